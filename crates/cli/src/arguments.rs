@@ -1,0 +1,167 @@
+//! The commands and their options. Programs rely on them: add, but never change or remove.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use skillscope_core::{AgentId, Scope};
+use std::path::PathBuf;
+
+/// Shows every agent skill as each coding agent really sees it, says why, and puts it right.
+///
+/// SKILL is a folder, a file or a name. Every change can be undone.
+#[derive(Parser)]
+#[command(name = "skillscope", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Where to look from")]
+pub struct Options {
+    /// Judge by this agent, whether or not it is found
+    #[arg(long, global = true, value_name = "ID", value_parser = PossibleValuesParser::new(AgentId::all().map(AgentId::id)).try_map(|id| id.parse::<AgentId>()))]
+    pub agent: Option<AgentId>,
+    /// The folder that the agent runs in [default: the current folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// Take the project as trusted
+    #[arg(long, global = true, conflicts_with = "assume_untrusted")]
+    pub assume_trusted: bool,
+    /// Take the project as untrusted
+    #[arg(long, global = true)]
+    pub assume_untrusted: bool,
+    /// Add a file or folder, as Pi's --skill does
+    #[arg(long = "skill", id = "added", global = true, value_name = "PATH")]
+    pub skill: Vec<PathBuf>,
+    /// Leave out all but the --skill paths, as Pi's --no-skills does
+    #[arg(long, global = true)]
+    pub no_skills: bool,
+}
+
+#[derive(Args)]
+pub struct Write {
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Scoped {
+    /// Whose settings or folder to use [default: user, or project where only that can take effect]
+    #[arg(long, value_parser = PossibleValuesParser::new(["user", "project"]).map(|scope| if scope == "user" { Scope::User } else { Scope::Project }))]
+    pub scope: Option<Scope>,
+    #[command(flatten)]
+    pub write: Write,
+}
+
+#[derive(Args)]
+pub struct Skills {
+    #[arg(required = true, value_name = "SKILL")]
+    pub skills: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every skill with its status
+    List {
+        /// Print one entry for each skill and agent, as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Give each agent's verdict on a skill, and its cause
+    Why { skill: String },
+    /// Print the listing that an agent sends to the model
+    Prompt {
+        /// Print instead the message that /skill:NAME ARGS becomes
+        #[arg(long, value_name = "NAME ARGS", allow_hyphen_values = true)]
+        expand: Option<String>,
+    },
+    #[command(flatten)]
+    Change(Change),
+    /// List the changes made, the latest first
+    History {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Take back the latest change, or the one with this number
+    Undo {
+        id: Option<u32>,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// Make an undone change again
+    Redo {
+        id: Option<u32>,
+        #[command(flatten)]
+        write: Write,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Change {
+    /// Create a skill
+    New {
+        name: String,
+        /// What it does and when to use it
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        description: String,
+        /// The folder to create it in [default: the scope's .agents/skills, or the agent's own folder]
+        #[arg(long = "in", value_name = "ROOT")]
+        root: Option<String>,
+        /// minimal, steps, script or references
+        #[arg(long, value_name = "ID", default_value = "minimal")]
+        template: String,
+        #[command(flatten)]
+        scoped: Scoped,
+    },
+    /// Rename a skill, with the links and settings that name it
+    Rename {
+        skill: String,
+        new: String,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// Keep skills out of the model's prompt
+    Hide(Many),
+    /// Show skills to the model again
+    Unhide(Many),
+    /// Move skills to Skillscope's trash
+    Remove(Many),
+    /// Make an agent use this copy, by switching off the stronger ones
+    Prefer {
+        skill: String,
+        #[command(flatten)]
+        scoped: Scoped,
+    },
+    /// Switch skills off in an agent's settings
+    Disable(ManyScoped),
+    /// Switch skills on in an agent's settings
+    Enable(ManyScoped),
+    /// Link skills into a folder that an agent reads
+    Share {
+        #[command(flatten)]
+        many: ManyScoped,
+        /// Copy them instead
+        #[arg(long)]
+        copy: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Many {
+    #[command(flatten)]
+    pub given: Skills,
+    #[command(flatten)]
+    pub write: Write,
+}
+
+#[derive(Args)]
+pub struct ManyScoped {
+    #[command(flatten)]
+    pub given: Skills,
+    #[command(flatten)]
+    pub scoped: Scoped,
+}

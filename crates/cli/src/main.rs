@@ -1,0 +1,107 @@
+//! The Skillscope command line. It parses, calls the core and prints.
+
+mod arguments;
+mod changes;
+mod print;
+mod views;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use skillscope_core::{Config, Error, Place, Survey};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Debug)]
+enum Failure {
+    Core(Error),
+    Io(std::io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure::Core(error)
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Failure::Io(error)
+    }
+}
+
+type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// What every command starts from.
+struct Context {
+    place: Place,
+    config: Config,
+    /// Where relative paths in arguments start.
+    here: PathBuf,
+    options: arguments::Options,
+}
+
+impl Context {
+    fn new(options: arguments::Options) -> Result<Self> {
+        let here = std::env::current_dir()?;
+        let home = std::env::home_dir()
+            .ok_or_else(|| Error::Refused("Cannot tell where your home folder is. Set HOME.".into()))?;
+        let project = options.project.as_ref().map_or_else(|| here.clone(), |project| here.join(project));
+        if !project.is_dir() {
+            return Err(Error::Refused(format!("There is no project folder at {}.", project.display())).into());
+        }
+        let env = std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let mut place = Place::new(here.join(home), project, env.collect());
+        place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
+        place.added.clone_from(&options.skill);
+        place.no_skills = options.no_skills;
+        // Neither of these stops a look at the skills. A change runs into them again, and fails.
+        skillscope_core::recover(&place).unwrap_or_else(|error| print::warning(&error));
+        let config = Config::load(&place).inspect_err(print::warning).unwrap_or_default();
+        config.apply(&mut place);
+        Ok(Self { place, config, here, options })
+    }
+
+    /// The agent asked for, or else all that are found.
+    fn survey(&self) -> Survey {
+        Survey::new(
+            self.place.clone(),
+            &self.options.agent.map_or_else(|| self.config.agents(&self.place), |agent| vec![agent]),
+        )
+    }
+
+    /// All agents found and the one asked for, since a change to a skill reaches them all.
+    fn wide_survey(&self) -> Survey {
+        let mut agents = self.config.agents(&self.place);
+        agents.extend(self.options.agent.filter(|agent| !agents.contains(agent)));
+        agents.sort();
+        Survey::new(self.place.clone(), &agents)
+    }
+
+    /// The agent asked for, or else the first that is found.
+    fn agent(&self) -> skillscope_core::AgentId {
+        self.options.agent.unwrap_or_else(|| self.config.agents(&self.place)[0])
+    }
+}
+
+fn run(Arguments { command, options }: Arguments) -> Result {
+    let context = Context::new(options)?;
+    match command {
+        Command::List { json } => views::list(&context, json),
+        Command::Why { skill } => views::why(&context, &skill),
+        Command::Prompt { expand } => views::prompt(&context, expand.as_deref()),
+        Command::History { json } => changes::history(&context, json),
+        Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
+        Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
+        Command::Change(change) => changes::make(&context, change),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) => print::error(&error),
+        Err(Failure::Core(error)) => print::error(&error),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,62 @@
+//! Terminal output. A skill's text is a stranger's, and never reaches the terminal as an escape.
+
+use anstyle::{AnsiColor, Style};
+use skillscope_core::Status;
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const AMBER: Style = AnsiColor::Yellow.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+
+/// Standard output, which drops colours unless it is a terminal.
+pub fn out() -> impl Write {
+    BufWriter::new(anstream::stdout().lock())
+}
+
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with control characters spelt out.
+pub fn safe(text: &str) -> String {
+    lines(&text.replace(['\n', '\t'], " "))
+}
+
+/// The same, keeping line breaks and tabs.
+pub fn lines(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unsafe(c) && c != '\n' && c != '\t' { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// The status as a word, padded for a column.
+pub fn status(status: Option<Status>) -> String {
+    let style = match status {
+        Some(Status::Listed) => GREEN,
+        Some(Status::Hidden) => AnsiColor::Blue.on_default(),
+        Some(Status::Shadowed | Status::Contested) => AnsiColor::Magenta.on_default(),
+        Some(Status::Rejected | Status::Unknown) => RED,
+        Some(Status::Disabled | Status::Skipped) | None => DIM,
+    };
+    format!("{style}{:9}{style:#}", status.map_or("not seen", Status::word))
+}
+
+pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+pub fn warning(message: &impl Display) {
+    anstream::eprintln!("{AMBER}warning:{AMBER:#} {}", lines(&message.to_string()));
+}
+
+pub fn error(message: &impl Display) {
+    anstream::eprintln!("{RED}error:{RED:#} {}", lines(&message.to_string()));
+}

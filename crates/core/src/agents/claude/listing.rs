@@ -1,0 +1,73 @@
+//! Claude Code's listing. Over budget, every name stays and whole descriptions go.
+
+use super::Layers;
+use crate::agents::scan::Scan;
+use crate::agents::settings::{Settings, strings};
+use crate::reason::Code;
+use crate::text;
+use crate::verdict::{Budget, Skill, Status};
+
+/// The characters that the bundled skills' entries take.
+const BUNDLED: usize = 6_300;
+const ENTRY_LIMIT: usize = 1_536;
+
+pub fn write(scan: &mut Scan, layers: &Layers) {
+    scan.view.frame = Default::default();
+    if let Some(file) = layers.0.iter().find(|file| strings(&file.value["permissions"]["deny"]).contains(&"Skill")) {
+        for index in scan.listed() {
+            scan.view.skills[index].judge(Status::Hidden, file.blame(Code::ListingOff, "Skill"));
+        }
+    }
+    let number = |key| layers.get(&[key]).and_then(|(_, value)| value.as_f64());
+    let entry_limit = number("skillListingMaxDescChars").map_or(ENTRY_LIMIT, |limit| limit as usize);
+    let bare = |skill: &Skill| format!("- {}\n", skill.name);
+    let entry = |skill: &Skill| match &skill.reason {
+        Some(_) => bare(skill),
+        None => {
+            let description = text::cut(skill.described(), entry_limit, "…");
+            format!("- {}: {}\n", skill.name, description.replace('<', "&lt;").replace('>', "&gt;"))
+        }
+    };
+    let order = scan.listed();
+    scan.list(&order, entry);
+
+    let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |(_, entry)| text::js_len(entry));
+    let bundled =
+        if layers.get(&["disableBundledSkills"]).is_some_and(|(_, value)| *value == true) { 0 } else { BUNDLED };
+    let needed = bundled + scan.view.skills.iter().map(size).sum::<usize>();
+    let stated = scan.place.var("SLASH_COMMAND_TOOL_CHAR_BUDGET").and_then(|limit| limit.parse().ok());
+    let limit = stated
+        .unwrap_or_else(|| (context_characters(scan) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize);
+    scan.view.budget = Some(Budget { needed, limit, bundled });
+    if needed > limit {
+        let state = Settings::or_empty(scan.disk, &super::state_file(scan.place));
+        let skills = &mut scan.view.skills;
+        let mut room = limit
+            .saturating_sub(bundled + order.iter().map(|&index| text::js_len(&bare(&skills[index]))).sum::<usize>());
+        let mut by_claim = order.clone();
+        by_claim.sort_by_cached_key(|&index| {
+            std::cmp::Reverse(state.value["skillUsage"][&skills[index].name]["usageCount"].as_u64())
+        });
+        for index in by_claim {
+            let short = bare(&skills[index]);
+            match room.checked_sub(size(&skills[index]) - text::js_len(&short)) {
+                Some(left) => room = left,
+                None => {
+                    skills[index].judge(Status::Listed, Code::NoRoom);
+                    skills[index].entry.iter_mut().for_each(|(_, entry)| entry.clone_from(&short));
+                }
+            }
+        }
+    }
+    for skill in scan.view.skills.iter_mut().filter(|skill| skill.status == Status::Listed && skill.reason.is_none()) {
+        if skill.described().len() > entry_limit && skill.described().chars().count() > entry_limit {
+            skill.judge(Status::Listed, Code::Shortened);
+        }
+    }
+}
+
+/// Measured budgets: 30,000 characters for the default model of a million tokens, 8,000 for one of 200,000.
+fn context_characters(scan: &Scan) -> f64 {
+    let tokens = scan.place.context_tokens.unwrap_or(1_000_000);
+    f64::from(tokens) * if tokens > 200_000 { 3.0 } else { 4.0 }
+}

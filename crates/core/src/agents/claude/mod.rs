@@ -1,0 +1,264 @@
+//! Claude Code: a skill's name is its folder's, a personal copy beats the project's, and no
+//! content is bad enough to be refused.
+
+mod listing;
+mod plugins;
+mod read;
+
+use super::scan::{self, Scan};
+use super::settings::{self, Dialect, Settings};
+use super::walk::{ANY_DEPTH, Found, Shape, Walk};
+use super::{About, Agent, Renaming, Switch};
+use crate::change::Planner;
+use crate::error::Result;
+use crate::paths;
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+pub struct Claude;
+
+const SKILLS: Walk = Walk { depths: 1..=1, dot_folders: true, ..Walk::EVERYWHERE };
+const COMMANDS: Walk = Walk { loose: Some(ANY_DEPTH), dot_folders: true, ..Walk::EVERYWHERE };
+const RESERVED_FOLDERS: [&str; 2] = ["synced", "anthropic-skills"];
+const OVERRIDES: &str = "skillOverrides";
+const MANAGED: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+impl Agent for Claude {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "claude",
+            name: "Claude Code",
+            version: Some("2.1.358"),
+            switch: Switch::EveryCopyOfTheName,
+            precedence: "Claude Code goes by folder name. Your own copy beats the project's, and any skill beats a command.",
+            listing_notes: &[
+                "The budget grows with the model's context. Over it, Claude Code keeps every name and drops whole descriptions, sparing the skills you have used.",
+            ],
+        }
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        place.folder("CLAUDE_CONFIG_DIR", ".claude")
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        base(place, scope).join("skills")
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let layers = Layers::load(scan);
+        let (user, projects) = (self.folder(scan.place), project_bases(scan));
+        let managed = Path::new(MANAGED).join(".claude").join("skills");
+        let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
+        let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
+        if scan.disk.exists(&managed) {
+            skills_in(scan, Root::new(managed, RootKind::Managed, Scope::User), "");
+        }
+        for (path, scope) in own("skills") {
+            skills_in(scan, Root::standard(path, scope), "");
+        }
+        for (path, scope) in own("commands") {
+            commands_in(scan, Root::new(path, RootKind::Commands, scope), "");
+        }
+        apply_settings(scan, &layers);
+        plugins::load(scan, &layers);
+        scan.merge_links();
+        settle_names(scan);
+        listing::write(scan, &layers);
+    }
+
+    fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        if view.root_of(skill).kind == RootKind::Plugin {
+            return Err(self.cannot("switch off one skill of a plugin; switch off the plugin in Claude Code"));
+        }
+        set_override(plan, &personal_file(plan.place, scope.unwrap_or(Scope::User)), skill, Some("off"))
+    }
+
+    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let Some(Reason { code: Code::SwitchedOff | Code::UserOnly, path: Some(file), .. }) = &skill.reason else {
+            return Err(self.cannot("switch this skill on by itself"));
+        };
+        if scope == Some(Scope::Project) && *file == personal_file(plan.place, Scope::User) {
+            return set_override(plan, &personal_file(plan.place, Scope::Project), skill, Some("on"));
+        }
+        set_override(plan, file, skill, None)
+    }
+
+    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        settings_files(plan.place)[1..]
+            .iter()
+            .try_for_each(|file| settings::rename_key(plan, file, Dialect::Strict, &[OVERRIDES], renaming))
+    }
+}
+
+fn base(place: &Place, scope: Scope) -> PathBuf {
+    match scope {
+        Scope::User => Claude.folder(place),
+        Scope::Project => place.project.join(".claude"),
+    }
+}
+
+/// The settings of a scope that are not shared with a team.
+fn personal_file(place: &Place, scope: Scope) -> PathBuf {
+    base(place, scope).join(if scope == Scope::User { "settings.json" } else { "settings.local.json" })
+}
+
+/// Strongest first.
+fn settings_files(place: &Place) -> [PathBuf; 4] {
+    let shared = base(place, Scope::Project).join("settings.json");
+    [
+        Path::new(MANAGED).join("managed-settings.json"),
+        personal_file(place, Scope::Project),
+        shared,
+        personal_file(place, Scope::User),
+    ]
+}
+
+/// Claude Code's record of trust and of which skills were used.
+fn state_file(place: &Place) -> PathBuf {
+    place.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
+}
+
+fn set_override(plan: &mut Planner, file: &Path, skill: &Skill, value: Option<&str>) -> Result<()> {
+    settings::edit(plan, file, Dialect::Strict, |root| {
+        settings::set(root, &[OVERRIDES], &skill.name, value.map(Into::into))
+    })
+}
+
+/// The settings files that count, strongest first. They merge key by key.
+struct Layers(Vec<Settings>);
+
+impl Layers {
+    fn load(scan: &mut Scan) -> Self {
+        let mut files = settings_files(scan.place).to_vec();
+        files.dedup();
+        let usable = |path: &PathBuf| {
+            let file = scan.settings(path, Dialect::Strict);
+            let is_known =
+                |value: &Value| matches!(value.as_str(), Some("on" | "off" | "name-only" | "user-invocable-only"));
+            let bad = match &file.value[OVERRIDES] {
+                Value::Null => None,
+                Value::Object(overrides) => {
+                    overrides.iter().find(|(_, value)| !is_known(value)).map(|(key, _)| key.as_str())
+                }
+                _ => Some(OVERRIDES),
+            };
+            scan.view.problems.extend(bad.map(|key| file.blame(Code::SettingsVoided, key)));
+            bad.is_none().then_some(file)
+        };
+        Self(files.iter().filter_map(usable).collect())
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<(&Settings, &Value)> {
+        self.0
+            .iter()
+            .map(|file| (file, keys.iter().fold(&file.value, |value, key| &value[key])))
+            .find(|(_, value)| !value.is_null())
+    }
+}
+
+/// The `.claude` folders from the project upwards, to the git root or to just below the home.
+fn project_bases(scan: &Scan) -> Vec<PathBuf> {
+    let home = scan.disk.real(&scan.place.home);
+    let mut folders = scan.ancestors(|folder| folder == home || scan.disk.exists(&folder.join(".git")));
+    folders.retain(|folder| *folder != home);
+    // A linked worktree without skills of its own borrows the main checkout's.
+    let main = folders.last().filter(|top| !scan.disk.exists(&top.join(".claude/skills"))).and_then(|top| {
+        let pointer = scan.disk.read_text(&top.join(".git")).ok()?;
+        let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
+        git.parent()?.ends_with(".git/worktrees").then(|| git.ancestors().nth(3).map(Path::to_owned))?
+    });
+    folders.iter().chain(&main).map(|folder| folder.join(".claude")).collect()
+}
+
+fn skills_in<'a>(scan: &'a mut Scan, root: Root, prefix: &str) -> &'a mut [Skill] {
+    let mut found = SKILLS.through(scan.disk, &root.path);
+    for found in found.iter_mut().filter(|found| found.skip.is_none()) {
+        let folder = paths::folder_name(&found.path);
+        found.skip =
+            RESERVED_FOLDERS.contains(&folder.as_str()).then(|| Reason::from(Code::FolderSkipped).detail(folder));
+    }
+    add(scan, root, found, prefix, paths::folder_name)
+}
+
+/// Legacy commands: `sub/x.md` is named `sub:x`, and a folder with a `SKILL.md` is one skill.
+fn commands_in<'a>(scan: &'a mut Scan, root: Root, prefix: &str) -> &'a mut [Skill] {
+    let mut found = COMMANDS.through(scan.disk, &root.path);
+    let skill_folders: Vec<_> = found
+        .iter()
+        .filter(|found| paths::is_skill_md(&found.path))
+        .map(|found| paths::parent(&found.path).to_owned())
+        .collect();
+    found.retain(|found| {
+        found.shape != Shape::Loose || !skill_folders.iter().any(|folder| folder == paths::parent(&found.path))
+    });
+    let top = root.path.clone();
+    add(scan, root, found, prefix, move |path| {
+        let named = if paths::is_skill_md(path) { paths::parent(path).to_owned() } else { path.with_extension("") };
+        paths::slashed(&paths::relative(&named, &top)).replace('/', ":")
+    })
+}
+
+fn add<'a>(
+    scan: &'a mut Scan,
+    root: Root,
+    found: Vec<Found>,
+    prefix: &str,
+    name: impl Fn(&Path) -> String + Sync,
+) -> &'a mut [Skill] {
+    let (disk, in_plugin) = (scan.disk, root.kind == RootKind::Plugin);
+    let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
+        skill.name = format!("{prefix}{}", name(&skill.path));
+        read::read(disk, document, skill, in_plugin);
+        Ok(())
+    });
+    for skill in skills.iter_mut().filter(|skill| skill.status == Status::Skipped && paths::is_skill_md(&skill.path)) {
+        skill.name = format!("{prefix}{}", name(&skill.path));
+    }
+    skills
+}
+
+/// Overrides hit every copy of a name, but no plugin's skills.
+fn apply_settings(scan: &mut Scan, layers: &Layers) {
+    const ONLY_PLUGINS: &str = "strictPluginOnlyCustomization";
+    let is_managed = |file: &&Settings| file.path.starts_with(MANAGED);
+    if let Some(file) = layers.0.iter().filter(is_managed).find(|file| {
+        file.value[ONLY_PLUGINS] == true || settings::strings(&file.value[ONLY_PLUGINS]).contains(&"skills")
+    }) {
+        let first =
+            scan.view.skills.iter().take_while(|skill| scan.view.roots[skill.root].kind == RootKind::Managed).count();
+        scan::overrule(&mut scan.view.skills[first..], Status::Disabled, &file.blame(Code::SkillsOff, ONLY_PLUGINS));
+    }
+    for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
+        let Some((file, value)) = layers.get(&[OVERRIDES, &skill.name]) else { continue };
+        let (status, code) = match (value.as_str(), skill.status) {
+            (Some("off"), _) => (Status::Disabled, Code::SwitchedOff),
+            (Some("user-invocable-only"), Status::Listed) => (Status::Hidden, Code::UserOnly),
+            (Some("name-only"), Status::Listed) => (Status::Listed, Code::NameOnly),
+            _ => continue,
+        };
+        skill.judge(status, file.blame(code, &skill.name));
+    }
+}
+
+/// The user and the model each get the first copy that is open to them.
+fn settle_names(scan: &mut Scan) {
+    for copies in scan.namesakes() {
+        let skills = &scan.view.skills;
+        let for_user = copies[0];
+        let for_model = copies.iter().copied().find(|&index| skills[index].status == Status::Listed);
+        copies
+            .iter()
+            .filter(|&&index| index != for_user && Some(index) != for_model)
+            .for_each(|&loser| scan.shadow(loser, for_user));
+    }
+}

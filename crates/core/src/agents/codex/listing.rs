@@ -1,0 +1,69 @@
+//! Codex's listing. Over budget, descriptions are shortened alike, and then the last skills are left out.
+
+use super::config::Config;
+use crate::agents::scan::Scan;
+use crate::agents::standard::DESCRIPTION_LIMIT;
+use crate::reason::{Code, Reason};
+use crate::verdict::{Budget, Root, RootKind, Scope, Skill, Status};
+use crate::{paths, text};
+
+const DEFAULT_CONTEXT_TOKENS: i64 = 272_000;
+const BYTES_PER_TOKEN: usize = 4;
+
+pub fn write(scan: &mut Scan, config: &Config) {
+    let mut order = scan.listed();
+    let (roots, skills) = (scan.view.roots.clone(), &mut scan.view.skills);
+    if !config.sends_listing {
+        let reason = Reason::at(Code::ListingOff, &config.path).detail("include_instructions");
+        return order.iter().for_each(|&index| skills[index].judge(Status::Hidden, reason.clone()));
+    }
+    let rank =
+        |root: &Root| (root.kind != RootKind::BuiltIn, root.kind != RootKind::Managed, root.scope == Scope::User);
+    order.sort_by_key(|&index| (rank(&roots[skills[index].root]), &skills[index].name, skills[index].path.as_os_str()));
+    let mut used: Vec<_> = order.iter().map(|&index| skills[index].root).collect();
+    used.sort_unstable();
+    used.dedup();
+    let table = used
+        .iter()
+        .enumerate()
+        .map(|(alias, &root)| format!("- `r{alias}` = `{}`\n", paths::slashed(&roots[root].path)));
+    scan.view.frame = (table.collect::<String>() + "\n", String::new());
+    let entry = |skill: &Skill, characters: usize| {
+        let (alias, rest) = (
+            used.binary_search(&skill.root).unwrap_or(0),
+            skill.path.strip_prefix(&roots[skill.root].path).unwrap_or(&skill.path),
+        );
+        let description = text::cut(&text::cut(skill.described(), DESCRIPTION_LIMIT, "..."), characters, "");
+        let gap = if description.is_empty() { "" } else { " " };
+        format!("- {}: {description}{gap}(file: r{alias}/{})\n", skill.name, paths::slashed(rest))
+    };
+
+    let context = scan.place.context_tokens.map(i64::from).or(config.context_tokens).unwrap_or(DEFAULT_CONTEXT_TOKENS);
+    let limit = config.budget_tokens.unwrap_or(context / 50).max(0) as usize * BYTES_PER_TOKEN;
+    // Codex counts whole tokens for each line.
+    let cost = |line: &str| line.len().next_multiple_of(BYTES_PER_TOKEN);
+    let table_cost = cost(&scan.view.frame.0);
+    let total =
+        |characters| table_cost + order.iter().map(|&index| cost(&entry(&skills[index], characters))).sum::<usize>();
+    let full = if config.sends_descriptions { DESCRIPTION_LIMIT } else { 0 };
+    let needed = total(full);
+    let lengths: Vec<_> = (1..=full).collect();
+    let characters =
+        if needed <= limit { full } else { lengths.partition_point(|&characters| total(characters) <= limit) };
+    let (mut room, mut bundled) = (limit.saturating_sub(table_cost), 0);
+    for (position, &index) in order.iter().enumerate() {
+        let skill = &mut skills[index];
+        let line = entry(skill, characters);
+        let Some(left) = room.checked_sub(cost(&line)) else {
+            skill.judge(Status::Hidden, Code::LeftOut);
+            continue;
+        };
+        room = left;
+        bundled += if roots[skill.root].kind == RootKind::BuiltIn { cost(&line) } else { 0 };
+        if config.sends_descriptions && skill.described().chars().count() > characters {
+            skill.reason.get_or_insert(if characters == 0 { Code::NoRoom } else { Code::Shortened }.into());
+        }
+        skill.entry = Some((position, line));
+    }
+    scan.view.budget = Some(Budget { needed, limit, bundled });
+}

@@ -1,0 +1,225 @@
+//! Gemini CLI: one level deep, the project folder only, and no way to hide a skill.
+
+use super::scan::{self, Scan};
+use super::settings::{self, Dialect, Settings, strings};
+use super::walk::Walk;
+use super::{About, Agent, Renaming, Switch};
+use crate::change::Planner;
+use crate::disk::Document;
+use crate::error::Result;
+use crate::frontmatter::dialect;
+use crate::frontmatter::fence::{self, Fences};
+use crate::paths;
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::text;
+use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use std::path::PathBuf;
+
+pub struct Gemini;
+
+const WALK: Walk = Walk { depths: 0..=1, node_modules: false, ..Walk::EVERYWHERE };
+const FENCES: Fences = Fences {
+    bom: false,
+    opens: |line| (line == "---").then_some(3),
+    closes: fence::line_start,
+    lone_cr: false,
+    may_stay_open: false,
+};
+const DISABLED: [&str; 2] = ["skills", "disabled"];
+
+impl Agent for Gemini {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "gemini",
+            name: "Gemini CLI",
+            version: Some("0.61.0"),
+            switch: Switch::EveryCopyOfTheName,
+            precedence: "In Gemini CLI the project's copy beats yours, and .agents/skills beats .gemini/skills.",
+            listing_notes: &["Gemini CLI has no budget, and no way to keep a loaded skill out of the prompt."],
+        }
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        base(place, Scope::User).join(".gemini")
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        base(place, scope).join(".gemini").join("skills")
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let place = scan.place;
+        let mut files = vec![load_settings(scan, Scope::User)];
+        scan.view.trusted = is_trusted(scan, &files[0]);
+        if scan.view.trusted && settings_file(place, Scope::Project) != files[0].path {
+            files.insert(0, load_settings(scan, Scope::Project));
+        }
+        if place.project != base(place, Scope::User) {
+            scan.root(Root::standard(place.project.join(".agents").join("skills"), Scope::Project), &WALK, read);
+            scan.root(Root::standard(self.own_root(place, Scope::Project), Scope::Project), &WALK, read);
+        }
+        if !scan.view.trusted {
+            scan::overrule(&mut scan.view.skills, Status::Skipped, &Reason::at(Code::Untrusted, &trust_file(place)));
+        }
+        scan.root(Root::shared(&base(place, Scope::User)), &WALK, read);
+        scan.root(Root::standard(self.own_root(place, Scope::User), Scope::User), &WALK, read);
+        extensions(scan);
+        scan.merge_links();
+        scan.first_of_each_name_wins();
+        // Switching off comes after collisions, so it never brings back a shadowed copy.
+        let all_off = files
+            .iter()
+            .find(|file| file.value["skills"]["enabled"].is_boolean())
+            .filter(|file| file.value["skills"]["enabled"] == false);
+        let names: Vec<_> = files
+            .iter()
+            .flat_map(|file| strings(&file.value["skills"]["disabled"]).into_iter().map(move |name| (file, name)))
+            .collect();
+        for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
+            let named = || {
+                names
+                    .iter()
+                    .find(|(_, name)| same_name(name, &skill.name))
+                    .map(|(file, name)| file.blame(Code::SwitchedOff, name))
+            };
+            if let Some(reason) = all_off.map(|file| file.blame(Code::SkillsOff, "enabled")).or_else(named) {
+                skill.judge(Status::Disabled, reason);
+            }
+        }
+        let mut order = scan.listed();
+        order.sort_by_key(|&index| std::cmp::Reverse(scan.view.skills[index].root));
+        scan.list(&order, |skill| scan::xml_entry(&skill.name, skill.described(), &skill.path.to_string_lossy()));
+    }
+
+    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let file = settings_file(plan.place, scope.unwrap_or(Scope::User));
+        settings::edit(plan, &file, Dialect::Commented, |root| settings::add(root, &DISABLED, &skill.name))
+    }
+
+    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let Some(Reason { code: Code::SwitchedOff, path: Some(file), .. }) = &skill.reason else {
+            return Err(self.cannot("switch this skill on by itself"));
+        };
+        if scope == Some(Scope::Project) && *file != settings_file(plan.place, Scope::Project) {
+            return Err(self.cannot("switch on for one project a skill that is off for the user"));
+        }
+        settings::edit(plan, file, Dialect::Commented, |root| {
+            settings::remove(root, &DISABLED, |name| same_name(name, &skill.name))
+        })
+    }
+
+    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        let files = [Scope::User, Scope::Project].map(|scope| settings_file(plan.place, scope));
+        files.iter().try_for_each(|file| settings::rename_in_list(plan, file, &DISABLED, renaming, same_name))
+    }
+
+    fn trust(&self, plan: &mut Planner) -> Result<()> {
+        let (file, project) = (trust_file(plan.place), plan.place.project.to_string_lossy());
+        settings::edit(plan, &file, Dialect::Commented, |root| {
+            settings::set(root, &[], &project, Some("TRUST_FOLDER".into()))
+        })
+    }
+}
+
+fn base(place: &Place, scope: Scope) -> PathBuf {
+    if scope == Scope::User { place.folder("GEMINI_CLI_HOME", "") } else { place.project.clone() }
+}
+
+fn settings_file(place: &Place, scope: Scope) -> PathBuf {
+    base(place, scope).join(".gemini").join("settings.json")
+}
+
+fn trust_file(place: &Place) -> PathBuf {
+    Gemini.folder(place).join("trustedFolders.json")
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+fn load_settings(scan: &mut Scan, scope: Scope) -> Settings {
+    scan.vital_settings(&settings_file(scan.place, scope), Dialect::Commented)
+}
+
+fn is_trusted(scan: &mut Scan, user: &Settings) -> bool {
+    let place = scan.place;
+    let by_variable = place.var("GEMINI_CLI_TRUST_WORKSPACE").and_then(|value| value.parse().ok());
+    let by_setting = (user.value["security"]["folderTrust"]["enabled"] == false).then_some(true);
+    let restricted = (place.var("GEMINI_RESTRICTED_MODE") == Some("true")).then_some(false);
+    place.trusted.or(restricted).or(by_variable).or(by_setting).unwrap_or_else(|| {
+        let rules = scan.vital_settings(&trust_file(place), Dialect::Commented).value;
+        let covers = |(path, rule): &(&String, &serde_json::Value)| {
+            let path = paths::tidy(&place.project.join(path));
+            place.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
+                paths::parent(&path)
+            } else {
+                &path
+            }))
+        };
+        let deciding = rules.as_object().into_iter().flatten().filter(covers).max_by_key(|(path, _)| path.len());
+        deciding.is_some_and(|(_, rule)| rule == "TRUST_FOLDER" || rule == "TRUST_PARENT")
+    })
+}
+
+fn extensions(scan: &mut Scan) {
+    let folder = Gemini.folder(scan.place).join("extensions");
+    let enablement = Settings::or_empty(scan.disk, &folder.join("extension-enablement.json"));
+    let project = paths::slashed(&scan.place.project) + "/";
+    for extension in scan.disk.folders_in(&folder).into_iter().rev() {
+        let install = Settings::or_empty(scan.disk, &extension.join(".gemini-extension-install.json")).value;
+        let extension = install["source"]
+            .as_str()
+            .filter(|_| install["type"] == "link")
+            .map_or(extension.clone(), |source| extension.join(source));
+        let manifest = Settings::or_empty(scan.disk, &extension.join("gemini-extension.json")).value;
+        let Some(name) = manifest["name"].as_str() else { continue };
+        // The last rule for this folder decides. A `!` switches off, and a final `*` takes in subfolders.
+        let applies = |rule: &&str| {
+            let path = rule.trim_start_matches('!');
+            path.strip_suffix('*').map_or(project == path, |above| project.starts_with(above))
+        };
+        let off = strings(&enablement.value[name]["overrides"])
+            .into_iter()
+            .rfind(applies)
+            .is_some_and(|rule| rule.starts_with('!'));
+        let skills =
+            scan.root(Root::new(extension.join("skills"), RootKind::Plugin, Scope::User).labelled(name), &WALK, read);
+        if off {
+            scan::overrule(skills, Status::Disabled, &enablement.blame(Code::PluginOff, name));
+        }
+    }
+}
+
+fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+    let range = scan::yaml_range(document, &FENCES)?;
+    let fields = dialect::js_yaml(&document.head, range.clone(), &document.yaml(range.clone()));
+    if let Some(reason) = fields.as_ref().err().filter(|reason| reason.code == Code::PastLimit) {
+        return Err(reason.clone());
+    }
+    let value = |key| Some(fields.as_ref().ok()?.get(key)?.text()?.to_owned());
+    let (name, description) =
+        value("name").zip(value("description")).map_or_else(|| read_lines(&document.head[range]), Ok)?;
+    skill.name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
+    skill.description = Some(description);
+    fields.inspect(|fields| scan::note_ignored_flag(fields, skill)).ok();
+    Ok(())
+}
+
+/// Gemini's second try: the raw text after each key, at any indent, the last one winning.
+fn read_lines(yaml: &str) -> std::result::Result<(String, String), Reason> {
+    let (mut name, mut description) = (None, None);
+    let mut lines = yaml.lines().peekable();
+    while let Some(line) = lines.next().map(text::js_trim) {
+        if let Some(value) = line.strip_prefix("name:") {
+            name = Some(text::js_trim(value).to_owned());
+        } else if let Some(value) = line.strip_prefix("description:") {
+            let more =
+                std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
+            let parts: Vec<_> =
+                std::iter::once(value).chain(more).map(text::js_trim).filter(|part| !part.is_empty()).collect();
+            description = Some(parts.join(" "));
+        }
+    }
+    Ok((name.ok_or(Code::NoName)?, description.ok_or(Code::NoDescription)?))
+}

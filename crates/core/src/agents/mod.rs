@@ -1,0 +1,170 @@
+//! The agents. Each is one module that states its rules; the walk and the parser are shared.
+
+mod claude;
+mod codex;
+mod copilot;
+mod gemini;
+mod glob;
+mod ignores;
+mod opencode;
+mod others;
+mod pi;
+mod scan;
+mod settings;
+pub(crate) mod standard;
+mod walk;
+
+use crate::change::Planner;
+use crate::disk::Disk;
+use crate::error::{Error, Result};
+use crate::place::Place;
+use crate::verdict::{Scope, Skill, View};
+use scan::Scan;
+use std::path::{Path, PathBuf};
+
+/// The reference agent comes first.
+const AGENTS: [&dyn Agent; 7] =
+    [&pi::Pi, &claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode, &copilot::Copilot, &others::Others];
+
+pub(crate) struct About {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// The version these rules were checked against; `None` if they never were.
+    pub version: Option<&'static str>,
+    pub switch: Switch,
+    /// How it chooses between copies of one name.
+    pub precedence: &'static str,
+    /// What a reader of its listing should know.
+    pub listing_notes: &'static [&'static str],
+}
+
+/// What an entry in the agent's settings can switch off.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Switch {
+    OneCopy,
+    EveryCopyOfTheName,
+    Nothing,
+}
+
+/// A skill that a plan has renamed or moved, for agents whose settings mention it.
+pub(crate) struct Renaming<'a> {
+    /// Each location of its file, before and after.
+    pub files: &'a [(PathBuf, PathBuf)],
+    /// Its name in this agent's eyes, before and after, if that changes.
+    pub names: Option<(&'a str, &'a str)>,
+    /// Another skill still has the old name, so entries for that name must stay.
+    pub name_shared: bool,
+}
+
+pub(crate) trait Agent: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Its own configuration folder.
+    fn folder(&self, place: &Place) -> PathBuf;
+
+    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
+        disk.is_folder(&self.folder(place))
+    }
+
+    /// Where a skill meant for this agent goes.
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
+
+    fn look(&self, scan: &mut Scan);
+
+    /// The message that calling a skill becomes, where we know it.
+    fn expand(&self, _view: &View, _disk: &Disk, _call: &str) -> Result<String> {
+        Err(self.cannot("show the message that a command becomes"))
+    }
+
+    fn switch_off(&self, _plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
+        Err(self.cannot("switch a skill off"))
+    }
+
+    /// Takes back the entry that the skill's reason names. It is called again while one remains.
+    fn switch_on(&self, _plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
+        Err(self.cannot("switch a skill on"))
+    }
+
+    /// What hiding takes for this agent, beyond the frontmatter key.
+    fn hide(&self, _plan: &mut Planner, _skill: &Skill, _hidden: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn follow(&self, _plan: &mut Planner, _renaming: &Renaming) -> Result<()> {
+        Ok(())
+    }
+
+    fn trust(&self, _plan: &mut Planner) -> Result<()> {
+        Err(self.cannot("trust a project"))
+    }
+
+    fn add_root(&self, _plan: &mut Planner, _folder: &Path) -> Result<()> {
+        Err(self.cannot("add a folder to the settings"))
+    }
+
+    fn cannot(&self, what: &str) -> Error {
+        Error::Unsupported { agent: self.about().name, what: what.to_owned() }
+    }
+}
+
+/// One of the agents that Skillscope knows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, ts_rs::TS)]
+#[ts(type = "string")]
+pub struct AgentId(usize);
+
+impl AgentId {
+    pub const REFERENCE: AgentId = AgentId(0);
+
+    pub fn all() -> impl Iterator<Item = AgentId> {
+        (0..AGENTS.len()).map(AgentId)
+    }
+
+    pub fn id(self) -> &'static str {
+        self.about().id
+    }
+
+    pub fn name(self) -> &'static str {
+        self.about().name
+    }
+
+    pub(crate) fn about(self) -> &'static About {
+        self.rules().about()
+    }
+
+    pub(crate) fn rules(self) -> &'static dyn Agent {
+        AGENTS[self.0]
+    }
+
+    pub(crate) fn look(self, disk: &Disk, place: &Place) -> View {
+        let mut scan = Scan::new(self, disk, place);
+        self.rules().look(&mut scan);
+        scan.finish()
+    }
+}
+
+impl std::str::FromStr for AgentId {
+    type Err = String;
+
+    fn from_str(id: &str) -> std::result::Result<Self, String> {
+        let known = || AgentId::all().map(AgentId::id).collect::<Vec<_>>().join(", ");
+        AgentId::all().find(|agent| agent.id() == id).ok_or_else(|| format!("the agents are {}", known()))
+    }
+}
+
+impl std::fmt::Debug for AgentId {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.id())
+    }
+}
+
+impl serde::Serialize for AgentId {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        out.serialize_str(self.id())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for AgentId {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
+    }
+}

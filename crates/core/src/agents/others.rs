@@ -1,0 +1,90 @@
+//! The folders of tools that we have not run. Their skills are judged by the standard alone.
+
+use super::scan::{self, Scan};
+use super::walk::Walk;
+use super::{About, Agent, Switch, standard};
+use crate::disk::{Disk, Document};
+use crate::frontmatter::Node;
+use crate::frontmatter::fence::LOOSE;
+use crate::paths;
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::verdict::{Root, Scope, Skill};
+use std::path::PathBuf;
+
+pub struct Others;
+
+const FOLDERS: &str = include_str!("others.tsv");
+const WALK: Walk = Walk { stops_at_skill: true, node_modules: false, ..Walk::EVERYWHERE };
+
+impl Agent for Others {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "other",
+            name: "Other tools",
+            version: None,
+            switch: Switch::Nothing,
+            precedence: "",
+            listing_notes: &[],
+        }
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        place.home.join(".agents")
+    }
+
+    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
+        roots(place).any(|root| disk.is_folder(&root.path))
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        if scope == Scope::User { &place.home } else { &place.project }.join(".agents").join("skills")
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let disk = scan.disk;
+        for root in roots(scan.place).filter(|root| disk.is_folder(&root.path)) {
+            scan.root(root, &WALK, read);
+        }
+        scan.merge_links();
+    }
+}
+
+fn roots(place: &Place) -> impl Iterator<Item = Root> {
+    let rows = || FOLDERS.lines().filter_map(|line| <[&str; 3]>::try_from(line.split('\t').collect::<Vec<_>>()).ok());
+    let in_project = rows().filter(|[_, folder, _]| *folder != "-" && place.project != place.home);
+    let in_project = in_project.map(|[tool, folder, _]| {
+        Root::standard(paths::tidy(&place.project.join(folder)), Scope::Project).labelled(tool)
+    });
+    let for_user = rows().filter(|[.., folder]| *folder != "-");
+    in_project
+        .chain(for_user.map(|[tool, _, folder]| Root::standard(user_folder(place, folder), Scope::User).labelled(tool)))
+}
+
+/// Reads `~/x` and `${VARIABLE:-~/x}/y`.
+fn user_folder(place: &Place, written: &str) -> PathBuf {
+    let parts = written
+        .strip_prefix("${")
+        .and_then(|rest| rest.split_once(":-~/"))
+        .and_then(|(variable, rest)| Some((variable, rest.split_once("}/")?)));
+    match parts {
+        Some((variable, (default, rest))) => paths::tidy(&place.folder(variable, default).join(rest)),
+        None => place.resolve(written, &place.home),
+    }
+}
+
+fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
+    let fields = scan::strict_fields(document, scan::yaml_range(document, &LOOSE)?)?;
+    let description = fields.get("description").and_then(Node::text).ok_or(Code::NoDescription)?;
+    let name = fields.get("name").and_then(Node::text).ok_or(Code::NoName)?;
+    match standard::description_fault(description).map(|fault| fault.line(fields.line_of("description"))) {
+        Some(fault) if fault.code == Code::NoDescription => return Err(fault),
+        fault => skill.warnings.extend(fault),
+    }
+    let unlike = (name != skill.name).then(|| Code::NameUnlikeFolder.into());
+    skill
+        .warnings
+        .extend(standard::name_faults(name).into_iter().chain(unlike).map(|fault| fault.line(fields.line_of("name"))));
+    (skill.name, skill.description) = (name.to_owned(), Some(description.to_owned()));
+    Ok(())
+}

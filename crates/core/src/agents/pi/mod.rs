@@ -1,0 +1,145 @@
+//! Pi, the reference agent: the first copy of a name wins, in the order of its sources.
+
+mod packages;
+mod patterns;
+mod settings;
+mod sources;
+mod switches;
+mod trust;
+
+use super::scan::{self, Scan};
+use super::{About, Agent, Renaming, Switch, standard};
+use crate::change::Planner;
+use crate::disk::{Disk, Document};
+use crate::error::{Error, Result};
+use crate::frontmatter::fence::{self, LOOSE};
+use crate::frontmatter::{HIDE_KEY, Node};
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::text::{self, escape_xml};
+use crate::verdict::{Scope, Skill, Status, View};
+use std::path::{Path, PathBuf};
+
+pub struct Pi;
+
+const FOLDER_VARIABLE: &str = "PI_CODING_AGENT_DIR";
+
+/// The folder that holds a scope's settings, skills and packages.
+fn base(place: &Place, scope: Scope) -> PathBuf {
+    match scope {
+        Scope::User => place.folder(FOLDER_VARIABLE, ".pi/agent"),
+        Scope::Project => place.project.join(".pi"),
+    }
+}
+
+impl Agent for Pi {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "pi",
+            name: "Pi",
+            version: Some("1.10.0"),
+            switch: Switch::OneCopy,
+            precedence: "Pi keeps the first copy it finds: the project's, then yours, then packages, then added folders.",
+            listing_notes: &[
+                "Pi sends no listing at all unless its read or bash tool is on.",
+                "Pi has no budget: every listed skill is sent in full with every request.",
+            ],
+        }
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        place.folder(FOLDER_VARIABLE, ".pi")
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        base(place, scope).join("skills")
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let user = settings::load(scan, Scope::User);
+        scan.view.trusted = trust::decide(scan, &user);
+        let project = settings::load(scan, Scope::Project);
+        let heeded = [scan.view.trusted.then_some(&project), Some(&user)];
+        scan.view.suggests_commands =
+            Some(heeded.iter().flatten().find_map(|settings| settings.suggests_commands).unwrap_or(true));
+        sources::load(scan, &user, &project);
+        scan.first_of_each_name_wins();
+        scan.list(&scan.listed(), |skill| {
+            scan::xml_entry(
+                &escape_xml(&skill.name),
+                &escape_xml(skill.described()),
+                &escape_xml(&skill.path.to_string_lossy()),
+            )
+        });
+    }
+
+    fn expand(&self, view: &View, disk: &Disk, call: &str) -> Result<String> {
+        let call = call.strip_prefix("/skill:").unwrap_or(call);
+        let (name, arguments) = call.split_once(' ').unwrap_or((call, ""));
+        let Some(skill) = view.skills.iter().find(|skill| skill.status.is_loaded() && skill.name == name) else {
+            return Ok(format!("/skill:{call}"));
+        };
+        let file = text::with_lf(&disk.read_text(&skill.path).map_err(Error::reading(&skill.path))?);
+        let (location, folder, body) =
+            (skill.path.display(), skill.folder().display(), text::js_trim(fence::body(&file)));
+        let block = format!(
+            "<skill name=\"{name}\" location=\"{location}\">\nReferences are relative to {folder}.\n\n{body}\n</skill>"
+        );
+        Ok(match text::js_trim(arguments) {
+            "" => block,
+            arguments => format!("{block}\n\n{arguments}"),
+        })
+    }
+
+    fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        switches::off(plan, view.root_of(skill), skill, scope)
+    }
+
+    fn switch_on(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        switches::on(plan, view.root_of(skill), skill, scope)
+    }
+
+    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        switches::follow(plan, renaming)
+    }
+
+    fn trust(&self, plan: &mut Planner) -> Result<()> {
+        trust::grant(plan)
+    }
+
+    fn add_root(&self, plan: &mut Planner, folder: &Path) -> Result<()> {
+        switches::add_root(plan, folder)
+    }
+}
+
+fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+    let mut range = scan::yaml_range(document, &LOOSE)?;
+    // Pi cuts off the last line end, which shows only in a `|+` block that ends in a blank line.
+    let end = text::line_end(&document.head);
+    if document.head[range.clone()].strip_suffix(end).is_some_and(|rest| rest.ends_with(end)) {
+        range.end -= end.len();
+    }
+    let fields = scan::strict_fields(document, range.clone())?;
+    if let Some(flood) = document.yaml(range).as_ref().as_ref().ok().and_then(|yaml| yaml.alias_flood.clone()) {
+        return Err(flood);
+    }
+    let description = fields.get("description").and_then(Node::text).unwrap_or_default();
+    match standard::description_fault(description).map(|fault| fault.line(fields.line_of("description"))) {
+        Some(fault) if fault.code == Code::NoDescription => return Err(fault),
+        fault => skill.warnings.extend(fault),
+    }
+    skill.description = Some(description.to_owned());
+    if let Some(name) = fields.get("name").and_then(Node::text).filter(|name| !name.is_empty()) {
+        skill.name = name.to_owned();
+    }
+    skill
+        .warnings
+        .extend(standard::name_faults(&skill.name).into_iter().map(|fault| fault.line(fields.line_of("name"))));
+    let flag = |code| Reason::from(code).line(fields.line_of(HIDE_KEY));
+    match fields.get(HIDE_KEY) {
+        Some(value) if value.is_true() => skill.judge(Status::Hidden, flag(Code::HideFlag)),
+        Some(value) if crate::frontmatter::means_yes(value) => skill.warnings.push(flag(Code::HideFlagNotBoolean)),
+        _ => {}
+    }
+    Ok(())
+}

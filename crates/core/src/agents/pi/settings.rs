@@ -1,0 +1,86 @@
+//! The parts of Pi's `settings.json` that bear on skills.
+
+use crate::agents::scan::Scan;
+use crate::agents::settings::{Dialect, Settings, strings};
+use crate::disk::Disk;
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::verdict::Scope;
+use crate::{change, text};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+pub struct PiSettings {
+    pub file: Settings,
+    pub scope: Scope,
+    /// What relative entries start from.
+    pub base: PathBuf,
+    pub skills: Vec<String>,
+    pub suggests_commands: Option<bool>,
+}
+
+impl PiSettings {
+    pub fn empty(place: &Place, scope: Scope) -> Self {
+        Self::from_file(Settings::empty(&file(place, scope)), place, scope)
+    }
+
+    fn from_file(file: Settings, place: &Place, scope: Scope) -> Self {
+        let skills = strings(skill_list(&file.value)).into_iter().map(str::to_owned).collect();
+        let suggests_commands =
+            [&file.value, &file.value["skills"]].iter().find_map(|holder| holder["enableSkillCommands"].as_bool());
+        Self { scope, base: super::base(place, scope), skills, suggests_commands, file }
+    }
+}
+
+pub fn file(place: &Place, scope: Scope) -> PathBuf {
+    super::base(place, scope).join("settings.json")
+}
+
+/// The `skills` list, or the one in the older `{ "customDirectories": [...] }` form.
+fn skill_list(settings: &Value) -> &Value {
+    if settings["skills"].is_object() { &settings["skills"]["customDirectories"] } else { &settings["skills"] }
+}
+
+pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
+    let path = file(scan.place, scope);
+    if is_locked(scan.disk, &path) {
+        scan.view.problems.push(Reason::at(Code::SettingsLocked, &path));
+        return PiSettings::empty(scan.place, scope);
+    }
+    let file = scan.settings(&path, Dialect::Strict);
+    let is_list_of = |list: &Value, is_item: fn(&Value) -> bool| {
+        list.is_null() || list.as_array().is_some_and(|items| items.iter().all(is_item))
+    };
+    for (key, usable) in [
+        ("skills", is_list_of(skill_list(&file.value), Value::is_string)),
+        ("packages", is_list_of(&file.value["packages"], |item| item.is_string() || item["source"].is_string())),
+    ] {
+        if !usable {
+            scan.view
+                .problems
+                .push(file.blame(Code::SettingsFatal, key).detail(format!("\"{key}\" must be a list of strings")));
+        }
+    }
+    PiSettings::from_file(file, scan.place, scope)
+}
+
+/// Pi takes the lock even to read, and does without the file if it cannot get it.
+fn is_locked(disk: &Disk, file: &Path) -> bool {
+    disk.about(&disk.locate(&change::lock_folder(file))).is_some_and(|lock| !change::is_stale(&lock))
+}
+
+/// A path entry as Pi reads it, before it is made absolute: `~` and `file://` are understood.
+pub fn expand(place: &Place, entry: &str) -> PathBuf {
+    match entry.strip_prefix("file://") {
+        Some(url) => {
+            let path =
+                percent_encoding::percent_decode_str(url.strip_prefix("localhost").unwrap_or(url)).decode_utf8_lossy();
+            if cfg!(windows) { path.trim_start_matches('/').into() } else { path.as_ref().into() }
+        }
+        None => place.expand(entry),
+    }
+}
+
+pub fn resolve(place: &Place, entry: &str, base: &Path) -> PathBuf {
+    crate::paths::tidy(&base.join(expand(place, text::js_trim(entry))))
+}

@@ -1,0 +1,79 @@
+//! Whether Pi trusts the project. Until it does, it reads nothing there and says nothing of it.
+
+use super::settings::PiSettings;
+use crate::agents::scan::Scan;
+use crate::agents::settings::{self, Dialect, Settings};
+use crate::change::Planner;
+use crate::error::Result;
+use crate::paths;
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::verdict::Scope;
+use std::path::{Path, PathBuf};
+
+const GATED: [&str; 8] =
+    ["skills", "settings.json", "mcp.json", "extensions", "prompts", "themes", "SYSTEM.md", "APPEND_SYSTEM.md"];
+
+pub fn file(place: &Place) -> PathBuf {
+    super::base(place, Scope::User).join("trust.json")
+}
+
+pub fn decide(scan: &mut Scan, user: &PiSettings) -> bool {
+    if let Some(assumed) = scan.place.trusted {
+        return assumed;
+    }
+    let saved = saved(scan).unwrap_or_else(|problem| {
+        scan.view.problems.push(Reason { code: Code::SettingsFatal, ..problem });
+        None
+    });
+    saved.unwrap_or_else(|| user.file.value["defaultProjectTrust"] == "always" || !has_anything_to_gate(scan))
+}
+
+/// The nearest yes or no on the way up from the project. Links in the keys are not resolved.
+fn saved(scan: &Scan) -> std::result::Result<Option<bool>, Reason> {
+    let store = Settings::read(scan.disk, &file(scan.place), Dialect::Strict)?;
+    let Some(entries) = store.value.as_object() else {
+        let blank = Reason::at(Code::SettingsFatal, &store.path).detail("expected an object");
+        return if scan.disk.exists(&store.path) { Err(blank) } else { Ok(None) };
+    };
+    if let Some((key, _)) = entries.iter().find(|(_, value)| !value.is_boolean() && !value.is_null()) {
+        return Err(store.blame(Code::SettingsFatal, key).detail("each value must be true, false or null"));
+    }
+    let answer = |folder| {
+        entries.iter().filter(|(key, _)| names(scan.place, key, folder)).find_map(|(_, value)| value.as_bool())
+    };
+    Ok(scan.place.project.ancestors().find_map(answer))
+}
+
+fn names(place: &Place, key: &str, folder: &Path) -> bool {
+    let key = paths::tidy(&place.project.join(key));
+    key == folder || (cfg!(windows) && key.as_os_str().eq_ignore_ascii_case(folder))
+}
+
+fn has_anything_to_gate(scan: &Scan) -> bool {
+    let (own, home) = (super::base(scan.place, Scope::Project), scan.disk.real(&scan.place.home));
+    GATED.iter().any(|name| scan.disk.exists(&own.join(name)))
+        || scan
+            .place
+            .project
+            .ancestors()
+            .any(|folder| folder != home && scan.disk.exists(&folder.join(".agents/skills")))
+}
+
+pub fn grant(plan: &mut Planner) -> Result<()> {
+    let (place, path) = (plan.place, file(plan.place));
+    plan.guard_with_lock(&path);
+    settings::edit(plan, &path, Dialect::Strict, |root| {
+        let written = root
+            .properties()
+            .iter()
+            .filter_map(|entry| entry.decoded_name())
+            .find(|key| names(place, key, &place.project));
+        settings::set(
+            root,
+            &[],
+            &written.unwrap_or_else(|| place.project.to_string_lossy().into_owned()),
+            Some(true.into()),
+        )
+    })
+}

@@ -1,0 +1,32 @@
+//! Hiding from the model: the frontmatter key, and whatever else an agent that reads the skill needs.
+
+use super::{Work, names};
+use crate::error::Result;
+use crate::frontmatter::HIDE_KEY;
+use crate::frontmatter::edit::New;
+use crate::survey::Handle;
+use crate::verdict::{Skill, Status};
+use std::collections::HashMap;
+use std::path::Path;
+
+impl Work<'_, '_> {
+    pub(super) fn hide(&mut self, handles: &[Handle], hidden: bool) -> Result<String> {
+        let targets = self.subjects(handles)?;
+        for target in &targets {
+            self.warn_if_owned(target);
+            self.set_field(&target.real, HIDE_KEY, if hidden { New::Bool(true) } else { New::Nothing })?;
+        }
+        for view in &self.survey.views {
+            let reads = |skill: &&Skill| !matches!(skill.status, Status::Skipped | Status::Rejected | Status::Unknown);
+            let read: HashMap<&Path, _> = view.skills.iter().filter(reads).map(|skill| (&*skill.real, skill)).collect();
+            for skill in targets.iter().filter_map(|target| read.get(&*target.real)) {
+                view.agent.rules().hide(self.plan, skill, hidden)?;
+            }
+        }
+        Ok(if hidden {
+            format!("Hid {} from the model", names(&targets))
+        } else {
+            format!("Showed {} to the model again", names(&targets))
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! Renaming and moving. Links to the skill and settings that name it follow in the same step.
+
+use super::{Work, check_name};
+use crate::agents::{AgentId, Renaming};
+use crate::change::step;
+use crate::disk::Kind;
+use crate::error::{Error, Result};
+use crate::frontmatter::edit::New;
+use crate::paths;
+use crate::survey::{Handle, Survey, Target};
+use crate::verdict::Status;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+impl Work<'_, '_> {
+    pub(super) fn rename(&mut self, handle: &Handle, name: &str) -> Result<String> {
+        check_name(name)?;
+        let target = self.subject(handle)?;
+        for (view, _) in self.survey.verdicts(&target.real).filter(|(_, skill)| skill.name != name) {
+            if let Some(other) = view.skills.iter().find(|other| other.name == name && other.status < Status::Rejected)
+            {
+                return Err(Error::NameTaken {
+                    agent: view.agent.name(),
+                    name: name.to_owned(),
+                    path: other.path.clone(),
+                });
+            }
+        }
+        self.warn_if_owned(&target);
+        self.set_field(&target.real, "name", New::Text(name))?;
+        let extent = self.survey.extent(&target.real);
+        let to = renamed(&extent, extent == target.real, name);
+        self.relocate(&target, &extent, &to, Some(name))?;
+        Ok(format!("Renamed {} to {name}", target.name))
+    }
+
+    pub(super) fn move_to(&mut self, handle: &Handle, root: &Handle) -> Result<String> {
+        let (target, root) = (self.subject(handle)?, self.survey.root(root)?);
+        let extent = self.survey.extent(&target.real);
+        let mut to = self.plan.disk.real(&root).join(extent.file_name().unwrap_or_default());
+        if to == extent {
+            return Err(Error::Refused(format!("{} is already in {}.", target.name, self.show(&root))));
+        } else if extent == target.real {
+            // Few roots take loose files, so it gets a folder.
+            check_name(&target.name)?;
+            to = to.with_file_name(&target.name).join("SKILL.md");
+        }
+        self.warn_if_owned(&target);
+        self.relocate(&target, &extent, &to, None)?;
+        let file = paths::moved(&target.real, &extent, &to).unwrap_or_default();
+        self.plan.plan.focus = paths::moved(&file, &self.plan.disk.real(&root), &root);
+        Ok(format!("Moved {} to {}", target.name, self.show(&root)))
+    }
+
+    /// Moves the real `from` to `to`. With a `name`, the links to it take that name too.
+    fn relocate(&mut self, target: &Target, from: &Path, to: &Path, name: Option<&str>) -> Result<()> {
+        // Links in the folders of agents that are not shown must not break either.
+        let everyone =
+            Survey::of(self.survey.disk.clone(), self.survey.place.clone(), &AgentId::all().collect::<Vec<_>>());
+        let disk = &everyone.disk;
+        let links: Vec<_> = disk
+            .links()
+            .into_iter()
+            .filter(|(at, _)| !at.starts_with(from) && disk.real(at).starts_with(from))
+            .collect();
+        let locations: BTreeSet<_> = everyone
+            .verdicts(&target.real)
+            .flat_map(|(_, skill)| skill.locations())
+            .chain([&target.path, &target.real])
+            .cloned()
+            .collect();
+
+        // Each location's own folder or loose file, where that is not the skill itself.
+        let mut moves = vec![(from.to_owned(), to.to_owned())];
+        let mut files = Vec::new();
+        for path in &locations {
+            let extent = everyone.extent(path);
+            let (at, mut now) = (disk.locate(&extent), path.clone());
+            let new = name.map(|name| renamed(&at, extent == *path, name));
+            match new.filter(|new| !moves.iter().any(|(old, taken)| taken == new && *old != at)) {
+                Some(new) => {
+                    now = paths::moved(path, &extent, &extent.with_file_name(new.file_name().unwrap_or_default()))
+                        .unwrap_or(now);
+                    moves.extend((!moves.iter().any(|(old, _)| *old == at)).then_some((at, new)));
+                }
+                None if at == from => now = paths::moved(&target.real, from, to).unwrap_or(now),
+                None => {}
+            }
+            files.push((path.clone(), now));
+        }
+        moves.retain(|(old, new)| old != new);
+        let after_moves = |path: &Path| {
+            moves.iter().find_map(|(old, new)| paths::moved(path, old, new)).unwrap_or_else(|| path.to_owned())
+        };
+
+        let relinks = links.iter().filter(|_| !moves.is_empty()).map(|(at, written)| {
+            let (old_aim, now_at) = (disk.locate(&paths::parent(at).join(written)), after_moves(at));
+            let aim = after_moves(&old_aim);
+            // Where only the last name changes, the rest stays as the user wrote it.
+            let simple = written.with_file_name(aim.file_name().unwrap_or_default());
+            let written = match written.is_absolute() {
+                _ if aim.parent() == old_aim.parent() && written.file_name().is_some() => simple,
+                true => aim,
+                false => paths::relative(&aim, paths::parent(&now_at)),
+            };
+            (at, now_at, written)
+        });
+        let relinks: Vec<_> = relinks
+            .filter(|(at, now_at, written)| *at != now_at || disk.link_target(at).as_ref() != Some(written))
+            .collect();
+        relinks.iter().try_for_each(|(at, ..)| self.plan.delete_file(at))?;
+        for (old, new) in moves.iter().filter(|(old, _)| !links.iter().any(|(at, _)| at == old)) {
+            self.plan.rename(old, new)?;
+        }
+        // A link that stood where the skill now is has done its job.
+        relinks
+            .iter()
+            .filter(|(_, now_at, _)| name.is_some() || now_at != to)
+            .try_for_each(|(_, now_at, written)| self.plan.link(now_at, written))?;
+        self.mend_links_inside(from, to)?;
+
+        self.plan.plan.focus = files.iter().find(|(old, _)| *old == target.path).map(|(_, new)| new.clone());
+        self.follow_in_settings(&everyone, target, &files)
+    }
+
+    /// Keeps the links inside a moved or copied folder leading where they led.
+    pub(super) fn mend_links_inside(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let (disk, mut waiting) = (self.plan.disk.fresh(), vec![to.to_owned()]);
+        while let Some(folder) = waiting.pop().filter(|_| from != to) {
+            for entry in disk.list(&folder).unwrap_or_default().iter().filter(|entry| entry.name != ".git") {
+                let at = folder.join(&entry.name);
+                waiting.extend((entry.kind == Kind::Folder).then(|| at.clone()));
+                let Some(written) = (entry.kind == Kind::Link).then(|| disk.link_target(&at)).flatten() else {
+                    continue;
+                };
+                let old_aim = paths::tidy(&paths::moved(&folder, to, from).unwrap_or_default().join(&written));
+                let aim = paths::moved(&old_aim, from, to).unwrap_or(old_aim);
+                if paths::tidy(&folder.join(&written)) != aim {
+                    self.plan.delete_file(&at)?;
+                    self.plan.link(&at, &if written.is_absolute() { aim } else { paths::relative(&aim, &folder) })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_in_settings(&mut self, everyone: &Survey, target: &Target, files: &[(PathBuf, PathBuf)]) -> Result<()> {
+        let steps = self.plan.plan.steps.clone();
+        let now_at = |real: &Path| Some(step::destination(&steps, real));
+        for (before, skill) in everyone.verdicts(&target.real) {
+            let agent = before.agent;
+            let moved = self.look(agent, None);
+            let new_name = now_at(&target.real).and_then(|real| Some(moved.skill(&real)?.name.as_str()));
+            let name_shared = before
+                .skills
+                .iter()
+                .any(|other| other.name == skill.name && other.real != skill.real && other.status < Status::Rejected);
+            let names = new_name.filter(|new| *new != skill.name).map(|new| (skill.name.as_str(), new));
+            let known = self.plan.plan.steps.len();
+            agent.rules().follow(self.plan, &Renaming { files, names, name_shared })?;
+            if before.skills.iter().any(|skill| skill.is_off()) {
+                let after = if self.plan.plan.steps.len() == known { moved } else { self.look(agent, None) };
+                if self.keep_off(before, &after, now_at).is_err() {
+                    self.plan.note(format!("{} is no longer switched off in {}.", target.name, agent.name()));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder or loose file under a new name. A `SKILL.md` that has no folder of its own keeps its name.
+fn renamed(extent: &Path, is_file: bool, name: &str) -> PathBuf {
+    match is_file {
+        true if paths::is_skill_md(extent) => extent.to_owned(),
+        true => extent.with_file_name(format!("{name}.md")),
+        false => extent.with_file_name(name),
+    }
+}

@@ -1,0 +1,134 @@
+//! The record of changes: one folder for each, with its steps and every version of the files it touched.
+
+use super::outcome::{self, FileChange};
+use super::step::{self, Blobs, Content, Step};
+use super::store;
+use crate::disk::Disk;
+use crate::error::{Error, Result};
+use crate::paths;
+use crate::place::Place;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+/// One entry of the history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+#[non_exhaustive]
+pub struct Change {
+    pub id: u32,
+    pub summary: String,
+    /// Milliseconds since 1970.
+    #[ts(type = "number")]
+    pub at: u64,
+    pub undone: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    pub change: Change,
+    pub steps: Vec<Step>,
+}
+
+impl Entry {
+    /// The steps that lead to the state that this entry records.
+    pub fn course(&self) -> Vec<Step> {
+        if self.change.undone { step::reversed(&self.steps) } else { self.steps.clone() }
+    }
+}
+
+pub struct Journal {
+    pub folder: PathBuf,
+}
+
+impl Journal {
+    pub fn of(place: &Place) -> Self {
+        Self { folder: place.data_folder().join("journal") }
+    }
+
+    pub fn folder_of(&self, id: u32) -> PathBuf {
+        self.folder.join(format!("{id:06}"))
+    }
+
+    pub fn file_of(&self, id: u32) -> PathBuf {
+        self.folder_of(id).join("change.json")
+    }
+
+    /// Holds the entry as it will be, from before the first step until after the last.
+    pub fn pending_file(&self) -> PathBuf {
+        self.folder.join("pending.json")
+    }
+
+    /// The latest first.
+    pub fn ids(&self) -> Vec<u32> {
+        let disk = Disk::default();
+        let entries = disk.list(&disk.real(&self.folder)).unwrap_or_default();
+        let mut ids: Vec<u32> = entries.iter().filter_map(|entry| entry.name.to_str()?.parse().ok()).collect();
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids
+    }
+
+    /// The latest first.
+    pub fn entries(&self) -> impl Iterator<Item = Result<Entry>> {
+        self.ids().into_iter().filter_map(|id| store::load(&self.file_of(id)).transpose())
+    }
+
+    pub fn entry(&self, id: u32) -> Result<Entry> {
+        store::load(&self.file_of(id))?.ok_or_else(|| Error::Refused(format!("The history has no change {id}.")))
+    }
+
+    pub fn keep(&self, id: u32, blobs: &Blobs, steps: &[Step]) -> Result<()> {
+        let used = steps.iter().flat_map(|step| match step {
+            Step::Put { before, after, .. } => [before.as_ref(), after.as_ref()],
+            Step::Move { .. } => [None, None],
+        });
+        for content in used.flatten() {
+            if let Content::File { stamp, .. } = content
+                && let (Some(bytes), path) = (blobs.get(stamp), self.folder_of(id).join(stamp))
+                && !path.exists()
+            {
+                store::save(&path, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn contents(&self, id: u32, stamp: &str) -> Result<Vec<u8>> {
+        let path = self.folder_of(id).join(paths::inside(stamp).unwrap_or(Path::new("")));
+        let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
+        if step::stamp(&bytes) == stamp {
+            Ok(bytes)
+        } else {
+            Err(Error::reading(&path)(std::io::Error::other("the copy is damaged")))
+        }
+    }
+}
+
+/// What the real file held before a recent change of ours made it `current`.
+pub fn earlier_bytes(place: &Place, real: &Path, current: &[u8]) -> Option<Vec<u8>> {
+    const RECENT: usize = 200;
+    let (journal, current) = (Journal::of(place), step::stamp(current));
+    journal.entries().take(RECENT).flatten().find_map(|entry| {
+        entry.steps.iter().find_map(|step| match step {
+            Step::Put {
+                path,
+                before: Some(Content::File { stamp: old, .. }),
+                after: Some(Content::File { stamp: new, .. }),
+                ..
+            } => (**path == *real && *new == current).then(|| journal.contents(entry.change.id, old).ok())?,
+            _ => None,
+        })
+    })
+}
+
+/// Up to `limit` changes, the latest first.
+pub fn history(place: &Place, limit: usize) -> Result<Vec<Change>> {
+    Journal::of(place).entries().take(limit).map(|entry| Ok(entry?.change)).collect()
+}
+
+impl Change {
+    /// What the change with this id did to each file.
+    pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {
+        let journal = Journal::of(place);
+        Ok(outcome::files(place, &journal.entry(id)?.steps, &|stamp| journal.contents(id, stamp)))
+    }
+}

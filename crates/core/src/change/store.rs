@@ -1,0 +1,56 @@
+//! Our own JSON files. Each has a version, and one from a newer release is refused untouched.
+
+use super::write;
+use crate::disk::Disk;
+use crate::error::{Error, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+pub use write::{erase, link, save};
+
+const VERSION: i64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: i64,
+    #[serde(flatten)]
+    record: T,
+}
+
+pub fn encode(record: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec_pretty(&Versioned { version: VERSION, record }).unwrap_or_default()
+}
+
+/// `None` if there is no such file.
+pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let bytes = match std::fs::read(path) {
+        Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        bytes => bytes.map_err(Error::reading(path))?,
+    };
+    let damaged = |error: serde_json::Error| Error::reading(path)(error.into());
+    let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
+    match value["version"].as_i64() {
+        Some(version) if version > VERSION => Err(Error::Newer { path: path.to_owned(), version }),
+        _ => serde_json::from_value(value).map(Some).map_err(damaged),
+    }
+}
+
+/// The `*.json` files in one of our folders, in the order of their names.
+pub fn records(folder: &Path) -> Vec<PathBuf> {
+    let disk = Disk::default();
+    let entries = disk.list(&disk.real(folder)).unwrap_or_default();
+    entries
+        .iter()
+        .map(|entry| folder.join(&entry.name))
+        .filter(|path| path.extension().is_some_and(|end| end == "json"))
+        .collect()
+}
+
+/// Milliseconds since 1970.
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}

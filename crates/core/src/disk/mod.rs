@@ -1,0 +1,296 @@
+//! Folder listings and skill files, read once and shared by all agents.
+//!
+//! A `Disk` can also show the state that a plan would leave, so that a preview runs the real
+//! rules and not a second set. It notes what it looked at, which is what the window watches.
+
+mod document;
+mod planned;
+
+pub use document::Document;
+pub use planned::Node;
+
+use planned::Planned;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// The largest file that is opened whole: settings, and anything previewed or edited.
+pub const FILE_LIMIT: u64 = 8 << 20;
+/// Linux gives up after this many links in one path.
+const LINK_LIMIT: u32 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, socket or device. Never opened.
+    Other,
+}
+
+impl From<fs::FileType> for Kind {
+    fn from(kind: fs::FileType) -> Self {
+        match kind {
+            _ if kind.is_symlink() => Kind::Link,
+            _ if kind.is_dir() => Kind::Folder,
+            _ if kind.is_file() => Kind::File,
+            _ => Kind::Other,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: OsString,
+    pub kind: Kind,
+}
+
+/// A folder's entries in byte order, or why it cannot be read.
+pub type Listing = Result<Arc<[Entry]>, String>;
+/// A skill file, or why it cannot be read.
+pub type Reading = Result<Arc<Document>, String>;
+
+type Memo<T> = Mutex<HashMap<OsString, Arc<OnceLock<T>>>>;
+
+#[derive(Default)]
+struct Cache {
+    listings: Memo<Listing>,
+    documents: Memo<Reading>,
+    /// What each path that was asked about is, and where it leads if it is a link.
+    probes: Mutex<HashMap<OsString, Option<(Kind, Option<PathBuf>)>>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn remember<T: Clone>(memo: &Memo<T>, path: &Path, make: impl FnOnce() -> T) -> T {
+    let cell = locked(memo).entry(path.into()).or_default().clone();
+    cell.get_or_init(make).clone()
+}
+
+#[derive(Clone, Default)]
+pub struct Disk {
+    cache: Arc<Cache>,
+    planned: Planned,
+}
+
+impl Disk {
+    /// What is at `at`, whose parents hold no links, and its target if it is itself a link.
+    fn probe(&self, at: &Path) -> Option<(Kind, Option<PathBuf>)> {
+        let source = match self.planned.at(at)? {
+            Node::File(_) => return Some((Kind::File, None)),
+            Node::Folder => return Some((Kind::Folder, None)),
+            Node::Link(target) => return Some((Kind::Link, Some(target))),
+            Node::Real(source) => source,
+        };
+        if let Some(known) = locked(&self.cache.probes).get(source.as_os_str()) {
+            return known.clone();
+        }
+        let found = fs::symlink_metadata(&source).ok().map(|about| {
+            let target = about.is_symlink().then(|| fs::read_link(&source).ok()).flatten();
+            (about.file_type().into(), target.map(|target| dunce::simplified(&target).to_owned()))
+        });
+        locked(&self.cache.probes).insert(source.into(), found.clone());
+        found
+    }
+
+    /// What is at `path`, not following a link in its last part.
+    pub fn kind(&self, path: &Path) -> Option<Kind> {
+        Some(self.probe(&self.locate(path))?.0)
+    }
+
+    pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        self.probe(&self.locate(path))?.1
+    }
+
+    /// Follows `rest` from the real folder `base`. The kind is `None` where nothing is there.
+    pub fn follow(&self, base: &Path, rest: &Path) -> (PathBuf, Option<Kind>) {
+        self.follow_counting(base.to_owned(), rest, &mut 0)
+    }
+
+    fn follow_counting(&self, mut real: PathBuf, rest: &Path, links: &mut u32) -> (PathBuf, Option<Kind>) {
+        let mut kind = Some(Kind::Folder);
+        for part in rest.components() {
+            kind = kind.filter(|kind| *kind == Kind::Folder);
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => drop(real.pop()),
+                Component::Prefix(_) | Component::RootDir => real.push(part),
+                Component::Normal(name) => {
+                    real.push(name);
+                    match kind.and_then(|_| self.probe(&real)) {
+                        Some((_, Some(target))) if *links < LINK_LIMIT => {
+                            *links += 1;
+                            real.pop();
+                            (real, kind) = self.follow_counting(real, &target, links);
+                        }
+                        Some((Kind::Link, _)) | None => kind = None,
+                        Some((found, _)) => kind = Some(found),
+                    }
+                }
+            }
+        }
+        (real, kind)
+    }
+
+    /// The absolute `path` with every link resolved, and what is there.
+    pub fn resolve(&self, path: &Path) -> (PathBuf, Option<Kind>) {
+        self.follow(Path::new(""), path)
+    }
+
+    pub fn real(&self, path: &Path) -> PathBuf {
+        self.resolve(path).0
+    }
+
+    /// `path` with its parents resolved, so that a link names the link.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => self.real(parent).join(name),
+            _ => self.real(path),
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.resolve(path).1.is_some()
+    }
+
+    /// Whether the real folder has an entry of this name. Quicker than `exists` once it has been listed.
+    pub fn holds(&self, real: &Path, name: &str) -> bool {
+        let listed = locked(&self.cache.listings).get(real.as_os_str()).and_then(|cell| cell.get().cloned());
+        match listed.filter(|_| self.planned.is_empty()) {
+            Some(Ok(entries)) => entries.iter().any(|entry| entry.name == name),
+            _ => self.probe(&real.join(name)).is_some(),
+        }
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.resolve(path).1 == Some(Kind::Folder)
+    }
+
+    /// The entries of the real folder `real`.
+    pub fn list(&self, real: &Path) -> Listing {
+        let base = match self.planned.at(real) {
+            Some(Node::Real(source)) => remember(&self.cache.listings, &source, || read_folder(&source))?,
+            Some(Node::Folder) => Arc::default(),
+            _ => return Err("it is not a folder".into()),
+        };
+        let changed = self.planned.children(real);
+        if changed.is_empty() {
+            return Ok(base);
+        }
+        let mut entries: BTreeMap<_, _> = base.iter().map(|entry| (entry.name.clone(), entry.kind)).collect();
+        for name in changed {
+            match self.probe(&real.join(&name)) {
+                Some((kind, _)) => entries.insert(name, kind),
+                None => entries.remove(&name),
+            };
+        }
+        Ok(entries.into_iter().map(|(name, kind)| Entry { name, kind }).collect())
+    }
+
+    /// The folders directly in `path`, linked ones too.
+    pub fn folders_in(&self, path: &Path) -> Vec<PathBuf> {
+        let entries = self.list(&self.real(path)).unwrap_or_default();
+        entries.iter().map(|entry| path.join(&entry.name)).filter(|path| self.is_folder(path)).collect()
+    }
+
+    /// A regular file's bytes as they are now, never from the cache.
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_up_to(path, FILE_LIMIT)
+    }
+
+    pub fn read_up_to(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let (real, kind) = self.resolve(path);
+        match (kind, self.planned.at(&real)) {
+            (Some(Kind::File), Some(Node::File(bytes))) => Ok(bytes.to_vec()),
+            (Some(Kind::File), Some(Node::Real(source))) => match read_start(&source, limit, false)? {
+                (bytes, size) if size <= limit => Ok(bytes),
+                _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} MiB", limit >> 20))),
+            },
+            (None, _) => Err(io::ErrorKind::NotFound.into()),
+            _ => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+
+    pub fn read_text(&self, path: &Path) -> io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.read(path)?).into_owned())
+    }
+
+    /// Size and permissions, where the real path is on the disk and not just planned.
+    pub fn about(&self, real: &Path) -> Option<fs::Metadata> {
+        match self.planned.at(real)? {
+            Node::Real(source) => fs::symlink_metadata(source).ok(),
+            _ => None,
+        }
+    }
+
+    /// The skill file at `real`, which the caller has seen to be a regular file.
+    pub fn document(&self, real: &Path) -> Reading {
+        match self.planned.at(real) {
+            Some(Node::File(bytes)) => Ok(Arc::new(Document::new(&bytes, bytes.len() as u64))),
+            Some(Node::Real(source)) => remember(&self.cache.documents, &source, || {
+                let (bytes, size) =
+                    read_start(&source, document::READ_LIMIT, true).map_err(|error| error.to_string())?;
+                Ok(Arc::new(Document::new(&bytes, size)))
+            }),
+            _ => Err("it is not a file".into()),
+        }
+    }
+
+    /// Every link that was followed, by its own location, with its target as written.
+    pub fn links(&self) -> BTreeMap<PathBuf, PathBuf> {
+        let probes = locked(&self.cache.probes);
+        probes.iter().filter_map(|(at, found)| Some((at.into(), found.as_ref()?.1.clone()?))).collect()
+    }
+
+    /// The topmost folders that were listed, and the single paths asked about outside them.
+    pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
+        let listings = locked(&self.cache.listings);
+        let listed = |path: &Path| listings.get(path.as_os_str()).is_some_and(|cell| matches!(cell.get(), Some(Ok(_))));
+        let covered = |path: &Path| path.ancestors().skip(1).any(listed);
+        let folders = listings.keys().map(Path::new).filter(|path| !covered(path) && listed(path));
+        let probes = locked(&self.cache.probes);
+        let singles = probes.keys().map(Path::new).filter(|path| !covered(path));
+        (folders.map(Path::to_owned).collect(), singles.map(Path::to_owned).collect())
+    }
+
+    /// The same disk with nothing cached, for work that must see it as it is now.
+    pub fn fresh(&self) -> Disk {
+        Disk { cache: Arc::default(), planned: self.planned.clone() }
+    }
+
+    /// Pretends that `node`, or nothing, is at the located path `at`.
+    pub fn pretend(&mut self, at: &Path, node: Option<Node>) {
+        self.planned.put(at, node);
+    }
+
+    pub fn pretend_moved(&mut self, from: &Path, to: &Path) {
+        self.planned.rename(from, to);
+    }
+}
+
+fn read_folder(path: &Path) -> Listing {
+    let read = || -> io::Result<Vec<Entry>> {
+        let entries = fs::read_dir(path)?.filter_map(Result::ok);
+        Ok(entries
+            .filter_map(|entry| Some(Entry { kind: entry.file_type().ok()?.into(), name: entry.file_name() }))
+            .collect())
+    };
+    let mut entries = read().map_err(|error| error.to_string())?;
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries.into())
+}
+
+/// A file's size and up to `limit` of its bytes. Of a longer file, `partly` asks for the start.
+fn read_start(path: &Path, limit: u64, partly: bool) -> io::Result<(Vec<u8>, u64)> {
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    let wanted = if size <= limit || partly { size.min(limit) } else { 0 };
+    let mut bytes = Vec::with_capacity(wanted as usize);
+    file.take(wanted).read_to_end(&mut bytes)?;
+    Ok((bytes, size))
+}

@@ -1,0 +1,290 @@
+//! Changes one value and leaves every other byte alone.
+//!
+//! Each edit is read back afterwards. If anything but the wanted value differs, it is refused.
+
+use super::fence::LOOSE;
+use super::{Node, Value, parse, repair, scalar};
+use crate::reason::{Code, Reason};
+use crate::text;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug)]
+pub enum New<'a> {
+    Text(&'a str),
+    Bool(bool),
+    /// Removes the key.
+    Nothing,
+}
+
+/// Sets or removes a top-level key in a skill file, which need not be valid UTF-8.
+pub fn in_skill(bytes: &[u8], key: &str, new: New) -> Result<Vec<u8>, Reason> {
+    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Err(Code::Utf16.into());
+    }
+    let file = decode(bytes)?;
+    let (bom, end) = (file.len() - text::without_bom(&file).len(), text::line_end(&file));
+    // The blank line marks a block as ours, so that removing its only key removes the block.
+    let own_block = format!("---{end}{end}---{end}");
+    let (file, range) = match LOOSE.find(&file) {
+        Ok(block) => (file, block.yaml),
+        Err(reason) if reason.code != Code::NoFrontmatter => return Err(reason),
+        Err(_) if matches!(new, New::Nothing) => return Ok(bytes.to_vec()),
+        Err(_) => (spliced(&file, bom..bom, &own_block), bom + 3 + end.len()..bom + 3 + 2 * end.len()),
+    };
+    let mut edited = change(&file, range.clone(), &[key], new)?;
+    if LOOSE.find(&edited)?.yaml != (range.start..range.end + edited.len() - file.len()) {
+        return Err(Code::Uneditable.into());
+    }
+    if edited != file && edited[bom..].starts_with(&own_block) && LOOSE.find(&edited[bom + own_block.len()..]).is_err()
+    {
+        edited.replace_range(bom..bom + own_block.len(), "");
+    }
+    Ok(if str::from_utf8(bytes).is_ok() { edited.into_bytes() } else { encode(&edited) })
+}
+
+/// Sets or removes a key, given by its path, in a file that is all YAML.
+pub fn in_yaml(file: &str, path: &[&str], new: New) -> Result<String, Reason> {
+    change(file, file.len() - text::without_bom(file).len()..file.len(), path, new)
+}
+
+/// Parses YAML that only the forgiving agents accept, with each faulty value blanked out.
+/// Every character keeps its place.
+pub fn read_forgivingly(file: &str, range: Range<usize>) -> Result<Node, Reason> {
+    let error = match parse(file, range.clone()) {
+        Ok(yaml) => return Ok(yaml.root),
+        Err(error) => error,
+    };
+    let mut masked = file[..range.start].to_owned();
+    for (_, line) in text::lines(&file[range.clone()]) {
+        let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
+        masked.push_str(&" ".repeat(indent));
+        match repair::split(line).filter(|(_, value)| !repair::parses_alone(value)) {
+            Some((_, value)) => {
+                let end = line.trim_end().len();
+                masked.extend([&line[indent..end - value.len()], &"x".repeat(value.chars().count()), &line[end..]]);
+            }
+            None => masked.push_str(&line[indent..]),
+        }
+    }
+    parse(&masked, range.start..masked.len()).map(|yaml| yaml.root).map_err(|_| error)
+}
+
+fn change(file: &str, range: Range<usize>, path: &[&str], new: New) -> Result<String, Reason> {
+    let root = read_forgivingly(file, range.clone())?;
+    let mut wanted = root.to_json();
+    let before = wanted.clone();
+    set_json(&mut wanted, path, new).ok_or(Code::Uneditable)?;
+    if wanted == before {
+        return Ok(file.to_owned());
+    }
+    let source = Source { yaml: &file[range.clone()], end: text::line_end(file) };
+    let (span, replacement) = source.splice(&root, path, new).ok_or(Code::Uneditable)?;
+    let yaml = spliced(source.yaml, span, &replacement);
+    let edited = spliced(file, range.clone(), &yaml);
+    let new_range = range.start..range.start + yaml.len();
+    let newly_broken = parse(file, range).is_ok() && parse(&edited, new_range.clone()).is_err();
+    let after = read_forgivingly(&edited, new_range).map_err(|_| Code::Uneditable)?.to_json();
+    let emptied = after.is_null() && wanted.as_object().is_some_and(|map| map.is_empty());
+    if newly_broken || (after != wanted && !emptied) { Err(Code::Uneditable.into()) } else { Ok(edited) }
+}
+
+fn set_json(value: &mut serde_json::Value, path: &[&str], new: New) -> Option<()> {
+    let (key, rest) = path.split_first()?;
+    let removing = matches!(new, New::Nothing);
+    if value.is_null() {
+        if removing {
+            return Some(());
+        }
+        *value = serde_json::Map::new().into();
+    }
+    let map = value.as_object_mut()?;
+    match new {
+        _ if removing && !map.contains_key(*key) => {}
+        _ if !rest.is_empty() => {
+            let inner = map.entry(*key).or_insert(serde_json::Value::Null);
+            let had_keys = inner.as_object().is_some_and(|map| !map.is_empty());
+            set_json(inner, rest, new)?;
+            if had_keys && inner.as_object().is_some_and(|map| map.is_empty()) {
+                map.remove(*key);
+            }
+        }
+        New::Text(text) => drop(map.insert((*key).into(), text.into())),
+        New::Bool(flag) => drop(map.insert((*key).into(), flag.into())),
+        New::Nothing => drop(map.remove(*key)),
+    }
+    Some(())
+}
+
+fn spliced(text: &str, span: Range<usize>, replacement: &str) -> String {
+    [&text[..span.start], replacement, &text[span.end..]].concat()
+}
+
+struct Source<'a> {
+    yaml: &'a str,
+    end: &'static str,
+}
+
+type Splice = (Range<usize>, String);
+
+impl Source<'_> {
+    fn byte(&self, chars: usize) -> usize {
+        self.yaml.char_indices().nth(chars).map_or(self.yaml.len(), |(at, _)| at)
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.yaml[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
+    }
+
+    fn next_line(&self, at: usize) -> usize {
+        at + text::lines(&self.yaml[at..]).next().map_or(0, |(_, line)| line.len())
+    }
+
+    /// The bytes of an entry's value; for a missing value, the place just after the colon.
+    fn value_span(&self, (key, value): &(Node, Node)) -> Option<Range<usize>> {
+        let key_end = self.token_end(key)?;
+        let colon = key_end + self.yaml[key_end..].find(':')? + 1;
+        let start = self.yaml.len() - self.yaml[colon..].trim_start_matches([' ', '\t']).len();
+        let on_this_line = !self.yaml[start..].starts_with(['\r', '\n', '#']) && start < self.yaml.len();
+        if matches!(value.value, Value::Null) && !on_this_line {
+            return Some(colon..colon);
+        }
+        let end = self.token_end(value)?.max(start);
+        Some(if on_this_line { start } else { colon }..end)
+    }
+
+    /// Where a node's own text ends. The parser's spans take in blank lines and comments after it.
+    fn token_end(&self, node: &Node) -> Option<usize> {
+        match &node.value {
+            Value::Map(entries) if node.plain => return Some(self.value_span(entries.last()?)?.end),
+            Value::List(items) if node.plain => return self.token_end(items.last()?),
+            _ => {}
+        }
+        let start = self.byte(node.chars.start);
+        let written = self.yaml.get(start..self.byte(node.chars.end))?;
+        let in_block = self.yaml[..start].ends_with("  ") && self.yaml[self.line_start(start)..start].trim().is_empty();
+        let closing = match written.chars().next() {
+            Some(mark @ ('"' | '\'')) if !node.plain && !in_block => closing_quote(written, mark),
+            _ => None,
+        };
+        Some(closing.map_or_else(
+            || self.yaml[..start + written.len()].trim_end_matches([' ', '\t', '\r', '\n']).len(),
+            |at| start + at,
+        ))
+    }
+
+    fn splice(&self, map: &Node, path: &[&str], new: New) -> Option<Splice> {
+        let (key, rest) = path.split_first()?;
+        let Some(entry) = map.entry(key) else { return self.add(map, path, new) };
+        let span = self.value_span(entry)?;
+        match new {
+            New::Nothing if rest.is_empty() || entry.1.entries().len() == 1 => self.remove(map, entry, span.end),
+            _ if rest.is_empty() => {
+                let gap = if self.yaml[..span.start].ends_with(':') { " " } else { "" };
+                Some((span.clone(), format!("{gap}{}", written(new, if map.plain { &self.yaml[span] } else { "\"" }))))
+            }
+            _ if span.is_empty() => {
+                let at = self.next_line(span.end);
+                Some((at..at, self.lines_for(at, &format!("{}  ", self.indent(&entry.0)), rest, new)))
+            }
+            _ => self.splice(&entry.1, rest, new),
+        }
+    }
+
+    fn indent(&self, key: &Node) -> &str {
+        let at = self.byte(key.chars.start);
+        Some(&self.yaml[self.line_start(at)..at]).filter(|before| before.trim().is_empty()).unwrap_or_default()
+    }
+
+    fn add(&self, map: &Node, path: &[&str], new: New) -> Option<Splice> {
+        if !map.plain {
+            let at = self.byte(map.chars.start) + 1;
+            let ([key], true) = (path, self.yaml.get(..at)?.ends_with('{')) else { return None };
+            let comma = if map.entries().is_empty() { "" } else { ", " };
+            return Some((at..at, format!("{}: {}{comma}", scalar::double_quote(key), written(new, "\""))));
+        }
+        let (at, indent) = match map.entries() {
+            [] => (0, ""),
+            // Blank lines at the end of a `|+` block are part of its value, so they stay with it.
+            [.., (_, last)] if last.text().is_some_and(|text| text.ends_with("\n\n")) && !last.plain => (
+                self.line_start(self.byte(last.chars.end)).max(self.next_line(self.token_end(map)?)),
+                self.indent(&map.entries()[0].0),
+            ),
+            [(first, _), ..] => (self.next_line(self.token_end(map)?), self.indent(first)),
+        };
+        Some((at..at, self.lines_for(at, indent, path, new)))
+    }
+
+    /// The lines that spell out `path`, to be inserted at `at`.
+    fn lines_for(&self, at: usize, indent: &str, path: &[&str], new: New) -> String {
+        let keys = path
+            .iter()
+            .enumerate()
+            .map(|(depth, key)| format!("{indent}{}{}:", "  ".repeat(depth), scalar::quote(key)));
+        let lines = format!("{} {}", keys.collect::<Vec<_>>().join(self.end), written(new, ""));
+        if at == self.line_start(at) { lines + self.end } else { format!("{}{lines}", self.end) }
+    }
+
+    fn remove(&self, map: &Node, entry: &(Node, Node), value_end: usize) -> Option<Splice> {
+        let start = self.byte(entry.0.chars.start);
+        let span = if map.plain {
+            let (start, end) = (self.line_start(start), self.next_line(value_end));
+            // A last line without an end gives up the end of the line before it.
+            let unended = end != self.line_start(end) && self.yaml[..start].ends_with(self.end);
+            start - if unended { self.end.len() } else { 0 }..end
+        } else if let Some(rest) = self.yaml[value_end..].trim_start().strip_prefix(',') {
+            start..self.yaml.len() - rest.strip_prefix(' ').unwrap_or(rest).len()
+        } else {
+            self.yaml[..start].trim_end().strip_suffix(',').map_or(start, str::len)..value_end
+        };
+        Some((span, String::new()))
+    }
+}
+
+fn written(new: New, old: &str) -> String {
+    match new {
+        New::Text(text) => scalar::quote_like(old, text),
+        New::Bool(flag) => flag.to_string(),
+        New::Nothing => String::new(),
+    }
+}
+
+/// The offset just past the quote that closes the one `written` starts with.
+fn closing_quote(written: &str, mark: char) -> Option<usize> {
+    let mut chars = written.char_indices().skip(1).peekable();
+    while let Some((at, c)) = chars.next() {
+        if (mark == '"' && c == '\\') || (mark == '\'' && c == mark && chars.peek().is_some_and(|next| next.1 == mark))
+        {
+            chars.next();
+        } else if c == mark {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+/// Bytes that are not UTF-8 travel through an edit as these private characters.
+const STAND_INS: Range<u32> = 0x10_fe00..0x10_ff00;
+
+fn decode(bytes: &[u8]) -> Result<String, Reason> {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        if chunk.valid().len() < bytes.len() && chunk.valid().chars().any(|c| STAND_INS.contains(&c.into())) {
+            return Err(Code::NotUtf8.into());
+        }
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(STAND_INS.start + u32::from(byte))));
+    }
+    Ok(text)
+}
+
+fn encode(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for c in text.chars() {
+        if STAND_INS.contains(&c.into()) {
+            bytes.push((u32::from(c) - STAND_INS.start) as u8);
+        } else {
+            bytes.extend(c.encode_utf8(&mut [0; 4]).bytes());
+        }
+    }
+    bytes
+}

@@ -1,0 +1,38 @@
+//! Finds agent skills, judges them as each agent does, and changes them safely.
+//!
+//! A [`Survey`] looks at the disk from a [`Place`] and holds one [`View`] for each agent. It turns
+//! an [`Intent`] into a [`Plan`], which can be previewed, applied and undone.
+
+mod agents;
+mod change;
+mod config;
+mod contents;
+mod diff;
+mod disk;
+mod error;
+mod frontmatter;
+mod paths;
+mod place;
+mod reason;
+pub mod screen;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod text;
+mod verdict;
+mod why;
+mod words;
+
+pub use agents::AgentId;
+pub use change::trash::TrashItem;
+pub use change::{
+    Change, Effect, FileChange, FileChangeKind, Intent, Outcome, Plan, Preview, history, recover, redo, undo,
+};
+pub use config::{Config, Theme};
+pub use diff::{DiffLine, DiffRow};
+pub use error::{Error, Result};
+pub use place::Place;
+pub use reason::{Code, Reason};
+pub use survey::{Handle, Survey};
+pub use verdict::{Root, RootKind, Scope, Skill, Status, View};
+pub use why::{Action, Message, Namesake, Verdict};

@@ -1,0 +1,127 @@
+//! Causes as data. The sentences for them are in `words`.
+
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+/// Why a skill has its status, what is amiss with it, or what is wrong with a settings file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    pub code: Code,
+    /// The file that decided it, where that is not the skill's own.
+    #[serde(serialize_with = "crate::paths::serialize")]
+    pub path: Option<PathBuf>,
+    pub line: Option<u32>,
+    /// The pattern, key, figure or parser message concerned.
+    pub detail: Option<String>,
+}
+
+impl From<Code> for Reason {
+    fn from(code: Code) -> Self {
+        Self { code, path: None, line: None, detail: None }
+    }
+}
+
+impl Reason {
+    pub(crate) fn at(code: Code, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..code.into() }
+    }
+
+    pub(crate) fn line(self, line: impl Into<Option<u32>>) -> Self {
+        Self { line: line.into(), ..self }
+    }
+
+    pub(crate) fn detail(self, detail: impl ToString) -> Self {
+        Self { detail: Some(detail.to_string()), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Code {
+    // Listed, but not in full.
+    NameOnly,
+    NoRoom,
+    Shortened,
+    ListedTwice,
+    // Hidden.
+    HideFlag,
+    HidePolicy,
+    UserOnly,
+    Denied,
+    Undescribed,
+    ListingOff,
+    LeftOut,
+    // Shadowed or contested.
+    NameTaken,
+    NameContested,
+    // Disabled.
+    SwitchedOff,
+    NotAllowed,
+    PluginOff,
+    SkillsOff,
+    Uncallable,
+    // Rejected.
+    NoFrontmatter,
+    MisplacedFrontmatter,
+    UnclosedFrontmatter,
+    Bom,
+    Utf16,
+    NotUtf8,
+    YamlError,
+    YamlColon,
+    YamlTab,
+    YamlRepeatedKey,
+    YamlAliases,
+    NoDescription,
+    NoName,
+    WrongType,
+    OtherProduct,
+    // Skipped.
+    Ignored,
+    Nested,
+    FileInRoot,
+    TooDeep,
+    WrongFileName,
+    LooseFile,
+    NotInFolder,
+    FolderSkipped,
+    DeadLink,
+    LinkedFile,
+    NotAFile,
+    PathNotUtf8,
+    TooBig,
+    TooMany,
+    Untrusted,
+    AwaitsFile,
+    NoSkillsFlag,
+    NotInManifest,
+    SettingsBroken,
+    // Unknown.
+    Unreadable,
+    PastLimit,
+    // Warnings, and for the stricter agents grounds for rejection.
+    NameTooLong,
+    NameCharacters,
+    NameHyphenAtEdge,
+    NameDoubleHyphen,
+    NameUnlikeFolder,
+    DescriptionTooLong,
+    HideFlagNotBoolean,
+    HideFlagIgnored,
+    FrontmatterDiscarded,
+    // Problems with roots and settings.
+    SettingsUnparsable,
+    SettingsVoided,
+    SettingsFatal,
+    SettingsLocked,
+    PathMissing,
+    NotMarkdown,
+    PackageMissing,
+    PackageVersion,
+    LinkLoop,
+    // An edit that would change more than its one value.
+    Uneditable,
+}

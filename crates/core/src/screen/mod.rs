@@ -1,0 +1,20 @@
+//! What the window shows and asks for. It serves the window alone, and changes with it.
+
+mod collisions;
+mod demo;
+mod detail;
+mod editor;
+mod markup;
+mod overview;
+mod prompt;
+mod request;
+mod rows;
+mod session;
+#[cfg(test)]
+mod types;
+
+pub use request::{Failure, Request};
+pub use session::Session;
+
+#[cfg(test)]
+pub(crate) use demo::plant;

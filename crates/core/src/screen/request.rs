@@ -1,0 +1,210 @@
+//! The window's whole vocabulary: each thing it can ask, and the answer to it.
+
+use super::detail::Page;
+use super::editor::{self, FieldValue, Unsaved};
+use super::session::{Session, Setting};
+use crate::agents::AgentId;
+use crate::change::trash::TrashItem;
+use crate::change::{self, Change, Intent, TEMPLATES, unsaved};
+use crate::diff;
+use crate::error::{Error, Result};
+use crate::survey::{Handle, Survey};
+use crate::verdict::RootKind;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The type of each answer is listed in `types.rs`.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+pub enum Request {
+    Overview,
+    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
+    Rows {
+        agent: Option<AgentId>,
+        have: Option<u32>,
+    },
+    Detail {
+        skill: Handle,
+    },
+    Collisions {
+        agent: AgentId,
+    },
+    Compare {
+        left: Handle,
+        right: Handle,
+    },
+    Prompt {
+        agent: AgentId,
+    },
+    Expand {
+        agent: AgentId,
+        call: String,
+    },
+    Choices,
+    /// Works out a plan and holds it for `Apply`.
+    Preview {
+        intent: Intent,
+    },
+    Apply {
+        plan: u32,
+    },
+    /// Plans and applies in one go.
+    Perform {
+        intent: Intent,
+    },
+    Undo {
+        id: Option<u32>,
+    },
+    Redo {
+        id: Option<u32>,
+    },
+    History {
+        limit: usize,
+    },
+    ChangedFiles {
+        id: u32,
+    },
+    Trash,
+    EraseFromTrash {
+        items: Vec<String>,
+    },
+    OpenFile {
+        skill: Handle,
+        file: String,
+    },
+    ReadPage {
+        text: String,
+    },
+    SetField {
+        text: String,
+        key: String,
+        value: Option<FieldValue>,
+    },
+    DiffTexts {
+        left: String,
+        right: String,
+    },
+    /// `None` drops the text that was kept.
+    KeepUnsaved {
+        skill: Handle,
+        file: String,
+        unsaved: Option<Unsaved>,
+    },
+    UnsavedFiles,
+    DiscardUnsaved {
+        id: String,
+    },
+    Set {
+        setting: Setting,
+    },
+    Rescan,
+}
+
+/// The window tells failures apart by their kind, never by their text.
+#[derive(Debug, Serialize, TS)]
+pub struct Failure {
+    kind: FailureKind,
+    message: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureKind {
+    Changed,
+    Gone,
+    Other,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let kind = match error {
+            Error::Changed(_) => FailureKind::Changed,
+            Error::NoSuchSkill(_) => FailureKind::Gone,
+            _ => FailureKind::Other,
+        };
+        Self { kind, message: error.to_string() }
+    }
+}
+
+/// What a new skill can start from, and where it can go.
+#[derive(Serialize, TS)]
+pub struct Choices {
+    templates: Vec<TemplateChoice>,
+    roots: Vec<RootChoice>,
+}
+
+#[derive(Serialize, TS)]
+pub struct TemplateChoice {
+    id: &'static str,
+    title: &'static str,
+    purpose: &'static str,
+}
+
+#[derive(Serialize, TS)]
+pub struct RootChoice {
+    root: Handle,
+    title: String,
+    path: String,
+    readers: Vec<AgentId>,
+}
+
+fn choices(survey: &Survey) -> Choices {
+    let mut destinations = survey.destinations();
+    destinations.sort_by_key(|(root, _)| (root.kind != RootKind::Shared, !root.exists));
+    let root = |(root, readers): (crate::Root, _)| RootChoice {
+        root: Handle::of(&root.path),
+        title: root.title(),
+        path: survey.place.show(&root.path),
+        readers,
+    };
+    Choices {
+        templates: TEMPLATES
+            .iter()
+            .map(|template| TemplateChoice { id: template.id, title: template.title, purpose: template.purpose })
+            .collect(),
+        roots: destinations.into_iter().map(root).collect(),
+    }
+}
+
+fn json(answer: impl Serialize) -> Result<String> {
+    serde_json::to_string(&answer).map_err(|error| Error::Refused(error.to_string()))
+}
+
+impl Session {
+    /// The answer as JSON.
+    pub fn answer(&self, request: Request) -> Result<String> {
+        let survey = self.survey();
+        let place = &survey.place;
+        match request {
+            Request::Overview => json(self.overview()),
+            Request::Rows { agent, have } => json(self.rows(agent, have)?),
+            Request::Detail { skill } => json(survey.detail(&skill)?),
+            Request::Collisions { agent } => json(survey.collisions(agent)?),
+            Request::Compare { left, right } => json(survey.compare(&left, &right)?),
+            Request::Prompt { agent } => json(survey.prompt(agent)?),
+            Request::Expand { agent, call } => json(survey.expand(agent, &call)?),
+            Request::Choices => json(choices(&survey)),
+            Request::Preview { intent } => json(self.preview(&intent)?),
+            Request::Apply { plan } => json(self.apply_held(plan)?),
+            Request::Perform { intent } => json(self.apply(&survey.plan(&intent)?)?),
+            Request::Undo { id } => json(self.then_rescan(change::undo(place, id))?),
+            Request::Redo { id } => json(self.then_rescan(change::redo(place, id))?),
+            Request::History { limit } => json(change::history(place, limit)?),
+            Request::ChangedFiles { id } => json(Change::files(place, id)?),
+            Request::Trash => json(TrashItem::all(place)?),
+            Request::EraseFromTrash { items } => json(self.then_rescan(TrashItem::erase(place, &items))?),
+            Request::OpenFile { skill, file } => json(survey.open(&skill, &file)?),
+            Request::ReadPage { text } => json(Page::of(&text)),
+            Request::SetField { text, key, value } => json(editor::with_field(&text, &key, value.as_ref())?),
+            Request::DiffTexts { left, right } => json(diff::rows(&left, &right)),
+            Request::KeepUnsaved { skill, file, unsaved } => json(self.keep_unsaved(skill, file, unsaved)?),
+            Request::UnsavedFiles => json(survey.unsaved_files()),
+            Request::DiscardUnsaved { id } => {
+                let record = unsaved::all(place).into_iter().find(|record| unsaved::id(&record.path) == id);
+                json(self.then_rescan(record.map_or(Ok(()), |record| unsaved::discard(place, &record.path)))?)
+            }
+            Request::Set { setting } => json(self.set(setting)?),
+            Request::Rescan => json(self.then_rescan(Ok(()))?),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The list for one agent and the matrix for all, and how either changed since it was last sent.
+
+use crate::agents::AgentId;
+use crate::error::Result;
+use crate::reason::Code;
+use crate::survey::{Handle, Survey};
+use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use crate::{paths, text, words};
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::Path;
+use ts_rs::TS;
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Group {
+    pub root: Handle,
+    pub title: String,
+    pub path: String,
+    pub kind: RootKind,
+    pub exists: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Cell {
+    pub status: Status,
+    /// A word for a listing that is less than whole, or for the first warning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub warning: Option<&'static str>,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Row {
+    pub id: Handle,
+    pub name: String,
+    pub description: String,
+    pub group: usize,
+    /// One for each agent asked about; `None` where that agent never comes across the skill.
+    pub cells: Vec<Option<Cell>>,
+    /// Shown in place of the description, for a skill that was not read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cause: Option<String>,
+    /// How many copies it shadows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub wins: Option<usize>,
+    /// The package, plugin or repository that it came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub origin: Option<String>,
+}
+
+/// The rows from `start` on replace all but the last `keep` of those that the window has.
+#[derive(Serialize, TS)]
+pub struct RowsUpdate {
+    pub revision: u32,
+    pub groups: Vec<Group>,
+    pub start: usize,
+    pub keep: usize,
+    pub rows: Vec<Row>,
+}
+
+impl RowsUpdate {
+    pub fn between(old: &[Row], new: &[Row], groups: Vec<Group>, revision: u32) -> Self {
+        let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let keep = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+        Self { revision, groups, start, keep, rows: new[start..new.len() - keep].to_vec() }
+    }
+}
+
+fn cell(skill: &Skill) -> Cell {
+    let partial = skill.reason.as_ref().filter(|_| skill.status == Status::Listed);
+    let first = skill.warnings.first().filter(|_| skill.status < Status::Shadowed).or(partial);
+    Cell { status: skill.status, warning: first.map(|reason| words::tag(reason.code)) }
+}
+
+impl Survey {
+    pub(super) fn rows(&self, agent: Option<AgentId>) -> Result<(Vec<Group>, Vec<Row>)> {
+        let origins = Origins::read(self);
+        Ok(match agent {
+            Some(agent) => self.list(self.view(agent)?, &origins),
+            None => self.matrix(&origins),
+        })
+    }
+
+    fn group(&self, root: &Root) -> Group {
+        Group {
+            root: Handle::of(&root.path),
+            title: root.title(),
+            path: self.place.show(&root.path),
+            kind: root.kind,
+            exists: root.exists,
+        }
+    }
+
+    fn row(&self, skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
+        let description = text::cut(skill.described().trim(), 2_000, "…");
+        let (id, name, origin) = (Handle::of(&skill.path), text::cut(&skill.name, 200, "…"), origins.of(skill, root));
+        Row { id, name, description, group, cells: Vec::new(), cause: None, wins: None, origin }
+    }
+
+    fn list(&self, view: &View, origins: &Origins) -> (Vec<Group>, Vec<Row>) {
+        let mut wins: HashMap<&Path, usize> = HashMap::new();
+        for reason in
+            view.skills.iter().filter_map(|skill| skill.reason.as_ref()).filter(|reason| reason.code == Code::NameTaken)
+        {
+            reason.path.iter().for_each(|winner| *wins.entry(winner).or_default() += 1);
+        }
+        let row = |skill: &Skill| Row {
+            cells: vec![Some(cell(skill))],
+            cause: skill
+                .reason
+                .as_ref()
+                .filter(|_| skill.status >= Status::Rejected)
+                .map(|reason| reason.message(view.agent, &self.place)),
+            wins: wins.get(&*skill.path).copied(),
+            ..self.row(skill, view.root_of(skill), skill.root, origins)
+        };
+        (view.roots.iter().map(|root| self.group(root)).collect(), view.skills.iter().map(row).collect())
+    }
+
+    /// One row for each file, under the root where it really lies.
+    fn matrix(&self, origins: &Origins) -> (Vec<Group>, Vec<Row>) {
+        let mut roots: Vec<(&Root, AgentId)> =
+            self.views.iter().flat_map(|view| view.roots.iter().map(|root| (root, view.agent))).collect();
+        // A folder that several agents read is named after the one it belongs to.
+        let is_own = |(root, agent): &(&Root, AgentId)| root.path.starts_with(agent.rules().folder(&self.place));
+        roots.sort_by_key(|entry| {
+            (
+                entry.0.scope == Scope::User,
+                entry.0.kind != RootKind::Shared,
+                entry.0.kind != RootKind::Standard,
+                !is_own(entry),
+            )
+        });
+        let (mut groups, mut group_of) = (Vec::new(), HashMap::new());
+        for entry @ (root, agent) in &roots {
+            group_of.entry(root.path.as_os_str()).or_insert_with(|| {
+                let mut group = self.group(root);
+                if is_own(entry) && root.kind == RootKind::Standard && root.scope == Scope::User && root.label.is_none()
+                {
+                    group.title = agent.name().into();
+                }
+                groups.push(group);
+                groups.len() - 1
+            });
+        }
+        let mut by_file: HashMap<&OsStr, Vec<Option<&Skill>>> = HashMap::new();
+        for (column, view) in self.views.iter().enumerate() {
+            for skill in &view.skills {
+                by_file.entry(skill.real.as_os_str()).or_insert_with(|| vec![None; self.views.len()])[column] =
+                    Some(skill);
+            }
+        }
+        let row = |skills: Vec<Option<&Skill>>| {
+            let seen = || self.views.iter().zip(&skills).filter_map(|(view, skill)| Some((view, (*skill)?)));
+            let (view, skill) = seen().min_by_key(|(_, skill)| {
+                (skill.path.as_os_str() != skill.real.as_os_str(), skill.status >= Status::Rejected)
+            })?;
+            let root = view.root_of(skill);
+            let cells = skills.iter().map(|skill| skill.map(cell)).collect();
+            Some(Row { cells, ..self.row(skill, root, group_of[root.path.as_os_str()], origins) })
+        };
+        let mut rows: Vec<_> = by_file.into_values().filter_map(row).collect();
+        rows.sort_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
+        (groups, rows)
+    }
+}
+
+/// The lock files of the `skills` installer, which name the repository that each skill came from.
+pub(super) struct Origins {
+    user: Value,
+    project: Value,
+}
+
+impl Origins {
+    pub fn read(survey: &Survey) -> Self {
+        let place = &survey.place;
+        let read = |path: &Path| {
+            survey
+                .disk
+                .read_text(path)
+                .ok()
+                .and_then(|json| serde_json::from_str(text::without_bom(&json)).ok())
+                .unwrap_or_default()
+        };
+        let folder = place
+            .var("XDG_STATE_HOME")
+            .map_or_else(|| place.home.join(".agents"), |state| place.project.join(state).join("skills"));
+        Self { user: read(&folder.join(".skill-lock.json")), project: read(&place.project.join("skills-lock.json")) }
+    }
+
+    pub fn of(&self, skill: &Skill, root: &Root) -> Option<String> {
+        if root.is_owned() {
+            return Some(root.title());
+        }
+        let lock = &if root.scope == Scope::User { &self.user } else { &self.project }["skills"];
+        lock.as_object()?.get(&paths::folder_name(&skill.real)).or(lock.get(&skill.name))?["source"]
+            .as_str()
+            .map(str::to_owned)
+    }
+}

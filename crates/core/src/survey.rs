@@ -1,0 +1,256 @@
+//! Every agent's view from one place, and the ways to point at a skill or a root in it.
+
+use crate::agents::AgentId;
+use crate::disk::{Disk, Kind};
+use crate::error::{Error, Result};
+use crate::paths;
+use crate::place::Place;
+use crate::verdict::{Root, RootKind, Scope, Skill, View};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// A skill's location or a root. One that arrives as text counts only if the survey knows it,
+/// so the web view cannot point at any other path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+#[serde(from = "String", into = "String")]
+#[ts(type = "string")]
+pub struct Handle {
+    text: String,
+    vetted: Option<PathBuf>,
+}
+
+impl Handle {
+    /// For a path that the user gave in person.
+    pub fn of(path: &Path) -> Self {
+        Self { text: Self::text_of(path), vetted: Some(path.to_owned()) }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn text_of(path: &Path) -> String {
+        path.to_str().map_or_else(|| format!("{path:?}"), str::to_owned)
+    }
+}
+
+impl From<String> for Handle {
+    fn from(text: String) -> Self {
+        Self { text, vetted: None }
+    }
+}
+
+impl From<Handle> for String {
+    fn from(handle: Handle) -> Self {
+        handle.text
+    }
+}
+
+/// A skill by one of its locations.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    pub name: String,
+}
+
+/// What was on the disk at one moment, as each agent sees it.
+pub struct Survey {
+    pub(crate) place: Place,
+    pub(crate) disk: Disk,
+    pub(crate) views: Vec<View>,
+    /// The view and the skill at each location.
+    locations: OnceLock<HashMap<String, (usize, usize)>>,
+}
+
+impl Survey {
+    pub fn new(place: Place, agents: &[AgentId]) -> Self {
+        Self::of(Disk::default(), place, agents)
+    }
+
+    pub(crate) fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
+        let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
+        Self { place, disk, views, locations: OnceLock::new() }
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub fn views(&self) -> &[View] {
+        &self.views
+    }
+
+    pub fn view(&self, agent: AgentId) -> Result<&View> {
+        self.views
+            .iter()
+            .find(|view| view.agent == agent)
+            .ok_or_else(|| Error::Refused(format!("{} is not among the agents shown.", agent.name())))
+    }
+
+    pub(crate) fn agents(&self) -> Vec<AgentId> {
+        self.views.iter().map(|view| view.agent).collect()
+    }
+
+    /// The message that calling a skill, as `NAME ARGUMENTS`, becomes.
+    pub fn expand(&self, agent: AgentId, call: &str) -> Result<String> {
+        agent.rules().expand(self.view(agent)?, &self.disk, call)
+    }
+
+    pub(crate) fn all_skills(&self) -> impl Iterator<Item = (&View, &Skill)> {
+        self.views.iter().flat_map(|view| view.skills.iter().map(move |skill| (view, skill)))
+    }
+
+    /// Each agent's verdict on the file at `real`, for those that come across it.
+    pub(crate) fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
+        self.views.iter().filter_map(move |view| Some((view, view.skill(real)?)))
+    }
+
+    /// Finds a skill by its folder, its file or its name. A relative path starts at `from`.
+    pub fn find(&self, given: &str, from: &Path, agent: Option<AgentId>) -> Result<Handle> {
+        let path = self.place.resolve(given, from);
+        let by_path = || {
+            let inside = self.disk.list(&self.disk.real(&path)).unwrap_or_default();
+            let own = inside
+                .iter()
+                .filter(|entry| entry.name.eq_ignore_ascii_case("SKILL.md") && entry.kind != Kind::Folder)
+                .min_by_key(|entry| &entry.name);
+            let is_row = || self.all_skills().any(|(_, skill)| skill.locations().any(|known| *known == path));
+            let is_markdown = self.disk.resolve(&path).1 == Some(Kind::File)
+                && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md"));
+            own.map(|entry| path.join(&entry.name))
+                .or_else(|| (is_markdown || is_row()).then(|| path.clone()))
+                .map(|file| Handle::of(&file))
+        };
+        let named = |matches: &dyn Fn(&Skill) -> bool| {
+            let mut copies = BTreeMap::new();
+            for (_, skill) in self
+                .all_skills()
+                .filter(|(view, skill)| agent.is_none_or(|agent| view.agent == agent) && matches(skill))
+            {
+                // Without an agent to go by, the name means the skill itself and not a link to it.
+                let itself = skill.locations().find(|path| agent.is_none() && !self.is_through_link(path));
+                let known = copies.entry(&skill.real).or_insert(&skill.path);
+                *known = itself.unwrap_or(known);
+            }
+            copies.into_values().cloned().collect::<Vec<_>>()
+        };
+        let mut copies =
+            if given.contains(std::path::is_separator) { Vec::new() } else { named(&|skill| skill.name == given) };
+        if copies.is_empty() {
+            if let Some(handle) = by_path() {
+                return Ok(handle);
+            }
+            copies = named(&|skill| paths::is_skill_md(&skill.path) && paths::folder_name(&skill.path) == given);
+        }
+        match &copies[..] {
+            // With `--agent`, the skill may be one that only others see, as when it is to be shared.
+            [] if agent.is_some() => self.find(given, from, None),
+            [] => Err(Error::NoSuchSkill(given.to_owned())),
+            [only] => Ok(Handle::of(only)),
+            _ => Err(Error::Ambiguous { name: given.to_owned(), paths: copies }),
+        }
+    }
+
+    /// Whether the file at `path`, or its folder, is a link.
+    pub(crate) fn is_through_link(&self, path: &Path) -> bool {
+        path.ancestors().take(2).any(|part| self.disk.kind(part) == Some(Kind::Link))
+    }
+
+    pub(crate) fn target(&self, handle: &Handle) -> Result<Target> {
+        let locations = self.locations.get_or_init(|| {
+            let mut locations = HashMap::new();
+            for (view, skills) in self.views.iter().map(|view| &view.skills).enumerate().rev() {
+                for (index, skill) in skills.iter().enumerate() {
+                    locations.extend(skill.locations().map(|path| (Handle::text_of(path), (view, index))));
+                }
+            }
+            locations
+        });
+        if let Some(&(view, index)) = locations.get(&handle.text) {
+            let skill = &self.views[view].skills[index];
+            let path = skill.locations().find(|path| Handle::text_of(path) == handle.text).unwrap_or(&skill.path);
+            return Ok(Target { path: path.clone(), real: skill.real.clone(), name: skill.name.clone() });
+        }
+        let path = handle.vetted.clone().ok_or_else(|| Error::NoSuchSkill(handle.text.clone()))?;
+        let real = self.disk.real(&path);
+        let name =
+            self.verdicts(&real).next().map_or_else(|| paths::folder_name(&path), |(_, skill)| skill.name.clone());
+        Ok(Target { path, real, name })
+    }
+
+    /// What a skill consists of: its folder, unless it is a loose file or the folder holds much else.
+    pub(crate) fn extent(&self, file: &Path) -> PathBuf {
+        let folder = paths::parent(file);
+        let real = self.disk.real(folder);
+        let holds_more = |view: &View| {
+            let is_container = |(index, root): (usize, &Root)| {
+                let names_one_skill = || {
+                    matches!(root.kind, RootKind::Settings | RootKind::Added)
+                        && view.skills.iter().filter(|skill| skill.root == index).count() <= 1
+                };
+                root.exists
+                    && root.path.file_name() == folder.file_name()
+                    && self.disk.real(&root.path) == real
+                    && !names_one_skill()
+            };
+            view.roots.iter().enumerate().any(is_container)
+        };
+        let is_home = self.place.project.starts_with(&real) || self.disk.real(&self.place.home).starts_with(&real);
+        if paths::is_skill_md(file) && !is_home && !self.views.iter().any(holds_more) { folder } else { file }
+            .to_owned()
+    }
+
+    /// The package or plugin whose next update overwrites this file.
+    pub(crate) fn owner(&self, real: &Path) -> Option<&Root> {
+        self.views
+            .iter()
+            .flat_map(|view| &view.roots)
+            .find(|root| root.is_owned() && root.exists && real.starts_with(self.disk.real(&root.path)))
+    }
+
+    /// Where a new skill goes when the user names no root.
+    pub fn default_root(&self, agent: Option<AgentId>, scope: Scope) -> Handle {
+        let shared =
+            if scope == Scope::User { &self.place.home } else { &self.place.project }.join(".agents").join("skills");
+        Handle::of(&agent.map_or(shared, |agent| agent.rules().own_root(&self.place, scope)))
+    }
+
+    /// The roots that a skill can be put in, with the agents that read each.
+    pub(crate) fn destinations(&self) -> Vec<(Root, Vec<AgentId>)> {
+        let mut destinations: Vec<(Root, Vec<AgentId>)> = Vec::new();
+        for view in &self.views {
+            let usual = |root: &Root| {
+                [None, Some(view.agent)]
+                    .iter()
+                    .any(|agent| self.default_root(*agent, root.scope).vetted.as_ref() == Some(&root.path))
+            };
+            let is_open = |root: &&Root| {
+                !root.is_owned() && root.kind != RootKind::Commands && (usual(root) || self.disk.is_folder(&root.path))
+            };
+            for root in view.roots.iter().filter(is_open).filter(|root| !self.disk.exists(&root.path.join("SKILL.md")))
+            {
+                match destinations.iter_mut().find(|(known, _)| known.path == root.path) {
+                    Some((_, readers)) if readers.contains(&view.agent) => {}
+                    Some((_, readers)) => readers.push(view.agent),
+                    None => destinations.push((root.clone(), vec![view.agent])),
+                }
+            }
+        }
+        destinations
+    }
+
+    pub(crate) fn root(&self, handle: &Handle) -> Result<PathBuf> {
+        let known = || {
+            self.destinations().into_iter().map(|(root, _)| root.path).find(|path| Handle::text_of(path) == handle.text)
+        };
+        handle
+            .vetted
+            .clone()
+            .or_else(known)
+            .ok_or_else(|| Error::Refused(format!("{} is not a folder that takes skills.", handle.text)))
+    }
+}

@@ -1,0 +1,3 @@
+pub fn strike() -> std::io::Result<()> {
+    Ok(())
+}

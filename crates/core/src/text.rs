@@ -1,0 +1,113 @@
+//! Text as the agents' runtimes measure it.
+
+/// JavaScript's white space: U+FEFF is blank and U+0085 is not, the reverse of Rust's.
+pub fn is_js_space(c: char) -> bool {
+    c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
+}
+
+pub fn js_trim(text: &str) -> &str {
+    text.trim_matches(is_js_space)
+}
+
+/// The length in UTF-16 units.
+pub fn js_len(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// Turns CRLF and CR into LF.
+pub fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The line end that the text's first line uses.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// `new`, which has plain LF line ends, with the BOM and the line ends of `old`.
+///
+/// A line that is also in `old` keeps the end it had there, so mixed ends survive an edit.
+pub fn dressed_like(old: &str, new: &str) -> String {
+    let (plain, end) = (without_bom(old), line_end(old));
+    let mut out = old[..old.len() - plain.len()].to_owned();
+    if !plain.contains('\r') {
+        return out + new;
+    }
+    let bare = |line: &str| {
+        line.trim_end_matches(['\r', '\n']).to_owned() + if line.ends_with(['\r', '\n']) { "\n" } else { "" }
+    };
+    let [old_lines, new_lines] = [plain, new].map(|text| lines(text).map(|(_, line)| line).collect::<Vec<_>>());
+    let [old_keys, new_keys] =
+        [&old_lines, &new_lines].map(|lines| lines.iter().map(|line| bare(line)).collect::<Vec<_>>());
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
+    for step in similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &old_keys, &new_keys, Some(deadline)) {
+        match step.tag() {
+            similar::DiffTag::Equal => out.extend(old_lines[step.old_range()].iter().copied()),
+            _ => out.extend(new_keys[step.new_range()].iter().map(|line| line.replace('\n', end))),
+        }
+    }
+    out
+}
+
+/// Each line with its offset and its end, which may be LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (next, &text[next..]);
+        let length = match memchr::memchr2(b'\r', b'\n', rest.as_bytes()) {
+            Some(at) if rest[at..].starts_with("\r\n") => at + 2,
+            Some(at) => at + 1,
+            None => rest.len(),
+        };
+        next += length;
+        (length > 0).then(|| (start, &rest[..length]))
+    })
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> u32 {
+    let ended = lines(text).take_while(|(start, line)| start + line.len() <= offset && line.ends_with(['\r', '\n']));
+    ended.count() as u32 + 1
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` characters, ending in `mark` if anything was cut.
+pub fn cut(text: &str, limit: usize, mark: &str) -> String {
+    if text.len() <= limit || text.chars().count() <= limit {
+        return text.to_owned();
+    }
+    text.chars().take(limit.saturating_sub(mark.chars().count())).chain(mark.chars()).collect()
+}
+
+pub fn escape_xml(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + 16);
+    for c in text.chars() {
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            '\'' => out.push_str("&apos;"),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// An estimate: four Latin characters to a token, and one for each CJK character or emoji.
+pub fn tokens(text: &str) -> u32 {
+    let quarters =
+        if text.is_ascii() { text.len() } else { text.chars().map(|c| [1, 2, 4, 4][c.len_utf8() - 1]).sum() };
+    quarters.div_ceil(4) as u32
+}

@@ -1,0 +1,188 @@
+//! Each agent's verdict on one skill in words, with what the user can do about it.
+
+use crate::agents::{AgentId, Switch};
+use crate::error::Result;
+use crate::reason::{Code, Reason};
+use crate::survey::{Handle, Survey, Target};
+use crate::verdict::{RootKind, Scope, Skill, Status, View};
+use crate::words;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Verdict {
+    pub agent: AgentId,
+    /// `None` if the agent never comes across the skill.
+    pub status: Option<Status>,
+    pub headline: String,
+    pub cause: Option<Message>,
+    pub warnings: Vec<Message>,
+    /// The way by which the agent reaches it, where that is not the one asked about.
+    pub through: Option<String>,
+    /// The other copies of its name, in the agent's order.
+    pub namesakes: Vec<Namesake>,
+    pub tokens: u32,
+    /// The likeliest first.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Message {
+    pub code: Option<Code>,
+    pub tag: String,
+    pub text: String,
+    /// The settings or ignore file concerned.
+    pub file: Option<Handle>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct Namesake {
+    pub id: Handle,
+    pub path: String,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Action {
+    SwitchOff,
+    SwitchOn,
+    Hide,
+    Unhide,
+    Share,
+    Prefer,
+    Rename,
+    Edit,
+    Trust,
+    Trash,
+}
+
+impl Survey {
+    pub(crate) fn message(&self, agent: AgentId, reason: &Reason) -> Message {
+        let names_a_skill = matches!(
+            reason.code,
+            Code::NameTaken
+                | Code::NameContested
+                | Code::ListedTwice
+                | Code::Nested
+                | Code::LinkLoop
+                | Code::SettingsLocked
+        );
+        let file = reason.path.as_deref().filter(|path| !names_a_skill && self.disk.exists(path)).map(Handle::of);
+        Message {
+            code: Some(reason.code),
+            tag: words::tag(reason.code).into(),
+            text: reason.message(agent, &self.place),
+            file,
+        }
+    }
+
+    /// One verdict for each agent of the survey.
+    pub fn why(&self, skill: &Handle) -> Result<Vec<Verdict>> {
+        let target = self.target(skill)?;
+        Ok(self
+            .views
+            .iter()
+            .map(|view| {
+                view.skill(&target.real)
+                    .map_or_else(|| self.unseen(view, &target), |skill| self.seen(view, skill, &target))
+            })
+            .collect())
+    }
+
+    fn seen(&self, view: &View, skill: &Skill, target: &Target) -> Verdict {
+        let agent = view.agent;
+        let is_namesake = |other: &&Skill| {
+            other.name == skill.name && other.real != skill.real && skill.status.max(other.status) < Status::Disabled
+        };
+        let namesake = |other: &Skill| Namesake {
+            id: Handle::of(&other.path),
+            path: self.place.show(&other.path),
+            status: other.status,
+        };
+        Verdict {
+            agent,
+            status: Some(skill.status),
+            headline: words::headline(skill, agent.name()),
+            cause: skill.reason.as_ref().map(|reason| self.message(agent, reason)),
+            warnings: skill.warnings.iter().map(|reason| self.message(agent, reason)).collect(),
+            through: (skill.path != target.path).then(|| self.place.show(&view.root_of(skill).path)),
+            namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
+            tokens: skill.tokens(),
+            actions: actions(view, skill),
+        }
+    }
+
+    fn unseen(&self, view: &View, target: &Target) -> Verdict {
+        let (agent, name) = (view.agent, view.agent.name());
+        let own =
+            [Scope::User, Scope::Project].map(|scope| self.place.show(&agent.rules().own_root(&self.place, scope)));
+        let folder = self.place.show(crate::paths::parent(&self.extent(&target.path)));
+        let is_real = agent.about().version.is_some();
+        let text = match view.skills.iter().find(|skill| skill.name == target.name && skill.status.is_loaded()) {
+            Some(other) => format!(
+                "{name} does not read {folder}. It has another {}, at {}.",
+                target.name,
+                self.place.show(&other.path)
+            ),
+            None if is_real => format!("{name} does not read {folder}. Its own folders are {} and {}.", own[0], own[1]),
+            None => format!("{folder} is not one of their own folders."),
+        };
+        let can_share = is_real
+            && self.disk.exists(&target.real)
+            && !view.skills.iter().any(|skill| skill.name == target.name && skill.status.is_loaded());
+        Verdict {
+            agent,
+            status: None,
+            headline: format!("{name} {} not see this skill.", if is_real { "does" } else { "may" }),
+            cause: Some(Message { code: None, tag: "Not seen".into(), text, file: None }),
+            warnings: Vec::new(),
+            through: None,
+            namesakes: Vec::new(),
+            tokens: 0,
+            actions: can_share.then_some(Action::Share).into_iter().collect(),
+        }
+    }
+}
+
+fn actions(view: &View, skill: &Skill) -> Vec<Action> {
+    use Action::*;
+    let (switch, root) = (view.agent.about().switch, view.root_of(skill));
+    let by_copy = switch == Switch::OneCopy;
+    let can_switch = switch != Switch::Nothing
+        && root.kind != RootKind::Added
+        && (by_copy || root.kind != RootKind::Plugin || !skill.name.contains(':'));
+    let mut actions = match (skill.status, skill.reason.as_ref().map(|reason| reason.code)) {
+        (_, Some(Code::SwitchedOff | Code::NotAllowed | Code::Denied | Code::UserOnly))
+            if skill.status != Status::Skipped =>
+        {
+            return vec![SwitchOn];
+        }
+        (_, Some(Code::NameTaken | Code::NameContested | Code::ListedTwice)) => {
+            return [by_copy.then_some(Prefer), Some(Rename), Some(Trash)].into_iter().flatten().collect();
+        }
+        (_, Some(Code::HideFlag | Code::HidePolicy)) => vec![Unhide],
+        (_, Some(Code::Untrusted)) if !view.trusted => vec![Trust],
+        (_, Some(Code::DeadLink)) => vec![Trash],
+        (_, Some(Code::TooDeep | Code::Nested | Code::FolderSkipped | Code::LinkedFile)) => vec![Share],
+        (Status::Rejected, _) | (_, Some(Code::Undescribed)) => vec![Edit],
+        _ => Vec::new(),
+    };
+    for warning in skill.warnings.iter().filter(|_| skill.status.is_loaded()) {
+        actions.push(match warning.code {
+            Code::HideFlagNotBoolean => Hide,
+            Code::HideFlagIgnored if by_copy => Hide,
+            Code::HideFlagIgnored => continue,
+            Code::DescriptionTooLong | Code::FrontmatterDiscarded => Edit,
+            _ => Rename,
+        });
+    }
+    actions.extend((skill.status.is_loaded() && can_switch).then_some(SwitchOff));
+    actions.dedup();
+    actions
+}

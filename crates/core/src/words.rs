@@ -1,0 +1,209 @@
+//! The English for each reason. `{agent}`, `{path}`, `{detail}` and `{at}`, the place, are filled in.
+
+use crate::reason::{Code, Reason};
+use crate::verdict::{Root, RootKind, Scope, Skill, Status};
+use std::path::Path;
+
+/// A few words for a tag, and a sentence.
+fn wording(code: Code) -> (&'static str, &'static str) {
+    use Code::*;
+    match code {
+        NameOnly => ("Name only", "{at} tells {agent} to send its name without the description."),
+        NoRoom => {
+            ("Name only", "The listing is over {agent}'s budget, so the model gets this name without its description.")
+        }
+        Shortened => ("Shortened", "{agent} cuts the description short in its listing."),
+        ListedTwice => {
+            ("Listed twice", "{path} has the same name. {agent} lists both, and a call by name reaches neither.")
+        }
+        HideFlag => ("Hidden", "disable-model-invocation keeps it out of the prompt. It runs only when you call it."),
+        HidePolicy => {
+            ("Hidden", "Its agents/openai.yaml turns off implicit invocation. It runs only when you call it.")
+        }
+        UserOnly => ("Hidden", "{at} makes it a command for you alone."),
+        Denied => {
+            ("Denied", "The permission rule \"{detail}\" in {at} keeps it out of the prompt. It stays a slash command.")
+        }
+        Undescribed => ("No description", "It has no description, so {agent} loads it but does not tell the model."),
+        AwaitsFile => ("Dormant", "Its paths key keeps it out until a file matching {detail} is read."),
+        ListingOff => ("Listing off", "\"{detail}\" in {at} keeps all skills out of the prompt."),
+        LeftOut => ("Left out", "Even the bare names are over {agent}'s budget, and this one comes too late."),
+        NameTaken => ("Shadowed", "{path} has the same name and comes first."),
+        NameContested => {
+            ("Contested", "{path} has the same name, and {agent} picks one of them at random on each start.")
+        }
+        SwitchedOff => ("Off", "Switched off by {detail} in {at}."),
+        NotAllowed => ("Off", "The entry {detail} in {at} lets only certain skills through, and this is not one."),
+        PluginOff => ("Plugin off", "Its plugin, {detail}, is not switched on in {at}."),
+        SkillsOff => ("Off", "\"{detail}\" in {at} switches off all skills of this kind."),
+        Uncallable => {
+            ("Off", "It is hidden from the model, and user-invocable takes away its command, so nobody can call it.")
+        }
+        NoFrontmatter => ("No frontmatter", "The file does not start with frontmatter between two --- lines."),
+        MisplacedFrontmatter => {
+            ("Misplaced frontmatter", "{at}: {agent} wants a line of just --- at the very start of the file.")
+        }
+        UnclosedFrontmatter => ("Unclosed frontmatter", "The frontmatter has no closing --- line."),
+        Bom => ("Byte order mark", "The file starts with a byte order mark (BOM), which {agent} cannot get past."),
+        Utf16 => ("UTF-16", "The file is saved as UTF-16. Agents read only UTF-8."),
+        NotUtf8 => ("Not UTF-8", "The file holds bytes that are not UTF-8."),
+        YamlError => ("Bad YAML", "{at}: the frontmatter is not valid YAML ({detail})."),
+        YamlColon => ("Bad YAML", "{at}: the {detail} has a colon and no quotes."),
+        YamlTab => ("Bad YAML", "{at}: indented with a tab, which YAML does not allow."),
+        YamlRepeatedKey => ("Bad YAML", "{at}: the key {detail} appears a second time."),
+        YamlAliases => ("Bad YAML", "{at}: more YAML aliases than {agent} will expand."),
+        NoDescription => ("No description", "The frontmatter needs a description, written as text."),
+        NoName => ("No name", "The frontmatter has no name, and {agent} does not fall back on the folder's."),
+        WrongType => ("Wrong type", "{at}: {detail} holds a kind of value that {agent} does not accept there."),
+        OtherProduct => ("Other product", "Its agents/openai.yaml reserves it for other products."),
+        Ignored => ("Ignored", "Ignored by \"{detail}\" in {at}."),
+        Nested => ("Nested", "It lies inside another skill, {path}, and {agent} looks no further."),
+        FileInRoot => {
+            ("Behind a stray file", "{path} makes the whole root one skill, so {agent} reads nothing beside it.")
+        }
+        TooDeep => ("Too deep", "It lies too deep: {agent} looks at most {detail} down from the root."),
+        WrongFileName => ("Wrong file name", "The file must be named SKILL.md, in exactly those capitals."),
+        LooseFile => {
+            ("Loose file", "{agent} takes no single Markdown file from here. It needs a folder, and the name SKILL.md.")
+        }
+        NotInFolder => {
+            ("No folder", "It lies directly in the root, and {agent} wants each skill in a folder of its own.")
+        }
+        FolderSkipped => ("Folder passed over", "{agent} does not look inside a folder named {detail}."),
+        DeadLink => ("Dead link", "It is a link to {detail}, where there is nothing."),
+        LinkedFile => ("Linked file", "SKILL.md is itself a link. {agent} follows links to folders, but not to files."),
+        NotAFile => ("Not a file", "SKILL.md is a pipe, socket or device, not a file."),
+        PathNotUtf8 => ("Unreadable name", "A name in its path is not UTF-8, so {agent} cannot open it."),
+        TooBig => ("Too big", "{agent} passes over a file of more than {detail}."),
+        TooMany => ("Too many", "{agent} stops after {detail} folders in one root."),
+        Untrusted => {
+            ("Untrusted project", "{agent} does not trust this project, and reads none of its skills until it does.")
+        }
+        NoSkillsFlag => ("--no-skills", "--no-skills leaves only the paths given with --skill."),
+        NotInManifest => ("Not offered", "{path} does not name it among the package's skills."),
+        SettingsBroken => ("Broken settings", "{agent} loads no skills while it cannot use {at}."),
+        Unreadable => ("Unreadable", "It cannot be read: {detail}."),
+        PastLimit => ("Past a limit", "It is past a limit of Skillscope's: {detail}."),
+        NameTooLong => ("Invalid name", "The name has {detail} characters, and may have 64."),
+        NameCharacters => ("Invalid name", "A name should have only lower-case letters a–z, digits and hyphens."),
+        NameHyphenAtEdge => ("Invalid name", "A name must not start or end with a hyphen."),
+        NameDoubleHyphen => ("Invalid name", "A name must not have two hyphens in a row."),
+        NameUnlikeFolder => ("Name unlike folder", "The standard wants the name to equal the folder's."),
+        DescriptionTooLong => ("Long description", "The description has {detail} characters, and may have 1,024."),
+        HideFlagNotBoolean => {
+            ("Not hidden", "{at}: {agent} hides a skill only for a bare true, so the model still sees this one.")
+        }
+        HideFlagIgnored => {
+            ("Not hidden", "{agent} ignores disable-model-invocation, so the model still sees this skill.")
+        }
+        FrontmatterDiscarded => (
+            "Frontmatter lost",
+            "{at}: {agent} cannot read the frontmatter and drops all of it, any description or hide flag included.",
+        ),
+        SettingsUnparsable => (
+            "Settings ignored",
+            "{at} does not parse ({detail}), so {agent} treats it as empty and its switches lapse.",
+        ),
+        SettingsVoided => (
+            "Settings ignored",
+            "The value of \"{detail}\" in {at} is not one that {agent} knows, so it ignores the whole file.",
+        ),
+        SettingsFatal => ("Settings unusable", "{agent} fails to start because of {at}: {detail}."),
+        SettingsLocked => {
+            ("Settings locked", "{path} is locked. If {agent} starts now, it runs without these settings.")
+        }
+        PathMissing => ("Missing path", "There is nothing at {detail}."),
+        NotMarkdown => ("Not Markdown", "A single file counts only if its name ends in .md."),
+        PackageMissing => ("Package missing", "The package {detail} in {at} is not installed."),
+        PackageVersion => ("Wrong version", "The installed version does not fit {detail} in {at}."),
+        LinkLoop => ("Link loop", "{path} leads back to a folder above it, and {agent} may go round in circles there."),
+        Uneditable => ("Cannot edit", "The edit would disturb other values. Make it in the editor instead."),
+    }
+}
+
+pub fn tag(code: Code) -> &'static str {
+    wording(code).0
+}
+
+pub fn sentence(reason: &Reason, agent: &str, show: &dyn Fn(&Path) -> String) -> String {
+    let path = reason.path.as_deref().map(show).unwrap_or_default();
+    let at = match (&reason.path, reason.line) {
+        (Some(_), Some(line)) => format!("{path}, line {line}"),
+        (Some(_), None) => path.clone(),
+        (None, line) => format!("Line {}", line.unwrap_or(1)),
+    };
+    let detail = reason.detail.as_deref().unwrap_or_default();
+    let detail = if reason.code == Code::TooDeep { &count(detail.parse().unwrap_or(0), "folder") } else { detail };
+    // One pass, so that braces in a user's text stay as they are.
+    let mut parts = wording(reason.code).1.split('{');
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.filter_map(|part| part.split_once('}')).fold(start, |sentence, (slot, rest)| match slot {
+        "agent" => sentence + agent + rest,
+        "path" => sentence + &path + rest,
+        "at" if reason.path.is_some() && reason.line.is_some() && rest.starts_with(' ') => sentence + &at + "," + rest,
+        "at" => sentence + &at + rest,
+        _ => sentence + detail + rest,
+    })
+}
+
+/// "1 skill", "2 skills".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Listed => "listed",
+            Status::Hidden => "hidden",
+            Status::Contested => "contested",
+            Status::Shadowed => "shadowed",
+            Status::Disabled => "disabled",
+            Status::Rejected => "rejected",
+            Status::Unknown => "unknown",
+            Status::Skipped => "skipped",
+        }
+    }
+}
+
+/// The verdict in a sentence of its own, which the cause then follows.
+pub fn headline(skill: &Skill, agent: &str) -> String {
+    match skill.status {
+        Status::Listed => format!("{agent} lists this skill."),
+        Status::Hidden => format!("{agent} loads it, but does not tell the model."),
+        Status::Contested => format!("{agent} may or may not use this copy."),
+        Status::Shadowed => format!("{agent} does not use this copy here."),
+        Status::Disabled => format!("It is switched off in {agent}."),
+        Status::Rejected => format!("{agent} rejects this skill."),
+        Status::Unknown => format!("Skillscope cannot tell what {agent} does with it."),
+        Status::Skipped => format!("{agent} never reads this skill."),
+    }
+}
+
+impl Root {
+    /// What a list calls this source.
+    pub fn title(&self) -> String {
+        let kind = match (self.kind, self.scope) {
+            (RootKind::Standard, _) if let Some(tool) = &self.label => return tool.clone(),
+            (RootKind::Standard, Scope::Project) => "Project",
+            (RootKind::Standard, Scope::User) => "User",
+            (RootKind::Shared, _) => "Shared",
+            (RootKind::Settings, Scope::Project) => "Project settings",
+            (RootKind::Settings, Scope::User) => "User settings",
+            (RootKind::Package, _) => "Package",
+            (RootKind::Plugin, _) => "Plugin",
+            (RootKind::Added, _) => "Added folder",
+            (RootKind::Commands, _) => "Commands",
+            (RootKind::Managed, _) => "Managed",
+            (RootKind::BuiltIn, _) => "Built in",
+        };
+        self.label.as_ref().map_or_else(|| kind.to_owned(), |label| format!("{kind} {label}"))
+    }
+}
+
+impl Reason {
+    /// The cause in a plain sentence, with paths as `place` shows them.
+    pub fn message(&self, agent: crate::AgentId, place: &crate::Place) -> String {
+        sentence(self, agent.name(), &|path| place.show(path))
+    }
+}
