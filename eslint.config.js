@@ -1,0 +1,21 @@
+import js from "@eslint/js";
+import svelte from "eslint-plugin-svelte";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+export default ts.config(
+  { ignores: ["target", "ui/dist", "src-tauri/gen", "**/node_modules"] },
+  js.configs.recommended,
+  ts.configs.strict,
+  svelte.configs.recommended,
+  { files: ["**/*.mjs", "*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["ui/src/**/*.{ts,svelte}"],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: ts.parser } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-restricted-imports": ["error", { patterns: [{ group: ["@tauri-apps/*"], message: "Go through backend/." }] }],
+    },
+  },
+  { files: ["ui/src/backend/index.ts"], rules: { "no-restricted-imports": "off" } },
+);

@@ -1,0 +1,58 @@
+//! What the web view can call: the core's requests, and the few things that need the desktop.
+
+use skillscope_core::screen::{Failure, Request, Session};
+use skillscope_core::{Error, Handle};
+use std::sync::Arc;
+use tauri::ipc::Response;
+use tauri::{AppHandle, State};
+use tauri_plugin_dialog::DialogExt;
+
+type Shared<'a> = State<'a, Arc<Session>>;
+
+/// The system would run some other kinds of file instead of showing them.
+const DOCUMENTS: [&str; 9] = ["md", "txt", "json", "jsonc", "yaml", "yml", "toml", "csv", "xml"];
+
+fn failure(error: impl ToString) -> Failure {
+    Error::Refused(error.to_string()).into()
+}
+
+#[tauri::command]
+pub async fn ask(session: Shared<'_>, request: Request) -> Result<Response, Failure> {
+    let session = session.inner().clone();
+    Ok(Response::new(tauri::async_runtime::spawn_blocking(move || session.answer(request)).await.map_err(failure)??))
+}
+
+#[tauri::command(async)]
+pub fn pick_folder(app: AppHandle) -> Option<String> {
+    app.dialog().file().blocking_pick_folder().map(|folder| folder.to_string())
+}
+
+#[tauri::command(async)]
+pub fn open_in_editor(session: Shared, handle: Handle, file: Option<String>) -> Result<(), Failure> {
+    let path = session.path_of(&handle, file.as_deref())?;
+    let real = path.canonicalize().map_err(failure)?;
+    match real.extension().is_some_and(|ending| DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known))) {
+        true => tauri_plugin_opener::open_path(path, None::<&str>).map_err(failure),
+        false => reveal(session, handle, file),
+    }
+}
+
+#[tauri::command(async)]
+pub fn reveal(session: Shared, handle: Handle, file: Option<String>) -> Result<(), Failure> {
+    let path = session.path_of(&handle, file.as_deref())?;
+    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&path);
+    // Not every Linux file manager can select a file.
+    tauri_plugin_opener::reveal_item_in_dir(&path)
+        .or_else(|_| tauri_plugin_opener::open_path(folder, None::<&str>))
+        .map_err(failure)
+}
+
+#[tauri::command(async)]
+pub fn open_link(address: String) -> Result<(), Failure> {
+    match tauri::Url::parse(&address) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            tauri_plugin_opener::open_url(url, None::<&str>).map_err(failure)
+        }
+        _ => Err(failure("Only web addresses can be opened.")),
+    }
+}

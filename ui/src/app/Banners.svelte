@@ -1,0 +1,74 @@
+<!-- What concerns the whole window, and stays until it is dealt with. -->
+<script lang="ts">
+  import { ask, type Overview } from "../backend";
+  import { trust } from "../changes/actions";
+  import { count, listed } from "../parts/format";
+  import { app } from "./state.svelte";
+
+  const { overview }: { overview: Overview } = $props();
+  const concerned = $derived(
+    app.view === "skills" && !app.editing
+      ? overview.agents.filter(({ id }) => app.agent === null || id === app.agent)
+      : [],
+  );
+  const problems = $derived(concerned.flatMap((agent) => agent.problems));
+  const some = (names: string[]): string =>
+    listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+</script>
+
+{#if overview.demo}
+  <p class="line">
+    <span><b>This is a demo.</b> Change whatever you like: it is a scratch copy, and goes when you leave.</span>
+    <button class="link end" onclick={() => app.set({ set: "demo", on: false })}>Leave the demo</button>
+  </p>
+{/if}
+{#each [...overview.troubles, ...(app.failure ? [app.failure] : [])] as trouble, index (index)}
+  <p class="bad" role="alert">{trouble}</p>
+{/each}
+{#if overview.unwatched}
+  <p class="line warn">
+    <span>
+      <b>Not all changes on disk can be followed</b> ({overview.unwatched}). Skillscope looks again whenever you return
+      to this window.
+    </span>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>Look now</button>
+  </p>
+{/if}
+{#each concerned as { id, name, ifTrusted } (id)}
+  <!-- In the matrix, only distrust that costs a skill is worth a line. -->
+  {#if ifTrusted && (ifTrusted.length > 0 || app.agent !== null)}
+    <p class="line warn">
+      <span>
+        <b>{name} does not trust this project.</b>
+        {ifTrusted.length > 0
+          ? `If it did, it would also load ${count(ifTrusted.length, "skill")}: ${some(ifTrusted)}.`
+          : "It ignores the project's settings."}
+      </span>
+      <button class="link end" onclick={() => trust(id)}>Trust the project…</button>
+    </p>
+  {/if}
+{/each}
+{#if problems[0]}
+  <p class="line warn">
+    <span class="clip" title={problems[0].text}><b>{problems[0].tag}.</b> {problems[0].text}</span>
+    <button class="link end" onclick={() => app.go("problems")}>
+      {problems.length > 1 ? `See all ${problems.length}` : "See the problem"}
+    </button>
+  </p>
+{/if}
+
+<style>
+  p {
+    padding: 6px 12px;
+    border-bottom: 1px solid var(--line);
+    background: var(--side);
+    font-size: 12.5px;
+    overflow-wrap: anywhere;
+  }
+  .warn {
+    background: var(--warn-bg);
+  }
+  .bad {
+    background: var(--bad-bg);
+  }
+</style>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import type { Overview } from "../backend";
+  import { number } from "../parts/format";
+  import ProjectPicker from "./ProjectPicker.svelte";
+  import { app, type View } from "./state.svelte";
+
+  const { overview }: { overview: Overview } = $props();
+  const concerned = $derived(overview.agents.filter(({ id }) => app.agent === null || id === app.agent));
+  const collisions = $derived(new Set(concerned.flatMap((agent) => agent.collisions)).size);
+  const problems = $derived(concerned.reduce((sum, agent) => sum + agent.problems.length + agent.flawed, 0));
+</script>
+
+{#snippet entry(label: string, total: number | undefined, current: boolean, go: () => unknown, whose = false)}
+  <button class={["line", { whose }]} aria-current={current ? "page" : undefined} onclick={go}>
+    <span class="clip">{label}</span>
+    {#if total !== undefined}<span class="end dim small">{number(total)}</span>{/if}
+  </button>
+{/snippet}
+
+{#snippet page(label: string, view: View, total?: number)}
+  {@render entry(label, total, app.view === view, () => app.go(view))}
+{/snippet}
+
+<nav aria-label="Views">
+  <ProjectPicker {overview} />
+  <h2>As seen by</h2>
+  {#if overview.agents.length > 1}
+    {@render entry(
+      "All agents",
+      overview.skills,
+      app.view === "skills" && app.agent === null,
+      () => app.showList(null),
+      app.agent === null,
+    )}
+  {/if}
+  {#each overview.agents as { id, name, total } (id)}
+    {@render entry(name, total, app.view === "skills" && app.agent === id, () => app.showList(id), app.agent === id)}
+  {/each}
+  <h2>Needs attention</h2>
+  {@render page("Name collisions", "collisions", collisions)}
+  {@render page("Problems", "problems", problems)}
+  <h2>Tools</h2>
+  {@render page("Prompt preview", "prompt")}
+  {@render page("History and trash", "history")}
+  {@render entry("Add folder…", undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
+  {@render page("Settings", "settings")}
+</nav>
+
+<style>
+  nav {
+    background: var(--side);
+    border-right: 1px solid var(--line);
+    padding: 12px 8px;
+    overflow: auto;
+  }
+  h2 {
+    font-size: 11px;
+    font-weight: 600;
+    color: var(--dim);
+    margin: 16px 8px 4px;
+  }
+  button {
+    width: 100%;
+    padding: 4px 8px;
+    border-radius: 6px;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  button[aria-current] {
+    background: var(--pick);
+  }
+  button[aria-current],
+  .whose {
+    font-weight: 560;
+  }
+  .end {
+    flex: none;
+    font-weight: 400;
+  }
+</style>

@@ -1,0 +1,100 @@
+// What the whole window shares: the overview, where the user is, and what they are being asked.
+import { asFailure, ask, onChanged } from "../backend";
+import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
+import type { Dialog } from "../changes/dialog";
+import { list } from "../list/list.svelte";
+import { oneAtATime } from "../parts/one-at-a-time";
+
+export type View = "skills" | "collisions" | "problems" | "prompt" | "history" | "settings";
+
+class App {
+  overview = $state.raw<Overview>();
+  /** Why there is no overview. */
+  failure = $state<string>();
+  view = $state<View>("skills");
+  /** Whose list is shown; `null` for the matrix of all. */
+  agent = $state<AgentId | null>(null);
+  editing = $state.raw<{ skill: Handle; file: string }>();
+  dialog = $state.raw<Dialog>();
+  toast = $state.raw<{ lines: string[]; failed: boolean }>();
+
+  agents = $derived(this.overview?.agents ?? []);
+  #looks = $state(0);
+  /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
+  revision = $derived((this.overview?.revision ?? 0) + this.#looks);
+
+  refresh = oneAtATime(async () => {
+    try {
+      const overview = await ask({ ask: "overview" });
+      const wanted = this.overview ? (this.agent ?? "all") : overview.lastAgent;
+      const shown = overview.agents.find(({ id }) => id === wanted) ?? overview.agents[0];
+      const agent = wanted === "all" && overview.agents.length > 1 ? null : (shown?.id ?? null);
+      const [before, showRows] = [this.agent, await list.fetch(agent)];
+      // If the user chose another list meanwhile, the next round shows that one.
+      if (before !== this.agent) return;
+      [this.overview, this.agent, this.failure] = [overview, agent, undefined];
+      showRows();
+    } catch (thrown) {
+      this.failure = asFailure(thrown).message;
+    }
+  });
+
+  async start(): Promise<void> {
+    await onChanged(() => void this.refresh());
+    await this.refresh();
+  }
+
+  /** For a change that no scan reports. */
+  lookAgain(): void {
+    this.#looks++;
+  }
+
+  summary(agent: AgentId | null): AgentSummary | undefined {
+    return this.agents.find(({ id }) => id === agent);
+  }
+
+  nameOf(agent: AgentId): string {
+    return this.overview?.knownAgents.find(({ id }) => id === agent)?.name ?? agent;
+  }
+
+  go(view: View): void {
+    [this.view, this.editing] = [view, undefined];
+  }
+
+  async showList(agent: AgentId | null): Promise<void> {
+    this.go("skills");
+    if (agent === this.agent) return;
+    this.agent = agent;
+    // Forgetting the last list is no reason to bother the user; a broken configuration has its own banner.
+    ask({ ask: "set", setting: { set: "last-agent", agent: agent ?? "all" } }).catch(() => undefined);
+    await this.refresh();
+  }
+
+  async showSkill(skill: Handle, agent = this.agent): Promise<void> {
+    await this.showList(agent);
+    list.reveal(skill);
+  }
+
+  /** Runs `work`, and tells the user if it fails. */
+  async attempt<T>(work: Promise<T>): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (thrown) {
+      this.toast = { lines: [asFailure(thrown).message], failed: true };
+      return undefined;
+    }
+  }
+
+  async set(setting: Setting): Promise<void> {
+    await this.attempt(ask({ ask: "set", setting }));
+    await this.refresh();
+  }
+
+  /** Catches up with a change that was just made. */
+  async settle({ focus }: Applied): Promise<void> {
+    await this.refresh();
+    if (focus !== null && this.view === "skills") list.reveal(focus);
+  }
+}
+
+export const app = new App();

@@ -1,0 +1,26 @@
+// The one module that talks to the backend.
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Answers, Failure, Handle, Request } from "./types";
+
+export type * from "./types";
+
+export function ask<R extends Request>(request: R): Promise<Answers[R["ask"]]> {
+  return invoke("ask", { request });
+}
+
+export async function onChanged(handler: () => void): Promise<void> {
+  await listen("changed", handler);
+}
+
+export const pickFolder = (): Promise<string | null> => invoke("pick_folder");
+export const openInEditor = (handle: Handle, file?: string): Promise<void> =>
+  invoke("open_in_editor", { handle, file });
+export const reveal = (handle: Handle, file?: string): Promise<void> => invoke("reveal", { handle, file });
+export const openLink = (address: string): Promise<void> => invoke("open_link", { address });
+
+/** Whatever was thrown, as a failure that can be shown. */
+export function asFailure(thrown: unknown): Failure {
+  const isFailure = typeof thrown === "object" && thrown !== null && "kind" in thrown && "message" in thrown;
+  return isFailure ? (thrown as Failure) : { kind: "other", message: String(thrown) };
+}

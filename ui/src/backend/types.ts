@@ -1,0 +1,297 @@
+// Generated from the core. Refresh with: UPDATE_TYPES=1 cargo test -p skillscope-core types
+
+export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "edit" | "trust" | "trash";
+
+export type AgentId = string;
+
+export type AgentSummary = { id: AgentId, name: string, 
+/**
+ * The version that its rules were checked against; `None` if they never were.
+ */
+version: string | null, total: number, listed: number, tokens: number, budget: Budget | null, 
+/**
+ * The names of the skills that it would load if it trusted the project; `None` if it does.
+ */
+ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, 
+/**
+ * How many skills it rejects, or loads with a warning.
+ */
+flawed: number, };
+
+export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
+
+export type Applied = { 
+/**
+ * `None` if there was nothing to do.
+ */
+change: Change | null, notes: Array<string>, focus: Handle | null, };
+
+export type Budget = { needed: number, limit: number, 
+/**
+ * The part of `needed` that the agent's bundled skills take.
+ */
+bundled: number, };
+
+export type Cell = { status: Status, 
+/**
+ * A word for a listing that is less than whole, or for the first warning.
+ */
+warning?: string, };
+
+export type Change = { id: number, summary: string, 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, undone: boolean, };
+
+export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
+
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "link-loop" | "uneditable";
+
+export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
+/**
+ * The first other copy with the same contents.
+ */
+identicalTo: number | null, };
+
+export type Collision = { name: string, copies: Array<CollidingCopy>, 
+/**
+ * The winner is hidden, which keeps every copy out of the prompt.
+ */
+hiddenWinner: boolean, };
+
+export type Collisions = { 
+/**
+ * How the agent chooses.
+ */
+rule: string, 
+/**
+ * Whether its settings can switch off one copy and leave another.
+ */
+canPrefer: boolean, names: Array<Collision>, };
+
+export type Detail = { id: Handle, name: string, path: string, 
+/**
+ * Every location that leads to the same file.
+ */
+locations: Array<Handle>, 
+/**
+ * Where the file really is, if that is elsewhere.
+ */
+linkTo: string | null, origin: string | null, 
+/**
+ * Set if an update of a package or plugin would overwrite changes.
+ */
+owner: string | null, readOnly: boolean, verdicts: Array<Verdict>, 
+/**
+ * `None` if there is no file to read.
+ */
+page: Page | null, 
+/**
+ * The name of its own file among `files`.
+ */
+file: string, files: Array<SkillFile>, moreFiles: number, 
+/**
+ * A loose file has no folder to add others to.
+ */
+hasFolder: boolean, freeName: string, };
+
+export type DiffLine = { number: number, 
+/**
+ * The line in pieces, each with whether it is marked as changed.
+ */
+parts: Array<[boolean, string]>, };
+
+export type DiffRow = { old: DiffLine | null, new: DiffLine | null, changed: boolean, };
+
+export type Difference = "changed" | "only-left" | "only-right";
+
+export type Effect = { agent: AgentId, name: string, path: string, before: Status | null, after: Outcome | null, };
+
+export type Element = { tag: string, 
+/**
+ * A link's or an image's address, or a numbered list's first number.
+ */
+about?: string, children: Array<Markup>, };
+
+export type Failure = { kind: FailureKind, message: string, };
+
+export type FailureKind = "changed" | "gone" | "other";
+
+export type Field = { key: string, value: string, kind: FieldKind, };
+
+export type FieldKind = "text" | "flag" | "other";
+
+export type FieldValue = string | boolean;
+
+export type FileChange = { kind: FileChangeKind, path: string, 
+/**
+ * Where it moves, or where the link leads.
+ */
+to: string | null, rows: Array<DiffRow>, };
+
+export type FileChangeKind = "create" | "edit" | "delete" | "move" | "link" | "unlink" | "trash" | "restore";
+
+export type FileDifference = { file: string, difference: Difference, 
+/**
+ * `None` for what is not text.
+ */
+rows: Array<DiffRow> | null, };
+
+export type Folder = { id: Handle, name: string, path: string, };
+
+export type Group = { root: Handle, title: string, path: string, kind: RootKind, exists: boolean, };
+
+export type Handle = string;
+
+export type HeldPlan = { plan: number, empty: boolean, preview: Preview, };
+
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+
+export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
+/**
+ * The user's own choice, if they made one.
+ */
+shown: boolean | null, };
+
+export type Markup = string | Element;
+
+export type Message = { code: Code | null, tag: string, text: string, 
+/**
+ * The settings or ignore file concerned.
+ */
+file: Handle | null, };
+
+export type Namesake = { id: Handle, path: string, status: Status, };
+
+export type OpenFile = { 
+/**
+ * With LF line ends and no BOM; saving puts both back. `None` for what is not text.
+ */
+text: string | null, stamp: string, 
+/**
+ * Why it cannot be saved, if it cannot.
+ */
+locked: string | null, 
+/**
+ * A `data:` address.
+ */
+image: string | null, markup: Array<Markup> | null, unsaved: Unsaved | null, };
+
+export type Outcome = { status: Status, cause: string | null, };
+
+export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, 
+/**
+ * Why changes on disk are not being followed, if they are not.
+ */
+unwatched: string | null, 
+/**
+ * What is wrong with our own files.
+ */
+troubles: Array<string>, };
+
+export type Page = { fields: Array<Field>, 
+/**
+ * What is wrong with the frontmatter, if anything.
+ */
+fault: string | null, hidden: boolean, body: Array<Markup>, };
+
+export type Preview = { summary: string, 
+/**
+ * What the user should know before they agree.
+ */
+notes: Array<string>, files: Array<FileChange>, effects: Array<Effect>, };
+
+export type Prompt = { listing: string, 
+/**
+ * The costliest first.
+ */
+entries: Array<PromptEntry>, notes: Array<string>, 
+/**
+ * Pi's `enableSkillCommands`; `None` for agents whose commands we do not preview.
+ */
+suggestsCommands: boolean | null, 
+/**
+ * The names that can be called, hidden skills included.
+ */
+callable: Array<string>, };
+
+export type PromptEntry = { id: Handle, name: string, tokens: number, 
+/**
+ * Set if it is cut to its name, shortened or left out.
+ */
+mark: string | null, };
+
+export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, key: string, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+
+export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, };
+
+export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in";
+
+export type Row = { id: Handle, name: string, description: string, group: number, 
+/**
+ * One for each agent asked about; `None` where that agent never comes across the skill.
+ */
+cells: Array<Cell | null>, 
+/**
+ * Shown in place of the description, for a skill that was not read.
+ */
+cause?: string, 
+/**
+ * How many copies it shadows.
+ */
+wins?: number, 
+/**
+ * The package, plugin or repository that it came from.
+ */
+origin?: string, };
+
+export type RowsUpdate = { revision: number, groups: Array<Group>, start: number, keep: number, rows: Array<Row>, };
+
+export type Scope = "user" | "project";
+
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "demo", on: boolean, };
+
+export type SkillFile = { path: string, size: number, unsaved: boolean, };
+
+export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
+
+export type TemplateChoice = { id: string, title: string, purpose: string, };
+
+export type Theme = "system" | "light" | "dark";
+
+export type TrashItem = { id: string, name: string, from: string, 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, };
+
+export type Unsaved = { text: string, 
+/**
+ * The stamp of the file that the editing started from.
+ */
+base: string, };
+
+export type UnsavedFile = { id: string, path: string, text: string, 
+/**
+ * The skill and the file's path in it, unless the file is gone or out of sight.
+ */
+source: [Handle, string] | null, };
+
+export type Verdict = { agent: AgentId, 
+/**
+ * `None` if the agent never comes across the skill.
+ */
+status: Status | null, headline: string, cause: Message | null, warnings: Array<Message>, 
+/**
+ * The way by which the agent reaches it, where that is not the one asked about.
+ */
+through: string | null, 
+/**
+ * The other copies of its name, in the agent's order.
+ */
+namesakes: Array<Namesake>, tokens: number, 
+/**
+ * The likeliest first.
+ */
+actions: Array<Action>, };

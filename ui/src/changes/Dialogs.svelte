@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import Comparison from "../collisions/Comparison.svelte";
+  import Modal from "../parts/Modal.svelte";
+  import FileDialog from "./FileDialog.svelte";
+  import FolderDialog from "./FolderDialog.svelte";
+  import NewSkill from "./NewSkill.svelte";
+  import PlaceDialog from "./PlaceDialog.svelte";
+  import PlanDialog from "./PlanDialog.svelte";
+  import ScopeDialog from "./ScopeDialog.svelte";
+
+  const onclose = (): void => (app.dialog = undefined);
+</script>
+
+<!-- Keyed by the dialog itself, so that each starts afresh and keeps its own values while it closes. -->
+{#each app.dialog ? [app.dialog] : [] as dialog (dialog)}
+  {#if dialog.kind === "new"}
+    <NewSkill />
+  {:else if dialog.kind === "confirm"}
+    <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
+  {:else if dialog.kind === "scoped"}
+    <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
+  {:else if dialog.kind === "file"}
+    <FileDialog skill={dialog.skill} file={dialog.file} />
+  {:else if dialog.kind === "folder"}
+    <FolderDialog purpose={dialog.purpose} />
+  {:else if dialog.kind === "compare"}
+    <Modal title="Full comparison" wide {onclose}>
+      <Comparison left={dialog.left} right={dialog.right} heads={dialog.heads} />
+    </Modal>
+  {:else if dialog.kind === "warn"}
+    <Modal title={dialog.title} confirm={dialog.confirm} onconfirm={() => (dialog.run(), onclose())} {onclose}>
+      <p>{dialog.text}</p>
+    </Modal>
+  {:else}
+    <PlaceDialog {dialog} />
+  {/if}
+{/each}

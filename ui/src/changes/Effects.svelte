@@ -1,0 +1,65 @@
+<!-- Each agent's verdicts once a plan is applied, from the same rules that give today's. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import type { Effect } from "../backend";
+  import { listed } from "../parts/format";
+  import Tag from "../parts/Tag.svelte";
+
+  const SHOWN = 40;
+  const { effects }: { effects: Effect[] } = $props();
+
+  /** Agents that fare alike share a row. */
+  const rows = $derived.by(() => {
+    const rows: Record<string, Effect & { agents: string[] }> = {};
+    for (const effect of effects) {
+      const { path, before, after } = effect;
+      (rows[JSON.stringify([path, before, after])] ??= { ...effect, agents: [] }).agents.push(app.nameOf(effect.agent));
+    }
+    return Object.values(rows);
+  });
+</script>
+
+{#if rows.length > 0}
+  <table class="rows" aria-label="Outcome">
+    <tbody>
+      {#each rows.slice(0, SHOWN) as { agents, path, before, after }, index (index)}
+        <tr>
+          <th>{listed(agents)}</th>
+          <td>
+            <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
+            {#if after?.cause}<div class="small">{after.cause}</div>{/if}
+          </td>
+          <td class="tight">
+            <div class="line">
+              <span class="end"></span>
+              {#if before && before !== after?.status}<Tag mark={before} /><span
+                  class="dim"
+                  role="img"
+                  aria-label="becomes"
+                >
+                  →
+                </span>{/if}
+              <Tag mark={after?.status ?? null} word={after ? undefined : "Gone"} />
+            </div>
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  {#if rows.length > SHOWN}<p class="dim small">And {rows.length - SHOWN} more.</p>{/if}
+{/if}
+
+<style>
+  table :is(th, td) {
+    vertical-align: top !important;
+  }
+  th {
+    width: 26%;
+  }
+  td {
+    overflow-wrap: anywhere;
+  }
+  .line {
+    gap: 4px;
+  }
+</style>

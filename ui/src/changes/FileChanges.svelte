@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { FileChange, FileChangeKind } from "../backend";
+  import Diff from "../parts/Diff.svelte";
+
+  const SHOWN = 50;
+  const VERBS: Record<FileChangeKind, string> = {
+    create: "Create",
+    edit: "Edit",
+    delete: "Delete",
+    move: "Move",
+    link: "Link",
+    unlink: "Unlink",
+    trash: "Trash",
+    restore: "Restore",
+  };
+  const { files }: { files: FileChange[] } = $props();
+</script>
+
+<div class="card">
+  {#each files.slice(0, SHOWN) as { kind, path, to, rows }, index (index)}
+    {#snippet title()}<b class="small">{VERBS[kind]}</b>
+      <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
+    {#if rows.length > 0}
+      <details open={kind === "edit" && index < 4}>
+        <summary class="card-head">{@render title()}</summary>
+        <Diff {rows} />
+      </details>
+    {:else}
+      <div class="card-head">{@render title()}</div>
+    {/if}
+  {/each}
+  {#if files.length > SHOWN}<div class="card-head dim small">And {files.length - SHOWN} more.</div>{/if}
+</div>
+
+<style>
+  .card > :not(:first-child) {
+    border-top: 1px solid var(--line);
+  }
+  summary {
+    cursor: pointer;
+  }
+</style>

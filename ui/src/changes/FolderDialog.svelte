@@ -1,0 +1,64 @@
+<!-- Asks for a folder. It can be typed, since the system's picker tends to hide dot folders. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import { asFailure, ask, pickFolder } from "../backend";
+  import { list } from "../list/list.svelte";
+  import Modal from "../parts/Modal.svelte";
+
+  const { purpose }: { purpose: "project" | "add-folder" } = $props();
+  const isProject = $derived(purpose === "project");
+  let path = $state("");
+  let refusal = $state<string>();
+  const onclose = (): void => (app.dialog = undefined);
+
+  async function accept(): Promise<void> {
+    const showAdded = !isProject;
+    try {
+      await ask({ ask: "set", setting: { set: purpose, path } });
+    } catch (thrown) {
+      refusal = asFailure(thrown).message;
+      return;
+    }
+    onclose();
+    await app.refresh();
+    if (!showAdded) return;
+    await app.showList("pi");
+    const first = list.rows.find((row) => row.group === list.groups.length - 1);
+    if (first) list.reveal(first.id);
+  }
+
+  async function browse(): Promise<void> {
+    path = (await app.attempt(pickFolder())) ?? path;
+  }
+</script>
+
+<Modal
+  title={isProject ? "Open a project" : "Add a folder"}
+  confirm={isProject ? "Open" : "Add the folder"}
+  disabled={!path.trim()}
+  onconfirm={accept}
+  {onclose}
+>
+  <p class="dim">
+    {#if isProject}
+      The folder that you start your agents in. It decides which project skills and settings they read.
+    {:else}
+      Skillscope will show this folder's skills as Pi would load them with <code>--skill</code>, and remember it. Pi
+      itself will not read it until you put it into Pi's settings, which takes one click in Settings.
+    {/if}
+  </p>
+  <div class="line">
+    <input
+      class="box"
+      type="text"
+      name="path"
+      aria-label="Folder"
+      placeholder={isProject ? "~/code/shop" : "~/.claude/skills"}
+      autocomplete="off"
+      spellcheck="false"
+      bind:value={path}
+    />
+    <button type="button" class="button" onclick={browse}>Browse…</button>
+  </div>
+  {#if refusal}<p class="note bad" role="alert">{refusal}</p>{/if}
+</Modal>

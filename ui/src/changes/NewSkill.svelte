@@ -1,0 +1,78 @@
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import type { Applied, Handle } from "../backend";
+  import { list } from "../list/list.svelte";
+  import { number } from "../parts/format";
+  import PlanDialog from "./PlanDialog.svelte";
+  import RootChoice from "./RootChoice.svelte";
+
+  const choices = live(() => ({ ask: "choices" }));
+  let name = $state("");
+  let description = $state("");
+  let root = $state<Handle>();
+  let template = $state("minimal");
+
+  async function show({ focus }: Applied): Promise<void> {
+    if (focus === null) return;
+    await app.showSkill(focus, list.rows.some(({ id }) => id === focus) ? app.agent : null);
+  }
+</script>
+
+<PlanDialog
+  title="New skill"
+  confirm="Create the skill"
+  intent={name && root ? { do: "new", name, description: description.trim(), root, template } : undefined}
+  ondone={show}
+>
+  <label class="field">
+    <span>Name</span>
+    <input
+      class="box"
+      type="text"
+      name="name"
+      placeholder="release-notes"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+      bind:value={name}
+    />
+  </label>
+  <label class="field">
+    <span>Description</span>
+    <textarea
+      class="box"
+      name="description"
+      rows="3"
+      placeholder="Writes release notes from the commits since the last tag. Use when preparing a release."
+      bind:value={description}></textarea>
+    <span class="line dim small">
+      <span>The model chooses by this alone: say what it does, when to use it, and the words a user would say.</span>
+      <span class="end length">{number(description.length)} / 1,024</span>
+    </span>
+  </label>
+  {#if choices.value}
+    <div class="pair">
+      <RootChoice roots={choices.value.roots} agent={app.agent} bind:value={root} />
+      <label class="field">
+        <span>Template</span>
+        <select class="box" name="template" bind:value={template}>
+          {#each choices.value.templates as { id, title } (id)}<option value={id}>{title}</option>{/each}
+        </select>
+        <span class="dim small">{choices.value.templates.find(({ id }) => id === template)?.purpose}.</span>
+      </label>
+    </div>
+  {/if}
+</PlanDialog>
+
+<style>
+  .pair {
+    display: grid;
+    grid-template-columns: 3fr 2fr;
+    gap: 12px;
+  }
+  .length {
+    flex: none;
+    align-self: start;
+  }
+</style>

@@ -1,0 +1,49 @@
+<!-- Rename, duplicate or move: a new name, a new folder, or both. -->
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import type { Applied, Handle, Intent } from "../backend";
+  import type { Dialog } from "./dialog";
+  import PlanDialog from "./PlanDialog.svelte";
+  import RootChoice from "./RootChoice.svelte";
+
+  const { dialog }: { dialog: Extract<Dialog, { suggestion: string }> } = $props();
+  const choices = live(() => (dialog.kind === "rename" ? undefined : { ask: "choices" }));
+  let name = $derived(dialog.suggestion);
+  let root = $state<Handle>();
+
+  const verb = $derived(
+    { rename: "Rename", duplicate: dialog.thenEdit ? "Copy and edit" : "Duplicate", move: "Move" }[dialog.kind],
+  );
+  const roots = $derived(
+    choices.value?.roots.filter(({ root }) => dialog.kind !== "move" || !dialog.skill.startsWith(root)),
+  );
+  const intent = $derived.by((): Intent | undefined => {
+    const { kind, skill } = dialog;
+    if (kind === "rename") return name ? { do: kind, skill, name } : undefined;
+    if (root === undefined) return undefined;
+    return kind === "move" ? { do: kind, skill, root } : { do: kind, skill, name, root };
+  });
+
+  function edit({ focus }: Applied): void {
+    if (focus !== null) app.editing = { skill: focus, file: "SKILL.md" };
+  }
+</script>
+
+<PlanDialog title="{verb} {dialog.name}" confirm={verb} {intent} ondone={dialog.thenEdit ? edit : undefined}>
+  {#if dialog.kind !== "move"}
+    <label class="field">
+      <span>New name</span>
+      <input
+        class="box"
+        type="text"
+        name="name"
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck="false"
+        bind:value={name}
+      />
+    </label>
+  {/if}
+  {#if roots}<RootChoice {roots} agent={dialog.agent} bind:value={root} />{/if}
+</PlanDialog>

@@ -1,0 +1,25 @@
+<!-- Where a skill goes, and who will read it there. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import type { AgentId, Handle, RootChoice } from "../backend";
+  import { listed } from "../parts/format";
+
+  let {
+    roots,
+    agent,
+    value = $bindable(),
+  }: { roots: RootChoice[]; agent: AgentId | null; value: Handle | undefined } = $props();
+  const readers = $derived(roots.find(({ root }) => root === value)?.readers ?? []);
+
+  $effect.pre(() => {
+    value ??= roots.find(({ readers }) => agent === null || readers.includes(agent))?.root;
+  });
+</script>
+
+<label class="field">
+  <span>Folder</span>
+  <select class="box" name="root" bind:value>
+    {#each roots as { root, title, path } (root)}<option value={root}>{title} · {path}</option>{/each}
+  </select>
+  <span class="dim small">Read by {listed(readers.map((id) => app.nameOf(id)))}.</span>
+</label>

@@ -1,0 +1,23 @@
+<!-- A change that can be for the user or for this project alone. -->
+<script lang="ts">
+  import type { ScopedIntent } from "./dialog";
+  import PlanDialog from "./PlanDialog.svelte";
+
+  const { title, confirm, intent }: { title: string; confirm: string; intent: ScopedIntent } = $props();
+  let here = $state(false);
+  let copy = $state(false);
+</script>
+
+<PlanDialog
+  {title}
+  {confirm}
+  intent={{ ...intent, scope: here ? "project" : null, ...(intent.do === "share" && { copy }) }}
+>
+  <label class="line"><input type="checkbox" name="project" bind:checked={here} /> Only in this project</label>
+  {#if intent.do === "share"}
+    <label class="line">
+      <input type="checkbox" name="copy" bind:checked={copy} /> Make a copy instead of a link
+      <span class="dim">(later edits will not reach it)</span>
+    </label>
+  {/if}
+</PlanDialog>

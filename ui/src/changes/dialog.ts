@@ -1,0 +1,22 @@
+import type { AgentId, Handle, Intent } from "../backend";
+
+/** The intents that can be for the user or for one project. */
+export type ScopedIntent = Extract<Intent, { scope: unknown }>;
+
+/** What the user is being asked. */
+export type Dialog =
+  | { kind: "new" }
+  | { kind: "confirm"; title: string; confirm: string; intent: Intent }
+  | { kind: "scoped"; title: string; confirm: string; intent: ScopedIntent }
+  | {
+      kind: "rename" | "duplicate" | "move";
+      skill: Handle;
+      name: string;
+      suggestion: string;
+      agent: AgentId | null;
+      thenEdit?: boolean;
+    }
+  | { kind: "file"; skill: Handle; file?: string }
+  | { kind: "folder"; purpose: "project" | "add-folder" }
+  | { kind: "compare"; left: Handle; right: Handle; heads: [string, string] }
+  | { kind: "warn"; title: string; text: string; confirm: string; run: () => unknown };

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import { confirm } from "../changes/actions";
+  import AgentTabs from "../parts/AgentTabs.svelte";
+  import Loaded from "../parts/Loaded.svelte";
+  import Contest from "./Contest.svelte";
+
+  let agent = $state(
+    (
+      app.agents.find(({ id, version, collisions }) =>
+        app.agent ? id === app.agent && version : collisions.length > 0,
+      ) ?? app.agents[0]
+    )?.id ?? "pi",
+  );
+  let chosen = $state<string>();
+  const answer = live(() => ({ ask: "collisions", agent }));
+  const names = $derived(answer.value?.names ?? []);
+  const current = $derived(names.find(({ name }) => name === chosen) ?? names[0]);
+  const hasIdentical = $derived(names.some(({ copies }) => copies.some(({ identicalTo }) => identicalTo !== null)));
+</script>
+
+<div class="whole">
+  <header class="stack">
+    <div class="line">
+      <h1>Name collisions</h1>
+      {#if hasIdentical}
+        <button
+          class="button end"
+          onclick={() =>
+            confirm("Settle all identical copies", "Replace them with links", { do: "settle-identical", agent })}
+        >
+          Settle all identical copies
+        </button>
+      {/if}
+    </div>
+    <AgentTabs bind:value={agent} total={({ collisions }) => collisions.length} />
+  </header>
+  <Loaded from={answer}>
+    {#snippet children({ rule, canPrefer })}
+      {#if current}
+        <div class="split">
+          <ul class="plain" aria-label="Contested names">
+            {#each names as { name, copies, hiddenWinner } (name)}
+              <li>
+                <button class="choice" aria-current={name === current.name} onclick={() => (chosen = name)}>
+                  <b class="clip">{name}</b>
+                  <span class="dim small clip">
+                    {copies.length}
+                    {copies.slice(1).every(({ identicalTo }) => identicalTo === 0)
+                      ? "identical copies"
+                      : "copies"}{hiddenWinner ? ", none in the prompt" : ""}
+                  </span>
+                </button>
+              </li>
+            {/each}
+          </ul>
+          {#key `${agent} ${current.name}`}<Contest collision={current} {agent} {rule} {canPrefer} />{/key}
+        </div>
+      {:else}
+        <p class="nothing">
+          No two skills share a name in {app.nameOf(agent)}. Several links to one file count as one skill.
+        </p>
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .whole {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+  header {
+    padding: 16px 24px 0;
+    gap: 4px;
+  }
+  header .line {
+    min-height: 31px;
+  }
+  .split {
+    display: grid;
+    grid-template: 100% / clamp(150px, 18vw, 240px) 1fr;
+    flex: 1;
+    min-height: 0;
+  }
+  ul {
+    overflow: auto;
+    border-right: 1px solid var(--line);
+    padding-top: 8px;
+  }
+  .choice {
+    padding-left: 24px;
+  }
+  .choice > * {
+    display: block;
+  }
+</style>

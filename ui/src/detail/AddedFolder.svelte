@@ -1,0 +1,18 @@
+<!-- A reminder that a skill from an added folder is in Skillscope's view of Pi, not yet in Pi. -->
+<script lang="ts">
+  import type { Handle } from "../backend";
+  import { perform } from "../changes/actions";
+  import { list } from "../list/list.svelte";
+
+  const { skill }: { skill: Handle } = $props();
+  const group = $derived(list.groups[list.rows.find(({ id }) => id === skill)?.group ?? -1]);
+</script>
+
+{#if group?.kind === "added"}
+  <p class="note line">
+    <span>Pi reads {group.path} only when it is started with <code>--skill</code>.</span>
+    <button class="link end" onclick={() => perform({ do: "add-root", agent: "pi", root: group.root })}>
+      Put it in Pi's settings
+    </button>
+  </p>
+{/if}

@@ -1,0 +1,46 @@
+<!-- One skill's row of the matrix, with the causes spelt out. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import type { AgentId, Detail } from "../backend";
+  import { offers } from "../changes/offers";
+  import Tag from "../parts/Tag.svelte";
+
+  const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
+</script>
+
+<table class="rows" aria-label="Other agents">
+  <tbody>
+    {#each detail.verdicts.filter(({ agent }) => agent !== except) as verdict (verdict.agent)}
+      {const offer = $derived(offers(detail, verdict)[0])}
+      {const cause = $derived(
+        (verdict.cause ?? verdict.warnings[0])?.text ??
+          (verdict.through ? `Through a link in ${verdict.through}.` : ""),
+      )}
+      <tr>
+        <th class="tight">{app.nameOf(verdict.agent)}</th>
+        <td class="tight"><Tag mark={verdict.status} /></td>
+        <td class={["cause dim", { clip: except !== null }]} title={cause}>{cause}</td>
+        <td class="tight action">
+          {#if offer}
+            <button class="link" aria-label="{offer.label} ({app.nameOf(verdict.agent)})" onclick={offer.run}>
+              {offer.action === "share" ? "Share" : offer.action === "rename" ? "Rename" : offer.label}
+            </button>
+          {/if}
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table :is(th, td) {
+    vertical-align: top !important;
+  }
+  .cause {
+    max-width: 0;
+    overflow-wrap: anywhere;
+  }
+  table .action {
+    text-align: right !important;
+  }
+</style>

@@ -1,0 +1,79 @@
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import type { AgentId, Handle } from "../backend";
+  import { list } from "../list/list.svelte";
+  import Loaded from "../parts/Loaded.svelte";
+  import Markdown from "../parts/Markdown.svelte";
+  import Tabs from "../parts/Tabs.svelte";
+  import AddedFolder from "./AddedFolder.svelte";
+  import AgentTable from "./AgentTable.svelte";
+  import Fields from "./Fields.svelte";
+  import Files from "./Files.svelte";
+  import Header from "./Header.svelte";
+  import HideSwitch from "./HideSwitch.svelte";
+  import VerdictCard from "./VerdictCard.svelte";
+
+  const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose?: () => void } = $props();
+  const answer = live(() => ({ ask: "detail", skill }));
+  const shown = $derived(answer.value?.id);
+  let tab = $state<"instructions" | "frontmatter" | "files">("instructions");
+  let file = $state<string>();
+  let pane = $state<HTMLElement>();
+
+  $effect(() => {
+    list.aliases = answer.value?.locations ?? [];
+  });
+  $effect(() => {
+    void shown;
+    file = undefined;
+    pane?.scrollTo(0, 0);
+  });
+</script>
+
+<div class="page stack" bind:this={pane}>
+  <Loaded from={answer}>
+    {#snippet children(detail)}
+      {const verdict = $derived(detail.verdicts.find((verdict) => verdict.agent === agent))}
+      {const page = $derived(detail.page)}
+      <Header {detail} {onclose} />
+      {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
+      <AddedFolder skill={detail.id} />
+      {#if verdict}<VerdictCard {detail} {verdict} />{/if}
+      {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
+      {#if page}
+        <Tabs
+          label="Contents"
+          bind:value={tab}
+          tabs={[
+            ["instructions", "Instructions"],
+            ["frontmatter", "Frontmatter"],
+            ["files", `Files ${detail.files.length + detail.moreFiles}`],
+          ]}
+        />
+        {#if tab === "instructions"}
+          <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
+          {#key detail.id}<Markdown nodes={page.body} onfile={(path) => ([tab, file] = ["files", path])} />{/key}
+        {:else if tab === "frontmatter"}
+          <Fields {page} />
+        {:else}
+          <Files {detail} bind:file />
+        {/if}
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .page {
+    gap: 14px;
+    grid-auto-rows: max-content;
+  }
+  .description {
+    font-size: 14px;
+    line-height: 1.55;
+    overflow-wrap: anywhere;
+  }
+  .description:empty {
+    display: none;
+  }
+</style>

@@ -1,0 +1,106 @@
+<!-- One agent's verdict, its cause, the other copies of the name, and what would change it. -->
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import { openInEditor, type Detail, type Verdict } from "../backend";
+  import { offers } from "../changes/offers";
+  import Diff from "../parts/Diff.svelte";
+  import { MARKS } from "../parts/status";
+  import Tag from "../parts/Tag.svelte";
+
+  const GLIMPSE = 7;
+  const { detail, verdict }: { detail: Detail; verdict: Verdict } = $props();
+  const winner = $derived(
+    verdict.status === "shadowed" ? verdict.namesakes.find(({ status }) => status !== "shadowed") : undefined,
+  );
+  const heads: [string, string] = $derived([`In use · ${winner?.path}`, "This copy"]);
+  const differences = live(() => winner && { ask: "compare", left: winner.id, right: detail.id });
+  const buttons = $derived(offers(detail, verdict).filter(({ action }) => action !== "unhide" || !detail.page?.hidden));
+  const isPlain = $derived(buttons.every(({ action }) => action === "switch-off"));
+  const settings = $derived(verdict.cause?.file);
+</script>
+
+<div class="card">
+  <div class="verdict line {MARKS[verdict.status ?? 'unseen'].tone}">
+    <p><b>{verdict.headline}</b> {verdict.cause?.text}</p>
+    <span class="end"></span>
+    {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>Open that file</button>{/if}
+    {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={offer.run}>
+        {offer.label}
+      </button>{/each}
+  </div>
+  {#each verdict.warnings as warning, index (index)}
+    <div class="part line"><Tag mark="warning" word={warning.tag} /><span>{warning.text}</span></div>
+  {/each}
+  {#each verdict.namesakes.slice(0, 8) as other (other.id)}
+    <div class="part line">
+      <span class="dim label">
+        {other === winner ? "The winner" : other.status === "shadowed" && !winner ? "It wins over" : "Same name"}
+      </span>
+      <button class="link path" onclick={() => app.showSkill(other.id)}>{other.path}</button>
+      <span class="end"></span><Tag mark={other.status} />
+    </div>
+  {/each}
+  {#if winner?.status === "hidden" || (verdict.status === "hidden" && verdict.namesakes.some(({ status }) => status === "shadowed"))}
+    <p class="part">The winner is hidden but still holds the name, so <b>neither copy reaches the prompt</b>.</p>
+  {/if}
+  {#if winner && differences.value}
+    {const rows = $derived(differences.value[0]?.rows)}
+    {#if differences.value.length === 0}
+      <p class="part dim">The two copies are identical.</p>
+    {:else if rows}
+      <div class="glimpse"><Diff rows={rows.slice(0, GLIMPSE)} {heads} /></div>
+    {/if}
+  {/if}
+  {#if !isPlain}
+    <div class="part line wrap">
+      {#each buttons as offer, index (offer.action)}<button
+          class={["button", { main: index === 0 }]}
+          onclick={offer.run}
+        >
+          {offer.label}
+        </button>{/each}
+      {#if winner && differences.value?.length}
+        <button
+          class="link end"
+          onclick={() => (app.dialog = { kind: "compare", left: winner.id, right: detail.id, heads })}
+        >
+          Full comparison
+        </button>
+      {/if}
+    </div>
+  {/if}
+</div>
+
+<style>
+  .verdict {
+    padding: 10px 14px;
+    align-items: baseline;
+    overflow-wrap: anywhere;
+  }
+  .part {
+    padding: 8px 14px;
+  }
+  .part,
+  .glimpse {
+    border-top: 1px solid var(--line);
+  }
+  .label {
+    flex: none;
+  }
+  .ok {
+    background: var(--side);
+  }
+  .bad {
+    background: var(--bad-bg);
+  }
+  .shadow {
+    background: var(--shadow-bg);
+  }
+  .hide {
+    background: var(--hide-bg);
+  }
+  .off {
+    background: var(--off-bg);
+  }
+</style>

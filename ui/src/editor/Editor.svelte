@@ -1,0 +1,141 @@
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import { onDestroy, untrack } from "svelte";
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import type { Handle } from "../backend";
+  import Markdown from "../parts/Markdown.svelte";
+  import Tabs from "../parts/Tabs.svelte";
+  import Code from "./Code.svelte";
+  import Conflict from "./Conflict.svelte";
+  import { Draft } from "./draft.svelte";
+  import Form from "./Form.svelte";
+
+  const given: { skill: Handle; file: string } = $props();
+  const draft = untrack(() => new Draft(given.skill, given.file));
+  const { skill, file } = draft;
+  const detail = live(() => ({ ask: "detail", skill }));
+  const isOwnFile = $derived(file === (detail.value?.file ?? "SKILL.md"));
+  const page = live(() => (draft.disk && /\.md$/i.test(file) ? { ask: "readPage", text: draft.text } : undefined));
+  let tab = $state<"preview" | "form">("preview");
+
+  $effect(() => {
+    void app.revision;
+    untrack(() => void draft.read());
+  });
+  // The detail pane tells of unsaved text, and should hear of it.
+  onDestroy(() => void draft.settled().then(() => app.lookAgain()));
+
+  function onkeydown(event: KeyboardEvent): void {
+    if ((event.ctrlKey || event.metaKey) && event.key === "s") {
+      event.preventDefault();
+      void draft.save();
+    }
+  }
+
+  function discard(): void {
+    const run = (): void => draft.goOnWith(draft.disk?.text ?? "");
+    app.dialog = {
+      kind: "warn",
+      title: "Discard your edits?",
+      text: `${file} will be shown as it is on disk.`,
+      confirm: "Discard them",
+      run,
+    };
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<section class="editor" aria-label="Editor">
+  <header class="line">
+    <button class="button" onclick={() => (app.editing = undefined)}><ArrowLeft aria-hidden="true" />Back</button>
+    <h1 class="clip">{detail.value?.name ?? file}</h1>
+    <select
+      class="box"
+      aria-label="File"
+      value={file}
+      onchange={({ currentTarget }) => (app.editing = { skill, file: currentTarget.value })}
+    >
+      {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
+    </select>
+    <span class="end dim clip" role="status">{draft.isDirty ? "Not saved yet, but kept" : "Saved"}</span>
+    {#if draft.isDirty}<button class="button" onclick={discard}>Discard</button>{/if}
+    <button class="button main" disabled={!draft.isDirty || draft.isInConflict} onclick={() => draft.save()}>
+      Save
+    </button>
+  </header>
+  {#each [draft.failure, draft.disk?.locked, isOwnFile && page.value?.fault].filter(Boolean) as trouble, index (index)}
+    <p class="trouble" role="alert">{trouble}</p>
+  {/each}
+  {#if draft.isInConflict}<Conflict {draft} />{/if}
+  {#if draft.disk?.text === null}
+    <p class="nothing">This file is not text, so it cannot be edited here.</p>
+  {:else if draft.disk}
+    <div class="split">
+      <Code {file} text={draft.text} readOnly={draft.disk.locked !== null} onchange={(text) => draft.type(text)} />
+      {#if page.value}
+        <div class="page stack">
+          {#if isOwnFile}<Tabs
+              label="Beside the text"
+              bind:value={tab}
+              tabs={[
+                ["preview", "Preview"],
+                ["form", "Frontmatter form"],
+              ]}
+            />{/if}
+          {#if isOwnFile && tab === "form"}
+            <Form
+              fields={page.value.fields}
+              disabled={draft.disk.locked !== null}
+              onchange={(key, value) => draft.setField(key, value)}
+            />
+          {:else}
+            <Markdown nodes={page.value.body} />
+          {/if}
+        </div>
+      {/if}
+    </div>
+  {/if}
+</section>
+
+<style>
+  .editor {
+    position: absolute;
+    inset: 0;
+    z-index: 1;
+    display: flex;
+    flex-direction: column;
+    background: var(--bg);
+  }
+  header {
+    padding: 12px;
+    border-bottom: 1px solid var(--line);
+  }
+  h1 {
+    font-size: 16px;
+    margin-left: 4px;
+  }
+  select.box {
+    width: auto;
+    max-width: 240px;
+  }
+  .trouble {
+    padding: 6px 12px;
+    background: var(--bad-bg);
+    overflow-wrap: anywhere;
+  }
+  .split {
+    display: grid;
+    grid-auto-flow: column;
+    grid-auto-columns: 1fr;
+    grid-template-rows: 100%;
+    flex: 1;
+    min-height: 0;
+  }
+  .page {
+    border-left: 1px solid var(--line);
+    padding-top: 8px;
+    grid-auto-rows: max-content;
+  }
+</style>

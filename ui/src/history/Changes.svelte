@@ -1,0 +1,72 @@
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { live } from "../app/live.svelte";
+  import { redo, undo } from "../changes/actions";
+  import FileChanges from "../changes/FileChanges.svelte";
+  import { when } from "../parts/format";
+  import Loaded from "../parts/Loaded.svelte";
+
+  const PAGE = 100;
+  let limit = $state(PAGE);
+  let opened = $state<number>();
+  const history = live(() => ({ ask: "history", limit }));
+  const files = live(() => (opened === undefined ? undefined : { ask: "changedFiles", id: opened }));
+</script>
+
+<Loaded from={history}>
+  {#snippet children(changes)}
+    <ul class="plain" aria-label="Changes">
+      {#each changes as { id, summary, at, undone } (id)}
+        <li>
+          <div class="line">
+            <button
+              class={["line", { dim: undone }]}
+              aria-expanded={opened === id}
+              onclick={() => (opened = opened === id ? undefined : id)}
+            >
+              {#if opened === id}<ChevronDown aria-hidden="true" />{:else}<ChevronRight aria-hidden="true" />{/if}
+              <span class="clip">{undone ? "Undone: " : ""}{summary}</span>
+              <span class="end dim small">{when(at)}</span>
+            </button>
+            <button
+              class="link"
+              aria-label="{undone ? 'Redo' : 'Undo'}: {summary}"
+              onclick={() => (undone ? redo(id) : undo(id))}
+            >
+              {undone ? "Redo" : "Undo"}
+            </button>
+          </div>
+          {#if opened === id}
+            <div class="files">
+              <Loaded from={files}>{#snippet children(files)}<FileChanges {files} />{/snippet}</Loaded>
+            </div>
+          {/if}
+        </li>
+      {:else}
+        <li class="nothing">
+          No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.
+        </li>
+      {/each}
+    </ul>
+    {#if changes.length === limit}<button class="link" onclick={() => (limit += PAGE)}>
+        Show earlier changes
+      </button>{/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  li:not(.nothing) {
+    border-bottom: 1px solid var(--line);
+  }
+  button.line {
+    flex: 1;
+    padding: 7px 8px 7px 0;
+  }
+  .end {
+    flex: none;
+  }
+  .files {
+    padding: 0 0 12px 22px;
+  }
+</style>

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import Tabs from "../parts/Tabs.svelte";
+  import Changes from "./Changes.svelte";
+  import Trash from "./Trash.svelte";
+  import UnsavedText from "./UnsavedText.svelte";
+
+  let tab = $state<"changes" | "trash" | "unsaved">("changes");
+</script>
+
+<div class="page stack">
+  <h1>History and trash</h1>
+  <Tabs
+    label="History"
+    bind:value={tab}
+    tabs={[
+      ["changes", "Changes"],
+      ["trash", "Trash"],
+      ["unsaved", "Unsaved text"],
+    ]}
+  />
+  {#if tab === "changes"}<Changes />{:else if tab === "trash"}<Trash />{:else}<UnsavedText />{/if}
+</div>
+
+<style>
+  .page {
+    grid-auto-rows: max-content;
+  }
+</style>

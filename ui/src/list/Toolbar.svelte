@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import { count, MODIFIER, number } from "../parts/format";
+  import { MARKS, type Mark } from "../parts/status";
+  import Tag from "../parts/Tag.svelte";
+  import { hasMark, isRow } from "./filter";
+  import { list } from "./list.svelte";
+
+  const chips = $derived(
+    (Object.keys(MARKS) as Mark[])
+      .map((mark) => ({ mark, total: list.found.reduce((total, row) => total + Number(hasMark(row, mark)), 0) }))
+      .filter(({ mark, total }) => total > 0 || list.marks.has(mark)),
+  );
+  const words = (mark: Mark, total: number): string =>
+    mark === "warning" ? count(total, "warning") : `${number(total)} ${MARKS[mark].word.toLowerCase()}`;
+
+  /** The detail pane should not go on showing a skill that the filter has taken away. */
+  function selectFirstIfHidden(): void {
+    const first = list.items.find(isRow);
+    if (first && list.agent !== null && !list.shown.some((row) => row.id === list.selected)) list.select(first);
+    list.jumps++;
+  }
+
+  function toggle(mark: Mark): void {
+    if (!list.marks.delete(mark)) list.marks.add(mark);
+    selectFirstIfHidden();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.isComposing) return;
+    if (event.key === "Escape") list.clearFilters();
+    else if (event.key === "ArrowDown" || event.key === "Enter") document.querySelector<HTMLElement>("#rows")?.focus();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<div class="tools">
+  <div class="line">
+    <div class="search">
+      <input
+        id="search"
+        class="box"
+        type="text"
+        placeholder="Search skills"
+        aria-label="Search skills"
+        autocomplete="off"
+        spellcheck="false"
+        bind:value={() => list.query, (query) => ((list.query = query), selectFirstIfHidden())}
+        {onkeydown}
+      />
+      {#if !list.query}<span class="dim small" aria-hidden="true">{MODIFIER} K</span>{/if}
+    </div>
+    <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>New skill</button>
+  </div>
+  <div class="line wrap chips">
+    {#each chips as { mark, total } (mark)}
+      <button class="chip" aria-pressed={list.marks.has(mark)} onclick={() => toggle(mark)}>
+        <Tag {mark} word={words(mark, total)} />
+      </button>
+    {/each}
+    {#if list.grouping === "origin" || list.rows.some((row) => row.origin)}
+      <button class="link small end" onclick={() => (list.grouping = list.grouping === "source" ? "origin" : "source")}>
+        Group by {list.grouping === "source" ? "origin" : "source"}
+      </button>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .tools {
+    padding: 12px;
+    display: grid;
+    gap: 8px;
+  }
+  .search {
+    position: relative;
+    flex: 1;
+  }
+  .search span {
+    position: absolute;
+    right: 10px;
+    top: 7px;
+    pointer-events: none;
+  }
+  .chips {
+    gap: 5px 6px;
+  }
+  .chip {
+    display: flex;
+    border-radius: 9px;
+  }
+  .chip:focus-visible {
+    outline-offset: 2px;
+  }
+  .chip[aria-pressed="true"] {
+    box-shadow: 0 0 0 1.5px var(--text);
+  }
+</style>

@@ -1,0 +1,61 @@
+// The mouse and the keys in the list and the matrix.
+import { app } from "../app/state.svelte";
+import { ask } from "../backend";
+import { edit, hide, rename, trash } from "../changes/actions";
+import { isRow, keyOf, type Item } from "./filter";
+import { list } from "./list.svelte";
+
+const PAGE = 12;
+
+export function onItemClick(event: MouseEvent, item: Item): void {
+  list.select(item, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "only");
+  if (!isRow(item)) list.toggleFold(item.key);
+}
+
+async function onSelected(key: string): Promise<void> {
+  const detail =
+    list.selected === undefined ? undefined : await app.attempt(ask({ ask: "detail", skill: list.selected }));
+  if (!detail?.page) return;
+  if (key === "Enter") edit(detail);
+  else if (key === "F2") rename(detail);
+  else await hide(list.targets, !detail.page.hidden);
+}
+
+export function onListKey(event: KeyboardEvent): void {
+  const { items, index } = list;
+  const [item, withModifier] = [items[index], event.ctrlKey || event.metaKey];
+  const moves: Record<string, number> = {
+    ArrowDown: index + 1,
+    ArrowUp: index - 1,
+    PageDown: index + PAGE,
+    PageUp: index - PAGE,
+    Home: 0,
+    End: Infinity,
+  };
+  const next = items[Math.max(0, Math.min(items.length - 1, moves[event.key] ?? NaN))];
+  if (next) {
+    list.select(next, event.shiftKey ? "range" : "only");
+    list.jumps++;
+  } else if (withModifier && event.key === "a") {
+    list.chosen = items.filter(isRow).map(keyOf);
+  } else if (event.key === "Escape" && list.chosen.length > 0) {
+    list.chosen = [];
+  } else if (item && !isRow(item)) {
+    if (![" ", "Enter", item.folded ? "ArrowRight" : "ArrowLeft"].includes(event.key)) return;
+    list.toggleFold(item.key);
+  } else if (event.key === "ArrowLeft") {
+    list.cursor = items
+      .slice(0, index)
+      .reverse()
+      .filter((item) => !isRow(item))
+      .map(keyOf)[0];
+    list.jumps++;
+  } else if (event.key === "Delete" || (event.metaKey && event.key === "Backspace")) {
+    trash(list.targets);
+  } else if (!withModifier && !event.altKey && ["Enter", "F2", "h"].includes(event.key)) {
+    void onSelected(event.key);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}

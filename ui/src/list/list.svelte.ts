@@ -1,0 +1,118 @@
+// The rows of the list or the matrix, and what the user has filtered and selected among them.
+import { SvelteSet } from "svelte/reactivity";
+import { ask } from "../backend";
+import type { AgentId, Group, Handle, Row } from "../backend";
+import type { Mark } from "../parts/status";
+import { arrange, hasMark, isRow, keyOf, search, type Grouping, type Item } from "./filter";
+
+class List {
+  /** Whose rows these are; `null` for all agents. */
+  agent = $state<AgentId | null>();
+  rows = $state.raw<Row[]>([]);
+  groups = $state.raw<Group[]>([]);
+  query = $state("");
+  marks = new SvelteSet<Mark>();
+  grouping = $state<Grouping>("source");
+  folded = new SvelteSet<string>();
+
+  /** The skill in the detail pane. */
+  selected = $state<Handle>();
+  /** Its other locations, by which another agent's list may know it. */
+  aliases: Handle[] = [];
+  /** The skills chosen for one change, when there are several. */
+  chosen = $state.raw<Handle[]>([]);
+  /** The key of the item that the keyboard is on. */
+  cursor = $state<string>();
+  /** Grows whenever the cursor should be scrolled into view. */
+  jumps = $state(0);
+  #revision: number | null = null;
+
+  found = $derived(search(this.rows, this.groups, this.query));
+  shown = $derived.by(() => {
+    const marks = [...this.marks];
+    return marks.length === 0 ? this.found : this.found.filter((row) => marks.some((mark) => hasMark(row, mark)));
+  });
+  isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0);
+  items = $derived(
+    arrange(this.shown, this.groups, this.grouping, this.query ? new SvelteSet() : this.folded).filter(
+      (item) => isRow(item) || item.total > 0 || !this.isFiltered,
+    ),
+  );
+  index = $derived(this.items.findIndex((item) => keyOf(item) === this.cursor));
+
+  /** Gets what has changed since last time. The returned function shows it. */
+  async fetch(agent: AgentId | null): Promise<() => void> {
+    const isSame = agent === this.agent;
+    const { revision, groups, start, keep, rows } = await ask({
+      ask: "rows",
+      agent,
+      have: isSame ? this.#revision : null,
+    });
+    return () => {
+      const [old, place] = [this.rows, this.index];
+      [this.agent, this.#revision] = [agent, revision];
+      if (JSON.stringify(groups) !== JSON.stringify(this.groups)) this.groups = groups;
+      if (rows.length > 0 || start + keep !== old.length)
+        this.rows = [...old.slice(0, start), ...rows, ...old.slice(old.length - keep)];
+      if (this.rows !== old) this.#keepSelection(isSame ? old : [], isSame ? place : 0);
+      if (!isSame) this.jumps++;
+    };
+  }
+
+  /** Stays on the same skill if it is still there, else on one that took its place. */
+  #keepSelection(old: Row[], place: number): void {
+    const ids = new SvelteSet(this.chosen.length > 0 ? this.rows.map((row) => row.id) : []);
+    this.chosen = this.chosen.filter((id) => ids.has(id));
+    if (this.rows.some((row) => row.id === this.selected)) return;
+    if (this.agent === null && (this.selected === undefined || old.length === 0))
+      return void (this.selected = undefined);
+    const renamed =
+      old.length === this.rows.length ? this.rows.find((row) => !old.some(({ id }) => id === row.id)) : undefined;
+    const near = [...this.items.slice(Math.max(place, 0)), ...this.items.slice(0, Math.max(place, 0)).reverse()].find(
+      isRow,
+    );
+    this.selected = this.cursor = (this.rows.find((row) => this.aliases.includes(row.id)) ?? renamed ?? near)?.id;
+  }
+
+  select(item: Item, how: "only" | "toggle" | "range" = "only"): void {
+    this.cursor = keyOf(item);
+    if (!isRow(item)) return;
+    const anchor = this.items.findIndex((other) => keyOf(other) === this.selected);
+    if (how === "only" || anchor < 0) {
+      [this.selected, this.chosen] = [item.id, []];
+    } else if (how === "range") {
+      const between = this.items.slice(Math.min(anchor, this.index), Math.max(anchor, this.index) + 1);
+      this.chosen = between.filter(isRow).map(keyOf);
+    } else {
+      const chosen = this.targets;
+      this.chosen = chosen.includes(item.id) ? chosen.filter((id) => id !== item.id) : [...chosen, item.id];
+      if (this.chosen.length === 1) [this.selected, this.chosen] = [this.chosen[0], []];
+    }
+  }
+
+  /** The skills that a key or a button acts on. */
+  get targets(): Handle[] {
+    return this.chosen.length > 0 || this.selected === undefined ? this.chosen : [this.selected];
+  }
+
+  toggleFold(key: string): void {
+    if (!this.folded.delete(key)) this.folded.add(key);
+  }
+
+  clearFilters(): void {
+    this.query = "";
+    this.marks.clear();
+  }
+
+  /** Selects a skill and scrolls to it, dropping any filter that hides it. */
+  reveal(skill: Handle): void {
+    [this.selected, this.cursor, this.chosen] = [skill, skill, []];
+    if (this.index < 0 && this.rows.some((row) => row.id === skill)) {
+      this.clearFilters();
+      if (this.index < 0) this.folded.clear();
+    }
+    this.jumps++;
+  }
+}
+
+export const list = new List();

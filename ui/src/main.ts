@@ -1,0 +1,7 @@
+import { mount } from "svelte";
+import App from "./app/App.svelte";
+import { app } from "./app/state.svelte";
+import "./style.css";
+
+void app.start();
+mount(App, { target: document.body });

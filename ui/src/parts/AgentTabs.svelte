@@ -1,0 +1,15 @@
+<!-- Chooses whose view a page shows. -->
+<script lang="ts">
+  import type { AgentId, AgentSummary } from "../backend";
+  import { app } from "../app/state.svelte";
+  import Tabs from "./Tabs.svelte";
+
+  let { value = $bindable(), total }: { value: AgentId; total?: (agent: AgentSummary) => number } = $props();
+  const tabs = $derived(
+    app.agents
+      .filter(({ version }) => version !== null)
+      .map((agent): [AgentId, string] => [agent.id, total ? `${agent.name} ${total(agent)}` : agent.name]),
+  );
+</script>
+
+{#if tabs.length > 1}<Tabs label="Agent" {tabs} bind:value />{/if}

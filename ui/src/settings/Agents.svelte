@@ -1,0 +1,79 @@
+<!-- Which agents are shown, and the variables that move their folders. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import type { Overview } from "../backend";
+
+  const { overview }: { overview: Overview } = $props();
+  let name = $state("");
+  let value = $state("");
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    await app.set({ set: "variable", name, value });
+    [name, value] = ["", ""];
+  }
+</script>
+
+<h2>Agents</h2>
+<table class="rows" aria-label="Agents">
+  <tbody>
+    {#each overview.knownAgents as { id, name, version, folder, found } (id)}
+      {const shown = $derived(app.summary(id) !== undefined)}
+      <tr>
+        <th class="tight">
+          <label class="line">
+            <input
+              type="checkbox"
+              checked={shown}
+              onclick={(event) => (
+                event.preventDefault(),
+                app.set({ set: "show-agent", agent: id, shown: !shown === found ? null : !shown })
+              )}
+            />{name}
+          </label>
+        </th>
+        <td class="dim">
+          {found ? "Found" : "Not found"}{#if version}&nbsp;at <span class="path">{folder}</span>{/if}
+        </td>
+        <td class="tight dim">{version ? `Checked against ${version}` : "Not verified"}</td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<h2>Variables</h2>
+<p class="dim">
+  An app started from a dock has none of your shell's variables. If one moves an agent's folder, as <code>
+    PI_CODING_AGENT_DIR
+  </code>
+  or <code>CODEX_HOME</code> do, repeat it here.
+</p>
+{#each Object.entries(overview.variables) as [name, value] (name)}
+  <div class="note line">
+    <code>{name}={value}</code><button class="link end" onclick={() => app.set({ set: "variable", name, value: null })}>
+      Remove
+    </button>
+  </div>
+{/each}
+<form class="line" onsubmit={add}>
+  <input
+    class="box"
+    type="text"
+    required
+    pattern="\w+"
+    placeholder="Name"
+    aria-label="Variable's name"
+    spellcheck="false"
+    bind:value={name}
+  />
+  <input
+    class="box"
+    type="text"
+    required
+    placeholder="Value"
+    aria-label="Variable's value"
+    spellcheck="false"
+    bind:value
+  />
+  <button class="button">Set the variable</button>
+</form>
