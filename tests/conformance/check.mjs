@@ -1,0 +1,25 @@
+// node check.mjs SKILLSCOPE CASES.json...
+// Holds the command line to the recorded answers. Needs no agent installed.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { differences } from "./answer.mjs";
+import { report, skillscope } from "./skillscope.mjs";
+import { withTree } from "./tree.mjs";
+
+const [binary, ...files] = process.argv.slice(2).map((path) => resolve(path));
+
+function faults(agent, testCase, place) {
+  const { run, verdicts } = skillscope(binary, agent, place);
+  const lines = differences(agent, testCase.skills, verdicts());
+  if (testCase.listing !== undefined && run("prompt").replaceAll(place.root, "$ROOT").trimEnd() !== testCase.listing)
+    lines.push("`prompt` differs from the recorded listing");
+  return lines;
+}
+
+function* checks() {
+  for (const { agent, cases } of files.map((file) => JSON.parse(readFileSync(file, "utf8"))))
+    for (const testCase of cases)
+      yield [`${agent} ${testCase.id}`, withTree(testCase, (place) => faults(agent, testCase, place))];
+}
+
+await report(checks());

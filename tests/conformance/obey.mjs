@@ -1,0 +1,87 @@
+// node obey.mjs SKILLSCOPE [AGENT]...
+// Makes each kind of change with Skillscope, then asks the real agent whether it did as promised.
+import { resolve } from "node:path";
+import { comparable, differences } from "./answer.mjs";
+import { isolate } from "./sandbox.mjs";
+import { report, skillscope } from "./skillscope.mjs";
+import { withTree } from "./tree.mjs";
+
+isolate();
+const ROOTS = {
+  pi: ".pi/agent",
+  claude: ".claude",
+  codex: ".codex",
+  gemini: ".gemini",
+  opencode: ".config/opencode",
+  copilot: ".copilot",
+};
+const [binary, ...chosen] = process.argv.slice(2);
+const skill = (name, description = name) => `---\nname: ${name}\ndescription: ${description}\n---\nSteps.\n`;
+const TRUST = {
+  "h/.pi/agent/trust.json": '{"$ROOT/r":true}',
+  "h/.gemini/trustedFolders.json": '{"$ROOT/r":"TRUST_FOLDER"}',
+  "r/.git/HEAD": "ref: refs/heads/main\n",
+};
+
+/** Each scenario: files, commands, and the descriptions that the model should then be told of. */
+function scenarios(agent) {
+  const own = `h/${ROOTS[agent]}/skills`;
+  const two = { [`${own}/a/SKILL.md`]: skill("a"), [`${own}/b/SKILL.md`]: skill("b") };
+  const all = {
+    hide: [two, ["hide a"], ["gemini", "opencode"].includes(agent) ? ["a", "b"] : ["b"]],
+    "switch off": [two, ["disable a"], ["b"]],
+    "switch off, rename": [two, ["disable a", "rename a c"], ["b"]],
+    "switch on": [two, ["disable a b", "enable a"], ["a"]],
+    share: [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a"], ["a"]],
+    "share in the project": [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a --scope project"], ["a"]],
+    new: [{}, ["new a --description a:#---"], ["a:#---"]],
+  };
+  if (!["codex", "copilot"].includes(agent))
+    all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
+  if (!["pi", "codex"].includes(agent)) return all;
+  const rivals = {
+    "r/.agents/skills/a/SKILL.md": skill("a", "project"),
+    [`${own}/a/SKILL.md`]: skill("a", "user"),
+    "h/.agents/skills/a/SKILL.md": skill("a", "shared"),
+  };
+  all.prefer = [rivals, ["prefer ~/.agents/skills/a"], ["shared"]];
+  if (agent !== "pi") return all;
+  const packaged = {
+    "h/.pi/agent/settings.json": '{"packages":["./one","./two"]}',
+    "h/.pi/agent/one/skills/a/SKILL.md": skill("a", "one"),
+    "h/.pi/agent/two/skills/a/SKILL.md": skill("a", "two"),
+  };
+  return {
+    ...all,
+    "prefer in the project": [rivals, ["prefer ~/.agents/skills/a --scope project"], ["shared"]],
+    "prefer, then change one's mind": [rivals, ["prefer ~/.agents/skills/a", "prefer ~/.pi/agent/skills/a"], ["user"]],
+    "prefer a package's": [packaged, ["prefer ~/.pi/agent/two/skills/a"], ["two"]],
+    "prefer a package's in the project": [packaged, ["prefer ~/.pi/agent/two/skills/a --scope project"], ["two"]],
+    "keep both": [rivals, ["rename ~/.agents/skills/a b"], ["project", "shared"]],
+    trash: [rivals, ["remove .agents/skills/a"], ["user"]],
+    "one copy and a link": [{ ...two, "h/.agents/skills/a": { link: `$ROOT/${own}/a` } }, [], ["a", "b"]],
+  };
+}
+
+async function faults(agent, place, commands, promised) {
+  const { run, verdicts } = skillscope(resolve(binary), agent, place);
+  for (const command of commands) run(...command.split(" "));
+  const { ask } = await import(`./agents/${agent}.mjs`);
+  const real = (await ask(place)).skills.map((found) => comparable(found, place.root));
+  const told = real.filter(({ status }) => status === "listed").map(({ description }) => description);
+  return [
+    ...(told.sort().join() === promised.join() ? [] : [`listed ${told}, not ${promised}`]),
+    ...differences(agent, real, verdicts()),
+  ];
+}
+
+function* checks() {
+  for (const agent of chosen.length ? chosen : Object.keys(ROOTS))
+    for (const [title, [files, commands, promised]] of Object.entries(scenarios(agent)))
+      yield [
+        `${agent}: ${title}`,
+        withTree({ files: { ...TRUST, ...files } }, (place) => faults(agent, place, commands, promised)),
+      ];
+}
+
+await report(checks());
