@@ -32,7 +32,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         NameContested => {
             ("Contested", "{path} has the same name, and {agent} picks one of them at random on each start.")
         }
-        SwitchedOff => ("Off", "Switched off by {detail} in {at}."),
+        SwitchedOff => ("Off", "It is switched off in {at}."),
         NotAllowed => ("Off", "The entry {detail} in {at} lets only certain skills through, and this is not one."),
         PluginOff => ("Plugin off", "Its plugin, {detail}, is not switched on in {at}."),
         SkillsOff => ("Off", "\"{detail}\" in {at} switches off all skills of this kind."),
@@ -173,7 +173,7 @@ pub fn headline(skill: &Skill, agent: &str) -> String {
         Status::Hidden => format!("{agent} loads it, but does not tell the model."),
         Status::Contested => format!("{agent} may or may not use this copy."),
         Status::Shadowed => format!("{agent} does not use this copy here."),
-        Status::Disabled => format!("It is switched off in {agent}."),
+        Status::Disabled => format!("{agent} does not load this skill."),
         Status::Rejected => format!("{agent} rejects this skill."),
         Status::Unknown => format!("Skillscope cannot tell what {agent} does with it."),
         Status::Skipped => format!("{agent} never reads this skill."),

@@ -76,6 +76,6 @@
   }
   .end {
     flex: none;
-    font-weight: 400;
+    font-weight: 420;
   }
 </style>

@@ -19,7 +19,9 @@
       <tr>
         <th class="tight">{app.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>
-        <td class={["cause dim", { clip: except !== null }]} title={cause}>{cause}</td>
+        <td class={["cause dim", { clip: except !== null }]} title={cause}>
+          {offer?.action === "share" && !verdict.status ? "It does not read this folder." : cause}
+        </td>
         <td class="tight action">
           {#if offer}
             <button class="link" aria-label="{offer.label} ({app.nameOf(verdict.agent)})" onclick={offer.run}>

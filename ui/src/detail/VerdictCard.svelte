@@ -8,7 +8,7 @@
   import { MARKS } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
 
-  const GLIMPSE = 7;
+  const GLIMPSE = 3;
   const { detail, verdict }: { detail: Detail; verdict: Verdict } = $props();
   const winner = $derived(
     verdict.status === "shadowed" ? verdict.namesakes.find(({ status }) => status !== "shadowed") : undefined,
@@ -44,14 +44,6 @@
   {#if winner?.status === "hidden" || (verdict.status === "hidden" && verdict.namesakes.some(({ status }) => status === "shadowed"))}
     <p class="part">The winner is hidden but still holds the name, so <b>neither copy reaches the prompt</b>.</p>
   {/if}
-  {#if winner && differences.value}
-    {const rows = $derived(differences.value[0]?.rows)}
-    {#if differences.value.length === 0}
-      <p class="part dim">The two copies are identical.</p>
-    {:else if rows}
-      <div class="glimpse"><Diff rows={rows.slice(0, GLIMPSE)} {heads} /></div>
-    {/if}
-  {/if}
   {#if !isPlain}
     <div class="part line wrap">
       {#each buttons as offer, index (offer.action)}<button
@@ -69,6 +61,14 @@
         </button>
       {/if}
     </div>
+  {/if}
+  {#if winner && differences.value}
+    {const rows = $derived(differences.value[0]?.rows)}
+    {#if differences.value.length === 0}
+      <p class="part dim">The two copies are identical.</p>
+    {:else if rows}
+      <div class="glimpse"><Diff rows={rows.filter(({ changed }) => changed).slice(0, GLIMPSE)} {heads} /></div>
+    {/if}
   {/if}
 </div>
 

@@ -37,6 +37,8 @@ export class Draft {
 
   async #read(): Promise<void> {
     const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file });
+    if (disk.text === null && (this.isDirty || disk.unsaved))
+      throw "The file on disk is no longer text. Yours is kept under History and trash.";
     if (!this.disk && disk.unsaved) [this.text, this.#base] = [disk.unsaved.text, disk.unsaved.base];
     else if (!this.isDirty || this.text === disk.text) [this.text, this.#base] = [disk.text ?? "", disk.stamp];
     [this.disk, this.failure] = [disk, undefined];

@@ -1,5 +1,6 @@
 <!-- Skills down, agents across. A cell opens its cause, and what would change it. -->
 <script lang="ts">
+  import { tick } from "svelte";
   import { app } from "../app/state.svelte";
   import type { AgentId, AgentSummary, Handle } from "../backend";
   import { roughly } from "../parts/format";
@@ -33,6 +34,13 @@
     if (!isRow(current)) return;
     if (agent && anchor) opened = { skill: current.id, agent: agent.id, anchor };
     else list.select(current);
+  }
+
+  async function close(): Promise<void> {
+    opened = undefined;
+    // The card holds the focus for as long as it is there.
+    await tick();
+    grid?.focus();
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -118,7 +126,7 @@
 </div>
 
 {#if opened}
-  {#key opened}<CellCard {...opened} onclose={() => ((opened = undefined), grid?.focus())} />{/key}
+  {#key opened}<CellCard {...opened} onclose={close} />{/key}
 {/if}
 
 <style>

@@ -1,11 +1,17 @@
 <script lang="ts">
+  import ListTree from "@lucide/svelte/icons/list-tree";
   import { app } from "../app/state.svelte";
   import { count, MODIFIER, number } from "../parts/format";
+  import Menu from "../parts/Menu.svelte";
   import { MARKS, type Mark } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
   import { hasMark, isRow } from "./filter";
   import { list } from "./list.svelte";
 
+  const GROUPINGS = [
+    ["source", "By source folder"],
+    ["origin", "By package, plugin or repository"],
+  ] as const;
   const chips = $derived(
     (Object.keys(MARKS) as Mark[])
       .map((mark) => ({ mark, total: list.found.reduce((total, row) => total + Number(hasMark(row, mark)), 0) }))
@@ -51,6 +57,19 @@
       />
       {#if !list.query}<span class="dim small" aria-hidden="true">{MODIFIER} K</span>{/if}
     </div>
+    {#if list.grouping === "origin" || list.rows.some((row) => row.origin)}
+      <Menu
+        label="Group the list"
+        groups={[
+          GROUPINGS.map(([by, label]) => ({
+            label: (by === list.grouping ? "✓ " : "") + label,
+            run: () => (list.grouping = by),
+          })),
+        ]}
+      >
+        <ListTree aria-hidden="true" />
+      </Menu>
+    {/if}
     <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>New skill</button>
   </div>
   <div class="line wrap chips">
@@ -59,11 +78,6 @@
         <Tag {mark} word={words(mark, total)} />
       </button>
     {/each}
-    {#if list.grouping === "origin" || list.rows.some((row) => row.origin)}
-      <button class="link small end" onclick={() => (list.grouping = list.grouping === "source" ? "origin" : "source")}>
-        Group by {list.grouping === "source" ? "origin" : "source"}
-      </button>
-    {/if}
   </div>
 </div>
 

@@ -56,6 +56,8 @@ class List {
         this.rows = [...old.slice(0, start), ...rows, ...old.slice(old.length - keep)];
       if (this.rows !== old) this.#keepSelection(isSame ? old : [], isSame ? place : 0);
       if (!isSame) this.jumps++;
+      // The matrix opens with all its columns in sight.
+      if (!isSame && agent === null) [this.selected, this.chosen] = [undefined, []];
     };
   }
 
@@ -64,8 +66,7 @@ class List {
     const ids = new SvelteSet(this.chosen.length > 0 ? this.rows.map((row) => row.id) : []);
     this.chosen = this.chosen.filter((id) => ids.has(id));
     if (this.rows.some((row) => row.id === this.selected)) return;
-    if (this.agent === null && (this.selected === undefined || old.length === 0))
-      return void (this.selected = undefined);
+    if (this.agent === null && this.selected === undefined) return;
     const renamed =
       old.length === this.rows.length ? this.rows.find((row) => !old.some(({ id }) => id === row.id)) : undefined;
     const near = [...this.items.slice(Math.max(place, 0)), ...this.items.slice(0, Math.max(place, 0)).reverse()].find(
@@ -102,6 +103,7 @@ class List {
   clearFilters(): void {
     this.query = "";
     this.marks.clear();
+    this.jumps++;
   }
 
   /** Selects a skill and scrolls to it, dropping any filter that hides it. */

@@ -120,7 +120,7 @@
   }
   h2 {
     font-size: 13px;
-    font-weight: 400;
+    font-weight: 420;
     padding: 6px 16px 6px 24px;
     border-bottom: 1px solid var(--line);
   }

@@ -56,8 +56,7 @@ impl Agent for Copilot {
     fn look(&self, scan: &mut Scan) {
         let (disk, place) = (scan.disk, scan.place);
         let settings = scan.settings(&settings_file(place), Dialect::Commented);
-        let mut ancestors = scan.up_to_git_root();
-        ancestors.retain(|folder| *folder != disk.real(&place.home));
+        let (ancestors, home) = (scan.up_to_git_root(), disk.real(&place.home));
         let in_project = |name: &'static str| {
             ancestors.iter().map(move |folder| Root::standard(folder.join(name).join("skills"), Scope::Project))
         };
@@ -75,6 +74,10 @@ impl Agent for Copilot {
                 .iter()
                 .map(|folder| Root::new(folder.join(".claude").join("commands"), RootKind::Commands, Scope::Project)),
         );
+        // On the way up from a project, the home's `.github` counts and its other folders do not.
+        let is_the_homes =
+            |root: &Root| [".agents", ".claude"].iter().any(|name| paths::parent(&root.path) == home.join(name));
+        roots.retain(|root| root.scope == Scope::User || !is_the_homes(root));
         for root in roots {
             let walk = if root.kind == RootKind::Commands { &COMMANDS } else { &SKILLS };
             scan.root(root, walk, |document: &_, skill: &mut Skill| read(disk, document, skill));
@@ -144,8 +147,8 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Res
     }
     let fault = |code, key| Reason::from(code).line(fields.line_of(key));
     match fields.get("name").and_then(Node::text) {
-        _ if is_command => skill.name = paths::file_name(&skill.path.with_extension("")),
         Some(name) => skill.name = name.trim().to_owned(),
+        None if is_command => skill.name = paths::file_name(&skill.path.with_extension("")),
         None => {}
     }
     let name = &skill.name;

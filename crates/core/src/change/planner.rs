@@ -29,6 +29,7 @@ pub struct Plan {
     pub(crate) disk: Disk,
 }
 
+#[derive(Clone)]
 pub(crate) struct Planner<'a> {
     pub place: &'a Place,
     pub disk: Disk,

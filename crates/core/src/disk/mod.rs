@@ -53,14 +53,15 @@ pub type Listing = Result<Arc<[Entry]>, String>;
 /// A skill file, or why it cannot be read.
 pub type Reading = Result<Arc<Document>, String>;
 
+/// What is at a path, and where it leads if it is a link.
+type Probe = Option<(Kind, Option<PathBuf>)>;
 type Memo<T> = Mutex<HashMap<OsString, Arc<OnceLock<T>>>>;
 
 #[derive(Default)]
 struct Cache {
     listings: Memo<Listing>,
     documents: Memo<Reading>,
-    /// What each path that was asked about is, and where it leads if it is a link.
-    probes: Mutex<HashMap<OsString, Option<(Kind, Option<PathBuf>)>>>,
+    probes: Mutex<HashMap<OsString, Probe>>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -79,8 +80,8 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// What is at `at`, whose parents hold no links, and its target if it is itself a link.
-    fn probe(&self, at: &Path) -> Option<(Kind, Option<PathBuf>)> {
+    /// The parents of `at` must hold no links.
+    fn probe(&self, at: &Path) -> Probe {
         let source = match self.planned.at(at)? {
             Node::File(_) => return Some((Kind::File, None)),
             Node::Folder => return Some((Kind::Folder, None)),

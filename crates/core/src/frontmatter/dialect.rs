@@ -10,7 +10,10 @@ pub fn libyaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node,
     let is_unusual = |c: char| (c.is_control() && c != '\r' && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}');
     match parsed {
         Ok(yaml) if !file[range.clone()].contains(is_unusual) && !has_empty_key(&yaml.root) => Ok(yaml.root.clone()),
-        Err(reason) if matches!(reason.code, Code::PastLimit | Code::YamlAliases) => Err(reason.clone()),
+        // Our parser stopped before it could apply the limits, and libyaml is slow on what exceeds them.
+        Err(reason) if reason.code == Code::PastLimit || file[range.clone()].matches(['[', '{', '*']).count() > 500 => {
+            Err(reason.clone())
+        }
         _ => {
             let first_line = text::line_at(file, range.start);
             let refusal = |error: yaml_serde::Error| {

@@ -23,13 +23,13 @@ pub fn in_skill(bytes: &[u8], key: &str, new: New) -> Result<Vec<u8>, Reason> {
     }
     let file = decode(bytes)?;
     let (bom, end) = (file.len() - text::without_bom(&file).len(), text::line_end(&file));
-    // The blank line marks a block as ours, so that removing its only key removes the block.
-    let own_block = format!("---{end}{end}---{end}");
+    // The comment marks a block as ours, so that removing its only key removes the block.
+    let own_block = format!("---{end}# Frontmatter added by Skillscope.{end}---{end}");
     let (file, range) = match LOOSE.find(&file) {
         Ok(block) => (file, block.yaml),
         Err(reason) if reason.code != Code::NoFrontmatter => return Err(reason),
         Err(_) if matches!(new, New::Nothing) => return Ok(bytes.to_vec()),
-        Err(_) => (spliced(&file, bom..bom, &own_block), bom + 3 + end.len()..bom + 3 + 2 * end.len()),
+        Err(_) => (spliced(&file, bom..bom, &own_block), bom + 3 + end.len()..bom + own_block.len() - 3 - end.len()),
     };
     let mut edited = change(&file, range.clone(), &[key], new)?;
     if LOOSE.find(&edited)?.yaml != (range.start..range.end + edited.len() - file.len()) {

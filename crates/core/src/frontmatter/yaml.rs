@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const DEPTH_LIMIT: usize = 64;
+const TOO_DEEP: &str = "its frontmatter is nested more than 64 levels deep";
 const NODE_LIMIT: usize = 100_000;
 
 #[derive(Clone, Debug)]
@@ -115,7 +116,7 @@ pub fn parse(file: &str, range: Range<usize>) -> Parsed {
     let mut builder = Builder { first_line, ..Builder::default() };
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| explain(source, first_line, error.marker().line(), error.info()))?;
-        builder.take(event, span).map_err(|reason| builder.alias_flood.clone().unwrap_or(reason))?;
+        builder.take(event, span)?;
     }
     let empty = || Node { value: Value::Null, line: first_line, chars: 0..0, plain: true };
     let Builder { root, repeated, alias_flood, unknown_tag, .. } = builder;
@@ -128,7 +129,9 @@ fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason 
     let at = |index: usize, code: Code| Reason::from(code).line(first_line + index as u32);
     let last = lines.len().saturating_sub(1);
     let written = lines.get(last).copied().unwrap_or_default();
-    if written.trim_start_matches(' ').starts_with('\t') {
+    if message.contains("recursion limit") {
+        return at(last, Code::PastLimit).detail(TOO_DEEP);
+    } else if written.trim_start_matches(' ').starts_with('\t') {
         return at(last, Code::YamlTab);
     }
     match super::repair::split(written) {
@@ -183,7 +186,7 @@ impl Builder {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 self.open.push(Open { anchor, span, items: Vec::new() });
                 if self.open.len() > DEPTH_LIMIT {
-                    return Err(past("its frontmatter is nested more than 64 levels deep"));
+                    return Err(past(TOO_DEEP));
                 }
                 return Ok(());
             }

@@ -121,13 +121,15 @@ struct Seat {
     demo: Option<(tempfile::TempDir, Place)>,
 }
 
+/// Whose rows the window has, of which revision.
+type Sent = (Option<AgentId>, u32, Vec<Row>);
 type Listener = Box<dyn Fn() + Send + Sync>;
 
 pub struct Session {
     /// Held for the length of a scan, so that scans do not overtake one another.
     seat: Mutex<Seat>,
     scanned: Mutex<Option<Arc<Scanned>>>,
-    sent: Mutex<Option<(Option<AgentId>, u32, Vec<Row>)>>,
+    sent: Mutex<Option<Sent>>,
     held: Mutex<(u32, BTreeMap<u32, Plan>)>,
     /// The files opened for editing, so that their text can be kept even after they vanish.
     editing: Mutex<HashMap<(String, String), PathBuf>>,

@@ -1,1 +1,153 @@
+//! Tests that state a whole home as one text, and the helpers for them.
+#![allow(clippy::disallowed_methods)]
+
+mod changes;
+mod edits;
 pub mod faults;
+mod formats;
+#[cfg(unix)]
+mod limits;
+mod sequences;
+mod switches;
+mod verdicts;
+
+use crate::{AgentId, Handle, Intent, Place, Result, Survey};
+use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A scratch home with a project at `shop`.
+pub struct Home {
+    _scratch: tempfile::TempDir,
+    pub place: Place,
+}
+
+/// Each `//- path` line starts a file. `//- path -> target` is a link, and `//- folder = name` a plain skill.
+pub fn tree(text: &str) -> Home {
+    let scratch = tempfile::TempDir::with_prefix("my home 家 ").unwrap();
+    let home = dunce::canonicalize(scratch.path()).unwrap();
+    let indent =
+        text.lines().find(|line| !line.trim().is_empty()).map_or(0, |line| line.len() - line.trim_start().len());
+    let line = |line: &str| match line.get(indent..).unwrap_or_default() {
+        line if line.starts_with("//- ")
+            && let Some((folder, name)) = line.split_once(" = ") =>
+        {
+            format!("{folder}/SKILL.md\n---\nname: {name}\ndescription: Does {name}.\n---\nSteps.\n")
+        }
+        line => format!("{line}\n"),
+    };
+    crate::screen::plant(&home, &format!("//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>()))
+        .unwrap();
+    let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
+    place.trusted = Some(true);
+    Home { _scratch: scratch, place }
+}
+
+pub fn agent(id: &str) -> AgentId {
+    id.parse().unwrap()
+}
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` ask for others.
+pub fn seeded(cases: u32) -> Config {
+    let given = Config::default();
+    let is_set = |name| std::env::var_os(name).is_some();
+    Config {
+        cases: if is_set("PROPTEST_CASES") { given.cases } else { cases },
+        rng_seed: if is_set("PROPTEST_RNG_SEED") { given.rng_seed } else { RngSeed::Fixed(1) },
+        failure_persistence: None,
+        ..given
+    }
+}
+
+impl Home {
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.place.home.join(path)
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        self.unhomed(&fs::read_to_string(self.path(path)).unwrap())
+    }
+
+    pub fn unhomed(&self, text: &str) -> String {
+        text.replace(&crate::paths::slashed(&self.place.home), "$HOME")
+    }
+
+    pub fn survey(&self) -> Survey {
+        Survey::new(self.place.clone(), &crate::Config::default().agents(&self.place))
+    }
+
+    pub fn root(&self, path: &str) -> Handle {
+        Handle::of(&self.path(path))
+    }
+
+    pub fn skill(&self, path: &str) -> Handle {
+        self.survey().find(&format!("./{path}"), &self.place.home, None).unwrap()
+    }
+
+    /// Plans and applies. Returns the notes that the user would have seen.
+    pub fn perform(&self, intent: Intent) -> Result<String> {
+        let survey = self.survey();
+        let plan = survey.plan(&intent)?;
+        let notes = plan.preview(&survey).notes.join("\n");
+        plan.apply(&self.place).map(|_| notes)
+    }
+
+    /// Why it is refused, having checked that nothing changed.
+    pub fn refusal(&self, intent: Intent) -> String {
+        let before = self.snapshot();
+        let error = self.perform(intent).unwrap_err();
+        assert_eq!(self.snapshot(), before);
+        self.unhomed(&error.to_string())
+    }
+
+    /// A line for each skill and each problem.
+    pub fn verdicts(&self, id: &str) -> String {
+        let survey = Survey::new(self.place.clone(), &[agent(id)]);
+        let view = &survey.views[0];
+        let short = |path: &Path| self.place.show_from_home(path).replace("~/", "").replace("/SKILL.md", "");
+        let cause = |reason: &crate::Reason| {
+            let (path, line) = (reason.path.as_deref().map(short), reason.line.map(|line| format!(":{line}")));
+            format!("  {:?} {}{}", reason.code, path.unwrap_or_default(), line.unwrap_or_default())
+                .trim_end()
+                .to_owned()
+        };
+        let skills = view.skills.iter().map(|skill| {
+            let causes: String = skill.reason.iter().chain(&skill.warnings).map(cause).collect();
+            format!("{:9} {}{causes}\n", skill.status.word(), short(&skill.path))
+        });
+        skills.chain(view.problems.iter().map(|problem| format!("problem {}\n", cause(problem)))).collect()
+    }
+
+    /// Every folder, file, link and permission in the home, but for our own data.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
+        let own = self.place.data_folder();
+        let (mut found, mut waiting) = (BTreeMap::new(), vec![self.place.home.clone()]);
+        while let Some(path) = waiting.pop() {
+            let about = fs::symlink_metadata(&path).unwrap();
+            let content = match fs::read_link(&path) {
+                Ok(target) => format!("-> {}", target.display()),
+                Err(_) if about.is_dir() => {
+                    waiting.extend(
+                        fs::read_dir(&path)
+                            .unwrap()
+                            .map(|entry| entry.unwrap().path())
+                            .filter(|path| !own.starts_with(path)),
+                    );
+                    String::new()
+                }
+                Err(_) => fs::read(&path).unwrap().escape_ascii().to_string(),
+            };
+            found.insert(
+                crate::paths::relative(&path, &self.place.home),
+                format!("{:?} {content}", about.permissions()),
+            );
+        }
+        found
+    }
+}

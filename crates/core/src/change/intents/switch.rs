@@ -44,9 +44,10 @@ impl Work<'_, '_> {
         agent: AgentId,
         files: &HashSet<PathBuf>,
         on: bool,
-        mut scope: Option<Scope>,
+        scope: Option<Scope>,
     ) -> Result<View> {
         let by_name = agent.about().switch == Switch::EveryCopyOfTheName;
+        let untouched = self.plan.clone();
         for round in 0..ROUNDS {
             let view = self.look(agent, scope);
             // A switch by name shows on the copy that holds the name.
@@ -67,7 +68,8 @@ impl Work<'_, '_> {
             let Some(first) = pending.first() else { return Ok(view) };
             if !on && round == 1 && scope.is_none() {
                 // The user's settings were overruled, so only the project's can take effect.
-                scope = Some(Scope::Project);
+                *self.plan = untouched;
+                return self.set_switches(agent, files, on, Some(Scope::Project));
             } else if round == ROUNDS - 1 || (!on && round > 0) {
                 return Err(self.no_effect(agent, first));
             }

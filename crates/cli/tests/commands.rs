@@ -1,0 +1,202 @@
+//! The command line as programs and people meet it: exit codes, JSON, and real processes that race or die.
+#![allow(clippy::disallowed_methods)]
+
+use assert_cmd::prelude::*;
+use serde_json::{Value, json};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+struct Home(tempfile::TempDir);
+
+impl Home {
+    fn with(skills: &[&str]) -> Home {
+        let home = Home(tempfile::TempDir::with_prefix("my home ").unwrap());
+        fs::create_dir_all(home.path("shop/.git")).unwrap();
+        for skill in skills {
+            home.write(&format!("{skill}/SKILL.md"), "---\ndescription: Does it.\n---\nSteps.\n");
+        }
+        home
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(path)
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skillscope"));
+        command
+            .args(arguments)
+            .current_dir(self.path("shop"))
+            .env_clear()
+            .env("HOME", self.path(""))
+            .env("USERPROFILE", self.path(""));
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> String {
+        String::from_utf8(self.command(arguments).assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    fn fails(&self, code: i32, arguments: &[&str]) -> String {
+        String::from_utf8(self.command(arguments).assert().code(code).stdout("").get_output().stderr.clone()).unwrap()
+    }
+
+    fn statuses(&self) -> Vec<String> {
+        let listing: Value = serde_json::from_str(&self.run(&["list", "--json"])).unwrap();
+        listing["skills"].as_array().unwrap().iter().map(|skill| skill["status"].as_str().unwrap().to_owned()).collect()
+    }
+}
+
+fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let inside = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = inside
+        .flat_map(|path| if path.is_dir() { files(&path) } else { vec![(path.clone(), fs::read(path).unwrap())] })
+        .collect();
+    files.sort();
+    files
+}
+
+#[test]
+fn the_json_has_its_fixed_fields() {
+    let home = Home::with(&["shop/.pi/skills/deploy", ".agents/skills/deploy"]);
+    let listing: Value = serde_json::from_str(&home.run(&["list", "--json", "--assume-trusted"])).unwrap();
+    let loser = &listing["skills"][1];
+    assert_eq!((&listing["schema"], &listing["problems"]), (&json!(1), &json!([])));
+    assert_eq!(
+        json!([
+            loser["agent"],
+            loser["name"],
+            loser["description"],
+            loser["path"],
+            loser["status"],
+            loser["reason"]["code"],
+            loser["reason"]["path"]
+        ]),
+        json!([
+            "pi",
+            "deploy",
+            "Does it.",
+            home.path(".agents/skills/deploy/SKILL.md"),
+            "shadowed",
+            "name-taken",
+            home.path("shop/.pi/skills/deploy/SKILL.md")
+        ])
+    );
+    assert_eq!(loser["reason"]["message"], ".pi/skills/deploy/SKILL.md has the same name and comes first.");
+}
+
+#[test]
+fn refusals_exit_with_1_and_wrong_usage_with_2() {
+    let home = Home::with(&[".pi/agent/skills/a", ".agents/skills/a"]);
+    let ambiguous = home.fails(1, &["hide", "a"]);
+    assert!(ambiguous.contains(".pi/agent/skills/a") && ambiguous.contains(".agents/skills/a"));
+    assert!(home.fails(1, &["why", "absent"]).contains("No skill matches absent"));
+    assert!(home.fails(1, &["undo"]).contains("nothing to undo"));
+    assert!(home.fails(1, &["list", "--project", "absent"]).contains("no project folder"));
+    home.fails(2, &["list", "--agent", "nobody"]);
+    home.fails(2, &["new", "a"]);
+}
+
+#[test]
+fn looking_and_dry_runs_write_nothing() {
+    let home = Home::with(&[".pi/agent/skills/a", ".agents/skills/a", ".agents/skills/b"]);
+    home.run(&["hide", "b"]);
+    let before = files(&home.path(""));
+    for command in ["list", "why b", "prompt", "prompt --expand b", "history"] {
+        assert_ne!(home.run(&command.split(' ').collect::<Vec<_>>()), "");
+    }
+    for command in [
+        "new c --description d",
+        "rename b c",
+        "hide ../.agents/skills/a",
+        "unhide b",
+        "remove b",
+        "prefer ~/.agents/skills/a",
+        "disable b",
+        "share b --agent claude",
+        "undo",
+    ] {
+        let arguments: Vec<_> = command.split(' ').chain(["--dry-run"]).collect();
+        assert!(home.run(&arguments).lines().count() > 1, "{command}");
+    }
+    assert_eq!(files(&home.path("")), before);
+}
+
+#[test]
+fn each_change_is_in_the_history_and_is_undone_in_turn() {
+    let home = Home::with(&[".pi/agent/skills/a"]);
+    let steps: [(&[&str], &[&str]); 6] = [
+        (&["new", "a", "--description", "- 中文: x", "--template", "steps"], &["listed", "shadowed"]),
+        (&["prefer", "~/.agents/skills/a/SKILL.md"], &["disabled", "listed"]),
+        (&["rename", "~/.agents/skills/a", "b"], &["disabled", "listed"]),
+        (&["enable", "a"], &["listed", "listed"]),
+        (&["hide", "a", "b"], &["hidden", "hidden"]),
+        (&["remove", "a"], &["hidden"]),
+    ];
+    let mut states = Vec::new();
+    for (arguments, statuses) in steps {
+        states.push(home.run(&["list"]));
+        home.run(arguments);
+        assert_eq!(home.statuses(), statuses, "{arguments:?}");
+    }
+    assert_eq!(home.run(&["history"]).lines().count(), steps.len());
+    for state in states.iter().rev() {
+        home.run(&["undo"]);
+        assert_eq!(home.run(&["list"]), *state);
+    }
+}
+
+#[test]
+fn a_skills_text_never_reaches_the_terminal_as_an_escape() {
+    let home = Home::with(&[]);
+    home.write(".agents/skills/a/SKILL.md", "---\nname: \"a\\e]0;x\\a\\u202Eb\"\ndescription: d\n---\n");
+    let shown = String::from_utf8(home.command(&["list"]).env("CLICOLOR_FORCE", "1").output().unwrap().stdout).unwrap();
+    assert!(shown.contains(r"a\u{1b}]0;x\u{7}\u{202e}b"), "{shown}");
+}
+
+fn many(count: usize) -> (Home, Vec<String>) {
+    let names: Vec<_> = (0..count).map(|number| format!("s{number}")).collect();
+    let folders: Vec<_> = names.iter().map(|name| format!(".agents/skills/{name}")).collect();
+    (Home::with(&folders.iter().map(String::as_str).collect::<Vec<_>>()), names)
+}
+
+#[test]
+fn a_killed_change_is_rolled_back_by_the_next_run() {
+    let (home, names) = many(120);
+    let (before, mut caught_midway) = (files(&home.path(".agents")), 0);
+    for reached in [0, 20, 45, 70, 100] {
+        let mut process = home.command(&["hide"]).args(&names).stdout(Stdio::null()).spawn().unwrap();
+        let has_reached =
+            || fs::read_to_string(home.path(&format!(".agents/skills/s{reached}/SKILL.md"))).unwrap().contains("true");
+        while !has_reached() && process.try_wait().unwrap().is_none() {}
+        process.kill().and_then(|()| process.wait()).unwrap();
+        if home.statuses().iter().all(|status| status == "hidden") {
+            home.run(&["undo"]);
+        } else {
+            caught_midway += 1;
+        }
+        assert_eq!(files(&home.path(".agents")), before);
+    }
+    assert!(caught_midway > 0);
+}
+
+#[test]
+fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
+    let (home, names) = many(8);
+    home.write(".pi/agent/settings.json", "{}");
+    let start =
+        |name: &String| home.command(&["disable", name]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let racers: Vec<_> = names.iter().map(start).collect();
+    let outputs: Vec<_> = racers.into_iter().map(|racer| racer.wait_with_output().unwrap()).collect();
+    assert!(outputs.iter().any(|output| output.status.success()));
+    for (output, status) in outputs.iter().zip(home.statuses()) {
+        assert_eq!(status == "disabled", output.status.success());
+        assert_eq!(output.stderr.is_empty(), output.status.success());
+    }
+}

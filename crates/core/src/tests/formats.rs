@@ -1,0 +1,58 @@
+//! What earlier releases stored must open whole. `formats/` holds a sample of each version; never edit one.
+
+use super::{Home, tree};
+use crate::change::unsaved;
+use crate::{Config, Error, Intent, Theme, TrashItem, history, undo};
+
+fn version_1() -> Home {
+    let mut home = tree(&crate::text::with_lf(include_str!("../../formats/1.txt")));
+    home.place.env.extend(
+        [("XDG_DATA_HOME", ".local/share"), ("XDG_CONFIG_HOME", ".config")]
+            .map(|(name, folder)| (name.into(), home.path(folder).to_string_lossy().into())),
+    );
+    home
+}
+
+#[test]
+fn version_1_opens_whole() {
+    let home = version_1();
+    let config = Config::load(&home.place).unwrap();
+    assert_eq!(
+        (config.theme, config.last_agent.as_deref(), config.context_tokens),
+        (Theme::Dark, Some("all"), Some(200_000))
+    );
+    assert_eq!((config.recent_projects, config.added_folders), (vec![home.path("shop")], vec![home.path("extra")]));
+    assert_eq!((config.agents["codex"], config.env["CODEX_HOME"].as_str()), (false, "~/codex"));
+    assert_eq!(unsaved::all(&home.place)[0].text, "Half a thought");
+    assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
+
+    home.perform(Intent::Restore { item: TrashItem::all(&home.place).unwrap().remove(0).id }).unwrap();
+    undo(&home.place, Some(1)).unwrap();
+    assert_eq!(home.verdicts("claude"), "listed    .claude/skills/a\n");
+    assert_eq!(home.verdicts("pi"), "listed    .agents/skills/a\nlisted    .agents/skills/old\n");
+}
+
+#[test]
+fn updating_the_config_keeps_comments_and_unknown_keys() {
+    let home = version_1();
+    let before = home.read(".config/skillscope/config.toml");
+    Config::update(&home.place, |config| config.theme = Theme::Light).unwrap();
+    assert_eq!(home.read(".config/skillscope/config.toml"), before.replace("\"dark\"", "\"light\""));
+}
+
+#[test]
+fn a_newer_version_is_refused_and_left_untouched() {
+    let home = version_1();
+    let files = [
+        ".config/skillscope/config.toml",
+        ".local/share/skillscope/journal/000001/change.json",
+        ".local/share/skillscope/trash/1-1-0.json",
+    ];
+    let newer = files
+        .map(|file| home.read(file).replace("version = 1", "version = 2").replace("\"version\": 1", "\"version\": 2"));
+    files.iter().zip(&newer).for_each(|(file, text)| home.write(file, text));
+    assert!(matches!(Config::update(&home.place, |config| config.theme = Theme::Light), Err(Error::Newer { .. })));
+    assert!(matches!(undo(&home.place, None), Err(Error::Newer { .. })));
+    assert!(matches!(TrashItem::erase(&home.place, &["1-1-0".into()]), Err(Error::Newer { .. })));
+    assert_eq!(files.map(|file| home.read(file)), newer);
+}

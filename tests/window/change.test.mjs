@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { existsSync, readlinkSync } from "node:fs";
+import { test } from "node:test";
+import { open, skill, TRUSTED } from "./home.mjs";
+
+test("creates, renames and hides a skill, and undoes each step", async (t) => {
+  const { window, home } = await open(t, { ...TRUSTED, ".pi/agent/skills/taken/SKILL.md": skill("taken") });
+  await window.click("New skill");
+  await window.fill("[name=name]", "Bad Name");
+  await window.sees("only lower-case letters", "dialog");
+  await window.fill("[name=description]", "Use for: 报告 #1");
+  await window.fill("[name=name]", "taken");
+  await window.sees("Shadowed", "dialog");
+  await window.choose("[name=template]", "With a script");
+  await window.fill("[name=name]", "fresh\n");
+  await window.sees("Use for: 报告 #1", "[aria-label=Details]");
+  assert.ok(existsSync(home.path(".agents/skills/fresh/scripts/run.sh")));
+
+  await window.click("Rename");
+  await window.fill("[name=name]", "taken\n");
+  await window.sees("Pi already has a skill named taken", "dialog");
+  await window.fill("[name=name]", "better\n");
+  await window.sees("better", "h1");
+  const shown = home.read(".agents/skills/better/SKILL.md");
+  await window.click("Hide from the model");
+  await window.lists(["taken", "better Hidden"]);
+
+  await window.click("Undo");
+  await window.lists(["taken", "better"]);
+  assert.equal(home.read(".agents/skills/better/SKILL.md"), shown);
+  await window.press("Control+z");
+  await window.sees("fresh", "h1");
+  await window.press("Control+z");
+  await window.lists(["taken"]);
+  assert.ok(!existsSync(home.path(".agents")));
+});
+
+test("settles collisions in each of the four ways, showing the outcome first", async (t) => {
+  const pairs = ["a", "b", "c", "d", "e"].flatMap((name) => [
+    [
+      `.pi/agent/skills/${name}/SKILL.md`,
+      skill(name, "Does it well.", name === "a" ? "disable-model-invocation: true\n" : ""),
+    ],
+    [`.agents/skills/${name}/SKILL.md`, skill(name, name < "d" ? "Does it fast." : "Does it well.")],
+  ]);
+  const { window, home } = await open(t, { ...TRUSTED, ...Object.fromEntries(pairs) });
+  const weaker = (name) => `section[aria-label='~/.agents/skills/${name}']`;
+  await window.click("Name collisions");
+  await window.sees("No copy of a reaches the prompt.");
+  await window.sees("fast", ".added mark");
+  await window.click("Use this copy");
+  await window.sees("Shadowed → Listed", "dialog");
+  await window.sees("This reaches beyond this project", "dialog");
+  await window.click("Use this copy");
+
+  await window.click("Keep both, rename this", weaker("b"));
+  await window.sees("~/.agents/skills/b-2", "dialog");
+  await window.click("Rename");
+
+  await window.click("Move to the trash", weaker("c"));
+  await window.sees("Shadowed → Gone", "dialog");
+  await window.click("Move to the trash");
+
+  await window.click("Replace with a link", weaker("d"));
+  await window.click("Replace with a link");
+  await window.gone(weaker("d"));
+  await window.click("Settle all identical copies");
+  await window.click("Replace them with links");
+  await window.sees("No two skills share a name in Pi.");
+  assert.equal(readlinkSync(home.path(".agents/skills/d")), "../../.pi/agent/skills/d");
+  await window.click("Pi");
+  await window.lists(["a Off", "b", "c", "d", "e", "a", "b-2"]);
+});
+
+test("changes many at once with one undo, and keeps history and trash across a restart", async (t) => {
+  const files = Object.fromEntries(["a", "b", "c"].map((name) => [`.agents/skills/${name}/SKILL.md`, skill(name)]));
+  const { window, home, restart } = await open(t, { ...TRUSTED, ...files });
+  await window.click("a");
+  await window.press("Shift+Down");
+  await window.sees("2 skills selected");
+  await window.click("Hide from the model");
+  await window.lists(["a Hidden", "b Hidden", "c"]);
+  await window.click("Undo");
+  await window.lists(["a", "b", "c"]);
+  await window.click("Switch off in Pi");
+  await window.click("Switch off");
+  await window.lists(["a Off", "b Off", "c"]);
+  await window.click("Move to the trash");
+  await window.sees("Gone", "dialog");
+  await window.click("Move to the trash");
+  await window.lists(["c"]);
+
+  const again = await restart();
+  await again.click("History and trash");
+  await again.click("Undone: Hid 2 skills from the model");
+  await again.sees("+ disable-model-invocation: true");
+  await again.click("Trash");
+  await again.click("Restore");
+  await again.sees("Restored b from the trash");
+  await again.click("Empty the trash");
+  await again.click("Delete for good");
+  await again.sees("The trash is empty.");
+  assert.equal(home.read(".agents/skills/b/SKILL.md"), skill("b"));
+});
+
+test("the matrix gives each cell's cause, and acts from a cell", async (t) => {
+  const { window, home } = await open(t, {
+    ...TRUSTED,
+    ".claude/settings.json": "{}",
+    ".codex/config.toml": "",
+    ".agents/skills/manual/SKILL.md": skill("manual", "By hand.", "disable-model-invocation: true\n"),
+    ".agents/skills/oncall/SKILL.md": skill("oncall", "Use for: pages"),
+  });
+  await window.click("All agents");
+  await window.sees("manual Hidden – Not hidden oncall Rejected – Listed", "[role=grid]");
+  await window.click("Not hidden");
+  await window.sees("Codex ignores disable-model-invocation", ".cell-card");
+  await window.click("Hide from Codex too");
+  await window.sees("manual Hidden – Hidden", "[role=grid]");
+  assert.match(home.read(".agents/skills/manual/agents/openai.yaml"), /allow_implicit_invocation: false/);
+
+  await window.press("Down", "Left", "Enter");
+  await window.sees("Claude Code does not read ~/.agents/skills.", ".cell-card");
+  await window.click("Share with Claude Code");
+  await window.click("Share");
+  await window.sees("oncall Rejected Listed Listed", "[role=grid]");
+});

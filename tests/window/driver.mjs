@@ -1,0 +1,172 @@
+// Drives the real window, with its real backend, through WebKitWebDriver. Needs a display: run it under xvfb-run.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const BINARY =
+  process.env.SKILLSCOPE_DESKTOP ?? fileURLToPath(new URL("../../target/debug/skillscope-desktop", import.meta.url));
+const PATIENCE_MS = 20_000;
+const KEYS = {
+  Enter: "\uE007",
+  Escape: "\uE00C",
+  Tab: "\uE004",
+  Control: "\uE009",
+  Shift: "\uE008",
+  Up: "\uE013",
+  Down: "\uE015",
+  Left: "\uE012",
+  Right: "\uE014",
+  End: "\uE010",
+  Home: "\uE011",
+  Delete: "\uE017",
+  Backspace: "\uE003",
+  F2: "\uE032",
+};
+
+/** Calls `attempt` until it neither throws nor returns something false. */
+export async function eventually(attempt) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(40)) {
+    try {
+      const result = await attempt();
+      if (result !== false && result !== null) return result;
+      throw new Error(`never came true: ${attempt}`);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function freePort() {
+  const server = createServer();
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  const { port } = server.address();
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
+/** Runs in the page. Finds the visible control with these words, in the topmost layer that has one. */
+const FIND = `
+  const [words, within] = arguments;
+  const layer = document.querySelector("[role=menu], .cell-card") ?? document.querySelector("dialog") ?? document;
+  const controls = [...(within ? document.querySelectorAll(within) : [layer])].flatMap((scope) =>
+    [...scope.querySelectorAll("button, summary, [role=menuitem], [role=treeitem], [role=gridcell], label")]);
+  const shown = controls.filter((control) => !control.disabled && control.ariaDisabled !== "true" && getComputedStyle(control).visibility === "visible");
+  const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]];
+  return shown.find((control) => named(control).includes(words)) ?? null;`;
+
+export async function launch(home, args = [], binary = BINARY) {
+  const port = await freePort();
+  const { PATH, DISPLAY, XAUTHORITY } = process.env;
+  const env = {
+    PATH,
+    DISPLAY,
+    XAUTHORITY,
+    HOME: home,
+    TMPDIR: home,
+    LANG: "C.UTF-8",
+    NO_AT_BRIDGE: "1",
+    TAURI_WEBVIEW_AUTOMATION: "true",
+  };
+  const driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, cwd: home, stdio: "ignore", detached: true });
+  let base = `http://127.0.0.1:${port}`;
+
+  async function call(path, body, method = body ? "POST" : "GET") {
+    const { value } = await (await fetch(base + path, { method, body: body && JSON.stringify(body) })).json();
+    if (value?.error) throw new Error(`${path}: ${value.error} ${value.message}`);
+    return value;
+  }
+  const kill = () => driver.exitCode === null && !driver.signalCode && process.kill(-driver.pid, "SIGKILL");
+  process.on("exit", kill);
+  await eventually(() => call("/status"));
+  const { sessionId } = await call("/session", {
+    capabilities: { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } },
+  });
+  base += `/session/${sessionId}`;
+
+  const run = (script, ...args) => call("/execute/sync", { script, args });
+  const id = (element) => Object.values(element)[0];
+  const find = (css) => eventually(() => run("return document.querySelector(arguments[0])", css));
+  const keys = (actions) => call("/actions", { actions: [{ type: "key", id: "keys", actions }] });
+
+  const window = {
+    run,
+    pid: driver.pid,
+    /** Ends the app as a crash would. */
+    async kill() {
+      const ended = new Promise((resolve) => driver.once("exit", resolve));
+      process.off("exit", kill);
+      if (kill()) await ended;
+    },
+    text: (css = "body") => run("return document.querySelector(arguments[0])?.innerText ?? ''", css),
+    all: (css) =>
+      run(
+        "return [...document.querySelectorAll(arguments[0])].map((found) => found.innerText.replace(/\\s+/g, ' ').trim())",
+        css,
+      ),
+    /** Waits until `css` shows these words. */
+    sees: (words, css = "body") =>
+      eventually(async () => {
+        const text = (await window.text(css)).replace(/\s+/g, " ");
+        if (!text.includes(words)) throw new Error(`${css} does not show "${words}". It shows: ${text.slice(0, 1500)}`);
+      }),
+    /** Waits until the rows of the list are these, each given by its name and then its tags. */
+    lists: (rows) =>
+      eventually(async () =>
+        assert.deepEqual(await window.all("[role=treeitem][aria-level='2'] > :first-child"), rows),
+      ),
+    gone: (css) => eventually(() => run("return !document.querySelector(arguments[0])", css)),
+    click: (words, within) =>
+      eventually(async () => {
+        const control = await run(FIND, words, within ?? null);
+        if (!control)
+          throw new Error(`no control named "${words}". The window shows: ${(await window.text()).slice(0, 1500)}`);
+        await call(`/element/${id(control)}/click`, {});
+      }),
+    clickOn: (css) => eventually(async () => void (await call(`/element/${id(await find(css))}/click`, {}))),
+    /** Replaces what a field holds, by typing. */
+    async fill(css, text) {
+      const field = await find(css);
+      await run("arguments[0].focus(); arguments[0].select()", field);
+      await (text
+        ? call(`/element/${id(field)}/value`, { text: text.replaceAll("\n", KEYS.Enter) })
+        : window.press("Backspace"));
+    },
+    choose: (css, words) =>
+      eventually(() =>
+        run(
+          `const select = document.querySelector(arguments[0]);
+           select.selectedIndex = [...select.options].findIndex((option) => option.text.includes(arguments[1]));
+           return select.selectedIndex >= 0 && select.dispatchEvent(new Event("change", { bubbles: true }));`,
+          css,
+          words,
+        ),
+      ),
+    type: (text) =>
+      keys(
+        [...text].flatMap((value) => [
+          { type: "keyDown", value },
+          { type: "keyUp", value },
+        ]),
+      ),
+    /** Presses each chord in turn, such as "Control+k". */
+    async press(...chords) {
+      for (const chord of chords) {
+        const values = chord.split("+").map((key) => KEYS[key] ?? key);
+        await keys([
+          ...values.map((value) => ({ type: "keyDown", value })),
+          ...values.reverse().map((value) => ({ type: "keyUp", value })),
+        ]);
+        await call("/actions", undefined, "DELETE");
+      }
+    },
+    async resize(width, height) {
+      await call("/window/rect", { width, height });
+      await eventually(() => run("return innerWidth === arguments[0]", width));
+    },
+    screenshot: async (file) => writeFileSync(file, Buffer.from(await call("/screenshot"), "base64")),
+  };
+  return window;
+}

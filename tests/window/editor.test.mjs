@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+import { eventually } from "./driver.mjs";
+import { open, skill } from "./home.mjs";
+
+const FILE = ".agents/skills/a/SKILL.md";
+
+async function typeAtTheEnd(window, text) {
+  await window.clickOn(".cm-content");
+  await window.press("Control+End");
+  await window.type(text);
+}
+
+test("saves from the text and the form, keeping the BOM, line ends and unknown keys", async (t) => {
+  const saved = (description, end) =>
+    `\ufeff${skill("a", description, "x-mine:   [1, 2] # why\n")}${end}`.replaceAll("\n", "\r\n");
+  const { window, home } = await open(t, { [FILE]: saved("Old.", "") });
+  await window.click("Edit");
+  await typeAtTheEnd(window, "one more line");
+  await window.sees("one more line", "[aria-label=Editor] .markdown");
+  await window.click("Frontmatter form");
+  await window.fill("[name=description]", "For: reports");
+  await window.press("Control+s");
+  await eventually(() => assert.equal(home.read(FILE), saved('"For: reports"', "one more line")));
+});
+
+test("shows both versions when the file changed on disk, and overwrites neither", async (t) => {
+  const { window, home } = await open(t, { [FILE]: skill("a") });
+  await window.click("Edit");
+  await typeAtTheEnd(window, "mine");
+  home.write(FILE, `${skill("a")}theirs`);
+  await window.sees("theirs", "[aria-label=Conflict] .removed");
+  await window.sees("mine", "[aria-label=Conflict] .added");
+  await window.press("Control+s");
+  await window.sees("Not saved yet");
+  assert.equal(home.read(FILE), `${skill("a")}theirs`);
+  await window.click("Save mine over it");
+  await window.sees("Edited a");
+  assert.equal(home.read(FILE), `${skill("a")}mine`);
+  await window.click("Undo");
+  await window.sees("theirs", ".cm-content");
+});
+
+test("unsaved text survives navigation and a crash", async (t) => {
+  const { window, home, restart } = await open(t, { [FILE]: skill("a") });
+  await window.click("Edit");
+  await typeAtTheEnd(window, "half");
+  await window.click("Back");
+  await window.click("Go on editing");
+  await typeAtTheEnd(window, " a thought");
+  const folder = ".local/share/skillscope/unsaved";
+  await eventually(() =>
+    readdirSync(home.path(folder)).some(
+      (name) => name.endsWith("json") && home.read(`${folder}/${name}`).includes("half a thought"),
+    ),
+  );
+
+  const again = await restart();
+  await again.click("Go on editing");
+  await again.sees("half a thought", ".cm-content");
+  assert.equal(home.read(FILE), skill("a"));
+});
+
+test("adds, renames and deletes a file, and copies a read-only skill to edit it", async (t) => {
+  const { window, home } = await open(t, { [FILE]: skill("a") });
+  await window.click("Files 1");
+  await window.click("Add a file");
+  await window.fill("[name=path]", "../out.md");
+  await window.sees("not a file inside", "dialog");
+  await window.fill("[name=path]", "notes/a.md\n");
+  await window.click("notes/a.md");
+  await window.click("Rename this file");
+  await window.fill("[name=path]", "b.md\n");
+  await window.click("b.md");
+  await window.click("Delete this file");
+  await window.click("Move to the trash");
+  await window.sees("Files 1");
+  assert.ok(!existsSync(home.path(".agents/skills/a/b.md")));
+
+  chmodSync(home.path(FILE), 0o444);
+  await window.click("Copy and edit");
+  await window.sees("a-2", "dialog");
+  await window.click("Copy and edit");
+  await window.sees("name: a-2", ".cm-content");
+});
