@@ -78,6 +78,20 @@ pub enum Command {
         #[arg(long, value_name = "NAME ARGS", allow_hyphen_values = true)]
         expand: Option<String>,
     },
+    /// Report what is wrong with skills, and exit with 1 while an error remains
+    Check {
+        /// Skills, or folders to search for them [default: every skill that an agent comes across]
+        #[arg(value_name = "PATH")]
+        paths: Vec<String>,
+        /// Apply every fix that needs no guess, as one change
+        #[arg(long)]
+        fix: bool,
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        write: Write,
+    },
     #[command(flatten)]
     Change(Change),
     /// List the changes made, the latest first

@@ -61,7 +61,7 @@ pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) ->
     Ok(report(&mut print::out(), &preview, dry_run)?)
 }
 
-fn report(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
+pub fn report(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
     let start = if dry_run { "Dry run, nothing written. The result would be: " } else { "" };
     writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
     preview.files.iter().try_for_each(|file| file_change(out, file, dry_run))?;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod changes;
+mod check;
 mod print;
 mod views;
 
@@ -15,6 +16,8 @@ use std::process::ExitCode;
 enum Failure {
     Core(Error),
     Io(std::io::Error),
+    /// The command has already said what is wrong.
+    Reported,
 }
 
 impl From<Error> for Failure {
@@ -89,6 +92,7 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::List { json } => views::list(&context, json),
         Command::Why { skill } => views::why(&context, &skill),
         Command::Prompt { expand } => views::prompt(&context, expand.as_deref()),
+        Command::Check { paths, fix, json, write } => check::run(&context, &paths, fix, json, write.dry_run),
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
@@ -101,6 +105,7 @@ fn main() -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) => print::error(&error),
+        Err(Failure::Reported) => {}
         Err(Failure::Core(error)) => print::error(&error),
     }
     ExitCode::FAILURE

@@ -20,7 +20,7 @@ fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text on one line, with control characters spelt out.
+/// The text on one line, with secrets masked and control characters spelt out.
 pub fn safe(text: &str) -> String {
     lines(&text.replace(['\n', '\t'], " "))
 }
@@ -28,7 +28,7 @@ pub fn safe(text: &str) -> String {
 /// The same, keeping line breaks and tabs.
 pub fn lines(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in skillscope_core::mask_secrets(text).chars() {
         if is_unsafe(c) && c != '\n' && c != '\t' { safe.extend(c.escape_unicode()) } else { safe.push(c) }
     }
     safe

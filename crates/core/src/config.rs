@@ -36,6 +36,9 @@ pub struct Config {
     /// Folders that the window adds for Pi, as `--skill` would.
     pub added_folders: Vec<PathBuf>,
     pub context_tokens: Option<u32>,
+    pub silenced_checks: Vec<String>,
+    /// Leaves the agents' conversation logs unread.
+    pub no_usage: bool,
     /// Shows or leaves out an agent, by its id, whether or not it is found.
     pub agents: BTreeMap<String, bool>,
     /// Variables for the agents, since an app started from a dock has none of the shell's.
@@ -84,6 +87,7 @@ impl Config {
     /// Puts the settings that bear on verdicts into `place`. Variables that are set there stay.
     pub fn apply(&self, place: &mut Place) {
         place.context_tokens = self.context_tokens;
+        place.silenced.clone_from(&self.silenced_checks);
         for (name, value) in self.env.iter().filter(|(name, _)| name.as_str() != "XDG_DATA_HOME") {
             place.env.entry(name.clone()).or_insert_with(|| value.clone());
         }

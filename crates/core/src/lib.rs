@@ -5,6 +5,7 @@
 
 mod agents;
 mod change;
+mod checks;
 mod config;
 mod contents;
 mod diff;
@@ -28,6 +29,8 @@ pub use change::trash::TrashItem;
 pub use change::{
     Change, Effect, FileChange, FileChangeKind, Intent, Outcome, Plan, Preview, history, recover, redo, undo,
 };
+pub use checks::secrets::mask as mask_secrets;
+pub use checks::{Finding, Report, Severity};
 pub use config::{Config, Theme};
 pub use diff::{DiffLine, DiffRow};
 pub use error::{Error, Result};

@@ -20,13 +20,24 @@ pub struct Place {
     pub no_skills: bool,
     /// The model's context window in tokens, where the user has stated one.
     pub context_tokens: Option<u32>,
+    /// The codes of the checks that the user has silenced.
+    pub silenced: Vec<String>,
 }
 
 impl Place {
     pub fn new(home: PathBuf, project: PathBuf, env: BTreeMap<String, String>) -> Self {
         let project = dunce::canonicalize(&project).unwrap_or(project);
         let home = paths::tidy(&home);
-        Self { home, project, env, trusted: None, added: Vec::new(), no_skills: false, context_tokens: None }
+        Self {
+            home,
+            project,
+            env,
+            trusted: None,
+            added: Vec::new(),
+            no_skills: false,
+            context_tokens: None,
+            silenced: Vec::new(),
+        }
     }
 
     /// A variable's value; an empty one counts as unset.

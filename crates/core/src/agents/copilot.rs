@@ -38,6 +38,8 @@ impl Agent for Copilot {
             name: "Copilot CLI",
             version: Some("1.0.102"),
             switch: Switch::EveryCopyOfTheName,
+            can_hide: true,
+            built_in: &["customize-cloud-agent", "github-pr-media"],
             precedence: "Copilot CLI keeps the first copy: the project's .github, .agents and .claude folders, then yours.",
             listing_notes: &[
                 "Past about 15,000 characters of entries, Copilot CLI sends the remaining skills as bare names.",

@@ -35,6 +35,8 @@ impl Agent for Gemini {
             name: "Gemini CLI",
             version: Some("0.61.0"),
             switch: Switch::EveryCopyOfTheName,
+            can_hide: false,
+            built_in: &["antigravity-support", "skill-creator"],
             precedence: "In Gemini CLI the project's copy beats yours, and .agents/skills beats .gemini/skills.",
             listing_notes: &["Gemini CLI has no budget, and no way to keep a loaded skill out of the prompt."],
         }

@@ -32,6 +32,10 @@ pub(crate) struct About {
     /// The version these rules were checked against; `None` if they never were.
     pub version: Option<&'static str>,
     pub switch: Switch,
+    /// Whether something in a skill's own files can keep it out of the prompt.
+    pub can_hide: bool,
+    /// Its own commands and skills that a skill of the same name replaces.
+    pub built_in: &'static [&'static str],
     /// How it chooses between copies of one name.
     pub precedence: &'static str,
     /// What a reader of its listing should know.
@@ -105,6 +109,20 @@ pub(crate) trait Agent: Sync {
     fn cannot(&self, what: &str) -> Error {
         Error::Unsupported { agent: self.about().name, what: what.to_owned() }
     }
+}
+
+/// Every skill file below a folder, by no agent's rules. Dependencies and git's own files are left out.
+pub(crate) fn skill_files(disk: &Disk, folder: &Path) -> Vec<PathBuf> {
+    let walk = walk::Walk { dot_folders: true, node_modules: false, ..walk::Walk::EVERYWHERE };
+    let is_foreign = |path: &Path| {
+        path.strip_prefix(folder).is_ok_and(|rest| rest.iter().any(|part| part == "node_modules" || part == ".git"))
+    };
+    let mut seen = std::collections::HashSet::new();
+    let found = walk
+        .through(disk, folder)
+        .into_iter()
+        .filter(|found| found.shape == walk::Shape::SkillFile && !is_foreign(&found.path));
+    found.filter(|found| seen.insert(found.real.clone())).map(|found| found.path).collect()
 }
 
 /// One of the agents that Skillscope knows.

@@ -37,6 +37,8 @@ impl Agent for OpenCode {
             name: "OpenCode",
             version: Some("1.19.5"),
             switch: Switch::EveryCopyOfTheName,
+            can_hide: false,
+            built_in: &["customize-opencode"],
             precedence: "OpenCode reads all copies at once and keeps whichever finishes last, so the winner changes from run to run.",
             listing_notes: &["OpenCode has no budget. Where copies contest a name, the first stands in for them here."],
         }

@@ -24,6 +24,8 @@ impl Agent for Others {
             name: "Other tools",
             version: None,
             switch: Switch::Nothing,
+            can_hide: false,
+            built_in: &[],
             precedence: "",
             listing_notes: &[],
         }

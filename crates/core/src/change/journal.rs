@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::paths;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// One entry of the history.
@@ -103,21 +104,26 @@ impl Journal {
     }
 }
 
-/// What the real file held before a recent change of ours made it `current`.
-pub fn earlier_bytes(place: &Place, real: &Path, current: &[u8]) -> Option<Vec<u8>> {
+/// For a real file and the stamp that a recent change gave it: that change, and the stamp before.
+pub type Rewrites = HashMap<(PathBuf, String), (u32, String)>;
+
+pub fn rewrites(journal: &Journal) -> Rewrites {
     const RECENT: usize = 200;
-    let (journal, current) = (Journal::of(place), step::stamp(current));
-    journal.entries().take(RECENT).flatten().find_map(|entry| {
-        entry.steps.iter().find_map(|step| match step {
-            Step::Put {
+    let mut rewrites = Rewrites::new();
+    for entry in journal.entries().take(RECENT).flatten() {
+        for step in entry.steps {
+            if let Step::Put {
                 path,
                 before: Some(Content::File { stamp: old, .. }),
                 after: Some(Content::File { stamp: new, .. }),
                 ..
-            } => (**path == *real && *new == current).then(|| journal.contents(entry.change.id, old).ok())?,
-            _ => None,
-        })
-    })
+            } = step
+            {
+                rewrites.entry((path.to_path_buf(), new)).or_insert((entry.change.id, old));
+            }
+        }
+    }
+    rewrites
 }
 
 /// Up to `limit` changes, the latest first.

@@ -13,11 +13,10 @@ mod write;
 
 pub use intents::Intent;
 pub(crate) use intents::TEMPLATES;
-pub(crate) use journal::earlier_bytes;
 pub use journal::{Change, history};
 pub use outcome::{Effect, FileChange, FileChangeKind, Outcome, Preview};
 pub use planner::Plan;
 pub(crate) use planner::Planner;
 pub(crate) use step::stamp;
 pub use transaction::{recover, redo, undo};
-pub(crate) use write::{is_stale, lock_folder};
+pub(crate) use write::{is_stale, lock_folder, mode};

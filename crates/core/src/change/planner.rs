@@ -1,5 +1,6 @@
 //! Collects steps into a plan. It sees the disk as the steps so far would leave it.
 
+use super::journal::{self, Journal, Rewrites};
 use super::step::{Blobs, Content, Step, Stored, stamp};
 use super::write::{self, lock_folder};
 use crate::disk::{Disk, FILE_LIMIT, Kind, Node};
@@ -36,11 +37,12 @@ pub(crate) struct Planner<'a> {
     pub plan: Plan,
     /// Real files, and the agent's lock that guards each.
     locks: Vec<(PathBuf, PathBuf)>,
+    rewrites: Option<Rewrites>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(place: &'a Place, disk: &Disk) -> Self {
-        Self { place, disk: disk.clone(), plan: Plan::default(), locks: Vec::new() }
+        Self { place, disk: disk.clone(), plan: Plan::default(), locks: Vec::new(), rewrites: None }
     }
 
     pub fn finish(self, summary: String) -> Plan {
@@ -66,6 +68,24 @@ impl<'a> Planner<'a> {
         self.disk.exists(path).then(|| self.read(path)).transpose()
     }
 
+    /// What the file held before a recent change of ours made it `current`.
+    pub fn earlier_bytes(&mut self, path: &Path, current: &[u8]) -> Option<Vec<u8>> {
+        let journal = Journal::of(self.place);
+        let rewrites = self.rewrites.get_or_insert_with(|| journal::rewrites(&journal));
+        let (id, earlier) = rewrites.get(&(self.disk.real(path), stamp(current)))?;
+        journal.contents(*id, earlier).ok()
+    }
+
+    /// Sets a file's run bit wherever its read bit is set.
+    pub fn make_executable(&mut self, real: &Path) -> Result<()> {
+        let before = self.content(&self.disk.clone(), real, FILE_LIMIT)?;
+        if let Content::File { stamp, mode: Some(mode) } = &before {
+            let after = Content::File { stamp: stamp.clone(), mode: Some(mode | (mode & 0o444) >> 2) };
+            self.put(real, Some(before), Some(after));
+        }
+        Ok(())
+    }
+
     fn file(&mut self, bytes: impl Into<Arc<[u8]>>, mode: Option<u32>) -> Content {
         let bytes = bytes.into();
         let stamp = stamp(&bytes);
@@ -86,7 +106,8 @@ impl<'a> Planner<'a> {
         // Several edits of one file in a row are one write.
         if let Some(Step::Put { path, after: earlier @ Some(Content::File { .. }), .. }) = self.plan.steps.last_mut()
             && **path == *at
-            && let (Some(Content::File { stamp, .. }), Some(Content::File { stamp: new, .. })) = (earlier, &after)
+            && let (Some(Content::File { stamp, .. }), Some(Content::File { stamp: new, mode: None })) =
+                (earlier, &after)
         {
             return stamp.clone_from(new);
         }

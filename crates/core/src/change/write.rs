@@ -110,7 +110,7 @@ pub fn run(step: &Step, contents: Contents) -> Result<()> {
         (_, Some(Content::File { stamp, mode })) => {
             let bytes = contents(stamp)?;
             if has_other_names(path) {
-                return checked(&|| overwrite(path, &bytes));
+                return checked(&|| overwrite(path, &bytes).and_then(|()| set_mode(path, *mode)));
             }
             // The slow part comes before the lock.
             let staged = stage(path, &bytes, *mode).map_err(Error::writing(path));

@@ -205,15 +205,22 @@ impl Disk {
     }
 
     pub fn read_up_to(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let (real, kind) = self.resolve(path);
-        match (kind, self.planned.at(&real)) {
-            (Some(Kind::File), Some(Node::File(bytes))) => Ok(bytes.to_vec()),
-            (Some(Kind::File), Some(Node::Real(source))) => match read_start(&source, limit, false)? {
+        match self.resolve(path) {
+            (real, Some(Kind::File)) => self.read_in_real(&real, limit),
+            (_, Some(_)) => Err(io::Error::other("it is not a regular file")),
+            (_, None) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// For a real path that the caller has seen to be a regular file.
+    pub fn read_in_real(&self, real: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.planned.at(real) {
+            Some(Node::File(bytes)) => Ok(bytes.to_vec()),
+            Some(Node::Real(source)) => match read_start(&source, limit, false)? {
                 (bytes, size) if size <= limit => Ok(bytes),
                 _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} MiB", limit >> 20))),
             },
-            (None, _) => Err(io::ErrorKind::NotFound.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
+            _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 

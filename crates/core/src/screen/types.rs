@@ -58,22 +58,14 @@ impl TypeVisitor for Declarations {
 }
 
 #[test]
-fn the_window_has_the_current_types() {
+fn the_generated_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.visit::<Request>();
     declarations.visit::<Answers>();
     declarations.visit::<Failure>();
     let exports: String = declarations.0.values().map(|declaration| format!("\nexport {declaration}\n")).collect();
     let generated = format!(
-        "// Generated from the core. Refresh with: UPDATE_TYPES=1 cargo test -p skillscope-core types\n{exports}"
+        "// Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated\n{exports}"
     );
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ui/src/backend/types.ts");
-    if std::env::var_os("UPDATE_TYPES").is_some() {
-        crate::change::store::save(&path, generated.as_bytes()).unwrap();
-    }
-    assert!(
-        crate::text::with_lf(&std::fs::read_to_string(&path).unwrap()) == generated,
-        "stale: see the first line of {}",
-        path.display()
-    );
+    crate::tests::assert_generated("ui/src/backend/types.ts", &generated);
 }

@@ -182,6 +182,7 @@ fn hiding_reaches_codex_and_unhiding_restores_every_byte() {
         None,
         Some("# Mine\r\ninterface:\r\n  display_name: A"),
         Some("policy:\n  allow_implicit_invocation: true # yes\n"),
+        Some("policy:\n  allow_implicit_invocation: true\n"),
         Some("policy:\n  products: [codex]\n"),
     ] {
         let home = tree(

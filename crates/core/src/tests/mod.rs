@@ -48,6 +48,18 @@ pub fn agent(id: &str) -> AgentId {
     id.parse().unwrap()
 }
 
+/// Holds a file in the repository to what the code generates, or with `UPDATE=1` rewrites it.
+pub fn assert_generated(file: &str, generated: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
+    if std::env::var_os("UPDATE").is_some() {
+        fs::write(&path, generated).unwrap();
+    }
+    assert!(
+        crate::text::with_lf(&fs::read_to_string(&path).unwrap()) == generated,
+        "{file} is stale; its top says how to refresh it"
+    );
+}
+
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` ask for others.
 pub fn seeded(cases: u32) -> Config {
     let given = Config::default();

@@ -23,6 +23,7 @@ pub struct Claude;
 const SKILLS: Walk = Walk { depths: 1..=1, dot_folders: true, ..Walk::EVERYWHERE };
 const COMMANDS: Walk = Walk { loose: Some(ANY_DEPTH), dot_folders: true, ..Walk::EVERYWHERE };
 const RESERVED_FOLDERS: [&str; 2] = ["synced", "anthropic-skills"];
+const BUILT_IN: [&str; 3] = ["compact", "init", "simplify"];
 const OVERRIDES: &str = "skillOverrides";
 const MANAGED: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -39,6 +40,8 @@ impl Agent for Claude {
             name: "Claude Code",
             version: Some("2.1.358"),
             switch: Switch::EveryCopyOfTheName,
+            can_hide: true,
+            built_in: &BUILT_IN,
             precedence: "Claude Code goes by folder name. Your own copy beats the project's, and any skill beats a command.",
             listing_notes: &[
                 "The budget grows with the model's context. Over it, Claude Code keeps every name and drops whole descriptions, sparing the skills you have used.",

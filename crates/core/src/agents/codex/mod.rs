@@ -30,6 +30,8 @@ impl Agent for Codex {
             name: "Codex",
             version: Some("0.177.3"),
             switch: Switch::OneCopy,
+            can_hide: true,
+            built_in: &[],
             precedence: "Codex lists every copy. A $name that fits more than one calls none of them.",
             listing_notes: &[
                 "Without an account, Codex was seen to send names and paths but no descriptions, unless omit_skill_descriptions is false in its config.toml.",

@@ -141,7 +141,7 @@ pub fn set_policy(plan: &mut Planner, folder: &Path, hidden: bool) -> Result<()>
         return Ok(());
     }
     // If we turned the author's `true` into `false`, their file comes back as it was.
-    let earlier = crate::change::earlier_bytes(plan.place, &plan.disk.real(&path), old.as_bytes()).filter(|_| !hidden);
+    let earlier = (!hidden).then(|| plan.earlier_bytes(&path, old.as_bytes())).flatten();
     let hides_to_this = |earlier: &Vec<u8>| {
         edit::in_yaml(&String::from_utf8_lossy(earlier), &POLICY_KEY, New::Bool(false)).is_ok_and(|text| text == old)
     };

@@ -39,6 +39,8 @@ impl Agent for Pi {
             name: "Pi",
             version: Some("1.10.0"),
             switch: Switch::OneCopy,
+            can_hide: true,
+            built_in: &[],
             precedence: "Pi keeps the first copy it finds: the project's, then yours, then packages, then added folders.",
             listing_notes: &[
                 "Pi sends no listing at all unless its read or bash tool is on.",

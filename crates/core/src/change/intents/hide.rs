@@ -4,7 +4,7 @@ use super::{Work, names};
 use crate::error::Result;
 use crate::frontmatter::HIDE_KEY;
 use crate::frontmatter::edit::New;
-use crate::survey::Handle;
+use crate::survey::{Handle, Target};
 use crate::verdict::{Skill, Status};
 use std::collections::HashMap;
 use std::path::Path;
@@ -12,7 +12,16 @@ use std::path::Path;
 impl Work<'_, '_> {
     pub(super) fn hide(&mut self, handles: &[Handle], hidden: bool) -> Result<String> {
         let targets = self.subjects(handles)?;
-        for target in &targets {
+        self.hide_targets(&targets, hidden)?;
+        Ok(if hidden {
+            format!("Hid {} from the model", names(&targets))
+        } else {
+            format!("Showed {} to the model again", names(&targets))
+        })
+    }
+
+    pub(super) fn hide_targets(&mut self, targets: &[Target], hidden: bool) -> Result<()> {
+        for target in targets {
             self.warn_if_owned(target);
             self.set_field(&target.real, HIDE_KEY, if hidden { New::Bool(true) } else { New::Nothing })?;
         }
@@ -23,10 +32,6 @@ impl Work<'_, '_> {
                 view.agent.rules().hide(self.plan, skill, hidden)?;
             }
         }
-        Ok(if hidden {
-            format!("Hid {} from the model", names(&targets))
-        } else {
-            format!("Showed {} to the model again", names(&targets))
-        })
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod copies;
 mod create;
 mod files;
+mod fix;
 mod hide;
 mod relocate;
 mod switch;
@@ -101,6 +102,11 @@ pub enum Intent {
         skill: Handle,
         file: String,
     },
+    /// Applies the fixes of one check, or of all.
+    Fix {
+        skills: Vec<Handle>,
+        code: Option<String>,
+    },
     Trust {
         agent: AgentId,
     },
@@ -133,6 +139,7 @@ impl Survey {
             Intent::AddFile { skill, file } => work.add_file(skill, file),
             Intent::RenameFile { skill, file, to } => work.rename_file(skill, file, to),
             Intent::DeleteFile { skill, file } => work.delete_file(skill, file),
+            Intent::Fix { skills, code } => work.fix(skills, code.as_deref()),
             Intent::Trust { agent } => work.trust(*agent),
             Intent::AddRoot { agent, root } => work.add_root(*agent, root),
         }?;

@@ -1,0 +1,46 @@
+use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::paths;
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, Parser, Tag};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub const CHECK: Check = Check {
+    code: "broken-link",
+    severity: Severity::Warning,
+    title: "Broken link or script path",
+    explanation: "The instructions point at a file that is not there. Paths start at the skill's folder.",
+    agents: &[],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSee [the format](references/format.md).\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let (start, folder) = (skill.body_start(), paths::parent(skill.real));
+    let mut named = Vec::new();
+    for (event, span) in Parser::new(&skill.text[start..]).into_offset_iter() {
+        match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                let path =
+                    percent_decode_str(dest_url.split(['#', '?']).next().unwrap_or_default()).decode_utf8_lossy();
+                // Not an address, an absolute path or a placeholder.
+                let is_relative = pattern!(r"^[\w.][\w ./+-]*$").is_match(&path) && path.contains(['.', '/']);
+                named.extend(is_relative.then(|| (span.start, path.into_owned())));
+            }
+            Event::Code(text) | Event::Text(text) => {
+                // A bare path may be one in the user's project, so it counts only under a folder that the skill has.
+                let bare = pattern!(
+                    r"(?:^|[\s\x22'(=])((?:\./)?(scripts|references|assets)/[\w./-]+\.\w{1,4})(?:$|[\s\x22'),:;]|\.(?:\s|$))"
+                );
+                let own = bare.captures_iter(&text).filter(|found| skill.disk.holds(folder, &found[2]));
+                named.extend(own.filter_map(|found| Some((span.start + found.get(1)?.start(), found[1].to_owned()))));
+            }
+            _ => {}
+        }
+    }
+    let mut seen = HashSet::new();
+    named.retain(|(_, path)| {
+        seen.insert(paths::tidy(&folder.join(path))) && skill.disk.follow(folder, Path::new(path)).1.is_none()
+    });
+    named.into_iter().map(|(at, path)| Hit::at(skill.line_at(start + at), format!("There is no {path}."))).collect()
+}

@@ -1,0 +1,26 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::quote;
+
+pub const CHECK: Check = Check {
+    code: "cut-by-dashes",
+    severity: Severity::Error,
+    title: "Frontmatter cut short by ---",
+    explanation: "Claude Code ends the frontmatter at any three dashes, even inside a value, and loses every key after them.",
+    agents: &["claude"],
+    example: Some(b"---\nname: notes\ndescription: Writes notes --- and more.\n---\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let Some(at) = skill.yaml.clone().ok().and_then(|yaml| Some(yaml.start + skill.text[yaml].find("---")?)) else {
+        return Vec::new();
+    };
+    let entry = skill.written.iter().find(|entry| entry.is_top_level && entry.span.contains(&at));
+    let escaped = entry.and_then(|entry| {
+        skill.spliced(entry.span.clone(), &quote(skill.field(&entry.key)?.text().filter(|text| text.contains("---"))?))
+    });
+    vec![
+        Hit::at(skill.line_at(at), "These three dashes end the frontmatter for Claude Code.")
+            .fix("Escape the dashes", escaped),
+    ]
+}

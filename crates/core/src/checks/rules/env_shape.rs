@@ -1,0 +1,43 @@
+use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::frontmatter::{Node, Value};
+
+pub const CHECK: Check = Check {
+    code: "env-shape",
+    severity: Severity::Warning,
+    title: "env of the wrong shape",
+    explanation: "env maps each variable's name to its description, required, secret and default. A secret has no default, since that would be written in the skill.",
+    agents: &[],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nenv:\n  API_TOKEN:\n    required: maybe\n---\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let Some(env) = skill.field("env").filter(|env| !matches!(env.value, Value::Null)) else { return Vec::new() };
+    if !matches!(env.value, Value::Map(_)) {
+        return vec![Hit::at(skill.line_of("env"), "env should be a map from each variable's name to its details.")];
+    }
+    env.entries().iter().flat_map(|(name, details)| variable(name, details)).collect()
+}
+
+fn variable(name: &Node, details: &Node) -> Vec<Hit> {
+    let variable = name.key();
+    if !pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(&variable) {
+        return vec![Hit::at(name.line, format!("{variable} cannot be the name of a variable."))];
+    } else if !matches!(details.value, Value::Map(_) | Value::Null) {
+        return vec![Hit::at(
+            name.line,
+            format!("{variable} should be a map with description, required, secret or default."),
+        )];
+    }
+    let hit = |(key, value): &(Node, Node)| {
+        let fault = match key.key().as_str() {
+            "description" => value.text().is_none().then_some("should be text"),
+            "required" | "secret" => (!matches!(value.value, Value::Bool(_))).then_some("should be true or false"),
+            "default" if details.get("secret").is_some_and(Node::is_true) => Some("should not be given for a secret"),
+            "default" => value.scalar().is_none().then_some("should be a single value"),
+            _ => Some("is none of description, required, secret and default"),
+        };
+        Some(Hit::at(key.line, format!("{} of {variable} {}.", key.key(), fault?)))
+    };
+    details.entries().iter().filter_map(hit).collect()
+}

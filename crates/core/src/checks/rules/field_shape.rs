@@ -1,0 +1,57 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::edit::New;
+use crate::frontmatter::{Node, Value};
+
+pub const CHECK: Check = Check {
+    code: "field-shape",
+    severity: Severity::Warning,
+    title: "Field of the wrong shape",
+    explanation: "license, compatibility, version and author are text; metadata maps names to text; allowed-tools is text or a list of it; platforms and environments are lists. It is an error where Codex or Copilot CLI would reject the skill.",
+    agents: &[],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nlicense: [MIT]\n---\n"),
+    run: run,
+};
+
+const PLATFORMS: [&str; 5] = ["linux", "darwin", "macos", "windows", "win32"];
+
+fn words(node: &Node) -> Option<Vec<&str>> {
+    match &node.value {
+        Value::List(items) => items.iter().map(Node::text).collect(),
+        _ => None,
+    }
+}
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let hit = |(key, node): &(Node, Node)| {
+        let name = key.text()?;
+        let wants = |shape: &str| Some(Hit::at(key.line, format!("{name} should be {shape}.")));
+        match (name, &node.value) {
+            ("allowed-tools", _) if node.text().is_none() && words(node).is_none() => {
+                Some(wants("text, or a list of it")?.severity(Severity::Error))
+            }
+            (_, Value::Null) => None,
+            ("metadata", Value::Map(entries)) => {
+                let (inner, _) = entries.iter().find(|(_, value)| value.scalar().is_none())?;
+                Some(
+                    Hit::at(
+                        inner.line,
+                        format!("The standard wants text for each value in metadata, and {} is not.", inner.key()),
+                    )
+                    .severity(Severity::Hint),
+                )
+            }
+            ("metadata", _) => Some(wants("a map of names to text")?.severity(Severity::Error)),
+            ("version", Value::Number(written)) => Some(
+                wants("in quotes, or 1.10 is read as 1.1")?
+                    .fix("Put it in quotes", skill.with_field(name, New::Text(written))),
+            ),
+            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants("text"),
+            ("platforms" | "environments", _) if words(node).is_none() => wants("a list of words"),
+            ("platforms", _) if words(node)?.iter().any(|word| !PLATFORMS.contains(word)) => {
+                wants("chosen from linux, macos and windows")
+            }
+            _ => None,
+        }
+    };
+    skill.fields.iter().flat_map(Node::entries).filter_map(hit).collect()
+}

@@ -1,0 +1,26 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::edit::New;
+use crate::frontmatter::{HIDE_KEY, Value, means_yes};
+
+pub const CHECK: Check = Check {
+    code: "flag-not-boolean",
+    severity: Severity::Error,
+    title: "Flag is not true or false",
+    explanation: "Only a bare true or false is a flag. With yes or a quoted word, Pi still shows a hidden skill to the model, and Copilot CLI rejects it.",
+    agents: &["pi", "copilot"],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable-model-invocation: yes\n---\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let hit = |key: &str| {
+        let node = skill.field(key).filter(|node| !matches!(node.value, Value::Bool(_)))?;
+        let means_no = node
+            .scalar()
+            .is_some_and(|text| ["false", "no", "off", "0"].iter().any(|no| text.trim().eq_ignore_ascii_case(no)));
+        let (meant, hit) =
+            (means_yes(node), Hit::at(skill.line_of(key), format!("{key} must be a bare true or false.")));
+        Some(hit.fix(format!("Write {meant}"), skill.with_field(key, New::Bool(meant)).filter(|_| meant || means_no)))
+    };
+    [HIDE_KEY, "user-invocable"].into_iter().filter_map(hit).collect()
+}

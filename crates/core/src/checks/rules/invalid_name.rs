@@ -1,0 +1,28 @@
+use crate::agents::standard;
+use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::frontmatter::Node;
+use crate::words;
+
+pub const CHECK: Check = Check {
+    code: "invalid-name",
+    severity: Severity::Warning,
+    title: "Invalid name",
+    explanation: "The standard allows 1 to 64 lower-case letters, digits and single hyphens between them. It is an error where Codex or Copilot CLI would reject the name. Rename the skill, so that links and settings follow.",
+    agents: &[],
+    example: Some(b"---\nname: Release_Notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let Some(name) = skill.field("name").and_then(Node::text).filter(|name| !name.is_empty()) else {
+        return Vec::new();
+    };
+    let is_tolerated = pattern!(r"^[A-Za-z0-9][A-Za-z0-9_.: -]{0,63}$").is_match(name.trim());
+    let hit = |fault| Hit::at(skill.line_of("name"), words::sentence(fault, "", &|_| String::new()));
+    standard::name_faults(name)
+        .first()
+        .map(hit)
+        .map(|hit| if is_tolerated { hit } else { hit.severity(Severity::Error) })
+        .into_iter()
+        .collect()
+}

@@ -1,0 +1,26 @@
+use crate::agents::standard::DESCRIPTION_LIMIT;
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::text;
+
+pub const CHECK: Check = Check {
+    code: "long-description",
+    severity: Severity::Error,
+    title: "Description too long",
+    explanation: "Copilot CLI rejects a description of more than 1,024 characters, and Pi warns. An emoji counts as two. Move the detail into the instructions.",
+    agents: &["copilot"],
+    example: None,
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let length = skill.description().map(text::js_len).filter(|length| *length > DESCRIPTION_LIMIT);
+    length
+        .map(|length| {
+            Hit::at(
+                skill.line_of("description"),
+                format!("The description has {length} characters, and may have 1,024."),
+            )
+        })
+        .into_iter()
+        .collect()
+}

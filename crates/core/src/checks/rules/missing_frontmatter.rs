@@ -1,0 +1,22 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::reason::Code;
+
+pub const CHECK: Check = Check {
+    code: "missing-frontmatter",
+    severity: Severity::Error,
+    title: "No frontmatter",
+    explanation: "A skill starts with a name and a description between two lines of ---.",
+    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
+    example: Some(b"# Notes\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let message = match skill.yaml.as_ref().map_err(|reason| reason.code) {
+        Err(Code::NoFrontmatter) => "The file has no frontmatter.",
+        Err(Code::UnclosedFrontmatter) => "The frontmatter has no closing --- line.",
+        Err(Code::PastLimit) => "The frontmatter is larger than 256 KiB, or has no closing --- line.",
+        _ => return Vec::new(),
+    };
+    vec![Hit::at(1, message)]
+}

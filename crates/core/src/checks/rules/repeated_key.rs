@@ -1,0 +1,27 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::parse;
+
+pub const CHECK: Check = Check {
+    code: "repeated-key",
+    severity: Severity::Error,
+    title: "Repeated key",
+    explanation: "YAML allows each key once. Some agents reject the skill, and the others take the last value.",
+    agents: &["pi", "codex", "opencode", "copilot"],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let Some(reason) = skill.yaml.clone().ok().and_then(|yaml| parse(&skill.text, yaml).ok()?.repeated) else {
+        return Vec::new();
+    };
+    let key = reason.detail.unwrap_or_default();
+    let copies: Vec<_> = skill.written.iter().filter(|entry| entry.is_top_level && entry.key == key).collect();
+    let removal = match copies[..] {
+        [first, again, ..] if Some(again.line) == reason.line && skill.value(first) == skill.value(again) => {
+            skill.text[..again.span.start].rfind('\n').and_then(|start| skill.spliced(start..again.span.end, ""))
+        }
+        _ => None,
+    };
+    vec![Hit::at(reason.line, format!("The key {key} appears a second time.")).fix("Remove the repeat", removal)]
+}

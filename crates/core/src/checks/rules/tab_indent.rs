@@ -1,0 +1,24 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::repair;
+use crate::text;
+
+pub const CHECK: Check = Check {
+    code: "tab-indent",
+    severity: Severity::Error,
+    title: "Indented with a tab",
+    explanation: "YAML allows only spaces for indents.",
+    agents: &["pi", "codex", "copilot"],
+    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nmetadata:\n\tauthor: me\n---\n"),
+    run: run,
+};
+
+pub fn run(skill: &Subject) -> Vec<Hit> {
+    let (Ok(yaml), Some(_)) = (skill.yaml.clone(), &skill.fault) else { return Vec::new() };
+    let lines = || text::lines(&skill.text[yaml.clone()]);
+    let Some((at, _)) = lines().find(|(_, line)| line.starts_with('\t')) else { return Vec::new() };
+    let spaced: String = lines().map(|(_, line)| repair::untabbed(line).unwrap_or_else(|| line.to_owned())).collect();
+    vec![
+        Hit::at(skill.line_at(yaml.start + at), "This line is indented with a tab.")
+            .fix("Indent with spaces", skill.spliced(yaml, &spaced)),
+    ]
+}

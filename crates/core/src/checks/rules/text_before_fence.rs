@@ -1,0 +1,24 @@
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::reason::Code;
+use crate::text;
+
+pub const CHECK: Check = Check {
+    code: "text-before-fence",
+    severity: Severity::Error,
+    title: "Text before the frontmatter",
+    explanation: "The opening --- must be the first line. After anything else, even a blank line, agents see no frontmatter.",
+    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
+    example: Some(
+        b"\n---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n",
+    ),
+    run: run,
+};
+
+fn run(skill: &Subject) -> Vec<Hit> {
+    let Some(reason) = skill.yaml.as_ref().err().filter(|reason| reason.code == Code::MisplacedFrontmatter) else {
+        return Vec::new();
+    };
+    let rest = text::js_trim(&skill.text);
+    let blank = rest.starts_with("---").then(|| skill.spliced(0..skill.text.find("---")?, "")).flatten();
+    vec![Hit::at(reason.line, "The frontmatter does not start at the very top.").fix("Remove the blank start", blank)]
+}

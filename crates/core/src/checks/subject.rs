@@ -1,0 +1,153 @@
+//! A skill as the checks see it, with the small tools that they share.
+
+use super::Fix;
+use super::lines::{self, Written};
+use crate::disk::Kind;
+use crate::frontmatter::edit::{self, New};
+use crate::frontmatter::fence::LOOSE;
+use crate::frontmatter::{self, Node, quote};
+use crate::reason::Reason;
+use crate::survey::Survey;
+use crate::{disk::Disk, paths, text};
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// Larger files beside the skill's own are data, and are not read.
+const OTHER_FILE_LIMIT: u64 = 512 << 10;
+const OTHER_FILES: usize = 500;
+
+pub struct Subject<'a> {
+    pub survey: &'a Survey,
+    pub disk: &'a Disk,
+    pub real: &'a Path,
+    /// `None` for a loose file.
+    pub folder: Option<PathBuf>,
+    pub bytes: Vec<u8>,
+    /// Decoded, with LF line ends and no BOM.
+    pub text: String,
+    /// Where the YAML is, or why there is none.
+    pub yaml: Result<Range<usize>, Reason>,
+    /// Why it is not valid YAML.
+    pub fault: Option<Reason>,
+    /// The values, if the YAML is valid.
+    pub fields: Option<Node>,
+    pub written: Vec<Written>,
+    others: OnceCell<Vec<OtherFile>>,
+}
+
+pub struct OtherFile {
+    pub name: String,
+    pub path: PathBuf,
+    /// Empty for a link, and for what is large or not text.
+    pub text: String,
+}
+
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+}
+
+/// `None` if it is not valid.
+pub fn from_utf16(bytes: &[u8]) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
+    let unit = if bytes[0] == 0xff { u16::from_le_bytes } else { u16::from_be_bytes };
+    String::from_utf16(&pairs[1..].iter().copied().map(unit).collect::<Vec<_>>()).ok()
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(survey: &'a Survey, disk: &'a Disk, real: &'a Path, bytes: Vec<u8>) -> Self {
+        let decoded = is_utf16(&bytes)
+            .then(|| from_utf16(&bytes))
+            .flatten()
+            .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let text = text::with_lf(text::without_bom(&decoded));
+        let yaml = LOOSE.find(&text).map(|block| block.yaml);
+        let parsed = yaml.clone().ok().map(|range| frontmatter::parse(&text, range));
+        let (fault, fields) =
+            parsed.map_or((None, None), |parsed| (parsed.as_ref().err().cloned(), parsed.ok().map(|yaml| yaml.root)));
+        let written = yaml.clone().map(|range| lines::written(&text, range)).unwrap_or_default();
+        let folder = Some(survey.extent(real)).filter(|extent| extent != real);
+        Self { survey, disk, real, folder, bytes, text, yaml, fault, fields, written, others: OnceCell::new() }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Node> {
+        self.fields.as_ref()?.get(key)
+    }
+
+    pub fn line_of(&self, key: &str) -> Option<u32> {
+        self.fields.as_ref()?.line_of(key)
+    }
+
+    pub fn description(&self) -> Option<&str> {
+        self.field("description")?.text().map(text::js_trim).filter(|text| !text.is_empty())
+    }
+
+    /// What an agent falls back on for a name.
+    pub fn place_name(&self) -> String {
+        paths::file_name(&self.folder.clone().unwrap_or_else(|| self.real.with_extension("")))
+    }
+
+    pub fn value(&self, entry: &Written) -> &str {
+        &self.text[entry.span.clone()]
+    }
+
+    /// The offset at which the instructions start.
+    pub fn body_start(&self) -> usize {
+        self.text.len() - frontmatter::fence::body(&self.text).len()
+    }
+
+    pub fn line_at(&self, offset: usize) -> u32 {
+        text::line_at(&self.text, offset)
+    }
+
+    /// `None` for a file that could not be written back without loss.
+    pub fn spliced(&self, span: Range<usize>, new: &str) -> Option<Fix> {
+        str::from_utf8(&self.bytes)
+            .is_ok()
+            .then(|| Fix::Text([&self.text[..span.start], new, &self.text[span.end..]].concat()))
+    }
+
+    /// The fix that makes a value exactly the text that was written, its lines joined.
+    pub fn quoted(&self, entry: &Written) -> Option<Fix> {
+        let joined = self.value(entry).lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        self.spliced(entry.span.clone(), &quote(&joined))
+    }
+
+    pub fn with_field(&self, key: &str, new: New) -> Option<Fix> {
+        let edited = edit::in_skill(self.text.as_bytes(), key, new).ok()?;
+        self.spliced(0..self.text.len(), str::from_utf8(&edited).ok()?)
+    }
+
+    /// The skill's other files, apart from those of its dependencies and of skills inside it.
+    pub fn others(&self) -> &[OtherFile] {
+        self.others.get_or_init(|| {
+            let (mut others, mut waiting) = (Vec::new(), Vec::from_iter(self.folder.clone()));
+            let top = paths::parent(self.real);
+            while let Some(folder) = waiting.pop().filter(|_| others.len() < OTHER_FILES) {
+                let entries = self.disk.list(&folder).unwrap_or_default();
+                let is_another_skill = folder != top && entries.iter().any(|entry| entry.name == "SKILL.md");
+                for entry in entries.iter().filter(|entry| {
+                    !is_another_skill && ![".git", "node_modules", ".venv"].iter().any(|name| entry.name == *name)
+                }) {
+                    let path = folder.join(&entry.name);
+                    if entry.kind == Kind::Folder {
+                        waiting.push(path);
+                    } else if path != self.real {
+                        let bytes = (entry.kind == Kind::File)
+                            .then(|| self.disk.read_in_real(&path, OTHER_FILE_LIMIT).ok())
+                            .flatten();
+                        let text = bytes
+                            .filter(|bytes| !bytes.contains(&0))
+                            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+                        others.push(OtherFile {
+                            name: paths::slashed(&paths::relative(&path, top)),
+                            path,
+                            text: text.unwrap_or_default(),
+                        });
+                    }
+                }
+            }
+            others
+        })
+    }
+}
