@@ -23,8 +23,32 @@ const TRUST = {
   "r/.git/HEAD": "ref: refs/heads/main\n",
 };
 
+const asIs = (text) => text;
+const withLines = (lines) => (text) => text.replace("\n---", `\n${lines}\n---`);
+/** What an author meant as the description, and how their file spoils it. */
+const FAULTS = {
+  "Use for: reports": asIs,
+  "Tags #like this": asIs,
+  "Cut --- here": asIs,
+  "[WIP] `x` y": asIs,
+  "lower case": asIs,
+  "wrapped here": (text) => text.replace(" here", "\nhere"),
+  "two hints": withLines("argument-hint: [a] [b]"),
+  repeated: withLines("description: repeated"),
+  tabs: withLines("metadata:\n\tk: v"),
+  "quoted flag": withLines('disable-model-invocation: "false"'),
+  "a BOM": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
+  "blank first": (text) => `\n${text}`,
+  "no name": (text) => text.replace(/name:.*\n/, ""),
+  "UTF-16 文": (text) => ({ base64: Buffer.from(`\ufeff${text}`, "utf16le").toString("base64") }),
+};
+
 /** Each scenario: files, commands, and the descriptions that the model should then be told of. */
 function scenarios(agent) {
+  const faulty = Object.entries(FAULTS).map(([meant, spoil], n) => [
+    `h/${ROOTS[agent]}/skills/s${n}/${meant === "lower case" ? "skill" : "SKILL"}.md`,
+    spoil(skill(`s${n}`, meant)),
+  ]);
   const own = `h/${ROOTS[agent]}/skills`;
   const two = { [`${own}/a/SKILL.md`]: skill("a"), [`${own}/b/SKILL.md`]: skill("b") };
   const all = {
@@ -34,6 +58,7 @@ function scenarios(agent) {
     "switch on": [two, ["disable a b", "enable a"], ["a"]],
     share: [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a"], ["a"]],
     "share in the project": [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a --scope project"], ["a"]],
+    fix: [Object.fromEntries(faulty), ["check --fix"], Object.keys(FAULTS).sort()],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
   if (!["codex", "copilot"].includes(agent))

@@ -19,7 +19,7 @@ struct Listing<'a> {
 struct Entry<'a> {
     agent: AgentId,
     name: &'a str,
-    description: Option<&'a str>,
+    description: Option<Cow<'a, str>>,
     /// `None` for a skill that is built into the agent.
     path: Option<Cow<'a, str>>,
     status: Status,
@@ -52,7 +52,7 @@ fn listing(survey: &Survey) -> Listing<'_> {
         listing.skills.extend(skills.iter().map(|skill| Entry {
             agent: *agent,
             name: &skill.name,
-            description: skill.description.as_deref(),
+            description: skill.description.as_deref().map(skillscope_core::mask_secrets),
             path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| skill.path.to_string_lossy()),
             status: skill.status,
             reason: skill.reason.as_ref().map(worded),

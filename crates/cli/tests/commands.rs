@@ -200,3 +200,24 @@ fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
         assert_eq!(output.stderr.is_empty(), output.status.success());
     }
 }
+
+#[test]
+fn check_works_on_any_folder_and_fails_while_an_error_remains() {
+    let home = Home::with(&[]);
+    home.write("shop/drafts/a/skill.md", "---\nname: a\ndescription: Use when: release notes are due\n---\n");
+    let output = |arguments: &[&str]| {
+        String::from_utf8(home.command(arguments).assert().code(1).get_output().stdout.clone()).unwrap()
+    };
+    assert!(
+        output(&["check", "."])
+            .contains("--> drafts/a/skill.md:3\n     3 | description: Use when: release notes are due\n")
+    );
+    let report: Value = serde_json::from_str(&output(&["check", "drafts", "--json", "--fix", "--dry-run"])).unwrap();
+    let finding = &report["findings"][1];
+    assert_eq!(
+        json!([finding["code"], finding["severity"], finding["line"], finding["agents"]]),
+        json!(["unquoted-colon", "error", 3, ["pi", "copilot"]])
+    );
+    assert!(home.run(&["check", "--fix", "drafts/a/skill.md"]).contains("Errors: 0"));
+    assert!(home.fails(1, &["check", ".git"]).contains("no SKILL.md"));
+}

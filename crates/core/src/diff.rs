@@ -31,7 +31,7 @@ pub(crate) fn of_bytes(old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
 }
 
 pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
-    let (old, new) = (text::with_lf(text::without_bom(old)), text::with_lf(text::without_bom(new)));
+    let [old, new] = [old, new].map(|text| text::with_lf(&crate::checks::secrets::mask(text::without_bom(text))));
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
     let mut rows = Vec::new();
     for group in diff.grouped_ops(CONTEXT_LINES) {

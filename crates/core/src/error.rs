@@ -18,7 +18,7 @@ pub enum Error {
     Changed(PathBuf),
     #[error("A change stopped partway and cannot be taken back yet. Its old contents are kept in {}, and the next start tries again. {cause}", journal.display())]
     Stuck { journal: PathBuf, cause: Box<Error> },
-    #[error("{} is read-only. Make a copy of the skill and change that.", .0.display())]
+    #[error("{} is read-only. Make it writable, or copy the skill and change the copy.", .0.display())]
     ReadOnly(PathBuf),
     #[error("{} is held by a running agent. Nothing was changed; try again in a moment.", .0.display())]
     Locked(PathBuf),

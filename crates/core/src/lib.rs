@@ -20,6 +20,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
+mod usage;
 mod verdict;
 mod why;
 mod words;

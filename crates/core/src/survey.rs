@@ -9,6 +9,7 @@ use crate::verdict::{Root, RootKind, Scope, Skill, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -64,6 +65,8 @@ pub struct Survey {
     pub(crate) views: Vec<View>,
     /// The view and the skill at each location.
     locations: OnceLock<HashMap<String, (usize, usize)>>,
+    /// For each view, the skill that each real file is.
+    files: OnceLock<Vec<HashMap<OsString, usize>>>,
 }
 
 impl Survey {
@@ -73,7 +76,7 @@ impl Survey {
 
     pub(crate) fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
         let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
-        Self { place, disk, views, locations: OnceLock::new() }
+        Self { place, disk, views, locations: OnceLock::new(), files: OnceLock::new() }
     }
 
     pub fn place(&self) -> &Place {
@@ -106,7 +109,14 @@ impl Survey {
 
     /// Each agent's verdict on the file at `real`, for those that come across it.
     pub(crate) fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
-        self.views.iter().filter_map(move |view| Some((view, view.skill(real)?)))
+        let index = |view: &View| {
+            view.skills.iter().enumerate().map(|(index, skill)| (skill.real.clone().into(), index)).collect()
+        };
+        let files = self.files.get_or_init(|| self.views.iter().map(index).collect());
+        self.views
+            .iter()
+            .zip(files)
+            .filter_map(move |(view, files)| Some((view, &view.skills[*files.get(real.as_os_str())?])))
     }
 
     /// Finds a skill by its folder, its file or its name. A relative path starts at `from`.
@@ -200,8 +210,25 @@ impl Survey {
             view.roots.iter().enumerate().any(is_container)
         };
         let is_home = self.place.project.starts_with(&real) || self.disk.real(&self.place.home).starts_with(&real);
-        if paths::is_skill_md(file) && !is_home && !self.views.iter().any(holds_more) { folder } else { file }
-            .to_owned()
+        // A file that is only ever linked to, from folders of other names, may lie among anything.
+        let is_unrelated = |path: &PathBuf| {
+            self.disk.link_target(path).is_some() && paths::parent(path).file_name() != folder.file_name()
+        };
+        let mut ways = self.verdicts(file).flat_map(|(_, skill)| skill.locations()).peekable();
+        let lies_apart = ways.peek().is_some() && ways.all(is_unrelated);
+        if paths::is_skill_md(file) && !is_home && !lies_apart && !self.views.iter().any(holds_more) {
+            folder
+        } else {
+            file
+        }
+        .to_owned()
+    }
+
+    /// The real folder, or lone file, that holds everything an agent finds at the target's location.
+    pub(crate) fn whole(&self, target: &Target) -> PathBuf {
+        let holder = self.disk.real(&self.extent(&target.path));
+        let has_own_files = self.disk.list(&holder).is_ok_and(|entries| entries.len() > 1);
+        if has_own_files { holder } else { self.extent(&target.real) }
     }
 
     /// The package or plugin whose next update overwrites this file.

@@ -1,6 +1,7 @@
 //! Each agent's verdict on one skill in words, with what the user can do about it.
 
 use crate::agents::{AgentId, Switch};
+use crate::checks::{Severity, Subject};
 use crate::error::Result;
 use crate::reason::{Code, Reason};
 use crate::survey::{Handle, Survey, Target};
@@ -57,6 +58,7 @@ pub enum Action {
     Share,
     Prefer,
     Rename,
+    Fix,
     Edit,
     Trust,
     Trash,
@@ -114,8 +116,21 @@ impl Survey {
             through: (skill.path != target.path).then(|| self.place.show(&view.root_of(skill).path)),
             namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
             tokens: skill.tokens(),
-            actions: actions(view, skill),
+            actions: self.can_be_fixed(skill).then_some(Action::Fix).into_iter().chain(actions(view, skill)).collect(),
         }
+    }
+
+    /// Whether the agent stumbles over the file, and a check knows the fix.
+    fn can_be_fixed(&self, skill: &Skill) -> bool {
+        let mut codes = skill.reason.iter().chain(&skill.warnings).map(|reason| reason.code);
+        let stumbles = skill.status == Status::Rejected
+            || codes.any(|code| matches!(code, Code::WrongFileName | Code::FrontmatterDiscarded));
+        let has_fix = |bytes| {
+            Subject::new(self, &self.disk, &skill.real, bytes)
+                .hits()
+                .any(|(check, hit)| check.severity == Severity::Error && hit.fix.is_some())
+        };
+        stumbles && self.disk.read(&skill.real).is_ok_and(has_fix)
     }
 
     fn unseen(&self, view: &View, target: &Target) -> Verdict {

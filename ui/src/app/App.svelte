@@ -1,12 +1,13 @@
 <script lang="ts">
   import { MediaQuery } from "svelte/reactivity";
   import Dialogs from "../changes/Dialogs.svelte";
+  import Problems from "../checks/Problems.svelte";
   import Collisions from "../collisions/Collisions.svelte";
   import History from "../history/History.svelte";
   import Skills from "../list/Skills.svelte";
-  import Problems from "../problems/Problems.svelte";
   import Prompt from "../prompt/Prompt.svelte";
   import Settings from "../settings/Settings.svelte";
+  import NeverUsed from "../usage/NeverUsed.svelte";
   import Banners from "./Banners.svelte";
   import Footer from "./Footer.svelte";
   import { onShortcut } from "./shortcuts";
@@ -18,6 +19,7 @@
     skills: Skills,
     collisions: Collisions,
     problems: Problems,
+    unused: NeverUsed,
     prompt: Prompt,
     history: History,
     settings: Settings,
@@ -28,6 +30,19 @@
   $effect.pre(() => {
     const theme = app.overview?.theme ?? "system";
     document.documentElement.dataset.theme = theme === "system" ? (systemIsDark.current ? "dark" : "light") : theme;
+  });
+
+  // When the control that had the focus goes with a dialog or the editor, the keys must still lead somewhere.
+  $effect(() => {
+    if (app.dialog || app.editing) return;
+    void app.revision;
+    const timer = setTimeout(
+      () =>
+        document.activeElement === document.body &&
+        (document.getElementById("rows") ?? document.querySelector<HTMLElement>("nav [aria-current]"))?.focus(),
+      20,
+    );
+    return () => clearTimeout(timer);
   });
 </script>
 

@@ -1,13 +1,27 @@
 <script lang="ts">
-  import type { Overview } from "../backend";
+  import { ask, type Attention, type Overview } from "../backend";
   import { number } from "../parts/format";
+  import { oneAtATime } from "../parts/one-at-a-time";
   import ProjectPicker from "./ProjectPicker.svelte";
   import { app, type View } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const concerned = $derived(overview.agents.filter(({ id }) => app.agent === null || id === app.agent));
   const collisions = $derived(new Set(concerned.flatMap((agent) => agent.collisions)).size);
-  const problems = $derived(concerned.reduce((sum, agent) => sum + agent.problems.length + agent.flawed, 0));
+  let attention = $state.raw<Attention>();
+  const problems = $derived(
+    attention && concerned.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
+  );
+
+  // Checks and logs take time, so they wait until the window has settled. A failure shows in their own views.
+  const count = oneAtATime(
+    async () => void (attention = await ask({ ask: "attention", agent: app.agent }).catch(() => undefined)),
+  );
+  $effect(() => {
+    void [app.revision, app.agent];
+    const timer = setTimeout(count, 500);
+    return () => clearTimeout(timer);
+  });
 </script>
 
 {#snippet entry(label: string, total: number | undefined, current: boolean, go: () => unknown, whose = false)}
@@ -39,6 +53,7 @@
   <h2>Needs attention</h2>
   {@render page("Name collisions", "collisions", collisions)}
   {@render page("Problems", "problems", problems)}
+  {#if overview.readsUsage}{@render page("Never used", "unused", attention?.unused ?? undefined)}{/if}
   <h2>Tools</h2>
   {@render page("Prompt preview", "prompt")}
   {@render page("History and trash", "history")}

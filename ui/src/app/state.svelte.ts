@@ -5,7 +5,7 @@ import type { Dialog } from "../changes/dialog";
 import { list } from "../list/list.svelte";
 import { oneAtATime } from "../parts/one-at-a-time";
 
-export type View = "skills" | "collisions" | "problems" | "prompt" | "history" | "settings";
+export type View = "skills" | "collisions" | "problems" | "unused" | "prompt" | "history" | "settings";
 
 class App {
   overview = $state.raw<Overview>();
@@ -14,7 +14,8 @@ class App {
   view = $state<View>("skills");
   /** Whose list is shown; `null` for the matrix of all. */
   agent = $state<AgentId | null>(null);
-  editing = $state.raw<{ skill: Handle; file: string }>();
+  detailTab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage">("instructions");
+  editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   dialog = $state.raw<Dialog>();
   toast = $state.raw<{ lines: string[]; failed: boolean }>();
 

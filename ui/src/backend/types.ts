@@ -1,6 +1,6 @@
-// Generated from the core. Refresh with: UPDATE_TYPES=1 cargo test -p skillscope-core types
+// Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
-export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "edit" | "trust" | "trash";
+export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "fix" | "edit" | "trust" | "trash";
 
 export type AgentId = string;
 
@@ -12,19 +12,31 @@ version: string | null, total: number, listed: number, tokens: number, budget: B
 /**
  * The names of the skills that it would load if it trusted the project; `None` if it does.
  */
-ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, 
-/**
- * How many skills it rejects, or loads with a warning.
- */
-flawed: number, };
+ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
+export type AgentUses = { agent: AgentId, status: Status, 
+/**
+ * `None` means no data.
+ */
+uses: Uses | null, };
+
+export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
 
 export type Applied = { 
 /**
  * `None` if there was nothing to do.
  */
 change: Change | null, notes: Array<string>, focus: Handle | null, };
+
+export type Attention = { 
+/**
+ * Errors and warnings.
+ */
+findings: number, 
+/**
+ * `None` without data.
+ */
+unused: number | null, };
 
 export type Budget = { needed: number, limit: number, 
 /**
@@ -43,6 +55,8 @@ export type Change = { id: number, summary: string,
  * Milliseconds since 1970.
  */
 at: number, undone: boolean, };
+
+export type CheckChoice = { code: string, title: string, silenced: boolean, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
@@ -69,6 +83,8 @@ rule: string,
  * Whether its settings can switch off one copy and leave another.
  */
 canPrefer: boolean, names: Array<Collision>, };
+
+export type Concern = "invisible-text" | "download-and-run" | "credentials" | "runs-on-load" | "hooks" | "leaves-folder" | "pre-approved" | "comment" | "script" | "host";
 
 export type Detail = { id: Handle, name: string, path: string, 
 /**
@@ -120,9 +136,9 @@ export type FailureKind = "changed" | "gone" | "other";
 
 export type Field = { key: string, value: string, kind: FieldKind, };
 
-export type FieldKind = "text" | "flag" | "other";
+export type FieldKind = "text" | "flag" | "list" | "other";
 
-export type FieldValue = string | boolean;
+export type FieldValue = string | boolean | Array<string>;
 
 export type FileChange = { kind: FileChangeKind, path: string, 
 /**
@@ -138,6 +154,34 @@ export type FileDifference = { file: string, difference: Difference,
  */
 rows: Array<DiffRow> | null, };
 
+export type Finding = { code: string, severity: Severity, 
+/**
+ * The path inside the skill.
+ */
+file: string, line: number, message: string, explanation: string, 
+/**
+ * The agents that drop or misread the skill because of it.
+ */
+agents: Array<AgentId>, 
+/**
+ * The line itself, with any secret masked.
+ */
+excerpt: string, 
+/**
+ * What the fix does, if there is one.
+ */
+fix: string | null, 
+/**
+ * For the editor: the whole text once fixed, where the fix is only that.
+ */
+fixed?: string, };
+
+export type FindingGroup = { code: string, title: string, severity: Severity, total: number, 
+/**
+ * The skills in which a fix is on offer.
+ */
+fixable: Array<Handle>, findings: Array<[Handle, string, Finding]>, };
+
 export type Folder = { id: Handle, name: string, path: string, };
 
 export type Group = { root: Handle, title: string, path: string, kind: RootKind, exists: boolean, };
@@ -146,7 +190,7 @@ export type Handle = string;
 
 export type HeldPlan = { plan: number, empty: boolean, preview: Preview, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
@@ -178,9 +222,13 @@ locked: string | null,
  */
 image: string | null, markup: Array<Markup> | null, unsaved: Unsaved | null, };
 
-export type Outcome = { status: Status, cause: string | null, };
+export type Outcome = { status: Status, cause: string | null, 
+/**
+ * For a new skill, what the model will be told of it.
+ */
+entry: string | null, };
 
-export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, 
+export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -194,7 +242,13 @@ export type Page = { fields: Array<Field>,
 /**
  * What is wrong with the frontmatter, if anything.
  */
-fault: string | null, hidden: boolean, body: Array<Markup>, };
+fault: string | null, hidden: boolean, env: Array<Variable>, body: Array<Markup>, };
+
+export type Point = { concern: Concern, file: string, line: number, 
+/**
+ * The host, tool, path or character concerned.
+ */
+what: string, excerpt: string, };
 
 export type Preview = { summary: string, 
 /**
@@ -222,7 +276,9 @@ export type PromptEntry = { id: Handle, name: string, tokens: number,
  */
 mark: string | null, };
 
-export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, key: string, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+
+export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
 export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, };
 
@@ -250,7 +306,9 @@ export type RowsUpdate = { revision: number, groups: Array<Group>, start: number
 
 export type Scope = "user" | "project";
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+
+export type Severity = "error" | "warning" | "hint";
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
@@ -277,6 +335,26 @@ export type UnsavedFile = { id: string, path: string, text: string,
  * The skill and the file's path in it, unless the file is gone or out of sight.
  */
 source: [Handle, string] | null, };
+
+export type Unused = { 
+/**
+ * The agents whose logs were found and read.
+ */
+read: Array<AgentId>, 
+/**
+ * The costliest first.
+ */
+skills: Array<UnusedSkill>, };
+
+export type UnusedSkill = { id: Handle, name: string, path: string, tokens: number, };
+
+export type Uses = { byModel: number, byCommand: number, 
+/**
+ * An ISO 8601 time.
+ */
+last: string | null, };
+
+export type Variable = { name: string, description: string, default: string, required: boolean, secret: boolean, };
 
 export type Verdict = { agent: AgentId, 
 /**

@@ -8,12 +8,17 @@
   const SHOWN = 40;
   const { effects }: { effects: Effect[] } = $props();
 
+  const entries = $derived(effects.filter(({ after }) => after?.entry));
+  const told = $derived(entries.find(({ agent }) => agent === app.agent) ?? entries[0]);
+
   /** Agents that fare alike share a row. */
   const rows = $derived.by(() => {
     const rows: Record<string, Effect & { agents: string[] }> = {};
     for (const effect of effects) {
       const { path, before, after } = effect;
-      (rows[JSON.stringify([path, before, after])] ??= { ...effect, agents: [] }).agents.push(app.nameOf(effect.agent));
+      (rows[JSON.stringify([path, before, after?.status, after?.cause])] ??= { ...effect, agents: [] }).agents.push(
+        app.nameOf(effect.agent),
+      );
     }
     return Object.values(rows);
   });
@@ -47,6 +52,10 @@
     </tbody>
   </table>
   {#if rows.length > SHOWN}<p class="dim small">And {rows.length - SHOWN} more.</p>{/if}
+  {#if told}<div class="field">
+      <span class="small">What {app.nameOf(told.agent)} will tell the model</span>
+      <pre class="note">{told.after?.entry?.trimEnd()}</pre>
+    </div>{/if}
 {/if}
 
 <style>

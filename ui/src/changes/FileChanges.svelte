@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { FileChange, FileChangeKind } from "../backend";
   import Diff from "../parts/Diff.svelte";
+  import Disclosure from "../parts/Disclosure.svelte";
 
   const SHOWN = 50;
   const VERBS: Record<FileChangeKind, string> = {
@@ -21,10 +22,9 @@
     {#snippet title()}<b class="small">{VERBS[kind]}</b>
       <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
     {#if rows.length > 0}
-      <details open={kind === "edit" && index < 4}>
-        <summary class="card-head">{@render title()}</summary>
+      <Disclosure {title} startsOpen={kind === "edit" && index < 4}>
         <Diff {rows} />
-      </details>
+      </Disclosure>
     {:else}
       <div class="card-head">{@render title()}</div>
     {/if}
@@ -33,10 +33,7 @@
 </div>
 
 <style>
-  .card > :not(:first-child) {
+  .card > :global(:not(:first-child)) {
     border-top: 1px solid var(--line);
-  }
-  summary {
-    cursor: pointer;
   }
 </style>

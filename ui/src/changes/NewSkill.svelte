@@ -63,6 +63,10 @@
       </label>
     </div>
   {/if}
+  <p class="dim small">
+    A skill advises and cannot enforce. What always applies belongs in AGENTS.md, a new ability in a tool, and what must
+    never be skipped in a hook.
+  </p>
 </PlanDialog>
 
 <style>

@@ -14,6 +14,9 @@
   intent={{ ...intent, scope: here ? "project" : null, ...(intent.do === "share" && { copy }) }}
 >
   <label class="line"><input type="checkbox" name="project" bind:checked={here} /> Only in this project</label>
+  {#if intent.do !== "share" && !here}<p class="dim small">
+      Otherwise it goes into your own settings, or the project's where only those can take effect.
+    </p>{/if}
   {#if intent.do === "share"}
     <label class="line">
       <input type="checkbox" name="copy" bind:checked={copy} /> Make a copy instead of a link

@@ -36,6 +36,11 @@ export function trash(skills: Handle[]): void {
   if (skills.length > 0) confirm(`Move ${these(skills)} to the trash?`, "Move to the trash", { do: "trash", skills });
 }
 
+/** `code` is the check whose fixes to apply; `null` applies all. */
+export function fix(skills: Handle[], code: string | null): void {
+  confirm(`Fix ${these(skills)}`, "Apply the fixes", { do: "fix", skills, code });
+}
+
 export function trust(agent: AgentId): void {
   confirm(`Trust this project in ${app.nameOf(agent)}?`, "Trust the project", { do: "trust", agent });
 }

@@ -3,6 +3,7 @@
   import { live } from "../app/live.svelte";
   import type { Difference, Handle } from "../backend";
   import Diff from "../parts/Diff.svelte";
+  import Disclosure from "../parts/Disclosure.svelte";
   import Loaded from "../parts/Loaded.svelte";
 
   const WORDS: Record<Difference, string> = {
@@ -17,20 +18,14 @@
 <Loaded from={answer}>
   {#snippet children(files)}
     {#each files as { file, difference, rows }, index (file)}
-      <details class="card" open={index < 3}>
-        <summary class="card-head"><code>{file}</code> <span class="dim small">{WORDS[difference]}</span></summary>
+      <Disclosure class="card" startsOpen={index < 3}>
+        {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
         {#if rows?.length}<Diff {rows} {heads} />{:else}<p class="card-head dim">
             It has no lines of text to compare.
           </p>{/if}
-      </details>
+      </Disclosure>
     {:else}
       <p class="note">These copies are identical in every file, line ends aside.</p>
     {/each}
   {/snippet}
 </Loaded>
-
-<style>
-  summary {
-    cursor: pointer;
-  }
-</style>

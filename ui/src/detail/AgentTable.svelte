@@ -20,7 +20,7 @@
         <th class="tight">{app.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>
         <td class={["cause dim", { clip: except !== null }]} title={cause}>
-          {offer?.action === "share" && !verdict.status ? "It does not read this folder." : cause}
+          {offer?.action === "share" && !verdict.status ? "Not its folder" : cause}
         </td>
         <td class="tight action">
           {#if offer}

@@ -1,10 +1,15 @@
 <script lang="ts">
   import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
   import type { AgentId, Handle } from "../backend";
+  import { fix } from "../changes/actions";
+  import Findings from "../checks/Findings.svelte";
+  import Safety from "../checks/Safety.svelte";
   import { list } from "../list/list.svelte";
   import Loaded from "../parts/Loaded.svelte";
   import Markdown from "../parts/Markdown.svelte";
   import Tabs from "../parts/Tabs.svelte";
+  import Uses from "../usage/Uses.svelte";
   import AddedFolder from "./AddedFolder.svelte";
   import AgentTable from "./AgentTable.svelte";
   import Fields from "./Fields.svelte";
@@ -16,7 +21,9 @@
   const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose?: () => void } = $props();
   const answer = live(() => ({ ask: "detail", skill }));
   const shown = $derived(answer.value?.id);
-  let tab = $state<"instructions" | "frontmatter" | "files">("instructions");
+  const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
+  const findings = $derived(review.value?.findings ?? []);
+  const tab = $derived(app.detailTab);
   let file = $state<string>();
   let pane = $state<HTMLElement>();
 
@@ -43,20 +50,39 @@
       {#if page}
         <Tabs
           label="Contents"
-          bind:value={tab}
+          bind:value={app.detailTab}
           tabs={[
             ["instructions", "Instructions"],
             ["frontmatter", "Frontmatter"],
             ["files", `Files ${detail.files.length + detail.moreFiles}`],
+            ["checks", findings.length > 0 ? `Checks ${findings.length}` : "Checks"],
+            ["safety", "Safety read"],
+            ...(app.overview?.readsUsage ? [["usage", "Usage"] as ["usage", string]] : []),
           ]}
         />
         {#if tab === "instructions"}
           <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
-          {#key detail.id}<Markdown nodes={page.body} onfile={(path) => ([tab, file] = ["files", path])} />{/key}
+          {#key detail.id}<Markdown
+              nodes={page.body}
+              onfile={(path) => ([app.detailTab, file] = ["files", path])}
+            />{/key}
         {:else if tab === "frontmatter"}
           <Fields {page} />
-        {:else}
+        {:else if tab === "files"}
           <Files {detail} bind:file />
+        {:else if tab === "usage"}
+          <Uses skill={detail.id} />
+        {:else}
+          {const onshow = (file: string, line: number): unknown => (app.editing = { skill: detail.id, file, line })}
+          <Loaded from={review}>
+            {#snippet children({ findings, points })}
+              {#if tab === "checks"}<Findings
+                  {findings}
+                  {onshow}
+                  onfix={({ code }) => fix([detail.id], code)}
+                />{:else}<Safety {points} {onshow} />{/if}
+            {/snippet}
+          </Loaded>
         {/if}
       {/if}
     {/snippet}

@@ -11,7 +11,7 @@
   let { detail, file = $bindable() }: { detail: Detail; file: string | undefined } = $props();
   const skill = $derived(detail.id);
   const current = $derived(detail.files.some(({ path }) => path === file) && file ? file : detail.file);
-  const opened = live(() => ({ ask: "openFile", skill, file: current }));
+  const opened = live(() => ({ ask: "openFile", skill, file: current, masked: true }));
 </script>
 
 <div class="card">

@@ -3,7 +3,7 @@
   import X from "@lucide/svelte/icons/x";
   import { app } from "../app/state.svelte";
   import { openInEditor, reveal, type Detail } from "../backend";
-  import { duplicate, edit, move, rename, trash } from "../changes/actions";
+  import { duplicate, edit, move, perform, rename, trash } from "../changes/actions";
   import Menu from "../parts/Menu.svelte";
 
   const { detail, onclose }: { detail: Detail; onclose?: () => void } = $props();
@@ -16,6 +16,7 @@
     ifReadable(
       { label: "Duplicate…", run: () => duplicate(detail, detail.owner !== null) },
       { label: "Move to another folder…", run: () => move(detail) },
+      { label: "Save as a template", run: () => perform({ do: "save-template", skill: detail.id }) },
     ),
     [{ label: "Move to the trash…", run: () => trash([detail.id]) }],
   ]);

@@ -5,16 +5,23 @@
   import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
   import { searchKeymap } from "@codemirror/search";
   import { Compartment, EditorState } from "@codemirror/state";
-  import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+  import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
   import { tags } from "@lezer/highlight";
   import { untrack } from "svelte";
+  import type { Finding } from "../backend";
 
-  const {
-    file,
-    text,
-    readOnly,
-    onchange,
-  }: { file: string; text: string; readOnly: boolean; onchange: (text: string) => void } = $props();
+  interface Props {
+    file: string;
+    text: string;
+    readOnly: boolean;
+    /** The findings whose lines are tinted. */
+    marked: Finding[];
+    /** A line to go to. */
+    goal: { line: number } | undefined;
+    onchange: (text: string) => void;
+  }
+  const { file, text, readOnly, marked, goal, onchange }: Props = $props();
+  const tints = new Compartment();
   const lock = new Compartment();
   let view = $state.raw<EditorView>();
 
@@ -38,6 +45,7 @@
           syntaxHighlighting(colours),
           EditorView.lineWrapping,
           lock.of([]),
+          tints.of([]),
         ],
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": `Text of ${file}` }),
@@ -52,6 +60,27 @@
   }
 
   $effect(() => view?.dispatch({ effects: lock.reconfigure(EditorState.readOnly.of(readOnly)) }));
+
+  $effect(() => {
+    if (!view || !goal) return;
+    const { from } = view.state.doc.line(Math.min(goal.line, view.state.doc.lines));
+    view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    view.focus();
+  });
+
+  $effect(() => {
+    const findings = marked;
+    const tint = EditorView.decorations.compute(["doc"], ({ doc }) => {
+      const lines = findings.filter(({ line }) => line <= doc.lines);
+      return Decoration.set(
+        lines.map(({ line, severity, message }) =>
+          Decoration.line({ class: severity, attributes: { title: message } }).range(doc.line(line).from),
+        ),
+        true,
+      );
+    });
+    view?.dispatch({ effects: tints.reconfigure(tint) });
+  });
 
   // Text from the form or the disk replaces only what differs, so that the cursor and the scroll stay.
   $effect(() => {
@@ -84,6 +113,12 @@
       background: var(--side);
       color: var(--dim);
       border-right: 1px solid var(--line);
+    }
+    .cm-line.warning {
+      background: var(--warn-bg);
+    }
+    .cm-line.error {
+      background: var(--bad-bg);
     }
     .cm-panels {
       background: var(--side);

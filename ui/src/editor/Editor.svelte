@@ -3,7 +3,10 @@
   import { onDestroy, untrack } from "svelte";
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
-  import type { Handle } from "../backend";
+  import type { Finding, Handle } from "../backend";
+  import { fix } from "../changes/actions";
+  import Findings from "../checks/Findings.svelte";
+  import SeverityTag from "../checks/SeverityTag.svelte";
   import Markdown from "../parts/Markdown.svelte";
   import Tabs from "../parts/Tabs.svelte";
   import Code from "./Code.svelte";
@@ -11,13 +14,29 @@
   import { Draft } from "./draft.svelte";
   import Form from "./Form.svelte";
 
-  const given: { skill: Handle; file: string } = $props();
+  const given: { skill: Handle; file: string; line?: number } = $props();
   const draft = untrack(() => new Draft(given.skill, given.file));
   const { skill, file } = draft;
   const detail = live(() => ({ ask: "detail", skill }));
   const isOwnFile = $derived(file === (detail.value?.file ?? "SKILL.md"));
   const page = live(() => (draft.disk && /\.md$/i.test(file) ? { ask: "readPage", text: draft.text } : undefined));
-  let tab = $state<"preview" | "form">("preview");
+  const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.text } : undefined));
+  const findings = $derived(review.value?.findings ?? []);
+  const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
+  let tab = $state<"preview" | "form" | "checks">("preview");
+  let goal = $state.raw(untrack(() => (given.line === undefined ? undefined : { line: given.line })));
+
+  function show(other: string, line: number): void {
+    if (other === file) goal = { line };
+    else app.editing = { skill, file: other, line };
+  }
+
+  /** A fix of the text alone is made in the editor. One of the encoding or of other files is a change of its own. */
+  async function mend({ code, fixed }: Finding): Promise<void> {
+    if (fixed !== undefined) return draft.type(fixed);
+    await draft.save();
+    fix([skill], code);
+  }
 
   $effect(() => {
     void app.revision;
@@ -59,13 +78,13 @@
     >
       {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
     </select>
-    <span class="end dim clip" role="status">{draft.isDirty ? "Not saved yet, but kept" : "Saved"}</span>
+    <span class="end dim clip" role="status">{draft.isDirty ? "Not saved yet" : "Saved"}</span>
     {#if draft.isDirty}<button class="button" onclick={discard}>Discard</button>{/if}
     <button class="button main" disabled={!draft.isDirty || draft.isInConflict} onclick={() => draft.save()}>
       Save
     </button>
   </header>
-  {#each [draft.failure, draft.disk?.locked, isOwnFile && page.value?.fault].filter(Boolean) as trouble, index (index)}
+  {#each [draft.failure, draft.disk?.locked].filter(Boolean) as trouble, index (index)}
     <p class="trouble" role="alert">{trouble}</p>
   {/each}
   {#if draft.isInConflict}<Conflict {draft} />{/if}
@@ -73,7 +92,14 @@
     <p class="nothing">This file is not text, so it cannot be edited here.</p>
   {:else if draft.disk}
     <div class="split">
-      <Code {file} text={draft.text} readOnly={draft.disk.locked !== null} onchange={(text) => draft.type(text)} />
+      <Code
+        {goal}
+        marked={findings.filter((finding) => finding.file === file && finding.severity !== "hint")}
+        {file}
+        text={draft.text}
+        readOnly={draft.disk.locked !== null}
+        onchange={(text) => draft.type(text)}
+      />
       {#if page.value}
         <div class="page stack">
           {#if isOwnFile}<Tabs
@@ -82,20 +108,31 @@
               tabs={[
                 ["preview", "Preview"],
                 ["form", "Frontmatter form"],
+                ["checks", findings.length > 0 ? `Checks ${findings.length}` : "Checks"],
               ]}
             />{/if}
           {#if isOwnFile && tab === "form"}
             <Form
-              fields={page.value.fields}
+              page={page.value}
               disabled={draft.disk.locked !== null}
-              onchange={(key, value) => draft.setField(key, value)}
+              onchange={(path, value) => draft.setField(path, value)}
             />
+          {:else if isOwnFile && tab === "checks"}<Findings {findings} onfix={mend} onshow={show} />
           {:else}
             <Markdown nodes={page.value.body} />
           {/if}
         </div>
       {/if}
     </div>
+    {#if gravest}
+      <p class="gravest line" role="status">
+        <SeverityTag severity={gravest.severity} />
+        <button class="clip" onclick={() => ((tab = "checks"), show(gravest.file, gravest.line))}>
+          Line {gravest.line}: {gravest.message}
+        </button>
+        {#if gravest.fix}<button class="link end" onclick={() => mend(gravest)}>{gravest.fix}</button>{/if}
+      </p>
+    {/if}
   {/if}
 </section>
 
@@ -124,6 +161,10 @@
     padding: 6px 12px;
     background: var(--bad-bg);
     overflow-wrap: anywhere;
+  }
+  .gravest {
+    padding: 6px 12px;
+    border-top: 1px solid var(--line);
   }
   .split {
     display: grid;

@@ -1,30 +1,36 @@
 <!-- The frontmatter as a form. Each control changes one value, and keys that it does not know stay as they are. -->
 <script lang="ts">
-  import type { Field, FieldValue } from "../backend";
+  import type { Field, FieldValue, Page } from "../backend";
+  import Input from "./Input.svelte";
 
   interface Props {
-    fields: Field[];
+    page: Page;
     disabled: boolean;
-    onchange: (key: string, value: FieldValue | null) => unknown;
+    /** `null` removes the key. */
+    onchange: (path: string[], value: FieldValue | null) => unknown;
   }
-  const USUAL: Field[] = [
-    { key: "name", value: "", kind: "text" },
-    { key: "description", value: "", kind: "text" },
-    { key: "disable-model-invocation", value: "false", kind: "flag" },
-    { key: "license", value: "", kind: "text" },
-    { key: "compatibility", value: "", kind: "text" },
-    { key: "allowed-tools", value: "", kind: "text" },
+  const blank = (kind: Field["kind"], ...keys: string[]): Field[] => keys.map((key) => ({ key, value: "", kind }));
+  const OPTIONAL = [
+    ...blank("flag", "disable-model-invocation"),
+    ...blank("text", "version", "author", "license", "compatibility", "allowed-tools"),
+    ...blank("list", "platforms", "environments"),
   ];
-  const { fields, disabled, onchange }: Props = $props();
-  const isUsual = (key: string): boolean => USUAL.some((usual) => usual.key === key);
+  const { page, disabled, onchange }: Props = $props();
   // Where a key is repeated, the last one is the one that an edit changes.
-  const byKey = $derived(new Map([...USUAL, ...fields].map((field) => [field.key, field])));
-  /** What is being typed, which the file's text follows a moment later. */
-  let typing = $state<{ key: string; value: string }>();
+  const byKey = $derived(
+    new Map([...blank("text", "name", "description"), ...OPTIONAL, ...page.fields].map((field) => [field.key, field])),
+  );
+  let variable = $state("");
 
-  function type(key: string, value: string): void {
-    typing = { key, value };
-    onchange(key, value === "" && isUsual(key) && key !== "name" && key !== "description" ? null : value);
+  /** An optional key that is emptied goes; any other stays. */
+  function set(key: string, value: FieldValue, isEmpty: boolean): void {
+    onchange([key], isEmpty && OPTIONAL.some((field) => field.key === key) ? null : value);
+  }
+
+  function declare(event: SubmitEvent): void {
+    event.preventDefault();
+    if (!page.env.some(({ name }) => name === variable)) onchange(["env", variable, "description"], "");
+    variable = "";
   }
 </script>
 
@@ -36,26 +42,88 @@
           type="checkbox"
           name={key}
           checked={value === "true"}
-          onchange={({ currentTarget }) => onchange(key, currentTarget.checked || (isUsual(key) ? null : false))}
+          onchange={({ currentTarget: { checked } }) => set(key, checked, !checked)}
         />
         <code>{key}</code>
       </label>
     {:else if kind === "text"}
-      <label class="field">
-        <code>{key}</code>
-        <textarea
-          class="box"
-          name={key}
-          rows={key === "description" ? 5 : 1}
-          spellcheck={key === "description"}
-          bind:value={() => (typing?.key === key ? typing.value : value), (text) => type(key, text)}
-          onblur={() => (typing = undefined)}></textarea>
-      </label>
-    {:else}
+      <Input
+        label={key}
+        {value}
+        rows={key === "description" ? 5 : undefined}
+        ontype={(text) => set(key, text, text === "")}
+      />
+    {:else if kind === "list"}
+      <Input
+        label="{key} (with commas)"
+        {value}
+        ontype={(text) =>
+          set(
+            key,
+            text
+              .split(",")
+              .map((word) => word.trim())
+              .filter(Boolean),
+            text.trim() === "",
+          )}
+      />
+    {:else if key !== "env" || page.env.length === 0}
       <div class="field">
         <code>{key}</code>
         <pre class="note" title="Change this in the text">{value}</pre>
       </div>
     {/if}
   {/each}
+  {#each page.env as declared (declared.name)}
+    {const at = $derived(["env", declared.name])}
+    <section class="card stack" aria-label={declared.name}>
+      <div class="line">
+        <code><b>env: {declared.name}</b></code><button class="link end" onclick={() => onchange(at, null)}>
+          Remove
+        </button>
+      </div>
+      <Input
+        label="description"
+        value={declared.description}
+        ontype={(text) => onchange([...at, "description"], text)}
+      />
+      {#if !declared.secret || declared.default}<Input
+          label="default"
+          value={declared.default}
+          ontype={(text) => onchange([...at, "default"], text || null)}
+        />{/if}
+      <div class="line">
+        {#each ["required", "secret"] as const as flag (flag)}
+          <label class="line">
+            <input
+              type="checkbox"
+              checked={declared[flag]}
+              onchange={({ currentTarget }) => onchange([...at, flag], currentTarget.checked)}
+            /><code>{flag}</code>
+          </label>
+        {/each}
+      </div>
+    </section>
+  {/each}
+  <form class="line" onsubmit={declare}>
+    <input
+      class="box"
+      type="text"
+      name="variable"
+      required
+      pattern="[A-Za-z_]\w*"
+      placeholder="API_TOKEN"
+      aria-label="Variable's name"
+      spellcheck="false"
+      bind:value={variable}
+    />
+    <button class="button">Declare a variable</button>
+  </form>
 </fieldset>
+
+<style>
+  section {
+    padding: 10px 14px;
+    gap: 8px;
+  }
+</style>

@@ -36,7 +36,7 @@ export class Draft {
   }
 
   async #read(): Promise<void> {
-    const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file });
+    const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file, masked: false });
     if (disk.text === null && (this.isDirty || disk.unsaved))
       throw "The file on disk is no longer text. Yours is kept under History and trash.";
     if (!this.disk && disk.unsaved) [this.text, this.#base] = [disk.unsaved.text, disk.unsaved.base];
@@ -55,10 +55,10 @@ export class Draft {
     void this.#keep();
   }
 
-  setField(key: string, value: FieldValue | null): Promise<void> {
+  setField(path: string[], value: FieldValue | null): Promise<void> {
     return this.#inTurn(async () => {
       const before = this.text;
-      const after = await ask({ ask: "setField", text: before, key, value });
+      const after = await ask({ ask: "setField", text: before, path, value });
       if (this.text === before) this.type(after);
     });
   }

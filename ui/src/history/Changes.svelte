@@ -2,9 +2,10 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
   import { redo, undo } from "../changes/actions";
   import FileChanges from "../changes/FileChanges.svelte";
-  import { when } from "../parts/format";
+  import { count, when } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
 
   const PAGE = 100;
@@ -12,6 +13,13 @@
   let opened = $state<number>();
   const history = live(() => ({ ask: "history", limit }));
   const files = live(() => (opened === undefined ? undefined : { ask: "changedFiles", id: opened }));
+
+  function turn(id: number, undone: boolean, later: number): void {
+    const [verb, run] = [undone ? "Redo" : "Undo", () => (undone ? redo(id) : undo(id))];
+    if (later === 0) return void run();
+    const text = `It is followed by ${count(later, "change")} that will stay. No file is overwritten, but a link or a setting made since may then lead nowhere.`;
+    app.dialog = { kind: "warn", title: `${verb} an earlier change?`, text, confirm: `${verb} it`, run };
+  }
 </script>
 
 <Loaded from={history}>
@@ -32,7 +40,7 @@
             <button
               class="link"
               aria-label="{undone ? 'Redo' : 'Undo'}: {summary}"
-              onclick={() => (undone ? redo(id) : undo(id))}
+              onclick={() => turn(id, undone, changes.filter((later) => later.id > id && !later.undone).length)}
             >
               {undone ? "Redo" : "Undo"}
             </button>

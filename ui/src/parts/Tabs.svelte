@@ -29,7 +29,7 @@
   div {
     display: flex;
     flex-wrap: wrap;
-    gap: 0 20px;
+    gap: 0 clamp(10px, 1.4vw, 20px);
     border-bottom: 1px solid var(--line);
   }
   button {

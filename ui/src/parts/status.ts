@@ -5,13 +5,14 @@ import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
 import CircleX from "@lucide/svelte/icons/circle-x";
 import Copy from "@lucide/svelte/icons/copy";
 import EyeOff from "@lucide/svelte/icons/eye-off";
+import Lightbulb from "@lucide/svelte/icons/lightbulb";
 import Minus from "@lucide/svelte/icons/minus";
 import Power from "@lucide/svelte/icons/power";
 import Shuffle from "@lucide/svelte/icons/shuffle";
 import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
 import type { Status } from "../backend";
 
-export type Mark = Status | "warning" | "unseen";
+export type Mark = Status | "warning" | "hint" | "unseen";
 export type Tone = "ok" | "warn" | "bad" | "shadow" | "hide" | "off";
 
 export const MARKS: Record<Mark, { word: string; tone: Tone; icon: typeof Check }> = {
@@ -24,5 +25,6 @@ export const MARKS: Record<Mark, { word: string; tone: Tone; icon: typeof Check 
   unknown: { word: "Unknown", tone: "bad", icon: CircleQuestionMark },
   disabled: { word: "Off", tone: "off", icon: Power },
   skipped: { word: "Skipped", tone: "off", icon: CircleMinus },
+  hint: { word: "Hint", tone: "off", icon: Lightbulb },
   unseen: { word: "Not seen", tone: "off", icon: Minus },
 };

@@ -4,6 +4,7 @@
   import type { Theme } from "../backend";
   import { perform } from "../changes/actions";
   import Agents from "./Agents.svelte";
+  import Checks from "./Checks.svelte";
 
   const THEMES: [Theme, string][] = [
     ["system", "As the system"],
@@ -74,6 +75,8 @@
           Add a folder…
         </button>
       </div>
+
+      <Checks />
 
       <h2>Keys</h2>
       <table class="rows" aria-label="Keys">

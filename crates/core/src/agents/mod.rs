@@ -18,6 +18,7 @@ use crate::change::Planner;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::place::Place;
+use crate::usage::Logs;
 use crate::verdict::{Scope, Skill, View};
 use scan::Scan;
 use std::path::{Path, PathBuf};
@@ -96,6 +97,11 @@ pub(crate) trait Agent: Sync {
 
     fn follow(&self, _plan: &mut Planner, _renaming: &Renaming) -> Result<()> {
         Ok(())
+    }
+
+    /// Its conversation logs, if we know how to read them.
+    fn logs(&self, _place: &Place) -> Option<Logs> {
+        None
     }
 
     fn trust(&self, _plan: &mut Planner) -> Result<()> {

@@ -131,7 +131,10 @@ impl Agent for OpenCode {
         if detail.as_ref() != Some(&skill.name) {
             return permit(plan, file, &skill.name, "allow");
         }
-        settings::edit(plan, file, Dialect::Commented, |root| settings::set(root, &PERMISSIONS, &skill.name, None))
+        let earlier = settings::earlier_word(plan, file, &[PERMISSIONS[0], PERMISSIONS[1], &skill.name], "deny");
+        settings::edit(plan, file, Dialect::Commented, |root| {
+            settings::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
+        })
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -182,8 +185,13 @@ fn permit(plan: &mut Planner, file: &Path, name: &str, action: &str) -> Result<(
             }
             rules = rules.object_value_or_create(key)?;
         }
-        rules.get(name).into_iter().for_each(|earlier| earlier.remove());
-        rules.append(name, action.into());
+        match rules.get(name) {
+            Some(last) if last.next_property().is_none() => last.set_value(action.into()),
+            earlier => {
+                earlier.into_iter().for_each(|earlier| earlier.remove());
+                rules.append(name, action.into());
+            }
+        }
         Some(())
     })
 }

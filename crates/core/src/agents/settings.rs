@@ -133,6 +133,17 @@ pub fn edit(
     }
 }
 
+/// The word that stood at `keys` before we last replaced it with `ours`, so that switching on can bring it back.
+pub fn earlier_word(plan: &mut Planner, path: &Path, keys: &[&str], ours: &str) -> Option<String> {
+    let word = |bytes: &Vec<u8>| {
+        let value: Value =
+            jsonc_parser::parse_to_serde_value(text::without_bom(str::from_utf8(bytes).ok()?), &COMMENTED).ok()?;
+        keys.iter().fold(&value, |value, key| &value[key]).as_str().map(str::to_owned)
+    };
+    let mut edits = plan.past_edits(path).map(|edit| edit.each_ref().map(word));
+    edits.find(|[before, after]| after.as_deref() == Some(ours) && before != after).and_then(|[before, _]| before)
+}
+
 pub fn text_of(node: &CstNode) -> Option<String> {
     node.as_string_lit()?.decoded_value().ok()
 }

@@ -131,6 +131,18 @@ pub fn history(place: &Place, limit: usize) -> Result<Vec<Change>> {
     Journal::of(place).entries().take(limit).map(|entry| Ok(entry?.change)).collect()
 }
 
+/// The change that redo would make again, or else the one that undo would take back.
+pub fn in_reach(place: &Place) -> Result<Option<Change>> {
+    let mut next_to_redo = None;
+    for entry in Journal::of(place).entries() {
+        match entry?.change {
+            change if change.undone => next_to_redo = Some(change),
+            change => return Ok(next_to_redo.or(Some(change))),
+        }
+    }
+    Ok(next_to_redo)
+}
+
 impl Change {
     /// What the change with this id did to each file.
     pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {

@@ -12,7 +12,8 @@ pub(crate) mod unsaved;
 mod write;
 
 pub use intents::Intent;
-pub(crate) use intents::TEMPLATES;
+pub(crate) use intents::{TEMPLATES, own_templates};
+pub(crate) use journal::in_reach;
 pub use journal::{Change, history};
 pub use outcome::{Effect, FileChange, FileChangeKind, Outcome, Preview};
 pub use planner::Plan;

@@ -64,6 +64,8 @@ pub struct Effect {
 pub struct Outcome {
     pub status: Status,
     pub cause: Option<String>,
+    /// For a new skill, what the model will be told of it.
+    pub entry: Option<String>,
 }
 
 impl Plan {
@@ -117,7 +119,11 @@ impl Plan {
             let cause = |skill: &Skill| {
                 skill.reason.iter().chain(&skill.warnings).next().map(|reason| reason.message(new.agent, place))
             };
-            let after = after.map(|skill| Outcome { status: skill.status, cause: cause(skill) });
+            let after = after.map(|skill| Outcome {
+                status: skill.status,
+                cause: cause(skill),
+                entry: skill.entry.as_ref().filter(|_| before.is_none()).map(|(_, entry)| entry.clone()),
+            });
             Some(Effect {
                 agent: new.agent,
                 name: skill.name.clone(),

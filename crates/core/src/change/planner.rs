@@ -76,6 +76,21 @@ impl<'a> Planner<'a> {
         journal.contents(*id, earlier).ok()
     }
 
+    /// The file's contents before and after each of our recent changes to it, the latest first.
+    pub fn past_edits(&mut self, path: &Path) -> impl Iterator<Item = [Vec<u8>; 2]> {
+        let (journal, real) = (Journal::of(self.place), self.disk.real(path));
+        let rewrites = self.rewrites.get_or_insert_with(|| journal::rewrites(&journal));
+        let mut edits: Vec<_> = rewrites
+            .iter()
+            .filter(|((file, _), _)| *file == real)
+            .map(|((_, new), (id, old))| (*id, old.clone(), new.clone()))
+            .collect();
+        edits.sort();
+        edits.into_iter().rev().filter_map(move |(id, old, new)| {
+            Some([journal.contents(id, &old).ok()?, journal.contents(id, &new).ok()?])
+        })
+    }
+
     /// Sets a file's run bit wherever its read bit is set.
     pub fn make_executable(&mut self, real: &Path) -> Result<()> {
         let before = self.content(&self.disk.clone(), real, FILE_LIMIT)?;
@@ -114,12 +129,24 @@ impl<'a> Planner<'a> {
         self.plan.steps.push(Step::Put { path: Stored::from(&at), before, after, lock });
     }
 
+    /// Refuses early, so that a preview does not promise what the disk will refuse.
+    fn writable(&self, path: &Path) -> Result<()> {
+        // Windows sets the flag on folders for other reasons.
+        let about = self.disk.about(&self.disk.real(path)).filter(|about| about.is_file() || cfg!(unix));
+        if about.is_some_and(|about| about.permissions().readonly()) {
+            Err(Error::ReadOnly(path.to_owned()))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The real location for something new, with the folders above it planned.
     fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
         if self.disk.kind(path).is_some() {
             return Err(Error::Taken(path.to_owned()));
         }
         self.folder(paths::parent(path))?;
+        self.writable(paths::parent(path))?;
         Ok(self.disk.locate(path))
     }
 
@@ -145,9 +172,8 @@ impl<'a> Planner<'a> {
         if before == after {
             return Ok(());
         }
-        if self.disk.about(&real).is_some_and(|about| about.permissions().readonly()) {
-            return Err(Error::ReadOnly(path.to_owned()));
-        }
+        self.writable(path)?;
+        self.writable(paths::parent(&real))?;
         let (before, after) = (self.file(before, None), self.file(after, None));
         self.put(&real, Some(before), Some(after));
         Ok(())
@@ -185,6 +211,7 @@ impl<'a> Planner<'a> {
 
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
         let from = self.disk.locate(from);
+        self.writable(paths::parent(&from))?;
         if self.disk.locate(to).starts_with(&from) {
             return Err(Error::Refused(format!("{} cannot move into itself.", from.display())));
         }

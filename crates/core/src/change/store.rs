@@ -23,6 +23,12 @@ pub fn encode(record: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec_pretty(&Versioned { version: VERSION, record }).unwrap_or_default()
 }
 
+/// Saves a file that another Skillscope may be saving too.
+pub fn save_in_turn(place: &crate::Place, path: &Path, bytes: &[u8]) -> Result<()> {
+    let _lock = write::lock_data_folder(&place.data_folder())?;
+    save(path, bytes)
+}
+
 /// `None` if there is no such file.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let bytes = match std::fs::read(path) {

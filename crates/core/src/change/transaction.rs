@@ -45,7 +45,21 @@ impl Preview {
         let journal = Journal::of(place);
         let entry = turned(&journal, id, undoing)?;
         let files = outcome::files(place, &entry.course(), &|stamp| journal.contents(entry.change.id, stamp));
-        Ok(Preview { summary: entry.change.summary, notes: Vec::new(), files, effects: Vec::new() })
+        let later = journal
+            .entries()
+            .flatten()
+            .take_while(|later| later.change.id > entry.change.id)
+            .filter(|later| !later.change.undone);
+        let notes = later
+            .map(|later| {
+                format!(
+                    "A later change stands, and may have relied on the state before this: {}.",
+                    later.change.summary
+                )
+            })
+            .take(5)
+            .collect();
+        Ok(Preview { summary: entry.change.summary, notes, files, effects: Vec::new() })
     }
 }
 
@@ -116,7 +130,7 @@ fn run(place: &Place, journal: &Journal, mut entry: Entry, blobs: &Blobs) -> Res
     }
     // The change stands from here on. A pending file that outlives this is cleared by the next run.
     let _ = store::erase(&journal.pending_file());
-    unsaved::follow(place, &asked);
+    unsaved::follow(place, &asked, &|stamp| journal.contents(id, stamp));
     Ok(entry.change)
 }
 

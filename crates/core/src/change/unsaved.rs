@@ -1,13 +1,17 @@
 //! Text typed into the editor and not yet saved, kept so that a crash does not lose it.
 
-use super::step::{self, Step, Stored, stamp};
+use super::step::{self, Content, Step, Stored, stamp};
 use super::store;
+use super::write::Contents;
 use crate::error::Result;
+use crate::frontmatter::edit::{self, New};
+use crate::frontmatter::fence::LOOSE;
+use crate::frontmatter::{HIDE_KEY, Node};
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The real file.
     pub path: Stored,
@@ -35,8 +39,7 @@ pub fn load(place: &Place, real: &Path) -> Result<Option<Record>> {
 pub fn keep(place: &Place, real: &Path, base: String, text: String) -> Result<()> {
     // A record that we cannot read is not ours to replace.
     load(place, real)?;
-    let _lock = super::write::lock_data_folder(&place.data_folder())?;
-    store::save(&file(place, real), &store::encode(&Record { path: Stored::from(&real), base, text }))
+    store::save_in_turn(place, &file(place, real), &store::encode(&Record { path: Stored::from(&real), base, text }))
 }
 
 pub fn discard(place: &Place, real: &Path) -> Result<()> {
@@ -47,13 +50,42 @@ pub fn all(place: &Place) -> Vec<Record> {
     store::records(&folder(place)).iter().filter_map(|file| store::load(file).ok().flatten()).collect()
 }
 
-/// Keeps unsaved text with its file when that is renamed or moved. On any failure it stays where it was.
-pub fn follow(place: &Place, steps: &[Step]) {
-    for record in all(place) {
-        let now = step::destination(steps, &record.path);
-        let moved = Record { path: Stored::from(&now), ..record.clone() };
-        if !file(place, &now).exists() && store::save(&file(place, &now), &store::encode(&moved)).is_ok() {
-            let _ = store::erase(&file(place, &record.path));
+/// Keeps unsaved text with its file when that is renamed, moved or hidden. On any failure it stays as it was.
+pub fn follow(place: &Place, steps: &[Step], contents: Contents) {
+    for old in all(place) {
+        let new = steps.iter().fold(old.clone(), |record, step| match step {
+            Step::Put {
+                path,
+                before: Some(Content::File { stamp: before, .. }),
+                after: Some(Content::File { stamp: after, .. }),
+                ..
+            } if *path == record.path && *before == record.base => {
+                let carried = contents(before)
+                    .ok()
+                    .zip(contents(after).ok())
+                    .and_then(|(before, after)| carry(&before, &after, &record.text));
+                carried.map_or(record.clone(), |text| Record { base: after.clone(), text, ..record })
+            }
+            step => {
+                Record { path: Stored::from(&step::destination(std::slice::from_ref(step), &record.path)), ..record }
+            }
+        });
+        let (from, to) = (file(place, &old.path), file(place, &new.path));
+        let saved = new != old && (from == to || !to.exists()) && store::save(&to, &store::encode(&new)).is_ok();
+        if saved && from != to {
+            let _ = store::erase(&from);
         }
     }
+}
+
+/// Makes the same edit in the unsaved text, if it was one of the name or the hide flag and nothing else.
+fn carry(before: &[u8], after: &[u8], unsaved: &str) -> Option<String> {
+    let file = str::from_utf8(after).ok()?;
+    let fields = edit::read_forgivingly(file, LOOSE.find(file).ok()?.yaml).ok()?;
+    let name = fields.get("name").and_then(Node::text).map_or(New::Nothing, New::Text);
+    let flag = fields.get(HIDE_KEY).map_or(New::Nothing, |flag| New::Bool(flag.is_true()));
+    let (key, new) = [("name", name), (HIDE_KEY, flag)]
+        .into_iter()
+        .find(|(key, new)| edit::in_skill(before, key, *new).is_ok_and(|edited| edited == after))?;
+    String::from_utf8(edit::in_skill(unsaved.as_bytes(), key, new).ok()?).ok()
 }

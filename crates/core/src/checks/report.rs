@@ -1,6 +1,6 @@
 //! Runs the checks on skills and words the results.
 
-use super::rules::{CHECKS, similar_description};
+use super::rules::{CHECKS, similar_description, unreadable};
 use super::{Check, Fix, Hit, Severity, Subject, secrets};
 use crate::agents::AgentId;
 use crate::disk::Kind;
@@ -89,7 +89,7 @@ pub fn excerpt(text: &str, line: u32) -> String {
     let line = text::lines(text).nth(line as usize - 1).map_or("", |(_, line)| line.trim_end());
     let is_key_material =
         line.trim().len() >= 40 && line.trim().chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
-    if is_key_material { "*".repeat(40) } else { text::cut(&secrets::mask(line), 200, "…") }
+    if is_key_material { "•".repeat(40) } else { text::cut(&secrets::mask(line), 200, "…") }
 }
 
 impl Survey {
@@ -138,7 +138,8 @@ impl Survey {
                     described.map(|(text, line)| (name, text.to_owned(), line, excerpt(&subject.text, line))),
                 )
             }
-            Err(error) => (vec![super::rules::unreadable::finding(real, &error)], None),
+            Err(_) if self.place.silenced.iter().any(|code| code == unreadable::CHECK.code) => (Vec::new(), None),
+            Err(error) => (vec![unreadable::finding(real, &error)], None),
         };
         let (findings, descriptions): (Vec<_>, Vec<_>) = targets.par_iter().map(|target| look(&target.real)).unzip();
         let report = |(target, findings): (&crate::survey::Target, _)| Report {

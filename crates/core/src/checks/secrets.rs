@@ -8,6 +8,11 @@ use std::ops::Range;
 const SHOWN: usize = 4;
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
+    // Every secret is a long run with a digit in it. Most texts have none, and need no pattern compiled.
+    let mut runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte));
+    if !runs.any(|run| run.len() >= 20 && run.iter().any(u8::is_ascii_digit)) {
+        return Vec::new();
+    }
     let known = pattern!(
         r"(?x-u) \b(?: sk-[A-Za-z0-9_-]{20,} | [sr]k_live_[A-Za-z0-9]{16,} | gh[pousr]_[A-Za-z0-9]{30,} | github_pat_\w{30,} | glpat-[\w-]{20,}
         | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{35} | xox[abprs]-[\w-]{20,} | (?:hf|npm)_[A-Za-z0-9]{30,} | eyJ[\w-]{15,}\.eyJ[\w-]{15,}\.[\w-]{20,} )"
@@ -46,7 +51,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for span in find(text).into_iter().rev() {
         let hidden: String =
-            text[span.start + SHOWN..span.end].chars().map(|c| if c.is_whitespace() { c } else { '*' }).collect();
+            text[span.start + SHOWN..span.end].chars().map(|c| if c.is_whitespace() { c } else { '•' }).collect();
         masked.to_mut().replace_range(span.start + SHOWN..span.end, &hidden);
     }
     masked

@@ -12,12 +12,18 @@ use std::ops::Range;
 pub enum New<'a> {
     Text(&'a str),
     Bool(bool),
+    List(&'a [String]),
     /// Removes the key.
     Nothing,
 }
 
 /// Sets or removes a top-level key in a skill file, which need not be valid UTF-8.
 pub fn in_skill(bytes: &[u8], key: &str, new: New) -> Result<Vec<u8>, Reason> {
+    at_path(bytes, &[key], new)
+}
+
+/// The same for a key inside other maps.
+pub fn at_path(bytes: &[u8], path: &[&str], new: New) -> Result<Vec<u8>, Reason> {
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return Err(Code::Utf16.into());
     }
@@ -31,7 +37,7 @@ pub fn in_skill(bytes: &[u8], key: &str, new: New) -> Result<Vec<u8>, Reason> {
         Err(_) if matches!(new, New::Nothing) => return Ok(bytes.to_vec()),
         Err(_) => (spliced(&file, bom..bom, &own_block), bom + 3 + end.len()..bom + own_block.len() - 3 - end.len()),
     };
-    let mut edited = change(&file, range.clone(), &[key], new)?;
+    let mut edited = change(&file, range.clone(), path, new)?;
     if LOOSE.find(&edited)?.yaml != (range.start..range.end + edited.len() - file.len()) {
         return Err(Code::Uneditable.into());
     }
@@ -110,6 +116,7 @@ fn set_json(value: &mut serde_json::Value, path: &[&str], new: New) -> Option<()
         }
         New::Text(text) => drop(map.insert((*key).into(), text.into())),
         New::Bool(flag) => drop(map.insert((*key).into(), flag.into())),
+        New::List(items) => drop(map.insert((*key).into(), items.into())),
         New::Nothing => drop(map.remove(*key)),
     }
     Some(())
@@ -177,7 +184,7 @@ impl Source<'_> {
         let Some(entry) = map.entry(key) else { return self.add(map, path, new) };
         let span = self.value_span(entry)?;
         match new {
-            New::Nothing if rest.is_empty() || entry.1.entries().len() == 1 => self.remove(map, entry, span.end),
+            New::Nothing if rest.is_empty() || holds_only(&entry.1, rest) => self.remove(map, entry, span.end),
             _ if rest.is_empty() => {
                 let gap = if self.yaml[..span.start].ends_with(':') { " " } else { "" };
                 Some((span.clone(), format!("{gap}{}", written(new, if map.plain { &self.yaml[span] } else { "\"" }))))
@@ -227,7 +234,12 @@ impl Source<'_> {
     fn remove(&self, map: &Node, entry: &(Node, Node), value_end: usize) -> Option<Splice> {
         let start = self.byte(entry.0.chars.start);
         let span = if map.plain {
-            let (start, end) = (self.line_start(start), self.next_line(value_end));
+            let end = self.next_line(value_end);
+            // A comment after the value is the user's, and stays.
+            if let Some(comment) = self.yaml[value_end..end].find('#') {
+                return Some((start..value_end + comment, String::new()));
+            }
+            let start = self.line_start(start);
             // A last line without an end gives up the end of the line before it.
             let unended = end != self.line_start(end) && self.yaml[..start].ends_with(self.end);
             start - if unended { self.end.len() } else { 0 }..end
@@ -240,10 +252,26 @@ impl Source<'_> {
     }
 }
 
+/// Whether removing the key at `path` would leave the map empty.
+fn holds_only(map: &Node, path: &[&str]) -> bool {
+    path.split_first()
+        .is_none_or(|(key, rest)| map.entries().len() == 1 && map.get(key).is_some_and(|inner| holds_only(inner, rest)))
+}
+
 fn written(new: New, old: &str) -> String {
     match new {
         New::Text(text) => scalar::quote_like(old, text),
         New::Bool(flag) => flag.to_string(),
+        New::List(items) => {
+            let item = |text: &String| {
+                if text.contains([',', '[', ']', '{', '}', ':']) {
+                    scalar::double_quote(text)
+                } else {
+                    scalar::quote(text)
+                }
+            };
+            format!("[{}]", items.iter().map(item).collect::<Vec<_>>().join(", "))
+        }
         New::Nothing => String::new(),
     }
 }

@@ -73,7 +73,10 @@ impl Fences {
 fn why_none(text: &str) -> Reason {
     let lines: Vec<_> = text::lines(text).map(|(_, line)| text::js_trim(line)).take(10).collect();
     let has_key = |line: &str| ["name:", "description:"].iter().any(|key| line.starts_with(key));
-    match lines.windows(2).position(|pair| pair[0].starts_with("---") && has_key(pair[1])) {
+    let opens = |index: usize| {
+        lines[..index].iter().all(|line| line.is_empty()) || lines[index + 1..].iter().take(3).any(|line| has_key(line))
+    };
+    match lines.iter().position(|line| line.starts_with("---")).filter(|index| opens(*index)) {
         Some(index) => Reason::from(Code::MisplacedFrontmatter).line(index as u32 + 1),
         None => Code::NoFrontmatter.into(),
     }

@@ -58,7 +58,18 @@ pub struct Page {
     /// What is wrong with the frontmatter, if anything.
     pub fault: Option<String>,
     pub hidden: bool,
+    pub env: Vec<Variable>,
     pub body: Vec<Markup>,
+}
+
+/// One entry of `env`.
+#[derive(Serialize, TS)]
+pub struct Variable {
+    pub name: String,
+    pub description: String,
+    pub default: String,
+    pub required: bool,
+    pub secret: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -73,7 +84,9 @@ pub struct Field {
 pub enum FieldKind {
     Text,
     Flag,
-    /// A number, a list or a map, which only the text editor changes.
+    /// Words, shown with commas between them.
+    List,
+    /// A number, a deeper list or a map, which only the text editor changes.
     Other,
 }
 
@@ -102,6 +115,15 @@ impl Page {
                 Value::Text(text) => (text.clone(), FieldKind::Text),
                 Value::Null => (String::new(), FieldKind::Text),
                 Value::Bool(flag) => (flag.to_string(), FieldKind::Flag),
+                Value::List(items)
+                    if let Some(words) = items
+                        .iter()
+                        .map(|item| item.text().filter(|word| !word.contains(',')))
+                        .collect::<Option<Vec<_>>>() =>
+                {
+                    (words.join(", "), FieldKind::List)
+                }
+                Value::Number(number) if key.text() == Some("version") => (number.clone(), FieldKind::Text),
                 Value::Number(number) => (number.clone(), FieldKind::Other),
                 _ => (
                     text::cut(yaml_serde::to_string(&node.to_json()).unwrap_or_default().trim_end(), 20_000, "…"),
@@ -110,7 +132,25 @@ impl Page {
             };
             Field { key: key.key(), value, kind }
         };
+        let variable = |(name, details): &(frontmatter::Node, frontmatter::Node)| {
+            let text = |key| details.get(key).and_then(frontmatter::Node::scalar).unwrap_or_default().to_owned();
+            let flag = |key| details.get(key).is_some_and(frontmatter::Node::is_true);
+            Variable {
+                name: name.key(),
+                description: text("description"),
+                default: text("default"),
+                required: flag("required"),
+                secret: flag("secret"),
+            }
+        };
         Page {
+            env: root
+                .iter()
+                .filter_map(|root| root.get("env"))
+                .flat_map(|env| env.entries())
+                .take(100)
+                .map(variable)
+                .collect(),
             fields: root.iter().flat_map(|root| root.entries()).take(500).map(field).collect(),
             fault: fault.map(|fault| words::sentence(&fault, "an agent", &|path| path.display().to_string())),
             hidden: root.as_ref().and_then(|root| root.get(HIDE_KEY)).is_some_and(frontmatter::Node::is_true),
@@ -132,7 +172,7 @@ impl Survey {
             unsaved: kept.iter().any(|record| *record.path == **at),
         };
         let own = paths::file_name(real);
-        let page = disk.read_text(real).ok().map(|text| Page::of(&text));
+        let page = disk.read_text(real).ok().map(|text| Page::of(&crate::checks::secrets::mask(&text)));
         let mut listed: Vec<_> =
             files.iter().filter(|(_, at)| disk.kind(at).is_some() && (page.is_some() || disk.exists(at))).collect();
         listed.sort_by_key(|(path, _)| (**path != own, path.contains("node_modules/"), path.contains('/')));

@@ -51,6 +51,7 @@ pub struct UnsavedFile {
 pub enum FieldValue {
     Text(String),
     Flag(bool),
+    List(Vec<String>),
 }
 
 impl Survey {
@@ -58,7 +59,8 @@ impl Survey {
         self.contents_of(&self.target(skill)?, file)
     }
 
-    pub(super) fn open(&self, skill: &Handle, file: &str) -> Result<OpenFile> {
+    /// A preview has its secrets `masked`; the editor must show what it would save.
+    pub(super) fn open(&self, skill: &Handle, file: &str, masked: bool) -> Result<OpenFile> {
         let (path, disk) = (self.real_file(skill, file)?, self.disk.fresh());
         let bytes = disk.read(&path).map_err(Error::reading(&path))?;
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -80,7 +82,7 @@ impl Survey {
                 .map(|(_, kind)| format!("data:image/{kind};base64,{}", encoded())),
             markup: text.as_deref().filter(|_| ending == "md").map(|text| markup::render(fence::body(text))),
             unsaved: unsaved::load(&self.place, &path)?.map(|record| Unsaved { text: record.text, base: record.base }),
-            text,
+            text: text.map(|text| if masked { crate::checks::secrets::mask(&text).into_owned() } else { text }),
         })
     }
 
@@ -110,13 +112,14 @@ impl Survey {
 }
 
 /// The editor's text with one frontmatter value changed, or removed for `None`.
-pub fn with_field(text: &str, key: &str, value: Option<&FieldValue>) -> Result<String> {
+pub fn with_field(text: &str, path: &[String], value: Option<&FieldValue>) -> Result<String> {
     let new = match value {
         Some(FieldValue::Text(text)) => New::Text(text),
         Some(FieldValue::Flag(flag)) => New::Bool(*flag),
+        Some(FieldValue::List(items)) => New::List(items),
         None => New::Nothing,
     };
-    let bytes =
-        edit::in_skill(text.as_bytes(), key, new).map_err(|reason| Error::Uneditable { path: key.into(), reason })?;
+    let bytes = edit::at_path(text.as_bytes(), &path.iter().map(String::as_str).collect::<Vec<_>>(), new)
+        .map_err(|reason| Error::Uneditable { path: path.join(".").into(), reason })?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -29,6 +29,7 @@ fn element(tag: &'static str, children: Vec<Markup>) -> Element {
 }
 
 pub fn render(markdown: &str) -> Vec<Markup> {
+    let markdown = &*crate::checks::secrets::mask(markdown);
     let shown = &markdown[..markdown.floor_char_boundary(SIZE_LIMIT)];
     let (mut open, mut too_deep) = (vec![element("", Vec::new())], 0);
     for event in

@@ -1,5 +1,6 @@
 //! What the window shows and asks for. It serves the window alone, and changes with it.
 
+mod attention;
 mod collisions;
 mod demo;
 mod detail;

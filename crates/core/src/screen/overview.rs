@@ -23,8 +23,6 @@ pub struct AgentSummary {
     pub if_trusted: Option<Vec<String>>,
     pub collisions: Vec<String>,
     pub problems: Vec<Message>,
-    /// How many skills it rejects, or loads with a warning.
-    pub flawed: usize,
 }
 
 impl Survey {
@@ -41,11 +39,6 @@ impl Survey {
             if_trusted: (!view.trusted).then(|| self.gained_by_trust(view)),
             collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
             problems: view.problems.iter().map(|problem| self.message(agent, problem)).collect(),
-            flawed: view
-                .skills
-                .iter()
-                .filter(|skill| !skill.warnings.is_empty() || skill.status == crate::Status::Rejected)
-                .count(),
         }
     }
 

@@ -41,6 +41,25 @@ pub enum Request {
         call: String,
     },
     Choices,
+    /// The figures for the sidebar that take time.
+    Attention {
+        agent: Option<AgentId>,
+    },
+    Findings {
+        agent: Option<AgentId>,
+    },
+    /// `text` is what the editor holds, if the skill is open there.
+    Review {
+        skill: Handle,
+        text: Option<String>,
+    },
+    Checks,
+    Uses {
+        skill: Handle,
+    },
+    Unused {
+        agent: Option<AgentId>,
+    },
     /// Works out a plan and holds it for `Apply`.
     Preview {
         intent: Intent,
@@ -71,13 +90,14 @@ pub enum Request {
     OpenFile {
         skill: Handle,
         file: String,
+        masked: bool,
     },
     ReadPage {
         text: String,
     },
     SetField {
         text: String,
-        key: String,
+        path: Vec<String>,
         value: Option<FieldValue>,
     },
     DiffTexts {
@@ -135,9 +155,9 @@ pub struct Choices {
 
 #[derive(Serialize, TS)]
 pub struct TemplateChoice {
-    id: &'static str,
-    title: &'static str,
-    purpose: &'static str,
+    id: String,
+    title: String,
+    purpose: String,
 }
 
 #[derive(Serialize, TS)]
@@ -157,11 +177,18 @@ fn choices(survey: &Survey) -> Choices {
         path: survey.place.show(&root.path),
         readers,
     };
+    let built_in = TEMPLATES.map(|template| TemplateChoice {
+        id: template.id.into(),
+        title: template.title.into(),
+        purpose: template.purpose.into(),
+    });
+    let own = change::own_templates(&survey.place).into_iter().map(|folder| TemplateChoice {
+        id: crate::paths::file_name(&folder),
+        title: crate::paths::file_name(&folder),
+        purpose: format!("Your own, from {}", survey.place.show_from_home(&folder)),
+    });
     Choices {
-        templates: TEMPLATES
-            .iter()
-            .map(|template| TemplateChoice { id: template.id, title: template.title, purpose: template.purpose })
-            .collect(),
+        templates: built_in.into_iter().chain(own).collect(),
         roots: destinations.into_iter().map(root).collect(),
     }
 }
@@ -182,8 +209,14 @@ impl Session {
             Request::Collisions { agent } => json(survey.collisions(agent)?),
             Request::Compare { left, right } => json(survey.compare(&left, &right)?),
             Request::Prompt { agent } => json(survey.prompt(agent)?),
-            Request::Expand { agent, call } => json(survey.expand(agent, &call)?),
+            Request::Expand { agent, call } => json(crate::checks::secrets::mask(&survey.expand(agent, &call)?)),
             Request::Choices => json(choices(&survey)),
+            Request::Attention { agent } => json(self.attention(agent)?),
+            Request::Findings { agent } => json(self.findings(agent)?),
+            Request::Review { skill, text } => json(survey.review(&skill, text.as_deref())?),
+            Request::Checks => json(survey.check_choices()),
+            Request::Uses { skill } => json(survey.uses(&self.usage()?, &skill)?),
+            Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),
             Request::Preview { intent } => json(self.preview(&intent)?),
             Request::Apply { plan } => json(self.apply_held(plan)?),
             Request::Perform { intent } => json(self.apply(&survey.plan(&intent)?)?),
@@ -193,9 +226,9 @@ impl Session {
             Request::ChangedFiles { id } => json(Change::files(place, id)?),
             Request::Trash => json(TrashItem::all(place)?),
             Request::EraseFromTrash { items } => json(self.then_rescan(TrashItem::erase(place, &items))?),
-            Request::OpenFile { skill, file } => json(survey.open(&skill, &file)?),
+            Request::OpenFile { skill, file, masked } => json(survey.open(&skill, &file, masked)?),
             Request::ReadPage { text } => json(Page::of(&text)),
-            Request::SetField { text, key, value } => json(editor::with_field(&text, &key, value.as_ref())?),
+            Request::SetField { text, path, value } => json(editor::with_field(&text, &path, value.as_ref())?),
             Request::DiffTexts { left, right } => json(diff::rows(&left, &right)),
             Request::KeepUnsaved { skill, file, unsaved } => json(self.keep_unsaved(skill, file, unsaved)?),
             Request::UnsavedFiles => json(survey.unsaved_files()),

@@ -97,7 +97,7 @@ impl Survey {
     }
 
     fn row(&self, skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
-        let description = text::cut(skill.described().trim(), 2_000, "…");
+        let description = text::cut(&crate::checks::secrets::mask(skill.described().trim()), 2_000, "…");
         let (id, name, origin) = (Handle::of(&skill.path), text::cut(&skill.name, 200, "…"), origins.of(skill, root));
         Row { id, name, description, group, cells: Vec::new(), cause: None, wins: None, origin }
     }

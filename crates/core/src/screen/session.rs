@@ -1,21 +1,24 @@
 //! What one window has open: its place, its settings, and the latest survey.
 
+use super::attention::FindingGroup;
 use super::demo;
 use super::editor::Unsaved;
 use super::overview::AgentSummary;
 use super::rows::{Row, RowsUpdate};
 use crate::agents::AgentId;
 use crate::change::{self, Change, Intent, Plan, Preview, unsaved};
+use crate::checks::{Report, Severity};
 use crate::config::{Config, Theme};
 use crate::error::{Error, Result};
 use crate::paths;
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
+use crate::usage::Record;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use ts_rs::TS;
 
 #[derive(Debug, Deserialize, TS)]
@@ -48,6 +51,13 @@ pub enum Setting {
         name: String,
         value: Option<String>,
     },
+    Silence {
+        code: String,
+        silenced: bool,
+    },
+    ReadUsage {
+        on: bool,
+    },
     Demo {
         on: bool,
     },
@@ -70,6 +80,7 @@ pub struct Overview {
     context_tokens: Option<u32>,
     variables: BTreeMap<String, String>,
     demo: bool,
+    reads_usage: bool,
     /// Why changes on disk are not being followed, if they are not.
     unwatched: Option<String>,
     /// What is wrong with our own files.
@@ -109,11 +120,20 @@ pub struct Applied {
     focus: Option<Handle>,
 }
 
+#[derive(Serialize, TS)]
+pub struct Attention {
+    /// Errors and warnings.
+    findings: usize,
+    /// `None` without data.
+    unused: Option<usize>,
+}
+
 struct Scanned {
     survey: Arc<Survey>,
     config: Config,
     troubles: Vec<String>,
     revision: u32,
+    reports: OnceLock<Vec<Report>>,
 }
 
 struct Seat {
@@ -134,6 +154,7 @@ pub struct Session {
     /// The files opened for editing, so that their text can be kept even after they vanish.
     editing: Mutex<HashMap<(String, String), PathBuf>>,
     unwatched: Mutex<Option<String>>,
+    reading_logs: Mutex<()>,
     listener: Listener,
 }
 
@@ -151,6 +172,7 @@ impl Session {
             held: Mutex::default(),
             editing: Mutex::default(),
             unwatched: Mutex::default(),
+            reading_logs: Mutex::default(),
             listener: Box::new(listener),
         }
     }
@@ -167,7 +189,7 @@ impl Session {
         place.added.extend(config.added_folders.iter().cloned());
         let survey = Arc::new(Survey::new(place.clone(), &config.agents(&place)));
         let revision = locked(&self.scanned).as_ref().map_or(1, |scanned| scanned.revision + 1);
-        let scanned = Arc::new(Scanned { survey, config, troubles, revision });
+        let scanned = Arc::new(Scanned { survey, config, troubles, revision, reports: OnceLock::new() });
         *locked(&self.scanned) = Some(scanned.clone());
         (self.listener)();
         scanned
@@ -235,7 +257,7 @@ impl Session {
     }
 
     pub(super) fn overview(&self) -> Overview {
-        let Scanned { survey, config, troubles, revision } = &*self.current();
+        let Scanned { survey, config, troubles, revision, .. } = &*self.current();
         let place = &survey.place;
         let folder = |path: &PathBuf| Folder {
             id: Handle::of(path),
@@ -250,7 +272,7 @@ impl Session {
             found: id.rules().is_found(&survey.disk, place),
             shown: config.agents.get(id.id()).copied(),
         };
-        let history = change::history(place, 1);
+        let history = change::in_reach(place);
         Overview {
             revision: *revision,
             project: folder(&place.project),
@@ -266,9 +288,10 @@ impl Session {
             skills: survey.skill_count(),
             last_agent: config.last_agent.clone(),
             troubles: troubles.iter().cloned().chain(history.as_ref().err().map(Error::to_string)).collect(),
-            last_change: history.unwrap_or_default().pop(),
+            last_change: history.unwrap_or_default(),
             unsaved: unsaved::all(place).len(),
             theme: config.theme,
+            reads_usage: !config.no_usage,
             context_tokens: config.context_tokens,
             variables: config.env.clone(),
             demo: place.home != locked(&self.seat).place.home,
@@ -284,6 +307,40 @@ impl Session {
         let update = RowsUpdate::between(&old.unwrap_or_default(), &rows, groups, scanned.revision);
         *sent = Some((agent, scanned.revision, rows));
         Ok(update)
+    }
+
+    pub(super) fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
+        let Scanned { survey, reports, .. } = &*self.current();
+        // On threads of its own, so that a scan or a preview never waits behind it.
+        let pool =
+            || rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2)).build().ok();
+        let check =
+            || pool().and_then(|pool| pool.install(|| survey.check(&survey.checkable()).ok())).unwrap_or_default();
+        survey.grouped(reports.get_or_init(check), agent)
+    }
+
+    pub(super) fn usage(&self) -> Result<Record> {
+        let (_alone, survey) = (locked(&self.reading_logs), self.survey());
+        if Config::load(&survey.place)?.no_usage {
+            Ok(Record::default())
+        } else {
+            Record::update(&survey.place, &survey.agents())
+        }
+    }
+
+    pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
+        let findings = self
+            .findings(agent)?
+            .iter()
+            .filter(|group| group.severity != Severity::Hint)
+            .map(|group| group.total)
+            .sum();
+        let unused = self
+            .usage()
+            .ok()
+            .map(|record| self.survey().unused(&record, agent))
+            .filter(|unused| !unused.read.is_empty());
+        Ok(Attention { findings, unused: unused.map(|unused| unused.skills.len()) })
     }
 
     pub(super) fn preview(&self, intent: &Intent) -> Result<HeldPlan> {
@@ -350,6 +407,17 @@ impl Session {
             }
             Setting::ShowAgent { agent, shown } => update(&|config| put(&mut config.agents, agent.id(), shown))?,
             Setting::Variable { name, value } => update(&|config| put(&mut config.env, name.trim(), value.clone()))?,
+            Setting::Silence { code, silenced } => update(&|config| {
+                config.silenced_checks.retain(|known| *known != code);
+                config.silenced_checks.extend(silenced.then(|| code.clone()));
+            })?,
+            Setting::ReadUsage { on } => {
+                let _no_reading = locked(&self.reading_logs);
+                update(&|config| config.no_usage = !on)?;
+                if !on {
+                    Record::forget(&place)?;
+                }
+            }
             Setting::Demo { on: true } => self.open_demo()?,
             Setting::Demo { on: false } => self.close_demo(),
         }

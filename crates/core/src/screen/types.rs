@@ -1,12 +1,13 @@
 //! Generates the window's TypeScript types, and holds the copy in `ui` to them.
 
+use super::attention::{AgentUses, CheckChoice, FindingGroup, Review, Unused};
 use super::collisions::Collisions;
 use super::detail::{Detail, Page};
 use super::editor::{OpenFile, UnsavedFile};
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
-use super::session::{Applied, HeldPlan, Overview};
+use super::session::{Applied, Attention, HeldPlan, Overview};
 use crate::contents::FileDifference;
 use crate::{Change, DiffRow, FileChange, TrashItem};
 use std::collections::BTreeMap;
@@ -25,6 +26,12 @@ struct Answers {
     prompt: Prompt,
     expand: String,
     choices: Choices,
+    attention: Attention,
+    findings: Vec<FindingGroup>,
+    review: Review,
+    checks: Vec<CheckChoice>,
+    uses: Vec<AgentUses>,
+    unused: Unused,
     preview: HeldPlan,
     apply: Applied,
     perform: Applied,

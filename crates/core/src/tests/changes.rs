@@ -415,3 +415,78 @@ fn a_path_from_the_web_view_counts_only_if_the_survey_knows_it() {
     let new = Intent::New { name: "b".into(), description: "d".into(), root: root.into(), template: "minimal".into() };
     assert!(home.refusal(new).ends_with("not a folder that takes skills."));
 }
+
+#[test]
+fn a_folder_that_is_more_than_the_skill_is_neither_renamed_nor_moved_nor_copied() {
+    let home = tree(
+        "
+        //- dotfiles = a
+        //- dotfiles/zshrc
+        //- .agents/skills/a/SKILL.md -> ../../../dotfiles/SKILL.md
+        //- .agents/skills/a/run.sh
+        //- code/tool = tool
+        //- code/tool/.git/HEAD
+        //- .agents/skills/tool -> ../../code/tool
+    ",
+    );
+    home.perform(rename(&home, ".agents/skills/a", "b")).unwrap();
+    assert_eq!(
+        home.perform(rename(&home, ".agents/skills/tool", "c")).unwrap(),
+        "~/code/tool keeps its name, since other things depend on it."
+    );
+    assert_eq!(
+        (link(&home, ".agents/skills/b/SKILL.md"), link(&home, ".agents/skills/c")),
+        ("../../../dotfiles/SKILL.md".into(), "../../code/tool".into())
+    );
+    for skill in [".agents/skills/b", ".agents/skills/c"] {
+        assert!(
+            home.refusal(Intent::Move { skill: home.skill(skill), root: home.root("shop/.pi/skills") })
+                .contains("more than this skill")
+        );
+    }
+    home.perform(Intent::Duplicate {
+        skill: home.skill(".agents/skills/b"),
+        name: "d".into(),
+        root: home.root(".agents/skills"),
+    })
+    .unwrap();
+    assert!(home.path(".agents/skills/d/run.sh").exists() && !home.path(".agents/skills/d/zshrc").exists());
+    assert!(home.read("dotfiles/SKILL.md").contains("name: b"));
+}
+
+#[test]
+fn a_folder_that_a_manifest_names_keeps_its_name() {
+    let home = tree(
+        r#"
+        //- .pi/agent/settings.json
+        { "packages": ["./kit"] }
+        //- .pi/agent/kit/package.json
+        { "pi": { "skills": ["./skills/a"] } }
+        //- .pi/agent/kit/skills/a = a
+    "#,
+    );
+    home.perform(rename(&home, ".pi/agent/kit/skills/a", "b")).unwrap();
+    assert_eq!(
+        (home.verdicts("pi").as_str(), home.survey().views[0].skills[0].name.as_str()),
+        ("listed    .pi/agent/kit/skills/a\n", "b")
+    );
+}
+
+#[test]
+fn unsaved_text_follows_a_rename_without_a_conflict() {
+    let home = tree("//- .agents/skills/a = a");
+    let saved = home.read(".agents/skills/a/SKILL.md");
+    crate::change::unsaved::keep(
+        &home.place,
+        &home.path(".agents/skills/a/SKILL.md"),
+        stamp(saved.as_bytes()),
+        saved.clone() + "More.",
+    )
+    .unwrap();
+    home.perform(rename(&home, ".agents/skills/a", "b")).unwrap();
+    let (kept, saved) = (
+        crate::change::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md")).unwrap().unwrap(),
+        home.read(".agents/skills/b/SKILL.md"),
+    );
+    assert_eq!((kept.base, kept.text), (stamp(saved.as_bytes()), saved + "More."));
+}

@@ -82,7 +82,7 @@ const ENTRIES: [&str; 20] = [
     "name: \"a\\n\"",
     "description: 中文 text",
     "description: one\n  two",
-    "description: |\n  a\n\n  b",
+    "description: |\n  あ\n\n  b文",
     "description: >-\n  'a' b",
     "keep: |+\n  a\n",
     "colon: a: b",
@@ -162,7 +162,7 @@ proptest! {
     }
 
     #[test]
-    fn no_agent_and_no_view_panics_on_any_file(file in mangled()) {
+    fn no_agent_check_or_view_panics_on_any_file(file in mangled()) {
         let mut disk = crate::disk::Disk::default();
         let top = std::env::temp_dir().ancestors().last().unwrap().join("no such home");
         let place = crate::Place::new(top.clone(), top.join("shop"), Default::default());
@@ -172,6 +172,11 @@ proptest! {
         for agent in crate::AgentId::all().take(6) {
             prop_assert!(!agent.look(&disk, &place).skills.is_empty());
         }
+        let survey = crate::Survey::of(disk, place.clone(), &[crate::AgentId::REFERENCE]);
+        let skills = vec![crate::Handle::of(&top.join(".agents/skills/a/SKILL.md"))];
+        prop_assert!(survey.check(&skills).is_ok());
+        let fixes = survey.plan(&crate::Intent::Fix { skills, code: None }).unwrap();
+        prop_assert!(!fixes.summary.starts_with("Fixed 50"), "the fixes never end: {}", file.escape_ascii());
         let request = crate::screen::Request::ReadPage { text: String::from_utf8_lossy(&file).into() };
         prop_assert!(crate::screen::Session::new(place.clone(), || ()).answer(request).is_ok());
     }
@@ -183,4 +188,18 @@ proptest! {
         let (ours, other) = (read_forgivingly(&file, 0..file.len()).unwrap(), yaml_serde::from_str::<yaml_serde::Value>(&file).unwrap());
         prop_assert_eq!((ours.get("key").unwrap().text(), other["key"].as_str()), (Some(&*text), Some(&*text)));
     }
+}
+
+#[test]
+fn removing_a_key_leaves_its_comment_and_no_empty_map() {
+    assert_eq!(edited("---\na: 1\nb: true # why\n---\n", "b", New::Nothing), "---\na: 1\n# why\n---\n");
+    let set = |file: &[u8], path: &[&str], new| crate::frontmatter::edit::at_path(file, path, new).unwrap();
+    let items = ["x, y".into()];
+    let declared = set(
+        &set(b"---\na: 1\n---\n", &["env", "A", "secret"], New::Bool(true)),
+        &["env", "A", "default"],
+        New::List(&items),
+    );
+    assert_eq!(declared, b"---\na: 1\nenv:\n  A:\n    secret: true\n    default: [\"x, y\"]\n---\n");
+    assert_eq!(set(&declared, &["env", "A"], New::Nothing), b"---\na: 1\n---\n");
 }

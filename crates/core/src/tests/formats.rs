@@ -23,6 +23,12 @@ fn version_1_opens_whole() {
     );
     assert_eq!((config.recent_projects, config.added_folders), (vec![home.path("shop")], vec![home.path("extra")]));
     assert_eq!((config.agents["codex"], config.env["CODEX_HOME"].as_str()), (false, "~/codex"));
+    assert_eq!(config.silenced_checks, ["bom"]);
+    let (survey, usage) = (
+        crate::Survey::new(home.place.clone(), &[crate::AgentId::REFERENCE]),
+        crate::usage::Record::update(&home.place, &[]).unwrap(),
+    );
+    assert_eq!(usage.of(&survey, &survey.views[0])(&survey.views[0].skills[0]).unwrap().by_command, 1);
     assert_eq!(unsaved::all(&home.place)[0].text, "Half a thought");
     assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
 

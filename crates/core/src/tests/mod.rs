@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod changes;
+mod checks;
 mod edits;
 pub mod faults;
 mod formats;
@@ -9,6 +10,7 @@ mod formats;
 mod limits;
 mod sequences;
 mod switches;
+mod usage;
 mod verdicts;
 
 use crate::{AgentId, Handle, Intent, Place, Result, Survey};

@@ -239,3 +239,18 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     plan.apply(&home.place).unwrap();
     assert!(!lock.exists() && home.verdicts("pi").starts_with("disabled"));
 }
+
+#[test]
+fn switching_on_brings_back_the_rule_that_switching_off_replaced() {
+    for (id, file, text) in [
+        ("opencode", ".config/opencode/opencode.json", r#"{"permission":{"skill":{"*":"allow","a":"ask"}}}"#),
+        ("claude", ".claude/settings.json", r#"{"skillOverrides":{"a":"name-only"}}"#),
+    ] {
+        let home = tree("//- .claude/skills/a = a");
+        home.write(file, text);
+        home.perform(switch(&home, id, ".claude/skills/a", false, None)).unwrap();
+        home.write(file, home.read(file) + "\n");
+        home.perform(switch(&home, id, ".claude/skills/a", true, None)).unwrap();
+        assert_eq!(home.read(file), format!("{text}\n"));
+    }
+}

@@ -2,6 +2,7 @@
 //! content is bad enough to be refused.
 
 mod listing;
+mod logs;
 mod plugins;
 mod read;
 
@@ -14,6 +15,7 @@ use crate::error::Result;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
+use crate::usage::Logs;
 use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -23,7 +25,16 @@ pub struct Claude;
 const SKILLS: Walk = Walk { depths: 1..=1, dot_folders: true, ..Walk::EVERYWHERE };
 const COMMANDS: Walk = Walk { loose: Some(ANY_DEPTH), dot_folders: true, ..Walk::EVERYWHERE };
 const RESERVED_FOLDERS: [&str; 2] = ["synced", "anthropic-skills"];
-const BUILT_IN: [&str; 3] = ["compact", "init", "simplify"];
+/// As it reports them without a terminal, so those that need one are missing.
+#[rustfmt::skip]
+const BUILT_IN: [&str; 42] = [
+    "agents", "auto-mode-setup", "autocompact", "batch", "claude-api", "clear", "code-review",
+    "color", "compact", "config", "context", "dataviz", "debug", "deep-research",
+    "doctor", "effort", "fast", "fewer-permission-prompts", "focus", "goal", "heapdump",
+    "init", "insights", "list-agents", "loop", "mcp", "model", "output-style",
+    "plugin-authoring", "recap", "reload-plugins", "reload-skills", "rename", "run", "run-skill-generator",
+    "security-review", "simplify", "team-onboarding", "update-config", "usage", "verify", "workflow-authoring",
+];
 const OVERRIDES: &str = "skillOverrides";
 const MANAGED: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -93,7 +104,13 @@ impl Agent for Claude {
         if scope == Some(Scope::Project) && *file == personal_file(plan.place, Scope::User) {
             return set_override(plan, &personal_file(plan.place, Scope::Project), skill, Some("on"));
         }
-        set_override(plan, file, skill, None)
+        let earlier =
+            skill.is_off().then(|| settings::earlier_word(plan, file, &[OVERRIDES, &skill.name], "off")).flatten();
+        set_override(plan, file, skill, earlier.as_deref())
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod listing;
+mod logs;
 mod read;
 
 use super::scan::{self, Scan};
@@ -13,6 +14,7 @@ use crate::error::Result;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
+use crate::usage::Logs;
 use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
 use config::Config;
 use std::path::{Path, PathBuf};
@@ -95,6 +97,10 @@ impl Agent for Codex {
 
     fn hide(&self, plan: &mut Planner, skill: &Skill, hidden: bool) -> Result<()> {
         read::set_policy(plan, paths::parent(&skill.real), hidden)
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Pi, the reference agent: the first copy of a name wins, in the order of its sources.
 
+mod logs;
 mod packages;
 mod patterns;
 mod settings;
@@ -17,6 +18,7 @@ use crate::frontmatter::{HIDE_KEY, Node};
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::text::{self, escape_xml};
+use crate::usage::Logs;
 use crate::verdict::{Scope, Skill, Status, View};
 use std::path::{Path, PathBuf};
 
@@ -99,6 +101,10 @@ impl Agent for Pi {
 
     fn switch_on(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         switches::on(plan, view.root_of(skill), skill, scope)
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

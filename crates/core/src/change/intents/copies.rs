@@ -33,7 +33,7 @@ impl Work<'_, '_> {
                 }
                 None => {}
             }
-            let extent = self.survey.extent(&target.real);
+            let extent = self.survey.whole(target);
             let folder = root.join(paths::file_name(&if extent == target.real {
                 extent.with_extension("")
             } else {
@@ -43,7 +43,7 @@ impl Work<'_, '_> {
                 return Err(Error::Refused(format!("{} already exists, and is left alone.", self.show(&folder))));
             }
             match (copy, extent == target.real) {
-                (true, _) => drop(self.copy_into(&target.real, &folder)?),
+                (true, _) => drop(self.copy_into(target, &folder)?),
                 (false, true) => self.plan.link_to(&folder.join("SKILL.md"), &extent)?,
                 (false, false) => self.plan.link_to(&folder, &extent)?,
             }

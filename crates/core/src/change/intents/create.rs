@@ -2,12 +2,15 @@
 
 use super::{Work, check_name};
 use crate::agents::standard;
+use crate::checks::Subject;
+use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::quote;
-use crate::survey::Handle;
+use crate::place::Place;
+use crate::survey::{Handle, Target};
 use crate::{paths, text};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Template {
     pub id: &'static str,
@@ -49,6 +52,19 @@ pub const TEMPLATES: [Template; 4] = [
     },
 ];
 
+fn own_templates_folder(place: &Place) -> PathBuf {
+    place.config_folder().join("templates")
+}
+
+/// The user's own templates: each is an ordinary skill folder, and its name is its id.
+pub fn own_templates(place: &Place) -> Vec<PathBuf> {
+    let disk = Disk::default();
+    let is_template = |folder: &PathBuf| {
+        disk.exists(&folder.join("SKILL.md")) && TEMPLATES.iter().all(|built_in| !folder.ends_with(built_in.id))
+    };
+    disk.folders_in(&own_templates_folder(place)).into_iter().filter(is_template).collect()
+}
+
 impl Work<'_, '_> {
     pub(super) fn create(&mut self, name: &str, description: &str, root: &Handle, template: &str) -> Result<String> {
         check_name(name)?;
@@ -58,50 +74,85 @@ impl Work<'_, '_> {
             ));
         }
         standard::description_fault(description).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))?;
-        let ids = || TEMPLATES.map(|template| template.id).join(", ");
-        let template = TEMPLATES
-            .iter()
-            .find(|known| known.id == template)
-            .ok_or_else(|| Error::Refused(format!("There is no template {template}. Choose from {}.", ids())))?;
-        let folder = self.survey.root(root)?.join(name);
+        let (folder, own) = (self.survey.root(root)?.join(name), own_templates(&self.survey.place));
+        let file = folder.join("SKILL.md");
         if self.plan.disk.kind(&folder).is_some() {
             return Err(Error::Taken(folder));
+        } else if let Some(template) = TEMPLATES.iter().find(|known| known.id == template) {
+            let content = format!(
+                "---\nname: {}\ndescription: {}\n---\n\n# {name}\n\n{}",
+                quote(name),
+                quote(description),
+                text::with_lf(template.body)
+            );
+            self.plan.create(&file, content.into_bytes(), false)?;
+            for (path, content) in template.files {
+                self.plan.create(
+                    &paths::tidy(&folder.join(path)),
+                    text::with_lf(content).into_bytes(),
+                    content.starts_with("#!"),
+                )?;
+            }
+        } else if let Some(source) = own.iter().find(|own| paths::file_name(own) == template) {
+            self.copy_into(&self.survey.target(&Handle::of(&source.join("SKILL.md")))?, &folder)?;
+            self.set_field(&file, "name", New::Text(name))?;
+            self.set_field(&file, "description", New::Text(description))?;
+        } else {
+            let ids: Vec<_> = TEMPLATES
+                .iter()
+                .map(|known| known.id.to_owned())
+                .chain(own.iter().map(|own| paths::file_name(own)))
+                .collect();
+            return Err(Error::Refused(format!("There is no template {template}. Choose from {}.", ids.join(", "))));
         }
-        let (file, body) = (folder.join("SKILL.md"), text::with_lf(template.body));
-        let content =
-            format!("---\nname: {}\ndescription: {}\n---\n\n# {name}\n\n{body}", quote(name), quote(description));
-        self.plan.create(&file, content.into_bytes(), false)?;
-        for (path, content) in template.files {
-            self.plan.create(
-                &paths::tidy(&folder.join(path)),
-                text::with_lf(content).into_bytes(),
-                content.starts_with("#!"),
-            )?;
-        }
+        let real = self.plan.disk.real(&file);
+        let findings = Subject::new(self.survey, &self.plan.disk, &real, self.plan.read(&real)?).findings(false);
+        findings.into_iter().for_each(|finding| self.plan.note(finding.message));
         self.plan.plan.focus = Some(file);
         Ok(format!("Created {name}"))
+    }
+
+    pub(super) fn save_template(&mut self, skill: &Handle) -> Result<String> {
+        let target = self.survey.target(skill)?;
+        check_name(&target.name)?;
+        let is_built_in = TEMPLATES.iter().any(|built_in| built_in.id == target.name);
+        let id = if is_built_in { format!("my-{}", target.name) } else { target.name.clone() };
+        self.copy_into(&target, &own_templates_folder(&self.survey.place).join(id))?;
+        Ok(format!("Saved {} as a template", target.name))
     }
 
     pub(super) fn duplicate(&mut self, skill: &Handle, name: &str, root: &Handle) -> Result<String> {
         check_name(name)?;
         let target = self.survey.target(skill)?;
-        let file = self.copy_into(&target.real, &self.survey.root(root)?.join(name))?;
+        let file = self.copy_into(&target, &self.survey.root(root)?.join(name))?;
         self.set_field(&file, "name", New::Text(name))?;
         self.plan.plan.focus = Some(file);
         Ok(format!("Copied {} as {name}", target.name))
     }
 
     /// Copies a skill to `folder`, and returns the copy's file. A loose file gains a folder.
-    pub(super) fn copy_into(&mut self, real: &Path, folder: &Path) -> Result<std::path::PathBuf> {
-        let extent = self.survey.extent(real);
+    pub(super) fn copy_into(&mut self, target: &Target, folder: &Path) -> Result<PathBuf> {
+        let source = self.survey.whole(target);
         if self.plan.disk.kind(folder).is_some() {
             return Err(Error::Taken(folder.to_owned()));
+        } else if source != target.real {
+            self.plan.copy(&source, folder)?;
+            self.mend_links_inside(&source, &self.plan.disk.real(folder))?;
         }
-        if extent == real {
-            return self.plan.copy(real, &folder.join("SKILL.md")).map(|()| folder.join("SKILL.md"));
+        let file = folder.join(
+            target
+                .path
+                .file_name()
+                .filter(|_| paths::is_skill_md(&target.path) && source != target.real)
+                .unwrap_or("SKILL.md".as_ref()),
+        );
+        // The copy gets a file of its own, or editing it would edit the original.
+        if self.plan.disk.link_target(&file).is_some() {
+            self.plan.delete_file(&file)?;
         }
-        self.plan.copy(&extent, folder)?;
-        self.mend_links_inside(&extent, &self.plan.disk.real(folder))?;
-        Ok(folder.join(real.file_name().unwrap_or_default()))
+        if self.plan.disk.kind(&file).is_none() {
+            self.plan.copy(&target.real, &file)?;
+        }
+        Ok(file)
     }
 }

@@ -8,7 +8,7 @@ mod hide;
 mod relocate;
 mod switch;
 
-pub use create::TEMPLATES;
+pub use create::{TEMPLATES, own_templates};
 
 use super::planner::{Plan, Planner};
 use super::trash;
@@ -102,6 +102,9 @@ pub enum Intent {
         skill: Handle,
         file: String,
     },
+    SaveTemplate {
+        skill: Handle,
+    },
     /// Applies the fixes of one check, or of all.
     Fix {
         skills: Vec<Handle>,
@@ -139,6 +142,7 @@ impl Survey {
             Intent::AddFile { skill, file } => work.add_file(skill, file),
             Intent::RenameFile { skill, file, to } => work.rename_file(skill, file, to),
             Intent::DeleteFile { skill, file } => work.delete_file(skill, file),
+            Intent::SaveTemplate { skill } => work.save_template(skill),
             Intent::Fix { skills, code } => work.fix(skills, code.as_deref()),
             Intent::Trust { agent } => work.trust(*agent),
             Intent::AddRoot { agent, root } => work.add_root(*agent, root),

@@ -29,16 +29,51 @@ impl Work<'_, '_> {
         self.warn_if_owned(&target);
         self.set_field(&target.real, "name", New::Text(name))?;
         let extent = self.survey.extent(&target.real);
-        let to = renamed(&extent, extent == target.real, name);
-        self.relocate(&target, &extent, &to, Some(name))?;
+        let before = self.plan.clone();
+        if self.may_rename(&target, &extent) {
+            self.relocate(&target, &extent, &renamed(&extent, extent == target.real, name), Some(name))?;
+            if self.is_still_read(&target) {
+                return Ok(format!("Renamed {} to {name}", target.name));
+            }
+        }
+        *self.plan = before;
+        self.plan.note(format!("{} keeps its name, since other things depend on it.", self.show(&extent)));
+        self.relocate(&target, &extent, &extent, Some(name))?;
         Ok(format!("Renamed {} to {name}", target.name))
+    }
+
+    /// Outside the roots, a checkout or something named otherwise is more than this skill's own.
+    fn may_rename(&self, target: &Target, extent: &Path) -> bool {
+        let ways: Vec<_> =
+            self.survey.verdicts(&target.real).flat_map(|(_, skill)| skill.locations()).chain([&target.path]).collect();
+        let is_named_so = |way: &&PathBuf| self.survey.extent(way).file_name() == extent.file_name();
+        ways.iter().any(|way| !self.survey.is_through_link(way))
+            || (ways.iter().any(is_named_so) && !self.survey.disk.exists(&extent.join(".git")))
+    }
+
+    /// A package's manifest, for one, may name the folder.
+    fn is_still_read(&self, target: &Target) -> bool {
+        let real = step::destination(&self.plan.plan.steps, &target.real);
+        let mut readers = self
+            .survey
+            .verdicts(&target.real)
+            .filter(|(view, skill)| skill.status != Status::Skipped && view.root_of(skill).is_owned());
+        readers.all(|(view, _)| {
+            self.look(view.agent, None).skill(&real).is_some_and(|skill| skill.status != Status::Skipped)
+        })
     }
 
     pub(super) fn move_to(&mut self, handle: &Handle, root: &Handle) -> Result<String> {
         let (target, root) = (self.subject(handle)?, self.survey.root(root)?);
         let extent = self.survey.extent(&target.real);
         let mut to = self.plan.disk.real(&root).join(extent.file_name().unwrap_or_default());
-        if to == extent {
+        if self.survey.whole(&target) != extent || !self.may_rename(&target, &extent) {
+            return Err(Error::Refused(format!(
+                "{} links to {}, which is more than this skill. Duplicate or share it instead.",
+                self.show(&target.path),
+                self.show(&extent)
+            )));
+        } else if to == extent {
             return Err(Error::Refused(format!("{} is already in {}.", target.name, self.show(&root))));
         } else if extent == target.real {
             // Few roots take loose files, so it gets a folder.
@@ -76,7 +111,7 @@ impl Work<'_, '_> {
         for path in &locations {
             let extent = everyone.extent(path);
             let (at, mut now) = (disk.locate(&extent), path.clone());
-            let new = name.map(|name| renamed(&at, extent == *path, name));
+            let new = name.filter(|_| at != from || from != to).map(|name| renamed(&at, extent == *path, name));
             match new.filter(|new| !moves.iter().any(|(old, taken)| taken == new && *old != at)) {
                 Some(new) => {
                     now = paths::moved(path, &extent, &extent.with_file_name(new.file_name().unwrap_or_default()))

@@ -58,12 +58,20 @@ impl Work<'_, '_> {
                 .map(|skill| &skill.name)
                 .collect();
             let is_meant = |skill: &&Skill| files.contains(&skill.real) || names.contains(&skill.name);
+            let is_user_only =
+                |skill: &Skill| skill.reason.as_ref().is_some_and(|reason| reason.code == crate::Code::UserOnly);
             let can_run = |skill: &Skill| skill.status.is_loaded() || !by_name;
             let pending: Vec<_> = view
                 .skills
                 .iter()
                 .filter(is_meant)
-                .filter(|skill| if on { skill.is_off() } else { !skill.is_off() && can_run(skill) })
+                .filter(|skill| {
+                    if on {
+                        skill.is_off() || (round == 0 && is_user_only(skill))
+                    } else {
+                        !skill.is_off() && can_run(skill)
+                    }
+                })
                 .collect();
             let Some(first) = pending.first() else { return Ok(view) };
             if !on && round == 1 && scope.is_none() {

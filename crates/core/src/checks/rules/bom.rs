@@ -7,7 +7,7 @@ pub const CHECK: Check = Check {
     explanation: "Codex and Gemini CLI cannot get past the invisible mark that some Windows editors put first. Pi before 0.84.3 drops the skill too.",
     agents: &["codex", "gemini"],
     example: Some(b"\xef\xbb\xbf---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -12,7 +12,7 @@ pub const CHECK: Check = Check {
     explanation: "The instructions point at a file that is not there. Paths start at the skill's folder.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSee [the format](references/format.md).\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -27,7 +27,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 let is_relative = pattern!(r"^[\w.][\w ./+-]*$").is_match(&path) && path.contains(['.', '/']);
                 named.extend(is_relative.then(|| (span.start, path.into_owned())));
             }
-            Event::Code(text) | Event::Text(text) => {
+            // Code that shows link syntax is an example.
+            Event::Code(text) | Event::Text(text) if !text.contains("](") => {
                 // A bare path may be one in the user's project, so it counts only under a folder that the skill has.
                 let bare = pattern!(
                     r"(?:^|[\s\x22'(=])((?:\./)?(scripts|references|assets)/[\w./-]+\.\w{1,4})(?:$|[\s\x22'),:;]|\.(?:\s|$))"

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "Claude Code ends the frontmatter at any three dashes, even inside a value, and loses every key after them.",
     agents: &["claude"],
     example: Some(b"---\nname: notes\ndescription: Writes notes --- and more.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     explanation: "In an unquoted value, a space and # start a comment, and the model never sees the rest.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes notes for #releases in chat.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

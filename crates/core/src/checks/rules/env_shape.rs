@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "env maps each variable's name to its description, required, secret and default. A secret has no default, since that would be written in the skill.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nenv:\n  API_TOKEN:\n    required: maybe\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

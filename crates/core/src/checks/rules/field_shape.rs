@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "license, compatibility, version and author are text; metadata maps names to text; allowed-tools is text or a list of it; platforms and environments are lists. It is an error where Codex or Copilot CLI would reject the skill.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nlicense: [MIT]\n---\n"),
-    run: run,
+    run,
 };
 
 const PLATFORMS: [&str; 5] = ["linux", "darwin", "macos", "windows", "win32"];

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "On Linux, agents find only SKILL.md in exactly those capitals. Pi takes skill.md under .agents as a loose file, though not before 0.84.3.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Only a bare true or false is a flag. With yes or a quoted word, Pi still shows a hidden skill to the model, and Copilot CLI rejects it.",
     agents: &["pi", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable-model-invocation: yes\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

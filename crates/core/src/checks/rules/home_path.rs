@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "It exists on one machine only. Start at the skill's folder, or at ~.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nRead /Users/ada/notes/style.md first.\n"),
-    run: run,
+    run,
 };
 
 /// Names that stand for anyone, or for a container's user.

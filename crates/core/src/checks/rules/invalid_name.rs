@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     explanation: "The standard allows 1 to 64 lower-case letters, digits and single hyphens between them. It is an error where Codex or Copilot CLI would reject the name. Rename the skill, so that links and settings follow.",
     agents: &[],
     example: Some(b"---\nname: Release_Notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

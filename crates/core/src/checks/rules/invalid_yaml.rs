@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Most agents drop the skill. Claude Code loads it without its frontmatter, so that a skill meant to be hidden is visible.",
     agents: &["pi", "claude", "codex", "opencode", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ntools:\n  - a\n b: c\n- d\n---\n"),
-    run: run,
+    run,
 };
 
 /// The slips that have a check, and a better explanation, of their own.

@@ -7,7 +7,7 @@ pub const CHECK: Check = Check {
     explanation: "The whole file enters the context whenever the skill is used. The standard advises staying under 500 lines, and moving detail into files that are read on demand.",
     agents: &[],
     example: None,
-    run: run,
+    run,
 };
 
 const LIMIT: usize = 500;

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "The standard allows 500 characters.",
     agents: &[],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Copilot CLI rejects a description of more than 1,024 characters, and Pi warns. An emoji counts as two. Move the detail into the instructions.",
     agents: &["copilot"],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "The description is all that the model sees when it chooses a skill.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: Some(b"---\nname: notes\n---\nSteps.\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

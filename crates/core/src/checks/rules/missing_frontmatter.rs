@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "A skill starts with a name and a description between two lines of ---.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: Some(b"# Notes\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     explanation: "Gemini CLI and OpenCode do not fall back on the folder's name.",
     agents: &["gemini", "opencode"],
     example: Some(b"---\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Agents ignore a key that they do not know, and capitals count.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable_model_invocation: true\n---\n"),
-    run: run,
+    run,
 };
 
 const KEYS: [&str; 16] = [

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "The standard wants them equal. Claude Code goes by the folder and the others by the name, so the skill's command differs between agents. Renaming the skill changes both.",
     agents: &[],
     example: Some(b"---\nname: changelog\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

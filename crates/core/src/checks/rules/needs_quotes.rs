@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "A value that starts with a bracket, a backtick, @, *, & or !, or that goes on after a closing quote, is YAML syntax and not text.",
     agents: &["pi", "opencode", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nargument-hint: [from] [to]\n---\n"),
-    run: run,
+    run,
 };
 
 const TEXT_KEYS: [&str; 3] = ["name", "description", "argument-hint"];

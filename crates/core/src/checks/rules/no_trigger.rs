@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "A description that also says when to use the skill is picked more reliably. This is judged in English, Chinese and Japanese only.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

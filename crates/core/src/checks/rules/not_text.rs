@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     example: Some(
         b"---\nname: 2048\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n",
     ),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -22,6 +22,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         let entry = skill.written.iter().find(|entry| entry.is_top_level && entry.key == key);
         let quoted = entry
             .zip(node.scalar())
+            .filter(|(entry, text)| skill.value(entry).starts_with(text))
             .and_then(|(entry, text)| skill.spliced(entry.span.start..entry.span.start + text.len(), &quote(text)));
         is_other.then(|| {
             Hit::at(skill.line_of(key), format!("The {key} is not read as text.")).fix("Put it in quotes", quoted)

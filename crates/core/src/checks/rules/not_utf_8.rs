@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Codex rejects the file, and the others replace the bytes that they cannot decode. Only you know which encoding was meant.",
     agents: &["codex"],
     example: Some(b"---\nname: notes\ndescription: caf\xe9\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     explanation: "Codex ignores disable-model-invocation and reads agents/openai.yaml, which the others ignore. Gemini CLI and OpenCode read neither, and can only switch a skill off.",
     agents: &[],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "YAML allows each key once. Some agents reject the skill, and the others take the last value.",
     agents: &["pi", "codex", "opencode", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "The instructions run the script by its path alone, which fails unless it is executable.",
     agents: &[],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "Whatever is in a skill goes to the model, and to everyone you share it with. Revoke the key, and declare a variable for it under env.",
     agents: &[],
     example: None,
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "YAML allows only spaces for indents.",
     agents: &["pi", "codex", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nmetadata:\n\tauthor: me\n---\n"),
-    run: run,
+    run,
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {

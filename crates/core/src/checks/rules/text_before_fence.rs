@@ -11,7 +11,7 @@ pub const CHECK: Check = Check {
     example: Some(
         b"\n---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n",
     ),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "In YAML, a colon and a space start a nested map unless the value is in quotes. Some agents repair this, so the skill seems to work.",
     agents: &["pi", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Use for: release notes\n---\n"),
-    run: run,
+    run,
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {

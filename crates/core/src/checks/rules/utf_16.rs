@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "Agents read only UTF-8. Windows PowerShell writes UTF-16 unless told otherwise.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: Some(b"\xff\xfe-\0-\0-\0\n\0n\0a\0m\0e\0:\0 \0n\0o\0t\0e\0s\0\n\0d\0e\0s\0c\0r\0i\0p\0t\0i\0o\0n\0:\0 \0d\0\n\0-\0-\0-\0\n\0"),
-    run: run,
+    run,
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     explanation: "The model chooses among many skills by a sentence or two. Name the task, and the words that a user would say.",
     agents: &[],
     example: Some(b"---\nname: notes\ndescription: Helps with various tasks.\n---\n"),
-    run: run,
+    run,
 };
 
 pub fn is_vague(description: &str) -> bool {

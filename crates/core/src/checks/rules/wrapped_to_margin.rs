@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     explanation: "A value may go on over several lines only if those lines are indented.",
     agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
     example: Some(b"---\nname: notes\ndescription: Writes release notes\nfrom the commits.\n---\n"),
-    run: run,
+    run,
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {

@@ -1,0 +1,162 @@
+//! Findings and usage for the window. Both are slow, so they are worked out on demand and kept for the survey.
+
+use crate::agents::AgentId;
+use crate::checks::safety::{self, Point};
+use crate::checks::{CHECKS, Finding, Report, Severity, Subject};
+use crate::error::{Error, Result};
+use crate::survey::{Handle, Survey};
+use crate::usage::{Record, Uses};
+use crate::verdict::Status;
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
+use ts_rs::TS;
+
+/// The most findings of one check that the window is sent.
+const SHOWN: usize = 100;
+
+/// The findings of one check at one severity.
+#[derive(Serialize, TS)]
+pub struct FindingGroup {
+    code: &'static str,
+    title: &'static str,
+    pub severity: Severity,
+    pub total: usize,
+    /// The skills in which a fix is on offer.
+    fixable: Vec<Handle>,
+    findings: Vec<(Handle, String, Finding)>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Review {
+    findings: Vec<Finding>,
+    points: Vec<Point>,
+}
+
+#[derive(Serialize, TS)]
+pub struct CheckChoice {
+    code: &'static str,
+    title: &'static str,
+    silenced: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct Unused {
+    /// The agents whose logs were found and read.
+    pub read: Vec<AgentId>,
+    /// The costliest first.
+    pub skills: Vec<UnusedSkill>,
+}
+
+#[derive(Serialize, TS)]
+pub struct UnusedSkill {
+    id: Handle,
+    name: String,
+    path: String,
+    tokens: u32,
+}
+
+#[derive(Serialize, TS)]
+pub struct AgentUses {
+    agent: AgentId,
+    status: Status,
+    /// `None` means no data.
+    uses: Option<Uses>,
+}
+
+impl Survey {
+    /// `reports` are those on every skill; `agent` narrows them to the ones that it comes across.
+    pub(super) fn grouped(&self, reports: &[Report], agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
+        let mut groups: BTreeMap<_, FindingGroup> = BTreeMap::new();
+        for report in reports.iter().filter(|report| !report.findings.is_empty()) {
+            let real = self.target(&report.skill)?.real;
+            let Some((_, skill)) = self.verdicts(&real).find(|(view, _)| agent.is_none_or(|agent| view.agent == agent))
+            else {
+                continue;
+            };
+            let id = if agent.is_some() { Handle::of(&skill.path) } else { report.skill.clone() };
+            for finding in &report.findings {
+                let (code, severity) = (finding.code, finding.severity);
+                let title = CHECKS.iter().find(|check| check.code == code).map_or("", |check| check.title);
+                let group = groups.entry((severity, code)).or_insert(FindingGroup {
+                    code,
+                    title,
+                    severity,
+                    total: 0,
+                    fixable: Vec::new(),
+                    findings: Vec::new(),
+                });
+                group.total += 1;
+                group.fixable.extend((finding.fix.is_some() && group.fixable.last() != Some(&id)).then(|| id.clone()));
+                group
+                    .findings
+                    .extend((group.total <= SHOWN).then(|| (id.clone(), report.name.clone(), finding.clone())));
+            }
+        }
+        Ok(groups.into_values().collect())
+    }
+
+    /// The findings on one skill and its safety read: of the file, or of `text` as the editor would save it.
+    pub(super) fn review(&self, skill: &Handle, text: Option<&str>) -> Result<Review> {
+        let (real, disk) = (self.target(skill)?.real, self.disk.fresh());
+        let saved = disk.read(&real).map_err(Error::reading(&real))?;
+        let typed = text
+            .zip(str::from_utf8(&saved).ok())
+            .map(|(text, saved)| crate::text::dressed_like(saved, text).into_bytes());
+        let subject = Subject::new(self, &disk, &real, typed.unwrap_or(saved));
+        Ok(Review {
+            findings: subject.findings(text.is_some()),
+            points: if text.is_some() { Vec::new() } else { safety::read(&subject) },
+        })
+    }
+
+    pub(super) fn check_choices(&self) -> Vec<CheckChoice> {
+        let choice = |check: &&crate::checks::Check| CheckChoice {
+            code: check.code,
+            title: check.title,
+            silenced: self.place.silenced.iter().any(|code| code == check.code),
+        };
+        CHECKS.iter().map(choice).collect()
+    }
+
+    pub(super) fn uses(&self, record: &Record, skill: &Handle) -> Result<Vec<AgentUses>> {
+        let real = self.target(skill)?.real;
+        Ok(self
+            .verdicts(&real)
+            .map(|(view, skill)| AgentUses {
+                agent: view.agent,
+                status: skill.status,
+                uses: record.of(self, view)(skill),
+            })
+            .collect())
+    }
+
+    /// The skills that are listed by an agent with logs, and that no agent's logs show being loaded.
+    pub(super) fn unused(&self, record: &Record, agent: Option<AgentId>) -> Unused {
+        let (mut read, mut used, mut unused) = (Vec::new(), HashSet::new(), BTreeMap::new());
+        for view in &self.views {
+            let (uses_of, is_meant) = (record.of(self, view), agent.is_none_or(|agent| view.agent == agent));
+            read.extend((is_meant && record.has_data(view.agent)).then_some(view.agent));
+            for (skill, uses) in view.skills.iter().filter_map(|skill| Some((skill, uses_of(skill)?))) {
+                if uses.last.is_some() {
+                    used.insert(&skill.real);
+                } else if is_meant
+                    && skill.status == Status::Listed
+                    && view.root_of(skill).kind != crate::RootKind::BuiltIn
+                {
+                    let new = || UnusedSkill {
+                        id: Handle::of(&skill.path),
+                        name: skill.name.clone(),
+                        path: self.place.show(skill.folder()),
+                        tokens: 0,
+                    };
+                    let known = unused.entry(&skill.real).or_insert_with(new);
+                    known.tokens = known.tokens.max(skill.tokens());
+                }
+            }
+        }
+        let mut skills: Vec<_> =
+            unused.into_iter().filter(|(real, _)| !used.contains(real)).map(|(_, skill)| skill).collect();
+        skills.sort_by_key(|skill| std::cmp::Reverse(skill.tokens));
+        Unused { read, skills }
+    }
+}

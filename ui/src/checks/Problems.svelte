@@ -1,0 +1,111 @@
+<!-- Settings that an agent cannot use, and the findings on all skills, by check. -->
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import { openInEditor } from "../backend";
+  import { fix } from "../changes/actions";
+  import Disclosure from "../parts/Disclosure.svelte";
+  import { count, number } from "../parts/format";
+  import Loaded from "../parts/Loaded.svelte";
+  import SeverityTag from "./SeverityTag.svelte";
+
+  const agents = $derived(app.agents.filter(({ id }) => app.agent === null || id === app.agent));
+  const problems = $derived(agents.flatMap(({ name, problems }) => problems.map((problem) => ({ name, ...problem }))));
+  const answer = live(() => ({ ask: "findings", agent: app.agent }));
+  const fixable = $derived([...new Set(answer.value?.flatMap((group) => group.fixable))]);
+</script>
+
+<div class="page stack">
+  <header class="line">
+    <h1>Problems</h1>
+    <span class="dim">
+      in the skills that {app.agent ? `${app.nameOf(app.agent)} comes` : "your agents come"} across
+    </span>
+    {#if fixable.length > 0}<button class="button main end" onclick={() => fix(fixable, null)}>
+        Fix {count(fixable.length, "skill")}…
+      </button>{/if}
+  </header>
+  {#each problems as { name, tag, text, file }, index (index)}
+    <p class="note warn line">
+      <span><b>{name}: {tag.toLowerCase()}.</b> {text}</span>
+      {#if file}<button class="link end" onclick={() => app.attempt(openInEditor(file))}>Open the file</button>{/if}
+    </p>
+  {/each}
+  <Loaded from={answer}>
+    {#snippet children(groups)}
+      {#each groups as { code, title: heading, severity, total, fixable, findings } (code + severity)}
+        <Disclosure class="card" startsOpen={severity === "error"} label={heading}>
+          {#snippet title()}
+            <SeverityTag {severity} /> <b>{heading}</b> <span class="dim">{number(total)}</span>
+          {/snippet}
+          <div class="body">
+            <p class="line small dim">
+              <span>{findings[0]?.[2].explanation}</span>
+              <span class="end"></span>
+              {#if fixable.length > 1}<button class="link" onclick={() => fix(fixable, code)}>
+                  Fix all {fixable.length}
+                </button>{/if}
+              <button
+                class="link"
+                title="It can be brought back in Settings"
+                onclick={() => app.set({ set: "silence", code, silenced: true })}
+              >
+                Silence
+              </button>
+            </p>
+            {#each findings as [skill, name, finding], index (index)}
+              <div class="finding">
+                <button
+                  class="link clip"
+                  title={skill}
+                  onclick={() => ((app.detailTab = "checks"), app.showSkill(skill))}
+                >
+                  {name}
+                </button>
+                <span>{finding.message} <span class="path">{finding.file}:{finding.line}</span></span>
+                {#if finding.fix}<button class="link" onclick={() => fix([skill], code)}>{finding.fix}</button>{/if}
+              </div>
+            {/each}
+            {#if total > findings.length}<p class="dim small">
+                And {number(total - findings.length)} more, which <code>skillscope check</code> lists.
+              </p>{/if}
+          </div>
+        </Disclosure>
+      {:else}
+        {#if problems.length === 0}<p class="nothing">
+            No problems: every settings file is usable, and the checks find nothing.
+          </p>{/if}
+      {/each}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .page {
+    grid-auto-rows: max-content;
+    gap: 8px;
+  }
+  header {
+    min-height: 31px;
+    margin-bottom: 4px;
+  }
+  h1 {
+    flex: none;
+  }
+  .body {
+    padding: 8px 14px;
+    display: grid;
+    gap: 5px;
+  }
+  .body .line {
+    gap: 12px;
+    align-items: baseline;
+  }
+  .finding {
+    display: grid;
+    grid-template-columns: 24% 1fr auto;
+    gap: 12px;
+    align-items: baseline;
+    overflow-wrap: anywhere;
+  }
+</style>

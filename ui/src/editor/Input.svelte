@@ -1,0 +1,30 @@
+<!-- A text field whose value comes back from the file a moment after each key. -->
+<script lang="ts">
+  const {
+    label,
+    value,
+    rows,
+    ontype,
+  }: { label: string; value: string; rows?: number; ontype: (text: string) => unknown } = $props();
+  let typing = $state<string>();
+  const read = (): string => typing ?? value;
+  const write = (text: string): void => void ontype((typing = text));
+  const onblur = (): undefined => (typing = undefined);
+</script>
+
+<label class="field">
+  <code>{label}</code>
+  {#if rows || value.includes("\n")}
+    <textarea class="box" name={label} {rows} bind:value={read, write} {onblur}></textarea>
+  {:else}
+    <input
+      class="box"
+      type="text"
+      name={label}
+      spellcheck="false"
+      autocomplete="off"
+      bind:value={read, write}
+      {onblur}
+    />
+  {/if}
+</label>
