@@ -23,8 +23,14 @@ pub async fn ask(session: Shared<'_>, request: Request) -> Result<Response, Fail
 }
 
 #[tauri::command(async)]
-pub fn pick_folder(app: AppHandle) -> Option<String> {
-    app.dialog().file().blocking_pick_folder().map(|folder| folder.to_string())
+pub fn pick(app: AppHandle, archive: bool) -> Option<String> {
+    let picked = match archive {
+        true => {
+            app.dialog().file().add_filter("zip, skill, tar.gz", &["zip", "skill", "gz", "tgz"]).blocking_pick_file()
+        }
+        false => app.dialog().file().blocking_pick_folder(),
+    };
+    picked.map(|path| path.to_string())
 }
 
 #[tauri::command(async)]

@@ -68,7 +68,7 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
         .manage(session)
         .invoke_handler(tauri::generate_handler![
             commands::ask,
-            commands::pick_folder,
+            commands::pick,
             commands::open_in_editor,
             commands::reveal,
             commands::open_link
@@ -82,7 +82,7 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
     let _ = app_handle.set(app.handle().clone());
     app.run(|app, event| {
         if matches!(event, RunEvent::Exit) {
-            app.state::<Arc<Session>>().close_demo();
+            app.state::<Arc<Session>>().remove_scratch();
         }
     });
     Ok(())

@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use skillscope_core::{AgentId, Scope};
+use skillscope_core::{AgentId, Scope, Settlement};
 use std::path::PathBuf;
 
 /// Shows every agent skill as each coding agent really sees it, says why, and puts it right.
@@ -50,7 +50,7 @@ pub struct Write {
 #[derive(Args)]
 pub struct Scoped {
     /// Whose settings or folder to use [default: user, or project where only that can take effect]
-    #[arg(long, value_parser = PossibleValuesParser::new(["user", "project"]).map(|scope| if scope == "user" { Scope::User } else { Scope::Project }))]
+    #[arg(long, value_parser = scope())]
     pub scope: Option<Scope>,
     #[command(flatten)]
     pub write: Write,
@@ -94,6 +94,39 @@ pub enum Command {
     },
     #[command(flatten)]
     Change(Change),
+    /// Fetch skills, show what they hold, and install them
+    Install(Install),
+    /// Check installed skills for updates, and merge them with your edits
+    Update {
+        /// [default: all that have a recorded source]
+        #[arg(value_name = "SKILL")]
+        skills: Vec<String>,
+        /// Whose version of a file to take where both changed the same lines
+        #[arg(long, value_parser = PossibleValuesParser::new(["mine", "theirs"]).map(|side| if side == "mine" { Settlement::Mine } else { Settlement::Theirs }))]
+        keep: Option<Settlement>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Search the community index
+    Search {
+        text: String,
+        /// Turn the market on, which lets searches go to its server
+        #[arg(long)]
+        enable: bool,
+        /// Print the results as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Pack skills into a zip
+    Export {
+        #[command(flatten)]
+        given: Skills,
+        /// The zip to create
+        #[arg(long, value_name = "FILE")]
+        to: String,
+        #[command(flatten)]
+        consent: Consent,
+    },
     /// List the changes made, the latest first
     History {
         /// Print them as JSON
@@ -178,4 +211,44 @@ pub struct ManyScoped {
     pub given: Skills,
     #[command(flatten)]
     pub scoped: Scoped,
+}
+
+fn scope() -> impl TypedValueParser<Value = Scope> {
+    PossibleValuesParser::new(["user", "project"])
+        .map(|scope| if scope == "user" { Scope::User } else { Scope::Project })
+}
+
+#[derive(Args)]
+pub struct Consent {
+    /// Go ahead without asking
+    #[arg(long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub write: Write,
+}
+
+#[derive(Args)]
+pub struct Install {
+    /// A folder, a .zip, .skill or .tar.gz, a git URL, owner/repo[/path][@skill][#ref], or a site
+    pub source: String,
+    /// Install only the skill of this name [default: all in the source]
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// The folder to install in [default: the scope's .agents/skills, or the agent's own folder]
+    #[arg(long = "in", value_name = "ROOT")]
+    pub root: Option<String>,
+    /// Whose folder to install in [default: user]
+    #[arg(long, value_parser = scope())]
+    pub scope: Option<Scope>,
+    /// Install under another name
+    #[arg(long = "as", value_name = "NAME")]
+    pub rename: Option<String>,
+    /// Move a skill that has the name to the trash, instead of keeping it
+    #[arg(long)]
+    pub replace: bool,
+    /// Also link it into this agent's own folder
+    #[arg(long, value_name = "ID")]
+    pub share: Vec<AgentId>,
+    #[command(flatten)]
+    pub consent: Consent,
 }

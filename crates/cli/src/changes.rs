@@ -3,7 +3,7 @@
 use crate::arguments::{Change, Many, ManyScoped, Skills};
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
 use crate::{Context, Result};
-use skillscope_core::{DiffLine, FileChange, FileChangeKind, Handle, Intent, Preview, Scope, Survey};
+use skillscope_core::{DiffLine, DiffRow, FileChange, FileChangeKind, Handle, Intent, Preview, Scope, Survey};
 use std::io::{self, Write};
 
 pub fn make(context: &Context, change: Change) -> Result {
@@ -17,7 +17,7 @@ pub fn make(context: &Context, change: Change) -> Result {
     } else if !dry_run {
         plan.apply(&context.place)?;
     }
-    Ok(report(&mut out, &preview, dry_run)?)
+    Ok(tell(&mut out, &preview, dry_run)?)
 }
 
 fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent, bool)> {
@@ -30,10 +30,7 @@ fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent,
     };
     match change {
         Change::New { name, description, root, template, scoped } => {
-            let root = match root {
-                Some(root) => Handle::of(&context.place.resolve(&root, &context.here)),
-                None => survey.default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User)),
-            };
+            let root = self::root(context, survey, root.as_deref(), scoped.scope.unwrap_or(Scope::User));
             Ok((Intent::New { name, description, root, template }, scoped.write.dry_run))
         }
         Change::Rename { skill, new, write } => Ok((Intent::Rename { skill: one(&skill)?, name: new }, write.dry_run)),
@@ -51,6 +48,14 @@ fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent,
     }
 }
 
+/// The root given with `--in`, or else the usual one.
+pub fn root(context: &Context, survey: &Survey, given: Option<&str>, scope: Scope) -> Handle {
+    given.map_or_else(
+        || survey.default_root(context.options.agent, scope),
+        |root| Handle::of(&context.place.resolve(root, &context.here)),
+    )
+}
+
 pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {
     let mut preview = Preview::of_turn(&context.place, id, undoing)?;
     if !dry_run {
@@ -58,13 +63,16 @@ pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) ->
             if undoing { skillscope_core::undo } else { skillscope_core::redo }(&context.place, id)?.summary;
     }
     preview.summary = format!("{}: {}", if undoing { "Undone" } else { "Redone" }, preview.summary);
-    Ok(report(&mut print::out(), &preview, dry_run)?)
+    Ok(tell(&mut print::out(), &preview, dry_run)?)
 }
 
-pub fn report(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
-    let start = if dry_run { "Dry run, nothing written. The result would be: " } else { "" };
+pub fn tell(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
+    report(out, preview, if dry_run { "Dry run, nothing written. The result would be: " } else { "" }, dry_run)
+}
+
+pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: bool) -> io::Result<()> {
     writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
-    preview.files.iter().try_for_each(|file| file_change(out, file, dry_run))?;
+    preview.files.iter().try_for_each(|file| file_change(out, file, with_diff))?;
     for effect in &preview.effects {
         let (status, cause) =
             effect.after.as_ref().map_or((None, None), |after| (Some(after.status), after.cause.as_deref()));
@@ -98,8 +106,12 @@ fn file_change(out: &mut impl Write, file: &FileChange, with_diff: bool) -> io::
         safe(&file.path),
         file.to.as_ref().map(|to| format!(" -> {}", safe(to))).unwrap_or_default()
     )?;
+    diff(out, if with_diff { &file.rows } else { &[] })
+}
+
+pub fn diff(out: &mut impl Write, rows: &[DiffRow]) -> io::Result<()> {
     let text = |line: &DiffLine| safe(&line.parts.iter().map(|(_, part)| part.as_str()).collect::<String>());
-    for run in file.rows.chunk_by(|a, b| a.changed == b.changed).filter(|_| with_diff) {
+    for run in rows.chunk_by(|a, b| a.changed == b.changed) {
         if run[0].changed {
             run.iter()
                 .flat_map(|row| &row.old)

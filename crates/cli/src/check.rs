@@ -49,7 +49,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
             survey = context.survey();
         }
         if !json && !plan.is_empty() {
-            changes::report(&mut out, &preview, dry_run)?;
+            changes::tell(&mut out, &preview, dry_run)?;
         }
     }
     // A fix may have renamed the very file that was given.
@@ -92,7 +92,7 @@ fn file_of(report: &Report, finding: &Finding) -> PathBuf {
     Path::new(&String::from(report.skill.clone())).with_file_name(&finding.file)
 }
 
-fn show(out: &mut impl Write, path: &str, finding: &Finding) -> io::Result<()> {
+pub fn show(out: &mut impl Write, path: &str, finding: &Finding) -> io::Result<()> {
     let (style, word) = match finding.severity {
         Severity::Error => (RED, "error"),
         Severity::Warning => (AMBER, "warning"),

@@ -3,6 +3,7 @@
 mod arguments;
 mod changes;
 mod check;
+mod install;
 mod print;
 mod views;
 
@@ -93,6 +94,10 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::Why { skill } => views::why(&context, &skill),
         Command::Prompt { expand } => views::prompt(&context, expand.as_deref()),
         Command::Check { paths, fix, json, write } => check::run(&context, &paths, fix, json, write.dry_run),
+        Command::Install(given) => install::install(&context, given),
+        Command::Update { skills, keep, consent } => install::update(&context, &skills, keep, &consent),
+        Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
+        Command::Export { given, to, consent } => install::export(&context, &given.skills, &to, consent),
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),

@@ -221,3 +221,23 @@ fn check_works_on_any_folder_and_fails_while_an_error_remains() {
     assert!(home.run(&["check", "--fix", "drafts/a/skill.md"]).contains("Errors: 0"));
     assert!(home.fails(1, &["check", ".git"]).contains("no SKILL.md"));
 }
+
+#[test]
+fn install_needs_yes_never_replaces_with_it_alone_and_updates() {
+    let home = Home::with(&["from/a", "from/b"]);
+    let (source, installed) = ("../from", ".agents/skills/a/SKILL.md");
+    home.command(&["install", source]).assert().code(1);
+    home.run(&["install", source, "--yes", "--dry-run"]);
+    assert!(!home.path(".agents").exists());
+    home.run(&["install", source, "--only", "a", "--yes"]);
+    assert_eq!(home.statuses(), ["listed"]);
+
+    home.write("from/a/SKILL.md", "---\ndescription: Does more.\n---\nSteps.\n");
+    home.command(&["install", source, "--only", "a", "--yes"]).assert().code(1);
+    assert!(home.run(&["update", "--dry-run"]).contains("+description: Does more."));
+    assert!(fs::read_to_string(home.path(installed)).unwrap().contains("Does it."));
+    home.run(&["update", "--yes"]);
+    assert!(fs::read_to_string(home.path(installed)).unwrap().contains("Does more."));
+    fs::remove_dir_all(home.path("from")).unwrap();
+    home.command(&["update"]).assert().code(1);
+}

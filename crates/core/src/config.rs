@@ -39,6 +39,9 @@ pub struct Config {
     pub silenced_checks: Vec<String>,
     /// Leaves the agents' conversation logs unread.
     pub no_usage: bool,
+    /// Allows searches of the community index.
+    pub market: bool,
+    pub market_endpoint: Option<String>,
     /// Shows or leaves out an agent, by its id, whether or not it is found.
     pub agents: BTreeMap<String, bool>,
     /// Variables for the agents, since an app started from a dock has none of the shell's.

@@ -46,6 +46,12 @@ pub enum Error {
     Undecodable(PathBuf),
     #[error("{} was written by a newer Skillscope, in format {version}. It was left untouched; update Skillscope to use it.", path.display())]
     Newer { path: PathBuf, version: i64 },
+    #[error("Cannot fetch {from}: {cause}. Nothing was changed.")]
+    Fetch { from: String, cause: String },
+    #[error("Cancelled. Nothing was changed.")]
+    Cancelled,
+    #[error("The source is no longer staged. Fetch it again.")]
+    NotStaged,
     #[error("{0}")]
     Refused(String),
 }

@@ -12,6 +12,8 @@ mod diff;
 mod disk;
 mod error;
 mod frontmatter;
+mod install;
+mod origins;
 mod paths;
 mod place;
 mod reason;
@@ -28,13 +30,16 @@ mod words;
 pub use agents::AgentId;
 pub use change::trash::TrashItem;
 pub use change::{
-    Change, Effect, FileChange, FileChangeKind, Intent, Outcome, Plan, Preview, history, recover, redo, undo,
+    Change, Effect, FileChange, FileChangeKind, Intent, Outcome, Pick, Plan, Preview, Settlement, history, recover,
+    redo, undo,
 };
+pub use checks::safety::{Concern, Point};
 pub use checks::secrets::mask as mask_secrets;
 pub use checks::{Finding, Report, Severity};
 pub use config::{Config, Theme};
 pub use diff::{DiffLine, DiffRow};
 pub use error::{Error, Result};
+pub use install::{FileUpdate, Listing, Offer, Progress, Staged, UpdateState, Upstream, search};
 pub use place::Place;
 pub use reason::{Code, Reason};
 pub use survey::{Handle, Survey};

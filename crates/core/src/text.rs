@@ -90,6 +90,13 @@ pub fn cut(text: &str, limit: usize, mark: &str) -> String {
     text.chars().take(limit.saturating_sub(mark.chars().count())).chain(mark.chars()).collect()
 }
 
+/// The nearest valid skill name, with room for a number after it. `None` if it has no Latin letter or digit.
+pub fn slug(name: &str) -> Option<String> {
+    let lower = name.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    (!words.is_empty()).then(|| cut(&words.join("-"), 60, "").trim_end_matches('-').to_owned())
+}
+
 pub fn escape_xml(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 16);
     for c in text.chars() {

@@ -1,9 +1,12 @@
 <script lang="ts">
   import { MediaQuery } from "svelte/reactivity";
+  import { onDropped } from "../backend";
   import Dialogs from "../changes/Dialogs.svelte";
   import Problems from "../checks/Problems.svelte";
   import Collisions from "../collisions/Collisions.svelte";
   import History from "../history/History.svelte";
+  import { fetching } from "../install/fetching.svelte";
+  import Install from "../install/Install.svelte";
   import Skills from "../list/Skills.svelte";
   import Prompt from "../prompt/Prompt.svelte";
   import Settings from "../settings/Settings.svelte";
@@ -21,11 +24,14 @@
     problems: Problems,
     unused: NeverUsed,
     prompt: Prompt,
+    install: Install,
     history: History,
     settings: Settings,
   };
   const View = $derived(VIEWS[app.view]);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
+
+  void onDropped((path) => app.dialog || fetching.fetch(path));
 
   $effect.pre(() => {
     const theme = app.overview?.theme ?? "system";

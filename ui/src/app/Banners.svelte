@@ -2,7 +2,7 @@
 <script lang="ts">
   import { ask, type Overview } from "../backend";
   import { trust } from "../changes/actions";
-  import { count, listed } from "../parts/format";
+  import { listed, skillCount } from "../parts/format";
   import { app } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -41,7 +41,7 @@
       <span>
         <b>{name} does not trust this project.</b>
         {ifTrusted.length > 0
-          ? `If it did, it would also load ${count(ifTrusted.length, "skill")}: ${some(ifTrusted)}.`
+          ? `If it did, it would also load ${skillCount(ifTrusted.length)}: ${some(ifTrusted)}.`
           : "It ignores the project's settings."}
       </span>
       <button class="link end" onclick={() => trust(id)}>Trust the project…</button>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Overview } from "../backend";
   import { redo, undo } from "../changes/actions";
-  import { count, number, roughly } from "../parts/format";
+  import { count, number, roughly, skillCount } from "../parts/format";
   import { app } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -12,12 +12,11 @@
 <footer class="line small dim">
   <span class="figures">
     {#if !agent}
-      {count(overview.skills, "skill")} across {count(overview.agents.length, "agent")}
+      {skillCount(overview.skills)} across {count(overview.agents.length, "agent")}
     {:else if agent.version === null}
-      {count(agent.total, "skill")}, judged by the standard and not verified against these tools
+      {skillCount(agent.total)}, judged by the standard and not verified against these tools
     {:else}
-      {agent.name} lists {number(agent.listed)} of {count(agent.total, "skill")} · about {roughly(agent.tokens)} tokens a
-      turn
+      {agent.name} lists {number(agent.listed)} of {skillCount(agent.total)} · about {roughly(agent.tokens)} tokens a turn
       <span class="version">· rules of version {agent.version}</span>
     {/if}
   </span>

@@ -56,6 +56,7 @@
   {#if overview.readsUsage}{@render page("Never used", "unused", attention?.unused ?? undefined)}{/if}
   <h2>Tools</h2>
   {@render page("Prompt preview", "prompt")}
+  {@render page("Install and update", "install")}
   {@render page("History and trash", "history")}
   {@render entry("Add folder…", undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
   {@render page("Settings", "settings")}

@@ -5,7 +5,7 @@ import type { Dialog } from "../changes/dialog";
 import { list } from "../list/list.svelte";
 import { oneAtATime } from "../parts/one-at-a-time";
 
-export type View = "skills" | "collisions" | "problems" | "unused" | "prompt" | "history" | "settings";
+export type View = "skills" | "collisions" | "problems" | "unused" | "prompt" | "install" | "history" | "settings";
 
 class App {
   overview = $state.raw<Overview>();
@@ -74,6 +74,11 @@ class App {
   async showSkill(skill: Handle, agent = this.agent): Promise<void> {
     await this.showList(agent);
     list.reveal(skill);
+  }
+
+  /** In the matrix, if the agent shown does not come across it. */
+  showNewSkill(skill: Handle): Promise<void> {
+    return this.showSkill(skill, list.rows.some(({ id }) => id === skill) ? this.agent : null);
   }
 
   /** Runs `work`, and tells the user if it fails. */

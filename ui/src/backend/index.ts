@@ -13,7 +13,12 @@ export async function onChanged(handler: () => void): Promise<void> {
   await listen("changed", handler);
 }
 
-export const pickFolder = (): Promise<string | null> => invoke("pick_folder");
+export async function onDropped(handler: (path: string) => unknown): Promise<void> {
+  await listen<{ paths: string[] }>("tauri://drag-drop", ({ payload }) => payload.paths.slice(0, 1).forEach(handler));
+}
+
+export const pick = (kind: "folder" | "archive"): Promise<string | null> =>
+  invoke("pick", { archive: kind === "archive" });
 export const openInEditor = (handle: Handle, file?: string): Promise<void> =>
   invoke("open_in_editor", { handle, file });
 export const reveal = (handle: Handle, file?: string): Promise<void> => invoke("reveal", { handle, file });

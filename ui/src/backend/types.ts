@@ -20,7 +20,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
 
 export type Applied = { 
 /**
@@ -132,7 +132,9 @@ about?: string, children: Array<Markup>, };
 
 export type Failure = { kind: FailureKind, message: string, };
 
-export type FailureKind = "changed" | "gone" | "other";
+export type FailureKind = "changed" | "gone" | "cancelled" | "other";
+
+export type Fetched = { source: string, commit: string | null, offers: Array<Offer>, notes: Array<string>, };
 
 export type Field = { key: string, value: string, kind: FieldKind, };
 
@@ -153,6 +155,16 @@ export type FileDifference = { file: string, difference: Difference,
  * `None` for what is not text.
  */
 rows: Array<DiffRow> | null, };
+
+export type FileUpdate = { file: string, 
+/**
+ * From the installed file to the merged one, or in a conflict to upstream's.
+ */
+rows: Array<DiffRow> | null, conflict: boolean, 
+/**
+ * For a conflict in text, both versions between markers.
+ */
+marked: string | null, };
 
 export type Finding = { code: string, severity: Severity, 
 /**
@@ -190,13 +202,25 @@ export type Handle = string;
 
 export type HeldPlan = { plan: number, empty: boolean, preview: Preview, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Inspection = { detail: Detail, review: Review, 
+/**
+ * What it would add to every request.
+ */
+tokens: number, };
+
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
  * The user's own choice, if they made one.
  */
 shown: boolean | null, };
+
+export type Listing = { name: string, 
+/**
+ * As `install` takes it.
+ */
+source: string, installs: number, };
 
 export type Markup = string | Element;
 
@@ -207,6 +231,16 @@ export type Message = { code: Code | null, tag: string, text: string,
 file: Handle | null, };
 
 export type Namesake = { id: Handle, path: string, status: Status, };
+
+export type Offer = { name: string, description: string, 
+/**
+ * The name that its folder gets, which is safe whatever the skill calls itself.
+ */
+folder: string, 
+/**
+ * Where it is in the source.
+ */
+subpath: string, };
 
 export type OpenFile = { 
 /**
@@ -226,9 +260,9 @@ export type Outcome = { status: Status, cause: string | null,
 /**
  * For a new skill, what the model will be told of it.
  */
-entry: string | null, };
+entry: string | null, tokens: number, };
 
-export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, 
+export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -243,6 +277,16 @@ export type Page = { fields: Array<Field>,
  * What is wrong with the frontmatter, if anything.
  */
 fault: string | null, hidden: boolean, env: Array<Variable>, body: Array<Markup>, };
+
+export type Pick = { 
+/**
+ * An index into the offers.
+ */
+offer: number, rename: string | null, 
+/**
+ * Moves what is there to the trash. Without this, it is kept and the pick is left out.
+ */
+replace: boolean, };
 
 export type Point = { concern: Concern, file: string, line: number, 
 /**
@@ -276,11 +320,15 @@ export type PromptEntry = { id: Handle, name: string, tokens: number,
  */
 mark: string | null, };
 
-export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
-export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, };
+export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, 
+/**
+ * The names of what is in it.
+ */
+taken: Array<string>, };
 
 export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in";
 
@@ -306,7 +354,9 @@ export type RowsUpdate = { revision: number, groups: Array<Group>, start: number
 
 export type Scope = "user" | "project";
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+
+export type Settlement = "mine" | "theirs" | { "text": string };
 
 export type Severity = "error" | "warning" | "hint";
 
@@ -347,6 +397,10 @@ read: Array<AgentId>,
 skills: Array<UnusedSkill>, };
 
 export type UnusedSkill = { id: Handle, name: string, path: string, tokens: number, };
+
+export type UpdateState = "current" | "available" | "differs" | "failed";
+
+export type Upstream = { skill: Handle, name: string, source: string, state: UpdateState, failure: string | null, files: Array<FileUpdate>, };
 
 export type Uses = { byModel: number, byCommand: number, 
 /**

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import Comparison from "../collisions/Comparison.svelte";
+  import ExportDialog from "../install/ExportDialog.svelte";
+  import InstallDialog from "../install/InstallDialog.svelte";
   import Modal from "../parts/Modal.svelte";
   import FileDialog from "./FileDialog.svelte";
   import FolderDialog from "./FolderDialog.svelte";
@@ -17,7 +19,11 @@
   {#if dialog.kind === "new"}
     <NewSkill />
   {:else if dialog.kind === "confirm"}
-    <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
+    <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
+  {:else if dialog.kind === "install"}
+    <InstallDialog offers={dialog.offers} chosen={dialog.chosen} />
+  {:else if dialog.kind === "export"}
+    <ExportDialog skills={dialog.skills} name={dialog.name} />
   {:else if dialog.kind === "scoped"}
     <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
   {:else if dialog.kind === "file"}

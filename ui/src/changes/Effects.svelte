@@ -2,7 +2,7 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import type { Effect } from "../backend";
-  import { listed } from "../parts/format";
+  import { andMore, listed } from "../parts/format";
   import Tag from "../parts/Tag.svelte";
 
   const SHOWN = 40;
@@ -51,9 +51,11 @@
       {/each}
     </tbody>
   </table>
-  {#if rows.length > SHOWN}<p class="dim small">And {rows.length - SHOWN} more.</p>{/if}
+  {#if rows.length > SHOWN}<p class="dim small">{andMore(rows.length - SHOWN)}</p>{/if}
   {#if told}<div class="field">
-      <span class="small">What {app.nameOf(told.agent)} will tell the model</span>
+      <span class="small">
+        What {app.nameOf(told.agent)} will tell the model, for about {told.after?.tokens ?? 0} tokens a turn
+      </span>
       <pre class="note">{told.after?.entry?.trimEnd()}</pre>
     </div>{/if}
 {/if}

@@ -2,6 +2,7 @@
   import type { FileChange, FileChangeKind } from "../backend";
   import Diff from "../parts/Diff.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
+  import { andMore } from "../parts/format";
 
   const SHOWN = 50;
   const VERBS: Record<FileChangeKind, string> = {
@@ -29,7 +30,7 @@
       <div class="card-head">{@render title()}</div>
     {/if}
   {/each}
-  {#if files.length > SHOWN}<div class="card-head dim small">And {files.length - SHOWN} more.</div>{/if}
+  {#if files.length > SHOWN}<div class="card-head dim small">{andMore(files.length - SHOWN)}</div>{/if}
 </div>
 
 <style>

@@ -1,7 +1,7 @@
 <!-- Asks for a folder. It can be typed, since the system's picker tends to hide dot folders. -->
 <script lang="ts">
   import { app } from "../app/state.svelte";
-  import { asFailure, ask, pickFolder } from "../backend";
+  import { asFailure, ask, pick } from "../backend";
   import { list } from "../list/list.svelte";
   import Modal from "../parts/Modal.svelte";
 
@@ -28,7 +28,7 @@
   }
 
   async function browse(): Promise<void> {
-    path = (await app.attempt(pickFolder())) ?? path;
+    path = (await app.attempt(pick("folder"))) ?? path;
   }
 </script>
 

@@ -2,7 +2,7 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import type { Applied, Handle } from "../backend";
-  import { list } from "../list/list.svelte";
+
   import { number } from "../parts/format";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
@@ -13,10 +13,7 @@
   let root = $state<Handle>();
   let template = $state("minimal");
 
-  async function show({ focus }: Applied): Promise<void> {
-    if (focus === null) return;
-    await app.showSkill(focus, list.rows.some(({ id }) => id === focus) ? app.agent : null);
-  }
+  const show = ({ focus }: Applied): unknown => focus !== null && app.showNewSkill(focus);
 </script>
 
 <PlanDialog

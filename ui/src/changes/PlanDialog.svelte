@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import { app } from "../app/state.svelte";
   import { asFailure, ask, type Applied, type HeldPlan, type Intent } from "../backend";
+  import { andMore } from "../parts/format";
   import Modal from "../parts/Modal.svelte";
   import { oneAtATime } from "../parts/one-at-a-time";
   import Effects from "./Effects.svelte";
@@ -68,6 +69,7 @@
     {:else if held}
       {#if held.empty}<p class="note">There is nothing to change.</p>{/if}
       {#each held.preview.notes.slice(0, 6) as note, index (index)}<p class="note warn">{note}</p>{/each}
+      {#if held.preview.notes.length > 6}<p class="dim small">{andMore(held.preview.notes.length - 6)}</p>{/if}
       {#if !held.empty}
         <Effects effects={held.preview.effects} />
         <FileChanges files={held.preview.files} />

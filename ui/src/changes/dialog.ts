@@ -1,4 +1,4 @@
-import type { AgentId, Handle, Intent } from "../backend";
+import type { AgentId, Handle, Intent, Offer } from "../backend";
 
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
@@ -6,7 +6,9 @@ export type ScopedIntent = Extract<Intent, { scope: unknown }>;
 /** What the user is being asked. */
 export type Dialog =
   | { kind: "new" }
-  | { kind: "confirm"; title: string; confirm: string; intent: Intent }
+  | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
+  | { kind: "install"; offers: Offer[]; chosen: number[] }
+  | { kind: "export"; skills: Handle[]; name: string }
   | { kind: "scoped"; title: string; confirm: string; intent: ScopedIntent }
   | {
       kind: "rename" | "duplicate" | "move";

@@ -7,7 +7,7 @@
 
   interface Props {
     findings: Finding[];
-    onfix: (finding: Finding) => unknown;
+    onfix?: (finding: Finding) => unknown;
     onshow: (file: string, line: number) => unknown;
   }
   const { findings, onfix, onshow }: Props = $props();
@@ -26,7 +26,7 @@
         <button class="link path" onclick={() => onshow(finding.file, finding.line)}>
           {finding.file}:{finding.line}
         </button>
-        {#if finding.fix}<button class="button end" onclick={() => onfix(finding)}>{finding.fix}</button>{/if}
+        {#if finding.fix && onfix}<button class="button end" onclick={() => onfix(finding)}>{finding.fix}</button>{/if}
       </div>
     </li>
   {:else}

@@ -5,7 +5,7 @@
   import { openInEditor } from "../backend";
   import { fix } from "../changes/actions";
   import Disclosure from "../parts/Disclosure.svelte";
-  import { count, number } from "../parts/format";
+  import { number, skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
   import SeverityTag from "./SeverityTag.svelte";
 
@@ -22,7 +22,7 @@
       in the skills that {app.agent ? `${app.nameOf(app.agent)} comes` : "your agents come"} across
     </span>
     {#if fixable.length > 0}<button class="button main end" onclick={() => fix(fixable, null)}>
-        Fix {count(fixable.length, "skill")}…
+        Fix {skillCount(fixable.length)}…
       </button>{/if}
   </header>
   {#each problems as { name, tag, text, file }, index (index)}
@@ -82,7 +82,6 @@
 
 <style>
   .page {
-    grid-auto-rows: max-content;
     gap: 8px;
   }
   header {

@@ -72,9 +72,6 @@
 </div>
 
 <style>
-  .page {
-    grid-auto-rows: max-content;
-  }
   .source {
     flex: none;
   }

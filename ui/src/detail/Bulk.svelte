@@ -5,7 +5,7 @@
   import type { AgentId, Handle } from "../backend";
   import { hide, share, switchTo, trash } from "../changes/actions";
   import { list } from "../list/list.svelte";
-  import { count } from "../parts/format";
+  import { skillCount } from "../parts/format";
   import Menu from "../parts/Menu.svelte";
 
   const SHOWN = 60;
@@ -28,7 +28,7 @@
 
 <div class="page stack">
   <div class="line">
-    <h1>{count(skills.length, "skill")} selected</h1>
+    <h1>{skillCount(skills.length)} selected</h1>
     <button class="link end" onclick={() => (list.chosen = [])}>Clear the selection</button>
   </div>
   <div class="line wrap">
@@ -37,6 +37,9 @@
     {@render forAgent("Switch off in", (agent) => switchTo(false, skills, agent), app.agent)}
     {@render forAgent("Switch on in", (agent) => switchTo(true, skills, agent), app.agent)}
     {#if agents.length > 1}{@render forAgent("Share with", (agent) => share(skills, agent), null)}{/if}
+    <button class="button" onclick={() => (app.dialog = { kind: "export", skills, name: "skills" })}>
+      Export as a zip…
+    </button>
     <button class="button" onclick={() => trash(skills)}>Move to the trash</button>
   </div>
   <p class="dim">{names.slice(0, SHOWN).join(", ")}{names.length > SHOWN ? ` and ${names.length - SHOWN} more` : ""}</p>

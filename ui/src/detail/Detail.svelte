@@ -54,8 +54,8 @@
           tabs={[
             ["instructions", "Instructions"],
             ["frontmatter", "Frontmatter"],
-            ["files", `Files ${detail.files.length + detail.moreFiles}`],
-            ["checks", findings.length > 0 ? `Checks ${findings.length}` : "Checks"],
+            ["files", "Files", detail.files.length + detail.moreFiles],
+            ["checks", "Checks", findings.length],
             ["safety", "Safety read"],
             ...(app.overview?.readsUsage ? [["usage", "Usage"] as ["usage", string]] : []),
           ]}
@@ -92,7 +92,6 @@
 <style>
   .page {
     gap: 14px;
-    grid-auto-rows: max-content;
   }
   .description {
     font-size: 14px;

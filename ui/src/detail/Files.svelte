@@ -3,29 +3,17 @@
   import { app } from "../app/state.svelte";
   import { openInEditor, type Detail } from "../backend";
   import { confirm, edit } from "../changes/actions";
-  import { number, size } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
-  import Markdown from "../parts/Markdown.svelte";
+  import FileList from "./FileList.svelte";
+  import FilePreview from "./FilePreview.svelte";
 
-  const PREVIEW_LENGTH = 100_000;
   let { detail, file = $bindable() }: { detail: Detail; file: string | undefined } = $props();
   const skill = $derived(detail.id);
   const current = $derived(detail.files.some(({ path }) => path === file) && file ? file : detail.file);
   const opened = live(() => ({ ask: "openFile", skill, file: current, masked: true }));
 </script>
 
-<div class="card">
-  <ul class="plain" aria-label="Files">
-    {#each detail.files as { path, size: bytes } (path)}
-      <li>
-        <button class="choice" aria-current={path === current} onclick={() => (file = path)}>
-          <span class="line"><code class="clip">{path}</code><span class="end dim small">{size(bytes)}</span></span>
-        </button>
-      </li>
-    {/each}
-    {#if detail.moreFiles > 0}<li class="choice dim">And {number(detail.moreFiles)} more.</li>{/if}
-  </ul>
-</div>
+<FileList {detail} {current} onpick={(path) => (file = path)} />
 <div class="line wrap actions">
   {#if opened.value?.text != null}<button class="link" onclick={() => edit(detail, current)}>
       Edit this file
@@ -46,36 +34,11 @@
     </button>{/if}
 </div>
 <Loaded from={opened}>
-  {#snippet children({ image, markup, text })}
-    {#if image}
-      <img src={image} alt={current} />
-    {:else if markup && current !== detail.file}
-      <Markdown nodes={markup} />
-    {:else if text !== null}
-      <pre class="note">{text.slice(0, PREVIEW_LENGTH) || "This file is empty."}{text.length > PREVIEW_LENGTH
-          ? "\n…"
-          : ""}</pre>
-    {:else}
-      <p class="nothing">This file is not text.</p>
-    {/if}
-  {/snippet}
+  {#snippet children(opened)}<FilePreview {opened} file={current} asSource={current === detail.file} />{/snippet}
 </Loaded>
 
 <style>
-  ul {
-    max-height: 190px;
-    overflow: auto;
-  }
-  .choice {
-    padding-block: 3px;
-  }
-  .end {
-    flex: none;
-  }
   .actions {
     column-gap: 16px;
-  }
-  img {
-    max-width: 100%;
   }
 </style>

@@ -4,6 +4,7 @@
   import { app } from "../app/state.svelte";
   import { openInEditor, reveal, type Detail } from "../backend";
   import { duplicate, edit, move, perform, rename, trash } from "../changes/actions";
+  import { fetching } from "../install/fetching.svelte";
   import Menu from "../parts/Menu.svelte";
 
   const { detail, onclose }: { detail: Detail; onclose?: () => void } = $props();
@@ -17,6 +18,10 @@
       { label: "Duplicate…", run: () => duplicate(detail, detail.owner !== null) },
       { label: "Move to another folder…", run: () => move(detail) },
       { label: "Save as a template", run: () => perform({ do: "save-template", skill: detail.id }) },
+      {
+        label: "Export as a zip…",
+        run: () => (app.dialog = { kind: "export", skills: [detail.id], name: detail.name }),
+      },
     ),
     [{ label: "Move to the trash…", run: () => trash([detail.id]) }],
   ]);
@@ -37,7 +42,10 @@
   {#if detail.owner}
     <p class="dim small">{detail.owner}: its next update will overwrite any change made here.</p>
   {:else if detail.origin}
-    <p class="dim small">Installed from {detail.origin}.</p>
+    <p class="dim small">
+      Installed from {detail.origin}.
+      <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>Check for updates</button>
+    </p>
   {/if}
   {#each detail.files.filter((file) => file.unsaved) as { path } (path)}
     <p class="note warn line">

@@ -108,7 +108,7 @@
               tabs={[
                 ["preview", "Preview"],
                 ["form", "Frontmatter form"],
-                ["checks", findings.length > 0 ? `Checks ${findings.length}` : "Checks"],
+                ["checks", "Checks", findings.length],
               ]}
             />{/if}
           {#if isOwnFile && tab === "form"}
@@ -177,6 +177,5 @@
   .page {
     border-left: 1px solid var(--line);
     padding-top: 8px;
-    grid-auto-rows: max-content;
   }
 </style>

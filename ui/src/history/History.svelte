@@ -20,9 +20,3 @@
   />
   {#if tab === "changes"}<Changes />{:else if tab === "trash"}<Trash />{:else}<UnsavedText />{/if}
 </div>
-
-<style>
-  .page {
-    grid-auto-rows: max-content;
-  }
-</style>

@@ -13,6 +13,7 @@
     </p>
     <div class="line wrap">
       <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>Create a skill</button>
+      <button class="button" onclick={() => app.go("install")}>Install a skill</button>
       {#if !app.overview?.demo}<button class="button" onclick={() => app.set({ set: "demo", on: true })}>
           Open the demo
         </button>{/if}

@@ -8,7 +8,7 @@
   const tabs = $derived(
     app.agents
       .filter(({ version }) => version !== null)
-      .map((agent): [AgentId, string] => [agent.id, total ? `${agent.name} ${total(agent)}` : agent.name]),
+      .map((agent): [AgentId, string, number?] => [agent.id, agent.name, total?.(agent)]),
   );
 </script>
 

@@ -90,7 +90,6 @@
   .body {
     padding: 4px 20px 16px;
     overflow: auto;
-    grid-auto-rows: max-content;
   }
   footer {
     padding: 12px 20px;

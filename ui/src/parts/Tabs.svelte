@@ -1,5 +1,9 @@
 <script lang="ts" generics="T extends string">
-  let { tabs, value = $bindable(), label }: { tabs: [T, string][]; value: T; label: string } = $props();
+  let {
+    tabs,
+    value = $bindable(),
+    label,
+  }: { tabs: [id: T, words: string, total?: number][]; value: T; label: string } = $props();
 
   function step(event: KeyboardEvent & { currentTarget: HTMLElement }, index: number): void {
     const next = index + ({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? NaN);
@@ -12,7 +16,7 @@
 </script>
 
 <div role="tablist" aria-label={label}>
-  {#each tabs as [id, words], index (id)}
+  {#each tabs as [id, words, total], index (id)}
     <button
       role="tab"
       aria-selected={id === value}
@@ -21,6 +25,7 @@
       onkeydown={(event) => step(event, index)}
     >
       {words}
+      {total || ""}
     </button>
   {/each}
 </div>

@@ -19,3 +19,6 @@ export function size(bytes: number): string {
 }
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+
+export const skillCount = (total: number): string => count(total, "skill");
+export const andMore = (total: number): string => `And ${number(total)} more.`;

@@ -43,6 +43,5 @@
   .stack {
     padding: 12px 16px;
     overflow: auto;
-    grid-auto-rows: max-content;
   }
 </style>

@@ -4,7 +4,7 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import AgentTabs from "../parts/AgentTabs.svelte";
-  import { count, number, roughly } from "../parts/format";
+  import { number, roughly, skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
   import Meter from "../parts/Meter.svelte";
   import Tabs from "../parts/Tabs.svelte";
@@ -27,7 +27,7 @@
       <div class="about">
         {#if summary}
           <p>
-            <b>{count(summary.listed, "skill")}, about {roughly(summary.tokens)} tokens with every request.</b>
+            <b>{skillCount(summary.listed)}, about {roughly(summary.tokens)} tokens with every request.</b>
             <span class="dim">All figures are estimates. {notes.join(" ")}</span>
           </p>
           {#if summary.budget}

@@ -5,6 +5,7 @@
   import { perform } from "../changes/actions";
   import Agents from "./Agents.svelte";
   import Checks from "./Checks.svelte";
+  import Market from "./Market.svelte";
 
   const THEMES: [Theme, string][] = [
     ["system", "As the system"],
@@ -76,6 +77,7 @@
         </button>
       </div>
 
+      <Market />
       <Checks />
 
       <h2>Keys</h2>

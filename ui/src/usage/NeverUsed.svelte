@@ -4,7 +4,7 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import { confirm } from "../changes/actions";
-  import { count, listed, number, roughly } from "../parts/format";
+  import { listed, number, roughly, skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
 
   const answer = live(() => ({ ask: "unused", agent: app.agent }));
@@ -14,7 +14,7 @@
   const cost = (skills: typeof all): string => roughly(skills.reduce((sum, { tokens }) => sum + tokens, 0));
 
   function hide(): void {
-    confirm(`Hide ${count(chosen.length, "skill")} from the model?`, "Hide them", {
+    confirm(`Hide ${skillCount(chosen.length)} from the model?`, "Hide them", {
       do: "hide",
       skills: chosen.map(({ id }) => id),
       hidden: true,
@@ -26,7 +26,7 @@
   <header class="line">
     <h1>Never used</h1>
     {#if chosen.length > 0}<button class="button main end" onclick={hide}>
-        Hide {count(chosen.length, "skill")}, saving about {cost(chosen)} tokens a turn
+        Hide {skillCount(chosen.length)}, saving about {cost(chosen)} tokens a turn
       </button>{/if}
   </header>
   <Loaded from={answer}>

@@ -21,6 +21,7 @@ use crate::place::Place;
 use crate::usage::Logs;
 use crate::verdict::{Scope, Skill, View};
 use scan::Scan;
+pub(crate) use scan::xml_entry;
 use std::path::{Path, PathBuf};
 
 /// The reference agent comes first.

@@ -11,13 +11,13 @@ pub(crate) mod trash;
 pub(crate) mod unsaved;
 mod write;
 
-pub use intents::Intent;
+pub use intents::{Intent, Pick, Settlement};
 pub(crate) use intents::{TEMPLATES, own_templates};
 pub(crate) use journal::in_reach;
 pub use journal::{Change, history};
 pub use outcome::{Effect, FileChange, FileChangeKind, Outcome, Preview};
 pub use planner::Plan;
 pub(crate) use planner::Planner;
-pub(crate) use step::stamp;
+pub(crate) use step::{Stored, destination, stamp};
 pub use transaction::{recover, redo, undo};
 pub(crate) use write::{is_stale, lock_folder, mode};

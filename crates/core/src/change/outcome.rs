@@ -66,6 +66,7 @@ pub struct Outcome {
     pub cause: Option<String>,
     /// For a new skill, what the model will be told of it.
     pub entry: Option<String>,
+    pub tokens: u32,
 }
 
 impl Plan {
@@ -122,7 +123,12 @@ impl Plan {
             let after = after.map(|skill| Outcome {
                 status: skill.status,
                 cause: cause(skill),
-                entry: skill.entry.as_ref().filter(|_| before.is_none()).map(|(_, entry)| entry.clone()),
+                tokens: skill.tokens(),
+                entry: skill
+                    .entry
+                    .as_ref()
+                    .filter(|_| before.is_none())
+                    .map(|(_, entry)| crate::checks::secrets::mask(entry).into_owned()),
             });
             Some(Effect {
                 agent: new.agent,
@@ -153,7 +159,7 @@ impl Plan {
     }
 }
 
-/// The steps as a person would tell them: without new folders, and without the trash's bookkeeping.
+/// The steps as a person would tell them: without new folders, and without our own bookkeeping.
 pub fn files(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
     use FileChangeKind::*;
     let trash: PathBuf = trash::real_folder(place);
@@ -168,7 +174,7 @@ pub fn files(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChang
             Step::Move { from, to } if to.starts_with(&trash) => change(Trash, from, None),
             Step::Move { from, to } if from.starts_with(&trash) => change(Restore, to, None),
             Step::Move { from, to } => change(Move, from, Some(place.show(to))),
-            Step::Put { path, .. } if path.starts_with(&trash) => return None,
+            Step::Put { path, .. } if path.starts_with(crate::paths::parent(&trash)) => return None,
             Step::Put { path, before, after, .. } => {
                 let kind = match (before, after) {
                     (_, Some(Content::Link { target })) => return Some(change(Link, path, Some(place.show(target)))),

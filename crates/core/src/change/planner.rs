@@ -38,15 +38,23 @@ pub(crate) struct Planner<'a> {
     /// Real files, and the agent's lock that guards each.
     locks: Vec<(PathBuf, PathBuf)>,
     rewrites: Option<Rewrites>,
+    /// How many steps the install records have been brought in line with.
+    followed: usize,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(place: &'a Place, disk: &Disk) -> Self {
-        Self { place, disk: disk.clone(), plan: Plan::default(), locks: Vec::new(), rewrites: None }
+        Self { place, disk: disk.clone(), plan: Plan::default(), locks: Vec::new(), rewrites: None, followed: 0 }
     }
 
     pub fn finish(self, summary: String) -> Plan {
         Plan { summary, disk: self.disk, ..self.plan }
+    }
+
+    /// The moves planned since this was last asked.
+    pub fn unfollowed_moves(&mut self) -> Vec<Step> {
+        let first = std::mem::replace(&mut self.followed, self.plan.steps.len());
+        self.plan.steps[first..].iter().filter(|step| matches!(step, Step::Move { .. })).cloned().collect()
     }
 
     pub fn note(&mut self, note: String) {
@@ -196,7 +204,7 @@ impl<'a> Planner<'a> {
     /// Removes a file or a link. Its contents stay in the journal.
     pub fn delete_file(&mut self, path: &Path) -> Result<()> {
         let at = self.disk.locate(path);
-        let before = self.content(&self.disk.clone(), &at, FILE_LIMIT)?;
+        let before = self.content(&self.disk.clone(), &at, TREE_BYTES)?;
         self.put(&at, Some(before), None);
         Ok(())
     }

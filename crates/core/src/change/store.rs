@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub use write::{erase, link, save};
+pub use write::{erase, link, save, unpack};
 
 const VERSION: i64 = 1;
 

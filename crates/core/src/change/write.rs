@@ -239,6 +239,13 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     write().inspect_err(|_| discard_staged(path)).map_err(Error::writing(path))
 }
 
+/// Streams a new file into a staging folder, and returns its size.
+pub fn unpack(path: &Path, mut contents: impl io::Read, executable: bool) -> io::Result<u64> {
+    fs::create_dir_all(parent(path))?;
+    let size = io::copy(&mut contents, &mut File::create_new(path)?)?;
+    set_mode(path, executable.then_some(0o755)).map(|()| size)
+}
+
 /// Makes a link in a folder of our own.
 pub fn link(path: &Path, target: &Path) -> Result<()> {
     fs::create_dir_all(parent(path)).and_then(|()| make_link(target, path)).map_err(Error::writing(path))

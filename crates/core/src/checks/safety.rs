@@ -18,6 +18,7 @@ const SCRIPT_ENDINGS: [&str; 14] =
 /// From the most to the least surprising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Concern {
     InvisibleText,
     DownloadAndRun,
@@ -32,6 +33,7 @@ pub enum Concern {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
 pub struct Point {
     pub concern: Concern,
     pub file: String,
@@ -111,6 +113,14 @@ impl Reader<'_> {
 
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+}
+
+impl crate::Survey {
+    /// What the skill could make an agent do.
+    pub fn safety(&self, skill: &crate::Handle) -> crate::Result<Vec<Point>> {
+        let real = self.target(skill)?.real;
+        Ok(read(&Subject::new(self, &self.disk, &real, self.disk.read(&real).map_err(crate::Error::reading(&real))?)))
+    }
 }
 
 pub fn read(skill: &Subject) -> Vec<Point> {

@@ -1,11 +1,13 @@
 //! Everything that the detail pane shows of one skill.
 
+use super::attention::Review;
 use super::markup::{self, Markup};
-use super::rows::Origins;
 use crate::change::unsaved;
 use crate::error::Result;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Value, edit, repair};
+use crate::origins::Origins;
+use crate::place::Place;
 use crate::reason::Code;
 use crate::survey::{Handle, Survey};
 use crate::why::Verdict;
@@ -41,6 +43,27 @@ pub struct Detail {
     /// A loose file has no folder to add others to.
     pub has_folder: bool,
     pub free_name: String,
+}
+
+/// A skill that no agent has yet, as it is read before deciding.
+#[derive(Serialize, TS)]
+pub struct Inspection {
+    detail: Detail,
+    review: Review,
+    /// What it would add to every request.
+    tokens: u32,
+}
+
+impl Inspection {
+    pub fn of(place: &Place, skill: &Handle) -> Result<Self> {
+        // A survey of its own, so that the folder is neither remembered nor watched.
+        let survey = Survey::new(place.clone(), &[]);
+        let (detail, review) = (survey.detail(skill)?, survey.review(skill, None)?);
+        let told = detail.page.iter().filter(|page| !page.hidden).flat_map(|page| &page.fields);
+        let entry = |field: &Field| crate::agents::xml_entry(&detail.name, &field.value, &detail.path);
+        let tokens = told.filter(|field| field.key == "description").map(|field| text::tokens(&entry(field))).sum();
+        Ok(Self { detail, review, tokens })
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -197,10 +220,7 @@ impl Survey {
 
     /// A valid name close to `name` that no agent has and no neighbour of the skill uses.
     pub(super) fn free_name(&self, name: &str, real: &std::path::Path) -> String {
-        let lower = name.to_lowercase();
-        let words: Vec<_> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let stem = text::cut(&if words.is_empty() { "skill".into() } else { words.join("-") }, 60, "");
-        let stem = stem.trim_end_matches('-');
+        let stem = text::slug(name).unwrap_or_else(|| "skill".into());
         let is_free = |name: &String| {
             !self.all_skills().any(|(_, skill)| skill.name == *name)
                 && self.disk.kind(&self.extent(real).with_file_name(name)).is_none()

@@ -5,6 +5,7 @@ mod collisions;
 mod demo;
 mod detail;
 mod editor;
+mod fetching;
 mod markup;
 mod overview;
 mod prompt;

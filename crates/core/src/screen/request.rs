@@ -54,6 +54,27 @@ pub enum Request {
         text: Option<String>,
     },
     Checks,
+    Fetch {
+        source: String,
+    },
+    /// The bytes that the running fetch has got.
+    Progress,
+    /// Stops any fetch, and drops what is staged.
+    Cancel,
+    Offer {
+        offer: usize,
+    },
+    OfferFile {
+        offer: usize,
+        file: String,
+    },
+    /// With no skills, all that have a known source.
+    CheckUpdates {
+        skills: Vec<Handle>,
+    },
+    Search {
+        text: String,
+    },
     Uses {
         skill: Handle,
     },
@@ -132,6 +153,7 @@ pub struct Failure {
 pub enum FailureKind {
     Changed,
     Gone,
+    Cancelled,
     Other,
 }
 
@@ -140,6 +162,7 @@ impl From<Error> for Failure {
         let kind = match error {
             Error::Changed(_) => FailureKind::Changed,
             Error::NoSuchSkill(_) => FailureKind::Gone,
+            Error::Cancelled => FailureKind::Cancelled,
             _ => FailureKind::Other,
         };
         Self { kind, message: error.to_string() }
@@ -166,6 +189,8 @@ pub struct RootChoice {
     title: String,
     path: String,
     readers: Vec<AgentId>,
+    /// The names of what is in it.
+    taken: Vec<String>,
 }
 
 fn choices(survey: &Survey) -> Choices {
@@ -176,6 +201,13 @@ fn choices(survey: &Survey) -> Choices {
         title: root.title(),
         path: survey.place.show(&root.path),
         readers,
+        taken: survey
+            .disk
+            .list(&survey.disk.real(&root.path))
+            .unwrap_or_default()
+            .iter()
+            .map(|entry| entry.name.to_string_lossy().into())
+            .collect(),
     };
     let built_in = TEMPLATES.map(|template| TemplateChoice {
         id: template.id.into(),
@@ -214,10 +246,22 @@ impl Session {
             Request::Attention { agent } => json(self.attention(agent)?),
             Request::Findings { agent } => json(self.findings(agent)?),
             Request::Review { skill, text } => json(survey.review(&skill, text.as_deref())?),
+            Request::Fetch { source } => json(self.fetching.fetch(&survey, &source)?),
+            Request::Progress => json(self.fetching.bytes()),
+            Request::Cancel => {
+                self.fetching.clear();
+                json(None::<()>)
+            }
+            Request::Offer { offer } => json(self.fetching.detail(&survey, offer)?),
+            Request::OfferFile { offer, file } => json(self.fetching.open(&survey, offer, &file)?),
+            Request::CheckUpdates { skills } => json(self.fetching.check_updates(&survey, &skills)?),
+            Request::Search { text } => {
+                json(crate::search(place, &crate::Config::load(place)?, &text, &self.fetching.start())?)
+            }
             Request::Checks => json(survey.check_choices()),
             Request::Uses { skill } => json(survey.uses(&self.usage()?, &skill)?),
             Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),
-            Request::Preview { intent } => json(self.preview(&intent)?),
+            Request::Preview { intent } => json(self.preview(&self.fetching.supply(intent))?),
             Request::Apply { plan } => json(self.apply_held(plan)?),
             Request::Perform { intent } => json(self.apply(&survey.plan(&intent)?)?),
             Request::Undo { id } => json(self.then_rescan(change::undo(place, id))?),

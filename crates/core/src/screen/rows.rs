@@ -2,12 +2,12 @@
 
 use crate::agents::AgentId;
 use crate::error::Result;
+use crate::origins::Origins;
 use crate::reason::Code;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
-use crate::{paths, text, words};
+use crate::{text, words};
 use serde::Serialize;
-use serde_json::Value;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -167,39 +167,5 @@ impl Survey {
         let mut rows: Vec<_> = by_file.into_values().filter_map(row).collect();
         rows.sort_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
         (groups, rows)
-    }
-}
-
-/// The lock files of the `skills` installer, which name the repository that each skill came from.
-pub(super) struct Origins {
-    user: Value,
-    project: Value,
-}
-
-impl Origins {
-    pub fn read(survey: &Survey) -> Self {
-        let place = &survey.place;
-        let read = |path: &Path| {
-            survey
-                .disk
-                .read_text(path)
-                .ok()
-                .and_then(|json| serde_json::from_str(text::without_bom(&json)).ok())
-                .unwrap_or_default()
-        };
-        let folder = place
-            .var("XDG_STATE_HOME")
-            .map_or_else(|| place.home.join(".agents"), |state| place.project.join(state).join("skills"));
-        Self { user: read(&folder.join(".skill-lock.json")), project: read(&place.project.join("skills-lock.json")) }
-    }
-
-    pub fn of(&self, skill: &Skill, root: &Root) -> Option<String> {
-        if root.is_owned() {
-            return Some(root.title());
-        }
-        let lock = &if root.scope == Scope::User { &self.user } else { &self.project }["skills"];
-        lock.as_object()?.get(&paths::folder_name(&skill.real)).or(lock.get(&skill.name))?["source"]
-            .as_str()
-            .map(str::to_owned)
     }
 }

@@ -3,6 +3,7 @@
 use super::attention::FindingGroup;
 use super::demo;
 use super::editor::Unsaved;
+use super::fetching::Fetching;
 use super::overview::AgentSummary;
 use super::rows::{Row, RowsUpdate};
 use crate::agents::AgentId;
@@ -55,6 +56,12 @@ pub enum Setting {
         code: String,
         silenced: bool,
     },
+    Market {
+        on: bool,
+    },
+    MarketEndpoint {
+        address: Option<String>,
+    },
     ReadUsage {
         on: bool,
     },
@@ -81,6 +88,8 @@ pub struct Overview {
     variables: BTreeMap<String, String>,
     demo: bool,
     reads_usage: bool,
+    market: bool,
+    market_endpoint: String,
     /// Why changes on disk are not being followed, if they are not.
     unwatched: Option<String>,
     /// What is wrong with our own files.
@@ -155,10 +164,11 @@ pub struct Session {
     editing: Mutex<HashMap<(String, String), PathBuf>>,
     unwatched: Mutex<Option<String>>,
     reading_logs: Mutex<()>,
+    pub(super) fetching: Fetching,
     listener: Listener,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -173,6 +183,7 @@ impl Session {
             editing: Mutex::default(),
             unwatched: Mutex::default(),
             reading_logs: Mutex::default(),
+            fetching: Fetching::default(),
             listener: Box::new(listener),
         }
     }
@@ -232,8 +243,9 @@ impl Session {
         Ok(())
     }
 
-    /// Removes the demo's scratch folder, if there is one.
-    pub fn close_demo(&self) {
+    /// Removes the demo's folder and the staging folder, if there are any.
+    pub fn remove_scratch(&self) {
+        self.fetching.clear();
         locked(&self.seat).demo = None;
     }
 
@@ -291,6 +303,8 @@ impl Session {
             last_change: history.unwrap_or_default(),
             unsaved: unsaved::all(place).len(),
             theme: config.theme,
+            market: config.market,
+            market_endpoint: config.market_address().into(),
             reads_usage: !config.no_usage,
             context_tokens: config.context_tokens,
             variables: config.env.clone(),
@@ -411,6 +425,8 @@ impl Session {
                 config.silenced_checks.retain(|known| *known != code);
                 config.silenced_checks.extend(silenced.then(|| code.clone()));
             })?,
+            Setting::Market { on } => update(&|config| config.market = on)?,
+            Setting::MarketEndpoint { address } => update(&|config| config.market_endpoint.clone_from(&address))?,
             Setting::ReadUsage { on } => {
                 let _no_reading = locked(&self.reading_logs);
                 update(&|config| config.no_usage = !on)?;
@@ -419,7 +435,7 @@ impl Session {
                 }
             }
             Setting::Demo { on: true } => self.open_demo()?,
-            Setting::Demo { on: false } => self.close_demo(),
+            Setting::Demo { on: false } => self.remove_scratch(),
         }
         self.then_rescan(Ok(()))
     }

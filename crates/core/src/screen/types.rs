@@ -2,8 +2,9 @@
 
 use super::attention::{AgentUses, CheckChoice, FindingGroup, Review, Unused};
 use super::collisions::Collisions;
-use super::detail::{Detail, Page};
+use super::detail::{Detail, Inspection, Page};
 use super::editor::{OpenFile, UnsavedFile};
+use super::fetching::Fetched;
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
@@ -26,6 +27,13 @@ struct Answers {
     prompt: Prompt,
     expand: String,
     choices: Choices,
+    fetch: Fetched,
+    progress: u32,
+    cancel: (),
+    offer: Inspection,
+    offer_file: OpenFile,
+    check_updates: Vec<crate::Upstream>,
+    search: Vec<crate::Listing>,
     attention: Attention,
     findings: Vec<FindingGroup>,
     review: Review,

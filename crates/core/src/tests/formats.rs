@@ -29,6 +29,10 @@ fn version_1_opens_whole() {
         crate::usage::Record::update(&home.place, &[]).unwrap(),
     );
     assert_eq!(usage.of(&survey, &survey.views[0])(&survey.views[0].skills[0]).unwrap().by_command, 1);
+    assert_eq!((config.market, config.market_endpoint.as_deref()), (true, Some("https://index.example.com")));
+    let (_, install) = crate::install::record::all(&home.place).unwrap().remove(0);
+    assert_eq!(install.source.title(&home.place), "https://example.com/skills.git#main");
+    assert_eq!(install.files["SKILL.md"].text().unwrap(), home.read(".agents/skills/b/SKILL.md"));
     assert_eq!(unsaved::all(&home.place)[0].text, "Half a thought");
     assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
 

@@ -6,10 +6,13 @@ mod checks;
 mod edits;
 pub mod faults;
 mod formats;
+mod install;
 #[cfg(unix)]
 mod limits;
 mod sequences;
+mod sources;
 mod switches;
+mod updates;
 mod usage;
 mod verdicts;
 

@@ -279,6 +279,6 @@ fn the_demo_shows_every_status() {
     let survey = session.survey();
     let statuses: std::collections::BTreeSet<_> = survey.all_skills().map(|(_, skill)| skill.status).collect();
     assert_eq!(statuses.len(), 8);
-    session.close_demo();
+    session.remove_scratch();
     assert!(!survey.place.home.exists());
 }

@@ -5,7 +5,7 @@ use crate::agents::AgentId;
 use crate::change::trash;
 use crate::error::{Error, Result};
 use crate::survey::{Handle, Target};
-use crate::verdict::{RootKind, Scope, Status};
+use crate::verdict::{RootKind, Scope, Status, View};
 use crate::{paths, words};
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,10 +18,23 @@ impl Work<'_, '_> {
         scope: Option<Scope>,
         copy: bool,
     ) -> Result<String> {
-        let (targets, before) = (self.subjects(handles)?, self.survey.view(agent)?);
+        let targets = self.subjects(handles)?;
+        self.share_targets(&targets, self.survey.view(agent)?, scope, copy)?;
+        Ok(format!("Shared {} with {}", names(&targets), agent.name()))
+    }
+
+    /// `before` is the view of the agent to share with.
+    pub(super) fn share_targets(
+        &mut self,
+        targets: &[Target],
+        before: &View,
+        scope: Option<Scope>,
+        copy: bool,
+    ) -> Result<()> {
+        let agent = before.agent;
         let root = agent.rules().own_root(&self.survey.place, scope.unwrap_or(Scope::User));
         let mut shared = Vec::new();
-        for target in &targets {
+        for target in targets {
             match before.skill(&target.real).filter(|skill| skill.status != Status::Skipped) {
                 Some(skill) if skill.status.is_loaded() => {
                     self.plan.note(format!("{} already has {}.", agent.name(), skill.name));
@@ -68,7 +81,7 @@ impl Work<'_, '_> {
                 return Err(self.no_effect(agent, skill));
             }
         }
-        Ok(format!("Shared {} with {}", names(&targets), agent.name()))
+        Ok(())
     }
 
     pub(super) fn replace_with_link(&mut self, skill: &Handle, keep: &Handle) -> Result<String> {

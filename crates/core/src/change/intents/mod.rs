@@ -5,21 +5,26 @@ mod create;
 mod files;
 mod fix;
 mod hide;
+mod install;
 mod relocate;
 mod switch;
 
 pub use create::{TEMPLATES, own_templates};
+pub use install::{Pick, Settlement};
 
 use super::planner::{Plan, Planner};
 use super::trash;
 use crate::agents::{AgentId, standard};
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::{self, New};
+use crate::install::{Staged, Upstream, record};
 use crate::survey::{Handle, Survey, Target};
 use crate::verdict::Scope;
 use crate::words;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A `scope` of `None` means the user's settings, or the project's where only those can take effect.
 #[derive(Clone, Debug, Deserialize, ts_rs::TS)]
@@ -102,6 +107,24 @@ pub enum Intent {
         skill: Handle,
         file: String,
     },
+    /// Installs into `root`, and links into the own folders of the `share` agents.
+    Install {
+        #[serde(skip)]
+        staged: Option<Arc<Staged>>,
+        picks: Vec<Pick>,
+        root: Handle,
+        share: Vec<AgentId>,
+    },
+    /// `settled` has each skill to update, with the settlement of each of its files in conflict.
+    Update {
+        #[serde(skip)]
+        upstreams: Vec<Upstream>,
+        settled: BTreeMap<String, BTreeMap<String, Settlement>>,
+    },
+    Export {
+        skills: Vec<Handle>,
+        to: String,
+    },
     SaveTemplate {
         skill: Handle,
     },
@@ -142,11 +165,17 @@ impl Survey {
             Intent::AddFile { skill, file } => work.add_file(skill, file),
             Intent::RenameFile { skill, file, to } => work.rename_file(skill, file, to),
             Intent::DeleteFile { skill, file } => work.delete_file(skill, file),
+            Intent::Install { staged, picks, root, share } => {
+                work.install(staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share)
+            }
+            Intent::Update { upstreams, settled } => work.update(upstreams, settled),
+            Intent::Export { skills, to } => work.export(skills, to),
             Intent::SaveTemplate { skill } => work.save_template(skill),
             Intent::Fix { skills, code } => work.fix(skills, code.as_deref()),
             Intent::Trust { agent } => work.trust(*agent),
             Intent::AddRoot { agent, root } => work.add_root(*agent, root),
         }?;
+        record::follow(&mut planner)?;
         Ok(planner.finish(summary))
     }
 }

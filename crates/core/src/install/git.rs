@@ -1,0 +1,146 @@
+//! Fetches with the user's own git, so that their credentials work.
+//!
+//! Nothing is checked out: the commit leaves git as an archive, so no hook or filter can run.
+
+use super::archive::Unpacker;
+use super::progress::{PULSE, Progress};
+use crate::change::store;
+use crate::error::{Error, Result};
+use crate::place::Place;
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+struct Git<'a> {
+    place: &'a Place,
+    folder: &'a Path,
+    url: &'a str,
+    progress: &'a Progress,
+}
+
+impl Git<'_> {
+    fn fail(&self, cause: impl ToString) -> Error {
+        let title = super::source::Source::Git { url: self.url.into(), reference: None }.title(self.place);
+        Error::Fetch { cause: cause.to_string().replace(self.url, &title), from: title }
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        const OF_ANOTHER_REPOSITORY: [&str; 4] =
+            ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
+        let mut command = Command::new("git");
+        command
+            .env_clear()
+            .envs(self.place.env.iter().filter(|(name, _)| !OF_ANOTHER_REPOSITORY.contains(&name.as_str())));
+        command.env("GIT_DIR", self.folder).env("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh");
+        command.envs([
+            ("GIT_TERMINAL_PROMPT", "0"),
+            ("GIT_ASKPASS", ""),
+            ("GCM_INTERACTIVE", "never"),
+            ("SSH_ASKPASS_REQUIRE", "never"),
+        ]);
+        command
+            .args([
+                "-c",
+                "http.lowSpeedLimit=1",
+                "-c",
+                "http.lowSpeedTime=30",
+                "-c",
+                "fetch.unpackLimit=1",
+                "-c",
+                "core.autocrlf=false",
+            ])
+            .args(arguments);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs to the end, to a cancel, or to a limit. Returns the output, which must be short.
+    fn run(&self, mut command: Command) -> Result<String> {
+        let mut child = command.spawn().map_err(|error| self.fail(format!("git cannot be started ({error})")))?;
+        let gather = |mut pipe: Box<dyn Read + Send>| {
+            std::thread::spawn(move || {
+                let mut bytes = Vec::new();
+                pipe.read_to_end(&mut bytes)
+                    .map(|_| String::from_utf8_lossy(&bytes).trim().to_owned())
+                    .unwrap_or_default()
+            })
+        };
+        let (out, errors) = (
+            child.stdout.take().map(|pipe| gather(Box::new(pipe))),
+            child.stderr.take().map(|pipe| gather(Box::new(pipe))),
+        );
+        let (started, mut received) = (Instant::now(), self.received());
+        let status = loop {
+            let now = self.received();
+            let going = self.progress.advance(now.saturating_sub(std::mem::replace(&mut received, now)));
+            let within = started.elapsed() < PATIENCE && received <= super::BYTE_LIMIT;
+            match (
+                child.try_wait().map_err(|error| self.fail(error))?,
+                going.and_then(|()| {
+                    within.then_some(()).ok_or_else(|| self.fail("it is over 512 MiB, or took over ten minutes"))
+                }),
+            ) {
+                (Some(status), _) => break status,
+                (None, Ok(())) => std::thread::sleep(PULSE),
+                (None, Err(error)) => {
+                    return child.kill().and_then(|()| child.wait()).map_or(Err(Error::Cancelled), |_| Err(error));
+                }
+            }
+        };
+        let [out, errors] =
+            [out, errors].map(|reader| reader.and_then(|reader| reader.join().ok()).unwrap_or_default());
+        let said = errors
+            .lines()
+            .find(|line| line.starts_with("fatal:"))
+            .or(errors.lines().next())
+            .unwrap_or_default()
+            .trim_start_matches("fatal: ");
+        if status.success() {
+            Ok(out)
+        } else {
+            Err(self.fail(format!("it is unreachable, private or not there. Git says: {}", said.trim_end_matches('.'))))
+        }
+    }
+
+    fn received(&self) -> u64 {
+        let packs = std::fs::read_dir(self.folder.join("objects/pack")).into_iter().flatten().flatten();
+        packs.filter_map(|pack| pack.metadata().ok()).map(|about| about.len()).sum()
+    }
+}
+
+/// Unpacks `subpath` of the commit, and returns the commit's id. `folder` is scratch space for git.
+pub fn fetch(
+    place: &Place,
+    url: &str,
+    reference: Option<&str>,
+    subpath: Option<&str>,
+    folder: &Path,
+    unpacker: &mut Unpacker,
+) -> Result<String> {
+    let git = Git { place, folder, url, progress: unpacker.progress };
+    git.run(git.command(&["init", "--bare", "--quiet", "--template="]))?;
+    store::save(&folder.join("info/attributes"), b"* -export-ignore -export-subst -filter -ident -text\n")?;
+    let has_own_ssh = place.var("GIT_SSH_COMMAND").or(place.var("GIT_SSH")).is_some()
+        || git.run(git.command(&["config", "core.sshCommand"])).is_ok();
+    let fetch = |depth: &[&str]| {
+        let mut command = git
+            .command(&[&["fetch", "--quiet", "--no-tags"], depth, &["--", url, reference.unwrap_or("HEAD")]].concat());
+        command.envs((!has_own_ssh).then_some(("GIT_SSH_COMMAND", "ssh -o BatchMode=yes -o ConnectTimeout=30")));
+        git.run(command)
+    };
+    // A server that only serves files cannot leave out the history.
+    fetch(&["--depth=1"])
+        .or_else(|error| if error.to_string().contains("dumb http") { fetch(&[]) } else { Err(error) })?;
+    let commit = git.run(git.command(&["rev-parse", "FETCH_HEAD^{commit}"]))?;
+    let mut child = git
+        .command(&["archive", "--format=tar", &commit])
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(|error| git.fail(error))?;
+    let unpacked = child.stdout.take().map_or(Ok(()), |tar| unpacker.tar(tar, "", subpath));
+    let whole = child.wait().is_ok_and(|status| status.success());
+    unpacked.and_then(|()| whole.then_some(commit).ok_or_else(|| git.fail("git could not read the commit")))
+}

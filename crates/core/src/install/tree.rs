@@ -1,0 +1,84 @@
+//! A skill's files held in memory, by their paths inside it.
+
+use super::{BYTE_LIMIT, FILE_LIMIT};
+use crate::change::{Planner, mode};
+use crate::disk::{Disk, Kind};
+use crate::error::{Error, Result};
+use crate::paths;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    File { bytes: Vec<u8>, executable: bool },
+    Link(String),
+}
+
+pub type Tree = BTreeMap<String, Item>;
+
+impl Item {
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Item::File { bytes, .. } => bytes,
+            Item::Link(target) => target.as_bytes(),
+        }
+    }
+
+    pub fn plan_at(&self, plan: &mut Planner, path: &Path) -> Result<()> {
+        match self {
+            Item::File { bytes, executable } => plan.create(path, bytes.clone(), *executable),
+            Item::Link(target) => plan.link(path, Path::new(target)),
+        }
+    }
+}
+
+/// Reads the real `folder`. With a `source` around it, the result stands alone: a link to a file
+/// elsewhere in that source becomes the file, and any other link out of the folder is refused.
+pub fn read(folder: &Path, source: Option<&Path>) -> Result<Tree> {
+    let (disk, mut tree, mut room) = (Disk::default(), Tree::new(), BYTE_LIMIT);
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(at) = waiting.pop() {
+        let entries = disk.list(&at).map_err(|error| Error::reading(&at)(std::io::Error::other(error)))?;
+        for entry in
+            entries.iter().filter(|entry| !entry.name.eq_ignore_ascii_case(".git") && entry.name != "__pycache__")
+        {
+            let path = at.join(&entry.name);
+            let (name, (real, kind)) =
+                (paths::slashed(&paths::relative(&path, folder)), disk.follow(&at, entry.name.as_ref()));
+            let target = (entry.kind == Kind::Link).then(|| disk.link_target(&path)).flatten();
+            let stays_inside = |target: &Path| {
+                real.starts_with(folder)
+                    && paths::tidy(&Path::new("/top").join(&name).with_file_name(target)).starts_with("/top")
+            };
+            let item = match (target, kind) {
+                (Some(target), _) if source.is_none() || stays_inside(&target) => Item::Link(paths::slashed(&target)),
+                (None, Some(Kind::Folder)) => {
+                    waiting.push(path);
+                    continue;
+                }
+                (_, Some(Kind::File))
+                    if real.starts_with(folder) || source.is_some_and(|source| real.starts_with(source)) =>
+                {
+                    let bytes = disk.read_in_real(&real, room).map_err(Error::reading(&real))?;
+                    room -= bytes.len() as u64;
+                    Item::File {
+                        bytes,
+                        executable: disk.about(&real).as_ref().and_then(mode).is_some_and(|mode| mode & 0o100 != 0),
+                    }
+                }
+                (Some(_), _) => {
+                    return Err(Error::Refused(format!(
+                        "{name} in {} is a link that leaves the skill's folder.",
+                        paths::file_name(folder)
+                    )));
+                }
+                (None, _) => continue,
+            };
+            tree.insert(name, item);
+            if tree.len() > FILE_LIMIT {
+                return Err(Error::Refused(format!("{} holds more than 20,000 files.", folder.display())));
+            }
+        }
+    }
+    Ok(tree)
+}

@@ -1,0 +1,15 @@
+<script lang="ts">
+  import type { Handle } from "../backend";
+  import PlanDialog from "../changes/PlanDialog.svelte";
+  import { skillCount } from "../parts/format";
+
+  const { skills, name }: { skills: Handle[]; name: string } = $props();
+  let to = $derived(`~/${name.replace(/[^\p{L}\p{N}-]+/gu, "-")}.zip`);
+</script>
+
+<PlanDialog title="Export {skillCount(skills.length)}" confirm="Export" intent={{ do: "export", skills, to }}>
+  <label class="field">
+    <span>The zip to create</span>
+    <input class="box" type="text" name="path" autocomplete="off" spellcheck="false" bind:value={to} />
+  </label>
+</PlanDialog>

@@ -1,0 +1,33 @@
+<script lang="ts">
+  import { size } from "../parts/format";
+  import Tabs from "../parts/Tabs.svelte";
+  import { fetching } from "./fetching.svelte";
+  import Market from "./Market.svelte";
+  import Source from "./Source.svelte";
+  import Updates from "./Updates.svelte";
+
+  const Tab = $derived({ source: Source, market: Market, updates: Updates }[fetching.tab]);
+</script>
+
+<div class="page stack">
+  <h1>Install and update</h1>
+  <Tabs
+    label="Install and update"
+    bind:value={fetching.tab}
+    tabs={[
+      ["source", "From a source"],
+      ["market", "Market"],
+      ["updates", "Updates"],
+    ]}
+  />
+  <Tab>
+    {#if fetching.bytes !== undefined}
+      <p class="note line" role="status">
+        <span>Fetching… {size(fetching.bytes)} so far</span>
+        <button class="link end" onclick={() => fetching.cancel()}>Cancel</button>
+      </p>
+    {:else if fetching.failure?.tab === fetching.tab}
+      <p class="note bad" role="alert">{fetching.failure.message}</p>
+    {/if}
+  </Tab>
+</div>
