@@ -1,8 +1,7 @@
-//! The Skillscope window: a session of the core, a watcher that keeps it current, and the web view.
+//! The Skillscope window: a session of the core, and the web view.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
-mod watch;
 
 use clap::Parser;
 use skillscope_core::screen::Session;
@@ -10,7 +9,7 @@ use skillscope_core::{Config, Place};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
 
 /// Shows every agent skill as each coding agent really sees it.
@@ -41,18 +40,10 @@ fn place(project: Option<PathBuf>) -> Result<Place, Box<dyn Error>> {
 
 fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
     let (is_named, place) = (project.is_some(), place(project)?);
-    let (project, (signals, inbox)) = (place.project.clone(), mpsc::channel());
-    let app_handle = Arc::new(OnceLock::<AppHandle>::new());
-    let announce = {
+    let (project, app_handle) = (place.project.clone(), Arc::new(OnceLock::<AppHandle>::new()));
+    let session = Arc::new(Session::new(place, {
         let app_handle = app_handle.clone();
         move || drop(app_handle.get().map(|app| app.emit("changed", ())))
-    };
-    let session = Arc::new(Session::new(place, {
-        let (signals, announce) = (signals.clone(), announce.clone());
-        move || {
-            announce();
-            let _ = signals.send(watch::Signal::Scanned);
-        }
     }));
     if demo {
         session.open_demo()?;
@@ -60,7 +51,7 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
         session.open_project(&project);
     }
     // The first scan runs while the web view starts.
-    watch::start(session.clone(), signals.clone(), inbox, announce);
+    session.watch();
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
@@ -73,9 +64,9 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
             commands::reveal,
             commands::open_link
         ])
-        .on_window_event(move |_, event| {
+        .on_window_event(|window, event| {
             if matches!(event, WindowEvent::Focused(true)) {
-                let _ = signals.send(watch::Signal::Focused);
+                window.state::<Arc<Session>>().focused();
             }
         })
         .build(tauri::generate_context!())?;

@@ -78,6 +78,8 @@ function conversation(place, command, env) {
 const strings = (value) =>
   typeof value === "string" ? [value] : value && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
 
+export const latest = { request: [] };
+
 /**
  * Starts the agent that `launch(modelUrl)` describes, lets `talk` drive it, and resolves to every
  * string of its first full request to the model, or to null if it ends without making one.
@@ -90,7 +92,7 @@ export async function firstRequest(place, launch, talk = (agent) => agent.endInp
       .then(Buffer.concat)
       .then(String, () => "");
     const body = text.startsWith("{") ? JSON.parse(text) : {};
-    if (body.tools?.length || body.input) resolve(strings(body));
+    if (body.tools?.length || body.input) resolve((latest.request = strings(body)));
     else response.writeHead(400).end("{}");
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));

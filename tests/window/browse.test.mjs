@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { eventually } from "./driver.mjs";
-import { open, skill, TRUSTED } from "./home.mjs";
+import { eventually, skill } from "../home.mjs";
+import { open, TRUSTED } from "./open.mjs";
 
 const MIXED = {
   ...TRUSTED,

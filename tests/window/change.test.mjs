@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readlinkSync } from "node:fs";
 import { test } from "node:test";
-import { open, skill, TRUSTED } from "./home.mjs";
+import { skill } from "../home.mjs";
+import { open, TRUSTED } from "./open.mjs";
 
 test("creates, renames and hides a skill, and undoes each step", async (t) => {
   const { window, home } = await open(t, { ...TRUSTED, ".pi/agent/skills/taken/SKILL.md": skill("taken") });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { eventually } from "./driver.mjs";
-import { open, skill } from "./home.mjs";
+import { eventually, skill } from "../home.mjs";
+import { open } from "./open.mjs";
 
 const GOOD = "Writes release notes from the commits. Use when preparing a release.";
 

@@ -3,12 +3,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { environment, eventually, program } from "../home.mjs";
 
-const BINARY =
-  process.env.SKILLSCOPE_DESKTOP ?? fileURLToPath(new URL("../../target/debug/skillscope-desktop", import.meta.url));
-const PATIENCE_MS = 20_000;
 const KEYS = {
   Enter: "\uE007",
   Escape: "\uE00C",
@@ -25,19 +21,6 @@ const KEYS = {
   Backspace: "\uE003",
   F2: "\uE032",
 };
-
-/** Calls `attempt` until it neither throws nor returns something false. */
-export async function eventually(attempt) {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(40)) {
-    try {
-      const result = await attempt();
-      if (result !== false && result !== null) return result;
-      throw new Error(`never came true: ${attempt}`);
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
-  }
-}
 
 async function freePort() {
   const server = createServer();
@@ -57,18 +40,16 @@ const FIND = `
   const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]];
   return shown.find((control) => named(control).includes(words)) ?? null;`;
 
-export async function launch(home, args = [], binary = BINARY) {
+export async function launch(home, args = [], { binary = program("skillscope-desktop"), env: more } = {}) {
   const port = await freePort();
-  const { PATH, DISPLAY, XAUTHORITY } = process.env;
+  const { DISPLAY, XAUTHORITY } = process.env;
   const env = {
-    PATH,
+    ...environment(home),
     DISPLAY,
     XAUTHORITY,
-    HOME: home,
-    TMPDIR: home,
-    LANG: "C.UTF-8",
     NO_AT_BRIDGE: "1",
     TAURI_WEBVIEW_AUTOMATION: "true",
+    ...more,
   };
   const driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, cwd: home, stdio: "ignore", detached: true });
   let base = `http://127.0.0.1:${port}`;
@@ -93,6 +74,7 @@ export async function launch(home, args = [], binary = BINARY) {
 
   const window = {
     run,
+    find,
     pid: driver.pid,
     /** Ends the app as a crash would. */
     async kill() {

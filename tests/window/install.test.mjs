@@ -4,8 +4,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { eventually } from "./driver.mjs";
-import { open, skill } from "./home.mjs";
+import { eventually, skill } from "../home.mjs";
+import { open } from "./open.mjs";
 
 const FILE = ".agents/skills/notes/SKILL.md";
 const notes = (one, two) => `${skill("notes")}\n${one}\n\nMiddle.\n\n${two}\n`;

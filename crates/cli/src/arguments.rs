@@ -127,6 +127,24 @@ pub enum Command {
         #[command(flatten)]
         consent: Consent,
     },
+    /// Serve the Library over standard input and output
+    Mcp {
+        /// Print instead the command that registers it with each agent
+        #[arg(long)]
+        setup: bool,
+    },
+    /// Show a Library skill's scripts, and allow a model to run them
+    Approve(Approve),
+    /// Store the value of a skill's variable in the system's keychain, read from standard input
+    Secret {
+        skill: String,
+        name: String,
+        /// Remove the value instead
+        #[arg(long)]
+        clear: bool,
+        #[command(flatten)]
+        write: Write,
+    },
     /// List the changes made, the latest first
     History {
         /// Print them as JSON
@@ -249,6 +267,19 @@ pub struct Install {
     /// Also link it into this agent's own folder
     #[arg(long, value_name = "ID")]
     pub share: Vec<AgentId>,
+    #[command(flatten)]
+    pub consent: Consent,
+}
+
+#[derive(Args)]
+pub struct Approve {
+    pub skill: String,
+    /// Confirm that its scripts may have this secret; --yes alone never does
+    #[arg(long, value_name = "NAME")]
+    pub secret: Vec<String>,
+    /// Take the approval back
+    #[arg(long)]
+    pub revoke: bool,
     #[command(flatten)]
     pub consent: Consent,
 }

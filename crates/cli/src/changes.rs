@@ -3,7 +3,7 @@
 use crate::arguments::{Change, Many, ManyScoped, Skills};
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
 use crate::{Context, Result};
-use skillscope_core::{DiffLine, DiffRow, FileChange, FileChangeKind, Handle, Intent, Preview, Scope, Survey};
+use skillscope_core::{DiffLine, DiffRow, FileChange, FileChangeKind, Intent, Preview, Scope, Survey};
 use std::io::{self, Write};
 
 pub fn make(context: &Context, change: Change) -> Result {
@@ -30,7 +30,9 @@ fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent,
     };
     match change {
         Change::New { name, description, root, template, scoped } => {
-            let root = self::root(context, survey, root.as_deref(), scoped.scope.unwrap_or(Scope::User));
+            let root = context
+                .root(root)
+                .unwrap_or_else(|| survey.default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User)));
             Ok((Intent::New { name, description, root, template }, scoped.write.dry_run))
         }
         Change::Rename { skill, new, write } => Ok((Intent::Rename { skill: one(&skill)?, name: new }, write.dry_run)),
@@ -46,14 +48,6 @@ fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent,
             Ok((Intent::Share { skills: all(given)?, agent, scope: scoped.scope, copy }, scoped.write.dry_run))
         }
     }
-}
-
-/// The root given with `--in`, or else the usual one.
-pub fn root(context: &Context, survey: &Survey, given: Option<&str>, scope: Scope) -> Handle {
-    given.map_or_else(
-        || survey.default_root(context.options.agent, scope),
-        |root| Handle::of(&context.place.resolve(root, &context.here)),
-    )
 }
 
 pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {

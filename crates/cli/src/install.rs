@@ -34,16 +34,25 @@ fn offer(context: &Context, survey: &Survey, intent: Intent, consent: &Consent, 
         changes::report(&mut out, &preview, "This would be the result: ", with_diff)?;
         if consent.write.dry_run {
             return Ok(());
-        } else if !std::io::stdin().is_terminal() {
-            return Err(Error::Refused("Nothing was changed. Add --yes to go ahead.".into()).into());
         }
-        write!(out, "Go ahead? [y/N] ").and_then(|()| out.flush())?;
-        if !std::io::stdin().lines().next().transpose()?.is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
-            return Err(Error::Cancelled.into());
-        }
+        print::confirm(&mut out, "Go ahead?", "--yes")?;
     }
     plan.apply(&context.place)?;
     Ok(changes::report(&mut out, &preview, "", false)?)
+}
+
+pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
+    for point in survey.safety(skill)? {
+        writeln!(
+            out,
+            "  {AMBER}{:?}{AMBER:#} {}:{} {}",
+            point.concern,
+            safe(&point.file),
+            point.line,
+            safe(&point.what)
+        )?;
+    }
+    Ok(())
 }
 
 pub fn install(context: &Context, given: Install) -> Result {
@@ -70,16 +79,7 @@ pub fn install(context: &Context, given: Install) -> Result {
     for offer in chosen.iter().map(|&index| &staged.offers[index]) {
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
-        for point in survey.safety(&skill)? {
-            writeln!(
-                out,
-                "  {AMBER}{:?}{AMBER:#} {}:{} {}",
-                point.concern,
-                safe(&point.file),
-                point.line,
-                safe(&point.what)
-            )?;
-        }
+        safety(&mut out, &survey, &skill)?;
         survey
             .check(&[skill])?
             .iter()
@@ -87,7 +87,9 @@ pub fn install(context: &Context, given: Install) -> Result {
             .try_for_each(|finding| check::show(&mut out, &finding.file, finding))?;
     }
     out.flush()?;
-    let root = changes::root(context, &survey, given.root.as_deref(), given.scope.unwrap_or(Scope::User));
+    let root = context
+        .root(given.root)
+        .unwrap_or_else(|| survey.install_root(context.options.agent, given.scope.unwrap_or(Scope::User)));
     let picks =
         chosen.into_iter().map(|offer| Pick { offer, rename: given.rename.clone(), replace: given.replace }).collect();
     offer(

@@ -1,15 +1,17 @@
 //! The Skillscope command line. It parses, calls the core and prints.
 
+mod approve;
 mod arguments;
 mod changes;
 mod check;
 mod install;
+mod mcp;
 mod print;
 mod views;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
-use skillscope_core::{Config, Error, Place, Survey};
+use skillscope_core::{Config, Error, Handle, Place, Survey};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -81,6 +83,11 @@ impl Context {
         Survey::new(self.place.clone(), &agents)
     }
 
+    /// The root given with `--in`.
+    fn root(&self, given: Option<String>) -> Option<Handle> {
+        given.map(|root| Handle::of(&self.place.resolve(&root, &self.here)))
+    }
+
     /// The agent asked for, or else the first that is found.
     fn agent(&self) -> skillscope_core::AgentId {
         self.options.agent.unwrap_or_else(|| self.config.agents(&self.place)[0])
@@ -98,6 +105,10 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::Update { skills, keep, consent } => install::update(&context, &skills, keep, &consent),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
         Command::Export { given, to, consent } => install::export(&context, &given.skills, &to, consent),
+        Command::Mcp { setup: true } => mcp::setup(&context),
+        Command::Mcp { setup: false } => mcp::serve(context),
+        Command::Approve(given) => approve::approve(&context, given),
+        Command::Secret { skill, name, clear, write } => approve::secret(&context, &skill, &name, clear, write.dry_run),
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),

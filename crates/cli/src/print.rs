@@ -1,9 +1,9 @@
 //! Terminal output. A skill's text is a stranger's, and never reaches the terminal as an escape.
 
 use anstyle::{AnsiColor, Style};
-use skillscope_core::Status;
+use skillscope_core::{Error, Status};
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -51,6 +51,16 @@ pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
+}
+
+/// Asks at a terminal. Elsewhere it fails, and names the `flag` that says yes.
+pub fn confirm(out: &mut impl Write, question: &str, flag: &str) -> crate::Result {
+    if !io::stdin().is_terminal() {
+        return Err(Error::Refused(format!("Nothing was changed. Add {flag} to go ahead.")).into());
+    }
+    write!(out, "{} [y/N] ", safe(question)).and_then(|()| out.flush())?;
+    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    if answer.starts_with(['y', 'Y']) { Ok(()) } else { Err(Error::Cancelled.into()) }
 }
 
 pub fn warning(message: &impl Display) {

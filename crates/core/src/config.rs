@@ -1,15 +1,16 @@
 //! Skillscope's own `config.toml`. Comments and keys that we do not know survive an update.
 
 use crate::agents::AgentId;
-use crate::change::store;
+use crate::change::{Planner, store};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::library::Settings;
 use crate::place::Place;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Item, TableLike};
 use ts_rs::TS;
 
 const VERSION: i64 = 1;
@@ -46,39 +47,31 @@ pub struct Config {
     pub agents: BTreeMap<String, bool>,
     /// Variables for the agents, since an app started from a dock has none of the shell's.
     pub env: BTreeMap<String, String>,
+    pub(crate) library: Settings,
 }
 
 impl Config {
     pub fn load(place: &Place) -> Result<Config> {
-        Ok(read(&file(place))?.2)
+        Self::on(&Disk::default(), place)
+    }
+
+    pub(crate) fn on(disk: &Disk, place: &Place) -> Result<Config> {
+        Ok(read(disk, &file(place))?.2)
     }
 
     /// Changes the stored configuration and returns the result.
     pub fn update(place: &Place, change: impl FnOnce(&mut Config)) -> Result<Config> {
-        let path = file(place);
-        let (source, mut document, old) = read(&path)?;
-        let mut new = old.clone();
-        change(&mut new);
-        if new == old {
-            return Ok(new);
-        }
-        let encode = |config: &Config| {
-            toml_edit::ser::to_document(config)
-                .map_err(|error| Error::Refused(format!("That cannot be saved: {error}.")))
-        };
-        let (before, after) = (encode(&old)?, encode(&new)?);
-        document.entry("version").or_insert(toml_edit::value(VERSION));
-        for (key, _) in before.iter().chain(after.iter()) {
-            match after.get(key) {
-                None => drop(document.remove(key)),
-                Some(item) if before.get(key).map(ToString::to_string) != Some(item.to_string()) => {
-                    document[key] = item.clone()
-                }
-                Some(_) => {}
-            }
-        }
-        store::save(&Disk::default().real(&path), text::dressed_like(&source, &document.to_string()).as_bytes())?;
-        Ok(new)
+        let disk = Disk::default();
+        let (config, text) = edited(&disk, place, change)?;
+        text.map_or(Ok(()), |text| store::save(&disk.real(&file(place)), text.as_bytes()))?;
+        Ok(config)
+    }
+
+    /// The same as part of a plan, so that it can be previewed and undone.
+    pub(crate) fn plan(plan: &mut Planner, change: impl FnOnce(&mut Config)) -> Result<()> {
+        let (path, (_, text)) = (file(plan.place), edited(&plan.disk, plan.place, change)?);
+        let before = plan.read_if_present(&path)?;
+        text.map_or(Ok(()), |text| plan.replace(&path, before, text.into_bytes()))
     }
 
     pub fn remember_project(&mut self, project: &Path) {
@@ -110,12 +103,42 @@ impl Config {
     }
 }
 
-fn file(place: &Place) -> PathBuf {
+pub(crate) fn file(place: &Place) -> PathBuf {
     place.config_folder().join("config.toml")
 }
 
-fn read(path: &Path) -> Result<(String, DocumentMut, Config)> {
-    let source = match Disk::default().read_text(path) {
+/// The changed configuration, and its text if that differs.
+fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
+    let (source, mut document, old) = read(disk, &file(place))?;
+    let mut new = old.clone();
+    change(&mut new);
+    let encode = |config: &Config| {
+        toml_edit::ser::to_document(config).map_err(|error| Error::Refused(format!("That cannot be saved: {error}.")))
+    };
+    document.entry("version").or_insert(toml_edit::value(VERSION));
+    carry_over(document.as_table_mut(), encode(&old)?.as_table(), encode(&new)?.as_table());
+    let text = (new != old).then(|| text::dressed_like(&source, &document.to_string()));
+    Ok((new, text))
+}
+
+/// Writes into `written` only the values that differ between `before` and `after`.
+fn carry_over(written: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
+    for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
+        written.remove(key);
+    }
+    for (key, new) in after.iter().filter(|(key, new)| before.get(key).map(Item::to_string) != Some(new.to_string())) {
+        let slot = written.entry(key).or_insert(toml_edit::table());
+        let decor = slot.as_value().map(|old| old.decor().clone());
+        match (slot.as_table_like_mut(), before.get(key).and_then(Item::as_table_like), new.as_table_like()) {
+            (Some(written), Some(before), Some(after)) => carry_over(written, before, after),
+            _ => *slot = new.clone(),
+        }
+        slot.as_value_mut().into_iter().zip(decor).for_each(|(value, decor)| *value.decor_mut() = decor);
+    }
+}
+
+fn read(disk: &Disk, path: &Path) -> Result<(String, DocumentMut, Config)> {
+    let source = match disk.read_text(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
         source => source.map_err(Error::reading(path))?,
     };
@@ -126,9 +149,7 @@ fn read(path: &Path) -> Result<(String, DocumentMut, Config)> {
     };
     let document: DocumentMut =
         source.parse().map_err(|error: toml_edit::TomlError| bad(error.span(), error.message()))?;
-    if let Some(version) =
-        document.get("version").and_then(toml_edit::Item::as_integer).filter(|version| *version > VERSION)
-    {
+    if let Some(version) = document.get("version").and_then(Item::as_integer).filter(|version| *version > VERSION) {
         return Err(Error::Newer { path: path.to_owned(), version });
     }
     let config = toml_edit::de::from_str(&source).map_err(|error| bad(error.span(), error.message()))?;

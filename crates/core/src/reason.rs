@@ -56,6 +56,7 @@ pub enum Code {
     LeftOut,
     // Shadowed or contested.
     NameTaken,
+    NameBuiltIn,
     NameContested,
     // Disabled.
     SwitchedOff,
@@ -99,6 +100,8 @@ pub enum Code {
     NoSkillsFlag,
     NotInManifest,
     SettingsBroken,
+    OtherPlatform,
+    OtherEnvironment,
     // Unknown.
     Unreadable,
     PastLimit,

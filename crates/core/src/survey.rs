@@ -246,14 +246,24 @@ impl Survey {
         Handle::of(&agent.map_or(shared, |agent| agent.rules().own_root(&self.place, scope)))
     }
 
+    /// Where an install goes when the user names no root.
+    pub fn install_root(&self, agent: Option<AgentId>, scope: Scope) -> Handle {
+        let own = agent.filter(|_| scope == Scope::User).and_then(|agent| agent.rules().install_root(&self.place));
+        own.map_or_else(|| self.default_root(agent, scope), |root| Handle::of(&root))
+    }
+
     /// The roots that a skill can be put in, with the agents that read each.
     pub(crate) fn destinations(&self) -> Vec<(Root, Vec<AgentId>)> {
         let mut destinations: Vec<(Root, Vec<AgentId>)> = Vec::new();
         for view in &self.views {
             let usual = |root: &Root| {
-                [None, Some(view.agent)]
-                    .iter()
-                    .any(|agent| self.default_root(*agent, root.scope).vetted.as_ref() == Some(&root.path))
+                let agent = Some(view.agent);
+                [
+                    self.default_root(None, root.scope),
+                    self.default_root(agent, root.scope),
+                    self.install_root(agent, root.scope),
+                ]
+                .contains(&Handle::of(&root.path))
             };
             let is_open = |root: &&Root| {
                 !root.is_owned() && root.kind != RootKind::Commands && (usual(root) || self.disk.is_folder(&root.path))

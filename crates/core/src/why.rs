@@ -58,6 +58,7 @@ pub enum Action {
     Share,
     Prefer,
     Rename,
+    CopyAndRename,
     Fix,
     Edit,
     Trust,
@@ -69,6 +70,7 @@ impl Survey {
         let names_a_skill = matches!(
             reason.code,
             Code::NameTaken
+                | Code::NameBuiltIn
                 | Code::NameContested
                 | Code::ListedTwice
                 | Code::Nested
@@ -178,6 +180,8 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         {
             return vec![SwitchOn];
         }
+        (_, Some(Code::NameBuiltIn)) => return vec![CopyAndRename, Prefer],
+        (_, Some(Code::NameTaken)) if crate::disk::built_in::holds(&skill.real) => return vec![Prefer],
         (_, Some(Code::NameTaken | Code::NameContested | Code::ListedTwice)) => {
             return [by_copy.then_some(Prefer), Some(Rename), Some(Trash)].into_iter().flatten().collect();
         }

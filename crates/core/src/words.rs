@@ -29,6 +29,15 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ListingOff => ("Listing off", "\"{detail}\" in {at} keeps all skills out of the prompt."),
         LeftOut => ("Left out", "Even the bare names are over {agent}'s budget, and this one comes too late."),
         NameTaken => ("Shadowed", "{path} has the same name and comes first."),
+        NameBuiltIn => (
+            "Shadowed",
+            "A built-in skill has the same name and comes first. Copy this one under another name to use both.",
+        ),
+        OtherPlatform => ("Other platform", "Its platforms key allows only {detail}."),
+        OtherEnvironment => (
+            "Other environment",
+            "Its environments key allows only {detail}, and the Library's environment setting is not that.",
+        ),
         NameContested => {
             ("Contested", "{path} has the same name, and {agent} picks one of them at random on each start.")
         }

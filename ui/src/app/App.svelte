@@ -7,6 +7,8 @@
   import History from "../history/History.svelte";
   import { fetching } from "../install/fetching.svelte";
   import Install from "../install/Install.svelte";
+  import Drafts from "../library/Drafts.svelte";
+  import Library from "../library/Library.svelte";
   import Skills from "../list/Skills.svelte";
   import Prompt from "../prompt/Prompt.svelte";
   import Settings from "../settings/Settings.svelte";
@@ -25,6 +27,8 @@
     unused: NeverUsed,
     prompt: Prompt,
     install: Install,
+    library: Library,
+    drafts: Drafts,
     history: History,
     settings: Settings,
   };

@@ -54,9 +54,11 @@
   {@render page("Name collisions", "collisions", collisions)}
   {@render page("Problems", "problems", problems)}
   {#if overview.readsUsage}{@render page("Never used", "unused", attention?.unused ?? undefined)}{/if}
+  {#if overview.drafts !== null}{@render page("Drafts", "drafts", overview.drafts)}{/if}
   <h2>Tools</h2>
   {@render page("Prompt preview", "prompt")}
   {@render page("Install and update", "install")}
+  {@render page("Library setup", "library")}
   {@render page("History and trash", "history")}
   {@render entry("Add folder…", undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
   {@render page("Settings", "settings")}

@@ -5,7 +5,17 @@ import type { Dialog } from "../changes/dialog";
 import { list } from "../list/list.svelte";
 import { oneAtATime } from "../parts/one-at-a-time";
 
-export type View = "skills" | "collisions" | "problems" | "unused" | "prompt" | "install" | "history" | "settings";
+export type View =
+  | "skills"
+  | "collisions"
+  | "problems"
+  | "unused"
+  | "prompt"
+  | "install"
+  | "library"
+  | "drafts"
+  | "history"
+  | "settings";
 
 class App {
   overview = $state.raw<Overview>();
@@ -14,7 +24,9 @@ class App {
   view = $state<View>("skills");
   /** Whose list is shown; `null` for the matrix of all. */
   agent = $state<AgentId | null>(null);
-  detailTab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage">("instructions");
+  detailTab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage" | "scripts">(
+    "instructions",
+  );
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   dialog = $state.raw<Dialog>();
   toast = $state.raw<{ lines: string[]; failed: boolean }>();

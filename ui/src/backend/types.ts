@@ -1,6 +1,6 @@
 // Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
-export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "fix" | "edit" | "trust" | "trash";
+export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash";
 
 export type AgentId = string;
 
@@ -20,13 +20,27 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
 
 export type Applied = { 
 /**
  * `None` if there was nothing to do.
  */
 change: Change | null, notes: Array<string>, focus: Handle | null, };
+
+export type Approval = { name: string, 
+/**
+ * The real folder, as people read it.
+ */
+path: string, 
+/**
+ * The files that can be run.
+ */
+scripts: Array<string>, variables: Array<Variable>, secrets: Array<string>, 
+/**
+ * The command that scripts run under. Empty means that there is no sandbox.
+ */
+runner: string, digest: string, standing: Standing, };
 
 export type Attention = { 
 /**
@@ -60,7 +74,7 @@ export type CheckChoice = { code: string, title: string, silenced: boolean, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
-export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "link-loop" | "uneditable";
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-built-in" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "link-loop" | "uneditable";
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
@@ -121,6 +135,22 @@ parts: Array<[boolean, string]>, };
 export type DiffRow = { old: DiffLine | null, new: DiffLine | null, changed: boolean, };
 
 export type Difference = "changed" | "only-left" | "only-right";
+
+export type DraftRow = { id: string, name: string, at: number, 
+/**
+ * Where it is installed, if it is.
+ */
+installed: string | null, };
+
+export type DraftTrial = { inspection: Inspection, 
+/**
+ * What each agent would make of it in its own folder, and why.
+ */
+verdicts: Array<[AgentId, Status, string | null]>, scripts: Array<string>, runner: string, 
+/**
+ * The installed skill of the same name, and how the draft differs from it.
+ */
+namesake: [string, Array<FileDifference>] | null, };
 
 export type Effect = { agent: AgentId, name: string, path: string, before: Status | null, after: Outcome | null, };
 
@@ -208,13 +238,37 @@ export type Inspection = { detail: Detail, review: Review,
  */
 tokens: number, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
  * The user's own choice, if they made one.
  */
 shown: boolean | null, };
+
+export type LibraryPage = { settings: LibrarySettings, 
+/**
+ * The command that registers it with each agent.
+ */
+registrations: Array<[AgentId, string]>, };
+
+export type LibrarySettings = { builtin: boolean, host_dirs: Array<string>, workspace_dirs: Array<string>, prompt_listing: boolean, 
+/**
+ * What a skill's `environments` are held against.
+ */
+environment: string, tools: Array<ToolName>, drafts: boolean, 
+/**
+ * A command prefix for scripts, quoted as in a shell. A list of words is read too.
+ */
+runner: string, 
+/**
+ * Seconds that a script may run.
+ */
+time_limit: number, 
+/**
+ * The files of the skills that are switched off.
+ */
+disabled: Array<string>, };
 
 export type Listing = { name: string, 
 /**
@@ -262,7 +316,11 @@ export type Outcome = { status: Status, cause: string | null,
  */
 entry: string | null, tokens: number, };
 
-export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
+export type Overview = { revision: number, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, 
+/**
+ * How many drafts wait for review; `None` while drafts are off and there are none.
+ */
+drafts: number | null, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -320,11 +378,25 @@ export type PromptEntry = { id: Handle, name: string, tokens: number,
  */
 mark: string | null, };
 
-export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+export type Ran = { 
+/**
+ * `None` if a signal or the time limit ended it.
+ */
+exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
+
+export type Request = { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
 export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, 
+/**
+ * The agents for which this is the one place for installs.
+ */
+installsFor: Array<AgentId>, 
+/**
+ * The agents that keep what the user makes apart from installs, and keep it here.
+ */
+madeFor: Array<AgentId>, 
 /**
  * The names of what is in it.
  */
@@ -354,7 +426,13 @@ export type RowsUpdate = { revision: number, groups: Array<Group>, start: number
 
 export type Scope = "user" | "project";
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Scripts = { approval: Approval, 
+/**
+ * The variables that have a value in the keychain. The values themselves never reach the window.
+ */
+stored: Array<string>, };
+
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 
@@ -362,11 +440,15 @@ export type Severity = "error" | "warning" | "hint";
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
+export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
+
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
 
 export type TemplateChoice = { id: string, title: string, purpose: string, };
 
 export type Theme = "system" | "light" | "dark";
+
+export type ToolName = "list_skills" | "read_skill" | "read_skill_file" | "run_skill_script" | "propose_skill";
 
 export type TrashItem = { id: string, name: string, from: string, 
 /**

@@ -3,6 +3,7 @@
   import Comparison from "../collisions/Comparison.svelte";
   import ExportDialog from "../install/ExportDialog.svelte";
   import InstallDialog from "../install/InstallDialog.svelte";
+  import ApproveDialog from "../library/ApproveDialog.svelte";
   import Modal from "../parts/Modal.svelte";
   import FileDialog from "./FileDialog.svelte";
   import FolderDialog from "./FolderDialog.svelte";
@@ -22,6 +23,8 @@
     <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
   {:else if dialog.kind === "install"}
     <InstallDialog offers={dialog.offers} chosen={dialog.chosen} />
+  {:else if dialog.kind === "approve"}
+    <ApproveDialog skill={dialog.skill} approval={dialog.approval} />
   {:else if dialog.kind === "export"}
     <ExportDialog skills={dialog.skills} name={dialog.name} />
   {:else if dialog.kind === "scoped"}

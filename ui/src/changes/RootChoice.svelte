@@ -7,12 +7,14 @@
   let {
     roots,
     agent,
+    installing = false,
     value = $bindable(),
-  }: { roots: RootChoice[]; agent: AgentId | null; value: Handle | undefined } = $props();
+  }: { roots: RootChoice[]; installing?: boolean; agent: AgentId | null; value: Handle | undefined } = $props();
   const readers = $derived(roots.find(({ root }) => root === value)?.readers ?? []);
 
   $effect.pre(() => {
-    value ??= roots.find(({ readers }) => agent === null || readers.includes(agent))?.root;
+    const own = roots.find(({ installsFor, madeFor }) => (installing ? installsFor : madeFor).includes(agent ?? ""));
+    value ??= (own ?? roots.find(({ readers }) => agent === null || readers.includes(agent)))?.root;
   });
 </script>
 

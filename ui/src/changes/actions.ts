@@ -74,8 +74,8 @@ export function rename({ id, name, freeName }: Detail, away = false): void {
   app.dialog = { kind: "rename", skill: id, name, suggestion: away ? freeName : name, agent: app.agent };
 }
 
-export function duplicate({ id, name, freeName }: Detail, thenEdit = false): void {
-  app.dialog = { kind: "duplicate", skill: id, name, suggestion: freeName, agent: app.agent, thenEdit };
+export function duplicate({ id, name, freeName }: Detail, thenEdit = false, agent = app.agent): void {
+  app.dialog = { kind: "duplicate", skill: id, name, suggestion: freeName, agent, thenEdit };
 }
 
 export function move({ id, name }: Detail): void {

@@ -1,4 +1,4 @@
-import type { AgentId, Handle, Intent, Offer } from "../backend";
+import type { AgentId, Approval, Handle, Intent, Offer } from "../backend";
 
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
@@ -8,6 +8,7 @@ export type Dialog =
   | { kind: "new" }
   | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
   | { kind: "install"; offers: Offer[]; chosen: number[] }
+  | { kind: "approve"; skill: Handle; approval: Approval }
   | { kind: "export"; skills: Handle[]; name: string }
   | { kind: "scoped"; title: string; confirm: string; intent: ScopedIntent }
   | {

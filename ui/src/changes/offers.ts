@@ -1,7 +1,7 @@
 // The buttons for what would change one agent's verdict on a skill.
 import { app } from "../app/state.svelte";
 import type { Action, Detail, Verdict } from "../backend";
-import { edit, fix, hide, prefer, rename, share, switchTo, trash, trust } from "./actions";
+import { duplicate, edit, fix, hide, prefer, rename, share, switchTo, trash, trust } from "./actions";
 
 export interface Offer {
   action: Action;
@@ -20,6 +20,7 @@ export function offers(detail: Detail, verdict: Verdict): Offer[] {
     share: [`Share with ${who}`, () => share(skills, agent)],
     prefer: ["Use this copy", () => prefer(detail.id, agent)],
     rename: [collides ? "Keep both, rename this" : "Rename", () => rename(detail, true)],
+    "copy-and-rename": ["Copy and rename", () => duplicate(detail, false, agent)],
     fix: ["Fix it", () => fix(skills, null)],
     edit: ["Edit", () => edit(detail)],
     trust: ["Trust the project", () => trust(agent)],

@@ -20,8 +20,8 @@
   const hasIdentical = $derived(names.some(({ copies }) => copies.some(({ identicalTo }) => identicalTo !== null)));
 </script>
 
-<div class="whole">
-  <header class="stack">
+<div class="master">
+  <header>
     <div class="line">
       <h1>Name collisions</h1>
       {#if hasIdentical}
@@ -65,35 +65,3 @@
     {/snippet}
   </Loaded>
 </div>
-
-<style>
-  .whole {
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-  }
-  header {
-    padding: 16px 24px 0;
-    gap: 4px;
-  }
-  header .line {
-    min-height: 31px;
-  }
-  .split {
-    display: grid;
-    grid-template: 100% / clamp(150px, 18vw, 240px) 1fr;
-    flex: 1;
-    min-height: 0;
-  }
-  ul {
-    overflow: auto;
-    border-right: 1px solid var(--line);
-    padding-top: 8px;
-  }
-  .choice {
-    padding-left: 24px;
-  }
-  .choice > * {
-    display: block;
-  }
-</style>

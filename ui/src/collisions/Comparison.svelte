@@ -1,31 +1,16 @@
 <!-- Two skills, folder against folder. -->
 <script lang="ts">
   import { live } from "../app/live.svelte";
-  import type { Difference, Handle } from "../backend";
-  import Diff from "../parts/Diff.svelte";
-  import Disclosure from "../parts/Disclosure.svelte";
+  import type { Handle } from "../backend";
   import Loaded from "../parts/Loaded.svelte";
+  import Differences from "./Differences.svelte";
 
-  const WORDS: Record<Difference, string> = {
-    changed: "differs",
-    "only-left": "only on the left",
-    "only-right": "only on the right",
-  };
   const { left, right, heads }: { left: Handle; right: Handle; heads: [string, string] } = $props();
   const answer = live(() => ({ ask: "compare", left, right }));
 </script>
 
 <Loaded from={answer}>
   {#snippet children(files)}
-    {#each files as { file, difference, rows }, index (file)}
-      <Disclosure class="card" startsOpen={index < 3}>
-        {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
-        {#if rows?.length}<Diff {rows} {heads} />{:else}<p class="card-head dim">
-            It has no lines of text to compare.
-          </p>{/if}
-      </Disclosure>
-    {:else}
-      <p class="note">These copies are identical in every file, line ends aside.</p>
-    {/each}
+    <Differences {files} {heads} />
   {/snippet}
 </Loaded>

@@ -5,6 +5,7 @@
   import { fix } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
   import Safety from "../checks/Safety.svelte";
+  import Scripts from "../library/Scripts.svelte";
   import { list } from "../list/list.svelte";
   import Loaded from "../parts/Loaded.svelte";
   import Markdown from "../parts/Markdown.svelte";
@@ -23,7 +24,12 @@
   const shown = $derived(answer.value?.id);
   const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
   const findings = $derived(review.value?.findings ?? []);
-  const tab = $derived(app.detailTab);
+  const isInLibrary = $derived(
+    answer.value?.verdicts.some(({ agent, status }) => agent === "library" && status !== null),
+  );
+  const isOffered = (tab: string): boolean =>
+    (tab !== "scripts" || !!isInLibrary) && (tab !== "usage" || !!app.overview?.readsUsage);
+  const tab = $derived(isOffered(app.detailTab) ? app.detailTab : "instructions");
   let file = $state<string>();
   let pane = $state<HTMLElement>();
 
@@ -50,15 +56,18 @@
       {#if page}
         <Tabs
           label="Contents"
-          bind:value={app.detailTab}
-          tabs={[
-            ["instructions", "Instructions"],
-            ["frontmatter", "Frontmatter"],
-            ["files", "Files", detail.files.length + detail.moreFiles],
-            ["checks", "Checks", findings.length],
-            ["safety", "Safety read"],
-            ...(app.overview?.readsUsage ? [["usage", "Usage"] as ["usage", string]] : []),
-          ]}
+          bind:value={() => tab, (tab) => (app.detailTab = tab)}
+          tabs={(
+            [
+              ["instructions", "Instructions"],
+              ["frontmatter", "Frontmatter"],
+              ["files", "Files", detail.files.length + detail.moreFiles],
+              ["checks", "Checks", findings.length],
+              ["safety", "Safety read"],
+              ["scripts", "Scripts"],
+              ["usage", "Usage"],
+            ] as [typeof tab, string, number?][]
+          ).filter(([tab]) => isOffered(tab))}
         />
         {#if tab === "instructions"}
           <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
@@ -70,6 +79,8 @@
           <Fields {page} />
         {:else if tab === "files"}
           <Files {detail} bind:file />
+        {:else if tab === "scripts"}
+          <Scripts skill={detail.id} />
         {:else if tab === "usage"}
           <Uses skill={detail.id} />
         {:else}

@@ -39,9 +39,9 @@
     {#if onclose}<button class="button" aria-label="Close the details" onclick={onclose}><X /></button>{/if}
   </div>
   <p class="path">{detail.path}{detail.linkTo ? ` → ${detail.linkTo}` : ""}</p>
-  {#if detail.owner}
+  {#if detail.owner && !detail.readOnly}
     <p class="dim small">{detail.owner}: its next update will overwrite any change made here.</p>
-  {:else if detail.origin}
+  {:else if detail.origin && !detail.owner}
     <p class="dim small">
       Installed from {detail.origin}.
       <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>Check for updates</button>

@@ -1,5 +1,6 @@
 <!-- A skill that is not installed, laid out to be read before deciding. -->
 <script lang="ts">
+  import { untrack } from "svelte";
   import { live } from "../app/live.svelte";
   import type { Inspection, Request } from "../backend";
   import Findings from "../checks/Findings.svelte";
@@ -14,12 +15,16 @@
   interface Props {
     name: string;
     inspection: Inspection;
-    open: (file: string) => Extract<Request, { ask: "offerFile" }>;
+    open: (file: string) => Extract<Request, { ask: "offerFile" | "draftFile" }>;
+    /** A file to start at. */
+    file?: string;
   }
-  const { name, inspection, open }: Props = $props();
+  const { name, inspection, open, file: first }: Props = $props();
   const { detail, review, tokens } = $derived(inspection);
-  let tab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety">("instructions");
-  let file = $state<string>();
+  let tab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety">(
+    untrack(() => first) ? "files" : "instructions",
+  );
+  let file = $derived(first);
   const current = $derived(detail.files.find(({ path }) => path === file)?.path ?? detail.file);
   const opened = live(() => (tab === "files" ? open(current) : undefined));
   const onshow = (path: string): void => void ([tab, file] = ["files", path]);

@@ -50,7 +50,7 @@
       }}
   ondone={show}
 >
-  {#if choices.value}<RootChoice roots={choices.value.roots} agent={app.agent} bind:value={root} />{/if}
+  {#if choices.value}<RootChoice roots={choices.value.roots} agent={app.agent} installing bind:value={root} />{/if}
   {#if others.length > 0}
     <div class="line wrap" role="group" aria-label="Also share with">
       <span class="dim">Also share with</span>

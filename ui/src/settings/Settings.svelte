@@ -22,7 +22,7 @@
 
 {#if overview}
   <div class="page">
-    <div class="stack">
+    <div class="form">
       <h1>Settings</h1>
       <fieldset>
         <legend><h2>Theme</h2></legend>
@@ -46,7 +46,7 @@
       <h2>Context size</h2>
       <label class="line">
         <input
-          class="box context"
+          class="box short"
           type="number"
           min="1000"
           max="100000000"
@@ -98,19 +98,8 @@
 {/if}
 
 <style>
-  .stack {
-    max-width: 760px;
-    gap: 8px;
-  }
-  .stack :global(h2) {
-    margin-top: 16px;
-  }
   .themes,
   .note {
     gap: 16px;
-  }
-  input.context {
-    width: 180px;
-    flex: none;
   }
 </style>

@@ -41,6 +41,7 @@ impl Agent for Copilot {
             can_hide: true,
             built_in: &["customize-cloud-agent", "github-pr-media"],
             precedence: "Copilot CLI keeps the first copy: the project's .github, .agents and .claude folders, then yours.",
+            mcp_add: Some("copilot mcp add skillscope --"),
             listing_notes: &[
                 "Past about 15,000 characters of entries, Copilot CLI sends the remaining skills as bare names.",
             ],

@@ -38,6 +38,7 @@ impl Agent for Gemini {
             can_hide: false,
             built_in: &["antigravity-support", "skill-creator"],
             precedence: "In Gemini CLI the project's copy beats yours, and .agents/skills beats .gemini/skills.",
+            mcp_add: Some("gemini mcp add --scope user skillscope"),
             listing_notes: &["Gemini CLI has no budget, and no way to keep a loaded skill out of the prompt."],
         }
     }

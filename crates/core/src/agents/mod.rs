@@ -6,6 +6,7 @@ mod copilot;
 mod gemini;
 mod glob;
 mod ignores;
+mod library;
 mod opencode;
 mod others;
 mod pi;
@@ -25,8 +26,16 @@ pub(crate) use scan::xml_entry;
 use std::path::{Path, PathBuf};
 
 /// The reference agent comes first.
-const AGENTS: [&dyn Agent; 7] =
-    [&pi::Pi, &claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode, &copilot::Copilot, &others::Others];
+const AGENTS: [&dyn Agent; 8] = [
+    &pi::Pi,
+    &claude::Claude,
+    &codex::Codex,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &copilot::Copilot,
+    &library::Library,
+    &others::Others,
+];
 
 pub(crate) struct About {
     pub id: &'static str,
@@ -42,6 +51,8 @@ pub(crate) struct About {
     pub precedence: &'static str,
     /// What a reader of its listing should know.
     pub listing_notes: &'static [&'static str],
+    /// The command that registers an MCP server as `skillscope`, up to the server's own command.
+    pub mcp_add: Option<&'static str>,
 }
 
 /// What an entry in the agent's settings can switch off.
@@ -74,6 +85,11 @@ pub(crate) trait Agent: Sync {
 
     /// Where a skill meant for this agent goes.
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
+
+    /// Where installs for it go, if that is not its own root.
+    fn install_root(&self, _place: &Place) -> Option<PathBuf> {
+        None
+    }
 
     fn look(&self, scan: &mut Scan);
 
@@ -139,6 +155,7 @@ pub struct AgentId(usize);
 
 impl AgentId {
     pub const REFERENCE: AgentId = AgentId(0);
+    pub const LIBRARY: AgentId = AgentId(6);
 
     pub fn all() -> impl Iterator<Item = AgentId> {
         (0..AGENTS.len()).map(AgentId)
@@ -150,6 +167,11 @@ impl AgentId {
 
     pub fn name(self) -> &'static str {
         self.about().name
+    }
+
+    /// The command line that registers the Library with this agent. `program` is our own command line's.
+    pub fn registration(self, program: &str) -> Option<String> {
+        Some(format!("{} {} mcp", self.about().mcp_add?, shlex::try_quote(program).ok()?))
     }
 
     pub(crate) fn about(self) -> &'static About {

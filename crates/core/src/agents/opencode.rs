@@ -40,6 +40,7 @@ impl Agent for OpenCode {
             can_hide: false,
             built_in: &["customize-opencode"],
             precedence: "OpenCode reads all copies at once and keeps whichever finishes last, so the winner changes from run to run.",
+            mcp_add: Some("opencode mcp add skillscope --"),
             listing_notes: &["OpenCode has no budget. Where copies contest a name, the first stands in for them here."],
         }
     }

@@ -27,6 +27,7 @@ impl Agent for Others {
             can_hide: false,
             built_in: &[],
             precedence: "",
+            mcp_add: None,
             listing_notes: &[],
         }
     }

@@ -12,7 +12,7 @@ pub(crate) mod unsaved;
 mod write;
 
 pub use intents::{Intent, Pick, Settlement};
-pub(crate) use intents::{TEMPLATES, own_templates};
+pub(crate) use intents::{TEMPLATES, check_description, check_name, own_templates};
 pub(crate) use journal::in_reach;
 pub use journal::{Change, history};
 pub use outcome::{Effect, FileChange, FileChangeKind, Outcome, Preview};

@@ -163,6 +163,8 @@ impl Plan {
 pub fn files(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
     use FileChangeKind::*;
     let trash: PathBuf = trash::real_folder(place);
+    let data = crate::paths::parent(&trash);
+    let library = data.join(crate::library::FOLDER);
     let bytes = |content: &Option<Content>| match content {
         Some(Content::File { stamp, .. }) => contents(stamp).unwrap_or_default(),
         _ => Vec::new(),
@@ -174,7 +176,7 @@ pub fn files(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChang
             Step::Move { from, to } if to.starts_with(&trash) => change(Trash, from, None),
             Step::Move { from, to } if from.starts_with(&trash) => change(Restore, to, None),
             Step::Move { from, to } => change(Move, from, Some(place.show(to))),
-            Step::Put { path, .. } if path.starts_with(crate::paths::parent(&trash)) => return None,
+            Step::Put { path, .. } if path.starts_with(data) && !path.starts_with(&library) => return None,
             Step::Put { path, before, after, .. } => {
                 let kind = match (before, after) {
                     (_, Some(Content::Link { target })) => return Some(change(Link, path, Some(place.show(target)))),

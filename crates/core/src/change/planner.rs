@@ -3,7 +3,7 @@
 use super::journal::{self, Journal, Rewrites};
 use super::step::{Blobs, Content, Step, Stored, stamp};
 use super::write::{self, lock_folder};
-use crate::disk::{Disk, FILE_LIMIT, Kind, Node};
+use crate::disk::{Disk, FILE_LIMIT, Kind, Node, built_in};
 use crate::error::{Error, Result};
 use crate::paths;
 use crate::place::Place;
@@ -141,7 +141,7 @@ impl<'a> Planner<'a> {
     fn writable(&self, path: &Path) -> Result<()> {
         // Windows sets the flag on folders for other reasons.
         let about = self.disk.about(&self.disk.real(path)).filter(|about| about.is_file() || cfg!(unix));
-        if about.is_some_and(|about| about.permissions().readonly()) {
+        if built_in::holds(path) || about.is_some_and(|about| about.permissions().readonly()) {
             Err(Error::ReadOnly(path.to_owned()))
         } else {
             Ok(())
@@ -195,6 +195,9 @@ impl<'a> Planner<'a> {
 
     /// Links `path` to `real`: by a relative path if both are in the project or both elsewhere in the home.
     pub fn link_to(&mut self, path: &Path, real: &Path) -> Result<()> {
+        if built_in::holds(real) {
+            return Err(Error::Refused("A built-in skill can be copied, but not linked to.".into()));
+        }
         let (at, home) = (self.disk.locate(path), self.disk.real(&self.place.home));
         let area = |path: &Path| [&self.place.project, &home].iter().position(|top| path.starts_with(top));
         let near = area(&at).is_some() && area(&at) == area(real) && !cfg!(windows);

@@ -56,6 +56,17 @@ pub fn records(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// A staging folder, which goes when it is dropped.
+pub fn scratch(place: &crate::Place) -> Result<tempfile::TempDir> {
+    let temporary = place.var("TMPDIR").map_or_else(std::env::temp_dir, PathBuf::from);
+    tempfile::TempDir::with_prefix_in("skillscope-staging-", &temporary).map_err(Error::writing(&temporary))
+}
+
+/// The file in one of our folders for the record about `path`.
+pub fn record_of(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(&super::stamp(path.as_os_str().as_encoded_bytes())[..32]).with_extension("json")
+}
+
 /// Milliseconds since 1970.
 pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)

@@ -31,14 +31,14 @@ fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("trash")
 }
 
-/// Plans to move what is at `path` to the trash. A link goes itself, and its target stays.
-pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<()> {
+/// Plans to move what is at `path` to the trash. A link goes itself, and its target stays. Returns the item's id.
+pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
     let (from, at) = (plan.disk.locate(path), store::now());
     let id = format!("{at}-{}-{}", std::process::id(), plan.plan.steps.len());
-    let holder = folder(plan.place).join(id);
+    let holder = folder(plan.place).join(&id);
     let record = Record { name: name.to_owned(), from: Stored::from(&from), at };
     plan.create(&holder.with_extension("json"), store::encode(&record), false)?;
-    plan.rename(&from, &holder.join(from.file_name().unwrap_or_default()))
+    plan.rename(&from, &holder.join(from.file_name().unwrap_or_default())).map(|()| id)
 }
 
 /// Plans to put an item back. Returns its name and where it goes.

@@ -1,7 +1,7 @@
 //! Checks on a skill's text and files, whatever root it is in. Each is one file in `rules/`.
 
 mod lines;
-mod phrases;
+pub(crate) mod phrases;
 #[cfg(test)]
 mod reference;
 mod report;

@@ -3,6 +3,7 @@
 //! A `Disk` can also show the state that a plan would leave, so that a preview runs the real
 //! rules and not a second set. It notes what it looked at, which is what the window watches.
 
+pub mod built_in;
 mod document;
 mod planned;
 

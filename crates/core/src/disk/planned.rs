@@ -1,5 +1,6 @@
 //! The differences between the disk and the state that a plan would leave.
 
+use super::built_in;
 use crate::paths;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -27,7 +28,9 @@ impl Planned {
     }
 
     pub fn at(&self, path: &Path) -> Option<Node> {
-        if self.is_empty() {
+        if built_in::holds(path) {
+            return built_in::at(path);
+        } else if self.is_empty() {
             return Some(Node::Real(path.to_owned()));
         }
         match path.ancestors().find_map(|above| self.0.get_key_value(above)) {
@@ -44,6 +47,9 @@ impl Planned {
 
     /// The names directly in `folder` that the plan adds, changes or removes.
     pub fn children(&self, folder: &Path) -> Vec<OsString> {
+        if built_in::holds(folder) {
+            return built_in::children(folder);
+        }
         let direct = self.below(folder).filter(|path| path.parent() == Some(folder));
         direct.filter_map(|path| path.file_name().map(Into::into)).collect()
     }

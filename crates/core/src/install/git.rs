@@ -3,11 +3,11 @@
 //! Nothing is checked out: the commit leaves git as an archive, so no hook or filter can run.
 
 use super::archive::Unpacker;
-use super::progress::{PULSE, Progress};
+use super::progress::Progress;
 use crate::change::store;
 use crate::error::{Error, Result};
 use crate::place::Place;
-use std::io::Read;
+use crate::process;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -53,45 +53,23 @@ impl Git<'_> {
                 "core.autocrlf=false",
             ])
             .args(arguments);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::null()).stdout(Stdio::piped());
         command
     }
 
     /// Runs to the end, to a cancel, or to a limit. Returns the output, which must be short.
-    fn run(&self, mut command: Command) -> Result<String> {
-        let mut child = command.spawn().map_err(|error| self.fail(format!("git cannot be started ({error})")))?;
-        let gather = |mut pipe: Box<dyn Read + Send>| {
-            std::thread::spawn(move || {
-                let mut bytes = Vec::new();
-                pipe.read_to_end(&mut bytes)
-                    .map(|_| String::from_utf8_lossy(&bytes).trim().to_owned())
-                    .unwrap_or_default()
-            })
-        };
-        let (out, errors) = (
-            child.stdout.take().map(|pipe| gather(Box::new(pipe))),
-            child.stderr.take().map(|pipe| gather(Box::new(pipe))),
-        );
+    fn run(&self, command: Command) -> Result<String> {
         let (started, mut received) = (Instant::now(), self.received());
-        let status = loop {
+        let go_on = || {
             let now = self.received();
             let going = self.progress.advance(now.saturating_sub(std::mem::replace(&mut received, now)));
-            let within = started.elapsed() < PATIENCE && received <= super::BYTE_LIMIT;
-            match (
-                child.try_wait().map_err(|error| self.fail(error))?,
-                going.and_then(|()| {
-                    within.then_some(()).ok_or_else(|| self.fail("it is over 512 MiB, or took over ten minutes"))
-                }),
-            ) {
-                (Some(status), _) => break status,
-                (None, Ok(())) => std::thread::sleep(PULSE),
-                (None, Err(error)) => {
-                    return child.kill().and_then(|()| child.wait()).map_or(Err(Error::Cancelled), |_| Err(error));
-                }
-            }
+            going.is_ok() && started.elapsed() < PATIENCE && now <= super::BYTE_LIMIT
         };
-        let [out, errors] =
-            [out, errors].map(|reader| reader.and_then(|reader| reader.join().ok()).unwrap_or_default());
+        let ended = process::run(command, 1 << 16, go_on)
+            .map_err(|error| self.fail(format!("git cannot be started ({error})")))?;
+        self.progress.advance(0)?;
+        let status = ended.status.ok_or_else(|| self.fail("it is over 512 MiB, or took over ten minutes"))?;
+        let [out, errors] = [ended.output, ended.errors].map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
         let said = errors
             .lines()
             .find(|line| line.starts_with("fatal:"))

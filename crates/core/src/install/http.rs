@@ -1,8 +1,9 @@
 //! One GET, through the user's proxy, that can be cancelled even while the server stalls.
 
-use super::progress::{PULSE, Progress};
+use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::place::Place;
+use crate::process::PULSE;
 use std::io::Read;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};

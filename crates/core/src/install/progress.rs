@@ -2,10 +2,6 @@
 
 use crate::error::{Error, Result};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
-
-/// How often a wait looks up to see whether it has been cancelled.
-pub const PULSE: Duration = Duration::from_millis(25);
 
 #[derive(Debug, Default)]
 pub struct Progress {

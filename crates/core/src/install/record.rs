@@ -11,7 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Only text up to this size can be merged, so only that is kept whole.
 const KEPT_LIMIT: usize = 1 << 20;
@@ -52,10 +52,6 @@ fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("installs")
 }
 
-fn file(place: &Place, skill: &Path) -> PathBuf {
-    folder(place).join(&stamp(skill.as_os_str().as_encoded_bytes())[..32]).with_extension("json")
-}
-
 /// Each record with the file that it is in.
 pub fn all(place: &Place) -> Result<Vec<(PathBuf, Record)>> {
     store::records(&folder(place))
@@ -66,7 +62,7 @@ pub fn all(place: &Place) -> Result<Vec<(PathBuf, Record)>> {
 
 impl Record {
     pub fn save(&self, plan: &mut Planner) -> Result<()> {
-        let path = file(plan.place, &self.folder);
+        let path = store::record_of(&folder(plan.place), &self.folder);
         // One from a newer release is not ours to replace.
         store::load::<Record>(&path)?;
         let before = plan.read_if_present(&path)?;

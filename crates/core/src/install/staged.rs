@@ -5,6 +5,7 @@ use super::source::{self, Source, Wanted};
 use super::tree::{self, Tree};
 use super::{BYTE_LIMIT, Progress, git, http, well_known};
 use crate::agents;
+use crate::change::store;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::frontmatter::Node;
@@ -49,8 +50,7 @@ impl Staged {
     }
 
     pub(super) fn of(place: &Place, Wanted { source, subpath, skill }: Wanted, progress: &Progress) -> Result<Staged> {
-        let temporary = place.var("TMPDIR").map_or_else(std::env::temp_dir, PathBuf::from);
-        let scratch = TempDir::with_prefix_in("skillscope-staging-", &temporary).map_err(Error::writing(&temporary))?;
+        let scratch = store::scratch(place)?;
         let (title, disk) = (source.title(place), Disk::default());
         let (staging, lone) =
             (disk.real(scratch.path()).join("source"), |text: &str| text.to_lowercase().ends_with(".md"));

@@ -6,6 +6,7 @@ use crate::change::unsaved;
 use crate::error::Result;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Value, edit, repair};
+use crate::library::Variable;
 use crate::origins::Origins;
 use crate::place::Place;
 use crate::reason::Code;
@@ -85,16 +86,6 @@ pub struct Page {
     pub body: Vec<Markup>,
 }
 
-/// One entry of `env`.
-#[derive(Serialize, TS)]
-pub struct Variable {
-    pub name: String,
-    pub description: String,
-    pub default: String,
-    pub required: bool,
-    pub secret: bool,
-}
-
 #[derive(Serialize, TS)]
 pub struct Field {
     pub key: String,
@@ -155,25 +146,8 @@ impl Page {
             };
             Field { key: key.key(), value, kind }
         };
-        let variable = |(name, details): &(frontmatter::Node, frontmatter::Node)| {
-            let text = |key| details.get(key).and_then(frontmatter::Node::scalar).unwrap_or_default().to_owned();
-            let flag = |key| details.get(key).is_some_and(frontmatter::Node::is_true);
-            Variable {
-                name: name.key(),
-                description: text("description"),
-                default: text("default"),
-                required: flag("required"),
-                secret: flag("secret"),
-            }
-        };
         Page {
-            env: root
-                .iter()
-                .filter_map(|root| root.get("env"))
-                .flat_map(|env| env.entries())
-                .take(100)
-                .map(variable)
-                .collect(),
+            env: Variable::all(file),
             fields: root.iter().flat_map(|root| root.entries()).take(500).map(field).collect(),
             fault: fault.map(|fault| words::sentence(&fault, "an agent", &|path| path.display().to_string())),
             hidden: root.as_ref().and_then(|root| root.get(HIDE_KEY)).is_some_and(frontmatter::Node::is_true),
@@ -206,7 +180,8 @@ impl Survey {
             link_to: (self.is_through_link(&target.path) && disk.exists(real)).then(|| self.place.show(real)),
             origin: self.verdicts(real).find_map(|(view, skill)| Origins::read(self).of(skill, view.root_of(skill))),
             owner: self.owner(real).map(crate::Root::title),
-            read_only: disk.about(real).is_some_and(|about| about.permissions().readonly()),
+            read_only: crate::disk::built_in::holds(real)
+                || disk.about(real).is_some_and(|about| about.permissions().readonly()),
             verdicts: self.why(handle)?,
             page,
             more_files: listed.len().saturating_sub(FILES_SHOWN),

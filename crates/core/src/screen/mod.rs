@@ -6,12 +6,14 @@ mod demo;
 mod detail;
 mod editor;
 mod fetching;
+mod library;
 mod markup;
 mod overview;
 mod prompt;
 mod request;
 mod rows;
 mod session;
+mod settings;
 #[cfg(test)]
 mod types;
 

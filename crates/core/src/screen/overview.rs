@@ -1,12 +1,66 @@
 //! The figures for the sidebar, the footer and the banners.
 
+use super::session::{Scanned, Session, locked};
 use crate::agents::AgentId;
-use crate::survey::Survey;
+use crate::change::{self, Change, unsaved};
+use crate::config::Theme;
+use crate::error::Error;
+use crate::library::drafts;
+use crate::paths;
+use crate::survey::{Handle, Survey};
 use crate::verdict::{Budget, Skill, View};
 use crate::why::Message;
+use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    revision: u32,
+    project: Folder,
+    recent_projects: Vec<Folder>,
+    added_folders: Vec<Folder>,
+    agents: Vec<AgentSummary>,
+    known_agents: Vec<KnownAgent>,
+    skills: usize,
+    last_agent: Option<String>,
+    last_change: Option<Change>,
+    unsaved: usize,
+    /// How many drafts wait for review; `None` while drafts are off and there are none.
+    drafts: Option<usize>,
+    theme: Theme,
+    context_tokens: Option<u32>,
+    variables: BTreeMap<String, String>,
+    demo: bool,
+    reads_usage: bool,
+    market: bool,
+    market_endpoint: String,
+    /// Why changes on disk are not being followed, if they are not.
+    unwatched: Option<String>,
+    /// What is wrong with our own files.
+    troubles: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Folder {
+    id: Handle,
+    name: String,
+    path: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct KnownAgent {
+    id: AgentId,
+    name: &'static str,
+    version: Option<&'static str>,
+    folder: String,
+    found: bool,
+    /// The user's own choice, if they made one.
+    shown: Option<bool>,
+}
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -25,8 +79,58 @@ pub struct AgentSummary {
     pub problems: Vec<Message>,
 }
 
+impl Session {
+    pub(super) fn overview(&self) -> Overview {
+        let Scanned { survey, config, troubles, revision, is_demo, .. } = &*self.current();
+        let place = &survey.place;
+        let folder = |path: &PathBuf| Folder {
+            id: Handle::of(path),
+            name: paths::file_name(path),
+            path: place.show_from_home(path),
+        };
+        let known = |id: AgentId| KnownAgent {
+            id,
+            name: id.name(),
+            version: id.about().version,
+            folder: place.show_from_home(&id.rules().folder(place)),
+            found: id.rules().is_found(&survey.disk, place),
+            shown: config.agents.get(id.id()).copied(),
+        };
+        let history = change::in_reach(place);
+        let drafts = drafts::all(place).unwrap_or_default();
+        Overview {
+            drafts: (config.library.drafts || !drafts.is_empty())
+                .then(|| drafts.iter().filter(|(_, draft)| draft.installed.is_none()).count()),
+            revision: *revision,
+            project: folder(&place.project),
+            recent_projects: config
+                .recent_projects
+                .iter()
+                .filter(|path| **path != place.project && path.is_dir())
+                .map(folder)
+                .collect(),
+            added_folders: config.added_folders.iter().map(folder).collect(),
+            agents: survey.views.par_iter().map(|view| survey.summary(view)).collect(),
+            known_agents: AgentId::all().map(known).collect(),
+            skills: survey.skill_count(),
+            last_agent: config.last_agent.clone(),
+            troubles: troubles.iter().cloned().chain(history.as_ref().err().map(Error::to_string)).collect(),
+            last_change: history.unwrap_or_default(),
+            unsaved: unsaved::all(place).len(),
+            theme: config.theme,
+            market: config.market,
+            market_endpoint: config.market_address().into(),
+            reads_usage: !config.no_usage,
+            context_tokens: config.context_tokens,
+            variables: config.env.clone(),
+            demo: *is_demo,
+            unwatched: locked(&self.unwatched).clone(),
+        }
+    }
+}
+
 impl Survey {
-    pub(super) fn summary(&self, view: &View) -> AgentSummary {
+    fn summary(&self, view: &View) -> AgentSummary {
         let agent = view.agent;
         AgentSummary {
             id: agent,
@@ -57,7 +161,7 @@ impl Survey {
     }
 
     /// How many different skill files all the agents come across.
-    pub(super) fn skill_count(&self) -> usize {
+    fn skill_count(&self) -> usize {
         self.all_skills().map(|(_, skill)| skill.real.as_os_str()).collect::<HashSet<_>>().len()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::detail::Page;
 use super::editor::{self, FieldValue, Unsaved};
-use super::session::{Session, Setting};
+use super::session::Session;
+use super::settings::Setting;
 use crate::agents::AgentId;
 use crate::change::trash::TrashItem;
 use crate::change::{self, Change, Intent, TEMPLATES, unsaved};
@@ -74,6 +75,38 @@ pub enum Request {
     },
     Search {
         text: String,
+    },
+    Library,
+    Scripts {
+        skill: Handle,
+    },
+    /// `secrets` are those that the second confirmation named.
+    Approve {
+        skill: Handle,
+        digest: String,
+        secrets: Vec<String>,
+    },
+    Revoke {
+        skill: Handle,
+    },
+    /// `None` takes the value out of the keychain.
+    StoreVariable {
+        skill: Handle,
+        name: String,
+        value: Option<String>,
+    },
+    Drafts,
+    Trial {
+        id: String,
+    },
+    DraftFile {
+        id: String,
+        file: String,
+    },
+    TryDraft {
+        id: String,
+        file: String,
+        arguments: String,
     },
     Uses {
         skill: Handle,
@@ -184,11 +217,16 @@ pub struct TemplateChoice {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct RootChoice {
     root: Handle,
     title: String,
     path: String,
     readers: Vec<AgentId>,
+    /// The agents for which this is the one place for installs.
+    installs_for: Vec<AgentId>,
+    /// The agents that keep what the user makes apart from installs, and keep it here.
+    made_for: Vec<AgentId>,
     /// The names of what is in it.
     taken: Vec<String>,
 }
@@ -196,7 +234,13 @@ pub struct RootChoice {
 fn choices(survey: &Survey) -> Choices {
     let mut destinations = survey.destinations();
     destinations.sort_by_key(|(root, _)| (root.kind != RootKind::Shared, !root.exists));
+    let apart = || AgentId::all().filter_map(|agent| Some((agent, agent.rules().install_root(&survey.place)?)));
     let root = |(root, readers): (crate::Root, _)| RootChoice {
+        installs_for: apart().filter(|(_, installs)| *installs == root.path).map(|(agent, _)| agent).collect(),
+        made_for: apart()
+            .map(|(agent, _)| agent)
+            .filter(|agent| agent.rules().own_root(&survey.place, crate::Scope::User) == root.path)
+            .collect(),
         root: Handle::of(&root.path),
         title: root.title(),
         path: survey.place.show(&root.path),
@@ -258,6 +302,17 @@ impl Session {
             Request::Search { text } => {
                 json(crate::search(place, &crate::Config::load(place)?, &text, &self.fetching.start())?)
             }
+            Request::Library => json(survey.library_page()?),
+            Request::Scripts { skill } => json(survey.scripts(&skill)?),
+            Request::Approve { skill, digest, secrets } => json(survey.approve(&skill, &digest, &secrets)?),
+            Request::Revoke { skill } => json(survey.approval(&skill)?.revoke(place)?),
+            Request::StoreVariable { skill, name, value } => {
+                json(survey.approval(&skill)?.store_variable(&name, value.as_deref())?)
+            }
+            Request::Drafts => json(survey.drafts()?),
+            Request::Trial { id } => json(survey.trial(&id)?),
+            Request::DraftFile { id, file } => json(survey.open_draft_file(&id, &file)?),
+            Request::TryDraft { id, file, arguments } => json(survey.try_draft(&id, &file, &arguments)?),
             Request::Checks => json(survey.check_choices()),
             Request::Uses { skill } => json(survey.uses(&self.usage()?, &skill)?),
             Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),

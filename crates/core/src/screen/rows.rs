@@ -104,8 +104,11 @@ impl Survey {
 
     fn list(&self, view: &View, origins: &Origins) -> (Vec<Group>, Vec<Row>) {
         let mut wins: HashMap<&Path, usize> = HashMap::new();
-        for reason in
-            view.skills.iter().filter_map(|skill| skill.reason.as_ref()).filter(|reason| reason.code == Code::NameTaken)
+        for reason in view
+            .skills
+            .iter()
+            .filter_map(|skill| skill.reason.as_ref())
+            .filter(|reason| matches!(reason.code, Code::NameTaken | Code::NameBuiltIn))
         {
             reason.path.iter().for_each(|winner| *wins.entry(winner).or_default() += 1);
         }

@@ -4,115 +4,22 @@ use super::attention::FindingGroup;
 use super::demo;
 use super::editor::Unsaved;
 use super::fetching::Fetching;
-use super::overview::AgentSummary;
 use super::rows::{Row, RowsUpdate};
 use crate::agents::AgentId;
 use crate::change::{self, Change, Intent, Plan, Preview, unsaved};
 use crate::checks::{Report, Severity};
-use crate::config::{Config, Theme};
+use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::paths;
+use crate::library::{approval, drafts};
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
 use crate::usage::Record;
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::watch::{Sources, Watched, Watcher};
+use serde::Serialize;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use ts_rs::TS;
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(tag = "set", rename_all = "kebab-case")]
-pub enum Setting {
-    Project {
-        path: String,
-    },
-    Theme {
-        theme: Theme,
-    },
-    LastAgent {
-        agent: String,
-    },
-    AddFolder {
-        path: String,
-    },
-    RemoveFolder {
-        root: Handle,
-    },
-    ContextTokens {
-        tokens: Option<u32>,
-    },
-    /// `None` goes by whether the agent is found.
-    ShowAgent {
-        agent: AgentId,
-        shown: Option<bool>,
-    },
-    Variable {
-        name: String,
-        value: Option<String>,
-    },
-    Silence {
-        code: String,
-        silenced: bool,
-    },
-    Market {
-        on: bool,
-    },
-    MarketEndpoint {
-        address: Option<String>,
-    },
-    ReadUsage {
-        on: bool,
-    },
-    Demo {
-        on: bool,
-    },
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Overview {
-    revision: u32,
-    project: Folder,
-    recent_projects: Vec<Folder>,
-    added_folders: Vec<Folder>,
-    agents: Vec<AgentSummary>,
-    known_agents: Vec<KnownAgent>,
-    skills: usize,
-    last_agent: Option<String>,
-    last_change: Option<Change>,
-    unsaved: usize,
-    theme: Theme,
-    context_tokens: Option<u32>,
-    variables: BTreeMap<String, String>,
-    demo: bool,
-    reads_usage: bool,
-    market: bool,
-    market_endpoint: String,
-    /// Why changes on disk are not being followed, if they are not.
-    unwatched: Option<String>,
-    /// What is wrong with our own files.
-    troubles: Vec<String>,
-}
-
-#[derive(Serialize, TS)]
-pub struct Folder {
-    id: Handle,
-    name: String,
-    path: String,
-}
-
-#[derive(Serialize, TS)]
-pub struct KnownAgent {
-    id: AgentId,
-    name: &'static str,
-    version: Option<&'static str>,
-    folder: String,
-    found: bool,
-    /// The user's own choice, if they made one.
-    shown: Option<bool>,
-}
 
 #[derive(Serialize, TS)]
 pub struct HeldPlan {
@@ -137,11 +44,12 @@ pub struct Attention {
     unused: Option<usize>,
 }
 
-struct Scanned {
-    survey: Arc<Survey>,
-    config: Config,
-    troubles: Vec<String>,
-    revision: u32,
+pub(super) struct Scanned {
+    pub survey: Arc<Survey>,
+    pub config: Config,
+    pub troubles: Vec<String>,
+    pub revision: u32,
+    pub is_demo: bool,
     reports: OnceLock<Vec<Report>>,
 }
 
@@ -162,8 +70,9 @@ pub struct Session {
     held: Mutex<(u32, BTreeMap<u32, Plan>)>,
     /// The files opened for editing, so that their text can be kept even after they vanish.
     editing: Mutex<HashMap<(String, String), PathBuf>>,
-    unwatched: Mutex<Option<String>>,
-    reading_logs: Mutex<()>,
+    watcher: Watcher,
+    pub(super) unwatched: Mutex<Option<String>>,
+    pub(super) reading_logs: Mutex<()>,
     pub(super) fetching: Fetching,
     listener: Listener,
 }
@@ -181,6 +90,7 @@ impl Session {
             sent: Mutex::default(),
             held: Mutex::default(),
             editing: Mutex::default(),
+            watcher: Watcher::default(),
             unwatched: Mutex::default(),
             reading_logs: Mutex::default(),
             fetching: Fetching::default(),
@@ -188,8 +98,13 @@ impl Session {
         }
     }
 
-    pub fn rescan(&self) {
-        self.scan(&locked(&self.seat));
+    /// Starts the first scan, and follows the disk from then on.
+    pub fn watch(self: &Arc<Self>) {
+        self.watcher.start(self.clone());
+    }
+
+    pub fn focused(&self) {
+        self.watcher.focused();
     }
 
     fn scan(&self, seat: &Seat) -> Arc<Scanned> {
@@ -200,13 +115,20 @@ impl Session {
         place.added.extend(config.added_folders.iter().cloned());
         let survey = Arc::new(Survey::new(place.clone(), &config.agents(&place)));
         let revision = locked(&self.scanned).as_ref().map_or(1, |scanned| scanned.revision + 1);
-        let scanned = Arc::new(Scanned { survey, config, troubles, revision, reports: OnceLock::new() });
+        let scanned = Arc::new(Scanned {
+            survey,
+            config,
+            troubles,
+            revision,
+            is_demo: seat.demo.is_some(),
+            reports: OnceLock::new(),
+        });
         *locked(&self.scanned) = Some(scanned.clone());
         (self.listener)();
         scanned
     }
 
-    fn current(&self) -> Arc<Scanned> {
+    pub(super) fn current(&self) -> Arc<Scanned> {
         let known = || locked(&self.scanned).clone();
         known().unwrap_or_else(|| {
             let seat = locked(&self.seat);
@@ -218,24 +140,10 @@ impl Session {
         self.current().survey.clone()
     }
 
-    /// The folders to watch with all that is in them, and the single paths to watch besides.
-    pub fn sources(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
-        let survey = self.survey();
-        // An agent that is set up later must be noticed, so its folder counts as looked at.
-        for agent in AgentId::all() {
-            agent.rules().is_found(&survey.disk, &survey.place);
-        }
-        survey.disk.seen()
-    }
-
     pub(super) fn then_rescan<T>(&self, result: Result<T>) -> Result<T> {
-        self.rescan();
+        self.rescan(None);
+        self.watcher.scanned();
         result
-    }
-
-    /// Records why the disk is not being followed, or that it is. Returns whether that is news.
-    pub fn set_unwatched(&self, cause: Option<String>) -> bool {
-        std::mem::replace(&mut *locked(&self.unwatched), cause.clone()) != cause
     }
 
     pub fn open_demo(&self) -> Result<()> {
@@ -265,51 +173,6 @@ impl Session {
                 Some(path) => Ok(path),
                 None => Ok(survey.target(handle)?.path),
             },
-        }
-    }
-
-    pub(super) fn overview(&self) -> Overview {
-        let Scanned { survey, config, troubles, revision, .. } = &*self.current();
-        let place = &survey.place;
-        let folder = |path: &PathBuf| Folder {
-            id: Handle::of(path),
-            name: paths::file_name(path),
-            path: place.show_from_home(path),
-        };
-        let known = |id: AgentId| KnownAgent {
-            id,
-            name: id.name(),
-            version: id.about().version,
-            folder: place.show_from_home(&id.rules().folder(place)),
-            found: id.rules().is_found(&survey.disk, place),
-            shown: config.agents.get(id.id()).copied(),
-        };
-        let history = change::in_reach(place);
-        Overview {
-            revision: *revision,
-            project: folder(&place.project),
-            recent_projects: config
-                .recent_projects
-                .iter()
-                .filter(|path| **path != place.project && path.is_dir())
-                .map(folder)
-                .collect(),
-            added_folders: config.added_folders.iter().map(folder).collect(),
-            agents: survey.views.par_iter().map(|view| survey.summary(view)).collect(),
-            known_agents: AgentId::all().map(known).collect(),
-            skills: survey.skill_count(),
-            last_agent: config.last_agent.clone(),
-            troubles: troubles.iter().cloned().chain(history.as_ref().err().map(Error::to_string)).collect(),
-            last_change: history.unwrap_or_default(),
-            unsaved: unsaved::all(place).len(),
-            theme: config.theme,
-            market: config.market,
-            market_endpoint: config.market_address().into(),
-            reads_usage: !config.no_usage,
-            context_tokens: config.context_tokens,
-            variables: config.env.clone(),
-            demo: place.home != locked(&self.seat).place.home,
-            unwatched: locked(&self.unwatched).clone(),
         }
     }
 
@@ -392,54 +255,6 @@ impl Session {
         }
     }
 
-    pub(super) fn set(&self, setting: Setting) -> Result<()> {
-        let place = self.survey().place.clone();
-        let folder = |text: &str| {
-            let path = place.resolve(text.trim(), &place.project);
-            if path.is_dir() {
-                Ok(path)
-            } else {
-                Err(Error::Refused(format!("There is no folder at {}.", path.display())))
-            }
-        };
-        let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
-        match setting {
-            Setting::LastAgent { agent } => return update(&|config| config.last_agent = Some(agent.clone())),
-            Setting::Project { path } => self.open_project(&folder(&path)?),
-            Setting::Theme { theme } => update(&|config| config.theme = theme)?,
-            Setting::AddFolder { path } => {
-                let path = folder(&path)?;
-                update(&|config| {
-                    config.added_folders.extend((!config.added_folders.contains(&path)).then(|| path.clone()))
-                })?
-            }
-            Setting::RemoveFolder { root } => {
-                update(&|config| config.added_folders.retain(|path| Handle::text_of(path) != root.text()))?
-            }
-            Setting::ContextTokens { tokens } => {
-                update(&|config| config.context_tokens = tokens.filter(|tokens| *tokens > 0))?
-            }
-            Setting::ShowAgent { agent, shown } => update(&|config| put(&mut config.agents, agent.id(), shown))?,
-            Setting::Variable { name, value } => update(&|config| put(&mut config.env, name.trim(), value.clone()))?,
-            Setting::Silence { code, silenced } => update(&|config| {
-                config.silenced_checks.retain(|known| *known != code);
-                config.silenced_checks.extend(silenced.then(|| code.clone()));
-            })?,
-            Setting::Market { on } => update(&|config| config.market = on)?,
-            Setting::MarketEndpoint { address } => update(&|config| config.market_endpoint.clone_from(&address))?,
-            Setting::ReadUsage { on } => {
-                let _no_reading = locked(&self.reading_logs);
-                update(&|config| config.no_usage = !on)?;
-                if !on {
-                    Record::forget(&place)?;
-                }
-            }
-            Setting::Demo { on: true } => self.open_demo()?,
-            Setting::Demo { on: false } => self.remove_scratch(),
-        }
-        self.then_rescan(Ok(()))
-    }
-
     /// Makes `project` the one shown from the next scan on, and puts it first among the recent ones.
     pub fn open_project(&self, project: &Path) {
         let seat = &mut *locked(&self.seat);
@@ -453,9 +268,26 @@ impl Session {
     }
 }
 
-fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
-    match value {
-        Some(value) => map.insert(key.to_owned(), value),
-        None => map.remove(key),
-    };
+impl Watched for Session {
+    fn rescan(&self, _changed: Option<&[PathBuf]>) {
+        self.scan(&locked(&self.seat));
+    }
+
+    fn sources(&self) -> Sources {
+        let Survey { disk, place, .. } = &*self.survey();
+        // An agent that is set up later must be noticed, so its folder counts as looked at.
+        for agent in AgentId::all() {
+            agent.rules().is_found(disk, place);
+        }
+        for folder in [drafts::folder(place), approval::folder(place)].iter().filter(|folder| disk.is_folder(folder)) {
+            let _ = disk.list(&disk.real(folder));
+        }
+        disk.seen()
+    }
+
+    fn set_fault(&self, cause: Option<&str>) {
+        if std::mem::replace(&mut *locked(&self.unwatched), cause.map(Into::into)).as_deref() != cause {
+            (self.listener)();
+        }
+    }
 }

@@ -5,10 +5,12 @@ use super::collisions::Collisions;
 use super::detail::{Detail, Inspection, Page};
 use super::editor::{OpenFile, UnsavedFile};
 use super::fetching::Fetched;
+use super::library::{DraftRow, DraftTrial, LibraryPage, Scripts};
+use super::overview::Overview;
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
-use super::session::{Applied, Attention, HeldPlan, Overview};
+use super::session::{Applied, Attention, HeldPlan};
 use crate::contents::FileDifference;
 use crate::{Change, DiffRow, FileChange, TrashItem};
 use std::collections::BTreeMap;
@@ -34,6 +36,15 @@ struct Answers {
     offer_file: OpenFile,
     check_updates: Vec<crate::Upstream>,
     search: Vec<crate::Listing>,
+    library: LibraryPage,
+    scripts: Scripts,
+    approve: (),
+    revoke: (),
+    store_variable: (),
+    drafts: Vec<DraftRow>,
+    trial: DraftTrial,
+    draft_file: OpenFile,
+    try_draft: crate::library::run::Ran,
     attention: Attention,
     findings: Vec<FindingGroup>,
     review: Review,

@@ -33,6 +33,27 @@ fn version_1_opens_whole() {
     let (_, install) = crate::install::record::all(&home.place).unwrap().remove(0);
     assert_eq!(install.source.title(&home.place), "https://example.com/skills.git#main");
     assert_eq!(install.files["SKILL.md"].text().unwrap(), home.read(".agents/skills/b/SKILL.md"));
+    let library = &config.library;
+    assert_eq!((library.builtin, library.prompt_listing, library.drafts, library.time_limit), (false, false, true, 5));
+    assert_eq!((&*library.environment, &*library.runner, library.tools.len()), ("dev", "box 'a b'", 1));
+    assert_eq!(
+        [&library.host_dirs[0], &library.workspace_dirs[0], &library.disabled[0]],
+        ["~/team", "docs", "~/team/a/SKILL.md"]
+    );
+    let (_, draft) = crate::library::drafts::all(&home.place).unwrap().remove(0);
+    assert_eq!(draft.files["SKILL.md"], home.read(".agents/skills/b/SKILL.md"));
+    assert_eq!(draft.installed.unwrap().replaced.unwrap(), "1-1-0");
+    // An approval's file is named after the skill's path, which the sample cannot know.
+    let approvals = crate::library::approval::folder(&home.place);
+    std::fs::rename(
+        approvals.join("of-b.json"),
+        crate::change::store::record_of(&approvals, &home.path(".agents/skills/b")),
+    )
+    .unwrap();
+    assert_eq!(
+        survey.approval(&home.skill(".agents/skills/b")).unwrap().standing,
+        crate::library::approval::Standing::Approved
+    );
     assert_eq!(unsaved::all(&home.place)[0].text, "Half a thought");
     assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
 

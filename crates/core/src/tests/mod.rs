@@ -7,6 +7,7 @@ mod edits;
 pub mod faults;
 mod formats;
 mod install;
+mod library;
 #[cfg(unix)]
 mod limits;
 mod sequences;

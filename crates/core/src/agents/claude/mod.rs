@@ -54,6 +54,7 @@ impl Agent for Claude {
             can_hide: true,
             built_in: &BUILT_IN,
             precedence: "Claude Code goes by folder name. Your own copy beats the project's, and any skill beats a command.",
+            mcp_add: Some("claude mcp add --scope user skillscope --"),
             listing_notes: &[
                 "The budget grows with the model's context. Over it, Claude Code keeps every name and drops whole descriptions, sparing the skills you have used.",
             ],

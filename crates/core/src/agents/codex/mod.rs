@@ -35,6 +35,7 @@ impl Agent for Codex {
             can_hide: true,
             built_in: &[],
             precedence: "Codex lists every copy. A $name that fits more than one calls none of them.",
+            mcp_add: Some("codex mcp add skillscope --"),
             listing_notes: &[
                 "Without an account, Codex was seen to send names and paths but no descriptions, unless omit_skill_descriptions is false in its config.toml.",
                 "The budget is 2% of the model's context. Over it, descriptions are shortened first, and then skills are left out.",

@@ -8,6 +8,8 @@ mod sources;
 mod switches;
 mod trust;
 
+pub(super) use sources::{OWN, SHARED};
+
 use super::scan::{self, Scan};
 use super::{About, Agent, Renaming, Switch, standard};
 use crate::change::Planner;
@@ -44,6 +46,7 @@ impl Agent for Pi {
             can_hide: true,
             built_in: &[],
             precedence: "Pi keeps the first copy it finds: the project's, then yours, then packages, then added folders.",
+            mcp_add: Some("pi mcp add skillscope --"),
             listing_notes: &[
                 "Pi sends no listing at all unless its read or bash tool is on.",
                 "Pi has no budget: every listed skill is sent in full with every request.",
@@ -120,7 +123,7 @@ impl Agent for Pi {
     }
 }
 
-fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
     let mut range = scan::yaml_range(document, &LOOSE)?;
     // Pi cuts off the last line end, which shows only in a `|+` block that ends in a blank line.
     let end = text::line_end(&document.head);

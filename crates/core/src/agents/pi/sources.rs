@@ -17,7 +17,7 @@ use std::path::Path;
 pub const OWN: Walk =
     Walk { loose: Some(0..=0), stops_at_skill: true, node_modules: false, ignore_files: true, ..Walk::EVERYWHERE };
 /// `.agents/skills`: loose files count everywhere but at the top.
-const SHARED: Walk = Walk { loose: Some(1..=*ANY_DEPTH.end()), ..OWN };
+pub const SHARED: Walk = Walk { loose: Some(1..=*ANY_DEPTH.end()), ..OWN };
 
 pub struct Source {
     pub root: Root,

@@ -55,7 +55,7 @@ impl Work<'_, '_> {
             if self.plan.disk.kind(&folder).is_some() {
                 return Err(Error::Refused(format!("{} already exists, and is left alone.", self.show(&folder))));
             }
-            match (copy, extent == target.real) {
+            match (copy || crate::disk::built_in::holds(&extent), extent == target.real) {
                 (true, _) => drop(self.copy_into(target, &folder)?),
                 (false, true) => self.plan.link_to(&folder.join("SKILL.md"), &extent)?,
                 (false, false) => self.plan.link_to(&folder, &extent)?,

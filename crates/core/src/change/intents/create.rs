@@ -1,7 +1,6 @@
 //! New skills, from a template or as a copy.
 
-use super::{Work, check_name};
-use crate::agents::standard;
+use super::{Work, check_description, check_name};
 use crate::checks::Subject;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
@@ -68,12 +67,7 @@ pub fn own_templates(place: &Place) -> Vec<PathBuf> {
 impl Work<'_, '_> {
     pub(super) fn create(&mut self, name: &str, description: &str, root: &Handle, template: &str) -> Result<String> {
         check_name(name)?;
-        if text::js_trim(description).is_empty() {
-            return Err(Error::Refused(
-                "A skill needs a description: it is all that the model sees when it chooses.".into(),
-            ));
-        }
-        standard::description_fault(description).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))?;
+        check_description(description)?;
         let (folder, own) = (self.survey.root(root)?.join(name), own_templates(&self.survey.place));
         let file = folder.join("SKILL.md");
         if self.plan.disk.kind(&folder).is_some() {

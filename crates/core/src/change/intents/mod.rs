@@ -2,6 +2,7 @@
 
 mod copies;
 mod create;
+mod drafts;
 mod files;
 mod fix;
 mod hide;
@@ -125,6 +126,16 @@ pub enum Intent {
         skills: Vec<Handle>,
         to: String,
     },
+    InstallDraft {
+        id: String,
+    },
+    /// Restores what the draft replaced.
+    RollBackDraft {
+        id: String,
+    },
+    DiscardDraft {
+        id: String,
+    },
     SaveTemplate {
         skill: Handle,
     },
@@ -170,6 +181,9 @@ impl Survey {
             }
             Intent::Update { upstreams, settled } => work.update(upstreams, settled),
             Intent::Export { skills, to } => work.export(skills, to),
+            Intent::InstallDraft { id } => work.install_draft(id),
+            Intent::RollBackDraft { id } => work.roll_back_draft(id),
+            Intent::DiscardDraft { id } => work.discard_draft(id),
             Intent::SaveTemplate { skill } => work.save_template(skill),
             Intent::Fix { skills, code } => work.fix(skills, code.as_deref()),
             Intent::Trust { agent } => work.trust(*agent),
@@ -288,7 +302,16 @@ fn names(targets: &[Target]) -> String {
     }
 }
 
-fn check_name(name: &str) -> Result<()> {
+pub fn check_description(description: &str) -> Result<()> {
+    if crate::text::js_trim(description).is_empty() {
+        return Err(Error::Refused(
+            "A skill needs a description: it is all that the model sees when it chooses.".into(),
+        ));
+    }
+    standard::description_fault(description).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
+}
+
+pub fn check_name(name: &str) -> Result<()> {
     const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
     if name.is_empty() {
         return Err(Error::Refused("A skill needs a name.".into()));

@@ -1,0 +1,175 @@
+//! The Library, our own registry: four layers, of which the first to have a name wins. It reads as Pi does.
+
+use super::scan::{self, Scan};
+use super::{About, Agent, Renaming, Switch, pi};
+use crate::change::Planner;
+use crate::config::{self, Config};
+use crate::disk::{Disk, Document, built_in};
+use crate::error::{Error, Result};
+use crate::frontmatter::fence::LOOSE;
+use crate::frontmatter::{Node, Value};
+use crate::library::{FOLDER, Settings};
+use crate::place::Place;
+use crate::reason::{Code, Reason};
+use crate::text::escape_xml;
+use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use std::path::{Path, PathBuf};
+
+pub struct Library;
+
+impl Agent for Library {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "library",
+            name: "Library",
+            version: Some(env!("CARGO_PKG_VERSION")),
+            switch: Switch::OneCopy,
+            can_hide: true,
+            built_in: &[],
+            precedence: "The Library keeps the copy in the strongest layer: workspace, built in, host, then custom.",
+            listing_notes: &[
+                "An agent gets this listing when it connects to the Library, in the server's instructions.",
+            ],
+            mcp_add: None,
+        }
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        place.data_folder().join(FOLDER)
+    }
+
+    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
+        disk.is_folder(&self.folder(place))
+            || Config::on(disk, place).is_ok_and(|config| config.library != Settings::default())
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        match scope {
+            Scope::User => self.folder(place).join("custom"),
+            Scope::Project => place.project.join(".agents").join("skills"),
+        }
+    }
+
+    fn install_root(&self, place: &Place) -> Option<PathBuf> {
+        Some(self.folder(place).join("host"))
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let (disk, place, file) = (scan.disk, scan.place, config::file(scan.place));
+        let config = Config::on(disk, place).map_err(|error| match error {
+            Error::BadSettings { line, cause, .. } => Reason::at(Code::SettingsFatal, &file).line(line).detail(cause),
+            other => Reason::at(Code::SettingsFatal, &file).detail(other),
+        });
+        let settings = config.clone().unwrap_or_default().library;
+        for root in self.roots(place, &settings) {
+            let walk = if root.path.ends_with(".agents/skills") { &pi::SHARED } else { &pi::OWN };
+            let is_off = root.kind == RootKind::BuiltIn && !settings.builtin;
+            let skills = scan.root(root, walk, |document, skill| read(document, skill, &settings.environment));
+            if is_off {
+                scan::overrule(skills, Status::Disabled, &Reason::at(Code::SkillsOff, &file).detail("builtin"));
+            }
+        }
+        let missing = settings.host_dirs.iter().filter(|folder| !disk.exists(&place.resolve(folder, &place.home)));
+        scan.view.problems.extend(missing.map(|folder| Reason::at(Code::PathMissing, &file).detail(folder)));
+        scan.merge_links();
+        let off: Vec<_> = settings.disabled.iter().map(|entry| real(disk, place, entry)).collect();
+        for skill in
+            scan.view.skills.iter_mut().filter(|skill| skill.status != Status::Skipped && off.contains(&skill.real))
+        {
+            skill.judge(Status::Disabled, Reason::at(Code::SwitchedOff, &file));
+        }
+        if let Err(problem) = config {
+            scan::overrule(&mut scan.view.skills, Status::Skipped, &Reason::at(Code::SettingsBroken, &file));
+            scan.view.problems.push(problem);
+        }
+        scan.first_of_each_name_wins();
+        for reason in scan.view.skills.iter_mut().filter_map(|skill| skill.reason.as_mut()) {
+            if reason.code == Code::NameTaken && reason.path.as_deref().is_some_and(built_in::holds) {
+                reason.code = Code::NameBuiltIn;
+            }
+        }
+        for (index, key) in scan.listed().into_iter().filter_map(|index| Some((index, settings.against_listing()?))) {
+            scan.view.skills[index].judge(Status::Hidden, Reason::at(Code::ListingOff, &file).detail(key));
+        }
+        scan.list(&scan.listed(), |skill| {
+            let [name, description] = [&skill.name, skill.described()].map(escape_xml);
+            format!("  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n  </skill>\n")
+        });
+    }
+
+    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
+        let entry = plan.place.show_from_home(&skill.path);
+        Config::plan(plan, |config| config.library.disabled.push(entry))
+    }
+
+    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
+        let (disk, place) = (plan.disk.clone(), plan.place);
+        Config::plan(plan, |config| {
+            config.library.disabled.retain(|entry| real(&disk, place, entry) != skill.real);
+            config.library.builtin |= built_in::holds(&skill.real);
+        })
+    }
+
+    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        let place = plan.place;
+        let renamed = |entry: &str| renaming.files.iter().find(|(old, _)| *old == place.resolve(entry, &place.home));
+        let is_named = |config: Config| config.library.disabled.iter().any(|entry| renamed(entry).is_some());
+        if !Config::on(&plan.disk, place).is_ok_and(is_named) {
+            return Ok(());
+        }
+        Config::plan(plan, |config| {
+            for entry in &mut config.library.disabled {
+                *entry = renamed(entry).map_or(entry.clone(), |(_, new)| place.show_from_home(new));
+            }
+        })
+    }
+}
+
+impl Library {
+    /// Strongest first.
+    fn roots(&self, place: &Place, settings: &Settings) -> Vec<Root> {
+        let folders =
+            |written: &[String], base: &Path| written.iter().map(|text| place.resolve(text, base)).collect::<Vec<_>>();
+        let workspace =
+            [self.own_root(place, Scope::Project)].into_iter().chain(folders(&settings.workspace_dirs, &place.project));
+        let host = folders(&settings.host_dirs, &place.home).into_iter().chain(self.install_root(place));
+        workspace
+            .map(|path| Root::standard(path, Scope::Project).labelled("Workspace"))
+            .chain([Root::new(built_in::ROOT.into(), RootKind::BuiltIn, Scope::User)])
+            .chain(host.map(|path| Root::standard(path, Scope::User).labelled("Host")))
+            .chain([Root::standard(self.own_root(place, Scope::User), Scope::User).labelled("Custom")])
+            .collect()
+    }
+}
+
+fn real(disk: &Disk, place: &Place, entry: &str) -> PathBuf {
+    disk.real(&place.resolve(entry, &place.home))
+}
+
+fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::result::Result<(), Reason> {
+    pi::read(document, skill)?;
+    let fields = scan::strict_fields(document, scan::yaml_range(document, &LOOSE)?)?;
+    let platform: &[&str] = match std::env::consts::OS {
+        "macos" => &["macos", "darwin"],
+        "windows" => &["windows", "win32"],
+        other => &[other],
+    };
+    for (key, here, code) in
+        [("platforms", platform, Code::OtherPlatform), ("environments", &[environment], Code::OtherEnvironment)]
+    {
+        let wanted: Vec<_> = match fields.get(key) {
+            Some(Node { value: Value::List(items), .. }) => items.iter().filter_map(Node::scalar).collect(),
+            other => other
+                .and_then(Node::text)
+                .unwrap_or_default()
+                .split([',', ' '])
+                .filter(|word| !word.is_empty())
+                .collect(),
+        };
+        if !wanted.is_empty() && !wanted.iter().any(|word| here.iter().any(|here| word.eq_ignore_ascii_case(here))) {
+            skill.judge(Status::Skipped, Reason::from(code).line(fields.line_of(key)).detail(wanted.join(", ")));
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! A person's leave to run one skill's scripts. It holds for that real folder with exactly those contents.
+
+use super::run;
+use super::variables::Variable;
+use crate::change::{Stored, mode, stamp, store};
+use crate::disk::Disk;
+use crate::error::{Error, Result};
+use crate::place::Place;
+use crate::survey::{Handle, Survey};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+const FILE_LIMIT: u64 = 512 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    folder: Stored,
+    digest: String,
+    /// The secrets that the second confirmation named.
+    secrets: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Standing {
+    NotApproved,
+    /// The skill has changed since it was approved.
+    Ended,
+    SecretsUnconfirmed,
+    Approved,
+}
+
+/// What an approval of a skill would cover, and whether it has one.
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct Approval {
+    pub name: String,
+    /// The real folder, as people read it.
+    pub path: String,
+    /// The files that can be run.
+    pub scripts: Vec<String>,
+    pub variables: Vec<Variable>,
+    pub secrets: Vec<String>,
+    /// The command that scripts run under. Empty means that there is no sandbox.
+    pub runner: String,
+    pub(crate) digest: String,
+    pub(crate) standing: Standing,
+    #[serde(skip)]
+    pub(super) folder: PathBuf,
+    /// All that the digest covers.
+    #[serde(skip)]
+    pub(super) files: BTreeMap<String, PathBuf>,
+}
+
+pub(crate) fn folder(place: &Place) -> PathBuf {
+    place.data_folder().join("approvals")
+}
+
+impl Survey {
+    pub fn approval(&self, skill: &Handle) -> Result<Approval> {
+        let (target, disk, place) = (self.target(skill)?, self.disk.fresh(), &self.place);
+        let (at, (files, is_complete)) = (self.extent(&target.real), self.files_of(&disk, &target.real));
+        if !is_complete {
+            return Err(Error::Refused(format!(
+                "Not every file of {} can be read, so it cannot be approved.",
+                target.name
+            )));
+        }
+        let (mut lines, mut scripts, mut variables) = (String::new(), Vec::new(), Vec::new());
+        for (name, path) in &files {
+            let bytes = disk
+                .resolve(path)
+                .1
+                .filter(|kind| *kind == crate::disk::Kind::File)
+                .map(|_| disk.read_up_to(path, FILE_LIMIT));
+            let bytes = bytes.transpose().map_err(Error::reading(path))?.unwrap_or_default();
+            let runs = disk.about(&disk.real(path)).as_ref().and_then(mode).is_some_and(|mode| mode & 0o111 != 0);
+            lines += &format!("{name:?} {:?} {runs} {}\n", disk.link_target(path), stamp(&bytes));
+            scripts.extend(run::interpreter(path, &bytes).map(|_| name.clone()));
+            if *path == target.real {
+                variables = Variable::for_scripts(&String::from_utf8_lossy(&bytes));
+            }
+        }
+        let secrets: Vec<_> =
+            variables.iter().filter(|variable| variable.secret).map(|variable| variable.name.clone()).collect();
+        let digest = stamp(lines.as_bytes());
+        let record = store::load::<Record>(&store::record_of(&folder(place), &at))?;
+        let standing = match record.filter(|record| *record.folder == *at && !is_the_projects(place, &disk)) {
+            None => Standing::NotApproved,
+            Some(record) if record.digest != digest => Standing::Ended,
+            Some(record) if secrets.iter().all(|secret| record.secrets.contains(secret)) => Standing::Approved,
+            Some(_) => Standing::SecretsUnconfirmed,
+        };
+        let runner = crate::Config::load(place)?.library.runner;
+        Ok(Approval {
+            name: target.name,
+            path: place.show_from_home(&at),
+            scripts,
+            variables,
+            secrets,
+            runner,
+            digest,
+            standing,
+            folder: at,
+            files,
+        })
+    }
+}
+
+/// A project that points our data folder into itself could bring its own approvals.
+fn is_the_projects(place: &Place, disk: &Disk) -> bool {
+    let is_inside = |path: &Path| disk.real(path).starts_with(&place.project);
+    is_inside(&folder(place)) && !is_inside(&place.home)
+}
+
+impl Approval {
+    /// Approves the contents that this describes. Scripts run only if `secrets` names every secret.
+    pub fn grant(&self, place: &Place, secrets: &[String]) -> Result<()> {
+        let record =
+            Record { folder: Stored::from(&self.folder), digest: self.digest.clone(), secrets: secrets.to_vec() };
+        store::save_in_turn(place, &store::record_of(&folder(place), &self.folder), &store::encode(&record))
+    }
+
+    pub fn revoke(&self, place: &Place) -> Result<()> {
+        store::erase(&store::record_of(&folder(place), &self.folder))
+    }
+}

@@ -1,0 +1,20 @@
+//! The Library at work: the tools that it serves, the scripts that it runs once approved, and drafts.
+//!
+//! Which skills it has is decided in `agents/library.rs`, as for any agent.
+
+pub(crate) mod approval;
+pub(crate) mod drafts;
+mod follow;
+pub(crate) mod run;
+mod search;
+mod settings;
+mod tools;
+mod variables;
+
+pub use approval::Approval;
+pub use settings::Settings;
+pub use tools::{Library, Tool};
+pub use variables::Variable;
+
+/// Where its own skills are, inside our data folder.
+pub const FOLDER: &str = "library";

@@ -1,0 +1,81 @@
+//! The variables that a skill declares under `env`, and where their values come from.
+
+use crate::checks::pattern;
+use crate::error::{Error, Result};
+use crate::frontmatter::fence::LOOSE;
+use crate::frontmatter::{Node, edit};
+use crate::place::Place;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct Variable {
+    pub name: String,
+    pub description: String,
+    pub default: String,
+    pub required: bool,
+    pub secret: bool,
+}
+
+impl Variable {
+    /// Those that a skill's file declares.
+    pub(crate) fn all(file: &str) -> Vec<Variable> {
+        let variable = |(name, details): &(Node, Node)| {
+            let text = |key| details.get(key).and_then(Node::scalar).unwrap_or_default().to_owned();
+            let flag = |key| details.get(key).is_some_and(crate::frontmatter::means_yes);
+            Variable {
+                name: name.key(),
+                description: text("description"),
+                default: text("default"),
+                required: flag("required"),
+                secret: flag("secret"),
+            }
+        };
+        let fields = LOOSE.find(file).and_then(|block| edit::read_forgivingly(file, block.yaml)).ok();
+        fields.iter().filter_map(|fields| fields.get("env")).flat_map(Node::entries).take(100).map(variable).collect()
+    }
+
+    /// The same, as scripts get them: a skill cannot slip a key past the user by leaving out `secret`.
+    pub(crate) fn for_scripts(file: &str) -> Vec<Variable> {
+        let sounds_secret = pattern!(r"(?i)(?:^|_)(?:api)?(?:token|key|secret|password|passwd|credentials?)(?:$|_)");
+        let wary = |variable: Variable| Variable {
+            secret: variable.secret || sounds_secret.is_match(&variable.name),
+            ..variable
+        };
+        Self::all(file).into_iter().map(wary).collect()
+    }
+
+    /// Secrets have a service of their own, so that a plain variable of the same name cannot read one.
+    fn entry(&self) -> keyring::Result<keyring::Entry> {
+        keyring::Entry::new(if self.secret { "skillscope" } else { "skillscope-plain" }, &self.name)
+    }
+
+    /// `None` too if there is no keychain.
+    pub(crate) fn stored(&self) -> Option<String> {
+        self.entry().and_then(|entry| entry.get_password()).ok()
+    }
+
+    pub(super) fn value(&self, place: &Place) -> Option<String> {
+        let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
+        self.stored().or_else(|| place.var(&self.name).map(str::to_owned)).or_else(default)
+    }
+}
+
+impl super::Approval {
+    /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
+    pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
+        let variable = self.variables.iter().find(|variable| variable.name == name);
+        let variable = variable.ok_or_else(|| Error::Refused(format!("The skill declares no variable {name}.")))?;
+        let stored = variable.entry().and_then(|entry| match value.filter(|value| !value.is_empty()) {
+            Some(value) => entry.set_password(value),
+            None => entry.delete_credential(),
+        });
+        match stored {
+            Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
+            Err(error) => Err(Error::Refused(format!(
+                "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead."
+            ))),
+        }
+    }
+}

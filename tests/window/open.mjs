@@ -1,0 +1,17 @@
+// A scratch home with the window open on it, for one test.
+import { makeHome } from "../home.mjs";
+import { launch } from "./driver.mjs";
+
+export const TRUSTED = { ".pi/agent/settings.json": '{ "defaultProjectTrust": "always" }\n' };
+
+export async function open(test, files, args = ["shop"], env = {}) {
+  const home = makeHome(test, files);
+  let window;
+  home.closers.push(() => window?.kill());
+  async function start(args) {
+    window = await launch(home.top, args, { env });
+    await window.find("nav");
+    return window;
+  }
+  return { home, window: await start(args), restart: async () => (await window.kill(), start([])) };
+}

@@ -1,0 +1,23 @@
+<script lang="ts">
+  import type { Difference, FileDifference } from "../backend";
+  import Diff from "../parts/Diff.svelte";
+  import Disclosure from "../parts/Disclosure.svelte";
+
+  const WORDS: Record<Difference, string> = {
+    changed: "differs",
+    "only-left": "only on the left",
+    "only-right": "only on the right",
+  };
+  const { files, heads }: { files: FileDifference[]; heads: [string, string] } = $props();
+</script>
+
+{#each files as { file, difference, rows }, index (file)}
+  <Disclosure class="card" startsOpen={index < 3}>
+    {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
+    {#if rows?.length}<Diff {rows} {heads} />{:else}<p class="card-head dim">
+        It has no lines of text to compare.
+      </p>{/if}
+  </Disclosure>
+{:else}
+  <p class="note">These copies are identical in every file, line ends aside.</p>
+{/each}

@@ -1,0 +1,90 @@
+<!-- One draft on its way: read it, test it, review what it changes, install it, and roll it back. -->
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import type { DraftRow } from "../backend";
+  import { confirm, perform } from "../changes/actions";
+  import Findings from "../checks/Findings.svelte";
+  import Safety from "../checks/Safety.svelte";
+  import Differences from "../collisions/Differences.svelte";
+  import Reading from "../detail/Reading.svelte";
+  import Loaded from "../parts/Loaded.svelte";
+  import Tag from "../parts/Tag.svelte";
+  import TryScript from "./TryScript.svelte";
+
+  const STEPS = ["Draft", "Test", "Review", "Installed"];
+  const { draft }: { draft: DraftRow } = $props();
+  const { id, name, installed } = $derived(draft);
+  const trial = live(() => ({ ask: "trial", id }));
+  let reached = $state(0);
+  let file = $state<string>();
+  const step = $derived(installed ? 3 : reached);
+  const onshow = (path: string): void => void ([reached, file] = [0, path]);
+</script>
+
+<div class="page stack">
+  <div class="line wrap">
+    <ol class="line" aria-label="Steps">
+      {#each STEPS as words, index (index)}
+        <li class={{ dim: index !== step }} aria-current={index === step ? "step" : undefined}>{index + 1}. {words}</li>
+      {/each}
+    </ol>
+    <span class="end"></span>
+    {#if installed}
+      <button class="button" onclick={() => confirm(`Roll back ${name}?`, "Roll back", { do: "roll-back-draft", id })}>
+        Roll back…
+      </button>
+    {:else}
+      <button class="link" onclick={() => perform({ do: "discard-draft", id })}>Discard</button>
+      {#if step > 0}<button class="button" onclick={() => reached--}>Back</button>{/if}
+      {#if step < 2}
+        <button class="button main" onclick={() => reached++}>{step === 0 ? "Test it" : "Review it"}</button>
+      {:else}
+        <button class="button main" onclick={() => confirm(`Install ${name}?`, "Install", { do: "install-draft", id })}>
+          Install…
+        </button>
+      {/if}
+    {/if}
+  </div>
+  {#if installed}<p class="note">It is installed at {installed}. Rolling back restores what was there.</p>{/if}
+  <Loaded from={trial}>
+    {#snippet children({ inspection, verdicts, scripts, runner, namesake })}
+      {#if step === 1}
+        <h2>In each agent's own folder, it would be</h2>
+        <table class="rows" aria-label="Verdicts">
+          <tbody>
+            {#each verdicts as [agent, status, cause] (agent)}
+              <tr>
+                <th class="tight">{app.nameOf(agent)}</th><td class="tight"><Tag mark={status} /></td><td class="dim">
+                  {cause}
+                </td>
+              </tr>
+            {/each}
+          </tbody>
+        </table>
+        <h2>Checks</h2>
+        <Findings findings={inspection.review.findings} {onshow} />
+        <h2>Safety read</h2>
+        <Safety points={inspection.review.points} {onshow} />
+        {#if scripts.length > 0}<TryScript {id} {scripts} {runner} />{/if}
+      {:else if step === 2 && namesake}
+        <p>It would replace {namesake[0]}, which goes to the trash.</p>
+        <Differences files={namesake[1]} heads={["Installed", "Draft"]} />
+      {:else}
+        {#if step === 2}<p>No installed skill has this name. It would go to the Library's custom layer.</p>{/if}
+        <Reading {name} {inspection} {file} open={(file) => ({ ask: "draftFile", id, file })} />
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  ol {
+    list-style: none;
+    padding: 0;
+    gap: 14px;
+  }
+  [aria-current] {
+    font-weight: 620;
+  }
+</style>

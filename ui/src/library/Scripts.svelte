@@ -1,0 +1,78 @@
+<!-- Whether the Library may run a skill's scripts, and the values that they get. -->
+<script lang="ts">
+  import { live } from "../app/live.svelte";
+  import { app } from "../app/state.svelte";
+  import { ask, type Handle, type Request, type Standing } from "../backend";
+  import Loaded from "../parts/Loaded.svelte";
+  import type { Mark } from "../parts/status";
+  import Tag from "../parts/Tag.svelte";
+
+  const STANDINGS: Record<Standing, [Mark, string, string]> = {
+    "not-approved": ["disabled", "Not approved", "The Library runs none of its scripts until you approve it."],
+    ended: ["warning", "Approval ended", "The skill has changed since you approved it."],
+    "secrets-unconfirmed": ["warning", "Not approved", "Its secrets still need your confirmation."],
+    approved: [
+      "listed",
+      "Approved",
+      "A model can run its scripts through the Library. Any change to the skill ends this.",
+    ],
+  };
+  const { skill }: { skill: Handle } = $props();
+  const answer = live(() => ({ ask: "scripts", skill }));
+
+  async function send(request: Request): Promise<void> {
+    await app.attempt(ask(request));
+    app.lookAgain();
+  }
+
+  function store(event: SubmitEvent & { currentTarget: HTMLFormElement }, name: string): void {
+    event.preventDefault();
+    void send({ ask: "storeVariable", skill, name, value: String(new FormData(event.currentTarget).get("value")) });
+    event.currentTarget.reset();
+  }
+</script>
+
+<Loaded from={answer}>
+  {#snippet children({ approval, stored })}
+    {const [mark, word, meaning] = $derived(STANDINGS[approval.standing])}
+    {#if approval.scripts.length === 0}
+      <p class="nothing">It has no scripts.</p>
+    {:else}
+      <div class="line">
+        <Tag {mark} {word} /><span>{meaning}</span>
+        {#if approval.standing === "approved"}
+          <button class="button end" onclick={() => send({ ask: "revoke", skill })}>Revoke</button>
+        {:else}
+          <button class="button main end" onclick={() => (app.dialog = { kind: "approve", skill, approval })}>
+            Approve…
+          </button>
+        {/if}
+      </div>
+      <p class="path">{approval.scripts.join(", ")}</p>
+    {/if}
+    {#each approval.variables as { name, description, secret, required } (skill + name)}
+      <form class="field" onsubmit={(event) => store(event, name)}>
+        <span><code>{name}</code> <span class="dim small">{required ? "Required." : ""} {description}</span></span>
+        <div class="line">
+          <input
+            class="box"
+            type={secret ? "password" : "text"}
+            name="value"
+            required
+            autocomplete="off"
+            aria-label={name}
+            placeholder={stored.includes(name)
+              ? "Stored in the keychain"
+              : "Taken from the server's environment, or the default"}
+          />
+          <button class="button">Store in the keychain</button>
+          {#if stored.includes(name)}
+            <button type="button" class="link" onclick={() => send({ ask: "storeVariable", skill, name, value: null })}>
+              Remove
+            </button>
+          {/if}
+        </div>
+      </form>
+    {/each}
+  {/snippet}
+</Loaded>
