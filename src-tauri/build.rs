@@ -20,12 +20,13 @@ fn npm(top: &Path, arguments: &[&str]) {
 
 fn main() {
     let top = Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets this")).join("..");
-    for source in SOURCES.iter().chain(&["ui/dist/index.html"]) {
+    for source in SOURCES.iter().chain(&["ui/dist/index.html", "crates/core/src", "crates/core/locales"]) {
         println!("cargo::rerun-if-changed=../{source}");
     }
     if changed(&top.join("node_modules/.package-lock.json")) < changed(&top.join("package-lock.json")) {
         npm(&top, &["ci", "--include=dev", "--no-audit", "--no-fund"]);
     }
+    npm(&top, &["run", "--silent", "messages"]);
     if changed(&top.join("ui/dist/index.html")) < SOURCES.iter().filter_map(|source| changed(&top.join(source))).max() {
         npm(&top, &["run", "build"]);
     }

@@ -1,5 +1,6 @@
 //! What the web view can call: the core's requests, and the few things that need the desktop.
 
+use crate::frame;
 use skillscope_core::screen::{Failure, Request, Session};
 use skillscope_core::{Error, Handle};
 use std::sync::Arc;
@@ -17,9 +18,14 @@ fn failure(error: impl ToString) -> Failure {
 }
 
 #[tauri::command]
-pub async fn ask(session: Shared<'_>, request: Request) -> Result<Response, Failure> {
-    let session = session.inner().clone();
-    Ok(Response::new(tauri::async_runtime::spawn_blocking(move || session.answer(request)).await.map_err(failure)??))
+pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Result<Response, Failure> {
+    let (shared, before) = (session.inner().clone(), matches!(request, Request::Set { .. }).then(|| session.frame()));
+    let answer = tauri::async_runtime::spawn_blocking(move || shared.answer(request)).await.map_err(failure)??;
+    if let Some(frame) = before.and_then(|before| Some(session.frame()).filter(|frame| *frame != before)) {
+        app.set_theme(frame::theme(&frame));
+        frame::menu(&app, &frame).and_then(|menu| app.set_menu(menu)).map_err(failure)?;
+    }
+    Ok(Response::new(answer))
 }
 
 #[tauri::command(async)]

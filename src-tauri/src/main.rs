@@ -2,9 +2,10 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod frame;
 
 use clap::Parser;
-use skillscope_core::screen::Session;
+use skillscope_core::screen::{Request, Session};
 use skillscope_core::{Config, Place};
 use std::error::Error;
 use std::path::PathBuf;
@@ -38,6 +39,18 @@ fn place(project: Option<PathBuf>) -> Result<Place, Box<dyn Error>> {
     Ok(Place::new(home.clone(), project.or_else(recent).or_else(current).unwrap_or(home), env()))
 }
 
+/// Another start only brings this window forward, on the project that it names.
+fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
+    if let Ok(Arguments { project: Some(project), .. }) = Arguments::try_parse_from(arguments) {
+        let session = app.state::<Arc<Session>>();
+        session.open_project(&PathBuf::from(folder).join(project));
+        let _ = session.answer(Request::Rescan);
+    }
+    for window in app.webview_windows().values() {
+        let _ = window.unminimize().and_then(|()| window.set_focus());
+    }
+}
+
 fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
     let (is_named, place) = (project.is_some(), place(project)?);
     let (project, app_handle) = (place.project.clone(), Arc::new(OnceLock::<AppHandle>::new()));
@@ -53,7 +66,19 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
     // The first scan runs while the web view starts.
     session.watch();
 
-    let app = tauri::Builder::default()
+    let frame = session.frame();
+    let theme = frame::theme(&frame);
+    let mut builder = tauri::Builder::default();
+    if !demo {
+        builder = builder.plugin(tauri_plugin_single_instance::init(on_second_start));
+    }
+    let app = builder
+        .menu(move |app| frame::menu(app, &frame))
+        .on_menu_event(frame::on_menu)
+        .setup(move |app| {
+            theme.inspect(|_| app.set_theme(theme));
+            Ok(())
+        })
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::default().build())
         .manage(session)

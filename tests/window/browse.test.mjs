@@ -126,14 +126,14 @@ test("remembers the project and added folders, and puts a folder into Pi's setti
   await window.click("Add folder…");
   await window.fill("[name=path]", "~/extra\n");
   await window.sees("Added folder ~/extra (as --skill)");
-  await window.click("Project: shop");
+  await window.clickOn(".project");
   await window.click("Open another project…");
   await window.fill("[name=path]", "~/blog\n");
   await window.lists(["b", "a"]);
 
   const again = await restart();
   await again.lists(["b", "a"]);
-  await again.click("Project: blog");
+  await again.clickOn(".project");
   await again.click("shop");
   await again.lists(["a"]);
   await again.click("Put it in Pi's settings");

@@ -19,7 +19,9 @@ const KEYS = {
   Home: "\uE011",
   Delete: "\uE017",
   Backspace: "\uE003",
+  F1: "\uE031",
   F2: "\uE032",
+  F10: "\uE03A",
 };
 
 async function freePort() {
@@ -55,7 +57,9 @@ export async function launch(home, args = [], { binary = program("skillscope-des
   let base = `http://127.0.0.1:${port}`;
 
   async function call(path, body, method = body ? "POST" : "GET") {
-    const { value } = await (await fetch(base + path, { method, body: body && JSON.stringify(body) })).json();
+    const { value } = await (
+      await fetch(base + path, { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(30_000) })
+    ).json();
     if (value?.error) throw new Error(`${path}: ${value.error} ${value.message}`);
     return value;
   }
@@ -69,7 +73,10 @@ export async function launch(home, args = [], { binary = program("skillscope-des
 
   const run = (script, ...args) => call("/execute/sync", { script, args });
   const id = (element) => Object.values(element)[0];
-  const find = (css) => eventually(() => run("return document.querySelector(arguments[0])", css));
+  const find = (css) =>
+    eventually(
+      async () => (await run("return document.querySelector(arguments[0])", css)) ?? assert.fail(`nothing is ${css}`),
+    );
   const keys = (actions) => call("/actions", { actions: [{ type: "key", id: "keys", actions }] });
 
   const window = {
@@ -105,9 +112,19 @@ export async function launch(home, args = [], { binary = program("skillscope-des
         const control = await run(FIND, words, within ?? null);
         if (!control)
           throw new Error(`no control named "${words}". The window shows: ${(await window.text()).slice(0, 1500)}`);
+        await run("arguments[0].scrollIntoView({ block: 'nearest' })", control);
         await call(`/element/${id(control)}/click`, {});
       }),
     clickOn: (css) => eventually(async () => void (await call(`/element/${id(await find(css))}/click`, {}))),
+    /** A real right click leaves the driver's button held down, and its Shift key dead. */
+    async rightClick(css) {
+      await run(
+        `const { x, y } = arguments[0].getBoundingClientRect();
+        arguments[0].dispatchEvent(new MouseEvent("contextmenu", { bubbles: true, clientX: x + 80, clientY: y + 20 }));`,
+        await find(css),
+      );
+      await find("[role=menu]");
+    },
     /** Replaces what a field holds, by typing. */
     async fill(css, text) {
       const field = await find(css);

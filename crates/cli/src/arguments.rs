@@ -64,6 +64,12 @@ pub struct Skills {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the window
+    Open {
+        /// [default: the current folder]
+        #[arg(value_name = "PROJECT")]
+        folder: Option<PathBuf>,
+    },
     /// List every skill with its status
     List {
         /// Print one entry for each skill and agent, as JSON
@@ -157,6 +163,8 @@ pub enum Command {
         #[command(flatten)]
         write: Write,
     },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Make an undone change again
     Redo {
         id: Option<u32>,

@@ -4,16 +4,21 @@ mod approve;
 mod arguments;
 mod changes;
 mod check;
+mod desktop;
 mod install;
 mod mcp;
 mod print;
 mod views;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use skillscope_core::{Config, Error, Handle, Place, Survey};
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+/// A scan makes many small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Debug)]
 enum Failure {
@@ -109,6 +114,12 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::Mcp { setup: false } => mcp::serve(context),
         Command::Approve(given) => approve::approve(&context, given),
         Command::Secret { skill, name, clear, write } => approve::secret(&context, &skill, &name, clear, write.dry_run),
+        Command::Open { folder } => desktop::open(&context, folder),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "skillscope", &mut script);
+            Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
+        }
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),

@@ -4,6 +4,8 @@ use crate::agents::AgentId;
 use crate::change::{Planner, store};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::language::say;
 use crate::library::Settings;
 use crate::place::Place;
 use crate::text;
@@ -30,6 +32,9 @@ pub enum Theme {
 #[non_exhaustive]
 pub struct Config {
     pub theme: Theme,
+    pub(crate) language: Language,
+    /// The width of each of the window's panes that the user has resized.
+    pub(crate) panes: BTreeMap<String, u32>,
     /// The list that the window showed last: an agent's id, or `all`.
     pub last_agent: Option<String>,
     /// The latest first.
@@ -113,7 +118,8 @@ fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Resul
     let mut new = old.clone();
     change(&mut new);
     let encode = |config: &Config| {
-        toml_edit::ser::to_document(config).map_err(|error| Error::Refused(format!("That cannot be saved: {error}.")))
+        toml_edit::ser::to_document(config)
+            .map_err(|error| Error::Refused(say!("That cannot be saved: {error}.", error)))
     };
     document.entry("version").or_insert(toml_edit::value(VERSION));
     carry_over(document.as_table_mut(), encode(&old)?.as_table(), encode(&new)?.as_table());

@@ -13,6 +13,7 @@ mod disk;
 mod error;
 mod frontmatter;
 mod install;
+mod language;
 mod library;
 mod origins;
 mod paths;
@@ -29,6 +30,8 @@ mod verdict;
 mod watch;
 mod why;
 mod words;
+
+rust_i18n::i18n!("locales");
 
 pub use agents::AgentId;
 pub use change::trash::TrashItem;

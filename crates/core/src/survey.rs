@@ -3,6 +3,7 @@
 use crate::agents::AgentId;
 use crate::disk::{Disk, Kind};
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::verdict::{Root, RootKind, Scope, Skill, View};
@@ -91,7 +92,7 @@ impl Survey {
         self.views
             .iter()
             .find(|view| view.agent == agent)
-            .ok_or_else(|| Error::Refused(format!("{} is not among the agents shown.", agent.name())))
+            .ok_or_else(|| Error::Refused(say!("{agent} is not among the agents shown.", agent = agent.name())))
     }
 
     pub(crate) fn agents(&self) -> Vec<AgentId> {
@@ -288,6 +289,6 @@ impl Survey {
             .vetted
             .clone()
             .or_else(known)
-            .ok_or_else(|| Error::Refused(format!("{} is not a folder that takes skills.", handle.text)))
+            .ok_or_else(|| Error::Refused(say!("{path} is not a folder that takes skills.", path = handle.text)))
     }
 }

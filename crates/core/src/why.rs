@@ -3,6 +3,7 @@
 use crate::agents::{AgentId, Switch};
 use crate::checks::{Severity, Subject};
 use crate::error::Result;
+use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::survey::{Handle, Survey, Target};
 use crate::verdict::{RootKind, Scope, Skill, Status, View};
@@ -142,13 +143,21 @@ impl Survey {
         let folder = self.place.show(crate::paths::parent(&self.extent(&target.path)));
         let is_real = agent.about().version.is_some();
         let text = match view.skills.iter().find(|skill| skill.name == target.name && skill.status.is_loaded()) {
-            Some(other) => format!(
-                "{name} does not read {folder}. It has another {}, at {}.",
-                target.name,
-                self.place.show(&other.path)
+            Some(other) => say!(
+                "{name} does not read {folder}. It has another {other}, at {path}.",
+                name,
+                folder,
+                other = target.name,
+                path = self.place.show(&other.path)
             ),
-            None if is_real => format!("{name} does not read {folder}. Its own folders are {} and {}.", own[0], own[1]),
-            None => format!("{folder} is not one of their own folders."),
+            None if is_real => say!(
+                "{name} does not read {folder}. Its own folders are {user} and {project}.",
+                name,
+                folder,
+                user = own[0],
+                project = own[1]
+            ),
+            None => say!("{folder} is not one of their own folders.", folder),
         };
         let can_share = is_real
             && self.disk.exists(&target.real)
@@ -156,8 +165,12 @@ impl Survey {
         Verdict {
             agent,
             status: None,
-            headline: format!("{name} {} not see this skill.", if is_real { "does" } else { "may" }),
-            cause: Some(Message { code: None, tag: "Not seen".into(), text, file: None }),
+            headline: if is_real {
+                say!("{name} does not see this skill.", name)
+            } else {
+                say!("{name} may not see this skill.", name)
+            },
+            cause: Some(Message { code: None, tag: say!("Not seen"), text, file: None }),
             warnings: Vec::new(),
             through: None,
             namesakes: Vec::new(),

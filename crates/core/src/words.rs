@@ -1,5 +1,6 @@
 //! The English for each reason. `{agent}`, `{path}`, `{detail}` and `{at}`, the place, are filled in.
 
+use crate::language::{Language, local, say};
 use crate::reason::{Code, Reason};
 use crate::verdict::{Root, RootKind, Scope, Skill, Status};
 use std::path::Path;
@@ -131,33 +132,41 @@ fn wording(code: Code) -> (&'static str, &'static str) {
 }
 
 pub fn tag(code: Code) -> &'static str {
-    wording(code).0
+    local(wording(code).0)
 }
 
 pub fn sentence(reason: &Reason, agent: &str, show: &dyn Fn(&Path) -> String) -> String {
     let path = reason.path.as_deref().map(show).unwrap_or_default();
     let at = match (&reason.path, reason.line) {
-        (Some(_), Some(line)) => format!("{path}, line {line}"),
+        (Some(_), Some(line)) => say!("{path}, line {line}", path, line),
         (Some(_), None) => path.clone(),
-        (None, line) => format!("Line {}", line.unwrap_or(1)),
+        (None, line) => say!("Line {line}", line = line.unwrap_or(1)),
     };
     let detail = reason.detail.as_deref().unwrap_or_default();
-    let detail = if reason.code == Code::TooDeep { &count(detail.parse().unwrap_or(0), "folder") } else { detail };
+    let folders = || count(detail.parse().unwrap_or(0), say!("1 folder"), say!("{count} folders", count = detail));
+    let detail = if reason.code == Code::TooDeep { &folders() } else { detail };
     // One pass, so that braces in a user's text stay as they are.
-    let mut parts = wording(reason.code).1.split('{');
+    let pattern = local(wording(reason.code).1).replace("%{", "{");
+    let mut parts = pattern.split('{');
     let start = parts.next().unwrap_or_default().to_owned();
     parts.filter_map(|part| part.split_once('}')).fold(start, |sentence, (slot, rest)| match slot {
         "agent" => sentence + agent + rest,
         "path" => sentence + &path + rest,
-        "at" if reason.path.is_some() && reason.line.is_some() && rest.starts_with(' ') => sentence + &at + "," + rest,
+        "at" if reason.path.is_some()
+            && reason.line.is_some()
+            && rest.starts_with(' ')
+            && Language::spoken() == Language::English =>
+        {
+            sentence + &at + "," + rest
+        }
         "at" => sentence + &at + rest,
         _ => sentence + detail + rest,
     })
 }
 
-/// "1 skill", "2 skills".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// Neither language has more than these two forms.
+pub fn count(number: usize, one: String, many: String) -> String {
+    if number == 1 { one } else { many }
 }
 
 impl Status {
@@ -178,14 +187,14 @@ impl Status {
 /// The verdict in a sentence of its own, which the cause then follows.
 pub fn headline(skill: &Skill, agent: &str) -> String {
     match skill.status {
-        Status::Listed => format!("{agent} lists this skill."),
-        Status::Hidden => format!("{agent} loads it, but does not tell the model."),
-        Status::Contested => format!("{agent} may or may not use this copy."),
-        Status::Shadowed => format!("{agent} does not use this copy here."),
-        Status::Disabled => format!("{agent} does not load this skill."),
-        Status::Rejected => format!("{agent} rejects this skill."),
-        Status::Unknown => format!("Skillscope cannot tell what {agent} does with it."),
-        Status::Skipped => format!("{agent} never reads this skill."),
+        Status::Listed => say!("{agent} lists this skill.", agent),
+        Status::Hidden => say!("{agent} loads it, but does not tell the model.", agent),
+        Status::Contested => say!("{agent} may or may not use this copy.", agent),
+        Status::Shadowed => say!("{agent} does not use this copy here.", agent),
+        Status::Disabled => say!("{agent} does not load this skill.", agent),
+        Status::Rejected => say!("{agent} rejects this skill.", agent),
+        Status::Unknown => say!("Skillscope cannot tell what {agent} does with it.", agent),
+        Status::Skipped => say!("{agent} never reads this skill.", agent),
     }
 }
 
@@ -194,17 +203,17 @@ impl Root {
     pub fn title(&self) -> String {
         let kind = match (self.kind, self.scope) {
             (RootKind::Standard, _) if let Some(tool) = &self.label => return tool.clone(),
-            (RootKind::Standard, Scope::Project) => "Project",
-            (RootKind::Standard, Scope::User) => "User",
-            (RootKind::Shared, _) => "Shared",
-            (RootKind::Settings, Scope::Project) => "Project settings",
-            (RootKind::Settings, Scope::User) => "User settings",
-            (RootKind::Package, _) => "Package",
-            (RootKind::Plugin, _) => "Plugin",
-            (RootKind::Added, _) => "Added folder",
-            (RootKind::Commands, _) => "Commands",
-            (RootKind::Managed, _) => "Managed",
-            (RootKind::BuiltIn, _) => "Built in",
+            (RootKind::Standard, Scope::Project) => local("Project"),
+            (RootKind::Standard, Scope::User) => local("User"),
+            (RootKind::Shared, _) => local("Shared"),
+            (RootKind::Settings, Scope::Project) => local("Project settings"),
+            (RootKind::Settings, Scope::User) => local("User settings"),
+            (RootKind::Package, _) => local("Package"),
+            (RootKind::Plugin, _) => local("Plugin"),
+            (RootKind::Added, _) => local("Added folder"),
+            (RootKind::Commands, _) => local("Commands"),
+            (RootKind::Managed, _) => local("Managed"),
+            (RootKind::BuiltIn, _) => local("Built in"),
         };
         self.label.as_ref().map_or_else(|| kind.to_owned(), |label| format!("{kind} {label}"))
     }

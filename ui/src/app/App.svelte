@@ -1,41 +1,36 @@
 <script lang="ts">
   import { MediaQuery } from "svelte/reactivity";
-  import { onDropped } from "../backend";
-  import Dialogs from "../changes/Dialogs.svelte";
-  import Problems from "../checks/Problems.svelte";
-  import Collisions from "../collisions/Collisions.svelte";
-  import History from "../history/History.svelte";
+  import { onDropped, onMenu } from "../backend";
+  import { runCommand } from "../commands/commands";
+  import { onShortcut, spareComposition } from "../commands/keys";
   import { fetching } from "../install/fetching.svelte";
-  import Install from "../install/Install.svelte";
-  import Drafts from "../library/Drafts.svelte";
-  import Library from "../library/Library.svelte";
   import Skills from "../list/Skills.svelte";
-  import Prompt from "../prompt/Prompt.svelte";
-  import Settings from "../settings/Settings.svelte";
-  import NeverUsed from "../usage/NeverUsed.svelte";
+  import Splitter from "../parts/Splitter.svelte";
+  import { t } from "../words";
   import Banners from "./Banners.svelte";
   import Footer from "./Footer.svelte";
-  import { onShortcut } from "./shortcuts";
   import Sidebar from "./Sidebar.svelte";
   import { app } from "./state.svelte";
   import Toast from "./Toast.svelte";
 
-  const VIEWS = {
-    skills: Skills,
-    collisions: Collisions,
-    problems: Problems,
-    unused: NeverUsed,
-    prompt: Prompt,
-    install: Install,
-    library: Library,
-    drafts: Drafts,
-    history: History,
-    settings: Settings,
-  };
-  const View = $derived(VIEWS[app.view]);
+  let later = $state.raw<typeof import("./later")>();
+  const View = $derived(app.view === "skills" ? Skills : later?.VIEWS[app.view]);
+  const hasStarted = $derived(app.overview !== undefined);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
-  void onDropped((path) => app.dialog || fetching.fetch(path));
+  async function loadTheRest(): Promise<void> {
+    later = await import("./later");
+    await Promise.all([onDropped((path) => app.dialog || fetching.fetch(path)), onMenu(runCommand)]);
+  }
+  $effect(() => {
+    if (hasStarted) requestAnimationFrame(() => setTimeout(loadTheRest));
+  });
+
+  /** The web view's own menu offers to reload the page, and is of use only on text. */
+  function oncontextmenu(event: MouseEvent): void {
+    const isField = event.target instanceof HTMLElement && event.target.closest("input, textarea, [contenteditable]");
+    if (!isField && getSelection()?.isCollapsed) event.preventDefault();
+  }
 
   $effect.pre(() => {
     const theme = app.overview?.theme ?? "system";
@@ -56,35 +51,40 @@
   });
 </script>
 
-<svelte:window onkeydown={onShortcut} />
+<svelte:window onkeydowncapture={spareComposition} onkeydown={onShortcut} {oncontextmenu} />
 
 {#if app.overview}
-  <div class="window">
-    <Sidebar overview={app.overview} />
-    <main>
-      <Banners overview={app.overview} />
-      <div class="view">
-        {#if app.editing}
-          {#await import("../editor/Editor.svelte") then { default: Editor }}
-            {#key app.editing}<Editor {...app.editing} />{/key}
-          {/await}
-        {/if}
-        <!-- The list stays behind the editor, and keeps its scroll. -->
-        <div class="view" style:visibility={app.editing && "hidden"}><View /></div>
-      </div>
-    </main>
-    <Footer overview={app.overview} />
-  </div>
-  <Dialogs />
-  <Toast />
+  {#key app.overview.language}
+    <div class="window">
+      <Sidebar overview={app.overview} />
+      <Splitter pane="sidebar" label={t("Width of the sidebar")} least={150} most={360} />
+      <main>
+        <Banners overview={app.overview} />
+        <div class="view">
+          {#if app.editing}
+            {#await import("../editor/Editor.svelte") then { default: Editor }}
+              {#key app.editing}<Editor {...app.editing} />{/key}
+            {/await}
+          {/if}
+          <!-- The list stays behind the editor, and keeps its scroll. -->
+          <div class="view" style:visibility={app.editing && "hidden"}>
+            {#if View}<View />{/if}
+          </div>
+        </div>
+      </main>
+      <Footer overview={app.overview} />
+    </div>
+    {#if later}<later.Dialogs />{/if}
+    <Toast />
+  {/key}
 {:else}
-  <p class="nothing" role="status">{app.failure ?? "Looking for skills…"}</p>
+  <p class="nothing" role="status">{app.failure}</p>
 {/if}
 
 <style>
   .window {
     display: grid;
-    grid-template: minmax(0, 1fr) 30px / clamp(176px, 16vw, 216px) 1fr;
+    grid-template: minmax(0, 1fr) 30px / min(var(--sidebar, clamp(176px, 16vw, 216px)), 28vw) 0 1fr;
     height: 100vh;
   }
   main {

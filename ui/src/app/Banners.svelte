@@ -3,6 +3,7 @@
   import { ask, type Overview } from "../backend";
   import { trust } from "../changes/actions";
   import { listed, skillCount } from "../parts/format";
+  import { t } from "../words";
   import { app } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -13,13 +14,16 @@
   );
   const problems = $derived(concerned.flatMap((agent) => agent.problems));
   const some = (names: string[]): string =>
-    listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+    listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);
 </script>
 
 {#if overview.demo}
   <p class="line">
-    <span><b>This is a demo.</b> Change whatever you like: it is a scratch copy, and goes when you leave.</span>
-    <button class="link end" onclick={() => app.set({ set: "demo", on: false })}>Leave the demo</button>
+    <span>
+      <b>{t("This is a demo.")}</b>
+      {t("Change whatever you like: it is a scratch copy, and goes when you leave.")}
+    </span>
+    <button class="link end" onclick={() => app.set({ set: "demo", on: false })}>{t("Leave the demo")}</button>
   </p>
 {/if}
 {#each [...overview.troubles, ...(app.failure ? [app.failure] : [])] as trouble, index (index)}
@@ -28,10 +32,12 @@
 {#if overview.unwatched}
   <p class="line warn">
     <span>
-      <b>Not all changes on disk can be followed</b> ({overview.unwatched}). Skillscope looks again whenever you return
-      to this window.
+      <b>{t("Not all changes on disk can be followed.")}</b>
+      {t("Skillscope looks again whenever you return to this window. The cause: {unwatched}", {
+        unwatched: overview.unwatched,
+      })}
     </span>
-    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>Look now</button>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Look now")}</button>
   </p>
 {/if}
 {#each concerned as { id, name, ifTrusted } (id)}
@@ -39,20 +45,23 @@
   {#if ifTrusted && (ifTrusted.length > 0 || app.agent !== null)}
     <p class="line warn">
       <span>
-        <b>{name} does not trust this project.</b>
+        <b>{t("{name} does not trust this project.", { name })}</b>
         {ifTrusted.length > 0
-          ? `If it did, it would also load ${skillCount(ifTrusted.length)}: ${some(ifTrusted)}.`
-          : "It ignores the project's settings."}
+          ? t("If it did, it would also load {skills}: {names}.", {
+              skills: skillCount(ifTrusted.length),
+              names: some(ifTrusted),
+            })
+          : t("It ignores the project's settings.")}
       </span>
-      <button class="link end" onclick={() => trust(id)}>Trust the project…</button>
+      <button class="link end" onclick={() => trust(id)}>{t("Trust the project…")}</button>
     </p>
   {/if}
 {/each}
 {#if problems[0]}
   <p class="line warn">
-    <span class="clip" title={problems[0].text}><b>{problems[0].tag}.</b> {problems[0].text}</span>
+    <span class="clip" title={problems[0].text}><b>{problems[0].tag}</b> · {problems[0].text}</span>
     <button class="link end" onclick={() => app.go("problems")}>
-      {problems.length > 1 ? `See all ${problems.length}` : "See the problem"}
+      {problems.length > 1 ? t("See all {total}", { total: problems.length }) : t("See the problem")}
     </button>
   </p>
 {/if}

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Overview } from "../backend";
   import { redo, undo } from "../changes/actions";
-  import { count, number, roughly, skillCount } from "../parts/format";
+  import { number, roughly, skillCount } from "../parts/format";
+  import { t } from "../words";
   import { app } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -12,25 +13,34 @@
 <footer class="line small dim">
   <span class="figures">
     {#if !agent}
-      {skillCount(overview.skills)} across {count(overview.agents.length, "agent")}
+      {t("{skills} across {agents, plural, one {# agent} other {# agents}}", {
+        skills: skillCount(overview.skills),
+        agents: overview.agents.length,
+      })}
     {:else if agent.version === null}
-      {skillCount(agent.total)}, judged by the standard and not verified against these tools
+      {t("{skills}, judged by the standard and not verified against these tools", { skills: skillCount(agent.total) })}
     {:else}
-      {agent.name} lists {number(agent.listed)} of {skillCount(agent.total)} · about {roughly(agent.tokens)} tokens a turn
-      <span class="version">· rules of version {agent.version}</span>
+      {t("{name} lists {listed} of {skills} · about {tokens} tokens a turn", {
+        name: agent.name,
+        listed: number(agent.listed),
+        skills: skillCount(agent.total),
+        tokens: roughly(agent.tokens),
+      })} <span class="version">{t("· rules of version {version}", { version: agent.version })}</span>
     {/if}
   </span>
-  <span class="end clip" role="status">{change?.undone ? "Undone: " : ""}{change?.summary ?? ""}</span>
+  <span class="end clip" role="status">
+    {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
+  </span>
   {#if change}
     <button class="link" onclick={() => (change.undone ? redo(change.id) : undo(change.id))}>
-      {change.undone ? "Redo" : "Undo"}
+      {change.undone ? t("Redo") : t("Undo")}
     </button>
   {/if}
 </footer>
 
 <style>
   footer {
-    grid-column: 1 / 3;
+    grid-column: 1 / -1;
     border-top: 1px solid var(--line);
     background: var(--side);
     padding: 0 16px;

@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import type { Overview } from "../backend";
   import Menu from "../parts/Menu.svelte";
+  import { t } from "../words";
   import { app } from "./state.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -11,11 +12,17 @@
       hint: path,
       run: () => app.set({ set: "project", path: id }),
     })),
-    [{ label: "Open another project…", run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
+    [{ label: t("Open another project…"), run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
   ]);
 </script>
 
-<Menu label="Project: {overview.project.name}" {groups} align="start" class="box line project">
+<Menu
+  label={t("Project: {name}", { name: overview.project.name })}
+  isWorded
+  {groups}
+  align="start"
+  class="box line project"
+>
   <span class="words" title={overview.project.id}>
     <b class="clip">{overview.project.name}</b>
     <span class="path clip">{overview.project.path}</span>

@@ -2,6 +2,7 @@
   import { ask, type Attention, type Overview } from "../backend";
   import { number } from "../parts/format";
   import { oneAtATime } from "../parts/one-at-a-time";
+  import { t } from "../words";
   import ProjectPicker from "./ProjectPicker.svelte";
   import { app, type View } from "./state.svelte";
 
@@ -17,6 +18,10 @@
   const count = oneAtATime(
     async () => void (attention = await ask({ ask: "attention", agent: app.agent }).catch(() => undefined)),
   );
+  $effect(() => {
+    void app.agent;
+    attention = undefined;
+  });
   $effect(() => {
     void [app.revision, app.agent];
     const timer = setTimeout(count, 500);
@@ -35,12 +40,12 @@
   {@render entry(label, total, app.view === view, () => app.go(view))}
 {/snippet}
 
-<nav aria-label="Views">
+<nav aria-label={t("Views")}>
   <ProjectPicker {overview} />
-  <h2>As seen by</h2>
+  <h2>{t("As seen by")}</h2>
   {#if overview.agents.length > 1}
     {@render entry(
-      "All agents",
+      t("All agents"),
       overview.skills,
       app.view === "skills" && app.agent === null,
       () => app.showList(null),
@@ -50,18 +55,18 @@
   {#each overview.agents as { id, name, total } (id)}
     {@render entry(name, total, app.view === "skills" && app.agent === id, () => app.showList(id), app.agent === id)}
   {/each}
-  <h2>Needs attention</h2>
-  {@render page("Name collisions", "collisions", collisions)}
-  {@render page("Problems", "problems", problems)}
-  {#if overview.readsUsage}{@render page("Never used", "unused", attention?.unused ?? undefined)}{/if}
-  {#if overview.drafts !== null}{@render page("Drafts", "drafts", overview.drafts)}{/if}
-  <h2>Tools</h2>
-  {@render page("Prompt preview", "prompt")}
-  {@render page("Install and update", "install")}
-  {@render page("Library setup", "library")}
-  {@render page("History and trash", "history")}
-  {@render entry("Add folder…", undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
-  {@render page("Settings", "settings")}
+  <h2>{t("Needs attention")}</h2>
+  {@render page(t("Name collisions"), "collisions", collisions)}
+  {@render page(t("Problems"), "problems", problems)}
+  {#if overview.readsUsage}{@render page(t("Never used"), "unused", attention?.unused ?? undefined)}{/if}
+  {#if overview.drafts !== null}{@render page(t("Drafts"), "drafts", overview.drafts)}{/if}
+  <h2>{t("Tools")}</h2>
+  {@render page(t("Prompt preview"), "prompt")}
+  {@render page(t("Install and update"), "install")}
+  {@render page(t("Library setup"), "library")}
+  {@render page(t("History and trash"), "history")}
+  {@render entry(t("Add folder…"), undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
+  {@render page(t("Settings"), "settings")}
 </nav>
 
 <style>
@@ -95,5 +100,16 @@
   .end {
     flex: none;
     font-weight: 420;
+  }
+  @media (max-height: 700px) {
+    nav {
+      padding-block: 6px;
+    }
+    h2 {
+      margin: 8px 8px 1px;
+    }
+    button {
+      padding-block: 1.5px;
+    }
   }
 </style>

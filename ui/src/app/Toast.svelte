@@ -1,6 +1,7 @@
 <!-- A failure, or the notes on a change that needed no dialog. -->
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import { t } from "../words";
   import { app } from "./state.svelte";
 
   $effect(() => {
@@ -15,7 +16,7 @@
     <div>
       {#each app.toast.lines.slice(0, 5) as line, index (index)}<p>{line}</p>{/each}
     </div>
-    <button class="end" aria-label="Dismiss" onclick={() => (app.toast = undefined)}><X /></button>
+    <button class="end" aria-label={t("Dismiss")} onclick={() => (app.toast = undefined)}><X /></button>
   </div>
 {/if}
 

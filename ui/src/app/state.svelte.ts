@@ -4,6 +4,7 @@ import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "
 import type { Dialog } from "../changes/dialog";
 import { list } from "../list/list.svelte";
 import { oneAtATime } from "../parts/one-at-a-time";
+import { speak } from "../words";
 
 export type View =
   | "skills"
@@ -29,6 +30,8 @@ class App {
   );
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   dialog = $state.raw<Dialog>();
+  /** The widths that the user has given the panes. */
+  panes = $state<Partial<Record<string, number>>>({});
   toast = $state.raw<{ lines: string[]; failed: boolean }>();
 
   agents = $derived(this.overview?.agents ?? []);
@@ -39,12 +42,14 @@ class App {
   refresh = oneAtATime(async () => {
     try {
       const overview = await ask({ ask: "overview" });
+      await speak(overview.language);
       const wanted = this.overview ? (this.agent ?? "all") : overview.lastAgent;
       const shown = overview.agents.find(({ id }) => id === wanted) ?? overview.agents[0];
       const agent = wanted === "all" && overview.agents.length > 1 ? null : (shown?.id ?? null);
       const [before, showRows] = [this.agent, await list.fetch(agent)];
       // If the user chose another list meanwhile, the next round shows that one.
       if (before !== this.agent) return;
+      if (!this.overview) this.panes = overview.panes;
       [this.overview, this.agent, this.failure] = [overview, agent, undefined];
       showRows();
     } catch (thrown) {

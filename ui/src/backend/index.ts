@@ -13,6 +13,10 @@ export async function onChanged(handler: () => void): Promise<void> {
   await listen("changed", handler);
 }
 
+export async function onMenu(handler: (command: string) => void): Promise<void> {
+  await listen<string>("menu", ({ payload }) => handler(payload));
+}
+
 export async function onDropped(handler: (path: string) => unknown): Promise<void> {
   await listen<{ paths: string[] }>("tauri://drag-drop", ({ payload }) => payload.paths.slice(0, 1).forEach(handler));
 }

@@ -246,6 +246,8 @@ export type KnownAgent = { id: AgentId, name: string, version: string | null, fo
  */
 shown: boolean | null, };
 
+export type Language = "system" | "en" | "zh-CN";
+
 export type LibraryPage = { settings: LibrarySettings, 
 /**
  * The command that registers it with each agent.
@@ -320,7 +322,11 @@ export type Overview = { revision: number, project: Folder, recentProjects: Arra
 /**
  * How many drafts wait for review; `None` while drafts are off and there are none.
  */
-drafts: number | null, theme: Theme, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
+drafts: number | null, theme: Theme, 
+/**
+ * The one in use, never `system`.
+ */
+language: Language, languageSetting: Language, panes: { [key in string]: number }, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -432,7 +438,7 @@ export type Scripts = { approval: Approval,
  */
 stored: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 

@@ -1,10 +1,13 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import Comparison from "../collisions/Comparison.svelte";
+  import KeySheet from "../commands/KeySheet.svelte";
+  import Palette from "../commands/Palette.svelte";
   import ExportDialog from "../install/ExportDialog.svelte";
   import InstallDialog from "../install/InstallDialog.svelte";
   import ApproveDialog from "../library/ApproveDialog.svelte";
   import Modal from "../parts/Modal.svelte";
+  import { t } from "../words";
   import FileDialog from "./FileDialog.svelte";
   import FolderDialog from "./FolderDialog.svelte";
   import NewSkill from "./NewSkill.svelte";
@@ -19,6 +22,7 @@
 {#each app.dialog ? [app.dialog] : [] as dialog (dialog)}
   {#if dialog.kind === "new"}
     <NewSkill />
+  {:else if dialog.kind === "palette"}<Palette />{:else if dialog.kind === "keys"}<KeySheet />
   {:else if dialog.kind === "confirm"}
     <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
   {:else if dialog.kind === "install"}
@@ -34,7 +38,7 @@
   {:else if dialog.kind === "folder"}
     <FolderDialog purpose={dialog.purpose} />
   {:else if dialog.kind === "compare"}
-    <Modal title="Full comparison" wide {onclose}>
+    <Modal title={t("Full comparison")} wide {onclose}>
       <Comparison left={dialog.left} right={dialog.right} heads={dialog.heads} />
     </Modal>
   {:else if dialog.kind === "warn"}

@@ -4,6 +4,7 @@
   import type { Effect } from "../backend";
   import { andMore, listed } from "../parts/format";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const SHOWN = 40;
   const { effects }: { effects: Effect[] } = $props();
@@ -25,7 +26,7 @@
 </script>
 
 {#if rows.length > 0}
-  <table class="rows" aria-label="Outcome">
+  <table class="rows" aria-label={t("Outcome")}>
     <tbody>
       {#each rows.slice(0, SHOWN) as { agents, path, before, after }, index (index)}
         <tr>
@@ -40,11 +41,11 @@
               {#if before && before !== after?.status}<Tag mark={before} /><span
                   class="dim"
                   role="img"
-                  aria-label="becomes"
+                  aria-label={t("becomes")}
                 >
                   →
                 </span>{/if}
-              <Tag mark={after?.status ?? null} word={after ? undefined : "Gone"} />
+              <Tag mark={after?.status ?? null} word={after ? undefined : t("Gone")} />
             </div>
           </td>
         </tr>
@@ -54,7 +55,10 @@
   {#if rows.length > SHOWN}<p class="dim small">{andMore(rows.length - SHOWN)}</p>{/if}
   {#if told}<div class="field">
       <span class="small">
-        What {app.nameOf(told.agent)} will tell the model, for about {told.after?.tokens ?? 0} tokens a turn
+        {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
+          agent: app.nameOf(told.agent),
+          tokens: told.after?.tokens ?? 0,
+        })}
       </span>
       <pre class="note">{told.after?.entry?.trimEnd()}</pre>
     </div>{/if}

@@ -3,17 +3,18 @@
   import Diff from "../parts/Diff.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
   import { andMore } from "../parts/format";
+  import { t } from "../words";
 
   const SHOWN = 50;
   const VERBS: Record<FileChangeKind, string> = {
-    create: "Create",
-    edit: "Edit",
-    delete: "Delete",
-    move: "Move",
-    link: "Link",
-    unlink: "Unlink",
-    trash: "Trash",
-    restore: "Restore",
+    create: t("Create"),
+    edit: t("Edit"),
+    delete: t("Delete"),
+    move: t("Move"),
+    link: t("Link"),
+    unlink: t("Unlink"),
+    trash: t("Trash"),
+    restore: t("Restore"),
   };
   const { files }: { files: FileChange[] } = $props();
 </script>

@@ -1,6 +1,7 @@
 <!-- Adds a file to a skill, or renames one. -->
 <script lang="ts">
   import type { Handle, Intent } from "../backend";
+  import { t } from "../words";
   import PlanDialog from "./PlanDialog.svelte";
 
   const { skill, file }: { skill: Handle; file?: string } = $props();
@@ -11,12 +12,12 @@
 </script>
 
 <PlanDialog
-  title={file === undefined ? "Add a file" : `Rename ${file}`}
-  confirm={file === undefined ? "Add the file" : "Rename"}
+  title={file === undefined ? t("Add a file") : t("Rename {file}", { file })}
+  confirm={file === undefined ? t("Add the file") : t("Rename")}
   intent={path && path !== file ? intent : undefined}
 >
   <label class="field">
-    <span>Path inside the skill</span>
+    <span>{t("Path inside the skill")}</span>
     <input
       class="box"
       type="text"

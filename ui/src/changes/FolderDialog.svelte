@@ -4,6 +4,7 @@
   import { asFailure, ask, pick } from "../backend";
   import { list } from "../list/list.svelte";
   import Modal from "../parts/Modal.svelte";
+  import { t } from "../words";
 
   const { purpose }: { purpose: "project" | "add-folder" } = $props();
   const isProject = $derived(purpose === "project");
@@ -33,18 +34,19 @@
 </script>
 
 <Modal
-  title={isProject ? "Open a project" : "Add a folder"}
-  confirm={isProject ? "Open" : "Add the folder"}
+  title={isProject ? t("Open a project") : t("Add a folder")}
+  confirm={isProject ? t("Open") : t("Add the folder")}
   disabled={!path.trim()}
   onconfirm={accept}
   {onclose}
 >
   <p class="dim">
     {#if isProject}
-      The folder that you start your agents in. It decides which project skills and settings they read.
+      {t("The folder that you start your agents in. It decides which project skills and settings they read.")}
     {:else}
-      Skillscope will show this folder's skills as Pi would load them with <code>--skill</code>, and remember it. Pi
-      itself will not read it until you put it into Pi's settings, which takes one click in Settings.
+      {t(
+        "Skillscope will show this folder's skills as Pi would load them with --skill, and remember it. Pi itself will not read it until you put it into Pi's settings, which takes one click in Settings.",
+      )}
     {/if}
   </p>
   <div class="line">
@@ -52,13 +54,13 @@
       class="box"
       type="text"
       name="path"
-      aria-label="Folder"
+      aria-label={t("Folder")}
       placeholder={isProject ? "~/code/shop" : "~/.claude/skills"}
       autocomplete="off"
       spellcheck="false"
       bind:value={path}
     />
-    <button type="button" class="button" onclick={browse}>Browse…</button>
+    <button type="button" class="button" onclick={browse}>{t("Browse…")}</button>
   </div>
   {#if refusal}<p class="note bad" role="alert">{refusal}</p>{/if}
 </Modal>

@@ -4,6 +4,7 @@
   import type { Applied, Handle } from "../backend";
 
   import { number } from "../parts/format";
+  import { t } from "../words";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
 
@@ -17,13 +18,13 @@
 </script>
 
 <PlanDialog
-  title="New skill"
-  confirm="Create the skill"
+  title={t("New skill")}
+  confirm={t("Create the skill")}
   intent={name && root ? { do: "new", name, description: description.trim(), root, template } : undefined}
   ondone={show}
 >
   <label class="field">
-    <span>Name</span>
+    <span>{t("Name")}</span>
     <input
       class="box"
       type="text"
@@ -36,15 +37,17 @@
     />
   </label>
   <label class="field">
-    <span>Description</span>
+    <span>{t("Description")}</span>
     <textarea
       class="box"
       name="description"
       rows="3"
-      placeholder="Writes release notes from the commits since the last tag. Use when preparing a release."
+      placeholder={t("Writes release notes from the commits since the last tag. Use when preparing a release.")}
       bind:value={description}></textarea>
     <span class="line dim small">
-      <span>The model chooses by this alone: say what it does, when to use it, and the words a user would say.</span>
+      <span>
+        {t("The model chooses by this alone: say what it does, when to use it, and the words a user would say.")}
+      </span>
       <span class="end length">{number(description.length)} / 1,024</span>
     </span>
   </label>
@@ -52,17 +55,18 @@
     <div class="pair">
       <RootChoice roots={choices.value.roots} agent={app.agent} bind:value={root} />
       <label class="field">
-        <span>Template</span>
+        <span>{t("Template")}</span>
         <select class="box" name="template" bind:value={template}>
           {#each choices.value.templates as { id, title } (id)}<option value={id}>{title}</option>{/each}
         </select>
-        <span class="dim small">{choices.value.templates.find(({ id }) => id === template)?.purpose}.</span>
+        <span class="dim small">{choices.value.templates.find(({ id }) => id === template)?.purpose}</span>
       </label>
     </div>
   {/if}
   <p class="dim small">
-    A skill advises and cannot enforce. What always applies belongs in AGENTS.md, a new ability in a tool, and what must
-    never be skipped in a hook.
+    {t(
+      "A skill advises and cannot enforce. What always applies belongs in AGENTS.md, a new ability in a tool, and what must never be skipped in a hook.",
+    )}
   </p>
 </PlanDialog>
 

@@ -3,6 +3,7 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import type { Applied, Handle, Intent } from "../backend";
+  import { t } from "../words";
   import type { Dialog } from "./dialog";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
@@ -13,7 +14,9 @@
   let root = $state<Handle>();
 
   const verb = $derived(
-    { rename: "Rename", duplicate: dialog.thenEdit ? "Copy and edit" : "Duplicate", move: "Move" }[dialog.kind],
+    { rename: t("Rename"), duplicate: dialog.thenEdit ? t("Copy and edit") : t("Duplicate"), move: t("Move") }[
+      dialog.kind
+    ],
   );
   const roots = $derived(
     choices.value?.roots.filter(({ root }) => dialog.kind !== "move" || !dialog.skill.startsWith(root)),
@@ -30,10 +33,10 @@
   }
 </script>
 
-<PlanDialog title="{verb} {dialog.name}" confirm={verb} {intent} ondone={dialog.thenEdit ? edit : undefined}>
+<PlanDialog title={`${verb} ${dialog.name}`} confirm={verb} {intent} ondone={dialog.thenEdit ? edit : undefined}>
   {#if dialog.kind !== "move"}
     <label class="field">
-      <span>New name</span>
+      <span>{t("New name")}</span>
       <input
         class="box"
         type="text"

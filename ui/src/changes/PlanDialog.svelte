@@ -6,6 +6,7 @@
   import { andMore } from "../parts/format";
   import Modal from "../parts/Modal.svelte";
   import { oneAtATime } from "../parts/one-at-a-time";
+  import { t } from "../words";
   import Effects from "./Effects.svelte";
   import FileChanges from "./FileChanges.svelte";
 
@@ -67,7 +68,7 @@
     {#if refusal}
       <p class="note bad">{refusal}</p>
     {:else if held}
-      {#if held.empty}<p class="note">There is nothing to change.</p>{/if}
+      {#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
       {#each held.preview.notes.slice(0, 6) as note, index (index)}<p class="note warn">{note}</p>{/each}
       {#if held.preview.notes.length > 6}<p class="dim small">{andMore(held.preview.notes.length - 6)}</p>{/if}
       {#if !held.empty}

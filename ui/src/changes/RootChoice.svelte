@@ -3,6 +3,7 @@
   import { app } from "../app/state.svelte";
   import type { AgentId, Handle, RootChoice } from "../backend";
   import { listed } from "../parts/format";
+  import { t } from "../words";
 
   let {
     roots,
@@ -19,9 +20,9 @@
 </script>
 
 <label class="field">
-  <span>Folder</span>
+  <span>{t("Folder")}</span>
   <select class="box" name="root" bind:value>
     {#each roots as { root, title, path } (root)}<option value={root}>{title} · {path}</option>{/each}
   </select>
-  <span class="dim small">Read by {listed(readers.map((id) => app.nameOf(id)))}.</span>
+  <span class="dim small">{t("Read by {agents}.", { agents: listed(readers.map((id) => app.nameOf(id))) })}</span>
 </label>

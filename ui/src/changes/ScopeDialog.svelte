@@ -1,5 +1,6 @@
 <!-- A change that can be for the user or for this project alone. -->
 <script lang="ts">
+  import { t } from "../words";
   import type { ScopedIntent } from "./dialog";
   import PlanDialog from "./PlanDialog.svelte";
 
@@ -13,14 +14,14 @@
   {confirm}
   intent={{ ...intent, scope: here ? "project" : null, ...(intent.do === "share" && { copy }) }}
 >
-  <label class="line"><input type="checkbox" name="project" bind:checked={here} /> Only in this project</label>
+  <label class="line"><input type="checkbox" name="project" bind:checked={here} /> {t("Only in this project")}</label>
   {#if intent.do !== "share" && !here}<p class="dim small">
-      Otherwise it goes into your own settings, or the project's where only those can take effect.
+      {t("Otherwise it goes into your own settings, or the project's where only those can take effect.")}
     </p>{/if}
   {#if intent.do === "share"}
     <label class="line">
-      <input type="checkbox" name="copy" bind:checked={copy} /> Make a copy instead of a link
-      <span class="dim">(later edits will not reach it)</span>
+      <input type="checkbox" name="copy" bind:checked={copy} />
+      {t("Make a copy instead of a link")} <span class="dim">{t("(later edits will not reach it)")}</span>
     </label>
   {/if}
 </PlanDialog>

@@ -2,15 +2,16 @@
 import { app } from "../app/state.svelte";
 import { ask } from "../backend";
 import type { AgentId, Detail, Handle, Intent } from "../backend";
-import { count } from "../parts/format";
+import { skillCount } from "../parts/format";
+import { t } from "../words";
 
-const these = (skills: Handle[]): string => (skills.length === 1 ? "this skill" : count(skills.length, "skill"));
+const these = (skills: Handle[]): string => (skills.length === 1 ? t("this skill") : skillCount(skills.length));
 
 export async function perform(intent: Intent): Promise<void> {
   app.toast = undefined;
   const applied = await app.attempt(ask({ ask: "perform", intent }));
   if (!applied) return;
-  const lines = applied.change ? applied.notes : ["There was nothing to change."];
+  const lines = applied.change ? applied.notes : [t("There was nothing to change.")];
   if (lines.length > 0) app.toast = { lines, failed: false };
   await app.settle(applied);
 }
@@ -25,7 +26,14 @@ async function turn(way: "undo" | "redo", id?: number): Promise<void> {
   await app.refresh();
   // The footer tells only of the latest change.
   if (change && change.id !== app.overview?.lastChange?.id)
-    app.toast = { lines: [`${way === "undo" ? "Undone" : "Redone"}: ${change.summary}`], failed: false };
+    app.toast = {
+      lines: [
+        way === "undo"
+          ? t("Undone: {summary}", { summary: change.summary })
+          : t("Redone: {summary}", { summary: change.summary }),
+      ],
+      failed: false,
+    };
 }
 export const undo = (id?: number): Promise<void> => turn("undo", id);
 export const redo = (id?: number): Promise<void> => turn("redo", id);
@@ -33,24 +41,32 @@ export const redo = (id?: number): Promise<void> => turn("redo", id);
 export const hide = (skills: Handle[], hidden: boolean): Promise<void> => perform({ do: "hide", skills, hidden });
 
 export function trash(skills: Handle[]): void {
-  if (skills.length > 0) confirm(`Move ${these(skills)} to the trash?`, "Move to the trash", { do: "trash", skills });
+  if (skills.length > 0)
+    confirm(t("Move {skills} to the trash?", { skills: these(skills) }), t("Move to the trash"), {
+      do: "trash",
+      skills,
+    });
 }
 
 /** `code` is the check whose fixes to apply; `null` applies all. */
 export function fix(skills: Handle[], code: string | null): void {
-  confirm(`Fix ${these(skills)}`, "Apply the fixes", { do: "fix", skills, code });
+  confirm(t("Fix {skills}", { skills: these(skills) }), t("Apply the fixes"), { do: "fix", skills, code });
 }
 
 export function trust(agent: AgentId): void {
-  confirm(`Trust this project in ${app.nameOf(agent)}?`, "Trust the project", { do: "trust", agent });
+  confirm(t("Trust this project in {agent}?", { agent: app.nameOf(agent) }), t("Trust the project"), {
+    do: "trust",
+    agent,
+  });
 }
 
 export function switchTo(on: boolean, skills: Handle[], agent: AgentId): void {
-  const verb = on ? "Switch on" : "Switch off";
   app.dialog = {
     kind: "scoped",
-    title: `${verb} ${these(skills)} in ${app.nameOf(agent)}`,
-    confirm: verb,
+    title: on
+      ? t("Switch on {skills} in {agent}", { skills: these(skills), agent: app.nameOf(agent) })
+      : t("Switch off {skills} in {agent}", { skills: these(skills), agent: app.nameOf(agent) }),
+    confirm: on ? t("Switch on") : t("Switch off"),
     intent: { do: "switch", skills, agent, on, scope: null },
   };
 }
@@ -58,15 +74,20 @@ export function switchTo(on: boolean, skills: Handle[], agent: AgentId): void {
 export function prefer(skill: Handle, agent: AgentId): void {
   app.dialog = {
     kind: "scoped",
-    title: `Use this copy in ${app.nameOf(agent)}`,
-    confirm: "Use this copy",
+    title: t("Use this copy in {agent}", { agent: app.nameOf(agent) }),
+    confirm: t("Use this copy"),
     intent: { do: "prefer", skill, agent, scope: null },
   };
 }
 
 export function share(skills: Handle[], agent: AgentId): void {
   const intent = { do: "share", skills, agent, scope: null, copy: false } as const;
-  app.dialog = { kind: "scoped", title: `Share ${these(skills)} with ${app.nameOf(agent)}`, confirm: "Share", intent };
+  app.dialog = {
+    kind: "scoped",
+    title: t("Share {skills} with {agent}", { skills: these(skills), agent: app.nameOf(agent) }),
+    confirm: t("Share"),
+    intent,
+  };
 }
 
 /** `away` suggests a free name, for a skill whose own is taken or invalid. */

@@ -6,6 +6,8 @@ export type ScopedIntent = Extract<Intent, { scope: unknown }>;
 /** What the user is being asked. */
 export type Dialog =
   | { kind: "new" }
+  | { kind: "palette" }
+  | { kind: "keys" }
   | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
   | { kind: "install"; offers: Offer[]; chosen: number[] }
   | { kind: "approve"; skill: Handle; approval: Approval }

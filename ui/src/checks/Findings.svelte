@@ -3,6 +3,7 @@
   import { app } from "../app/state.svelte";
   import type { Finding } from "../backend";
   import { listed } from "../parts/format";
+  import { t } from "../words";
   import SeverityTag from "./SeverityTag.svelte";
 
   interface Props {
@@ -13,14 +14,16 @@
   const { findings, onfix, onshow }: Props = $props();
 </script>
 
-<ul class="plain stack" aria-label="Findings">
+<ul class="plain stack" aria-label={t("Findings")}>
   {#each findings as finding, index (index)}
     <li class="card">
       <div class="line"><SeverityTag severity={finding.severity} /><b>{finding.message}</b></div>
       {#if finding.excerpt}<pre class="note">{finding.excerpt}</pre>{/if}
       <p class="dim small">
         {finding.explanation}
-        {#if finding.agents.length > 0}Affects {listed(finding.agents.map((agent) => app.nameOf(agent)))}.{/if}
+        {#if finding.agents.length > 0}{t("Affects {agents}.", {
+            agents: listed(finding.agents.map((agent) => app.nameOf(agent))),
+          })}{/if}
       </p>
       <div class="line">
         <button class="link path" onclick={() => onshow(finding.file, finding.line)}>
@@ -30,7 +33,7 @@
       </div>
     </li>
   {:else}
-    <li class="nothing">The checks find nothing to report.</li>
+    <li class="nothing">{t("The checks find nothing to report.")}</li>
   {/each}
 </ul>
 

@@ -7,6 +7,7 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import { number, skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
   import SeverityTag from "./SeverityTag.svelte";
 
   const agents = $derived(app.agents.filter(({ id }) => app.agent === null || id === app.agent));
@@ -17,18 +18,22 @@
 
 <div class="page stack">
   <header class="line">
-    <h1>Problems</h1>
+    <h1>{t("Problems")}</h1>
     <span class="dim">
-      in the skills that {app.agent ? `${app.nameOf(app.agent)} comes` : "your agents come"} across
+      {app.agent
+        ? t("in the skills that {agent} comes across", { agent: app.nameOf(app.agent) })
+        : t("in the skills that your agents come across")}
     </span>
     {#if fixable.length > 0}<button class="button main end" onclick={() => fix(fixable, null)}>
-        Fix {skillCount(fixable.length)}…
+        {t("Fix {skills}…", { skills: skillCount(fixable.length) })}
       </button>{/if}
   </header>
   {#each problems as { name, tag, text, file }, index (index)}
     <p class="note warn line">
-      <span><b>{name}: {tag.toLowerCase()}.</b> {text}</span>
-      {#if file}<button class="link end" onclick={() => app.attempt(openInEditor(file))}>Open the file</button>{/if}
+      <span><b>{name} · {tag}</b> · {text}</span>
+      {#if file}<button class="link end" onclick={() => app.attempt(openInEditor(file))}>
+          {t("Open the file")}
+        </button>{/if}
     </p>
   {/each}
   <Loaded from={answer}>
@@ -43,14 +48,14 @@
               <span>{findings[0]?.[2].explanation}</span>
               <span class="end"></span>
               {#if fixable.length > 1}<button class="link" onclick={() => fix(fixable, code)}>
-                  Fix all {fixable.length}
+                  {t("Fix all {total}", { total: fixable.length })}
                 </button>{/if}
               <button
                 class="link"
-                title="It can be brought back in Settings"
+                title={t("It can be brought back in Settings")}
                 onclick={() => app.set({ set: "silence", code, silenced: true })}
               >
-                Silence
+                {t("Silence")}
               </button>
             </p>
             {#each findings as [skill, name, finding], index (index)}
@@ -67,13 +72,13 @@
               </div>
             {/each}
             {#if total > findings.length}<p class="dim small">
-                And {number(total - findings.length)} more, which <code>skillscope check</code> lists.
+                {t("And {total} more, which skillscope check lists.", { total: number(total - findings.length) })}
               </p>{/if}
           </div>
         </Disclosure>
       {:else}
         {#if problems.length === 0}<p class="nothing">
-            No problems: every settings file is usable, and the checks find nothing.
+            {t("No problems: every settings file is usable, and the checks find nothing.")}
           </p>{/if}
       {/each}
     {/snippet}

@@ -1,8 +1,13 @@
 <script lang="ts">
   import type { Severity } from "../backend";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
-  const LOOKS = { error: ["rejected", "Error"], warning: ["warning", "Warning"], hint: ["hint", "Hint"] } as const;
+  const LOOKS = {
+    error: ["rejected", t("Error")],
+    warning: ["warning", t("Warning")],
+    hint: ["hint", t("Hint")],
+  } as const;
   const { severity }: { severity: Severity } = $props();
 </script>
 

@@ -4,6 +4,7 @@
   import { confirm } from "../changes/actions";
   import AgentTabs from "../parts/AgentTabs.svelte";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
   import Contest from "./Contest.svelte";
 
   let agent = $state(
@@ -23,14 +24,14 @@
 <div class="master">
   <header>
     <div class="line">
-      <h1>Name collisions</h1>
+      <h1>{t("Name collisions")}</h1>
       {#if hasIdentical}
         <button
           class="button end"
           onclick={() =>
-            confirm("Settle all identical copies", "Replace them with links", { do: "settle-identical", agent })}
+            confirm(t("Settle all identical copies"), t("Replace them with links"), { do: "settle-identical", agent })}
         >
-          Settle all identical copies
+          {t("Settle all identical copies")}
         </button>
       {/if}
     </div>
@@ -40,16 +41,15 @@
     {#snippet children({ rule, canPrefer })}
       {#if current}
         <div class="split">
-          <ul class="plain" aria-label="Contested names">
+          <ul class="plain" aria-label={t("Contested names")}>
             {#each names as { name, copies, hiddenWinner } (name)}
               <li>
                 <button class="choice" aria-current={name === current.name} onclick={() => (chosen = name)}>
                   <b class="clip">{name}</b>
                   <span class="dim small clip">
-                    {copies.length}
                     {copies.slice(1).every(({ identicalTo }) => identicalTo === 0)
-                      ? "identical copies"
-                      : "copies"}{hiddenWinner ? ", none in the prompt" : ""}
+                      ? t("{total} identical copies", { total: copies.length })
+                      : t("{total} copies", { total: copies.length })}{hiddenWinner ? t(", none in the prompt") : ""}
                   </span>
                 </button>
               </li>
@@ -59,7 +59,9 @@
         </div>
       {:else}
         <p class="nothing">
-          No two skills share a name in {app.nameOf(agent)}. Several links to one file count as one skill.
+          {t("No two skills share a name in {agent}. Several links to one file count as one skill.", {
+            agent: app.nameOf(agent),
+          })}
         </p>
       {/if}
     {/snippet}

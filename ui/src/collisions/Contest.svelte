@@ -4,6 +4,7 @@
   import { ask, type AgentId, type CollidingCopy, type Collision } from "../backend";
   import { confirm, prefer, rename, trash } from "../changes/actions";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
   import Comparison from "./Comparison.svelte";
 
   const {
@@ -23,7 +24,7 @@
   }
 
   function link(copy: CollidingCopy, keep: CollidingCopy): void {
-    confirm(`Replace ${copy.path} with a link?`, "Replace with a link", {
+    confirm(t("Replace {path} with a link?", { path: copy.path }), t("Replace with a link"), {
       do: "replace-with-link",
       skill: copy.id,
       keep: keep.id,
@@ -33,14 +34,16 @@
 
 <div class="page stack">
   <p class="dim">
-    {rule}{canPrefer
+    {rule}
+    {canPrefer
       ? ""
-      : " Its switch hits every copy of a name, so the way to choose is to rename or remove the others."}
+      : t("Its switch hits every copy of a name, so the way to choose is to rename or remove the others.")}
   </p>
   {#if collision.hiddenWinner}
     <p class="note warn">
-      <b>No copy of {collision.name} reaches the prompt.</b> The winner is hidden from the model, yet it still takes the
-      name and shadows the rest. Unhide it, rename a copy{canPrefer ? ", or use another" : ""}.
+      <b>{t("No copy of {name} reaches the prompt.", { name: collision.name })}</b>
+      {t("The winner is hidden from the model, yet it still takes the name and shadows the rest.")}
+      {canPrefer ? t("Unhide it, rename a copy, or use another.") : t("Unhide it, or rename a copy.")}
     </p>
   {/if}
   {#each copies as copy, index (copy.id)}
@@ -50,20 +53,24 @@
       <div class="card-head line">
         <b class="source">{copy.source}</b>
         <button class="link path" onclick={() => app.showSkill(copy.id, agent)}>{copy.path}</button>
-        <span class="end dim small source">{wins ? "Wins" : ""}</span>
+        <span class="end dim small source">{wins ? t("Wins") : ""}</span>
         <Tag mark={copy.status} />
       </div>
       <div class="choices line wrap">
         {#if canPrefer && !wins}<button class="button main" onclick={() => prefer(copy.id, agent)}>
-            Use this copy
+            {t("Use this copy")}
           </button>{/if}
-        <button class="button" onclick={() => keepBoth(copy)}>Keep both, rename this</button>
-        {#if twin}<button class="button" title="It is identical to {twin.path}" onclick={() => link(copy, twin)}>
-            Replace with a link
+        <button class="button" onclick={() => keepBoth(copy)}>{t("Keep both, rename this")}</button>
+        {#if twin}<button
+            class="button"
+            title={t("It is identical to {path}", { path: twin.path })}
+            onclick={() => link(copy, twin)}
+          >
+            {t("Replace with a link")}
           </button>{/if}
-        <button class="button" onclick={() => trash([copy.id])}>Move to the trash</button>
+        <button class="button" onclick={() => trash([copy.id])}>{t("Move to the trash")}</button>
         {#if index > 0 && copy !== right}<button class="link end" onclick={() => (compared = index)}>
-            Compare
+            {t("Compare")}
           </button>{/if}
       </div>
     </section>

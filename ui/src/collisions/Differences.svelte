@@ -2,11 +2,12 @@
   import type { Difference, FileDifference } from "../backend";
   import Diff from "../parts/Diff.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
+  import { t } from "../words";
 
   const WORDS: Record<Difference, string> = {
-    changed: "differs",
-    "only-left": "only on the left",
-    "only-right": "only on the right",
+    changed: t("differs"),
+    "only-left": t("only on the left"),
+    "only-right": t("only on the right"),
   };
   const { files, heads }: { files: FileDifference[]; heads: [string, string] } = $props();
 </script>
@@ -15,9 +16,9 @@
   <Disclosure class="card" startsOpen={index < 3}>
     {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
     {#if rows?.length}<Diff {rows} {heads} />{:else}<p class="card-head dim">
-        It has no lines of text to compare.
+        {t("It has no lines of text to compare.")}
       </p>{/if}
   </Disclosure>
 {:else}
-  <p class="note">These copies are identical in every file, line ends aside.</p>
+  <p class="note">{t("These copies are identical in every file, line ends aside.")}</p>
 {/each}

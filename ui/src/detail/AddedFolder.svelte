@@ -3,6 +3,7 @@
   import type { Handle } from "../backend";
   import { perform } from "../changes/actions";
   import { list } from "../list/list.svelte";
+  import { t } from "../words";
 
   const { skill }: { skill: Handle } = $props();
   const group = $derived(list.groups[list.rows.find(({ id }) => id === skill)?.group ?? -1]);
@@ -10,9 +11,9 @@
 
 {#if group?.kind === "added"}
   <p class="note line">
-    <span>Pi reads {group.path} only when it is started with <code>--skill</code>.</span>
+    <span>{t("Pi reads {path} only when it is started with --skill.", { path: group.path })}</span>
     <button class="link end" onclick={() => perform({ do: "add-root", agent: "pi", root: group.root })}>
-      Put it in Pi's settings
+      {t("Put it in Pi's settings")}
     </button>
   </p>
 {/if}

@@ -4,28 +4,29 @@
   import type { AgentId, Detail } from "../backend";
   import { offers } from "../changes/offers";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
 </script>
 
-<table class="rows" aria-label="Other agents">
+<table class="rows" aria-label={t("Other agents")}>
   <tbody>
     {#each detail.verdicts.filter(({ agent }) => agent !== except) as verdict (verdict.agent)}
       {const offer = $derived(offers(detail, verdict)[0])}
       {const cause = $derived(
         (verdict.cause ?? verdict.warnings[0])?.text ??
-          (verdict.through ? `Through a link in ${verdict.through}.` : ""),
+          (verdict.through ? t("Through a link in {path}.", { path: verdict.through }) : ""),
       )}
       <tr>
         <th class="tight">{app.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>
         <td class={["cause dim", { clip: except !== null }]} title={cause}>
-          {offer?.action === "share" && !verdict.status ? "Not its folder" : cause}
+          {offer?.action === "share" && !verdict.status ? t("Not its folder") : cause}
         </td>
         <td class="tight action">
           {#if offer}
             <button class="link" aria-label="{offer.label} ({app.nameOf(verdict.agent)})" onclick={offer.run}>
-              {offer.action === "share" ? "Share" : offer.action === "rename" ? "Rename" : offer.label}
+              {offer.action === "share" ? t("Share") : offer.action === "rename" ? t("Rename") : offer.label}
             </button>
           {/if}
         </td>

@@ -3,10 +3,12 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import { app } from "../app/state.svelte";
   import type { AgentId, Handle } from "../backend";
-  import { hide, share, switchTo, trash } from "../changes/actions";
+  import { share, switchTo } from "../changes/actions";
+  import { bulkActions } from "../changes/menu";
   import { list } from "../list/list.svelte";
-  import { skillCount } from "../parts/format";
+  import { andMore, skillCount } from "../parts/format";
   import Menu from "../parts/Menu.svelte";
+  import { t } from "../words";
 
   const SHOWN = 60;
   const { skills }: { skills: Handle[] } = $props();
@@ -17,7 +19,7 @@
 
 {#snippet forAgent(label: string, act: (agent: AgentId) => void, only: AgentId | null)}
   {#if only !== null}
-    <button class="button" onclick={() => act(only)}>{label} {app.nameOf(only)}</button>
+    <button class="button" onclick={() => act(only)}>{label}</button>
   {:else}
     <Menu {label} align="start" groups={[agents.map(({ id, name }) => ({ label: name, run: () => act(id) }))]}>
       {label}
@@ -28,19 +30,24 @@
 
 <div class="page stack">
   <div class="line">
-    <h1>{skillCount(skills.length)} selected</h1>
-    <button class="link end" onclick={() => (list.chosen = [])}>Clear the selection</button>
+    <h1>{t("{skills} selected", { skills: skillCount(skills.length) })}</h1>
+    <button class="link end" onclick={() => (list.chosen = [])}>{t("Clear the selection")}</button>
   </div>
   <div class="line wrap">
-    <button class="button" onclick={() => hide(skills, true)}>Hide from the model</button>
-    <button class="button" onclick={() => hide(skills, false)}>Unhide</button>
-    {@render forAgent("Switch off in", (agent) => switchTo(false, skills, agent), app.agent)}
-    {@render forAgent("Switch on in", (agent) => switchTo(true, skills, agent), app.agent)}
-    {#if agents.length > 1}{@render forAgent("Share with", (agent) => share(skills, agent), null)}{/if}
-    <button class="button" onclick={() => (app.dialog = { kind: "export", skills, name: "skills" })}>
-      Export as a zip…
-    </button>
-    <button class="button" onclick={() => trash(skills)}>Move to the trash</button>
+    {#each bulkActions(skills) as { label, run } (label)}<button class="button" onclick={run}>{label}</button>{/each}
   </div>
-  <p class="dim">{names.slice(0, SHOWN).join(", ")}{names.length > SHOWN ? ` and ${names.length - SHOWN} more` : ""}</p>
+  <div class="line wrap">
+    {@render forAgent(
+      app.agent ? t("Switch off in {agent}", { agent: app.nameOf(app.agent) }) : t("Switch off"),
+      (agent) => switchTo(false, skills, agent),
+      app.agent,
+    )}
+    {@render forAgent(
+      app.agent ? t("Switch on in {agent}", { agent: app.nameOf(app.agent) }) : t("Switch on"),
+      (agent) => switchTo(true, skills, agent),
+      app.agent,
+    )}
+    {#if agents.length > 1}{@render forAgent(t("Share with"), (agent) => share(skills, agent), null)}{/if}
+  </div>
+  <p class="dim">{names.slice(0, SHOWN).join(", ")} {names.length > SHOWN ? andMore(names.length - SHOWN) : ""}</p>
 </div>

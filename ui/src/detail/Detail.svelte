@@ -11,6 +11,7 @@
   import Markdown from "../parts/Markdown.svelte";
   import Tabs from "../parts/Tabs.svelte";
   import Uses from "../usage/Uses.svelte";
+  import { t } from "../words";
   import AddedFolder from "./AddedFolder.svelte";
   import AgentTable from "./AgentTable.svelte";
   import Fields from "./Fields.svelte";
@@ -55,17 +56,17 @@
       {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
       {#if page}
         <Tabs
-          label="Contents"
+          label={t("Contents")}
           bind:value={() => tab, (tab) => (app.detailTab = tab)}
           tabs={(
             [
-              ["instructions", "Instructions"],
-              ["frontmatter", "Frontmatter"],
-              ["files", "Files", detail.files.length + detail.moreFiles],
-              ["checks", "Checks", findings.length],
-              ["safety", "Safety read"],
-              ["scripts", "Scripts"],
-              ["usage", "Usage"],
+              ["instructions", t("Instructions")],
+              ["frontmatter", t("Frontmatter")],
+              ["files", t("Files"), detail.files.length + detail.moreFiles],
+              ["checks", t("Checks"), findings.length],
+              ["safety", t("Safety read")],
+              ["scripts", t("Scripts")],
+              ["usage", t("Usage")],
             ] as [typeof tab, string, number?][]
           ).filter(([tab]) => isOffered(tab))}
         />

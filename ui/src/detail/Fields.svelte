@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Page } from "../backend";
+  import { t } from "../words";
 
   const { page }: { page: Page } = $props();
 </script>
 
 {#if page.fault}<p class="note bad">{page.fault}</p>{/if}
 {#if page.fields.length > 0}
-  <table class="rows" aria-label="Frontmatter">
+  <table class="rows" aria-label={t("Frontmatter")}>
     <tbody>
       {#each page.fields as { key, value, kind }, index (index)}
         <tr>
@@ -19,7 +20,7 @@
     </tbody>
   </table>
 {:else if !page.fault}
-  <p class="nothing">It has no frontmatter.</p>
+  <p class="nothing">{t("It has no frontmatter.")}</p>
 {/if}
 
 <style>

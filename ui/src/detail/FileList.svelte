@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Detail } from "../backend";
   import { andMore, size } from "../parts/format";
+  import { t } from "../words";
 
   const { detail, current, onpick }: { detail: Detail; current: string; onpick: (file: string) => unknown } = $props();
 </script>
 
 <div class="card">
-  <ul class="plain" aria-label="Files">
+  <ul class="plain" aria-label={t("Files")}>
     {#each detail.files as { path, size: bytes } (path)}
       <li>
         <button class="choice" aria-current={path === current} onclick={() => onpick(path)}>

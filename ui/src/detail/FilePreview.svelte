@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { OpenFile } from "../backend";
   import Markdown from "../parts/Markdown.svelte";
+  import { t } from "../words";
 
   const LENGTH = 100_000;
   /** `asSource` shows Markdown as it is written. */
@@ -15,7 +16,7 @@
 {:else if text}
   <pre class="note">{text.slice(0, LENGTH)}{text.length > LENGTH ? "\n…" : ""}</pre>
 {:else}
-  <p class="nothing">{text === null ? "This file is not text." : "This file is empty."}</p>
+  <p class="nothing">{text === null ? t("This file is not text.") : t("This file is empty.")}</p>
 {/if}
 
 <style>

@@ -4,6 +4,7 @@
   import { openInEditor, type Detail } from "../backend";
   import { confirm, edit } from "../changes/actions";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
   import FileList from "./FileList.svelte";
   import FilePreview from "./FilePreview.svelte";
 
@@ -16,21 +17,27 @@
 <FileList {detail} {current} onpick={(path) => (file = path)} />
 <div class="line wrap actions">
   {#if opened.value?.text != null}<button class="link" onclick={() => edit(detail, current)}>
-      Edit this file
+      {t("Edit this file")}
     </button>{/if}
-  <button class="link" onclick={() => app.attempt(openInEditor(skill, current))}>Open outside</button>
+  <button class="link" onclick={() => app.attempt(openInEditor(skill, current))}>{t("Open outside")}</button>
   {#if current !== "SKILL.md" && detail.hasFolder}
-    <button class="link" onclick={() => (app.dialog = { kind: "file", skill, file: current })}>Rename this file</button>
+    <button class="link" onclick={() => (app.dialog = { kind: "file", skill, file: current })}>
+      {t("Rename this file")}
+    </button>
     <button
       class="link"
       onclick={() =>
-        confirm(`Move ${current} to the trash?`, "Move to the trash", { do: "delete-file", skill, file: current })}
+        confirm(t("Move {file} to the trash?", { file: current }), t("Move to the trash"), {
+          do: "delete-file",
+          skill,
+          file: current,
+        })}
     >
-      Delete this file
+      {t("Delete this file")}
     </button>
   {/if}
   {#if detail.hasFolder}<button class="link end" onclick={() => (app.dialog = { kind: "file", skill })}>
-      Add a file
+      {t("Add a file")}
     </button>{/if}
 </div>
 <Loaded from={opened}>

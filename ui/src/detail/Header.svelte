@@ -2,29 +2,14 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import X from "@lucide/svelte/icons/x";
   import { app } from "../app/state.svelte";
-  import { openInEditor, reveal, type Detail } from "../backend";
-  import { duplicate, edit, move, perform, rename, trash } from "../changes/actions";
+  import type { Detail } from "../backend";
+  import { edit, rename } from "../changes/actions";
+  import { moreActions } from "../changes/menu";
   import { fetching } from "../install/fetching.svelte";
   import Menu from "../parts/Menu.svelte";
+  import { t } from "../words";
 
   const { detail, onclose }: { detail: Detail; onclose?: () => void } = $props();
-  const ifReadable = <T,>(...items: T[]): T[] => (detail.page ? items : []);
-  const groups = $derived([
-    [
-      ...ifReadable({ label: "Open in your editor", run: () => app.attempt(openInEditor(detail.id)) }),
-      { label: "Reveal in its folder", run: () => app.attempt(reveal(detail.id)) },
-    ],
-    ifReadable(
-      { label: "Duplicate…", run: () => duplicate(detail, detail.owner !== null) },
-      { label: "Move to another folder…", run: () => move(detail) },
-      { label: "Save as a template", run: () => perform({ do: "save-template", skill: detail.id }) },
-      {
-        label: "Export as a zip…",
-        run: () => (app.dialog = { kind: "export", skills: [detail.id], name: detail.name }),
-      },
-    ),
-    [{ label: "Move to the trash…", run: () => trash([detail.id]) }],
-  ]);
 </script>
 
 <header>
@@ -32,25 +17,29 @@
     <h1>{detail.name.slice(0, 200)}</h1>
     <span class="end"></span>
     {#if detail.page}
-      <button class="button" onclick={() => edit(detail)}>{detail.readOnly ? "Copy and edit" : "Edit"}</button>
-      {#if !detail.readOnly}<button class="button" onclick={() => rename(detail)}>Rename</button>{/if}
+      <button class="button" onclick={() => edit(detail)}>{detail.readOnly ? t("Copy and edit") : t("Edit")}</button>
+      {#if !detail.readOnly}<button class="button" onclick={() => rename(detail)}>{t("Rename")}</button>{/if}
     {/if}
-    <Menu label="More actions" {groups}><Ellipsis aria-hidden="true" /></Menu>
-    {#if onclose}<button class="button" aria-label="Close the details" onclick={onclose}><X /></button>{/if}
+    <Menu label={t("More actions")} groups={moreActions(detail)}><Ellipsis aria-hidden="true" /></Menu>
+    {#if onclose}<button class="button" aria-label={t("Close the details")} onclick={onclose}><X /></button>{/if}
   </div>
   <p class="path">{detail.path}{detail.linkTo ? ` → ${detail.linkTo}` : ""}</p>
   {#if detail.owner && !detail.readOnly}
-    <p class="dim small">{detail.owner}: its next update will overwrite any change made here.</p>
+    <p class="dim small">
+      {t("{owner}: its next update will overwrite any change made here.", { owner: detail.owner })}
+    </p>
   {:else if detail.origin && !detail.owner}
     <p class="dim small">
-      Installed from {detail.origin}.
-      <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>Check for updates</button>
+      {t("Installed from {origin}.", { origin: detail.origin })}
+      <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>{t("Check for updates")}</button>
     </p>
   {/if}
   {#each detail.files.filter((file) => file.unsaved) as { path } (path)}
     <p class="note warn line">
-      <span>You have unsaved text in {path}.</span>
-      <button class="link end" onclick={() => (app.editing = { skill: detail.id, file: path })}>Go on editing</button>
+      <span>{t("You have unsaved text in {path}.", { path })}</span>
+      <button class="link end" onclick={() => (app.editing = { skill: detail.id, file: path })}>
+        {t("Go on editing")}
+      </button>
     </p>
   {/each}
 </header>

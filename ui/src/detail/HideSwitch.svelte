@@ -4,6 +4,7 @@
   import { confirm, hide } from "../changes/actions";
   import { offers } from "../changes/offers";
   import { listed } from "../parts/format";
+  import { t } from "../words";
 
   const { detail, hidden, verdict }: { detail: Detail; hidden: boolean; verdict: Verdict | undefined } = $props();
   const isTold = ({ status, actions }: Verdict): boolean =>
@@ -11,32 +12,40 @@
   const stillListing = $derived(hidden ? detail.verdicts.filter(isTold) : []);
 
   function toggle(): void {
-    const [skills, verb] = [[detail.id], hidden ? "Unhide" : "Hide"];
-    if (detail.owner) confirm(`${verb} ${detail.name}?`, `${verb} it anyway`, { do: "hide", skills, hidden: !hidden });
+    const skills = [detail.id];
+    const [title, verb] = hidden
+      ? [t("Unhide {name}?", { name: detail.name }), t("Unhide it anyway")]
+      : [t("Hide {name}?", { name: detail.name }), t("Hide it anyway")];
+    if (detail.owner) confirm(title, verb, { do: "hide", skills, hidden: !hidden });
     else void hide(skills, !hidden);
   }
 </script>
 
 <div class="line wrap">
   <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={toggle}>
-    <span class="switch"></span>Hide from the model
+    <span class="switch"></span>{t("Hide from the model")}
   </button>
-  <span class="dim">A hidden skill runs only when you call it</span>
+  <span class="dim">{t("A hidden skill runs only when you call it")}</span>
   {#if verdict}<span class="end dim">
-      {verdict.tokens > 0 ? `≈ ${verdict.tokens} tokens a turn` : `Not in ${app.nameOf(verdict.agent)}'s prompt`}
+      {verdict.tokens > 0
+        ? t("≈ {tokens} tokens a turn", { tokens: verdict.tokens })
+        : t("Not in {agent}'s prompt", { agent: app.nameOf(verdict.agent) })}
     </span>{/if}
 </div>
 {#if stillListing.length > 0}
   <p class="note warn line wrap">
     <span>
-      {listed(stillListing.map(({ agent }) => app.nameOf(agent)))} still {stillListing.length > 1 ? "list" : "lists"} it.
+      {t("{agents} still {total, plural, one {lists} other {list}} it.", {
+        agents: listed(stillListing.map(({ agent }) => app.nameOf(agent))),
+        total: stillListing.length,
+      })}
     </span>
     {#each stillListing as other (other.agent)}
       {#each offers(detail, other)
         .filter(({ action }) => action === "hide" || action === "switch-off")
         .slice(0, 1) as offer (offer.action)}
         <button class="link" onclick={offer.run}>
-          {offer.action === "hide" ? offer.label : `Switch off in ${app.nameOf(other.agent)}`}
+          {offer.action === "hide" ? offer.label : t("Switch off in {agent}", { agent: app.nameOf(other.agent) })}
         </button>
       {/each}
     {/each}

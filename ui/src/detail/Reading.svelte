@@ -8,6 +8,7 @@
   import Loaded from "../parts/Loaded.svelte";
   import Markdown from "../parts/Markdown.svelte";
   import Tabs from "../parts/Tabs.svelte";
+  import { t } from "../words";
   import Fields from "./Fields.svelte";
   import FileList from "./FileList.svelte";
   import FilePreview from "./FilePreview.svelte";
@@ -32,17 +33,17 @@
 
 <div class="line">
   <h2 class="clip">{name}</h2>
-  <span class="end dim fixed">≈ {tokens} tokens a turn</span>
+  <span class="end dim fixed">{t("≈ {tokens} tokens a turn", { tokens })}</span>
 </div>
 <Tabs
-  label="Contents"
+  label={t("Contents")}
   bind:value={tab}
   tabs={[
-    ["instructions", "Instructions"],
-    ["frontmatter", "Frontmatter"],
-    ["files", "Files", detail.files.length + detail.moreFiles],
-    ["checks", "Checks", review.findings.length],
-    ["safety", "Safety read", review.points.length],
+    ["instructions", t("Instructions")],
+    ["frontmatter", t("Frontmatter")],
+    ["files", t("Files"), detail.files.length + detail.moreFiles],
+    ["checks", t("Checks"), review.findings.length],
+    ["safety", t("Safety read"), review.points.length],
   ]}
 />
 {#if tab === "files"}

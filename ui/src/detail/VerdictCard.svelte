@@ -7,13 +7,14 @@
   import Diff from "../parts/Diff.svelte";
   import { MARKS } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const GLIMPSE = 3;
   const { detail, verdict }: { detail: Detail; verdict: Verdict } = $props();
   const winner = $derived(
     verdict.status === "shadowed" ? verdict.namesakes.find(({ status }) => status !== "shadowed") : undefined,
   );
-  const heads: [string, string] = $derived([`In use · ${winner?.path}`, "This copy"]);
+  const heads: [string, string] = $derived([t("In use · {path}", { path: winner?.path }), t("This copy")]);
   const differences = live(() => winner && { ask: "compare", left: winner.id, right: detail.id });
   const buttons = $derived(offers(detail, verdict).filter(({ action }) => action !== "unhide" || !detail.page?.hidden));
   const isPlain = $derived(buttons.every(({ action }) => action === "switch-off"));
@@ -24,7 +25,9 @@
   <div class="verdict line {MARKS[verdict.status ?? 'unseen'].tone}">
     <p><b>{verdict.headline}</b> {verdict.cause?.text}</p>
     <span class="end"></span>
-    {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>Open that file</button>{/if}
+    {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>
+        {t("Open that file")}
+      </button>{/if}
     {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={offer.run}>
         {offer.label}
       </button>{/each}
@@ -35,14 +38,18 @@
   {#each verdict.namesakes.slice(0, 8) as other (other.id)}
     <div class="part line">
       <span class="dim label">
-        {other === winner ? "The winner" : other.status === "shadowed" && !winner ? "It wins over" : "Same name"}
+        {other === winner
+          ? t("The winner")
+          : other.status === "shadowed" && !winner
+            ? t("It wins over")
+            : t("Same name")}
       </span>
       <button class="link path" onclick={() => app.showSkill(other.id)}>{other.path}</button>
       <span class="end"></span><Tag mark={other.status} />
     </div>
   {/each}
   {#if winner?.status === "hidden" || (verdict.status === "hidden" && verdict.namesakes.some(({ status }) => status === "shadowed"))}
-    <p class="part">The winner is hidden but still holds the name, so <b>neither copy reaches the prompt</b>.</p>
+    <p class="part">{t("The winner is hidden but still holds the name, so neither copy reaches the prompt.")}</p>
   {/if}
   {#if !isPlain}
     <div class="part line wrap">
@@ -57,7 +64,7 @@
           class="link end"
           onclick={() => (app.dialog = { kind: "compare", left: winner.id, right: detail.id, heads })}
         >
-          Full comparison
+          {t("Full comparison")}
         </button>
       {/if}
     </div>
@@ -65,7 +72,7 @@
   {#if winner && differences.value}
     {const rows = $derived(differences.value[0]?.rows)}
     {#if differences.value.length === 0}
-      <p class="part dim">The two copies are identical.</p>
+      <p class="part dim">{t("The two copies are identical.")}</p>
     {:else if rows}
       <div class="glimpse"><Diff rows={rows.filter(({ changed }) => changed).slice(0, GLIMPSE)} {heads} /></div>
     {/if}

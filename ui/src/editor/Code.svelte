@@ -9,6 +9,7 @@
   import { tags } from "@lezer/highlight";
   import { untrack } from "svelte";
   import type { Finding } from "../backend";
+  import { t } from "../words";
 
   interface Props {
     file: string;
@@ -47,8 +48,21 @@
           lock.of([]),
           tints.of([]),
         ],
+        EditorState.phrases.of({
+          Find: t("Find"),
+          Replace: t("Replace"),
+          next: t("next"),
+          previous: t("previous"),
+          all: t("all"),
+          "match case": t("match case"),
+          regexp: t("regexp"),
+          "by word": t("by word"),
+          replace: t("replace"),
+          "replace all": t("replace all"),
+          close: t("close"),
+        }),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": `Text of ${file}` }),
+        EditorView.contentAttributes.of({ "aria-label": t("Text of {file}", { file }) }),
         EditorView.updateListener.of(
           ({ docChanged, state }) => docChanged && state.doc.toString() !== text && onchange(state.doc.toString()),
         ),

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { live } from "../app/live.svelte";
   import Diff from "../parts/Diff.svelte";
+  import { t } from "../words";
   import type { Draft } from "./draft.svelte";
 
   const { draft }: { draft: Draft } = $props();
@@ -9,25 +10,25 @@
   const rows = live(() => ({ ask: "diffTexts", left: theirs, right: draft.text }));
 </script>
 
-<section aria-label="Conflict">
+<section aria-label={t("Conflict")}>
   <div class="line wrap" role="alert">
     <p>
-      <b>This file changed on disk while you were editing.</b> Neither version has been overwritten. Merge by hand below,
-      or choose one.
+      <b>{t("This file changed on disk while you were editing.")}</b>
+      {t("Neither version has been overwritten. Merge by hand below, or choose one.")}
     </p>
-    <button class="button" title="The editor's undo brings your text back" onclick={() => draft.goOnWith(theirs)}>
-      Take the disk's version
+    <button class="button" title={t("The editor's undo brings your text back")} onclick={() => draft.goOnWith(theirs)}>
+      {t("Take the disk's version")}
     </button>
     <button
       class="button"
-      title="The disk's version stays in the history"
+      title={t("The disk's version stays in the history")}
       onclick={() => (draft.goOnWith(draft.text), draft.save())}
     >
-      Save mine over it
+      {t("Save mine over it")}
     </button>
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-  <div class="versions" tabindex="0"><Diff rows={rows.value ?? []} heads={["On disk now", "Yours"]} /></div>
+  <div class="versions" tabindex="0"><Diff rows={rows.value ?? []} heads={[t("On disk now"), t("Yours")]} /></div>
 </section>
 
 <style>

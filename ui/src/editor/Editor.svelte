@@ -9,6 +9,7 @@
   import SeverityTag from "../checks/SeverityTag.svelte";
   import Markdown from "../parts/Markdown.svelte";
   import Tabs from "../parts/Tabs.svelte";
+  import { t } from "../words";
   import Code from "./Code.svelte";
   import Conflict from "./Conflict.svelte";
   import { Draft } from "./draft.svelte";
@@ -56,9 +57,9 @@
     const run = (): void => draft.goOnWith(draft.disk?.text ?? "");
     app.dialog = {
       kind: "warn",
-      title: "Discard your edits?",
-      text: `${file} will be shown as it is on disk.`,
-      confirm: "Discard them",
+      title: t("Discard your edits?"),
+      text: t("{file} will be shown as it is on disk.", { file }),
+      confirm: t("Discard them"),
       run,
     };
   }
@@ -66,22 +67,24 @@
 
 <svelte:window {onkeydown} />
 
-<section class="editor" aria-label="Editor">
+<section class="editor" aria-label={t("Editor")}>
   <header class="line">
-    <button class="button" onclick={() => (app.editing = undefined)}><ArrowLeft aria-hidden="true" />Back</button>
+    <button class="button" onclick={() => (app.editing = undefined)}>
+      <ArrowLeft aria-hidden="true" />{t("Back")}
+    </button>
     <h1 class="clip">{detail.value?.name ?? file}</h1>
     <select
       class="box"
-      aria-label="File"
+      aria-label={t("File")}
       value={file}
       onchange={({ currentTarget }) => (app.editing = { skill, file: currentTarget.value })}
     >
       {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
     </select>
-    <span class="end dim clip" role="status">{draft.isDirty ? "Not saved yet" : "Saved"}</span>
-    {#if draft.isDirty}<button class="button" onclick={discard}>Discard</button>{/if}
+    <span class="end dim clip" role="status">{draft.isDirty ? t("Not saved yet") : t("Saved")}</span>
+    {#if draft.isDirty}<button class="button" onclick={discard}>{t("Discard")}</button>{/if}
     <button class="button main" disabled={!draft.isDirty || draft.isInConflict} onclick={() => draft.save()}>
-      Save
+      {t("Save")}
     </button>
   </header>
   {#each [draft.failure, draft.disk?.locked].filter(Boolean) as trouble, index (index)}
@@ -89,7 +92,7 @@
   {/each}
   {#if draft.isInConflict}<Conflict {draft} />{/if}
   {#if draft.disk?.text === null}
-    <p class="nothing">This file is not text, so it cannot be edited here.</p>
+    <p class="nothing">{t("This file is not text, so it cannot be edited here.")}</p>
   {:else if draft.disk}
     <div class="split">
       <Code
@@ -103,12 +106,12 @@
       {#if page.value}
         <div class="page stack">
           {#if isOwnFile}<Tabs
-              label="Beside the text"
+              label={t("Beside the text")}
               bind:value={tab}
               tabs={[
-                ["preview", "Preview"],
-                ["form", "Frontmatter form"],
-                ["checks", "Checks", findings.length],
+                ["preview", t("Preview")],
+                ["form", t("Frontmatter form")],
+                ["checks", t("Checks"), findings.length],
               ]}
             />{/if}
           {#if isOwnFile && tab === "form"}
@@ -128,7 +131,7 @@
       <p class="gravest line" role="status">
         <SeverityTag severity={gravest.severity} />
         <button class="clip" onclick={() => ((tab = "checks"), show(gravest.file, gravest.line))}>
-          Line {gravest.line}: {gravest.message}
+          {t("Line {line}: {message}", { line: gravest.line, message: gravest.message })}
         </button>
         {#if gravest.fix}<button class="link end" onclick={() => mend(gravest)}>{gravest.fix}</button>{/if}
       </p>
@@ -140,7 +143,7 @@
   .editor {
     position: absolute;
     inset: 0;
-    z-index: 1;
+    z-index: 3;
     display: flex;
     flex-direction: column;
     background: var(--bg);

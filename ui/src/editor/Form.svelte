@@ -1,6 +1,7 @@
 <!-- The frontmatter as a form. Each control changes one value, and keys that it does not know stay as they are. -->
 <script lang="ts">
   import type { Field, FieldValue, Page } from "../backend";
+  import { t } from "../words";
   import Input from "./Input.svelte";
 
   interface Props {
@@ -48,14 +49,15 @@
       </label>
     {:else if kind === "text"}
       <Input
-        label={key}
+        {key}
         {value}
         rows={key === "description" ? 5 : undefined}
         ontype={(text) => set(key, text, text === "")}
       />
     {:else if kind === "list"}
       <Input
-        label="{key} (with commas)"
+        {key}
+        isList
         {value}
         ontype={(text) =>
           set(
@@ -70,7 +72,7 @@
     {:else if key !== "env" || page.env.length === 0}
       <div class="field">
         <code>{key}</code>
-        <pre class="note" title="Change this in the text">{value}</pre>
+        <pre class="note" title={t("Change this in the text")}>{value}</pre>
       </div>
     {/if}
   {/each}
@@ -79,16 +81,12 @@
     <section class="card stack" aria-label={declared.name}>
       <div class="line">
         <code><b>env: {declared.name}</b></code><button class="link end" onclick={() => onchange(at, null)}>
-          Remove
+          {t("Remove")}
         </button>
       </div>
-      <Input
-        label="description"
-        value={declared.description}
-        ontype={(text) => onchange([...at, "description"], text)}
-      />
+      <Input key="description" value={declared.description} ontype={(text) => onchange([...at, "description"], text)} />
       {#if !declared.secret || declared.default}<Input
-          label="default"
+          key="default"
           value={declared.default}
           ontype={(text) => onchange([...at, "default"], text || null)}
         />{/if}
@@ -113,11 +111,11 @@
       required
       pattern="[A-Za-z_]\w*"
       placeholder="API_TOKEN"
-      aria-label="Variable's name"
+      aria-label={t("Variable's name")}
       spellcheck="false"
       bind:value={variable}
     />
-    <button class="button">Declare a variable</button>
+    <button class="button">{t("Declare a variable")}</button>
   </form>
 </fieldset>
 

@@ -1,11 +1,14 @@
 <!-- A text field whose value comes back from the file a moment after each key. -->
 <script lang="ts">
+  import { t } from "../words";
+
   const {
-    label,
+    key,
+    isList = false,
     value,
     rows,
     ontype,
-  }: { label: string; value: string; rows?: number; ontype: (text: string) => unknown } = $props();
+  }: { key: string; isList?: boolean; value: string; rows?: number; ontype: (text: string) => unknown } = $props();
   let typing = $state<string>();
   const read = (): string => typing ?? value;
   const write = (text: string): void => void ontype((typing = text));
@@ -13,18 +16,10 @@
 </script>
 
 <label class="field">
-  <code>{label}</code>
+  <code>{isList ? t("{key} (with commas)", { key }) : key}</code>
   {#if rows || value.includes("\n")}
-    <textarea class="box" name={label} {rows} bind:value={read, write} {onblur}></textarea>
+    <textarea class="box" name={key} {rows} bind:value={read, write} {onblur}></textarea>
   {:else}
-    <input
-      class="box"
-      type="text"
-      name={label}
-      spellcheck="false"
-      autocomplete="off"
-      bind:value={read, write}
-      {onblur}
-    />
+    <input class="box" type="text" name={key} spellcheck="false" autocomplete="off" bind:value={read, write} {onblur} />
   {/if}
 </label>

@@ -3,6 +3,7 @@ import { app } from "../app/state.svelte";
 import { asFailure, ask } from "../backend";
 import type { FieldValue, Handle, OpenFile } from "../backend";
 import { oneAtATime } from "../parts/one-at-a-time";
+import { t } from "../words";
 
 export class Draft {
   text = $state("");
@@ -38,7 +39,7 @@ export class Draft {
   async #read(): Promise<void> {
     const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file, masked: false });
     if (disk.text === null && (this.isDirty || disk.unsaved))
-      throw "The file on disk is no longer text. Yours is kept under History and trash.";
+      throw t("The file on disk is no longer text. Yours is kept under History and trash.");
     if (!this.disk && disk.unsaved) [this.text, this.#base] = [disk.unsaved.text, disk.unsaved.base];
     else if (!this.isDirty || this.text === disk.text) [this.text, this.#base] = [disk.text ?? "", disk.stamp];
     [this.disk, this.failure] = [disk, undefined];

@@ -5,8 +5,9 @@
   import { app } from "../app/state.svelte";
   import { redo, undo } from "../changes/actions";
   import FileChanges from "../changes/FileChanges.svelte";
-  import { count, when } from "../parts/format";
+  import { when } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
 
   const PAGE = 100;
   let limit = $state(PAGE);
@@ -15,16 +16,22 @@
   const files = live(() => (opened === undefined ? undefined : { ask: "changedFiles", id: opened }));
 
   function turn(id: number, undone: boolean, later: number): void {
-    const [verb, run] = [undone ? "Redo" : "Undo", () => (undone ? redo(id) : undo(id))];
+    const run = (): unknown => (undone ? redo(id) : undo(id));
     if (later === 0) return void run();
-    const text = `It is followed by ${count(later, "change")} that will stay. No file is overwritten, but a link or a setting made since may then lead nowhere.`;
-    app.dialog = { kind: "warn", title: `${verb} an earlier change?`, text, confirm: `${verb} it`, run };
+    const text = t(
+      "It is followed by {later, plural, one {# change} other {# changes}} that will stay. No file is overwritten, but a link or a setting made since may then lead nowhere.",
+      { later },
+    );
+    const [title, confirm] = undone
+      ? [t("Redo an earlier change?"), t("Redo it")]
+      : [t("Undo an earlier change?"), t("Undo it")];
+    app.dialog = { kind: "warn", title, text, confirm, run };
   }
 </script>
 
 <Loaded from={history}>
   {#snippet children(changes)}
-    <ul class="plain" aria-label="Changes">
+    <ul class="plain" aria-label={t("Changes")}>
       {#each changes as { id, summary, at, undone } (id)}
         <li>
           <div class="line">
@@ -34,15 +41,15 @@
               onclick={() => (opened = opened === id ? undefined : id)}
             >
               {#if opened === id}<ChevronDown aria-hidden="true" />{:else}<ChevronRight aria-hidden="true" />{/if}
-              <span class="clip">{undone ? "Undone: " : ""}{summary}</span>
+              <span class="clip">{undone ? t("Undone: {summary}", { summary }) : summary}</span>
               <span class="end dim small">{when(at)}</span>
             </button>
             <button
               class="link"
-              aria-label="{undone ? 'Redo' : 'Undo'}: {summary}"
+              aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
               onclick={() => turn(id, undone, changes.filter((later) => later.id > id && !later.undone).length)}
             >
-              {undone ? "Redo" : "Undo"}
+              {undone ? t("Redo") : t("Undo")}
             </button>
           </div>
           {#if opened === id}
@@ -53,12 +60,14 @@
         </li>
       {:else}
         <li class="nothing">
-          No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.
+          {t(
+            "No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.",
+          )}
         </li>
       {/each}
     </ul>
     {#if changes.length === limit}<button class="link" onclick={() => (limit += PAGE)}>
-        Show earlier changes
+        {t("Show earlier changes")}
       </button>{/if}
   {/snippet}
 </Loaded>

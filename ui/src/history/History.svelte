@@ -1,5 +1,6 @@
 <script lang="ts">
   import Tabs from "../parts/Tabs.svelte";
+  import { t } from "../words";
   import Changes from "./Changes.svelte";
   import Trash from "./Trash.svelte";
   import UnsavedText from "./UnsavedText.svelte";
@@ -8,14 +9,14 @@
 </script>
 
 <div class="page stack">
-  <h1>History and trash</h1>
+  <h1>{t("History and trash")}</h1>
   <Tabs
-    label="History"
+    label={t("History")}
     bind:value={tab}
     tabs={[
-      ["changes", "Changes"],
-      ["trash", "Trash"],
-      ["unsaved", "Unsaved text"],
+      ["changes", t("Changes")],
+      ["trash", t("Trash")],
+      ["unsaved", t("Unsaved text")],
     ]}
   />
   {#if tab === "changes"}<Changes />{:else if tab === "trash"}<Trash />{:else}<UnsavedText />{/if}

@@ -4,6 +4,7 @@
   import { app } from "../app/state.svelte";
   import { ask } from "../backend";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
 
   const unsaved = live(() => (app.editing ? undefined : { ask: "unsavedFiles" }));
 
@@ -11,9 +12,9 @@
     const run = (): unknown => app.attempt(ask({ ask: "discardUnsaved", id }));
     app.dialog = {
       kind: "warn",
-      title: "Discard the unsaved text?",
-      text: `What you typed in ${path} will be lost.`,
-      confirm: "Discard it",
+      title: t("Discard the unsaved text?"),
+      text: t("What you typed in {path} will be lost.", { path }),
+      confirm: t("Discard it"),
       run,
     };
   }
@@ -25,17 +26,17 @@
       <div class="card">
         <div class="card-head line">
           <span class="path">{path}</span>
-          <span class="end dim small">{source ? "" : "The file is gone, or in another project."}</span>
+          <span class="end dim small">{source ? "" : t("The file is gone, or in another project.")}</span>
           {#if source}<button class="link" onclick={() => (app.editing = { skill: source[0], file: source[1] })}>
-              Go on editing
+              {t("Go on editing")}
             </button>{/if}
-          <button class="link" onclick={() => discard(id, path)}>Discard</button>
+          <button class="link" onclick={() => discard(id, path)}>{t("Discard")}</button>
         </div>
-        <textarea readonly rows="8" aria-label="Unsaved text of {path}" value={text}></textarea>
+        <textarea readonly rows="8" aria-label={t("Unsaved text of {path}", { path })} value={text}></textarea>
       </div>
     {:else}
       <p class="nothing">
-        There is no unsaved text. Whatever you leave in the editor is kept here, even through a crash.
+        {t("There is no unsaved text. Whatever you leave in the editor is kept here, even through a crash.")}
       </p>
     {/each}
   {/snippet}

@@ -2,14 +2,19 @@
   import type { Handle } from "../backend";
   import PlanDialog from "../changes/PlanDialog.svelte";
   import { skillCount } from "../parts/format";
+  import { t } from "../words";
 
   const { skills, name }: { skills: Handle[]; name: string } = $props();
   let to = $derived(`~/${name.replace(/[^\p{L}\p{N}-]+/gu, "-")}.zip`);
 </script>
 
-<PlanDialog title="Export {skillCount(skills.length)}" confirm="Export" intent={{ do: "export", skills, to }}>
+<PlanDialog
+  title={t("Export {skills}", { skills: skillCount(skills.length) })}
+  confirm={t("Export")}
+  intent={{ do: "export", skills, to }}
+>
   <label class="field">
-    <span>The zip to create</span>
+    <span>{t("The zip to create")}</span>
     <input class="box" type="text" name="path" autocomplete="off" spellcheck="false" bind:value={to} />
   </label>
 </PlanDialog>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { size } from "../parts/format";
   import Tabs from "../parts/Tabs.svelte";
+  import { t } from "../words";
   import { fetching } from "./fetching.svelte";
   import Market from "./Market.svelte";
   import Source from "./Source.svelte";
@@ -10,21 +11,21 @@
 </script>
 
 <div class="page stack">
-  <h1>Install and update</h1>
+  <h1>{t("Install and update")}</h1>
   <Tabs
-    label="Install and update"
+    label={t("Install and update")}
     bind:value={fetching.tab}
     tabs={[
-      ["source", "From a source"],
-      ["market", "Market"],
-      ["updates", "Updates"],
+      ["source", t("From a source")],
+      ["market", t("Market")],
+      ["updates", t("Updates")],
     ]}
   />
   <Tab>
     {#if fetching.bytes !== undefined}
       <p class="note line" role="status">
-        <span>Fetching… {size(fetching.bytes)} so far</span>
-        <button class="link end" onclick={() => fetching.cancel()}>Cancel</button>
+        <span>{t("Fetching… {bytes} so far", { bytes: size(fetching.bytes) })}</span>
+        <button class="link end" onclick={() => fetching.cancel()}>{t("Cancel")}</button>
       </p>
     {:else if fetching.failure?.tab === fetching.tab}
       <p class="note bad" role="alert">{fetching.failure.message}</p>

@@ -6,6 +6,7 @@
   import PlanDialog from "../changes/PlanDialog.svelte";
   import RootChoice from "../changes/RootChoice.svelte";
   import { skillCount } from "../parts/format";
+  import { t } from "../words";
   import { fetching } from "./fetching.svelte";
 
   const { offers, chosen }: { offers: Offer[]; chosen: number[] } = $props();
@@ -38,8 +39,8 @@
 </script>
 
 <PlanDialog
-  title="Install {skillCount(chosen.length)}"
-  confirm="Install"
+  title={t("Install {skills}", { skills: skillCount(chosen.length) })}
+  confirm={t("Install")}
   intent={root === undefined
     ? undefined
     : {
@@ -52,8 +53,8 @@
 >
   {#if choices.value}<RootChoice roots={choices.value.roots} agent={app.agent} installing bind:value={root} />{/if}
   {#if others.length > 0}
-    <div class="line wrap" role="group" aria-label="Also share with">
-      <span class="dim">Also share with</span>
+    <div class="line wrap" role="group" aria-label={t("Also share with")}>
+      <span class="dim">{t("Also share with")}</span>
       {#each others as { id, name } (id)}<label class="line">
           <input type="checkbox" value={id} bind:group={share} />{name}
         </label>{/each}
@@ -62,16 +63,16 @@
   {#each taken as offer (offer)}
     <div class="line">
       <label class="field">
-        <span>The name {folder(offer)} is taken there</span>
+        <span>{t("The name {name} is taken there", { name: folder(offer) })}</span>
         <select class="box" name="taken" bind:value={ways[offer]}>
-          <option value="keep">Keep what is there</option>
-          <option value="rename">Install under another name</option>
-          <option value="replace">Replace it, and move the old one to the trash</option>
+          <option value="keep">{t("Keep what is there")}</option>
+          <option value="rename">{t("Install under another name")}</option>
+          <option value="replace">{t("Replace it, and move the old one to the trash")}</option>
         </select>
       </label>
       {#if ways[offer] === "rename"}
         <label class="field">
-          <span>New name</span>
+          <span>{t("New name")}</span>
           <input
             class="box"
             type="text"

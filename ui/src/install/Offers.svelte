@@ -8,6 +8,7 @@
   import { skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
   import Reading from "../detail/Reading.svelte";
+  import { t } from "../words";
   import { fetching } from "./fetching.svelte";
 
   const { fetched }: { fetched: Fetched } = $props();
@@ -26,26 +27,26 @@
       checked={ticked.size === offers.length}
       onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
     />
-    <b class="clip">{skillCount(offers.length)} in {fetched.source}</b>
+    <b class="clip">{t("{skills} in {source}", { skills: skillCount(offers.length), source: fetched.source })}</b>
   </label>
   {#if fetched.commit}<span class="path fixed">{fetched.commit.slice(0, 8)}</span>{/if}
-  <button class="button end" onclick={() => fetching.cancel()}>Discard</button>
+  <button class="button end" onclick={() => fetching.cancel()}>{t("Discard")}</button>
   <button
     class="button main"
     disabled={ticked.size === 0}
     onclick={() => (app.dialog = { kind: "install", offers, chosen: [...ticked].sort((a, b) => a - b) })}
   >
-    Install {skillCount(ticked.size)}…
+    {ticked.size > 0 ? t("Install {skills}…", { skills: skillCount(ticked.size) }) : t("Install…")}
   </button>
 </div>
 {#each fetched.notes as note (note)}<p class="note warn">{note}</p>{/each}
 <div class="split">
-  <ul class="plain card" aria-label="Skills found">
+  <ul class="plain card" aria-label={t("Skills found")}>
     {#each offers as { name, description, subpath }, index (subpath)}
       <li class="line">
         <input
           type="checkbox"
-          aria-label="Install {name}"
+          aria-label={t("Install {name}", { name })}
           checked={ticked.has(index)}
           onchange={() => ticked.delete(index) || ticked.add(index)}
         />
@@ -55,7 +56,7 @@
       </li>
     {/each}
   </ul>
-  <section class="stack" aria-label="Details">
+  <section class="stack" aria-label={t("Details")}>
     <Loaded from={answer}>
       {#snippet children(inspection)}
         <Reading

@@ -4,6 +4,7 @@
   import { app } from "../app/state.svelte";
   import { pick } from "../backend";
   import Menu from "../parts/Menu.svelte";
+  import { t } from "../words";
   import { fetching } from "./fetching.svelte";
   import Offers from "./Offers.svelte";
 
@@ -21,48 +22,50 @@
     type="text"
     name="source"
     required
-    aria-label="Source"
-    placeholder="owner/repo, an address, a folder or an archive"
+    aria-label={t("Source")}
+    placeholder={t("owner/repo, an address, a folder or an archive")}
     autocomplete="off"
     spellcheck="false"
     bind:value={fetching.source}
   />
   <Menu
-    label="Browse…"
+    label={t("Browse…")}
     groups={[
       [
-        { label: "A folder…", run: () => browse("folder") },
-        { label: "An archive…", run: () => browse("archive") },
+        { label: t("A folder…"), run: () => browse("folder") },
+        { label: t("An archive…"), run: () => browse("archive") },
       ],
     ]}
   >
-    Browse…
+    {t("Browse…")}
   </Menu>
-  <button class={["button", { main: !fetching.fetched }]}>Fetch and look</button>
+  <button class={["button", { main: !fetching.fetched }]}>{t("Fetch and look")}</button>
 </form>
 {@render progress()}
 {#if fetching.fetched}
   {#key fetching.fetched}<Offers fetched={fetching.fetched} />{/key}
 {:else}
-  <p class="dim">You see what a source holds before anything is installed, and nothing in it is run.</p>
-  <table class="rows" aria-label="Kinds of source">
+  <p class="dim">{t("You see what a source holds before anything is installed, and nothing in it is run.")}</p>
+  <table class="rows" aria-label={t("Kinds of source")}>
     <tbody>
       <tr>
         <th class="tight"><code>owner/repo/path@skill#ref</code></th><td>
-          GitHub. The path, the skill and the ref are optional.
+          {t("GitHub. The path, the skill and the ref are optional.")}
         </td>
       </tr>
       <tr>
         <th class="tight"><code>git@host:team/skills.git</code></th><td>
-          Any git address or GitHub tree address, with your own credentials.
+          {t("Any git address or GitHub tree address, with your own credentials.")}
         </td>
       </tr>
       <tr>
-        <th class="tight"><code>https://example.com</code></th><td>A site with a .well-known index of skills.</td>
+        <th class="tight"><code>https://example.com</code></th><td>
+          {t("A site with a .well-known index of skills.")}
+        </td>
       </tr>
       <tr>
         <th class="tight"><code>~/Downloads/notes.zip</code></th><td>
-          A folder, .zip, .skill or .tar.gz. You can also drop it on this window.
+          {t("A folder, .zip, .skill or .tar.gz. You can also drop it on this window.")}
         </td>
       </tr>
     </tbody>

@@ -5,12 +5,13 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import type { Mark } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const STATES: Record<UpdateState, [Mark, string]> = {
-    current: ["listed", "Up to date"],
-    available: ["warning", "Update available"],
-    differs: ["warning", "Differs from its source"],
-    failed: ["unknown", "Not checked"],
+    current: ["listed", t("Up to date")],
+    available: ["warning", t("Update available")],
+    differs: ["warning", t("Differs from its source")],
+    failed: ["unknown", t("Not checked")],
   };
   const { upstream, onupdate }: { upstream: Upstream; onupdate: (settled: Record<string, Settlement>) => void } =
     $props();
@@ -34,12 +35,14 @@
     <span class="path clip">{upstream.source}</span>
     <span class="end"></span><Tag {mark} {word} />
     {#if upstream.state === "available"}
-      <button class="button" disabled={conflicts.some(({ file }) => !ways[file])} onclick={update}>Update…</button>
+      <button class="button" disabled={conflicts.some(({ file }) => !ways[file])} onclick={update}>
+        {t("Update…")}
+      </button>
     {/if}
   </div>
   {#if upstream.failure}<p class="part">{upstream.failure}</p>{/if}
   {#if upstream.state === "differs"}<p class="part dim">
-      The skills installer put it there, so update it with that installer.
+      {t("The skills installer put it there, so update it with that installer.")}
     </p>{/if}
   {#each upstream.files as { file, rows, conflict, marked }, index (file)}
     <Disclosure startsOpen={conflict || index < 2}>
@@ -47,11 +50,11 @@
         {#if conflict}<Tag mark="rejected" word="Conflict" />{/if}{/snippet}
       {#if conflict}
         <div class="part line wrap" role="radiogroup" aria-label={file}>
-          <span>You and the source both changed it.</span>
-          <label class="line"><input type="radio" value="mine" bind:group={ways[file]} />Keep mine</label>
-          <label class="line"><input type="radio" value="theirs" bind:group={ways[file]} />Take theirs</label>
+          <span>{t("You and the source both changed it.")}</span>
+          <label class="line"><input type="radio" value="mine" bind:group={ways[file]} />{t("Keep mine")}</label>
+          <label class="line"><input type="radio" value="theirs" bind:group={ways[file]} />{t("Take theirs")}</label>
           {#if marked !== null}<label class="line">
-              <input type="radio" value="text" bind:group={ways[file]} />Merge by hand
+              <input type="radio" value="text" bind:group={ways[file]} />{t("Merge by hand")}
             </label>{/if}
         </div>
       {/if}
@@ -61,16 +64,16 @@
             class="box"
             rows="14"
             spellcheck="false"
-            aria-label="Merged text"
+            aria-label={t("Merged text")}
             bind:value={() => texts[file] ?? marked, (text) => (texts[file] = text ?? "")}></textarea>
         </div>
       {:else if rows?.length}
         <Diff
           {rows}
-          heads={["Yours", conflict || upstream.state === "differs" ? "At the source" : "After the update"]}
+          heads={[t("Yours"), conflict || upstream.state === "differs" ? t("At the source") : t("After the update")]}
         />
       {:else}
-        <p class="part dim">It has no lines of text to compare.</p>
+        <p class="part dim">{t("It has no lines of text to compare.")}</p>
       {/if}
     </Disclosure>
   {/each}

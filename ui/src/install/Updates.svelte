@@ -3,6 +3,7 @@
   import { app } from "../app/state.svelte";
   import type { Settlement, Upstream } from "../backend";
   import { skillCount } from "../parts/format";
+  import { t } from "../words";
   import { fetching } from "./fetching.svelte";
   import UpdateCard from "./UpdateCard.svelte";
 
@@ -17,8 +18,8 @@
     const settled = Object.fromEntries(chosen.map(({ skill }) => [skill, settlements]));
     app.dialog = {
       kind: "confirm",
-      title: `Update ${skillCount(chosen.length)}`,
-      confirm: "Update",
+      title: t("Update {skills}", { skills: skillCount(chosen.length) }),
+      confirm: t("Update"),
       intent: { do: "update", settled },
       ondone: () =>
         (fetching.upstreams = fetching.upstreams?.map((one) =>
@@ -30,17 +31,17 @@
 
 <div class="line">
   <span class="dim">
-    An update is merged with your edits, your hide flag, your name for the skill and your own files.
+    {t("An update is merged with your edits, your hide flag, your name for the skill and your own files.")}
   </span>
   <button class={["button end", { main: !fetching.upstreams }]} onclick={() => fetching.checkUpdates([])}>
-    Check for updates
+    {t("Check for updates")}
   </button>
   {#if clean.length > 1}<button class="button main" onclick={() => update(clean)}>
-      Update {skillCount(clean.length)}…
+      {t("Update {skills}…", { skills: skillCount(clean.length) })}
     </button>{/if}
 </div>
 {@render progress()}
 {#each fetching.upstreams ?? [] as upstream (upstream)}
   <UpdateCard {upstream} onupdate={(settlements) => update([upstream], settlements)} />
 {/each}
-{#if fetching.upstreams?.length === 0}<p class="nothing">No skill has a recorded source yet.</p>{/if}
+{#if fetching.upstreams?.length === 0}<p class="nothing">{t("No skill has a recorded source yet.")}</p>{/if}

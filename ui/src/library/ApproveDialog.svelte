@@ -6,6 +6,7 @@
   import Safety from "../checks/Safety.svelte";
   import { listed } from "../parts/format";
   import Modal from "../parts/Modal.svelte";
+  import { t } from "../words";
   import Sandbox from "./Sandbox.svelte";
 
   const { skill, approval }: { skill: Handle; approval: Approval } = $props();
@@ -23,22 +24,32 @@
 </script>
 
 {#if isSecond}
-  <Modal title="Give {name} your secrets?" confirm="Give the secrets" disabled={!agreed} onconfirm={approve} {onclose}>
-    <p>Skillscope masks these values in what a script prints, but a script can still send them anywhere.</p>
+  <Modal
+    title={t("Give {name} your secrets?", { name })}
+    confirm={t("Give the secrets")}
+    disabled={!agreed}
+    onconfirm={approve}
+    {onclose}
+  >
+    <p>{t("Skillscope masks these values in what a script prints, but a script can still send them anywhere.")}</p>
     <label class="line">
-      <input type="checkbox" name="agreed" bind:checked={agreed} />Its scripts may have {listed(secrets)}
+      <input type="checkbox" name="agreed" bind:checked={agreed} />{t("Its scripts may have {names}", {
+        names: listed(secrets),
+      })}
     </label>
   </Modal>
 {:else}
   <Modal
-    title="Approve the scripts of {name}?"
-    confirm="Approve"
+    title={t("Approve the scripts of {name}?", { name })}
+    confirm={t("Approve")}
     onconfirm={() => (secrets.length > 0 ? (isSecond = true) : approve())}
     {onclose}
   >
-    <p>A model that uses the Library can then run these files in {path}, with any arguments.</p>
+    <p>{t("A model that uses the Library can then run these files in {path}, with any arguments.", { path })}</p>
     <pre class="note">{scripts.join("\n")}</pre>
-    {#if variables.length > 0}<p>They get the variables {listed(variables.map(({ name }) => name))}.</p>{/if}
+    {#if variables.length > 0}<p>
+        {t("They get the variables {names}.", { names: listed(variables.map(({ name }) => name)) })}
+      </p>{/if}
     <Sandbox {runner} />
     {#if review.value}
       <Safety

@@ -10,9 +10,10 @@
   import Reading from "../detail/Reading.svelte";
   import Loaded from "../parts/Loaded.svelte";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
   import TryScript from "./TryScript.svelte";
 
-  const STEPS = ["Draft", "Test", "Review", "Installed"];
+  const STEPS = [t("Draft"), t("Test"), t("Review"), t("Installed")];
   const { draft }: { draft: DraftRow } = $props();
   const { id, name, installed } = $derived(draft);
   const trial = live(() => ({ ask: "trial", id }));
@@ -24,34 +25,42 @@
 
 <div class="page stack">
   <div class="line wrap">
-    <ol class="line" aria-label="Steps">
+    <ol class="line" aria-label={t("Steps")}>
       {#each STEPS as words, index (index)}
         <li class={{ dim: index !== step }} aria-current={index === step ? "step" : undefined}>{index + 1}. {words}</li>
       {/each}
     </ol>
     <span class="end"></span>
     {#if installed}
-      <button class="button" onclick={() => confirm(`Roll back ${name}?`, "Roll back", { do: "roll-back-draft", id })}>
-        Roll back…
+      <button
+        class="button"
+        onclick={() => confirm(t("Roll back {name}?", { name }), t("Roll back"), { do: "roll-back-draft", id })}
+      >
+        {t("Roll back…")}
       </button>
     {:else}
-      <button class="link" onclick={() => perform({ do: "discard-draft", id })}>Discard</button>
-      {#if step > 0}<button class="button" onclick={() => reached--}>Back</button>{/if}
+      <button class="link" onclick={() => perform({ do: "discard-draft", id })}>{t("Discard")}</button>
+      {#if step > 0}<button class="button" onclick={() => reached--}>{t("Back")}</button>{/if}
       {#if step < 2}
-        <button class="button main" onclick={() => reached++}>{step === 0 ? "Test it" : "Review it"}</button>
+        <button class="button main" onclick={() => reached++}>{step === 0 ? t("Test it") : t("Review it")}</button>
       {:else}
-        <button class="button main" onclick={() => confirm(`Install ${name}?`, "Install", { do: "install-draft", id })}>
-          Install…
+        <button
+          class="button main"
+          onclick={() => confirm(t("Install {name}?", { name }), t("Install"), { do: "install-draft", id })}
+        >
+          {t("Install…")}
         </button>
       {/if}
     {/if}
   </div>
-  {#if installed}<p class="note">It is installed at {installed}. Rolling back restores what was there.</p>{/if}
+  {#if installed}<p class="note">
+      {t("It is installed at {installed}. Rolling back restores what was there.", { installed })}
+    </p>{/if}
   <Loaded from={trial}>
     {#snippet children({ inspection, verdicts, scripts, runner, namesake })}
       {#if step === 1}
-        <h2>In each agent's own folder, it would be</h2>
-        <table class="rows" aria-label="Verdicts">
+        <h2>{t("In each agent's own folder, it would be")}</h2>
+        <table class="rows" aria-label={t("Verdicts")}>
           <tbody>
             {#each verdicts as [agent, status, cause] (agent)}
               <tr>
@@ -62,16 +71,16 @@
             {/each}
           </tbody>
         </table>
-        <h2>Checks</h2>
+        <h2>{t("Checks")}</h2>
         <Findings findings={inspection.review.findings} {onshow} />
-        <h2>Safety read</h2>
+        <h2>{t("Safety read")}</h2>
         <Safety points={inspection.review.points} {onshow} />
         {#if scripts.length > 0}<TryScript {id} {scripts} {runner} />{/if}
       {:else if step === 2 && namesake}
-        <p>It would replace {namesake[0]}, which goes to the trash.</p>
-        <Differences files={namesake[1]} heads={["Installed", "Draft"]} />
+        <p>{t("It would replace {namesake}, which goes to the trash.", { namesake: namesake[0] })}</p>
+        <Differences files={namesake[1]} heads={[t("Installed"), t("Draft")]} />
       {:else}
-        {#if step === 2}<p>No installed skill has this name. It would go to the Library's custom layer.</p>{/if}
+        {#if step === 2}<p>{t("No installed skill has this name. It would go to the Library's custom layer.")}</p>{/if}
         <Reading {name} {inspection} {file} open={(file) => ({ ask: "draftFile", id, file })} />
       {/if}
     {/snippet}

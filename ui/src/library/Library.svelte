@@ -3,6 +3,7 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
   import LibraryForm from "./LibraryForm.svelte";
 
   const answer = live(() => ({ ask: "library" }));
@@ -20,24 +21,27 @@
 <div class="page">
   <div class="form">
     <div class="line">
-      <h1>Library setup</h1>
-      <button class="button main end" onclick={show}>Show its skills</button>
+      <h1>{t("Library setup")}</h1>
+      <button class="button main end" onclick={show}>{t("Show its skills")}</button>
     </div>
     <p class="dim">
-      The Library serves skills over MCP, to agents that have no skills of their own or when you have more than a prompt
-      should carry. Its layers, strongest first, are workspace, built in, host and custom.
+      {t(
+        "The Library serves skills over MCP, to agents that have no skills of their own or when you have more than a prompt should carry. Its layers, strongest first, are workspace, built in, host and custom.",
+      )}
     </p>
     <Loaded from={answer}>
       {#snippet children({ settings, registrations })}
-        <h2>Connect an agent</h2>
-        <table class="rows" aria-label="Connect an agent">
+        <h2>{t("Connect an agent")}</h2>
+        <table class="rows" aria-label={t("Connect an agent")}>
           <tbody>
             {#each registrations as [agent, command] (agent)}
               <tr>
                 <th class="tight">{app.nameOf(agent)}</th>
                 <td class="path">{command}</td>
                 <td class="tight">
-                  <button class="link" onclick={() => copy(command)}>{copied === command ? "Copied" : "Copy"}</button>
+                  <button class="link" onclick={() => copy(command)}>
+                    {copied === command ? t("Copied") : t("Copy")}
+                  </button>
                 </td>
               </tr>
             {/each}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import type { LibrarySettings, ToolName } from "../backend";
+  import { t } from "../words";
   import Sandbox from "./Sandbox.svelte";
 
   const TOOLS: ToolName[] = ["list_skills", "read_skill", "read_skill_file", "run_skill_script", "propose_skill"];
@@ -43,12 +44,12 @@
   </label>
 {/snippet}
 
-<h2>Skills</h2>
-{@render folders("workspace_dirs", "Workspace folders besides .agents/skills, one a line", "docs/skills")}
-{@render folders("host_dirs", "Host folders, strongest first, one a line", "~/team/skills")}
-{@render flag("builtin", "Offer the built-in skills")}
+<h2>{t("Skills")}</h2>
+{@render folders("workspace_dirs", t("Workspace folders besides .agents/skills, one a line"), "docs/skills")}
+{@render folders("host_dirs", t("Host folders, strongest first, one a line"), "~/team/skills")}
+{@render flag("builtin", t("Offer the built-in skills"))}
 <label class="field">
-  <span>Environment</span>
+  <span>{t("Environment")}</span>
   <input
     class="box"
     type="text"
@@ -57,13 +58,13 @@
     value={shown.environment}
     onchange={({ currentTarget }) => set({ environment: currentTarget.value.trim() })}
   />
-  <span class="dim small">A skill that lists its environments is skipped unless this is one of them.</span>
+  <span class="dim small">{t("A skill that lists its environments is skipped unless this is one of them.")}</span>
 </label>
 
-<h2>What the model gets</h2>
-{@render flag("prompt_listing", "Put every name and description into the prompt")}
-{@render flag("drafts", "Let it propose drafts of skills, which only you can install")}
-<div class="line wrap" role="group" aria-label="Tools">
+<h2>{t("What the model gets")}</h2>
+{@render flag("prompt_listing", t("Put every name and description into the prompt"))}
+{@render flag("drafts", t("Let it propose drafts of skills, which only you can install"))}
+<div class="line wrap" role="group" aria-label={t("Tools")}>
   {#each TOOLS as tool (tool)}
     <label class="line">
       <input
@@ -76,9 +77,9 @@
   {/each}
 </div>
 
-<h2>Scripts</h2>
+<h2>{t("Scripts")}</h2>
 <label class="field">
-  <span>Runner: a command to put before each script, for a container or sandbox</span>
+  <span>{t("Runner: a command to put before each script, for a container or sandbox")}</span>
   <input
     class="box"
     type="text"
@@ -90,7 +91,7 @@
 </label>
 <Sandbox runner={shown.runner} />
 <label class="field">
-  <span>Time limit in seconds</span>
+  <span>{t("Time limit in seconds")}</span>
   <input
     class="box short"
     type="number"

@@ -6,15 +6,16 @@
   import Loaded from "../parts/Loaded.svelte";
   import type { Mark } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const STANDINGS: Record<Standing, [Mark, string, string]> = {
-    "not-approved": ["disabled", "Not approved", "The Library runs none of its scripts until you approve it."],
-    ended: ["warning", "Approval ended", "The skill has changed since you approved it."],
-    "secrets-unconfirmed": ["warning", "Not approved", "Its secrets still need your confirmation."],
+    "not-approved": ["disabled", t("Not approved"), t("The Library runs none of its scripts until you approve it.")],
+    ended: ["warning", t("Approval ended"), t("The skill has changed since you approved it.")],
+    "secrets-unconfirmed": ["warning", t("Not approved"), t("Its secrets still need your confirmation.")],
     approved: [
       "listed",
-      "Approved",
-      "A model can run its scripts through the Library. Any change to the skill ends this.",
+      t("Approved"),
+      t("A model can run its scripts through the Library. Any change to the skill ends this."),
     ],
   };
   const { skill }: { skill: Handle } = $props();
@@ -36,15 +37,15 @@
   {#snippet children({ approval, stored })}
     {const [mark, word, meaning] = $derived(STANDINGS[approval.standing])}
     {#if approval.scripts.length === 0}
-      <p class="nothing">It has no scripts.</p>
+      <p class="nothing">{t("It has no scripts.")}</p>
     {:else}
       <div class="line">
         <Tag {mark} {word} /><span>{meaning}</span>
         {#if approval.standing === "approved"}
-          <button class="button end" onclick={() => send({ ask: "revoke", skill })}>Revoke</button>
+          <button class="button end" onclick={() => send({ ask: "revoke", skill })}>{t("Revoke")}</button>
         {:else}
           <button class="button main end" onclick={() => (app.dialog = { kind: "approve", skill, approval })}>
-            Approve…
+            {t("Approve…")}
           </button>
         {/if}
       </div>
@@ -52,7 +53,7 @@
     {/if}
     {#each approval.variables as { name, description, secret, required } (skill + name)}
       <form class="field" onsubmit={(event) => store(event, name)}>
-        <span><code>{name}</code> <span class="dim small">{required ? "Required." : ""} {description}</span></span>
+        <span><code>{name}</code> <span class="dim small">{required ? t("Required.") : ""} {description}</span></span>
         <div class="line">
           <input
             class="box"
@@ -62,13 +63,13 @@
             autocomplete="off"
             aria-label={name}
             placeholder={stored.includes(name)
-              ? "Stored in the keychain"
-              : "Taken from the server's environment, or the default"}
+              ? t("Stored in the keychain")
+              : t("Taken from the server's environment, or the default")}
           />
-          <button class="button">Store in the keychain</button>
+          <button class="button">{t("Store in the keychain")}</button>
           {#if stored.includes(name)}
             <button type="button" class="link" onclick={() => send({ ask: "storeVariable", skill, name, value: null })}>
-              Remove
+              {t("Remove")}
             </button>
           {/if}
         </div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import { ask, type Ran } from "../backend";
+  import { t } from "../words";
   import Sandbox from "./Sandbox.svelte";
 
   const { id, scripts, runner }: { id: string; scripts: string[]; runner: string } = $props();
@@ -21,24 +22,26 @@
   }
 </script>
 
-<h2>Try a script</h2>
+<h2>{t("Try a script")}</h2>
 <Sandbox {runner} />
 <form class="line" onsubmit={run}>
-  <select class="box" aria-label="Script" bind:value={file}>
+  <select class="box" aria-label={t("Script")} bind:value={file}>
     {#each scripts as script (script)}<option>{script}</option>{/each}
   </select>
   <input
     class="box"
     type="text"
     name="arguments"
-    aria-label="Arguments"
-    placeholder="Arguments"
+    aria-label={t("Arguments")}
+    placeholder={t("Arguments")}
     spellcheck="false"
     bind:value={words}
   />
-  <button class="button" disabled={running}>{running ? "Running…" : "Run it"}</button>
+  <button class="button" disabled={running}>{running ? t("Running…") : t("Run it")}</button>
 </form>
 {#if ran}
-  <p role="status">{ran.timed_out ? "The time limit ended it." : `Exit code ${ran.exit_code ?? "–"}.`}</p>
+  <p role="status">
+    {ran.timed_out ? t("The time limit ended it.") : t("Exit code {exit_code}.", { exit_code: ran.exit_code ?? "–" })}
+  </p>
   {#each [ran.stdout, ran.stderr].filter(Boolean) as text, index (index)}<pre class="note">{text}</pre>{/each}
 {/if}

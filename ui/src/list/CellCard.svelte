@@ -5,6 +5,7 @@
   import type { AgentId, Handle } from "../backend";
   import { offers } from "../changes/offers";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
 
   const { skill, agent, anchor, onclose }: { skill: Handle; agent: AgentId; anchor: HTMLElement; onclose: () => void } =
     $props();
@@ -23,7 +24,7 @@
     <Popover.Content
       class="menu cell-card"
       role="dialog"
-      aria-label="Verdict"
+      aria-label={t("Verdict")}
       customAnchor={anchor}
       align="start"
       collisionPadding={8}
@@ -38,7 +39,9 @@
               >
                 {message.text}
               </p>{/each}
-            {#if verdict.through}<p class="dim">Through a link in {verdict.through}.</p>{/if}
+            {#if verdict.through}<p class="dim">
+                {t("Through a link in {path}.", { path: verdict.through })}
+              </p>{/if}
             <div class="line wrap" {@attach focusFirst}>
               {#each offers(detail, verdict) as offer, index (index)}
                 <button class={["button", { main: index === 0 }]} onclick={() => run(offer.run)}>{offer.label}</button>

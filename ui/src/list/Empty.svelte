@@ -1,5 +1,6 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
+  import { t } from "../words";
   import { list } from "./list.svelte";
 
   const who = $derived(list.agent ? app.nameOf(list.agent) : undefined);
@@ -7,27 +8,29 @@
 
 <div class="page">
   <div class="stack">
-    <h1>{who ? `${who} has no skills here` : "No skills yet"}</h1>
+    <h1>{who ? t("{agent} has no skills here", { agent: who }) : t("No skills yet")}</h1>
     <p class="dim">
-      A skill is a folder with a SKILL.md: a name, a description that tells the model when to use it, and instructions.
+      {t(
+        "A skill is a folder with a SKILL.md: a name, a description that tells the model when to use it, and instructions.",
+      )}
     </p>
     <div class="line wrap">
-      <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>Create a skill</button>
-      <button class="button" onclick={() => app.go("install")}>Install a skill</button>
+      <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("Create a skill")}</button>
+      <button class="button" onclick={() => app.go("install")}>{t("Install a skill")}</button>
       {#if !app.overview?.demo}<button class="button" onclick={() => app.set({ set: "demo", on: true })}>
-          Open the demo
+          {t("Open the demo")}
         </button>{/if}
       <button class="button" onclick={() => (app.dialog = { kind: "folder", purpose: "add-folder" })}>
-        Add a folder…
+        {t("Add a folder…")}
       </button>
     </div>
-    <h2>Where Skillscope looked</h2>
+    <h2>{t("Where Skillscope looked")}</h2>
     <table class="rows">
       <tbody>
         {#each list.groups as group, index (index)}
           <tr>
             <th class="tight">{group.title}</th><td class="path">{group.path}</td><td class="tight dim">
-              {group.exists ? "No skills" : "No such folder"}
+              {group.exists ? t("No skills") : t("No such folder")}
             </td>
           </tr>
         {/each}

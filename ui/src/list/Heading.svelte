@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { number } from "../parts/format";
+  import { t } from "../words";
   import type { Heading } from "./filter";
 
   const { heading }: { heading: Heading } = $props();
@@ -10,7 +11,7 @@
 <div class="heading line" title={heading.group?.root}>
   {#if heading.folded}<ChevronRight aria-hidden="true" />{:else}<ChevronDown aria-hidden="true" />{/if}
   <b class="clip">{heading.title}</b>
-  <span class="path clip">{heading.group?.path}{heading.group?.kind === "added" ? " (as --skill)" : ""}</span>
+  <span class="path clip">{heading.group?.path}{heading.group?.kind === "added" ? ` ${t("(as --skill)")}` : ""}</span>
   <b class="end dim">{number(heading.total)}</b>
 </div>
 

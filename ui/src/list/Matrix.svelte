@@ -6,11 +6,12 @@
   import { roughly } from "../parts/format";
   import Meter from "../parts/Meter.svelte";
   import Tag from "../parts/Tag.svelte";
-  import CellCard from "./CellCard.svelte";
+
+  import { t } from "../words";
   import { isRow, keyOf } from "./filter";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
-  import { onItemClick, onListKey } from "./keys";
+  import { onItemClick, onItemMenu, onListKey } from "./keys";
   import { list } from "./list.svelte";
 
   const targets = $derived(new Set(list.targets));
@@ -22,11 +23,11 @@
   const cellId = $derived(current && `cell-${list.index}-${isRow(current) ? column : 0}`);
 
   function cost({ version, budget, tokens }: AgentSummary): string {
-    if (version === null) return "Not verified";
-    if (!budget) return `≈ ${roughly(tokens)} tokens`;
+    if (version === null) return t("Not verified");
+    if (!budget) return t("≈ {tokens} tokens", { tokens: roughly(tokens) });
     return budget.needed > budget.limit
-      ? "Over budget"
-      : `${Math.round((100 * budget.needed) / budget.limit)}% of budget`;
+      ? t("Over budget")
+      : t("{share}% of budget", { share: Math.round((100 * budget.needed) / budget.limit) });
   }
 
   function open(): void {
@@ -64,18 +65,20 @@
   bind:this={grid}
   role="grid"
   tabindex="0"
-  aria-label="Skills and agents"
+  aria-label={t("Skills and agents")}
   aria-rowcount={list.items.length + 1}
   aria-activedescendant={cellId}
   style:--agents={app.agents.length}
   {onkeydown}
 >
   <div role="row" class="head">
-    <b role="columnheader">Skill</b>
+    <b role="columnheader">{t("Skill")}</b>
     {#each app.agents as agent (agent.id)}
       <div
         role="columnheader"
-        title={agent.version ? `Checked against version ${agent.version}` : "Judged by the standard alone"}
+        title={agent.version
+          ? t("Checked against version {version}", { version: agent.version })
+          : t("Judged by the standard alone")}
       >
         <b class="clip">{agent.name}</b>
         <small class="dim clip">{cost(agent)}</small>
@@ -83,12 +86,14 @@
       </div>
     {/each}
   </div>
-  <Items rowHeight={33}>
+  <Items rowHeight={33} head={52}>
     {#snippet children(item, index)}
+      <!-- svelte-ignore a11y_interactive_supports_focus (the grid has the focus and the keys) -->
       <div
         role="row"
         class={{ row: isRow(item) }}
         aria-rowindex={index + 2}
+        oncontextmenu={(event) => onItemMenu(event, item)}
         aria-selected={isRow(item) && targets.has(item.id)}
       >
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid has the focus and the keys) -->
@@ -112,7 +117,7 @@
             onclick={() => (([list.cursor, column] = [keyOf(item), at + 1]), open())}
           >
             {#if !cell}
-              <span class="dash dim" role="img" aria-label="Not seen">–</span>
+              <span class="dash dim" role="img" aria-label={t("Not seen")}>–</span>
             {:else if cell.warning && cell.status === "listed"}
               <Tag mark="warning" word={cell.warning} />
             {:else}
@@ -126,28 +131,24 @@
 </div>
 
 {#if opened}
-  {#key opened}<CellCard {...opened} onclose={close} />{/key}
+  {#await import("./CellCard.svelte") then { default: CellCard }}{#key opened}<CellCard
+        {...opened}
+        onclose={close}
+      />{/key}{/await}
 {/if}
 
 <style>
-  #rows {
-    display: flex;
-    flex-direction: column;
-    flex: 1;
-    min-height: 0;
-    outline: none;
-    -webkit-user-select: none;
-    user-select: none;
-    cursor: default;
-  }
-  #rows:focus-visible .cursor {
-    outline: 2px solid var(--accent);
-    outline-offset: -2px;
-  }
   .head,
   .row {
     display: grid;
     grid-template-columns: minmax(120px, 1.5fr) repeat(var(--agents), 1fr);
+  }
+  .head {
+    position: sticky;
+    top: 0;
+    z-index: 1;
+    height: 52px;
+    background: var(--bg);
   }
   .head > * {
     padding: 0 8px 6px;

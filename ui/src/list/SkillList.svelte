@@ -1,9 +1,10 @@
 <script lang="ts">
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
   import { isRow } from "./filter";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
-  import { onItemClick, onListKey } from "./keys";
+  import { onItemClick, onItemMenu, onListKey } from "./keys";
   import { list } from "./list.svelte";
 
   const targets = $derived(new Set(list.targets));
@@ -15,7 +16,7 @@
   bind:this={tree}
   role="tree"
   tabindex="0"
-  aria-label="Skills by source"
+  aria-label={t("Skills by source")}
   aria-multiselectable="true"
   aria-activedescendant={list.index < 0 ? undefined : `item-${list.index}`}
   onkeydown={onListKey}
@@ -31,13 +32,14 @@
         aria-selected={isRow(item) && targets.has(item.id)}
         aria-expanded={isRow(item) ? undefined : !item.folded}
         onclick={(event) => (tree?.focus(), onItemClick(event, item))}
+        oncontextmenu={(event) => onItemMenu(event, item)}
       >
         {#if isRow(item)}
           {const cell = $derived(item.cells[0])}
           <div class="line">
             <b class="clip">{item.name}</b>
             <span class="end"></span>
-            {#if item.wins}<span class="wins dim">wins over {item.wins}</span>{/if}
+            {#if item.wins}<span class="wins dim">{t("wins over {total}", { total: item.wins })}</span>{/if}
             {#if cell?.warning}<Tag mark="warning" word={cell.warning} />{/if}
             {#if cell && cell.status !== "listed"}<Tag mark={cell.status} />{/if}
           </div>
@@ -51,20 +53,6 @@
 </div>
 
 <style>
-  #rows {
-    display: flex;
-    flex-direction: column;
-    flex: 1;
-    min-height: 0;
-    outline: none;
-    -webkit-user-select: none;
-    user-select: none;
-    cursor: default;
-  }
-  #rows:focus-visible .cursor {
-    outline: 2px solid var(--accent);
-    outline-offset: -2px;
-  }
   .row {
     height: 46px;
     padding: 5px 12px;

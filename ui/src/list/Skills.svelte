@@ -2,6 +2,8 @@
 <script lang="ts">
   import Bulk from "../detail/Bulk.svelte";
   import Detail from "../detail/Detail.svelte";
+  import Splitter from "../parts/Splitter.svelte";
+  import { t } from "../words";
   import Empty from "./Empty.svelte";
   import { list } from "./list.svelte";
   import Matrix from "./Matrix.svelte";
@@ -18,7 +20,7 @@
   {:else if list.selected !== undefined}
     <Detail skill={list.selected} agent={list.agent ?? null} onclose={isMatrix ? close : undefined} />
   {:else}
-    <p class="nothing">Select a skill to see what becomes of it.</p>
+    <p class="nothing">{t("Select a skill to see what becomes of it.")}</p>
   {/if}
 {/snippet}
 
@@ -26,11 +28,11 @@
   <Empty />
 {:else}
   <div class={isMatrix ? "whole" : "panes"}>
-    <section class="column" aria-label="Skills">
+    <section class="column" aria-label={t("Skills")}>
       <Toolbar />
       {#if list.items.length === 0}
         <p class="nothing">
-          No skill matches. <button class="link" onclick={() => list.clearFilters()}>Show all</button>
+          {t("No skill matches.")} <button class="link" onclick={() => list.clearFilters()}>{t("Show all")}</button>
         </p>
       {:else if isMatrix}
         <Matrix />
@@ -38,8 +40,12 @@
         <SkillList />
       {/if}
     </section>
+    {#if !isMatrix}<Splitter pane="list" label={t("Width of the list")} least={260} most={720} />{/if}
+    {#each list.menu ? [list.menu] : [] as menu (menu)}{#await import("./RowMenu.svelte") then { default: RowMenu }}<RowMenu
+          {...menu}
+        />{/await}{/each}
     {#if !isMatrix || list.targets.length > 0}
-      <section class={{ drawer: isMatrix }} aria-label="Details">{@render detail()}</section>
+      <section class={{ drawer: isMatrix }} aria-label={t("Details")}>{@render detail()}</section>
     {/if}
   </div>
 {/if}
@@ -53,7 +59,22 @@
     flex-direction: column;
     height: 100%;
   }
+  .column :global(#rows) {
+    flex: 1;
+    min-height: 0;
+    overflow: hidden auto;
+    contain: strict;
+    outline: none;
+    -webkit-user-select: none;
+    user-select: none;
+    cursor: default;
+  }
+  .column :global(#rows:focus-visible .cursor) {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
   .drawer {
+    z-index: 2;
     position: absolute;
     inset: 0 0 0 auto;
     width: min(660px, 74%);

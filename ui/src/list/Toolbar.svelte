@@ -1,16 +1,17 @@
 <script lang="ts">
   import ListTree from "@lucide/svelte/icons/list-tree";
   import { app } from "../app/state.svelte";
-  import { count, MODIFIER, number } from "../parts/format";
+  import { chord, number } from "../parts/format";
   import Menu from "../parts/Menu.svelte";
   import { MARKS, type Mark } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
   import { hasMark, isRow } from "./filter";
   import { list } from "./list.svelte";
 
   const GROUPINGS = [
-    ["source", "By source folder"],
-    ["origin", "By package, plugin or repository"],
+    ["source", t("By source folder")],
+    ["origin", t("By package, plugin or repository")],
   ] as const;
   const chips = $derived(
     (Object.keys(MARKS) as Mark[])
@@ -18,7 +19,9 @@
       .filter(({ mark, total }) => total > 0 || list.marks.has(mark)),
   );
   const words = (mark: Mark, total: number): string =>
-    mark === "warning" ? count(total, "warning") : `${number(total)} ${MARKS[mark].word.toLowerCase()}`;
+    mark === "warning"
+      ? t("{total, plural, one {# warning} other {# warnings}}", { total })
+      : `${number(total)} ${MARKS[mark].word().toLowerCase()}`;
 
   /** The detail pane should not go on showing a skill that the filter has taken away. */
   function selectFirstIfHidden(): void {
@@ -33,7 +36,6 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    if (event.isComposing) return;
     if (event.key === "Escape") list.clearFilters();
     else if (event.key === "ArrowDown" || event.key === "Enter") document.querySelector<HTMLElement>("#rows")?.focus();
     else return;
@@ -48,18 +50,18 @@
         id="search"
         class="box"
         type="text"
-        placeholder="Search skills"
-        aria-label="Search skills"
+        placeholder={t("Search skills")}
+        aria-label={t("Search skills")}
         autocomplete="off"
         spellcheck="false"
         bind:value={() => list.query, (query) => ((list.query = query), selectFirstIfHidden())}
         {onkeydown}
       />
-      {#if !list.query}<span class="dim small" aria-hidden="true">{MODIFIER} K</span>{/if}
+      {#if !list.query}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
     </div>
     {#if list.grouping === "origin" || list.rows.some((row) => row.origin)}
       <Menu
-        label="Group the list"
+        label={t("Group the list")}
         groups={[
           GROUPINGS.map(([by, label]) => ({
             label: (by === list.grouping ? "✓ " : "") + label,
@@ -70,7 +72,7 @@
         <ListTree aria-hidden="true" />
       </Menu>
     {/if}
-    <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>New skill</button>
+    <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
   </div>
   <div class="line wrap chips">
     {#each chips as { mark, total } (mark)}

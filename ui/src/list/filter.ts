@@ -1,6 +1,7 @@
 // Which rows are shown, and under which headings.
 import type { Group, Row } from "../backend";
 import type { Mark } from "../parts/status";
+import { t } from "../words";
 
 export type Grouping = "source" | "origin";
 
@@ -17,7 +18,7 @@ export const isRow = (item: Item | undefined): item is Row => item !== undefined
 export const keyOf = (item: Item): string => (isRow(item) ? item.id : item.key);
 
 /** Full-width and composed forms match their plain ones, and case does not count. */
-const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
 const haystacks = new WeakMap<Row, string>();
 
 /** Keeps the rows that have every word of the query in their name, description or path. */
@@ -57,7 +58,7 @@ export function arrange(rows: Row[], groups: Group[], by: Grouping, folded: Read
   for (const row of rows) {
     const into =
       by === "origin"
-        ? section(`origin ${row.origin}`, row.origin ?? "No recorded origin")
+        ? section(`origin ${row.origin}`, row.origin ?? t("No recorded origin"))
         : (ofGroup[row.group] ??= bySource(groups[row.group]));
     into.push(row);
   }

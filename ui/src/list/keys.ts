@@ -12,6 +12,19 @@ export function onItemClick(event: MouseEvent, item: Item): void {
   if (!isRow(item)) list.toggleFold(item.key);
 }
 
+/** In the matrix it selects nothing, since the pane would open over the menu. */
+function openMenu(item: Item, at: DOMRect): void {
+  if (!isRow(item)) return;
+  const isChosen = list.chosen.includes(item.id);
+  if (!isChosen && list.agent !== null) list.select(item);
+  list.menu = { skills: isChosen ? list.chosen : [item.id], at };
+}
+
+export function onItemMenu(event: MouseEvent, item: Item): void {
+  event.preventDefault();
+  openMenu(item, new DOMRect(event.clientX, event.clientY));
+}
+
 async function onSelected(key: string): Promise<void> {
   const detail =
     list.selected === undefined ? undefined : await app.attempt(ask({ ask: "detail", skill: list.selected }));
@@ -36,6 +49,8 @@ export function onListKey(event: KeyboardEvent): void {
   if (next) {
     list.select(next, event.shiftKey ? "range" : "only");
     list.jumps++;
+  } else if (item && (event.key === "ContextMenu" || (event.shiftKey && event.key === "F10"))) {
+    openMenu(item, document.querySelector("#rows .cursor")?.getBoundingClientRect() ?? new DOMRect());
   } else if (withModifier && event.key === "a") {
     list.chosen = items.filter(isRow).map(keyOf);
   } else if (event.key === "Escape" && list.chosen.length > 0) {

@@ -25,6 +25,8 @@ class List {
   cursor = $state<string>();
   /** Grows whenever the cursor should be scrolled into view. */
   jumps = $state(0);
+  /** The open context menu. */
+  menu = $state.raw<{ skills: Handle[]; at: DOMRect }>();
   #revision: number | null = null;
 
   found = $derived(search(this.rows, this.groups, this.query));

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { AgentId, AgentSummary } from "../backend";
   import { app } from "../app/state.svelte";
+  import { t } from "../words";
   import Tabs from "./Tabs.svelte";
 
   let { value = $bindable(), total }: { value: AgentId; total?: (agent: AgentSummary) => number } = $props();
@@ -12,4 +13,4 @@
   );
 </script>
 
-{#if tabs.length > 1}<Tabs label="Agent" {tabs} bind:value />{/if}
+{#if tabs.length > 1}<Tabs label={t("Agent")} {tabs} bind:value />{/if}

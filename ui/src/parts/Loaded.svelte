@@ -2,6 +2,7 @@
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
   import type { Live } from "../app/live.svelte";
+  import { t } from "../words";
 
   const { from, children }: { from: Live<T>; children: Snippet<[T]> } = $props();
 </script>
@@ -11,7 +12,7 @@
 {:else if from.failure}
   <p class="note bad" role="alert">{from.failure.message}</p>
 {:else}
-  <p class="nothing">Loading…</p>
+  <p class="nothing">{t("Loading…")}</p>
 {/if}
 
 <style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import { openLink, type Markup } from "../backend";
+  import { t } from "../words";
 
   const { nodes, onfile }: { nodes: Markup[]; onfile?: (path: string) => void } = $props();
 
@@ -15,7 +16,7 @@
 </script>
 
 <!-- prettier-ignore -->
-{#snippet tree(nodes: Markup[])}{#each nodes as node, index (index)}{#if typeof node === "string"}{node}{:else if node.tag === "a"}{@render link(node.about ?? "", node.children)}{:else if node.tag === "img"}<span class="dim" title={node.about}>[Image: {@render tree(node.children)}]</span>{:else if node.children.length === 0}<svelte:element this={node.tag} />{:else}<svelte:element this={node.tag} {...node.tag === "ol" ? { start: node.about } : {}}>{@render tree(node.children)}</svelte:element>{/if}{/each}{/snippet}
+{#snippet tree(nodes: Markup[])}{#each nodes as node, index (index)}{#if typeof node === "string"}{node}{:else if node.tag === "a"}{@render link(node.about ?? "", node.children)}{:else if node.tag === "img"}<span class="dim" title={node.about}>{t("[Image:")} {@render tree(node.children)}]</span>{:else if node.children.length === 0}<svelte:element this={node.tag} />{:else}<svelte:element this={node.tag} {...node.tag === "ol" ? { start: node.about } : {}}>{@render tree(node.children)}</svelte:element>{/if}{/each}{/snippet}
 
 <!-- prettier-ignore -->
 {#snippet link(address: string, words: Markup[])}{#if isWeb(address) || isFile(address)}<button class="link" title={address} onclick={() => follow(address)}>{@render tree(words)}</button>{:else}<span title={address}>{@render tree(words)}</span>{/if}{/snippet}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import { t } from "../words";
 
   interface Props {
     title: string;
@@ -9,6 +10,8 @@
     /** Looks disabled, but still hears an Enter that comes before the form is known to be good. */
     dimmed?: boolean;
     wide?: boolean;
+    /** Without a heading or buttons. A click beside it closes it. */
+    bare?: boolean;
     onconfirm?: () => void;
     onclose: () => void;
     children: Snippet;
@@ -19,6 +22,7 @@
     disabled = false,
     dimmed = false,
     wide = false,
+    bare = false,
     onconfirm,
     onclose,
     children,
@@ -40,21 +44,22 @@
     event.preventDefault();
     if (!disabled) onconfirm?.();
   }
-
-  /** The Enter that ends an input method's composition must not submit the form. */
-  function spareComposition(event: KeyboardEvent): void {
-    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
-  }
 </script>
 
-<dialog {@attach open} {onclose} onkeydown={spareComposition} aria-label={title} class={{ wide }}>
+<dialog
+  {@attach open}
+  {onclose}
+  aria-label={title}
+  class={{ wide, bare }}
+  onclick={({ target, currentTarget }) => bare && target === currentTarget && onclose()}
+>
   <form onsubmit={submit}>
-    <h2>{title}</h2>
+    {#if !bare}<h2>{title}</h2>{/if}
     <div class="body stack">{@render children()}</div>
-    <footer class="line">
-      <button type="button" class="button end" onclick={onclose}>{confirm ? "Cancel" : "Close"}</button>
-      {#if confirm}<button class="button main" aria-disabled={disabled || dimmed}>{confirm}</button>{/if}
-    </footer>
+    {#if !bare}<footer class="line">
+        <button type="button" class="button end" onclick={onclose}>{confirm ? t("Cancel") : t("Close")}</button>
+        {#if confirm}<button class="button main" aria-disabled={disabled || dimmed}>{confirm}</button>{/if}
+      </footer>{/if}
   </form>
 </dialog>
 
@@ -90,6 +95,10 @@
   .body {
     padding: 4px 20px 16px;
     overflow: auto;
+  }
+  .bare .body {
+    padding: 10px;
+    gap: 6px;
   }
   footer {
     padding: 12px 20px;

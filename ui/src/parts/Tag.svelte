@@ -5,7 +5,7 @@
   const look = $derived(MARKS[mark ?? "unseen"]);
 </script>
 
-<span class="tag {look.tone}"><look.icon aria-hidden="true" /><span class="clip">{word ?? look.word}</span></span>
+<span class="tag {look.tone}"><look.icon aria-hidden="true" /><span class="clip">{word ?? look.word()}</span></span>
 
 <style>
   .tag {

@@ -1,24 +1,25 @@
-export const number = (value: number): string => value.toLocaleString("en");
+import { locale, t } from "../words";
 
-/** "1 skill", "2 skills". */
-export const count = (value: number, one: string, many = `${one}s`): string =>
-  `${number(value)} ${value === 1 ? one : many}`;
+export const number = (value: number): string => value.toLocaleString("en");
 
 /** Token counts are estimates, and should not look more exact than they are. */
 export const roughly = (value: number): string => number(Number(value.toPrecision(2)));
 
 /** "a, b and c". */
-export const listed = (words: string[]): string => new Intl.ListFormat("en-GB").format(words);
+export const listed = (words: string[]): string =>
+  new Intl.ListFormat(locale()).format(words).replace(/(\w)和(\w)/, "$1 和 $2");
 
 export const when = (milliseconds: number): string =>
-  new Date(milliseconds).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  new Date(milliseconds).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
 
 export function size(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${roughly(bytes / 1000)} kB` : `${roughly(bytes / 1e6)} MB`;
 }
 
-export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+/** Keys as they are printed on this system's keyboard. */
+export const chord = (keys: string): string =>
+  keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl").replaceAll("+", " ");
 
-export const skillCount = (total: number): string => count(total, "skill");
-export const andMore = (total: number): string => `And ${number(total)} more.`;
+export const skillCount = (total: number): string => t("{total, plural, one {# skill} other {# skills}}", { total });
+export const andMore = (total: number): string => t("And {total, number} more.", { total });

@@ -3,6 +3,7 @@
   import { live } from "../app/live.svelte";
   import type { AgentId } from "../backend";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
 
   const { agent, callable, suggestsCommands }: { agent: AgentId; callable: string[]; suggestsCommands: boolean } =
     $props();
@@ -16,7 +17,7 @@
   <input
     class="box"
     type="text"
-    aria-label="Command"
+    aria-label={t("Command")}
     list="callable"
     autocomplete="off"
     spellcheck="false"
@@ -28,13 +29,14 @@
       ></option>{/each}
   </datalist>
   <p class="dim">
-    <code>enableSkillCommands</code> is <b>{suggestsCommands ? "on" : "off"}</b>:
     {suggestsCommands
-      ? "Pi suggests these commands as you type. Off, it stops suggesting them, though typed ones still expand."
-      : "Pi does not suggest these commands, though typed ones still expand."}
+      ? t(
+          "enableSkillCommands is on: Pi suggests these commands as you type. Off, it stops suggesting them, though typed ones still expand.",
+        )
+      : t("enableSkillCommands is off: Pi does not suggest these commands, though typed ones still expand.")}
   </p>
   {#if !callable.includes(name)}<p class="note warn">
-      No loaded skill has this name, so the text goes to the model as typed.
+      {t("No loaded skill has this name, so the text goes to the model as typed.")}
     </p>{/if}
   <Loaded from={message}>{#snippet children(text)}<pre class="note">{text}</pre>{/snippet}</Loaded>
 </div>

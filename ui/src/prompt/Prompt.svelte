@@ -9,6 +9,7 @@
   import Meter from "../parts/Meter.svelte";
   import Tabs from "../parts/Tabs.svelte";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
   import Command from "./Command.svelte";
 
   let agent = $state((app.agents.find(({ id, version }) => id === app.agent && version) ?? app.agents[0])?.id ?? "pi");
@@ -19,7 +20,7 @@
 
 <div class="whole">
   <header class="stack">
-    <h1>Prompt preview</h1>
+    <h1>{t("Prompt preview")}</h1>
     <AgentTabs bind:value={agent} />
   </header>
   <Loaded from={answer}>
@@ -27,24 +28,31 @@
       <div class="about">
         {#if summary}
           <p>
-            <b>{skillCount(summary.listed)}, about {roughly(summary.tokens)} tokens with every request.</b>
-            <span class="dim">All figures are estimates. {notes.join(" ")}</span>
+            <b>
+              {t("{skills}, about {tokens} tokens with every request.", {
+                skills: skillCount(summary.listed),
+                tokens: roughly(summary.tokens),
+              })}
+            </b>
+            <span class="dim">{t("All figures are estimates. {notes}", { notes: notes.join(" ") })}</span>
           </p>
           {#if summary.budget}
             {const { needed, limit, bundled } = $derived(summary.budget)}
             <p class="small">
-              In full they need {roughly(needed)} of {number(limit)} characters{bundled
-                ? `, of which ${roughly(bundled)} go to bundled skills`
-                : ""}.
-              <button class="link" onclick={() => app.go("settings")}>Set the context size</button>
+              {t("In full they need {needed} of {limit} characters.", {
+                needed: roughly(needed),
+                limit: number(limit),
+              })}
+              {#if bundled}{t("Of those, {bundled} go to bundled skills.", { bundled: roughly(bundled) })}{/if}
+              <button class="link" onclick={() => app.go("settings")}>{t("Set the context size")}</button>
             </p>
             <Meter budget={summary.budget} />
           {/if}
         {/if}
       </div>
       <div class="split">
-        <section aria-label="Cost of each skill">
-          <h2 class="line">Costliest first <span class="end dim">Tokens</span></h2>
+        <section aria-label={t("Cost of each skill")}>
+          <h2 class="line">{t("Costliest first")} <span class="end dim">{t("Tokens")}</span></h2>
           <VList data={entries} getKey={({ id }) => id} itemSize={28} style="flex: 1; height: auto">
             {#snippet children({ id, name, tokens, mark })}
               <button class="choice" onclick={() => app.showSkill(id, agent)}>
@@ -59,16 +67,16 @@
             {/snippet}
           </VList>
         </section>
-        <section aria-label="Text">
+        <section aria-label={t("Text")}>
           <div class="tabs">
             <Tabs
-              label="Text"
+              label={t("Text")}
               bind:value={tab}
               tabs={suggestsCommands === null
-                ? [["listing", "The listing"]]
+                ? [["listing", t("The listing")]]
                 : [
-                    ["listing", "The listing"],
-                    ["command", "A /skill: command"],
+                    ["listing", t("The listing")],
+                    ["command", t("A /skill: command")],
                   ]}
             />
           </div>
@@ -78,13 +86,13 @@
             <VList
               data={listing.split("\n")}
               tabindex={0}
-              aria-label="The listing"
+              aria-label={t("The listing")}
               style="flex: 1; height: auto; padding: 8px 0"
             >
               {#snippet children(line)}<pre>{line || " "}</pre>{/snippet}
             </VList>
           {:else}
-            <p class="nothing">None of your skills is listed, so there is no listing.</p>
+            <p class="nothing">{t("None of your skills is listed, so there is no listing.")}</p>
           {/if}
         </section>
       </div>

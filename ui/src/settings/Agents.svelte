@@ -2,6 +2,7 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
   import type { Overview } from "../backend";
+  import { t } from "../words";
 
   const { overview }: { overview: Overview } = $props();
   let name = $state("");
@@ -14,8 +15,8 @@
   }
 </script>
 
-<h2>Agents</h2>
-<table class="rows" aria-label="Agents">
+<h2>{t("Agents")}</h2>
+<table class="rows" aria-label={t("Agents")}>
   <tbody>
     {#each overview.knownAgents as { id, name, version, folder, found } (id)}
       {const shown = $derived(app.summary(id) !== undefined)}
@@ -33,25 +34,25 @@
           </label>
         </th>
         <td class="dim">
-          {found ? "Found" : "Not found"}{#if version}&nbsp;at <span class="path">{folder}</span>{/if}
+          {found ? t("Found") : t("Not found")}
+          {#if version}<span class="path">{folder}</span>{/if}
         </td>
-        <td class="tight dim">{version ? `Checked against ${version}` : "Not verified"}</td>
+        <td class="tight dim">{version ? t("Checked against {version}", { version }) : t("Not verified")}</td>
       </tr>
     {/each}
   </tbody>
 </table>
 
-<h2>Variables</h2>
+<h2>{t("Variables")}</h2>
 <p class="dim">
-  An app started from a dock has none of your shell's variables. If one moves an agent's folder, as <code>
-    PI_CODING_AGENT_DIR
-  </code>
-  or <code>CODEX_HOME</code> do, repeat it here.
+  {t(
+    "An app started from a dock has none of your shell's variables. If one moves an agent's folder, as PI_CODING_AGENT_DIR or CODEX_HOME do, repeat it here.",
+  )}
 </p>
 {#each Object.entries(overview.variables) as [name, value] (name)}
   <div class="note line">
     <code>{name}={value}</code><button class="link end" onclick={() => app.set({ set: "variable", name, value: null })}>
-      Remove
+      {t("Remove")}
     </button>
   </div>
 {/each}
@@ -61,8 +62,8 @@
     type="text"
     required
     pattern="\w+"
-    placeholder="Name"
-    aria-label="Variable's name"
+    placeholder={t("Name")}
+    aria-label={t("Variable's name")}
     spellcheck="false"
     bind:value={name}
   />
@@ -70,10 +71,10 @@
     class="box"
     type="text"
     required
-    placeholder="Value"
-    aria-label="Variable's value"
+    placeholder={t("Value")}
+    aria-label={t("Variable's value")}
     spellcheck="false"
     bind:value
   />
-  <button class="button">Set the variable</button>
+  <button class="button">{t("Set the variable")}</button>
 </form>

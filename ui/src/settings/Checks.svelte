@@ -2,27 +2,28 @@
 <script lang="ts">
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
+  import { t } from "../words";
 
   const checks = live(() => ({ ask: "checks" }));
   const silenced = $derived(checks.value?.filter((check) => check.silenced).length ?? 0);
 </script>
 
-<h2>Usage</h2>
+<h2>{t("Usage")}</h2>
 <label class="line">
   <input
     type="checkbox"
     checked={app.overview?.readsUsage}
     onchange={({ currentTarget }) => app.set({ set: "read-usage", on: currentTarget.checked })}
   />
-  Count uses from the agents' conversation logs
+  {t("Count uses from the agents' conversation logs")}
 </label>
 <p class="dim">
-  The logs are only read, on this machine, and only counts and times are kept. Turning this off deletes those.
+  {t("The logs are only read, on this machine, and only counts and times are kept. Turning this off deletes those.")}
 </p>
 
-<h2>Checks</h2>
+<h2>{t("Checks")}</h2>
 <details>
-  <summary>{silenced > 0 ? `${silenced} silenced` : "All are on"}</summary>
+  <summary>{silenced > 0 ? t("{silenced} silenced", { silenced }) : t("All are on")}</summary>
   <div>
     {#each checks.value ?? [] as { code, title, silenced } (code)}
       <label class="line" title={code}>

@@ -1,21 +1,22 @@
 <script lang="ts">
   import { app } from "../app/state.svelte";
+  import { t } from "../words";
 </script>
 
-<h2>Market</h2>
+<h2>{t("Market")}</h2>
 <label class="line">
   <input
     type="checkbox"
     checked={app.overview?.market}
     onchange={({ currentTarget }) => app.set({ set: "market", on: currentTarget.checked })}
   />
-  Allow searches of a community index
+  {t("Allow searches of a community index")}
 </label>
 <input
   class="box"
   type="url"
   name="endpoint"
-  aria-label="Address of the index"
+  aria-label={t("Address of the index")}
   spellcheck="false"
   value={app.overview?.marketEndpoint}
   onchange={({ currentTarget }) =>

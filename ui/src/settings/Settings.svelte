@@ -1,16 +1,22 @@
 <script lang="ts">
-  import { SHORTCUTS } from "../app/shortcuts";
   import { app } from "../app/state.svelte";
-  import type { Theme } from "../backend";
+  import type { Language, Theme } from "../backend";
   import { perform } from "../changes/actions";
+  import { runCommand } from "../commands/commands";
+  import { t } from "../words";
   import Agents from "./Agents.svelte";
   import Checks from "./Checks.svelte";
   import Market from "./Market.svelte";
 
   const THEMES: [Theme, string][] = [
-    ["system", "As the system"],
-    ["light", "Light"],
-    ["dark", "Dark"],
+    ["system", t("As the system")],
+    ["light", t("Light")],
+    ["dark", t("Dark")],
+  ];
+  const LANGUAGES: [Language, string][] = [
+    ["system", t("As the system")],
+    ["en", "English"],
+    ["zh-CN", "简体中文"],
   ];
   const overview = $derived(app.overview);
 
@@ -23,10 +29,10 @@
 {#if overview}
   <div class="page">
     <div class="form">
-      <h1>Settings</h1>
+      <h1>{t("Settings")}</h1>
       <fieldset>
-        <legend><h2>Theme</h2></legend>
-        <div class="line themes">
+        <legend><h2>{t("Theme")}</h2></legend>
+        <div class="line choices">
           {#each THEMES as [theme, words] (theme)}
             <label class="line">
               <input
@@ -41,64 +47,72 @@
         </div>
       </fieldset>
 
+      <fieldset>
+        <legend><h2>{t("Language")}</h2></legend>
+        <div class="line choices">
+          {#each LANGUAGES as [language, words] (language)}
+            <label class="line">
+              <input
+                type="radio"
+                name="language"
+                value={language}
+                checked={overview.languageSetting === language}
+                onchange={() => app.set({ set: "language", language })}
+              />{words}
+            </label>
+          {/each}
+        </div>
+      </fieldset>
+
       <Agents {overview} />
 
-      <h2>Context size</h2>
+      <h2>{t("Context size")}</h2>
       <label class="line">
         <input
           class="box short"
           type="number"
           min="1000"
           max="100000000"
-          placeholder="Each agent's default"
+          placeholder={t("Each agent's default")}
           value={overview.contextTokens}
           onchange={({ currentTarget }) => setContext(currentTarget)}
         />
-        <span class="dim">tokens. Some agents' budgets for skills grow with the model's context.</span>
+        <span class="dim">{t("In tokens. Some agents' budgets for skills grow with the model's context.")}</span>
       </label>
 
-      <h2>Added folders</h2>
+      <h2>{t("Added folders")}</h2>
       <p class="dim">
-        Shown as Pi would load them with <code>--skill</code>. Pi reads one unasked only once it is in Pi's own
-        settings.
+        {t("Shown as Pi would load them with --skill. Pi reads one unasked only once it is in Pi's own settings.")}
       </p>
       {#each overview.addedFolders as { id: root, path } (root)}
         <div class="note line">
           <span class="path">{path}</span>
           <button class="link end" onclick={() => perform({ do: "add-root", agent: "pi", root })}>
-            Put it in Pi's settings
+            {t("Put it in Pi's settings")}
           </button>
-          <button class="link" onclick={() => app.set({ set: "remove-folder", root })}>Stop showing it</button>
+          <button class="link" onclick={() => app.set({ set: "remove-folder", root })}>{t("Stop showing it")}</button>
         </div>
       {/each}
       <div>
         <button class="button" onclick={() => (app.dialog = { kind: "folder", purpose: "add-folder" })}>
-          Add a folder…
+          {t("Add a folder…")}
         </button>
       </div>
 
       <Market />
       <Checks />
 
-      <h2>Keys</h2>
-      <table class="rows" aria-label="Keys">
-        <tbody>
-          {#each SHORTCUTS as [keys, does] (keys)}<tr>
-              <th class="tight"><kbd>{keys}</kbd></th><td>{does}</td>
-            </tr>{/each}
-        </tbody>
-      </table>
-      {#if !overview.demo}<div>
-          <button class="button" onclick={() => (app.go("skills"), app.set({ set: "demo", on: true }))}>
-            Open the demo
-          </button>
-        </div>{/if}
+      <h2>{t("Help")}</h2>
+      <div class="line">
+        <button class="button" onclick={() => runCommand("keys")}>{t("Keyboard shortcuts")}</button>
+        {#if !overview.demo}<button class="button" onclick={() => runCommand("demo")}>{t("Open the demo")}</button>{/if}
+      </div>
     </div>
   </div>
 {/if}
 
 <style>
-  .themes,
+  .choices,
   .note {
     gap: 16px;
   }

@@ -6,6 +6,7 @@
   import { confirm } from "../changes/actions";
   import { listed, number, roughly, skillCount } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
+  import { t } from "../words";
 
   const answer = live(() => ({ ask: "unused", agent: app.agent }));
   const ticked = new SvelteSet<string>();
@@ -14,7 +15,7 @@
   const cost = (skills: typeof all): string => roughly(skills.reduce((sum, { tokens }) => sum + tokens, 0));
 
   function hide(): void {
-    confirm(`Hide ${skillCount(chosen.length)} from the model?`, "Hide them", {
+    confirm(t("Hide {skills} from the model?", { skills: skillCount(chosen.length) }), t("Hide them"), {
       do: "hide",
       skills: chosen.map(({ id }) => id),
       hidden: true,
@@ -24,26 +25,30 @@
 
 <div class="page">
   <header class="line">
-    <h1>Never used</h1>
+    <h1>{t("Never used")}</h1>
     {#if chosen.length > 0}<button class="button main end" onclick={hide}>
-        Hide {skillCount(chosen.length)}, saving about {cost(chosen)} tokens a turn
+        {t("Hide {skills}, saving about {tokens} tokens a turn", {
+          skills: skillCount(chosen.length),
+          tokens: cost(chosen),
+        })}
       </button>{/if}
   </header>
   <Loaded from={answer}>
     {#snippet children({ read, skills })}
       {#if read.length === 0}
         <p class="nothing">
-          No data. Skillscope reads the conversation logs of Pi, Claude Code and Codex, and found none{app.agent
-            ? ` for ${app.nameOf(app.agent)}`
-            : ""}.
+          {t(
+            "No data. Skillscope reads the conversation logs of Pi, Claude Code and Codex, and found none for the agents shown.",
+          )}
         </p>
       {:else if skills.length === 0}
-        <p class="nothing">Every listed skill has been loaded at least once.</p>
+        <p class="nothing">{t("Every listed skill has been loaded at least once.")}</p>
       {:else}
         <p class="dim">
-          {listed(read.map((agent) => app.nameOf(agent)))}
-          {read.length > 1 ? "list" : "lists"} these skills, for about {cost(skills)} tokens a turn, and no log shows one
-          being loaded. A skill that is new, or was renamed, is here too. Hidden, they can still be called by command.
+          {t(
+            "These skills are listed by {agents}, for about {tokens} tokens a turn, and no log shows one being loaded. A skill that is new, or was renamed, is here too. Hidden, they can still be called by command.",
+            { agents: listed(read.map((agent) => app.nameOf(agent))), tokens: cost(skills) },
+          )}
         </p>
         <label class="row line">
           <input
@@ -52,7 +57,7 @@
             onchange={({ currentTarget }) =>
               currentTarget.checked ? skills.forEach(({ id }) => ticked.add(id)) : ticked.clear()}
           />
-          <b>All {number(skills.length)}</b><span class="end dim">Tokens</span>
+          <b>{t("All {total}", { total: number(skills.length) })}</b><span class="end dim">{t("Tokens")}</span>
         </label>
         <VList data={skills} getKey={({ id }) => id} itemSize={32} style="flex: 1; height: auto">
           {#snippet children({ id, name, path, tokens })}

@@ -3,9 +3,10 @@
   import { live } from "../app/live.svelte";
   import { app } from "../app/state.svelte";
   import type { Handle } from "../backend";
-  import { count, when } from "../parts/format";
+  import { when } from "../parts/format";
   import Loaded from "../parts/Loaded.svelte";
   import Tag from "../parts/Tag.svelte";
+  import { t } from "../words";
 
   const { skill }: { skill: Handle } = $props();
   const answer = live(() => ({ ask: "uses", skill }));
@@ -13,7 +14,7 @@
 
 <Loaded from={answer}>
   {#snippet children(rows)}
-    <table class="rows" aria-label="Usage">
+    <table class="rows" aria-label={t("Usage")}>
       <tbody>
         {#each rows as { agent, status, uses } (agent)}
           <tr>
@@ -21,12 +22,14 @@
             <td class="tight"><Tag mark={status} /></td>
             <td class={{ dim: !uses?.last }}>
               {#if !uses}
-                No data
+                {t("No data")}
               {:else if uses.last}
-                Loaded {count(uses.byModel, "time")} by the model and {count(uses.byCommand, "time")} by command, last on
-                {when(Date.parse(uses.last))}
+                {t(
+                  "Loaded {model, plural, one {# time} other {# times}} by the model and {command, plural, one {# time} other {# times}} by command, last on {date}",
+                  { model: uses.byModel, command: uses.byCommand, date: when(Date.parse(uses.last)) },
+                )}
               {:else}
-                Never loaded in the logs that there are
+                {t("Never loaded in the logs that there are")}
               {/if}
             </td>
           </tr>
@@ -34,8 +37,9 @@
       </tbody>
     </table>
     <p class="dim small">
-      From the conversation logs that Pi, Claude Code and Codex keep on this machine. A skill that is listed but never
-      loaded usually needs a better description.
+      {t(
+        "From the conversation logs that Pi, Claude Code and Codex keep on this machine. A skill that is listed but never loaded usually needs a better description.",
+      )}
     </p>
   {/snippet}
 </Loaded>

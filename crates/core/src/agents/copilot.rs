@@ -10,6 +10,7 @@ use crate::disk::{Disk, Document};
 use crate::error::Result;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{HIDE_KEY, Node, Value, dialect};
+use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::verdict::{Budget, Root, RootKind, Scope, Skill, Status, View};
@@ -101,7 +102,9 @@ impl Agent for Copilot {
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot("switch a skill off for one project: it still sends such a skill to the model"));
+            return Err(
+                self.cannot(&say!("switch a skill off for one project: it still sends such a skill to the model"))
+            );
         }
         settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
             settings::add(root, &DISABLED, &skill.name)
@@ -110,7 +113,7 @@ impl Agent for Copilot {
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot("switch a skill on for one project"));
+            return Err(self.cannot(&say!("switch a skill on for one project")));
         }
         settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
             settings::remove(root, &DISABLED, |name| name == skill.name)
@@ -134,7 +137,7 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Res
     parsed.as_ref().as_ref().ok().and_then(|yaml| yaml.repeated.clone()).map_or(Ok(()), Err)?;
     let fields = dialect::libyaml(&document.head, range, &parsed)?;
     if !matches!(fields.value, Value::Map(_) | Value::Null) {
-        return Err(Reason::from(Code::YamlError).line(fields.line).detail("expected keys and values"));
+        return Err(Reason::from(Code::YamlError).line(fields.line).detail(say!("expected keys and values")));
     }
     for (key, node) in fields.entries() {
         let fits = match (key.text().unwrap_or_default(), &node.value) {

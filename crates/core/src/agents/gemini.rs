@@ -9,6 +9,7 @@ use crate::disk::Document;
 use crate::error::Result;
 use crate::frontmatter::dialect;
 use crate::frontmatter::fence::{self, Fences};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
@@ -102,10 +103,10 @@ impl Agent for Gemini {
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason { code: Code::SwitchedOff, path: Some(file), .. }) = &skill.reason else {
-            return Err(self.cannot("switch this skill on by itself"));
+            return Err(self.cannot(&say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file != settings_file(plan.place, Scope::Project) {
-            return Err(self.cannot("switch on for one project a skill that is off for the user"));
+            return Err(self.cannot(&say!("switch on for one project a skill that is off for the user")));
         }
         settings::edit(plan, file, Dialect::Commented, |root| {
             settings::remove(root, &DISABLED, |name| same_name(name, &skill.name))

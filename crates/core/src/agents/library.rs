@@ -8,6 +8,7 @@ use crate::disk::{Disk, Document, built_in};
 use crate::error::{Error, Result};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, Value};
+use crate::language::local;
 use crate::library::{FOLDER, Settings};
 use crate::place::Place;
 use crate::reason::{Code, Reason};
@@ -134,10 +135,10 @@ impl Library {
             [self.own_root(place, Scope::Project)].into_iter().chain(folders(&settings.workspace_dirs, &place.project));
         let host = folders(&settings.host_dirs, &place.home).into_iter().chain(self.install_root(place));
         workspace
-            .map(|path| Root::standard(path, Scope::Project).labelled("Workspace"))
+            .map(|path| Root::standard(path, Scope::Project).labelled(local("Workspace")))
             .chain([Root::new(built_in::ROOT.into(), RootKind::BuiltIn, Scope::User)])
-            .chain(host.map(|path| Root::standard(path, Scope::User).labelled("Host")))
-            .chain([Root::standard(self.own_root(place, Scope::User), Scope::User).labelled("Custom")])
+            .chain(host.map(|path| Root::standard(path, Scope::User).labelled(local("Host"))))
+            .chain([Root::standard(self.own_root(place, Scope::User), Scope::User).labelled(local("Custom"))])
             .collect()
     }
 }

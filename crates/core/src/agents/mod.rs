@@ -18,6 +18,8 @@ mod walk;
 use crate::change::Planner;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::local;
+use crate::language::say;
 use crate::place::Place;
 use crate::usage::Logs;
 use crate::verdict::{Scope, Skill, View};
@@ -95,16 +97,16 @@ pub(crate) trait Agent: Sync {
 
     /// The message that calling a skill becomes, where we know it.
     fn expand(&self, _view: &View, _disk: &Disk, _call: &str) -> Result<String> {
-        Err(self.cannot("show the message that a command becomes"))
+        Err(self.cannot(&say!("show the message that a command becomes")))
     }
 
     fn switch_off(&self, _plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
-        Err(self.cannot("switch a skill off"))
+        Err(self.cannot(&say!("switch a skill off")))
     }
 
     /// Takes back the entry that the skill's reason names. It is called again while one remains.
     fn switch_on(&self, _plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
-        Err(self.cannot("switch a skill on"))
+        Err(self.cannot(&say!("switch a skill on")))
     }
 
     /// What hiding takes for this agent, beyond the frontmatter key.
@@ -122,15 +124,15 @@ pub(crate) trait Agent: Sync {
     }
 
     fn trust(&self, _plan: &mut Planner) -> Result<()> {
-        Err(self.cannot("trust a project"))
+        Err(self.cannot(&say!("trust a project")))
     }
 
     fn add_root(&self, _plan: &mut Planner, _folder: &Path) -> Result<()> {
-        Err(self.cannot("add a folder to the settings"))
+        Err(self.cannot(&say!("add a folder to the settings")))
     }
 
     fn cannot(&self, what: &str) -> Error {
-        Error::Unsupported { agent: self.about().name, what: what.to_owned() }
+        Error::Unsupported { agent: local(self.about().name), what: what.to_owned() }
     }
 }
 
@@ -166,7 +168,7 @@ impl AgentId {
     }
 
     pub fn name(self) -> &'static str {
-        self.about().name
+        local(self.about().name)
     }
 
     /// The command line that registers the Library with this agent. `program` is our own command line's.

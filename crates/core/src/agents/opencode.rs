@@ -9,6 +9,7 @@ use crate::disk::Document;
 use crate::error::Result;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{dialect, repair};
+use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::text;
@@ -124,7 +125,7 @@ impl Agent for OpenCode {
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason { code: Code::Denied, path: Some(file), detail, .. }) = &skill.reason else {
-            return Err(self.cannot("switch this skill on by itself"));
+            return Err(self.cannot(&say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && file.starts_with(self.folder(plan.place)) {
             return permit(plan, &writable_file(plan, Scope::Project), &skill.name, "allow");

@@ -5,6 +5,7 @@ use super::walk::{Found, Shape, Walk};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{Fences, LOOSE};
 use crate::frontmatter::{HIDE_KEY, Node, edit};
+use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::verdict::{Root, Skill, Status, View};
@@ -205,7 +206,7 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
     let (status, reason) = match (skip, &document) {
         (Some(skip), _) => (Status::Skipped, skip),
         (None, Some(Ok(document))) if document.size > SKILL_FILE_LIMIT => {
-            (Status::Unknown, Reason::from(Code::PastLimit).detail("it is larger than 256 MiB"))
+            (Status::Unknown, Reason::from(Code::PastLimit).detail(say!("it is larger than 256 MiB")))
         }
         (None, Some(Ok(document))) => match read(document, &mut skill) {
             Ok(()) => return Some(skill),

@@ -5,6 +5,7 @@ use super::scan::Scan;
 use crate::change::Planner;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::local;
 use crate::reason::{Code, Reason};
 use crate::text;
 use jsonc_parser::ParseOptions;
@@ -62,7 +63,7 @@ impl Settings {
                 .map_err(|error| fault(error.line_display(), &error.kind().to_string()))?,
         };
         if !value.is_object() && !value.is_null() {
-            return Err(fault(1, "expected an object"));
+            return Err(fault(1, local("expected an object")));
         }
         Ok(Settings { path: path.to_owned(), value, text })
     }
@@ -117,14 +118,14 @@ pub fn edit(
     let wrong = |cause: &str| refuse(Reason::from(Code::SettingsUnparsable).detail(cause));
     Settings::read(&plan.disk, path, dialect).map_err(refuse)?;
     let before = plan.read_if_present(path)?;
-    let old = String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| wrong("it is not UTF-8"))?;
+    let old = String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| wrong(local("it is not UTF-8")))?;
     let json = text::without_bom(&old);
     let root = CstRootNode::parse(if json.trim().is_empty() { "{}\n" } else { json }, &COMMENTED)
         .map_err(|error| wrong(&error.to_string()))?;
     let unchanged = root.to_string();
     root.object_value_or_create()
         .and_then(|object| change(&object))
-        .ok_or_else(|| wrong("a key that must change holds the wrong kind of value"))?;
+        .ok_or_else(|| wrong(local("a key that must change holds the wrong kind of value")))?;
     let new = root.to_string();
     if new == unchanged {
         Ok(())

@@ -2,6 +2,7 @@
 
 use super::ignores::Ignores;
 use crate::disk::{Disk, Entry, Kind};
+use crate::language::say;
 use crate::reason::{Code, Reason};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
@@ -163,10 +164,10 @@ impl Walker<'_> {
 
     fn open(&self, folder: &Folder) -> Result<std::sync::Arc<[Entry]>, Reason> {
         if folder.depth > DEPTH_LIMIT {
-            return Err(Reason::from(Code::PastLimit).detail("it lies more than 32 folders deep"));
+            return Err(Reason::from(Code::PastLimit).detail(say!("it lies more than 32 folders deep")));
         }
         match self.folders.fetch_add(1, Ordering::Relaxed) {
-            FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail("its root holds more than 200,000 folders")),
+            FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail(say!("its root holds more than 200,000 folders"))),
             count if count > FOLDER_LIMIT => Ok(Default::default()),
             _ => self.disk.list(&folder.real).map_err(|error| Reason::from(Code::Unreadable).detail(error)),
         }

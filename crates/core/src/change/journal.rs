@@ -5,6 +5,7 @@ use super::step::{self, Blobs, Content, Step};
 use super::store;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
@@ -74,7 +75,7 @@ impl Journal {
     }
 
     pub fn entry(&self, id: u32) -> Result<Entry> {
-        store::load(&self.file_of(id))?.ok_or_else(|| Error::Refused(format!("The history has no change {id}.")))
+        store::load(&self.file_of(id))?.ok_or_else(|| Error::Refused(say!("The history has no change {id}.", id)))
     }
 
     pub fn keep(&self, id: u32, blobs: &Blobs, steps: &[Step]) -> Result<()> {
@@ -99,7 +100,7 @@ impl Journal {
         if step::stamp(&bytes) == stamp {
             Ok(bytes)
         } else {
-            Err(Error::reading(&path)(std::io::Error::other("the copy is damaged")))
+            Err(Error::reading(&path)(std::io::Error::other(say!("the copy is damaged"))))
         }
     }
 }

@@ -6,6 +6,7 @@ use super::trash;
 use super::write::Contents;
 use crate::agents::AgentId;
 use crate::diff::{self, DiffRow};
+use crate::language::say;
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Skill, Status, View};
@@ -99,10 +100,7 @@ impl Plan {
         let (mut notes, mut effects) = (self.notes.clone(), Vec::new());
         for (old, new) in survey.views.iter().zip(&after.views) {
             if old.trusted && !new.trusted {
-                notes.push(format!(
-                    "After this, {} asks you to trust the project, and ignores its skills and settings until you do.",
-                    old.agent.name()
-                ));
+                notes.push(say!("After this, {agent} asks you to trust the project, and ignores its skills and settings until you do.", agent = old.agent.name()));
             }
             effects.extend(self.effects(place, old, new));
         }

@@ -5,6 +5,7 @@ use super::step::{Blobs, Content, Step, Stored, stamp};
 use super::write::{self, lock_folder};
 use crate::disk::{Disk, FILE_LIMIT, Kind, Node, built_in};
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use std::path::{Path, PathBuf};
@@ -161,7 +162,9 @@ impl<'a> Planner<'a> {
     pub fn folder(&mut self, path: &Path) -> Result<()> {
         match self.disk.resolve(path) {
             (_, Some(Kind::Folder)) => Ok(()),
-            (_, Some(_)) => Err(Error::Refused(format!("{} is in the way: it is not a folder.", path.display()))),
+            (_, Some(_)) => {
+                Err(Error::Refused(say!("{path} is in the way: it is not a folder.", path = path.display())))
+            }
             (real, None) if real.parent().is_none() => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
             (real, None) => self.make_room(&real).map(|at| self.put(&at, None, Some(Content::Folder { mode: None }))),
         }
@@ -196,7 +199,7 @@ impl<'a> Planner<'a> {
     /// Links `path` to `real`: by a relative path if both are in the project or both elsewhere in the home.
     pub fn link_to(&mut self, path: &Path, real: &Path) -> Result<()> {
         if built_in::holds(real) {
-            return Err(Error::Refused("A built-in skill can be copied, but not linked to.".into()));
+            return Err(Error::Refused(say!("A built-in skill can be copied, but not linked to.")));
         }
         let (at, home) = (self.disk.locate(path), self.disk.real(&self.place.home));
         let area = |path: &Path| [&self.place.project, &home].iter().position(|top| path.starts_with(top));
@@ -224,7 +227,7 @@ impl<'a> Planner<'a> {
         let from = self.disk.locate(from);
         self.writable(paths::parent(&from))?;
         if self.disk.locate(to).starts_with(&from) {
-            return Err(Error::Refused(format!("{} cannot move into itself.", from.display())));
+            return Err(Error::Refused(say!("{path} cannot move into itself.", path = from.display())));
         }
         if self.differs_in_case_alone(&from, to) {
             // Where the disk ignores case, the new name counts as taken until the old one is gone.
@@ -280,9 +283,9 @@ impl<'a> Planner<'a> {
             }
             tree.push((path, content));
             if tree.len() > TREE_FILES {
-                return Err(Error::Refused(format!(
-                    "{} holds more than 20,000 files, which is too many to copy.",
-                    real.display()
+                return Err(Error::Refused(say!(
+                    "{path} holds more than 20,000 files, which is too many to copy.",
+                    path = real.display()
                 )));
             }
         }

@@ -10,6 +10,7 @@ use super::step::{self, Blobs, Step};
 use super::{store, unsaved, write};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use std::io::ErrorKind;
@@ -52,9 +53,9 @@ impl Preview {
             .filter(|later| !later.change.undone);
         let notes = later
             .map(|later| {
-                format!(
-                    "A later change stands, and may have relied on the state before this: {}.",
-                    later.change.summary
+                say!(
+                    "A later change stands, and may have relied on the state before this: {later}.",
+                    later = later.change.summary
                 )
             })
             .take(5)
@@ -71,7 +72,8 @@ fn turned(journal: &Journal, id: Option<u32>, undoing: bool) -> Result<Entry> {
         None if undoing => journal.entries().find(|entry| !is_undone(entry)),
         None => journal.entries().take_while(is_undone).last(),
     };
-    let nothing = || Error::Refused(format!("There is nothing to {}.", if undoing { "undo" } else { "redo" }));
+    let nothing =
+        || Error::Refused(if undoing { say!("There is nothing to undo.") } else { say!("There is nothing to redo.") });
     let mut entry = entry.transpose()?.filter(|entry| entry.change.undone != undoing).ok_or_else(nothing)?;
     entry.change.undone = undoing;
     Ok(entry)

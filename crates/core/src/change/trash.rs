@@ -4,6 +4,7 @@ use super::planner::Planner;
 use super::step::Stored;
 use super::{store, transaction};
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
@@ -43,14 +44,15 @@ pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
 
 /// Plans to put an item back. Returns its name and where it goes.
 pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
-    let gone = || Error::Refused("That is no longer in the trash.".into());
+    let gone = || Error::Refused(say!("That is no longer in the trash."));
     let holder = folder(plan.place).join(paths::inside(id).ok_or_else(gone)?);
     let record: Record = store::load(&holder.with_extension("json"))?.ok_or_else(gone)?;
     plan.rename(&holder.join(record.from.file_name().unwrap_or_default()), &record.from).map_err(
         |error| match error {
-            Error::Taken(path) => {
-                Error::Refused(format!("Something else is now at {}. Rename or remove it first.", path.display()))
-            }
+            Error::Taken(path) => Error::Refused(say!(
+                "Something else is now at {path}. Rename or remove it first.",
+                path = path.display()
+            )),
             other => other,
         },
     )?;

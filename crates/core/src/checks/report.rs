@@ -5,6 +5,7 @@ use super::{Check, Fix, Hit, Severity, Subject, secrets};
 use crate::agents::AgentId;
 use crate::disk::Kind;
 use crate::error::{Error, Result};
+use crate::language::local;
 use crate::survey::{Handle, Survey};
 use crate::verdict::RootKind;
 use crate::{paths, text};
@@ -76,7 +77,7 @@ impl Subject<'_> {
             file: hit.file.unwrap_or_else(|| paths::file_name(self.real)),
             line: hit.line,
             message: secrets::mask(&hit.message).into_owned(),
-            explanation: check.explanation,
+            explanation: local(check.explanation),
             agents: check.agents.iter().filter_map(|id| id.parse().ok()).collect(),
             fix: hit.fix.map(|(label, _)| label),
             fixed,
@@ -171,7 +172,7 @@ impl Finding {
     /// For the checks that do not run on one skill's text.
     pub(super) fn bare(check: &Check, real: &Path, message: String) -> Finding {
         let (code, severity, explanation, file) =
-            (check.code, check.severity, check.explanation, paths::file_name(real));
+            (check.code, check.severity, local(check.explanation), paths::file_name(real));
         Finding {
             code,
             severity,

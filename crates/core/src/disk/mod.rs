@@ -10,6 +10,7 @@ mod planned;
 pub use document::Document;
 pub use planned::Node;
 
+use crate::language::say;
 use planned::Planned;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -178,7 +179,7 @@ impl Disk {
         let base = match self.planned.at(real) {
             Some(Node::Real(source)) => remember(&self.cache.listings, &source, || read_folder(&source))?,
             Some(Node::Folder) => Arc::default(),
-            _ => return Err("it is not a folder".into()),
+            _ => return Err(say!("it is not a folder")),
         };
         let changed = self.planned.children(real);
         if changed.is_empty() {
@@ -208,7 +209,7 @@ impl Disk {
     pub fn read_up_to(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.resolve(path) {
             (real, Some(Kind::File)) => self.read_in_real(&real, limit),
-            (_, Some(_)) => Err(io::Error::other("it is not a regular file")),
+            (_, Some(_)) => Err(io::Error::other(say!("it is not a regular file"))),
             (_, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -219,7 +220,10 @@ impl Disk {
             Some(Node::File(bytes)) => Ok(bytes.to_vec()),
             Some(Node::Real(source)) => match read_start(&source, limit, false)? {
                 (bytes, size) if size <= limit => Ok(bytes),
-                _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} MiB", limit >> 20))),
+                _ => Err(io::Error::new(
+                    io::ErrorKind::FileTooLarge,
+                    say!("it is larger than {limit} MiB", limit = limit >> 20),
+                )),
             },
             _ => Err(io::ErrorKind::NotFound.into()),
         }
@@ -246,7 +250,7 @@ impl Disk {
                     read_start(&source, document::READ_LIMIT, true).map_err(|error| error.to_string())?;
                 Ok(Arc::new(Document::new(&bytes, size)))
             }),
-            _ => Err("it is not a file".into()),
+            _ => Err(say!("it is not a file")),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Where other YAML libraries part from YAML 1.2. They are consulted only for text on which they might.
 
 use super::{Node, Parsed, Value};
+use crate::language::local;
 use crate::reason::{Code, Reason};
 use crate::text;
 use std::ops::Range;
@@ -35,9 +36,9 @@ pub fn js_yaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node,
     let Ok(yaml) = parsed else { return libyaml(file, range, parsed) };
     let fault = |line: u32, cause: &str| Reason::from(Code::YamlError).line(line).detail(cause);
     let control = file[range.clone()].find(|c: char| c.is_control() && !matches!(c, '\t' | '\r' | '\n' | '\u{85}'));
-    let control = control.map(|at| fault(text::line_at(file, range.start + at), "it holds a control character"));
-    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, "a value has no key"));
-    let tag = yaml.unknown_tag.map(|line| fault(line, "a value starts with ! and has no quotes"));
+    let control = control.map(|at| fault(text::line_at(file, range.start + at), local("it holds a control character")));
+    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, local("a value has no key")));
+    let tag = yaml.unknown_tag.map(|line| fault(line, local("a value starts with ! and has no quotes")));
     yaml.repeated.clone().or(control).or(empty_key).or(tag).map_or_else(|| Ok(yaml.root.clone()), Err)
 }
 

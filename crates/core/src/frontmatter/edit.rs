@@ -4,6 +4,7 @@
 
 use super::fence::LOOSE;
 use super::{Node, Value, parse, repair, scalar};
+
 use crate::reason::{Code, Reason};
 use crate::text;
 use std::ops::Range;

@@ -1,6 +1,8 @@
 //! YAML 1.2 as a tree that knows where each value stands in its file.
 
 use super::scalar;
+use crate::language::local;
+use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::text;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
@@ -9,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const DEPTH_LIMIT: usize = 64;
-const TOO_DEEP: &str = "its frontmatter is nested more than 64 levels deep";
+
 const NODE_LIMIT: usize = 100_000;
 
 #[derive(Clone, Debug)]
@@ -111,7 +113,7 @@ pub fn parse(file: &str, range: Range<usize>) -> Parsed {
     // The parser takes NUL for the end of the input, and would lose the rest without a word.
     if let Some(at) = source.find('\0') {
         let line = first_line + text::line_at(source, at) - 1;
-        return Err(Reason::from(Code::YamlError).line(line).detail("it holds a NUL character"));
+        return Err(Reason::from(Code::YamlError).line(line).detail(say!("it holds a NUL character")));
     }
     let mut builder = Builder { first_line, ..Builder::default() };
     for event in Parser::new_from_str(source) {
@@ -130,7 +132,7 @@ fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason 
     let last = lines.len().saturating_sub(1);
     let written = lines.get(last).copied().unwrap_or_default();
     if message.contains("recursion limit") {
-        return at(last, Code::PastLimit).detail(TOO_DEEP);
+        return at(last, Code::PastLimit).detail(local("its frontmatter is nested more than 64 levels deep"));
     } else if written.trim_start_matches(' ').starts_with('\t') {
         return at(last, Code::YamlTab);
     }
@@ -182,11 +184,13 @@ impl Builder {
         let fault = |message: &str| Reason::from(Code::YamlError).line(line).detail(message);
         let past = |message: &str| Reason::from(Code::PastLimit).line(line).detail(message);
         let (built, anchor) = match event {
-            Event::DocumentStart(_) if self.root.is_some() => return Err(fault("a second document starts here")),
+            Event::DocumentStart(_) if self.root.is_some() => {
+                return Err(fault(local("a second document starts here")));
+            }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 self.open.push(Open { anchor, span, items: Vec::new() });
                 if self.open.len() > DEPTH_LIMIT {
-                    return Err(past(TOO_DEEP));
+                    return Err(past(local("its frontmatter is nested more than 64 levels deep")));
                 }
                 return Ok(());
             }
@@ -208,7 +212,8 @@ impl Builder {
                 )
             }
             Event::Alias(anchor) => {
-                let (target, uses) = self.anchors.get_mut(&anchor).ok_or_else(|| fault("an alias refers to itself"))?;
+                let (target, uses) =
+                    self.anchors.get_mut(&anchor).ok_or_else(|| fault(local("an alias refers to itself")))?;
                 *uses += 1;
                 let alias_weight = target.alias_weight.saturating_mul(*uses);
                 let node = Node { line, chars, plain: false, value: target.node.value.clone() };
@@ -230,7 +235,7 @@ impl Builder {
             _ => return Ok(()),
         };
         if self.nodes > NODE_LIMIT || built.depth > DEPTH_LIMIT {
-            return Err(past("its frontmatter expands to more than 100,000 values or 64 levels"));
+            return Err(past(local("its frontmatter expands to more than 100,000 values or 64 levels")));
         }
         if anchor != 0 {
             self.anchors.insert(anchor, (built.clone(), 1));

@@ -5,6 +5,7 @@ use super::{BYTE_LIMIT, FILE_LIMIT, Progress};
 use crate::change::store;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -39,14 +40,14 @@ impl<'a> Unpacker<'a> {
         match paths::inside(&relative).filter(|_| !is_absolute) {
             Some(relative) => Ok(self.top.join(relative)),
             None if parts.is_empty() => Ok(self.top.to_owned()),
-            None => Err(self.refuse(format!("its entry {name} would land outside its folder"))),
+            None => Err(self.refuse(say!("its entry {name} would land outside its folder", name))),
         }
     }
 
     fn count(&mut self) -> Result<()> {
         self.files += 1;
         if self.files > FILE_LIMIT {
-            Err(self.refuse("it holds more than 20,000 files"))
+            Err(self.refuse(say!("it holds more than 20,000 files")))
         } else {
             self.progress.advance(0)
         }
@@ -57,10 +58,10 @@ impl<'a> Unpacker<'a> {
         self.count()?;
         // What an archive says of its sizes is not believed; what comes out is counted.
         let written = store::unpack(&path, contents.take(BYTE_LIMIT - self.bytes + 1), executable)
-            .map_err(|error| self.refuse(format!("{name} cannot be unpacked ({error})")))?;
+            .map_err(|error| self.refuse(say!("{name} cannot be unpacked ({error})", name, error)))?;
         self.bytes += written;
         if self.bytes > BYTE_LIMIT {
-            Err(self.refuse("it is larger than 512 MiB unpacked"))
+            Err(self.refuse(say!("it is larger than 512 MiB unpacked")))
         } else {
             self.progress.advance(written)
         }
@@ -74,19 +75,20 @@ impl<'a> Unpacker<'a> {
     /// A zip or a gzipped tar, told apart by its first bytes, unpacked below `folder`.
     pub fn archive(&mut self, mut bytes: impl Read + Seek, folder: &str) -> Result<()> {
         let mut start = [0; 2];
-        bytes.read_exact(&mut start).and_then(|()| bytes.rewind()).map_err(|_| self.refuse("it is empty"))?;
+        bytes.read_exact(&mut start).and_then(|()| bytes.rewind()).map_err(|_| self.refuse(say!("it is empty")))?;
         match &start {
             b"PK" => self.zip(bytes, folder),
             [0x1f, 0x8b] => self.tar(flate2::read::GzDecoder::new(bytes), folder, None),
-            _ => Err(self.refuse("it is neither a zip nor a .tar.gz")),
+            _ => Err(self.refuse(say!("it is neither a zip nor a .tar.gz"))),
         }
     }
 
     fn zip(&mut self, bytes: impl Read + Seek, folder: &str) -> Result<()> {
-        let mut zip = zip::ZipArchive::new(bytes).map_err(|error| self.refuse(format!("it is damaged ({error})")))?;
+        let mut zip =
+            zip::ZipArchive::new(bytes).map_err(|error| self.refuse(say!("it is damaged ({error})", error)))?;
         for index in 0..zip.len() {
             let mut entry =
-                zip.by_index(index).map_err(|error| self.refuse(format!("it is damaged or locked ({error})")))?;
+                zip.by_index(index).map_err(|error| self.refuse(say!("it is damaged or locked ({error})", error)))?;
             let (own, mode) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.unix_mode().unwrap_or(0));
             let name = self.checked(&own).map(|_| format!("./{folder}/{own}"))?;
             if entry.is_symlink() {
@@ -105,7 +107,7 @@ impl<'a> Unpacker<'a> {
         let title = self.title.clone();
         let damaged = |error: io::Error| Error::Fetch {
             from: title.clone(),
-            cause: format!("it is damaged or cut short ({error})"),
+            cause: say!("it is damaged or cut short ({error})", error),
         };
         // Even what is passed over has to be read, so that is bounded too.
         let mut tar = tar::Archive::new(bytes.take(4 * BYTE_LIMIT));

@@ -6,6 +6,7 @@ use super::archive::Unpacker;
 use super::progress::Progress;
 use crate::change::store;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use crate::process;
 use std::path::Path;
@@ -66,9 +67,9 @@ impl Git<'_> {
             going.is_ok() && started.elapsed() < PATIENCE && now <= super::BYTE_LIMIT
         };
         let ended = process::run(command, 1 << 16, go_on)
-            .map_err(|error| self.fail(format!("git cannot be started ({error})")))?;
+            .map_err(|error| self.fail(say!("git cannot be started ({error})", error)))?;
         self.progress.advance(0)?;
-        let status = ended.status.ok_or_else(|| self.fail("it is over 512 MiB, or took over ten minutes"))?;
+        let status = ended.status.ok_or_else(|| self.fail(say!("it is over 512 MiB, or took over ten minutes")))?;
         let [out, errors] = [ended.output, ended.errors].map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
         let said = errors
             .lines()
@@ -79,7 +80,10 @@ impl Git<'_> {
         if status.success() {
             Ok(out)
         } else {
-            Err(self.fail(format!("it is unreachable, private or not there. Git says: {}", said.trim_end_matches('.'))))
+            Err(self.fail(say!(
+                "it is unreachable, private or not there. Git says: {said}",
+                said = said.trim_end_matches('.')
+            )))
         }
     }
 
@@ -120,5 +124,5 @@ pub fn fetch(
         .map_err(|error| git.fail(error))?;
     let unpacked = child.stdout.take().map_or(Ok(()), |tar| unpacker.tar(tar, "", subpath));
     let whole = child.wait().is_ok_and(|status| status.success());
-    unpacked.and_then(|()| whole.then_some(commit).ok_or_else(|| git.fail("git could not read the commit")))
+    unpacked.and_then(|()| whole.then_some(commit).ok_or_else(|| git.fail(say!("git could not read the commit"))))
 }

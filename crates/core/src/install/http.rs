@@ -2,6 +2,7 @@
 
 use super::progress::Progress;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use crate::process::PULSE;
 use std::io::Read;
@@ -14,7 +15,7 @@ const SILENCE: Duration = Duration::from_secs(30);
 
 pub fn parse(address: &str) -> Result<Url> {
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| Error::Refused(format!("{address} is not a web address.")))
+    url.ok_or_else(|| Error::Refused(say!("{address} is not a web address.", address)))
 }
 
 fn proxy<'a>(place: &'a Place, url: &Url) -> Option<&'a str> {
@@ -38,7 +39,7 @@ pub fn get_if_there(place: &Place, url: &Url, limit: u64, progress: &Progress) -
     let proxy = proxy(place, url)
         .map(ureq::Proxy::new)
         .transpose()
-        .map_err(|error| fail(format!("the proxy setting is not usable ({error})")))?;
+        .map_err(|error| fail(say!("the proxy setting is not usable ({error})", error)))?;
     let config = ureq::Agent::config_builder()
         .proxy(proxy)
         .user_agent("skillscope")
@@ -67,20 +68,20 @@ pub fn get_if_there(place: &Place, url: &Url, limit: u64, progress: &Progress) -
             }
             Ok(Err(ureq::Error::StatusCode(404 | 410))) => return Ok(None),
             Ok(Err(ureq::Error::StatusCode(429))) => {
-                return Err(fail("the server has had too many requests (429), so try again later".into()));
+                return Err(fail(say!("the server has had too many requests (429), so try again later")));
             }
             Ok(Err(ureq::Error::StatusCode(status))) => {
-                return Err(fail(format!("the server answered with status {status}")));
+                return Err(fail(say!("the server answered with status {status}", status)));
             }
-            Ok(Err(error)) => return Err(fail(format!("the connection failed ({error})"))),
+            Ok(Err(error)) => return Err(fail(say!("the connection failed ({error})", error))),
             Err(RecvTimeoutError::Timeout) if heard.elapsed() < SILENCE => {}
-            Err(_) => return Err(fail("the server stopped answering".into())),
+            Err(_) => return Err(fail(say!("the server stopped answering"))),
         }
     }
-    Err(fail(format!("it is larger than {} MiB", limit >> 20)))
+    Err(fail(say!("it is larger than {limit} MiB", limit = limit >> 20)))
 }
 
 pub fn get(place: &Place, url: &Url, limit: u64, progress: &Progress) -> Result<Vec<u8>> {
     get_if_there(place, url, limit, progress)?
-        .ok_or_else(|| Error::Fetch { from: url.to_string(), cause: "the server has nothing there (404)".into() })
+        .ok_or_else(|| Error::Fetch { from: url.to_string(), cause: say!("the server has nothing there (404)") })
 }

@@ -3,6 +3,7 @@
 use super::{Progress, http};
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
 
@@ -34,16 +35,17 @@ impl Config {
 pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -> Result<Vec<Listing>> {
     let endpoint = config.market_address();
     if !config.market {
-        return Err(Error::Refused(format!(
-            "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable."
+        return Err(Error::Refused(say!(
+            "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable.",
+            endpoint
         )));
     }
     let mut url =
         http::parse(&format!("{}/api/search", endpoint.trim_end_matches('/').trim_end_matches("/api/search")))?;
     url.query_pairs_mut().append_pair("q", text).append_pair("limit", "20");
-    let unreadable = |error| Error::Fetch {
+    let unreadable = |error: serde_json::Error| Error::Fetch {
         from: endpoint.to_owned(),
-        cause: format!("its answer is not a list of skills ({error})"),
+        cause: say!("its answer is not a list of skills ({error})", error),
     };
     let Answer { mut skills } =
         serde_json::from_slice(&http::get(place, &url, 8 << 20, progress)?).map_err(unreadable)?;

@@ -2,6 +2,7 @@
 
 use crate::checks::pattern;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
@@ -50,8 +51,9 @@ impl Source {
 /// A relative path starts at `here`. A bare `a/b` is on GitHub, unless there is such a path.
 pub fn parse(text: &str, place: &Place, here: &Path) -> Result<Wanted> {
     let (text, whole) = (text.trim(), |source| Ok(Wanted { source, subpath: None, skill: None }));
-    let unknown =
-        || Error::Refused(format!("{text} is not a folder, an archive, a git address, owner/repo or a web address."));
+    let unknown = || {
+        Error::Refused(say!("{text} is not a folder, an archive, a git address, owner/repo or a web address.", text))
+    };
     let path = place.resolve(text, here);
     if text.is_empty() || text.contains(char::is_control) {
         return Err(unknown());

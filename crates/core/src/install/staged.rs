@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::frontmatter::Node;
 use crate::frontmatter::edit::read_forgivingly;
 use crate::frontmatter::fence::LOOSE;
+use crate::language::say;
 use crate::place::Place;
 use crate::{paths, text};
 use serde::Serialize;
@@ -90,10 +91,12 @@ impl Staged {
         let matters =
             |link: &&String| commit.is_none() || offers.iter().any(|offer| Path::new(link).starts_with(&offer.subpath));
         if let Some(link) = leaving.iter().find(matters) {
-            return Err(fail(format!("its link {link} leads outside its folder")));
+            return Err(fail(say!("its link {link} leads outside its folder", link)));
         } else if offers.is_empty() {
             return Err(fail(
-                skill.or(subpath).map_or("it holds no SKILL.md".into(), |wanted| format!("it holds no skill {wanted}")),
+                skill
+                    .or(subpath)
+                    .map_or(say!("it holds no SKILL.md"), |wanted| say!("it holds no skill {wanted}", wanted)),
             ));
         }
         Ok(Staged { _scratch: scratch, source, top, commit, offers, notes })

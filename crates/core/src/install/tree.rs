@@ -4,6 +4,7 @@ use super::{BYTE_LIMIT, FILE_LIMIT};
 use crate::change::{Planner, mode};
 use crate::disk::{Disk, Kind};
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::paths;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -67,16 +68,17 @@ pub fn read(folder: &Path, source: Option<&Path>) -> Result<Tree> {
                     }
                 }
                 (Some(_), _) => {
-                    return Err(Error::Refused(format!(
-                        "{name} in {} is a link that leaves the skill's folder.",
-                        paths::file_name(folder)
+                    return Err(Error::Refused(say!(
+                        "{name} in {path} is a link that leaves the skill's folder.",
+                        name,
+                        path = paths::file_name(folder)
                     )));
                 }
                 (None, _) => continue,
             };
             tree.insert(name, item);
             if tree.len() > FILE_LIMIT {
-                return Err(Error::Refused(format!("{} holds more than 20,000 files.", folder.display())));
+                return Err(Error::Refused(say!("{path} holds more than 20,000 files.", path = folder.display())));
             }
         }
     }

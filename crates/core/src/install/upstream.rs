@@ -7,6 +7,7 @@ use super::tree::{self, Item, Tree};
 use super::{Progress, Staged};
 use crate::diff::{self, DiffRow};
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::origins::Origins;
 use crate::paths;
 use crate::survey::{Handle, Survey};
@@ -65,7 +66,7 @@ impl Survey {
         let (mut installed, wanted) =
             (self.installed()?, only.iter().map(|skill| self.target(skill)).collect::<Result<Vec<_>>>()?);
         if let Some(unknown) = wanted.iter().find(|target| !installed.contains_key(paths::parent(&target.real))) {
-            return Err(Error::Refused(format!("There is no record of where {} came from.", unknown.name)));
+            return Err(Error::Refused(say!("There is no record of where {name} came from.", name = unknown.name)));
         }
         installed
             .retain(|folder, _| wanted.is_empty() || wanted.iter().any(|target| paths::parent(&target.real) == folder));
@@ -152,7 +153,9 @@ fn compare(Installed { record, is_ours, .. }: Installed, staged: &Staged, blank:
         .iter()
         .find(|offer| offer.subpath == record.subpath)
         .or_else(|| staged.offers.iter().find(|offer| offer.is_named(&record.name)));
-    let offer = offer.ok_or_else(|| Error::Refused(format!("{} no longer holds {}.", blank.source, record.name)))?;
+    let offer = offer.ok_or_else(|| {
+        Error::Refused(say!("{source} no longer holds {name}.", source = blank.source, name = record.name))
+    })?;
     let (mine, theirs) = (tree::read(&record.folder, None)?, staged.tree(offer)?);
     let told = |file: &String, new: Option<&Item>| {
         let rows = diff::of_bytes(mine.get(file).map_or(&[], Item::bytes), new.map_or(&[], Item::bytes));

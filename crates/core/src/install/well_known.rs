@@ -4,6 +4,7 @@ use super::archive::Unpacker;
 use super::{BYTE_LIMIT, http};
 use crate::change::stamp;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use serde::Deserialize;
 use url::Url;
@@ -28,10 +29,10 @@ struct Entry {
 pub fn fetch(place: &Place, address: &str, unpacker: &mut Unpacker) -> Result<Vec<String>> {
     let fail = |cause: String| Error::Fetch { from: address.to_owned(), cause };
     let (at, bytes) = find_index(place, address, unpacker)?
-        .ok_or_else(|| fail("the site has no .well-known index of skills".into()))?;
+        .ok_or_else(|| fail(say!("the site has no .well-known index of skills")))?;
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let index: Index =
-        serde_json::from_slice(json).map_err(|error| fail(format!("its index cannot be read ({error})")))?;
+        serde_json::from_slice(json).map_err(|error| fail(say!("its index cannot be read ({error})", error)))?;
     let progress = unpacker.progress;
     let get = |relative: &str| {
         http::get(
@@ -47,8 +48,9 @@ pub fn fetch(place: &Place, address: &str, unpacker: &mut Unpacker) -> Result<Ve
             (Some(url), Some(digest), _) => {
                 let bytes = get(&url)?;
                 if !digest.eq_ignore_ascii_case(&format!("sha256:{}", stamp(&bytes))) {
-                    return Err(fail(format!(
-                        "{name} does not match its digest, so it was damaged or changed on the way"
+                    return Err(fail(say!(
+                        "{name} does not match its digest, so it was damaged or changed on the way",
+                        name
                     )));
                 }
                 match kind.as_deref() {
@@ -61,11 +63,11 @@ pub fn fetch(place: &Place, address: &str, unpacker: &mut Unpacker) -> Result<Ve
                 files.iter().try_for_each(|file| {
                     unpacker.file(&format!("{name}/{file}"), &get(&format!("./{name}/{file}"))?[..], false)
                 })?;
-                notes = vec![
-                    "This site's index is of the older kind, which has no digests to check the files against.".into(),
-                ];
+                notes = vec![say!(
+                    "This site's index is of the older kind, which has no digests to check the files against."
+                )];
             }
-            _ => return Err(fail(format!("its entry for {name} has no digest"))),
+            _ => return Err(fail(say!("its entry for {name} has no digest", name))),
         }
     }
     Ok(notes)

@@ -5,6 +5,7 @@ use super::variables::Variable;
 use crate::change::{Stored, mode, stamp, store};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::{Deserialize, Serialize};
@@ -63,9 +64,9 @@ impl Survey {
         let (target, disk, place) = (self.target(skill)?, self.disk.fresh(), &self.place);
         let (at, (files, is_complete)) = (self.extent(&target.real), self.files_of(&disk, &target.real));
         if !is_complete {
-            return Err(Error::Refused(format!(
-                "Not every file of {} can be read, so it cannot be approved.",
-                target.name
+            return Err(Error::Refused(say!(
+                "Not every file of {name} can be read, so it cannot be approved.",
+                name = target.name
             )));
         }
         let (mut lines, mut scripts, mut variables) = (String::new(), Vec::new(), Vec::new());

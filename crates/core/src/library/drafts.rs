@@ -3,6 +3,7 @@
 use crate::change::{Stored, check_description, check_name, stamp, store};
 use crate::error::{Error, Result};
 use crate::frontmatter::quote;
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use serde::{Deserialize, Serialize};
@@ -59,7 +60,7 @@ pub(super) fn propose(
     if others.len() > FILE_COUNT_LIMIT
         || others.iter().map(|(_, text)| text.len()).sum::<usize>() + own.len() > SIZE_LIMIT
     {
-        return Err(Error::Refused("A draft may have 100 files, and 1 MiB in all.".into()));
+        return Err(Error::Refused(say!("A draft may have 100 files, and 1 MiB in all.")));
     }
     let mut files = BTreeMap::from([("SKILL.md".to_owned(), own)]);
     for (path, text) in others {
@@ -72,7 +73,7 @@ pub(super) fn propose(
             || path.contains(|c: char| c.is_control() || "\\:".contains(c))
             || files.keys().any(clashes)
         {
-            return Err(Error::Refused(format!("{path} is not a free path inside the skill's folder.")));
+            return Err(Error::Refused(say!("{path} is not a free path inside the skill's folder.", path)));
         }
         files.insert(path.to_owned(), text);
     }
@@ -80,7 +81,7 @@ pub(super) fn propose(
     if known.iter().any(|(other, _)| *other == id) {
         return Ok(id);
     } else if known.iter().filter(|(_, draft)| draft.installed.is_none()).count() >= WAITING_LIMIT {
-        return Err(Error::Refused("100 drafts are already waiting for review.".into()));
+        return Err(Error::Refused(say!("100 drafts are already waiting for review.")));
     }
     let draft = Draft { name: name.to_owned(), at: store::now(), files, installed: None };
     store::save_in_turn(place, &file(place, &id), &store::encode(&draft)).map(|()| id)
@@ -88,7 +89,7 @@ pub(super) fn propose(
 
 impl Draft {
     pub fn load(place: &Place, id: &str) -> Result<Draft> {
-        store::load(&file(place, id))?.ok_or_else(|| Error::Refused("That draft is gone.".into()))
+        store::load(&file(place, id))?.ok_or_else(|| Error::Refused(say!("That draft is gone.")))
     }
 
     /// Each file's path below `folder`, its text, and whether it gets the run bit.

@@ -6,6 +6,7 @@ use crate::change::mode;
 use crate::checks::{pattern, secrets};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::place::Place;
 use crate::{process, text};
 use base64::Engine;
@@ -67,10 +68,13 @@ impl Script<'_> {
         let name = crate::paths::file_name(self.file);
         let bytes = Disk::default().read_up_to(self.file, 512 << 20).map_err(Error::reading(self.file))?;
         let interpreter = interpreter(self.file, &bytes).ok_or_else(|| {
-            Error::Refused(format!("{name} is not a script: it has no #! line, and no ending such as .py, .js or .sh."))
+            Error::Refused(say!(
+                "{name} is not a script: it has no #! line, and no ending such as .py, .js or .sh.",
+                name
+            ))
         })?;
         let runner = shlex::split(&settings.runner)
-            .ok_or_else(|| Error::Refused("The Library's runner has an unclosed quote. Nothing was run.".into()))?;
+            .ok_or_else(|| Error::Refused(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
         let sandbox = if runner.is_empty() {
             "none: the script ran with all of the user's rights"
         } else {
@@ -91,7 +95,9 @@ impl Script<'_> {
         let deadline = Instant::now() + Duration::from_secs(settings.time_limit.into());
         let ended =
             process::run(command, OUTPUT_LIMIT + mask.longest() + 1, || Instant::now() < deadline && !is_cancelled())
-                .map_err(|error| Error::Refused(format!("{} cannot be started: {error}.", words[0].display())))?;
+                .map_err(|error| {
+                Error::Refused(say!("{path} cannot be started: {error}.", error, path = words[0].display()))
+            })?;
         Ok(Ran {
             exit_code: ended.status.and_then(|status| status.code()),
             stdout: mask.apply(&ended.output, OUTPUT_LIMIT),
@@ -109,13 +115,17 @@ impl Script<'_> {
             let is_reserved = INHERITED.contains(&name.to_uppercase().as_str())
                 || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
             if is_reserved || !pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name) {
-                return Err(Error::Refused(format!("A skill may not declare the variable {name}. Nothing was run.")));
+                return Err(Error::Refused(say!(
+                    "A skill may not declare the variable {name}. Nothing was run.",
+                    name
+                )));
             }
             match variable.value(place) {
                 Some(value) => values.push((variable, value)),
                 None if variable.required => {
-                    return Err(Error::Refused(format!(
-                        "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run."
+                    return Err(Error::Refused(say!(
+                        "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run.",
+                        name
                     )));
                 }
                 None => {}

@@ -4,6 +4,7 @@ use crate::checks::pattern;
 use crate::error::{Error, Result};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
+use crate::language::say;
 use crate::place::Place;
 use serde::Serialize;
 use ts_rs::TS;
@@ -66,15 +67,17 @@ impl super::Approval {
     /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
     pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
         let variable = self.variables.iter().find(|variable| variable.name == name);
-        let variable = variable.ok_or_else(|| Error::Refused(format!("The skill declares no variable {name}.")))?;
+        let variable = variable.ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name)))?;
         let stored = variable.entry().and_then(|entry| match value.filter(|value| !value.is_empty()) {
             Some(value) => entry.set_password(value),
             None => entry.delete_credential(),
         });
         match stored {
             Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
-            Err(error) => Err(Error::Refused(format!(
-                "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead."
+            Err(error) => Err(Error::Refused(say!(
+                "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
+                error,
+                name
             ))),
         }
     }

@@ -4,6 +4,7 @@ use crate::agents::AgentId;
 use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Finding, Report, Severity, Subject};
 use crate::error::{Error, Result};
+use crate::language::local;
 use crate::survey::{Handle, Survey};
 use crate::usage::{Record, Uses};
 use crate::verdict::Status;
@@ -76,7 +77,7 @@ impl Survey {
             let id = if agent.is_some() { Handle::of(&skill.path) } else { report.skill.clone() };
             for finding in &report.findings {
                 let (code, severity) = (finding.code, finding.severity);
-                let title = CHECKS.iter().find(|check| check.code == code).map_or("", |check| check.title);
+                let title = CHECKS.iter().find(|check| check.code == code).map_or("", |check| local(check.title));
                 let group = groups.entry((severity, code)).or_insert(FindingGroup {
                     code,
                     title,
@@ -112,7 +113,7 @@ impl Survey {
     pub(super) fn check_choices(&self) -> Vec<CheckChoice> {
         let choice = |check: &&crate::checks::Check| CheckChoice {
             code: check.code,
-            title: check.title,
+            title: local(check.title),
             silenced: self.place.silenced.iter().any(|code| code == check.code),
         };
         CHECKS.iter().map(choice).collect()

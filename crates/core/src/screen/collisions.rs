@@ -2,6 +2,7 @@
 
 use crate::agents::{AgentId, Switch};
 use crate::error::Result;
+use crate::language::local;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Skill, Status};
 use rayon::prelude::*;
@@ -60,7 +61,7 @@ impl Survey {
         };
         let names = view.collisions().into_par_iter().map(collision).collect();
         Ok(Collisions {
-            rule: agent.about().precedence.into(),
+            rule: local(agent.about().precedence).into(),
             can_prefer: agent.about().switch == Switch::OneCopy,
             names,
         })

@@ -11,7 +11,7 @@ const HOME: &str = include_str!("../../demo/home.txt");
 
 /// The folder goes when the `TempDir` does.
 pub fn open() -> Result<(TempDir, Place)> {
-    let scratch = TempDir::with_prefix("skillscope-demo-").map_err(Error::writing(Path::new("a scratch folder")))?;
+    let scratch = TempDir::with_prefix("skillscope-demo-").map_err(Error::writing(&std::env::temp_dir()))?;
     let home = dunce::canonicalize(scratch.path()).map_err(Error::reading(scratch.path()))?;
     // Frontmatter nested past the limit, for the one status that no small file gives.
     plant(&home, &crate::text::with_lf(HOME).replace("$DEEP", &format!("{}{}", "[".repeat(70), "]".repeat(70))))?;

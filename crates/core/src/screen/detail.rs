@@ -6,6 +6,7 @@ use crate::change::unsaved;
 use crate::error::Result;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Value, edit, repair};
+use crate::language::local;
 use crate::library::Variable;
 use crate::origins::Origins;
 use crate::place::Place;
@@ -149,7 +150,7 @@ impl Page {
         Page {
             env: Variable::all(file),
             fields: root.iter().flat_map(|root| root.entries()).take(500).map(field).collect(),
-            fault: fault.map(|fault| words::sentence(&fault, "an agent", &|path| path.display().to_string())),
+            fault: fault.map(|fault| words::sentence(&fault, local("an agent"), &|path| path.display().to_string())),
             hidden: root.as_ref().and_then(|root| root.get(HIDE_KEY)).is_some_and(frontmatter::Node::is_true),
             body: markup::render(fence::body(file)),
         }

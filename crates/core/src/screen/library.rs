@@ -7,6 +7,7 @@ use crate::change::Planner;
 use crate::config::Config;
 use crate::contents::FileDifference;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::library::drafts::{self, Draft};
 use crate::library::run::{self, Ran, Script};
 use crate::library::{Approval, Settings};
@@ -131,7 +132,7 @@ impl Survey {
     /// The user's click is the approval, for this one run. `arguments` are quoted as in a shell.
     pub(super) fn try_draft(&self, id: &str, file: &str, arguments: &str) -> Result<Ran> {
         let arguments =
-            shlex::split(arguments).ok_or_else(|| Error::Refused("The arguments have an unclosed quote.".into()))?;
+            shlex::split(arguments).ok_or_else(|| Error::Refused(say!("The arguments have an unclosed quote.")))?;
         Draft::load(&self.place, id)?.staged(&self.place, |folder| {
             let file = Survey::new(self.place.clone(), &[]).real_file(&own_file(folder), file)?;
             let script = Script { folder, file: &file, arguments: &arguments, variables: &[] };

@@ -1,5 +1,6 @@
 //! Markdown as a tree of known elements. A skill's own HTML stays text, and no image is loaded.
 
+use crate::language::say;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 use serde::Serialize;
 use ts_rs::TS;
@@ -68,7 +69,7 @@ pub fn render(markdown: &str) -> Vec<Markup> {
     if shown.len() < markdown.len() {
         page.push(Markup::Element(element(
             "em",
-            vec![Markup::Text("The rest is too long to show here. The editor has all of it.".into())],
+            vec![Markup::Text(say!("The rest is too long to show here. The editor has all of it."))],
         )));
     }
     page

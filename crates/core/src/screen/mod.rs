@@ -6,6 +6,7 @@ mod demo;
 mod detail;
 mod editor;
 mod fetching;
+mod frame;
 mod library;
 mod markup;
 mod overview;
@@ -17,6 +18,7 @@ mod settings;
 #[cfg(test)]
 mod types;
 
+pub use frame::{Frame, MenuItem};
 pub use request::{Failure, Request};
 pub use session::Session;
 

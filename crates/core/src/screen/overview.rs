@@ -5,6 +5,7 @@ use crate::agents::AgentId;
 use crate::change::{self, Change, unsaved};
 use crate::config::Theme;
 use crate::error::Error;
+use crate::language::Language;
 use crate::library::drafts;
 use crate::paths;
 use crate::survey::{Handle, Survey};
@@ -32,6 +33,10 @@ pub struct Overview {
     /// How many drafts wait for review; `None` while drafts are off and there are none.
     drafts: Option<usize>,
     theme: Theme,
+    /// The one in use, never `system`.
+    language: Language,
+    language_setting: Language,
+    panes: BTreeMap<String, u32>,
     context_tokens: Option<u32>,
     variables: BTreeMap<String, String>,
     demo: bool,
@@ -118,6 +123,9 @@ impl Session {
             last_change: history.unwrap_or_default(),
             unsaved: unsaved::all(place).len(),
             theme: config.theme,
+            language: Language::spoken(),
+            language_setting: config.language,
+            panes: config.panes.clone(),
             market: config.market,
             market_endpoint: config.market_address().into(),
             reads_usage: !config.no_usage,

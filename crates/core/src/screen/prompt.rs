@@ -2,6 +2,7 @@
 
 use crate::agents::AgentId;
 use crate::error::Result;
+use crate::language::local;
 use crate::reason::Code;
 use crate::survey::{Handle, Survey};
 use crate::verdict::Skill;
@@ -52,7 +53,7 @@ impl Survey {
         Ok(Prompt {
             listing: crate::checks::secrets::mask(&view.listing()).into_owned(),
             entries,
-            notes: agent.about().listing_notes.iter().map(|note| (*note).to_owned()).collect(),
+            notes: agent.about().listing_notes.iter().map(|note| local(note).to_owned()).collect(),
             suggests_commands: view.suggests_commands,
             callable: callable.map(|skill| skill.name.clone()).collect(),
         })

@@ -9,6 +9,8 @@ use crate::change::trash::TrashItem;
 use crate::change::{self, Change, Intent, TEMPLATES, unsaved};
 use crate::diff;
 use crate::error::{Error, Result};
+use crate::language::local;
+use crate::language::say;
 use crate::survey::{Handle, Survey};
 use crate::verdict::RootKind;
 use serde::{Deserialize, Serialize};
@@ -255,13 +257,13 @@ fn choices(survey: &Survey) -> Choices {
     };
     let built_in = TEMPLATES.map(|template| TemplateChoice {
         id: template.id.into(),
-        title: template.title.into(),
-        purpose: template.purpose.into(),
+        title: local(template.title).into(),
+        purpose: local(template.purpose).into(),
     });
     let own = change::own_templates(&survey.place).into_iter().map(|folder| TemplateChoice {
         id: crate::paths::file_name(&folder),
         title: crate::paths::file_name(&folder),
-        purpose: format!("Your own, from {}", survey.place.show_from_home(&folder)),
+        purpose: say!("Your own, from {path}", path = survey.place.show_from_home(&folder)),
     });
     Choices {
         templates: built_in.into_iter().chain(own).collect(),

@@ -10,6 +10,7 @@ use crate::change::{self, Change, Intent, Plan, Preview, unsaved};
 use crate::checks::{Report, Severity};
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::library::{approval, drafts};
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
@@ -63,8 +64,9 @@ type Sent = (Option<AgentId>, u32, Vec<Row>);
 type Listener = Box<dyn Fn() + Send + Sync>;
 
 pub struct Session {
-    /// Held for the length of a scan, so that scans do not overtake one another.
     seat: Mutex<Seat>,
+    /// Held for the length of a scan, so that scans do not overtake one another.
+    scanning: Mutex<()>,
     scanned: Mutex<Option<Arc<Scanned>>>,
     sent: Mutex<Option<Sent>>,
     held: Mutex<(u32, BTreeMap<u32, Plan>)>,
@@ -86,6 +88,7 @@ impl Session {
     pub fn new(place: Place, listener: impl Fn() + Send + Sync + 'static) -> Self {
         Self {
             seat: Mutex::new(Seat { place, demo: None }),
+            scanning: Mutex::default(),
             scanned: Mutex::default(),
             sent: Mutex::default(),
             held: Mutex::default(),
@@ -107,22 +110,22 @@ impl Session {
         self.watcher.focused();
     }
 
-    fn scan(&self, seat: &Seat) -> Arc<Scanned> {
-        let mut place = seat.demo.as_ref().map_or(&seat.place, |(_, place)| place).clone();
+    pub(super) fn place(&self) -> Place {
+        let seat = locked(&self.seat);
+        seat.demo.as_ref().map_or(&seat.place, |(_, place)| place).clone()
+    }
+
+    fn scan(&self, _alone: MutexGuard<()>) -> Arc<Scanned> {
+        let mut place = self.place();
+        let is_demo = place.home != locked(&self.seat).place.home;
         let mut troubles: Vec<_> = change::recover(&place).err().iter().map(Error::to_string).collect();
         let config = Config::load(&place).inspect_err(|error| troubles.push(error.to_string())).unwrap_or_default();
         config.apply(&mut place);
+        config.language.speak();
         place.added.extend(config.added_folders.iter().cloned());
         let survey = Arc::new(Survey::new(place.clone(), &config.agents(&place)));
         let revision = locked(&self.scanned).as_ref().map_or(1, |scanned| scanned.revision + 1);
-        let scanned = Arc::new(Scanned {
-            survey,
-            config,
-            troubles,
-            revision,
-            is_demo: seat.demo.is_some(),
-            reports: OnceLock::new(),
-        });
+        let scanned = Arc::new(Scanned { survey, config, troubles, revision, is_demo, reports: OnceLock::new() });
         *locked(&self.scanned) = Some(scanned.clone());
         (self.listener)();
         scanned
@@ -131,8 +134,8 @@ impl Session {
     pub(super) fn current(&self) -> Arc<Scanned> {
         let known = || locked(&self.scanned).clone();
         known().unwrap_or_else(|| {
-            let seat = locked(&self.seat);
-            known().unwrap_or_else(|| self.scan(&seat))
+            let alone = locked(&self.scanning);
+            known().unwrap_or_else(|| self.scan(alone))
         })
     }
 
@@ -235,7 +238,7 @@ impl Session {
 
     pub(super) fn apply_held(&self, id: u32) -> Result<Applied> {
         let plan = std::mem::take(&mut locked(&self.held).1).remove(&id);
-        self.apply(&plan.ok_or_else(|| Error::Refused("That preview is out of date. Try again.".into()))?)
+        self.apply(&plan.ok_or_else(|| Error::Refused(say!("That preview is out of date. Try again.")))?)
     }
 
     pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
@@ -270,7 +273,7 @@ impl Session {
 
 impl Watched for Session {
     fn rescan(&self, _changed: Option<&[PathBuf]>) {
-        self.scan(&locked(&self.seat));
+        self.scan(locked(&self.scanning));
     }
 
     fn sources(&self) -> Sources {

@@ -4,6 +4,8 @@ use super::session::{Session, locked};
 use crate::agents::AgentId;
 use crate::config::{Config, Theme};
 use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::language::say;
 use crate::library;
 use crate::survey::Handle;
 use crate::usage::Record;
@@ -19,6 +21,14 @@ pub enum Setting {
     },
     Theme {
         theme: Theme,
+    },
+    Language {
+        language: Language,
+    },
+    /// `None` goes back to the usual width.
+    Pane {
+        pane: String,
+        width: Option<u32>,
     },
     LastAgent {
         agent: String,
@@ -70,12 +80,14 @@ impl Session {
             if path.is_dir() {
                 Ok(path)
             } else {
-                Err(Error::Refused(format!("There is no folder at {}.", path.display())))
+                Err(Error::Refused(say!("There is no folder at {path}.", path = path.display())))
             }
         };
         let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
         match setting {
             Setting::LastAgent { agent } => return update(&|config| config.last_agent = Some(agent.clone())),
+            Setting::Pane { pane, width } => return update(&|config| put(&mut config.panes, &pane, width)),
+            Setting::Language { language } => update(&|config| config.language = language)?,
             Setting::Project { path } => self.open_project(&folder(&path)?),
             Setting::Theme { theme } => update(&|config| config.theme = theme)?,
             Setting::AddFolder { path } => {

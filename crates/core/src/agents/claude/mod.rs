@@ -12,6 +12,7 @@ use super::walk::{ANY_DEPTH, Found, Shape, Walk};
 use super::{About, Agent, Renaming, Switch};
 use crate::change::Planner;
 use crate::error::Result;
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
@@ -93,14 +94,14 @@ impl Agent for Claude {
 
     fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if view.root_of(skill).kind == RootKind::Plugin {
-            return Err(self.cannot("switch off one skill of a plugin; switch off the plugin in Claude Code"));
+            return Err(self.cannot(&say!("switch off one skill of a plugin; switch off the plugin in Claude Code")));
         }
         set_override(plan, &personal_file(plan.place, scope.unwrap_or(Scope::User)), skill, Some("off"))
     }
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason { code: Code::SwitchedOff | Code::UserOnly, path: Some(file), .. }) = &skill.reason else {
-            return Err(self.cannot("switch this skill on by itself"));
+            return Err(self.cannot(&say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file == personal_file(plan.place, Scope::User) {
             return set_override(plan, &personal_file(plan.place, Scope::Project), skill, Some("on"));

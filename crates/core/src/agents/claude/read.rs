@@ -3,6 +3,7 @@
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{self, HIDE_KEY, Node, Parsed, Value, repair};
+use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::text;
 use crate::verdict::{Skill, Status};
@@ -18,7 +19,7 @@ const SIZE_LIMIT: u64 = 1_000_000;
 
 pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool) {
     if document.size > SIZE_LIMIT {
-        return skill.judge(Status::Skipped, Reason::from(Code::TooBig).detail("1,000,000 bytes"));
+        return skill.judge(Status::Skipped, Reason::from(Code::TooBig).detail(say!("1,000,000 bytes")));
     }
     let fields = match fields(document) {
         Ok(fields) => Some(fields),

@@ -5,6 +5,7 @@ use crate::agents::{Agent, Renaming};
 use crate::change::Planner;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
+use crate::language::local;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::verdict::{Skill, Status};
@@ -70,8 +71,8 @@ impl Config {
         let mut switches = Vec::new();
         for (index, entry) in (0..).map_while(|index| list?.get(index)).enumerate() {
             let enabled = entry.get("enabled").and_then(Item::as_bool);
-            let enabled =
-                enabled.ok_or_else(|| fatal(entry.span(), "a skills.config entry needs enabled = true or false"))?;
+            let enabled = enabled
+                .ok_or_else(|| fatal(entry.span(), local("a skills.config entry needs enabled = true or false")))?;
             let target = match ["path", "name"].map(|key| entry.get(key).and_then(Item::as_str)) {
                 [Some(written), None] => {
                     let written = place.resolve(written, paths::parent(&path));
@@ -127,10 +128,11 @@ fn edit(plan: &mut Planner, change: impl FnOnce(&Config, &mut DocumentMut) -> Op
     let config = Config::read(&plan.disk, plan.place)
         .map_err(|reason| refuse(reason.line, &reason.detail.unwrap_or_default()))?;
     let before = plan.read_if_present(&path)?;
-    let old = String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, "it is not UTF-8"))?;
+    let old =
+        String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, local("it is not UTF-8")))?;
     let mut document: DocumentMut = old.parse().map_err(|error: toml_edit::TomlError| refuse(None, error.message()))?;
     let unchanged = document.to_string();
-    change(&config, &mut document).ok_or_else(|| refuse(None, "skills.config is not a list of tables"))?;
+    change(&config, &mut document).ok_or_else(|| refuse(None, local("skills.config is not a list of tables")))?;
     if document.to_string() == unchanged {
         return Ok(());
     }

@@ -11,6 +11,7 @@ use super::walk::Walk;
 use super::{About, Agent, Renaming, Switch};
 use crate::change::Planner;
 use crate::error::Result;
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
@@ -83,7 +84,7 @@ impl Agent for Codex {
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot("switch a skill off for one project, since it ignores that setting there"));
+            return Err(self.cannot(&say!("switch a skill off for one project, since it ignores that setting there")));
         }
         config::switch(plan, skill, false)
     }
@@ -91,8 +92,8 @@ impl Agent for Codex {
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         match skill.reason.as_ref().map(|reason| reason.code) {
             Some(Code::SwitchedOff) if scope != Some(Scope::Project) => config::switch(plan, skill, true),
-            Some(Code::SwitchedOff) => Err(self.cannot("switch a skill on for one project")),
-            _ => Err(self.cannot("switch this skill on by itself")),
+            Some(Code::SwitchedOff) => Err(self.cannot(&say!("switch a skill on for one project"))),
+            _ => Err(self.cannot(&say!("switch this skill on by itself"))),
         }
     }
 

@@ -3,6 +3,7 @@
 use crate::agents::scan::Scan;
 use crate::agents::settings::{Dialect, Settings, strings};
 use crate::disk::Disk;
+use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
 use crate::verdict::Scope;
@@ -58,7 +59,7 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
         if !usable {
             scan.view
                 .problems
-                .push(file.blame(Code::SettingsFatal, key).detail(format!("\"{key}\" must be a list of strings")));
+                .push(file.blame(Code::SettingsFatal, key).detail(say!("\"{key}\" must be a list of strings", key)));
         }
     }
     PiSettings::from_file(file, scan.place, scope)

@@ -8,6 +8,7 @@ use crate::agents::settings::{self, Dialect, Settings, text_of};
 use crate::agents::{Agent, Renaming};
 use crate::change::Planner;
 use crate::error::Result;
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::verdict::{Root, RootKind, Scope, Skill};
@@ -24,9 +25,9 @@ fn edit(plan: &mut Planner, scope: Scope, change: impl FnOnce(&CstObject, &[&str
 
 pub fn off(plan: &mut Planner, root: &Root, skill: &Skill, scope: Option<Scope>) -> Result<()> {
     if root.kind == RootKind::Added {
-        return Err(
-            Pi.cannot("switch off a skill in an added folder, which bypasses the settings; remove the folder instead")
-        );
+        return Err(Pi.cannot(&say!(
+            "switch off a skill in an added folder, which bypasses the settings; remove the folder instead"
+        )));
     }
     mark(plan, root, skill, scope.unwrap_or(root.scope), '-')
 }
@@ -62,7 +63,7 @@ fn mark(plan: &mut Planner, root: &Root, skill: &Skill, scope: Scope, sign: char
     let (place, path) = (plan.place, paths::slashed(&skill.path));
     let entry = format!("{sign}{path}");
     if root.kind == RootKind::Package && root.scope == Scope::Project && scope == Scope::User {
-        return Err(Pi.cannot("switch a project's package for the user; choose the project instead"));
+        return Err(Pi.cannot(&say!("switch a project's package for the user; choose the project instead")));
     }
     edit(plan, scope, |settings, keys| {
         if root.kind != RootKind::Package {

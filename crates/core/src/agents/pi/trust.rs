@@ -5,6 +5,7 @@ use crate::agents::scan::Scan;
 use crate::agents::settings::{self, Dialect, Settings};
 use crate::change::Planner;
 use crate::error::Result;
+use crate::language::say;
 use crate::paths;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
@@ -33,11 +34,11 @@ pub fn decide(scan: &mut Scan, user: &PiSettings) -> bool {
 fn saved(scan: &Scan) -> std::result::Result<Option<bool>, Reason> {
     let store = Settings::read(scan.disk, &file(scan.place), Dialect::Strict)?;
     let Some(entries) = store.value.as_object() else {
-        let blank = Reason::at(Code::SettingsFatal, &store.path).detail("expected an object");
+        let blank = Reason::at(Code::SettingsFatal, &store.path).detail(say!("expected an object"));
         return if scan.disk.exists(&store.path) { Err(blank) } else { Ok(None) };
     };
     if let Some((key, _)) = entries.iter().find(|(_, value)| !value.is_boolean() && !value.is_null()) {
-        return Err(store.blame(Code::SettingsFatal, key).detail("each value must be true, false or null"));
+        return Err(store.blame(Code::SettingsFatal, key).detail(say!("each value must be true, false or null")));
     }
     let answer = |folder| {
         entries.iter().filter(|(key, _)| names(scan.place, key, folder)).find_map(|(_, value)| value.as_bool())

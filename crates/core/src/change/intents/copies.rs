@@ -4,6 +4,7 @@ use super::{Work, names};
 use crate::agents::AgentId;
 use crate::change::trash;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::verdict::{RootKind, Scope, Status, View};
 use crate::{paths, words};
@@ -20,7 +21,7 @@ impl Work<'_, '_> {
     ) -> Result<String> {
         let targets = self.subjects(handles)?;
         self.share_targets(&targets, self.survey.view(agent)?, scope, copy)?;
-        Ok(format!("Shared {} with {}", names(&targets), agent.name()))
+        Ok(say!("Shared {names} with {agent}", names = names(&targets), agent = agent.name()))
     }
 
     /// `before` is the view of the agent to share with.
@@ -37,7 +38,7 @@ impl Work<'_, '_> {
         for target in targets {
             match before.skill(&target.real).filter(|skill| skill.status != Status::Skipped) {
                 Some(skill) if skill.status.is_loaded() => {
-                    self.plan.note(format!("{} already has {}.", agent.name(), skill.name));
+                    self.plan.note(say!("{agent} already has {name}.", agent = agent.name(), name = skill.name));
                     continue;
                 }
                 Some(skill) => return Err(self.no_effect(agent, skill)),
@@ -53,7 +54,10 @@ impl Work<'_, '_> {
                 extent.clone()
             }));
             if self.plan.disk.kind(&folder).is_some() {
-                return Err(Error::Refused(format!("{} already exists, and is left alone.", self.show(&folder))));
+                return Err(Error::Refused(say!(
+                    "{path} already exists, and is left alone.",
+                    path = self.show(&folder)
+                )));
             }
             match (copy || crate::disk::built_in::holds(&extent), extent == target.real) {
                 (true, _) => drop(self.copy_into(target, &folder)?),
@@ -64,9 +68,9 @@ impl Work<'_, '_> {
         }
         let after = self.look(agent, scope);
         for (target, real) in shared {
-            let skill = after
-                .skill(&real)
-                .ok_or_else(|| Error::NoEffect(format!("{} would still not find {}.", agent.name(), target.name)))?;
+            let skill = after.skill(&real).ok_or_else(|| {
+                Error::NoEffect(say!("{agent} would still not find {name}.", agent = agent.name(), name = target.name))
+            })?;
             if let Some(other) = after
                 .skills
                 .iter()
@@ -87,35 +91,38 @@ impl Work<'_, '_> {
     pub(super) fn replace_with_link(&mut self, skill: &Handle, keep: &Handle) -> Result<String> {
         let (target, keep) = (self.subject(skill)?, self.subject(keep)?);
         if target.real == keep.real {
-            return Err(Error::Refused("These are one file already.".into()));
+            return Err(Error::Refused(say!("These are one file already.")));
         } else if !self.survey.are_identical(&self.plan.disk.fresh(), &target.real, &keep.real) {
-            return Err(Error::Refused(format!(
-                "{} and {} differ, so neither can stand for the other.",
-                self.show(&target.path),
-                self.show(&keep.path)
+            return Err(Error::Refused(say!(
+                "{path} and {other} differ, so neither can stand for the other.",
+                path = self.show(&target.path),
+                other = self.show(&keep.path)
             )));
         }
         self.warn_if_owned(&target);
         self.link_over(&target, &keep.real)?;
-        Ok(format!("Replaced {} with a link", self.show(&self.survey.extent(&target.real))))
+        Ok(say!("Replaced {path} with a link", path = self.show(&self.survey.extent(&target.real))))
     }
 
     fn link_over(&mut self, target: &Target, keep: &Path) -> Result<()> {
         let (old, kept) = (self.survey.extent(&target.real), self.survey.extent(keep));
         if kept.starts_with(&old) {
-            return Err(Error::Refused(format!("{} lies inside the copy that would go.", self.show(&kept))));
+            return Err(Error::Refused(say!("{path} lies inside the copy that would go.", path = self.show(&kept))));
         }
         let project = &self.survey.place.project;
         if !self.survey.disk.real(&self.survey.place.home).starts_with(project)
             && old.starts_with(project) != kept.starts_with(project)
         {
             self.plan.note(match old.starts_with(project) {
-                true => format!(
-                    "{} becomes a link out of the project, which will lead nowhere for others who check it out.",
-                    self.show(&old)
+                true => say!(
+                    "{path} becomes a link out of the project, which will lead nowhere for others who check it out.",
+                    path = self.show(&old)
                 ),
                 false => {
-                    format!("{} becomes a link into this project, and breaks if the project moves.", self.show(&old))
+                    say!(
+                        "{path} becomes a link into this project, and breaks if the project moves.",
+                        path = self.show(&old)
+                    )
                 }
             });
         }
@@ -152,6 +159,13 @@ impl Work<'_, '_> {
                 }
             }
         }
-        Ok(format!("Replaced {} with links", words::count(replaced.len(), "identical skill")))
+        Ok(say!(
+            "Replaced {names} with links",
+            names = words::count(
+                replaced.len(),
+                say!("1 identical skill"),
+                say!("{count} identical skills", count = replaced.len())
+            )
+        ))
     }
 }

@@ -6,6 +6,7 @@ use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::quote;
+use crate::language::say;
 use crate::place::Place;
 use crate::survey::{Handle, Target};
 use crate::{paths, text};
@@ -97,13 +98,17 @@ impl Work<'_, '_> {
                 .map(|known| known.id.to_owned())
                 .chain(own.iter().map(|own| paths::file_name(own)))
                 .collect();
-            return Err(Error::Refused(format!("There is no template {template}. Choose from {}.", ids.join(", "))));
+            return Err(Error::Refused(say!(
+                "There is no template {template}. Choose from {names}.",
+                template,
+                names = ids.join(", ")
+            )));
         }
         let real = self.plan.disk.real(&file);
         let findings = Subject::new(self.survey, &self.plan.disk, &real, self.plan.read(&real)?).findings(false);
         findings.into_iter().for_each(|finding| self.plan.note(finding.message));
         self.plan.plan.focus = Some(file);
-        Ok(format!("Created {name}"))
+        Ok(say!("Created {name}", name))
     }
 
     pub(super) fn save_template(&mut self, skill: &Handle) -> Result<String> {
@@ -112,7 +117,7 @@ impl Work<'_, '_> {
         let is_built_in = TEMPLATES.iter().any(|built_in| built_in.id == target.name);
         let id = if is_built_in { format!("my-{}", target.name) } else { target.name.clone() };
         self.copy_into(&target, &own_templates_folder(&self.survey.place).join(id))?;
-        Ok(format!("Saved {} as a template", target.name))
+        Ok(say!("Saved {name} as a template", name = target.name))
     }
 
     pub(super) fn duplicate(&mut self, skill: &Handle, name: &str, root: &Handle) -> Result<String> {
@@ -121,7 +126,7 @@ impl Work<'_, '_> {
         let file = self.copy_into(&target, &self.survey.root(root)?.join(name))?;
         self.set_field(&file, "name", New::Text(name))?;
         self.plan.plan.focus = Some(file);
-        Ok(format!("Copied {} as {name}", target.name))
+        Ok(say!("Copied {old} as {name}", name, old = target.name))
     }
 
     /// Copies a skill to `folder`, and returns the copy's file. A loose file gains a folder.

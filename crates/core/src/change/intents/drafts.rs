@@ -5,6 +5,7 @@ use crate::agents::AgentId;
 use crate::change::{Stored, store, trash};
 use crate::error::{Error, Result};
 use crate::install::record;
+use crate::language::say;
 use crate::library::drafts::{self, Draft, Installed};
 use crate::survey::Survey;
 use crate::verdict::Scope;
@@ -26,7 +27,7 @@ impl Work<'_, '_> {
         let draft = Draft::load(self.plan.place, id)?;
         check_name(&draft.name)?;
         if draft.installed.is_some() {
-            return Err(Error::Refused(format!("{} is already installed.", draft.name)));
+            return Err(Error::Refused(say!("{name} is already installed.", name = draft.name)));
         }
         let old = self.survey.installed_namesake(&draft.name).map(|file| self.survey.extent(&file));
         let replaced = old.as_ref().map(|old| trash::put(self.plan, old, &draft.name)).transpose()?;
@@ -39,7 +40,7 @@ impl Work<'_, '_> {
             return Err(Error::Taken(folder));
         }
         draft.files_in(&folder).try_for_each(|(path, text, runs)| self.plan.create(&path, text.into(), runs))?;
-        let summary = format!("Installed the draft {}", draft.name);
+        let summary = say!("Installed the draft {name}", name = draft.name);
         self.rewrite_draft(
             id,
             Draft { installed: Some(Installed { folder: Stored::from(&folder), replaced }), ..draft },
@@ -50,21 +51,23 @@ impl Work<'_, '_> {
     /// What was installed goes to the trash, with any edits made since.
     pub(super) fn roll_back_draft(&mut self, id: &str) -> Result<String> {
         let mut draft = Draft::load(self.plan.place, id)?;
-        let installed =
-            draft.installed.take().ok_or_else(|| Error::Refused(format!("{} is not installed.", draft.name)))?;
+        let installed = draft
+            .installed
+            .take()
+            .ok_or_else(|| Error::Refused(say!("{name} is not installed.", name = draft.name)))?;
         if self.plan.disk.kind(&installed.folder).is_some() {
             trash::put(self.plan, &installed.folder, &draft.name)?;
             record::follow(self.plan)?;
         }
         installed.replaced.map(|item| trash::restore(self.plan, &item)).transpose()?;
-        let summary = format!("Rolled back the draft {}", draft.name);
+        let summary = say!("Rolled back the draft {name}", name = draft.name);
         self.rewrite_draft(id, draft).map(|()| summary)
     }
 
     pub(super) fn discard_draft(&mut self, id: &str) -> Result<String> {
         let draft = Draft::load(self.plan.place, id)?;
         self.plan.delete_file(&drafts::file(self.plan.place, id))?;
-        Ok(format!("Discarded the draft {}", draft.name))
+        Ok(say!("Discarded the draft {name}", name = draft.name))
     }
 
     fn rewrite_draft(&mut self, id: &str, draft: Draft) -> Result<()> {

@@ -4,6 +4,7 @@ use super::Work;
 use crate::change::{stamp, trash};
 use crate::disk::FILE_LIMIT;
 use crate::error::{Error, Result};
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::text;
 use std::path::PathBuf;
@@ -16,15 +17,15 @@ impl Work<'_, '_> {
         if stamp(&before) != base {
             return Err(Error::Changed(path));
         } else if text.len() as u64 > FILE_LIMIT {
-            return Err(Error::Refused("The editor saves no file larger than 8 MiB.".into()));
+            return Err(Error::Refused(say!("The editor saves no file larger than 8 MiB.")));
         }
         let after = text::dressed_like(str::from_utf8(&before).map_err(|_| Error::Undecodable(path.clone()))?, text);
         self.warn_if_owned(&target);
         self.plan.replace(&path, Some(before), after.into_bytes())?;
         Ok(if path == target.real {
-            format!("Edited {}", target.name)
+            say!("Edited {name}", name = target.name)
         } else {
-            format!("Edited {file} in {}", target.name)
+            say!("Edited {file} in {name}", file, name = target.name)
         })
     }
 
@@ -33,9 +34,9 @@ impl Work<'_, '_> {
         let target = self.survey.target(skill)?;
         let path = self.survey.entry_of(&target, file)?;
         if path == target.real && self.plan.disk.exists(&path) && crate::paths::file_name(&path) == "SKILL.md" {
-            return Err(Error::Refused(
-                "SKILL.md is the skill itself. Rename the skill, or move it to the trash.".into(),
-            ));
+            return Err(Error::Refused(say!(
+                "SKILL.md is the skill itself. Rename the skill, or move it to the trash."
+            )));
         }
         self.warn_if_owned(&target);
         Ok((target, path))
@@ -44,7 +45,7 @@ impl Work<'_, '_> {
     pub(super) fn add_file(&mut self, skill: &Handle, file: &str) -> Result<String> {
         let (target, path) = self.other_file(skill, file)?;
         self.plan.create(&path, Vec::new(), false)?;
-        Ok(format!("Added {file} to {}", target.name))
+        Ok(say!("Added {file} to {name}", file, name = target.name))
     }
 
     pub(super) fn rename_file(&mut self, skill: &Handle, file: &str, to: &str) -> Result<String> {
@@ -52,12 +53,12 @@ impl Work<'_, '_> {
         let new = self.survey.entry_of(&target, to)?;
         self.plan.rename(&path, &new)?;
         self.plan.plan.focus = (path == target.real).then(|| target.path.with_file_name(to));
-        Ok(format!("Renamed {file} to {to} in {}", target.name))
+        Ok(say!("Renamed {file} to {to} in {name}", file, to, name = target.name))
     }
 
     pub(super) fn delete_file(&mut self, skill: &Handle, file: &str) -> Result<String> {
         let (target, path) = self.other_file(skill, file)?;
         trash::put(self.plan, &path, &format!("{}/{file}", target.name))?;
-        Ok(format!("Moved {file} of {} to the trash", target.name))
+        Ok(say!("Moved {file} of {name} to the trash", file, name = target.name))
     }
 }

@@ -3,6 +3,7 @@
 use super::{Work, names};
 use crate::checks::{Fix, Subject};
 use crate::error::Result;
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::{text, words};
 
@@ -16,7 +17,7 @@ impl Work<'_, '_> {
             let target = self.survey.target(handle)?;
             let is_read_only = self.plan.disk.about(&target.real).is_some_and(|about| about.permissions().readonly());
             if is_read_only && handles.len() > 1 {
-                self.plan.note(format!("{} is read-only, and is left as it is.", target.name));
+                self.plan.note(say!("{name} is read-only, and is left as it is.", name = target.name));
             } else if let applied @ 1.. = self.fix_one(&target, code)? {
                 self.warn_if_owned(&target);
                 self.plan.plan.subjects.push(target.real.clone());
@@ -24,7 +25,11 @@ impl Work<'_, '_> {
                 count += applied;
             }
         }
-        Ok(format!("Fixed {} in {}", words::count(count, "finding"), names(&fixed)))
+        Ok(say!(
+            "Fixed {findings} in {names}",
+            findings = words::count(count, say!("1 finding"), say!("{count} findings", count)),
+            names = names(&fixed)
+        ))
     }
 
     fn fix_one(&mut self, target: &Target, code: Option<&str>) -> Result<usize> {

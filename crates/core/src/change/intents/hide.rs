@@ -4,6 +4,7 @@ use super::{Work, names};
 use crate::error::Result;
 use crate::frontmatter::HIDE_KEY;
 use crate::frontmatter::edit::New;
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::verdict::{Skill, Status};
 use std::collections::HashMap;
@@ -14,9 +15,9 @@ impl Work<'_, '_> {
         let targets = self.subjects(handles)?;
         self.hide_targets(&targets, hidden)?;
         Ok(if hidden {
-            format!("Hid {} from the model", names(&targets))
+            say!("Hid {names} from the model", names = names(&targets))
         } else {
-            format!("Showed {} to the model again", names(&targets))
+            say!("Showed {names} to the model again", names = names(&targets))
         })
     }
 

@@ -10,9 +10,10 @@ use crate::install::merge::{self, Merged};
 use crate::install::record::{self, Record};
 use crate::install::tree::{self, Item, Tree};
 use crate::install::{self, Staged, Upstream};
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::verdict::Scope;
-use crate::{paths, text, words};
+use crate::{paths, text};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -47,16 +48,18 @@ impl Work<'_, '_> {
     ) -> Result<String> {
         let (root, mut installed, mut kept) = (self.survey.root(root)?, Vec::new(), Vec::new());
         for pick in picks {
-            let offer =
-                staged.offers.get(pick.offer).ok_or_else(|| Error::NoSuchSkill(format!("number {}", pick.offer)))?;
+            let offer = staged
+                .offers
+                .get(pick.offer)
+                .ok_or_else(|| Error::NoSuchSkill(say!("number {pick}", pick = pick.offer)))?;
             pick.rename.as_deref().map_or(Ok(()), check_name)?;
             let name = pick.rename.as_ref().unwrap_or(&offer.folder);
             let (folder, from) = (root.join(name), paths::parent(&offer.file));
             let ends = [self.plan.disk.locate(&folder), self.plan.disk.real(&folder)];
             if ends.iter().any(|end| end.starts_with(&staged.top) || from.starts_with(end) || end.starts_with(from)) {
-                return Err(Error::Refused(format!(
-                    "The source is, contains or links to {}, so nothing was changed.",
-                    self.show(&folder)
+                return Err(Error::Refused(say!(
+                    "The source is, contains or links to {path}, so nothing was changed.",
+                    path = self.show(&folder)
                 )));
             } else if self.plan.disk.kind(&folder).is_some() {
                 if !pick.replace || installed.iter().any(|target: &Target| target.name == *name) {
@@ -84,12 +87,13 @@ impl Work<'_, '_> {
             installed.push(Target { real: self.plan.disk.real(&file), path: file, name: name.clone() });
         }
         if installed.is_empty() && !kept.is_empty() {
-            return Err(Error::Refused(format!(
-                "{} already exists, and is kept. Install under another name, or replace it.",
-                kept.join(", ")
+            return Err(Error::Refused(say!(
+                "{names} already exists, and is kept. Install under another name, or replace it.",
+                names = kept.join(", ")
             )));
         }
-        kept.into_iter().for_each(|folder| self.plan.note(format!("{folder} already exists, and is kept as it is.")));
+        kept.into_iter()
+            .for_each(|folder| self.plan.note(say!("{folder} already exists, and is kept as it is.", folder)));
         let scope = (root.starts_with(&self.survey.place.project)
             && !self.survey.place.home.starts_with(&self.survey.place.project))
         .then_some(Scope::Project);
@@ -97,7 +101,11 @@ impl Work<'_, '_> {
             self.share_targets(&installed, &self.look(agent, scope), scope, false)?;
         }
         self.plan.plan.focus = installed.first().map(|target| target.path.clone());
-        Ok(format!("Installed {} from {}", names(&installed), staged.source.title(&self.survey.place)))
+        Ok(say!(
+            "Installed {names} from {source}",
+            names = names(&installed),
+            source = staged.source.title(&self.survey.place)
+        ))
     }
 
     /// `settled` is keyed by the skill's handle, and then by file.
@@ -122,16 +130,17 @@ impl Work<'_, '_> {
                     (Merged::Clean(new), _) => new,
                     (Merged::Conflict(_), Some(settlement)) => settle(record, &file, &mine, theirs, settlement)?,
                     (Merged::Conflict(_), None) => {
-                        return Err(Error::Refused(format!(
-                            "You and upstream both changed {file} in {}. Settle that first; the skill is untouched.",
-                            upstream.name
+                        return Err(Error::Refused(say!(
+                            "You and upstream both changed {file} in {name}. Settle that first; the skill is untouched.",
+                            file,
+                            name = upstream.name
                         )));
                     }
                 };
                 self.change_item(&record.folder, &file, mine.get(&file), new)?;
             }
         }
-        Ok(format!("Updated {}", names(&updated)))
+        Ok(say!("Updated {names}", names = names(&updated)))
     }
 
     fn change_item(&mut self, folder: &Path, file: &str, old: Option<&Item>, new: Option<Item>) -> Result<()> {
@@ -162,7 +171,7 @@ impl Work<'_, '_> {
         let (to, mut trees) =
             (self.survey.place.resolve(to.trim(), &self.survey.place.home), Vec::<(String, Tree)>::new());
         if to.extension().is_none_or(|ending| ending != "zip") {
-            return Err(Error::Refused("The file's name must end in .zip.".into()));
+            return Err(Error::Refused(say!("The file's name must end in .zip.")));
         }
         let targets = handles.iter().map(|handle| self.survey.target(handle)).collect::<Result<Vec<_>>>()?;
         for target in &targets {
@@ -174,10 +183,11 @@ impl Work<'_, '_> {
             for (path, item) in &tree {
                 let content = String::from_utf8_lossy(item.bytes());
                 if let Some(secret) = secrets::find(&content).first() {
-                    self.plan.note(format!(
-                        "{}/{path}, line {}, looks like a key or token. It would go into the zip as it is.",
-                        target.name,
-                        text::line_at(&content, secret.start)
+                    self.plan.note(say!(
+                        "{name}/{path}, line {line}, looks like a key or token. It would go into the zip as it is.",
+                        path,
+                        name = target.name,
+                        line = text::line_at(&content, secret.start)
                     ));
                 }
             }
@@ -189,7 +199,7 @@ impl Work<'_, '_> {
             ));
         }
         self.plan.create(&to, install::zip(&trees).map_err(Error::writing(&to))?, false)?;
-        Ok(format!("Exported {} to {}", words::count(targets.len(), "skill"), self.show(&to)))
+        Ok(say!("Exported {names} to {path}", names = names(&targets), path = self.show(&to)))
     }
 }
 
@@ -206,7 +216,7 @@ fn settle(record: &Record, file: &str, mine: &Tree, theirs: &Tree, settlement: &
         Settlement::Text(text)
             if text.lines().any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) =>
         {
-            return Err(Error::Refused(format!("{file} still has conflict markers.")));
+            return Err(Error::Refused(say!("{file} still has conflict markers.", file)));
         }
         Settlement::Text(text) => {
             with(text::dressed_like(&String::from_utf8_lossy(mine.map_or(&[], Item::bytes)), text).into_bytes())

@@ -19,9 +19,10 @@ use crate::agents::{AgentId, standard};
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::{self, New};
 use crate::install::{Staged, Upstream, record};
+use crate::language::say;
 use crate::survey::{Handle, Survey, Target};
 use crate::verdict::Scope;
-use crate::words;
+
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -224,10 +225,10 @@ impl Work<'_, '_> {
 
     fn warn_if_owned(&mut self, target: &Target) {
         if let Some(owner) = self.survey.owner(&target.real) {
-            self.plan.note(format!(
-                "{} belongs to something else ({}), whose next update will overwrite this change.",
-                target.name,
-                owner.title()
+            self.plan.note(say!(
+                "{name} belongs to something else ({owner}), whose next update will overwrite this change.",
+                name = target.name,
+                owner = owner.title()
             ));
         }
     }
@@ -243,10 +244,10 @@ impl Work<'_, '_> {
                 continue;
             }
             match self.plan.disk.link_target(&at).filter(|_| self.plan.disk.exists(&at)) {
-                Some(_) => self.plan.note(format!(
-                    "{} is a link. Only the link goes; {} stays.",
-                    self.show(&at),
-                    self.show(&self.survey.disk.real(&at))
+                Some(_) => self.plan.note(say!(
+                    "{path} is a link. Only the link goes; {target} stays.",
+                    path = self.show(&at),
+                    target = self.show(&self.survey.disk.real(&at))
                 )),
                 None => self.warn_if_owned(target),
             }
@@ -263,34 +264,35 @@ impl Work<'_, '_> {
                     .map(|path| self.show(&self.survey.extent(path)))
                     .collect::<Vec<_>>()
                 {
-                    self.plan.note(format!(
-                        "{} loses it too: {link} links to it, and will lead nowhere.",
-                        view.agent.name()
+                    self.plan.note(say!(
+                        "{agent} loses it too: {link} links to it, and will lead nowhere.",
+                        link,
+                        agent = view.agent.name()
                     ));
                 }
             }
         }
-        Ok(format!("Moved {} to the trash", names(&targets)))
+        Ok(say!("Moved {names} to the trash", names = names(&targets)))
     }
 
     fn restore(&mut self, item: &str) -> Result<String> {
         let (name, path) = trash::restore(self.plan, item)?;
         self.plan.plan.focus = Some(if self.plan.disk.is_folder(&path) { path.join("SKILL.md") } else { path });
-        Ok(format!("Restored {name} from the trash"))
+        Ok(say!("Restored {name} from the trash", name))
     }
 
     fn trust(&mut self, agent: AgentId) -> Result<String> {
         agent.rules().trust(self.plan)?;
         let (name, project) = (agent.name(), self.survey.place.show_from_home(&self.survey.place.project));
-        self.plan.note(format!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside."));
-        Ok(format!("Trusted {project} in {name}"))
+        self.plan.note(say!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
+        Ok(say!("Trusted {project} in {name}", project, name))
     }
 
     fn add_root(&mut self, agent: AgentId, root: &Handle) -> Result<String> {
         let added = self.survey.place.added.iter().find(|path| Handle::text_of(path) == root.text());
         let folder = added.cloned().map_or_else(|| self.survey.root(root), Ok)?;
         agent.rules().add_root(self.plan, &folder)?;
-        Ok(format!("Added {} to {}'s settings", self.show(&folder), agent.name()))
+        Ok(say!("Added {path} to {agent}'s settings", path = self.show(&folder), agent = agent.name()))
     }
 }
 
@@ -298,15 +300,15 @@ impl Work<'_, '_> {
 fn names(targets: &[Target]) -> String {
     match targets {
         [only] => only.name.clone(),
-        _ => words::count(targets.len(), "skill"),
+        _ => say!("{count} skills", count = targets.len()),
     }
 }
 
 pub fn check_description(description: &str) -> Result<()> {
     if crate::text::js_trim(description).is_empty() {
-        return Err(Error::Refused(
-            "A skill needs a description: it is all that the model sees when it chooses.".into(),
-        ));
+        return Err(Error::Refused(say!(
+            "A skill needs a description: it is all that the model sees when it chooses."
+        )));
     }
     standard::description_fault(description).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
 }
@@ -314,9 +316,9 @@ pub fn check_description(description: &str) -> Result<()> {
 pub fn check_name(name: &str) -> Result<()> {
     const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
     if name.is_empty() {
-        return Err(Error::Refused("A skill needs a name.".into()));
+        return Err(Error::Refused(say!("A skill needs a name.")));
     } else if cfg!(windows) && DEVICES.contains(&name) {
-        return Err(Error::Refused(format!("Windows allows no folder named {name}.")));
+        return Err(Error::Refused(say!("Windows allows no folder named {name}.", name)));
     }
     standard::name_faults(name).into_iter().next().map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
 }

@@ -6,6 +6,7 @@ use crate::change::step;
 use crate::disk::Kind;
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::New;
+use crate::language::say;
 use crate::paths;
 use crate::survey::{Handle, Survey, Target};
 use crate::verdict::Status;
@@ -33,13 +34,13 @@ impl Work<'_, '_> {
         if self.may_rename(&target, &extent) {
             self.relocate(&target, &extent, &renamed(&extent, extent == target.real, name), Some(name))?;
             if self.is_still_read(&target) {
-                return Ok(format!("Renamed {} to {name}", target.name));
+                return Ok(say!("Renamed {old} to {name}", name, old = target.name));
             }
         }
         *self.plan = before;
-        self.plan.note(format!("{} keeps its name, since other things depend on it.", self.show(&extent)));
+        self.plan.note(say!("{path} keeps its name, since other things depend on it.", path = self.show(&extent)));
         self.relocate(&target, &extent, &extent, Some(name))?;
-        Ok(format!("Renamed {} to {name}", target.name))
+        Ok(say!("Renamed {old} to {name}", name, old = target.name))
     }
 
     /// Outside the roots, a checkout or something named otherwise is more than this skill's own.
@@ -68,13 +69,17 @@ impl Work<'_, '_> {
         let extent = self.survey.extent(&target.real);
         let mut to = self.plan.disk.real(&root).join(extent.file_name().unwrap_or_default());
         if self.survey.whole(&target) != extent || !self.may_rename(&target, &extent) {
-            return Err(Error::Refused(format!(
-                "{} links to {}, which is more than this skill. Duplicate or share it instead.",
-                self.show(&target.path),
-                self.show(&extent)
+            return Err(Error::Refused(say!(
+                "{path} links to {target}, which is more than this skill. Duplicate or share it instead.",
+                path = self.show(&target.path),
+                target = self.show(&extent)
             )));
         } else if to == extent {
-            return Err(Error::Refused(format!("{} is already in {}.", target.name, self.show(&root))));
+            return Err(Error::Refused(say!(
+                "{name} is already in {path}.",
+                name = target.name,
+                path = self.show(&root)
+            )));
         } else if extent == target.real {
             // Few roots take loose files, so it gets a folder.
             check_name(&target.name)?;
@@ -84,7 +89,7 @@ impl Work<'_, '_> {
         self.relocate(&target, &extent, &to, None)?;
         let file = paths::moved(&target.real, &extent, &to).unwrap_or_default();
         self.plan.plan.focus = paths::moved(&file, &self.plan.disk.real(&root), &root);
-        Ok(format!("Moved {} to {}", target.name, self.show(&root)))
+        Ok(say!("Moved {name} to {path}", name = target.name, path = self.show(&root)))
     }
 
     /// Moves the real `from` to `to`. With a `name`, the links to it take that name too.
@@ -196,7 +201,11 @@ impl Work<'_, '_> {
             if before.skills.iter().any(|skill| skill.is_off()) {
                 let after = if self.plan.plan.steps.len() == known { moved } else { self.look(agent, None) };
                 if self.keep_off(before, &after, now_at).is_err() {
-                    self.plan.note(format!("{} is no longer switched off in {}.", target.name, agent.name()));
+                    self.plan.note(say!(
+                        "{name} is no longer switched off in {agent}.",
+                        name = target.name,
+                        agent = agent.name()
+                    ));
                 }
             }
         }

@@ -3,6 +3,8 @@
 use super::{Work, names};
 use crate::agents::{AgentId, Switch};
 use crate::error::{Error, Result};
+use crate::language::local;
+use crate::language::say;
 use crate::survey::{Handle, Target};
 use crate::verdict::{Scope, Skill, Status, View};
 use crate::words;
@@ -24,9 +26,15 @@ impl Work<'_, '_> {
     pub(super) fn no_effect(&self, agent: AgentId, skill: &Skill) -> Error {
         let cause = skill.reason.as_ref().map(|reason| reason.message(agent, &self.survey.place)).unwrap_or_default();
         Error::NoEffect(
-            format!("{} would be {} in {}. {cause}", skill.name, skill.status.word(), agent.name())
-                .trim_end()
-                .to_owned(),
+            say!(
+                "{name} would be {status} in {agent}. {cause}",
+                cause,
+                name = skill.name,
+                status = local(skill.status.word()),
+                agent = agent.name()
+            )
+            .trim_end()
+            .to_owned(),
         )
     }
 
@@ -34,7 +42,11 @@ impl Work<'_, '_> {
         match view.skill(&target.real) {
             Some(skill) if skill.status == Status::Skipped => Err(self.no_effect(view.agent, skill)),
             Some(skill) => Ok(skill),
-            None => Err(Error::NoEffect(format!("{} does not read {}.", view.agent.name(), self.show(&target.path)))),
+            None => Err(Error::NoEffect(say!(
+                "{agent} does not read {path}.",
+                agent = view.agent.name(),
+                path = self.show(&target.path)
+            ))),
         }
     }
 
@@ -128,10 +140,10 @@ impl Work<'_, '_> {
                     other.name == skill.name && other.real != skill.real && other.status < Status::Rejected
                 })
             {
-                self.plan.note(format!(
-                    "{} switches by name, so this goes for every copy of {}.",
-                    agent.name(),
-                    skill.name
+                self.plan.note(say!(
+                    "{agent} switches by name, so this goes for every copy of {name}.",
+                    agent = agent.name(),
+                    name = skill.name
                 ));
             }
         }
@@ -141,9 +153,14 @@ impl Work<'_, '_> {
             self.keep_off(before, &after, |real| (!files.contains(real)).then(|| real.to_owned()))?;
         }
         if scope == Some(Scope::Project) && !before.trusted {
-            self.plan.note(format!("{} ignores this project's settings until you trust it.", agent.name()));
+            self.plan.note(say!("{agent} ignores this project's settings until you trust it.", agent = agent.name()));
         }
-        Ok(format!("Switched {} {} in {}", if on { "on" } else { "off" }, names(&targets), agent.name()))
+        let (names, agent) = (names(&targets), agent.name());
+        Ok(if on {
+            say!("Switched on {names} in {agent}", names, agent)
+        } else {
+            say!("Switched off {names} in {agent}", names, agent)
+        })
     }
 
     pub(super) fn prefer(&mut self, handle: &Handle, agent: AgentId, scope: Option<Scope>) -> Result<String> {
@@ -155,19 +172,19 @@ impl Work<'_, '_> {
             && before.skills.iter().any(|other| is_rival(&other))
             && skill.status != Status::Listed
         {
-            return Err(agent
-                .rules()
-                .cannot("switch off one copy of a name without the others; rename a copy or move it to the trash"));
+            return Err(agent.rules().cannot(&say!(
+                "switch off one copy of a name without the others; rename a copy or move it to the trash"
+            )));
         }
         let mut view = self.set_switches(agent, &HashSet::from([target.real.clone()]), true, scope)?;
         while agent.about().switch == Switch::OneCopy
             && let Some(rival) = view.skills.iter().find(is_rival)
         {
             if scope.unwrap_or(view.root_of(rival).scope) == Scope::User && view.root_of(rival).scope == Scope::User {
-                self.plan.note(format!(
-                    "This reaches beyond this project: {} is switched off wherever you use {}.",
-                    self.show(&rival.path),
-                    agent.name()
+                self.plan.note(say!(
+                    "This reaches beyond this project: {path} is switched off wherever you use {agent}.",
+                    path = self.show(&rival.path),
+                    agent = agent.name()
                 ));
             }
             view = self.set_switches(agent, &HashSet::from([rival.real.clone()]), false, scope)?;
@@ -175,16 +192,19 @@ impl Work<'_, '_> {
         match view.skill(&target.real) {
             Some(skill) if !skill.status.is_loaded() => Err(self.no_effect(agent, skill)),
             _ => {
-                let others = words::count(
-                    before
-                        .skills
-                        .iter()
-                        .filter(|other| other.name == skill.name && !other.is_off())
-                        .filter(|other| view.skill(&other.real).is_some_and(Skill::is_off))
-                        .count(),
-                    "other",
-                );
-                Ok(format!("Chose {} over {others} in {}", self.show(&self.survey.extent(&target.path)), agent.name()))
+                let count = before
+                    .skills
+                    .iter()
+                    .filter(|other| other.name == skill.name && !other.is_off())
+                    .filter(|other| view.skill(&other.real).is_some_and(Skill::is_off))
+                    .count();
+                let others = words::count(count, say!("1 other"), say!("{count} others", count));
+                Ok(say!(
+                    "Chose {path} over {others} in {agent}",
+                    others,
+                    path = self.show(&self.survey.extent(&target.path)),
+                    agent = agent.name()
+                ))
             }
         }
     }

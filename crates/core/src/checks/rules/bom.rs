@@ -1,4 +1,5 @@
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "bom",
@@ -13,7 +14,8 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let rest = skill.bytes.strip_prefix("\u{feff}".as_bytes());
     rest.map(|rest| {
-        Hit::at(1, "The file starts with a byte order mark.").fix("Remove the mark", Fix::Bytes(rest.to_vec()))
+        Hit::at(1, say!("The file starts with a byte order mark."))
+            .fix(say!("Remove the mark"), Fix::Bytes(rest.to_vec()))
     })
     .into_iter()
     .collect()

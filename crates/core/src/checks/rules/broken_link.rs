@@ -1,4 +1,5 @@
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::language::say;
 use crate::paths;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag};
@@ -43,5 +44,5 @@ fn run(skill: &Subject) -> Vec<Hit> {
     named.retain(|(_, path)| {
         seen.insert(paths::tidy(&folder.join(path))) && skill.disk.follow(folder, Path::new(path)).1.is_none()
     });
-    named.into_iter().map(|(at, path)| Hit::at(skill.line_at(start + at), format!("There is no {path}."))).collect()
+    named.into_iter().map(|(at, path)| Hit::at(skill.line_at(start + at), say!("There is no {path}.", path))).collect()
 }

@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::quote;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "cut-by-dashes",
@@ -20,7 +21,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         skill.spliced(entry.span.clone(), &quote(skill.field(&entry.key)?.text().filter(|text| text.contains("---"))?))
     });
     vec![
-        Hit::at(skill.line_at(at), "These three dashes end the frontmatter for Claude Code.")
-            .fix("Escape the dashes", escaped),
+        Hit::at(skill.line_at(at), say!("These three dashes end the frontmatter for Claude Code."))
+            .fix(say!("Escape the dashes"), escaped),
     ]
 }

@@ -1,6 +1,7 @@
 use crate::checks::lines::Written;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -20,17 +21,17 @@ fn run(skill: &Subject) -> Vec<Hit> {
         let (_, lost) = value.split_once(" #")?;
         let hit = Hit::at(
             entry.line,
-            format!(
-                "The {} ends before \"#{}\".",
-                entry.key,
-                text::cut(lost.lines().next().unwrap_or_default(), 30, "…")
+            say!(
+                "The {key} ends before \"#{rest}\".",
+                key = entry.key,
+                rest = text::cut(lost.lines().next().unwrap_or_default(), 30, "…")
             ),
         );
         // With a space after it, it may well be meant as a comment.
         Some(if lost.starts_with(' ') {
             hit.severity(Severity::Warning)
         } else {
-            hit.fix("Put it in quotes", skill.quoted(entry))
+            hit.fix(say!("Put it in quotes"), skill.quoted(entry))
         })
     };
     skill

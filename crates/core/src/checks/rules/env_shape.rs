@@ -1,5 +1,7 @@
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
 use crate::frontmatter::{Node, Value};
+use crate::language::local;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "env-shape",
@@ -14,7 +16,10 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let Some(env) = skill.field("env").filter(|env| !matches!(env.value, Value::Null)) else { return Vec::new() };
     if !matches!(env.value, Value::Map(_)) {
-        return vec![Hit::at(skill.line_of("env"), "env should be a map from each variable's name to its details.")];
+        return vec![Hit::at(
+            skill.line_of("env"),
+            say!("env should be a map from each variable's name to its details."),
+        )];
     }
     env.entries().iter().flat_map(|(name, details)| variable(name, details)).collect()
 }
@@ -22,22 +27,26 @@ fn run(skill: &Subject) -> Vec<Hit> {
 fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     let variable = name.key();
     if !pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(&variable) {
-        return vec![Hit::at(name.line, format!("{variable} cannot be the name of a variable."))];
+        return vec![Hit::at(name.line, say!("{variable} cannot be the name of a variable.", variable))];
     } else if !matches!(details.value, Value::Map(_) | Value::Null) {
         return vec![Hit::at(
             name.line,
-            format!("{variable} should be a map with description, required, secret or default."),
+            say!("{variable} should be a map with description, required, secret or default.", variable),
         )];
     }
     let hit = |(key, value): &(Node, Node)| {
         let fault = match key.key().as_str() {
-            "description" => value.text().is_none().then_some("should be text"),
-            "required" | "secret" => (!matches!(value.value, Value::Bool(_))).then_some("should be true or false"),
-            "default" if details.get("secret").is_some_and(Node::is_true) => Some("should not be given for a secret"),
-            "default" => value.scalar().is_none().then_some("should be a single value"),
-            _ => Some("is none of description, required, secret and default"),
+            "description" => value.text().is_none().then_some(local("should be text")),
+            "required" | "secret" => {
+                (!matches!(value.value, Value::Bool(_))).then_some(local("should be true or false"))
+            }
+            "default" if details.get("secret").is_some_and(Node::is_true) => {
+                Some(local("should not be given for a secret"))
+            }
+            "default" => value.scalar().is_none().then_some(local("should be a single value")),
+            _ => Some(local("is none of description, required, secret and default")),
         };
-        Some(Hit::at(key.line, format!("{} of {variable} {}.", key.key(), fault?)))
+        Some(Hit::at(key.line, say!("{key} of {variable} {fault}.", variable, key = key.key(), fault = fault?)))
     };
     details.entries().iter().filter_map(hit).collect()
 }

@@ -1,6 +1,8 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};
+use crate::language::local;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "field-shape",
@@ -24,10 +26,10 @@ fn words(node: &Node) -> Option<Vec<&str>> {
 fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |(key, node): &(Node, Node)| {
         let name = key.text()?;
-        let wants = |shape: &str| Some(Hit::at(key.line, format!("{name} should be {shape}.")));
+        let wants = |shape: &str| Some(Hit::at(key.line, say!("{name} should be {shape}.", name, shape)));
         match (name, &node.value) {
             ("allowed-tools", _) if node.text().is_none() && words(node).is_none() => {
-                Some(wants("text, or a list of it")?.severity(Severity::Error))
+                Some(wants(local("text, or a list of it"))?.severity(Severity::Error))
             }
             (_, Value::Null) => None,
             ("metadata", Value::Map(entries)) => {
@@ -35,20 +37,23 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 Some(
                     Hit::at(
                         inner.line,
-                        format!("The standard wants text for each value in metadata, and {} is not.", inner.key()),
+                        say!(
+                            "The standard wants text for each value in metadata, and {key} is not.",
+                            key = inner.key()
+                        ),
                     )
                     .severity(Severity::Hint),
                 )
             }
-            ("metadata", _) => Some(wants("a map of names to text")?.severity(Severity::Error)),
+            ("metadata", _) => Some(wants(local("a map of names to text"))?.severity(Severity::Error)),
             ("version", Value::Number(written)) => Some(
-                wants("in quotes, or 1.10 is read as 1.1")?
-                    .fix("Put it in quotes", skill.with_field(name, New::Text(written))),
+                wants(local("in quotes, or 1.10 is read as 1.1"))?
+                    .fix(say!("Put it in quotes"), skill.with_field(name, New::Text(written))),
             ),
-            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants("text"),
-            ("platforms" | "environments", _) if words(node).is_none() => wants("a list of words"),
+            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants(local("text")),
+            ("platforms" | "environments", _) if words(node).is_none() => wants(local("a list of words")),
             ("platforms", _) if words(node)?.iter().any(|word| !PLATFORMS.contains(word)) => {
-                wants("chosen from linux, macos and windows")
+                wants(local("chosen from linux, macos and windows"))
             }
             _ => None,
         }

@@ -1,4 +1,5 @@
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
+use crate::language::say;
 use crate::paths;
 
 pub const CHECK: Check = Check {
@@ -20,8 +21,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .is_ok_and(|entries| entries.iter().all(|entry| entry.name != "SKILL.md"))
     };
     let hit = || {
-        Hit::at(1, format!("The file is named {name}."))
-            .fix("Rename it to SKILL.md", is_free().then_some(Fix::RenameToSkillMd))
+        Hit::at(1, say!("The file is named {name}.", name))
+            .fix(say!("Rename it to SKILL.md"), is_free().then_some(Fix::RenameToSkillMd))
     };
     (paths::is_skill_md(skill.real) && name != "SKILL.md").then(hit).into_iter().collect()
 }

@@ -1,6 +1,7 @@
 use crate::agents::AgentId;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "hides-built-in",
@@ -28,6 +29,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
     readers
         .iter()
         .filter(has_it)
-        .map(|agent| Hit::at(skill.line_of("name"), format!("It replaces {}'s own {name}.", agent.name())))
+        .map(|agent| {
+            Hit::at(skill.line_of("name"), say!("It replaces {agent}'s own {name}.", name, agent = agent.name()))
+        })
         .collect()
 }

@@ -1,4 +1,5 @@
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::language::say;
 use std::collections::HashSet;
 
 pub const CHECK: Check = Check {
@@ -44,7 +45,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .map(|found| {
             Hit::at(
                 found.get(1).map(|at| skill.line_at(at.start())),
-                format!("{} is one person's home folder.", &found[1]),
+                say!("{path} is one person's home folder.", path = &found[1]),
             )
         })
         .collect()

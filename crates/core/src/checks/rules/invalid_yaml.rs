@@ -1,5 +1,7 @@
 use super::{needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::local;
+use crate::language::say;
 use crate::reason::Reason;
 
 pub const CHECK: Check = Check {
@@ -21,7 +23,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |fault: &Reason| {
         Hit::at(
             fault.line,
-            format!("This is not valid YAML: {}.", fault.detail.as_deref().unwrap_or("it is indented with a tab")),
+            say!(
+                "This is not valid YAML: {fault}.",
+                fault = fault.detail.as_deref().unwrap_or(local("it is indented with a tab"))
+            ),
         )
     };
     unexplained.map(hit).into_iter().collect()

@@ -1,4 +1,5 @@
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "long-body",
@@ -14,7 +15,8 @@ const LIMIT: usize = 500;
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let lines = skill.text[skill.body_start()..].trim().lines().count();
-    let hit =
-        || Hit::at(skill.line_at(skill.body_start()) + LIMIT as u32, format!("The instructions have {lines} lines."));
+    let hit = || {
+        Hit::at(skill.line_at(skill.body_start()) + LIMIT as u32, say!("The instructions have {lines} lines.", lines))
+    };
     (lines > LIMIT).then(hit).into_iter().collect()
 }

@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "long-compatibility",
@@ -19,7 +20,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .filter(|length| *length > 500);
     length
         .map(|length| {
-            Hit::at(skill.line_of("compatibility"), format!("compatibility has {length} characters, and may have 500."))
+            Hit::at(
+                skill.line_of("compatibility"),
+                say!("compatibility has {length} characters, and may have 500.", length),
+            )
         })
         .into_iter()
         .collect()

@@ -1,5 +1,6 @@
 use crate::agents::standard::DESCRIPTION_LIMIT;
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -18,7 +19,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .map(|length| {
             Hit::at(
                 skill.line_of("description"),
-                format!("The description has {length} characters, and may have 1,024."),
+                say!("The description has {length} characters, and may have 1,024.", length),
             )
         })
         .into_iter()

@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -59,8 +60,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .filter(|_| skill.field(meant).is_none())
             .and_then(|at| skill.spliced(start + at..start + at + written.len(), meant));
         Some(
-            Hit::at(key.line, format!("No agent knows {written}. Did you mean {meant}?"))
-                .fix(format!("Change it to {meant}"), renamed),
+            Hit::at(key.line, say!("No agent knows {written}. Did you mean {meant}?", written, meant))
+                .fix(say!("Change it to {meant}", meant), renamed),
         )
     };
     skill.fields.iter().flat_map(Node::entries).filter_map(hit).collect()

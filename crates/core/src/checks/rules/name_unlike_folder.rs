@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "name-unlike-folder",
@@ -17,7 +18,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .field("name")
         .and_then(Node::text)
         .filter(|name| skill.folder.is_some() && !name.is_empty() && *name != folder);
-    name.map(|name| Hit::at(skill.line_of("name"), format!("The name is {name}, but the folder is {folder}.")))
-        .into_iter()
-        .collect()
+    name.map(|name| {
+        Hit::at(skill.line_of("name"), say!("The name is {name}, but the folder is {folder}.", name, folder))
+    })
+    .into_iter()
+    .collect()
 }

@@ -1,6 +1,7 @@
 use crate::checks::lines::Written;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "needs-quotes",
@@ -31,9 +32,9 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             && is_closed('\'', '\'')
             && (wants_text || (is_closed('[', ']') && !value.starts_with('{')))
             && !(repair::is_quoted(value) && value.matches('"').count() != 4);
-        let hit = Hit::at(entry.line, format!("The {} is read as YAML syntax, not as text.", entry.key));
+        let hit = Hit::at(entry.line, say!("The {key} is read as YAML syntax, not as text.", key = entry.key));
         ((is_syntax || is_misread) && entry.at_margin.is_empty())
-            .then(|| hit.fix("Put it in quotes", skill.quoted(entry).filter(|_| is_clear)))
+            .then(|| hit.fix(say!("Put it in quotes"), skill.quoted(entry).filter(|_| is_clear)))
     };
     skill.written.iter().filter_map(hit).collect()
 }

@@ -1,6 +1,7 @@
 use crate::checks::phrases;
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
 use crate::frontmatter::{HIDE_KEY, Node};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "no-trigger",
@@ -27,7 +28,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         is_chosen_by_model && is_judged(text) && !says_when.is_match(text) && !super::vague_description::is_vague(text)
     });
     lacking
-        .map(|_| Hit::at(skill.line_of("description"), "The description does not say when to use the skill."))
+        .map(|_| Hit::at(skill.line_of("description"), say!("The description does not say when to use the skill.")))
         .into_iter()
         .collect()
 }

@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{Value, dialect, quote};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "not-text",
@@ -25,7 +26,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .filter(|(entry, text)| skill.value(entry).starts_with(text))
             .and_then(|(entry, text)| skill.spliced(entry.span.start..entry.span.start + text.len(), &quote(text)));
         is_other.then(|| {
-            Hit::at(skill.line_of(key), format!("The {key} is not read as text.")).fix("Put it in quotes", quoted)
+            Hit::at(skill.line_of(key), say!("The {key} is not read as text.", key))
+                .fix(say!("Put it in quotes"), quoted)
         })
     };
     ["name", "description"].into_iter().filter_map(hit).collect()

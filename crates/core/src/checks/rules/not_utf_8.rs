@@ -1,5 +1,6 @@
 use crate::checks::subject::is_utf16;
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -15,5 +16,5 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let Some(error) = str::from_utf8(&skill.bytes).err().filter(|_| !is_utf16(&skill.bytes)) else { return Vec::new() };
     let before = String::from_utf8_lossy(&skill.bytes[..error.valid_up_to()]);
-    vec![Hit::at(text::line_at(&before, before.len()), "This line holds bytes that are not UTF-8.")]
+    vec![Hit::at(text::line_at(&before, before.len()), say!("This line holds bytes that are not UTF-8."))]
 }

@@ -1,5 +1,6 @@
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
+use crate::language::say;
 use crate::reason::Code;
 use crate::verdict::Status;
 
@@ -26,6 +27,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     }
     let names = listing.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
     let can_hide = listing.iter().any(|agent| agent.about().can_hide);
-    let hit = Hit::at(skill.line_of(HIDE_KEY), format!("It is meant to be hidden, but is still listed by {names}."));
-    vec![hit.fix("Hide it wherever that is possible", can_hide.then_some(Fix::Hide))]
+    let hit =
+        Hit::at(skill.line_of(HIDE_KEY), say!("It is meant to be hidden, but is still listed by {names}.", names));
+    vec![hit.fix(say!("Hide it wherever that is possible"), can_hide.then_some(Fix::Hide))]
 }

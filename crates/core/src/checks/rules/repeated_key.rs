@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::parse;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "repeated-key",
@@ -23,5 +24,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         }
         _ => None,
     };
-    vec![Hit::at(reason.line, format!("The key {key} appears a second time.")).fix("Remove the repeat", removal)]
+    vec![
+        Hit::at(reason.line, say!("The key {key} appears a second time.", key)).fix(say!("Remove the repeat"), removal),
+    ]
 }

@@ -1,6 +1,7 @@
 use crate::change;
 use crate::checks::subject::OtherFile;
 use crate::checks::{Check, Fix, Hit, Severity, Subject, pattern};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "script-not-executable",
@@ -31,8 +32,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .match_indices(&script.name)
             .find(|mention| (is_command(mention) && is_direct(mention)) || is_told_to_run(mention))?;
         Some(
-            Hit::at(skill.line_at(at), format!("{} is not executable.", script.name))
-                .fix("Make it executable", Fix::MakeExecutable(script.path.clone())),
+            Hit::at(skill.line_at(at), say!("{name} is not executable.", name = script.name))
+                .fix(say!("Make it executable"), Fix::MakeExecutable(script.path.clone())),
         )
     };
     skill.others().iter().filter(|other| other.text.starts_with("#!")).filter_map(hit).collect()

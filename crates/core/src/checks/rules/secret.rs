@@ -1,5 +1,6 @@
 use crate::checks::secrets;
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -16,7 +17,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let hits = |text: &str| {
         secrets::find(text)
             .iter()
-            .map(|span| Hit::at(text::line_at(text, span.start), "This looks like a real key or token."))
+            .map(|span| Hit::at(text::line_at(text, span.start), say!("This looks like a real key or token.")))
             .collect::<Vec<_>>()
     };
     let in_others =

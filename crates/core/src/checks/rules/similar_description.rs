@@ -1,5 +1,6 @@
 use crate::checks::phrases;
 use crate::checks::{Check, Severity};
+use crate::language::say;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 
@@ -39,7 +40,7 @@ pub fn among(skills: &[Option<(&str, &str)>]) -> Vec<(usize, String)> {
         };
         // Namesakes are a collision, which has its own view.
         let (_, other) = others.filter(|(_, other)| *other != name).take(CANDIDATES).find(is_alike)?;
-        Some((index, format!("The description is nearly the same as that of {other}.")))
+        Some((index, say!("The description is nearly the same as that of {other}.", other)))
     };
     terms.par_iter().enumerate().filter_map(twin).collect()
 }

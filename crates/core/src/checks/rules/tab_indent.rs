@@ -1,5 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
+use crate::language::say;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -18,7 +19,7 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     let Some((at, _)) = lines().find(|(_, line)| line.starts_with('\t')) else { return Vec::new() };
     let spaced: String = lines().map(|(_, line)| repair::untabbed(line).unwrap_or_else(|| line.to_owned())).collect();
     vec![
-        Hit::at(skill.line_at(yaml.start + at), "This line is indented with a tab.")
-            .fix("Indent with spaces", skill.spliced(yaml, &spaced)),
+        Hit::at(skill.line_at(yaml.start + at), say!("This line is indented with a tab."))
+            .fix(say!("Indent with spaces"), skill.spliced(yaml, &spaced)),
     ]
 }

@@ -1,4 +1,5 @@
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::language::say;
 use crate::reason::Code;
 use crate::text;
 
@@ -20,5 +21,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
     };
     let rest = text::js_trim(&skill.text);
     let blank = rest.starts_with("---").then(|| skill.spliced(0..skill.text.find("---")?, "")).flatten();
-    vec![Hit::at(reason.line, "The frontmatter does not start at the very top.").fix("Remove the blank start", blank)]
+    vec![
+        Hit::at(reason.line, say!("The frontmatter does not start at the very top."))
+            .fix(say!("Remove the blank start"), blank),
+    ]
 }

@@ -1,6 +1,7 @@
 use crate::checks::lines::Written;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "unquoted-colon",
@@ -26,8 +27,10 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
         .written
         .iter()
         .filter(|entry| skill.fault.is_some() && entry.at_margin.is_empty() && has_colon(skill.value(entry)));
-    let hit = |entry: &Written| Hit::at(entry.line, format!("The {} has a colon and no quotes.", entry.key));
+    let hit = |entry: &Written| Hit::at(entry.line, say!("The {key} has a colon and no quotes.", key = entry.key));
     faulty
-        .map(|entry| hit(entry).fix("Put it in quotes", skill.quoted(entry).filter(|_| is_prose(skill.value(entry)))))
+        .map(|entry| {
+            hit(entry).fix(say!("Put it in quotes"), skill.quoted(entry).filter(|_| is_prose(skill.value(entry))))
+        })
         .collect()
 }

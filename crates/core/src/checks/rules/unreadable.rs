@@ -1,5 +1,6 @@
 use crate::checks::Finding;
 use crate::checks::{Check, Severity};
+use crate::language::say;
 use std::path::Path;
 
 pub const CHECK: Check = Check {
@@ -13,5 +14,5 @@ pub const CHECK: Check = Check {
 };
 
 pub fn finding(real: &Path, error: &std::io::Error) -> Finding {
-    Finding::bare(&CHECK, real, format!("The file cannot be read: {error}."))
+    Finding::bare(&CHECK, real, say!("The file cannot be read: {error}.", error))
 }

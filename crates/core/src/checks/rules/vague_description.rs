@@ -1,6 +1,7 @@
 use crate::checks::phrases;
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
 use crate::frontmatter::{HIDE_KEY, Node};
+use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "vague-description",
@@ -24,7 +25,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .description()
         .filter(|description| is_vague(description) && !skill.field(HIDE_KEY).is_some_and(Node::is_true));
     vague
-        .map(|_| Hit::at(skill.line_of("description"), "The description says too little to choose by."))
+        .map(|_| Hit::at(skill.line_of("description"), say!("The description says too little to choose by.")))
         .into_iter()
         .collect()
 }

@@ -1,0 +1,52 @@
+<!-- An open menu, beside an element or at a point. -->
+<script lang="ts">
+  import { DropdownMenu } from "bits-ui";
+  import { untrack } from "svelte";
+  import type { MenuItem } from "./Menu.svelte";
+
+  interface Props {
+    label: string;
+    groups: MenuItem[][];
+    align: "start" | "end";
+    anchor: { getBoundingClientRect: () => DOMRect };
+    /** What gets the focus back. */
+    opener: HTMLElement | null;
+    onclose: () => void;
+  }
+  const { label, groups, align, anchor, opener, onclose }: Props = $props();
+  const [home, place] = untrack(() => [opener, anchor] as const);
+
+  function close(): void {
+    onclose();
+    setTimeout(() => document.activeElement === document.body && home?.focus());
+  }
+
+  /** A click on the button that opened it closes it by itself. */
+  const spareButton = (event: PointerEvent): unknown =>
+    place instanceof Node && place.contains(event.target as Node) && event.preventDefault();
+</script>
+
+<DropdownMenu.Root open onOpenChange={close}>
+  <DropdownMenu.Portal>
+    <DropdownMenu.Content
+      class="menu"
+      aria-label={label}
+      customAnchor={place}
+      {align}
+      sideOffset={4}
+      collisionPadding={8}
+      preventScroll={false}
+      onInteractOutside={spareButton}
+    >
+      {#each groups.filter((group) => group.length > 0) as group, index (index)}
+        {#if index > 0}<DropdownMenu.Separator class="menu-rule" />{/if}
+        {#each group as { label, hint, run }, position (position)}
+          <DropdownMenu.Item class="menu-item" onSelect={() => setTimeout(run, 1)}>
+            {label}
+            {#if hint}<div class="path clip">{hint}</div>{/if}
+          </DropdownMenu.Item>
+        {/each}
+      {/each}
+    </DropdownMenu.Content>
+  </DropdownMenu.Portal>
+</DropdownMenu.Root>

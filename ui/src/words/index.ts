@@ -1,0 +1,24 @@
+// The window's words. English stands in the code, in ICU's syntax, and is the key to `zh-CN.json`.
+import { IntlMessageFormat } from "intl-messageformat";
+import type { Language } from "../backend";
+
+let [current, catalogue]: [Language, Record<string, string>] = ["en", {}];
+const formats = new Map<string, IntlMessageFormat>();
+
+export const locale = (): string => (current === "zh-CN" ? current : "en-GB");
+
+/** What has been drawn stays as it is, so the window is drawn anew after this. */
+export async function speak(language: Language): Promise<void> {
+  if (language === current) return;
+  catalogue = language === "zh-CN" ? (await import("./zh-CN.json")).default : {};
+  document.documentElement.lang = current = language;
+  formats.clear();
+}
+
+export function t(english: string, values?: Record<string, string | number | null | undefined>): string {
+  const message = catalogue[english] ?? english;
+  if (!values) return message;
+  const format = formats.get(message) ?? new IntlMessageFormat(message, locale(), undefined, { ignoreTag: true });
+  formats.set(message, format);
+  return format.format(values) as string;
+}
