@@ -3,6 +3,8 @@
 
 mod commands;
 mod frame;
+#[cfg(target_os = "linux")]
+mod linux;
 
 use clap::Parser;
 use skillscope_core::screen::{Request, Session};
@@ -12,6 +14,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
+
+/// A scan makes many small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Shows every agent skill as each coding agent really sees it.
 #[derive(Parser)]
@@ -105,6 +111,8 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    linux::prepare();
     run(Arguments::parse())
         .inspect_err(|error| eprintln!("error: {error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

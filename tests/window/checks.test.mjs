@@ -46,6 +46,7 @@ test("fixes in bulk with one undo, and silences a check", async (t) => {
   await window.sees("Rejected → Listed", "dialog");
   await window.click("Apply the fixes");
   await window.sees("Fixed 2 findings in 2 skills");
+  await window.gone("[aria-label='Unquoted colon']");
   await window.clickOn("[aria-label='Name unlike its folder'] summary");
   await window.click("Silence");
   await window.sees("No problems");

@@ -66,6 +66,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
   const kill = () => driver.exitCode === null && !driver.signalCode && process.kill(-driver.pid, "SIGKILL");
   process.on("exit", kill);
   await eventually(() => call("/status"));
+  const launched = Date.now();
   const { sessionId } = await call("/session", {
     capabilities: { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } },
   });
@@ -83,6 +84,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
     run,
     find,
     pid: driver.pid,
+    launched,
     /** Ends the app as a crash would. */
     async kill() {
       const ended = new Promise((resolve) => driver.once("exit", resolve));

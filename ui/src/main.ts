@@ -3,5 +3,5 @@ import App from "./app/App.svelte";
 import { app } from "./app/state.svelte";
 import "./style.css";
 
-void app.start();
+void app.refresh();
 mount(App, { target: document.body });

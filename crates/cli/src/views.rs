@@ -2,19 +2,14 @@
 
 use crate::print::{self, AMBER, BOLD, DIM, safe};
 use crate::{Context, Result};
+use rayon::prelude::*;
 use serde::Serialize;
 use skillscope_core::{AgentId, Place, Reason, RootKind, Skill, Status, Survey, View};
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 /// Programs rely on these fields: add, but never change or remove.
-#[derive(Serialize)]
-struct Listing<'a> {
-    schema: u32,
-    skills: Vec<Entry<'a>>,
-    problems: Vec<Problem<'a>>,
-}
-
 #[derive(Serialize)]
 struct Entry<'a> {
     agent: AgentId,
@@ -44,31 +39,55 @@ struct Problem<'a> {
     problem: Worded<'a>,
 }
 
-fn listing(survey: &Survey) -> Listing<'_> {
-    let mut listing = Listing { schema: 1, skills: Vec::new(), problems: Vec::new() };
-    for View { agent, skills, roots, problems, .. } in survey.views() {
-        let worded = |reason| Worded { reason, message: reason.message(*agent, survey.place()) };
-        listing.problems.extend(problems.iter().map(|problem| Problem { agent: *agent, problem: worded(problem) }));
-        listing.skills.extend(skills.iter().map(|skill| Entry {
-            agent: *agent,
-            name: &skill.name,
-            description: skill.description.as_deref().map(skillscope_core::mask_secrets),
-            path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| skill.path.to_string_lossy()),
-            status: skill.status,
-            reason: skill.reason.as_ref().map(worded),
-            warnings: skill.warnings.iter().map(worded).collect(),
-            root: roots[skill.root].path.to_string_lossy(),
-            also_at: skill.also_at.iter().map(|path| path.to_string_lossy()).collect(),
-            tokens: skill.tokens(),
-        }));
+fn text(path: &Path) -> Cow<'_, str> {
+    path.to_str().map_or_else(|| path.to_string_lossy(), Into::into)
+}
+
+fn worded<'a>(reason: &'a Reason, agent: AgentId, place: &Place) -> Worded<'a> {
+    Worded { reason, message: reason.message(agent, place) }
+}
+
+fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Place) -> Entry<'a> {
+    Entry {
+        agent: *agent,
+        name: &skill.name,
+        description: skill.description.as_deref().map(skillscope_core::mask_secrets),
+        path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| text(&skill.path)),
+        status: skill.status,
+        reason: skill.reason.as_ref().map(|reason| worded(reason, *agent, place)),
+        warnings: skill.warnings.iter().map(|reason| worded(reason, *agent, place)).collect(),
+        root: text(&roots[skill.root].path),
+        also_at: skill.also_at.iter().map(|path| text(path)).collect(),
+        tokens: skill.tokens(),
     }
-    listing
+}
+
+/// One entry a line. They are encoded on all cores, a batch at a time.
+fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
+    let (place, mut is_first) = (survey.place(), true);
+    write!(out, "{{\"schema\": 1, \"skills\": [")?;
+    for (view, batch) in survey.views().iter().flat_map(|view| view.skills.chunks(1024).map(move |batch| (view, batch)))
+    {
+        let encode = |skills: &[Skill]| {
+            skills.iter().try_fold(Vec::with_capacity(1 << 16), |mut bytes, skill| {
+                bytes.extend(b",\n  ");
+                serde_json::to_writer(&mut bytes, &entry(view, skill, place)).map(|()| bytes)
+            })
+        };
+        for bytes in batch.par_chunks(64).map(encode).collect::<serde_json::Result<Vec<_>>>()? {
+            out.write_all(&bytes[usize::from(std::mem::take(&mut is_first))..])?;
+        }
+    }
+    let problems = survey.views().iter().flat_map(|View { agent, problems, .. }| {
+        problems.iter().map(|problem| Problem { agent: *agent, problem: worded(problem, *agent, place) })
+    });
+    writeln!(out, "\n], \"problems\": {}}}", serde_json::to_string_pretty(&problems.collect::<Vec<_>>())?)
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
     let survey = context.survey();
     if json {
-        print::json(&listing(&survey))?;
+        write_json(&mut std::io::stdout().lock(), &survey)?;
     } else {
         let mut out = print::out();
         survey.views().iter().try_for_each(|view| table(&mut out, view, survey.place()))?;
@@ -138,7 +157,7 @@ pub fn why(context: &Context, skill: &str) -> Result {
 pub fn prompt(context: &Context, call: Option<&str>) -> Result {
     let agent = context.agent();
     let survey = Survey::new(context.place.clone(), &[agent]);
-    let text = call.map_or_else(|| Ok(survey.view(agent)?.listing()), |call| survey.expand(agent, call))?;
+    let text = call.map_or_else(|| Ok(survey.listing(agent)), |call| survey.expand(agent, call))?;
     let mut out = std::io::stdout().lock();
     match text.is_empty() {
         true => {}

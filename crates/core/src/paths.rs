@@ -15,9 +15,22 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
+/// As `to_string_lossy`, and much quicker on a path that is UTF-8.
+pub fn text(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.to_str().map_or_else(|| path.to_string_lossy(), Into::into)
+}
+
+/// As `join` for one name, in a single allocation.
+pub fn child(folder: &Path, name: &std::ffi::OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.as_mut_os_string().push(folder);
+    path.push(name);
+    path
+}
+
 /// The path with `/` between its parts, as glob and ignore patterns expect.
 pub fn slashed(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    let text = text(path);
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
@@ -37,7 +50,7 @@ pub fn parent(path: &Path) -> &Path {
 }
 
 pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    text(path.file_name().unwrap_or_default().as_ref()).into_owned()
 }
 
 /// The name of the folder that holds `path`.

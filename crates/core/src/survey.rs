@@ -9,8 +9,8 @@ use crate::place::Place;
 use crate::verdict::{Root, RootKind, Scope, Skill, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -59,15 +59,43 @@ pub(crate) struct Target {
     pub name: String,
 }
 
+/// Hashes of paths, each with a view and a skill in it, sorted. A hit still has to be compared.
+struct Index(Vec<(u64, u32, u32)>);
+
+impl Index {
+    fn of<'a, P: Iterator<Item = &'a PathBuf>>(views: &'a [View], paths: impl Fn(&'a Skill) -> P) -> Self {
+        let mut entries = Vec::new();
+        for (view, skills) in (0..).zip(views.iter().map(|view| &view.skills)) {
+            for (index, skill) in (0..).zip(skills) {
+                entries.extend(paths(skill).map(|path| (Self::hash(path), view, index)));
+            }
+        }
+        entries.sort_unstable();
+        Self(entries)
+    }
+
+    /// A path that is not UTF-8 is known to the window by other text, so those all share one hash.
+    fn hash(path: &Path) -> u64 {
+        path.to_str()
+            .filter(|text| !text.starts_with('"'))
+            .map_or(0, |text| foldhash::fast::FixedState::default().hash_one(text))
+    }
+
+    fn find<'a>(&'a self, views: &'a [View], path: &Path) -> impl Iterator<Item = (&'a View, &'a Skill)> + use<'a> {
+        let hash = Self::hash(path);
+        let hits =
+            self.0[self.0.partition_point(|entry| entry.0 < hash)..].iter().take_while(move |entry| entry.0 == hash);
+        hits.map(|&(_, view, index)| (&views[view as usize], &views[view as usize].skills[index as usize]))
+    }
+}
+
 /// What was on the disk at one moment, as each agent sees it.
 pub struct Survey {
     pub(crate) place: Place,
     pub(crate) disk: Disk,
     pub(crate) views: Vec<View>,
-    /// The view and the skill at each location.
-    locations: OnceLock<HashMap<String, (usize, usize)>>,
-    /// For each view, the skill that each real file is.
-    files: OnceLock<Vec<HashMap<OsString, usize>>>,
+    locations: OnceLock<Index>,
+    files: OnceLock<Index>,
 }
 
 impl Survey {
@@ -99,6 +127,11 @@ impl Survey {
         self.views.iter().map(|view| view.agent).collect()
     }
 
+    /// The listing that the model gets, without the agent's own sentences and bundled skills.
+    pub fn listing(&self, agent: AgentId) -> String {
+        agent.look_in_full(&self.disk, &self.place).listing()
+    }
+
     /// The message that calling a skill, as `NAME ARGUMENTS`, becomes.
     pub fn expand(&self, agent: AgentId, call: &str) -> Result<String> {
         agent.rules().expand(self.view(agent)?, &self.disk, call)
@@ -110,14 +143,8 @@ impl Survey {
 
     /// Each agent's verdict on the file at `real`, for those that come across it.
     pub(crate) fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
-        let index = |view: &View| {
-            view.skills.iter().enumerate().map(|(index, skill)| (skill.real.clone().into(), index)).collect()
-        };
-        let files = self.files.get_or_init(|| self.views.iter().map(index).collect());
-        self.views
-            .iter()
-            .zip(files)
-            .filter_map(move |(view, files)| Some((view, &view.skills[*files.get(real.as_os_str())?])))
+        let files = self.files.get_or_init(|| Index::of(&self.views, |skill| std::iter::once(&skill.real)));
+        files.find(&self.views, real).filter(move |(_, skill)| skill.real.as_os_str() == real.as_os_str())
     }
 
     /// Finds a skill by its folder, its file or its name. A relative path starts at `from`.
@@ -172,19 +199,11 @@ impl Survey {
     }
 
     pub(crate) fn target(&self, handle: &Handle) -> Result<Target> {
-        let locations = self.locations.get_or_init(|| {
-            let mut locations = HashMap::new();
-            for (view, skills) in self.views.iter().map(|view| &view.skills).enumerate().rev() {
-                for (index, skill) in skills.iter().enumerate() {
-                    locations.extend(skill.locations().map(|path| (Handle::text_of(path), (view, index))));
-                }
+        let locations = self.locations.get_or_init(|| Index::of(&self.views, Skill::locations));
+        for (_, skill) in locations.find(&self.views, Path::new(&handle.text)) {
+            if let Some(path) = skill.locations().find(|path| Handle::text_of(path) == handle.text) {
+                return Ok(Target { path: path.clone(), real: skill.real.clone(), name: skill.name.clone() });
             }
-            locations
-        });
-        if let Some(&(view, index)) = locations.get(&handle.text) {
-            let skill = &self.views[view].skills[index];
-            let path = skill.locations().find(|path| Handle::text_of(path) == handle.text).unwrap_or(&skill.path);
-            return Ok(Target { path: path.clone(), real: skill.real.clone(), name: skill.name.clone() });
         }
         let path = handle.vetted.clone().ok_or_else(|| Error::NoSuchSkill(handle.text.clone()))?;
         let real = self.disk.real(&path);

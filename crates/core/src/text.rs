@@ -11,7 +11,11 @@ pub fn js_trim(text: &str) -> &str {
 
 /// The length in UTF-16 units.
 pub fn js_len(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.bytes().map(|byte| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0)).sum::<u32>() as usize
+    }
 }
 
 pub fn without_bom(text: &str) -> &str {
@@ -98,23 +102,42 @@ pub fn slug(name: &str) -> Option<String> {
 }
 
 pub fn escape_xml(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 16);
-    for c in text.chars() {
-        match c {
-            '&' => out.push_str("&amp;"),
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '"' => out.push_str("&quot;"),
-            '\'' => out.push_str("&apos;"),
-            _ => out.push(c),
-        }
+    let (bytes, mut out, mut start) = (text.as_bytes(), String::with_capacity(text.len() + 32), 0);
+    let mut marks: Vec<_> =
+        memchr::memchr3_iter(b'&', b'<', b'>', bytes).chain(memchr::memchr2_iter(b'"', b'\'', bytes)).collect();
+    marks.sort_unstable();
+    for at in marks {
+        out.push_str(&text[start..at]);
+        out.push_str(match bytes[at] {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            b'>' => "&gt;",
+            b'"' => "&quot;",
+            _ => "&apos;",
+        });
+        start = at + 1;
     }
-    out
+    out + &text[start..]
+}
+
+/// Without an early exit, the compiler tests many bytes at once.
+fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |found, byte| found | is_wanted(byte))
+}
+
+/// False only if it has no control character.
+pub fn may_have_controls(text: &str) -> bool {
+    has_byte(text, |byte| byte < 0x20 || byte == 0x7f || byte == 0xc2)
+}
+
+/// The same, line ends aside, and with Unicode's own line and paragraph separators.
+pub fn may_be_unusual(text: &str) -> bool {
+    has_byte(text, |byte| (byte < 0x20 && byte != b'\n' && byte != b'\r') || matches!(byte, 0x7f | 0xc2 | 0xa8 | 0xa9))
 }
 
 /// An estimate: four Latin characters to a token, and one for each CJK character or emoji.
 pub fn tokens(text: &str) -> u32 {
-    let quarters =
-        if text.is_ascii() { text.len() } else { text.chars().map(|c| [1, 2, 4, 4][c.len_utf8() - 1]).sum() };
-    quarters.div_ceil(4) as u32
+    let weight = |byte: u8| u32::from(byte < 0x80) + 2 * u32::from(byte >= 0xc0) + 2 * u32::from(byte >= 0xe0);
+    let quarters: u32 = if text.is_ascii() { text.len() as u32 } else { text.bytes().map(weight).sum() };
+    quarters.div_ceil(4)
 }

@@ -3,9 +3,11 @@
 use crate::agents::AgentId;
 use crate::reason::{Code, Reason};
 use crate::{paths, text};
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use ts_rs::TS;
 
 /// Ordered from the most present in the agent to the least.
@@ -94,7 +96,8 @@ impl Root {
 #[non_exhaustive]
 pub struct Skill {
     pub name: String,
-    pub description: Option<String>,
+    /// Shared with the other agents, where they read it alike.
+    pub description: Option<Arc<str>>,
     /// The file, by the way the agent reaches it.
     pub path: PathBuf,
     /// The file with links resolved. It is the same for all agents.
@@ -106,8 +109,26 @@ pub struct Skill {
     pub status: Status,
     pub reason: Option<Reason>,
     pub warnings: Vec<Reason>,
-    /// Its place in the listing, and the text that the model gets for it.
-    pub(crate) entry: Option<(usize, String)>,
+    pub(crate) entry: Option<Entry>,
+}
+
+/// What the model gets for one skill.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// Its place in the listing.
+    pub position: u32,
+    pub tokens: u32,
+    /// In UTF-16 units.
+    pub length: u32,
+    /// Empty unless the view was asked for in full, since it would double the size of one.
+    pub text: Box<str>,
+}
+
+impl Entry {
+    pub fn new(position: usize, text: String, in_full: bool) -> Self {
+        let (tokens, length) = (text::tokens(&text), text::js_len(&text) as u32);
+        Self { position: position as u32, tokens, length, text: if in_full { text.into() } else { Box::default() } }
+    }
 }
 
 impl Skill {
@@ -135,7 +156,7 @@ impl Skill {
 
     /// An estimate of what it adds to every request.
     pub fn tokens(&self) -> u32 {
-        self.entry.as_ref().map_or(0, |(_, entry)| text::tokens(entry))
+        self.entry.as_ref().map_or(0, |entry| entry.tokens)
     }
 }
 
@@ -168,16 +189,11 @@ pub struct View {
 }
 
 impl View {
-    /// The skills in the prompt, in its order.
-    pub(crate) fn listed(&self) -> Vec<&Skill> {
-        let mut listed: Vec<_> = self.skills.iter().filter(|skill| skill.entry.is_some()).collect();
-        listed.sort_by_key(|skill| skill.entry.as_ref().map(|(position, _)| *position));
-        listed
-    }
-
-    /// The listing that the model gets, without the agent's own sentences and bundled skills.
-    pub fn listing(&self) -> String {
-        let entries: String = self.listed().iter().filter_map(|skill| Some(skill.entry.as_ref()?.1.as_str())).collect();
+    /// For a view in full.
+    pub(crate) fn listing(&self) -> String {
+        let mut entries: Vec<_> = self.skills.iter().filter_map(|skill| skill.entry.as_ref()).collect();
+        entries.sort_by_key(|entry| entry.position);
+        let entries: String = entries.iter().map(|entry| &*entry.text).collect();
         if entries.is_empty() {
             entries
         } else {
@@ -191,15 +207,23 @@ impl View {
 
     /// The copies of each name that more than one skill lays claim to, in the agent's order.
     pub(crate) fn collisions(&self) -> Vec<Vec<&Skill>> {
-        let mut by_name: HashMap<&str, Vec<&Skill>> = HashMap::new();
-        for skill in
-            self.skills.iter().filter(|skill| skill.status < Status::Disabled && self.agent.about().version.is_some())
-        {
-            by_name.entry(&skill.name).or_default().push(skill);
-        }
-        let mut collisions: Vec<_> = by_name.into_values().filter(|copies| copies.len() > 1).collect();
+        let claims = |skill: &Skill| skill.status < Status::Disabled && self.agent.about().version.is_some();
+        let copies = |indices: Vec<usize>| indices.into_iter().map(|index| &self.skills[index]).collect::<Vec<_>>();
+        let mut collisions: Vec<_> = self.namesakes(claims).into_iter().map(copies).collect();
         collisions.sort_by_key(|copies| &copies[0].name);
         collisions
+    }
+
+    /// Of the skills that `count`, those that share a name, as indices in order.
+    pub(crate) fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
+        let (mut first, mut shared) = (HashMap::with_capacity(self.skills.len()), BTreeMap::new());
+        for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| count(skill)) {
+            let first = *first.entry(skill.name.as_str()).or_insert(index);
+            if first != index {
+                shared.entry(first).or_insert_with(|| vec![first]).push(index);
+            }
+        }
+        shared.into_values().collect()
     }
 
     pub(crate) fn root_of(&self, skill: &Skill) -> &Root {

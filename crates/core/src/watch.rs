@@ -13,6 +13,9 @@ const QUIET: Duration = Duration::from_millis(30);
 /// A burst that never pauses still shows this often.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// How long the watches alone are relied on.
+const TRUST: Duration = Duration::from_secs(60);
+
 /// The folders to watch with all that is in them, and the single paths to watch besides.
 pub type Sources = (BTreeSet<PathBuf>, BTreeSet<PathBuf>);
 
@@ -46,7 +49,7 @@ impl Default for Watcher {
 }
 
 impl Watcher {
-    /// Makes the first scan on a thread of its own, and then keeps `watched` current.
+    /// Makes the first scan on a thread of its own, and keeps `watched` current from the first `scanned` on.
     pub fn start(&self, watched: Arc<impl Watched + 'static>) {
         let (signals, inbox) = (self.signals.clone(), self.inbox.lock().ok().and_then(|mut inbox| inbox.take()));
         std::thread::spawn(move || inbox.map(|inbox| keep_current(&*watched, signals, &inbox)));
@@ -65,6 +68,8 @@ impl Watcher {
 
 fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver<Signal>) {
     watched.rescan(Some(&[]));
+    let since = Instant::now();
+    while let Ok(Signal::Focused) = inbox.recv_timeout(PATIENCE.saturating_sub(since.elapsed())) {}
     let config = Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
     let watcher = RecommendedWatcher::new(move |event| drop(signals.send(Signal::Disk(event))), config);
     let (folders, singles) = Sources::default();
@@ -72,12 +77,17 @@ fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver
         Watch { watcher, watched: BTreeMap::new(), folders, singles, changed: Some(Vec::new()), fault: None };
     // When the changes that wait for a scan began, and when the last came.
     let mut waiting: Option<(Instant, Instant)> = None;
-    let mut signal = Ok(Signal::Scanned);
+    let (mut signal, mut read_whole) = (Ok(Signal::Scanned), Instant::now());
     loop {
         let stale = match signal {
             Ok(Signal::Disk(event)) => watch.concerns_us(event),
             Ok(Signal::Scanned) => watch.follow(watched.sources()),
-            Ok(Signal::Focused) => watch.fault.is_some(),
+            // Network drives and hard links change without a word, so a return to the window reads everything again.
+            Ok(Signal::Focused) if watch.fault.is_some() || read_whole.elapsed() > TRUST => {
+                (watch.changed, read_whole) = (None, Instant::now());
+                true
+            }
+            Ok(Signal::Focused) => false,
             Err(RecvTimeoutError::Timeout) => {
                 waiting = None;
                 watched.rescan(watch.changed.replace(Vec::new()).filter(|_| watch.fault.is_none()).as_deref());
@@ -138,7 +148,10 @@ impl Watch {
             match watcher.watch(&path, mode) {
                 Ok(()) => {
                     // What changed before its watch was in place would be missed without another look.
-                    self.changed.iter_mut().for_each(|changed| changed.push(path.clone()));
+                    let missed = self.singles.iter().filter(|single| single.parent() == Some(&path));
+                    let missed: Vec<_> =
+                        if mode == RecursiveMode::Recursive { vec![path.clone()] } else { missed.cloned().collect() };
+                    self.changed.iter_mut().for_each(|changed| changed.extend(missed.iter().cloned()));
                     self.watched.insert(path, mode);
                 }
                 // A folder that is gone, or that we may pass through but not list, has nothing to report.

@@ -19,11 +19,11 @@
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
   async function loadTheRest(): Promise<void> {
-    later = await import("./later");
+    [later] = await Promise.all([import("./later"), app.follow()]);
     await Promise.all([onDropped((path) => app.dialog || fetching.fetch(path)), onMenu(runCommand)]);
   }
   $effect(() => {
-    if (hasStarted) requestAnimationFrame(() => setTimeout(loadTheRest));
+    if (hasStarted) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(loadTheRest)));
   });
 
   /** The web view's own menu offers to reload the page, and is of use only on text. */

@@ -46,14 +46,20 @@
   {#if overview.agents.length > 1}
     {@render entry(
       t("All agents"),
-      overview.skills,
+      overview.quick ? undefined : overview.skills,
       app.view === "skills" && app.agent === null,
       () => app.showList(null),
       app.agent === null,
     )}
   {/if}
   {#each overview.agents as { id, name, total } (id)}
-    {@render entry(name, total, app.view === "skills" && app.agent === id, () => app.showList(id), app.agent === id)}
+    {@render entry(
+      name,
+      overview.quick ? undefined : total,
+      app.view === "skills" && app.agent === id,
+      () => app.showList(id),
+      app.agent === id,
+    )}
   {/each}
   <h2>{t("Needs attention")}</h2>
   {@render page(t("Name collisions"), "collisions", collisions)}

@@ -18,6 +18,9 @@ export type View =
   | "history"
   | "settings";
 
+/** Enough to fill the tallest window. */
+const FIRST_ROWS = 80;
+
 class App {
   overview = $state.raw<Overview>();
   /** Why there is no overview. */
@@ -41,25 +44,33 @@ class App {
 
   refresh = oneAtATime(async () => {
     try {
-      const overview = await ask({ ask: "overview" });
+      // The rows come first, since they need only the agent that is shown.
+      const known = this.overview && (await this.#showRows(this.agent).catch(() => false));
+      const overview = await ask({ ask: "overview", quick: !this.overview });
       await speak(overview.language);
       const wanted = this.overview ? (this.agent ?? "all") : overview.lastAgent;
       const shown = overview.agents.find(({ id }) => id === wanted) ?? overview.agents[0];
-      const agent = wanted === "all" && overview.agents.length > 1 ? null : (shown?.id ?? null);
-      const [before, showRows] = [this.agent, await list.fetch(agent)];
-      // If the user chose another list meanwhile, the next round shows that one.
-      if (before !== this.agent) return;
+      this.agent = wanted === "all" && overview.agents.length > 1 ? null : (shown?.id ?? null);
+      if (!known || this.agent !== list.agent) await this.#showRows(this.agent);
       if (!this.overview) this.panes = overview.panes;
-      [this.overview, this.agent, this.failure] = [overview, agent, undefined];
-      showRows();
+      [this.overview, this.failure] = [overview, undefined];
     } catch (thrown) {
       this.failure = asFailure(thrown).message;
     }
   });
 
-  async start(): Promise<void> {
+  async #showRows(agent: AgentId | null): Promise<boolean> {
+    const show = await list.fetch(agent, this.overview ? null : FIRST_ROWS);
+    // If the user chose another list meanwhile, the next round shows that one.
+    if (agent === this.agent) show();
+    return true;
+  }
+
+  /** Gets the rest of the rows, and follows the disk. It waits until the first rows are on the screen. */
+  async follow(): Promise<void> {
     await onChanged(() => void this.refresh());
     await this.refresh();
+    await ask({ ask: "painted" });
   }
 
   /** For a change that no scan reports. */

@@ -1,12 +1,15 @@
 <!-- A reminder that a skill from an added folder is in Skillscope's view of Pi, not yet in Pi. -->
 <script lang="ts">
-  import type { Handle } from "../backend";
+  import type { Handle, Row } from "../backend";
   import { perform } from "../changes/actions";
   import { list } from "../list/list.svelte";
   import { t } from "../words";
 
   const { skill }: { skill: Handle } = $props();
-  const group = $derived(list.groups[list.rows.find(({ id }) => id === skill)?.group ?? -1]);
+  const find = (skill: Handle): Row | undefined => list.rows.find(({ id }) => id === skill);
+  const group = $derived(
+    list.groups.some(({ kind }) => kind === "added") ? list.groups[find(skill)?.group ?? -1] : undefined,
+  );
 </script>
 
 {#if group?.kind === "added"}

@@ -6,16 +6,18 @@
   import { MARKS, type Mark } from "../parts/status";
   import Tag from "../parts/Tag.svelte";
   import { t } from "../words";
-  import { hasMark, isRow } from "./filter";
+  import { isRow, tally } from "./filter";
   import { list } from "./list.svelte";
 
   const GROUPINGS = [
     ["source", t("By source folder")],
     ["origin", t("By package, plugin or repository")],
   ] as const;
+  const totals = $derived(tally(list.found));
+  const hasOrigins = $derived(list.rows.some((row) => row.origin));
   const chips = $derived(
     (Object.keys(MARKS) as Mark[])
-      .map((mark) => ({ mark, total: list.found.reduce((total, row) => total + Number(hasMark(row, mark)), 0) }))
+      .map((mark) => ({ mark, total: totals[mark] ?? 0 }))
       .filter(({ mark, total }) => total > 0 || list.marks.has(mark)),
   );
   const words = (mark: Mark, total: number): string =>
@@ -25,8 +27,8 @@
 
   /** The detail pane should not go on showing a skill that the filter has taken away. */
   function selectFirstIfHidden(): void {
-    const first = list.items.find(isRow);
-    if (first && list.agent !== null && !list.shown.some((row) => row.id === list.selected)) list.select(first);
+    const [first, selected] = [list.items.find(isRow), list.selected];
+    if (first && list.agent !== null && !list.shown.some((row) => row.id === selected)) list.select(first);
     list.jumps++;
   }
 
@@ -59,7 +61,7 @@
       />
       {#if !list.query}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
     </div>
-    {#if list.grouping === "origin" || list.rows.some((row) => row.origin)}
+    {#if list.grouping === "origin" || hasOrigins}
       <Menu
         label={t("Group the list")}
         groups={[

@@ -18,33 +18,74 @@ export const isRow = (item: Item | undefined): item is Row => item !== undefined
 export const keyOf = (item: Item): string => (isRow(item) ? item.id : item.key);
 
 /** Full-width and composed forms match their plain ones, and case does not count. */
-export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+export const fold = (text: string): string => (/[^ -~\n]/.test(text) ? text.normalize("NFKC") : text).toLowerCase();
+export const idsOf = (rows: Row[]): ReadonlySet<string> => new Set(rows.map(({ id }) => id));
+
 const haystacks = new WeakMap<Row, string>();
 
+function haystack(row: Row, groups: Group[]): string {
+  let text = haystacks.get(row);
+  if (text === undefined) {
+    // The path as it is shown, so that the home folder's own name does not match everything.
+    const group = groups[row.group];
+    const path = group && row.id.startsWith(group.root) ? group.path + row.id.slice(group.root.length) : row.id;
+    haystacks.set(row, (text = fold(`${row.name}\n${row.description}\n${path}\n${row.origin ?? ""}`)));
+  }
+  return text;
+}
+
+/** Readies rows for search a few at a time, so that the first keystroke is as quick as the rest. */
+export function prepare(rows: Row[], groups: Group[], from = 0): void {
+  setTimeout(() => {
+    rows.slice(from, from + 250).forEach((row) => haystack(row, groups));
+    if (from + 250 < rows.length) prepare(rows, groups, from + 250);
+  }, 5);
+}
+
+let last: { rows: Row[]; query: string; found: Row[] } | undefined;
+
 /** Keeps the rows that have every word of the query in their name, description or path. */
-export function search(rows: Row[], groups: Group[], query: string): Row[] {
-  const words = fold(query).split(/\s+/).filter(Boolean);
-  if (words.length === 0) return rows;
-  const haystack = (row: Row): string => {
-    let text = haystacks.get(row);
-    if (text === undefined) {
-      // The path as it is shown, so that the home folder's own name does not match everything.
-      const group = groups[row.group];
-      const path = group && row.id.startsWith(group.root) ? group.path + row.id.slice(group.root.length) : row.id;
-      haystacks.set(row, (text = fold(`${row.name}\n${row.description}\n${path}\n${row.origin ?? ""}`)));
-    }
-    return text;
-  };
-  return rows.filter((row) =>
-    words.every((word) => haystack(row).includes(word) || (word.includes("/") && fold(row.id).includes(word))),
-  );
+export function search(rows: Row[], groups: Group[], typed: string): Row[] {
+  const query = fold(typed);
+  const words = query.split(/\s+/).filter(Boolean);
+  // Typing on can only narrow the result, unless a slash makes it a search of whole paths.
+  let found = last?.rows === rows && query.startsWith(last.query) && !query.includes("/") ? last.found : rows;
+  for (const word of words)
+    found = found.filter(
+      (row) => haystack(row, groups).includes(word) || (word.includes("/") && fold(row.id).includes(word)),
+    );
+  last = { rows, query, found };
+  return found;
+}
+
+/** How many of the rows have each mark. */
+export function tally(rows: Row[]): Partial<Record<Mark, number>> {
+  const totals: Partial<Record<Mark, number>> = {};
+  for (const { cells } of rows) {
+    let warns = false;
+    cells.forEach((cell, index) => {
+      if (!cell) return;
+      warns ||= cell.warning !== undefined;
+      let first = 0;
+      while (cells[first]?.status !== cell.status) first++;
+      if (first === index) totals[cell.status] = (totals[cell.status] ?? 0) + 1;
+    });
+    if (warns) totals.warning = (totals.warning ?? 0) + 1;
+  }
+  return totals;
 }
 
 export function hasMark(row: Row, mark: Mark): boolean {
   return row.cells.some((cell) => (mark === "warning" ? cell?.warning !== undefined : cell?.status === mark));
 }
 
-export function arrange(rows: Row[], groups: Group[], by: Grouping, folded: ReadonlySet<string>): Item[] {
+export function arrange(
+  rows: Row[],
+  groups: Group[],
+  by: Grouping,
+  folded: ReadonlySet<string>,
+  isFiltered: boolean,
+): Item[] {
   const sections = new Map<string, { title: string; group?: Group; rows: Row[] }>();
   // A folder that the user added stays in sight even when it is empty, or it could not be removed.
   const added = by === "source" ? groups.filter(({ kind }) => kind === "added") : [];
@@ -63,8 +104,9 @@ export function arrange(rows: Row[], groups: Group[], by: Grouping, folded: Read
     into.push(row);
   }
   added.forEach(bySource);
-  return [...sections].flatMap(([key, { title, group, rows }]): Item[] => {
-    const heading = { key, title, group, total: rows.length, folded: folded.has(key) };
-    return heading.folded ? [heading] : [heading, ...rows];
+  const parts = [...sections].map(([key, { title, group, rows }]): Item[] => {
+    const heading: Item[] = [{ key, title, group, total: rows.length, folded: folded.has(key) }];
+    return rows.length === 0 && isFiltered ? [] : folded.has(key) ? heading : heading.concat(rows);
   });
+  return ([] as Item[]).concat(...parts);
 }

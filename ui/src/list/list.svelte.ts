@@ -3,7 +3,7 @@ import { SvelteSet } from "svelte/reactivity";
 import { ask } from "../backend";
 import type { AgentId, Group, Handle, Row } from "../backend";
 import type { Mark } from "../parts/status";
-import { arrange, hasMark, isRow, keyOf, search, type Grouping, type Item } from "./filter";
+import { arrange, hasMark, idsOf, isRow, keyOf, prepare, search, type Grouping, type Item } from "./filter";
 
 class List {
   /** Whose rows these are; `null` for all agents. */
@@ -36,26 +36,30 @@ class List {
   });
   isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0);
   items = $derived(
-    arrange(this.shown, this.groups, this.grouping, this.query ? new SvelteSet() : this.folded).filter(
-      (item) => isRow(item) || item.total > 0 || !this.isFiltered,
-    ),
+    arrange(this.shown, this.groups, this.grouping, this.query ? new SvelteSet() : this.folded, this.isFiltered),
   );
-  index = $derived(this.items.findIndex((item) => keyOf(item) === this.cursor));
+  index = $derived(this.#find(this.cursor));
+
+  #find(key: string | undefined): number {
+    return this.items.findIndex((item) => keyOf(item) === key);
+  }
 
   /** Gets what has changed since last time. The returned function shows it. */
-  async fetch(agent: AgentId | null): Promise<() => void> {
+  async fetch(agent: AgentId | null, most: number | null): Promise<() => void> {
     const isSame = agent === this.agent;
     const { revision, groups, start, keep, rows } = await ask({
       ask: "rows",
       agent,
       have: isSame ? this.#revision : null,
+      most,
     });
     return () => {
       const [old, place] = [this.rows, this.index];
       [this.agent, this.#revision] = [agent, revision];
       if (JSON.stringify(groups) !== JSON.stringify(this.groups)) this.groups = groups;
       if (rows.length > 0 || start + keep !== old.length)
-        this.rows = [...old.slice(0, start), ...rows, ...old.slice(old.length - keep)];
+        this.rows = old.slice(0, start).concat(rows, old.slice(old.length - keep));
+      if (most === null && rows.length > 0) prepare(rows, this.groups);
       if (this.rows !== old) this.#keepSelection(isSame ? old : [], isSame ? place : 0);
       if (!isSame) this.jumps++;
       // The matrix opens with all its columns in sight.
@@ -65,12 +69,13 @@ class List {
 
   /** Stays on the same skill if it is still there, else on one that took its place. */
   #keepSelection(old: Row[], place: number): void {
-    const ids = new SvelteSet(this.chosen.length > 0 ? this.rows.map((row) => row.id) : []);
+    const ids = idsOf(this.chosen.length > 0 ? this.rows : []);
     this.chosen = this.chosen.filter((id) => ids.has(id));
-    if (this.rows.some((row) => row.id === this.selected)) return;
+    const selected = this.selected;
+    if (this.rows.some(({ id }) => id === selected)) return;
     if (this.agent === null && this.selected === undefined) return;
-    const renamed =
-      old.length === this.rows.length ? this.rows.find((row) => !old.some(({ id }) => id === row.id)) : undefined;
+    const known = old.length === this.rows.length ? idsOf(old) : undefined;
+    const renamed = known && this.rows.find(({ id }) => !known.has(id));
     const near = [...this.items.slice(Math.max(place, 0)), ...this.items.slice(0, Math.max(place, 0)).reverse()].find(
       isRow,
     );
@@ -80,8 +85,8 @@ class List {
   select(item: Item, how: "only" | "toggle" | "range" = "only"): void {
     this.cursor = keyOf(item);
     if (!isRow(item)) return;
-    const anchor = this.items.findIndex((other) => keyOf(other) === this.selected);
-    if (how === "only" || anchor < 0) {
+    const anchor = how === "only" ? -1 : this.#find(this.selected);
+    if (anchor < 0) {
       [this.selected, this.chosen] = [item.id, []];
     } else if (how === "range") {
       const between = this.items.slice(Math.min(anchor, this.index), Math.max(anchor, this.index) + 1);

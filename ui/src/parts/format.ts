@@ -1,6 +1,7 @@
 import { locale, t } from "../words";
 
-export const number = (value: number): string => value.toLocaleString("en");
+/** Both languages group digits alike. `toLocaleString` would take a millisecond each time. */
+export const number = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** Token counts are estimates, and should not look more exact than they are. */
 export const roughly = (value: number): string => number(Number(value.toPrecision(2)));

@@ -13,7 +13,7 @@ use crate::frontmatter::{HIDE_KEY, Node, Value, dialect};
 use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
-use crate::verdict::{Budget, Root, RootKind, Scope, Skill, Status, View};
+use crate::verdict::{Budget, Entry, Root, RootKind, Scope, Skill, Status, View};
 use crate::{paths, text};
 use std::path::PathBuf;
 
@@ -174,7 +174,7 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Res
     if text::js_len(&description) > DESCRIPTION_LIMIT {
         return Err(fault(Code::DescriptionTooLong, "description").detail(text::js_len(&description)));
     }
-    skill.description = Some(description);
+    skill.description = Some(description.into());
     if fields.get(HIDE_KEY).is_some_and(Node::is_true) {
         skill.judge(Status::Hidden, fault(Code::HideFlag, HIDE_KEY));
     }
@@ -203,7 +203,7 @@ fn write_listing(scan: &mut Scan) {
             entry = if std::mem::take(&mut has_room) { name } else { format!(", {name}") };
             skill.judge(Status::Listed, Code::NoRoom);
         }
-        skill.entry = Some((position, entry));
+        skill.entry = Some(Entry::new(position, entry, scan.in_full));
     }
     if !has_room {
         scan.view.frame.1.insert(0, '\n');

@@ -93,7 +93,7 @@ impl Agent for Gemini {
         }
         let mut order = scan.listed();
         order.sort_by_key(|&index| std::cmp::Reverse(scan.view.skills[index].root));
-        scan.list(&order, |skill| scan::xml_entry(&skill.name, skill.described(), &skill.path.to_string_lossy()));
+        scan.list(&order, |skill| scan::xml_entry(&skill.name, skill.described(), &crate::paths::text(&skill.path)));
     }
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
@@ -205,7 +205,7 @@ fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reaso
     let (name, description) =
         value("name").zip(value("description")).map_or_else(|| read_lines(&document.head[range]), Ok)?;
     skill.name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
-    skill.description = Some(description);
+    skill.description = Some(description.into());
     fields.inspect(|fields| scan::note_ignored_flag(fields, skill)).ok();
     Ok(())
 }

@@ -189,6 +189,13 @@ impl AgentId {
         self.rules().look(&mut scan);
         scan.finish()
     }
+
+    /// With the text of its listing.
+    pub(crate) fn look_in_full(self, disk: &Disk, place: &Place) -> View {
+        let mut scan = Scan { in_full: true, ..Scan::new(self, disk, place) };
+        self.rules().look(&mut scan);
+        scan.finish()
+    }
 }
 
 impl std::str::FromStr for AgentId {

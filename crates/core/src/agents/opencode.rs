@@ -114,7 +114,7 @@ impl Agent for OpenCode {
         }
         order.sort_by_cached_key(|&index| scan.view.skills[index].name.to_lowercase());
         scan.list(&order, |skill| {
-            scan::xml_entry(&skill.name, skill.described(), &text::escape_xml(&skill.path.to_string_lossy()))
+            scan::xml_entry(&skill.name, skill.described(), &text::escape_xml(&crate::paths::text(&skill.path)))
         });
     }
 
@@ -275,7 +275,7 @@ fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reaso
             .transpose()
     };
     skill.name = text_at("name")?.ok_or(Code::NoName)?;
-    skill.description = text_at("description")?;
+    skill.description = text_at("description")?.map(Into::into);
     match skill.description {
         Some(_) => scan::note_ignored_flag(&fields, skill),
         None => skill.judge(Status::Hidden, Code::Undescribed),

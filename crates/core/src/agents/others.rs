@@ -88,6 +88,6 @@ fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
     skill
         .warnings
         .extend(standard::name_faults(name).into_iter().chain(unlike).map(|fault| fault.line(fields.line_of("name"))));
-    (skill.name, skill.description) = (name.to_owned(), Some(description.to_owned()));
+    (skill.name, skill.description) = (name.to_owned(), Some(description.into()));
     Ok(())
 }

@@ -8,12 +8,10 @@ use crate::frontmatter::{HIDE_KEY, Node, edit};
 use crate::language::say;
 use crate::place::Place;
 use crate::reason::{Code, Reason};
-use crate::verdict::{Root, Skill, Status, View};
+use crate::verdict::{Entry, Root, Skill, Status, View};
 use crate::{paths, text};
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +27,8 @@ pub struct Scan<'a> {
     pub disk: &'a Disk,
     pub place: &'a Place,
     pub view: View,
+    /// Whether the listing's text is kept, or only its size.
+    pub in_full: bool,
 }
 
 impl<'a> Scan<'a> {
@@ -43,11 +43,14 @@ impl<'a> Scan<'a> {
             frame: ("<available_skills>\n".into(), "</available_skills>".into()),
             suggests_commands: None,
         };
-        Self { disk, place, view }
+        Self { disk, place, view, in_full: false }
     }
 
     pub fn finish(mut self) -> View {
-        self.view.skills.sort_by_key(|skill| skill.root);
+        if !self.view.skills.is_sorted_by_key(|skill| skill.root) {
+            self.view.skills.sort_by_key(|skill| skill.root);
+        }
+        self.view.skills.shrink_to_fit();
         self.view
     }
 
@@ -60,51 +63,45 @@ impl<'a> Scan<'a> {
         self.add(root, found, read)
     }
 
-    pub fn add(&mut self, mut root: Root, found: Vec<Found>, read: impl Reader) -> &mut [Skill] {
+    pub fn add(&mut self, mut root: Root, mut found: Vec<Found>, read: impl Reader) -> &mut [Skill] {
         root.exists = self.disk.exists(&root.path);
         let (disk, index, first) = (self.disk, self.view.roots.len(), self.view.skills.len());
         self.view.roots.push(root);
-        let (loops, found): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|found| found.skip.as_ref().is_some_and(|skip| skip.code == Code::LinkLoop));
-        self.view.problems.extend(loops.iter().map(|found| Reason::at(Code::LinkLoop, &found.path)));
+        let loops = found.extract_if(.., |found| found.skip.as_ref().is_some_and(|skip| skip.code == Code::LinkLoop));
+        self.view.problems.extend(loops.map(|found| Reason::at(Code::LinkLoop, &found.path)));
         self.view.skills.par_extend(found.into_par_iter().filter_map(|found| judge(disk, found, index, &read)));
         &mut self.view.skills[first..]
     }
 
     /// Makes one skill of each file that was reached by several ways. The first way that was read stays.
     pub fn merge_links(&mut self) {
-        let mut merged: Vec<Skill> = Vec::with_capacity(self.view.skills.len());
-        let mut seen: HashMap<OsString, usize> = HashMap::with_capacity(self.view.skills.len());
-        let mut gone = Vec::new();
-        for mut skill in std::mem::take(&mut self.view.skills) {
-            match seen.entry(skill.real.clone().into()) {
-                Entry::Vacant(slot) => drop(slot.insert(merged.len())),
-                Entry::Occupied(mut slot) => {
-                    let first = &mut merged[*slot.get()];
-                    if first.status != Status::Skipped || skill.status == Status::Skipped {
-                        if !first.locations().any(|path| *path == skill.path) {
-                            first.also_at.push(skill.path);
-                        }
-                        continue;
-                    }
-                    skill.also_at = first.locations().filter(|path| **path != skill.path).cloned().collect();
-                    gone.push(slot.insert(merged.len()));
+        let (mut seen, mut repeats) = (HashMap::with_capacity(self.view.skills.len()), Vec::new());
+        for (index, skill) in self.view.skills.iter().enumerate() {
+            let first = *seen.entry(skill.real.as_os_str()).or_insert(index);
+            repeats.extend((first != index).then_some((first, index)));
+        }
+        let (skills, mut keepers) = (&mut self.view.skills, HashMap::new());
+        let mut stays = vec![true; skills.len()];
+        for (first, index) in repeats {
+            let keeper = keepers.entry(first).or_insert(first);
+            let was_read = skills[*keeper].status == Status::Skipped && skills[index].status != Status::Skipped;
+            let gone = if was_read { std::mem::replace(keeper, index) } else { index };
+            stays[gone] = false;
+            for path in
+                [std::mem::take(&mut skills[gone].path)].into_iter().chain(std::mem::take(&mut skills[gone].also_at))
+            {
+                if !skills[*keeper].locations().any(|known| known.as_os_str() == path.as_os_str()) {
+                    skills[*keeper].also_at.push(path);
                 }
             }
-            merged.push(skill);
         }
-        gone.sort_unstable();
-        let kept = merged.into_iter().enumerate().filter(|(index, _)| gone.binary_search(index).is_err());
-        self.view.skills = kept.map(|(_, skill)| skill).collect();
+        let mut stays = stays.into_iter();
+        skills.retain(|_| stays.next().unwrap_or(true));
     }
 
     /// The loaded skills that share a name, as indices in scan order.
     pub fn namesakes(&self) -> Vec<Vec<usize>> {
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::with_capacity(self.view.skills.len());
-        for (index, skill) in self.view.skills.iter().enumerate().filter(|(_, skill)| skill.status.is_loaded()) {
-            by_name.entry(&skill.name).or_default().push(index);
-        }
-        by_name.into_values().filter(|copies| copies.len() > 1).collect()
+        self.view.namesakes(|skill| skill.status.is_loaded())
     }
 
     pub fn shadow(&mut self, loser: usize, winner: usize) {
@@ -123,9 +120,11 @@ impl<'a> Scan<'a> {
         (0..self.view.skills.len()).filter(|&index| self.view.skills[index].status == Status::Listed).collect()
     }
 
-    pub fn list(&mut self, order: &[usize], entry: impl Fn(&Skill) -> String) {
-        for (position, &index) in order.iter().enumerate() {
-            self.view.skills[index].entry = Some((position, entry(&self.view.skills[index])));
+    pub fn list(&mut self, order: &[usize], entry: impl Fn(&Skill) -> String + Sync) {
+        let entry =
+            |(position, &index): (usize, &usize)| Entry::new(position, entry(&self.view.skills[index]), self.in_full);
+        for (entry, &index) in order.par_iter().enumerate().map(entry).collect::<Vec<_>>().into_iter().zip(order) {
+            self.view.skills[index].entry = Some(entry);
         }
     }
 
@@ -209,7 +208,10 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
             (Status::Unknown, Reason::from(Code::PastLimit).detail(say!("it is larger than 256 MiB")))
         }
         (None, Some(Ok(document))) => match read(document, &mut skill) {
-            Ok(()) => return Some(skill),
+            Ok(()) => {
+                skill.description = skill.description.map(|own| document.shared(own));
+                return Some(skill);
+            }
             Err(reason) => (Status::Rejected, reason),
         },
         (None, error) => (Status::Unknown, Reason::from(Code::Unreadable).detail(error.clone()?.err()?)),
@@ -246,5 +248,5 @@ fn glance(document: &Document, skill: &mut Skill) {
         (!text.is_empty()).then(|| text.to_owned())
     };
     skill.name = value("name").unwrap_or_else(|| std::mem::take(&mut skill.name));
-    skill.description = value("description");
+    skill.description = value("description").map(|own| document.shared(own.into()));
 }

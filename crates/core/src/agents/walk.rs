@@ -3,6 +3,7 @@
 use super::ignores::Ignores;
 use crate::disk::{Disk, Entry, Kind};
 use crate::language::say;
+use crate::paths::child;
 use crate::reason::{Code, Reason};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
@@ -13,6 +14,8 @@ const DEPTH_LIMIT: usize = 32;
 const FOLDER_LIMIT: usize = 200_000;
 /// How far we look into a dot folder or `node_modules` that the agent passes over.
 const GLANCE: usize = 3;
+/// How deep the quick test for a folder with nothing to report looks.
+const BARE_LEVELS: usize = 5;
 
 /// One agent's way through a root. The root itself is at depth 0.
 #[derive(Clone)]
@@ -49,10 +52,10 @@ impl Walk {
             let dead = kind.is_none() && disk.kind(root) == Some(Kind::Link);
             return dead.then(|| Found::dead_link(disk, root.to_owned(), disk.locate(root))).into_iter().collect();
         }
-        let walker = Walker { walk: self, disk, root, folders: AtomicUsize::new(0) };
+        let walker = Walker { walk: self, disk, root, folders: AtomicUsize::new(0), glanced: AtomicUsize::new(0) };
         let top = Folder {
-            path: root.to_owned(),
-            real,
+            path: root,
+            real: &real,
             depth: 0,
             skip: None,
             in_skill: false,
@@ -105,11 +108,13 @@ struct Walker<'a> {
     disk: &'a Disk,
     root: &'a Path,
     folders: AtomicUsize,
+    /// Counted apart, since a folder that is not bare is then walked too.
+    glanced: AtomicUsize,
 }
 
 struct Folder<'a> {
-    path: PathBuf,
-    real: PathBuf,
+    path: &'a Path,
+    real: &'a Path,
     depth: usize,
     skip: Option<Reason>,
     in_skill: bool,
@@ -120,18 +125,23 @@ struct Folder<'a> {
     above: Option<&'a Folder<'a>>,
 }
 
+/// A folder that some agents pass over.
+fn is_set_apart(entry: &Entry) -> bool {
+    entry.name.as_encoded_bytes().starts_with(b".") || entry.name == "node_modules"
+}
+
 impl Walker<'_> {
     fn visit(&self, folder: &Folder, ignores: &mut Ignores, found: &mut Vec<Found>) {
         let entries = match self.open(folder) {
             Ok(entries) => entries,
             Err(reason) => {
                 let matters = folder.skip.is_none() || !folder.in_skill;
-                return found.extend(matters.then(|| Found::closed(folder.path.clone(), folder.real.clone(), reason)));
+                return found.extend(matters.then(|| Found::closed(folder.path.into(), folder.real.into(), reason)));
             }
         };
         let mut skip = folder.skip.clone();
         if self.walk.ignore_files && skip.is_none() {
-            skip = ignores.add(self.disk, self.root, &folder.path, &entries);
+            skip = ignores.add(self.disk, self.root, folder.path, &entries);
         }
         let own = entries.iter().find(|entry| entry.name == "SKILL.md");
         let own = own.and_then(|entry| self.skill_file(folder, entry, &skip, ignores));
@@ -143,11 +153,9 @@ impl Walker<'_> {
         let had_own = own.is_some();
         found.extend(own);
         let here = Folder {
-            path: folder.path.clone(),
-            real: folder.real.clone(),
-            skip,
             in_skill: folder.in_skill || (is_skill && folder.depth > 0),
-            in_order: folder.in_order || (self.walk.ignore_files && Ignores::may_leak(&entries)),
+            in_order: folder.in_order || (self.walk.ignore_files && skip.is_none() && Ignores::may_leak(&entries)),
+            skip,
             ..*folder
         };
         let wanted = |entry: &&Entry| !(had_own && entry.name == "SKILL.md");
@@ -169,25 +177,25 @@ impl Walker<'_> {
         match self.folders.fetch_add(1, Ordering::Relaxed) {
             FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail(say!("its root holds more than 200,000 folders"))),
             count if count > FOLDER_LIMIT => Ok(Default::default()),
-            _ => self.disk.list(&folder.real).map_err(|error| Reason::from(Code::Unreadable).detail(error)),
+            _ => self.disk.list(folder.real).map_err(|error| Reason::from(Code::Unreadable).detail(error)),
         }
     }
 
     fn target(&self, folder: &Folder, entry: &Entry) -> (PathBuf, Option<Kind>) {
         match entry.kind {
-            Kind::Link => self.disk.follow(&folder.real, Path::new(&entry.name)),
-            kind => (folder.real.join(&entry.name), Some(kind)),
+            Kind::Link => self.disk.follow(folder.real, Path::new(&entry.name)),
+            kind => (child(folder.real, &entry.name), Some(kind)),
         }
     }
 
     fn skill_file(&self, folder: &Folder, entry: &Entry, skip: &Option<Reason>, ignores: &Ignores) -> Option<Found> {
-        let path = folder.path.join(&entry.name);
+        let path = child(folder.path, &entry.name);
         let (real, kind) = self.target(folder, entry);
         match kind {
             Some(Kind::Folder) => return None,
             Some(Kind::File) => {}
             Some(_) => return Some(Found::closed(path, real, Code::NotAFile.into())),
-            None => return Some(Found::dead_link(self.disk, path, folder.real.join(&entry.name))),
+            None => return Some(Found::dead_link(self.disk, path, child(folder.real, &entry.name))),
         }
         let depths = &self.walk.depths;
         let skip = skip.clone().or_else(|| ignores.matching(self.root, &path, false)).or_else(|| match folder.depth {
@@ -198,9 +206,35 @@ impl Walker<'_> {
         Some(Found { path, real, skip, shape: Shape::SkillFile })
     }
 
+    /// Whether a folder inside a skill holds only plain files and such folders, and so can give no row. Most do.
+    fn is_bare(&self, real: &Path, levels: usize) -> bool {
+        let is_plain = |entry: &Entry| match entry.kind {
+            Kind::Link => false,
+            _ if entry.name.eq_ignore_ascii_case("SKILL.md") => false,
+            Kind::Folder => levels > 0 && !is_set_apart(entry) && self.is_bare(&child(real, &entry.name), levels - 1),
+            _ => true,
+        };
+        self.glanced.fetch_add(1, Ordering::Relaxed) < FOLDER_LIMIT
+            && self.disk.list(real).is_ok_and(|entries| entries.iter().all(is_plain))
+    }
+
     fn enter(&self, folder: &Folder, entry: &Entry, ignores: &mut Ignores, found: &mut Vec<Found>) {
-        let name = entry.name.to_string_lossy();
         let takes_loose = self.walk.loose.as_ref().is_some_and(|depths| depths.contains(&folder.depth));
+        // Inside a skill, only another SKILL.md or a link matters, unless the agent reads loose or ignore files there.
+        if folder.in_skill && (folder.skip.is_some() || (self.walk.loose.is_none() && !self.walk.ignore_files)) {
+            let is_bare = || {
+                !is_set_apart(entry)
+                    && folder.left.is_none()
+                    && folder.depth + BARE_LEVELS < DEPTH_LIMIT
+                    && self.is_bare(&child(folder.real, &entry.name), BARE_LEVELS - 1)
+            };
+            match entry.kind {
+                Kind::Folder if is_bare() => return,
+                Kind::File if !entry.name.eq_ignore_ascii_case("SKILL.md") => return,
+                _ => {}
+            }
+        }
+        let name = crate::paths::text(entry.name.as_ref());
         let miscased = name.eq_ignore_ascii_case("SKILL.md");
         let is_markdown = name.ends_with(".md") && !name.starts_with('.');
         // A skill's own notes are not worth a row, unless the agent takes them for skills.
@@ -208,7 +242,7 @@ impl Walker<'_> {
         if matches!(entry.kind, Kind::File | Kind::Other) && !of_interest {
             return;
         }
-        let path = folder.path.join(&entry.name);
+        let path = child(folder.path, &entry.name);
         let (real, kind) = self.target(folder, entry);
         let skip = folder.skip.clone().or_else(|| entry.name.to_str().is_none().then(|| Code::PathNotUtf8.into()));
         match kind {
@@ -220,7 +254,7 @@ impl Walker<'_> {
                 found.push(Found { path, real, skip, shape: if miscased { Shape::SkillFile } else { Shape::Loose } });
             }
             None if !folder.in_skill && folder.left.is_none() && !name.starts_with('.') => {
-                found.push(Found::dead_link(self.disk, path, folder.real.join(&entry.name)));
+                found.push(Found::dead_link(self.disk, path, child(folder.real, &entry.name)));
             }
             _ => {}
         }
@@ -249,8 +283,8 @@ impl Walker<'_> {
         skip = skip.or_else(|| ignores.matching(self.root, &path, true));
         let depth = folder.depth + 1;
         let mut left = folder.left.map(|left| left - 1);
-        let linked_out = folder.in_skill && !real.starts_with(&folder.real);
-        if (skip.is_some() || depth > *self.walk.depths.end()) && (is_dot || is_modules || linked_out) {
+        let linked_out = || folder.in_skill && !real.starts_with(folder.real);
+        if (skip.is_some() || depth > *self.walk.depths.end()) && (is_dot || is_modules || linked_out()) {
             let clutter = name == ".git" || (is_modules && folder.in_skill);
             left = Some(if clutter { 0 } else { left.unwrap_or(GLANCE) });
         }
@@ -258,8 +292,8 @@ impl Walker<'_> {
             return;
         }
         let below = Folder {
-            path,
-            real,
+            path: &path,
+            real: &real,
             depth,
             skip,
             left,

@@ -145,6 +145,15 @@ pub fn in_reach(place: &Place) -> Result<Option<Change>> {
 }
 
 impl Change {
+    /// The real paths that it wrote, moved or removed.
+    pub(crate) fn paths(&self, place: &Place) -> Result<Vec<PathBuf>> {
+        let ends = |step: &Step| match step {
+            Step::Put { path, .. } => vec![path.to_path_buf()],
+            Step::Move { from, to } => vec![from.to_path_buf(), to.to_path_buf()],
+        };
+        Ok(Journal::of(place).entry(self.id)?.steps.iter().flat_map(ends).collect())
+    }
+
     /// What the change with this id did to each file.
     pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {
         let journal = Journal::of(place);

@@ -10,8 +10,9 @@ use crate::language::say;
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Skill, Status, View};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use ts_rs::TS;
 
@@ -96,9 +97,9 @@ impl Plan {
     /// `survey` is the one that the plan was made from.
     pub fn preview(&self, survey: &Survey) -> Preview {
         let place = &survey.place;
-        let after = Survey::of(self.disk.clone(), place.clone(), &survey.agents());
+        let after: Vec<_> = survey.views.par_iter().map(|view| view.agent.look_in_full(&self.disk, place)).collect();
         let (mut notes, mut effects) = (self.notes.clone(), Vec::new());
-        for (old, new) in survey.views.iter().zip(&after.views) {
+        for (old, new) in survey.views.iter().zip(&after) {
             if old.trusted && !new.trusted {
                 notes.push(say!("After this, {agent} asks you to trust the project, and ignores its skills and settings until you do.", agent = old.agent.name()));
             }
@@ -111,8 +112,8 @@ impl Plan {
     /// The verdicts that change, and those on the plan's own subjects even if they do not.
     fn effects(&self, place: &Place, old: &View, new: &View) -> Vec<Effect> {
         let moves: Vec<_> = self.steps.iter().filter(|step| matches!(step, Step::Move { .. })).cloned().collect();
-        let subjects: HashSet<_> = self.subjects.iter().collect();
-        let mut later: HashMap<&Path, &Skill> = new.skills.iter().map(|skill| (&*skill.real, skill)).collect();
+        let subjects: HashSet<_> = self.subjects.iter().map(|real| real.as_os_str()).collect();
+        let mut later: HashMap<_, _> = new.skills.iter().map(|skill| (skill.real.as_os_str(), skill)).collect();
         let effect = |before: Option<&Skill>, after: Option<&Skill>| {
             let skill = after.or(before)?;
             let cause = |skill: &Skill| {
@@ -126,7 +127,7 @@ impl Plan {
                     .entry
                     .as_ref()
                     .filter(|_| before.is_none())
-                    .map(|(_, entry)| crate::checks::secrets::mask(entry).into_owned()),
+                    .map(|entry| crate::checks::secrets::mask(&entry.text).into_owned()),
             });
             Some(Effect {
                 agent: new.agent,
@@ -138,19 +139,19 @@ impl Plan {
         };
         let mut effects = Vec::new();
         for before in &old.skills {
-            let after = later.remove(&*step::destination(&moves, &before.real));
+            let after = later.remove(step::destination(&moves, &before.real).as_os_str());
             let code = |skill: &Skill| skill.reason.as_ref().map(|reason| reason.code);
             let is_same = after.is_some_and(|after| {
                 (after.status, code(after), &after.name) == (before.status, code(before), &before.name)
             });
-            if !is_same || subjects.contains(&before.real) {
+            if !is_same || subjects.contains(before.real.as_os_str()) {
                 effects.extend(effect(Some(before), after));
             }
         }
         effects.extend(
             new.skills
                 .iter()
-                .filter(|skill| later.contains_key(&*skill.real))
+                .filter(|skill| later.contains_key(skill.real.as_os_str()))
                 .filter_map(|skill| effect(None, Some(skill))),
         );
         effects

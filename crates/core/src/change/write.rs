@@ -147,6 +147,12 @@ fn staged_name(path: &Path) -> PathBuf {
     path.with_file_name(format!(".skillscope-{}.tmp", &stamp(path.as_os_str().as_encoded_bytes())[..12]))
 }
 
+/// Whether this is one of our own temporary files.
+pub fn is_staged(path: &Path) -> bool {
+    let name = crate::paths::file_name(path);
+    name.starts_with(".skillscope-") && name.ends_with(".tmp")
+}
+
 pub fn has_staged(path: &Path) -> bool {
     staged_name(path).exists()
 }

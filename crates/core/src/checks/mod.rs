@@ -10,6 +10,7 @@ pub(crate) mod safety;
 pub(crate) mod secrets;
 mod subject;
 
+pub(crate) use report::Checked;
 pub use report::{Finding, Report};
 pub(crate) use rules::CHECKS;
 pub(crate) use subject::Subject;

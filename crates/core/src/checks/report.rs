@@ -6,13 +6,15 @@ use crate::agents::AgentId;
 use crate::disk::Kind;
 use crate::error::{Error, Result};
 use crate::language::local;
-use crate::survey::{Handle, Survey};
-use crate::verdict::RootKind;
+use crate::survey::{Handle, Survey, Target};
+use crate::verdict::{RootKind, Status};
 use crate::{paths, text};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use ts_rs::TS;
 
 /// The most hits of one check in one skill that are reported.
@@ -49,6 +51,31 @@ pub struct Report {
     /// As people read it.
     pub path: String,
     pub findings: Vec<Finding>,
+}
+
+/// What the checks made of one skill, and the verdicts that some of them depend on.
+struct Looked {
+    verdicts: Vec<(AgentId, Status)>,
+    findings: Vec<Finding>,
+    /// The name, the description, its line and that line's text.
+    described: Option<(String, String, u32, String)>,
+}
+
+/// Results by real file, kept from one survey to the next.
+#[derive(Default)]
+pub(crate) struct Checked(foldhash::HashMap<OsString, Arc<Looked>>);
+
+impl Checked {
+    /// Drops the skills that these paths are in or above.
+    pub fn forget(&mut self, changed: &[PathBuf]) {
+        let around: foldhash::HashSet<_> =
+            changed.iter().flat_map(|path| path.ancestors()).map(Path::as_os_str).collect();
+        let changed: foldhash::HashSet<_> = changed.iter().map(|path| path.as_os_str()).collect();
+        self.0.retain(|real, _| {
+            let mut folders = Path::new(real).ancestors().skip(1).map(Path::as_os_str);
+            !folders.next().is_some_and(|own| around.contains(own)) && !folders.any(|above| changed.contains(above))
+        });
+    }
 }
 
 impl Subject<'_> {
@@ -125,10 +152,17 @@ impl Survey {
 
     /// One report for each skill, in the order given.
     pub fn check(&self, skills: &[Handle]) -> Result<Vec<Report>> {
+        self.check_reusing(skills, &mut Checked::default())
+    }
+
+    /// Takes from `checked` what still holds, and leaves there the results for these skills.
+    pub(crate) fn check_reusing(&self, skills: &[Handle], checked: &mut Checked) -> Result<Vec<Report>> {
         let targets = skills.iter().map(|skill| self.target(skill)).collect::<Result<Vec<_>>>()?;
-        let look = |real: &PathBuf| match self.disk.read(real) {
+        // What the checks ask of the disk need not be kept, or watched.
+        let disk = self.disk.fresh();
+        let look = |real: &PathBuf| match disk.read(real) {
             Ok(bytes) => {
-                let subject = Subject::new(self, &self.disk, real, bytes);
+                let subject = Subject::new(self, &disk, real, bytes);
                 let name = subject
                     .field("name")
                     .and_then(|name| name.text())
@@ -142,8 +176,20 @@ impl Survey {
             Err(_) if self.place.silenced.iter().any(|code| code == unreadable::CHECK.code) => (Vec::new(), None),
             Err(error) => (vec![unreadable::finding(real, &error)], None),
         };
-        let (findings, descriptions): (Vec<_>, Vec<_>) = targets.par_iter().map(|target| look(&target.real)).unzip();
-        let report = |(target, findings): (&crate::survey::Target, _)| Report {
+        let recall = |Target { real, .. }: &Target| {
+            let verdicts: Vec<_> = self.verdicts(real).map(|(view, skill)| (view.agent, skill.status)).collect();
+            let known = checked.0.get(real.as_os_str()).filter(|known| known.verdicts == verdicts).cloned();
+            known.unwrap_or_else(|| {
+                let (findings, described) = look(real);
+                Arc::new(Looked { verdicts, findings, described })
+            })
+        };
+        let looked: Vec<_> = targets.par_iter().map(recall).collect();
+        checked.0 =
+            targets.iter().zip(&looked).map(|(target, looked)| (target.real.clone().into(), looked.clone())).collect();
+        let (findings, descriptions): (Vec<_>, Vec<_>) =
+            looked.iter().map(|one| (one.findings.clone(), &one.described)).unzip();
+        let report = |(target, findings): (&Target, _)| Report {
             skill: Handle::of(&target.path),
             name: target.name.clone(),
             path: self.place.show(&target.path),

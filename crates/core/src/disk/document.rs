@@ -15,17 +15,31 @@ pub struct Document {
     pub utf8: bool,
     pub utf16: bool,
     parsed: OnceLock<(Range<usize>, Arc<Parsed>)>,
+    description: OnceLock<Arc<str>>,
 }
 
 impl Document {
     pub fn new(bytes: &[u8], size: u64) -> Self {
-        let (utf8, decoded) = match str::from_utf8(bytes) {
+        let (utf8, decoded) = match simdutf8::compat::from_utf8(bytes) {
             Ok(text) => (true, text.into()),
             // A character cut in two by the read limit is no fault of the file's.
             Err(error) => (error.error_len().is_none() && size > READ_LIMIT, String::from_utf8_lossy(bytes)),
         };
         let utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        Self { head: head(&decoded).to_owned(), size, utf8, utf16, parsed: OnceLock::new() }
+        Self {
+            head: head(&decoded).to_owned(),
+            size,
+            utf8,
+            utf16,
+            parsed: OnceLock::new(),
+            description: OnceLock::new(),
+        }
+    }
+
+    /// One copy of a description for all the agents that read it alike.
+    pub fn shared(&self, description: Arc<str>) -> Arc<str> {
+        let first = self.description.get_or_init(|| description.clone());
+        if *first == description { first.clone() } else { description }
     }
 
     /// Parses this part of the head. Agents nearly always agree on the part, and then share the work.

@@ -5,19 +5,24 @@
 
 pub mod built_in;
 mod document;
+mod memo;
 mod planned;
+mod system;
 
 pub use document::Document;
 pub use planned::Node;
 
 use crate::language::say;
+use foldhash::HashSet;
+use memo::Memo;
 use planned::Planned;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsString;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::Arc;
+use system::read_start;
 
 /// The largest file that is opened whole: settings, and anything previewed or edited.
 pub const FILE_LIMIT: u64 = 8 << 20;
@@ -57,22 +62,12 @@ pub type Reading = Result<Arc<Document>, String>;
 
 /// What is at a path, and where it leads if it is a link.
 type Probe = Option<(Kind, Option<PathBuf>)>;
-type Memo<T> = Mutex<HashMap<OsString, Arc<OnceLock<T>>>>;
 
 #[derive(Default)]
 struct Cache {
     listings: Memo<Listing>,
     documents: Memo<Reading>,
-    probes: Mutex<HashMap<OsString, Probe>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn remember<T: Clone>(memo: &Memo<T>, path: &Path, make: impl FnOnce() -> T) -> T {
-    let cell = locked(memo).entry(path.into()).or_default().clone();
-    cell.get_or_init(make).clone()
+    probes: Memo<Probe>,
 }
 
 #[derive(Clone, Default)]
@@ -90,15 +85,11 @@ impl Disk {
             Node::Link(target) => return Some((Kind::Link, Some(target))),
             Node::Real(source) => source,
         };
-        if let Some(known) = locked(&self.cache.probes).get(source.as_os_str()) {
-            return known.clone();
-        }
-        let found = fs::symlink_metadata(&source).ok().map(|about| {
+        self.cache.probes.get(&source, || {
+            let about = fs::symlink_metadata(&source).ok()?;
             let target = about.is_symlink().then(|| fs::read_link(&source).ok()).flatten();
-            (about.file_type().into(), target.map(|target| dunce::simplified(&target).to_owned()))
-        });
-        locked(&self.cache.probes).insert(source.into(), found.clone());
-        found
+            Some((about.file_type().into(), target.map(|target| dunce::simplified(&target).to_owned())))
+        })
     }
 
     /// What is at `path`, not following a link in its last part.
@@ -163,9 +154,8 @@ impl Disk {
 
     /// Whether the real folder has an entry of this name. Quicker than `exists` once it has been listed.
     pub fn holds(&self, real: &Path, name: &str) -> bool {
-        let listed = locked(&self.cache.listings).get(real.as_os_str()).and_then(|cell| cell.get().cloned());
-        match listed.filter(|_| self.planned.is_empty()) {
-            Some(Ok(entries)) => entries.iter().any(|entry| entry.name == name),
+        match self.cache.listings.known(real).filter(|_| self.planned.is_empty()) {
+            Some(Ok(entries)) => entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok(),
             _ => self.probe(&real.join(name)).is_some(),
         }
     }
@@ -176,8 +166,12 @@ impl Disk {
 
     /// The entries of the real folder `real`.
     pub fn list(&self, real: &Path) -> Listing {
+        let list = |path: &Path| self.cache.listings.get(path, || read_folder(path));
+        if self.planned.leaves_alone(real) {
+            return list(real);
+        }
         let base = match self.planned.at(real) {
-            Some(Node::Real(source)) => remember(&self.cache.listings, &source, || read_folder(&source))?,
+            Some(Node::Real(source)) => list(&source)?,
             Some(Node::Folder) => Arc::default(),
             _ => return Err(say!("it is not a folder")),
         };
@@ -245,7 +239,7 @@ impl Disk {
     pub fn document(&self, real: &Path) -> Reading {
         match self.planned.at(real) {
             Some(Node::File(bytes)) => Ok(Arc::new(Document::new(&bytes, bytes.len() as u64))),
-            Some(Node::Real(source)) => remember(&self.cache.documents, &source, || {
+            Some(Node::Real(source)) => self.cache.documents.get(&source, || {
                 let (bytes, size) =
                     read_start(&source, document::READ_LIMIT, true).map_err(|error| error.to_string())?;
                 Ok(Arc::new(Document::new(&bytes, size)))
@@ -256,19 +250,44 @@ impl Disk {
 
     /// Every link that was followed, by its own location, with its target as written.
     pub fn links(&self) -> BTreeMap<PathBuf, PathBuf> {
-        let probes = locked(&self.cache.probes);
-        probes.iter().filter_map(|(at, found)| Some((at.into(), found.as_ref()?.1.clone()?))).collect()
+        self.cache.probes.all().into_iter().filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.1?))).collect()
     }
 
     /// The topmost folders that were listed, and the single paths asked about outside them.
     pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
-        let listings = locked(&self.cache.listings);
-        let listed = |path: &Path| listings.get(path.as_os_str()).is_some_and(|cell| matches!(cell.get(), Some(Ok(_))));
-        let covered = |path: &Path| path.ancestors().skip(1).any(listed);
-        let folders = listings.keys().map(Path::new).filter(|path| !covered(path) && listed(path));
-        let probes = locked(&self.cache.probes);
-        let singles = probes.keys().map(Path::new).filter(|path| !covered(path));
-        (folders.map(Path::to_owned).collect(), singles.map(Path::to_owned).collect())
+        let (listings, probes) = (self.cache.listings.all(), self.cache.probes.all());
+        let listed: HashSet<&OsStr> =
+            listings.iter().filter(|(_, listing)| listing.is_ok()).map(|(path, _)| &**path).collect();
+        let is_topmost = |path: &&OsStr| !folders_above(path).any(|above| listed.contains(above));
+        let singles = probes.iter().map(|(path, _)| &**path).filter(is_topmost);
+        (listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(), singles.map(PathBuf::from).collect())
+    }
+
+    /// The same disk, having forgotten these real paths, what is below them, and the listings that they are in.
+    pub fn without(&self, changed: &[PathBuf]) -> Disk {
+        let parents: HashSet<_> = changed.iter().filter_map(|path| Some(path.parent()?.as_os_str())).collect();
+        let changed: HashSet<_> = changed.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
+        let lengths: BTreeSet<_> = changed.iter().map(|path| path.len()).collect();
+        let is_stale = |path: &OsStr| {
+            let path = path.as_encoded_bytes();
+            let ends_a_name =
+                |length: &&usize| path.get(**length).is_none_or(|byte| std::path::is_separator(char::from(*byte)));
+            lengths.range(..=path.len()).filter(ends_a_name).any(|&length| changed.contains(&path[..length]))
+        };
+        // Single paths are few, and one that was first asked about after the scan has had no watch.
+        let is_single = |path: &OsStr| {
+            folders_above(path).next().is_none_or(|above| self.cache.listings.known(above.as_ref()).is_none())
+        };
+        let (listings, (documents, probes)) = rayon::join(
+            || self.cache.listings.without(|path| is_stale(path) || parents.contains(path)),
+            || {
+                (
+                    self.cache.documents.without(is_stale),
+                    self.cache.probes.without(|path| is_stale(path) || is_single(path)),
+                )
+            },
+        );
+        Disk { cache: Arc::new(Cache { listings, documents, probes }), planned: self.planned.clone() }
     }
 
     /// The same disk with nothing cached, for work that must see it as it is now.
@@ -286,24 +305,12 @@ impl Disk {
     }
 }
 
-fn read_folder(path: &Path) -> Listing {
-    let read = || -> io::Result<Vec<Entry>> {
-        let entries = fs::read_dir(path)?.filter_map(Result::ok);
-        Ok(entries
-            .filter_map(|entry| Some(Entry { kind: entry.file_type().ok()?.into(), name: entry.file_name() }))
-            .collect())
-    };
-    let mut entries = read().map_err(|error| error.to_string())?;
-    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-    Ok(entries.into())
+fn folders_above(path: &OsStr) -> impl Iterator<Item = &OsStr> {
+    Path::new(path).ancestors().skip(1).map(Path::as_os_str)
 }
 
-/// A file's size and up to `limit` of its bytes. Of a longer file, `partly` asks for the start.
-fn read_start(path: &Path, limit: u64, partly: bool) -> io::Result<(Vec<u8>, u64)> {
-    let file = fs::File::open(path)?;
-    let size = file.metadata()?.len();
-    let wanted = if size <= limit || partly { size.min(limit) } else { 0 };
-    let mut bytes = Vec::with_capacity(wanted as usize);
-    file.take(wanted).read_to_end(&mut bytes)?;
-    Ok((bytes, size))
+fn read_folder(path: &Path) -> Listing {
+    let mut entries = system::entries(path).map_err(|error| error.to_string())?;
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries.into())
 }

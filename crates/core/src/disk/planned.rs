@@ -27,6 +27,11 @@ impl Planned {
         self.0.is_empty()
     }
 
+    /// True only if neither a plan nor the built-in skills have a say in `path`.
+    pub fn leaves_alone(&self, path: &Path) -> bool {
+        self.is_empty() && !built_in::holds(path)
+    }
+
     pub fn at(&self, path: &Path) -> Option<Node> {
         if built_in::holds(path) {
             return built_in::at(path);

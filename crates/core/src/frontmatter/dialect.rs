@@ -10,7 +10,12 @@ use std::ops::Range;
 pub fn libyaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node, Reason> {
     let is_unusual = |c: char| (c.is_control() && c != '\r' && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}');
     match parsed {
-        Ok(yaml) if !file[range.clone()].contains(is_unusual) && !has_empty_key(&yaml.root) => Ok(yaml.root.clone()),
+        Ok(yaml)
+            if !(text::may_be_unusual(&file[range.clone()]) && file[range.clone()].contains(is_unusual))
+                && !has_empty_key(&yaml.root) =>
+        {
+            Ok(yaml.root.clone())
+        }
         // Our parser stopped before it could apply the limits, and libyaml is slow on what exceeds them.
         Err(reason) if reason.code == Code::PastLimit || file[range.clone()].matches(['[', '{', '*']).count() > 500 => {
             Err(reason.clone())
@@ -35,7 +40,8 @@ pub fn libyaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node,
 pub fn js_yaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node, Reason> {
     let Ok(yaml) = parsed else { return libyaml(file, range, parsed) };
     let fault = |line: u32, cause: &str| Reason::from(Code::YamlError).line(line).detail(cause);
-    let control = file[range.clone()].find(|c: char| c.is_control() && !matches!(c, '\t' | '\r' | '\n' | '\u{85}'));
+    let suspect = if text::may_be_unusual(&file[range.clone()]) { &file[range.clone()] } else { "" };
+    let control = suspect.find(|c: char| c.is_control() && !matches!(c, '\t' | '\r' | '\n' | '\u{85}'));
     let control = control.map(|at| fault(text::line_at(file, range.start + at), local("it holds a control character")));
     let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, local("a value has no key")));
     let tag = yaml.unknown_tag.map(|line| fault(line, local("a value starts with ! and has no quotes")));

@@ -5,8 +5,8 @@ use crate::language::local;
 use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::text;
+use foldhash::{HashMap, HashSet, HashSetExt};
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -259,12 +259,14 @@ impl Builder {
         let value = if is_map {
             let entries: Arc<[_]> = std::iter::from_fn(|| items.next().zip(items.next())).collect();
             let mut seen = HashSet::with_capacity(entries.len());
-            let twice =
-                |key: &&Node| key.scalar().is_some_and(|text| !seen.insert((key.text().is_some(), text.to_owned())));
-            if let Some(key) = entries.iter().map(|(key, _)| key).find(twice) {
+            let mut keys = entries.iter().map(|(key, _)| key);
+            if let Some(key) =
+                keys.find(|key| key.scalar().is_some_and(|text| !seen.insert((key.text().is_some(), text))))
+            {
                 self.repeated
                     .get_or_insert_with(|| Reason::from(Code::YamlRepeatedKey).line(key.line).detail(key.key()));
             }
+            drop(seen);
             Value::Map(entries)
         } else {
             Value::List(items.collect())

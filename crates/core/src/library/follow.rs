@@ -17,7 +17,9 @@ struct Follower<F> {
 impl Library {
     /// Calls `on_change` from another thread, for as long as the process lives.
     pub fn follow(place: &Place, on_change: impl Fn() + Send + Sync + 'static) {
-        Watcher::default().start(Arc::new(Follower { place: place.clone(), last: Mutex::default(), on_change }));
+        let watcher = Watcher::default();
+        watcher.start(Arc::new(Follower { place: place.clone(), last: Mutex::default(), on_change }));
+        watcher.scanned();
     }
 }
 

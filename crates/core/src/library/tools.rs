@@ -79,7 +79,7 @@ impl Library {
 
     pub fn instructions(&self) -> String {
         let start = "Skills are instructions for particular tasks.";
-        match mask(&self.survey.views[0].listing()) {
+        match mask(&self.survey.listing(AgentId::LIBRARY)) {
             listing if !listing.is_empty() => {
                 format!("{start} When a task fits one below, call read_skill with its name and follow it.\n\n{listing}")
             }

@@ -68,7 +68,7 @@ impl Survey {
     /// `reports` are those on every skill; `agent` narrows them to the ones that it comes across.
     pub(super) fn grouped(&self, reports: &[Report], agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
         let mut groups: BTreeMap<_, FindingGroup> = BTreeMap::new();
-        for report in reports.iter().filter(|report| !report.findings.is_empty()) {
+        for report in reports {
             let real = self.target(&report.skill)?.real;
             let Some((_, skill)) = self.verdicts(&real).find(|(view, _)| agent.is_none_or(|agent| view.agent == agent))
             else {

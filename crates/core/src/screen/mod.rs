@@ -13,6 +13,7 @@ mod overview;
 mod prompt;
 mod request;
 mod rows;
+mod scanned;
 mod session;
 mod settings;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The figures for the sidebar, the footer and the banners.
 
-use super::session::{Scanned, Session, locked};
+use super::scanned::Scanned;
+use super::session::{Session, locked};
 use crate::agents::AgentId;
 use crate::change::{self, Change, unsaved};
 use crate::config::Theme;
@@ -11,9 +12,10 @@ use crate::paths;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Budget, Skill, View};
 use crate::why::Message;
+use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use ts_rs::TS;
 
@@ -21,6 +23,7 @@ use ts_rs::TS;
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     revision: u32,
+    quick: bool,
     project: Folder,
     recent_projects: Vec<Folder>,
     added_folders: Vec<Folder>,
@@ -84,9 +87,33 @@ pub struct AgentSummary {
     pub problems: Vec<Message>,
 }
 
+impl AgentSummary {
+    fn blank(id: AgentId) -> Self {
+        let (name, version) = (id.name().into(), id.about().version.map(Into::into));
+        Self {
+            id,
+            name,
+            version,
+            total: 0,
+            listed: 0,
+            tokens: 0,
+            budget: None,
+            if_trusted: None,
+            collisions: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+}
+
 impl Session {
-    pub(super) fn overview(&self) -> Overview {
-        let Scanned { survey, config, troubles, revision, is_demo, .. } = &*self.current();
+    /// In a `quick` one, only the agent on the screen has its figures.
+    pub(super) fn overview(&self, quick: bool) -> Overview {
+        let scanned = self.current();
+        let Scanned { config, troubles, revision, agents, .. } = &*scanned;
+        let survey = if quick { &scanned.first } else { scanned.whole() };
+        let summary = |&agent: &AgentId| {
+            survey.view(agent).map_or_else(|_| AgentSummary::blank(agent), |view| survey.summary(view))
+        };
         let place = &survey.place;
         let folder = |path: &PathBuf| Folder {
             id: Handle::of(path),
@@ -115,7 +142,8 @@ impl Session {
                 .map(folder)
                 .collect(),
             added_folders: config.added_folders.iter().map(folder).collect(),
-            agents: survey.views.par_iter().map(|view| survey.summary(view)).collect(),
+            agents: agents.par_iter().map(summary).collect(),
+            quick,
             known_agents: AgentId::all().map(known).collect(),
             skills: survey.skill_count(),
             last_agent: config.last_agent.clone(),
@@ -131,7 +159,7 @@ impl Session {
             reads_usage: !config.no_usage,
             context_tokens: config.context_tokens,
             variables: config.env.clone(),
-            demo: *is_demo,
+            demo: self.is_demo(),
             unwatched: locked(&self.unwatched).clone(),
         }
     }
@@ -141,9 +169,6 @@ impl Survey {
     fn summary(&self, view: &View) -> AgentSummary {
         let agent = view.agent;
         AgentSummary {
-            id: agent,
-            name: agent.name().into(),
-            version: agent.about().version.map(Into::into),
             total: view.skills.len(),
             listed: view.skills.iter().filter(|skill| skill.entry.is_some()).count(),
             tokens: view.skills.iter().map(Skill::tokens).sum(),
@@ -151,6 +176,7 @@ impl Survey {
             if_trusted: (!view.trusted).then(|| self.gained_by_trust(view)),
             collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
             problems: view.problems.iter().map(|problem| self.message(agent, problem)).collect(),
+            ..AgentSummary::blank(agent)
         }
     }
 
@@ -158,12 +184,12 @@ impl Survey {
         let mut place = self.place.clone();
         place.trusted = Some(true);
         let loaded: HashSet<_> =
-            view.skills.iter().filter(|skill| skill.status.is_loaded()).map(|skill| &skill.real).collect();
+            view.skills.iter().filter(|skill| skill.status.is_loaded()).map(|skill| skill.real.as_os_str()).collect();
         let trusted = view.agent.look(&self.disk, &place);
         trusted
             .skills
             .into_iter()
-            .filter(|skill| skill.status.is_loaded() && !loaded.contains(&skill.real))
+            .filter(|skill| skill.status.is_loaded() && !loaded.contains(skill.real.as_os_str()))
             .map(|skill| skill.name)
             .collect()
     }

@@ -51,7 +51,7 @@ impl Survey {
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.tokens));
         let callable = view.skills.iter().filter(|skill| skill.status.is_loaded() && view.suggests_commands.is_some());
         Ok(Prompt {
-            listing: crate::checks::secrets::mask(&view.listing()).into_owned(),
+            listing: crate::checks::secrets::mask(&self.listing(agent)).into_owned(),
             entries,
             notes: agent.about().listing_notes.iter().map(|note| local(note).to_owned()).collect(),
             suggests_commands: view.suggests_commands,

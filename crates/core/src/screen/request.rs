@@ -14,18 +14,24 @@ use crate::language::say;
 use crate::survey::{Handle, Survey};
 use crate::verdict::RootKind;
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 use ts_rs::TS;
 
 /// The type of each answer is listed in `types.rs`.
 #[derive(Debug, Deserialize, TS)]
 #[serde(tag = "ask", rename_all = "camelCase")]
 pub enum Request {
-    Overview,
+    Overview {
+        quick: bool,
+    },
     /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
     Rows {
         agent: Option<AgentId>,
         have: Option<u32>,
+        /// Only the first rows, to have something to paint.
+        most: Option<usize>,
     },
+    Painted,
     Detail {
         skill: Handle,
     },
@@ -278,11 +284,16 @@ fn json(answer: impl Serialize) -> Result<String> {
 impl Session {
     /// The answer as JSON.
     pub fn answer(&self, request: Request) -> Result<String> {
-        let survey = self.survey();
-        let place = &survey.place;
+        // Not every request has to wait for all the agents.
+        let (scanned, survey) = (self.current(), LazyCell::new(|| self.survey()));
+        let place = &scanned.first.place;
         match request {
-            Request::Overview => json(self.overview()),
-            Request::Rows { agent, have } => json(self.rows(agent, have)?),
+            Request::Overview { quick } => json(self.overview(quick)),
+            Request::Rows { agent, have, most } => json(self.rows(agent, have, most)?),
+            Request::Painted => {
+                self.painted();
+                json(None::<()>)
+            }
             Request::Detail { skill } => json(survey.detail(&skill)?),
             Request::Collisions { agent } => json(survey.collisions(agent)?),
             Request::Compare { left, right } => json(survey.compare(&left, &right)?),
@@ -321,8 +332,8 @@ impl Session {
             Request::Preview { intent } => json(self.preview(&self.fetching.supply(intent))?),
             Request::Apply { plan } => json(self.apply_held(plan)?),
             Request::Perform { intent } => json(self.apply(&survey.plan(&intent)?)?),
-            Request::Undo { id } => json(self.then_rescan(change::undo(place, id))?),
-            Request::Redo { id } => json(self.then_rescan(change::redo(place, id))?),
+            Request::Undo { id } => json(self.turn(change::undo, id)?),
+            Request::Redo { id } => json(self.turn(change::redo, id)?),
             Request::History { limit } => json(change::history(place, limit)?),
             Request::ChangedFiles { id } => json(Change::files(place, id)?),
             Request::Trash => json(TrashItem::all(place)?),

@@ -7,10 +7,12 @@ use crate::reason::Code;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
 use crate::{text, words};
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::sync::Arc;
+
 use ts_rs::TS;
 
 #[derive(Clone, PartialEq, Serialize, TS)]
@@ -35,7 +37,7 @@ pub struct Cell {
 pub struct Row {
     pub id: Handle,
     pub name: String,
-    pub description: String,
+    pub description: Arc<str>,
     pub group: usize,
     /// One for each agent asked about; `None` where that agent never comes across the skill.
     pub cells: Vec<Option<Cell>>,
@@ -78,11 +80,11 @@ fn cell(skill: &Skill) -> Cell {
 }
 
 impl Survey {
-    pub(super) fn rows(&self, agent: Option<AgentId>) -> Result<(Vec<Group>, Vec<Row>)> {
+    pub(super) fn rows(&self, agent: Option<AgentId>, most: usize) -> Result<(Vec<Group>, Vec<Row>)> {
         let origins = Origins::read(self);
         Ok(match agent {
-            Some(agent) => self.list(self.view(agent)?, &origins),
-            None => self.matrix(&origins),
+            Some(agent) => self.list(self.view(agent)?, &origins, most),
+            None => self.matrix(&origins, most),
         })
     }
 
@@ -97,20 +99,22 @@ impl Survey {
     }
 
     fn row(&self, skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
-        let description = text::cut(&crate::checks::secrets::mask(skill.described().trim()), 2_000, "…");
+        let shown = crate::checks::secrets::mask(skill.described());
+        let whole = skill.description.clone().filter(|whole| whole.len() <= 2_000 && **whole == *shown);
+        let description = whole.unwrap_or_else(|| text::cut(shown.trim(), 2_000, "…").into());
         let (id, name, origin) = (Handle::of(&skill.path), text::cut(&skill.name, 200, "…"), origins.of(skill, root));
         Row { id, name, description, group, cells: Vec::new(), cause: None, wins: None, origin }
     }
 
-    fn list(&self, view: &View, origins: &Origins) -> (Vec<Group>, Vec<Row>) {
-        let mut wins: HashMap<&Path, usize> = HashMap::new();
+    fn list(&self, view: &View, origins: &Origins, most: usize) -> (Vec<Group>, Vec<Row>) {
+        let mut wins: HashMap<&OsStr, usize> = HashMap::new();
         for reason in view
             .skills
             .iter()
             .filter_map(|skill| skill.reason.as_ref())
             .filter(|reason| matches!(reason.code, Code::NameTaken | Code::NameBuiltIn))
         {
-            reason.path.iter().for_each(|winner| *wins.entry(winner).or_default() += 1);
+            reason.path.iter().for_each(|winner| *wins.entry(winner.as_os_str()).or_default() += 1);
         }
         let row = |skill: &Skill| Row {
             cells: vec![Some(cell(skill))],
@@ -119,14 +123,14 @@ impl Survey {
                 .as_ref()
                 .filter(|_| skill.status >= Status::Rejected)
                 .map(|reason| reason.message(view.agent, &self.place)),
-            wins: wins.get(&*skill.path).copied(),
+            wins: wins.get(skill.path.as_os_str()).copied(),
             ..self.row(skill, view.root_of(skill), skill.root, origins)
         };
-        (view.roots.iter().map(|root| self.group(root)).collect(), view.skills.iter().map(row).collect())
+        (view.roots.iter().map(|root| self.group(root)).collect(), view.skills.iter().take(most).map(row).collect())
     }
 
     /// One row for each file, under the root where it really lies.
-    fn matrix(&self, origins: &Origins) -> (Vec<Group>, Vec<Row>) {
+    fn matrix(&self, origins: &Origins, most: usize) -> (Vec<Group>, Vec<Row>) {
         let mut roots: Vec<(&Root, AgentId)> =
             self.views.iter().flat_map(|view| view.roots.iter().map(|root| (root, view.agent))).collect();
         // A folder that several agents read is named after the one it belongs to.
@@ -167,8 +171,9 @@ impl Survey {
             let cells = skills.iter().map(|skill| skill.map(cell)).collect();
             Some(Row { cells, ..self.row(skill, root, group_of[root.path.as_os_str()], origins) })
         };
-        let mut rows: Vec<_> = by_file.into_values().filter_map(row).collect();
-        rows.sort_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
+        let mut rows: Vec<_> = by_file.into_values().collect::<Vec<_>>().into_par_iter().filter_map(row).collect();
+        rows.par_sort_unstable_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
+        rows.truncate(most);
         (groups, rows)
     }
 }

@@ -5,9 +5,10 @@ use super::demo;
 use super::editor::Unsaved;
 use super::fetching::Fetching;
 use super::rows::{Row, RowsUpdate};
+use super::scanned::Scanned;
 use crate::agents::AgentId;
 use crate::change::{self, Change, Intent, Plan, Preview, unsaved};
-use crate::checks::{Report, Severity};
+use crate::checks::{Checked, Severity};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::language::say;
@@ -19,7 +20,8 @@ use crate::watch::{Sources, Watched, Watcher};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 use ts_rs::TS;
 
 #[derive(Serialize, TS)]
@@ -45,15 +47,6 @@ pub struct Attention {
     unused: Option<usize>,
 }
 
-pub(super) struct Scanned {
-    pub survey: Arc<Survey>,
-    pub config: Config,
-    pub troubles: Vec<String>,
-    pub revision: u32,
-    pub is_demo: bool,
-    reports: OnceLock<Vec<Report>>,
-}
-
 struct Seat {
     place: Place,
     demo: Option<(tempfile::TempDir, Place)>,
@@ -61,13 +54,18 @@ struct Seat {
 
 /// Whose rows the window has, of which revision.
 type Sent = (Option<AgentId>, u32, Vec<Row>);
+/// The size and time of each file that our last change wrote, so that the watcher's report of it costs no second scan.
+type Stamps = HashMap<PathBuf, Option<(u64, SystemTime)>>;
 type Listener = Box<dyn Fn() + Send + Sync>;
 
 pub struct Session {
     seat: Mutex<Seat>,
     /// Held for the length of a scan, so that scans do not overtake one another.
-    scanning: Mutex<()>,
+    scanning: Mutex<Stamps>,
     scanned: Mutex<Option<Arc<Scanned>>>,
+    checked: Mutex<Checked>,
+    /// What has changed since the checks last ran; `None` if anything may have.
+    unchecked: Mutex<Option<Vec<PathBuf>>>,
     sent: Mutex<Option<Sent>>,
     held: Mutex<(u32, BTreeMap<u32, Plan>)>,
     /// The files opened for editing, so that their text can be kept even after they vanish.
@@ -83,6 +81,10 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    path.symlink_metadata().and_then(|about| Ok((about.len(), about.modified()?))).ok()
+}
+
 impl Session {
     /// Nothing is read until the first scan. `listener` hears of each new survey.
     pub fn new(place: Place, listener: impl Fn() + Send + Sync + 'static) -> Self {
@@ -90,6 +92,8 @@ impl Session {
             seat: Mutex::new(Seat { place, demo: None }),
             scanning: Mutex::default(),
             scanned: Mutex::default(),
+            checked: Mutex::default(),
+            unchecked: Mutex::default(),
             sent: Mutex::default(),
             held: Mutex::default(),
             editing: Mutex::default(),
@@ -106,6 +110,11 @@ impl Session {
         self.watcher.start(self.clone());
     }
 
+    /// Setting up watches on a large home is left until the first rows are painted.
+    pub(super) fn painted(&self) {
+        self.watcher.scanned();
+    }
+
     pub fn focused(&self) {
         self.watcher.focused();
     }
@@ -115,19 +124,28 @@ impl Session {
         seat.demo.as_ref().map_or(&seat.place, |(_, place)| place).clone()
     }
 
-    fn scan(&self, _alone: MutexGuard<()>) -> Arc<Scanned> {
-        let mut place = self.place();
-        let is_demo = place.home != locked(&self.seat).place.home;
-        let mut troubles: Vec<_> = change::recover(&place).err().iter().map(Error::to_string).collect();
-        let config = Config::load(&place).inspect_err(|error| troubles.push(error.to_string())).unwrap_or_default();
-        config.apply(&mut place);
-        config.language.speak();
-        place.added.extend(config.added_folders.iter().cloned());
-        let survey = Arc::new(Survey::new(place.clone(), &config.agents(&place)));
-        let revision = locked(&self.scanned).as_ref().map_or(1, |scanned| scanned.revision + 1);
-        let scanned = Arc::new(Scanned { survey, config, troubles, revision, is_demo, reports: OnceLock::new() });
+    pub(super) fn is_demo(&self) -> bool {
+        locked(&self.seat).demo.is_some()
+    }
+
+    /// With `changed`, all else that the last scan read is taken to be as it was.
+    fn scan(&self, _alone: MutexGuard<Stamps>, changed: Option<&[PathBuf]>) -> Arc<Scanned> {
+        let last = locked(&self.scanned).clone();
+        let disk = last.as_ref().zip(changed).map(|(last, changed)| last.first.disk.without(changed));
+        let revision = last.as_ref().map_or(1, |last| last.revision + 1);
+        let scanned = Arc::new(Scanned::new(self.place(), disk.unwrap_or_default(), revision));
+        let checks_alike = |last: &Arc<Scanned>| {
+            let [old, new] = [last, &scanned].map(|one| (&one.config.silenced_checks, one.config.language));
+            old == new
+        };
+        let (mut unchecked, known) =
+            (locked(&self.unchecked), changed.filter(|_| last.as_ref().is_some_and(checks_alike)));
+        *unchecked = unchecked.take().zip(known).map(|(earlier, changed)| [&earlier, changed].concat());
         *locked(&self.scanned) = Some(scanned.clone());
+        drop(unchecked);
         (self.listener)();
+        // Freeing a large survey takes a while, and nothing should wait for it.
+        std::thread::spawn(move || drop(last));
         scanned
     }
 
@@ -135,18 +153,43 @@ impl Session {
         let known = || locked(&self.scanned).clone();
         known().unwrap_or_else(|| {
             let alone = locked(&self.scanning);
-            known().unwrap_or_else(|| self.scan(alone))
+            known().unwrap_or_else(|| self.scan(alone, None))
         })
     }
 
     pub fn survey(&self) -> Arc<Survey> {
-        self.current().survey.clone()
+        self.current().whole().clone()
     }
 
     pub(super) fn then_rescan<T>(&self, result: Result<T>) -> Result<T> {
         self.rescan(None);
         self.watcher.scanned();
         result
+    }
+
+    /// Catches up with a change of our own, by reading again only what it touched.
+    fn then_reread(&self, result: Result<Option<Change>>) -> Result<Option<Change>> {
+        let change = result.as_ref().ok().and_then(Option::as_ref);
+        let touched = change.and_then(|change| change.paths(&self.place()).ok());
+        match touched.filter(|_| locked(&self.unwatched).is_none()) {
+            None => self.then_rescan(result),
+            Some(touched) => {
+                let mut stamps = locked(&self.scanning);
+                *stamps =
+                    touched.iter().filter(|path| path.is_file()).map(|path| (path.clone(), stamp(path))).collect();
+                self.scan(stamps, Some(&touched));
+                self.watcher.scanned();
+                result
+            }
+        }
+    }
+
+    pub(super) fn turn(
+        &self,
+        turn: fn(&Place, Option<u32>) -> Result<Change>,
+        id: Option<u32>,
+    ) -> Result<Option<Change>> {
+        self.then_reread(turn(&self.survey().place, id).map(Some))
     }
 
     pub fn open_demo(&self) -> Result<()> {
@@ -179,9 +222,9 @@ impl Session {
         }
     }
 
-    pub(super) fn rows(&self, agent: Option<AgentId>, have: Option<u32>) -> Result<RowsUpdate> {
+    pub(super) fn rows(&self, agent: Option<AgentId>, have: Option<u32>, most: Option<usize>) -> Result<RowsUpdate> {
         let (mut sent, scanned) = (locked(&self.sent), self.current());
-        let (groups, rows) = scanned.survey.rows(agent)?;
+        let (groups, rows) = scanned.with(agent).rows(agent, most.unwrap_or(usize::MAX))?;
         let old =
             sent.take().filter(|(list, revision, _)| *list == agent && Some(*revision) == have).map(|(.., rows)| rows);
         let update = RowsUpdate::between(&old.unwrap_or_default(), &rows, groups, scanned.revision);
@@ -190,13 +233,17 @@ impl Session {
     }
 
     pub(super) fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
-        let Scanned { survey, reports, .. } = &*self.current();
-        // On threads of its own, so that a scan or a preview never waits behind it.
-        let pool =
-            || rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2)).build().ok();
-        let check =
-            || pool().and_then(|pool| pool.install(|| survey.check(&survey.checkable()).ok())).unwrap_or_default();
-        survey.grouped(reports.get_or_init(check), agent)
+        let mut checked = locked(&self.checked);
+        self.current();
+        let (changed, scanned) = {
+            let mut unchecked = locked(&self.unchecked);
+            (unchecked.replace(Vec::new()), self.current())
+        };
+        match changed {
+            Some(changed) => checked.forget(&changed),
+            None => *checked = Checked::default(),
+        }
+        scanned.whole().grouped(scanned.reports(&mut checked), agent)
     }
 
     pub(super) fn usage(&self) -> Result<Record> {
@@ -242,7 +289,7 @@ impl Session {
     }
 
     pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
-        let change = self.then_rescan(plan.apply(&self.survey().place))?;
+        let change = self.then_reread(plan.apply(&self.survey().place))?;
         Ok(Applied { change, notes: plan.notes().to_vec(), focus: plan.focus() })
     }
 
@@ -272,8 +319,14 @@ impl Session {
 }
 
 impl Watched for Session {
-    fn rescan(&self, _changed: Option<&[PathBuf]>) {
-        self.scan(locked(&self.scanning));
+    fn rescan(&self, changed: Option<&[PathBuf]>) {
+        let stamps = locked(&self.scanning);
+        let is_known = |path: &PathBuf| {
+            change::is_staged(path) || stamps.get(path).is_some_and(|known| known.is_some() && *known == stamp(path))
+        };
+        if !changed.is_some_and(|changed| changed.iter().all(is_known)) || locked(&self.scanned).is_none() {
+            self.scan(stamps, changed);
+        }
     }
 
     fn sources(&self) -> Sources {

@@ -74,7 +74,7 @@ pub enum Setting {
 
 impl Session {
     pub(super) fn set(&self, setting: Setting) -> Result<()> {
-        let place = self.survey().place.clone();
+        let place = self.current().first.place.clone();
         let folder = |text: &str| {
             let path = place.resolve(text.trim(), &place.project);
             if path.is_dir() {

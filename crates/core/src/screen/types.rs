@@ -23,6 +23,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 struct Answers {
     overview: Overview,
     rows: RowsUpdate,
+    painted: (),
     detail: Detail,
     collisions: Collisions,
     compare: Vec<FileDifference>,

@@ -74,3 +74,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_disk_that_forgets_only_what_changed_sees_what_a_fresh_one_does() {
+    let home = super::tree(
+        "
+        //- .agents/skills/a = a
+        //- .agents/skills/a/notes/x.md
+        //- .agents/skills/ab = ab
+        //- elsewhere/c = c
+        //- .pi/agent/skills/c -> ../../../elsewhere/c
+    ",
+    );
+    let mut survey = home.survey();
+    let skill = "---\nname: ab\ndescription: New.\n---\n";
+    for (file, text, reported) in [
+        (".agents/skills/a/SKILL.md", skill, ".agents/skills/a/SKILL.md"),
+        (".agents/skills/a/notes/SKILL.md", skill, ".agents/skills/a/notes/SKILL.md"),
+        (".agents/skills/deep/er/SKILL.md", skill, ".agents/skills/deep"),
+        ("elsewhere/c/SKILL.md", skill, "elsewhere"),
+        (".agents/skills/.gitignore", "a", ".agents/skills/.gitignore"),
+    ] {
+        home.write(file, text);
+        let before = format!("{:?}", survey.views);
+        survey = crate::Survey::of(survey.disk.without(&[home.path(reported)]), home.place.clone(), &survey.agents());
+        assert_ne!(format!("{:?}", survey.views), before);
+        assert_eq!(format!("{:?}", survey.views), format!("{:?}", home.survey().views), "{file}");
+    }
+}

@@ -5,7 +5,7 @@ use crate::agents::scan::Scan;
 use crate::agents::settings::{Settings, strings};
 use crate::reason::Code;
 use crate::text;
-use crate::verdict::{Budget, Skill, Status};
+use crate::verdict::{Budget, Entry, Skill, Status};
 
 /// The characters that the bundled skills' entries take.
 const BUNDLED: usize = 6_300;
@@ -31,7 +31,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     let order = scan.listed();
     scan.list(&order, entry);
 
-    let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |(_, entry)| text::js_len(entry));
+    let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
     let bundled =
         if layers.get(&["disableBundledSkills"]).is_some_and(|(_, value)| *value == true) { 0 } else { BUNDLED };
     let needed = bundled + scan.view.skills.iter().map(size).sum::<usize>();
@@ -54,7 +54,10 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
                 Some(left) => room = left,
                 None => {
                     skills[index].judge(Status::Listed, Code::NoRoom);
-                    skills[index].entry.iter_mut().for_each(|(_, entry)| entry.clone_from(&short));
+                    skills[index].entry = skills[index]
+                        .entry
+                        .take()
+                        .map(|entry| Entry::new(entry.position as usize, short, scan.in_full));
                 }
             }
         }

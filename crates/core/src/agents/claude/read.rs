@@ -48,7 +48,10 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool
     } else if let Some(when) = words("when_to_use") {
         description = format!("{description} - {when}");
     }
-    skill.description = Some(description.replace(char::is_control, " "));
+    skill.description = Some(
+        if text::may_have_controls(&description) { description.replace(char::is_control, " ") } else { description }
+            .into(),
+    );
 }
 
 fn fields(document: &Document) -> Result<Node, Reason> {

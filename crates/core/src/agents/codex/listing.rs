@@ -4,7 +4,7 @@ use super::config::Config;
 use crate::agents::scan::Scan;
 use crate::agents::standard::DESCRIPTION_LIMIT;
 use crate::reason::{Code, Reason};
-use crate::verdict::{Budget, Root, RootKind, Scope, Skill, Status};
+use crate::verdict::{Budget, Entry, Root, RootKind, Scope, Skill, Status};
 use crate::{paths, text};
 
 const DEFAULT_CONTEXT_TOKENS: i64 = 272_000;
@@ -63,7 +63,7 @@ pub fn write(scan: &mut Scan, config: &Config) {
         if config.sends_descriptions && skill.described().chars().count() > characters {
             skill.reason.get_or_insert(if characters == 0 { Code::NoRoom } else { Code::Shortened }.into());
         }
-        skill.entry = Some((position, line));
+        skill.entry = Some(Entry::new(position, line, scan.in_full));
     }
     scan.view.budget = Some(Budget { needed, limit, bundled });
 }

@@ -53,7 +53,9 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result:
         return Err(scan::wrong_type(&fields, "metadata"));
     }
     skill.description = Some(
-        words("description")?.ok_or_else(|| Reason::from(Code::NoDescription).line(fields.line_of("description")))?,
+        words("description")?
+            .ok_or_else(|| Reason::from(Code::NoDescription).line(fields.line_of("description")))?
+            .into(),
     );
     skill.name = words("name")?.unwrap_or_else(|| paths::folder_name(&skill.real));
     if skill.name.chars().count() > NAME_LIMIT {

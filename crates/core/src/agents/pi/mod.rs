@@ -75,7 +75,7 @@ impl Agent for Pi {
             scan::xml_entry(
                 &escape_xml(&skill.name),
                 &escape_xml(skill.described()),
-                &escape_xml(&skill.path.to_string_lossy()),
+                &escape_xml(&crate::paths::text(&skill.path)),
             )
         });
     }
@@ -139,7 +139,7 @@ pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Resul
         Some(fault) if fault.code == Code::NoDescription => return Err(fault),
         fault => skill.warnings.extend(fault),
     }
-    skill.description = Some(description.to_owned());
+    skill.description = Some(description.into());
     if let Some(name) = fields.get("name").and_then(Node::text).filter(|name| !name.is_empty()) {
         skill.name = name.to_owned();
     }

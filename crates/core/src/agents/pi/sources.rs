@@ -9,7 +9,7 @@ use crate::disk::{Disk, Kind};
 use crate::reason::{Code, Reason};
 use crate::verdict::{Root, RootKind, Scope, Status};
 use crate::{paths, text};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::ffi::OsString;
 use std::path::Path;
 

@@ -1,0 +1,51 @@
+// node main.mjs [HOME PROJECT]...   See docs/performance.md.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { generate } from "./homes.mjs";
+import { scan } from "./scan.mjs";
+import { inUse, launches } from "./window.mjs";
+
+const PARTS = (process.env.PARTS ?? "scan launch use").split(" ");
+const CHANGES = Number(process.env.CHANGES ?? 500);
+const given = process.argv.slice(2);
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+const places = given.length
+  ? given.flatMap((home, at) => (at % 2 ? [] : [{ home, project: given[at + 1] ?? home }]))
+  : [100, 1000, 10000].map((total) => generate(join(scratch, String(total)), total));
+
+const line = (what, figure) => console.log(`  ${what.padEnd(44)}${figure}`);
+const ratio = (a, b, unit) => `${(a / b).toFixed(2)} times (${a.toFixed(0)} and ${b.toFixed(0)} ${unit})`;
+
+console.log(`${cpus().length} × ${cpus()[0].model}`);
+let previous;
+for (const place of places) {
+  console.log(place.home);
+  if (PARTS.includes("scan")) {
+    const now = scan(place);
+    line("Pi's loader against list --agent pi", ratio(now.loader, now.pi, "ms"));
+    line("All agents against Pi alone", ratio(now.all, now.pi, "ms"));
+    if (previous) {
+      line("Rows against the home before", ratio(now.rows, previous.rows, "rows"));
+      line("Time against the home before", ratio(now.all, previous.all, "ms"));
+      line("Memory against the home before", ratio(now.megabytes, previous.megabytes, "MB"));
+    }
+    previous = now;
+  }
+  if (PARTS.includes("launch")) {
+    const { ours, empty, plain, megabytes } = await launches(place);
+    line("First rows against an empty window", ratio(ours, empty, "ms"));
+    line("  and one without OpenGL", ratio(ours, plain, "ms"));
+    line("Memory against an empty window", ratio(megabytes.ours, megabytes.empty, "MB"));
+    line("  and one without OpenGL", ratio(megabytes.ours, megabytes.plain, "MB"));
+  }
+  if (PARTS.includes("use") && place === places.at(-1)) {
+    const { keystroke, selection, scroll, edit, toggle, updates, idleCpu, memory } = await inUse(place, CHANGES);
+    line("Keystroke, selection, scroll step (p95)", `${[keystroke, selection, scroll].map(Math.round).join(", ")} ms`);
+    line("Outside edit, toggle (median)", `${edit}, ${toggle} ms`);
+    line("Updates for a checkout of 1,000 skills", updates);
+    line("CPU in 5 idle seconds", `${idleCpu} ms`);
+    line(`Memory after 0, ${CHANGES / 2} and ${CHANGES} changes`, `${memory.map(Math.round).join(", ")} MB`);
+  }
+}
