@@ -137,7 +137,7 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Res
     parsed.as_ref().as_ref().ok().and_then(|yaml| yaml.repeated.clone()).map_or(Ok(()), Err)?;
     let fields = dialect::libyaml(&document.head, range, &parsed)?;
     if !matches!(fields.value, Value::Map(_) | Value::Null) {
-        return Err(Reason::from(Code::YamlError).line(fields.line).detail(say!("expected keys and values")));
+        skill.warnings.push(Reason::from(Code::FrontmatterDiscarded).line(fields.line));
     }
     for (key, node) in fields.entries() {
         let fits = match (key.text().unwrap_or_default(), &node.value) {

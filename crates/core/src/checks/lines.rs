@@ -34,7 +34,7 @@ pub fn written(file: &str, yaml: Range<usize>) -> Vec<Written> {
         let is_stray = |next: &str| {
             indent(line) == 0
                 && indent(next) == 0
-                && repair::split(next).is_none()
+                && repair::split(next).or(repair::misjoined(next)).is_none()
                 && !next.starts_with(['#', '?'])
                 && next != "..."
         };

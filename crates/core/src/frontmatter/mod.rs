@@ -17,3 +17,23 @@ pub const HIDE_KEY: &str = "disable-model-invocation";
 pub fn means_yes(node: &Node) -> bool {
     node.scalar().is_some_and(|text| ["true", "yes", "on", "1"].iter().any(|yes| text.trim().eq_ignore_ascii_case(yes)))
 }
+
+/// The top-level keys that the standard or some agent gives a meaning.
+pub const KEYS: [&str; 16] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+    "disable-model-invocation",
+    "user-invocable",
+    "argument-hint",
+    "when_to_use",
+    "version",
+    "author",
+    "platforms",
+    "environments",
+    "arguments",
+    "context",
+];

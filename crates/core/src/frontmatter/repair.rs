@@ -1,6 +1,6 @@
 //! The line-by-line second try that several agents give YAML which does not parse.
 
-use super::{Node, Parsed, parse};
+use super::{KEYS, Node, Parsed, parse};
 use crate::reason::Reason;
 use crate::text;
 use std::ops::Range;
@@ -10,6 +10,13 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.trim_start().split_once(':')?;
     let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     (is_key && (value.is_empty() || value.starts_with(char::is_whitespace))).then(|| (key, value.trim()))
+}
+
+/// The key and value of a line that has a wide colon, a no-break space or no space after a known key.
+pub fn misjoined(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once([':', '：'])?;
+    let is_plain = line[key.len()..].starts_with(':') && (value.is_empty() || value.starts_with([' ', '\t']));
+    (!is_plain && KEYS.contains(&key.trim_end())).then(|| (key.trim_end(), value.trim_start()))
 }
 
 pub fn is_quoted(value: &str) -> bool {

@@ -2,17 +2,20 @@
 
 use super::scalar;
 use crate::language::local;
-use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::text;
 use foldhash::{HashMap, HashSet, HashSetExt};
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 const DEPTH_LIMIT: usize = 64;
 
 const NODE_LIMIT: usize = 100_000;
+
+/// Characters that Pi reads as text and our parser stops at, each with the private one that stands in for it.
+const STAND_INS: [(&str, &str); 2] = [("\0", "\u{10fffd}"), ("\u{feff}", "\u{10fffc}")];
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -110,13 +113,12 @@ impl Node {
 pub fn parse(file: &str, range: Range<usize>) -> Parsed {
     let first_line = text::line_at(file, range.start);
     let source = &file[range];
-    // The parser takes NUL for the end of the input, and would lose the rest without a word.
-    if let Some(at) = source.find('\0') {
-        let line = first_line + text::line_at(source, at) - 1;
-        return Err(Reason::from(Code::YamlError).line(line).detail(say!("it holds a NUL character")));
-    }
-    let mut builder = Builder { first_line, ..Builder::default() };
-    for event in Parser::new_from_str(source) {
+    let stand_ins: Vec<_> = STAND_INS.into_iter().filter(|(real, _)| source.contains(real)).collect();
+    let input =
+        stand_ins.iter().fold(Cow::from(source), |input, (real, stand_in)| input.replace(real, stand_in).into());
+    let mut builder = Builder { first_line, stand_ins, ..Builder::default() };
+
+    for event in Parser::new_from_str(&input) {
         let (event, span) = event.map_err(|error| explain(source, first_line, error.marker().line(), error.info()))?;
         builder.take(event, span)?;
     }
@@ -135,6 +137,8 @@ fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason 
         return at(last, Code::PastLimit).detail(local("its frontmatter is nested more than 64 levels deep"));
     } else if written.trim_start_matches(' ').starts_with('\t') {
         return at(last, Code::YamlTab);
+    } else if let Some(index) = lines.iter().position(|line| super::repair::misjoined(line).is_some()) {
+        return at(index, Code::YamlError).detail(local("a key needs a plain colon and a plain space after it"));
     }
     match super::repair::split(written) {
         Some((key, value)) if super::repair::has_bare_colon(value) => at(last, Code::YamlColon).detail(key),
@@ -164,6 +168,7 @@ struct Open {
 #[derive(Default)]
 struct Builder {
     first_line: u32,
+    stand_ins: Vec<(&'static str, &'static str)>,
     open: Vec<Open>,
     /// Each anchor's node, and how often it is used, itself included.
     anchors: HashMap<usize, (Built, usize)>,
@@ -199,6 +204,8 @@ impl Builder {
                 if tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema()) {
                     self.unknown_tag.get_or_insert(line);
                 }
+                let written =
+                    self.stand_ins.iter().fold(written, |text, (real, stand_in)| text.replace(stand_in, real).into());
                 let value = scalar::resolve(written, plain, tag.as_deref());
                 self.nodes += 1;
                 (

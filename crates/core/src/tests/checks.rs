@@ -101,6 +101,20 @@ fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
 }
 
 #[test]
+fn a_lookalike_colon_or_space_is_named_and_mended_in_its_own_line() {
+    for (after_name, after_description) in
+        [(": ", "："), (": ", " ： "), (": ", ":\u{a0}"), (": ", ":\u{3000}"), (": ", ":"), ("：", "：")]
+    {
+        let home = tree("");
+        home.write(FILE, format!("---\nname{after_name}notes\ndescription{after_description}{GOOD}\n---\n"));
+        let found = findings(&home);
+        assert!(found.contains("Error key-separator SKILL.md:3 fix") && !found.contains("margin"), "{found}");
+        fix_all(&home);
+        assert_eq!(home.read(FILE), format!("---\nname: notes\ndescription: {GOOD}\n---\n"));
+    }
+}
+
+#[test]
 fn nothing_is_fixed_by_guessing() {
     for yaml in [
         "description: one\ndescription: two",

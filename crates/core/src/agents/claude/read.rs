@@ -1,5 +1,6 @@
 //! How Claude Code reads a skill file. YAML that it cannot repair is dropped whole, and the skill still loads.
 
+use crate::checks::pattern;
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{self, HIDE_KEY, Node, Parsed, Value, repair};
@@ -7,6 +8,7 @@ use crate::language::say;
 use crate::reason::{Code, Reason};
 use crate::text;
 use crate::verdict::{Skill, Status};
+use regex::Captures;
 
 const FENCES: Fences = Fences {
     bom: true,
@@ -32,10 +34,10 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool
             None
         }
     };
-    let field = |key| fields.as_ref()?.get(key);
+    let field = |key| merged(fields.as_ref()?, key);
     let at = |code, key| Reason::from(code).line(fields.as_ref().and_then(|fields| fields.line_of(key)));
-    let words = |key| field(key).and_then(Node::scalar).map(text::js_trim).filter(|text| !text.is_empty());
-    let mut description = words("description").map_or_else(|| first_line(disk, skill), str::to_owned);
+    let words = |key| field(key).and_then(printed).filter(|text| !text.is_empty());
+    let mut description = words("description").unwrap_or_else(|| first_line(disk, skill));
     let hidden = field(HIDE_KEY).is_some_and(frontmatter::means_yes);
     if let Some(globs) = field("paths").and_then(conditions) {
         skill.judge(Status::Skipped, at(Code::AwaitsFile, "paths").detail(globs));
@@ -48,14 +50,47 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool
     } else if let Some(when) = words("when_to_use") {
         description = format!("{description} - {when}");
     }
-    skill.description = Some(
-        if text::may_have_controls(&description) { description.replace(char::is_control, " ") } else { description }
-            .into(),
-    );
+    skill.description = Some(visible(description).into());
+}
+
+/// Terminal codes go, and each invisible character that is not part of an emoji becomes a space.
+fn visible(text: String) -> String {
+    if (text.is_ascii() && !text::may_have_controls(&text)) || !pattern!(r"[\p{Cc}\p{Cf}\p{Co}\p{DI}]").is_match(&text)
+    {
+        return text;
+    }
+    let text = pattern!(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07]*\x07").replace_all(&text, "");
+    let invisible = pattern!(r"(\p{Emoji}[\u{fe0f}\u{200d}]+)|[\p{Cc}\p{Cf}\p{Co}\p{DI}]");
+    invisible
+        .replace_all(&text, |found: &Captures| found.get(1).map_or(" ", |emoji| emoji.as_str()).to_owned())
+        .trim()
+        .into()
+}
+
+/// A key's value, which may come from a map merged in with `<<`.
+fn merged<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
+    map.get(key).or_else(|| {
+        let others = map.get("<<")?;
+        match &others.value {
+            Value::List(maps) => maps.iter().find_map(|map| merged(map, key)),
+            _ => merged(others, key),
+        }
+    })
+}
+
+/// A scalar as JavaScript prints it.
+fn printed(node: &Node) -> Option<String> {
+    let Value::Number(written) = &node.value else { return node.scalar().map(|text| text::js_trim(text).into()) };
+    let radix = |prefix, radix| u64::from_str_radix(written.strip_prefix(prefix)?, radix).ok().map(|n| n as f64);
+    let decimal = || written.to_lowercase().replace(".inf", "inf").replace(".nan", "nan").parse().ok();
+    Some(ryu_js::Buffer::new().format(radix("0x", 16).or(radix("0o", 8)).or_else(decimal)?).into())
 }
 
 fn fields(document: &Document) -> Result<Node, Reason> {
     let range = crate::agents::scan::yaml_range(document, &FENCES)?;
+    if let Some(at) = document.head[range.clone()].find('\0') {
+        return Err(Reason::from(Code::YamlError).line(text::line_at(&document.head, range.start + at)));
+    }
     let root = |_: &str, _, parsed: &Parsed| parsed.as_ref().map(|yaml| yaml.root.clone()).map_err(Reason::clone);
     let first = root(&document.head, range.clone(), &document.yaml(range.clone()));
     first.or_else(|error| repair::reparse(&document.head, range, mend, root).map_err(|_| error))

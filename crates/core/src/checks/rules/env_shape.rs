@@ -1,7 +1,6 @@
 use crate::checks::{Check, Hit, Severity, Subject, pattern};
 use crate::frontmatter::{Node, Value};
-use crate::language::local;
-use crate::language::say;
+use crate::language::{local, say};
 
 pub const CHECK: Check = Check {
     code: "env-shape",

@@ -1,8 +1,7 @@
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};
-use crate::language::local;
-use crate::language::say;
+use crate::language::{local, say};
 
 pub const CHECK: Check = Check {
     code: "field-shape",

@@ -1,7 +1,6 @@
-use super::{needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
+use super::{key_separator, needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::local;
-use crate::language::say;
+use crate::language::{local, say};
 use crate::reason::Reason;
 
 pub const CHECK: Check = Check {
@@ -15,8 +14,8 @@ pub const CHECK: Check = Check {
 };
 
 /// The slips that have a check, and a better explanation, of their own.
-const KNOWN: [fn(&Subject) -> Vec<Hit>; 4] =
-    [tab_indent::run, unquoted_colon::run, wrapped_to_margin::run, needs_quotes::run];
+const KNOWN: [fn(&Subject) -> Vec<Hit>; 5] =
+    [tab_indent::run, key_separator::run, unquoted_colon::run, wrapped_to_margin::run, needs_quotes::run];
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let unexplained = skill.fault.as_ref().filter(|_| KNOWN.iter().all(|known| known(skill).is_empty()));

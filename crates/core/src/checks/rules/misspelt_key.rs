@@ -1,5 +1,5 @@
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::frontmatter::Node;
+use crate::frontmatter::{KEYS, Node};
 use crate::language::say;
 use crate::text;
 
@@ -13,25 +13,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-const KEYS: [&str; 16] = [
-    "name",
-    "description",
-    "license",
-    "compatibility",
-    "metadata",
-    "allowed-tools",
-    "disable-model-invocation",
-    "user-invocable",
-    "argument-hint",
-    "when_to_use",
-    "version",
-    "author",
-    "platforms",
-    "environments",
-    "arguments",
-    "context",
-];
-/// Keys in their own right that are one letter from those above.
+/// Keys in their own right that are one letter from one of `KEYS`.
 const OTHERS: [&str; 4] = ["authors", "versions", "content", "disallowed-tools"];
 
 /// The known key that this one is a slip for.

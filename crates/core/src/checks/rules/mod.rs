@@ -12,6 +12,7 @@ mod hides_built_in;
 mod home_path;
 mod invalid_name;
 mod invalid_yaml;
+mod key_separator;
 mod long_body;
 mod long_compatibility;
 mod long_description;
@@ -37,13 +38,14 @@ mod utf_16;
 mod vague_description;
 mod wrapped_to_margin;
 
-pub const CHECKS: [&super::Check; 36] = [
+pub const CHECKS: [&super::Check; 37] = [
     &utf_16::CHECK,
     &not_utf_8::CHECK,
     &bom::CHECK,
     &text_before_fence::CHECK,
     &missing_frontmatter::CHECK,
     &tab_indent::CHECK,
+    &key_separator::CHECK,
     &unquoted_colon::CHECK,
     &wrapped_to_margin::CHECK,
     &needs_quotes::CHECK,
