@@ -1,8 +1,10 @@
 //! Findings and usage for the window. Both are slow, so they are worked out on demand and kept for the survey.
 
+use super::session::{Session, locked};
 use crate::agents::AgentId;
 use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Finding, Report, Severity, Subject};
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::language::local;
 use crate::survey::{Handle, Survey};
@@ -14,6 +16,14 @@ use ts_rs::TS;
 
 /// The most findings of one check that the window is sent.
 const SHOWN: usize = 100;
+
+#[derive(Serialize, TS)]
+pub struct Attention {
+    /// Errors and warnings.
+    findings: usize,
+    /// `None` without data.
+    unused: Option<usize>,
+}
 
 /// The findings of one check at one severity.
 #[derive(Serialize, TS)]
@@ -159,5 +169,31 @@ impl Survey {
             unused.into_iter().filter(|(real, _)| !used.contains(real)).map(|(_, skill)| skill).collect();
         skills.sort_by_key(|skill| std::cmp::Reverse(skill.tokens));
         Unused { read, skills }
+    }
+}
+
+impl Session {
+    pub(super) fn usage(&self) -> Result<Record> {
+        let (_alone, survey) = (locked(&self.reading_logs), self.survey());
+        if Config::load(&survey.place)?.no_usage {
+            Ok(Record::default())
+        } else {
+            Record::update(&survey.place, &survey.agents())
+        }
+    }
+
+    pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
+        let findings = self
+            .findings(agent)?
+            .iter()
+            .filter(|group| group.severity != Severity::Hint)
+            .map(|group| group.total)
+            .sum();
+        let unused = self
+            .usage()
+            .ok()
+            .map(|record| self.survey().unused(&record, agent))
+            .filter(|unused| !unused.read.is_empty());
+        Ok(Attention { findings, unused: unused.map(|unused| unused.skills.len()) })
     }
 }

@@ -1,6 +1,7 @@
 //! One file of a skill, opened for the preview or the editor.
 
 use super::markup::{self, Markup};
+use super::session::{Session, locked};
 use crate::change::{stamp, unsaved};
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::{self, New};
@@ -122,4 +123,18 @@ pub fn with_field(text: &str, path: &[String], value: Option<&FieldValue>) -> Re
     let bytes = edit::at_path(text.as_bytes(), &path.iter().map(String::as_str).collect::<Vec<_>>(), new)
         .map_err(|reason| Error::Uneditable { path: path.join(".").into(), reason })?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+impl Session {
+    pub(super) fn keep_unsaved(&self, skill: Handle, file: String, text: Option<Unsaved>) -> Result<()> {
+        let (survey, mut editing) = (self.survey(), locked(&self.editing));
+        let found = survey.real_file(&skill, &file);
+        let path =
+            found.or_else(|error| editing.get(&(skill.text().to_owned(), file.clone())).cloned().ok_or(error))?;
+        editing.insert((skill.into(), file), path.clone());
+        match text {
+            Some(Unsaved { text, base }) => unsaved::keep(&survey.place, &path, base, text),
+            None => unsaved::discard(&survey.place, &path),
+        }
+    }
 }

@@ -10,6 +10,7 @@ mod frame;
 mod library;
 mod markup;
 mod overview;
+mod plans;
 mod prompt;
 mod request;
 mod rows;

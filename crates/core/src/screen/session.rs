@@ -2,50 +2,22 @@
 
 use super::attention::FindingGroup;
 use super::demo;
-use super::editor::Unsaved;
 use super::fetching::Fetching;
 use super::rows::{Row, RowsUpdate};
 use super::scanned::Scanned;
 use crate::agents::AgentId;
-use crate::change::{self, Change, Intent, Plan, Preview, unsaved};
-use crate::checks::{Checked, Severity};
+use crate::change::{self, Change, Plan};
+use crate::checks::Checked;
 use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::language::say;
+use crate::error::Result;
 use crate::library::{approval, drafts};
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
-use crate::usage::Record;
 use crate::watch::{Sources, Watched, Watcher};
-use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
-use ts_rs::TS;
-
-#[derive(Serialize, TS)]
-pub struct HeldPlan {
-    plan: u32,
-    empty: bool,
-    preview: Preview,
-}
-
-#[derive(Serialize, TS)]
-pub struct Applied {
-    /// `None` if there was nothing to do.
-    change: Option<Change>,
-    notes: Vec<String>,
-    focus: Option<Handle>,
-}
-
-#[derive(Serialize, TS)]
-pub struct Attention {
-    /// Errors and warnings.
-    findings: usize,
-    /// `None` without data.
-    unused: Option<usize>,
-}
 
 struct Seat {
     place: Place,
@@ -67,9 +39,9 @@ pub struct Session {
     /// What has changed since the checks last ran; `None` if anything may have.
     unchecked: Mutex<Option<Vec<PathBuf>>>,
     sent: Mutex<Option<Sent>>,
-    held: Mutex<(u32, BTreeMap<u32, Plan>)>,
+    pub(super) held: Mutex<(u32, BTreeMap<u32, Plan>)>,
     /// The files opened for editing, so that their text can be kept even after they vanish.
-    editing: Mutex<HashMap<(String, String), PathBuf>>,
+    pub(super) editing: Mutex<HashMap<(String, String), PathBuf>>,
     watcher: Watcher,
     pub(super) unwatched: Mutex<Option<String>>,
     pub(super) reading_logs: Mutex<()>,
@@ -168,7 +140,7 @@ impl Session {
     }
 
     /// Catches up with a change of our own, by reading again only what it touched.
-    fn then_reread(&self, result: Result<Option<Change>>) -> Result<Option<Change>> {
+    pub(super) fn then_reread(&self, result: Result<Option<Change>>) -> Result<Option<Change>> {
         let change = result.as_ref().ok().and_then(Option::as_ref);
         let touched = change.and_then(|change| change.paths(&self.place()).ok());
         match touched.filter(|_| locked(&self.unwatched).is_none()) {
@@ -182,14 +154,6 @@ impl Session {
                 result
             }
         }
-    }
-
-    pub(super) fn turn(
-        &self,
-        turn: fn(&Place, Option<u32>) -> Result<Change>,
-        id: Option<u32>,
-    ) -> Result<Option<Change>> {
-        self.then_reread(turn(&self.survey().place, id).map(Some))
     }
 
     pub fn open_demo(&self) -> Result<()> {
@@ -244,65 +208,6 @@ impl Session {
             None => *checked = Checked::default(),
         }
         scanned.whole().grouped(scanned.reports(&mut checked), agent)
-    }
-
-    pub(super) fn usage(&self) -> Result<Record> {
-        let (_alone, survey) = (locked(&self.reading_logs), self.survey());
-        if Config::load(&survey.place)?.no_usage {
-            Ok(Record::default())
-        } else {
-            Record::update(&survey.place, &survey.agents())
-        }
-    }
-
-    pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
-        let findings = self
-            .findings(agent)?
-            .iter()
-            .filter(|group| group.severity != Severity::Hint)
-            .map(|group| group.total)
-            .sum();
-        let unused = self
-            .usage()
-            .ok()
-            .map(|record| self.survey().unused(&record, agent))
-            .filter(|unused| !unused.read.is_empty());
-        Ok(Attention { findings, unused: unused.map(|unused| unused.skills.len()) })
-    }
-
-    pub(super) fn preview(&self, intent: &Intent) -> Result<HeldPlan> {
-        /// Previews can finish out of order while the user types.
-        const KEPT: usize = 4;
-        let survey = self.survey();
-        let plan = survey.plan(intent)?;
-        let (preview, empty) = (plan.preview(&survey), plan.is_empty());
-        let (count, plans) = &mut *locked(&self.held);
-        *count += 1;
-        plans.insert(*count, plan.detached());
-        (plans.len() > KEPT).then(|| plans.pop_first());
-        Ok(HeldPlan { plan: *count, empty, preview })
-    }
-
-    pub(super) fn apply_held(&self, id: u32) -> Result<Applied> {
-        let plan = std::mem::take(&mut locked(&self.held).1).remove(&id);
-        self.apply(&plan.ok_or_else(|| Error::Refused(say!("That preview is out of date. Try again.")))?)
-    }
-
-    pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
-        let change = self.then_reread(plan.apply(&self.survey().place))?;
-        Ok(Applied { change, notes: plan.notes().to_vec(), focus: plan.focus() })
-    }
-
-    pub(super) fn keep_unsaved(&self, skill: Handle, file: String, text: Option<Unsaved>) -> Result<()> {
-        let (survey, mut editing) = (self.survey(), locked(&self.editing));
-        let found = survey.real_file(&skill, &file);
-        let path =
-            found.or_else(|error| editing.get(&(skill.text().to_owned(), file.clone())).cloned().ok_or(error))?;
-        editing.insert((skill.into(), file), path.clone());
-        match text {
-            Some(Unsaved { text, base }) => unsaved::keep(&survey.place, &path, base, text),
-            None => unsaved::discard(&survey.place, &path),
-        }
     }
 
     /// Makes `project` the one shown from the next scan on, and puts it first among the recent ones.

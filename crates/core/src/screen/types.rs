@@ -1,16 +1,17 @@
 //! Generates the window's TypeScript types, and holds the copy in `ui` to them.
 
-use super::attention::{AgentUses, CheckChoice, FindingGroup, Review, Unused};
+use super::attention::{AgentUses, Attention, CheckChoice, FindingGroup, Review, Unused};
 use super::collisions::Collisions;
 use super::detail::{Detail, Inspection, Page};
 use super::editor::{OpenFile, UnsavedFile};
 use super::fetching::Fetched;
 use super::library::{DraftRow, DraftTrial, LibraryPage, Scripts};
 use super::overview::Overview;
+use super::plans::{Applied, HeldPlan};
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
-use super::session::{Applied, Attention, HeldPlan};
+
 use crate::contents::FileDifference;
 use crate::{Change, DiffRow, FileChange, TrashItem};
 use std::collections::BTreeMap;

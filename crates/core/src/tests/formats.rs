@@ -24,6 +24,8 @@ fn version_1_opens_whole() {
     assert_eq!((config.recent_projects, config.added_folders), (vec![home.path("shop")], vec![home.path("extra")]));
     assert_eq!((config.agents["codex"], config.env["CODEX_HOME"].as_str()), (false, "~/codex"));
     assert_eq!(config.silenced_checks, ["bom"]);
+    assert_eq!((config.language, config.panes["sidebar"]), (crate::language::Language::English, 260));
+
     let (survey, usage) = (
         crate::Survey::new(home.place.clone(), &[crate::AgentId::REFERENCE]),
         crate::usage::Record::update(&home.place, &[]).unwrap(),

@@ -3,8 +3,7 @@
 use super::{Work, names};
 use crate::agents::{AgentId, Switch};
 use crate::error::{Error, Result};
-use crate::language::local;
-use crate::language::say;
+use crate::language::{local, say};
 use crate::survey::{Handle, Target};
 use crate::verdict::{Scope, Skill, Status, View};
 use crate::words;
