@@ -1,6 +1,6 @@
 //! What the web view can call: the core's requests, and the few things that need the desktop.
 
-use crate::frame;
+use crate::{frame, memory};
 use skillscope_core::screen::{Failure, Request, Session};
 use skillscope_core::{Error, Handle};
 use std::sync::Arc;
@@ -21,6 +21,8 @@ fn failure(error: impl ToString) -> Failure {
 pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Result<Response, Failure> {
     let (shared, before) = (session.inner().clone(), matches!(request, Request::Set { .. }).then(|| session.frame()));
     let answer = tauri::async_runtime::spawn_blocking(move || shared.answer(request)).await.map_err(failure)??;
+    memory::give_back_at_rest();
+
     if let Some(frame) = before.and_then(|before| Some(session.frame()).filter(|frame| *frame != before)) {
         app.set_theme(frame::theme(&frame));
         frame::menu(&app, &frame).and_then(|menu| app.set_menu(menu)).map_err(failure)?;

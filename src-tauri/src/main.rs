@@ -5,6 +5,8 @@ mod commands;
 mod frame;
 #[cfg(target_os = "linux")]
 mod linux;
+mod memory;
+
 
 use clap::Parser;
 use skillscope_core::screen::{Request, Session};
@@ -15,9 +17,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
 
-/// A scan makes many small allocations on several threads, which the system's allocator is slow at.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 
 /// Shows every agent skill as each coding agent really sees it.
 #[derive(Parser)]

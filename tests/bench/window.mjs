@@ -18,10 +18,10 @@ const when = (condition) => `new Promise((done) => {
 })`;
 
 /** Runs in the page: the script time of `act(step)`, with all that Svelte does about it at once. */
-const cost = (steps, act) => `return (async () => {
+const cost = (steps, pause, act) => `return (async () => {
   const [times, rows, box] = [[], document.querySelector("#rows"), document.querySelector("#search")];
   for (let step = 0; step < ${steps}; step++) {
-    await new Promise((next) => setTimeout(next, 60));
+    await new Promise((next) => setTimeout(next, ${pause}));
     const started = performance.now();
     ${act};
     for (let turn = 0; turn < 20; turn++) await 0;
@@ -35,10 +35,12 @@ const TYPED = ["review branch", "deploy", "pdf"].flatMap((text) =>
 const STEPS = {
   keystroke: cost(
     TYPED.length,
+    150,
+
     `box.value = ${JSON.stringify(TYPED)}[step]; box.dispatchEvent(new Event("input", { bubbles: true }))`,
   ),
-  selection: cost(60, `rows.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }))`),
-  scroll: cost(60, `rows.scrollTop += 120; rows.dispatchEvent(new Event("scroll"))`),
+  selection: cost(60, 60, `rows.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }))`),
+  scroll: cost(60, 60, `rows.scrollTop += 120; rows.dispatchEvent(new Event("scroll"))`),
 };
 
 async function untilIdle(window) {
@@ -110,7 +112,8 @@ export async function inUse(place, changes) {
     await untilIdle(window);
     for (const [name, script] of Object.entries(STEPS)) figures[name] = percentile(await window.run(script), 0.95);
 
-    await untilIdle(window);
+    // The web view collects its garbage for some seconds after the last input.
+    await sleep(10_000);
     const before = usage(window.pid);
     await sleep(5000);
     figures.idleCpu = usage(window.pid).cpu - before.cpu;

@@ -5,7 +5,7 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// A burst of changes is one update, once it has paused this long.
@@ -39,12 +39,13 @@ enum Signal {
 pub struct Watcher {
     signals: Sender<Signal>,
     inbox: Mutex<Option<Receiver<Signal>>>,
+    settled: Arc<OnceLock<()>>,
 }
 
 impl Default for Watcher {
     fn default() -> Self {
         let (signals, inbox) = std::sync::mpsc::channel();
-        Self { signals, inbox: Mutex::new(Some(inbox)) }
+        Self { signals, inbox: Mutex::new(Some(inbox)), settled: Arc::default() }
     }
 }
 
@@ -52,7 +53,15 @@ impl Watcher {
     /// Makes the first scan on a thread of its own, and keeps `watched` current from the first `scanned` on.
     pub fn start(&self, watched: Arc<impl Watched + 'static>) {
         let (signals, inbox) = (self.signals.clone(), self.inbox.lock().ok().and_then(|mut inbox| inbox.take()));
-        std::thread::spawn(move || inbox.map(|inbox| keep_current(&*watched, signals, &inbox)));
+        let settled = self.settled.clone();
+        std::thread::spawn(move || inbox.map(|inbox| keep_current(&*watched, signals, &inbox, &settled)));
+    }
+
+    /// All that was read before the first watches were in place is read again, so slow work waits for that.
+    pub fn wait_until_settled(&self) {
+        if self.inbox.lock().is_ok_and(|unstarted| unstarted.is_none()) {
+            self.settled.wait();
+        }
     }
 
     /// A scan that the watcher did not start may have looked at new places.
@@ -66,7 +75,7 @@ impl Watcher {
     }
 }
 
-fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver<Signal>) {
+fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver<Signal>, settled: &OnceLock<()>) {
     watched.rescan(Some(&[]));
     let since = Instant::now();
     while let Ok(Signal::Focused) = inbox.recv_timeout(PATIENCE.saturating_sub(since.elapsed())) {}
@@ -98,6 +107,7 @@ fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver
         if stale {
             waiting = Some((waiting.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
         }
+        waiting.is_none().then(|| settled.set(()));
         watched.set_fault(watch.fault.as_deref());
         let due =
             waiting.map(|(first, last)| (last + QUIET).min(first + PATIENCE).saturating_duration_since(Instant::now()));

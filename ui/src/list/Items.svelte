@@ -2,7 +2,7 @@
 <script lang="ts">
   import { tick, untrack, type Snippet } from "svelte";
   import { Virtualizer } from "virtua/svelte";
-  import { keyOf, type Item } from "./filter";
+  import type { Item } from "./filter";
   import { list } from "./list.svelte";
 
   /** `head` is the height of a heading that sticks above the rows. */
@@ -14,6 +14,8 @@
   let scroller = $state<Virtualizer<Item>>();
 
   function show(index: number): void {
+    // Scrolling makes the page lay itself out at once, even when there is nowhere to go.
+    if (index === 0 && scroller?.getScrollOffset() === 0) return;
     const isAbove = scroller && scroller.getItemOffset(index) - scroller.getItemOffset(0) < scroller.getScrollOffset();
     scroller?.scrollToIndex(index, isAbove ? { offset: -head } : { align: "nearest" });
   }
@@ -26,13 +28,8 @@
   });
 </script>
 
-<Virtualizer
-  bind:this={scroller}
-  data={list.items}
-  getKey={keyOf}
-  itemSize={rowHeight}
-  startMargin={head}
-  bufferSize={100}
->
+<!-- It has no keys, so that a search refills the elements that are there, which is far quicker than making new ones. -->
+
+<Virtualizer bind:this={scroller} data={list.items} itemSize={rowHeight} startMargin={head} bufferSize={100}>
   {#snippet children(item, index)}{@render draw(item, index)}{/snippet}
 </Virtualizer>

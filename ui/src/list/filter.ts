@@ -42,19 +42,25 @@ export function prepare(rows: Row[], groups: Group[], from = 0): void {
   }, 5);
 }
 
-let last: { rows: Row[]; query: string; found: Row[] } | undefined;
+/** The results on the way to the present query, so that neither typing on nor deleting searches all rows again. */
+const trails = new WeakMap<Row[], { query: string; found: Row[] }[]>();
 
 /** Keeps the rows that have every word of the query in their name, description or path. */
 export function search(rows: Row[], groups: Group[], typed: string): Row[] {
   const query = fold(typed);
   const words = query.split(/\s+/).filter(Boolean);
   // Typing on can only narrow the result, unless a slash makes it a search of whole paths.
-  let found = last?.rows === rows && query.startsWith(last.query) && !query.includes("/") ? last.found : rows;
+  const trail = (trails.get(rows) ?? []).filter((step) => query.startsWith(step.query) && !query.includes("/"));
+  const last = trail.at(-1);
+  trails.set(rows, trail);
+  if (last?.query === query) return last.found;
+  let found = last?.found ?? rows;
+
   for (const word of words)
     found = found.filter(
       (row) => haystack(row, groups).includes(word) || (word.includes("/") && fold(row.id).includes(word)),
     );
-  last = { rows, query, found };
+  trail.push({ query, found });
   return found;
 }
 

@@ -3,7 +3,7 @@
 use super::rules::{CHECKS, similar_description, unreadable};
 use super::{Check, Fix, Hit, Severity, Subject, secrets};
 use crate::agents::AgentId;
-use crate::disk::Kind;
+use crate::disk::{Disk, Kind};
 use crate::error::{Error, Result};
 use crate::language::local;
 use crate::survey::{Handle, Survey, Target};
@@ -158,11 +158,9 @@ impl Survey {
     /// Takes from `checked` what still holds, and leaves there the results for these skills.
     pub(crate) fn check_reusing(&self, skills: &[Handle], checked: &mut Checked) -> Result<Vec<Report>> {
         let targets = skills.iter().map(|skill| self.target(skill)).collect::<Result<Vec<_>>>()?;
-        // What the checks ask of the disk need not be kept, or watched.
-        let disk = self.disk.fresh();
-        let look = |real: &PathBuf| match disk.read(real) {
+        let look = |real: &PathBuf, disk: &Disk| match disk.read(real) {
             Ok(bytes) => {
-                let subject = Subject::new(self, &disk, real, bytes);
+                let subject = Subject::new(self, disk, real, bytes);
                 let name = subject
                     .field("name")
                     .and_then(|name| name.text())
@@ -180,7 +178,8 @@ impl Survey {
             let verdicts: Vec<_> = self.verdicts(real).map(|(view, skill)| (view.agent, skill.status)).collect();
             let known = checked.0.get(real.as_os_str()).filter(|known| known.verdicts == verdicts).cloned();
             known.unwrap_or_else(|| {
-                let (findings, described) = look(real);
+                // What the checks ask of the disk need not be kept, or watched.
+                let (findings, described) = look(real, &self.disk.fresh());
                 Arc::new(Looked { verdicts, findings, described })
             })
         };

@@ -183,6 +183,8 @@ impl Session {
     }
 
     pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
+        self.watcher.wait_until_settled();
+
         let findings = self
             .findings(agent)?
             .iter()

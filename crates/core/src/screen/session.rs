@@ -42,7 +42,7 @@ pub struct Session {
     pub(super) held: Mutex<(u32, BTreeMap<u32, Plan>)>,
     /// The files opened for editing, so that their text can be kept even after they vanish.
     pub(super) editing: Mutex<HashMap<(String, String), PathBuf>>,
-    watcher: Watcher,
+    pub(super) watcher: Watcher,
     pub(super) unwatched: Mutex<Option<String>>,
     pub(super) reading_logs: Mutex<()>,
     pub(super) fetching: Fetching,
