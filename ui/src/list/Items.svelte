@@ -1,6 +1,6 @@
 <!-- The headings and rows, of which only those in sight exist in the page. Its parent is what scrolls. -->
 <script lang="ts">
-  import { tick, untrack, type Snippet } from "svelte";
+  import { untrack, type Snippet } from "svelte";
   import { Virtualizer } from "virtua/svelte";
   import type { Item } from "./filter";
   import { list } from "./list.svelte";
@@ -14,8 +14,7 @@
   let scroller = $state<Virtualizer<Item>>();
 
   function show(index: number): void {
-    // Scrolling makes the page lay itself out at once, even when there is nowhere to go.
-    if (index === 0 && scroller?.getScrollOffset() === 0) return;
+    
     const isAbove = scroller && scroller.getItemOffset(index) - scroller.getItemOffset(0) < scroller.getScrollOffset();
     scroller?.scrollToIndex(index, isAbove ? { offset: -head } : { align: "nearest" });
   }
@@ -23,8 +22,9 @@
   $effect(() => {
     void list.jumps;
     const index = untrack(() => list.index);
-    // The first row brings its heading along.
-    void tick().then(() => show(index < 2 ? 0 : index));
+        // Scrolling lays the page out, so it waits for the frame, which does that anyway. The first row brings its heading.
+    const frame = requestAnimationFrame(() => show(index < 2 ? 0 : index));
+    return () => cancelAnimationFrame(frame);
   });
 </script>
 
