@@ -7,7 +7,6 @@ mod frame;
 mod linux;
 mod memory;
 
-
 use clap::Parser;
 use skillscope_core::screen::{Request, Session};
 use skillscope_core::{Config, Place};
@@ -16,8 +15,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
-
-
 
 /// Shows every agent skill as each coding agent really sees it.
 #[derive(Parser)]

@@ -11,7 +11,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const REST: Duration = Duration::from_millis(500);
 
 static WORKED: LazyLock<Sender<()>> = LazyLock::new(|| {
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let (sender, inbox) = channel();
 
     std::thread::spawn(move || {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
 import { eventually, skill } from "../home.mjs";
 import { open, TRUSTED } from "./open.mjs";
 
@@ -83,6 +85,13 @@ test("follows edits, new roots, link targets, ignore files and settings, keeping
   await window.sees("of 302 skills");
   rmSync(home.path("shop/.pi/skills/y"), { recursive: true });
   await window.sees("of 301 skills");
+});
+
+test("a page at rest can be photographed", async (t) => {
+  const { home, window } = await open(t, {});
+  await sleep(1500);
+  await window.screenshot(home.path("window.png"));
+  assert.equal(home.read("window.png").slice(1, 4), "PNG");
 });
 
 test("keeps a skill's markup as text", async (t) => {

@@ -14,7 +14,6 @@
   let scroller = $state<Virtualizer<Item>>();
 
   function show(index: number): void {
-    
     const isAbove = scroller && scroller.getItemOffset(index) - scroller.getItemOffset(0) < scroller.getScrollOffset();
     scroller?.scrollToIndex(index, isAbove ? { offset: -head } : { align: "nearest" });
   }
@@ -22,7 +21,7 @@
   $effect(() => {
     void list.jumps;
     const index = untrack(() => list.index);
-        // Scrolling lays the page out, so it waits for the frame, which does that anyway. The first row brings its heading.
+    // Scrolling lays the page out, so it waits for the frame, which does that anyway. The first row brings its heading.
     const frame = requestAnimationFrame(() => show(index < 2 ? 0 : index));
     return () => cancelAnimationFrame(frame);
   });

@@ -9,13 +9,10 @@ use std::ops::Range;
 /// As libyaml reads it, which Codex and Copilot CLI use. `parsed` is our own reading of `file[range]`.
 pub fn libyaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node, Reason> {
     let is_unusual = |c: char| (c.is_control() && c != '\r' && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}');
+    let has_unusual = text::may_be_unusual(&file[range.clone()]) && file[range.clone()].contains(is_unusual);
     match parsed {
-        Ok(yaml)
-            if !(text::may_be_unusual(&file[range.clone()]) && file[range.clone()].contains(is_unusual))
-                && !has_empty_key(&yaml.root) =>
-        {
-            Ok(yaml.root.clone())
-        }
+        Ok(yaml) if !has_unusual && !has_empty_key(&yaml.root) => Ok(yaml.root.clone()),
+
         // Our parser stopped before it could apply the limits, and libyaml is slow on what exceeds them.
         Err(reason) if reason.code == Code::PastLimit || file[range.clone()].matches(['[', '{', '*']).count() > 500 => {
             Err(reason.clone())

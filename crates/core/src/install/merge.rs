@@ -68,7 +68,7 @@ fn with_choices(text: &str, base: &str, mine: &str, model: &str) -> String {
         LOOSE.find(file).and_then(|block| edit::read_forgivingly(file, block.yaml)).ok()?.get(key).cloned()
     };
     let is_chosen =
-        |key: &&str| value(base, *key).map(|node| node.to_json()) != value(mine, *key).map(|node| node.to_json());
+        |key: &&str| value(base, key).map(|node| node.to_json()) != value(mine, key).map(|node| node.to_json());
     ["name", HIDE_KEY].into_iter().filter(is_chosen).fold(text.to_owned(), |text, key| {
         let wanted = value(model, key);
         let new = match &wanted {

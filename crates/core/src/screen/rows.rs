@@ -1,6 +1,7 @@
 //! The list for one agent and the matrix for all, and how either changed since it was last sent.
 
 use crate::agents::AgentId;
+use crate::disk::built_in;
 use crate::error::Result;
 use crate::origins::Origins;
 use crate::reason::Code;
@@ -11,6 +12,7 @@ use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::Arc;
 
 use ts_rs::TS;
@@ -92,7 +94,7 @@ impl Survey {
         Group {
             root: Handle::of(&root.path),
             title: root.title(),
-            path: self.place.show(&root.path),
+            path: if root.path == Path::new(built_in::ROOT) { String::new() } else { self.place.show(&root.path) },
             kind: root.kind,
             exists: root.exists,
         }
