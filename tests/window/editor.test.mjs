@@ -25,6 +25,16 @@ test("saves from the text and the form, keeping the BOM, line ends and unknown k
   await eventually(() => assert.equal(home.read(FILE), saved('"For: reports"', "one more line")));
 });
 
+test("the text keeps its width when the preview arrives", async (t) => {
+  const { window } = await open(t, { [FILE]: skill("a") });
+  await window.run(`window.widths = new Set();
+    new MutationObserver(() => widths.add(document.querySelector(".cm-editor")?.offsetWidth))
+      .observe(document.body, { subtree: true, childList: true });`);
+  await window.click("Edit");
+  await window.sees("About a", "[aria-label=Editor] .markdown");
+  assert.equal((await window.run("return [...widths].filter(Boolean)")).length, 1);
+});
+
 test("shows both versions when the file changed on disk, and overwrites neither", async (t) => {
   const { window, home } = await open(t, { [FILE]: skill("a") });
   await window.click("Edit");

@@ -20,7 +20,8 @@
   const { skill, file } = draft;
   const detail = live(() => ({ ask: "detail", skill }));
   const isOwnFile = $derived(file === (detail.value?.file ?? "SKILL.md"));
-  const page = live(() => (draft.disk && /\.md$/i.test(file) ? { ask: "readPage", text: draft.text } : undefined));
+  const isMarkdown = /\.md$/i.test(file);
+  const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.text } : undefined));
   const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.text } : undefined));
   const findings = $derived(review.value?.findings ?? []);
   const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
@@ -103,7 +104,8 @@
         readOnly={draft.disk.locked !== null}
         onchange={(text) => draft.type(text)}
       />
-      {#if page.value}
+      <!-- The pane is there before its content, so that the text does not jump from under a click. -->
+      {#if isMarkdown}
         <div class="page stack">
           {#if isOwnFile}<Tabs
               label={t("Beside the text")}
@@ -114,14 +116,14 @@
                 ["checks", t("Checks"), findings.length],
               ]}
             />{/if}
-          {#if isOwnFile && tab === "form"}
+          {#if page.value && isOwnFile && tab === "form"}
             <Form
               page={page.value}
               disabled={draft.disk.locked !== null}
               onchange={(path, value) => draft.setField(path, value)}
             />
           {:else if isOwnFile && tab === "checks"}<Findings {findings} onfix={mend} onshow={show} />
-          {:else}
+          {:else if page.value}
             <Markdown nodes={page.value.body} />
           {/if}
         </div>
