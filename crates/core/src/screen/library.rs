@@ -97,25 +97,31 @@ impl Survey {
         let scripts =
             draft.files.iter().filter(|(path, text)| run::interpreter(Path::new(path), text.as_bytes()).is_some());
         let agents = AgentId::all().filter(|agent| agent.about().version.is_some());
+        let namesake = self.installed_namesake(&draft.name);
         draft.staged(place, |folder| {
-            let compared = |old: std::path::PathBuf| {
-                let differences = Survey::new(place.clone(), &[]).compare(&Handle::of(&old), &own_file(folder));
-                differences.map(|differences| (place.show(&self.extent(&old)), differences))
+            let compared = |old: &Path| {
+                let differences = Survey::new(place.clone(), &[]).compare(&Handle::of(old), &own_file(folder));
+                differences.map(|differences| (place.show(&self.extent(old)), differences))
             };
             Ok(DraftTrial {
                 inspection: Inspection::of(place, &own_file(folder))?,
-                verdicts: agents.filter_map(|agent| self.verdict_on(&draft, agent)).collect(),
+                verdicts: agents.filter_map(|agent| self.verdict_on(&draft, namesake.as_deref(), agent)).collect(),
                 scripts: scripts.map(|(path, _)| path.clone()).collect(),
                 runner: Config::load(place)?.library.runner,
-                namesake: self.installed_namesake(&draft.name).map(compared).transpose()?,
+                namesake: namesake.as_deref().map(compared).transpose()?,
             })
         })
     }
 
-    fn verdict_on(&self, draft: &Draft, agent: AgentId) -> Option<(AgentId, Status, Option<String>)> {
+    fn verdict_on(
+        &self,
+        draft: &Draft,
+        namesake: Option<&Path>,
+        agent: AgentId,
+    ) -> Option<(AgentId, Status, Option<String>)> {
         let (mut plan, folder) =
             (Planner::new(&self.place, &self.disk), agent.rules().own_root(&self.place, Scope::User).join(&draft.name));
-        let replaced = self.installed_namesake(&draft.name).map(|file| self.extent(&file));
+        let replaced = namesake.map(|file| self.extent(file));
         replaced.iter().chain([&folder]).for_each(|old| plan.disk.pretend(&self.disk.locate(old), None));
         draft.files_in(&folder).try_for_each(|(path, text, runs)| plan.create(&path, text.into(), runs)).ok()?;
         let view = agent.look(&plan.disk, &self.place);
