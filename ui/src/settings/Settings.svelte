@@ -26,43 +26,33 @@
   }
 </script>
 
+{#snippet choice<T extends string>(
+  name: string,
+  title: string,
+  all: [T, string][],
+  chosen: T,
+  choose: (value: T) => unknown,
+)}
+  <fieldset>
+    <legend><h2>{title}</h2></legend>
+    <div class="line choices">
+      {#each all as [value, words] (value)}
+        <label class="line">
+          <input type="radio" {name} {value} checked={chosen === value} onchange={() => choose(value)} />{words}
+        </label>
+      {/each}
+    </div>
+  </fieldset>
+{/snippet}
+
 {#if overview}
   <div class="page">
     <div class="form">
       <h1>{t("Settings")}</h1>
-      <fieldset>
-        <legend><h2>{t("Theme")}</h2></legend>
-        <div class="line choices">
-          {#each THEMES as [theme, words] (theme)}
-            <label class="line">
-              <input
-                type="radio"
-                name="theme"
-                value={theme}
-                checked={overview.theme === theme}
-                onchange={() => app.set({ set: "theme", theme })}
-              />{words}
-            </label>
-          {/each}
-        </div>
-      </fieldset>
-
-      <fieldset>
-        <legend><h2>{t("Language")}</h2></legend>
-        <div class="line choices">
-          {#each LANGUAGES as [language, words] (language)}
-            <label class="line">
-              <input
-                type="radio"
-                name="language"
-                value={language}
-                checked={overview.languageSetting === language}
-                onchange={() => app.set({ set: "language", language })}
-              />{words}
-            </label>
-          {/each}
-        </div>
-      </fieldset>
+      {@render choice("theme", t("Theme"), THEMES, overview.theme, (theme) => app.set({ set: "theme", theme }))}
+      {@render choice("language", t("Language"), LANGUAGES, overview.languageSetting, (language) =>
+        app.set({ set: "language", language }),
+      )}
 
       <Agents {overview} />
 
