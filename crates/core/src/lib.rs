@@ -15,6 +15,7 @@ mod frontmatter;
 mod install;
 mod language;
 mod library;
+mod mutex;
 mod origins;
 mod paths;
 mod place;

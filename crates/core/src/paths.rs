@@ -1,5 +1,6 @@
 //! Path arithmetic that never touches the disk.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 /// Removes `.`, `..` and a trailing slash by text alone, as Node's `path.resolve` does.
@@ -20,8 +21,13 @@ pub fn text(path: &Path) -> std::borrow::Cow<'_, str> {
     path.to_str().map_or_else(|| path.to_string_lossy(), Into::into)
 }
 
+/// The nearest first, as text, which is quicker to hash and compare than a path.
+pub fn folders_above(path: &OsStr) -> impl Iterator<Item = &OsStr> {
+    Path::new(path).ancestors().skip(1).map(Path::as_os_str)
+}
+
 /// As `join` for one name, in a single allocation.
-pub fn child(folder: &Path, name: &std::ffi::OsStr) -> PathBuf {
+pub fn child(folder: &Path, name: &OsStr) -> PathBuf {
     let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
     path.as_mut_os_string().push(folder);
     path.push(name);

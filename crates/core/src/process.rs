@@ -1,9 +1,10 @@
 //! Runs another program in a group of its own, so that it has no terminal to prompt on and its children end with it.
 
+use crate::mutex::locked;
 use process_wrap::std::CommandWrap;
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -41,7 +42,7 @@ pub fn run(mut command: Command, limit: usize, mut go_on: impl FnMut() -> bool) 
     while since.elapsed() < LINGER && pipes.iter().any(|(reader, _)| !reader.is_finished()) {
         std::thread::sleep(PULSE / 10);
     }
-    let [output, errors] = pipes.map(|(_, kept)| kept.lock().unwrap_or_else(PoisonError::into_inner).clone());
+    let [output, errors] = pipes.map(|(_, kept)| locked(&kept).clone());
     Ok(Ended { status: status?, output, errors })
 }
 
@@ -51,7 +52,7 @@ fn gather(mut pipe: Option<impl Read + Send + 'static>, limit: usize) -> (JoinHa
     let reader = std::thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while let Some(Ok(length @ 1..)) = pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-            let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = locked(&shared);
             let room = limit - kept.len();
             kept.extend(&buffer[..length.min(room)]);
         }

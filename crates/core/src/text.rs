@@ -121,7 +121,7 @@ pub fn escape_xml(text: &str) -> String {
 }
 
 /// Without an early exit, the compiler tests many bytes at once.
-fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(false, |found, byte| found | is_wanted(byte))
 }
 

@@ -20,4 +20,4 @@ pub use planner::Plan;
 pub(crate) use planner::Planner;
 pub(crate) use step::{Stored, destination, stamp};
 pub use transaction::{recover, redo, undo};
-pub(crate) use write::{is_staged, is_stale, lock_folder, mode};
+pub(crate) use write::{is_executable, is_staged, is_stale, lock_folder, mode};

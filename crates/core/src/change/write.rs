@@ -32,6 +32,11 @@ pub fn mode(_: &Metadata) -> Option<u32> {
     None
 }
 
+/// Whether it is a file that its owner may run.
+pub fn is_executable(about: &Metadata) -> bool {
+    about.is_file() && mode(about).is_some_and(|mode| mode & 0o100 != 0)
+}
+
 fn set_mode(path: &Path, mode: Option<u32>) -> io::Result<()> {
     #[cfg(unix)]
     if let Some(mode) = mode {

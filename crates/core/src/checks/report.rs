@@ -72,7 +72,7 @@ impl Checked {
             changed.iter().flat_map(|path| path.ancestors()).map(Path::as_os_str).collect();
         let changed: foldhash::HashSet<_> = changed.iter().map(|path| path.as_os_str()).collect();
         self.0.retain(|real, _| {
-            let mut folders = Path::new(real).ancestors().skip(1).map(Path::as_os_str);
+            let mut folders = paths::folders_above(real);
             !folders.next().is_some_and(|own| around.contains(own)) && !folders.any(|above| changed.contains(above))
         });
     }

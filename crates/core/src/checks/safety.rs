@@ -151,11 +151,7 @@ pub fn read(skill: &Subject) -> Vec<Point> {
         let mut reader = Reader { file: &other.name, text: &other.text, points: &mut points, seen: &mut seen };
         reader.read();
         let ending = Path::new(&other.name).extension().unwrap_or_default().to_ascii_lowercase();
-        let can_run = || {
-            skill.disk.about(&other.path).is_some_and(|about| {
-                about.is_file() && crate::change::mode(&about).is_some_and(|mode| mode & 0o100 != 0)
-            })
-        };
+        let can_run = || skill.disk.about(&other.path).as_ref().is_some_and(crate::change::is_executable);
         if other.text.starts_with("#!")
             || SCRIPT_ENDINGS.iter().any(|known| ending == *known)
             || (ending.is_empty() && can_run())

@@ -9,7 +9,7 @@ const SHOWN: usize = 4;
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
     // Every secret is a long run with a digit in it. Most texts have none, and need no pattern compiled.
-    if !text.bytes().fold(false, |found, byte| found | byte.is_ascii_digit()) {
+    if !crate::text::has_byte(text, |byte| byte.is_ascii_digit()) {
         return Vec::new();
     }
     let mut runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte));

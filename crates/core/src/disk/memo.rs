@@ -1,10 +1,11 @@
 //! Answers by path, worked out once however many threads ask.
 
+use crate::mutex::locked;
 use foldhash::HashMap;
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 const SHARDS: usize = 32;
 
@@ -16,10 +17,6 @@ impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self(std::array::from_fn(|_| Mutex::default()))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T: Clone> Memo<T> {

@@ -13,6 +13,7 @@ pub use document::Document;
 pub use planned::Node;
 
 use crate::language::say;
+use crate::paths::folders_above;
 use foldhash::HashSet;
 use memo::Memo;
 use planned::Planned;
@@ -303,10 +304,6 @@ impl Disk {
     pub fn pretend_moved(&mut self, from: &Path, to: &Path) {
         self.planned.rename(from, to);
     }
-}
-
-fn folders_above(path: &OsStr) -> impl Iterator<Item = &OsStr> {
-    Path::new(path).ancestors().skip(1).map(Path::as_os_str)
 }
 
 fn read_folder(path: &Path) -> Listing {

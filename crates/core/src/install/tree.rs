@@ -1,7 +1,7 @@
 //! A skill's files held in memory, by their paths inside it.
 
 use super::{BYTE_LIMIT, FILE_LIMIT};
-use crate::change::{Planner, mode};
+use crate::change::{Planner, is_executable};
 use crate::disk::{Disk, Kind};
 use crate::error::{Error, Result};
 use crate::language::say;
@@ -62,10 +62,7 @@ pub fn read(folder: &Path, source: Option<&Path>) -> Result<Tree> {
                 {
                     let bytes = disk.read_in_real(&real, room).map_err(Error::reading(&real))?;
                     room -= bytes.len() as u64;
-                    Item::File {
-                        bytes,
-                        executable: disk.about(&real).as_ref().and_then(mode).is_some_and(|mode| mode & 0o100 != 0),
-                    }
+                    Item::File { bytes, executable: disk.about(&real).as_ref().is_some_and(is_executable) }
                 }
                 (Some(_), _) => {
                     return Err(Error::Refused(say!(

@@ -1,10 +1,11 @@
 //! Tells a server when the tools or prompts that the Library offers have changed on disk.
 
 use super::{Library, Tool};
+use crate::mutex::locked;
 use crate::place::Place;
 use crate::watch::{Sources, Watched, Watcher};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 type Offered = (Vec<Tool>, Vec<(String, String)>);
 
@@ -26,7 +27,7 @@ impl Library {
 impl<F: Fn() + Send + Sync> Watched for Follower<F> {
     fn rescan(&self, _changed: Option<&[PathBuf]>) {
         let Ok(library) = Library::open(&self.place) else { return };
-        let (offered, sources) = &mut *self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let (offered, sources) = &mut *locked(&self.last);
         *sources = library.survey().disk.seen();
         if offered.replace((library.tools(), library.prompts())).is_some_and(|old| Some(&old) != offered.as_ref()) {
             (self.on_change)();
@@ -34,6 +35,6 @@ impl<F: Fn() + Send + Sync> Watched for Follower<F> {
     }
 
     fn sources(&self) -> Sources {
-        self.last.lock().unwrap_or_else(PoisonError::into_inner).1.clone()
+        locked(&self.last).1.clone()
     }
 }

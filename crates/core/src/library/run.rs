@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::variables::Variable;
-use crate::change::mode;
+use crate::change::is_executable;
 use crate::checks::{pattern, secrets};
 use crate::disk::Disk;
 use crate::error::{Error, Result};
@@ -48,8 +48,7 @@ pub(crate) fn interpreter(file: &Path, bytes: &[u8]) -> Option<Vec<String>> {
     if let Some(line) = line.filter(|line| cfg!(unix) && !line.is_empty()) {
         return Some(line.splitn(2, [' ', '\t']).map(|word| word.trim().to_owned()).collect());
     }
-    let has_run_bit =
-        || file.metadata().is_ok_and(|about| about.is_file() && mode(&about).is_some_and(|mode| mode & 0o100 != 0));
+    let has_run_bit = || file.metadata().as_ref().is_ok_and(is_executable);
     let words: &[&str] = match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
         "py" => &[if cfg!(windows) { "python" } else { "python3" }],
         "js" | "mjs" | "cjs" => &["node"],
@@ -114,7 +113,7 @@ impl Script<'_> {
             // These would let a skill choose what the runner itself is, or loads.
             let is_reserved = INHERITED.contains(&name.to_uppercase().as_str())
                 || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
-            if is_reserved || !pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name) {
+            if is_reserved || !Variable::is_name(name) {
                 return Err(Error::Refused(say!(
                     "A skill may not declare the variable {name}. Nothing was run.",
                     name

@@ -20,6 +20,10 @@ pub struct Variable {
 }
 
 impl Variable {
+    pub(crate) fn is_name(text: &str) -> bool {
+        pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(text)
+    }
+
     /// Those that a skill's file declares.
     pub(crate) fn all(file: &str) -> Vec<Variable> {
         let variable = |(name, details): &(Node, Node)| {

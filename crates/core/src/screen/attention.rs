@@ -1,12 +1,13 @@
 //! Findings and usage for the window. Both are slow, so they are worked out on demand and kept for the survey.
 
-use super::session::{Session, locked};
+use super::session::Session;
 use crate::agents::AgentId;
 use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Finding, Report, Severity, Subject};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::language::local;
+use crate::mutex::locked;
 use crate::survey::{Handle, Survey};
 use crate::usage::{Record, Uses};
 use crate::verdict::Status;

@@ -1,11 +1,12 @@
 //! One file of a skill, opened for the preview or the editor.
 
 use super::markup::{self, Markup};
-use super::session::{Session, locked};
+use super::session::Session;
 use crate::change::{stamp, unsaved};
 use crate::error::{Error, Result};
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence;
+use crate::mutex::locked;
 use crate::survey::{Handle, Survey};
 use crate::text;
 use base64::Engine;

@@ -2,10 +2,10 @@
 
 use super::detail::Inspection;
 use super::editor::OpenFile;
-use super::session::locked;
 use crate::change::Intent;
 use crate::error::{Error, Result};
 use crate::install::{Offer, Progress, Staged, Upstream};
+use crate::mutex::locked;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::sync::{Arc, Mutex};

@@ -1,13 +1,14 @@
 //! The figures for the sidebar, the footer and the banners.
 
 use super::scanned::Scanned;
-use super::session::{Session, locked};
+use super::session::Session;
 use crate::agents::AgentId;
 use crate::change::{self, Change, unsaved};
 use crate::config::Theme;
 use crate::error::Error;
 use crate::language::Language;
 use crate::library::drafts;
+use crate::mutex::locked;
 use crate::paths;
 use crate::survey::{Handle, Survey};
 use crate::verdict::{Budget, Skill, View};

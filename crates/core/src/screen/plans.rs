@@ -1,9 +1,10 @@
 //! Changes made from the window. A preview's plan is held, so that what is applied is what was shown.
 
-use super::session::{Session, locked};
+use super::session::Session;
 use crate::change::{Change, Intent, Plan, Preview};
 use crate::error::{Error, Result};
 use crate::language::say;
+use crate::mutex::locked;
 use crate::place::Place;
 use crate::survey::Handle;
 use serde::Serialize;

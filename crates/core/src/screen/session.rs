@@ -11,12 +11,13 @@ use crate::checks::Checked;
 use crate::config::Config;
 use crate::error::Result;
 use crate::library::{approval, drafts};
+use crate::mutex::locked;
 use crate::place::Place;
 use crate::survey::{Handle, Survey};
 use crate::watch::{Sources, Watched, Watcher};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 struct Seat {
@@ -47,10 +48,6 @@ pub struct Session {
     pub(super) reading_logs: Mutex<()>,
     pub(super) fetching: Fetching,
     listener: Listener,
-}
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn stamp(path: &Path) -> Option<(u64, SystemTime)> {

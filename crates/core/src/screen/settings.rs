@@ -1,11 +1,12 @@
 //! The settings that the window can change.
 
-use super::session::{Session, locked};
+use super::session::Session;
 use crate::agents::AgentId;
 use crate::config::{Config, Theme};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::library;
+use crate::mutex::locked;
 use crate::survey::Handle;
 use crate::usage::Record;
 use serde::Deserialize;

@@ -1,6 +1,7 @@
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{Node, Value};
 use crate::language::{local, say};
+use crate::library::Variable;
 
 pub const CHECK: Check = Check {
     code: "env-shape",
@@ -25,7 +26,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
 
 fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     let variable = name.key();
-    if !pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(&variable) {
+    if !Variable::is_name(&variable) {
         return vec![Hit::at(name.line, say!("{variable} cannot be the name of a variable.", variable))];
     } else if !matches!(details.value, Value::Map(_) | Value::Null) {
         return vec![Hit::at(
