@@ -102,6 +102,12 @@
 {/if}
 
 <style>
+  fieldset {
+    margin-top: 16px;
+  }
+  legend h2 {
+    margin: 0 0 6px;
+  }
   .choices,
   .note {
     gap: 16px;
