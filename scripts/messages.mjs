@@ -16,14 +16,17 @@ const after = (start, text) =>
   [...text.matchAll(new RegExp(String.raw`(?:${start})\s*(${STRING})`, "g"))].map(([, found]) => JSON.parse(found));
 const within = (pattern, text) => [...text.matchAll(pattern)].flatMap(([, part]) => after("", part));
 
+/** The texts in `say!` and in the tables whose fields are worded when they are shown. */
 function ofTheCore(path) {
   const text = read(path);
-  const tables = /words\.rs$/.test(path)
-    ? [/fn wording([^]*?)\n}/g, /fn word\(([^]*?)\n}/g]
-    : [/listing_notes: &\[([^]*?)\],\r?\n/g];
-  const ownNames = /(library|others)\.rs$/.test(path) ? "| name:" : "";
+  const tables = [
+    /fn wording\([^)]*\) ->([^]*?)\n}/g,
+    /fn word\(self\)([^]*?)\n}/g,
+    /listing_notes: &\[([^]*?)\],\r?\n/g,
+  ];
+  const ownName = /Basis::(Ours|Unverified),\s*switch/.test(text) ? "| name:" : "";
   return [
-    ...after(String.raw`say!\(|\blocal\(|title:|explanation:|precedence:|purpose:${ownNames}`, text),
+    ...after(String.raw`say!\(|\.local\(|title:|explanation:|precedence:|purpose:${ownName}`, text),
     ...tables.flatMap((table) => within(table, text)),
   ];
 }
@@ -31,8 +34,10 @@ function ofTheCore(path) {
 /** The names of a message's values. A plural's own branches are not among them. */
 const values = (message) => [...new Set(message.match(/(?<!(?:plural, one|\} other) )\{\w+(?=[,}])/g))].sort().join();
 
-function compare(file, messages) {
-  const [catalogue, used] = [JSON.parse(read(file)), new Set(messages.filter(Boolean))];
+/** `folder` holds the catalogue, in one or more files. */
+function compare(folder, messages) {
+  const catalogue = Object.assign({}, ...below(folder, /\.json$/).map((path) => JSON.parse(read(path))));
+  const used = new Set(messages.filter(Boolean));
   // Chinese has no plural, so it can do without a number that only chose one.
   const fits = (english) =>
     [english, english.replace(/\{\w+, plural, one \{[^#]*?\}\}/, "")].some(
@@ -44,7 +49,7 @@ function compare(file, messages) {
     ...Object.keys(catalogue)
       .filter((english) => !used.has(english))
       .map((english) => `unused: ${english}`),
-  ].map((fault) => `${file}: ${fault}`);
+  ].map((fault) => `${folder}: ${fault}`);
 }
 
 function* bareWords(node) {
@@ -62,9 +67,9 @@ function* bareWords(node) {
 
 const ui = below("ui/src", /\.(svelte|ts)$/);
 const faults = [
-  ...compare("crates/core/locales/zh-CN.json", below("crates/core/src", /^(?!tests).*\.rs$/).flatMap(ofTheCore)),
+  ...compare("crates/core/locales/zh-CN", below("crates/core/src", /^(?!tests).*\.rs$/).flatMap(ofTheCore)),
   ...compare(
-    "ui/src/words/zh-CN.json",
+    "ui/src/words",
     ui.flatMap((path) => after(String.raw`\bt\(`, read(path))),
   ),
   ...ui

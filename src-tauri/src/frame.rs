@@ -8,7 +8,14 @@ use tauri::{AppHandle, Emitter};
 pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<tauri::Wry>> {
     let bar = Menu::new(app)?;
     if cfg!(target_os = "macos") {
-        bar.append(&SubmenuBuilder::new(app, "Skillscope").about(None).separator().hide().quit().build()?)?;
+        bar.append(
+            &SubmenuBuilder::new(app, "Skillscope")
+                .about(None)
+                .separator()
+                .hide()
+                .quit()
+                .build()?,
+        )?;
     }
     for (title, items) in &frame.menus {
         let mut menu = SubmenuBuilder::new(app, title);
@@ -24,7 +31,9 @@ pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<tauri::Wry>> {
                 _ => menu.item(
                     &keys
                         .iter()
-                        .fold(MenuItemBuilder::with_id(*id, label), |item, keys| item.accelerator(keys))
+                        .fold(MenuItemBuilder::with_id(*id, label), |item, keys| {
+                            item.accelerator(keys)
+                        })
                         .build(app)?,
                 ),
             };

@@ -30,7 +30,9 @@ struct Arguments {
 fn place(project: Option<PathBuf>) -> Result<Place, Box<dyn Error>> {
     let home = std::env::home_dir().ok_or("cannot tell where your home folder is; set HOME")?;
     let env = || {
-        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok())).collect()
+        std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+            .collect()
     };
     if let Some(missing) = project.as_ref().filter(|project| !project.is_dir()) {
         return Err(format!("there is no project folder at {}", missing.display()).into());
@@ -39,12 +41,19 @@ fn place(project: Option<PathBuf>) -> Result<Place, Box<dyn Error>> {
     let recent = || config.recent_projects.into_iter().find(|project| project.is_dir());
     // Started from a dock or a menu, the current folder is the top of the disk.
     let current = || std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
-    Ok(Place::new(home.clone(), project.or_else(recent).or_else(current).unwrap_or(home), env()))
+    Ok(Place::new(
+        home.clone(),
+        project.or_else(recent).or_else(current).unwrap_or(home),
+        env(),
+    ))
 }
 
 /// Another start only brings this window forward, on the project that it names.
 fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
-    if let Ok(Arguments { project: Some(project), .. }) = Arguments::try_parse_from(arguments) {
+    if let Ok(Arguments {
+        project: Some(project), ..
+    }) = Arguments::try_parse_from(arguments)
+    {
         let session = app.state::<Arc<Session>>();
         session.open_project(&PathBuf::from(folder).join(project));
         let _ = session.answer(Request::Rescan);

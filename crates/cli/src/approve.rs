@@ -13,20 +13,46 @@ fn find(context: &Context, given: &str) -> Result<(Survey, Handle, Approval)> {
     Ok((survey, skill, approval))
 }
 
-pub fn approve(context: &Context, Approve { skill, secret: named, revoke, consent }: Approve) -> Result {
+pub fn approve(
+    context: &Context,
+    Approve {
+        skill,
+        secret: named,
+        revoke,
+        consent,
+    }: Approve,
+) -> Result {
     let ((survey, skill, approval), mut out) = (find(context, &skill)?, print::out());
     if revoke {
         if !consent.write.dry_run {
             approval.revoke(&context.place)?;
         }
-        let verb = if consent.write.dry_run { "would no longer" } else { "no longer" };
+        let verb = if consent.write.dry_run {
+            "would no longer"
+        } else {
+            "no longer"
+        };
         return Ok(writeln!(out, "The scripts of {} {verb} run.", safe(&approval.name)).and_then(|()| out.flush())?);
     }
-    writeln!(out, "{BOLD}{}{BOLD:#} at {}", safe(&approval.name), safe(&approval.path))?;
+    writeln!(
+        out,
+        "{BOLD}{}{BOLD:#} at {}",
+        safe(&approval.name),
+        safe(&approval.path)
+    )?;
     install::safety(&mut out, &survey, &skill)?;
-    writeln!(out, "A model could run, with any arguments: {}", safe(&approval.scripts.join(", ")))?;
+    writeln!(
+        out,
+        "A model could run, with any arguments: {}",
+        safe(&approval.scripts.join(", "))
+    )?;
     for variable in &approval.variables {
-        writeln!(out, "It gets the {} {}.", if variable.secret { "secret" } else { "variable" }, safe(&variable.name))?;
+        writeln!(
+            out,
+            "It gets the {} {}.",
+            if variable.secret { "secret" } else { "variable" },
+            safe(&variable.name)
+        )?;
     }
     match approval.runner.trim() {
         "" => writeln!(out, "This is no sandbox: scripts run with all of your rights."),
@@ -39,7 +65,11 @@ pub fn approve(context: &Context, Approve { skill, secret: named, revoke, consen
         print::confirm(&mut out, "Approve it?", "--yes")?;
     }
     if approval.secrets.iter().any(|secret| !named.contains(secret)) {
-        let flags: Vec<_> = approval.secrets.iter().map(|secret| format!("--secret {secret}")).collect();
+        let flags: Vec<_> = approval
+            .secrets
+            .iter()
+            .map(|secret| format!("--secret {secret}"))
+            .collect();
         let question = format!("Give its scripts the secrets {}?", approval.secrets.join(", "));
         print::confirm(&mut out, &question, &flags.join(" "))?;
     }
@@ -56,7 +86,10 @@ pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, dry_run: 
         false => drop(std::io::stdin().read_to_string(&mut value)?),
     }
     match value.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']) {
-        _ if dry_run => println!("Dry run, nothing written. The keychain's entry for {} would change.", safe(name)),
+        _ if dry_run => println!(
+            "Dry run, nothing written. The keychain's entry for {} would change.",
+            safe(name)
+        ),
         "" if !clear => return Err(Error::Refused("No value was given.".into()).into()),
         value => approval.store_variable(name, Some(value))?,
     }

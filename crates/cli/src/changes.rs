@@ -23,53 +23,127 @@ pub fn make(context: &Context, change: Change) -> Result {
 fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent, bool)> {
     let agent = context.agent();
     let one = |given: &str| survey.find(given, &context.here, context.options.agent);
-    let all = |given: Skills| given.skills.iter().map(|given| one(given)).collect::<skillscope_core::Result<Vec<_>>>();
-    let hide = |Many { given, write }, hidden| Ok((Intent::Hide { skills: all(given)?, hidden }, write.dry_run));
+    let all = |given: Skills| {
+        given
+            .skills
+            .iter()
+            .map(|given| one(given))
+            .collect::<skillscope_core::Result<Vec<_>>>()
+    };
+    let hide = |Many { given, write }, hidden| {
+        Ok((
+            Intent::Hide {
+                skills: all(given)?,
+                hidden,
+            },
+            write.dry_run,
+        ))
+    };
     let switch = |ManyScoped { given, scoped }, on| {
-        Ok((Intent::Switch { skills: all(given)?, agent, on, scope: scoped.scope }, scoped.write.dry_run))
+        Ok((
+            Intent::Switch {
+                skills: all(given)?,
+                agent,
+                on,
+                scope: scoped.scope,
+            },
+            scoped.write.dry_run,
+        ))
     };
     match change {
-        Change::New { name, description, root, template, scoped } => {
+        Change::New {
+            name,
+            description,
+            root,
+            template,
+            scoped,
+        } => {
             let root = context
                 .root(root)
                 .unwrap_or_else(|| survey.default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User)));
-            Ok((Intent::New { name, description, root, template }, scoped.write.dry_run))
+            Ok((
+                Intent::New {
+                    name,
+                    description,
+                    root,
+                    template,
+                },
+                scoped.write.dry_run,
+            ))
         }
-        Change::Rename { skill, new, write } => Ok((Intent::Rename { skill: one(&skill)?, name: new }, write.dry_run)),
+        Change::Rename { skill, new, write } => Ok((
+            Intent::Rename {
+                skill: one(&skill)?,
+                name: new,
+            },
+            write.dry_run,
+        )),
         Change::Hide(many) => hide(many, true),
         Change::Unhide(many) => hide(many, false),
         Change::Remove(Many { given, write }) => Ok((Intent::Trash { skills: all(given)? }, write.dry_run)),
-        Change::Prefer { skill, scoped } => {
-            Ok((Intent::Prefer { skill: one(&skill)?, agent, scope: scoped.scope }, scoped.write.dry_run))
-        }
+        Change::Prefer { skill, scoped } => Ok((
+            Intent::Prefer {
+                skill: one(&skill)?,
+                agent,
+                scope: scoped.scope,
+            },
+            scoped.write.dry_run,
+        )),
         Change::Disable(many) => switch(many, false),
         Change::Enable(many) => switch(many, true),
-        Change::Share { many: ManyScoped { given, scoped }, copy } => {
-            Ok((Intent::Share { skills: all(given)?, agent, scope: scoped.scope, copy }, scoped.write.dry_run))
-        }
+        Change::Share {
+            many: ManyScoped { given, scoped },
+            copy,
+        } => Ok((
+            Intent::Share {
+                skills: all(given)?,
+                agent,
+                scope: scoped.scope,
+                copy,
+            },
+            scoped.write.dry_run,
+        )),
     }
 }
 
 pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {
     let mut preview = Preview::of_turn(&context.place, id, undoing)?;
     if !dry_run {
-        preview.summary =
-            if undoing { skillscope_core::undo } else { skillscope_core::redo }(&context.place, id)?.summary;
+        preview.summary = if undoing {
+            skillscope_core::undo
+        } else {
+            skillscope_core::redo
+        }(&context.place, id)?
+        .summary;
     }
     preview.summary = format!("{}: {}", if undoing { "Undone" } else { "Redone" }, preview.summary);
     Ok(tell(&mut print::out(), &preview, dry_run)?)
 }
 
 pub fn tell(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
-    report(out, preview, if dry_run { "Dry run, nothing written. The result would be: " } else { "" }, dry_run)
+    report(
+        out,
+        preview,
+        if dry_run {
+            "Dry run, nothing written. The result would be: "
+        } else {
+            ""
+        },
+        dry_run,
+    )
 }
 
 pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: bool) -> io::Result<()> {
     writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
-    preview.files.iter().try_for_each(|file| file_change(out, file, with_diff))?;
+    preview
+        .files
+        .iter()
+        .try_for_each(|file| file_change(out, file, with_diff))?;
     for effect in &preview.effects {
-        let (status, cause) =
-            effect.after.as_ref().map_or((None, None), |after| (Some(after.status), after.cause.as_deref()));
+        let (status, cause) = effect
+            .after
+            .as_ref()
+            .map_or((None, None), |after| (Some(after.status), after.cause.as_deref()));
         writeln!(
             out,
             "  {:12} {} {}  {DIM}{}{DIM:#}",
@@ -79,7 +153,10 @@ pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: b
             safe(cause.unwrap_or_default())
         )?;
     }
-    preview.notes.iter().try_for_each(|note| writeln!(out, "{AMBER}note:{AMBER:#} {}", safe(note)))?;
+    preview
+        .notes
+        .iter()
+        .try_for_each(|note| writeln!(out, "{AMBER}note:{AMBER:#} {}", safe(note)))?;
     out.flush()
 }
 
@@ -98,7 +175,10 @@ fn file_change(out: &mut impl Write, file: &FileChange, with_diff: bool) -> io::
         out,
         "  {verb} {}{}",
         safe(&file.path),
-        file.to.as_ref().map(|to| format!(" -> {}", safe(to))).unwrap_or_default()
+        file.to
+            .as_ref()
+            .map(|to| format!(" -> {}", safe(to)))
+            .unwrap_or_default()
     )?;
     diff(out, if with_diff { &file.rows } else { &[] })
 }
@@ -114,7 +194,8 @@ pub fn diff(out: &mut impl Write, rows: &[DiffRow]) -> io::Result<()> {
                 .flat_map(|row| &row.new)
                 .try_for_each(|line| writeln!(out, "    {GREEN}+{}{GREEN:#}", text(line)))?;
         } else {
-            run.iter().try_for_each(|row| writeln!(out, "     {}", row.old.as_ref().map_or("…".into(), text)))?;
+            run.iter()
+                .try_for_each(|row| writeln!(out, "     {}", row.old.as_ref().map_or("…".into(), text)))?;
         }
     }
     Ok(())

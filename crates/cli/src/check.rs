@@ -42,7 +42,10 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
 pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: bool) -> Result {
     let (mut survey, mut out) = (context.survey(), print::out());
     if fix {
-        let plan = survey.plan(&Intent::Fix { skills: skills(context, &survey, paths)?, code: None })?;
+        let plan = survey.plan(&Intent::Fix {
+            skills: skills(context, &survey, paths)?,
+            code: None,
+        })?;
         let preview = plan.preview(&survey);
         if !dry_run {
             plan.apply(&context.place)?;
@@ -64,12 +67,20 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         .map(|given| renamed(given).map_or_else(|| given.clone(), |path| path.to_string_lossy().into_owned()))
         .collect();
     let reports = survey.check(&skills(context, &survey, &paths)?)?;
-    let all = || reports.iter().flat_map(|report| report.findings.iter().map(move |finding| (report, finding)));
+    let all = || {
+        reports
+            .iter()
+            .flat_map(|report| report.findings.iter().map(move |finding| (report, finding)))
+    };
     let count = |severity| all().filter(|(_, finding)| finding.severity == severity).count();
     let [errors, warnings, hints] = [Severity::Error, Severity::Warning, Severity::Hint].map(count);
     if json {
         let findings: Vec<_> = all()
-            .map(|(report, finding)| Entry { path: file_of(report, finding), skill: &report.skill, finding })
+            .map(|(report, finding)| Entry {
+                path: file_of(report, finding),
+                skill: &report.skill,
+                finding,
+            })
             .collect();
         print::json(&serde_json::json!({ "schema": 1, "checked": reports.len(), "findings": findings }))?;
     } else {
@@ -77,7 +88,11 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
             show(&mut out, &context.place.show(&file_of(report, finding)), finding)
         })?;
         let fixable = all().filter(|(_, finding)| finding.fix.is_some()).count();
-        let advice = if fixable > 0 { format!(" --fix mends {fixable}.") } else { String::new() };
+        let advice = if fixable > 0 {
+            format!(" --fix mends {fixable}.")
+        } else {
+            String::new()
+        };
         writeln!(
             out,
             "Skills checked: {}. Errors: {errors}, warnings: {warnings}, hints: {hints}.{advice}",
@@ -98,13 +113,30 @@ pub fn show(out: &mut impl Write, path: &str, finding: &Finding) -> io::Result<(
         Severity::Warning => (AMBER, "warning"),
         Severity::Hint => (DIM, "hint"),
     };
-    writeln!(out, "{style}{word}[{}]{style:#}: {BOLD}{}{BOLD:#}", finding.code, safe(&finding.message))?;
+    writeln!(
+        out,
+        "{style}{word}[{}]{style:#}: {BOLD}{}{BOLD:#}",
+        finding.code,
+        safe(&finding.message)
+    )?;
     writeln!(out, "  {DIM}-->{DIM:#} {}:{}", safe(path), finding.line)?;
     writeln!(out, "  {DIM}{:>4} |{DIM:#} {}", finding.line, safe(&finding.excerpt))?;
     writeln!(out, "  {}", finding.explanation)?;
     if !finding.agents.is_empty() {
-        writeln!(out, "  Affects: {}", finding.agents.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", "))?;
+        writeln!(
+            out,
+            "  Affects: {}",
+            finding
+                .agents
+                .iter()
+                .map(|agent| agent.name())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )?;
     }
-    finding.fix.iter().try_for_each(|fix| writeln!(out, "  Fix: {}", safe(fix)))?;
+    finding
+        .fix
+        .iter()
+        .try_for_each(|fix| writeln!(out, "  Fix: {}", safe(fix)))?;
     writeln!(out)
 }

@@ -14,7 +14,13 @@ fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_core::
     let progress = Arc::<Progress>::default();
     let _ = ctrlc::set_handler({
         let progress = progress.clone();
-        move || if FETCHING.load(Relaxed) { progress.cancel() } else { std::process::exit(130) }
+        move || {
+            if FETCHING.load(Relaxed) {
+                progress.cancel()
+            } else {
+                std::process::exit(130)
+            }
+        }
     });
     if std::io::stderr().is_terminal() {
         eprintln!("{what}… Ctrl+C cancels.");
@@ -56,9 +62,17 @@ pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
 }
 
 pub fn install(context: &Context, given: Install) -> Result {
-    let staged =
-        cancellable("Fetching", |progress| Staged::fetch(&context.place, &given.source, &context.here, progress))?;
-    let all = || staged.offers.iter().map(|offer| offer.name.as_str()).collect::<Vec<_>>().join(", ");
+    let staged = cancellable("Fetching", |progress| {
+        Staged::fetch(&context.place, &given.source, &context.here, progress)
+    })?;
+    let all = || {
+        staged
+            .offers
+            .iter()
+            .map(|offer| offer.name.as_str())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let index = |name: &String| {
         staged
             .offers
@@ -90,12 +104,23 @@ pub fn install(context: &Context, given: Install) -> Result {
     let root = context
         .root(given.root)
         .unwrap_or_else(|| survey.install_root(context.options.agent, given.scope.unwrap_or(Scope::User)));
-    let picks =
-        chosen.into_iter().map(|offer| Pick { offer, rename: given.rename.clone(), replace: given.replace }).collect();
+    let picks = chosen
+        .into_iter()
+        .map(|offer| Pick {
+            offer,
+            rename: given.rename.clone(),
+            replace: given.replace,
+        })
+        .collect();
     offer(
         context,
         &survey,
-        Intent::Install { staged: Some(staged.into()), picks, root, share: given.share },
+        Intent::Install {
+            staged: Some(staged.into()),
+            picks,
+            root,
+            share: given.share,
+        },
         &given.consent,
         false,
     )
@@ -118,11 +143,21 @@ pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, co
             ),
             UpdateState::Available => "has an update".into(),
             UpdateState::Differs => "differs from upstream. The skills installer put it there, and updates it.".into(),
-            _ => format!("{RED}not checked.{RED:#} {}", safe(upstream.failure.as_deref().unwrap_or_default())),
+            _ => format!(
+                "{RED}not checked.{RED:#} {}",
+                safe(upstream.failure.as_deref().unwrap_or_default())
+            ),
         };
-        writeln!(out, "{BOLD}{}{BOLD:#} from {}: {state}", safe(&upstream.name), safe(&upstream.source))?;
-        for file in
-            upstream.files.iter().filter(|file| (is_stuck && file.conflict) || upstream.state == UpdateState::Differs)
+        writeln!(
+            out,
+            "{BOLD}{}{BOLD:#} from {}: {state}",
+            safe(&upstream.name),
+            safe(&upstream.source)
+        )?;
+        for file in upstream
+            .files
+            .iter()
+            .filter(|file| (is_stuck && file.conflict) || upstream.state == UpdateState::Differs)
         {
             writeln!(out, "  {}", safe(&file.file))?;
             changes::diff(&mut out, file.rows.as_deref().unwrap_or_default())?;
@@ -140,26 +175,44 @@ pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, co
         .map(|one| {
             (
                 one.skill.clone().into(),
-                one.files.iter().filter_map(|file| Some((file.file.clone(), keep.clone()?))).collect(),
+                one.files
+                    .iter()
+                    .filter_map(|file| Some((file.file.clone(), keep.clone()?)))
+                    .collect(),
             )
         })
         .collect();
     if !upstreams.is_empty() {
         offer(context, &survey, Intent::Update { upstreams, settled }, consent, true)?;
     }
-    if troubled { Err(Error::Refused("Not every skill could be checked or updated.".into()).into()) } else { Ok(()) }
+    if troubled {
+        Err(Error::Refused("Not every skill could be checked or updated.".into()).into())
+    } else {
+        Ok(())
+    }
 }
 
 pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result {
-    let config =
-        if enable { Config::update(&context.place, |config| config.market = true)? } else { context.config.clone() };
-    let found = cancellable("Searching", |progress| skillscope_core::search(&context.place, &config, text, progress))?;
+    let config = if enable {
+        Config::update(&context.place, |config| config.market = true)?
+    } else {
+        context.config.clone()
+    };
+    let found = cancellable("Searching", |progress| {
+        skillscope_core::search(&context.place, &config, text, progress)
+    })?;
     if json {
         return Ok(print::json(&serde_json::json!({ "schema": 1, "skills": found }))?);
     }
     let mut out = print::out();
     found.iter().try_for_each(|skill| {
-        writeln!(out, "{BOLD}{}{BOLD:#}  {}  installs: {}", safe(&skill.name), safe(&skill.source), skill.installs)
+        writeln!(
+            out,
+            "{BOLD}{}{BOLD:#}  {}  installs: {}",
+            safe(&skill.name),
+            safe(&skill.source),
+            skill.installs
+        )
     })?;
     if found.is_empty() {
         writeln!(out, "The index has no skill for that.")?;
@@ -173,7 +226,10 @@ pub fn export(context: &Context, skills: &[String], to: &str, mut consent: Conse
         .iter()
         .map(|given| survey.find(given, &context.here, context.options.agent))
         .collect::<skillscope_core::Result<_>>()?;
-    let intent = Intent::Export { skills, to: context.place.resolve(to, &context.here).to_string_lossy().into() };
+    let intent = Intent::Export {
+        skills,
+        to: context.place.resolve(to, &context.here).to_string_lossy().into(),
+    };
     // Only a secret is worth a question.
     consent.yes |= survey.plan(&intent)?.notes().is_empty();
     offer(context, &survey, intent, &consent, false)

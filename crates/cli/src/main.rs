@@ -56,7 +56,10 @@ impl Context {
         let here = std::env::current_dir()?;
         let home = std::env::home_dir()
             .ok_or_else(|| Error::Refused("Cannot tell where your home folder is. Set HOME.".into()))?;
-        let project = options.project.as_ref().map_or_else(|| here.clone(), |project| here.join(project));
+        let project = options
+            .project
+            .as_ref()
+            .map_or_else(|| here.clone(), |project| here.join(project));
         if !project.is_dir() {
             return Err(Error::Refused(format!("There is no project folder at {}.", project.display())).into());
         }
@@ -69,14 +72,22 @@ impl Context {
         skillscope_core::recover(&place).unwrap_or_else(|error| print::warning(&error));
         let config = Config::load(&place).inspect_err(print::warning).unwrap_or_default();
         config.apply(&mut place);
-        Ok(Self { place, config, here, options })
+        Ok(Self {
+            place,
+            config,
+            here,
+            options,
+        })
     }
 
     /// The agent asked for, or else all that are found.
     fn survey(&self) -> Survey {
         Survey::new(
             self.place.clone(),
-            &self.options.agent.map_or_else(|| self.config.agents(&self.place), |agent| vec![agent]),
+            &self
+                .options
+                .agent
+                .map_or_else(|| self.config.agents(&self.place), |agent| vec![agent]),
         )
     }
 
@@ -105,7 +116,12 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::List { json } => views::list(&context, json),
         Command::Why { skill } => views::why(&context, &skill),
         Command::Prompt { expand } => views::prompt(&context, expand.as_deref()),
-        Command::Check { paths, fix, json, write } => check::run(&context, &paths, fix, json, write.dry_run),
+        Command::Check {
+            paths,
+            fix,
+            json,
+            write,
+        } => check::run(&context, &paths, fix, json, write.dry_run),
         Command::Install(given) => install::install(&context, given),
         Command::Update { skills, keep, consent } => install::update(&context, &skills, keep, &consent),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
@@ -113,7 +129,12 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::Mcp { setup: true } => mcp::setup(&context),
         Command::Mcp { setup: false } => mcp::serve(context),
         Command::Approve(given) => approve::approve(&context, given),
-        Command::Secret { skill, name, clear, write } => approve::secret(&context, &skill, &name, clear, write.dry_run),
+        Command::Secret {
+            skill,
+            name,
+            clear,
+            write,
+        } => approve::secret(&context, &skill, &name, clear, write.dry_run),
         Command::Open { folder } => desktop::open(&context, folder),
         Command::Completions { shell } => {
             let mut script = Vec::new();

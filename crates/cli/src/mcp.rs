@@ -38,16 +38,23 @@ impl ServerHandler for Server {
         ServerConfig::new(tools.enable_prompts().enable_prompts_list_changed().build())
             .with_server_info(Implementation::new("skillscope", env!("CARGO_PKG_VERSION")))
             .with_instructions(
-                self.library().map_or_else(|error| error.message.into(), |library| library.instructions()),
+                self.library()
+                    .map_or_else(|error| error.message.into(), |library| library.instructions()),
             )
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
         let tool = |tool: skillscope_core::Tool| {
-            Tool::new(tool.name, tool.description, tool.input.as_object().cloned().unwrap_or_default())
-                .with_annotations(ToolAnnotations::new().read_only(tool.read_only))
+            Tool::new(
+                tool.name,
+                tool.description,
+                tool.input.as_object().cloned().unwrap_or_default(),
+            )
+            .with_annotations(ToolAnnotations::new().read_only(tool.read_only))
         };
-        Ok(ListToolsResult::with_all_items(self.library()?.tools().into_iter().map(tool).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.library()?.tools().into_iter().map(tool).collect(),
+        ))
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {
@@ -55,7 +62,10 @@ impl ServerHandler for Server {
         let is_cancelled = move || request.ct.is_cancelled() || ENDING.load(Relaxed);
         let work =
             tokio::task::spawn_blocking(move || Library::open(&place)?.call(&call.name, arguments, &is_cancelled));
-        let result = match work.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
+        let result = match work
+            .await
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
+        {
             Ok(Value::String(text)) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Ok(value) if value["timed_out"] == true => CallToolResult::structured_error(value),
             Ok(value) => CallToolResult::structured(value),
@@ -65,13 +75,20 @@ impl ServerHandler for Server {
     }
 
     async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListPromptsResult> {
-        let request = PromptArgument::new("request").with_description("What to do with the skill").with_required(false);
+        let request = PromptArgument::new("request")
+            .with_description("What to do with the skill")
+            .with_required(false);
         let prompt = |(name, description)| Prompt::new(name, Some(description), Some(vec![request.clone()]));
-        Ok(ListPromptsResult::with_all_items(self.library()?.prompts().into_iter().map(prompt).collect()))
+        Ok(ListPromptsResult::with_all_items(
+            self.library()?.prompts().into_iter().map(prompt).collect(),
+        ))
     }
 
     async fn get_prompt(&self, call: GetPromptRequestParams, _: Request) -> Answer<GetPromptResponse> {
-        let request = call.arguments.as_ref().and_then(|arguments| arguments.get("request")?.as_str());
+        let request = call
+            .arguments
+            .as_ref()
+            .and_then(|arguments| arguments.get("request")?.as_str());
         let text = self.library()?.prompt(&call.name, request.unwrap_or_default());
         let text = text.map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
@@ -82,7 +99,10 @@ impl ServerHandler for Server {
         let mut changes = self.changes.clone();
         tokio::spawn(async move {
             while changes.changed().await.is_ok() {
-                let _ = (peer.notify_tool_list_changed().await, peer.notify_prompt_list_changed().await);
+                let _ = (
+                    peer.notify_tool_list_changed().await,
+                    peer.notify_prompt_list_changed().await,
+                );
             }
         });
     }
@@ -110,8 +130,18 @@ pub fn serve(context: Context) -> Result {
     let _ = ctrlc::set_handler(move || stop.send_replace(()));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let serving = async {
-        let service = Server { place: context.place, changes }.serve(rmcp::transport::stdio()).await;
-        service.map_err(std::io::Error::other)?.waiting().await.map(drop).map_err(std::io::Error::other)
+        let service = Server {
+            place: context.place,
+            changes,
+        }
+        .serve(rmcp::transport::stdio())
+        .await;
+        service
+            .map_err(std::io::Error::other)?
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(std::io::Error::other)
     };
     let result = runtime.block_on(async {
         tokio::select! {

@@ -29,7 +29,11 @@ pub fn safe(text: &str) -> String {
 pub fn lines(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in skillscope_core::mask_secrets(text).chars() {
-        if is_unsafe(c) && c != '\n' && c != '\t' { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+        if is_unsafe(c) && c != '\n' && c != '\t' {
+            safe.extend(c.escape_unicode())
+        } else {
+            safe.push(c)
+        }
     }
     safe
 }
@@ -60,7 +64,11 @@ pub fn confirm(out: &mut impl Write, question: &str, flag: &str) -> crate::Resul
     }
     write!(out, "{} [y/N] ", safe(question)).and_then(|()| out.flush())?;
     let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    if answer.starts_with(['y', 'Y']) { Ok(()) } else { Err(Error::Cancelled.into()) }
+    if answer.starts_with(['y', 'Y']) {
+        Ok(())
+    } else {
+        Err(Error::Cancelled.into())
+    }
 }
 
 pub fn warning(message: &impl Display) {

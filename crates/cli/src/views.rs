@@ -44,7 +44,10 @@ fn text(path: &Path) -> Cow<'_, str> {
 }
 
 fn worded<'a>(reason: &'a Reason, agent: AgentId, place: &Place) -> Worded<'a> {
-    Worded { reason, message: reason.message(agent, place) }
+    Worded {
+        reason,
+        message: reason.message(agent, place),
+    }
 }
 
 fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Place) -> Entry<'a> {
@@ -55,7 +58,11 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Plac
         path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| text(&skill.path)),
         status: skill.status,
         reason: skill.reason.as_ref().map(|reason| worded(reason, *agent, place)),
-        warnings: skill.warnings.iter().map(|reason| worded(reason, *agent, place)).collect(),
+        warnings: skill
+            .warnings
+            .iter()
+            .map(|reason| worded(reason, *agent, place))
+            .collect(),
         root: text(&roots[skill.root].path),
         also_at: skill.also_at.iter().map(|path| text(path)).collect(),
         tokens: skill.tokens(),
@@ -66,7 +73,10 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Plac
 fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
     let (place, mut is_first) = (survey.place(), true);
     write!(out, "{{\"schema\": 1, \"skills\": [")?;
-    for (view, batch) in survey.views().iter().flat_map(|view| view.skills.chunks(1024).map(move |batch| (view, batch)))
+    for (view, batch) in survey
+        .views()
+        .iter()
+        .flat_map(|view| view.skills.chunks(1024).map(move |batch| (view, batch)))
     {
         let encode = |skills: &[Skill]| {
             skills.iter().try_fold(Vec::with_capacity(1 << 16), |mut bytes, skill| {
@@ -74,14 +84,25 @@ fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
                 serde_json::to_writer(&mut bytes, &entry(view, skill, place)).map(|()| bytes)
             })
         };
-        for bytes in batch.par_chunks(64).map(encode).collect::<serde_json::Result<Vec<_>>>()? {
+        for bytes in batch
+            .par_chunks(64)
+            .map(encode)
+            .collect::<serde_json::Result<Vec<_>>>()?
+        {
             out.write_all(&bytes[usize::from(std::mem::take(&mut is_first))..])?;
         }
     }
     let problems = survey.views().iter().flat_map(|View { agent, problems, .. }| {
-        problems.iter().map(|problem| Problem { agent: *agent, problem: worded(problem, *agent, place) })
+        problems.iter().map(|problem| Problem {
+            agent: *agent,
+            problem: worded(problem, *agent, place),
+        })
     });
-    writeln!(out, "\n], \"problems\": {}}}", serde_json::to_string_pretty(&problems.collect::<Vec<_>>())?)
+    writeln!(
+        out,
+        "\n], \"problems\": {}}}",
+        serde_json::to_string_pretty(&problems.collect::<Vec<_>>())?
+    )
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
@@ -90,7 +111,10 @@ pub fn list(context: &Context, json: bool) -> Result {
         write_json(&mut std::io::stdout().lock(), &survey)?;
     } else {
         let mut out = print::out();
-        survey.views().iter().try_for_each(|view| table(&mut out, view, survey.place()))?;
+        survey
+            .views()
+            .iter()
+            .try_for_each(|view| table(&mut out, view, survey.place()))?;
         out.flush()?;
     }
     // The process ends here, and freeing a large survey piece by piece would only delay that.
@@ -99,7 +123,11 @@ pub fn list(context: &Context, json: bool) -> Result {
 }
 
 fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()> {
-    let listed = view.skills.iter().filter(|skill| skill.status == Status::Listed).count();
+    let listed = view
+        .skills
+        .iter()
+        .filter(|skill| skill.status == Status::Listed)
+        .count();
     let tokens: u32 = view.skills.iter().map(Skill::tokens).sum();
     writeln!(
         out,
@@ -108,14 +136,25 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
         view.skills.len()
     )?;
     for problem in &view.problems {
-        writeln!(out, "  {AMBER}problem:{AMBER:#} {}", safe(&problem.message(view.agent, place)))?;
+        writeln!(
+            out,
+            "  {AMBER}problem:{AMBER:#} {}",
+            safe(&problem.message(view.agent, place))
+        )?;
     }
     for group in view.skills.chunk_by(|a, b| a.root == b.root) {
         let root = &view.roots[group[0].root];
-        writeln!(out, "  {} {DIM}{}{DIM:#}", safe(&root.title()), safe(&place.show(&root.path)))?;
+        writeln!(
+            out,
+            "  {} {DIM}{}{DIM:#}",
+            safe(&root.title()),
+            safe(&place.show(&root.path))
+        )?;
         for skill in group {
-            let reason =
-                skill.reason.iter().map(|reason| format!("  {DIM}{}{DIM:#}", safe(&reason.message(view.agent, place))));
+            let reason = skill
+                .reason
+                .iter()
+                .map(|reason| format!("  {DIM}{}{DIM:#}", safe(&reason.message(view.agent, place))));
             let warnings = skill
                 .warnings
                 .iter()
@@ -136,18 +175,32 @@ pub fn why(context: &Context, skill: &str) -> Result {
     let (survey, mut out) = (context.wide_survey(), print::out());
     let skill = survey.find(skill, &context.here, context.options.agent)?;
     writeln!(out, "{BOLD}{}{BOLD:#}", safe(&String::from(skill.clone())))?;
-    for verdict in
-        survey.why(&skill)?.iter().filter(|verdict| context.options.agent.is_none_or(|agent| agent == verdict.agent))
+    for verdict in survey
+        .why(&skill)?
+        .iter()
+        .filter(|verdict| context.options.agent.is_none_or(|agent| agent == verdict.agent))
     {
         let cause = verdict.cause.as_ref().map_or(&verdict.headline, |cause| &cause.text);
-        writeln!(out, "  {:12} {} {}", verdict.agent.name(), print::status(verdict.status), safe(cause))?;
+        writeln!(
+            out,
+            "  {:12} {} {}",
+            verdict.agent.name(),
+            print::status(verdict.status),
+            safe(cause)
+        )?;
         let through = verdict.through.iter().map(|root| format!("Reached through {root}."));
         let beaten = verdict
             .namesakes
             .iter()
             .filter(|other| other.status == Status::Shadowed && verdict.status != Some(Status::Shadowed));
-        let warnings = verdict.warnings.iter().map(|warning| format!("Warning: {}", warning.text));
-        for line in through.chain(beaten.map(|other| format!("It wins over {}.", other.path))).chain(warnings) {
+        let warnings = verdict
+            .warnings
+            .iter()
+            .map(|warning| format!("Warning: {}", warning.text));
+        for line in through
+            .chain(beaten.map(|other| format!("It wins over {}.", other.path)))
+            .chain(warnings)
+        {
             writeln!(out, "  {:22} {}", "", safe(&line))?;
         }
     }

@@ -14,7 +14,10 @@ impl Home {
         let home = Home(tempfile::TempDir::with_prefix("my home ").unwrap());
         fs::create_dir_all(home.path("shop/.git")).unwrap();
         for skill in skills {
-            home.write(&format!("{skill}/SKILL.md"), "---\ndescription: Does it.\n---\nSteps.\n");
+            home.write(
+                &format!("{skill}/SKILL.md"),
+                "---\ndescription: Does it.\n---\nSteps.\n",
+            );
         }
         home
     }
@@ -44,19 +47,39 @@ impl Home {
     }
 
     fn fails(&self, code: i32, arguments: &[&str]) -> String {
-        String::from_utf8(self.command(arguments).assert().code(code).stdout("").get_output().stderr.clone()).unwrap()
+        String::from_utf8(
+            self.command(arguments)
+                .assert()
+                .code(code)
+                .stdout("")
+                .get_output()
+                .stderr
+                .clone(),
+        )
+        .unwrap()
     }
 
     fn statuses(&self) -> Vec<String> {
         let listing: Value = serde_json::from_str(&self.run(&["list", "--json"])).unwrap();
-        listing["skills"].as_array().unwrap().iter().map(|skill| skill["status"].as_str().unwrap().to_owned()).collect()
+        listing["skills"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|skill| skill["status"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 
 fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let inside = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = inside
-        .flat_map(|path| if path.is_dir() { files(&path) } else { vec![(path.clone(), fs::read(path).unwrap())] })
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![(path.clone(), fs::read(path).unwrap())]
+            }
+        })
         .collect();
     files.sort();
     files
@@ -88,7 +111,10 @@ fn the_json_has_its_fixed_fields() {
             home.path("shop/.pi/skills/deploy/SKILL.md")
         ])
     );
-    assert_eq!(loser["reason"]["message"], ".pi/skills/deploy/SKILL.md has the same name and comes first.");
+    assert_eq!(
+        loser["reason"]["message"],
+        ".pi/skills/deploy/SKILL.md has the same name and comes first."
+    );
 }
 
 #[test]
@@ -98,7 +124,10 @@ fn refusals_exit_with_1_and_wrong_usage_with_2() {
     assert!(ambiguous.contains(".pi/agent/skills/a") && ambiguous.contains(".agents/skills/a"));
     assert!(home.fails(1, &["why", "absent"]).contains("No skill matches absent"));
     assert!(home.fails(1, &["undo"]).contains("nothing to undo"));
-    assert!(home.fails(1, &["list", "--project", "absent"]).contains("no project folder"));
+    assert!(
+        home.fails(1, &["list", "--project", "absent"])
+            .contains("no project folder")
+    );
     home.fails(2, &["list", "--agent", "nobody"]);
     home.fails(2, &["new", "a"]);
 }
@@ -132,7 +161,10 @@ fn looking_and_dry_runs_write_nothing() {
 fn each_change_is_in_the_history_and_is_undone_in_turn() {
     let home = Home::with(&[".pi/agent/skills/a"]);
     let steps: [(&[&str], &[&str]); 6] = [
-        (&["new", "a", "--description", "- 中文: x", "--template", "steps"], &["listed", "shadowed"]),
+        (
+            &["new", "a", "--description", "- 中文: x", "--template", "steps"],
+            &["listed", "shadowed"],
+        ),
         (&["prefer", "~/.agents/skills/a/SKILL.md"], &["disabled", "listed"]),
         (&["rename", "~/.agents/skills/a", "b"], &["disabled", "listed"]),
         (&["enable", "a"], &["listed", "listed"]),
@@ -155,15 +187,28 @@ fn each_change_is_in_the_history_and_is_undone_in_turn() {
 #[test]
 fn a_skills_text_never_reaches_the_terminal_as_an_escape() {
     let home = Home::with(&[]);
-    home.write(".agents/skills/a/SKILL.md", "---\nname: \"a\\e]0;x\\a\\u202Eb\"\ndescription: d\n---\n");
-    let shown = String::from_utf8(home.command(&["list"]).env("CLICOLOR_FORCE", "1").output().unwrap().stdout).unwrap();
+    home.write(
+        ".agents/skills/a/SKILL.md",
+        "---\nname: \"a\\e]0;x\\a\\u202Eb\"\ndescription: d\n---\n",
+    );
+    let shown = String::from_utf8(
+        home.command(&["list"])
+            .env("CLICOLOR_FORCE", "1")
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap();
     assert!(shown.contains(r"a\u{1b}]0;x\u{7}\u{202e}b"), "{shown}");
 }
 
 fn many(count: usize) -> (Home, Vec<String>) {
     let names: Vec<_> = (0..count).map(|number| format!("s{number}")).collect();
     let folders: Vec<_> = names.iter().map(|name| format!(".agents/skills/{name}")).collect();
-    (Home::with(&folders.iter().map(String::as_str).collect::<Vec<_>>()), names)
+    (
+        Home::with(&folders.iter().map(String::as_str).collect::<Vec<_>>()),
+        names,
+    )
 }
 
 #[test]
@@ -171,9 +216,17 @@ fn a_killed_change_is_rolled_back_by_the_next_run() {
     let (home, names) = many(120);
     let (before, mut caught_midway) = (files(&home.path(".agents")), 0);
     for reached in [0, 20, 45, 70, 100] {
-        let mut process = home.command(&["hide"]).args(&names).stdout(Stdio::null()).spawn().unwrap();
-        let has_reached =
-            || fs::read_to_string(home.path(&format!(".agents/skills/s{reached}/SKILL.md"))).unwrap().contains("true");
+        let mut process = home
+            .command(&["hide"])
+            .args(&names)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let has_reached = || {
+            fs::read_to_string(home.path(&format!(".agents/skills/s{reached}/SKILL.md")))
+                .unwrap()
+                .contains("true")
+        };
         while !has_reached() && process.try_wait().unwrap().is_none() {}
         process.kill().and_then(|()| process.wait()).unwrap();
         if home.statuses().iter().all(|status| status == "hidden") {
@@ -190,10 +243,18 @@ fn a_killed_change_is_rolled_back_by_the_next_run() {
 fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
     let (home, names) = many(8);
     home.write(".pi/agent/settings.json", "{}");
-    let start =
-        |name: &String| home.command(&["disable", name]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let start = |name: &String| {
+        home.command(&["disable", name])
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     let racers: Vec<_> = names.iter().map(start).collect();
-    let outputs: Vec<_> = racers.into_iter().map(|racer| racer.wait_with_output().unwrap()).collect();
+    let outputs: Vec<_> = racers
+        .into_iter()
+        .map(|racer| racer.wait_with_output().unwrap())
+        .collect();
     assert!(outputs.iter().any(|output| output.status.success()));
     for (output, status) in outputs.iter().zip(home.statuses()) {
         assert_eq!(status == "disabled", output.status.success());
@@ -204,7 +265,10 @@ fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
 #[test]
 fn check_works_on_any_folder_and_fails_while_an_error_remains() {
     let home = Home::with(&[]);
-    home.write("shop/drafts/a/skill.md", "---\nname: a\ndescription: Use when: release notes are due\n---\n");
+    home.write(
+        "shop/drafts/a/skill.md",
+        "---\nname: a\ndescription: Use when: release notes are due\n---\n",
+    );
     let output = |arguments: &[&str]| {
         String::from_utf8(home.command(arguments).assert().code(1).get_output().stdout.clone()).unwrap()
     };
@@ -233,7 +297,9 @@ fn install_needs_yes_never_replaces_with_it_alone_and_updates() {
     assert_eq!(home.statuses(), ["listed"]);
 
     home.write("from/a/SKILL.md", "---\ndescription: Does more.\n---\nSteps.\n");
-    home.command(&["install", source, "--only", "a", "--yes"]).assert().code(1);
+    home.command(&["install", source, "--only", "a", "--yes"])
+        .assert()
+        .code(1);
     assert!(home.run(&["update", "--dry-run"]).contains("+description: Does more."));
     assert!(fs::read_to_string(home.path(installed)).unwrap().contains("Does it."));
     home.run(&["update", "--yes"]);

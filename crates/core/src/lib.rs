@@ -3,53 +3,51 @@
 //! A [`Survey`] looks at the disk from a [`Place`] and holds one [`View`] for each agent. It turns
 //! an [`Intent`] into a [`Plan`], which can be previewed, applied and undone.
 
-mod agents;
-mod change;
-mod checks;
-mod config;
-mod contents;
-mod diff;
-mod disk;
-mod error;
+// The layers, lowest first. A module uses only those in the groups above its own; `tests/layers.rs` holds it to that.
+mod base;
+
 mod frontmatter;
-mod install;
-mod language;
-mod library;
-mod mutex;
-mod origins;
-mod paths;
-mod place;
-mod process;
-mod reason;
-pub mod screen;
+mod os;
+
+mod disk;
+
+mod store;
+
+mod edit;
+mod model;
+
+mod agents;
+
 mod survey;
+
+mod checks;
+mod library;
+mod sources;
+mod usage;
+
+mod intents;
+
+pub mod screen;
+
+mod api;
+
 #[cfg(test)]
 mod tests;
-mod text;
-mod usage;
-mod verdict;
-mod watch;
-mod why;
-mod words;
 
-rust_i18n::i18n!("locales");
-
-pub use agents::AgentId;
-pub use change::trash::TrashItem;
-pub use change::{
-    Change, Effect, FileChange, FileChangeKind, Intent, Outcome, Pick, Plan, Preview, Settlement, history, recover,
-    redo, undo,
-};
+pub use base::diff::{DiffLine, DiffRow};
+pub use base::error::{Error, Result};
+pub use base::reason::{Code, Reason};
+pub use base::secrets::mask as mask_secrets;
 pub use checks::safety::{Concern, Point};
-pub use checks::secrets::mask as mask_secrets;
 pub use checks::{Finding, Report, Severity};
-pub use config::{Config, Theme};
-pub use diff::{DiffLine, DiffRow};
-pub use error::{Error, Result};
-pub use install::{FileUpdate, Listing, Offer, Progress, Staged, UpdateState, Upstream, search};
+pub use edit::trash::TrashItem;
+pub use edit::{Change, FileChange, FileChangeKind, Plan, history, recover, redo, undo};
+pub use intents::why::{Action, Message, Namesake, Verdict};
+pub use intents::{Effect, Intent, Outcome, Pick, Preview, Settlement};
 pub use library::{Approval, Library, Tool, Variable};
-pub use place::Place;
-pub use reason::{Code, Reason};
+pub use model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
+pub use os::place::Place;
+pub use sources::{FileUpdate, Listing, Offer, Progress, Staged, UpdateState, Upstream, search};
+pub use store::config::{Config, Theme};
+pub use survey::contents::{Difference, FileDifference};
 pub use survey::{Handle, Survey};
-pub use verdict::{Root, RootKind, Scope, Skill, Status, View};
-pub use why::{Action, Message, Namesake, Verdict};

@@ -1,26 +1,38 @@
 //! GitHub Copilot CLI: the strictest reader. One value of the wrong type drops the whole skill.
 
-use super::scan::{self, Scan};
-use super::settings::{self, Dialect, strings};
-use super::standard::{DESCRIPTION_LIMIT, NAME_LIMIT};
-use super::walk::Walk;
-use super::{About, Agent, Renaming, Switch};
-use crate::change::Planner;
+use super::kit::scan::{self, Scan};
+use super::kit::settings::{self, Dialect, strings};
+use super::kit::walk::Walk;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::frontmatter::standard::{DESCRIPTION_LIMIT, NAME_LIMIT};
+use crate::model::AgentId;
+
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
-use crate::error::Result;
+use crate::edit::Planner;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{HIDE_KEY, Node, Value, dialect};
-use crate::language::say;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Budget, Entry, Root, RootKind, Scope, Skill, Status, View};
-use crate::{paths, text};
+use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
 use std::path::PathBuf;
 
 pub struct Copilot;
 
-const SKILLS: Walk = Walk { stops_at_skill: true, ..Walk::EVERYWHERE };
-const COMMANDS: Walk = Walk { depths: usize::MAX..=usize::MAX, loose: Some(0..=0), ..Walk::EVERYWHERE };
+pub const ID: AgentId = AgentId::new("copilot");
+
+const SKILLS: Walk = Walk {
+    stops_at_skill: true,
+    ..Walk::EVERYWHERE
+};
+const COMMANDS: Walk = Walk {
+    depths: usize::MAX..=usize::MAX,
+    loose: Some(0..=0),
+    ..Walk::EVERYWHERE
+};
 const FENCES: Fences = Fences {
     bom: true,
     opens: fence::whole_line,
@@ -35,9 +47,9 @@ const BUDGET: usize = 15_000;
 impl Agent for Copilot {
     fn about(&self) -> &'static About {
         &About {
-            id: "copilot",
+            id: ID,
             name: "Copilot CLI",
-            version: Some("1.0.102"),
+            basis: Basis::Recorded("1.0.102"),
             switch: Switch::EveryCopyOfTheName,
             can_hide: true,
             built_in: &["customize-cloud-agent", "github-pr-media"],
@@ -54,7 +66,12 @@ impl Agent for Copilot {
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        if scope == Scope::User { self.folder(place) } else { place.project.join(".github") }.join("skills")
+        if scope == Scope::User {
+            self.folder(place)
+        } else {
+            place.project.join(".github")
+        }
+        .join("skills")
     }
 
     fn look(&self, scan: &mut Scan) {
@@ -62,29 +79,50 @@ impl Agent for Copilot {
         let settings = scan.settings(&settings_file(place), Dialect::Commented);
         let (ancestors, home) = (scan.up_to_git_root(), disk.real(&place.home));
         let in_project = |name: &'static str| {
-            ancestors.iter().map(move |folder| Root::standard(folder.join(name).join("skills"), Scope::Project))
+            ancestors
+                .iter()
+                .map(move |folder| Root::standard(folder.join(name).join("skills"), Scope::Project))
         };
-        let mut roots: Vec<_> = [".github", ".agents", ".claude"].into_iter().flat_map(in_project).collect();
+        let mut roots: Vec<_> = [".github", ".agents", ".claude"]
+            .into_iter()
+            .flat_map(in_project)
+            .collect();
         roots.push(Root::standard(self.own_root(place, Scope::User), Scope::User));
         roots.extend((self.folder(place) == place.home.join(".copilot")).then(|| Root::shared(&place.home)));
-        let from_variable =
-            place.var("COPILOT_SKILLS_DIRS").into_iter().flat_map(|list| list.split(',')).map(str::trim);
-        let extra = strings(&settings.value["skillDirectories"]).into_iter().chain(from_variable);
+        let from_variable = place
+            .var("COPILOT_SKILLS_DIRS")
+            .into_iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim);
+        let extra = strings(&settings.value["skillDirectories"])
+            .into_iter()
+            .chain(from_variable);
         roots.extend(
             extra.map(|entry| Root::new(place.resolve(entry, &place.project), RootKind::Settings, Scope::User)),
         );
-        roots.extend(
-            ancestors
-                .iter()
-                .map(|folder| Root::new(folder.join(".claude").join("commands"), RootKind::Commands, Scope::Project)),
-        );
+        roots.extend(ancestors.iter().map(|folder| {
+            Root::new(
+                folder.join(".claude").join("commands"),
+                RootKind::Commands,
+                Scope::Project,
+            )
+        }));
         // On the way up from a project, the home's `.github` counts and its other folders do not.
-        let is_the_homes =
-            |root: &Root| [".agents", ".claude"].iter().any(|name| paths::parent(&root.path) == home.join(name));
+        let is_the_homes = |root: &Root| {
+            [".agents", ".claude"]
+                .iter()
+                .any(|name| paths::parent(&root.path) == home.join(name))
+        };
         roots.retain(|root| root.scope == Scope::User || !is_the_homes(root));
         for root in roots {
-            let walk = if root.kind == RootKind::Commands { &COMMANDS } else { &SKILLS };
-            scan.root(root, walk, |document: &_, skill: &mut Skill| read(disk, document, skill));
+            let walk = if root.kind == RootKind::Commands {
+                &COMMANDS
+            } else {
+                &SKILLS
+            };
+            scan.root(root, walk, |document: &_, skill: &mut Skill| {
+                read(disk, document, skill)
+            });
         }
         scan.merge_links();
         scan.first_of_each_name_wins();
@@ -102,9 +140,10 @@ impl Agent for Copilot {
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(
-                self.cannot(&say!("switch a skill off for one project: it still sends such a skill to the model"))
-            );
+            return Err(self.cannot(
+                plan.place,
+                say!("switch a skill off for one project: it still sends such a skill to the model"),
+            ));
         }
         settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
             settings::add(root, &DISABLED, &skill.name)
@@ -113,7 +152,7 @@ impl Agent for Copilot {
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(&say!("switch a skill on for one project")));
+            return Err(self.cannot(plan.place, say!("switch a skill on for one project")));
         }
         settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
             settings::remove(root, &DISABLED, |name| name == skill.name)
@@ -131,13 +170,25 @@ fn settings_file(place: &Place) -> PathBuf {
 
 fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
     let is_command = !paths::is_skill_md(&skill.path);
-    let range = scan::yaml_range(document, &FENCES)
-        .or_else(|reason| if is_command && reason.code == Code::NoFrontmatter { Ok(0..0) } else { Err(reason) })?;
+    let range = scan::yaml_range(document, &FENCES).or_else(|reason| {
+        if is_command && reason.code == Code::NoFrontmatter {
+            Ok(0..0)
+        } else {
+            Err(reason)
+        }
+    })?;
     let parsed = document.yaml(range.clone());
-    parsed.as_ref().as_ref().ok().and_then(|yaml| yaml.repeated.clone()).map_or(Ok(()), Err)?;
+    parsed
+        .as_ref()
+        .as_ref()
+        .ok()
+        .and_then(|yaml| yaml.repeated.clone())
+        .map_or(Ok(()), Err)?;
     let fields = dialect::libyaml(&document.head, range, &parsed)?;
     if !matches!(fields.value, Value::Map(_) | Value::Null) {
-        skill.warnings.push(Reason::from(Code::FrontmatterDiscarded).line(fields.line));
+        skill
+            .warnings
+            .push(Reason::from(Code::FrontmatterDiscarded).line(fields.line));
     }
     for (key, node) in fields.entries() {
         let fits = match (key.text().unwrap_or_default(), &node.value) {
@@ -184,29 +235,56 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Res
 /// What stands in for a missing description: the body without its heading.
 fn opening(disk: &Disk, skill: &Skill) -> String {
     let file = disk.read_text(&skill.real).unwrap_or_default();
-    let lines = fence::body(&file).lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with('#'));
-    text::cut(&lines.filter(|line| !line.is_empty()).take(3).collect::<Vec<_>>().join(" "), DESCRIPTION_LIMIT, "")
+    let lines = fence::body(&file)
+        .lines()
+        .map(str::trim)
+        .skip_while(|line| line.is_empty() || line.starts_with('#'));
+    text::cut(
+        &lines
+            .filter(|line| !line.is_empty())
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(" "),
+        DESCRIPTION_LIMIT,
+        "",
+    )
 }
 
 fn write_listing(scan: &mut Scan) {
-    let limit = scan.place.var("SKILL_CHAR_BUDGET").and_then(|limit| limit.parse().ok()).unwrap_or(BUDGET);
+    let limit = scan
+        .place
+        .var("SKILL_CHAR_BUDGET")
+        .and_then(|limit| limit.parse().ok())
+        .unwrap_or(BUDGET);
     let (mut needed, mut has_room) = (0, true);
     for (position, index) in scan.listed().into_iter().enumerate() {
         let skill = &mut scan.view.skills[index];
-        let location = if scan.view.roots[skill.root].scope == Scope::Project { "project" } else { "user" };
+        let location = if scan.view.roots[skill.root].scope == Scope::Project {
+            "project"
+        } else {
+            "user"
+        };
         let (name, description) = (text::escape_xml(&skill.name), text::escape_xml(skill.described()));
         let mut entry = format!(
             "<skill>\n  <name>{name}</name>\n  <description>{description}</description>\n  <location>{location}</location>\n</skill>\n"
         );
         needed += text::js_len(&entry);
         if needed > limit {
-            entry = if std::mem::take(&mut has_room) { name } else { format!(", {name}") };
+            entry = if std::mem::take(&mut has_room) {
+                name
+            } else {
+                format!(", {name}")
+            };
             skill.judge(Status::Listed, Code::NoRoom);
         }
-        skill.entry = Some(Entry::new(position, entry, scan.in_full));
+        skill.entry = Some(PromptEntry::new(position, entry, scan.in_full));
     }
     if !has_room {
         scan.view.frame.1.insert(0, '\n');
     }
-    scan.view.budget = Some(Budget { needed, limit, bundled: 0 });
+    scan.view.budget = Some(Budget {
+        needed,
+        limit,
+        bundled: 0,
+    });
 }

@@ -1,25 +1,33 @@
 //! Gemini CLI: one level deep, the project folder only, and no way to hide a skill.
 
-use super::scan::{self, Scan};
-use super::settings::{self, Dialect, Settings, strings};
-use super::walk::Walk;
-use super::{About, Agent, Renaming, Switch};
-use crate::change::Planner;
+use super::kit::scan::{self, Scan};
+use super::kit::settings::{self, Dialect, Settings, strings};
+use super::kit::walk::Walk;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::model::AgentId;
+
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
 use crate::disk::Document;
-use crate::error::Result;
+use crate::edit::Planner;
 use crate::frontmatter::dialect;
 use crate::frontmatter::fence::{self, Fences};
-use crate::language::say;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::text;
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
 use std::path::PathBuf;
 
 pub struct Gemini;
 
-const WALK: Walk = Walk { depths: 0..=1, node_modules: false, ..Walk::EVERYWHERE };
+pub const ID: AgentId = AgentId::new("gemini");
+
+const WALK: Walk = Walk {
+    depths: 0..=1,
+    node_modules: false,
+    ..Walk::EVERYWHERE
+};
 const FENCES: Fences = Fences {
     bom: false,
     opens: |line| (line == "---").then_some(3),
@@ -32,9 +40,9 @@ const DISABLED: [&str; 2] = ["skills", "disabled"];
 impl Agent for Gemini {
     fn about(&self) -> &'static About {
         &About {
-            id: "gemini",
+            id: ID,
             name: "Gemini CLI",
-            version: Some("0.61.0"),
+            basis: Basis::Recorded("0.61.0"),
             switch: Switch::EveryCopyOfTheName,
             can_hide: false,
             built_in: &["antigravity-support", "skill-creator"],
@@ -60,14 +68,30 @@ impl Agent for Gemini {
             files.insert(0, load_settings(scan, Scope::Project));
         }
         if place.project != base(place, Scope::User) {
-            scan.root(Root::standard(place.project.join(".agents").join("skills"), Scope::Project), &WALK, read);
-            scan.root(Root::standard(self.own_root(place, Scope::Project), Scope::Project), &WALK, read);
+            scan.root(
+                Root::standard(place.project.join(".agents").join("skills"), Scope::Project),
+                &WALK,
+                read,
+            );
+            scan.root(
+                Root::standard(self.own_root(place, Scope::Project), Scope::Project),
+                &WALK,
+                read,
+            );
         }
         if !scan.view.trusted {
-            scan::overrule(&mut scan.view.skills, Status::Skipped, &Reason::at(Code::Untrusted, &trust_file(place)));
+            scan::overrule(
+                &mut scan.view.skills,
+                Status::Skipped,
+                &Reason::at(Code::Untrusted, &trust_file(place)),
+            );
         }
         scan.root(Root::shared(&base(place, Scope::User)), &WALK, read);
-        scan.root(Root::standard(self.own_root(place, Scope::User), Scope::User), &WALK, read);
+        scan.root(
+            Root::standard(self.own_root(place, Scope::User), Scope::User),
+            &WALK,
+            read,
+        );
         extensions(scan);
         scan.merge_links();
         scan.first_of_each_name_wins();
@@ -78,7 +102,11 @@ impl Agent for Gemini {
             .filter(|file| file.value["skills"]["enabled"] == false);
         let names: Vec<_> = files
             .iter()
-            .flat_map(|file| strings(&file.value["skills"]["disabled"]).into_iter().map(move |name| (file, name)))
+            .flat_map(|file| {
+                strings(&file.value["skills"]["disabled"])
+                    .into_iter()
+                    .map(move |name| (file, name))
+            })
             .collect();
         for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
             let named = || {
@@ -87,26 +115,41 @@ impl Agent for Gemini {
                     .find(|(_, name)| same_name(name, &skill.name))
                     .map(|(file, name)| file.blame(Code::SwitchedOff, name))
             };
-            if let Some(reason) = all_off.map(|file| file.blame(Code::SkillsOff, "enabled")).or_else(named) {
+            if let Some(reason) = all_off
+                .map(|file| file.blame(Code::SkillsOff, "enabled"))
+                .or_else(named)
+            {
                 skill.judge(Status::Disabled, reason);
             }
         }
         let mut order = scan.listed();
         order.sort_by_key(|&index| std::cmp::Reverse(scan.view.skills[index].root));
-        scan.list(&order, |skill| scan::xml_entry(&skill.name, skill.described(), &crate::paths::text(&skill.path)));
+        scan.list(&order, |skill| {
+            scan::xml_entry(&skill.name, skill.described(), &crate::base::paths::text(&skill.path))
+        });
     }
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let file = settings_file(plan.place, scope.unwrap_or(Scope::User));
-        settings::edit(plan, &file, Dialect::Commented, |root| settings::add(root, &DISABLED, &skill.name))
+        settings::edit(plan, &file, Dialect::Commented, |root| {
+            settings::add(root, &DISABLED, &skill.name)
+        })
     }
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let Some(Reason { code: Code::SwitchedOff, path: Some(file), .. }) = &skill.reason else {
-            return Err(self.cannot(&say!("switch this skill on by itself")));
+        let Some(Reason {
+            code: Code::SwitchedOff,
+            path: Some(file),
+            ..
+        }) = &skill.reason
+        else {
+            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file != settings_file(plan.place, Scope::Project) {
-            return Err(self.cannot(&say!("switch on for one project a skill that is off for the user")));
+            return Err(self.cannot(
+                plan.place,
+                say!("switch on for one project a skill that is off for the user"),
+            ));
         }
         settings::edit(plan, file, Dialect::Commented, |root| {
             settings::remove(root, &DISABLED, |name| same_name(name, &skill.name))
@@ -115,7 +158,9 @@ impl Agent for Gemini {
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         let files = [Scope::User, Scope::Project].map(|scope| settings_file(plan.place, scope));
-        files.iter().try_for_each(|file| settings::rename_in_list(plan, file, &DISABLED, renaming, same_name))
+        files
+            .iter()
+            .try_for_each(|file| settings::rename_in_list(plan, file, &DISABLED, renaming, same_name))
     }
 
     fn trust(&self, plan: &mut Planner) -> Result<()> {
@@ -127,7 +172,11 @@ impl Agent for Gemini {
 }
 
 fn base(place: &Place, scope: Scope) -> PathBuf {
-    if scope == Scope::User { place.folder("GEMINI_CLI_HOME", "") } else { place.project.clone() }
+    if scope == Scope::User {
+        place.folder("GEMINI_CLI_HOME", "")
+    } else {
+        place.project.clone()
+    }
 }
 
 fn settings_file(place: &Place, scope: Scope) -> PathBuf {
@@ -139,7 +188,9 @@ fn trust_file(place: &Place) -> PathBuf {
 }
 
 fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    a.chars()
+        .flat_map(char::to_lowercase)
+        .eq(b.chars().flat_map(char::to_lowercase))
 }
 
 fn load_settings(scan: &mut Scan, scope: Scope) -> Settings {
@@ -148,22 +199,34 @@ fn load_settings(scan: &mut Scan, scope: Scope) -> Settings {
 
 fn is_trusted(scan: &mut Scan, user: &Settings) -> bool {
     let place = scan.place;
-    let by_variable = place.var("GEMINI_CLI_TRUST_WORKSPACE").and_then(|value| value.parse().ok());
+    let by_variable = place
+        .var("GEMINI_CLI_TRUST_WORKSPACE")
+        .and_then(|value| value.parse().ok());
     let by_setting = (user.value["security"]["folderTrust"]["enabled"] == false).then_some(true);
     let restricted = (place.var("GEMINI_RESTRICTED_MODE") == Some("true")).then_some(false);
-    place.trusted.or(restricted).or(by_variable).or(by_setting).unwrap_or_else(|| {
-        let rules = scan.vital_settings(&trust_file(place), Dialect::Commented).value;
-        let covers = |(path, rule): &(&String, &serde_json::Value)| {
-            let path = paths::tidy(&place.project.join(path));
-            place.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
-                paths::parent(&path)
-            } else {
-                &path
-            }))
-        };
-        let deciding = rules.as_object().into_iter().flatten().filter(covers).max_by_key(|(path, _)| path.len());
-        deciding.is_some_and(|(_, rule)| rule == "TRUST_FOLDER" || rule == "TRUST_PARENT")
-    })
+    place
+        .trusted
+        .or(restricted)
+        .or(by_variable)
+        .or(by_setting)
+        .unwrap_or_else(|| {
+            let rules = scan.vital_settings(&trust_file(place), Dialect::Commented).value;
+            let covers = |(path, rule): &(&String, &serde_json::Value)| {
+                let path = paths::tidy(&place.project.join(path));
+                place.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
+                    paths::parent(&path)
+                } else {
+                    &path
+                }))
+            };
+            let deciding = rules
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(covers)
+                .max_by_key(|(path, _)| path.len());
+            deciding.is_some_and(|(_, rule)| rule == "TRUST_FOLDER" || rule == "TRUST_PARENT")
+        })
 }
 
 fn extensions(scan: &mut Scan) {
@@ -177,18 +240,24 @@ fn extensions(scan: &mut Scan) {
             .filter(|_| install["type"] == "link")
             .map_or(extension.clone(), |source| extension.join(source));
         let manifest = Settings::or_empty(scan.disk, &extension.join("gemini-extension.json")).value;
-        let Some(name) = manifest["name"].as_str() else { continue };
+        let Some(name) = manifest["name"].as_str() else {
+            continue;
+        };
         // The last rule for this folder decides. A `!` switches off, and a final `*` takes in subfolders.
         let applies = |rule: &&str| {
             let path = rule.trim_start_matches('!');
-            path.strip_suffix('*').map_or(project == path, |above| project.starts_with(above))
+            path.strip_suffix('*')
+                .map_or(project == path, |above| project.starts_with(above))
         };
         let off = strings(&enablement.value[name]["overrides"])
             .into_iter()
             .rfind(applies)
             .is_some_and(|rule| rule.starts_with('!'));
-        let skills =
-            scan.root(Root::new(extension.join("skills"), RootKind::Plugin, Scope::User).labelled(name), &WALK, read);
+        let skills = scan.root(
+            Root::new(extension.join("skills"), RootKind::Plugin, Scope::User).labelled(name),
+            &WALK,
+            read,
+        );
         if off {
             scan::overrule(skills, Status::Disabled, &enablement.blame(Code::PluginOff, name));
         }
@@ -202,8 +271,9 @@ fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reaso
         return Err(reason.clone());
     }
     let value = |key| Some(fields.as_ref().ok()?.get(key)?.text()?.to_owned());
-    let (name, description) =
-        value("name").zip(value("description")).map_or_else(|| read_lines(&document.head[range]), Ok)?;
+    let (name, description) = value("name")
+        .zip(value("description"))
+        .map_or_else(|| read_lines(&document.head[range]), Ok)?;
     skill.name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
     skill.description = Some(description.into());
     fields.inspect(|fields| scan::note_ignored_flag(fields, skill)).ok();
@@ -220,8 +290,11 @@ fn read_lines(yaml: &str) -> std::result::Result<(String, String), Reason> {
         } else if let Some(value) = line.strip_prefix("description:") {
             let more =
                 std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
-            let parts: Vec<_> =
-                std::iter::once(value).chain(more).map(text::js_trim).filter(|part| !part.is_empty()).collect();
+            let parts: Vec<_> = std::iter::once(value)
+                .chain(more)
+                .map(text::js_trim)
+                .filter(|part| !part.is_empty())
+                .collect();
             description = Some(parts.join(" "));
         }
     }

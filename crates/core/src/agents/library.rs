@@ -1,29 +1,34 @@
 //! The Library, our own registry: four layers, of which the first to have a name wins. It reads as Pi does.
 
-use super::scan::{self, Scan};
-use super::{About, Agent, Renaming, Switch, pi};
-use crate::change::Planner;
-use crate::config::{self, Config};
+use super::kit::scan::{self, Scan};
+use super::pi;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::base::error::{Error, Result};
+use crate::base::reason::{Code, Reason};
+use crate::base::text::escape_xml;
 use crate::disk::{Disk, Document, built_in};
-use crate::error::{Error, Result};
+use crate::edit::Planner;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, Value};
-use crate::language::local;
-use crate::library::{FOLDER, Settings};
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::text::escape_xml;
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::AgentId;
+use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
+use crate::store::LIBRARY_FOLDER;
+use crate::store::config::{self, Config};
+use crate::store::library_settings::LibrarySettings;
 use std::path::{Path, PathBuf};
 
-pub struct Library;
+pub struct OurLibrary;
 
-impl Agent for Library {
+pub const ID: AgentId = AgentId::new("library");
+
+impl Agent for OurLibrary {
     fn about(&self) -> &'static About {
         &About {
-            id: "library",
+            id: ID,
             name: "Library",
-            version: Some(env!("CARGO_PKG_VERSION")),
+            basis: Basis::Ours,
             switch: Switch::OneCopy,
             can_hide: true,
             built_in: &[],
@@ -36,12 +41,12 @@ impl Agent for Library {
     }
 
     fn folder(&self, place: &Place) -> PathBuf {
-        place.data_folder().join(FOLDER)
+        place.data_folder().join(LIBRARY_FOLDER)
     }
 
     fn is_found(&self, disk: &Disk, place: &Place) -> bool {
         disk.is_folder(&self.folder(place))
-            || Config::on(disk, place).is_ok_and(|config| config.library != Settings::default())
+            || Config::on(disk, place).is_ok_and(|config| config.library != LibrarySettings::default())
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
@@ -63,24 +68,46 @@ impl Agent for Library {
         });
         let settings = config.clone().unwrap_or_default().library;
         for root in self.roots(place, &settings) {
-            let walk = if root.path.ends_with(".agents/skills") { &pi::SHARED } else { &pi::OWN };
+            let walk = if root.path.ends_with(".agents/skills") {
+                &pi::SHARED
+            } else {
+                &pi::OWN
+            };
             let is_off = root.kind == RootKind::BuiltIn && !settings.builtin;
-            let skills = scan.root(root, walk, |document, skill| read(document, skill, &settings.environment));
+            let skills = scan.root(root, walk, |document, skill| {
+                read(document, skill, &settings.environment)
+            });
             if is_off {
-                scan::overrule(skills, Status::Disabled, &Reason::at(Code::SkillsOff, &file).detail("builtin"));
+                scan::overrule(
+                    skills,
+                    Status::Disabled,
+                    &Reason::at(Code::SkillsOff, &file).detail("builtin"),
+                );
             }
         }
-        let missing = settings.host_dirs.iter().filter(|folder| !disk.exists(&place.resolve(folder, &place.home)));
-        scan.view.problems.extend(missing.map(|folder| Reason::at(Code::PathMissing, &file).detail(folder)));
+        let missing = settings
+            .host_dirs
+            .iter()
+            .filter(|folder| !disk.exists(&place.resolve(folder, &place.home)));
+        scan.view
+            .problems
+            .extend(missing.map(|folder| Reason::at(Code::PathMissing, &file).detail(folder)));
         scan.merge_links();
         let off: Vec<_> = settings.disabled.iter().map(|entry| real(disk, place, entry)).collect();
-        for skill in
-            scan.view.skills.iter_mut().filter(|skill| skill.status != Status::Skipped && off.contains(&skill.real))
+        for skill in scan
+            .view
+            .skills
+            .iter_mut()
+            .filter(|skill| skill.status != Status::Skipped && off.contains(&skill.real))
         {
             skill.judge(Status::Disabled, Reason::at(Code::SwitchedOff, &file));
         }
         if let Err(problem) = config {
-            scan::overrule(&mut scan.view.skills, Status::Skipped, &Reason::at(Code::SettingsBroken, &file));
+            scan::overrule(
+                &mut scan.view.skills,
+                Status::Skipped,
+                &Reason::at(Code::SettingsBroken, &file),
+            );
             scan.view.problems.push(problem);
         }
         scan.first_of_each_name_wins();
@@ -89,7 +116,11 @@ impl Agent for Library {
                 reason.code = Code::NameBuiltIn;
             }
         }
-        for (index, key) in scan.listed().into_iter().filter_map(|index| Some((index, settings.against_listing()?))) {
+        for (index, key) in scan
+            .listed()
+            .into_iter()
+            .filter_map(|index| Some((index, settings.against_listing()?)))
+        {
             scan.view.skills[index].judge(Status::Hidden, Reason::at(Code::ListingOff, &file).detail(key));
         }
         scan.list(&scan.listed(), |skill| {
@@ -100,25 +131,33 @@ impl Agent for Library {
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
         let entry = plan.place.show_from_home(&skill.path);
-        Config::plan(plan, |config| config.library.disabled.push(entry))
+        edit_config(plan, |config| config.library.disabled.push(entry))
     }
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
         let (disk, place) = (plan.disk.clone(), plan.place);
-        Config::plan(plan, |config| {
-            config.library.disabled.retain(|entry| real(&disk, place, entry) != skill.real);
+        edit_config(plan, |config| {
+            config
+                .library
+                .disabled
+                .retain(|entry| real(&disk, place, entry) != skill.real);
             config.library.builtin |= built_in::holds(&skill.real);
         })
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         let place = plan.place;
-        let renamed = |entry: &str| renaming.files.iter().find(|(old, _)| *old == place.resolve(entry, &place.home));
+        let renamed = |entry: &str| {
+            renaming
+                .files
+                .iter()
+                .find(|(old, _)| *old == place.resolve(entry, &place.home))
+        };
         let is_named = |config: Config| config.library.disabled.iter().any(|entry| renamed(entry).is_some());
         if !Config::on(&plan.disk, place).is_ok_and(is_named) {
             return Ok(());
         }
-        Config::plan(plan, |config| {
+        edit_config(plan, |config| {
             for entry in &mut config.library.disabled {
                 *entry = renamed(entry).map_or(entry.clone(), |(_, new)| place.show_from_home(new));
             }
@@ -126,19 +165,24 @@ impl Agent for Library {
     }
 }
 
-impl Library {
+impl OurLibrary {
     /// Strongest first.
-    fn roots(&self, place: &Place, settings: &Settings) -> Vec<Root> {
+    fn roots(&self, place: &Place, settings: &LibrarySettings) -> Vec<Root> {
         let folders =
             |written: &[String], base: &Path| written.iter().map(|text| place.resolve(text, base)).collect::<Vec<_>>();
-        let workspace =
-            [self.own_root(place, Scope::Project)].into_iter().chain(folders(&settings.workspace_dirs, &place.project));
-        let host = folders(&settings.host_dirs, &place.home).into_iter().chain(self.install_root(place));
+        let workspace = [self.own_root(place, Scope::Project)]
+            .into_iter()
+            .chain(folders(&settings.workspace_dirs, &place.project));
+        let host = folders(&settings.host_dirs, &place.home)
+            .into_iter()
+            .chain(self.install_root(place));
         workspace
-            .map(|path| Root::standard(path, Scope::Project).labelled(local("Workspace")))
+            .map(|path| Root::standard(path, Scope::Project).labelled(place.language.local("Workspace")))
             .chain([Root::new(built_in::ROOT.into(), RootKind::BuiltIn, Scope::User)])
-            .chain(host.map(|path| Root::standard(path, Scope::User).labelled(local("Host"))))
-            .chain([Root::standard(self.own_root(place, Scope::User), Scope::User).labelled(local("Custom"))])
+            .chain(host.map(|path| Root::standard(path, Scope::User).labelled(place.language.local("Host"))))
+            .chain([
+                Root::standard(self.own_root(place, Scope::User), Scope::User).labelled(place.language.local("Custom"))
+            ])
             .collect()
     }
 }
@@ -155,11 +199,15 @@ fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::resul
         "windows" => &["windows", "win32"],
         other => &[other],
     };
-    for (key, here, code) in
-        [("platforms", platform, Code::OtherPlatform), ("environments", &[environment], Code::OtherEnvironment)]
-    {
+    for (key, here, code) in [
+        ("platforms", platform, Code::OtherPlatform),
+        ("environments", &[environment], Code::OtherEnvironment),
+    ] {
         let wanted: Vec<_> = match fields.get(key) {
-            Some(Node { value: Value::List(items), .. }) => items.iter().filter_map(Node::scalar).collect(),
+            Some(Node {
+                value: Value::List(items),
+                ..
+            }) => items.iter().filter_map(Node::scalar).collect(),
             other => other
                 .and_then(Node::text)
                 .unwrap_or_default()
@@ -167,10 +215,27 @@ fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::resul
                 .filter(|word| !word.is_empty())
                 .collect(),
         };
-        if !wanted.is_empty() && !wanted.iter().any(|word| here.iter().any(|here| word.eq_ignore_ascii_case(here))) {
-            skill.judge(Status::Skipped, Reason::from(code).line(fields.line_of(key)).detail(wanted.join(", ")));
+        if !wanted.is_empty()
+            && !wanted
+                .iter()
+                .any(|word| here.iter().any(|here| word.eq_ignore_ascii_case(here)))
+        {
+            skill.judge(
+                Status::Skipped,
+                Reason::from(code).line(fields.line_of(key)).detail(wanted.join(", ")),
+            );
             break;
         }
     }
     Ok(())
+}
+
+/// Changes our own configuration as part of a plan, so that it can be previewed and undone.
+fn edit_config(plan: &mut Planner, change: impl FnOnce(&mut Config)) -> Result<()> {
+    let path = config::file(plan.place);
+    let (_, Some(text)) = config::edited(&plan.disk, plan.place, change)? else {
+        return Ok(());
+    };
+    let before = plan.read_if_present(&path)?;
+    plan.replace(&path, before, text.into_bytes())
 }

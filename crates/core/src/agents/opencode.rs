@@ -1,26 +1,34 @@
 //! OpenCode: reads nearly everything, at any depth, and picks among namesakes at random.
 
-use super::scan::{self, Scan};
-use super::settings::{self, Dialect, Settings, strings};
-use super::walk::Walk;
-use super::{About, Agent, Renaming, Switch};
-use crate::change::Planner;
+use super::kit::scan::{self, Scan};
+use super::kit::settings::{self, Dialect, Settings, strings};
+use super::kit::walk::Walk;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::model::AgentId;
+
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 use crate::disk::Document;
-use crate::error::Result;
+use crate::edit::Planner;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{dialect, repair};
-use crate::language::say;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::text;
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub struct OpenCode;
 
+pub const ID: AgentId = AgentId::new("opencode");
+
 /// In other agents' folders it enters dot folders too.
-const BORROWED: Walk = Walk { dot_folders: true, ..Walk::EVERYWHERE };
+const BORROWED: Walk = Walk {
+    dot_folders: true,
+    ..Walk::EVERYWHERE
+};
 const FENCES: Fences = Fences {
     bom: true,
     opens: |line| matches!(line.strip_prefix("---")?.trim(), "" | "yaml" | "yml").then_some(line.len()),
@@ -34,9 +42,9 @@ const CONFIG_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 impl Agent for OpenCode {
     fn about(&self) -> &'static About {
         &About {
-            id: "opencode",
+            id: ID,
             name: "OpenCode",
-            version: Some("1.19.5"),
+            basis: Basis::Recorded("1.19.5"),
             switch: Switch::EveryCopyOfTheName,
             can_hide: false,
             built_in: &["customize-opencode"],
@@ -51,13 +59,20 @@ impl Agent for OpenCode {
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        if scope == Scope::User { self.folder(place) } else { place.project.join(".opencode") }.join("skills")
+        if scope == Scope::User {
+            self.folder(place)
+        } else {
+            place.project.join(".opencode")
+        }
+        .join("skills")
     }
 
     fn look(&self, scan: &mut Scan) {
         let (place, ancestors) = (scan.place, scan.up_to_git_root());
-        let files: Vec<_> =
-            config_files(place, &ancestors).iter().map(|path| scan.vital_settings(path, Dialect::Commented)).collect();
+        let files: Vec<_> = config_files(place, &ancestors)
+            .iter()
+            .map(|path| scan.vital_settings(path, Dialect::Commented))
+            .collect();
         let no_claude = place.flag("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS") || place.flag("OPENCODE_DISABLE_CLAUDE_CODE");
         let borrowed: Vec<_> = [".agents", ".claude"]
             .into_iter()
@@ -65,7 +80,11 @@ impl Agent for OpenCode {
             .collect();
         for folder in ancestors.iter().filter(|folder| **folder != place.home) {
             for name in &borrowed {
-                scan.root(Root::standard(folder.join(name).join("skills"), Scope::Project), &BORROWED, read);
+                scan.root(
+                    Root::standard(folder.join(name).join("skills"), Scope::Project),
+                    &BORROWED,
+                    read,
+                );
             }
         }
         for (folder, scope) in own_folders(place, &ancestors) {
@@ -96,25 +115,44 @@ impl Agent for OpenCode {
         }
         scan.merge_links();
         let rules = Rules::of(&files);
-        for skill in scan.view.skills.iter_mut().filter(|skill| skill.status == Status::Listed) {
-            rules.against(&skill.name).inspect(|reason| skill.judge(Status::Hidden, reason.clone()));
+        for skill in scan
+            .view
+            .skills
+            .iter_mut()
+            .filter(|skill| skill.status == Status::Listed)
+        {
+            rules
+                .against(&skill.name)
+                .inspect(|reason| skill.judge(Status::Hidden, reason.clone()));
         }
         let mut order = scan.listed();
         for copies in scan.namesakes() {
             order.retain(|index| !copies[1..].contains(index));
-            let any_listed = copies.iter().any(|&index| scan.view.skills[index].status == Status::Listed);
+            let any_listed = copies
+                .iter()
+                .any(|&index| scan.view.skills[index].status == Status::Listed);
             for (position, &index) in copies.iter().enumerate() {
-                let rival = Reason::at(Code::NameContested, &scan.view.skills[copies[usize::from(position == 0)]].path);
+                let rival = Reason::at(
+                    Code::NameContested,
+                    &scan.view.skills[copies[usize::from(position == 0)]].path,
+                );
                 let skill = &mut scan.view.skills[index];
                 // The denial stays in sight, since it holds whichever copy wins.
-                let reason =
-                    skill.reason.take().filter(|reason| reason.code == Code::Denied && !any_listed).unwrap_or(rival);
+                let reason = skill
+                    .reason
+                    .take()
+                    .filter(|reason| reason.code == Code::Denied && !any_listed)
+                    .unwrap_or(rival);
                 skill.judge(Status::Contested, reason);
             }
         }
         order.sort_by_cached_key(|&index| scan.view.skills[index].name.to_lowercase());
         scan.list(&order, |skill| {
-            scan::xml_entry(&skill.name, skill.described(), &text::escape_xml(&crate::paths::text(&skill.path)))
+            scan::xml_entry(
+                &skill.name,
+                skill.described(),
+                &text::escape_xml(&crate::base::paths::text(&skill.path)),
+            )
         });
     }
 
@@ -124,8 +162,14 @@ impl Agent for OpenCode {
     }
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let Some(Reason { code: Code::Denied, path: Some(file), detail, .. }) = &skill.reason else {
-            return Err(self.cannot(&say!("switch this skill on by itself")));
+        let Some(Reason {
+            code: Code::Denied,
+            path: Some(file),
+            detail,
+            ..
+        }) = &skill.reason
+        else {
+            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && file.starts_with(self.folder(plan.place)) {
             return permit(plan, &writable_file(plan, Scope::Project), &skill.name, "allow");
@@ -141,15 +185,22 @@ impl Agent for OpenCode {
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         let files = config_files(plan.place, std::slice::from_ref(&plan.place.project));
-        files.iter().try_for_each(|file| settings::rename_key(plan, file, Dialect::Commented, &PERMISSIONS, renaming))
+        files
+            .iter()
+            .try_for_each(|file| settings::rename_key(plan, file, Dialect::Commented, &PERMISSIONS, renaming))
     }
 }
 
 fn own_folders(place: &Place, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
-    let in_project =
-        ancestors.iter().filter(|folder| **folder != place.home && !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG"));
-    let extra = place.var("OPENCODE_CONFIG_DIR").map(|folder| place.resolve(folder, &place.project));
-    let for_user = [OpenCode.folder(place), place.home.join(".opencode")].into_iter().chain(extra);
+    let in_project = ancestors
+        .iter()
+        .filter(|folder| **folder != place.home && !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG"));
+    let extra = place
+        .var("OPENCODE_CONFIG_DIR")
+        .map(|folder| place.resolve(folder, &place.project));
+    let for_user = [OpenCode.folder(place), place.home.join(".opencode")]
+        .into_iter()
+        .chain(extra);
     in_project
         .map(|folder| (folder.join(".opencode"), Scope::Project))
         .chain(for_user.map(|folder| (folder, Scope::User)))
@@ -161,15 +212,34 @@ fn config_files(place: &Place, ancestors: &[PathBuf]) -> Vec<PathBuf> {
     let global = OpenCode.folder(place);
     let mut files = vec![global.join("config.json")];
     files.extend(CONFIG_NAMES.map(|name| global.join(name)));
-    files.extend(place.var("OPENCODE_CONFIG").map(|file| place.resolve(file, &place.project)));
-    let in_project = ancestors.iter().rev().filter(|_| !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG")).cloned();
-    let own = own_folders(place, ancestors).into_iter().map(|(folder, _)| folder).filter(|folder| *folder != global);
-    files.extend(in_project.chain(own).flat_map(|folder| CONFIG_NAMES.map(|name| folder.join(name))));
+    files.extend(
+        place
+            .var("OPENCODE_CONFIG")
+            .map(|file| place.resolve(file, &place.project)),
+    );
+    let in_project = ancestors
+        .iter()
+        .rev()
+        .filter(|_| !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG"))
+        .cloned();
+    let own = own_folders(place, ancestors)
+        .into_iter()
+        .map(|(folder, _)| folder)
+        .filter(|folder| *folder != global);
+    files.extend(
+        in_project
+            .chain(own)
+            .flat_map(|folder| CONFIG_NAMES.map(|name| folder.join(name))),
+    );
     files
 }
 
 fn writable_file(plan: &Planner, scope: Scope) -> PathBuf {
-    let folder = if scope == Scope::User { OpenCode.folder(plan.place) } else { plan.place.project.clone() };
+    let folder = if scope == Scope::User {
+        OpenCode.folder(plan.place)
+    } else {
+        plan.place.project.clone()
+    };
     let [plain, commented] = CONFIG_NAMES.map(|name| folder.join(name));
     if plan.disk.exists(&commented) { commented } else { plain }
 }
@@ -180,10 +250,14 @@ fn permit(plan: &mut Planner, file: &Path, name: &str, action: &str) -> Result<(
         let mut rules = root.clone();
         for key in PERMISSIONS {
             // A single word stands for the rule `*`.
-            if let Some((property, word)) =
-                rules.get(key).and_then(|property| Some((property.clone(), settings::text_of(&property.value()?)?)))
+            if let Some((property, word)) = rules
+                .get(key)
+                .and_then(|property| Some((property.clone(), settings::text_of(&property.value()?)?)))
             {
-                property.set_value(jsonc_parser::cst::CstInputValue::Object(vec![("*".into(), word.into())]));
+                property.set_value(jsonc_parser::cst::CstInputValue::Object(vec![(
+                    "*".into(),
+                    word.into(),
+                )]));
             }
             rules = rules.object_value_or_create(key)?;
         }
@@ -206,24 +280,43 @@ impl Rules {
         // The files merge key by key, and a key keeps the place it first had.
         let mut merged: Vec<(&str, Rules)> = Vec::new();
         for file in files {
-            let tool =
-                file.value["tools"]["skill"].as_bool().map(|on| (!on).then(|| file.blame(Code::ListingOff, "skill")));
-            let whole = file.value["permission"].is_string().then_some(("*", &file.value["permission"]));
-            let by_tool =
-                file.value["permission"].as_object().into_iter().flatten().map(|(tool, rules)| (tool.as_str(), rules));
+            let tool = file.value["tools"]["skill"]
+                .as_bool()
+                .map(|on| (!on).then(|| file.blame(Code::ListingOff, "skill")));
+            let whole = file.value["permission"]
+                .is_string()
+                .then_some(("*", &file.value["permission"]));
+            let by_tool = file.value["permission"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(tool, rules)| (tool.as_str(), rules));
             let rule = |pattern: &str, action: &Value| {
-                (pattern.to_owned(), (action == "deny").then(|| file.blame(Code::Denied, pattern)))
+                (
+                    pattern.to_owned(),
+                    (action == "deny").then(|| file.blame(Code::Denied, pattern)),
+                )
             };
-            let listed = whole.into_iter().chain(by_tool).filter(|(tool, _)| wildcard(tool, "skill")).flat_map(
-                |(tool, rules)| match rules {
-                    Value::Object(rules) => {
-                        rules.iter().map(|(pattern, action)| (tool, rule(pattern, action))).collect()
-                    }
+            let listed = whole
+                .into_iter()
+                .chain(by_tool)
+                .filter(|(tool, _)| wildcard(tool, "skill"))
+                .flat_map(|(tool, rules)| match rules {
+                    Value::Object(rules) => rules
+                        .iter()
+                        .map(|(pattern, action)| (tool, rule(pattern, action)))
+                        .collect(),
                     action => vec![(tool, rule("*", action))],
-                },
-            );
-            for (tool, rule) in tool.map(|reason| ("skill", ("*".to_owned(), reason))).into_iter().chain(listed) {
-                let at = merged.iter().position(|(known, _)| *known == tool).unwrap_or(merged.len());
+                });
+            for (tool, rule) in tool
+                .map(|reason| ("skill", ("*".to_owned(), reason)))
+                .into_iter()
+                .chain(listed)
+            {
+                let at = merged
+                    .iter()
+                    .position(|(known, _)| *known == tool)
+                    .unwrap_or(merged.len());
                 merged.extend((at == merged.len()).then(|| (tool, Rules(Vec::new()))));
                 match merged[at].1.0.iter_mut().find(|(pattern, _)| *pattern == rule.0) {
                     Some(known) => *known = rule,
@@ -250,7 +343,9 @@ fn wildcard(pattern: &str, name: &str) -> bool {
     for wanted in pattern.chars() {
         let first = reached.iter().position(|&is| is).unwrap_or(usize::MAX);
         let step = |length: usize| length > 0 && reached[length - 1] && (wanted == '?' || wanted == name[length - 1]);
-        reached = (0..=name.len()).map(|length| if wanted == '*' { length >= first } else { step(length) }).collect();
+        reached = (0..=name.len())
+            .map(|length| if wanted == '*' { length >= first } else { step(length) })
+            .collect();
     }
     reached[name.len()]
 }
@@ -292,5 +387,7 @@ fn mend(line: &str) -> Option<String> {
     let entry = repair::split(line).filter(|(key, value)| {
         line.starts_with(key) && !key.contains('-') && value.contains(':') && !value.starts_with(['"', '\''])
     });
-    entry.map(|(key, value)| format!("{key}: |-\n  {value}")).or_else(|| tabs_as_margin(line))
+    entry
+        .map(|(key, value)| format!("{key}: |-\n  {value}"))
+        .or_else(|| tabs_as_margin(line))
 }

@@ -1,28 +1,37 @@
 //! The folders of tools that we have not run. Their skills are judged by the standard alone.
 
-use super::scan::{self, Scan};
-use super::walk::Walk;
-use super::{About, Agent, Switch, standard};
+use super::kit::scan::{self, Scan};
+use super::kit::walk::Walk;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Switch};
+use crate::model::AgentId;
+
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
-use crate::frontmatter::Node;
 use crate::frontmatter::fence::LOOSE;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Root, Scope, Skill};
+use crate::frontmatter::{Node, standard};
+use crate::model::{Root, Scope, Skill};
+use crate::os::place::Place;
 use std::path::PathBuf;
 
 pub struct Others;
 
+pub const ID: AgentId = AgentId::new("other");
+
 const FOLDERS: &str = include_str!("others.tsv");
-const WALK: Walk = Walk { stops_at_skill: true, node_modules: false, ..Walk::EVERYWHERE };
+const WALK: Walk = Walk {
+    stops_at_skill: true,
+    node_modules: false,
+    ..Walk::EVERYWHERE
+};
 
 impl Agent for Others {
     fn about(&self) -> &'static About {
         &About {
-            id: "other",
+            id: ID,
             name: "Other tools",
-            version: None,
+            basis: Basis::Unverified,
             switch: Switch::Nothing,
             can_hide: false,
             built_in: &[],
@@ -41,7 +50,13 @@ impl Agent for Others {
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        if scope == Scope::User { &place.home } else { &place.project }.join(".agents").join("skills")
+        if scope == Scope::User {
+            &place.home
+        } else {
+            &place.project
+        }
+        .join(".agents")
+        .join("skills")
     }
 
     fn look(&self, scan: &mut Scan) {
@@ -54,7 +69,11 @@ impl Agent for Others {
 }
 
 fn roots(place: &Place) -> impl Iterator<Item = Root> {
-    let rows = || FOLDERS.lines().filter_map(|line| <[&str; 3]>::try_from(line.split('\t').collect::<Vec<_>>()).ok());
+    let rows = || {
+        FOLDERS
+            .lines()
+            .filter_map(|line| <[&str; 3]>::try_from(line.split('\t').collect::<Vec<_>>()).ok())
+    };
     let in_project = rows().filter(|[_, folder, _]| *folder != "-" && place.project != place.home);
     let in_project = in_project.map(|[tool, folder, _]| {
         Root::standard(paths::tidy(&place.project.join(folder)), Scope::Project).labelled(tool)
@@ -78,16 +97,22 @@ fn user_folder(place: &Place, written: &str) -> PathBuf {
 
 fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
     let fields = scan::strict_fields(document, scan::yaml_range(document, &LOOSE)?)?;
-    let description = fields.get("description").and_then(Node::text).ok_or(Code::NoDescription)?;
+    let description = fields
+        .get("description")
+        .and_then(Node::text)
+        .ok_or(Code::NoDescription)?;
     let name = fields.get("name").and_then(Node::text).ok_or(Code::NoName)?;
     match standard::description_fault(description).map(|fault| fault.line(fields.line_of("description"))) {
         Some(fault) if fault.code == Code::NoDescription => return Err(fault),
         fault => skill.warnings.extend(fault),
     }
     let unlike = (name != skill.name).then(|| Code::NameUnlikeFolder.into());
-    skill
-        .warnings
-        .extend(standard::name_faults(name).into_iter().chain(unlike).map(|fault| fault.line(fields.line_of("name"))));
+    skill.warnings.extend(
+        standard::name_faults(name)
+            .into_iter()
+            .chain(unlike)
+            .map(|fault| fault.line(fields.line_of("name"))),
+    );
     (skill.name, skill.description) = (name.to_owned(), Some(description.into()));
     Ok(())
 }

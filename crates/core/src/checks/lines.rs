@@ -1,7 +1,7 @@
 //! Frontmatter read by its lines, as its author saw it. This works where YAML does not.
 
+use crate::base::text;
 use crate::frontmatter::repair;
-use crate::text;
 use std::ops::Range;
 
 /// A `key: value` line whose value starts on it, with the lines that continue the value.
@@ -29,8 +29,13 @@ pub fn written(file: &str, yaml: Range<usize>) -> Vec<Written> {
             continue;
         };
         let span = at + line.len() - value.len()..at + line.len();
-        let mut entry =
-            Written { key: key.to_owned(), line: number, is_top_level: indent(line) == 0, span, at_margin: Vec::new() };
+        let mut entry = Written {
+            key: key.to_owned(),
+            line: number,
+            is_top_level: indent(line) == 0,
+            span,
+            at_margin: Vec::new(),
+        };
         let is_stray = |next: &str| {
             indent(line) == 0
                 && indent(next) == 0

@@ -1,20 +1,18 @@
 //! Checks on a skill's text and files, whatever root it is in. Each is one file in `rules/`.
 
 mod lines;
-pub(crate) mod phrases;
-#[cfg(test)]
 mod reference;
 mod report;
 mod rules;
 pub(crate) mod safety;
-pub(crate) mod secrets;
 mod subject;
 
-pub(crate) use report::Checked;
+pub(crate) use report::{Checked, check, check_reusing, checkable, skills_at};
 pub use report::{Finding, Report};
 pub(crate) use rules::CHECKS;
 pub(crate) use subject::Subject;
 
+use crate::base::language::Phrase;
 use serde::Serialize;
 use std::path::PathBuf;
 use ts_rs::TS;
@@ -48,10 +46,10 @@ pub(crate) struct Hit {
     /// A file of the skill other than its own.
     file: Option<String>,
     line: u32,
-    message: String,
+    message: Phrase,
     /// Overrides the check's own.
     severity: Option<Severity>,
-    pub fix: Option<(String, Fix)>,
+    pub fix: Option<(Phrase, Fix)>,
 }
 
 pub(crate) enum Fix {
@@ -65,30 +63,35 @@ pub(crate) enum Fix {
 }
 
 impl Hit {
-    fn at(line: impl Into<Option<u32>>, message: impl Into<String>) -> Self {
-        Self { file: None, line: line.into().unwrap_or(1), message: message.into(), severity: None, fix: None }
+    fn at(line: impl Into<Option<u32>>, message: Phrase) -> Self {
+        Self {
+            file: None,
+            line: line.into().unwrap_or(1),
+            message,
+            severity: None,
+            fix: None,
+        }
     }
 
     /// `label` is the words on the button.
-    fn fix(self, label: impl Into<String>, fix: impl Into<Option<Fix>>) -> Self {
-        Self { fix: fix.into().map(|fix| (label.into(), fix)), ..self }
+    fn fix(self, label: Phrase, fix: impl Into<Option<Fix>>) -> Self {
+        Self {
+            fix: fix.into().map(|fix| (label, fix)),
+            ..self
+        }
     }
 
     fn in_file(self, file: &str) -> Self {
-        Self { file: Some(file.to_owned()), ..self }
+        Self {
+            file: Some(file.to_owned()),
+            ..self
+        }
     }
 
     fn severity(self, severity: Severity) -> Self {
-        Self { severity: Some(severity), ..self }
+        Self {
+            severity: Some(severity),
+            ..self
+        }
     }
 }
-
-/// Compiles a pattern once.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
-        &*PATTERN
-    }};
-}
-pub(crate) use pattern;

@@ -1,7 +1,8 @@
 //! Generates the manual's page on checks from the checks themselves.
+#![cfg(test)]
 
 use super::{CHECKS, Severity};
-use crate::AgentId;
+use crate::model::AgentId;
 use crate::tests::{assert_generated, tree};
 
 const INTRODUCTION: &str = "# Checks
@@ -22,8 +23,16 @@ fn the_generated_reference_is_current() {
     let mut checks = CHECKS.to_vec();
     checks.sort_by_key(|check| check.severity);
     let row = |check: &&super::Check| {
-        let names: Vec<_> = check.agents.iter().map(|id| id.parse::<AgentId>().unwrap().name()).collect();
-        let agents = if names.len() == 6 { "all".into() } else { names.join(", ") };
+        let names: Vec<_> = check
+            .agents
+            .iter()
+            .map(|id| id.parse::<AgentId>().unwrap().name())
+            .collect();
+        let agents = if names.len() == 6 {
+            "all".into()
+        } else {
+            names.join(", ")
+        };
         format!(
             "| `{}` | {:?} | **{}.** {} | {agents} |\n",
             check.code,
@@ -32,7 +41,10 @@ fn the_generated_reference_is_current() {
             check.explanation.replace('*', "\\*")
         )
     };
-    assert_generated("docs/checks.md", &(INTRODUCTION.to_owned() + &checks.iter().map(row).collect::<String>()));
+    assert_generated(
+        "docs/checks.md",
+        &(INTRODUCTION.to_owned() + &checks.iter().map(row).collect::<String>()),
+    );
 }
 
 /// An agent is affected if the fix changes what it makes of the skill, or, without a fix, if it does not load it as written.
@@ -41,7 +53,7 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
     for (check, example) in CHECKS.iter().filter_map(|check| Some((check, check.example?))) {
         let home = tree("//- .claude/skills -> ../.agents/skills");
         home.write(".agents/skills/notes/SKILL.md", example);
-        let survey = || crate::Survey::new(home.place.clone(), &AgentId::all().take(6).collect::<Vec<_>>());
+        let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
         let codes = || {
             survey()
                 .check(&survey().checkable())
@@ -55,7 +67,12 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
         let readings = || {
             survey()
                 .all_skills()
-                .map(|(view, skill)| (view.agent.id(), (skill.status, skill.name.clone(), skill.description.clone())))
+                .map(|(view, skill)| {
+                    (
+                        view.agent.id(),
+                        (skill.status, skill.name.clone(), skill.description.clone()),
+                    )
+                })
                 .collect::<Vec<_>>()
         };
         if check.code == "hides-built-in" {
@@ -65,16 +82,36 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
         let (found, before) = (codes(), readings());
         assert_eq!(found.len(), 1, "{}", check.code);
         if found[0].fix.is_some() {
-            home.perform(crate::Intent::Fix { skills: survey().checkable(), code: Some(check.code.into()) }).unwrap();
+            home.perform(crate::Intent::Fix {
+                skills: survey().checkable(),
+                code: Some(check.code.into()),
+            })
+            .unwrap();
             assert_eq!(codes().len(), 0, "{}", check.code);
             let after = readings();
-            assert!(after.iter().all(|(_, (status, ..))| status.is_loaded()), "{}: {after:?}", check.code);
-            let affected: Vec<_> =
-                before.iter().zip(&after).filter(|(before, after)| before != after).map(|((id, _), _)| *id).collect();
-            assert!(check.severity != Severity::Error || affected == check.agents, "{}: {affected:?}", check.code);
+            assert!(
+                after.iter().all(|(_, (status, ..))| status.is_loaded()),
+                "{}: {after:?}",
+                check.code
+            );
+            let affected: Vec<_> = before
+                .iter()
+                .zip(&after)
+                .filter(|(before, after)| before != after)
+                .map(|((id, _), _)| *id)
+                .collect();
+            assert!(
+                check.severity != Severity::Error || affected == check.agents,
+                "{}: {affected:?}",
+                check.code
+            );
         } else {
             let rejecting = before.iter().filter(|(_, (status, ..))| !status.is_loaded());
-            assert!(rejecting.into_iter().all(|(id, _)| check.agents.contains(id)), "{}: {before:?}", check.code);
+            assert!(
+                rejecting.into_iter().all(|(id, _)| check.agents.contains(id)),
+                "{}: {before:?}",
+                check.code
+            );
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Runs the checks on skills and words the results.
 
 use super::rules::{CHECKS, similar_description, unreadable};
-use super::{Check, Fix, Hit, Severity, Subject, secrets};
-use crate::agents::AgentId;
-use crate::disk::{Disk, Kind};
-use crate::error::{Error, Result};
-use crate::language::local;
+use super::{Check, Fix, Hit, Severity, Subject};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Language, Phrase};
+use crate::base::{paths, secrets, text};
+use crate::disk::Disk;
+use crate::model::{AgentId, RootKind, Status};
+use crate::os::files::Kind;
 use crate::survey::{Handle, Survey, Target};
-use crate::verdict::{RootKind, Status};
-use crate::{paths, text};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -68,8 +68,11 @@ pub(crate) struct Checked(foldhash::HashMap<OsString, Arc<Looked>>);
 impl Checked {
     /// Drops the skills that these paths are in or above.
     pub fn forget(&mut self, changed: &[PathBuf]) {
-        let around: foldhash::HashSet<_> =
-            changed.iter().flat_map(|path| path.ancestors()).map(Path::as_os_str).collect();
+        let around: foldhash::HashSet<_> = changed
+            .iter()
+            .flat_map(|path| path.ancestors())
+            .map(Path::as_os_str)
+            .collect();
         let changed: foldhash::HashSet<_> = changed.iter().map(|path| path.as_os_str()).collect();
         self.0.retain(|real, _| {
             let mut folders = paths::folders_above(real);
@@ -81,18 +84,32 @@ impl Checked {
 impl Subject<'_> {
     /// Every hit of every check that is not silenced.
     pub(crate) fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
-        let heeded = CHECKS.iter().filter(|check| !self.survey.place.silenced.iter().any(|code| code == check.code));
-        heeded.flat_map(|check| (check.run)(self).into_iter().take(HIT_LIMIT).map(move |hit| (*check, hit)))
+        let heeded = CHECKS
+            .iter()
+            .filter(|check| !self.survey.place.silenced.iter().any(|code| code == check.code));
+        heeded.flat_map(|check| {
+            (check.run)(self)
+                .into_iter()
+                .take(HIT_LIMIT)
+                .map(move |hit| (*check, hit))
+        })
     }
 
     pub(crate) fn findings(&self, with_text: bool) -> Vec<Finding> {
-        let mut findings: Vec<_> = self.hits().map(|(check, hit)| self.finding(check, hit, with_text)).collect();
+        let mut findings: Vec<_> = self
+            .hits()
+            .map(|(check, hit)| self.finding(check, hit, with_text))
+            .collect();
         findings.sort_by_key(|finding| (finding.severity, finding.line));
         findings
     }
 
     fn finding(&self, check: &Check, hit: Hit, with_text: bool) -> Finding {
-        let other = hit.file.as_ref().and_then(|name| self.others().iter().find(|other| other.name == *name));
+        let language = self.survey.place.language;
+        let other = hit
+            .file
+            .as_ref()
+            .and_then(|name| self.others().iter().find(|other| other.name == *name));
         let fixed = match &hit.fix {
             Some((_, Fix::Text(text))) if with_text => Some(text.clone()),
             _ => None,
@@ -103,10 +120,10 @@ impl Subject<'_> {
             excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),
             file: hit.file.unwrap_or_else(|| paths::file_name(self.real)),
             line: hit.line,
-            message: secrets::mask(&hit.message).into_owned(),
-            explanation: local(check.explanation),
+            message: secrets::mask(&hit.message.to(language)).into_owned(),
+            explanation: language.local(check.explanation),
             agents: check.agents.iter().filter_map(|id| id.parse().ok()).collect(),
-            fix: hit.fix.map(|(label, _)| label),
+            fix: hit.fix.map(|(label, _)| label.to(language)),
             fixed,
         }
     }
@@ -114,110 +131,156 @@ impl Subject<'_> {
 
 /// One line of a text, short and with any secret masked.
 pub fn excerpt(text: &str, line: u32) -> String {
-    let line = text::lines(text).nth(line as usize - 1).map_or("", |(_, line)| line.trim_end());
-    let is_key_material =
-        line.trim().len() >= 40 && line.trim().chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
-    if is_key_material { "•".repeat(40) } else { text::cut(&secrets::mask(line), 200, "…") }
+    let line = text::lines(text)
+        .nth(line as usize - 1)
+        .map_or("", |(_, line)| line.trim_end());
+    let is_key_material = line.trim().len() >= 40
+        && line
+            .trim()
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+    if is_key_material {
+        "•".repeat(40)
+    } else {
+        text::cut(&secrets::mask(line), 200, "…")
+    }
 }
 
-impl Survey {
-    /// Every skill that some agent comes across, apart from built-in ones and legacy commands.
-    pub fn checkable(&self) -> Vec<Handle> {
-        let mut by_file = BTreeMap::new();
-        for (view, skill) in self.all_skills() {
-            if !matches!(view.root_of(skill).kind, RootKind::BuiltIn | RootKind::Commands)
-                && !skill.folder().ends_with("commands")
-            {
-                let known = by_file.entry(skill.real.as_os_str()).or_insert(&skill.path);
-                *known = if skill.path == skill.real { &skill.path } else { known };
-            }
-        }
-        by_file
-            .into_iter()
-            .filter(|(real, _)| self.disk.about(Path::new(real)).is_some_and(|about| about.is_file()))
-            .map(|(_, path)| Handle::of(path))
-            .collect()
-    }
-
-    /// The skills in a folder at any depth, or the one that a file is, whether or not any agent reads them.
-    pub fn skills_at(&self, path: &Path) -> Result<Vec<Handle>> {
-        match self.disk.resolve(path).1 {
-            Some(Kind::Folder) => {
-                Ok(crate::agents::skill_files(&self.disk, path).iter().map(|file| Handle::of(file)).collect())
-            }
-            Some(Kind::File) => Ok(vec![Handle::of(path)]),
-            _ => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
+/// Every skill that some agent comes across, apart from built-in ones and legacy commands.
+pub fn checkable(survey: &Survey) -> Vec<Handle> {
+    let mut by_file = BTreeMap::new();
+    for (view, skill) in survey.all_skills() {
+        if !matches!(view.root_of(skill).kind, RootKind::BuiltIn | RootKind::Commands)
+            && !skill.folder().ends_with("commands")
+        {
+            let known = by_file.entry(skill.real.as_os_str()).or_insert(&skill.path);
+            *known = if skill.path == skill.real { &skill.path } else { known };
         }
     }
+    by_file
+        .into_iter()
+        .filter(|(real, _)| survey.disk.about(Path::new(real)).is_some_and(|about| about.is_file()))
+        .map(|(_, path)| Handle::of(path))
+        .collect()
+}
 
-    /// One report for each skill, in the order given.
-    pub fn check(&self, skills: &[Handle]) -> Result<Vec<Report>> {
-        self.check_reusing(skills, &mut Checked::default())
+/// The skills in a folder at any depth, or the one that a file is, whether or not any agent reads them.
+pub fn skills_at(survey: &Survey, path: &Path) -> Result<Vec<Handle>> {
+    match survey.disk.resolve(path).1 {
+        Some(Kind::Folder) => Ok(crate::agents::skill_files(&survey.disk, path)
+            .iter()
+            .map(|file| Handle::of(file))
+            .collect()),
+        Some(Kind::File) => Ok(vec![Handle::of(path)]),
+        _ => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
     }
+}
 
-    /// Takes from `checked` what still holds, and leaves there the results for these skills.
-    pub(crate) fn check_reusing(&self, skills: &[Handle], checked: &mut Checked) -> Result<Vec<Report>> {
-        let targets = skills.iter().map(|skill| self.target(skill)).collect::<Result<Vec<_>>>()?;
-        let look = |real: &PathBuf, disk: &Disk| match disk.read(real) {
-            Ok(bytes) => {
-                let subject = Subject::new(self, disk, real, bytes);
-                let name = subject
-                    .field("name")
-                    .and_then(|name| name.text())
-                    .map_or_else(|| subject.place_name(), str::to_owned);
-                let described = subject.description().zip(subject.line_of("description"));
-                (
-                    subject.findings(false),
-                    described.map(|(text, line)| (name, text.to_owned(), line, excerpt(&subject.text, line))),
-                )
-            }
-            Err(_) if self.place.silenced.iter().any(|code| code == unreadable::CHECK.code) => (Vec::new(), None),
-            Err(error) => (vec![unreadable::finding(real, &error)], None),
-        };
-        let recall = |Target { real, .. }: &Target| {
-            let verdicts: Vec<_> = self.verdicts(real).map(|(view, skill)| (view.agent, skill.status)).collect();
-            let known = checked.0.get(real.as_os_str()).filter(|known| known.verdicts == verdicts).cloned();
-            known.unwrap_or_else(|| {
-                // What the checks ask of the disk need not be kept, or watched.
-                let (findings, described) = look(real, &self.disk.fresh());
-                Arc::new(Looked { verdicts, findings, described })
+/// One report for each skill, in the order given.
+pub fn check(survey: &Survey, skills: &[Handle]) -> Result<Vec<Report>> {
+    check_reusing(survey, skills, &mut Checked::default())
+}
+
+/// Takes from `checked` what still holds, and leaves there the results for these skills.
+pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) -> Result<Vec<Report>> {
+    let targets = skills
+        .iter()
+        .map(|skill| survey.target(skill))
+        .collect::<Result<Vec<_>>>()?;
+    let look = |real: &PathBuf, disk: &Disk| match disk.read(real) {
+        Ok(bytes) => {
+            let subject = Subject::new(survey, disk, real, bytes);
+            let name = subject
+                .field("name")
+                .and_then(|name| name.text())
+                .map_or_else(|| subject.place_name(), str::to_owned);
+            let described = subject.description().zip(subject.line_of("description"));
+            (
+                subject.findings(false),
+                described.map(|(text, line)| (name, text.to_owned(), line, excerpt(&subject.text, line))),
+            )
+        }
+        Err(_) if survey.place.silenced.iter().any(|code| code == unreadable::CHECK.code) => (Vec::new(), None),
+        Err(error) => (vec![unreadable::finding(real, &error, survey.place.language)], None),
+    };
+    let recall = |Target { real, .. }: &Target| {
+        let verdicts: Vec<_> = survey
+            .verdicts(real)
+            .map(|(view, skill)| (view.agent, skill.status))
+            .collect();
+        let known = checked
+            .0
+            .get(real.as_os_str())
+            .filter(|known| known.verdicts == verdicts)
+            .cloned();
+        known.unwrap_or_else(|| {
+            // What the checks ask of the disk need not be kept, or watched.
+            let (findings, described) = look(real, &survey.disk.fresh());
+            Arc::new(Looked {
+                verdicts,
+                findings,
+                described,
             })
-        };
-        let looked: Vec<_> = targets.par_iter().map(recall).collect();
-        checked.0 =
-            targets.iter().zip(&looked).map(|(target, looked)| (target.real.clone().into(), looked.clone())).collect();
-        let (findings, descriptions): (Vec<_>, Vec<_>) =
-            looked.iter().map(|one| (one.findings.clone(), &one.described)).unzip();
-        let report = |(target, findings): (&Target, _)| Report {
-            skill: Handle::of(&target.path),
-            name: target.name.clone(),
-            path: self.place.show(&target.path),
-            findings,
-        };
-        let mut reports: Vec<_> = targets.iter().zip(findings).map(report).collect();
-        if !self.place.silenced.iter().any(|code| code == similar_description::CHECK.code) {
-            let texts: Vec<_> = descriptions
-                .iter()
-                .map(|described| described.as_ref().map(|(name, text, ..)| (name.as_str(), text.as_str())))
-                .collect();
-            for (index, message) in similar_description::among(&texts) {
-                let Some((.., line, excerpt)) = descriptions[index].clone() else { continue };
-                reports[index].findings.push(Finding {
-                    line,
-                    excerpt,
-                    ..Finding::bare(&similar_description::CHECK, &targets[index].real, message)
-                });
-            }
+        })
+    };
+    let looked: Vec<_> = targets.par_iter().map(recall).collect();
+    checked.0 = targets
+        .iter()
+        .zip(&looked)
+        .map(|(target, looked)| (target.real.clone().into(), looked.clone()))
+        .collect();
+    let (findings, descriptions): (Vec<_>, Vec<_>) =
+        looked.iter().map(|one| (one.findings.clone(), &one.described)).unzip();
+    let report = |(target, findings): (&Target, _)| Report {
+        skill: Handle::of(&target.path),
+        name: target.name.clone(),
+        path: survey.place.show(&target.path),
+        findings,
+    };
+    let mut reports: Vec<_> = targets.iter().zip(findings).map(report).collect();
+    if !survey
+        .place
+        .silenced
+        .iter()
+        .any(|code| code == similar_description::CHECK.code)
+    {
+        let texts: Vec<_> = descriptions
+            .iter()
+            .map(|described| {
+                described
+                    .as_ref()
+                    .map(|(name, text, ..)| (name.as_str(), text.as_str()))
+            })
+            .collect();
+        for (index, message) in similar_description::among(&texts) {
+            let Some((.., line, excerpt)) = descriptions[index].clone() else {
+                continue;
+            };
+            reports[index].findings.push(Finding {
+                line,
+                excerpt,
+                ..Finding::bare(
+                    &similar_description::CHECK,
+                    &targets[index].real,
+                    message,
+                    survey.place.language,
+                )
+            });
         }
-        Ok(reports)
     }
+    Ok(reports)
 }
 
 impl Finding {
     /// For the checks that do not run on one skill's text.
-    pub(super) fn bare(check: &Check, real: &Path, message: String) -> Finding {
-        let (code, severity, explanation, file) =
-            (check.code, check.severity, local(check.explanation), paths::file_name(real));
+    pub(super) fn bare(check: &Check, real: &Path, message: Phrase, language: Language) -> Finding {
+        let message = message.to(language);
+        let (code, severity, explanation, file) = (
+            check.code,
+            check.severity,
+            language.local(check.explanation),
+            paths::file_name(real),
+        );
         Finding {
             code,
             severity,

@@ -2,18 +2,20 @@
 //!
 //! It is an aid to reading. Plain words can ask for anything, so it never calls a skill safe.
 
+use super::Subject;
 use super::report::excerpt;
-use super::{Subject, pattern, secrets};
+use crate::base::{paths, pattern, secrets, text};
 use crate::frontmatter::Node;
-use crate::{paths, text};
+use crate::survey::Survey;
 use serde::Serialize;
 use std::collections::HashSet;
 use std::path::Path;
 use ts_rs::TS;
 
 const POINTS_OF_A_KIND: usize = 50;
-const SCRIPT_ENDINGS: [&str; 14] =
-    ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd", "exe"];
+const SCRIPT_ENDINGS: [&str; 14] = [
+    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd", "exe",
+];
 
 /// From the most to the least surprising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
@@ -53,7 +55,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn note(&mut self, concern: Concern, offset: usize, what: &str) {
         // A host is worth one mention in the whole skill, anything else one in each file.
-        let key = if concern == Concern::Host { what.to_owned() } else { format!("{} {what}", self.file) };
+        let key = if concern == Concern::Host {
+            what.to_owned()
+        } else {
+            format!("{} {what}", self.file)
+        };
         if self.points.iter().filter(|point| point.concern == concern).count() < POINTS_OF_A_KIND
             && self.seen.insert((concern, key))
         {
@@ -61,16 +67,31 @@ impl Reader<'_> {
             let shown = excerpt(self.text, line)
                 .trim()
                 .chars()
-                .map(|c| if is_invisible(c) { format!("<U+{:04X}>", c as u32) } else { c.into() })
+                .map(|c| {
+                    if is_invisible(c) {
+                        format!("<U+{:04X}>", c as u32)
+                    } else {
+                        c.into()
+                    }
+                })
                 .collect();
             let what = text::cut(&secrets::mask(&text::one_line(what)), 160, "…");
-            self.points.push(Point { concern, file: self.file.to_owned(), line, what, excerpt: shown });
+            self.points.push(Point {
+                concern,
+                file: self.file.to_owned(),
+                line,
+                what,
+                excerpt: shown,
+            });
         }
     }
 
     /// Notes each match, by its first group.
     fn find(&mut self, concern: Concern, pattern: &regex::Regex) {
-        for found in pattern.captures_iter(self.text).filter_map(|found| found.iter().skip(1).flatten().next()) {
+        for found in pattern
+            .captures_iter(self.text)
+            .filter_map(|found| found.iter().skip(1).flatten().next())
+        {
             self.note(concern, found.start(), found.as_str());
         }
     }
@@ -115,51 +136,91 @@ fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
 }
 
-impl crate::Survey {
-    /// What the skill could make an agent do.
-    pub fn safety(&self, skill: &crate::Handle) -> crate::Result<Vec<Point>> {
-        let real = self.target(skill)?.real;
-        Ok(read(&Subject::new(self, &self.disk, &real, self.disk.read(&real).map_err(crate::Error::reading(&real))?)))
-    }
+/// What the skill could make an agent do.
+pub fn of_skill(survey: &Survey, skill: &crate::survey::Handle) -> crate::base::error::Result<Vec<Point>> {
+    let real = survey.target(skill)?.real;
+    Ok(read(&Subject::new(
+        survey,
+        &survey.disk,
+        &real,
+        survey
+            .disk
+            .read(&real)
+            .map_err(crate::base::error::Error::reading(&real))?,
+    )))
 }
 
 pub fn read(skill: &Subject) -> Vec<Point> {
     let (mut points, mut seen, own) = (Vec::new(), HashSet::new(), paths::file_name(skill.real));
-    let mut reader = Reader { file: &own, text: &skill.text, points: &mut points, seen: &mut seen };
+    let mut reader = Reader {
+        file: &own,
+        text: &skill.text,
+        points: &mut points,
+        seen: &mut seen,
+    };
     reader.read();
-    reader.find(Concern::RunsOnLoad, pattern!(r"(?m)(?:^|\s)!`([^`\n]+)`|^```!\s*\n(.+)"));
+    reader.find(
+        Concern::RunsOnLoad,
+        pattern!(r"(?m)(?:^|\s)!`([^`\n]+)`|^```!\s*\n(.+)"),
+    );
     // Claude Code repairs frontmatter that does not parse, so it is read forgivingly here too.
-    let page = skill.yaml.clone().and_then(|yaml| crate::frontmatter::edit::read_forgivingly(&skill.text, yaml)).ok();
+    let page = skill
+        .yaml
+        .clone()
+        .and_then(|yaml| crate::frontmatter::edit::read_forgivingly(&skill.text, yaml))
+        .ok();
     for (key, concern) in [("allowed-tools", Concern::PreApproved), ("hooks", Concern::Hooks)] {
         if let Some(at) = skill.text[..skill.body_start()].find(&format!("\n{key}:")) {
-            let written =
-                skill.written.iter().find(|entry| entry.key == key).map(|entry| skill.value(entry).to_owned());
+            let written = skill
+                .written
+                .iter()
+                .find(|entry| entry.key == key)
+                .map(|entry| skill.value(entry).to_owned());
             reader.note(
                 concern,
                 at + 1,
-                &written.or_else(|| page.as_ref()?.get(key).map(Node::key)).unwrap_or_default(),
+                &written
+                    .or_else(|| page.as_ref()?.get(key).map(Node::key))
+                    .unwrap_or_default(),
             );
         }
     }
     let folder = paths::parent(skill.real);
-    for found in
-        pattern!(r"\]\(<?((?:\.\./|/|~/|file:)[^)\s>]*)").captures_iter(&skill.text).filter_map(|found| found.get(1))
+    for found in pattern!(r"\]\(<?((?:\.\./|/|~/|file:)[^)\s>]*)")
+        .captures_iter(&skill.text)
+        .filter_map(|found| found.get(1))
     {
         reader.note(Concern::LeavesFolder, found.start(), found.as_str());
     }
     for other in skill.others() {
-        let mut reader = Reader { file: &other.name, text: &other.text, points: &mut points, seen: &mut seen };
+        let mut reader = Reader {
+            file: &other.name,
+            text: &other.text,
+            points: &mut points,
+            seen: &mut seen,
+        };
         reader.read();
-        let ending = Path::new(&other.name).extension().unwrap_or_default().to_ascii_lowercase();
-        let can_run = || skill.disk.about(&other.path).as_ref().is_some_and(crate::change::is_executable);
+        let ending = Path::new(&other.name)
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let can_run = || {
+            skill
+                .disk
+                .about(&other.path)
+                .as_ref()
+                .is_some_and(crate::os::files::is_executable)
+        };
         if other.text.starts_with("#!")
             || SCRIPT_ENDINGS.iter().any(|known| ending == *known)
             || (ending.is_empty() && can_run())
         {
             reader.note(Concern::Script, 0, &other.name);
         }
-        if let Some(target) =
-            skill.disk.link_target(&other.path).filter(|_| !skill.disk.real(&other.path).starts_with(folder))
+        if let Some(target) = skill
+            .disk
+            .link_target(&other.path)
+            .filter(|_| !skill.disk.real(&other.path).starts_with(folder))
         {
             reader.note(Concern::LeavesFolder, 0, &target.to_string_lossy());
         }

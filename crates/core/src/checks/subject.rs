@@ -2,13 +2,14 @@
 
 use super::Fix;
 use super::lines::{self, Written};
-use crate::disk::Kind;
+use crate::base::reason::Reason;
+use crate::base::{paths, text};
+use crate::disk::Disk;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{self, Node, quote};
-use crate::reason::Reason;
+use crate::os::files::Kind;
 use crate::survey::Survey;
-use crate::{disk::Disk, paths, text};
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -49,8 +50,14 @@ pub fn is_utf16(bytes: &[u8]) -> bool {
 
 /// `None` if it is not valid.
 pub fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let unit = if bytes[0] == 0xff { u16::from_le_bytes } else { u16::from_be_bytes };
+    let (pairs, []) = bytes.as_chunks::<2>() else {
+        return None;
+    };
+    let unit = if bytes[0] == 0xff {
+        u16::from_le_bytes
+    } else {
+        u16::from_be_bytes
+    };
     String::from_utf16(&pairs[1..].iter().copied().map(unit).collect::<Vec<_>>()).ok()
 }
 
@@ -63,11 +70,27 @@ impl<'a> Subject<'a> {
         let text = text::with_lf(text::without_bom(&decoded));
         let yaml = LOOSE.find(&text).map(|block| block.yaml);
         let parsed = yaml.clone().ok().map(|range| frontmatter::parse(&text, range));
-        let (fault, fields) =
-            parsed.map_or((None, None), |parsed| (parsed.as_ref().err().cloned(), parsed.ok().map(|yaml| yaml.root)));
-        let written = yaml.clone().map(|range| lines::written(&text, range)).unwrap_or_default();
+        let (fault, fields) = parsed.map_or((None, None), |parsed| {
+            (parsed.as_ref().err().cloned(), parsed.ok().map(|yaml| yaml.root))
+        });
+        let written = yaml
+            .clone()
+            .map(|range| lines::written(&text, range))
+            .unwrap_or_default();
         let folder = Some(survey.extent(real)).filter(|extent| extent != real);
-        Self { survey, disk, real, folder, bytes, text, yaml, fault, fields, written, others: OnceCell::new() }
+        Self {
+            survey,
+            disk,
+            real,
+            folder,
+            bytes,
+            text,
+            yaml,
+            fault,
+            fields,
+            written,
+            others: OnceCell::new(),
+        }
     }
 
     pub fn field(&self, key: &str) -> Option<&Node> {
@@ -79,7 +102,10 @@ impl<'a> Subject<'a> {
     }
 
     pub fn description(&self) -> Option<&str> {
-        self.field("description")?.text().map(text::js_trim).filter(|text| !text.is_empty())
+        self.field("description")?
+            .text()
+            .map(text::js_trim)
+            .filter(|text| !text.is_empty())
     }
 
     /// What an agent falls back on for a name.

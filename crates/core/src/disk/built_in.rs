@@ -7,7 +7,10 @@ use std::path::Path;
 pub const ROOT: &str = if cfg!(windows) { "\\(built in)" } else { "/(built in)" };
 
 const SKILLS: [(&str, &str); 2] = [
-    ("why-is-my-skill-not-used", include_str!("../../built-in/why-is-my-skill-not-used.md")),
+    (
+        "why-is-my-skill-not-used",
+        include_str!("../../built-in/why-is-my-skill-not-used.md"),
+    ),
     ("write-a-skill", include_str!("../../built-in/write-a-skill.md")),
 ];
 
@@ -16,8 +19,19 @@ pub fn holds(path: &Path) -> bool {
 }
 
 pub(super) fn at(path: &Path) -> Option<Node> {
-    let text = |name: &&str| SKILLS.iter().find(|(known, _)| known == name).map(|(_, text)| text.as_bytes());
-    match &path.strip_prefix(ROOT).ok()?.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?[..] {
+    let text = |name: &&str| {
+        SKILLS
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, text)| text.as_bytes())
+    };
+    match &path
+        .strip_prefix(ROOT)
+        .ok()?
+        .iter()
+        .map(|part| part.to_str())
+        .collect::<Option<Vec<_>>>()?[..]
+    {
         [] => Some(Node::Folder),
         [name] => text(name).map(|_| Node::Folder),
         [name, "SKILL.md"] => text(name).map(|bytes| Node::File(bytes.into())),
@@ -26,5 +40,9 @@ pub(super) fn at(path: &Path) -> Option<Node> {
 }
 
 pub(super) fn children(folder: &Path) -> Vec<OsString> {
-    if folder == Path::new(ROOT) { SKILLS.map(|(name, _)| name.into()).into() } else { vec!["SKILL.md".into()] }
+    if folder == Path::new(ROOT) {
+        SKILLS.map(|(name, _)| name.into()).into()
+    } else {
+        vec!["SKILL.md".into()]
+    }
 }

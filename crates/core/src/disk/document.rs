@@ -1,7 +1,7 @@
 //! The start of a skill file, kept for all agents to read in their own ways.
 
+use crate::base::text;
 use crate::frontmatter::{self, Parsed};
-use crate::text;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -23,7 +23,10 @@ impl Document {
         let (utf8, decoded) = match simdutf8::compat::from_utf8(bytes) {
             Ok(text) => (true, text.into()),
             // A character cut in two by the read limit is no fault of the file's.
-            Err(error) => (error.error_len().is_none() && size > READ_LIMIT, String::from_utf8_lossy(bytes)),
+            Err(error) => (
+                error.error_len().is_none() && size > READ_LIMIT,
+                String::from_utf8_lossy(bytes),
+            ),
         };
         let utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         Self {
@@ -39,7 +42,11 @@ impl Document {
     /// One copy of a description for all the agents that read it alike.
     pub fn shared(&self, description: Arc<str>) -> Arc<str> {
         let first = self.description.get_or_init(|| description.clone());
-        if *first == description { first.clone() } else { description }
+        if *first == description {
+            first.clone()
+        } else {
+            description
+        }
     }
 
     /// Parses this part of the head. Agents nearly always agree on the part, and then share the work.
@@ -55,7 +62,10 @@ impl Document {
 fn head(text: &str) -> &str {
     const PREAMBLE_LINES: usize = 8;
     let mut lines = text::lines(text);
-    let opening = lines.by_ref().take(PREAMBLE_LINES).find(|(_, line)| text::js_trim(line).starts_with("---"));
+    let opening = lines
+        .by_ref()
+        .take(PREAMBLE_LINES)
+        .find(|(_, line)| text::js_trim(line).starts_with("---"));
     if opening.is_none() {
         return &text[..text.floor_char_boundary(64)];
     }

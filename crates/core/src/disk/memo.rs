@@ -1,6 +1,6 @@
 //! Answers by path, worked out once however many threads ask.
 
-use crate::mutex::locked;
+use crate::base::mutex::locked;
 use foldhash::HashMap;
 use std::ffi::OsStr;
 use std::hash::BuildHasher;

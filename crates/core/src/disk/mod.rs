@@ -7,66 +7,39 @@ pub mod built_in;
 mod document;
 mod memo;
 mod planned;
-mod system;
 
 pub use document::Document;
 pub use planned::Node;
 
-use crate::language::say;
-use crate::paths::folders_above;
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::base::limits::OPEN_BYTES;
+use crate::base::paths::folders_above;
+use crate::os::files::{self, FolderEntry, Kind};
 use foldhash::HashSet;
 use memo::Memo;
 use planned::Planned;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use system::read_start;
 
-/// The largest file that is opened whole: settings, and anything previewed or edited.
-pub const FILE_LIMIT: u64 = 8 << 20;
 /// Linux gives up after this many links in one path.
 const LINK_LIMIT: u32 = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    File,
-    Folder,
-    Link,
-    /// A pipe, socket or device. Never opened.
-    Other,
-}
-
-impl From<fs::FileType> for Kind {
-    fn from(kind: fs::FileType) -> Self {
-        match kind {
-            _ if kind.is_symlink() => Kind::Link,
-            _ if kind.is_dir() => Kind::Folder,
-            _ if kind.is_file() => Kind::File,
-            _ => Kind::Other,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub name: OsString,
-    pub kind: Kind,
-}
-
 /// A folder's entries in byte order, or why it cannot be read.
-pub type Listing = Result<Arc<[Entry]>, String>;
+pub type Entries = Result<Arc<[FolderEntry]>, Phrase>;
 /// A skill file, or why it cannot be read.
-pub type Reading = Result<Arc<Document>, String>;
+pub type Reading = Result<Arc<Document>, Phrase>;
 
 /// What is at a path, and where it leads if it is a link.
 type Probe = Option<(Kind, Option<PathBuf>)>;
 
 #[derive(Default)]
 struct Cache {
-    listings: Memo<Listing>,
+    listings: Memo<Entries>,
     documents: Memo<Reading>,
     probes: Memo<Probe>,
 }
@@ -89,7 +62,10 @@ impl Disk {
         self.cache.probes.get(&source, || {
             let about = fs::symlink_metadata(&source).ok()?;
             let target = about.is_symlink().then(|| fs::read_link(&source).ok()).flatten();
-            Some((about.file_type().into(), target.map(|target| dunce::simplified(&target).to_owned())))
+            Some((
+                about.file_type().into(),
+                target.map(|target| dunce::simplified(&target).to_owned()),
+            ))
         })
     }
 
@@ -156,7 +132,9 @@ impl Disk {
     /// Whether the real folder has an entry of this name. Quicker than `exists` once it has been listed.
     pub fn holds(&self, real: &Path, name: &str) -> bool {
         match self.cache.listings.known(real).filter(|_| self.planned.is_empty()) {
-            Some(Ok(entries)) => entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok(),
+            Some(Ok(entries)) => entries
+                .binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref()))
+                .is_ok(),
             _ => self.probe(&real.join(name)).is_some(),
         }
     }
@@ -166,7 +144,7 @@ impl Disk {
     }
 
     /// The entries of the real folder `real`.
-    pub fn list(&self, real: &Path) -> Listing {
+    pub fn list(&self, real: &Path) -> Entries {
         let list = |path: &Path| self.cache.listings.get(path, || read_folder(path));
         if self.planned.leaves_alone(real) {
             return list(real);
@@ -187,24 +165,31 @@ impl Disk {
                 None => entries.remove(&name),
             };
         }
-        Ok(entries.into_iter().map(|(name, kind)| Entry { name, kind }).collect())
+        Ok(entries
+            .into_iter()
+            .map(|(name, kind)| FolderEntry { name, kind })
+            .collect())
     }
 
     /// The folders directly in `path`, linked ones too.
     pub fn folders_in(&self, path: &Path) -> Vec<PathBuf> {
         let entries = self.list(&self.real(path)).unwrap_or_default();
-        entries.iter().map(|entry| path.join(&entry.name)).filter(|path| self.is_folder(path)).collect()
+        entries
+            .iter()
+            .map(|entry| path.join(&entry.name))
+            .filter(|path| self.is_folder(path))
+            .collect()
     }
 
     /// A regular file's bytes as they are now, never from the cache.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.read_up_to(path, FILE_LIMIT)
+        self.read_up_to(path, OPEN_BYTES)
     }
 
     pub fn read_up_to(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.resolve(path) {
             (real, Some(Kind::File)) => self.read_in_real(&real, limit),
-            (_, Some(_)) => Err(io::Error::other(say!("it is not a regular file"))),
+            (_, Some(_)) => Err(say!("it is not a regular file").into_io(io::ErrorKind::Other)),
             (_, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -213,12 +198,11 @@ impl Disk {
     pub fn read_in_real(&self, real: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.planned.at(real) {
             Some(Node::File(bytes)) => Ok(bytes.to_vec()),
-            Some(Node::Real(source)) => match read_start(&source, limit, false)? {
+            Some(Node::Real(source)) => match files::read_start(&source, limit)? {
                 (bytes, size) if size <= limit => Ok(bytes),
-                _ => Err(io::Error::new(
-                    io::ErrorKind::FileTooLarge,
-                    say!("it is larger than {limit} MiB", limit = limit >> 20),
-                )),
+                _ => {
+                    Err(say!("it is larger than {limit} MiB", limit = limit >> 20).into_io(io::ErrorKind::FileTooLarge))
+                }
             },
             _ => Err(io::ErrorKind::NotFound.into()),
         }
@@ -242,7 +226,7 @@ impl Disk {
             Some(Node::File(bytes)) => Ok(Arc::new(Document::new(&bytes, bytes.len() as u64))),
             Some(Node::Real(source)) => self.cache.documents.get(&source, || {
                 let (bytes, size) =
-                    read_start(&source, document::READ_LIMIT, true).map_err(|error| error.to_string())?;
+                    files::read_start(&source, document::READ_LIMIT).map_err(|error| Phrase::of_io(&error))?;
                 Ok(Arc::new(Document::new(&bytes, size)))
             }),
             _ => Err(say!("it is not a file")),
@@ -251,36 +235,61 @@ impl Disk {
 
     /// Every link that was followed, by its own location, with its target as written.
     pub fn links(&self) -> BTreeMap<PathBuf, PathBuf> {
-        self.cache.probes.all().into_iter().filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.1?))).collect()
+        self.cache
+            .probes
+            .all()
+            .into_iter()
+            .filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.1?)))
+            .collect()
     }
 
     /// The topmost folders that were listed, and the single paths asked about outside them.
     pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
         let (listings, probes) = (self.cache.listings.all(), self.cache.probes.all());
-        let listed: HashSet<&OsStr> =
-            listings.iter().filter(|(_, listing)| listing.is_ok()).map(|(path, _)| &**path).collect();
+        let listed: HashSet<&OsStr> = listings
+            .iter()
+            .filter(|(_, listing)| listing.is_ok())
+            .map(|(path, _)| &**path)
+            .collect();
         let is_topmost = |path: &&OsStr| !folders_above(path).any(|above| listed.contains(above));
         let singles = probes.iter().map(|(path, _)| &**path).filter(is_topmost);
-        (listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(), singles.map(PathBuf::from).collect())
+        (
+            listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(),
+            singles.map(PathBuf::from).collect(),
+        )
     }
 
     /// The same disk, having forgotten these real paths, what is below them, and the listings that they are in.
     pub fn without(&self, changed: &[PathBuf]) -> Disk {
-        let parents: HashSet<_> = changed.iter().filter_map(|path| Some(path.parent()?.as_os_str())).collect();
+        let parents: HashSet<_> = changed
+            .iter()
+            .filter_map(|path| Some(path.parent()?.as_os_str()))
+            .collect();
         let changed: HashSet<_> = changed.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
         let lengths: BTreeSet<_> = changed.iter().map(|path| path.len()).collect();
         let is_stale = |path: &OsStr| {
             let path = path.as_encoded_bytes();
-            let ends_a_name =
-                |length: &&usize| path.get(**length).is_none_or(|byte| std::path::is_separator(char::from(*byte)));
-            lengths.range(..=path.len()).filter(ends_a_name).any(|&length| changed.contains(&path[..length]))
+            let ends_a_name = |length: &&usize| {
+                path.get(**length)
+                    .is_none_or(|byte| std::path::is_separator(char::from(*byte)))
+            };
+            lengths
+                .range(..=path.len())
+                .filter(ends_a_name)
+                .any(|&length| changed.contains(&path[..length]))
         };
         // Single paths are few, and one that was first asked about after the scan has had no watch.
         let is_single = |path: &OsStr| {
-            folders_above(path).next().is_none_or(|above| self.cache.listings.known(above.as_ref()).is_none())
+            folders_above(path)
+                .next()
+                .is_none_or(|above| self.cache.listings.known(above.as_ref()).is_none())
         };
         let (listings, (documents, probes)) = rayon::join(
-            || self.cache.listings.without(|path| is_stale(path) || parents.contains(path)),
+            || {
+                self.cache
+                    .listings
+                    .without(|path| is_stale(path) || parents.contains(path))
+            },
             || {
                 (
                     self.cache.documents.without(is_stale),
@@ -288,12 +297,22 @@ impl Disk {
                 )
             },
         );
-        Disk { cache: Arc::new(Cache { listings, documents, probes }), planned: self.planned.clone() }
+        Disk {
+            cache: Arc::new(Cache {
+                listings,
+                documents,
+                probes,
+            }),
+            planned: self.planned.clone(),
+        }
     }
 
     /// The same disk with nothing cached, for work that must see it as it is now.
     pub fn fresh(&self) -> Disk {
-        Disk { cache: Arc::default(), planned: self.planned.clone() }
+        Disk {
+            cache: Arc::default(),
+            planned: self.planned.clone(),
+        }
     }
 
     /// Pretends that `node`, or nothing, is at the located path `at`.
@@ -306,8 +325,8 @@ impl Disk {
     }
 }
 
-fn read_folder(path: &Path) -> Listing {
-    let mut entries = system::entries(path).map_err(|error| error.to_string())?;
+fn read_folder(path: &Path) -> Entries {
+    let mut entries = files::entries(path).map_err(|error| Phrase::of_io(&error))?;
     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(entries.into())
 }

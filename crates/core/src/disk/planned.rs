@@ -1,7 +1,7 @@
 //! The differences between the disk and the state that a plan would leave.
 
 use super::built_in;
-use crate::paths;
+use crate::base::paths;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::Bound;
@@ -47,7 +47,9 @@ impl Planned {
 
     fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
         let after = self.0.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
-        after.map(|(path, _)| path).take_while(move |path| path.starts_with(folder))
+        after
+            .map(|(path, _)| path)
+            .take_while(move |path| path.starts_with(folder))
     }
 
     /// The names directly in `folder` that the plan adds, changes or removes.
@@ -73,6 +75,10 @@ impl Planned {
         let (node, below) = (self.at(from), self.take_below(from));
         self.put(from, None);
         self.put(to, node);
-        self.0.extend(below.into_iter().filter_map(|(path, node)| Some((paths::moved(&path, from, to)?, node))));
+        self.0.extend(
+            below
+                .into_iter()
+                .filter_map(|(path, node)| Some((paths::moved(&path, from, to)?, node))),
+        );
     }
 }

@@ -1,9 +1,10 @@
 //! Where other YAML libraries part from YAML 1.2. They are consulted only for text on which they might.
 
 use super::{Node, Parsed, Value};
-use crate::language::local;
-use crate::reason::{Code, Reason};
-use crate::text;
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 use std::ops::Range;
 
 /// As libyaml reads it, which Codex and Copilot CLI use. `parsed` is our own reading of `file[range]`.
@@ -28,27 +29,54 @@ pub fn libyaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node,
                 };
                 parsed.as_ref().err().cloned().unwrap_or_else(own)
             };
-            yaml_serde::from_str(&file[range]).map(|value| node(value, first_line)).map_err(refusal)
+            yaml_serde::from_str(&file[range])
+                .map(|value| node(value, first_line))
+                .map_err(refusal)
         }
     }
 }
 
 /// As js-yaml reads it, which Gemini CLI and OpenCode use.
 pub fn js_yaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node, Reason> {
-    let Ok(yaml) = parsed else { return libyaml(file, range, parsed) };
-    let fault = |line: u32, cause: &str| Reason::from(Code::YamlError).line(line).detail(cause);
-    let suspect = if text::may_be_unusual(&file[range.clone()]) { &file[range.clone()] } else { "" };
+    let Ok(yaml) = parsed else {
+        return libyaml(file, range, parsed);
+    };
+    let fault = |line: u32, cause: Phrase| Reason::from(Code::YamlError).line(line).detail(cause);
+    let suspect = if text::may_be_unusual(&file[range.clone()]) {
+        &file[range.clone()]
+    } else {
+        ""
+    };
     let control = suspect.find(|c: char| c.is_control() && !matches!(c, '\t' | '\r' | '\n' | '\u{85}'));
-    let control = control.map(|at| fault(text::line_at(file, range.start + at), local("it holds a control character")));
-    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, local("a value has no key")));
-    let tag = yaml.unknown_tag.map(|line| fault(line, local("a value starts with ! and has no quotes")));
-    yaml.repeated.clone().or(control).or(empty_key).or(tag).map_or_else(|| Ok(yaml.root.clone()), Err)
+    let control = control.map(|at| {
+        fault(
+            text::line_at(file, range.start + at),
+            say!("it holds a control character"),
+        )
+    });
+    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, say!("a value has no key")));
+    let tag = yaml
+        .unknown_tag
+        .map(|line| fault(line, say!("a value starts with ! and has no quotes")));
+    yaml.repeated
+        .clone()
+        .or(control)
+        .or(empty_key)
+        .or(tag)
+        .map_or_else(|| Ok(yaml.root.clone()), Err)
 }
 
 /// Bare text that YAML 1.1 takes for a date or a number.
 pub fn is_typed_in_yaml_1_1(node: &Node) -> bool {
-    let shape = |text: &str| text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect::<String>();
-    let bare = node.text().filter(|text| node.plain && text.starts_with(|c: char| c.is_ascii_digit())).map(shape);
+    let shape = |text: &str| {
+        text.chars()
+            .map(|c| if c.is_ascii_digit() { '0' } else { c })
+            .collect::<String>()
+    };
+    let bare = node
+        .text()
+        .filter(|text| node.plain && text.starts_with(|c: char| c.is_ascii_digit()))
+        .map(shape);
     bare.is_some_and(|shape| {
         shape == "0000-00-00" || shape.starts_with("0000-00-00T00:00:00") || shape.chars().all(|c| c == '0' || c == '_')
     })
@@ -66,10 +94,18 @@ fn node(value: yaml_serde::Value, line: u32) -> Node {
         Other::Number(number) => Value::Number(number.to_string()),
         Other::String(text) => Value::Text(text),
         Other::Sequence(items) => Value::List(items.into_iter().map(|item| node(item, line)).collect()),
-        Other::Mapping(entries) => {
-            Value::Map(entries.into_iter().map(|(key, value)| (node(key, line), node(value, line))).collect())
-        }
+        Other::Mapping(entries) => Value::Map(
+            entries
+                .into_iter()
+                .map(|(key, value)| (node(key, line), node(value, line)))
+                .collect(),
+        ),
         Other::Tagged(tagged) => return node(tagged.value, line),
     };
-    Node { value, line, chars: 0..0, plain: false }
+    Node {
+        value,
+        line,
+        chars: 0..0,
+        plain: false,
+    }
 }

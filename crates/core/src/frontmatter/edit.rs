@@ -4,9 +4,9 @@
 
 use super::fence::LOOSE;
 use super::{Node, Value, parse, repair, scalar};
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 
-use crate::reason::{Code, Reason};
-use crate::text;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,10 @@ pub fn at_path(bytes: &[u8], path: &[&str], new: New) -> Result<Vec<u8>, Reason>
         Ok(block) => (file, block.yaml),
         Err(reason) if reason.code != Code::NoFrontmatter => return Err(reason),
         Err(_) if matches!(new, New::Nothing) => return Ok(bytes.to_vec()),
-        Err(_) => (spliced(&file, bom..bom, &own_block), bom + 3 + end.len()..bom + own_block.len() - 3 - end.len()),
+        Err(_) => (
+            spliced(&file, bom..bom, &own_block),
+            bom + 3 + end.len()..bom + own_block.len() - 3 - end.len(),
+        ),
     };
     let mut edited = change(&file, range.clone(), path, new)?;
     if LOOSE.find(&edited)?.yaml != (range.start..range.end + edited.len() - file.len()) {
@@ -46,7 +49,11 @@ pub fn at_path(bytes: &[u8], path: &[&str], new: New) -> Result<Vec<u8>, Reason>
     {
         edited.replace_range(bom..bom + own_block.len(), "");
     }
-    Ok(if str::from_utf8(bytes).is_ok() { edited.into_bytes() } else { encode(&edited) })
+    Ok(if str::from_utf8(bytes).is_ok() {
+        edited.into_bytes()
+    } else {
+        encode(&edited)
+    })
 }
 
 /// Sets or removes a key, given by its path, in a file that is all YAML.
@@ -68,12 +75,18 @@ pub fn read_forgivingly(file: &str, range: Range<usize>) -> Result<Node, Reason>
         match repair::split(line).filter(|(_, value)| !repair::parses_alone(value)) {
             Some((_, value)) => {
                 let end = line.trim_end().len();
-                masked.extend([&line[indent..end - value.len()], &"x".repeat(value.chars().count()), &line[end..]]);
+                masked.extend([
+                    &line[indent..end - value.len()],
+                    &"x".repeat(value.chars().count()),
+                    &line[end..],
+                ]);
             }
             None => masked.push_str(&line[indent..]),
         }
     }
-    parse(&masked, range.start..masked.len()).map(|yaml| yaml.root).map_err(|_| error)
+    parse(&masked, range.start..masked.len())
+        .map(|yaml| yaml.root)
+        .map_err(|_| error)
 }
 
 fn change(file: &str, range: Range<usize>, path: &[&str], new: New) -> Result<String, Reason> {
@@ -84,15 +97,24 @@ fn change(file: &str, range: Range<usize>, path: &[&str], new: New) -> Result<St
     if wanted == before {
         return Ok(file.to_owned());
     }
-    let source = Source { yaml: &file[range.clone()], end: text::line_end(file) };
+    let source = Source {
+        yaml: &file[range.clone()],
+        end: text::line_end(file),
+    };
     let (span, replacement) = source.splice(&root, path, new).ok_or(Code::Uneditable)?;
     let yaml = spliced(source.yaml, span, &replacement);
     let edited = spliced(file, range.clone(), &yaml);
     let new_range = range.start..range.start + yaml.len();
     let newly_broken = parse(file, range).is_ok() && parse(&edited, new_range.clone()).is_err();
-    let after = read_forgivingly(&edited, new_range).map_err(|_| Code::Uneditable)?.to_json();
+    let after = read_forgivingly(&edited, new_range)
+        .map_err(|_| Code::Uneditable)?
+        .to_json();
     let emptied = after.is_null() && wanted.as_object().is_some_and(|map| map.is_empty());
-    if newly_broken || (after != wanted && !emptied) { Err(Code::Uneditable.into()) } else { Ok(edited) }
+    if newly_broken || (after != wanted && !emptied) {
+        Err(Code::Uneditable.into())
+    } else {
+        Ok(edited)
+    }
 }
 
 fn set_json(value: &mut serde_json::Value, path: &[&str], new: New) -> Option<()> {
@@ -136,7 +158,10 @@ type Splice = (Range<usize>, String);
 
 impl Source<'_> {
     fn byte(&self, chars: usize) -> usize {
-        self.yaml.char_indices().nth(chars).map_or(self.yaml.len(), |(at, _)| at)
+        self.yaml
+            .char_indices()
+            .nth(chars)
+            .map_or(self.yaml.len(), |(at, _)| at)
     }
 
     fn line_start(&self, at: usize) -> usize {
@@ -175,24 +200,40 @@ impl Source<'_> {
             _ => None,
         };
         Some(closing.map_or_else(
-            || self.yaml[..start + written.len()].trim_end_matches([' ', '\t', '\r', '\n']).len(),
+            || {
+                self.yaml[..start + written.len()]
+                    .trim_end_matches([' ', '\t', '\r', '\n'])
+                    .len()
+            },
             |at| start + at,
         ))
     }
 
     fn splice(&self, map: &Node, path: &[&str], new: New) -> Option<Splice> {
         let (key, rest) = path.split_first()?;
-        let Some(entry) = map.entry(key) else { return self.add(map, path, new) };
+        let Some(entry) = map.entry(key) else {
+            return self.add(map, path, new);
+        };
         let span = self.value_span(entry)?;
         match new {
             New::Nothing if rest.is_empty() || holds_only(&entry.1, rest) => self.remove(map, entry, span.end),
             _ if rest.is_empty() => {
-                let gap = if self.yaml[..span.start].ends_with(':') { " " } else { "" };
-                Some((span.clone(), format!("{gap}{}", written(new, if map.plain { &self.yaml[span] } else { "\"" }))))
+                let gap = if self.yaml[..span.start].ends_with(':') {
+                    " "
+                } else {
+                    ""
+                };
+                Some((
+                    span.clone(),
+                    format!("{gap}{}", written(new, if map.plain { &self.yaml[span] } else { "\"" })),
+                ))
             }
             _ if span.is_empty() => {
                 let at = self.next_line(span.end);
-                Some((at..at, self.lines_for(at, &format!("{}  ", self.indent(&entry.0)), rest, new)))
+                Some((
+                    at..at,
+                    self.lines_for(at, &format!("{}  ", self.indent(&entry.0)), rest, new),
+                ))
             }
             _ => self.splice(&entry.1, rest, new),
         }
@@ -200,21 +241,29 @@ impl Source<'_> {
 
     fn indent(&self, key: &Node) -> &str {
         let at = self.byte(key.chars.start);
-        Some(&self.yaml[self.line_start(at)..at]).filter(|before| before.trim().is_empty()).unwrap_or_default()
+        Some(&self.yaml[self.line_start(at)..at])
+            .filter(|before| before.trim().is_empty())
+            .unwrap_or_default()
     }
 
     fn add(&self, map: &Node, path: &[&str], new: New) -> Option<Splice> {
         if !map.plain {
             let at = self.byte(map.chars.start) + 1;
-            let ([key], true) = (path, self.yaml.get(..at)?.ends_with('{')) else { return None };
+            let ([key], true) = (path, self.yaml.get(..at)?.ends_with('{')) else {
+                return None;
+            };
             let comma = if map.entries().is_empty() { "" } else { ", " };
-            return Some((at..at, format!("{}: {}{comma}", scalar::double_quote(key), written(new, "\""))));
+            return Some((
+                at..at,
+                format!("{}: {}{comma}", scalar::double_quote(key), written(new, "\"")),
+            ));
         }
         let (at, indent) = match map.entries() {
             [] => (0, ""),
             // Blank lines at the end of a `|+` block are part of its value, so they stay with it.
             [.., (_, last)] if last.text().is_some_and(|text| text.ends_with("\n\n")) && !last.plain => (
-                self.line_start(self.byte(last.chars.end)).max(self.next_line(self.token_end(map)?)),
+                self.line_start(self.byte(last.chars.end))
+                    .max(self.next_line(self.token_end(map)?)),
                 self.indent(&map.entries()[0].0),
             ),
             [(first, _), ..] => (self.next_line(self.token_end(map)?), self.indent(first)),
@@ -229,7 +278,11 @@ impl Source<'_> {
             .enumerate()
             .map(|(depth, key)| format!("{indent}{}{}:", "  ".repeat(depth), scalar::quote(key)));
         let lines = format!("{} {}", keys.collect::<Vec<_>>().join(self.end), written(new, ""));
-        if at == self.line_start(at) { lines + self.end } else { format!("{}{lines}", self.end) }
+        if at == self.line_start(at) {
+            lines + self.end
+        } else {
+            format!("{}{lines}", self.end)
+        }
     }
 
     fn remove(&self, map: &Node, entry: &(Node, Node), value_end: usize) -> Option<Splice> {
@@ -301,7 +354,12 @@ fn decode(bytes: &[u8]) -> Result<String, Reason> {
             return Err(Code::NotUtf8.into());
         }
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(STAND_INS.start + u32::from(byte))));
+        text.extend(
+            chunk
+                .invalid()
+                .iter()
+                .filter_map(|&byte| char::from_u32(STAND_INS.start + u32::from(byte))),
+        );
     }
     Ok(text)
 }

@@ -1,9 +1,9 @@
 //! Finds the frontmatter between its `---` fences. Each agent draws them a little differently.
 
 use super::SIZE_LIMIT;
-use crate::language::say;
-use crate::reason::{Code, Reason};
-use crate::text;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 use std::ops::Range;
 
 /// One agent's rules for the fences. Lines are passed without their ends.
@@ -39,7 +39,11 @@ pub const LOOSE: Fences = Fences {
     lone_cr: true,
     opens: |line| {
         let rest = line.strip_prefix("---")?;
-        Some(if rest.trim_matches(' ').is_empty() { line.len() } else { 3 + rest.chars().next()?.len_utf8() })
+        Some(if rest.trim_matches(' ').is_empty() {
+            line.len()
+        } else {
+            3 + rest.chars().next()?.len_utf8()
+        })
     },
     closes: line_start,
     may_stay_open: false,
@@ -50,7 +54,9 @@ impl Fences {
         let skipped = text.len() - text::without_bom(text).len();
         let mut lines =
             text::lines(&text[skipped..]).map(|(at, line)| (at + skipped, line, line.trim_end_matches(['\r', '\n'])));
-        let Some((at, line, first)) = lines.next() else { return Err(Code::NoFrontmatter.into()) };
+        let Some((at, line, first)) = lines.next() else {
+            return Err(Code::NoFrontmatter.into());
+        };
         let Some(fence) = (self.opens)(first).filter(|_| self.lone_cr || !line.ends_with('\r')) else {
             return Err(why_none(text));
         };
@@ -63,8 +69,14 @@ impl Fences {
             return Err(Reason::from(Code::PastLimit).detail(say!("its frontmatter is larger than 256 KiB")));
         }
         match closing {
-            Some(end) => Ok(Block { yaml: start..end, body: end + text[end..].find("---").map_or(0, |at| at + 3) }),
-            None if self.may_stay_open => Ok(Block { yaml: start..text.len(), body: text.len() }),
+            Some(end) => Ok(Block {
+                yaml: start..end,
+                body: end + text[end..].find("---").map_or(0, |at| at + 3),
+            }),
+            None if self.may_stay_open => Ok(Block {
+                yaml: start..text.len(),
+                body: text.len(),
+            }),
             None => Err(Reason::from(Code::UnclosedFrontmatter).line(1)),
         }
     }
@@ -72,12 +84,19 @@ impl Fences {
 
 /// Tells frontmatter that starts in the wrong place from none at all.
 fn why_none(text: &str) -> Reason {
-    let lines: Vec<_> = text::lines(text).map(|(_, line)| text::js_trim(line)).take(10).collect();
+    let lines: Vec<_> = text::lines(text)
+        .map(|(_, line)| text::js_trim(line))
+        .take(10)
+        .collect();
     let has_key = |line: &str| ["name:", "description:"].iter().any(|key| line.starts_with(key));
     let opens = |index: usize| {
         lines[..index].iter().all(|line| line.is_empty()) || lines[index + 1..].iter().take(3).any(|line| has_key(line))
     };
-    match lines.iter().position(|line| line.starts_with("---")).filter(|index| opens(*index)) {
+    match lines
+        .iter()
+        .position(|line| line.starts_with("---"))
+        .filter(|index| opens(*index))
+    {
         Some(index) => Reason::from(Code::MisplacedFrontmatter).line(index as u32 + 1),
         None => Code::NoFrontmatter.into(),
     }
@@ -85,5 +104,7 @@ fn why_none(text: &str) -> Reason {
 
 /// The instructions: everything after the frontmatter, or the whole text if there is none.
 pub fn body(text: &str) -> &str {
-    LOOSE.find(text).map_or(text::without_bom(text), |block| &text[block.body..])
+    LOOSE
+        .find(text)
+        .map_or(text::without_bom(text), |block| &text[block.body..])
 }

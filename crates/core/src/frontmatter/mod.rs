@@ -5,6 +5,7 @@ pub mod edit;
 pub mod fence;
 pub mod repair;
 mod scalar;
+pub mod standard;
 mod yaml;
 
 pub use scalar::quote;
@@ -15,7 +16,11 @@ pub const HIDE_KEY: &str = "disable-model-invocation";
 
 /// Whether a value reads as yes to a person, and to Claude Code. Most agents take only `true`.
 pub fn means_yes(node: &Node) -> bool {
-    node.scalar().is_some_and(|text| ["true", "yes", "on", "1"].iter().any(|yes| text.trim().eq_ignore_ascii_case(yes)))
+    node.scalar().is_some_and(|text| {
+        ["true", "yes", "on", "1"]
+            .iter()
+            .any(|yes| text.trim().eq_ignore_ascii_case(yes))
+    })
 }
 
 /// The top-level keys that the standard or some agent gives a meaning.

@@ -1,8 +1,8 @@
 //! The line-by-line second try that several agents give YAML which does not parse.
 
 use super::{KEYS, Node, Parsed, parse};
-use crate::reason::Reason;
-use crate::text;
+use crate::base::reason::Reason;
+use crate::base::text;
 use std::ops::Range;
 
 /// The key and the trimmed value of a `key: value` line.
@@ -20,7 +20,10 @@ pub fn misjoined(line: &str) -> Option<(&str, &str)> {
 }
 
 pub fn is_quoted(value: &str) -> bool {
-    value.len() > 1 && ['"', '\''].iter().any(|&mark| value.starts_with(mark) && value.ends_with(mark))
+    value.len() > 1
+        && ['"', '\'']
+            .iter()
+            .any(|&mark| value.starts_with(mark) && value.ends_with(mark))
 }
 
 /// An unquoted value with a colon that YAML takes for the start of a map.

@@ -11,7 +11,10 @@ pub fn resolve(written: Cow<str>, plain: bool, tag: Option<&Tag>) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Some(("null", Value::Null)),
         "true" | "True" | "TRUE" => Some(("bool", Value::Bool(true))),
         "false" | "False" | "FALSE" => Some(("bool", Value::Bool(false))),
-        text if is_number(text) => Some((if text.contains('.') { "float" } else { "int" }, Value::Number(text.into()))),
+        text if is_number(text) => Some((
+            if text.contains('.') { "float" } else { "int" },
+            Value::Number(text.into()),
+        )),
         _ => None,
     };
     match (typed, tag) {
@@ -34,7 +37,11 @@ fn is_number(text: &str) -> bool {
 
 /// Writes text on one line, bare where that is safe in YAML 1.1 and 1.2, else in double quotes.
 pub fn quote(text: &str) -> String {
-    if is_safe_bare(text) { text.to_owned() } else { double_quote(text) }
+    if is_safe_bare(text) {
+        text.to_owned()
+    } else {
+        double_quote(text)
+    }
 }
 
 fn is_safe_bare(text: &str) -> bool {

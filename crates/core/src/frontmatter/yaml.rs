@@ -1,9 +1,10 @@
 //! YAML 1.2 as a tree that knows where each value stands in its file.
 
 use super::scalar;
-use crate::language::local;
-use crate::reason::{Code, Reason};
-use crate::text;
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 use foldhash::{HashMap, HashSet, HashSetExt};
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
 use std::borrow::Cow;
@@ -96,10 +97,15 @@ impl Node {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(value) => (*value).into(),
-            Value::Number(text) => text.parse().map_or_else(|_| text.as_str().into(), serde_json::Value::Number),
+            Value::Number(text) => text
+                .parse()
+                .map_or_else(|_| text.as_str().into(), serde_json::Value::Number),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(entries) => entries.iter().map(|(key, value)| (key.key(), value.to_json())).collect(),
+            Value::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (key.key(), value.to_json()))
+                .collect(),
         }
     }
 
@@ -113,38 +119,69 @@ impl Node {
 pub fn parse(file: &str, range: Range<usize>) -> Parsed {
     let first_line = text::line_at(file, range.start);
     let source = &file[range];
-    let stand_ins: Vec<_> = STAND_INS.into_iter().filter(|(real, _)| source.contains(real)).collect();
-    let input =
-        stand_ins.iter().fold(Cow::from(source), |input, (real, stand_in)| input.replace(real, stand_in).into());
-    let mut builder = Builder { first_line, stand_ins, ..Builder::default() };
+    let stand_ins: Vec<_> = STAND_INS
+        .into_iter()
+        .filter(|(real, _)| source.contains(real))
+        .collect();
+    let input = stand_ins.iter().fold(Cow::from(source), |input, (real, stand_in)| {
+        input.replace(real, stand_in).into()
+    });
+    let mut builder = Builder {
+        first_line,
+        stand_ins,
+        ..Builder::default()
+    };
 
     for event in Parser::new_from_str(&input) {
         let (event, span) = event.map_err(|error| explain(source, first_line, error.marker().line(), error.info()))?;
         builder.take(event, span)?;
     }
-    let empty = || Node { value: Value::Null, line: first_line, chars: 0..0, plain: true };
-    let Builder { root, repeated, alias_flood, unknown_tag, .. } = builder;
-    Ok(Yaml { root: root.unwrap_or_else(empty), repeated, alias_flood, unknown_tag })
+    let empty = || Node {
+        value: Value::Null,
+        line: first_line,
+        chars: 0..0,
+        plain: true,
+    };
+    let Builder {
+        root,
+        repeated,
+        alias_flood,
+        unknown_tag,
+        ..
+    } = builder;
+    Ok(Yaml {
+        root: root.unwrap_or_else(empty),
+        repeated,
+        alias_flood,
+        unknown_tag,
+    })
 }
 
 /// Names the common slips, and points at the line to mend and not where the parser gave up.
 fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason {
-    let lines: Vec<_> = text::lines(source).map(|(_, line)| line.trim_end()).take(line).collect();
+    let lines: Vec<_> = text::lines(source)
+        .map(|(_, line)| line.trim_end())
+        .take(line)
+        .collect();
     let at = |index: usize, code: Code| Reason::from(code).line(first_line + index as u32);
     let last = lines.len().saturating_sub(1);
     let written = lines.get(last).copied().unwrap_or_default();
     if message.contains("recursion limit") {
-        return at(last, Code::PastLimit).detail(local("its frontmatter is nested more than 64 levels deep"));
+        return at(last, Code::PastLimit).detail(say!("its frontmatter is nested more than 64 levels deep"));
     } else if written.trim_start_matches(' ').starts_with('\t') {
         return at(last, Code::YamlTab);
     } else if let Some(index) = lines.iter().position(|line| super::repair::misjoined(line).is_some()) {
-        return at(index, Code::YamlError).detail(local("a key needs a plain colon and a plain space after it"));
+        return at(index, Code::YamlError).detail(say!("a key needs a plain colon and a plain space after it"));
     }
     match super::repair::split(written) {
         Some((key, value)) if super::repair::has_bare_colon(value) => at(last, Code::YamlColon).detail(key),
         _ => {
             let stray = |line: &&str| line.starts_with(char::is_alphanumeric) && super::repair::split(line).is_none();
-            let index = lines.iter().position(stray).filter(|_| message.contains("simple key")).unwrap_or(last);
+            let index = lines
+                .iter()
+                .position(stray)
+                .filter(|_| message.contains("simple key"))
+                .unwrap_or(last);
             at(index, Code::YamlError).detail(message)
         }
     }
@@ -186,16 +223,20 @@ impl Builder {
 
     fn take(&mut self, event: Event, span: Span) -> Result<(), Reason> {
         let (line, chars) = (self.line(span), span.start.index()..span.end.index());
-        let fault = |message: &str| Reason::from(Code::YamlError).line(line).detail(message);
-        let past = |message: &str| Reason::from(Code::PastLimit).line(line).detail(message);
+        let fault = |message: Phrase| Reason::from(Code::YamlError).line(line).detail(message);
+        let past = |message: Phrase| Reason::from(Code::PastLimit).line(line).detail(message);
         let (built, anchor) = match event {
             Event::DocumentStart(_) if self.root.is_some() => {
-                return Err(fault(local("a second document starts here")));
+                return Err(fault(say!("a second document starts here")));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                self.open.push(Open { anchor, span, items: Vec::new() });
+                self.open.push(Open {
+                    anchor,
+                    span,
+                    items: Vec::new(),
+                });
                 if self.open.len() > DEPTH_LIMIT {
-                    return Err(past(local("its frontmatter is nested more than 64 levels deep")));
+                    return Err(past(say!("its frontmatter is nested more than 64 levels deep")));
                 }
                 return Ok(());
             }
@@ -204,13 +245,20 @@ impl Builder {
                 if tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema()) {
                     self.unknown_tag.get_or_insert(line);
                 }
-                let written =
-                    self.stand_ins.iter().fold(written, |text, (real, stand_in)| text.replace(stand_in, real).into());
+                let written = self
+                    .stand_ins
+                    .iter()
+                    .fold(written, |text, (real, stand_in)| text.replace(stand_in, real).into());
                 let value = scalar::resolve(written, plain, tag.as_deref());
                 self.nodes += 1;
                 (
                     Built {
-                        node: Node { value, line, chars, plain: plain && tag.is_none() },
+                        node: Node {
+                            value,
+                            line,
+                            chars,
+                            plain: plain && tag.is_none(),
+                        },
                         nodes: 1,
                         depth: 0,
                         alias_weight: 1,
@@ -219,16 +267,29 @@ impl Builder {
                 )
             }
             Event::Alias(anchor) => {
-                let (target, uses) =
-                    self.anchors.get_mut(&anchor).ok_or_else(|| fault(local("an alias refers to itself")))?;
+                let (target, uses) = self
+                    .anchors
+                    .get_mut(&anchor)
+                    .ok_or_else(|| fault(say!("an alias refers to itself")))?;
                 *uses += 1;
                 let alias_weight = target.alias_weight.saturating_mul(*uses);
-                let node = Node { line, chars, plain: false, value: target.node.value.clone() };
+                let node = Node {
+                    line,
+                    chars,
+                    plain: false,
+                    value: target.node.value.clone(),
+                };
                 // A long text counts for many nodes, since each alias copies it.
                 let nodes = target.nodes + node.scalar().map_or(0, |text| text.len() / 64);
-                let built = Built { node, nodes, depth: target.depth, alias_weight };
+                let built = Built {
+                    node,
+                    nodes,
+                    depth: target.depth,
+                    alias_weight,
+                };
                 if alias_weight > 100 {
-                    self.alias_flood.get_or_insert_with(|| Reason::from(Code::YamlAliases).line(line));
+                    self.alias_flood
+                        .get_or_insert_with(|| Reason::from(Code::YamlAliases).line(line));
                 }
                 self.nodes += nodes;
                 (built, 0)
@@ -242,7 +303,9 @@ impl Builder {
             _ => return Ok(()),
         };
         if self.nodes > NODE_LIMIT || built.depth > DEPTH_LIMIT {
-            return Err(past(local("its frontmatter expands to more than 100,000 values or 64 levels")));
+            return Err(past(say!(
+                "its frontmatter expands to more than 100,000 values or 64 levels"
+            )));
         }
         if anchor != 0 {
             self.anchors.insert(anchor, (built.clone(), 1));
@@ -267,9 +330,10 @@ impl Builder {
             let entries: Arc<[_]> = std::iter::from_fn(|| items.next().zip(items.next())).collect();
             let mut seen = HashSet::with_capacity(entries.len());
             let mut keys = entries.iter().map(|(key, _)| key);
-            if let Some(key) =
-                keys.find(|key| key.scalar().is_some_and(|text| !seen.insert((key.text().is_some(), text))))
-            {
+            if let Some(key) = keys.find(|key| {
+                key.scalar()
+                    .is_some_and(|text| !seen.insert((key.text().is_some(), text)))
+            }) {
                 self.repeated
                     .get_or_insert_with(|| Reason::from(Code::YamlRepeatedKey).line(key.line).detail(key.key()));
             }
@@ -278,6 +342,16 @@ impl Builder {
         } else {
             Value::List(items.collect())
         };
-        Built { node: Node { value, line: self.line(open.span), chars, plain }, nodes, depth, alias_weight }
+        Built {
+            node: Node {
+                value,
+                line: self.line(open.span),
+                chars,
+                plain,
+            },
+            nodes,
+            depth,
+            alias_weight,
+        }
     }
 }

@@ -2,11 +2,14 @@
 
 use super::run;
 use super::variables::Variable;
-use crate::change::{Stored, mode, stamp, store};
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::base::stamp::stamp;
 use crate::disk::Disk;
-use crate::error::{Error, Result};
-use crate::language::say;
-use crate::place::Place;
+use crate::os::files::mode;
+use crate::os::place::Place;
+use crate::os::write;
+use crate::store::{Stored, records};
 use crate::survey::{Handle, Survey};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -16,7 +19,7 @@ use ts_rs::TS;
 const FILE_LIMIT: u64 = 512 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct Grant {
     folder: Stored,
     digest: String,
     /// The secrets that the second confirmation named.
@@ -46,6 +49,8 @@ pub struct Approval {
     pub secrets: Vec<String>,
     /// The command that scripts run under. Empty means that there is no sandbox.
     pub runner: String,
+    #[serde(skip)]
+    pub(super) language: crate::base::language::Language,
     pub(crate) digest: String,
     pub(crate) standing: Standing,
     #[serde(skip)]
@@ -59,55 +64,61 @@ pub(crate) fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("approvals")
 }
 
-impl Survey {
-    pub fn approval(&self, skill: &Handle) -> Result<Approval> {
-        let (target, disk, place) = (self.target(skill)?, self.disk.fresh(), &self.place);
-        let (at, (files, is_complete)) = (self.extent(&target.real), self.files_of(&disk, &target.real));
-        if !is_complete {
-            return Err(Error::Refused(say!(
-                "Not every file of {name} can be read, so it cannot be approved.",
-                name = target.name
-            )));
-        }
-        let (mut lines, mut scripts, mut variables) = (String::new(), Vec::new(), Vec::new());
-        for (name, path) in &files {
-            let bytes = disk
-                .resolve(path)
-                .1
-                .filter(|kind| *kind == crate::disk::Kind::File)
-                .map(|_| disk.read_up_to(path, FILE_LIMIT));
-            let bytes = bytes.transpose().map_err(Error::reading(path))?.unwrap_or_default();
-            let runs = disk.about(&disk.real(path)).as_ref().and_then(mode).is_some_and(|mode| mode & 0o111 != 0);
-            lines += &format!("{name:?} {:?} {runs} {}\n", disk.link_target(path), stamp(&bytes));
-            scripts.extend(run::interpreter(path, &bytes).map(|_| name.clone()));
-            if *path == target.real {
-                variables = Variable::for_scripts(&String::from_utf8_lossy(&bytes));
-            }
-        }
-        let secrets: Vec<_> =
-            variables.iter().filter(|variable| variable.secret).map(|variable| variable.name.clone()).collect();
-        let digest = stamp(lines.as_bytes());
-        let record = store::load::<Record>(&store::record_of(&folder(place), &at))?;
-        let standing = match record.filter(|record| *record.folder == *at && !is_the_projects(place, &disk)) {
-            None => Standing::NotApproved,
-            Some(record) if record.digest != digest => Standing::Ended,
-            Some(record) if secrets.iter().all(|secret| record.secrets.contains(secret)) => Standing::Approved,
-            Some(_) => Standing::SecretsUnconfirmed,
-        };
-        let runner = crate::Config::load(place)?.library.runner;
-        Ok(Approval {
-            name: target.name,
-            path: place.show_from_home(&at),
-            scripts,
-            variables,
-            secrets,
-            runner,
-            digest,
-            standing,
-            folder: at,
-            files,
-        })
+pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
+    let (target, disk, place) = (survey.target(skill)?, survey.disk.fresh(), &survey.place);
+    let (at, (files, is_complete)) = (survey.extent(&target.real), survey.files_of(&disk, &target.real));
+    if !is_complete {
+        return Err(place.refuse(say!(
+            "Not every file of {name} can be read, so it cannot be approved.",
+            name = target.name
+        )));
     }
+    let (mut lines, mut scripts, mut variables) = (String::new(), Vec::new(), Vec::new());
+    for (name, path) in &files {
+        let bytes = disk
+            .resolve(path)
+            .1
+            .filter(|kind| *kind == crate::os::files::Kind::File)
+            .map(|_| disk.read_up_to(path, FILE_LIMIT));
+        let bytes = bytes.transpose().map_err(Error::reading(path))?.unwrap_or_default();
+        let runs = disk
+            .about(&disk.real(path))
+            .as_ref()
+            .and_then(mode)
+            .is_some_and(|mode| mode & 0o111 != 0);
+        lines += &format!("{name:?} {:?} {runs} {}\n", disk.link_target(path), stamp(&bytes));
+        scripts.extend(run::interpreter(path, &bytes).map(|_| name.clone()));
+        if *path == target.real {
+            variables = Variable::for_scripts(&String::from_utf8_lossy(&bytes));
+        }
+    }
+    let secrets: Vec<_> = variables
+        .iter()
+        .filter(|variable| variable.secret)
+        .map(|variable| variable.name.clone())
+        .collect();
+    let digest = stamp(lines.as_bytes());
+    let record = records::load::<Grant>(&records::record_of(&folder(place), &at))?;
+    let standing = match record.filter(|record| *record.folder == *at && !is_the_projects(place, &disk)) {
+        None => Standing::NotApproved,
+        Some(record) if record.digest != digest => Standing::Ended,
+        Some(record) if secrets.iter().all(|secret| record.secrets.contains(secret)) => Standing::Approved,
+        Some(_) => Standing::SecretsUnconfirmed,
+    };
+    let runner = crate::store::config::Config::load(place)?.library.runner;
+    Ok(Approval {
+        name: target.name,
+        path: place.show_from_home(&at),
+        scripts,
+        variables,
+        secrets,
+        runner,
+        language: place.language,
+        digest,
+        standing,
+        folder: at,
+        files,
+    })
 }
 
 /// A project that points our data folder into itself could bring its own approvals.
@@ -119,12 +130,19 @@ fn is_the_projects(place: &Place, disk: &Disk) -> bool {
 impl Approval {
     /// Approves the contents that this describes. Scripts run only if `secrets` names every secret.
     pub fn grant(&self, place: &Place, secrets: &[String]) -> Result<()> {
-        let record =
-            Record { folder: Stored::from(&self.folder), digest: self.digest.clone(), secrets: secrets.to_vec() };
-        store::save_in_turn(place, &store::record_of(&folder(place), &self.folder), &store::encode(&record))
+        let record = Grant {
+            folder: Stored::from(&self.folder),
+            digest: self.digest.clone(),
+            secrets: secrets.to_vec(),
+        };
+        records::save_in_turn(
+            place,
+            &records::record_of(&folder(place), &self.folder),
+            &records::encode(&record),
+        )
     }
 
     pub fn revoke(&self, place: &Place) -> Result<()> {
-        store::erase(&store::record_of(&folder(place), &self.folder))
+        write::erase(&records::record_of(&folder(place), &self.folder))
     }
 }

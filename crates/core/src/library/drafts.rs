@@ -1,11 +1,14 @@
 //! Skills that a model has proposed. A draft is one JSON record and no folder, so no agent can load it.
 
-use crate::change::{Stored, check_description, check_name, stamp, store};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::base::paths;
+use crate::base::stamp::stamp;
 use crate::frontmatter::quote;
-use crate::language::say;
-use crate::paths;
-use crate::place::Place;
+use crate::frontmatter::standard::{check_description, check_name};
+use crate::os::place::Place;
+use crate::os::write;
+use crate::store::{Stored, records};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -36,13 +39,19 @@ pub fn folder(place: &Place) -> PathBuf {
 }
 
 pub fn file(place: &Place, id: &str) -> PathBuf {
-    folder(place).join(id.replace(|c: char| !c.is_ascii_hexdigit(), "")).with_extension("json")
+    folder(place)
+        .join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+        .with_extension("json")
 }
 
 /// With their ids, the latest first.
 pub fn all(place: &Place) -> Result<Vec<(String, Draft)>> {
-    let ids = store::records(&folder(place)).into_iter().map(|file| paths::file_name(&file.with_extension("")));
-    let mut drafts = ids.map(|id| Draft::load(place, &id).map(|draft| (id, draft))).collect::<Result<Vec<_>>>()?;
+    let ids = records::records(&folder(place))
+        .into_iter()
+        .map(|file| paths::file_name(&file.with_extension("")));
+    let mut drafts = ids
+        .map(|id| Draft::load(place, &id).map(|draft| (id, draft)))
+        .collect::<Result<Vec<_>>>()?;
     drafts.sort_by_key(|(_, draft)| std::cmp::Reverse(draft.at));
     Ok(drafts)
 }
@@ -55,16 +64,24 @@ pub(super) fn propose(
     body: &str,
     others: Vec<(String, String)>,
 ) -> Result<String> {
-    check_name(name).and_then(|()| check_description(description))?;
-    let own = format!("---\nname: {}\ndescription: {}\n---\n\n{}\n", quote(name), quote(description), body.trim_end());
+    check_name(name, place.language).and_then(|()| check_description(description, place.language))?;
+    let own = format!(
+        "---\nname: {}\ndescription: {}\n---\n\n{}\n",
+        quote(name),
+        quote(description),
+        body.trim_end()
+    );
     if others.len() > FILE_COUNT_LIMIT
         || others.iter().map(|(_, text)| text.len()).sum::<usize>() + own.len() > SIZE_LIMIT
     {
-        return Err(Error::Refused(say!("A draft may have 100 files, and 1 MiB in all.")));
+        return Err(place.refuse(say!("A draft may have 100 files, and 1 MiB in all.")));
     }
     let mut files = BTreeMap::from([("SKILL.md".to_owned(), own)]);
     for (path, text) in others {
-        let (path, lower) = (path.trim_start_matches("./"), path.trim_start_matches("./").to_lowercase());
+        let (path, lower) = (
+            path.trim_start_matches("./"),
+            path.trim_start_matches("./").to_lowercase(),
+        );
         let is_odd = |part: &str| matches!(part, "" | "." | ".." | ".git" | "skill.md") || part.len() > 255;
         let clashes = |known: &String| {
             Path::new(&known.to_lowercase()).starts_with(&lower) || Path::new(&lower).starts_with(known.to_lowercase())
@@ -73,7 +90,7 @@ pub(super) fn propose(
             || path.contains(|c: char| c.is_control() || "\\:".contains(c))
             || files.keys().any(clashes)
         {
-            return Err(Error::Refused(say!("{path} is not a free path inside the skill's folder.", path)));
+            return Err(place.refuse(say!("{path} is not a free path inside the skill's folder.", path)));
         }
         files.insert(path.to_owned(), text);
     }
@@ -81,31 +98,39 @@ pub(super) fn propose(
     if known.iter().any(|(other, _)| *other == id) {
         return Ok(id);
     } else if known.iter().filter(|(_, draft)| draft.installed.is_none()).count() >= WAITING_LIMIT {
-        return Err(Error::Refused(say!("100 drafts are already waiting for review.")));
+        return Err(place.refuse(say!("100 drafts are already waiting for review.")));
     }
-    let draft = Draft { name: name.to_owned(), at: store::now(), files, installed: None };
-    store::save_in_turn(place, &file(place, &id), &store::encode(&draft)).map(|()| id)
+    let draft = Draft {
+        name: name.to_owned(),
+        at: records::now(),
+        files,
+        installed: None,
+    };
+    records::save_in_turn(place, &file(place, &id), &records::encode(&draft)).map(|()| id)
 }
 
 impl Draft {
     pub fn load(place: &Place, id: &str) -> Result<Draft> {
-        store::load(&file(place, id))?.ok_or_else(|| Error::Refused(say!("That draft is gone.")))
+        records::load(&file(place, id))?.ok_or_else(|| place.refuse(say!("That draft is gone.")))
     }
 
     /// Each file's path below `folder`, its text, and whether it gets the run bit.
     pub fn files_in(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, &str, bool)> {
-        let inside = self.files.iter().filter_map(|(path, text)| Some((paths::inside(path)?, text)));
+        let inside = self
+            .files
+            .iter()
+            .filter_map(|(path, text)| Some((paths::inside(path)?, text)));
         inside.map(|(path, text)| (paths::tidy(&folder.join(path)), text.as_str(), text.starts_with("#!")))
     }
 
     /// Lays the draft out in a staging folder for as long as `work` takes, and gives it the skill's real folder.
     pub fn staged<T>(&self, place: &Place, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let scratch = store::scratch(place)?;
+        let scratch = records::scratch(place)?;
         let folder = crate::disk::Disk::default()
             .real(scratch.path())
             .join(paths::inside(&self.name).unwrap_or("skill".as_ref()));
         for (path, text, runs) in self.files_in(&folder) {
-            store::unpack(&path, text.as_bytes(), runs).map_err(Error::writing(&path))?;
+            write::unpack(&path, text.as_bytes(), runs).map_err(Error::writing(&path))?;
         }
         work(&folder)
     }

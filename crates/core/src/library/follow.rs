@@ -1,9 +1,9 @@
 //! Tells a server when the tools or prompts that the Library offers have changed on disk.
 
 use super::{Library, Tool};
-use crate::mutex::locked;
-use crate::place::Place;
-use crate::watch::{Sources, Watched, Watcher};
+use crate::base::mutex::locked;
+use crate::os::place::Place;
+use crate::os::watch::{Sources, Watched, Watcher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -19,17 +19,26 @@ impl Library {
     /// Calls `on_change` from another thread, for as long as the process lives.
     pub fn follow(place: &Place, on_change: impl Fn() + Send + Sync + 'static) {
         let watcher = Watcher::default();
-        watcher.start(Arc::new(Follower { place: place.clone(), last: Mutex::default(), on_change }));
+        watcher.start(Arc::new(Follower {
+            place: place.clone(),
+            last: Mutex::default(),
+            on_change,
+        }));
         watcher.scanned();
     }
 }
 
 impl<F: Fn() + Send + Sync> Watched for Follower<F> {
     fn rescan(&self, _changed: Option<&[PathBuf]>) {
-        let Ok(library) = Library::open(&self.place) else { return };
+        let Ok(library) = Library::open(&self.place) else {
+            return;
+        };
         let (offered, sources) = &mut *locked(&self.last);
         *sources = library.survey().disk.seen();
-        if offered.replace((library.tools(), library.prompts())).is_some_and(|old| Some(&old) != offered.as_ref()) {
+        if offered
+            .replace((library.tools(), library.prompts()))
+            .is_some_and(|old| Some(&old) != offered.as_ref())
+        {
             (self.on_change)();
         }
     }

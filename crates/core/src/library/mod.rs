@@ -7,14 +7,9 @@ pub(crate) mod drafts;
 mod follow;
 pub(crate) mod run;
 mod search;
-mod settings;
 mod tools;
 mod variables;
 
 pub use approval::Approval;
-pub use settings::Settings;
 pub use tools::{Library, Tool};
 pub use variables::Variable;
-
-/// Where its own skills are, inside our data folder.
-pub const FOLDER: &str = "library";

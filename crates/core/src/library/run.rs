@@ -1,14 +1,15 @@
 //! Runs one file of a skill: with no shell in between, a time limit, capped output and a minimal environment.
 
-use super::Settings;
 use super::variables::Variable;
-use crate::change::is_executable;
-use crate::checks::{pattern, secrets};
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::base::{pattern, secrets, text};
 use crate::disk::Disk;
-use crate::error::{Error, Result};
-use crate::language::say;
-use crate::place::Place;
-use crate::{process, text};
+use crate::frontmatter::standard;
+use crate::os::files::is_executable;
+use crate::os::place::Place;
+use crate::os::process;
+use crate::store::library_settings::LibrarySettings;
 use base64::Engine;
 use serde::Serialize;
 use std::ffi::OsString;
@@ -18,8 +19,18 @@ use std::time::{Duration, Instant};
 /// For each of the two streams.
 const OUTPUT_LIMIT: usize = 64 << 10;
 /// All that a script gets of our own environment, besides what its skill declares.
-const INHERITED: [&str; 10] =
-    ["PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "USERPROFILE", "SYSTEMROOT", "PATHEXT", "TEMP", "TMP"];
+const INHERITED: [&str; 10] = [
+    "PATH",
+    "HOME",
+    "LANG",
+    "LC_ALL",
+    "TMPDIR",
+    "USERPROFILE",
+    "SYSTEMROOT",
+    "PATHEXT",
+    "TEMP",
+    "TMP",
+];
 
 #[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Ran {
@@ -44,7 +55,11 @@ pub struct Script<'a> {
 pub(crate) fn interpreter(file: &Path, bytes: &[u8]) -> Option<Vec<String>> {
     // The system would choke on a byte order mark or a CR in this line, and would need the run bit.
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);
-    let line = text::without_bom(&start).lines().next().and_then(|line| line.strip_prefix("#!")).map(str::trim);
+    let line = text::without_bom(&start)
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"))
+        .map(str::trim);
     if let Some(line) = line.filter(|line| cfg!(unix) && !line.is_empty()) {
         return Some(line.splitn(2, [' ', '\t']).map(|word| word.trim().to_owned()).collect());
     }
@@ -63,17 +78,19 @@ pub(crate) fn interpreter(file: &Path, bytes: &[u8]) -> Option<Vec<String>> {
 }
 
 impl Script<'_> {
-    pub fn run(&self, place: &Place, settings: &Settings, is_cancelled: &dyn Fn() -> bool) -> Result<Ran> {
-        let name = crate::paths::file_name(self.file);
-        let bytes = Disk::default().read_up_to(self.file, 512 << 20).map_err(Error::reading(self.file))?;
+    pub fn run(&self, place: &Place, settings: &LibrarySettings, is_cancelled: &dyn Fn() -> bool) -> Result<Ran> {
+        let name = crate::base::paths::file_name(self.file);
+        let bytes = Disk::default()
+            .read_up_to(self.file, 512 << 20)
+            .map_err(Error::reading(self.file))?;
         let interpreter = interpreter(self.file, &bytes).ok_or_else(|| {
-            Error::Refused(say!(
+            place.refuse(say!(
                 "{name} is not a script: it has no #! line, and no ending such as .py, .js or .sh.",
                 name
             ))
         })?;
         let runner = shlex::split(&settings.runner)
-            .ok_or_else(|| Error::Refused(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
+            .ok_or_else(|| place.refuse(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
         let sandbox = if runner.is_empty() {
             "none: the script ran with all of the user's rights"
         } else {
@@ -84,19 +101,40 @@ impl Script<'_> {
 
         let values = self.values(place)?;
         let mut command = std::process::Command::new(&words[0]);
-        command.args(&words[1..]).args(self.arguments).current_dir(&place.project).env_clear();
-        command.envs(place.env.iter().filter(|(name, _)| INHERITED.contains(&name.to_uppercase().as_str())));
+        command
+            .args(&words[1..])
+            .args(self.arguments)
+            .current_dir(&place.project)
+            .env_clear();
+        command.envs(
+            place
+                .env
+                .iter()
+                .filter(|(name, _)| INHERITED.contains(&name.to_uppercase().as_str())),
+        );
         command.envs(values.iter().map(|(variable, value)| (&variable.name, value)));
         // Python's cache would change the skill, and so end its approval.
-        command.env("SKILL_DIR", self.folder).env("PYTHONDONTWRITEBYTECODE", "1");
+        command
+            .env("SKILL_DIR", self.folder)
+            .env("PYTHONDONTWRITEBYTECODE", "1");
 
-        let mask = Mask::of(values.into_iter().filter(|(variable, _)| variable.secret).map(|(_, value)| value));
+        let mask = Mask::of(
+            values
+                .into_iter()
+                .filter(|(variable, _)| variable.secret)
+                .map(|(_, value)| value),
+        );
         let deadline = Instant::now() + Duration::from_secs(settings.time_limit.into());
-        let ended =
-            process::run(command, OUTPUT_LIMIT + mask.longest() + 1, || Instant::now() < deadline && !is_cancelled())
-                .map_err(|error| {
-                Error::Refused(say!("{path} cannot be started: {error}.", error, path = words[0].display()))
-            })?;
+        let ended = process::run(command, OUTPUT_LIMIT + mask.longest() + 1, || {
+            Instant::now() < deadline && !is_cancelled()
+        })
+        .map_err(|error| {
+            place.refuse(say!(
+                "{path} cannot be started: {error}.",
+                error,
+                path = words[0].display()
+            ))
+        })?;
         Ok(Ran {
             exit_code: ended.status.and_then(|status| status.code()),
             stdout: mask.apply(&ended.output, OUTPUT_LIMIT),
@@ -113,8 +151,8 @@ impl Script<'_> {
             // These would let a skill choose what the runner itself is, or loads.
             let is_reserved = INHERITED.contains(&name.to_uppercase().as_str())
                 || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
-            if is_reserved || !Variable::is_name(name) {
-                return Err(Error::Refused(say!(
+            if is_reserved || !standard::is_variable_name(name) {
+                return Err(place.refuse(say!(
                     "A skill may not declare the variable {name}. Nothing was run.",
                     name
                 )));
@@ -122,7 +160,7 @@ impl Script<'_> {
             match variable.value(place) {
                 Some(value) => values.push((variable, value)),
                 None if variable.required => {
-                    return Err(Error::Refused(say!(
+                    return Err(place.refuse(say!(
                         "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run.",
                         name
                     )));
@@ -162,7 +200,13 @@ impl Mask {
     pub fn apply(&self, bytes: &[u8], limit: usize) -> String {
         let (mut shown, mut secret_until) = (Vec::new(), 0);
         for (at, byte) in bytes.iter().enumerate().take(limit) {
-            match self.0.iter().filter(|form| bytes[at..].starts_with(form.as_bytes())).map(String::len).max() {
+            match self
+                .0
+                .iter()
+                .filter(|form| bytes[at..].starts_with(form.as_bytes()))
+                .map(String::len)
+                .max()
+            {
                 Some(length) => {
                     shown.extend(if at >= secret_until { "[secret]" } else { "" }.bytes());
                     secret_until = secret_until.max(at + length);

@@ -1,7 +1,7 @@
 //! Ranks skills for a query: rare words count most, and a word in the name more than one in the description.
 
-use crate::checks::phrases::{self, is_cjk};
-use crate::verdict::Skill;
+use crate::base::vocabulary::{self, is_cjk};
+use crate::model::Skill;
 use std::collections::BTreeSet;
 
 const NAME_WEIGHT: f64 = 2.0;
@@ -10,14 +10,32 @@ const PARTIAL: f64 = 0.4;
 
 /// The skills that match at all, the best first.
 pub fn rank<'a>(skills: Vec<&'a Skill>, query: &str) -> Vec<&'a Skill> {
-    let texts: Vec<_> = skills.iter().map(|skill| [&skill.name, skill.described()].map(phrases::terms)).collect();
-    let mut scores: Vec<_> =
-        skills.iter().map(|skill| if skill.name.eq_ignore_ascii_case(query) { 1e3 } else { 0.0 }).collect();
-    let mut wanted = phrases::terms(query);
-    wanted.extend(query.split(|c| !is_cjk(c)).filter(|run| run.chars().count() == 1).map(str::to_owned));
+    let texts: Vec<_> = skills
+        .iter()
+        .map(|skill| [&skill.name, skill.described()].map(vocabulary::terms))
+        .collect();
+    let mut scores: Vec<_> = skills
+        .iter()
+        .map(|skill| {
+            if skill.name.eq_ignore_ascii_case(query) {
+                1e3
+            } else {
+                0.0
+            }
+        })
+        .collect();
+    let mut wanted = vocabulary::terms(query);
+    wanted.extend(
+        query
+            .split(|c| !is_cjk(c))
+            .filter(|run| run.chars().count() == 1)
+            .map(str::to_owned),
+    );
     for term in wanted.iter().take(64) {
-        let fits: Vec<_> =
-            texts.iter().map(|[name, description]| NAME_WEIGHT * fit(term, name) + fit(term, description)).collect();
+        let fits: Vec<_> = texts
+            .iter()
+            .map(|[name, description]| NAME_WEIGHT * fit(term, name) + fit(term, description))
+            .collect();
         let holders = fits.iter().filter(|fit| **fit > 0.0).count() as f64;
         let rarity = (1.0 + (skills.len() as f64 - holders + 0.5) / (holders + 0.5)).ln();
         for ((score, fit), [_, description]) in scores.iter_mut().zip(fits).zip(&texts) {
@@ -25,7 +43,11 @@ pub fn rank<'a>(skills: Vec<&'a Skill>, query: &str) -> Vec<&'a Skill> {
             *score += rarity * fit / (1.0 + description.len() as f64 / 200.0);
         }
     }
-    let mut ranked: Vec<_> = scores.into_iter().zip(skills).filter(|(score, _)| *score > 0.0).collect();
+    let mut ranked: Vec<_> = scores
+        .into_iter()
+        .zip(skills)
+        .filter(|(score, _)| *score > 0.0)
+        .collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     ranked.into_iter().map(|(_, skill)| skill).collect()
 }
@@ -37,7 +59,11 @@ fn fit(term: &str, terms: &BTreeSet<String>) -> f64 {
         .filter(|stem| stem.len() > 3)
         .unwrap_or(term);
     let is_near = |other: &String| {
-        if term.starts_with(is_cjk) { other.contains(term) } else { stem.len() > 2 && other.starts_with(stem) }
+        if term.starts_with(is_cjk) {
+            other.contains(term)
+        } else {
+            stem.len() > 2 && other.starts_with(stem)
+        }
     };
     match terms.contains(term) {
         true => 1.0,

@@ -2,19 +2,18 @@
 
 use super::approval::Standing;
 use super::run::{Mask, Script};
-use super::settings::{Settings, ToolName};
 use super::variables::Variable;
 use super::{drafts, search};
-use crate::agents::AgentId;
-use crate::checks::secrets::mask;
-use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::reason::Code;
+use crate::base::secrets::mask;
+use crate::base::text;
 use crate::frontmatter::fence;
-use crate::place::Place;
-use crate::reason::Code;
+use crate::model::{AgentId, Skill};
+use crate::os::place::Place;
+use crate::store::config::Config;
+use crate::store::library_settings::{LibrarySettings, ToolName};
 use crate::survey::{Handle, Survey};
-use crate::text;
-use crate::verdict::Skill;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -37,11 +36,28 @@ pub struct Tool {
 #[derive(Deserialize)]
 #[serde(tag = "tool", content = "arguments", rename_all = "snake_case")]
 enum Call {
-    ListSkills { query: Option<String>, page: Option<usize> },
-    ReadSkill { name: String },
-    ReadSkillFile { name: String, path: String },
-    RunSkillScript { name: String, path: String, args: Option<Vec<String>> },
-    ProposeSkill { name: String, description: String, body: String, files: Option<Files> },
+    ListSkills {
+        query: Option<String>,
+        page: Option<usize>,
+    },
+    ReadSkill {
+        name: String,
+    },
+    ReadSkillFile {
+        name: String,
+        path: String,
+    },
+    RunSkillScript {
+        name: String,
+        path: String,
+        args: Option<Vec<String>>,
+    },
+    ProposeSkill {
+        name: String,
+        description: String,
+        body: String,
+        files: Option<Files>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -60,21 +76,29 @@ struct File {
 /// The Library as it is on disk at one moment.
 pub struct Library {
     survey: Survey,
-    settings: Settings,
+    settings: LibrarySettings,
 }
 
 impl Library {
-    /// Settings that cannot be read are an error: the defaults might allow what the user has forbidden.
+    /// LibrarySettings that cannot be read are an error: the defaults might allow what the user has forbidden.
     pub fn open(place: &Place) -> Result<Library> {
-        Ok(Self { settings: Config::load(place)?.library, survey: Survey::new(place.clone(), &[AgentId::LIBRARY]) })
+        Ok(Self {
+            settings: Config::load(place)?.library,
+            survey: Survey::new(place.clone(), &[AgentId::LIBRARY]),
+        })
     }
 
     fn loaded(&self) -> impl Iterator<Item = &Skill> {
-        self.survey.all_skills().map(|(_, skill)| skill).filter(|skill| skill.status.is_loaded())
+        self.survey
+            .all_skills()
+            .map(|(_, skill)| skill)
+            .filter(|skill| skill.status.is_loaded())
     }
 
     fn skill(&self, name: &str) -> Result<&Skill> {
-        self.loaded().find(|skill| skill.name == name).ok_or_else(|| Error::NoSuchSkill(name.to_owned()))
+        self.loaded()
+            .find(|skill| skill.name == name)
+            .ok_or_else(|| Error::NoSuchSkill(name.to_owned()))
     }
 
     pub fn instructions(&self) -> String {
@@ -102,20 +126,28 @@ impl Library {
     pub fn prompt(&self, name: &str, request: &str) -> Result<String> {
         let skill = self.skill(name)?;
         let (name, body) = (text::escape_xml(name), self.body(skill)?);
-        Ok(format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n{request}").trim_end().to_owned())
+        Ok(format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n{request}")
+            .trim_end()
+            .to_owned())
     }
 
     pub fn tools(&self) -> Vec<Tool> {
         use ToolName::*;
         let text = |description: &str| json!({ "type": "string", "description": description });
         let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required });
-        let (name, path) = (text("The skill's name"), text("A path inside the skill's folder, such as scripts/run.py"));
+        let (name, path) = (
+            text("The skill's name"),
+            text("A path inside the skill's folder, such as scripts/run.py"),
+        );
         let sandbox = if self.settings.runner.trim().is_empty() {
             "This is no sandbox: it runs with the user's rights."
         } else {
             "It runs under the user's runner."
         };
-        let file = object(json!({ "path": path, "content": text("The file's text") }), &["path", "content"]);
+        let file = object(
+            json!({ "path": path, "content": text("The file's text") }),
+            &["path", "content"],
+        );
         let tools = [
             (
                 ListSkills,
@@ -188,8 +220,13 @@ impl Library {
             }
             Call::ReadSkill { name } => {
                 let skill = self.skill(&name)?;
-                let files: Vec<_> =
-                    self.survey.files_of(&self.survey.disk, &skill.real).0.into_keys().take(FILES_LISTED).collect();
+                let files: Vec<_> = self
+                    .survey
+                    .files_of(&self.survey.disk, &skill.real)
+                    .0
+                    .into_keys()
+                    .take(FILES_LISTED)
+                    .collect();
                 Ok(json!({ "name": name, "body": self.body(skill)?, "files": files }))
             }
             Call::ReadSkillFile { name, path } => {
@@ -199,7 +236,12 @@ impl Library {
             Call::RunSkillScript { name, path, args } => {
                 self.run(self.skill(&name)?, &path, &args.unwrap_or_default(), is_cancelled)
             }
-            Call::ProposeSkill { name, description, body, files } => {
+            Call::ProposeSkill {
+                name,
+                description,
+                body,
+                files,
+            } => {
                 let files = match files.unwrap_or(Files::List(Vec::new())) {
                     Files::List(files) => files.into_iter().map(|file| (file.path, file.content)).collect(),
                     Files::ByPath(files) => files.into_iter().collect(),
@@ -214,14 +256,27 @@ impl Library {
 
     fn list(&self, query: &str, page: usize) -> Value {
         let all = self.loaded().filter(|skill| !is_hidden(skill)).collect();
-        let found = if query.is_empty() { all } else { search::rank(all, query) };
+        let found = if query.is_empty() {
+            all
+        } else {
+            search::rank(all, query)
+        };
         let entry = |skill: &&Skill| json!({ "name": skill.name, "description": mask(skill.described()) });
-        let skills: Vec<_> = found.chunks(PAGE).nth(page - 1).unwrap_or_default().iter().map(entry).collect();
+        let skills: Vec<_> = found
+            .chunks(PAGE)
+            .nth(page - 1)
+            .unwrap_or_default()
+            .iter()
+            .map(entry)
+            .collect();
         json!({ "skills": skills, "total": found.len(), "next_page": (page < found.len().div_ceil(PAGE)).then(|| page + 1) })
     }
 
     fn file(&self, skill: &Skill, path: &str) -> Result<std::path::PathBuf> {
-        self.survey.contents_of(&self.survey.target(&Handle::of(&skill.path))?, path.trim_start_matches("./"))
+        self.survey.contents_of(
+            &self.survey.target(&Handle::of(&skill.path))?,
+            path.trim_start_matches("./"),
+        )
     }
 
     /// A file's text, without the skill's secrets, should a script have written one there.
@@ -229,10 +284,16 @@ impl Library {
         let (disk, place) = (&self.survey.disk, &self.survey.place);
         let bytes = disk.read_up_to(file, READ_LIMIT).map_err(Error::reading(file))?;
         if bytes.contains(&0) {
-            return Err(Error::Refused(format!("{} is not text.", crate::paths::file_name(file))));
+            return Err(Error::Refused(format!(
+                "{} is not text.",
+                crate::base::paths::file_name(file)
+            )));
         }
         let variables = Variable::for_scripts(&disk.read_text(&skill.real).unwrap_or_default());
-        let secrets = variables.iter().filter(|variable| variable.secret).filter_map(|variable| variable.value(place));
+        let secrets = variables
+            .iter()
+            .filter(|variable| variable.secret)
+            .filter_map(|variable| variable.value(place));
         Ok(text::without_bom(&Mask::of(secrets).apply(&bytes, usize::MAX)).to_owned())
     }
 
@@ -241,14 +302,21 @@ impl Library {
     }
 
     fn run(&self, skill: &Skill, path: &str, arguments: &[String], is_cancelled: &dyn Fn() -> bool) -> Result<Value> {
-        let (file, approval) = (self.file(skill, path)?, self.survey.approval(&Handle::of(&skill.path))?);
+        let (file, approval) = (
+            self.file(skill, path)?,
+            super::approval::of_skill(&self.survey, &Handle::of(&skill.path))?,
+        );
         if !approval.files.values().any(|covered| *covered == file) {
             return Err(Error::OutsideSkill(path.to_owned()));
         }
         let need = match approval.standing {
             Standing::Approved => {
-                let script =
-                    Script { folder: &approval.folder, file: &file, arguments, variables: &approval.variables };
+                let script = Script {
+                    folder: &approval.folder,
+                    file: &file,
+                    arguments,
+                    variables: &approval.variables,
+                };
                 return Ok(json!(script.run(&self.survey.place, &self.settings, is_cancelled)?));
             }
             Standing::NotApproved => "to run this skill's scripts".into(),
@@ -269,5 +337,8 @@ impl Library {
 
 /// By its own flag. With the listing off, the others are `hidden` too, but can be searched for.
 fn is_hidden(skill: &Skill) -> bool {
-    skill.reason.as_ref().is_some_and(|reason| reason.code == Code::HideFlag)
+    skill
+        .reason
+        .as_ref()
+        .is_some_and(|reason| reason.code == Code::HideFlag)
 }

@@ -1,11 +1,11 @@
 //! The variables that a skill declares under `env`, and where their values come from.
 
-use crate::checks::pattern;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::base::pattern;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
-use crate::language::say;
-use crate::place::Place;
+use crate::os::place::Place;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,10 +20,6 @@ pub struct Variable {
 }
 
 impl Variable {
-    pub(crate) fn is_name(text: &str) -> bool {
-        pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(text)
-    }
-
     /// Those that a skill's file declares.
     pub(crate) fn all(file: &str) -> Vec<Variable> {
         let variable = |(name, details): &(Node, Node)| {
@@ -37,8 +33,17 @@ impl Variable {
                 secret: flag("secret"),
             }
         };
-        let fields = LOOSE.find(file).and_then(|block| edit::read_forgivingly(file, block.yaml)).ok();
-        fields.iter().filter_map(|fields| fields.get("env")).flat_map(Node::entries).take(100).map(variable).collect()
+        let fields = LOOSE
+            .find(file)
+            .and_then(|block| edit::read_forgivingly(file, block.yaml))
+            .ok();
+        fields
+            .iter()
+            .filter_map(|fields| fields.get("env"))
+            .flat_map(Node::entries)
+            .take(100)
+            .map(variable)
+            .collect()
     }
 
     /// The same, as scripts get them: a skill cannot slip a key past the user by leaving out `secret`.
@@ -63,7 +68,9 @@ impl Variable {
 
     pub(super) fn value(&self, place: &Place) -> Option<String> {
         let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
-        self.stored().or_else(|| place.var(&self.name).map(str::to_owned)).or_else(default)
+        self.stored()
+            .or_else(|| place.var(&self.name).map(str::to_owned))
+            .or_else(default)
     }
 }
 
@@ -71,18 +78,21 @@ impl super::Approval {
     /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
     pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
         let variable = self.variables.iter().find(|variable| variable.name == name);
-        let variable = variable.ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name)))?;
-        let stored = variable.entry().and_then(|entry| match value.filter(|value| !value.is_empty()) {
-            Some(value) => entry.set_password(value),
-            None => entry.delete_credential(),
-        });
+        let variable = variable
+            .ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name).to(self.language)))?;
+        let stored = variable
+            .entry()
+            .and_then(|entry| match value.filter(|value| !value.is_empty()) {
+                Some(value) => entry.set_password(value),
+                None => entry.delete_credential(),
+            });
         match stored {
             Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
             Err(error) => Err(Error::Refused(say!(
                 "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
                 error,
                 name
-            ))),
+            ).to(self.language))),
         }
     }
 }

@@ -1,16 +1,14 @@
 //! Findings and usage for the window. Both are slow, so they are worked out on demand and kept for the survey.
 
 use super::session::Session;
-use crate::agents::AgentId;
+use crate::base::error::{Error, Result};
+use crate::base::mutex::locked;
 use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Finding, Report, Severity, Subject};
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::language::local;
-use crate::mutex::locked;
+use crate::model::{AgentId, Status};
+use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
-use crate::usage::{Record, Uses};
-use crate::verdict::Status;
+use crate::usage::{Usage, Uses};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 use ts_rs::TS;
@@ -81,14 +79,23 @@ impl Survey {
         let mut groups: BTreeMap<_, FindingGroup> = BTreeMap::new();
         for report in reports {
             let real = self.target(&report.skill)?.real;
-            let Some((_, skill)) = self.verdicts(&real).find(|(view, _)| agent.is_none_or(|agent| view.agent == agent))
+            let Some((_, skill)) = self
+                .verdicts(&real)
+                .find(|(view, _)| agent.is_none_or(|agent| view.agent == agent))
             else {
                 continue;
             };
-            let id = if agent.is_some() { Handle::of(&skill.path) } else { report.skill.clone() };
+            let id = if agent.is_some() {
+                Handle::of(&skill.path)
+            } else {
+                report.skill.clone()
+            };
             for finding in &report.findings {
                 let (code, severity) = (finding.code, finding.severity);
-                let title = CHECKS.iter().find(|check| check.code == code).map_or("", |check| local(check.title));
+                let title = CHECKS
+                    .iter()
+                    .find(|check| check.code == code)
+                    .map_or("", |check| self.place.language.local(check.title));
                 let group = groups.entry((severity, code)).or_insert(FindingGroup {
                     code,
                     title,
@@ -98,7 +105,9 @@ impl Survey {
                     findings: Vec::new(),
                 });
                 group.total += 1;
-                group.fixable.extend((finding.fix.is_some() && group.fixable.last() != Some(&id)).then(|| id.clone()));
+                group
+                    .fixable
+                    .extend((finding.fix.is_some() && group.fixable.last() != Some(&id)).then(|| id.clone()));
                 group
                     .findings
                     .extend((group.total <= SHOWN).then(|| (id.clone(), report.name.clone(), finding.clone())));
@@ -113,24 +122,28 @@ impl Survey {
         let saved = disk.read(&real).map_err(Error::reading(&real))?;
         let typed = text
             .zip(str::from_utf8(&saved).ok())
-            .map(|(text, saved)| crate::text::dressed_like(saved, text).into_bytes());
+            .map(|(text, saved)| crate::base::text::dressed_like(saved, text).into_bytes());
         let subject = Subject::new(self, &disk, &real, typed.unwrap_or(saved));
         Ok(Review {
             findings: subject.findings(text.is_some()),
-            points: if text.is_some() { Vec::new() } else { safety::read(&subject) },
+            points: if text.is_some() {
+                Vec::new()
+            } else {
+                safety::read(&subject)
+            },
         })
     }
 
     pub(super) fn check_choices(&self) -> Vec<CheckChoice> {
         let choice = |check: &&crate::checks::Check| CheckChoice {
             code: check.code,
-            title: local(check.title),
+            title: self.place.language.local(check.title),
             silenced: self.place.silenced.iter().any(|code| code == check.code),
         };
         CHECKS.iter().map(choice).collect()
     }
 
-    pub(super) fn uses(&self, record: &Record, skill: &Handle) -> Result<Vec<AgentUses>> {
+    pub(super) fn uses(&self, record: &Usage, skill: &Handle) -> Result<Vec<AgentUses>> {
         let real = self.target(skill)?.real;
         Ok(self
             .verdicts(&real)
@@ -143,7 +156,7 @@ impl Survey {
     }
 
     /// The skills that are listed by an agent with logs, and that no agent's logs show being loaded.
-    pub(super) fn unused(&self, record: &Record, agent: Option<AgentId>) -> Unused {
+    pub(super) fn unused(&self, record: &Usage, agent: Option<AgentId>) -> Unused {
         let (mut read, mut used, mut unused) = (Vec::new(), HashSet::new(), BTreeMap::new());
         for view in &self.views {
             let (uses_of, is_meant) = (record.of(self, view), agent.is_none_or(|agent| view.agent == agent));
@@ -153,7 +166,7 @@ impl Survey {
                     used.insert(&skill.real);
                 } else if is_meant
                     && skill.status == Status::Listed
-                    && view.root_of(skill).kind != crate::RootKind::BuiltIn
+                    && view.root_of(skill).kind != crate::model::RootKind::BuiltIn
                 {
                     let new = || UnusedSkill {
                         id: Handle::of(&skill.path),
@@ -166,20 +179,23 @@ impl Survey {
                 }
             }
         }
-        let mut skills: Vec<_> =
-            unused.into_iter().filter(|(real, _)| !used.contains(real)).map(|(_, skill)| skill).collect();
+        let mut skills: Vec<_> = unused
+            .into_iter()
+            .filter(|(real, _)| !used.contains(real))
+            .map(|(_, skill)| skill)
+            .collect();
         skills.sort_by_key(|skill| std::cmp::Reverse(skill.tokens));
         Unused { read, skills }
     }
 }
 
 impl Session {
-    pub(super) fn usage(&self) -> Result<Record> {
+    pub(super) fn usage(&self) -> Result<Usage> {
         let (_alone, survey) = (locked(&self.reading_logs), self.survey());
         if Config::load(&survey.place)?.no_usage {
-            Ok(Record::default())
+            Ok(Usage::default())
         } else {
-            Record::update(&survey.place, &survey.agents())
+            Usage::update(&survey.place, &survey.agents())
         }
     }
 
@@ -197,6 +213,9 @@ impl Session {
             .ok()
             .map(|record| self.survey().unused(&record, agent))
             .filter(|unused| !unused.read.is_empty());
-        Ok(Attention { findings, unused: unused.map(|unused| unused.skills.len()) })
+        Ok(Attention {
+            findings,
+            unused: unused.map(|unused| unused.skills.len()),
+        })
     }
 }

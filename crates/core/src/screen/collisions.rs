@@ -1,10 +1,9 @@
 //! The names that several skills lay claim to, for one agent.
 
-use crate::agents::{AgentId, Switch};
-use crate::error::Result;
-use crate::language::local;
+use crate::agents::Switch;
+use crate::base::error::Result;
+use crate::model::{AgentId, Skill, Status};
 use crate::survey::{Handle, Survey};
-use crate::verdict::{Skill, Status};
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
@@ -45,7 +44,7 @@ impl Survey {
         let collision = |copies: Vec<&Skill>| {
             let copy = |(index, skill): (usize, &&Skill)| CollidingCopy {
                 id: Handle::of(&skill.path),
-                source: view.root_of(skill).title(),
+                source: self.place.word(view.root_of(skill).heading()),
                 path: self.place.show(&self.extent(&skill.path)),
                 status: skill.status,
                 identical_to: (0..copies.len())
@@ -61,7 +60,7 @@ impl Survey {
         };
         let names = view.collisions().into_par_iter().map(collision).collect();
         Ok(Collisions {
-            rule: local(agent.about().precedence).into(),
+            rule: self.place.language.local(agent.about().precedence).into(),
             can_prefer: agent.about().switch == Switch::OneCopy,
             names,
         })

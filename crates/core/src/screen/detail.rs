@@ -2,18 +2,18 @@
 
 use super::attention::Review;
 use super::markup::{self, Markup};
-use crate::change::unsaved;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::Code;
+use crate::base::{paths, sentences, text};
+use crate::edit::unsaved;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Value, edit, repair};
-use crate::language::local;
+use crate::intents::why::Verdict;
 use crate::library::Variable;
-use crate::origins::Origins;
-use crate::place::Place;
-use crate::reason::Code;
+use crate::os::place::Place;
+use crate::sources::origins::Origins;
 use crate::survey::{Handle, Survey};
-use crate::why::Verdict;
-use crate::{paths, text, words};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use ts_rs::TS;
@@ -61,9 +61,16 @@ impl Inspection {
         // A survey of its own, so that the folder is neither remembered nor watched.
         let survey = Survey::new(place.clone(), &[]);
         let (detail, review) = (survey.detail(skill)?, survey.review(skill, None)?);
-        let told = detail.page.iter().filter(|page| !page.hidden).flat_map(|page| &page.fields);
+        let told = detail
+            .page
+            .iter()
+            .filter(|page| !page.hidden)
+            .flat_map(|page| &page.fields);
         let entry = |field: &Field| crate::agents::xml_entry(&detail.name, &field.value, &detail.path);
-        let tokens = told.filter(|field| field.key == "description").map(|field| text::tokens(&entry(field))).sum();
+        let tokens = told
+            .filter(|field| field.key == "description")
+            .map(|field| text::tokens(&entry(field)))
+            .sum();
         Ok(Self { detail, review, tokens })
     }
 }
@@ -106,7 +113,7 @@ pub enum FieldKind {
 }
 
 impl Page {
-    pub fn of(file: &str) -> Page {
+    pub fn of(file: &str, language: crate::base::language::Language) -> Page {
         let range = LOOSE.find(file).map(|block| block.yaml);
         let exact = range.clone().and_then(|range| frontmatter::parse(file, range));
         let fault = exact
@@ -141,18 +148,36 @@ impl Page {
                 Value::Number(number) if key.text() == Some("version") => (number.clone(), FieldKind::Text),
                 Value::Number(number) => (number.clone(), FieldKind::Other),
                 _ => (
-                    text::cut(yaml_serde::to_string(&node.to_json()).unwrap_or_default().trim_end(), 20_000, "…"),
+                    text::cut(
+                        yaml_serde::to_string(&node.to_json()).unwrap_or_default().trim_end(),
+                        20_000,
+                        "…",
+                    ),
                     FieldKind::Other,
                 ),
             };
-            Field { key: key.key(), value, kind }
+            Field {
+                key: key.key(),
+                value,
+                kind,
+            }
         };
         Page {
             env: Variable::all(file),
-            fields: root.iter().flat_map(|root| root.entries()).take(500).map(field).collect(),
-            fault: fault.map(|fault| words::sentence(&fault, local("an agent"), &|path| path.display().to_string())),
-            hidden: root.as_ref().and_then(|root| root.get(HIDE_KEY)).is_some_and(frontmatter::Node::is_true),
-            body: markup::render(fence::body(file)),
+            fields: root
+                .iter()
+                .flat_map(|root| root.entries())
+                .take(500)
+                .map(field)
+                .collect(),
+            fault: fault.map(|fault| {
+                sentences::sentence(&fault, say!("an agent"), &|path| path.display().to_string()).to(language)
+            }),
+            hidden: root
+                .as_ref()
+                .and_then(|root| root.get(HIDE_KEY))
+                .is_some_and(frontmatter::Node::is_true),
+            body: markup::render(fence::body(file), language),
         }
     }
 }
@@ -170,20 +195,27 @@ impl Survey {
             unsaved: kept.iter().any(|record| *record.path == **at),
         };
         let own = paths::file_name(real);
-        let page = disk.read_text(real).ok().map(|text| Page::of(&crate::checks::secrets::mask(&text)));
-        let mut listed: Vec<_> =
-            files.iter().filter(|(_, at)| disk.kind(at).is_some() && (page.is_some() || disk.exists(at))).collect();
+        let page = disk
+            .read_text(real)
+            .ok()
+            .map(|text| Page::of(&crate::base::secrets::mask(&text), self.place.language));
+        let mut listed: Vec<_> = files
+            .iter()
+            .filter(|(_, at)| disk.kind(at).is_some() && (page.is_some() || disk.exists(at)))
+            .collect();
         listed.sort_by_key(|(path, _)| (**path != own, path.contains("node_modules/"), path.contains('/')));
         Ok(Detail {
             id: Handle::of(&target.path),
             path: self.place.show(&target.path),
             locations: locations.into_iter().map(|path| Handle::of(path)).collect(),
             link_to: (self.is_through_link(&target.path) && disk.exists(real)).then(|| self.place.show(real)),
-            origin: self.verdicts(real).find_map(|(view, skill)| Origins::read(self).of(skill, view.root_of(skill))),
-            owner: self.owner(real).map(crate::Root::title),
+            origin: self
+                .verdicts(real)
+                .find_map(|(view, skill)| Origins::read(self).of(skill, view.root_of(skill))),
+            owner: self.owner(real).map(|root| self.place.word(root.heading())),
             read_only: crate::disk::built_in::holds(real)
                 || disk.about(real).is_some_and(|about| about.permissions().readonly()),
-            verdicts: self.why(handle)?,
+            verdicts: crate::intents::why::verdicts(self, handle)?,
             page,
             more_files: listed.len().saturating_sub(FILES_SHOWN),
             files: listed.into_iter().take(FILES_SHOWN).map(file).collect(),

@@ -2,20 +2,27 @@
 
 use super::markup::{self, Markup};
 use super::session::Session;
-use crate::change::{stamp, unsaved};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::mutex::locked;
+use crate::base::stamp::stamp;
+use crate::base::text;
+use crate::edit::unsaved;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence;
-use crate::mutex::locked;
 use crate::survey::{Handle, Survey};
-use crate::text;
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use ts_rs::TS;
 
-const IMAGES: [(&str, &str); 6] =
-    [("png", "png"), ("jpg", "jpeg"), ("jpeg", "jpeg"), ("gif", "gif"), ("webp", "webp"), ("svg", "svg+xml")];
+const IMAGES: [(&str, &str); 6] = [
+    ("png", "png"),
+    ("jpg", "jpeg"),
+    ("jpeg", "jpeg"),
+    ("gif", "gif"),
+    ("webp", "webp"),
+    ("svg", "svg+xml"),
+];
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -77,21 +84,34 @@ impl Survey {
         let encoded = || base64::engine::general_purpose::STANDARD.encode(&bytes);
         Ok(OpenFile {
             stamp: stamp(&bytes),
-            locked: locked.map(|error| error.to_string()),
+            locked: locked.map(|error| self.place.word(error.phrase())),
             image: IMAGES
                 .iter()
                 .find(|(known, _)| ending == *known)
                 .map(|(_, kind)| format!("data:image/{kind};base64,{}", encoded())),
-            markup: text.as_deref().filter(|_| ending == "md").map(|text| markup::render(fence::body(text))),
-            unsaved: unsaved::load(&self.place, &path)?.map(|record| Unsaved { text: record.text, base: record.base }),
-            text: text.map(|text| if masked { crate::checks::secrets::mask(&text).into_owned() } else { text }),
+            markup: text
+                .as_deref()
+                .filter(|_| ending == "md")
+                .map(|text| markup::render(fence::body(text), self.place.language)),
+            unsaved: unsaved::load(&self.place, &path)?.map(|record| Unsaved {
+                text: record.text,
+                base: record.base,
+            }),
+            text: text.map(|text| {
+                if masked {
+                    crate::base::secrets::mask(&text).into_owned()
+                } else {
+                    text
+                }
+            }),
         })
     }
 
     pub(super) fn unsaved_files(&self) -> Vec<UnsavedFile> {
-        let told = |record: unsaved::Record| {
-            let near =
-                self.all_skills().filter(|(_, skill)| record.path.starts_with(crate::paths::parent(&skill.real)));
+        let told = |record: unsaved::UnsavedText| {
+            let near = self
+                .all_skills()
+                .filter(|(_, skill)| record.path.starts_with(crate::base::paths::parent(&skill.real)));
             let source = near
                 .filter(|(_, skill)| {
                     record.path.starts_with(self.extent(&skill.real)) && self.disk.exists(&record.path)
@@ -99,7 +119,10 @@ impl Survey {
                 .map(|(_, skill)| {
                     (
                         Handle::of(&skill.path),
-                        crate::paths::slashed(&crate::paths::relative(&record.path, crate::paths::parent(&skill.real))),
+                        crate::base::paths::slashed(&crate::base::paths::relative(
+                            &record.path,
+                            crate::base::paths::parent(&skill.real),
+                        )),
                     )
                 });
             UnsavedFile {
@@ -121,8 +144,15 @@ pub fn with_field(text: &str, path: &[String], value: Option<&FieldValue>) -> Re
         Some(FieldValue::List(items)) => New::List(items),
         None => New::Nothing,
     };
-    let bytes = edit::at_path(text.as_bytes(), &path.iter().map(String::as_str).collect::<Vec<_>>(), new)
-        .map_err(|reason| Error::Uneditable { path: path.join(".").into(), reason })?;
+    let bytes = edit::at_path(
+        text.as_bytes(),
+        &path.iter().map(String::as_str).collect::<Vec<_>>(),
+        new,
+    )
+    .map_err(|reason| Error::Uneditable {
+        path: path.join(".").into(),
+        reason,
+    })?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -130,8 +160,12 @@ impl Session {
     pub(super) fn keep_unsaved(&self, skill: Handle, file: String, text: Option<Unsaved>) -> Result<()> {
         let (survey, mut editing) = (self.survey(), locked(&self.editing));
         let found = survey.real_file(&skill, &file);
-        let path =
-            found.or_else(|error| editing.get(&(skill.text().to_owned(), file.clone())).cloned().ok_or(error))?;
+        let path = found.or_else(|error| {
+            editing
+                .get(&(skill.text().to_owned(), file.clone()))
+                .cloned()
+                .ok_or(error)
+        })?;
         editing.insert((skill.into(), file), path.clone());
         match text {
             Some(Unsaved { text, base }) => unsaved::keep(&survey.place, &path, base, text),

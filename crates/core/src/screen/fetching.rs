@@ -2,10 +2,10 @@
 
 use super::detail::Inspection;
 use super::editor::OpenFile;
-use crate::change::Intent;
-use crate::error::{Error, Result};
-use crate::install::{Offer, Progress, Staged, Upstream};
-use crate::mutex::locked;
+use crate::base::error::{Error, Result};
+use crate::base::mutex::locked;
+use crate::intents::Intent;
+use crate::sources::{Offer, Progress, Staged, Upstream};
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::sync::{Arc, Mutex};
@@ -57,12 +57,17 @@ impl Fetching {
     }
 
     pub fn check_updates(&self, survey: &Survey, skills: &[Handle]) -> Result<Vec<Upstream>> {
-        survey.upstreams(skills, &self.start()).inspect(|upstreams| locked(&self.upstreams).clone_from(upstreams))
+        survey
+            .upstreams(skills, &self.start())
+            .inspect(|upstreams| locked(&self.upstreams).clone_from(upstreams))
     }
 
     fn handle(&self, offer: usize) -> Result<Handle> {
         let staged = locked(&self.staged).clone();
-        staged.as_ref().and_then(|staged| Some(Handle::of(&staged.offers.get(offer)?.file))).ok_or(Error::NotStaged)
+        staged
+            .as_ref()
+            .and_then(|staged| Some(Handle::of(&staged.offers.get(offer)?.file)))
+            .ok_or(Error::NotStaged)
     }
 
     pub fn detail(&self, survey: &Survey, offer: usize) -> Result<Inspection> {

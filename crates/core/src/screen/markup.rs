@@ -1,6 +1,6 @@
 //! Markdown as a tree of known elements. A skill's own HTML stays text, and no image is loaded.
 
-use crate::language::say;
+use crate::base::language::say;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 use serde::Serialize;
 use ts_rs::TS;
@@ -26,16 +26,21 @@ pub struct Element {
 }
 
 fn element(tag: &'static str, children: Vec<Markup>) -> Element {
-    Element { tag, about: None, children }
+    Element {
+        tag,
+        about: None,
+        children,
+    }
 }
 
-pub fn render(markdown: &str) -> Vec<Markup> {
-    let markdown = &*crate::checks::secrets::mask(markdown);
+pub fn render(markdown: &str, language: crate::base::language::Language) -> Vec<Markup> {
+    let markdown = &*crate::base::secrets::mask(markdown);
     let shown = &markdown[..markdown.floor_char_boundary(SIZE_LIMIT)];
     let (mut open, mut too_deep) = (vec![element("", Vec::new())], 0);
-    for event in
-        Parser::new_ext(shown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS)
-    {
+    for event in Parser::new_ext(
+        shown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS,
+    ) {
         let done = match event {
             Event::Start(_) if open.len() > DEPTH_LIMIT => {
                 too_deep += 1;
@@ -63,13 +68,18 @@ pub fn render(markdown: &str) -> Vec<Markup> {
             Event::TaskListMarker(ticked) => Markup::Text(if ticked { "☑ " } else { "☐ " }.into()),
             _ => continue,
         };
-        open.last_mut().into_iter().zip([done]).for_each(|(parent, done)| parent.children.push(done));
+        open.last_mut()
+            .into_iter()
+            .zip([done])
+            .for_each(|(parent, done)| parent.children.push(done));
     }
     let mut page = open.pop().map(|top| top.children).unwrap_or_default();
     if shown.len() < markdown.len() {
         page.push(Markup::Element(element(
             "em",
-            vec![Markup::Text(say!("The rest is too long to show here. The editor has all of it."))],
+            vec![Markup::Text(
+                say!("The rest is too long to show here. The editor has all of it.").to(language),
+            )],
         )));
     }
     page
@@ -79,8 +89,14 @@ fn start(tag: Tag, in_head: bool) -> Element {
     let (tag, about) = match tag {
         Tag::Paragraph => ("p", None),
         // The pane's own title is the page's first heading.
-        Tag::Heading { level: HeadingLevel::H1, .. } => ("h2", None),
-        Tag::Heading { level: HeadingLevel::H2, .. } => ("h3", None),
+        Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        } => ("h2", None),
+        Tag::Heading {
+            level: HeadingLevel::H2,
+            ..
+        } => ("h3", None),
         Tag::Heading { .. } => ("h4", None),
         Tag::BlockQuote(_) => ("blockquote", None),
         Tag::CodeBlock(_) | Tag::HtmlBlock => ("pre", None),
@@ -98,5 +114,9 @@ fn start(tag: Tag, in_head: bool) -> Element {
         Tag::Image { dest_url, .. } => ("img", Some(dest_url.into_string())),
         _ => ("span", None),
     };
-    Element { tag, about, children: Vec::new() }
+    Element {
+        tag,
+        about,
+        children: Vec::new(),
+    }
 }

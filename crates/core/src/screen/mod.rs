@@ -17,7 +17,6 @@ mod rows;
 mod scanned;
 mod session;
 mod settings;
-#[cfg(test)]
 mod types;
 
 pub use frame::{Frame, MenuItem};

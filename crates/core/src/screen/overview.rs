@@ -2,17 +2,16 @@
 
 use super::scanned::Scanned;
 use super::session::Session;
-use crate::agents::AgentId;
-use crate::change::{self, Change, unsaved};
-use crate::config::Theme;
-use crate::error::Error;
-use crate::language::Language;
+use crate::base::error::Error;
+use crate::base::language::Language;
+use crate::base::mutex::locked;
+use crate::base::paths;
+use crate::edit::{self, Change, unsaved};
+use crate::intents::why::Message;
 use crate::library::drafts;
-use crate::mutex::locked;
-use crate::paths;
+use crate::model::{AgentId, Budget, Skill, View};
+use crate::store::config::Theme;
 use crate::survey::{Handle, Survey};
-use crate::verdict::{Budget, Skill, View};
-use crate::why::Message;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -90,7 +89,7 @@ pub struct AgentSummary {
 
 impl AgentSummary {
     fn blank(id: AgentId) -> Self {
-        let (name, version) = (id.name().into(), id.about().version.map(Into::into));
+        let (name, version) = (id.name().into(), id.about().version().map(Into::into));
         Self {
             id,
             name,
@@ -110,10 +109,18 @@ impl Session {
     /// In a `quick` one, only the agent on the screen has its figures.
     pub(super) fn overview(&self, quick: bool) -> Overview {
         let scanned = self.current();
-        let Scanned { config, troubles, revision, agents, .. } = &*scanned;
+        let Scanned {
+            config,
+            troubles,
+            revision,
+            agents,
+            ..
+        } = &*scanned;
         let survey = if quick { &scanned.first } else { scanned.whole() };
         let summary = |&agent: &AgentId| {
-            survey.view(agent).map_or_else(|_| AgentSummary::blank(agent), |view| survey.summary(view))
+            survey
+                .view(agent)
+                .map_or_else(|_| AgentSummary::blank(agent), |view| survey.summary(view))
         };
         let place = &survey.place;
         let folder = |path: &PathBuf| Folder {
@@ -123,13 +130,13 @@ impl Session {
         };
         let known = |id: AgentId| KnownAgent {
             id,
-            name: id.name(),
-            version: id.about().version,
+            name: place.language.local(id.name()),
+            version: id.about().version(),
             folder: place.show_from_home(&id.rules().folder(place)),
             found: id.rules().is_found(&survey.disk, place),
             shown: config.agents.get(id.id()).copied(),
         };
-        let history = change::in_reach(place);
+        let history = edit::in_reach(place);
         let drafts = drafts::all(place).unwrap_or_default();
         Overview {
             drafts: (config.library.drafts || !drafts.is_empty())
@@ -148,11 +155,15 @@ impl Session {
             known_agents: AgentId::all().map(known).collect(),
             skills: survey.skill_count(),
             last_agent: config.last_agent.clone(),
-            troubles: troubles.iter().cloned().chain(history.as_ref().err().map(Error::to_string)).collect(),
+            troubles: troubles
+                .iter()
+                .cloned()
+                .chain(history.as_ref().err().map(Error::to_string))
+                .collect(),
             last_change: history.unwrap_or_default(),
             unsaved: unsaved::all(place).len(),
             theme: config.theme,
-            language: Language::spoken(),
+            language: place.language,
             language_setting: config.language,
             panes: config.panes.clone(),
             market: config.market,
@@ -176,7 +187,11 @@ impl Survey {
             budget: view.budget,
             if_trusted: (!view.trusted).then(|| self.gained_by_trust(view)),
             collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
-            problems: view.problems.iter().map(|problem| self.message(agent, problem)).collect(),
+            problems: view
+                .problems
+                .iter()
+                .map(|problem| crate::intents::why::message(self, agent, problem))
+                .collect(),
             ..AgentSummary::blank(agent)
         }
     }
@@ -184,8 +199,12 @@ impl Survey {
     fn gained_by_trust(&self, view: &View) -> Vec<String> {
         let mut place = self.place.clone();
         place.trusted = Some(true);
-        let loaded: HashSet<_> =
-            view.skills.iter().filter(|skill| skill.status.is_loaded()).map(|skill| skill.real.as_os_str()).collect();
+        let loaded: HashSet<_> = view
+            .skills
+            .iter()
+            .filter(|skill| skill.status.is_loaded())
+            .map(|skill| skill.real.as_os_str())
+            .collect();
         let trusted = view.agent.look(&self.disk, &place);
         trusted
             .skills
@@ -197,6 +216,9 @@ impl Survey {
 
     /// How many different skill files all the agents come across.
     fn skill_count(&self) -> usize {
-        self.all_skills().map(|(_, skill)| skill.real.as_os_str()).collect::<HashSet<_>>().len()
+        self.all_skills()
+            .map(|(_, skill)| skill.real.as_os_str())
+            .collect::<HashSet<_>>()
+            .len()
     }
 }

@@ -1,11 +1,12 @@
 //! Changes made from the window. A preview's plan is held, so that what is applied is what was shown.
 
 use super::session::Session;
-use crate::change::{Change, Intent, Plan, Preview};
-use crate::error::{Error, Result};
-use crate::language::say;
-use crate::mutex::locked;
-use crate::place::Place;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::mutex::locked;
+use crate::edit::{Change, Plan};
+use crate::intents::{Intent, Preview};
+use crate::os::place::Place;
 use crate::survey::Handle;
 use serde::Serialize;
 use ts_rs::TS;
@@ -36,17 +37,29 @@ impl Session {
         *count += 1;
         plans.insert(*count, plan.detached());
         (plans.len() > KEPT).then(|| plans.pop_first());
-        Ok(HeldPlan { plan: *count, empty, preview })
+        Ok(HeldPlan {
+            plan: *count,
+            empty,
+            preview,
+        })
     }
 
     pub(super) fn apply_held(&self, id: u32) -> Result<Applied> {
         let plan = std::mem::take(&mut locked(&self.held).1).remove(&id);
-        self.apply(&plan.ok_or_else(|| Error::Refused(say!("That preview is out of date. Try again.")))?)
+        self.apply(&plan.ok_or_else(|| {
+            self.survey()
+                .place
+                .refuse(say!("That preview is out of date. Try again."))
+        })?)
     }
 
     pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
         let change = self.then_reread(plan.apply(&self.survey().place))?;
-        Ok(Applied { change, notes: plan.notes().to_vec(), focus: plan.focus() })
+        Ok(Applied {
+            change,
+            notes: plan.notes().to_vec(),
+            focus: plan.focus(),
+        })
     }
 
     pub(super) fn turn(

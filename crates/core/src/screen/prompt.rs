@@ -1,12 +1,10 @@
 //! What one agent tells the model of its skills, and what that costs.
 
-use crate::agents::AgentId;
-use crate::error::Result;
-use crate::language::local;
-use crate::reason::Code;
+use crate::base::error::Result;
+use crate::base::reason::Code;
+use crate::base::sentences;
+use crate::model::{AgentId, Skill};
 use crate::survey::{Handle, Survey};
-use crate::verdict::Skill;
-use crate::words;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -40,7 +38,7 @@ impl Survey {
             id: Handle::of(&skill.path),
             name: skill.name.clone(),
             tokens: skill.tokens(),
-            mark: code(skill).map(words::tag),
+            mark: code(skill).map(|code| sentences::tag(code, self.place.language)),
         };
         let mut entries: Vec<_> = view
             .skills
@@ -49,11 +47,19 @@ impl Survey {
             .map(entry)
             .collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.tokens));
-        let callable = view.skills.iter().filter(|skill| skill.status.is_loaded() && view.suggests_commands.is_some());
+        let callable = view
+            .skills
+            .iter()
+            .filter(|skill| skill.status.is_loaded() && view.suggests_commands.is_some());
         Ok(Prompt {
-            listing: crate::checks::secrets::mask(&self.listing(agent)).into_owned(),
+            listing: crate::base::secrets::mask(&self.listing(agent)).into_owned(),
             entries,
-            notes: agent.about().listing_notes.iter().map(|note| local(note).to_owned()).collect(),
+            notes: agent
+                .about()
+                .listing_notes
+                .iter()
+                .map(|note| self.place.language.local(note).to_owned())
+                .collect(),
             suggests_commands: view.suggests_commands,
             callable: callable.map(|skill| skill.name.clone()).collect(),
         })

@@ -4,14 +4,14 @@ use super::detail::Page;
 use super::editor::{self, FieldValue, Unsaved};
 use super::session::Session;
 use super::settings::Setting;
-use crate::agents::AgentId;
-use crate::change::trash::TrashItem;
-use crate::change::{self, Change, Intent, TEMPLATES, unsaved};
-use crate::diff;
-use crate::error::{Error, Result};
-use crate::language::{local, say};
+use crate::base::diff;
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::edit::trash::TrashItem;
+use crate::edit::{self, Change, unsaved};
+use crate::intents::{Intent, TEMPLATES};
+use crate::model::{AgentId, RootKind};
 use crate::survey::{Handle, Survey};
-use crate::verdict::RootKind;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 use ts_rs::TS;
@@ -197,6 +197,16 @@ pub enum FailureKind {
     Other,
 }
 
+impl Session {
+    /// An error as the window shows it, in its language.
+    pub fn failure(&self, error: Error) -> Failure {
+        Failure {
+            message: self.current().first.place.word(error.phrase()),
+            ..error.into()
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let kind = match error {
@@ -205,7 +215,10 @@ impl From<Error> for Failure {
             Error::Cancelled => FailureKind::Cancelled,
             _ => FailureKind::Other,
         };
-        Self { kind, message: error.to_string() }
+        Self {
+            kind,
+            message: error.to_string(),
+        }
     }
 }
 
@@ -242,14 +255,17 @@ fn choices(survey: &Survey) -> Choices {
     let mut destinations = survey.destinations();
     destinations.sort_by_key(|(root, _)| (root.kind != RootKind::Shared, !root.exists));
     let apart = || AgentId::all().filter_map(|agent| Some((agent, agent.rules().install_root(&survey.place)?)));
-    let root = |(root, readers): (crate::Root, _)| RootChoice {
-        installs_for: apart().filter(|(_, installs)| *installs == root.path).map(|(agent, _)| agent).collect(),
+    let root = |(root, readers): (crate::model::Root, _)| RootChoice {
+        installs_for: apart()
+            .filter(|(_, installs)| *installs == root.path)
+            .map(|(agent, _)| agent)
+            .collect(),
         made_for: apart()
             .map(|(agent, _)| agent)
-            .filter(|agent| agent.rules().own_root(&survey.place, crate::Scope::User) == root.path)
+            .filter(|agent| agent.rules().own_root(&survey.place, crate::model::Scope::User) == root.path)
             .collect(),
         root: Handle::of(&root.path),
-        title: root.title(),
+        title: survey.place.word(root.heading()),
         path: survey.place.show(&root.path),
         readers,
         taken: survey
@@ -262,14 +278,19 @@ fn choices(survey: &Survey) -> Choices {
     };
     let built_in = TEMPLATES.map(|template| TemplateChoice {
         id: template.id.into(),
-        title: local(template.title).into(),
-        purpose: local(template.purpose).into(),
+        title: survey.place.language.local(template.title).into(),
+        purpose: survey.place.language.local(template.purpose).into(),
     });
-    let own = change::own_templates(&survey.place).into_iter().map(|folder| TemplateChoice {
-        id: crate::paths::file_name(&folder),
-        title: crate::paths::file_name(&folder),
-        purpose: say!("Your own, from {path}", path = survey.place.show_from_home(&folder)),
-    });
+    let own = crate::intents::own_templates(&survey.place)
+        .into_iter()
+        .map(|folder| TemplateChoice {
+            id: crate::base::paths::file_name(&folder),
+            title: crate::base::paths::file_name(&folder),
+            purpose: survey.place.word(say!(
+                "Your own, from {path}",
+                path = survey.place.show_from_home(&folder)
+            )),
+        });
     Choices {
         templates: built_in.into_iter().chain(own).collect(),
         roots: destinations.into_iter().map(root).collect(),
@@ -297,7 +318,7 @@ impl Session {
             Request::Collisions { agent } => json(survey.collisions(agent)?),
             Request::Compare { left, right } => json(survey.compare(&left, &right)?),
             Request::Prompt { agent } => json(survey.prompt(agent)?),
-            Request::Expand { agent, call } => json(crate::checks::secrets::mask(&survey.expand(agent, &call)?)),
+            Request::Expand { agent, call } => json(crate::base::secrets::mask(&survey.expand(agent, &call)?)),
             Request::Choices => json(choices(&survey)),
             Request::Attention { agent } => json(self.attention(agent)?),
             Request::Findings { agent } => json(self.findings(agent)?),
@@ -311,15 +332,18 @@ impl Session {
             Request::Offer { offer } => json(self.fetching.detail(&survey, offer)?),
             Request::OfferFile { offer, file } => json(self.fetching.open(&survey, offer, &file)?),
             Request::CheckUpdates { skills } => json(self.fetching.check_updates(&survey, &skills)?),
-            Request::Search { text } => {
-                json(crate::search(place, &crate::Config::load(place)?, &text, &self.fetching.start())?)
-            }
+            Request::Search { text } => json(crate::sources::search(
+                place,
+                &crate::store::config::Config::load(place)?,
+                &text,
+                &self.fetching.start(),
+            )?),
             Request::Library => json(survey.library_page()?),
             Request::Scripts { skill } => json(survey.scripts(&skill)?),
             Request::Approve { skill, digest, secrets } => json(survey.approve(&skill, &digest, &secrets)?),
-            Request::Revoke { skill } => json(survey.approval(&skill)?.revoke(place)?),
+            Request::Revoke { skill } => json(crate::library::approval::of_skill(&survey, &skill)?.revoke(place)?),
             Request::StoreVariable { skill, name, value } => {
-                json(survey.approval(&skill)?.store_variable(&name, value.as_deref())?)
+                json(crate::library::approval::of_skill(&survey, &skill)?.store_variable(&name, value.as_deref())?)
             }
             Request::Drafts => json(survey.drafts()?),
             Request::Trial { id } => json(survey.trial(&id)?),
@@ -330,21 +354,23 @@ impl Session {
             Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),
             Request::Preview { intent } => json(self.preview(&self.fetching.supply(intent))?),
             Request::Apply { plan } => json(self.apply_held(plan)?),
-            Request::Perform { intent } => json(self.apply(&survey.plan(&intent)?)?),
-            Request::Undo { id } => json(self.turn(change::undo, id)?),
-            Request::Redo { id } => json(self.turn(change::redo, id)?),
-            Request::History { limit } => json(change::history(place, limit)?),
+            Request::Perform { intent } => json(self.apply(&crate::intents::plan(&survey, &intent)?)?),
+            Request::Undo { id } => json(self.turn(edit::undo, id)?),
+            Request::Redo { id } => json(self.turn(edit::redo, id)?),
+            Request::History { limit } => json(edit::history(place, limit)?),
             Request::ChangedFiles { id } => json(Change::files(place, id)?),
             Request::Trash => json(TrashItem::all(place)?),
             Request::EraseFromTrash { items } => json(self.then_rescan(TrashItem::erase(place, &items))?),
             Request::OpenFile { skill, file, masked } => json(survey.open(&skill, &file, masked)?),
-            Request::ReadPage { text } => json(Page::of(&text)),
+            Request::ReadPage { text } => json(Page::of(&text, place.language)),
             Request::SetField { text, path, value } => json(editor::with_field(&text, &path, value.as_ref())?),
             Request::DiffTexts { left, right } => json(diff::rows(&left, &right)),
             Request::KeepUnsaved { skill, file, unsaved } => json(self.keep_unsaved(skill, file, unsaved)?),
             Request::UnsavedFiles => json(survey.unsaved_files()),
             Request::DiscardUnsaved { id } => {
-                let record = unsaved::all(place).into_iter().find(|record| unsaved::id(&record.path) == id);
+                let record = unsaved::all(place)
+                    .into_iter()
+                    .find(|record| unsaved::id(&record.path) == id);
                 json(self.then_rescan(record.map_or(Ok(()), |record| unsaved::discard(place, &record.path)))?)
             }
             Request::Set { setting } => json(self.set(setting)?),

@@ -1,13 +1,12 @@
 //! The list for one agent and the matrix for all, and how either changed since it was last sent.
 
-use crate::agents::AgentId;
+use crate::base::error::Result;
+use crate::base::reason::Code;
+use crate::base::{sentences, text};
 use crate::disk::built_in;
-use crate::error::Result;
-use crate::origins::Origins;
-use crate::reason::Code;
+use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
+use crate::sources::origins::Origins;
 use crate::survey::{Handle, Survey};
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
-use crate::{text, words};
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -70,15 +69,29 @@ pub struct RowsUpdate {
 impl RowsUpdate {
     pub fn between(old: &[Row], new: &[Row], groups: Vec<Group>, revision: u32) -> Self {
         let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let keep = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
-        Self { revision, groups, start, keep, rows: new[start..new.len() - keep].to_vec() }
+        let keep = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        Self {
+            revision,
+            groups,
+            start,
+            keep,
+            rows: new[start..new.len() - keep].to_vec(),
+        }
     }
 }
 
-fn cell(skill: &Skill) -> Cell {
+fn cell(skill: &Skill, language: crate::base::language::Language) -> Cell {
     let partial = skill.reason.as_ref().filter(|_| skill.status == Status::Listed);
-    let first = skill.warnings.first().filter(|_| skill.status < Status::Shadowed).or(partial);
-    Cell { status: skill.status, warning: first.map(|reason| words::tag(reason.code)) }
+    let first = skill.warnings.first().filter(|_| skill.status.is_loaded()).or(partial);
+    Cell {
+        status: skill.status,
+        warning: first.map(|reason| sentences::tag(reason.code, language)),
+    }
 }
 
 impl Survey {
@@ -93,19 +106,39 @@ impl Survey {
     fn group(&self, root: &Root) -> Group {
         Group {
             root: Handle::of(&root.path),
-            title: root.title(),
-            path: if root.path == Path::new(built_in::ROOT) { String::new() } else { self.place.show(&root.path) },
+            title: self.place.word(root.heading()),
+            path: if root.path == Path::new(built_in::ROOT) {
+                String::new()
+            } else {
+                self.place.show(&root.path)
+            },
             kind: root.kind,
             exists: root.exists,
         }
     }
 
     fn row(&self, skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
-        let shown = crate::checks::secrets::mask(skill.described());
-        let whole = skill.description.clone().filter(|whole| whole.len() <= 2_000 && **whole == *shown);
+        let shown = crate::base::secrets::mask(skill.described());
+        let whole = skill
+            .description
+            .clone()
+            .filter(|whole| whole.len() <= 2_000 && **whole == *shown);
         let description = whole.unwrap_or_else(|| text::cut(shown.trim(), 2_000, "…").into());
-        let (id, name, origin) = (Handle::of(&skill.path), text::cut(&skill.name, 200, "…"), origins.of(skill, root));
-        Row { id, name, description, group, cells: Vec::new(), cause: None, wins: None, origin }
+        let (id, name, origin) = (
+            Handle::of(&skill.path),
+            text::cut(&skill.name, 200, "…"),
+            origins.of(skill, root),
+        );
+        Row {
+            id,
+            name,
+            description,
+            group,
+            cells: Vec::new(),
+            cause: None,
+            wins: None,
+            origin,
+        }
     }
 
     fn list(&self, view: &View, origins: &Origins, most: usize) -> (Vec<Group>, Vec<Row>) {
@@ -116,25 +149,34 @@ impl Survey {
             .filter_map(|skill| skill.reason.as_ref())
             .filter(|reason| matches!(reason.code, Code::NameTaken | Code::NameBuiltIn))
         {
-            reason.path.iter().for_each(|winner| *wins.entry(winner.as_os_str()).or_default() += 1);
+            reason
+                .path
+                .iter()
+                .for_each(|winner| *wins.entry(winner.as_os_str()).or_default() += 1);
         }
         let row = |skill: &Skill| Row {
-            cells: vec![Some(cell(skill))],
+            cells: vec![Some(cell(skill, self.place.language))],
             cause: skill
                 .reason
                 .as_ref()
-                .filter(|_| skill.status >= Status::Rejected)
-                .map(|reason| reason.message(view.agent, &self.place)),
+                .filter(|_| !skill.status.is_accepted())
+                .map(|reason| self.place.word(view.agent.explain(reason, &self.place))),
             wins: wins.get(skill.path.as_os_str()).copied(),
             ..self.row(skill, view.root_of(skill), skill.root, origins)
         };
-        (view.roots.iter().map(|root| self.group(root)).collect(), view.skills.iter().take(most).map(row).collect())
+        (
+            view.roots.iter().map(|root| self.group(root)).collect(),
+            view.skills.iter().take(most).map(row).collect(),
+        )
     }
 
     /// One row for each file, under the root where it really lies.
     fn matrix(&self, origins: &Origins, most: usize) -> (Vec<Group>, Vec<Row>) {
-        let mut roots: Vec<(&Root, AgentId)> =
-            self.views.iter().flat_map(|view| view.roots.iter().map(|root| (root, view.agent))).collect();
+        let mut roots: Vec<(&Root, AgentId)> = self
+            .views
+            .iter()
+            .flat_map(|view| view.roots.iter().map(|root| (root, view.agent)))
+            .collect();
         // A folder that several agents read is named after the one it belongs to.
         let is_own = |(root, agent): &(&Root, AgentId)| root.path.starts_with(agent.rules().folder(&self.place));
         roots.sort_by_key(|entry| {
@@ -151,7 +193,7 @@ impl Survey {
                 let mut group = self.group(root);
                 if is_own(entry) && root.kind == RootKind::Standard && root.scope == Scope::User && root.label.is_none()
                 {
-                    group.title = agent.name().into();
+                    group.title = self.place.word(agent.title());
                 }
                 groups.push(group);
                 groups.len() - 1
@@ -160,20 +202,40 @@ impl Survey {
         let mut by_file: HashMap<&OsStr, Vec<Option<&Skill>>> = HashMap::new();
         for (column, view) in self.views.iter().enumerate() {
             for skill in &view.skills {
-                by_file.entry(skill.real.as_os_str()).or_insert_with(|| vec![None; self.views.len()])[column] =
-                    Some(skill);
+                by_file
+                    .entry(skill.real.as_os_str())
+                    .or_insert_with(|| vec![None; self.views.len()])[column] = Some(skill);
             }
         }
         let row = |skills: Vec<Option<&Skill>>| {
-            let seen = || self.views.iter().zip(&skills).filter_map(|(view, skill)| Some((view, (*skill)?)));
+            let seen = || {
+                self.views
+                    .iter()
+                    .zip(&skills)
+                    .filter_map(|(view, skill)| Some((view, (*skill)?)))
+            };
             let (view, skill) = seen().min_by_key(|(_, skill)| {
-                (skill.path.as_os_str() != skill.real.as_os_str(), skill.status >= Status::Rejected)
+                (
+                    skill.path.as_os_str() != skill.real.as_os_str(),
+                    !skill.status.is_accepted(),
+                )
             })?;
             let root = view.root_of(skill);
-            let cells = skills.iter().map(|skill| skill.map(cell)).collect();
-            Some(Row { cells, ..self.row(skill, root, group_of[root.path.as_os_str()], origins) })
+            let cells = skills
+                .iter()
+                .map(|skill| skill.map(|skill| cell(skill, self.place.language)))
+                .collect();
+            Some(Row {
+                cells,
+                ..self.row(skill, root, group_of[root.path.as_os_str()], origins)
+            })
         };
-        let mut rows: Vec<_> = by_file.into_values().collect::<Vec<_>>().into_par_iter().filter_map(row).collect();
+        let mut rows: Vec<_> = by_file
+            .into_values()
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .filter_map(row)
+            .collect();
         rows.par_sort_unstable_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
         rows.truncate(most);
         (groups, rows)

@@ -5,16 +5,16 @@ use super::demo;
 use super::fetching::Fetching;
 use super::rows::{Row, RowsUpdate};
 use super::scanned::Scanned;
-use crate::agents::AgentId;
-use crate::change::{self, Change, Plan};
+use crate::base::error::Result;
+use crate::base::mutex::locked;
 use crate::checks::Checked;
-use crate::config::Config;
-use crate::error::Result;
+use crate::edit::{Change, Plan};
 use crate::library::{approval, drafts};
-use crate::mutex::locked;
-use crate::place::Place;
+use crate::model::AgentId;
+use crate::os::place::Place;
+use crate::os::watch::{Sources, Watched, Watcher};
+use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
-use crate::watch::{Sources, Watched, Watcher};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -51,7 +51,9 @@ pub struct Session {
 }
 
 fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    path.symlink_metadata().and_then(|about| Ok((about.len(), about.modified()?))).ok()
+    path.symlink_metadata()
+        .and_then(|about| Ok((about.len(), about.modified()?)))
+        .ok()
 }
 
 impl Session {
@@ -100,16 +102,24 @@ impl Session {
     /// With `changed`, all else that the last scan read is taken to be as it was.
     fn scan(&self, _alone: MutexGuard<Stamps>, changed: Option<&[PathBuf]>) -> Arc<Scanned> {
         let last = locked(&self.scanned).clone();
-        let disk = last.as_ref().zip(changed).map(|(last, changed)| last.first.disk.without(changed));
+        let disk = last
+            .as_ref()
+            .zip(changed)
+            .map(|(last, changed)| last.first.disk.without(changed));
         let revision = last.as_ref().map_or(1, |last| last.revision + 1);
         let scanned = Arc::new(Scanned::new(self.place(), disk.unwrap_or_default(), revision));
         let checks_alike = |last: &Arc<Scanned>| {
             let [old, new] = [last, &scanned].map(|one| (&one.config.silenced_checks, one.config.language));
             old == new
         };
-        let (mut unchecked, known) =
-            (locked(&self.unchecked), changed.filter(|_| last.as_ref().is_some_and(checks_alike)));
-        *unchecked = unchecked.take().zip(known).map(|(earlier, changed)| [&earlier, changed].concat());
+        let (mut unchecked, known) = (
+            locked(&self.unchecked),
+            changed.filter(|_| last.as_ref().is_some_and(checks_alike)),
+        );
+        *unchecked = unchecked
+            .take()
+            .zip(known)
+            .map(|(earlier, changed)| [&earlier, changed].concat());
         *locked(&self.scanned) = Some(scanned.clone());
         drop(unchecked);
         (self.listener)();
@@ -144,8 +154,11 @@ impl Session {
             None => self.then_rescan(result),
             Some(touched) => {
                 let mut stamps = locked(&self.scanning);
-                *stamps =
-                    touched.iter().filter(|path| path.is_file()).map(|path| (path.clone(), stamp(path))).collect();
+                *stamps = touched
+                    .iter()
+                    .filter(|path| path.is_file())
+                    .map(|path| (path.clone(), stamp(path)))
+                    .collect();
                 self.scan(stamps, Some(&touched));
                 self.watcher.scanned();
                 result
@@ -167,10 +180,12 @@ impl Session {
     /// The real path of one of a skill's files, or of a settings file that a verdict or problem names.
     pub fn path_of(&self, handle: &Handle, file: Option<&str>) -> Result<PathBuf> {
         let survey = self.survey();
-        let reasons = survey
-            .views
-            .iter()
-            .flat_map(|view| view.skills.iter().filter_map(|skill| skill.reason.as_ref()).chain(&view.problems));
+        let reasons = survey.views.iter().flat_map(|view| {
+            view.skills
+                .iter()
+                .filter_map(|skill| skill.reason.as_ref())
+                .chain(&view.problems)
+        });
         match file {
             Some(file) => survey.real_file(handle, file),
             None => match reasons
@@ -186,8 +201,10 @@ impl Session {
     pub(super) fn rows(&self, agent: Option<AgentId>, have: Option<u32>, most: Option<usize>) -> Result<RowsUpdate> {
         let (mut sent, scanned) = (locked(&self.sent), self.current());
         let (groups, rows) = scanned.with(agent).rows(agent, most.unwrap_or(usize::MAX))?;
-        let old =
-            sent.take().filter(|(list, revision, _)| *list == agent && Some(*revision) == have).map(|(.., rows)| rows);
+        let old = sent
+            .take()
+            .filter(|(list, revision, _)| *list == agent && Some(*revision) == have)
+            .map(|(.., rows)| rows);
         let update = RowsUpdate::between(&old.unwrap_or_default(), &rows, groups, scanned.revision);
         *sent = Some((agent, scanned.revision, rows));
         Ok(update)
@@ -211,11 +228,15 @@ impl Session {
     pub fn open_project(&self, project: &Path) {
         let seat = &mut *locked(&self.seat);
         let place = seat.demo.as_mut().map_or(&mut seat.place, |(_, place)| place);
-        let previous =
-            std::mem::replace(&mut place.project, dunce::canonicalize(project).unwrap_or_else(|_| project.to_owned()));
+        let previous = std::mem::replace(
+            &mut place.project,
+            dunce::canonicalize(project).unwrap_or_else(|_| project.to_owned()),
+        );
         // A configuration that cannot be written is reported by the scan, and must not keep the project shut.
         let _ = Config::update(place, |config| {
-            [&previous, &place.project].iter().for_each(|project| config.remember_project(project))
+            [&previous, &place.project]
+                .iter()
+                .for_each(|project| config.remember_project(project))
         });
     }
 }
@@ -224,7 +245,10 @@ impl Watched for Session {
     fn rescan(&self, changed: Option<&[PathBuf]>) {
         let stamps = locked(&self.scanning);
         let is_known = |path: &PathBuf| {
-            change::is_staged(path) || stamps.get(path).is_some_and(|known| known.is_some() && *known == stamp(path))
+            crate::os::write::is_staged(path)
+                || stamps
+                    .get(path)
+                    .is_some_and(|known| known.is_some() && *known == stamp(path))
         };
         if !changed.is_some_and(|changed| changed.iter().all(is_known)) || locked(&self.scanned).is_none() {
             self.scan(stamps, changed);
@@ -237,7 +261,10 @@ impl Watched for Session {
         for agent in AgentId::all() {
             agent.rules().is_found(disk, place);
         }
-        for folder in [drafts::folder(place), approval::folder(place)].iter().filter(|folder| disk.is_folder(folder)) {
+        for folder in [drafts::folder(place), approval::folder(place)]
+            .iter()
+            .filter(|folder| disk.is_folder(folder))
+        {
             let _ = disk.list(&disk.real(folder));
         }
         disk.seen()

@@ -1,14 +1,13 @@
 //! The settings that the window can change.
 
 use super::session::Session;
-use crate::agents::AgentId;
-use crate::config::{Config, Theme};
-use crate::error::{Error, Result};
-use crate::language::{Language, say};
-use crate::library;
-use crate::mutex::locked;
+use crate::base::error::Result;
+use crate::base::language::{Language, say};
+use crate::base::mutex::locked;
+use crate::model::AgentId;
+use crate::store::config::{Config, Theme};
 use crate::survey::Handle;
-use crate::usage::Record;
+use crate::usage::Usage;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use ts_rs::TS;
@@ -62,7 +61,7 @@ pub enum Setting {
         address: Option<String>,
     },
     Library {
-        settings: library::Settings,
+        settings: crate::store::library_settings::LibrarySettings,
     },
     ReadUsage {
         on: bool,
@@ -80,7 +79,7 @@ impl Session {
             if path.is_dir() {
                 Ok(path)
             } else {
-                Err(Error::Refused(say!("There is no folder at {path}.", path = path.display())))
+                Err(place.refuse(say!("There is no folder at {path}.", path = path.display())))
             }
         };
         let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
@@ -93,7 +92,9 @@ impl Session {
             Setting::AddFolder { path } => {
                 let path = folder(&path)?;
                 update(&|config| {
-                    config.added_folders.extend((!config.added_folders.contains(&path)).then(|| path.clone()))
+                    config
+                        .added_folders
+                        .extend((!config.added_folders.contains(&path)).then(|| path.clone()))
                 })?
             }
             Setting::RemoveFolder { root } => {
@@ -115,7 +116,7 @@ impl Session {
                 let _no_reading = locked(&self.reading_logs);
                 update(&|config| config.no_usage = !on)?;
                 if !on {
-                    Record::forget(&place)?;
+                    Usage::forget(&place)?;
                 }
             }
             Setting::Demo { on: true } => self.open_demo()?,

@@ -1,4 +1,5 @@
 //! Generates the window's TypeScript types, and holds the copy in `ui` to them.
+#![cfg(test)]
 
 use super::attention::{AgentUses, Attention, CheckChoice, FindingGroup, Review, Unused};
 use super::collisions::Collisions;
@@ -11,9 +12,9 @@ use super::plans::{Applied, HeldPlan};
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
-
-use crate::contents::FileDifference;
+use crate::survey::contents::FileDifference;
 use crate::{Change, DiffRow, FileChange, TrashItem};
+
 use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -91,7 +92,11 @@ fn the_generated_types_are_current() {
     declarations.visit::<Request>();
     declarations.visit::<Answers>();
     declarations.visit::<Failure>();
-    let exports: String = declarations.0.values().map(|declaration| format!("\nexport {declaration}\n")).collect();
+    let exports: String = declarations
+        .0
+        .values()
+        .map(|declaration| format!("\nexport {declaration}\n"))
+        .collect();
     let generated = format!(
         "// Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated\n{exports}"
     );

@@ -1,15 +1,21 @@
 use super::{Home, agent, tree};
-use crate::change::stamp;
+use crate::base::stamp::stamp;
 use crate::{Intent, TrashItem, redo, undo};
 use insta::assert_snapshot;
 use std::fs;
 
 fn hide(home: &Home, path: &str, hidden: bool) -> Intent {
-    Intent::Hide { skills: vec![home.skill(path)], hidden }
+    Intent::Hide {
+        skills: vec![home.skill(path)],
+        hidden,
+    }
 }
 
 fn rename(home: &Home, path: &str, name: &str) -> Intent {
-    Intent::Rename { skill: home.skill(path), name: name.into() }
+    Intent::Rename {
+        skill: home.skill(path),
+        name: name.into(),
+    }
 }
 
 fn new(home: &Home, name: &str, description: &str, template: &str) -> Intent {
@@ -29,11 +35,14 @@ fn link(home: &Home, path: &str) -> String {
 fn every_template_makes_a_skill_that_all_agents_list_as_described() {
     let home = tree("//- .claude/skills -> ../.agents/skills");
     let description = "Use for: \"报告\" --- #1 \\ 'x'";
-    for template in crate::change::TEMPLATES {
+    for template in crate::intents::TEMPLATES {
         home.perform(new(&home, template.id, description, template.id)).unwrap();
     }
-    let survey = crate::Survey::new(home.place.clone(), &crate::AgentId::all().take(6).collect::<Vec<_>>());
-    assert_eq!(survey.all_skills().count(), 6 * 4);
+    let survey = crate::Survey::new(home.place.clone(), &crate::AgentId::recorded().collect::<Vec<_>>());
+    assert_eq!(
+        survey.all_skills().count(),
+        crate::AgentId::recorded().count() * crate::intents::TEMPLATES.len()
+    );
     for (view, skill) in survey.all_skills() {
         assert_eq!(
             (skill.status, skill.described(), skill.warnings.len()),
@@ -47,7 +56,13 @@ fn every_template_makes_a_skill_that_all_agents_list_as_described() {
 #[test]
 fn a_new_skill_is_refused_for_a_bad_or_taken_name() {
     let home = tree("//- .agents/skills/a = a");
-    let refusals = [("a", "d"), ("../x", "d"), ("A", "d"), ("b", " "), ("b", &"x".repeat(1025))];
+    let refusals = [
+        ("a", "d"),
+        ("../x", "d"),
+        ("A", "d"),
+        ("b", " "),
+        ("b", &"x".repeat(1025)),
+    ];
     assert_snapshot!(refusals.map(|(name, description)| home.refusal(new(&home, name, description, "minimal"))).join("\n"), @"
     $HOME/.agents/skills/a already exists. Choose another name.
     A name should have only lower-case letters a–z, digits and hyphens.
@@ -81,8 +96,12 @@ fn a_rename_takes_links_and_settings_along() {
     );
     let before = home.snapshot();
     home.perform(rename(&home, ".agents/skills/old", "new")).unwrap();
-    let links = [".claude/skills/new", ".codex/skills/new", "shop/.github/skills/new/SKILL.md"]
-        .map(|path| link(&home, path) + "\n");
+    let links = [
+        ".claude/skills/new",
+        ".codex/skills/new",
+        "shop/.github/skills/new/SKILL.md",
+    ]
+    .map(|path| link(&home, path) + "\n");
     let files = [
         ".agents/skills/new/SKILL.md",
         ".pi/agent/settings.json",
@@ -125,8 +144,14 @@ fn a_rename_handles_loose_files_and_letter_case() {
     );
     home.perform(rename(&home, ".pi/agent/skills/note.md", "memo")).unwrap();
     home.perform(rename(&home, ".pi/agent/skills/PDF", "pdf")).unwrap();
-    assert_eq!(home.verdicts("pi"), "listed    .pi/agent/skills/memo.md\nlisted    .pi/agent/skills/pdf\n");
-    assert_eq!(home.read(".pi/agent/skills/memo.md"), "---\ndescription: d\nname: memo\n---\n");
+    assert_eq!(
+        home.verdicts("pi"),
+        "listed    .pi/agent/skills/memo.md\nlisted    .pi/agent/skills/pdf\n"
+    );
+    assert_eq!(
+        home.read(".pi/agent/skills/memo.md"),
+        "---\ndescription: d\nname: memo\n---\n"
+    );
 }
 
 #[test]
@@ -172,7 +197,10 @@ fn a_skill_file_in_a_root_never_takes_the_root_with_it() {
     ",
     );
     home.perform(rename(&home, ".agents/skills", "other")).unwrap();
-    home.perform(Intent::Trash { skills: vec![home.skill(".agents/skills")] }).unwrap();
+    home.perform(Intent::Trash {
+        skills: vec![home.skill(".agents/skills")],
+    })
+    .unwrap();
     assert_eq!(home.verdicts("pi"), "listed    .agents/skills/a\n");
 }
 
@@ -240,7 +268,10 @@ fn an_edit_keeps_links_and_permissions() {
     );
 
     chmod(&file, 0o444);
-    assert!(home.refusal(hide(&home, ".agents/skills/a", false)).contains("read-only"));
+    assert!(
+        home.refusal(hide(&home, ".agents/skills/a", false))
+            .contains("read-only")
+    );
     home.perform(Intent::Duplicate {
         skill: home.skill(".agents/skills/a"),
         name: "c".into(),
@@ -291,14 +322,31 @@ fn trashing_a_link_spares_its_target_and_trashing_the_target_says_who_loses() {
     ",
     );
     let before = home.snapshot();
-    let trash = |path| home.perform(Intent::Trash { skills: vec![home.skill(path)] }).unwrap();
-    let restore = || home.perform(Intent::Restore { item: TrashItem::all(&home.place).unwrap().remove(0).id });
+    let trash = |path| {
+        home.perform(Intent::Trash {
+            skills: vec![home.skill(path)],
+        })
+        .unwrap()
+    };
+    let restore = || {
+        home.perform(Intent::Restore {
+            item: TrashItem::all(&home.place).unwrap().remove(0).id,
+        })
+    };
     assert_snapshot!(trash(".claude/skills/a"), @"~/.claude/skills/a is a link. Only the link goes; ~/.agents/skills/a stays.");
-    assert_eq!((home.verdicts("claude"), home.verdicts("pi")), ("".into(), "listed    .agents/skills/a\n".into()));
+    assert_eq!(
+        (home.verdicts("claude"), home.verdicts("pi")),
+        ("".into(), "listed    .agents/skills/a\n".into())
+    );
     restore().unwrap();
     assert_snapshot!(trash(".agents/skills/a"), @"Claude Code loses it too: ~/.claude/skills/a links to it, and will lead nowhere.");
     home.write(".agents/skills/a/new.txt", "");
-    assert!(restore().unwrap_err().to_string().starts_with("Something else is now at"));
+    assert!(
+        restore()
+            .unwrap_err()
+            .to_string()
+            .starts_with("Something else is now at")
+    );
     fs::remove_dir_all(home.path(".agents/skills/a")).unwrap();
     restore().unwrap();
     assert_eq!(home.snapshot(), before);
@@ -315,9 +363,14 @@ fn only_identical_copies_become_links() {
         //- .pi/agent/skills/b/scripts/extra.sh
     ",
     );
-    home.write(".pi/agent/skills/a/SKILL.md", home.read(".agents/skills/a/SKILL.md").replace('\n', "\r\n"));
-    let differing =
-        Intent::ReplaceWithLink { skill: home.skill(".pi/agent/skills/b"), keep: home.skill(".agents/skills/b") };
+    home.write(
+        ".pi/agent/skills/a/SKILL.md",
+        home.read(".agents/skills/a/SKILL.md").replace('\n', "\r\n"),
+    );
+    let differing = Intent::ReplaceWithLink {
+        skill: home.skill(".pi/agent/skills/b"),
+        keep: home.skill(".agents/skills/b"),
+    };
     assert!(home.refusal(differing).contains("differ"));
     home.perform(Intent::SettleIdentical { agent: None }).unwrap();
     assert_eq!(link(&home, ".pi/agent/skills/a"), "../../../.agents/skills/a");
@@ -340,9 +393,17 @@ fn a_move_keeps_links_to_it_and_in_it_alive() {
         //- .claude/skills/a -> ../../.agents/skills/a
     ",
     );
-    home.perform(Intent::Move { skill: home.skill(".agents/skills/a"), root: home.root("shop/.pi/skills") }).unwrap();
+    home.perform(Intent::Move {
+        skill: home.skill(".agents/skills/a"),
+        root: home.root("shop/.pi/skills"),
+    })
+    .unwrap();
     assert_eq!(home.read(".claude/skills/a/common.txt"), "shared\n");
-    home.perform(Intent::Move { skill: home.skill("shop/.pi/skills/a"), root: home.root(".claude/skills") }).unwrap();
+    home.perform(Intent::Move {
+        skill: home.skill("shop/.pi/skills/a"),
+        root: home.root(".claude/skills"),
+    })
+    .unwrap();
     assert_eq!(home.read(".claude/skills/a/common.txt"), "shared\n");
     assert!(!home.path(".claude/skills/a").is_symlink());
 }
@@ -390,8 +451,12 @@ fn saving_keeps_the_bom_and_each_lines_end_and_refuses_what_it_would_lose() {
     };
     let mixed = "\u{feff}一\r\ntwo\nthree\r\nend";
     home.write(".agents/skills/a/notes.md", mixed);
-    home.perform(save("notes.md", "一\nnew\ntwo\nthree\nend", mixed.as_bytes())).unwrap();
-    assert_eq!(home.read(".agents/skills/a/notes.md"), "\u{feff}一\r\nnew\r\ntwo\nthree\r\nend");
+    home.perform(save("notes.md", "一\nnew\ntwo\nthree\nend", mixed.as_bytes()))
+        .unwrap();
+    assert_eq!(
+        home.read(".agents/skills/a/notes.md"),
+        "\u{feff}一\r\nnew\r\ntwo\nthree\r\nend"
+    );
     home.write(".agents/skills/a/latin.md", b"caf\xe9");
     let refused = [
         save("notes.md", "x", mixed.as_bytes()),
@@ -410,9 +475,22 @@ fn saving_keeps_the_bom_and_each_lines_end_and_refuses_what_it_would_lose() {
 #[test]
 fn a_path_from_the_web_view_counts_only_if_the_survey_knows_it() {
     let home = tree("//- private/a = a");
-    let (skill, root) = (String::from(home.skill("private/a")), String::from(home.root("private")));
-    assert!(home.refusal(Intent::Trash { skills: vec![skill.into()] }).starts_with("No skill matches"));
-    let new = Intent::New { name: "b".into(), description: "d".into(), root: root.into(), template: "minimal".into() };
+    let (skill, root) = (
+        String::from(home.skill("private/a")),
+        String::from(home.root("private")),
+    );
+    assert!(
+        home.refusal(Intent::Trash {
+            skills: vec![skill.into()]
+        })
+        .starts_with("No skill matches")
+    );
+    let new = Intent::New {
+        name: "b".into(),
+        description: "d".into(),
+        root: root.into(),
+        template: "minimal".into(),
+    };
     assert!(home.refusal(new).ends_with("not a folder that takes skills."));
 }
 
@@ -435,13 +513,19 @@ fn a_folder_that_is_more_than_the_skill_is_neither_renamed_nor_moved_nor_copied(
         "~/code/tool keeps its name, since other things depend on it."
     );
     assert_eq!(
-        (link(&home, ".agents/skills/b/SKILL.md"), link(&home, ".agents/skills/c")),
+        (
+            link(&home, ".agents/skills/b/SKILL.md"),
+            link(&home, ".agents/skills/c")
+        ),
         ("../../../dotfiles/SKILL.md".into(), "../../code/tool".into())
     );
     for skill in [".agents/skills/b", ".agents/skills/c"] {
         assert!(
-            home.refusal(Intent::Move { skill: home.skill(skill), root: home.root("shop/.pi/skills") })
-                .contains("more than this skill")
+            home.refusal(Intent::Move {
+                skill: home.skill(skill),
+                root: home.root("shop/.pi/skills")
+            })
+            .contains("more than this skill")
         );
     }
     home.perform(Intent::Duplicate {
@@ -467,7 +551,10 @@ fn a_folder_that_a_manifest_names_keeps_its_name() {
     );
     home.perform(rename(&home, ".pi/agent/kit/skills/a", "b")).unwrap();
     assert_eq!(
-        (home.verdicts("pi").as_str(), home.survey().views[0].skills[0].name.as_str()),
+        (
+            home.verdicts("pi").as_str(),
+            home.survey().views[0].skills[0].name.as_str()
+        ),
         ("listed    .pi/agent/kit/skills/a\n", "b")
     );
 }
@@ -476,7 +563,7 @@ fn a_folder_that_a_manifest_names_keeps_its_name() {
 fn unsaved_text_follows_a_rename_without_a_conflict() {
     let home = tree("//- .agents/skills/a = a");
     let saved = home.read(".agents/skills/a/SKILL.md");
-    crate::change::unsaved::keep(
+    crate::edit::unsaved::keep(
         &home.place,
         &home.path(".agents/skills/a/SKILL.md"),
         stamp(saved.as_bytes()),
@@ -485,7 +572,9 @@ fn unsaved_text_follows_a_rename_without_a_conflict() {
     .unwrap();
     home.perform(rename(&home, ".agents/skills/a", "b")).unwrap();
     let (kept, saved) = (
-        crate::change::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md")).unwrap().unwrap(),
+        crate::edit::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
+            .unwrap()
+            .unwrap(),
         home.read(".agents/skills/b/SKILL.md"),
     );
     assert_eq!((kept.base, kept.text), (stamp(saved.as_bytes()), saved + "More."));

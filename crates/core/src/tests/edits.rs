@@ -21,7 +21,10 @@ fn a_value_changes_and_its_quotes_comments_and_neighbours_stay() {
         ("name: old # why\nx:   1\n", "name: new # why\nx:   1\n"),
         ("name:   'old'   # 'why'\n", "name:   'new'   # 'why'\n"),
         ("\"name\": \"o\\\"ld\" # \"why\"\n\n", "\"name\": \"new\" # \"why\"\n\n"),
-        ("d: 中文\r\nname: >-\r\n  old\r\n  er\r\n\r\n# c\r\nx: 1\r\n", "d: 中文\r\nname: new\r\n\r\n# c\r\nx: 1\r\n"),
+        (
+            "d: 中文\r\nname: >-\r\n  old\r\n  er\r\n\r\n# c\r\nx: 1\r\n",
+            "d: 中文\r\nname: new\r\n\r\n# c\r\nx: 1\r\n",
+        ),
         ("name:\nx: 1\n", "name: new\nx: 1\n"),
         ("name: # none\n", "name: new # none\n"),
         ("name:\n  - a\n  - b # c\n# d\nx: 1\n", "name: new # c\n# d\nx: 1\n"),
@@ -102,30 +105,35 @@ const ENTRIES: [&str; 20] = [
 /// A file made of realistic entries, with any line end.
 fn file() -> impl Strategy<Value = Vec<u8>> {
     let entries = prop::sample::subsequence(&ENTRIES[..], 0..6).prop_shuffle();
-    (entries, prop::sample::select(&["\n", "\r\n", "\r"][..]), prop::sample::select(&["", "\u{feff}"][..])).prop_map(
-        |(entries, end, bom)| {
+    (
+        entries,
+        prop::sample::select(&["\n", "\r\n", "\r"][..]),
+        prop::sample::select(&["", "\u{feff}"][..]),
+    )
+        .prop_map(|(entries, end, bom)| {
             format!(
                 "{bom}---\n{}---\nbody: 身\n---\n",
                 entries.iter().map(|entry| format!("{entry}\n")).collect::<String>()
             )
             .replace('\n', end)
             .into_bytes()
-        },
-    )
+        })
 }
 
 /// The same with a few bytes cut, or put in where they do not belong.
 fn mangled() -> impl Strategy<Value = Vec<u8>> {
     let piece = prop::sample::select(&b"-:#'\"\\[]{}|>&*!?,%@ \t\r\n\0\x85\xe4\xff"[..]);
-    (file(), prop::collection::vec((any::<prop::sample::Index>(), prop::option::of(piece)), 0..4)).prop_map(
-        |(mut file, wounds)| {
+    (
+        file(),
+        prop::collection::vec((any::<prop::sample::Index>(), prop::option::of(piece)), 0..4),
+    )
+        .prop_map(|(mut file, wounds)| {
             for (at, piece) in wounds {
                 let at = at.index(file.len());
                 file.splice(at..at + usize::from(piece.is_none()), piece);
             }
             file
-        },
-    )
+        })
 }
 
 /// The values as an unrelated YAML library reads them, and the body.
@@ -133,7 +141,10 @@ fn read(file: &[u8]) -> Option<(yaml_serde::Mapping, String)> {
     let text = str::from_utf8(file).ok().filter(|text| !text.contains('\u{85}'))?;
     let block = LOOSE.find(text).ok()?;
     crate::frontmatter::parse(text, block.yaml.clone()).ok()?;
-    Some((yaml_serde::from_str(&text[block.yaml]).ok()?, text[block.body..].to_owned()))
+    Some((
+        yaml_serde::from_str(&text[block.yaml]).ok()?,
+        text[block.body..].to_owned(),
+    ))
 }
 
 proptest! {
@@ -166,10 +177,10 @@ proptest! {
         let mut disk = crate::disk::Disk::default();
         let top = std::env::temp_dir().ancestors().last().unwrap().join("no such home");
         let place = crate::Place::new(top.clone(), top.join("shop"), Default::default());
-        let mut plan = crate::change::Planner::new(&place, &disk);
+        let mut plan = crate::edit::Planner::new(&place, &disk);
         [".agents", ".claude"].iter().for_each(|folder| plan.create(&top.join(folder).join("skills/a/SKILL.md"), file.clone(), false).unwrap());
         disk = plan.disk;
-        for agent in crate::AgentId::all().take(6) {
+        for agent in crate::AgentId::recorded() {
             prop_assert!(!agent.look(&disk, &place).skills.is_empty());
         }
         let survey = crate::Survey::of(disk, place.clone(), &[crate::AgentId::REFERENCE]);
@@ -192,7 +203,10 @@ proptest! {
 
 #[test]
 fn removing_a_key_leaves_its_comment_and_no_empty_map() {
-    assert_eq!(edited("---\na: 1\nb: true # why\n---\n", "b", New::Nothing), "---\na: 1\n# why\n---\n");
+    assert_eq!(
+        edited("---\na: 1\nb: true # why\n---\n", "b", New::Nothing),
+        "---\na: 1\n# why\n---\n"
+    );
     let set = |file: &[u8], path: &[&str], new| crate::frontmatter::edit::at_path(file, path, new).unwrap();
     let items = ["x, y".into()];
     let declared = set(
@@ -200,6 +214,9 @@ fn removing_a_key_leaves_its_comment_and_no_empty_map() {
         &["env", "A", "default"],
         New::List(&items),
     );
-    assert_eq!(declared, b"---\na: 1\nenv:\n  A:\n    secret: true\n    default: [\"x, y\"]\n---\n");
+    assert_eq!(
+        declared,
+        b"---\na: 1\nenv:\n  A:\n    secret: true\n    default: [\"x, y\"]\n---\n"
+    );
     assert_eq!(set(&declared, &["env", "A"], New::Nothing), b"---\na: 1\n---\n");
 }

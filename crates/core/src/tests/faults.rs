@@ -24,7 +24,9 @@ thread_local! {
 }
 
 pub fn strike() -> io::Result<()> {
-    let Some((left, fault)) = ARMED.get() else { return Ok(()) };
+    let Some((left, fault)) = ARMED.get() else {
+        return Ok(());
+    };
     ARMED.set((left > 0 || fault == Fault::Lasting).then_some((left.saturating_sub(1), fault)));
     STRUCK.set(left == 0);
     match fault {
@@ -52,16 +54,28 @@ fn world() -> Home {
 }
 
 fn leftovers(folder: &Path) -> Vec<PathBuf> {
-    let inside = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let inside = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     let is_leftover =
         |path: &PathBuf| path.extension().is_some_and(|end| end == "tmp") || path.ends_with("pending.json");
-    inside.flat_map(|path| if is_leftover(&path) { vec![path] } else { leftovers(&path) }).collect()
+    inside
+        .flat_map(|path| {
+            if is_leftover(&path) {
+                vec![path]
+            } else {
+                leftovers(&path)
+            }
+        })
+        .collect()
 }
 
 /// Whatever strikes and whenever, the next run finds the home as it was or as it should become.
 fn survives(prepare: impl Fn(&mut Home), intent: impl Fn(&Home) -> Intent) {
-    for (fault, undoing) in
-        [Fault::Once, Fault::Lasting, Fault::Death].into_iter().flat_map(|fault| [(fault, false), (fault, true)])
+    for (fault, undoing) in [Fault::Once, Fault::Lasting, Fault::Death]
+        .into_iter()
+        .flat_map(|fault| [(fault, false), (fault, true)])
     {
         let mut home = world();
         prepare(&mut home);
@@ -76,12 +90,19 @@ fn survives(prepare: impl Fn(&mut Home), intent: impl Fn(&Home) -> Intent) {
             STRUCK.set(false);
             ARMED.set(Some((checkpoint, fault)));
             let result = catch_unwind(AssertUnwindSafe(|| {
-                if undoing { undo(&home.place, None).is_ok() } else { plan.apply(&home.place).is_ok() }
+                if undoing {
+                    undo(&home.place, None).is_ok()
+                } else {
+                    plan.apply(&home.place).is_ok()
+                }
             }));
             ARMED.set(None);
             recover(&home.place).unwrap();
 
-            let stands = crate::history(&home.place, 1).unwrap().first().is_some_and(|change| !change.undone);
+            let stands = crate::history(&home.place, 1)
+                .unwrap()
+                .first()
+                .is_some_and(|change| !change.undone);
             let context = format!("{fault:?} at {checkpoint}, undoing: {undoing}");
             assert_eq!(&home.snapshot(), if stands { &changed } else { &original }, "{context}");
             assert!(
@@ -101,7 +122,13 @@ fn survives(prepare: impl Fn(&mut Home), intent: impl Fn(&Home) -> Intent) {
 
 #[test]
 fn a_rename_is_all_or_nothing() {
-    survives(|_| (), |home| Intent::Rename { skill: home.skill(".agents/skills/a"), name: "b".into() });
+    survives(
+        |_| (),
+        |home| Intent::Rename {
+            skill: home.skill(".agents/skills/a"),
+            name: "b".into(),
+        },
+    );
 }
 
 #[test]
@@ -129,7 +156,12 @@ fn a_switch_is_all_or_nothing() {
 
 #[test]
 fn trashing_is_all_or_nothing() {
-    survives(|_| (), |home| Intent::Trash { skills: vec![home.skill(".agents/skills/a")] });
+    survives(
+        |_| (),
+        |home| Intent::Trash {
+            skills: vec![home.skill(".agents/skills/a")],
+        },
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -144,7 +176,11 @@ fn a_move_across_file_systems_is_all_or_nothing() {
             "the test needs two file systems"
         );
         let data = memory.path().join(home.place.home.file_name().unwrap());
-        home.place.env.insert("XDG_DATA_HOME".into(), data.to_string_lossy().into());
+        home.place
+            .env
+            .insert("XDG_DATA_HOME".into(), data.to_string_lossy().into());
     };
-    survives(prepare, |home| Intent::Trash { skills: vec![home.skill(".agents/skills/a")] });
+    survives(prepare, |home| Intent::Trash {
+        skills: vec![home.skill(".agents/skills/a")],
+    });
 }

@@ -1,11 +1,18 @@
 use super::sources::{home, response, serve, skill, tar_gz, zip};
 use super::{Home, agent};
-use crate::change::stamp;
-use crate::{Config, Error, Intent, Pick, Progress, Staged, TrashItem, search, undo};
+use crate::base::stamp::stamp;
+use crate::sources::search;
+use crate::{Config, Error, Intent, Pick, Progress, Staged, TrashItem, undo};
 use insta::assert_snapshot;
 
 fn names(home: &Home, source: &str) -> String {
-    home.fetch(source).unwrap().offers.iter().map(|offer| offer.name.clone()).collect::<Vec<_>>().join(" ")
+    home.fetch(source)
+        .unwrap()
+        .offers
+        .iter()
+        .map(|offer| offer.name.clone())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -23,7 +30,13 @@ fn installs_from_git_shares_and_undoes() {
     let staged = home.fetch(&url).unwrap();
     assert_eq!((staged.offers.len(), staged.commit.as_ref().unwrap().len()), (2, 40));
     let (root, share) = (home.root(".agents/skills"), vec![agent("claude")]);
-    home.perform(Intent::Install { staged: Some(staged.into()), picks: vec![Pick::default()], root, share }).unwrap();
+    home.perform(Intent::Install {
+        staged: Some(staged.into()),
+        picks: vec![Pick::default()],
+        root,
+        share,
+    })
+    .unwrap();
     assert_eq!(home.read(".claude/skills/a/SKILL.md"), skill("a"));
     assert!(!home.path(".agents/skills/b").exists());
     undo(&home.place, None).unwrap();
@@ -50,9 +63,20 @@ fn the_short_spellings_pick_a_path_a_skill_and_a_ref() {
     assert_eq!(names(&home, "team/skills@c"), "c");
     assert_eq!(names(&home, "team/skills#v1"), "b a");
     assert_eq!(names(&home, "https://github.com/team/skills/tree/v1/more"), "b");
-    assert!(home.failed_install("team/skills#v2").contains("unreachable, private or not there"));
-    for hostile in ["--upload-pack=touch x", "team/skills#--upload-pack=x", "ext::sh -c x", "team/skills/../x"] {
-        assert!(home.failed_install(hostile).contains("is not a folder, an archive"), "{hostile}");
+    assert!(
+        home.failed_install("team/skills#v2")
+            .contains("unreachable, private or not there")
+    );
+    for hostile in [
+        "--upload-pack=touch x",
+        "team/skills#--upload-pack=x",
+        "ext::sh -c x",
+        "team/skills/../x",
+    ] {
+        assert!(
+            home.failed_install(hostile).contains("is not a folder, an archive"),
+            "{hostile}"
+        );
     }
 }
 
@@ -60,12 +84,18 @@ fn the_short_spellings_pick_a_path_a_skill_and_a_ref() {
 #[test]
 fn archives_keep_bytes_run_bits_and_inner_links() {
     let (home, text) = (home(""), format!("\u{feff}{}", skill("a").replace('\n', "\r\n")));
-    home.write("我的 a.tar.gz", tar_gz(&[("a/SKILL.md", &text), ("a/run", "#!/bin/sh\n"), ("a/go", "-> run")]));
+    home.write(
+        "我的 a.tar.gz",
+        tar_gz(&[("a/SKILL.md", &text), ("a/run", "#!/bin/sh\n"), ("a/go", "-> run")]),
+    );
     home.write("b.skill", zip(&[("SKILL.md", &skill("../B b")), ("说明.md", "你好")]));
     home.install("我的 a.tar.gz");
     home.install("b.skill");
     assert_eq!(home.read(".agents/skills/a/SKILL.md"), text);
-    assert_eq!(crate::change::mode(&home.path(".agents/skills/a/go").metadata().unwrap()), Some(0o755));
+    assert_eq!(
+        crate::os::files::mode(&home.path(".agents/skills/a/go").metadata().unwrap()),
+        Some(0o755)
+    );
     assert_eq!(home.read(".agents/skills/b-b/说明.md"), "你好");
 }
 
@@ -83,7 +113,10 @@ fn an_archive_that_leaves_its_folder_is_refused_whole() {
         &[("a/up", "-> .."), ("a/far", "-> up/..")],
         &[("a/up", "-> ../.."), ("a/up/out", "x")],
     ];
-    for (escape, pack) in escapes.iter().flat_map(|escape| [tar_gz, zip].map(|pack| (escape, pack))) {
+    for (escape, pack) in escapes
+        .iter()
+        .flat_map(|escape| [tar_gz, zip].map(|pack| (escape, pack)))
+    {
         home.write("bad.zip", pack(&[&[("a/SKILL.md", good.as_str())], *escape].concat()));
         assert!(home.failed_install("bad.zip").starts_with("Cannot "), "{escape:?}");
     }
@@ -93,7 +126,11 @@ fn an_archive_that_leaves_its_folder_is_refused_whole() {
 fn an_archive_past_the_limits_or_cut_short_is_refused() {
     let (home, good) = (home(""), skill("a"));
     let names: Vec<_> = (0..20_000).map(|number| format!("a/{number}")).collect();
-    let entries: Vec<_> = names.iter().map(|name| (name.as_str(), "")).chain([("a/SKILL.md", good.as_str())]).collect();
+    let entries: Vec<_> = names
+        .iter()
+        .map(|name| (name.as_str(), ""))
+        .chain([("a/SKILL.md", good.as_str())])
+        .collect();
     let whole = tar_gz(&entries[19_990..]);
     home.write("many.tar.gz", tar_gz(&entries));
     home.write("cut.tar.gz", &whole[..whole.len() - 6]);
@@ -111,12 +148,32 @@ fn a_taken_name_is_kept_unless_renamed_or_replaced() {
     ",
     );
     assert!(home.failed_install("from").contains("already exists, and is kept"));
-    home.install_as("from", Pick { rename: Some("b".into()), ..Pick::default() }).unwrap();
-    assert_eq!(home.read(".agents/skills/b/SKILL.md"), skill("a").replace("name: a", "name: b"));
-    home.install_as("from", Pick { replace: true, ..Pick::default() }).unwrap();
+    home.install_as(
+        "from",
+        Pick {
+            rename: Some("b".into()),
+            ..Pick::default()
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        home.read(".agents/skills/b/SKILL.md"),
+        skill("a").replace("name: a", "name: b")
+    );
+    home.install_as(
+        "from",
+        Pick {
+            replace: true,
+            ..Pick::default()
+        },
+    )
+    .unwrap();
     assert_eq!(home.read(".agents/skills/a/SKILL.md"), skill("a"));
     let old = TrashItem::all(&home.place).unwrap().remove(0).id;
-    assert_eq!(std::fs::read(home.place.data_folder().join("trash").join(old).join("a/SKILL.md")).unwrap(), b"Mine.\n");
+    assert_eq!(
+        std::fs::read(home.place.data_folder().join("trash").join(old).join("a/SKILL.md")).unwrap(),
+        b"Mine.\n"
+    );
 }
 
 #[cfg(unix)]
@@ -131,8 +188,19 @@ fn a_source_that_is_holds_or_links_to_its_destination_changes_nothing() {
     );
     let before = home.snapshot();
     for source in [".agents/skills/a", ".agents", "link", "holder"] {
-        let error = home.install_as(source, Pick { replace: true, ..Pick::default() }).unwrap_err();
-        assert!(error.to_string().contains("is, contains or links to"), "{source}: {error}");
+        let error = home
+            .install_as(
+                source,
+                Pick {
+                    replace: true,
+                    ..Pick::default()
+                },
+            )
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("is, contains or links to"),
+            "{source}: {error}"
+        );
         assert_eq!(home.snapshot(), before);
     }
 }
@@ -154,10 +222,16 @@ fn site(digest_of: fn(&[u8]) -> String) -> String {
 #[test]
 fn a_site_is_held_to_its_digests() {
     let home = home("");
-    assert!(home.failed_install(&site(|_| stamp(b"other"))).contains("b does not match its digest"));
+    assert!(
+        home.failed_install(&site(|_| stamp(b"other")))
+            .contains("b does not match its digest")
+    );
     home.install(&site(stamp));
     assert_eq!(
-        [home.read(".agents/skills/a/SKILL.md"), home.read(".agents/skills/b/notes.md")],
+        [
+            home.read(".agents/skills/a/SKILL.md"),
+            home.read(".agents/skills/b/notes.md")
+        ],
         [skill("a"), "Notes.".into()]
     );
 }
@@ -166,7 +240,10 @@ fn a_site_is_held_to_its_digests() {
 fn a_cut_connection_and_a_429_leave_nothing_behind() {
     let (home, whole) = (home(""), response(200, zip(&[("SKILL.md", &skill("a"))])));
     let cut = serve(move |_| whole[..whole.len() - 9].to_vec());
-    assert!(home.failed_install(&format!("{cut}/a.zip")).contains("the connection failed"));
+    assert!(
+        home.failed_install(&format!("{cut}/a.zip"))
+            .contains("the connection failed")
+    );
     let busy = serve(|_| response(429, ""));
     for source in [format!("{busy}/a.zip"), format!("{busy}/a.git"), busy] {
         assert!(home.failed_install(&source).contains("429"), "{source}");
@@ -197,7 +274,9 @@ fn the_proxy_is_used_unless_the_host_is_exempt() {
     let (mut home, address) = (home(""), site(stamp));
     home.place.env.insert("HTTP_PROXY".into(), serve(|_| response(403, "")));
     assert!(home.failed_install(&address).contains("proxy"));
-    home.place.env.insert("no_proxy".into(), "example.com, 127.0.0.1".into());
+    home.place
+        .env
+        .insert("no_proxy".into(), "example.com, 127.0.0.1".into());
     assert_eq!(names(&home, &address), "a b");
 }
 
@@ -205,15 +284,22 @@ fn the_proxy_is_used_unless_the_host_is_exempt() {
 fn the_market_is_off_at_first_and_a_failure_is_never_no_results() {
     let home = home("");
     let index = serve(|target| match target {
-        "/api/search?q=a%26b&limit=20" => {
-            response(200, r#"{"skills":[{"name":"x","source":"/etc"},{"name":"y","source":"o/r","installs":2}]}"#)
-        }
+        "/api/search?q=a%26b&limit=20" => response(
+            200,
+            r#"{"skills":[{"name":"x","source":"/etc"},{"name":"y","source":"o/r","installs":2}]}"#,
+        ),
         "/api/search?q=page&limit=20" => response(200, "<html>"),
         _ => response(500, ""),
     });
-    let mut config = Config { market_endpoint: Some(index), ..Config::default() };
+    let mut config = Config {
+        market_endpoint: Some(index),
+        ..Config::default()
+    };
     assert!(
-        search(&home.place, &config, "a&b", &Progress::default()).unwrap_err().to_string().contains("market is off")
+        search(&home.place, &config, "a&b", &Progress::default())
+            .unwrap_err()
+            .to_string()
+            .contains("market is off")
     );
     config.market = true;
     let find = |text| search(&home.place, &config, text, &Progress::default());
@@ -232,9 +318,15 @@ fn an_export_warns_of_a_secret_and_installs_again() {
     );
     home.write(".pi/agent/skills/b/keys.txt", format!("\nghp_{}\n", "aB3".repeat(12)));
     let skills = vec![home.skill(".pi/agent/skills/a"), home.skill(".pi/agent/skills/b")];
-    let export = Intent::Export { skills, to: "~/out.zip".into() };
+    let export = Intent::Export {
+        skills,
+        to: "~/out.zip".into(),
+    };
     assert_snapshot!(home.perform(export.clone()).unwrap(), @"b/keys.txt, line 2, looks like a key or token. It would go into the zip as it is.");
     assert!(home.refusal(export).contains("already exists"));
     home.install("out.zip");
-    assert_eq!(home.read(".agents/skills/b/keys.txt"), home.read(".pi/agent/skills/b/keys.txt"));
+    assert_eq!(
+        home.read(".agents/skills/b/keys.txt"),
+        home.read(".pi/agent/skills/b/keys.txt")
+    );
 }

@@ -9,7 +9,9 @@ const CONFIG: &str = "config/skillscope/config.toml";
 fn home(text: &str) -> Home {
     let mut home = tree(text);
     for (variable, folder) in [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data")] {
-        home.place.env.insert(variable.into(), home.path(folder).display().to_string());
+        home.place
+            .env
+            .insert(variable.into(), home.path(folder).display().to_string());
     }
     home
 }
@@ -65,7 +67,10 @@ fn the_strongest_layer_wins_and_a_skill_for_elsewhere_shadows_nothing() {
     problem   PathMissing config/skillscope/config.toml
     ");
     let why = home.survey().why(&home.skill("second/write")).unwrap();
-    assert_eq!(why.iter().find(|verdict| verdict.agent == LIBRARY).unwrap().actions[0], Action::CopyAndRename);
+    assert_eq!(
+        why.iter().find(|verdict| verdict.agent == LIBRARY).unwrap().actions[0],
+        Action::CopyAndRename
+    );
 }
 
 #[test]
@@ -74,10 +79,26 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
     let survey = home.survey();
     let both =
         ["write-a-skill", "why-is-my-skill-not-used"].map(|name| survey.find(name, &home.place.home, None).unwrap());
-    assert!(survey.check(&both).unwrap().iter().all(|report| report.findings.is_empty()));
+    assert!(
+        survey
+            .check(&both)
+            .unwrap()
+            .iter()
+            .all(|report| report.findings.is_empty())
+    );
     let (skill, skills) = (both[0].clone(), both.to_vec());
-    let rename = Intent::Rename { skill: skill.clone(), name: "b".into() };
-    for intent in [Intent::Hide { skills: skills.clone(), hidden: true }, Intent::Trash { skills }, rename] {
+    let rename = Intent::Rename {
+        skill: skill.clone(),
+        name: "b".into(),
+    };
+    for intent in [
+        Intent::Hide {
+            skills: skills.clone(),
+            hidden: true,
+        },
+        Intent::Trash { skills },
+        rename,
+    ] {
         assert!(home.refusal(intent).contains("is read-only"));
     }
     home.perform(Intent::Duplicate {
@@ -86,8 +107,14 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
         root: survey.default_root(Some(LIBRARY), Scope::User),
     })
     .unwrap();
-    assert!(home.read("data/skillscope/library/custom/mine/SKILL.md").starts_with("---\nname: mine\n"));
-    assert_eq!(survey.install_root(Some(LIBRARY), Scope::User), home.root("data/skillscope/library/host"));
+    assert!(
+        home.read("data/skillscope/library/custom/mine/SKILL.md")
+            .starts_with("---\nname: mine\n")
+    );
+    assert_eq!(
+        survey.install_root(Some(LIBRARY), Scope::User),
+        home.root("data/skillscope/library/host")
+    );
 }
 
 #[test]
@@ -103,10 +130,21 @@ fn its_switches_keep_the_rest_of_the_config_and_follow_a_rename() {
     ",
     );
     let before = home.read(CONFIG);
-    home.perform(Intent::Prefer { skill: home.skill("data/skillscope/library/custom/a"), agent: LIBRARY, scope: None })
-        .unwrap();
-    home.perform(Intent::Rename { skill: home.skill("shop/.agents/skills/a"), name: "b".into() }).unwrap();
-    assert_eq!(home.read(CONFIG), format!("{before}disabled = [\"~/shop/.agents/skills/b/SKILL.md\"]\n"));
+    home.perform(Intent::Prefer {
+        skill: home.skill("data/skillscope/library/custom/a"),
+        agent: LIBRARY,
+        scope: None,
+    })
+    .unwrap();
+    home.perform(Intent::Rename {
+        skill: home.skill("shop/.agents/skills/a"),
+        name: "b".into(),
+    })
+    .unwrap();
+    assert_eq!(
+        home.read(CONFIG),
+        format!("{before}disabled = [\"~/shop/.agents/skills/b/SKILL.md\"]\n")
+    );
     assert!(home.verdicts("library").starts_with("disabled  shop/.agents/skills/b"));
     (0..2).for_each(|_| drop(undo(&home.place, None).unwrap()));
     Config::update(&home.place, |config| config.library.builtin = true).unwrap();
@@ -132,8 +170,14 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
         Mine.
     ",
     );
-    let (before, proposal) = (home.snapshot(), json!({ "name": "a", "description": "New: better.", "body": "Steps." }));
-    let answer = Library::open(&home.place).unwrap().call("propose_skill", proposal, &|| false).unwrap();
+    let (before, proposal) = (
+        home.snapshot(),
+        json!({ "name": "a", "description": "New: better.", "body": "Steps." }),
+    );
+    let answer = Library::open(&home.place)
+        .unwrap()
+        .call("propose_skill", proposal, &|| false)
+        .unwrap();
     let id = answer["draft"].as_str().unwrap();
     assert_eq!(home.snapshot(), before);
     home.perform(Intent::InstallDraft { id: id.into() }).unwrap();

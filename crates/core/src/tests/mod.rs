@@ -7,6 +7,7 @@ mod edits;
 pub mod faults;
 mod formats;
 mod install;
+mod layers;
 mod library;
 #[cfg(unix)]
 mod limits;
@@ -33,8 +34,10 @@ pub struct Home {
 pub fn tree(text: &str) -> Home {
     let scratch = tempfile::TempDir::with_prefix("my home 家 ").unwrap();
     let home = dunce::canonicalize(scratch.path()).unwrap();
-    let indent =
-        text.lines().find(|line| !line.trim().is_empty()).map_or(0, |line| line.len() - line.trim_start().len());
+    let indent = text
+        .lines()
+        .find(|line| !line.trim().is_empty())
+        .map_or(0, |line| line.len() - line.trim_start().len());
     let line = |line: &str| match line.get(indent..).unwrap_or_default() {
         line if line.starts_with("//- ")
             && let Some((folder, name)) = line.split_once(" = ") =>
@@ -43,11 +46,17 @@ pub fn tree(text: &str) -> Home {
         }
         line => format!("{line}\n"),
     };
-    crate::screen::plant(&home, &format!("//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>()))
-        .unwrap();
+    crate::screen::plant(
+        &home,
+        &format!("//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>()),
+    )
+    .unwrap();
     let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
     place.trusted = Some(true);
-    Home { _scratch: scratch, place }
+    Home {
+        _scratch: scratch,
+        place,
+    }
 }
 
 pub fn agent(id: &str) -> AgentId {
@@ -61,7 +70,7 @@ pub fn assert_generated(file: &str, generated: &str) {
         fs::write(&path, generated).unwrap();
     }
     assert!(
-        crate::text::with_lf(&fs::read_to_string(&path).unwrap()) == generated,
+        crate::base::text::with_lf(&fs::read_to_string(&path).unwrap()) == generated,
         "{file} is stale; its top says how to refresh it"
     );
 }
@@ -72,7 +81,11 @@ pub fn seeded(cases: u32) -> Config {
     let is_set = |name| std::env::var_os(name).is_some();
     Config {
         cases: if is_set("PROPTEST_CASES") { given.cases } else { cases },
-        rng_seed: if is_set("PROPTEST_RNG_SEED") { given.rng_seed } else { RngSeed::Fixed(1) },
+        rng_seed: if is_set("PROPTEST_RNG_SEED") {
+            given.rng_seed
+        } else {
+            RngSeed::Fixed(1)
+        },
         failure_persistence: None,
         ..given
     }
@@ -93,7 +106,7 @@ impl Home {
     }
 
     pub fn unhomed(&self, text: &str) -> String {
-        text.replace(&crate::paths::slashed(&self.place.home), "$HOME")
+        text.replace(&crate::base::paths::slashed(&self.place.home), "$HOME")
     }
 
     pub fn survey(&self) -> Survey {
@@ -105,7 +118,9 @@ impl Home {
     }
 
     pub fn skill(&self, path: &str) -> Handle {
-        self.survey().find(&format!("./{path}"), &self.place.home, None).unwrap()
+        self.survey()
+            .find(&format!("./{path}"), &self.place.home, None)
+            .unwrap()
     }
 
     /// Plans and applies. Returns the notes that the user would have seen.
@@ -128,18 +143,37 @@ impl Home {
     pub fn verdicts(&self, id: &str) -> String {
         let survey = Survey::new(self.place.clone(), &[agent(id)]);
         let view = &survey.views[0];
-        let short = |path: &Path| self.place.show_from_home(path).replace("~/", "").replace("/SKILL.md", "");
+        let short = |path: &Path| {
+            self.place
+                .show_from_home(path)
+                .replace("~/", "")
+                .replace("/SKILL.md", "")
+        };
         let cause = |reason: &crate::Reason| {
-            let (path, line) = (reason.path.as_deref().map(short), reason.line.map(|line| format!(":{line}")));
-            format!("  {:?} {}{}", reason.code, path.unwrap_or_default(), line.unwrap_or_default())
-                .trim_end()
-                .to_owned()
+            let (path, line) = (
+                reason.path.as_deref().map(short),
+                reason.line.map(|line| format!(":{line}")),
+            );
+            format!(
+                "  {:?} {}{}",
+                reason.code,
+                path.unwrap_or_default(),
+                line.unwrap_or_default()
+            )
+            .trim_end()
+            .to_owned()
         };
         let skills = view.skills.iter().map(|skill| {
             let causes: String = skill.reason.iter().chain(&skill.warnings).map(cause).collect();
             format!("{:9} {}{causes}\n", skill.status.word(), short(&skill.path))
         });
-        skills.chain(view.problems.iter().map(|problem| format!("problem {}\n", cause(problem)))).collect()
+        skills
+            .chain(
+                view.problems
+                    .iter()
+                    .map(|problem| format!("problem {}\n", cause(problem))),
+            )
+            .collect()
     }
 
     /// Every folder, file, link and permission in the home, but for our own data.
@@ -162,7 +196,7 @@ impl Home {
                 Err(_) => fs::read(&path).unwrap().escape_ascii().to_string(),
             };
             found.insert(
-                crate::paths::relative(&path, &self.place.home),
+                crate::base::paths::relative(&path, &self.place.home),
                 format!("{:?} {content}", about.permissions()),
             );
         }

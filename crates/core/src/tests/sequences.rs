@@ -27,23 +27,56 @@ const WORLD: &str = r#"
 fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
     let survey = home.survey();
     let skills: Vec<_> = survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)).collect();
-    let (skill, other) = (skills.get(first % skills.len().max(1))?.clone(), skills[second % skills.len()].clone());
-    let (name, agent) = (["a", "b", "c", "d", "e"][second % 5].to_owned(), AgentId::all().nth(third % 6)?);
+    let (skill, other) = (
+        skills.get(first % skills.len().max(1))?.clone(),
+        skills[second % skills.len()].clone(),
+    );
+    let (name, agent) = (
+        ["a", "b", "c", "d", "e"][second % 5].to_owned(),
+        AgentId::recorded().nth(third % AgentId::recorded().count())?,
+    );
     let root = home.root([".agents/skills", "shop/.agents/skills", ".claude/skills"][third % 3]);
     let (scope, both) = ([None, Some(Scope::Project)][second % 2], vec![skill.clone(), other]);
     Some(match kind % 13 {
-        0 => Intent::New { name, description: "d: e".into(), root, template: "script".into() },
+        0 => Intent::New {
+            name,
+            description: "d: e".into(),
+            root,
+            template: "script".into(),
+        },
         1 | 2 => Intent::Rename { skill, name },
         3 => Intent::Move { skill, root },
         4 => Intent::Duplicate { skill, name, root },
-        5 => Intent::Hide { skills: both, hidden: third % 3 > 0 },
-        6 => Intent::Switch { skills: vec![skill], agent, on: first % 3 == 0, scope },
-        7 => Intent::Prefer { skill, agent: AgentId::REFERENCE, scope },
-        8 => Intent::Share { skills: vec![skill], agent, scope, copy: first % 2 == 0 },
+        5 => Intent::Hide {
+            skills: both,
+            hidden: third % 3 > 0,
+        },
+        6 => Intent::Switch {
+            skills: vec![skill],
+            agent,
+            on: first % 3 == 0,
+            scope,
+        },
+        7 => Intent::Prefer {
+            skill,
+            agent: AgentId::REFERENCE,
+            scope,
+        },
+        8 => Intent::Share {
+            skills: vec![skill],
+            agent,
+            scope,
+            copy: first % 2 == 0,
+        },
         9 => Intent::Trash { skills: both },
         10 => Intent::SettleIdentical { agent: None },
-        11 => Intent::AddFile { skill, file: format!("notes/{name}.md") },
-        _ => Intent::Restore { item: crate::TrashItem::all(&home.place).unwrap().pop()?.id },
+        11 => Intent::AddFile {
+            skill,
+            file: format!("notes/{name}.md"),
+        },
+        _ => Intent::Restore {
+            item: crate::TrashItem::all(&home.place).unwrap().pop()?.id,
+        },
     })
 }
 
@@ -90,15 +123,27 @@ fn a_disk_that_forgets_only_what_changed_sees_what_a_fresh_one_does() {
     let skill = "---\nname: ab\ndescription: New.\n---\n";
     for (file, text, reported) in [
         (".agents/skills/a/SKILL.md", skill, ".agents/skills/a/SKILL.md"),
-        (".agents/skills/a/notes/SKILL.md", skill, ".agents/skills/a/notes/SKILL.md"),
+        (
+            ".agents/skills/a/notes/SKILL.md",
+            skill,
+            ".agents/skills/a/notes/SKILL.md",
+        ),
         (".agents/skills/deep/er/SKILL.md", skill, ".agents/skills/deep"),
         ("elsewhere/c/SKILL.md", skill, "elsewhere"),
         (".agents/skills/.gitignore", "a", ".agents/skills/.gitignore"),
     ] {
         home.write(file, text);
         let before = format!("{:?}", survey.views);
-        survey = crate::Survey::of(survey.disk.without(&[home.path(reported)]), home.place.clone(), &survey.agents());
+        survey = crate::Survey::of(
+            survey.disk.without(&[home.path(reported)]),
+            home.place.clone(),
+            &survey.agents(),
+        );
         assert_ne!(format!("{:?}", survey.views), before);
-        assert_eq!(format!("{:?}", survey.views), format!("{:?}", home.survey().views), "{file}");
+        assert_eq!(
+            format!("{:?}", survey.views),
+            format!("{:?}", home.survey().views),
+            "{file}"
+        );
     }
 }

@@ -13,9 +13,16 @@ pub fn skill(name: &str) -> String {
 pub fn home(text: &str) -> Home {
     let mut home = super::tree(text);
     home.write("tmp/keep", "");
-    let (top, temporary) = (home.path("").display().to_string(), home.path("tmp").display().to_string());
+    let (top, temporary) = (
+        home.path("").display().to_string(),
+        home.path("tmp").display().to_string(),
+    );
     let path = std::env::var("PATH").unwrap();
-    home.place.env.extend([("HOME".into(), top), ("TMPDIR".into(), temporary), ("PATH".into(), path)]);
+    home.place.env.extend([
+        ("HOME".into(), top),
+        ("TMPDIR".into(), temporary),
+        ("PATH".into(), path),
+    ]);
     home
 }
 
@@ -29,7 +36,11 @@ pub fn tar_gz(entries: &[(&str, &str)]) -> Vec<u8> {
         let link = content.strip_prefix("-> ");
         link.inspect(|target| header.set_link_name(target).unwrap());
         let content = if link.is_some() { "" } else { content };
-        header.set_entry_type(if link.is_some() { tar::EntryType::Symlink } else { tar::EntryType::Regular });
+        header.set_entry_type(if link.is_some() {
+            tar::EntryType::Symlink
+        } else {
+            tar::EntryType::Regular
+        });
         header.set_mode(if content.starts_with("#!") { 0o755 } else { 0o644 });
         header.set_size(content.len() as u64);
         header.set_cksum();
@@ -39,8 +50,10 @@ pub fn tar_gz(entries: &[(&str, &str)]) -> Vec<u8> {
 }
 
 pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
-    let (mut zip, options) =
-        (zip::ZipWriter::new(std::io::Cursor::new(Vec::new())), zip::write::SimpleFileOptions::default());
+    let (mut zip, options) = (
+        zip::ZipWriter::new(std::io::Cursor::new(Vec::new())),
+        zip::write::SimpleFileOptions::default(),
+    );
     for (name, content) in entries {
         match content.strip_prefix("-> ") {
             Some(target) => zip.add_symlink(*name, target, options).unwrap(),
@@ -54,7 +67,10 @@ pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
 }
 
 pub fn response(status: u16, body: impl AsRef<[u8]>) -> Vec<u8> {
-    let head = format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.as_ref().len());
+    let head = format!(
+        "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+        body.as_ref().len()
+    );
     [head.as_bytes(), body.as_ref()].concat()
 }
 
@@ -64,9 +80,13 @@ pub fn serve(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> String {
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> =
-                BufReader::new(&stream).lines().map_while(|line| line.ok().filter(|line| !line.is_empty())).collect();
-            let _ = stream.write_all(&answer(head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default()));
+            let head: Vec<_> = BufReader::new(&stream)
+                .lines()
+                .map_while(|line| line.ok().filter(|line| !line.is_empty()))
+                .collect();
+            let _ = stream.write_all(&answer(
+                head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default(),
+            ));
         }
     });
     address
@@ -76,13 +96,16 @@ impl Home {
     pub fn git(&self, arguments: &str) {
         let mut git = std::process::Command::new("git");
         git.env_clear().envs(&self.place.env).current_dir(self.path("repo"));
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
+            .args(arguments.split(' '));
         assert!(git.output().unwrap().status.success(), "git {arguments}");
     }
 
     /// Commits what is in `repo`, and returns its address.
     pub fn commit(&self) -> String {
-        ["init", "add --all", "commit --message=Change"].iter().for_each(|step| self.git(step));
+        ["init", "add --all", "commit --message=Change"]
+            .iter()
+            .for_each(|step| self.git(step));
         url::Url::from_file_path(self.path("repo")).unwrap().into()
     }
 
@@ -93,7 +116,9 @@ impl Home {
     /// Installs all that the source holds into `~/.agents/skills`, each as `how` says.
     pub fn install_as(&self, source: &str, how: Pick) -> Result<String> {
         let staged = self.fetch(source)?;
-        let picks = (0..staged.offers.len()).map(|offer| Pick { offer, ..how.clone() }).collect();
+        let picks = (0..staged.offers.len())
+            .map(|offer| Pick { offer, ..how.clone() })
+            .collect();
         self.perform(Intent::Install {
             staged: Some(staged.into()),
             picks,

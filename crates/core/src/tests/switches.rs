@@ -3,17 +3,34 @@ use crate::{Intent, Scope};
 use insta::assert_snapshot;
 
 fn switch(home: &Home, id: &str, path: &str, on: bool, scope: Option<Scope>) -> Intent {
-    Intent::Switch { skills: vec![home.skill(path)], agent: agent(id), on, scope }
+    Intent::Switch {
+        skills: vec![home.skill(path)],
+        agent: agent(id),
+        on,
+        scope,
+    }
 }
 
 #[test]
 fn each_agent_is_switched_in_its_own_terms_and_back_to_the_same_bytes() {
     let mut written = String::new();
     for (id, file, text) in [
-        ("pi", ".pi/agent/settings.json", "\u{feff}{\r\n\t\"theme\": \"深色\"\r\n}"),
+        (
+            "pi",
+            ".pi/agent/settings.json",
+            "\u{feff}{\r\n\t\"theme\": \"深色\"\r\n}",
+        ),
         ("claude", ".claude/settings.json", "{\n    \"model\": \"x\"\n}\n"),
-        ("codex", ".codex/config.toml", "\u{feff}# Mine\r\nmodel   = 'x' # why\r\n"),
-        ("gemini", ".gemini/settings.json", "{\n  // Mine\n  \"skills\": {\n    \"disabled\": [\"z\"]\n  }\n}\n"),
+        (
+            "codex",
+            ".codex/config.toml",
+            "\u{feff}# Mine\r\nmodel   = 'x' # why\r\n",
+        ),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            "{\n  // Mine\n  \"skills\": {\n    \"disabled\": [\"z\"]\n  }\n}\n",
+        ),
         (
             "opencode",
             ".config/opencode/opencode.jsonc",
@@ -28,15 +45,19 @@ fn each_agent_is_switched_in_its_own_terms_and_back_to_the_same_bytes() {
         ",
         );
         home.write(file, text);
-        home.perform(switch(&home, id, ".agents/skills/a", false, None)).unwrap();
+        home.perform(switch(&home, id, ".agents/skills/a", false, None))
+            .unwrap();
         let off = home.read(file);
         assert_eq!(
             (off.starts_with('\u{feff}'), off.contains('\r')),
             (text.starts_with('\u{feff}'), text.contains('\r'))
         );
         assert!(!text.contains('\r') || off.matches('\n').count() == off.matches("\r\n").count());
-        written +=
-            &format!("{}{}\n", home.verdicts(id), off.replace(['\r', '\u{feff}'], "").replace('\t', "→").trim_end());
+        written += &format!(
+            "{}{}\n",
+            home.verdicts(id),
+            off.replace(['\r', '\u{feff}'], "").replace('\t', "→").trim_end()
+        );
         home.perform(switch(&home, id, ".agents/skills/a", true, None)).unwrap();
         assert_eq!(home.read(file), text);
     }
@@ -94,7 +115,10 @@ fn a_settings_file_that_does_not_parse_is_never_written() {
     ] {
         let home = tree("//- .agents/skills/a = a");
         home.write(file, "{\n  \"a\": \n");
-        assert!(home.refusal(switch(&home, id, ".agents/skills/a", false, None)).contains("cannot be used"));
+        assert!(
+            home.refusal(switch(&home, id, ".agents/skills/a", false, None))
+                .contains("cannot be used")
+        );
     }
 }
 
@@ -113,7 +137,8 @@ fn pi_switches_a_users_skill_off_for_one_project_and_says_that_it_needs_trust() 
       "$HOME/shop": true
     }
     "#);
-    home.perform(switch(&home, "pi", ".pi/agent/skills/a", true, None)).unwrap();
+    home.perform(switch(&home, "pi", ".pi/agent/skills/a", true, None))
+        .unwrap();
     assert_eq!(home.verdicts("pi"), "listed    .pi/agent/skills/a\n");
 }
 
@@ -128,14 +153,16 @@ fn pi_switches_one_skill_of_a_package() {
     "#,
     );
     for scope in [None, Some(Scope::Project)] {
-        home.perform(switch(&home, "pi", ".pi/agent/kit/skills/a", false, scope)).unwrap();
+        home.perform(switch(&home, "pi", ".pi/agent/kit/skills/a", false, scope))
+            .unwrap();
         let verdicts = home.verdicts("pi");
         assert!(
             verdicts.contains("disabled  .pi/agent/kit/skills/a")
                 && verdicts.contains("listed    .pi/agent/kit/skills/b"),
             "{verdicts}"
         );
-        home.perform(switch(&home, "pi", ".pi/agent/kit/skills/a", true, scope)).unwrap();
+        home.perform(switch(&home, "pi", ".pi/agent/kit/skills/a", true, scope))
+            .unwrap();
         assert_eq!(home.verdicts("pi").matches("listed").count(), 2);
     }
     assert_eq!(home.read(".pi/agent/settings.json"), "{ \"packages\": [\"./kit\"] }\n");
@@ -152,7 +179,8 @@ fn switching_one_skill_on_wakes_no_other() {
         //- .agents/skills/b = b
     "#,
     );
-    home.perform(switch(&home, "pi", ".agents/skills/a", true, None)).unwrap();
+    home.perform(switch(&home, "pi", ".agents/skills/a", true, None))
+        .unwrap();
     assert_snapshot!(home.verdicts("pi"), @"
     disabled  .pi/agent/skills/a  SwitchedOff .pi/agent/settings.json:1
     listed    .agents/skills/a
@@ -171,12 +199,18 @@ fn preferring_a_copy_switches_off_the_stronger_ones_and_shows_that_first() {
     );
     let (survey, before) = (home.survey(), home.snapshot());
     let plan = survey
-        .plan(&Intent::Prefer { skill: home.skill(".agents/skills/a"), agent: agent("pi"), scope: None })
+        .plan(&Intent::Prefer {
+            skill: home.skill(".agents/skills/a"),
+            agent: agent("pi"),
+            scope: None,
+        })
         .unwrap();
     let preview = plan.preview(&survey);
     assert_eq!(home.snapshot(), before);
-    let effects =
-        preview.effects.iter().map(|effect| format!("{:?} {}\n", effect.after.as_ref().unwrap().status, effect.path));
+    let effects = preview
+        .effects
+        .iter()
+        .map(|effect| format!("{:?} {}\n", effect.after.as_ref().unwrap().status, effect.path));
     assert_snapshot!(effects.collect::<String>() + &preview.notes.concat(), @"
     Disabled .pi/skills/a/SKILL.md
     Disabled ~/.pi/agent/skills/a/SKILL.md
@@ -215,8 +249,12 @@ fn the_projects_settings_are_used_where_only_they_can_take_effect() {
         home.refusal(switch(&home, "claude", ".claude/skills/a", false, Some(Scope::User)))
             .starts_with("That would not work.")
     );
-    home.perform(switch(&home, "claude", ".claude/skills/a", false, None)).unwrap();
-    assert_eq!(home.verdicts("claude"), "disabled  .claude/skills/a  SwitchedOff shop/.claude/settings.local.json:3\n");
+    home.perform(switch(&home, "claude", ".claude/skills/a", false, None))
+        .unwrap();
+    assert_eq!(
+        home.verdicts("claude"),
+        "disabled  .claude/skills/a  SwitchedOff shop/.claude/settings.local.json:3\n"
+    );
     assert!(!home.path(".claude/settings.json").exists());
 }
 
@@ -229,13 +267,19 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
         //- .pi/agent/skills/a = a
     ",
     );
-    let plan = home.survey().plan(&switch(&home, "pi", ".pi/agent/skills/a", false, None)).unwrap();
+    let plan = home
+        .survey()
+        .plan(&switch(&home, "pi", ".pi/agent/skills/a", false, None))
+        .unwrap();
     let lock = home.path(".pi/agent/settings.json.lock");
     std::fs::create_dir(&lock).unwrap();
     let before = home.snapshot();
     assert!(matches!(plan.apply(&home.place), Err(crate::Error::Locked(_))));
     assert_eq!(home.snapshot(), before);
-    std::fs::File::open(&lock).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    std::fs::File::open(&lock)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     plan.apply(&home.place).unwrap();
     assert!(!lock.exists() && home.verdicts("pi").starts_with("disabled"));
 }
@@ -243,12 +287,21 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
 #[test]
 fn switching_on_brings_back_the_rule_that_switching_off_replaced() {
     for (id, file, text) in [
-        ("opencode", ".config/opencode/opencode.json", r#"{"permission":{"skill":{"*":"allow","a":"ask"}}}"#),
-        ("claude", ".claude/settings.json", r#"{"skillOverrides":{"a":"name-only"}}"#),
+        (
+            "opencode",
+            ".config/opencode/opencode.json",
+            r#"{"permission":{"skill":{"*":"allow","a":"ask"}}}"#,
+        ),
+        (
+            "claude",
+            ".claude/settings.json",
+            r#"{"skillOverrides":{"a":"name-only"}}"#,
+        ),
     ] {
         let home = tree("//- .claude/skills/a = a");
         home.write(file, text);
-        home.perform(switch(&home, id, ".claude/skills/a", false, None)).unwrap();
+        home.perform(switch(&home, id, ".claude/skills/a", false, None))
+            .unwrap();
         home.write(file, home.read(file) + "\n");
         home.perform(switch(&home, id, ".claude/skills/a", true, None)).unwrap();
         assert_eq!(home.read(file), format!("{text}\n"));

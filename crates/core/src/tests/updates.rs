@@ -38,8 +38,14 @@ fn check(home: &Home) -> Upstream {
 
 fn update(home: &Home, settlement: Option<Settlement>) -> Intent {
     let upstream = check(home);
-    let files = settlement.map(|settlement| ("SKILL.md".to_owned(), settlement)).into_iter().collect();
-    Intent::Update { settled: BTreeMap::from([(upstream.skill.clone().into(), files)]), upstreams: vec![upstream] }
+    let files = settlement
+        .map(|settlement| ("SKILL.md".to_owned(), settlement))
+        .into_iter()
+        .collect();
+    Intent::Update {
+        settled: BTreeMap::from([(upstream.skill.clone().into(), files)]),
+        upstreams: vec![upstream],
+    }
 }
 
 #[test]
@@ -48,8 +54,16 @@ fn edits_the_hide_flag_a_rename_and_added_files_survive() {
     edit(&home, FILE, "One.", "One, mine.");
     edit(&home, FILE, "\n", "\r\n");
     home.write(".agents/skills/a/mine.md", "Mine.");
-    home.perform(Intent::Hide { skills: vec![home.skill(FILE)], hidden: true }).unwrap();
-    home.perform(Intent::Rename { skill: home.skill(FILE), name: "b".into() }).unwrap();
+    home.perform(Intent::Hide {
+        skills: vec![home.skill(FILE)],
+        hidden: true,
+    })
+    .unwrap();
+    home.perform(Intent::Rename {
+        skill: home.skill(FILE),
+        name: "b".into(),
+    })
+    .unwrap();
     assert_eq!(check(&home).state, UpdateState::Current);
 
     edit(&home, UPSTREAM, "Old.", "New.");
@@ -82,10 +96,15 @@ fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
     assert_snapshot!(home.refusal(update(&home, None)), @"You and upstream both changed SKILL.md in a. Settle that first; the skill is untouched.");
     let marked = check(&home).files.remove(0).marked.unwrap();
     assert!(marked.contains("Mine.\n=======\nTheirs."));
-    assert!(home.refusal(update(&home, Some(Settlement::Text(marked)))).contains("conflict markers"));
-    for (settlement, kept) in
-        [(Settlement::Mine, "Mine."), (Settlement::Theirs, "Theirs."), (Settlement::Text("Both.".into()), "Both.")]
-    {
+    assert!(
+        home.refusal(update(&home, Some(Settlement::Text(marked))))
+            .contains("conflict markers")
+    );
+    for (settlement, kept) in [
+        (Settlement::Mine, "Mine."),
+        (Settlement::Theirs, "Theirs."),
+        (Settlement::Text("Both.".into()), "Both."),
+    ] {
         home.perform(update(&home, Some(settlement))).unwrap();
         assert!(home.read(FILE).contains(kept));
         assert_eq!(check(&home).state, UpdateState::Current);
@@ -120,7 +139,10 @@ fn the_installers_skills_are_compared_and_its_lock_file_left_alone() {
     ",
     );
     let entry = serde_json::json!({ "source": "o/r", "sourceUrl": home.commit(), "skillPath": "skills/a/SKILL.md" });
-    home.write(".agents/.skill-lock.json", serde_json::json!({ "version": 3, "skills": { "a": entry } }).to_string());
+    home.write(
+        ".agents/.skill-lock.json",
+        serde_json::json!({ "version": 3, "skills": { "a": entry } }).to_string(),
+    );
     assert_eq!(check(&home).state, UpdateState::Current);
     edit(&home, "repo/skills/a/SKILL.md", "Steps.", "More.");
     home.commit();

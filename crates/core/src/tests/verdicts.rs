@@ -67,14 +67,23 @@ fn a_yaml_error_has_its_line_in_the_file() {
     let home = tree("");
     for (name, text) in [
         ("colon", "---\nname: colon\ndescription: Use for: reports\n---\n"),
-        ("colon-crlf", "\u{feff}---\r\nname: a\r\n\r\ndescription: 用于: 报告\r\n---\r\n"),
-        ("margin", "---\nname: a\ndescription: one\ntwo three\nlicense: MIT\n---\n"),
+        (
+            "colon-crlf",
+            "\u{feff}---\r\nname: a\r\n\r\ndescription: 用于: 报告\r\n---\r\n",
+        ),
+        (
+            "margin",
+            "---\nname: a\ndescription: one\ntwo three\nlicense: MIT\n---\n",
+        ),
         ("repeated", "---\ndescription: a\nname: b\ndescription: c\n---\n"),
         ("tab", "---\ndescription: a\nm:\n\tk: 1\n---\n"),
         ("blank-first", "\n---\ndescription: a\n---\n"),
         ("unclosed", "---\ndescription: a\n"),
         ("undescribed", "---\nname: a\n---\n"),
-        ("quoted-flag", "---\ndescription: a\ndisable-model-invocation: \"true\"\n---\n"),
+        (
+            "quoted-flag",
+            "---\ndescription: a\ndisable-model-invocation: \"true\"\n---\n",
+        ),
         ("warned", "---\nname: -Bad--name\ndescription: a\n---\n"),
     ] {
         home.write(&format!(".pi/agent/skills/{name}/SKILL.md"), text);
@@ -147,7 +156,10 @@ fn pi_does_without_settings_that_are_locked() {
         //- .pi/agent/skills/a = a
     "#,
     );
-    assert_eq!(home.verdicts("pi"), "disabled  .pi/agent/skills/a  SwitchedOff .pi/agent/settings.json:1\n");
+    assert_eq!(
+        home.verdicts("pi"),
+        "disabled  .pi/agent/skills/a  SwitchedOff .pi/agent/settings.json:1\n"
+    );
     std::fs::create_dir(home.path(".pi/agent/settings.json.lock")).unwrap();
     assert_snapshot!(home.verdicts("pi"), @"
     listed    .pi/agent/skills/a
@@ -173,7 +185,10 @@ fn each_agent_says_why_it_misses_a_skill() {
         ---
     "#,
     );
-    home.write(".agents/skills/bom/SKILL.md", "\u{feff}---\nname: bom\ndescription: d\n---\n");
+    home.write(
+        ".agents/skills/bom/SKILL.md",
+        "\u{feff}---\nname: bom\ndescription: d\n---\n",
+    );
     let all = ["claude", "codex", "gemini"].map(|id| format!("{id}:\n{}", home.verdicts(id)));
     assert_snapshot!(all.concat(), @"
     claude:
@@ -205,7 +220,10 @@ fn an_agent_that_does_not_read_the_folder_says_which_it_reads() {
     ",
     );
     let verdict = home.survey().why(&home.skill(".agents/skills/a")).unwrap().remove(0);
-    assert_eq!((verdict.agent, verdict.status, verdict.actions), (agent("claude"), None, vec![crate::Action::Share]));
+    assert_eq!(
+        (verdict.agent, verdict.status, verdict.actions),
+        (agent("claude"), None, vec![crate::Action::Share])
+    );
     assert_snapshot!(verdict.cause.unwrap().text, @"Claude Code does not read ~/.agents/skills. Its own folders are ~/.claude/skills and .claude/skills.");
 }
 
@@ -225,9 +243,10 @@ fn over_budget_each_agent_cuts_in_its_own_way() {
             format!("---\nname: {name}\ndescription: {}\n---\n", "x".repeat(length)),
         );
     }
-    home.place
-        .env
-        .extend([("SLASH_COMMAND_TOOL_CHAR_BUDGET".into(), "6700".into()), ("SKILL_CHAR_BUDGET".into(), "500".into())]);
+    home.place.env.extend([
+        ("SLASH_COMMAND_TOOL_CHAR_BUDGET".into(), "6700".into()),
+        ("SKILL_CHAR_BUDGET".into(), "500".into()),
+    ]);
     assert_snapshot!(["claude", "codex", "copilot"].map(|id| format!("{id}:\n{}", home.verdicts(id))).concat(), @"
     claude:
     listed    .claude/skills/a
@@ -248,7 +267,10 @@ fn over_budget_each_agent_cuts_in_its_own_way() {
 fn other_tools_are_shown_only_where_their_folders_exist() {
     let home = tree("//- .cursor/skills/a = another");
     assert_eq!(home.survey().agents(), [agent("pi"), agent("other")]);
-    assert_eq!(home.verdicts("other"), "listed    .cursor/skills/a  NameUnlikeFolder :2\n");
+    assert_eq!(
+        home.verdicts("other"),
+        "listed    .cursor/skills/a  NameUnlikeFolder :2\n"
+    );
     assert_eq!(tree("").survey().agents(), [agent("pi")]);
 }
 

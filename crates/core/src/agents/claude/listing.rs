@@ -1,11 +1,11 @@
 //! Claude Code's listing. Over budget, every name stays and whole descriptions go.
 
 use super::Layers;
-use crate::agents::scan::Scan;
-use crate::agents::settings::{Settings, strings};
-use crate::reason::Code;
-use crate::text;
-use crate::verdict::{Budget, Entry, Skill, Status};
+use crate::agents::kit::scan::Scan;
+use crate::agents::kit::settings::{Settings, strings};
+use crate::base::reason::Code;
+use crate::base::text;
+use crate::model::{Budget, PromptEntry, Skill, Status};
 
 /// The characters that the bundled skills' entries take.
 const BUNDLED: usize = 6_300;
@@ -13,7 +13,11 @@ const ENTRY_LIMIT: usize = 1_536;
 
 pub fn write(scan: &mut Scan, layers: &Layers) {
     scan.view.frame = Default::default();
-    if let Some(file) = layers.0.iter().find(|file| strings(&file.value["permissions"]["deny"]).contains(&"Skill")) {
+    if let Some(file) = layers
+        .0
+        .iter()
+        .find(|file| strings(&file.value["permissions"]["deny"]).contains(&"Skill"))
+    {
         for index in scan.listed() {
             scan.view.skills[index].judge(Status::Hidden, file.blame(Code::ListingOff, "Skill"));
         }
@@ -25,25 +29,43 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
         Some(_) => bare(skill),
         None => {
             let description = text::cut(skill.described(), entry_limit, "…");
-            format!("- {}: {}\n", skill.name, description.replace('<', "&lt;").replace('>', "&gt;"))
+            format!(
+                "- {}: {}\n",
+                skill.name,
+                description.replace('<', "&lt;").replace('>', "&gt;")
+            )
         }
     };
     let order = scan.listed();
     scan.list(&order, entry);
 
     let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
-    let bundled =
-        if layers.get(&["disableBundledSkills"]).is_some_and(|(_, value)| *value == true) { 0 } else { BUNDLED };
+    let bundled = if layers
+        .get(&["disableBundledSkills"])
+        .is_some_and(|(_, value)| *value == true)
+    {
+        0
+    } else {
+        BUNDLED
+    };
     let needed = bundled + scan.view.skills.iter().map(size).sum::<usize>();
-    let stated = scan.place.var("SLASH_COMMAND_TOOL_CHAR_BUDGET").and_then(|limit| limit.parse().ok());
+    let stated = scan
+        .place
+        .var("SLASH_COMMAND_TOOL_CHAR_BUDGET")
+        .and_then(|limit| limit.parse().ok());
     let limit = stated
         .unwrap_or_else(|| (context_characters(scan) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize);
     scan.view.budget = Some(Budget { needed, limit, bundled });
     if needed > limit {
         let state = Settings::or_empty(scan.disk, &super::state_file(scan.place));
         let skills = &mut scan.view.skills;
-        let mut room = limit
-            .saturating_sub(bundled + order.iter().map(|&index| text::js_len(&bare(&skills[index]))).sum::<usize>());
+        let mut room = limit.saturating_sub(
+            bundled
+                + order
+                    .iter()
+                    .map(|&index| text::js_len(&bare(&skills[index])))
+                    .sum::<usize>(),
+        );
         let mut by_claim = order.clone();
         by_claim.sort_by_cached_key(|&index| {
             std::cmp::Reverse(state.value["skillUsage"][&skills[index].name]["usageCount"].as_u64())
@@ -57,12 +79,17 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
                     skills[index].entry = skills[index]
                         .entry
                         .take()
-                        .map(|entry| Entry::new(entry.position as usize, short, scan.in_full));
+                        .map(|entry| PromptEntry::new(entry.position as usize, short, scan.in_full));
                 }
             }
         }
     }
-    for skill in scan.view.skills.iter_mut().filter(|skill| skill.status == Status::Listed && skill.reason.is_none()) {
+    for skill in scan
+        .view
+        .skills
+        .iter_mut()
+        .filter(|skill| skill.status == Status::Listed && skill.reason.is_none())
+    {
         if skill.described().len() > entry_limit && skill.described().chars().count() > entry_limit {
             skill.judge(Status::Listed, Code::Shortened);
         }

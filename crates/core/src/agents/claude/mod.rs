@@ -6,25 +6,39 @@ mod logs;
 mod plugins;
 mod read;
 
-use super::scan::{self, Scan};
-use super::settings::{self, Dialect, Settings};
-use super::walk::{ANY_DEPTH, Found, Shape, Walk};
-use super::{About, Agent, Renaming, Switch};
-use crate::change::Planner;
-use crate::error::Result;
-use crate::language::say;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::usage::Logs;
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
+use super::kit::scan::{self, Scan};
+use super::kit::settings::{self, Dialect, Settings};
+use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::model::AgentId;
+use crate::os::platform;
+
+use super::kit::logs::Logs;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::edit::Planner;
+use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub struct Claude;
 
-const SKILLS: Walk = Walk { depths: 1..=1, dot_folders: true, ..Walk::EVERYWHERE };
-const COMMANDS: Walk = Walk { loose: Some(ANY_DEPTH), dot_folders: true, ..Walk::EVERYWHERE };
+pub const ID: AgentId = AgentId::new("claude");
+
+const SKILLS: Walk = Walk {
+    depths: 1..=1,
+    dot_folders: true,
+    ..Walk::EVERYWHERE
+};
+const COMMANDS: Walk = Walk {
+    loose: Some(ANY_DEPTH),
+    dot_folders: true,
+    ..Walk::EVERYWHERE
+};
 const RESERVED_FOLDERS: [&str; 2] = ["synced", "anthropic-skills"];
 /// As it reports them without a terminal, so those that need one are missing.
 #[rustfmt::skip]
@@ -37,9 +51,9 @@ const BUILT_IN: [&str; 42] = [
     "security-review", "simplify", "team-onboarding", "update-config", "usage", "verify", "workflow-authoring",
 ];
 const OVERRIDES: &str = "skillOverrides";
-const MANAGED: &str = if cfg!(target_os = "macos") {
+const MANAGED: &str = if platform::IS_MACOS {
     "/Library/Application Support/ClaudeCode"
-} else if cfg!(windows) {
+} else if platform::IS_WINDOWS {
     r"C:\Program Files\ClaudeCode"
 } else {
     "/etc/claude-code"
@@ -48,9 +62,9 @@ const MANAGED: &str = if cfg!(target_os = "macos") {
 impl Agent for Claude {
     fn about(&self) -> &'static About {
         &About {
-            id: "claude",
+            id: ID,
             name: "Claude Code",
-            version: Some("2.1.358"),
+            basis: Basis::Recorded("2.1.358"),
             switch: Switch::EveryCopyOfTheName,
             can_hide: true,
             built_in: &BUILT_IN,
@@ -94,20 +108,35 @@ impl Agent for Claude {
 
     fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if view.root_of(skill).kind == RootKind::Plugin {
-            return Err(self.cannot(&say!("switch off one skill of a plugin; switch off the plugin in Claude Code")));
+            return Err(self.cannot(
+                plan.place,
+                say!("switch off one skill of a plugin; switch off the plugin in Claude Code"),
+            ));
         }
-        set_override(plan, &personal_file(plan.place, scope.unwrap_or(Scope::User)), skill, Some("off"))
+        set_override(
+            plan,
+            &personal_file(plan.place, scope.unwrap_or(Scope::User)),
+            skill,
+            Some("off"),
+        )
     }
 
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let Some(Reason { code: Code::SwitchedOff | Code::UserOnly, path: Some(file), .. }) = &skill.reason else {
-            return Err(self.cannot(&say!("switch this skill on by itself")));
+        let Some(Reason {
+            code: Code::SwitchedOff | Code::UserOnly,
+            path: Some(file),
+            ..
+        }) = &skill.reason
+        else {
+            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file == personal_file(plan.place, Scope::User) {
             return set_override(plan, &personal_file(plan.place, Scope::Project), skill, Some("on"));
         }
-        let earlier =
-            skill.is_off().then(|| settings::earlier_word(plan, file, &[OVERRIDES, &skill.name], "off")).flatten();
+        let earlier = skill
+            .is_off()
+            .then(|| settings::earlier_word(plan, file, &[OVERRIDES, &skill.name], "off"))
+            .flatten();
         set_override(plan, file, skill, earlier.as_deref())
     }
 
@@ -131,7 +160,11 @@ fn base(place: &Place, scope: Scope) -> PathBuf {
 
 /// The settings of a scope that are not shared with a team.
 fn personal_file(place: &Place, scope: Scope) -> PathBuf {
-    base(place, scope).join(if scope == Scope::User { "settings.json" } else { "settings.local.json" })
+    base(place, scope).join(if scope == Scope::User {
+        "settings.json"
+    } else {
+        "settings.local.json"
+    })
 }
 
 /// Strongest first.
@@ -169,12 +202,15 @@ impl Layers {
                 |value: &Value| matches!(value.as_str(), Some("on" | "off" | "name-only" | "user-invocable-only"));
             let bad = match &file.value[OVERRIDES] {
                 Value::Null => None,
-                Value::Object(overrides) => {
-                    overrides.iter().find(|(_, value)| !is_known(value)).map(|(key, _)| key.as_str())
-                }
+                Value::Object(overrides) => overrides
+                    .iter()
+                    .find(|(_, value)| !is_known(value))
+                    .map(|(key, _)| key.as_str()),
                 _ => Some(OVERRIDES),
             };
-            scan.view.problems.extend(bad.map(|key| file.blame(Code::SettingsVoided, key)));
+            scan.view
+                .problems
+                .extend(bad.map(|key| file.blame(Code::SettingsVoided, key)));
             bad.is_none().then_some(file)
         };
         Self(files.iter().filter_map(usable).collect())
@@ -194,20 +230,30 @@ fn project_bases(scan: &Scan) -> Vec<PathBuf> {
     let mut folders = scan.ancestors(|folder| folder == home || scan.disk.exists(&folder.join(".git")));
     folders.retain(|folder| *folder != home);
     // A linked worktree without skills of its own borrows the main checkout's.
-    let main = folders.last().filter(|top| !scan.disk.exists(&top.join(".claude/skills"))).and_then(|top| {
-        let pointer = scan.disk.read_text(&top.join(".git")).ok()?;
-        let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
-        git.parent()?.ends_with(".git/worktrees").then(|| git.ancestors().nth(3).map(Path::to_owned))?
-    });
-    folders.iter().chain(&main).map(|folder| folder.join(".claude")).collect()
+    let main = folders
+        .last()
+        .filter(|top| !scan.disk.exists(&top.join(".claude/skills")))
+        .and_then(|top| {
+            let pointer = scan.disk.read_text(&top.join(".git")).ok()?;
+            let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
+            git.parent()?
+                .ends_with(".git/worktrees")
+                .then(|| git.ancestors().nth(3).map(Path::to_owned))?
+        });
+    folders
+        .iter()
+        .chain(&main)
+        .map(|folder| folder.join(".claude"))
+        .collect()
 }
 
 fn skills_in<'a>(scan: &'a mut Scan, root: Root, prefix: &str) -> &'a mut [Skill] {
     let mut found = SKILLS.through(scan.disk, &root.path);
     for found in found.iter_mut().filter(|found| found.skip.is_none()) {
         let folder = paths::folder_name(&found.path);
-        found.skip =
-            RESERVED_FOLDERS.contains(&folder.as_str()).then(|| Reason::from(Code::FolderSkipped).detail(folder));
+        found.skip = RESERVED_FOLDERS
+            .contains(&folder.as_str())
+            .then(|| Reason::from(Code::FolderSkipped).detail(folder));
     }
     add(scan, root, found, prefix, paths::folder_name)
 }
@@ -225,7 +271,11 @@ fn commands_in<'a>(scan: &'a mut Scan, root: Root, prefix: &str) -> &'a mut [Ski
     });
     let top = root.path.clone();
     add(scan, root, found, prefix, move |path| {
-        let named = if paths::is_skill_md(path) { paths::parent(path).to_owned() } else { path.with_extension("") };
+        let named = if paths::is_skill_md(path) {
+            paths::parent(path).to_owned()
+        } else {
+            path.with_extension("")
+        };
         paths::slashed(&paths::relative(&named, &top)).replace('/', ":")
     })
 }
@@ -243,7 +293,10 @@ fn add<'a>(
         read::read(disk, document, skill, in_plugin);
         Ok(())
     });
-    for skill in skills.iter_mut().filter(|skill| skill.status == Status::Skipped && paths::is_skill_md(&skill.path)) {
+    for skill in skills
+        .iter_mut()
+        .filter(|skill| skill.status == Status::Skipped && paths::is_skill_md(&skill.path))
+    {
         skill.name = format!("{prefix}{}", name(&skill.path));
     }
     skills
@@ -256,12 +309,22 @@ fn apply_settings(scan: &mut Scan, layers: &Layers) {
     if let Some(file) = layers.0.iter().filter(is_managed).find(|file| {
         file.value[ONLY_PLUGINS] == true || settings::strings(&file.value[ONLY_PLUGINS]).contains(&"skills")
     }) {
-        let first =
-            scan.view.skills.iter().take_while(|skill| scan.view.roots[skill.root].kind == RootKind::Managed).count();
-        scan::overrule(&mut scan.view.skills[first..], Status::Disabled, &file.blame(Code::SkillsOff, ONLY_PLUGINS));
+        let first = scan
+            .view
+            .skills
+            .iter()
+            .take_while(|skill| scan.view.roots[skill.root].kind == RootKind::Managed)
+            .count();
+        scan::overrule(
+            &mut scan.view.skills[first..],
+            Status::Disabled,
+            &file.blame(Code::SkillsOff, ONLY_PLUGINS),
+        );
     }
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
-        let Some((file, value)) = layers.get(&[OVERRIDES, &skill.name]) else { continue };
+        let Some((file, value)) = layers.get(&[OVERRIDES, &skill.name]) else {
+            continue;
+        };
         let (status, code) = match (value.as_str(), skill.status) {
             (Some("off"), _) => (Status::Disabled, Code::SwitchedOff),
             (Some("user-invocable-only"), Status::Listed) => (Status::Hidden, Code::UserOnly),
@@ -277,7 +340,10 @@ fn settle_names(scan: &mut Scan) {
     for copies in scan.namesakes() {
         let skills = &scan.view.skills;
         let for_user = copies[0];
-        let for_model = copies.iter().copied().find(|&index| skills[index].status == Status::Listed);
+        let for_model = copies
+            .iter()
+            .copied()
+            .find(|&index| skills[index].status == Status::Listed);
         copies
             .iter()
             .filter(|&&index| index != for_user && Some(index) != for_model)

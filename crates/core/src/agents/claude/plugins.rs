@@ -1,13 +1,14 @@
 //! Claude Code's plugins. Their skills are named `plugin:folder`, so they clash with no others.
 
 use super::{Claude, Layers};
-use crate::agents::Agent;
-use crate::agents::scan::{self, Scan};
-use crate::agents::settings::{Settings, strings};
-use crate::agents::walk::Found;
-use crate::paths;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Root, RootKind, Scope, Status};
+use crate::agents::kit::Agent;
+
+use crate::agents::kit::scan::{self, Scan};
+use crate::agents::kit::settings::{Settings, strings};
+use crate::agents::kit::walk::Found;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::model::{Root, RootKind, Scope, Status};
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -18,9 +19,13 @@ pub fn load(scan: &mut Scan, layers: &Layers) {
     let markets = Settings::or_empty(scan.disk, &folder.join("known_marketplaces.json"));
     for (id, installs) in installed.value["plugins"].as_object().into_iter().flatten() {
         let applies = |install: &&serde_json::Value| {
-            install["projectPath"].as_str().is_none_or(|path| scan.place.project.starts_with(path))
+            install["projectPath"]
+                .as_str()
+                .is_none_or(|path| scan.place.project.starts_with(path))
         };
-        let Some(install) = installs.as_array().into_iter().flatten().find(applies) else { continue };
+        let Some(install) = installs.as_array().into_iter().flatten().find(applies) else {
+            continue;
+        };
         let Some(path) = live_folder(scan, &markets, id).or_else(|| install["installPath"].as_str().map(PathBuf::from))
         else {
             continue;
@@ -30,8 +35,18 @@ pub fn load(scan: &mut Scan, layers: &Layers) {
             Some((file, _)) => Some(file.blame(Code::PluginOff, id)),
             None => Some(Reason::at(Code::PluginOff, &super::personal_file(scan.place, Scope::User)).detail(id)),
         };
-        let scope = if install["projectPath"].is_string() { Scope::Project } else { Scope::User };
-        add(scan, id, &scan.place.project.join(path), scope, off.map(|off| (Status::Disabled, off)));
+        let scope = if install["projectPath"].is_string() {
+            Scope::Project
+        } else {
+            Scope::User
+        };
+        add(
+            scan,
+            id,
+            &scan.place.project.join(path),
+            scope,
+            off.map(|off| (Status::Disabled, off)),
+        );
     }
     in_skill_roots(scan, layers);
 }
@@ -42,17 +57,26 @@ fn live_folder(scan: &Scan, markets: &Settings, id: &str) -> Option<PathBuf> {
     let source = &markets.value[market]["source"];
     let top = Path::new(source["path"].as_str().filter(|_| source["source"] == "directory")?);
     let catalogue = Settings::or_empty(scan.disk, &top.join(".claude-plugin/marketplace.json"));
-    let plugin = catalogue.value["plugins"].as_array()?.iter().find(|plugin| plugin["name"] == name)?;
+    let plugin = catalogue.value["plugins"]
+        .as_array()?
+        .iter()
+        .find(|plugin| plugin["name"] == name)?;
     Some(paths::tidy(&top.join(plugin["source"].as_str()?)))
 }
 
 /// A folder with a manifest in a skills root is a plugin too, and on unless switched off.
 fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
     let disk = scan.disk;
-    for root in scan.view.roots.clone().iter().filter(|root| root.kind == RootKind::Standard) {
+    for root in scan
+        .view
+        .roots
+        .clone()
+        .iter()
+        .filter(|root| root.kind == RootKind::Standard)
+    {
         let real = disk.real(&root.path);
         for entry in disk.list(&real).unwrap_or_default().iter() {
-            let inside = disk.list(&if entry.kind == crate::disk::Kind::Link {
+            let inside = disk.list(&if entry.kind == crate::os::files::Kind::Link {
                 disk.follow(&real, entry.name.as_ref()).0
             } else {
                 real.join(&entry.name)
@@ -62,7 +86,9 @@ fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
                 continue;
             }
             let manifest = Settings::or_empty(disk, &folder.join(MANIFEST));
-            let Some(id) = manifest.value["name"].as_str().map(|name| format!("{name}@skills-dir")) else { continue };
+            let Some(id) = manifest.value["name"].as_str().map(|name| format!("{name}@skills-dir")) else {
+                continue;
+            };
             let off = layers
                 .get(&["enabledPlugins", &id])
                 .filter(|(_, value)| **value == false)
@@ -77,7 +103,9 @@ fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
                 &id,
                 &folder,
                 root.scope,
-                untrusted.map(|reason| (Status::Skipped, reason)).or(off.map(|off| (Status::Disabled, off))),
+                untrusted
+                    .map(|reason| (Status::Skipped, reason))
+                    .or(off.map(|off| (Status::Disabled, off))),
             );
         }
     }
@@ -95,12 +123,21 @@ fn is_trusted(scan: &Scan) -> bool {
 
 fn add(scan: &mut Scan, id: &str, folder: &Path, scope: Scope, held_back: Option<(Status, Reason)>) {
     let manifest = Settings::or_empty(scan.disk, &folder.join(MANIFEST)).value;
-    let prefix = format!("{}:", manifest["name"].as_str().unwrap_or_else(|| id.split('@').next().unwrap_or(id)));
+    let prefix = format!(
+        "{}:",
+        manifest["name"]
+            .as_str()
+            .unwrap_or_else(|| id.split('@').next().unwrap_or(id))
+    );
     let root = |path: &str| Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, scope).labelled(id);
     let first = scan.view.skills.len();
     super::commands_in(scan, root("commands"), &prefix);
     super::skills_in(scan, root("skills"), &prefix);
-    for extra in strings(&manifest["skills"]).into_iter().chain(manifest["skills"].as_str()).map(root) {
+    for extra in strings(&manifest["skills"])
+        .into_iter()
+        .chain(manifest["skills"].as_str())
+        .map(root)
+    {
         let single = extra.path.join("SKILL.md");
         if scan.disk.exists(&single) {
             let found = vec![Found::file(scan.disk, &single)];

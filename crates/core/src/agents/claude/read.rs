@@ -1,13 +1,12 @@
 //! How Claude Code reads a skill file. YAML that it cannot repair is dropped whole, and the skill still loads.
 
-use crate::checks::pattern;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::{pattern, text};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{self, HIDE_KEY, Node, Parsed, Value, repair};
-use crate::language::say;
-use crate::reason::{Code, Reason};
-use crate::text;
-use crate::verdict::{Skill, Status};
+use crate::model::{Skill, Status};
 use regex::Captures;
 
 const FENCES: Fences = Fences {
@@ -21,7 +20,10 @@ const SIZE_LIMIT: u64 = 1_000_000;
 
 pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool) {
     if document.size > SIZE_LIMIT {
-        return skill.judge(Status::Skipped, Reason::from(Code::TooBig).detail(say!("1,000,000 bytes")));
+        return skill.judge(
+            Status::Skipped,
+            Reason::from(Code::TooBig).detail(say!("1,000,000 bytes")),
+        );
     }
     let fields = match fields(document) {
         Ok(fields) => Some(fields),
@@ -62,7 +64,9 @@ fn visible(text: String) -> String {
     let text = pattern!(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07]*\x07").replace_all(&text, "");
     let invisible = pattern!(r"(\p{Emoji}[\u{fe0f}\u{200d}]+)|[\p{Cc}\p{Cf}\p{Co}\p{DI}]");
     invisible
-        .replace_all(&text, |found: &Captures| found.get(1).map_or(" ", |emoji| emoji.as_str()).to_owned())
+        .replace_all(&text, |found: &Captures| {
+            found.get(1).map_or(" ", |emoji| emoji.as_str()).to_owned()
+        })
         .trim()
         .into()
 }
@@ -80,14 +84,31 @@ fn merged<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
 
 /// A scalar as JavaScript prints it.
 fn printed(node: &Node) -> Option<String> {
-    let Value::Number(written) = &node.value else { return node.scalar().map(|text| text::js_trim(text).into()) };
-    let radix = |prefix, radix| u64::from_str_radix(written.strip_prefix(prefix)?, radix).ok().map(|n| n as f64);
-    let decimal = || written.to_lowercase().replace(".inf", "inf").replace(".nan", "nan").parse().ok();
-    Some(ryu_js::Buffer::new().format(radix("0x", 16).or(radix("0o", 8)).or_else(decimal)?).into())
+    let Value::Number(written) = &node.value else {
+        return node.scalar().map(|text| text::js_trim(text).into());
+    };
+    let radix = |prefix, radix| {
+        u64::from_str_radix(written.strip_prefix(prefix)?, radix)
+            .ok()
+            .map(|n| n as f64)
+    };
+    let decimal = || {
+        written
+            .to_lowercase()
+            .replace(".inf", "inf")
+            .replace(".nan", "nan")
+            .parse()
+            .ok()
+    };
+    Some(
+        ryu_js::Buffer::new()
+            .format(radix("0x", 16).or(radix("0o", 8)).or_else(decimal)?)
+            .into(),
+    )
 }
 
 fn fields(document: &Document) -> Result<Node, Reason> {
-    let range = crate::agents::scan::yaml_range(document, &FENCES)?;
+    let range = crate::agents::kit::scan::yaml_range(document, &FENCES)?;
     if let Some(at) = document.head[range.clone()].find('\0') {
         return Err(Reason::from(Code::YamlError).line(text::line_at(&document.head, range.start + at)));
     }
@@ -99,7 +120,9 @@ fn fields(document: &Document) -> Result<Node, Reason> {
 fn mend(line: &str) -> Option<String> {
     let entry =
         repair::split(line).filter(|(key, _)| line.starts_with(key) && !key.contains(|c: char| c.is_ascii_digit()));
-    let Some((key, value)) = entry else { return repair::untabbed(line) };
+    let Some((key, value)) = entry else {
+        return repair::untabbed(line);
+    };
     let is_list = value.starts_with('[') && value.ends_with(']') && repair::parses_alone(value);
     let is_risky = value.contains(['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'])
         || value.contains(": ")
@@ -113,15 +136,24 @@ fn conditions(paths: &Node) -> Option<String> {
         Value::List(items) => items.iter().filter_map(Node::text).collect(),
         _ => paths.text()?.split(',').collect(),
     };
-    let globs: Vec<_> = globs.iter().map(|glob| glob.trim()).filter(|glob| !glob.is_empty()).collect();
-    globs.iter().any(|glob| glob.trim_end_matches("/**") != "**").then(|| globs.join(", "))
+    let globs: Vec<_> = globs
+        .iter()
+        .map(|glob| glob.trim())
+        .filter(|glob| !glob.is_empty())
+        .collect();
+    globs
+        .iter()
+        .any(|glob| glob.trim_end_matches("/**") != "**")
+        .then(|| globs.join(", "))
 }
 
 /// What stands in for a missing description.
 fn first_line(disk: &Disk, skill: &Skill) -> String {
     let file = disk.read_text(&skill.real).unwrap_or_default();
     let body = FENCES.find(&file).map_or(&*file, |block| &file[block.body..]);
-    let Some(line) = body.lines().map(text::js_trim).find(|line| !line.is_empty()) else { return "Skill".into() };
+    let Some(line) = body.lines().map(text::js_trim).find(|line| !line.is_empty()) else {
+        return "Skill".into();
+    };
     let heading = Some(line.trim_start_matches('#')).filter(|rest| rest.starts_with(char::is_whitespace));
     text::cut(heading.map_or(line, str::trim_start), 100, "...")
 }

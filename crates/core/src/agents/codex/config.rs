@@ -1,19 +1,21 @@
 //! Codex's `config.toml`: what it says about skills, and edits of its `[[skills.config]]` entries.
 
 use super::Codex;
-use crate::agents::{Agent, Renaming};
-use crate::change::Planner;
+use crate::agents::kit::{Agent, Renaming};
+use crate::base::language::Phrase;
+
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
 use crate::disk::Disk;
-use crate::error::{Error, Result};
-use crate::language::local;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Skill, Status};
-use crate::{paths, text};
+use crate::edit::Planner;
+use crate::model::{Skill, Status};
+use crate::os::place::Place;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
 
-pub struct Config {
+pub struct CodexConfig {
     pub path: PathBuf,
     pub root_markers: Vec<String>,
     pub bundled: bool,
@@ -23,10 +25,10 @@ pub struct Config {
     pub budget_tokens: Option<i64>,
     /// Each plugin's id, and whether it is on.
     pub plugins: Vec<(String, bool)>,
-    switches: Vec<Entry>,
+    switches: Vec<SwitchEntry>,
 }
 
-struct Entry {
+struct SwitchEntry {
     /// The position in the `skills.config` list.
     index: usize,
     target: Target,
@@ -40,7 +42,7 @@ enum Target {
     Name(String),
 }
 
-impl Entry {
+impl SwitchEntry {
     fn hits(&self, skill: &Skill) -> bool {
         match &self.target {
             Target::File(_, real) => real.as_os_str() == skill.real.as_os_str(),
@@ -53,26 +55,34 @@ fn file(place: &Place) -> PathBuf {
     Codex.folder(place).join("config.toml")
 }
 
-impl Default for Config {
+impl Default for CodexConfig {
     fn default() -> Self {
         Self::from_table(PathBuf::new(), &Item::None, Vec::new())
     }
 }
 
-impl Config {
-    pub fn read(disk: &Disk, place: &Place) -> std::result::Result<Config, Reason> {
+impl CodexConfig {
+    pub fn read(disk: &Disk, place: &Place) -> std::result::Result<CodexConfig, Reason> {
         let path = file(place);
-        let source = disk.read_text(&path).unwrap_or_default();
+        let source = match disk.read_text(&path) {
+            Ok(source) => source,
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            Err(error) => return Err(Reason::at(Code::SettingsFatal, &path).detail(Phrase::of_io(&error))),
+        };
         let line = |span: Option<std::ops::Range<usize>>| span.map(|span| text::line_at(&source, span.start));
-        let fatal =
-            |span, message: &str| Reason::at(Code::SettingsFatal, &path).line(line(span)).detail(message.trim());
-        let document = Document::parse(source.as_str()).map_err(|error| fatal(error.span(), error.message()))?;
+        let fatal = |span, message: Phrase| Reason::at(Code::SettingsFatal, &path).line(line(span)).detail(message);
+        let document = Document::parse(source.as_str())
+            .map_err(|error| fatal(error.span(), Phrase::verbatim(error.message().trim())))?;
         let list = at(document.as_item(), &["skills", "config"]);
         let mut switches = Vec::new();
         for (index, entry) in (0..).map_while(|index| list?.get(index)).enumerate() {
             let enabled = entry.get("enabled").and_then(Item::as_bool);
-            let enabled = enabled
-                .ok_or_else(|| fatal(entry.span(), local("a skills.config entry needs enabled = true or false")))?;
+            let enabled = enabled.ok_or_else(|| {
+                fatal(
+                    entry.span(),
+                    say!("a skills.config entry needs enabled = true or false"),
+                )
+            })?;
             let target = match ["path", "name"].map(|key| entry.get(key).and_then(Item::as_str)) {
                 [Some(written), None] => {
                     let written = place.resolve(written, paths::parent(&path));
@@ -81,26 +91,39 @@ impl Config {
                 [None, Some(name)] => Target::Name(name.trim().to_owned()),
                 _ => continue,
             };
-            switches.push(Entry { index, target, enabled, line: line(entry.span()) });
+            switches.push(SwitchEntry {
+                index,
+                target,
+                enabled,
+                line: line(entry.span()),
+            });
         }
         Ok(Self::from_table(path, document.as_item(), switches))
     }
 
-    fn from_table(path: PathBuf, top: &Item, switches: Vec<Entry>) -> Self {
+    fn from_table(path: PathBuf, top: &Item, switches: Vec<SwitchEntry>) -> Self {
         let is_on = |item: &Item, keys: &[&str]| at(item, keys).and_then(Item::as_bool) != Some(false);
         let markers = top.get("project_root_markers").and_then(Item::as_array);
-        let plugins = top.get("plugins").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+        let plugins = top
+            .get("plugins")
+            .and_then(Item::as_table_like)
+            .into_iter()
+            .flat_map(TableLike::iter);
         Self {
             path,
             root_markers: markers.map_or(vec![".git".into()], |list| {
-                list.iter().filter_map(|marker| marker.as_str().map(Into::into)).collect()
+                list.iter()
+                    .filter_map(|marker| marker.as_str().map(Into::into))
+                    .collect()
             }),
             bundled: is_on(top, &["skills", "bundled", "enabled"]),
             sends_listing: is_on(top, &["skills", "include_instructions"]),
             sends_descriptions: !is_on(top, &["features", "omit_skill_descriptions"]),
             context_tokens: top.get("model_context_window").and_then(Item::as_integer),
             budget_tokens: at(top, &["skills", "max_context_tokens"]).and_then(Item::as_integer),
-            plugins: plugins.map(|(id, plugin)| (id.to_owned(), is_on(plugin, &["enabled"]))).collect(),
+            plugins: plugins
+                .map(|(id, plugin)| (id.to_owned(), is_on(plugin, &["enabled"])))
+                .collect(),
             switches,
         }
     }
@@ -108,10 +131,17 @@ impl Config {
     /// A later entry beats an earlier one.
     pub fn apply(&self, skills: &mut [Skill]) {
         for skill in skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
-            if let Some(entry) = self.switches.iter().rfind(|entry| entry.hits(skill)).filter(|entry| !entry.enabled) {
+            if let Some(entry) = self
+                .switches
+                .iter()
+                .rfind(|entry| entry.hits(skill))
+                .filter(|entry| !entry.enabled)
+            {
                 skill.judge(
                     Status::Disabled,
-                    Reason::at(Code::SwitchedOff, &self.path).line(entry.line).detail("[[skills.config]]"),
+                    Reason::at(Code::SwitchedOff, &self.path)
+                        .line(entry.line)
+                        .detail("[[skills.config]]"),
                 );
             }
         }
@@ -122,22 +152,31 @@ fn at<'a>(item: &'a Item, keys: &[&str]) -> Option<&'a Item> {
     keys.iter().try_fold(item, |item, key| item.get(key))
 }
 
-fn edit(plan: &mut Planner, change: impl FnOnce(&Config, &mut DocumentMut) -> Option<()>) -> Result<()> {
+fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) -> Option<()>) -> Result<()> {
     let path = file(plan.place);
-    let refuse = |line, cause: &str| Error::BadSettings { path: path.clone(), line, cause: cause.to_owned() };
-    let config = Config::read(&plan.disk, plan.place)
-        .map_err(|reason| refuse(reason.line, &reason.detail.unwrap_or_default()))?;
+    let refuse = |line, cause: Phrase| Error::BadSettings {
+        path: path.clone(),
+        line,
+        cause: cause.english(),
+    };
+    let config = CodexConfig::read(&plan.disk, plan.place).map_err(|reason| refuse(reason.line, reason.told()))?;
     let before = plan.read_if_present(&path)?;
     let old =
-        String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, local("it is not UTF-8")))?;
-    let mut document: DocumentMut = old.parse().map_err(|error: toml_edit::TomlError| refuse(None, error.message()))?;
+        String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, say!("it is not UTF-8")))?;
+    let mut document: DocumentMut = old
+        .parse()
+        .map_err(|error: toml_edit::TomlError| refuse(None, Phrase::verbatim(error.message().trim())))?;
     let unchanged = document.to_string();
-    change(&config, &mut document).ok_or_else(|| refuse(None, local("skills.config is not a list of tables")))?;
+    change(&config, &mut document).ok_or_else(|| refuse(None, say!("skills.config is not a list of tables")))?;
     if document.to_string() == unchanged {
         return Ok(());
     }
     // The TOML writer drops a BOM and carriage returns.
-    plan.replace(&path, before, text::dressed_like(&old, &document.to_string()).into_bytes())
+    plan.replace(
+        &path,
+        before,
+        text::dressed_like(&old, &document.to_string()).into_bytes(),
+    )
 }
 
 fn append(document: &mut DocumentMut, key: &str, value: &str, enabled: bool) -> Option<()> {
@@ -147,7 +186,11 @@ fn append(document: &mut DocumentMut, key: &str, value: &str, enabled: bool) -> 
     let mut implicit = Table::new();
     implicit.set_implicit(true);
     let skills = document.entry("skills").or_insert(implicit.into());
-    let empty = if skills.is_table() { toml_edit::array() } else { toml_edit::value(toml_edit::Array::new()) };
+    let empty = if skills.is_table() {
+        toml_edit::array()
+    } else {
+        toml_edit::value(toml_edit::Array::new())
+    };
     match skills.as_table_like_mut()?.entry("config").or_insert(empty) {
         Item::ArrayOfTables(list) => list.push(entry.into_table()),
         list => list.as_array_mut()?.push(entry),
@@ -156,7 +199,12 @@ fn append(document: &mut DocumentMut, key: &str, value: &str, enabled: bool) -> 
 }
 
 fn set(document: &mut DocumentMut, index: usize, key: &str, value: impl Into<toml_edit::Value>) -> Option<()> {
-    let slot = document.get_mut("skills")?.get_mut("config")?.get_mut(index)?.get_mut(key)?.as_value_mut()?;
+    let slot = document
+        .get_mut("skills")?
+        .get_mut("config")?
+        .get_mut(index)?
+        .get_mut(key)?
+        .as_value_mut()?;
     let around = slot.decor().clone();
     *slot = value.into();
     *slot.decor_mut() = around;
@@ -185,11 +233,15 @@ pub fn switch(plan: &mut Planner, skill: &Skill, enabled: bool) -> Result<()> {
 }
 
 pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-    if Config::read(&plan.disk, plan.place).is_err() {
+    if CodexConfig::read(&plan.disk, plan.place).is_err() {
         return Ok(());
     }
     let moved = |path: &Path| {
-        renaming.files.iter().find(|(old, new)| old == path && old != new).map(|(_, new)| new.to_string_lossy())
+        renaming
+            .files
+            .iter()
+            .find(|(old, new)| old == path && old != new)
+            .map(|(_, new)| new.to_string_lossy())
     };
     edit(plan, |config, document| {
         for entry in &config.switches {

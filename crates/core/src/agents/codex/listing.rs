@@ -1,25 +1,38 @@
 //! Codex's listing. Over budget, descriptions are shortened alike, and then the last skills are left out.
 
-use super::config::Config;
-use crate::agents::scan::Scan;
-use crate::agents::standard::DESCRIPTION_LIMIT;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Budget, Entry, Root, RootKind, Scope, Skill, Status};
-use crate::{paths, text};
+use super::config::CodexConfig;
+use crate::agents::kit::scan::Scan;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
+use crate::frontmatter::standard::DESCRIPTION_LIMIT;
+use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Skill, Status};
 
 const DEFAULT_CONTEXT_TOKENS: i64 = 272_000;
 const BYTES_PER_TOKEN: usize = 4;
 
-pub fn write(scan: &mut Scan, config: &Config) {
+pub fn write(scan: &mut Scan, config: &CodexConfig) {
     let mut order = scan.listed();
     let (roots, skills) = (scan.view.roots.clone(), &mut scan.view.skills);
     if !config.sends_listing {
         let reason = Reason::at(Code::ListingOff, &config.path).detail("include_instructions");
-        return order.iter().for_each(|&index| skills[index].judge(Status::Hidden, reason.clone()));
+        return order
+            .iter()
+            .for_each(|&index| skills[index].judge(Status::Hidden, reason.clone()));
     }
-    let rank =
-        |root: &Root| (root.kind != RootKind::BuiltIn, root.kind != RootKind::Managed, root.scope == Scope::User);
-    order.sort_by_key(|&index| (rank(&roots[skills[index].root]), &skills[index].name, skills[index].path.as_os_str()));
+    let rank = |root: &Root| {
+        (
+            root.kind != RootKind::BuiltIn,
+            root.kind != RootKind::Managed,
+            root.scope == Scope::User,
+        )
+    };
+    order.sort_by_key(|&index| {
+        (
+            rank(&roots[skills[index].root]),
+            &skills[index].name,
+            skills[index].path.as_os_str(),
+        )
+    });
     let mut used: Vec<_> = order.iter().map(|&index| skills[index].root).collect();
     used.sort_unstable();
     used.dedup();
@@ -35,21 +48,42 @@ pub fn write(scan: &mut Scan, config: &Config) {
         );
         let description = text::cut(&text::cut(skill.described(), DESCRIPTION_LIMIT, "..."), characters, "");
         let gap = if description.is_empty() { "" } else { " " };
-        format!("- {}: {description}{gap}(file: r{alias}/{})\n", skill.name, paths::slashed(rest))
+        format!(
+            "- {}: {description}{gap}(file: r{alias}/{})\n",
+            skill.name,
+            paths::slashed(rest)
+        )
     };
 
-    let context = scan.place.context_tokens.map(i64::from).or(config.context_tokens).unwrap_or(DEFAULT_CONTEXT_TOKENS);
+    let context = scan
+        .place
+        .context_tokens
+        .map(i64::from)
+        .or(config.context_tokens)
+        .unwrap_or(DEFAULT_CONTEXT_TOKENS);
     let limit = config.budget_tokens.unwrap_or(context / 50).max(0) as usize * BYTES_PER_TOKEN;
     // Codex counts whole tokens for each line.
     let cost = |line: &str| line.len().next_multiple_of(BYTES_PER_TOKEN);
     let table_cost = cost(&scan.view.frame.0);
-    let total =
-        |characters| table_cost + order.iter().map(|&index| cost(&entry(&skills[index], characters))).sum::<usize>();
-    let full = if config.sends_descriptions { DESCRIPTION_LIMIT } else { 0 };
+    let total = |characters| {
+        table_cost
+            + order
+                .iter()
+                .map(|&index| cost(&entry(&skills[index], characters)))
+                .sum::<usize>()
+    };
+    let full = if config.sends_descriptions {
+        DESCRIPTION_LIMIT
+    } else {
+        0
+    };
     let needed = total(full);
     let lengths: Vec<_> = (1..=full).collect();
-    let characters =
-        if needed <= limit { full } else { lengths.partition_point(|&characters| total(characters) <= limit) };
+    let characters = if needed <= limit {
+        full
+    } else {
+        lengths.partition_point(|&characters| total(characters) <= limit)
+    };
     let (mut room, mut bundled) = (limit.saturating_sub(table_cost), 0);
     for (position, &index) in order.iter().enumerate() {
         let skill = &mut skills[index];
@@ -59,11 +93,17 @@ pub fn write(scan: &mut Scan, config: &Config) {
             continue;
         };
         room = left;
-        bundled += if roots[skill.root].kind == RootKind::BuiltIn { cost(&line) } else { 0 };
+        bundled += if roots[skill.root].kind == RootKind::BuiltIn {
+            cost(&line)
+        } else {
+            0
+        };
         if config.sends_descriptions && skill.described().chars().count() > characters {
-            skill.reason.get_or_insert(if characters == 0 { Code::NoRoom } else { Code::Shortened }.into());
+            skill
+                .reason
+                .get_or_insert(if characters == 0 { Code::NoRoom } else { Code::Shortened }.into());
         }
-        skill.entry = Some(Entry::new(position, line, scan.in_full));
+        skill.entry = Some(PromptEntry::new(position, line, scan.in_full));
     }
     scan.view.budget = Some(Budget { needed, limit, bundled });
 }

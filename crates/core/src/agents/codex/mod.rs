@@ -5,33 +5,43 @@ mod listing;
 mod logs;
 mod read;
 
-use super::scan::{self, Scan};
-use super::settings::{Settings, strings};
-use super::walk::Walk;
-use super::{About, Agent, Renaming, Switch};
-use crate::change::Planner;
-use crate::error::Result;
-use crate::language::say;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::usage::Logs;
-use crate::verdict::{Root, RootKind, Scope, Skill, Status, View};
-use config::Config;
+use super::kit::scan::{self, Scan};
+use super::kit::settings::{Settings, strings};
+use super::kit::walk::Walk;
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::model::AgentId;
+use crate::os::platform;
+
+use super::kit::logs::Logs;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::edit::Planner;
+use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::place::Place;
+use config::CodexConfig;
 use std::path::{Path, PathBuf};
 
 pub struct Codex;
 
-const WALK: Walk = Walk { depths: 0..=6, linked_files: false, ..Walk::EVERYWHERE };
+pub const ID: AgentId = AgentId::new("codex");
+
+const WALK: Walk = Walk {
+    depths: 0..=6,
+    linked_files: false,
+    ..Walk::EVERYWHERE
+};
 /// Codex stops after this many folders in one root, the root included.
 const FOLDER_LIMIT: usize = 2_000;
 
 impl Agent for Codex {
     fn about(&self) -> &'static About {
         &About {
-            id: "codex",
+            id: ID,
             name: "Codex",
-            version: Some("0.177.3"),
+            basis: Basis::Recorded("0.177.3"),
             switch: Switch::OneCopy,
             can_hide: true,
             built_in: &[],
@@ -49,13 +59,18 @@ impl Agent for Codex {
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        if scope == Scope::User { self.folder(place) } else { place.project.join(".codex") }.join("skills")
+        if scope == Scope::User {
+            self.folder(place)
+        } else {
+            place.project.join(".codex")
+        }
+        .join("skills")
     }
 
     fn look(&self, scan: &mut Scan) {
-        let (config, broken) = match Config::read(scan.disk, scan.place) {
+        let (config, broken) = match CodexConfig::read(scan.disk, scan.place) {
             Ok(config) => (config, None),
-            Err(problem) => (Config::default(), Some(problem)),
+            Err(problem) => (CodexConfig::default(), Some(problem)),
         };
         for root in roots(scan, &config) {
             let off = (root.kind == RootKind::BuiltIn && !config.bundled)
@@ -69,13 +84,19 @@ impl Agent for Codex {
             scan::overrule(
                 &mut scan.view.skills,
                 Status::Skipped,
-                &Reason { code: Code::SettingsBroken, ..problem.clone() },
+                &Reason {
+                    code: Code::SettingsBroken,
+                    ..problem.clone()
+                },
             );
             scan.view.problems.push(problem);
         }
         for copies in scan.namesakes() {
             for (position, &index) in copies.iter().enumerate() {
-                let twin = Reason::at(Code::ListedTwice, &scan.view.skills[copies[usize::from(position == 0)]].path);
+                let twin = Reason::at(
+                    Code::ListedTwice,
+                    &scan.view.skills[copies[usize::from(position == 0)]].path,
+                );
                 scan.view.skills[index].reason.get_or_insert(twin);
             }
         }
@@ -84,7 +105,10 @@ impl Agent for Codex {
 
     fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(&say!("switch a skill off for one project, since it ignores that setting there")));
+            return Err(self.cannot(
+                plan.place,
+                say!("switch a skill off for one project, since it ignores that setting there"),
+            ));
         }
         config::switch(plan, skill, false)
     }
@@ -92,8 +116,8 @@ impl Agent for Codex {
     fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         match skill.reason.as_ref().map(|reason| reason.code) {
             Some(Code::SwitchedOff) if scope != Some(Scope::Project) => config::switch(plan, skill, true),
-            Some(Code::SwitchedOff) => Err(self.cannot(&say!("switch a skill on for one project"))),
-            _ => Err(self.cannot(&say!("switch this skill on by itself"))),
+            Some(Code::SwitchedOff) => Err(self.cannot(plan.place, say!("switch a skill on for one project"))),
+            _ => Err(self.cannot(plan.place, say!("switch this skill on by itself"))),
         }
     }
 
@@ -110,12 +134,16 @@ impl Agent for Codex {
     }
 }
 
-fn roots(scan: &Scan, config: &Config) -> Vec<Root> {
+fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
     let (disk, own) = (scan.disk, Codex.folder(scan.place).join("skills"));
     let up_to = |is_marker: &dyn Fn(&Path) -> bool| {
         let is_top = |folder: &Path| config.root_markers.iter().any(|marker| is_marker(&folder.join(marker)));
         let folders = scan.ancestors(is_top);
-        if folders.last().is_some_and(|top| is_top(top)) { folders } else { vec![scan.place.project.clone()] }
+        if folders.last().is_some_and(|top| is_top(top)) {
+            folders
+        } else {
+            vec![scan.place.project.clone()]
+        }
     };
     // An empty `.git` folder marks the root for `.agents` but not for `.codex`.
     let for_codex = up_to(&|marker| {
@@ -124,11 +152,15 @@ fn roots(scan: &Scan, config: &Config) -> Vec<Root> {
     });
     let for_agents = up_to(&|marker| disk.exists(marker));
     let in_project = |folder: &PathBuf, name: &str| Root::standard(folder.join(name).join("skills"), Scope::Project);
-    let mut roots: Vec<_> =
-        for_codex.iter().map(|folder| in_project(folder, ".codex")).filter(|root| root.path != own).collect();
+    let mut roots: Vec<_> = for_codex
+        .iter()
+        .map(|folder| in_project(folder, ".codex"))
+        .filter(|root| root.path != own)
+        .collect();
     roots.extend([Root::standard(own.clone(), Scope::User), Root::shared(&scan.place.home)]);
     roots.push(Root::new(own.join(".system"), RootKind::BuiltIn, Scope::User));
-    roots.extend(cfg!(unix).then(|| Root::new("/etc/codex/skills".into(), RootKind::Managed, Scope::User)));
+    roots
+        .extend((!platform::IS_WINDOWS).then(|| Root::new("/etc/codex/skills".into(), RootKind::Managed, Scope::User)));
     roots.extend(for_agents.iter().rev().map(|folder| in_project(folder, ".agents")));
     roots
 }
@@ -138,40 +170,68 @@ fn add(scan: &mut Scan, root: Root, off: Option<Reason>) {
     let mut found = WALK.through(disk, &root.path);
     if found.len() >= FOLDER_LIMIT {
         let entries = disk.list(&disk.real(&root.path)).unwrap_or_default();
-        let mut folders = entries
-            .iter()
-            .filter(|entry| entry.kind != crate::disk::Kind::File && !entry.name.as_encoded_bytes().starts_with(b"."));
+        let mut folders = entries.iter().filter(|entry| {
+            entry.kind != crate::os::files::Kind::File && !entry.name.as_encoded_bytes().starts_with(b".")
+        });
         if let Some(first_unread) = folders.nth(FOLDER_LIMIT - 1) {
             let is_unread = |path: &Path| {
                 path.strip_prefix(&root.path)
                     .is_ok_and(|rest| rest.iter().count() > 2 || rest.iter().next() >= Some(&first_unread.name))
             };
-            for found in found.iter_mut().filter(|found| found.skip.is_none() && is_unread(&found.path)) {
+            for found in found
+                .iter_mut()
+                .filter(|found| found.skip.is_none() && is_unread(&found.path))
+            {
                 found.skip = Some(Reason::from(Code::TooMany).detail("2,000"));
             }
         }
     }
-    let skills = scan.add(root, found, |document: &_, skill: &mut Skill| read::read(disk, document, skill));
+    let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
+        read::read(disk, document, skill)
+    });
     off.inspect(|off| scan::overrule(skills, Status::Disabled, off));
 }
 
 /// Plugins are read from the cache: the version named `local`, else the highest.
-fn plugins(scan: &mut Scan, config: &Config) {
+fn plugins(scan: &mut Scan, config: &CodexConfig) {
     for (id, enabled) in &config.plugins {
-        let Some((name, market)) = id.rsplit_once('@') else { continue };
-        let versions =
-            scan.disk.folders_in(&Codex.folder(scan.place).join("plugins").join("cache").join(market).join(name));
+        let Some((name, market)) = id.rsplit_once('@') else {
+            continue;
+        };
+        let versions = scan.disk.folders_in(
+            &Codex
+                .folder(scan.place)
+                .join("plugins")
+                .join("cache")
+                .join(market)
+                .join(name),
+        );
         let rank = |folder: &PathBuf| {
             let version = paths::file_name(folder);
-            (version == "local", version.parse::<node_semver::Version>().ok(), version)
+            (
+                version == "local",
+                version.parse::<node_semver::Version>().ok(),
+                version,
+            )
         };
-        let Some(folder) = versions.into_iter().max_by_key(rank) else { continue };
-        let manifest = read::plugin_manifest(scan.disk, &folder).unwrap_or_else(|| Settings::empty(&folder)).value;
-        let mut named: Vec<_> = strings(&manifest["skills"]).into_iter().chain(manifest["skills"].as_str()).collect();
+        let Some(folder) = versions.into_iter().max_by_key(rank) else {
+            continue;
+        };
+        let manifest = read::plugin_manifest(scan.disk, &folder)
+            .unwrap_or_else(|| Settings::empty(&folder))
+            .value;
+        let mut named: Vec<_> = strings(&manifest["skills"])
+            .into_iter()
+            .chain(manifest["skills"].as_str())
+            .collect();
         named.extend(named.is_empty().then_some("skills"));
         for path in named {
             let root = Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, Scope::User).labelled(id);
-            add(scan, root, (!enabled).then(|| Reason::at(Code::PluginOff, &config.path).detail(id)));
+            add(
+                scan,
+                root,
+                (!enabled).then(|| Reason::at(Code::PluginOff, &config.path).detail(id)),
+            );
         }
     }
 }

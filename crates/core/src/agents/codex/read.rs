@@ -1,17 +1,17 @@
 //! How Codex reads a skill: its frontmatter, and the policy in `agents/openai.yaml` beside it.
 
-use crate::agents::scan;
-use crate::agents::settings::Settings;
-use crate::agents::standard::NAME_LIMIT;
-use crate::change::Planner;
+use crate::agents::kit::scan;
+use crate::agents::kit::settings::Settings;
+use crate::base::error::{Error, Result};
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
-use crate::error::{Error, Result};
+use crate::edit::Planner;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::Fences;
+use crate::frontmatter::standard::NAME_LIMIT;
 use crate::frontmatter::{Node, Value, dialect, repair};
-use crate::reason::{Code, Reason};
-use crate::verdict::{Skill, Status};
-use crate::{paths, text};
+use crate::model::{Skill, Status};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
@@ -31,19 +31,34 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result:
     }
     let repaired = || repair::reparse(&document.head, range.clone(), mend, dialect::libyaml);
     let fields = match dialect::libyaml(&document.head, range.clone(), &document.yaml(range.clone())) {
-        Ok(fields) if fields.get("description").is_some_and(|node| !node.plain && !node.entries().is_empty()) => {
+        Ok(fields)
+            if fields
+                .get("description")
+                .is_some_and(|node| !node.plain && !node.entries().is_empty()) =>
+        {
             repaired()?
         }
         fields => fields.or_else(|error| repaired().map_err(|_| error))?,
     };
     for key in ["name", "description", "metadata"] {
-        if let Some((again, _)) = fields.entries().iter().filter(|(name, _)| name.text() == Some(key)).nth(1) {
+        if let Some((again, _)) = fields
+            .entries()
+            .iter()
+            .filter(|(name, _)| name.text() == Some(key))
+            .nth(1)
+        {
             return Err(Reason::from(Code::YamlRepeatedKey).line(again.line).detail(key));
         }
     }
     let words = |key| match fields.get(key) {
-        Some(Node { value: Value::List(_) | Value::Map(_), .. }) => Err(scan::wrong_type(&fields, key)),
-        node => Ok(node.and_then(Node::scalar).map(text::one_line).filter(|text| !text.is_empty())),
+        Some(Node {
+            value: Value::List(_) | Value::Map(_),
+            ..
+        }) => Err(scan::wrong_type(&fields, key)),
+        node => Ok(node
+            .and_then(Node::scalar)
+            .map(text::one_line)
+            .filter(|text| !text.is_empty())),
     };
     let is_nested = |node: &Node| matches!(node.value, Value::List(_) | Value::Map(_));
     let misshapen = |node: &Node| {
@@ -59,14 +74,21 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result:
     );
     skill.name = words("name")?.unwrap_or_else(|| paths::folder_name(&skill.real));
     if skill.name.chars().count() > NAME_LIMIT {
-        return Err(Reason::from(Code::NameTooLong).line(fields.line_of("name")).detail(skill.name.chars().count()));
+        return Err(Reason::from(Code::NameTooLong)
+            .line(fields.line_of("name"))
+            .detail(skill.name.chars().count()));
     }
     let folder = paths::parent(&skill.real).to_owned();
     if let Some(plugin) = enclosing_plugin(disk, &folder) {
         skill.name = format!("{plugin}:{}", skill.name);
     }
     let policy = policy(disk, &folder).unwrap_or_default();
-    if !policy.products.is_empty() && !policy.products.iter().any(|product| product.eq_ignore_ascii_case("codex")) {
+    if !policy.products.is_empty()
+        && !policy
+            .products
+            .iter()
+            .any(|product| product.eq_ignore_ascii_case("codex"))
+    {
         return Err(Reason::at(Code::OtherProduct, &policy_file(&folder)));
     }
     match policy.allow_implicit_invocation {
@@ -85,14 +107,21 @@ fn mend(line: &str) -> Option<String> {
 }
 
 pub fn plugin_manifest(disk: &Disk, folder: &Path) -> Option<Settings> {
-    let mut manifests =
-        [".codex-plugin", ".claude-plugin"].iter().map(|holder| folder.join(holder).join("plugin.json"));
-    manifests.find(|path| disk.exists(path)).map(|path| Settings::or_empty(disk, &path))
+    let mut manifests = [".codex-plugin", ".claude-plugin"]
+        .iter()
+        .map(|holder| folder.join(holder).join("plugin.json"));
+    manifests
+        .find(|path| disk.exists(path))
+        .map(|path| Settings::or_empty(disk, &path))
 }
 
 /// A skill anywhere below a plugin's manifest takes its name as a prefix, installed or not.
 fn enclosing_plugin(disk: &Disk, folder: &Path) -> Option<String> {
-    let is_holder = |above: &&Path| [".codex-plugin", ".claude-plugin"].iter().any(|holder| disk.holds(above, holder));
+    let is_holder = |above: &&Path| {
+        [".codex-plugin", ".claude-plugin"]
+            .iter()
+            .any(|holder| disk.holds(above, holder))
+    };
     folder.ancestors().filter(is_holder).find_map(|above| {
         let manifest = plugin_manifest(disk, above)?;
         Some(
@@ -137,7 +166,10 @@ fn policy(disk: &Disk, folder: &Path) -> Option<Policy> {
 pub fn set_policy(plan: &mut Planner, folder: &Path, hidden: bool) -> Result<()> {
     let path = policy_file(folder);
     let before = plan.read_if_present(&path)?;
-    let refuse = |reason| Error::Uneditable { path: path.clone(), reason };
+    let refuse = |reason| Error::Uneditable {
+        path: path.clone(),
+        reason,
+    };
     let old = String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(Code::NotUtf8.into()))?;
     if !hidden && policy(&plan.disk, folder).is_none_or(|policy| policy.allow_implicit_invocation != Some(false)) {
         return Ok(());
@@ -151,7 +183,7 @@ pub fn set_policy(plan: &mut Planner, folder: &Path, hidden: bool) -> Result<()>
         return plan.replace(&path, before, earlier);
     }
     let new = edit::in_yaml(&old, &POLICY_KEY, if hidden { New::Bool(false) } else { New::Nothing }).map_err(refuse)?;
-    if new.is_empty() && plan.disk.kind(&path) == Some(crate::disk::Kind::File) {
+    if new.is_empty() && plan.disk.kind(&path) == Some(crate::os::files::Kind::File) {
         plan.delete_file(&path)?;
         return plan.delete_folder_if_empty(paths::parent(&path));
     }

@@ -10,21 +10,26 @@ mod trust;
 
 pub(super) use sources::{OWN, SHARED};
 
-use super::scan::{self, Scan};
-use super::{About, Agent, Renaming, Switch, standard};
-use crate::change::Planner;
+use super::kit::scan::{self, Scan};
+use crate::agents::kit::Basis;
+use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::model::AgentId;
+
+use super::kit::logs::Logs;
+use crate::base::error::{Error, Result};
+use crate::base::reason::{Code, Reason};
+use crate::base::text::{self, escape_xml};
 use crate::disk::{Disk, Document};
-use crate::error::{Error, Result};
+use crate::edit::Planner;
 use crate::frontmatter::fence::{self, LOOSE};
-use crate::frontmatter::{HIDE_KEY, Node};
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::text::{self, escape_xml};
-use crate::usage::Logs;
-use crate::verdict::{Scope, Skill, Status, View};
+use crate::frontmatter::{HIDE_KEY, Node, standard};
+use crate::model::{Scope, Skill, Status, View};
+use crate::os::place::Place;
 use std::path::{Path, PathBuf};
 
 pub struct Pi;
+
+pub const ID: AgentId = AgentId::new("pi");
 
 const FOLDER_VARIABLE: &str = "PI_CODING_AGENT_DIR";
 
@@ -39,9 +44,9 @@ fn base(place: &Place, scope: Scope) -> PathBuf {
 impl Agent for Pi {
     fn about(&self) -> &'static About {
         &About {
-            id: "pi",
+            id: ID,
             name: "Pi",
-            version: Some("1.10.0"),
+            basis: Basis::Recorded("1.10.0"),
             switch: Switch::OneCopy,
             can_hide: true,
             built_in: &[],
@@ -67,28 +72,40 @@ impl Agent for Pi {
         scan.view.trusted = trust::decide(scan, &user);
         let project = settings::load(scan, Scope::Project);
         let heeded = [scan.view.trusted.then_some(&project), Some(&user)];
-        scan.view.suggests_commands =
-            Some(heeded.iter().flatten().find_map(|settings| settings.suggests_commands).unwrap_or(true));
+        scan.view.suggests_commands = Some(
+            heeded
+                .iter()
+                .flatten()
+                .find_map(|settings| settings.suggests_commands)
+                .unwrap_or(true),
+        );
         sources::load(scan, &user, &project);
         scan.first_of_each_name_wins();
         scan.list(&scan.listed(), |skill| {
             scan::xml_entry(
                 &escape_xml(&skill.name),
                 &escape_xml(skill.described()),
-                &escape_xml(&crate::paths::text(&skill.path)),
+                &escape_xml(&crate::base::paths::text(&skill.path)),
             )
         });
     }
 
-    fn expand(&self, view: &View, disk: &Disk, call: &str) -> Result<String> {
+    fn expand(&self, view: &View, disk: &Disk, _: &Place, call: &str) -> Result<String> {
         let call = call.strip_prefix("/skill:").unwrap_or(call);
         let (name, arguments) = call.split_once(' ').unwrap_or((call, ""));
-        let Some(skill) = view.skills.iter().find(|skill| skill.status.is_loaded() && skill.name == name) else {
+        let Some(skill) = view
+            .skills
+            .iter()
+            .find(|skill| skill.status.is_loaded() && skill.name == name)
+        else {
             return Ok(format!("/skill:{call}"));
         };
         let file = text::with_lf(&disk.read_text(&skill.path).map_err(Error::reading(&skill.path))?);
-        let (location, folder, body) =
-            (skill.path.display(), skill.folder().display(), text::js_trim(fence::body(&file)));
+        let (location, folder, body) = (
+            skill.path.display(),
+            skill.folder().display(),
+            text::js_trim(fence::body(&file)),
+        );
         let block = format!(
             "<skill name=\"{name}\" location=\"{location}\">\nReferences are relative to {folder}.\n\n{body}\n</skill>"
         );
@@ -127,11 +144,20 @@ pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Resul
     let mut range = scan::yaml_range(document, &LOOSE)?;
     // Pi cuts off the last line end, which shows only in a `|+` block that ends in a blank line.
     let end = text::line_end(&document.head);
-    if document.head[range.clone()].strip_suffix(end).is_some_and(|rest| rest.ends_with(end)) {
+    if document.head[range.clone()]
+        .strip_suffix(end)
+        .is_some_and(|rest| rest.ends_with(end))
+    {
         range.end -= end.len();
     }
     let fields = scan::strict_fields(document, range.clone())?;
-    if let Some(flood) = document.yaml(range).as_ref().as_ref().ok().and_then(|yaml| yaml.alias_flood.clone()) {
+    if let Some(flood) = document
+        .yaml(range)
+        .as_ref()
+        .as_ref()
+        .ok()
+        .and_then(|yaml| yaml.alias_flood.clone())
+    {
         return Err(flood);
     }
     let description = fields.get("description").and_then(Node::text).unwrap_or_default();
@@ -143,9 +169,11 @@ pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Resul
     if let Some(name) = fields.get("name").and_then(Node::text).filter(|name| !name.is_empty()) {
         skill.name = name.to_owned();
     }
-    skill
-        .warnings
-        .extend(standard::name_faults(&skill.name).into_iter().map(|fault| fault.line(fields.line_of("name"))));
+    skill.warnings.extend(
+        standard::name_faults(&skill.name)
+            .into_iter()
+            .map(|fault| fault.line(fields.line_of("name"))),
+    );
     let flag = |code| Reason::from(code).line(fields.line_of(HIDE_KEY));
     match fields.get(HIDE_KEY) {
         Some(value) if value.is_true() => skill.judge(Status::Hidden, flag(Code::HideFlag)),

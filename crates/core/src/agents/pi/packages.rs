@@ -3,15 +3,16 @@
 use super::patterns::{self, Patterns, Spellings};
 use super::settings::{self, PiSettings};
 use super::sources::{OWN, Source, gather};
-use crate::agents::glob::Glob;
-use crate::agents::scan::Scan;
-use crate::agents::settings::{Settings, strings};
-use crate::agents::walk::Found;
+use crate::agents::kit::glob::Glob;
+use crate::agents::kit::scan::Scan;
+use crate::agents::kit::settings::{Settings, strings};
+use crate::agents::kit::walk::Found;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::{Root, RootKind, Scope};
+use crate::model::{Root, RootKind, Scope};
+use crate::os::place::Place;
+use crate::os::platform;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -27,29 +28,43 @@ pub enum Identity {
 pub fn identity(place: &Place, source: &str, base: &Path) -> Identity {
     match source.strip_prefix("npm:") {
         Some(spec) => Identity::Npm(split_npm(spec).0.to_owned()),
-        None => git_folder(source.trim())
-            .map_or_else(|| Identity::Local(settings::resolve(place, source, base)), Identity::Git),
+        None => git_folder(source.trim()).map_or_else(
+            || Identity::Local(settings::resolve(place, source, base)),
+            Identity::Git,
+        ),
     }
 }
 
 fn split_npm(spec: &str) -> (&str, &str) {
     let spec = spec.trim();
-    spec.char_indices().skip(1).find(|(_, c)| *c == '@').map_or((spec, ""), |(at, _)| (&spec[..at], &spec[at + 1..]))
+    spec.char_indices()
+        .skip(1)
+        .find(|(_, c)| *c == '@')
+        .map_or((spec, ""), |(at, _)| (&spec[..at], &spec[at + 1..]))
 }
 
 fn git_folder(source: &str) -> Option<String> {
-    const SHORT: [(&str, &str); 3] =
-        [("github:", "github.com/"), ("gitlab:", "gitlab.com/"), ("bitbucket:", "bitbucket.org/")];
-    let is_url = ["https://", "http://", "ssh://"].iter().any(|scheme| source.starts_with(scheme));
-    let url = if is_url { source } else { source.strip_prefix("git:")?.trim() };
+    const SHORT: [(&str, &str); 3] = [
+        ("github:", "github.com/"),
+        ("gitlab:", "gitlab.com/"),
+        ("bitbucket:", "bitbucket.org/"),
+    ];
+    let is_url = ["https://", "http://", "ssh://"]
+        .iter()
+        .any(|scheme| source.starts_with(scheme));
+    let url = if is_url {
+        source
+    } else {
+        source.strip_prefix("git:")?.trim()
+    };
     let url = SHORT
         .iter()
         .find_map(|(short, host)| Some(format!("{host}{}", url.strip_prefix(short)?)))
         .unwrap_or_else(|| url.to_owned());
     let (host, path) = match (url.split_once("://"), url.strip_prefix("git@")) {
-        (Some((_, rest)), _) => {
-            rest.split_once('/').and_then(|(host, path)| Some((host.rsplit('@').next()?.split(':').next()?, path)))?
-        }
+        (Some((_, rest)), _) => rest
+            .split_once('/')
+            .and_then(|(host, path)| Some((host.rsplit('@').next()?.split(':').next()?, path)))?,
         (None, Some(rest)) => rest.split_once(':')?,
         (None, None) => match url.split_once('/')? {
             (host, path) if host.contains('.') || host == "localhost" => (host, path),
@@ -57,19 +72,23 @@ fn git_folder(source: &str) -> Option<String> {
         },
     };
     let path = path.split(['@', '#']).next()?.trim_end_matches('/');
-    let path = if host == "github.com" { path.split("/tree/").next()? } else { path };
+    let path = if host == "github.com" {
+        path.split("/tree/").next()?
+    } else {
+        path
+    };
     let folder = format!("{}/{}", host.to_lowercase(), path.strip_suffix(".git").unwrap_or(path));
     (path.contains('/') && paths::inside(&folder).is_some()).then_some(folder)
 }
 
-struct Entry<'a> {
+struct PackageEntry<'a> {
     settings: &'a PiSettings,
     value: &'a Value,
     source: &'a str,
     identity: Identity,
 }
 
-impl Entry<'_> {
+impl PackageEntry<'_> {
     /// It starts from nothing, and in a project lies over the user's entry instead of replacing it.
     fn is_overlay(&self) -> bool {
         self.value["autoload"] == false
@@ -78,11 +97,18 @@ impl Entry<'_> {
 
 /// `scopes` has the project's settings first.
 pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
-    let mut entries: Vec<Entry> = Vec::new();
+    let mut entries: Vec<PackageEntry> = Vec::new();
     for &settings in scopes {
         for value in settings.file.value["packages"].as_array().into_iter().flatten() {
-            let Some(source) = value.as_str().or(value["source"].as_str()) else { continue };
-            let entry = Entry { settings, value, source, identity: identity(scan.place, source, &settings.base) };
+            let Some(source) = value.as_str().or(value["source"].as_str()) else {
+                continue;
+            };
+            let entry = PackageEntry {
+                settings,
+                value,
+                source,
+                identity: identity(scan.place, source, &settings.base),
+            };
             match entries.iter_mut().find(|known| known.identity == entry.identity) {
                 Some(known) if settings.scope == Scope::Project => *known = entry,
                 Some(known) if known.settings.scope == Scope::User || !known.is_overlay() => {}
@@ -90,25 +116,32 @@ pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
             }
         }
     }
-    let source = |entry: &Entry| {
+    let source = |entry: &PackageEntry| {
         let beneath = entries.iter().find(|other| {
             entry.is_overlay() && other.settings.scope == Scope::User && other.identity == entry.identity
         });
         let folder = match installed(scan, beneath.unwrap_or(entry)) {
             Ok(folder) => folder,
             Err(problem) => {
-                scan.view.problems.extend((!scan.view.problems.contains(&problem)).then_some(problem));
+                scan.view
+                    .problems
+                    .extend((!scan.view.problems.contains(&problem)).then_some(problem));
                 return None;
             }
         };
         let files = files(scan.disk, scan.place, entry, &folder);
-        Some(Source { root: Root::new(folder, RootKind::Package, entry.settings.scope).labelled(entry.source), files })
+        Some(Source {
+            root: Root::new(folder, RootKind::Package, entry.settings.scope).labelled(entry.source),
+            files,
+        })
     };
     entries.iter().filter_map(source).collect()
 }
 
-fn installed(scan: &Scan, entry: &Entry) -> Result<PathBuf, Reason> {
-    let (base, blame) = (&entry.settings.base, |code| entry.settings.file.blame(code, entry.source));
+fn installed(scan: &Scan, entry: &PackageEntry) -> Result<PathBuf, Reason> {
+    let (base, blame) = (&entry.settings.base, |code| {
+        entry.settings.file.blame(code, entry.source)
+    });
     let mut places = match &entry.identity {
         Identity::Local(path) => vec![path.clone()],
         Identity::Git(folder) => vec![base.join("git").join(folder)],
@@ -119,10 +152,15 @@ fn installed(scan: &Scan, entry: &Entry) -> Result<PathBuf, Reason> {
     {
         places.extend(global_modules(scan).map(|modules| modules.join(name)));
     }
-    let folder = places.into_iter().find(|path| scan.disk.exists(path)).ok_or_else(|| blame(Code::PackageMissing))?;
+    let folder = places
+        .into_iter()
+        .find(|path| scan.disk.exists(path))
+        .ok_or_else(|| blame(Code::PackageMissing))?;
     if let Some(spec) = entry.source.strip_prefix("npm:") {
         let manifest = Settings::or_empty(scan.disk, &folder.join("package.json"));
-        let version = manifest.value["version"].as_str().ok_or_else(|| blame(Code::PackageMissing))?;
+        let version = manifest.value["version"]
+            .as_str()
+            .ok_or_else(|| blame(Code::PackageMissing))?;
         // A tag such as `latest` is no range, and fits any version.
         let range = Some(split_npm(spec).1)
             .filter(|range| !range.is_empty())
@@ -137,8 +175,11 @@ fn installed(scan: &Scan, entry: &Entry) -> Result<PathBuf, Reason> {
 /// What `npm root -g` would print. Pi runs that command; we run none, and work it out.
 fn global_modules(scan: &Scan) -> Option<PathBuf> {
     let place = scan.place;
-    let configured =
-        place.var("npm_config_prefix").or(place.var("NPM_CONFIG_PREFIX")).map(str::to_owned).or_else(|| {
+    let configured = place
+        .var("npm_config_prefix")
+        .or(place.var("NPM_CONFIG_PREFIX"))
+        .map(str::to_owned)
+        .or_else(|| {
             let npmrc = scan.disk.read_text(&place.home.join(".npmrc")).ok()?;
             npmrc
                 .lines()
@@ -148,7 +189,7 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
         });
     let prefix = match configured {
         Some(prefix) => place.resolve(&prefix, &place.home),
-        None if cfg!(windows) => Path::new(place.var("APPDATA")?).join("npm"),
+        None if platform::IS_WINDOWS => Path::new(place.var("APPDATA")?).join("npm"),
         None => {
             let node = std::env::split_paths(place.var("PATH")?)
                 .map(|folder| folder.join("node"))
@@ -156,18 +197,27 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
             scan.disk.real(&node).ancestors().nth(2)?.to_owned()
         }
     };
-    Some(prefix.join(if cfg!(windows) { "node_modules" } else { "lib/node_modules" }))
+    Some(prefix.join(if platform::IS_WINDOWS {
+        "node_modules"
+    } else {
+        "lib/node_modules"
+    }))
 }
 
-fn files(disk: &Disk, place: &Place, entry: &Entry, folder: &Path) -> Vec<(Found, Option<Reason>)> {
+fn files(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec<(Found, Option<Reason>)> {
     let offered = offered(disk, place, entry, folder);
     let (file, filter) = (&entry.settings.file, strings(&entry.value["skills"]));
     let nothing_chosen = || file.blame(Code::NotAllowed, entry.source);
     if entry.is_overlay() {
         let mut picked: Vec<(Found, Option<Reason>)> = Vec::new();
         for pattern in filter {
-            let off = pattern.starts_with(['-', '!']).then(|| file.blame(Code::SwitchedOff, pattern));
-            for found in offered.iter().filter(|found| Spellings::of(&found.path, folder).picked_by(place, pattern)) {
+            let off = pattern
+                .starts_with(['-', '!'])
+                .then(|| file.blame(Code::SwitchedOff, pattern));
+            for found in offered
+                .iter()
+                .filter(|found| Spellings::of(&found.path, folder).picked_by(place, pattern))
+            {
                 match picked.iter_mut().find(|(known, _)| known.path == found.path) {
                     Some(known) => known.1 = off.clone(),
                     None => picked.push((found.clone(), off.clone())),
@@ -175,36 +225,71 @@ fn files(disk: &Disk, place: &Place, entry: &Entry, folder: &Path) -> Vec<(Found
             }
         }
         // The rest stay unclaimed, so that the entry beneath can have them.
-        let rest = offered.into_iter().filter(|found| !picked.iter().any(|(known, _)| known.path == found.path));
-        let rest: Vec<_> =
-            rest.map(|found| (Found { skip: found.skip.or_else(|| Some(nothing_chosen())), ..found }, None)).collect();
+        let rest = offered
+            .into_iter()
+            .filter(|found| !picked.iter().any(|(known, _)| known.path == found.path));
+        let rest: Vec<_> = rest
+            .map(|found| {
+                (
+                    Found {
+                        skip: found.skip.or_else(|| Some(nothing_chosen())),
+                        ..found
+                    },
+                    None,
+                )
+            })
+            .collect();
         return picked.into_iter().chain(rest).collect();
     }
     let all_off = entry.value["skills"].is_array() && filter.is_empty();
     let patterns = Patterns::new(place, file, filter);
-    let off = |found: &Found| if all_off { Some(nothing_chosen()) } else { patterns.against(&found.path, folder) };
-    offered.into_iter().map(|found| (off(&found), found)).map(|(off, found)| (found, off)).collect()
+    let off = |found: &Found| {
+        if all_off {
+            Some(nothing_chosen())
+        } else {
+            patterns.against(&found.path, folder)
+        }
+    };
+    offered
+        .into_iter()
+        .map(|found| (off(&found), found))
+        .map(|(off, found)| (found, off))
+        .collect()
 }
 
 /// The files that the package's manifest names, or else those in its `skills` folder.
-fn offered(disk: &Disk, place: &Place, entry: &Entry, folder: &Path) -> Vec<Found> {
+fn offered(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec<Found> {
     let manifest = Settings::or_empty(disk, &folder.join("package.json"));
-    let list = |kind: &str| manifest.value["pi"][kind].as_array().filter(|items| items.iter().all(Value::is_string));
+    let list = |kind: &str| {
+        manifest.value["pi"][kind]
+            .as_array()
+            .filter(|items| items.iter().all(Value::is_string))
+    };
     let filtered = entry.is_overlay() || !entry.value["skills"].is_null();
     let mut by_convention = OWN.through(disk, &folder.join("skills"));
     let follows_manifest = match list("skills") {
         Some(entries) => !(entries.is_empty() && filtered),
-        None => entry.value.is_string() && ["extensions", "prompts", "themes"].iter().any(|kind| list(kind).is_some()),
+        None => {
+            entry.value.is_string()
+                && ["extensions", "prompts", "themes"]
+                    .iter()
+                    .any(|kind| list(kind).is_some())
+        }
     };
     let left_out = || Some(Reason::at(Code::NotInManifest, &manifest.path));
     let at_top = folder.join("SKILL.md");
-    if disk.resolve(&at_top).1 == Some(crate::disk::Kind::File) {
-        by_convention.push(Found { skip: left_out(), ..Found::file(disk, &at_top) });
+    if disk.resolve(&at_top).1 == Some(crate::os::files::Kind::File) {
+        by_convention.push(Found {
+            skip: left_out(),
+            ..Found::file(disk, &at_top)
+        });
     }
     if !follows_manifest {
         return by_convention;
     }
-    let entries = list("skills").map(|_| strings(&manifest.value["pi"]["skills"])).unwrap_or_default();
+    let entries = list("skills")
+        .map(|_| strings(&manifest.value["pi"]["skills"]))
+        .unwrap_or_default();
     let (overrides, named): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| patterns::is_override(entry));
     let patterns = Patterns::new(place, &manifest, overrides);
     let expand = |entry: &str| {
@@ -214,12 +299,19 @@ fn offered(disk: &Disk, place: &Place, entry: &Entry, folder: &Path) -> Vec<Foun
             vec![paths::tidy(&folder.join(entry))]
         }
     };
-    let mut found: Vec<_> = named.into_iter().flat_map(expand).flat_map(|path| gather(disk, &path)).collect();
+    let mut found: Vec<_> = named
+        .into_iter()
+        .flat_map(expand)
+        .flat_map(|path| gather(disk, &path))
+        .collect();
     found.retain(|found| found.skip.as_ref().is_none_or(|skip| skip.code != Code::NotMarkdown));
     found
         .iter_mut()
         .filter(|found| patterns.against(&found.path, folder).is_some())
         .for_each(|found| found.skip = left_out());
-    found.extend(by_convention.into_iter().map(|found| Found { skip: found.skip.or_else(left_out), ..found }));
+    found.extend(by_convention.into_iter().map(|found| Found {
+        skip: found.skip.or_else(left_out),
+        ..found
+    }));
     found
 }

@@ -1,11 +1,11 @@
 //! The patterns in Pi's `skills` lists: `-path` beats `+path`, which beats `!glob` and allow-lists.
 
 use super::settings;
-use crate::agents::glob::Glob;
-use crate::agents::settings::Settings;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
+use crate::agents::kit::glob::Glob;
+use crate::agents::kit::settings::Settings;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::os::place::Place;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -26,10 +26,17 @@ pub struct Spellings {
 
 impl Spellings {
     pub fn of(file: &Path, base: &Path) -> Self {
-        let count = if file.file_name().is_some_and(|name| name == "SKILL.md") { 2 } else { 1 };
+        let count = if file.file_name().is_some_and(|name| name == "SKILL.md") {
+            2
+        } else {
+            1
+        };
         let spelt = || file.ancestors().take(count);
         let exact = spelt().flat_map(|path| [paths::slashed(&paths::relative(path, base)), paths::slashed(path)]);
-        Self { exact: exact.collect(), bare: spelt().map(paths::file_name).collect() }
+        Self {
+            exact: exact.collect(),
+            bare: spelt().map(paths::file_name).collect(),
+        }
     }
 
     pub fn include(&self, exact: &str) -> bool {
@@ -37,7 +44,10 @@ impl Spellings {
     }
 
     fn match_(&self, glob: &Glob) -> bool {
-        self.exact.iter().chain(&self.bare).any(|spelling| glob.matches(spelling))
+        self.exact
+            .iter()
+            .chain(&self.bare)
+            .any(|spelling| glob.matches(spelling))
     }
 
     /// Whether one entry, of any kind, picks this file.
@@ -50,7 +60,10 @@ impl Spellings {
 }
 
 pub fn exact(place: &Place, path: &str) -> String {
-    paths::slashed(&settings::expand(place, path.strip_prefix("./").or(path.strip_prefix(".\\")).unwrap_or(path)))
+    paths::slashed(&settings::expand(
+        place,
+        path.strip_prefix("./").or(path.strip_prefix(".\\")).unwrap_or(path),
+    ))
 }
 
 fn glob(place: &Place, pattern: &str) -> Glob {
@@ -92,10 +105,18 @@ impl<'a> Patterns<'a> {
             return None;
         }
         let spellings = Spellings::of(file, base);
-        if let Some(entry) = spellings.exact.iter().find_map(|spelling| self.forced_off.get(spelling)) {
+        if let Some(entry) = spellings
+            .exact
+            .iter()
+            .find_map(|spelling| self.forced_off.get(spelling))
+        {
             return Some(self.file.blame(Code::SwitchedOff, entry));
         }
-        if spellings.exact.iter().any(|spelling| self.forced_on.contains_key(spelling)) {
+        if spellings
+            .exact
+            .iter()
+            .any(|spelling| self.forced_on.contains_key(spelling))
+        {
             return None;
         }
         if let Some((_, entry)) = self.excluded.iter().find(|(glob, _)| spellings.match_(glob)) {

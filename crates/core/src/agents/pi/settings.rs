@@ -1,13 +1,15 @@
 //! The parts of Pi's `settings.json` that bear on skills.
 
-use crate::agents::scan::Scan;
-use crate::agents::settings::{Dialect, Settings, strings};
+use crate::agents::kit::scan::Scan;
+use crate::agents::kit::settings::{Dialect, Settings, strings};
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
 use crate::disk::Disk;
-use crate::language::say;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::Scope;
-use crate::{change, text};
+use crate::model::Scope;
+use crate::os::place::Place;
+use crate::os::platform;
+use crate::os::write;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -26,10 +28,20 @@ impl PiSettings {
     }
 
     fn from_file(file: Settings, place: &Place, scope: Scope) -> Self {
-        let skills = strings(skill_list(&file.value)).into_iter().map(str::to_owned).collect();
-        let suggests_commands =
-            [&file.value, &file.value["skills"]].iter().find_map(|holder| holder["enableSkillCommands"].as_bool());
-        Self { scope, base: super::base(place, scope), skills, suggests_commands, file }
+        let skills = strings(skill_list(&file.value))
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
+        let suggests_commands = [&file.value, &file.value["skills"]]
+            .iter()
+            .find_map(|holder| holder["enableSkillCommands"].as_bool());
+        Self {
+            scope,
+            base: super::base(place, scope),
+            skills,
+            suggests_commands,
+            file,
+        }
     }
 }
 
@@ -39,7 +51,11 @@ pub fn file(place: &Place, scope: Scope) -> PathBuf {
 
 /// The `skills` list, or the one in the older `{ "customDirectories": [...] }` form.
 fn skill_list(settings: &Value) -> &Value {
-    if settings["skills"].is_object() { &settings["skills"]["customDirectories"] } else { &settings["skills"] }
+    if settings["skills"].is_object() {
+        &settings["skills"]["customDirectories"]
+    } else {
+        &settings["skills"]
+    }
 }
 
 pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
@@ -54,12 +70,18 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
     };
     for (key, usable) in [
         ("skills", is_list_of(skill_list(&file.value), Value::is_string)),
-        ("packages", is_list_of(&file.value["packages"], |item| item.is_string() || item["source"].is_string())),
+        (
+            "packages",
+            is_list_of(&file.value["packages"], |item| {
+                item.is_string() || item["source"].is_string()
+            }),
+        ),
     ] {
         if !usable {
-            scan.view
-                .problems
-                .push(file.blame(Code::SettingsFatal, key).detail(say!("\"{key}\" must be a list of strings", key)));
+            scan.view.problems.push(
+                file.blame(Code::SettingsFatal, key)
+                    .detail(say!("\"{key}\" must be a list of strings", key)),
+            );
         }
     }
     PiSettings::from_file(file, scan.place, scope)
@@ -67,7 +89,8 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
 
 /// Pi takes the lock even to read, and does without the file if it cannot get it.
 fn is_locked(disk: &Disk, file: &Path) -> bool {
-    disk.about(&disk.locate(&change::lock_folder(file))).is_some_and(|lock| !change::is_stale(&lock))
+    disk.about(&disk.locate(&write::lock_folder(file)))
+        .is_some_and(|lock| !write::is_stale(&lock))
 }
 
 /// A path entry as Pi reads it, before it is made absolute: `~` and `file://` are understood.
@@ -76,12 +99,16 @@ pub fn expand(place: &Place, entry: &str) -> PathBuf {
         Some(url) => {
             let path =
                 percent_encoding::percent_decode_str(url.strip_prefix("localhost").unwrap_or(url)).decode_utf8_lossy();
-            if cfg!(windows) { path.trim_start_matches('/').into() } else { path.as_ref().into() }
+            if platform::IS_WINDOWS {
+                path.trim_start_matches('/').into()
+            } else {
+                path.as_ref().into()
+            }
         }
         None => place.expand(entry),
     }
 }
 
 pub fn resolve(place: &Place, entry: &str, base: &Path) -> PathBuf {
-    crate::paths::tidy(&base.join(expand(place, text::js_trim(entry))))
+    crate::base::paths::tidy(&base.join(expand(place, text::js_trim(entry))))
 }

@@ -3,21 +3,30 @@
 use super::patterns::{self, Patterns};
 use super::settings::{self, PiSettings};
 use super::{packages, trust};
-use crate::agents::scan::Scan;
-use crate::agents::walk::{ANY_DEPTH, Found, Walk};
-use crate::disk::{Disk, Kind};
-use crate::reason::{Code, Reason};
-use crate::verdict::{Root, RootKind, Scope, Status};
-use crate::{paths, text};
+use crate::agents::kit::scan::Scan;
+use crate::agents::kit::walk::{ANY_DEPTH, Found, Walk};
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
+use crate::disk::Disk;
+use crate::model::{Root, RootKind, Scope, Status};
+use crate::os::files::Kind;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::ffi::OsString;
 use std::path::Path;
 
 /// Pi's own folders: loose files count at the top only.
-pub const OWN: Walk =
-    Walk { loose: Some(0..=0), stops_at_skill: true, node_modules: false, ignore_files: true, ..Walk::EVERYWHERE };
+pub const OWN: Walk = Walk {
+    loose: Some(0..=0),
+    stops_at_skill: true,
+    node_modules: false,
+    ignore_files: true,
+    ..Walk::EVERYWHERE
+};
 /// `.agents/skills`: loose files count everywhere but at the top.
-pub const SHARED: Walk = Walk { loose: Some(1..=*ANY_DEPTH.end()), ..OWN };
+pub const SHARED: Walk = Walk {
+    loose: Some(1..=*ANY_DEPTH.end()),
+    ..OWN
+};
 
 pub struct Source {
     pub root: Root,
@@ -59,14 +68,19 @@ pub fn gather(disk: &Disk, path: &Path) -> Vec<Found> {
         return OWN.through(disk, path);
     }
     let skip = (!path.to_string_lossy().ends_with(".md")).then(|| Code::NotMarkdown.into());
-    vec![Found { skip, ..Found::file(disk, path) }]
+    vec![Found {
+        skip,
+        ..Found::file(disk, path)
+    }]
 }
 
 /// Puts every source's skills into the scan, strongest first.
 pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
     let mut sources = collect(scan, user, project);
     if scan.place.no_skills {
-        sources.iter_mut().for_each(|source| source.skip_all(&Code::NoSkillsFlag.into()));
+        sources
+            .iter_mut()
+            .for_each(|source| source.skip_all(&Code::NoSkillsFlag.into()));
     }
     // The first source to name a path fixes its rank, however weak that source is.
     let mut claimed = HashSet::new();
@@ -84,8 +98,10 @@ pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
     let added = added(scan);
     bring_back(&mut sources, &added);
     for Source { root, files } in sources.into_iter().chain(added) {
-        let off: HashMap<_, _> =
-            files.iter().filter_map(|(found, off)| Some((found.path.clone(), off.clone()?))).collect();
+        let off: HashMap<_, _> = files
+            .iter()
+            .filter_map(|(found, off)| Some((found.path.clone(), off.clone()?)))
+            .collect();
         for skill in scan.add(root, files.into_iter().map(|(found, _)| found).collect(), super::read) {
             if let Some(reason) = off.get(&skill.path).filter(|_| skill.status != Status::Skipped) {
                 skill.judge(Status::Disabled, reason.clone());
@@ -101,7 +117,9 @@ pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
         .iter_mut()
         .filter(|skill| skill.status == Status::Disabled && roots[skill.root].path == skill.path)
     {
-        let usual = usual_roots.get(&skill.path).and_then(|path| roots.iter().rposition(|root| root.path == *path));
+        let usual = usual_roots
+            .get(&skill.path)
+            .and_then(|path| roots.iter().rposition(|root| root.path == *path));
         skill.root = usual.unwrap_or(skill.root);
     }
 }
@@ -117,17 +135,39 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
     sources.extend(listed(scan, project));
     sources.extend(listed(scan, user));
     let shared = Root::shared(&scan.place.home);
-    let ancestors = scan.up_to_git_root().into_iter().map(|folder| folder.join(".agents").join("skills"));
+    let ancestors = scan
+        .up_to_git_root()
+        .into_iter()
+        .map(|folder| folder.join(".agents").join("skills"));
     let ancestors = ancestors
         .filter(|path| *path != shared.path)
         .map(|path| (Root::standard(path, Scope::Project), &SHARED, project));
-    let mut automatic = vec![(Root::standard(project.base.join("skills"), Scope::Project), &OWN, project)];
+    let mut automatic = vec![(
+        Root::standard(project.base.join("skills"), Scope::Project),
+        &OWN,
+        project,
+    )];
     automatic.extend(ancestors);
-    automatic.extend([(Root::standard(user.base.join("skills"), Scope::User), &OWN, user), (shared, &SHARED, user)]);
+    automatic.extend([
+        (Root::standard(user.base.join("skills"), Scope::User), &OWN, user),
+        (shared, &SHARED, user),
+    ]);
     for (root, walk, settings) in automatic {
-        let overrides = settings.skills.iter().map(String::as_str).filter(|entry| patterns::is_override(entry));
-        let (found, base) = (walk.through(scan.disk, &root.path), paths::parent(&root.path).to_owned());
-        sources.push(Source::new(root, found, &Patterns::new(scan.place, &settings.file, overrides), &base));
+        let overrides = settings
+            .skills
+            .iter()
+            .map(String::as_str)
+            .filter(|entry| patterns::is_override(entry));
+        let (found, base) = (
+            walk.through(scan.disk, &root.path),
+            paths::parent(&root.path).to_owned(),
+        );
+        sources.push(Source::new(
+            root,
+            found,
+            &Patterns::new(scan.place, &settings.file, overrides),
+            &base,
+        ));
     }
     if !scan.view.trusted {
         let reason = Reason::at(Code::Untrusted, &trust::file(scan.place));
@@ -141,8 +181,11 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
 
 /// The plain entries of a `skills` list.
 fn listed(scan: &mut Scan, settings: &PiSettings) -> Vec<Source> {
-    let (marked, plain): (Vec<_>, Vec<_>) =
-        settings.skills.iter().map(String::as_str).partition(|entry| patterns::is_pattern(entry));
+    let (marked, plain): (Vec<_>, Vec<_>) = settings
+        .skills
+        .iter()
+        .map(String::as_str)
+        .partition(|entry| patterns::is_pattern(entry));
     let patterns = Patterns::new(scan.place, &settings.file, marked);
     let source = |entry: &str| {
         let path = settings::resolve(scan.place, entry, &settings.base);
@@ -150,7 +193,12 @@ fn listed(scan: &mut Scan, settings: &PiSettings) -> Vec<Source> {
             scan.view.problems.push(settings.file.blame(Code::PathMissing, entry));
         }
         let found = gather(scan.disk, &path);
-        Source::new(Root::new(path, RootKind::Settings, settings.scope), found, &patterns, &settings.base)
+        Source::new(
+            Root::new(path, RootKind::Settings, settings.scope),
+            found,
+            &patterns,
+            &settings.base,
+        )
     };
     plain.into_iter().map(source).collect()
 }
@@ -162,10 +210,18 @@ fn added(scan: &mut Scan) -> Vec<Source> {
             None => scan.place.project.join(given),
         };
         if !scan.disk.exists(&path) {
-            scan.view.problems.push(Reason::from(Code::PathMissing).detail(path.display()));
+            scan.view
+                .problems
+                .push(Reason::from(Code::PathMissing).detail(path.display()));
         }
-        let files = gather(scan.disk, &path).into_iter().map(|found| (found, None)).collect();
-        Source { root: Root::new(path, RootKind::Added, Scope::User), files }
+        let files = gather(scan.disk, &path)
+            .into_iter()
+            .map(|found| (found, None))
+            .collect();
+        Source {
+            root: Root::new(path, RootKind::Added, Scope::User),
+            files,
+        }
     };
     scan.place.added.iter().map(source).collect()
 }

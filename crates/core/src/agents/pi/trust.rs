@@ -1,19 +1,28 @@
 //! Whether Pi trusts the project. Until it does, it reads nothing there and says nothing of it.
 
 use super::settings::PiSettings;
-use crate::agents::scan::Scan;
-use crate::agents::settings::{self, Dialect, Settings};
-use crate::change::Planner;
-use crate::error::Result;
-use crate::language::say;
-use crate::paths;
-use crate::place::Place;
-use crate::reason::{Code, Reason};
-use crate::verdict::Scope;
+use crate::agents::kit::scan::Scan;
+use crate::agents::kit::settings::{self, Dialect, Settings};
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::edit::Planner;
+use crate::model::Scope;
+use crate::os::place::Place;
+use crate::os::platform;
 use std::path::{Path, PathBuf};
 
-const GATED: [&str; 8] =
-    ["skills", "settings.json", "mcp.json", "extensions", "prompts", "themes", "SYSTEM.md", "APPEND_SYSTEM.md"];
+const GATED: [&str; 8] = [
+    "skills",
+    "settings.json",
+    "mcp.json",
+    "extensions",
+    "prompts",
+    "themes",
+    "SYSTEM.md",
+    "APPEND_SYSTEM.md",
+];
 
 pub fn file(place: &Place) -> PathBuf {
     super::base(place, Scope::User).join("trust.json")
@@ -24,7 +33,10 @@ pub fn decide(scan: &mut Scan, user: &PiSettings) -> bool {
         return assumed;
     }
     let saved = saved(scan).unwrap_or_else(|problem| {
-        scan.view.problems.push(Reason { code: Code::SettingsFatal, ..problem });
+        scan.view.problems.push(Reason {
+            code: Code::SettingsFatal,
+            ..problem
+        });
         None
     });
     saved.unwrap_or_else(|| user.file.value["defaultProjectTrust"] == "always" || !has_anything_to_gate(scan))
@@ -35,24 +47,39 @@ fn saved(scan: &Scan) -> std::result::Result<Option<bool>, Reason> {
     let store = Settings::read(scan.disk, &file(scan.place), Dialect::Strict)?;
     let Some(entries) = store.value.as_object() else {
         let blank = Reason::at(Code::SettingsFatal, &store.path).detail(say!("expected an object"));
-        return if scan.disk.exists(&store.path) { Err(blank) } else { Ok(None) };
+        return if scan.disk.exists(&store.path) {
+            Err(blank)
+        } else {
+            Ok(None)
+        };
     };
-    if let Some((key, _)) = entries.iter().find(|(_, value)| !value.is_boolean() && !value.is_null()) {
-        return Err(store.blame(Code::SettingsFatal, key).detail(say!("each value must be true, false or null")));
+    if let Some((key, _)) = entries
+        .iter()
+        .find(|(_, value)| !value.is_boolean() && !value.is_null())
+    {
+        return Err(store
+            .blame(Code::SettingsFatal, key)
+            .detail(say!("each value must be true, false or null")));
     }
     let answer = |folder| {
-        entries.iter().filter(|(key, _)| names(scan.place, key, folder)).find_map(|(_, value)| value.as_bool())
+        entries
+            .iter()
+            .filter(|(key, _)| names(scan.place, key, folder))
+            .find_map(|(_, value)| value.as_bool())
     };
     Ok(scan.place.project.ancestors().find_map(answer))
 }
 
 fn names(place: &Place, key: &str, folder: &Path) -> bool {
     let key = paths::tidy(&place.project.join(key));
-    key == folder || (cfg!(windows) && key.as_os_str().eq_ignore_ascii_case(folder))
+    key == folder || (platform::IS_WINDOWS && key.as_os_str().eq_ignore_ascii_case(folder))
 }
 
 fn has_anything_to_gate(scan: &Scan) -> bool {
-    let (own, home) = (super::base(scan.place, Scope::Project), scan.disk.real(&scan.place.home));
+    let (own, home) = (
+        super::base(scan.place, Scope::Project),
+        scan.disk.real(&scan.place.home),
+    );
     GATED.iter().any(|name| scan.disk.exists(&own.join(name)))
         || scan
             .place

@@ -1,5 +1,5 @@
+use crate::base::language::say;
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "bom",

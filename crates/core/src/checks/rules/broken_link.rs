@@ -1,6 +1,6 @@
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
-use crate::language::say;
-use crate::paths;
+use crate::base::language::say;
+use crate::base::{paths, pattern};
+use crate::checks::{Check, Hit, Severity, Subject};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::collections::HashSet;
@@ -34,7 +34,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 let bare = pattern!(
                     r"(?:^|[\s\x22'(=])((?:\./)?(scripts|references|assets)/[\w./-]+\.\w{1,4})(?:$|[\s\x22'),:;]|\.(?:\s|$))"
                 );
-                let own = bare.captures_iter(&text).filter(|found| skill.disk.holds(folder, &found[2]));
+                let own = bare
+                    .captures_iter(&text)
+                    .filter(|found| skill.disk.holds(folder, &found[2]));
                 named.extend(own.filter_map(|found| Some((span.start + found.get(1)?.start(), found[1].to_owned()))));
             }
             _ => {}
@@ -44,5 +46,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
     named.retain(|(_, path)| {
         seen.insert(paths::tidy(&folder.join(path))) && skill.disk.follow(folder, Path::new(path)).1.is_none()
     });
-    named.into_iter().map(|(at, path)| Hit::at(skill.line_at(start + at), say!("There is no {path}.", path))).collect()
+    named
+        .into_iter()
+        .map(|(at, path)| Hit::at(skill.line_at(start + at), say!("There is no {path}.", path)))
+        .collect()
 }

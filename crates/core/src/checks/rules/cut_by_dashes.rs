@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::quote;
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "cut-by-dashes",
@@ -13,15 +13,29 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(at) = skill.yaml.clone().ok().and_then(|yaml| Some(yaml.start + skill.text[yaml].find("---")?)) else {
+    let Some(at) = skill
+        .yaml
+        .clone()
+        .ok()
+        .and_then(|yaml| Some(yaml.start + skill.text[yaml].find("---")?))
+    else {
         return Vec::new();
     };
-    let entry = skill.written.iter().find(|entry| entry.is_top_level && entry.span.contains(&at));
+    let entry = skill
+        .written
+        .iter()
+        .find(|entry| entry.is_top_level && entry.span.contains(&at));
     let escaped = entry.and_then(|entry| {
-        skill.spliced(entry.span.clone(), &quote(skill.field(&entry.key)?.text().filter(|text| text.contains("---"))?))
+        skill.spliced(
+            entry.span.clone(),
+            &quote(skill.field(&entry.key)?.text().filter(|text| text.contains("---"))?),
+        )
     });
     vec![
-        Hit::at(skill.line_at(at), say!("These three dashes end the frontmatter for Claude Code."))
-            .fix(say!("Escape the dashes"), escaped),
+        Hit::at(
+            skill.line_at(at),
+            say!("These three dashes end the frontmatter for Claude Code."),
+        )
+        .fix(say!("Escape the dashes"), escaped),
     ]
 }

@@ -1,8 +1,8 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::lines::Written;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "cut-by-hash",

@@ -1,7 +1,7 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::standard;
 use crate::frontmatter::{Node, Value};
-use crate::language::{local, say};
-use crate::library::Variable;
 
 pub const CHECK: Check = Check {
     code: "env-shape",
@@ -14,39 +14,58 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(env) = skill.field("env").filter(|env| !matches!(env.value, Value::Null)) else { return Vec::new() };
+    let Some(env) = skill.field("env").filter(|env| !matches!(env.value, Value::Null)) else {
+        return Vec::new();
+    };
     if !matches!(env.value, Value::Map(_)) {
         return vec![Hit::at(
             skill.line_of("env"),
             say!("env should be a map from each variable's name to its details."),
         )];
     }
-    env.entries().iter().flat_map(|(name, details)| variable(name, details)).collect()
+    env.entries()
+        .iter()
+        .flat_map(|(name, details)| variable(name, details))
+        .collect()
 }
 
 fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     let variable = name.key();
-    if !Variable::is_name(&variable) {
-        return vec![Hit::at(name.line, say!("{variable} cannot be the name of a variable.", variable))];
+    if !standard::is_variable_name(&variable) {
+        return vec![Hit::at(
+            name.line,
+            say!("{variable} cannot be the name of a variable.", variable),
+        )];
     } else if !matches!(details.value, Value::Map(_) | Value::Null) {
         return vec![Hit::at(
             name.line,
-            say!("{variable} should be a map with description, required, secret or default.", variable),
+            say!(
+                "{variable} should be a map with description, required, secret or default.",
+                variable
+            ),
         )];
     }
     let hit = |(key, value): &(Node, Node)| {
         let fault = match key.key().as_str() {
-            "description" => value.text().is_none().then_some(local("should be text")),
+            "description" => value.text().is_none().then_some(say!("should be text")),
             "required" | "secret" => {
-                (!matches!(value.value, Value::Bool(_))).then_some(local("should be true or false"))
+                (!matches!(value.value, Value::Bool(_))).then_some(say!("should be true or false"))
             }
             "default" if details.get("secret").is_some_and(Node::is_true) => {
-                Some(local("should not be given for a secret"))
+                Some(say!("should not be given for a secret"))
             }
-            "default" => value.scalar().is_none().then_some(local("should be a single value")),
-            _ => Some(local("is none of description, required, secret and default")),
+            "default" => value.scalar().is_none().then_some(say!("should be a single value")),
+            _ => Some(say!("is none of description, required, secret and default")),
         };
-        Some(Hit::at(key.line, say!("{key} of {variable} {fault}.", variable, key = key.key(), fault = fault?)))
+        Some(Hit::at(
+            key.line,
+            say!(
+                "{key} of {variable} {fault}.",
+                variable,
+                key = key.key(),
+                fault = fault?
+            ),
+        ))
     };
     details.entries().iter().filter_map(hit).collect()
 }

@@ -1,7 +1,8 @@
+use crate::base::language::Phrase;
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};
-use crate::language::{local, say};
 
 pub const CHECK: Check = Check {
     code: "field-shape",
@@ -25,10 +26,10 @@ fn words(node: &Node) -> Option<Vec<&str>> {
 fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |(key, node): &(Node, Node)| {
         let name = key.text()?;
-        let wants = |shape: &str| Some(Hit::at(key.line, say!("{name} should be {shape}.", name, shape)));
+        let wants = |shape: Phrase| Some(Hit::at(key.line, say!("{name} should be {shape}.", name, shape)));
         match (name, &node.value) {
             ("allowed-tools", _) if node.text().is_none() && words(node).is_none() => {
-                Some(wants(local("text, or a list of it"))?.severity(Severity::Error))
+                Some(wants(say!("text, or a list of it"))?.severity(Severity::Error))
             }
             (_, Value::Null) => None,
             ("metadata", Value::Map(entries)) => {
@@ -44,15 +45,15 @@ fn run(skill: &Subject) -> Vec<Hit> {
                     .severity(Severity::Hint),
                 )
             }
-            ("metadata", _) => Some(wants(local("a map of names to text"))?.severity(Severity::Error)),
+            ("metadata", _) => Some(wants(say!("a map of names to text"))?.severity(Severity::Error)),
             ("version", Value::Number(written)) => Some(
-                wants(local("in quotes, or 1.10 is read as 1.1"))?
+                wants(say!("in quotes, or 1.10 is read as 1.1"))?
                     .fix(say!("Put it in quotes"), skill.with_field(name, New::Text(written))),
             ),
-            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants(local("text")),
-            ("platforms" | "environments", _) if words(node).is_none() => wants(local("a list of words")),
+            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants(say!("text")),
+            ("platforms" | "environments", _) if words(node).is_none() => wants(say!("a list of words")),
             ("platforms", _) if words(node)?.iter().any(|word| !PLATFORMS.contains(word)) => {
-                wants(local("chosen from linux, macos and windows"))
+                wants(say!("chosen from linux, macos and windows"))
             }
             _ => None,
         }

@@ -1,6 +1,6 @@
+use crate::base::language::say;
+use crate::base::paths;
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
-use crate::language::say;
-use crate::paths;
 
 pub const CHECK: Check = Check {
     code: "file-name",
@@ -24,5 +24,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
         Hit::at(1, say!("The file is named {name}.", name))
             .fix(say!("Rename it to SKILL.md"), is_free().then_some(Fix::RenameToSkillMd))
     };
-    (paths::is_skill_md(skill.real) && name != "SKILL.md").then(hit).into_iter().collect()
+    (paths::is_skill_md(skill.real) && name != "SKILL.md")
+        .then(hit)
+        .into_iter()
+        .collect()
 }

@@ -1,7 +1,7 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{HIDE_KEY, Value, means_yes};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "flag-not-boolean",
@@ -14,18 +14,21 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let hit =
-        |key: &str| {
-            let node = skill.field(key).filter(|node| !matches!(node.value, Value::Bool(_)))?;
-            let means_no = node
-                .scalar()
-                .is_some_and(|text| ["false", "no", "off", "0"].iter().any(|no| text.trim().eq_ignore_ascii_case(no)));
-            let (meant, hit) =
-                (means_yes(node), Hit::at(skill.line_of(key), say!("{key} must be a bare true or false.", key)));
-            Some(hit.fix(
-                say!("Write {meant}", meant),
-                skill.with_field(key, New::Bool(meant)).filter(|_| meant || means_no),
-            ))
-        };
+    let hit = |key: &str| {
+        let node = skill.field(key).filter(|node| !matches!(node.value, Value::Bool(_)))?;
+        let means_no = node.scalar().is_some_and(|text| {
+            ["false", "no", "off", "0"]
+                .iter()
+                .any(|no| text.trim().eq_ignore_ascii_case(no))
+        });
+        let (meant, hit) = (
+            means_yes(node),
+            Hit::at(skill.line_of(key), say!("{key} must be a bare true or false.", key)),
+        );
+        Some(hit.fix(
+            say!("Write {meant}", meant),
+            skill.with_field(key, New::Bool(meant)).filter(|_| meant || means_no),
+        ))
+    };
     [HIDE_KEY, "user-invocable"].into_iter().filter_map(hit).collect()
 }

@@ -1,7 +1,7 @@
-use crate::agents::AgentId;
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
-use crate::language::say;
+use crate::model::AgentId;
 
 pub const CHECK: Check = Check {
     code: "hides-built-in",
@@ -16,10 +16,18 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let name = skill.field("name").and_then(Node::text).map_or_else(|| skill.place_name(), str::to_owned);
-    let readers: Vec<_> = AgentId::all().filter(|agent| agent.about().built_in.contains(&name.as_str())).collect();
+    let name = skill
+        .field("name")
+        .and_then(Node::text)
+        .map_or_else(|| skill.place_name(), str::to_owned);
+    let readers: Vec<_> = AgentId::all()
+        .filter(|agent| agent.about().built_in.contains(&name.as_str()))
+        .collect();
     // A skill that is not installed may end up with any agent.
-    let verdicts: Vec<_> = readers.first().map(|_| skill.survey.verdicts(skill.real).collect()).unwrap_or_default();
+    let verdicts: Vec<_> = readers
+        .first()
+        .map(|_| skill.survey.verdicts(skill.real).collect())
+        .unwrap_or_default();
     let has_it = |agent: &&AgentId| {
         verdicts.is_empty()
             || verdicts
@@ -30,7 +38,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .iter()
         .filter(has_it)
         .map(|agent| {
-            Hit::at(skill.line_of("name"), say!("It replaces {agent}'s own {name}.", name, agent = agent.name()))
+            Hit::at(
+                skill.line_of("name"),
+                say!("It replaces {agent}'s own {name}.", name, agent = agent.title()),
+            )
         })
         .collect()
 }

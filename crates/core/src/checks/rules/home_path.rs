@@ -1,5 +1,6 @@
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
-use crate::language::say;
+use crate::base::language::say;
+use crate::base::pattern;
+use crate::checks::{Check, Hit, Severity, Subject};
 use std::collections::HashSet;
 
 pub const CHECK: Check = Check {

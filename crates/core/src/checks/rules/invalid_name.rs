@@ -1,7 +1,7 @@
-use crate::agents::standard;
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
-use crate::frontmatter::Node;
-use crate::words;
+use crate::base::language::Phrase;
+use crate::base::{pattern, sentences};
+use crate::checks::{Check, Hit, Severity, Subject};
+use crate::frontmatter::{Node, standard};
 
 pub const CHECK: Check = Check {
     code: "invalid-name",
@@ -18,11 +18,22 @@ fn run(skill: &Subject) -> Vec<Hit> {
         return Vec::new();
     };
     let is_tolerated = pattern!(r"^[A-Za-z0-9][A-Za-z0-9_.: -]{0,63}$").is_match(name.trim());
-    let hit = |fault| Hit::at(skill.line_of("name"), words::sentence(fault, "", &|_| String::new()));
+    let hit = |fault| {
+        Hit::at(
+            skill.line_of("name"),
+            sentences::sentence(fault, Phrase::verbatim(""), &|_| String::new()),
+        )
+    };
     standard::name_faults(name)
         .first()
         .map(hit)
-        .map(|hit| if is_tolerated { hit } else { hit.severity(Severity::Error) })
+        .map(|hit| {
+            if is_tolerated {
+                hit
+            } else {
+                hit.severity(Severity::Error)
+            }
+        })
         .into_iter()
         .collect()
 }

@@ -1,7 +1,7 @@
 use super::{key_separator, needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
+use crate::base::language::say;
+use crate::base::reason::Reason;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::{local, say};
-use crate::reason::Reason;
 
 pub const CHECK: Check = Check {
     code: "invalid-yaml",
@@ -14,17 +14,29 @@ pub const CHECK: Check = Check {
 };
 
 /// The slips that have a check, and a better explanation, of their own.
-const KNOWN: [fn(&Subject) -> Vec<Hit>; 5] =
-    [tab_indent::run, key_separator::run, unquoted_colon::run, wrapped_to_margin::run, needs_quotes::run];
+const KNOWN: [fn(&Subject) -> Vec<Hit>; 5] = [
+    tab_indent::run,
+    key_separator::run,
+    unquoted_colon::run,
+    wrapped_to_margin::run,
+    needs_quotes::run,
+];
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let unexplained = skill.fault.as_ref().filter(|_| KNOWN.iter().all(|known| known(skill).is_empty()));
+    let unexplained = skill
+        .fault
+        .as_ref()
+        .filter(|_| KNOWN.iter().all(|known| known(skill).is_empty()));
     let hit = |fault: &Reason| {
         Hit::at(
             fault.line,
             say!(
                 "This is not valid YAML: {fault}.",
-                fault = fault.detail.as_deref().unwrap_or(local("it is indented with a tab"))
+                fault = if fault.detail.is_some() {
+                    fault.told()
+                } else {
+                    say!("it is indented with a tab")
+                }
             ),
         )
     };

@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "key-separator",
@@ -14,7 +14,9 @@ pub const CHECK: Check = Check {
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
-    let Ok(yaml) = skill.yaml.clone() else { return Vec::new() };
+    let Ok(yaml) = skill.yaml.clone() else {
+        return Vec::new();
+    };
     let hit = |(at, line): (usize, &str)| {
         let (at, line) = (yaml.start + at, line.trim_end_matches('\n'));
         let (key, value) = repair::misjoined(line)?;
@@ -24,8 +26,14 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
         });
         let mended = format!("{key}:{}", if value.is_empty() { "" } else { " " });
         is_entry.then(|| {
-            Hit::at(skill.line_at(at), say!("{key} needs a plain colon and a plain space after it.", key))
-                .fix(say!("Put them in"), skill.spliced(at..at + line.len() - value.len(), &mended))
+            Hit::at(
+                skill.line_at(at),
+                say!("{key} needs a plain colon and a plain space after it.", key),
+            )
+            .fix(
+                say!("Put them in"),
+                skill.spliced(at..at + line.len() - value.len(), &mended),
+            )
         })
     };
     text::lines(&skill.text[yaml.clone()]).filter_map(hit).collect()

@@ -1,5 +1,5 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "long-body",
@@ -16,7 +16,10 @@ const LIMIT: usize = 500;
 fn run(skill: &Subject) -> Vec<Hit> {
     let lines = skill.text[skill.body_start()..].trim().lines().count();
     let hit = || {
-        Hit::at(skill.line_at(skill.body_start()) + LIMIT as u32, say!("The instructions have {lines} lines.", lines))
+        Hit::at(
+            skill.line_at(skill.body_start()) + LIMIT as u32,
+            say!("The instructions have {lines} lines.", lines),
+        )
     };
     (lines > LIMIT).then(hit).into_iter().collect()
 }

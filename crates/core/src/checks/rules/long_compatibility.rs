@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "long-compatibility",

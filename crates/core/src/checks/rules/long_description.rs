@@ -1,7 +1,7 @@
-use crate::agents::standard::DESCRIPTION_LIMIT;
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::say;
-use crate::text;
+use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 
 pub const CHECK: Check = Check {
     code: "long-description",
@@ -14,7 +14,10 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let length = skill.description().map(text::js_len).filter(|length| *length > DESCRIPTION_LIMIT);
+    let length = skill
+        .description()
+        .map(text::js_len)
+        .filter(|length| *length > DESCRIPTION_LIMIT);
     length
         .map(|length| {
             Hit::at(

@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{Node, Value};
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "missing-description",
@@ -19,7 +19,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
     };
     let is_missing = skill.fields.is_some() && skill.field("description").is_none_or(is_blank);
     is_missing
-        .then(|| Hit::at(skill.line_of("description"), say!("The frontmatter has no description.")))
+        .then(|| {
+            Hit::at(
+                skill.line_of("description"),
+                say!("The frontmatter has no description."),
+            )
+        })
         .into_iter()
         .collect()
 }

@@ -1,6 +1,6 @@
+use crate::base::language::say;
+use crate::base::reason::Code;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::local;
-use crate::reason::Code;
 
 pub const CHECK: Check = Check {
     code: "missing-frontmatter",
@@ -14,9 +14,9 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let message = match skill.yaml.as_ref().map_err(|reason| reason.code) {
-        Err(Code::NoFrontmatter) => local("The file has no frontmatter."),
-        Err(Code::UnclosedFrontmatter) => local("The frontmatter has no closing --- line."),
-        Err(Code::PastLimit) => local("The frontmatter is larger than 256 KiB, or has no closing --- line."),
+        Err(Code::NoFrontmatter) => say!("The file has no frontmatter."),
+        Err(Code::UnclosedFrontmatter) => say!("The frontmatter has no closing --- line."),
+        Err(Code::PastLimit) => say!("The frontmatter is larger than 256 KiB, or has no closing --- line."),
         _ => return Vec::new(),
     };
     vec![Hit::at(1, message)]

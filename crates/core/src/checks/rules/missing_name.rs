@@ -1,8 +1,7 @@
-use crate::agents::standard;
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::edit::New;
-use crate::frontmatter::{Node, Value, quote};
-use crate::language::say;
+use crate::frontmatter::{Node, Value, quote, standard};
 
 pub const CHECK: Check = Check {
     code: "missing-name",
@@ -27,7 +26,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
         _ => skill.with_field("name", New::Text(&name)),
     };
     vec![
-        Hit::at(skill.line_of("name"), say!("The frontmatter has no name."))
-            .fix(say!("Name it {name}", name), named.filter(|_| standard::name_faults(&name).is_empty())),
+        Hit::at(skill.line_of("name"), say!("The frontmatter has no name.")).fix(
+            say!("Name it {name}", name),
+            named.filter(|_| standard::name_faults(&name).is_empty()),
+        ),
     ]
 }

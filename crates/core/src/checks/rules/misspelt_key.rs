@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{KEYS, Node};
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "misspelt-key",
@@ -18,7 +18,12 @@ const OTHERS: [&str; 4] = ["authors", "versions", "content", "disallowed-tools"]
 
 /// The known key that this one is a slip for.
 fn meant(key: &str) -> Option<&'static str> {
-    let plain = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "").chars().collect::<Vec<_>>();
+    let plain = |key: &str| {
+        key.to_lowercase()
+            .replace(['-', '_', ' '], "")
+            .chars()
+            .collect::<Vec<_>>()
+    };
     let is_near = |known: &&str| {
         let (a, b) = (plain(key), plain(known));
         let same_start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
@@ -30,7 +35,9 @@ fn meant(key: &str) -> Option<&'static str> {
             (a, b) => a.len() <= 1 && b.len() <= 1 && known.len() > 5,
         }
     };
-    KEYS.into_iter().find(is_near).filter(|_| !KEYS.contains(&key) && !OTHERS.contains(&key))
+    KEYS.into_iter()
+        .find(is_near)
+        .filter(|_| !KEYS.contains(&key) && !OTHERS.contains(&key))
 }
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -42,8 +49,11 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .filter(|_| skill.field(meant).is_none())
             .and_then(|at| skill.spliced(start + at..start + at + written.len(), meant));
         Some(
-            Hit::at(key.line, say!("No agent knows {written}. Did you mean {meant}?", written, meant))
-                .fix(say!("Change it to {meant}", meant), renamed),
+            Hit::at(
+                key.line,
+                say!("No agent knows {written}. Did you mean {meant}?", written, meant),
+            )
+            .fix(say!("Change it to {meant}", meant), renamed),
         )
     };
     skill.fields.iter().flat_map(Node::entries).filter_map(hit).collect()

@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::Node;
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "name-unlike-folder",
@@ -19,7 +19,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .and_then(Node::text)
         .filter(|name| skill.folder.is_some() && !name.is_empty() && *name != folder);
     name.map(|name| {
-        Hit::at(skill.line_of("name"), say!("The name is {name}, but the folder is {folder}.", name, folder))
+        Hit::at(
+            skill.line_of("name"),
+            say!("The name is {name}, but the folder is {folder}.", name, folder),
+        )
     })
     .into_iter()
     .collect()

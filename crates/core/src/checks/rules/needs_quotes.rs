@@ -1,7 +1,7 @@
+use crate::base::language::say;
 use crate::checks::lines::Written;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "needs-quotes",
@@ -17,7 +17,10 @@ const TEXT_KEYS: [&str; 3] = ["name", "description", "argument-hint"];
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |entry: &Written| {
-        let (value, wants_text) = (skill.value(entry), entry.is_top_level && TEXT_KEYS.contains(&entry.key.as_str()));
+        let (value, wants_text) = (
+            skill.value(entry),
+            entry.is_top_level && TEXT_KEYS.contains(&entry.key.as_str()),
+        );
         let is_syntax = value.starts_with(['[', '{', '`', '@', '*', '%', '"', '\''])
             && skill.fault.is_some()
             && !repair::parses_alone(value);
@@ -32,7 +35,10 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             && is_closed('\'', '\'')
             && (wants_text || (is_closed('[', ']') && !value.starts_with('{')))
             && !(repair::is_quoted(value) && value.matches('"').count() != 4);
-        let hit = Hit::at(entry.line, say!("The {key} is read as YAML syntax, not as text.", key = entry.key));
+        let hit = Hit::at(
+            entry.line,
+            say!("The {key} is read as YAML syntax, not as text.", key = entry.key),
+        );
         ((is_syntax || is_misread) && entry.at_margin.is_empty())
             .then(|| hit.fix(say!("Put it in quotes"), skill.quoted(entry).filter(|_| is_clear)))
     };

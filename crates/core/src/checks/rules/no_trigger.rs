@@ -1,7 +1,7 @@
-use crate::checks::phrases;
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::base::language::say;
+use crate::base::{pattern, vocabulary};
+use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "no-trigger",
@@ -19,7 +19,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     );
     // Other languages that use Latin letters have their own words for it.
     let is_judged = |text: &str| {
-        text.contains(phrases::is_cjk)
+        text.contains(vocabulary::is_cjk)
             || (!text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
                 && pattern!(r"(?i)\b(?:the|and|for|with|from|to|of|an?)\b").is_match(text))
     };
@@ -28,7 +28,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
         is_chosen_by_model && is_judged(text) && !says_when.is_match(text) && !super::vague_description::is_vague(text)
     });
     lacking
-        .map(|_| Hit::at(skill.line_of("description"), say!("The description does not say when to use the skill.")))
+        .map(|_| {
+            Hit::at(
+                skill.line_of("description"),
+                say!("The description does not say when to use the skill."),
+            )
+        })
         .into_iter()
         .collect()
 }

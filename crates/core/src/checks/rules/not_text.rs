@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{Value, dialect, quote};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "not-text",
@@ -20,7 +20,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
         // A list in brackets has a check of its own.
         let is_other = (node.text().is_none() && (node.plain || !matches!(node.value, Value::List(_))))
             || dialect::is_typed_in_yaml_1_1(node);
-        let entry = skill.written.iter().find(|entry| entry.is_top_level && entry.key == key);
+        let entry = skill
+            .written
+            .iter()
+            .find(|entry| entry.is_top_level && entry.key == key);
         let quoted = entry
             .zip(node.scalar())
             .filter(|(entry, text)| skill.value(entry).starts_with(text))

@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::subject::is_utf16;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "not-utf-8",
@@ -14,7 +14,12 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(error) = str::from_utf8(&skill.bytes).err().filter(|_| !is_utf16(&skill.bytes)) else { return Vec::new() };
+    let Some(error) = str::from_utf8(&skill.bytes).err().filter(|_| !is_utf16(&skill.bytes)) else {
+        return Vec::new();
+    };
     let before = String::from_utf8_lossy(&skill.bytes[..error.valid_up_to()]);
-    vec![Hit::at(text::line_at(&before, before.len()), say!("This line holds bytes that are not UTF-8."))]
+    vec![Hit::at(
+        text::line_at(&before, before.len()),
+        say!("This line holds bytes that are not UTF-8."),
+    )]
 }

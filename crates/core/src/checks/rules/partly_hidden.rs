@@ -1,8 +1,8 @@
+use crate::base::language::say;
+use crate::base::reason::Code;
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
-use crate::language::say;
-use crate::reason::Code;
-use crate::verdict::Status;
+use crate::model::Status;
 
 pub const CHECK: Check = Check {
     code: "partly-hidden",
@@ -17,17 +17,25 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let flagged = skill.field(HIDE_KEY).is_some_and(Node::is_true);
     let verdicts: Vec<_> = skill.survey.verdicts(skill.real).collect();
-    let by_policy = verdicts
+    let by_policy = verdicts.iter().any(|(_, verdict)| {
+        verdict
+            .reason
+            .as_ref()
+            .is_some_and(|reason| reason.code == Code::HidePolicy)
+    });
+    let listing: Vec<_> = verdicts
         .iter()
-        .any(|(_, verdict)| verdict.reason.as_ref().is_some_and(|reason| reason.code == Code::HidePolicy));
-    let listing: Vec<_> =
-        verdicts.iter().filter(|(_, verdict)| verdict.status == Status::Listed).map(|(view, _)| view.agent).collect();
+        .filter(|(_, verdict)| verdict.status == Status::Listed)
+        .map(|(view, _)| view.agent)
+        .collect();
     if !(flagged || by_policy) || listing.is_empty() {
         return Vec::new();
     }
     let names = listing.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
     let can_hide = listing.iter().any(|agent| agent.about().can_hide);
-    let hit =
-        Hit::at(skill.line_of(HIDE_KEY), say!("It is meant to be hidden, but is still listed by {names}.", names));
+    let hit = Hit::at(
+        skill.line_of(HIDE_KEY),
+        say!("It is meant to be hidden, but is still listed by {names}.", names),
+    );
     vec![hit.fix(say!("Hide it wherever that is possible"), can_hide.then_some(Fix::Hide))]
 }

@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::parse;
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "repeated-key",
@@ -13,15 +13,25 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(reason) = skill.yaml.clone().ok().and_then(|yaml| parse(&skill.text, yaml).ok()?.repeated) else {
+    let Some(reason) = skill
+        .yaml
+        .clone()
+        .ok()
+        .and_then(|yaml| parse(&skill.text, yaml).ok()?.repeated)
+    else {
         return Vec::new();
     };
     let key = reason.detail.unwrap_or_default();
-    let copies: Vec<_> = skill.written.iter().filter(|entry| entry.is_top_level && entry.key == key).collect();
+    let copies: Vec<_> = skill
+        .written
+        .iter()
+        .filter(|entry| entry.is_top_level && entry.key == key)
+        .collect();
     let removal = match copies[..] {
-        [first, again, ..] if Some(again.line) == reason.line && skill.value(first) == skill.value(again) => {
-            skill.text[..again.span.start].rfind('\n').and_then(|start| skill.spliced(start..again.span.end, ""))
-        }
+        [first, again, ..] if Some(again.line) == reason.line && skill.value(first) == skill.value(again) => skill.text
+            [..again.span.start]
+            .rfind('\n')
+            .and_then(|start| skill.spliced(start..again.span.end, "")),
         _ => None,
     };
     vec![

@@ -1,7 +1,8 @@
-use crate::change;
+use crate::base::language::say;
+use crate::base::pattern;
 use crate::checks::subject::OtherFile;
-use crate::checks::{Check, Fix, Hit, Severity, Subject, pattern};
-use crate::language::say;
+use crate::checks::{Check, Fix, Hit, Severity, Subject};
+use crate::os::files;
 
 pub const CHECK: Check = Check {
     code: "script-not-executable",
@@ -15,7 +16,7 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |script: &OtherFile| {
-        change::mode(&skill.disk.about(&script.path)?).filter(|mode| mode & 0o100 == 0)?;
+        files::mode(&skill.disk.about(&script.path)?).filter(|mode| mode & 0o100 == 0)?;
         // After `python` or `bash`, the script needs no run bit.
         let runner =
             pattern!(r"\b(?:python[\d.]*|node|bash|sh|zsh|ruby|perl|bun|deno|tsx|run|pwsh|source)(?:\s+-\S+)*\s+\S*$");
@@ -25,8 +26,11 @@ fn run(skill: &Subject) -> Vec<Hit> {
             pattern!(r"^ +[^\s|—–(-]|^ +--?\w").is_match(&skill.text[at + name.len()..])
                 || skill.text[..*at].ends_with("./")
         };
-        let is_told_to_run =
-            |(at, _): &(usize, &str)| ["un `", "xecute `"].iter().any(|verb| skill.text[..*at].ends_with(verb));
+        let is_told_to_run = |(at, _): &(usize, &str)| {
+            ["un `", "xecute `"]
+                .iter()
+                .any(|verb| skill.text[..*at].ends_with(verb))
+        };
         let (at, _) = skill
             .text
             .match_indices(&script.name)
@@ -36,5 +40,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 .fix(say!("Make it executable"), Fix::MakeExecutable(script.path.clone())),
         )
     };
-    skill.others().iter().filter(|other| other.text.starts_with("#!")).filter_map(hit).collect()
+    skill
+        .others()
+        .iter()
+        .filter(|other| other.text.starts_with("#!"))
+        .filter_map(hit)
+        .collect()
 }

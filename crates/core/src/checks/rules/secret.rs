@@ -1,7 +1,6 @@
-use crate::checks::secrets;
+use crate::base::language::say;
+use crate::base::{secrets, text};
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "secret",
@@ -17,10 +16,17 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let hits = |text: &str| {
         secrets::find(text)
             .iter()
-            .map(|span| Hit::at(text::line_at(text, span.start), say!("This looks like a real key or token.")))
+            .map(|span| {
+                Hit::at(
+                    text::line_at(text, span.start),
+                    say!("This looks like a real key or token."),
+                )
+            })
             .collect::<Vec<_>>()
     };
-    let in_others =
-        skill.others().iter().flat_map(|other| hits(&other.text).into_iter().map(|hit| hit.in_file(&other.name)));
+    let in_others = skill
+        .others()
+        .iter()
+        .flat_map(|other| hits(&other.text).into_iter().map(|hit| hit.in_file(&other.name)));
     hits(&skill.text).into_iter().chain(in_others).collect()
 }

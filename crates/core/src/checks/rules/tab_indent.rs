@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::repair;
-use crate::language::say;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "tab-indent",
@@ -14,12 +14,21 @@ pub const CHECK: Check = Check {
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
-    let (Ok(yaml), Some(_)) = (skill.yaml.clone(), &skill.fault) else { return Vec::new() };
+    let (Ok(yaml), Some(_)) = (skill.yaml.clone(), &skill.fault) else {
+        return Vec::new();
+    };
     let lines = || text::lines(&skill.text[yaml.clone()]);
-    let Some((at, _)) = lines().find(|(_, line)| line.starts_with('\t')) else { return Vec::new() };
-    let spaced: String = lines().map(|(_, line)| repair::untabbed(line).unwrap_or_else(|| line.to_owned())).collect();
+    let Some((at, _)) = lines().find(|(_, line)| line.starts_with('\t')) else {
+        return Vec::new();
+    };
+    let spaced: String = lines()
+        .map(|(_, line)| repair::untabbed(line).unwrap_or_else(|| line.to_owned()))
+        .collect();
     vec![
-        Hit::at(skill.line_at(yaml.start + at), say!("This line is indented with a tab."))
-            .fix(say!("Indent with spaces"), skill.spliced(yaml, &spaced)),
+        Hit::at(
+            skill.line_at(yaml.start + at),
+            say!("This line is indented with a tab."),
+        )
+        .fix(say!("Indent with spaces"), skill.spliced(yaml, &spaced)),
     ]
 }

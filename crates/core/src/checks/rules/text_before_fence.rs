@@ -1,7 +1,7 @@
+use crate::base::language::say;
+use crate::base::reason::Code;
+use crate::base::text;
 use crate::checks::{Check, Hit, Severity, Subject};
-use crate::language::say;
-use crate::reason::Code;
-use crate::text;
 
 pub const CHECK: Check = Check {
     code: "text-before-fence",
@@ -16,11 +16,19 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(reason) = skill.yaml.as_ref().err().filter(|reason| reason.code == Code::MisplacedFrontmatter) else {
+    let Some(reason) = skill
+        .yaml
+        .as_ref()
+        .err()
+        .filter(|reason| reason.code == Code::MisplacedFrontmatter)
+    else {
         return Vec::new();
     };
     let rest = text::js_trim(&skill.text);
-    let blank = rest.starts_with("---").then(|| skill.spliced(0..skill.text.find("---")?, "")).flatten();
+    let blank = rest
+        .starts_with("---")
+        .then(|| skill.spliced(0..skill.text.find("---")?, ""))
+        .flatten();
     vec![
         Hit::at(reason.line, say!("The frontmatter does not start at the very top."))
             .fix(say!("Remove the blank start"), blank),

@@ -1,6 +1,6 @@
-use crate::checks::Finding;
-use crate::checks::{Check, Severity};
-use crate::language::say;
+use crate::base::language::say;
+use crate::base::language::{Language, Phrase};
+use crate::checks::{Check, Finding, Severity};
 use std::path::Path;
 
 pub const CHECK: Check = Check {
@@ -13,6 +13,11 @@ pub const CHECK: Check = Check {
     run: |_| Vec::new(),
 };
 
-pub fn finding(real: &Path, error: &std::io::Error) -> Finding {
-    Finding::bare(&CHECK, real, say!("The file cannot be read: {error}.", error))
+pub fn finding(real: &Path, error: &std::io::Error, language: Language) -> Finding {
+    Finding::bare(
+        &CHECK,
+        real,
+        say!("The file cannot be read: {error}.", error = Phrase::of_io(error)),
+        language,
+    )
 }

@@ -1,6 +1,6 @@
+use crate::base::language::say;
 use crate::checks::subject::{from_utf16, is_utf16};
 use crate::checks::{Check, Fix, Hit, Severity, Subject};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "utf-16",
@@ -14,8 +14,10 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let hit = || {
-        Hit::at(1, say!("The file is saved as UTF-16."))
-            .fix(say!("Save as UTF-8"), from_utf16(&skill.bytes).map(|text| Fix::Bytes(text.into_bytes())))
+        Hit::at(1, say!("The file is saved as UTF-16.")).fix(
+            say!("Save as UTF-8"),
+            from_utf16(&skill.bytes).map(|text| Fix::Bytes(text.into_bytes())),
+        )
     };
     is_utf16(&skill.bytes).then(hit).into_iter().collect()
 }

@@ -1,7 +1,7 @@
-use crate::checks::phrases;
-use crate::checks::{Check, Hit, Severity, Subject, pattern};
+use crate::base::language::say;
+use crate::base::{pattern, vocabulary};
+use crate::checks::{Check, Hit, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
-use crate::language::say;
 
 pub const CHECK: Check = Check {
     code: "vague-description",
@@ -17,7 +17,7 @@ pub fn is_vague(description: &str) -> bool {
     let filler = pattern!(
         r"(?i)\b(?:a|an|the|this|and|or|to|for|of|with|it|is|you|your|use|when|needed|necessary|skills?|helps?|helper|helpful|useful|various|general|misc\w*|things?|stuff|tasks?|tools?|utilit\w+|does|handles?|assists?|many|different|kinds?|all|some|todo|description)\b|一个|这个|技能|帮助|各种|处理|任务|事情|工具|有用|通用|用于|需要时|使用|的|便利|ツール|様々|さまざま|色々|いろいろ|タスク|スキル|作業|手伝い|支援|します|です|ます|[なをのにはがと]"
     );
-    phrases::length_in_words(&filler.replace_all(description, " ")) < 3
+    vocabulary::length_in_words(&filler.replace_all(description, " ")) < 3
 }
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -25,7 +25,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .description()
         .filter(|description| is_vague(description) && !skill.field(HIDE_KEY).is_some_and(Node::is_true));
     vague
-        .map(|_| Hit::at(skill.line_of("description"), say!("The description says too little to choose by.")))
+        .map(|_| {
+            Hit::at(
+                skill.line_of("description"),
+                say!("The description says too little to choose by."),
+            )
+        })
         .into_iter()
         .collect()
 }

@@ -1,0 +1,132 @@
+//! What an agent's module provides.
+
+use super::logs::Logs;
+use super::scan::Scan;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::disk::Disk;
+use crate::edit::Planner;
+use crate::model::{AgentId, Scope, Skill, View};
+use crate::os::place::Place;
+use std::path::{Path, PathBuf};
+
+pub struct About {
+    pub id: AgentId,
+    pub name: &'static str,
+    pub basis: Basis,
+    pub switch: Switch,
+    /// Whether something in a skill's own files can keep it out of the prompt.
+    pub can_hide: bool,
+    /// Its own commands and skills that a skill of the same name replaces.
+    pub built_in: &'static [&'static str],
+    /// How it chooses between copies of one name.
+    pub precedence: &'static str,
+    /// What a reader of its listing should know.
+    pub listing_notes: &'static [&'static str],
+    /// The command that registers an MCP server as `skillscope`, up to the server's own command.
+    pub mcp_add: Option<&'static str>,
+}
+
+/// What an agent's rules rest on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// The real agent was run, at this version.
+    Recorded(&'static str),
+    /// It is part of Skillscope.
+    Ours,
+    /// The standard alone.
+    Unverified,
+}
+
+impl About {
+    /// The version that the rules are known to hold for.
+    pub fn version(&self) -> Option<&'static str> {
+        match self.basis {
+            Basis::Recorded(version) => Some(version),
+            Basis::Ours => Some(env!("CARGO_PKG_VERSION")),
+            Basis::Unverified => None,
+        }
+    }
+}
+
+/// What an entry in the agent's settings can switch off.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Switch {
+    OneCopy,
+    EveryCopyOfTheName,
+    Nothing,
+}
+
+/// A skill that a plan has renamed or moved, for agents whose settings mention it.
+pub struct Renaming<'a> {
+    /// Each location of its file, before and after.
+    pub files: &'a [(PathBuf, PathBuf)],
+    /// Its name in this agent's eyes, before and after, if that changes.
+    pub names: Option<(&'a str, &'a str)>,
+    /// Another skill still has the old name, so entries for that name must stay.
+    pub name_shared: bool,
+}
+
+pub trait Agent: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Its own configuration folder.
+    fn folder(&self, place: &Place) -> PathBuf;
+
+    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
+        disk.is_folder(&self.folder(place))
+    }
+
+    /// Where a skill meant for this agent goes.
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
+
+    /// Where installs for it go, if that is not its own root.
+    fn install_root(&self, _place: &Place) -> Option<PathBuf> {
+        None
+    }
+
+    fn look(&self, scan: &mut Scan);
+
+    /// The message that calling a skill becomes, where we know it.
+    fn expand(&self, _view: &View, _disk: &Disk, place: &Place, _call: &str) -> Result<String> {
+        Err(self.cannot(place, say!("show the message that a command becomes")))
+    }
+
+    fn switch_off(&self, plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
+        Err(self.cannot(plan.place, say!("switch a skill off")))
+    }
+
+    /// Takes back the entry that the skill's reason names. It is called again while one remains.
+    fn switch_on(&self, plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
+        Err(self.cannot(plan.place, say!("switch a skill on")))
+    }
+
+    /// What hiding takes for this agent, beyond the frontmatter key.
+    fn hide(&self, _plan: &mut Planner, _skill: &Skill, _hidden: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn follow(&self, _plan: &mut Planner, _renaming: &Renaming) -> Result<()> {
+        Ok(())
+    }
+
+    /// Its conversation logs, if we know how to read them.
+    fn logs(&self, _place: &Place) -> Option<Logs> {
+        None
+    }
+
+    fn trust(&self, plan: &mut Planner) -> Result<()> {
+        Err(self.cannot(plan.place, say!("trust a project")))
+    }
+
+    fn add_root(&self, plan: &mut Planner, _folder: &Path) -> Result<()> {
+        Err(self.cannot(plan.place, say!("add a folder to the settings")))
+    }
+
+    fn cannot(&self, place: &Place, what: Phrase) -> Error {
+        Error::Unsupported {
+            agent: self.about().name,
+            what: place.word(what),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What agents have in common: the walk, the steps of a scan, globs, settings files and logs. It knows none of them.
+
+mod agent;
+pub mod glob;
+mod ignores;
+pub mod logs;
+pub mod scan;
+pub mod settings;
+pub mod walk;
+
+pub use agent::{About, Agent, Basis, Renaming, Switch};

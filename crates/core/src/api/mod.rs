@@ -1,0 +1,91 @@
+//! The released methods that cross layers, as forwards. Nothing inside the core calls them.
+
+use crate::base::error::Result;
+use crate::base::reason::Reason;
+use crate::checks::safety::{self, Point};
+use crate::checks::{self, Report};
+use crate::edit::Plan;
+use crate::intents::why::{self, Verdict};
+use crate::intents::{self, Intent, Preview};
+use crate::library::{Approval, approval};
+use crate::model::{AgentId, Root};
+use crate::os::place::Place;
+use crate::sources::{self, Progress, Upstream};
+use crate::store::config::Config;
+use crate::survey::{Handle, Survey};
+use std::path::Path;
+
+impl Survey {
+    /// One verdict for each agent of the survey.
+    pub fn why(&self, skill: &Handle) -> Result<Vec<Verdict>> {
+        why::verdicts(self, skill)
+    }
+
+    /// Works out a change without making it. One skill that does not fit refuses all of it.
+    pub fn plan(&self, intent: &Intent) -> Result<Plan> {
+        intents::plan(self, intent)
+    }
+
+    /// Every skill that some agent comes across, apart from built-in ones and legacy commands.
+    pub fn checkable(&self) -> Vec<Handle> {
+        checks::checkable(self)
+    }
+
+    /// The skills in a folder at any depth, or the one that a file is, whether or not any agent reads them.
+    pub fn skills_at(&self, path: &Path) -> Result<Vec<Handle>> {
+        checks::skills_at(self, path)
+    }
+
+    /// One report for each skill, in the order given.
+    pub fn check(&self, skills: &[Handle]) -> Result<Vec<Report>> {
+        checks::check(self, skills)
+    }
+
+    /// What the skill could make an agent do.
+    pub fn safety(&self, skill: &Handle) -> Result<Vec<Point>> {
+        safety::of_skill(self, skill)
+    }
+
+    /// What an approval of the skill's scripts would cover, and whether it has one.
+    pub fn approval(&self, skill: &Handle) -> Result<Approval> {
+        approval::of_skill(self, skill)
+    }
+
+    /// Asks the sources of these skills, or with none given of all that have one, what they hold now.
+    pub fn upstreams(&self, only: &[Handle], progress: &Progress) -> Result<Vec<Upstream>> {
+        sources::upstreams(self, only, progress)
+    }
+}
+
+impl Plan {
+    /// What it would do to files and verdicts. `survey` is the one that it was made from.
+    pub fn preview(&self, survey: &Survey) -> Preview {
+        intents::preview(self, survey)
+    }
+
+    /// The skill to show once the plan is applied.
+    pub fn focus(&self) -> Option<Handle> {
+        self.focus.as_deref().map(Handle::of)
+    }
+}
+
+impl Config {
+    /// The agents to show: those found, unless the settings say otherwise, and Pi if that leaves none.
+    pub fn agents(&self, place: &Place) -> Vec<AgentId> {
+        crate::agents::shown(self, place)
+    }
+}
+
+impl Reason {
+    /// The cause in a plain sentence, with paths as `place` shows them.
+    pub fn message(&self, agent: AgentId, place: &Place) -> String {
+        place.word(agent.explain(self, place))
+    }
+}
+
+impl Root {
+    /// What a list calls this source, in English.
+    pub fn title(&self) -> String {
+        self.heading().english()
+    }
+}

@@ -1,0 +1,77 @@
+//! Two texts side by side, with the changed words marked. Line ends do not count.
+
+use super::text;
+use serde::Serialize;
+use similar::{ChangeTag, TextDiff};
+use std::time::Duration;
+use ts_rs::TS;
+
+const CONTEXT_LINES: usize = 2;
+const ROW_LIMIT: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct DiffLine {
+    pub number: usize,
+    /// The line in pieces, each with whether it is marked as changed.
+    pub parts: Vec<(bool, String)>,
+}
+
+/// A row with neither side stands for lines that are not shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct DiffRow {
+    pub old: Option<DiffLine>,
+    pub new: Option<DiffLine>,
+    pub changed: bool,
+}
+
+/// `None` if either is not text.
+pub(crate) fn of_bytes(old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
+    let is_text = |bytes: &[u8]| !bytes.contains(&0) && bytes.len() as u64 <= crate::base::limits::OPEN_BYTES;
+    (is_text(old) && is_text(new)).then(|| rows(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new)))
+}
+
+pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
+    let [old, new] = [old, new].map(|text| text::with_lf(&crate::base::secrets::mask(text::without_bom(text))));
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(&old, &new);
+    let mut rows = Vec::new();
+    for group in diff.grouped_ops(CONTEXT_LINES) {
+        rows.extend((!rows.is_empty()).then(DiffRow::default));
+        for step in &group {
+            let (mut left, mut right) = (Vec::new(), Vec::new());
+            for change in diff.iter_inline_changes(step) {
+                let parts = change
+                    .iter_strings_lossy()
+                    .map(|(marked, part)| (marked, part.trim_end_matches('\n').to_owned()));
+                let parts: Vec<_> = parts.filter(|(_, part)| !part.is_empty()).collect();
+                left.extend(change.old_index().map(|index| DiffLine {
+                    number: index + 1,
+                    parts: parts.clone(),
+                }));
+                right.extend(
+                    change
+                        .new_index()
+                        .filter(|_| change.tag() != ChangeTag::Delete)
+                        .map(|index| DiffLine {
+                            number: index + 1,
+                            parts,
+                        }),
+                );
+            }
+            let (count, changed) = (left.len().max(right.len()), step.tag() != similar::DiffTag::Equal);
+            let (mut left, mut right) = (left.into_iter(), right.into_iter());
+            rows.extend((0..count).map(|_| DiffRow {
+                old: left.next(),
+                new: right.next(),
+                changed,
+            }));
+        }
+        if rows.len() > ROW_LIMIT {
+            rows.truncate(ROW_LIMIT);
+            rows.push(DiffRow::default());
+            break;
+        }
+    }
+    rows
+}

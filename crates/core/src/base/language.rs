@@ -1,0 +1,163 @@
+//! Sentences as data, worded in a language only when they are shown.
+//!
+//! English stands in the code, and is the key to the catalogues in `locales/`.
+
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+pub enum Language {
+    /// A setting that the window resolves. Unresolved, it reads as English.
+    #[default]
+    #[serde(rename = "system")]
+    System,
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "zh-CN")]
+    Chinese,
+}
+
+static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    let catalogues = [
+        include_str!("../../locales/zh-CN/reading.json"),
+        include_str!("../../locales/zh-CN/checks.json"),
+        include_str!("../../locales/zh-CN/sources.json"),
+        include_str!("../../locales/zh-CN/changing.json"),
+        include_str!("../../locales/zh-CN/screen.json"),
+    ];
+    let parse = |json| serde_json::from_str::<HashMap<String, String>>(json).expect("a valid catalogue");
+    catalogues.into_iter().flat_map(parse).collect()
+});
+
+impl Language {
+    /// A fixed text in this language. One that is not in the catalogue comes back as it is.
+    pub fn local(self, english: &str) -> &str {
+        match self {
+            Language::Chinese => CHINESE.get(english).map_or(english, String::as_str),
+            Language::System | Language::English => english,
+        }
+    }
+}
+
+/// An English pattern, and the values for its `{names}`. It has no `Display`, so it cannot be shown in no language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Phrase {
+    english: Cow<'static, str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    values: Vec<(Cow<'static, str>, Value)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    /// A name, a path or a number, which is never translated.
+    Text(String),
+    Phrase(Phrase),
+}
+
+impl Phrase {
+    /// For a text from a table. Elsewhere, `say!` makes phrases.
+    pub fn fixed(english: &'static str) -> Phrase {
+        Phrase {
+            english: english.into(),
+            values: Vec::new(),
+        }
+    }
+
+    /// A text that is already worded, or is not ours to word.
+    pub fn verbatim(text: impl ToString) -> Phrase {
+        Phrase::fixed("{text}").with("text", &text.to_string())
+    }
+
+    pub fn with(mut self, name: &'static str, value: &(impl ToValue + ?Sized)) -> Phrase {
+        self.values.push((name.into(), value.to_value()));
+        self
+    }
+
+    pub fn to(&self, language: Language) -> String {
+        // One pass over the pattern, so that braces in a user's text stay as they are.
+        let mut parts = language.local(&self.english).split('{');
+        let mut worded = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let slot = part.split_once('}');
+            let value = slot.and_then(|(name, _)| self.values.iter().find(|(known, _)| known == name));
+            match (value, slot) {
+                (Some((_, Value::Text(text))), Some((_, rest))) => worded.extend([text, rest]),
+                (Some((_, Value::Phrase(inner))), Some((_, rest))) => worded.extend([&inner.to(language), rest]),
+                _ => worded.extend(["{", part]),
+            }
+        }
+        worded
+    }
+
+    pub fn english(&self) -> String {
+        self.to(Language::English)
+    }
+
+    /// Carries the phrase through an interface that takes only I/O errors.
+    pub fn into_io(self, kind: io::ErrorKind) -> io::Error {
+        io::Error::new(kind, Carried(self))
+    }
+
+    /// An I/O error in plain words. The system's rarer errors stay in its own.
+    pub fn of_io(error: &io::Error) -> Phrase {
+        if let Some(Carried(phrase)) = error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            return phrase.clone();
+        }
+        match error.kind() {
+            io::ErrorKind::NotFound => say!("there is no such file"),
+            io::ErrorKind::PermissionDenied => say!("permission is denied"),
+            _ => Phrase::verbatim(error),
+        }
+    }
+
+    /// Neither language has more than these two forms.
+    pub fn counted(number: usize, one: Phrase, many: Phrase) -> Phrase {
+        if number == 1 { one } else { many }
+    }
+}
+
+#[derive(Debug)]
+struct Carried(Phrase);
+
+impl std::error::Error for Carried {}
+
+impl std::fmt::Display for Carried {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.0.english())
+    }
+}
+
+/// What can fill a slot of a phrase.
+pub trait ToValue {
+    fn to_value(&self) -> Value;
+}
+
+impl<T: std::fmt::Display + ?Sized> ToValue for T {
+    fn to_value(&self) -> Value {
+        Value::Text(self.to_string())
+    }
+}
+
+impl ToValue for Phrase {
+    fn to_value(&self) -> Value {
+        Value::Phrase(self.clone())
+    }
+}
+
+/// As `format!`, but makes a [`Phrase`]. Every value is named.
+macro_rules! say {
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($english:literal) => { $crate::base::language::Phrase::fixed($english) };
+    ($english:literal, $($name:ident $(= $value:expr)?),+ $(,)?) => {{
+        // The compiler holds the names to the pattern.
+        let _ = format_args!($english, $($name = ""),+);
+        $crate::base::language::Phrase::fixed($english)
+            $(.with(stringify!($name), &$crate::base::language::say!(@value $name $($value)?)))+
+    }};
+}
+pub(crate) use say;

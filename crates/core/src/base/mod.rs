@@ -1,0 +1,24 @@
+//! Text, paths, reasons, errors and limits. Nothing here touches the disk or knows of skills' places.
+
+pub mod diff;
+pub mod error;
+pub mod language;
+pub mod limits;
+pub mod mutex;
+pub mod paths;
+pub mod reason;
+pub mod secrets;
+pub mod sentences;
+pub mod stamp;
+pub mod text;
+pub mod vocabulary;
+
+/// Compiles a pattern once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;

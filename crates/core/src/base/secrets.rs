@@ -1,0 +1,81 @@
+//! Keys and tokens in a text: finding them, and masking them wherever we print it.
+
+use super::pattern;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The characters of a secret that stay visible, enough to tell its kind.
+const SHOWN: usize = 4;
+
+pub fn find(text: &str) -> Vec<Range<usize>> {
+    // Every secret is a long run with a digit in it. Most texts have none, and need no pattern compiled.
+    if !crate::base::text::has_byte(text, |byte| byte.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let mut runs = text
+        .as_bytes()
+        .split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte));
+    if !runs.any(|run| run.len() >= 20 && run.iter().any(u8::is_ascii_digit)) {
+        return Vec::new();
+    }
+    let known = pattern!(
+        r"(?x-u) \b(?: sk-[A-Za-z0-9_-]{20,} | [sr]k_live_[A-Za-z0-9]{16,} | gh[pousr]_[A-Za-z0-9]{30,} | github_pat_\w{30,} | glpat-[\w-]{20,}
+        | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{35} | xox[abprs]-[\w-]{20,} | (?:hf|npm)_[A-Za-z0-9]{30,} | eyJ[\w-]{15,}\.eyJ[\w-]{15,}\.[\w-]{20,} )"
+    );
+    let assigned = pattern!(
+        r#"(?i-u)(?:api[_-]?key|secret|token|password|bearer)[a-z_]*["']?[ \t]*[:= ][ \t]*["']?([A-Za-z0-9+/_-]{24,}={0,2})"#
+    );
+    let private_key = pattern!(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s+((?:[A-Za-z0-9+/=]{20,}\s+)+)");
+    let mut found: Vec<_> = known
+        .find_iter(text)
+        .map(|found| found.range())
+        .filter(|span| looks_random(&text[span.clone()]))
+        .collect();
+    let captured = |pattern: &'static regex::Regex| {
+        pattern
+            .captures_iter(text)
+            .filter_map(|found| Some(found.get(1)?.range()))
+    };
+    let others = captured(assigned)
+        .filter(|span| looks_random(&text[span.clone()]) && !text[span.clone()].starts_with("eyJ"))
+        .chain(captured(private_key));
+    found.extend(
+        others
+            .filter(|span| {
+                !found
+                    .iter()
+                    .any(|known| known.start < span.end && span.start < known.end)
+            })
+            .collect::<Vec<_>>(),
+    );
+    found.sort_by_key(|span| span.start);
+    found
+}
+
+/// Tells a real key from `sk-your-key-here`, `ghp_xxxx…` and the like.
+fn looks_random(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let changes = text
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| kind(&pair[0]) != kind(&pair[1]))
+        .count();
+    !["example", "xxxx", "your", "placeholder", "dummy", "redacted"]
+        .iter()
+        .any(|word| lower.contains(word))
+        && text.contains(|c: char| c.is_ascii_digit())
+        && changes >= 4
+}
+
+pub fn mask(text: &str) -> Cow<'_, str> {
+    let mut masked = Cow::Borrowed(text);
+    for span in find(text).into_iter().rev() {
+        let hidden: String = text[span.start + SHOWN..span.end]
+            .chars()
+            .map(|c| if c.is_whitespace() { c } else { '•' })
+            .collect();
+        masked.to_mut().replace_range(span.start + SHOWN..span.end, &hidden);
+    }
+    masked
+}

@@ -1,0 +1,243 @@
+//! The English for each reason. `{agent}`, `{path}`, `{detail}` and `{at}`, the place, are filled in.
+
+use super::language::{Language, Phrase, say};
+use super::reason::{Code, Reason};
+use std::path::Path;
+
+/// A few words for a tag, and a sentence.
+fn wording(code: Code) -> (&'static str, &'static str) {
+    use Code::*;
+    match code {
+        NameOnly => (
+            "Name only",
+            "{at} tells {agent} to send its name without the description.",
+        ),
+        NoRoom => (
+            "Name only",
+            "The listing is over {agent}'s budget, so the model gets this name without its description.",
+        ),
+        Shortened => ("Shortened", "{agent} cuts the description short in its listing."),
+        ListedTwice => (
+            "Listed twice",
+            "{path} has the same name. {agent} lists both, and a call by name reaches neither.",
+        ),
+        HideFlag => (
+            "Hidden",
+            "disable-model-invocation keeps it out of the prompt. It runs only when you call it.",
+        ),
+        HidePolicy => (
+            "Hidden",
+            "Its agents/openai.yaml turns off implicit invocation. It runs only when you call it.",
+        ),
+        UserOnly => ("Hidden", "{at} makes it a command for you alone."),
+        Denied => (
+            "Denied",
+            "The permission rule \"{detail}\" in {at} keeps it out of the prompt. It stays a slash command.",
+        ),
+        Undescribed => (
+            "No description",
+            "It has no description, so {agent} loads it but does not tell the model.",
+        ),
+        AwaitsFile => (
+            "Dormant",
+            "Its paths key keeps it out until a file matching {detail} is read.",
+        ),
+        ListingOff => (
+            "Listing off",
+            "\"{detail}\" in {at} keeps all skills out of the prompt.",
+        ),
+        LeftOut => (
+            "Left out",
+            "Even the bare names are over {agent}'s budget, and this one comes too late.",
+        ),
+        NameTaken => ("Shadowed", "{path} has the same name and comes first."),
+        NameBuiltIn => (
+            "Shadowed",
+            "A built-in skill has the same name and comes first. Copy this one under another name to use both.",
+        ),
+        OtherPlatform => ("Other platform", "Its platforms key allows only {detail}."),
+        OtherEnvironment => (
+            "Other environment",
+            "Its environments key allows only {detail}, and the Library's environment setting is not that.",
+        ),
+        NameContested => (
+            "Contested",
+            "{path} has the same name, and {agent} picks one of them at random on each start.",
+        ),
+        SwitchedOff => ("Off", "It is switched off in {at}."),
+        NotAllowed => (
+            "Off",
+            "The entry {detail} in {at} lets only certain skills through, and this is not one.",
+        ),
+        PluginOff => ("Plugin off", "Its plugin, {detail}, is not switched on in {at}."),
+        SkillsOff => ("Off", "\"{detail}\" in {at} switches off all skills of this kind."),
+        Uncallable => (
+            "Off",
+            "It is hidden from the model, and user-invocable takes away its command, so nobody can call it.",
+        ),
+        NoFrontmatter => (
+            "No frontmatter",
+            "The file does not start with frontmatter between two --- lines.",
+        ),
+        MisplacedFrontmatter => (
+            "Misplaced frontmatter",
+            "{at}: {agent} wants a line of just --- at the very start of the file.",
+        ),
+        UnclosedFrontmatter => ("Unclosed frontmatter", "The frontmatter has no closing --- line."),
+        Bom => (
+            "Byte order mark",
+            "The file starts with a byte order mark (BOM), which {agent} cannot get past.",
+        ),
+        Utf16 => ("UTF-16", "The file is saved as UTF-16. Agents read only UTF-8."),
+        NotUtf8 => ("Not UTF-8", "The file holds bytes that are not UTF-8."),
+        YamlError => ("Bad YAML", "{at}: the frontmatter is not valid YAML ({detail})."),
+        YamlColon => ("Bad YAML", "{at}: the {detail} has a colon and no quotes."),
+        YamlTab => ("Bad YAML", "{at}: indented with a tab, which YAML does not allow."),
+        YamlRepeatedKey => ("Bad YAML", "{at}: the key {detail} appears a second time."),
+        YamlAliases => ("Bad YAML", "{at}: more YAML aliases than {agent} will expand."),
+        NoDescription => (
+            "No description",
+            "The frontmatter needs a description, written as text.",
+        ),
+        NoName => (
+            "No name",
+            "The frontmatter has no name, and {agent} does not fall back on the folder's.",
+        ),
+        WrongType => (
+            "Wrong type",
+            "{at}: {detail} holds a kind of value that {agent} does not accept there.",
+        ),
+        OtherProduct => (
+            "Other product",
+            "Its agents/openai.yaml reserves it for other products.",
+        ),
+        Ignored => ("Ignored", "Ignored by \"{detail}\" in {at}."),
+        Nested => (
+            "Nested",
+            "It lies inside another skill, {path}, and {agent} looks no further.",
+        ),
+        FileInRoot => (
+            "Behind a stray file",
+            "{path} makes the whole root one skill, so {agent} reads nothing beside it.",
+        ),
+        TooDeep => (
+            "Too deep",
+            "It lies too deep: {agent} looks at most {detail} down from the root.",
+        ),
+        WrongFileName => (
+            "Wrong file name",
+            "The file must be named SKILL.md, in exactly those capitals.",
+        ),
+        LooseFile => (
+            "Loose file",
+            "{agent} takes no single Markdown file from here. It needs a folder, and the name SKILL.md.",
+        ),
+        NotInFolder => (
+            "No folder",
+            "It lies directly in the root, and {agent} wants each skill in a folder of its own.",
+        ),
+        FolderSkipped => (
+            "Folder passed over",
+            "{agent} does not look inside a folder named {detail}.",
+        ),
+        DeadLink => ("Dead link", "It is a link to {detail}, where there is nothing."),
+        LinkedFile => (
+            "Linked file",
+            "SKILL.md is itself a link. {agent} follows links to folders, but not to files.",
+        ),
+        NotAFile => ("Not a file", "SKILL.md is a pipe, socket or device, not a file."),
+        PathNotUtf8 => (
+            "Unreadable name",
+            "A name in its path is not UTF-8, so {agent} cannot open it.",
+        ),
+        TooBig => ("Too big", "{agent} passes over a file of more than {detail}."),
+        TooMany => ("Too many", "{agent} stops after {detail} folders in one root."),
+        Untrusted => (
+            "Untrusted project",
+            "{agent} does not trust this project, and reads none of its skills until it does.",
+        ),
+        NoSkillsFlag => ("--no-skills", "--no-skills leaves only the paths given with --skill."),
+        NotInManifest => ("Not offered", "{path} does not name it among the package's skills."),
+        SettingsBroken => ("Broken settings", "{agent} loads no skills while it cannot use {at}."),
+        Unreadable => ("Unreadable", "It cannot be read: {detail}."),
+        PastLimit => ("Past a limit", "It is past a limit of Skillscope's: {detail}."),
+        NameTooLong => ("Invalid name", "The name has {detail} characters, and may have 64."),
+        NameCharacters => (
+            "Invalid name",
+            "A name should have only lower-case letters a–z, digits and hyphens.",
+        ),
+        NameHyphenAtEdge => ("Invalid name", "A name must not start or end with a hyphen."),
+        NameDoubleHyphen => ("Invalid name", "A name must not have two hyphens in a row."),
+        NameUnlikeFolder => (
+            "Name unlike folder",
+            "The standard wants the name to equal the folder's.",
+        ),
+        DescriptionTooLong => (
+            "Long description",
+            "The description has {detail} characters, and may have 1,024.",
+        ),
+        HideFlagNotBoolean => (
+            "Not hidden",
+            "{at}: {agent} hides a skill only for a bare true, so the model still sees this one.",
+        ),
+        HideFlagIgnored => (
+            "Not hidden",
+            "{agent} ignores disable-model-invocation, so the model still sees this skill.",
+        ),
+        FrontmatterDiscarded => (
+            "Frontmatter lost",
+            "{at}: {agent} cannot read the frontmatter and drops all of it, any description or hide flag included.",
+        ),
+        SettingsUnparsable => (
+            "Settings ignored",
+            "{at} does not parse ({detail}), so {agent} treats it as empty and its switches lapse.",
+        ),
+        SettingsVoided => (
+            "Settings ignored",
+            "The value of \"{detail}\" in {at} is not one that {agent} knows, so it ignores the whole file.",
+        ),
+        SettingsFatal => ("Settings unusable", "{agent} fails to start because of {at}: {detail}."),
+        SettingsLocked => (
+            "Settings locked",
+            "{path} is locked. If {agent} starts now, it runs without these settings.",
+        ),
+        PathMissing => ("Missing path", "There is nothing at {detail}."),
+        NotMarkdown => ("Not Markdown", "A single file counts only if its name ends in .md."),
+        PackageMissing => ("Package missing", "The package {detail} in {at} is not installed."),
+        PackageVersion => ("Wrong version", "The installed version does not fit {detail} in {at}."),
+        LinkLoop => (
+            "Link loop",
+            "{path} leads back to a folder above it, and {agent} may go round in circles there.",
+        ),
+        Uneditable => (
+            "Cannot edit",
+            "The edit would disturb other values. Make it in the editor instead.",
+        ),
+    }
+}
+
+/// A few words for a tag.
+pub fn tag(code: Code, language: Language) -> &'static str {
+    language.local(wording(code).0)
+}
+
+pub fn sentence(reason: &Reason, agent: Phrase, show: &dyn Fn(&Path) -> String) -> Phrase {
+    let pattern = wording(reason.code).1;
+    let path = reason.path.as_deref().map(show).unwrap_or_default();
+    let at = match (&reason.path, reason.line) {
+        (Some(_), Some(line)) if pattern.contains("{at} ") => say!("{path}, line {line},", path, line),
+        (Some(_), Some(line)) => say!("{path}, line {line}", path, line),
+        (Some(_), None) => Phrase::verbatim(&path),
+        (None, line) => say!("Line {line}", line = line.unwrap_or(1)),
+    };
+    let detail = match (reason.code, reason.detail.as_deref()) {
+        (Code::TooDeep, Some("1")) => say!("1 folder"),
+        (Code::TooDeep, Some(count)) => say!("{count} folders", count),
+        _ => reason.told(),
+    };
+    Phrase::fixed(pattern)
+        .with("agent", &agent)
+        .with("path", &path)
+        .with("at", &at)
+        .with("detail", &detail)
+}

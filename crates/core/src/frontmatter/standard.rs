@@ -1,0 +1,66 @@
+//! The Agent Skills standard's rules for a name and a description, which Pi gives as warnings.
+
+use crate::base::error::{Error, Result};
+use crate::base::language::{Language, say};
+use crate::base::pattern;
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
+
+pub const NAME_LIMIT: usize = 64;
+pub const DESCRIPTION_LIMIT: usize = 1024;
+
+/// In the order that Pi reports them.
+pub fn name_faults(name: &str) -> Vec<Reason> {
+    let length = text::js_len(name);
+    let plain = !name.is_empty()
+        && name
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    [
+        (length > NAME_LIMIT).then(|| Reason::from(Code::NameTooLong).detail(length)),
+        (!plain).then(|| Code::NameCharacters.into()),
+        (name.starts_with('-') || name.ends_with('-')).then(|| Code::NameHyphenAtEdge.into()),
+        name.contains("--").then(|| Code::NameDoubleHyphen.into()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub fn description_fault(description: &str) -> Option<Reason> {
+    match text::js_len(description) {
+        _ if text::js_trim(description).is_empty() => Some(Code::NoDescription.into()),
+        length if length > DESCRIPTION_LIMIT => Some(Reason::from(Code::DescriptionTooLong).detail(length)),
+        _ => None,
+    }
+}
+
+pub fn check_description(description: &str, language: Language) -> Result<()> {
+    if text::js_trim(description).is_empty() {
+        return Err(Error::Refused(
+            say!("A skill needs a description: it is all that the model sees when it chooses.").to(language),
+        ));
+    }
+    description_fault(description).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
+}
+
+pub fn check_name(name: &str, language: Language) -> Result<()> {
+    // Skills travel, so this holds on every system.
+    let is_device = pattern!(r"^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])$").is_match(name);
+    if name.is_empty() {
+        return Err(Error::Refused(say!("A skill needs a name.").to(language)));
+    } else if is_device {
+        return Err(Error::Refused(
+            say!("Windows allows no folder named {name}.", name).to(language),
+        ));
+    }
+    name_faults(name)
+        .into_iter()
+        .next()
+        .map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
+}
+
+/// Whether a key under `env` can name an environment variable.
+pub fn is_variable_name(text: &str) -> bool {
+    pattern!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(text)
+}

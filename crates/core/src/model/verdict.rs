@@ -1,0 +1,263 @@
+//! What one agent makes of the disk: its roots, and a verdict on each skill in them.
+
+use super::AgentId;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
+use foldhash::{HashMap, HashMapExt};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use ts_rs::TS;
+
+/// Ordered from the most present in the agent to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Listed,
+    Hidden,
+    Contested,
+    Shadowed,
+    Disabled,
+    Rejected,
+    Unknown,
+    Skipped,
+}
+
+impl Status {
+    /// It is loaded, or would be but for a namesake.
+    pub(crate) fn claims_name(self) -> bool {
+        self.is_loaded() || self == Status::Shadowed
+    }
+
+    /// The agent reads it and finds a skill there, whatever it then does with it.
+    pub(crate) fn is_accepted(self) -> bool {
+        self.claims_name() || self == Status::Disabled
+    }
+
+    /// The agent has the skill in hand, whether or not it tells the model.
+    pub fn is_loaded(self) -> bool {
+        matches!(self, Status::Listed | Status::Hidden | Status::Contested)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    User,
+    Project,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RootKind {
+    /// A folder that the agent reads unasked.
+    Standard,
+    /// `~/.agents/skills`, which most agents read.
+    Shared,
+    /// Named in a settings file or a variable.
+    Settings,
+    Package,
+    Plugin,
+    /// Given with `--skill`, or added in the window.
+    Added,
+    Commands,
+    Managed,
+    BuiltIn,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Root {
+    pub path: PathBuf,
+    pub kind: RootKind,
+    pub scope: Scope,
+    /// The package, plugin or tool that it belongs to.
+    pub label: Option<String>,
+    pub exists: bool,
+}
+
+impl Root {
+    pub(crate) fn new(path: PathBuf, kind: RootKind, scope: Scope) -> Self {
+        Self {
+            path,
+            kind,
+            scope,
+            label: None,
+            exists: false,
+        }
+    }
+
+    pub(crate) fn standard(path: PathBuf, scope: Scope) -> Self {
+        Self::new(path, RootKind::Standard, scope)
+    }
+
+    pub(crate) fn shared(home: &Path) -> Self {
+        Self::new(home.join(".agents").join("skills"), RootKind::Shared, Scope::User)
+    }
+
+    pub(crate) fn labelled(self, label: &str) -> Self {
+        Self {
+            label: Some(label.to_owned()),
+            ..self
+        }
+    }
+
+    /// Something else installs these files, and its next update overwrites them.
+    pub(crate) fn is_owned(&self) -> bool {
+        matches!(
+            self.kind,
+            RootKind::Package | RootKind::Plugin | RootKind::Managed | RootKind::BuiltIn
+        )
+    }
+}
+
+/// One skill file, as one agent sees it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Skill {
+    pub name: String,
+    /// Shared with the other agents, where they read it alike.
+    pub description: Option<Arc<str>>,
+    /// The file, by the way the agent reaches it.
+    pub path: PathBuf,
+    /// The file with links resolved. It is the same for all agents.
+    pub real: PathBuf,
+    /// Other ways by which this agent reaches the same file.
+    pub also_at: Vec<PathBuf>,
+    /// An index into the view's roots.
+    pub root: usize,
+    pub status: Status,
+    pub reason: Option<Reason>,
+    pub warnings: Vec<Reason>,
+    pub(crate) entry: Option<PromptEntry>,
+}
+
+/// What the model gets for one skill.
+#[derive(Clone, Debug)]
+pub struct PromptEntry {
+    /// Its place in the listing.
+    pub position: u32,
+    pub tokens: u32,
+    /// In UTF-16 units.
+    pub length: u32,
+    /// Empty unless the view was asked for in full, since it would double the size of one.
+    pub text: Box<str>,
+}
+
+impl PromptEntry {
+    pub fn new(position: usize, text: String, in_full: bool) -> Self {
+        let (tokens, length) = (text::tokens(&text), text::js_len(&text) as u32);
+        Self {
+            position: position as u32,
+            tokens,
+            length,
+            text: if in_full { text.into() } else { Box::default() },
+        }
+    }
+}
+
+impl Skill {
+    pub(crate) fn judge(&mut self, status: Status, reason: impl Into<Reason>) {
+        self.status = status;
+        self.reason = Some(reason.into());
+    }
+
+    /// Whether the agent's settings hold it back. For OpenCode, that leaves it `hidden`.
+    pub(crate) fn is_off(&self) -> bool {
+        self.status == Status::Disabled || self.reason.as_ref().is_some_and(|reason| reason.code == Code::Denied)
+    }
+
+    pub(crate) fn locations(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.path).chain(&self.also_at)
+    }
+
+    pub(crate) fn described(&self) -> &str {
+        self.description.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        paths::parent(&self.path)
+    }
+
+    /// An estimate of what it adds to every request.
+    pub fn tokens(&self) -> u32 {
+        self.entry.as_ref().map_or(0, |entry| entry.tokens)
+    }
+}
+
+/// How much of its room for skills an agent would need to list them all in full.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+pub struct Budget {
+    pub needed: usize,
+    pub limit: usize,
+    /// The part of `needed` that the agent's bundled skills take.
+    pub bundled: usize,
+}
+
+/// Everything one agent sees from one place.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    pub agent: AgentId,
+    /// Strongest first, where the agent has such an order.
+    pub roots: Vec<Root>,
+    /// In the order of their roots.
+    pub skills: Vec<Skill>,
+    pub problems: Vec<Reason>,
+    /// False while the agent holds back the project's files for want of trust.
+    pub trusted: bool,
+    pub(crate) budget: Option<Budget>,
+    /// The lines before and after the entries.
+    pub(crate) frame: (String, String),
+    /// Whether it suggests skills as commands, for an agent that has such a setting.
+    pub(crate) suggests_commands: Option<bool>,
+}
+
+impl View {
+    /// For a view in full.
+    pub(crate) fn listing(&self) -> String {
+        let mut entries: Vec<_> = self.skills.iter().filter_map(|skill| skill.entry.as_ref()).collect();
+        entries.sort_by_key(|entry| entry.position);
+        let entries: String = entries.iter().map(|entry| &*entry.text).collect();
+        if entries.is_empty() {
+            entries
+        } else {
+            format!("{}{entries}{}", self.frame.0, self.frame.1)
+                .trim_end()
+                .to_owned()
+        }
+    }
+
+    pub(crate) fn skill(&self, real: &Path) -> Option<&Skill> {
+        self.skills
+            .iter()
+            .find(|skill| skill.real.as_os_str() == real.as_os_str())
+    }
+
+    /// The copies of each name that more than one skill lays claim to, in the agent's order.
+    pub(crate) fn collisions(&self) -> Vec<Vec<&Skill>> {
+        let claims = |skill: &Skill| skill.status.claims_name();
+        let copies = |indices: Vec<usize>| indices.into_iter().map(|index| &self.skills[index]).collect::<Vec<_>>();
+        let mut collisions: Vec<_> = self.namesakes(claims).into_iter().map(copies).collect();
+        collisions.sort_by_key(|copies| &copies[0].name);
+        collisions
+    }
+
+    /// Of the skills that `count`, those that share a name, as indices in order.
+    pub(crate) fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
+        let (mut first, mut shared) = (HashMap::with_capacity(self.skills.len()), BTreeMap::new());
+        for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| count(skill)) {
+            let first = *first.entry(skill.name.as_str()).or_insert(index);
+            if first != index {
+                shared.entry(first).or_insert_with(|| vec![first]).push(index);
+            }
+        }
+        shared.into_values().collect()
+    }
+
+    pub(crate) fn root_of(&self, skill: &Skill) -> &Root {
+        &self.roots[skill.root]
+    }
+}

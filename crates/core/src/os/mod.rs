@@ -1,0 +1,10 @@
+//! The only layer that calls the system: files, processes, the network, the keychain, watching, and what differs
+//! between platforms. Clippy bans those calls everywhere else.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
+pub mod files;
+pub mod place;
+pub mod platform;
+pub mod process;
+pub mod watch;
+pub mod write;

@@ -1,0 +1,126 @@
+//! Where we look from. The programs read their surroundings once and pass them in.
+
+use crate::base::error::Error;
+use crate::base::language::{Language, Phrase};
+use crate::base::paths;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// A home, a project, and the variables and flags an agent would be started with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Place {
+    pub home: PathBuf,
+    /// The agent's working folder, with links resolved.
+    pub project: PathBuf,
+    pub env: BTreeMap<String, String>,
+    /// Overrides every agent's own record of whether the project is trusted.
+    pub trusted: Option<bool>,
+    /// Pi's `--skill` paths.
+    pub added: Vec<PathBuf>,
+    /// Pi's `--no-skills`.
+    pub no_skills: bool,
+    /// The model's context window in tokens, where the user has stated one.
+    pub context_tokens: Option<u32>,
+    /// The codes of the checks that the user has silenced.
+    pub silenced: Vec<String>,
+    pub(crate) language: Language,
+    /// The variables in `env` that come from our settings. They are for the agents, and never move our own folders.
+    pub(crate) from_settings: BTreeSet<String>,
+}
+
+impl Place {
+    pub fn new(home: PathBuf, project: PathBuf, env: BTreeMap<String, String>) -> Self {
+        let project = dunce::canonicalize(&project).unwrap_or(project);
+        let home = paths::tidy(&home);
+        Self {
+            home,
+            project,
+            env,
+            trusted: None,
+            added: Vec::new(),
+            no_skills: false,
+            context_tokens: None,
+            silenced: Vec::new(),
+            language: Language::English,
+            from_settings: BTreeSet::new(),
+        }
+    }
+
+    pub(crate) fn word(&self, phrase: Phrase) -> String {
+        phrase.to(self.language)
+    }
+
+    pub(crate) fn refuse(&self, why: Phrase) -> Error {
+        Error::Refused(self.word(why))
+    }
+
+    /// A variable's value; an empty one counts as unset.
+    pub(crate) fn var(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn flag(&self, name: &str) -> bool {
+        self.var(name)
+            .is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
+    }
+
+    /// The folder a variable names, else `default` under the home.
+    pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
+        match self.var(variable) {
+            Some(value) => self.resolve(value, &self.project),
+            None => paths::tidy(&self.home.join(default)),
+        }
+    }
+
+    /// Expands a leading `~` and leaves the rest as written.
+    pub(crate) fn expand(&self, text: &str) -> PathBuf {
+        match text.strip_prefix('~') {
+            Some("") => self.home.clone(),
+            Some(rest) if rest.starts_with(std::path::is_separator) => {
+                self.home.join(rest.trim_start_matches(std::path::is_separator))
+            }
+            _ => text.into(),
+        }
+    }
+
+    /// The absolute form of a path that a user wrote, relative to `base`.
+    pub fn resolve(&self, text: &str, base: &Path) -> PathBuf {
+        paths::tidy(&base.join(self.expand(text)))
+    }
+
+    /// A path as people read it: from the project if it is inside, else from `~`.
+    pub fn show(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.project) {
+            Ok(rest) if !rest.as_os_str().is_empty() && !self.home.starts_with(&self.project) => paths::slashed(rest),
+            _ => self.show_from_home(path),
+        }
+    }
+
+    pub fn show_from_home(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.home) {
+            Ok(rest) if rest.as_os_str().is_empty() => "~".into(),
+            Ok(rest) => format!("~/{}", paths::slashed(rest)),
+            Err(_) => paths::slashed(path),
+        }
+    }
+
+    pub(crate) fn config_folder(&self) -> PathBuf {
+        self.own_folder("XDG_CONFIG_HOME", ".config")
+    }
+
+    pub(crate) fn data_folder(&self) -> PathBuf {
+        self.own_folder("XDG_DATA_HOME", ".local/share")
+    }
+
+    fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
+        let given = self.var(variable).filter(|_| !self.from_settings.contains(variable));
+        let base = match given.map(Path::new).filter(|path| path.is_absolute()) {
+            Some(path) => path.to_owned(),
+            None if cfg!(target_os = "macos") => self.home.join("Library/Application Support"),
+            None if cfg!(windows) => self.home.join("AppData").join("Roaming"),
+            None => self.home.join(default),
+        };
+        base.join("skillscope")
+    }
+}

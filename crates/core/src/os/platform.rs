@@ -1,0 +1,14 @@
+//! Which system this is. Other layers ask here, and have no `cfg` of their own.
+
+use crate::base::language::Language;
+
+pub const IS_WINDOWS: bool = cfg!(windows);
+pub const IS_MACOS: bool = cfg!(target_os = "macos");
+
+/// The language that the user has chosen for their desktop, as far as we speak it.
+pub fn system_language() -> Language {
+    match sys_locale::get_locale() {
+        Some(tag) if tag.starts_with("zh") => Language::Chinese,
+        _ => Language::English,
+    }
+}

@@ -1,0 +1,69 @@
+//! Searches a community index, in the form that the `skills` installer uses. It is off until the user turns it on.
+
+use super::{Progress, http};
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::os::place::Place;
+use crate::store::config::Config;
+use serde::{Deserialize, Serialize};
+
+const DEFAULT_ENDPOINT: &str = "https://skills.sh";
+
+#[derive(Clone, Debug, Serialize, Deserialize, ts_rs::TS)]
+#[non_exhaustive]
+pub struct Listing {
+    pub name: String,
+    /// As `install` takes it.
+    pub source: String,
+    #[serde(default)]
+    #[ts(type = "number")]
+    pub installs: u64,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    skills: Vec<Listing>,
+}
+
+impl Config {
+    pub fn market_address(&self) -> &str {
+        self.market_endpoint.as_deref().unwrap_or(DEFAULT_ENDPOINT)
+    }
+}
+
+/// The most installed first.
+pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -> Result<Vec<Listing>> {
+    let endpoint = config.market_address();
+    if !config.market {
+        return Err(place.refuse(say!(
+            "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable.",
+            endpoint
+        )));
+    }
+    let mut url = http::parse(
+        place,
+        &format!(
+            "{}/api/search",
+            endpoint.trim_end_matches('/').trim_end_matches("/api/search")
+        ),
+    )?;
+    url.query_pairs_mut().append_pair("q", text).append_pair("limit", "20");
+    let unreadable = |error: serde_json::Error| Error::Fetch {
+        from: endpoint.to_owned(),
+        cause: place.word(say!("its answer is not a list of skills ({error})", error)),
+    };
+    let Answer { mut skills } =
+        serde_json::from_slice(&http::get(place, &url, 8 << 20, progress)?).map_err(unreadable)?;
+    for skill in &mut skills {
+        // The index is a stranger's, and must not point at this machine's own folders.
+        let is_repository = crate::base::pattern!(r"^\w[\w-]*/[\w.-]+$").is_match(&skill.source);
+        let site = skill.source.trim_start_matches("https://");
+        skill.source = if is_repository {
+            format!("github:{}@{}", skill.source, skill.name)
+        } else {
+            format!("https://{site}")
+        };
+    }
+    skills.sort_by_key(|skill| std::cmp::Reverse(skill.installs));
+    Ok(skills)
+}

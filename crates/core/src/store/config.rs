@@ -1,0 +1,166 @@
+//! Skillscope's own `config.toml`. Comments and keys that we do not know survive an update.
+
+use super::library_settings::LibrarySettings;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Language, say};
+use crate::base::text;
+use crate::disk::Disk;
+use crate::os::place::Place;
+use crate::os::write;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use toml_edit::{DocumentMut, Item, TableLike};
+use ts_rs::TS;
+
+const VERSION: i64 = 1;
+const RECENT_PROJECTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Config {
+    pub theme: Theme,
+    pub(crate) language: Language,
+    /// The width of each of the window's panes that the user has resized.
+    pub(crate) panes: BTreeMap<String, u32>,
+    /// The list that the window showed last: an agent's id, or `all`.
+    pub last_agent: Option<String>,
+    /// The latest first.
+    pub recent_projects: Vec<PathBuf>,
+    /// Folders that the window adds for Pi, as `--skill` would.
+    pub added_folders: Vec<PathBuf>,
+    pub context_tokens: Option<u32>,
+    pub silenced_checks: Vec<String>,
+    /// Leaves the agents' conversation logs unread.
+    pub no_usage: bool,
+    /// Allows searches of the community index.
+    pub market: bool,
+    pub market_endpoint: Option<String>,
+    /// Shows or leaves out an agent, by its id, whether or not it is found.
+    pub agents: BTreeMap<String, bool>,
+    /// Variables for the agents, since an app started from a dock has none of the shell's.
+    pub env: BTreeMap<String, String>,
+    pub(crate) library: LibrarySettings,
+}
+
+impl Config {
+    pub fn load(place: &Place) -> Result<Config> {
+        Self::on(&Disk::default(), place)
+    }
+
+    pub(crate) fn on(disk: &Disk, place: &Place) -> Result<Config> {
+        Ok(read(disk, &file(place))?.2)
+    }
+
+    /// Changes the stored configuration and returns the result.
+    pub fn update(place: &Place, change: impl FnOnce(&mut Config)) -> Result<Config> {
+        let _turn = write::lock_data_folder(&place.data_folder())?;
+        let disk = Disk::default();
+        let (config, text) = edited(&disk, place, change)?;
+        text.map_or(Ok(()), |text| write::save(&disk.real(&file(place)), text.as_bytes()))?;
+        Ok(config)
+    }
+
+    pub fn remember_project(&mut self, project: &Path) {
+        self.recent_projects.retain(|known| known != project);
+        self.recent_projects.insert(0, project.to_owned());
+        self.recent_projects.truncate(RECENT_PROJECTS);
+    }
+
+    /// Puts the settings that bear on verdicts into `place`. Variables that are set there stay.
+    pub fn apply(&self, place: &mut Place) {
+        place.context_tokens = self.context_tokens;
+        place.silenced.clone_from(&self.silenced_checks);
+        for (name, value) in &self.env {
+            if !place.env.contains_key(name) {
+                place.env.insert(name.clone(), value.clone());
+                place.from_settings.insert(name.clone());
+            }
+        }
+    }
+}
+
+pub(crate) fn file(place: &Place) -> PathBuf {
+    place.config_folder().join("config.toml")
+}
+
+/// The changed configuration, and its text if that differs.
+pub(crate) fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
+    let (source, mut document, old) = read(disk, &file(place))?;
+    let mut new = old.clone();
+    change(&mut new);
+    let encode = |config: &Config| {
+        toml_edit::ser::to_document(config).map_err(|error| place.refuse(say!("That cannot be saved: {error}.", error)))
+    };
+    document.entry("version").or_insert(toml_edit::value(VERSION));
+    carry_over(
+        document.as_table_mut(),
+        encode(&old)?.as_table(),
+        encode(&new)?.as_table(),
+    );
+    let text = (new != old).then(|| text::dressed_like(&source, &document.to_string()));
+    Ok((new, text))
+}
+
+/// Writes into `written` only the values that differ between `before` and `after`.
+fn carry_over(written: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
+    for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
+        written.remove(key);
+    }
+    for (key, new) in after
+        .iter()
+        .filter(|(key, new)| before.get(key).map(Item::to_string) != Some(new.to_string()))
+    {
+        let slot = written.entry(key).or_insert(toml_edit::table());
+        let decor = slot.as_value().map(|old| old.decor().clone());
+        match (
+            slot.as_table_like_mut(),
+            before.get(key).and_then(Item::as_table_like),
+            new.as_table_like(),
+        ) {
+            (Some(written), Some(before), Some(after)) => carry_over(written, before, after),
+            _ => *slot = new.clone(),
+        }
+        slot.as_value_mut()
+            .into_iter()
+            .zip(decor)
+            .for_each(|(value, decor)| *value.decor_mut() = decor);
+    }
+}
+
+fn read(disk: &Disk, path: &Path) -> Result<(String, DocumentMut, Config)> {
+    let source = match disk.read_text(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+        source => source.map_err(Error::reading(path))?,
+    };
+    let bad = |span: Option<std::ops::Range<usize>>, cause: &str| Error::BadSettings {
+        path: path.to_owned(),
+        line: span.map(|span| text::line_at(&source, span.start)),
+        cause: cause.trim().to_owned(),
+    };
+    let document: DocumentMut = source
+        .parse()
+        .map_err(|error: toml_edit::TomlError| bad(error.span(), error.message()))?;
+    if let Some(version) = document
+        .get("version")
+        .and_then(Item::as_integer)
+        .filter(|version| *version > VERSION)
+    {
+        return Err(Error::Newer {
+            path: path.to_owned(),
+            version,
+        });
+    }
+    let config = toml_edit::de::from_str(&source).map_err(|error| bad(error.span(), error.message()))?;
+    Ok((source, document, config))
+}

@@ -1,0 +1,175 @@
+//! How often each skill was really loaded, from the agents' own conversation logs.
+//!
+//! Logs are only read, a line at a time and from where the last look stopped. Nothing is kept of
+//! them but which skill was loaded, when, and whether the model or the user asked for it.
+
+use crate::agents::kit::logs::{Load, Logs};
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::disk::Disk;
+use crate::model::{AgentId, RootKind, Skill, View};
+use crate::os::files::Kind;
+use crate::os::place::Place;
+use crate::os::write;
+use crate::store::records;
+use crate::survey::Survey;
+use memchr::memmem;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+/// A longer line is a pasted file or an image, and is passed over.
+const LINE_LIMIT: u64 = 2 << 20;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    agents: BTreeMap<String, AgentRecord>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct AgentRecord {
+    /// How many bytes of each log have been read.
+    read: BTreeMap<String, u64>,
+    /// Each skill's times, with whether it was by command. A forked conversation repeats them, so they are a set.
+    loads: BTreeMap<String, BTreeSet<(String, bool)>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Uses {
+    pub by_model: usize,
+    pub by_command: usize,
+    /// An ISO 8601 time.
+    pub last: Option<String>,
+}
+
+fn file(place: &Place) -> PathBuf {
+    place.data_folder().join("usage.json")
+}
+
+impl Usage {
+    /// The stored record, brought up to date.
+    pub fn update(place: &Place, agents: &[AgentId]) -> Result<Usage> {
+        let stored: Usage = records::load(&file(place))?.unwrap_or_default();
+        let mut record = stored.clone();
+        for (agent, logs) in agents
+            .iter()
+            .filter_map(|agent| Some((agent, agent.rules().logs(place)?)))
+        {
+            for log in logs.folders.iter().flat_map(|folder| logs_in(folder)) {
+                // A log that cannot be read now is tried again next time.
+                let _ = record.agents.entry(agent.id().into()).or_default().read_on(&log, &logs);
+            }
+        }
+        if record != stored {
+            records::save_in_turn(place, &file(place), &records::encode(&record))?;
+        }
+        Ok(record)
+    }
+
+    pub fn forget(place: &Place) -> Result<()> {
+        records::load::<Usage>(&file(place))?.map_or(Ok(()), |_| write::erase(&file(place)))
+    }
+
+    pub fn has_data(&self, agent: AgentId) -> bool {
+        self.agents.contains_key(agent.id())
+    }
+
+    /// What the logs say of each of the agent's skills. `None` means no data, which is not the same as never used.
+    pub fn of<'a>(&'a self, survey: &Survey, view: &'a View) -> impl Fn(&Skill) -> Option<Uses> + 'a {
+        let record = self.agents.get(view.agent.id());
+        let mut times: HashMap<PathBuf, Vec<&(String, bool)>> = HashMap::new();
+        let disk = survey.disk.fresh();
+        for (skill, loads) in record.iter().flat_map(|record| &record.loads) {
+            let path = survey.place.expand(skill);
+            // A relative path started from a folder that we do not know.
+            let key = match path.is_absolute() {
+                true => disk.real(&path),
+                false => {
+                    if paths::is_skill_md(&path) {
+                        paths::folder_name(&path).into()
+                    } else {
+                        path
+                    }
+                }
+            };
+            times.entry(key).or_default().extend(loads);
+        }
+        move |skill| {
+            // A legacy command leaves no trace that names its file.
+            record.filter(|_| view.root_of(skill).kind != RootKind::Commands)?;
+            let by_name = skill
+                .status
+                .is_loaded()
+                .then(|| times.get(Path::new(&paths::folder_name(&skill.path))))
+                .flatten();
+            let all = || times.get(&skill.real).into_iter().chain(by_name).flatten();
+            let by_command = all().filter(|(_, by_command)| *by_command).count();
+            Some(Uses {
+                by_model: all().count() - by_command,
+                by_command,
+                last: all().map(|(at, _)| at).max().cloned(),
+            })
+        }
+    }
+}
+
+fn logs_in(top: &Path) -> Vec<PathBuf> {
+    let disk = Disk::default();
+    let (mut logs, mut waiting) = (Vec::new(), vec![disk.real(top)]);
+    while let Some(folder) = waiting.pop() {
+        for entry in disk.list(&folder).unwrap_or_default().iter() {
+            match (entry.kind, folder.join(&entry.name)) {
+                (Kind::Folder, path) => waiting.push(path),
+                (Kind::File, path) if path.extension().is_some_and(|ending| ending == "jsonl") => logs.push(path),
+                _ => {}
+            }
+        }
+    }
+    logs
+}
+
+impl AgentRecord {
+    fn read_on(&mut self, log: &Path, logs: &Logs) -> io::Result<()> {
+        let (size, done) = (
+            log.metadata()?.len(),
+            self.read.entry(log.to_string_lossy().into()).or_default(),
+        );
+        if size == *done {
+            return Ok(());
+        } else if size < *done {
+            *done = 0;
+        }
+        let (mut reader, mut line) = (BufReader::with_capacity(1 << 18, std::fs::File::open(log)?), Vec::new());
+        let (mark, mut at) = (memmem::Finder::new(logs.mark), reader.seek(io::SeekFrom::Start(*done))?);
+        loop {
+            line.clear();
+            match reader.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line)? {
+                0 => return Ok(()),
+                length => at += length as u64,
+            }
+            // A last line without its end may still be being written, and is read again next time.
+            if line.ends_with(b"\n") {
+                *done = at;
+            }
+            let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+            let Some(entry) = mark
+                .find(json)
+                .and_then(|_| serde_json::from_slice::<serde_json::Value>(json).ok())
+            else {
+                continue;
+            };
+            for (Load { skill, by_command }, time) in (logs.loads)(&entry)
+                .into_iter()
+                .zip(entry["timestamp"].as_str().into_iter().cycle())
+            {
+                self.loads
+                    .entry(skill)
+                    .or_default()
+                    .insert((time.to_owned(), by_command));
+            }
+        }
+    }
+}
