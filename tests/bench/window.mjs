@@ -112,8 +112,6 @@ export async function inUse(place, changes) {
     await untilIdle(window);
     for (const [name, script] of Object.entries(STEPS)) figures[name] = percentile(await window.run(script), 0.95);
 
-    // Only a page under WebDriver has this blinking pixel.
-    await window.run(`document.querySelector("#webdriver-dot").remove()`);
     // The web view collects its garbage for some seconds after the last input.
     await sleep(10_000);
     const before = usage(window.pid);

@@ -42,6 +42,16 @@ const FIND = `
   const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]];
   return shown.find((control) => named(control).includes(words)) ?? null;`;
 
+/** Runs in the page. Without OpenGL, a screenshot waits for the next paint, which a page at rest never has. */
+const START_BLINKING = `
+  const dot = document.body.appendChild(document.createElement("div"));
+  dot.style.cssText = "position: fixed; inset: 0 auto auto 0; width: 1px; height: 1px; background: #00000001";
+  const timer = setInterval(() => (dot.hidden = !dot.hidden), 100);
+  window.stopBlinking = () => {
+    clearInterval(timer);
+    dot.remove();
+  };`;
+
 export async function launch(home, args = [], { binary = program("skillscope-desktop"), env: more } = {}) {
   const port = await freePort();
   const { DISPLAY, XAUTHORITY } = process.env;
@@ -167,7 +177,12 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       await call("/window/rect", { width, height });
       await eventually(() => run("return innerWidth === arguments[0]", width));
     },
-    screenshot: async (file) => writeFileSync(file, Buffer.from(await call("/screenshot"), "base64")),
+    async screenshot(file) {
+      await run(START_BLINKING);
+      const picture = await call("/screenshot");
+      await run("stopBlinking()");
+      writeFileSync(file, Buffer.from(picture, "base64"));
+    },
   };
   return window;
 }

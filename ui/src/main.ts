@@ -2,8 +2,6 @@ import { mount } from "svelte";
 import App from "./app/App.svelte";
 import { app } from "./app/state.svelte";
 import "./style.css";
-import { keepPaintingForWebDriver } from "./app/webdriver";
 
 void app.refresh();
 mount(App, { target: document.body });
-keepPaintingForWebDriver();
