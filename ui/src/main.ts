@@ -1,7 +1,9 @@
 import { mount } from "svelte";
-import App from "./app/App.svelte";
-import { app } from "./app/state.svelte";
+import Window from "./shell/Window.svelte";
+import { App } from "./state/app.svelte";
+import { Workspace } from "./state/workspace.svelte";
 import "./style.css";
 
-void app.refresh();
-mount(App, { target: document.body });
+const workspace = new Workspace(new App());
+void workspace.refresh();
+mount(Window, { target: document.body, props: { workspace } });

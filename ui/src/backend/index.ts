@@ -3,6 +3,7 @@ import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Answers, Failure, Handle, Request } from "./types";
 
+export * from "./names";
 export type * from "./types";
 
 export function ask<R extends Request>(request: R): Promise<Answers[R["ask"]]> {

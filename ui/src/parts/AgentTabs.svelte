@@ -1,13 +1,17 @@
 <!-- Chooses whose view a page shows. -->
 <script lang="ts">
   import type { AgentId, AgentSummary } from "../backend";
-  import { app } from "../app/state.svelte";
   import { t } from "../words";
   import Tabs from "./Tabs.svelte";
 
-  let { value = $bindable(), total }: { value: AgentId; total?: (agent: AgentSummary) => number } = $props();
+  interface Props {
+    agents: AgentSummary[];
+    value: AgentId;
+    total?: (agent: AgentSummary) => number;
+  }
+  let { agents, value = $bindable(), total }: Props = $props();
   const tabs = $derived(
-    app.agents
+    agents
       .filter(({ version }) => version !== null)
       .map((agent): [AgentId, string, number?] => [agent.id, agent.name, total?.(agent)]),
   );

@@ -1,10 +1,10 @@
 <!-- The loading and error states of an answer from the backend. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import type { Live } from "../app/live.svelte";
   import { t } from "../words";
+  import type { Answer } from "./answer";
 
-  const { from, children }: { from: Live<T>; children: Snippet<[T]> } = $props();
+  const { from, children }: { from: Answer<T>; children: Snippet<[T]> } = $props();
 </script>
 
 {#if from.value !== undefined}

@@ -1,14 +1,8 @@
 <!-- A button that opens a menu. The menu's own code is loaded only then. -->
-<script lang="ts" module>
-  export interface MenuItem {
-    label: string;
-    hint?: string;
-    run: () => unknown;
-  }
-</script>
 
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import type { MenuItem } from "./menu-item";
 
   interface Props {
     label: string;

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { DropdownMenu } from "bits-ui";
   import { untrack } from "svelte";
-  import type { MenuItem } from "./Menu.svelte";
+  import type { MenuItem } from "./menu-item";
 
   interface Props {
     label: string;

@@ -1,27 +1,53 @@
 <!-- Sets the width of the pane before it, as the variable `--PANE` of their grid. A double click resets it. -->
 <script lang="ts">
-  import { app } from "../app/state.svelte";
-  import { ask } from "../backend";
-
   const STEP = 16;
-  const { pane, label, least, most }: { pane: string; label: string; least: number; most: number } = $props();
+  interface Props {
+    pane: string;
+    label: string;
+    least: number;
+    most: number;
+    /** The width that the user gave it, if they have. */
+    kept: number | undefined;
+    onresize: (pane: string, width: number | undefined) => unknown;
+  }
+  const { pane, label, least, most, kept, onresize }: Props = $props();
   let bar = $state<HTMLElement>();
-  let width = $derived(app.panes[pane]);
+  let width = $derived(kept);
   let isDragged = false;
 
   $effect(() => bar?.parentElement?.style.setProperty(`--${pane}`, width === undefined ? null : `${width}px`));
 
   const edges = (): DOMRect => bar?.previousElementSibling?.getBoundingClientRect() ?? new DOMRect();
-  const resize = (wanted: number): number => (width = Math.round(Math.max(least, Math.min(most, wanted))));
+
+  function resize(wanted: number): void {
+    width = Math.round(Math.max(least, Math.min(most, wanted)));
+  }
 
   function keep(): void {
-    [isDragged, app.panes[pane]] = [false, width];
-    void app.attempt(ask({ ask: "set", setting: { set: "pane", pane, width: width ?? null } }));
+    isDragged = false;
+    onresize(pane, width);
+  }
+
+  function reset(): void {
+    width = undefined;
+    keep();
+  }
+
+  function onpointerdown(event: PointerEvent): void {
+    event.preventDefault();
+    isDragged = true;
+    bar?.setPointerCapture(event.pointerId);
+  }
+
+  function onpointermove({ clientX }: PointerEvent): void {
+    if (isDragged) resize(clientX - edges().left);
   }
 
   function onkeydown({ key }: KeyboardEvent): void {
     const step = { ArrowLeft: -STEP, ArrowRight: STEP }[key];
-    if (step && resize(edges().width + step)) keep();
+    if (step === undefined) return;
+    resize(edges().width + step);
+    keep();
   }
 </script>
 
@@ -35,10 +61,10 @@
   aria-valuemin={least}
   aria-valuemax={most}
   aria-valuenow={width ?? least}
-  onpointerdown={(event) => (event.preventDefault(), (isDragged = true), bar?.setPointerCapture(event.pointerId))}
-  onpointermove={({ clientX }) => isDragged && resize(clientX - edges().left)}
+  {onpointerdown}
+  {onpointermove}
   onpointerup={keep}
-  ondblclick={() => ((width = undefined), keep())}
+  ondblclick={reset}
   {onkeydown}
 ></div>
 

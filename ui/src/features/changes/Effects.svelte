@@ -1,0 +1,82 @@
+<!-- Each agent's verdicts once a plan is applied, from the same rules that give today's. -->
+<script lang="ts">
+  import type { Effect } from "../../backend";
+  import { andMore, listed } from "../../parts/format";
+  import Tag from "../../parts/Tag.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+
+  const workspace = useWorkspace();
+
+  const SHOWN = 40;
+  const { effects }: { effects: Effect[] } = $props();
+
+  const entries = $derived(effects.filter(({ after }) => after?.entry));
+  const told = $derived(entries.find(({ agent }) => agent === workspace.agent) ?? entries[0]);
+
+  /** Agents that fare alike share a row. */
+  const rows = $derived.by(() => {
+    const rows: Record<string, Effect & { agents: string[] }> = {};
+    for (const effect of effects) {
+      const { path, before, after } = effect;
+      (rows[JSON.stringify([path, before, after?.status, after?.cause])] ??= { ...effect, agents: [] }).agents.push(
+        workspace.nameOf(effect.agent),
+      );
+    }
+    return Object.values(rows);
+  });
+</script>
+
+{#if rows.length > 0}
+  <table class="rows" aria-label={t("Outcome")}>
+    <tbody>
+      {#each rows.slice(0, SHOWN) as { agents, path, before, after }, index (index)}
+        <tr>
+          <th>{listed(agents)}</th>
+          <td>
+            <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
+            {#if after?.cause}<div class="small">{after.cause}</div>{/if}
+          </td>
+          <td class="tight">
+            <div class="line">
+              <span class="end"></span>
+              {#if before && before !== after?.status}<Tag mark={before} /><span
+                  class="dim"
+                  role="img"
+                  aria-label={t("becomes")}
+                >
+                  →
+                </span>{/if}
+              <Tag mark={after?.status ?? null} word={after ? undefined : t("Gone")} />
+            </div>
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  {#if rows.length > SHOWN}<p class="dim small">{andMore(rows.length - SHOWN)}</p>{/if}
+  {#if told}<div class="field">
+      <span class="small">
+        {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
+          agent: workspace.nameOf(told.agent),
+          tokens: told.after?.tokens ?? 0,
+        })}
+      </span>
+      <pre class="note">{told.after?.entry?.trimEnd()}</pre>
+    </div>{/if}
+{/if}
+
+<style>
+  table :is(th, td) {
+    vertical-align: top !important;
+  }
+  th {
+    width: 26%;
+  }
+  td {
+    overflow-wrap: anywhere;
+  }
+  .line {
+    gap: 4px;
+  }
+</style>

@@ -1,0 +1,31 @@
+<!-- Adds a file to a skill, or renames one. -->
+<script lang="ts">
+  import type { Handle, Intent } from "../../backend";
+  import { t } from "../../words";
+  import PlanDialog from "./PlanDialog.svelte";
+
+  const { skill, file }: { skill: Handle; file?: string } = $props();
+  let path = $derived(file ?? "");
+  const intent: Intent = $derived(
+    file === undefined ? { do: "add-file", skill, file: path } : { do: "rename-file", skill, file, to: path },
+  );
+</script>
+
+<PlanDialog
+  title={file === undefined ? t("Add a file") : t("Rename {file}", { file })}
+  confirm={file === undefined ? t("Add the file") : t("Rename")}
+  intent={path && path !== file ? intent : undefined}
+>
+  <label class="field">
+    <span>{t("Path inside the skill")}</span>
+    <input
+      class="box"
+      type="text"
+      name="path"
+      placeholder="references/notes.md"
+      autocomplete="off"
+      spellcheck="false"
+      bind:value={path}
+    />
+  </label>
+</PlanDialog>

@@ -1,0 +1,83 @@
+<!-- Shows what an intent would do, keeps that current as the user types, and applies exactly what it showed. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { asFailure, ask, type Applied, type HeldPlan, type Intent } from "../../backend";
+  import { andMore } from "../../parts/format";
+  import Modal from "../../parts/Modal.svelte";
+  import { oneAtATime } from "../../parts/one-at-a-time";
+  import { useApp, useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import Effects from "./Effects.svelte";
+  import FileChanges from "./FileChanges.svelte";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  interface Props {
+    title: string;
+    confirm: string;
+    /** Missing until the form is filled in. */
+    intent: Intent | undefined;
+    ondone?: (applied: Applied) => unknown;
+    children?: Snippet;
+  }
+  const { title, confirm, intent, ondone, children }: Props = $props();
+
+  let held = $state.raw<HeldPlan>();
+  let refusal = $state<string>();
+  let busy = $state(false);
+
+  const preview = oneAtATime(async () => {
+    if (busy) return;
+    try {
+      [held, refusal] = [intent && (await ask({ ask: "preview", intent })), undefined];
+    } catch (thrown) {
+      [held, refusal] = [undefined, asFailure(thrown).message];
+    }
+  });
+  let previewed = Promise.resolve();
+  $effect(() => {
+    void [JSON.stringify(intent), workspace.revision];
+    previewed = preview();
+  });
+
+  async function apply(): Promise<void> {
+    // Enter may come before the preview of the last key has.
+    await previewed;
+    if (!held || held.empty || busy) return;
+    busy = true;
+    try {
+      const [done, applied] = [ondone, await ask({ ask: "apply", plan: held.plan })];
+      [app.dialog, app.toast] = [undefined, undefined];
+      await workspace.settle(applied);
+      done?.(applied);
+    } catch (thrown) {
+      [held, refusal] = [undefined, asFailure(thrown).message];
+      busy = false;
+    }
+  }
+</script>
+
+<Modal
+  {title}
+  {confirm}
+  disabled={busy}
+  dimmed={!held || held.empty}
+  onconfirm={apply}
+  onclose={() => (app.dialog = undefined)}
+>
+  {@render children?.()}
+  <div class="stack" aria-live="polite">
+    {#if refusal}
+      <p class="note bad">{refusal}</p>
+    {:else if held}
+      {#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
+      {#each held.preview.notes.slice(0, 6) as note, index (index)}<p class="note warn">{note}</p>{/each}
+      {#if held.preview.notes.length > 6}<p class="dim small">{andMore(held.preview.notes.length - 6)}</p>{/if}
+      {#if !held.empty}
+        <Effects effects={held.preview.effects} />
+        <FileChanges files={held.preview.files} />
+      {/if}
+    {/if}
+  </div>
+</Modal>

@@ -1,0 +1,121 @@
+// What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
+import { ask } from "../../backend";
+import type { AgentId, Detail, Handle, Intent } from "../../backend";
+import { skillCount } from "../../parts/format";
+import type { Workspace } from "../../state/workspace.svelte";
+import { t } from "../../words";
+
+const these = (skills: Handle[]): string => (skills.length === 1 ? t("this skill") : skillCount(skills.length));
+
+export async function perform(workspace: Workspace, intent: Intent): Promise<void> {
+  workspace.app.toast = undefined;
+  const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
+  if (!applied) return;
+  const lines = applied.change ? applied.notes : [t("There was nothing to change.")];
+  if (lines.length > 0) workspace.app.toast = { lines, failed: false };
+  await workspace.settle(applied);
+}
+
+export function confirm(workspace: Workspace, title: string, confirm: string, intent: Intent): void {
+  workspace.app.dialog = { kind: "confirm", title, confirm, intent };
+}
+
+async function turn(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<void> {
+  workspace.app.toast = undefined;
+  const change = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
+  await workspace.refresh();
+  // The footer tells only of the latest change.
+  if (change && change.id !== workspace.overview?.lastChange?.id)
+    workspace.app.toast = {
+      lines: [
+        way === "undo"
+          ? t("Undone: {summary}", { summary: change.summary })
+          : t("Redone: {summary}", { summary: change.summary }),
+      ],
+      failed: false,
+    };
+}
+export const undo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "undo", id);
+export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "redo", id);
+
+export const hide = (workspace: Workspace, skills: Handle[], hidden: boolean): Promise<void> =>
+  perform(workspace, { do: "hide", skills, hidden });
+
+export function trash(workspace: Workspace, skills: Handle[]): void {
+  if (skills.length > 0)
+    confirm(workspace, t("Move {skills} to the trash?", { skills: these(skills) }), t("Move to the trash"), {
+      do: "trash",
+      skills,
+    });
+}
+
+/** `code` is the check whose fixes to apply; `null` applies all. */
+export function fix(workspace: Workspace, skills: Handle[], code: string | null): void {
+  confirm(workspace, t("Fix {skills}", { skills: these(skills) }), t("Apply the fixes"), { do: "fix", skills, code });
+}
+
+export function trust(workspace: Workspace, agent: AgentId): void {
+  confirm(workspace, t("Trust this project in {agent}?", { agent: workspace.nameOf(agent) }), t("Trust the project"), {
+    do: "trust",
+    agent,
+  });
+}
+
+export function switchTo(workspace: Workspace, on: boolean, skills: Handle[], agent: AgentId): void {
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: on
+      ? t("Switch on {skills} in {agent}", { skills: these(skills), agent: workspace.nameOf(agent) })
+      : t("Switch off {skills} in {agent}", { skills: these(skills), agent: workspace.nameOf(agent) }),
+    confirm: on ? t("Switch on") : t("Switch off"),
+    intent: { do: "switch", skills, agent, on, scope: null },
+  };
+}
+
+export function prefer(workspace: Workspace, skill: Handle, agent: AgentId): void {
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: t("Use this copy in {agent}", { agent: workspace.nameOf(agent) }),
+    confirm: t("Use this copy"),
+    intent: { do: "prefer", skill, agent, scope: null },
+  };
+}
+
+export function share(workspace: Workspace, skills: Handle[], agent: AgentId): void {
+  const intent = { do: "share", skills, agent, scope: null, copy: false } as const;
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: t("Share {skills} with {agent}", { skills: these(skills), agent: workspace.nameOf(agent) }),
+    confirm: t("Share"),
+    intent,
+  };
+}
+
+/** `away` suggests a free name, for a skill whose own is taken or invalid. */
+export function rename(workspace: Workspace, { id, name, freeName }: Detail, away = false): void {
+  workspace.app.dialog = {
+    kind: "rename",
+    skill: id,
+    name,
+    suggestion: away ? freeName : name,
+    agent: workspace.agent,
+  };
+}
+
+export function duplicate(
+  workspace: Workspace,
+  { id, name, freeName }: Detail,
+  thenEdit = false,
+  agent = workspace.agent,
+): void {
+  workspace.app.dialog = { kind: "duplicate", skill: id, name, suggestion: freeName, agent, thenEdit };
+}
+
+export function move(workspace: Workspace, { id, name }: Detail): void {
+  workspace.app.dialog = { kind: "move", skill: id, name, suggestion: name, agent: workspace.agent };
+}
+
+export function edit(workspace: Workspace, detail: Detail, file = detail.file): void {
+  if (detail.readOnly) duplicate(workspace, detail, true);
+  else workspace.editing = { skill: detail.id, file };
+}

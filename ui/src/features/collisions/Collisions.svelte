@@ -1,0 +1,74 @@
+<script lang="ts">
+  import AgentTabs from "../../parts/AgentTabs.svelte";
+  import Loaded from "../../parts/Loaded.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import { confirm } from "../changes/actions";
+  import Contest from "./Contest.svelte";
+
+  const workspace = useWorkspace();
+
+  let agent = $state(
+    (
+      workspace.agents.find(({ id, version, collisions }) =>
+        workspace.agent ? id === workspace.agent && version : collisions.length > 0,
+      ) ?? workspace.agents[0]
+    )?.id ?? workspace.referenceAgent,
+  );
+  let chosen = $state<string>();
+  const answer = live(() => ({ ask: "collisions", agent }));
+  const names = $derived(answer.value?.names ?? []);
+  const current = $derived(names.find(({ name }) => name === chosen) ?? names[0]);
+  const hasIdentical = $derived(names.some(({ copies }) => copies.some(({ identicalTo }) => identicalTo !== null)));
+</script>
+
+<div class="master">
+  <header>
+    <div class="line">
+      <h1>{t("Name collisions")}</h1>
+      {#if hasIdentical}
+        <button
+          class="button end"
+          onclick={() =>
+            confirm(workspace, t("Settle all identical copies"), t("Replace them with links"), {
+              do: "settle-identical",
+              agent,
+            })}
+        >
+          {t("Settle all identical copies")}
+        </button>
+      {/if}
+    </div>
+    <AgentTabs agents={workspace.agents} bind:value={agent} total={({ collisions }) => collisions.length} />
+  </header>
+  <Loaded from={answer}>
+    {#snippet children({ rule, canPrefer })}
+      {#if current}
+        <div class="split">
+          <ul class="plain" aria-label={t("Contested names")}>
+            {#each names as { name, copies, hiddenWinner } (name)}
+              <li>
+                <button class="choice" aria-current={name === current.name} onclick={() => (chosen = name)}>
+                  <b class="clip">{name}</b>
+                  <span class="dim small clip">
+                    {copies.slice(1).every(({ identicalTo }) => identicalTo === 0)
+                      ? t("{total} identical copies", { total: copies.length })
+                      : t("{total} copies", { total: copies.length })}{hiddenWinner ? t(", none in the prompt") : ""}
+                  </span>
+                </button>
+              </li>
+            {/each}
+          </ul>
+          {#key `${agent} ${current.name}`}<Contest collision={current} {agent} {rule} {canPrefer} />{/key}
+        </div>
+      {:else}
+        <p class="nothing">
+          {t("No two skills share a name in {agent}. Several links to one file count as one skill.", {
+            agent: workspace.nameOf(agent),
+          })}
+        </p>
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>

@@ -1,0 +1,51 @@
+<!-- One skill's row of the matrix, with the causes spelt out. -->
+<script lang="ts">
+  import type { AgentId, Detail } from "../../backend";
+  import Tag from "../../parts/Tag.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import { offers } from "../changes/offers";
+
+  const workspace = useWorkspace();
+
+  const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
+</script>
+
+<table class="rows" aria-label={t("Other agents")}>
+  <tbody>
+    {#each detail.verdicts.filter(({ agent }) => agent !== except) as verdict (verdict.agent)}
+      {const offer = $derived(offers(workspace, detail, verdict)[0])}
+      {const cause = $derived(
+        (verdict.cause ?? verdict.warnings[0])?.text ??
+          (verdict.through ? t("Through a link in {path}.", { path: verdict.through }) : ""),
+      )}
+      <tr>
+        <th class="tight">{workspace.nameOf(verdict.agent)}</th>
+        <td class="tight"><Tag mark={verdict.status} /></td>
+        <td class={["cause dim", { clip: except !== null }]} title={cause}>
+          {offer?.action === "share" && !verdict.status ? t("Not its folder") : cause}
+        </td>
+        <td class="tight action">
+          {#if offer}
+            <button class="link" aria-label="{offer.label} ({workspace.nameOf(verdict.agent)})" onclick={offer.run}>
+              {offer.action === "share" ? t("Share") : offer.action === "rename" ? t("Rename") : offer.label}
+            </button>
+          {/if}
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table :is(th, td) {
+    vertical-align: top !important;
+  }
+  .cause {
+    max-width: 0;
+    overflow-wrap: anywhere;
+  }
+  table .action {
+    text-align: right !important;
+  }
+</style>

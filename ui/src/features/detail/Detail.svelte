@@ -1,0 +1,120 @@
+<script lang="ts">
+  import { LIBRARY } from "../../backend";
+  import type { AgentId, Handle } from "../../backend";
+  import Loaded from "../../parts/Loaded.svelte";
+  import Tabs from "../../parts/Tabs.svelte";
+  import { useList, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import { fix } from "../changes/actions";
+  import Findings from "../checks/Findings.svelte";
+  import Safety from "../checks/Safety.svelte";
+  import Scripts from "../library/Scripts.svelte";
+  import Fields from "../reading/Fields.svelte";
+  import Markdown from "../reading/Markdown.svelte";
+  import Uses from "../usage/Uses.svelte";
+  import AddedFolder from "./AddedFolder.svelte";
+  import AgentTable from "./AgentTable.svelte";
+  import Files from "./Files.svelte";
+  import Header from "./Header.svelte";
+  import HideSwitch from "./HideSwitch.svelte";
+  import VerdictCard from "./VerdictCard.svelte";
+
+  const workspace = useWorkspace();
+  const list = useList();
+
+  const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose?: () => void } = $props();
+  const answer = live(() => ({ ask: "detail", skill }));
+  const shown = $derived(answer.value?.id);
+  const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
+  const findings = $derived(review.value?.findings ?? []);
+  const isInLibrary = $derived(
+    answer.value?.verdicts.some(({ agent, status }) => agent === LIBRARY && status !== null),
+  );
+  const isOffered = (tab: string): boolean =>
+    (tab !== "scripts" || !!isInLibrary) && (tab !== "usage" || !!workspace.overview?.readsUsage);
+  const tab = $derived(isOffered(workspace.detailTab) ? workspace.detailTab : "instructions");
+  let file = $state<string>();
+  let pane = $state<HTMLElement>();
+
+  $effect(() => {
+    list.aliases = answer.value?.locations ?? [];
+  });
+  $effect(() => {
+    void shown;
+    file = undefined;
+    pane?.scrollTo(0, 0);
+  });
+</script>
+
+<div class="page stack" bind:this={pane}>
+  <Loaded from={answer}>
+    {#snippet children(detail)}
+      {const verdict = $derived(detail.verdicts.find((verdict) => verdict.agent === agent))}
+      {const page = $derived(detail.page)}
+      <Header {detail} {onclose} />
+      {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
+      <AddedFolder skill={detail.id} />
+      {#if verdict}<VerdictCard {detail} {verdict} />{/if}
+      {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
+      {#if page}
+        <Tabs
+          label={t("Contents")}
+          bind:value={() => tab, (tab) => (workspace.detailTab = tab)}
+          tabs={(
+            [
+              ["instructions", t("Instructions")],
+              ["frontmatter", t("Frontmatter")],
+              ["files", t("Files"), detail.files.length + detail.moreFiles],
+              ["checks", t("Checks"), findings.length],
+              ["safety", t("Safety read")],
+              ["scripts", t("Scripts")],
+              ["usage", t("Usage")],
+            ] as [typeof tab, string, number?][]
+          ).filter(([tab]) => isOffered(tab))}
+        />
+        {#if tab === "instructions"}
+          <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
+          {#key detail.id}<Markdown
+              nodes={page.body}
+              onfile={(path) => ([workspace.detailTab, file] = ["files", path])}
+            />{/key}
+        {:else if tab === "frontmatter"}
+          <Fields {page} />
+        {:else if tab === "files"}
+          <Files {detail} bind:file />
+        {:else if tab === "scripts"}
+          <Scripts skill={detail.id} />
+        {:else if tab === "usage"}
+          <Uses skill={detail.id} />
+        {:else}
+          {const onshow = (file: string, line: number): unknown =>
+            (workspace.editing = { skill: detail.id, file, line })}
+          <Loaded from={review}>
+            {#snippet children({ findings, points })}
+              {#if tab === "checks"}<Findings
+                  {findings}
+                  {onshow}
+                  onfix={({ code }) => fix(workspace, [detail.id], code)}
+                />{:else}<Safety {points} {onshow} />{/if}
+            {/snippet}
+          </Loaded>
+        {/if}
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .page {
+    gap: 14px;
+  }
+  .description {
+    font-size: 14px;
+    line-height: 1.55;
+    overflow-wrap: anywhere;
+  }
+  .description:empty {
+    display: none;
+  }
+</style>

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import type { Detail, Verdict } from "../../backend";
+  import { listed } from "../../parts/format";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import { confirm, hide } from "../changes/actions";
+  import { offers } from "../changes/offers";
+
+  const workspace = useWorkspace();
+
+  const { detail, hidden, verdict }: { detail: Detail; hidden: boolean; verdict: Verdict | undefined } = $props();
+  const isTold = ({ status, actions }: Verdict): boolean =>
+    status === "listed" || (status === "contested" && !actions.includes("switch-on"));
+  const stillListing = $derived(hidden ? detail.verdicts.filter(isTold) : []);
+
+  function toggle(): void {
+    const skills = [detail.id];
+    const [title, verb] = hidden
+      ? [t("Unhide {name}?", { name: detail.name }), t("Unhide it anyway")]
+      : [t("Hide {name}?", { name: detail.name }), t("Hide it anyway")];
+    if (detail.owner) confirm(workspace, title, verb, { do: "hide", skills, hidden: !hidden });
+    else void hide(workspace, skills, !hidden);
+  }
+</script>
+
+<div class="line wrap">
+  <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={toggle}>
+    <span class="switch"></span>{t("Hide from the model")}
+  </button>
+  <span class="dim">{t("A hidden skill runs only when you call it")}</span>
+  {#if verdict}<span class="end dim">
+      {verdict.tokens > 0
+        ? t("≈ {tokens} tokens a turn", { tokens: verdict.tokens })
+        : t("Not in {agent}'s prompt", { agent: workspace.nameOf(verdict.agent) })}
+    </span>{/if}
+</div>
+{#if stillListing.length > 0}
+  <p class="note warn line wrap">
+    <span>
+      {t("{agents} still {total, plural, one {lists} other {list}} it.", {
+        agents: listed(stillListing.map(({ agent }) => workspace.nameOf(agent))),
+        total: stillListing.length,
+      })}
+    </span>
+    {#each stillListing as other (other.agent)}
+      {#each offers(workspace, detail, other)
+        .filter(({ action }) => action === "hide" || action === "switch-off")
+        .slice(0, 1) as offer (offer.action)}
+        <button class="link" onclick={offer.run}>
+          {offer.action === "hide" ? offer.label : t("Switch off in {agent}", { agent: workspace.nameOf(other.agent) })}
+        </button>
+      {/each}
+    {/each}
+  </p>
+{/if}
+
+<style>
+  .wrap {
+    row-gap: 2px;
+  }
+  .note {
+    column-gap: 14px;
+  }
+  [role="switch"] {
+    font-weight: 500;
+    outline-offset: 2px;
+  }
+  .switch {
+    width: 30px;
+    height: 18px;
+    border-radius: 9px;
+    background: #8d909b;
+    padding: 2px;
+  }
+  .switch::after {
+    content: "";
+    display: block;
+    width: 14px;
+    height: 14px;
+    border-radius: 7px;
+    background: #fff;
+    transition: transform 0.1s;
+  }
+  [aria-checked="true"] .switch {
+    background: var(--accent);
+  }
+  [aria-checked="true"] .switch::after {
+    transform: translateX(12px);
+  }
+</style>

@@ -1,0 +1,190 @@
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import { onDestroy, untrack } from "svelte";
+  import { SKILL_FILE } from "../../backend";
+  import type { Finding, Handle } from "../../backend";
+  import Tabs from "../../parts/Tabs.svelte";
+  import { useApp, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import { fix } from "../changes/actions";
+  import Findings from "../checks/Findings.svelte";
+  import SeverityTag from "../checks/SeverityTag.svelte";
+  import Markdown from "../reading/Markdown.svelte";
+  import Code from "./Code.svelte";
+  import Conflict from "./Conflict.svelte";
+  import { Draft } from "./draft.svelte";
+  import Form from "./Form.svelte";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  const given: { skill: Handle; file: string; line?: number } = $props();
+  const draft = untrack(() => new Draft(app, given.skill, given.file));
+  const { skill, file } = draft;
+  const detail = live(() => ({ ask: "detail", skill }));
+  const isOwnFile = $derived(file === (detail.value?.file ?? SKILL_FILE));
+  const isMarkdown = /\.md$/i.test(file);
+  const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.text } : undefined));
+  const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.text } : undefined));
+  const findings = $derived(review.value?.findings ?? []);
+  const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
+  let tab = $state<"preview" | "form" | "checks">("preview");
+  let goal = $state.raw(untrack(() => (given.line === undefined ? undefined : { line: given.line })));
+
+  function show(other: string, line: number): void {
+    if (other === file) goal = { line };
+    else workspace.editing = { skill, file: other, line };
+  }
+
+  /** A fix of the text alone is made in the editor. One of the encoding or of other files is a change of its own. */
+  async function mend({ code, fixed }: Finding): Promise<void> {
+    if (fixed !== undefined) return draft.type(fixed);
+    await draft.save();
+    fix(workspace, [skill], code);
+  }
+
+  $effect(() => {
+    void workspace.revision;
+    untrack(() => void draft.read());
+  });
+  // The detail pane tells of unsaved text, and should hear of it.
+  onDestroy(() => void draft.settled().then(() => workspace.lookAgain()));
+
+  function onkeydown(event: KeyboardEvent): void {
+    if ((event.ctrlKey || event.metaKey) && event.key === "s") {
+      event.preventDefault();
+      void draft.save();
+    }
+  }
+
+  function discard(): void {
+    const run = (): void => draft.goOnWith(draft.disk?.text ?? "");
+    app.dialog = {
+      kind: "warn",
+      title: t("Discard your edits?"),
+      text: t("{file} will be shown as it is on disk.", { file }),
+      confirm: t("Discard them"),
+      run,
+    };
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<section class="editor" aria-label={t("Editor")}>
+  <header class="line">
+    <button class="button" onclick={() => (workspace.editing = undefined)}>
+      <ArrowLeft aria-hidden="true" />{t("Back")}
+    </button>
+    <h1 class="clip">{detail.value?.name ?? file}</h1>
+    <select
+      class="box"
+      aria-label={t("File")}
+      value={file}
+      onchange={({ currentTarget }) => (workspace.editing = { skill, file: currentTarget.value })}
+    >
+      {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
+    </select>
+    <span class="end dim clip" role="status">{draft.isDirty ? t("Not saved yet") : t("Saved")}</span>
+    {#if draft.isDirty}<button class="button" onclick={discard}>{t("Discard")}</button>{/if}
+    <button class="button main" disabled={!draft.isDirty || draft.isInConflict} onclick={() => draft.save()}>
+      {t("Save")}
+    </button>
+  </header>
+  {#each [draft.failure, draft.disk?.locked].filter(Boolean) as trouble, index (index)}
+    <p class="trouble" role="alert">{trouble}</p>
+  {/each}
+  {#if draft.isInConflict}<Conflict {draft} />{/if}
+  {#if draft.disk?.text === null}
+    <p class="nothing">{t("This file is not text, so it cannot be edited here.")}</p>
+  {:else if draft.disk}
+    <div class="split">
+      <Code
+        {goal}
+        marked={findings.filter((finding) => finding.file === file && finding.severity !== "hint")}
+        {file}
+        text={draft.text}
+        readOnly={draft.disk.locked !== null}
+        onchange={(text) => draft.type(text)}
+      />
+      <!-- The pane is there before its content, so that the text does not jump from under a click. -->
+      {#if isMarkdown}
+        <div class="page stack">
+          {#if isOwnFile}<Tabs
+              label={t("Beside the text")}
+              bind:value={tab}
+              tabs={[
+                ["preview", t("Preview")],
+                ["form", t("Frontmatter form")],
+                ["checks", t("Checks"), findings.length],
+              ]}
+            />{/if}
+          {#if page.value && isOwnFile && tab === "form"}
+            <Form
+              page={page.value}
+              disabled={draft.disk.locked !== null}
+              onchange={(path, value) => draft.setField(path, value)}
+            />
+          {:else if isOwnFile && tab === "checks"}<Findings {findings} onfix={mend} onshow={show} />
+          {:else if page.value}
+            <Markdown nodes={page.value.body} />
+          {/if}
+        </div>
+      {/if}
+    </div>
+    {#if gravest}
+      <p class="gravest line" role="status">
+        <SeverityTag severity={gravest.severity} />
+        <button class="clip" onclick={() => ((tab = "checks"), show(gravest.file, gravest.line))}>
+          {t("Line {line}: {message}", { line: gravest.line, message: gravest.message })}
+        </button>
+        {#if gravest.fix}<button class="link end" onclick={() => mend(gravest)}>{gravest.fix}</button>{/if}
+      </p>
+    {/if}
+  {/if}
+</section>
+
+<style>
+  .editor {
+    position: absolute;
+    inset: 0;
+    z-index: 3;
+    display: flex;
+    flex-direction: column;
+    background: var(--bg);
+  }
+  header {
+    padding: 12px;
+    border-bottom: 1px solid var(--line);
+  }
+  h1 {
+    font-size: 16px;
+    margin-left: 4px;
+  }
+  select.box {
+    width: auto;
+    max-width: 240px;
+  }
+  .trouble {
+    padding: 6px 12px;
+    background: var(--bad-bg);
+    overflow-wrap: anywhere;
+  }
+  .gravest {
+    padding: 6px 12px;
+    border-top: 1px solid var(--line);
+  }
+  .split {
+    display: grid;
+    grid-auto-flow: column;
+    grid-auto-columns: 1fr;
+    grid-template-rows: 100%;
+    flex: 1;
+    min-height: 0;
+  }
+  .page {
+    border-left: 1px solid var(--line);
+    padding-top: 8px;
+  }
+</style>

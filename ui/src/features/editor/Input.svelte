@@ -1,0 +1,24 @@
+<!-- A text field whose value comes back from the file a moment after each key. -->
+<script lang="ts">
+  import { t } from "../../words";
+  const {
+    key,
+    isList = false,
+    value,
+    rows,
+    ontype,
+  }: { key: string; isList?: boolean; value: string; rows?: number; ontype: (text: string) => unknown } = $props();
+  let typing = $state<string>();
+  const read = (): string => typing ?? value;
+  const write = (text: string): void => void ontype((typing = text));
+  const onblur = (): undefined => (typing = undefined);
+</script>
+
+<label class="field">
+  <code>{isList ? t("{key} (with commas)", { key }) : key}</code>
+  {#if rows || value.includes("\n")}
+    <textarea class="box" name={key} {rows} bind:value={read, write} {onblur}></textarea>
+  {:else}
+    <input class="box" type="text" name={key} spellcheck="false" autocomplete="off" bind:value={read, write} {onblur} />
+  {/if}
+</label>

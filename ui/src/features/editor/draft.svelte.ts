@@ -1,0 +1,100 @@
+// One file being edited: the text on disk, the text as typed, and the ways between them.
+import { asFailure, ask } from "../../backend";
+import type { FieldValue, Handle, OpenFile } from "../../backend";
+import { oneAtATime } from "../../parts/one-at-a-time";
+import type { App } from "../../state/app.svelte";
+import { t } from "../../words";
+
+export class Draft {
+  text = $state("");
+  disk = $state.raw<OpenFile>();
+  /** Why the file cannot be read, or was not saved. */
+  failure = $state<string>();
+  /** The stamp of the version that the typed text grew from. */
+  #base = $state("");
+  /** Reads, saves and form edits take turns. */
+  #queue = Promise.resolve();
+
+  isDirty = $derived(this.disk?.text != null && this.text !== this.disk.text);
+  /** The file has changed on disk under unsaved text. */
+  isInConflict = $derived(this.isDirty && this.disk?.stamp !== this.#base);
+
+  constructor(
+    private readonly app: App,
+    readonly skill: Handle,
+    readonly file: string,
+  ) {}
+
+  #keep = oneAtATime(async () => {
+    const unsaved =
+      this.disk?.text != null && this.text !== this.disk.text ? { text: this.text, base: this.#base } : null;
+    await this.app.attempt(ask({ ask: "keepUnsaved", skill: this.skill, file: this.file, unsaved }));
+  });
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#queue = this.#queue
+      .then(work)
+      .catch((thrown: unknown) => void (this.failure = asFailure(thrown).message)));
+  }
+
+  async #read(): Promise<void> {
+    const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file, masked: false });
+    if (disk.text === null && (this.isDirty || disk.unsaved))
+      throw t("The file on disk is no longer text. Yours is kept under History and trash.");
+    if (!this.disk && disk.unsaved) [this.text, this.#base] = [disk.unsaved.text, disk.unsaved.base];
+    else if (!this.isDirty || this.text === disk.text) [this.text, this.#base] = [disk.text ?? "", disk.stamp];
+    [this.disk, this.failure] = [disk, undefined];
+    if (disk.unsaved && !this.isDirty) await this.#keep();
+  }
+
+  /** Catches up with the disk. Unsaved text is never replaced. */
+  read(): Promise<void> {
+    return this.#inTurn(() => this.#read());
+  }
+
+  type(text: string): void {
+    this.text = text;
+    void this.#keep();
+  }
+
+  setField(path: string[], value: FieldValue | null): Promise<void> {
+    return this.#inTurn(async () => {
+      const before = this.text;
+      const after = await ask({ ask: "setField", text: before, path, value });
+      if (this.text === before) this.type(after);
+    });
+  }
+
+  save(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { skill, file, text } = this;
+      if (!this.isDirty || this.isInConflict) return;
+      try {
+        const { notes } = await ask({
+          ask: "perform",
+          intent: { do: "save-file", skill, file, text, base: this.#base },
+        });
+        if (notes.length > 0) this.app.toast = { lines: notes, failed: false };
+      } catch (thrown) {
+        // Reading the other version turns this into a conflict, which shows both.
+        if (asFailure(thrown).kind !== "changed") throw thrown;
+      }
+      await this.#read();
+      // Whatever was typed during the save grew from what was saved.
+      if (this.disk?.text === text) this.#base = this.disk.stamp;
+      await this.#keep();
+    });
+  }
+
+  /** Ends a conflict, or drops the edits, by going on from the version on disk with this text. */
+  goOnWith(text: string): void {
+    this.#base = this.disk?.stamp ?? "";
+    this.type(text);
+  }
+
+  /** Resolves once the typed text is safe. */
+  async settled(): Promise<void> {
+    await this.#queue;
+    if (this.disk) await this.#keep();
+  }
+}

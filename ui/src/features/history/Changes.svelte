@@ -1,0 +1,92 @@
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { when } from "../../parts/format";
+  import Loaded from "../../parts/Loaded.svelte";
+  import { useApp, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import { redo, undo } from "../changes/actions";
+  import FileChanges from "../changes/FileChanges.svelte";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  const PAGE = 100;
+  let limit = $state(PAGE);
+  let opened = $state<number>();
+  const history = live(() => ({ ask: "history", limit }));
+  const files = live(() => (opened === undefined ? undefined : { ask: "changedFiles", id: opened }));
+
+  function turn(id: number, undone: boolean, later: number): void {
+    const run = (): unknown => (undone ? redo(workspace, id) : undo(workspace, id));
+    if (later === 0) return void run();
+    const text = t(
+      "It is followed by {later, plural, one {# change} other {# changes}} that will stay. No file is overwritten, but a link or a setting made since may then lead nowhere.",
+      { later },
+    );
+    const [title, confirm] = undone
+      ? [t("Redo an earlier change?"), t("Redo it")]
+      : [t("Undo an earlier change?"), t("Undo it")];
+    app.dialog = { kind: "warn", title, text, confirm, run };
+  }
+</script>
+
+<Loaded from={history}>
+  {#snippet children(changes)}
+    <ul class="plain" aria-label={t("Changes")}>
+      {#each changes as { id, summary, at, undone } (id)}
+        <li>
+          <div class="line">
+            <button
+              class={["line", { dim: undone }]}
+              aria-expanded={opened === id}
+              onclick={() => (opened = opened === id ? undefined : id)}
+            >
+              {#if opened === id}<ChevronDown aria-hidden="true" />{:else}<ChevronRight aria-hidden="true" />{/if}
+              <span class="clip">{undone ? t("Undone: {summary}", { summary }) : summary}</span>
+              <span class="end dim small">{when(at)}</span>
+            </button>
+            <button
+              class="link"
+              aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
+              onclick={() => turn(id, undone, changes.filter((later) => later.id > id && !later.undone).length)}
+            >
+              {undone ? t("Redo") : t("Undo")}
+            </button>
+          </div>
+          {#if opened === id}
+            <div class="files">
+              <Loaded from={files}>{#snippet children(files)}<FileChanges {files} />{/snippet}</Loaded>
+            </div>
+          {/if}
+        </li>
+      {:else}
+        <li class="nothing">
+          {t(
+            "No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.",
+          )}
+        </li>
+      {/each}
+    </ul>
+    {#if changes.length === limit}<button class="link" onclick={() => (limit += PAGE)}>
+        {t("Show earlier changes")}
+      </button>{/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  li:not(.nothing) {
+    border-bottom: 1px solid var(--line);
+  }
+  button.line {
+    flex: 1;
+    padding: 7px 8px 7px 0;
+  }
+  .end {
+    flex: none;
+  }
+  .files {
+    padding: 0 0 12px 22px;
+  }
+</style>

@@ -1,0 +1,56 @@
+<!-- Text left in the editor, which can be rescued here even if its file is gone. -->
+<script lang="ts">
+  import { ask } from "../../backend";
+  import Loaded from "../../parts/Loaded.svelte";
+  import { useApp, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  const unsaved = live(() => (workspace.editing ? undefined : { ask: "unsavedFiles" }));
+
+  function discard(id: string, path: string): void {
+    const run = (): unknown => app.attempt(ask({ ask: "discardUnsaved", id }));
+    app.dialog = {
+      kind: "warn",
+      title: t("Discard the unsaved text?"),
+      text: t("What you typed in {path} will be lost.", { path }),
+      confirm: t("Discard it"),
+      run,
+    };
+  }
+</script>
+
+<Loaded from={unsaved}>
+  {#snippet children(files)}
+    {#each files as { id, path, text, source } (id)}
+      <div class="card">
+        <div class="card-head line">
+          <span class="path">{path}</span>
+          <span class="end dim small">{source ? "" : t("The file is gone, or in another project.")}</span>
+          {#if source}<button class="link" onclick={() => (workspace.editing = { skill: source[0], file: source[1] })}>
+              {t("Go on editing")}
+            </button>{/if}
+          <button class="link" onclick={() => discard(id, path)}>{t("Discard")}</button>
+        </div>
+        <textarea readonly rows="8" aria-label={t("Unsaved text of {path}", { path })} value={text}></textarea>
+      </div>
+    {:else}
+      <p class="nothing">
+        {t("There is no unsaved text. Whatever you leave in the editor is kept here, even through a crash.")}
+      </p>
+    {/each}
+  {/snippet}
+</Loaded>
+
+<style>
+  textarea {
+    width: 100%;
+    border: 0;
+    padding: 8px 14px;
+    background: none;
+    font: 11.5px/1.6 var(--mono);
+  }
+</style>

@@ -1,0 +1,20 @@
+<script lang="ts">
+  import type { Handle } from "../../backend";
+  import { skillCount } from "../../parts/format";
+  import { t } from "../../words";
+  import PlanDialog from "../changes/PlanDialog.svelte";
+
+  const { skills, name }: { skills: Handle[]; name: string } = $props();
+  let to = $derived(`~/${name.replace(/[^\p{L}\p{N}-]+/gu, "-")}.zip`);
+</script>
+
+<PlanDialog
+  title={t("Export {skills}", { skills: skillCount(skills.length) })}
+  confirm={t("Export")}
+  intent={{ do: "export", skills, to }}
+>
+  <label class="field">
+    <span>{t("The zip to create")}</span>
+    <input class="box" type="text" name="path" autocomplete="off" spellcheck="false" bind:value={to} />
+  </label>
+</PlanDialog>

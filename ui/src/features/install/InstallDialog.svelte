@@ -1,0 +1,101 @@
+<!-- Where the chosen skills go, what happens to a name that is taken, and what each agent will make of it. -->
+<script lang="ts">
+  import type { AgentId, Applied, Handle, Offer, Pick } from "../../backend";
+  import { skillCount } from "../../parts/format";
+  import { useFetching, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import PlanDialog from "../changes/PlanDialog.svelte";
+  import RootChoice from "../changes/RootChoice.svelte";
+
+  const workspace = useWorkspace();
+  const fetching = useFetching();
+
+  const { offers, chosen }: { offers: Offer[]; chosen: number[] } = $props();
+  const choices = live(() => ({ ask: "choices" }));
+  let root = $state<Handle>();
+  let share = $state<AgentId[]>([]);
+  const ways = $state<Record<number, "keep" | "rename" | "replace">>({});
+  const names = $state<Record<number, string>>({});
+
+  const destination = $derived(choices.value?.roots.find((choice) => choice.root === root));
+  const others = $derived(workspace.agents.filter(({ id, version }) => version && !destination?.readers.includes(id)));
+  const folder = (offer: number): string => offers[offer]?.folder ?? "";
+  const taken = $derived(
+    chosen.filter(
+      (offer, index) =>
+        destination?.taken.includes(folder(offer)) || chosen.slice(0, index).map(folder).includes(folder(offer)),
+    ),
+  );
+  const newName = (offer: number): string => names[offer] ?? `${folder(offer)}-2`;
+
+  function pickOf(offer: number): Pick {
+    const way = taken.includes(offer) ? ways[offer] : undefined;
+    return { offer, rename: way === "rename" ? newName(offer) : null, replace: way === "replace" };
+  }
+
+  async function show({ focus }: Applied): Promise<void> {
+    await fetching.cancel();
+    if (focus !== null) await workspace.showNewSkill(focus);
+  }
+</script>
+
+<PlanDialog
+  title={t("Install {skills}", { skills: skillCount(chosen.length) })}
+  confirm={t("Install")}
+  intent={root === undefined
+    ? undefined
+    : {
+        do: "install",
+        picks: chosen.map(pickOf),
+        root,
+        share: share.filter((id) => others.some((other) => other.id === id)),
+      }}
+  ondone={show}
+>
+  {#if choices.value}<RootChoice
+      roots={choices.value.roots}
+      agent={workspace.agent}
+      installing
+      bind:value={root}
+    />{/if}
+  {#if others.length > 0}
+    <div class="line wrap" role="group" aria-label={t("Also share with")}>
+      <span class="dim">{t("Also share with")}</span>
+      {#each others as { id, name } (id)}<label class="line">
+          <input type="checkbox" value={id} bind:group={share} />{name}
+        </label>{/each}
+    </div>
+  {/if}
+  {#each taken as offer (offer)}
+    <div class="line">
+      <label class="field">
+        <span>{t("The name {name} is taken there", { name: folder(offer) })}</span>
+        <select class="box" name="taken" bind:value={ways[offer]}>
+          <option value="keep">{t("Keep what is there")}</option>
+          <option value="rename">{t("Install under another name")}</option>
+          <option value="replace">{t("Replace it, and move the old one to the trash")}</option>
+        </select>
+      </label>
+      {#if ways[offer] === "rename"}
+        <label class="field">
+          <span>{t("New name")}</span>
+          <input
+            class="box"
+            type="text"
+            name="name"
+            autocomplete="off"
+            spellcheck="false"
+            bind:value={() => newName(offer), (name) => (names[offer] = name)}
+          />
+        </label>
+      {/if}
+    </div>
+  {/each}
+</PlanDialog>
+
+<style>
+  .field {
+    flex: 1;
+  }
+</style>

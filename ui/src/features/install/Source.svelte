@@ -1,0 +1,75 @@
+<!-- Asks for a source, and shows the skills found in it. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { pick } from "../../backend";
+  import Menu from "../../parts/Menu.svelte";
+  import { useApp, useFetching } from "../../state/context";
+  import { t } from "../../words";
+  import Offers from "./Offers.svelte";
+
+  const app = useApp();
+  const fetching = useFetching();
+
+  const { children: progress }: { children: Snippet } = $props();
+
+  async function browse(kind: "folder" | "archive"): Promise<void> {
+    const path = await app.attempt(pick(kind));
+    if (path) await fetching.fetch(path);
+  }
+</script>
+
+<form class="line" onsubmit={(event) => (event.preventDefault(), fetching.fetch(fetching.source))}>
+  <input
+    class="box"
+    type="text"
+    name="source"
+    required
+    aria-label={t("Source")}
+    placeholder={t("owner/repo, an address, a folder or an archive")}
+    autocomplete="off"
+    spellcheck="false"
+    bind:value={fetching.source}
+  />
+  <Menu
+    label={t("Browse…")}
+    groups={[
+      [
+        { label: t("A folder…"), run: () => browse("folder") },
+        { label: t("An archive…"), run: () => browse("archive") },
+      ],
+    ]}
+  >
+    {t("Browse…")}
+  </Menu>
+  <button class={["button", { main: !fetching.fetched }]}>{t("Fetch and look")}</button>
+</form>
+{@render progress()}
+{#if fetching.fetched}
+  {#key fetching.fetched}<Offers fetched={fetching.fetched} />{/key}
+{:else}
+  <p class="dim">{t("You see what a source holds before anything is installed, and nothing in it is run.")}</p>
+  <table class="rows" aria-label={t("Kinds of source")}>
+    <tbody>
+      <tr>
+        <th class="tight"><code>owner/repo/path@skill#ref</code></th><td>
+          {t("GitHub. The path, the skill and the ref are optional.")}
+        </td>
+      </tr>
+      <tr>
+        <th class="tight"><code>git@host:team/skills.git</code></th><td>
+          {t("Any git address or GitHub tree address, with your own credentials.")}
+        </td>
+      </tr>
+      <tr>
+        <th class="tight"><code>https://example.com</code></th><td>
+          {t("A site with a .well-known index of skills.")}
+        </td>
+      </tr>
+      <tr>
+        <th class="tight"><code>~/Downloads/notes.zip</code></th><td>
+          {t("A folder, .zip, .skill or .tar.gz. You can also drop it on this window.")}
+        </td>
+      </tr>
+    </tbody>
+  </table>
+{/if}

@@ -1,0 +1,64 @@
+<!-- Shows what is being approved. A skill that takes secrets is confirmed a second time, by their names. -->
+<script lang="ts">
+  import { ask, type Approval, type Handle } from "../../backend";
+  import { listed } from "../../parts/format";
+  import Modal from "../../parts/Modal.svelte";
+  import { useApp, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import Safety from "../checks/Safety.svelte";
+  import Sandbox from "./Sandbox.svelte";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  const { skill, approval }: { skill: Handle; approval: Approval } = $props();
+  const { name, path, scripts, variables, secrets, runner, digest } = $derived(approval);
+  const review = live(() => ({ ask: "review", skill, text: null }));
+  let isSecond = $state(false);
+  let agreed = $state(false);
+  const onclose = (): void => (app.dialog = undefined);
+
+  async function approve(): Promise<void> {
+    await app.attempt(ask({ ask: "approve", skill, digest, secrets }));
+    onclose();
+    workspace.lookAgain();
+  }
+</script>
+
+{#if isSecond}
+  <Modal
+    title={t("Give {name} your secrets?", { name })}
+    confirm={t("Give the secrets")}
+    disabled={!agreed}
+    onconfirm={approve}
+    {onclose}
+  >
+    <p>{t("Skillscope masks these values in what a script prints, but a script can still send them anywhere.")}</p>
+    <label class="line">
+      <input type="checkbox" name="agreed" bind:checked={agreed} />{t("Its scripts may have {names}", {
+        names: listed(secrets),
+      })}
+    </label>
+  </Modal>
+{:else}
+  <Modal
+    title={t("Approve the scripts of {name}?", { name })}
+    confirm={t("Approve")}
+    onconfirm={() => (secrets.length > 0 ? (isSecond = true) : approve())}
+    {onclose}
+  >
+    <p>{t("A model that uses the Library can then run these files in {path}, with any arguments.", { path })}</p>
+    <pre class="note">{scripts.join("\n")}</pre>
+    {#if variables.length > 0}<p>
+        {t("They get the variables {names}.", { names: listed(variables.map(({ name }) => name)) })}
+      </p>{/if}
+    <Sandbox {runner} />
+    {#if review.value}
+      <Safety
+        points={review.value.points}
+        onshow={(file, line) => ((workspace.editing = { skill, file, line }), onclose())}
+      />
+    {/if}
+  </Modal>
+{/if}

@@ -1,0 +1,112 @@
+<script lang="ts">
+  import type { LibrarySettings, ToolName } from "../../backend";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import Sandbox from "./Sandbox.svelte";
+
+  const workspace = useWorkspace();
+
+  const TOOLS: ToolName[] = ["list_skills", "read_skill", "read_skill_file", "run_skill_script", "propose_skill"];
+  const { settings }: { settings: LibrarySettings } = $props();
+  /** Runs ahead of the file, so that a second change does not take back the first. */
+  let shown = $derived(settings);
+
+  function set(change: Partial<LibrarySettings>): void {
+    shown = { ...shown, ...change };
+    void workspace.set({ set: "library", settings: shown });
+  }
+  const lines = (text: string): string[] =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+</script>
+
+{#snippet flag(key: "builtin" | "prompt_listing" | "drafts", words: string)}
+  <label class="line">
+    <input
+      type="checkbox"
+      checked={shown[key]}
+      onchange={({ currentTarget }) => set({ [key]: currentTarget.checked })}
+    />{words}
+  </label>
+{/snippet}
+
+{#snippet folders(key: "host_dirs" | "workspace_dirs", words: string, example: string)}
+  <label class="field">
+    <span>{words}</span>
+    <textarea
+      class="box"
+      name={key}
+      rows="2"
+      spellcheck="false"
+      placeholder={example}
+      value={shown[key].join("\n")}
+      onchange={({ currentTarget }) => set({ [key]: lines(currentTarget.value) })}></textarea>
+  </label>
+{/snippet}
+
+<h2>{t("Skills")}</h2>
+{@render folders("workspace_dirs", t("Workspace folders besides .agents/skills, one a line"), "docs/skills")}
+{@render folders("host_dirs", t("Host folders, strongest first, one a line"), "~/team/skills")}
+{@render flag("builtin", t("Offer the built-in skills"))}
+<label class="field">
+  <span>{t("Environment")}</span>
+  <input
+    class="box"
+    type="text"
+    name="environment"
+    spellcheck="false"
+    value={shown.environment}
+    onchange={({ currentTarget }) => set({ environment: currentTarget.value.trim() })}
+  />
+  <span class="dim small">{t("A skill that lists its environments is skipped unless this is one of them.")}</span>
+</label>
+
+<h2>{t("What the model gets")}</h2>
+{@render flag("prompt_listing", t("Put every name and description into the prompt"))}
+{@render flag("drafts", t("Let it propose drafts of skills, which only you can install"))}
+<div class="line wrap" role="group" aria-label={t("Tools")}>
+  {#each TOOLS as tool (tool)}
+    <label class="line">
+      <input
+        type="checkbox"
+        disabled={tool === "propose_skill" && !shown.drafts}
+        checked={shown.tools.includes(tool)}
+        onchange={() => set({ tools: TOOLS.filter((other) => shown.tools.includes(other) !== (other === tool)) })}
+      /><code>{tool}</code>
+    </label>
+  {/each}
+</div>
+
+<h2>{t("Scripts")}</h2>
+<label class="field">
+  <span>{t("Runner: a command to put before each script, for a container or sandbox")}</span>
+  <input
+    class="box"
+    type="text"
+    name="runner"
+    spellcheck="false"
+    value={shown.runner}
+    onchange={({ currentTarget }) => set({ runner: currentTarget.value.trim() })}
+  />
+</label>
+<Sandbox runner={shown.runner} />
+<label class="field">
+  <span>{t("Time limit in seconds")}</span>
+  <input
+    class="box short"
+    type="number"
+    required
+    min="1"
+    max="86400"
+    value={shown.time_limit}
+    onchange={({ currentTarget }) => currentTarget.reportValidity() && set({ time_limit: currentTarget.valueAsNumber })}
+  />
+</label>
+
+<style>
+  [role="group"] {
+    column-gap: 16px;
+  }
+</style>

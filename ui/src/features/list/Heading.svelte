@@ -1,0 +1,35 @@
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { number } from "../../parts/format";
+  import type { Heading } from "../../state/filter";
+  import { t } from "../../words";
+
+  const { heading }: { heading: Heading } = $props();
+</script>
+
+<div class="heading line" title={heading.group?.root}>
+  {#if heading.folded}<ChevronRight aria-hidden="true" />{:else}<ChevronDown aria-hidden="true" />{/if}
+  <b class="clip">{heading.title}</b>
+  <span class="path clip">{heading.group?.path}{heading.group?.kind === "added" ? ` ${t("(as --skill)")}` : ""}</span>
+  <b class="end dim">{number(heading.total)}</b>
+</div>
+
+<style>
+  .heading {
+    height: 28px;
+    padding: 0 12px 0 8px;
+    gap: 6px;
+    background: var(--side);
+    border-block: 1px solid var(--line);
+    font-size: 12px;
+  }
+  b {
+    flex: none;
+    max-width: 70%;
+  }
+  .heading :global(svg) {
+    color: var(--dim);
+    width: 12px;
+  }
+</style>

@@ -1,0 +1,29 @@
+<!-- The context menu of the selected skills. -->
+<script lang="ts">
+  import type { Handle } from "../../backend";
+  import Popup from "../../parts/Popup.svelte";
+  import { useList, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import { bulkActions, skillActions } from "../changes/menu";
+
+  const workspace = useWorkspace();
+  const list = useList();
+
+  const { skills, at }: { skills: Handle[]; at: DOMRect } = $props();
+  const detail = live(() => (skills.length === 1 && skills[0] ? { ask: "detail", skill: skills[0] } : undefined));
+  const groups = $derived(
+    skills.length > 1 ? [bulkActions(workspace, skills)] : detail.value && skillActions(workspace, detail.value),
+  );
+</script>
+
+{#if groups}
+  <Popup
+    label={t("More actions")}
+    {groups}
+    align="start"
+    anchor={{ getBoundingClientRect: () => at }}
+    opener={document.getElementById("rows")}
+    onclose={() => (list.menu = undefined)}
+  />
+{/if}

@@ -1,0 +1,95 @@
+<!-- The main view: one agent's list beside the detail pane, or the matrix of all agents. -->
+<script lang="ts">
+  import Splitter from "../../parts/Splitter.svelte";
+  import { useApp, useList } from "../../state/context";
+  import { t } from "../../words";
+  import Bulk from "../detail/Bulk.svelte";
+  import Detail from "../detail/Detail.svelte";
+  import Empty from "./Empty.svelte";
+  import Matrix from "./Matrix.svelte";
+  import SkillList from "./SkillList.svelte";
+  import Toolbar from "./Toolbar.svelte";
+
+  const app = useApp();
+  const list = useList();
+
+  const isMatrix = $derived(list.agent === null);
+  const close = (): void => void ([list.selected, list.chosen] = [undefined, []]);
+</script>
+
+{#snippet detail()}
+  {#if list.chosen.length > 1}
+    <Bulk skills={list.chosen} />
+  {:else if list.selected !== undefined}
+    <Detail skill={list.selected} agent={list.agent ?? null} onclose={isMatrix ? close : undefined} />
+  {:else}
+    <p class="nothing">{t("Select a skill to see what becomes of it.")}</p>
+  {/if}
+{/snippet}
+
+{#if list.rows.length === 0}
+  <Empty />
+{:else}
+  <div class={isMatrix ? "whole" : "panes"}>
+    <section class="column" aria-label={t("Skills")}>
+      <Toolbar />
+      {#if list.items.length === 0}
+        <p class="nothing">
+          {t("No skill matches.")} <button class="link" onclick={() => list.clearFilters()}>{t("Show all")}</button>
+        </p>
+      {:else if isMatrix}
+        <Matrix />
+      {:else}
+        <SkillList />
+      {/if}
+    </section>
+    {#if !isMatrix}<Splitter
+        pane="list"
+        label={t("Width of the list")}
+        least={260}
+        most={720}
+        kept={app.panes.list}
+        onresize={app.resize}
+      />{/if}
+    {#each list.menu ? [list.menu] : [] as menu (menu)}{#await import("./RowMenu.svelte") then { default: RowMenu }}<RowMenu
+          {...menu}
+        />{/await}{/each}
+    {#if !isMatrix || list.targets.length > 0}
+      <section class={{ drawer: isMatrix }} aria-label={t("Details")}>{@render detail()}</section>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .whole {
+    height: 100%;
+  }
+  .column {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+  .column :global(#rows) {
+    flex: 1;
+    min-height: 0;
+    overflow: hidden auto;
+    contain: strict;
+    outline: none;
+    -webkit-user-select: none;
+    user-select: none;
+    cursor: default;
+  }
+  .column :global(#rows:focus-visible .cursor) {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+  .drawer {
+    z-index: 2;
+    position: absolute;
+    inset: 0 0 0 auto;
+    width: min(660px, 74%);
+    background: var(--bg);
+    border-left: 1px solid var(--edge);
+    box-shadow: var(--lift);
+  }
+</style>

@@ -1,0 +1,154 @@
+<!-- What an agent tells the model about its skills, and what that costs. -->
+<script lang="ts">
+  import { VList } from "virtua/svelte";
+  import AgentTabs from "../../parts/AgentTabs.svelte";
+  import { number, roughly, skillCount } from "../../parts/format";
+  import Loaded from "../../parts/Loaded.svelte";
+  import Meter from "../../parts/Meter.svelte";
+  import Tabs from "../../parts/Tabs.svelte";
+  import Tag from "../../parts/Tag.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import Command from "./Command.svelte";
+
+  const workspace = useWorkspace();
+
+  let agent = $state(
+    (workspace.agents.find(({ id, version }) => id === workspace.agent && version) ?? workspace.agents[0])?.id ??
+      workspace.referenceAgent,
+  );
+  let tab = $state<"listing" | "command">("listing");
+  const answer = live(() => ({ ask: "prompt", agent }));
+  const summary = $derived(workspace.summary(agent));
+</script>
+
+<div class="whole">
+  <header class="stack">
+    <h1>{t("Prompt preview")}</h1>
+    <AgentTabs agents={workspace.agents} bind:value={agent} />
+  </header>
+  <Loaded from={answer}>
+    {#snippet children({ listing, entries, notes, suggestsCommands, callable })}
+      <div class="about">
+        {#if summary}
+          <p>
+            <b>
+              {t("{skills}, about {tokens} tokens with every request.", {
+                skills: skillCount(summary.listed),
+                tokens: roughly(summary.tokens),
+              })}
+            </b>
+            <span class="dim">{t("All figures are estimates. {notes}", { notes: notes.join(" ") })}</span>
+          </p>
+          {#if summary.budget}
+            {const { needed, limit, bundled } = $derived(summary.budget)}
+            <p class="small">
+              {t("In full they need {needed} of {limit} characters.", {
+                needed: roughly(needed),
+                limit: number(limit),
+              })}
+              {#if bundled}{t("Of those, {bundled} go to bundled skills.", { bundled: roughly(bundled) })}{/if}
+              <button class="link" onclick={() => workspace.go("settings")}>{t("Set the context size")}</button>
+            </p>
+            <Meter budget={summary.budget} />
+          {/if}
+        {/if}
+      </div>
+      <div class="split">
+        <section aria-label={t("Cost of each skill")}>
+          <h2 class="line">{t("Costliest first")} <span class="end dim">{t("Tokens")}</span></h2>
+          <VList data={entries} getKey={({ id }) => id} itemSize={28} style="flex: 1; height: auto">
+            {#snippet children({ id, name, tokens, mark })}
+              <button class="choice" onclick={() => workspace.showSkill(id, agent)}>
+                <span class="line">
+                  <span class="clip">{name}</span>{#if mark}<Tag mark="warning" word={mark} />{/if}<span
+                    class="end dim tokens"
+                  >
+                    {number(tokens)}
+                  </span>
+                </span>
+              </button>
+            {/snippet}
+          </VList>
+        </section>
+        <section aria-label={t("Text")}>
+          <div class="tabs">
+            <Tabs
+              label={t("Text")}
+              bind:value={tab}
+              tabs={suggestsCommands === null
+                ? [["listing", t("The listing")]]
+                : [
+                    ["listing", t("The listing")],
+                    ["command", t("A /skill: command")],
+                  ]}
+            />
+          </div>
+          {#if tab === "command" && suggestsCommands !== null}
+            <Command {agent} {callable} {suggestsCommands} />
+          {:else if listing}
+            <VList
+              data={listing.split("\n")}
+              tabindex={0}
+              aria-label={t("The listing")}
+              style="flex: 1; height: auto; padding: 8px 0"
+            >
+              {#snippet children(line)}<pre>{line || " "}</pre>{/snippet}
+            </VList>
+          {:else}
+            <p class="nothing">{t("None of your skills is listed, so there is no listing.")}</p>
+          {/if}
+        </section>
+      </div>
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .whole,
+  section {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+  header {
+    padding: 16px 24px 0;
+    gap: 4px;
+  }
+  .about {
+    padding: 12px 24px;
+    display: grid;
+    gap: 4px;
+  }
+  .split {
+    display: grid;
+    grid-template: 100% / clamp(230px, 26vw, 360px) 1fr;
+    flex: 1;
+    min-height: 0;
+    border-top: 1px solid var(--line);
+  }
+  section + section {
+    border-left: 1px solid var(--line);
+  }
+  h2 {
+    font-size: 13px;
+    font-weight: 420;
+    padding: 6px 16px 6px 24px;
+    border-bottom: 1px solid var(--line);
+  }
+  .choice {
+    height: 28px;
+    padding: 0 16px 0 24px;
+  }
+  .tokens {
+    flex: none;
+    font-variant-numeric: tabular-nums;
+  }
+  .tabs > :global(div) {
+    padding: 0 16px;
+  }
+  pre {
+    padding: 0 16px;
+  }
+</style>

@@ -1,0 +1,85 @@
+<!-- Which agents are shown, and the variables that move their folders. -->
+<script lang="ts">
+  import type { Overview } from "../../backend";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+
+  const workspace = useWorkspace();
+
+  const { overview }: { overview: Overview } = $props();
+  let name = $state("");
+  let value = $state("");
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    await workspace.set({ set: "variable", name, value });
+    [name, value] = ["", ""];
+  }
+</script>
+
+<h2>{t("Agents")}</h2>
+<table class="rows" aria-label={t("Agents")}>
+  <tbody>
+    {#each overview.knownAgents as { id, name, version, folder, found } (id)}
+      {const shown = $derived(workspace.summary(id) !== undefined)}
+      <tr>
+        <th class="tight">
+          <label class="line">
+            <input
+              type="checkbox"
+              checked={shown}
+              onclick={(event) => (
+                event.preventDefault(),
+                workspace.set({ set: "show-agent", agent: id, shown: !shown === found ? null : !shown })
+              )}
+            />{name}
+          </label>
+        </th>
+        <td class="dim">
+          {found ? t("Found") : t("Not found")}
+          {#if version}<span class="path">{folder}</span>{/if}
+        </td>
+        <td class="tight dim">{version ? t("Checked against {version}", { version }) : t("Not verified")}</td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<h2>{t("Variables")}</h2>
+<p class="dim">
+  {t(
+    "An app started from a dock has none of your shell's variables. If one moves an agent's folder, as PI_CODING_AGENT_DIR or CODEX_HOME do, repeat it here.",
+  )}
+</p>
+{#each Object.entries(overview.variables) as [name, value] (name)}
+  <div class="note line">
+    <code>{name}={value}</code><button
+      class="link end"
+      onclick={() => workspace.set({ set: "variable", name, value: null })}
+    >
+      {t("Remove")}
+    </button>
+  </div>
+{/each}
+<form class="line" onsubmit={add}>
+  <input
+    class="box"
+    type="text"
+    required
+    pattern="\w+"
+    placeholder={t("Name")}
+    aria-label={t("Variable's name")}
+    spellcheck="false"
+    bind:value={name}
+  />
+  <input
+    class="box"
+    type="text"
+    required
+    placeholder={t("Value")}
+    aria-label={t("Variable's value")}
+    spellcheck="false"
+    bind:value
+  />
+  <button class="button">{t("Set the variable")}</button>
+</form>

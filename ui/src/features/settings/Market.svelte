@@ -1,0 +1,26 @@
+<script lang="ts">
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+
+  const workspace = useWorkspace();
+</script>
+
+<h2>{t("Market")}</h2>
+<label class="line">
+  <input
+    type="checkbox"
+    checked={workspace.overview?.market}
+    onchange={({ currentTarget }) => workspace.set({ set: "market", on: currentTarget.checked })}
+  />
+  {t("Allow searches of a community index")}
+</label>
+<input
+  class="box"
+  type="url"
+  name="endpoint"
+  aria-label={t("Address of the index")}
+  spellcheck="false"
+  value={workspace.overview?.marketEndpoint}
+  onchange={({ currentTarget }) =>
+    currentTarget.reportValidity() && workspace.set({ set: "market-endpoint", address: currentTarget.value || null })}
+/>

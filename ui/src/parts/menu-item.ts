@@ -1,0 +1,6 @@
+export interface MenuItem {
+  label: string;
+  /** A path, shown under the label. */
+  hint?: string;
+  run: () => unknown;
+}

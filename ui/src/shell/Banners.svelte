@@ -1,0 +1,86 @@
+<!-- What concerns the whole window, and stays until it is dealt with. -->
+<script lang="ts">
+  import { ask, type Overview } from "../backend";
+  import { trust } from "../features/changes/actions";
+  import { listed, skillCount } from "../parts/format";
+  import { useApp, useWorkspace } from "../state/context";
+  import { t } from "../words";
+
+  const app = useApp();
+  const workspace = useWorkspace();
+
+  const { overview }: { overview: Overview } = $props();
+  const concerned = $derived(
+    workspace.view === "skills" && !workspace.editing
+      ? overview.agents.filter(({ id }) => workspace.agent === null || id === workspace.agent)
+      : [],
+  );
+  const problems = $derived(concerned.flatMap((agent) => agent.problems));
+  const some = (names: string[]): string =>
+    listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);
+</script>
+
+{#if overview.demo}
+  <p class="line">
+    <span>
+      <b>{t("This is a demo.")}</b>
+      {t("Change whatever you like: it is a scratch copy, and goes when you leave.")}
+    </span>
+    <button class="link end" onclick={() => workspace.set({ set: "demo", on: false })}>{t("Leave the demo")}</button>
+  </p>
+{/if}
+{#each [...overview.troubles, ...(workspace.failure ? [workspace.failure] : [])] as trouble, index (index)}
+  <p class="bad" role="alert">{trouble}</p>
+{/each}
+{#if overview.unwatched}
+  <p class="line warn">
+    <span>
+      <b>{t("Not all changes on disk can be followed.")}</b>
+      {t("Skillscope looks again whenever you return to this window. The cause: {unwatched}", {
+        unwatched: overview.unwatched,
+      })}
+    </span>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Look now")}</button>
+  </p>
+{/if}
+{#each concerned as { id, name, ifTrusted } (id)}
+  <!-- In the matrix, only distrust that costs a skill is worth a line. -->
+  {#if ifTrusted && (ifTrusted.length > 0 || workspace.agent !== null)}
+    <p class="line warn">
+      <span>
+        <b>{t("{name} does not trust this project.", { name })}</b>
+        {ifTrusted.length > 0
+          ? t("If it did, it would also load {skills}: {names}.", {
+              skills: skillCount(ifTrusted.length),
+              names: some(ifTrusted),
+            })
+          : t("It ignores the project's settings.")}
+      </span>
+      <button class="link end" onclick={() => trust(workspace, id)}>{t("Trust the project…")}</button>
+    </p>
+  {/if}
+{/each}
+{#if problems[0]}
+  <p class="line warn">
+    <span class="clip" title={problems[0].text}><b>{problems[0].tag}</b> · {problems[0].text}</span>
+    <button class="link end" onclick={() => workspace.go("problems")}>
+      {problems.length > 1 ? t("See all {total}", { total: problems.length }) : t("See the problem")}
+    </button>
+  </p>
+{/if}
+
+<style>
+  p {
+    padding: 6px 12px;
+    border-bottom: 1px solid var(--line);
+    background: var(--side);
+    font-size: 12.5px;
+    overflow-wrap: anywhere;
+  }
+  .warn {
+    background: var(--warn-bg);
+  }
+  .bad {
+    background: var(--bad-bg);
+  }
+</style>

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import FileDialog from "../features/changes/FileDialog.svelte";
+  import FolderDialog from "../features/changes/FolderDialog.svelte";
+  import NewSkill from "../features/changes/NewSkill.svelte";
+  import PlaceDialog from "../features/changes/PlaceDialog.svelte";
+  import PlanDialog from "../features/changes/PlanDialog.svelte";
+  import ScopeDialog from "../features/changes/ScopeDialog.svelte";
+  import Comparison from "../features/collisions/Comparison.svelte";
+  import KeySheet from "../features/commands/KeySheet.svelte";
+  import Palette from "../features/commands/Palette.svelte";
+  import ExportDialog from "../features/install/ExportDialog.svelte";
+  import InstallDialog from "../features/install/InstallDialog.svelte";
+  import ApproveDialog from "../features/library/ApproveDialog.svelte";
+  import Modal from "../parts/Modal.svelte";
+  import { useApp } from "../state/context";
+  import { t } from "../words";
+
+  const app = useApp();
+
+  const onclose = (): void => (app.dialog = undefined);
+</script>
+
+<!-- Keyed by the dialog itself, so that each starts afresh and keeps its own values while it closes. -->
+{#each app.dialog ? [app.dialog] : [] as dialog (dialog)}
+  {#if dialog.kind === "new"}
+    <NewSkill />
+  {:else if dialog.kind === "palette"}<Palette />{:else if dialog.kind === "keys"}<KeySheet />
+  {:else if dialog.kind === "confirm"}
+    <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
+  {:else if dialog.kind === "install"}
+    <InstallDialog offers={dialog.offers} chosen={dialog.chosen} />
+  {:else if dialog.kind === "approve"}
+    <ApproveDialog skill={dialog.skill} approval={dialog.approval} />
+  {:else if dialog.kind === "export"}
+    <ExportDialog skills={dialog.skills} name={dialog.name} />
+  {:else if dialog.kind === "scoped"}
+    <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
+  {:else if dialog.kind === "file"}
+    <FileDialog skill={dialog.skill} file={dialog.file} />
+  {:else if dialog.kind === "folder"}
+    <FolderDialog purpose={dialog.purpose} />
+  {:else if dialog.kind === "compare"}
+    <Modal title={t("Full comparison")} wide {onclose}>
+      <Comparison left={dialog.left} right={dialog.right} heads={dialog.heads} />
+    </Modal>
+  {:else if dialog.kind === "warn"}
+    <Modal title={dialog.title} confirm={dialog.confirm} onconfirm={() => (dialog.run(), onclose())} {onclose}>
+      <p>{dialog.text}</p>
+    </Modal>
+  {:else}
+    <PlaceDialog {dialog} />
+  {/if}
+{/each}

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { Overview } from "../backend";
+  import { redo, undo } from "../features/changes/actions";
+  import { number, roughly, skillCount } from "../parts/format";
+  import { useWorkspace } from "../state/context";
+  import { t } from "../words";
+
+  const workspace = useWorkspace();
+
+  const { overview }: { overview: Overview } = $props();
+  const agent = $derived(workspace.summary(workspace.agent));
+  const change = $derived(overview.lastChange);
+</script>
+
+<footer class="line small dim">
+  <span class="figures">
+    {#if !agent}
+      {t("{skills} across {agents, plural, one {# agent} other {# agents}}", {
+        skills: skillCount(overview.skills),
+        agents: overview.agents.length,
+      })}
+    {:else if agent.version === null}
+      {t("{skills}, judged by the standard and not verified against these tools", { skills: skillCount(agent.total) })}
+    {:else}
+      {t("{name} lists {listed} of {skills} · about {tokens} tokens a turn", {
+        name: agent.name,
+        listed: number(agent.listed),
+        skills: skillCount(agent.total),
+        tokens: roughly(agent.tokens),
+      })} <span class="version">{t("· rules of version {version}", { version: agent.version })}</span>
+    {/if}
+  </span>
+  <span class="end clip" role="status">
+    {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
+  </span>
+  {#if change}
+    <button class="link" onclick={() => (change.undone ? redo(workspace, change.id) : undo(workspace, change.id))}>
+      {change.undone ? t("Redo") : t("Undo")}
+    </button>
+  {/if}
+</footer>
+
+<style>
+  footer {
+    grid-column: 1 / -1;
+    border-top: 1px solid var(--line);
+    background: var(--side);
+    padding: 0 16px;
+  }
+  .figures {
+    flex: none;
+  }
+</style>

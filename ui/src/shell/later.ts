@@ -1,0 +1,24 @@
+// Everything that the first paint does not need. It is loaded right after it.
+import Problems from "../features/checks/Problems.svelte";
+import Collisions from "../features/collisions/Collisions.svelte";
+import History from "../features/history/History.svelte";
+import Install from "../features/install/Install.svelte";
+import Drafts from "../features/library/Drafts.svelte";
+import Library from "../features/library/Library.svelte";
+import Prompt from "../features/prompt/Prompt.svelte";
+import Settings from "../features/settings/Settings.svelte";
+import NeverUsed from "../features/usage/NeverUsed.svelte";
+import Dialogs from "./Dialogs.svelte";
+
+export { Dialogs };
+export const VIEWS = {
+  collisions: Collisions,
+  problems: Problems,
+  unused: NeverUsed,
+  drafts: Drafts,
+  prompt: Prompt,
+  install: Install,
+  library: Library,
+  history: History,
+  settings: Settings,
+};

@@ -1,0 +1,68 @@
+// What is being fetched, and what has been. It outlives the view, so that looking elsewhere loses nothing.
+import { asFailure, ask } from "../backend";
+import type { Fetched, Handle, Listing, Upstream } from "../backend";
+import type { App } from "./app.svelte";
+
+type Tab = "source" | "market" | "updates";
+
+export class Fetching {
+  tab = $state<Tab>("source");
+  source = $state("");
+  /** The bytes received, while a fetch runs. */
+  bytes = $state<number>();
+  failure = $state.raw<{ tab: Tab; message: string }>();
+  fetched = $state.raw<Fetched>();
+  listings = $state.raw<Listing[]>();
+  upstreams = $state.raw<Upstream[]>();
+  #turn = 0;
+  readonly #app: App;
+  readonly #showPage: () => void;
+
+  constructor(app: App, showPage: () => void) {
+    this.#app = app;
+    this.#showPage = showPage;
+  }
+
+  /** A new fetch cancels the one before, whose end then counts for nothing. */
+  async #run<T>(tab: Tab, work: Promise<T>, show: (answer: T) => void): Promise<void> {
+    const turn = ++this.#turn;
+    const isCurrent = (): boolean => turn === this.#turn;
+    this.#showPage();
+    [this.tab, this.bytes, this.failure] = [tab, 0, undefined];
+    const poll = setInterval(async () => {
+      const bytes = await ask({ ask: "progress" });
+      if (isCurrent() && this.bytes !== undefined) this.bytes = bytes;
+    }, 150);
+    try {
+      const answer = await work;
+      if (isCurrent()) show(answer);
+    } catch (thrown) {
+      const { kind, message } = asFailure(thrown);
+      if (isCurrent() && kind !== "cancelled") this.failure = { tab, message };
+    }
+    clearInterval(poll);
+    if (isCurrent()) this.bytes = undefined;
+  }
+
+  fetch(source: string): Promise<void> {
+    [this.source, this.fetched] = [source, undefined];
+    return this.#run("source", ask({ ask: "fetch", source }), (fetched) => (this.fetched = fetched));
+  }
+
+  search(text: string): Promise<void> {
+    this.listings = undefined;
+    return this.#run("market", ask({ ask: "search", text }), (listings) => (this.listings = listings));
+  }
+
+  /** With no skills, all that have a known source. */
+  checkUpdates(skills: Handle[]): Promise<void> {
+    this.upstreams = undefined;
+    return this.#run("updates", ask({ ask: "checkUpdates", skills }), (found) => (this.upstreams = found));
+  }
+
+  /** Stops any fetch, and drops what is staged. */
+  async cancel(): Promise<void> {
+    this.fetched = undefined;
+    await this.#app.attempt(ask({ ask: "cancel" }));
+  }
+}

@@ -1,0 +1,154 @@
+// One project in the window: what the backend says of it, and where the user is in it.
+import { ALL_AGENTS, asFailure, ask, onChanged } from "../backend";
+import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
+import { oneAtATime } from "../parts/one-at-a-time";
+import { speak } from "../words";
+import type { App } from "./app.svelte";
+import { Fetching } from "./fetching.svelte";
+import { List } from "./list.svelte";
+
+export type View =
+  | "skills"
+  | "collisions"
+  | "problems"
+  | "unused"
+  | "prompt"
+  | "install"
+  | "library"
+  | "drafts"
+  | "history"
+  | "settings";
+
+type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage" | "scripts";
+
+/** Enough to fill the tallest window. */
+const FIRST_ROWS = 80;
+
+/** The agent that was wanted if it is shown, else the first; `null` for the matrix. */
+function agentToShow(wanted: string | null, agents: AgentSummary[]): AgentId | null {
+  if (wanted === ALL_AGENTS && agents.length > 1) return null;
+  const shown = agents.find(({ id }) => id === wanted) ?? agents[0];
+  return shown?.id ?? null;
+}
+
+export class Workspace {
+  readonly app: App;
+  readonly list = new List();
+  readonly fetching: Fetching;
+
+  overview = $state.raw<Overview>();
+  /** Why there is no overview. */
+  failure = $state<string>();
+  view = $state<View>("skills");
+  /** Whose list is shown; `null` for the matrix of all. */
+  agent = $state<AgentId | null>(null);
+  detailTab = $state<DetailTab>("instructions");
+  editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
+
+  agents = $derived(this.overview?.agents ?? []);
+  /** The agent as which added folders are shown, and which stands in where no other is chosen. */
+  referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
+  #looks = $state(0);
+  /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
+  revision = $derived((this.overview?.revision ?? 0) + this.#looks);
+
+  constructor(app: App) {
+    this.app = app;
+    this.fetching = new Fetching(app, () => this.go("install"));
+  }
+
+  refresh = oneAtATime(async () => {
+    try {
+      await this.#load();
+      this.failure = undefined;
+    } catch (thrown) {
+      this.failure = asFailure(thrown).message;
+    }
+  });
+
+  async #load(): Promise<void> {
+    const isFirst = this.overview === undefined;
+    // The rows come first, since they need only the agent that is shown.
+    const hasRows = !isFirst && (await this.#tryToShowRows());
+    const overview = await ask({ ask: "overview", quick: isFirst });
+    await speak(overview.language);
+    const wanted = isFirst ? overview.lastAgent : (this.agent ?? ALL_AGENTS);
+    this.agent = agentToShow(wanted, overview.agents);
+    if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
+    if (isFirst) this.app.panes = overview.panes;
+    this.overview = overview;
+  }
+
+  /** It fails if the agent is no longer shown, which only the next overview will say. */
+  async #tryToShowRows(): Promise<boolean> {
+    try {
+      await this.#showRows();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  async #showRows(): Promise<void> {
+    const agent = this.agent;
+    const most = this.overview ? null : FIRST_ROWS;
+    const update = await ask({ ask: "rows", agent, have: this.list.revisionFor(agent), most });
+    // If the user chose another list meanwhile, the next round shows that one.
+    if (agent === this.agent) this.list.update(agent, update);
+  }
+
+  /** Gets the rest of the rows, and follows the disk. It waits until the first rows are on the screen. */
+  async follow(): Promise<void> {
+    await onChanged(() => void this.refresh());
+    await this.refresh();
+    await ask({ ask: "painted" });
+  }
+
+  /** For a change that no scan reports. */
+  lookAgain(): void {
+    this.#looks++;
+  }
+
+  summary(agent: AgentId | null): AgentSummary | undefined {
+    return this.agents.find(({ id }) => id === agent);
+  }
+
+  nameOf(agent: AgentId): string {
+    return this.overview?.knownAgents.find(({ id }) => id === agent)?.name ?? agent;
+  }
+
+  go(view: View): void {
+    this.view = view;
+    this.editing = undefined;
+  }
+
+  async showList(agent: AgentId | null): Promise<void> {
+    this.go("skills");
+    if (agent === this.agent) return;
+    this.agent = agent;
+    // Forgetting the last list is no reason to bother the user; a broken configuration has its own banner.
+    ask({ ask: "set", setting: { set: "last-agent", agent: agent ?? ALL_AGENTS } }).catch(() => undefined);
+    await this.refresh();
+  }
+
+  async showSkill(skill: Handle, agent = this.agent): Promise<void> {
+    await this.showList(agent);
+    this.list.reveal(skill);
+  }
+
+  /** In the matrix, if the agent shown does not come across it. */
+  showNewSkill(skill: Handle): Promise<void> {
+    return this.showSkill(skill, this.list.rows.some(({ id }) => id === skill) ? this.agent : null);
+  }
+
+  async set(setting: Setting): Promise<void> {
+    await this.app.attempt(ask({ ask: "set", setting }));
+    await this.refresh();
+  }
+
+  /** Catches up with a change that was just made. */
+  async settle({ focus }: Applied): Promise<void> {
+    await this.refresh();
+    if (focus !== null && this.view === "skills") this.list.reveal(focus);
+  }
+}
