@@ -19,7 +19,10 @@ export async function onMenu(handler: (command: string) => void): Promise<void> 
 }
 
 export async function onDropped(handler: (path: string) => unknown): Promise<void> {
-  await listen<{ paths: string[] }>("tauri://drag-drop", ({ payload }) => payload.paths.slice(0, 1).forEach(handler));
+  await listen<{ paths: string[] }>("tauri://drag-drop", ({ payload }) => {
+    const [first] = payload.paths;
+    if (first !== undefined) handler(first);
+  });
 }
 
 export const pick = (kind: "folder" | "archive"): Promise<string | null> =>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import { t } from "../words";
+  import { returnFocus } from "./focus";
 
   interface Props {
     title: string;
@@ -36,8 +37,11 @@
       dialog.querySelector<HTMLElement>("footer button:last-child");
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
-    return () =>
-      opener instanceof HTMLElement && setTimeout(() => document.activeElement === document.body && opener.focus());
+    return () => returnFocus(opener);
+  }
+
+  function onclick({ target, currentTarget }: MouseEvent): void {
+    if (bare && target === currentTarget) onclose();
   }
 
   function submit(event: SubmitEvent): void {
@@ -46,13 +50,7 @@
   }
 </script>
 
-<dialog
-  {@attach open}
-  {onclose}
-  aria-label={title}
-  class={{ wide, bare }}
-  onclick={({ target, currentTarget }) => bare && target === currentTarget && onclose()}
->
+<dialog {@attach open} {onclose} aria-label={title} class={{ wide, bare }} {onclick}>
   <form onsubmit={submit}>
     {#if !bare}<h2>{title}</h2>{/if}
     <div class="body stack">{@render children()}</div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { DropdownMenu } from "bits-ui";
   import { untrack } from "svelte";
+  import { returnFocus } from "./focus";
   import type { MenuItem } from "./menu-item";
 
   interface Props {
@@ -14,16 +15,18 @@
     onclose: () => void;
   }
   const { label, groups, align, anchor, opener, onclose }: Props = $props();
-  const [home, place] = untrack(() => [opener, anchor] as const);
+  const home = untrack(() => opener);
+  const place = untrack(() => anchor);
 
   function close(): void {
     onclose();
-    setTimeout(() => document.activeElement === document.body && home?.focus());
+    returnFocus(home);
   }
 
   /** A click on the button that opened it closes it by itself. */
-  const spareButton = (event: PointerEvent): unknown =>
-    place instanceof Node && place.contains(event.target as Node) && event.preventDefault();
+  function spareButton(event: PointerEvent): void {
+    if (place instanceof Node && place.contains(event.target as Node)) event.preventDefault();
+  }
 </script>
 
 <DropdownMenu.Root open onOpenChange={close}>

@@ -7,7 +7,8 @@
 
   function step(event: KeyboardEvent & { currentTarget: HTMLElement }, index: number): void {
     const next = index + ({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? NaN);
-    const [tab, button] = [tabs[next], event.currentTarget.parentElement?.children[next]];
+    const tab = tabs[next];
+    const button = event.currentTarget.parentElement?.children[next];
     if (tab && button instanceof HTMLElement) {
       value = tab[0];
       button.focus();

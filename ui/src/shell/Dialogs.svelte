@@ -44,7 +44,15 @@
       <Comparison left={dialog.left} right={dialog.right} heads={dialog.heads} />
     </Modal>
   {:else if dialog.kind === "warn"}
-    <Modal title={dialog.title} confirm={dialog.confirm} onconfirm={() => (dialog.run(), onclose())} {onclose}>
+    <Modal
+      title={dialog.title}
+      confirm={dialog.confirm}
+      onconfirm={() => {
+        dialog.run();
+        onclose();
+      }}
+      {onclose}
+    >
       <p>{dialog.text}</p>
     </Modal>
   {:else}

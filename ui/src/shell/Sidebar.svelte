@@ -19,9 +19,9 @@
   );
 
   // Checks and logs take time, so they wait until the window has settled. A failure shows in their own views.
-  const count = oneAtATime(
-    async () => void (attention = await ask({ ask: "attention", agent: workspace.agent }).catch(() => undefined)),
-  );
+  const count = oneAtATime(async () => {
+    attention = await ask({ ask: "attention", agent: workspace.agent }).catch(() => undefined);
+  });
   $effect(() => {
     void workspace.agent;
     attention = undefined;

@@ -28,7 +28,9 @@ export class Fetching {
     const turn = ++this.#turn;
     const isCurrent = (): boolean => turn === this.#turn;
     this.#showPage();
-    [this.tab, this.bytes, this.failure] = [tab, 0, undefined];
+    this.tab = tab;
+    this.bytes = 0;
+    this.failure = undefined;
     const poll = setInterval(async () => {
       const bytes = await ask({ ask: "progress" });
       if (isCurrent() && this.bytes !== undefined) this.bytes = bytes;
@@ -45,7 +47,8 @@ export class Fetching {
   }
 
   fetch(source: string): Promise<void> {
-    [this.source, this.fetched] = [source, undefined];
+    this.source = source;
+    this.fetched = undefined;
     return this.#run("source", ask({ ask: "fetch", source }), (fetched) => (this.fetched = fetched));
   }
 

@@ -113,6 +113,12 @@ export class Workspace {
     return this.agents.find(({ id }) => id === agent);
   }
 
+  /** For a page about one agent: this one if its rules are verified, else the first that is shown. */
+  verifiedOr(wanted: AgentSummary | undefined): AgentId {
+    if (wanted?.version) return wanted.id;
+    return this.agents[0]?.id ?? this.referenceAgent;
+  }
+
   nameOf(agent: AgentId): string {
     return this.overview?.knownAgents.find(({ id }) => id === agent)?.name ?? agent;
   }

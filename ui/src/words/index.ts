@@ -2,7 +2,8 @@
 import { IntlMessageFormat } from "intl-messageformat";
 import type { Language } from "../backend";
 
-let [current, catalogue]: [Language, Record<string, string>] = ["en", {}];
+let current: Language = "en";
+let catalogue: Record<string, string> = {};
 const formats = new Map<string, IntlMessageFormat>();
 
 export const locale = (): string => (current === "zh-CN" ? current : "en-GB");
@@ -11,7 +12,8 @@ export const locale = (): string => (current === "zh-CN" ? current : "en-GB");
 export async function speak(language: Language): Promise<void> {
   if (language === current) return;
   catalogue = language === "zh-CN" ? (await import("./zh-CN.json")).default : {};
-  document.documentElement.lang = current = language;
+  current = language;
+  document.documentElement.lang = language;
   formats.clear();
 }
 

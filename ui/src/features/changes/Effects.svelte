@@ -19,9 +19,9 @@
     const rows: Record<string, Effect & { agents: string[] }> = {};
     for (const effect of effects) {
       const { path, before, after } = effect;
-      (rows[JSON.stringify([path, before, after?.status, after?.cause])] ??= { ...effect, agents: [] }).agents.push(
-        workspace.nameOf(effect.agent),
-      );
+      const key = JSON.stringify([path, before, after?.status, after?.cause]);
+      const row = (rows[key] ??= { ...effect, agents: [] });
+      row.agents.push(workspace.nameOf(effect.agent));
     }
     return Object.values(rows);
   });

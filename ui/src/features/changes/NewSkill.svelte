@@ -15,7 +15,9 @@
   let root = $state<Handle>();
   let template = $state("minimal");
 
-  const show = ({ focus }: Applied): unknown => focus !== null && workspace.showNewSkill(focus);
+  async function show({ focus }: Applied): Promise<void> {
+    if (focus !== null) await workspace.showNewSkill(focus);
+  }
 </script>
 
 <PlanDialog

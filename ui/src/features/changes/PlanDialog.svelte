@@ -27,12 +27,18 @@
   let refusal = $state<string>();
   let busy = $state(false);
 
+  function refuse(thrown: unknown): void {
+    held = undefined;
+    refusal = asFailure(thrown).message;
+  }
+
   const preview = oneAtATime(async () => {
     if (busy) return;
     try {
-      [held, refusal] = [intent && (await ask({ ask: "preview", intent })), undefined];
+      held = intent ? await ask({ ask: "preview", intent }) : undefined;
+      refusal = undefined;
     } catch (thrown) {
-      [held, refusal] = [undefined, asFailure(thrown).message];
+      refuse(thrown);
     }
   });
   let previewed = Promise.resolve();
@@ -47,12 +53,15 @@
     if (!held || held.empty || busy) return;
     busy = true;
     try {
-      const [done, applied] = [ondone, await ask({ ask: "apply", plan: held.plan })];
-      [app.dialog, app.toast] = [undefined, undefined];
+      // The props go with the dialog.
+      const done = ondone;
+      const applied = await ask({ ask: "apply", plan: held.plan });
+      app.dialog = undefined;
+      app.toast = undefined;
       await workspace.settle(applied);
       done?.(applied);
     } catch (thrown) {
-      [held, refusal] = [undefined, asFailure(thrown).message];
+      refuse(thrown);
       busy = false;
     }
   }

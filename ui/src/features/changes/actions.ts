@@ -11,8 +11,7 @@ export async function perform(workspace: Workspace, intent: Intent): Promise<voi
   workspace.app.toast = undefined;
   const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
   if (!applied) return;
-  const lines = applied.change ? applied.notes : [t("There was nothing to change.")];
-  if (lines.length > 0) workspace.app.toast = { lines, failed: false };
+  workspace.app.tell(applied.change ? applied.notes : [t("There was nothing to change.")]);
   await workspace.settle(applied);
 }
 
@@ -25,15 +24,9 @@ async function turn(workspace: Workspace, way: "undo" | "redo", id?: number): Pr
   const change = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
   await workspace.refresh();
   // The footer tells only of the latest change.
-  if (change && change.id !== workspace.overview?.lastChange?.id)
-    workspace.app.toast = {
-      lines: [
-        way === "undo"
-          ? t("Undone: {summary}", { summary: change.summary })
-          : t("Redone: {summary}", { summary: change.summary }),
-      ],
-      failed: false,
-    };
+  if (!change || change.id === workspace.overview?.lastChange?.id) return;
+  const { summary } = change;
+  workspace.app.tell([way === "undo" ? t("Undone: {summary}", { summary }) : t("Redone: {summary}", { summary })]);
 }
 export const undo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "undo", id);
 export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "redo", id);

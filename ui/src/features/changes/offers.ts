@@ -12,7 +12,9 @@ export interface Offer {
 
 export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): Offer[] {
   const { agent } = verdict;
-  const [skills, who, collides] = [[detail.id], workspace.nameOf(agent), verdict.namesakes.length > 0];
+  const skills = [detail.id];
+  const who = workspace.nameOf(agent);
+  const collides = verdict.namesakes.length > 0;
   const all: Record<Action, [string, () => unknown]> = {
     "switch-off": [t("Switch off"), () => switchTo(workspace, false, skills, agent)],
     "switch-on": [t("Switch on"), () => switchTo(workspace, true, skills, agent)],

@@ -1,6 +1,6 @@
 <!-- Settings that an agent cannot use, and the findings on all skills, by check. -->
 <script lang="ts">
-  import { openInEditor } from "../../backend";
+  import { openInEditor, type Handle } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
   import { number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
@@ -17,6 +17,11 @@
   const problems = $derived(agents.flatMap(({ name, problems }) => problems.map((problem) => ({ name, ...problem }))));
   const answer = live(() => ({ ask: "findings", agent: workspace.agent }));
   const fixable = $derived([...new Set(answer.value?.flatMap((group) => group.fixable))]);
+
+  async function showFindings(skill: Handle): Promise<void> {
+    workspace.detailTab = "checks";
+    await workspace.showSkill(skill);
+  }
 </script>
 
 <div class="page stack">
@@ -63,11 +68,7 @@
             </p>
             {#each findings as [skill, name, finding], index (index)}
               <div class="finding">
-                <button
-                  class="link clip"
-                  title={skill}
-                  onclick={() => ((workspace.detailTab = "checks"), workspace.showSkill(skill))}
-                >
+                <button class="link clip" title={skill} onclick={() => showFindings(skill)}>
                   {name}
                 </button>
                 <span>{finding.message} <span class="path">{finding.file}:{finding.line}</span></span>

@@ -9,13 +9,9 @@
 
   const workspace = useWorkspace();
 
-  let agent = $state(
-    (
-      workspace.agents.find(({ id, version, collisions }) =>
-        workspace.agent ? id === workspace.agent && version : collisions.length > 0,
-      ) ?? workspace.agents[0]
-    )?.id ?? workspace.referenceAgent,
-  );
+  const shown = workspace.summary(workspace.agent);
+  const first = shown ?? workspace.agents.find(({ collisions }) => collisions.length > 0);
+  let agent = $state(workspace.verifiedOr(first));
   let chosen = $state<string>();
   const answer = live(() => ({ ask: "collisions", agent }));
   const names = $derived(answer.value?.names ?? []);

@@ -19,7 +19,8 @@
   const copies = $derived(collision.copies);
   const hasWinner = $derived(copies.some(({ status }) => status === "shadowed"));
   let compared = $state(1);
-  const [left, right] = $derived([copies[0], copies[compared] ?? copies[1]]);
+  const left = $derived(copies[0]);
+  const right = $derived(copies[compared] ?? copies[1]);
 
   async function keepBoth({ id }: CollidingCopy): Promise<void> {
     const detail = await app.attempt(ask({ ask: "detail", skill: id }));

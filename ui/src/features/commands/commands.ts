@@ -1,8 +1,7 @@
 // What can be done from anywhere in the window: by a key, the palette or the native menu.
 import { tick } from "svelte";
 import { ALL_AGENTS } from "../../backend";
-import type { Workspace } from "../../state/workspace.svelte";
-import type { View } from "../../state/workspace.svelte";
+import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 

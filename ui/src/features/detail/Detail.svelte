@@ -37,6 +37,11 @@
   let file = $state<string>();
   let pane = $state<HTMLElement>();
 
+  function showFile(path: string): void {
+    workspace.detailTab = "files";
+    file = path;
+  }
+
   $effect(() => {
     list.aliases = answer.value?.locations ?? [];
   });
@@ -75,10 +80,7 @@
         />
         {#if tab === "instructions"}
           <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
-          {#key detail.id}<Markdown
-              nodes={page.body}
-              onfile={(path) => ([workspace.detailTab, file] = ["files", path])}
-            />{/key}
+          {#key detail.id}<Markdown nodes={page.body} onfile={showFile} />{/key}
         {:else if tab === "frontmatter"}
           <Fields {page} />
         {:else if tab === "files"}

@@ -15,11 +15,13 @@
 
   function toggle(): void {
     const skills = [detail.id];
-    const [title, verb] = hidden
-      ? [t("Unhide {name}?", { name: detail.name }), t("Unhide it anyway")]
-      : [t("Hide {name}?", { name: detail.name }), t("Hide it anyway")];
-    if (detail.owner) confirm(workspace, title, verb, { do: "hide", skills, hidden: !hidden });
-    else void hide(workspace, skills, !hidden);
+    if (!detail.owner) {
+      void hide(workspace, skills, !hidden);
+      return;
+    }
+    const title = hidden ? t("Unhide {name}?", { name: detail.name }) : t("Hide {name}?", { name: detail.name });
+    const verb = hidden ? t("Unhide it anyway") : t("Hide it anyway");
+    confirm(workspace, title, verb, { do: "hide", skills, hidden: !hidden });
   }
 </script>
 

@@ -63,9 +63,11 @@
         }),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": t("Text of {file}", { file }) }),
-        EditorView.updateListener.of(
-          ({ docChanged, state }) => docChanged && state.doc.toString() !== text && onchange(state.doc.toString()),
-        ),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (!docChanged) return;
+          const typed = state.doc.toString();
+          if (typed !== text) onchange(typed);
+        }),
       ],
     });
     editor.focus();
@@ -100,7 +102,8 @@
   $effect(() => {
     const shown = view?.state.doc.toString() ?? text;
     if (shown === text) return;
-    let [from, tail] = [0, 0];
+    let from = 0;
+    let tail = 0;
     const room = Math.min(shown.length, text.length);
     while (from < room && shown[from] === text[from]) from++;
     while (tail < room - from && shown.at(-1 - tail) === text.at(-1 - tail)) tail++;

@@ -8,6 +8,11 @@
   const { draft }: { draft: Draft } = $props();
   const theirs = $derived(draft.disk?.text ?? "");
   const rows = live(() => ({ ask: "diffTexts", left: theirs, right: draft.text }));
+
+  async function saveMine(): Promise<void> {
+    draft.goOnWith(draft.text);
+    await draft.save();
+  }
 </script>
 
 <section aria-label={t("Conflict")}>
@@ -19,11 +24,7 @@
     <button class="button" title={t("The editor's undo brings your text back")} onclick={() => draft.goOnWith(theirs)}>
       {t("Take the disk's version")}
     </button>
-    <button
-      class="button"
-      title={t("The disk's version stays in the history")}
-      onclick={() => (draft.goOnWith(draft.text), draft.save())}
-    >
+    <button class="button" title={t("The disk's version stays in the history")} onclick={saveMine}>
       {t("Save mine over it")}
     </button>
   </div>

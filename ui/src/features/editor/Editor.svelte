@@ -37,6 +37,11 @@
     else workspace.editing = { skill, file: other, line };
   }
 
+  function explain(finding: Finding): void {
+    tab = "checks";
+    show(finding.file, finding.line);
+  }
+
   /** A fix of the text alone is made in the editor. One of the encoding or of other files is a change of its own. */
   async function mend({ code, fixed }: Finding): Promise<void> {
     if (fixed !== undefined) return draft.type(fixed);
@@ -136,7 +141,7 @@
     {#if gravest}
       <p class="gravest line" role="status">
         <SeverityTag severity={gravest.severity} />
-        <button class="clip" onclick={() => ((tab = "checks"), show(gravest.file, gravest.line))}>
+        <button class="clip" onclick={() => explain(gravest)}>
           {t("Line {line}: {message}", { line: gravest.line, message: gravest.message })}
         </button>
         {#if gravest.fix}<button class="link end" onclick={() => mend(gravest)}>{gravest.fix}</button>{/if}

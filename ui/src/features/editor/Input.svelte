@@ -10,8 +10,15 @@
   }: { key: string; isList?: boolean; value: string; rows?: number; ontype: (text: string) => unknown } = $props();
   let typing = $state<string>();
   const read = (): string => typing ?? value;
-  const write = (text: string): void => void ontype((typing = text));
-  const onblur = (): undefined => (typing = undefined);
+
+  function write(text: string): void {
+    typing = text;
+    ontype(text);
+  }
+
+  function onblur(): void {
+    typing = undefined;
+  }
 </script>
 
 <label class="field">

@@ -32,18 +32,25 @@ export class Draft {
   });
 
   #inTurn(work: () => Promise<void>): Promise<void> {
-    return (this.#queue = this.#queue
-      .then(work)
-      .catch((thrown: unknown) => void (this.failure = asFailure(thrown).message)));
+    this.#queue = this.#queue.then(work).catch((thrown: unknown) => {
+      this.failure = asFailure(thrown).message;
+    });
+    return this.#queue;
   }
 
   async #read(): Promise<void> {
     const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file, masked: false });
     if (disk.text === null && (this.isDirty || disk.unsaved))
       throw t("The file on disk is no longer text. Yours is kept under History and trash.");
-    if (!this.disk && disk.unsaved) [this.text, this.#base] = [disk.unsaved.text, disk.unsaved.base];
-    else if (!this.isDirty || this.text === disk.text) [this.text, this.#base] = [disk.text ?? "", disk.stamp];
-    [this.disk, this.failure] = [disk, undefined];
+    if (!this.disk && disk.unsaved) {
+      this.text = disk.unsaved.text;
+      this.#base = disk.unsaved.base;
+    } else if (!this.isDirty || this.text === disk.text) {
+      this.text = disk.text ?? "";
+      this.#base = disk.stamp;
+    }
+    this.disk = disk;
+    this.failure = undefined;
     if (disk.unsaved && !this.isDirty) await this.#keep();
   }
 
@@ -74,7 +81,7 @@ export class Draft {
           ask: "perform",
           intent: { do: "save-file", skill, file, text, base: this.#base },
         });
-        if (notes.length > 0) this.app.toast = { lines: notes, failed: false };
+        this.app.tell(notes);
       } catch (thrown) {
         // Reading the other version turns this into a conflict, which shows both.
         if (asFailure(thrown).kind !== "changed") throw thrown;

@@ -20,14 +20,16 @@
 
   function turn(id: number, undone: boolean, later: number): void {
     const run = (): unknown => (undone ? redo(workspace, id) : undo(workspace, id));
-    if (later === 0) return void run();
+    if (later === 0) {
+      run();
+      return;
+    }
     const text = t(
       "It is followed by {later, plural, one {# change} other {# changes}} that will stay. No file is overwritten, but a link or a setting made since may then lead nowhere.",
       { later },
     );
-    const [title, confirm] = undone
-      ? [t("Redo an earlier change?"), t("Redo it")]
-      : [t("Undo an earlier change?"), t("Undo it")];
+    const title = undone ? t("Redo an earlier change?") : t("Undo an earlier change?");
+    const confirm = undone ? t("Redo it") : t("Undo it");
     app.dialog = { kind: "warn", title, text, confirm, run };
   }
 </script>

@@ -10,10 +10,15 @@
   const { children: progress }: { children: Snippet } = $props();
   const endpoint = $derived(workspace.overview?.marketEndpoint ?? "");
   let text = $state("");
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    void fetching.search(text);
+  }
 </script>
 
 {#if workspace.overview?.market}
-  <form class="line" onsubmit={(event) => (event.preventDefault(), fetching.search(text))}>
+  <form class="line" {onsubmit}>
     <input
       class="box"
       type="text"

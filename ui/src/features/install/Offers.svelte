@@ -5,6 +5,7 @@
   import type { Fetched } from "../../backend";
   import { skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import { toggle } from "../../parts/toggle";
   import { useApp, useFetching } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -18,7 +19,11 @@
   const ticked = new SvelteSet(untrack(() => (offers.length === 1 ? [0] : [])));
   let shown = $state(0);
   const answer = live(() => ({ ask: "offer", offer: shown }));
-  const tickAll = (on: boolean): void => (on ? offers.forEach((_, index) => ticked.add(index)) : ticked.clear());
+
+  function tickAll(on: boolean): void {
+    ticked.clear();
+    if (on) for (const index of offers.keys()) ticked.add(index);
+  }
 </script>
 
 <div class="line">
@@ -50,7 +55,7 @@
           type="checkbox"
           aria-label={t("Install {name}", { name })}
           checked={ticked.has(index)}
-          onchange={() => ticked.delete(index) || ticked.add(index)}
+          onchange={() => toggle(ticked, index)}
         />
         <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (shown = index)}>
           <b class="clip">{name}</b><span class="dim small clip">{description}</span>

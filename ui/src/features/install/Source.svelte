@@ -16,9 +16,14 @@
     const path = await app.attempt(pick(kind));
     if (path) await fetching.fetch(path);
   }
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    void fetching.fetch(fetching.source);
+  }
 </script>
 
-<form class="line" onsubmit={(event) => (event.preventDefault(), fetching.fetch(fetching.source))}>
+<form class="line" {onsubmit}>
   <input
     class="box"
     type="text"

@@ -24,6 +24,16 @@
     onclose();
     workspace.lookAgain();
   }
+
+  async function goOn(): Promise<void> {
+    if (secrets.length > 0) isSecond = true;
+    else await approve();
+  }
+
+  function onshow(file: string, line: number): void {
+    workspace.editing = { skill, file, line };
+    onclose();
+  }
 </script>
 
 {#if isSecond}
@@ -42,12 +52,7 @@
     </label>
   </Modal>
 {:else}
-  <Modal
-    title={t("Approve the scripts of {name}?", { name })}
-    confirm={t("Approve")}
-    onconfirm={() => (secrets.length > 0 ? (isSecond = true) : approve())}
-    {onclose}
-  >
+  <Modal title={t("Approve the scripts of {name}?", { name })} confirm={t("Approve")} onconfirm={goOn} {onclose}>
     <p>{t("A model that uses the Library can then run these files in {path}, with any arguments.", { path })}</p>
     <pre class="note">{scripts.join("\n")}</pre>
     {#if variables.length > 0}<p>
@@ -55,10 +60,7 @@
       </p>{/if}
     <Sandbox {runner} />
     {#if review.value}
-      <Safety
-        points={review.value.points}
-        onshow={(file, line) => ((workspace.editing = { skill, file, line }), onclose())}
-      />
+      <Safety points={review.value.points} {onshow} />
     {/if}
   </Modal>
 {/if}

@@ -22,7 +22,11 @@
   let reached = $state(0);
   let file = $state<string>();
   const step = $derived(installed ? 3 : reached);
-  const onshow = (path: string): void => void ([reached, file] = [0, path]);
+
+  function onshow(path: string): void {
+    reached = 0;
+    file = path;
+  }
 </script>
 
 <div class="page stack">

@@ -15,6 +15,11 @@
     shown = { ...shown, ...change };
     void workspace.set({ set: "library", settings: shown });
   }
+
+  function setTimeLimit(input: HTMLInputElement): void {
+    if (input.reportValidity()) set({ time_limit: input.valueAsNumber });
+  }
+
   const lines = (text: string): string[] =>
     text
       .split("\n")
@@ -101,7 +106,7 @@
     min="1"
     max="86400"
     value={shown.time_limit}
-    onchange={({ currentTarget }) => currentTarget.reportValidity() && set({ time_limit: currentTarget.valueAsNumber })}
+    onchange={({ currentTarget }) => setTimeLimit(currentTarget)}
   />
 </label>
 

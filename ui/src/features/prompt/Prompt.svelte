@@ -14,10 +14,7 @@
 
   const workspace = useWorkspace();
 
-  let agent = $state(
-    (workspace.agents.find(({ id, version }) => id === workspace.agent && version) ?? workspace.agents[0])?.id ??
-      workspace.referenceAgent,
-  );
+  let agent = $state(workspace.verifiedOr(workspace.summary(workspace.agent)));
   let tab = $state<"listing" | "command">("listing");
   const answer = live(() => ({ ask: "prompt", agent }));
   const summary = $derived(workspace.summary(agent));

@@ -28,7 +28,11 @@
   let file = $derived(first);
   const current = $derived(detail.files.find(({ path }) => path === file)?.path ?? detail.file);
   const opened = live(() => (tab === "files" ? open(current) : undefined));
-  const onshow = (path: string): void => void ([tab, file] = ["files", path]);
+
+  function onshow(path: string): void {
+    tab = "files";
+    file = path;
+  }
 </script>
 
 <div class="line">

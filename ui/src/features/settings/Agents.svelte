@@ -1,6 +1,6 @@
 <!-- Which agents are shown, and the variables that move their folders. -->
 <script lang="ts">
-  import type { Overview } from "../../backend";
+  import type { AgentId, Overview } from "../../backend";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
@@ -13,7 +13,14 @@
   async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     await workspace.set({ set: "variable", name, value });
-    [name, value] = ["", ""];
+    name = "";
+    value = "";
+  }
+
+  /** The box follows the setting, not the click. A choice that agrees with what was found needs no setting. */
+  function show(event: MouseEvent, agent: AgentId, shown: boolean, found: boolean): void {
+    event.preventDefault();
+    void workspace.set({ set: "show-agent", agent, shown: shown === found ? null : shown });
   }
 </script>
 
@@ -25,14 +32,7 @@
       <tr>
         <th class="tight">
           <label class="line">
-            <input
-              type="checkbox"
-              checked={shown}
-              onclick={(event) => (
-                event.preventDefault(),
-                workspace.set({ set: "show-agent", agent: id, shown: !shown === found ? null : !shown })
-              )}
-            />{name}
+            <input type="checkbox" checked={shown} onclick={(event) => show(event, id, !shown, found)} />{name}
           </label>
         </th>
         <td class="dim">

@@ -3,6 +3,10 @@
   import { t } from "../../words";
 
   const workspace = useWorkspace();
+
+  function setEndpoint(input: HTMLInputElement): void {
+    if (input.reportValidity()) void workspace.set({ set: "market-endpoint", address: input.value || null });
+  }
 </script>
 
 <h2>{t("Market")}</h2>
@@ -21,6 +25,5 @@
   aria-label={t("Address of the index")}
   spellcheck="false"
   value={workspace.overview?.marketEndpoint}
-  onchange={({ currentTarget }) =>
-    currentTarget.reportValidity() && workspace.set({ set: "market-endpoint", address: currentTarget.value || null })}
+  onchange={({ currentTarget }) => setEndpoint(currentTarget)}
 />

@@ -3,6 +3,7 @@
   import { VList } from "virtua/svelte";
   import { listed, number, roughly, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import { toggle } from "../../parts/toggle";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -15,6 +16,11 @@
   const all = $derived(answer.value?.skills ?? []);
   const chosen = $derived(all.filter(({ id }) => ticked.has(id)));
   const cost = (skills: typeof all): string => roughly(skills.reduce((sum, { tokens }) => sum + tokens, 0));
+
+  function tickAll(on: boolean): void {
+    ticked.clear();
+    if (on) for (const { id } of all) ticked.add(id);
+  }
 
   function hide(): void {
     confirm(workspace, t("Hide {skills} from the model?", { skills: skillCount(chosen.length) }), t("Hide them"), {
@@ -56,20 +62,14 @@
           <input
             type="checkbox"
             checked={chosen.length === skills.length}
-            onchange={({ currentTarget }) =>
-              currentTarget.checked ? skills.forEach(({ id }) => ticked.add(id)) : ticked.clear()}
+            onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
           />
           <b>{t("All {total}", { total: number(skills.length) })}</b><span class="end dim">{t("Tokens")}</span>
         </label>
         <VList data={skills} getKey={({ id }) => id} itemSize={32} style="flex: 1; height: auto">
           {#snippet children({ id, name, path, tokens })}
             <div class="row line">
-              <input
-                type="checkbox"
-                aria-label={name}
-                checked={ticked.has(id)}
-                onchange={() => ticked.delete(id) || ticked.add(id)}
-              />
+              <input type="checkbox" aria-label={name} checked={ticked.has(id)} onchange={() => toggle(ticked, id)} />
               <button class="link" onclick={() => workspace.showSkill(id)}>{name}</button>
               <span class="path clip">{path}</span>
               <span class="end dim">{number(tokens)}</span>
