@@ -7,7 +7,7 @@
 
   const { draft }: { draft: Draft } = $props();
   const theirs = $derived(draft.disk?.text ?? "");
-  const rows = live(() => ({ ask: "diffTexts", left: theirs, right: draft.text }));
+  const rows = live(() => ({ ask: "diffTexts", left: theirs, right: draft.restedText }));
 
   async function saveMine(): Promise<void> {
     draft.goOnWith(draft.text);

@@ -25,8 +25,8 @@
   const detail = live(() => ({ ask: "detail", skill }));
   const isOwnFile = $derived(file === (detail.value?.file ?? SKILL_FILE));
   const isMarkdown = /\.md$/i.test(file);
-  const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.text } : undefined));
-  const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.text } : undefined));
+  const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.restedText } : undefined));
+  const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.restedText } : undefined));
   const findings = $derived(review.value?.findings ?? []);
   const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
   let tab = $state<"preview" | "form" | "checks">("preview");
@@ -44,7 +44,11 @@
 
   /** A fix of the text alone is made in the editor. One of the encoding or of other files is a change of its own. */
   async function mend({ code, fixed }: Finding): Promise<void> {
-    if (fixed !== undefined) return draft.type(fixed);
+    if (fixed !== undefined) {
+      // The fix is a whole text, and would take back whatever was typed since the checks ran.
+      if (draft.text === draft.restedText) draft.replace(fixed);
+      return;
+    }
     await draft.save();
     fix(workspace, [skill], code);
   }
@@ -75,7 +79,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onblur={() => draft.settled()} />
 
 <section class="editor" aria-label={t("Editor")}>
   <header class="line">

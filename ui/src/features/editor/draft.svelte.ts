@@ -1,12 +1,20 @@
 // One file being edited: the text on disk, the text as typed, and the ways between them.
 import { asFailure, ask } from "../../backend";
-import type { FieldValue, Handle, OpenFile } from "../../backend";
+import type { FieldValue, Handle, OpenFile, Unsaved } from "../../backend";
+import { onPause } from "../../parts/on-pause";
 import { oneAtATime } from "../../parts/one-at-a-time";
 import type { App } from "../../state/app.svelte";
 import { t } from "../../words";
 
+/** The text goes to the backend when typing pauses for this long… */
+export const PAUSE_MS = 200;
+/** …and this often during typing that never pauses, which bounds what a crash can lose. */
+export const LONGEST_WAIT_MS = 1000;
+
 export class Draft {
   text = $state("");
+  /** The text as of the last pause in typing. The preview and the checks follow this. */
+  restedText = $state("");
   disk = $state.raw<OpenFile>();
   /** Why the file cannot be read, or was not saved. */
   failure = $state<string>();
@@ -14,6 +22,9 @@ export class Draft {
   #base = $state("");
   /** Reads, saves and form edits take turns. */
   #queue = Promise.resolve();
+  /** The unsaved text that the backend holds. */
+  #kept: Unsaved | null = null;
+  #pause = onPause(() => void this.#rest(), PAUSE_MS, LONGEST_WAIT_MS);
 
   isDirty = $derived(this.disk?.text != null && this.text !== this.disk.text);
   /** The file has changed on disk under unsaved text. */
@@ -25,11 +36,20 @@ export class Draft {
     readonly file: string,
   ) {}
 
+  /** It does without `isDirty`, which stops following the text once the editor has closed. */
   #keep = oneAtATime(async () => {
-    const unsaved =
-      this.disk?.text != null && this.text !== this.disk.text ? { text: this.text, base: this.#base } : null;
-    await this.app.attempt(ask({ ask: "keepUnsaved", skill: this.skill, file: this.file, unsaved }));
+    const differs = this.disk?.text != null && this.text !== this.disk.text;
+    const unsaved = differs ? { text: this.text, base: this.#base } : null;
+    if (unsaved?.text === this.#kept?.text && unsaved?.base === this.#kept?.base) return;
+    const answer = await this.app.attempt(ask({ ask: "keepUnsaved", skill: this.skill, file: this.file, unsaved }));
+    if (answer !== undefined) this.#kept = unsaved;
   });
+
+  #rest(): Promise<void> {
+    this.#pause.cancel();
+    this.restedText = this.text;
+    return this.#keep();
+  }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
     this.#queue = this.#queue.then(work).catch((thrown: unknown) => {
@@ -49,6 +69,8 @@ export class Draft {
       this.text = disk.text ?? "";
       this.#base = disk.stamp;
     }
+    if (!this.#pause.isWaiting()) this.restedText = this.text;
+    this.#kept = disk.unsaved;
     this.disk = disk;
     this.failure = undefined;
     if (disk.unsaved && !this.isDirty) await this.#keep();
@@ -61,14 +83,23 @@ export class Draft {
 
   type(text: string): void {
     this.text = text;
-    void this.#keep();
+    this.#pause.restart();
+  }
+
+  /** A change that comes whole, such as a fix, has no pause to wait for. */
+  replace(text: string): void {
+    this.text = text;
+    void this.#rest();
   }
 
   setField(path: string[], value: FieldValue | null): Promise<void> {
     return this.#inTurn(async () => {
       const before = this.text;
       const after = await ask({ ask: "setField", text: before, path, value });
-      if (this.text === before) this.type(after);
+      if (this.text !== before) return;
+      this.type(after);
+      // The form shows its values from this.
+      this.restedText = after;
     });
   }
 
@@ -89,19 +120,19 @@ export class Draft {
       await this.#read();
       // Whatever was typed during the save grew from what was saved.
       if (this.disk?.text === text) this.#base = this.disk.stamp;
-      await this.#keep();
+      await this.#rest();
     });
   }
 
   /** Ends a conflict, or drops the edits, by going on from the version on disk with this text. */
   goOnWith(text: string): void {
     this.#base = this.disk?.stamp ?? "";
-    this.type(text);
+    this.replace(text);
   }
 
   /** Resolves once the typed text is safe. */
   async settled(): Promise<void> {
     await this.#queue;
-    if (this.disk) await this.#keep();
+    if (this.disk) await this.#rest();
   }
 }
