@@ -18,9 +18,5 @@ export function size(bytes: number): string {
   return bytes < 1e6 ? `${roughly(bytes / 1000)} kB` : `${roughly(bytes / 1e6)} MB`;
 }
 
-/** Keys as they are printed on this system's keyboard. */
-export const chord = (keys: string): string =>
-  keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl").replaceAll("+", " ");
-
 export const skillCount = (total: number): string => t("{total, plural, one {# skill} other {# skills}}", { total });
 export const andMore = (total: number): string => t("And {total, number} more.", { total });

@@ -17,8 +17,12 @@ export type Item = Heading | Row;
 export const isRow = (item: Item | undefined): item is Row => item !== undefined && "cells" in item;
 export const keyOf = (item: Item): string => (isRow(item) ? item.id : item.key);
 
-/** Full-width and composed forms match their plain ones, and case does not count. */
-export const fold = (text: string): string => (/[^ -~\n]/.test(text) ? text.normalize("NFKC") : text).toLowerCase();
+/** Full-width and composed forms match their plain ones, case does not count, and either slash matches the other. */
+export function fold(text: string): string {
+  const plain = /[^ -~\n]/.test(text) ? text.normalize("NFKC") : text;
+  return plain.toLowerCase().replaceAll("\\", "/");
+}
+
 export const idsOf = (rows: Row[]): ReadonlySet<string> => new Set(rows.map(({ id }) => id));
 
 const haystacks = new WeakMap<Row, string>();

@@ -20,11 +20,12 @@
     <span>{t("Path inside the skill")}</span>
     <input
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       type="text"
       name="path"
       placeholder="references/notes.md"
       autocomplete="off"
-      spellcheck="false"
       bind:value={path}
     />
   </label>

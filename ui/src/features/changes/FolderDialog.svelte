@@ -55,12 +55,13 @@
   <div class="line">
     <input
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       type="text"
       name="path"
       aria-label={t("Folder")}
       placeholder={isProject ? "~/code/shop" : "~/.claude/skills"}
       autocomplete="off"
-      spellcheck="false"
       bind:value={path}
     />
     <button type="button" class="button" onclick={browse}>{t("Browse…")}</button>

@@ -30,12 +30,13 @@
     <span>{t("Name")}</span>
     <input
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       type="text"
       name="name"
       placeholder="release-notes"
       autocomplete="off"
       autocapitalize="off"
-      spellcheck="false"
       bind:value={name}
     />
   </label>
@@ -43,6 +44,8 @@
     <span>{t("Description")}</span>
     <textarea
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       name="description"
       rows="3"
       placeholder={t("Writes release notes from the commits since the last tag. Use when preparing a release.")}

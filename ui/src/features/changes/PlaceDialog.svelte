@@ -42,11 +42,12 @@
       <span>{t("New name")}</span>
       <input
         class="box"
+        spellcheck="false"
+        autocorrect="off"
         type="text"
         name="name"
         autocomplete="off"
         autocapitalize="off"
-        spellcheck="false"
         bind:value={name}
       />
     </label>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { chord } from "../../parts/format";
+  import { chord } from "../../parts/keyboard";
   import Modal from "../../parts/Modal.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { t } from "../../words";

@@ -1,6 +1,6 @@
 <!-- Any command, an action on the selected skill, or a skill, by typing part of its name. -->
 <script lang="ts">
-  import { chord } from "../../parts/format";
+  import { chord } from "../../parts/keyboard";
   import Modal from "../../parts/Modal.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
@@ -62,6 +62,8 @@
 <Modal title={t("Command palette")} bare onconfirm={() => run(cursor)} {onclose}>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     role="combobox"
     aria-label={t("Type a command or the name of a skill")}
@@ -70,7 +72,6 @@
     aria-controls="entries"
     aria-activedescendant={entries[cursor] && `entry-${cursor}`}
     autocomplete="off"
-    spellcheck="false"
     bind:value={() => query, (text) => ([query, cursor] = [text, 0])}
     {onkeydown}
   />

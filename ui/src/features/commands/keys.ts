@@ -1,5 +1,6 @@
+import { chordOf } from "../../parts/keyboard";
 import type { Workspace } from "../../state/workspace.svelte";
-import { commands } from "./commands";
+import { commands, type Command } from "./commands";
 
 /** Keys that belong to an input method reach nothing else. WebKit sends its last Enter as 229, after the end. */
 export function spareComposition(event: KeyboardEvent): void {
@@ -10,18 +11,38 @@ export function spareComposition(event: KeyboardEvent): void {
   if (event.key === "Enter" || event.key === "Escape") event.preventDefault();
 }
 
-export function onShortcut(workspace: Workspace, event: KeyboardEvent): void {
-  if (event.isComposing || event.keyCode === 229 || event.defaultPrevented || event.altKey || workspace.app.dialog)
-    return;
+/** WebView2 has a browser's keys. They would reload the page, print it, or open the browser's own panels. */
+const BROWSER_KEYS = new Set([
+  ...["F3", "F5", "F7", "BrowserBack", "BrowserForward", "BrowserRefresh"],
+  ...[
+    "Mod+F5",
+    "Mod+R",
+    "Mod+Shift+R",
+    "Mod+P",
+    "Mod+Shift+P",
+    "Mod+F",
+    "Mod+G",
+    "Mod+Shift+G",
+    "Mod+J",
+    "Mod+S",
+    "Mod+U",
+  ],
+]);
+
+function commandFor(workspace: Workspace, chord: string, target: EventTarget | null): Command | undefined {
+  if (workspace.app.dialog) return undefined;
   const isTyping =
-    event.target instanceof HTMLElement && event.target.closest("input, textarea, select, [contenteditable]") !== null;
-  const withModifier = event.ctrlKey || event.metaKey;
-  const chord =
-    (withModifier ? (event.shiftKey && /^[a-z]$/i.test(event.key) ? "Mod+Shift+" : "Mod+") : "") +
-    event.key.toUpperCase();
+    target instanceof HTMLElement && target.closest("input, textarea, select, [contenteditable]") !== null;
+  if (isTyping && chord.length === 1) return undefined;
   const command = commands(workspace).find(({ keys }) => keys?.includes(chord));
-  if (!command || (isTyping && chord.length === 1) || (command.notWhileTyping && (isTyping || workspace.editing)))
-    return;
-  event.preventDefault();
-  command.run();
+  if (command?.notWhileTyping && (isTyping || workspace.editing)) return undefined;
+  return command;
+}
+
+export function onShortcut(workspace: Workspace, event: KeyboardEvent): void {
+  const chord = chordOf(event);
+  if (chord === undefined || event.isComposing || event.keyCode === 229 || event.defaultPrevented) return;
+  const command = commandFor(workspace, chord, event.target);
+  if (command || BROWSER_KEYS.has(chord)) event.preventDefault();
+  command?.run();
 }

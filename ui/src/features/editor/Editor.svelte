@@ -3,6 +3,7 @@
   import { onDestroy, untrack } from "svelte";
   import { SKILL_FILE } from "../../backend";
   import type { Finding, Handle } from "../../backend";
+  import { chordOf } from "../../parts/keyboard";
   import Tabs from "../../parts/Tabs.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -61,7 +62,7 @@
   onDestroy(() => void draft.settled().then(() => workspace.lookAgain()));
 
   function onkeydown(event: KeyboardEvent): void {
-    if ((event.ctrlKey || event.metaKey) && event.key === "s") {
+    if (chordOf(event) === "Mod+S") {
       event.preventDefault();
       void draft.save();
     }

@@ -106,13 +106,14 @@
   <form class="line" onsubmit={declare}>
     <input
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       type="text"
       name="variable"
       required
       pattern="[A-Za-z_]\w*"
       placeholder="API_TOKEN"
       aria-label={t("Variable's name")}
-      spellcheck="false"
       bind:value={variable}
     />
     <button class="button">{t("Declare a variable")}</button>

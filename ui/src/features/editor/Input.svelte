@@ -24,8 +24,18 @@
 <label class="field">
   <code>{isList ? t("{key} (with commas)", { key }) : key}</code>
   {#if rows || value.includes("\n")}
-    <textarea class="box" name={key} {rows} bind:value={read, write} {onblur}></textarea>
+    <textarea class="box" spellcheck="false" autocorrect="off" name={key} {rows} bind:value={read, write} {onblur}
+    ></textarea>
   {:else}
-    <input class="box" type="text" name={key} spellcheck="false" autocomplete="off" bind:value={read, write} {onblur} />
+    <input
+      class="box"
+      spellcheck="false"
+      autocorrect="off"
+      type="text"
+      name={key}
+      autocomplete="off"
+      bind:value={read, write}
+      {onblur}
+    />
   {/if}
 </label>

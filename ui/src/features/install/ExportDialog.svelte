@@ -15,6 +15,14 @@
 >
   <label class="field">
     <span>{t("The zip to create")}</span>
-    <input class="box" type="text" name="path" autocomplete="off" spellcheck="false" bind:value={to} />
+    <input
+      class="box"
+      spellcheck="false"
+      autocorrect="off"
+      type="text"
+      name="path"
+      autocomplete="off"
+      bind:value={to}
+    />
   </label>
 </PlanDialog>

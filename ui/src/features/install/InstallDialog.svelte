@@ -82,10 +82,11 @@
           <span>{t("New name")}</span>
           <input
             class="box"
+            spellcheck="false"
+            autocorrect="off"
             type="text"
             name="name"
             autocomplete="off"
-            spellcheck="false"
             bind:value={() => newName(offer), (name) => (names[offer] = name)}
           />
         </label>

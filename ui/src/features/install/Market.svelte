@@ -21,6 +21,8 @@
   <form class="line" {onsubmit}>
     <input
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       type="text"
       name="words"
       required

@@ -26,13 +26,14 @@
 <form class="line" {onsubmit}>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     name="source"
     required
     aria-label={t("Source")}
     placeholder={t("owner/repo, an address, a folder or an archive")}
     autocomplete="off"
-    spellcheck="false"
     bind:value={fetching.source}
   />
   <Menu

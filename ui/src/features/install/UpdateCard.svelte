@@ -62,8 +62,9 @@
         <div class="part">
           <textarea
             class="box"
-            rows="14"
             spellcheck="false"
+            autocorrect="off"
+            rows="14"
             aria-label={t("Merged text")}
             bind:value={() => texts[file] ?? marked, (text) => (texts[file] = text ?? "")}></textarea>
         </div>

@@ -42,9 +42,10 @@
     <span>{words}</span>
     <textarea
       class="box"
+      spellcheck="false"
+      autocorrect="off"
       name={key}
       rows="2"
-      spellcheck="false"
       placeholder={example}
       value={shown[key].join("\n")}
       onchange={({ currentTarget }) => set({ [key]: lines(currentTarget.value) })}></textarea>
@@ -59,9 +60,10 @@
   <span>{t("Environment")}</span>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     name="environment"
-    spellcheck="false"
     value={shown.environment}
     onchange={({ currentTarget }) => set({ environment: currentTarget.value.trim() })}
   />
@@ -89,9 +91,10 @@
   <span>{t("Runner: a command to put before each script, for a container or sandbox")}</span>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     name="runner"
-    spellcheck="false"
     value={shown.runner}
     onchange={({ currentTarget }) => set({ runner: currentTarget.value.trim() })}
   />

@@ -60,6 +60,8 @@
         <div class="line">
           <input
             class="box"
+            spellcheck="false"
+            autocorrect="off"
             type={secret ? "password" : "text"}
             name="value"
             required

@@ -32,11 +32,12 @@
   </select>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     name="arguments"
     aria-label={t("Arguments")}
     placeholder={t("Arguments")}
-    spellcheck="false"
     bind:value={words}
   />
   <button class="button" disabled={running}>{running ? t("Running…") : t("Run it")}</button>

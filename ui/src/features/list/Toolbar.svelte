@@ -1,6 +1,7 @@
 <script lang="ts">
   import ListTree from "@lucide/svelte/icons/list-tree";
-  import { chord, number } from "../../parts/format";
+  import { number } from "../../parts/format";
+  import { chord } from "../../parts/keyboard";
   import Menu from "../../parts/Menu.svelte";
   import { MARKS, type Mark } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
@@ -53,11 +54,12 @@
       <input
         id="search"
         class="box"
+        spellcheck="false"
+        autocorrect="off"
         type="text"
         placeholder={t("Search skills")}
         aria-label={t("Search skills")}
         autocomplete="off"
-        spellcheck="false"
         bind:value={() => list.query, (query) => ((list.query = query), selectFirstIfHidden())}
         {onkeydown}
       />

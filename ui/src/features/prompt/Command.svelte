@@ -16,11 +16,12 @@
 <div class="stack">
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     aria-label={t("Command")}
     list="callable"
     autocomplete="off"
-    spellcheck="false"
     bind:value={() => call, (text) => (typed = text)}
   />
   <datalist id="callable">

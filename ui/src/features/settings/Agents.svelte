@@ -64,21 +64,23 @@
 <form class="line" onsubmit={add}>
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     required
     pattern="\w+"
     placeholder={t("Name")}
     aria-label={t("Variable's name")}
-    spellcheck="false"
     bind:value={name}
   />
   <input
     class="box"
+    spellcheck="false"
+    autocorrect="off"
     type="text"
     required
     placeholder={t("Value")}
     aria-label={t("Variable's value")}
-    spellcheck="false"
     bind:value
   />
   <button class="button">{t("Set the variable")}</button>

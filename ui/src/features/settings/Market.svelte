@@ -20,10 +20,11 @@
 </label>
 <input
   class="box"
+  spellcheck="false"
+  autocorrect="off"
   type="url"
   name="endpoint"
   aria-label={t("Address of the index")}
-  spellcheck="false"
   value={workspace.overview?.marketEndpoint}
   onchange={({ currentTarget }) => setEndpoint(currentTarget)}
 />
