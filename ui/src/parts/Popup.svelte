@@ -43,10 +43,11 @@
     >
       {#each groups.filter((group) => group.length > 0) as group, index (index)}
         {#if index > 0}<DropdownMenu.Separator class="menu-rule" />{/if}
-        {#each group as { label, hint, run }, position (position)}
+        {#each group as { label, hint, meaning, run }, position (position)}
           <DropdownMenu.Item class="menu-item" onSelect={() => setTimeout(run, 1)}>
             {label}
             {#if hint}<div class="path clip">{hint}</div>{/if}
+            {#if meaning}<div class="dim small">{meaning}</div>{/if}
           </DropdownMenu.Item>
         {/each}
       {/each}

@@ -1,10 +1,13 @@
 <!-- A failure, or the notes on a change that needed no dialog. -->
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
-  import { useApp } from "../state/context";
+  import { useApp, useWorkspace } from "../state/context";
   import { t } from "../words";
 
   const app = useApp();
+  const workspace = useWorkspace();
+  /** The selection's bar has its buttons where this would be. */
+  const hasBar = $derived(workspace.view === "skills" && workspace.list.chosen.length > 0);
 
   $effect(() => {
     if (app.toast?.failed !== false) return;
@@ -14,7 +17,7 @@
 </script>
 
 {#if app.toast}
-  <div class={["toast note line", { bad: app.toast.failed }]} role="alert">
+  <div class={["toast note line", { bad: app.toast.failed, raised: hasBar }]} role="alert">
     <div>
       {#each app.toast.lines.slice(0, 5) as line, index (index)}<p>{line}</p>{/each}
     </div>
@@ -32,6 +35,9 @@
     align-items: start;
     border: 1px solid var(--edge);
     box-shadow: var(--lift);
+  }
+  .raised {
+    bottom: 120px;
   }
   button {
     flex: none;

@@ -2,7 +2,10 @@
 import { SvelteSet } from "svelte/reactivity";
 import type { AgentId, Group, Handle, Row, RowsUpdate } from "../backend";
 import type { Mark } from "../parts/status";
-import { arrange, hasMark, idsOf, isRow, keyOf, prepare, search, type Grouping, type Item } from "./filter";
+import { toggle } from "../parts/toggle";
+import { hasMark, idsOf, namedExactly, prepare, search } from "./filter";
+import { isRow, itemsOf, keyOf, rankedSections, sectionsOf, withAddedFolders } from "./items";
+import type { Grouping, Item, Section } from "./items";
 
 export class List {
   /** Whose rows these are; `null` for all agents. */
@@ -18,14 +21,16 @@ export class List {
   selected = $state<Handle>();
   /** Its other locations, by which another agent's list may know it. */
   aliases: Handle[] = [];
-  /** The skills chosen for one change, when there are several. */
-  chosen = $state.raw<Handle[]>([]);
   /** The key of the item that the keyboard is on. */
   cursor = $state<string>();
   /** Grows whenever the cursor should be scrolled into view. */
   jumps = $state(0);
   /** The open context menu. */
   menu = $state.raw<{ skills: Handle[]; at: DOMRect }>();
+  /** A tick outlasts a search that hides its row, but counts for nothing meanwhile. */
+  #ticked = new SvelteSet<Handle>();
+  /** Where the range being selected began, and what was ticked before it. */
+  #range: { from: string | undefined; before: Handle[] } | undefined;
   #revision: number | null = null;
 
   found = $derived(search(this.rows, this.groups, this.query));
@@ -34,13 +39,27 @@ export class List {
     return marks.length === 0 ? this.found : this.found.filter((row) => marks.some((mark) => hasMark(row, mark)));
   });
   isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0);
-  items = $derived(
-    arrange(this.shown, this.groups, this.grouping, this.query ? new SvelteSet() : this.folded, this.isFiltered),
-  );
+  #exact = $derived(namedExactly(this.shown, this.groups, this.query));
+  items = $derived(itemsOf(this.#sections(), (key) => this.query === "" && this.folded.has(key)));
   index = $derived(this.#find(this.cursor));
+  /** The selection: the ticked skills that the search and the filters leave. */
+  chosen: Handle[] = $derived(
+    this.#ticked.size === 0 ? [] : this.shown.map(keyOf).filter((id) => this.#ticked.has(id)),
+  );
+
+  #sections(): Section[] {
+    if (this.#exact.length > 0) return rankedSections(this.#exact, this.shown, this.groups, this.grouping);
+    const sections = sectionsOf(this.shown, this.groups, this.grouping);
+    return this.grouping === "source" && !this.isFiltered ? withAddedFolders(sections, this.groups) : sections;
+  }
 
   #find(key: string | undefined): number {
     return this.items.findIndex((item) => keyOf(item) === key);
+  }
+
+  /** The matrix has no detail pane until a skill is opened, since it lies over the cells. */
+  get #hasPane(): boolean {
+    return this.agent !== null || this.selected !== undefined;
   }
 
   /** The version of that agent's rows that is here, so that the backend can send only what differs. */
@@ -58,66 +77,137 @@ export class List {
     if (rows.length > 0 || start + keep !== old.length) {
       this.rows = old.slice(0, start).concat(rows, old.slice(old.length - keep));
       prepare(rows, this.groups);
+      this.#dropLostTicks();
       this.#keepSelection(isSame ? old : [], isSame ? place : 0);
     }
     if (isSame) return;
     this.jumps++;
     // The matrix opens with all its columns in sight.
-    if (agent === null) {
-      this.selected = undefined;
-      this.chosen = [];
-    }
+    if (agent === null) this.selected = undefined;
+  }
+
+  #dropLostTicks(): void {
+    if (this.#ticked.size === 0) return;
+    const ids = idsOf(this.rows);
+    this.#setTicks([...this.#ticked].filter((id) => ids.has(id)));
+    this.#range = undefined;
   }
 
   /** Stays on the same skill if it is still there, else on one that took its place. */
   #keepSelection(old: Row[], place: number): void {
-    const ids = idsOf(this.chosen.length > 0 ? this.rows : []);
-    this.chosen = this.chosen.filter((id) => ids.has(id));
     const selected = this.selected;
-    if (this.rows.some(({ id }) => id === selected)) return;
-    if (this.agent === null && this.selected === undefined) return;
-    const known = old.length === this.rows.length ? idsOf(old) : undefined;
-    const renamed = known && this.rows.find(({ id }) => !known.has(id));
-    const near = [...this.items.slice(Math.max(place, 0)), ...this.items.slice(0, Math.max(place, 0)).reverse()].find(
-      isRow,
-    );
-    this.selected = this.cursor = (this.rows.find((row) => this.aliases.includes(row.id)) ?? renamed ?? near)?.id;
+    if (!this.#hasPane || this.rows.some(({ id }) => id === selected)) return;
+    const next = this.rows.find(({ id }) => this.aliases.includes(id)) ?? this.#renamed(old) ?? this.#near(place);
+    this.selected = next?.id;
+    this.cursor = next?.id;
   }
 
-  select(item: Item, how: "only" | "toggle" | "range" = "only"): void {
+  /** If one row went and the count is the same, the row that came is that skill under another name. */
+  #renamed(old: Row[]): Row | undefined {
+    if (old.length !== this.rows.length) return undefined;
+    const known = idsOf(old);
+    return this.rows.find(({ id }) => !known.has(id));
+  }
+
+  #near(place: number): Row | undefined {
+    const from = Math.max(place, 0);
+    return this.items.slice(from).find(isRow) ?? this.items.slice(0, from).reverse().find(isRow);
+  }
+
+  /** Moves the cursor. The detail pane follows, if there is one. */
+  moveTo(item: Item): void {
+    this.#range = undefined;
     this.cursor = keyOf(item);
-    if (!isRow(item)) return;
-    const anchor = how === "only" ? -1 : this.#find(this.selected);
-    if (anchor < 0) {
-      [this.selected, this.chosen] = [item.id, []];
-    } else if (how === "range") {
-      const between = this.items.slice(Math.min(anchor, this.index), Math.max(anchor, this.index) + 1);
-      this.chosen = between.filter(isRow).map(keyOf);
-    } else {
-      const chosen = this.targets;
-      this.chosen = chosen.includes(item.id) ? chosen.filter((id) => id !== item.id) : [...chosen, item.id];
-      if (this.chosen.length === 1) [this.selected, this.chosen] = [this.chosen[0], []];
-    }
+    if (isRow(item) && this.#hasPane) this.selected = item.id;
   }
 
-  /** The skills that a key or a button acts on. */
+  /** Moves the cursor, and shows the skill in the detail pane. */
+  open(row: Row): void {
+    this.selected = row.id;
+    this.moveTo(row);
+  }
+
+  /** Moves the cursor, and ticks the rows from where it was when the range began. */
+  extendTo(item: Item): void {
+    const range = this.#range ?? { from: this.cursor, before: [...this.#ticked] };
+    this.moveTo(item);
+    this.#range = range;
+    const found = this.#find(range.from);
+    const start = found < 0 ? this.index : found;
+    const between = this.items.slice(Math.min(start, this.index), Math.max(start, this.index) + 1);
+    this.#setTicks([...range.before, ...between.filter(isRow).map(keyOf)]);
+  }
+
+  isTicked(skill: Handle): boolean {
+    return this.#ticked.has(skill);
+  }
+
+  toggleTick(row: Row): void {
+    this.moveTo(row);
+    toggle(this.#ticked, row.id);
+  }
+
+  tickAll(): void {
+    for (const row of this.items.filter(isRow)) this.#ticked.add(row.id);
+    this.#range = undefined;
+  }
+
+  clearTicks(): void {
+    this.#ticked.clear();
+    this.#range = undefined;
+  }
+
+  #setTicks(skills: Handle[]): void {
+    this.#ticked.clear();
+    for (const skill of skills) this.#ticked.add(skill);
+  }
+
+  get current(): Item | undefined {
+    return this.items[this.index];
+  }
+
+  /** The skills that a key acts on: the one under the cursor, and the rest of the selection if it is part of that. */
   get targets(): Handle[] {
-    return this.chosen.length > 0 || this.selected === undefined ? this.chosen : [this.selected];
+    const item = this.current;
+    return isRow(item) && !this.isTicked(item.id) ? [item.id] : this.chosen;
   }
 
   toggleFold(key: string): void {
-    if (!this.folded.delete(key)) this.folded.add(key);
+    toggle(this.folded, key);
+  }
+
+  setQuery(query: string): void {
+    this.query = query;
+    this.#followFilters();
+  }
+
+  toggleMark(mark: Mark): void {
+    toggle(this.marks, mark);
+    this.#followFilters();
   }
 
   clearFilters(): void {
-    this.query = "";
     this.marks.clear();
-    this.jumps++;
+    this.setQuery("");
   }
 
-  /** Selects a skill and scrolls to it, dropping any filter that hides it. */
+  /** The cursor and the detail pane leave a skill that a filter takes away, and go to one that is named exactly. */
+  #followFilters(): void {
+    this.jumps++;
+    const candidates = this.#exact.length > 0 ? this.#exact : this.shown;
+    const current = this.selected ?? this.cursor;
+    const staying = candidates.find(({ id }) => id === current);
+    if (!staying) this.selected = undefined;
+    const next = staying ?? this.items.find(isRow);
+    if (next) this.moveTo(next);
+    else this.cursor = undefined;
+  }
+
+  /** Opens a skill and scrolls to it, dropping any filter that hides it. */
   reveal(skill: Handle): void {
-    [this.selected, this.cursor, this.chosen] = [skill, skill, []];
+    this.selected = skill;
+    this.cursor = skill;
+    this.#range = undefined;
     if (this.index < 0 && this.rows.some((row) => row.id === skill)) {
       this.clearFilters();
       if (this.index < 0) this.folded.clear();

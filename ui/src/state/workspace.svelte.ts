@@ -143,7 +143,7 @@ export class Workspace {
   }
 
   /** In the matrix, if the agent shown does not come across it. */
-  showNewSkill(skill: Handle): Promise<void> {
+  showAnywhere(skill: Handle): Promise<void> {
     return this.showSkill(skill, this.list.rows.some(({ id }) => id === skill) ? this.agent : null);
   }
 

@@ -16,7 +16,7 @@
   let template = $state("minimal");
 
   async function show({ focus }: Applied): Promise<void> {
-    if (focus !== null) await workspace.showNewSkill(focus);
+    if (focus !== null) await workspace.showAnywhere(focus);
   }
 </script>
 

@@ -4,17 +4,19 @@ import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { duplicate, edit, hide, move, perform, rename, trash } from "./actions";
+import { hideMeaning } from "./meanings";
 import { offers } from "./offers";
 
 const hideItem = (workspace: Workspace, skills: Handle[]): MenuItem => ({
   label: t("Hide from the model"),
+  meaning: hideMeaning(),
   run: () => hide(workspace, skills, true),
 });
-const unhideItem = (workspace: Workspace, skills: Handle[]): MenuItem => ({
+export const unhideItem = (workspace: Workspace, skills: Handle[]): MenuItem => ({
   label: t("Unhide"),
   run: () => hide(workspace, skills, false),
 });
-const exportAs = (workspace: Workspace, skills: Handle[], name: string): MenuItem => ({
+export const exportAs = (workspace: Workspace, skills: Handle[], name: string): MenuItem => ({
   label: t("Export as a zip…"),
   run: () => (workspace.app.dialog = { kind: "export", skills, name }),
 });
@@ -37,7 +39,7 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
     });
     elsewhere.push(exportAs(workspace, [id], detail.name));
   }
-  return [outside, elsewhere, [{ label: t("Move to the trash…"), run: () => trash(workspace, [id]) }]];
+  return [outside, elsewhere, [trashItem(workspace, [id])]];
 }
 
 export function skillActions(workspace: Workspace, detail: Detail): MenuItem[][] {
@@ -55,9 +57,14 @@ export function skillActions(workspace: Workspace, detail: Detail): MenuItem[][]
   return [own, forAgent, ...moreActions(workspace, detail)];
 }
 
+export const trashItem = (workspace: Workspace, skills: Handle[]): MenuItem => ({
+  label: t("Move to the trash…"),
+  run: () => trash(workspace, skills),
+});
+
 export const bulkActions = (workspace: Workspace, skills: Handle[]): MenuItem[] => [
   hideItem(workspace, skills),
   unhideItem(workspace, skills),
   exportAs(workspace, skills, "skills"),
-  { label: t("Move to the trash"), run: () => trash(workspace, skills) },
+  trashItem(workspace, skills),
 ];

@@ -1,13 +1,13 @@
 // The buttons for what would change one agent's verdict on a skill.
 import type { Action, Detail, Verdict } from "../../backend";
+import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { duplicate, edit, fix, hide, prefer, rename, share, switchTo, trash, trust } from "./actions";
+import { hideMeaning, switchOffMeaning } from "./meanings";
 
-export interface Offer {
+export interface Offer extends MenuItem {
   action: Action;
-  label: string;
-  run: () => unknown;
 }
 
 export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): Offer[] {
@@ -16,8 +16,8 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
   const who = workspace.nameOf(agent);
   const collides = verdict.namesakes.length > 0;
   const all: Record<Action, [string, () => unknown]> = {
-    "switch-off": [t("Switch off"), () => switchTo(workspace, false, skills, agent)],
-    "switch-on": [t("Switch on"), () => switchTo(workspace, true, skills, agent)],
+    "switch-off": [t("Switch off in {agent}", { agent: who }), () => switchTo(workspace, false, skills, agent)],
+    "switch-on": [t("Switch on in {agent}", { agent: who }), () => switchTo(workspace, true, skills, agent)],
     hide: [
       detail.page?.hidden ? t("Hide from {agent} too", { agent: who }) : t("Hide it properly"),
       () => hide(workspace, skills, true),
@@ -32,5 +32,9 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
     trust: [t("Trust the project"), () => trust(workspace, agent)],
     trash: [t("Move this to the trash"), () => trash(workspace, skills)],
   };
-  return verdict.actions.map((action) => ({ action, label: all[action][0], run: all[action][1] }));
+  const meanings: Partial<Record<Action, string>> = { hide: hideMeaning(), "switch-off": switchOffMeaning() };
+  return verdict.actions.map((action) => {
+    const [label, run] = all[action];
+    return { action, label, meaning: meanings[action], run };
+  });
 }

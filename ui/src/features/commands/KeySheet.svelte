@@ -14,6 +14,7 @@
   const inTheList: [string[], string][] = [
     [["↑", "↓", "Home", "End"], t("Move; with Shift, select several")],
     [["←", "→"], t("Fold a group, or move between cells")],
+    [["Space"], t("Select the skill, or unselect it")],
     [["Mod+A"], t("Select every skill shown")],
     [["Enter"], t("Edit the skill, or open the cell")],
     [["F2"], t("Rename")],

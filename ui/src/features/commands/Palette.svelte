@@ -1,19 +1,21 @@
 <!-- Any command, an action on the selected skill, or a skill, by typing part of its name. -->
 <script lang="ts">
   import { chord } from "../../parts/keyboard";
+  import type { MenuItem } from "../../parts/menu-item";
   import Modal from "../../parts/Modal.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { skillActions } from "../changes/menu";
   import { commands } from "./commands";
+  import { findSkills, type Match, type Rows } from "./skills";
 
   const app = useApp();
   const workspace = useWorkspace();
   const list = useList();
 
-  const SKILLS_SHOWN = 20;
   const detail = live(() =>
     workspace.view === "skills" && list.selected !== undefined ? { ask: "detail", skill: list.selected } : undefined,
   );
@@ -21,27 +23,53 @@
   let cursor = $state(0);
   const onclose = (): void => (app.dialog = undefined);
 
-  const entries = $derived.by(() => {
-    const words = fold(query).split(/\s+/).filter(Boolean);
-    const fits = (text: string): boolean => words.every((word) => fold(text).includes(word));
+  const hasOtherAgents = $derived(list.agent !== null && workspace.agents.length > 1);
+  const matrix = live(() => (hasOtherAgents ? { ask: "rows", agent: null, have: null, most: null } : undefined));
+  const unseen = $derived.by((): Rows => {
+    const column = workspace.agents.findIndex(({ id }) => id === list.agent);
+    return { rows: matrix.value?.rows.filter(({ cells }) => !cells[column]) ?? [], groups: matrix.value?.groups ?? [] };
+  });
+
+  const actions = $derived.by((): MenuItem[] => {
     const general = commands(workspace)
       .filter(({ id }) => id !== "palette")
       .map(({ label, keys, run }) => ({ label, hint: chord(keys?.[0] ?? ""), run }));
-    const own = detail.value
-      ? skillActions(workspace, detail.value)
-          .flat()
-          .map((item) => ({ ...item, hint: detail.value?.name }))
-      : [];
-    const skills = words.length > 0 ? list.rows.filter(({ name }) => fits(name)).slice(0, SKILLS_SHOWN) : [];
+    const skill = detail.value;
+    if (!skill) return general;
+    const own = skillActions(workspace, skill)
+      .flat()
+      .map((item) => ({ ...item, hint: skill.name }));
+    return [...general, ...own];
+  });
+
+  const entryOf = ({ id, name, folder }: Match): MenuItem => ({
+    label: name,
+    hint: folder,
+    run: () => workspace.showAnywhere(id),
+  });
+
+  const entries = $derived.by(() => {
+    const words = fold(query).split(/\s+/);
+    const skills = findSkills([list, unseen], query);
     return [
-      ...[...general, ...own].filter(({ label }) => fits(label)),
-      ...skills.map(({ id, name, group }) => ({
-        label: name,
-        hint: list.groups[group]?.path,
-        run: () => workspace.showSkill(id),
-      })),
+      ...skills.filter(({ isExact }) => isExact).map(entryOf),
+      ...actions.filter(({ label }) => words.every((word) => fold(label).includes(word))),
+      ...skills.filter(({ isExact }) => !isExact).map(entryOf),
     ];
   });
+
+  function type(text: string): void {
+    query = text;
+    cursor = 0;
+  }
+
+  async function searchFurther(): Promise<void> {
+    const text = query;
+    onclose();
+    await workspace.showList(null);
+    list.marks.clear();
+    list.setQuery(text);
+  }
 
   function run(index: number): void {
     const entry = entries[index];
@@ -72,18 +100,24 @@
     aria-controls="entries"
     aria-activedescendant={entries[cursor] && `entry-${cursor}`}
     autocomplete="off"
-    bind:value={() => query, (text) => ([query, cursor] = [text, 0])}
+    bind:value={() => query, type}
     {onkeydown}
   />
   <div id="entries" role="listbox" aria-label={t("Commands")} tabindex="-1" hidden={entries.length === 0}>
-    {#each entries as { label, hint }, index (index)}
+    {#each entries as { label, hint, meaning }, index (index)}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the field has the focus and the keys) -->
       <div id="entry-{index}" role="option" class="line" aria-selected={index === cursor} onclick={() => run(index)}>
-        <span class="clip">{label}</span><span class="end dim small clip">{hint}</span>
+        <span class="clip">{label} <span class="dim small">{meaning}</span></span><span class="end dim small clip">
+          {hint}
+        </span>
       </div>
     {/each}
   </div>
-  {#if entries.length === 0}<p class="nothing">{t("Nothing matches.")}</p>{/if}
+  {#if entries.length === 0}<Nothing
+      text={t("Nothing matches.")}
+      step={t("Search the descriptions too")}
+      onstep={searchFurther}
+    />{/if}
 </Modal>
 
 <style>

@@ -1,6 +1,6 @@
 <!-- One skill's row of the matrix, with the causes spelt out. -->
 <script lang="ts">
-  import type { AgentId, Detail } from "../../backend";
+  import type { Action, AgentId, Detail } from "../../backend";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -8,6 +8,13 @@
 
   const workspace = useWorkspace();
 
+  /** The row names the agent already. */
+  const SHORT: Partial<Record<Action, string>> = {
+    share: t("Share"),
+    rename: t("Rename"),
+    "switch-off": t("Switch off"),
+    "switch-on": t("Switch on"),
+  };
   const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
 </script>
 
@@ -23,12 +30,17 @@
         <th class="tight">{workspace.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>
         <td class={["cause dim", { clip: except !== null }]} title={cause}>
-          {offer?.action === "share" && !verdict.status ? t("Not its folder") : cause}
+          {offer?.action === "share" && !verdict.status ? t("It does not look in this folder") : cause}
         </td>
         <td class="tight action">
           {#if offer}
-            <button class="link" aria-label="{offer.label} ({workspace.nameOf(verdict.agent)})" onclick={offer.run}>
-              {offer.action === "share" ? t("Share") : offer.action === "rename" ? t("Rename") : offer.label}
+            <button
+              class="link"
+              aria-label="{SHORT[offer.action] ?? offer.label} ({workspace.nameOf(verdict.agent)})"
+              title={offer.meaning}
+              onclick={offer.run}
+            >
+              {SHORT[offer.action] ?? offer.label}
             </button>
           {/if}
         </td>

@@ -4,6 +4,7 @@
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { confirm, hide } from "../changes/actions";
+  import { hideMeaning, switchOffMeaning } from "../changes/meanings";
   import { offers } from "../changes/offers";
 
   const workspace = useWorkspace();
@@ -12,6 +13,8 @@
   const isTold = ({ status, actions }: Verdict): boolean =>
     status === "listed" || (status === "contested" && !actions.includes("switch-on"));
   const stillListing = $derived(hidden ? detail.verdicts.filter(isTold) : []);
+
+  const canSwitchOff = $derived(detail.verdicts.some(({ actions }) => actions.includes("switch-off")));
 
   function toggle(): void {
     const skills = [detail.id];
@@ -29,13 +32,14 @@
   <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={toggle}>
     <span class="switch"></span>{t("Hide from the model")}
   </button>
-  <span class="dim">{t("A hidden skill runs only when you call it")}</span>
+
   {#if verdict}<span class="end dim">
       {verdict.tokens > 0
         ? t("≈ {tokens} tokens a turn", { tokens: verdict.tokens })
         : t("Not in {agent}'s prompt", { agent: workspace.nameOf(verdict.agent) })}
     </span>{/if}
 </div>
+<p class="meanings dim small">{hideMeaning()} {canSwitchOff ? switchOffMeaning() : ""}</p>
 {#if stillListing.length > 0}
   <p class="note warn line wrap">
     <span>
@@ -49,7 +53,7 @@
         .filter(({ action }) => action === "hide" || action === "switch-off")
         .slice(0, 1) as offer (offer.action)}
         <button class="link" onclick={offer.run}>
-          {offer.action === "hide" ? offer.label : t("Switch off in {agent}", { agent: workspace.nameOf(other.agent) })}
+          {offer.label}
         </button>
       {/each}
     {/each}
@@ -59,6 +63,9 @@
 <style>
   .wrap {
     row-gap: 2px;
+  }
+  .meanings {
+    margin-top: -10px;
   }
   .note {
     column-gap: 14px;

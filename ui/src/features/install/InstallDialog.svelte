@@ -36,7 +36,7 @@
 
   async function show({ focus }: Applied): Promise<void> {
     await fetching.cancel();
-    if (focus !== null) await workspace.showNewSkill(focus);
+    if (focus !== null) await workspace.showAnywhere(focus);
   }
 </script>
 

@@ -36,6 +36,7 @@
       <Loaded from={detail}>
         {#snippet children(detail)}
           {#each detail.verdicts.filter((verdict) => verdict.agent === agent) as verdict (verdict.agent)}
+            {const buttons = $derived(offers(workspace, detail, verdict))}
             <b>{verdict.headline}</b>
             {#each [...(verdict.cause ? [verdict.cause] : []), ...verdict.warnings] as message, index (index)}<p
                 class="dim"
@@ -46,10 +47,15 @@
                 {t("Through a link in {path}.", { path: verdict.through })}
               </p>{/if}
             <div class="line wrap" {@attach focusFirst}>
-              {#each offers(workspace, detail, verdict) as offer, index (index)}
-                <button class={["button", { main: index === 0 }]} onclick={() => run(offer.run)}>{offer.label}</button>
+              {#each buttons as offer, index (index)}
+                <button class={["button", { main: index === 0 }]} title={offer.meaning} onclick={() => run(offer.run)}>
+                  {offer.label}
+                </button>
               {/each}
             </div>
+            {#each buttons as { meaning }, index (index)}{#if meaning}<p class="meaning dim small">
+                  {meaning}
+                </p>{/if}{/each}
           {/each}
         {/snippet}
       </Loaded>
@@ -63,6 +69,7 @@
     padding: 10px 14px 12px;
     overflow-wrap: anywhere;
   }
+  .meaning,
   .line:not(:empty) {
     margin-top: 8px;
   }

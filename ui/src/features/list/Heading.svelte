@@ -2,7 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { number } from "../../parts/format";
-  import type { Heading } from "../../state/filter";
+  import type { Heading } from "../../state/items";
   import { t } from "../../words";
 
   const { heading }: { heading: Heading } = $props();

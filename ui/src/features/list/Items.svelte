@@ -3,7 +3,7 @@
   import { untrack, type Snippet } from "svelte";
   import { Virtualizer } from "virtua/svelte";
   import { useList } from "../../state/context";
-  import type { Item } from "../../state/filter";
+  import type { Item } from "../../state/items";
 
   const list = useList();
 

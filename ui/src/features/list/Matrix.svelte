@@ -6,21 +6,21 @@
   import Meter from "../../parts/Meter.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
-  import { isRow, keyOf } from "../../state/filter";
+  import { isRow, type Item } from "../../state/items";
   import { t } from "../../words";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
-  import { onItemClick, onItemMenu, onListKey } from "./keys";
+  import { onListKey } from "./keys";
+  import { focusRows, onItemClick, onItemMenu } from "./mouse";
+  import Tick from "./Tick.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
 
-  const targets = $derived(new Set(list.targets));
-  let grid = $state<HTMLElement>();
   /** 0 is the skill's name, and the agents follow. */
   let column = $state(0);
   let opened = $state.raw<{ skill: Handle; agent: AgentId; anchor: HTMLElement }>();
-  const current = $derived(list.items[list.index]);
+  const current = $derived(list.current);
   const cellId = $derived(current && `cell-${list.index}-${isRow(current) ? column : 0}`);
 
   function cost({ version, budget, tokens }: AgentSummary): string {
@@ -32,29 +32,44 @@
   }
 
   function open(): void {
-    const [agent, anchor] = [workspace.agents[column - 1], document.getElementById(cellId ?? "")];
+    const agent = workspace.agents[column - 1];
+    const anchor = document.getElementById(cellId ?? "");
     if (!isRow(current)) return;
     if (agent && anchor) opened = { skill: current.id, agent: agent.id, anchor };
-    else list.select(current);
+    else list.open(current);
   }
 
   async function close(): Promise<void> {
     opened = undefined;
     // The card holds the focus for as long as it is there.
     await tick();
-    grid?.focus();
+    focusRows();
+  }
+
+  function onNameClick(event: MouseEvent, item: Item): void {
+    column = 0;
+    onItemClick(list, event, item);
+  }
+
+  function onCellClick(item: Item, clicked: number): void {
+    list.moveTo(item);
+    column = clicked;
+    open();
+  }
+
+  /** Whether the key opens the cell's card, or the detail pane, rather than editing or ticking as it does in the list. */
+  function opens(key: string): boolean {
+    if (column > 0) return key === "Enter" || key === " ";
+    return key === "Enter" && list.selected === undefined;
   }
 
   function onkeydown(event: KeyboardEvent): void {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const wasClosed = list.targets.length === 0;
     if (step && isRow(current)) column = Math.max(0, Math.min(workspace.agents.length, column + step));
-    else if (["Enter", " "].includes(event.key) && isRow(current) && (column > 0 || wasClosed)) open();
-    else if (event.key === "Escape") [list.selected, list.chosen] = [undefined, []];
+    else if (isRow(current) && opens(event.key)) open();
+    else if (event.key === "Escape" && list.selected !== undefined) list.selected = undefined;
     else {
       onListKey(workspace, event);
-      // Moving about does not open the pane, which would cover the cells.
-      if (wasClosed && !event.shiftKey) list.selected = undefined;
       return;
     }
     event.preventDefault();
@@ -63,8 +78,8 @@
 
 <div
   id="rows"
-  bind:this={grid}
   role="grid"
+  aria-multiselectable="true"
   tabindex="0"
   aria-label={t("Skills and agents")}
   aria-rowcount={list.items.length + 1}
@@ -94,19 +109,19 @@
         role="row"
         class={{ row: isRow(item) }}
         aria-rowindex={index + 2}
-        oncontextmenu={(event) => onItemMenu(workspace, event, item)}
-        aria-selected={isRow(item) && targets.has(item.id)}
+        oncontextmenu={(event) => onItemMenu(list, event, item)}
+        aria-selected={isRow(item) && (item.id === list.selected || list.isTicked(item.id))}
       >
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid has the focus and the keys) -->
         <div
           id="cell-{index}-0"
           role="gridcell"
           class={{ cursor: cellId === `cell-${index}-0` }}
-          onclick={(event) => (grid?.focus(), (column = 0), onItemClick(workspace, event, item))}
+          onclick={(event) => onNameClick(event, item)}
         >
-          {#if isRow(item)}<span class="clip" title={item.description}>{item.name}</span>{:else}<Heading
-              heading={item}
-            />{/if}
+          {#if isRow(item)}<span class="clip" title={item.description}>{item.name}</span><Tick
+              row={item}
+            />{:else}<Heading heading={item} />{/if}
         </div>
         {#each isRow(item) ? item.cells : [] as cell, at (at)}
           {const id = $derived(`cell-${index}-${at + 1}`)}
@@ -115,7 +130,7 @@
             {id}
             role="gridcell"
             class={{ cursor: cellId === id, open: opened && cellId === id }}
-            onclick={() => (([list.cursor, column] = [keyOf(item), at + 1]), open())}
+            onclick={() => onCellClick(item, at + 1)}
           >
             {#if !cell}
               <span class="dash dim" role="img" aria-label={t("Not seen")}>–</span>
@@ -142,7 +157,7 @@
   .head,
   .row {
     display: grid;
-    grid-template-columns: minmax(120px, 1.5fr) repeat(var(--agents), 1fr);
+    grid-template-columns: minmax(144px, 1.5fr) repeat(var(--agents), 1fr);
   }
   .head {
     position: sticky;
@@ -156,12 +171,14 @@
   }
   .head > :first-child,
   .row > :first-child {
-    padding-left: 12px;
+    padding-left: 36px;
   }
   .head :is(b, small) {
     display: block;
   }
   .row {
+    position: relative;
+    --tick-top: 9px;
     height: 33px;
     border-bottom: 1px solid var(--line);
   }

@@ -1,22 +1,20 @@
 <script lang="ts">
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
-  import { isRow } from "../../state/filter";
+  import { isRow } from "../../state/items";
   import { t } from "../../words";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
-  import { onItemClick, onItemMenu, onListKey } from "./keys";
+  import { onListKey } from "./keys";
+  import { onItemClick, onItemMenu } from "./mouse";
+  import Tick from "./Tick.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
-
-  const targets = $derived(new Set(list.targets));
-  let tree = $state<HTMLElement>();
 </script>
 
 <div
   id="rows"
-  bind:this={tree}
   role="tree"
   tabindex="0"
   aria-label={t("Skills by source")}
@@ -32,10 +30,10 @@
         role="treeitem"
         class={{ row: isRow(item), cursor: index === list.index }}
         aria-level={isRow(item) ? 2 : 1}
-        aria-selected={isRow(item) && targets.has(item.id)}
+        aria-selected={isRow(item) && (item.id === list.selected || list.isTicked(item.id))}
         aria-expanded={isRow(item) ? undefined : !item.folded}
-        onclick={(event) => (tree?.focus(), onItemClick(workspace, event, item))}
-        oncontextmenu={(event) => onItemMenu(workspace, event, item)}
+        onclick={(event) => onItemClick(list, event, item)}
+        oncontextmenu={(event) => onItemMenu(list, event, item)}
       >
         {#if isRow(item)}
           {const cell = $derived(item.cells[0])}
@@ -47,6 +45,7 @@
             {#if cell && cell.status !== "listed"}<Tag mark={cell.status} />{/if}
           </div>
           <p class="dim small clip">{item.cause ?? item.description.slice(0, 200)}</p>
+          <Tick row={item} />
         {:else}
           <Heading heading={item} />
         {/if}
@@ -58,7 +57,9 @@
 <style>
   .row {
     height: 46px;
-    padding: 5px 12px;
+    padding: 5px 12px 5px 36px;
+    position: relative;
+    --tick-top: 7px;
   }
   .row:hover {
     background: var(--hover);

@@ -3,10 +3,10 @@
   import Splitter from "../../parts/Splitter.svelte";
   import { useApp, useList } from "../../state/context";
   import { t } from "../../words";
-  import Bulk from "../detail/Bulk.svelte";
   import Detail from "../detail/Detail.svelte";
   import Empty from "./Empty.svelte";
   import Matrix from "./Matrix.svelte";
+  import SelectionBar from "./SelectionBar.svelte";
   import SkillList from "./SkillList.svelte";
   import Toolbar from "./Toolbar.svelte";
 
@@ -14,13 +14,14 @@
   const list = useList();
 
   const isMatrix = $derived(list.agent === null);
-  const close = (): void => void ([list.selected, list.chosen] = [undefined, []]);
+
+  function close(): void {
+    list.selected = undefined;
+  }
 </script>
 
 {#snippet detail()}
-  {#if list.chosen.length > 1}
-    <Bulk skills={list.chosen} />
-  {:else if list.selected !== undefined}
+  {#if list.selected !== undefined}
     <Detail skill={list.selected} agent={list.agent ?? null} onclose={isMatrix ? close : undefined} />
   {:else}
     <p class="nothing">{t("Select a skill to see what becomes of it.")}</p>
@@ -30,39 +31,43 @@
 {#if list.rows.length === 0}
   <Empty />
 {:else}
-  <div class={isMatrix ? "whole" : "panes"}>
-    <section class="column" aria-label={t("Skills")}>
-      <Toolbar />
-      {#if list.items.length === 0}
-        <p class="nothing">
-          {t("No skill matches.")} <button class="link" onclick={() => list.clearFilters()}>{t("Show all")}</button>
-        </p>
-      {:else if isMatrix}
-        <Matrix />
-      {:else}
-        <SkillList />
+  <div class="column">
+    <div class={["above", { panes: !isMatrix }]}>
+      <section class="column" aria-label={t("Skills")}>
+        <Toolbar />
+        {#if list.items.length === 0}
+          <p class="nothing">
+            {t("No skill matches.")} <button class="link" onclick={() => list.clearFilters()}>{t("Show all")}</button>
+          </p>
+        {:else if isMatrix}
+          <Matrix />
+        {:else}
+          <SkillList />
+        {/if}
+      </section>
+      {#if !isMatrix}<Splitter
+          pane="list"
+          label={t("Width of the list")}
+          least={260}
+          most={720}
+          kept={app.panes.list}
+          onresize={app.resize}
+        />{/if}
+      {#each list.menu ? [list.menu] : [] as menu (menu)}{#await import("./RowMenu.svelte") then { default: RowMenu }}<RowMenu
+            {...menu}
+          />{/await}{/each}
+      {#if !isMatrix || list.selected !== undefined}
+        <section class={{ drawer: isMatrix }} aria-label={t("Details")}>{@render detail()}</section>
       {/if}
-    </section>
-    {#if !isMatrix}<Splitter
-        pane="list"
-        label={t("Width of the list")}
-        least={260}
-        most={720}
-        kept={app.panes.list}
-        onresize={app.resize}
-      />{/if}
-    {#each list.menu ? [list.menu] : [] as menu (menu)}{#await import("./RowMenu.svelte") then { default: RowMenu }}<RowMenu
-          {...menu}
-        />{/await}{/each}
-    {#if !isMatrix || list.targets.length > 0}
-      <section class={{ drawer: isMatrix }} aria-label={t("Details")}>{@render detail()}</section>
-    {/if}
-  </div>
-{/if}
+    </div>
+    {#if list.chosen.length > 0}<SelectionBar />{/if}
+  </div>{/if}
 
 <style>
-  .whole {
-    height: 100%;
+  .above {
+    position: relative;
+    flex: 1;
+    height: 0;
   }
   .column {
     display: flex;

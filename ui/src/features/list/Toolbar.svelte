@@ -1,13 +1,15 @@
 <script lang="ts">
+  import ListFilter from "@lucide/svelte/icons/list-filter";
   import ListTree from "@lucide/svelte/icons/list-tree";
-  import { number } from "../../parts/format";
+  import { MediaQuery } from "svelte/reactivity";
   import { chord } from "../../parts/keyboard";
+  import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
-  import { MARKS, type Mark } from "../../parts/status";
-  import Tag from "../../parts/Tag.svelte";
   import { useApp, useList } from "../../state/context";
-  import { isRow, tally } from "../../state/filter";
   import { t } from "../../words";
+  import { chipsOf } from "./chips";
+  import Filters from "./Filters.svelte";
+  import { focusRows } from "./mouse";
 
   const app = useApp();
   const list = useList();
@@ -16,33 +18,23 @@
     ["source", t("By source folder")],
     ["origin", t("By package, plugin or repository")],
   ] as const;
-  const totals = $derived(tally(list.found));
-  const hasOrigins = $derived(list.rows.some((row) => row.origin));
-  const chips = $derived(
-    (Object.keys(MARKS) as Mark[])
-      .map((mark) => ({ mark, total: totals[mark] ?? 0 }))
-      .filter(({ mark, total }) => total > 0 || list.marks.has(mark)),
+  const canGroup = $derived(list.grouping === "origin" || list.rows.some((row) => row.origin));
+  const chips = $derived(chipsOf(list));
+  /** In a small window the chips would take the room of several rows, so they fold into a menu. */
+  const isSmall = new MediaQuery("(max-width: 1100px), (max-height: 700px)");
+
+  const choice = (label: string, isOn: boolean, run: () => unknown): MenuItem => ({
+    label: isOn ? `✓ ${label}` : label,
+    run,
+  });
+  const filters = $derived(chips.map(({ mark, words, isOn }) => choice(words, isOn, () => list.toggleMark(mark))));
+  const groupings = $derived(
+    GROUPINGS.map(([by, label]) => choice(label, by === list.grouping, () => (list.grouping = by))),
   );
-  const words = (mark: Mark, total: number): string =>
-    mark === "warning"
-      ? t("{total, plural, one {# warning} other {# warnings}}", { total })
-      : `${number(total)} ${MARKS[mark].word().toLowerCase()}`;
-
-  /** The detail pane should not go on showing a skill that the filter has taken away. */
-  function selectFirstIfHidden(): void {
-    const [first, selected] = [list.items.find(isRow), list.selected];
-    if (first && list.agent !== null && !list.shown.some((row) => row.id === selected)) list.select(first);
-    list.jumps++;
-  }
-
-  function toggle(mark: Mark): void {
-    if (!list.marks.delete(mark)) list.marks.add(mark);
-    selectFirstIfHidden();
-  }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Escape") list.clearFilters();
-    else if (event.key === "ArrowDown" || event.key === "Enter") document.querySelector<HTMLElement>("#rows")?.focus();
+    else if (event.key === "ArrowDown" || event.key === "Enter") focusRows();
     else return;
     event.preventDefault();
   }
@@ -60,33 +52,19 @@
         placeholder={t("Search skills")}
         aria-label={t("Search skills")}
         autocomplete="off"
-        bind:value={() => list.query, (query) => ((list.query = query), selectFirstIfHidden())}
+        bind:value={() => list.query, (query) => list.setQuery(query)}
         {onkeydown}
       />
-      {#if !list.query}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
+      {#if !list.query && !isSmall.current}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
     </div>
-    {#if list.grouping === "origin" || hasOrigins}
-      <Menu
-        label={t("Group the list")}
-        groups={[
-          GROUPINGS.map(([by, label]) => ({
-            label: (by === list.grouping ? "✓ " : "") + label,
-            run: () => (list.grouping = by),
-          })),
-        ]}
-      >
-        <ListTree aria-hidden="true" />
-      </Menu>
+    {#if isSmall.current}
+      <Menu label={t("Filter")} groups={[filters, canGroup ? groupings : []]}><ListFilter aria-hidden="true" /></Menu>
+    {:else if canGroup}
+      <Menu label={t("Group the list")} groups={[groupings]}><ListTree aria-hidden="true" /></Menu>
     {/if}
     <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
   </div>
-  <div class="line wrap chips">
-    {#each chips as { mark, total } (mark)}
-      <button class="chip" aria-pressed={list.marks.has(mark)} onclick={() => toggle(mark)}>
-        <Tag {mark} word={words(mark, total)} />
-      </button>
-    {/each}
-  </div>
+  <Filters chips={isSmall.current ? chips.filter(({ isOn }) => isOn) : chips} />
 </div>
 
 <style>
@@ -104,18 +82,5 @@
     right: 10px;
     top: 7px;
     pointer-events: none;
-  }
-  .chips {
-    gap: 5px 6px;
-  }
-  .chip {
-    display: flex;
-    border-radius: 9px;
-  }
-  .chip:focus-visible {
-    outline-offset: 2px;
-  }
-  .chip[aria-pressed="true"] {
-    box-shadow: 0 0 0 1.5px var(--text);
   }
 </style>

@@ -1,79 +1,95 @@
-// The mouse and the keys in the list and the matrix.
-import { ask } from "../../backend";
-import { isRow, keyOf, type Item } from "../../state/filter";
+// The keys in the list and the matrix. They act on the row under the cursor.
+import { ask, type Detail, type Row } from "../../backend";
+import { chordOf } from "../../parts/keyboard";
+import { isRow, type Heading } from "../../state/items";
+import type { List } from "../../state/list.svelte";
 import type { Workspace } from "../../state/workspace.svelte";
 import { edit, hide, rename, trash } from "../changes/actions";
 
 const PAGE = 12;
+const STEPS: Partial<Record<string, number>> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: PAGE,
+  PageUp: -PAGE,
+  Home: -Infinity,
+  End: Infinity,
+};
 
-export function onItemClick(workspace: Workspace, event: MouseEvent, item: Item): void {
-  const { list } = workspace;
-  list.select(item, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "only");
-  if (!isRow(item)) list.toggleFold(item.key);
+type Action = () => unknown;
+
+function move(list: List, step: number, isRange: boolean): void {
+  const next = list.items[Math.max(0, Math.min(list.items.length - 1, list.index + step))];
+  if (!next) return;
+  if (isRange) list.extendTo(next);
+  else list.moveTo(next);
+  list.jumps++;
 }
 
-/** In the matrix it selects nothing, since the pane would open over the menu. */
-function openMenu(workspace: Workspace, item: Item, at: DOMRect): void {
-  const { list } = workspace;
-  if (!isRow(item)) return;
-  const isChosen = list.chosen.includes(item.id);
-  if (!isChosen && list.agent !== null) list.select(item);
-  list.menu = { skills: isChosen ? list.chosen : [item.id], at };
+function moveToHeading(list: List): void {
+  const heading = list.items
+    .slice(0, list.index)
+    .reverse()
+    .find((item) => !isRow(item));
+  if (heading) list.moveTo(heading);
+  list.jumps++;
 }
 
-export function onItemMenu(workspace: Workspace, event: MouseEvent, item: Item): void {
-  event.preventDefault();
-  openMenu(workspace, item, new DOMRect(event.clientX, event.clientY));
+function openMenu(list: List): void {
+  const at = document.querySelector("#rows .cursor")?.getBoundingClientRect() ?? new DOMRect();
+  list.menu = { skills: list.targets, at };
 }
 
-async function onSelected(workspace: Workspace, key: string): Promise<void> {
+/** A skill that has no file to read cannot be edited, renamed or hidden. */
+async function withFile(workspace: Workspace, row: Row, act: (detail: Detail) => unknown): Promise<void> {
+  const detail = await workspace.app.attempt(ask({ ask: "detail", skill: row.id }));
+  if (detail?.page) act(detail);
+}
+
+function onRow(workspace: Workspace, row: Row, key: string): Action | undefined {
   const { list } = workspace;
-  const detail =
-    list.selected === undefined ? undefined : await workspace.app.attempt(ask({ ask: "detail", skill: list.selected }));
-  if (!detail?.page) return;
-  if (key === "Enter") edit(workspace, detail);
-  else if (key === "F2") rename(workspace, detail);
-  else await hide(workspace, list.targets, !detail.page.hidden);
+  const skills = list.targets;
+  switch (key) {
+    case " ":
+      return () => list.toggleTick(row);
+    case "ArrowLeft":
+      return () => moveToHeading(list);
+    case "ContextMenu":
+      return () => openMenu(list);
+    case "Enter":
+      return () => withFile(workspace, row, (detail) => edit(workspace, detail));
+    case "F2":
+      return () => withFile(workspace, row, (detail) => rename(workspace, detail));
+    case "H":
+      return () => withFile(workspace, row, ({ page }) => hide(workspace, skills, !page?.hidden));
+    default:
+      return undefined;
+  }
+}
+
+function onHeading(list: List, heading: Heading, key: string): Action | undefined {
+  const folds = [" ", "Enter", heading.folded ? "ArrowRight" : "ArrowLeft"].includes(key);
+  return folds ? () => list.toggleFold(heading.key) : undefined;
+}
+
+function actionFor(workspace: Workspace, event: KeyboardEvent): Action | undefined {
+  const { list } = workspace;
+  const step = STEPS[event.key];
+  if (step !== undefined) return () => move(list, step, event.shiftKey);
+
+  const key = event.shiftKey && event.key === "F10" ? "ContextMenu" : chordOf(event);
+  if (key === "Mod+A") return () => list.tickAll();
+  if (key === "Escape" && list.chosen.length > 0) return () => list.clearTicks();
+  if (key === "Delete" || key === "Mod+Backspace") return () => trash(workspace, list.targets);
+
+  const item = list.current;
+  if (key === undefined || item === undefined) return undefined;
+  return isRow(item) ? onRow(workspace, item, key) : onHeading(list, item, key);
 }
 
 export function onListKey(workspace: Workspace, event: KeyboardEvent): void {
-  const { list } = workspace;
-  const { items, index } = list;
-  const [item, withModifier] = [items[index], event.ctrlKey || event.metaKey];
-  const moves: Record<string, number> = {
-    ArrowDown: index + 1,
-    ArrowUp: index - 1,
-    PageDown: index + PAGE,
-    PageUp: index - PAGE,
-    Home: 0,
-    End: Infinity,
-  };
-  const next = items[Math.max(0, Math.min(items.length - 1, moves[event.key] ?? NaN))];
-  if (next) {
-    list.select(next, event.shiftKey ? "range" : "only");
-    list.jumps++;
-  } else if (item && (event.key === "ContextMenu" || (event.shiftKey && event.key === "F10"))) {
-    openMenu(workspace, item, document.querySelector("#rows .cursor")?.getBoundingClientRect() ?? new DOMRect());
-  } else if (withModifier && event.key === "a") {
-    list.chosen = items.filter(isRow).map(keyOf);
-  } else if (event.key === "Escape" && list.chosen.length > 0) {
-    list.chosen = [];
-  } else if (item && !isRow(item)) {
-    if (![" ", "Enter", item.folded ? "ArrowRight" : "ArrowLeft"].includes(event.key)) return;
-    list.toggleFold(item.key);
-  } else if (event.key === "ArrowLeft") {
-    list.cursor = items
-      .slice(0, index)
-      .reverse()
-      .filter((item) => !isRow(item))
-      .map(keyOf)[0];
-    list.jumps++;
-  } else if (event.key === "Delete" || (event.metaKey && event.key === "Backspace")) {
-    trash(workspace, list.targets);
-  } else if (!withModifier && !event.altKey && ["Enter", "F2", "h"].includes(event.key)) {
-    void onSelected(workspace, event.key);
-  } else {
-    return;
-  }
+  const action = actionFor(workspace, event);
+  if (!action) return;
   event.preventDefault();
+  action();
 }

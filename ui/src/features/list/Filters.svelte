@@ -1,0 +1,35 @@
+<!-- The statuses among the rows, each of which filters them. -->
+<script lang="ts">
+  import Tag from "../../parts/Tag.svelte";
+  import { useList } from "../../state/context";
+  import type { Chip } from "./chips";
+
+  const list = useList();
+  const { chips }: { chips: Chip[] } = $props();
+</script>
+
+{#if chips.length > 0}
+  <div class="line wrap chips">
+    {#each chips as { mark, words, isOn } (mark)}
+      <button class="chip" aria-pressed={isOn} onclick={() => list.toggleMark(mark)}>
+        <Tag {mark} word={words} />
+      </button>
+    {/each}
+  </div>
+{/if}
+
+<style>
+  .chips {
+    gap: 5px 6px;
+  }
+  .chip {
+    display: flex;
+    border-radius: 9px;
+  }
+  .chip:focus-visible {
+    outline-offset: 2px;
+  }
+  .chip[aria-pressed="true"] {
+    box-shadow: 0 0 0 1.5px var(--text);
+  }
+</style>
