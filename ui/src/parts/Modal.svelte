@@ -10,6 +10,8 @@
     disabled?: boolean;
     /** Looks disabled, but still hears an Enter that comes before the form is known to be good. */
     dimmed?: boolean;
+    /** Confirming loses something, so the focus starts on Cancel. */
+    cautious?: boolean;
     wide?: boolean;
     /** Without a heading or buttons. A click beside it closes it. */
     bare?: boolean;
@@ -22,6 +24,7 @@
     confirm,
     disabled = false,
     dimmed = false,
+    cautious = false,
     wide = false,
     bare = false,
     onconfirm,
@@ -32,9 +35,8 @@
   function open(dialog: HTMLDialogElement): () => void {
     const opener = document.activeElement;
     dialog.showModal();
-    const first =
-      dialog.querySelector<HTMLElement>("input[type=text]") ??
-      dialog.querySelector<HTMLElement>("footer button:last-child");
+    const button = cautious ? "footer button:first-child" : "footer button:last-child";
+    const first = dialog.querySelector<HTMLElement>("input[type=text]") ?? dialog.querySelector<HTMLElement>(button);
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
     return () => returnFocus(opener);

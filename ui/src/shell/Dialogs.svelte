@@ -47,6 +47,7 @@
     <Modal
       title={dialog.title}
       confirm={dialog.confirm}
+      cautious
       onconfirm={() => {
         dialog.run();
         onclose();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Overview } from "../backend";
   import { redo, undo } from "../features/changes/actions";
+  import { onFirstClick } from "../parts/clicks";
   import { number, roughly, skillCount } from "../parts/format";
   import { useWorkspace } from "../state/context";
   import { t } from "../words";
@@ -8,7 +9,7 @@
   const workspace = useWorkspace();
 
   const { overview }: { overview: Overview } = $props();
-  const agent = $derived(workspace.summary(workspace.agent));
+  const agent = $derived(workspace.summary(workspace.pageAgent ?? workspace.agent));
   const change = $derived(overview.lastChange);
 </script>
 
@@ -34,7 +35,10 @@
     {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
   </span>
   {#if change}
-    <button class="link" onclick={() => (change.undone ? redo(workspace, change.id) : undo(workspace, change.id))}>
+    <button
+      class="link"
+      onclick={onFirstClick(() => (change.undone ? redo(workspace, change.id) : undo(workspace, change.id)))}
+    >
       {change.undone ? t("Redo") : t("Undo")}
     </button>
   {/if}

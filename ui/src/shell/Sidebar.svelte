@@ -1,11 +1,25 @@
 <script lang="ts">
-  import { ask, type Attention, type Overview } from "../backend";
+  import type { Component } from "svelte";
+  import Copy from "@lucide/svelte/icons/copy";
+  import Download from "@lucide/svelte/icons/download";
+  import FilePen from "@lucide/svelte/icons/file-pen";
+  import FolderPlus from "@lucide/svelte/icons/folder-plus";
+  import Library from "@lucide/svelte/icons/library";
+  import List from "@lucide/svelte/icons/list";
+  import MessageSquareText from "@lucide/svelte/icons/message-square-text";
+  import Moon from "@lucide/svelte/icons/moon";
+  import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
+  import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
+  import Terminal from "@lucide/svelte/icons/terminal";
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { ask, LIBRARY, type AgentId, type Attention, type Overview } from "../backend";
   import { number } from "../parts/format";
   import { oneAtATime } from "../parts/one-at-a-time";
   import { useApp, useWorkspace } from "../state/context";
   import type { View } from "../state/workspace.svelte";
   import { t } from "../words";
   import ProjectPicker from "./ProjectPicker.svelte";
+  import SidebarEntry from "./SidebarEntry.svelte";
 
   const app = useApp();
   const workspace = useWorkspace();
@@ -33,50 +47,44 @@
   });
 </script>
 
-{#snippet entry(label: string, total: number | undefined, current: boolean, go: () => unknown, whose = false)}
-  <button class={["line", { whose }]} aria-current={current ? "page" : undefined} onclick={go}>
-    <span class="clip">{label}</span>
-    {#if total !== undefined}<span class="end dim small">{number(total)}</span>{/if}
-  </button>
+{#snippet page(icon: Component, label: string, view: View, total?: number)}
+  <SidebarEntry {icon} {label} {total} isCurrent={workspace.view === view} onclick={() => workspace.go(view)} />
 {/snippet}
 
-{#snippet page(label: string, view: View, total?: number)}
-  {@render entry(label, total, workspace.view === view, () => workspace.go(view))}
+{#snippet skills(icon: Component, label: string, agent: AgentId | null, total: number)}
+  <SidebarEntry
+    {icon}
+    {label}
+    total={overview.quick ? undefined : total}
+    isCurrent={workspace.view === "skills" && workspace.agent === agent}
+    isInForce={workspace.agent === agent}
+    onclick={() => workspace.showList(agent)}
+  />
 {/snippet}
 
 <nav aria-label={t("Views")}>
   <ProjectPicker {overview} />
   <h2>{t("As seen by")}</h2>
-  {#if overview.agents.length > 1}
-    {@render entry(
-      t("All agents"),
-      overview.quick ? undefined : overview.skills,
-      workspace.view === "skills" && workspace.agent === null,
-      () => workspace.showList(null),
-      workspace.agent === null,
-    )}
-  {/if}
+  {#if overview.agents.length > 1}{@render skills(List, t("All agents"), null, overview.skills)}{/if}
   {#each overview.agents as { id, name, total } (id)}
-    {@render entry(
-      name,
-      overview.quick ? undefined : total,
-      workspace.view === "skills" && workspace.agent === id,
-      () => workspace.showList(id),
-      workspace.agent === id,
-    )}
+    {@render skills(id === LIBRARY ? Library : Terminal, name, id, total)}
   {/each}
   <h2>{t("Needs attention")}</h2>
-  {@render page(t("Name collisions"), "collisions", collisions)}
-  {@render page(t("Problems"), "problems", problems)}
-  {#if overview.readsUsage}{@render page(t("Never used"), "unused", attention?.unused ?? undefined)}{/if}
-  {#if overview.drafts !== null}{@render page(t("Drafts"), "drafts", overview.drafts)}{/if}
+  {@render page(Copy, t("Name collisions"), "collisions", collisions)}
+  {@render page(TriangleAlert, t("Problems"), "problems", problems)}
+  {#if overview.readsUsage}{@render page(Moon, t("Never used"), "unused", attention?.unused ?? undefined)}{/if}
+  {#if overview.drafts !== null}{@render page(FilePen, t("Drafts"), "drafts", overview.drafts)}{/if}
   <h2>{t("Tools")}</h2>
-  {@render page(t("Prompt preview"), "prompt")}
-  {@render page(t("Install and update"), "install")}
-  {@render page(t("Library setup"), "library")}
-  {@render page(t("History and trash"), "history")}
-  {@render entry(t("Add folder…"), undefined, false, () => (app.dialog = { kind: "folder", purpose: "add-folder" }))}
-  {@render page(t("Settings"), "settings")}
+  {@render page(MessageSquareText, t("Prompt preview"), "prompt")}
+  {@render page(Download, t("Install and update"), "install")}
+  {@render page(Library, t("Library setup"), "library")}
+  {@render page(RotateCcw, t("History and trash"), "history")}
+  <SidebarEntry
+    icon={FolderPlus}
+    label={t("Add folder…")}
+    onclick={() => (app.dialog = { kind: "folder", purpose: "add-folder" })}
+  />
+  {@render page(SlidersHorizontal, t("Settings"), "settings")}
 </nav>
 
 <style>
@@ -92,34 +100,12 @@
     color: var(--dim);
     margin: 16px 8px 4px;
   }
-  button {
-    width: 100%;
-    padding: 4px 8px;
-    border-radius: 6px;
-  }
-  button:hover {
-    background: var(--hover);
-  }
-  button[aria-current] {
-    background: var(--pick);
-  }
-  button[aria-current],
-  .whose {
-    font-weight: 560;
-  }
-  .end {
-    flex: none;
-    font-weight: 420;
-  }
   @media (max-height: 700px) {
     nav {
       padding-block: 6px;
     }
     h2 {
       margin: 8px 8px 1px;
-    }
-    button {
-      padding-block: 1.5px;
     }
   }
 </style>

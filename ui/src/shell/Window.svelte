@@ -107,7 +107,7 @@
 <style>
   .window {
     display: grid;
-    grid-template: minmax(0, 1fr) 30px / min(var(--sidebar, clamp(176px, 16vw, 216px)), 28vw) 0 1fr;
+    grid-template: minmax(0, 1fr) 30px / min(var(--sidebar, clamp(188px, 16vw, 216px)), 28vw) 0 1fr;
     height: 100vh;
   }
   main {

@@ -2,7 +2,7 @@
 import { ALL_AGENTS, asFailure, ask, onChanged } from "../backend";
 import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
 import { oneAtATime } from "../parts/one-at-a-time";
-import { speak } from "../words";
+import { speak, t } from "../words";
 import type { App } from "./app.svelte";
 import { Fetching } from "./fetching.svelte";
 import { List } from "./list.svelte";
@@ -20,6 +20,13 @@ export type View =
   | "settings";
 
 type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage" | "scripts";
+
+/** What the workspace needs to know of the text in the editor. */
+interface OpenDraft {
+  readonly isDirty: boolean;
+  /** Resolves once the typed text is safe. */
+  settled: () => Promise<void>;
+}
 
 /** Enough to fill the tallest window. */
 const FIRST_ROWS = 80;
@@ -42,13 +49,17 @@ export class Workspace {
   view = $state<View>("skills");
   /** Whose list is shown; `null` for the matrix of all. */
   agent = $state<AgentId | null>(null);
+  /** The agent that the open page is about, if the page has its own choice of agent. */
+  pageAgent = $state<AgentId>();
   detailTab = $state<DetailTab>("instructions");
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
+  draft: OpenDraft | undefined;
 
   agents = $derived(this.overview?.agents ?? []);
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
+  #underWay: string[] = [];
   /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
   revision = $derived((this.overview?.revision ?? 0) + this.#looks);
 
@@ -76,7 +87,14 @@ export class Workspace {
     this.agent = agentToShow(wanted, overview.agents);
     if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
     if (isFirst) this.app.panes = overview.panes;
+    else if (overview.project.id !== this.overview?.project.id) this.#closeEditor();
     this.overview = overview;
+  }
+
+  /** Its skill may not be in the project that has been opened. */
+  #closeEditor(): void {
+    if (this.editing && this.draft?.isDirty) this.app.tell([t("Your unsaved text is kept under History and trash.")]);
+    this.editing = undefined;
   }
 
   /** It fails if the agent is no longer shown, which only the next overview will say. */
@@ -147,9 +165,27 @@ export class Workspace {
     return this.showSkill(skill, this.list.rows.some(({ id }) => id === skill) ? this.agent : null);
   }
 
+  /** Throws if the setting is refused. */
+  async trySetting(setting: Setting): Promise<void> {
+    // In another project, the backend would no longer know the skill that the text belongs to.
+    await this.draft?.settled();
+    await ask({ ask: "set", setting });
+  }
+
   async set(setting: Setting): Promise<void> {
-    await this.app.attempt(ask({ ask: "set", setting }));
+    await this.app.attempt(this.trySetting(setting));
     await this.refresh();
+  }
+
+  /** Runs `work`, unless work with the same key is under way, which would leave this nothing to do but fail. */
+  async once(key: string, work: () => Promise<void>): Promise<void> {
+    if (this.#underWay.includes(key)) return;
+    this.#underWay.push(key);
+    try {
+      await work();
+    } finally {
+      this.#underWay = this.#underWay.filter((other) => other !== key);
+    }
   }
 
   /** Catches up with a change that was just made. */

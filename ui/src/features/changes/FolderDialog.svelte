@@ -1,6 +1,6 @@
 <!-- Asks for a folder. It can be typed, since the system's picker tends to hide dot folders. -->
 <script lang="ts">
-  import { asFailure, ask, pick } from "../../backend";
+  import { asFailure, pick } from "../../backend";
   import Modal from "../../parts/Modal.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -18,7 +18,7 @@
   async function accept(): Promise<void> {
     const showAdded = !isProject;
     try {
-      await ask({ ask: "set", setting: { set: purpose, path } });
+      await workspace.trySetting({ set: purpose, path });
     } catch (thrown) {
       refusal = asFailure(thrown).message;
       return;

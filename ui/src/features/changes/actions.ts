@@ -7,7 +7,10 @@ import { t } from "../../words";
 
 const these = (skills: Handle[]): string => (skills.length === 1 ? t("this skill") : skillCount(skills.length));
 
-export async function perform(workspace: Workspace, intent: Intent): Promise<void> {
+export const perform = (workspace: Workspace, intent: Intent): Promise<void> =>
+  workspace.once(JSON.stringify(intent), () => performNow(workspace, intent));
+
+async function performNow(workspace: Workspace, intent: Intent): Promise<void> {
   workspace.app.toast = undefined;
   const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
   if (!applied) return;
@@ -19,7 +22,13 @@ export function confirm(workspace: Workspace, title: string, confirm: string, in
   workspace.app.dialog = { kind: "confirm", title, confirm, intent };
 }
 
-async function turn(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<void> {
+/** Without an id it means the latest change, which is another one each time. */
+function turn(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<void> {
+  if (id === undefined) return turnNow(workspace, way);
+  return workspace.once(`turn ${id}`, () => turnNow(workspace, way, id));
+}
+
+async function turnNow(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<void> {
   workspace.app.toast = undefined;
   const change = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
   await workspace.refresh();

@@ -4,6 +4,7 @@
   import Disclosure from "../../parts/Disclosure.svelte";
   import { number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -83,9 +84,11 @@
           </div>
         </Disclosure>
       {:else}
-        {#if problems.length === 0}<p class="nothing">
-            {t("No problems: every settings file is usable, and the checks find nothing.")}
-          </p>{/if}
+        {#if problems.length === 0}<Nothing
+            text={t("No problems: every settings file is usable, and the checks find nothing.")}
+            step={t("See what each skill costs")}
+            onstep={() => workspace.go("prompt")}
+          />{/if}
       {/each}
     {/snippet}
   </Loaded>

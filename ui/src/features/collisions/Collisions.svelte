@@ -1,6 +1,7 @@
 <script lang="ts">
   import AgentTabs from "../../parts/AgentTabs.svelte";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -17,6 +18,11 @@
   const names = $derived(answer.value?.names ?? []);
   const current = $derived(names.find(({ name }) => name === chosen) ?? names[0]);
   const hasIdentical = $derived(names.some(({ copies }) => copies.some(({ identicalTo }) => identicalTo !== null)));
+
+  $effect(() => {
+    workspace.pageAgent = agent;
+    return () => (workspace.pageAgent = undefined);
+  });
 </script>
 
 <div class="master">
@@ -27,12 +33,12 @@
         <button
           class="button end"
           onclick={() =>
-            confirm(workspace, t("Settle all identical copies"), t("Replace them with links"), {
+            confirm(workspace, t("Merge identical copies"), t("Replace them with links"), {
               do: "settle-identical",
               agent,
             })}
         >
-          {t("Settle all identical copies")}
+          {t("Merge identical copies")}
         </button>
       {/if}
     </div>
@@ -59,11 +65,13 @@
           {#key `${agent} ${current.name}`}<Contest collision={current} {agent} {rule} {canPrefer} />{/key}
         </div>
       {:else}
-        <p class="nothing">
-          {t("No two skills share a name in {agent}. Several links to one file count as one skill.", {
+        <Nothing
+          text={t("No two skills share a name in {agent}. Several links to one file count as one skill.", {
             agent: workspace.nameOf(agent),
           })}
-        </p>
+          step={t("Show its skills")}
+          onstep={() => workspace.showList(agent)}
+        />
       {/if}
     {/snippet}
   </Loaded>

@@ -1,6 +1,7 @@
 <!-- A reminder that a skill from an added folder is in Skillscope's view of Pi, not yet in Pi. -->
 <script lang="ts">
   import type { Handle, Row } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import { useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
@@ -20,7 +21,9 @@
     <span>{t("Pi reads {path} only when it is started with --skill.", { path: group.path })}</span>
     <button
       class="link end"
-      onclick={() => perform(workspace, { do: "add-root", agent: workspace.referenceAgent, root: group.root })}
+      onclick={onFirstClick(() =>
+        perform(workspace, { do: "add-root", agent: workspace.referenceAgent, root: group.root }),
+      )}
     >
       {t("Put it in Pi's settings")}
     </button>

@@ -1,6 +1,7 @@
 <!-- One skill's row of the matrix, with the causes spelt out. -->
 <script lang="ts">
   import type { Action, AgentId, Detail } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -38,7 +39,7 @@
               class="link"
               aria-label="{SHORT[offer.action] ?? offer.label} ({workspace.nameOf(verdict.agent)})"
               title={offer.meaning}
-              onclick={offer.run}
+              onclick={onFirstClick(offer.run)}
             >
               {SHORT[offer.action] ?? offer.label}
             </button>

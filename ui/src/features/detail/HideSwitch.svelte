@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Detail, Verdict } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -29,7 +30,7 @@
 </script>
 
 <div class="line wrap">
-  <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={toggle}>
+  <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={onFirstClick(toggle)}>
     <span class="switch"></span>{t("Hide from the model")}
   </button>
 
@@ -52,7 +53,7 @@
       {#each offers(workspace, detail, other)
         .filter(({ action }) => action === "hide" || action === "switch-off")
         .slice(0, 1) as offer (offer.action)}
-        <button class="link" onclick={offer.run}>
+        <button class="link" onclick={onFirstClick(offer.run)}>
           {offer.label}
         </button>
       {/each}

@@ -1,6 +1,7 @@
 <!-- One agent's verdict, its cause, the other copies of the name, and what would change it. -->
 <script lang="ts">
   import { openInEditor, type Detail, type Verdict } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import Diff from "../../parts/Diff.svelte";
   import { MARKS } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
@@ -33,7 +34,7 @@
     {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>
         {t("Open that file")}
       </button>{/if}
-    {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={offer.run}>
+    {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={onFirstClick(offer.run)}>
         {offer.label}
       </button>{/each}
   </div>
@@ -60,7 +61,7 @@
     <div class="part line wrap">
       {#each buttons as offer, index (offer.action)}<button
           class={["button", { main: index === 0 }]}
-          onclick={offer.run}
+          onclick={onFirstClick(offer.run)}
         >
           {offer.label}
         </button>{/each}

@@ -58,8 +58,14 @@
     void workspace.revision;
     untrack(() => void draft.read());
   });
-  // The detail pane tells of unsaved text, and should hear of it.
-  onDestroy(() => void draft.settled().then(() => workspace.lookAgain()));
+
+  workspace.draft = draft;
+  onDestroy(async () => {
+    await draft.settled();
+    if (workspace.draft === draft) workspace.draft = undefined;
+    // The detail pane tells of unsaved text, and should hear of it.
+    workspace.lookAgain();
+  });
 
   function onkeydown(event: KeyboardEvent): void {
     if (chordOf(event) === "Mod+S") {

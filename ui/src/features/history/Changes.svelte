@@ -1,8 +1,10 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { onFirstClick } from "../../parts/clicks";
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -52,7 +54,9 @@
             <button
               class="link"
               aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
-              onclick={() => turn(id, undone, changes.filter((later) => later.id > id && !later.undone).length)}
+              onclick={onFirstClick(() =>
+                turn(id, undone, changes.filter((later) => later.id > id && !later.undone).length),
+              )}
             >
               {undone ? t("Redo") : t("Undo")}
             </button>
@@ -64,10 +68,14 @@
           {/if}
         </li>
       {:else}
-        <li class="nothing">
-          {t(
-            "No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.",
-          )}
+        <li class="empty">
+          <Nothing
+            text={t(
+              "No changes yet. Each one made here or on the command line will be listed with its diff, and can be undone.",
+            )}
+            step={t("Go to the skills")}
+            onstep={() => workspace.go("skills")}
+          />
         </li>
       {/each}
     </ul>
@@ -78,7 +86,7 @@
 </Loaded>
 
 <style>
-  li:not(.nothing) {
+  li:not(.empty) {
     border-bottom: 1px solid var(--line);
   }
   button.line {

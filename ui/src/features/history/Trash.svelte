@@ -1,7 +1,9 @@
 <script lang="ts">
   import { ask, type TrashItem } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -29,7 +31,11 @@
 <Loaded from={trash}>
   {#snippet children(items)}
     {#if items.length === 0}
-      <p class="nothing">{t("The trash is empty. What you put here stays until you delete it.")}</p>
+      <Nothing
+        text={t("The trash is empty. What you put here stays until you delete it.")}
+        step={t("Go to the skills")}
+        onstep={() => workspace.go("skills")}
+      />
     {:else}
       <div class="line">
         <span class="dim">{t("Items stay here until you delete them.")}</span><button
@@ -46,7 +52,7 @@
               <th><b>{item.name}</b> <span class="path">{item.from}</span></th>
               <td class="tight dim small">{when(item.at)}</td>
               <td class="tight">
-                <button class="link" onclick={() => perform(workspace, { do: "restore", item: item.id })}>
+                <button class="link" onclick={onFirstClick(() => perform(workspace, { do: "restore", item: item.id }))}>
                   {t("Restore")}
                 </button>
               </td>

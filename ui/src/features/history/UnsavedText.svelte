@@ -2,6 +2,7 @@
 <script lang="ts">
   import { ask } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -38,9 +39,11 @@
         <textarea readonly rows="8" aria-label={t("Unsaved text of {path}", { path })} value={text}></textarea>
       </div>
     {:else}
-      <p class="nothing">
-        {t("There is no unsaved text. Whatever you leave in the editor is kept here, even through a crash.")}
-      </p>
+      <Nothing
+        text={t("There is no unsaved text. Whatever you leave in the editor is kept here, even through a crash.")}
+        step={t("Go to the skills")}
+        onstep={() => workspace.go("skills")}
+      />
     {/each}
   {/snippet}
 </Loaded>

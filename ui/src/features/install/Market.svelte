@@ -1,6 +1,7 @@
 <!-- Searches the community index, once the user has allowed that. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
@@ -35,7 +36,11 @@
   </form>
   {@render progress()}
   {#if fetching.listings?.length === 0}
-    <p class="nothing">{t("The index has no skill for that.")}</p>
+    <Nothing
+      text={t("The index has no skill for that.")}
+      step={t("Install from a source")}
+      onstep={() => (fetching.tab = "source")}
+    />
   {:else if fetching.listings}
     <table class="rows" aria-label={t("Results")}>
       <tbody>

@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import type { Settlement, Upstream } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
   import UpdateCard from "./UpdateCard.svelte";
@@ -46,4 +47,8 @@
 {#each fetching.upstreams ?? [] as upstream (upstream)}
   <UpdateCard {upstream} onupdate={(settlements) => update([upstream], settlements)} />
 {/each}
-{#if fetching.upstreams?.length === 0}<p class="nothing">{t("No skill has a recorded source yet.")}</p>{/if}
+{#if fetching.upstreams?.length === 0}<Nothing
+    text={t("No skill has a recorded source yet.")}
+    step={t("Install from a source")}
+    onstep={() => (fetching.tab = "source")}
+  />{/if}

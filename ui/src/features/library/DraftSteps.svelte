@@ -1,6 +1,7 @@
 <!-- One draft on its way: read it, test it, review what it changes, install it, and roll it back. -->
 <script lang="ts">
   import type { DraftRow } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import Loaded from "../../parts/Loaded.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
@@ -46,7 +47,9 @@
         {t("Roll back…")}
       </button>
     {:else}
-      <button class="link" onclick={() => perform(workspace, { do: "discard-draft", id })}>{t("Discard")}</button>
+      <button class="link" onclick={onFirstClick(() => perform(workspace, { do: "discard-draft", id }))}>
+        {t("Discard")}
+      </button>
       {#if step > 0}<button class="button" onclick={() => reached--}>{t("Back")}</button>{/if}
       {#if step < 2}
         <button class="button main" onclick={() => reached++}>{step === 0 ? t("Test it") : t("Review it")}</button>

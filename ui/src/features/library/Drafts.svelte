@@ -1,10 +1,13 @@
 <script lang="ts">
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
+  import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import DraftSteps from "./DraftSteps.svelte";
 
+  const workspace = useWorkspace();
   const answer = live(() => ({ ask: "drafts" }));
   let chosen = $state<string>();
   const current = $derived(answer.value?.find(({ id }) => id === chosen) ?? answer.value?.[0]);
@@ -32,9 +35,11 @@
           {#key `${current.id} ${current.installed}`}<DraftSteps draft={current} />{/key}
         </div>
       {:else}
-        <p class="nothing">
-          {t("No drafts. When a model proposes a skill through the Library, it waits here for you.")}
-        </p>
+        <Nothing
+          text={t("No drafts. When a model proposes a skill through the Library, it waits here for you.")}
+          step={t("Set up the Library")}
+          onstep={() => workspace.go("library")}
+        />
       {/if}
     {/snippet}
   </Loaded>

@@ -1,5 +1,6 @@
 <!-- The main view: one agent's list beside the detail pane, or the matrix of all agents. -->
 <script lang="ts">
+  import Nothing from "../../parts/Nothing.svelte";
   import Splitter from "../../parts/Splitter.svelte";
   import { useApp, useList } from "../../state/context";
   import { t } from "../../words";
@@ -36,9 +37,7 @@
       <section class="column" aria-label={t("Skills")}>
         <Toolbar />
         {#if list.items.length === 0}
-          <p class="nothing">
-            {t("No skill matches.")} <button class="link" onclick={() => list.clearFilters()}>{t("Show all")}</button>
-          </p>
+          <Nothing text={t("No skill matches.")} step={t("Show all")} onstep={() => list.clearFilters()} />
         {:else if isMatrix}
           <Matrix />
         {:else}

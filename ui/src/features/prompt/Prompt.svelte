@@ -5,6 +5,7 @@
   import { number, roughly, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Meter from "../../parts/Meter.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import Tabs from "../../parts/Tabs.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
@@ -18,6 +19,11 @@
   let tab = $state<"listing" | "command">("listing");
   const answer = live(() => ({ ask: "prompt", agent }));
   const summary = $derived(workspace.summary(agent));
+
+  $effect(() => {
+    workspace.pageAgent = agent;
+    return () => (workspace.pageAgent = undefined);
+  });
 </script>
 
 <div class="whole">
@@ -94,7 +100,11 @@
               {#snippet children(line)}<pre>{line || " "}</pre>{/snippet}
             </VList>
           {:else}
-            <p class="nothing">{t("None of your skills is listed, so there is no listing.")}</p>
+            <Nothing
+              text={t("None of your skills is listed, so there is no listing.")}
+              step={t("Show its skills")}
+              onstep={() => workspace.showList(agent)}
+            />
           {/if}
         </section>
       </div>

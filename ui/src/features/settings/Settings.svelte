@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Language, Theme } from "../../backend";
+  import { onFirstClick } from "../../parts/clicks";
   import { useApp, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
@@ -82,7 +83,7 @@
           <span class="path">{path}</span>
           <button
             class="link end"
-            onclick={() => perform(workspace, { do: "add-root", agent: workspace.referenceAgent, root })}
+            onclick={onFirstClick(() => perform(workspace, { do: "add-root", agent: workspace.referenceAgent, root }))}
           >
             {t("Put it in Pi's settings")}
           </button>

@@ -3,6 +3,7 @@
   import { VList } from "virtua/svelte";
   import { listed, number, roughly, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Nothing from "../../parts/Nothing.svelte";
   import { toggle } from "../../parts/toggle";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -44,13 +45,19 @@
   <Loaded from={answer}>
     {#snippet children({ read, skills })}
       {#if read.length === 0}
-        <p class="nothing">
-          {t(
+        <Nothing
+          text={t(
             "No data. Skillscope reads the conversation logs of Pi, Claude Code and Codex, and found none for the agents shown.",
           )}
-        </p>
+          step={t("See what each skill costs")}
+          onstep={() => workspace.go("prompt")}
+        />
       {:else if skills.length === 0}
-        <p class="nothing">{t("Every listed skill has been loaded at least once.")}</p>
+        <Nothing
+          text={t("Every listed skill has been loaded at least once.")}
+          step={t("See what each skill costs")}
+          onstep={() => workspace.go("prompt")}
+        />
       {:else}
         <p class="dim">
           {t(

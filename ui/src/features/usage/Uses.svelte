@@ -31,7 +31,7 @@
                   { model: uses.byModel, command: uses.byCommand, date: when(Date.parse(uses.last)) },
                 )}
               {:else}
-                {t("Never loaded in the logs that there are")}
+                {t("No use found in the logs")}
               {/if}
             </td>
           </tr>
