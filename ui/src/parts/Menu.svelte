@@ -22,6 +22,7 @@
   type="button"
   class={look}
   aria-label={isWorded ? undefined : label}
+  disabled={groups.every((group) => group.length === 0)}
   aria-haspopup="menu"
   aria-expanded={anchor !== undefined}
   onclick={({ currentTarget }) => (anchor = anchor ? undefined : currentTarget)}

@@ -13,7 +13,6 @@
   import Terminal from "@lucide/svelte/icons/terminal";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { ask, LIBRARY, type AgentId, type Attention, type Overview } from "../backend";
-  import { number } from "../parts/format";
   import { oneAtATime } from "../parts/one-at-a-time";
   import { useApp, useWorkspace } from "../state/context";
   import type { View } from "../state/workspace.svelte";

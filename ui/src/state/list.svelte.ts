@@ -145,6 +145,8 @@ export class List {
   toggleTick(row: Row): void {
     this.moveTo(row);
     toggle(this.#ticked, row.id);
+    // The bar that comes with the first tick may take the room of this row.
+    this.jumps++;
   }
 
   tickAll(): void {

@@ -35,7 +35,7 @@
         {t("Open that file")}
       </button>{/if}
     {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={onFirstClick(offer.run)}>
-        {offer.label}
+        {t("Switch off")}
       </button>{/each}
   </div>
   {#each verdict.warnings as warning, index (index)}
