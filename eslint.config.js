@@ -10,12 +10,24 @@ export default ts.config(
   svelte.configs.recommended,
   { files: ["**/*.mjs", "*.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["ui/src/**/*.{ts,svelte}"],
+    files: ["ui/{src,tests}/**/*.{ts,svelte}"],
     languageOptions: { globals: globals.browser, parserOptions: { parser: ts.parser } },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "SequenceExpression:not(SvelteDirective > SequenceExpression)",
+          message: "Write one statement for each step.",
+        },
+        {
+          selector:
+            "VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression], AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression]",
+          message: "Write one binding a line.",
+        },
+      ],
       "no-restricted-imports": ["error", { patterns: [{ group: ["@tauri-apps/*"], message: "Go through backend/." }] }],
     },
   },
-  { files: ["ui/src/backend/index.ts"], rules: { "no-restricted-imports": "off" } },
+  { files: ["ui/src/backend/index.ts", "ui/tests/world.ts"], rules: { "no-restricted-imports": "off" } },
 );
