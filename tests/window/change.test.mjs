@@ -65,7 +65,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.click("Replace with a link", weaker("d"));
   await window.click("Replace with a link");
   await window.gone(weaker("d"));
-  await window.click("Settle all identical copies");
+  await window.click("Merge identical copies");
   await window.click("Replace them with links");
   await window.sees("No two skills share a name in Pi.");
   assert.equal(readlinkSync(home.path(".agents/skills/d")), "../../.pi/agent/skills/d");
@@ -79,14 +79,15 @@ test("changes many at once with one undo, and keeps history and trash across a r
   await window.click("a");
   await window.press("Shift+Down");
   await window.sees("2 skills selected");
-  await window.click("Hide from the model");
+  await window.click("Hide");
   await window.lists(["a Hidden", "b Hidden", "c"]);
   await window.click("Undo");
   await window.lists(["a", "b", "c"]);
   await window.click("Switch off in Pi");
   await window.click("Switch off");
   await window.lists(["a Off", "b Off", "c"]);
-  await window.click("Move to the trash");
+  await window.click("More for the selection");
+  await window.click("Move to the trash…");
   await window.sees("Gone", "dialog");
   await window.click("Move to the trash");
   await window.lists(["c"]);

@@ -128,6 +128,24 @@ export async function launch(home, args = [], { binary = program("skillscope-des
         await call(`/element/${id(control)}/click`, {});
       }),
     clickOn: (css) => eventually(async () => void (await call(`/element/${id(await find(css))}/click`, {}))),
+    /** The second click comes after `between`, by when the first may have changed what lies under the pointer. */
+    async doubleClick(css, between) {
+      const point = await run(
+        `const { x, y, width, height } = arguments[0].getBoundingClientRect();
+        return [x + width / 2, y + height / 2];`,
+        await find(css),
+      );
+      const click = (detail) =>
+        run(
+          `document.elementFromPoint(...arguments[0])
+            .dispatchEvent(new MouseEvent("click", { bubbles: true, detail: arguments[1] }))`,
+          point,
+          detail,
+        );
+      await click(1);
+      await between?.();
+      await click(2);
+    },
     /** A real right click leaves the driver's button held down, and its Shift key dead. */
     async rightClick(css) {
       await run(

@@ -1,6 +1,6 @@
 // A walk through every view, on the demo's home with the Library switched on.
 import { readFileSync } from "node:fs";
-import { skill } from "../home.mjs";
+import { eventually, skill } from "../home.mjs";
 import { connect } from "../mcp/client.mjs";
 import { open } from "./open.mjs";
 
@@ -57,13 +57,24 @@ export async function tour(test, { theme, language, size }, visit) {
     await window.gone(css);
   }
 
+  async function toggleShadowed() {
+    if (!size) return window.clickOn(".chip .shadow");
+    await click("Filter");
+    const items = await eventually(async () => {
+      const all = await window.all("[role=menuitem]");
+      return all.length > 0 && all;
+    });
+    await window.click(items.find((item) => item.includes(say("Shadowed").toLowerCase())));
+    await window.gone("[role=menu]");
+  }
+
   await window.sees("Copilot CLI", "nav");
   await click("Pi");
-  await window.clickOn(".chip .shadow");
+  await toggleShadowed();
   await stop("list", ".glimpse");
   await window.rightClick("[aria-level='2']");
   await overlay("context menu", "[role=menu]");
-  await window.clickOn(".chip .shadow");
+  await toggleShadowed();
   for (const [place, name, css] of [
     [2, "frontmatter", "th.path"],
     [3, "files", "pre.note"],
@@ -88,6 +99,9 @@ export async function tour(test, { theme, language, size }, visit) {
   await overlay("keys", "dialog kbd");
   await click("All agents");
   await stop("matrix", "[role=gridcell] .tag");
+  await window.clickOn("#rows [type=checkbox]");
+  await stop("selection", "#rows :checked");
+  await click("Select none");
   await window.clickOn("[role=gridcell] .shadow");
   await overlay("cell", ".cell-card button");
   await window.press("Control+7");
