@@ -60,6 +60,9 @@ pub struct Scoped {
 pub struct Skills {
     #[arg(required = true, value_name = "SKILL")]
     pub skills: Vec<String>,
+    /// Leave out the skills that do not fit, and exit with 1 if there were any
+    #[arg(long)]
+    pub keep_going: bool,
 }
 
 #[derive(Subcommand)]
@@ -100,6 +103,14 @@ pub enum Command {
     },
     #[command(flatten)]
     Change(Change),
+    /// Keep one of each set of identical copies, and link the others to it
+    Dedupe {
+        /// [default: all skills]
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        #[command(flatten)]
+        consent: Consent,
+    },
     /// Fetch skills, show what they hold, and install them
     Install(Install),
     /// Check installed skills for updates, and merge them with your edits
@@ -163,9 +174,17 @@ pub enum Command {
         #[command(flatten)]
         write: Write,
     },
+    /// Take back a change that stopped partway, which every command also tries
+    Recover {
+        /// Leave the files as they are instead, and set the change aside with their old contents
+        #[arg(long)]
+        give_up: bool,
+        #[command(flatten)]
+        write: Write,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Make an undone change again
+    /// Make the change that was undone last again, or the one with this number
     Redo {
         id: Option<u32>,
         #[command(flatten)]
@@ -272,6 +291,9 @@ pub struct Install {
     /// Move a skill that has the name to the trash, instead of keeping it
     #[arg(long)]
     pub replace: bool,
+    /// Leave out the skills that do not fit, and exit with 1 if there were any
+    #[arg(long)]
+    pub keep_going: bool,
     /// Also link it into this agent's own folder
     #[arg(long, value_name = "ID")]
     pub share: Vec<AgentId>,

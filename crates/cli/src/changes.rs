@@ -1,109 +1,211 @@
 //! The commands that write, and the history of what they wrote.
 
-use crate::arguments::{Change, Many, ManyScoped, Skills};
+use crate::arguments::{Change, Consent, ManyScoped, Skills};
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
-use crate::{Context, Result};
+use crate::{Context, Failure, Result};
 use skillscope_core::{DiffLine, DiffRow, FileChange, FileChangeKind, Intent, Preview, Scope, Survey};
+use skillscope_core::{Error, Handle, Plan};
 use std::io::{self, Write};
 
-pub fn make(context: &Context, change: Change) -> Result {
-    let survey = context.wide_survey();
-    let (intent, dry_run) = intent(context, &survey, change)?;
-    let plan = survey.plan(&intent)?;
-    let mut preview = plan.preview(&survey);
-    let mut out = print::out();
-    if plan.is_empty() {
-        preview.summary = "Nothing to change".into();
-    } else if !dry_run {
-        plan.apply(&context.place)?;
-    }
-    Ok(tell(&mut out, &preview, dry_run)?)
+/// Every loss is printed, and this many other outcomes.
+const OTHER_EFFECTS_SHOWN: usize = 40;
+
+/// Turns arguments into skills and a plan, and keeps track of what `--keep-going` has passed over.
+pub struct Request<'a> {
+    context: &'a Context,
+    pub survey: Survey,
+    pub keep_going: bool,
+    has_left_out: bool,
 }
 
-fn intent(context: &Context, survey: &Survey, change: Change) -> Result<(Intent, bool)> {
-    let agent = context.agent();
-    let one = |given: &str| survey.find(given, &context.here, context.options.agent);
-    let all = |given: Skills| {
-        given
-            .skills
-            .iter()
-            .map(|given| one(given))
-            .collect::<skillscope_core::Result<Vec<_>>>()
-    };
-    let hide = |Many { given, write }, hidden| {
-        Ok((
-            Intent::Hide {
-                skills: all(given)?,
-                hidden,
-            },
-            write.dry_run,
-        ))
-    };
-    let switch = |ManyScoped { given, scoped }, on| {
-        Ok((
-            Intent::Switch {
-                skills: all(given)?,
-                agent,
-                on,
-                scope: scoped.scope,
-            },
-            scoped.write.dry_run,
-        ))
-    };
-    match change {
-        Change::New {
-            name,
-            description,
-            root,
-            template,
-            scoped,
-        } => {
-            let root = context
-                .root(root)
-                .unwrap_or_else(|| survey.default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User)));
-            Ok((
-                Intent::New {
-                    name,
-                    description,
-                    root,
-                    template,
-                },
-                scoped.write.dry_run,
-            ))
+impl<'a> Request<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self {
+            context,
+            survey: context.wide_survey(),
+            keep_going: false,
+            has_left_out: false,
         }
-        Change::Rename { skill, new, write } => Ok((
-            Intent::Rename {
-                skill: one(&skill)?,
-                name: new,
-            },
-            write.dry_run,
-        )),
-        Change::Hide(many) => hide(many, true),
-        Change::Unhide(many) => hide(many, false),
-        Change::Remove(Many { given, write }) => Ok((Intent::Trash { skills: all(given)? }, write.dry_run)),
-        Change::Prefer { skill, scoped } => Ok((
-            Intent::Prefer {
-                skill: one(&skill)?,
-                agent,
-                scope: scoped.scope,
-            },
-            scoped.write.dry_run,
-        )),
-        Change::Disable(many) => switch(many, false),
-        Change::Enable(many) => switch(many, true),
-        Change::Share {
-            many: ManyScoped { given, scoped },
-            copy,
-        } => Ok((
-            Intent::Share {
-                skills: all(given)?,
-                agent,
-                scope: scoped.scope,
-                copy,
-            },
-            scoped.write.dry_run,
-        )),
     }
+
+    fn skill(&self, given: &str) -> Result<Handle> {
+        Ok(self
+            .survey
+            .find(given, &self.context.here, self.context.options.agent)?)
+    }
+
+    pub fn skills(&mut self, given: &Skills) -> Result<Vec<Handle>> {
+        self.keep_going = given.keep_going;
+        let mut skills = Vec::new();
+        for name in &given.skills {
+            match self.skill(name) {
+                Err(Failure::Core(error)) if given.keep_going => {
+                    print::error(&error);
+                    self.has_left_out = true;
+                }
+                found => skills.push(found?),
+            }
+        }
+        Ok(skills)
+    }
+
+    pub fn plan(&mut self, intent: &Intent) -> Result<Plan> {
+        if !self.keep_going {
+            return Ok(self.survey.plan(intent)?);
+        }
+        let plan = self.survey.plan_what_fits(intent)?;
+        self.has_left_out |= !plan.left_out().is_empty();
+        Ok(plan)
+    }
+
+    /// The command's result, once the change is made.
+    pub fn end(&self) -> Result {
+        if self.has_left_out {
+            Err(Error::Refused("Some skills were left out.".into()).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// With whether it is a dry run.
+    fn intent(&mut self, change: Change) -> Result<(Intent, bool)> {
+        let context = self.context;
+        let agent = context.agent();
+        let (intent, write) = match change {
+            Change::New {
+                name,
+                description,
+                root,
+                template,
+                scoped,
+            } => {
+                let usual = || {
+                    self.survey
+                        .default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User))
+                };
+                let root = context.root(root).unwrap_or_else(usual);
+                (
+                    Intent::New {
+                        name,
+                        description,
+                        root,
+                        template,
+                    },
+                    scoped.write,
+                )
+            }
+            Change::Rename { skill, new, write } => (
+                Intent::Rename {
+                    skill: self.skill(&skill)?,
+                    name: new,
+                },
+                write,
+            ),
+            Change::Hide(many) => (
+                Intent::Hide {
+                    skills: self.skills(&many.given)?,
+                    hidden: true,
+                },
+                many.write,
+            ),
+            Change::Unhide(many) => (
+                Intent::Hide {
+                    skills: self.skills(&many.given)?,
+                    hidden: false,
+                },
+                many.write,
+            ),
+            Change::Remove(many) => (
+                Intent::Trash {
+                    skills: self.skills(&many.given)?,
+                },
+                many.write,
+            ),
+            Change::Prefer { skill, scoped } => (
+                Intent::Prefer {
+                    skill: self.skill(&skill)?,
+                    agent,
+                    scope: scoped.scope,
+                },
+                scoped.write,
+            ),
+            Change::Disable(many) => (self.switch(&many, false)?, many.scoped.write),
+            Change::Enable(many) => (self.switch(&many, true)?, many.scoped.write),
+            Change::Share {
+                many: ManyScoped { given, scoped },
+                copy,
+            } => (
+                Intent::Share {
+                    skills: self.skills(&given)?,
+                    agent,
+                    scope: scoped.scope,
+                    copy,
+                },
+                scoped.write,
+            ),
+        };
+        Ok((intent, write.dry_run))
+    }
+
+    fn switch(&mut self, many: &ManyScoped, on: bool) -> Result<Intent> {
+        Ok(Intent::Switch {
+            skills: self.skills(&many.given)?,
+            agent: self.context.agent(),
+            on,
+            scope: many.scoped.scope,
+        })
+    }
+
+    /// Shows the plan, and applies it once the user agrees.
+    pub fn offer(&mut self, intent: Intent, consent: &Consent, with_diff: bool) -> Result {
+        let plan = self.plan(&intent)?;
+        // The plan holds the files now, so the staging folder can go before any wait for an answer.
+        drop(intent);
+        let preview = self.preview(&plan);
+        let mut out = print::out();
+        if !plan.is_empty() && (!consent.yes || consent.write.dry_run) {
+            report(&mut out, &preview, "This would be the result: ", with_diff)?;
+            if consent.write.dry_run {
+                return self.end();
+            }
+            print::confirm(&mut out, "Go ahead?", "--yes")?;
+        }
+        plan.apply(&self.context.place)?;
+        report(&mut out, &preview, "", false)?;
+        self.end()
+    }
+
+    fn preview(&self, plan: &Plan) -> Preview {
+        let mut preview = plan.preview(&self.survey);
+        if plan.is_empty() {
+            preview.summary = "Nothing to change".into();
+        }
+        preview
+    }
+}
+
+pub fn make(context: &Context, change: Change) -> Result {
+    let mut request = Request::new(context);
+    let (intent, dry_run) = request.intent(change)?;
+    let plan = request.plan(&intent)?;
+    let preview = request.preview(&plan);
+    if !dry_run {
+        plan.apply(&context.place)?;
+    }
+    tell(&mut print::out(), &preview, dry_run)?;
+    request.end()
+}
+
+pub fn dedupe(context: &Context, names: Vec<String>, consent: &Consent) -> Result {
+    Request::new(context).offer(Intent::Dedupe { names }, consent, false)
+}
+
+pub fn recover(context: &Context, give_up: bool, dry_run: bool) -> Result {
+    match skillscope_core::recover(&context.place) {
+        Err(Error::Stuck { .. }) if give_up && !dry_run => skillscope_core::give_up_recovery(&context.place)?,
+        recovered => recovered?,
+    }
+    Ok(writeln!(io::stdout(), "No change is left half made.")?)
 }
 
 pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {
@@ -135,11 +237,17 @@ pub fn tell(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Resul
 
 pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: bool) -> io::Result<()> {
     writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
-    preview
-        .files
-        .iter()
-        .try_for_each(|file| file_change(out, file, with_diff))?;
-    for effect in &preview.effects {
+    if !preview.headline.is_empty() {
+        writeln!(out, "{}", safe(&preview.headline))?;
+    }
+    for file in &preview.files {
+        file_change(out, file, with_diff)?;
+    }
+    let losses = preview.effects.iter().filter(|effect| effect.is_loss).count();
+    let (shown, folded) = preview
+        .effects
+        .split_at(preview.effects.len().min(losses + OTHER_EFFECTS_SHOWN));
+    for effect in shown {
         let (status, cause) = effect
             .after
             .as_ref()
@@ -151,6 +259,18 @@ pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: b
             print::status(status),
             safe(&effect.path),
             safe(cause.unwrap_or_default())
+        )?;
+    }
+    if !folded.is_empty() {
+        writeln!(out, "  {DIM}and {} more, in which nothing is lost{DIM:#}", folded.len())?;
+    }
+    for skill in &preview.left_out {
+        writeln!(
+            out,
+            "{AMBER}left out:{AMBER:#} {} ({}): {}",
+            safe(&skill.name),
+            safe(&skill.path),
+            safe(&skill.why)
         )?;
     }
     preview

@@ -1,6 +1,7 @@
 //! The commands that use the network, and `export`. Each shows what it would do before it asks.
 
-use crate::arguments::{Consent, Install};
+use crate::arguments::{Consent, Install, Skills};
+use crate::changes::Request;
 use crate::print::{self, AMBER, BOLD, RED, safe};
 use crate::{Context, Failure, Result, changes, check};
 use skillscope_core::{Config, Error, Handle, Intent, Pick, Progress, Scope, Settlement, Staged, Survey, UpdateState};
@@ -28,23 +29,6 @@ fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_core::
     let result = fetch(&progress);
     FETCHING.store(false, Relaxed);
     Ok(result?)
-}
-
-/// Shows the plan, and applies it once the user agrees.
-fn offer(context: &Context, survey: &Survey, intent: Intent, consent: &Consent, with_diff: bool) -> Result {
-    let plan = survey.plan(&intent)?;
-    // The plan holds the files now, so the staging folder can go before any wait for an answer.
-    drop(intent);
-    let (mut out, preview) = (print::out(), plan.preview(survey));
-    if !consent.yes || consent.write.dry_run {
-        changes::report(&mut out, &preview, "This would be the result: ", with_diff)?;
-        if consent.write.dry_run {
-            return Ok(());
-        }
-        print::confirm(&mut out, "Go ahead?", "--yes")?;
-    }
-    plan.apply(&context.place)?;
-    Ok(changes::report(&mut out, &preview, "", false)?)
 }
 
 pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
@@ -88,12 +72,15 @@ pub fn install(context: &Context, given: Install) -> Result {
     if given.rename.is_some() && chosen.len() > 1 {
         return Err(Error::Refused(format!("--as takes one skill. Choose it with --only from: {}.", all())).into());
     }
-    let (survey, mut out) = (context.wide_survey(), print::out());
+    let mut request = Request::new(context);
+    request.keep_going = given.keep_going;
+    let survey = &request.survey;
+    let mut out = print::out();
     staged.notes.iter().for_each(print::warning);
     for offer in chosen.iter().map(|&index| &staged.offers[index]) {
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
-        safety(&mut out, &survey, &skill)?;
+        safety(&mut out, survey, &skill)?;
         survey
             .check(&[skill])?
             .iter()
@@ -112,9 +99,7 @@ pub fn install(context: &Context, given: Install) -> Result {
             replace: given.replace,
         })
         .collect();
-    offer(
-        context,
-        &survey,
+    request.offer(
         Intent::Install {
             staged: Some(staged.into()),
             picks,
@@ -127,7 +112,8 @@ pub fn install(context: &Context, given: Install) -> Result {
 }
 
 pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, consent: &Consent) -> Result {
-    let survey = context.wide_survey();
+    let mut request = Request::new(context);
+    let survey = &request.survey;
     let skills = skills
         .iter()
         .map(|given| survey.find(given, &context.here, context.options.agent))
@@ -139,7 +125,7 @@ pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, co
         let state = match upstream.state {
             UpdateState::Current => "up to date".into(),
             UpdateState::Available if is_stuck => format!(
-                "{RED}in conflict{RED:#}, and untouched. Settle it in the window, or with --keep mine or --keep theirs."
+                "{RED}in conflict{RED:#}, and untouched. Choose between the two in the window, or with --keep mine or --keep theirs."
             ),
             UpdateState::Available => "has an update".into(),
             UpdateState::Differs => "differs from upstream. The skills installer put it there, and updates it.".into(),
@@ -183,7 +169,7 @@ pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, co
         })
         .collect();
     if !upstreams.is_empty() {
-        offer(context, &survey, Intent::Update { upstreams, settled }, consent, true)?;
+        request.offer(Intent::Update { upstreams, settled }, consent, true)?;
     }
     if troubled {
         Err(Error::Refused("Not every skill could be checked or updated.".into()).into())
@@ -220,17 +206,14 @@ pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result
     out.flush().map_err(Failure::Io)
 }
 
-pub fn export(context: &Context, skills: &[String], to: &str, mut consent: Consent) -> Result {
-    let survey = context.wide_survey();
-    let skills = skills
-        .iter()
-        .map(|given| survey.find(given, &context.here, context.options.agent))
-        .collect::<skillscope_core::Result<_>>()?;
+pub fn export(context: &Context, given: &Skills, to: &str, mut consent: Consent) -> Result {
+    let mut request = Request::new(context);
+    let to = context.place.resolve(to, &context.here).to_string_lossy().into();
     let intent = Intent::Export {
-        skills,
-        to: context.place.resolve(to, &context.here).to_string_lossy().into(),
+        skills: request.skills(given)?,
+        to,
     };
-    // Only a secret is worth a question.
-    consent.yes |= survey.plan(&intent)?.notes().is_empty();
-    offer(context, &survey, intent, &consent, false)
+    // Only a secret, or a file from outside the skill, is worth a question.
+    consent.yes |= request.plan(&intent)?.notes().is_empty();
+    request.offer(intent, &consent, false)
 }

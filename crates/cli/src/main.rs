@@ -69,7 +69,11 @@ impl Context {
         place.added.clone_from(&options.skill);
         place.no_skills = options.no_skills;
         // Neither of these stops a look at the skills. A change runs into them again, and fails.
-        skillscope_core::recover(&place).unwrap_or_else(|error| print::warning(&error));
+        if let Err(error) = skillscope_core::recover(&place) {
+            print::warning(&format!(
+                "{error} To leave the files as they are, run: skillscope recover --give-up"
+            ));
+        }
         let config = Config::load(&place).inspect_err(print::warning).unwrap_or_default();
         config.apply(&mut place);
         Ok(Self {
@@ -112,6 +116,28 @@ impl Context {
 
 fn run(Arguments { command, options }: Arguments) -> Result {
     let context = Context::new(options)?;
+    // A server's errors reach no person, so its notices wait for one.
+    let has_reader = !matches!(command, Command::Mcp { setup: false });
+    let place = context.place.clone();
+    let result = carry_out(command, context);
+    if has_reader {
+        tell_notices(&place).unwrap_or_else(|error| print::warning(&error));
+    }
+    result
+}
+
+/// Says once what has been set aside.
+fn tell_notices(place: &Place) -> skillscope_core::Result<()> {
+    let notices = skillscope_core::notices(place)?;
+    notices.iter().for_each(print::warning);
+    if notices.is_empty() {
+        Ok(())
+    } else {
+        skillscope_core::dismiss_notices(place)
+    }
+}
+
+fn carry_out(command: Command, context: Context) -> Result {
     match command {
         Command::List { json } => views::list(&context, json),
         Command::Why { skill } => views::why(&context, &skill),
@@ -125,7 +151,7 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::Install(given) => install::install(&context, given),
         Command::Update { skills, keep, consent } => install::update(&context, &skills, keep, &consent),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
-        Command::Export { given, to, consent } => install::export(&context, &given.skills, &to, consent),
+        Command::Export { given, to, consent } => install::export(&context, &given, &to, consent),
         Command::Mcp { setup: true } => mcp::setup(&context),
         Command::Mcp { setup: false } => mcp::serve(context),
         Command::Approve(given) => approve::approve(&context, given),
@@ -144,6 +170,8 @@ fn run(Arguments { command, options }: Arguments) -> Result {
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
+        Command::Dedupe { names, consent } => changes::dedupe(&context, names, &consent),
+        Command::Recover { give_up, write } => changes::recover(&context, give_up, write.dry_run),
         Command::Change(change) => changes::make(&context, change),
     }
 }

@@ -137,8 +137,17 @@ fn looking_and_dry_runs_write_nothing() {
     let home = Home::with(&[".pi/agent/skills/a", ".agents/skills/a", ".agents/skills/b"]);
     home.run(&["hide", "b"]);
     let before = files(&home.path(""));
-    for command in ["list", "why b", "prompt", "prompt --expand b", "history"] {
-        assert_ne!(home.run(&command.split(' ').collect::<Vec<_>>()), "");
+    for (command, expected) in [
+        ("list", "shadowed"),
+        ("why b", "does not tell the model"),
+        ("prompt", "<name>a</name>"),
+        ("prompt --expand b", "Steps."),
+        ("history", "Hid b"),
+    ] {
+        assert!(
+            home.run(&command.split(' ').collect::<Vec<_>>()).contains(expected),
+            "{command}"
+        );
     }
     for command in [
         "new c --description d",
@@ -152,7 +161,11 @@ fn looking_and_dry_runs_write_nothing() {
         "undo",
     ] {
         let arguments: Vec<_> = command.split(' ').chain(["--dry-run"]).collect();
-        assert!(home.run(&arguments).lines().count() > 1, "{command}");
+        let printed = home.run(&arguments);
+        assert!(
+            printed.starts_with("Dry run, nothing written.") && printed.contains(" ~/."),
+            "{command}: {printed}"
+        );
     }
     assert_eq!(files(&home.path("")), before);
 }
@@ -240,7 +253,7 @@ fn a_killed_change_is_rolled_back_by_the_next_run() {
 }
 
 #[test]
-fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
+fn instances_that_race_for_one_file_all_succeed() {
     let (home, names) = many(8);
     home.write(".pi/agent/settings.json", "{}");
     let start = |name: &String| {
@@ -255,11 +268,8 @@ fn instances_that_race_for_one_file_succeed_or_say_why_and_lose_nothing() {
         .into_iter()
         .map(|racer| racer.wait_with_output().unwrap())
         .collect();
-    assert!(outputs.iter().any(|output| output.status.success()));
-    for (output, status) in outputs.iter().zip(home.statuses()) {
-        assert_eq!(status == "disabled", output.status.success());
-        assert_eq!(output.stderr.is_empty(), output.status.success());
-    }
+    assert!(outputs.iter().all(|output| output.status.success()), "{outputs:?}");
+    assert_eq!(home.statuses(), ["disabled"; 8]);
 }
 
 #[test]
@@ -306,4 +316,35 @@ fn install_needs_yes_never_replaces_with_it_alone_and_updates() {
     assert!(fs::read_to_string(home.path(installed)).unwrap().contains("Does more."));
     fs::remove_dir_all(home.path("from")).unwrap();
     home.command(&["update"]).assert().code(1);
+}
+
+#[test]
+fn keep_going_does_what_it_can_and_still_exits_with_1() {
+    let home = Home::with(&[".agents/skills/a", ".agents/skills/b"]);
+    home.write(".agents/skills/c/SKILL.md", "No frontmatter.");
+    home.fails(1, &["hide", "a", "absent", "b"]);
+    assert_eq!(home.statuses(), ["listed", "listed", "rejected"]);
+    home.command(&["hide", "a", "absent", "c", "--keep-going"])
+        .assert()
+        .code(1);
+    home.run(&["hide", "b", "--keep-going"]);
+    assert_eq!(home.statuses()[..2], ["hidden", "hidden"]);
+}
+
+#[test]
+fn dedupe_asks_first_and_merges_only_the_names_given() {
+    let home = Home::with(&[
+        ".claude/skills/a",
+        ".codex/skills/a",
+        ".claude/skills/b",
+        ".codex/skills/b",
+    ]);
+    home.command(&["dedupe"]).assert().code(1);
+    home.fails(1, &["dedupe", "absent", "--yes"]);
+    assert!(
+        home.run(&["dedupe", "a", "--yes"])
+            .contains("1 copy becomes a link; no agent loses a skill.")
+    );
+    assert!(home.path(".codex/skills/a").is_symlink() && !home.path(".codex/skills/b").is_symlink());
+    assert_eq!(home.statuses(), ["listed"; 4]);
 }

@@ -1,12 +1,14 @@
 //! GitHub Copilot CLI: the strictest reader. One value of the wrong type drops the whole skill.
 
 use super::kit::scan::{self, Scan};
-use super::kit::settings::{self, Dialect, strings};
+use super::kit::settings::{Dialect, strings};
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
+use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::frontmatter::standard::{DESCRIPTION_LIMIT, NAME_LIMIT};
 use crate::model::AgentId;
+use std::collections::HashSet;
 
 use crate::base::error::Result;
 use crate::base::language::say;
@@ -126,41 +128,48 @@ impl Agent for Copilot {
         }
         scan.merge_links();
         scan.first_of_each_name_wins();
-        let disabled = strings(&settings.value[DISABLED[0]]);
+        let disabled: HashSet<_> = strings(&settings.value[DISABLED[0]]).into_iter().collect();
         for skill in scan
             .view
             .skills
             .iter_mut()
-            .filter(|skill| skill.status.is_loaded() && disabled.contains(&skill.name.as_str()))
+            .filter(|skill| skill.status.is_loaded() && disabled.contains(skill.name.as_str()))
         {
             skill.judge(Status::Disabled, settings.blame(Code::SwitchedOff, &skill.name));
         }
         write_listing(scan);
     }
 
-    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
             return Err(self.cannot(
-                plan.place,
+                edits.place,
                 say!("switch a skill off for one project: it still sends such a skill to the model"),
             ));
         }
-        settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
-            settings::add(root, &DISABLED, &skill.name)
+        edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
+            edits::add(root, &DISABLED, &skill.name)
         })
     }
 
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(plan.place, say!("switch a skill on for one project")));
+            return Err(self.cannot(edits.place, say!("switch a skill on for one project")));
         }
-        settings::edit(plan, &settings_file(plan.place), Dialect::Commented, |root| {
-            settings::remove(root, &DISABLED, |name| name == skill.name)
+        edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
+            edits::remove(root, &DISABLED, |name| name == skill.name)
         })
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        settings::rename_in_list(plan, &settings_file(plan.place), &DISABLED, renaming, str::eq)
+        let Some((old, new)) = renaming.names else {
+            return Ok(());
+        };
+        edits::editing(plan, |edits| {
+            edits.edit_if_usable(&settings_file(edits.place), Dialect::Commented, |root| {
+                edits::rename_entries(root, &DISABLED, renaming, |name| (name == old).then(|| new.to_owned()));
+            })
+        })
     }
 }
 

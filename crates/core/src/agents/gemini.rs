@@ -1,11 +1,13 @@
 //! Gemini CLI: one level deep, the project folder only, and no way to hide a skill.
 
 use super::kit::scan::{self, Scan};
-use super::kit::settings::{self, Dialect, Settings, strings};
+use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
+use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
+use std::collections::HashMap;
 
 use crate::base::error::Result;
 use crate::base::language::say;
@@ -100,19 +102,16 @@ impl Agent for Gemini {
             .iter()
             .find(|file| file.value["skills"]["enabled"].is_boolean())
             .filter(|file| file.value["skills"]["enabled"] == false);
-        let names: Vec<_> = files
-            .iter()
-            .flat_map(|file| {
-                strings(&file.value["skills"]["disabled"])
-                    .into_iter()
-                    .map(move |name| (file, name))
-            })
-            .collect();
+        let mut names = HashMap::new();
+        for file in &files {
+            for name in strings(&file.value["skills"]["disabled"]) {
+                names.entry(name.to_lowercase()).or_insert((file, name));
+            }
+        }
         for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
             let named = || {
                 names
-                    .iter()
-                    .find(|(_, name)| same_name(name, &skill.name))
+                    .get(&skill.name.to_lowercase())
                     .map(|(file, name)| file.blame(Code::SwitchedOff, name))
             };
             if let Some(reason) = all_off
@@ -129,45 +128,53 @@ impl Agent for Gemini {
         });
     }
 
-    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let file = settings_file(plan.place, scope.unwrap_or(Scope::User));
-        settings::edit(plan, &file, Dialect::Commented, |root| {
-            settings::add(root, &DISABLED, &skill.name)
+    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let file = settings_file(edits.place, scope.unwrap_or(Scope::User));
+        edits.edit(&file, Dialect::Commented, |root| {
+            edits::add(root, &DISABLED, &skill.name)
         })
     }
 
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason {
             code: Code::SwitchedOff,
             path: Some(file),
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && *file != settings_file(plan.place, Scope::Project) {
+        if scope == Some(Scope::Project) && *file != settings_file(edits.place, Scope::Project) {
             return Err(self.cannot(
-                plan.place,
+                edits.place,
                 say!("switch on for one project a skill that is off for the user"),
             ));
         }
-        settings::edit(plan, file, Dialect::Commented, |root| {
-            settings::remove(root, &DISABLED, |name| same_name(name, &skill.name))
+        edits.edit(file, Dialect::Commented, |root| {
+            edits::remove(root, &DISABLED, |name| same_name(name, &skill.name))
         })
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        let files = [Scope::User, Scope::Project].map(|scope| settings_file(plan.place, scope));
-        files
-            .iter()
-            .try_for_each(|file| settings::rename_in_list(plan, file, &DISABLED, renaming, same_name))
+        let Some((old, new)) = renaming.names else {
+            return Ok(());
+        };
+        edits::editing(plan, |edits| {
+            for scope in [Scope::User, Scope::Project] {
+                edits.edit_if_usable(&settings_file(edits.place, scope), Dialect::Commented, |root| {
+                    edits::rename_entries(root, &DISABLED, renaming, |name| {
+                        same_name(name, old).then(|| new.to_owned())
+                    });
+                })?;
+            }
+            Ok(())
+        })
     }
 
     fn trust(&self, plan: &mut Planner) -> Result<()> {
-        let (file, project) = (trust_file(plan.place), plan.place.project.to_string_lossy());
-        settings::edit(plan, &file, Dialect::Commented, |root| {
-            settings::set(root, &[], &project, Some("TRUST_FOLDER".into()))
-        })
+        let place = plan.place;
+        let grant = |root: &mut _| edits::set(root, &[], &place.project.to_string_lossy(), Some("TRUST_FOLDER".into()));
+        edits::editing(plan, |edits| edits.edit(&trust_file(place), Dialect::Commented, grant))
     }
 }
 
@@ -276,7 +283,9 @@ fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reaso
         .map_or_else(|| read_lines(&document.head[range]), Ok)?;
     skill.name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
     skill.description = Some(description.into());
-    fields.inspect(|fields| scan::note_ignored_flag(fields, skill)).ok();
+    if let Ok(fields) = &fields {
+        scan::note_ignored_flag(fields, skill);
+    }
     Ok(())
 }
 

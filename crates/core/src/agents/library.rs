@@ -4,6 +4,7 @@ use super::kit::scan::{self, Scan};
 use super::pi;
 use crate::agents::kit::Basis;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Refusal, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::reason::{Code, Reason};
 use crate::base::text::escape_xml;
@@ -12,11 +13,12 @@ use crate::edit::Planner;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, Value};
 use crate::model::AgentId;
-use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{Root, RootKind, Scope, Skill, Status};
 use crate::os::place::Place;
 use crate::store::LIBRARY_FOLDER;
 use crate::store::config::{self, Config};
 use crate::store::library_settings::LibrarySettings;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub struct OurLibrary;
@@ -93,7 +95,7 @@ impl Agent for OurLibrary {
             .problems
             .extend(missing.map(|folder| Reason::at(Code::PathMissing, &file).detail(folder)));
         scan.merge_links();
-        let off: Vec<_> = settings.disabled.iter().map(|entry| real(disk, place, entry)).collect();
+        let off: HashSet<_> = settings.disabled.iter().map(|entry| real(disk, place, entry)).collect();
         for skill in scan
             .view
             .skills
@@ -129,20 +131,24 @@ impl Agent for OurLibrary {
         });
     }
 
-    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
-        let entry = plan.place.show_from_home(&skill.path);
-        edit_config(plan, |config| config.library.disabled.push(entry))
-    }
-
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, _: Option<Scope>) -> Result<()> {
-        let (disk, place) = (plan.disk.clone(), plan.place);
+    fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
+        let place = plan.place;
+        let disk = plan.disk.clone();
         edit_config(plan, |config| {
-            config
-                .library
-                .disabled
-                .retain(|entry| real(&disk, place, entry) != skill.real);
-            config.library.builtin |= built_in::holds(&skill.real);
-        })
+            let settings = &mut config.library;
+            if asked.on {
+                let files: HashSet<_> = asked.skills.iter().map(|skill| &skill.real).collect();
+                settings
+                    .disabled
+                    .retain(|entry| !files.contains(&real(&disk, place, entry)));
+                settings.builtin |= files.iter().any(|file| built_in::holds(file));
+            } else {
+                settings
+                    .disabled
+                    .extend(asked.skills.iter().map(|skill| place.show_from_home(&skill.path)));
+            }
+        })?;
+        Ok(Vec::new())
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

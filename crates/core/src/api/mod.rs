@@ -5,6 +5,9 @@ use crate::base::reason::Reason;
 use crate::checks::safety::{self, Point};
 use crate::checks::{self, Report};
 use crate::edit::Plan;
+use crate::edit::trash::TrashItem;
+use crate::edit::turn::Direction;
+use crate::intents::Misfits;
 use crate::intents::why::{self, Verdict};
 use crate::intents::{self, Intent, Preview};
 use crate::library::{Approval, approval};
@@ -23,7 +26,12 @@ impl Survey {
 
     /// Works out a change without making it. One skill that does not fit refuses all of it.
     pub fn plan(&self, intent: &Intent) -> Result<Plan> {
-        intents::plan(self, intent)
+        intents::plan(self, intent, Misfits::RefuseAll)
+    }
+
+    /// The same, but a change of several skills does what it can. [`Plan::left_out`] has the rest.
+    pub fn plan_what_fits(&self, intent: &Intent) -> Result<Plan> {
+        intents::plan(self, intent, Misfits::LeaveOut)
     }
 
     /// Every skill that some agent comes across, apart from built-in ones and legacy commands.
@@ -66,6 +74,20 @@ impl Plan {
     /// The skill to show once the plan is applied.
     pub fn focus(&self) -> Option<Handle> {
         self.focus.as_deref().map(Handle::of)
+    }
+}
+
+impl Preview {
+    /// What `undo` would do, or `redo` if `undoing` is false.
+    pub fn of_turn(place: &Place, id: Option<u32>, undoing: bool) -> Result<Preview> {
+        intents::preview_of_turn(place, id, if undoing { Direction::Undo } else { Direction::Redo })
+    }
+}
+
+impl TrashItem {
+    /// Deletes these items for good. This cannot be undone.
+    pub fn erase(place: &Place, ids: &[String]) -> Result<()> {
+        intents::empty_trash(place, ids)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod error;
+pub mod json_text;
 pub mod language;
 pub mod limits;
 pub mod mutex;
@@ -11,6 +12,7 @@ pub mod secrets;
 pub mod sentences;
 pub mod stamp;
 pub mod text;
+pub mod toml_text;
 pub mod vocabulary;
 
 /// Compiles a pattern once.

@@ -156,3 +156,10 @@ pub fn tokens(text: &str) -> u32 {
     };
     quarters.div_ceil(4)
 }
+
+/// As a disk that ignores letter case and Unicode form compares names.
+pub fn folded(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfd(text)
+        .flat_map(char::to_uppercase)
+        .collect()
+}

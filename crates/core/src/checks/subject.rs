@@ -4,6 +4,7 @@ use super::Fix;
 use super::lines::{self, Written};
 use crate::base::reason::Reason;
 use crate::base::{paths, text};
+use crate::disk::Clutter;
 use crate::disk::Disk;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
@@ -147,30 +148,39 @@ impl<'a> Subject<'a> {
     /// The skill's other files, apart from those of its dependencies and of skills inside it.
     pub fn others(&self) -> &[OtherFile] {
         self.others.get_or_init(|| {
-            let (mut others, mut waiting) = (Vec::new(), Vec::from_iter(self.folder.clone()));
-            let top = paths::parent(self.real);
-            while let Some(folder) = waiting.pop().filter(|_| others.len() < OTHER_FILES) {
-                let entries = self.disk.list(&folder).unwrap_or_default();
-                let is_another_skill = folder != top && entries.iter().any(|entry| entry.name == "SKILL.md");
-                for entry in entries.iter().filter(|entry| {
-                    !is_another_skill && ![".git", "node_modules", ".venv"].iter().any(|name| entry.name == *name)
-                }) {
-                    let path = folder.join(&entry.name);
-                    if entry.kind == Kind::Folder {
-                        waiting.push(path);
-                    } else if path != self.real {
-                        let bytes = (entry.kind == Kind::File)
-                            .then(|| self.disk.read_in_real(&path, OTHER_FILE_LIMIT).ok())
-                            .flatten();
-                        let text = bytes
-                            .filter(|bytes| !bytes.contains(&0))
-                            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            let Some(folder) = &self.folder else { return Vec::new() };
+            let mut others = Vec::new();
+            let mut walk = self
+                .disk
+                .walk(folder, &[Clutter::Litter, Clutter::Git, Clutter::Dependencies]);
+            while others.len() < OTHER_FILES
+                && let Some(walked) = walk.next()
+            {
+                match walked {
+                    Ok(walked) if walked.kind == Kind::Folder => {
+                        if self.disk.holds(&walked.path, "SKILL.md") {
+                            walk.skip_folder();
+                        }
+                    }
+                    Ok(walked) if walked.path != self.real => {
+                        let mut bytes = Vec::new();
+                        if walked.kind == Kind::File {
+                            bytes = self
+                                .disk
+                                .read_in_real(&walked.path, OTHER_FILE_LIMIT)
+                                .unwrap_or_default();
+                        }
                         others.push(OtherFile {
-                            name: paths::slashed(&paths::relative(&path, top)),
-                            path,
-                            text: text.unwrap_or_default(),
+                            name: paths::slashed(&paths::relative(&walked.path, folder)),
+                            text: if bytes.contains(&0) {
+                                String::new()
+                            } else {
+                                String::from_utf8_lossy(&bytes).into_owned()
+                            },
+                            path: walked.path,
                         });
                     }
+                    _ => {}
                 }
             }
             others

@@ -4,24 +4,29 @@
 //! rules and not a second set. It notes what it looked at, which is what the window watches.
 
 pub mod built_in;
+mod clutter;
 mod document;
+mod identity;
 mod memo;
 mod planned;
+mod walk;
 
+pub use clutter::Clutter;
 pub use document::Document;
+pub use identity::Identity;
 pub use planned::Node;
 
 use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::limits::OPEN_BYTES;
 use crate::base::paths::folders_above;
-use crate::os::files::{self, FolderEntry, Kind};
+use crate::os::files::{self, FileId, FolderEntry, Kind, Spellings};
 use foldhash::HashSet;
 use memo::Memo;
 use planned::Planned;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::fs;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -34,48 +39,95 @@ pub type Entries = Result<Arc<[FolderEntry]>, Phrase>;
 /// A skill file, or why it cannot be read.
 pub type Reading = Result<Arc<Document>, Phrase>;
 
-/// What is at a path, and where it leads if it is a link.
-type Probe = Option<(Kind, Option<PathBuf>)>;
+/// What is at a path.
+#[derive(Clone)]
+struct Probe {
+    kind: Kind,
+    /// Where it leads, if it is a link.
+    target: Option<PathBuf>,
+    /// Its name as the disk spells it, if it was asked for by another.
+    spelling: Option<OsString>,
+}
+
+impl From<Kind> for Probe {
+    fn from(kind: Kind) -> Self {
+        Self {
+            kind,
+            target: None,
+            spelling: None,
+        }
+    }
+}
 
 #[derive(Default)]
 struct Cache {
     listings: Memo<Entries>,
     documents: Memo<Reading>,
-    probes: Memo<Probe>,
+    probes: Memo<Option<Probe>>,
+    spellings: Memo<Arc<Spellings>>,
+    ids: Memo<Option<FileId>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Disk {
     cache: Arc<Cache>,
-    planned: Planned,
+    planned: Arc<Planned>,
 }
 
 impl Disk {
     /// The parents of `at` must hold no links.
-    fn probe(&self, at: &Path) -> Probe {
+    fn probe(&self, at: &Path) -> Option<Probe> {
         let source = match self.planned.at(at)? {
-            Node::File(_) => return Some((Kind::File, None)),
-            Node::Folder => return Some((Kind::Folder, None)),
-            Node::Link(target) => return Some((Kind::Link, Some(target))),
+            Node::File(_) => return Some(Kind::File.into()),
+            Node::Folder => return Some(Kind::Folder.into()),
+            Node::Link(target) => {
+                return Some(Probe {
+                    target: Some(target),
+                    ..Kind::Link.into()
+                });
+            }
             Node::Real(source) => source,
         };
-        self.cache.probes.get(&source, || {
-            let about = fs::symlink_metadata(&source).ok()?;
-            let target = about.is_symlink().then(|| fs::read_link(&source).ok()).flatten();
-            Some((
-                about.file_type().into(),
-                target.map(|target| dunce::simplified(&target).to_owned()),
-            ))
-        })
+        let found = self.cache.probes.get(&source, || self.probe_the_disk(&source))?;
+        match found.spelling {
+            // A plan knows the entry by the disk's spelling, and may have changed or removed it.
+            Some(name) => Some(Probe {
+                spelling: Some(name.clone()),
+                ..self.probe(&at.with_file_name(name))?
+            }),
+            None => Some(found),
+        }
+    }
+
+    fn probe_the_disk(&self, at: &Path) -> Option<Probe> {
+        let kind = match files::about(at) {
+            Ok(about) => Kind::from(about.file_type()),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Some(Kind::Refused.into()),
+            Err(_) => return None,
+        };
+        let mut probe = Probe::from(kind);
+        if kind == Kind::Link {
+            probe.target = files::link_target(at).ok();
+        }
+        if let Some(folder) = at.parent()
+            && files::may_be_spelt_otherwise(at)
+        {
+            probe.spelling = self
+                .cache
+                .spellings
+                .get(folder, || Spellings::of(folder).into())
+                .correct(at);
+        }
+        Some(probe)
     }
 
     /// What is at `path`, not following a link in its last part.
     pub fn kind(&self, path: &Path) -> Option<Kind> {
-        Some(self.probe(&self.locate(path))?.0)
+        Some(self.probe(&self.locate(path))?.kind)
     }
 
     pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        self.probe(&self.locate(path))?.1
+        self.probe(&self.locate(path))?.target
     }
 
     /// Follows `rest` from the real folder `base`. The kind is `None` where nothing is there.
@@ -86,21 +138,31 @@ impl Disk {
     fn follow_counting(&self, mut real: PathBuf, rest: &Path, links: &mut u32) -> (PathBuf, Option<Kind>) {
         let mut kind = Some(Kind::Folder);
         for part in rest.components() {
-            kind = kind.filter(|kind| *kind == Kind::Folder);
+            if kind != Some(Kind::Folder) && kind != Some(Kind::Refused) {
+                kind = None;
+            }
             match part {
                 Component::CurDir => {}
                 Component::ParentDir => drop(real.pop()),
                 Component::Prefix(_) | Component::RootDir => real.push(part),
+                Component::Normal(name) if kind != Some(Kind::Folder) => real.push(name),
                 Component::Normal(name) => {
                     real.push(name);
-                    match kind.and_then(|_| self.probe(&real)) {
-                        Some((_, Some(target))) if *links < LINK_LIMIT => {
+                    match self.probe(&real) {
+                        Some(Probe {
+                            target: Some(target), ..
+                        }) if *links < LINK_LIMIT => {
                             *links += 1;
                             real.pop();
                             (real, kind) = self.follow_counting(real, &target, links);
                         }
-                        Some((Kind::Link, _)) | None => kind = None,
-                        Some((found, _)) => kind = Some(found),
+                        Some(Probe { kind: Kind::Link, .. }) | None => kind = None,
+                        Some(found) => {
+                            kind = Some(found.kind);
+                            if let Some(spelling) = found.spelling {
+                                real.set_file_name(spelling);
+                            }
+                        }
                     }
                 }
             }
@@ -108,7 +170,7 @@ impl Disk {
         (real, kind)
     }
 
-    /// The absolute `path` with every link resolved, and what is there.
+    /// The absolute `path` with every link resolved and each name as the disk spells it, and what is there.
     pub fn resolve(&self, path: &Path) -> (PathBuf, Option<Kind>) {
         self.follow(Path::new(""), path)
     }
@@ -120,7 +182,13 @@ impl Disk {
     /// `path` with its parents resolved, so that a link names the link.
     pub fn locate(&self, path: &Path) -> PathBuf {
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => self.real(parent).join(name),
+            (Some(parent), Some(name)) => {
+                let mut at = self.real(parent).join(name);
+                if let Some(spelling) = self.probe(&at).and_then(|found| found.spelling) {
+                    at.set_file_name(spelling);
+                }
+                at
+            }
             _ => self.real(path),
         }
     }
@@ -137,6 +205,10 @@ impl Disk {
                 .is_ok(),
             _ => self.probe(&real.join(name)).is_some(),
         }
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.resolve(path).1 == Some(Kind::File)
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
@@ -161,8 +233,8 @@ impl Disk {
         let mut entries: BTreeMap<_, _> = base.iter().map(|entry| (entry.name.clone(), entry.kind)).collect();
         for name in changed {
             match self.probe(&real.join(&name)) {
-                Some((kind, _)) => entries.insert(name, kind),
-                None => entries.remove(&name),
+                Some(probe) if probe.spelling.is_none() => entries.insert(name, probe.kind),
+                _ => entries.remove(&name),
             };
         }
         Ok(entries
@@ -189,6 +261,7 @@ impl Disk {
     pub fn read_up_to(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.resolve(path) {
             (real, Some(Kind::File)) => self.read_in_real(&real, limit),
+            (_, Some(Kind::Refused)) => Err(io::ErrorKind::PermissionDenied.into()),
             (_, Some(_)) => Err(say!("it is not a regular file").into_io(io::ErrorKind::Other)),
             (_, None) => Err(io::ErrorKind::NotFound.into()),
         }
@@ -213,9 +286,9 @@ impl Disk {
     }
 
     /// Size and permissions, where the real path is on the disk and not just planned.
-    pub fn about(&self, real: &Path) -> Option<fs::Metadata> {
+    pub fn about(&self, real: &Path) -> Option<std::fs::Metadata> {
         match self.planned.at(real)? {
-            Node::Real(source) => fs::symlink_metadata(source).ok(),
+            Node::Real(source) => files::about(&source).ok(),
             _ => None,
         }
     }
@@ -239,7 +312,7 @@ impl Disk {
             .probes
             .all()
             .into_iter()
-            .filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.1?)))
+            .filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.target?)))
             .collect()
     }
 
@@ -302,6 +375,7 @@ impl Disk {
                 listings,
                 documents,
                 probes,
+                ..Cache::default()
             }),
             planned: self.planned.clone(),
         }
@@ -317,11 +391,11 @@ impl Disk {
 
     /// Pretends that `node`, or nothing, is at the located path `at`.
     pub fn pretend(&mut self, at: &Path, node: Option<Node>) {
-        self.planned.put(at, node);
+        Arc::make_mut(&mut self.planned).put(at, node);
     }
 
     pub fn pretend_moved(&mut self, from: &Path, to: &Path) {
-        self.planned.rename(from, to);
+        Arc::make_mut(&mut self.planned).rename(from, to);
     }
 }
 

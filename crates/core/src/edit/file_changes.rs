@@ -1,12 +1,16 @@
 //! A change's steps as a person would tell them.
 
+use super::journal::{Change, Journal};
+use super::step::Contents;
 use super::step::{Content, Step};
 use super::trash;
 use crate::base::diff::{self, DiffRow};
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::os::place::Place;
-use crate::os::write::Contents;
+use crate::store::LIBRARY_FOLDER;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -33,45 +37,88 @@ pub struct FileChange {
     pub rows: Vec<DiffRow>,
 }
 
-/// The steps as a person would tell them: without new folders, and without our own bookkeeping.
-pub fn files(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
+/// Later files are listed without their lines, so that a preview of a large copy stays small.
+const ROW_BUDGET: usize = 4_000;
+
+/// Without new folders, and without our own bookkeeping.
+pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
     use FileChangeKind::*;
-    let trash: PathBuf = trash::real_folder(place);
-    let data = crate::base::paths::parent(&trash);
-    let library = data.join(crate::store::LIBRARY_FOLDER);
-    let bytes = |content: &Option<Content>| match content {
-        Some(Content::File { stamp, .. }) => contents(stamp).unwrap_or_default(),
-        _ => Vec::new(),
+    let trash = trash::real_folder(place);
+    let data = paths::parent(&trash);
+    let library = data.join(LIBRARY_FOLDER);
+    let change = |kind, path: &Path, to: Option<&Path>| FileChange {
+        kind,
+        path: place.show(path),
+        to: to.map(|to| place.show(to)),
+        rows: Vec::new(),
     };
-    let told = |step: &Step| {
-        let change = |kind, path: &Path, to: Option<String>| FileChange {
-            kind,
-            path: place.show(path),
-            to,
-            rows: Vec::new(),
-        };
-        Some(match step {
-            Step::Move { from, to } if to.starts_with(&trash) => change(Trash, from, None),
-            Step::Move { from, to } if from.starts_with(&trash) => change(Restore, to, None),
-            Step::Move { from, to } => change(Move, from, Some(place.show(to))),
-            Step::Put { path, .. } if path.starts_with(data) && !path.starts_with(&library) => return None,
+    let mut changes = Vec::new();
+    let mut rows_left = ROW_BUDGET;
+    for step in steps {
+        changes.push(match step {
+            Step::Move { from, to, .. } if to.starts_with(&trash) => change(Trash, from, None),
+            Step::Move { from, to, .. } if from.starts_with(&trash) => change(Restore, to, None),
+            Step::Move { from, to, .. } => change(Move, from, Some(to)),
+            Step::Put { path, .. } if path.starts_with(data) && !path.starts_with(&library) => continue,
+            Step::Put {
+                path,
+                after: Some(Content::Link { target }),
+                ..
+            } => change(Link, path, Some(target)),
+            Step::Put {
+                path,
+                before: Some(Content::Link { .. }),
+                ..
+            } => change(Unlink, path, None),
+            Step::Put {
+                before: Some(Content::Folder { .. }),
+                ..
+            }
+            | Step::Put {
+                after: Some(Content::Folder { .. }),
+                ..
+            } => continue,
             Step::Put {
                 path, before, after, ..
             } => {
                 let kind = match (before, after) {
-                    (_, Some(Content::Link { target })) => return Some(change(Link, path, Some(place.show(target)))),
-                    (Some(Content::Link { .. }), _) => return Some(change(Unlink, path, None)),
-                    (Some(Content::Folder { .. }), _) | (_, Some(Content::Folder { .. })) => return None,
                     (None, _) => Create,
                     (_, None) => Delete,
                     _ => Edit,
                 };
+                let rows = if rows_left > 0 {
+                    lines(before, after, contents).unwrap_or_default()
+                } else {
+                    Vec::new()
+                };
+                rows_left = rows_left.saturating_sub(rows.len());
                 FileChange {
-                    rows: diff::of_bytes(&bytes(before), &bytes(after)).unwrap_or_default(),
+                    rows,
                     ..change(kind, path, None)
                 }
             }
-        })
+        });
+    }
+    changes
+}
+
+/// `None` for what is not text, or cannot be read any more.
+fn lines(before: &Option<Content>, after: &Option<Content>, contents: Contents) -> Option<Vec<DiffRow>> {
+    let read = |side: &Option<Content>| {
+        side.as_ref()
+            .and_then(Content::stamp)
+            .map_or(Ok(Vec::new()), contents)
+            .ok()
     };
-    steps.iter().filter_map(told).collect()
+    diff::of_bytes(&read(before)?, &read(after)?)
+}
+
+impl Change {
+    /// What the change with this id did to each file.
+    pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {
+        let journal = Journal::of(place);
+        Ok(of_steps(place, &journal.entry(id)?.steps, &|stamp| {
+            journal.contents(id, stamp)
+        }))
+    }
 }

@@ -1,56 +1,105 @@
-//! The record of changes: one folder for each, with its steps and every version of the files it touched.
+//! The record of changes: one folder for each, with its steps and every version of the files that it touched.
 
-use super::file_changes::{self, FileChange};
 use super::step::{self, Blobs, Content, Step};
+use super::trash;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::{Phrase, say};
 use crate::base::paths;
-use crate::disk::Disk;
+use crate::base::stamp::stamp;
 use crate::os::place::Place;
-use crate::os::write;
-use crate::store::records;
+use crate::os::{files, write};
+use crate::store::{JOURNAL_FOLDER, Rebase, Record, records};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+/// The journal keeps at most this many changes, besides those whose skills are still in the trash.
+const CHANGE_LIMIT: usize = 500;
+const BYTE_LIMIT: u64 = 256 << 20;
+/// These latest changes stay whatever their size. Pruning also waits for this many new ones, or for a large one.
+const ALWAYS_KEPT: usize = 20;
+const LARGE_CHANGE: u64 = 8 << 20;
 
 /// One entry of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[non_exhaustive]
 pub struct Change {
+    /// Its number, counted from 1.
     pub id: u32,
+    /// What it did, in a few words.
     pub summary: String,
     /// Milliseconds since 1970.
     #[ts(type = "number")]
     pub at: u64,
+    /// Whether it has been taken back.
     pub undone: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JournalEntry {
+    /// With its summary in English.
     #[serde(flatten)]
     pub change: Change,
+    /// The summary, to be worded when it is shown. Version 1 had none.
+    #[serde(default)]
+    pub phrase: Option<Phrase>,
     pub steps: Vec<Step>,
+}
+
+impl Record for JournalEntry {
+    fn rebase(&mut self, rebase: &Rebase) {
+        self.steps.iter_mut().for_each(|step| step.rebase(rebase));
+    }
 }
 
 impl JournalEntry {
     /// The steps that lead to the state that this entry records.
-    pub fn course(&self) -> Vec<Step> {
+    pub fn steps_to_run(&self) -> Vec<Step> {
         if self.change.undone {
             step::reversed(&self.steps)
         } else {
             self.steps.clone()
         }
     }
+
+    pub fn set_steps_to_run(&mut self, steps: &[Step]) {
+        self.steps = if self.change.undone {
+            step::reversed(steps)
+        } else {
+            steps.to_vec()
+        };
+    }
+
+    /// In the place's language.
+    pub fn shown(&self, place: &Place) -> Change {
+        let mut change = self.change.clone();
+        if let Some(phrase) = &self.phrase {
+            change.summary = phrase.to(place.language);
+        }
+        change
+    }
 }
 
-pub struct Journal {
+/// The changes that redo can make again, the one that was undone last at the end.
+#[derive(Serialize, Deserialize)]
+struct RedoStack {
+    ids: Vec<u32>,
+}
+
+impl Record for RedoStack {
+    fn rebase(&mut self, _: &Rebase) {}
+}
+
+pub struct Journal<'a> {
+    pub place: &'a Place,
     pub folder: PathBuf,
 }
 
-impl Journal {
-    pub fn of(place: &Place) -> Self {
+impl<'a> Journal<'a> {
+    pub fn of(place: &'a Place) -> Self {
         Self {
-            folder: place.data_folder().join("journal"),
+            place,
+            folder: place.data_folder().join(JOURNAL_FOLDER),
         }
     }
 
@@ -62,44 +111,37 @@ impl Journal {
         self.folder_of(id).join("change.json")
     }
 
-    /// Holds the entry as it will be, from before the first step until after the last.
-    pub fn pending_file(&self) -> PathBuf {
-        self.folder.join("pending.json")
-    }
-
     /// The latest first.
-    pub fn ids(&self) -> Vec<u32> {
-        let disk = Disk::default();
-        let entries = disk.list(&disk.real(&self.folder)).unwrap_or_default();
-        let mut ids: Vec<u32> = entries
+    pub fn ids(&self) -> Result<Vec<u32>> {
+        let folders = records::inside(&self.folder)?;
+        let mut ids: Vec<u32> = folders
             .iter()
-            .filter_map(|entry| entry.name.to_str()?.parse().ok())
+            .filter_map(|folder| paths::file_name(folder).parse().ok())
             .collect();
         ids.sort_unstable_by(|a, b| b.cmp(a));
-        ids
+        Ok(ids)
     }
 
     /// The latest first.
-    pub fn entries(&self) -> impl Iterator<Item = Result<JournalEntry>> {
-        self.ids()
-            .into_iter()
-            .filter_map(|id| records::load(&self.file_of(id)).transpose())
+    pub fn entries(&self) -> Result<impl Iterator<Item = Result<JournalEntry>>> {
+        Ok(self.ids()?.into_iter().filter_map(|id| self.load(id).transpose()))
+    }
+
+    pub fn load(&self, id: u32) -> Result<Option<JournalEntry>> {
+        records::load(self.place, &self.file_of(id))
     }
 
     pub fn entry(&self, id: u32) -> Result<JournalEntry> {
-        records::load(&self.file_of(id))?
-            .ok_or_else(|| Error::Refused(say!("The history has no change {id}.", id).english()))
+        self.load(id)?
+            .ok_or_else(|| self.place.refuse(say!("The history has no change {id}.", id)))
     }
 
+    /// Stores the contents that these steps need.
     pub fn keep(&self, id: u32, blobs: &Blobs, steps: &[Step]) -> Result<()> {
-        let used = steps.iter().flat_map(|step| match step {
-            Step::Put { before, after, .. } => [before.as_ref(), after.as_ref()],
-            Step::Move { .. } => [None, None],
-        });
-        for content in used.flatten() {
-            if let Content::File { stamp, .. } = content
-                && let (Some(bytes), path) = (blobs.get(stamp), self.folder_of(id).join(stamp))
-                && !path.exists()
+        for stamp in steps.iter().flat_map(Step::stamps) {
+            let path = self.folder_of(id).join(stamp);
+            if let Some(bytes) = blobs.get(stamp)
+                && !files::is_present(&path)
             {
                 write::save(&path, bytes)?;
             }
@@ -107,79 +149,134 @@ impl Journal {
         Ok(())
     }
 
-    pub fn contents(&self, id: u32, stamp: &str) -> Result<Vec<u8>> {
-        let path = self.folder_of(id).join(paths::inside(stamp).unwrap_or(Path::new("")));
-        let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
-        if crate::base::stamp::stamp(&bytes) == stamp {
-            Ok(bytes)
-        } else {
-            Err(Error::reading(&path)(
+    pub fn contents(&self, id: u32, wanted: &str) -> Result<Vec<u8>> {
+        let path = self.folder_of(id).join(paths::inside(wanted).unwrap_or(Path::new("")));
+        let bytes = files::read(&path).map_err(Error::reading(&path))?;
+        if stamp(&bytes) != wanted {
+            return Err(Error::reading(&path)(
                 say!("the copy is damaged").into_io(std::io::ErrorKind::InvalidData),
-            ))
+            ));
         }
+        Ok(bytes)
+    }
+
+    fn redo_file(&self) -> PathBuf {
+        self.folder.join("redo.json")
+    }
+
+    pub fn redo_stack(&self) -> Result<Vec<u32>> {
+        if let Some(RedoStack { ids }) = records::load(self.place, &self.redo_file())? {
+            return Ok(ids);
+        }
+        // Version 1 kept no order, and redid the undone changes at the end of the history.
+        let mut ids = Vec::new();
+        for entry in self.entries()? {
+            match entry?.change {
+                change if change.undone => ids.push(change.id),
+                _ => break,
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Brings the order of redo in line with a change that has just been made, undone or redone.
+    pub fn note_for_redo(&self, change: &Change) -> Result<()> {
+        let before = self.redo_stack()?;
+        let mut ids: Vec<_> = before.iter().copied().filter(|id| *id != change.id).collect();
+        if change.undone {
+            ids.push(change.id);
+        } else if ids == before {
+            // A new change ends the run of undos, as in any editor.
+            ids.clear();
+        }
+        if ids == before && files::is_present(&self.redo_file()) {
+            return Ok(());
+        }
+        records::save(self.place, &self.redo_file(), &RedoStack { ids })
+    }
+
+    /// Drops the oldest changes past the limits. Install records and trash items hold all that they need themselves.
+    pub fn prune_after(&self, latest: u32) -> Result<()> {
+        if !(latest as usize).is_multiple_of(ALWAYS_KEPT) && self.size_of(latest)? < LARGE_CHANGE {
+            return Ok(());
+        }
+        let mut bytes = 0;
+        for (later_ones, id) in self.ids()?.into_iter().enumerate() {
+            bytes += self.size_of(id)?;
+            let fits = later_ones < ALWAYS_KEPT || (later_ones < CHANGE_LIMIT - ALWAYS_KEPT && bytes <= BYTE_LIMIT);
+            if !fits
+                && !self
+                    .load(id)?
+                    .is_some_and(|entry| trash::holds_any_of(self.place, &entry.steps))
+            {
+                // Without its entry, what a kill leaves of the folder is no longer history.
+                write::erase(&self.file_of(id))?;
+                write::erase(&self.folder_of(id))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn size_of(&self, id: u32) -> Result<u64> {
+        Ok(records::inside(&self.folder_of(id))?
+            .iter()
+            .flat_map(|file| files::about(file))
+            .map(|about| about.len())
+            .sum())
+    }
+
+    /// For each real file, our recent edits of it, the latest first.
+    pub fn recent_edits(&self) -> Result<HashMap<PathBuf, Vec<PastEdit>>> {
+        const RECENT: usize = 200;
+        let mut edits: HashMap<PathBuf, Vec<PastEdit>> = HashMap::new();
+        for entry in self.entries()?.take(RECENT) {
+            let entry = entry?;
+            for step in entry.steps.into_iter().rev() {
+                if let Step::Put {
+                    path,
+                    before: Some(Content::File { stamp: before, .. }),
+                    after: Some(Content::File { stamp: after, .. }),
+                    ..
+                } = step
+                {
+                    edits.entry(path.to_path_buf()).or_default().push(PastEdit {
+                        change: entry.change.id,
+                        before,
+                        after,
+                    });
+                }
+            }
+        }
+        Ok(edits)
     }
 }
 
-/// For a real file and the stamp that a recent change gave it: that change, and the stamp before.
-pub type Rewrites = HashMap<(PathBuf, String), (u32, String)>;
-
-pub fn rewrites(journal: &Journal) -> Rewrites {
-    const RECENT: usize = 200;
-    let mut rewrites = Rewrites::new();
-    for entry in journal.entries().take(RECENT).flatten() {
-        for step in entry.steps {
-            if let Step::Put {
-                path,
-                before: Some(Content::File { stamp: old, .. }),
-                after: Some(Content::File { stamp: new, .. }),
-                ..
-            } = step
-            {
-                rewrites
-                    .entry((path.to_path_buf(), new))
-                    .or_insert((entry.change.id, old));
-            }
-        }
-    }
-    rewrites
+#[derive(Clone)]
+pub struct PastEdit {
+    pub change: u32,
+    /// The stamps of the file.
+    pub before: String,
+    pub after: String,
 }
 
 /// Up to `limit` changes, the latest first.
 pub fn history(place: &Place, limit: usize) -> Result<Vec<Change>> {
     Journal::of(place)
-        .entries()
+        .entries()?
         .take(limit)
-        .map(|entry| Ok(entry?.change))
+        .map(|entry| Ok(entry?.shown(place)))
         .collect()
-}
-
-/// The change that redo would make again, or else the one that undo would take back.
-pub fn in_reach(place: &Place) -> Result<Option<Change>> {
-    let mut next_to_redo = None;
-    for entry in Journal::of(place).entries() {
-        match entry?.change {
-            change if change.undone => next_to_redo = Some(change),
-            change => return Ok(next_to_redo.or(Some(change))),
-        }
-    }
-    Ok(next_to_redo)
 }
 
 impl Change {
     /// The real paths that it wrote, moved or removed.
     pub(crate) fn paths(&self, place: &Place) -> Result<Vec<PathBuf>> {
-        let ends = |step: &Step| match step {
-            Step::Put { path, .. } => vec![path.to_path_buf()],
-            Step::Move { from, to } => vec![from.to_path_buf(), to.to_path_buf()],
-        };
-        Ok(Journal::of(place).entry(self.id)?.steps.iter().flat_map(ends).collect())
-    }
-
-    /// What the change with this id did to each file.
-    pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {
-        let journal = Journal::of(place);
-        Ok(file_changes::files(place, &journal.entry(id)?.steps, &|stamp| {
-            journal.contents(id, stamp)
-        }))
+        Ok(Journal::of(place)
+            .entry(self.id)?
+            .steps
+            .iter()
+            .flat_map(Step::paths)
+            .map(Path::to_owned)
+            .collect())
     }
 }

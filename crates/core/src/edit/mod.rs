@@ -1,15 +1,22 @@
 //! Plans made of steps, and the only code that changes users' files. It knows no agent.
 
 pub mod file_changes;
-pub mod journal;
+mod journal;
 mod planner;
+mod recovery;
+mod rehearsal;
+mod run;
+mod settings_merge;
 pub mod step;
-pub mod transaction;
+mod transaction;
 pub mod trash;
+pub mod turn;
 pub mod unsaved;
 
 pub use file_changes::{FileChange, FileChangeKind};
-pub use journal::{Change, history, in_reach};
-pub use planner::{Plan, Planner};
-pub use step::destination;
-pub use transaction::{recover, redo, undo};
+pub use journal::{Change, history};
+pub use planner::{LeftOut, Plan, Planner};
+pub use recovery::{give_up_recovery, recover};
+pub use step::Moves;
+pub use transaction::exclusively;
+pub use turn::{redo, undo};

@@ -1,32 +1,43 @@
 //! Collects steps into a plan. It sees the disk as the steps so far would leave it.
 
-use super::journal::{self, Journal, Rewrites};
+use super::journal::{Journal, PastEdit};
 use super::step::{Blobs, Content, Step};
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
-use crate::base::limits::OPEN_BYTES;
-use crate::base::paths;
+use crate::base::language::{Phrase, say};
+use crate::base::limits::{OPEN_BYTES, TREE_BYTES, TREE_FILES};
 use crate::base::stamp::stamp;
-use crate::disk::{Disk, Node, built_in};
-use crate::os::files;
-use crate::os::files::Kind;
+use crate::base::{paths, text};
+use crate::disk::{Clutter, Disk, Node, built_in};
+use crate::os::files::{self, Kind};
 use crate::os::place::Place;
-use crate::os::write::lock_folder;
+use crate::os::{folder_lock, platform};
 use crate::store::Stored;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The most that is copied in one go: the limits for an archive.
-const TREE_BYTES: u64 = 512 << 20;
-const TREE_FILES: usize = 20_000;
+/// A skill that a bulk change passes over.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, ts_rs::TS)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// The skill's name.
+    pub name: String,
+    /// As people read it.
+    pub path: String,
+    /// The error that it alone would have got.
+    pub why: String,
+}
 
 /// A change that has been worked out but not made.
 #[derive(Clone, Default)]
 pub struct Plan {
     /// What history will say of it.
     pub(crate) summary: String,
+    pub(crate) phrase: Option<Phrase>,
+    /// What it does, where the summary does not say that in the present tense.
+    pub(crate) lead: Option<Phrase>,
     pub(crate) notes: Vec<String>,
+    pub(crate) left_out: Vec<LeftOut>,
     pub(crate) steps: Vec<Step>,
     pub(crate) blobs: Blobs,
     /// The real files of the skills that it is about, as they are before it.
@@ -41,12 +52,11 @@ pub struct Plan {
 pub struct Planner<'a> {
     pub place: &'a Place,
     pub disk: Disk,
-    pub plan: Plan,
+    plan: Plan,
+    noted: HashSet<String>,
     /// Real files, and the agent's lock that guards each.
-    locks: Vec<(PathBuf, PathBuf)>,
-    rewrites: Option<Rewrites>,
-    /// How many steps the install records have been brought in line with.
-    followed: usize,
+    locks: HashMap<PathBuf, PathBuf>,
+    past_edits: Option<Arc<HashMap<PathBuf, Vec<PastEdit>>>>,
 }
 
 impl<'a> Planner<'a> {
@@ -55,42 +65,58 @@ impl<'a> Planner<'a> {
             place,
             disk: disk.clone(),
             plan: Plan::default(),
-            locks: Vec::new(),
-            rewrites: None,
-            followed: 0,
+            locks: HashMap::new(),
+            noted: HashSet::new(),
+            past_edits: None,
         }
     }
 
-    pub fn finish(self, summary: Phrase) -> Plan {
-        let summary = self.place.word(summary);
+    pub fn finish(self, summary: Phrase, left_out: Vec<LeftOut>) -> Plan {
         Plan {
-            summary,
+            summary: summary.to(self.place.language),
+            phrase: Some(summary),
+            left_out,
             disk: self.disk,
             ..self.plan
         }
     }
 
-    /// The moves planned since this was last asked.
-    pub fn unfollowed_moves(&mut self) -> Vec<Step> {
-        let first = std::mem::replace(&mut self.followed, self.plan.steps.len());
-        self.plan.steps[first..]
-            .iter()
-            .filter(|step| matches!(step, Step::Move { .. }))
-            .cloned()
-            .collect()
+    pub(super) fn into_blobs(self) -> Blobs {
+        self.plan.blobs
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.plan.steps
+    }
+
+    pub fn subjects(&self) -> &[PathBuf] {
+        &self.plan.subjects
+    }
+
+    /// Names a skill that the plan is about, by its real file as it is before the plan.
+    pub fn add_subject(&mut self, real: &Path) {
+        self.plan.subjects.push(real.to_owned());
+    }
+
+    pub fn focus_on(&mut self, skill: Option<PathBuf>) {
+        self.plan.focus = skill;
+    }
+
+    pub fn lead_with(&mut self, lead: Phrase) {
+        self.plan.lead = Some(lead);
     }
 
     pub fn note(&mut self, note: Phrase) {
         let note = self.place.word(note);
-        if !self.plan.notes.contains(&note) {
+        if self.noted.insert(note.clone()) {
             self.plan.notes.push(note);
         }
     }
 
-    /// Writes to `file` will hold the lock that Pi takes for it.
+    /// Writes to `file` will hold the lock that its agent takes for it.
     pub fn guard_with_lock(&mut self, file: &Path) {
         self.locks
-            .push((self.disk.real(file), self.disk.locate(&lock_folder(file))));
+            .insert(self.disk.real(file), self.disk.locate(&folder_lock::of(file)));
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
@@ -101,32 +127,35 @@ impl<'a> Planner<'a> {
         self.disk.exists(path).then(|| self.read(path)).transpose()
     }
 
+    /// Our recent edits of a file, the latest first. They only improve a plan, so a journal that fails us gives none.
+    fn edits_of(&mut self, path: &Path) -> Vec<PastEdit> {
+        let all = self
+            .past_edits
+            .get_or_insert_with(|| Journal::of(self.place).recent_edits().unwrap_or_default().into());
+        all.get(&self.disk.real(path)).cloned().unwrap_or_default()
+    }
+
     /// What the file held before a recent change of ours made it `current`.
     pub fn earlier_bytes(&mut self, path: &Path, current: &[u8]) -> Option<Vec<u8>> {
-        let journal = Journal::of(self.place);
-        let rewrites = self.rewrites.get_or_insert_with(|| journal::rewrites(&journal));
-        let (id, earlier) = rewrites.get(&(self.disk.real(path), stamp(current)))?;
-        journal.contents(*id, earlier).ok()
+        let current = stamp(current);
+        let edit = self.edits_of(path).into_iter().find(|edit| edit.after == current)?;
+        Journal::of(self.place).contents(edit.change, &edit.before).ok()
     }
 
     /// The file's contents before and after each of our recent changes to it, the latest first.
     pub fn past_edits(&mut self, path: &Path) -> impl Iterator<Item = [Vec<u8>; 2]> {
-        let (journal, real) = (Journal::of(self.place), self.disk.real(path));
-        let rewrites = self.rewrites.get_or_insert_with(|| journal::rewrites(&journal));
-        let mut edits: Vec<_> = rewrites
-            .iter()
-            .filter(|((file, _), _)| *file == real)
-            .map(|((_, new), (id, old))| (*id, old.clone(), new.clone()))
-            .collect();
-        edits.sort();
-        edits.into_iter().rev().filter_map(move |(id, old, new)| {
-            Some([journal.contents(id, &old).ok()?, journal.contents(id, &new).ok()?])
+        let journal = Journal::of(self.place);
+        self.edits_of(path).into_iter().filter_map(move |edit| {
+            Some([
+                journal.contents(edit.change, &edit.before).ok()?,
+                journal.contents(edit.change, &edit.after).ok()?,
+            ])
         })
     }
 
     /// Sets a file's run bit wherever its read bit is set.
     pub fn make_executable(&mut self, real: &Path) -> Result<()> {
-        let before = self.content(&self.disk.clone(), real, OPEN_BYTES)?;
+        let before = self.content(real, OPEN_BYTES)?;
         if let Content::File {
             stamp,
             mode: Some(mode),
@@ -136,9 +165,23 @@ impl<'a> Planner<'a> {
                 stamp: stamp.clone(),
                 mode: Some(mode | (mode & 0o444) >> 2),
             };
+            self.note_hard_links(real);
             self.put(real, Some(before), Some(after));
         }
         Ok(())
+    }
+
+    fn note_hard_links(&mut self, real: &Path) {
+        if self
+            .disk
+            .about(real)
+            .is_some_and(|about| files::has_other_names(&about))
+        {
+            self.note(say!(
+                "{path} is a hard link. It becomes a file of its own, and the others, as in a package store or a backup, keep the old contents.",
+                path = self.place.show(real)
+            ));
+        }
     }
 
     fn file(&mut self, bytes: impl Into<Arc<[u8]>>, mode: Option<u32>) -> Content {
@@ -157,11 +200,7 @@ impl<'a> Planner<'a> {
                 Content::Folder { .. } => Node::Folder,
             }),
         );
-        let lock = self
-            .locks
-            .iter()
-            .find(|(file, _)| file == at)
-            .map(|(_, lock)| Stored::from(lock));
+        let lock = self.locks.get(at).map(Stored::from);
         // Several edits of one file in a row are one write.
         if let Some(Step::Put {
             path,
@@ -188,7 +227,7 @@ impl<'a> Planner<'a> {
         let about = self
             .disk
             .about(&self.disk.real(path))
-            .filter(|about| about.is_file() || cfg!(unix));
+            .filter(|about| about.is_file() || !platform::IS_WINDOWS);
         if built_in::holds(path) || about.is_some_and(|about| about.permissions().readonly()) {
             Err(Error::ReadOnly(path.to_owned()))
         } else {
@@ -236,7 +275,9 @@ impl<'a> Planner<'a> {
         }
         self.writable(path)?;
         self.writable(paths::parent(&real))?;
-        let (before, after) = (self.file(before, None), self.file(after, None));
+        self.note_hard_links(&real);
+        let before = self.file(before, None);
+        let after = self.file(after, None);
         self.put(&real, Some(before), Some(after));
         Ok(())
     }
@@ -266,7 +307,7 @@ impl<'a> Planner<'a> {
                 .iter()
                 .position(|top| path.starts_with(top))
         };
-        let near = area(&at).is_some() && area(&at) == area(real) && !cfg!(windows);
+        let near = area(&at).is_some() && area(&at) == area(real) && !platform::IS_WINDOWS;
         self.link(
             path,
             &if near {
@@ -280,14 +321,19 @@ impl<'a> Planner<'a> {
     /// Removes a file or a link. Its contents stay in the journal.
     pub fn delete_file(&mut self, path: &Path) -> Result<()> {
         let at = self.disk.locate(path);
-        let before = self.content(&self.disk.clone(), &at, TREE_BYTES)?;
+        let before = self.content(&at, TREE_BYTES)?;
         self.put(&at, Some(before), None);
         Ok(())
     }
 
     pub fn delete_folder_if_empty(&mut self, path: &Path) -> Result<()> {
         let at = self.disk.locate(path);
-        if self.disk.kind(&at) == Some(Kind::Folder) && self.disk.list(&at).is_ok_and(|entries| entries.is_empty()) {
+        if self.disk.kind(&at) == Some(Kind::Folder)
+            && self
+                .disk
+                .list(&at)
+                .is_ok_and(|entries| entries.iter().all(|entry| Clutter::is_litter(&entry.name)))
+        {
             self.delete_file(&at)?;
         }
         Ok(())
@@ -296,36 +342,32 @@ impl<'a> Planner<'a> {
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
         let from = self.disk.locate(from);
         self.writable(paths::parent(&from))?;
-        if self.disk.locate(to).starts_with(&from) {
-            return Err(self
-                .place
-                .refuse(say!("{path} cannot move into itself.", path = from.display())));
-        }
         if self.differs_in_case_alone(&from, to) {
             // Where the disk ignores case, the new name counts as taken until the old one is gone.
             let between = from.with_file_name(format!(".{}.renaming", paths::file_name(&from)));
             self.rename(&from, &between)?;
-            self.disk.pretend(&self.disk.locate(to), None);
             return self.rename(&between, to);
+        }
+        if self.disk.kind(&from) == Some(Kind::Folder) && self.disk.is_within(paths::parent(to), &from) {
+            return Err(self
+                .place
+                .refuse(say!("{path} cannot move into itself.", path = from.display())));
         }
         let to = self.make_room(to)?;
         self.disk.pretend_moved(&from, &to);
         self.plan.steps.push(Step::Move {
             from: Stored::from(&from),
             to: Stored::from(&to),
+            digest: None,
         });
         Ok(())
     }
 
     fn differs_in_case_alone(&self, from: &Path, to: &Path) -> bool {
-        let is_listed = || {
-            self.disk
-                .list(paths::parent(from))
-                .is_ok_and(|entries| entries.iter().any(|entry| Some(&*entry.name) == to.file_name()))
-        };
-        self.disk.locate(to).parent() == from.parent()
-            && paths::file_name(from).to_lowercase() == paths::file_name(to).to_lowercase()
-            && !is_listed()
+        let (old, new) = (paths::file_name(from), paths::file_name(to));
+        let at = self.disk.locate(to);
+        let is_free = at == from || self.disk.kind(&at).is_none();
+        old != new && text::folded(&old) == text::folded(&new) && at.parent() == from.parent() && is_free
     }
 
     /// Copies a file or a whole folder. The copy is writable, whatever the original was.
@@ -333,6 +375,9 @@ impl<'a> Planner<'a> {
         let tree = self.tree(real)?;
         let to = self.make_room(to)?;
         for (path, mut content) in tree {
+            if paths::relative(&path, real).iter().any(Clutter::is_litter) {
+                continue;
+            }
             if let Content::File { mode: Some(mode), .. } | Content::Folder { mode: Some(mode) } = &mut content {
                 *mode |= 0o200;
             }
@@ -343,32 +388,35 @@ impl<'a> Planner<'a> {
 
     /// Everything at and below `real` as it is now, folders before what they hold.
     pub fn tree(&mut self, real: &Path) -> Result<Vec<(PathBuf, Content)>> {
-        let (disk, mut room) = (self.disk.fresh(), TREE_BYTES);
-        let (mut tree, mut waiting) = (Vec::new(), vec![real.to_owned()]);
-        while let Some(path) = waiting.pop() {
-            let content = self.content(&disk, &path, room)?;
-            match &content {
-                Content::File { stamp, .. } => room = room.saturating_sub(self.plan.blobs[stamp].len() as u64),
-                Content::Folder { .. } => {
-                    let entries = disk
-                        .list(&path)
-                        .map_err(|error| Error::reading(&path)(error.into_io(std::io::ErrorKind::Other)))?;
-                    waiting.extend(entries.iter().rev().map(|entry| path.join(&entry.name)));
-                }
-                Content::Link { .. } => {}
+        let disk = self.disk.fresh();
+        let mut paths = vec![real.to_owned()];
+        if disk.kind(real) == Some(Kind::Folder) {
+            for walked in disk.walk(real, &[]).take(TREE_FILES + 1) {
+                paths.push(walked?.path);
             }
+        }
+        if paths.len() > TREE_FILES + 1 {
+            let path = real.display();
+            return Err(self.place.refuse(say!(
+                "{path} holds more than 20,000 files, which is too many to copy.",
+                path
+            )));
+        }
+        let mut room = TREE_BYTES;
+        let mut tree = Vec::new();
+        for path in paths {
+            let content = self.content_on(&disk, &path, room)?;
+            room = room.saturating_sub(content.stamp().map_or(0, |stamp| self.plan.blobs[stamp].len() as u64));
             tree.push((path, content));
-            if tree.len() > TREE_FILES {
-                return Err(self.place.refuse(say!(
-                    "{path} holds more than 20,000 files, which is too many to copy.",
-                    path = real.display()
-                )));
-            }
         }
         Ok(tree)
     }
 
-    fn content(&mut self, disk: &Disk, at: &Path, limit: u64) -> Result<Content> {
+    fn content(&mut self, at: &Path, limit: u64) -> Result<Content> {
+        self.content_on(&self.disk.clone(), at, limit)
+    }
+
+    fn content_on(&mut self, disk: &Disk, at: &Path, limit: u64) -> Result<Content> {
         let mode = disk.about(at).as_ref().and_then(files::mode);
         Ok(match (disk.kind(at), disk.link_target(at)) {
             (_, Some(target)) => Content::Link {
@@ -389,6 +437,16 @@ impl Plan {
     /// What history will say of it.
     pub fn summary(&self) -> &str {
         &self.summary
+    }
+
+    /// The skills that it passes over, and why.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    pub(crate) fn contents(&self, stamp: &str) -> Result<Vec<u8>> {
+        let missing = || Error::reading(Path::new(stamp))(std::io::ErrorKind::NotFound.into());
+        self.blobs.get(stamp).map(|bytes| bytes.to_vec()).ok_or_else(missing)
     }
 
     /// What the user should know before they agree.

@@ -1,5 +1,8 @@
 //! The two kinds of step that every change is made of. Each can be checked, and run backwards.
 
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::store::Rebase;
 use crate::store::Stored;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -8,6 +11,9 @@ use std::sync::Arc;
 
 /// File contents by their stamps.
 pub type Blobs = HashMap<String, Arc<[u8]>>;
+
+/// Gives a step's file contents by their stamp.
+pub type Contents<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
 /// `mode` is the Unix permission bits, where they are to be kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +39,19 @@ pub enum Step {
     Move {
         from: Stored,
         to: Stored,
+        /// For a move to or from the trash: the digest of what last left it, which alone a redo may put back there.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        digest: Option<String>,
     },
+}
+
+impl Content {
+    pub fn stamp(&self) -> Option<&str> {
+        match self {
+            Content::File { stamp, .. } => Some(stamp),
+            _ => None,
+        }
+    }
 }
 
 impl Step {
@@ -43,6 +61,32 @@ impl Step {
             before,
             after,
             lock: None,
+        }
+    }
+
+    /// The real paths that it writes, moves or removes.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let ends = match self {
+            Step::Put { path, .. } => [Some(&**path), None],
+            Step::Move { from, to, .. } => [Some(&**from), Some(&**to)],
+        };
+        ends.into_iter().flatten()
+    }
+
+    /// The stamps of the file contents that it needs, in either direction.
+    pub fn stamps(&self) -> impl Iterator<Item = &str> {
+        let sides = match self {
+            Step::Put { before, after, .. } => [before.as_ref(), after.as_ref()],
+            Step::Move { .. } => [None, None],
+        };
+        sides.into_iter().flatten().filter_map(Content::stamp)
+    }
+
+    /// A link's target is left alone: it is text on the disk, which did not change when the home moved.
+    pub fn rebase(&mut self, rebase: &Rebase) {
+        match self {
+            Step::Put { path, lock, .. } => std::iter::once(path).chain(lock).for_each(|path| rebase.stored(path)),
+            Step::Move { from, to, .. } => [from, to].into_iter().for_each(|path| rebase.stored(path)),
         }
     }
 
@@ -59,7 +103,11 @@ impl Step {
                 after: before,
                 lock,
             },
-            Step::Move { from, to } => Step::Move { from: to, to: from },
+            Step::Move { from, to, digest } => Step::Move {
+                from: to,
+                to: from,
+                digest,
+            },
         }
     }
 }
@@ -68,10 +116,51 @@ pub fn reversed(steps: &[Step]) -> Vec<Step> {
     steps.iter().rev().map(Step::reversed).collect()
 }
 
-/// Where `path` ends up once these steps have run.
-pub fn destination(steps: &[Step], path: &Path) -> PathBuf {
-    steps.iter().fold(path.to_owned(), |path, step| match step {
-        Step::Move { from, to } => crate::base::paths::moved(&path, from, to).unwrap_or(path),
-        Step::Put { .. } => path,
-    })
+/// The moves among some steps, by where each starts.
+pub struct Moves(HashMap<PathBuf, Vec<(usize, PathBuf)>>);
+
+impl Moves {
+    pub fn of(steps: &[Step]) -> Self {
+        let mut moves: HashMap<PathBuf, Vec<_>> = HashMap::new();
+        for (index, step) in steps.iter().enumerate() {
+            if let Step::Move { from, to, .. } = step {
+                moves
+                    .entry(from.to_path_buf())
+                    .or_default()
+                    .push((index, to.to_path_buf()));
+            }
+        }
+        Self(moves)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Where `path` ends up once they have run.
+    pub fn destination(&self, path: &Path) -> PathBuf {
+        self.destination_from(0, path)
+    }
+
+    /// The same, for a path as it is when `next_step` is about to run.
+    pub fn destination_from(&self, mut next_step: usize, path: &Path) -> PathBuf {
+        let mut path = path.to_owned();
+        while let Some((index, moved)) = self.first_move(&path, next_step) {
+            path = moved;
+            next_step = index + 1;
+        }
+        path
+    }
+
+    fn first_move(&self, path: &Path, from_step: usize) -> Option<(usize, PathBuf)> {
+        let from_here = |from: &Path| {
+            let (index, to) = self.0.get(from)?.iter().find(|(index, _)| *index >= from_step)?;
+            Some((*index, paths::moved(path, from, to)?))
+        };
+        if self.is_empty() {
+            None
+        } else {
+            path.ancestors().filter_map(from_here).min()
+        }
+    }
 }

@@ -1,21 +1,25 @@
-//! Makes a change all or nothing.
+//! Makes a change all or nothing, through errors, kills and power cuts.
 //!
-//! The entry is saved as pending, the steps run, and then the entry is committed. A pending entry
-//! that is not committed is rolled back: at once after an error, or by the next run after a kill.
+//! The writes come in this order, and each has reached the disk before the next begins:
+//!
+//! 1. A progress of 0, the entry as `pending.json`, and every version of the files concerned.
+//! 2. For each step: a check that the disk is as it expects, a progress that counts it as begun, and the step.
+//! 3. The entry in its own folder. This commits the change.
+//!
+//! So all begun steps but the last are done, and none after it is. The last was checked just before, so for that one
+//! alone the disk can tell. `recovery` takes back exactly those steps.
 
-use super::file_changes::{self};
 use super::journal::{Change, Journal, JournalEntry};
 use super::planner::{Plan, Planner};
-use super::step::{self, Blobs, Step};
-use super::unsaved;
+use super::recovery::{self, Pending};
+use super::step::{Blobs, Step};
+use super::{run, settings_merge};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
 use crate::base::paths;
 use crate::disk::Disk;
-use crate::intents::Preview;
 use crate::os::place::Place;
 use crate::os::write;
-use crate::store::records;
+use crate::store::{Anchors, projects, records};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -26,198 +30,122 @@ impl Plan {
             return Ok(None);
         }
         exclusively(place, |journal| {
-            let id = journal.ids().first().map_or(1, |latest| latest + 1);
+            let mut blobs = self.blobs.clone();
+            let steps = settings_merge::fit(place, self.steps.clone(), &|stamp| self.contents(stamp), &mut blobs)?;
+            if steps.iter().flat_map(Step::paths).any(|path| place.is_in_project(path)) {
+                projects::remember(place)?;
+            }
+            let id = journal.ids()?.first().map_or(1, |latest| latest + 1);
+            let summary = self
+                .phrase
+                .as_ref()
+                .map_or_else(|| self.summary.clone(), |phrase| phrase.english());
             let change = Change {
                 id,
-                summary: self.summary.clone(),
+                summary,
                 at: records::now(),
                 undone: false,
             };
-            run(
-                place,
+            commit(
                 journal,
                 JournalEntry {
                     change,
-                    steps: self.steps.clone(),
+                    phrase: self.phrase.clone(),
+                    steps,
                 },
-                &self.blobs,
+                &blobs,
             )
             .map(Some)
         })
     }
 }
 
-/// Takes back a change, by default the latest that still stands. Later work is never overwritten.
-pub fn undo(place: &Place, id: Option<u32>) -> Result<Change> {
-    exclusively(place, |journal| {
-        run(place, journal, turned(journal, id, true)?, &Blobs::new())
-    })
-}
-
-/// Makes an undone change again, by default the next in line.
-pub fn redo(place: &Place, id: Option<u32>) -> Result<Change> {
-    exclusively(place, |journal| {
-        run(place, journal, turned(journal, id, false)?, &Blobs::new())
-    })
-}
-
-impl Preview {
-    /// What `undo` would do, or `redo` if `undoing` is false.
-    pub fn of_turn(place: &Place, id: Option<u32>, undoing: bool) -> Result<Preview> {
-        let journal = Journal::of(place);
-        let entry = turned(&journal, id, undoing)?;
-        let files = file_changes::files(place, &entry.course(), &|stamp| {
-            journal.contents(entry.change.id, stamp)
-        });
-        let later = journal
-            .entries()
-            .flatten()
-            .take_while(|later| later.change.id > entry.change.id)
-            .filter(|later| !later.change.undone);
-        let notes = later
-            .map(|later| {
-                say!(
-                    "A later change stands, and may have relied on the state before this: {later}.",
-                    later = later.change.summary
-                )
-                .english()
-            })
-            .take(5)
-            .collect();
-        Ok(Preview {
-            summary: entry.change.summary,
-            notes,
-            files,
-            effects: Vec::new(),
-        })
-    }
-}
-
-/// The entry as it will be once it is undone or redone.
-fn turned(journal: &Journal, id: Option<u32>, undoing: bool) -> Result<JournalEntry> {
-    let is_undone = |entry: &Result<JournalEntry>| entry.as_ref().is_ok_and(|entry| entry.change.undone);
-    let entry = match id {
-        Some(id) => Some(journal.entry(id)),
-        None if undoing => journal.entries().find(|entry| !is_undone(entry)),
-        None => journal.entries().take_while(is_undone).last(),
-    };
-    let nothing = || {
-        Error::Refused(if undoing {
-            say!("There is nothing to undo.").english()
-        } else {
-            say!("There is nothing to redo.").english()
-        })
-    };
-    let mut entry = entry
-        .transpose()?
-        .filter(|entry| entry.change.undone != undoing)
-        .ok_or_else(nothing)?;
-    entry.change.undone = undoing;
-    Ok(entry)
-}
-
-/// Rolls back a change that a killed process left half made. It writes nothing if there is none.
-pub fn recover(place: &Place) -> Result<()> {
-    let journal = Journal::of(place);
-    let is_left_over = journal.pending_file().exists() || write::has_staged(&journal.pending_file());
-    if is_left_over {
-        exclusively(place, |_| Ok(()))
-    } else {
-        Ok(())
-    }
-}
-
 /// Runs `work` while no other Skillscope writes, and with no change left half made.
-pub(super) fn exclusively<T>(place: &Place, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
-    let _lock = write::lock_data_folder(&place.data_folder())?;
+pub fn exclusively<T>(place: &Place, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
+    let _turn = write::lock_data_folder(&place.data_folder())?;
     let journal = Journal::of(place);
-    write::discard_staged(&journal.pending_file());
-    if let Some(entry) = records::load::<JournalEntry>(&journal.pending_file())? {
-        let committed = records::load::<JournalEntry>(&journal.file_of(entry.change.id))?
-            .is_some_and(|saved| saved.change == entry.change);
-        let course = entry.course();
-        if committed {
-            write::erase(&journal.pending_file())?
-        } else {
-            roll_back(&journal, entry.change.id, &course, None)?
-        }
-    }
+    recovery::settle_pending(&journal)?;
+    Anchors::note_those_of_version_1(place)?;
     work(&journal)
 }
 
-fn run(place: &Place, journal: &Journal, mut entry: JournalEntry, blobs: &Blobs) -> Result<Change> {
-    let (id, asked) = (entry.change.id, entry.course());
-    let (mut course, mut done) = (asked.clone(), 0);
-    let mut attempt = || {
-        write::save(&journal.pending_file(), &records::encode(&entry))?;
-        journal.keep(id, blobs, &course)?;
-        while let Some(step) = course.get(done) {
-            match (write::run(step, &|stamp| journal.contents(id, stamp)), step) {
-                (Err(Error::Write { cause, .. }), Step::Move { from, to })
-                    if cause.kind() == ErrorKind::CrossesDevices =>
-                {
-                    let (steps, blobs) = by_copying(place, from, to)?;
-                    journal.keep(id, &blobs, &steps)?;
-                    course.splice(done..=done, steps);
-                    entry.steps = if entry.change.undone {
-                        step::reversed(&course)
-                    } else {
-                        course.clone()
-                    };
-                    write::save(&journal.pending_file(), &records::encode(&entry))?;
-                }
-                (result, _) => result.map(|()| done += 1)?,
-            }
-        }
-        write::save(&journal.file_of(id), &records::encode(&entry))
+/// Runs the steps that lead to the state that `entry` records. `blobs` has the contents that the journal lacks.
+pub(super) fn commit(journal: &Journal, entry: JournalEntry, blobs: &Blobs) -> Result<Change> {
+    let asked = entry.steps_to_run();
+    let mut pending = Pending {
+        journal,
+        steps: asked.clone(),
+        entry,
+        begun: 0,
     };
-    if let Err(error) = attempt() {
-        roll_back(journal, id, &course, Some(done))?;
-        return Err(error);
+    if let Err(error) = run_all(&mut pending, blobs) {
+        tracing::warn!(
+            change = pending.entry.change.id,
+            begun = pending.begun,
+            "a change failed"
+        );
+        // The entry may be in place although syncing it failed.
+        if !pending.is_committed()? {
+            pending.roll_back()?;
+            return Err(error);
+        }
     }
-    // The change stands from here on. A pending file that outlives this is cleared by the next run.
-    let _ = write::erase(&journal.pending_file());
-    unsaved::follow(place, &asked, &|stamp| journal.contents(id, stamp));
-    Ok(entry.change)
+    let change = pending.entry.shown(journal.place);
+    tracing::info!(
+        change = change.id,
+        undone = change.undone,
+        steps = asked.len(),
+        "committed"
+    );
+    // The change stands from here on. What fails now is left for the next run to finish.
+    if let Err(error) = pending.finish(&asked) {
+        tracing::warn!(%error, "a committed change was not cleared up");
+    }
+    Ok(change)
+}
+
+fn run_all(pending: &mut Pending, blobs: &Blobs) -> Result<()> {
+    let journal = pending.journal;
+    let id = pending.entry.change.id;
+    pending.set_begun(0)?;
+    pending.save()?;
+    journal.keep(id, blobs, &pending.steps)?;
+    while let Some(step) = pending.steps.get(pending.begun).cloned() {
+        let index = pending.begun;
+        run::check(&step)?;
+        pending.set_begun(index + 1)?;
+        match (run::perform(&step, &|stamp| journal.contents(id, stamp)), &step) {
+            (Ok(()), _) => {}
+            (Err(Error::Write { cause, .. }), Step::Move { from, to, .. })
+                if cause.kind() == ErrorKind::CrossesDevices =>
+            {
+                pending.set_begun(index)?;
+                let (steps, blobs) = by_copying(journal.place, from, to)?;
+                journal.keep(id, &blobs, &steps)?;
+                pending.steps.splice(index..=index, steps);
+                pending.entry.set_steps_to_run(&pending.steps);
+                pending.save()?;
+            }
+            // It wrote nothing, so whatever is there now is someone else's.
+            (Err(error @ (Error::Changed(_) | Error::Locked(_))), _) => {
+                return pending.set_begun(index).and(Err(error));
+            }
+            (Err(error), _) => return Err(error),
+        }
+    }
+    records::save(journal.place, &journal.file_of(id), &pending.entry)
 }
 
 /// A move between file systems: everything is written at the new place before anything leaves the old.
 fn by_copying(place: &Place, from: &Path, to: &Path) -> Result<(Vec<Step>, Blobs)> {
     let mut planner = Planner::new(place, &Disk::default());
     let tree = planner.tree(from)?;
-    let arrivals = tree
-        .iter()
-        .filter_map(|(path, content)| Some(Step::put(&paths::moved(path, from, to)?, None, Some(content.clone()))));
-    let departures = tree
-        .iter()
-        .rev()
-        .map(|(path, content)| Step::put(path, Some(content.clone()), None));
-    Ok((arrivals.chain(departures).collect(), planner.plan.blobs))
-}
-
-/// Takes back the first `done` steps. After a kill their number is not known, and the disk tells.
-fn roll_back(journal: &Journal, id: u32, course: &[Step], done: Option<usize>) -> Result<()> {
-    let contents = |stamp: &str| journal.contents(id, stamp);
-    let undo_steps = || {
-        let suspects = done.map_or(course, |done| course.get(done..=done).unwrap_or_default());
-        suspects
-            .iter()
-            .try_for_each(|step| write::clear_debris(step, &contents, done.is_none()))?;
-        for step in step::reversed(&course[..done.unwrap_or(course.len())])
-            .iter()
-            .filter(|step| write::is_ready(step))
-        {
-            write::run(step, &contents)?;
-        }
-        Ok(())
-    };
-    undo_steps().map_err(|cause| Error::Stuck {
-        journal: journal.folder_of(id),
-        cause: Box::new(cause),
-    })?;
-    write::discard_all_staged(&journal.folder_of(id));
-    if !journal.file_of(id).exists() {
-        write::erase(&journal.folder_of(id))?;
+    let mut steps = Vec::new();
+    for (path, content) in &tree {
+        steps.extend(paths::moved(path, from, to).map(|path| Step::put(&path, None, Some(content.clone()))));
     }
-    write::erase(&journal.pending_file())
+    for (path, content) in tree.into_iter().rev() {
+        steps.push(Step::put(&path, Some(content), None));
+    }
+    Ok((steps, planner.into_blobs()))
 }

@@ -1,13 +1,15 @@
 //! Our trash: each item is a folder with what was removed, and a record beside it. Only the user empties it.
 
+use super::journal::Journal;
 use super::planner::Planner;
-use super::transaction;
-use crate::base::error::{Error, Result};
+use super::step::{Content, Contents, Step};
+use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
+use crate::disk::{Clutter, Disk};
 use crate::os::place::Place;
-use crate::os::write;
-use crate::store::{Stored, records};
+use crate::os::{files, process, write};
+use crate::store::{Rebase, Record, Stored, records};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -18,11 +20,21 @@ struct TrashRecord {
     at: u64,
 }
 
+impl Record for TrashRecord {
+    fn rebase(&mut self, rebase: &Rebase) {
+        rebase.stored(&mut self.from);
+    }
+}
+
+/// A skill or file in Skillscope's trash.
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]
 #[non_exhaustive]
 pub struct TrashItem {
+    /// What `Intent::Restore` takes.
     pub id: String,
+    /// The skill's name.
     pub name: String,
+    /// Where it was, as people read it.
     pub from: String,
     /// Milliseconds since 1970.
     #[ts(type = "number")]
@@ -33,72 +45,180 @@ fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("trash")
 }
 
+/// The trash as steps name it, with links resolved.
+pub fn real_folder(place: &Place) -> PathBuf {
+    Disk::default().real(&folder(place))
+}
+
+/// The folder that holds an item, if `id` can be one.
+pub fn holder(place: &Place, id: &str) -> Option<PathBuf> {
+    Some(real_folder(place).join(paths::inside(id)?))
+}
+
 /// Plans to move what is at `path` to the trash. A link goes itself, and its target stays. Returns the item's id.
 pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
-    let (from, at) = (plan.disk.locate(path), records::now());
-    let id = format!("{at}-{}-{}", std::process::id(), plan.plan.steps.len());
+    let from = plan.disk.locate(path);
+    let at = records::now();
+    let id = format!("{at}-{}-{}", process::own_id(), plan.steps().len());
     let holder = folder(plan.place).join(&id);
     let record = TrashRecord {
         name: name.to_owned(),
         from: Stored::from(&from),
         at,
     };
-    plan.create(&holder.with_extension("json"), records::encode(&record), false)?;
-    plan.rename(&from, &holder.join(from.file_name().unwrap_or_default()))
-        .map(|()| id)
+    plan.create(
+        &holder.with_extension("json"),
+        records::encode(plan.place, &record),
+        false,
+    )?;
+    plan.rename(&from, &holder.join(from.file_name().unwrap_or_default()))?;
+    Ok(id)
 }
 
 /// Plans to put an item back. Returns its name and where it goes.
 pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
-    let gone = || plan.place.refuse(say!("That is no longer in the trash."));
-    let holder = folder(plan.place).join(paths::inside(id).ok_or_else(gone)?);
-    let record: TrashRecord = records::load(&holder.with_extension("json"))?.ok_or_else(gone)?;
-    plan.rename(&holder.join(record.from.file_name().unwrap_or_default()), &record.from)
-        .map_err(|error| match error {
-            Error::Taken(path) => plan.place.refuse(say!(
-                "Something else is now at {path}. Rename or remove it first.",
-                path = path.display()
-            )),
-            other => other,
-        })?;
+    let place = plan.place;
+    let gone = || place.refuse(say!("That is no longer in the trash."));
+    let holder = holder(place, id).ok_or_else(gone)?;
+    let record = record_of(place, &holder)?.ok_or_else(gone)?;
+    if plan.disk.kind(&record.from).is_some() {
+        return Err(place.refuse(say!(
+            "Something else is now at {path}. Rename or remove it first.",
+            path = record.from.display()
+        )));
+    }
+    plan.rename(&holder.join(record.from.file_name().unwrap_or_default()), &record.from)?;
     plan.delete_folder_if_empty(&holder)?;
-    plan.delete_file(&holder.with_extension("json"))?;
+    if plan.disk.exists(&holder.with_extension("json")) {
+        plan.delete_file(&holder.with_extension("json"))?;
+    }
     Ok((record.name, record.from.to_path_buf()))
 }
 
-/// The trash as steps name it, with links resolved.
-pub fn real_folder(place: &Place) -> PathBuf {
-    crate::disk::Disk::default().real(&folder(place))
+fn contents_of(holder: &Path) -> Option<PathBuf> {
+    let entries = files::entries(holder).ok()?;
+    entries
+        .into_iter()
+        .find(|entry| !Clutter::is_litter(&entry.name))
+        .map(|entry| holder.join(entry.name))
+}
+
+/// `None` if the holder is empty. An item whose record was damaged is still the user's, and the journal may know it.
+fn record_of(place: &Place, holder: &Path) -> Result<Option<TrashRecord>> {
+    let record = records::load(place, &holder.with_extension("json"))?;
+    let Some(item) = contents_of(holder) else {
+        return Ok(None);
+    };
+    if record.is_some() {
+        return Ok(record);
+    }
+    let name = paths::file_name(&item);
+    let mut from = place.home.join(".agents").join("skills").join(&name);
+    for entry in Journal::of(place).entries()? {
+        let into_holder = |step: &Step| match step {
+            Step::Move { from, to, .. } if **to == *item => Some(from.to_path_buf()),
+            _ => None,
+        };
+        if let Some(origin) = entry?.steps.iter().find_map(into_holder) {
+            from = origin;
+            break;
+        }
+    }
+    let at = paths::file_name(holder)
+        .split('-')
+        .next()
+        .and_then(|at| at.parse().ok())
+        .unwrap_or(0);
+    Ok(Some(TrashRecord {
+        name,
+        from: Stored::from(&from),
+        at,
+    }))
 }
 
 impl TrashItem {
     /// The latest first.
     pub fn all(place: &Place) -> Result<Vec<TrashItem>> {
-        let item = |file: &PathBuf| {
-            let id = paths::file_name(&file.with_extension(""));
-            Ok(records::load::<TrashRecord>(file)?.map(|record| TrashItem {
-                id,
-                name: record.name,
-                from: place.show(&record.from),
-                at: record.at,
-            }))
-        };
-        records::records(&folder(place))
+        let mut items = Vec::new();
+        for holder in records::inside(&real_folder(place))?
             .iter()
             .rev()
-            .filter_map(|file| item(file).transpose())
-            .collect()
-    }
-
-    /// Deletes these items for good. This cannot be undone.
-    pub fn erase(place: &Place, ids: &[String]) -> Result<()> {
-        transaction::exclusively(place, |_| {
-            for item in Self::all(place)?.iter().filter(|item| ids.contains(&item.id)) {
-                let holder = folder(place).join(&item.id);
-                write::erase(&holder)?;
-                write::erase(&holder.with_extension("json"))?;
+            .filter(|path| files::is_folder(path))
+        {
+            if let Some(TrashRecord { name, from, at }) = record_of(place, holder)? {
+                items.push(TrashItem {
+                    id: paths::file_name(holder),
+                    name,
+                    from: place.show(&from),
+                    at,
+                });
             }
-            Ok(())
-        })
+        }
+        Ok(items)
     }
+}
+
+/// Deletes an item for good. The caller holds the lock on the data folder.
+pub fn erase(place: &Place, holder: &Path) -> Result<()> {
+    // One from a newer release is not ours to delete.
+    records::load::<TrashRecord>(place, &holder.with_extension("json"))?;
+    write::erase(holder)?;
+    write::erase(&holder.with_extension("json"))
+}
+
+/// Whether anything that these steps put into the trash is still there.
+pub fn holds_any_of(place: &Place, steps: &[Step]) -> bool {
+    let trash = real_folder(place);
+    steps
+        .iter()
+        .flat_map(Step::paths)
+        .any(|path| path.parent() == Some(&trash) && contents_of(path).is_some())
+}
+
+/// The items that some steps would take out of the trash.
+#[derive(Default)]
+pub struct Needed {
+    pub present: usize,
+    pub missing: Vec<MissingItem>,
+}
+
+/// An item that has been restored or deleted for good.
+pub struct MissingItem {
+    pub name: String,
+    pub holder: PathBuf,
+    pub record: PathBuf,
+    pub origin: PathBuf,
+}
+
+pub fn needed_by(place: &Place, steps: &[Step], contents: Contents) -> Result<Needed> {
+    let trash = real_folder(place);
+    let mut needed = Needed::default();
+    for step in steps {
+        // An item's record goes when the item leaves.
+        let Step::Put {
+            path,
+            before: Some(Content::File { stamp, .. }),
+            after: None,
+            ..
+        } = step
+        else {
+            continue;
+        };
+        if path.parent() != Some(&trash) {
+            continue;
+        }
+        let holder = path.with_extension("");
+        if contents_of(&holder).is_some() {
+            needed.present += 1;
+        } else {
+            let TrashRecord { name, from, .. } = records::decode(place, path, &contents(stamp)?)?;
+            needed.missing.push(MissingItem {
+                name,
+                holder,
+                record: path.to_path_buf(),
+                origin: from.to_path_buf(),
+            });
+        }
+    }
+    Ok(needed)
 }

@@ -1,15 +1,15 @@
 //! Text typed into the editor and not yet saved, kept so that a crash does not lose it.
 
-use super::step::{self, Content, Step};
+use super::step::{Content, Contents, Step};
 use crate::base::error::Result;
+use crate::base::paths;
 use crate::base::stamp::stamp;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{HIDE_KEY, Node};
 use crate::os::place::Place;
-use crate::os::write;
-use crate::os::write::Contents;
-use crate::store::{Stored, records};
+use crate::os::{files, write};
+use crate::store::{Rebase, Record, Stored, records};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,12 @@ pub struct UnsavedText {
     pub text: String,
 }
 
+impl Record for UnsavedText {
+    fn rebase(&mut self, rebase: &Rebase) {
+        rebase.stored(&mut self.path);
+    }
+}
+
 fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("unsaved")
 }
@@ -30,68 +36,86 @@ pub fn id(real: &Path) -> String {
     stamp(real.as_os_str().as_encoded_bytes())[..32].to_owned()
 }
 
-fn file(place: &Place, real: &Path) -> PathBuf {
-    folder(place).join(id(real)).with_extension("json")
+/// With the file that it is kept in.
+fn find(place: &Place, real: &Path) -> Result<Option<(PathBuf, UnsavedText)>> {
+    Ok(records::all::<UnsavedText>(place, &folder(place))?
+        .into_iter()
+        .find(|(_, kept)| *kept.path == *real))
 }
 
 pub fn load(place: &Place, real: &Path) -> Result<Option<UnsavedText>> {
-    records::load(&file(place, real))
+    Ok(find(place, real)?.map(|(_, kept)| kept))
 }
 
 pub fn keep(place: &Place, real: &Path, base: String, text: String) -> Result<()> {
-    // A record that we cannot read is not ours to replace.
-    load(place, real)?;
-    records::save_in_turn(
+    let _turn = write::lock_data_folder(&place.data_folder())?;
+    let file = match find(place, real)? {
+        Some((file, _)) => file,
+        None => records::new_file(&folder(place), real, files::is_present),
+    };
+    records::save(
         place,
-        &file(place, real),
-        &records::encode(&UnsavedText {
+        &file,
+        &UnsavedText {
             path: Stored::from(&real),
             base,
             text,
-        }),
+        },
     )
 }
 
 pub fn discard(place: &Place, real: &Path) -> Result<()> {
-    load(place, real)?.map_or(Ok(()), |_| write::erase(&file(place, real)))
+    find(place, real)?.map_or(Ok(()), |(file, _)| write::erase(&file))
 }
 
-pub fn all(place: &Place) -> Vec<UnsavedText> {
-    records::records(&folder(place))
-        .iter()
-        .filter_map(|file| records::load(file).ok().flatten())
-        .collect()
+pub fn all(place: &Place) -> Result<Vec<UnsavedText>> {
+    Ok(records::all(place, &folder(place))?
+        .into_iter()
+        .map(|(_, kept)| kept)
+        .collect())
 }
 
 /// Keeps unsaved text with its file when that is renamed, moved or hidden. On any failure it stays as it was.
 pub fn follow(place: &Place, steps: &[Step], contents: Contents) {
-    for old in all(place) {
-        let new = steps.iter().fold(old.clone(), |record, step| match step {
+    let follow_all = || {
+        for (file, old) in records::all::<UnsavedText>(place, &folder(place))? {
+            let mut new = old.clone();
+            steps.iter().for_each(|step| new.follow(step, contents));
+            if new != old && (new.path == old.path || find(place, &new.path)?.is_none()) {
+                records::save(place, &file, &new)?;
+            }
+        }
+        Result::Ok(())
+    };
+    if let Err(error) = follow_all() {
+        tracing::warn!(%error, "unsaved text did not follow a change");
+    }
+}
+
+impl UnsavedText {
+    fn follow(&mut self, step: &Step, contents: Contents) {
+        match step {
+            Step::Move { from, to, .. } => {
+                if let Some(moved) = paths::moved(&self.path, from, to) {
+                    self.path = Stored::from(&moved);
+                }
+            }
             Step::Put {
                 path,
-                before: Some(Content::File { stamp: before, .. }),
-                after: Some(Content::File { stamp: after, .. }),
+                before: Some(Content::File { stamp: old, .. }),
+                after: Some(Content::File { stamp: new, .. }),
                 ..
-            } if *path == record.path && *before == record.base => {
-                let carried = contents(before)
-                    .ok()
-                    .zip(contents(after).ok())
-                    .and_then(|(before, after)| carry(&before, &after, &record.text));
-                carried.map_or(record.clone(), |text| UnsavedText {
-                    base: after.clone(),
-                    text,
-                    ..record
-                })
+            } => {
+                if *path == self.path
+                    && *old == self.base
+                    && let (Ok(before), Ok(after)) = (contents(old), contents(new))
+                    && let Some(text) = carry(&before, &after, &self.text)
+                {
+                    self.base.clone_from(new);
+                    self.text = text;
+                }
             }
-            step => UnsavedText {
-                path: Stored::from(&step::destination(std::slice::from_ref(step), &record.path)),
-                ..record
-            },
-        });
-        let (from, to) = (file(place, &old.path), file(place, &new.path));
-        let saved = new != old && (from == to || !to.exists()) && write::save(&to, &records::encode(&new)).is_ok();
-        if saved && from != to {
-            let _ = write::erase(&from);
+            Step::Put { .. } => {}
         }
     }
 }

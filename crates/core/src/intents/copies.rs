@@ -1,207 +1,247 @@
-//! Links instead of copies: sharing a skill with another agent, and merging identical namesakes.
+//! Merging identical copies of a skill: one is kept, and the others' places lead to it.
 
-use super::{Work, names};
+use super::Work;
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::{Phrase, say};
 use crate::base::paths;
 use crate::edit::trash;
-use crate::model::{AgentId, RootKind, Scope, Status, View};
-use crate::survey::{Handle, Target};
-use std::collections::HashSet;
-use std::path::Path;
+use crate::model::{RootKind, Scope};
+use crate::survey::{Handle, Target, likeness};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-impl Work<'_, '_> {
-    pub(super) fn share(
-        &mut self,
-        handles: &[Handle],
-        agent: AgentId,
-        scope: Option<Scope>,
-        copy: bool,
-    ) -> Result<Phrase> {
-        let targets = self.subjects(handles)?;
-        self.share_targets(&targets, self.survey.view(agent)?, scope, copy)?;
-        Ok(say!(
-            "Shared {names} with {agent}",
-            names = names(&targets),
-            agent = agent.title()
-        ))
-    }
+/// Where a copy lies, from the best place to keep a skill to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Home {
+    /// Under the user's version control, which makes it the original.
+    Repository,
+    SharedFolder,
+    AgentsOwnFolder,
+    /// Reached only through links.
+    OutsideRoots,
+    /// Links into a project break when it moves.
+    Project,
+}
 
-    /// `before` is the view of the agent to share with.
-    pub(super) fn share_targets(
-        &mut self,
-        targets: &[Target],
-        before: &View,
-        scope: Option<Scope>,
-        copy: bool,
-    ) -> Result<()> {
-        let agent = before.agent;
-        let root = agent.rules().own_root(&self.survey.place, scope.unwrap_or(Scope::User));
-        let mut shared = Vec::new();
-        for target in targets {
-            match before
-                .skill(&target.real)
-                .filter(|skill| skill.status != Status::Skipped)
-            {
-                Some(skill) if skill.status.is_loaded() => {
-                    self.plan.note(say!(
-                        "{agent} already has {name}.",
-                        agent = agent.title(),
-                        name = skill.name
-                    ));
-                    continue;
-                }
-                Some(skill) => return Err(self.no_effect(agent, skill)),
-                None if !self.plan.disk.exists(&target.real) => {
-                    return Err(Error::NoSuchSkill(self.show(&target.path)));
-                }
-                None => {}
-            }
-            let extent = self.survey.whole(target);
-            let folder = root.join(paths::file_name(&if extent == target.real {
-                extent.with_extension("")
-            } else {
-                extent.clone()
-            }));
-            if self.plan.disk.kind(&folder).is_some() {
-                return Err(self.survey.place.refuse(say!(
-                    "{path} already exists, and is left alone.",
-                    path = self.show(&folder)
-                )));
-            }
-            match (copy || crate::disk::built_in::holds(&extent), extent == target.real) {
-                (true, _) => drop(self.copy_into(target, &folder)?),
-                (false, true) => self.plan.link_to(&folder.join("SKILL.md"), &extent)?,
-                (false, false) => self.plan.link_to(&folder, &extent)?,
-            }
-            shared.push((target, self.plan.disk.real(&folder.join("SKILL.md"))));
-        }
-        let after = self.look(agent, scope);
-        for (target, real) in shared {
-            let skill = after.skill(&real).ok_or_else(|| {
-                Error::NoEffect(self.survey.place.word(say!(
-                    "{agent} would still not find {name}.",
-                    agent = agent.title(),
-                    name = target.name
-                )))
-            })?;
-            if let Some(other) = after
-                .skills
-                .iter()
-                .find(|other| other.name == skill.name && other.real != real && other.status.claims_name())
-            {
-                return Err(Error::NameTaken {
-                    agent: agent.name(),
-                    name: skill.name.clone(),
-                    path: other.path.clone(),
-                });
-            } else if !skill.status.is_loaded() {
-                return Err(self.no_effect(agent, skill));
-            }
-        }
-        Ok(())
-    }
-
+impl Work<'_> {
     pub(super) fn replace_with_link(&mut self, skill: &Handle, keep: &Handle) -> Result<Phrase> {
-        let (target, keep) = (self.subject(skill)?, self.subject(keep)?);
-        if target.real == keep.real {
-            return Err(self.survey.place.refuse(say!("These are one file already.")));
-        } else if !self
-            .survey
-            .are_identical(&self.plan.disk.fresh(), &target.real, &keep.real)
-        {
-            return Err(self.survey.place.refuse(say!(
+        let target = self.subject(skill)?;
+        let keep = self.subject(keep)?;
+        self.check_distinct(&target, &keep)?;
+        let disk = self.plan.disk.fresh();
+        let [print, kept_print] = [&target, &keep].map(|copy| likeness::fingerprint(self.survey, &disk, &copy.real));
+        if print.is_none() || print != kept_print {
+            let why = say!(
                 "{path} and {other} differ, so neither can stand for the other.",
                 path = self.show(&target.path),
                 other = self.show(&keep.path)
-            )));
+            );
+            return Err(self.refuse(why));
         }
         self.warn_if_owned(&target);
-        self.link_over(&target, &keep.real)?;
+        self.merge_into(&target, &keep)?;
         Ok(say!(
             "Replaced {path} with a link",
             path = self.show(&self.survey.extent(&target.real))
         ))
     }
 
-    fn link_over(&mut self, target: &Target, keep: &Path) -> Result<()> {
-        let (old, kept) = (self.survey.extent(&target.real), self.survey.extent(keep));
-        if kept.starts_with(&old) {
-            return Err(self.survey.place.refuse(say!(
-                "{path} lies inside the copy that would go.",
-                path = self.show(&kept)
-            )));
-        }
-        let project = &self.survey.place.project;
-        if !self.survey.disk.real(&self.survey.place.home).starts_with(project)
-            && old.starts_with(project) != kept.starts_with(project)
-        {
-            self.plan.note(match old.starts_with(project) {
-                true => say!(
-                    "{path} becomes a link out of the project, which will lead nowhere for others who check it out.",
-                    path = self.show(&old)
-                ),
-                false => {
-                    say!(
-                        "{path} becomes a link into this project, and breaks if the project moves.",
-                        path = self.show(&old)
-                    )
-                }
-            });
-        }
-        trash::put(self.plan, &old, &target.name)?;
-        self.plan.link_to(&old, &kept)
+    pub(super) fn settle_identical(&mut self) -> Result<Phrase> {
+        let views = self.survey.views.iter().filter(|view| view.agent.is_verified());
+        self.merge_all(
+            views
+                .flat_map(|view| view.collisions())
+                .map(|copies| &*copies[0].name)
+                .collect(),
+        )
     }
 
-    pub(super) fn settle_identical(&mut self, agent: Option<AgentId>) -> Result<Phrase> {
-        let (survey, disk) = (self.survey, self.plan.disk.fresh());
-        let mut replaced = HashSet::new();
-        for view in survey
-            .views
-            .iter()
-            .filter(|view| agent.is_none_or(|agent| view.agent == agent))
-        {
-            for mut copies in view.collisions() {
-                // The copy to keep is one that will stay put: the user's own before a project's or a package's.
-                copies.retain(|skill| !replaced.contains(&skill.real));
-                copies.sort_by_key(|skill| {
-                    (
-                        survey.owner(&skill.real).is_some(),
-                        view.root_of(skill).scope == Scope::Project,
-                        view.root_of(skill).kind != RootKind::Shared,
-                    )
-                });
-                for (index, skill) in copies
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, skill)| survey.owner(&skill.real).is_none())
-                {
-                    if let Some(keep) = copies[..index]
-                        .iter()
-                        .find(|keep| survey.are_identical(&disk, &keep.real, &skill.real))
-                    {
-                        self.link_over(
-                            &Target {
-                                path: skill.path.clone(),
-                                real: skill.real.clone(),
-                                name: skill.name.clone(),
-                            },
-                            &keep.real,
-                        )?;
-                        self.plan.plan.subjects.push(keep.real.clone());
-                        replaced.insert(skill.real.clone());
-                    }
+    pub(super) fn dedupe(&mut self, names: &[String]) -> Result<Phrase> {
+        if let Some(unknown) = names.iter().find(|name| self.survey.named(name).next().is_none()) {
+            return Err(Error::NoSuchSkill(unknown.clone()));
+        }
+        self.merge_all(match names {
+            [] => self.survey.all_skills().map(|(_, skill)| &*skill.name).collect(),
+            names => names.iter().map(String::as_str).collect(),
+        })
+    }
+
+    fn merge_all(&mut self, names: BTreeSet<&str>) -> Result<Phrase> {
+        let mut merged = HashSet::new();
+        for mut copies in self.identical_sets(names) {
+            copies.retain(|copy| !merged.contains(&copy.real));
+            copies.sort_by_cached_key(|copy| self.home_of(copy));
+            let Some((keep, others)) = copies.split_first() else {
+                continue;
+            };
+            for copy in others {
+                if self.batch.admit(copy) && self.attempt(copy, |work| work.merge_into(copy, keep))?.is_some() {
+                    self.plan.add_subject(&keep.real);
+                    self.plan.add_subject(&copy.real);
+                    merged.insert(copy.real.clone());
                 }
             }
         }
-        Ok(say!(
-            "Replaced {names} with links",
-            names = Phrase::counted(
-                replaced.len(),
-                say!("1 identical skill"),
-                say!("{count} identical skills", count = replaced.len())
-            )
-        ))
+        let count = merged.len();
+        self.plan.lead_with(Phrase::counted(
+            count,
+            say!("1 copy becomes a link"),
+            say!("{count} copies become links", count),
+        ));
+        let names = Phrase::counted(
+            count,
+            say!("1 identical skill"),
+            say!("{count} identical skills", count),
+        );
+        Ok(say!("Replaced {names} with links", names))
+    }
+
+    /// Packages' and plugins' copies are not ours to replace, and are too short-lived to link to.
+    fn identical_sets(&self, names: BTreeSet<&str>) -> Vec<Vec<Target>> {
+        let survey = self.survey;
+        let disk = survey.disk.fresh();
+        let sets_of = |name: &str| {
+            let mut seen = HashSet::new();
+            let mut copies: Vec<_> = survey
+                .named(name)
+                .map(|(_, skill)| skill)
+                .filter(|skill| seen.insert(&skill.real))
+                .collect();
+            let mut sets: BTreeMap<String, Vec<Target>> = BTreeMap::new();
+            if copies.len() > 1 {
+                copies.retain(|skill| survey.owner(&skill.real).is_none());
+                for skill in copies {
+                    if let Some(print) = likeness::fingerprint(survey, &disk, &skill.real) {
+                        sets.entry(print).or_default().push(Target::of(skill));
+                    }
+                }
+            }
+            sets.into_values().filter(|set| set.len() > 1).collect::<Vec<_>>()
+        };
+        Vec::from_iter(names).into_par_iter().flat_map(sets_of).collect()
+    }
+
+    fn home_of(&self, copy: &Target) -> Home {
+        let mut roots: Vec<_> = self
+            .survey
+            .verdicts(&copy.real)
+            .flat_map(|(view, _)| &view.roots)
+            .collect();
+        roots.retain(|root| root.exists && copy.real.starts_with(self.survey.disk.real(&root.path)));
+        if !roots.is_empty() && roots.iter().all(|root| root.scope == Scope::Project) {
+            Home::Project
+        } else if self.is_in_repository(&self.survey.extent(&copy.real)) {
+            Home::Repository
+        } else if roots.iter().any(|root| root.kind == RootKind::Shared) {
+            Home::SharedFolder
+        } else if roots.is_empty() {
+            Home::OutsideRoots
+        } else {
+            Home::AgentsOwnFolder
+        }
+    }
+
+    /// A home that is itself a repository usually tracks only a few files, so there its index decides.
+    fn is_in_repository(&self, path: &Path) -> bool {
+        let disk = &self.survey.disk;
+        let home = disk.real(&self.survey.place.home);
+        let mut folders = path.ancestors().take_while(|folder| !home.starts_with(folder));
+        if folders.any(|folder| disk.exists(&folder.join(".git"))) {
+            return true;
+        }
+        match (
+            path.strip_prefix(&home),
+            disk.read_up_to(&home.join(".git/index"), u64::MAX),
+        ) {
+            // From version 4 on, an index does not spell its paths out.
+            (Ok(rest), Ok(index)) => {
+                index.get(7) >= Some(&4) || memchr::memmem::find(&index, paths::slashed(rest).as_bytes()).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn check_distinct(&self, copy: &Target, keep: &Target) -> Result<()> {
+        let disk = &self.survey.disk;
+        let kept = self.survey.extent(&keep.real);
+        if disk.identity(&copy.real) == disk.identity(&keep.real) {
+            Err(self.refuse(say!("These are one file already.")))
+        } else if disk.is_within(&kept, &self.survey.extent(&copy.real)) {
+            Err(self.refuse(say!(
+                "{path} lies inside the copy that would go.",
+                path = self.show(&kept)
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A copy that agents reach only through links stays where it is, and the links change.
+    fn merge_into(&mut self, copy: &Target, keep: &Target) -> Result<()> {
+        self.check_distinct(copy, keep)?;
+        let old = self.survey.extent(&copy.real);
+        let kept = self.survey.extent(&keep.real);
+        let links = self.only_links_to(copy, &old);
+        if links.is_none() && self.home_of(copy) == Home::OutsideRoots {
+            return Err(self.refuse(say!(
+                "{path} lies outside the agents' folders, and stays as it is.",
+                path = self.show(&old)
+            )));
+        }
+        let replaced = links.clone().unwrap_or_else(|| BTreeSet::from([old.clone()]));
+        if let Some(tracked) = replaced
+            .iter()
+            .find(|path| self.is_in_repository(paths::parent(path)) || (**path == old && self.is_in_repository(path)))
+        {
+            return Err(self.refuse(say!(
+                "{path} is in a git repository, and stays as it is.",
+                path = self.show(tracked)
+            )));
+        }
+        for path in &replaced {
+            self.warn_of_crossing(path, &kept);
+            if links.is_some() {
+                self.plan.delete_file(path)?;
+            } else {
+                trash::put(&mut self.plan, path, &copy.name)?;
+                self.installs.hand_over(&old, &kept);
+            }
+            self.plan.link_to(path, &kept)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if some agent reaches the copy where it lies, or through a link to just a part of it.
+    fn only_links_to(&self, copy: &Target, extent: &Path) -> Option<BTreeSet<PathBuf>> {
+        let disk = &self.survey.disk;
+        let mut links = BTreeSet::new();
+        for path in self
+            .survey
+            .verdicts(&copy.real)
+            .flat_map(|(_, skill)| skill.locations())
+        {
+            let at = disk.locate(&self.survey.extent(path));
+            if disk.link_target(&at).is_none() || disk.real(&at) != extent {
+                return None;
+            }
+            links.insert(at);
+        }
+        (!links.is_empty()).then_some(links)
+    }
+
+    fn warn_of_crossing(&mut self, link: &Path, kept: &Path) {
+        let path = self.show(link);
+        match [link, kept].map(|end| self.survey.place.is_in_project(end)) {
+            [true, false] => self.plan.note(say!(
+                "{path} becomes a link out of the project, which will lead nowhere for others who check it out.",
+                path
+            )),
+            [false, true] => self.plan.note(say!(
+                "{path} becomes a link into this project, and breaks if the project moves.",
+                path
+            )),
+            _ => {}
+        }
     }
 }

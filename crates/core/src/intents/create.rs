@@ -70,7 +70,7 @@ pub fn own_templates(place: &Place) -> Vec<PathBuf> {
         .collect()
 }
 
-impl Work<'_, '_> {
+impl Work<'_> {
     pub(super) fn create(&mut self, name: &str, description: &str, root: &Handle, template: &str) -> Result<Phrase> {
         check_name(name, self.survey.place.language)?;
         check_description(description, self.survey.place.language)?;
@@ -103,7 +103,7 @@ impl Work<'_, '_> {
                 .map(|known| known.id.to_owned())
                 .chain(own.iter().map(|own| paths::file_name(own)))
                 .collect();
-            return Err(self.survey.place.refuse(say!(
+            return Err(self.refuse(say!(
                 "There is no template {template}. Choose from {names}.",
                 template,
                 names = ids.join(", ")
@@ -114,7 +114,7 @@ impl Work<'_, '_> {
         findings
             .into_iter()
             .for_each(|finding| self.plan.note(Phrase::verbatim(finding.message)));
-        self.plan.plan.focus = Some(file);
+        self.plan.focus_on(Some(file));
         Ok(say!("Created {name}", name))
     }
 
@@ -136,7 +136,7 @@ impl Work<'_, '_> {
         let target = self.survey.target(skill)?;
         let file = self.copy_into(&target, &self.survey.root(root)?.join(name))?;
         self.set_field(&file, "name", New::Text(name))?;
-        self.plan.plan.focus = Some(file);
+        self.plan.focus_on(Some(file));
         Ok(say!("Copied {old} as {name}", name, old = target.name))
     }
 

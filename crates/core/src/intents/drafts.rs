@@ -4,11 +4,15 @@ use super::Work;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::language::say;
+use crate::disk::Disk;
+use crate::edit::step::Step;
 use crate::edit::trash;
+use crate::edit::trash::TrashItem;
+use crate::edit::{Moves, Planner};
 use crate::frontmatter::standard::check_name;
 use crate::library::drafts::{self, Draft, Installed};
 use crate::model::{AgentId, Scope};
-use crate::sources::record;
+use crate::os::place::Place;
 use crate::store::{Stored, records};
 use crate::survey::Survey;
 use std::path::PathBuf;
@@ -30,74 +34,86 @@ pub fn installed_namesake(survey: &Survey, name: &str) -> Option<PathBuf> {
         .map(|skill| skill.path.clone())
 }
 
-impl Work<'_, '_> {
+impl Work<'_> {
     /// It takes the place of its namesake, which would otherwise shadow it. Without one it goes to the custom layer.
     pub(super) fn install_draft(&mut self, id: &str) -> Result<Phrase> {
-        let draft = Draft::load(self.plan.place, id)?;
+        let mut draft = Draft::load(self.plan.place, id)?;
         check_name(&draft.name, self.survey.place.language)?;
         if draft.installed.is_some() {
-            return Err(self
-                .survey
-                .place
-                .refuse(say!("{name} is already installed.", name = draft.name)));
+            return Err(self.refuse(say!("{name} is already installed.", name = draft.name)));
         }
-        let old = installed_namesake(self.survey, &draft.name).map(|file| self.survey.extent(&file));
-        let replaced = old
-            .as_ref()
-            .map(|old| trash::put(self.plan, old, &draft.name))
-            .transpose()?;
-        record::follow(self.plan)?;
-        let custom = || {
-            AgentId::LIBRARY
-                .rules()
-                .own_root(&self.survey.place, Scope::User)
-                .join(&draft.name)
-        };
-        let folder = old.map_or_else(custom, |old| {
-            if self.survey.disk.is_folder(&old) {
-                old
-            } else {
+        let mut folder = AgentId::LIBRARY
+            .rules()
+            .own_root(&self.survey.place, Scope::User)
+            .join(&draft.name);
+        let mut replaced = None;
+        if let Some(file) = installed_namesake(self.survey, &draft.name) {
+            let old = self.survey.extent(&file);
+            replaced = Some(trash::put(&mut self.plan, &old, &draft.name)?);
+            folder = if old == file {
                 old.with_file_name(&draft.name)
-            }
-        });
+            } else {
+                old
+            };
+        }
         if self.plan.disk.kind(&folder).is_some() {
             return Err(Error::Taken(folder));
         }
-        draft
-            .files_in(&folder)
-            .try_for_each(|(path, text, runs)| self.plan.create(&path, text.into(), runs))?;
-        let summary = say!("Installed the draft {name}", name = draft.name);
-        self.rewrite_draft(
-            id,
-            Draft {
-                installed: Some(Installed {
-                    folder: Stored::from(&folder),
-                    replaced,
-                }),
-                ..draft
-            },
-        )
-        .map(|()| summary)
+        for (path, text, runs) in draft.files_in(&folder) {
+            self.plan.create(&path, text.into(), runs)?;
+        }
+        draft.installed = Some(Installed {
+            folder: Stored::from(&self.plan.disk.real(&folder)),
+            replaced,
+        });
+        rewrite(&mut self.plan, id, &draft)?;
+        Ok(say!("Installed the draft {name}", name = draft.name))
     }
 
-    /// What was installed goes to the trash, with any edits made since.
+    /// What was installed goes to the trash, with any edits made since, and what it replaced comes back.
     pub(super) fn roll_back_draft(&mut self, id: &str) -> Result<Phrase> {
-        let mut draft = Draft::load(self.plan.place, id)?;
-        let installed = draft.installed.take().ok_or_else(|| {
-            self.survey
-                .place
-                .refuse(say!("{name} is not installed.", name = draft.name))
-        })?;
-        if self.plan.disk.kind(&installed.folder).is_some() {
-            trash::put(self.plan, &installed.folder, &draft.name)?;
-            record::follow(self.plan)?;
+        let place = self.plan.place;
+        let mut draft = Draft::load(place, id)?;
+        let installed = draft
+            .installed
+            .take()
+            .ok_or_else(|| self.refuse(say!("{name} is not installed.", name = draft.name)))?;
+        let folder = self.plan.disk.locate(&installed.folder);
+        if let Some((later_id, mut later)) = replacement_of(place, id, &installed)? {
+            // That one stays in place, and from now on stands for what this one replaced.
+            self.plan
+                .note(say!("A later draft has taken its place, and stays installed."));
+            later.installed = later.installed.map(|own| Installed {
+                replaced: installed.replaced,
+                ..own
+            });
+            rewrite(&mut self.plan, &later_id, &later)?;
+        } else {
+            if self.plan.disk.kind(&folder).is_some() && !folder.starts_with(trash::real_folder(place)) {
+                trash::put(&mut self.plan, &folder, &draft.name)?;
+            } else {
+                self.plan.note(say!(
+                    "{name} is no longer where it was installed, so nothing goes to the trash.",
+                    name = draft.name
+                ));
+            }
+            if let Some(item) = installed.replaced {
+                self.restore_replaced(&item)?;
+            }
         }
-        installed
-            .replaced
-            .map(|item| trash::restore(self.plan, &item))
-            .transpose()?;
-        let summary = say!("Rolled back the draft {name}", name = draft.name);
-        self.rewrite_draft(id, draft).map(|()| summary)
+        rewrite(&mut self.plan, id, &draft)?;
+        Ok(say!("Rolled back the draft {name}", name = draft.name))
+    }
+
+    fn restore_replaced(&mut self, item: &str) -> Result<()> {
+        if TrashItem::all(self.plan.place)?.iter().any(|known| known.id == item) {
+            trash::restore(&mut self.plan, item)?;
+        } else {
+            self.plan.note(say!(
+                "What it replaced is no longer in the trash, and cannot come back."
+            ));
+        }
+        Ok(())
     }
 
     pub(super) fn discard_draft(&mut self, id: &str) -> Result<Phrase> {
@@ -105,10 +121,43 @@ impl Work<'_, '_> {
         self.plan.delete_file(&drafts::file(self.plan.place, id))?;
         Ok(say!("Discarded the draft {name}", name = draft.name))
     }
+}
 
-    fn rewrite_draft(&mut self, id: &str, draft: Draft) -> Result<()> {
-        let file = drafts::file(self.plan.place, id);
-        self.plan
-            .replace(&file, Some(self.plan.read(&file)?), records::encode(&draft))
+fn rewrite(plan: &mut Planner, id: &str, draft: &Draft) -> Result<()> {
+    let file = drafts::file(plan.place, id);
+    plan.replace(&file, Some(plan.read(&file)?), records::encode(plan.place, draft))
+}
+
+/// The draft whose install moved this one's folder to the trash.
+fn replacement_of(place: &Place, id: &str, installed: &Installed) -> Result<Option<(String, Draft)>> {
+    let has_replaced_it = |other: &Installed| {
+        let holder = other.replaced.as_deref().and_then(|item| trash::holder(place, item));
+        // Version 1 left both drafts naming the same folder. An item's id starts with its time.
+        let is_later_in_place = other.folder == installed.folder && other.replaced > installed.replaced;
+        holder.is_some_and(|holder| installed.folder.starts_with(holder)) || is_later_in_place
+    };
+    let mut others = drafts::all(place)?.into_iter().filter(|(other, _)| other != id);
+    Ok(others.find(|(_, draft)| draft.installed.as_ref().is_some_and(has_replaced_it)))
+}
+
+/// Keeps each installed draft's record with its folder, unless the plan has already rewritten that record.
+pub(super) fn follow_moves(plan: &mut Planner) -> Result<()> {
+    let moves = Moves::of(plan.steps());
+    if moves.is_empty() {
+        return Ok(());
     }
+    let disk = Disk::default();
+    for (id, mut draft) in drafts::all(plan.place)? {
+        let Some(installed) = &mut draft.installed else {
+            continue;
+        };
+        let file = plan.disk.real(&drafts::file(plan.place, &id));
+        let folder = disk.locate(&installed.folder);
+        let now = moves.destination(&folder);
+        if now != folder && !plan.steps().iter().flat_map(Step::paths).any(|path| path == file) {
+            installed.folder = Stored::from(&now);
+            rewrite(plan, &id, &draft)?;
+        }
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::edit::trash;
 use crate::survey::{Handle, Target};
 use std::path::PathBuf;
 
-impl Work<'_, '_> {
+impl Work<'_> {
     pub(super) fn save_file(&mut self, skill: &Handle, file: &str, text: &str, base: &str) -> Result<Phrase> {
         let target = self.subject(skill)?;
         let path = self.survey.contents_of(&target, file)?;
@@ -45,9 +45,10 @@ impl Work<'_, '_> {
     /// A file other than the skill's own, which is renamed and removed with the skill.
     fn other_file(&mut self, skill: &Handle, file: &str) -> Result<(Target, PathBuf)> {
         let target = self.survey.target(skill)?;
+        self.plan.add_subject(&target.real);
         let path = self.survey.entry_of(&target, file)?;
         if path == target.real && self.plan.disk.exists(&path) && crate::base::paths::file_name(&path) == "SKILL.md" {
-            return Err(self.survey.place.refuse(say!(
+            return Err(self.refuse(say!(
                 "SKILL.md is the skill itself. Rename the skill, or move it to the trash."
             )));
         }
@@ -65,13 +66,14 @@ impl Work<'_, '_> {
         let (target, path) = self.other_file(skill, file)?;
         let new = self.survey.entry_of(&target, to)?;
         self.plan.rename(&path, &new)?;
-        self.plan.plan.focus = (path == target.real).then(|| target.path.with_file_name(to));
+        self.plan
+            .focus_on((path == target.real).then(|| target.path.with_file_name(to)));
         Ok(say!("Renamed {file} to {to} in {name}", file, to, name = target.name))
     }
 
     pub(super) fn delete_file(&mut self, skill: &Handle, file: &str) -> Result<Phrase> {
         let (target, path) = self.other_file(skill, file)?;
-        trash::put(self.plan, &path, &format!("{}/{file}", target.name))?;
+        trash::put(&mut self.plan, &path, &format!("{}/{file}", target.name))?;
         Ok(say!("Moved {file} of {name} to the trash", file, name = target.name))
     }
 }

@@ -1,6 +1,7 @@
 //! Applies the checks' fixes, one at a time, since each may bring the next fault to light.
 
 use super::{Work, names};
+use crate::base::error::Error;
 use crate::base::error::Result;
 use crate::base::language::Phrase;
 use crate::base::language::say;
@@ -11,31 +12,29 @@ use crate::survey::{Handle, Target};
 /// More than any one file needs, so that two fixes cannot undo each other for ever.
 const ROUNDS: usize = 50;
 
-impl Work<'_, '_> {
+impl Work<'_> {
     pub(super) fn fix(&mut self, handles: &[Handle], code: Option<&str>) -> Result<Phrase> {
-        let (mut fixed, mut count) = (Vec::new(), 0);
-        for handle in handles {
-            let target = self.survey.target(handle)?;
-            let is_read_only = self
-                .plan
-                .disk
-                .about(&target.real)
-                .is_some_and(|about| about.permissions().readonly());
-            if is_read_only && handles.len() > 1 {
-                self.plan
-                    .note(say!("{name} is read-only, and is left as it is.", name = target.name));
-            } else if let applied @ 1.. = self.fix_one(&target, code)? {
+        let mut fixed = Vec::new();
+        let mut count = 0;
+        for target in self.members(handles)? {
+            let applied = self.attempt(&target, |work| match work.fix_one(&target, code) {
+                // A check of a whole home always meets some of these.
+                Err(Error::ReadOnly(_)) if handles.len() > 1 => {
+                    work.plan
+                        .note(say!("{name} is read-only, and is left as it is.", name = target.name));
+                    Ok(0)
+                }
+                other => other,
+            })?;
+            if let Some(applied @ 1..) = applied {
                 self.warn_if_owned(&target);
-                self.plan.plan.subjects.push(target.real.clone());
+                self.plan.add_subject(&target.real);
                 fixed.push(target);
                 count += applied;
             }
         }
-        Ok(say!(
-            "Fixed {findings} in {names}",
-            findings = Phrase::counted(count, say!("1 finding"), say!("{count} findings", count)),
-            names = names(&fixed)
-        ))
+        let findings = Phrase::counted(count, say!("1 finding"), say!("{count} findings", count));
+        Ok(say!("Fixed {findings} in {names}", findings, names = names(&fixed)))
     }
 
     fn fix_one(&mut self, target: &Target, code: Option<&str>) -> Result<usize> {
@@ -65,20 +64,19 @@ impl Work<'_, '_> {
                 Fix::Bytes(new) => self.plan.replace(&real, Some(bytes), new)?,
                 Fix::MakeExecutable(script) => self.plan.make_executable(&script)?,
                 Fix::Hide => {
-                    is_hidden = self
-                        .hide_targets(
-                            &[Target {
-                                real: real.clone(),
-                                ..target.clone()
-                            }],
-                            true,
-                        )
-                        .map(|()| true)?
+                    self.hide_one(
+                        &Target {
+                            real: real.clone(),
+                            ..target.clone()
+                        },
+                        true,
+                    )?;
+                    is_hidden = true;
                 }
                 Fix::RenameToSkillMd => {
                     self.plan.rename(&real, &real.with_file_name("SKILL.md"))?;
                     real.set_file_name("SKILL.md");
-                    self.plan.plan.focus = Some(target.path.with_file_name("SKILL.md"));
+                    self.plan.focus_on(Some(target.path.with_file_name("SKILL.md")));
                 }
             }
         }

@@ -2,47 +2,62 @@
 
 use super::{Work, names};
 use crate::base::error::Result;
-use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::{Phrase, say};
 use crate::frontmatter::HIDE_KEY;
 use crate::frontmatter::edit::New;
-use crate::model::{Skill, Status};
+use crate::model::Status;
 use crate::survey::{Handle, Target};
-use std::collections::HashMap;
-use std::path::Path;
 
-impl Work<'_, '_> {
+impl Work<'_> {
     pub(super) fn hide(&mut self, handles: &[Handle], hidden: bool) -> Result<Phrase> {
         let targets = self.subjects(handles)?;
-        self.hide_targets(&targets, hidden)?;
-        Ok(if hidden {
-            say!("Hid {names} from the model", names = names(&targets))
-        } else {
-            say!("Showed {names} to the model again", names = names(&targets))
-        })
+        for target in &targets {
+            self.attempt(target, |work| work.hide_one(target, hidden))?;
+        }
+        if !hidden {
+            return Ok(say!("Showed {names} to the model again", names = names(&targets)));
+        }
+        self.note_agents_that_cannot_hide(&targets);
+        Ok(say!("Hid {names} from the model", names = names(&targets)))
     }
 
-    pub(super) fn hide_targets(&mut self, targets: &[Target], hidden: bool) -> Result<()> {
-        for target in targets {
-            self.warn_if_owned(target);
-            self.set_field(
-                &target.real,
-                HIDE_KEY,
-                if hidden { New::Bool(true) } else { New::Nothing },
-            )?;
-        }
-        for view in &self.survey.views {
-            let reads = |skill: &&Skill| !matches!(skill.status, Status::Skipped | Status::Rejected | Status::Unknown);
-            let read: HashMap<&Path, _> = view
-                .skills
-                .iter()
-                .filter(reads)
-                .map(|skill| (&*skill.real, skill))
-                .collect();
-            for skill in targets.iter().filter_map(|target| read.get(&*target.real)) {
-                view.agent.rules().hide(self.plan, skill, hidden)?;
-            }
+    pub(super) fn hide_one(&mut self, target: &Target, hidden: bool) -> Result<()> {
+        self.warn_if_owned(target);
+        self.set_field(
+            &target.real,
+            HIDE_KEY,
+            if hidden { New::Bool(true) } else { New::Nothing },
+        )?;
+        for (view, skill) in self
+            .survey
+            .verdicts(&target.real)
+            .filter(|(_, skill)| skill.status.is_accepted())
+        {
+            view.agent.rules().hide(&mut self.plan, skill, hidden)?;
         }
         Ok(())
+    }
+
+    fn note_agents_that_cannot_hide(&mut self, targets: &[Target]) {
+        let survey = self.survey;
+        for agent in survey
+            .agents()
+            .into_iter()
+            .filter(|agent| agent.is_verified() && !agent.about().can_hide)
+        {
+            let is_listed = |target: &&Target| {
+                survey
+                    .verdicts(&target.real)
+                    .any(|(view, skill)| view.agent == agent && skill.is_usable() && skill.status != Status::Hidden)
+            };
+            let listed: Vec<_> = targets.iter().filter(is_listed).cloned().collect();
+            if !listed.is_empty() {
+                self.plan.note(say!(
+                    "This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
+                    agent = agent.title(),
+                    names = names(&listed)
+                ));
+            }
+        }
     }
 }

@@ -1,21 +1,23 @@
-//! Installing what was staged, applying updates, and exporting.
+//! Installing what was staged, and applying updates.
 
 use super::{Work, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::language::say;
-use crate::base::{paths, secrets, text};
+use crate::base::{paths, text};
 use crate::edit::trash;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
 use crate::model::{AgentId, Scope};
+use crate::sources::Offer;
 use crate::sources::merge::{self, Merged};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::tree::{self, Item, Tree};
-use crate::sources::{self, Staged, Upstream};
+use crate::sources::{Staged, Upstream};
 use crate::survey::{Handle, Target};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::Path;
 use ts_rs::TS;
 
@@ -38,7 +40,7 @@ pub enum Settlement {
     Text(String),
 }
 
-impl Work<'_, '_> {
+impl Work<'_> {
     pub(super) fn install(
         &mut self,
         staged: &Staged,
@@ -46,78 +48,107 @@ impl Work<'_, '_> {
         root: &Handle,
         share: &[AgentId],
     ) -> Result<Phrase> {
-        let (root, mut installed, mut kept) = (self.survey.root(root)?, Vec::new(), Vec::new());
+        let place = &self.survey.place;
+        let root = self.survey.root(root)?;
+        let mut installed = Vec::new();
+        let mut filled = HashSet::new();
+        let mut kept = Vec::new();
         for pick in picks {
-            let offer = staged
-                .offers
-                .get(pick.offer)
-                .ok_or_else(|| Error::NoSuchSkill(self.survey.place.word(say!("number {pick}", pick = pick.offer))))?;
-            pick.rename
-                .as_deref()
-                .map_or(Ok(()), |name| check_name(name, self.survey.place.language))?;
+            let unknown = || Error::NoSuchSkill(place.word(say!("number {pick}", pick = pick.offer)));
+            let offer = staged.offers.get(pick.offer).ok_or_else(unknown)?;
             let name = pick.rename.as_ref().unwrap_or(&offer.folder);
-            let (folder, from) = (root.join(name), paths::parent(&offer.file));
-            let ends = [self.plan.disk.locate(&folder), self.plan.disk.real(&folder)];
-            if ends
-                .iter()
-                .any(|end| end.starts_with(&staged.top) || from.starts_with(end) || end.starts_with(from))
-            {
-                return Err(self.survey.place.refuse(say!(
-                    "The source is, contains or links to {path}, so nothing was changed.",
-                    path = self.show(&folder)
-                )));
-            } else if self.plan.disk.kind(&folder).is_some() {
-                if !pick.replace || installed.iter().any(|target: &Target| target.name == *name) {
-                    kept.push(self.show(&folder));
-                    continue;
-                }
-                trash::put(self.plan, &folder, name)?;
-                record::follow(self.plan)?;
-            }
-            let (tree, file) = (staged.tree(offer, self.survey.place.language)?, folder.join("SKILL.md"));
-            tree.iter()
-                .try_for_each(|(path, item)| item.plan_at(self.plan, &paths::tidy(&folder.join(path))))?;
-            if pick.rename.is_some() {
-                self.set_field(&file, "name", New::Text(name))?;
-            }
-            let (source, commit, files) = (staged.source.clone(), staged.commit.clone(), record::originals(&tree));
-            InstallRecord {
-                folder: (&self.plan.disk.real(&folder)).into(),
-                source,
-                subpath: offer.subpath.clone(),
-                name: offer.name.clone(),
-                commit,
-                files,
-            }
-            .save(self.plan)?;
-            installed.push(Target {
-                real: self.plan.disk.real(&file),
-                path: file,
+            let folder = root.join(name);
+            let offered = Target {
+                path: offer.file.clone(),
+                real: offer.file.clone(),
                 name: name.clone(),
-            });
+            };
+            if !self.batch.admit(&offered)
+                || self
+                    .attempt(&offered, |work| work.check_destination(staged, offer, pick, &folder))?
+                    .is_none()
+            {
+                continue;
+            }
+            if self.plan.disk.kind(&folder).is_some() && (!pick.replace || filled.contains(&folder)) {
+                kept.push(self.show(&folder));
+                continue;
+            }
+            installed.extend(self.attempt(&offered, |work| work.install_one(staged, offer, pick, &folder))?);
+            filled.insert(folder);
         }
         if installed.is_empty() && !kept.is_empty() {
-            return Err(self.survey.place.refuse(say!(
+            let names = kept.join(", ");
+            return Err(self.refuse(say!(
                 "{names} already exists, and is kept. Install under another name, or replace it.",
-                names = kept.join(", ")
+                names
             )));
         }
-        kept.into_iter().for_each(|folder| {
+        for folder in kept {
             self.plan
-                .note(say!("{folder} already exists, and is kept as it is.", folder))
-        });
-        let scope = (root.starts_with(&self.survey.place.project)
-            && !self.survey.place.home.starts_with(&self.survey.place.project))
-        .then_some(Scope::Project);
-        for &agent in share {
-            self.share_targets(&installed, &self.look(agent, scope), scope, false)?;
+                .note(say!("{folder} already exists, and is kept as it is.", folder));
         }
-        self.plan.plan.focus = installed.first().map(|target| target.path.clone());
+        // A skill that cannot be shared is installed all the same.
+        let shareable: Vec<_> = installed
+            .iter()
+            .filter(|target| self.batch.admit(target))
+            .cloned()
+            .collect();
+        let scope = place.is_in_project(&root).then_some(Scope::Project);
+        for &agent in share {
+            self.share_targets(&shareable, &self.look(agent, scope), scope, false)?;
+        }
+        self.plan.focus_on(installed.first().map(|target| target.path.clone()));
         Ok(say!(
             "Installed {names} from {source}",
             names = names(&installed),
-            source = staged.source.title(&self.survey.place)
+            source = staged.source.title(place)
         ))
+    }
+
+    fn check_destination(&self, staged: &Staged, offer: &Offer, pick: &Pick, folder: &Path) -> Result<()> {
+        if let Some(name) = &pick.rename {
+            check_name(name, self.survey.place.language)?;
+        }
+        let disk = &self.plan.disk;
+        let is_in_source = disk.is_within(folder, &staged.top) || disk.is_within(paths::parent(folder), &staged.top);
+        if is_in_source || disk.is_within(&offer.file, folder) {
+            return Err(self.refuse(say!(
+                "The source is, contains or links to {path}, so nothing was changed.",
+                path = self.show(folder)
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whatever is in its place goes to the trash.
+    fn install_one(&mut self, staged: &Staged, offer: &Offer, pick: &Pick, folder: &Path) -> Result<Target> {
+        let name = paths::file_name(folder);
+        let tree = staged.tree(offer, self.survey.place.language)?;
+        if self.plan.disk.kind(folder).is_some() {
+            trash::put(&mut self.plan, folder, &name)?;
+        }
+        for (path, item) in &tree {
+            item.plan_at(&mut self.plan, &paths::tidy(&folder.join(path)))?;
+        }
+        let file = folder.join("SKILL.md");
+        if pick.rename.is_some() {
+            self.set_field(&file, "name", New::Text(&name))?;
+        }
+        let record = InstallRecord {
+            folder: (&self.plan.disk.real(folder)).into(),
+            source: staged.source.clone(),
+            subpath: offer.subpath.clone(),
+            name: offer.name.clone(),
+            commit: staged.commit.clone(),
+            files: record::originals(&tree),
+        };
+        self.installs.set(&self.plan, record);
+        Ok(Target {
+            real: self.plan.disk.real(&file),
+            path: file,
+            name,
+        })
     }
 
     /// `settled` is keyed by the skill's handle, and then by file.
@@ -127,37 +158,45 @@ impl Work<'_, '_> {
         settled: &BTreeMap<String, BTreeMap<String, Settlement>>,
     ) -> Result<Phrase> {
         let mut updated = Vec::new();
-        for (upstream, update) in upstreams
-            .iter()
-            .filter_map(|upstream| Some((upstream, upstream.update.as_ref()?)))
-        {
-            let (record, next, theirs) = &**update;
-            // The skill may have been edited since the check.
-            let mine = tree::read(&record.folder, None, self.survey.place.language)?;
-            let merged = merge::files(record, &mine, theirs);
-            if !merged.is_empty() {
-                updated.push(self.subject(&upstream.skill)?);
-                next.save(self.plan)?;
-            }
-            for (file, merged) in merged {
-                let settlement = settled.get(upstream.skill.text()).and_then(|files| files.get(&file));
-                let new = match (merged, settlement) {
-                    (Merged::Clean(new), _) => new,
-                    (Merged::Conflict(_), Some(settlement)) => {
-                        settle(&self.survey.place, record, &file, &mine, theirs, settlement)?
-                    }
-                    (Merged::Conflict(_), None) => {
-                        return Err(self.survey.place.refuse(say!(
-                            "You and upstream both changed {file} in {name}. Settle that first; the skill is untouched.",
-                            file,
-                            name = upstream.name
-                        )));
-                    }
-                };
-                self.change_item(&record.folder, &file, mine.get(&file), new)?;
+        for upstream in upstreams {
+            for target in self.members(std::slice::from_ref(&upstream.skill))? {
+                if self.attempt(&target, |work| {
+                    work.update_one(upstream, settled.get(upstream.skill.text()))
+                })? == Some(true)
+                {
+                    self.plan.add_subject(&target.real);
+                    updated.push(target);
+                }
             }
         }
         Ok(say!("Updated {names}", names = names(&updated)))
+    }
+
+    /// Returns whether there was anything to do.
+    fn update_one(&mut self, upstream: &Upstream, settled: Option<&BTreeMap<String, Settlement>>) -> Result<bool> {
+        let place = &self.survey.place;
+        let Some((record, next, theirs)) = upstream.update.as_deref() else {
+            return Ok(false);
+        };
+        // The skill may have been edited since the check.
+        let mine = tree::read(&record.folder, tree::Links::Kept, place.language)?;
+        let merged = merge::files(record, &mine, theirs);
+        if merged.is_empty() {
+            return Ok(false);
+        }
+        for (file, merged) in merged {
+            let new = match (merged, settled.and_then(|files| files.get(&file))) {
+                (Merged::Clean(new), _) => new,
+                (Merged::Conflict(_), Some(settlement)) => settle(place, record, &file, &mine, theirs, settlement)?,
+                (Merged::Conflict(_), None) => {
+                    let name = &upstream.name;
+                    return Err(self.refuse(say!("You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.", file, name)));
+                }
+            };
+            self.change_item(&record.folder, &file, mine.get(&file), new)?;
+        }
+        self.installs.set(&self.plan, next.clone());
+        Ok(true)
     }
 
     fn change_item(&mut self, folder: &Path, file: &str, old: Option<&Item>, new: Option<Item>) -> Result<()> {
@@ -173,7 +212,7 @@ impl Work<'_, '_> {
             (old, new) => {
                 old.map_or(Ok(()), |_| self.plan.delete_file(&path))?;
                 match new {
-                    Some(new) => new.plan_at(self.plan, &path),
+                    Some(new) => new.plan_at(&mut self.plan, &path),
                     None => path
                         .ancestors()
                         .skip(1)
@@ -182,62 +221,6 @@ impl Work<'_, '_> {
                 }
             }
         }
-    }
-
-    pub(super) fn export(&mut self, handles: &[Handle], to: &str) -> Result<Phrase> {
-        let (to, mut trees) = (
-            self.survey.place.resolve(to.trim(), &self.survey.place.home),
-            Vec::<(String, Tree)>::new(),
-        );
-        if to.extension().is_none_or(|ending| ending != "zip") {
-            return Err(self.survey.place.refuse(say!("The file's name must end in .zip.")));
-        }
-        let targets = handles
-            .iter()
-            .map(|handle| self.survey.target(handle))
-            .collect::<Result<Vec<_>>>()?;
-        for target in &targets {
-            let (whole, own) = (
-                self.survey.whole(target),
-                Item::File {
-                    bytes: self.plan.read(&target.real)?,
-                    executable: false,
-                },
-            );
-            let mut tree = if whole == target.real {
-                Tree::new()
-            } else {
-                tree::read(&whole, None, self.survey.place.language)?
-            };
-            tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
-            tree.insert("SKILL.md".into(), own);
-            for (path, item) in &tree {
-                let content = String::from_utf8_lossy(item.bytes());
-                if let Some(secret) = secrets::find(&content).first() {
-                    self.plan.note(say!(
-                        "{name}/{path}, line {line}, looks like a key or token. It would go into the zip as it is.",
-                        path,
-                        name = target.name,
-                        line = text::line_at(&content, secret.start)
-                    ));
-                }
-            }
-            let stem = text::slug(&target.name).unwrap_or_else(|| "skill".into());
-            let mut folders = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-            trees.push((
-                folders
-                    .find(|folder| trees.iter().all(|(taken, _)| taken != folder))
-                    .unwrap_or_default(),
-                tree,
-            ));
-        }
-        self.plan
-            .create(&to, sources::zip(&trees).map_err(Error::writing(&to))?, false)?;
-        Ok(say!(
-            "Exported {names} to {path}",
-            names = names(&targets),
-            path = self.show(&to)
-        ))
     }
 }
 

@@ -1,247 +1,221 @@
-//! What a user can ask for, and how each wish becomes a plan.
+//! How each wish becomes a plan: one file for each kind of change, and the preview of the result.
 
+mod batch;
 mod copies;
 mod create;
 mod drafts;
+mod export;
 mod files;
 mod fix;
 mod hide;
+mod hold;
 mod install;
+mod intent;
 mod preview;
 mod relocate;
+mod rename;
+mod share;
 mod switch;
+mod trashing;
 pub mod why;
 
+pub use batch::Misfits;
 pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
 pub use install::{Pick, Settlement};
-pub use preview::{Effect, Outcome, Preview, preview};
+pub use intent::Intent;
+pub use preview::{Effect, Outcome, Preview, preview, preview_of_turn};
+pub use trashing::empty_trash;
 
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
-use crate::edit::trash;
+use crate::base::language::{Phrase, say};
 use crate::edit::{Plan, Planner};
 use crate::frontmatter::edit::{self, New};
-use crate::model::{AgentId, Scope};
-use crate::sources::{Staged, Upstream, record};
+use crate::model::{AgentId, Scope, View};
+use crate::os::place::Place;
+use crate::sources::record::RecordChanges;
+use crate::store::projects;
 use crate::survey::{Handle, Survey, Target};
-
-use serde::Deserialize;
-use std::collections::BTreeMap;
+use batch::Batch;
+use hold::Aim;
 use std::path::Path;
-use std::sync::Arc;
-
-/// A `scope` of `None` means the user's settings, or the project's where only those can take effect.
-#[derive(Clone, Debug, Deserialize, ts_rs::TS)]
-#[serde(tag = "do", rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Intent {
-    New {
-        name: String,
-        description: String,
-        root: Handle,
-        template: String,
-    },
-    Rename {
-        skill: Handle,
-        name: String,
-    },
-    Move {
-        skill: Handle,
-        root: Handle,
-    },
-    Duplicate {
-        skill: Handle,
-        name: String,
-        root: Handle,
-    },
-    Hide {
-        skills: Vec<Handle>,
-        hidden: bool,
-    },
-    Switch {
-        skills: Vec<Handle>,
-        agent: AgentId,
-        on: bool,
-        scope: Option<Scope>,
-    },
-    /// Switches off the copies that stand in this one's way.
-    Prefer {
-        skill: Handle,
-        agent: AgentId,
-        scope: Option<Scope>,
-    },
-    Share {
-        skills: Vec<Handle>,
-        agent: AgentId,
-        scope: Option<Scope>,
-        copy: bool,
-    },
-    Trash {
-        skills: Vec<Handle>,
-    },
-    Restore {
-        item: String,
-    },
-    /// Replaces `skill` with a link to `keep`, which must be identical.
-    ReplaceWithLink {
-        skill: Handle,
-        keep: Handle,
-    },
-    /// Replaces every identical namesake with a link, for one agent or for all.
-    SettleIdentical {
-        agent: Option<AgentId>,
-    },
-    /// `base` is the stamp of the file that the editing started from.
-    SaveFile {
-        skill: Handle,
-        file: String,
-        text: String,
-        base: String,
-    },
-    AddFile {
-        skill: Handle,
-        file: String,
-    },
-    RenameFile {
-        skill: Handle,
-        file: String,
-        to: String,
-    },
-    DeleteFile {
-        skill: Handle,
-        file: String,
-    },
-    /// Installs into `root`, and links into the own folders of the `share` agents.
-    Install {
-        #[serde(skip)]
-        staged: Option<Arc<Staged>>,
-        picks: Vec<Pick>,
-        root: Handle,
-        share: Vec<AgentId>,
-    },
-    /// `settled` has each skill to update, with the settlement of each of its files in conflict.
-    Update {
-        #[serde(skip)]
-        upstreams: Vec<Upstream>,
-        settled: BTreeMap<String, BTreeMap<String, Settlement>>,
-    },
-    Export {
-        skills: Vec<Handle>,
-        to: String,
-    },
-    InstallDraft {
-        id: String,
-    },
-    /// Restores what the draft replaced.
-    RollBackDraft {
-        id: String,
-    },
-    DiscardDraft {
-        id: String,
-    },
-    SaveTemplate {
-        skill: Handle,
-    },
-    /// Applies the fixes of one check, or of all.
-    Fix {
-        skills: Vec<Handle>,
-        code: Option<String>,
-    },
-    Trust {
-        agent: AgentId,
-    },
-    /// Writes an added folder into the agent's own settings.
-    AddRoot {
-        agent: AgentId,
-        root: Handle,
-    },
-}
 
 /// Works out a change without making it.
-pub fn plan(survey: &Survey, intent: &Intent) -> Result<Plan> {
-    let mut planner = Planner::new(&survey.place, &survey.disk);
-    let mut work = Work {
-        survey: survey,
-        plan: &mut planner,
+pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> {
+    let widened = intent.merges_copies().then(|| with_every_reader(survey));
+    let survey = widened.as_ref().unwrap_or(survey);
+    let aim = Aim::of(intent);
+    let elsewhere = if aim.reaches_other_projects() {
+        other_projects(survey, intent)?
+    } else {
+        Vec::new()
     };
-    let summary = match intent {
-        Intent::New {
-            name,
-            description,
-            root,
-            template,
-        } => work.create(name, description, root, template),
-        Intent::Rename { skill, name } => work.rename(skill, name),
-        Intent::Move { skill, root } => work.move_to(skill, root),
-        Intent::Duplicate { skill, name, root } => work.duplicate(skill, name, root),
-        Intent::Hide { skills, hidden } => work.hide(skills, *hidden),
-        Intent::Switch {
-            skills,
-            agent,
-            on,
-            scope,
-        } => work.switch(skills, *agent, *on, *scope),
-        Intent::Prefer { skill, agent, scope } => work.prefer(skill, *agent, *scope),
-        Intent::Share {
-            skills,
-            agent,
-            scope,
-            copy,
-        } => work.share(skills, *agent, *scope, *copy),
-        Intent::Trash { skills } => work.trash(skills),
-        Intent::Restore { item } => work.restore(item),
-        Intent::ReplaceWithLink { skill, keep } => work.replace_with_link(skill, keep),
-        Intent::SettleIdentical { agent } => work.settle_identical(*agent),
-        Intent::SaveFile {
-            skill,
-            file,
-            text,
-            base,
-        } => work.save_file(skill, file, text, base),
-        Intent::AddFile { skill, file } => work.add_file(skill, file),
-        Intent::RenameFile { skill, file, to } => work.rename_file(skill, file, to),
-        Intent::DeleteFile { skill, file } => work.delete_file(skill, file),
-        Intent::Install {
-            staged,
-            picks,
-            root,
-            share,
-        } => work.install(staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
-        Intent::Update { upstreams, settled } => work.update(upstreams, settled),
-        Intent::Export { skills, to } => work.export(skills, to),
-        Intent::InstallDraft { id } => work.install_draft(id),
-        Intent::RollBackDraft { id } => work.roll_back_draft(id),
-        Intent::DiscardDraft { id } => work.discard_draft(id),
-        Intent::SaveTemplate { skill } => work.save_template(skill),
-        Intent::Fix { skills, code } => work.fix(skills, code.as_deref()),
-        Intent::Trust { agent } => work.trust(*agent),
-        Intent::AddRoot { agent, root } => work.add_root(*agent, root),
-    }?;
-    record::follow(&mut planner)?;
-    Ok(planner.finish(summary))
+    let mut batch = Batch::for_intent(intent, misfits);
+    // A misfit may have left half its steps behind, so the plan starts over without it.
+    loop {
+        let mut work = Work {
+            survey,
+            elsewhere: &elsewhere,
+            plan: Planner::new(&survey.place, &survey.disk),
+            installs: RecordChanges::default(),
+            batch: &mut batch,
+        };
+        let summary = work.carry_out(intent)?;
+        if work.batch.is_clean() {
+            work.hold_to(aim)?;
+        }
+        if work.batch.is_clean() {
+            return work.finish(summary);
+        }
+        batch.start_over();
+    }
+}
+
+/// A merge must see every copy, and spare agents that are not shown too. The reference agent reads the shared folder.
+fn with_every_reader(survey: &Survey) -> Survey {
+    let shown = survey.agents();
+    let counts = |agent: &AgentId| {
+        shown.contains(agent) || *agent == AgentId::REFERENCE || agent.rules().is_found(&survey.disk, &survey.place)
+    };
+    Survey::of(
+        survey.disk.clone(),
+        survey.place.clone(),
+        &AgentId::all().filter(counts).collect::<Vec<_>>(),
+    )
+}
+
+/// The other projects that we know of, as they are once trusted, since their switches count from then on.
+fn other_projects(survey: &Survey, intent: &Intent) -> Result<Vec<Place>> {
+    let mut folders = projects::others(&survey.place)?;
+    // One file's switch may come to stand for a project's copy. The home shows what that does everywhere else.
+    if intent.merges_copies() {
+        folders.insert(survey.disk.real(&survey.place.home));
+    }
+    folders.remove(&survey.place.project);
+    Ok(folders
+        .into_iter()
+        .map(|project| Place {
+            project,
+            trusted: Some(true),
+            ..survey.place.clone()
+        })
+        .collect())
 }
 
 /// A plan in the making. Each intent's method returns the summary for the history.
-struct Work<'a, 'p> {
+struct Work<'a> {
     survey: &'a Survey,
-    plan: &'p mut Planner<'a>,
+    elsewhere: &'a [Place],
+    /// Its place is the survey's, except inside `from_place`.
+    plan: Planner<'a>,
+    installs: RecordChanges,
+    batch: &'a mut Batch,
 }
 
-impl Work<'_, '_> {
+impl<'a> Work<'a> {
+    fn carry_out(&mut self, intent: &Intent) -> Result<Phrase> {
+        match intent {
+            Intent::New {
+                name,
+                description,
+                root,
+                template,
+            } => self.create(name, description, root, template),
+            Intent::Rename { skill, name } => self.rename(skill, name),
+            Intent::Move { skill, root } => self.move_to(skill, root),
+            Intent::Duplicate { skill, name, root } => self.duplicate(skill, name, root),
+            Intent::Hide { skills, hidden } => self.hide(skills, *hidden),
+            Intent::Switch {
+                skills,
+                agent,
+                on,
+                scope,
+            } => self.switch(skills, *agent, *on, *scope),
+            Intent::Prefer { skill, agent, scope } => self.prefer(skill, *agent, *scope),
+            Intent::Share {
+                skills,
+                agent,
+                scope,
+                copy,
+            } => self.share(skills, *agent, *scope, *copy),
+            Intent::Trash { skills } => self.trash(skills),
+            Intent::Restore { item } => self.restore(item),
+            Intent::ReplaceWithLink { skill, keep } => self.replace_with_link(skill, keep),
+            Intent::SettleIdentical { .. } => self.settle_identical(),
+            Intent::Dedupe { names } => self.dedupe(names),
+            Intent::SaveFile {
+                skill,
+                file,
+                text,
+                base,
+            } => self.save_file(skill, file, text, base),
+            Intent::AddFile { skill, file } => self.add_file(skill, file),
+            Intent::RenameFile { skill, file, to } => self.rename_file(skill, file, to),
+            Intent::DeleteFile { skill, file } => self.delete_file(skill, file),
+            Intent::Install {
+                staged,
+                picks,
+                root,
+                share,
+            } => self.install(staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
+            Intent::Update { upstreams, settled } => self.update(upstreams, settled),
+            Intent::Export { skills, to } => self.export(skills, to),
+            Intent::InstallDraft { id } => self.install_draft(id),
+            Intent::RollBackDraft { id } => self.roll_back_draft(id),
+            Intent::DiscardDraft { id } => self.discard_draft(id),
+            Intent::SaveTemplate { skill } => self.save_template(skill),
+            Intent::Fix { skills, code } => self.fix(skills, code.as_deref()),
+            Intent::Trust { agent } => self.trust(*agent),
+            Intent::AddRoot { agent, root } => self.add_root(*agent, root),
+        }
+    }
+
+    fn finish(mut self, summary: Phrase) -> Result<Plan> {
+        drafts::follow_moves(&mut self.plan)?;
+        self.installs.plan(&mut self.plan)?;
+        Ok(self.plan.finish(summary, self.batch.left_out()))
+    }
+
     fn subject(&mut self, handle: &Handle) -> Result<Target> {
         let target = self.survey.target(handle)?;
-        self.plan.plan.subjects.push(target.real.clone());
+        self.plan.add_subject(&target.real);
         Ok(target)
     }
 
-    fn subjects(&mut self, handles: &[Handle]) -> Result<Vec<Target>> {
-        handles.iter().map(|handle| self.subject(handle)).collect()
+    /// Does some of the work as if it were asked for in another project.
+    fn from_place<T>(&mut self, place: &'a Place, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.plan.place, place);
+        let result = work(self);
+        self.plan.place = own;
+        result
+    }
+
+    /// This project's place, and then the others'.
+    fn places(&self) -> impl Iterator<Item = &'a Place> + use<'a> {
+        std::iter::once(&self.survey.place).chain(self.elsewhere)
+    }
+
+    /// The agent's view of the planned state. A project's settings are judged as they will be once it is trusted.
+    fn look(&self, agent: AgentId, scope: Option<Scope>) -> View {
+        let mut place = self.plan.place.clone();
+        if scope == Some(Scope::Project) {
+            place.trusted = Some(true);
+        } else if place.trusted.is_none() {
+            place.trusted = self.survey.view(agent).ok().map(|view| view.trusted);
+        }
+        agent.look(&self.plan.disk, &place)
     }
 
     fn show(&self, path: &Path) -> String {
         self.survey.place.show(path)
+    }
+
+    fn refuse(&self, why: Phrase) -> Error {
+        self.survey.place.refuse(why)
+    }
+
+    fn no_effect(&self, why: Phrase) -> Error {
+        Error::NoEffect(self.survey.place.word(why).trim_end().to_owned())
     }
 
     fn set_field(&mut self, file: &Path, key: &str, new: New) -> Result<()> {
@@ -263,66 +237,10 @@ impl Work<'_, '_> {
         }
     }
 
-    fn trash(&mut self, handles: &[Handle]) -> Result<Phrase> {
-        let targets = self.subjects(handles)?;
-        // Links go first, while they can still be told from what they lead to.
-        let mut doomed: Vec<_> = targets
-            .iter()
-            .map(|target| (self.plan.disk.locate(&self.survey.extent(&target.path)), target))
-            .collect();
-        doomed.sort_by_key(|(at, _)| self.survey.disk.link_target(at).is_none());
-        for (at, target) in doomed {
-            if self.plan.disk.kind(&at).is_none() {
-                continue;
-            }
-            match self.plan.disk.link_target(&at).filter(|_| self.plan.disk.exists(&at)) {
-                Some(_) => self.plan.note(say!(
-                    "{path} is a link. Only the link goes; {target} stays.",
-                    path = self.show(&at),
-                    target = self.show(&self.survey.disk.real(&at))
-                )),
-                None => self.warn_if_owned(target),
-            }
-            trash::put(self.plan, &at, &target.name)?;
-        }
-        for target in &targets {
-            for (view, skill) in self.survey.verdicts(&target.real) {
-                let is_left_dead = |path: &&std::path::PathBuf| {
-                    !self.plan.disk.exists(path) && self.plan.disk.kind(&self.survey.extent(path)).is_some()
-                };
-                for link in skill
-                    .locations()
-                    .filter(is_left_dead)
-                    .map(|path| self.show(&self.survey.extent(path)))
-                    .collect::<Vec<_>>()
-                {
-                    self.plan.note(say!(
-                        "{agent} loses it too: {link} links to it, and will lead nowhere.",
-                        link,
-                        agent = view.agent.title()
-                    ));
-                }
-            }
-        }
-        Ok(say!("Moved {names} to the trash", names = names(&targets)))
-    }
-
-    fn restore(&mut self, item: &str) -> Result<Phrase> {
-        let (name, path) = trash::restore(self.plan, item)?;
-        self.plan.plan.focus = Some(if self.plan.disk.is_folder(&path) {
-            path.join("SKILL.md")
-        } else {
-            path
-        });
-        Ok(say!("Restored {name} from the trash", name))
-    }
-
     fn trust(&mut self, agent: AgentId) -> Result<Phrase> {
-        agent.rules().trust(self.plan)?;
-        let (name, project) = (
-            agent.name(),
-            self.survey.place.show_from_home(&self.survey.place.project),
-        );
+        agent.rules().trust(&mut self.plan)?;
+        let name = agent.title();
+        let project = self.survey.place.show_from_home(&self.survey.place.project);
         self.plan.note(say!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
         Ok(say!("Trusted {project} in {name}", project, name))
     }
@@ -335,7 +253,7 @@ impl Work<'_, '_> {
             .iter()
             .find(|path| Handle::text_of(path) == root.text());
         let folder = added.cloned().map_or_else(|| self.survey.root(root), Ok)?;
-        agent.rules().add_root(self.plan, &folder)?;
+        agent.rules().add_root(&mut self.plan, &folder)?;
         Ok(say!(
             "Added {path} to {agent}'s settings",
             path = self.show(&folder),

@@ -1,142 +1,169 @@
 //! Switching off and on in an agent's own settings. Each plan is checked against the agent's rules before it is offered.
 
 use super::{Work, names};
-use crate::agents::Switch;
+use crate::agents::kit::{Refusal, Switch, Switching};
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::survey::{Handle, Target};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Entries can lie on top of one another, and each round takes one away.
 const ROUNDS: usize = 6;
 
-impl Work<'_, '_> {
-    /// The agent's view of the planned state. A project's settings are judged as they will be once it is trusted.
-    pub(super) fn look(&self, agent: AgentId, scope: Option<Scope>) -> View {
-        let mut place = self.survey.place.clone();
-        let was_trusted = self.survey.view(agent).is_ok_and(|view| view.trusted);
-        place.trusted = Some(was_trusted || scope == Some(Scope::Project));
-        agent.look(&self.plan.disk, &place)
+/// The skills that show whether these files are switched. A switch by name shows on every copy of the name.
+fn meant<'v>(view: &'v View, files: &HashSet<PathBuf>) -> Vec<&'v Skill> {
+    let own = view.skills.iter().filter(|skill| files.contains(&skill.real));
+    if view.agent.about().switch != Switch::EveryCopyOfTheName {
+        return own.collect();
     }
+    let names: HashSet<_> = own.map(|skill| &skill.name).collect();
+    view.skills
+        .iter()
+        .filter(|skill| names.contains(&skill.name) && (skill.status.is_loaded() || skill.is_off()))
+        .collect()
+}
 
-    pub(super) fn no_effect(&self, agent: AgentId, skill: &Skill) -> Error {
+impl Work<'_> {
+    pub(super) fn would_stay(&self, agent: AgentId, skill: &Skill) -> Error {
         let cause = skill
             .reason
             .as_ref()
-            .map(|reason| self.survey.place.word(agent.explain(reason, &self.survey.place)))
-            .unwrap_or_default();
-        Error::NoEffect(
-            self.survey
-                .place
-                .word(say!(
-                    "{name} would be {status} in {agent}. {cause}",
-                    cause,
-                    name = skill.name,
-                    status = Phrase::fixed(skill.status.word()),
-                    agent = agent.title()
-                ))
-                .trim_end()
-                .to_owned(),
-        )
+            .map(|reason| agent.explain(reason, self.plan.place));
+        self.no_effect(say!(
+            "{name} would be {status} in {agent}. {cause}",
+            cause = cause.unwrap_or_else(|| Phrase::verbatim("")),
+            name = skill.name,
+            status = Phrase::fixed(skill.status.word()),
+            agent = agent.title()
+        ))
     }
 
-    fn read_by<'v>(&self, view: &'v View, target: &Target) -> Result<&'v Skill> {
-        match view.skill(&target.real) {
-            Some(skill) if skill.status == Status::Skipped => Err(self.no_effect(view.agent, skill)),
-            Some(skill) => Ok(skill),
-            None => Err(Error::NoEffect(self.survey.place.word(say!(
+    /// The agent's verdict on the skill, which it must come across and read.
+    fn read_by(&self, agent: AgentId, target: &Target) -> Result<Skill> {
+        match self.survey.verdicts(&target.real).find(|(view, _)| view.agent == agent) {
+            Some((_, skill)) if skill.status == Status::Skipped => Err(self.would_stay(agent, skill)),
+            Some((_, skill)) => Ok(skill.clone()),
+            None => Err(self.no_effect(say!(
                 "{agent} does not read {path}.",
-                agent = view.agent.title(),
+                agent = agent.title(),
                 path = self.show(&target.path)
-            )))),
+            ))),
         }
     }
 
-    /// Switches these real files off or on, until the agent's own rules agree. Returns the view then.
+    /// Switches these real files off or on, until the agent's own rules agree. Returns those for which they do not.
     pub(super) fn set_switches(
         &mut self,
         agent: AgentId,
         files: &HashSet<PathBuf>,
         on: bool,
         scope: Option<Scope>,
-    ) -> Result<View> {
-        let by_name = agent.about().switch == Switch::EveryCopyOfTheName;
-        let untouched = self.plan.clone();
-        for round in 0..ROUNDS {
-            let view = self.look(agent, scope);
-            // A switch by name shows on the copy that holds the name.
-            let names: HashSet<_> = view
-                .skills
-                .iter()
-                .filter(|skill| by_name && files.contains(&skill.real))
-                .map(|skill| &skill.name)
-                .collect();
-            let is_meant = |skill: &&Skill| files.contains(&skill.real) || names.contains(&skill.name);
-            let is_user_only = |skill: &Skill| {
-                skill
-                    .reason
-                    .as_ref()
-                    .is_some_and(|reason| reason.code == crate::base::reason::Code::UserOnly)
-            };
-            let can_run = |skill: &Skill| skill.status.is_loaded() || !by_name;
-            let pending: Vec<_> = view
-                .skills
-                .iter()
-                .filter(is_meant)
-                .filter(|skill| {
-                    if on {
-                        skill.is_off() || (round == 0 && is_user_only(skill))
-                    } else {
-                        !skill.is_off() && can_run(skill)
-                    }
-                })
-                .collect();
-            let Some(first) = pending.first() else { return Ok(view) };
-            if !on && round == 1 && scope.is_none() {
-                // The user's settings were overruled, so only the project's can take effect.
-                *self.plan = untouched;
-                return self.set_switches(agent, files, on, Some(Scope::Project));
-            } else if round == ROUNDS - 1 || (!on && round > 0) {
-                return Err(self.no_effect(agent, first));
-            }
-            for skill in &pending {
-                let rules = agent.rules();
-                if on {
-                    rules.switch_on(self.plan, &view, skill, scope)
-                } else {
-                    rules.switch_off(self.plan, &view, skill, scope)
-                }?;
-            }
+    ) -> Result<Vec<Refusal>> {
+        if on {
+            self.switch_on(agent, files, scope)
+        } else {
+            self.switch_off(agent, files, scope)
         }
-        Ok(self.look(agent, scope))
     }
 
-    /// Switches off again what an edit of the settings would bring back unasked.
-    pub(super) fn keep_off(
-        &mut self,
-        before: &View,
-        after: &View,
-        now_at: impl Fn(&Path) -> Option<PathBuf>,
-    ) -> Result<()> {
-        let was_off: HashSet<_> = before
-            .skills
-            .iter()
-            .filter(|skill| skill.is_off())
-            .filter_map(|skill| now_at(&skill.real))
-            .collect();
-        let woken = after
-            .skills
-            .iter()
-            .filter(|skill| was_off.contains(&skill.real) && !skill.is_off() && skill.status != Status::Skipped);
-        let woken: HashSet<_> = woken.map(|skill| skill.real.clone()).collect();
-        if woken.is_empty() {
-            Ok(())
-        } else {
-            self.set_switches(before.agent, &woken, false, None).map(drop)
+    fn switch_on(&mut self, agent: AgentId, files: &HashSet<PathBuf>, scope: Option<Scope>) -> Result<Vec<Refusal>> {
+        let is_user_only = |skill: &Skill| {
+            skill
+                .reason
+                .as_ref()
+                .is_some_and(|reason| reason.code == Code::UserOnly)
+        };
+        let mut refusals: Vec<Refusal> = Vec::new();
+        for round in 0..=ROUNDS {
+            let view = self.look(agent, scope);
+            let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
+            let mut skills = meant(&view, files);
+            skills.retain(|skill| {
+                (skill.is_off() || (round == 0 && is_user_only(skill))) && !refused.contains(&skill.real)
+            });
+            if skills.is_empty() || round == ROUNDS {
+                refusals.extend(
+                    skills
+                        .iter()
+                        .map(|skill| Refusal::of(skill, self.would_stay(agent, skill))),
+                );
+                break;
+            }
+            refusals.extend(agent.rules().switch(
+                &mut self.plan,
+                &Switching {
+                    view: &view,
+                    skills: &skills,
+                    on: true,
+                    scope,
+                },
+            )?);
         }
+        Ok(refusals)
+    }
+
+    fn switch_off(&mut self, agent: AgentId, files: &HashSet<PathBuf>, scope: Option<Scope>) -> Result<Vec<Refusal>> {
+        let view = self.look(agent, scope);
+        let mut skills = meant(&view, files);
+        skills.retain(|skill| !skill.is_off());
+        if skills.is_empty() {
+            return Ok(Vec::new());
+        }
+        let untouched = self.plan.clone();
+        let mut refusals = agent.rules().switch(
+            &mut self.plan,
+            &Switching {
+                view: &view,
+                skills: &skills,
+                on: false,
+                scope,
+            },
+        )?;
+
+        let after = self.look(agent, scope);
+        let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
+        let mut overruled = meant(&after, files);
+        overruled.retain(|skill| !skill.is_off() && !refused.contains(&skill.real));
+        if scope.is_some() || overruled.is_empty() {
+            refusals.extend(
+                overruled
+                    .iter()
+                    .map(|skill| Refusal::of(skill, self.would_stay(agent, skill))),
+            );
+            return Ok(refusals);
+        }
+
+        // For these the user's settings are overruled, so only the project's can take effect.
+        let overruled: HashSet<_> = overruled.iter().map(|skill| skill.real.clone()).collect();
+        skills.retain(|skill| !overruled.contains(&skill.real));
+        self.plan = untouched;
+        let mut refusals = agent.rules().switch(
+            &mut self.plan,
+            &Switching {
+                view: &view,
+                skills: &skills,
+                on: false,
+                scope,
+            },
+        )?;
+        refusals.extend(self.switch_off(agent, &overruled, Some(Scope::Project))?);
+        Ok(refusals)
+    }
+
+    fn set_switches_or_blame(
+        &mut self,
+        agent: AgentId,
+        files: &HashSet<PathBuf>,
+        on: bool,
+        scope: Option<Scope>,
+    ) -> Result<()> {
+        for Refusal { real, name, error } in self.set_switches(agent, files, on, scope)? {
+            self.blame(&real, &name, error)?;
+        }
+        Ok(())
     }
 
     pub(super) fn switch(
@@ -146,37 +173,26 @@ impl Work<'_, '_> {
         on: bool,
         scope: Option<Scope>,
     ) -> Result<Phrase> {
-        let (targets, before) = (self.subjects(handles)?, self.survey.view(agent)?);
-        let by_name = agent.about().switch == Switch::EveryCopyOfTheName;
+        let before = self.survey.view(agent)?;
+        let targets = self.subjects(handles)?;
+        let mut files = HashSet::new();
         for target in &targets {
-            let skill = self.read_by(before, target)?;
-            if by_name && !on && matches!(skill.status, Status::Rejected | Status::Unknown) {
-                return Err(self.no_effect(agent, skill));
-            } else if by_name
-                && before
-                    .skills
-                    .iter()
-                    .any(|other| other.name == skill.name && other.real != skill.real && other.status.is_accepted())
+            if self
+                .attempt(target, |work| work.check_switchable(agent, target, on))?
+                .is_some()
             {
-                self.plan.note(say!(
-                    "{agent} switches by name, so this goes for every copy of {name}.",
-                    agent = agent.title(),
-                    name = skill.name
-                ));
+                files.insert(target.real.clone());
             }
         }
-        let files: HashSet<_> = targets.iter().map(|target| target.real.clone()).collect();
-        let after = self.set_switches(agent, &files, on, scope)?;
-        if on && !by_name {
-            self.keep_off(before, &after, |real| (!files.contains(real)).then(|| real.to_owned()))?;
-        }
+        self.set_switches_or_blame(agent, &files, on, scope)?;
         if scope == Some(Scope::Project) && !before.trusted {
             self.plan.note(say!(
                 "{agent} ignores this project's settings until you trust it.",
                 agent = agent.title()
             ));
         }
-        let (names, agent) = (names(&targets), agent.name());
+        let names = names(&targets);
+        let agent = agent.title();
         Ok(if on {
             say!("Switched on {names} in {agent}", names, agent)
         } else {
@@ -184,50 +200,84 @@ impl Work<'_, '_> {
         })
     }
 
-    pub(super) fn prefer(&mut self, handle: &Handle, agent: AgentId, scope: Option<Scope>) -> Result<Phrase> {
-        let (target, before) = (self.subject(handle)?, self.survey.view(agent)?);
-        let skill = self.read_by(before, &target)?;
-        let is_rival =
-            |other: &&Skill| other.name == skill.name && other.real != skill.real && other.status.is_loaded();
-        if agent.about().switch != Switch::OneCopy
-            && before.skills.iter().any(|other| is_rival(&other))
-            && skill.status != Status::Listed
-        {
-            return Err(agent.rules().cannot(
-                &self.survey.place,
-                say!("switch off one copy of a name without the others; rename a copy or move it to the trash"),
+    fn check_switchable(&mut self, agent: AgentId, target: &Target, on: bool) -> Result<()> {
+        let skill = self.read_by(agent, target)?;
+        if agent.about().switch != Switch::EveryCopyOfTheName {
+            return Ok(());
+        }
+        if !on && !skill.status.is_accepted() {
+            return Err(self.would_stay(agent, &skill));
+        }
+        let is_namesake = |(view, other): (&View, &Skill)| {
+            view.agent == agent && other.real != skill.real && other.status.is_accepted()
+        };
+        if self.survey.named(&skill.name).any(is_namesake) {
+            self.plan.note(say!(
+                "{agent} switches by name, so this goes for every copy of {name}.",
+                agent = agent.title(),
+                name = skill.name
             ));
         }
-        let mut view = self.set_switches(agent, &HashSet::from([target.real.clone()]), true, scope)?;
-        while agent.about().switch == Switch::OneCopy
-            && let Some(rival) = view.skills.iter().find(is_rival)
+        Ok(())
+    }
+
+    pub(super) fn prefer(&mut self, handle: &Handle, agent: AgentId, scope: Option<Scope>) -> Result<Phrase> {
+        let before = self.survey.view(agent)?;
+        let target = self.subject(handle)?;
+        let skill = self.read_by(agent, &target)?;
+        let by_copy = agent.about().switch == Switch::OneCopy;
+        if !by_copy && skill.status != Status::Listed && !rivals(before, &skill).is_empty() {
+            let what = say!("switch off one copy of a name without the others; rename a copy or move it to the trash");
+            return Err(agent.rules().cannot(self.plan.place, what));
+        }
+        self.set_switches_or_blame(agent, &HashSet::from([target.real.clone()]), true, scope)?;
+        let mut view = self.look(agent, scope);
+        let mut count = 0;
+        while by_copy
+            && let in_the_way = rivals(&view, &skill)
+            && !in_the_way.is_empty()
         {
-            if scope.unwrap_or(view.root_of(rival).scope) == Scope::User && view.root_of(rival).scope == Scope::User {
+            for rival in in_the_way
+                .iter()
+                .filter(|rival| view.root_of(rival).scope == Scope::User && scope != Some(Scope::Project))
+            {
                 self.plan.note(say!(
                     "This reaches beyond this project: {path} is switched off wherever you use {agent}.",
                     path = self.show(&rival.path),
                     agent = agent.title()
                 ));
             }
-            view = self.set_switches(agent, &HashSet::from([rival.real.clone()]), false, scope)?;
+            count += in_the_way.len();
+            self.set_switches_or_blame(
+                agent,
+                &in_the_way.iter().map(|rival| rival.real.clone()).collect(),
+                false,
+                scope,
+            )?;
+            view = self.look(agent, scope);
         }
-        match view.skill(&target.real) {
-            Some(skill) if !skill.status.is_loaded() => Err(self.no_effect(agent, skill)),
-            _ => {
-                let count = before
-                    .skills
-                    .iter()
-                    .filter(|other| other.name == skill.name && !other.is_off())
-                    .filter(|other| view.skill(&other.real).is_some_and(Skill::is_off))
-                    .count();
-                let others = Phrase::counted(count, say!("1 other"), say!("{count} others", count));
-                Ok(say!(
-                    "Chose {path} over {others} in {agent}",
-                    others,
-                    path = self.show(&self.survey.extent(&target.path)),
-                    agent = agent.title()
-                ))
-            }
+        if let Some(chosen) = view.skill(&target.real).filter(|chosen| !chosen.status.is_loaded()) {
+            return Err(self.would_stay(agent, chosen));
+        }
+        Ok(say!(
+            "Chose {path} over {others} in {agent}",
+            others = Phrase::counted(count, say!("1 other"), say!("{count} others", count)),
+            path = self.show(&self.survey.extent(&target.path)),
+            agent = agent.title()
+        ))
+    }
+}
+
+/// The copies in this one's way: those that are loaded, and those that would be before it once those are off.
+fn rivals<'v>(view: &'v View, chosen: &Skill) -> Vec<&'v Skill> {
+    let mut rivals = Vec::new();
+    let mut comes_first = true;
+    for other in view.skills.iter().filter(|other| other.name == chosen.name) {
+        if other.real == chosen.real {
+            comes_first = false;
+        } else if other.status.is_loaded() || (comes_first && other.status == Status::Shadowed) {
+            rivals.push(other);
         }
     }
+    rivals
 }

@@ -9,6 +9,7 @@ use crate::disk::Disk;
 use crate::os::files::mode;
 use crate::os::place::Place;
 use crate::os::write;
+use crate::store::{Rebase, Record};
 use crate::store::{Stored, records};
 use crate::survey::{Handle, Survey};
 use serde::{Deserialize, Serialize};
@@ -98,8 +99,12 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
         .map(|variable| variable.name.clone())
         .collect();
     let digest = stamp(lines.as_bytes());
-    let record = records::load::<Grant>(&records::record_of(&folder(place), &at))?;
-    let standing = match record.filter(|record| *record.folder == *at && !is_the_projects(place, &disk)) {
+    let grant = if is_the_projects(place, &disk) {
+        None
+    } else {
+        grant_for(place, &at)?
+    };
+    let standing = match grant.map(|(_, grant)| grant) {
         None => Standing::NotApproved,
         Some(record) if record.digest != digest => Standing::Ended,
         Some(record) if secrets.iter().all(|secret| record.secrets.contains(secret)) => Standing::Approved,
@@ -121,9 +126,22 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
     })
 }
 
+impl Record for Grant {
+    fn rebase(&mut self, rebase: &Rebase) {
+        rebase.stored(&mut self.folder);
+    }
+}
+
+/// With the file that it is kept in.
+fn grant_for(place: &Place, skill_folder: &Path) -> Result<Option<(PathBuf, Grant)>> {
+    Ok(records::all::<Grant>(place, &folder(place))?
+        .into_iter()
+        .find(|(_, grant)| *grant.folder == *skill_folder))
+}
+
 /// A project that points our data folder into itself could bring its own approvals.
 fn is_the_projects(place: &Place, disk: &Disk) -> bool {
-    let is_inside = |path: &Path| disk.real(path).starts_with(&place.project);
+    let is_inside = |path: &Path| disk.is_within(path, &place.project);
     is_inside(&folder(place)) && !is_inside(&place.home)
 }
 
@@ -135,14 +153,14 @@ impl Approval {
             digest: self.digest.clone(),
             secrets: secrets.to_vec(),
         };
-        records::save_in_turn(
-            place,
-            &records::record_of(&folder(place), &self.folder),
-            &records::encode(&record),
-        )
+        let file = match grant_for(place, &self.folder)? {
+            Some((file, _)) => file,
+            None => records::new_file(&folder(place), &self.folder, crate::os::files::is_present),
+        };
+        records::save_in_turn(place, &file, &record)
     }
 
     pub fn revoke(&self, place: &Place) -> Result<()> {
-        write::erase(&records::record_of(&folder(place), &self.folder))
+        grant_for(place, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
     }
 }

@@ -8,6 +8,7 @@ use crate::frontmatter::quote;
 use crate::frontmatter::standard::{check_description, check_name};
 use crate::os::place::Place;
 use crate::os::write;
+use crate::store::{Rebase, Record};
 use crate::store::{Stored, records};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -29,9 +30,18 @@ pub struct Draft {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Installed {
+    /// Where it is now: it follows renames and moves, into the trash too.
     pub folder: Stored,
     /// The trash item that holds what was there before.
     pub replaced: Option<String>,
+}
+
+impl Record for Draft {
+    fn rebase(&mut self, rebase: &Rebase) {
+        if let Some(installed) = &mut self.installed {
+            rebase.stored(&mut installed.folder);
+        }
+    }
 }
 
 pub fn folder(place: &Place) -> PathBuf {
@@ -46,18 +56,17 @@ pub fn file(place: &Place, id: &str) -> PathBuf {
 
 /// With their ids, the latest first.
 pub fn all(place: &Place) -> Result<Vec<(String, Draft)>> {
-    let ids = records::records(&folder(place))
+    let stored = records::all::<Draft>(place, &folder(place))?;
+    let mut drafts: Vec<_> = stored
         .into_iter()
-        .map(|file| paths::file_name(&file.with_extension("")));
-    let mut drafts = ids
-        .map(|id| Draft::load(place, &id).map(|draft| (id, draft)))
-        .collect::<Result<Vec<_>>>()?;
+        .map(|(file, draft)| (paths::file_name(&file.with_extension("")), draft))
+        .collect();
     drafts.sort_by_key(|(_, draft)| std::cmp::Reverse(draft.at));
     Ok(drafts)
 }
 
 /// Returns the draft's id, which follows from its contents: what a person reviews cannot change under them.
-pub(super) fn propose(
+pub fn propose(
     place: &Place,
     name: &str,
     description: &str,
@@ -106,12 +115,12 @@ pub(super) fn propose(
         files,
         installed: None,
     };
-    records::save_in_turn(place, &file(place, &id), &records::encode(&draft)).map(|()| id)
+    records::save_in_turn(place, &file(place, &id), &draft).map(|()| id)
 }
 
 impl Draft {
     pub fn load(place: &Place, id: &str) -> Result<Draft> {
-        records::load(&file(place, id))?.ok_or_else(|| place.refuse(say!("That draft is gone.")))
+        records::load(place, &file(place, id))?.ok_or_else(|| place.refuse(say!("That draft is gone.")))
     }
 
     /// Each file's path below `folder`, its text, and whether it gets the run bit.
@@ -125,7 +134,7 @@ impl Draft {
 
     /// Lays the draft out in a staging folder for as long as `work` takes, and gives it the skill's real folder.
     pub fn staged<T>(&self, place: &Place, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let scratch = records::scratch(place)?;
+        let scratch = write::scratch(place)?;
         let folder = crate::disk::Disk::default()
             .real(scratch.path())
             .join(paths::inside(&self.name).unwrap_or("skill".as_ref()));

@@ -169,6 +169,11 @@ impl Skill {
         self.status == Status::Disabled || self.reason.as_ref().is_some_and(|reason| reason.code == Code::Denied)
     }
 
+    /// The agent has it in hand, and nothing in its settings holds it back.
+    pub(crate) fn is_usable(&self) -> bool {
+        self.status.is_loaded() && !self.is_off()
+    }
+
     pub(crate) fn locations(&self) -> impl Iterator<Item = &PathBuf> {
         std::iter::once(&self.path).chain(&self.also_at)
     }
@@ -228,6 +233,11 @@ impl View {
                 .trim_end()
                 .to_owned()
         }
+    }
+
+    /// For looking up many. `skill` is quicker for one.
+    pub(crate) fn by_file(&self) -> HashMap<&Path, &Skill> {
+        self.skills.iter().map(|skill| (&*skill.real, skill)).collect()
     }
 
     pub(crate) fn skill(&self, real: &Path) -> Option<&Skill> {

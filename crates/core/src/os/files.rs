@@ -1,6 +1,8 @@
 //! Reading from the file system.
 
-use std::ffi::OsString;
+use crate::base::text;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,6 +14,8 @@ pub enum Kind {
     Link,
     /// A pipe, socket or device. Never opened.
     Other,
+    /// We may not look, so we cannot tell what is there, or whether anything is.
+    Refused,
 }
 
 impl From<fs::FileType> for Kind {
@@ -81,9 +85,84 @@ pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     Ok(dunce::simplified(&fs::read_link(path)?).to_owned())
 }
 
-/// With links resolved by the system, or as it is if that fails.
+/// With links resolved and each name as the disk spells it, or as it is if it leads nowhere.
 pub fn canonical(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    let Ok(resolved) = dunce::canonicalize(path) else {
+        return path.to_owned();
+    };
+    let mut spelt = PathBuf::new();
+    for part in resolved.components() {
+        spelt.push(part);
+        if may_be_spelt_otherwise(&spelt)
+            && let Some(name) = spelt.parent().and_then(|folder| Spellings::of(folder).correct(&spelt))
+        {
+            spelt.set_file_name(name);
+        }
+    }
+    spelt
+}
+
+/// False if the last name of this existing path is certainly the disk's own spelling. That takes no listing to tell.
+pub fn may_be_spelt_otherwise(path: &Path) -> bool {
+    let Some(name) = path.file_name().and_then(OsStr::to_str) else {
+        return false;
+    };
+    if !name.is_ascii() || (cfg!(windows) && name.contains('~')) {
+        return true;
+    }
+    let has_lower_case = name.contains(|c: char| c.is_ascii_lowercase());
+    let other = if has_lower_case {
+        name.to_ascii_uppercase()
+    } else {
+        name.to_ascii_lowercase()
+    };
+    other != name && is_present(&path.with_file_name(other))
+}
+
+/// The names in one folder, for a disk that finds them under other spellings too.
+pub struct Spellings(HashMap<String, Vec<OsString>>);
+
+impl Spellings {
+    /// In a folder that cannot be listed, every name stays as it is given.
+    pub fn of(folder: &Path) -> Self {
+        let mut names: HashMap<String, Vec<OsString>> = HashMap::new();
+        for entry in entries(folder).unwrap_or_default() {
+            names
+                .entry(text::folded(&entry.name.to_string_lossy()))
+                .or_default()
+                .push(entry.name);
+        }
+        Self(names)
+    }
+
+    /// The disk's spelling of the last name of this existing path, if that differs.
+    pub fn correct(&self, path: &Path) -> Option<OsString> {
+        let given = path.file_name()?;
+        match self.0.get(&text::folded(&given.to_string_lossy())) {
+            Some(names) if names.iter().any(|name| name == given) => None,
+            Some(names) => names.first().cloned(),
+            // Windows also knows a file by a short name, such as `PROGRA~1`.
+            None if cfg!(windows) && !path.is_symlink() => dunce::canonicalize(path).ok()?.file_name().map(Into::into),
+            None => None,
+        }
+    }
+}
+
+pub use file_id::FileId;
+
+/// The number by which the system knows what `path` leads to. Some network disks have none.
+pub fn id(path: &Path) -> Option<FileId> {
+    file_id::get_file_id(path)
+        .ok()
+        .filter(|id| !matches!(id, FileId::Inode { inode_number: 0, .. }))
+}
+
+/// Whether the file has hard links elsewhere. Rust cannot tell on Windows yet.
+pub fn has_other_names(about: &Metadata) -> bool {
+    #[cfg(unix)]
+    return about.is_file() && std::os::unix::fs::MetadataExt::nlink(about) > 1;
+    #[cfg(not(unix))]
+    return about.is_file() && cfg!(unix);
 }
 
 pub fn open(path: &Path) -> io::Result<File> {

@@ -2,7 +2,9 @@
 //! between platforms. Clippy bans those calls everywhere else.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+pub mod faults;
 pub mod files;
+pub mod folder_lock;
 pub mod place;
 pub mod platform;
 pub mod process;

@@ -31,7 +31,7 @@ pub struct Place {
 
 impl Place {
     pub fn new(home: PathBuf, project: PathBuf, env: BTreeMap<String, String>) -> Self {
-        let project = dunce::canonicalize(&project).unwrap_or(project);
+        let project = super::files::canonical(&project);
         let home = paths::tidy(&home);
         Self {
             home,
@@ -103,6 +103,11 @@ impl Place {
             Ok(rest) => format!("~/{}", paths::slashed(rest)),
             Err(_) => paths::slashed(path),
         }
+    }
+
+    /// Whether `path` is inside the project, unless the project is the home or holds it.
+    pub(crate) fn is_in_project(&self, path: &Path) -> bool {
+        path.starts_with(&self.project) && !self.home.starts_with(&self.project)
     }
 
     pub(crate) fn config_folder(&self) -> PathBuf {

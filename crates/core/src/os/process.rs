@@ -69,3 +69,8 @@ fn gather(mut pipe: Option<impl Read + Send + 'static>, limit: usize) -> (JoinHa
     });
     (reader, kept)
 }
+
+/// This process's number, which no other running one has.
+pub fn own_id() -> u32 {
+    std::process::id()
+}

@@ -42,13 +42,17 @@ impl Survey {
     pub(super) fn collisions(&self, agent: AgentId) -> Result<Collisions> {
         let (view, disk) = (self.view(agent)?, self.disk.fresh());
         let collision = |copies: Vec<&Skill>| {
+            let prints: Vec<_> = copies
+                .iter()
+                .map(|skill| crate::survey::likeness::fingerprint(self, &disk, &skill.real))
+                .collect();
             let copy = |(index, skill): (usize, &&Skill)| CollidingCopy {
                 id: Handle::of(&skill.path),
                 source: self.place.word(view.root_of(skill).heading()),
                 path: self.place.show(&self.extent(&skill.path)),
                 status: skill.status,
                 identical_to: (0..copies.len())
-                    .find(|&other| other != index && self.are_identical(&disk, &copies[other].real, &skill.real)),
+                    .find(|&other| other != index && prints[index].is_some() && prints[other] == prints[index]),
             };
             let hidden_winner =
                 copies[0].status == Status::Hidden && copies.iter().all(|skill| skill.status != Status::Listed);

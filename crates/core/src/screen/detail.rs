@@ -188,7 +188,7 @@ impl Survey {
         let (disk, real) = (self.disk.fresh(), &target.real);
         let locations: BTreeSet<_> = self.verdicts(real).flat_map(|(_, skill)| skill.locations()).collect();
         let (files, _) = self.files_of(&disk, real);
-        let kept = unsaved::all(&self.place);
+        let kept = unsaved::all(&self.place).unwrap_or_default();
         let file = |(path, at): (&String, &std::path::PathBuf)| SkillFile {
             path: path.clone(),
             size: disk.about(at).map_or(0, |about| about.len()),

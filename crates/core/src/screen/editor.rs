@@ -132,7 +132,11 @@ impl Survey {
                 text: record.text.clone(),
             }
         };
-        unsaved::all(&self.place).into_iter().map(told).collect()
+        unsaved::all(&self.place)
+            .unwrap_or_default()
+            .into_iter()
+            .map(told)
+            .collect()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::library::run::{self, Ran, Script};
 use crate::model::{AgentId, Scope, Status};
 use crate::store::config::Config;
 use crate::store::library_settings::LibrarySettings;
-use crate::survey::contents::FileDifference;
+use crate::survey::likeness::FileDifference;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::path::Path;

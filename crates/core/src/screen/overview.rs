@@ -136,7 +136,7 @@ impl Session {
             found: id.rules().is_found(&survey.disk, place),
             shown: config.agents.get(id.id()).copied(),
         };
-        let history = edit::in_reach(place);
+        let history = edit::turn::next(place, edit::turn::Direction::Undo);
         let drafts = drafts::all(place).unwrap_or_default();
         Overview {
             drafts: (config.library.drafts || !drafts.is_empty())
@@ -161,7 +161,7 @@ impl Session {
                 .chain(history.as_ref().err().map(Error::to_string))
                 .collect(),
             last_change: history.unwrap_or_default(),
-            unsaved: unsaved::all(place).len(),
+            unsaved: unsaved::all(place).unwrap_or_default().len(),
             theme: config.theme,
             language: place.language,
             language_setting: config.language,

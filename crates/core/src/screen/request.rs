@@ -354,13 +354,17 @@ impl Session {
             Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),
             Request::Preview { intent } => json(self.preview(&self.fetching.supply(intent))?),
             Request::Apply { plan } => json(self.apply_held(plan)?),
-            Request::Perform { intent } => json(self.apply(&crate::intents::plan(&survey, &intent)?)?),
+            Request::Perform { intent } => json(self.apply(&crate::intents::plan(
+                &survey,
+                &intent,
+                crate::intents::Misfits::LeaveOut,
+            )?)?),
             Request::Undo { id } => json(self.turn(edit::undo, id)?),
             Request::Redo { id } => json(self.turn(edit::redo, id)?),
             Request::History { limit } => json(edit::history(place, limit)?),
             Request::ChangedFiles { id } => json(Change::files(place, id)?),
             Request::Trash => json(TrashItem::all(place)?),
-            Request::EraseFromTrash { items } => json(self.then_rescan(TrashItem::erase(place, &items))?),
+            Request::EraseFromTrash { items } => json(self.then_rescan(crate::intents::empty_trash(place, &items))?),
             Request::OpenFile { skill, file, masked } => json(survey.open(&skill, &file, masked)?),
             Request::ReadPage { text } => json(Page::of(&text, place.language)),
             Request::SetField { text, path, value } => json(editor::with_field(&text, &path, value.as_ref())?),
@@ -369,6 +373,7 @@ impl Session {
             Request::UnsavedFiles => json(survey.unsaved_files()),
             Request::DiscardUnsaved { id } => {
                 let record = unsaved::all(place)
+                    .unwrap_or_default()
                     .into_iter()
                     .find(|record| unsaved::id(&record.path) == id);
                 json(self.then_rescan(record.map_or(Ok(()), |record| unsaved::discard(place, &record.path)))?)

@@ -12,7 +12,7 @@ use super::plans::{Applied, HeldPlan};
 use super::prompt::Prompt;
 use super::request::{Choices, Failure, Request};
 use super::rows::RowsUpdate;
-use crate::survey::contents::FileDifference;
+use crate::survey::likeness::FileDifference;
 use crate::{Change, DiffRow, FileChange, TrashItem};
 
 use std::collections::BTreeMap;

@@ -16,7 +16,6 @@ use crate::frontmatter::Node;
 use crate::frontmatter::edit::read_forgivingly;
 use crate::frontmatter::fence::LOOSE;
 use crate::os::place::Place;
-use crate::store::records;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -54,7 +53,7 @@ impl Staged {
     }
 
     pub(super) fn of(place: &Place, Wanted { source, subpath, skill }: Wanted, progress: &Progress) -> Result<Staged> {
-        let scratch = records::scratch(place)?;
+        let scratch = crate::os::write::scratch(place)?;
         let (title, disk) = (source.title(place), Disk::default());
         let (staging, lone) = (disk.real(scratch.path()).join("source"), |text: &str| {
             text.to_lowercase().ends_with(".md")
@@ -127,7 +126,11 @@ impl Staged {
     }
 
     pub(crate) fn tree(&self, offer: &Offer, language: Language) -> Result<Tree> {
-        let mut tree = tree::read(paths::parent(&offer.file), Some(&self.top), language)?;
+        let mut tree = tree::read(
+            paths::parent(&offer.file),
+            tree::Links::WithinSource(&self.top),
+            language,
+        )?;
         // Agents on Linux find the file under no other spelling.
         tree.remove(&paths::file_name(&offer.file))
             .map(|own| tree.insert("SKILL.md".into(), own));

@@ -2,14 +2,17 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
+use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::paths;
+use crate::disk::Clutter;
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::os::files::{Kind, is_executable};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
@@ -35,64 +38,94 @@ impl Item {
     }
 }
 
-/// Reads the real `folder`. With a `source` around it, the result stands alone: a link to a file
-/// elsewhere in that source becomes the file, and any other link out of the folder is refused.
-pub fn read(folder: &Path, source: Option<&Path>, language: Language) -> Result<Tree> {
-    let (disk, mut tree, mut room) = (Disk::default(), Tree::new(), TREE_BYTES);
-    let mut waiting = vec![folder.to_owned()];
-    while let Some(at) = waiting.pop() {
-        let entries = disk
-            .list(&at)
-            .map_err(|error| Error::reading(&at)(error.into_io(std::io::ErrorKind::Other)))?;
-        for entry in entries
-            .iter()
-            .filter(|entry| !entry.name.eq_ignore_ascii_case(".git") && entry.name != "__pycache__")
-        {
-            let path = at.join(&entry.name);
-            let (name, (real, kind)) = (
-                paths::slashed(&paths::relative(&path, folder)),
-                disk.follow(&at, entry.name.as_ref()),
-            );
-            let target = (entry.kind == Kind::Link).then(|| disk.link_target(&path)).flatten();
-            let stays_inside = |target: &Path| {
-                real.starts_with(folder)
-                    && paths::tidy(&Path::new("/top").join(&name).with_file_name(target)).starts_with("/top")
-            };
-            let item = match (target, kind) {
-                (Some(target), _) if source.is_none() || stays_inside(&target) => Item::Link(paths::slashed(&target)),
-                (None, Some(Kind::Folder)) => {
-                    waiting.push(path);
-                    continue;
-                }
-                (_, Some(Kind::File))
-                    if real.starts_with(folder) || source.is_some_and(|source| real.starts_with(source)) =>
-                {
-                    let bytes = disk.read_in_real(&real, room).map_err(Error::reading(&real))?;
-                    room -= bytes.len() as u64;
-                    Item::File {
-                        bytes,
-                        executable: disk.about(&real).as_ref().is_some_and(is_executable),
-                    }
-                }
-                (Some(_), _) => {
-                    return Err(Error::Refused(
-                        say!(
-                            "{name} in {path} is a link that leaves the skill's folder.",
-                            name,
-                            path = paths::file_name(folder)
-                        )
-                        .to(language),
-                    ));
-                }
-                (None, _) => continue,
-            };
-            tree.insert(name, item);
-            if tree.len() > TREE_FILES {
-                return Err(Error::Refused(
-                    say!("{path} holds more than 20,000 files.", path = folder.display()).to(language),
-                ));
+/// What becomes of the links in a folder.
+#[derive(Clone, Copy)]
+pub enum Links<'a> {
+    Kept,
+    /// The result stands alone: a link to a file elsewhere in this source becomes the file, and any other link out of
+    /// the folder is refused.
+    WithinSource(&'a Path),
+    /// The result is for another machine: a link out of the folder becomes what it leads to.
+    Followed,
+}
+
+/// Reads the real `folder`.
+pub fn read(folder: &Path, links: Links, language: Language) -> Result<Tree> {
+    let mut reader = Reader {
+        disk: &Disk::default(),
+        links,
+        language,
+        tree: Tree::new(),
+        room: TREE_BYTES,
+        above: Vec::new(),
+    };
+    reader.folder(folder, Path::new(""))?;
+    Ok(reader.tree)
+}
+
+struct Reader<'a> {
+    disk: &'a Disk,
+    links: Links<'a>,
+    language: Language,
+    tree: Tree,
+    room: u64,
+    /// The real folders being read: the skill's own, and those that links have led to.
+    above: Vec<PathBuf>,
+}
+
+impl Reader<'_> {
+    /// `prefix` is the folder's path in the tree.
+    fn folder(&mut self, folder: &Path, prefix: &Path) -> Result<()> {
+        self.above.push(folder.to_owned());
+        for walked in self.disk.walk(folder, &[Clutter::Litter, Clutter::Cache, Clutter::Git]) {
+            let walked = walked?;
+            let name = prefix.join(paths::relative(&walked.path, folder));
+            match walked.kind {
+                Kind::File => self.file(&walked.path, &name)?,
+                Kind::Link => self.link(&walked.path, &name)?,
+                _ => {}
+            }
+            if self.tree.len() > TREE_FILES {
+                return Err(self.refuse(say!("{path} holds more than 20,000 files.", path = folder.display())));
             }
         }
+        self.above.pop();
+        Ok(())
     }
-    Ok(tree)
+
+    fn file(&mut self, real: &Path, name: &Path) -> Result<()> {
+        let bytes = self.disk.read_in_real(real, self.room).map_err(Error::reading(real))?;
+        self.room -= bytes.len() as u64;
+        let executable = self.disk.about(real).as_ref().is_some_and(is_executable);
+        self.tree.insert(paths::slashed(name), Item::File { bytes, executable });
+        Ok(())
+    }
+
+    fn link(&mut self, at: &Path, name: &Path) -> Result<()> {
+        let top = &self.above[0];
+        let target = self.disk.link_target(at).unwrap_or_default();
+        let (real, kind) = self.disk.resolve(at);
+        let as_written = paths::tidy(&Path::new("/top").join(name).with_file_name(&target));
+        let stays_inside = self.above.len() == 1 && real.starts_with(top) && as_written.starts_with("/top");
+        if stays_inside || matches!(self.links, Links::Kept) {
+            self.tree
+                .insert(paths::slashed(name), Item::Link(paths::slashed(&target)));
+            return Ok(());
+        }
+        let is_loop = self.above.iter().any(|folder| folder.starts_with(&real));
+        match (self.links, kind) {
+            (Links::Followed, Some(Kind::File)) => self.file(&real, name),
+            (Links::Followed, Some(Kind::Folder)) if !is_loop => self.folder(&real, name),
+            (Links::WithinSource(source), Some(Kind::File)) if real.starts_with(source) => self.file(&real, name),
+            _ => Err(self.refuse(say!(
+                "{name} in {path} is a link that leaves the skill's folder.",
+                name = paths::slashed(name),
+                path = paths::file_name(top)
+            ))),
+        }
+    }
+
+    fn refuse(&self, why: Phrase) -> Error {
+        Error::Refused(why.to(self.language))
+    }
 }

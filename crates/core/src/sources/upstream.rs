@@ -160,7 +160,7 @@ fn installed(survey: &Survey) -> Result<BTreeMap<std::path::PathBuf, Installed>>
     }
     for (_, record) in record::all(&survey.place)?
         .into_iter()
-        .filter(|(_, record)| record.folder.is_dir() && !record.folder.starts_with(&trash))
+        .filter(|(_, record)| crate::os::files::is_folder(&record.folder) && !record.folder.starts_with(&trash))
     {
         let file = record.folder.join("SKILL.md");
         let target = survey.target(&Handle::of(
@@ -202,7 +202,7 @@ fn compare(
         )
     })?;
     let (mine, theirs) = (
-        tree::read(&record.folder, None, language)?,
+        tree::read(&record.folder, tree::Links::Kept, language)?,
         staged.tree(offer, language)?,
     );
     let told = |file: &String, new: Option<&Item>| {

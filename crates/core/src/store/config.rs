@@ -4,13 +4,14 @@ use super::library_settings::LibrarySettings;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Language, say};
 use crate::base::text;
+use crate::base::{paths, toml_text};
 use crate::disk::Disk;
 use crate::os::place::Place;
 use crate::os::write;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use toml_edit::{DocumentMut, Item, TableLike};
+use toml_edit::{DocumentMut, Item};
 use ts_rs::TS;
 
 const VERSION: i64 = 1;
@@ -59,7 +60,7 @@ impl Config {
     }
 
     pub(crate) fn on(disk: &Disk, place: &Place) -> Result<Config> {
-        Ok(read(disk, &file(place))?.2)
+        Ok(ConfigFile::read(disk, place)?.config)
     }
 
     /// Changes the stored configuration and returns the result.
@@ -67,10 +68,17 @@ impl Config {
         let _turn = write::lock_data_folder(&place.data_folder())?;
         let disk = Disk::default();
         let (config, text) = edited(&disk, place, change)?;
-        text.map_or(Ok(()), |text| write::save(&disk.real(&file(place)), text.as_bytes()))?;
+        if let Some(text) = text {
+            write::save(&disk.real(&file(place)), text.as_bytes())?;
+        }
         Ok(config)
     }
 
+    fn folders_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.recent_projects.iter_mut().chain(&mut self.added_folders)
+    }
+
+    /// Puts it first among the recent ones.
     pub fn remember_project(&mut self, project: &Path) {
         self.recent_projects.retain(|known| known != project);
         self.recent_projects.insert(0, project.to_owned());
@@ -96,71 +104,78 @@ pub(crate) fn file(place: &Place) -> PathBuf {
 
 /// The changed configuration, and its text if that differs.
 pub(crate) fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
-    let (source, mut document, old) = read(disk, &file(place))?;
+    let ConfigFile {
+        source,
+        mut document,
+        config: old,
+    } = ConfigFile::read(disk, place)?;
     let mut new = old.clone();
     change(&mut new);
-    let encode = |config: &Config| {
-        toml_edit::ser::to_document(config).map_err(|error| place.refuse(say!("That cannot be saved: {error}.", error)))
-    };
+    if new == old {
+        return Ok((new, None));
+    }
     document.entry("version").or_insert(toml_edit::value(VERSION));
-    carry_over(
+    toml_text::carry_over(
         document.as_table_mut(),
-        encode(&old)?.as_table(),
-        encode(&new)?.as_table(),
-    );
-    let text = (new != old).then(|| text::dressed_like(&source, &document.to_string()));
-    Ok((new, text))
+        &as_written(old, place)?,
+        &as_written(new.clone(), place)?,
+    )
+    .ok_or_else(|| {
+        place.refuse(say!(
+            "That cannot be saved: {error}.",
+            error = say!("it has no form in TOML")
+        ))
+    })?;
+    Ok((new, Some(text::dressed_like(&source, &document.to_string()))))
 }
 
-/// Writes into `written` only the values that differ between `before` and `after`.
-fn carry_over(written: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
-    for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
-        written.remove(key);
-    }
-    for (key, new) in after
-        .iter()
-        .filter(|(key, new)| before.get(key).map(Item::to_string) != Some(new.to_string()))
-    {
-        let slot = written.entry(key).or_insert(toml_edit::table());
-        let decor = slot.as_value().map(|old| old.decor().clone());
-        match (
-            slot.as_table_like_mut(),
-            before.get(key).and_then(Item::as_table_like),
-            new.as_table_like(),
-        ) {
-            (Some(written), Some(before), Some(after)) => carry_over(written, before, after),
-            _ => *slot = new.clone(),
+/// Folders in the home are written from `~`, so that they move with it.
+fn as_written(mut config: Config, place: &Place) -> Result<serde_json::Value> {
+    for folder in config.folders_mut() {
+        if folder.starts_with(&place.home) && folder.to_str().is_some() {
+            *folder = place.show_from_home(folder).into();
         }
-        slot.as_value_mut()
-            .into_iter()
-            .zip(decor)
-            .for_each(|(value, decor)| *value.decor_mut() = decor);
     }
+    serde_json::to_value(config).map_err(|error| place.refuse(say!("That cannot be saved: {error}.", error)))
 }
 
-fn read(disk: &Disk, path: &Path) -> Result<(String, DocumentMut, Config)> {
-    let source = match disk.read_text(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
-        source => source.map_err(Error::reading(path))?,
-    };
-    let bad = |span: Option<std::ops::Range<usize>>, cause: &str| Error::BadSettings {
-        path: path.to_owned(),
-        line: span.map(|span| text::line_at(&source, span.start)),
-        cause: cause.trim().to_owned(),
-    };
-    let document: DocumentMut = source
-        .parse()
-        .map_err(|error: toml_edit::TomlError| bad(error.span(), error.message()))?;
-    if let Some(version) = document
-        .get("version")
-        .and_then(Item::as_integer)
-        .filter(|version| *version > VERSION)
-    {
-        return Err(Error::Newer {
-            path: path.to_owned(),
-            version,
-        });
+struct ConfigFile {
+    source: String,
+    document: DocumentMut,
+    config: Config,
+}
+
+impl ConfigFile {
+    fn read(disk: &Disk, place: &Place) -> Result<Self> {
+        let path = file(place);
+        let source = match disk.read_text(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            source => source.map_err(Error::reading(&path))?,
+        };
+        let bad = |span: Option<std::ops::Range<usize>>, cause: &str| Error::BadSettings {
+            path: path.clone(),
+            line: span.map(|span| text::line_at(&source, span.start)),
+            cause: cause.trim().to_owned(),
+        };
+        let document: DocumentMut = source
+            .parse()
+            .map_err(|error: toml_edit::TomlError| bad(error.span(), error.message()))?;
+        if let Some(version) = document
+            .get("version")
+            .and_then(Item::as_integer)
+            .filter(|version| *version > VERSION)
+        {
+            return Err(Error::Newer { path, version });
+        }
+        let mut config: Config =
+            toml_edit::de::from_str(&source).map_err(|error| bad(error.span(), error.message()))?;
+        for folder in config.folders_mut() {
+            *folder = paths::tidy(&place.expand(&folder.to_string_lossy()));
+        }
+        Ok(Self {
+            source,
+            document,
+            config,
+        })
     }
-    let config = toml_edit::de::from_str(&source).map_err(|error| bad(error.span(), error.message()))?;
-    Ok((source, document, config))
 }

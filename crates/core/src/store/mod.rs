@@ -1,11 +1,18 @@
 //! Skillscope's own files: its configuration, and its records.
 
+mod anchors;
 pub mod config;
 pub mod library_settings;
+pub mod notices;
+pub mod projects;
 pub mod records;
 mod stored;
 
+pub use anchors::{Anchors, Rebase};
+pub use records::Record;
 pub use stored::Stored;
+
+pub const JOURNAL_FOLDER: &str = "journal";
 
 /// Where the Library's own skills are, inside our data folder.
 pub const LIBRARY_FOLDER: &str = "library";

@@ -1,82 +1,140 @@
-//! Our own JSON files. Each has a version, and one from a newer release is refused untouched.
+//! Our own JSON files. One from a newer release is refused untouched, and a damaged one is set aside.
 
+use super::anchors::{Anchors, Rebase};
+use super::notices;
 use crate::base::error::{Error, Result};
-use crate::disk::Disk;
-use crate::os::write;
+use crate::base::language::say;
+use crate::base::stamp::stamp;
+use crate::os::place::Place;
+use crate::os::{files, write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: i64,
-    #[serde(flatten)]
-    record: T,
+pub trait Record: Serialize + DeserializeOwned {
+    /// Corrects each path that it holds, for a home that has moved since it was written.
+    fn rebase(&mut self, rebase: &Rebase);
 }
 
-pub fn encode(record: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec_pretty(&Versioned {
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    version: i64,
+    anchors: Anchors,
+    #[serde(flatten)]
+    record: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    version: i64,
+    anchors: Option<Anchors>,
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec_pretty(value).expect("our records have text for keys")
+}
+
+pub fn encode(place: &Place, record: &impl Record) -> Vec<u8> {
+    to_json(&Envelope {
         version: VERSION,
+        anchors: Anchors::of(place),
         record,
     })
-    .unwrap_or_default()
 }
 
-/// Saves a file that another Skillscope may be saving too.
-pub fn save_in_turn(place: &crate::os::place::Place, path: &Path, bytes: &[u8]) -> Result<()> {
-    let _lock = write::lock_data_folder(&place.data_folder())?;
-    write::save(path, bytes)
-}
-
-/// `None` if there is no such file.
-pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let bytes = match std::fs::read(path) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
-            ) =>
-        {
-            return Ok(None);
-        }
-        bytes => bytes.map_err(Error::reading(path))?,
-    };
-    let damaged = |error: serde_json::Error| Error::reading(path)(error.into());
-    let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
-    match value["version"].as_i64() {
-        Some(version) if version > VERSION => Err(Error::Newer {
+/// `path` is for errors. A damaged record is an error of the kind `InvalidData`.
+pub fn decode<T: Record>(place: &Place, path: &Path, json: &[u8]) -> Result<T> {
+    let damaged = |error| Error::reading(path)(io::Error::new(io::ErrorKind::InvalidData, error));
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    let value: serde_json::Value = serde_json::from_slice(json).map_err(damaged)?;
+    if let Some(version) = value["version"].as_i64().filter(|version| *version > VERSION) {
+        return Err(Error::Newer {
             path: path.to_owned(),
             version,
-        }),
-        _ => serde_json::from_value(value).map(Some).map_err(damaged),
+        });
+    }
+    let heading = Heading::deserialize(&value).map_err(damaged)?;
+    let mut record = T::deserialize(value).map_err(damaged)?;
+    let then = match heading.anchors {
+        Some(anchors) if heading.version > 1 => anchors,
+        _ => Anchors::of_version_1(place),
+    };
+    if let Some(rebase) = Rebase::between(then, Anchors::of(place)) {
+        record.rebase(&rebase);
+    }
+    Ok(record)
+}
+
+/// `None` if there is no such file, or if it was damaged and is now set aside.
+pub fn load<T: Record>(place: &Place, path: &Path) -> Result<Option<T>> {
+    let loaded = files::read(path)
+        .map_err(Error::reading(path))
+        .and_then(|json| decode(place, path, &json));
+    match loaded {
+        Err(Error::Read { cause, .. }) if files::is_absence(&cause) => Ok(None),
+        Err(Error::Read { cause, .. })
+            if matches!(cause.kind(), io::ErrorKind::InvalidData | io::ErrorKind::IsADirectory) =>
+        {
+            let what = say!(
+                "{path} was damaged, so Skillscope goes on without it.",
+                path = place.show_from_home(path)
+            );
+            notices::set_aside(place, &[path], what)?;
+            Ok(None)
+        }
+        other => other.map(Some),
     }
 }
 
-/// The `*.json` files in one of our folders, in the order of their names.
-pub fn records(folder: &Path) -> Vec<PathBuf> {
-    let disk = Disk::default();
-    let entries = disk.list(&disk.real(folder)).unwrap_or_default();
-    entries
-        .iter()
-        .map(|entry| folder.join(&entry.name))
-        .filter(|path| path.extension().is_some_and(|end| end == "json"))
-        .collect()
+/// For a caller that holds the lock on the data folder.
+pub fn save(place: &Place, path: &Path, record: &impl Record) -> Result<()> {
+    write::save(path, &encode(place, record))
 }
 
-/// A staging folder, which goes when it is dropped.
-pub fn scratch(place: &crate::os::place::Place) -> Result<tempfile::TempDir> {
-    let temporary = place.var("TMPDIR").map_or_else(std::env::temp_dir, PathBuf::from);
-    tempfile::TempDir::with_prefix_in("skillscope-staging-", &temporary).map_err(Error::writing(&temporary))
+/// Saves a file that another Skillscope may be saving too.
+pub fn save_in_turn(place: &Place, path: &Path, record: &impl Record) -> Result<()> {
+    let _turn = write::lock_data_folder(&place.data_folder())?;
+    save(place, path, record)
 }
 
-/// The file in one of our folders for the record about `path`.
-pub fn record_of(folder: &Path, path: &Path) -> PathBuf {
-    folder
-        .join(&crate::base::stamp::stamp(path.as_os_str().as_encoded_bytes())[..32])
-        .with_extension("json")
+/// What is in one of our folders, in the order of names. One that is not there yet is empty.
+pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = match files::entries(folder) {
+        Err(error) if files::is_absence(&error) => Vec::new(),
+        entries => entries.map_err(Error::reading(folder))?,
+    };
+    let mut paths: Vec<_> = entries.iter().map(|entry| folder.join(&entry.name)).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// Each record in one of our folders with the file that it is in, in the order of their names.
+pub fn all<T: Record>(place: &Place, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
+    let mut records = Vec::new();
+    for file in inside(folder)? {
+        if file.extension().is_some_and(|ending| ending == "json")
+            && let Some(record) = load(place, &file)?
+        {
+            records.push((file, record));
+        }
+    }
+    Ok(records)
+}
+
+/// A file for a new record about `path`. Records are found by what they say, since what they are about can move.
+pub fn new_file(folder: &Path, path: &Path, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut name = stamp(path.as_os_str().as_encoded_bytes());
+    loop {
+        let file = folder.join(&name[..32]).with_extension("json");
+        if !is_taken(&file) {
+            return file;
+        }
+        name = stamp(name.as_bytes());
+    }
 }
 
 /// Milliseconds since 1970.

@@ -1,99 +1,26 @@
 //! Every agent's view from one place, and the ways to point at a skill or a root in it.
 
 pub mod contents;
+mod handle;
+mod index;
+pub mod likeness;
+
+pub use handle::{Handle, Target};
 
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::paths;
 use crate::disk::Disk;
+use crate::disk::{Clutter, Identity};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::files::Kind;
 use crate::os::place::Place;
+use index::Index;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-
-/// A skill's location or a root. One that arrives as text counts only if the survey knows it,
-/// so the web view cannot point at any other path.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
-#[serde(from = "String", into = "String")]
-#[ts(type = "string")]
-pub struct Handle {
-    text: String,
-    vetted: Option<PathBuf>,
-}
-
-impl Handle {
-    /// For a path that the user gave in person.
-    pub fn of(path: &Path) -> Self {
-        Self {
-            text: Self::text_of(path),
-            vetted: Some(path.to_owned()),
-        }
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub(crate) fn text_of(path: &Path) -> String {
-        path.to_str().map_or_else(|| format!("{path:?}"), str::to_owned)
-    }
-}
-
-impl From<String> for Handle {
-    fn from(text: String) -> Self {
-        Self { text, vetted: None }
-    }
-}
-
-impl From<Handle> for String {
-    fn from(handle: Handle) -> Self {
-        handle.text
-    }
-}
-
-/// A skill by one of its locations.
-#[derive(Clone)]
-pub(crate) struct Target {
-    pub path: PathBuf,
-    pub real: PathBuf,
-    pub name: String,
-}
-
-/// Hashes of paths, each with a view and a skill in it, sorted. A hit still has to be compared.
-struct Index(Vec<(u64, u32, u32)>);
-
-impl Index {
-    fn of<'a, P: Iterator<Item = &'a PathBuf>>(views: &'a [View], paths: impl Fn(&'a Skill) -> P) -> Self {
-        let mut entries = Vec::new();
-        for (view, skills) in (0..).zip(views.iter().map(|view| &view.skills)) {
-            for (index, skill) in (0..).zip(skills) {
-                entries.extend(paths(skill).map(|path| (Self::hash(path), view, index)));
-            }
-        }
-        entries.sort_unstable();
-        Self(entries)
-    }
-
-    /// A path that is not UTF-8 is known to the window by other text, so those all share one hash.
-    fn hash(path: &Path) -> u64 {
-        path.to_str()
-            .filter(|text| !text.starts_with('"'))
-            .map_or(0, |text| foldhash::fast::FixedState::default().hash_one(text))
-    }
-
-    fn find<'a>(&'a self, views: &'a [View], path: &Path) -> impl Iterator<Item = (&'a View, &'a Skill)> + use<'a> {
-        let hash = Self::hash(path);
-        let hits = self.0[self.0.partition_point(|entry| entry.0 < hash)..]
-            .iter()
-            .take_while(move |entry| entry.0 == hash);
-        hits.map(|&(_, view, index)| (&views[view as usize], &views[view as usize].skills[index as usize]))
-    }
-}
 
 /// What was on the disk at one moment, as each agent sees it.
 pub struct Survey {
@@ -102,6 +29,10 @@ pub struct Survey {
     pub(crate) views: Vec<View>,
     locations: OnceLock<Index>,
     files: OnceLock<Index>,
+    /// Each name's skills, as a view's index and a skill's.
+    names: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
+    /// The folders that hold more than a `SKILL.md` in them could claim: roots, the project, the home and those above.
+    containers: OnceLock<HashSet<Identity>>,
 }
 
 impl Survey {
@@ -117,6 +48,8 @@ impl Survey {
             views,
             locations: OnceLock::new(),
             files: OnceLock::new(),
+            names: OnceLock::new(),
+            containers: OnceLock::new(),
         }
     }
 
@@ -165,50 +98,34 @@ impl Survey {
             .filter(move |(_, skill)| skill.real.as_os_str() == real.as_os_str())
     }
 
+    /// Every agent's skills of this name.
+    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = (&View, &Skill)> {
+        let names = self.names.get_or_init(|| {
+            let mut names: HashMap<String, Vec<_>> = HashMap::new();
+            for (view, skills) in self.views.iter().map(|view| &view.skills).enumerate() {
+                for (index, skill) in skills.iter().enumerate() {
+                    names.entry(skill.name.clone()).or_default().push((view, index));
+                }
+            }
+            names
+        });
+        let found = names.get(name).into_iter().flatten();
+        found.map(|&(view, index)| (&self.views[view], &self.views[view].skills[index]))
+    }
+
     /// Finds a skill by its folder, its file or its name. A relative path starts at `from`.
     pub fn find(&self, given: &str, from: &Path, agent: Option<AgentId>) -> Result<Handle> {
-        let path = self.place.resolve(given, from);
-        let by_path = || {
-            let inside = self.disk.list(&self.disk.real(&path)).unwrap_or_default();
-            let own = inside
-                .iter()
-                .filter(|entry| entry.name.eq_ignore_ascii_case("SKILL.md") && entry.kind != Kind::Folder)
-                .min_by_key(|entry| &entry.name);
-            let is_row = || {
-                self.all_skills()
-                    .any(|(_, skill)| skill.locations().any(|known| *known == path))
-            };
-            let is_markdown = self.disk.resolve(&path).1 == Some(Kind::File)
-                && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md"));
-            own.map(|entry| path.join(&entry.name))
-                .or_else(|| (is_markdown || is_row()).then(|| path.clone()))
-                .map(|file| Handle::of(&file))
-        };
-        let named = |matches: &dyn Fn(&Skill) -> bool| {
-            let mut copies = BTreeMap::new();
-            for (_, skill) in self
-                .all_skills()
-                .filter(|(view, skill)| agent.is_none_or(|agent| view.agent == agent) && matches(skill))
-            {
-                // Without an agent to go by, the name means the skill itself and not a link to it.
-                let itself = skill
-                    .locations()
-                    .find(|path| agent.is_none() && !self.is_through_link(path));
-                let known = copies.entry(&skill.real).or_insert(&skill.path);
-                *known = itself.unwrap_or(known);
-            }
-            copies.into_values().cloned().collect::<Vec<_>>()
-        };
-        let mut copies = if given.contains(std::path::is_separator) {
-            Vec::new()
-        } else {
-            named(&|skill| skill.name == given)
-        };
+        let mut copies = Vec::new();
+        if !given.contains(std::path::is_separator) {
+            copies = self.one_path_each(self.named(given), agent);
+        }
         if copies.is_empty() {
-            if let Some(handle) = by_path() {
-                return Ok(handle);
+            if let Some(file) = self.skill_file_at(&self.place.resolve(given, from)) {
+                return Ok(Handle::of(&file));
             }
-            copies = named(&|skill| paths::is_skill_md(&skill.path) && paths::folder_name(&skill.path) == given);
+            let in_such_a_folder =
+                |skill: &Skill| paths::is_skill_md(&skill.path) && skill.folder().file_name() == Some(given.as_ref());
+            copies = self.one_path_each(self.all_skills().filter(|(_, skill)| in_such_a_folder(skill)), agent);
         }
         match &copies[..] {
             // With `--agent`, the skill may be one that only others see, as when it is to be shared.
@@ -220,6 +137,42 @@ impl Survey {
                 paths: copies,
             }),
         }
+    }
+
+    /// One location for each file among the skills that this agent has, or that any has.
+    fn one_path_each<'a>(
+        &self,
+        skills: impl Iterator<Item = (&'a View, &'a Skill)>,
+        agent: Option<AgentId>,
+    ) -> Vec<PathBuf> {
+        let mut copies = BTreeMap::new();
+        for (_, skill) in skills.filter(|(view, _)| agent.is_none_or(|agent| view.agent == agent)) {
+            let known = copies.entry(&skill.real).or_insert(&skill.path);
+            // Without an agent to go by, the name means the skill itself and not a link to it.
+            if agent.is_none()
+                && let Some(itself) = skill.locations().find(|path| !self.is_through_link(path))
+            {
+                *known = itself;
+            }
+        }
+        copies.into_values().cloned().collect()
+    }
+
+    /// The file of the skill that is at `path`, or in it.
+    fn skill_file_at(&self, path: &Path) -> Option<PathBuf> {
+        let inside = self.disk.list(&self.disk.real(path)).unwrap_or_default();
+        if let Some(own) = inside
+            .iter()
+            .find(|entry| paths::is_skill_md(entry.name.as_ref()) && entry.kind != Kind::Folder)
+        {
+            return Some(path.join(&own.name));
+        }
+        let is_markdown = self.disk.is_file(path) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md"));
+        let is_row = || {
+            self.all_skills()
+                .any(|(_, skill)| skill.locations().any(|known| known == path))
+        };
+        (is_markdown || is_row()).then(|| path.to_owned())
     }
 
     /// Whether the file at `path`, or its folder, is a link.
@@ -255,39 +208,43 @@ impl Survey {
     /// What a skill consists of: its folder, unless it is a loose file or the folder holds much else.
     pub(crate) fn extent(&self, file: &Path) -> PathBuf {
         let folder = paths::parent(file);
-        let real = self.disk.real(folder);
-        let holds_more = |view: &View| {
-            let is_container = |(index, root): (usize, &Root)| {
-                let names_one_skill = || {
-                    matches!(root.kind, RootKind::Settings | RootKind::Added)
-                        && view.skills.iter().filter(|skill| skill.root == index).count() <= 1
-                };
-                root.exists
-                    && root.path.file_name() == folder.file_name()
-                    && self.disk.real(&root.path) == real
-                    && !names_one_skill()
-            };
-            view.roots.iter().enumerate().any(is_container)
-        };
-        let is_home = self.place.project.starts_with(&real) || self.disk.real(&self.place.home).starts_with(&real);
+        if !paths::is_skill_md(file) || self.containers().contains(&self.disk.identity(folder)) {
+            return file.to_owned();
+        }
         // A file that is only ever linked to, from folders of other names, may lie among anything.
         let is_unrelated = |path: &PathBuf| {
             self.disk.link_target(path).is_some() && paths::parent(path).file_name() != folder.file_name()
         };
         let mut ways = self.verdicts(file).flat_map(|(_, skill)| skill.locations()).peekable();
         let lies_apart = ways.peek().is_some() && ways.all(is_unrelated);
-        if paths::is_skill_md(file) && !is_home && !lies_apart && !self.views.iter().any(holds_more) {
-            folder
-        } else {
-            file
-        }
-        .to_owned()
+        if lies_apart { file.to_owned() } else { folder.to_owned() }
+    }
+
+    fn containers(&self) -> &HashSet<Identity> {
+        self.containers.get_or_init(|| {
+            let mut containers = HashSet::from_iter(self.disk.lineage(&self.place.project));
+            containers.extend(self.disk.lineage(&self.place.home));
+            for view in &self.views {
+                let mut counts = vec![0; view.roots.len()];
+                view.skills.iter().for_each(|skill| counts[skill.root] += 1);
+                for (root, count) in view.roots.iter().zip(counts) {
+                    let names_one_skill = matches!(root.kind, RootKind::Settings | RootKind::Added) && count <= 1;
+                    if root.exists && !names_one_skill {
+                        containers.insert(self.disk.identity(&root.path));
+                    }
+                }
+            }
+            containers
+        })
     }
 
     /// The real folder, or lone file, that holds everything an agent finds at the target's location.
     pub(crate) fn whole(&self, target: &Target) -> PathBuf {
         let holder = self.disk.real(&self.extent(&target.path));
-        let has_own_files = self.disk.list(&holder).is_ok_and(|entries| entries.len() > 1);
+        let has_own_files = self
+            .disk
+            .list(&holder)
+            .is_ok_and(|entries| entries.iter().filter(|entry| !Clutter::is_litter(&entry.name)).count() > 1);
         if has_own_files {
             holder
         } else {
@@ -297,10 +254,11 @@ impl Survey {
 
     /// The package or plugin whose next update overwrites this file.
     pub(crate) fn owner(&self, real: &Path) -> Option<&Root> {
+        let lineage = self.disk.lineage(real);
         self.views
             .iter()
             .flat_map(|view| &view.roots)
-            .find(|root| root.is_owned() && root.exists && real.starts_with(self.disk.real(&root.path)))
+            .find(|root| root.is_owned() && root.exists && lineage.contains(&self.disk.identity(&root.path)))
     }
 
     /// Where a new skill goes when the user names no root.

@@ -264,7 +264,8 @@ fn an_edit_keeps_links_and_permissions() {
     assert_eq!(link(&home, ".agents/skills/a/SKILL.md"), "../../../store/a/SKILL.md");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert!(
-        home.read("store/a/SKILL.md").contains("invocation: true") && home.read("twin.md").contains("invocation: true")
+        home.read("store/a/SKILL.md").contains("invocation: true")
+            && !home.read("twin.md").contains("invocation: true")
     );
 
     chmod(&file, 0o444);

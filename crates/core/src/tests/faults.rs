@@ -1,186 +1,501 @@
-//! Fails or kills a change at each of the writer's checkpoints in turn.
+//! Every kind of intent, with its undo and its redo, against an error and a real kill at each write in turn.
 
 use super::{Home, agent, tree};
-use crate::{Intent, recover, undo};
-use std::cell::Cell;
-use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use crate::base::stamp::stamp;
+use crate::edit::step::Step;
+use crate::os::faults::{self, Fault};
+use crate::{Intent, Pick, Place, Plan, Progress, Scope, Staged, TrashItem, history, recover, redo, undo};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Fault {
-    /// One write fails, as in a read-only folder.
-    Once,
-    /// Every write fails from here on, as on a disk that stays full.
-    Lasting,
-    /// The process ends, with no cleaning up.
-    Death,
-}
-
-thread_local! {
-    /// How many checkpoints pass before the fault.
-    static ARMED: Cell<Option<(usize, Fault)>> = const { Cell::new(None) };
-    static STRUCK: Cell<bool> = const { Cell::new(false) };
-}
-
-pub fn strike() -> io::Result<()> {
-    let Some((left, fault)) = ARMED.get() else {
-        return Ok(());
-    };
-    ARMED.set((left > 0 || fault == Fault::Lasting).then_some((left.saturating_sub(1), fault)));
-    STRUCK.set(left == 0);
-    match fault {
-        _ if left > 0 => Ok(()),
-        Fault::Death => resume_unwind(Box::new(())),
-        Fault::Once => Err(io::ErrorKind::ReadOnlyFilesystem.into()),
-        Fault::Lasting => Err(io::ErrorKind::StorageFull.into()),
-    }
-}
-
+/// Old and new contents overlap wherever they can: copies, the source and the draft all share files.
 fn world() -> Home {
     let home = tree(
         r#"
         //- .agents/skills/a = a
-        //- .agents/skills/a/scripts/run.sh
+        //- .agents/skills/a/same.md
+        same
         //- .pi/agent/skills/a = a
+        //- .pi/agent/skills/a/same.md
+        same
         //- .claude/skills/a -> ../../.agents/skills/a
+        //- source/a = a
+        //- source/a/same.md
+        same
+        //- source/a/twin.md
+        same
         //- .codex/config.toml
         //- .pi/agent/settings.json
         { "skills": ["+$HOME/.agents/skills/a"] }
-    "#,
+        "#,
     );
     std::fs::hard_link(home.path(".pi/agent/skills/a/SKILL.md"), home.path("twin.md")).unwrap();
     home
 }
 
-fn leftovers(folder: &Path) -> Vec<PathBuf> {
+const A: &str = ".agents/skills/a";
+const OTHER_A: &str = ".pi/agent/skills/a";
+
+pub fn install(home: &Home, source: &str, replace: bool) -> Intent {
+    let staged = Staged::fetch(&home.place, source, &home.place.home, &Progress::default()).unwrap();
+    let picks = (0..staged.offers.len())
+        .map(|offer| Pick {
+            offer,
+            rename: None,
+            replace,
+        })
+        .collect();
+    Intent::Install {
+        staged: Some(staged.into()),
+        picks,
+        root: home.root(".agents/skills"),
+        share: Vec::new(),
+    }
+}
+
+pub fn propose(home: &Home, body: &str) -> String {
+    crate::library::drafts::propose(
+        &home.place,
+        "d",
+        "Does d.",
+        body,
+        vec![("same.md".into(), "same".into())],
+    )
+    .unwrap()
+}
+
+/// Prepares the home for the intent of this kind. The numbers after the last kind are variations.
+fn case(kind: usize, home: &Home) -> Option<Intent> {
+    let skill = home.skill(A);
+    let skills = vec![skill.clone(), home.skill(OTHER_A)];
+    let root = home.root("shop/.agents/skills");
+    let file = "same.md".to_owned();
+    let pi = agent("pi");
+    Some(match kind {
+        0 => Intent::New {
+            name: "b".into(),
+            description: "d".into(),
+            root,
+            template: "script".into(),
+        },
+        1 => Intent::Rename {
+            skill,
+            name: "b".into(),
+        },
+        2 => Intent::Move { skill, root },
+        3 => Intent::Duplicate {
+            skill,
+            name: "b".into(),
+            root,
+        },
+        4 => Intent::Hide { skills, hidden: true },
+        5 => Intent::Switch {
+            skills: vec![skill],
+            agent: agent("codex"),
+            on: false,
+            scope: None,
+        },
+        6 => Intent::Prefer {
+            skill,
+            agent: pi,
+            scope: Some(Scope::Project),
+        },
+        7 => Intent::Share {
+            skills: vec![skill],
+            agent: agent("claude"),
+            scope: None,
+            copy: true,
+        }
+        .after(
+            home,
+            Intent::Trash {
+                skills: vec![home.skill(".claude/skills/a")],
+            },
+        ),
+        8 => Intent::Trash { skills },
+        9 => {
+            home.perform(Intent::Trash { skills }).unwrap();
+            Intent::Restore {
+                item: TrashItem::all(&home.place).unwrap().remove(0).id,
+            }
+        }
+        10 => Intent::ReplaceWithLink {
+            skill: home.skill(OTHER_A),
+            keep: skill,
+        },
+        11 => Intent::SettleIdentical { agent: None },
+        12 => Intent::Dedupe { names: Vec::new() },
+        13 => Intent::SaveFile {
+            skill,
+            file,
+            text: "same\nand more".into(),
+            base: stamp(b"same\n"),
+        },
+        14 => Intent::AddFile {
+            skill,
+            file: "notes/new.md".into(),
+        },
+        15 => Intent::RenameFile {
+            skill,
+            file,
+            to: "SAME.md".into(),
+        },
+        16 => Intent::DeleteFile { skill, file },
+        17 => install(home, "source", true),
+        18 => {
+            home.perform(install(home, "source", true)).unwrap();
+            home.write("source/a/new.md", "same\n");
+            home.write("source/a/same.md", "same\nmore\n");
+            std::fs::remove_file(home.path("source/a/twin.md")).unwrap();
+            Intent::Update {
+                upstreams: home.survey().upstreams(&[], &Progress::default()).unwrap(),
+                settled: BTreeMap::new(),
+            }
+        }
+        19 => Intent::Export {
+            skills,
+            to: "out.zip".into(),
+        },
+        20 => Intent::InstallDraft {
+            id: propose(home, "Two."),
+        }
+        .after(
+            home,
+            Intent::InstallDraft {
+                id: propose(home, "One."),
+            },
+        ),
+        21 => {
+            home.perform(Intent::InstallDraft {
+                id: propose(home, "One."),
+            })
+            .unwrap();
+            Intent::RollBackDraft {
+                id: propose(home, "Two."),
+            }
+            .after(
+                home,
+                Intent::InstallDraft {
+                    id: propose(home, "Two."),
+                },
+            )
+        }
+        22 => Intent::DiscardDraft {
+            id: propose(home, "One."),
+        },
+        23 => Intent::SaveTemplate { skill },
+        24 => {
+            home.write(
+                ".agents/skills/c/skill.md",
+                "---\nname: c\ndescription: Use for: c\n---\n",
+            );
+            Intent::Fix {
+                skills: vec![home.skill(".agents/skills/c")],
+                code: None,
+            }
+        }
+        25 => Intent::Trust { agent: pi },
+        26 => Intent::AddRoot { agent: pi, root },
+        27 => install(home, "source", true).after(home, install(home, "source", true)),
+        _ => return None,
+    })
+}
+
+impl Intent {
+    fn after(self, home: &Home, earlier: Intent) -> Intent {
+        home.perform(earlier).unwrap();
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Action {
+    Apply,
+    Undo,
+    Redo,
+    Recover,
+}
+
+/// What a process that is to be killed has to do.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    home: PathBuf,
+    env: BTreeMap<String, String>,
+    steps: Vec<Step>,
+    blobs: BTreeMap<String, Vec<u8>>,
+}
+
+impl Action {
+    fn run(self, place: &Place, plan: &Plan) -> bool {
+        match self {
+            Action::Apply => plan.apply(place).is_ok(),
+            Action::Undo => undo(place, None).is_ok(),
+            Action::Redo => redo(place, None).is_ok(),
+            Action::Recover => recover(place).is_ok(),
+        }
+    }
+
+    /// Runs in a process of its own, which dies after this many writes. Returns whether it came to that.
+    fn is_killed(self, job: &Path, writes: usize) -> bool {
+        let status = Command::new(std::env::current_exe().unwrap())
+            .args(["--exact", "tests::faults::victim", "--ignored"])
+            .env("VICTIM", serde_json::to_string(&(job, self, writes)).unwrap())
+            .stdout(Stdio::null())
+            .status()
+            .unwrap();
+        assert!(
+            status.success() || status.code() == Some(faults::KILLED),
+            "{self:?} failed by itself"
+        );
+        !status.success()
+    }
+}
+
+#[test]
+#[ignore = "the other tests start it as the process to kill"]
+fn victim() {
+    let Ok(order) = std::env::var("VICTIM") else { return };
+    let (job, action, writes): (PathBuf, Action, usize) = serde_json::from_str(&order).unwrap();
+    let job: Job = serde_json::from_slice(&std::fs::read(job).unwrap()).unwrap();
+    let place = Place::new(job.home.clone(), job.home.join("shop"), job.env);
+    let blobs = job
+        .blobs
+        .into_iter()
+        .map(|(stamp, bytes)| (stamp, bytes.into()))
+        .collect();
+    let plan = Plan {
+        steps: job.steps,
+        blobs,
+        ..Plan::default()
+    };
+    assert!(faults::after(writes, Fault::Kill, || action.run(&place, &plan)).0);
+}
+
+fn files_below(folder: &Path) -> Vec<PathBuf> {
     let inside = std::fs::read_dir(folder)
         .into_iter()
         .flatten()
         .map(|entry| entry.unwrap().path());
-    let is_leftover =
-        |path: &PathBuf| path.extension().is_some_and(|end| end == "tmp") || path.ends_with("pending.json");
     inside
         .flat_map(|path| {
-            if is_leftover(&path) {
-                vec![path]
+            if path.is_dir() && !path.is_symlink() {
+                files_below(&path)
             } else {
-                leftovers(&path)
+                vec![path]
             }
         })
         .collect()
 }
 
-/// Whatever strikes and whenever, the next run finds the home as it was or as it should become.
-fn survives(prepare: impl Fn(&mut Home), intent: impl Fn(&Home) -> Intent) {
-    for (fault, undoing) in [Fault::Once, Fault::Lasting, Fault::Death]
-        .into_iter()
-        .flat_map(|fault| [(fault, false), (fault, true)])
-    {
-        let mut home = world();
-        prepare(&mut home);
-        let original = home.snapshot();
-        home.perform(intent(&home)).unwrap();
-        let changed = home.snapshot();
-        assert_ne!(original, changed);
-        undo(&home.place, None).unwrap();
-        for checkpoint in 0.. {
-            let plan = home.survey().plan(&intent(&home)).unwrap();
-            undoing.then(|| plan.apply(&home.place).unwrap());
-            STRUCK.set(false);
-            ARMED.set(Some((checkpoint, fault)));
-            let result = catch_unwind(AssertUnwindSafe(|| {
-                if undoing {
-                    undo(&home.place, None).is_ok()
-                } else {
-                    plan.apply(&home.place).is_ok()
-                }
-            }));
-            ARMED.set(None);
-            recover(&home.place).unwrap();
-
-            let stands = crate::history(&home.place, 1)
-                .unwrap()
-                .first()
-                .is_some_and(|change| !change.undone);
-            let context = format!("{fault:?} at {checkpoint}, undoing: {undoing}");
-            assert_eq!(&home.snapshot(), if stands { &changed } else { &original }, "{context}");
-            assert!(
-                result.ok().is_none_or(|succeeded| succeeded == (stands != undoing)),
-                "{context}: the answer was wrong"
+/// The user's files and our records. It also sees that nothing half made is left, and that nothing was set aside.
+fn state(home: &Home) -> BTreeMap<PathBuf, String> {
+    let data = home.place.data_folder();
+    let mut state = home.snapshot();
+    for file in files_below(&data) {
+        let name = crate::base::paths::file_name(&file);
+        assert!(
+            !name.ends_with(".tmp") && !["pending.json", "progress", "notice.json"].contains(&&*name),
+            "{file:?}"
+        );
+        if file.parent() != Some(&data) && !file.starts_with(data.join("journal")) {
+            state.insert(
+                file.clone(),
+                std::fs::read(file).unwrap_or_default().escape_ascii().to_string(),
             );
-            assert_eq!(leftovers(&home.place.data_folder()), [] as [PathBuf; 0], "{context}");
-            stands.then(|| undo(&home.place, None).unwrap());
-            assert_eq!(crate::TrashItem::all(&home.place).unwrap().len(), 0, "{context}");
-            if !STRUCK.get() {
-                assert!(checkpoint > 5);
+        }
+    }
+    state
+}
+
+/// Whatever strikes and whenever, the next run finds all as it was or all as it should become.
+fn survives(home: &Home, intent: &Intent, fault: Fault) {
+    let place = &home.place;
+    let plan = home.survey().plan(intent).unwrap();
+    let job = tempfile::NamedTempFile::new().unwrap();
+    let blobs = plan
+        .blobs
+        .iter()
+        .map(|(stamp, bytes)| (stamp.clone(), bytes.to_vec()))
+        .collect();
+    serde_json::to_writer(
+        std::io::BufWriter::new(&job),
+        &Job {
+            home: place.home.clone(),
+            env: place.env.clone(),
+            steps: plan.steps.clone(),
+            blobs,
+        },
+    )
+    .unwrap();
+    let original = state(home);
+    plan.apply(place).unwrap();
+    let changed = state(home);
+    assert_ne!(original, changed, "{intent:?}");
+    undo(place, None).unwrap();
+
+    let stands = || !history(place, 1).unwrap()[0].undone;
+    for (action, back) in [
+        (Action::Apply, Action::Undo),
+        (Action::Undo, Action::Redo),
+        (Action::Redo, Action::Undo),
+    ] {
+        for writes in 0.. {
+            let context = format!("{fault:?} in {action:?} after {writes} writes of {intent:?}");
+            let has_struck = if fault == Fault::Kill {
+                let is_killed = action.is_killed(job.path(), writes);
+                // Now and then, recovery is killed too.
+                if writes % 3 == 0 {
+                    Action::Recover.is_killed(job.path(), writes % 7);
+                }
+                is_killed
+            } else {
+                let (succeeded, has_struck) = faults::after(writes, fault, || action.run(place, &plan));
+                recover(place).unwrap();
+                assert_eq!(
+                    succeeded,
+                    stands() == (action != Action::Undo),
+                    "{context}: the answer was wrong"
+                );
+                has_struck
+            };
+            recover(place).unwrap();
+            assert_eq!(&state(home), if stands() { &changed } else { &original }, "{context}");
+            if !has_struck {
+                assert!(writes > 5 && stands() == (action != Action::Undo), "{context}");
                 break;
+            }
+            if stands() == (action != Action::Undo) {
+                assert!(back.run(place, &plan), "{context}");
             }
         }
     }
 }
 
+fn every_case_survives(fault: Fault) {
+    (0..CASES).into_par_iter().for_each(|kind| {
+        let home = world();
+        survives(&home, &case(kind, &home).unwrap(), fault);
+    });
+}
+
+const CASES: usize = 28;
+
 #[test]
-fn a_rename_is_all_or_nothing() {
-    survives(
-        |_| (),
-        |home| Intent::Rename {
-            skill: home.skill(".agents/skills/a"),
-            name: "b".into(),
-        },
-    );
+fn every_kind_of_intent_has_a_case() {
+    assert!(case(CASES, &world()).is_none());
+    let name = |kind| {
+        format!("{:?}", case(kind, &world()).unwrap())
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let covered: BTreeSet<_> = (0..CASES).map(name).collect();
+    let kinds = <Intent as ts_rs::TS>::decl(&ts_rs::Config::default())
+        .matches("\"do\":")
+        .count();
+    assert_eq!(covered.len(), kinds);
 }
 
 #[test]
-fn a_bulk_hide_is_all_or_nothing() {
-    survives(
-        |_| (),
-        |home| Intent::Hide {
-            skills: vec![home.skill(".agents/skills/a"), home.skill(".pi/agent/skills/a")],
-            hidden: true,
-        },
-    );
+fn every_change_survives_a_kill_at_every_write() {
+    every_case_survives(Fault::Kill);
 }
 
 #[test]
-fn a_switch_is_all_or_nothing() {
-    survives(
-        |_| (),
-        |home| Intent::Prefer {
-            skill: home.skill(".agents/skills/a"),
-            agent: agent("pi"),
-            scope: Some(crate::Scope::Project),
-        },
-    );
+fn every_change_survives_one_failed_write() {
+    every_case_survives(Fault::Once);
 }
 
 #[test]
-fn trashing_is_all_or_nothing() {
-    survives(
-        |_| (),
-        |home| Intent::Trash {
-            skills: vec![home.skill(".agents/skills/a")],
-        },
-    );
+fn a_replacing_install_survives_a_disk_that_stays_full() {
+    let home = world();
+    survives(&home, &install(&home, "source", true), Fault::Lasting);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_move_across_file_systems_is_all_or_nothing() {
     use std::os::unix::fs::MetadataExt;
-    let memory = tempfile::tempdir_in("/dev/shm").unwrap();
-    let prepare = |home: &mut Home| {
+    for fault in [Fault::Kill, Fault::Lasting] {
+        let memory = tempfile::tempdir_in("/dev/shm").unwrap();
+        let mut home = world();
         assert_ne!(
             memory.path().metadata().unwrap().dev(),
             home.place.home.metadata().unwrap().dev(),
             "the test needs two file systems"
         );
-        let data = memory.path().join(home.place.home.file_name().unwrap());
         home.place
             .env
-            .insert("XDG_DATA_HOME".into(), data.to_string_lossy().into());
-    };
-    survives(prepare, |home| Intent::Trash {
-        skills: vec![home.skill(".agents/skills/a")],
-    });
+            .insert("XDG_DATA_HOME".into(), memory.path().to_string_lossy().into());
+        survives(
+            &home,
+            &Intent::Trash {
+                skills: vec![home.skill(A)],
+            },
+            fault,
+        );
+    }
+}
+
+/// Leaves a replacing install pending, with the old skill in the trash and the first new file in its place.
+fn interrupted_halfway() -> Home {
+    let home = world();
+    let plan = home.survey().plan(&install(&home, "source", true)).unwrap();
+    for writes in 0.. {
+        faults::after(writes, Fault::Lasting, || plan.apply(&home.place).is_ok());
+        if home.path(".agents/skills/a/SKILL.md").exists() && !home.path(".agents/skills/a/same.md").exists() {
+            break;
+        }
+        recover(&home.place).unwrap();
+    }
+    home
+}
+
+#[test]
+fn recovery_leaves_what_the_user_has_changed_since_and_says_so() {
+    let home = interrupted_halfway();
+    home.write(".agents/skills/a/SKILL.md", "Mine.");
+    recover(&home.place).unwrap();
+    assert_eq!(home.read(".agents/skills/a/SKILL.md"), "Mine.");
+    assert_eq!(TrashItem::all(&home.place).unwrap()[0].name, "a");
+    assert!(crate::notices(&home.place).unwrap()[0].contains("not all of it was taken back"));
+    home.perform(Intent::Hide {
+        skills: vec![home.skill(OTHER_A)],
+        hidden: true,
+    })
+    .unwrap();
+}
+
+#[test]
+fn a_recovery_that_cannot_finish_can_be_given_up() {
+    let home = interrupted_halfway();
+    let (stuck, _) = faults::after(0, Fault::Lasting, || recover(&home.place));
+    assert!(matches!(stuck, Err(crate::Error::Stuck { .. })));
+    let before = home.snapshot();
+    crate::give_up_recovery(&home.place).unwrap();
+    recover(&home.place).unwrap();
+    assert_eq!(home.snapshot(), before);
+    assert_eq!(TrashItem::all(&home.place).unwrap().len(), 1);
+    assert_eq!(crate::notices(&home.place).unwrap().len(), 1);
+}
+
+/// Version 1 recorded no progress, so each of these is recovered from the entry alone.
+#[test]
+fn a_change_that_version_1_left_pending_is_taken_back_without_loss() {
+    let home = world();
+    let plan = home.survey().plan(&install(&home, "source", true)).unwrap();
+    let original = state(&home);
+    for writes in 0.. {
+        faults::after(writes, Fault::Lasting, || plan.apply(&home.place).is_ok());
+        if !history(&home.place, 1).unwrap().is_empty() {
+            break;
+        }
+        let _ = std::fs::remove_file(home.place.data_folder().join("journal/progress"));
+        recover(&home.place).unwrap();
+        assert_eq!(state(&home), original, "{writes}");
+    }
 }

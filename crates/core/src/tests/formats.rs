@@ -4,13 +4,92 @@ use super::{Home, tree};
 use crate::edit::unsaved;
 use crate::{Config, Error, Intent, Theme, TrashItem, history, undo};
 
-fn version_1() -> Home {
-    let mut home = tree(&crate::base::text::with_lf(include_str!("../../formats/1.txt")));
-    home.place.env.extend(
-        [("XDG_DATA_HOME", ".local/share"), ("XDG_CONFIG_HOME", ".config")]
-            .map(|(name, folder)| (name.into(), home.path(folder).to_string_lossy().into())),
-    );
+fn sample(text: &str) -> Home {
+    with_data_in_the_home(tree(&crate::base::text::with_lf(text)))
+}
+
+fn with_data_in_the_home(mut home: Home) -> Home {
+    for (name, folder) in [("XDG_DATA_HOME", ".local/share"), ("XDG_CONFIG_HOME", ".config")] {
+        home.place
+            .env
+            .insert(name.into(), home.path(folder).to_string_lossy().into());
+    }
     home
+}
+
+fn version_1() -> Home {
+    sample(include_str!("../../formats/1.txt"))
+}
+
+#[test]
+fn version_1_is_undone_in_the_home_that_it_was_copied_or_moved_to() {
+    for is_moved in [false, true] {
+        let old = version_1();
+        let new = with_data_in_the_home(super::survival::copy_of(&old));
+        let old = (!is_moved).then(|| (old.snapshot(), old));
+        new.perform(Intent::Restore { item: "1-1-0".into() }).unwrap();
+        undo(&new.place, Some(1)).unwrap();
+        assert_eq!(
+            new.verdicts("pi"),
+            "listed    .agents/skills/a\nlisted    .agents/skills/old\n"
+        );
+        assert!(old.is_none_or(|(before, old)| old.snapshot() == before));
+    }
+}
+
+/// Its records were written in `/home/old`, and its last change was killed after the first of two steps.
+#[test]
+fn version_2_opens_whole() {
+    let home = sample(include_str!("../../formats/2.txt"));
+    crate::recover(&home.place).unwrap();
+    assert_eq!(home.verdicts("pi"), "listed    .agents/skills/b\n");
+    let mut chinese = home.place.clone();
+    chinese.language = crate::base::language::Language::Chinese;
+    assert_eq!(
+        history(&home.place, 9).unwrap()[0].summary,
+        "Moved 2 skills to the trash"
+    );
+    assert!(history(&chinese, 9).unwrap()[0].summary.contains("2 个技能"));
+    assert_eq!(TrashItem::all(&home.place).unwrap()[0].from, "~/.agents/skills/old");
+    assert_eq!(
+        unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
+            .unwrap()
+            .unwrap()
+            .text,
+        "Half a thought"
+    );
+    assert_eq!(
+        *crate::sources::record::all(&home.place).unwrap()[0].1.folder,
+        *home.path(".agents/skills/b")
+    );
+    assert_eq!(
+        *crate::library::drafts::all(&home.place).unwrap()[0]
+            .1
+            .installed
+            .as_ref()
+            .unwrap()
+            .folder,
+        *home.path(".agents/skills/b")
+    );
+    assert_eq!(
+        home.survey()
+            .approval(&home.skill(".agents/skills/b"))
+            .unwrap()
+            .standing,
+        crate::library::approval::Standing::Approved
+    );
+    assert!(
+        crate::usage::Usage::update(&home.place, &[])
+            .unwrap()
+            .has_data(crate::AgentId::REFERENCE)
+    );
+    assert_eq!(
+        Vec::from_iter(crate::store::projects::others(&home.place).unwrap()),
+        [home.path("blog")]
+    );
+    assert!(crate::notices(&home.place).unwrap()[0].starts_with("usage.json was damaged"));
+    crate::redo(&home.place, None).unwrap();
+    assert!(home.path(".agents/skills/c").exists());
 }
 
 #[test]
@@ -76,18 +155,11 @@ fn version_1_opens_whole() {
     let (_, draft) = crate::library::drafts::all(&home.place).unwrap().remove(0);
     assert_eq!(draft.files["SKILL.md"], home.read(".agents/skills/b/SKILL.md"));
     assert_eq!(draft.installed.unwrap().replaced.unwrap(), "1-1-0");
-    // An approval's file is named after the skill's path, which the sample cannot know.
-    let approvals = crate::library::approval::folder(&home.place);
-    std::fs::rename(
-        approvals.join("of-b.json"),
-        crate::store::records::record_of(&approvals, &home.path(".agents/skills/b")),
-    )
-    .unwrap();
     assert_eq!(
         survey.approval(&home.skill(".agents/skills/b")).unwrap().standing,
         crate::library::approval::Standing::Approved
     );
-    assert_eq!(unsaved::all(&home.place)[0].text, "Half a thought");
+    assert_eq!(unsaved::all(&home.place).unwrap()[0].text, "Half a thought");
     assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
 
     home.perform(Intent::Restore {
@@ -123,8 +195,8 @@ fn a_newer_version_is_refused_and_left_untouched() {
     ];
     let newer = files.map(|file| {
         home.read(file)
-            .replace("version = 1", "version = 2")
-            .replace("\"version\": 1", "\"version\": 2")
+            .replace("version = 1", "version = 99")
+            .replace("\"version\": 1", "\"version\": 99")
     });
     files.iter().zip(&newer).for_each(|(file, text)| home.write(file, text));
     assert!(matches!(

@@ -4,15 +4,18 @@
 mod changes;
 mod checks;
 mod edits;
-pub mod faults;
+mod faults;
 mod formats;
 mod install;
 mod layers;
 mod library;
 #[cfg(unix)]
 mod limits;
+mod meaning;
 mod sequences;
+mod settings_text;
 mod sources;
+mod survival;
 mod switches;
 mod updates;
 mod usage;

@@ -1,6 +1,9 @@
 use super::{Home, seeded, tree};
 use crate::{AgentId, Handle, Intent, Scope, redo, undo};
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+use std::cell::Cell;
+use std::collections::BTreeSet;
 
 const WORLD: &str = r#"
     //- shop/.pi/skills/a = a
@@ -11,6 +14,9 @@ const WORLD: &str = r#"
     ---
     //- .agents/skills/a = a
     //- .agents/skills/b = b
+    //- .codex/skills/a = a
+    //- .claude/skills/a = a
+    //- .pi/agent/skills/b -> ../../../.agents/skills/b
     //- .agents/skills/b/scripts/run.sh
     //- .agents/skills/b/inner = c
     //- .claude/skills/b -> ../../.agents/skills/b
@@ -26,18 +32,19 @@ const WORLD: &str = r#"
 /// Turns dice into something that a user could ask for in this state.
 fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
     let survey = home.survey();
-    let skills: Vec<_> = survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)).collect();
-    let (skill, other) = (
-        skills.get(first % skills.len().max(1))?.clone(),
-        skills[second % skills.len()].clone(),
-    );
-    let (name, agent) = (
-        ["a", "b", "c", "d", "e"][second % 5].to_owned(),
-        AgentId::recorded().nth(third % AgentId::recorded().count())?,
-    );
+    let skills: Vec<_> = survey
+        .all_skills()
+        .filter(|(_, skill)| skill.status.is_accepted())
+        .collect();
+    let (view, skill) = *skills.get(first % skills.len().max(1))?;
+    let (agent, is_off) = (view.agent, skill.is_off());
+    let skill = Handle::of(skill.locations().nth(second % skill.locations().count())?);
+    let everything: Vec<_> = survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)).collect();
+    let both = vec![skill.clone(), everything[second % everything.len()].clone()];
+    let name = ["a", "b", "d", "e", "f", "g"][second % 6].to_owned();
     let root = home.root([".agents/skills", "shop/.agents/skills", ".claude/skills"][third % 3]);
-    let (scope, both) = ([None, Some(Scope::Project)][second % 2], vec![skill.clone(), other]);
-    Some(match kind % 13 {
+    let scope = [None, None, Some(Scope::Project)][second % 3];
+    Some(match kind % 16 {
         0 => Intent::New {
             name,
             description: "d: e".into(),
@@ -51,26 +58,26 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
             skills: both,
             hidden: third % 3 > 0,
         },
-        6 => Intent::Switch {
+        6..=8 => Intent::Switch {
             skills: vec![skill],
             agent,
-            on: first % 3 == 0,
+            on: is_off,
             scope,
         },
-        7 => Intent::Prefer {
-            skill,
-            agent: AgentId::REFERENCE,
-            scope,
-        },
-        8 => Intent::Share {
-            skills: vec![skill],
-            agent,
-            scope,
-            copy: first % 2 == 0,
-        },
-        9 => Intent::Trash { skills: both },
-        10 => Intent::SettleIdentical { agent: None },
-        11 => Intent::AddFile {
+        9 => Intent::Prefer { skill, agent, scope },
+        10 => {
+            let agent = AgentId::recorded().nth(third % AgentId::recorded().count())?;
+            Intent::Share {
+                skills: both,
+                agent,
+                scope,
+                copy: first % 2 == 0,
+            }
+        }
+        11 => Intent::Trash { skills: both },
+        12 => Intent::SettleIdentical { agent: None },
+        13 => Intent::Dedupe { names: Vec::new() },
+        14 => Intent::AddFile {
             skill,
             file: format!("notes/{name}.md"),
         },
@@ -80,32 +87,131 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
     })
 }
 
-proptest! {
-    #![proptest_config(seeded(40))]
+type Names = BTreeSet<(AgentId, String)>;
 
-    #[test]
-    fn previews_come_true_and_as_many_undos_restore_the_tree(dice in prop::collection::vec(prop::array::uniform4(0..1000_usize), 1..10)) {
+fn names(survey: &crate::Survey, counts: impl Fn(&crate::Skill) -> bool) -> Names {
+    survey
+        .all_skills()
+        .filter(|(_, skill)| counts(skill))
+        .map(|(view, skill)| (view.agent, skill.name.clone()))
+        .collect()
+}
+
+/// States the rule apart from the code that keeps it: by names alone, on the real disk.
+fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &crate::Survey) {
+    let of = |handles: &[Handle]| {
+        let files: Vec<_> = handles
+            .iter()
+            .map(|handle| before.target(handle).unwrap().real)
+            .collect();
+        names(before, |skill| {
+            files.iter().any(|file| skill.real.starts_with(before.extent(file)))
+        })
+    };
+    let only = |agent: &AgentId, names: Names| names.into_iter().filter(|(own, _)| own == agent).collect();
+    let (may_lose, may_wake): (Names, Names) = match intent {
+        Intent::Rename { skill, .. } | Intent::Move { skill, .. } => (of(std::slice::from_ref(skill)), Names::new()),
+        Intent::Trash { skills } => (of(skills), Names::new()),
+        Intent::Switch {
+            skills,
+            agent,
+            on: false,
+            ..
+        } => (only(agent, of(skills)), Names::new()),
+        Intent::Switch { skills, agent, .. } => (Names::new(), only(agent, of(skills))),
+        Intent::Prefer { skill, agent, .. } => (Names::new(), only(agent, of(std::slice::from_ref(skill)))),
+        _ => Default::default(),
+    };
+    let (had, has) = (
+        names(before, crate::Skill::is_usable),
+        names(after, crate::Skill::is_usable),
+    );
+    assert!(
+        had.difference(&has).all(|name| may_lose.contains(name)),
+        "{intent:?} lost {:?}",
+        had.difference(&has)
+    );
+    // A new file under a name that was off is a new skill, which was asked for.
+    let files: BTreeSet<_> = before
+        .all_skills()
+        .map(|(view, skill)| (view.agent, &skill.real))
+        .collect();
+    let was_off = &names(before, crate::Skill::is_off) - &had;
+    for (view, skill) in after
+        .all_skills()
+        .filter(|(view, skill)| skill.is_usable() && files.contains(&(view.agent, &skill.real)))
+    {
+        let name = (view.agent, skill.name.clone());
+        assert!(
+            !was_off.contains(&name) || may_wake.contains(&name),
+            "{intent:?} woke {name:?}"
+        );
+    }
+    if let Intent::Rename { skill, .. } = intent {
+        for (view, _) in before
+            .verdicts(&before.target(skill).unwrap().real)
+            .filter(|(_, skill)| skill.is_usable())
+        {
+            let count = |names: &Names| names.iter().filter(|(agent, _)| *agent == view.agent).count();
+            assert!(count(&has) >= count(&had), "{intent:?} cost {:?} a skill", view.agent);
+        }
+    }
+}
+
+#[test]
+fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
+    let (asked, applied) = (Cell::new(0), Cell::new(0));
+    let verdicts = |survey: &crate::Survey| {
+        survey
+            .all_skills()
+            .map(|(view, skill)| (view.agent, skill.path.clone(), skill.name.clone(), skill.status))
+            .collect::<Vec<_>>()
+    };
+    let sequence = |dice: Vec<[usize; 4]>| {
         let home = tree(WORLD);
-        let verdicts = |survey: &crate::Survey| survey.all_skills().map(|(view, skill)| (view.agent, skill.path.clone(), skill.name.clone(), skill.status)).collect::<Vec<_>>();
         let mut states = vec![home.snapshot()];
         for intent in dice.into_iter().filter_map(|dice| intent(&home, dice)) {
             let survey = home.survey();
-            let Ok(plan) = survey.plan(&intent) else { continue };
-            let promised = verdicts(&crate::Survey::of(plan.disk.fresh(), home.place.clone(), &survey.agents()));
-            if plan.apply(&home.place).map_err(|error| TestCaseError::fail(format!("{intent:?}: {error}")))?.is_some() {
+            asked.set(asked.get() + 1);
+            let Ok(plan) = survey.plan_what_fits(&intent) else {
+                continue;
+            };
+            let promised = verdicts(&crate::Survey::of(
+                plan.disk.fresh(),
+                home.place.clone(),
+                &survey.agents(),
+            ));
+            if plan.apply(&home.place).unwrap().is_some() {
+                applied.set(applied.get() + 1);
                 states.push(home.snapshot());
             }
-            prop_assert_eq!(verdicts(&home.survey()), promised, "{:?}", intent);
+            let after = home.survey();
+            assert_eq!(verdicts(&after), promised, "{intent:?}");
+            assert_only_what_was_asked(&intent, &survey, &after);
         }
         for state in states.iter().rev().skip(1) {
             undo(&home.place, None).unwrap();
-            prop_assert_eq!(&home.snapshot(), state);
+            assert_eq!(&home.snapshot(), state);
         }
         for state in &states[1..] {
             redo(&home.place, None).unwrap();
-            prop_assert_eq!(&home.snapshot(), state);
+            assert_eq!(&home.snapshot(), state);
         }
-    }
+        Ok(())
+    };
+    let dice = prop::collection::vec(prop::array::uniform4(0..1000_usize), 1..14);
+    TestRunner::new(proptest::test_runner::Config {
+        max_shrink_iters: 60,
+        ..seeded(40)
+    })
+    .run(&dice, sequence)
+    .unwrap();
+    assert!(
+        applied.get() * 5 > asked.get() * 3,
+        "only {} of {} were applied",
+        applied.get(),
+        asked.get()
+    );
 }
 
 #[test]

@@ -212,8 +212,6 @@ fn preferring_a_copy_switches_off_the_stronger_ones_and_shows_that_first() {
         .iter()
         .map(|effect| format!("{:?} {}\n", effect.after.as_ref().unwrap().status, effect.path));
     assert_snapshot!(effects.collect::<String>() + &preview.notes.concat(), @"
-    Disabled .pi/skills/a/SKILL.md
-    Disabled ~/.pi/agent/skills/a/SKILL.md
     Listed ~/.agents/skills/a/SKILL.md
     This reaches beyond this project: ~/.pi/agent/skills/a/SKILL.md is switched off wherever you use Pi.
     ");

@@ -93,7 +93,7 @@ fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, UPSTREAM, "Two.", "Theirs.");
     home.commit();
-    assert_snapshot!(home.refusal(update(&home, None)), @"You and upstream both changed SKILL.md in a. Settle that first; the skill is untouched.");
+    assert_snapshot!(home.refusal(update(&home, None)), @"You and upstream both changed SKILL.md in a. Choose between the two first; the skill is untouched.");
     let marked = check(&home).files.remove(0).marked.unwrap();
     assert!(marked.contains("Mine.\n=======\nTheirs."));
     assert!(

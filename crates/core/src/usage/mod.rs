@@ -6,12 +6,15 @@
 use crate::agents::kit::logs::{Load, Logs};
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::disk::Clutter;
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Skill, View};
+use crate::os::files;
 use crate::os::files::Kind;
 use crate::os::place::Place;
 use crate::os::write;
 use crate::store::records;
+use crate::store::{Rebase, Record};
 use crate::survey::Survey;
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -52,7 +55,7 @@ fn file(place: &Place) -> PathBuf {
 impl Usage {
     /// The stored record, brought up to date.
     pub fn update(place: &Place, agents: &[AgentId]) -> Result<Usage> {
-        let stored: Usage = records::load(&file(place))?.unwrap_or_default();
+        let stored: Usage = records::load(place, &file(place))?.unwrap_or_default();
         let mut record = stored.clone();
         for (agent, logs) in agents
             .iter()
@@ -60,17 +63,19 @@ impl Usage {
         {
             for log in logs.folders.iter().flat_map(|folder| logs_in(folder)) {
                 // A log that cannot be read now is tried again next time.
-                let _ = record.agents.entry(agent.id().into()).or_default().read_on(&log, &logs);
+                if let Err(error) = record.agents.entry(agent.id().into()).or_default().read_on(&log, &logs) {
+                    tracing::debug!(%error, "a conversation log was not read");
+                }
             }
         }
         if record != stored {
-            records::save_in_turn(place, &file(place), &records::encode(&record))?;
+            records::save_in_turn(place, &file(place), &record)?;
         }
         Ok(record)
     }
 
     pub fn forget(place: &Place) -> Result<()> {
-        records::load::<Usage>(&file(place))?.map_or(Ok(()), |_| write::erase(&file(place)))
+        records::load::<Usage>(place, &file(place))?.map_or(Ok(()), |_| write::erase(&file(place)))
     }
 
     pub fn has_data(&self, agent: AgentId) -> bool {
@@ -118,23 +123,35 @@ impl Usage {
 
 fn logs_in(top: &Path) -> Vec<PathBuf> {
     let disk = Disk::default();
-    let (mut logs, mut waiting) = (Vec::new(), vec![disk.real(top)]);
-    while let Some(folder) = waiting.pop() {
-        for entry in disk.list(&folder).unwrap_or_default().iter() {
-            match (entry.kind, folder.join(&entry.name)) {
-                (Kind::Folder, path) => waiting.push(path),
-                (Kind::File, path) if path.extension().is_some_and(|ending| ending == "jsonl") => logs.push(path),
-                _ => {}
+    let files = disk
+        .walk(&disk.real(top), &[Clutter::Litter])
+        .flatten()
+        .filter(|walked| walked.kind == Kind::File);
+    files
+        .map(|walked| walked.path)
+        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"))
+        .collect()
+}
+
+impl Record for Usage {
+    fn rebase(&mut self, rebase: &Rebase) {
+        let moved = |path: String| rebase.path(Path::new(&path)).to_string_lossy().into_owned();
+        for agent in self.agents.values_mut() {
+            agent.read = std::mem::take(&mut agent.read)
+                .into_iter()
+                .map(|(log, read)| (moved(log), read))
+                .collect();
+            for (skill, times) in std::mem::take(&mut agent.loads) {
+                agent.loads.entry(moved(skill)).or_default().extend(times);
             }
         }
     }
-    logs
 }
 
 impl AgentRecord {
     fn read_on(&mut self, log: &Path, logs: &Logs) -> io::Result<()> {
         let (size, done) = (
-            log.metadata()?.len(),
+            files::about(log)?.len(),
             self.read.entry(log.to_string_lossy().into()).or_default(),
         );
         if size == *done {
@@ -142,7 +159,7 @@ impl AgentRecord {
         } else if size < *done {
             *done = 0;
         }
-        let (mut reader, mut line) = (BufReader::with_capacity(1 << 18, std::fs::File::open(log)?), Vec::new());
+        let (mut reader, mut line) = (BufReader::with_capacity(1 << 18, files::open(log)?), Vec::new());
         let (mark, mut at) = (memmem::Finder::new(logs.mark), reader.seek(io::SeekFrom::Start(*done))?);
         loop {
             line.clear();

@@ -10,6 +10,7 @@ use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
 use crate::agents::kit::Basis;
+use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
 use crate::os::platform;
@@ -106,38 +107,39 @@ impl Agent for Claude {
         listing::write(scan, &layers);
     }
 
-    fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if view.root_of(skill).kind == RootKind::Plugin {
             return Err(self.cannot(
-                plan.place,
+                edits.place,
                 say!("switch off one skill of a plugin; switch off the plugin in Claude Code"),
             ));
         }
         set_override(
-            plan,
-            &personal_file(plan.place, scope.unwrap_or(Scope::User)),
+            edits,
+            &personal_file(edits.place, scope.unwrap_or(Scope::User)),
             skill,
             Some("off"),
         )
     }
 
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason {
             code: Code::SwitchedOff | Code::UserOnly,
             path: Some(file),
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && *file == personal_file(plan.place, Scope::User) {
-            return set_override(plan, &personal_file(plan.place, Scope::Project), skill, Some("on"));
+        if scope == Some(Scope::Project) && *file == personal_file(edits.place, Scope::User) {
+            return set_override(edits, &personal_file(edits.place, Scope::Project), skill, Some("on"));
         }
-        let earlier = skill
-            .is_off()
-            .then(|| settings::earlier_word(plan, file, &[OVERRIDES, &skill.name], "off"))
-            .flatten();
-        set_override(plan, file, skill, earlier.as_deref())
+        let earlier = if skill.is_off() {
+            edits.earlier_word(file, &[OVERRIDES, &skill.name], "off")
+        } else {
+            None
+        };
+        set_override(edits, file, skill, earlier.as_deref())
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {
@@ -145,9 +147,31 @@ impl Agent for Claude {
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        settings_files(plan.place)[1..]
-            .iter()
-            .try_for_each(|file| settings::rename_key(plan, file, Dialect::Strict, &[OVERRIDES], renaming))
+        let Some((old, new)) = renaming.names else {
+            return Ok(());
+        };
+        // A permission rule names a skill as `Skill(name)`, or with its arguments as `Skill(name *)`.
+        let renamed_rule = |rule: &str| {
+            let (start, rest) = ["Skill(/", "Skill("]
+                .iter()
+                .find_map(|start| Some((start, rule.strip_prefix(start)?)))?;
+            let rest = rest.strip_prefix(old)?;
+            (rest.starts_with([')', ' ']) || rest.starts_with(":*")).then(|| format!("{start}{new}{rest}"))
+        };
+        edits::editing(plan, |edits| {
+            for file in settings_files(edits.place)
+                .iter()
+                .filter(|file| !file.starts_with(MANAGED))
+            {
+                edits.edit_if_usable(file, Dialect::Strict, |root| {
+                    edits::rename_key(root, &[OVERRIDES], renaming);
+                    for list in ["allow", "ask", "deny"] {
+                        edits::rename_entries(root, &["permissions", list], renaming, renamed_rule);
+                    }
+                })?;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -183,9 +207,9 @@ fn state_file(place: &Place) -> PathBuf {
     place.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
 }
 
-fn set_override(plan: &mut Planner, file: &Path, skill: &Skill, value: Option<&str>) -> Result<()> {
-    settings::edit(plan, file, Dialect::Strict, |root| {
-        settings::set(root, &[OVERRIDES], &skill.name, value.map(Into::into))
+fn set_override(edits: &mut SettingsEdits, file: &Path, skill: &Skill, value: Option<&str>) -> Result<()> {
+    edits.edit(file, Dialect::Strict, |root| {
+        edits::set(root, &[OVERRIDES], &skill.name, value.map(Into::into))
     })
 }
 
@@ -208,10 +232,9 @@ impl Layers {
                     .map(|(key, _)| key.as_str()),
                 _ => Some(OVERRIDES),
             };
-            scan.view
-                .problems
-                .extend(bad.map(|key| file.blame(Code::SettingsVoided, key)));
-            bad.is_none().then_some(file)
+            let Some(key) = bad else { return Some(file) };
+            scan.view.problems.push(file.blame(Code::SettingsVoided, key));
+            None
         };
         Self(files.iter().filter_map(usable).collect())
     }

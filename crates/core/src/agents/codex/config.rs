@@ -3,6 +3,7 @@
 use super::Codex;
 use crate::agents::kit::{Agent, Renaming};
 use crate::base::language::Phrase;
+use std::collections::{HashMap, HashSet};
 
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
@@ -26,6 +27,9 @@ pub struct CodexConfig {
     /// Each plugin's id, and whether it is on.
     pub plugins: Vec<(String, bool)>,
     switches: Vec<SwitchEntry>,
+    /// The last of the `switches` for each real file, and for each name.
+    by_file: HashMap<PathBuf, usize>,
+    by_name: HashMap<String, usize>,
 }
 
 struct SwitchEntry {
@@ -40,15 +44,6 @@ enum Target {
     /// As written, and with links resolved.
     File(PathBuf, PathBuf),
     Name(String),
-}
-
-impl SwitchEntry {
-    fn hits(&self, skill: &Skill) -> bool {
-        match &self.target {
-            Target::File(_, real) => real.as_os_str() == skill.real.as_os_str(),
-            Target::Name(name) => *name == skill.name,
-        }
-    }
 }
 
 fn file(place: &Place) -> PathBuf {
@@ -69,17 +64,20 @@ impl CodexConfig {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
             Err(error) => return Err(Reason::at(Code::SettingsFatal, &path).detail(Phrase::of_io(&error))),
         };
-        let line = |span: Option<std::ops::Range<usize>>| span.map(|span| text::line_at(&source, span.start));
+        let starts: Vec<_> = text::lines(&source).map(|(start, _)| start).collect();
+        let line = |span: Option<std::ops::Range<usize>>| {
+            span.map(|span| starts.partition_point(|start| *start <= span.start).max(1) as u32)
+        };
         let fatal = |span, message: Phrase| Reason::at(Code::SettingsFatal, &path).line(line(span)).detail(message);
         let document = Document::parse(source.as_str())
             .map_err(|error| fatal(error.span(), Phrase::verbatim(error.message().trim())))?;
         let list = at(document.as_item(), &["skills", "config"]);
         let mut switches = Vec::new();
-        for (index, entry) in (0..).map_while(|index| list?.get(index)).enumerate() {
+        for (index, (entry, span)) in list.into_iter().flat_map(tables_in).enumerate() {
             let enabled = entry.get("enabled").and_then(Item::as_bool);
             let enabled = enabled.ok_or_else(|| {
                 fatal(
-                    entry.span(),
+                    span.clone(),
                     say!("a skills.config entry needs enabled = true or false"),
                 )
             })?;
@@ -95,7 +93,7 @@ impl CodexConfig {
                 index,
                 target,
                 enabled,
-                line: line(entry.span()),
+                line: line(span),
             });
         }
         Ok(Self::from_table(path, document.as_item(), switches))
@@ -109,7 +107,17 @@ impl CodexConfig {
             .and_then(Item::as_table_like)
             .into_iter()
             .flat_map(TableLike::iter);
+        let mut by_file = HashMap::new();
+        let mut by_name = HashMap::new();
+        for (position, entry) in switches.iter().enumerate() {
+            match &entry.target {
+                Target::File(_, real) => by_file.insert(real.clone(), position),
+                Target::Name(name) => by_name.insert(name.clone(), position),
+            };
+        }
         Self {
+            by_file,
+            by_name,
             path,
             root_markers: markers.map_or(vec![".git".into()], |list| {
                 list.iter()
@@ -129,14 +137,14 @@ impl CodexConfig {
     }
 
     /// A later entry beats an earlier one.
+    fn entry_for(&self, skill: &Skill) -> Option<&SwitchEntry> {
+        let last = self.by_file.get(&skill.real).max(self.by_name.get(&skill.name))?;
+        Some(&self.switches[*last])
+    }
+
     pub fn apply(&self, skills: &mut [Skill]) {
         for skill in skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
-            if let Some(entry) = self
-                .switches
-                .iter()
-                .rfind(|entry| entry.hits(skill))
-                .filter(|entry| !entry.enabled)
-            {
+            if let Some(entry) = self.entry_for(skill).filter(|entry| !entry.enabled) {
                 skill.judge(
                     Status::Disabled,
                     Reason::at(Code::SwitchedOff, &self.path)
@@ -153,11 +161,12 @@ fn at<'a>(item: &'a Item, keys: &[&str]) -> Option<&'a Item> {
 }
 
 fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) -> Option<()>) -> Result<()> {
-    let path = file(plan.place);
+    let place = plan.place;
+    let path = file(place);
     let refuse = |line, cause: Phrase| Error::BadSettings {
         path: path.clone(),
         line,
-        cause: cause.english(),
+        cause: place.word(cause),
     };
     let config = CodexConfig::read(&plan.disk, plan.place).map_err(|reason| refuse(reason.line, reason.told()))?;
     let before = plan.read_if_present(&path)?;
@@ -211,25 +220,31 @@ fn set(document: &mut DocumentMut, index: usize, key: &str, value: impl Into<tom
     Some(())
 }
 
-pub fn switch(plan: &mut Planner, skill: &Skill, enabled: bool) -> Result<()> {
+pub fn switch(plan: &mut Planner, skills: &[&Skill], enabled: bool) -> Result<()> {
     edit(plan, |config, document| {
-        let Some(entry) = config
-            .switches
-            .iter()
-            .rfind(|entry| entry.hits(skill))
-            .filter(|entry| matches!(entry.target, Target::File(..)))
-        else {
-            return append(document, "path", &skill.path.to_string_lossy(), enabled);
-        };
-        // An entry that we could have written goes again; one with a comment stays and is flipped.
-        let list = document.get_mut("skills")?.get_mut("config")?.as_array_of_tables_mut();
-        let is_bare = |table: &Table| !format!("{table}{:?}", table.decor()).contains('#');
-        match list.filter(|list| enabled && list.get(entry.index).is_some_and(is_bare)) {
-            Some(list) => drop(list.remove(entry.index)),
-            None => set(document, entry.index, "enabled", enabled)?,
+        let mut spent = HashSet::new();
+        for skill in skills {
+            match config
+                .entry_for(skill)
+                .filter(|entry| matches!(entry.target, Target::File(..)))
+            {
+                None => append(document, "path", &skill.path.to_string_lossy(), enabled)?,
+                // An entry that we could have written goes again; one with a comment stays and is flipped.
+                Some(entry) if enabled && is_bare(document, entry.index) => drop(spent.insert(entry.index)),
+                Some(entry) => set(document, entry.index, "enabled", enabled)?,
+            }
+        }
+        if let Some(list) = document.get_mut("skills")?.get_mut("config")?.as_array_of_tables_mut() {
+            let mut indices = 0..;
+            list.retain(|_| indices.next().is_none_or(|index| !spent.contains(&index)));
         }
         Some(())
     })
+}
+
+fn is_bare(document: &DocumentMut, index: usize) -> bool {
+    let table = at(document.as_item(), &["skills", "config"]).and_then(|list| list.as_array_of_tables()?.get(index));
+    table.is_some_and(|table| !format!("{table}{:?}", table.decor()).contains('#'))
 }
 
 pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -258,4 +273,20 @@ pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         }
         Some(())
     })
+}
+
+/// The entries of a list that is written either way, each with its place in the file. Any other value is an empty one.
+fn tables_in(list: &Item) -> Vec<(&dyn TableLike, Option<std::ops::Range<usize>>)> {
+    static EMPTY: std::sync::LazyLock<Table> = std::sync::LazyLock::new(Table::new);
+    let mut tables: Vec<(&dyn TableLike, _)> = Vec::new();
+    for table in list.as_array_of_tables().into_iter().flatten() {
+        tables.push((table, table.span()));
+    }
+    for value in list.as_array().into_iter().flatten() {
+        match value.as_inline_table() {
+            Some(table) => tables.push((table, value.span())),
+            None => tables.push((&*EMPTY, value.span())),
+        }
+    }
+    tables
 }

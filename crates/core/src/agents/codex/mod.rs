@@ -10,6 +10,7 @@ use super::kit::settings::{Settings, strings};
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Refusal, Switching};
 use crate::model::AgentId;
 use crate::os::platform;
 
@@ -19,7 +20,7 @@ use crate::base::language::say;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::edit::Planner;
-use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{Root, RootKind, Scope, Skill, Status};
 use crate::os::place::Place;
 use config::CodexConfig;
 use std::path::{Path, PathBuf};
@@ -103,22 +104,31 @@ impl Agent for Codex {
         listing::write(scan, &config);
     }
 
-    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        if scope == Some(Scope::Project) {
-            return Err(self.cannot(
-                plan.place,
-                say!("switch a skill off for one project, since it ignores that setting there"),
-            ));
+    fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
+        let mut able = Vec::new();
+        let mut refusals = Vec::new();
+        for &skill in asked.skills {
+            let has_entry = skill
+                .reason
+                .as_ref()
+                .is_some_and(|reason| reason.code == Code::SwitchedOff);
+            let lacking = match (asked.on, asked.scope) {
+                (true, _) if !has_entry => say!("switch this skill on by itself"),
+                (true, Some(Scope::Project)) => say!("switch a skill on for one project"),
+                (false, Some(Scope::Project)) => {
+                    say!("switch a skill off for one project, since it ignores that setting there")
+                }
+                _ => {
+                    able.push(skill);
+                    continue;
+                }
+            };
+            refusals.push(Refusal::of(skill, self.cannot(plan.place, lacking)));
         }
-        config::switch(plan, skill, false)
-    }
-
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        match skill.reason.as_ref().map(|reason| reason.code) {
-            Some(Code::SwitchedOff) if scope != Some(Scope::Project) => config::switch(plan, skill, true),
-            Some(Code::SwitchedOff) => Err(self.cannot(plan.place, say!("switch a skill on for one project"))),
-            _ => Err(self.cannot(plan.place, say!("switch this skill on by itself"))),
+        if !able.is_empty() {
+            config::switch(plan, &able, asked.on)?;
         }
+        Ok(refusals)
     }
 
     fn hide(&self, plan: &mut Planner, skill: &Skill, hidden: bool) -> Result<()> {
@@ -189,7 +199,9 @@ fn add(scan: &mut Scan, root: Root, off: Option<Reason>) {
     let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
         read::read(disk, document, skill)
     });
-    off.inspect(|off| scan::overrule(skills, Status::Disabled, off));
+    if let Some(off) = off {
+        scan::overrule(skills, Status::Disabled, &off);
+    }
 }
 
 /// Plugins are read from the cache: the version named `local`, else the highest.

@@ -1,5 +1,6 @@
 //! What an agent's module provides.
 
+use super::edits::{self, SettingsEdits};
 use super::logs::Logs;
 use super::scan::Scan;
 use crate::base::error::{Error, Result};
@@ -67,6 +68,31 @@ pub struct Renaming<'a> {
     pub name_shared: bool,
 }
 
+pub struct Switching<'a> {
+    pub view: &'a View,
+    pub skills: &'a [&'a Skill],
+    pub on: bool,
+    /// `None` leaves the choice to the agent.
+    pub scope: Option<Scope>,
+}
+
+/// Why one skill cannot be switched.
+pub struct Refusal {
+    pub real: PathBuf,
+    pub name: String,
+    pub error: Error,
+}
+
+impl Refusal {
+    pub fn of(skill: &Skill, error: Error) -> Self {
+        Self {
+            real: skill.real.clone(),
+            name: skill.name.clone(),
+            error,
+        }
+    }
+}
+
 pub trait Agent: Sync {
     fn about(&self) -> &'static About;
 
@@ -92,13 +118,29 @@ pub trait Agent: Sync {
         Err(self.cannot(place, say!("show the message that a command becomes")))
     }
 
-    fn switch_off(&self, plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
-        Err(self.cannot(plan.place, say!("switch a skill off")))
+    /// Writes the switches of these skills, and returns those that it cannot write.
+    fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
+        edits::editing(plan, |edits| {
+            let mut refusals = Vec::new();
+            for skill in asked.skills {
+                let switch = if asked.on { Self::switch_on } else { Self::switch_off };
+                match switch(self, edits, asked.view, skill, asked.scope) {
+                    Err(error @ Error::Unsupported { .. }) => refusals.push(Refusal::of(skill, error)),
+                    other => other?,
+                }
+            }
+            Ok(refusals)
+        })
+    }
+
+    /// For an agent whose settings are JSON. Any other has a `switch` of its own.
+    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
+        Err(self.cannot(edits.place, say!("switch a skill off")))
     }
 
     /// Takes back the entry that the skill's reason names. It is called again while one remains.
-    fn switch_on(&self, plan: &mut Planner, _view: &View, _skill: &Skill, _scope: Option<Scope>) -> Result<()> {
-        Err(self.cannot(plan.place, say!("switch a skill on")))
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
+        Err(self.cannot(edits.place, say!("switch a skill on")))
     }
 
     /// What hiding takes for this agent, beyond the frontmatter key.
@@ -106,6 +148,7 @@ pub trait Agent: Sync {
         Ok(())
     }
 
+    /// Carries a rename or a move into the settings that name the skill.
     fn follow(&self, _plan: &mut Planner, _renaming: &Renaming) -> Result<()> {
         Ok(())
     }

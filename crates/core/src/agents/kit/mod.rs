@@ -1,6 +1,7 @@
 //! What agents have in common: the walk, the steps of a scan, globs, settings files and logs. It knows none of them.
 
 mod agent;
+pub mod edits;
 pub mod glob;
 mod ignores;
 pub mod logs;
@@ -8,4 +9,4 @@ pub mod scan;
 pub mod settings;
 pub mod walk;
 
-pub use agent::{About, Agent, Basis, Renaming, Switch};
+pub use agent::{About, Agent, Basis, Refusal, Renaming, Switch, Switching};

@@ -49,6 +49,9 @@ impl Walk {
 
     pub fn through(&self, disk: &Disk, root: &Path) -> Vec<Found> {
         let (real, kind) = disk.resolve(root);
+        if kind == Some(Kind::Refused) {
+            return vec![Found::refused(root.to_owned(), real)];
+        }
         if kind != Some(Kind::Folder) {
             let dead = kind.is_none() && disk.kind(root) == Some(Kind::Link);
             return dead
@@ -115,6 +118,14 @@ impl Found {
             skip: Some(reason),
             shape: Shape::Closed,
         }
+    }
+
+    fn refused(path: PathBuf, real: PathBuf) -> Found {
+        Found::closed(
+            path,
+            real,
+            Reason::from(Code::Unreadable).detail(say!("permission is denied")),
+        )
     }
 
     fn dead_link(disk: &Disk, path: PathBuf, at: PathBuf) -> Found {
@@ -237,6 +248,7 @@ impl Walker<'_> {
         match kind {
             Some(Kind::Folder) => return None,
             Some(Kind::File) => {}
+            Some(Kind::Refused) => return Some(Found::refused(path, real)),
             Some(_) => return Some(Found::closed(path, real, Code::NotAFile.into())),
             None => return Some(Found::dead_link(self.disk, path, child(folder.real, &entry.name))),
         }
@@ -316,6 +328,7 @@ impl Walker<'_> {
                     shape: if miscased { Shape::SkillFile } else { Shape::Loose },
                 });
             }
+            Some(Kind::Refused) if !folder.in_skill => found.push(Found::refused(path, real)),
             None if !folder.in_skill && folder.left.is_none() && !name.starts_with('.') => {
                 found.push(Found::dead_link(self.disk, path, child(folder.real, &entry.name)));
             }

@@ -12,6 +12,7 @@ pub(super) use sources::{OWN, SHARED};
 
 use super::kit::scan::{self, Scan};
 use crate::agents::kit::Basis;
+use crate::agents::kit::edits::SettingsEdits;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
 
@@ -115,12 +116,12 @@ impl Agent for Pi {
         })
     }
 
-    fn switch_off(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        switches::off(plan, view.root_of(skill), skill, scope)
+    fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        switches::off(edits, view.root_of(skill), skill, scope)
     }
 
-    fn switch_on(&self, plan: &mut Planner, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        switches::on(plan, view.root_of(skill), skill, scope)
+    fn switch_on(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        switches::on(edits, view.root_of(skill), skill, scope)
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

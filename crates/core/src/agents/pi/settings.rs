@@ -7,9 +7,9 @@ use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
 use crate::model::Scope;
+use crate::os::folder_lock;
 use crate::os::place::Place;
 use crate::os::platform;
-use crate::os::write;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -89,8 +89,8 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
 
 /// Pi takes the lock even to read, and does without the file if it cannot get it.
 fn is_locked(disk: &Disk, file: &Path) -> bool {
-    disk.about(&disk.locate(&write::lock_folder(file)))
-        .is_some_and(|lock| !write::is_stale(&lock))
+    disk.about(&disk.locate(&folder_lock::of(file)))
+        .is_some_and(|lock| !folder_lock::is_stale(&lock))
 }
 
 /// A path entry as Pi reads it, before it is made absolute: `~` and `file://` are understood.

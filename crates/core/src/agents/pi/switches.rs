@@ -4,46 +4,46 @@ use super::packages::{self, Identity};
 use super::patterns::{self, Spellings};
 use super::settings::{file, resolve};
 use super::{Pi, base};
-use crate::agents::kit::settings::{self, Dialect, Settings, text_of};
+use crate::agents::kit::edits::{self, Object, SettingsEdits};
+use crate::agents::kit::settings::Dialect;
 use crate::agents::kit::{Agent, Renaming};
-
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
 use crate::edit::Planner;
 use crate::model::{Root, RootKind, Scope, Skill};
 use crate::os::place::Place;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-fn edit(plan: &mut Planner, scope: Scope, change: impl FnOnce(&CstObject, &[&str]) -> Option<()>) -> Result<()> {
-    let path = file(plan.place, scope);
-    plan.guard_with_lock(&path);
-    settings::edit(plan, &path, Dialect::Strict, |root| {
-        change(
-            root,
-            if root.object_value("skills").is_some() {
-                &["skills", "customDirectories"]
-            } else {
-                &["skills"]
-            },
-        )
-    })
+fn edit(edits: &mut SettingsEdits, scope: Scope, change: impl FnOnce(&mut Object) -> Option<()>) -> Result<()> {
+    let path = file(edits.place, scope);
+    edits.plan.guard_with_lock(&path);
+    edits.edit(&path, Dialect::Strict, change)
 }
 
-pub fn off(plan: &mut Planner, root: &Root, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-    if root.kind == RootKind::Added {
-        return Err(Pi.cannot(
-            plan.place,
-            say!("switch off a skill in an added folder, which bypasses the settings; remove the folder instead"),
-        ));
+/// Where the list of skills is: older settings keep it one level down.
+fn list_keys(settings: &Object) -> &'static [&'static str] {
+    if settings.get("skills").is_some_and(Value::is_object) {
+        &["skills", "customDirectories"]
+    } else {
+        &["skills"]
     }
-    mark(plan, root, skill, scope.unwrap_or(root.scope), '-')
 }
 
-pub fn on(plan: &mut Planner, root: &Root, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+pub fn off(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    if root.kind == RootKind::Added {
+        let what =
+            say!("switch off a skill in an added folder, which bypasses the settings; remove the folder instead");
+        return Err(Pi.cannot(edits.place, what));
+    }
+    mark(edits, root, skill, scope.unwrap_or(root.scope), '-')
+}
+
+pub fn on(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    let place = edits.place;
     let Some(reason) = &skill.reason else { return Ok(()) };
-    let decided_in = if reason.path == Some(file(plan.place, Scope::Project)) {
+    let decided_in = if reason.path == Some(file(place, Scope::Project)) {
         Scope::Project
     } else {
         Scope::User
@@ -58,140 +58,131 @@ pub fn on(plan: &mut Planner, root: &Root, skill: &Skill, scope: Option<Scope>) 
         .as_deref()
         .filter(|entry| entry.starts_with('-') && scope == decided_in)
     else {
-        return mark(plan, root, skill, scope, '+');
+        return mark(edits, root, skill, scope, '+');
     };
-    let (place, path) = (plan.place, paths::slashed(&skill.path));
-    edit(plan, scope, |settings, keys| {
+    let path = paths::slashed(&skill.path);
+    edit(edits, scope, |settings| {
         if root.kind != RootKind::Package {
             // In the other scope's settings, the file was listed only so that it could be switched off.
-            return settings::remove(settings, keys, |text| {
+            return edits::remove(settings, list_keys(settings), |text| {
                 text == entry || (text == path && root.scope != scope)
             });
         }
-        let package = package_entry(place, settings, root, scope)?.as_object()?;
-        settings::remove(&package, &["skills"], |text| text == entry)?;
-        let keys: Vec<_> = package
-            .properties()
-            .iter()
-            .filter_map(|key| key.decoded_name())
-            .collect();
-        if keys == ["source"] {
-            package
-                .clone()
-                .replace_with(text_of(&package.get("source")?.value()?)?.into());
-        } else if keys == ["source", "autoload"] && scope == Scope::Project {
-            package.remove();
-            settings::prune(settings, &["packages"]);
+        let packages = edits::list_at(settings, &["packages"])?;
+        let index = package_index(place, packages, root, scope)?;
+        let package = packages[index].as_object_mut()?;
+        edits::remove(package, &["skills"], |text| text == entry)?;
+        if package.keys().eq(["source"]) {
+            packages[index] = package["source"].take();
+        } else if package.keys().eq(["source", "autoload"]) && scope == Scope::Project {
+            packages.remove(index);
+            edits::prune(settings, &["packages"]);
         }
         Some(())
     })
 }
 
 /// Writes `-path` or `+path` where it takes effect for the skill in `scope`.
-fn mark(plan: &mut Planner, root: &Root, skill: &Skill, scope: Scope, sign: char) -> Result<()> {
-    let (place, path) = (plan.place, paths::slashed(&skill.path));
+fn mark(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Scope, sign: char) -> Result<()> {
+    let place = edits.place;
+    let path = paths::slashed(&skill.path);
     let entry = format!("{sign}{path}");
-    if root.kind == RootKind::Package && root.scope == Scope::Project && scope == Scope::User {
+    if root.kind != RootKind::Package {
+        return edit(edits, scope, |settings| {
+            // A scope's patterns reach only the files that it found itself.
+            if root.scope != scope {
+                edits::add(settings, list_keys(settings), &path)?;
+            }
+            edits::add(settings, list_keys(settings), &entry)
+        });
+    }
+    if root.scope == Scope::Project && scope == Scope::User {
         return Err(Pi.cannot(
-            plan.place,
+            place,
             say!("switch a project's package for the user; choose the project instead"),
         ));
     }
-    edit(plan, scope, |settings, keys| {
-        if root.kind != RootKind::Package {
-            // A scope's patterns reach only the files that it found itself.
-            if root.scope != scope {
-                settings::add(settings, keys, &path)?;
-            }
-            return settings::add(settings, keys, &entry);
-        }
-        let object = |source: String, more: Vec<(String, CstInputValue)>| {
-            CstInputValue::Object([vec![("source".into(), source.into())], more].concat())
-        };
-        let package = match package_entry(place, settings, root, scope) {
-            Some(node) => match node.as_string_lit() {
-                Some(text) => text.replace_with(object(text_of(&node)?, Vec::new()))?,
-                None => node,
-            },
-            None => {
-                let source = root.label.clone()?;
-                let is_local = matches!(packages::identity(place, &source, &root.path), Identity::Local(_));
-                let source = if is_local { paths::slashed(&root.path) } else { source };
-                settings
-                    .array_value_or_create("packages")?
-                    .append(object(source, vec![("autoload".into(), false.into())]))
-            }
-        };
-        let package = package.as_object()?;
+    edit(edits, scope, |settings| {
+        let package = package_as_object(place, edits::make_list(settings, &["packages"])?, root, scope)?;
         // An empty list means none, but a list of marks alone means all.
-        if package
-            .array_value("skills")
-            .is_some_and(|list| list.elements().is_empty())
-            && package.get("autoload").is_none()
-        {
-            settings::add(&package, &["skills"], "!*")?;
+        if package.get("skills") == Some(&json!([])) && !package.contains_key("autoload") {
+            edits::add(package, &["skills"], "!*")?;
         }
-        settings::add(&package, &["skills"], &entry)
+        edits::add(package, &["skills"], &entry)
     })
 }
 
-fn package_entry(place: &Place, settings: &CstObject, root: &Root, scope: Scope) -> Option<CstNode> {
+/// The package's entry in the form that takes filters. One that only the other scope has gets an entry here.
+fn package_as_object<'p>(
+    place: &Place,
+    packages: &'p mut Vec<Value>,
+    root: &Root,
+    scope: Scope,
+) -> Option<&'p mut Object> {
+    let index = package_index(place, packages, root, scope).unwrap_or(packages.len());
+    if index == packages.len() {
+        let written = root.label.clone()?;
+        let is_local = matches!(packages::identity(place, &written, &root.path), Identity::Local(_));
+        let source = if is_local { paths::slashed(&root.path) } else { written };
+        packages.push(json!({ "source": source, "autoload": false }));
+    }
+    let package = &mut packages[index];
+    if package.is_string() {
+        *package = json!({ "source": package.take() });
+    }
+    package.as_object_mut()
+}
+
+fn package_index(place: &Place, packages: &[Value], root: &Root, scope: Scope) -> Option<usize> {
     let wanted = packages::identity(place, root.label.as_deref()?, &base(place, root.scope));
-    let source = |node: &CstNode| text_of(node).or_else(|| text_of(&node.as_object()?.get("source")?.value()?));
-    let is_wanted = |node: &CstNode| {
-        source(node).is_some_and(|source| packages::identity(place, &source, &base(place, scope)) == wanted)
-    };
-    settings.array_value("packages")?.elements().into_iter().find(is_wanted)
+    packages.iter().position(|package| {
+        let source = package.as_str().or(package["source"].as_str());
+        source.is_some_and(|source| packages::identity(place, source, &base(place, scope)) == wanted)
+    })
 }
 
 pub fn add_root(plan: &mut Planner, folder: &Path) -> Result<()> {
-    edit(plan, Scope::User, |settings, keys| {
-        settings::add(settings, keys, &paths::slashed(folder))
-    })
+    let add = |settings: &mut Object| edits::add(settings, list_keys(settings), &paths::slashed(folder));
+    edits::editing(plan, |edits| edit(edits, Scope::User, add))
 }
 
 /// Rewrites the entries that name a renamed or moved skill, each in the form it was written in.
 pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
     let place = plan.place;
-    for scope in [Scope::User, Scope::Project] {
-        if Settings::read(&plan.disk, &file(place, scope), Dialect::Strict).is_err() {
-            continue;
+    edits::editing(plan, |edits| {
+        for scope in [Scope::User, Scope::Project] {
+            edits.plan.guard_with_lock(&file(place, scope));
+            edits.edit_if_usable(&file(place, scope), Dialect::Strict, |settings| {
+                if let Some(list) = edits::list_at(settings, list_keys(settings)) {
+                    rewrite(place, list, Some(&base(place, scope)), renaming);
+                }
+                for package in edits::list_at(settings, &["packages"]).into_iter().flatten() {
+                    if let Some(filter) = package.get_mut("skills").and_then(Value::as_array_mut) {
+                        rewrite(place, filter, None, renaming);
+                    }
+                }
+            })?;
         }
-        edit(plan, scope, |settings, keys| {
-            let base = base(place, scope);
-            settings::list_at(settings, keys).inspect(|list| rewrite(place, list, Some(&base), renaming));
-            let packages = settings
-                .array_value("packages")
-                .map(|list| list.elements())
-                .unwrap_or_default();
-            let filters = packages
-                .iter()
-                .filter_map(|package| package.as_object()?.array_value("skills"));
-            filters.for_each(|list| rewrite(place, &list, None, renaming));
-            Some(())
-        })?;
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// `base` is where plain entries start from; in a package's filter they are patterns instead.
-fn rewrite(place: &Place, list: &CstArray, base: Option<&Path>, renaming: &Renaming) {
-    for node in list.elements() {
-        let (Some(entry), Some(literal)) = (text_of(&node), node.as_string_lit()) else {
-            continue;
-        };
-        let (sign, written) = entry.split_at(usize::from(patterns::is_override(&entry)));
+fn rewrite(place: &Place, list: &mut [Value], base: Option<&Path>, renaming: &Renaming) {
+    for slot in list {
+        let Value::String(entry) = slot else { continue };
+        let (sign, written) = entry.split_at(usize::from(patterns::is_override(entry)));
         let renamed = renaming.files.iter().find_map(|(old, new)| {
-            let named = match base.filter(|_| sign.is_empty()) {
-                Some(base) => Some(resolve(place, written, base))
+            let named = match base {
+                Some(base) if sign.is_empty() => Some(resolve(place, written, base))
                     .filter(|path| path == old || (paths::is_skill_md(old) && path == paths::parent(old)))?,
-                None => named_exactly(place, written, old, !matches!(sign, "+" | "-"))?,
+                _ => named_exactly(place, written, old, !matches!(sign, "+" | "-"))?,
             };
             let now = if named == *old { new } else { paths::parent(new) };
             (named != now).then(|| respell(written, &named, now))
         });
-        if let Some(renamed) = renamed.filter(|renamed| renamed != written) {
-            literal.replace_with(format!("{sign}{renamed}").into());
+        if let Some(renamed) = renamed {
+            *entry = format!("{sign}{renamed}");
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Whether Pi trusts the project. Until it does, it reads nothing there and says nothing of it.
 
 use super::settings::PiSettings;
+use crate::agents::kit::edits;
 use crate::agents::kit::scan::Scan;
-use crate::agents::kit::settings::{self, Dialect, Settings};
+use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
@@ -89,19 +90,16 @@ fn has_anything_to_gate(scan: &Scan) -> bool {
 }
 
 pub fn grant(plan: &mut Planner) -> Result<()> {
-    let (place, path) = (plan.place, file(plan.place));
-    plan.guard_with_lock(&path);
-    settings::edit(plan, &path, Dialect::Strict, |root| {
-        let written = root
-            .properties()
-            .iter()
-            .filter_map(|entry| entry.decoded_name())
-            .find(|key| names(place, key, &place.project));
-        settings::set(
-            root,
-            &[],
-            &written.unwrap_or_else(|| place.project.to_string_lossy().into_owned()),
-            Some(true.into()),
-        )
+    let place = plan.place;
+    plan.guard_with_lock(&file(place));
+    edits::editing(plan, |edits| {
+        edits.edit(&file(place), Dialect::Strict, |root| {
+            let written = root.keys().find(|key| names(place, key, &place.project)).cloned();
+            root.insert(
+                written.unwrap_or_else(|| place.project.to_string_lossy().into_owned()),
+                true.into(),
+            );
+            Some(())
+        })
     })
 }

@@ -1,11 +1,18 @@
 //! OpenCode: reads nearly everything, at any depth, and picks among namesakes at random.
 
-use super::kit::scan::{self, Scan};
-use super::kit::settings::{self, Dialect, Settings, strings};
-use super::kit::walk::Walk;
+mod permissions;
+
 use crate::agents::kit::Basis;
+use crate::agents::kit::edits::{self, SettingsEdits};
+use crate::agents::kit::scan::{self, Scan};
+use crate::agents::kit::settings::{Dialect, strings};
+use crate::agents::kit::walk::Walk;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::disk::Disk;
+use crate::frontmatter;
 use crate::model::AgentId;
+use permissions::Permissions;
+use std::collections::HashSet;
 
 use crate::base::error::Result;
 use crate::base::language::say;
@@ -17,7 +24,7 @@ use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{dialect, repair};
 use crate::model::{Root, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 pub struct OpenCode;
@@ -114,20 +121,21 @@ impl Agent for OpenCode {
             );
         }
         scan.merge_links();
-        let rules = Rules::of(&files);
+        let rules = Permissions::of(&files);
         for skill in scan
             .view
             .skills
             .iter_mut()
             .filter(|skill| skill.status == Status::Listed)
         {
-            rules
-                .against(&skill.name)
-                .inspect(|reason| skill.judge(Status::Hidden, reason.clone()));
+            if let Some(reason) = rules.against(&skill.name) {
+                skill.judge(Status::Hidden, reason);
+            }
         }
         let mut order = scan.listed();
+        let mut unlisted_rivals = HashSet::new();
         for copies in scan.namesakes() {
-            order.retain(|index| !copies[1..].contains(index));
+            unlisted_rivals.extend(copies[1..].iter().copied());
             let any_listed = copies
                 .iter()
                 .any(|&index| scan.view.skills[index].status == Status::Listed);
@@ -146,6 +154,7 @@ impl Agent for OpenCode {
                 skill.judge(Status::Contested, reason);
             }
         }
+        order.retain(|index| !unlisted_rivals.contains(index));
         order.sort_by_cached_key(|&index| scan.view.skills[index].name.to_lowercase());
         scan.list(&order, |skill| {
             scan::xml_entry(
@@ -156,12 +165,12 @@ impl Agent for OpenCode {
         });
     }
 
-    fn switch_off(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let file = writable_file(plan, scope.unwrap_or(Scope::User));
-        permit(plan, &file, &skill.name, "deny")
+    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let file = writable_file(edits, scope.unwrap_or(Scope::User));
+        permit(edits, &file, &skill.name, "deny")
     }
 
-    fn switch_on(&self, plan: &mut Planner, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason {
             code: Code::Denied,
             path: Some(file),
@@ -169,25 +178,47 @@ impl Agent for OpenCode {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(plan.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && file.starts_with(self.folder(plan.place)) {
-            return permit(plan, &writable_file(plan, Scope::Project), &skill.name, "allow");
+        if scope == Some(Scope::Project) && file.starts_with(self.folder(edits.place)) {
+            return permit(edits, &writable_file(edits, Scope::Project), &skill.name, "allow");
         }
         if detail.as_ref() != Some(&skill.name) {
-            return permit(plan, file, &skill.name, "allow");
+            return permit(edits, file, &skill.name, "allow");
         }
-        let earlier = settings::earlier_word(plan, file, &[PERMISSIONS[0], PERMISSIONS[1], &skill.name], "deny");
-        settings::edit(plan, file, Dialect::Commented, |root| {
-            settings::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
+        let earlier = edits.earlier_word(file, &[PERMISSIONS[0], PERMISSIONS[1], &skill.name], "deny");
+        edits.edit(file, Dialect::Commented, |root| {
+            edits::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
         })
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        let files = config_files(plan.place, std::slice::from_ref(&plan.place.project));
-        files
-            .iter()
-            .try_for_each(|file| settings::rename_key(plan, file, Dialect::Commented, &PERMISSIONS, renaming))
+        let Some((old, _)) = renaming.names else { return Ok(()) };
+        let place = plan.place;
+        let ancestors = Scan::new(ID, &plan.disk, place).up_to_git_root();
+        for (folder, _) in own_folders(place, &ancestors) {
+            for file in markdown_agents_naming(&plan.disk, &folder, old) {
+                plan.note(say!(
+                    "{path} has a permission for {old}. Change it there by hand.",
+                    old,
+                    path = place.show(&file)
+                ));
+            }
+        }
+        edits::editing(plan, |edits| {
+            for file in config_files(place, &ancestors) {
+                edits.edit_if_usable(&file, Dialect::Commented, |root| {
+                    edits::rename_key(root, &PERMISSIONS, renaming);
+                    let agents = edits::object_at(root, &["agent"])
+                        .into_iter()
+                        .flat_map(|agents| agents.values_mut());
+                    for agent in agents.filter_map(Value::as_object_mut) {
+                        edits::rename_key(agent, &PERMISSIONS, renaming);
+                    }
+                })?;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -234,7 +265,8 @@ fn config_files(place: &Place, ancestors: &[PathBuf]) -> Vec<PathBuf> {
     files
 }
 
-fn writable_file(plan: &Planner, scope: Scope) -> PathBuf {
+fn writable_file(edits: &SettingsEdits, scope: Scope) -> PathBuf {
+    let plan = &edits.plan;
     let folder = if scope == Scope::User {
         OpenCode.folder(plan.place)
     } else {
@@ -245,109 +277,47 @@ fn writable_file(plan: &Planner, scope: Scope) -> PathBuf {
 }
 
 /// Puts a rule for one name last, where it beats the others.
-fn permit(plan: &mut Planner, file: &Path, name: &str, action: &str) -> Result<()> {
-    settings::edit(plan, file, Dialect::Commented, |root| {
-        let mut rules = root.clone();
+fn permit(edits: &mut SettingsEdits, file: &Path, name: &str, action: &str) -> Result<()> {
+    if name.contains(['*', '?']) {
+        return Err(OpenCode.cannot(
+            edits.place,
+            say!("switch a skill whose name has * or ?, which it reads as a pattern; rename the skill first"),
+        ));
+    }
+    edits.edit(file, Dialect::Commented, |root| {
+        let mut rules = root;
         for key in PERMISSIONS {
+            let slot = rules.entry(key).or_insert_with(|| json!({}));
             // A single word stands for the rule `*`.
-            if let Some((property, word)) = rules
-                .get(key)
-                .and_then(|property| Some((property.clone(), settings::text_of(&property.value()?)?)))
-            {
-                property.set_value(jsonc_parser::cst::CstInputValue::Object(vec![(
-                    "*".into(),
-                    word.into(),
-                )]));
+            if slot.is_string() {
+                *slot = json!({ "*": slot.take() });
             }
-            rules = rules.object_value_or_create(key)?;
+            rules = slot.as_object_mut()?;
         }
-        match rules.get(name) {
-            Some(last) if last.next_property().is_none() => last.set_value(action.into()),
-            earlier => {
-                earlier.into_iter().for_each(|earlier| earlier.remove());
-                rules.append(name, action.into());
-            }
-        }
+        rules.shift_remove(name);
+        rules.insert(name.to_owned(), action.into());
         Some(())
     })
 }
 
-/// The permission rules for skills: a pattern, and the reason it gives if it denies.
-struct Rules(Vec<(String, Option<Reason>)>);
-
-impl Rules {
-    fn of(files: &[Settings]) -> Self {
-        // The files merge key by key, and a key keeps the place it first had.
-        let mut merged: Vec<(&str, Rules)> = Vec::new();
-        for file in files {
-            let tool = file.value["tools"]["skill"]
-                .as_bool()
-                .map(|on| (!on).then(|| file.blame(Code::ListingOff, "skill")));
-            let whole = file.value["permission"]
-                .is_string()
-                .then_some(("*", &file.value["permission"]));
-            let by_tool = file.value["permission"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(tool, rules)| (tool.as_str(), rules));
-            let rule = |pattern: &str, action: &Value| {
-                (
-                    pattern.to_owned(),
-                    (action == "deny").then(|| file.blame(Code::Denied, pattern)),
-                )
-            };
-            let listed = whole
-                .into_iter()
-                .chain(by_tool)
-                .filter(|(tool, _)| wildcard(tool, "skill"))
-                .flat_map(|(tool, rules)| match rules {
-                    Value::Object(rules) => rules
-                        .iter()
-                        .map(|(pattern, action)| (tool, rule(pattern, action)))
-                        .collect(),
-                    action => vec![(tool, rule("*", action))],
-                });
-            for (tool, rule) in tool
-                .map(|reason| ("skill", ("*".to_owned(), reason)))
-                .into_iter()
-                .chain(listed)
-            {
-                let at = merged
-                    .iter()
-                    .position(|(known, _)| *known == tool)
-                    .unwrap_or(merged.len());
-                merged.extend((at == merged.len()).then(|| (tool, Rules(Vec::new()))));
-                match merged[at].1.0.iter_mut().find(|(pattern, _)| *pattern == rule.0) {
-                    Some(known) => *known = rule,
-                    None => merged[at].1.0.push(rule),
-                }
-            }
-        }
-        Rules(merged.into_iter().flat_map(|(_, rules)| rules.0).collect())
-    }
-
-    /// The last rule that matches decides.
-    fn against(&self, name: &str) -> Option<Reason> {
-        self.0.iter().rfind(|(pattern, _)| wildcard(pattern, name))?.1.clone()
-    }
-}
-
-fn wildcard(pattern: &str, name: &str) -> bool {
-    if !pattern.contains(['*', '?']) {
-        return pattern == name;
-    }
-    // Which prefixes of the name the pattern so far can match.
-    let name: Vec<_> = name.chars().collect();
-    let mut reached: Vec<_> = (0..=name.len()).map(|length| length == 0).collect();
-    for wanted in pattern.chars() {
-        let first = reached.iter().position(|&is| is).unwrap_or(usize::MAX);
-        let step = |length: usize| length > 0 && reached[length - 1] && (wanted == '?' || wanted == name[length - 1]);
-        reached = (0..=name.len())
-            .map(|length| if wanted == '*' { length >= first } else { step(length) })
-            .collect();
-    }
-    reached[name.len()]
+/// The agents that a user has written as Markdown files, and whose frontmatter has a rule for this skill.
+fn markdown_agents_naming(disk: &Disk, folder: &Path, name: &str) -> Vec<PathBuf> {
+    let has_rule = |file: &PathBuf| {
+        let text = disk.read_text(file).unwrap_or_default();
+        let fields = fence::LOOSE
+            .find(&text)
+            .and_then(|block| frontmatter::parse(&text, block.yaml));
+        fields.is_ok_and(|yaml| !yaml.root.to_json()[PERMISSIONS[0]][PERMISSIONS[1]][name].is_null())
+    };
+    let folders = ["agent", "agents"].map(|name| disk.real(&folder.join(name)));
+    let files = folders
+        .iter()
+        .flat_map(|folder| disk.walk(folder, &[]).flatten())
+        .map(|walked| walked.path);
+    files
+        .filter(|file| file.extension().is_some_and(|ending| ending == "md"))
+        .filter(has_rule)
+        .collect()
 }
 
 fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {

@@ -1,0 +1,123 @@
+//! OpenCode's permission rules, as far as they concern skills. The last rule that matches decides.
+
+use crate::agents::kit::settings::Settings;
+use crate::base::reason::{Code, Reason};
+use serde_json::Value;
+use std::collections::HashMap;
+
+struct Rule {
+    /// A pattern for the tool's name.
+    tool: String,
+    /// A pattern for the skill's.
+    pattern: String,
+    denial: Option<Reason>,
+}
+
+pub struct Permissions {
+    rules: Vec<Rule>,
+    /// The last rule for each plain name, and the rules that are patterns, as indices.
+    by_name: HashMap<String, usize>,
+    patterns: Vec<usize>,
+}
+
+impl Permissions {
+    /// `files` are the weakest first.
+    pub fn of(files: &[Settings]) -> Self {
+        let rules = merged(files.iter().flat_map(rules_in));
+        let mut by_name = HashMap::new();
+        let mut patterns = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            if rule.pattern.contains(['*', '?']) {
+                patterns.push(index);
+            } else {
+                by_name.insert(rule.pattern.clone(), index);
+            }
+        }
+        Self {
+            rules,
+            by_name,
+            patterns,
+        }
+    }
+
+    pub fn against(&self, name: &str) -> Option<Reason> {
+        let by_pattern = self
+            .patterns
+            .iter()
+            .rfind(|&&index| wildcard(&self.rules[index].pattern, name));
+        let last = by_pattern.max(self.by_name.get(name))?;
+        self.rules[*last].denial.clone()
+    }
+}
+
+fn rules_in(file: &Settings) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    if let Some(is_on) = file.value["tools"]["skill"].as_bool() {
+        let denial = (!is_on).then(|| file.blame(Code::ListingOff, "skill"));
+        rules.push(Rule {
+            tool: "skill".into(),
+            pattern: "*".into(),
+            denial,
+        });
+    }
+    for (tool, for_tool) in entries(&file.value["permission"]) {
+        if !wildcard(tool, "skill") {
+            continue;
+        }
+        for (pattern, action) in entries(for_tool) {
+            let denial = (action == "deny").then(|| file.blame(Code::Denied, pattern));
+            rules.push(Rule {
+                tool: tool.to_owned(),
+                pattern: pattern.to_owned(),
+                denial,
+            });
+        }
+    }
+    rules
+}
+
+/// A single word stands for the entry `*`.
+fn entries(value: &Value) -> Vec<(&str, &Value)> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::Object(map) => map.iter().map(|(key, value)| (key.as_str(), value)).collect(),
+        word => vec![("*", word)],
+    }
+}
+
+/// The files merge key by key, and a key keeps the place that it first had.
+fn merged(rules: impl Iterator<Item = Rule>) -> Vec<Rule> {
+    let mut merged: Vec<Rule> = Vec::new();
+    let mut rule_places = HashMap::new();
+    let mut tool_places = HashMap::new();
+    for rule in rules {
+        tool_places.entry(rule.tool.clone()).or_insert(merged.len());
+        let place = *rule_places
+            .entry((rule.tool.clone(), rule.pattern.clone()))
+            .or_insert(merged.len());
+        if place < merged.len() {
+            merged[place] = rule;
+        } else {
+            merged.push(rule);
+        }
+    }
+    merged.sort_by_key(|rule| tool_places[&rule.tool]);
+    merged
+}
+
+fn wildcard(pattern: &str, name: &str) -> bool {
+    if !pattern.contains(['*', '?']) {
+        return pattern == name;
+    }
+    // Which prefixes of the name the pattern so far can match.
+    let name: Vec<_> = name.chars().collect();
+    let mut reached: Vec<_> = (0..=name.len()).map(|length| length == 0).collect();
+    for wanted in pattern.chars() {
+        let first = reached.iter().position(|&is| is).unwrap_or(usize::MAX);
+        let step = |length: usize| length > 0 && reached[length - 1] && (wanted == '?' || wanted == name[length - 1]);
+        reached = (0..=name.len())
+            .map(|length| if wanted == '*' { length >= first } else { step(length) })
+            .collect();
+    }
+    reached[name.len()]
+}

@@ -1,0 +1,121 @@
+//! Runs an undo or a redo on a pretended disk first, so that one that cannot finish never starts.
+
+use super::step::{Content, Contents, Step};
+use super::trash;
+use crate::base::error::{Error, Result};
+use crate::base::limits::TREE_BYTES;
+use crate::base::paths;
+use crate::base::stamp::stamp;
+use crate::disk::{Clutter, Disk, Node};
+use crate::os::files::Kind;
+use crate::os::place::Place;
+use crate::store::LIBRARY_FOLDER;
+use std::path::Path;
+
+pub struct Rules {
+    pub is_redo: bool,
+    /// A step on one of our own records is dropped if the record has changed, and not only if it is gone.
+    pub forgives_records: bool,
+}
+
+/// Returns the steps to run: without those on records that are gone, and with the digest of what leaves the trash.
+pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rules) -> Result<Vec<Step>> {
+    let mut disk = Disk::default();
+    let data = disk.real(&place.data_folder());
+    let trash = trash::real_folder(place);
+    let mut fitting = Vec::new();
+    for mut step in steps {
+        match &mut step {
+            Step::Move { from, to, digest } => {
+                if disk.kind(from).is_none() {
+                    return Err(Error::Changed(from.to_path_buf()));
+                }
+                if disk.kind(to).is_some() {
+                    return Err(Error::Changed(to.to_path_buf()));
+                }
+                if from.starts_with(&trash) {
+                    *digest = digest_of(&disk, from).ok();
+                } else if rules.is_redo
+                    && to.starts_with(&trash)
+                    && digest.is_some()
+                    && *digest != digest_of(&disk, from).ok()
+                {
+                    return Err(Error::Changed(from.to_path_buf()));
+                }
+                disk.pretend_moved(from, to);
+            }
+            Step::Put {
+                path,
+                before: Some(Content::Folder { .. }),
+                ..
+            } => {
+                if disk
+                    .list(path)
+                    .is_ok_and(|entries| entries.iter().all(|entry| Clutter::is_litter(&entry.name)))
+                {
+                    disk.pretend(path, None);
+                }
+            }
+            Step::Put {
+                path,
+                after: Some(Content::Folder { .. }),
+                ..
+            } if disk.is_folder(path) => {}
+            Step::Put {
+                path, before, after, ..
+            } => {
+                if !holds(&disk, path, before.as_ref()) {
+                    let is_record = path.starts_with(&data) && !path.starts_with(data.join(LIBRARY_FOLDER));
+                    let is_item = path.starts_with(&trash) && paths::parent(path) != trash;
+                    if is_record && !is_item && (rules.forgives_records || disk.kind(path).is_none()) {
+                        continue;
+                    }
+                    return Err(Error::Changed(path.to_path_buf()));
+                }
+                let node = match after {
+                    None => None,
+                    Some(Content::File { stamp, .. }) => Some(Node::File(contents(stamp)?.into())),
+                    Some(Content::Link { target }) => Some(Node::Link(target.to_path_buf())),
+                    Some(Content::Folder { .. }) => Some(Node::Folder),
+                };
+                disk.pretend(path, node);
+            }
+        }
+        fitting.push(step);
+    }
+    Ok(fitting)
+}
+
+fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
+    match (disk.kind(path), content) {
+        (None, None) => true,
+        (Some(Kind::Link), Some(Content::Link { target })) => disk.link_target(path).as_deref() == Some(target),
+        (Some(Kind::File), Some(Content::File { stamp: wanted, .. })) => disk
+            .read_up_to(path, TREE_BYTES)
+            .is_ok_and(|bytes| stamp(&bytes) == *wanted),
+        _ => false,
+    }
+}
+
+/// Tells a skill from another that has been put in its place.
+fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
+    let line = |path: &Path, kind| {
+        let content = match kind {
+            Kind::File => stamp(&disk.read_up_to(path, TREE_BYTES).map_err(Error::reading(path))?),
+            _ => format!("{:?}", disk.link_target(path)),
+        };
+        Ok(format!("{:?} {content}\n", paths::relative(path, at)))
+    };
+    let lines: Result<String> = match disk.kind(at) {
+        Some(Kind::Folder) => {
+            let walk = disk.walk(
+                at,
+                &[Clutter::Litter, Clutter::Cache, Clutter::Git, Clutter::Dependencies],
+            );
+            walk.map(|walked| walked.and_then(|walked| line(&walked.path, walked.kind)))
+                .collect()
+        }
+        kind => line(at, kind.unwrap_or(Kind::Other)),
+    };
+    Ok(stamp(lines?.as_bytes()))
+}

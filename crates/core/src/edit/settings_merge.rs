@@ -1,0 +1,169 @@
+//! Fits a step on a settings file to what others have changed in that file since, key by key.
+//!
+//! So two switches made at once both succeed, and one can be undone after the agent has saved another setting.
+
+use super::step::{Blobs, Content, Contents, Step};
+use crate::base::error::{Error, Result};
+use crate::base::stamp::stamp;
+use crate::base::{json_text, text, toml_text};
+use crate::disk::Disk;
+use crate::os::files;
+use crate::os::place::Place;
+use serde_json::{Map, Value};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Toml,
+}
+
+/// Steps that cannot be merged stay as they are, and fail their check. New contents go into `blobs`.
+pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut Blobs) -> Result<Vec<Step>> {
+    let data = Disk::default().real(&place.data_folder());
+    // What each file holds once the steps so far have run.
+    let mut planned: HashMap<PathBuf, Vec<u8>> = HashMap::new();
+    for step in &mut steps {
+        let Step::Put {
+            path, before, after, ..
+        } = step
+        else {
+            continue;
+        };
+        let is_file = |side: &Option<Content>| side.as_ref().is_none_or(|content| content.stamp().is_some());
+        let Some(format) = format_of(path, &data).filter(|_| is_file(before) && is_file(after)) else {
+            continue;
+        };
+        let current = match planned.remove(&**path) {
+            Some(bytes) => bytes,
+            None if files::is_file(path) => files::read(path).map_err(Error::reading(path))?,
+            None => continue,
+        };
+        let read = |side: &Option<Content>| side.as_ref().and_then(Content::stamp).map_or(Ok(Vec::new()), contents);
+        let (old, new) = (read(before)?, read(after)?);
+        if before.is_some() && old == current {
+            planned.insert(path.to_path_buf(), new);
+        } else if let Some(merged) = format.merge(&old, &new, &current) {
+            planned.insert(path.to_path_buf(), merged.clone());
+            *before = Some(kept(current, blobs));
+            *after = Some(kept(merged, blobs));
+        }
+    }
+    Ok(steps)
+}
+
+fn kept(bytes: Vec<u8>, blobs: &mut Blobs) -> Content {
+    let stamp = stamp(&bytes);
+    blobs.insert(stamp.clone(), bytes.into());
+    Content::File { stamp, mode: None }
+}
+
+/// A skill's own files and our records are not settings, whatever their format.
+fn format_of(path: &Path, data: &Path) -> Option<Format> {
+    let format = match path.extension()?.to_str()? {
+        "json" | "jsonc" => Format::Json,
+        "toml" => Format::Toml,
+        _ => return None,
+    };
+    // On a Mac our configuration is in the data folder.
+    let is_record = path.starts_with(data) && matches!(format, Format::Json);
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !is_hidden(folder));
+    let is_in_skill = folders.any(|folder| files::is_present(&folder.join("SKILL.md")));
+    (!is_record && !is_in_skill).then_some(format)
+}
+
+fn is_hidden(folder: &Path) -> bool {
+    folder
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+impl Format {
+    /// `current`, changed as `old` was to become `new`.
+    fn merge(self, old: &[u8], new: &[u8], current: &[u8]) -> Option<Vec<u8>> {
+        let value = self.parse(current)?;
+        let (old, new) = (self.parse(old)?, self.parse(new)?);
+        let merged = merge_values(Some(&old), Some(&new), Some(&value))
+            .ok()?
+            .unwrap_or_else(|| Map::new().into());
+        let written = str::from_utf8(current).ok()?;
+        let text = match self {
+            Format::Json => json_text::rewrite(written, &merged)?,
+            Format::Toml => {
+                let mut document: toml_edit::DocumentMut = written.parse().ok()?;
+                toml_text::carry_over(document.as_table_mut(), &value, &merged)?;
+                text::dressed_like(written, &document.to_string())
+            }
+        };
+        Some(text.into_bytes())
+    }
+
+    fn parse(self, bytes: &[u8]) -> Option<Value> {
+        let written = str::from_utf8(bytes).ok()?;
+        match self {
+            Format::Json => json_text::parse(written),
+            Format::Toml => toml_edit::de::from_str(written).ok(),
+        }
+    }
+}
+
+/// Both sides gave one key different values.
+struct Conflict;
+
+/// `None` stands for a key that is absent.
+fn merge_values(old: Option<&Value>, new: Option<&Value>, current: Option<&Value>) -> Merged {
+    if old == new || current == new {
+        return Ok(current.cloned());
+    }
+    if current == old {
+        return Ok(new.cloned());
+    }
+    let sides = [old, new, current];
+    let merged = if sides.iter().flatten().all(|side| side.is_object()) {
+        let none = Map::new();
+        let [old, new, current] = sides.map(|side| side.and_then(Value::as_object).unwrap_or(&none));
+        Value::Object(merge_objects(old, new, current)?)
+    } else if sides.iter().flatten().all(|side| side.is_array()) {
+        let [old, new, current] = sides.map(|side| side.and_then(Value::as_array).map_or(&[][..], Vec::as_slice));
+        Value::Array(merge_lists(old, new, current))
+    } else {
+        return Err(Conflict);
+    };
+    let is_empty = merged.as_object().is_some_and(Map::is_empty) || merged.as_array().is_some_and(Vec::is_empty);
+    Ok(if is_empty && (new.is_none() || current.is_none()) {
+        None
+    } else {
+        Some(merged)
+    })
+}
+
+type Merged<T = Option<Value>> = std::result::Result<T, Conflict>;
+
+fn merge_objects(
+    old: &Map<String, Value>,
+    new: &Map<String, Value>,
+    current: &Map<String, Value>,
+) -> Merged<Map<String, Value>> {
+    let mut merged = Map::new();
+    for key in current.keys().chain(new.keys()) {
+        if !merged.contains_key(key)
+            && let Some(value) = merge_values(old.get(key), new.get(key), current.get(key))?
+        {
+            merged.insert(key.clone(), value);
+        }
+    }
+    Ok(merged)
+}
+
+/// Agents' lists are sets of entries, in which a new one goes last.
+fn merge_lists(old: &[Value], new: &[Value], current: &[Value]) -> Vec<Value> {
+    let [in_old, in_new, in_current] = [old, new, current].map(|list| list.iter().collect::<HashSet<_>>());
+    let stays = current
+        .iter()
+        .filter(|entry| in_new.contains(entry) || !in_old.contains(entry));
+    let comes = new
+        .iter()
+        .filter(|entry| !in_old.contains(entry) && !in_current.contains(entry));
+    stays.chain(comes).cloned().collect()
+}

@@ -1,0 +1,256 @@
+//! Undo and redo: which change is next, and its steps fitted to what has happened since.
+
+use super::file_changes::{self, FileChange};
+use super::journal::{Change, Journal, JournalEntry};
+use super::step::{Blobs, Content, Step};
+use super::transaction::{commit, exclusively};
+use super::{rehearsal, settings_merge, trash};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::disk::Disk;
+use crate::os::files;
+use crate::os::place::Place;
+use crate::store::LIBRARY_FOLDER;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// The most later changes that a preview names.
+const LATER_SHOWN: usize = 5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+/// Takes back a change, by default the latest that still stands. Later work is never overwritten.
+pub fn undo(place: &Place, id: Option<u32>) -> Result<Change> {
+    exclusively(place, |journal| {
+        Turn::prepare(journal, id, Direction::Undo)?.commit(journal)
+    })
+}
+
+/// Makes an undone change again, by default the one that was undone last.
+pub fn redo(place: &Place, id: Option<u32>) -> Result<Change> {
+    exclusively(place, |journal| {
+        Turn::prepare(journal, id, Direction::Redo)?.commit(journal)
+    })
+}
+
+/// The change that a plain undo or redo would turn.
+pub fn next(place: &Place, direction: Direction) -> Result<Option<Change>> {
+    let found = Turn::next(&Journal::of(place), direction)?;
+    Ok(found.map(|turn| Change {
+        undone: direction == Direction::Redo,
+        ..turn.entry.shown(place)
+    }))
+}
+
+/// An undo or a redo that has been worked out but not made.
+pub struct Turn {
+    /// As it will be afterwards.
+    entry: JournalEntry,
+    blobs: Blobs,
+    notes: Vec<Phrase>,
+    /// Steps were dropped, since what they were about has left the trash.
+    is_partial: bool,
+}
+
+/// What an undo or a redo would do.
+pub struct Told {
+    pub summary: String,
+    pub notes: Vec<String>,
+    pub files: Vec<FileChange>,
+}
+
+pub fn tell(place: &Place, id: Option<u32>, direction: Direction) -> Result<Told> {
+    let journal = Journal::of(place);
+    let mut turn = Turn::prepare(&journal, id, direction)?;
+    for later in turn.later_changes(&journal)?.iter().take(LATER_SHOWN) {
+        let later = later.shown(place).summary;
+        turn.notes.push(say!(
+            "A later change stands, and may have relied on the state before this: {later}.",
+            later
+        ));
+    }
+    Ok(Told {
+        summary: turn.entry.shown(place).summary,
+        notes: turn.notes.iter().map(|note| note.to(place.language)).collect(),
+        files: file_changes::of_steps(place, &turn.entry.steps_to_run(), &|stamp| {
+            turn.contents(&journal, stamp)
+        }),
+    })
+}
+
+impl Turn {
+    fn prepare(journal: &Journal, id: Option<u32>, direction: Direction) -> Result<Turn> {
+        let nothing = || match direction {
+            Direction::Undo => journal.place.refuse(say!("There is nothing to undo.")),
+            Direction::Redo => journal.place.refuse(say!("There is nothing to redo.")),
+        };
+        let mut turn = match id {
+            None => Self::next(journal, direction)?.ok_or_else(nothing)?,
+            Some(id) => {
+                let entry = journal.entry(id)?;
+                if entry.change.undone != (direction == Direction::Redo) {
+                    return Err(nothing());
+                }
+                let gone = say!(
+                    "What change {id} needs is no longer in the trash, so it stays as it is.",
+                    id
+                );
+                Self::of(journal, entry, &mut HashSet::new())?.ok_or_else(|| journal.place.refuse(gone))?
+            }
+        };
+        turn.fit_to_the_disk(journal, direction)
+            .map_err(|error| turn.blame_later_change(journal, error))?;
+        Ok(turn)
+    }
+
+    /// Steps over the changes whose skills have been deleted for good.
+    fn next(journal: &Journal, direction: Direction) -> Result<Option<Turn>> {
+        let ids = match direction {
+            Direction::Undo => journal.ids()?,
+            Direction::Redo => journal.redo_stack()?.into_iter().rev().collect(),
+        };
+        let mut erased = HashSet::new();
+        for id in ids {
+            if let Some(entry) = journal.load(id)?
+                && entry.change.undone == (direction == Direction::Redo)
+                && let Some(turn) = Self::of(journal, entry, &mut erased)?
+            {
+                return Ok(Some(turn));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if nothing of the change can be turned. `erased` has the places of what is gone for good, and grows.
+    fn of(journal: &Journal, mut entry: JournalEntry, erased: &mut HashSet<PathBuf>) -> Result<Option<Turn>> {
+        let place = journal.place;
+        let id = entry.change.id;
+        entry.change.undone = !entry.change.undone;
+        let mut steps = entry.steps_to_run();
+        let needed = trash::needed_by(place, &steps, &|stamp| journal.contents(id, stamp))?;
+
+        let mut out_of_reach = erased.clone();
+        let mut notes = Vec::new();
+        for item in &needed.missing {
+            let is_replaced = steps
+                .iter()
+                .any(|step| matches!(step, Step::Put { path, before: Some(_), .. } if **path == item.origin));
+            if is_replaced || !files::is_present(&item.origin) {
+                erased.insert(item.origin.clone());
+            }
+            out_of_reach.extend([item.origin.clone(), item.holder.clone(), item.record.clone()]);
+            notes.push(say!(
+                "{name} is no longer in the trash, and stays as it is.",
+                name = item.name
+            ));
+        }
+        let is_out_of_reach = |step: &mut Step| {
+            step.paths()
+                .flat_map(Path::ancestors)
+                .any(|path| out_of_reach.contains(path))
+        };
+        let dropped: Vec<_> = steps.extract_if(.., is_out_of_reach).collect();
+
+        let data = Disk::default().real(&place.data_folder());
+        let mut is_spent = !needed.missing.is_empty() && needed.present == 0;
+        is_spent |= !dropped.is_empty() && !steps.iter().any(|step| is_visible(step, &data));
+        for step in &dropped {
+            // A rename or move of what is gone: what came before it knew the skill by its earlier place.
+            if let Step::Move { from, to, .. } = step
+                && erased.contains(&**from)
+            {
+                erased.insert(to.to_path_buf());
+                is_spent = true;
+            }
+        }
+        entry.set_steps_to_run(&steps);
+        Ok((!is_spent).then(|| Turn {
+            entry,
+            blobs: Blobs::new(),
+            notes,
+            is_partial: !dropped.is_empty(),
+        }))
+    }
+
+    fn fit_to_the_disk(&mut self, journal: &Journal, direction: Direction) -> Result<()> {
+        let mut blobs = Blobs::new();
+        let steps = settings_merge::fit(
+            journal.place,
+            self.entry.steps_to_run(),
+            &|stamp| self.contents(journal, stamp),
+            &mut blobs,
+        )?;
+        self.blobs = blobs;
+        let rules = rehearsal::Rules {
+            is_redo: direction == Direction::Redo,
+            forgives_records: self.is_partial,
+        };
+        let steps = rehearsal::rehearse(journal.place, steps, &|stamp| self.contents(journal, stamp), rules)?;
+        self.entry.set_steps_to_run(&steps);
+        Ok(())
+    }
+
+    fn contents(&self, journal: &Journal, stamp: &str) -> Result<Vec<u8>> {
+        self.blobs.get(stamp).map_or_else(
+            || journal.contents(self.entry.change.id, stamp),
+            |bytes| Ok(bytes.to_vec()),
+        )
+    }
+
+    /// Those that stand, the latest first.
+    fn later_changes(&self, journal: &Journal) -> Result<Vec<JournalEntry>> {
+        let mut later = Vec::new();
+        for id in journal.ids()?.into_iter().take_while(|id| *id > self.entry.change.id) {
+            later.extend(journal.load(id)?.filter(|entry| !entry.change.undone));
+        }
+        Ok(later)
+    }
+
+    fn blame_later_change(&self, journal: &Journal, error: Error) -> Error {
+        let (Error::Changed(path), Ok(later)) = (&error, self.later_changes(journal)) else {
+            return error;
+        };
+        let touches = |step: &Step| match step {
+            Step::Put {
+                path: own,
+                before,
+                after,
+                ..
+            } => {
+                let is_folder = matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. }));
+                own.starts_with(path) || (!is_folder && path.starts_with(&**own))
+            }
+            Step::Move { .. } => step.paths().any(|own| path.starts_with(own)),
+        };
+        match later.iter().find(|entry| entry.steps.iter().any(touches)) {
+            None => error,
+            Some(entry) => journal.place.refuse(say!(
+                "Change {id}, \"{later}\", came later and also changed {path}. Undo that one first.",
+                id = entry.change.id,
+                later = entry.shown(journal.place).summary,
+                path = journal.place.show(path)
+            )),
+        }
+    }
+
+    fn commit(self, journal: &Journal) -> Result<Change> {
+        commit(journal, self.entry, &self.blobs)
+    }
+}
+
+/// Whether the user would notice it: it is neither our own bookkeeping nor an empty folder.
+fn is_visible(step: &Step, data: &Path) -> bool {
+    match step {
+        Step::Move { .. } => true,
+        Step::Put {
+            path, before, after, ..
+        } => {
+            let is_ours = path.starts_with(data) && !path.starts_with(data.join(LIBRARY_FOLDER));
+            !is_ours && !matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. }))
+        }
+    }
+}

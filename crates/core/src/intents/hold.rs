@@ -1,0 +1,336 @@
+//! Holds a plan to what the user meant, by running the agents' own rules on the state that it would leave.
+//!
+//! An agent loses a name, or gains one that was switched off, only if that is what was asked. Where a switch is the
+//! cause, the plan sets it right. Otherwise the skill is a misfit.
+
+use super::{Intent, Work};
+use crate::agents::Switch;
+use crate::base::error::Result;
+use crate::base::language::{Phrase, say};
+use crate::disk::Disk;
+use crate::edit::{Moves, Planner, trash};
+use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::os::place::Place;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// What an intent may do to the names that agents have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    /// It adds or removes no skill and no switch, or its whole purpose is to change which count.
+    Unchecked,
+    /// Every agent keeps every name.
+    Keep,
+    /// The same, though files and links change their places.
+    Merge,
+    /// The subject's name changes, and every agent keeps the skill.
+    Rename,
+    /// A subject's files change, and what they then say stands.
+    Edit,
+    /// Agents may lose what is moved or removed.
+    Remove,
+    Switch {
+        agent: AgentId,
+        on: bool,
+    },
+}
+
+impl Aim {
+    pub fn of(intent: &Intent) -> Aim {
+        use Intent::*;
+        match intent {
+            Hide { .. } | Export { .. } | SaveTemplate { .. } | DiscardDraft { .. } | Trust { .. } => Aim::Unchecked,
+            New { .. } | Duplicate { .. } | Share { .. } | Restore { .. } | AddRoot { .. } => Aim::Keep,
+            ReplaceWithLink { .. } | SettleIdentical { .. } | Dedupe { .. } => Aim::Merge,
+            Rename { .. } => Aim::Rename,
+            SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | Fix { .. } | Update { .. } => {
+                Aim::Edit
+            }
+            Move { .. } | Trash { .. } | Install { .. } | InstallDraft { .. } | RollBackDraft { .. } => Aim::Remove,
+            Switch { agent, on, .. } => Aim::Switch { agent: *agent, on: *on },
+            Prefer { agent, .. } => Aim::Switch {
+                agent: *agent,
+                on: true,
+            },
+        }
+    }
+
+    pub fn reaches_other_projects(self) -> bool {
+        matches!(self, Aim::Merge | Aim::Rename | Aim::Remove)
+    }
+}
+
+/// Finds what a skill has become in the planned state.
+pub struct Successors<'a> {
+    disk: &'a Disk,
+    moves: &'a Moves,
+    trash: PathBuf,
+    after: foldhash::HashMap<&'a Path, &'a Skill>,
+}
+
+impl<'a> Successors<'a> {
+    pub fn new(place: &Place, disk: &'a Disk, moves: &'a Moves, after: &'a View) -> Self {
+        Self {
+            disk,
+            moves,
+            trash: trash::real_folder(place),
+            after: after.by_file(),
+        }
+    }
+
+    /// The same file wherever it has moved, or else the one that its location now leads to.
+    pub fn of(&self, before: &Skill) -> Option<&'a Skill> {
+        let moved = self.moves.destination(&before.real);
+        let same_file = if moved.starts_with(&self.trash) {
+            None
+        } else {
+            self.after.get(&*moved)
+        };
+        let in_its_place = || {
+            before
+                .locations()
+                .find_map(|path| self.after.get(&*self.disk.real(path)))
+        };
+        same_file.or_else(in_its_place).copied()
+    }
+}
+
+/// Something that the plan would do unasked.
+struct Breach {
+    /// The skill as it is now.
+    real: PathBuf,
+    name: String,
+    why: Phrase,
+    mend: Option<Mend>,
+}
+
+/// The switch that would set it right.
+struct Mend {
+    real: PathBuf,
+    on: bool,
+    scope: Option<Scope>,
+}
+
+impl Work<'_> {
+    pub(super) fn hold_to(&mut self, aim: Aim) -> Result<()> {
+        if aim == Aim::Unchecked || self.plan.steps().is_empty() {
+            return Ok(());
+        }
+        let mut views = Vec::new();
+        for own in &self.survey.views {
+            if !self.can_concern(aim, own) {
+                continue;
+            }
+            views.push((&self.survey.place, Cow::Borrowed(own)));
+            for place in self.elsewhere {
+                views.push((place, Cow::Owned(own.agent.look(&self.survey.disk, place))));
+            }
+        }
+        // A mend in one project can reach the others, so the verdict waits for a second round.
+        let mut is_sound = true;
+        for (place, before) in &views {
+            self.from_place(place, |work| {
+                let breaches = work.breaches(aim, before);
+                is_sound &= breaches.is_empty();
+                work.mend(before.agent, &breaches);
+            });
+        }
+        if is_sound {
+            return Ok(());
+        }
+        for (place, before) in &views {
+            for breach in self.from_place(place, |work| work.breaches(aim, before)) {
+                self.blame(&breach.real, &breach.name, self.no_effect(breach.why))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An edit within a skill matters only to an agent that has switched something off: any other result is the file's own word.
+    fn can_concern(&self, aim: Aim, view: &View) -> bool {
+        match aim {
+            Aim::Switch { agent, .. } => view.agent == agent,
+            Aim::Edit => view.skills.iter().any(Skill::is_off),
+            _ => true,
+        }
+    }
+
+    fn mend(&mut self, agent: AgentId, breaches: &[Breach]) {
+        for (on, scope) in [(true, None), (false, None), (false, Some(Scope::Project))] {
+            let mends = breaches.iter().filter_map(|breach| breach.mend.as_ref());
+            let files: HashSet<_> = mends
+                .filter(|mend| (mend.on, mend.scope) == (on, scope))
+                .map(|mend| mend.real.clone())
+                .collect();
+            if files.is_empty() {
+                continue;
+            }
+            // A mend that fails leaves its breach standing, which the second round reports.
+            let unmended = self.plan.clone();
+            if self.set_switches(agent, &files, on, scope).is_err() {
+                self.plan = unmended;
+            }
+        }
+    }
+
+    fn breaches(&self, aim: Aim, before: &View) -> Vec<Breach> {
+        let after = self.look(before.agent, None);
+        let moves = Moves::of(self.plan.steps());
+        let comparison = Comparison {
+            aim,
+            plan: &self.plan,
+            before,
+            moves: &moves,
+            successors: Successors::new(self.plan.place, &self.plan.disk, &moves, &after),
+            subjects: self.plan.subjects().iter().map(PathBuf::as_path).collect(),
+            usable: after
+                .skills
+                .iter()
+                .filter(|skill| skill.is_usable())
+                .map(|skill| &*skill.name)
+                .collect(),
+            switched_off: after
+                .skills
+                .iter()
+                .rev()
+                .filter(|skill| skill.is_off())
+                .map(|skill| (&*skill.name, skill))
+                .collect(),
+        };
+        let mut breaches = comparison.losses();
+        breaches.extend(comparison.awakenings());
+        breaches
+    }
+}
+
+/// One agent's view from one project, before and after.
+struct Comparison<'a> {
+    aim: Aim,
+    plan: &'a Planner<'a>,
+    before: &'a View,
+    moves: &'a Moves,
+    successors: Successors<'a>,
+    subjects: HashSet<&'a Path>,
+    /// The names that the agent can use afterwards.
+    usable: HashSet<&'a str>,
+    /// The strongest copy of each name that is off afterwards.
+    switched_off: HashMap<&'a str, &'a Skill>,
+}
+
+impl Comparison<'_> {
+    /// The names of the subjects, for an agent that switches every copy of a name.
+    fn switched_names(&self) -> HashSet<&str> {
+        if self.before.agent.about().switch != Switch::EveryCopyOfTheName {
+            return HashSet::new();
+        }
+        let subjects = self
+            .before
+            .skills
+            .iter()
+            .filter(|skill| self.subjects.contains(&*skill.real));
+        subjects.map(|skill| &*skill.name).collect()
+    }
+
+    fn losses(&self) -> Vec<Breach> {
+        let switched_names = self.switched_names();
+        let mut losses = Vec::new();
+        for skill in self.before.skills.iter().filter(|skill| skill.is_usable()) {
+            let is_subject = self.subjects.contains(&*skill.real);
+            let may_change_name = is_subject && matches!(self.aim, Aim::Rename | Aim::Edit | Aim::Remove);
+            if !may_change_name && self.usable.contains(&*skill.name) {
+                continue;
+            }
+            let successor = self.successors.of(skill);
+            let name = match successor {
+                Some(successor) if may_change_name => &successor.name,
+                _ => &skill.name,
+            };
+            if self.usable.contains(&**name) {
+                continue;
+            }
+            let held_back = successor.filter(|skill| skill.is_off());
+            let was_asked = match self.aim {
+                Aim::Switch { on, .. } => !on && (is_subject || switched_names.contains(&*skill.name)),
+                Aim::Edit => true,
+                Aim::Remove => held_back.is_none() && (is_subject || self.is_displaced(skill)),
+                _ => false,
+            };
+            if !was_asked {
+                let off = held_back.or(self.switched_off.get(&**name).copied());
+                losses.push(Breach {
+                    real: skill.real.clone(),
+                    name: skill.name.clone(),
+                    why: say!(
+                        "{agent} would lose {name} in {project}.",
+                        agent = self.before.agent.title(),
+                        name = skill.name,
+                        project = self.project()
+                    ),
+                    mend: off.map(|off| Mend {
+                        real: off.real.clone(),
+                        on: true,
+                        scope: None,
+                    }),
+                });
+            }
+        }
+        losses
+    }
+
+    fn is_displaced(&self, skill: &Skill) -> bool {
+        self.moves.destination(&skill.real) != skill.real || !self.plan.disk.exists(&skill.path)
+    }
+
+    fn awakenings(&self) -> Vec<Breach> {
+        let (off, on): (Vec<_>, Vec<_>) = self.before.skills.iter().partition(|skill| skill.is_off());
+        if off.is_empty() {
+            return Vec::new();
+        }
+        // Where a copy that was off and one that was on have become one file, that file is on.
+        let were_on = on.iter().filter(|skill| skill.status.claims_name());
+        let stay_on: HashSet<_> = were_on
+            .filter_map(|skill| Some(&self.successors.of(skill)?.real))
+            .collect();
+        let switched_names = self.switched_names();
+        let by_name = self.before.agent.about().switch == Switch::EveryCopyOfTheName;
+        let mut awakenings = Vec::new();
+        for skill in off {
+            let Some(successor) = self.successors.of(skill) else {
+                continue;
+            };
+            let is_awake = !successor.is_off()
+                && successor.status.claims_name()
+                && !(by_name && successor.status == Status::Shadowed);
+            let is_meant = self.subjects.contains(&*skill.real) || switched_names.contains(&*skill.name);
+            let was_asked = is_meant && matches!(self.aim, Aim::Switch { on: true, .. });
+            if !is_awake || was_asked || (!by_name && stay_on.contains(&successor.real)) {
+                continue;
+            }
+            let decided_in = skill.reason.as_ref().and_then(|reason| reason.path.as_deref());
+            let scope = decided_in
+                .is_some_and(|file| self.plan.place.is_in_project(file))
+                .then_some(Scope::Project);
+            awakenings.push(Breach {
+                real: skill.real.clone(),
+                name: skill.name.clone(),
+                why: say!(
+                    "{name} would no longer be switched off in {agent}, in {project}.",
+                    agent = self.before.agent.title(),
+                    name = skill.name,
+                    project = self.project()
+                ),
+                mend: Some(Mend {
+                    real: successor.real.clone(),
+                    on: false,
+                    scope,
+                }),
+            });
+        }
+        awakenings
+    }
+
+    fn project(&self) -> String {
+        self.plan.place.show_from_home(&self.plan.place.project)
+    }
+}

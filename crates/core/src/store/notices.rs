@@ -1,0 +1,59 @@
+//! What we could not use is set aside, never deleted, with a notice that stays until the user has seen it.
+
+use super::records;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::paths;
+use crate::os::place::Place;
+use crate::os::{files, process, write};
+use std::path::{Path, PathBuf};
+
+const NOTICE: &str = "notice.json";
+
+fn folder(place: &Place) -> PathBuf {
+    place.data_folder().join("set-aside")
+}
+
+/// Moves those of our own files and folders that exist into a new folder, with a notice that says `what` happened.
+pub fn set_aside(place: &Place, paths: &[&Path], what: Phrase) -> Result<()> {
+    let start = format!("{}-{}", records::now(), process::own_id());
+    let mut holders = (1..).map(|number| folder(place).join(format!("{start}-{number}")));
+    let holder = holders.find(|holder| !files::is_present(holder)).unwrap_or_default();
+    tracing::warn!(folder = %place.show_from_home(&holder), "set aside a record");
+    write::save(&holder.join(NOTICE), &records::to_json(&what))?;
+    for path in paths {
+        match write::rename(path, &holder.join(paths::file_name(path))) {
+            // Another Skillscope may have come across it at the same time.
+            Err(error) if files::is_absence(&error) => {}
+            moved => moved.map_err(Error::writing(path))?,
+        }
+    }
+    Ok(())
+}
+
+/// What has been set aside since the user last dismissed these notices, the earliest first.
+pub fn notices(place: &Place) -> Result<Vec<String>> {
+    let mut notices = Vec::new();
+    for holder in records::inside(&folder(place))? {
+        let file = holder.join(NOTICE);
+        let what = match files::read(&file) {
+            Err(error) if files::is_absence(&error) => continue,
+            json => serde_json::from_slice(&json.map_err(Error::reading(&file))?),
+        };
+        let what = what.unwrap_or_else(|_| say!("One of Skillscope's records could not be used."));
+        notices.push(place.word(say!(
+            "{what} What it held is kept in {path}.",
+            what,
+            path = place.show_from_home(&holder)
+        )));
+    }
+    Ok(notices)
+}
+
+/// Ends the notices. What was set aside stays.
+pub fn dismiss_notices(place: &Place) -> Result<()> {
+    for holder in records::inside(&folder(place))? {
+        write::erase(&holder.join(NOTICE))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! Whether one copy of a skill can stand in for another, and if not, how they differ.
+
+use super::{Handle, Survey};
+use crate::base::diff::{self, DiffRow};
+use crate::base::error::Result;
+use crate::base::language::{Phrase, say};
+use crate::base::stamp::stamp;
+use crate::base::{paths, pattern, text};
+use crate::disk::{Clutter, Disk};
+use crate::os::files;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+/// Larger files are not compared, and count as differing.
+const COMPARE_LIMIT: u64 = 64 << 20;
+const DIFFERENCES_SHOWN: usize = 200;
+
+/// On which side a file differs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Difference {
+    Changed,
+    OnlyLeft,
+    OnlyRight,
+}
+
+/// One file in which two skills differ.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FileDifference {
+    pub file: String,
+    pub difference: Difference,
+    /// `None` for what is not text.
+    pub rows: Option<Vec<DiffRow>>,
+    /// A difference that the lines do not show.
+    pub note: Option<String>,
+}
+
+/// All that bears on how one file of a skill behaves.
+#[derive(Debug, PartialEq)]
+struct Traits {
+    /// The stamp of its bytes. In a document, line ends do not count.
+    contents: String,
+    runs: bool,
+    /// Where it leads, if it is a link: a path within the skill, or else a real one.
+    leads_to: Option<PathBuf>,
+    /// The stamps of the files outside the skill that a document refers to by a relative path.
+    refers_to: Vec<String>,
+}
+
+struct SkillCopy<'a> {
+    disk: &'a Disk,
+    extent: PathBuf,
+    files: BTreeMap<String, PathBuf>,
+    is_complete: bool,
+}
+
+impl<'a> SkillCopy<'a> {
+    fn of(survey: &Survey, disk: &'a Disk, real: &Path) -> Self {
+        let extent = survey.extent(real);
+        let (mut files, is_complete) = survey.files_of(disk, real);
+        files.retain(|name, _| {
+            !name
+                .split('/')
+                .any(|part| Clutter::of(part.as_ref()) == Some(Clutter::Cache))
+        });
+        if extent == real {
+            // A loose file is compared with the other's own, whatever they are named.
+            files = BTreeMap::from([("SKILL.md".into(), extent.clone())]);
+        }
+        Self {
+            disk,
+            extent,
+            files,
+            is_complete,
+        }
+    }
+
+    fn is_checkout(&self) -> bool {
+        self.disk.kind(&self.extent.join(".git")).is_some()
+    }
+
+    /// A link reads as a line that says where it leads.
+    fn bytes(&self, path: &Path) -> Option<Vec<u8>> {
+        match self.leads_to(path) {
+            Some(target) => Some(format!("-> {}\n", target.display()).into_bytes()),
+            None => self.disk.read_up_to(path, COMPARE_LIMIT).ok(),
+        }
+    }
+
+    fn leads_to(&self, path: &Path) -> Option<PathBuf> {
+        self.disk.link_target(path)?;
+        let real = self.disk.real(path);
+        Some(real.strip_prefix(&self.extent).map_or(real.clone(), Path::to_owned))
+    }
+
+    /// `None` if it cannot be read.
+    fn traits(&self, path: &Path) -> Option<Traits> {
+        let bytes = self.bytes(path)?;
+        let is_document = path
+            .extension()
+            .is_some_and(|ending| ["md", "txt"].iter().any(|known| ending.eq_ignore_ascii_case(known)));
+        let document = str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| is_document && !text.starts_with("#!"));
+        Some(Traits {
+            contents: document.map_or_else(|| stamp(&bytes), |text| stamp(text::with_lf(text).as_bytes())),
+            // Some disks give every file the run bit, which means nothing on a document.
+            runs: document.is_none() && self.disk.about(path).as_ref().is_some_and(files::is_executable),
+            leads_to: self.leads_to(path),
+            refers_to: document.map_or(Vec::new(), |text| self.references(path, text)),
+        })
+    }
+
+    fn references(&self, path: &Path, text: &str) -> Vec<String> {
+        let mut stamps = Vec::new();
+        for written in pattern!(r"\.\./[\w./-]*\w").find_iter(text) {
+            let real = self.disk.real(&paths::parent(path).join(written.as_str()));
+            if !real.starts_with(&self.extent) && self.disk.exists(&real) {
+                stamps.push(
+                    self.disk
+                        .read(&real)
+                        .map_or_else(|_| real.display().to_string(), |bytes| stamp(&bytes)),
+                );
+            }
+        }
+        stamps
+    }
+}
+
+/// Equal for two skills if either can stand in for the other. None can for a checkout, or for what cannot be read.
+pub fn fingerprint(survey: &Survey, disk: &Disk, real: &Path) -> Option<String> {
+    let copy = SkillCopy::of(survey, disk, real);
+    if !copy.is_complete || copy.is_checkout() {
+        return None;
+    }
+    let mut lines = format!("loose: {}\n", copy.extent == real);
+    for (name, path) in &copy.files {
+        lines += &format!("{name:?} {:?}\n", copy.traits(path)?);
+    }
+    Some(stamp(lines.as_bytes()))
+}
+
+impl Survey {
+    /// Compares two skills, folder against folder. Empty if they are identical.
+    pub fn compare(&self, left: &Handle, right: &Handle) -> Result<Vec<FileDifference>> {
+        let disk = self.disk.fresh();
+        let left = SkillCopy::of(self, &disk, &self.target(left)?.real);
+        let right = SkillCopy::of(self, &disk, &self.target(right)?.real);
+        let told = |file: &str, sides: [bool; 2], rows, note: Option<Phrase>| {
+            let difference = match sides {
+                [true, true] => Difference::Changed,
+                [true, false] => Difference::OnlyLeft,
+                [false, _] => Difference::OnlyRight,
+            };
+            FileDifference {
+                file: file.to_owned(),
+                difference,
+                rows,
+                note: note.map(|note| self.place.word(note)),
+            }
+        };
+        let mut names = Vec::from_iter(left.files.keys().chain(right.files.keys()).collect::<BTreeSet<_>>());
+        names.sort_by_key(|name| *name != "SKILL.md");
+        let mut differences = Vec::new();
+        for name in names {
+            let sides = [&left, &right];
+            let traits = sides.map(|copy| copy.traits(copy.files.get(name)?));
+            if traits[0].is_some() && traits[0] == traits[1] {
+                continue;
+            }
+            let [old, new] = sides.map(|copy| copy.files.get(name).map_or(Some(Vec::new()), |path| copy.bytes(path)));
+            let rows = old.zip(new).and_then(|(old, new)| diff::of_bytes(&old, &new));
+            let note = match &traits {
+                [Some(left), Some(right)] => unseen_difference(left, right, rows.as_ref().is_some_and(Vec::is_empty)),
+                _ => None,
+            };
+            differences.push(told(name, sides.map(|copy| copy.files.contains_key(name)), rows, note));
+            if differences.len() == DIFFERENCES_SHOWN {
+                break;
+            }
+        }
+        if left.is_checkout() || right.is_checkout() {
+            let note = say!("A git checkout has a history of its own.");
+            differences.push(told(
+                ".git",
+                [left.is_checkout(), right.is_checkout()],
+                Some(Vec::new()),
+                Some(note),
+            ));
+        }
+        Ok(differences)
+    }
+}
+
+fn unseen_difference(left: &Traits, right: &Traits, lines_agree: bool) -> Option<Phrase> {
+    if left.runs != right.runs {
+        Some(say!("Only one of them is executable."))
+    } else if left.contents == right.contents {
+        Some(say!("They refer to files outside their folders, and those differ."))
+    } else {
+        lines_agree.then(|| say!("They differ in line ends, a byte order mark or a masked secret."))
+    }
+}
