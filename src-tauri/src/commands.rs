@@ -19,34 +19,38 @@ fn failure(error: impl ToString) -> Failure {
 
 #[tauri::command]
 pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Result<Response, Failure> {
-    let (shared, before) = (
-        session.inner().clone(),
-        matches!(request, Request::Set { .. }).then(|| session.frame()),
-    );
+    let shared = session.inner().clone();
+    // Only a setting changes the frame.
+    let frame_before = match request {
+        Request::Set { .. } => Some(session.frame()),
+        _ => None,
+    };
     let answer = tauri::async_runtime::spawn_blocking(move || shared.answer(request))
         .await
         .map_err(failure)?;
     let answer = answer.map_err(|error| session.failure(error))?;
     memory::give_back_at_rest();
 
-    if let Some(frame) = before.and_then(|before| Some(session.frame()).filter(|frame| *frame != before)) {
-        app.set_theme(frame::theme(&frame));
-        frame::menu(&app, &frame)
-            .and_then(|menu| app.set_menu(menu))
-            .map_err(failure)?;
+    if let Some(before) = frame_before {
+        let frame = session.frame();
+        if frame != before {
+            app.set_theme(frame::theme(&frame));
+            let menu = frame::menu(&app, &frame).map_err(failure)?;
+            app.set_menu(menu).map_err(failure)?;
+        }
     }
     Ok(Response::new(answer))
 }
 
 #[tauri::command(async)]
 pub fn pick(app: AppHandle, archive: bool) -> Option<String> {
-    let picked = match archive {
-        true => app
-            .dialog()
-            .file()
+    let dialog = app.dialog().file();
+    let picked = if archive {
+        dialog
             .add_filter("zip, skill, tar.gz", &["zip", "skill", "gz", "tgz"])
-            .blocking_pick_file(),
-        false => app.dialog().file().blocking_pick_folder(),
+            .blocking_pick_file()
+    } else {
+        dialog.blocking_pick_folder()
     };
     picked.map(|path| path.to_string())
 }
@@ -55,12 +59,11 @@ pub fn pick(app: AppHandle, archive: bool) -> Option<String> {
 pub fn open_in_editor(session: Shared, handle: Handle, file: Option<String>) -> Result<(), Failure> {
     let path = session.path_of(&handle, file.as_deref())?;
     let real = path.canonicalize().map_err(failure)?;
-    match real
-        .extension()
-        .is_some_and(|ending| DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-    {
-        true => tauri_plugin_opener::open_path(path, None::<&str>).map_err(failure),
-        false => reveal(session, handle, file),
+    let ending = real.extension().unwrap_or_default();
+    if DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        tauri_plugin_opener::open_path(path, None::<&str>).map_err(failure)
+    } else {
+        reveal(session, handle, file)
     }
 }
 

@@ -1,48 +1,77 @@
 //! Puts the core's menus and theme on the window.
 
 use skillscope_core::Theme;
-use skillscope_core::screen::{Frame, MenuItem};
-use tauri::menu::{Menu, MenuEvent, MenuItemBuilder, SubmenuBuilder};
-use tauri::{AppHandle, Emitter};
+use skillscope_core::screen::{self, Frame, MenuCommand, MenuItem, SystemAction};
+use tauri::menu::{Menu, MenuEvent, MenuItemBuilder, Submenu, SubmenuBuilder};
+use tauri::{AppHandle, Emitter, Wry};
 
-pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<tauri::Wry>> {
+/// GTK has no ready-made item for quitting.
+const QUIT: &str = "quit";
+
+type Builder<'a> = SubmenuBuilder<'a, Wry, AppHandle>;
+
+pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<Wry>> {
     let bar = Menu::new(app)?;
-    if cfg!(target_os = "macos") {
-        bar.append(
-            &SubmenuBuilder::new(app, "Skillscope")
-                .about(None)
-                .separator()
-                .hide()
-                .quit()
-                .build()?,
-        )?;
-    }
-    for (title, items) in &frame.menus {
-        let mut menu = SubmenuBuilder::new(app, title);
-        for MenuItem { id, label, keys } in items {
-            menu = match *id {
-                "" => menu.separator(),
-                // On macOS, text fields hear these keys only through the menu.
-                "cut" if cfg!(target_os = "macos") => menu.undo().redo().cut_with_text(label),
-                "cut" => menu.cut_with_text(label),
-                "copy" => menu.copy_with_text(label),
-                "paste" => menu.paste_with_text(label),
-                "select-all" => menu.select_all_with_text(label),
-                _ => menu.item(
-                    &keys
-                        .iter()
-                        .fold(MenuItemBuilder::with_id(*id, label), |item, keys| {
-                            item.accelerator(keys)
-                        })
-                        .build(app)?,
-                ),
-            };
-        }
-        bar.append(&menu.build()?)?;
+    for menu in &frame.menus {
+        bar.append(&submenu(app, menu)?)?;
     }
     Ok(bar)
 }
 
+fn submenu(app: &AppHandle, menu: &screen::Menu) -> tauri::Result<Submenu<Wry>> {
+    // Tauri tells macOS of the menus with these ids.
+    let mut built = match menu.role {
+        screen::MenuRole::Plain => SubmenuBuilder::new(app, &menu.title),
+        screen::MenuRole::Window => SubmenuBuilder::with_id(app, tauri::menu::WINDOW_SUBMENU_ID, &menu.title),
+        screen::MenuRole::Help => SubmenuBuilder::with_id(app, tauri::menu::HELP_SUBMENU_ID, &menu.title),
+    };
+    for item in &menu.items {
+        built = match item {
+            MenuItem::Separator => built.separator(),
+            MenuItem::System { action, label } => with_system_item(app, built, *action, label)?,
+            MenuItem::Command { command, label, keys } => {
+                let mut item = MenuItemBuilder::with_id(serde_json::to_string(command)?, label);
+                if let Some(keys) = keys {
+                    item = item.accelerator(keys);
+                }
+                built.item(&item.build(app)?)
+            }
+        };
+    }
+    built.build()
+}
+
+fn with_system_item<'a>(
+    app: &AppHandle,
+    menu: Builder<'a>,
+    action: SystemAction,
+    label: &str,
+) -> tauri::Result<Builder<'a>> {
+    Ok(match action {
+        SystemAction::About => menu.about_with_text(label, None),
+        SystemAction::Services => menu.services_with_text(label),
+        SystemAction::Hide => menu.hide_with_text(label),
+        SystemAction::HideOthers => menu.hide_others_with_text(label),
+        SystemAction::ShowAll => menu.show_all_with_text(label),
+        SystemAction::Quit => menu.item(
+            &MenuItemBuilder::with_id(QUIT, label)
+                .accelerator("CmdOrCtrl+Q")
+                .build(app)?,
+        ),
+        SystemAction::CloseWindow => menu.close_window_with_text(label),
+        SystemAction::UndoTyping => menu.undo_with_text(label),
+        SystemAction::RedoTyping => menu.redo_with_text(label),
+        SystemAction::Cut => menu.cut_with_text(label),
+        SystemAction::Copy => menu.copy_with_text(label),
+        SystemAction::Paste => menu.paste_with_text(label),
+        SystemAction::SelectAll => menu.select_all_with_text(label),
+        SystemAction::FullScreen => menu.fullscreen_with_text(label),
+        SystemAction::Minimize => menu.minimize_with_text(label),
+        SystemAction::Zoom => menu.maximize_with_text(label),
+    })
+}
+
+/// `None` follows the system.
 pub fn theme(frame: &Frame) -> Option<tauri::Theme> {
     match frame.theme {
         Theme::System => None,
@@ -52,8 +81,11 @@ pub fn theme(frame: &Frame) -> Option<tauri::Theme> {
 }
 
 pub fn on_menu(app: &AppHandle, event: MenuEvent) {
-    match event.id().as_ref() {
-        "quit" => app.exit(0),
-        command => drop(app.emit("menu", command)),
+    if event.id() == QUIT {
+        app.exit(0);
+    } else if let Ok(command) = serde_json::from_str::<MenuCommand>(event.id().as_ref())
+        && let Err(cause) = app.emit("menu", command)
+    {
+        tracing::warn!(%cause, "the web view did not hear of a command");
     }
 }

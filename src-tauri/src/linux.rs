@@ -1,6 +1,7 @@
 //! Two settings that must be made before any thread starts.
 
 pub fn prepare() {
+    // Both only save time or memory, so a refusal changes nothing else.
     // The allocator would give each thread 2 MiB pages of its own, which doubles our memory.
     let _ = rustix::thread::disable_transparent_huge_pages(true);
     // Without a graphics card, WebKit draws through emulated OpenGL, and spends seconds compiling shaders.

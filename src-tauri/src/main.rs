@@ -6,10 +6,10 @@ mod frame;
 #[cfg(target_os = "linux")]
 mod linux;
 mod memory;
+mod surroundings;
 
 use clap::Parser;
 use skillscope_core::screen::{Request, Session};
-use skillscope_core::{Config, Place};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,50 +25,48 @@ struct Arguments {
     /// Open a scratch home that shows every status, instead of yours
     #[arg(long, conflicts_with = "project")]
     demo: bool,
-}
-
-fn place(project: Option<PathBuf>) -> Result<Place, Box<dyn Error>> {
-    let home = std::env::home_dir().ok_or("cannot tell where your home folder is; set HOME")?;
-    let env = || {
-        std::env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
-            .collect()
-    };
-    if let Some(missing) = project.as_ref().filter(|project| !project.is_dir()) {
-        return Err(format!("there is no project folder at {}", missing.display()).into());
-    }
-    let config = Config::load(&Place::new(home.clone(), home.clone(), env())).unwrap_or_default();
-    let recent = || config.recent_projects.into_iter().find(|project| project.is_dir());
-    // Started from a dock or a menu, the current folder is the top of the disk.
-    let current = || std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
-    Ok(Place::new(
-        home.clone(),
-        project.or_else(recent).or_else(current).unwrap_or(home),
-        env(),
-    ))
+    /// Print the log to standard error
+    #[arg(long)]
+    verbose: bool,
 }
 
 /// Another start only brings this window forward, on the project that it names.
 fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
-    if let Ok(Arguments {
-        project: Some(project), ..
-    }) = Arguments::try_parse_from(arguments)
+    if let Ok(arguments) = Arguments::try_parse_from(arguments)
+        && let Some(project) = arguments.project
     {
         let session = app.state::<Arc<Session>>();
         session.open_project(&PathBuf::from(folder).join(project));
-        let _ = session.answer(Request::Rescan);
+        if let Err(cause) = session.answer(Request::Rescan) {
+            tracing::warn!(%cause, "the project of a second start cannot be read");
+        }
     }
     for window in app.webview_windows().values() {
-        let _ = window.unminimize().and_then(|()| window.set_focus());
+        if let Err(cause) = window.unminimize().and_then(|()| window.set_focus()) {
+            tracing::warn!(%cause, "the window cannot come forward");
+        }
     }
 }
 
-fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
-    let (is_named, place) = (project.is_some(), place(project)?);
-    let (project, app_handle) = (place.project.clone(), Arc::new(OnceLock::<AppHandle>::new()));
+/// Before the app is built nobody listens, and the web view asks for itself when it starts.
+fn announce_scan(app: &OnceLock<AppHandle>) {
+    if let Some(app) = app.get()
+        && let Err(cause) = app.emit("changed", ())
+    {
+        tracing::warn!(%cause, "the web view did not hear of a scan");
+    }
+}
+
+fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Error>> {
+    let home = surroundings::home()?;
+    skillscope_core::start_log(&home, verbose);
+    let is_named = project.is_some();
+    let place = surroundings::first_place(home, project)?;
+    let project = place.project.clone();
+    let app_handle = Arc::new(OnceLock::new());
     let session = Arc::new(Session::new(place, {
         let app_handle = app_handle.clone();
-        move || drop(app_handle.get().map(|app| app.emit("changed", ())))
+        move || announce_scan(&app_handle)
     }));
     if demo {
         session.open_demo()?;
@@ -88,7 +86,9 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
         .menu(move |app| frame::menu(app, &frame))
         .on_menu_event(frame::on_menu)
         .setup(move |app| {
-            theme.inspect(|_| app.set_theme(theme));
+            if theme.is_some() {
+                app.set_theme(theme);
+            }
             Ok(())
         })
         .plugin(tauri_plugin_dialog::init())
@@ -107,7 +107,7 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
             }
         })
         .build(tauri::generate_context!())?;
-    let _ = app_handle.set(app.handle().clone());
+    app_handle.get_or_init(|| app.handle().clone());
     app.run(|app, event| {
         if matches!(event, RunEvent::Exit) {
             app.state::<Arc<Session>>().remove_scratch();
@@ -119,7 +119,18 @@ fn run(Arguments { project, demo }: Arguments) -> Result<(), Box<dyn Error>> {
 fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
     linux::prepare();
-    run(Arguments::parse())
-        .inspect_err(|error| eprintln!("error: {error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let Err(error) = run(Arguments::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    tracing::error!(%error, "the window cannot start");
+    eprintln!("error: {error}");
+    // Windows and macOS give a window's program no console. On Linux, the usual cause is that there is no display.
+    if !cfg!(target_os = "linux") {
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title("Skillscope cannot start")
+            .set_description(error.to_string())
+            .show();
+    }
+    ExitCode::FAILURE
 }

@@ -25,5 +25,7 @@ static WORKED: LazyLock<Sender<()>> = LazyLock::new(|| {
 
 /// A thread returns freed memory to the system only when it next allocates, which an idle one never does.
 pub fn give_back_at_rest() {
-    let _ = WORKED.send(());
+    if WORKED.send(()).is_err() {
+        tracing::debug!("freed memory is no longer given back");
+    }
 }

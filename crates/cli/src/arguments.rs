@@ -38,6 +38,9 @@ pub struct Options {
     /// Leave out all but the --skill paths, as Pi's --no-skills does
     #[arg(long, global = true)]
     pub no_skills: bool,
+    /// Print the log to standard error
+    #[arg(long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Args)]

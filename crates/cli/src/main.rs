@@ -68,6 +68,7 @@ impl Context {
         place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
         place.added.clone_from(&options.skill);
         place.no_skills = options.no_skills;
+        skillscope_core::start_log(&place, options.verbose);
         // Neither of these stops a look at the skills. A change runs into them again, and fails.
         skillscope_core::recover(&place).unwrap_or_else(|error| print::warning(&error));
         let config = Config::load(&place).inspect_err(print::warning).unwrap_or_default();

@@ -46,6 +46,7 @@ pub use intents::why::{Action, Message, Namesake, Verdict};
 pub use intents::{Effect, Intent, Outcome, Pick, Preview, Settlement};
 pub use library::{Approval, Library, Tool, Variable};
 pub use model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
+pub use os::log::start as start_log;
 pub use os::place::Place;
 pub use sources::{FileUpdate, Listing, Offer, Progress, Staged, UpdateState, Upstream, search};
 pub use store::config::{Config, Theme};

@@ -1,7 +1,7 @@
 // The one module that talks to the backend.
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
-import type { Answers, Failure, Handle, Request } from "./types";
+import type { Answers, Failure, Handle, MenuCommand, Request } from "./types";
 
 export * from "./names";
 export type * from "./types";
@@ -14,8 +14,8 @@ export async function onChanged(handler: () => void): Promise<void> {
   await listen("changed", handler);
 }
 
-export async function onMenu(handler: (command: string) => void): Promise<void> {
-  await listen<string>("menu", ({ payload }) => handler(payload));
+export async function onMenu(handler: (command: MenuCommand) => void): Promise<void> {
+  await listen<MenuCommand>("menu", ({ payload }) => handler(payload));
 }
 
 export async function onDropped(handler: (path: string) => unknown): Promise<void> {

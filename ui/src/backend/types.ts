@@ -20,7 +20,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, choices: Choices, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, set: null, rescan: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -118,6 +118,10 @@ owner: string | null, readOnly: boolean, verdicts: Array<Verdict>,
  */
 page: Page | null, 
 /**
+ * Why a file that is there cannot be read.
+ */
+unreadable: string | null, 
+/**
  * The name of its own file among `files`.
  */
 file: string, files: Array<SkillFile>, moreFiles: number, 
@@ -196,11 +200,31 @@ rows: Array<DiffRow> | null, conflict: boolean,
  */
 marked: string | null, };
 
-export type Finding = { code: string, severity: Severity, 
+export type Finding = { 
+/**
+ * The check's stable name.
+ */
+code: string, 
+/**
+ * How much it matters.
+ */
+severity: Severity, 
 /**
  * The path inside the skill.
  */
-file: string, line: number, message: string, explanation: string, 
+file: string, 
+/**
+ * Counted from 1.
+ */
+line: number, 
+/**
+ * What is wrong here.
+ */
+message: string, 
+/**
+ * Why such a fault matters.
+ */
+explanation: string, 
 /**
  * The agents that drop or misread the skill because of it.
  */
@@ -252,7 +276,15 @@ export type LibraryPage = { settings: LibrarySettings,
 /**
  * The command that registers it with each agent.
  */
-registrations: Array<[AgentId, string]>, };
+registrations: Array<[AgentId, string]>, 
+/**
+ * The program runs from a path that will go away, and the commands with it.
+ */
+transient: boolean, 
+/**
+ * The command that puts the command line on the PATH, where installing does not.
+ */
+pathCommand: string | null, };
 
 export type LibrarySettings = { builtin: boolean, host_dirs: Array<string>, workspace_dirs: Array<string>, prompt_listing: boolean, 
 /**
@@ -279,6 +311,8 @@ export type Listing = { name: string,
 source: string, installs: number, };
 
 export type Markup = string | Element;
+
+export type MenuCommand = "new" | "install" | "project" | "add-folder" | "settings" | "undo" | "redo" | "palette" | "search" | "matrix" | "collisions" | "problems" | "prompt" | "library" | "history" | "keys" | "demo" | "diagnostics";
 
 export type Message = { code: Code | null, tag: string, text: string, 
 /**
@@ -318,7 +352,11 @@ export type Outcome = { status: Status, cause: string | null,
  */
 entry: string | null, tokens: number, };
 
-export type Overview = { revision: number, quick: boolean, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, lastAgent: string | null, lastChange: Change | null, unsaved: number, 
+export type Overview = { revision: number, quick: boolean, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, 
+/**
+ * Whose list to open with; `None` for the matrix.
+ */
+lastAgent: AgentId | null, lastChange: Change | null, unsaved: number, 
 /**
  * How many drafts wait for review; `None` while drafts are off and there are none.
  */
@@ -352,11 +390,27 @@ offer: number, rename: string | null,
  */
 replace: boolean, };
 
-export type Point = { concern: Concern, file: string, line: number, 
+export type Point = { 
+/**
+ * Why it is worth a look.
+ */
+concern: Concern, 
+/**
+ * The path inside the skill.
+ */
+file: string, 
+/**
+ * Counted from 1.
+ */
+line: number, 
 /**
  * The host, tool, path or character concerned.
  */
-what: string, excerpt: string, };
+what: string, 
+/**
+ * The line itself, with secrets masked and invisible characters spelt out.
+ */
+excerpt: string, };
 
 export type Preview = { summary: string, 
 /**
@@ -390,11 +444,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, 
-/**
- * Only the first rows, to have something to paint.
- */
-most: number | null, } | { "ask": "painted" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "choices" } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, } | { "ask": "set", setting: Setting, } | { "ask": "rescan" };
+export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -442,7 +492,7 @@ export type Scripts = { approval: Approval,
  */
 stored: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: string, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 

@@ -11,6 +11,7 @@
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
+  import Diagnostics from "../features/settings/Diagnostics.svelte";
   import Modal from "../parts/Modal.svelte";
   import { useApp } from "../state/context";
   import { t } from "../words";
@@ -25,6 +26,8 @@
   {#if dialog.kind === "new"}
     <NewSkill />
   {:else if dialog.kind === "palette"}<Palette />{:else if dialog.kind === "keys"}<KeySheet />
+  {:else if dialog.kind === "diagnostics"}
+    <Diagnostics />
   {:else if dialog.kind === "confirm"}
     <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
   {:else if dialog.kind === "install"}

@@ -27,13 +27,15 @@
   const concerned = $derived(overview.agents.filter(({ id }) => workspace.agent === null || id === workspace.agent));
   const collisions = $derived(new Set(concerned.flatMap((agent) => agent.collisions)).size);
   let attention = $state.raw<Attention>();
+  let hasFailed = $state(false);
   const problems = $derived(
     attention && concerned.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
   );
 
-  // Checks and logs take time, so they wait until the window has settled. A failure shows in their own views.
+  // Checks and logs take time, so they wait until the window has settled. Problems gives a failure's cause.
   const count = oneAtATime(async () => {
     attention = await ask({ ask: "attention", agent: workspace.agent }).catch(() => undefined);
+    hasFailed = attention === undefined;
   });
   $effect(() => {
     void workspace.agent;
@@ -46,7 +48,7 @@
   });
 </script>
 
-{#snippet page(icon: Component, label: string, view: View, total?: number)}
+{#snippet page(icon: Component, label: string, view: View, total?: number | string)}
   <SidebarEntry {icon} {label} {total} isCurrent={workspace.view === view} onclick={() => workspace.go(view)} />
 {/snippet}
 
@@ -70,7 +72,7 @@
   {/each}
   <h2>{t("Needs attention")}</h2>
   {@render page(Copy, t("Name collisions"), "collisions", collisions)}
-  {@render page(TriangleAlert, t("Problems"), "problems", problems)}
+  {@render page(TriangleAlert, t("Problems"), "problems", hasFailed ? t("check failed") : problems)}
   {#if overview.readsUsage}{@render page(Moon, t("Never used"), "unused", attention?.unused ?? undefined)}{/if}
   {#if overview.drafts !== null}{@render page(FilePen, t("Drafts"), "drafts", overview.drafts)}{/if}
   <h2>{t("Tools")}</h2>

@@ -5,7 +5,8 @@
   interface Props {
     icon: Component;
     label: string;
-    total?: number;
+    /** A count, or the words for why there is none. */
+    total?: number | string;
     isCurrent?: boolean;
     /** It is the agent that the other pages are about. */
     isInForce?: boolean;
@@ -17,7 +18,7 @@
 <button class={["line", { strong: isCurrent || isInForce }]} aria-current={isCurrent ? "page" : undefined} {onclick}>
   <Icon class="dim" aria-hidden="true" />
   <span class="clip">{label}</span>
-  {#if total !== undefined}<span class="end dim small">{number(total)}</span>{/if}
+  {#if total !== undefined}<span class="end dim small">{typeof total === "number" ? number(total) : total}</span>{/if}
 </button>
 
 <style>

@@ -8,6 +8,7 @@ export type Dialog =
   | { kind: "new" }
   | { kind: "palette" }
   | { kind: "keys" }
+  | { kind: "diagnostics" }
   | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
   | { kind: "install"; offers: Offer[]; chosen: number[] }
   | { kind: "approve"; skill: Handle; approval: Approval }

@@ -1,5 +1,5 @@
 // One project in the window: what the backend says of it, and where the user is in it.
-import { ALL_AGENTS, asFailure, ask, onChanged } from "../backend";
+import { asFailure, ask, onChanged } from "../backend";
 import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
 import { oneAtATime } from "../parts/one-at-a-time";
 import { speak, t } from "../words";
@@ -32,8 +32,8 @@ interface OpenDraft {
 const FIRST_ROWS = 80;
 
 /** The agent that was wanted if it is shown, else the first; `null` for the matrix. */
-function agentToShow(wanted: string | null, agents: AgentSummary[]): AgentId | null {
-  if (wanted === ALL_AGENTS && agents.length > 1) return null;
+function agentToShow(wanted: AgentId | null, agents: AgentSummary[]): AgentId | null {
+  if (wanted === null && agents.length > 1) return null;
   const shown = agents.find(({ id }) => id === wanted) ?? agents[0];
   return shown?.id ?? null;
 }
@@ -83,7 +83,7 @@ export class Workspace {
     const hasRows = !isFirst && (await this.#tryToShowRows());
     const overview = await ask({ ask: "overview", quick: isFirst });
     await speak(overview.language);
-    const wanted = isFirst ? overview.lastAgent : (this.agent ?? ALL_AGENTS);
+    const wanted = isFirst ? overview.lastAgent : this.agent;
     this.agent = agentToShow(wanted, overview.agents);
     if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
     if (isFirst) this.app.panes = overview.panes;
@@ -151,7 +151,7 @@ export class Workspace {
     if (agent === this.agent) return;
     this.agent = agent;
     // Forgetting the last list is no reason to bother the user; a broken configuration has its own banner.
-    ask({ ask: "set", setting: { set: "last-agent", agent: agent ?? ALL_AGENTS } }).catch(() => undefined);
+    ask({ ask: "set", setting: { set: "last-agent", agent } }).catch(() => undefined);
     await this.refresh();
   }
 

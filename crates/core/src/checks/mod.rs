@@ -41,6 +41,12 @@ pub(crate) struct Check {
     pub run: fn(&Subject) -> Vec<Hit>,
 }
 
+impl Check {
+    pub fn is_silenced(&self, place: &crate::os::place::Place) -> bool {
+        place.silenced.iter().any(|code| code == self.code)
+    }
+}
+
 /// One place where a check fires.
 pub(crate) struct Hit {
     /// A file of the skill other than its own.

@@ -3,15 +3,24 @@
 use super::{Library, Tool};
 use crate::base::mutex::locked;
 use crate::os::place::Place;
-use crate::os::watch::{Sources, Watched, Watcher};
-use std::path::PathBuf;
+use crate::os::watch::{Sources, Stale, Watched, Watcher};
 use std::sync::{Arc, Mutex};
 
-type Offered = (Vec<Tool>, Vec<(String, String)>);
+#[derive(PartialEq)]
+struct Offered {
+    tools: Vec<Tool>,
+    prompts: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+struct LastLook {
+    offered: Option<Offered>,
+    sources: Sources,
+}
 
 struct Follower<F> {
     place: Place,
-    last: Mutex<(Option<Offered>, Sources)>,
+    last: Mutex<LastLook>,
     on_change: F,
 }
 
@@ -29,21 +38,32 @@ impl Library {
 }
 
 impl<F: Fn() + Send + Sync> Watched for Follower<F> {
-    fn rescan(&self, _changed: Option<&[PathBuf]>) {
-        let Ok(library) = Library::open(&self.place) else {
-            return;
+    fn rescan(&self, _stale: Stale) {
+        let library = match Library::open(&self.place) {
+            Ok(library) => library,
+            // The client hears this error with its next request. The old watches stay, and notice the repair.
+            Err(error) => {
+                tracing::debug!(cause = crate::os::log::failure(&error), "the Library cannot be opened");
+                return;
+            }
         };
-        let (offered, sources) = &mut *locked(&self.last);
-        *sources = library.survey().disk.seen();
-        if offered
-            .replace((library.tools(), library.prompts()))
-            .is_some_and(|old| Some(&old) != offered.as_ref())
-        {
+        let sources = Sources::new(&self.place, library.survey().disk.seen());
+        let offered = Offered {
+            tools: library.tools(),
+            prompts: library.prompts(),
+        };
+        let mut last = locked(&self.last);
+        let has_changed = last.offered.as_ref().is_some_and(|old| *old != offered);
+        *last = LastLook {
+            offered: Some(offered),
+            sources,
+        };
+        if has_changed {
             (self.on_change)();
         }
     }
 
     fn sources(&self) -> Sources {
-        locked(&self.last).1.clone()
+        locked(&self.last).sources.clone()
     }
 }

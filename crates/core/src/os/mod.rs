@@ -3,6 +3,8 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 pub mod files;
+pub mod log;
+pub mod own_process;
 pub mod place;
 pub mod platform;
 pub mod process;

@@ -1,78 +1,296 @@
 //! What the desktop draws around the web view: the native menu, and the theme of the frame.
 
 use super::Session;
-use crate::base::language::say;
+use crate::base::language::{Language, Phrase, say};
+use crate::os::{log, platform};
 use crate::store::config::{Config, Theme};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-/// `id` is one of the window's commands, or one that the desktop knows itself. An empty one is a separator.
-#[derive(PartialEq)]
-pub struct MenuItem {
-    pub id: &'static str,
-    pub label: String,
-    pub keys: Option<&'static str>,
-}
-
+/// The parts of the window that are not the web view's.
 #[derive(PartialEq)]
 pub struct Frame {
+    /// Of the title bar and the menus.
     pub theme: Theme,
-    pub menus: Vec<(String, Vec<MenuItem>)>,
+    /// From left to right.
+    pub menus: Vec<Menu>,
+}
+
+/// One menu of the bar.
+#[derive(Debug, PartialEq)]
+pub struct Menu {
+    /// In the window's language.
+    pub title: String,
+    /// What the system should know of it.
+    pub role: MenuRole,
+    /// From top to bottom.
+    pub items: Vec<MenuItem>,
+}
+
+/// macOS adds items of its own to two menus.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MenuRole {
+    /// It has only our items.
+    Plain,
+    /// It gets the list of windows.
+    Window,
+    /// It gets the search field.
+    Help,
+}
+
+/// One line of a menu.
+#[derive(Debug, PartialEq)]
+pub enum MenuItem {
+    /// The web view carries it out.
+    Command {
+        /// What the web view is sent.
+        command: MenuCommand,
+        /// In the window's language.
+        label: String,
+        /// As in `CmdOrCtrl+N`.
+        keys: Option<&'static str>,
+    },
+    /// The desktop carries it out, under its usual keys.
+    System {
+        /// What it does.
+        action: SystemAction,
+        /// In the window's language.
+        label: String,
+    },
+    /// A line between two groups.
+    Separator,
+}
+
+/// The web view's commands that the menu offers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum MenuCommand {
+    New,
+    Install,
+    Project,
+    AddFolder,
+    Settings,
+    Undo,
+    Redo,
+    Palette,
+    Search,
+    Matrix,
+    Collisions,
+    Problems,
+    Prompt,
+    Library,
+    History,
+    Keys,
+    Demo,
+    Diagnostics,
+}
+
+/// What every desktop program does alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum SystemAction {
+    About,
+    Services,
+    Hide,
+    HideOthers,
+    ShowAll,
+    Quit,
+    CloseWindow,
+    UndoTyping,
+    RedoTyping,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
+    FullScreen,
+    Minimize,
+    Zoom,
 }
 
 impl Session {
-    /// It does not wait for a scan.
+    /// The frame under the present settings. It does not wait for a scan.
     pub fn frame(&self) -> Frame {
-        let config = Config::load(&self.place()).unwrap_or_default();
-        let language = super::scanned::spoken(&config);
-        let item = |id, label| MenuItem { id, label, keys: None };
-        let keyed = |id, label, keys| MenuItem {
-            id,
-            label,
-            keys: Some(keys),
+        let config = Config::load(&self.given_place()).unwrap_or_else(|error| {
+            // The overview tells the user, who needs a window for that.
+            tracing::debug!(cause = log::failure(&error), "the frame has the default settings");
+            Config::default()
+        });
+        let bar = Bar {
+            language: super::scanned::spoken(config.language),
+            is_macos: platform::IS_MACOS,
         };
-        let rule = || item("", String::new());
-        let file = vec![
-            keyed("new", say!("New skill").to(language), "CmdOrCtrl+N"),
-            item("install", say!("Install and update").to(language)),
-            rule(),
-            keyed("project", say!("Open another project…").to(language), "CmdOrCtrl+O"),
-            item("add-folder", say!("Add a folder…").to(language)),
-            rule(),
-            keyed("settings", say!("Settings").to(language), "CmdOrCtrl+,"),
-            keyed("quit", say!("Quit").to(language), "CmdOrCtrl+Q"),
-        ];
-        // Undo has no key here, since a text field needs it for itself.
-        let edit = vec![
-            item("undo", say!("Undo the last change").to(language)),
-            item("redo", say!("Redo").to(language)),
-            rule(),
-            item("cut", say!("Cut").to(language)),
-            item("copy", say!("Copy").to(language)),
-            item("paste", say!("Paste").to(language)),
-            item("select-all", say!("Select all").to(language)),
-        ];
-        let view = vec![
-            keyed("palette", say!("Command palette").to(language), "CmdOrCtrl+P"),
-            keyed("search", say!("Search skills").to(language), "CmdOrCtrl+K"),
-            rule(),
-            item("all", say!("All agents").to(language)),
-            item("collisions", say!("Name collisions").to(language)),
-            item("problems", say!("Problems").to(language)),
-            item("prompt", say!("Prompt preview").to(language)),
-            item("library", say!("Library setup").to(language)),
-            item("history", say!("History and trash").to(language)),
-        ];
-        let help = vec![
-            keyed("keys", say!("Keyboard shortcuts").to(language), "F1"),
-            item("demo", say!("Open the demo").to(language)),
-        ];
         Frame {
             theme: config.theme,
-            menus: vec![
-                (say!("File").to(language), file),
-                (say!("Edit").to(language), edit),
-                (say!("View").to(language), view),
-                (say!("Help").to(language), help),
-            ],
+            menus: bar.menus(),
         }
+    }
+}
+
+struct Bar {
+    language: Language,
+    is_macos: bool,
+}
+
+impl Bar {
+    fn menus(&self) -> Vec<Menu> {
+        let mut menus = vec![self.file(), self.edit(), self.view()];
+        if self.is_macos {
+            menus.insert(0, self.application());
+            menus.push(self.window());
+        }
+        menus.push(self.help());
+        menus
+    }
+
+    fn application(&self) -> Menu {
+        let items = vec![
+            self.system(SystemAction::About, say!("About Skillscope")),
+            MenuItem::Separator,
+            self.settings(),
+            MenuItem::Separator,
+            self.system(SystemAction::Services, say!("Services")),
+            MenuItem::Separator,
+            self.system(SystemAction::Hide, say!("Hide Skillscope")),
+            self.system(SystemAction::HideOthers, say!("Hide others")),
+            self.system(SystemAction::ShowAll, say!("Show all")),
+            MenuItem::Separator,
+            self.system(SystemAction::Quit, say!("Quit Skillscope")),
+        ];
+        self.menu(Phrase::verbatim("Skillscope"), MenuRole::Plain, items)
+    }
+
+    fn file(&self) -> Menu {
+        let mut items = vec![
+            self.keyed(MenuCommand::New, say!("New skill"), "CmdOrCtrl+N"),
+            self.command(MenuCommand::Install, say!("Install and update")),
+            MenuItem::Separator,
+            self.keyed(MenuCommand::Project, say!("Open another project…"), "CmdOrCtrl+O"),
+            self.command(MenuCommand::AddFolder, say!("Add a folder…")),
+            MenuItem::Separator,
+        ];
+        if self.is_macos {
+            items.push(self.system(SystemAction::CloseWindow, say!("Close window")));
+        } else {
+            items.push(self.settings());
+            items.push(self.system(SystemAction::Quit, say!("Quit")));
+        }
+        self.menu(say!("File"), MenuRole::Plain, items)
+    }
+
+    fn edit(&self) -> Menu {
+        // Undo has no key here, since a text field needs it for itself.
+        let mut items = vec![
+            self.command(MenuCommand::Undo, say!("Undo the last change")),
+            self.command(MenuCommand::Redo, say!("Redo")),
+            MenuItem::Separator,
+        ];
+        // On macOS, text fields hear these keys only through the menu.
+        if self.is_macos {
+            items.push(self.system(SystemAction::UndoTyping, say!("Undo typing")));
+            items.push(self.system(SystemAction::RedoTyping, say!("Redo typing")));
+            items.push(MenuItem::Separator);
+        }
+        items.extend([
+            self.system(SystemAction::Cut, say!("Cut")),
+            self.system(SystemAction::Copy, say!("Copy")),
+            self.system(SystemAction::Paste, say!("Paste")),
+            self.system(SystemAction::SelectAll, say!("Select all")),
+        ]);
+        self.menu(say!("Edit"), MenuRole::Plain, items)
+    }
+
+    fn view(&self) -> Menu {
+        let mut items = vec![
+            self.keyed(MenuCommand::Palette, say!("Command palette"), "CmdOrCtrl+P"),
+            self.keyed(MenuCommand::Search, say!("Search skills"), "CmdOrCtrl+K"),
+            MenuItem::Separator,
+            self.command(MenuCommand::Matrix, say!("All agents")),
+            self.command(MenuCommand::Collisions, say!("Name collisions")),
+            self.command(MenuCommand::Problems, say!("Problems")),
+            self.command(MenuCommand::Prompt, say!("Prompt preview")),
+            self.command(MenuCommand::Library, say!("Library setup")),
+            self.command(MenuCommand::History, say!("History and trash")),
+        ];
+        if self.is_macos {
+            items.push(MenuItem::Separator);
+            items.push(self.system(SystemAction::FullScreen, say!("Full screen")));
+        }
+        self.menu(say!("View"), MenuRole::Plain, items)
+    }
+
+    fn window(&self) -> Menu {
+        let items = vec![
+            self.system(SystemAction::Minimize, say!("Minimise")),
+            self.system(SystemAction::Zoom, say!("Zoom")),
+        ];
+        self.menu(say!("Window"), MenuRole::Window, items)
+    }
+
+    fn help(&self) -> Menu {
+        let items = vec![
+            self.keyed(MenuCommand::Keys, say!("Keyboard shortcuts"), "F1"),
+            self.command(MenuCommand::Demo, say!("Open the demo")),
+            self.command(MenuCommand::Diagnostics, say!("Copy diagnostics")),
+        ];
+        self.menu(say!("Help"), MenuRole::Help, items)
+    }
+
+    fn settings(&self) -> MenuItem {
+        self.keyed(MenuCommand::Settings, say!("Settings"), "CmdOrCtrl+,")
+    }
+
+    fn menu(&self, title: Phrase, role: MenuRole, items: Vec<MenuItem>) -> Menu {
+        let title = title.to(self.language);
+        Menu { title, role, items }
+    }
+
+    fn command(&self, command: MenuCommand, label: Phrase) -> MenuItem {
+        self.keyed(command, label, None)
+    }
+
+    fn keyed(&self, command: MenuCommand, label: Phrase, keys: impl Into<Option<&'static str>>) -> MenuItem {
+        MenuItem::Command {
+            command,
+            label: label.to(self.language),
+            keys: keys.into(),
+        }
+    }
+
+    fn system(&self, action: SystemAction, label: Phrase) -> MenuItem {
+        let label = label.to(self.language);
+        MenuItem::System { action, label }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The titles of the menus that have an item whose label starts so.
+    fn menus_with(start: &str, is_macos: bool) -> Vec<String> {
+        let fits = |item: &MenuItem| match item {
+            MenuItem::Command { label, .. } | MenuItem::System { label, .. } => label.starts_with(start),
+            MenuItem::Separator => false,
+        };
+        let language = Language::English;
+        let mut menus = Bar { language, is_macos }.menus();
+        menus.retain(|menu| menu.items.iter().any(fits));
+        menus.into_iter().map(|menu| menu.title).collect()
+    }
+
+    #[test]
+    fn each_system_has_the_standard_items_once_and_where_it_expects_them() {
+        assert_eq!(
+            menus_with("", true),
+            ["Skillscope", "File", "Edit", "View", "Window", "Help"]
+        );
+        assert_eq!(menus_with("", false), ["File", "Edit", "View", "Help"]);
+        for label in ["Quit", "Settings"] {
+            assert_eq!(menus_with(label, true), ["Skillscope"]);
+            assert_eq!(menus_with(label, false), ["File"]);
+        }
+        assert_eq!(menus_with("Close window", true), ["File"]);
+        assert_eq!(menus_with("Minimise", true), ["Window"]);
     }
 }

@@ -1,27 +1,23 @@
 //! What the window shows and asks for. It serves the window alone, and changes with it.
+//!
+//! A `Session` is one window. It holds a `Workspace` for each project that is open, and answers each `Request` with
+//! one of the `pages`, which turn a survey into data.
 
-mod attention;
-mod collisions;
 mod demo;
-mod detail;
-mod editor;
-mod fetching;
+mod failure;
 mod frame;
-mod library;
-mod markup;
-mod overview;
+mod jobs;
+mod pages;
 mod plans;
-mod prompt;
 mod request;
-mod rows;
 mod scanned;
 mod session;
 mod settings;
 mod types;
+mod workspace;
+mod workspaces;
 
-pub use frame::{Frame, MenuItem};
-pub use request::{Failure, Request};
+pub use failure::Failure;
+pub use frame::{Frame, Menu, MenuCommand, MenuItem, MenuRole, SystemAction};
+pub use request::Request;
 pub use session::Session;
-
-#[cfg(test)]
-pub(crate) use demo::plant;

@@ -1,15 +1,28 @@
-//! Changes made from the window. A preview's plan is held, so that what is applied is what was shown.
+//! The plans behind the previews that the window shows, held so that what is applied is what was shown.
 
-use super::session::Session;
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::mutex::locked;
 use crate::edit::{Change, Plan};
-use crate::intents::{Intent, Preview};
+use crate::intents::{self, Intent, Preview};
 use crate::os::place::Place;
-use crate::survey::Handle;
+use crate::survey::{Handle, Survey};
 use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 use ts_rs::TS;
+
+/// Previews can finish out of order while the user types.
+const KEPT: usize = 4;
+
+#[derive(Default)]
+pub struct HeldPlans(Mutex<Shelf>);
+
+#[derive(Default)]
+struct Shelf {
+    last_id: u32,
+    plans: BTreeMap<u32, Plan>,
+}
 
 #[derive(Serialize, TS)]
 pub struct HeldPlan {
@@ -26,47 +39,42 @@ pub struct Applied {
     focus: Option<Handle>,
 }
 
-impl Session {
-    pub(super) fn preview(&self, intent: &Intent) -> Result<HeldPlan> {
-        /// Previews can finish out of order while the user types.
-        const KEPT: usize = 4;
-        let survey = self.survey();
-        let plan = survey.plan(intent)?;
-        let (preview, empty) = (plan.preview(&survey), plan.is_empty());
-        let (count, plans) = &mut *locked(&self.held);
-        *count += 1;
-        plans.insert(*count, plan.detached());
-        (plans.len() > KEPT).then(|| plans.pop_first());
-        Ok(HeldPlan {
-            plan: *count,
-            empty,
-            preview,
-        })
-    }
-
-    pub(super) fn apply_held(&self, id: u32) -> Result<Applied> {
-        let plan = std::mem::take(&mut locked(&self.held).1).remove(&id);
-        self.apply(&plan.ok_or_else(|| {
-            self.survey()
-                .place
-                .refuse(say!("That preview is out of date. Try again."))
-        })?)
-    }
-
-    pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
-        let change = self.then_reread(plan.apply(&self.survey().place))?;
-        Ok(Applied {
+impl Applied {
+    pub fn new(plan: &Plan, change: Option<Change>) -> Self {
+        Self {
             change,
             notes: plan.notes().to_vec(),
-            focus: plan.focus(),
+            focus: plan.focus.as_deref().map(Handle::of),
+        }
+    }
+}
+
+impl HeldPlans {
+    pub fn preview(&self, survey: &Survey, intent: &Intent) -> Result<HeldPlan> {
+        let plan = intents::plan(survey, intent)?;
+        Ok(HeldPlan {
+            preview: intents::preview(&plan, survey),
+            empty: plan.is_empty(),
+            plan: self.hold(plan.detached()),
         })
     }
 
-    pub(super) fn turn(
-        &self,
-        turn: fn(&Place, Option<u32>) -> Result<Change>,
-        id: Option<u32>,
-    ) -> Result<Option<Change>> {
-        self.then_reread(turn(&self.survey().place, id).map(Some))
+    fn hold(&self, plan: Plan) -> u32 {
+        let mut shelf = locked(&self.0);
+        shelf.last_id += 1;
+        let id = shelf.last_id;
+        shelf.plans.insert(id, plan);
+        if shelf.plans.len() > KEPT {
+            shelf.plans.pop_first();
+        }
+        id
+    }
+
+    /// Drops the others, which were made for the disk as it is before this one.
+    pub fn take(&self, id: u32, place: &Place) -> Result<Plan> {
+        let mut plans = std::mem::take(&mut locked(&self.0).plans);
+        plans
+            .remove(&id)
+            .ok_or_else(|| place.refuse(say!("That preview is out of date. Try again.")))
     }
 }

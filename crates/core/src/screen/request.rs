@@ -1,380 +1,178 @@
-//! The window's whole vocabulary: each thing it can ask, and the answer to it.
+//! The window's whole vocabulary: each thing that it can ask, the type of the answer, and how it is answered.
 
-use super::detail::Page;
-use super::editor::{self, FieldValue, Unsaved};
-use super::session::Session;
-use super::settings::Setting;
-use crate::base::diff;
+use super::jobs::Fetched;
+use super::pages::choices::{self, Choices};
+use super::pages::collisions::{self, Collisions};
+use super::pages::detail::{self, Detail, Inspection, Page};
+use super::pages::diagnostics;
+use super::pages::editor::{self, FieldValue, OpenFile, Unsaved, UnsavedFile};
+use super::pages::findings::{self, Attention, CheckChoice, FindingGroup, Review};
+use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
+use super::pages::overview::Overview;
+use super::pages::prompt::{self, Prompt};
+use super::pages::rows::RowsUpdate;
+use super::pages::usage::{self, AgentUses, Unused};
+use super::plans::{Applied, HeldPlan};
+use super::session::{Session, log_failure};
+use super::settings::{self, Setting};
+use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
 use crate::edit::trash::TrashItem;
-use crate::edit::{self, Change, unsaved};
-use crate::intents::{Intent, TEMPLATES};
-use crate::model::{AgentId, RootKind};
-use crate::survey::{Handle, Survey};
+use crate::edit::{self, Change, FileChange};
+use crate::intents::{self, Intent};
+use crate::library::approval;
+use crate::library::run::Ran;
+use crate::model::AgentId;
+use crate::sources::{Listing, Upstream};
+use crate::survey::Handle;
+use crate::survey::contents::FileDifference;
 use serde::{Deserialize, Serialize};
-use std::cell::LazyCell;
 use ts_rs::TS;
 
-/// The type of each answer is listed in `types.rs`.
-#[derive(Debug, Deserialize, TS)]
-#[serde(tag = "ask", rename_all = "camelCase")]
-pub enum Request {
-    Overview {
-        quick: bool,
-    },
-    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
-    Rows {
-        agent: Option<AgentId>,
-        have: Option<u32>,
-        /// Only the first rows, to have something to paint.
-        most: Option<usize>,
-    },
-    Painted,
-    Detail {
-        skill: Handle,
-    },
-    Collisions {
-        agent: AgentId,
-    },
-    Compare {
-        left: Handle,
-        right: Handle,
-    },
-    Prompt {
-        agent: AgentId,
-    },
-    Expand {
-        agent: AgentId,
-        call: String,
-    },
-    Choices,
-    /// The figures for the sidebar that take time.
-    Attention {
-        agent: Option<AgentId>,
-    },
-    Findings {
-        agent: Option<AgentId>,
-    },
-    /// `text` is what the editor holds, if the skill is open there.
-    Review {
-        skill: Handle,
-        text: Option<String>,
-    },
-    Checks,
-    Fetch {
-        source: String,
-    },
-    /// The bytes that the running fetch has got.
-    Progress,
-    /// Stops any fetch, and drops what is staged.
-    Cancel,
-    Offer {
-        offer: usize,
-    },
-    OfferFile {
-        offer: usize,
-        file: String,
-    },
-    /// With no skills, all that have a known source.
-    CheckUpdates {
-        skills: Vec<Handle>,
-    },
-    Search {
-        text: String,
-    },
-    Library,
-    Scripts {
-        skill: Handle,
-    },
-    /// `secrets` are those that the second confirmation named.
-    Approve {
-        skill: Handle,
-        digest: String,
-        secrets: Vec<String>,
-    },
-    Revoke {
-        skill: Handle,
-    },
-    /// `None` takes the value out of the keychain.
-    StoreVariable {
-        skill: Handle,
-        name: String,
-        value: Option<String>,
-    },
-    Drafts,
-    Trial {
-        id: String,
-    },
-    DraftFile {
-        id: String,
-        file: String,
-    },
-    TryDraft {
-        id: String,
-        file: String,
-        arguments: String,
-    },
-    Uses {
-        skill: Handle,
-    },
-    Unused {
-        agent: Option<AgentId>,
-    },
-    /// Works out a plan and holds it for `Apply`.
-    Preview {
-        intent: Intent,
-    },
-    Apply {
-        plan: u32,
-    },
-    /// Plans and applies in one go.
-    Perform {
-        intent: Intent,
-    },
-    Undo {
-        id: Option<u32>,
-    },
-    Redo {
-        id: Option<u32>,
-    },
-    History {
-        limit: usize,
-    },
-    ChangedFiles {
-        id: u32,
-    },
-    Trash,
-    EraseFromTrash {
-        items: Vec<String>,
-    },
-    OpenFile {
-        skill: Handle,
-        file: String,
-        masked: bool,
-    },
-    ReadPage {
-        text: String,
-    },
-    SetField {
-        text: String,
-        path: Vec<String>,
-        value: Option<FieldValue>,
-    },
-    DiffTexts {
-        left: String,
-        right: String,
-    },
-    /// `None` drops the text that was kept.
-    KeepUnsaved {
-        skill: Handle,
-        file: String,
-        unsaved: Option<Unsaved>,
-    },
-    UnsavedFiles,
-    DiscardUnsaved {
-        id: String,
-    },
-    Set {
-        setting: Setting,
-    },
-    Rescan,
-}
-
-/// The window tells failures apart by their kind, never by their text.
-#[derive(Debug, Serialize, TS)]
-pub struct Failure {
-    kind: FailureKind,
-    message: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum FailureKind {
-    Changed,
-    Gone,
-    Cancelled,
-    Other,
-}
-
-impl Session {
-    /// An error as the window shows it, in its language.
-    pub fn failure(&self, error: Error) -> Failure {
-        Failure {
-            message: self.current().first.place.word(error.phrase()),
-            ..error.into()
+/// From rows of `Name { fields } -> Answer = expression;`, makes `Request`, the code that answers it, and `Answers`
+/// for TypeScript. An expression of another type than its row states does not compile.
+macro_rules! requests {
+    (|$session:ident| $(
+        $(#[$about:meta])*
+        $name:ident $({ $($field:ident: $kind:ty),+ })? -> $answer:ty = $how:expr;
+    )+) => {
+        /// Something that the window asks. [`Session::answer`] answers it.
+        #[derive(Debug, Deserialize, TS)]
+        #[serde(tag = "ask", rename_all = "camelCase")]
+        #[allow(missing_docs)]
+        pub enum Request {
+            $($(#[$about])* $name $({ $($field: $kind),+ })?,)+
         }
-    }
-}
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let kind = match error {
-            Error::Changed(_) => FailureKind::Changed,
-            Error::NoSuchSkill(_) => FailureKind::Gone,
-            Error::Cancelled => FailureKind::Cancelled,
-            _ => FailureKind::Other,
-        };
-        Self {
-            kind,
-            message: error.to_string(),
+        /// The answer to each request.
+        #[cfg(test)]
+        #[derive(TS)]
+        #[ts(rename_all = "camelCase")]
+        #[allow(dead_code, non_snake_case)]
+        pub struct Answers {
+            $($name: $answer,)+
         }
-    }
-}
 
-/// What a new skill can start from, and where it can go.
-#[derive(Serialize, TS)]
-pub struct Choices {
-    templates: Vec<TemplateChoice>,
-    roots: Vec<RootChoice>,
-}
+        impl Request {
+            fn name(&self) -> &'static str {
+                match self {
+                    $(Request::$name { .. } => stringify!($name),)+
+                }
+            }
 
-#[derive(Serialize, TS)]
-pub struct TemplateChoice {
-    id: String,
-    title: String,
-    purpose: String,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct RootChoice {
-    root: Handle,
-    title: String,
-    path: String,
-    readers: Vec<AgentId>,
-    /// The agents for which this is the one place for installs.
-    installs_for: Vec<AgentId>,
-    /// The agents that keep what the user makes apart from installs, and keep it here.
-    made_for: Vec<AgentId>,
-    /// The names of what is in it.
-    taken: Vec<String>,
-}
-
-fn choices(survey: &Survey) -> Choices {
-    let mut destinations = survey.destinations();
-    destinations.sort_by_key(|(root, _)| (root.kind != RootKind::Shared, !root.exists));
-    let apart = || AgentId::all().filter_map(|agent| Some((agent, agent.rules().install_root(&survey.place)?)));
-    let root = |(root, readers): (crate::model::Root, _)| RootChoice {
-        installs_for: apart()
-            .filter(|(_, installs)| *installs == root.path)
-            .map(|(agent, _)| agent)
-            .collect(),
-        made_for: apart()
-            .map(|(agent, _)| agent)
-            .filter(|agent| agent.rules().own_root(&survey.place, crate::model::Scope::User) == root.path)
-            .collect(),
-        root: Handle::of(&root.path),
-        title: survey.place.word(root.heading()),
-        path: survey.place.show(&root.path),
-        readers,
-        taken: survey
-            .disk
-            .list(&survey.disk.real(&root.path))
-            .unwrap_or_default()
-            .iter()
-            .map(|entry| entry.name.to_string_lossy().into())
-            .collect(),
+            fn answer(self, $session: &Session) -> Result<String> {
+                match self {
+                    $(Request::$name $({ $($field),+ })? => {
+                        let answer: $answer = $how;
+                        json(&answer)
+                    })+
+                }
+            }
+        }
     };
-    let built_in = TEMPLATES.map(|template| TemplateChoice {
-        id: template.id.into(),
-        title: survey.place.language.local(template.title).into(),
-        purpose: survey.place.language.local(template.purpose).into(),
-    });
-    let own = crate::intents::own_templates(&survey.place)
-        .into_iter()
-        .map(|folder| TemplateChoice {
-            id: crate::base::paths::file_name(&folder),
-            title: crate::base::paths::file_name(&folder),
-            purpose: survey.place.word(say!(
-                "Your own, from {path}",
-                path = survey.place.show_from_home(&folder)
-            )),
-        });
-    Choices {
-        templates: built_in.into_iter().chain(own).collect(),
-        roots: destinations.into_iter().map(root).collect(),
-    }
 }
 
-fn json(answer: impl Serialize) -> Result<String> {
-    serde_json::to_string(&answer).map_err(|error| Error::Refused(error.to_string()))
+requests! { |session|
+    /// In a `quick` one, only the agent on the screen has its figures.
+    Overview { quick: bool } -> Overview = session.overview(quick);
+    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds. With `most`, only
+    /// the first rows, to have something to paint.
+    Rows { agent: Option<AgentId>, have: Option<u32>, most: Option<usize> } -> RowsUpdate =
+        session.sent_rows.update(&session.scanned(), agent, have, most)?;
+    /// Setting up watches on a large home is left until the first rows are painted.
+    Painted -> () = session.workspace().watcher.scanned();
+    Rescan -> () = session.then_rescan(Ok(()))?;
+    Set { setting: Setting } -> () = settings::set(session, setting)?;
+    /// A text for a bug report.
+    Diagnostics -> String = diagnostics::of(&session.scanned(), session.workspace().watch_fault());
+
+    // Reading skills
+    Detail { skill: Handle } -> Detail = detail::of(&session.survey(), &skill)?;
+    Collisions { agent: AgentId } -> Collisions = collisions::of(&session.survey(), agent)?;
+    Compare { left: Handle, right: Handle } -> Vec<FileDifference> = session.survey().compare(&left, &right)?;
+    Prompt { agent: AgentId } -> Prompt = prompt::of(&session.survey(), agent)?;
+    Expand { agent: AgentId, call: String } -> String = prompt::expanded(&session.survey(), agent, &call)?;
+
+    // Checks and usage
+    /// The figures for the sidebar that take time.
+    Attention { agent: Option<AgentId> } -> Attention = session.attention(agent)?;
+    Findings { agent: Option<AgentId> } -> Vec<FindingGroup> = session.workspace().findings(agent)?;
+    /// `text` is what the editor holds, if the skill is open there.
+    Review { skill: Handle, text: Option<String> } -> Review =
+        findings::review(&session.survey(), &skill, text.as_deref())?;
+    Checks -> Vec<CheckChoice> = findings::check_choices(&session.place());
+    Uses { skill: Handle } -> Vec<AgentUses> = usage::of_skill(&session.survey(), &session.usage()?, &skill)?;
+    Unused { agent: Option<AgentId> } -> Unused = usage::unused(&session.survey(), &session.usage()?, agent);
+
+    // Installing and updating
+    Fetch { source: String } -> Fetched = session.jobs.fetch(&session.place(), &source)?;
+    /// The bytes that the running fetch has got.
+    Progress -> f64 = session.jobs.bytes();
+    /// Stops any fetch, and drops what is staged.
+    Cancel -> () = session.jobs.clear();
+    Offer { offer: usize } -> Inspection = Inspection::of(&session.place(), &session.jobs.offered(offer)?)?;
+    OfferFile { offer: usize, file: String } -> OpenFile =
+        editor::open_uninstalled(&session.place(), &session.jobs.offered(offer)?, &file)?;
+    /// With no skills, all that have a known source.
+    CheckUpdates { skills: Vec<Handle> } -> Vec<Upstream> = session.jobs.check_updates(&session.survey(), &skills)?;
+    Search { text: String } -> Vec<Listing> = session.jobs.search(&session.place(), &text)?;
+
+    // The Library
+    Library -> LibraryPage = library::page(&session.place())?;
+    Scripts { skill: Handle } -> Scripts = library::scripts(&session.survey(), &skill)?;
+    /// `secrets` are those that the second confirmation named.
+    Approve { skill: Handle, digest: String, secrets: Vec<String> } -> () =
+        library::approve(&session.survey(), &skill, &digest, &secrets)?;
+    Revoke { skill: Handle } -> () = approval::of_skill(&session.survey(), &skill)?.revoke(&session.place())?;
+    /// `None` takes the value out of the keychain.
+    StoreVariable { skill: Handle, name: String, value: Option<String> } -> () =
+        approval::of_skill(&session.survey(), &skill)?.store_variable(&name, value.as_deref())?;
+    Drafts -> Vec<DraftRow> = library::drafts(&session.place())?;
+    Trial { id: String } -> DraftTrial = library::trial(&session.survey(), &id)?;
+    DraftFile { id: String, file: String } -> OpenFile = library::open_draft_file(&session.place(), &id, &file)?;
+    TryDraft { id: String, file: String, arguments: String } -> Ran =
+        library::try_draft(&session.place(), &id, &file, &arguments)?;
+
+    // Changes
+    Choices -> Choices = choices::of(&session.survey());
+    /// Works out a plan and holds it for `Apply`.
+    Preview { intent: Intent } -> HeldPlan = session.plans.preview(&session.survey(), &session.jobs.supply(intent))?;
+    Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan, &session.place())?)?;
+    /// Plans and applies in one go.
+    Perform { intent: Intent } -> Applied = session.apply(&intents::plan(&session.survey(), &intent)?)?;
+    Undo { id: Option<u32> } -> Change = session.turn(edit::undo, id)?;
+    Redo { id: Option<u32> } -> Change = session.turn(edit::redo, id)?;
+    History { limit: usize } -> Vec<Change> = edit::history(&session.place(), limit)?;
+    ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.place(), id)?;
+    Trash -> Vec<TrashItem> = TrashItem::all(&session.place())?;
+    EraseFromTrash { items: Vec<String> } -> () = session.then_rescan(TrashItem::erase(&session.place(), &items))?;
+
+    // The editor
+    OpenFile { skill: Handle, file: String, masked: bool } -> OpenFile =
+        editor::open(&session.survey(), &skill, &file, masked)?;
+    ReadPage { text: String } -> Page = Page::of(&text, session.scanned().place().language);
+    SetField { text: String, path: Vec<String>, value: Option<FieldValue> } -> String =
+        editor::with_field(&text, &path, value.as_ref())?;
+    DiffTexts { left: String, right: String } -> Vec<DiffRow> = diff::rows(&left, &right);
+    /// `None` drops the text that was kept.
+    KeepUnsaved { skill: Handle, file: String, unsaved: Option<Unsaved> } -> () =
+        session.edited.keep_unsaved(&session.survey(), &skill, &file, unsaved)?;
+    UnsavedFiles -> Vec<UnsavedFile> = editor::unsaved_files(&session.survey());
+    DiscardUnsaved { id: String } -> () = session.then_rescan(editor::discard_unsaved(&session.place(), &id))?;
+}
+
+fn json(answer: &impl Serialize) -> Result<String> {
+    serde_json::to_string(answer).map_err(|error| Error::Refused(error.to_string()))
 }
 
 impl Session {
-    /// The answer as JSON.
+    /// The answer as JSON, of the type that the request's row states.
     pub fn answer(&self, request: Request) -> Result<String> {
-        // Not every request has to wait for all the agents.
-        let (scanned, survey) = (self.current(), LazyCell::new(|| self.survey()));
-        let place = &scanned.first.place;
-        match request {
-            Request::Overview { quick } => json(self.overview(quick)),
-            Request::Rows { agent, have, most } => json(self.rows(agent, have, most)?),
-            Request::Painted => {
-                self.painted();
-                json(None::<()>)
-            }
-            Request::Detail { skill } => json(survey.detail(&skill)?),
-            Request::Collisions { agent } => json(survey.collisions(agent)?),
-            Request::Compare { left, right } => json(survey.compare(&left, &right)?),
-            Request::Prompt { agent } => json(survey.prompt(agent)?),
-            Request::Expand { agent, call } => json(crate::base::secrets::mask(&survey.expand(agent, &call)?)),
-            Request::Choices => json(choices(&survey)),
-            Request::Attention { agent } => json(self.attention(agent)?),
-            Request::Findings { agent } => json(self.findings(agent)?),
-            Request::Review { skill, text } => json(survey.review(&skill, text.as_deref())?),
-            Request::Fetch { source } => json(self.fetching.fetch(&survey, &source)?),
-            Request::Progress => json(self.fetching.bytes()),
-            Request::Cancel => {
-                self.fetching.clear();
-                json(None::<()>)
-            }
-            Request::Offer { offer } => json(self.fetching.detail(&survey, offer)?),
-            Request::OfferFile { offer, file } => json(self.fetching.open(&survey, offer, &file)?),
-            Request::CheckUpdates { skills } => json(self.fetching.check_updates(&survey, &skills)?),
-            Request::Search { text } => json(crate::sources::search(
-                place,
-                &crate::store::config::Config::load(place)?,
-                &text,
-                &self.fetching.start(),
-            )?),
-            Request::Library => json(survey.library_page()?),
-            Request::Scripts { skill } => json(survey.scripts(&skill)?),
-            Request::Approve { skill, digest, secrets } => json(survey.approve(&skill, &digest, &secrets)?),
-            Request::Revoke { skill } => json(crate::library::approval::of_skill(&survey, &skill)?.revoke(place)?),
-            Request::StoreVariable { skill, name, value } => {
-                json(crate::library::approval::of_skill(&survey, &skill)?.store_variable(&name, value.as_deref())?)
-            }
-            Request::Drafts => json(survey.drafts()?),
-            Request::Trial { id } => json(survey.trial(&id)?),
-            Request::DraftFile { id, file } => json(survey.open_draft_file(&id, &file)?),
-            Request::TryDraft { id, file, arguments } => json(survey.try_draft(&id, &file, &arguments)?),
-            Request::Checks => json(survey.check_choices()),
-            Request::Uses { skill } => json(survey.uses(&self.usage()?, &skill)?),
-            Request::Unused { agent } => json(survey.unused(&self.usage()?, agent)),
-            Request::Preview { intent } => json(self.preview(&self.fetching.supply(intent))?),
-            Request::Apply { plan } => json(self.apply_held(plan)?),
-            Request::Perform { intent } => json(self.apply(&crate::intents::plan(&survey, &intent)?)?),
-            Request::Undo { id } => json(self.turn(edit::undo, id)?),
-            Request::Redo { id } => json(self.turn(edit::redo, id)?),
-            Request::History { limit } => json(edit::history(place, limit)?),
-            Request::ChangedFiles { id } => json(Change::files(place, id)?),
-            Request::Trash => json(TrashItem::all(place)?),
-            Request::EraseFromTrash { items } => json(self.then_rescan(TrashItem::erase(place, &items))?),
-            Request::OpenFile { skill, file, masked } => json(survey.open(&skill, &file, masked)?),
-            Request::ReadPage { text } => json(Page::of(&text, place.language)),
-            Request::SetField { text, path, value } => json(editor::with_field(&text, &path, value.as_ref())?),
-            Request::DiffTexts { left, right } => json(diff::rows(&left, &right)),
-            Request::KeepUnsaved { skill, file, unsaved } => json(self.keep_unsaved(skill, file, unsaved)?),
-            Request::UnsavedFiles => json(survey.unsaved_files()),
-            Request::DiscardUnsaved { id } => {
-                let record = unsaved::all(place)
-                    .into_iter()
-                    .find(|record| unsaved::id(&record.path) == id);
-                json(self.then_rescan(record.map_or(Ok(()), |record| unsaved::discard(place, &record.path)))?)
-            }
-            Request::Set { setting } => json(self.set(setting)?),
-            Request::Rescan => json(self.then_rescan(Ok(()))?),
+        let name = request.name();
+        let answer = request.answer(self);
+        if let Err(error) = &answer {
+            log_failure(name, error);
         }
+        answer
     }
 }

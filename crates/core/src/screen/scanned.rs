@@ -1,23 +1,27 @@
 //! One look at the disk. The agent on the screen is judged first, and the others when something needs them.
 
-use crate::base::error::Error;
-use crate::base::language::Language;
-use crate::checks::{Checked, Report};
+use crate::base::error::Result;
+use crate::base::language::{Language, say};
+use crate::checks::{self, Checked, Report};
 use crate::disk::Disk;
-use crate::edit;
 use crate::model::AgentId;
 use crate::os::place::Place;
+use crate::os::{own_process, platform};
 use crate::store::config::Config;
 use crate::survey::Survey;
 use std::sync::{Arc, OnceLock};
+
+/// How `last_agent` in the configuration names the matrix.
+const STORED_MATRIX: &str = "all";
 
 pub struct Scanned {
     /// Of the agent whose list is shown, or of none while the matrix is.
     pub first: Arc<Survey>,
     pub agents: Vec<AgentId>,
     pub config: Config,
-    /// What is wrong with our own files.
-    pub troubles: Vec<String>,
+    /// Why the configuration cannot be read, in which case `config` holds the defaults.
+    pub config_fault: Option<String>,
+    /// No two scans of one window have the same.
     pub revision: u32,
     whole: OnceLock<Arc<Survey>>,
     reports: OnceLock<Vec<Report>>,
@@ -25,36 +29,38 @@ pub struct Scanned {
 
 impl Scanned {
     pub fn new(mut place: Place, disk: Disk, revision: u32) -> Self {
-        let mut troubles: Vec<_> = edit::recover(&place).err().iter().map(Error::to_string).collect();
-        let config = Config::load(&place)
-            .inspect_err(|error| troubles.push(error.to_string()))
-            .unwrap_or_default();
+        let (config, fault) = match Config::load(&place) {
+            Ok(config) => (config, None),
+            Err(error) => (Config::default(), Some(error)),
+        };
         config.apply(&mut place);
-        place.language = spoken(&config);
+        place.language = spoken(config.language);
         place.added.extend(config.added_folders.iter().cloned());
-        let (agents, last) = (config.agents(&place), config.last_agent.as_deref());
-        let shown = agents.iter().find(|agent| Some(agent.id()) == last).or(agents.first());
-        let shown = shown.copied().filter(|_| last != Some("all") || agents.len() == 1);
-        let first = Arc::new(Survey::of(disk, place, shown.as_slice()));
+        let agents = crate::agents::shown(&config, &place);
+        let shown = last_list(&config, &agents);
         Self {
-            first,
+            config_fault: fault.map(|error| place.word(error.phrase())),
+            first: Arc::new(Survey::of(disk, place, shown.as_slice())),
             agents,
             config,
-            troubles,
             revision,
             whole: OnceLock::new(),
             reports: OnceLock::new(),
         }
     }
 
+    /// With the settings applied.
+    pub fn place(&self) -> &Place {
+        &self.first.place
+    }
+
+    /// The survey of all agents shown.
     pub fn whole(&self) -> &Arc<Survey> {
-        self.whole.get_or_init(|| match self.first.agents() == self.agents {
-            true => self.first.clone(),
-            false => Arc::new(Survey::of(
-                self.first.disk.clone(),
-                self.first.place.clone(),
-                &self.agents,
-            )),
+        self.whole.get_or_init(|| {
+            if self.first.agents() == self.agents {
+                return self.first.clone();
+            }
+            Arc::new(Survey::of(self.first.disk.clone(), self.place().clone(), &self.agents))
         })
     }
 
@@ -67,31 +73,47 @@ impl Scanned {
         }
     }
 
+    /// Whether results of the checks from the other scan hold for this one, where the files are the same.
+    pub fn checks_like(&self, other: &Scanned) -> bool {
+        self.config.silenced_checks == other.config.silenced_checks && self.config.language == other.config.language
+    }
+
     /// The skills that have findings. The checks run on threads of their own, which give way to all else.
-    pub fn reports(&self, checked: &mut Checked) -> &[Report] {
-        let give_way = |_| {
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
-        };
-        let (survey, pool) = (self.whole(), rayon::ThreadPoolBuilder::new().start_handler(give_way));
-        self.reports.get_or_init(|| {
-            let pool = pool.num_threads(rayon::current_num_threads().div_ceil(2)).build().ok();
-            let reports = pool.and_then(|pool| {
-                pool.install(|| crate::checks::check_reusing(survey, &crate::checks::checkable(survey), checked).ok())
-            });
-            reports
-                .into_iter()
-                .flatten()
-                .filter(|report| !report.findings.is_empty())
-                .collect()
-        })
+    pub fn reports(&self, checked: &mut Checked) -> Result<&[Report]> {
+        if let Some(reports) = self.reports.get() {
+            return Ok(reports);
+        }
+        let survey = self.whole();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .start_handler(|_| own_process::give_way())
+            .num_threads(rayon::current_num_threads().div_ceil(2))
+            .build()
+            .map_err(|error| survey.place.refuse(say!("The checks cannot start: {error}.", error)))?;
+        let mut reports = pool.install(|| checks::check_reusing(survey, &checks::checkable(survey), checked))?;
+        reports.retain(|report| !report.findings.is_empty());
+        Ok(self.reports.get_or_init(|| reports))
     }
 }
 
-/// The language that the window speaks under these settings.
-pub fn spoken(config: &Config) -> Language {
-    match config.language {
-        Language::System => crate::os::platform::system_language(),
+/// The agent whose list the window showed last if it is still there, else the first. `None` for the matrix.
+pub fn last_list(config: &Config, agents: &[AgentId]) -> Option<AgentId> {
+    let stored = config.last_agent.as_deref();
+    if stored == Some(STORED_MATRIX) && agents.len() > 1 {
+        return None;
+    }
+    let last = agents.iter().find(|agent| Some(agent.id()) == stored);
+    last.or(agents.first()).copied()
+}
+
+/// `None` stands for the matrix.
+pub fn remember_list(config: &mut Config, agent: Option<AgentId>) {
+    config.last_agent = Some(agent.map_or(STORED_MATRIX, AgentId::id).to_owned());
+}
+
+/// The language that the window speaks under this setting.
+pub fn spoken(setting: Language) -> Language {
+    match setting {
+        Language::System => platform::system_language(),
         chosen => chosen,
     }
 }

@@ -1,278 +1,336 @@
-//! What one window has open: its place, its settings, and the latest survey.
+//! One window: the projects that it has open, and what it holds between two requests.
 
-use super::attention::FindingGroup;
 use super::demo;
-use super::fetching::Fetching;
-use super::rows::{Row, RowsUpdate};
+use super::jobs::Jobs;
+use super::pages::editor::EditedFiles;
+use super::pages::findings::Attention;
+use super::pages::overview::{self, Overview, WindowFacts};
+use super::pages::rows::SentRows;
+use super::pages::usage;
+use super::plans::{Applied, HeldPlans};
 use super::scanned::Scanned;
-use crate::base::error::Result;
+use super::workspace::{Announcer, Workspace};
+use super::workspaces::Workspaces;
+use crate::base::error::{Error, Result};
 use crate::base::mutex::locked;
-use crate::checks::Checked;
-use crate::edit::{Change, Plan};
-use crate::library::{approval, drafts};
+use crate::edit::{self, Change, Plan};
 use crate::model::AgentId;
 use crate::os::place::Place;
-use crate::os::watch::{Sources, Watched, Watcher};
+use crate::os::watch::Stale;
+use crate::os::{files, log};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
-use std::collections::{BTreeMap, HashMap};
+use crate::usage::Usage;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, Once};
 
-struct Seat {
-    place: Place,
-    demo: Option<(tempfile::TempDir, Place)>,
-}
-
-/// Whose rows the window has, of which revision.
-type Sent = (Option<AgentId>, u32, Vec<Row>);
-/// The size and time of each file that our last change wrote, so that the watcher's report of it costs no second scan.
-type Stamps = HashMap<PathBuf, Option<(u64, SystemTime)>>;
-type Listener = Box<dyn Fn() + Send + Sync>;
-
+/// The core's side of one window. Any thread may ask it anything.
+//
+// Lock order: `reading_logs`, then a workspace's own. `workspaces` is held only to pick or switch one, and then takes
+// no lock but a workspace's `state`. The other parts lock only inside their own methods, and call nothing that locks.
 pub struct Session {
-    seat: Mutex<Seat>,
-    /// Held for the length of a scan, so that scans do not overtake one another.
-    scanning: Mutex<Stamps>,
-    scanned: Mutex<Option<Arc<Scanned>>>,
-    checked: Mutex<Checked>,
-    /// What has changed since the checks last ran; `None` if anything may have.
-    unchecked: Mutex<Option<Vec<PathBuf>>>,
-    sent: Mutex<Option<Sent>>,
-    pub(super) held: Mutex<(u32, BTreeMap<u32, Plan>)>,
-    /// The files opened for editing, so that their text can be kept even after they vanish.
-    pub(super) editing: Mutex<HashMap<(String, String), PathBuf>>,
-    pub(super) watcher: Watcher,
-    pub(super) unwatched: Mutex<Option<String>>,
+    /// Held while the agents' logs are read, so that turning that off cannot be overtaken.
     pub(super) reading_logs: Mutex<()>,
-    pub(super) fetching: Fetching,
-    listener: Listener,
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    path.symlink_metadata()
-        .and_then(|about| Ok((about.len(), about.modified()?)))
-        .ok()
+    workspaces: Mutex<Workspaces>,
+    first_recovery: Once,
+    pub(super) jobs: Jobs,
+    pub(super) plans: HeldPlans,
+    pub(super) sent_rows: SentRows,
+    pub(super) edited: EditedFiles,
 }
 
 impl Session {
     /// Nothing is read until the first scan. `listener` hears of each new survey.
     pub fn new(place: Place, listener: impl Fn() + Send + Sync + 'static) -> Self {
         Self {
-            seat: Mutex::new(Seat { place, demo: None }),
-            scanning: Mutex::default(),
-            scanned: Mutex::default(),
-            checked: Mutex::default(),
-            unchecked: Mutex::default(),
-            sent: Mutex::default(),
-            held: Mutex::default(),
-            editing: Mutex::default(),
-            watcher: Watcher::default(),
-            unwatched: Mutex::default(),
             reading_logs: Mutex::default(),
-            fetching: Fetching::default(),
-            listener: Box::new(listener),
+            workspaces: Mutex::new(Workspaces::new(place, Announcer::new(listener))),
+            first_recovery: Once::new(),
+            jobs: Jobs::default(),
+            plans: HeldPlans::default(),
+            sent_rows: SentRows::default(),
+            edited: EditedFiles::default(),
         }
     }
 
     /// Starts the first scan, and follows the disk from then on.
     pub fn watch(self: &Arc<Self>) {
-        self.watcher.start(self.clone());
+        self.recover_once();
+        locked(&self.workspaces).watch();
     }
 
-    /// Setting up watches on a large home is left until the first rows are painted.
-    pub(super) fn painted(&self) {
-        self.watcher.scanned();
-    }
-
+    /// Hears that the user has returned to the window, which is when unwatched changes are looked for.
     pub fn focused(&self) {
-        self.watcher.focused();
+        self.workspace().watcher.focused();
     }
 
-    pub(super) fn place(&self) -> Place {
-        let seat = locked(&self.seat);
-        seat.demo.as_ref().map_or(&seat.place, |(_, place)| place).clone()
-    }
-
-    pub(super) fn is_demo(&self) -> bool {
-        locked(&self.seat).demo.is_some()
-    }
-
-    /// With `changed`, all else that the last scan read is taken to be as it was.
-    fn scan(&self, _alone: MutexGuard<Stamps>, changed: Option<&[PathBuf]>) -> Arc<Scanned> {
-        let last = locked(&self.scanned).clone();
-        let disk = last
-            .as_ref()
-            .zip(changed)
-            .map(|(last, changed)| last.first.disk.without(changed));
-        let revision = last.as_ref().map_or(1, |last| last.revision + 1);
-        let scanned = Arc::new(Scanned::new(self.place(), disk.unwrap_or_default(), revision));
-        let checks_alike = |last: &Arc<Scanned>| {
-            let [old, new] = [last, &scanned].map(|one| (&one.config.silenced_checks, one.config.language));
-            old == new
-        };
-        let (mut unchecked, known) = (
-            locked(&self.unchecked),
-            changed.filter(|_| last.as_ref().is_some_and(checks_alike)),
-        );
-        *unchecked = unchecked
-            .take()
-            .zip(known)
-            .map(|(earlier, changed)| [&earlier, changed].concat());
-        *locked(&self.scanned) = Some(scanned.clone());
-        drop(unchecked);
-        (self.listener)();
-        // Freeing a large survey takes a while, and nothing should wait for it.
-        std::thread::spawn(move || drop(last));
-        scanned
-    }
-
-    pub(super) fn current(&self) -> Arc<Scanned> {
-        let known = || locked(&self.scanned).clone();
-        known().unwrap_or_else(|| {
-            let alone = locked(&self.scanning);
-            known().unwrap_or_else(|| self.scan(alone, None))
-        })
-    }
-
+    /// The latest survey of the project that is shown, with all its agents.
     pub fn survey(&self) -> Arc<Survey> {
-        self.current().whole().clone()
+        self.scanned().whole().clone()
     }
 
-    pub(super) fn then_rescan<T>(&self, result: Result<T>) -> Result<T> {
-        self.rescan(None);
-        self.watcher.scanned();
-        result
-    }
-
-    /// Catches up with a change of our own, by reading again only what it touched.
-    pub(super) fn then_reread(&self, result: Result<Option<Change>>) -> Result<Option<Change>> {
-        let change = result.as_ref().ok().and_then(Option::as_ref);
-        let touched = change.and_then(|change| change.paths(&self.place()).ok());
-        match touched.filter(|_| locked(&self.unwatched).is_none()) {
-            None => self.then_rescan(result),
-            Some(touched) => {
-                let mut stamps = locked(&self.scanning);
-                *stamps = touched
-                    .iter()
-                    .filter(|path| path.is_file())
-                    .map(|path| (path.clone(), stamp(path)))
-                    .collect();
-                self.scan(stamps, Some(&touched));
-                self.watcher.scanned();
-                result
-            }
+    /// Shows `project` from now on, and puts it first among the recent ones.
+    pub fn open_project(&self, project: &Path) {
+        let project = files::canonical(project);
+        let previous = self.given_place();
+        let remembered = Config::update(&previous, |config| {
+            config.remember_project(&previous.project);
+            config.remember_project(&project);
+        });
+        // That must not keep the project shut. A configuration that cannot be read has its own banner.
+        if let Err(error) = remembered {
+            tracing::warn!(cause = log::failure(&error), "the project cannot be remembered");
         }
+        locked(&self.workspaces).show(project);
     }
 
+    /// Shows a scratch home with every status in it, until `remove_scratch`.
     pub fn open_demo(&self) -> Result<()> {
-        locked(&self.seat).demo = Some(demo::open()?);
+        let (scratch, place) = demo::open()?;
+        locked(&self.workspaces).enter_demo(scratch, place);
         Ok(())
     }
 
     /// Removes the demo's folder and the staging folder, if there are any.
     pub fn remove_scratch(&self) {
-        self.fetching.clear();
-        locked(&self.seat).demo = None;
+        self.jobs.clear();
+        locked(&self.workspaces).leave_demo();
     }
 
     /// The real path of one of a skill's files, or of a settings file that a verdict or problem names.
     pub fn path_of(&self, handle: &Handle, file: Option<&str>) -> Result<PathBuf> {
         let survey = self.survey();
-        let reasons = survey.views.iter().flat_map(|view| {
-            view.skills
-                .iter()
-                .filter_map(|skill| skill.reason.as_ref())
-                .chain(&view.problems)
-        });
-        match file {
-            Some(file) => survey.real_file(handle, file),
-            None => match reasons
-                .filter_map(|reason| reason.path.clone())
-                .find(|path| Handle::text_of(path) == handle.text())
-            {
-                Some(path) => Ok(path),
-                None => Ok(survey.target(handle)?.path),
-            },
+        if let Some(file) = file {
+            return survey.contents_of(&survey.target(handle)?, file);
         }
+        for view in &survey.views {
+            let causes = view.skills.iter().filter_map(|skill| skill.reason.as_ref());
+            let mut named = causes.chain(&view.problems).filter_map(|reason| reason.path.as_ref());
+            if let Some(path) = named.find(|path| Handle::text_of(path) == handle.text()) {
+                return Ok(path.clone());
+            }
+        }
+        Ok(survey.target(handle)?.path)
     }
 
-    pub(super) fn rows(&self, agent: Option<AgentId>, have: Option<u32>, most: Option<usize>) -> Result<RowsUpdate> {
-        let (mut sent, scanned) = (locked(&self.sent), self.current());
-        let (groups, rows) = scanned.with(agent).rows(agent, most.unwrap_or(usize::MAX))?;
-        let old = sent
-            .take()
-            .filter(|(list, revision, _)| *list == agent && Some(*revision) == have)
-            .map(|(.., rows)| rows);
-        let update = RowsUpdate::between(&old.unwrap_or_default(), &rows, groups, scanned.revision);
-        *sent = Some((agent, scanned.revision, rows));
-        Ok(update)
+    /// The workspace that is shown.
+    pub(super) fn workspace(&self) -> Arc<Workspace> {
+        self.recover_once();
+        locked(&self.workspaces).shown()
     }
 
-    pub(super) fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
-        let mut checked = locked(&self.checked);
-        self.current();
-        let (changed, scanned) = {
-            let mut unchecked = locked(&self.unchecked);
-            (unchecked.replace(Vec::new()), self.current())
+    pub(super) fn scanned(&self) -> Arc<Scanned> {
+        self.workspace().current()
+    }
+
+    /// With the settings applied, and without waiting for all the agents.
+    pub(super) fn place(&self) -> Place {
+        self.scanned().place().clone()
+    }
+
+    /// Without the settings, and without waiting for a scan.
+    pub(super) fn given_place(&self) -> Place {
+        locked(&self.workspaces).place().clone()
+    }
+
+    /// So that the first scan does not show a change half made. If it fails, the overview tries again and says why.
+    fn recover_once(&self) {
+        self.first_recovery.call_once(|| {
+            if let Err(error) = edit::recover(&self.given_place()) {
+                tracing::warn!(
+                    cause = log::failure(&error),
+                    "an unfinished change cannot be taken back"
+                );
+            }
+        });
+    }
+
+    /// Another Skillscope may have been killed in the middle of a change, so each overview starts with a recovery.
+    pub(super) fn overview(&self, quick: bool) -> Overview {
+        let workspace = self.workspace();
+        let facts = WindowFacts {
+            recovery_fault: edit::recover(&workspace.place).err(),
+            watch_fault: workspace.watch_fault(),
+            is_demo: locked(&self.workspaces).is_demo(),
         };
-        match changed {
-            Some(changed) => checked.forget(&changed),
-            None => *checked = Checked::default(),
-        }
-        scanned.whole().grouped(scanned.reports(&mut checked), agent)
+        overview::of(&workspace.current(), facts, quick)
     }
 
-    /// Makes `project` the one shown from the next scan on, and puts it first among the recent ones.
-    pub fn open_project(&self, project: &Path) {
-        let seat = &mut *locked(&self.seat);
-        let place = seat.demo.as_mut().map_or(&mut seat.place, |(_, place)| place);
-        let previous = std::mem::replace(
-            &mut place.project,
-            dunce::canonicalize(project).unwrap_or_else(|_| project.to_owned()),
-        );
-        // A configuration that cannot be written is reported by the scan, and must not keep the project shut.
-        let _ = Config::update(place, |config| {
-            [&previous, &place.project]
-                .iter()
-                .for_each(|project| config.remember_project(project))
+    /// The project that is shown reads a change of our own now, and the others when they are next shown.
+    pub(super) fn catch_up(&self, stale: Stale) {
+        let all = locked(&self.workspaces).all();
+        for behind in &all[1..] {
+            behind.note(stale.clone());
+        }
+        self.workspace().reread(stale);
+    }
+
+    /// Catches up with work that may have changed anything, whether or not it succeeded.
+    pub(super) fn then_rescan<T>(&self, result: Result<T>) -> Result<T> {
+        self.catch_up(Stale::Everything);
+        result
+    }
+
+    /// What a change touched, or everything if its record cannot say.
+    fn touched_by(&self, change: &Change) -> Stale {
+        change
+            .paths(&self.given_place())
+            .map_or(Stale::Everything, Stale::Paths)
+    }
+
+    pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
+        let result = plan.apply(&self.place());
+        self.catch_up(match &result {
+            Ok(Some(change)) => self.touched_by(change),
+            Ok(None) | Err(_) => Stale::Everything,
         });
+        Ok(Applied::new(plan, result?))
+    }
+
+    /// `turn` is undo or redo.
+    pub(super) fn turn(&self, turn: fn(&Place, Option<u32>) -> Result<Change>, id: Option<u32>) -> Result<Change> {
+        let result = turn(&self.place(), id);
+        self.catch_up(match &result {
+            Ok(change) => self.touched_by(change),
+            Err(_) => Stale::Everything,
+        });
+        result
+    }
+
+    pub(super) fn usage(&self) -> Result<Usage> {
+        let _alone = locked(&self.reading_logs);
+        let survey = self.survey();
+        if Config::load(&survey.place)?.no_usage {
+            return Ok(Usage::default());
+        }
+        Usage::update(&survey.place, &survey.agents())
+    }
+
+    pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
+        let workspace = self.workspace();
+        workspace.watcher.wait_until_settled();
+        let groups = workspace.findings(agent)?;
+        let unused = match self.usage() {
+            Ok(record) => usage::unused(&self.survey(), &record, agent).count(),
+            // The sidebar then shows no figure, and the page itself shows the error.
+            Err(error) => {
+                log_failure("usage", &error);
+                None
+            }
+        };
+        Ok(Attention::new(&groups, unused))
     }
 }
 
-impl Watched for Session {
-    fn rescan(&self, changed: Option<&[PathBuf]>) {
-        let stamps = locked(&self.scanning);
-        let is_known = |path: &PathBuf| {
-            crate::os::write::is_staged(path)
-                || stamps
-                    .get(path)
-                    .is_some_and(|known| known.is_some() && *known == stamp(path))
+/// `work` names what was asked for, without its arguments.
+pub(super) fn log_failure(work: &str, error: &Error) {
+    match log::failure(error) {
+        Some(cause) => tracing::warn!(work, cause, "failed"),
+        None => tracing::debug!(work, "refused"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::Request;
+    use crate::tests::{Home, tree};
+    use serde_json::{Value, json};
+
+    fn two_projects() -> (Home, Arc<Session>) {
+        let home = tree(
+            "
+            //- .agents/skills/mine = mine
+            //- shop/.agents/skills/sell = sell
+            //- blog/.git/HEAD
+            //- blog/.agents/skills/post = post
+        ",
+        );
+        let session = Arc::new(Session::new(home.place.clone(), || ()));
+        (home, session)
+    }
+
+    fn names(workspace: &Workspace) -> Vec<String> {
+        let scanned = workspace.current();
+        let mut names = Vec::from_iter(scanned.whole().all_skills().map(|(_, skill)| skill.name.clone()));
+        names.sort();
+        names
+    }
+
+    fn ask(session: &Session, request: Value) -> Value {
+        let request: Request = serde_json::from_value(request).unwrap();
+        serde_json::from_str(&session.answer(request).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn two_projects_are_open_side_by_side_and_a_change_reaches_both() {
+        let (home, session) = two_projects();
+        let shop = session.workspace();
+        session.open_project(&home.path("blog"));
+        let blog = session.workspace();
+        assert_eq!(names(&shop), ["mine", "sell"]);
+        assert_eq!(names(&blog), ["mine", "post"]);
+        assert_ne!(shop.current().revision, blog.current().revision);
+
+        let intent = json!({ "do": "trash", "skills": [home.skill(".agents/skills/mine")] });
+        ask(&session, json!({ "ask": "perform", "intent": intent }));
+        assert_eq!(names(&shop), ["sell"]);
+        assert_eq!(names(&blog), ["post"]);
+    }
+
+    #[test]
+    fn going_back_reads_no_unchanged_skill_again() {
+        let (home, session) = two_projects();
+        session.watch();
+        ask(&session, json!({ "ask": "painted" }));
+        session.workspace().watcher.wait_until_settled();
+        let document = || {
+            let file = home.path("shop/.agents/skills/sell/SKILL.md");
+            session.survey().disk.document(&file).unwrap()
         };
-        if !changed.is_some_and(|changed| changed.iter().all(is_known)) || locked(&self.scanned).is_none() {
-            self.scan(stamps, changed);
-        }
+        let before = document();
+        session.open_project(&home.path("blog"));
+        session.open_project(&home.path("shop"));
+        assert!(Arc::ptr_eq(&before, &document()));
     }
 
-    fn sources(&self) -> Sources {
-        let Survey { disk, place, .. } = &*self.survey();
-        // An agent that is set up later must be noticed, so its folder counts as looked at.
-        for agent in AgentId::all() {
-            agent.rules().is_found(disk, place);
+    #[test]
+    fn an_unwatched_project_is_read_again_and_the_oldest_is_let_go() {
+        let (home, session) = two_projects();
+        assert_eq!(names(&session.workspace()), ["mine", "sell"]);
+        session.open_project(&home.path("blog"));
+        home.write(
+            "shop/.agents/skills/buy/SKILL.md",
+            "---\nname: buy\ndescription: d\n---\n",
+        );
+        session.open_project(&home.path("shop"));
+        assert_eq!(names(&session.workspace()), ["buy", "mine", "sell"]);
+
+        let shop = Arc::downgrade(&session.workspace());
+        for project in ["blog", "third", "fourth"] {
+            assert!(shop.upgrade().is_some());
+            session.open_project(&home.path(project));
         }
-        for folder in [drafts::folder(place), approval::folder(place)]
-            .iter()
-            .filter(|folder| disk.is_folder(folder))
-        {
-            let _ = disk.list(&disk.real(folder));
-        }
-        disk.seen()
+        assert!(shop.upgrade().is_none());
     }
 
-    fn set_fault(&self, cause: Option<&str>) {
-        if std::mem::replace(&mut *locked(&self.unwatched), cause.map(Into::into)).as_deref() != cause {
-            (self.listener)();
-        }
+    #[test]
+    fn an_unreadable_configuration_is_told_and_diagnostics_hide_the_home() {
+        let (home, session) = two_projects();
+        let file = crate::store::config::file(&home.place);
+        home.write(file.to_str().unwrap(), "theme = ");
+        let overview = ask(&session, json!({ "ask": "overview", "quick": false }));
+        assert!(overview["troubles"][0].as_str().unwrap().contains("config.toml"));
+
+        let diagnostics = ask(&session, json!({ "ask": "diagnostics" }));
+        let text = diagnostics.as_str().unwrap();
+        assert!(
+            text.contains(env!("CARGO_PKG_VERSION")) && text.contains("Pi: 2 skills"),
+            "{text}"
+        );
+        assert!(
+            text.contains("config.toml cannot be used") && !text.contains("my home"),
+            "{text}"
+        );
     }
 }

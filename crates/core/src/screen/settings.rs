@@ -1,15 +1,19 @@
 //! The settings that the window can change.
 
+use super::scanned::remember_list;
 use super::session::Session;
 use crate::base::error::Result;
 use crate::base::language::{Language, say};
 use crate::base::mutex::locked;
 use crate::model::AgentId;
+use crate::os::files;
+use crate::os::place::Place;
 use crate::store::config::{Config, Theme};
 use crate::survey::Handle;
 use crate::usage::Usage;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use ts_rs::TS;
 
 #[derive(Debug, Deserialize, TS)]
@@ -29,8 +33,9 @@ pub enum Setting {
         pane: String,
         width: Option<u32>,
     },
+    /// `None` for the matrix.
     LastAgent {
-        agent: String,
+        agent: Option<AgentId>,
     },
     AddFolder {
         path: String,
@@ -71,59 +76,68 @@ pub enum Setting {
     },
 }
 
-impl Session {
-    pub(super) fn set(&self, setting: Setting) -> Result<()> {
-        let place = self.current().first.place.clone();
-        let folder = |text: &str| {
-            let path = place.resolve(text.trim(), &place.project);
-            if path.is_dir() {
-                Ok(path)
-            } else {
-                Err(place.refuse(say!("There is no folder at {path}.", path = path.display())))
-            }
-        };
-        let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
-        match setting {
-            Setting::LastAgent { agent } => return update(&|config| config.last_agent = Some(agent.clone())),
-            Setting::Pane { pane, width } => return update(&|config| put(&mut config.panes, &pane, width)),
-            Setting::Language { language } => update(&|config| config.language = language)?,
-            Setting::Project { path } => self.open_project(&folder(&path)?),
-            Setting::Theme { theme } => update(&|config| config.theme = theme)?,
-            Setting::AddFolder { path } => {
-                let path = folder(&path)?;
-                update(&|config| {
-                    config
-                        .added_folders
-                        .extend((!config.added_folders.contains(&path)).then(|| path.clone()))
-                })?
-            }
-            Setting::RemoveFolder { root } => {
-                update(&|config| config.added_folders.retain(|path| Handle::text_of(path) != root.text()))?
-            }
-            Setting::ContextTokens { tokens } => {
-                update(&|config| config.context_tokens = tokens.filter(|tokens| *tokens > 0))?
-            }
-            Setting::ShowAgent { agent, shown } => update(&|config| put(&mut config.agents, agent.id(), shown))?,
-            Setting::Variable { name, value } => update(&|config| put(&mut config.env, name.trim(), value.clone()))?,
-            Setting::Silence { code, silenced } => update(&|config| {
-                config.silenced_checks.retain(|known| *known != code);
-                config.silenced_checks.extend(silenced.then(|| code.clone()));
-            })?,
-            Setting::Market { on } => update(&|config| config.market = on)?,
-            Setting::MarketEndpoint { address } => update(&|config| config.market_endpoint.clone_from(&address))?,
-            Setting::Library { settings } => update(&|config| config.library = settings.clone())?,
-            Setting::ReadUsage { on } => {
-                let _no_reading = locked(&self.reading_logs);
-                update(&|config| config.no_usage = !on)?;
-                if !on {
-                    Usage::forget(&place)?;
-                }
-            }
-            Setting::Demo { on: true } => self.open_demo()?,
-            Setting::Demo { on: false } => self.remove_scratch(),
+pub fn set(session: &Session, setting: Setting) -> Result<()> {
+    let place = session.place();
+    let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
+    match setting {
+        // These two change nothing that a scan finds.
+        Setting::LastAgent { agent } => return update(&|config| remember_list(config, agent)),
+        Setting::Pane { pane, width } => return update(&|config| put(&mut config.panes, &pane, width)),
+        Setting::Project { path } => {
+            session.open_project(&folder_at(&place, &path)?);
+            // A project that is still open reads only what has changed.
+            let workspace = session.workspace();
+            workspace.current();
+            workspace.watcher.scanned();
+            return Ok(());
         }
-        self.then_rescan(Ok(()))
+        Setting::Language { language } => update(&|config| config.language = language)?,
+        Setting::Theme { theme } => update(&|config| config.theme = theme)?,
+        Setting::AddFolder { path } => {
+            let path = folder_at(&place, &path)?;
+            update(&|config| {
+                if !config.added_folders.contains(&path) {
+                    config.added_folders.push(path.clone());
+                }
+            })?
+        }
+        Setting::RemoveFolder { root } => {
+            update(&|config| config.added_folders.retain(|path| Handle::text_of(path) != root.text()))?
+        }
+        Setting::ContextTokens { tokens } => {
+            update(&|config| config.context_tokens = tokens.filter(|tokens| *tokens > 0))?
+        }
+        Setting::ShowAgent { agent, shown } => update(&|config| put(&mut config.agents, agent.id(), shown))?,
+        Setting::Variable { name, value } => update(&|config| put(&mut config.env, name.trim(), value.clone()))?,
+        Setting::Silence { code, silenced } => update(&|config| {
+            config.silenced_checks.retain(|known| *known != code);
+            if silenced {
+                config.silenced_checks.push(code.clone());
+            }
+        })?,
+        Setting::Market { on } => update(&|config| config.market = on)?,
+        Setting::MarketEndpoint { address } => update(&|config| config.market_endpoint.clone_from(&address))?,
+        Setting::Library { settings } => update(&|config| config.library = settings.clone())?,
+        Setting::ReadUsage { on } => {
+            let _no_reading = locked(&session.reading_logs);
+            update(&|config| config.no_usage = !on)?;
+            if !on {
+                Usage::forget(&place)?;
+            }
+        }
+        Setting::Demo { on: true } => session.open_demo()?,
+        Setting::Demo { on: false } => session.remove_scratch(),
     }
+    session.then_rescan(Ok(()))
+}
+
+/// The folder that the user has typed or picked.
+fn folder_at(place: &Place, text: &str) -> Result<PathBuf> {
+    let path = place.resolve(text.trim(), &place.project);
+    if !files::is_folder(&path) {
+        return Err(place.refuse(say!("There is no folder at {path}.", path = path.display())));
+    }
+    Ok(path)
 }
 
 fn put<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {

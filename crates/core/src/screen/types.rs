@@ -1,78 +1,10 @@
 //! Generates the window's TypeScript types, and holds the copy in `ui` to them.
 #![cfg(test)]
 
-use super::attention::{AgentUses, Attention, CheckChoice, FindingGroup, Review, Unused};
-use super::collisions::Collisions;
-use super::detail::{Detail, Inspection, Page};
-use super::editor::{OpenFile, UnsavedFile};
-use super::fetching::Fetched;
-use super::library::{DraftRow, DraftTrial, LibraryPage, Scripts};
-use super::overview::Overview;
-use super::plans::{Applied, HeldPlan};
-use super::prompt::Prompt;
-use super::request::{Choices, Failure, Request};
-use super::rows::RowsUpdate;
-use crate::survey::contents::FileDifference;
-use crate::{Change, DiffRow, FileChange, TrashItem};
-
+use super::request::{Answers, Request};
+use super::{Failure, MenuCommand};
 use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
-
-/// The answer to each request.
-#[derive(TS)]
-#[ts(rename_all = "camelCase")]
-#[expect(dead_code)]
-struct Answers {
-    overview: Overview,
-    rows: RowsUpdate,
-    painted: (),
-    detail: Detail,
-    collisions: Collisions,
-    compare: Vec<FileDifference>,
-    prompt: Prompt,
-    expand: String,
-    choices: Choices,
-    fetch: Fetched,
-    progress: u32,
-    cancel: (),
-    offer: Inspection,
-    offer_file: OpenFile,
-    check_updates: Vec<crate::Upstream>,
-    search: Vec<crate::Listing>,
-    library: LibraryPage,
-    scripts: Scripts,
-    approve: (),
-    revoke: (),
-    store_variable: (),
-    drafts: Vec<DraftRow>,
-    trial: DraftTrial,
-    draft_file: OpenFile,
-    try_draft: crate::library::run::Ran,
-    attention: Attention,
-    findings: Vec<FindingGroup>,
-    review: Review,
-    checks: Vec<CheckChoice>,
-    uses: Vec<AgentUses>,
-    unused: Unused,
-    preview: HeldPlan,
-    apply: Applied,
-    perform: Applied,
-    undo: Change,
-    redo: Change,
-    history: Vec<Change>,
-    changed_files: Vec<FileChange>,
-    trash: Vec<TrashItem>,
-    erase_from_trash: (),
-    open_file: OpenFile,
-    read_page: Page,
-    set_field: String,
-    diff_texts: Vec<DiffRow>,
-    keep_unsaved: (),
-    unsaved_files: Vec<UnsavedFile>,
-    discard_unsaved: (),
-    set: (),
-    rescan: (),
-}
 
 #[derive(Default)]
 struct Declarations(BTreeMap<String, String>);
@@ -92,6 +24,7 @@ fn the_generated_types_are_current() {
     declarations.visit::<Request>();
     declarations.visit::<Answers>();
     declarations.visit::<Failure>();
+    declarations.visit::<MenuCommand>();
     let exports: String = declarations
         .0
         .values()

@@ -46,11 +46,19 @@ pub fn tree(text: &str) -> Home {
         }
         line => format!("{line}\n"),
     };
-    crate::screen::plant(
-        &home,
-        &format!("//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>()),
-    )
-    .unwrap();
+    let whole = format!("\n//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>());
+    for entry in whole
+        .replace("$HOME", &crate::base::paths::slashed(&home))
+        .split("\n//- ")
+        .skip(1)
+    {
+        let (heading, content) = entry.split_once('\n').unwrap_or((entry, ""));
+        let content = format!("{}\n", content.trim_end_matches('\n'));
+        match heading.split_once(" -> ") {
+            Some((path, target)) => crate::os::write::link(&home.join(path), Path::new(target)).unwrap(),
+            None => crate::os::write::save(&home.join(heading), content.as_bytes()).unwrap(),
+        }
+    }
     let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
     place.trusted = Some(true);
     Home {

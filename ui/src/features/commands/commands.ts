@@ -1,13 +1,15 @@
 // What can be done from anywhere in the window: by a key, the palette or the native menu.
 import { tick } from "svelte";
-import { ALL_AGENTS } from "../../backend";
+import type { MenuCommand } from "../../backend";
 import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
+type FixedId = MenuCommand | "unused" | "drafts" | "updates";
+type CommandId = FixedId | `agent ${string}`;
+
 export interface Command {
-  /** The native menu names commands by this. */
-  id: string;
+  id: CommandId;
   label: string;
   /** As in "Mod+Shift+P", where Mod is Ctrl or ⌘. */
   keys?: string[];
@@ -31,57 +33,53 @@ async function openDemo(workspace: Workspace): Promise<void> {
 
 export function commands(workspace: Workspace): Command[] {
   const { app, fetching } = workspace;
-  const view = (id: View, label: string, keys?: string[]): Command => ({
-    id,
+  type Details = Omit<Command, "id">;
+  const view = (view: View, label: string, keys?: string[]): Details => ({
     label,
     keys,
-    run: () => workspace.go(id),
+    run: () => workspace.go(view),
   });
-  return [
-    { id: "new", label: t("New skill"), keys: ["Mod+N"], run: () => (app.dialog = { kind: "new" }) },
-    { id: "search", label: t("Search skills"), keys: ["Mod+K", "/", "Mod+F"], run: () => search(workspace) },
-    {
-      id: "palette",
+  const agents = workspace.agents.map(({ id, name }, index): [CommandId, Details] => [
+    `agent ${id}`,
+    { label: t("As seen by {name}", { name }), keys: [`Mod+${index + 1}`], run: () => workspace.showList(id) },
+  ]);
+  // As a record, it cannot lack a command that the native menu has.
+  const all: Record<FixedId, Details> = {
+    new: { label: t("New skill"), keys: ["Mod+N"], run: () => (app.dialog = { kind: "new" }) },
+    search: { label: t("Search skills"), keys: ["Mod+K", "/", "Mod+F"], run: () => search(workspace) },
+    palette: {
       label: t("Command palette"),
       keys: ["Mod+P", "Mod+Shift+P"],
       run: () => (app.dialog = { kind: "palette" }),
     },
-    {
-      id: "project",
+    project: {
       label: t("Open another project…"),
       keys: ["Mod+O"],
       run: () => (app.dialog = { kind: "folder", purpose: "project" }),
     },
-    { id: "undo", label: t("Undo the last change"), keys: ["Mod+Z"], notWhileTyping: true, run: () => undo(workspace) },
-    { id: "redo", label: t("Redo"), keys: ["Mod+Shift+Z"], notWhileTyping: true, run: () => redo(workspace) },
-    { id: ALL_AGENTS, label: t("All agents"), keys: ["Mod+0"], run: () => workspace.showList(null) },
-    ...workspace.agents.map(({ id, name }, index) => ({
-      id: `agent ${id}`,
-      label: t("As seen by {name}", { name }),
-      keys: [`Mod+${index + 1}`],
-      run: () => workspace.showList(id),
-    })),
-    view("collisions", t("Name collisions")),
-    view("problems", t("Problems")),
-    view("unused", t("Never used")),
-    view("drafts", t("Drafts")),
-    view("prompt", t("Prompt preview")),
-    view("install", t("Install and update")),
-    { id: "updates", label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
-    view("library", t("Library setup")),
-    view("history", t("History and trash")),
-    {
-      id: "add-folder",
-      label: t("Add a folder…"),
-      run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }),
-    },
-    view("settings", t("Settings"), ["Mod+,"]),
-    { id: "demo", label: t("Open the demo"), run: () => openDemo(workspace) },
-    { id: "keys", label: t("Keyboard shortcuts"), keys: ["?", "F1"], run: () => (app.dialog = { kind: "keys" }) },
-  ];
+    undo: { label: t("Undo the last change"), keys: ["Mod+Z"], notWhileTyping: true, run: () => undo(workspace) },
+    redo: { label: t("Redo"), keys: ["Mod+Shift+Z"], notWhileTyping: true, run: () => redo(workspace) },
+    matrix: { label: t("All agents"), keys: ["Mod+0"], run: () => workspace.showList(null) },
+    ...Object.fromEntries(agents),
+    collisions: view("collisions", t("Name collisions")),
+    problems: view("problems", t("Problems")),
+    unused: view("unused", t("Never used")),
+    drafts: view("drafts", t("Drafts")),
+    prompt: view("prompt", t("Prompt preview")),
+    install: view("install", t("Install and update")),
+    updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
+    library: view("library", t("Library setup")),
+    history: view("history", t("History and trash")),
+    "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },
+    settings: view("settings", t("Settings"), ["Mod+,"]),
+    demo: { label: t("Open the demo"), run: () => openDemo(workspace) },
+    keys: { label: t("Keyboard shortcuts"), keys: ["?", "F1"], run: () => (app.dialog = { kind: "keys" }) },
+    diagnostics: { label: t("Copy diagnostics"), run: () => (app.dialog = { kind: "diagnostics" }) },
+  };
+  return Object.entries(all).map(([id, details]) => ({ id: id as CommandId, ...details }));
 }
 
-export function runCommand(workspace: Workspace, id: string): void {
+export function runCommand(workspace: Workspace, id: CommandId): void {
   if (workspace.app.dialog) return;
   const command = commands(workspace).find((command) => command.id === id);
   command?.run();

@@ -62,6 +62,7 @@
       <AddedFolder skill={detail.id} />
       {#if verdict}<VerdictCard {detail} {verdict} />{/if}
       {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
+      {#if detail.unreadable}<p class="note bad" role="alert">{detail.unreadable}</p>{/if}
       {#if page}
         <Tabs
           label={t("Contents")}
@@ -71,7 +72,7 @@
               ["instructions", t("Instructions")],
               ["frontmatter", t("Frontmatter")],
               ["files", t("Files"), detail.files.length + detail.moreFiles],
-              ["checks", t("Checks"), findings.length],
+              ["checks", t("Checks"), review.value ? findings.length : undefined],
               ["safety", t("Safety read")],
               ["scripts", t("Scripts")],
               ["usage", t("Usage")],

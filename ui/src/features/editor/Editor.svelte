@@ -133,7 +133,7 @@
               tabs={[
                 ["preview", t("Preview")],
                 ["form", t("Frontmatter form")],
-                ["checks", t("Checks"), findings.length],
+                ["checks", t("Checks"), review.value ? findings.length : undefined],
               ]}
             />{/if}
           {#if page.value && isOwnFile && tab === "form"}
@@ -142,14 +142,20 @@
               disabled={draft.disk.locked !== null}
               onchange={(path, value) => draft.setField(path, value)}
             />
-          {:else if isOwnFile && tab === "checks"}<Findings {findings} onfix={mend} onshow={show} />
+          {:else if isOwnFile && tab === "checks"}{#if review.value}<Findings
+                {findings}
+                onfix={mend}
+                onshow={show}
+              />{/if}
           {:else if page.value}
             <Markdown nodes={page.value.body} />
           {/if}
         </div>
       {/if}
     </div>
-    {#if gravest}
+    {#if review.failure}
+      <p class="gravest line" role="alert">{t("The checks failed: {cause}", { cause: review.failure.message })}</p>
+    {:else if gravest}
       <p class="gravest line" role="status">
         <SeverityTag severity={gravest.severity} />
         <button class="clip" onclick={() => explain(gravest)}>

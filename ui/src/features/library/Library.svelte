@@ -34,8 +34,15 @@
       )}
     </p>
     <Loaded from={answer}>
-      {#snippet children({ settings, registrations })}
+      {#snippet children({ settings, registrations, transient, pathCommand })}
         <h2>{t("Connect an agent")}</h2>
+        {#if transient}
+          <p class="note warn">
+            {t(
+              "Skillscope is running from a disk image or a temporary place, so these commands will stop working. Install it first, and open it from there.",
+            )}
+          </p>
+        {/if}
         <table class="rows" aria-label={t("Connect an agent")}>
           <tbody>
             {#each registrations as [agent, command] (agent)}
@@ -51,6 +58,15 @@
             {/each}
           </tbody>
         </table>
+        {#if pathCommand}
+          <p class="dim">
+            {t("To use the command line in a terminal, run this once:")}
+            <span class="path">{pathCommand}</span>
+            <button class="link" onclick={() => copy(pathCommand)}>
+              {copied === pathCommand ? t("Copied") : t("Copy")}
+            </button>
+          </p>
+        {/if}
         <LibraryForm {settings} />
       {/snippet}
     </Loaded>

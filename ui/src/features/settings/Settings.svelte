@@ -104,6 +104,7 @@
       <h2>{t("Help")}</h2>
       <div class="line">
         <button class="button" onclick={() => runCommand(workspace, "keys")}>{t("Keyboard shortcuts")}</button>
+        <button class="button" onclick={() => runCommand(workspace, "diagnostics")}>{t("Copy diagnostics")}</button>
         {#if !overview.demo}<button class="button" onclick={() => runCommand(workspace, "demo")}>
             {t("Open the demo")}
           </button>{/if}

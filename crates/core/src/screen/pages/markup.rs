@@ -36,7 +36,8 @@ fn element(tag: &'static str, children: Vec<Markup>) -> Element {
 pub fn render(markdown: &str, language: crate::base::language::Language) -> Vec<Markup> {
     let markdown = &*crate::base::secrets::mask(markdown);
     let shown = &markdown[..markdown.floor_char_boundary(SIZE_LIMIT)];
-    let (mut open, mut too_deep) = (vec![element("", Vec::new())], 0);
+    let mut open = vec![element("", Vec::new())];
+    let mut too_deep = 0;
     for event in Parser::new_ext(
         shown,
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS,
@@ -68,10 +69,9 @@ pub fn render(markdown: &str, language: crate::base::language::Language) -> Vec<
             Event::TaskListMarker(ticked) => Markup::Text(if ticked { "☑ " } else { "☐ " }.into()),
             _ => continue,
         };
-        open.last_mut()
-            .into_iter()
-            .zip([done])
-            .for_each(|(parent, done)| parent.children.push(done));
+        if let Some(parent) = open.last_mut() {
+            parent.children.push(done);
+        }
     }
     let mut page = open.pop().map(|top| top.children).unwrap_or_default();
     if shown.len() < markdown.len() {

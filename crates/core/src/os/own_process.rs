@@ -1,0 +1,53 @@
+//! This process: the system that it runs on, the files that came with it, and its threads.
+
+use super::files;
+use std::path::{Path, PathBuf};
+
+/// As in `linux x86_64`.
+pub fn system() -> String {
+    format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)
+}
+
+/// The command line that was installed beside this program, if one was.
+pub fn command_line() -> Option<PathBuf> {
+    let name = format!("skillscope{}", std::env::consts::EXE_SUFFIX);
+    let beside = std::env::current_exe().ok()?.with_file_name(name);
+    files::is_file(&beside).then_some(beside)
+}
+
+/// Whether a program lies where it will not stay: on a disk image, in macOS's quarantine, or in a running AppImage.
+pub fn is_transient(program: &Path) -> bool {
+    let places = crate::base::pattern!(r"^/Volumes/[^/]+/[^/]+\.app/|/AppTranslocation/|/\.mount_[^/]+/");
+    places.is_match(&program.to_string_lossy())
+}
+
+/// Where scratch folders are made.
+pub fn scratch_folder() -> PathBuf {
+    std::env::temp_dir()
+}
+
+/// Makes the calling thread give way to all others, where the system allows that for one thread.
+pub fn give_way() {
+    #[cfg(target_os = "linux")]
+    if let Err(cause) = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19) {
+        tracing::debug!(%cause, "a thread keeps its priority");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_on_a_disk_image_is_transient_and_an_installed_one_is_not() {
+        for (folder, expected) in [
+            ("/Volumes/Skillscope 1", true),
+            ("/private/var/folders/x/T/AppTranslocation/1F/d", true),
+            ("/Applications", false),
+            ("/Volumes/Work/Applications", false),
+        ] {
+            let program = format!("{folder}/Skillscope.app/Contents/MacOS/skillscope");
+            assert_eq!(is_transient(Path::new(&program)), expected, "{folder}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The window's work on the network: the fetch that is running, and what is held until the user has decided.
+
+use crate::base::error::{Error, Result};
+use crate::base::mutex::locked;
+use crate::intents::Intent;
+use crate::os::place::Place;
+use crate::sources::{self, Listing, Offer, Progress, Staged, Upstream};
+use crate::store::config::Config;
+use crate::survey::{Handle, Survey};
+use serde::Serialize;
+use std::sync::{Arc, Mutex};
+use ts_rs::TS;
+
+#[derive(Default)]
+pub struct Jobs(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    running: Arc<Progress>,
+    staged: Option<Arc<Staged>>,
+    upstreams: Vec<Upstream>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Fetched {
+    source: String,
+    commit: Option<String>,
+    offers: Vec<Offer>,
+    notes: Vec<String>,
+}
+
+impl Jobs {
+    /// One job runs at a time, so this cancels any other.
+    fn start(&self) -> Arc<Progress> {
+        let mut state = locked(&self.0);
+        state.running.cancel();
+        state.running = Arc::default();
+        state.running.clone()
+    }
+
+    /// What the running job has got so far.
+    pub fn bytes(&self) -> f64 {
+        locked(&self.0).running.bytes() as f64
+    }
+
+    /// Stops any job, and removes the staging folder.
+    pub fn clear(&self) {
+        self.start();
+        locked(&self.0).staged = None;
+    }
+
+    pub fn fetch(&self, place: &Place, source: &str) -> Result<Fetched> {
+        let staged = Staged::fetch(place, source, &place.project, &self.start())?;
+        let fetched = Fetched {
+            source: staged.source.title(place),
+            commit: staged.commit.clone(),
+            offers: staged.offers.clone(),
+            notes: staged.notes.clone(),
+        };
+        locked(&self.0).staged = Some(staged.into());
+        Ok(fetched)
+    }
+
+    pub fn check_updates(&self, survey: &Survey, skills: &[Handle]) -> Result<Vec<Upstream>> {
+        let upstreams = sources::upstreams(survey, skills, &self.start())?;
+        locked(&self.0).upstreams.clone_from(&upstreams);
+        Ok(upstreams)
+    }
+
+    pub fn search(&self, place: &Place, text: &str) -> Result<Vec<Listing>> {
+        sources::search(place, &Config::load(place)?, text, &self.start())
+    }
+
+    /// One of the skills that the last fetch staged.
+    pub fn offered(&self, offer: usize) -> Result<Handle> {
+        let state = locked(&self.0);
+        let offer = state.staged.as_ref().and_then(|staged| staged.offers.get(offer));
+        Ok(Handle::of(&offer.ok_or(Error::NotStaged)?.file))
+    }
+
+    /// Gives an intent from the web view the fetched files that it refers to.
+    pub fn supply(&self, mut intent: Intent) -> Intent {
+        let state = locked(&self.0);
+        match &mut intent {
+            Intent::Install { staged, .. } => staged.clone_from(&state.staged),
+            Intent::Update { upstreams, settled } => {
+                let is_settled = |one: &&Upstream| settled.contains_key(one.skill.text());
+                *upstreams = state.upstreams.iter().filter(is_settled).cloned().collect();
+            }
+            _ => {}
+        }
+        intent
+    }
+}

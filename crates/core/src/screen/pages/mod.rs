@@ -1,0 +1,14 @@
+//! From a survey to the data that the window shows, one file for each page or pane.
+
+pub mod choices;
+pub mod collisions;
+pub mod detail;
+pub mod diagnostics;
+pub mod editor;
+pub mod findings;
+pub mod library;
+mod markup;
+pub mod overview;
+pub mod prompt;
+pub mod rows;
+pub mod usage;

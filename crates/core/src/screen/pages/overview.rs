@@ -1,0 +1,230 @@
+//! The figures for the sidebar, the footer and the banners.
+
+use crate::base::error::Error;
+use crate::base::language::Language;
+use crate::base::paths;
+use crate::edit::{self, Change, unsaved};
+use crate::intents::why::Message;
+use crate::library::drafts;
+use crate::model::{AgentId, Budget, Skill, View};
+use crate::os::files;
+use crate::screen::scanned::{self, Scanned};
+use crate::store::config::Theme;
+use crate::survey::{Handle, Survey};
+use foldhash::HashSet;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    revision: u32,
+    quick: bool,
+    project: Folder,
+    recent_projects: Vec<Folder>,
+    added_folders: Vec<Folder>,
+    agents: Vec<AgentSummary>,
+    known_agents: Vec<KnownAgent>,
+    skills: usize,
+    /// Whose list to open with; `None` for the matrix.
+    last_agent: Option<AgentId>,
+    last_change: Option<Change>,
+    unsaved: usize,
+    /// How many drafts wait for review; `None` while drafts are off and there are none.
+    drafts: Option<usize>,
+    theme: Theme,
+    /// The one in use, never `system`.
+    language: Language,
+    language_setting: Language,
+    panes: BTreeMap<String, u32>,
+    context_tokens: Option<u32>,
+    variables: BTreeMap<String, String>,
+    demo: bool,
+    reads_usage: bool,
+    market: bool,
+    market_endpoint: String,
+    /// Why changes on disk are not being followed, if they are not.
+    unwatched: Option<String>,
+    /// What is wrong with our own files.
+    troubles: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Folder {
+    id: Handle,
+    name: String,
+    path: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct KnownAgent {
+    id: AgentId,
+    name: &'static str,
+    version: Option<&'static str>,
+    folder: String,
+    found: bool,
+    /// The user's own choice, if they made one.
+    shown: Option<bool>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentSummary {
+    pub id: AgentId,
+    pub name: String,
+    /// The version that its rules were checked against; `None` if they never were.
+    pub version: Option<String>,
+    pub total: usize,
+    pub listed: usize,
+    pub tokens: u32,
+    pub budget: Option<Budget>,
+    /// The names of the skills that it would load if it trusted the project; `None` if it does.
+    pub if_trusted: Option<Vec<String>>,
+    pub collisions: Vec<String>,
+    pub problems: Vec<Message>,
+}
+
+impl AgentSummary {
+    fn blank(id: AgentId) -> Self {
+        Self {
+            id,
+            name: id.name().into(),
+            version: id.about().version().map(Into::into),
+            total: 0,
+            listed: 0,
+            tokens: 0,
+            budget: None,
+            if_trusted: None,
+            collisions: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+}
+
+/// What the overview tells that no scan knows.
+pub struct WindowFacts {
+    pub recovery_fault: Option<Error>,
+    pub watch_fault: Option<String>,
+    pub is_demo: bool,
+}
+
+/// In a `quick` one, only the agent on the screen has its figures.
+pub fn of(scanned: &Scanned, window: WindowFacts, quick: bool) -> Overview {
+    let survey = if quick { &scanned.first } else { scanned.whole() };
+    let place = &survey.place;
+    let config = &scanned.config;
+    let summary_of = |&agent: &AgentId| match survey.view(agent) {
+        Ok(view) => summary(survey, view),
+        Err(_) => AgentSummary::blank(agent),
+    };
+    let folder = |path: &PathBuf| Folder {
+        id: Handle::of(path),
+        name: paths::file_name(path),
+        path: place.show_from_home(path),
+    };
+    let known = |id: AgentId| KnownAgent {
+        id,
+        name: place.language.local(id.name()),
+        version: id.about().version(),
+        folder: place.show_from_home(&id.rules().folder(place)),
+        found: id.rules().is_found(&survey.disk, place),
+        shown: config.agents.get(id.id()).copied(),
+    };
+    let is_another_project = |path: &&PathBuf| **path != place.project && files::is_folder(path);
+
+    let told = |error: Error| place.word(error.phrase());
+    let mut troubles = Vec::from_iter(window.recovery_fault.map(told));
+    troubles.extend(scanned.config_fault.clone());
+    let last_change = edit::in_reach(place).unwrap_or_else(|error| {
+        troubles.push(told(error));
+        None
+    });
+    let drafts = match drafts::all(place) {
+        Ok(all) if all.is_empty() && !config.library.drafts => None,
+        Ok(all) => Some(all.iter().filter(|(_, draft)| draft.installed.is_none()).count()),
+        Err(error) => {
+            troubles.push(told(error));
+            None
+        }
+    };
+
+    Overview {
+        revision: scanned.revision,
+        quick,
+        project: folder(&place.project),
+        recent_projects: config
+            .recent_projects
+            .iter()
+            .filter(is_another_project)
+            .map(folder)
+            .collect(),
+        added_folders: config.added_folders.iter().map(folder).collect(),
+        agents: scanned.agents.par_iter().map(summary_of).collect(),
+        known_agents: AgentId::all().map(known).collect(),
+        skills: skill_count(survey),
+        last_agent: scanned::last_list(config, &scanned.agents),
+        last_change,
+        unsaved: unsaved::all(place).len(),
+        drafts,
+        theme: config.theme,
+        language: place.language,
+        language_setting: config.language,
+        panes: config.panes.clone(),
+        context_tokens: config.context_tokens,
+        variables: config.env.clone(),
+        demo: window.is_demo,
+        reads_usage: !config.no_usage,
+        market: config.market,
+        market_endpoint: config.market_address().into(),
+        unwatched: window.watch_fault,
+        troubles,
+    }
+}
+
+fn summary(survey: &Survey, view: &View) -> AgentSummary {
+    let agent = view.agent;
+    AgentSummary {
+        total: view.skills.len(),
+        listed: view.skills.iter().filter(|skill| skill.entry.is_some()).count(),
+        tokens: view.skills.iter().map(Skill::tokens).sum(),
+        budget: view.budget,
+        if_trusted: (!view.trusted).then(|| gained_by_trust(survey, view)),
+        collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
+        problems: view
+            .problems
+            .iter()
+            .map(|problem| crate::intents::why::message(survey, agent, problem))
+            .collect(),
+        ..AgentSummary::blank(agent)
+    }
+}
+
+fn gained_by_trust(survey: &Survey, view: &View) -> Vec<String> {
+    let mut place = survey.place.clone();
+    place.trusted = Some(true);
+    let loaded: HashSet<_> = view
+        .skills
+        .iter()
+        .filter(|skill| skill.status.is_loaded())
+        .map(|skill| skill.real.as_os_str())
+        .collect();
+    let trusted = view.agent.look(&survey.disk, &place);
+    trusted
+        .skills
+        .into_iter()
+        .filter(|skill| skill.status.is_loaded() && !loaded.contains(skill.real.as_os_str()))
+        .map(|skill| skill.name)
+        .collect()
+}
+
+/// How many different skill files all the agents come across.
+fn skill_count(survey: &Survey) -> usize {
+    survey
+        .all_skills()
+        .map(|(_, skill)| skill.real.as_os_str())
+        .collect::<HashSet<_>>()
+        .len()
+}

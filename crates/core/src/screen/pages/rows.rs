@@ -1,0 +1,276 @@
+//! The list for one agent and the matrix for all, and how either changed since it was last sent.
+
+use crate::base::error::Result;
+use crate::base::language::Language;
+use crate::base::mutex::locked;
+use crate::base::reason::Code;
+use crate::base::{sentences, text};
+use crate::disk::built_in;
+use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
+use crate::screen::scanned::Scanned;
+use crate::sources::origins::Origins;
+use crate::survey::{Handle, Survey};
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use ts_rs::TS;
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Group {
+    pub root: Handle,
+    pub title: String,
+    pub path: String,
+    pub kind: RootKind,
+    pub exists: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Cell {
+    pub status: Status,
+    /// A word for a listing that is less than whole, or for the first warning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub warning: Option<&'static str>,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Row {
+    pub id: Handle,
+    pub name: String,
+    pub description: Arc<str>,
+    pub group: usize,
+    /// One for each agent asked about; `None` where that agent never comes across the skill.
+    pub cells: Vec<Option<Cell>>,
+    /// Shown in place of the description, for a skill that was not read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cause: Option<String>,
+    /// How many copies it shadows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub wins: Option<usize>,
+    /// The package, plugin or repository that it came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub origin: Option<String>,
+}
+
+/// The rows from `start` on replace all but the last `keep` of those that the window has.
+#[derive(Serialize, TS)]
+pub struct RowsUpdate {
+    pub revision: u32,
+    pub groups: Vec<Group>,
+    pub start: usize,
+    pub keep: usize,
+    pub rows: Vec<Row>,
+}
+
+impl RowsUpdate {
+    fn between(old: &[Row], new: &[Row], groups: Vec<Group>, revision: u32) -> Self {
+        let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let keep = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        Self {
+            revision,
+            groups,
+            start,
+            keep,
+            rows: new[start..new.len() - keep].to_vec(),
+        }
+    }
+}
+
+/// The rows that the window holds, so that only a difference need be sent.
+#[derive(Default)]
+pub struct SentRows(Mutex<Option<Sent>>);
+
+struct Sent {
+    agent: Option<AgentId>,
+    revision: u32,
+    rows: Vec<Row>,
+}
+
+struct Table {
+    groups: Vec<Group>,
+    rows: Vec<Row>,
+}
+
+impl SentRows {
+    /// `agent` is `None` for the matrix. `have` is the revision that the window says it holds.
+    pub fn update(
+        &self,
+        scanned: &Scanned,
+        agent: Option<AgentId>,
+        have: Option<u32>,
+        most: Option<usize>,
+    ) -> Result<RowsUpdate> {
+        let survey = scanned.with(agent);
+        let origins = Origins::read(survey);
+        let most = most.unwrap_or(usize::MAX);
+        let Table { groups, rows } = match agent {
+            Some(agent) => list(survey, survey.view(agent)?, &origins, most),
+            None => matrix(survey, &origins, most),
+        };
+        let mut sent = locked(&self.0);
+        let old: &[Row] = match &*sent {
+            Some(sent) if sent.agent == agent && Some(sent.revision) == have => &sent.rows,
+            _ => &[],
+        };
+        let revision = scanned.revision;
+        let update = RowsUpdate::between(old, &rows, groups, revision);
+        *sent = Some(Sent { agent, revision, rows });
+        Ok(update)
+    }
+}
+
+fn cell(skill: &Skill, language: Language) -> Cell {
+    let warning = if skill.status == Status::Listed {
+        // A listed skill has a reason only if its listing is less than whole.
+        skill.warnings.first().or(skill.reason.as_ref())
+    } else if skill.status.is_loaded() {
+        skill.warnings.first()
+    } else {
+        None
+    };
+    Cell {
+        status: skill.status,
+        warning: warning.map(|reason| sentences::tag(reason.code, language)),
+    }
+}
+
+fn group_of_root(survey: &Survey, root: &Root) -> Group {
+    Group {
+        root: Handle::of(&root.path),
+        title: survey.place.word(root.heading()),
+        path: if root.path == Path::new(built_in::ROOT) {
+            String::new()
+        } else {
+            survey.place.show(&root.path)
+        },
+        kind: root.kind,
+        exists: root.exists,
+    }
+}
+
+fn bare_row(skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
+    let shown = crate::base::secrets::mask(skill.described());
+    let whole = skill
+        .description
+        .clone()
+        .filter(|whole| whole.len() <= 2_000 && **whole == *shown);
+    let description = whole.unwrap_or_else(|| text::cut(shown.trim(), 2_000, "…").into());
+    Row {
+        id: Handle::of(&skill.path),
+        name: text::cut(&skill.name, 200, "…"),
+        description,
+        group,
+        cells: Vec::new(),
+        cause: None,
+        wins: None,
+        origin: origins.of(skill, root),
+    }
+}
+
+fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
+    let place = &survey.place;
+    let mut wins: HashMap<&OsStr, usize> = HashMap::new();
+    for reason in view.skills.iter().filter_map(|skill| skill.reason.as_ref()) {
+        if matches!(reason.code, Code::NameTaken | Code::NameBuiltIn)
+            && let Some(winner) = &reason.path
+        {
+            *wins.entry(winner.as_os_str()).or_default() += 1;
+        }
+    }
+    let row = |skill: &Skill| Row {
+        cells: vec![Some(cell(skill, place.language))],
+        cause: match &skill.reason {
+            Some(reason) if !skill.status.is_accepted() => Some(place.word(view.agent.explain(reason, place))),
+            _ => None,
+        },
+        wins: wins.get(skill.path.as_os_str()).copied(),
+        ..bare_row(skill, view.root_of(skill), skill.root, origins)
+    };
+    Table {
+        groups: view.roots.iter().map(|root| group_of_root(survey, root)).collect(),
+        rows: view.skills.iter().take(most).map(row).collect(),
+    }
+}
+
+/// One row for each file, under the root where it really lies.
+fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
+    let mut roots: Vec<(&Root, AgentId)> = survey
+        .views
+        .iter()
+        .flat_map(|view| view.roots.iter().map(|root| (root, view.agent)))
+        .collect();
+    // A folder that several agents read is named after the one it belongs to.
+    let is_own = |(root, agent): &(&Root, AgentId)| root.path.starts_with(agent.rules().folder(&survey.place));
+    roots.sort_by_key(|entry| {
+        (
+            entry.0.scope == Scope::User,
+            entry.0.kind != RootKind::Shared,
+            entry.0.kind != RootKind::Standard,
+            !is_own(entry),
+        )
+    });
+    let mut groups = Vec::new();
+    let mut group_of = HashMap::new();
+    for entry @ (root, agent) in &roots {
+        group_of.entry(root.path.as_os_str()).or_insert_with(|| {
+            let mut group = group_of_root(survey, root);
+            if is_own(entry) && root.kind == RootKind::Standard && root.scope == Scope::User && root.label.is_none() {
+                group.title = survey.place.word(agent.title());
+            }
+            groups.push(group);
+            groups.len() - 1
+        });
+    }
+    let mut by_file: HashMap<&OsStr, Vec<Option<&Skill>>> = HashMap::new();
+    for (column, view) in survey.views.iter().enumerate() {
+        for skill in &view.skills {
+            by_file
+                .entry(skill.real.as_os_str())
+                .or_insert_with(|| vec![None; survey.views.len()])[column] = Some(skill);
+        }
+    }
+    let row = |skills: Vec<Option<&Skill>>| {
+        let seen = || {
+            survey
+                .views
+                .iter()
+                .zip(&skills)
+                .filter_map(|(view, skill)| Some((view, (*skill)?)))
+        };
+        let (view, skill) = seen().min_by_key(|(_, skill)| {
+            (
+                skill.path.as_os_str() != skill.real.as_os_str(),
+                !skill.status.is_accepted(),
+            )
+        })?;
+        let root = view.root_of(skill);
+        let cells = skills
+            .iter()
+            .map(|skill| skill.map(|skill| cell(skill, survey.place.language)))
+            .collect();
+        Some(Row {
+            cells,
+            ..bare_row(skill, root, group_of[root.path.as_os_str()], origins)
+        })
+    };
+    let mut rows: Vec<_> = by_file
+        .into_values()
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter_map(row)
+        .collect();
+    rows.par_sort_unstable_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
+    rows.truncate(most);
+    Table { groups, rows }
+}

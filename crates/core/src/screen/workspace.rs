@@ -1,0 +1,261 @@
+//! One project: its latest scan, the results of its checks, and the watches that keep both current.
+
+use super::pages::findings::{self, FindingGroup};
+use super::scanned::Scanned;
+use crate::base::error::Result;
+use crate::base::mutex::locked;
+use crate::checks::Checked;
+use crate::disk::Disk;
+use crate::library::{approval, drafts};
+use crate::model::AgentId;
+use crate::os::files;
+use crate::os::place::Place;
+use crate::os::watch::{Sources, Stale, Watched, Watcher};
+use crate::survey::Survey;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Instant, SystemTime};
+
+/// What all workspaces of one window share.
+pub struct Announcer {
+    revisions: AtomicU32,
+    listener: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Announcer {
+    pub fn new(listener: impl Fn() + Send + Sync + 'static) -> Self {
+        Self {
+            revisions: AtomicU32::new(1),
+            listener: Box::new(listener),
+        }
+    }
+}
+
+/// Locks are taken in the order of the fields, and `state` is never held while the disk is read.
+pub struct Workspace {
+    /// Held while the checks run.
+    checked: Mutex<Checked>,
+    /// Held for the length of a scan, so that scans do not overtake one another.
+    scanning: Mutex<OwnWrites>,
+    state: Mutex<State>,
+    /// As it was given, without the settings.
+    pub place: Place,
+    pub watcher: Watcher,
+    announcer: Arc<Announcer>,
+}
+
+struct State {
+    scanned: Option<Arc<Scanned>>,
+    /// Out of sight, a workspace notes what changes and does not scan.
+    is_in_sight: bool,
+    /// What has changed since `scanned`, if that is known to be out of date.
+    unscanned: Option<Stale>,
+    /// What had changed by the time of `scanned` since the checks last ran.
+    unchecked: Stale,
+    /// Why changes on disk are not being followed.
+    watch_fault: Option<String>,
+}
+
+/// The files that our last change wrote, so that the watcher's report of them costs no second scan.
+#[derive(Default)]
+struct OwnWrites(HashMap<PathBuf, Stamp>);
+
+#[derive(PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    /// `None` where there is no file to tell by, which only costs a scan.
+    fn of(path: &Path) -> Option<Stamp> {
+        let about = files::about(path).ok()?;
+        if !files::is_file(path) {
+            return None;
+        }
+        Some(Stamp {
+            size: about.len(),
+            modified: about.modified().ok()?,
+        })
+    }
+}
+
+impl OwnWrites {
+    fn of(paths: &[PathBuf]) -> Self {
+        let stamped = |path: &PathBuf| Some((path.clone(), Stamp::of(path)?));
+        Self(paths.iter().filter_map(stamped).collect())
+    }
+
+    fn explain(&self, stale: &Stale) -> bool {
+        let is_ours = |path: &PathBuf| match self.0.get(path) {
+            Some(written) => Stamp::of(path).as_ref() == Some(written),
+            None => crate::os::write::is_staged(path),
+        };
+        matches!(stale, Stale::Paths(paths) if paths.iter().all(is_ours))
+    }
+}
+
+impl Workspace {
+    /// Nothing is read until something asks.
+    pub fn new(place: Place, announcer: Arc<Announcer>) -> Self {
+        Self {
+            checked: Mutex::default(),
+            scanning: Mutex::default(),
+            state: Mutex::new(State {
+                scanned: None,
+                is_in_sight: true,
+                unscanned: None,
+                unchecked: Stale::Everything,
+                watch_fault: None,
+            }),
+            place,
+            watcher: Watcher::default(),
+            announcer,
+        }
+    }
+
+    /// The latest scan, made now if there is none that still holds.
+    pub fn current(&self) -> Arc<Scanned> {
+        if let Some(scanned) = self.if_current() {
+            return scanned;
+        }
+        let alone = locked(&self.scanning);
+        self.if_current().unwrap_or_else(|| self.scan(alone, Stale::NOTHING))
+    }
+
+    fn if_current(&self) -> Option<Arc<Scanned>> {
+        let state = locked(&self.state);
+        match state.unscanned {
+            Some(_) => None,
+            None => state.scanned.clone(),
+        }
+    }
+
+    pub fn watch_fault(&self) -> Option<String> {
+        locked(&self.state).watch_fault.clone()
+    }
+
+    pub fn hide(&self) {
+        locked(&self.state).is_in_sight = false;
+    }
+
+    /// The next scan reads the settings again, and of the rest only what the watches have reported.
+    pub fn show(&self) {
+        locked(&self.state).is_in_sight = true;
+        let was_followed = self.watcher.is_settled() && self.watch_fault().is_none();
+        self.note(if was_followed {
+            Stale::NOTHING
+        } else {
+            Stale::Everything
+        });
+    }
+
+    /// Leaves a change for the next scan to read.
+    pub fn note(&self, stale: Stale) {
+        locked(&self.state).unscanned.get_or_insert(Stale::NOTHING).add(stale);
+    }
+
+    /// Catches up with a change of our own, without waiting for the watcher.
+    pub fn reread(&self, mut stale: Stale) {
+        if self.watch_fault().is_some() {
+            stale = Stale::Everything;
+        }
+        let mut own_writes = locked(&self.scanning);
+        if let Stale::Paths(touched) = &stale {
+            *own_writes = OwnWrites::of(touched);
+        }
+        self.scan(own_writes, stale);
+        self.watcher.scanned();
+    }
+
+    /// All that the last scan read and that is not stale is taken to be as it was.
+    fn scan(&self, _alone: MutexGuard<OwnWrites>, mut stale: Stale) -> Arc<Scanned> {
+        let started = Instant::now();
+        let last = {
+            let mut state = locked(&self.state);
+            stale.add(state.unscanned.take().unwrap_or(Stale::NOTHING));
+            state.scanned.clone()
+        };
+        let disk = match (&last, &stale) {
+            (Some(last), Stale::Paths(changed)) => last.first.disk.without(changed),
+            _ => Disk::default(),
+        };
+        let revision = self.announcer.revisions.fetch_add(1, Ordering::Relaxed);
+        let scanned = Arc::new(Scanned::new(self.place.clone(), disk, revision));
+        tracing::debug!(revision, took = ?started.elapsed(), "scanned");
+
+        if !last.as_ref().is_some_and(|last| last.checks_like(&scanned)) {
+            stale = Stale::Everything;
+        }
+        {
+            let mut state = locked(&self.state);
+            state.unchecked.add(stale);
+            state.scanned = Some(scanned.clone());
+        }
+        (self.announcer.listener)();
+        // Freeing a large survey takes a while, and nothing should wait for it.
+        std::thread::spawn(move || drop(last));
+        scanned
+    }
+
+    /// Checks only the skills that have changed since the last call.
+    pub fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
+        let mut checked = locked(&self.checked);
+        let mut scanned = self.current();
+        let unchecked = {
+            // A later scan may have come in, and `unchecked` goes with the latest.
+            let mut state = locked(&self.state);
+            scanned = state.scanned.clone().unwrap_or(scanned);
+            state.unchecked.take()
+        };
+        match unchecked {
+            Stale::Paths(changed) => checked.forget(&changed),
+            Stale::Everything => *checked = Checked::default(),
+        }
+        findings::grouped(scanned.whole(), scanned.reports(&mut checked)?, agent)
+    }
+}
+
+impl Watched for Workspace {
+    fn rescan(&self, stale: Stale) {
+        let own_writes = locked(&self.scanning);
+        let is_in_sight = locked(&self.state).is_in_sight;
+        if !is_in_sight {
+            self.note(stale);
+        } else if self.if_current().is_none() || !own_writes.explain(&stale) {
+            self.scan(own_writes, stale);
+        }
+    }
+
+    fn sources(&self) -> Sources {
+        let Some(scanned) = locked(&self.state).scanned.clone() else {
+            return Sources::default();
+        };
+        let Survey { disk, place, .. } = &**scanned.whole();
+        // An agent that is set up later must be noticed, so its folder counts as looked at.
+        for agent in AgentId::all() {
+            agent.rules().is_found(disk, place);
+        }
+        for folder in [drafts::folder(place), approval::folder(place)] {
+            if disk.is_folder(&folder) && disk.list(&disk.real(&folder)).is_err() {
+                tracing::debug!(folder = %folder.display(), "cannot be listed, and is not watched");
+            }
+        }
+        Sources::new(place, disk.seen())
+    }
+
+    fn set_fault(&self, cause: Option<&str>) {
+        let mut state = locked(&self.state);
+        if state.watch_fault.as_deref() == cause {
+            return;
+        }
+        state.watch_fault = cause.map(str::to_owned);
+        drop(state);
+        if let Some(cause) = cause {
+            tracing::warn!(cause, "not all changes on disk can be followed");
+        }
+        (self.announcer.listener)();
+    }
+}
