@@ -1,5 +1,6 @@
 //! Frontmatter read by its lines, as its author saw it. This works where YAML does not.
 
+use super::meant::Misjoined;
 use crate::base::text;
 use crate::frontmatter::repair;
 use std::ops::Range;
@@ -39,7 +40,8 @@ pub fn written(file: &str, yaml: Range<usize>) -> Vec<Written> {
         let is_stray = |next: &str| {
             indent(line) == 0
                 && indent(next) == 0
-                && repair::split(next).or(repair::misjoined(next)).is_none()
+                && repair::split(next).is_none()
+                && Misjoined::of(next).is_none()
                 && !next.starts_with(['#', '?'])
                 && next != "..."
         };
@@ -48,7 +50,9 @@ pub fn written(file: &str, yaml: Range<usize>) -> Vec<Written> {
             lines.next_if(|(_, next, _)| (indent(next) > indent(line) && !is_comment(next)) || is_stray(next))
         {
             entry.span.end = at + next.len();
-            entry.at_margin.extend((indent(next) == 0).then_some((at, number)));
+            if indent(next) == 0 {
+                entry.at_margin.push((at, number));
+            }
         }
         all.push(entry);
     }

@@ -1,6 +1,8 @@
 //! Checks on a skill's text and files, whatever root it is in. Each is one file in `rules/`.
 
+mod examples;
 mod lines;
+mod meant;
 mod reference;
 mod report;
 mod rules;
@@ -13,15 +15,19 @@ pub(crate) use rules::CHECKS;
 pub(crate) use subject::Subject;
 
 use crate::base::language::Phrase;
+use crate::model::AgentId;
+use crate::os::place::Place;
 use serde::Serialize;
 use std::path::PathBuf;
 use ts_rs::TS;
 
+/// How much a finding matters, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     /// Some agent drops or misreads the skill.
     Error,
+    /// The skill loads, but is likely not to work as meant.
     Warning,
     /// A matter of judgement.
     Hint,
@@ -33,16 +39,53 @@ pub(crate) struct Check {
     pub severity: Severity,
     pub title: &'static str,
     pub explanation: &'static str,
-    /// The ids of the agents that drop or misread the example; none if it concerns all alike.
-    pub agents: &'static [&'static str],
-    /// A `SKILL.md` in a folder named `notes` that the check fires on, where a file alone can show it.
-    #[cfg_attr(not(test), expect(dead_code))]
-    pub example: Option<&'static [u8]>,
-    pub run: fn(&Subject) -> Vec<Hit>,
+    pub affects: Affects,
+    pub run: Run,
+}
+
+/// The agents that drop or misread a skill with the fault. A test holds this to their verdicts on the check's example.
+#[derive(Clone, Copy)]
+pub(crate) enum Affects {
+    /// All load the skill as it is written.
+    Nobody,
+    All,
+    AllBut(&'static [AgentId]),
+    Only(&'static [AgentId]),
+}
+
+impl Affects {
+    fn agents(self) -> Vec<AgentId> {
+        let is_affected = |agent: &AgentId| match self {
+            Affects::Nobody => false,
+            Affects::All => true,
+            Affects::AllBut(spared) => !spared.contains(agent),
+            Affects::Only(affected) => affected.contains(agent),
+        };
+        AgentId::recorded().filter(is_affected).collect()
+    }
+}
+
+/// What a check looks at.
+pub(crate) enum Run {
+    /// One skill's text and files. It also runs in the editor, on each pause in typing.
+    OnText(fn(&Subject) -> Vec<Hit>),
+    /// Why a skill's file could not be read.
+    OnReadError(fn(&std::io::Error) -> Hit),
+    /// The descriptions of all skills that are checked together. Each message comes with the index of its skill.
+    AcrossSkills(fn(&[&Described]) -> Vec<(usize, Phrase)>),
+}
+
+/// What is kept of each skill for the checks across skills.
+pub(crate) struct Described {
+    name: String,
+    description: String,
+    /// The description's line, and that line as a finding shows it.
+    line: u32,
+    excerpt: String,
 }
 
 impl Check {
-    pub fn is_silenced(&self, place: &crate::os::place::Place) -> bool {
+    pub fn is_silenced(&self, place: &Place) -> bool {
         place.silenced.iter().any(|code| code == self.code)
     }
 }
@@ -55,6 +98,8 @@ pub(crate) struct Hit {
     message: Phrase,
     /// Overrides the check's own.
     severity: Option<Severity>,
+    /// Overrides the check's own.
+    affects: Option<Affects>,
     pub fix: Option<(Phrase, Fix)>,
 }
 
@@ -75,6 +120,7 @@ impl Hit {
             line: line.into().unwrap_or(1),
             message,
             severity: None,
+            affects: None,
             fix: None,
         }
     }
@@ -90,6 +136,13 @@ impl Hit {
     fn in_file(self, file: &str) -> Self {
         Self {
             file: Some(file.to_owned()),
+            ..self
+        }
+    }
+
+    fn affects(self, affects: Affects) -> Self {
+        Self {
+            affects: Some(affects),
             ..self
         }
     }

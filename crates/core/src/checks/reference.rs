@@ -1,7 +1,8 @@
 //! Generates the manual's page on checks from the checks themselves.
 #![cfg(test)]
 
-use super::{CHECKS, Severity};
+use super::examples::EXAMPLES;
+use super::{Affects, CHECKS, Severity};
 use crate::model::AgentId;
 use crate::tests::{assert_generated, tree};
 
@@ -23,15 +24,11 @@ fn the_generated_reference_is_current() {
     let mut checks = CHECKS.to_vec();
     checks.sort_by_key(|check| check.severity);
     let row = |check: &&super::Check| {
-        let names: Vec<_> = check
-            .agents
-            .iter()
-            .map(|id| id.parse::<AgentId>().unwrap().name())
-            .collect();
-        let agents = if names.len() == 6 {
-            "all".into()
-        } else {
-            names.join(", ")
+        let names = |agents: &[AgentId]| Vec::from_iter(agents.iter().map(|agent| agent.name())).join(", ");
+        let agents = match check.affects {
+            Affects::All => "all".into(),
+            Affects::AllBut(spared) => format!("all but {}", names(spared)),
+            affects => names(&affects.agents()),
         };
         format!(
             "| `{}` | {:?} | **{}.** {} | {agents} |\n",
@@ -50,7 +47,9 @@ fn the_generated_reference_is_current() {
 /// An agent is affected if the fix changes what it makes of the skill, or, without a fix, if it does not load it as written.
 #[test]
 fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
-    for (check, example) in CHECKS.iter().filter_map(|check| Some((check, check.example?))) {
+    for (code, example) in EXAMPLES {
+        let check = CHECKS.iter().find(|check| check.code == *code).expect(code);
+        let named = check.affects.agents();
         let home = tree("//- .claude/skills -> ../.agents/skills");
         home.write(".agents/skills/notes/SKILL.md", example);
         let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
@@ -69,17 +68,14 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
                 .all_skills()
                 .map(|(view, skill)| {
                     (
-                        view.agent.id(),
+                        view.agent,
                         (skill.status, skill.name.clone(), skill.description.clone()),
                     )
                 })
                 .collect::<Vec<_>>()
         };
-        if check.code == "hides-built-in" {
-            assert_eq!(codes().len(), 0, "Claude Code goes by the folder");
-            continue;
-        }
-        let (found, before) = (codes(), readings());
+        let found = codes();
+        let before = readings();
         assert_eq!(found.len(), 1, "{}", check.code);
         if found[0].fix.is_some() {
             home.perform(crate::Intent::Fix {
@@ -101,14 +97,14 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
                 .map(|((id, _), _)| *id)
                 .collect();
             assert!(
-                check.severity != Severity::Error || affected == check.agents,
+                check.severity != Severity::Error || affected == named,
                 "{}: {affected:?}",
                 check.code
             );
         } else {
             let rejecting = before.iter().filter(|(_, (status, ..))| !status.is_loaded());
             assert!(
-                rejecting.into_iter().all(|(id, _)| check.agents.contains(id)),
+                rejecting.into_iter().all(|(id, _)| named.contains(id)),
                 "{}: {before:?}",
                 check.code
             );

@@ -1,13 +1,12 @@
 //! Runs the checks on skills and words the results.
 
-use super::rules::{CHECKS, similar_description, unreadable};
-use super::{Check, Fix, Hit, Severity, Subject};
+use super::{CHECKS, Check, Described, Fix, Hit, Run, Severity, Subject};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, Phrase};
+use crate::base::language::Language;
 use crate::base::{paths, secrets, text};
-use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Status};
 use crate::os::files::Kind;
+use crate::os::place::Place;
 use crate::survey::{Handle, Survey, Target};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -20,15 +19,21 @@ use ts_rs::TS;
 /// The most hits of one check in one skill that are reported.
 const HIT_LIMIT: usize = 20;
 
+/// One fault in one place of a skill.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Finding {
+    /// The check's stable name.
     pub code: &'static str,
+    /// How much it matters.
     pub severity: Severity,
     /// The path inside the skill.
     pub file: String,
+    /// Counted from 1.
     pub line: u32,
+    /// What is wrong here.
     pub message: String,
+    /// Why such a fault matters.
     pub explanation: &'static str,
     /// The agents that drop or misread the skill because of it.
     pub agents: Vec<AgentId>,
@@ -46,10 +51,13 @@ pub struct Finding {
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Report {
+    /// The skill that was checked.
     pub skill: Handle,
+    /// What agents call it.
     pub name: String,
     /// As people read it.
     pub path: String,
+    /// Empty if nothing was found.
     pub findings: Vec<Finding>,
 }
 
@@ -57,8 +65,7 @@ pub struct Report {
 struct Looked {
     verdicts: Vec<(AgentId, Status)>,
     findings: Vec<Finding>,
-    /// The name, the description, its line and that line's text.
-    described: Option<(String, String, u32, String)>,
+    described: Option<Described>,
 }
 
 /// Results by real file, kept from one survey to the next.
@@ -81,17 +88,30 @@ impl Checked {
     }
 }
 
+/// The checks that are not silenced.
+fn heeded(place: &Place) -> impl Iterator<Item = &'static Check> {
+    CHECKS.iter().copied().filter(|check| !check.is_silenced(place))
+}
+
 impl Subject<'_> {
     /// Every hit of every check that is not silenced.
     pub(crate) fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
-        let heeded = CHECKS
-            .iter()
-            .filter(|check| !self.survey.place.silenced.iter().any(|code| code == check.code));
-        heeded.flat_map(|check| {
-            (check.run)(self)
-                .into_iter()
-                .take(HIT_LIMIT)
-                .map(move |hit| (*check, hit))
+        heeded(&self.survey.place).flat_map(|check| {
+            let hits = match check.run {
+                Run::OnText(run) => run(self),
+                Run::OnReadError(_) | Run::AcrossSkills(_) => Vec::new(),
+            };
+            hits.into_iter().take(HIT_LIMIT).map(move |hit| (check, hit))
+        })
+    }
+
+    fn described(&self) -> Option<Described> {
+        let line = self.line_of("description")?;
+        Some(Described {
+            name: self.name(),
+            description: self.description()?.to_owned(),
+            line,
+            excerpt: excerpt(&self.text, line),
         })
     }
 
@@ -115,16 +135,27 @@ impl Subject<'_> {
             _ => None,
         };
         Finding {
+            excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),
+            fixed,
+            ..Finding::new(check, hit, self.real, language)
+        }
+    }
+}
+
+impl Finding {
+    /// Without what only the skill's text can give.
+    fn new(check: &Check, hit: Hit, real: &Path, language: Language) -> Finding {
+        Finding {
             code: check.code,
             severity: hit.severity.unwrap_or(check.severity),
-            excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),
-            file: hit.file.unwrap_or_else(|| paths::file_name(self.real)),
+            file: hit.file.unwrap_or_else(|| paths::file_name(real)),
             line: hit.line,
             message: secrets::mask(&hit.message.to(language)).into_owned(),
             explanation: language.local(check.explanation),
-            agents: check.agents.iter().filter_map(|id| id.parse().ok()).collect(),
+            agents: hit.affects.unwrap_or(check.affects).agents(),
+            excerpt: String::new(),
             fix: hit.fix.map(|(label, _)| label.to(language)),
-            fixed,
+            fixed: None,
         }
     }
 }
@@ -154,7 +185,9 @@ pub fn checkable(survey: &Survey) -> Vec<Handle> {
             && !skill.folder().ends_with("commands")
         {
             let known = by_file.entry(skill.real.as_os_str()).or_insert(&skill.path);
-            *known = if skill.path == skill.real { &skill.path } else { known };
+            if skill.path == skill.real {
+                *known = &skill.path;
+            }
         }
     }
     by_file
@@ -187,111 +220,86 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
         .iter()
         .map(|skill| survey.target(skill))
         .collect::<Result<Vec<_>>>()?;
-    let look = |real: &PathBuf, disk: &Disk| match disk.read(real) {
-        Ok(bytes) => {
-            let subject = Subject::new(survey, disk, real, bytes);
-            let name = subject
-                .field("name")
-                .and_then(|name| name.text())
-                .map_or_else(|| subject.place_name(), str::to_owned);
-            let described = subject.description().zip(subject.line_of("description"));
-            (
-                subject.findings(false),
-                described.map(|(text, line)| (name, text.to_owned(), line, excerpt(&subject.text, line))),
-            )
-        }
-        Err(_) if survey.place.silenced.iter().any(|code| code == unreadable::CHECK.code) => (Vec::new(), None),
-        Err(error) => (vec![unreadable::finding(real, &error, survey.place.language)], None),
-    };
     let recall = |Target { real, .. }: &Target| {
         let verdicts: Vec<_> = survey
             .verdicts(real)
             .map(|(view, skill)| (view.agent, skill.status))
             .collect();
-        let known = checked
-            .0
-            .get(real.as_os_str())
-            .filter(|known| known.verdicts == verdicts)
-            .cloned();
-        known.unwrap_or_else(|| {
-            // What the checks ask of the disk need not be kept, or watched.
-            let (findings, described) = look(real, &survey.disk.fresh());
-            Arc::new(Looked {
-                verdicts,
-                findings,
-                described,
-            })
-        })
+        match checked.0.get(real.as_os_str()) {
+            Some(known) if known.verdicts == verdicts => known.clone(),
+            _ => Arc::new(look_at(survey, real, verdicts)),
+        }
     };
     let looked: Vec<_> = targets.par_iter().map(recall).collect();
-    checked.0 = targets
-        .iter()
-        .zip(&looked)
-        .map(|(target, looked)| (target.real.clone().into(), looked.clone()))
-        .collect();
-    let (findings, descriptions): (Vec<_>, Vec<_>) =
-        looked.iter().map(|one| (one.findings.clone(), &one.described)).unzip();
-    let report = |(target, findings): (&Target, _)| Report {
-        skill: Handle::of(&target.path),
-        name: target.name.clone(),
-        path: survey.place.show(&target.path),
-        findings,
-    };
-    let mut reports: Vec<_> = targets.iter().zip(findings).map(report).collect();
-    if !survey
-        .place
-        .silenced
-        .iter()
-        .any(|code| code == similar_description::CHECK.code)
-    {
-        let texts: Vec<_> = descriptions
-            .iter()
-            .map(|described| {
-                described
-                    .as_ref()
-                    .map(|(name, text, ..)| (name.as_str(), text.as_str()))
-            })
-            .collect();
-        for (index, message) in similar_description::among(&texts) {
-            let Some((.., line, excerpt)) = descriptions[index].clone() else {
-                continue;
-            };
-            reports[index].findings.push(Finding {
-                line,
-                excerpt,
-                ..Finding::bare(
-                    &similar_description::CHECK,
-                    &targets[index].real,
-                    message,
-                    survey.place.language,
-                )
-            });
-        }
+
+    checked.0.clear();
+    let mut reports = Vec::new();
+    for (target, looked) in targets.iter().zip(&looked) {
+        checked.0.insert(target.real.clone().into(), looked.clone());
+        reports.push(Report {
+            skill: Handle::of(&target.path),
+            name: target.name.clone(),
+            path: survey.place.show(&target.path),
+            findings: looked.findings.clone(),
+        });
+    }
+    for (index, finding) in across_skills(&survey.place, &targets, &looked) {
+        reports[index].findings.push(finding);
     }
     Ok(reports)
 }
 
-impl Finding {
-    /// For the checks that do not run on one skill's text.
-    pub(super) fn bare(check: &Check, real: &Path, message: Phrase, language: Language) -> Finding {
-        let message = message.to(language);
-        let (code, severity, explanation, file) = (
-            check.code,
-            check.severity,
-            language.local(check.explanation),
-            paths::file_name(real),
-        );
-        Finding {
-            code,
-            severity,
-            file,
-            line: 1,
-            message,
-            explanation,
-            agents: Vec::new(),
-            excerpt: String::new(),
-            fix: None,
-            fixed: None,
+fn look_at(survey: &Survey, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Looked {
+    let mut looked = Looked {
+        verdicts,
+        findings: Vec::new(),
+        described: None,
+    };
+    // What the checks ask of the disk need not be kept, or watched.
+    let disk = survey.disk.fresh();
+    match disk.read(real) {
+        Ok(bytes) => {
+            let subject = Subject::new(survey, &disk, real, bytes);
+            looked.findings = subject.findings(false);
+            looked.described = subject.described();
+        }
+        Err(error) => {
+            for check in heeded(&survey.place) {
+                if let Run::OnReadError(run) = check.run {
+                    looked
+                        .findings
+                        .push(Finding::new(check, run(&error), real, survey.place.language));
+                }
+            }
         }
     }
+    looked
+}
+
+/// Each finding comes with the index of its target.
+fn across_skills(place: &Place, targets: &[Target], looked: &[Arc<Looked>]) -> Vec<(usize, Finding)> {
+    let mut owners = Vec::new();
+    let mut described = Vec::new();
+    for (index, looked) in looked.iter().enumerate() {
+        if let Some(one) = &looked.described {
+            owners.push(index);
+            described.push(one);
+        }
+    }
+    let mut findings = Vec::new();
+    for check in heeded(place) {
+        let Run::AcrossSkills(run) = check.run else {
+            continue;
+        };
+        for (index, message) in run(&described) {
+            let owner = owners[index];
+            let hit = Hit::at(described[index].line, message);
+            let finding = Finding {
+                excerpt: described[index].excerpt.clone(),
+                ..Finding::new(check, hit, &targets[owner].real, place.language)
+            };
+            findings.push((owner, finding));
+        }
+    }
+    findings
 }

@@ -4,9 +4,10 @@
 
 use super::Subject;
 use super::report::excerpt;
+use crate::base::error::{Error, Result};
 use crate::base::{paths, pattern, secrets, text};
 use crate::frontmatter::Node;
-use crate::survey::Survey;
+use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,31 +18,46 @@ const SCRIPT_ENDINGS: [&str; 14] = [
     "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd", "exe",
 ];
 
-/// From the most to the least surprising.
+/// A kind of point, from the most to the least surprising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Concern {
+    /// Characters that a reader does not see, and the model does.
     InvisibleText,
+    /// A command that runs what it fetches.
     DownloadAndRun,
+    /// A path where keys or passwords are kept.
     Credentials,
+    /// A command that runs as soon as the skill is loaded.
     RunsOnLoad,
+    /// Commands that run on the agent's events.
     Hooks,
+    /// A link that leads out of the skill's folder.
     LeavesFolder,
+    /// Tools that the skill may use without asking.
     PreApproved,
+    /// A comment, which a rendered page hides.
     Comment,
+    /// A file that can be run.
     Script,
+    /// A host that the skill names.
     Host,
 }
 
+/// One line that is worth a look before trusting a skill.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Point {
+    /// Why it is worth a look.
     pub concern: Concern,
+    /// The path inside the skill.
     pub file: String,
+    /// Counted from 1.
     pub line: u32,
     /// The host, tool, path or character concerned.
     pub what: String,
+    /// The line itself, with secrets masked and invisible characters spelt out.
     pub excerpt: String,
 }
 
@@ -119,9 +135,15 @@ impl Reader<'_> {
                 pattern!(r"(?s)<!--\s*(\S.*?)\s*-->|(?m-s)^\[[^\]]*\]: *(?:#|<>) +[(\x22](.+)[)\x22]"),
             );
         }
+        if !self.text.is_ascii() {
+            self.find_invisible();
+        }
+    }
+
+    fn find_invisible(&mut self) {
         // Joiners and selectors belong in emoji and in many scripts, and stand out only among Latin letters.
         let mut previous = ' ';
-        for (at, c) in self.text.char_indices().filter(|_| !self.text.is_ascii()) {
+        for (at, c) in self.text.char_indices() {
             let is_natural =
                 (matches!(c, '\u{200c}' | '\u{200d}') && !previous.is_ascii()) || (c == '\u{feff}' && at == 0);
             if is_invisible(c) && !is_natural && !is_invisible(previous) {
@@ -137,21 +159,16 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// What the skill could make an agent do.
-pub fn of_skill(survey: &Survey, skill: &crate::survey::Handle) -> crate::base::error::Result<Vec<Point>> {
+pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Vec<Point>> {
     let real = survey.target(skill)?.real;
-    Ok(read(&Subject::new(
-        survey,
-        &survey.disk,
-        &real,
-        survey
-            .disk
-            .read(&real)
-            .map_err(crate::base::error::Error::reading(&real))?,
-    )))
+    let bytes = survey.disk.read(&real).map_err(Error::reading(&real))?;
+    Ok(read(&Subject::new(survey, &survey.disk, &real, bytes)))
 }
 
 pub fn read(skill: &Subject) -> Vec<Point> {
-    let (mut points, mut seen, own) = (Vec::new(), HashSet::new(), paths::file_name(skill.real));
+    let mut points = Vec::new();
+    let mut seen = HashSet::new();
+    let own = paths::file_name(skill.real);
     let mut reader = Reader {
         file: &own,
         text: &skill.text,
@@ -217,10 +234,8 @@ pub fn read(skill: &Subject) -> Vec<Point> {
         {
             reader.note(Concern::Script, 0, &other.name);
         }
-        if let Some(target) = skill
-            .disk
-            .link_target(&other.path)
-            .filter(|_| !skill.disk.real(&other.path).starts_with(folder))
+        if let Some(target) = skill.disk.link_target(&other.path)
+            && !skill.disk.real(&other.path).starts_with(folder)
         {
             reader.note(Concern::LeavesFolder, 0, &target.to_string_lossy());
         }

@@ -2,6 +2,7 @@
 
 use super::Fix;
 use super::lines::{self, Written};
+use super::meant;
 use crate::base::reason::Reason;
 use crate::base::{paths, text};
 use crate::disk::Disk;
@@ -10,6 +11,7 @@ use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{self, Node, quote};
 use crate::os::files::Kind;
 use crate::survey::Survey;
+use pulldown_cmark::{Event, Parser, Tag};
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -63,20 +65,25 @@ pub fn from_utf16(bytes: &[u8]) -> Option<String> {
 
 impl<'a> Subject<'a> {
     pub fn new(survey: &'a Survey, disk: &'a Disk, real: &'a Path, bytes: Vec<u8>) -> Self {
-        let decoded = is_utf16(&bytes)
-            .then(|| from_utf16(&bytes))
-            .flatten()
-            .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let decoded = if is_utf16(&bytes)
+            && let Some(text) = from_utf16(&bytes)
+        {
+            text
+        } else {
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
         let text = text::with_lf(text::without_bom(&decoded));
         let yaml = LOOSE.find(&text).map(|block| block.yaml);
-        let parsed = yaml.clone().ok().map(|range| frontmatter::parse(&text, range));
-        let (fault, fields) = parsed.map_or((None, None), |parsed| {
-            (parsed.as_ref().err().cloned(), parsed.ok().map(|yaml| yaml.root))
-        });
-        let written = yaml
-            .clone()
-            .map(|range| lines::written(&text, range))
-            .unwrap_or_default();
+        let mut fault = None;
+        let mut fields = None;
+        let mut written = Vec::new();
+        if let Ok(range) = &yaml {
+            match frontmatter::parse(&text, range.clone()) {
+                Ok(parsed) => fields = Some(parsed.root),
+                Err(reason) => fault = Some(reason),
+            }
+            written = lines::written(&text, range.clone());
+        }
         let folder = Some(survey.extent(real)).filter(|extent| extent != real);
         Self {
             survey,
@@ -108,6 +115,21 @@ impl<'a> Subject<'a> {
             .filter(|text| !text.is_empty())
     }
 
+    /// The name that it gives, or else its place's.
+    pub fn name(&self) -> String {
+        self.field("name")
+            .and_then(Node::text)
+            .map_or_else(|| self.place_name(), str::to_owned)
+    }
+
+    /// Where the instructions have code, inline or in a block.
+    pub fn code_spans(&self) -> Vec<Range<usize>> {
+        let start = self.body_start();
+        let events = Parser::new(&self.text[start..]).into_offset_iter();
+        let code = events.filter(|(event, _)| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
+        code.map(|(_, span)| start + span.start..start + span.end).collect()
+    }
+
     /// What an agent falls back on for a name.
     pub fn place_name(&self) -> String {
         paths::file_name(&self.folder.clone().unwrap_or_else(|| self.real.with_extension("")))
@@ -128,15 +150,22 @@ impl<'a> Subject<'a> {
 
     /// `None` for a file that could not be written back without loss.
     pub fn spliced(&self, span: Range<usize>, new: &str) -> Option<Fix> {
-        str::from_utf8(&self.bytes)
-            .is_ok()
-            .then(|| Fix::Text([&self.text[..span.start], new, &self.text[span.end..]].concat()))
+        str::from_utf8(&self.bytes).ok()?;
+        Some(Fix::Text(
+            [&self.text[..span.start], new, &self.text[span.end..]].concat(),
+        ))
     }
 
-    /// The fix that makes a value exactly the text that was written, its lines joined.
+    /// The fix that makes a value the text that was meant, on one line. A comment after it stays a comment.
     pub fn quoted(&self, entry: &Written) -> Option<Fix> {
-        let joined = self.value(entry).lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        self.spliced(entry.span.clone(), &quote(&joined))
+        let written = self.value(entry);
+        let (value, comment) = written.split_at(meant::comment_start(written).unwrap_or(written.len()));
+        if comment.contains('\n') || !meant::is_one_text(&entry.key, value) {
+            return None;
+        }
+        let joined = value.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let text = meant::text_of(&entry.key, &joined)?;
+        self.spliced(entry.span.start..entry.span.start + value.len(), &quote(text))
     }
 
     pub fn with_field(&self, key: &str, new: New) -> Option<Fix> {

@@ -29,7 +29,8 @@ pub fn at_path(bytes: &[u8], path: &[&str], new: New) -> Result<Vec<u8>, Reason>
         return Err(Code::Utf16.into());
     }
     let file = decode(bytes)?;
-    let (bom, end) = (file.len() - text::without_bom(&file).len(), text::line_end(&file));
+    let bom = file.len() - text::without_bom(&file).len();
+    let end = text::line_end(&file);
     // The comment marks a block as ours, so that removing its only key removes the block.
     let own_block = format!("---{end}# Frontmatter added by Skillscope.{end}---{end}");
     let (file, range) = match LOOSE.find(&file) {

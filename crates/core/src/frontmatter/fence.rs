@@ -57,7 +57,9 @@ impl Fences {
         let Some((at, line, first)) = lines.next() else {
             return Err(Code::NoFrontmatter.into());
         };
-        let Some(fence) = (self.opens)(first).filter(|_| self.lone_cr || !line.ends_with('\r')) else {
+        let ends_well = self.lone_cr || !line.ends_with('\r');
+        let opening = if ends_well { (self.opens)(first) } else { None };
+        let Some(fence) = opening else {
             return Err(why_none(text));
         };
         if skipped > 0 && !self.bom {

@@ -16,15 +16,20 @@ pub fn name_faults(name: &str) -> Vec<Reason> {
         && name
             .bytes()
             .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-    [
-        (length > NAME_LIMIT).then(|| Reason::from(Code::NameTooLong).detail(length)),
-        (!plain).then(|| Code::NameCharacters.into()),
-        (name.starts_with('-') || name.ends_with('-')).then(|| Code::NameHyphenAtEdge.into()),
-        name.contains("--").then(|| Code::NameDoubleHyphen.into()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let mut faults = Vec::new();
+    if length > NAME_LIMIT {
+        faults.push(Reason::from(Code::NameTooLong).detail(length));
+    }
+    if !plain {
+        faults.push(Code::NameCharacters.into());
+    }
+    if name.starts_with('-') || name.ends_with('-') {
+        faults.push(Code::NameHyphenAtEdge.into());
+    }
+    if name.contains("--") {
+        faults.push(Code::NameDoubleHyphen.into());
+    }
+    faults
 }
 
 pub fn description_fault(description: &str) -> Option<Reason> {

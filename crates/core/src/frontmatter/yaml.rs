@@ -177,11 +177,10 @@ fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason 
         Some((key, value)) if super::repair::has_bare_colon(value) => at(last, Code::YamlColon).detail(key),
         _ => {
             let stray = |line: &&str| line.starts_with(char::is_alphanumeric) && super::repair::split(line).is_none();
-            let index = lines
-                .iter()
-                .position(stray)
-                .filter(|_| message.contains("simple key"))
-                .unwrap_or(last);
+            let index = match lines.iter().position(stray) {
+                Some(index) if message.contains("simple key") => index,
+                _ => last,
+            };
             at(index, Code::YamlError).detail(message)
         }
     }
@@ -222,7 +221,8 @@ impl Builder {
     }
 
     fn take(&mut self, event: Event, span: Span) -> Result<(), Reason> {
-        let (line, chars) = (self.line(span), span.start.index()..span.end.index());
+        let line = self.line(span);
+        let chars = span.start.index()..span.end.index();
         let fault = |message: Phrase| Reason::from(Code::YamlError).line(line).detail(message);
         let past = |message: Phrase| Reason::from(Code::PastLimit).line(line).detail(message);
         let (built, anchor) = match event {
@@ -324,7 +324,10 @@ impl Builder {
         // Only brackets give the opening event a length. A block ends with its last value.
         let plain = open.span.is_empty();
         let last = open.items.iter().map(|item| item.node.chars.end).max();
-        let chars = open.span.start.index()..last.filter(|_| plain).unwrap_or(end.start.index() + 1);
+        let chars = match last {
+            Some(last) if plain => open.span.start.index()..last,
+            _ => open.span.start.index()..end.start.index() + 1,
+        };
         let mut items = open.items.into_iter().map(|item| item.node);
         let value = if is_map {
             let entries: Arc<[_]> = std::iter::from_fn(|| items.next().zip(items.next())).collect();

@@ -344,3 +344,60 @@ fn the_safety_read_points_at_each_line() {
     Host setup:2 get.example.com
     "#);
 }
+
+#[cfg(unix)]
+#[test]
+fn mentions_examples_and_samples_are_not_findings() {
+    let sample = ["sk", "-", "abc123Def456Ghi789Jkl012Mno"].concat();
+    for (body, expected) in [
+        ("The file scripts/go.sh holds the steps.", ""),
+        ("Read ./scripts/go.sh before you change it.", ""),
+        ("`cat scripts/go.sh | head`", ""),
+        ("```sh\nscripts/go.sh --fast\n```", "script-not-executable"),
+        ("Link the page, for example [one](docs/page.md).", ""),
+        ("See [it](path/to/page.md).", ""),
+        ("For example, do less. See [it](docs/page.md).", "broken-link"),
+        (&format!("api_key: {sample}"), ""),
+        ("````md\n```\n[TODO: fill in]\n```\n````", ""),
+        ("```sh\nls\n\nThen stop.", "unclosed-fence"),
+        (&"Many words in one line. ".repeat(1000), "long-body"),
+    ] {
+        let home = tree("//- .agents/skills/notes/scripts/go.sh\n#!/bin/sh");
+        home.write(FILE, format!("---\nname: notes\ndescription: {GOOD}\n---\n{body}\n"));
+        assert_eq!(
+            findings(&home).split(' ').nth(1).unwrap_or_default(),
+            expected,
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_family_that_its_product_names_tell_apart_is_not_alike_and_a_reworded_copy_is() {
+    let home = tree("");
+    let add = |name: &str, text: &str| {
+        home.write(
+            &format!(".agents/skills/{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: {text}\n---\n"),
+        );
+    };
+    for number in 0..60 {
+        let text =
+            format!("Automates Shop{number} tasks through its gateway. Use when asked, and always search tools first.");
+        add(&format!("shop{number}"), &text);
+    }
+    add("notes", GOOD);
+    add(
+        "news",
+        "Writes release notes from the merged commits. Use when planning a release.",
+    );
+    assert_eq!(findings(&home), "Hint similar-description SKILL.md:3\n".repeat(2));
+}
+
+#[test]
+fn a_built_ins_name_counts_only_for_the_agent_that_goes_by_it() {
+    for (folder, is_found) in [("compact", true), ("notes", false)] {
+        let home = tree(&format!("//- .claude/skills/{folder} = compact"));
+        assert_eq!(findings(&home).contains("hides-built-in"), is_found);
+    }
+}

@@ -5,6 +5,7 @@ mod changes;
 mod checks;
 mod edits;
 pub mod faults;
+mod fixes;
 mod formats;
 mod install;
 mod layers;

@@ -1,6 +1,6 @@
 use crate::base::language::say;
 use crate::base::{paths, pattern};
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::collections::HashSet;
@@ -11,13 +11,13 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Broken link or script path",
     explanation: "The instructions point at a file that is not there. Paths start at the skill's folder.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSee [the format](references/format.md).\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let (start, folder) = (skill.body_start(), paths::parent(skill.real));
+    let start = skill.body_start();
+    let folder = paths::parent(skill.real);
     let mut named = Vec::new();
     for (event, span) in Parser::new(&skill.text[start..]).into_offset_iter() {
         match event {
@@ -26,7 +26,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
                     percent_decode_str(dest_url.split(['#', '?']).next().unwrap_or_default()).decode_utf8_lossy();
                 // Not an address, an absolute path or a placeholder.
                 let is_relative = pattern!(r"^[\w.][\w ./+-]*$").is_match(&path) && path.contains(['.', '/']);
-                named.extend(is_relative.then(|| (span.start, path.into_owned())));
+                if is_relative {
+                    named.push((span.start, path.into_owned()));
+                }
             }
             // Code that shows link syntax is an example.
             Event::Code(text) | Event::Text(text) if !text.contains("](") => {
@@ -42,6 +44,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
             _ => {}
         }
     }
+    named.retain(|(at, path)| !is_example(&skill.text[..start + at], path));
     let mut seen = HashSet::new();
     named.retain(|(_, path)| {
         seen.insert(paths::tidy(&folder.join(path))) && skill.disk.follow(folder, Path::new(path)).1.is_none()
@@ -50,4 +53,14 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .into_iter()
         .map(|(at, path)| Hit::at(skill.line_at(start + at), say!("There is no {path}.", path)))
         .collect()
+}
+
+/// Whether the path stands for any path, by its own words or by those before it in its sentence.
+fn is_example(before: &str, path: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let introduces = pattern!(
+        r"(?i)(?:\be\.g\.|\b(?:for example|for instance|such as)\b|\bexamples?\W{0,2}:|例如|比如)(?:[^.。]|\.\S)*$"
+    );
+    let stands_in = pattern!(r"(?i)(?:^|/)(?:path/to/|(?:foo|bar|xxx|filename|(?:your|my)[-_]\w+)\.\w+$)");
+    introduces.is_match(line) || stands_in.is_match(path)
 }

@@ -1,5 +1,6 @@
+use crate::agents::claude;
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::quote;
 
 pub const CHECK: Check = Check {
@@ -7,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Frontmatter cut short by ---",
     explanation: "Claude Code ends the frontmatter at any three dashes, even inside a value, and loses every key after them.",
-    agents: &["claude"],
-    example: Some(b"---\nname: notes\ndescription: Writes notes --- and more.\n---\n"),
-    run,
+    affects: Affects::Only(&[claude::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

@@ -1,7 +1,7 @@
 use crate::base::language::say;
 use crate::base::text;
-use crate::checks::lines::Written;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::meant;
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
 
 pub const CHECK: Check = Check {
@@ -9,35 +9,32 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Value cut short by #",
     explanation: "In an unquoted value, a space and # start a comment, and the model never sees the rest.",
-    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes notes for #releases in chat.\n---\n"),
-    run,
+    affects: Affects::All,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let hit = |entry: &Written| {
-        let value = Some(skill.value(entry))
-            .filter(|value| !value.starts_with(['"', '\'', '|', '>', '[', '{']) && !repair::has_bare_colon(value))?;
-        let (_, lost) = value.split_once(" #")?;
+    let mut hits = Vec::new();
+    for entry in &skill.written {
+        let value = skill.value(entry);
+        let is_plain = !value.starts_with(['"', '\'', '|', '>', '[', '{']) && !repair::has_bare_colon(value);
+        if !entry.is_top_level || !["description", "when_to_use"].contains(&entry.key.as_str()) || !is_plain {
+            continue;
+        }
+        let Some((kept, lost)) = value.split_once(" #") else {
+            continue;
+        };
+        let rest = text::cut(lost.lines().next().unwrap_or_default(), 30, "…");
         let hit = Hit::at(
             entry.line,
-            say!(
-                "The {key} ends before \"#{rest}\".",
-                key = entry.key,
-                rest = text::cut(lost.lines().next().unwrap_or_default(), 30, "…")
-            ),
+            say!("The {key} ends before \"#{rest}\".", key = entry.key, rest),
         );
-        // With a space after it, it may well be meant as a comment.
-        Some(if lost.starts_with(' ') {
-            hit.severity(Severity::Warning)
+        let may_be_comment = lost.starts_with(' ') || meant::comment_start(value).is_some_and(|at| at <= kept.len());
+        if may_be_comment {
+            hits.push(hit.severity(Severity::Warning));
         } else {
-            hit.fix(say!("Put it in quotes"), skill.quoted(entry))
-        })
-    };
-    skill
-        .written
-        .iter()
-        .filter(|entry| entry.is_top_level && ["description", "when_to_use"].contains(&entry.key.as_str()))
-        .filter_map(hit)
-        .collect()
+            hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
+        }
+    }
+    hits
 }

@@ -1,5 +1,5 @@
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::standard;
 use crate::frontmatter::{Node, Value};
 
@@ -8,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "env of the wrong shape",
     explanation: "env maps each variable's name to its description, required, secret and default. A secret has no default, since that would be written in the skill.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nenv:\n  API_TOKEN:\n    required: maybe\n---\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -47,24 +46,16 @@ fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     }
     let hit = |(key, value): &(Node, Node)| {
         let fault = match key.key().as_str() {
-            "description" => value.text().is_none().then_some(say!("should be text")),
-            "required" | "secret" => {
-                (!matches!(value.value, Value::Bool(_))).then_some(say!("should be true or false"))
-            }
-            "default" if details.get("secret").is_some_and(Node::is_true) => {
-                Some(say!("should not be given for a secret"))
-            }
-            "default" => value.scalar().is_none().then_some(say!("should be a single value")),
-            _ => Some(say!("is none of description, required, secret and default")),
+            "description" if value.text().is_none() => say!("should be text"),
+            "required" | "secret" if !matches!(value.value, Value::Bool(_)) => say!("should be true or false"),
+            "default" if details.get("secret").is_some_and(Node::is_true) => say!("should not be given for a secret"),
+            "default" if value.scalar().is_none() => say!("should be a single value"),
+            "description" | "required" | "secret" | "default" => return None,
+            _ => say!("is none of description, required, secret and default"),
         };
         Some(Hit::at(
             key.line,
-            say!(
-                "{key} of {variable} {fault}.",
-                variable,
-                key = key.key(),
-                fault = fault?
-            ),
+            say!("{key} of {variable} {fault}.", variable, key = key.key(), fault),
         ))
     };
     details.entries().iter().filter_map(hit).collect()

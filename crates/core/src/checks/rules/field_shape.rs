@@ -1,6 +1,6 @@
 use crate::base::language::Phrase;
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};
 
@@ -9,9 +9,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Field of the wrong shape",
     explanation: "license, compatibility, version and author are text; metadata maps names to text; allowed-tools is text or a list of it; platforms and environments are lists. It is an error where Codex or Copilot CLI would reject the skill.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nlicense: [MIT]\n---\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 const PLATFORMS: [&str; 5] = ["linux", "darwin", "macos", "windows", "win32"];

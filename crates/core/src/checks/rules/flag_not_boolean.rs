@@ -1,5 +1,6 @@
+use crate::agents::{copilot, pi};
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{HIDE_KEY, Value, means_yes};
 
@@ -8,9 +9,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Flag is not true or false",
     explanation: "Only a bare true or false is a flag. With yes or a quoted word, Pi still shows a hidden skill to the model, and Copilot CLI rejects it.",
-    agents: &["pi", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable-model-invocation: yes\n---\n"),
-    run,
+    affects: Affects::Only(&[pi::ID, copilot::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -21,14 +21,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 .iter()
                 .any(|no| text.trim().eq_ignore_ascii_case(no))
         });
-        let (meant, hit) = (
-            means_yes(node),
-            Hit::at(skill.line_of(key), say!("{key} must be a bare true or false.", key)),
-        );
-        Some(hit.fix(
-            say!("Write {meant}", meant),
-            skill.with_field(key, New::Bool(meant)).filter(|_| meant || means_no),
-        ))
+        let meant = means_yes(node);
+        let mut hit = Hit::at(skill.line_of(key), say!("{key} must be a bare true or false.", key));
+        if meant || means_no {
+            hit = hit.fix(say!("Write {meant}", meant), skill.with_field(key, New::Bool(meant)));
+        }
+        Some(hit)
     };
     [HIDE_KEY, "user-invocable"].into_iter().filter_map(hit).collect()
 }

@@ -1,6 +1,6 @@
 use crate::base::language::say;
 use crate::base::pattern;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use std::collections::HashSet;
 
 pub const CHECK: Check = Check {
@@ -8,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Path in someone's home",
     explanation: "It exists on one machine only. Start at the skill's folder, or at ~.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nRead /Users/ada/notes/style.md first.\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 /// Names that stand for anyone, or for a container's user.

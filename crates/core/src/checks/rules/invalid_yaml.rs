@@ -1,16 +1,15 @@
 use super::{key_separator, needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
+use crate::agents::gemini;
 use crate::base::language::say;
-use crate::base::reason::Reason;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
     code: "invalid-yaml",
     severity: Severity::Error,
     title: "Invalid YAML",
     explanation: "Most agents drop the skill. Claude Code loads it without its frontmatter, so that a skill meant to be hidden is visible.",
-    agents: &["pi", "claude", "codex", "opencode", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ntools:\n  - a\n b: c\n- d\n---\n"),
-    run,
+    affects: Affects::AllBut(&[gemini::ID]),
+    run: Run::OnText(run),
 };
 
 /// The slips that have a check, and a better explanation, of their own.
@@ -23,22 +22,18 @@ const KNOWN: [fn(&Subject) -> Vec<Hit>; 5] = [
 ];
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let unexplained = skill
-        .fault
-        .as_ref()
-        .filter(|_| KNOWN.iter().all(|known| known(skill).is_empty()));
-    let hit = |fault: &Reason| {
-        Hit::at(
-            fault.line,
-            say!(
-                "This is not valid YAML: {fault}.",
-                fault = if fault.detail.is_some() {
-                    fault.told()
-                } else {
-                    say!("it is indented with a tab")
-                }
-            ),
-        )
+    let Some(fault) = &skill.fault else {
+        return Vec::new();
     };
-    unexplained.map(hit).into_iter().collect()
+    if KNOWN.iter().any(|known| !known(skill).is_empty()) {
+        return Vec::new();
+    }
+    let told = match fault.detail {
+        Some(_) => fault.told(),
+        None => say!("it is indented with a tab"),
+    };
+    vec![Hit::at(
+        fault.line,
+        say!("This is not valid YAML: {fault}.", fault = told),
+    )]
 }

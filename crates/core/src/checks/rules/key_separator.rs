@@ -1,40 +1,53 @@
 use crate::base::language::say;
 use crate::base::text;
-use crate::checks::{Check, Hit, Severity, Subject};
-use crate::frontmatter::repair;
+use crate::checks::meant::Misjoined;
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
+use crate::frontmatter::Node;
 
 pub const CHECK: Check = Check {
     code: "key-separator",
     severity: Severity::Error,
     title: "No plain colon and space after a key",
-    explanation: "YAML does not take a full-width colon for a colon, or a no-break space for a space. Input methods and pasted text bring them in.",
-    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
-    example: Some(b"---\nname: notes\ndescription\xef\xbc\x9aWrites release notes from the commits. Use when preparing a release.\n---\n"),
-    run,
+    explanation: "YAML takes no =, full-width colon or no-break space in their place. Other formats, input methods and pasted text bring them in.",
+    affects: Affects::All,
+    run: Run::OnText(run),
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
     let Ok(yaml) = skill.yaml.clone() else {
         return Vec::new();
     };
-    let hit = |(at, line): (usize, &str)| {
-        let (at, line) = (yaml.start + at, line.trim_end_matches('\n'));
-        let (key, value) = repair::misjoined(line)?;
-        // In a valid map, such a line may be part of a quoted text.
-        let is_entry = skill.fields.as_ref().is_none_or(|fields| {
-            fields.entries().is_empty() || fields.entries().iter().any(|(key, _)| key.line == skill.line_at(at))
-        });
-        let mended = format!("{key}:{}", if value.is_empty() { "" } else { " " });
-        is_entry.then(|| {
-            Hit::at(
+    let mut hits = Vec::new();
+    let mut before = "";
+    for (at, line) in text::lines(&skill.text[yaml.clone()]) {
+        let at = yaml.start + at;
+        let line = line.trim_end_matches('\n');
+        if let Some(misjoined) = Misjoined::of(line)
+            && is_entry(skill, at)
+        {
+            let Misjoined { key, value } = misjoined;
+            let mut hit = Hit::at(
                 skill.line_at(at),
                 say!("{key} needs a plain colon and a plain space after it.", key),
-            )
-            .fix(
-                say!("Put them in"),
-                skill.spliced(at..at + line.len() - value.len(), &mended),
-            )
-        })
-    };
-    text::lines(&skill.text[yaml.clone()]).filter_map(hit).collect()
+            );
+            if misjoined.is_surely_a_key(before) {
+                let mended = format!("{key}:{}", if value.is_empty() { "" } else { " " });
+                hit = hit.fix(
+                    say!("Put them in"),
+                    skill.spliced(at..at + line.len() - value.len(), &mended),
+                );
+            }
+            hits.push(hit);
+        }
+        before = line.trim_end();
+    }
+    hits
+}
+
+/// In a valid map, a line that looks like an entry may be part of a quoted text.
+fn is_entry(skill: &Subject, at: usize) -> bool {
+    let entries = skill.fields.as_ref().map_or(&[][..], |fields| fields.entries());
+    // A space before a plain colon is valid, and changes nothing.
+    let is_misread = |key: &Node| key.line == skill.line_at(at) && key.key().contains([':', '：', '=', ' ']);
+    entries.is_empty() || entries.iter().any(|(key, _)| is_misread(key))
 }

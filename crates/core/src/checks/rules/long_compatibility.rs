@@ -1,5 +1,5 @@
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::Node;
 
 pub const CHECK: Check = Check {
@@ -7,24 +7,16 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Compatibility too long",
     explanation: "The standard allows 500 characters.",
-    agents: &[],
-    example: None,
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let length = skill
-        .field("compatibility")
-        .and_then(Node::text)
-        .map(|text| text.trim().chars().count())
-        .filter(|length| *length > 500);
-    length
-        .map(|length| {
-            Hit::at(
-                skill.line_of("compatibility"),
-                say!("compatibility has {length} characters, and may have 500.", length),
-            )
-        })
-        .into_iter()
-        .collect()
+    let text = skill.field("compatibility").and_then(Node::text);
+    let length = text.map_or(0, |text| text.trim().chars().count());
+    if length <= 500 {
+        return Vec::new();
+    }
+    let message = say!("compatibility has {length} characters, and may have 500.", length);
+    vec![Hit::at(skill.line_of("compatibility"), message)]
 }

@@ -1,6 +1,7 @@
+use crate::agents::copilot;
 use crate::base::language::say;
 use crate::base::text;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 
 pub const CHECK: Check = Check {
@@ -8,23 +9,15 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Description too long",
     explanation: "Copilot CLI rejects a description of more than 1,024 characters, and Pi warns. An emoji counts as two. Move the detail into the instructions.",
-    agents: &["copilot"],
-    example: None,
-    run,
+    affects: Affects::Only(&[copilot::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let length = skill
-        .description()
-        .map(text::js_len)
-        .filter(|length| *length > DESCRIPTION_LIMIT);
-    length
-        .map(|length| {
-            Hit::at(
-                skill.line_of("description"),
-                say!("The description has {length} characters, and may have 1,024.", length),
-            )
-        })
-        .into_iter()
-        .collect()
+    let length = skill.description().map_or(0, text::js_len);
+    if length <= DESCRIPTION_LIMIT {
+        return Vec::new();
+    }
+    let message = say!("The description has {length} characters, and may have 1,024.", length);
+    vec![Hit::at(skill.line_of("description"), message)]
 }

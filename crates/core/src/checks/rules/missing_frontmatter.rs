@@ -1,15 +1,14 @@
 use crate::base::language::say;
 use crate::base::reason::Code;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
     code: "missing-frontmatter",
     severity: Severity::Error,
     title: "No frontmatter",
     explanation: "A skill starts with a name and a description between two lines of ---.",
-    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
-    example: Some(b"# Notes\n"),
-    run,
+    affects: Affects::All,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

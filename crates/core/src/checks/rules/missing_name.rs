@@ -1,5 +1,6 @@
+use crate::agents::{gemini, opencode};
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value, quote, standard};
 
@@ -8,9 +9,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "No name",
     explanation: "Gemini CLI and OpenCode do not fall back on the folder's name.",
-    agents: &["gemini", "opencode"],
-    example: Some(b"---\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run,
+    affects: Affects::Only(&[gemini::ID, opencode::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -25,10 +25,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
         }
         _ => skill.with_field("name", New::Text(&name)),
     };
-    vec![
-        Hit::at(skill.line_of("name"), say!("The frontmatter has no name.")).fix(
-            say!("Name it {name}", name),
-            named.filter(|_| standard::name_faults(&name).is_empty()),
-        ),
-    ]
+    let mut hit = Hit::at(skill.line_of("name"), say!("The frontmatter has no name."));
+    if standard::name_faults(&name).is_empty() {
+        hit = hit.fix(say!("Name it {name}", name), named);
+    }
+    vec![hit]
 }

@@ -26,19 +26,21 @@ mod no_trigger;
 mod not_text;
 mod not_utf_8;
 mod partly_hidden;
+mod placeholder;
 mod repeated_key;
 mod script_not_executable;
 mod secret;
-pub mod similar_description;
+mod similar_description;
 mod tab_indent;
 mod text_before_fence;
+mod unclosed_fence;
 mod unquoted_colon;
-pub mod unreadable;
+mod unreadable;
 mod utf_16;
 mod vague_description;
 mod wrapped_to_margin;
 
-pub const CHECKS: [&super::Check; 37] = [
+pub const CHECKS: &[&super::Check] = &[
     &utf_16::CHECK,
     &not_utf_8::CHECK,
     &bom::CHECK,
@@ -69,6 +71,8 @@ pub const CHECKS: [&super::Check; 37] = [
     &broken_link::CHECK,
     &script_not_executable::CHECK,
     &home_path::CHECK,
+    &unclosed_fence::CHECK,
+    &placeholder::CHECK,
     &long_body::CHECK,
     &partly_hidden::CHECK,
     &hides_built_in::CHECK,

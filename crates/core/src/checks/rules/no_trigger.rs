@@ -1,6 +1,6 @@
 use crate::base::language::say;
 use crate::base::{pattern, vocabulary};
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
 
 pub const CHECK: Check = Check {
@@ -8,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Hint,
     title: "Says what, but not when",
     explanation: "A description that also says when to use the skill is picked more reliably. This is judged in English, Chinese and Japanese only.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits.\n---\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -27,13 +26,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let lacking = skill.description().filter(|text| {
         is_chosen_by_model && is_judged(text) && !says_when.is_match(text) && !super::vague_description::is_vague(text)
     });
-    lacking
-        .map(|_| {
-            Hit::at(
-                skill.line_of("description"),
-                say!("The description does not say when to use the skill."),
-            )
-        })
-        .into_iter()
-        .collect()
+    if lacking.is_none() {
+        return Vec::new();
+    }
+    let message = say!("The description does not say when to use the skill.");
+    vec![Hit::at(skill.line_of("description"), message)]
 }

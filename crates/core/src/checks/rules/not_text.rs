@@ -1,5 +1,6 @@
+use crate::agents::{copilot, opencode, pi};
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{Value, dialect, quote};
 
 pub const CHECK: Check = Check {
@@ -7,11 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Name or description is not text",
     explanation: "YAML reads 12 as a number and true as a flag. Pi before 0.84.3 drops a skill with such a name, and later versions use the folder's.",
-    agents: &["pi", "opencode", "copilot"],
-    example: Some(
-        b"---\nname: 2048\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n",
-    ),
-    run,
+    affects: Affects::Only(&[pi::ID, opencode::ID, copilot::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -20,6 +18,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
         // A list in brackets has a check of its own.
         let is_other = (node.text().is_none() && (node.plain || !matches!(node.value, Value::List(_))))
             || dialect::is_typed_in_yaml_1_1(node);
+        if !is_other {
+            return None;
+        }
         let entry = skill
             .written
             .iter()
@@ -28,10 +29,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .zip(node.scalar())
             .filter(|(entry, text)| skill.value(entry).starts_with(text))
             .and_then(|(entry, text)| skill.spliced(entry.span.start..entry.span.start + text.len(), &quote(text)));
-        is_other.then(|| {
-            Hit::at(skill.line_of(key), say!("The {key} is not read as text.", key))
-                .fix(say!("Put it in quotes"), quoted)
-        })
+        let hit = Hit::at(skill.line_of(key), say!("The {key} is not read as text.", key));
+        Some(hit.fix(say!("Put it in quotes"), quoted))
     };
     ["name", "description"].into_iter().filter_map(hit).collect()
 }

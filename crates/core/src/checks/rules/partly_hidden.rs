@@ -1,6 +1,6 @@
 use crate::base::language::say;
 use crate::base::reason::Code;
-use crate::checks::{Check, Fix, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
 use crate::model::Status;
 
@@ -9,9 +9,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Hidden from some agents only",
     explanation: "Codex ignores disable-model-invocation and reads agents/openai.yaml, which the others ignore. Gemini CLI and OpenCode read neither, and can only switch a skill off.",
-    agents: &[],
-    example: None,
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
@@ -33,9 +32,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
     }
     let names = listing.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
     let can_hide = listing.iter().any(|agent| agent.about().can_hide);
-    let hit = Hit::at(
+    let mut hit = Hit::at(
         skill.line_of(HIDE_KEY),
         say!("It is meant to be hidden, but is still listed by {names}.", names),
     );
-    vec![hit.fix(say!("Hide it wherever that is possible"), can_hide.then_some(Fix::Hide))]
+    if can_hide {
+        hit = hit.fix(say!("Hide it wherever that is possible"), Fix::Hide);
+    }
+    vec![hit]
 }

@@ -1,5 +1,6 @@
+use crate::agents::{codex, copilot, opencode, pi};
 use crate::base::language::say;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::parse;
 
 pub const CHECK: Check = Check {
@@ -7,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Repeated key",
     explanation: "YAML allows each key once. Some agents reject the skill, and the others take the last value.",
-    agents: &["pi", "codex", "opencode", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
-    run,
+    affects: Affects::Only(&[pi::ID, codex::ID, opencode::ID, copilot::ID]),
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {

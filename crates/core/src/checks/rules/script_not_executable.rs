@@ -1,7 +1,6 @@
 use crate::base::language::say;
 use crate::base::pattern;
-use crate::checks::subject::OtherFile;
-use crate::checks::{Check, Fix, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 use crate::os::files;
 
 pub const CHECK: Check = Check {
@@ -9,41 +8,40 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Script without its run bit",
     explanation: "The instructions run the script by its path alone, which fails unless it is executable.",
-    agents: &[],
-    example: None,
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let hit = |script: &OtherFile| {
-        files::mode(&skill.disk.about(&script.path)?).filter(|mode| mode & 0o100 == 0)?;
-        // After `python` or `bash`, the script needs no run bit.
-        let runner =
-            pattern!(r"\b(?:python[\d.]*|node|bash|sh|zsh|ruby|perl|bun|deno|tsx|run|pwsh|source)(?:\s+-\S+)*\s+\S*$");
-        let is_direct =
-            |(at, _): &(usize, &str)| !runner.is_match(&skill.text[skill.text[..*at].rfind('\n').unwrap_or(0)..*at]);
-        let is_command = |(at, name): &(usize, &str)| {
-            pattern!(r"^ +[^\s|—–(-]|^ +--?\w").is_match(&skill.text[at + name.len()..])
-                || skill.text[..*at].ends_with("./")
-        };
-        let is_told_to_run = |(at, _): &(usize, &str)| {
-            ["un `", "xecute `"]
-                .iter()
-                .any(|verb| skill.text[..*at].ends_with(verb))
-        };
-        let (at, _) = skill
-            .text
-            .match_indices(&script.name)
-            .find(|mention| (is_command(mention) && is_direct(mention)) || is_told_to_run(mention))?;
-        Some(
-            Hit::at(skill.line_at(at), say!("{name} is not executable.", name = script.name))
-                .fix(say!("Make it executable"), Fix::MakeExecutable(script.path.clone())),
-        )
-    };
-    skill
-        .others()
-        .iter()
-        .filter(|other| other.text.starts_with("#!"))
-        .filter_map(hit)
-        .collect()
+    let mut hits = Vec::new();
+    for script in skill.others().iter().filter(|other| other.text.starts_with("#!")) {
+        let mode = skill.disk.about(&script.path).as_ref().and_then(files::mode);
+        if mode.is_some_and(|mode| mode & 0o100 == 0)
+            && let Some(at) = first_call(skill, &script.name)
+        {
+            let hit = Hit::at(skill.line_at(at), say!("{name} is not executable.", name = script.name));
+            hits.push(hit.fix(say!("Make it executable"), Fix::MakeExecutable(script.path.clone())));
+        }
+    }
+    hits
+}
+
+/// Where the instructions first run the script by its path alone.
+fn first_call(skill: &Subject, script: &str) -> Option<usize> {
+    // The path may have folders or a variable before it. After `python` or `bash`, it needs no run bit.
+    let starts_command = pattern!(r#"(?:^\s*(?:\$ )?|`|&& |\| |; |\$\()(?:[A-Z_]+=\S+ )*"?(?:[^\s`]*/)?$"#);
+    let told_to_run = pattern!(r"\b(?:[Rr]un|[Ee]xecute):? (?:`|\./|`\./)$");
+    let has_arguments = pattern!(r#"^"? +(?:[^\s|—–(#-]|--?\w)"#);
+    let code = skill.code_spans();
+    for (at, _) in skill.text.match_indices(script) {
+        let before = skill.text[..at].rsplit('\n').next().unwrap_or_default();
+        let after = &skill.text[at + script.len()..];
+        let is_command = code.iter().any(|span| span.contains(&at))
+            && starts_command.is_match(before)
+            && (has_arguments.is_match(after) || before.ends_with("./"));
+        if is_command || told_to_run.is_match(before) {
+            return Some(at);
+        }
+    }
+    None
 }

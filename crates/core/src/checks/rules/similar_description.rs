@@ -1,8 +1,8 @@
 use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::vocabulary;
-use crate::checks::{Check, Severity};
-use foldhash::HashMap;
+use crate::checks::{Affects, Check, Described, Run, Severity};
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::hash::BuildHasher;
 
@@ -11,61 +11,88 @@ pub const CHECK: Check = Check {
     severity: Severity::Hint,
     title: "Nearly another skill's description",
     explanation: "The model cannot tell such skills apart. Say what is different about each, or keep one.",
-    agents: &[],
-    example: None,
-    run: |_| Vec::new(),
+    affects: Affects::Nobody,
+    run: Run::AcrossSkills(run),
 };
 
-/// The share of their terms that two descriptions must have in common.
-const ALIKE: f64 = 0.8;
+/// The share of their terms' weight that two descriptions must have in common.
+const ALIKE: f64 = 0.7;
 /// A description is compared only with those that share one of its rarest terms, and with at most this many.
 const CANDIDATES: usize = 40;
 
-/// Given each skill's name and description, the index and message for each that has a near twin.
-pub fn among(skills: &[Option<(&str, &str)>]) -> Vec<(usize, Phrase)> {
-    // As sorted hashes, the terms of 10,000 descriptions take a tenth of the room.
-    let hashed = |skill: &Option<(&str, &str)>| {
-        let terms = vocabulary::terms(skill.map_or("", |(_, description)| description));
-        let mut hashes: Vec<_> = terms
-            .iter()
-            .map(|term| foldhash::quality::FixedState::default().hash_one(term))
-            .collect();
-        hashes.sort_unstable();
-        hashes
-    };
-    let terms: Vec<_> = skills.par_iter().map(hashed).collect();
-    let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();
-    for (index, terms) in terms.iter().enumerate() {
-        terms
-            .iter()
-            .for_each(|term| holders.entry(*term).or_default().push(index));
-    }
-    let twin = |(index, own): (usize, &Vec<u64>)| {
-        let (name, _) = skills[index]?;
-        let mut lists: Vec<_> = own.iter().map(|term| &holders[term]).collect();
-        lists.sort_by_key(|list| list.len());
-        // A twin lacks at most a fifth of the terms, so it holds one of that many and one more.
-        let others = lists
-            .into_iter()
-            .take(own.len() / 5 + 1)
-            .flatten()
-            .filter_map(|&other| Some((other, skills[other]?.0)));
-        let is_alike = |(other, _): &(usize, &str)| {
-            let shared = own
-                .iter()
-                .filter(|term| terms[*other].binary_search(term).is_ok())
-                .count();
-            shared as f64 >= ALIKE * (own.len() + terms[*other].len() - shared) as f64
-        };
+/// The terms of all descriptions. As sorted hashes, those of 10,000 take a tenth of the room.
+struct Index {
+    terms: Vec<Vec<u64>>,
+    holders: HashMap<u64, Vec<usize>>,
+}
+
+fn run(skills: &[&Described]) -> Vec<(usize, Phrase)> {
+    let index = Index::of(skills);
+    let twin = |own: usize| {
         // Namesakes are a collision, which has its own view.
-        let (_, other) = others
-            .filter(|(_, other)| *other != name)
+        let others = index
+            .candidates(own)
+            .filter(|&other| skills[other].name != skills[own].name);
+        let twin = others
             .take(CANDIDATES)
-            .find(is_alike)?;
+            .find(|&other| index.likeness(own, other) >= ALIKE)?;
+        let other = &skills[twin].name;
         Some((
-            index,
+            own,
             say!("The description is nearly the same as that of {other}.", other),
         ))
     };
-    terms.par_iter().enumerate().filter_map(twin).collect()
+    (0..skills.len()).into_par_iter().filter_map(twin).collect()
+}
+
+impl Index {
+    fn of(skills: &[&Described]) -> Self {
+        let hasher = foldhash::quality::FixedState::default();
+        let hashed = |skill: &&Described| {
+            let mut hashes = Vec::from_iter(
+                vocabulary::terms(&skill.description)
+                    .iter()
+                    .map(|term| hasher.hash_one(term)),
+            );
+            hashes.sort_unstable();
+            hashes
+        };
+        let terms: Vec<_> = skills.par_iter().map(hashed).collect();
+        let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();
+        for (skill, terms) in terms.iter().enumerate() {
+            for term in terms {
+                holders.entry(*term).or_default().push(skill);
+            }
+        }
+        Self { terms, holders }
+    }
+
+    /// Those that share one of the skill's terms, the rarest terms first.
+    fn candidates(&self, skill: usize) -> impl Iterator<Item = usize> {
+        let mut lists: Vec<_> = self.terms[skill].iter().map(|term| &self.holders[term]).collect();
+        lists.sort_by_key(|list| list.len());
+        let mut seen = HashSet::default();
+        let rarest = lists.into_iter().take(self.terms[skill].len() / 3 + 1);
+        rarest.flatten().copied().filter(move |other| seen.insert(*other))
+    }
+
+    /// A term that many skills have tells little, so a family's shared wording does not make its members alike.
+    /// One that only a pair has counts in full.
+    fn weight(&self, term: &u64) -> f64 {
+        let others = self.holders[term].len().saturating_sub(1).max(1);
+        1.0 / (others as f64).sqrt()
+    }
+
+    fn likeness(&self, one: usize, other: usize) -> f64 {
+        let mut shared = 0.0;
+        let mut all: f64 = self.terms[other].iter().map(|term| self.weight(term)).sum();
+        for term in &self.terms[one] {
+            if self.terms[other].binary_search(term).is_ok() {
+                shared += self.weight(term);
+            } else {
+                all += self.weight(term);
+            }
+        }
+        shared / all
+    }
 }

@@ -1,6 +1,7 @@
+use crate::agents::{codex, copilot, pi};
 use crate::base::language::say;
 use crate::base::text;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
 
 pub const CHECK: Check = Check {
@@ -8,9 +9,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Indented with a tab",
     explanation: "YAML allows only spaces for indents.",
-    agents: &["pi", "codex", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nmetadata:\n\tauthor: me\n---\n"),
-    run,
+    affects: Affects::Only(&[pi::ID, codex::ID, copilot::ID]),
+    run: Run::OnText(run),
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {

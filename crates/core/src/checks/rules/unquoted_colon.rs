@@ -1,6 +1,7 @@
+use crate::agents::{copilot, pi};
 use crate::base::language::say;
 use crate::checks::lines::Written;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
 
 pub const CHECK: Check = Check {
@@ -8,40 +9,24 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Unquoted colon",
     explanation: "In YAML, a colon and a space start a nested map unless the value is in quotes. Some agents repair this, so the skill seems to work.",
-    agents: &["pi", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Use for: release notes\n---\n"),
-    run,
+    affects: Affects::Only(&[pi::ID, copilot::ID]),
+    run: Run::OnText(run),
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
-    let has_colon = |value: &str| {
-        !value.starts_with(['|', '>'])
+    if skill.fault.is_none() {
+        return Vec::new();
+    }
+    let has_colon = |entry: &&Written| {
+        let value = skill.value(entry);
+        entry.at_margin.is_empty()
+            && !value.starts_with(['|', '>'])
             && repair::has_bare_colon(&value.replace('\n', " "))
             && !repair::parses_alone(value)
     };
-    // An indented `key: value` under a finished value is more likely a key with a stray indent.
-    let is_prose = |value: &str| {
-        value
-            .lines()
-            .skip(1)
-            .all(|line| repair::split(line).is_none_or(|(key, _)| key.contains(char::is_uppercase)))
-    };
-    let faulty = skill
-        .written
-        .iter()
-        .filter(|entry| skill.fault.is_some() && entry.at_margin.is_empty() && has_colon(skill.value(entry)));
     let hit = |entry: &Written| {
-        Hit::at(
-            entry.line,
-            say!("The {key} has a colon and no quotes.", key = entry.key),
-        )
+        let message = say!("The {key} has a colon and no quotes.", key = entry.key);
+        Hit::at(entry.line, message).fix(say!("Put it in quotes"), skill.quoted(entry))
     };
-    faulty
-        .map(|entry| {
-            hit(entry).fix(
-                say!("Put it in quotes"),
-                skill.quoted(entry).filter(|_| is_prose(skill.value(entry))),
-            )
-        })
-        .collect()
+    skill.written.iter().filter(has_colon).map(hit).collect()
 }

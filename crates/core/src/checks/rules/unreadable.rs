@@ -1,23 +1,18 @@
-use crate::base::language::say;
-use crate::base::language::{Language, Phrase};
-use crate::checks::{Check, Finding, Severity};
-use std::path::Path;
+use crate::base::language::{Phrase, say};
+use crate::checks::{Affects, Check, Hit, Run, Severity};
 
 pub const CHECK: Check = Check {
     code: "unreadable",
     severity: Severity::Error,
     title: "Unreadable file",
     explanation: "The file could not be checked at all.",
-    agents: &[],
-    example: None,
-    run: |_| Vec::new(),
+    affects: Affects::Nobody,
+    run: Run::OnReadError(run),
 };
 
-pub fn finding(real: &Path, error: &std::io::Error, language: Language) -> Finding {
-    Finding::bare(
-        &CHECK,
-        real,
+fn run(error: &std::io::Error) -> Hit {
+    Hit::at(
+        1,
         say!("The file cannot be read: {error}.", error = Phrase::of_io(error)),
-        language,
     )
 }

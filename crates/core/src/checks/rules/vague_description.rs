@@ -1,6 +1,6 @@
 use crate::base::language::say;
 use crate::base::{pattern, vocabulary};
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
 
 pub const CHECK: Check = Check {
@@ -8,9 +8,8 @@ pub const CHECK: Check = Check {
     severity: Severity::Hint,
     title: "Vague description",
     explanation: "The model chooses among many skills by a sentence or two. Name the task, and the words that a user would say.",
-    agents: &[],
-    example: Some(b"---\nname: notes\ndescription: Helps with various tasks.\n---\n"),
-    run,
+    affects: Affects::Nobody,
+    run: Run::OnText(run),
 };
 
 pub fn is_vague(description: &str) -> bool {
@@ -21,16 +20,9 @@ pub fn is_vague(description: &str) -> bool {
 }
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let vague = skill
-        .description()
-        .filter(|description| is_vague(description) && !skill.field(HIDE_KEY).is_some_and(Node::is_true));
-    vague
-        .map(|_| {
-            Hit::at(
-                skill.line_of("description"),
-                say!("The description says too little to choose by."),
-            )
-        })
-        .into_iter()
-        .collect()
+    if skill.field(HIDE_KEY).is_some_and(Node::is_true) || !skill.description().is_some_and(is_vague) {
+        return Vec::new();
+    }
+    let message = say!("The description says too little to choose by.");
+    vec![Hit::at(skill.line_of("description"), message)]
 }

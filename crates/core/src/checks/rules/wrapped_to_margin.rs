@@ -1,33 +1,50 @@
+use super::misspelt_key;
 use crate::base::language::say;
 use crate::checks::lines::Written;
-use crate::checks::{Check, Hit, Severity, Subject};
+use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject, meant};
+use crate::frontmatter::{Node, repair};
 
 pub const CHECK: Check = Check {
     code: "wrapped-to-margin",
     severity: Severity::Error,
     title: "Value wrapped to the margin",
     explanation: "A value may go on over several lines only if those lines are indented.",
-    agents: &["pi", "claude", "codex", "gemini", "opencode", "copilot"],
-    example: Some(b"---\nname: notes\ndescription: Writes release notes\nfrom the commits.\n---\n"),
-    run,
+    affects: Affects::All,
+    run: Run::OnText(run),
 };
 
 pub fn run(skill: &Subject) -> Vec<Hit> {
-    let hit = |entry: &Written| {
-        let (_, line) = entry.at_margin.first().filter(|_| skill.fault.is_some())?;
-        let mut indented = skill.value(entry).to_owned();
-        entry
-            .at_margin
-            .iter()
-            .rev()
-            .for_each(|(at, _)| indented.insert_str(at - entry.span.start, "  "));
-        Some(
-            Hit::at(
-                *line,
-                say!("The {key} goes on here without an indent.", key = entry.key),
-            )
-            .fix(say!("Indent it"), skill.spliced(entry.span.clone(), &indented)),
-        )
-    };
-    skill.written.iter().filter_map(hit).collect()
+    let mut hits = Vec::new();
+    for entry in &skill.written {
+        let Some(&(_, line)) = entry.at_margin.first() else {
+            continue;
+        };
+        let hit = Hit::at(line, say!("The {key} goes on here without an indent.", key = entry.key));
+        if skill.fault.is_some() {
+            hits.push(hit.fix(say!("Indent it"), indented(skill, entry)));
+        } else if entry.key == "description" && is_taken_for_a_key(skill, line) {
+            hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
+        }
+    }
+    hits
+}
+
+/// With a colon in it, a wrapped line is valid YAML: a key of several words, which no agent reads.
+fn is_taken_for_a_key(skill: &Subject, line: u32) -> bool {
+    let mut keys = skill.fields.iter().flat_map(Node::entries).map(|(key, _)| key);
+    keys.any(|key| key.line == line && key.key().contains(' ') && misspelt_key::meant(&key.key()).is_none())
+}
+
+fn indented(skill: &Subject, entry: &Written) -> Option<Fix> {
+    let value = skill.value(entry);
+    let first_line = value.lines().next()?;
+    let is_closed = value.starts_with(['"', '\'', '[', '{']) && repair::parses_alone(first_line);
+    if is_closed || !meant::is_one_text(&entry.key, value) {
+        return None;
+    }
+    let mut indented = value.to_owned();
+    for (at, _) in entry.at_margin.iter().rev() {
+        indented.insert_str(at - entry.span.start, "  ");
+    }
+    skill.spliced(entry.span.clone(), &indented)
 }

@@ -1,0 +1,35 @@
+//! For each check that one file can show, a `SKILL.md` in a folder named `notes` that it fires on.
+#![cfg(test)]
+
+#[rustfmt::skip]
+pub const EXAMPLES: &[(&str, &[u8])] = &[
+    ("bom", b"\xef\xbb\xbf---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("broken-link", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSee [the format](references/format.md).\n"),
+    ("cut-by-dashes", b"---\nname: notes\ndescription: Writes notes --- and more.\n---\n"),
+    ("cut-by-hash", b"---\nname: notes\ndescription: Writes notes for #releases in chat.\n---\n"),
+    ("env-shape", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nenv:\n  API_TOKEN:\n    required: maybe\n---\n"),
+    ("field-shape", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nlicense: [MIT]\n---\n"),
+    ("flag-not-boolean", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable-model-invocation: yes\n---\n"),
+    ("home-path", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nRead /Users/ada/notes/style.md first.\n"),
+    ("invalid-name", b"---\nname: Release_Notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("invalid-yaml", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ntools:\n  - a\n b: c\n- d\n---\n"),
+    ("key-separator", b"---\nname: notes\ndescription\xef\xbc\x9aWrites release notes from the commits. Use when preparing a release.\n---\n"),
+    ("missing-description", b"---\nname: notes\n---\nSteps.\n"),
+    ("missing-frontmatter", b"# Notes\n"),
+    ("missing-name", b"---\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("misspelt-key", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndisable_model_invocation: true\n---\n"),
+    ("name-unlike-folder", b"---\nname: changelog\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("needs-quotes", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nargument-hint: [from] [to]\n---\n"),
+    ("no-trigger", b"---\nname: notes\ndescription: Writes release notes from the commits.\n---\n"),
+    ("not-text", b"---\nname: 2048\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("not-utf-8", b"---\nname: notes\ndescription: caf\xe9\n---\n"),
+    ("placeholder", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n[TODO: Add the steps.]\n"),
+    ("repeated-key", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("tab-indent", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nmetadata:\n\tauthor: me\n---\n"),
+    ("text-before-fence", b"\n---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
+    ("unclosed-fence", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n```sh\nls\n\n## Next\n"),
+    ("unquoted-colon", b"---\nname: notes\ndescription: Use for: release notes\n---\n"),
+    ("utf-16", b"\xff\xfe-\0-\0-\0\n\0n\0a\0m\0e\0:\0 \0n\0o\0t\0e\0s\0\n\0d\0e\0s\0c\0r\0i\0p\0t\0i\0o\0n\0:\0 \0d\0\n\0-\0-\0-\0\n\0"),
+    ("vague-description", b"---\nname: notes\ndescription: Helps with various tasks.\n---\n"),
+    ("wrapped-to-margin", b"---\nname: notes\ndescription: Writes release notes\nfrom the commits.\n---\n"),
+];

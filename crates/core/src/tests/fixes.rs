@@ -1,0 +1,151 @@
+//! A fix mends what was meant, or is not offered.
+
+use super::{Home, tree};
+use crate::{Finding, Intent};
+
+const FILE: &str = ".agents/skills/notes/SKILL.md";
+
+fn skill_with(yaml: &str) -> Home {
+    let home = tree("");
+    home.write(FILE, format!("---\nname: notes\n{yaml}\n---\n"));
+    home
+}
+
+fn findings(home: &Home) -> Vec<Finding> {
+    let survey = home.survey();
+    survey.check(&survey.checkable()).unwrap().remove(0).findings
+}
+
+/// The frontmatter after the name, once all fixes are applied.
+fn fixed(yaml: &str) -> String {
+    let home = skill_with(yaml);
+    let skills = home.survey().checkable();
+    home.perform(Intent::Fix { skills, code: None }).unwrap();
+    home.read(FILE).replace("---\nname: notes\n", "").replace("\n---\n", "")
+}
+
+fn assert_no_fix(yaml: &str) {
+    let found = findings(&skill_with(yaml));
+    assert!(
+        found.iter().any(|finding| finding.severity != crate::Severity::Hint),
+        "{yaml}: {found:?}"
+    );
+    assert!(found.iter().all(|finding| finding.fix.is_none()), "{yaml}: {found:?}");
+}
+
+#[test]
+fn a_stray_key_becomes_a_key() {
+    for (line, meant) in [
+        ("disable-model-invocation = true", "disable-model-invocation: true"),
+        ("disable-model-invocation=true", "disable-model-invocation: true"),
+        ("disable-model-invocation true", "disable-model-invocation: true"),
+        ("disable_model_invocation = true", "disable-model-invocation: true"),
+        ("user-invocable＝false", "user-invocable: false"),
+        ("allowed-tools Read, Grep", "allowed-tools: Read, Grep"),
+        ("license = \"MIT\"", "license: \"MIT\""),
+        ("tags：deploy", "tags: deploy"),
+        ("priority:high", "priority: high"),
+        ("my-key = [a, b]", "my-key: [a, b]"),
+    ] {
+        for description in ["Use when testing.", ">\n  Use when testing."] {
+            let before = format!("description: {description}\n");
+            assert_eq!(fixed(&format!("{before}{line}")), format!("{before}{meant}"));
+        }
+    }
+}
+
+#[test]
+fn a_line_that_may_be_a_key_is_never_folded_into_a_value() {
+    for line in [
+        "tags deploy",
+        "priority high",
+        "Model opus",
+        "license MIT",
+        "author Ada Lovelace of London.",
+        "my_key some value.",
+        "max-turns 5",
+        "disable-model-invocation",
+        "disable model invocation = true",
+        "allowed tools Read, Grep.",
+        "标签：部署",
+        "x = 5 is the default.",
+        "- Read",
+        "and more\npriority high",
+    ] {
+        assert_no_fix(&format!("description: Use when testing\n{line}"));
+    }
+    assert_no_fix("description: Use for: alerts\n  disable-model-invocation = true");
+    assert_no_fix("description: Use for: alerts disable-model-invocation: true");
+    assert_no_fix("description: \"Use when testing.\"\nand more of it.");
+    assert_no_fix("description: Use when testing.\nlicense: MIT\nand more of it.");
+}
+
+#[test]
+fn a_wrapped_sentence_is_joined() {
+    for (written, meant) in [
+        ("Writes notes\nfrom the commits.", "Writes notes\n  from the commits."),
+        ("Writes the\nrelease notes", "Writes the\n  release notes"),
+        ("根据提交记录\n撰写发布说明。", "根据提交记录\n  撰写发布说明。"),
+        (
+            "Writes notes.\nUse it when: releasing",
+            "\"Writes notes. Use it when: releasing\"",
+        ),
+    ] {
+        assert_eq!(
+            fixed(&format!("description: {written}")),
+            format!("description: {meant}")
+        );
+    }
+}
+
+#[test]
+fn delimiters_and_comments_stay_out_of_the_text() {
+    for (written, meant) in [
+        (
+            r#""Use when the user says "deploy" to ship""#,
+            r#"Use when the user says "deploy" to ship"#,
+        ),
+        (r#""Use on "deploy" or "ship"""#, r#"Use on "deploy" or "ship""#),
+        (r#""当用户说"部署"时使用""#, r#"当用户说"部署"时使用"#),
+        ("'Use when it's the user's wish'", "Use when it's the user's wish"),
+        (r#""Deploy" or "ship""#, r#""\"Deploy\" or \"ship\"""#),
+        (r#"["Use when testing"]"#, "Use when testing"),
+        ("['Use when: testing']", "\"Use when: testing\""),
+        ("[Use when testing]  # why", "Use when testing  # why"),
+        ("[Beta] Use when testing", "\"[Beta] Use when testing\""),
+        ("Use for: alerts  # TODO", "\"Use for: alerts\"  # TODO"),
+        ("Use for: alerts # TODO: more", "\"Use for: alerts\" # TODO: more"),
+        ("Use in #alerts  # mine", "\"Use in #alerts\"  # mine"),
+    ] {
+        assert_eq!(
+            fixed(&format!("description: {written}")),
+            format!("description: {meant}")
+        );
+    }
+    for written in [
+        r#"["Use when testing", "or shipping"]"#,
+        "[Use when testing, or shipping]",
+        "[Use when testing",
+        "{Use when testing}",
+        r#""Use when testing","#,
+        r#""Use for 5" disks""#,
+        r#""Use on "a\b" paths""#,
+        "`Use when testing`",
+        "Use for: issue # 5",
+        "Use for: alerts\"",
+        "Use when testing  #TODO",
+        "Use when testing.\nallowed-tools: \"Read\", \"Grep\"",
+        "Use when testing.\nallowed-tools: [Read, Grep] Bash",
+        "Use when testing.\nargument-hint: [\"a\", \"b\"]",
+        "Use when testing.\nmetadata: author: me",
+    ] {
+        assert_no_fix(&format!("description: {written}"));
+    }
+}
+
+#[test]
+fn a_hint_in_brackets_names_only_the_agent_that_minds() {
+    let yaml = "description: Use when testing the notes.\nargument-hint: [x]";
+    assert_eq!(findings(&skill_with(yaml))[0].agents, [crate::agents::copilot::ID]);
+    assert_eq!(fixed(yaml), yaml.replace("[x]", "\"[x]\""));
+}
