@@ -26,6 +26,7 @@ pub const EXAMPLES: &[(&str, &[u8])] = &[
     ("placeholder", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n[TODO: Add the steps.]\n"),
     ("repeated-key", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
     ("tab-indent", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\nmetadata:\n\tauthor: me\n---\n"),
+    ("taken-for-argument", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nRun `awk '{print $1}'`.\n"),
     ("text-before-fence", b"\n---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n"),
     ("unclosed-fence", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\n```sh\nls\n\n## Next\n"),
     ("unquoted-colon", b"---\nname: notes\ndescription: Use for: release notes\n---\n"),

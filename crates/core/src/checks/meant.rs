@@ -30,11 +30,11 @@ impl<'a> Misjoined<'a> {
             return None;
         }
         let marked = pattern!(r"^([A-Za-z_][A-Za-z0-9_.-]*)\s*(?::=|=>|[=＝：:])\s*(.*)$");
-        let found = marked.captures(line).or_else(|| {
-            pattern!(r"^(\S+)\s+(.+)$")
-                .captures(line)
-                .filter(|found| takes(&found[1], &found[2]))
-        })?;
+        let spaced = pattern!(r"^(\S+)\s+(.+)$");
+        let found = match marked.captures(line) {
+            Some(found) => found,
+            None => spaced.captures(line).filter(|found| takes(&found[1], &found[2]))?,
+        };
         Some(Self {
             key: found.get(1)?.as_str(),
             value: found.get(2)?.as_str(),

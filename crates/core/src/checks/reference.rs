@@ -35,7 +35,7 @@ fn the_generated_reference_is_current() {
             check.code,
             check.severity,
             check.title,
-            check.explanation.replace('*', "\\*")
+            check.explanation.replace('*', "\\*").replace('$', "\\$")
         )
     };
     assert_generated(

@@ -246,6 +246,7 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
     for (index, finding) in across_skills(&survey.place, &targets, &looked) {
         reports[index].findings.push(finding);
     }
+    tracing::debug!(skills = reports.len(), "checked");
     Ok(reports)
 }
 

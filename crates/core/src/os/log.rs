@@ -3,8 +3,8 @@
 //! Log paths, counts and kinds of error, never a skill's text or a variable's value. Looking logs at `debug`, which
 //! does not reach the file, so that looking writes nothing.
 
-use super::files;
 use super::place::Place;
+use super::{files, own_process};
 use crate::base::error::Error;
 use crate::base::{paths, secrets};
 use std::fs::{self, DirBuilder, OpenOptions};
@@ -27,6 +27,8 @@ pub fn start(place: &Place, verbose: bool) {
     if tracing::subscriber::set_global_default(subscriber(place, verbose)).is_err() {
         tracing::debug!("the program has a log already");
     }
+    let version = env!("CARGO_PKG_VERSION");
+    tracing::debug!(version, system = own_process::system(), project = %place.project.display(), "started");
 }
 
 fn subscriber(place: &Place, verbose: bool) -> impl Subscriber + use<> {

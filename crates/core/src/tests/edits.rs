@@ -178,7 +178,9 @@ proptest! {
         let top = std::env::temp_dir().ancestors().last().unwrap().join("no such home");
         let place = crate::Place::new(top.clone(), top.join("shop"), Default::default());
         let mut plan = crate::edit::Planner::new(&place, &disk);
-        [".agents", ".claude"].iter().for_each(|folder| plan.create(&top.join(folder).join("skills/a/SKILL.md"), file.clone(), false).unwrap());
+        for folder in [".agents", ".claude"] {
+            plan.create(&top.join(folder).join("skills/a/SKILL.md"), file.clone(), false).unwrap();
+        }
         disk = plan.disk;
         for agent in crate::AgentId::recorded() {
             prop_assert!(!agent.look(&disk, &place).skills.is_empty());

@@ -33,13 +33,18 @@ fn run(skill: &Subject) -> Vec<Hit> {
             // Code that shows link syntax is an example.
             Event::Code(text) | Event::Text(text) if !text.contains("](") => {
                 // A bare path may be one in the user's project, so it counts only under a folder that the skill has.
+                // With a line number after it, it is from a sample of some tool's output.
                 let bare = pattern!(
-                    r"(?:^|[\s\x22'(=])((?:\./)?(scripts|references|assets)/[\w./-]+\.\w{1,4})(?:$|[\s\x22'),:;]|\.(?:\s|$))"
+                    r"(?:^|[\s\x22'(=])((?:\./)?(scripts|references|assets)/[\w./-]+\.\w{1,4})(?:$|[\s\x22'),;]|:(?:$|\D)|\.(?:\s|$))"
                 );
                 let own = bare
                     .captures_iter(&text)
                     .filter(|found| skill.disk.holds(folder, &found[2]));
-                named.extend(own.filter_map(|found| Some((span.start + found.get(1)?.start(), found[1].to_owned()))));
+                let backticks = skill.text[start..][span.clone()].find(&*text).unwrap_or(0);
+                for path in own.filter_map(|found| found.get(1)) {
+                    let at = skill.text[start..].floor_char_boundary(span.start + backticks + path.start());
+                    named.push((at, path.as_str().to_owned()));
+                }
             }
             _ => {}
         }
@@ -55,12 +60,14 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .collect()
 }
 
-/// Whether the path stands for any path, by its own words or by those before it in its sentence.
+/// Whether the path stands for any path, by its own words or by those before it.
 fn is_example(before: &str, path: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or_default();
     let introduces = pattern!(
         r"(?i)(?:\be\.g\.|\b(?:for example|for instance|such as)\b|\bexamples?\W{0,2}:|例如|比如)(?:[^.。]|\.\S)*$"
     );
     let stands_in = pattern!(r"(?i)(?:^|/)(?:path/to/|(?:foo|bar|xxx|filename|(?:your|my)[-_]\w+)\.\w+$)");
-    introduces.is_match(line) || stands_in.is_match(path)
+    // As in `--input assets/data.json`, which shows how to call a script.
+    let is_option_value = pattern!(r"\s--?[\w-]+[ =]$").is_match(line);
+    is_option_value || introduces.is_match(line) || stands_in.is_match(path)
 }

@@ -47,7 +47,7 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
 /// In a valid map, a line that looks like an entry may be part of a quoted text.
 fn is_entry(skill: &Subject, at: usize) -> bool {
     let entries = skill.fields.as_ref().map_or(&[][..], |fields| fields.entries());
-    // A space before a plain colon is valid, and changes nothing.
+    // A space before a plain colon is valid, and does not become part of the key.
     let is_misread = |key: &Node| key.line == skill.line_at(at) && key.key().contains([':', '：', '=', ' ']);
     entries.is_empty() || entries.iter().any(|(key, _)| is_misread(key))
 }

@@ -32,6 +32,7 @@ mod script_not_executable;
 mod secret;
 mod similar_description;
 mod tab_indent;
+mod taken_for_argument;
 mod text_before_fence;
 mod unclosed_fence;
 mod unquoted_colon;
@@ -73,6 +74,7 @@ pub const CHECKS: &[&super::Check] = &[
     &home_path::CHECK,
     &unclosed_fence::CHECK,
     &placeholder::CHECK,
+    &taken_for_argument::CHECK,
     &long_body::CHECK,
     &partly_hidden::CHECK,
     &hides_built_in::CHECK,
