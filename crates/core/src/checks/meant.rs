@@ -11,8 +11,8 @@ const PROSE_KEYS: [&str; 3] = ["description", "when_to_use", "compatibility"];
 /// Keys whose value is a map, so that a colon in it is no text.
 const MAP_KEYS: [&str; 3] = ["metadata", "env", "hooks"];
 /// Keys that no agent of ours needs, and that skills often have.
-const OTHER_KEYS: [&str; 9] = [
-    "tags", "keywords", "category", "model", "tools", "agent", "hooks", "env", "title",
+const OTHER_KEYS: [&str; 10] = [
+    "tags", "triggers", "keywords", "category", "model", "tools", "agent", "hooks", "env", "title",
 ];
 
 /// A line at the margin that looks like a key and a value, joined by something other than a colon and a space.
@@ -110,20 +110,25 @@ pub fn is_one_text(key: &str, value: &str) -> bool {
     if lines.len() > 1 && !PROSE_KEYS.iter().any(|known| key.eq_ignore_ascii_case(known)) {
         return false;
     }
-    for (index, pair) in lines.windows(2).enumerate() {
-        let [before, line] = [pair[0], pair[1]];
-        let words: Vec<_> = line.split_whitespace().collect();
-        let is_last = index + 2 == lines.len();
-        let reads_as_prose = breaks_off(before)
-            || is_linking(words[0])
-            || (ends_a_sentence(line) && !words[0].contains('-'))
-            || (words.len() > 4 && words.iter().any(|word| is_linking(word)) && !words[0].contains('-'))
-            || (!is_last && breaks_off(line) && !line.ends_with(','));
-        if could_be_a_key(line) || !reads_as_prose || before.contains(" # ") {
-            return false;
-        }
+    let is_finished = lines.last().is_some_and(|last| ends_a_sentence(last));
+    lines.windows(2).all(|pair| goes_on(pair[0], pair[1], is_finished))
+}
+
+/// `is_finished` says whether the whole value ends as a sentence does.
+fn goes_on(before: &str, line: &str, is_finished: bool) -> bool {
+    if could_be_a_key(line) || before.contains(" # ") {
+        return false;
     }
-    true
+    let first = line.split_whitespace().next().unwrap_or_default();
+    if breaks_off(before) || is_linking(first) {
+        return true;
+    }
+    // A new sentence starts with a capital, and a key does not.
+    if first.contains('-') || (ends_a_sentence(before) && first.starts_with(char::is_lowercase)) {
+        return false;
+    }
+    let is_full_line = line.split_whitespace().count() > 6;
+    ends_a_sentence(line) || (is_finished && is_full_line)
 }
 
 /// Where a comment starts that is plainly one: set off by two spaces, or marked as a note to the author.
@@ -146,6 +151,7 @@ pub fn text_of<'a>(key: &str, value: &'a str) -> Option<&'a str> {
         mark @ ('"' | '\'') => without_quotes(value, mark),
         '[' | '{' => without_brackets(key, value),
         '`' | '“' | '‘' | '「' if pattern!(r"^.[^`“‘「]*[`”’」]$").is_match(value) => None,
+        '-' if value.starts_with("- ") => None,
         _ if value.matches('"').count() % 2 == 1 => None,
         _ => Some(value),
     }

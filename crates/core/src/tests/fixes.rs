@@ -64,6 +64,7 @@ fn a_line_that_may_be_a_key_is_never_folded_into_a_value() {
         "author Ada Lovelace of London.",
         "my_key some value.",
         "max-turns 5",
+        "signals deploy, ship and release to prod",
         "disable-model-invocation",
         "disable model invocation = true",
         "allowed tools Read, Grep.",
@@ -74,6 +75,7 @@ fn a_line_that_may_be_a_key_is_never_folded_into_a_value() {
     ] {
         assert_no_fix(&format!("description: Use when testing\n{line}"));
     }
+    assert_no_fix("description: Use when testing.\nowner Platform team.");
     assert_no_fix("description: Use for: alerts\n  disable-model-invocation = true");
     assert_no_fix("description: Use for: alerts disable-model-invocation: true");
     assert_no_fix("description: \"Use when testing.\"\nand more of it.");
@@ -84,6 +86,7 @@ fn a_line_that_may_be_a_key_is_never_folded_into_a_value() {
 fn a_wrapped_sentence_is_joined() {
     for (written, meant) in [
         ("Writes notes\nfrom the commits.", "Writes notes\n  from the commits."),
+        (">\n    Use when\ntests fail.", ">\n    Use when\n    tests fail."),
         ("Writes the\nrelease notes", "Writes the\n  release notes"),
         ("根据提交记录\n撰写发布说明。", "根据提交记录\n  撰写发布说明。"),
         (
@@ -127,6 +130,7 @@ fn delimiters_and_comments_stay_out_of_the_text() {
         "[Use when testing, or shipping]",
         "[Use when testing",
         "{Use when testing}",
+        "- Use for: testing",
         r#""Use when testing","#,
         r#""Use for 5" disks""#,
         r#""Use on "a\b" paths""#,

@@ -42,9 +42,13 @@ fn indented(skill: &Subject, entry: &Written) -> Option<Fix> {
     if is_closed || !meant::is_one_text(&entry.key, value) {
         return None;
     }
+    // A block's lines must all be indented alike.
+    let second_line = value.lines().nth(1)?;
+    let width = second_line.len() - second_line.trim_start_matches(' ').len();
+    let indent = " ".repeat(if width == 0 { 2 } else { width });
     let mut indented = value.to_owned();
     for (at, _) in entry.at_margin.iter().rev() {
-        indented.insert_str(at - entry.span.start, "  ");
+        indented.insert_str(at - entry.span.start, &indent);
     }
     skill.spliced(entry.span.clone(), &indented)
 }
