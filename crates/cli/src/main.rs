@@ -68,6 +68,7 @@ impl Context {
         place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
         place.added.clone_from(&options.skill);
         place.no_skills = options.no_skills;
+        skillscope_core::start_log(&place, options.verbose);
         // Neither of these stops a look at the skills. A change runs into them again, and fails.
         if let Err(error) = skillscope_core::recover(&place) {
             print::warning(&format!(

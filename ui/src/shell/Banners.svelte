@@ -2,13 +2,14 @@
 <script lang="ts">
   import { ask, type Overview } from "../backend";
   import { trust } from "../features/changes/actions";
-  import { listed, skillCount } from "../parts/format";
+  import { andMore, listed, skillCount } from "../parts/format";
   import { useApp, useWorkspace } from "../state/context";
   import { t } from "../words";
 
   const app = useApp();
   const workspace = useWorkspace();
 
+  const NOTICES_SHOWN = 3;
   const { overview }: { overview: Overview } = $props();
   const concerned = $derived(
     workspace.view === "skills" && !workspace.editing
@@ -32,6 +33,24 @@
 {#each [...overview.troubles, ...(workspace.failure ? [workspace.failure] : [])] as trouble, index (index)}
   <p class="bad" role="alert">{trouble}</p>
 {/each}
+{#if overview.stuck}
+  <p class="line bad" role="alert">
+    <span>{overview.stuck}</span>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Try again")}</button>
+    <button class="link" onclick={() => app.attempt(ask({ ask: "giveUpRecovery" }))}>
+      {t("Keep the files as they are")}
+    </button>
+  </p>
+{/if}
+{#if overview.notices.length > 0}
+  <p class="line warn" role="status">
+    <span>
+      {overview.notices.slice(0, NOTICES_SHOWN).join(" ")}
+      {#if overview.notices.length > NOTICES_SHOWN}{andMore(overview.notices.length - NOTICES_SHOWN)}{/if}
+    </span>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "dismissNotices" }))}>{t("Got it")}</button>
+  </p>
+{/if}
 {#if overview.unwatched}
   <p class="line warn">
     <span>
@@ -76,6 +95,9 @@
     background: var(--side);
     font-size: 12.5px;
     overflow-wrap: anywhere;
+  }
+  button {
+    flex: none;
   }
   .warn {
     background: var(--warn-bg);

@@ -10,7 +10,7 @@
 
   const { overview }: { overview: Overview } = $props();
   const agent = $derived(workspace.summary(workspace.pageAgent ?? workspace.agent));
-  const change = $derived(overview.lastChange);
+  const change = $derived(overview.nextRedo ?? overview.nextUndo);
 </script>
 
 <footer class="line small dim">

@@ -99,7 +99,10 @@ pub(super) fn commit(journal: &Journal, entry: JournalEntry, blobs: &Blobs) -> R
     );
     // The change stands from here on. What fails now is left for the next run to finish.
     if let Err(error) = pending.finish(&asked) {
-        tracing::warn!(%error, "a committed change was not cleared up");
+        tracing::warn!(
+            cause = crate::os::log::failure(&error),
+            "a committed change was not cleared up"
+        );
     }
     Ok(change)
 }

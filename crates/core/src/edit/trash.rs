@@ -8,7 +8,7 @@ use crate::base::language::say;
 use crate::base::paths;
 use crate::disk::{Clutter, Disk};
 use crate::os::place::Place;
-use crate::os::{files, process, write};
+use crate::os::{files, own_process, write};
 use crate::store::{Rebase, Record, Stored, records};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ pub fn holder(place: &Place, id: &str) -> Option<PathBuf> {
 pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
     let from = plan.disk.locate(path);
     let at = records::now();
-    let id = format!("{at}-{}-{}", process::own_id(), plan.steps().len());
+    let id = format!("{at}-{}-{}", own_process::id(), plan.steps().len());
     let holder = folder(plan.place).join(&id);
     let record = TrashRecord {
         name: name.to_owned(),

@@ -88,7 +88,10 @@ pub fn follow(place: &Place, steps: &[Step], contents: Contents) {
         Result::Ok(())
     };
     if let Err(error) = follow_all() {
-        tracing::warn!(%error, "unsaved text did not follow a change");
+        tracing::warn!(
+            cause = crate::os::log::failure(&error),
+            "unsaved text did not follow a change"
+        );
     }
 }
 

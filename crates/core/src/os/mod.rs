@@ -5,6 +5,8 @@
 pub mod faults;
 pub mod files;
 pub mod folder_lock;
+pub mod log;
+pub mod own_process;
 pub mod place;
 pub mod platform;
 pub mod process;

@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::paths;
 use crate::os::place::Place;
-use crate::os::{files, process, write};
+use crate::os::{files, own_process, write};
 use std::path::{Path, PathBuf};
 
 const NOTICE: &str = "notice.json";
@@ -16,7 +16,7 @@ fn folder(place: &Place) -> PathBuf {
 
 /// Moves those of our own files and folders that exist into a new folder, with a notice that says `what` happened.
 pub fn set_aside(place: &Place, paths: &[&Path], what: Phrase) -> Result<()> {
-    let start = format!("{}-{}", records::now(), process::own_id());
+    let start = format!("{}-{}", records::now(), own_process::id());
     let mut holders = (1..).map(|number| folder(place).join(format!("{start}-{number}")));
     let holder = holders.find(|holder| !files::is_present(holder)).unwrap_or_default();
     tracing::warn!(folder = %place.show_from_home(&holder), "set aside a record");

@@ -41,7 +41,15 @@ impl Survey {
     }
 
     pub(crate) fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
-        let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
+        let views: Vec<View> = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
+        for view in &views {
+            tracing::debug!(
+                agent = view.agent.id(),
+                roots = view.roots.len(),
+                skills = view.skills.len(),
+                "looked"
+            );
+        }
         Self {
             place,
             disk,

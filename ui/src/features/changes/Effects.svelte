@@ -1,60 +1,34 @@
 <!-- Each agent's verdicts once a plan is applied, from the same rules that give today's. -->
 <script lang="ts">
   import type { Effect } from "../../backend";
-  import { andMore, listed } from "../../parts/format";
-  import Tag from "../../parts/Tag.svelte";
+  import Disclosure from "../../parts/Disclosure.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import EffectRows from "./EffectRows.svelte";
 
   const workspace = useWorkspace();
 
-  const SHOWN = 40;
+  const NAMES_UNFOLDED = 2;
   const { effects }: { effects: Effect[] } = $props();
 
   const entries = $derived(effects.filter(({ after }) => after?.entry));
   const told = $derived(entries.find(({ agent }) => agent === workspace.agent) ?? entries[0]);
 
-  /** Agents that fare alike share a row. */
-  const rows = $derived.by(() => {
-    const rows: Record<string, Effect & { agents: string[] }> = {};
-    for (const effect of effects) {
-      const { path, before, after } = effect;
-      const key = JSON.stringify([path, before, after?.status, after?.cause]);
-      const row = (rows[key] ??= { ...effect, agents: [] });
-      row.agents.push(workspace.nameOf(effect.agent));
-    }
-    return Object.values(rows);
-  });
+  const losses = $derived(effects.filter(({ isLoss }) => isLoss));
+  const others = $derived(effects.filter(({ isLoss }) => !isLoss));
+  const isFolded = $derived(new Set(others.map(({ name }) => name)).size > NAMES_UNFOLDED);
 </script>
 
-{#if rows.length > 0}
-  <table class="rows" aria-label={t("Outcome")}>
-    <tbody>
-      {#each rows.slice(0, SHOWN) as { agents, path, before, after }, index (index)}
-        <tr>
-          <th>{listed(agents)}</th>
-          <td>
-            <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
-            {#if after?.cause}<div class="small">{after.cause}</div>{/if}
-          </td>
-          <td class="tight">
-            <div class="line">
-              <span class="end"></span>
-              {#if before && before !== after?.status}<Tag mark={before} /><span
-                  class="dim"
-                  role="img"
-                  aria-label={t("becomes")}
-                >
-                  →
-                </span>{/if}
-              <Tag mark={after?.status ?? null} word={after ? undefined : t("Gone")} />
-            </div>
-          </td>
-        </tr>
-      {/each}
-    </tbody>
-  </table>
-  {#if rows.length > SHOWN}<p class="dim small">{andMore(rows.length - SHOWN)}</p>{/if}
+{#if effects.length > 0}
+  {#if losses.length > 0}<EffectRows effects={losses} label={t("Losses")} />{/if}
+  {#if isFolded}
+    <Disclosure class="card" startsOpen={false}>
+      {#snippet title()}{t("{total} outcomes in which nothing is lost", { total: others.length })}{/snippet}
+      <EffectRows effects={others} label={t("Outcome")} />
+    </Disclosure>
+  {:else if others.length > 0}
+    <EffectRows effects={others} label={t("Outcome")} />
+  {/if}
   {#if told}<div class="field">
       <span class="small">
         {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
@@ -65,18 +39,3 @@
       <pre class="note">{told.after?.entry?.trimEnd()}</pre>
     </div>{/if}
 {/if}
-
-<style>
-  table :is(th, td) {
-    vertical-align: top !important;
-  }
-  th {
-    width: 26%;
-  }
-  td {
-    overflow-wrap: anywhere;
-  }
-  .line {
-    gap: 4px;
-  }
-</style>

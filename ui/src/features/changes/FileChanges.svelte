@@ -6,6 +6,7 @@
   import { t } from "../../words";
 
   const SHOWN = 50;
+  const UNFOLDED = 12;
   const VERBS: Record<FileChangeKind, string> = {
     create: t("Create"),
     edit: t("Edit"),
@@ -19,7 +20,7 @@
   const { files }: { files: FileChange[] } = $props();
 </script>
 
-<div class="card">
+{#snippet list()}
   {#each files.slice(0, SHOWN) as { kind, path, to, rows }, index (index)}
     {#snippet title()}<b class="small">{VERBS[kind]}</b>
       <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
@@ -32,10 +33,18 @@
     {/if}
   {/each}
   {#if files.length > SHOWN}<div class="card-head dim small">{andMore(files.length - SHOWN)}</div>{/if}
-</div>
+{/snippet}
+
+{#if files.length > UNFOLDED}
+  <Disclosure class="card files" startsOpen={false} children={list}>
+    {#snippet title()}{t("{total} changes to files", { total: files.length })}{/snippet}
+  </Disclosure>
+{:else}
+  <div class="card files">{@render list()}</div>
+{/if}
 
 <style>
-  .card > :global(:not(:first-child)) {
+  :global(.card.files > :not(:first-child)) {
     border-top: 1px solid var(--line);
   }
 </style>

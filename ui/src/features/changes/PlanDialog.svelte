@@ -9,6 +9,7 @@
   import { t } from "../../words";
   import Effects from "./Effects.svelte";
   import FileChanges from "./FileChanges.svelte";
+  import LeftOutList from "./LeftOutList.svelte";
 
   const app = useApp();
   const workspace = useWorkspace();
@@ -81,6 +82,8 @@
       <p class="note bad">{refusal}</p>
     {:else if held}
       {#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
+      {#if held.preview.headline}<p><b>{held.preview.headline}</b></p>{/if}
+      {#if held.preview.leftOut.length > 0}<LeftOutList skills={held.preview.leftOut} />{/if}
       {#each held.preview.notes.slice(0, 6) as note, index (index)}<p class="note warn">{note}</p>{/each}
       {#if held.preview.notes.length > 6}<p class="dim small">{andMore(held.preview.notes.length - 6)}</p>{/if}
       {#if !held.empty}

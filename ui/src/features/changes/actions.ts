@@ -33,15 +33,28 @@ async function turnNow(workspace: Workspace, way: "undo" | "redo", id?: number):
   const change = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
   await workspace.refresh();
   // The footer tells only of the latest change.
-  if (!change || change.id === workspace.overview?.lastChange?.id) return;
+  const inFooter = workspace.overview?.nextRedo ?? workspace.overview?.nextUndo;
+  if (!change || change.id === inFooter?.id) return;
   const { summary } = change;
   workspace.app.tell([way === "undo" ? t("Undone: {summary}", { summary }) : t("Redone: {summary}", { summary })]);
 }
 export const undo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "undo", id);
 export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "redo", id);
 
-export const hide = (workspace: Workspace, skills: Handle[], hidden: boolean): Promise<void> =>
-  perform(workspace, { do: "hide", skills, hidden });
+/** Hides at once, unless several skills are meant and there is something to know first. */
+export async function hide(workspace: Workspace, skills: Handle[], hidden: boolean): Promise<void> {
+  const intent = { do: "hide", skills, hidden } as const;
+  if (skills.length > 1) {
+    const held = await workspace.app.attempt(ask({ ask: "preview", intent }));
+    if (!held) return;
+    if (held.preview.leftOut.length + held.preview.notes.length > 0) {
+      const which = { skills: these(skills) };
+      const title = hidden ? t("Hide {skills} from the model", which) : t("Show {skills} to the model", which);
+      return confirm(workspace, title, t("Go ahead"), intent);
+    }
+  }
+  return perform(workspace, intent);
+}
 
 export function trash(workspace: Workspace, skills: Handle[]): void {
   if (skills.length > 0)

@@ -12,13 +12,14 @@
   const { files, heads }: { files: FileDifference[]; heads: [string, string] } = $props();
 </script>
 
-{#each files as { file, difference, rows }, index (file)}
+{#each files as { file, difference, rows, note }, index (file)}
   <Disclosure class="card" startsOpen={index < 3}>
     {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
-    {#if rows?.length}<Diff {rows} {heads} />{:else}<p class="card-head dim">
+    {#if note}<p class="card-head">{note}</p>{/if}
+    {#if rows?.length}<Diff {rows} {heads} />{:else if !note}<p class="card-head dim">
         {t("It has no lines of text to compare.")}
       </p>{/if}
   </Disclosure>
 {:else}
-  <p class="note">{t("These copies are identical in every file, line ends aside.")}</p>
+  <p class="note">{t("These copies are identical: either can stand in for the other.")}</p>
 {/each}
