@@ -20,7 +20,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -64,11 +64,23 @@ export type Cell = { status: Status,
  */
 warning?: string, };
 
-export type Change = { id: number, summary: string, 
+export type Change = { 
+/**
+ * Its number, counted from 1.
+ */
+id: number, 
+/**
+ * What it did, in a few words.
+ */
+summary: string, 
 /**
  * Milliseconds since 1970.
  */
-at: number, undone: boolean, };
+at: number, 
+/**
+ * Whether it has been taken back.
+ */
+undone: boolean, };
 
 export type CheckChoice = { code: string, title: string, silenced: boolean, };
 
@@ -156,7 +168,31 @@ verdicts: Array<[AgentId, Status, string | null]>, scripts: Array<string>, runne
  */
 namesake: [string, Array<FileDifference>] | null, };
 
-export type Effect = { agent: AgentId, name: string, path: string, before: Status | null, after: Outcome | null, };
+export type Effect = { 
+/**
+ * Whose verdict it is.
+ */
+agent: AgentId, 
+/**
+ * For a skill that is renamed, the new one.
+ */
+name: string, 
+/**
+ * The copy that the verdict is on, as people read it.
+ */
+path: string, 
+/**
+ * Its status now.
+ */
+before: Status | null, 
+/**
+ * Its verdict once the plan is applied.
+ */
+after: Outcome | null, 
+/**
+ * The agent can use the name now, and could not afterwards.
+ */
+isLoss: boolean, };
 
 export type Element = { tag: string, 
 /**
@@ -188,7 +224,11 @@ export type FileDifference = { file: string, difference: Difference,
 /**
  * `None` for what is not text.
  */
-rows: Array<DiffRow> | null, };
+rows: Array<DiffRow> | null, 
+/**
+ * A difference that the lines do not show.
+ */
+note: string | null, };
 
 export type FileUpdate = { file: string, 
 /**
@@ -262,7 +302,7 @@ export type Inspection = { detail: Detail, review: Review,
  */
 tokens: number, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "dedupe", names: Array<string>, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
@@ -271,6 +311,20 @@ export type KnownAgent = { id: AgentId, name: string, version: string | null, fo
 shown: boolean | null, };
 
 export type Language = "system" | "en" | "zh-CN";
+
+export type LeftOut = { 
+/**
+ * The skill's name.
+ */
+name: string, 
+/**
+ * As people read it.
+ */
+path: string, 
+/**
+ * The error that it alone would have got.
+ */
+why: string, };
 
 export type LibraryPage = { settings: LibrarySettings, 
 /**
@@ -356,7 +410,11 @@ export type Overview = { revision: number, quick: boolean, project: Folder, rece
 /**
  * Whose list to open with; `None` for the matrix.
  */
-lastAgent: AgentId | null, lastChange: Change | null, unsaved: number, 
+lastAgent: AgentId | null, 
+/**
+ * The changes that a plain undo and a plain redo would turn.
+ */
+nextUndo: Change | null, nextRedo: Change | null, unsaved: number, 
 /**
  * How many drafts wait for review; `None` while drafts are off and there are none.
  */
@@ -369,6 +427,14 @@ language: Language, languageSetting: Language, panes: { [key in string]: number 
  * Why changes on disk are not being followed, if they are not.
  */
 unwatched: string | null, 
+/**
+ * Why a change that stopped partway cannot be taken back, if there is one.
+ */
+stuck: string | null, 
+/**
+ * What has been set aside, until the user dismisses it.
+ */
+notices: Array<string>, 
 /**
  * What is wrong with our own files.
  */
@@ -412,11 +478,31 @@ what: string,
  */
 excerpt: string, };
 
-export type Preview = { summary: string, 
+export type Preview = { 
+/**
+ * What history will say of it.
+ */
+summary: string, 
+/**
+ * One sentence on whether any agent loses a skill. Empty if no agent's skills are concerned.
+ */
+headline: string, 
 /**
  * What the user should know before they agree.
  */
-notes: Array<string>, files: Array<FileChange>, effects: Array<Effect>, };
+notes: Array<string>, 
+/**
+ * The skills that it passes over.
+ */
+leftOut: Array<LeftOut>, 
+/**
+ * In the order of the steps.
+ */
+files: Array<FileChange>, 
+/**
+ * Losses first.
+ */
+effects: Array<Effect>, };
 
 export type Prompt = { listing: string, 
 /**
@@ -444,7 +530,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -510,7 +596,19 @@ export type Theme = "system" | "light" | "dark";
 
 export type ToolName = "list_skills" | "read_skill" | "read_skill_file" | "run_skill_script" | "propose_skill";
 
-export type TrashItem = { id: string, name: string, from: string, 
+export type TrashItem = { 
+/**
+ * What `Intent::Restore` takes.
+ */
+id: string, 
+/**
+ * The skill's name.
+ */
+name: string, 
+/**
+ * Where it was, as people read it.
+ */
+from: string, 
 /**
  * Milliseconds since 1970.
  */
