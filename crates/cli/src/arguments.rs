@@ -106,6 +106,26 @@ pub enum Command {
     },
     #[command(flatten)]
     Change(Change),
+    /// Say what is most worth doing, across all agents
+    Doctor {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say how often each skill was loaded, from the agents' logs
+    Usage {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Bring an agent under its budget, starting with the skills that are used least
+    Fit {
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Group skills into sets, and choose the sets that a project uses
+    #[command(subcommand)]
+    Set(SetCommand),
     /// Keep one of each set of identical copies, and link the others to it
     Dedupe {
         /// [default: all skills]
@@ -242,6 +262,57 @@ pub enum Change {
         /// Copy them instead
         #[arg(long)]
         copy: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum SetCommand {
+    /// Add skills to a set, which is made if need be. A root's folder adds all that is in it
+    Add {
+        set: String,
+        #[arg(required = true, value_name = "SKILL")]
+        skills: Vec<String>,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// Take skills out of a set, or with none given remove the set
+    Remove {
+        set: String,
+        #[arg(value_name = "SKILL")]
+        skills: Vec<String>,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// List the sets
+    List {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Switch off your other skills in this project. With no set, take that back
+    Use {
+        #[arg(value_name = "SET")]
+        sets: Vec<String>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Keep a set on in every project that uses any
+    Always {
+        set: String,
+        /// Make it a choice for each project again
+        #[arg(long)]
+        off: bool,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// Move a set out of the folders that agents always read, and link it into the projects that use it
+    Shelve {
+        set: String,
+        /// Move it back
+        #[arg(long)]
+        off: bool,
+        #[command(flatten)]
+        consent: Consent,
     },
 }
 

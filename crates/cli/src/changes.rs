@@ -28,7 +28,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn skill(&self, given: &str) -> Result<Handle> {
+    pub fn skill(&self, given: &str) -> Result<Handle> {
         Ok(self
             .survey
             .find(given, &self.context.here, self.context.options.agent)?)
@@ -156,6 +156,17 @@ impl<'a> Request<'a> {
         })
     }
 
+    /// Makes the change without asking.
+    pub fn make(&mut self, intent: &Intent, dry_run: bool) -> Result {
+        let plan = self.plan(intent)?;
+        let preview = self.preview(&plan);
+        if !dry_run {
+            plan.apply(&self.context.place)?;
+        }
+        tell(&mut print::out(), &preview, dry_run)?;
+        self.end()
+    }
+
     /// Shows the plan, and applies it once the user agrees.
     pub fn offer(&mut self, intent: Intent, consent: &Consent, with_diff: bool) -> Result {
         let plan = self.plan(&intent)?;
@@ -187,13 +198,7 @@ impl<'a> Request<'a> {
 pub fn make(context: &Context, change: Change) -> Result {
     let mut request = Request::new(context);
     let (intent, dry_run) = request.intent(change)?;
-    let plan = request.plan(&intent)?;
-    let preview = request.preview(&plan);
-    if !dry_run {
-        plan.apply(&context.place)?;
-    }
-    tell(&mut print::out(), &preview, dry_run)?;
-    request.end()
+    request.make(&intent, dry_run)
 }
 
 pub fn dedupe(context: &Context, names: Vec<String>, consent: &Consent) -> Result {

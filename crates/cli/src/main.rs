@@ -5,9 +5,11 @@ mod arguments;
 mod changes;
 mod check;
 mod desktop;
+mod doctor;
 mod install;
 mod mcp;
 mod print;
+mod sets;
 mod views;
 
 use arguments::{Arguments, Command};
@@ -171,6 +173,10 @@ fn carry_out(command: Command, context: Context) -> Result {
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
+        Command::Doctor { json } => doctor::doctor(&context, json),
+        Command::Usage { json } => doctor::usage(&context, json),
+        Command::Fit { consent } => doctor::fit(&context, &consent),
+        Command::Set(command) => sets::run(&context, command),
         Command::Dedupe { names, consent } => changes::dedupe(&context, names, &consent),
         Command::Recover { give_up, write } => changes::recover(&context, give_up, write.dry_run),
         Command::Change(change) => changes::make(&context, change),

@@ -27,6 +27,8 @@ mod usage;
 
 mod intents;
 
+mod advice;
+
 pub mod screen;
 
 mod api;
@@ -34,6 +36,8 @@ mod api;
 #[cfg(test)]
 mod tests;
 
+pub use advice::projects::{AgentCost, SetSummary};
+pub use advice::{Advice, AdviceKind, Checkup};
 pub use base::diff::{DiffLine, DiffRow};
 pub use base::error::{Error, Result};
 pub use base::reason::{Code, Reason};
@@ -43,7 +47,7 @@ pub use checks::{Finding, Report, Severity};
 pub use edit::trash::TrashItem;
 pub use edit::{Change, FileChange, FileChangeKind, LeftOut, Plan, give_up_recovery, history, recover, redo, undo};
 pub use intents::why::{Action, Message, Namesake, Verdict};
-pub use intents::{Effect, Intent, Outcome, Pick, Preview, Settlement};
+pub use intents::{Effect, Intent, Outcome, Pick, Preview, SetChange, Settlement};
 pub use library::{Approval, Library, Tool, Variable};
 pub use model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
 pub use os::log::start as start_log;
@@ -53,3 +57,4 @@ pub use store::config::{Config, Theme};
 pub use store::notices::{dismiss_notices, notices};
 pub use survey::likeness::{Difference, FileDifference};
 pub use survey::{Handle, Survey};
+pub use usage::tally::{LogSpan, SkillUsage, UsageReport};

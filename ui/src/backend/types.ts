@@ -1,6 +1,52 @@
 // Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
-export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash";
+export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move";
+
+export type Advice = { 
+/**
+ * What kind of thing it is.
+ */
+kind: AdviceKind, 
+/**
+ * What is the matter.
+ */
+title: string, 
+/**
+ * What mending it gains.
+ */
+gain: string, 
+/**
+ * The names of the skills concerned.
+ */
+skills: Array<string>, 
+/**
+ * The agent concerned, if it is only one.
+ */
+agent: AgentId | null, 
+/**
+ * The command that mends it, or that shows more.
+ */
+command: string, step: Step, };
+
+export type AdviceKind = "secret" | "settings" | "rejected" | "over-budget" | "out-of-step" | "copies" | "unshared" | "other-errors";
+
+export type AgentCost = { 
+/**
+ * Whose listing it is.
+ */
+agent: AgentId, 
+/**
+ * How many skills the model is told of.
+ */
+listed: number, 
+/**
+ * An estimate.
+ */
+tokens: number, 
+/**
+ * How much of its room for skills it would need, in percent, if it has a budget.
+ */
+budget_share: number | null, };
 
 export type AgentId = string;
 
@@ -20,7 +66,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: Unused, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -58,6 +104,16 @@ export type Budget = { needed: number, limit: number,
  */
 bundled: number, };
 
+export type Candidate = { id: Handle, name: string, 
+/**
+ * `None` without logs.
+ */
+uses: number | null, 
+/**
+ * An ISO 8601 time.
+ */
+last: string | null, means: Means, saving: number, proposed: boolean, };
+
 export type Cell = { status: Status, 
 /**
  * A word for a listing that is less than whole, or for the first warning.
@@ -83,6 +139,16 @@ at: number,
 undone: boolean, };
 
 export type CheckChoice = { code: string, title: string, silenced: boolean, };
+
+export type Checkup = { 
+/**
+ * The most important first.
+ */
+actions: Array<Advice>, 
+/**
+ * Each agent's count and cost.
+ */
+agents: Array<AgentCost>, projects?: Array<ProjectSummary>, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
@@ -212,6 +278,20 @@ export type FieldKind = "text" | "flag" | "list" | "other";
 
 export type FieldValue = string | boolean | Array<string>;
 
+export type Figures = { 
+/**
+ * `None` without logs.
+ */
+uses: number | null, 
+/**
+ * An ISO 8601 time.
+ */
+last: string | null, 
+/**
+ * How many of its copies are unlike most.
+ */
+differing: number, };
+
 export type FileChange = { kind: FileChangeKind, path: string, 
 /**
  * Where it moves, or where the link leads.
@@ -288,6 +368,12 @@ export type FindingGroup = { code: string, title: string, severity: Severity, to
  */
 fixable: Array<Handle>, findings: Array<[Handle, string, Finding]>, };
 
+export type Fitting = { agent: AgentId, budget: Budget, 
+/**
+ * The least used first.
+ */
+skills: Array<Candidate>, };
+
 export type Folder = { id: Handle, name: string, path: string, };
 
 export type Group = { root: Handle, title: string, path: string, kind: RootKind, exists: boolean, };
@@ -302,7 +388,7 @@ export type Inspection = { detail: Detail, review: Review,
  */
 tokens: number, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "dedupe", names: Array<string>, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "switch-in", skills: Array<Handle>, agents: Array<AgentId>, on: boolean, scope: Scope | null, } | { "do": "share-with", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "fit", agent: AgentId, nameOnly: Array<Handle>, unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", sets: Array<string>, project: Handle | null, } | { "do": "shelve", set: string, shelved: boolean, } | { "do": "note", skill: Handle, text: string, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
@@ -364,7 +450,19 @@ export type Listing = { name: string,
  */
 source: string, installs: number, };
 
+export type LogSpan = { 
+/**
+ * Whose logs they are.
+ */
+agent: AgentId, 
+/**
+ * An ISO 8601 time.
+ */
+since: string | null, };
+
 export type Markup = string | Element;
+
+export type Means = "name-only" | "unlisted" | "switched-off";
 
 export type MenuCommand = "new" | "install" | "project" | "add-folder" | "settings" | "undo" | "redo" | "palette" | "search" | "matrix" | "collisions" | "problems" | "prompt" | "library" | "history" | "keys" | "demo" | "diagnostics";
 
@@ -373,6 +471,22 @@ export type Message = { code: Code | null, tag: string, text: string,
  * The settings or ignore file concerned.
  */
 file: Handle | null, };
+
+export type Named = { note: string, 
+/**
+ * The one asked about first.
+ */
+copies: Array<NamedCopy>, };
+
+export type NamedCopy = { id: Handle, path: string, 
+/**
+ * The agents that use this one.
+ */
+users: Array<AgentId>, 
+/**
+ * To the first.
+ */
+identical: boolean, };
 
 export type Namesake = { id: Handle, path: string, status: Status, };
 
@@ -406,7 +520,11 @@ export type Outcome = { status: Status, cause: string | null,
  */
 entry: string | null, tokens: number, };
 
-export type Overview = { revision: number, quick: boolean, project: Folder, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, 
+export type Overview = { revision: number, quick: boolean, project: Folder, 
+/**
+ * Its folder has been renamed, moved or removed.
+ */
+isProjectGone: boolean, recentProjects: Array<Folder>, addedFolders: Array<Folder>, agents: Array<AgentSummary>, knownAgents: Array<KnownAgent>, skills: number, 
 /**
  * Whose list to open with; `None` for the matrix.
  */
@@ -504,6 +622,12 @@ files: Array<FileChange>,
  */
 effects: Array<Effect>, };
 
+export type ProjectSummary = { id: Handle, name: string, path: string, isOpen: boolean, sets: Array<string>, 
+/**
+ * The skills that are on although its sets leave them out, or the reverse.
+ */
+outOfStep: Array<string>, agents: Array<AgentCost>, };
+
 export type Prompt = { listing: string, 
 /**
  * The costliest first.
@@ -530,7 +654,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused", agent: AgentId | null, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention", agent: AgentId | null, } | { "ask": "findings", agent: AgentId | null, } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -560,6 +684,14 @@ cells: Array<Cell | null>,
  */
 cause?: string, 
 /**
+ * The most that it adds to a request of any of these agents.
+ */
+tokens: number, 
+/**
+ * In the matrix, the other files of its name.
+ */
+copies?: Array<Handle>, 
+/**
  * How many copies it shadows.
  */
 wins?: number, 
@@ -578,6 +710,34 @@ export type Scripts = { approval: Approval,
  */
 stored: Array<string>, };
 
+export type SetChange = { "add": Array<Handle> } | { "add-folder": Handle } | { "add-origin": string } | { "remove": Array<string> } | { "always-on": boolean } | "delete";
+
+export type SetSummary = { 
+/**
+ * What the user calls it.
+ */
+name: string, 
+/**
+ * The names of its skills.
+ */
+skills: Array<string>, 
+/**
+ * The folders, packages and repositories that it has all of.
+ */
+sources: Array<string>, 
+/**
+ * It is on in every project that uses any set.
+ */
+always_on: boolean, 
+/**
+ * How many of its skills are out of the folders that agents always read.
+ */
+shelved: number, 
+/**
+ * The folders of the projects that use it.
+ */
+projects: Array<string>, };
+
 export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
@@ -586,9 +746,37 @@ export type Severity = "error" | "warning" | "hint";
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
+export type SkillUsage = { 
+/**
+ * The file.
+ */
+id: Handle, 
+/**
+ * The skill's name.
+ */
+name: string, 
+/**
+ * Its folder, as people read it.
+ */
+path: string, 
+/**
+ * By the model and by command together.
+ */
+uses: number, 
+/**
+ * An ISO 8601 time.
+ */
+last: string | null, 
+/**
+ * What it adds to each request of each agent that lists it.
+ */
+tokens: { [key in AgentId]: number }, };
+
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
+
+export type Step = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-problems" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "merge" } | { "to": "share", agent: AgentId, skills: Array<Handle>, };
 
 export type TemplateChoice = { id: string, title: string, purpose: string, };
 
@@ -626,21 +814,23 @@ export type UnsavedFile = { id: string, path: string, text: string,
  */
 source: [Handle, string] | null, };
 
-export type Unused = { 
-/**
- * The agents whose logs were found and read.
- */
-read: Array<AgentId>, 
-/**
- * The costliest first.
- */
-skills: Array<UnusedSkill>, };
-
-export type UnusedSkill = { id: Handle, name: string, path: string, tokens: number, };
-
 export type UpdateState = "current" | "available" | "differs" | "failed";
 
 export type Upstream = { skill: Handle, name: string, source: string, state: UpdateState, failure: string | null, files: Array<FileUpdate>, };
+
+export type UsageReport = { 
+/**
+ * False if the user has turned the reading of logs off. There are no figures then.
+ */
+enabled: boolean, 
+/**
+ * The agents whose logs were found.
+ */
+logs: Array<LogSpan>, 
+/**
+ * One for each file that some agent loads. Empty without logs.
+ */
+skills: Array<SkillUsage>, };
 
 export type Uses = { byModel: number, byCommand: number, 
 /**

@@ -277,6 +277,7 @@ fn write_listing(scan: &mut Scan) {
         let mut entry = format!(
             "<skill>\n  <name>{name}</name>\n  <description>{description}</description>\n  <location>{location}</location>\n</skill>\n"
         );
+        skill.claim = text::js_len(&entry) as u32;
         needed += text::js_len(&entry);
         if needed > limit {
             entry = if std::mem::take(&mut has_room) {

@@ -1,11 +1,12 @@
 //! Gemini CLI: one level deep, the project folder only, and no way to hide a skill.
 
 use super::kit::scan::{self, Scan};
-use super::kit::settings::{Dialect, Settings, strings};
+use super::kit::settings::{self, Dialect, Settings, strings};
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::disk::Disk;
 use crate::model::AgentId;
 use std::collections::HashMap;
 
@@ -153,6 +154,21 @@ impl Agent for Gemini {
         edits.edit(file, Dialect::Commented, |root| {
             edits::remove(root, &DISABLED, |name| same_name(name, &skill.name))
         })
+    }
+
+    fn switches_per_project(&self) -> bool {
+        true
+    }
+
+    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
+        let registry = Settings::or_empty(disk, &self.folder(place).join("projects.json"));
+        [
+            &registry.value["projects"],
+            &Settings::or_empty(disk, &trust_file(place)).value,
+        ]
+        .into_iter()
+        .flat_map(settings::folder_keys)
+        .collect()
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

@@ -154,3 +154,12 @@ impl<'de> serde::Deserialize<'de> for AgentId {
         String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
     }
 }
+
+/// The existing folders that any agent's own records name as projects.
+pub fn recorded_projects(disk: &Disk, place: &Place) -> Vec<std::path::PathBuf> {
+    let named = AgentId::all().flat_map(|agent| agent.rules().projects(disk, place));
+    named
+        .filter(|folder| folder.is_absolute() && disk.is_folder(folder))
+        .map(|folder| disk.real(&folder))
+        .collect()
+}

@@ -1,5 +1,7 @@
 //! The released methods that cross layers, as forwards. Nothing inside the core calls them.
 
+use crate::advice::projects::SetSummary;
+use crate::advice::{self, Checkup};
 use crate::base::error::Result;
 use crate::base::reason::Reason;
 use crate::checks::safety::{self, Point};
@@ -16,6 +18,7 @@ use crate::os::place::Place;
 use crate::sources::{self, Progress, Upstream};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
+use crate::usage::tally::{self, UsageReport};
 use std::path::Path;
 
 impl Survey {
@@ -47,6 +50,26 @@ impl Survey {
     /// One report for each skill, in the order given.
     pub fn check(&self, skills: &[Handle]) -> Result<Vec<Report>> {
         checks::check(self, skills)
+    }
+
+    /// What is most worth doing, and each agent's count and cost. This runs every check.
+    pub fn checkup(&self) -> Result<Checkup> {
+        advice::checkup(self, &checks::check(self, &checks::checkable(self))?)
+    }
+
+    /// The user's sets.
+    pub fn sets(&self) -> Result<Vec<SetSummary>> {
+        advice::projects::sets(self)
+    }
+
+    /// How often each skill was loaded. This reads on in the agents' logs, and stores how far it got.
+    pub fn usage(&self) -> Result<UsageReport> {
+        Ok(tally::report(self, tally::current(self)?.as_ref()))
+    }
+
+    /// The smallest change that brings the agent under its budget. It changes nothing if the agent is under it.
+    pub fn fit(&self, agent: AgentId) -> Result<Intent> {
+        Ok(intents::fit::propose(self, agent, tally::unstored(self)?.as_ref())?.intent())
     }
 
     /// What the skill could make an agent do.

@@ -17,6 +17,7 @@ pub use file_changes::{FileChange, FileChangeKind};
 pub use journal::{Change, history};
 pub use planner::{LeftOut, Plan, Planner};
 pub use recovery::{give_up_recovery, recover};
+pub use settings_merge::take_back;
 pub use step::Moves;
 pub use transaction::exclusively;
 pub use turn::{redo, undo};

@@ -12,7 +12,8 @@ use crate::os::files::{self, Kind};
 use crate::os::place::Place;
 use crate::os::{folder_lock, platform};
 use crate::store::Stored;
-use std::collections::{HashMap, HashSet};
+use crate::store::{Record, records};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,6 +37,8 @@ pub struct Plan {
     pub(crate) phrase: Option<Phrase>,
     /// What it does, where the summary does not say that in the present tense.
     pub(crate) lead: Option<Phrase>,
+    /// It is about what a project's settings say, so its preview takes the project as trusted.
+    pub(crate) assumes_trust: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) left_out: Vec<LeftOut>,
     pub(crate) steps: Vec<Step>,
@@ -54,6 +57,8 @@ pub struct Planner<'a> {
     pub disk: Disk,
     plan: Plan,
     noted: HashSet<String>,
+    /// The step that rewrites each file, as long as the file has stayed where it is.
+    edited: BTreeMap<PathBuf, usize>,
     /// Real files, and the agent's lock that guards each.
     locks: HashMap<PathBuf, PathBuf>,
     past_edits: Option<Arc<HashMap<PathBuf, Vec<PastEdit>>>>,
@@ -67,11 +72,15 @@ impl<'a> Planner<'a> {
             plan: Plan::default(),
             locks: HashMap::new(),
             noted: HashSet::new(),
+            edited: BTreeMap::new(),
             past_edits: None,
         }
     }
 
-    pub fn finish(self, summary: Phrase, left_out: Vec<LeftOut>) -> Plan {
+    pub fn finish(mut self, summary: Phrase, left_out: Vec<LeftOut>) -> Plan {
+        self.plan
+            .steps
+            .retain(|step| !matches!(step, Step::Put { before, after, .. } if before == after));
         Plan {
             summary: summary.to(self.place.language),
             phrase: Some(summary),
@@ -100,6 +109,10 @@ impl<'a> Planner<'a> {
 
     pub fn focus_on(&mut self, skill: Option<PathBuf>) {
         self.plan.focus = skill;
+    }
+
+    pub fn assume_trust(&mut self) {
+        self.plan.assumes_trust = true;
     }
 
     pub fn lead_with(&mut self, lead: Phrase) {
@@ -201,17 +214,25 @@ impl<'a> Planner<'a> {
             }),
         );
         let lock = self.locks.get(at).map(Stored::from);
-        // Several edits of one file in a row are one write.
+        // Several edits of one file are one write.
+        let earlier_step = self.edited.get(at).copied().or(self.plan.steps.len().checked_sub(1));
         if let Some(Step::Put {
             path,
-            after: earlier @ Some(Content::File { .. }),
+            after: Some(Content::File { stamp, .. }),
             ..
-        }) = self.plan.steps.last_mut()
+        }) = earlier_step.map(|index| &mut self.plan.steps[index])
             && **path == *at
-            && let (Some(Content::File { stamp, .. }), Some(Content::File { stamp: new, mode: None })) =
-                (earlier, &after)
+            && let Some(Content::File { stamp: new, mode: None }) = &after
         {
             return stamp.clone_from(new);
+        }
+        if matches!(
+            (&before, &after),
+            (Some(Content::File { .. }), Some(Content::File { .. }))
+        ) {
+            self.edited.insert(at.to_owned(), self.plan.steps.len());
+        } else {
+            self.edited.remove(at);
         }
         self.plan.steps.push(Step::Put {
             path: Stored::from(&at),
@@ -280,6 +301,12 @@ impl<'a> Planner<'a> {
         let after = self.file(after, None);
         self.put(&real, Some(before), Some(after));
         Ok(())
+    }
+
+    /// Writes one of our own records as part of the plan, so that undo takes it back too.
+    pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
+        let before = self.read_if_present(file)?;
+        self.replace(file, before, records::encode(self.place, record))
     }
 
     pub fn link(&mut self, path: &Path, target: &Path) -> Result<()> {
@@ -354,6 +381,15 @@ impl<'a> Planner<'a> {
                 .refuse(say!("{path} cannot move into itself.", path = from.display())));
         }
         let to = self.make_room(to)?;
+        let moved: Vec<_> = self
+            .edited
+            .range(from.clone()..)
+            .map(|(path, _)| path.clone())
+            .take_while(|path| path.starts_with(&from))
+            .collect();
+        for path in moved {
+            self.edited.remove(&path);
+        }
         self.disk.pretend_moved(&from, &to);
         self.plan.steps.push(Step::Move {
             from: Stored::from(&from),
@@ -442,6 +478,13 @@ impl Plan {
     /// The skills that it passes over, and why.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
+    }
+
+    pub(crate) fn judged_from(&self, place: &Place) -> Place {
+        Place {
+            trusted: if self.assumes_trust { Some(true) } else { place.trusted },
+            ..place.clone()
+        }
     }
 
     pub(crate) fn contents(&self, stamp: &str) -> Result<Vec<u8>> {

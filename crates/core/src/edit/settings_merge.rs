@@ -53,6 +53,16 @@ pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut 
     Ok(steps)
 }
 
+/// A JSON file as it is `now`, without the difference between `without` and `with`. Keys changed since stay as they are.
+pub fn take_back(without: &str, with: &str, now: &str) -> Option<String> {
+    if now == with {
+        return Some(without.to_owned());
+    }
+    let [old, new, current] = [with, without, now].map(json_text::parse);
+    let merged = merge_values(old.as_ref(), new.as_ref(), Some(&current?), Clash::KeepCurrent).ok()?;
+    json_text::rewrite(now, &merged.unwrap_or_else(|| Map::new().into()))
+}
+
 fn kept(bytes: Vec<u8>, blobs: &mut Blobs) -> Content {
     let stamp = stamp(&bytes);
     blobs.insert(stamp.clone(), bytes.into());
@@ -84,7 +94,7 @@ impl Format {
     fn merge(self, old: &[u8], new: &[u8], current: &[u8]) -> Option<Vec<u8>> {
         let value = self.parse(current)?;
         let (old, new) = (self.parse(old)?, self.parse(new)?);
-        let merged = merge_values(Some(&old), Some(&new), Some(&value))
+        let merged = merge_values(Some(&old), Some(&new), Some(&value), Clash::Fail)
             .ok()?
             .unwrap_or_else(|| Map::new().into());
         let written = str::from_utf8(current).ok()?;
@@ -111,8 +121,15 @@ impl Format {
 /// Both sides gave one key different values.
 struct Conflict;
 
+/// What a conflict leads to.
+#[derive(Clone, Copy, PartialEq)]
+enum Clash {
+    Fail,
+    KeepCurrent,
+}
+
 /// `None` stands for a key that is absent.
-fn merge_values(old: Option<&Value>, new: Option<&Value>, current: Option<&Value>) -> Merged {
+fn merge_values(old: Option<&Value>, new: Option<&Value>, current: Option<&Value>, clash: Clash) -> Merged {
     if old == new || current == new {
         return Ok(current.cloned());
     }
@@ -123,10 +140,12 @@ fn merge_values(old: Option<&Value>, new: Option<&Value>, current: Option<&Value
     let merged = if sides.iter().flatten().all(|side| side.is_object()) {
         let none = Map::new();
         let [old, new, current] = sides.map(|side| side.and_then(Value::as_object).unwrap_or(&none));
-        Value::Object(merge_objects(old, new, current)?)
+        Value::Object(merge_objects(old, new, current, clash)?)
     } else if sides.iter().flatten().all(|side| side.is_array()) {
         let [old, new, current] = sides.map(|side| side.and_then(Value::as_array).map_or(&[][..], Vec::as_slice));
         Value::Array(merge_lists(old, new, current))
+    } else if clash == Clash::KeepCurrent {
+        return Ok(current.cloned());
     } else {
         return Err(Conflict);
     };
@@ -144,11 +163,12 @@ fn merge_objects(
     old: &Map<String, Value>,
     new: &Map<String, Value>,
     current: &Map<String, Value>,
+    clash: Clash,
 ) -> Merged<Map<String, Value>> {
     let mut merged = Map::new();
     for key in current.keys().chain(new.keys()) {
         if !merged.contains_key(key)
-            && let Some(value) = merge_values(old.get(key), new.get(key), current.get(key))?
+            && let Some(value) = merge_values(old.get(key), new.get(key), current.get(key), clash)?
         {
             merged.insert(key.clone(), value);
         }

@@ -4,6 +4,7 @@ use super::{Intent, Work};
 use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::edit::LeftOut;
+use crate::model::AgentId;
 use crate::survey::{Handle, Target};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,11 +18,13 @@ pub enum Misfits {
 
 pub(super) struct Batch {
     misfits: Misfits,
-    /// By location.
-    left_out: BTreeMap<PathBuf, LeftOut>,
+    /// By `agent` and location.
+    left_out: BTreeMap<(Option<AgentId>, PathBuf), LeftOut>,
+    /// The agent that the work is for just now, in a change for several.
+    pub agent: Option<AgentId>,
     /// The rest is about the attempt under way.
-    members: Vec<Target>,
-    admitted: HashSet<PathBuf>,
+    members: Vec<(Option<AgentId>, Target)>,
+    admitted: HashSet<(Option<AgentId>, PathBuf)>,
     has_new_misfits: bool,
 }
 
@@ -31,16 +34,25 @@ impl Batch {
             Intent::Hide { skills, .. }
             | Intent::Switch { skills, .. }
             | Intent::Share { skills, .. }
+            | Intent::KeepOne { skills, .. }
             | Intent::Trash { skills }
             | Intent::Export { skills, .. }
             | Intent::Fix { skills, .. } => skills.len(),
+            Intent::SwitchIn { skills, agents, .. } | Intent::ShareWith { skills, agents, .. } => {
+                skills.len() * agents.len()
+            }
+            Intent::Fit {
+                name_only, unlisted, ..
+            } => name_only.len() + unlisted.len(),
             Intent::Install { picks, .. } => picks.len(),
             Intent::Update { upstreams, .. } => upstreams.len(),
             _ => 1,
         };
         let misfits = match intent {
-            // These ask for whatever can be merged.
-            Intent::SettleIdentical { .. } | Intent::Dedupe { .. } => Misfits::LeaveOut,
+            // These ask for whatever can be done.
+            Intent::SettleIdentical { .. } | Intent::Dedupe { .. } | Intent::KeepOne { .. } | Intent::Shelve { .. } => {
+                Misfits::LeaveOut
+            }
             // For one skill alone, the error says it best.
             _ if count <= 1 => Misfits::RefuseAll,
             _ => asked,
@@ -48,6 +60,7 @@ impl Batch {
         Self {
             misfits,
             left_out: BTreeMap::new(),
+            agent: None,
             members: Vec::new(),
             admitted: HashSet::new(),
             has_new_misfits: false,
@@ -59,6 +72,7 @@ impl Batch {
     }
 
     pub fn start_over(&mut self) {
+        self.agent = None;
         self.members.clear();
         self.admitted.clear();
         self.has_new_misfits = false;
@@ -70,9 +84,10 @@ impl Batch {
 
     /// False for one that is left out, or that was given twice.
     pub fn admit(&mut self, target: &Target) -> bool {
-        let is_admitted = !self.left_out.contains_key(&target.path) && self.admitted.insert(target.path.clone());
+        let is_admitted = !self.left_out.contains_key(&(self.agent, target.path.clone()))
+            && self.admitted.insert((self.agent, target.path.clone()));
         if is_admitted {
-            self.members.push(target.clone());
+            self.members.push((self.agent, target.clone()));
         }
         is_admitted
     }
@@ -131,7 +146,11 @@ impl Work<'_> {
     }
 
     fn leave_out(&mut self, target: &Target, error: &Error) {
-        if self.batch.left_out.contains_key(&target.path) {
+        if self
+            .batch
+            .left_out
+            .contains_key(&(self.batch.agent, target.path.clone()))
+        {
             return;
         }
         let left_out = LeftOut {
@@ -139,16 +158,19 @@ impl Work<'_> {
             path: self.show(&self.survey.extent(&target.path)),
             why: self.survey.place.word(error.phrase()),
         };
-        self.batch.left_out.insert(target.path.clone(), left_out);
+        self.batch
+            .left_out
+            .insert((self.batch.agent, target.path.clone()), left_out);
         self.batch.has_new_misfits = true;
     }
 
     /// For trouble that shows on one skill in an agent's view: the members with that file, or else that name, are to blame.
     pub(super) fn blame(&mut self, real: &Path, name: &str, error: Error) -> Result<()> {
-        let members = || self.batch.members.iter();
-        let mut culprits: Vec<_> = members().filter(|member| member.real == real).cloned().collect();
+        let is_concerned = |agent: &Option<AgentId>| self.batch.agent.is_none() || *agent == self.batch.agent;
+        let members = || self.batch.members.iter().filter(|(agent, _)| is_concerned(agent));
+        let mut culprits: Vec<_> = members().filter(|(_, member)| member.real == real).cloned().collect();
         if culprits.is_empty() {
-            let has_name = |member: &&Target| {
+            let has_name = |(_, member): &&(_, Target)| {
                 member.name == name || self.survey.verdicts(&member.real).any(|(_, skill)| skill.name == name)
             };
             culprits = members().filter(has_name).cloned().collect();
@@ -156,7 +178,12 @@ impl Work<'_> {
         if culprits.is_empty() || self.batch.misfits == Misfits::RefuseAll {
             return Err(error);
         }
-        culprits.iter().for_each(|culprit| self.leave_out(culprit, &error));
+        let current = self.batch.agent;
+        for (agent, culprit) in culprits {
+            self.batch.agent = agent;
+            self.leave_out(&culprit, &error);
+        }
+        self.batch.agent = current;
         Ok(())
     }
 }

@@ -143,7 +143,7 @@ impl Work<'_> {
     }
 
     /// A home that is itself a repository usually tracks only a few files, so there its index decides.
-    fn is_in_repository(&self, path: &Path) -> bool {
+    pub(super) fn is_in_repository(&self, path: &Path) -> bool {
         let disk = &self.survey.disk;
         let home = disk.real(&self.survey.place.home);
         let mut folders = path.ancestors().take_while(|folder| !home.starts_with(folder));
@@ -178,7 +178,7 @@ impl Work<'_> {
     }
 
     /// A copy that agents reach only through links stays where it is, and the links change.
-    fn merge_into(&mut self, copy: &Target, keep: &Target) -> Result<()> {
+    pub(super) fn merge_into(&mut self, copy: &Target, keep: &Target) -> Result<()> {
         self.check_distinct(copy, keep)?;
         let old = self.survey.extent(&copy.real);
         let kept = self.survey.extent(&keep.real);

@@ -30,10 +30,8 @@ pub enum Aim {
     Edit,
     /// Agents may lose what is moved or removed.
     Remove,
-    Switch {
-        agent: AgentId,
-        on: bool,
-    },
+    /// In this agent, or in any.
+    Switch { agent: Option<AgentId>, on: bool },
 }
 
 impl Aim {
@@ -43,14 +41,26 @@ impl Aim {
             Hide { .. } | Export { .. } | SaveTemplate { .. } | DiscardDraft { .. } | Trust { .. } => Aim::Unchecked,
             New { .. } | Duplicate { .. } | Share { .. } | Restore { .. } | AddRoot { .. } => Aim::Keep,
             ReplaceWithLink { .. } | SettleIdentical { .. } | Dedupe { .. } => Aim::Merge,
+            KeepOne { .. } => Aim::Merge,
+            ShareWith { .. } => Aim::Keep,
+            SwitchIn { on, .. } => Aim::Switch { agent: None, on: *on },
+            Fit { agent, .. } => Aim::Switch {
+                agent: Some(*agent),
+                on: false,
+            },
+            ChangeSet { .. } | UseSets { .. } | Note { .. } => Aim::Unchecked,
+            Shelve { .. } => Aim::Remove,
             Rename { .. } => Aim::Rename,
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | Fix { .. } | Update { .. } => {
                 Aim::Edit
             }
             Move { .. } | Trash { .. } | Install { .. } | InstallDraft { .. } | RollBackDraft { .. } => Aim::Remove,
-            Switch { agent, on, .. } => Aim::Switch { agent: *agent, on: *on },
+            Switch { agent, on, .. } => Aim::Switch {
+                agent: Some(*agent),
+                on: *on,
+            },
             Prefer { agent, .. } => Aim::Switch {
-                agent: *agent,
+                agent: Some(*agent),
                 on: true,
             },
         }
@@ -150,7 +160,7 @@ impl Work<'_> {
     /// An edit within a skill matters only to an agent that has switched something off: any other result is the file's own word.
     fn can_concern(&self, aim: Aim, view: &View) -> bool {
         match aim {
-            Aim::Switch { agent, .. } => view.agent == agent,
+            Aim::Switch { agent, .. } => agent.is_none_or(|agent| view.agent == agent),
             Aim::Edit => view.skills.iter().any(Skill::is_off),
             _ => true,
         }

@@ -1,5 +1,6 @@
 //! What a user can ask for.
 
+use super::SetChange;
 use super::{Pick, Settlement};
 use crate::model::{AgentId, Scope};
 use crate::sources::{Staged, Upstream};
@@ -74,6 +75,56 @@ pub enum Intent {
     Dedupe {
         names: Vec<String>,
     },
+    /// For each of these copies, links the other copies of its name to it, and shares it with every agent that lacks
+    /// it. Copies that differ go to the trash only with `replace_differing`.
+    #[serde(rename_all = "camelCase")]
+    KeepOne {
+        skills: Vec<Handle>,
+        replace_differing: bool,
+    },
+    /// Switches each agent's own copies of these skills.
+    SwitchIn {
+        skills: Vec<Handle>,
+        agents: Vec<AgentId>,
+        on: bool,
+        scope: Option<Scope>,
+    },
+    /// Shares with those of the agents that have no skill of the name.
+    ShareWith {
+        skills: Vec<Handle>,
+        agents: Vec<AgentId>,
+        scope: Option<Scope>,
+        copy: bool,
+    },
+    /// Makes room in an agent's listing. What `unlisted` has leaves it, by the gentlest means that the agent has.
+    #[serde(rename_all = "camelCase")]
+    Fit {
+        agent: AgentId,
+        name_only: Vec<Handle>,
+        unlisted: Vec<Handle>,
+    },
+    /// Changes a set, which is made if need be.
+    ChangeSet {
+        set: String,
+        change: SetChange,
+    },
+    /// Makes a project use these sets, or with none takes back all that we wrote for them. `project` is one that we
+    /// know of; `None` means the survey's.
+    UseSets {
+        sets: Vec<String>,
+        project: Option<Handle>,
+    },
+    /// Moves a set's skills out of the folders that agents always read, and links them into the projects that use it.
+    /// With `shelved` false they go back.
+    Shelve {
+        set: String,
+        shelved: bool,
+    },
+    /// Keeps a private note on a skill, outside its files. An empty one is removed.
+    Note {
+        skill: Handle,
+        text: String,
+    },
     /// `base` is the stamp of the file that the editing started from.
     SaveFile {
         skill: Handle,
@@ -144,7 +195,10 @@ impl Intent {
     pub(super) fn merges_copies(&self) -> bool {
         matches!(
             self,
-            Intent::ReplaceWithLink { .. } | Intent::SettleIdentical { .. } | Intent::Dedupe { .. }
+            Intent::ReplaceWithLink { .. }
+                | Intent::SettleIdentical { .. }
+                | Intent::Dedupe { .. }
+                | Intent::KeepOne { .. }
         )
     }
 }

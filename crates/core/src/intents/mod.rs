@@ -1,11 +1,13 @@
 //! How each wish becomes a plan: one file for each kind of change, and the preview of the result.
 
+pub mod across;
 mod batch;
 mod copies;
 mod create;
 mod drafts;
 mod export;
 mod files;
+pub mod fit;
 mod fix;
 mod hide;
 mod hold;
@@ -14,9 +16,12 @@ mod intent;
 mod preview;
 mod relocate;
 mod rename;
+pub mod sets;
 mod share;
+mod shelf;
 mod switch;
 mod trashing;
+pub mod use_sets;
 pub mod why;
 
 pub use batch::Misfits;
@@ -25,6 +30,7 @@ pub use drafts::installed_namesake;
 pub use install::{Pick, Settlement};
 pub use intent::Intent;
 pub use preview::{Effect, Outcome, Preview, preview, preview_of_turn};
+pub use sets::SetChange;
 pub use trashing::empty_trash;
 
 use crate::base::error::{Error, Result};
@@ -42,8 +48,8 @@ use std::path::Path;
 
 /// Works out a change without making it.
 pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> {
-    let widened = intent.merges_copies().then(|| with_every_reader(survey));
-    let survey = widened.as_ref().unwrap_or(survey);
+    let own = survey_for(survey, intent)?;
+    let survey = own.as_ref().unwrap_or(survey);
     let aim = Aim::of(intent);
     let elsewhere = if aim.reaches_other_projects() {
         other_projects(survey, intent)?
@@ -71,6 +77,27 @@ pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> 
     }
 }
 
+/// The survey to plan from and to preview with, where that is not the one given.
+pub fn survey_for(survey: &Survey, intent: &Intent) -> Result<Option<Survey>> {
+    Ok(match intent {
+        Intent::UseSets {
+            project: Some(project), ..
+        } => {
+            let project = use_sets::project_named(survey, project)?;
+            Some(Survey::of(
+                survey.disk.clone(),
+                Place {
+                    project,
+                    ..survey.place.clone()
+                },
+                &survey.agents(),
+            ))
+        }
+        _ if intent.merges_copies() => Some(with_every_reader(survey)),
+        _ => None,
+    })
+}
+
 /// A merge must see every copy, and spare agents that are not shown too. The reference agent reads the shared folder.
 fn with_every_reader(survey: &Survey) -> Survey {
     let shown = survey.agents();
@@ -91,6 +118,9 @@ fn other_projects(survey: &Survey, intent: &Intent) -> Result<Vec<Place>> {
     if intent.merges_copies() {
         folders.insert(survey.disk.real(&survey.place.home));
     }
+    if matches!(intent, Intent::Rename { .. } | Intent::Move { .. }) {
+        folders.extend(projects_with_own_skills(survey));
+    }
     folders.remove(&survey.place.project);
     Ok(folders
         .into_iter()
@@ -100,6 +130,31 @@ fn other_projects(survey: &Survey, intent: &Intent) -> Result<Vec<Place>> {
             ..survey.place.clone()
         })
         .collect())
+}
+
+/// Of the many that agents' records name, only these can link to a skill. A copied home's records name the old one's.
+fn projects_with_own_skills(survey: &Survey) -> Vec<std::path::PathBuf> {
+    let Survey { disk, place, .. } = survey;
+    let home = disk.real(&place.home);
+    let data = crate::base::paths::relative(&place.data_folder(), &place.home);
+    let mut folders = crate::agents::recorded_projects(disk, place);
+    folders.retain(|project| {
+        let there = Place {
+            project: project.clone(),
+            ..place.clone()
+        };
+        let is_in_another_home = !project.starts_with(&home)
+            && project
+                .ancestors()
+                .any(|above| disk.is_folder(&above.join(&data)) && !home.starts_with(above));
+        let has_folder = |agent: AgentId| {
+            disk.is_folder(crate::base::paths::parent(
+                &agent.rules().own_root(&there, Scope::Project),
+            ))
+        };
+        *project != home && !is_in_another_home && AgentId::all().any(has_folder)
+    });
+    folders
 }
 
 /// A plan in the making. Each intent's method returns the summary for the history.
@@ -143,6 +198,31 @@ impl<'a> Work<'a> {
             Intent::ReplaceWithLink { skill, keep } => self.replace_with_link(skill, keep),
             Intent::SettleIdentical { .. } => self.settle_identical(),
             Intent::Dedupe { names } => self.dedupe(names),
+            Intent::KeepOne {
+                skills,
+                replace_differing,
+            } => self.keep_one(skills, *replace_differing),
+            Intent::SwitchIn {
+                skills,
+                agents,
+                on,
+                scope,
+            } => self.switch_in(skills, agents, *on, *scope),
+            Intent::ShareWith {
+                skills,
+                agents,
+                scope,
+                copy,
+            } => self.share_with(skills, agents, *scope, *copy),
+            Intent::Fit {
+                agent,
+                name_only,
+                unlisted,
+            } => self.fit(*agent, name_only, unlisted),
+            Intent::ChangeSet { set, change } => self.change_set(set, change),
+            Intent::UseSets { sets, .. } => self.use_sets(sets),
+            Intent::Shelve { set, shelved } => self.shelve(set, *shelved),
+            Intent::Note { skill, text } => self.note_on(skill, text),
             Intent::SaveFile {
                 skill,
                 file,
@@ -172,6 +252,7 @@ impl<'a> Work<'a> {
 
     fn finish(mut self, summary: Phrase) -> Result<Plan> {
         drafts::follow_moves(&mut self.plan)?;
+        shelf::follow_moves(&mut self.plan)?;
         self.installs.plan(&mut self.plan)?;
         Ok(self.plan.finish(summary, self.batch.left_out()))
     }
@@ -216,6 +297,13 @@ impl<'a> Work<'a> {
 
     fn no_effect(&self, why: Phrase) -> Error {
         Error::NoEffect(self.survey.place.word(why).trim_end().to_owned())
+    }
+
+    /// The agents shown whose rules we know from running them.
+    fn real_agents(&self) -> Vec<AgentId> {
+        AgentId::recorded()
+            .filter(|agent| self.survey.view(*agent).is_ok())
+            .collect()
     }
 
     fn set_field(&mut self, file: &Path, key: &str, new: New) -> Result<()> {

@@ -71,7 +71,7 @@ pub fn preview(plan: &Plan, survey: &Survey) -> Preview {
     let later: Vec<_> = survey
         .views
         .par_iter()
-        .map(|view| view.agent.look_in_full(&plan.disk, place))
+        .map(|view| view.agent.look_in_full(&plan.disk, &plan.judged_from(place)))
         .collect();
     let mut notes = plan.notes.clone();
     let mut effects = Vec::new();

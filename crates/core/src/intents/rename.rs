@@ -19,6 +19,11 @@ impl Work<'_> {
         check_name(name, self.survey.place.language)?;
         let target = self.subject(handle)?;
         self.check_name_is_free(&target, name)?;
+        self.follow_rename_in_sets(&target, name)?;
+        self.with_switches_lifted(&target.real, |work| work.give_name(target.clone(), name))
+    }
+
+    fn give_name(&mut self, target: Target, name: &str) -> Result<Phrase> {
         self.warn_if_owned(&target);
         self.set_field(&target.real, "name", New::Text(name))?;
         let summary = say!("Renamed {old} to {name}", name, old = target.name);
@@ -162,7 +167,7 @@ impl Work<'_> {
             real_root.join(extent.file_name().unwrap_or_default())
         };
         self.warn_if_owned(&target);
-        self.relocate(&target, &extent, &to, None)?;
+        self.with_switches_lifted(&target.real, |work| work.relocate(&target, &extent, &to, None))?;
         self.list_mentions(&target, &extent, &to);
         let file = paths::moved(&target.real, &extent, &to);
         self.plan

@@ -70,11 +70,11 @@ impl Work<'_> {
     }
 
     fn switch_on(&mut self, agent: AgentId, files: &HashSet<PathBuf>, scope: Option<Scope>) -> Result<Vec<Refusal>> {
-        let is_user_only = |skill: &Skill| {
+        let is_held_back = |skill: &Skill| {
             skill
                 .reason
                 .as_ref()
-                .is_some_and(|reason| reason.code == Code::UserOnly)
+                .is_some_and(|reason| matches!(reason.code, Code::UserOnly | Code::NameOnly))
         };
         let mut refusals: Vec<Refusal> = Vec::new();
         for round in 0..=ROUNDS {
@@ -82,7 +82,7 @@ impl Work<'_> {
             let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
             let mut skills = meant(&view, files);
             skills.retain(|skill| {
-                (skill.is_off() || (round == 0 && is_user_only(skill))) && !refused.contains(&skill.real)
+                (skill.is_off() || (round == 0 && is_held_back(skill))) && !refused.contains(&skill.real)
             });
             if skills.is_empty() || round == ROUNDS {
                 refusals.extend(
@@ -153,7 +153,7 @@ impl Work<'_> {
         Ok(refusals)
     }
 
-    fn set_switches_or_blame(
+    pub(super) fn set_switches_or_blame(
         &mut self,
         agent: AgentId,
         files: &HashSet<PathBuf>,
@@ -200,7 +200,7 @@ impl Work<'_> {
         })
     }
 
-    fn check_switchable(&mut self, agent: AgentId, target: &Target, on: bool) -> Result<()> {
+    pub(super) fn check_switchable(&mut self, agent: AgentId, target: &Target, on: bool) -> Result<()> {
         let skill = self.read_by(agent, target)?;
         if agent.about().switch != Switch::EveryCopyOfTheName {
             return Ok(());

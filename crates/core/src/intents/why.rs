@@ -65,6 +65,7 @@ pub enum Action {
     Edit,
     Trust,
     Trash,
+    Move,
 }
 
 pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
@@ -215,7 +216,7 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         && root.kind != RootKind::Added
         && (by_copy || root.kind != RootKind::Plugin || !skill.name.contains(':'));
     let mut actions = match (skill.status, skill.reason.as_ref().map(|reason| reason.code)) {
-        (_, Some(Code::SwitchedOff | Code::NotAllowed | Code::Denied | Code::UserOnly))
+        (_, Some(Code::SwitchedOff | Code::NotAllowed | Code::Denied | Code::UserOnly | Code::NameOnly))
             if skill.status != Status::Skipped =>
         {
             return vec![SwitchOn];
@@ -230,6 +231,7 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         }
         (_, Some(Code::HideFlag | Code::HidePolicy)) => vec![Unhide],
         (_, Some(Code::Untrusted)) if !view.trusted => vec![Trust],
+        (_, Some(Code::Ignored)) => vec![Move],
         (_, Some(Code::DeadLink)) => vec![Trash],
         (_, Some(Code::TooDeep | Code::Nested | Code::FolderSkipped | Code::LinkedFile)) => vec![Share],
         (Status::Rejected, _) | (_, Some(Code::Undescribed)) => vec![Edit],

@@ -132,6 +132,8 @@ pub struct Skill {
     pub reason: Option<Reason>,
     pub warnings: Vec<Reason>,
     pub(crate) entry: Option<PromptEntry>,
+    /// What its entry would take of the agent's budget if there were room, in the budget's units.
+    pub(crate) claim: u32,
 }
 
 /// What the model gets for one skill.
@@ -199,6 +201,13 @@ pub struct Budget {
     pub limit: usize,
     /// The part of `needed` that the agent's bundled skills take.
     pub bundled: usize,
+}
+
+impl Budget {
+    /// In percent, rounded up so that 100 still fits.
+    pub fn share(self) -> usize {
+        (100 * self.needed).div_ceil(self.limit.max(1))
+    }
 }
 
 /// Everything one agent sees from one place.

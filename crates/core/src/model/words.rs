@@ -2,6 +2,7 @@
 
 use super::{Root, RootKind, Scope, Skill, Status};
 use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
 
 impl Status {
     /// The word for it in JSON and on the command line.
@@ -29,6 +30,14 @@ pub fn headline(skill: &Skill, agent: Phrase) -> Phrase {
         Status::Disabled => say!("{agent} does not load this skill.", agent),
         Status::Rejected => say!("{agent} rejects this skill.", agent),
         Status::Unknown => say!("Skillscope cannot tell what {agent} does with it.", agent),
+        Status::Skipped
+            if skill
+                .reason
+                .as_ref()
+                .is_some_and(|reason| reason.code == Code::AwaitsFile) =>
+        {
+            say!("{agent} holds this skill back until it is needed.", agent)
+        }
         Status::Skipped => say!("{agent} never reads this skill.", agent),
     }
 }

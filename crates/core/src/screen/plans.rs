@@ -52,8 +52,12 @@ impl Applied {
 impl HeldPlans {
     pub fn preview(&self, survey: &Survey, intent: &Intent) -> Result<HeldPlan> {
         let plan = intents::plan(survey, intent, Misfits::LeaveOut)?;
+        let there = match intent {
+            Intent::UseSets { .. } => intents::survey_for(survey, intent)?,
+            _ => None,
+        };
         Ok(HeldPlan {
-            preview: intents::preview(&plan, survey),
+            preview: intents::preview(&plan, there.as_ref().unwrap_or(survey)),
             empty: plan.is_empty(),
             plan: self.hold(plan.detached()),
         })

@@ -3,6 +3,7 @@
 use super::jobs::Fetched;
 use super::pages::choices::{self, Choices};
 use super::pages::collisions::{self, Collisions};
+use super::pages::copies::{self, Figures, Named};
 use super::pages::detail::{self, Detail, Inspection, Page};
 use super::pages::diagnostics;
 use super::pages::editor::{self, FieldValue, OpenFile, Unsaved, UnsavedFile};
@@ -11,14 +12,17 @@ use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
 use super::pages::overview::Overview;
 use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
-use super::pages::usage::{self, AgentUses, Unused};
+use super::pages::usage::{self, AgentUses};
 use super::plans::{Applied, HeldPlan};
 use super::session::{Session, log_failure};
 use super::settings::{self, Setting};
+use crate::advice::Checkup;
+use crate::advice::projects::{self, ProjectSummary, SetSummary};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
 use crate::edit::trash::TrashItem;
 use crate::edit::{self, Change, FileChange};
+use crate::intents::fit::{self, Fitting};
 use crate::intents::{self, Intent, Misfits};
 use crate::library::approval;
 use crate::library::run::Ran;
@@ -27,7 +31,9 @@ use crate::sources::{Listing, Upstream};
 use crate::store::notices;
 use crate::survey::Handle;
 use crate::survey::likeness::FileDifference;
+use crate::usage::tally::UsageReport;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use ts_rs::TS;
 
 /// From rows of `Name { fields } -> Answer = expression;`, makes `Request`, the code that answers it, and `Answers`
@@ -102,8 +108,17 @@ requests! { |session|
     Review { skill: Handle, text: Option<String> } -> Review =
         findings::review(&session.survey(), &skill, text.as_deref())?;
     Checks -> Vec<CheckChoice> = findings::check_choices(&session.place());
-    Uses { skill: Handle } -> Vec<AgentUses> = usage::of_skill(&session.survey(), &session.usage()?, &skill)?;
-    Unused { agent: Option<AgentId> } -> Unused = usage::unused(&session.survey(), &session.usage()?, agent);
+    Uses { skill: Handle } -> Vec<AgentUses> = usage::of_skill(&session.survey(), &session.usage()?.unwrap_or_default(), &skill)?;
+    Usage -> UsageReport = session.usage_report()?;
+
+    // Skills as names, sets and projects
+    Checkup -> Checkup = session.workspace().checkup()?;
+    Named { skill: Handle } -> Named = copies::of(&session.survey(), &skill)?;
+    /// By name.
+    Figures -> HashMap<String, Figures> = copies::figures(&session.survey(), session.usage()?.as_ref());
+    Sets -> Vec<SetSummary> = projects::sets(&session.survey())?;
+    Projects -> Vec<ProjectSummary> = projects::known(&session.survey())?;
+    Fitting { agent: AgentId } -> Fitting = fit::propose(&session.survey(), agent, session.usage()?.as_ref())?;
 
     // Installing and updating
     Fetch { source: String } -> Fetched = session.jobs.fetch(&session.place(), &source)?;

@@ -21,6 +21,7 @@ use crate::os::{files, log};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
+use crate::usage::tally::{self, UsageReport};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
 
@@ -87,6 +88,12 @@ impl Session {
     /// Shows a scratch home with every status in it, until `remove_scratch`.
     pub fn open_demo(&self) -> Result<()> {
         let (scratch, place) = demo::open()?;
+        // Settings that cannot be read must not keep the demo shut.
+        let own = Config::load(&self.given_place()).unwrap_or_default();
+        Config::update(&place, |config| {
+            config.theme = own.theme;
+            config.language = own.language;
+        })?;
         locked(&self.workspaces).enter_demo(scratch, place);
         Ok(())
     }
@@ -197,21 +204,22 @@ impl Session {
         result
     }
 
-    pub(super) fn usage(&self) -> Result<Usage> {
+    /// `None` if the reading of logs is off.
+    pub(super) fn usage(&self) -> Result<Option<Usage>> {
         let _alone = locked(&self.reading_logs);
-        let survey = self.survey();
-        if Config::load(&survey.place)?.no_usage {
-            return Ok(Usage::default());
-        }
-        Usage::update(&survey.place, &survey.agents())
+        tally::current(&self.survey())
+    }
+
+    pub(super) fn usage_report(&self) -> Result<UsageReport> {
+        Ok(tally::report(&self.survey(), self.usage()?.as_ref()))
     }
 
     pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
         let workspace = self.workspace();
         workspace.watcher.wait_until_settled();
         let groups = workspace.findings(agent)?;
-        let unused = match self.usage() {
-            Ok(record) => usage::unused(&self.survey(), &record, agent).count(),
+        let unused = match self.usage_report() {
+            Ok(report) => usage::unused_count(&report),
             // The sidebar then shows no figure, and the page itself shows the error.
             Err(error) => {
                 log_failure("usage", &error);

@@ -2,9 +2,11 @@
 
 use super::pages::findings::{self, FindingGroup};
 use super::scanned::Scanned;
+use crate::advice::{self, Checkup};
 use crate::base::error::Result;
 use crate::base::mutex::locked;
 use crate::checks::Checked;
+use crate::checks::Report;
 use crate::disk::Disk;
 use crate::library::{approval, drafts};
 use crate::model::AgentId;
@@ -200,8 +202,18 @@ impl Workspace {
         scanned
     }
 
-    /// Checks only the skills that have changed since the last call.
     pub fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
+        self.with_reports(|survey, reports| findings::grouped(survey, reports, agent))
+    }
+
+    pub fn checkup(&self) -> Result<Checkup> {
+        // The first paint and the watches come first.
+        self.watcher.wait_until_settled();
+        self.with_reports(advice::checkup)
+    }
+
+    /// Checks only the skills that have changed since the last call.
+    fn with_reports<T>(&self, work: impl FnOnce(&Survey, &[Report]) -> Result<T>) -> Result<T> {
         let mut checked = locked(&self.checked);
         let mut scanned = self.current();
         let unchecked = {
@@ -214,7 +226,7 @@ impl Workspace {
             Stale::Paths(changed) => checked.forget(&changed),
             Stale::Everything => *checked = Checked::default(),
         }
-        findings::grouped(scanned.whole(), scanned.reports(&mut checked)?, agent)
+        work(scanned.whole(), scanned.reports(&mut checked)?)
     }
 }
 

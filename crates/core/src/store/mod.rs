@@ -6,6 +6,7 @@ pub mod library_settings;
 pub mod notices;
 pub mod projects;
 pub mod records;
+pub mod sets;
 mod stored;
 
 pub use anchors::{Anchors, Rebase};

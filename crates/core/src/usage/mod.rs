@@ -1,11 +1,14 @@
 //! How often each skill was really loaded, from the agents' own conversation logs.
 //!
 //! Logs are only read, a line at a time and from where the last look stopped. Nothing is kept of
-//! them but which skill was loaded, when, and whether the model or the user asked for it.
+//! them but when and where each began, which skill was loaded when, and whether the model or the user asked for it.
+
+pub mod tally;
 
 use crate::agents::kit::logs::{Load, Logs};
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::base::pattern;
 use crate::disk::Clutter;
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Skill, View};
@@ -14,6 +17,7 @@ use crate::os::files::Kind;
 use crate::os::place::Place;
 use crate::os::write;
 use crate::store::records;
+use crate::store::sets::Renamed;
 use crate::store::{Rebase, Record};
 use crate::survey::Survey;
 use memchr::memmem;
@@ -35,12 +39,16 @@ pub struct Usage {
 struct AgentRecord {
     /// How many bytes of each log have been read.
     read: BTreeMap<String, u64>,
+    /// How each log begins.
+    #[serde(default)]
+    starts: BTreeMap<String, LogStart>,
     /// Each skill's times, with whether it was by command. A forked conversation repeats them, so they are a set.
     loads: BTreeMap<String, BTreeSet<(String, bool)>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Uses {
     pub by_model: usize,
     pub by_command: usize,
@@ -48,34 +56,83 @@ pub struct Uses {
     pub last: Option<String>,
 }
 
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct LogStart {
+    /// An ISO 8601 time.
+    at: Option<String>,
+    /// The folder that the agent ran in.
+    project: Option<String>,
+}
+
+impl LogStart {
+    /// Every agent's format has both near its top.
+    fn of(log: &Path) -> io::Result<Self> {
+        let (bytes, _) = files::read_start(log, 256 << 10)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let first = |pattern: &regex::Regex| serde_json::from_str(pattern.captures(&text)?.get(1)?.as_str()).ok();
+        Ok(Self {
+            at: first(pattern!(r#""timestamp": ?("[^"]+")"#)),
+            project: first(pattern!(r#""cwd": ?("(?:[^"\\]|\\.)+")"#)),
+        })
+    }
+}
+
 fn file(place: &Place) -> PathBuf {
     place.data_folder().join("usage.json")
 }
 
 impl Usage {
+    /// As it was last read.
+    pub fn stored(place: &Place) -> Result<Usage> {
+        Ok(records::load(place, &file(place))?.unwrap_or_default())
+    }
+
     /// The stored record, brought up to date.
     pub fn update(place: &Place, agents: &[AgentId]) -> Result<Usage> {
-        let stored: Usage = records::load(place, &file(place))?.unwrap_or_default();
-        let mut record = stored.clone();
-        for (agent, logs) in agents
-            .iter()
-            .filter_map(|agent| Some((agent, agent.rules().logs(place)?)))
-        {
-            for log in logs.folders.iter().flat_map(|folder| logs_in(folder)) {
-                // A log that cannot be read now is tried again next time.
-                if let Err(error) = record.agents.entry(agent.id().into()).or_default().read_on(&log, &logs) {
-                    tracing::debug!(%error, "a conversation log was not read");
-                }
-            }
-        }
+        let stored = Self::stored(place)?;
+        let record = stored.clone().read_on(place, agents);
         if record != stored {
             records::save_in_turn(place, &file(place), &record)?;
         }
         Ok(record)
     }
 
+    fn read_on(mut self, place: &Place, agents: &[AgentId]) -> Usage {
+        for (agent, logs) in agents
+            .iter()
+            .filter_map(|agent| Some((agent, agent.rules().logs(place)?)))
+        {
+            for log in logs.folders.iter().flat_map(|folder| logs_in(folder)) {
+                // A log that cannot be read now is tried again next time.
+                if let Err(error) = self.agents.entry(agent.id().into()).or_default().read_on(&log, &logs) {
+                    tracing::debug!(%error, "a conversation log was not read");
+                }
+            }
+        }
+        self
+    }
+
     pub fn forget(place: &Place) -> Result<()> {
         records::load::<Usage>(place, &file(place))?.map_or(Ok(()), |_| write::erase(&file(place)))
+    }
+
+    /// The time of the earliest conversation that was ever read, in ISO 8601.
+    pub fn since(&self, agent: AgentId) -> Option<&str> {
+        let record = self.agents.get(agent.id())?;
+        let loads = record.loads.values().flatten().map(|(at, _)| at);
+        record
+            .starts
+            .values()
+            .flat_map(|start| &start.at)
+            .chain(loads)
+            .map(String::as_str)
+            .min()
+    }
+
+    /// The folders that conversations ran in.
+    pub fn projects(&self) -> BTreeSet<&Path> {
+        let starts = self.agents.values().flat_map(|record| record.starts.values());
+        starts.flat_map(|start| &start.project).map(Path::new).collect()
     }
 
     pub fn has_data(&self, agent: AgentId) -> bool {
@@ -87,20 +144,13 @@ impl Usage {
         let record = self.agents.get(view.agent.id());
         let mut times: HashMap<PathBuf, Vec<&(String, bool)>> = HashMap::new();
         let disk = survey.disk.fresh();
+        // Without them, loads under an earlier name are not counted, which is no reason to show none.
+        let renames = Renamed::all(&survey.place).unwrap_or_default();
         for (skill, loads) in record.iter().flat_map(|record| &record.loads) {
-            let path = survey.place.expand(skill);
-            // A relative path started from a folder that we do not know.
-            let key = match path.is_absolute() {
-                true => disk.real(&path),
-                false => {
-                    if paths::is_skill_md(&path) {
-                        paths::folder_name(&path).into()
-                    } else {
-                        path
-                    }
-                }
-            };
-            times.entry(key).or_default().extend(loads);
+            times
+                .entry(key_of(&disk, &survey.place.expand(skill), &renames))
+                .or_default()
+                .extend(loads);
         }
         move |skill| {
             // A legacy command leaves no trace that names its file.
@@ -141,6 +191,15 @@ impl Record for Usage {
                 .into_iter()
                 .map(|(log, read)| (moved(log), read))
                 .collect();
+            for (log, start) in std::mem::take(&mut agent.starts) {
+                agent.starts.insert(
+                    moved(log),
+                    LogStart {
+                        project: start.project.map(moved),
+                        ..start
+                    },
+                );
+            }
             for (skill, times) in std::mem::take(&mut agent.loads) {
                 agent.loads.entry(moved(skill)).or_default().extend(times);
             }
@@ -150,6 +209,10 @@ impl Record for Usage {
 
 impl AgentRecord {
     fn read_on(&mut self, log: &Path, logs: &Logs) -> io::Result<()> {
+        let start = self.starts.entry(log.to_string_lossy().into()).or_default();
+        if start.at.is_none() {
+            *start = LogStart::of(log)?;
+        }
         let (size, done) = (
             files::about(log)?.len(),
             self.read.entry(log.to_string_lossy().into()).or_default(),
@@ -189,4 +252,22 @@ impl AgentRecord {
             }
         }
     }
+}
+
+/// The real file that a log names. Where that is gone, or is relative to an unknown folder, the skill's name today.
+fn key_of(disk: &Disk, path: &Path, renames: &[Renamed]) -> PathBuf {
+    if path.is_absolute() && disk.exists(path) {
+        return disk.real(path);
+    }
+    let mut name = if paths::is_skill_md(path) {
+        paths::folder_name(path)
+    } else {
+        paths::file_name(path)
+    };
+    for renamed in renames {
+        if renamed.from == name {
+            name.clone_from(&renamed.to);
+        }
+    }
+    name.into()
 }

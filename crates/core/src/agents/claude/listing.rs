@@ -11,6 +11,10 @@ use crate::model::{Budget, PromptEntry, Skill, Status};
 const BUNDLED: usize = 6_300;
 const ENTRY_LIMIT: usize = 1_536;
 
+pub fn bare_entry(skill: &Skill) -> String {
+    format!("- {}\n", skill.name)
+}
+
 pub fn write(scan: &mut Scan, layers: &Layers) {
     scan.view.frame = Default::default();
     if let Some(file) = layers
@@ -24,9 +28,9 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     }
     let number = |key| layers.get(&[key]).and_then(|(_, value)| value.as_f64());
     let entry_limit = number("skillListingMaxDescChars").map_or(ENTRY_LIMIT, |limit| limit as usize);
-    let bare = |skill: &Skill| format!("- {}\n", skill.name);
+
     let entry = |skill: &Skill| match &skill.reason {
-        Some(_) => bare(skill),
+        Some(_) => bare_entry(skill),
         None => {
             let description = text::cut(skill.described(), entry_limit, "…");
             format!(
@@ -40,6 +44,9 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     scan.list(&order, entry);
 
     let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
+    for skill in &mut scan.view.skills {
+        skill.claim = size(skill) as u32;
+    }
     let bundled = if layers
         .get(&["disableBundledSkills"])
         .is_some_and(|(_, value)| *value == true)
@@ -63,7 +70,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
             bundled
                 + order
                     .iter()
-                    .map(|&index| text::js_len(&bare(&skills[index])))
+                    .map(|&index| text::js_len(&bare_entry(&skills[index])))
                     .sum::<usize>(),
         );
         let mut by_claim = order.clone();
@@ -71,7 +78,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
             std::cmp::Reverse(state.value["skillUsage"][&skills[index].name]["usageCount"].as_u64())
         });
         for index in by_claim {
-            let short = bare(&skills[index]);
+            let short = bare_entry(&skills[index]);
             match room.checked_sub(size(&skills[index]) - text::js_len(&short)) {
                 Some(left) => room = left,
                 None => {

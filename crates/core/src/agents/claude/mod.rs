@@ -12,6 +12,7 @@ use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::disk::Disk;
 use crate::model::AgentId;
 use crate::os::platform;
 
@@ -124,7 +125,7 @@ impl Agent for Claude {
 
     fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let Some(Reason {
-            code: Code::SwitchedOff | Code::UserOnly,
+            code: Code::SwitchedOff | Code::UserOnly | Code::NameOnly,
             path: Some(file),
             ..
         }) = &skill.reason
@@ -140,6 +141,39 @@ impl Agent for Claude {
             None
         };
         set_override(edits, file, skill, earlier.as_deref())
+    }
+
+    fn switches_per_project(&self) -> bool {
+        true
+    }
+
+    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+        let files = settings_files(place)
+            .into_iter()
+            .filter(|file| place.is_in_project(file));
+        let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
+        let is_named = |skill: &&&Skill| files.iter().any(|file| file.value[OVERRIDES][&skill.name].is_string());
+        skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
+    }
+
+    fn name_only_claim(&self, view: &View, skill: &Skill) -> Option<u32> {
+        (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::bare_entry(skill).encode_utf16().count() as u32)
+    }
+
+    fn make_room(&self, plan: &mut Planner, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
+        let file = personal_file(plan.place, Scope::User);
+        edits::editing(plan, |edits| {
+            for (skills, value) in [(name_only, "name-only"), (unlisted, "user-invocable-only")] {
+                for skill in skills {
+                    set_override(edits, &file, skill, Some(value))?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
+        settings::folder_keys(&Settings::or_empty(disk, &state_file(place)).value["projects"])
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

@@ -19,6 +19,7 @@ use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
 pub struct CodexConfig {
     pub path: PathBuf,
     pub root_markers: Vec<String>,
+    pub projects: Vec<PathBuf>,
     pub bundled: bool,
     pub sends_listing: bool,
     pub sends_descriptions: bool,
@@ -124,6 +125,13 @@ impl CodexConfig {
                     .filter_map(|marker| marker.as_str().map(Into::into))
                     .collect()
             }),
+            projects: top
+                .get("projects")
+                .and_then(Item::as_table_like)
+                .into_iter()
+                .flat_map(TableLike::iter)
+                .map(|(folder, _)| folder.into())
+                .collect(),
             bundled: is_on(top, &["skills", "bundled", "enabled"]),
             sends_listing: is_on(top, &["skills", "include_instructions"]),
             sends_descriptions: !is_on(top, &["features", "omit_skill_descriptions"]),

@@ -87,6 +87,7 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
     let (mut room, mut bundled) = (limit.saturating_sub(table_cost), 0);
     for (position, &index) in order.iter().enumerate() {
         let skill = &mut skills[index];
+        skill.claim = cost(&entry(skill, full)) as u32;
         let line = entry(skill, characters);
         let Some(left) = room.checked_sub(cost(&line)) else {
             skill.judge(Status::Hidden, Code::LeftOut);

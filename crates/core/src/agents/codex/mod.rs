@@ -11,6 +11,7 @@ use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
+use crate::disk::Disk;
 use crate::model::AgentId;
 use crate::os::platform;
 
@@ -133,6 +134,12 @@ impl Agent for Codex {
 
     fn hide(&self, plan: &mut Planner, skill: &Skill, hidden: bool) -> Result<()> {
         read::set_policy(plan, paths::parent(&skill.real), hidden)
+    }
+
+    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
+        CodexConfig::read(disk, place)
+            .map(|config| config.projects)
+            .unwrap_or_default()
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

@@ -143,6 +143,31 @@ pub trait Agent: Sync {
         Err(self.cannot(edits.place, say!("switch a skill on")))
     }
 
+    /// Whether a project's own settings can switch off one of the user's skills.
+    fn switches_per_project(&self) -> bool {
+        false
+    }
+
+    /// Of these skills, the real files of those that the project's settings switch on in so many words.
+    fn switched_on_here(&self, _disk: &Disk, _place: &Place, _skills: &[&Skill]) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// What the skill would take of the budget with its name alone, if a setting can ask for that.
+    fn name_only_claim(&self, _view: &View, _skill: &Skill) -> Option<u32> {
+        None
+    }
+
+    /// Makes room in the listing through the user's settings, and leaves the skills callable.
+    fn make_room(&self, plan: &mut Planner, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
+        Err(self.cannot(plan.place, say!("list a skill by its name alone")))
+    }
+
+    /// The folders that its own records name as projects.
+    fn projects(&self, _disk: &Disk, _place: &Place) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// What hiding takes for this agent, beyond the frontmatter key.
     fn hide(&self, _plan: &mut Planner, _skill: &Skill, _hidden: bool) -> Result<()> {
         Ok(())

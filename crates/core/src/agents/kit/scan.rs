@@ -248,6 +248,7 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
         reason: None,
         warnings: Vec::new(),
         entry: None,
+        claim: 0,
     };
     let document = (shape != Shape::Closed).then(|| disk.document(&skill.real));
     let (status, reason) = match (skip, &document) {

@@ -121,3 +121,13 @@ impl Scan<'_> {
         settings
     }
 }
+
+/// The keys of an object whose keys are folders.
+pub fn folder_keys(object: &Value) -> Vec<PathBuf> {
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(folder, _)| PathBuf::from(folder))
+        .collect()
+}

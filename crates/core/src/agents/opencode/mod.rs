@@ -5,7 +5,7 @@ mod permissions;
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::scan::{self, Scan};
-use crate::agents::kit::settings::{Dialect, strings};
+use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::agents::kit::walk::Walk;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::disk::Disk;
@@ -190,6 +190,25 @@ impl Agent for OpenCode {
         edits.edit(file, Dialect::Commented, |root| {
             edits::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
         })
+    }
+
+    fn switches_per_project(&self) -> bool {
+        true
+    }
+
+    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+        let files = config_files(place, std::slice::from_ref(&place.project))
+            .into_iter()
+            .filter(|file| place.is_in_project(file));
+        let files: Vec<_> = files
+            .flat_map(|file| Settings::read(disk, &file, Dialect::Commented))
+            .collect();
+        let is_named = |skill: &&&Skill| {
+            files
+                .iter()
+                .any(|file| file.value[PERMISSIONS[0]][PERMISSIONS[1]][&skill.name].is_string())
+        };
+        skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

@@ -13,6 +13,7 @@ pub(super) use sources::{OWN, SHARED};
 use super::kit::scan::{self, Scan};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::SettingsEdits;
+use crate::agents::kit::settings::{Settings, folder_keys};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
 
@@ -122,6 +123,18 @@ impl Agent for Pi {
 
     fn switch_on(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         switches::on(edits, view.root_of(skill), skill, scope)
+    }
+
+    fn switches_per_project(&self) -> bool {
+        true
+    }
+
+    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+        switches::forced_on_by_project(disk, place, skills)
+    }
+
+    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
+        folder_keys(&Settings::or_empty(disk, &trust::file(place)).value)
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

@@ -1,15 +1,17 @@
-//! Edits of Pi's settings. Paths are written in full: a relative one would match in every root of its scope.
+//! Edits of Pi's settings. The user's name a skill in full, since a relative path would match in every root of its
+//! scope. A project's may be tracked by git, and never name this machine's home.
 
 use super::packages::{self, Identity};
 use super::patterns::{self, Spellings};
 use super::settings::{file, resolve};
 use super::{Pi, base};
 use crate::agents::kit::edits::{self, Object, SettingsEdits};
-use crate::agents::kit::settings::Dialect;
+use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::agents::kit::{Agent, Renaming};
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
+use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::{Root, RootKind, Scope, Skill};
 use crate::os::place::Place;
@@ -53,19 +55,18 @@ pub fn on(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<S
     } else {
         decided_in
     };
-    let Some(entry) = reason
-        .detail
-        .as_deref()
-        .filter(|entry| entry.starts_with('-') && scope == decided_in)
-    else {
+    let is_exact_and_in_scope =
+        |entry: &&str| (entry.starts_with('-') || *entry == own_glob(place, skill)) && scope == decided_in;
+    let Some(entry) = reason.detail.as_deref().filter(is_exact_and_in_scope) else {
         return mark(edits, root, skill, scope, '+');
     };
-    let path = paths::slashed(&skill.path);
+    let is_listing =
+        |text: &str| !patterns::is_override(text) && resolve(place, text, &base(place, scope)) == skill.path;
     edit(edits, scope, |settings| {
         if root.kind != RootKind::Package {
             // In the other scope's settings, the file was listed only so that it could be switched off.
             return edits::remove(settings, list_keys(settings), |text| {
-                text == entry || (text == path && root.scope != scope)
+                text == entry || (is_listing(text) && root.scope != scope)
             });
         }
         let packages = edits::list_at(settings, &["packages"])?;
@@ -85,8 +86,12 @@ pub fn on(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<S
 /// Writes `-path` or `+path` where it takes effect for the skill in `scope`.
 fn mark(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Scope, sign: char) -> Result<()> {
     let place = edits.place;
-    let path = paths::slashed(&skill.path);
-    let entry = format!("{sign}{path}");
+    let path = spelt_in(place, scope, &skill.path);
+    let entry = if scope == Scope::Project {
+        entry_for_project(edits, root, skill, sign)
+    } else {
+        format!("{sign}{path}")
+    };
     if root.kind != RootKind::Package {
         return edit(edits, scope, |settings| {
             // A scope's patterns reach only the files that it found itself.
@@ -112,6 +117,57 @@ fn mark(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Scope, sig
     })
 }
 
+fn spelt_in(place: &Place, scope: Scope, path: &Path) -> String {
+    if scope == Scope::Project {
+        place.show_from_home(path)
+    } else {
+        paths::slashed(path)
+    }
+}
+
+fn own_glob(place: &Place, skill: &Skill) -> String {
+    format!("!**/{}", place.show(&skill.path))
+}
+
+fn entry_for_project(edits: &SettingsEdits, root: &Root, skill: &Skill, sign: char) -> String {
+    let place = edits.place;
+    let start = match root.kind {
+        RootKind::Package => root.path.clone(),
+        RootKind::Standard if root.scope == Scope::Project => paths::parent(&root.path).to_owned(),
+        _ if root.scope == Scope::Project && place.is_in_project(&skill.path) => base(place, Scope::Project),
+        _ => return format!("{sign}{}", place.show_from_home(&skill.path)),
+    };
+    let relative = paths::relative(&skill.path, &start);
+    let twins = [".pi", ".agents"].map(|folder| place.project.join(folder).join(&relative));
+    let has_twin = root.kind == RootKind::Standard
+        && twins
+            .iter()
+            .any(|twin| *twin != skill.path && edits.plan.disk.exists(twin));
+    if has_twin && sign == '-' {
+        own_glob(place, skill)
+    } else {
+        format!("{sign}{}", paths::slashed(&relative))
+    }
+}
+
+pub fn forced_on_by_project(disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+    let settings = Settings::or_empty(disk, &file(place, Scope::Project));
+    let forced: Vec<_> = strings(&settings.value["skills"])
+        .into_iter()
+        .filter(|entry| entry.starts_with('+'))
+        .collect();
+    let is_forced = |skill: &&&Skill| {
+        forced
+            .iter()
+            .any(|entry| Spellings::of(&skill.path, &base(place, Scope::Project)).picked_by(place, entry))
+    };
+    skills
+        .iter()
+        .filter(is_forced)
+        .map(|skill| skill.real.clone())
+        .collect()
+}
+
 /// The package's entry in the form that takes filters. One that only the other scope has gets an entry here.
 fn package_as_object<'p>(
     place: &Place,
@@ -123,7 +179,11 @@ fn package_as_object<'p>(
     if index == packages.len() {
         let written = root.label.clone()?;
         let is_local = matches!(packages::identity(place, &written, &root.path), Identity::Local(_));
-        let source = if is_local { paths::slashed(&root.path) } else { written };
+        let source = if is_local {
+            spelt_in(place, scope, &root.path)
+        } else {
+            written
+        };
         packages.push(json!({ "source": source, "autoload": false }));
     }
     let package = &mut packages[index];
@@ -171,6 +231,14 @@ pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
 fn rewrite(place: &Place, list: &mut [Value], base: Option<&Path>, renaming: &Renaming) {
     for slot in list {
         let Value::String(entry) = slot else { continue };
+        if let Some((_, new)) = renaming
+            .files
+            .iter()
+            .find(|(old, _)| *entry == format!("!**/{}", place.show(old)))
+        {
+            *entry = format!("!**/{}", place.show(new));
+            continue;
+        }
         let (sign, written) = entry.split_at(usize::from(patterns::is_override(entry)));
         let renamed = renaming.files.iter().find_map(|(old, new)| {
             let named = match base {
@@ -179,7 +247,7 @@ fn rewrite(place: &Place, list: &mut [Value], base: Option<&Path>, renaming: &Re
                 _ => named_exactly(place, written, old, !matches!(sign, "+" | "-"))?,
             };
             let now = if named == *old { new } else { paths::parent(new) };
-            (named != now).then(|| respell(written, &named, now))
+            (named != now).then(|| respell(place, written, &named, now))
         });
         if let Some(renamed) = renamed {
             *entry = format!("{sign}{renamed}");
@@ -204,7 +272,7 @@ fn named_exactly(place: &Place, written: &str, file: &Path, bare_counts: bool) -
 }
 
 /// Changes only the parts of the entry that changed in the path, or else writes the path in full.
-fn respell(written: &str, old: &Path, new: &Path) -> String {
+fn respell(place: &Place, written: &str, old: &Path, new: &Path) -> String {
     let common = old
         .ancestors()
         .find(|above| new.starts_with(above))
@@ -215,6 +283,7 @@ fn respell(written: &str, old: &Path, new: &Path) -> String {
     );
     match written.trim_end_matches('/').strip_suffix(&old_end) {
         Some(start) if start.is_empty() || start.ends_with('/') => format!("{start}{new_end}"),
-        _ => paths::slashed(new),
+        _ if Path::new(written).is_absolute() => paths::slashed(new),
+        _ => place.show_from_home(new),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod choices;
 pub mod collisions;
+pub mod copies;
 pub mod detail;
 pub mod diagnostics;
 pub mod editor;

@@ -27,6 +27,8 @@ pub struct Overview {
     revision: u32,
     quick: bool,
     project: Folder,
+    /// Its folder has been renamed, moved or removed.
+    is_project_gone: bool,
     recent_projects: Vec<Folder>,
     added_folders: Vec<Folder>,
     agents: Vec<AgentSummary>,
@@ -163,6 +165,7 @@ pub fn of(scanned: &Scanned, window: WindowFacts, quick: bool) -> Overview {
         revision: scanned.revision,
         quick,
         project: folder(&place.project),
+        is_project_gone: !survey.disk.is_folder(&place.project),
         recent_projects: config
             .recent_projects
             .iter()
@@ -241,11 +244,11 @@ fn gained_by_trust(survey: &Survey, view: &View) -> Vec<String> {
         .collect()
 }
 
-/// How many different skill files all the agents come across.
+/// How many different names all the agents come across.
 fn skill_count(survey: &Survey) -> usize {
     survey
         .all_skills()
-        .map(|(_, skill)| skill.real.as_os_str())
+        .map(|(_, skill)| &skill.name)
         .collect::<HashSet<_>>()
         .len()
 }

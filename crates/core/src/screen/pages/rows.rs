@@ -48,6 +48,12 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub cause: Option<String>,
+    /// The most that it adds to a request of any of these agents.
+    pub tokens: u32,
+    /// In the matrix, the other files of its name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional, as = "Option<_>")]
+    pub copies: Vec<Handle>,
     /// How many copies it shadows.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -173,6 +179,8 @@ fn bare_row(skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row 
         group,
         cells: Vec::new(),
         cause: None,
+        tokens: skill.tokens(),
+        copies: Vec::new(),
         wins: None,
         origin: origins.of(skill, root),
     }
@@ -203,7 +211,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
     }
 }
 
-/// One row for each file, under the root where it really lies.
+/// One row for each name, under the root where its main copy really lies.
 fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
     let mut roots: Vec<(&Root, AgentId)> = survey
         .views
@@ -261,6 +269,7 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
             .collect();
         Some(Row {
             cells,
+            tokens: seen().map(|(_, skill)| skill.tokens()).max()?,
             ..bare_row(skill, root, group_of[root.path.as_os_str()], origins)
         })
     };
@@ -271,6 +280,47 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
         .filter_map(row)
         .collect();
     rows.par_sort_unstable_by(|a, b| (a.group, a.id.text()).cmp(&(b.group, b.id.text())));
+    let mut rows = folded(rows);
     rows.truncate(most);
     Table { groups, rows }
+}
+
+/// The copies of a name become one row, which has each agent's best verdict. A copy that some agent loads leads it.
+fn folded(rows: Vec<Row>) -> Vec<Row> {
+    let readers = |row: &Row| {
+        row.cells
+            .iter()
+            .flatten()
+            .filter(|cell| cell.status.is_loaded())
+            .count()
+    };
+    let mut leaders: HashMap<&str, usize> = HashMap::new();
+    for (index, row) in rows.iter().enumerate() {
+        let leader = leaders.entry(&row.name).or_insert(index);
+        if readers(row) > readers(&rows[*leader]) {
+            *leader = index;
+        }
+    }
+    let leaders: Vec<_> = rows.iter().map(|row| leaders[&*row.name]).collect();
+    let mut rows: Vec<_> = rows.into_iter().map(Some).collect();
+    for (index, leader) in leaders
+        .into_iter()
+        .enumerate()
+        .filter(|(index, leader)| index != leader)
+    {
+        let (Some(copy), Some(row)) = (rows[index].take(), &mut rows[leader]) else {
+            continue;
+        };
+        for (best, cell) in row.cells.iter_mut().zip(copy.cells) {
+            if cell
+                .as_ref()
+                .is_some_and(|cell| best.as_ref().is_none_or(|best| cell.status < best.status))
+            {
+                *best = cell;
+            }
+        }
+        row.tokens = row.tokens.max(copy.tokens);
+        row.copies.push(copy.id);
+    }
+    rows.into_iter().flatten().collect()
 }

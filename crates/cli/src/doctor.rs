@@ -1,0 +1,89 @@
+//! `doctor`, `usage` and `fit`: what to do first, what is used, and making room.
+
+use crate::arguments::Consent;
+use crate::changes::Request;
+use crate::print::{self, BOLD, DIM, safe};
+use crate::{Context, Result};
+use std::io::Write;
+
+fn json_with_schema(value: &impl serde::Serialize) -> Result {
+    #[derive(serde::Serialize)]
+    struct WithSchema<T> {
+        schema: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+    Ok(print::json(&WithSchema { schema: 1, value })?)
+}
+
+pub fn doctor(context: &Context, json: bool) -> Result {
+    let checkup = context.survey().checkup()?;
+    if json {
+        return json_with_schema(&checkup);
+    }
+    let mut out = print::out();
+    for (number, advice) in (1..).zip(&checkup.actions) {
+        writeln!(
+            out,
+            "{number}. {BOLD}{}{BOLD:#}\n   {}",
+            safe(&advice.title),
+            safe(&advice.gain)
+        )?;
+        writeln!(out, "   {DIM}{}{DIM:#}", safe(&advice.command))?;
+    }
+    if checkup.actions.is_empty() {
+        writeln!(out, "Nothing needs a look.")?;
+    }
+    writeln!(out)?;
+    for cost in &checkup.agents {
+        let share = cost
+            .budget_share
+            .map(|share| format!(", {share}% of its budget"))
+            .unwrap_or_default();
+        writeln!(
+            out,
+            "{:12} lists {}, for about {} tokens a turn{share}",
+            cost.agent.name(),
+            cost.listed,
+            cost.tokens
+        )?;
+    }
+    Ok(out.flush()?)
+}
+
+pub fn usage(context: &Context, json: bool) -> Result {
+    let report = context.survey().usage()?;
+    if json {
+        return json_with_schema(&report);
+    }
+    let day = |time: &Option<String>| safe(&time.as_deref().unwrap_or("never").chars().take(10).collect::<String>());
+    let mut out = print::out();
+    if !report.enabled {
+        writeln!(
+            out,
+            "The reading of conversation logs is turned off, so nothing is known of uses."
+        )?;
+    } else if report.logs.is_empty() {
+        writeln!(out, "No conversation logs were found, so nothing is known of uses.")?;
+    }
+    for log in report.logs.iter().filter(|log| log.since.is_some()) {
+        writeln!(out, "{}'s logs go back to {}.", log.agent.name(), day(&log.since))?;
+    }
+    for skill in &report.skills {
+        writeln!(
+            out,
+            "{:>5}  {:10}  {}  {DIM}{}{DIM:#}",
+            skill.uses,
+            day(&skill.last),
+            safe(&skill.name),
+            safe(&skill.path)
+        )?;
+    }
+    Ok(out.flush()?)
+}
+
+pub fn fit(context: &Context, consent: &Consent) -> Result {
+    let mut request = Request::new(context);
+    let intent = request.survey.fit(context.agent())?;
+    request.offer(intent, consent, false)
+}

@@ -1,0 +1,112 @@
+//! `set`: groups of skills, and which of them a project uses.
+
+use crate::arguments::SetCommand;
+use crate::changes::Request;
+use crate::print::{self, BOLD, DIM, safe};
+use crate::{Context, Result};
+use skillscope_core::{Handle, Intent, SetChange, Survey};
+use std::io::Write;
+
+pub fn run(context: &Context, command: SetCommand) -> Result {
+    let mut request = Request::new(context);
+    match command {
+        SetCommand::List { json } => list(context, &request.survey, json),
+        SetCommand::Add { set, skills, write } => {
+            let change = match &skills[..] {
+                [only] if let Some(root) = root_at(context, &request.survey, only) => SetChange::AddFolder(root),
+                _ => SetChange::Add(
+                    skills
+                        .iter()
+                        .map(|given| any_copy(&request, given))
+                        .collect::<Result<_>>()?,
+                ),
+            };
+            request.make(&Intent::ChangeSet { set, change }, write.dry_run)
+        }
+        SetCommand::Remove { set, skills, write } => {
+            let names: Vec<_> = skills.iter().map(|given| name_of(&request, given)).collect();
+            let change = if names.is_empty() {
+                SetChange::Delete
+            } else {
+                SetChange::Remove(names)
+            };
+            request.make(&Intent::ChangeSet { set, change }, write.dry_run)
+        }
+        SetCommand::Always { set, off, write } => request.make(
+            &Intent::ChangeSet {
+                set,
+                change: SetChange::AlwaysOn(!off),
+            },
+            write.dry_run,
+        ),
+        SetCommand::Use { sets, consent } => request.offer(Intent::UseSets { sets, project: None }, &consent, false),
+        SetCommand::Shelve { set, off, consent } => {
+            request.offer(Intent::Shelve { set, shelved: !off }, &consent, false)
+        }
+    }
+}
+
+fn root_at(context: &Context, survey: &Survey, given: &str) -> Option<Handle> {
+    let path = context.place.resolve(given, &context.here);
+    let mut roots = survey.views().iter().flat_map(|view| &view.roots);
+    (given.contains(std::path::is_separator) && roots.any(|root| root.path == path)).then(|| Handle::of(&path))
+}
+
+/// A set holds names, so a name with several copies is not ambiguous here.
+fn any_copy(request: &Request, given: &str) -> Result<Handle> {
+    let mut skills = request.survey.views().iter().flat_map(|view| &view.skills);
+    match skills.find(|skill| skill.name == given) {
+        Some(skill) => Ok(Handle::of(&skill.path)),
+        None => request.skill(given),
+    }
+}
+
+/// A set may name a skill that is no longer there, so what is not a path is taken as it is.
+fn name_of(request: &Request, given: &str) -> String {
+    let mut skills = request.survey.views().iter().flat_map(|view| &view.skills);
+    match request.skill(given) {
+        Ok(handle) if given.contains(std::path::is_separator) => skills
+            .find(|skill| Handle::of(&skill.path) == handle)
+            .map_or(given, |skill| &skill.name)
+            .to_owned(),
+        _ => given.to_owned(),
+    }
+}
+
+fn list(context: &Context, survey: &Survey, json: bool) -> Result {
+    let sets = survey.sets()?;
+    let here = context.place.project.display().to_string();
+    if json {
+        let used: Vec<_> = sets
+            .iter()
+            .filter(|set| set.projects.contains(&here))
+            .map(|set| &set.name)
+            .collect();
+        return Ok(print::json(
+            &serde_json::json!({ "schema": 1, "sets": sets, "used": used }),
+        )?);
+    }
+    let mut out = print::out();
+    for set in &sets {
+        let marks = [
+            (set.projects.contains(&here), " (used here)"),
+            (set.always_on, " (always on)"),
+            (set.shelved > 0, " (only in its projects)"),
+        ];
+        let marks: String = marks
+            .iter()
+            .filter(|(is_so, _)| *is_so)
+            .map(|(_, mark)| *mark)
+            .collect();
+        writeln!(
+            out,
+            "{BOLD}{}{BOLD:#}{DIM}{marks}{DIM:#}: {}",
+            safe(&set.name),
+            safe(&set.skills.join(", "))
+        )?;
+    }
+    if sets.is_empty() {
+        writeln!(out, "No sets yet. Make one with: skillscope set add SET SKILL…")?;
+    }
+    Ok(out.flush()?)
+}

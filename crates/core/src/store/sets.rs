@@ -1,0 +1,192 @@
+//! Sets of skills, private notes on skills, and what we have written into each project that uses sets.
+
+use super::records::{self, Record};
+use super::{Rebase, Stored};
+use crate::base::error::{Error, Result};
+use crate::disk::Disk;
+use crate::os::place::Place;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sets {
+    pub sets: BTreeMap<String, SkillSet>,
+    /// By the skill's name.
+    pub notes: BTreeMap<String, String>,
+    /// The skills that are out of the folders that agents always read, by name.
+    pub shelved: BTreeMap<String, Shelved>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SkillSet {
+    /// By name.
+    pub skills: BTreeSet<String>,
+    /// Roots, all of whose skills are in it.
+    pub folders: Vec<Stored>,
+    /// Packages, plugins and repositories, likewise.
+    pub origins: BTreeSet<String>,
+    /// It is on in every project that uses any set.
+    pub always_on: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shelved {
+    /// Its real folder now.
+    pub at: Stored,
+    /// Where it was, unless only links led to it.
+    pub from: Option<Stored>,
+    /// Where the links to it were.
+    pub links: Vec<Stored>,
+}
+
+/// One project's choice of sets, and all that carries it out.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProjectSets {
+    pub project: Stored,
+    pub sets: BTreeSet<String>,
+    /// The names that we have switched off, by the agent's id.
+    pub off: BTreeMap<String, BTreeSet<String>>,
+    /// Those of them that the user has switched on again by hand.
+    pub kept_on: BTreeMap<String, BTreeSet<String>>,
+    pub files: Vec<WrittenFile>,
+}
+
+/// A settings file without our switches, and with them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct WrittenFile {
+    pub path: Stored,
+    /// `None` if we made the file.
+    pub without: Option<String>,
+    pub with: String,
+}
+
+/// Lets usage count what a skill was loaded as before.
+#[derive(Serialize, Deserialize)]
+pub struct Renamed {
+    pub from: String,
+    pub to: String,
+    /// Milliseconds since 1970.
+    pub at: u64,
+}
+
+impl Record for Sets {
+    fn rebase(&mut self, rebase: &Rebase) {
+        let folders = self.sets.values_mut().flat_map(|set| &mut set.folders);
+        let shelved = self.shelved.values_mut();
+        let shelved = shelved.flat_map(|skill| {
+            std::iter::once(&mut skill.at)
+                .chain(&mut skill.from)
+                .chain(&mut skill.links)
+        });
+        folders.chain(shelved).for_each(|path| rebase.stored(path));
+    }
+}
+
+impl Record for ProjectSets {
+    fn rebase(&mut self, rebase: &Rebase) {
+        rebase.stored(&mut self.project);
+        self.files.iter_mut().for_each(|file| rebase.stored(&mut file.path));
+    }
+}
+
+impl Record for Renamed {
+    fn rebase(&mut self, _: &Rebase) {}
+}
+
+/// As `disk` has it, which may be a planned state.
+fn load_on<T: Record>(disk: &Disk, place: &Place, file: &Path) -> Result<Option<T>> {
+    if !disk.exists(file) {
+        return Ok(None);
+    }
+    match records::decode(place, file, &disk.read(file).map_err(Error::reading(file))?) {
+        // What a plan wrote is whole, so this is the real file, which is set aside in the usual way.
+        Err(Error::Read { .. }) => records::load(place, file),
+        decoded => decoded.map(Some),
+    }
+}
+
+impl Sets {
+    pub fn file(place: &Place) -> PathBuf {
+        place.data_folder().join("sets.json")
+    }
+
+    pub fn on(disk: &Disk, place: &Place) -> Result<Sets> {
+        Ok(load_on(disk, place, &Self::file(place))?.unwrap_or_default())
+    }
+
+    /// The sets that are on in a project that has chosen these.
+    pub fn in_force<'a>(&'a self, chosen: &'a BTreeSet<String>) -> impl Iterator<Item = &'a SkillSet> {
+        let is_on = |name: &String, set: &SkillSet| chosen.contains(name) || (set.always_on && !chosen.is_empty());
+        self.sets
+            .iter()
+            .filter(move |(name, set)| is_on(name, set))
+            .map(|(_, set)| set)
+    }
+
+    /// No agent reads this folder.
+    pub fn shelf(place: &Place) -> PathBuf {
+        place.home.join(".agents").join("shelved-skills")
+    }
+}
+
+impl ProjectSets {
+    fn folder(place: &Place) -> PathBuf {
+        place.data_folder().join("project-sets")
+    }
+
+    /// Each with the file that it is in.
+    pub fn all(disk: &Disk, place: &Place) -> Result<Vec<(PathBuf, ProjectSets)>> {
+        let folder = Self::folder(place);
+        let mut all = Vec::new();
+        if disk.is_folder(&folder) {
+            for walked in disk.walk(&disk.real(&folder), &[]) {
+                let file = walked?.path;
+                if file.extension().is_some_and(|ending| ending == "json") {
+                    all.extend(load_on(disk, place, &file)?.map(|record| (file, record)));
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// Of the place's project, with the file that it is in or would go into.
+    pub fn of(disk: &Disk, place: &Place) -> Result<(PathBuf, ProjectSets)> {
+        if let Some(found) = Self::all(disk, place)?
+            .into_iter()
+            .find(|(_, record)| *record.project == place.project)
+        {
+            return Ok(found);
+        }
+        let file = records::new_file(&Self::folder(place), &place.project, |file| disk.exists(file));
+        let project = Stored::from(&place.project);
+        Ok((
+            file,
+            Self {
+                project,
+                sets: BTreeSet::new(),
+                off: BTreeMap::new(),
+                kept_on: BTreeMap::new(),
+                files: Vec::new(),
+            },
+        ))
+    }
+}
+
+impl Renamed {
+    pub fn folder(place: &Place) -> PathBuf {
+        place.data_folder().join("renames")
+    }
+
+    /// The earliest first.
+    pub fn all(place: &Place) -> Result<Vec<Renamed>> {
+        let mut all: Vec<Renamed> = records::all(place, &Self::folder(place))?
+            .into_iter()
+            .map(|(_, renamed)| renamed)
+            .collect();
+        all.sort_by_key(|renamed| renamed.at);
+        Ok(all)
+    }
+}
