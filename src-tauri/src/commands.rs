@@ -2,8 +2,8 @@
 
 use crate::{frame, memory};
 use skillscope_core::screen::{Failure, Request, Session};
-use skillscope_core::{Error, Handle};
-use std::sync::Arc;
+use skillscope_core::{Error, Handle, surroundings};
+use std::sync::{Arc, Once};
 use tauri::ipc::Response;
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
@@ -12,6 +12,9 @@ type Shared<'a> = State<'a, Arc<Session>>;
 
 /// The system would run some other kinds of file instead of showing them.
 const DOCUMENTS: [&str; 9] = ["md", "txt", "json", "jsonc", "yaml", "yml", "toml", "csv", "xml"];
+
+/// `tests/systems/start.mjs` waits for the line that this logs.
+static FIRST_ANSWER: Once = Once::new();
 
 fn failure(error: impl ToString) -> Failure {
     Error::Refused(error.to_string()).into()
@@ -29,6 +32,7 @@ pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Resul
         .await
         .map_err(failure)?;
     let answer = answer.map_err(|error| session.failure(error))?;
+    FIRST_ANSWER.call_once(|| tracing::debug!("the web view has had its first answer"));
     memory::give_back_at_rest();
 
     if let Some(before) = frame_before {
@@ -58,7 +62,7 @@ pub fn pick(app: AppHandle, archive: bool) -> Option<String> {
 #[tauri::command(async)]
 pub fn open_in_editor(session: Shared, handle: Handle, file: Option<String>) -> Result<(), Failure> {
     let path = session.path_of(&handle, file.as_deref())?;
-    let real = path.canonicalize().map_err(failure)?;
+    let real = surroundings::resolved(&path)?;
     let ending = real.extension().unwrap_or_default();
     if DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
         tauri_plugin_opener::open_path(path, None::<&str>).map_err(failure)
@@ -70,7 +74,7 @@ pub fn open_in_editor(session: Shared, handle: Handle, file: Option<String>) -> 
 #[tauri::command(async)]
 pub fn reveal(session: Shared, handle: Handle, file: Option<String>) -> Result<(), Failure> {
     let path = session.path_of(&handle, file.as_deref())?;
-    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&path);
+    let folder = surroundings::folder_around(&path).unwrap_or(&path);
     // Not every Linux file manager can select a file.
     tauri_plugin_opener::reveal_item_in_dir(&path)
         .or_else(|_| tauri_plugin_opener::open_path(folder, None::<&str>))

@@ -1,4 +1,5 @@
 //! Two settings that must be made before any thread starts.
+#![allow(clippy::disallowed_methods, reason = "this is the window's own layer for the system")]
 
 pub fn prepare() {
     // Both only save time or memory, so a refusal changes nothing else.

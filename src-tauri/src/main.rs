@@ -2,14 +2,15 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod first_project;
 mod frame;
 #[cfg(target_os = "linux")]
 mod linux;
 mod memory;
-mod surroundings;
 
 use clap::Parser;
 use skillscope_core::screen::{Request, Session};
+use skillscope_core::surroundings;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -58,10 +59,15 @@ fn announce_scan(app: &OnceLock<AppHandle>) {
 }
 
 fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Error>> {
-    let home = surroundings::home()?;
+    let mut home = surroundings::home()?;
+    // The shell may say where the log goes.
+    let asked_shell = surroundings::add_login_variables(&mut home);
     skillscope_core::start_log(&home, verbose);
+    if let Err(cause) = asked_shell {
+        tracing::warn!(%cause, "the window runs without the login shell's variables");
+    }
     let is_named = project.is_some();
-    let place = surroundings::first_place(home, project)?;
+    let place = first_project::place(home, project)?;
     let project = place.project.clone();
     let app_handle = Arc::new(OnceLock::new());
     let session = Arc::new(Session::new(place, {

@@ -1,12 +1,31 @@
 // The form in which an agent's answer and Skillscope's are compared.
-import { realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { asSeen, fromSeen } from "./system.mjs";
+
+/** With links resolved and each name as the disk spells it, since an agent may give the name that it asked for. */
+function spelt(path, root) {
+  if (path === root || !path.startsWith(root)) return path;
+  const folder = spelt(dirname(path), root);
+  const name = basename(path);
+  const otherCase = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+  if (!existsSync(join(folder, otherCase))) return join(folder, name);
+  const names = readdirSync(folder);
+  if (names.includes(name)) return join(folder, name);
+  return join(folder, names.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
+}
+
+function real(path, root) {
+  const resolved = realpathSync(fromSeen(path));
+  return asSeen(spelt(resolved, root)).replace(asSeen(root), "$ROOT");
+}
 
 /** Paths are real and start at "$ROOT"; a description is its first 60 characters, white space folded. */
 export function comparable(skill, root) {
   return {
     name: skill.name,
     status: skill.status,
-    path: skill.path ? realpathSync(skill.path).replace(root, "$ROOT") : undefined,
+    path: skill.path ? real(skill.path, root) : undefined,
     description:
       skill.description == null ? undefined : [...skill.description.replace(/\s+/g, " ").trim()].slice(0, 60).join(""),
   };

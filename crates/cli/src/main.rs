@@ -14,7 +14,7 @@ mod views;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use skillscope_core::{Config, Error, Handle, Place, Survey};
+use skillscope_core::{Config, Error, Handle, Place, Survey, surroundings};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -55,18 +55,14 @@ struct Context {
 
 impl Context {
     fn new(options: arguments::Options) -> Result<Self> {
-        let here = std::env::current_dir()?;
-        let home = std::env::home_dir()
-            .ok_or_else(|| Error::Refused("Cannot tell where your home folder is. Set HOME.".into()))?;
+        let here = surroundings::current_folder()?;
+        let home = surroundings::home()?;
         let project = options
             .project
             .as_ref()
             .map_or_else(|| here.clone(), |project| here.join(project));
-        if !project.is_dir() {
-            return Err(Error::Refused(format!("There is no project folder at {}.", project.display())).into());
-        }
-        let env = std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let mut place = Place::new(here.join(home), project, env.collect());
+        surroundings::check_project(&project)?;
+        let mut place = Place::new(home.home, project, home.env);
         place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
         place.added.clone_from(&options.skill);
         place.no_skills = options.no_skills;

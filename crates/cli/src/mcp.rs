@@ -157,7 +157,8 @@ pub fn serve(context: Context) -> Result {
 
 /// Prints the command that registers this server with each agent.
 pub fn setup(context: &Context) -> Result {
-    let (program, mut out) = (std::env::current_exe()?, print::out());
+    let program = skillscope_core::surroundings::program()?;
+    let mut out = print::out();
     let agents = AgentId::all().filter(|agent| context.options.agent.is_none_or(|wanted| wanted == *agent));
     agents
         .filter_map(|agent| agent.registration(&program.to_string_lossy()))

@@ -23,7 +23,8 @@ impl Home {
     }
 
     fn path(&self, path: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(path)
+        let home = skillscope_core::surroundings::resolved(self.0.path()).unwrap();
+        home.join(path).components().collect()
     }
 
     fn write(&self, path: &str, text: &str) {
@@ -38,7 +39,9 @@ impl Home {
             .current_dir(self.path("shop"))
             .env_clear()
             .env("HOME", self.path(""))
-            .env("USERPROFILE", self.path(""));
+            .env("USERPROFILE", self.path(""))
+            // Windows has no other way to name a folder for temporary files, and little works there without its own.
+            .envs(["TEMP", "SystemRoot"].map(|name| (name, std::env::var_os(name).unwrap_or_default())));
         command
     }
 

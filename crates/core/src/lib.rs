@@ -52,6 +52,7 @@ pub use library::{Approval, Library, Tool, Variable};
 pub use model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
 pub use os::log::start as start_log;
 pub use os::place::Place;
+pub use os::surroundings;
 pub use sources::{FileUpdate, Listing, Offer, Progress, Staged, UpdateState, Upstream, search};
 pub use store::config::{Config, Theme};
 pub use store::notices::{dismiss_notices, notices};

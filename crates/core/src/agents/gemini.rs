@@ -29,6 +29,7 @@ pub const ID: AgentId = AgentId::new("gemini");
 const WALK: Walk = Walk {
     depths: 0..=1,
     node_modules: false,
+    opens_by_name: true,
     ..Walk::EVERYWHERE
 };
 const FENCES: Fences = Fences {
@@ -255,7 +256,11 @@ fn is_trusted(scan: &mut Scan, user: &Settings) -> bool {
 fn extensions(scan: &mut Scan) {
     let folder = Gemini.folder(scan.place).join("extensions");
     let enablement = Settings::or_empty(scan.disk, &folder.join("extension-enablement.json"));
-    let project = paths::slashed(&scan.place.project) + "/";
+    // Gemini puts a slash at both ends, even before a drive's letter.
+    let mut project = paths::slashed(&scan.place.project) + "/";
+    if !project.starts_with('/') {
+        project.insert(0, '/');
+    }
     for extension in scan.disk.folders_in(&folder).into_iter().rev() {
         let install = Settings::or_empty(scan.disk, &extension.join(".gemini-extension-install.json")).value;
         let extension = install["source"]

@@ -200,13 +200,8 @@ fn real(disk: &Disk, place: &Place, entry: &str) -> PathBuf {
 fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::result::Result<(), Reason> {
     pi::read(document, skill)?;
     let fields = scan::strict_fields(document, scan::yaml_range(document, &LOOSE)?)?;
-    let platform: &[&str] = match std::env::consts::OS {
-        "macos" => &["macos", "darwin"],
-        "windows" => &["windows", "win32"],
-        other => &[other],
-    };
     for (key, here, code) in [
-        ("platforms", platform, Code::OtherPlatform),
+        ("platforms", crate::os::platform::NAMES, Code::OtherPlatform),
         ("environments", &[environment], Code::OtherEnvironment),
     ] {
         let wanted: Vec<_> = match fields.get(key) {

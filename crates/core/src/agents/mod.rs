@@ -67,7 +67,7 @@ impl AgentId {
         Some(format!(
             "{} {} mcp",
             self.about().mcp_add?,
-            shlex::try_quote(program).ok()?
+            crate::os::command_text::quote(program)?
         ))
     }
 

@@ -1,19 +1,50 @@
 //! Path arithmetic that never touches the disk.
 
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix, PrefixComponent};
 
 /// Removes `.`, `..` and a trailing slash by text alone, as Node's `path.resolve` does.
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {
+            Component::Prefix(prefix) => tidy.push(plain_prefix(prefix)),
             Component::CurDir => {}
             Component::ParentDir => drop(tidy.pop()),
             _ => tidy.push(part),
         }
     }
     tidy
+}
+
+/// A Windows drive or share in its one usual spelling: `C:` or `\\server\share`, never with `\\?\`.
+///
+/// Rust puts that back by itself where a long path needs it.
+pub fn plain_prefix(prefix: PrefixComponent) -> PathBuf {
+    match prefix.kind() {
+        Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => {
+            format!("{}:", char::from(letter).to_ascii_uppercase()).into()
+        }
+        Prefix::UNC(server, share) | Prefix::VerbatimUNC(server, share) => {
+            format!(r"\\{}\{}", server.display(), share.display()).into()
+        }
+        _ => prefix.as_os_str().into(),
+    }
+}
+
+/// The same path, `..` and all, with this system's own separator and a plain prefix.
+pub fn native(path: &Path) -> PathBuf {
+    if MAIN_SEPARATOR == '/' {
+        return path.to_owned();
+    }
+    let mut native = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Prefix(prefix) => native.push(plain_prefix(prefix)),
+            _ => native.push(part),
+        }
+    }
+    native
 }
 
 /// As `to_string_lossy`, and much quicker on a path that is UTF-8.
@@ -37,7 +68,7 @@ pub fn child(folder: &Path, name: &OsStr) -> PathBuf {
 /// The path with `/` between its parts, as glob and ignore patterns expect.
 pub fn slashed(path: &Path) -> String {
     let text = text(path);
-    if cfg!(windows) {
+    if MAIN_SEPARATOR == '\\' {
         text.replace('\\', "/")
     } else {
         text.into_owned()

@@ -4,7 +4,11 @@ use super::Node;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub const ROOT: &str = if cfg!(windows) { "\\(built in)" } else { "/(built in)" };
+pub const ROOT: &str = if crate::os::platform::IS_WINDOWS {
+    "\\(built in)"
+} else {
+    "/(built in)"
+};
 
 const SKILLS: [(&str, &str); 2] = [
     (

@@ -19,7 +19,7 @@ pub use planned::Node;
 use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::limits::OPEN_BYTES;
-use crate::base::paths::folders_above;
+use crate::base::paths::{folders_above, plain_prefix};
 use crate::os::files::{self, FileId, FolderEntry, Kind, Spellings};
 use foldhash::HashSet;
 use memo::Memo;
@@ -144,7 +144,8 @@ impl Disk {
             match part {
                 Component::CurDir => {}
                 Component::ParentDir => drop(real.pop()),
-                Component::Prefix(_) | Component::RootDir => real.push(part),
+                Component::Prefix(prefix) => real.push(plain_prefix(prefix)),
+                Component::RootDir => real.push(part),
                 Component::Normal(name) if kind != Some(Kind::Folder) => real.push(name),
                 Component::Normal(name) => {
                     real.push(name);
@@ -286,11 +287,16 @@ impl Disk {
     }
 
     /// Size and permissions, where the real path is on the disk and not just planned.
-    pub fn about(&self, real: &Path) -> Option<std::fs::Metadata> {
+    pub fn about(&self, real: &Path) -> Option<files::About> {
         match self.planned.at(real)? {
             Node::Real(source) => files::about(&source).ok(),
             _ => None,
         }
+    }
+
+    /// Whether the real file is on the disk, and has hard links elsewhere.
+    pub fn has_other_names(&self, real: &Path) -> bool {
+        matches!(self.planned.at(real), Some(Node::Real(source)) if files::has_other_names(&source))
     }
 
     /// The skill file at `real`, which the caller has seen to be a regular file.

@@ -2,6 +2,7 @@
 
 pub mod file_changes;
 mod journal;
+mod linking;
 mod planner;
 mod recovery;
 mod rehearsal;

@@ -10,7 +10,7 @@ use crate::base::{paths, text};
 use crate::disk::{Clutter, Disk, Node, built_in};
 use crate::os::files::{self, Kind};
 use crate::os::place::Place;
-use crate::os::{folder_lock, platform};
+use crate::os::{folder_lock, links, platform};
 use crate::store::Stored;
 use crate::store::{Record, records};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -62,6 +62,8 @@ pub struct Planner<'a> {
     /// Real files, and the agent's lock that guards each.
     locks: HashMap<PathBuf, PathBuf>,
     past_edits: Option<Arc<HashMap<PathBuf, Vec<PastEdit>>>>,
+    /// What is being copied in place of a link to it, the outermost first.
+    pub(super) standing_in: Vec<PathBuf>,
 }
 
 impl<'a> Planner<'a> {
@@ -74,6 +76,7 @@ impl<'a> Planner<'a> {
             noted: HashSet::new(),
             edited: BTreeMap::new(),
             past_edits: None,
+            standing_in: Vec::new(),
         }
     }
 
@@ -185,11 +188,7 @@ impl<'a> Planner<'a> {
     }
 
     fn note_hard_links(&mut self, real: &Path) {
-        if self
-            .disk
-            .about(real)
-            .is_some_and(|about| files::has_other_names(&about))
-        {
+        if self.disk.has_other_names(real) {
             self.note(say!(
                 "{path} is a hard link. It becomes a file of its own, and the others, as in a package store or a backup, keep the old contents.",
                 path = self.place.show(real)
@@ -204,7 +203,7 @@ impl<'a> Planner<'a> {
         Content::File { stamp, mode }
     }
 
-    fn put(&mut self, at: &Path, before: Option<Content>, after: Option<Content>) {
+    pub(super) fn put(&mut self, at: &Path, before: Option<Content>, after: Option<Content>) {
         self.disk.pretend(
             at,
             after.as_ref().map(|content| match content {
@@ -257,7 +256,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The real location for something new, with the folders above it planned.
-    fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
+    pub(super) fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
         if self.disk.kind(path).is_some() {
             return Err(Error::Taken(path.to_owned()));
         }
@@ -307,42 +306,6 @@ impl<'a> Planner<'a> {
     pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
         let before = self.read_if_present(file)?;
         self.replace(file, before, records::encode(self.place, record))
-    }
-
-    pub fn link(&mut self, path: &Path, target: &Path) -> Result<()> {
-        let at = self.make_room(path)?;
-        self.put(
-            &at,
-            None,
-            Some(Content::Link {
-                target: Stored::from(&target),
-            }),
-        );
-        Ok(())
-    }
-
-    /// Links `path` to `real`: by a relative path if both are in the project or both elsewhere in the home.
-    pub fn link_to(&mut self, path: &Path, real: &Path) -> Result<()> {
-        if built_in::holds(real) {
-            return Err(self
-                .place
-                .refuse(say!("A built-in skill can be copied, but not linked to.")));
-        }
-        let (at, home) = (self.disk.locate(path), self.disk.real(&self.place.home));
-        let area = |path: &Path| {
-            [&self.place.project, &home]
-                .iter()
-                .position(|top| path.starts_with(top))
-        };
-        let near = area(&at).is_some() && area(&at) == area(real) && !platform::IS_WINDOWS;
-        self.link(
-            path,
-            &if near {
-                paths::relative(real, paths::parent(&at))
-            } else {
-                real.to_owned()
-            },
-        )
     }
 
     /// Removes a file or a link. Its contents stay in the journal.
@@ -410,6 +373,7 @@ impl<'a> Planner<'a> {
     pub fn copy(&mut self, real: &Path, to: &Path) -> Result<()> {
         let tree = self.tree(real)?;
         let to = self.make_room(to)?;
+        let mut links = Vec::new();
         for (path, mut content) in tree {
             if paths::relative(&path, real).iter().any(Clutter::is_litter) {
                 continue;
@@ -417,7 +381,16 @@ impl<'a> Planner<'a> {
             if let Content::File { mode: Some(mode), .. } | Content::Folder { mode: Some(mode) } = &mut content {
                 *mode |= 0o200;
             }
-            self.put(&paths::moved(&path, real, &to).unwrap_or(path), None, Some(content));
+            let at = paths::moved(&path, real, &to).unwrap_or_else(|| path.clone());
+            match content {
+                Content::Link { target } if !links::means(&at, real).symbolic => links.push((path, at, target)),
+                content => self.put(&at, None, Some(content)),
+            }
+        }
+        // What stands in for a link needs its target to be there.
+        for (original, at, target) in links {
+            let aim = paths::tidy(&paths::parent(&original).join(&*target));
+            self.link(&at, &paths::moved(&aim, real, &to).unwrap_or(aim))?;
         }
         Ok(())
     }

@@ -78,10 +78,14 @@ impl Work<'_> {
             )));
         }
         let file = folder.join("SKILL.md");
+        let link = if is_loose { &file } else { &folder };
         if copy || built_in::holds(&extent) {
             self.copy_into(target, &folder)?;
+        } else if self.plan.can_link(link, &extent) {
+            self.plan.link_to(link, &extent)?;
         } else {
-            self.plan.link_to(if is_loose { &file } else { &folder }, &extent)?;
+            self.plan.note_copy(link);
+            self.copy_into(target, &folder)?;
         }
         Ok(self.plan.disk.real(&file))
     }

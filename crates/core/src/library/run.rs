@@ -3,12 +3,13 @@
 use super::variables::Variable;
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
-use crate::base::{pattern, secrets, text};
+use crate::base::{pattern, secrets};
 use crate::disk::Disk;
 use crate::frontmatter::standard;
-use crate::os::files::is_executable;
+pub(crate) use crate::os::interpreters::of as interpreter;
 use crate::os::place::Place;
-use crate::os::process;
+use crate::os::process::{self, Launch};
+use crate::os::{command_text, interpreters, platform};
 use crate::store::library_settings::LibrarySettings;
 use base64::Engine;
 use serde::Serialize;
@@ -31,6 +32,21 @@ const INHERITED: [&str; 10] = [
     "TEMP",
     "TMP",
 ];
+/// Many programs for Windows do not start without these.
+const INHERITED_ON_WINDOWS: [&str; 7] = [
+    "APPDATA",
+    "LOCALAPPDATA",
+    "COMSPEC",
+    "PROGRAMDATA",
+    "PROGRAMFILES",
+    "SYSTEMDRIVE",
+    "WINDIR",
+];
+
+fn is_inherited(name: &str) -> bool {
+    let name = name.to_uppercase();
+    INHERITED.contains(&name.as_str()) || (platform::IS_WINDOWS && INHERITED_ON_WINDOWS.contains(&name.as_str()))
+}
 
 #[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Ran {
@@ -51,32 +67,6 @@ pub struct Script<'a> {
     pub variables: &'a [Variable],
 }
 
-/// The words before the file's own path. `None` if it is not something to run.
-pub(crate) fn interpreter(file: &Path, bytes: &[u8]) -> Option<Vec<String>> {
-    // The system would choke on a byte order mark or a CR in this line, and would need the run bit.
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);
-    let line = text::without_bom(&start)
-        .lines()
-        .next()
-        .and_then(|line| line.strip_prefix("#!"))
-        .map(str::trim);
-    if let Some(line) = line.filter(|line| cfg!(unix) && !line.is_empty()) {
-        return Some(line.splitn(2, [' ', '\t']).map(|word| word.trim().to_owned()).collect());
-    }
-    let has_run_bit = || file.metadata().as_ref().is_ok_and(is_executable);
-    let words: &[&str] = match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "py" => &[if cfg!(windows) { "python" } else { "python3" }],
-        "js" | "mjs" | "cjs" => &["node"],
-        "sh" => &["sh"],
-        "rb" => &["ruby"],
-        "ps1" => &["pwsh", "-File"],
-        "exe" => &[],
-        _ if has_run_bit() && start.contains('\0') => &[],
-        _ => return None,
-    };
-    Some(words.iter().map(|word| (*word).to_owned()).collect())
-}
-
 impl Script<'_> {
     pub fn run(&self, place: &Place, settings: &LibrarySettings, is_cancelled: &dyn Fn() -> bool) -> Result<Ran> {
         let name = crate::base::paths::file_name(self.file);
@@ -89,7 +79,7 @@ impl Script<'_> {
                 name
             ))
         })?;
-        let runner = shlex::split(&settings.runner)
+        let runner = command_text::split(&settings.runner)
             .ok_or_else(|| place.refuse(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
         let sandbox = if runner.is_empty() {
             "none: the script ran with all of the user's rights"
@@ -100,23 +90,14 @@ impl Script<'_> {
         words.extend(interpreter.into_iter().map(Into::into).chain([self.file.into()]));
 
         let values = self.values(place)?;
-        let mut command = std::process::Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .args(self.arguments)
-            .current_dir(&place.project)
-            .env_clear();
-        command.envs(
-            place
-                .env
-                .iter()
-                .filter(|(name, _)| INHERITED.contains(&name.to_uppercase().as_str())),
-        );
-        command.envs(values.iter().map(|(variable, value)| (&variable.name, value)));
-        // Python's cache would change the skill, and so end its approval.
-        command
-            .env("SKILL_DIR", self.folder)
-            .env("PYTHONDONTWRITEBYTECODE", "1");
+        let program = words.remove(0);
+        words.extend(self.arguments.iter().map(Into::into));
+        let launch = Launch {
+            program: interpreters::locate(&program, place),
+            arguments: words,
+            folder: place.project.clone(),
+            variables: self.environment(place, &values),
+        };
 
         let mask = Mask::of(
             values
@@ -125,39 +106,57 @@ impl Script<'_> {
                 .map(|(_, value)| value),
         );
         let deadline = Instant::now() + Duration::from_secs(settings.time_limit.into());
-        let ended = process::run(command, OUTPUT_LIMIT + mask.longest() + 1, || {
+        let ended = process::run(launch.command(), OUTPUT_LIMIT + mask.longest() + 1, || {
             Instant::now() < deadline && !is_cancelled()
         })
         .map_err(|error| {
             place.refuse(say!(
                 "{path} cannot be started: {error}.",
                 error,
-                path = words[0].display()
+                path = program.display()
             ))
         })?;
+        let output = process::as_utf_8(ended.output);
+        let errors = process::as_utf_8(ended.errors);
         Ok(Ran {
             exit_code: ended.status.and_then(|status| status.code()),
-            stdout: mask.apply(&ended.output, OUTPUT_LIMIT),
-            stderr: mask.apply(&ended.errors, OUTPUT_LIMIT),
+            stdout: mask.apply(&output, OUTPUT_LIMIT),
+            stderr: mask.apply(&errors, OUTPUT_LIMIT),
             timed_out: ended.status.is_none(),
-            truncated: ended.output.len().max(ended.errors.len()) > OUTPUT_LIMIT,
+            truncated: output.len().max(errors.len()) > OUTPUT_LIMIT,
             sandbox,
         })
+    }
+
+    fn environment(&self, place: &Place, values: &[(&Variable, String)]) -> Vec<(OsString, OsString)> {
+        let inherited = place.env.iter().filter(|(name, _)| is_inherited(name));
+        let declared = values.iter().map(|(variable, value)| (&variable.name, value));
+        let mut all: Vec<_> = inherited
+            .chain(declared)
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect();
+        all.push(("SKILL_DIR".into(), self.folder.into()));
+        // Python's cache would change the skill, and so end its approval.
+        all.push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
+        if platform::IS_WINDOWS {
+            // Or it would fail to print what the old code page lacks.
+            all.push(("PYTHONUTF8".into(), "1".into()));
+        }
+        all
     }
 
     fn values(&self, place: &Place) -> Result<Vec<(&Variable, String)>> {
         let mut values = Vec::new();
         for variable @ Variable { name, .. } in self.variables {
             // These would let a skill choose what the runner itself is, or loads.
-            let is_reserved = INHERITED.contains(&name.to_uppercase().as_str())
-                || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
+            let is_reserved = is_inherited(name) || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
             if is_reserved || !standard::is_variable_name(name) {
                 return Err(place.refuse(say!(
                     "A skill may not declare the variable {name}. Nothing was run.",
                     name
                 )));
             }
-            match variable.value(place) {
+            match variable.value(place)? {
                 Some(value) => values.push((variable, value)),
                 None if variable.required => {
                     return Err(place.refuse(say!(

@@ -290,11 +290,11 @@ impl Library {
             )));
         }
         let variables = Variable::for_scripts(&disk.read_text(&skill.real).unwrap_or_default());
-        let secrets = variables
-            .iter()
-            .filter(|variable| variable.secret)
-            .filter_map(|variable| variable.value(place));
-        Ok(text::without_bom(&Mask::of(secrets).apply(&bytes, usize::MAX)).to_owned())
+        let mut secrets = Vec::new();
+        for variable in variables.iter().filter(|variable| variable.secret) {
+            secrets.extend(variable.value(place)?);
+        }
+        Ok(text::without_bom(&Mask::of(secrets.into_iter()).apply(&bytes, usize::MAX)).to_owned())
     }
 
     fn body(&self, skill: &Skill) -> Result<String> {

@@ -5,6 +5,7 @@ use crate::base::language::say;
 use crate::base::pattern;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
+use crate::os::keychain;
 use crate::os::place::Place;
 use serde::Serialize;
 use ts_rs::TS;
@@ -57,20 +58,31 @@ impl Variable {
     }
 
     /// Secrets have a service of their own, so that a plain variable of the same name cannot read one.
-    fn entry(&self) -> keyring::Result<keyring::Entry> {
-        keyring::Entry::new(if self.secret { "skillscope" } else { "skillscope-plain" }, &self.name)
+    fn item(&self) -> keychain::Item<'_> {
+        keychain::Item {
+            service: if self.secret { "skillscope" } else { "skillscope-plain" },
+            name: &self.name,
+        }
     }
 
-    /// `None` too if there is no keychain.
-    pub(crate) fn stored(&self) -> Option<String> {
-        self.entry().and_then(|entry| entry.get_password()).ok()
+    fn unreadable(&self, place: &Place, error: keychain::Error) -> Error {
+        place.refuse(say!(
+            "{name} cannot be read from the system's keychain ({error}). Unlock it, or allow Skillscope to use it.",
+            name = self.name,
+            error
+        ))
     }
 
-    pub(super) fn value(&self, place: &Place) -> Option<String> {
+    pub(crate) fn is_stored(&self, place: &Place) -> Result<bool> {
+        self.item().is_stored().map_err(|error| self.unreadable(place, error))
+    }
+
+    pub(super) fn value(&self, place: &Place) -> Result<Option<String>> {
+        let stored = self.item().get().map_err(|error| self.unreadable(place, error))?;
         let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
-        self.stored()
+        Ok(stored
             .or_else(|| place.var(&self.name).map(str::to_owned))
-            .or_else(default)
+            .or_else(default))
     }
 }
 
@@ -80,14 +92,12 @@ impl super::Approval {
         let variable = self.variables.iter().find(|variable| variable.name == name);
         let variable = variable
             .ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name).to(self.language)))?;
-        let stored = variable
-            .entry()
-            .and_then(|entry| match value.filter(|value| !value.is_empty()) {
-                Some(value) => entry.set_password(value),
-                None => entry.delete_credential(),
-            });
+        let stored = match value {
+            None | Some("") => variable.item().remove(),
+            Some(value) => variable.item().set(value),
+        };
         match stored {
-            Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
+            Ok(()) => Ok(()),
             Err(error) => Err(Error::Refused(say!(
                 "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
                 error,

@@ -81,7 +81,7 @@ pub struct Root {
 impl Root {
     pub(crate) fn new(path: PathBuf, kind: RootKind, scope: Scope) -> Self {
         Self {
-            path,
+            path: crate::base::paths::native(&path),
             kind,
             scope,
             label: None,

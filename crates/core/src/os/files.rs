@@ -1,11 +1,14 @@
 //! Reading from the file system.
 
-use crate::base::text;
+use crate::base::{paths, text};
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
+
+/// A file's kind, size, times and permissions.
+pub type About = Metadata;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -82,14 +85,15 @@ pub fn is_file(path: &Path) -> bool {
 
 /// A link's target as it is written.
 pub fn link_target(path: &Path) -> io::Result<PathBuf> {
-    Ok(dunce::simplified(&fs::read_link(path)?).to_owned())
+    Ok(paths::native(&fs::read_link(path)?))
 }
 
 /// With links resolved and each name as the disk spells it, or as it is if it leads nowhere.
 pub fn canonical(path: &Path) -> PathBuf {
-    let Ok(resolved) = dunce::canonicalize(path) else {
-        return path.to_owned();
+    let Ok(resolved) = path.canonicalize() else {
+        return paths::native(path);
     };
+    let resolved = on_its_drive(path, paths::native(&resolved));
     let mut spelt = PathBuf::new();
     for part in resolved.components() {
         spelt.push(part);
@@ -100,6 +104,18 @@ pub fn canonical(path: &Path) -> PathBuf {
         }
     }
     spelt
+}
+
+/// Windows resolves a mapped drive to its share. Agents keep the letter, and their settings must match it.
+fn on_its_drive(given: &Path, resolved: PathBuf) -> PathBuf {
+    let Some(Component::Prefix(prefix)) = given.components().next() else {
+        return resolved;
+    };
+    let drive = paths::plain_prefix(prefix).join(MAIN_SEPARATOR_STR);
+    let Ok(share) = drive.canonicalize() else {
+        return resolved;
+    };
+    paths::moved(&resolved, &paths::native(&share), &drive).unwrap_or(resolved)
 }
 
 /// False if the last name of this existing path is certainly the disk's own spelling. That takes no listing to tell.
@@ -142,7 +158,7 @@ impl Spellings {
             Some(names) if names.iter().any(|name| name == given) => None,
             Some(names) => names.first().cloned(),
             // Windows also knows a file by a short name, such as `PROGRA~1`.
-            None if cfg!(windows) && !path.is_symlink() => dunce::canonicalize(path).ok()?.file_name().map(Into::into),
+            None if cfg!(windows) && !path.is_symlink() => path.canonicalize().ok()?.file_name().map(Into::into),
             None => None,
         }
     }
@@ -157,12 +173,16 @@ pub fn id(path: &Path) -> Option<FileId> {
         .filter(|id| !matches!(id, FileId::Inode { inode_number: 0, .. }))
 }
 
-/// Whether the file has hard links elsewhere. Rust cannot tell on Windows yet.
-pub fn has_other_names(about: &Metadata) -> bool {
-    #[cfg(unix)]
-    return about.is_file() && std::os::unix::fs::MetadataExt::nlink(about) > 1;
-    #[cfg(not(unix))]
-    return about.is_file() && cfg!(unix);
+/// Whether the file has hard links elsewhere.
+#[cfg(unix)]
+pub fn has_other_names(path: &Path) -> bool {
+    about(path).is_ok_and(|about| about.is_file() && std::os::unix::fs::MetadataExt::nlink(&about) > 1)
+}
+
+#[cfg(windows)]
+pub fn has_other_names(path: &Path) -> bool {
+    let information = File::open(path).and_then(winapi_util::file::information);
+    information.is_ok_and(|information| information.number_of_links() > 1)
 }
 
 pub fn open(path: &Path) -> io::Result<File> {

@@ -2,13 +2,19 @@
 //! between platforms. Clippy bans those calls everywhere else.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+pub mod command_text;
 pub mod faults;
 pub mod files;
 pub mod folder_lock;
+pub mod interpreters;
+pub mod keychain;
+pub mod links;
 pub mod log;
+pub mod login_shell;
 pub mod own_process;
 pub mod place;
 pub mod platform;
 pub mod process;
+pub mod surroundings;
 pub mod watch;
 pub mod write;

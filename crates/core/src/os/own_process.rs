@@ -13,10 +13,20 @@ pub fn id() -> u32 {
     std::process::id()
 }
 
+/// This program's own file.
+pub fn program() -> std::io::Result<PathBuf> {
+    Ok(crate::base::paths::native(&std::env::current_exe()?))
+}
+
 /// The command line that was installed beside this program, if one was.
 pub fn command_line() -> Option<PathBuf> {
-    let name = format!("skillscope{}", std::env::consts::EXE_SUFFIX);
-    let beside = std::env::current_exe().ok()?.with_file_name(name);
+    beside("skillscope")
+}
+
+/// A program that was installed beside this one, which may have been started through a link.
+pub(super) fn beside(name: &str) -> Option<PathBuf> {
+    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let beside = files::canonical(&program().ok()?).with_file_name(name);
     files::is_file(&beside).then_some(beside)
 }
 

@@ -57,7 +57,18 @@ impl Place {
 
     /// A variable's value; an empty one counts as unset.
     pub(crate) fn var(&self, name: &str) -> Option<&str> {
-        self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+        let mut value = self.env.get(name);
+        // Windows ignores case in these names, and usually spells one `Path`.
+        if value.is_none() && cfg!(windows) {
+            let found = self.env.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
+            value = found.map(|(_, value)| value);
+        }
+        value.map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// The folders in which programs are looked for.
+    pub(crate) fn search_path(&self) -> Vec<PathBuf> {
+        std::env::split_paths(self.var("PATH").unwrap_or_default()).collect()
     }
 
     pub(crate) fn flag(&self, name: &str) -> bool {
@@ -111,21 +122,42 @@ impl Place {
     }
 
     pub(crate) fn config_folder(&self) -> PathBuf {
-        self.own_folder("XDG_CONFIG_HOME", ".config")
-    }
-
-    pub(crate) fn data_folder(&self) -> PathBuf {
-        self.own_folder("XDG_DATA_HOME", ".local/share")
-    }
-
-    fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
-        let given = self.var(variable).filter(|_| !self.from_settings.contains(variable));
-        let base = match given.map(Path::new).filter(|path| path.is_absolute()) {
-            Some(path) => path.to_owned(),
-            None if cfg!(target_os = "macos") => self.home.join("Library/Application Support"),
-            None if cfg!(windows) => self.home.join("AppData").join("Roaming"),
-            None => self.home.join(default),
+        let usual = if cfg!(windows) {
+            self.windows_folder("APPDATA", "Roaming")
+        } else {
+            self.unix_folder(".config")
         };
-        base.join("skillscope")
+        self.own_variable("XDG_CONFIG_HOME").unwrap_or(usual).join("skillscope")
+    }
+
+    /// The journal and the trash are about this machine's disks, and must not roam to another.
+    pub(crate) fn data_folder(&self) -> PathBuf {
+        match self.own_variable("XDG_DATA_HOME") {
+            Some(given) => given.join("skillscope"),
+            // The installer puts the programs into `Skillscope` there.
+            None if cfg!(windows) => self.windows_folder("LOCALAPPDATA", "Local").join("skillscope-data"),
+            None => self.unix_folder(".local/share").join("skillscope"),
+        }
+    }
+
+    fn windows_folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.own_variable(variable)
+            .unwrap_or_else(|| self.home.join("AppData").join(default))
+    }
+
+    fn unix_folder(&self, on_linux: &str) -> PathBuf {
+        if cfg!(target_os = "macos") {
+            self.home.join("Library/Application Support")
+        } else {
+            self.home.join(on_linux)
+        }
+    }
+
+    fn own_variable(&self, variable: &str) -> Option<PathBuf> {
+        if self.from_settings.contains(variable) {
+            return None;
+        }
+        let path = Path::new(self.var(variable)?);
+        path.is_absolute().then(|| paths::native(path))
     }
 }

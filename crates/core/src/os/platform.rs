@@ -12,3 +12,12 @@ pub fn system_language() -> Language {
         _ => Language::English,
     }
 }
+
+/// What a skill's `platforms` may call this system.
+pub const NAMES: &[&str] = if IS_MACOS {
+    &["macos", "darwin"]
+} else if IS_WINDOWS {
+    &["windows", "win32"]
+} else {
+    &[std::env::consts::OS]
+};

@@ -2,7 +2,9 @@
 
 use crate::base::mutex::locked;
 use process_wrap::std::CommandWrap;
+use std::ffi::OsString;
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -12,6 +14,24 @@ use std::time::{Duration, Instant};
 pub const PULSE: Duration = Duration::from_millis(10);
 /// How long the pipes may stay open afterwards, as when a child has left the group.
 const LINGER: Duration = Duration::from_millis(500);
+
+/// A program to run, with no shell in between.
+pub struct Launch {
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
+    pub folder: PathBuf,
+    /// Its whole environment. Of two with one name, the later wins.
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+impl Launch {
+    pub fn command(self) -> Command {
+        let mut command = Command::new(self.program);
+        command.args(self.arguments).current_dir(self.folder);
+        command.env_clear().envs(self.variables);
+        command
+    }
+}
 
 pub struct Ended {
     /// `None` if it was stopped.
@@ -30,7 +50,7 @@ pub fn run(mut command: Command, limit: usize, mut go_on: impl FnMut() -> bool) 
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessSession);
     #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
+    command.wrap(process_wrap::std::JobObject).wrap(windows::Unseen::new()?);
     let mut child = command.spawn()?;
     let pipes = [
         gather(child.stdout().take(), limit),
@@ -68,4 +88,58 @@ fn gather(mut pipe: Option<impl Read + Send + 'static>, limit: usize) -> (JoinHa
         }
     });
     (reader, kept)
+}
+
+/// A program's output as UTF-8. On Windows, many write in the console's old code page.
+pub fn as_utf_8(output: Vec<u8>) -> Vec<u8> {
+    // A limit may have cut the last character short.
+    #[cfg(windows)]
+    if str::from_utf8(&output).is_err_and(|error| error.error_len().is_some())
+        && let Ok(wide) = winsafe::MultiByteToWideChar(winsafe::co::CP::OEMCP, Default::default(), &output)
+    {
+        return String::from_utf16_lossy(&wide).trim_end_matches('\0').into();
+    }
+    output
+}
+
+#[cfg(windows)]
+mod windows {
+    use process_wrap::std::{CommandWrap, CommandWrapper};
+    use std::io;
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+    use std::process::{Child, Command};
+    use win32job::{ExtendedLimitInfo, Job};
+
+    const CREATE_SUSPENDED: u32 = 0x4;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+    /// Opens no console, and ends the program with this process, even if that is killed.
+    ///
+    /// It must come after `JobObject`, which overwrites the flags, and later resumes the program. That one overwrites
+    /// process-wrap's own `CreationFlags` too.
+    #[derive(Debug)]
+    pub struct Unseen(Job);
+
+    impl Unseen {
+        pub fn new() -> io::Result<Self> {
+            let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close());
+            job.map(Self).map_err(io::Error::other)
+        }
+    }
+
+    impl CommandWrapper for Unseen {
+        fn pre_spawn(&mut self, command: &mut Command, _: &CommandWrap) -> io::Result<()> {
+            command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW);
+            Ok(())
+        }
+
+        fn post_spawn(&mut self, _: &mut Command, child: &mut Child, _: &CommandWrap) -> io::Result<()> {
+            if let Err(error) = self.0.assign_process(child.as_raw_handle() as isize) {
+                child.kill()?;
+                return Err(io::Error::other(error));
+            }
+            Ok(())
+        }
+    }
 }

@@ -3,12 +3,18 @@
 //! Only `edit` may use them on users' files.
 
 use super::files::{self, is_absence, mode};
+use super::links;
 use crate::base::error::{Error, Result};
+use crate::base::language::say;
 use crate::base::paths::{self, parent};
 use crate::base::stamp::stamp;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// How long to wait for another program to let go of a file.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Comes before each write, where tests put their faults.
 fn checkpoint() -> io::Result<()> {
@@ -52,8 +58,34 @@ fn change_entry(path: &Path, change: impl FnOnce() -> io::Result<()>) -> io::Res
     sync_folder(parent(path))
 }
 
+/// Windows will not rename or remove what another program has open, and a virus scanner opens every new file.
+fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    let started = Instant::now();
+    let mut pause = Duration::from_millis(5);
+    loop {
+        let Err(error) = change() else {
+            return Ok(());
+        };
+        let why = match error.raw_os_error() {
+            _ if !cfg!(windows) => return Err(error),
+            Some(SHARING_VIOLATION | LOCK_VIOLATION) => say!("another program has it open"),
+            // All that Windows says of a folder with an open file in it.
+            Some(ACCESS_DENIED) => say!("another program has it open, or permission is denied"),
+            _ => return Err(error),
+        };
+        if started.elapsed() > PATIENCE {
+            return Err(why.into_io(error.kind()));
+        }
+        std::thread::sleep(pause);
+        pause = (pause * 2).min(PATIENCE / 10);
+    }
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    change_entry(to, || fs::rename(from, to))?;
+    change_entry(to, || patiently(|| fs::rename(from, to)))?;
     if parent(from) == parent(to) {
         Ok(())
     } else {
@@ -81,35 +113,21 @@ pub fn create_folders(path: &Path) -> io::Result<()> {
 }
 
 pub fn remove_empty_folder(path: &Path) -> io::Result<()> {
-    change_entry(path, || fs::remove_dir(path))
+    change_entry(path, || patiently(|| fs::remove_dir(path)))
 }
 
 /// Removes a file or a link.
 pub fn remove_file(path: &Path) -> io::Result<()> {
     // On Windows, a link to a folder is itself a folder.
-    change_entry(path, || match fs::remove_file(path) {
+    let remove = || match fs::remove_file(path) {
         Err(_) if cfg!(windows) && path.is_symlink() => fs::remove_dir(path),
         removed => removed,
-    })
+    };
+    change_entry(path, || patiently(remove))
 }
 
 pub fn create_link(path: &Path, target: &Path) -> io::Result<()> {
-    change_entry(path, || make_link(target, path))
-}
-
-#[cfg(unix)]
-fn make_link(target: &Path, path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
-}
-
-/// A junction needs no special rights, but can only lead to a folder by its full path.
-#[cfg(windows)]
-fn make_link(target: &Path, path: &Path) -> io::Result<()> {
-    match parent(path).join(target).is_file() {
-        true => std::os::windows::fs::symlink_file(target, path),
-        false if target.is_absolute() => junction::create(target, path),
-        false => std::os::windows::fs::symlink_dir(target, path),
-    }
+    change_entry(path, || links::make(path, target))
 }
 
 fn staged_name(path: &Path) -> PathBuf {
@@ -189,7 +207,7 @@ pub fn unpack(path: &Path, mut contents: impl io::Read, executable: bool) -> io:
 /// Makes a link in a folder of our own.
 pub fn link(path: &Path, target: &Path) -> Result<()> {
     fs::create_dir_all(parent(path))
-        .and_then(|()| make_link(target, path))
+        .and_then(|()| links::make(path, target))
         .map_err(Error::writing(path))
 }
 
@@ -198,7 +216,7 @@ pub fn erase(path: &Path) -> Result<()> {
     let erased = match files::about(path) {
         Err(error) if is_absence(&error) => Ok(()),
         Err(error) => Err(error),
-        Ok(about) if about.is_dir() => change_entry(path, || fs::remove_dir_all(path)),
+        Ok(about) if about.is_dir() => change_entry(path, || patiently(|| fs::remove_dir_all(path))),
         Ok(_) => remove_file(path),
     };
     erased.map_err(Error::writing(path))

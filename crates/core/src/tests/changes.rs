@@ -355,6 +355,7 @@ fn trashing_a_link_spares_its_target_and_trashing_the_target_says_who_loses() {
 
 #[test]
 fn only_identical_copies_become_links() {
+    super::Need::SymbolicLinks.or_skip();
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -411,6 +412,7 @@ fn a_move_keeps_links_to_it_and_in_it_alive() {
 
 #[test]
 fn sharing_links_once_and_never_over_anything() {
+    super::Need::SymbolicLinks.or_skip();
     let home = tree(
         "
         //- .pi/agent/skills/a = a

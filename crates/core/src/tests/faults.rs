@@ -1,6 +1,6 @@
 //! Every kind of intent, with its undo and its redo, against an error and a real kill at each write in turn.
 
-use super::{Home, agent, tree};
+use super::{Home, Need, agent, tree};
 use crate::base::stamp::stamp;
 use crate::edit::step::Step;
 use crate::os::faults::{self, Fault};
@@ -13,6 +13,13 @@ use std::process::{Command, Stdio};
 
 /// Old and new contents overlap wherever they can: copies, the source and the draft all share files.
 fn world() -> Home {
+    Need::SymbolicLinks.or_skip();
+    let home = world_without_links();
+    crate::os::write::link(&home.path(".claude/skills/a"), Path::new("../../.agents/skills/a")).unwrap();
+    home
+}
+
+fn world_without_links() -> Home {
     let home = tree(
         r#"
         //- .agents/skills/a = a
@@ -21,7 +28,6 @@ fn world() -> Home {
         //- .pi/agent/skills/a = a
         //- .pi/agent/skills/a/same.md
         same
-        //- .claude/skills/a -> ../../.agents/skills/a
         //- source/a = a
         //- source/a/same.md
         same
@@ -375,6 +381,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
 }
 
 fn every_case_survives(fault: Fault) {
+    Need::SymbolicLinks.or_skip();
     (0..CASES).into_par_iter().for_each(|kind| {
         let home = world();
         survives(&home, &case(kind, &home).unwrap(), fault);
@@ -410,6 +417,16 @@ fn every_change_survives_one_failed_write() {
     every_case_survives(Fault::Once);
 }
 
+/// A sample of the two tests above, for disks and systems on which they take too long.
+#[test]
+fn saving_a_file_survives_a_kill_and_a_failed_write() {
+    const SAVE_FILE: usize = 13;
+    for fault in [Fault::Kill, Fault::Once] {
+        let home = world_without_links();
+        survives(&home, &case(SAVE_FILE, &home).unwrap(), fault);
+    }
+}
+
 #[test]
 fn a_replacing_install_survives_a_disk_that_stays_full() {
     let home = world();
@@ -443,7 +460,7 @@ fn a_move_across_file_systems_is_all_or_nothing() {
 
 /// Leaves a replacing install pending, with the old skill in the trash and the first new file in its place.
 fn interrupted_halfway() -> Home {
-    let home = world();
+    let home = world_without_links();
     let plan = home.survey().plan(&install(&home, "source", true)).unwrap();
     for writes in 0.. {
         faults::after(writes, Fault::Lasting, || plan.apply(&home.place).is_ok());

@@ -39,6 +39,7 @@ fn open_project(home: &mut Home, name: &str) {
 
 #[test]
 fn merging_copies_takes_back_the_switch_that_chose_between_them() {
+    super::Need::SymbolicLinks.or_skip();
     for (id, own) in [("codex", ".codex/skills/a"), ("pi", ".pi/agent/skills/a")] {
         for chosen in [own, ".agents/skills/a"] {
             let home = tree(&format!(
@@ -66,6 +67,7 @@ fn merging_copies_takes_back_the_switch_that_chose_between_them() {
 
 #[test]
 fn dedupe_merges_copies_that_never_collide_and_gives_one_outcome_for_each_name_and_agent() {
+    super::Need::SymbolicLinks.or_skip();
     let home = tree(
         "
         //- .claude/skills/a = a
@@ -180,6 +182,7 @@ fn trashing_a_link_leaves_the_skill_switched_off() {
 
 #[test]
 fn renames_and_moves_follow_into_every_project_that_we_know_of() {
+    super::Need::SymbolicLinks.or_skip();
     let mut home = tree(
         "//- .agents/skills/a = a\n//- .claude/settings.json\n//- .pi/agent/settings.json\n//- .gemini/settings.json",
     );

@@ -13,14 +13,19 @@ mod library;
 #[cfg(unix)]
 mod limits;
 mod meaning;
+mod needs;
 mod sequences;
 mod settings_text;
 mod sources;
+mod spellings;
 mod survival;
 mod switches;
+mod systems;
 mod updates;
 mod usage;
 mod verdicts;
+
+pub use needs::Need;
 
 use crate::{AgentId, Handle, Intent, Place, Result, Survey};
 use proptest::test_runner::{Config, RngSeed};
@@ -37,7 +42,7 @@ pub struct Home {
 /// Each `//- path` line starts a file. `//- path -> target` is a link, and `//- folder = name` a plain skill.
 pub fn tree(text: &str) -> Home {
     let scratch = tempfile::TempDir::with_prefix("my home 家 ").unwrap();
-    let home = dunce::canonicalize(scratch.path()).unwrap();
+    let home = crate::os::files::canonical(scratch.path());
     let indent = text
         .lines()
         .find(|line| !line.trim().is_empty())
@@ -51,6 +56,7 @@ pub fn tree(text: &str) -> Home {
         line => format!("{line}\n"),
     };
     let whole = format!("\n//- shop/.git/HEAD\n{}", text.lines().map(line).collect::<String>());
+    let mut links = Vec::new();
     for entry in whole
         .replace("$HOME", &crate::base::paths::slashed(&home))
         .split("\n//- ")
@@ -59,9 +65,14 @@ pub fn tree(text: &str) -> Home {
         let (heading, content) = entry.split_once('\n').unwrap_or((entry, ""));
         let content = format!("{}\n", content.trim_end_matches('\n'));
         match heading.split_once(" -> ") {
-            Some((path, target)) => crate::os::write::link(&home.join(path), Path::new(target)).unwrap(),
+            Some((path, target)) => links.push((home.join(path), PathBuf::from(target))),
             None => crate::os::write::save(&home.join(heading), content.as_bytes()).unwrap(),
         }
+    }
+    // Windows makes a link for a file or for a folder, by what its target is at the time.
+    for (path, target) in links {
+        Need::SymbolicLinks.or_skip();
+        crate::os::write::link(&path, &target).unwrap();
     }
     let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
     place.trusted = Some(true);
@@ -105,7 +116,7 @@ pub fn seeded(cases: u32) -> Config {
 
 impl Home {
     pub fn path(&self, path: &str) -> PathBuf {
-        self.place.home.join(path)
+        crate::base::paths::native(&self.place.home.join(path))
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -118,7 +129,15 @@ impl Home {
     }
 
     pub fn unhomed(&self, text: &str) -> String {
-        text.replace(&crate::base::paths::slashed(&self.place.home), "$HOME")
+        let home = crate::base::paths::slashed(&self.place.home);
+        if !cfg!(windows) {
+            return text.replace(&home, "$HOME");
+        }
+        // In JSON and TOML a separator is two backslashes.
+        let any_spelling = regex::escape(&home).replace('/', r"[\\/]+");
+        let path = regex::Regex::new(&format!(r#"{any_spelling}([^\s"'<]*)"#)).unwrap();
+        let slashed = |found: &regex::Captures| format!("$HOME{}", found[1].replace(r"\\", "/").replace('\\', "/"));
+        path.replace_all(text, slashed).into_owned()
     }
 
     pub fn survey(&self) -> Survey {

@@ -208,6 +208,7 @@ fn undo_steps_over_all_that_concerned_a_skill_deleted_for_good() {
 
 #[test]
 fn undo_keeps_the_link_when_the_copy_that_it_replaced_is_gone() {
+    super::Need::SymbolicLinks.or_skip();
     let home = tree(
         "
         //- .agents/skills/a = a

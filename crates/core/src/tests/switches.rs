@@ -274,10 +274,15 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     let before = home.snapshot();
     assert!(matches!(plan.apply(&home.place), Err(crate::Error::Locked(_))));
     assert_eq!(home.snapshot(), before);
-    std::fs::File::open(&lock)
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
+    let mut options = std::fs::File::options();
+    // Windows opens a folder only with this flag, and sets its time only with this right.
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::OpenOptionsExt;
+        options.custom_flags(0x0200_0000).access_mode(0x100);
+    }
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
+    options.read(true).open(&lock).unwrap().set_modified(long_ago).unwrap();
     plan.apply(&home.place).unwrap();
     assert!(!lock.exists() && home.verdicts("pi").starts_with("disabled"));
 }

@@ -34,6 +34,7 @@ pub const ID: AgentId = AgentId::new("claude");
 const SKILLS: Walk = Walk {
     depths: 1..=1,
     dot_folders: true,
+    opens_by_name: true,
     ..Walk::EVERYWHERE
 };
 const COMMANDS: Walk = Walk {

@@ -31,6 +31,8 @@ pub struct Walk {
     pub node_modules: bool,
     pub linked_files: bool,
     pub ignore_files: bool,
+    /// It asks the disk for `SKILL.md`, and so gets a `skill.md` where the disk ignores case. Others compare names.
+    pub opens_by_name: bool,
 }
 
 pub const ANY_DEPTH: RangeInclusive<usize> = 0..=usize::MAX;
@@ -45,6 +47,7 @@ impl Walk {
         node_modules: true,
         linked_files: true,
         ignore_files: false,
+        opens_by_name: false,
     };
 
     pub fn through(&self, disk: &Disk, root: &Path) -> Vec<Found> {
@@ -174,8 +177,8 @@ impl Walker<'_> {
         if self.walk.ignore_files && skip.is_none() {
             skip = ignores.add(self.disk, self.root, folder.path, &entries);
         }
-        let own = entries.iter().find(|entry| entry.name == "SKILL.md");
-        let own = own.and_then(|entry| self.skill_file(folder, entry, &skip, ignores));
+        let own_entry = self.own_entry(folder, &entries);
+        let own = own_entry.and_then(|entry| self.skill_file(folder, entry, &skip, ignores));
         let is_skill = entries
             .iter()
             .any(|entry| entry.kind != Kind::Folder && entry.name.eq_ignore_ascii_case("SKILL.md"));
@@ -192,7 +195,7 @@ impl Walker<'_> {
                 &own.path,
             ));
         }
-        let had_own = own.is_some();
+        let taken = own.as_ref().and(own_entry).map(|entry| &entry.name);
         found.extend(own);
         let here = Folder {
             in_skill: folder.in_skill || (is_skill && folder.depth > 0),
@@ -200,7 +203,7 @@ impl Walker<'_> {
             skip,
             ..*folder
         };
-        let wanted = |entry: &&FolderEntry| !(had_own && entry.name == "SKILL.md");
+        let wanted = |entry: &&FolderEntry| taken != Some(&entry.name);
         if here.in_order || entries.len() < 16 {
             entries
                 .iter()
@@ -213,6 +216,17 @@ impl Walker<'_> {
             });
             found.extend(chunks.collect::<Vec<_>>().into_iter().flatten());
         }
+    }
+
+    /// What the agent takes for the folder's `SKILL.md`.
+    fn own_entry<'e>(&self, folder: &Folder, entries: &'e [FolderEntry]) -> Option<&'e FolderEntry> {
+        let exact = entries.iter().find(|entry| entry.name == "SKILL.md");
+        if exact.is_some() || !self.walk.opens_by_name {
+            return exact;
+        }
+        let miscased = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"))?;
+        let opened = self.disk.locate(&folder.real.join("SKILL.md"));
+        (opened.file_name() == Some(&miscased.name)).then_some(miscased)
     }
 
     fn open(&self, folder: &Folder) -> Result<std::sync::Arc<[FolderEntry]>, Reason> {

@@ -191,10 +191,17 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
         Some(prefix) => place.resolve(&prefix, &place.home),
         None if platform::IS_WINDOWS => Path::new(place.var("APPDATA")?).join("npm"),
         None => {
-            let node = std::env::split_paths(place.var("PATH")?)
+            let node = place
+                .search_path()
+                .into_iter()
                 .map(|folder| folder.join("node"))
                 .find(|node| node.is_absolute() && scan.disk.exists(node))?;
-            scan.disk.real(&node).ancestors().nth(2)?.to_owned()
+            let real = scan.disk.real(&node);
+            // Homebrew keeps each version in `PREFIX/Cellar/node/VERSION`, and tells npm to use `PREFIX`.
+            match real.ancestors().nth(4) {
+                Some(cellar) if cellar.ends_with("Cellar") => cellar.parent()?.to_owned(),
+                _ => real.ancestors().nth(2)?.to_owned(),
+            }
         }
     };
     Some(prefix.join(if platform::IS_WINDOWS {

@@ -89,11 +89,13 @@ pub fn page(place: &Place) -> Result<LibraryPage> {
 
 pub fn scripts(survey: &Survey, skill: &Handle) -> Result<Scripts> {
     let approval = approval::of_skill(survey, skill)?;
-    let stored = approval.variables.iter().filter(|variable| variable.stored().is_some());
-    Ok(Scripts {
-        stored: stored.map(|variable| variable.name.clone()).collect(),
-        approval,
-    })
+    let mut stored = Vec::new();
+    for variable in &approval.variables {
+        if variable.is_stored(&survey.place)? {
+            stored.push(variable.name.clone());
+        }
+    }
+    Ok(Scripts { stored, approval })
 }
 
 /// `digest` is that of the contents that the user was shown.
@@ -178,8 +180,8 @@ pub fn open_draft_file(place: &Place, id: &str, file: &str) -> Result<OpenFile> 
 
 /// The user's click is the approval, for this one run. `arguments` are quoted as in a shell.
 pub fn try_draft(place: &Place, id: &str, file: &str, arguments: &str) -> Result<Ran> {
-    let arguments =
-        shlex::split(arguments).ok_or_else(|| place.refuse(say!("The arguments have an unclosed quote.")))?;
+    let arguments = crate::os::command_text::split(arguments)
+        .ok_or_else(|| place.refuse(say!("The arguments have an unclosed quote.")))?;
     Draft::load(place, id)?.staged(place, |folder| {
         let survey = detail::apart(place);
         let script = Script {

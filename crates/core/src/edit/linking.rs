@@ -1,0 +1,99 @@
+//! Plans a link, or the nearest thing to one that this system allows.
+
+use super::planner::Planner;
+use super::step::Content;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::paths;
+use crate::disk::built_in;
+use crate::os::links;
+use crate::store::Stored;
+use std::path::Path;
+
+impl Planner<'_> {
+    /// A link with this target as its text. Failing that it is a junction, and failing that a copy.
+    pub fn link(&mut self, path: &Path, target: &Path) -> Result<()> {
+        let at = self.make_room(path)?;
+        let aim = self.disk.real(&paths::parent(&at).join(target));
+        let means = links::means(&at, &aim);
+        if means.symbolic {
+            self.put_link(&at, target);
+        } else if means.junction && self.disk.is_folder(&aim) {
+            self.put_link(&at, &paths::tidy(&paths::parent(&at).join(target)));
+        } else {
+            self.copy_in_place_of_link(&at, &aim)?;
+        }
+        Ok(())
+    }
+
+    fn put_link(&mut self, at: &Path, target: &Path) {
+        let target = Stored::from(&paths::native(target));
+        self.put(at, None, Some(Content::Link { target }));
+    }
+
+    fn copy_in_place_of_link(&mut self, at: &Path, aim: &Path) -> Result<()> {
+        let is_endless = at.starts_with(aim) || self.standing_in.iter().any(|outer| outer == aim);
+        if is_endless || !self.disk.exists(aim) {
+            self.note(say!(
+                "{path} is left out: this system cannot make that link, and its target cannot be copied.",
+                path = self.place.show(at)
+            ));
+            return Ok(());
+        }
+        self.note_copy(at);
+        self.standing_in.push(aim.to_owned());
+        let copied = self.copy(aim, at);
+        self.standing_in.pop();
+        copied
+    }
+
+    /// Tells the user that `path` will not be the link that they expect.
+    pub fn note_copy(&mut self, path: &Path) {
+        self.note(say!(
+            "{path} will be a copy, since this system cannot make a link there. It will not follow later edits.",
+            path = self.place.show(path)
+        ));
+    }
+
+    /// Whether `link_to` can lead from `path` to `real`.
+    pub fn can_link(&self, path: &Path, real: &Path) -> bool {
+        let means = links::means(&self.disk.locate(path), real);
+        means.symbolic || (means.junction && self.disk.is_folder(real))
+    }
+
+    /// Links `path` to `real`: by a relative path if both are in the project or both elsewhere in the home.
+    pub fn link_to(&mut self, path: &Path, real: &Path) -> Result<()> {
+        if built_in::holds(real) {
+            return Err(self
+                .place
+                .refuse(say!("A built-in skill can be copied, but not linked to.")));
+        }
+        if !self.can_link(path, real) {
+            return Err(self.place.refuse(say!(
+                "This system cannot make a link at {path}. Windows links to a single file, or to a network share, only in Developer Mode.",
+                path = self.place.show(path)
+            )));
+        }
+        let at = self.disk.locate(path);
+        let home = self.disk.real(&self.place.home);
+        let area = |path: &Path| {
+            [&self.place.project, &home]
+                .iter()
+                .position(|top| path.starts_with(top))
+        };
+        let is_near = area(&at).is_some() && area(&at) == area(real);
+        if links::means(&at, real).junction && self.disk.is_folder(real) {
+            if self.place.is_in_project(&at) {
+                self.note(say!(
+                    "{path} will be a junction, which git may take for a plain folder. Have git ignore it, or a checkout may change the original through it.",
+                    path = self.place.show(&at)
+                ));
+            }
+            self.link(path, real)
+        } else if is_near {
+            self.link(path, &paths::relative(real, paths::parent(&at)))
+        } else {
+            self.link(path, real)
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What a test may need of the system, beyond what every system has.
+//!
+//! Rust cannot skip a test once it runs, and one that returned early would count as passed. So it fails, in words by
+//! which `tests/systems/tally.mjs` counts it as skipped.
+
+use crate::os::links;
+use std::fs;
+use std::process::Command;
+
+#[derive(Clone, Copy)]
+pub enum Need {
+    SymbolicLinks,
+    Junctions,
+    /// `a` and `A` are one name, as on a Mac and on Windows.
+    FoldingDisk,
+    /// So are `é` in one character and in two, as on a Mac.
+    UnicodeFolding,
+    ExactDisk,
+    Git,
+}
+
+impl Need {
+    pub fn is_met(self) -> bool {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path();
+        fs::write(folder.join("a"), "").unwrap();
+        fs::write(folder.join("\u{e9}"), "").unwrap();
+        match self {
+            Need::SymbolicLinks => links::means(&folder.join("link"), folder).symbolic,
+            Need::Junctions => links::means(&folder.join("link"), folder).junction,
+            Need::FoldingDisk => folder.join("A").exists(),
+            Need::UnicodeFolding => folder.join("e\u{301}").exists(),
+            Need::ExactDisk => !folder.join("A").exists(),
+            Need::Git => Command::new("git")
+                .arg("--version")
+                .output()
+                .is_ok_and(|ran| ran.stdout.starts_with(b"git")),
+        }
+    }
+
+    #[track_caller]
+    pub fn or_skip(self) {
+        let words = match self {
+            Need::SymbolicLinks => "symbolic links",
+            Need::Junctions => "junctions",
+            Need::FoldingDisk => "a disk that ignores case",
+            Need::UnicodeFolding => "a disk that ignores Unicode form",
+            Need::ExactDisk => "a disk that heeds case",
+            Need::Git => "git",
+        };
+        assert!(self.is_met(), "skipped for want of {words}");
+    }
+}

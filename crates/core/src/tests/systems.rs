@@ -1,0 +1,276 @@
+//! What differs between systems: links, the login shell, open files, paths and scripts.
+
+use super::{Home, Need, agent, tree};
+use crate::edit::Planner;
+use crate::os::links::{Means, PRETENDED};
+use crate::{Intent, undo};
+use insta::assert_snapshot;
+use std::path::Path;
+
+const NO_LINKS: Means = Means {
+    symbolic: false,
+    junction: false,
+};
+/// Windows without Developer Mode.
+const JUNCTIONS_ONLY: Means = Means {
+    symbolic: false,
+    junction: true,
+};
+
+fn share(home: &Home, path: &str) -> Intent {
+    Intent::Share {
+        skills: vec![home.skill(path)],
+        agent: agent("claude"),
+        scope: None,
+        copy: false,
+    }
+}
+
+#[test]
+fn where_no_link_can_be_made_sharing_announces_a_copy_and_merging_is_refused() {
+    let home = tree("//- .pi/agent/skills/a = a\n//- .claude/CLAUDE.md");
+    PRETENDED.set(Some(NO_LINKS));
+    let before = home.snapshot();
+    assert_snapshot!(home.perform(share(&home, ".pi/agent/skills/a")).unwrap(), @"~/.claude/skills/a will be a copy, since this system cannot make a link there. It will not follow later edits.");
+    assert_eq!(
+        home.read(".claude/skills/a/SKILL.md"),
+        home.read(".pi/agent/skills/a/SKILL.md")
+    );
+    assert!(!home.path(".claude/skills/a").is_symlink());
+    let merge = Intent::ReplaceWithLink {
+        skill: home.skill(".claude/skills/a"),
+        keep: home.skill(".pi/agent/skills/a"),
+    };
+    assert!(home.refusal(merge).contains("cannot make a link"));
+    undo(&home.place, None).unwrap();
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn without_developer_mode_a_folder_is_linked_by_its_full_path_and_a_file_is_copied() {
+    let home = tree("//- a/notes/text.md");
+    PRETENDED.set(Some(JUNCTIONS_ONLY));
+    let mut plan = Planner::new(&home.place, &Default::default());
+    for (link, target) in [
+        ("a/folder", "notes"),
+        ("a/file.md", "notes/text.md"),
+        ("a/dead", "gone"),
+    ] {
+        plan.link(&home.path(link), Path::new(target)).unwrap();
+    }
+    assert_eq!(
+        plan.disk.link_target(&home.path("a/folder")),
+        Some(home.path("a/notes"))
+    );
+    assert_eq!(plan.disk.link_target(&home.path("a/file.md")), None);
+    assert!(plan.disk.is_file(&home.path("a/file.md")));
+    let plan = plan.finish(crate::base::language::Phrase::verbatim(""), Vec::new());
+    assert_snapshot!(plan.notes().join("\n"), @"
+    ~/a/file.md will be a copy, since this system cannot make a link there. It will not follow later edits.
+    ~/a/dead is left out: this system cannot make that link, and its target cannot be copied.
+    ");
+}
+
+#[test]
+fn links_that_lead_in_a_circle_are_not_copied_for_ever() {
+    let home = tree(
+        "
+        //- one/file
+        //- two/file
+        //- one/next -> ../two
+        //- two/next -> ../one
+        ",
+    );
+    PRETENDED.set(Some(NO_LINKS));
+    let mut plan = Planner::new(&home.place, &Default::default());
+    plan.link(&home.path("start"), Path::new("one")).unwrap();
+    assert!(plan.disk.is_file(&home.path("start/next/file")));
+    assert!(!plan.disk.exists(&home.path("start/next/next")));
+}
+
+#[test]
+#[cfg_attr(not(windows), ignore = "needs junctions")]
+fn a_shared_folder_is_a_junction_and_undoing_it_spares_the_target() {
+    Need::Junctions.or_skip();
+    let home = tree("//- .pi/agent/skills/a = a\n//- .claude/CLAUDE.md");
+    let before = home.snapshot();
+    home.perform(share(&home, ".pi/agent/skills/a")).unwrap();
+    #[cfg(windows)]
+    assert!(junction::exists(home.path(".claude/skills/a")).unwrap());
+    undo(&home.place, None).unwrap();
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn gemini_matches_its_rule_for_a_folder_as_it_writes_it() {
+    let home = tree(
+        r#"
+        //- .gemini/extensions/x/skills/a = a
+        //- .gemini/extensions/x/gemini-extension.json
+        { "name": "x" }
+        "#,
+    );
+    let project = crate::base::paths::slashed(&home.place.project);
+    let rules = serde_json::json!({ "x": { "overrides": [format!("!/{}/*", project.trim_start_matches('/'))] } });
+    home.write(".gemini/extensions/extension-enablement.json", rules.to_string());
+    assert!(home.verdicts("gemini").starts_with("disabled "));
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::*;
+    use crate::os::login_shell;
+    use std::collections::BTreeMap;
+    use std::time::Duration;
+
+    fn ask_bash(home: &Home, patience: Duration) -> std::io::Result<BTreeMap<String, String>> {
+        let given = [("SHELL", "/bin/bash"), ("HOME", home.place.home.to_str().unwrap())];
+        let given = given.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+        login_shell::variables(&home.place.home, &given, patience)
+    }
+
+    #[test]
+    fn the_login_shell_gives_its_variables_whatever_else_it_prints() {
+        let home = tree(
+            r#"
+            //- .bash_profile
+            echo "WELCOME=back"
+            export PATH="$HOME/bin" XDG_DATA_HOME="$HOME/data" LINES_OF_TEXT=$'a=1\nb'
+            "#,
+        );
+        let mut place = home.place.clone();
+        place.env = ask_bash(&home, Duration::from_secs(60)).unwrap();
+        assert_eq!(place.search_path(), [home.path("bin")]);
+        assert_eq!(place.data_folder(), home.path("data/skillscope"));
+        assert_eq!(place.var("LINES_OF_TEXT"), Some("a=1\nb"));
+        assert_eq!(place.var("WELCOME"), None);
+    }
+
+    #[test]
+    fn a_login_shell_that_hangs_is_an_error() {
+        let home = tree("//- .bash_profile\nwhile :; do read -t 1 </dev/zero; done");
+        let error = ask_bash(&home, Duration::from_millis(200)).unwrap_err();
+        assert_eq!(error.to_string(), "/bin/bash did not print its variables");
+    }
+
+    #[test]
+    fn pi_finds_a_global_package_of_homebrews_node() {
+        let mut home = tree(
+            r#"
+            //- brew/Cellar/node/22.1.0/bin/node
+            //- brew/bin/node -> ../Cellar/node/22.1.0/bin/node
+            //- brew/lib/node_modules/p/skills/a = a
+            //- brew/lib/node_modules/p/package.json
+            { "version": "1.0.0" }
+            //- .pi/agent/settings.json
+            { "packages": ["npm:p"] }
+            "#,
+        );
+        let path = home.path("brew/bin").display().to_string();
+        home.place.env.insert("PATH".into(), path);
+        assert_snapshot!(home.verdicts("pi"), @"listed    brew/lib/node_modules/p/skills/a");
+    }
+}
+
+#[cfg(windows)]
+mod windows {
+    use super::*;
+    use crate::Place;
+    use crate::base::paths;
+    use crate::library::run::{Ran, Script};
+    use crate::os::write;
+    use std::fs::File;
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::time::Duration;
+
+    fn hold(path: &Path) -> File {
+        File::options().read(true).share_mode(0).open(path).unwrap()
+    }
+
+    #[test]
+    fn a_rename_waits_for_another_program_to_let_go_and_says_so_if_it_does_not() {
+        let home = tree("//- a");
+        let held = hold(&home.path("a"));
+        let error = write::rename(&home.path("a"), &home.path("b")).unwrap_err();
+        assert_eq!(error.to_string(), "another program has it open");
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(200));
+            drop(held);
+        });
+        write::rename(&home.path("a"), &home.path("b")).unwrap();
+    }
+
+    #[test]
+    fn a_share_or_a_long_path_keeps_no_verbatim_prefix() {
+        let plain = |path| paths::tidy(Path::new(path)).into_os_string();
+        assert_eq!(plain(r"\\?\UNC\server\share\shop"), r"\\server\share\shop");
+        assert_eq!(plain(r"\\?\c:\shop"), r"C:\shop");
+
+        let home = tree("");
+        let long = format!("{0}/{0}/{0}", "x".repeat(100));
+        home.write(&format!("{long}/file"), "");
+        let place = Place::new(
+            home.place.home.clone(),
+            format!(r"\\?\{}", home.path(&long).display()).into(),
+            Default::default(),
+        );
+        assert_eq!(paths::slashed(&place.project), paths::slashed(&home.path(&long)));
+    }
+
+    #[test]
+    fn a_drive_letter_in_either_case_gives_one_skill() {
+        let home = tree("//- .pi/agent/skills/a = a\n//- .claude/CLAUDE.md");
+        let lower_case = paths::slashed(&home.path(".pi/agent/skills")).to_lowercase();
+        home.write(
+            ".pi/agent/settings.json",
+            serde_json::json!({ "skills": [lower_case] }).to_string(),
+        );
+        assert_eq!(home.verdicts("pi").lines().count(), 1);
+    }
+
+    fn run(home: &Home, file: &str, runner: &str) -> Ran {
+        let mut place = home.place.clone();
+        for (name, value) in [
+            ("Path", home.path("bin").display().to_string()),
+            ("APPDATA", "roaming".into()),
+            ("SystemRoot", std::env::var("SystemRoot").unwrap()),
+        ] {
+            place.env.insert(name.into(), value);
+        }
+        let mut settings = crate::Config::default().library;
+        settings.runner = runner.into();
+        let script = Script {
+            folder: &home.place.home,
+            file: &home.path(file),
+            arguments: &["word".into()],
+            variables: &[],
+        };
+        script.run(&place, &settings, &|| false).unwrap()
+    }
+
+    #[test]
+    fn scripts_run_by_windows_conventions() {
+        let home = tree(
+            "
+            //- go.cmd
+            @echo %1 %APPDATA%
+            //- go
+            #!/usr/bin/env python3
+            //- bin/py.cmd
+            @echo py %~nx1 %2
+            //- bin/npx.cmd
+            @echo npx %1 %2
+            ",
+        );
+        assert_eq!(run(&home, "go.cmd", "").stdout.trim(), "word roaming");
+        assert_eq!(run(&home, "go", "").stdout.trim(), "py go word");
+        assert_eq!(run(&home, "go", r"npx C:\box").stdout.trim(), r"npx C:\box python3");
+    }
+
+    #[test]
+    fn output_in_the_consoles_code_page_is_decoded() {
+        let decoded = String::from_utf8(crate::os::process::as_utf_8(b"caf\x82\xa0 ok".into())).unwrap();
+        assert!(decoded.starts_with("caf") && decoded.ends_with(" ok"), "{decoded:?}");
+        assert_eq!(crate::os::process::as_utf_8("家".into()), "家".as_bytes());
+    }
+}

@@ -1,0 +1,25 @@
+//! The project that the window opens on.
+
+use skillscope_core::{Config, Place, Result, surroundings};
+use std::path::PathBuf;
+
+/// The project that was named, else the last one opened, else the current folder, else the home.
+pub fn place(home: Place, named: Option<PathBuf>) -> Result<Place> {
+    let project = match named {
+        Some(named) => {
+            surroundings::check_project(&named)?;
+            named
+        }
+        None => last_project(&home)
+            .or_else(|| surroundings::chosen_folder(&home))
+            .unwrap_or_else(|| home.home.clone()),
+    };
+    Ok(Place::new(home.home, project, home.env))
+}
+
+fn last_project(home: &Place) -> Option<PathBuf> {
+    // The window tells of a configuration that cannot be read.
+    let config = Config::load(home).ok()?;
+    let mut recent = config.recent_projects.into_iter();
+    recent.find(|project| surroundings::check_project(project).is_ok())
+}
