@@ -16,7 +16,8 @@ export const GROUPS = [group("project"), group("user")];
 
 export function row(name: string, more: Partial<Row> = {}): Row {
   const group = more.group ?? 0;
-  return { id: `${GROUPS[group]?.root}/${name}`, name, description: "", group, cells: [{ status: "listed" }], ...more };
+  const id = `${GROUPS[group]?.root}/${name}`;
+  return { id, name, description: "", group, tokens: 0, cells: [{ status: "listed" }], ...more };
 }
 
 export function show(list: List, rows: Row[], agent: AgentId | null = "first"): void {

@@ -5,7 +5,9 @@
   const look = $derived(MARKS[mark ?? "unseen"]);
 </script>
 
-<span class="tag {look.tone}"><look.icon aria-hidden="true" /><span class="clip">{word ?? look.word()}</span></span>
+<span class="tag" data-tone={look.tone}>
+  <look.icon aria-hidden="true" /><span class="clip">{word ?? look.word()}</span>
+</span>
 
 <style>
   .tag {
@@ -23,28 +25,5 @@
   .tag :global(svg) {
     width: 12px;
     height: 12px;
-  }
-  .ok {
-    color: var(--ok);
-  }
-  .warn {
-    color: var(--warn);
-    background: var(--warn-bg);
-  }
-  .bad {
-    color: var(--bad);
-    background: var(--bad-bg);
-  }
-  .shadow {
-    color: var(--shadow);
-    background: var(--shadow-bg);
-  }
-  .hide {
-    color: var(--hide);
-    background: var(--hide-bg);
-  }
-  .off {
-    color: var(--dim);
-    background: var(--off-bg);
   }
 </style>

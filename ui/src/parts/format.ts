@@ -3,8 +3,7 @@ import { locale, t } from "../words";
 /** Both languages group digits alike. `toLocaleString` would take a millisecond each time. */
 export const number = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
-/** Token counts are estimates, and should not look more exact than they are. */
-export const roughly = (value: number): string => number(Number(value.toPrecision(2)));
+const roughly = (value: number): string => number(Number(value.toPrecision(2)));
 
 /** "a, b and c". */
 export const listed = (words: string[]): string =>
@@ -20,3 +19,21 @@ export function size(bytes: number): string {
 
 export const skillCount = (total: number): string => t("{total, plural, one {# skill} other {# skills}}", { total });
 export const andMore = (total: number): string => t("And {total, number} more.", { total });
+
+export const day = (time: string): string => new Date(time).toLocaleDateString(locale(), { dateStyle: "medium" });
+
+const DAY = 86_400_000;
+
+/** "today", "3 days ago", "last month". */
+export function ago(time: string, now = Date.now()): string {
+  const midnight = (milliseconds: number): number => new Date(milliseconds).setHours(0, 0, 0, 0);
+  const days = Math.max(0, Math.round((midnight(now) - midnight(Date.parse(time))) / DAY));
+  const words = new Intl.RelativeTimeFormat(locale(), { numeric: "auto" });
+  if (days < 14) return words.format(-days, "day");
+  if (days < 60) return words.format(-Math.floor(days / 7), "week");
+  return days < 730 ? words.format(-Math.floor(days / 30), "month") : words.format(-Math.floor(days / 365), "year");
+}
+
+/** How much of a budget is needed, in percent. Any excess shows as more than 100. */
+export const share = ({ needed, limit }: { needed: number; limit: number }): number =>
+  Math.ceil((100 * needed) / limit);

@@ -33,6 +33,18 @@
 {#each [...overview.troubles, ...(workspace.failure ? [workspace.failure] : [])] as trouble, index (index)}
   <p class="bad" role="alert">{trouble}</p>
 {/each}
+{#if workspace.allSets.failure}<p class="bad" role="alert">{workspace.allSets.failure.message}</p>{/if}
+{#if overview.isProjectGone}
+  <p class="line warn" role="status">
+    <span>
+      <b>{t("{path} is no longer there.", { path: overview.project.path })}</b>
+      {t("The project's folder was renamed, moved or removed, so only your own skills are shown.")}
+    </span>
+    <button class="link end" onclick={() => (app.dialog = { kind: "folder", purpose: "project" })}>
+      {t("Open another project…")}
+    </button>
+  </p>
+{/if}
 {#if overview.stuck}
   <p class="line bad" role="alert">
     <span>{overview.stuck}</span>

@@ -11,7 +11,10 @@
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
+  import NewSet from "../features/sets/NewSet.svelte";
+  import UseSets from "../features/sets/UseSets.svelte";
   import Diagnostics from "../features/settings/Diagnostics.svelte";
+  import Fit from "../features/usage/Fit.svelte";
   import Modal from "../parts/Modal.svelte";
   import { useApp } from "../state/context";
   import { t } from "../words";
@@ -38,6 +41,12 @@
     <ExportDialog skills={dialog.skills} name={dialog.name} />
   {:else if dialog.kind === "scoped"}
     <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
+  {:else if dialog.kind === "fit"}
+    <Fit agent={dialog.agent} />
+  {:else if dialog.kind === "new-set"}
+    <NewSet skills={dialog.skills} />
+  {:else if dialog.kind === "use-sets"}
+    <UseSets project={dialog.project} />
   {:else if dialog.kind === "file"}
     <FileDialog skill={dialog.skill} file={dialog.file} />
   {:else if dialog.kind === "folder"}

@@ -2,7 +2,7 @@
   import type { Overview } from "../backend";
   import { redo, undo } from "../features/changes/actions";
   import { onFirstClick } from "../parts/clicks";
-  import { number, roughly, skillCount } from "../parts/format";
+  import { number, skillCount } from "../parts/format";
   import { useWorkspace } from "../state/context";
   import { t } from "../words";
 
@@ -27,7 +27,7 @@
         name: agent.name,
         listed: number(agent.listed),
         skills: skillCount(agent.total),
-        tokens: roughly(agent.tokens),
+        tokens: number(agent.tokens),
       })} <span class="version">{t("· rules of version {version}", { version: agent.version })}</span>
     {/if}
   </span>

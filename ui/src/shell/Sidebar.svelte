@@ -3,17 +3,20 @@
   import Copy from "@lucide/svelte/icons/copy";
   import Download from "@lucide/svelte/icons/download";
   import FilePen from "@lucide/svelte/icons/file-pen";
+  import Folder from "@lucide/svelte/icons/folder";
   import FolderPlus from "@lucide/svelte/icons/folder-plus";
+  import House from "@lucide/svelte/icons/house";
   import Library from "@lucide/svelte/icons/library";
   import List from "@lucide/svelte/icons/list";
   import MessageSquareText from "@lucide/svelte/icons/message-square-text";
   import Moon from "@lucide/svelte/icons/moon";
+  import Plus from "@lucide/svelte/icons/plus";
   import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
+  import Tag from "@lucide/svelte/icons/tag";
   import Terminal from "@lucide/svelte/icons/terminal";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { ask, LIBRARY, type AgentId, type Attention, type Overview } from "../backend";
-  import { oneAtATime } from "../parts/one-at-a-time";
+  import { LIBRARY, type AgentId, type Overview } from "../backend";
   import { useApp, useWorkspace } from "../state/context";
   import type { View } from "../state/workspace.svelte";
   import { t } from "../words";
@@ -24,28 +27,17 @@
   const workspace = useWorkspace();
 
   const { overview }: { overview: Overview } = $props();
-  const concerned = $derived(overview.agents.filter(({ id }) => workspace.agent === null || id === workspace.agent));
-  const collisions = $derived(new Set(concerned.flatMap((agent) => agent.collisions)).size);
-  let attention = $state.raw<Attention>();
-  let hasFailed = $state(false);
+  const collisions = $derived(new Set(overview.agents.flatMap((agent) => agent.collisions)).size);
+  const attention = $derived(workspace.attention.value);
   const problems = $derived(
-    attention && concerned.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
+    attention && overview.agents.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
   );
+  const filter = $derived(workspace.view === "skills" ? workspace.list.setFilter : undefined);
 
-  // Checks and logs take time, so they wait until the window has settled. Problems gives a failure's cause.
-  const count = oneAtATime(async () => {
-    attention = await ask({ ask: "attention", agent: workspace.agent }).catch(() => undefined);
-    hasFailed = attention === undefined;
-  });
-  $effect(() => {
-    void workspace.agent;
-    attention = undefined;
-  });
-  $effect(() => {
-    void [workspace.revision, workspace.agent];
-    const timer = setTimeout(count, 500);
-    return () => clearTimeout(timer);
-  });
+  function showList(agent: AgentId | null): Promise<void> {
+    workspace.list.filterBy(undefined);
+    return workspace.showList(agent);
+  }
 </script>
 
 {#snippet page(icon: Component, label: string, view: View, total?: number | string)}
@@ -57,22 +49,41 @@
     {icon}
     {label}
     total={overview.quick ? undefined : total}
-    isCurrent={workspace.view === "skills" && workspace.agent === agent}
+    isCurrent={workspace.view === "skills" && workspace.agent === agent && !filter}
     isInForce={workspace.agent === agent}
-    onclick={() => workspace.showList(agent)}
+    onclick={() => showList(agent)}
   />
 {/snippet}
 
 <nav aria-label={t("Views")}>
   <ProjectPicker {overview} />
+  <div class="top">
+    {@render page(House, t("Overview"), "overview", workspace.checkup.value?.actions.length)}
+    {@render page(Folder, t("Projects"), "projects")}
+  </div>
   <h2>{t("As seen by")}</h2>
   {#if overview.agents.length > 1}{@render skills(List, t("All agents"), null, overview.skills)}{/if}
   {#each overview.agents as { id, name, total } (id)}
     {@render skills(id === LIBRARY ? Library : Terminal, name, id, total)}
   {/each}
+  <h2>{t("Sets")}</h2>
+  {#each workspace.sets as { name, skills } (name)}
+    <SidebarEntry
+      icon={Tag}
+      label={name}
+      total={skills.length}
+      isCurrent={filter?.set === name}
+      onclick={() => workspace.showSet({ set: name })}
+    />
+  {/each}
+  <SidebarEntry
+    icon={Plus}
+    label={t("New set…")}
+    onclick={() => (app.dialog = { kind: "new-set", skills: workspace.list.chosen })}
+  />
   <h2>{t("Needs attention")}</h2>
-  {@render page(Copy, t("Name collisions"), "collisions", collisions)}
-  {@render page(TriangleAlert, t("Problems"), "problems", hasFailed ? t("check failed") : problems)}
+  {@render page(Copy, t("Name collisions"), "collisions", overview.quick ? undefined : collisions)}
+  {@render page(TriangleAlert, t("Problems"), "problems", workspace.attention.failure ? t("check failed") : problems)}
   {#if overview.readsUsage}{@render page(Moon, t("Never used"), "unused", attention?.unused ?? undefined)}{/if}
   {#if overview.drafts !== null}{@render page(FilePen, t("Drafts"), "drafts", overview.drafts)}{/if}
   <h2>{t("Tools")}</h2>
@@ -94,6 +105,9 @@
     border-right: 1px solid var(--line);
     padding: 12px 8px;
     overflow: auto;
+  }
+  .top {
+    margin-top: 10px;
   }
   h2 {
     font-size: 11px;

@@ -37,6 +37,15 @@
     if (hasStarted) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(loadTheRest)));
   });
 
+  // Checks and logs take time, so they wait until the first rows are there and the changes pause.
+  $effect(() => {
+    if (!later) return;
+    void workspace.revision;
+    void workspace.allSets.refresh();
+    const timer = setTimeout(() => void workspace.checkup.refresh().then(workspace.attention.refresh), 120);
+    return () => clearTimeout(timer);
+  });
+
   /** The web view's own menu offers to reload the page, and is of use only on text. */
   function oncontextmenu(event: MouseEvent): void {
     const isField = event.target instanceof HTMLElement && event.target.closest("input, textarea, [contenteditable]");

@@ -5,13 +5,17 @@ import History from "../features/history/History.svelte";
 import Install from "../features/install/Install.svelte";
 import Drafts from "../features/library/Drafts.svelte";
 import Library from "../features/library/Library.svelte";
+import Overview from "../features/overview/Overview.svelte";
 import Prompt from "../features/prompt/Prompt.svelte";
+import Projects from "../features/sets/Projects.svelte";
 import Settings from "../features/settings/Settings.svelte";
 import NeverUsed from "../features/usage/NeverUsed.svelte";
 import Dialogs from "./Dialogs.svelte";
 
 export { Dialogs };
 export const VIEWS = {
+  overview: Overview,
+  projects: Projects,
   collisions: Collisions,
   problems: Problems,
   unused: NeverUsed,

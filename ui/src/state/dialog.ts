@@ -3,6 +3,13 @@ import type { AgentId, Approval, Handle, Intent, Offer } from "../backend";
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
 
+/** A project whose sets are being chosen. */
+export interface ProjectChoice {
+  id: Handle;
+  name: string;
+  sets: string[];
+}
+
 /** What the user is being asked. */
 export type Dialog =
   | { kind: "new" }
@@ -22,6 +29,9 @@ export type Dialog =
       agent: AgentId | null;
       thenEdit?: boolean;
     }
+  | { kind: "fit"; agent: AgentId }
+  | { kind: "new-set"; skills: Handle[] }
+  | { kind: "use-sets"; project: ProjectChoice }
   | { kind: "file"; skill: Handle; file?: string }
   | { kind: "folder"; purpose: "project" | "add-folder" }
   | { kind: "compare"; left: Handle; right: Handle; heads: [string, string] }

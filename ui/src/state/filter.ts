@@ -1,5 +1,5 @@
 // Which rows a search or a filter leaves.
-import type { Group, Row } from "../backend";
+import type { Group, Handle, Row } from "../backend";
 import type { Mark } from "../parts/status";
 
 /** Full-width and composed forms match their plain ones, case does not count, and either slash matches the other. */
@@ -9,6 +9,17 @@ export function fold(text: string): string {
 }
 
 export const idsOf = (rows: Row[]): ReadonlySet<string> => new Set(rows.map(({ id }) => id));
+
+export const standsFor = ({ id, copies }: Row, skill: Handle): boolean =>
+  id === skill || copies?.includes(skill) === true;
+
+export function withCopies(rows: Row[], skills: Handle[]): Handle[] {
+  const all = new Set(skills);
+  for (const { id, copies = [] } of rows) {
+    if (all.has(id)) for (const copy of copies) all.add(copy);
+  }
+  return [...all];
+}
 
 const BATCH = 250;
 const haystacks = new WeakMap<Row, string>();

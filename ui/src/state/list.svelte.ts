@@ -3,21 +3,28 @@ import { SvelteSet } from "svelte/reactivity";
 import type { AgentId, Group, Handle, Row, RowsUpdate } from "../backend";
 import type { Mark } from "../parts/status";
 import { toggle } from "../parts/toggle";
-import { hasMark, idsOf, namedExactly, prepare, search } from "./filter";
+import { NOTHING_KNOWN } from "./by-name";
+import { hasMark, idsOf, namedExactly, prepare, search, standsFor, withCopies } from "./filter";
 import { isRow, itemsOf, keyOf, rankedSections, sectionsOf, withAddedFolders } from "./items";
 import type { Grouping, Item, Section } from "./items";
+import { nextOrder, sorted, titleOf, type Column, type Order } from "./order";
+import { passes, setsByName, type SetFilter } from "./sets";
 
 export class List {
+  #byName = NOTHING_KNOWN;
   /** Whose rows these are; `null` for all agents. */
   agent = $state<AgentId | null>();
   rows = $state.raw<Row[]>([]);
   groups = $state.raw<Group[]>([]);
   query = $state("");
   marks = new SvelteSet<Mark>();
+  setFilter = $state.raw<SetFilter>();
+  /** It holds in the matrix alone, in place of the grouping. */
+  order = $state.raw<Order>();
   grouping = $state<Grouping>("source");
   folded = new SvelteSet<string>();
 
-  /** The skill in the detail pane. */
+  /** The skill in the detail pane. Without one, an agent's list has the overview beside it. */
   selected = $state<Handle>();
   /** Its other locations, by which another agent's list may know it. */
   aliases: Handle[] = [];
@@ -33,12 +40,17 @@ export class List {
   #range: { from: string | undefined; before: Handle[] } | undefined;
   #revision: number | null = null;
 
-  found = $derived(search(this.rows, this.groups, this.query));
+  setsOf = $derived(setsByName(this.#byName.sets));
+  #inSet = $derived.by(() => {
+    const filter = this.setFilter;
+    return filter ? this.rows.filter(({ name }) => passes(filter, this.setsOf.get(name))) : this.rows;
+  });
+  found = $derived(search(this.#inSet, this.groups, this.query));
   shown = $derived.by(() => {
     const marks = [...this.marks];
     return marks.length === 0 ? this.found : this.found.filter((row) => marks.some((mark) => hasMark(row, mark)));
   });
-  isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0);
+  isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0 || this.setFilter !== undefined);
   #exact = $derived(namedExactly(this.shown, this.groups, this.query));
   items = $derived(itemsOf(this.#sections(), (key) => this.query === "" && this.folded.has(key)));
   index = $derived(this.#find(this.cursor));
@@ -47,8 +59,16 @@ export class List {
     this.#ticked.size === 0 ? [] : this.shown.map(keyOf).filter((id) => this.#ticked.has(id)),
   );
 
+  constructor(byName = NOTHING_KNOWN) {
+    this.#byName = byName;
+  }
+
   #sections(): Section[] {
     if (this.#exact.length > 0) return rankedSections(this.#exact, this.shown, this.groups, this.grouping);
+    if (this.agent === null && this.order && this.shown.length > 0) {
+      const rows = sorted(this.shown, this.order, this.#byName.figures);
+      return [{ key: "sorted", title: titleOf(this.order), rows }];
+    }
     const sections = sectionsOf(this.shown, this.groups, this.grouping);
     return this.grouping === "source" && !this.isFiltered ? withAddedFolders(sections, this.groups) : sections;
   }
@@ -78,7 +98,7 @@ export class List {
       this.rows = old.slice(0, start).concat(rows, old.slice(old.length - keep));
       prepare(rows, this.groups);
       this.#dropLostTicks();
-      this.#keepSelection(isSame ? old : [], isSame ? place : 0);
+      this.#keepSelection(isSame ? old : [], place);
     }
     if (isSame) return;
     this.jumps++;
@@ -96,8 +116,9 @@ export class List {
   /** Stays on the same skill if it is still there, else on one that took its place. */
   #keepSelection(old: Row[], place: number): void {
     const selected = this.selected;
-    if (!this.#hasPane || this.rows.some(({ id }) => id === selected)) return;
-    const next = this.rows.find(({ id }) => this.aliases.includes(id)) ?? this.#renamed(old) ?? this.#near(place);
+    if (selected === undefined || this.rowOf(selected)) return;
+    let next = this.rows.find(({ id }) => this.aliases.includes(id));
+    if (old.length > 0) next ??= this.#renamed(old) ?? this.#near(place);
     this.selected = next?.id;
     this.cursor = next?.id;
   }
@@ -112,6 +133,20 @@ export class List {
   #near(place: number): Row | undefined {
     const from = Math.max(place, 0);
     return this.items.slice(from).find(isRow) ?? this.items.slice(0, from).reverse().find(isRow);
+  }
+
+  /** In the matrix, one row stands for every copy of a name. */
+  rowOf(skill: Handle): Row | undefined {
+    return this.rows.find((row) => standsFor(row, skill));
+  }
+
+  /** These skills, and the copies that are folded into their rows. */
+  withCopies(skills: Handle[]): Handle[] {
+    return withCopies(this.rows, skills);
+  }
+
+  isOpen(row: Row): boolean {
+    return this.selected !== undefined && standsFor(row, this.selected);
   }
 
   /** Moves the cursor. The detail pane follows, if there is one. */
@@ -188,14 +223,31 @@ export class List {
     this.#followFilters();
   }
 
+  filterBy(filter: SetFilter | undefined): void {
+    this.setFilter = filter;
+    this.#followFilters();
+  }
+
+  sortBy(column: Column): void {
+    this.order = nextOrder(this.order, column);
+    this.cursor = undefined;
+    this.jumps++;
+  }
+
   clearFilters(): void {
     this.marks.clear();
+    this.setFilter = undefined;
     this.setQuery("");
   }
 
   /** The cursor and the detail pane leave a skill that a filter takes away, and go to one that is named exactly. */
   #followFilters(): void {
     this.jumps++;
+    // The overview stays until a skill is searched for or chosen.
+    if (this.selected === undefined && this.query === "") {
+      if (this.index < 0) this.cursor = undefined;
+      return;
+    }
     const candidates = this.#exact.length > 0 ? this.#exact : this.shown;
     const current = this.selected ?? this.cursor;
     const staying = candidates.find(({ id }) => id === current);
@@ -207,13 +259,12 @@ export class List {
 
   /** Opens a skill and scrolls to it, dropping any filter that hides it. */
   reveal(skill: Handle): void {
+    const row = this.rowOf(skill);
+    if (row && this.#find(row.id) < 0) this.clearFilters();
+    if (row && this.#find(row.id) < 0) this.folded.clear();
     this.selected = skill;
-    this.cursor = skill;
+    this.cursor = row?.id ?? skill;
     this.#range = undefined;
-    if (this.index < 0 && this.rows.some((row) => row.id === skill)) {
-      this.clearFilters();
-      if (this.index < 0) this.folded.clear();
-    }
     this.jumps++;
   }
 }

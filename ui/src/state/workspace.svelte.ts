@@ -4,11 +4,16 @@ import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "
 import { oneAtATime } from "../parts/one-at-a-time";
 import { speak, t } from "../words";
 import type { App } from "./app.svelte";
+import { figuresByName } from "./by-name";
 import { Fetching } from "./fetching.svelte";
 import { List } from "./list.svelte";
+import type { SetFilter } from "./sets";
+import { Slow } from "./slow.svelte";
 
 export type View =
   | "skills"
+  | "overview"
+  | "projects"
   | "collisions"
   | "problems"
   | "unused"
@@ -40,7 +45,7 @@ function agentToShow(wanted: AgentId | null, agents: AgentSummary[]): AgentId | 
 
 export class Workspace {
   readonly app: App;
-  readonly list = new List();
+  readonly list = new List(this);
   readonly fetching: Fetching;
 
   overview = $state.raw<Overview>();
@@ -55,7 +60,16 @@ export class Workspace {
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   draft: OpenDraft | undefined;
 
+  readonly checkup = new Slow({ ask: "checkup" });
+  readonly attention = new Slow({ ask: "attention" });
+  readonly allSets = new Slow({ ask: "sets" });
+  readonly allFigures = new Slow({ ask: "figures" });
+  sets = $derived(this.allSets.value ?? []);
+  figures = $derived(figuresByName(this.allFigures.value));
+
   agents = $derived(this.overview?.agents ?? []);
+  /** Those whose rules were checked against the agent itself. */
+  verifiedAgents = $derived(this.agents.filter(({ version }) => version !== null));
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
@@ -162,7 +176,15 @@ export class Workspace {
 
   /** In the matrix, if the agent shown does not come across it. */
   showAnywhere(skill: Handle): Promise<void> {
-    return this.showSkill(skill, this.list.rows.some(({ id }) => id === skill) ? this.agent : null);
+    return this.showSkill(skill, this.list.rowOf(skill) ? this.agent : null);
+  }
+
+  /** In the list that has the most skills. */
+  async showSet(filter: SetFilter): Promise<void> {
+    this.list.clearFilters();
+    await this.showList(agentToShow(null, this.agents));
+    this.list.selected = undefined;
+    this.list.filterBy(filter);
   }
 
   /** Throws if the setting is refused. */

@@ -102,8 +102,8 @@ requests! { |session|
 
     // Checks and usage
     /// The figures for the sidebar that take time.
-    Attention { agent: Option<AgentId> } -> Attention = session.attention(agent)?;
-    Findings { agent: Option<AgentId> } -> Vec<FindingGroup> = session.workspace().findings(agent)?;
+    Attention -> Attention = session.attention()?;
+    Findings -> Vec<FindingGroup> = session.workspace().findings()?;
     /// `text` is what the editor holds, if the skill is open there.
     Review { skill: Handle, text: Option<String> } -> Review =
         findings::review(&session.survey(), &skill, text.as_deref())?;

@@ -14,7 +14,6 @@ use super::workspaces::Workspaces;
 use crate::base::error::{Error, Result};
 use crate::base::mutex::locked;
 use crate::edit::{self, Change, Plan};
-use crate::model::AgentId;
 use crate::os::place::Place;
 use crate::os::watch::Stale;
 use crate::os::{files, log};
@@ -214,10 +213,10 @@ impl Session {
         Ok(tally::report(&self.survey(), self.usage()?.as_ref()))
     }
 
-    pub(super) fn attention(&self, agent: Option<AgentId>) -> Result<Attention> {
+    pub(super) fn attention(&self) -> Result<Attention> {
         let workspace = self.workspace();
         workspace.watcher.wait_until_settled();
-        let groups = workspace.findings(agent)?;
+        let groups = workspace.findings()?;
         let unused = match self.usage_report() {
             Ok(report) => usage::unused_count(&report),
             // The sidebar then shows no figure, and the page itself shows the error.

@@ -202,8 +202,8 @@ impl Workspace {
         scanned
     }
 
-    pub fn findings(&self, agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
-        self.with_reports(|survey, reports| findings::grouped(survey, reports, agent))
+    pub fn findings(&self) -> Result<Vec<FindingGroup>> {
+        self.with_reports(|survey, reports| Ok(findings::grouped(&survey.place, reports)))
     }
 
     pub fn checkup(&self) -> Result<Checkup> {

@@ -1,27 +1,50 @@
-<!-- A change that can be for the user or for this project alone. -->
+<!-- A change that can be for the user or for this project alone, and perhaps for several agents. -->
 <script lang="ts">
+  import { untrack } from "svelte";
+  import type { Intent } from "../../backend";
+  import { useWorkspace } from "../../state/context";
   import type { ScopedIntent } from "../../state/dialog";
   import { t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
 
+  const workspace = useWorkspace();
+
   const { title, confirm, intent }: { title: string; confirm: string; intent: ScopedIntent } = $props();
   let here = $state(false);
   let copy = $state(false);
+  let agents = $state(untrack(() => ("agents" in intent ? intent.agents : [])));
+
+  const asked = $derived.by((): Intent | undefined => {
+    const filled: ScopedIntent = { ...intent, scope: here ? "project" : null };
+    if ("copy" in filled) filled.copy = copy;
+    if (!("agents" in filled)) return filled;
+    return agents.length > 0 ? { ...filled, agents: [...agents] } : undefined;
+  });
 </script>
 
-<PlanDialog
-  {title}
-  {confirm}
-  intent={{ ...intent, scope: here ? "project" : null, ...(intent.do === "share" && { copy }) }}
->
+<PlanDialog {title} {confirm} intent={asked}>
+  {#if "agents" in intent}
+    <fieldset class="line wrap" aria-label={t("Agents")}>
+      {#each workspace.verifiedAgents as { id, name } (id)}
+        <label class="line"><input type="checkbox" value={id} bind:group={agents} /> {name}</label>
+      {/each}
+    </fieldset>
+  {/if}
   <label class="line"><input type="checkbox" name="project" bind:checked={here} /> {t("Only in this project")}</label>
-  {#if intent.do !== "share" && !here}<p class="dim small">
-      {t("Otherwise it goes into your own settings, or the project's where only those can take effect.")}
-    </p>{/if}
-  {#if intent.do === "share"}
+  {#if "copy" in intent}
     <label class="line">
       <input type="checkbox" name="copy" bind:checked={copy} />
       {t("Make a copy instead of a link")} <span class="dim">{t("(later edits will not reach it)")}</span>
     </label>
+  {:else if !here}
+    <p class="dim small">
+      {t("Otherwise it goes into your own settings, or the project's where only those can take effect.")}
+    </p>
   {/if}
 </PlanDialog>
+
+<style>
+  fieldset {
+    gap: 6px 18px;
+  }
+</style>

@@ -1,5 +1,5 @@
 // What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
-import { ask } from "../../backend";
+import { ask, LIBRARY } from "../../backend";
 import type { AgentId, Detail, Handle, Intent } from "../../backend";
 import { skillCount } from "../../parts/format";
 import type { Workspace } from "../../state/workspace.svelte";
@@ -104,6 +104,43 @@ export function share(workspace: Workspace, skills: Handle[], agent: AgentId): v
     confirm: t("Share"),
     intent,
   };
+}
+
+/** For skills as names, in as many agents as the user ticks. */
+export function switchInAgents(workspace: Workspace, on: boolean, skills: Handle[]): void {
+  const which = { skills: these(skills) };
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: on ? t("Switch on {skills}", which) : t("Switch off {skills}", which),
+    confirm: on ? t("Switch on") : t("Switch off"),
+    intent: { do: "switch-in", skills, agents: realAgents(workspace), on, scope: null },
+  };
+}
+
+export function shareWithAgents(workspace: Workspace, skills: Handle[]): void {
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: t("Share {skills}", { skills: these(skills) }),
+    confirm: t("Share"),
+    intent: { do: "share-with", skills, agents: realAgents(workspace), scope: null, copy: false },
+  };
+}
+
+function realAgents(workspace: Workspace): AgentId[] {
+  return workspace.verifiedAgents.map(({ id }) => id).filter((id) => id !== LIBRARY);
+}
+
+/** `replaceDiffering` is for a user who has had the differences in sight. */
+export function keepOne(workspace: Workspace, skills: Handle[], replaceDiffering: boolean): void {
+  confirm(workspace, t("Keep one copy of {skills} for every agent", { skills: these(skills) }), t("Keep one copy"), {
+    do: "keep-one",
+    skills,
+    replaceDiffering,
+  });
+}
+
+export function fit(workspace: Workspace, agent: AgentId): void {
+  workspace.app.dialog = { kind: "fit", agent };
 }
 
 /** `away` suggests a free name, for a skill whose own is taken or invalid. */

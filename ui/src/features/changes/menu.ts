@@ -62,9 +62,12 @@ export const trashItem = (workspace: Workspace, skills: Handle[]): MenuItem => (
   run: () => trash(workspace, skills),
 });
 
-export const bulkActions = (workspace: Workspace, skills: Handle[]): MenuItem[] => [
-  hideItem(workspace, skills),
-  unhideItem(workspace, skills),
-  exportAs(workspace, skills, "skills"),
-  trashItem(workspace, skills),
-];
+export function bulkActions(workspace: Workspace, skills: Handle[]): MenuItem[] {
+  const files = workspace.list.withCopies(skills);
+  return [
+    hideItem(workspace, files),
+    unhideItem(workspace, files),
+    exportAs(workspace, skills, "skills"),
+    trashItem(workspace, files),
+  ];
+}

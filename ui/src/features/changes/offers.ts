@@ -3,7 +3,7 @@ import type { Action, Detail, Verdict } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { duplicate, edit, fix, hide, prefer, rename, share, switchTo, trash, trust } from "./actions";
+import { duplicate, edit, fix, hide, move, prefer, rename, share, switchTo, trash, trust } from "./actions";
 import { hideMeaning, switchOffMeaning } from "./meanings";
 
 export interface Offer extends MenuItem {
@@ -30,6 +30,7 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
     fix: [t("Fix it"), () => fix(workspace, skills, null)],
     edit: [t("Edit"), () => edit(workspace, detail)],
     trust: [t("Trust the project"), () => trust(workspace, agent)],
+    move: [t("Move to another folder…"), () => move(workspace, detail)],
     trash: [t("Move this to the trash"), () => trash(workspace, skills)],
   };
   const meanings: Partial<Record<Action, string>> = { hide: hideMeaning(), "switch-off": switchOffMeaning() };

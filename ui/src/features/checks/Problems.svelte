@@ -14,25 +14,22 @@
   const app = useApp();
   const workspace = useWorkspace();
 
-  const agents = $derived(workspace.agents.filter(({ id }) => workspace.agent === null || id === workspace.agent));
-  const problems = $derived(agents.flatMap(({ name, problems }) => problems.map((problem) => ({ name, ...problem }))));
-  const answer = live(() => ({ ask: "findings", agent: workspace.agent }));
+  const problems = $derived(
+    workspace.agents.flatMap(({ name, problems }) => problems.map((problem) => ({ name, ...problem }))),
+  );
+  const answer = live(() => ({ ask: "findings" }));
   const fixable = $derived([...new Set(answer.value?.flatMap((group) => group.fixable))]);
 
   async function showFindings(skill: Handle): Promise<void> {
     workspace.detailTab = "checks";
-    await workspace.showSkill(skill);
+    await workspace.showAnywhere(skill);
   }
 </script>
 
 <div class="page stack">
   <header class="line">
     <h1>{t("Problems")}</h1>
-    <span class="dim">
-      {workspace.agent
-        ? t("in the skills that {agent} comes across", { agent: workspace.nameOf(workspace.agent) })
-        : t("in the skills that your agents come across")}
-    </span>
+    <span class="dim">{t("in the skills that your agents come across")}</span>
     {#if fixable.length > 0}<button class="button main end" onclick={() => fix(workspace, fixable, null)}>
         {t("Fix {skills}…", { skills: skillCount(fixable.length) })}
       </button>{/if}

@@ -5,7 +5,7 @@ import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
-type FixedId = MenuCommand | "unused" | "drafts" | "updates";
+type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates";
 type CommandId = FixedId | `agent ${string}`;
 
 export interface Command {
@@ -59,6 +59,9 @@ export function commands(workspace: Workspace): Command[] {
     },
     undo: { label: t("Undo the last change"), keys: ["Mod+Z"], notWhileTyping: true, run: () => undo(workspace) },
     redo: { label: t("Redo"), keys: ["Mod+Shift+Z"], notWhileTyping: true, run: () => redo(workspace) },
+    overview: view("overview", t("Overview")),
+    projects: view("projects", t("Projects")),
+    "new-set": { label: t("New set…"), run: () => (app.dialog = { kind: "new-set", skills: workspace.list.chosen }) },
     matrix: { label: t("All agents"), keys: ["Mod+0"], run: () => workspace.showList(null) },
     ...Object.fromEntries(agents),
     collisions: view("collisions", t("Name collisions")),

@@ -12,9 +12,11 @@
   import Scripts from "../library/Scripts.svelte";
   import Fields from "../reading/Fields.svelte";
   import Markdown from "../reading/Markdown.svelte";
+  import SkillSets from "../sets/SkillSets.svelte";
   import Uses from "../usage/Uses.svelte";
   import AddedFolder from "./AddedFolder.svelte";
   import AgentTable from "./AgentTable.svelte";
+  import Copies from "./Copies.svelte";
   import Files from "./Files.svelte";
   import Header from "./Header.svelte";
   import HideSwitch from "./HideSwitch.svelte";
@@ -23,10 +25,12 @@
   const workspace = useWorkspace();
   const list = useList();
 
-  const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose?: () => void } = $props();
+  const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose: () => void } = $props();
   const answer = live(() => ({ ask: "detail", skill }));
   const shown = $derived(answer.value?.id);
   const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
+  const named = live(() => (shown ? { ask: "named", skill: shown } : undefined));
+  const [own, ...others] = $derived(named.value?.copies ?? []);
   const findings = $derived(review.value?.findings ?? []);
   const isInLibrary = $derived(
     answer.value?.verdicts.some(({ agent, status }) => agent === LIBRARY && status !== null),
@@ -58,9 +62,11 @@
       {const verdict = $derived(detail.verdicts.find((verdict) => verdict.agent === agent))}
       {const page = $derived(detail.page)}
       <Header {detail} {onclose} />
+      {#key detail.id}<SkillSets {detail} note={named.value?.note ?? ""} />{/key}
       {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
       <AddedFolder skill={detail.id} />
       {#if verdict}<VerdictCard {detail} {verdict} />{/if}
+      {#if agent === null && own && others.length > 0}<Copies {own} {others} />{/if}
       {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
       {#if detail.unreadable}<p class="note bad" role="alert">{detail.unreadable}</p>{/if}
       {#if page}

@@ -11,7 +11,7 @@
   const workspace = useWorkspace();
   const fetching = useFetching();
 
-  const { detail, onclose }: { detail: Detail; onclose?: () => void } = $props();
+  const { detail, onclose }: { detail: Detail; onclose: () => void } = $props();
 </script>
 
 <header>
@@ -25,7 +25,7 @@
       {#if !detail.readOnly}<button class="button" onclick={() => rename(workspace, detail)}>{t("Rename")}</button>{/if}
     {/if}
     <Menu label={t("More actions")} groups={moreActions(workspace, detail)}><Ellipsis aria-hidden="true" /></Menu>
-    {#if onclose}<button class="button" aria-label={t("Close the details")} onclick={onclose}><X /></button>{/if}
+    <button class="button" aria-label={t("Close the details")} onclick={onclose}><X /></button>
   </div>
   <p class="path">{detail.path}{detail.linkTo ? ` → ${detail.linkTo}` : ""}</p>
   {#if detail.owner && !detail.readOnly}

@@ -1,18 +1,20 @@
 <!-- Skills down, agents across. A cell opens its cause, and what would change it. -->
 <script lang="ts">
   import { tick } from "svelte";
-  import type { AgentId, AgentSummary, Handle } from "../../backend";
-  import { roughly } from "../../parts/format";
-  import Meter from "../../parts/Meter.svelte";
+  import { MediaQuery } from "svelte/reactivity";
+  import type { AgentId, Handle, Row } from "../../backend";
+  import { ago, number } from "../../parts/format";
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { isRow, type Item } from "../../state/items";
+  import type { Column } from "../../state/order";
   import { t } from "../../words";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
   import { onListKey } from "./keys";
+  import MatrixHead from "./MatrixHead.svelte";
+  import MatrixName from "./MatrixName.svelte";
   import { focusRows, onItemClick, onItemMenu } from "./mouse";
-  import Tick from "./Tick.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
@@ -23,13 +25,27 @@
   const current = $derived(list.current);
   const cellId = $derived(current && `cell-${list.index}-${isRow(current) ? column : 0}`);
 
-  function cost({ version, budget, tokens }: AgentSummary): string {
-    if (version === null) return t("Not verified");
-    if (!budget) return t("≈ {tokens} tokens", { tokens: roughly(tokens) });
-    return budget.needed > budget.limit
-      ? t("Over budget")
-      : t("{share}% of budget", { share: Math.round((100 * budget.needed) / budget.limit) });
+  const isSmall = new MediaQuery("(max-width: 1000px)");
+  const hasUses = $derived([...workspace.figures.values()].some(({ uses }) => uses !== null));
+  const columns = $derived.by((): Column[] => {
+    if (!hasUses) return ["tokens"];
+    return isSmall.current ? ["uses", "tokens"] : ["uses", "last", "tokens"];
+  });
+  const WIDTHS: Record<Column, string> = { uses: "64px", last: "104px", tokens: "78px" };
+
+  function figure({ name, tokens }: Row, column: Column): string {
+    if (column === "tokens") return number(tokens);
+    const { uses = null, last = null } = workspace.figures.get(name) ?? {};
+    if (uses === null) return "";
+    if (column === "uses") return number(uses);
+    return last ? ago(last) : t("never");
   }
+
+  $effect(() => {
+    void workspace.revision;
+    const timer = setTimeout(workspace.allFigures.refresh, 100);
+    return () => clearTimeout(timer);
+  });
 
   function open(): void {
     const agent = workspace.agents[column - 1];
@@ -67,7 +83,6 @@
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step && isRow(current)) column = Math.max(0, Math.min(workspace.agents.length, column + step));
     else if (isRow(current) && opens(event.key)) open();
-    else if (event.key === "Escape" && list.selected !== undefined) list.selected = undefined;
     else {
       onListKey(workspace, event);
       return;
@@ -85,22 +100,11 @@
   aria-rowcount={list.items.length + 1}
   aria-activedescendant={cellId}
   style:--agents={workspace.agents.length}
+  style:--figures={columns.map((column) => WIDTHS[column]).join(" ")}
   {onkeydown}
 >
   <div role="row" class="head">
-    <b role="columnheader">{t("Skill")}</b>
-    {#each workspace.agents as agent (agent.id)}
-      <div
-        role="columnheader"
-        title={agent.version
-          ? t("Checked against version {version}", { version: agent.version })
-          : t("Judged by the standard alone")}
-      >
-        <b class="clip">{agent.name}</b>
-        <small class="dim clip">{cost(agent)}</small>
-        {#if agent.budget}<Meter budget={agent.budget} />{/if}
-      </div>
-    {/each}
+    <MatrixHead {columns} />
   </div>
   <Items rowHeight={33} head={52}>
     {#snippet children(item, index)}
@@ -110,7 +114,7 @@
         class={{ row: isRow(item) }}
         aria-rowindex={index + 2}
         oncontextmenu={(event) => onItemMenu(list, event, item)}
-        aria-selected={isRow(item) && (item.id === list.selected || list.isTicked(item.id))}
+        aria-selected={isRow(item) && (list.isOpen(item) || list.isTicked(item.id))}
       >
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid has the focus and the keys) -->
         <div
@@ -119,9 +123,7 @@
           class={{ cursor: cellId === `cell-${index}-0` }}
           onclick={(event) => onNameClick(event, item)}
         >
-          {#if isRow(item)}<span class="clip" title={item.description}>{item.name}</span><Tick
-              row={item}
-            />{:else}<Heading heading={item} />{/if}
+          {#if isRow(item)}<MatrixName row={item} />{:else}<Heading heading={item} />{/if}
         </div>
         {#each isRow(item) ? item.cells : [] as cell, at (at)}
           {const id = $derived(`cell-${index}-${at + 1}`)}
@@ -141,6 +143,9 @@
             {/if}
           </div>
         {/each}
+        {#if isRow(item)}
+          {#each columns as column (column)}<div role="gridcell" class="figure dim">{figure(item, column)}</div>{/each}
+        {/if}
       </div>
     {/snippet}
   </Items>
@@ -157,7 +162,7 @@
   .head,
   .row {
     display: grid;
-    grid-template-columns: minmax(144px, 1.5fr) repeat(var(--agents), 1fr);
+    grid-template-columns: minmax(144px, 1fr) repeat(var(--agents), minmax(0, 118px)) var(--figures);
   }
   .head {
     position: sticky;
@@ -166,15 +171,9 @@
     height: 52px;
     background: var(--bg);
   }
-  .head > * {
-    padding: 0 8px 6px;
-  }
-  .head > :first-child,
   .row > :first-child {
-    padding-left: 36px;
-  }
-  .head :is(b, small) {
-    display: block;
+    padding: 0 8px 0 36px;
+    gap: 6px;
   }
   .row {
     position: relative;
@@ -194,6 +193,14 @@
   .row[aria-selected="true"],
   .row > .open {
     background: var(--pick);
+  }
+  .row > .figure {
+    justify-content: end;
+    padding: 0 8px;
+    background: none;
+    cursor: default;
+    white-space: nowrap;
+    font-variant-numeric: tabular-nums;
   }
   .dash {
     padding-left: 9px;

@@ -11,9 +11,10 @@
   const list = useList();
 
   const { skills, at }: { skills: Handle[]; at: DOMRect } = $props();
-  const detail = live(() => (skills.length === 1 && skills[0] ? { ask: "detail", skill: skills[0] } : undefined));
+  const isOneFile = $derived(list.withCopies(skills).length === 1);
+  const detail = live(() => (isOneFile && skills[0] ? { ask: "detail", skill: skills[0] } : undefined));
   const groups = $derived(
-    skills.length > 1 ? [bulkActions(workspace, skills)] : detail.value && skillActions(workspace, detail.value),
+    !isOneFile ? [bulkActions(workspace, skills)] : detail.value && skillActions(workspace, detail.value),
   );
 </script>
 

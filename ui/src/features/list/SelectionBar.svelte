@@ -9,36 +9,53 @@
   import { useList, useWorkspace } from "../../state/context";
   import { isRow } from "../../state/items";
   import { t } from "../../words";
-  import { hide, share, switchTo } from "../changes/actions";
+  import { hide, keepOne, shareWithAgents, switchInAgents, switchTo } from "../changes/actions";
   import { hideMeaning, switchOffMeaning } from "../changes/meanings";
   import { exportAs, trashItem, unhideItem } from "../changes/menu";
+  import { addToSetMenu, changeSet } from "../sets/actions";
   import { focusRows } from "./mouse";
 
   const workspace = useWorkspace();
   const list = useList();
   const skills = $derived(list.chosen);
   const hasMore = $derived(list.items.some((item) => isRow(item) && !list.isTicked(item.id)));
-  const verified = $derived(workspace.agents.filter(({ version }) => version !== null));
+  const files = $derived(list.withCopies(skills));
   const shown = $derived(workspace.summary(workspace.agent));
 
+  /** In one agent's list the rows are files, and in the matrix they are names. */
   function switches(on: boolean): MenuItem[] {
-    return (shown ? [shown] : verified).map(({ id, name }) => ({
-      label: on ? t("Switch on in {agent}", { agent: name }) : t("Switch off in {agent}", { agent: name }),
-      run: () => switchTo(workspace, on, skills, id),
-    }));
+    const several = {
+      label: on ? t("Switch on…") : t("Switch off…"),
+      run: () => switchInAgents(workspace, on, skills),
+    };
+    if (!shown) return [several];
+    const agent = shown.name;
+    const own = {
+      label: on ? t("Switch on in {agent}", { agent }) : t("Switch off in {agent}", { agent }),
+      run: () => switchTo(workspace, on, skills, shown.id),
+    };
+    if (workspace.verifiedAgents.length < 2) return [own];
+    return [own, { ...several, label: on ? t("Switch on in several agents…") : t("Switch off in several agents…") }];
   }
   const switchesOff = $derived(switches(false));
-  const shares = $derived(
-    verified.map(({ id, name }) => ({
-      label: t("Share with {agent}", { agent: name }),
-      run: () => share(workspace, skills, id),
-    })),
-  );
-  const more = $derived([
-    [unhideItem(workspace, skills), ...switches(true)],
-    [exportAs(workspace, skills, "skills")],
-    [trashItem(workspace, skills)],
+  const shares = $derived([
+    { label: t("Share with agents…"), run: () => shareWithAgents(workspace, skills) },
+    {
+      label: t("Keep one copy for every agent…"),
+      meaning: t("Identical copies become links, and agents that lack a skill get it."),
+      run: () => keepOne(workspace, skills, false),
+    },
   ]);
+  const more = $derived([
+    [unhideItem(workspace, files), ...switches(true)],
+    [exportAs(workspace, skills, "skills")],
+    [trashItem(workspace, files)],
+  ]);
+
+  function takeOut(set: string): Promise<void> {
+    const remove = list.shown.filter(({ id }) => list.isTicked(id)).map(({ name }) => name);
+    return changeSet(workspace, set, { remove });
+  }
 
   function tickAll(): void {
     list.tickAll();
@@ -51,41 +68,30 @@
   }
 </script>
 
-{#snippet menu(label: string, items: MenuItem[])}
-  <Menu {label} groups={[items]}>{label}<ChevronDown aria-hidden="true" /></Menu>
+{#snippet menu(label: string, groups: MenuItem[][])}
+  <Menu {label} {groups}>{label}<ChevronDown aria-hidden="true" /></Menu>
 {/snippet}
 
-<section aria-label={t("Selection")}>
+<section class="selection" aria-label={t("Selection")}>
   <div class="line wrap">
     <b role="status">{t("{skills} selected", { skills: skillCount(skills.length) })}</b>
     {#if hasMore}<button class="link" onclick={tickAll}>{t("Select all")}</button>{/if}
     <button class="link" onclick={clear}>{t("Select none")}</button>
-    <div class="line end">
-      {#if verified.length > 1}{@render menu(t("Share"), shares)}{/if}
+    <div class="line wrap end">
+      {#if list.setFilter?.set}
+        {const set = $derived(list.setFilter.set)}
+        <button class="button" onclick={onFirstClick(() => takeOut(set))}>{t("Take out of the set")}</button>
+      {/if}
+      {@render menu(t("Add to a set"), addToSetMenu(workspace, skills))}
+      {#if workspace.verifiedAgents.length > 1}{@render menu(t("Share"), [shares])}{/if}
       {#if switchesOff.length > 1}
-        {@render menu(t("Switch off"), switchesOff)}
+        {@render menu(t("Switch off"), [switchesOff])}
       {:else if switchesOff[0]}
         <button class="button" onclick={switchesOff[0].run}>{switchesOff[0].label}</button>
       {/if}
-      <button class="button" onclick={onFirstClick(() => hide(workspace, skills, true))}>{t("Hide")}</button>
+      <button class="button" onclick={onFirstClick(() => hide(workspace, files, true))}>{t("Hide")}</button>
       <Menu label={t("More for the selection")} groups={more}><Ellipsis aria-hidden="true" /></Menu>
     </div>
   </div>
   <p class="dim small">{switchOffMeaning()} {hideMeaning()}</p>
 </section>
-
-<style>
-  section {
-    display: grid;
-    gap: 4px;
-    padding: 8px 12px;
-    border-top: 1px solid var(--line);
-    background: var(--side);
-  }
-  .wrap {
-    gap: 4px 14px;
-  }
-  p {
-    text-align: right;
-  }
-</style>

@@ -1,10 +1,11 @@
-<!-- The main view: one agent's list beside the detail pane, or the matrix of all agents. -->
+<!-- The main view: one agent's list beside the overview or the open skill, or the matrix of all agents. -->
 <script lang="ts">
   import Nothing from "../../parts/Nothing.svelte";
   import Splitter from "../../parts/Splitter.svelte";
   import { useApp, useList } from "../../state/context";
   import { t } from "../../words";
   import Detail from "../detail/Detail.svelte";
+  import Overview from "../overview/Overview.svelte";
   import Empty from "./Empty.svelte";
   import Matrix from "./Matrix.svelte";
   import SelectionBar from "./SelectionBar.svelte";
@@ -23,9 +24,9 @@
 
 {#snippet detail()}
   {#if list.selected !== undefined}
-    <Detail skill={list.selected} agent={list.agent ?? null} onclose={isMatrix ? close : undefined} />
+    <Detail skill={list.selected} agent={list.agent ?? null} onclose={close} />
   {:else}
-    <p class="nothing">{t("Select a skill to see what becomes of it.")}</p>
+    <Overview />
   {/if}
 {/snippet}
 
@@ -56,7 +57,9 @@
             {...menu}
           />{/await}{/each}
       {#if !isMatrix || list.selected !== undefined}
-        <section class={{ drawer: isMatrix }} aria-label={t("Details")}>{@render detail()}</section>
+        <section class={{ drawer: isMatrix }} aria-label={list.selected === undefined ? t("Overview") : t("Details")}>
+          {@render detail()}
+        </section>
       {/if}
     </div>
     {#if list.chosen.length > 0}<SelectionBar />{/if}

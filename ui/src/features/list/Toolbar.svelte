@@ -5,13 +5,15 @@
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
-  import { useApp, useList } from "../../state/context";
+  import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import SetBar from "../sets/SetBar.svelte";
   import { chipsOf } from "./chips";
   import Filters from "./Filters.svelte";
   import { focusRows } from "./mouse";
 
   const app = useApp();
+  const workspace = useWorkspace();
   const list = useList();
 
   const GROUPINGS = [
@@ -28,6 +30,15 @@
     run,
   });
   const filters = $derived(chips.map(({ mark, words, isOn }) => choice(words, isOn, () => list.toggleMark(mark))));
+  const sets = $derived(
+    workspace.sets.length === 0 ? [] : [...workspace.sets.map(({ name }) => name), null].map(setChoice),
+  );
+
+  function setChoice(set: string | null): MenuItem {
+    const isOn = list.setFilter?.set === set;
+    return choice(set ?? t("In no set"), isOn, () => list.filterBy(isOn ? undefined : { set }));
+  }
+
   const groupings = $derived(
     GROUPINGS.map(([by, label]) => choice(label, by === list.grouping, () => (list.grouping = by))),
   );
@@ -58,12 +69,16 @@
       {#if !list.query && !isSmall.current}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
     </div>
     {#if isSmall.current}
-      <Menu label={t("Filter")} groups={[filters, canGroup ? groupings : []]}><ListFilter aria-hidden="true" /></Menu>
-    {:else if canGroup}
-      <Menu label={t("Group the list")} groups={[groupings]}><ListTree aria-hidden="true" /></Menu>
+      <Menu label={t("Filter")} groups={[filters, sets, canGroup ? groupings : []]}>
+        <ListFilter aria-hidden="true" />
+      </Menu>
+    {:else}
+      {#if sets.length > 0}<Menu label={t("Filter")} groups={[sets]}><ListFilter aria-hidden="true" /></Menu>{/if}
+      {#if canGroup}<Menu label={t("Group the list")} groups={[groupings]}><ListTree aria-hidden="true" /></Menu>{/if}
     {/if}
     <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
   </div>
+  {#if list.setFilter}<SetBar name={list.setFilter.set} />{/if}
   <Filters chips={isSmall.current ? chips.filter(({ isOn }) => isOn) : chips} />
 </div>
 

@@ -19,7 +19,9 @@ const STEPS: Partial<Record<string, number>> = {
 type Action = () => unknown;
 
 function move(list: List, step: number, isRange: boolean): void {
-  const next = list.items[Math.max(0, Math.min(list.items.length - 1, list.index + step))];
+  const isFirstStep = list.index < 0 && Math.abs(step) === 1;
+  const wanted = Math.max(0, Math.min(list.items.length - 1, list.index + step));
+  const next = isFirstStep ? list.items.find(isRow) : list.items[wanted];
   if (!next) return;
   if (isRange) list.extendTo(next);
   else list.moveTo(next);
@@ -48,7 +50,6 @@ async function withFile(workspace: Workspace, row: Row, act: (detail: Detail) =>
 
 function onRow(workspace: Workspace, row: Row, key: string): Action | undefined {
   const { list } = workspace;
-  const skills = list.targets;
   switch (key) {
     case " ":
       return () => list.toggleTick(row);
@@ -61,7 +62,8 @@ function onRow(workspace: Workspace, row: Row, key: string): Action | undefined 
     case "F2":
       return () => withFile(workspace, row, (detail) => rename(workspace, detail));
     case "H":
-      return () => withFile(workspace, row, ({ page }) => hide(workspace, skills, !page?.hidden));
+      return () =>
+        withFile(workspace, row, ({ page }) => hide(workspace, list.withCopies(list.targets), !page?.hidden));
     default:
       return undefined;
   }
@@ -80,7 +82,8 @@ function actionFor(workspace: Workspace, event: KeyboardEvent): Action | undefin
   const key = event.shiftKey && event.key === "F10" ? "ContextMenu" : chordOf(event);
   if (key === "Mod+A") return () => list.tickAll();
   if (key === "Escape" && list.chosen.length > 0) return () => list.clearTicks();
-  if (key === "Delete" || key === "Mod+Backspace") return () => trash(workspace, list.targets);
+  if (key === "Escape" && list.selected !== undefined) return () => (list.selected = undefined);
+  if (key === "Delete" || key === "Mod+Backspace") return () => trash(workspace, list.withCopies(list.targets));
 
   const item = list.current;
   if (key === undefined || item === undefined) return undefined;

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { VList } from "virtua/svelte";
   import AgentTabs from "../../parts/AgentTabs.svelte";
-  import { number, roughly, skillCount } from "../../parts/format";
+  import { number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Meter from "../../parts/Meter.svelte";
   import Nothing from "../../parts/Nothing.svelte";
@@ -11,6 +11,7 @@
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import { fit } from "../changes/actions";
   import Command from "./Command.svelte";
 
   const workspace = useWorkspace();
@@ -39,7 +40,7 @@
             <b>
               {t("{skills}, about {tokens} tokens with every request.", {
                 skills: skillCount(summary.listed),
-                tokens: roughly(summary.tokens),
+                tokens: number(summary.tokens),
               })}
             </b>
             <span class="dim">{t("All figures are estimates. {notes}", { notes: notes.join(" ") })}</span>
@@ -48,11 +49,14 @@
             {const { needed, limit, bundled } = $derived(summary.budget)}
             <p class="small">
               {t("In full they need {needed} of {limit} characters.", {
-                needed: roughly(needed),
+                needed: number(needed),
                 limit: number(limit),
               })}
-              {#if bundled}{t("Of those, {bundled} go to bundled skills.", { bundled: roughly(bundled) })}{/if}
+              {#if bundled}{t("Of those, {bundled} go to bundled skills.", { bundled: number(bundled) })}{/if}
               <button class="link" onclick={() => workspace.go("settings")}>{t("Set the context size")}</button>
+              {#if needed > limit}
+                · <button class="link" onclick={() => fit(workspace, agent)}>{t("Fit to budget…")}</button>
+              {/if}
             </p>
             <Meter budget={summary.budget} />
           {/if}

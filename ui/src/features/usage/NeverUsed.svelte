@@ -1,110 +1,166 @@
 <script lang="ts">
   import { SvelteSet } from "svelte/reactivity";
   import { VList } from "virtua/svelte";
-  import { listed, number, roughly, skillCount } from "../../parts/format";
+  import type { LogSpan } from "../../backend";
+  import { day, listed, number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
   import { toggle } from "../../parts/toggle";
   import { useWorkspace } from "../../state/context";
+  import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
-  import { confirm } from "../changes/actions";
+  import { confirm, switchInAgents, trash } from "../changes/actions";
+  import { hideMeaning, switchOffMeaning } from "../changes/meanings";
+  import { savingIn, unusedOf } from "./unused";
 
   const workspace = useWorkspace();
 
-  const answer = live(() => ({ ask: "unused", agent: workspace.agent }));
+  const answer = live(() => ({ ask: "usage" }));
   const ticked = new SvelteSet<string>();
-  const all = $derived(answer.value?.skills ?? []);
-  const chosen = $derived(all.filter(({ id }) => ticked.has(id)));
-  const cost = (skills: typeof all): string => roughly(skills.reduce((sum, { tokens }) => sum + tokens, 0));
+  let query = $state("");
+  const all = $derived(unusedOf(answer.value?.skills ?? []));
+  const shown = $derived(
+    all.filter(({ name, paths }) => fold([name, ...paths].join("\n")).includes(fold(query.trim()))),
+  );
+  const chosen = $derived(shown.filter(({ name }) => ticked.has(name)));
+  const files = $derived(chosen.flatMap(({ files }) => files));
+  const agents = $derived(workspace.agents.filter(({ id }) => savingIn(id, all) > 0));
+  const savings = $derived(
+    agents.map(({ id, name }) => t("{tokens} in {agent}", { tokens: number(savingIn(id, chosen)), agent: name })),
+  );
+
+  function span({ agent, since }: LogSpan): string {
+    const name = workspace.nameOf(agent);
+    return since ? t("{agent} since {day}", { agent: name, day: day(since) }) : name;
+  }
 
   function tickAll(on: boolean): void {
     ticked.clear();
-    if (on) for (const { id } of all) ticked.add(id);
+    if (on) for (const { name } of shown) ticked.add(name);
   }
 
   function hide(): void {
     confirm(workspace, t("Hide {skills} from the model?", { skills: skillCount(chosen.length) }), t("Hide them"), {
       do: "hide",
-      skills: chosen.map(({ id }) => id),
+      skills: files,
       hidden: true,
     });
   }
+
+  const showCosts = (): void => workspace.go("prompt");
 </script>
 
-<div class="page">
-  <header class="line">
-    <h1>{t("Never used")}</h1>
-    {#if chosen.length > 0}<button class="button main end" onclick={hide}>
-        {t("Hide {skills}, saving about {tokens} tokens a turn", {
-          skills: skillCount(chosen.length),
-          tokens: cost(chosen),
-        })}
-      </button>{/if}
-  </header>
+<div class="whole" style:--agents={agents.length}>
+  <h1>{t("Never used")}</h1>
   <Loaded from={answer}>
-    {#snippet children({ read, skills })}
-      {#if read.length === 0}
+    {#snippet children({ enabled, logs })}
+      {#if !enabled}
         <Nothing
-          text={t(
-            "No data. Skillscope reads the conversation logs of Pi, Claude Code and Codex, and found none for the agents shown.",
-          )}
-          step={t("See what each skill costs")}
-          onstep={() => workspace.go("prompt")}
+          text={t("Skillscope does not read your agents' logs, so it cannot tell which skills are used.")}
+          step={t("Read the logs")}
+          onstep={() => workspace.set({ set: "read-usage", on: true })}
         />
-      {:else if skills.length === 0}
+      {:else if logs.length === 0}
+        <Nothing
+          text={t("No data: Skillscope found no conversation logs of the agents shown.")}
+          step={t("See what each skill costs")}
+          onstep={showCosts}
+        />
+      {:else if all.length === 0}
         <Nothing
           text={t("Every listed skill has been loaded at least once.")}
           step={t("See what each skill costs")}
-          onstep={() => workspace.go("prompt")}
+          onstep={showCosts}
         />
       {:else}
-        <p class="dim">
-          {t(
-            "These skills are listed by {agents}, for about {tokens} tokens a turn, and no log shows one being loaded. A skill that is new, or was renamed, is here too. Hidden, they can still be called by command.",
-            { agents: listed(read.map((agent) => workspace.nameOf(agent))), tokens: cost(skills) },
-          )}
-        </p>
-        <label class="row line">
+        <div class="about stack">
+          <p class="dim">
+            {t("No log shows these skills, or an identical copy, being loaded. A new skill is here too.")}
+            {t("Logs read: {logs}.", { logs: listed(logs.map(span)) })}
+          </p>
           <input
-            type="checkbox"
-            checked={chosen.length === skills.length}
-            onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
+            class="box"
+            spellcheck="false"
+            autocorrect="off"
+            type="text"
+            placeholder={t("Search skills")}
+            aria-label={t("Search skills")}
+            bind:value={query}
           />
-          <b>{t("All {total}", { total: number(skills.length) })}</b><span class="end dim">{t("Tokens")}</span>
-        </label>
-        <VList data={skills} getKey={({ id }) => id} itemSize={32} style="flex: 1; height: auto">
-          {#snippet children({ id, name, path, tokens })}
-            <div class="row line">
-              <input type="checkbox" aria-label={name} checked={ticked.has(id)} onchange={() => toggle(ticked, id)} />
-              <button class="link" onclick={() => workspace.showSkill(id)}>{name}</button>
-              <span class="path clip">{path}</span>
-              <span class="end dim">{number(tokens)}</span>
+        </div>
+        <div class="row head">
+          <label class="line">
+            <input
+              type="checkbox"
+              checked={shown.length > 0 && chosen.length === shown.length}
+              onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
+            />
+            <b>{t("All {total}", { total: number(shown.length) })}</b>
+            <span class="end dim small">{t("Tokens a turn in")}</span>
+          </label>
+          {#each agents as { id, name } (id)}<span class="figure dim clip">{name}</span>{/each}
+        </div>
+        <VList data={shown} getKey={({ name }) => name} itemSize={32} style="flex: 1; height: auto">
+          {#snippet children({ name, files: [first = ""], paths, tokens })}
+            <div class="row">
+              <div class="line">
+                <input
+                  type="checkbox"
+                  aria-label={name}
+                  checked={ticked.has(name)}
+                  onchange={() => toggle(ticked, name)}
+                />
+                <button class="link" onclick={() => workspace.showAnywhere(first)}>{name}</button>
+                <span class="path clip">{paths.join(", ")}</span>
+              </div>
+              {#each agents as { id } (id)}<span class="figure dim">{tokens[id] ?? "–"}</span>{/each}
             </div>
           {/snippet}
         </VList>
       {/if}
     {/snippet}
   </Loaded>
+  {#if chosen.length > 0}
+    <section class="selection" aria-label={t("Selection")}>
+      <div class="line wrap">
+        <b>{t("{skills} selected", { skills: skillCount(chosen.length) })}</b>
+        <span class="dim">{t("Tokens saved a turn: {savings}", { savings: listed(savings) })}</span>
+        <div class="line end">
+          <button class="button main" onclick={hide}>{t("Hide…")}</button>
+          <button class="button" onclick={() => switchInAgents(workspace, false, files)}>{t("Switch off…")}</button>
+          <button class="button" onclick={() => trash(workspace, files)}>{t("Move to the trash…")}</button>
+        </div>
+      </div>
+      <p class="dim small">{hideMeaning()} {switchOffMeaning()}</p>
+    </section>
+  {/if}
 </div>
 
 <style>
-  .page {
+  .whole {
     display: flex;
     flex-direction: column;
-    padding-bottom: 0;
+    height: 100%;
   }
-  header {
-    min-height: 31px;
-    margin-bottom: 8px;
+  h1 {
+    padding: 16px 24px 8px;
+  }
+  .about {
+    padding: 0 24px 4px;
+    gap: 8px;
   }
   .row {
+    display: grid;
+    grid-template-columns: 1fr repeat(var(--agents), 92px);
+    align-items: center;
     height: 32px;
     flex: none;
+    padding: 0 24px;
     border-bottom: 1px solid var(--line);
   }
-  .row .end {
-    flex: none;
-    padding-right: 12px;
+  .figure {
+    text-align: right;
+    font-variant-numeric: tabular-nums;
   }
 </style>

@@ -224,7 +224,9 @@ impl Walker<'_> {
         if exact.is_some() || !self.walk.opens_by_name {
             return exact;
         }
-        let miscased = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"))?;
+        let miscased = entries
+            .iter()
+            .find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"))?;
         let opened = self.disk.locate(&folder.real.join("SKILL.md"));
         (opened.file_name() == Some(&miscased.name)).then_some(miscased)
     }

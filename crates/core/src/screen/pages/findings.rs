@@ -4,7 +4,6 @@ use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Check, Finding, Report, Severity, Subject};
-use crate::model::AgentId;
 use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -57,28 +56,16 @@ pub struct CheckChoice {
     silenced: bool,
 }
 
-/// `reports` are those on every skill; `agent` narrows them to the ones that it comes across.
-pub fn grouped(survey: &Survey, reports: &[Report], agent: Option<AgentId>) -> Result<Vec<FindingGroup>> {
+pub fn grouped(place: &Place, reports: &[Report]) -> Vec<FindingGroup> {
     let mut groups: BTreeMap<_, FindingGroup> = BTreeMap::new();
     for report in reports {
-        let real = survey.target(&report.skill)?.real;
-        let Some((_, skill)) = survey
-            .verdicts(&real)
-            .find(|(view, _)| agent.is_none_or(|agent| view.agent == agent))
-        else {
-            continue;
-        };
-        let id = if agent.is_some() {
-            Handle::of(&skill.path)
-        } else {
-            report.skill.clone()
-        };
+        let id = &report.skill;
         for finding in &report.findings {
             let group = groups
                 .entry((finding.severity, finding.code))
-                .or_insert_with(|| empty_group(&survey.place, finding));
+                .or_insert_with(|| empty_group(place, finding));
             group.total += 1;
-            if finding.fix.is_some() && group.fixable.last() != Some(&id) {
+            if finding.fix.is_some() && group.fixable.last() != Some(id) {
                 group.fixable.push(id.clone());
             }
             if group.total <= SHOWN {
@@ -86,7 +73,7 @@ pub fn grouped(survey: &Survey, reports: &[Report], agent: Option<AgentId>) -> R
             }
         }
     }
-    Ok(groups.into_values().collect())
+    groups.into_values().collect()
 }
 
 fn empty_group(place: &Place, finding: &Finding) -> FindingGroup {

@@ -88,6 +88,8 @@ pub struct AgentSummary {
     pub name: String,
     /// The version that its rules were checked against; `None` if they never were.
     pub version: Option<String>,
+    /// Whether a project's settings can switch the user's skills off.
+    pub switches_per_project: bool,
     pub total: usize,
     pub listed: usize,
     pub tokens: u32,
@@ -104,6 +106,7 @@ impl AgentSummary {
             id,
             name: id.name().into(),
             version: id.about().version().map(Into::into),
+            switches_per_project: id.rules().switches_per_project(),
             total: 0,
             listed: 0,
             tokens: 0,

@@ -1,12 +1,12 @@
 //! How often skills were loaded, as the agents' logs tell it.
 
 use crate::base::error::Result;
-use crate::model::{AgentId, RootKind, Status};
+use crate::model::{AgentId, Status};
 use crate::survey::{Handle, Survey};
 use crate::usage::tally::UsageReport;
 use crate::usage::{Usage, Uses};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use ts_rs::TS;
 
 #[derive(Serialize, TS)]
@@ -27,11 +27,12 @@ pub fn of_skill(survey: &Survey, record: &Usage, skill: &Handle) -> Result<Vec<A
     Ok(uses.collect())
 }
 
-/// How many listed skills no log shows being loaded. `None` without logs.
+/// How many names of listed skills no log shows being loaded. `None` without logs.
 pub fn unused_count(report: &UsageReport) -> Option<usize> {
     let unused = report
         .skills
         .iter()
         .filter(|skill| skill.uses == 0 && !skill.tokens.is_empty());
-    (!report.logs.is_empty()).then(|| unused.count())
+    let names: HashSet<_> = unused.map(|skill| &skill.name).collect();
+    (!report.logs.is_empty()).then_some(names.len())
 }

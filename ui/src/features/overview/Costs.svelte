@@ -1,0 +1,60 @@
+<!-- Each agent's count and cost, and the projects that use sets. -->
+<script lang="ts">
+  import { number, share } from "../../parts/format";
+  import Meter from "../../parts/Meter.svelte";
+  import SetNames from "../../parts/SetNames.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+
+  const workspace = useWorkspace();
+
+  const projects = $derived(workspace.checkup.value?.projects ?? []);
+</script>
+
+<div class="stack">
+  <section class="field" aria-label={t("Agents")}>
+    <h2 class="dim small">{t("Agents")}</h2>
+    <ul class="plain card">
+      {#each workspace.verifiedAgents as { id, name, listed, tokens, budget } (id)}
+        <li>
+          <button class="choice" onclick={() => workspace.showList(id)}>
+            <span class="line">
+              <b>{name}</b><span class="end dim">{t("{total} listed", { total: number(listed) })}</span>
+            </span>
+            <span class="line dim">
+              {t("{tokens} tokens a turn", { tokens: number(tokens) })}
+              {#if budget}<span class="end">{t("{share}% of budget", { share: share(budget) })}</span>{/if}
+            </span>
+            {#if budget}<Meter {budget} />{/if}
+          </button>
+        </li>
+      {/each}
+    </ul>
+  </section>
+  {#if projects.length > 0}
+    <section class="field" aria-label={t("Projects")}>
+      <h2 class="dim small">{t("Projects")}</h2>
+      <ul class="plain card">
+        {#each projects as { id, name, sets } (id)}
+          <li>
+            <button class="choice" onclick={() => workspace.go("projects")}>
+              <span class="line">{name}<SetNames names={sets} /></span>
+            </button>
+          </li>
+        {/each}
+      </ul>
+    </section>
+  {/if}
+</div>
+
+<style>
+  .stack {
+    gap: 20px;
+  }
+  .choice {
+    padding: 9px 14px;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,55 @@
+// The one button of each piece of advice, and its look.
+import CircleX from "@lucide/svelte/icons/circle-x";
+import Copy from "@lucide/svelte/icons/copy";
+import EyeOff from "@lucide/svelte/icons/eye-off";
+import FolderSync from "@lucide/svelte/icons/folder-sync";
+import KeyRound from "@lucide/svelte/icons/key-round";
+import Lightbulb from "@lucide/svelte/icons/lightbulb";
+import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+import type { AdviceKind, Step } from "../../backend";
+import type { MenuItem } from "../../parts/menu-item";
+import type { Tone } from "../../parts/status";
+import type { Workspace } from "../../state/workspace.svelte";
+import { t } from "../../words";
+import { confirm, fit, fix, share } from "../changes/actions";
+
+export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
+  secret: { tone: "bad", icon: KeyRound },
+  settings: { tone: "bad", icon: CircleX },
+  rejected: { tone: "bad", icon: CircleX },
+  "over-budget": { tone: "warn", icon: TriangleAlert },
+  "out-of-step": { tone: "warn", icon: FolderSync },
+  copies: { tone: "shadow", icon: Copy },
+  unshared: { tone: "hide", icon: EyeOff },
+  "other-errors": { tone: "off", icon: Lightbulb },
+};
+
+export function buttonFor(workspace: Workspace, step: Step): MenuItem {
+  switch (step.to) {
+    case "show-line": {
+      const { skill, file, line } = step;
+      return { label: t("Show the line"), run: () => (workspace.editing = { skill, file, line }) };
+    }
+    case "show-problems":
+      return { label: t("Show the problems"), run: () => workspace.go("problems") };
+    case "fix":
+      return { label: t("Fix…"), run: () => fix(workspace, step.skills, null) };
+    case "fit":
+      return { label: t("Fit to budget…"), run: () => fit(workspace, step.agent) };
+    case "use-sets": {
+      const intent = { do: "use-sets", sets: step.sets, project: step.project } as const;
+      return {
+        label: t("Use them again…"),
+        run: () => confirm(workspace, t("Bring the project in step with its sets"), t("Use these sets"), intent),
+      };
+    }
+    case "merge":
+      return {
+        label: t("Merge copies…"),
+        run: () =>
+          confirm(workspace, t("Merge identical copies"), t("Replace them with links"), { do: "dedupe", names: [] }),
+      };
+    case "share":
+      return { label: t("Share…"), run: () => share(workspace, step.skills, step.agent) };
+  }
+}

@@ -1,0 +1,76 @@
+<!-- The set that the list is filtered by, and what can be done with it. -->
+<script lang="ts">
+  import Ellipsis from "@lucide/svelte/icons/ellipsis";
+  import X from "@lucide/svelte/icons/x";
+  import type { SetSummary } from "../../backend";
+  import { listed } from "../../parts/format";
+  import type { MenuItem } from "../../parts/menu-item";
+  import Menu from "../../parts/Menu.svelte";
+  import { useList, useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import { changeSet, shelve } from "./actions";
+
+  const workspace = useWorkspace();
+  const list = useList();
+
+  /** `null` for the skills that are in no set. */
+  const { name }: { name: string | null } = $props();
+  const set = $derived(workspace.sets.find((set) => set.name === name));
+
+  function about({ sources, always_on, shelved, projects }: SetSummary): string {
+    const parts = [
+      t("{total, plural, one {used by # project} other {used by # projects}}", { total: projects.length }),
+    ];
+    if (always_on) parts[0] = t("always on");
+    if (shelved > 0) parts.push(t("loads only in its projects"));
+    if (sources.length > 0) parts.push(t("has all of {sources}", { sources: listed(sources) }));
+    return parts.join(" · ");
+  }
+
+  function actions(set: SetSummary): MenuItem[][] {
+    const choices: MenuItem[] = [
+      {
+        label: set.always_on ? t("Let each project choose it") : t("Make it always on"),
+        meaning: set.always_on ? undefined : t("It is then on in every project that uses any set."),
+        run: () => changeSet(workspace, set.name, { "always-on": !set.always_on }),
+      },
+    ];
+    if (!set.always_on && set.shelved < set.skills.length) {
+      choices.push({
+        label: t("Load only in its projects…"),
+        meaning: t("Its skills leave the folders that agents always read. This works for every agent."),
+        run: () => shelve(workspace, set, true),
+      });
+    }
+    if (set.shelved > 0) choices.push({ label: t("Load everywhere again…"), run: () => shelve(workspace, set, false) });
+    const remove = {
+      label: t("Remove the set"),
+      meaning: t("Its skills stay."),
+      run: () => changeSet(workspace, set.name, "delete"),
+    };
+    return [choices, [remove]];
+  }
+
+  $effect(() => {
+    if (name !== null && !set && workspace.allSets.value) list.filterBy(undefined);
+  });
+</script>
+
+<section class="line note" aria-label={t("Set")}>
+  <b class="clip">{name ?? t("In no set")}</b>
+  <span class="dim small clip about">{set ? about(set) : t("These go off in a project that uses sets.")}</span>
+  {#if set}
+    <button class="link" onclick={() => workspace.go("projects")}>{t("Use in a project")}</button>
+    <Menu label={t("More for the set")} groups={actions(set)}><Ellipsis aria-hidden="true" /></Menu>
+  {/if}
+  <button class="button" aria-label={t("Show all")} onclick={() => list.filterBy(undefined)}><X /></button>
+</section>
+
+<style>
+  section {
+    padding: 4px 4px 4px 12px;
+  }
+  .about {
+    flex: 1;
+  }
+</style>
