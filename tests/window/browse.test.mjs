@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { eventually, skill } from "../home.mjs";
-import { open, TRUSTED } from "./open.mjs";
+import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const MIXED = {
   ...TRUSTED,
@@ -18,7 +18,7 @@ const MIXED = {
 const ALL = ["notes wins over 1", "PDF Invalid name", "notes Shadowed", "manual Hidden", "oncall Rejected"];
 
 test("browses by source, and goes from a shadowed copy to the winner and back", async (t) => {
-  const { window } = await open(t, MIXED);
+  const { window } = await openOnSkill(t, MIXED);
   await window.lists(ALL);
   assert.deepEqual(await window.all("[aria-level='1']"), [
     "Project .pi/skills 1",
@@ -97,7 +97,7 @@ test("a page at rest can be photographed", async (t) => {
 test("keeps a skill's markup as text", async (t) => {
   const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
   const body = `${markup}\n\n![pixel](http://127.0.0.1:9/p.png) [run](javascript:document.title=1) **bold**\n`;
-  const { window } = await open(t, { ".agents/skills/a/SKILL.md": skill("<b>a</b>", markup) + body });
+  const { window } = await openOnSkill(t, { ".agents/skills/a/SKILL.md": skill("<b>a</b>", markup) + body });
   await window.sees(markup, ".markdown");
   await window.sees("<b>a</b>", "h1");
   assert.deepEqual(await window.all(".markdown strong"), ["bold"]);
@@ -145,6 +145,7 @@ test("remembers the project and added folders, and puts a folder into Pi's setti
   await again.clickOn(".project");
   await again.click("shop");
   await again.lists(["a"]);
+  await again.click("a");
   await again.click("Put it in Pi's settings");
   await again.sees("User settings ~/extra");
   assert.deepEqual(JSON.parse(home.read(".pi/agent/settings.json")).skills, [home.path("extra")]);

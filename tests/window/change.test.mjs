@@ -114,16 +114,16 @@ test("the matrix gives each cell's cause, and acts from a cell", async (t) => {
     ".agents/skills/oncall/SKILL.md": skill("oncall", "Use for: pages"),
   });
   await window.click("All agents");
-  await window.sees("manual Hidden – Not hidden oncall Rejected – Listed", "[role=grid]");
+  await window.marks(["manual Hidden – Not hidden", "oncall Rejected – Listed"]);
   await window.click("Not hidden");
   await window.sees("Codex ignores disable-model-invocation", ".cell-card");
   await window.click("Hide from Codex too");
-  await window.sees("manual Hidden – Hidden", "[role=grid]");
+  await window.marks(["manual Hidden – Hidden", "oncall Rejected – Listed"]);
   assert.match(home.read(".agents/skills/manual/agents/openai.yaml"), /allow_implicit_invocation: false/);
 
   await window.press("Down", "Left", "Enter");
   await window.sees("Claude Code does not read ~/.agents/skills.", ".cell-card");
   await window.click("Share with Claude Code");
   await window.click("Share");
-  await window.sees("oncall Rejected Listed Listed", "[role=grid]");
+  await window.marks(["manual Hidden – Hidden", "oncall Rejected Listed Listed"]);
 });

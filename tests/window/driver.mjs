@@ -42,6 +42,9 @@ const FIND = `
   const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]];
   return shown.find((control) => named(control).includes(words)) ?? null;`;
 
+const MARKS = `return [...document.querySelectorAll("[role=grid] .row")].map((row) =>
+  [...row.querySelectorAll(".name, [role=gridcell]:not(:first-child, .figure)")].map((cell) => cell.innerText.trim()).join(" "));`;
+
 /** Runs in the page. Without OpenGL, a screenshot waits for the next paint, which a page at rest never has. */
 const START_BLINKING = `
   const dot = document.body.appendChild(document.createElement("div"));
@@ -118,6 +121,8 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       eventually(async () =>
         assert.deepEqual(await window.all("[role=treeitem][aria-level='2'] > :first-child"), rows),
       ),
+    /** Waits until the rows of the matrix are these, each given by its name and then each agent's verdict. */
+    marks: (rows) => eventually(async () => assert.deepEqual(await run(MARKS), rows)),
     gone: (css) => eventually(() => run("return !document.querySelector(arguments[0])", css)),
     click: (words, within) =>
       eventually(async () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
-import { open } from "./open.mjs";
+import { openOnSkill } from "./open.mjs";
 
 const FILE = ".agents/skills/a/SKILL.md";
 
@@ -15,7 +15,7 @@ async function typeAtTheEnd(window, text) {
 test("saves from the text and the form, keeping the BOM, line ends and unknown keys", async (t) => {
   const saved = (description, end) =>
     `\ufeff${skill("a", description, "x-mine:   [1, 2] # why\n")}${end}`.replaceAll("\n", "\r\n");
-  const { window, home } = await open(t, { [FILE]: saved("Old.", "") });
+  const { window, home } = await openOnSkill(t, { [FILE]: saved("Old.", "") });
   await window.click("Edit");
   await typeAtTheEnd(window, "one more line");
   await window.sees("one more line", "[aria-label=Editor] .markdown");
@@ -26,7 +26,7 @@ test("saves from the text and the form, keeping the BOM, line ends and unknown k
 });
 
 test("the text keeps its width when the preview arrives", async (t) => {
-  const { window } = await open(t, { [FILE]: skill("a") });
+  const { window } = await openOnSkill(t, { [FILE]: skill("a") });
   await window.run(`window.widths = new Set();
     new MutationObserver(() => widths.add(document.querySelector(".cm-editor")?.offsetWidth))
       .observe(document.body, { subtree: true, childList: true });`);
@@ -36,7 +36,7 @@ test("the text keeps its width when the preview arrives", async (t) => {
 });
 
 test("shows both versions when the file changed on disk, and overwrites neither", async (t) => {
-  const { window, home } = await open(t, { [FILE]: skill("a") });
+  const { window, home } = await openOnSkill(t, { [FILE]: skill("a") });
   await window.click("Edit");
   await typeAtTheEnd(window, "mine");
   home.write(FILE, `${skill("a")}theirs`);
@@ -53,7 +53,7 @@ test("shows both versions when the file changed on disk, and overwrites neither"
 });
 
 test("unsaved text survives navigation and a crash", async (t) => {
-  const { window, home, restart } = await open(t, { [FILE]: skill("a") });
+  const { window, home, restart } = await openOnSkill(t, { [FILE]: skill("a") });
   await window.click("Edit");
   await typeAtTheEnd(window, "half");
   await window.click("Back");
@@ -67,13 +67,14 @@ test("unsaved text survives navigation and a crash", async (t) => {
   );
 
   const again = await restart();
+  await again.click("a");
   await again.click("Go on editing");
   await again.sees("half a thought", ".cm-content");
   assert.equal(home.read(FILE), skill("a"));
 });
 
 test("adds, renames and deletes a file, and copies a read-only skill to edit it", async (t) => {
-  const { window, home } = await open(t, { [FILE]: skill("a") });
+  const { window, home } = await openOnSkill(t, { [FILE]: skill("a") });
   await window.click("Files 1");
   await window.click("Add a file");
   await window.fill("[name=path]", "../out.md");

@@ -3,7 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { environment, eventually, makeHome, program, skill } from "../home.mjs";
-import { open, TRUSTED } from "./open.mjs";
+import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const TWO = { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b", "Use for: reports") };
 
@@ -43,7 +43,7 @@ test("an input method's keys neither submit a form nor run a shortcut", async (t
 });
 
 test("the palette and the context menu act on a skill, and a pane keeps its width", async (t) => {
-  const { window, restart } = await open(t, TWO);
+  const { window, restart } = await openOnSkill(t, TWO);
   await window.lists(["a", "b Rejected"]);
   await window.press("Control+p");
   await window.fill("[role=combobox]", "hide from");

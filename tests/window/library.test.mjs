@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
 import { CONFIG, connect, settings } from "../mcp/client.mjs";
-import { open } from "./open.mjs";
+import { open, openOnSkill } from "./open.mjs";
 
 const A = "shop/.agents/skills/a";
 
 test("approves a skill's scripts, with a second confirmation for its secret", async (t) => {
-  const { window, home } = await open(t, {
+  const { window, home } = await openOnSkill(t, {
     ...settings("builtin = false"),
     [`${A}/SKILL.md`]: skill("a", "Does it.", "env:\n  PHRASE: { secret: true }\n"),
     [`${A}/run.sh`]: "echo ran",
@@ -61,6 +61,7 @@ test("a host skill that a built-in shadows can be copied under another name", as
   await eventually(() => assert.match(home.read(CONFIG), /^version = 1\n[^]*\[library]\nhost_dirs = \["~\/team"]/));
   await window.click("Show its skills");
   await window.click("1 shadowed");
+  await window.click("write-a-skill");
   await window.sees("A built-in skill has the same name");
   await window.click("Copy and rename");
   await window.click("Duplicate");

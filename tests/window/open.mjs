@@ -4,6 +4,13 @@ import { launch } from "./driver.mjs";
 
 export const TRUSTED = { ".pi/agent/settings.json": '{ "defaultProjectTrust": "always" }\n' };
 
+/** The window opens on the overview. This goes on to the first skill. */
+export async function openOnSkill(...given) {
+  const opened = await open(...given);
+  await opened.window.clickOn("[aria-level='2']");
+  return opened;
+}
+
 export async function open(test, files, args = ["shop"], env = {}) {
   const home = makeHome(test, files);
   let window;

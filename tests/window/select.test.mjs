@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
-import { open, TRUSTED } from "./open.mjs";
+import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const shared = (...names) => Object.fromEntries(names.map((name) => [`.agents/skills/${name}/SKILL.md`, skill(name)]));
 const TWO_AGENTS = { ...TRUSTED, ".claude/skills/only-claude/SKILL.md": skill("only-claude") };
@@ -37,9 +37,9 @@ test("the bar covers neither the matrix nor the details", async (t) => {
   assert.equal(await edge("#rows", "bottom"), await edge(BAR, "top"));
   assert.equal(await edge("[aria-label=Details]", "bottom"), await edge(BAR, "top"));
   await window.click("Share", BAR);
-  await window.click("Share with Claude Code");
+  await window.click("Share with agents…");
   await window.click("Share");
-  await window.sees("a Listed Listed b Listed –", "[role=grid]");
+  await window.marks(["a Listed Listed", "b Listed –", "only-claude – Listed"]);
 });
 
 test("in the matrix, a key acts on the row under the cursor", async (t) => {
@@ -68,7 +68,7 @@ test("search puts an exact name first, and the palette finds another agent's ski
 });
 
 test("says how Hide and Switch off differ wherever both are offered", async (t) => {
-  const { window } = await open(t, shared("a"));
+  const { window } = await openOnSkill(t, shared("a"));
   async function explains(css) {
     await window.sees("Hide edits the skill", css);
     await window.sees("Switch off edits one agent's settings", css);

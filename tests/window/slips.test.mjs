@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skill } from "../home.mjs";
-import { open, TRUSTED } from "./open.mjs";
+import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const TWO = { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b") };
 
 test("switching project closes the editor, and keeps its text", async (t) => {
-  const { window } = await open(t, {
+  const { window } = await openOnSkill(t, {
     ...TRUSTED,
     "shop/.pi/skills/a/SKILL.md": skill("a"),
     "blog/.pi/skills/b/SKILL.md": skill("b"),
@@ -23,12 +23,13 @@ test("switching project closes the editor, and keeps its text", async (t) => {
   assert.deepEqual(await window.all("[role=alert]"), ["Your unsaved text is kept under History and trash."]);
   await window.clickOn(".project");
   await window.click("shop");
+  await window.click("a");
   await window.click("Go on editing");
   await window.sees("half a thought", ".cm-content");
 });
 
 test("a double click on a switch, Undo or Restore does it once, and Delete for good starts on Cancel", async (t) => {
-  const { window } = await open(t, TWO);
+  const { window } = await openOnSkill(t, TWO);
   await window.doubleClick("[role=switch]", () => window.find("[role=switch][aria-checked=true]"));
   await window.doubleClick("footer .link", () => window.sees("Redo", "footer"));
   await window.clickOn("[aria-label='Select a']");
@@ -71,6 +72,7 @@ test("says plainly that an agent does not read a folder, and that a skill was no
     ".pi/agent/sessions/a/1.jsonl": log,
   });
   await window.click("Pi");
+  await window.click("a");
   await window.sees("It does not look in this folder", "[aria-label='Other agents']");
   await window.click("Usage");
   await window.sees("No use found in the logs");

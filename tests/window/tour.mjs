@@ -58,7 +58,7 @@ export async function tour(test, { theme, language, size }, visit) {
   }
 
   async function toggleShadowed() {
-    if (!size) return window.clickOn(".chip .shadow");
+    if (!size) return window.clickOn(".chip [data-tone=shadow]");
     await click("Filter");
     const items = await eventually(async () => {
       const all = await window.all("[role=menuitem]");
@@ -70,7 +70,9 @@ export async function tour(test, { theme, language, size }, visit) {
 
   await window.sees("Copilot CLI", "nav");
   await click("Pi");
+  await stop("overview", "[aria-label] li .main");
   await toggleShadowed();
+  await window.clickOn("[aria-level='2']");
   await stop("list", ".glimpse");
   await window.rightClick("[aria-level='2']");
   await overlay("context menu", "[role=menu]");
@@ -101,8 +103,20 @@ export async function tour(test, { theme, language, size }, visit) {
   await stop("matrix", "[role=gridcell] .tag");
   await window.clickOn("#rows [type=checkbox]");
   await stop("selection", "#rows :checked");
-  await click("Select none");
-  await window.clickOn("[role=gridcell] .shadow");
+  await click("Add to a set");
+  await click("New set…");
+  await window.fill("[name=name]", "Core");
+  await stop("new set", "dialog [aria-disabled=false]");
+  await click("Make the set");
+  await click("Core", "nav");
+  await stop("set", "section.note");
+  await click("Projects", "nav");
+  await stop("projects", "dl");
+  await click("Choose sets…");
+  await click("Core");
+  await overlay("use sets", "dialog [aria-disabled=false]");
+  await click("All agents");
+  await window.clickOn("[role=gridcell] + [role=gridcell] [data-tone=bad]");
   await overlay("cell", ".cell-card button");
   await window.press("Control+7");
   await click("report", "#rows");

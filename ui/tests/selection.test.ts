@@ -12,8 +12,11 @@ beforeEach(() => {
   show(list, [apple, berry, cherry]);
 });
 
-test("a list opens on its first skill, and the matrix on none", () => {
-  expect(list.selected).toBe(apple.id);
+test("a list opens with no skill open, which leaves room for the overview", () => {
+  expect(list.selected).toBeUndefined();
+  list.toggleMark("hidden");
+  expect(list.selected).toBeUndefined();
+  list.open(cherry);
   show(list, [apple, berry], null);
   expect(list.selected).toBeUndefined();
 });
@@ -26,6 +29,7 @@ test("an update replaces only the rows that differ, and the open skill stays", (
 });
 
 test("the open skill is followed through a rename", () => {
+  list.open(apple);
   show(list, [berry, cherry, row("quince")]);
   expect(list.selected).toBe(row("quince").id);
 });
@@ -40,6 +44,7 @@ test("when the open skill goes, the next takes its place, or the one before", ()
 
 test("another agent's list opens on the same skill under its link", () => {
   const link = row("apple", { group: 1 });
+  list.open(apple);
   list.aliases = [apple.id, link.id];
   show(list, [berry, link], "second");
   expect(list.selected).toBe(link.id);

@@ -205,9 +205,61 @@ fn case(kind: usize, home: &Home) -> Option<Intent> {
         }
         25 => Intent::Trust { agent: pi },
         26 => Intent::AddRoot { agent: pi, root },
-        27 => install(home, "source", true).after(home, install(home, "source", true)),
+        27 => Intent::KeepOne {
+            skills: vec![skill],
+            replace_differing: false,
+        },
+        28 => Intent::SwitchIn {
+            skills: vec![skill],
+            agents: vec![agent("claude"), agent("codex")],
+            on: false,
+            scope: None,
+        },
+        29 => {
+            std::fs::remove_file(home.path(".claude/skills/a")).unwrap();
+            Intent::ShareWith {
+                skills: vec![skill],
+                agents: vec![agent("claude"), pi],
+                scope: None,
+                copy: false,
+            }
+        }
+        30 => Intent::Fit {
+            agent: agent("claude"),
+            name_only: vec![skill],
+            unlisted: Vec::new(),
+        },
+        31 => add_to_set(skill),
+        32 => {
+            home.write(".agents/skills/c/SKILL.md", "---\nname: c\ndescription: Does c.\n---\n");
+            Intent::UseSets {
+                sets: vec!["set".into()],
+                project: None,
+            }
+            .after(home, add_to_set(skill))
+        }
+        33 => {
+            std::fs::remove_dir_all(home.path(OTHER_A)).unwrap();
+            Intent::Shelve {
+                set: "set".into(),
+                shelved: true,
+            }
+            .after(home, add_to_set(skill))
+        }
+        34 => Intent::Note {
+            skill,
+            text: "Mine.".into(),
+        },
+        35 => install(home, "source", true).after(home, install(home, "source", true)),
         _ => return None,
     })
+}
+
+fn add_to_set(skill: crate::Handle) -> Intent {
+    Intent::ChangeSet {
+        set: "set".into(),
+        change: crate::SetChange::Add(vec![skill]),
+    }
 }
 
 impl Intent {
@@ -306,7 +358,8 @@ fn state(home: &Home) -> BTreeMap<PathBuf, String> {
             !name.ends_with(".tmp") && !["pending.json", "progress", "notice.json"].contains(&&*name),
             "{file:?}"
         );
-        if file.parent() != Some(&data) && !file.starts_with(data.join("journal")) {
+        let is_bookkeeping = file.parent() == Some(&data) && name != "sets.json";
+        if !is_bookkeeping && !file.starts_with(data.join("journal")) {
             state.insert(
                 file.clone(),
                 std::fs::read(file).unwrap_or_default().escape_ascii().to_string(),
@@ -388,7 +441,7 @@ fn every_case_survives(fault: Fault) {
     });
 }
 
-const CASES: usize = 28;
+const CASES: usize = 36;
 
 #[test]
 fn every_kind_of_intent_has_a_case() {

@@ -175,6 +175,23 @@ fn version_1_opens_whole() {
 }
 
 #[test]
+fn sets_of_version_2_open_whole() {
+    use crate::store::sets::{ProjectSets, Renamed, Sets};
+    let home = sample(include_str!("../../formats/2.txt"));
+    let disk = crate::disk::Disk::default();
+    let sets = Sets::on(&disk, &home.place).unwrap();
+    let core = &sets.sets["Core"];
+    assert!(core.always_on && core.skills.contains("b") && core.origins.contains("github:a/b"));
+    assert_eq!(*core.folders[0], *home.path(".claude/skills"));
+    assert_eq!(sets.notes["b"], "Mine.");
+    assert_eq!(*sets.shelved["c"].links[0], *home.path(".claude/skills/c"));
+    let (_, project) = ProjectSets::all(&disk, &home.place).unwrap().remove(0);
+    assert_eq!(*project.files[0].path, *home.path("blog/.claude/settings.local.json"));
+    assert!(project.off["claude"].contains("d") && project.kept_on["claude"].contains("e"));
+    assert_eq!(Renamed::all(&home.place).unwrap()[0].to, "b");
+}
+
+#[test]
 fn updating_the_config_keeps_comments_and_unknown_keys() {
     let home = version_1();
     let before = home.read(".config/skillscope/config.toml");

@@ -1,6 +1,7 @@
 //! Tests that state a whole home as one text, and the helpers for them.
 #![allow(clippy::disallowed_methods)]
 
+mod advice;
 mod changes;
 mod checks;
 mod edits;
@@ -15,6 +16,7 @@ mod limits;
 mod meaning;
 mod needs;
 mod sequences;
+mod sets;
 mod settings_text;
 mod sources;
 mod spellings;

@@ -131,7 +131,7 @@ fn pi_switches_a_users_skill_off_for_one_project_and_says_that_it_needs_trust() 
     assert_snapshot!(home.verdicts("pi") + &home.read("shop/.pi/settings.json") + &home.read(".pi/agent/trust.json"), @r#"
     disabled  .pi/agent/skills/a  SwitchedOff shop/.pi/settings.json:2
     {
-      "skills": ["$HOME/.pi/agent/skills/a/SKILL.md", "-$HOME/.pi/agent/skills/a/SKILL.md"]
+      "skills": ["~/.pi/agent/skills/a/SKILL.md", "-~/.pi/agent/skills/a/SKILL.md"]
     }
     {
       "$HOME/shop": true

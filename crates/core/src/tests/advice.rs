@@ -1,0 +1,191 @@
+//! The overview's advice, fitting to a budget, uses by skill, and changes across agents.
+
+use super::{Home, agent, tree};
+use crate::intents::fit::{self, Means};
+use crate::{Intent, Status, undo};
+use insta::assert_snapshot;
+
+const PI_LOG: &str = include_str!("../../../../tests/conformance/logs/pi.jsonl");
+const CLAUDE_LOG: &str = include_str!("../../../../tests/conformance/logs/claude.jsonl");
+
+fn write_log(home: &Home, file: &str, sample: &str) {
+    let top = crate::base::paths::slashed(&home.place.home);
+    home.write(file, sample.replace("$HOME", &top));
+}
+
+fn advice(home: &Home) -> String {
+    let actions = home.survey().checkup().unwrap().actions;
+    let line = |advice: &crate::Advice| format!("{:?}: {}\n", advice.kind, advice.title);
+    actions.iter().map(line).collect()
+}
+
+#[test]
+fn advice_is_ranked_and_what_concerns_only_other_agents_comes_last() {
+    let home = tree(
+        "
+        //- .pi/agent/skills/twice = twice
+        //- .claude/skills/twice = twice
+        //- .pi/agent/skills/only-pi = only-pi
+        //- .pi/agent/skills/colon/SKILL.md
+        ---
+        name: colon
+        description: Use for: pages
+        ---
+        //- .claude/skills/nameless/SKILL.md
+        Only Claude Code loads a skill with no frontmatter.
+        //- .pi/agent/skills/keyed = keyed
+        ",
+    );
+    let key = ["ghp_", "q7Rk2Lm9Xw4Tz8Bn1Vc6Hs3Jd5Gf0YpUeAiO"].concat();
+    home.write(".pi/agent/skills/keyed/notes.md", format!("token: {key}\n"));
+    assert_snapshot!(advice(&home), @r"
+    Secret: keyed holds a key or token
+    Rejected: Pi rejects colon
+    Copies: There are identical copies of twice
+    Unshared: Pi cannot see nameless
+    Unshared: Claude Code cannot see 2 skills
+    OtherErrors: There are errors in nameless
+    ");
+    assert_eq!(advice(&tree("//- .pi/agent/skills/a = a")), "");
+}
+
+fn crowded(folder: &str) -> Home {
+    let home = tree("");
+    let names = (0..60).map(|number| format!("s{number}"));
+    for name in names.chain(["by-model".into(), "by-command".into()]) {
+        let description = format!("Does {name}, ") + &"and more ".repeat(60);
+        let text = format!("---\nname: {name}\ndescription: {description}\n---\n");
+        home.write(&format!("{folder}/skills/{name}/SKILL.md"), text);
+    }
+    home
+}
+
+#[test]
+fn fitting_spares_what_is_used_changes_no_skill_and_does_no_more_than_it_must() {
+    let home = crowded(".claude");
+    write_log(&home, ".claude/projects/a/1.jsonl", CLAUDE_LOG);
+    let claude = agent("claude");
+    assert!(advice(&home).starts_with("OverBudget: Claude Code is"));
+    let survey = home.survey();
+    let usage = crate::usage::tally::current(&survey).unwrap();
+    let fitting = fit::propose(&survey, claude, usage.as_ref()).unwrap();
+    let proposed: Vec<_> = fitting.skills.iter().filter(|skill| skill.proposed).collect();
+    assert!(proposed.iter().all(|skill| skill.uses == Some(0)));
+    assert!(proposed.iter().all(|skill| skill.means == Means::NameOnly));
+
+    let before = home.snapshot();
+    home.perform(fitting.intent()).unwrap();
+    let changed = home
+        .snapshot()
+        .into_iter()
+        .filter(|(path, content)| before.get(path) != Some(content));
+    let changed: Vec<_> = changed.map(|(path, _)| crate::base::paths::slashed(&path)).collect();
+    assert_eq!(changed, [".claude/settings.json"]);
+
+    let budget = home.survey().view(claude).unwrap().budget.unwrap();
+    let saved: usize = proposed.iter().map(|skill| skill.saving).sum();
+    assert_eq!(budget.needed, fitting.budget.needed - saved, "the bar told the truth");
+    assert!(budget.needed <= budget.limit);
+    assert!(proposed.iter().all(|skill| budget.needed + skill.saving > budget.limit));
+    assert!(!advice(&home).contains("OverBudget"));
+}
+
+#[test]
+fn an_agent_that_cannot_shorten_is_fitted_by_switching_off() {
+    let mut home = crowded(".codex");
+    home.place.context_tokens = Some(100_000);
+    let codex = agent("codex");
+    let budget = || home.survey().view(codex).unwrap().budget.unwrap();
+    assert!(budget().needed > budget().limit);
+    home.perform(home.survey().fit(codex).unwrap()).unwrap();
+    assert!(budget().needed <= budget().limit);
+    assert!(home.verdicts("codex").contains("listed    .codex/skills"));
+}
+
+#[test]
+fn a_use_counts_for_identical_copies_and_follows_a_rename() {
+    let home = tree(
+        "
+        //- .pi/agent/skills/by-model = by-model
+        //- .claude/skills/by-model = by-model
+        //- .pi/agent/skills/by-command = by-command
+        //- .pi/agent/skills/unused = unused
+        ",
+    );
+    write_log(&home, ".pi/agent/sessions/a/1.jsonl", PI_LOG);
+    home.perform(Intent::Rename {
+        skill: home.skill(".pi/agent/skills/by-command"),
+        name: "renamed".into(),
+    })
+    .unwrap();
+    let report = home.survey().usage().unwrap();
+    let mut uses: Vec<_> = report.skills.iter().map(|skill| (&*skill.path, skill.uses)).collect();
+    uses.sort();
+    assert_eq!(
+        uses,
+        [
+            ("~/.claude/skills/by-model", 1),
+            ("~/.pi/agent/skills/by-model", 1),
+            ("~/.pi/agent/skills/renamed", 1),
+            ("~/.pi/agent/skills/unused", 0),
+        ]
+    );
+    assert!(report.logs.iter().all(|log| log.since.is_some()));
+
+    crate::Config::update(&home.place, |config| config.no_usage = true).unwrap();
+    let report = home.survey().usage().unwrap();
+    assert!(!report.enabled && report.skills.is_empty());
+}
+
+const COPIES: &str = "
+    //- .pi/agent/skills/a = a
+    //- .codex/skills/a = a
+    //- .pi/agent/skills/b = b
+    //- .claude/skills/b = b
+    //- .claude/skills/b/mine.md
+";
+
+#[test]
+fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
+    let home = tree(COPIES);
+    let before = home.snapshot();
+    let keep = |replace_differing| Intent::KeepOne {
+        skills: vec![home.skill(".pi/agent/skills/a"), home.skill(".pi/agent/skills/b")],
+        replace_differing,
+    };
+    let files_in_use = || {
+        let survey = home.survey();
+        let listed = survey.all_skills().filter(|(_, skill)| skill.status == Status::Listed);
+        let own = listed.filter(|(_, skill)| skill.real.starts_with(&home.place.home));
+        let mut files: Vec<_> = own
+            .map(|(_, skill)| home.place.show_from_home(skill.real.parent().unwrap()))
+            .collect();
+        files.sort();
+        files.join(" ").replace("~/.pi/agent/skills/", "")
+    };
+    let plan = home.survey().plan_what_fits(&keep(false)).unwrap();
+    assert_eq!(plan.left_out().len(), 1);
+    plan.apply(&home.place).unwrap();
+    assert_eq!(files_in_use(), "~/.claude/skills/b a a a b b");
+    home.perform(keep(true)).unwrap();
+    assert_eq!(files_in_use(), "a a a b b b");
+    undo(&home.place, None).unwrap();
+    undo(&home.place, None).unwrap();
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn switching_a_name_reaches_each_agents_own_copy() {
+    let home = tree(COPIES);
+    let before = home.verdicts("pi") + &home.verdicts("codex");
+    let switch = |on| Intent::SwitchIn {
+        skills: vec![home.skill(".pi/agent/skills/a")],
+        agents: vec![agent("pi"), agent("codex")],
+        on,
+        scope: None,
+    };
+    home.perform(switch(false)).unwrap();
+    assert!(home.survey().named("a").all(|(_, skill)| skill.is_off()));
+    home.perform(switch(true)).unwrap();
+    assert_eq!(home.verdicts("pi") + &home.verdicts("codex"), before);
+}

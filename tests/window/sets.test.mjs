@@ -1,0 +1,164 @@
+// Whole jobs with skills as names: the overview, copies, sets, projects and the budget.
+import assert from "node:assert/strict";
+import { existsSync, realpathSync, renameSync } from "node:fs";
+import { test } from "node:test";
+import { eventually, skill } from "../home.mjs";
+import { open, TRUSTED } from "./open.mjs";
+
+const inFolder = (folder, ...names) =>
+  Object.fromEntries(names.map((name) => [`${folder}/${name}/SKILL.md`, skill(name)]));
+const OVERVIEW = "[aria-label=Overview]";
+
+test("opens on the overview, whose buttons mend one thing after another", async (t) => {
+  const { window } = await open(t, {
+    ...TRUSTED,
+    ...inFolder(".pi/agent/skills", "twice", "mine"),
+    ...inFolder(".claude/skills", "twice"),
+    ".pi/agent/skills/colon/SKILL.md": skill("colon", "Use for: pages"),
+  });
+  await window.sees("3 things need a look", OVERVIEW);
+  await window.lists(["colon Rejected", "mine", "twice"]);
+  await window.click("Fix…");
+  await window.click("Apply the fixes");
+  await window.click("Overview");
+  await window.click("Merge copies…");
+  await window.click("Replace them with links");
+  await window.sees("1 thing needs a look");
+  await window.click("Share…");
+  await window.click("Share");
+  await window.sees("Nothing needs a look");
+  await window.sees("Claude Code 3 listed", "[aria-label=Agents]");
+});
+
+test("copies of a name are one row, and one of them can be kept for every agent", async (t) => {
+  const { window, home } = await open(t, {
+    ...inFolder(".pi/agent/skills", "notes", "zeta"),
+    ...inFolder(".codex/skills", "notes"),
+    ".claude/skills/notes/SKILL.md": skill("notes", "Does it in another way, and at greater length."),
+  });
+  await window.click("All agents");
+  await window.sees("3 copies, 1 differs", "[role=grid]");
+  await window.click("Tokens");
+  await window.click("Tokens");
+  await window.marks(["zeta Listed – –", "notes Listed Listed Listed"]);
+  await window.click("notes");
+  await window.click("Compare");
+  await window.sees("greater length", "dialog");
+  await window.click("Close");
+  await window.click("Keep this copy for every agent…");
+  await window.click("Keep one copy");
+  await window.gone("[aria-label=Copies]");
+  const files = [".pi/agent", ".codex", ".claude"].map((folder) => realpathSync(home.path(`${folder}/skills/notes`)));
+  assert.equal(new Set(files).size, 1);
+});
+
+test("gives two projects different skills, in an agent without a switch too", async (t) => {
+  const { window, home } = await open(t, {
+    ...TRUSTED,
+    ...inFolder(".agents/skills", "css", "sql"),
+    ".codex/config.toml": "",
+    "blog/.git/HEAD": "",
+  });
+  for (const [name, set] of [
+    ["css", "Web"],
+    ["sql", "Data"],
+  ]) {
+    await window.clickOn(`[aria-label='Select ${name}']`);
+    await window.click("Add to a set", "[aria-label=Selection]");
+    await window.click("New set…");
+    await window.fill("[name=name]", `${set}\n`);
+    await window.sees(`${set} 1`, "nav");
+  }
+  await window.click("Projects");
+  await window.click("Choose sets…");
+  await window.click("Web");
+  await window.sees("Codex has no switch for one project", "dialog");
+  await window.click("Load Data only in its projects");
+  await window.click("Move its skills");
+  await window.click("Use these sets");
+  await window.sees("Pi 1 listed", "[aria-label=shop]");
+  await window.sees("Codex 1 listed", "[aria-label=shop]");
+
+  await window.click("Open another project…");
+  await window.fill("[name=path]", "~/blog\n");
+  await window.click("Choose sets…", "[aria-label=blog]");
+  await window.click("Data");
+  await window.click("Use these sets");
+  await window.gone("dialog");
+  await window.click("All agents");
+  await window.marks(["sql Listed Listed", "css Off Listed"]);
+
+  home.write(".agents/skills/late/SKILL.md", skill("late"));
+  await window.click("Projects");
+  await window.sees("Out of step with its sets. late", "[aria-label=shop]");
+  await window.click("Same sets as", "[aria-label=shop]");
+  await window.click("blog");
+  await window.click("Use these sets");
+  await window.sees("shop now uses Data", "footer");
+  assert.ok(existsSync(home.path("shop/.agents/skills/sql/SKILL.md")));
+});
+
+test("a note is kept outside the skill, also when the next skill is opened at once", async (t) => {
+  const { window, home } = await open(t, inFolder(".agents/skills", "a", "b"));
+  await window.click("a");
+  await window.click("Add a private note");
+  await window.fill("[aria-label='Private note']", "<b>Ask first</b>");
+  await window.click("b");
+  await window.sees("Changed the note on a", "footer");
+  await window.click("a");
+  await window.sees("<b>Ask first</b>", "[aria-label=Details]");
+  assert.equal(home.read(".agents/skills/a/SKILL.md"), skill("a"));
+});
+
+test("fits an agent to its budget, with a bar that follows the ticks", async (t) => {
+  const many = Array.from({ length: 60 }, (_, n) => [
+    `.claude/skills/s${n}/SKILL.md`,
+    skill(`s${n}`, `Does job ${n}, ${"and more ".repeat(60)}`),
+  ]);
+  const { window } = await open(t, Object.fromEntries(many));
+  await window.click("Fit to budget…");
+  const after = async () => Number(/After\s+(\d+)%/.exec(await window.text("dialog"))?.[1]);
+  await eventually(async () => (await after()) <= 100);
+  await window.clickOn("dialog :checked");
+  await eventually(async () => (await after()) > 100);
+  await window.clickOn("dialog [type=checkbox]");
+  await eventually(async () => (await after()) <= 100);
+  await window.clickOn("dialog .main[aria-disabled=false]");
+  await window.sees("Made room in Claude Code", "footer");
+  await eventually(async () => !(await window.text(OVERVIEW)).includes("over its budget"));
+});
+
+test("a project whose folder was renamed says so", async (t) => {
+  const { window, home } = await open(t, { ...TRUSTED, ...inFolder("shop/.pi/skills", "a") });
+  await window.lists(["a"]);
+  renameSync(home.path("shop"), home.path("store"));
+  await window.sees("~/shop is no longer there.");
+  await window.click("Open another project…", "main");
+  await window.fill("[name=path]", "~/store\n");
+  await window.lists(["a"]);
+});
+
+test("a bulk change lists what it leaves out, and does the rest", async (t) => {
+  const { window } = await open(t, {
+    ...inFolder(".agents/skills", "a", "b"),
+    ".agents/skills/dead": { link: "nowhere" },
+  });
+  await window.click("a");
+  await window.press("Control+a");
+  await window.click("Hide");
+  await window.sees("dead", "dialog");
+  await window.click("Go ahead");
+  await window.sees("Hid 2 skills from the model", "footer");
+});
+
+test("a damaged record is set aside and told of, and changes go on", async (t) => {
+  const { window } = await open(t, {
+    ...inFolder(".agents/skills", "a"),
+    ".local/share/skillscope/journal/pending.json": "{ half",
+  });
+  await window.sees("damaged", "[role=status]");
+  await window.click("Got it");
+  await window.click("a");
+  await window.click("Hide from the model");
+  await window.lists(["a Hidden"]);
+});
