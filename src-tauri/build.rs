@@ -1,4 +1,5 @@
 //! Builds the UI when it is stale, so that `cargo run` and `cargo install` need no other step.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 use std::path::Path;
 use std::process::Command;

@@ -1,4 +1,5 @@
 //! The Skillscope window: a session of the core, and the web view.
+#![warn(unused_crate_dependencies)]
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;

@@ -3,7 +3,7 @@
 use crate::print::{self, AMBER, BOLD, DIM, RED, safe};
 use crate::{Context, Failure, Result, changes};
 use serde::Serialize;
-use skillscope_core::{Error, Finding, Handle, Intent, Report, Severity, Survey};
+use skillscope_core::{Error, Finding, Handle, Intent, Report, Severity, Survey, surroundings};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
     let mut skills = Vec::new();
     for given in given {
         let path = context.place.resolve(given, &context.here);
-        let found = if path.exists() {
+        let found = if surroundings::exists(&path) {
             survey.skills_at(&path)?
         } else {
             vec![survey.find(given, &context.here, context.options.agent)?]
@@ -59,7 +59,9 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
     let renamed = |given: &String| {
         Path::new(given)
             .parent()
-            .filter(|_| fix && !context.here.join(given).exists() && given.to_lowercase().ends_with("skill.md"))
+            .filter(|_| {
+                fix && !surroundings::exists(&context.here.join(given)) && given.to_lowercase().ends_with("skill.md")
+            })
             .map(|folder| folder.join("SKILL.md"))
     };
     let paths: Vec<_> = paths

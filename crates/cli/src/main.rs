@@ -1,4 +1,5 @@
 //! The Skillscope command line. It parses, calls the core and prints.
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod approve;
 mod arguments;

@@ -2,6 +2,7 @@
 //!
 //! A [`Survey`] looks at the disk from a [`Place`] and holds one [`View`] for each agent. It turns
 //! an [`Intent`] into a [`Plan`], which can be previewed, applied and undone.
+#![warn(missing_docs, unused_crate_dependencies)]
 
 // The layers, lowest first. A module uses only those in the groups above its own; `tests/layers.rs` holds it to that.
 mod base;

@@ -9,8 +9,10 @@ use ts_rs::TS;
 const CONTEXT_LINES: usize = 2;
 const ROW_LIMIT: usize = 2_000;
 
+/// One side of a row.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct DiffLine {
+    /// Counted from 1.
     pub number: usize,
     /// The line in pieces, each with whether it is marked as changed.
     pub parts: Vec<(bool, String)>,
@@ -19,8 +21,11 @@ pub struct DiffLine {
 /// A row with neither side stands for lines that are not shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct DiffRow {
+    /// The line as it was.
     pub old: Option<DiffLine>,
+    /// The line as it will be.
     pub new: Option<DiffLine>,
+    /// False for a line that is shown as context.
     pub changed: bool,
 }
 

@@ -8,64 +8,110 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// The result of anything in the core that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why something was refused or failed. `Display` gives a sentence for the user.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
+    /// A file or folder cannot be read.
     Read {
+        /// The file or folder concerned.
         path: PathBuf,
+        /// What the system said.
         cause: io::Error,
     },
+    /// A file or folder cannot be written. The change was taken back.
     Write {
+        /// The file or folder concerned.
         path: PathBuf,
+        /// What the system said.
         cause: io::Error,
     },
+    /// The file is no longer as it was when the plan was made.
     Changed(PathBuf),
+    /// A change stopped partway, and taking it back failed too.
     Stuck {
+        /// Where the old contents are kept.
         journal: PathBuf,
+        /// What stands in the way.
         cause: Box<Error>,
     },
+    /// The file or folder is read-only.
     ReadOnly(PathBuf),
+    /// A running agent holds this lock on its settings.
     Locked(PathBuf),
+    /// Something is at this path already.
     Taken(PathBuf),
+    /// An agent has a skill of the name already.
     NameTaken {
+        /// The agent's title.
         agent: &'static str,
+        /// The name that was wanted.
         name: String,
+        /// The skill that has it.
         path: PathBuf,
     },
+    /// A name or description breaks the standard.
     Invalid(Reason),
+    /// The frontmatter cannot be changed without disturbing the rest.
     Uneditable {
+        /// The file or folder concerned.
         path: PathBuf,
+        /// What is wrong with it.
         reason: Reason,
     },
+    /// A settings file cannot be used.
     BadSettings {
+        /// The file or folder concerned.
         path: PathBuf,
+        /// Counted from 1, where the parser names one.
         line: Option<u32>,
+        /// What the parser said.
         cause: String,
     },
+    /// The agent has no means for what was asked.
     Unsupported {
+        /// The agent's title.
         agent: &'static str,
+        /// What was asked, as a verb and its object.
         what: String,
     },
+    /// The change would not do what was meant, for this cause.
     NoEffect(String),
+    /// No skill has this name or path.
     NoSuchSkill(String),
+    /// Several skills have the name.
     Ambiguous {
+        /// As it was given.
         name: String,
+        /// The skills that it fits.
         paths: Vec<PathBuf>,
     },
+    /// This path leaves the skill's folder.
     OutsideSkill(String),
+    /// The file holds bytes that are not UTF-8, which saving would replace.
     Undecodable(PathBuf),
+    /// One of our own files was written by a later Skillscope.
     Newer {
+        /// The file or folder concerned.
         path: PathBuf,
+        /// The number of its format.
         version: i64,
     },
+    /// A source cannot be fetched.
     Fetch {
+        /// Its address.
         from: String,
+        /// What went wrong.
         cause: String,
     },
+    /// The user stopped it.
     Cancelled,
+    /// An install or update names files that are no longer staged.
     NotStaged,
+    /// Any other refusal, as a whole sentence.
     Refused(String),
 }
 

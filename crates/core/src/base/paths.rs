@@ -1,5 +1,6 @@
 //! Path arithmetic that never touches the disk.
 
+use super::pattern;
 use std::ffi::OsStr;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix, PrefixComponent};
 
@@ -106,6 +107,13 @@ pub fn folder_name(path: &Path) -> String {
 pub fn is_skill_md(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
+}
+
+/// Whether Windows can have a file of this name. It would take some for a device or a stream, and shorten others.
+pub fn is_name_on_windows(name: &str) -> bool {
+    let is_device = pattern!(r"(?i)^(?:con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) *(?:\.|$)").is_match(name);
+    let is_forbidden = |c: char| c < ' ' || r#"<>:"/\|?*"#.contains(c);
+    !is_device && !name.contains(is_forbidden) && !name.ends_with(['.', ' '])
 }
 
 /// Accepts only a path that stays below the folder it is joined to.

@@ -257,6 +257,12 @@ impl<'a> Planner<'a> {
 
     /// The real location for something new, with the folders above it planned.
     pub(super) fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
+        let name = paths::file_name(path);
+        if platform::IS_WINDOWS && !paths::is_name_on_windows(&name) {
+            return Err(self
+                .place
+                .refuse(say!("Windows allows no file or folder named {name}.", name)));
+        }
         if self.disk.kind(path).is_some() {
             return Err(Error::Taken(path.to_owned()));
         }

@@ -50,19 +50,19 @@ pub fn check_description(description: &str, language: Language) -> Result<()> {
 }
 
 pub fn check_name(name: &str, language: Language) -> Result<()> {
-    // Skills travel, so this holds on every system.
-    let is_device = pattern!(r"^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])$").is_match(name);
     if name.is_empty() {
         return Err(Error::Refused(say!("A skill needs a name.").to(language)));
-    } else if is_device {
+    }
+    if let Some(fault) = name_faults(name).into_iter().next() {
+        return Err(Error::Invalid(fault));
+    }
+    // Skills travel, so this holds on every system.
+    if !crate::base::paths::is_name_on_windows(name) {
         return Err(Error::Refused(
             say!("Windows allows no folder named {name}.", name).to(language),
         ));
     }
-    name_faults(name)
-        .into_iter()
-        .next()
-        .map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
+    Ok(())
 }
 
 /// Whether a key under `env` can name an environment variable.

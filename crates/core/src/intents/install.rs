@@ -26,6 +26,7 @@ use ts_rs::TS;
 pub struct Pick {
     /// An index into the offers.
     pub offer: usize,
+    /// Another name to install it under.
     pub rename: Option<String>,
     /// Moves what is there to the trash. Without this, it is kept and the pick is left out.
     pub replace: bool,
@@ -35,8 +36,11 @@ pub struct Pick {
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Settlement {
+    /// Keeps the installed file.
     Mine,
+    /// Takes upstream's file.
     Theirs,
+    /// Writes this text.
     Text(String),
 }
 

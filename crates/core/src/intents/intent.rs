@@ -14,179 +14,275 @@ use std::sync::Arc;
 #[serde(tag = "do", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Intent {
+    /// Makes a skill from a template.
     New {
+        /// Of the skill and its folder.
         name: String,
+        /// What the model is told of it.
         description: String,
+        /// The root that it goes into.
         root: Handle,
+        /// The id of a built-in template, or of one of the user's.
         template: String,
     },
+    /// Renames a skill and its folder. Links and settings follow.
     Rename {
+        /// The skill concerned.
         skill: Handle,
+        /// The new name.
         name: String,
     },
+    /// Moves a skill to another root. Links and settings follow.
     Move {
+        /// The skill concerned.
         skill: Handle,
+        /// The root that it goes into.
         root: Handle,
     },
+    /// Copies a skill.
     Duplicate {
+        /// The skill concerned.
         skill: Handle,
+        /// The copy's name.
         name: String,
+        /// The root that it goes into.
         root: Handle,
     },
+    /// Keeps skills out of the prompt, by a flag in their own files.
     Hide {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// False takes the flag away.
         hidden: bool,
     },
+    /// Switches skills on or off in one agent's settings.
     Switch {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The agent concerned.
         agent: AgentId,
+        /// False switches off.
         on: bool,
+        /// The user's own, or the project's.
         scope: Option<Scope>,
     },
     /// Switches off the copies that stand in this one's way.
     Prefer {
+        /// The copy that is to win.
         skill: Handle,
+        /// The agent concerned.
         agent: AgentId,
+        /// The user's own, or the project's.
         scope: Option<Scope>,
     },
+    /// Puts skills into a folder that the agent reads.
     Share {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The agent concerned.
         agent: AgentId,
+        /// The user's own, or the project's.
         scope: Option<Scope>,
+        /// Makes a copy in place of a link.
         copy: bool,
     },
+    /// Moves skills to Skillscope's trash.
     Trash {
+        /// The skills concerned.
         skills: Vec<Handle>,
     },
+    /// Brings something back from the trash.
     Restore {
+        /// Its id in the trash.
         item: String,
     },
     /// Replaces `skill` with a link to `keep`, which must be identical.
     ReplaceWithLink {
+        /// The copy that goes.
         skill: Handle,
+        /// The copy that stays.
         keep: Handle,
     },
     /// Keeps one of each set of identical copies whose name collides in some agent. That covers all agents, whichever is named.
     SettleIdentical {
+        /// The agent that the user was looking at.
         agent: Option<AgentId>,
     },
     /// Keeps one of each set of identical copies, whichever agents have them, and links the others to it.
     /// With no names, it takes all skills.
     Dedupe {
+        /// The names whose copies are merged.
         names: Vec<String>,
     },
     /// For each of these copies, links the other copies of its name to it, and shares it with every agent that lacks
     /// it. Copies that differ go to the trash only with `replace_differing`.
     #[serde(rename_all = "camelCase")]
     KeepOne {
+        /// The copies that stay.
         skills: Vec<Handle>,
+        /// Replaces the copies that differ too.
         replace_differing: bool,
     },
     /// Switches each agent's own copies of these skills.
     SwitchIn {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The agents concerned.
         agents: Vec<AgentId>,
+        /// False switches off.
         on: bool,
+        /// The user's own, or the project's.
         scope: Option<Scope>,
     },
     /// Shares with those of the agents that have no skill of the name.
     ShareWith {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The agents concerned.
         agents: Vec<AgentId>,
+        /// The user's own, or the project's.
         scope: Option<Scope>,
+        /// Makes a copy in place of a link.
         copy: bool,
     },
     /// Makes room in an agent's listing. What `unlisted` has leaves it, by the gentlest means that the agent has.
     #[serde(rename_all = "camelCase")]
     Fit {
+        /// The agent concerned.
         agent: AgentId,
+        /// The skills that stay listed without their descriptions.
         name_only: Vec<Handle>,
+        /// The skills that leave the listing.
         unlisted: Vec<Handle>,
     },
     /// Changes a set, which is made if need be.
     ChangeSet {
+        /// The set's name.
         set: String,
+        /// What happens to it.
         change: SetChange,
     },
     /// Makes a project use these sets, or with none takes back all that we wrote for them. `project` is one that we
     /// know of; `None` means the survey's.
     UseSets {
+        /// By name.
         sets: Vec<String>,
+        /// The project's folder.
         project: Option<Handle>,
     },
     /// Moves a set's skills out of the folders that agents always read, and links them into the projects that use it.
     /// With `shelved` false they go back.
     Shelve {
+        /// The set's name.
         set: String,
+        /// False moves them back.
         shelved: bool,
     },
     /// Keeps a private note on a skill, outside its files. An empty one is removed.
     Note {
+        /// The skill concerned.
         skill: Handle,
+        /// The whole note.
         text: String,
     },
     /// `base` is the stamp of the file that the editing started from.
     SaveFile {
+        /// The skill concerned.
         skill: Handle,
+        /// From the skill's folder.
         file: String,
+        /// The whole file. It gets the line ends that the file has.
         text: String,
+        /// Saving is refused if the file no longer has this stamp.
         base: String,
     },
+    /// Adds an empty file to a skill.
     AddFile {
+        /// The skill concerned.
         skill: Handle,
+        /// From the skill's folder.
         file: String,
     },
+    /// Renames a file inside a skill.
     RenameFile {
+        /// The skill concerned.
         skill: Handle,
+        /// From the skill's folder.
         file: String,
+        /// Its new path from the skill's folder.
         to: String,
     },
+    /// Moves one file of a skill to the trash.
     DeleteFile {
+        /// The skill concerned.
         skill: Handle,
+        /// From the skill's folder.
         file: String,
     },
     /// Installs into `root`, and links into the own folders of the `share` agents.
     Install {
+        /// The fetched source.
         #[serde(skip)]
         staged: Option<Arc<Staged>>,
+        /// Which of its offers to install.
         picks: Vec<Pick>,
+        /// The root that it goes into.
         root: Handle,
+        /// The agents that get a link.
         share: Vec<AgentId>,
     },
     /// `settled` has each skill to update, with the settlement of each of its files in conflict.
     Update {
+        /// What the sources hold now.
         #[serde(skip)]
         upstreams: Vec<Upstream>,
+        /// By skill, and then by file.
         settled: BTreeMap<String, BTreeMap<String, Settlement>>,
     },
+    /// Packs skills into a zip file.
     Export {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The file's path, which ends in `.zip`.
         to: String,
     },
+    /// Installs a skill that an agent has proposed.
     InstallDraft {
+        /// The draft's id.
         id: String,
     },
     /// Restores what the draft replaced.
     RollBackDraft {
+        /// The draft's id.
         id: String,
     },
+    /// Removes a draft.
     DiscardDraft {
+        /// The draft's id.
         id: String,
     },
+    /// Copies a skill to the user's templates.
     SaveTemplate {
+        /// The skill concerned.
         skill: Handle,
     },
     /// Applies the fixes of one check, or of all.
     Fix {
+        /// The skills concerned.
         skills: Vec<Handle>,
+        /// The check's code.
         code: Option<String>,
     },
+    /// Records in the agent's own files that it trusts the project.
     Trust {
+        /// The agent concerned.
         agent: AgentId,
     },
     /// Writes an added folder into the agent's own settings.
     AddRoot {
+        /// The agent concerned.
         agent: AgentId,
+        /// The added folder.
         root: Handle,
     },
 }

@@ -57,10 +57,13 @@ pub struct Effect {
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// What the agent does with the skill.
     pub status: Status,
+    /// Why, in words.
     pub cause: Option<String>,
     /// For a new skill, what the model will be told of it.
     pub entry: Option<String>,
+    /// An estimate of what it adds to every request.
     pub tokens: u32,
 }
 

@@ -12,59 +12,87 @@ use crate::survey::{Handle, Survey, Target};
 use serde::Serialize;
 use ts_rs::TS;
 
+/// What one agent does with one skill, and why, in words.
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Verdict {
+    /// Whose verdict it is.
     pub agent: AgentId,
     /// `None` if the agent never comes across the skill.
     pub status: Option<Status>,
+    /// The verdict in one sentence.
     pub headline: String,
+    /// What decided it.
     pub cause: Option<Message>,
+    /// What is amiss, but does not decide it.
     pub warnings: Vec<Message>,
     /// The way by which the agent reaches it, where that is not the one asked about.
     pub through: Option<String>,
     /// The other copies of its name, in the agent's order.
     pub namesakes: Vec<Namesake>,
+    /// An estimate of what the skill adds to every request.
     pub tokens: u32,
     /// The likeliest first.
     pub actions: Vec<Action>,
 }
 
+/// A cause or a warning, in words.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Message {
+    /// `None` where no reason of the agent's is behind it.
     pub code: Option<Code>,
+    /// A few words for a label.
     pub tag: String,
+    /// The whole sentence.
     pub text: String,
     /// The settings or ignore file concerned.
     pub file: Option<Handle>,
 }
 
+/// Another skill of the same name in the same agent.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Namesake {
+    /// Its handle.
     pub id: Handle,
+    /// As people read it.
     pub path: String,
+    /// What the agent does with that copy.
     pub status: Status,
 }
 
+/// Something that the user can do about a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Action {
+    /// Switch it off in this agent's settings.
     SwitchOff,
+    /// Switch it on there.
     SwitchOn,
+    /// Keep it out of the prompt.
     Hide,
+    /// Let it into the prompt again.
     Unhide,
+    /// Put it where this agent reads it.
     Share,
+    /// Make this copy win over its namesakes.
     Prefer,
+    /// Give it another name.
     Rename,
+    /// Copy it under another name.
     CopyAndRename,
+    /// Apply the checks' fixes.
     Fix,
+    /// Open it in the editor.
     Edit,
+    /// Have the agent trust the project.
     Trust,
+    /// Move it to the trash.
     Trash,
+    /// Move it to another root.
     Move,
 }
 

@@ -41,12 +41,15 @@ pub(crate) enum Standing {
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Approval {
+    /// The skill's name.
     pub name: String,
     /// The real folder, as people read it.
     pub path: String,
     /// The files that can be run.
     pub scripts: Vec<String>,
+    /// Those that the skill declares.
     pub variables: Vec<Variable>,
+    /// The names of those that are secret.
     pub secrets: Vec<String>,
     /// The command that scripts run under. Empty means that there is no sandbox.
     pub runner: String,
@@ -160,6 +163,7 @@ impl Approval {
         records::save_in_turn(place, &file, &record)
     }
 
+    /// Ends the approval, if there is one.
     pub fn revoke(&self, place: &Place) -> Result<()> {
         grant_for(place, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
     }

@@ -26,10 +26,13 @@ const FILES_LISTED: usize = 500;
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tool {
+    /// What the model calls it by.
     pub name: &'static str,
+    /// What the model is told of it.
     pub description: String,
     /// A JSON Schema for its arguments.
     pub input: Value,
+    /// Whether a call changes nothing.
     pub read_only: bool,
 }
 
@@ -101,6 +104,7 @@ impl Library {
             .ok_or_else(|| Error::NoSuchSkill(name.to_owned()))
     }
 
+    /// What the server tells the model when it connects.
     pub fn instructions(&self) -> String {
         let start = "Skills are instructions for particular tasks.";
         match mask(&self.survey.listing(AgentId::LIBRARY)) {
@@ -131,6 +135,7 @@ impl Library {
             .to_owned())
     }
 
+    /// The tools that the settings offer.
     pub fn tools(&self) -> Vec<Tool> {
         use ToolName::*;
         let text = |description: &str| json!({ "type": "string", "description": description });

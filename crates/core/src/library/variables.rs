@@ -10,13 +10,19 @@ use crate::os::place::Place;
 use serde::Serialize;
 use ts_rs::TS;
 
+/// An environment variable that a skill's scripts ask for.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Variable {
+    /// As the script reads it.
     pub name: String,
+    /// The skill's own words for it.
     pub description: String,
+    /// Empty if there is none.
     pub default: String,
+    /// No script runs while it has no value.
     pub required: bool,
+    /// Its value is masked in what the model gets.
     pub secret: bool,
 }
 

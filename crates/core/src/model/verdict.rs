@@ -14,13 +14,21 @@ use ts_rs::TS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    /// The model is told of it.
     Listed,
+    /// It is loaded, but the model is not told.
     Hidden,
+    /// The agent picks at random between it and a namesake.
     Contested,
+    /// A namesake comes first.
     Shadowed,
+    /// It is switched off.
     Disabled,
+    /// The agent reads the file, and does not accept it.
     Rejected,
+    /// Skillscope cannot tell.
     Unknown,
+    /// The agent never reads it.
     Skipped,
 }
 
@@ -41,13 +49,17 @@ impl Status {
     }
 }
 
+/// Where a root or a setting holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
+    /// In every project.
     User,
+    /// In this project alone.
     Project,
 }
 
+/// How an agent comes to read a root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -58,23 +70,33 @@ pub enum RootKind {
     Shared,
     /// Named in a settings file or a variable.
     Settings,
+    /// Part of an installed package.
     Package,
+    /// Part of a plugin or an extension.
     Plugin,
     /// Given with `--skill`, or added in the window.
     Added,
+    /// A folder of legacy slash commands.
     Commands,
+    /// Put there by an administrator.
     Managed,
+    /// Comes with the program.
     BuiltIn,
 }
 
+/// A folder or file that an agent takes skills from.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Root {
+    /// By the way the agent reaches it.
     pub path: PathBuf,
+    /// How the agent comes to read it.
     pub kind: RootKind,
+    /// The user's, or the project's.
     pub scope: Scope,
     /// The package, plugin or tool that it belongs to.
     pub label: Option<String>,
+    /// An agent also looks in folders that are not there yet.
     pub exists: bool,
 }
 
@@ -117,6 +139,7 @@ impl Root {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Skill {
+    /// What this agent calls it.
     pub name: String,
     /// Shared with the other agents, where they read it alike.
     pub description: Option<Arc<str>>,
@@ -128,8 +151,11 @@ pub struct Skill {
     pub also_at: Vec<PathBuf>,
     /// An index into the view's roots.
     pub root: usize,
+    /// What this agent does with it.
     pub status: Status,
+    /// What decided the status.
     pub reason: Option<Reason>,
+    /// What is amiss, but does not decide it.
     pub warnings: Vec<Reason>,
     pub(crate) entry: Option<PromptEntry>,
     /// What its entry would take of the agent's budget if there were room, in the budget's units.
@@ -214,11 +240,13 @@ impl Budget {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct View {
+    /// Whose view it is.
     pub agent: AgentId,
     /// Strongest first, where the agent has such an order.
     pub roots: Vec<Root>,
     /// In the order of their roots.
     pub skills: Vec<Skill>,
+    /// What is wrong with its roots and settings.
     pub problems: Vec<Reason>,
     /// False while the agent holds back the project's files for want of trust.
     pub trusted: bool,

@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Place {
+    /// The user's home folder.
     pub home: PathBuf,
     /// The agent's working folder, with links resolved.
     pub project: PathBuf,
+    /// The environment variables.
     pub env: BTreeMap<String, String>,
     /// Overrides every agent's own record of whether the project is trusted.
     pub trusted: Option<bool>,
@@ -30,6 +32,7 @@ pub struct Place {
 }
 
 impl Place {
+    /// With no flags, and each agent's own record of trust.
     pub fn new(home: PathBuf, project: PathBuf, env: BTreeMap<String, String>) -> Self {
         let project = super::files::canonical(&project);
         let home = paths::tidy(&home);
@@ -108,6 +111,7 @@ impl Place {
         }
     }
 
+    /// A path as people read it, from `~` if it is in the home.
     pub fn show_from_home(&self, path: &Path) -> String {
         match path.strip_prefix(&self.home) {
             Ok(rest) if rest.as_os_str().is_empty() => "~".into(),

@@ -94,6 +94,11 @@ pub fn program() -> io::Result<PathBuf> {
     own_process::program()
 }
 
+/// Whether a path that the user typed leads to a file or a folder.
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
 /// The nearest folder above `path` that exists.
 pub fn folder_around(path: &Path) -> Option<&Path> {
     path.ancestors().skip(1).find(|folder| folder.is_dir())

@@ -1,6 +1,7 @@
 //! Bringing skills in and keeping them current. This is the only part that uses the network, and only on request.
 //!
 //! A source is first fetched into a staging folder, where it can be read. Nothing in it is ever run.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, missing_docs)]
 
 mod archive;
 mod git;

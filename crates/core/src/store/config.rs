@@ -17,19 +17,25 @@ use ts_rs::TS;
 const VERSION: i64 = 1;
 const RECENT_PROJECTS: usize = 8;
 
+/// The window's colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Theme {
+    /// As the desktop has them.
     #[default]
     System,
+    /// Always light.
     Light,
+    /// Always dark.
     Dark,
 }
 
+/// Skillscope's own settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Config {
+    /// The window's colours.
     pub theme: Theme,
     pub(crate) language: Language,
     /// The width of each of the window's panes that the user has resized.
@@ -40,12 +46,15 @@ pub struct Config {
     pub recent_projects: Vec<PathBuf>,
     /// Folders that the window adds for Pi, as `--skill` would.
     pub added_folders: Vec<PathBuf>,
+    /// The model's context window, where the user has stated one.
     pub context_tokens: Option<u32>,
+    /// By code.
     pub silenced_checks: Vec<String>,
     /// Leaves the agents' conversation logs unread.
     pub no_usage: bool,
     /// Allows searches of the community index.
     pub market: bool,
+    /// Another index to search, in place of the usual one.
     pub market_endpoint: Option<String>,
     /// Shows or leaves out an agent, by its id, whether or not it is found.
     pub agents: BTreeMap<String, bool>,
@@ -55,6 +64,7 @@ pub struct Config {
 }
 
 impl Config {
+    /// The defaults if there is no file. One that cannot be read is an error.
     pub fn load(place: &Place) -> Result<Config> {
         Self::on(&Disk::default(), place)
     }

@@ -21,15 +21,20 @@ const DIFFERENCES_SHOWN: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Difference {
+    /// Both skills have it, and not alike.
     Changed,
+    /// Only the first skill has it.
     OnlyLeft,
+    /// Only the second skill has it.
     OnlyRight,
 }
 
 /// One file in which two skills differ.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct FileDifference {
+    /// From the skill's folder.
     pub file: String,
+    /// On which side it differs.
     pub difference: Difference,
     /// `None` for what is not text.
     pub rows: Option<Vec<DiffRow>>,

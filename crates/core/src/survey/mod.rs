@@ -36,6 +36,7 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// Scans the disk as each of these agents would.
     pub fn new(place: Place, agents: &[AgentId]) -> Self {
         Self::of(Disk::default(), place, agents)
     }
@@ -61,14 +62,17 @@ impl Survey {
         }
     }
 
+    /// Where it looked from.
     pub fn place(&self) -> &Place {
         &self.place
     }
 
+    /// One for each agent, in the order given.
     pub fn views(&self) -> &[View] {
         &self.views
     }
 
+    /// Fails for an agent that is not in this survey.
     pub fn view(&self, agent: AgentId) -> Result<&View> {
         self.views.iter().find(|view| view.agent == agent).ok_or_else(|| {
             self.place

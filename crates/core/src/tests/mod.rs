@@ -1,5 +1,5 @@
 //! Tests that state a whole home as one text, and the helpers for them.
-#![allow(clippy::disallowed_methods)]
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod advice;
 mod changes;

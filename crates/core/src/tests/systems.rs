@@ -116,6 +116,27 @@ fn gemini_matches_its_rule_for_a_folder_as_it_writes_it() {
     assert!(home.verdicts("gemini").starts_with("disabled "));
 }
 
+#[test]
+fn windows_has_no_devices_streams_or_trailing_dots_as_names() {
+    use crate::base::paths::is_name_on_windows;
+    for name in [
+        "nul",
+        "COM1",
+        "aux.md",
+        "lpt9.tar.gz",
+        "a:b",
+        "why?",
+        "notes.",
+        "notes ",
+        "a\tb",
+    ] {
+        assert!(!is_name_on_windows(name), "{name}");
+    }
+    for name in ["null", "com10", "console.md", "my.aux", ".gitignore", "笔记 1.md"] {
+        assert!(is_name_on_windows(name), "{name}");
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use super::*;
@@ -198,6 +219,19 @@ mod windows {
             drop(held);
         });
         write::rename(&home.path("a"), &home.path("b")).unwrap();
+    }
+
+    #[test]
+    fn a_name_that_windows_cannot_have_is_refused_in_the_preview() {
+        let home = tree("//- .claude/skills/a = a");
+        for (file, name) in [("notes:old.md", "notes:old.md"), ("aux/notes.md", "aux")] {
+            let intent = Intent::AddFile {
+                skill: home.skill(".claude/skills/a"),
+                file: file.into(),
+            };
+            let expected = format!("Windows allows no file or folder named {name}.");
+            assert_eq!(home.refusal(intent), expected);
+        }
     }
 
     #[test]
