@@ -1,5 +1,5 @@
 //! The command line as programs and people meet it: exit codes, JSON, and real processes that race or die.
-#![allow(clippy::disallowed_methods)]
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 use assert_cmd::prelude::*;
 use serde_json::{Value, json};

@@ -78,7 +78,11 @@ export type Applied = {
  */
 change: Change | null, notes: Array<string>, focus: Handle | null, };
 
-export type Approval = { name: string, 
+export type Approval = { 
+/**
+ * The skill's name.
+ */
+name: string, 
 /**
  * The real folder, as people read it.
  */
@@ -86,7 +90,15 @@ path: string,
 /**
  * The files that can be run.
  */
-scripts: Array<string>, variables: Array<Variable>, secrets: Array<string>, 
+scripts: Array<string>, 
+/**
+ * Those that the skill declares.
+ */
+variables: Array<Variable>, 
+/**
+ * The names of those that are secret.
+ */
+secrets: Array<string>, 
 /**
  * The command that scripts run under. Empty means that there is no sandbox.
  */
@@ -212,13 +224,29 @@ file: string, files: Array<SkillFile>, moreFiles: number,
  */
 hasFolder: boolean, freeName: string, };
 
-export type DiffLine = { number: number, 
+export type DiffLine = { 
+/**
+ * Counted from 1.
+ */
+number: number, 
 /**
  * The line in pieces, each with whether it is marked as changed.
  */
 parts: Array<[boolean, string]>, };
 
-export type DiffRow = { old: DiffLine | null, new: DiffLine | null, changed: boolean, };
+export type DiffRow = { 
+/**
+ * The line as it was.
+ */
+old: DiffLine | null, 
+/**
+ * The line as it will be.
+ */
+new: DiffLine | null, 
+/**
+ * False for a line that is shown as context.
+ */
+changed: boolean, };
 
 export type Difference = "changed" | "only-left" | "only-right";
 
@@ -296,15 +324,35 @@ last: string | null,
  */
 differing: number, };
 
-export type FileChange = { kind: FileChangeKind, path: string, 
+export type FileChange = { 
+/**
+ * What happens.
+ */
+kind: FileChangeKind, 
+/**
+ * As people read it.
+ */
+path: string, 
 /**
  * Where it moves, or where the link leads.
  */
-to: string | null, rows: Array<DiffRow>, };
+to: string | null, 
+/**
+ * The lines that change. Empty for what is not text, and late in a large change.
+ */
+rows: Array<DiffRow>, };
 
 export type FileChangeKind = "create" | "edit" | "delete" | "move" | "link" | "unlink" | "trash" | "restore";
 
-export type FileDifference = { file: string, difference: Difference, 
+export type FileDifference = { 
+/**
+ * From the skill's folder.
+ */
+file: string, 
+/**
+ * On which side it differs.
+ */
+difference: Difference, 
 /**
  * `None` for what is not text.
  */
@@ -392,7 +440,315 @@ export type Inspection = { detail: Detail, review: Review,
  */
 tokens: number, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "settle-identical", agent: AgentId | null, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "switch-in", skills: Array<Handle>, agents: Array<AgentId>, on: boolean, scope: Scope | null, } | { "do": "share-with", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "fit", agent: AgentId, nameOnly: Array<Handle>, unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", sets: Array<string>, project: Handle | null, } | { "do": "shelve", set: string, shelved: boolean, } | { "do": "note", skill: Handle, text: string, } | { "do": "save-file", skill: Handle, file: string, text: string, base: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", skills: Array<Handle>, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+export type Intent = { "do": "new", 
+/**
+ * Of the skill and its folder.
+ */
+name: string, 
+/**
+ * What the model is told of it.
+ */
+description: string, 
+/**
+ * The root that it goes into.
+ */
+root: Handle, 
+/**
+ * The id of a built-in template, or of one of the user's.
+ */
+template: string, } | { "do": "rename", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * The new name.
+ */
+name: string, } | { "do": "move", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * The root that it goes into.
+ */
+root: Handle, } | { "do": "duplicate", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * The copy's name.
+ */
+name: string, 
+/**
+ * The root that it goes into.
+ */
+root: Handle, } | { "do": "hide", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * False takes the flag away.
+ */
+hidden: boolean, } | { "do": "switch", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * False switches off.
+ */
+on: boolean, 
+/**
+ * The user's own, or the project's.
+ */
+scope: Scope | null, } | { "do": "prefer", 
+/**
+ * The copy that is to win.
+ */
+skill: Handle, 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * The user's own, or the project's.
+ */
+scope: Scope | null, } | { "do": "share", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * The user's own, or the project's.
+ */
+scope: Scope | null, 
+/**
+ * Makes a copy in place of a link.
+ */
+copy: boolean, } | { "do": "trash", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, } | { "do": "restore", 
+/**
+ * Its id in the trash.
+ */
+item: string, } | { "do": "replace-with-link", 
+/**
+ * The copy that goes.
+ */
+skill: Handle, 
+/**
+ * The copy that stays.
+ */
+keep: Handle, } | { "do": "settle-identical", 
+/**
+ * The agent that the user was looking at.
+ */
+agent: AgentId | null, } | { "do": "dedupe", 
+/**
+ * The names whose copies are merged.
+ */
+names: Array<string>, } | { "do": "keep-one", 
+/**
+ * The copies that stay.
+ */
+skills: Array<Handle>, 
+/**
+ * Replaces the copies that differ too.
+ */
+replaceDiffering: boolean, } | { "do": "switch-in", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The agents concerned.
+ */
+agents: Array<AgentId>, 
+/**
+ * False switches off.
+ */
+on: boolean, 
+/**
+ * The user's own, or the project's.
+ */
+scope: Scope | null, } | { "do": "share-with", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The agents concerned.
+ */
+agents: Array<AgentId>, 
+/**
+ * The user's own, or the project's.
+ */
+scope: Scope | null, 
+/**
+ * Makes a copy in place of a link.
+ */
+copy: boolean, } | { "do": "fit", 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * The skills that stay listed without their descriptions.
+ */
+nameOnly: Array<Handle>, 
+/**
+ * The skills that leave the listing.
+ */
+unlisted: Array<Handle>, } | { "do": "change-set", 
+/**
+ * The set's name.
+ */
+set: string, 
+/**
+ * What happens to it.
+ */
+change: SetChange, } | { "do": "use-sets", 
+/**
+ * By name.
+ */
+sets: Array<string>, 
+/**
+ * The project's folder.
+ */
+project: Handle | null, } | { "do": "shelve", 
+/**
+ * The set's name.
+ */
+set: string, 
+/**
+ * False moves them back.
+ */
+shelved: boolean, } | { "do": "note", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * The whole note.
+ */
+text: string, } | { "do": "save-file", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * From the skill's folder.
+ */
+file: string, 
+/**
+ * The whole file. It gets the line ends that the file has.
+ */
+text: string, 
+/**
+ * Saving is refused if the file no longer has this stamp.
+ */
+base: string, } | { "do": "add-file", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * From the skill's folder.
+ */
+file: string, } | { "do": "rename-file", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * From the skill's folder.
+ */
+file: string, 
+/**
+ * Its new path from the skill's folder.
+ */
+to: string, } | { "do": "delete-file", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, 
+/**
+ * From the skill's folder.
+ */
+file: string, } | { "do": "install", 
+/**
+ * Which of its offers to install.
+ */
+picks: Array<Pick>, 
+/**
+ * The root that it goes into.
+ */
+root: Handle, 
+/**
+ * The agents that get a link.
+ */
+share: Array<AgentId>, } | { "do": "update", 
+/**
+ * By skill, and then by file.
+ */
+settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The file's path, which ends in `.zip`.
+ */
+to: string, } | { "do": "install-draft", 
+/**
+ * The draft's id.
+ */
+id: string, } | { "do": "roll-back-draft", 
+/**
+ * The draft's id.
+ */
+id: string, } | { "do": "discard-draft", 
+/**
+ * The draft's id.
+ */
+id: string, } | { "do": "save-template", 
+/**
+ * The skill concerned.
+ */
+skill: Handle, } | { "do": "fix", 
+/**
+ * The skills concerned.
+ */
+skills: Array<Handle>, 
+/**
+ * The check's code.
+ */
+code: string | null, } | { "do": "trust", 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, } | { "do": "add-root", 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * The added folder.
+ */
+root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
 /**
@@ -470,7 +826,19 @@ export type Means = "name-only" | "unlisted" | "switched-off";
 
 export type MenuCommand = "new" | "install" | "project" | "add-folder" | "settings" | "undo" | "redo" | "palette" | "search" | "matrix" | "collisions" | "problems" | "prompt" | "library" | "history" | "keys" | "demo" | "diagnostics";
 
-export type Message = { code: Code | null, tag: string, text: string, 
+export type Message = { 
+/**
+ * `None` where no reason of the agent's is behind it.
+ */
+code: Code | null, 
+/**
+ * A few words for a label.
+ */
+tag: string, 
+/**
+ * The whole sentence.
+ */
+text: string, 
 /**
  * The settings or ignore file concerned.
  */
@@ -492,7 +860,19 @@ users: Array<AgentId>,
  */
 identical: boolean, };
 
-export type Namesake = { id: Handle, path: string, status: Status, };
+export type Namesake = { 
+/**
+ * Its handle.
+ */
+id: Handle, 
+/**
+ * As people read it.
+ */
+path: string, 
+/**
+ * What the agent does with that copy.
+ */
+status: Status, };
 
 export type Offer = { name: string, description: string, 
 /**
@@ -518,11 +898,23 @@ locked: string | null,
  */
 image: string | null, markup: Array<Markup> | null, unsaved: Unsaved | null, };
 
-export type Outcome = { status: Status, cause: string | null, 
+export type Outcome = { 
+/**
+ * What the agent does with the skill.
+ */
+status: Status, 
+/**
+ * Why, in words.
+ */
+cause: string | null, 
 /**
  * For a new skill, what the model will be told of it.
  */
-entry: string | null, tokens: number, };
+entry: string | null, 
+/**
+ * An estimate of what it adds to every request.
+ */
+tokens: number, };
 
 export type Overview = { revision: number, quick: boolean, project: Folder, 
 /**
@@ -572,7 +964,11 @@ export type Pick = {
 /**
  * An index into the offers.
  */
-offer: number, rename: string | null, 
+offer: number, 
+/**
+ * Another name to install it under.
+ */
+rename: string | null, 
 /**
  * Moves what is there to the trash. Without this, it is kept and the pick is left out.
  */
@@ -842,13 +1238,49 @@ export type Uses = { byModel: number, byCommand: number,
  */
 last: string | null, };
 
-export type Variable = { name: string, description: string, default: string, required: boolean, secret: boolean, };
+export type Variable = { 
+/**
+ * As the script reads it.
+ */
+name: string, 
+/**
+ * The skill's own words for it.
+ */
+description: string, 
+/**
+ * Empty if there is none.
+ */
+default: string, 
+/**
+ * No script runs while it has no value.
+ */
+required: boolean, 
+/**
+ * Its value is masked in what the model gets.
+ */
+secret: boolean, };
 
-export type Verdict = { agent: AgentId, 
+export type Verdict = { 
+/**
+ * Whose verdict it is.
+ */
+agent: AgentId, 
 /**
  * `None` if the agent never comes across the skill.
  */
-status: Status | null, headline: string, cause: Message | null, warnings: Array<Message>, 
+status: Status | null, 
+/**
+ * The verdict in one sentence.
+ */
+headline: string, 
+/**
+ * What decided it.
+ */
+cause: Message | null, 
+/**
+ * What is amiss, but does not decide it.
+ */
+warnings: Array<Message>, 
 /**
  * The way by which the agent reaches it, where that is not the one asked about.
  */
@@ -856,7 +1288,11 @@ through: string | null,
 /**
  * The other copies of its name, in the agent's order.
  */
-namesakes: Array<Namesake>, tokens: number, 
+namesakes: Array<Namesake>, 
+/**
+ * An estimate of what the skill adds to every request.
+ */
+tokens: number, 
 /**
  * The likeliest first.
  */

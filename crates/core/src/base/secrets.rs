@@ -68,6 +68,7 @@ fn looks_random(text: &str) -> bool {
         && changes >= 4
 }
 
+/// The text with all but the start of each key or token hidden.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for span in find(text).into_iter().rev() {

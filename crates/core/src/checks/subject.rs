@@ -187,7 +187,8 @@ impl<'a> Subject<'a> {
             {
                 match walked {
                     Ok(walked) if walked.kind == Kind::Folder => {
-                        if self.disk.holds(&walked.path, "SKILL.md") {
+                        let is_another_skill = self.disk.holds(&walked.path, "SKILL.md");
+                        if is_another_skill {
                             walk.skip_folder();
                         }
                     }

@@ -140,7 +140,7 @@ impl Work<'_> {
         // A mend in one project can reach the others, so the verdict waits for a second round.
         let mut is_sound = true;
         for (place, before) in &views {
-            self.from_place(place, |work| {
+            self.at_place(place, |work| {
                 let breaches = work.breaches(aim, before);
                 is_sound &= breaches.is_empty();
                 work.mend(before.agent, &breaches);
@@ -150,7 +150,7 @@ impl Work<'_> {
             return Ok(());
         }
         for (place, before) in &views {
-            for breach in self.from_place(place, |work| work.breaches(aim, before)) {
+            for breach in self.at_place(place, |work| work.breaches(aim, before)) {
                 self.blame(&breach.real, &breach.name, self.no_effect(breach.why))?;
             }
         }

@@ -161,7 +161,7 @@ fn projects_with_own_skills(survey: &Survey) -> Vec<std::path::PathBuf> {
 struct Work<'a> {
     survey: &'a Survey,
     elsewhere: &'a [Place],
-    /// Its place is the survey's, except inside `from_place`.
+    /// Its place is the survey's, except inside `at_place`.
     plan: Planner<'a>,
     installs: RecordChanges,
     batch: &'a mut Batch,
@@ -264,7 +264,7 @@ impl<'a> Work<'a> {
     }
 
     /// Does some of the work as if it were asked for in another project.
-    fn from_place<T>(&mut self, place: &'a Place, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn at_place<T>(&mut self, place: &'a Place, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = std::mem::replace(&mut self.plan.place, place);
         let result = work(self);
         self.plan.place = own;

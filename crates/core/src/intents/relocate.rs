@@ -112,7 +112,7 @@ impl Work<'_> {
                 };
                 // The user's own settings speak for every project, so a namesake in any of them keeps its entries.
                 let name_shared = surveys.iter().any(|survey| survey.named(&skill.name).any(is_namesake));
-                self.from_place(place, |work| {
+                self.at_place(place, |work| {
                     let moved = work.look(view.agent, None);
                     let new_name = moved
                         .skill(&real)

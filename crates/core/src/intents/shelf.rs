@@ -29,7 +29,7 @@ impl Work<'_> {
         for place in self.places() {
             let (_, record) = ProjectSets::of(&self.plan.disk, place)?;
             let wanted = Membership::new(self.survey).names(sets.in_force(&record.sets));
-            self.from_place(place, |work| work.link_shelved(&wanted))?;
+            self.at_place(place, |work| work.link_shelved(&wanted))?;
         }
         Ok(if shelved {
             say!("Made the set {name} load only in its projects", name)
@@ -138,7 +138,7 @@ impl Work<'_> {
 
     fn unshelve_one(&mut self, skill: &Shelved) -> Result<()> {
         for place in self.places() {
-            self.from_place(place, |work| work.set_links(skill, false))?;
+            self.at_place(place, |work| work.set_links(skill, false))?;
         }
         if !self.plan.disk.exists(&skill.at) {
             return Ok(());

@@ -391,11 +391,11 @@ impl Work<'_> {
             {
                 continue;
             }
-            let files = self.from_place(place, |work| {
+            let files = self.at_place(place, |work| {
                 work.notice_switches_by_hand(&mut record);
                 work.files_switched_off(&record)
             });
-            let made = self.from_place(place, |work| work.take_back_switches(&mut record))?;
+            let made = self.at_place(place, |work| work.take_back_switches(&mut record))?;
             lifted.push(Lifted {
                 place,
                 file,
@@ -418,7 +418,7 @@ impl Work<'_> {
                 .into_iter()
                 .map(|(agent, real)| (agent, moves.destination(&real)))
                 .collect();
-            self.from_place(place, |work| {
+            self.at_place(place, |work| {
                 work.write_switches(&mut record, &made, |_, view, _| {
                     view.skills
                         .iter()

@@ -23,6 +23,7 @@ const PAGE: usize = 20;
 const READ_LIMIT: u64 = 1 << 20;
 const FILES_LISTED: usize = 500;
 
+/// One tool that the Library offers to a model.
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tool {

@@ -93,6 +93,29 @@ fn a_miscased_project_is_the_same_project() {
 }
 
 #[test]
+fn on_a_disk_that_heeds_case_two_cases_are_two_skills() {
+    Need::ExactDisk.or_skip();
+    let home = twice("Code", "code");
+    home.write("code/a/SKILL.md", home.read("Code/a/SKILL.md"));
+    let verdicts = home.verdicts("pi");
+    assert_eq!(verdicts, "listed    Code/a\nshadowed  code/a  NameTaken Code/a\n");
+}
+
+#[test]
+fn a_link_of_the_same_name_follows_a_rename_that_changes_only_the_case() {
+    let home = tree("//- .agents/skills/Foo = Foo\n//- .claude/skills/Foo -> ../../.agents/skills/Foo");
+    let before = home.snapshot();
+    home.perform(Intent::Rename {
+        skill: home.skill(".agents/skills/Foo"),
+        name: "foo".into(),
+    })
+    .unwrap();
+    assert_snapshot!(home.verdicts("claude"), @"listed    .claude/skills/foo");
+    undo(&home.place, None).unwrap();
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
 fn a_rename_that_changes_only_the_case_is_made_and_undone() {
     let home = tree("//- .claude/skills/Foo = Foo");
     let before = home.snapshot();

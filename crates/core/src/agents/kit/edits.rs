@@ -41,7 +41,9 @@ pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> R
     for (path, OpenFile { text, saved, edited }) in edits.open {
         // The order of keys counts, which maps do not compare.
         let edited = Value::Object(edited);
-        if edited.to_string() == Value::Object(saved).to_string() {
+        let saved_text = Value::Object(saved).to_string();
+        let edited_text = edited.to_string();
+        if edited_text == saved_text {
             continue;
         }
         let new = json_text::rewrite(text.as_deref().unwrap_or_default(), &edited);
