@@ -23,6 +23,8 @@ const TRUST = {
   "r/.git/HEAD": "ref: refs/heads/main\n",
 };
 
+const SETS = ["set add A a", "set add B b"];
+
 const asIs = (text) => text;
 const withLines = (lines) => (text) => text.replace("\n---", `\n${lines}\n---`);
 /** What an author meant as the description, and how their file spoils it. */
@@ -59,10 +61,15 @@ function scenarios(agent) {
     share: [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a"], ["a"]],
     "share in the project": [{ "store/a/SKILL.md": skill("a") }, ["share ../store/a --scope project"], ["a"]],
     fix: [Object.fromEntries(faulty), ["check --fix"], Object.keys(FAULTS).sort()],
+    "merge copies": [{ ...two, "h/.agents/skills/a/SKILL.md": skill("a") }, ["dedupe --yes"], ["a", "b"]],
+    "shelve sets": [two, [...SETS, "set shelve A --yes", "set shelve B --yes", "set use A --yes"], ["a"]],
+    "use a set, then none": [two, [...SETS, "set use A --yes", "set use --yes"], ["a", "b"]],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
-  if (!["codex", "copilot"].includes(agent))
+  if (!["codex", "copilot"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
+    all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
+  }
   if (!["pi", "codex"].includes(agent)) return all;
   const rivals = {
     "r/.agents/skills/a/SKILL.md": skill("a", "project"),

@@ -50,7 +50,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.sees("No copy of a reaches the prompt.");
   await window.sees("fast", ".added mark");
   await window.click("Use this copy");
-  await window.sees("Shadowed → Listed", "dialog");
+  await window.sees("Hidden → Listed", "dialog");
   await window.sees("This reaches beyond this project", "dialog");
   await window.click("Use this copy");
 

@@ -64,7 +64,7 @@ test("search puts an exact name first, and the palette finds another agent's ski
   await window.press("Control+p");
   await window.fill("[role=combobox]", "does a-pdf");
   await window.click("Search the descriptions too");
-  await eventually(async () => assert.deepEqual(await window.all("#rows .row > :first-child"), ["a-pdf"]));
+  await eventually(async () => assert.deepEqual(await window.all("#rows .name"), ["a-pdf"]));
 });
 
 test("says how Hide and Switch off differ wherever both are offered", async (t) => {

@@ -32,7 +32,8 @@ test("opens on the overview, whose buttons mend one thing after another", async 
 
 test("copies of a name are one row, and one of them can be kept for every agent", async (t) => {
   const { window, home } = await open(t, {
-    ...inFolder(".pi/agent/skills", "notes", "zeta"),
+    ...inFolder(".pi/agent/skills", "notes"),
+    ".pi/agent/skills/z/SKILL.md": skill("z", "Z."),
     ...inFolder(".codex/skills", "notes"),
     ".claude/skills/notes/SKILL.md": skill("notes", "Does it in another way, and at greater length."),
   });
@@ -40,7 +41,7 @@ test("copies of a name are one row, and one of them can be kept for every agent"
   await window.sees("3 copies, 1 differs", "[role=grid]");
   await window.click("Tokens");
   await window.click("Tokens");
-  await window.marks(["zeta Listed – –", "notes Listed Listed Listed"]);
+  await window.marks(["z Listed – –", "notes Listed Listed Listed"]);
   await window.click("notes");
   await window.click("Compare");
   await window.sees("greater length", "dialog");
