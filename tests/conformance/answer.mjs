@@ -48,6 +48,14 @@ export function differences(agent, expected, reported) {
     if (index >= 0) unmatched.splice(index, 1);
     else lines.push(`missing ${JSON.stringify(want)}`);
   }
-  unmatched.push(...contested.filter((s) => !expected.some((want) => want.name === s.name)));
-  return [...lines, ...unmatched.map((s) => `extra   ${JSON.stringify(s)}`)];
+  // Claude Code gives no paths, so a hidden copy cannot be told from a listed one that has no description to go by.
+  const isUntold = (s) =>
+    agent === "claude" &&
+    s.status === "hidden" &&
+    expected.some(
+      (want) => want.name === s.name && want.status === "listed" && (!want.description || s.name.includes(":")),
+    );
+  const extra = unmatched.filter((s) => !isUntold(s));
+  extra.push(...contested.filter((s) => !expected.some((want) => want.name === s.name)));
+  return [...lines, ...extra.map((s) => `extra   ${JSON.stringify(s)}`)];
 }

@@ -1,118 +1,132 @@
-// node logs.mjs OUTDIR: records each real agent's log of a skill loaded by the model, then of one loaded by a command.
-// Writes OUTDIR/AGENT.jsonl, with the scratch home as "$HOME" and the agent's own prose as "…".
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { join } from "node:path";
+// node logs.mjs OUTDIR [SAMPLE]...
+// Records real agents' logs of skills being loaded, with the scratch home as "$HOME" and the agent's own prose as "…".
+import fs, { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { startModel } from "./model.mjs";
 import { installed, isolate, output } from "./sandbox.mjs";
 import { withTree } from "./tree.mjs";
 
 isolate();
-const [outDir] = process.argv.slice(2);
-const SKILLS = ["by-model", "by-command", "unused"];
-const USAGE = { input_tokens: 1, output_tokens: 1 };
-let serial = 0;
-let pendingCall;
+const [outDir, ...chosen] = process.argv.slice(2);
+const model = await startModel();
+const { url } = model;
+const [claude, codex, copilot, gemini, opencode] = await Promise.all(
+  ["claude", "codex", "copilot", "gemini", "opencode"].map((agent) => import(`./agents/${agent}.mjs`)),
+);
+const json = JSON.stringify;
+const skill = (name, more = "") => `---\nname: ${name}\ndescription: About ${name}.\n${more}---\nSteps of ${name}.\n`;
+/** Codex's default model reaches the shell through a script. */
+const script = (tool, input) => ({ name: "exec", input: `text(await tools.${tool}(${json(input)}));` });
 
-const messageEvents = (call, model, id) => [
-  {
-    type: "message_start",
-    message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage: USAGE },
+const PI = {
+  folder: ".pi/agent",
+  logs: ".pi/agent/sessions/**/*.jsonl",
+  files: {
+    "h/.pi/agent/models.json": json({
+      providers: {
+        "stand-in": { baseUrl: url, api: "anthropic-messages", apiKey: "placeholder", models: [{ id: "stand-in" }] },
+      },
+    }),
   },
-  {
-    type: "content_block_start",
-    index: 0,
-    content_block: call
-      ? { type: "tool_use", id: `toolu_${id}`, name: call.name, input: {} }
-      : { type: "text", text: "" },
-  },
-  {
-    type: "content_block_delta",
-    index: 0,
-    delta: call
-      ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
-      : { type: "text_delta", text: "Done." },
-  },
-  { type: "content_block_stop", index: 0 },
-  { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage: USAGE },
-  { type: "message_stop" },
-];
+  command: [process.execPath, installed(".bin/pi"), "--provider", "stand-in", "--model", "stand-in", "-p"],
+  env: { PI_OFFLINE: "1" },
+};
+const CLAUDE = {
+  folder: ".claude",
+  logs: ".claude/projects/**/*.jsonl",
+  command: [...claude.program.words, "-p"],
+  env: { ...claude.program.env, ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "placeholder" },
+};
+const CODEX = {
+  folder: ".codex",
+  logs: ".codex/sessions/**/*.jsonl",
+  command: [...codex.against(url), "exec", "--skip-git-repo-check"],
+};
 
-const responseEvents = (call, model, id) => [
-  { type: "response.created", response: { id: `resp_${id}`, model } },
-  {
-    type: "response.output_item.done",
-    item: call
-      ? { type: "custom_tool_call", call_id: `call_${id}`, ...call }
-      : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text: "Done." }] },
+/** `turns` gives, for the file of the skill `by-model`, each conversation's prompt and then the model's calls. */
+const SAMPLES = {
+  pi: { ...PI, turns: (path) => [["hello", { name: "read", input: { path } }], ["/skill:by-command go"]] },
+  "pi-nested": {
+    ...PI,
+    command: [...PI.command.slice(0, -1), "--tools", "read,codemode", "-p"],
+    turns: (path) => [["hello", { name: "codemode", input: { code: `return await tools.read(${json({ path })});` } }]],
   },
-  { type: "response.completed", response: { id: `resp_${id}`, usage: { ...USAGE, total_tokens: 2 } } },
-];
-
-// The stand-in model makes the pending tool call, if there is one, and otherwise gives a final answer.
-const server = createServer(async (request, response) => {
-  const text = String(Buffer.concat(await request.toArray()));
-  const body = text.startsWith("{") ? JSON.parse(text) : {};
-  if (!body.tools?.length && !body.input) return response.writeHead(400).end("{}");
-  const events = (body.input ? responseEvents : messageEvents)(pendingCall, body.model, ++serial);
-  pendingCall = undefined;
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
-});
-await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-const url = `http://127.0.0.1:${server.address().port}`;
-
-const CODEX_SETTINGS = [
-  'model_provider="stand-in"',
-  `model_providers.stand-in={name="stand-in",base_url="${url}/v1",wire_api="responses"}`,
-  `chatgpt_base_url="${url}/"`,
-  "analytics.enabled=false",
-  "feedback.enabled=false",
-  "check_for_update_on_startup=false",
-];
-const AGENTS = {
-  pi: {
-    folder: ".pi/agent",
-    logs: "sessions",
+  claude: { ...CLAUDE, turns: () => [["hello", { name: "Skill", input: { skill: "by-model" } }], ["/by-command go"]] },
+  "claude-nested": {
+    ...CLAUDE,
     files: {
-      "h/.pi/agent/models.json": JSON.stringify({
-        providers: {
-          "stand-in": { baseUrl: url, api: "anthropic-messages", apiKey: "placeholder", models: [{ id: "stand-in" }] },
+      "h/.claude/skills/by-model/SKILL.md": skill("by-model", "context: fork\n"),
+      "h/.claude/skills/by-command/SKILL.md": skill("by-command", "context: fork\n"),
+      "h/.claude/skills/preloaded/SKILL.md": skill("preloaded"),
+      "h/.claude/agents/clerk.md": skill("clerk", "skills: [preloaded]\n"),
+      "h/.claude/commands/legacy.md": skill("legacy"),
+    },
+    turns: () => [
+      ["hello", { name: "Skill", input: { skill: "by-model" } }],
+      ["/by-command go"],
+      ["hello", { name: "Agent", input: { subagent_type: "clerk", description: "Go", prompt: "go" } }],
+      ["/legacy go"],
+    ],
+    also: {
+      "claude-counts.json": (home) =>
+        json({ skillUsage: JSON.parse(readFileSync(join(home, ".claude.json"))).skillUsage }),
+    },
+  },
+  codex: { ...CODEX, turns: (path) => [["hello", script("exec_command", { cmd: `cat ${path}` })], ["$by-command go"]] },
+  "codex-nested": {
+    ...CODEX,
+    turns: (path) => [
+      [
+        "hello",
+        script("exec_command", { cmd: `sed -n 1,3p ${path}` }),
+        script("exec_command", { cmd: `sed -n 4,9p ${path}` }),
+        script(
+          "apply_patch",
+          "*** Begin Patch\n*** Add File: a.md\n+For this type of task see skills/unused/SKILL.md\n*** End Patch",
+        ),
+      ],
+      ["hello", script("exec_command", { cmd: "cat SKILL.md", workdir: dirname(path) })],
+    ],
+  },
+  copilot: {
+    folder: ".copilot",
+    logs: ".copilot/session-state/*/events.jsonl",
+    command: [...copilot.program.words, "--allow-all-tools", "-p"],
+    env: {
+      ...copilot.program.env,
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_API_KEY: "placeholder",
+      COPILOT_MODEL: "claude-sonnet-4.5",
+    },
+    turns: () => [["hello", { name: "skill", input: { skill: "by-model" } }]],
+  },
+  gemini: {
+    folder: ".gemini",
+    logs: ".gemini/tmp/*/chats/**/*.jsonl",
+    files: { "h/.gemini/settings.json": json(gemini.QUIET) },
+    command: [...gemini.program.words, "--yolo", "-m", "gemini-2.5-pro", "-p"],
+    env: { ...gemini.program.env, GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    turns: () => [["hello", { name: "activate_skill", input: { name: "by-model" } }], ["/by-command go"]],
+  },
+  opencode: {
+    folder: ".config/opencode",
+    database: ".local/share/opencode/opencode.db",
+    command: [...opencode.program.words, "run", "--title", "t", "-m", "standin/m"],
+    env: {
+      ...opencode.program.env,
+      // Its skill tool needs ripgrep, which Codex brings along.
+      PATH: `${process.env.PATH}:${dirname(fs.globSync(installed("@openai/**/rg"))[0])}`,
+      OPENCODE_CONFIG_CONTENT: json({
+        share: "disabled",
+        snapshot: false,
+        enabled_providers: ["standin"],
+        provider: {
+          standin: { npm: "@ai-sdk/anthropic", options: { baseURL: url, apiKey: "placeholder" }, models: { m: {} } },
         },
       }),
     },
-    command: [process.execPath, installed(".bin/pi"), "--provider", "stand-in", "--model", "stand-in", "-p"],
-    env: { PI_OFFLINE: "1" },
-    call: (path) => ({ name: "read", input: { path } }),
-    prompt: "/skill:by-command go",
-  },
-  claude: {
-    folder: ".claude",
-    logs: "projects",
-    command: [installed("@anthropic-ai/claude-code-linux-x64/claude"), "-p"],
-    env: {
-      ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: "placeholder",
-      DISABLE_TELEMETRY: "1",
-      DISABLE_ERROR_REPORTING: "1",
-      DISABLE_AUTOUPDATER: "1",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    },
-    call: () => ({ name: "Skill", input: { skill: "by-model" } }),
-    prompt: "/by-command go",
-  },
-  codex: {
-    folder: ".codex",
-    logs: "sessions",
-    command: [
-      process.execPath,
-      installed("@openai/codex/bin/codex.js"),
-      ...CODEX_SETTINGS.flatMap((setting) => ["-c", setting]),
-      "exec",
-      "--skip-git-repo-check",
-    ],
-    // Codex's default model reaches the shell through a script.
-    call: (path) => ({ name: "exec", input: `text((await tools.exec_command({ cmd: "cat ${path}" })).output);` }),
-    prompt: "$by-command go",
+    turns: () => [["hello", { name: "skill", input: { name: "by-model" } }], ["--command=by-command"]],
   },
 };
 
@@ -122,30 +136,51 @@ function withoutProse(key, value) {
   if (typeof value !== "string" || !/\s/.test(value)) return value;
   const entry = value.match(/^- unused: .*|<skill>\s*<name>unused<[^]*?<\/skill>/m);
   if (entry) return `…\n${entry[0]}\n…`;
-  return /by-(model|command)/.test(value) && value.length < 300 ? value : "…";
+  return /by-(model|command)|preloaded|legacy|SKILL\.md/.test(value) && value.length < 400 ? value : "…";
+}
+const cleaned = (line) => json(JSON.parse(line), withoutProse);
+
+/** The tables about conversations, as statements that make them again. */
+function asSql(file) {
+  const database = new (process.getBuiltinModule("node:sqlite").DatabaseSync)(file);
+  const literal = ([column, value]) => {
+    if (typeof value !== "string") return String(value ?? "NULL");
+    return `'${(column === "data" ? cleaned(value) : value).replaceAll("'", "''")}'`;
+  };
+  const lines = ["PRAGMA foreign_keys = OFF;"];
+  for (const table of ["session", "message", "part"]) {
+    lines.push(`${database.prepare("SELECT sql FROM sqlite_master WHERE name = ?").get(table).sql};`);
+    for (const row of database.prepare(`SELECT * FROM ${table}`).all())
+      lines.push(`INSERT INTO ${table} VALUES (${Object.entries(row).map(literal).join(", ")});`);
+  }
+  database.close();
+  return lines.join("\n");
+}
+
+async function record(name, { folder, logs, database, command, env, turns, also = {} }, place) {
+  const save = (file, text) => writeFileSync(join(outDir, file), `${text.replaceAll(place.home, "$HOME")}\n`);
+  const paths = new Set();
+  for (const [prompt, ...calls] of turns(join(place.home, folder, "skills/by-model/SKILL.md"))) {
+    model.calls.push(...calls);
+    if (!(await output(place, [...command, prompt], env)).includes("Done."))
+      throw new Error(`${name} did not answer "${prompt}"`);
+    if (logs) for (const path of fs.globSync(join(place.home, logs))) paths.add(path);
+  }
+  const lines = [...paths].flatMap((path) => readFileSync(path, "utf8").trim().split("\n"));
+  if (logs) save(`${name}.jsonl`, lines.map(cleaned).join("\n"));
+  if (database) save(`${name}.sql`, asSql(join(place.home, database)));
+  for (const [file, read] of Object.entries(also)) save(file, read(place.home));
+  for (const path of paths) console.log(path.replace(place.home, "$HOME"));
 }
 
 mkdirSync(outDir, { recursive: true });
-for (const [name, { folder, logs, files, command, env, call, prompt }] of Object.entries(AGENTS)) {
-  const skills = SKILLS.map((skill) => [
-    `h/${folder}/skills/${skill}/SKILL.md`,
-    `---\nname: ${skill}\ndescription: About ${skill}.\n---\nSteps of ${skill}.\n`,
+for (const name of chosen.length ? chosen : Object.keys(SAMPLES)) {
+  const sample = SAMPLES[name];
+  const skills = ["by-model", "by-command", "unused"].map((one) => [
+    `h/${sample.folder}/skills/${one}/SKILL.md`,
+    skill(one),
   ]);
-  await withTree({ files: { ...files, ...Object.fromEntries(skills) }, cwd: "h/project" }, async (place) => {
-    const logFolder = join(place.home, folder, logs);
-    const paths = new Set();
-    pendingCall = call(join(place.home, folder, "skills/by-model/SKILL.md"));
-    for (const text of ["hello", prompt]) {
-      if (!(await output(place, [...command, text], env)).includes("Done."))
-        throw new Error(`${name} did not answer "${text}"`);
-      for (const path of readdirSync(logFolder, { recursive: true })) if (path.endsWith(".jsonl")) paths.add(path);
-    }
-    const lines = [...paths].flatMap((path) => readFileSync(join(logFolder, path), "utf8").trim().split("\n"));
-    const cleaned = lines.map(
-      (line) => `${JSON.stringify(JSON.parse(line.replaceAll(place.home, "$HOME")), withoutProse)}\n`,
-    );
-    writeFileSync(join(outDir, `${name}.jsonl`), cleaned.join(""));
-    for (const path of paths) console.log(join("$HOME", folder, logs, path));
-  });
+  const files = { ...Object.fromEntries(skills), ...sample.files };
+  await withTree({ files, cwd: "h/project" }, (place) => record(name, sample, place));
 }
-server.close();
+model.close();

@@ -1,8 +1,10 @@
-// node obey.mjs SKILLSCOPE [AGENT]...
+// node obey.mjs SKILLSCOPE [--only PATTERN] [AGENT]...
 // Makes each kind of change with Skillscope, then asks the real agent whether it did as promised.
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { comparable, differences } from "./answer.mjs";
 import { isolate } from "./sandbox.mjs";
+import { madeBy } from "./setup.mjs";
 import { report, skillscope } from "./skillscope.mjs";
 import { withTree } from "./tree.mjs";
 
@@ -15,15 +17,39 @@ const ROOTS = {
   opencode: ".config/opencode",
   copilot: ".copilot",
 };
-const [binary, ...chosen] = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  options: { only: { type: "string", default: "" } },
+  allowPositionals: true,
+});
+const [binary, ...chosen] = positionals;
 const skill = (name, description = name) => `---\nname: ${name}\ndescription: ${description}\n---\nSteps.\n`;
 const TRUST = {
   "h/.pi/agent/trust.json": '{"$ROOT/r":true}',
-  "h/.gemini/trustedFolders.json": '{"$ROOT/r":"TRUST_FOLDER"}',
+  "h/.gemini/trustedFolders.json": '{"$ROOT":"TRUST_FOLDER"}',
   "r/.git/HEAD": "ref: refs/heads/main\n",
 };
 
 const SETS = ["set add A a", "set add B b"];
+
+const MARKETPLACE = {
+  "m/.claude-plugin/marketplace.json": '{"name":"m","owner":{"name":"o"},"plugins":[{"name":"p","source":"./p"}]}',
+  "m/p/.claude-plugin/plugin.json": '{"name":"p"}',
+  "m/p/gemini-extension.json": '{"name":"p","version":"1.0.0"}',
+  "m/p/skills/a/SKILL.md": skill("a"),
+};
+const installing = (agent, verb) => [
+  "p@m",
+  "publish m",
+  `${agent} plugin marketplace add example/m`,
+  `${agent} plugin ${verb} p@m`,
+];
+/** The plugin's id, and the agent's own commands that install it. */
+const WITH_A_PLUGIN = {
+  claude: installing("claude", "install"),
+  codex: installing("codex", "add"),
+  copilot: installing("copilot", "install"),
+  gemini: ["p", "gemini extensions link $ROOT/m/p --consent"],
+};
 
 const asIs = (text) => text;
 const withLines = (lines) => (text) => text.replace("\n---", `\n${lines}\n---`);
@@ -45,7 +71,7 @@ const FAULTS = {
   "UTF-16 文": (text) => ({ base64: Buffer.from(`\ufeff${text}`, "utf16le").toString("base64") }),
 };
 
-/** Each scenario: files, commands, and the descriptions that the model should then be told of. */
+/** Each scenario: files, commands, the descriptions that the model should then be told of, and any setup. */
 function scenarios(agent) {
   const faulty = Object.entries(FAULTS).map(([meant, spoil], n) => [
     `h/${ROOTS[agent]}/skills/s${n}/${meant === "lower case" ? "skill" : "SKILL"}.md`,
@@ -69,6 +95,13 @@ function scenarios(agent) {
   if (!["codex", "copilot"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
     all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
+  }
+  if (agent in WITH_A_PLUGIN) {
+    const [plugin, ...setup] = WITH_A_PLUGIN[agent];
+    const files = { ...MARKETPLACE, [`${own}/b/SKILL.md`]: skill("b") };
+    // Gemini CLI's own switch for the user reaches only what is inside the home, so ours falls to the project's.
+    all["plugin off"] = [files, [`plugin disable ${plugin}`], ["b"], setup];
+    all["plugin on"] = [files, [`plugin disable ${plugin}`, `plugin enable ${plugin}`], ["a", "b"], setup];
   }
   if (!["pi", "codex"].includes(agent)) return all;
   const rivals = {
@@ -107,13 +140,17 @@ async function faults(agent, place, commands, promised) {
   ];
 }
 
+async function play(agent, [own, commands, promised, setup]) {
+  const files = { ...TRUST, ...own };
+  const { program } = await import(`./agents/${agent}.mjs`);
+  const made = setup && (await madeBy(program, { files, setup }));
+  return withTree({ files, made }, (place) => faults(agent, place, commands, promised));
+}
+
 function* checks() {
   for (const agent of chosen.length ? chosen : Object.keys(ROOTS))
-    for (const [title, [files, commands, promised]] of Object.entries(scenarios(agent)))
-      yield [
-        `${agent}: ${title}`,
-        withTree({ files: { ...TRUST, ...files } }, (place) => faults(agent, place, commands, promised)),
-      ];
+    for (const [title, scenario] of Object.entries(scenarios(agent)))
+      if (new RegExp(values.only).test(title)) yield [`${agent}: ${title}`, play(agent, scenario)];
 }
 
 await report(checks());

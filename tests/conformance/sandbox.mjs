@@ -1,6 +1,6 @@
 // Runs real agents with an empty environment, no network but loopback, and a stand-in for the model.
 import { spawn, spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -28,7 +28,16 @@ export function isolate() {
   process.exit(status ?? 1);
 }
 
-function start({ home, cwd, env }, [command, ...args], extraEnv, stdio) {
+/** An administrator's files are laid over `/etc` in a mount namespace that only this command has. */
+function withAdminFiles(root, words) {
+  const folder = root && join(root, "etc");
+  if (!folder || !existsSync(folder)) return words;
+  const script = 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc && exec "$@"';
+  return ["unshare", "--mount", "--propagation", "private", "sh", "-c", script, folder, ...words];
+}
+
+function start({ root, home, cwd, env }, words, extraEnv, stdio) {
+  const [command, ...args] = withAdminFiles(root, words);
   const base = { HOME: home, PWD: cwd, PATH: process.env.PATH, LANG: "C.UTF-8", NO_COLOR: "1", DO_NOT_TRACK: "1" };
   const child = spawn(command, args, { cwd, env: { ...base, ...extraEnv, ...env }, stdio, detached: true });
   const kill = () => {
@@ -57,6 +66,13 @@ export async function output(place, command, env) {
     closeSync(file);
     rmSync(folder, { recursive: true });
   }
+}
+
+/** Runs a command that must succeed. */
+export async function succeed(place, command, env) {
+  const { child, ended } = start(place, command, env, ["ignore", "pipe", "pipe"]);
+  const said = Promise.all([child.stdout, child.stderr].map((stream) => stream.toArray()));
+  if ((await ended) !== 0) throw new Error(`${command.join(" ")}: ${(await said).flat().join("")}`);
 }
 
 /** A running agent that speaks one JSON value a line. */

@@ -7,7 +7,14 @@ const COMPARED = ["listed", "hidden", "shadowed", "contested"];
 
 export function skillscope(binary, agent, { root, home, cwd, args, env }) {
   const { PATH, SystemRoot } = process.env;
-  const variables = { PATH, SystemRoot, HOME: home, USERPROFILE: asSeen(home), ...env };
+  const variables = {
+    PATH,
+    SystemRoot,
+    HOME: home,
+    USERPROFILE: asSeen(home),
+    SKILLSCOPE_SYSTEM_ROOT: asSeen(root),
+    ...env,
+  };
   const options = { cwd, env: variables, encoding: "utf8", stdio: "pipe", timeout: 60_000, maxBuffer: 1 << 28 };
   function run(...command) {
     const words = [...command, "--agent", agent, "--project", asSeen(cwd), ...args];

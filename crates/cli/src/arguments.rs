@@ -106,6 +106,15 @@ pub enum Command {
     },
     #[command(flatten)]
     Change(Change),
+    /// List the agents, with the version that each was checked against and the one that is installed
+    Agents {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List agents' plugins, and switch them off and on
+    #[command(subcommand)]
+    Plugin(PluginCommand),
     /// Say what is most worth doing, across all agents
     Doctor {
         /// Print it as JSON
@@ -263,6 +272,28 @@ pub enum Change {
         #[arg(long)]
         copy: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub enum PluginCommand {
+    /// List the plugins
+    List {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Switch a plugin on, in the agent given or else the first that has it
+    Enable(OnePlugin),
+    /// Switch a plugin off, in the agent given or else the first that has it
+    Disable(OnePlugin),
+}
+
+#[derive(Args)]
+pub struct OnePlugin {
+    /// Its id, such as NAME@MARKETPLACE
+    pub plugin: String,
+    #[command(flatten)]
+    pub scoped: Scoped,
 }
 
 #[derive(Subcommand)]

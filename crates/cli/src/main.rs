@@ -1,6 +1,7 @@
 //! The Skillscope command line. It parses, calls the core and prints.
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
+mod agents;
 mod approve;
 mod arguments;
 mod changes;
@@ -170,6 +171,8 @@ fn carry_out(command: Command, context: Context) -> Result {
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
         Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
+        Command::Agents { json } => agents::list(&context, json),
+        Command::Plugin(command) => agents::plugin(&context, command),
         Command::Doctor { json } => doctor::doctor(&context, json),
         Command::Usage { json } => doctor::usage(&context, json),
         Command::Fit { consent } => doctor::fit(&context, &consent),

@@ -4,8 +4,9 @@ import { firstRequest, installed, unescapeXml, versionOf } from "../sandbox.mjs"
 
 export const version = versionOf("@anthropic-ai/claude-code");
 
+const CLAUDE = installed("@anthropic-ai/claude-code-linux-x64/claude");
 const COMMAND = [
-  installed("@anthropic-ai/claude-code-linux-x64/claude"),
+  CLAUDE,
   "-p",
   "--input-format",
   "stream-json",
@@ -20,6 +21,7 @@ const QUIET = {
   DISABLE_AUTOUPDATER: "1",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
 };
+export const program = { words: [CLAUDE], env: QUIET };
 const MODEL_ONLY_BUNDLED = ["keybindings-help"];
 const opening = (text) => text.replace(/\s+/g, " ").trim().slice(0, 60);
 
@@ -43,9 +45,14 @@ export async function ask(place) {
   const skills = [...listing.matchAll(/^- (.+?)(?: \([^()\s]*\))?(?:: (.*))?$/gm)]
     .map(([, name, description]) => ({ name, status: "listed", description: description && unescapeXml(description) }))
     .filter(({ name }) => !bundled.has(name));
+  // A command goes by its frontmatter's name, while the list of slash commands has its folder's.
+  const known = new Set(commands.flatMap((c) => [c.name, ...(c.aliases ?? [])]));
+  const folders = slashNames.filter((name) => !known.has(name));
   for (const command of commands.filter((c) => !c.builtin)) {
-    const name = [command.name, ...(command.aliases ?? [])].find((n) => slashNames.includes(n)) ?? command.name;
-    const description = unescapeXml(command.description.slice(0, -command.descriptionEnding?.length || undefined));
+    const own = [command.name, ...(command.aliases ?? [])].find((n) => slashNames.includes(n));
+    const name = own ?? (/\s/.test(command.name) ? undefined : folders.shift()) ?? command.name;
+    const described = command.description.slice(0, -command.descriptionEnding?.length || undefined);
+    const description = unescapeXml(described.replace(`(${name.split(":")[0]}) `, ""));
     const sameCopy = (s) =>
       s.name === name &&
       (!s.description || name.includes(":") || opening(s.description).startsWith(opening(description)));

@@ -4,9 +4,10 @@ import { firstRequest, installed, versionOf } from "../sandbox.mjs";
 
 export const version = versionOf("@openai/codex");
 
-const command = (url) => [
-  process.execPath,
-  installed("@openai/codex/bin/codex.js"),
+export const program = { words: [process.execPath, installed("@openai/codex/bin/codex.js")], env: {} };
+
+export const against = (url) => [
+  ...program.words,
   ...[
     'model_provider="stand-in"',
     `model_providers.stand-in={name="stand-in",base_url="${url}/v1",wire_api="responses"}`,
@@ -15,14 +16,13 @@ const command = (url) => [
     "feedback.enabled=false",
     "check_for_update_on_startup=false",
   ].flatMap((setting) => ["-c", setting]),
-  "app-server",
 ];
 
 export async function ask(place) {
   let found;
   const texts = await firstRequest(
     place,
-    (url) => [command(url), {}],
+    (url) => [[...against(url), "app-server"], {}],
     async (agent) => {
       const call = async (method, params) => {
         agent.send({ id: method, method, params });

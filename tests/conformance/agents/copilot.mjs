@@ -8,6 +8,7 @@ export const version = versionOf("@github/copilot");
 const COPILOT = installed("@github/copilot-linux-x64/copilot");
 // One cache for all runs: the binary unpacks 235 MB on its first start.
 const ENV = { COPILOT_OFFLINE: "true", COPILOT_AUTO_UPDATE: "false", XDG_CACHE_HOME: installed(".cache") };
+export const program = { words: [COPILOT], env: ENV };
 
 /** For a legacy command it reports only the folder, which does not tell the file. */
 const fileOf = (path) => (statSync(path).isDirectory() ? [join(path, "SKILL.md")].find(existsSync) : path);

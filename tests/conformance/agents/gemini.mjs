@@ -8,21 +8,19 @@ export const version = versionOf("@google/gemini-cli");
 
 const GEMINI = [process.execPath, installed("@google/gemini-cli/bundle/gemini.js")];
 const ENV = { GEMINI_CLI_NO_RELAUNCH: "true", GEMINI_API_KEY: "placeholder" };
+export const program = { words: GEMINI, env: ENV };
+export const QUIET = {
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  security: { auth: { selectedType: "gemini-api-key" } },
+};
 const ROW = /^(.*) \[(Enabled|Disabled)\]( \[Built-in\])?\n {2}Description: ([^]*?)\n {2}Location: {4}(.*)$/gm;
 
 export async function ask(place) {
   const file = join(place.env.GEMINI_CLI_HOME ?? place.home, ".gemini", "settings.json");
   const settings = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(
-    file,
-    JSON.stringify({
-      ...settings,
-      privacy: { usageStatisticsEnabled: false },
-      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-      security: { ...settings.security, auth: { selectedType: "gemini-api-key" } },
-    }),
-  );
+  writeFileSync(file, JSON.stringify({ ...settings, ...QUIET, security: { ...settings.security, ...QUIET.security } }));
   const rows = [...(await output(place, [...GEMINI, "skills", "list", "--all"], ENV)).matchAll(ROW)];
   const texts = await firstRequest(place, (url) => [
     [...GEMINI, "-m", "gemini-2.5-pro", "-p", "hello"],

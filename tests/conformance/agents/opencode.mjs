@@ -12,8 +12,10 @@ const ENV = {
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
   npm_config_offline: "true",
 };
-const config = (url) =>
+export const program = { words: [OPENCODE], env: ENV };
+const config = (url, own = "{}") =>
   JSON.stringify({
+    ...JSON.parse(own),
     share: "disabled",
     snapshot: false,
     enabled_providers: ["standin"],
@@ -22,10 +24,11 @@ const config = (url) =>
 
 export async function ask(place) {
   const found = JSON.parse(await output(place, [OPENCODE, "debug", "skill"], ENV));
+  const { OPENCODE_CONFIG_CONTENT: own, ...env } = place.env;
   const { listing, names } = xmlListing(
-    await firstRequest(place, (url) => [
+    await firstRequest({ ...place, env }, (url) => [
       [OPENCODE, "run", "--title", "t", "-m", "standin/m", "hello"],
-      { ...ENV, OPENCODE_CONFIG_CONTENT: config(url) },
+      { ...ENV, OPENCODE_CONFIG_CONTENT: config(url, own) },
     ]),
   );
   const skills = found

@@ -1,6 +1,6 @@
 // Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
-export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move";
+export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
 
 export type Advice = { 
 /**
@@ -62,7 +62,11 @@ switchesPerProject: boolean, total: number, listed: number, tokens: number, budg
 /**
  * The names of the skills that it would load if it trusted the project; `None` if it does.
  */
-ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, };
+ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, 
+/**
+ * Each plugin's id, and whether it is on.
+ */
+plugins: { [key in string]: boolean }, };
 
 export type AgentUses = { agent: AgentId, status: Status, 
 /**
@@ -168,7 +172,7 @@ agents: Array<AgentCost>, projects?: Array<ProjectSummary>, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
-export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-built-in" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "link-loop" | "uneditable";
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-built-in" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "link-as-text" | "other-account" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
@@ -508,6 +512,22 @@ on: boolean,
 /**
  * The user's own, or the project's.
  */
+scope: Scope | null, } | { "do": "switch-plugin", 
+/**
+ * The agent concerned.
+ */
+agent: AgentId, 
+/**
+ * As in `name@marketplace`.
+ */
+plugin: string, 
+/**
+ * False switches off.
+ */
+on: boolean, 
+/**
+ * The user's own, or the project's.
+ */
 scope: Scope | null, } | { "do": "prefer", 
 /**
  * The copy that is to win.
@@ -750,7 +770,11 @@ agent: AgentId,
  */
 root: Handle, };
 
-export type KnownAgent = { id: AgentId, name: string, version: string | null, folder: string, found: boolean, 
+export type KnownAgent = { id: AgentId, name: string, version: string | null, 
+/**
+ * The version on this machine, where it can be read.
+ */
+installed: string | null, folder: string, found: boolean, 
 /**
  * The user's own choice, if they made one.
  */
@@ -1072,7 +1096,7 @@ madeFor: Array<AgentId>,
  */
 taken: Array<string>, };
 
-export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in";
+export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in" | "unread";
 
 export type Row = { id: Handle, name: string, description: string, group: number, 
 /**
@@ -1234,6 +1258,10 @@ skills: Array<SkillUsage>, };
 
 export type Uses = { byModel: number, byCommand: number, 
 /**
+ * Those that only the agent's own count tells of, which does not say who asked.
+ */
+unlogged: number, 
+/**
  * An ISO 8601 time.
  */
 last: string | null, };
@@ -1293,6 +1321,10 @@ namesakes: Array<Namesake>,
  * An estimate of what the skill adds to every request.
  */
 tokens: number, 
+/**
+ * The plugin that it comes with, if that can be switched.
+ */
+plugin: string | null, 
 /**
  * The likeliest first.
  */

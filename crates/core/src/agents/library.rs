@@ -1,13 +1,13 @@
 //! The Library, our own registry: four layers, of which the first to have a name wins. It reads as Pi does.
 
 use super::kit::scan::{self, Scan};
-use super::pi;
+use super::{claude, pi};
 use crate::agents::kit::Basis;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::reason::{Code, Reason};
-use crate::base::text::escape_xml;
+use crate::base::text::{escape_xml, js_len};
 use crate::disk::{Disk, Document, built_in};
 use crate::edit::Planner;
 use crate::frontmatter::fence::LOOSE;
@@ -17,13 +17,18 @@ use crate::model::{Root, RootKind, Scope, Skill, Status};
 use crate::os::place::Place;
 use crate::store::LIBRARY_FOLDER;
 use crate::store::config::{self, Config};
-use crate::store::library_settings::LibrarySettings;
+use crate::store::library_settings::{LibrarySettings, ToolName};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub struct OurLibrary;
 
 pub const ID: AgentId = AgentId::new("library");
+
+/// What the server's instructions say before the listing.
+pub const OPENING: &str = "Skills are instructions for particular tasks. When a task fits one below, call read_skill with its name and follow it.\n\n";
+/// Claude Code drops whatever a server's instructions have beyond this many UTF-16 units.
+const CLAUDE_LIMIT: usize = 4_096;
 
 impl Agent for OurLibrary {
     fn about(&self) -> &'static About {
@@ -37,6 +42,7 @@ impl Agent for OurLibrary {
             precedence: "The Library keeps the copy in the strongest layer: workspace, built in, host, then custom.",
             listing_notes: &[
                 "An agent gets this listing when it connects to the Library, in the server's instructions.",
+                "Claude Code takes only the first 4,096 characters of them. A longer listing therefore starts with all names.",
             ],
             mcp_add: None,
         }
@@ -129,6 +135,7 @@ impl Agent for OurLibrary {
             let [name, description] = [&skill.name, skill.described()].map(escape_xml);
             format!("  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n  </skill>\n")
         });
+        allow_for_a_cut(scan, settings.offers(ToolName::ListSkills));
     }
 
     fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
@@ -190,6 +197,41 @@ impl OurLibrary {
                 Root::standard(self.own_root(place, Scope::User), Scope::User).labelled(place.language.local("Custom"))
             ])
             .collect()
+    }
+}
+
+/// A listing that may be cut starts with all names, and with how to get the rest.
+fn allow_for_a_cut(scan: &mut Scan, can_search: bool) {
+    let (listed, view) = (scan.listed(), &mut scan.view);
+    let length = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
+    let entries: usize = view.skills.iter().map(length).sum();
+    if js_len(OPENING) + js_len(&view.frame.0) + entries + js_len(&view.frame.1) <= CLAUDE_LIMIT {
+        return;
+    }
+    let names: Vec<_> = listed
+        .iter()
+        .map(|&index| escape_xml(&view.skills[index].name))
+        .collect();
+    let search = if can_search {
+        "If this text is cut short, call list_skills to find the one that fits. "
+    } else {
+        ""
+    };
+    view.frame
+        .0
+        .insert_str(0, &format!("{search}All skills: {}\n\n", names.join(", ")));
+    if !claude::Claude.is_found(scan.disk, scan.place) {
+        return;
+    }
+    let mut used = js_len(OPENING) + js_len(&view.frame.0);
+    for index in listed {
+        let skill = &mut view.skills[index];
+        used += length(skill);
+        if used > CLAUDE_LIMIT {
+            skill
+                .warnings
+                .push(Reason::from(Code::CutInstructions).detail(CLAUDE_LIMIT));
+        }
     }
 }
 

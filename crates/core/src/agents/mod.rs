@@ -1,6 +1,7 @@
 //! The agents. Each is one module that states its rules with the tools in `kit`, and one line in `AGENTS`.
 
 pub mod kit;
+mod unread;
 
 pub use kit::scan::xml_entry;
 pub use kit::walk::skill_files;
@@ -49,7 +50,21 @@ impl AgentId {
 
     /// The agents whose rules were recorded from the real program.
     pub(crate) fn recorded() -> impl Iterator<Item = AgentId> {
-        Self::all().filter(|agent| matches!(agent.about().basis, Basis::Recorded(_)))
+        Self::all().filter(|agent| agent.is_recorded())
+    }
+
+    fn is_recorded(self) -> bool {
+        matches!(self.about().basis, Basis::Recorded(_))
+    }
+
+    /// The version that its rules were checked against.
+    pub fn checked_version(self) -> Option<&'static str> {
+        self.about().version()
+    }
+
+    /// The version that is installed, where that can be read without running anything.
+    pub fn installed_version(self, place: &Place) -> Option<String> {
+        self.rules().program()?.installed_version(&Disk::default(), place)
     }
 
     /// What people call it, in English.
@@ -91,18 +106,20 @@ impl AgentId {
     }
 
     pub(crate) fn look(self, disk: &Disk, place: &Place) -> View {
-        let mut scan = Scan::new(self, disk, place);
-        self.rules().look(&mut scan);
-        scan.finish()
+        self.carry_out(Scan::new(self, disk, place))
     }
 
     /// With the text of its listing.
     pub(crate) fn look_in_full(self, disk: &Disk, place: &Place) -> View {
-        let mut scan = Scan {
+        self.carry_out(Scan {
             in_full: true,
             ..Scan::new(self, disk, place)
-        };
+        })
+    }
+
+    fn carry_out(self, mut scan: Scan) -> View {
         self.rules().look(&mut scan);
+        unread::add(&mut scan);
         scan.finish()
     }
 

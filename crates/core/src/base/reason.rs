@@ -119,6 +119,8 @@ pub enum Code {
     PluginOff,
     /// A setting switches off all skills of its kind.
     SkillsOff,
+    /// A variable switches off all skills.
+    OffByVariable,
     /// It is hidden from the model, and has no command.
     Uncallable,
     // Rejected.
@@ -152,6 +154,8 @@ pub enum Code {
     WrongType,
     /// `agents/openai.yaml` reserves it for other products.
     OtherProduct,
+    /// Its name is reserved, or has characters that the agent refuses.
+    NameRefused,
     // Skipped.
     /// An ignore file matches it.
     Ignored,
@@ -195,6 +199,12 @@ pub enum Code {
     OtherPlatform,
     /// Its `environments` key leaves out the Library's.
     OtherEnvironment,
+    /// It is in an `.agents/skills` that none of the agents shown reads.
+    NobodyReads,
+    /// It is a link that git has checked out as a text file.
+    LinkAsText,
+    /// It was synced from an account that the agent is not signed in to.
+    OtherAccount,
     // Unknown.
     /// Skillscope cannot read it.
     Unreadable,
@@ -219,6 +229,10 @@ pub enum Code {
     HideFlagIgnored,
     /// The agent cannot read the frontmatter, and loads the skill without it.
     FrontmatterDiscarded,
+    /// The verdict follows the agent's documentation, since checking it takes an account.
+    NotVerified,
+    /// Claude Code cuts the Library's instructions before this entry ends.
+    CutInstructions,
     // Problems with roots and settings.
     /// A settings file does not parse, and counts as empty.
     SettingsUnparsable,
@@ -236,6 +250,10 @@ pub enum Code {
     PackageMissing,
     /// The installed version is not the one that the settings ask for.
     PackageVersion,
+    /// A plugin is on, and its files are gone.
+    PluginMissing,
+    /// A plugin's manifest and its marketplace's entry exclude each other.
+    PluginConflict,
     /// A link leads back to a folder above it.
     LinkLoop,
     // An edit that would change more than its one value.

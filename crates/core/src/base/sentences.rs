@@ -71,6 +71,39 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         PluginOff => ("Plugin off", "Its plugin, {detail}, is not switched on in {at}."),
         SkillsOff => ("Off", "\"{detail}\" in {at} switches off all skills of this kind."),
+        OffByVariable => ("Off", "The variable {detail} switches off all skills."),
+        NameRefused => (
+            "Name refused",
+            "{agent} loads no skill named \"{detail}\": the name is reserved, or has <, > or unusual spaces.",
+        ),
+        NobodyReads => (
+            "Not read",
+            "Neither {agent} nor any other agent shown here reads {path}. Share the skill to put it to use.",
+        ),
+        LinkAsText => (
+            "Link as text",
+            "It is a text file that names {detail}. Git checks a link out like this where core.symlinks is off.",
+        ),
+        OtherAccount => (
+            "Other account",
+            "It was synced from an account, and {agent} is not signed in to that account.",
+        ),
+        NotVerified => (
+            "Not verified",
+            "It comes from an account. This verdict follows {agent}'s documentation, and was not checked by running it.",
+        ),
+        CutInstructions => (
+            "Cut for Claude Code",
+            "Claude Code takes only {detail} characters from a server, and this description comes too late.",
+        ),
+        PluginMissing => (
+            "Plugin missing",
+            "The plugin {detail} is switched on in {at}, but its files are gone. Install it again in {agent}, or switch it off.",
+        ),
+        PluginConflict => (
+            "Plugin refused",
+            "{agent} does not load the plugin {detail}: it has a manifest, and its entry in {path} claims to replace one.",
+        ),
         Uncallable => (
             "Off",
             "It is hidden from the model, and user-invocable takes away its command, so nobody can call it.",
@@ -88,7 +121,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Byte order mark",
             "The file starts with a byte order mark (BOM), which {agent} cannot get past.",
         ),
-        Utf16 => ("UTF-16", "The file is saved as UTF-16. Agents read only UTF-8."),
+        Utf16 => ("UTF-16", "The file is saved as UTF-16. {agent} reads only UTF-8."),
         NotUtf8 => ("Not UTF-8", "The file holds bytes that are not UTF-8."),
         YamlError => ("Bad YAML", "{at}: the frontmatter is not valid YAML ({detail})."),
         YamlColon => ("Bad YAML", "{at}: the {detail} has a colon and no quotes."),

@@ -5,6 +5,19 @@ pub fn is_js_space(c: char) -> bool {
     c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
 }
 
+/// `None` if it is not valid.
+pub fn from_utf16(bytes: &[u8]) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else {
+        return None;
+    };
+    let unit = if bytes[0] == 0xff {
+        u16::from_le_bytes
+    } else {
+        u16::from_be_bytes
+    };
+    String::from_utf16(&pairs[1..].iter().copied().map(unit).collect::<Vec<_>>()).ok()
+}
+
 pub fn js_trim(text: &str) -> &str {
     text.trim_matches(is_js_space)
 }

@@ -51,23 +51,10 @@ pub fn is_utf16(bytes: &[u8]) -> bool {
     matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
-/// `None` if it is not valid.
-pub fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else {
-        return None;
-    };
-    let unit = if bytes[0] == 0xff {
-        u16::from_le_bytes
-    } else {
-        u16::from_be_bytes
-    };
-    String::from_utf16(&pairs[1..].iter().copied().map(unit).collect::<Vec<_>>()).ok()
-}
-
 impl<'a> Subject<'a> {
     pub fn new(survey: &'a Survey, disk: &'a Disk, real: &'a Path, bytes: Vec<u8>) -> Self {
         let decoded = if is_utf16(&bytes)
-            && let Some(text) = from_utf16(&bytes)
+            && let Some(text) = text::from_utf16(&bytes)
         {
             text
         } else {

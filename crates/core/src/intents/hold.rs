@@ -49,6 +49,7 @@ impl Aim {
                 on: false,
             },
             ChangeSet { .. } | UseSets { .. } | Note { .. } => Aim::Unchecked,
+            SwitchPlugin { .. } => Aim::Unchecked,
             Shelve { .. } => Aim::Remove,
             Rename { .. } => Aim::Rename,
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | Fix { .. } | Update { .. } => {

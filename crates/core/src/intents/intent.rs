@@ -66,6 +66,17 @@ pub enum Intent {
         /// The user's own, or the project's.
         scope: Option<Scope>,
     },
+    /// Switches a whole plugin, by its id in the agent's view.
+    SwitchPlugin {
+        /// The agent concerned.
+        agent: AgentId,
+        /// As in `name@marketplace`.
+        plugin: String,
+        /// False switches off.
+        on: bool,
+        /// The user's own, or the project's.
+        scope: Option<Scope>,
+    },
     /// Switches off the copies that stand in this one's way.
     Prefer {
         /// The copy that is to win.

@@ -13,6 +13,7 @@ mod hide;
 mod hold;
 mod install;
 mod intent;
+mod plugin;
 mod preview;
 mod relocate;
 mod rename;
@@ -186,6 +187,12 @@ impl<'a> Work<'a> {
                 on,
                 scope,
             } => self.switch(skills, *agent, *on, *scope),
+            Intent::SwitchPlugin {
+                agent,
+                plugin,
+                on,
+                scope,
+            } => self.switch_plugin(*agent, plugin, *on, *scope),
             Intent::Prefer { skill, agent, scope } => self.prefer(skill, *agent, *scope),
             Intent::Share {
                 skills,

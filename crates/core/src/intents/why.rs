@@ -33,6 +33,8 @@ pub struct Verdict {
     pub namesakes: Vec<Namesake>,
     /// An estimate of what the skill adds to every request.
     pub tokens: u32,
+    /// The plugin that it comes with, if that can be switched.
+    pub plugin: Option<String>,
     /// The likeliest first.
     pub actions: Vec<Action>,
 }
@@ -94,6 +96,10 @@ pub enum Action {
     Trash,
     /// Move it to another root.
     Move,
+    /// Switch off the plugin that it comes with.
+    SwitchPluginOff,
+    /// Switch on the plugin that it comes with.
+    SwitchPluginOn,
 }
 
 pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
@@ -106,6 +112,7 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
             | Code::Nested
             | Code::LinkLoop
             | Code::SettingsLocked
+            | Code::NobodyReads
     );
     let file = reason
         .path
@@ -158,6 +165,7 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
         through: (skill.path != target.path).then(|| survey.place.show(&view.root_of(skill).path)),
         namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
         tokens: skill.tokens(),
+        plugin: view.plugin_of(skill).map(str::to_owned),
         actions: can_be_fixed(survey, skill)
             .then_some(Action::Fix)
             .into_iter()
@@ -232,6 +240,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
         through: None,
         namesakes: Vec::new(),
         tokens: 0,
+        plugin: None,
         actions: can_share.then_some(Action::Share).into_iter().collect(),
     }
 }
@@ -259,6 +268,9 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         }
         (_, Some(Code::HideFlag | Code::HidePolicy)) => vec![Unhide],
         (_, Some(Code::Untrusted)) if !view.trusted => vec![Trust],
+        (_, Some(Code::PluginOff)) if view.plugin_of(skill).is_some() => vec![SwitchPluginOn],
+        (_, Some(Code::NameRefused)) => vec![Rename],
+        (_, Some(Code::NobodyReads)) => vec![Share],
         (_, Some(Code::Ignored)) => vec![Move],
         (_, Some(Code::DeadLink)) => vec![Trash],
         (_, Some(Code::TooDeep | Code::Nested | Code::FolderSkipped | Code::LinkedFile)) => vec![Share],
@@ -269,12 +281,13 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         actions.push(match warning.code {
             Code::HideFlagNotBoolean => Hide,
             Code::HideFlagIgnored if by_copy => Hide,
-            Code::HideFlagIgnored => continue,
+            Code::HideFlagIgnored | Code::NotVerified | Code::CutInstructions => continue,
             Code::DescriptionTooLong | Code::FrontmatterDiscarded => Edit,
             _ => Rename,
         });
     }
     actions.extend((skill.status.is_loaded() && can_switch).then_some(SwitchOff));
+    actions.extend((skill.status.is_loaded() && view.plugin_of(skill).is_some()).then_some(SwitchPluginOff));
     actions.dedup();
     actions
 }

@@ -4,6 +4,7 @@ use super::approval::Standing;
 use super::run::{Mask, Script};
 use super::variables::Variable;
 use super::{drafts, search};
+use crate::agents::library::OPENING;
 use crate::base::error::{Error, Result};
 use crate::base::reason::Code;
 use crate::base::secrets::mask;
@@ -109,9 +110,7 @@ impl Library {
     pub fn instructions(&self) -> String {
         let start = "Skills are instructions for particular tasks.";
         match mask(&self.survey.listing(AgentId::LIBRARY)) {
-            listing if !listing.is_empty() => {
-                format!("{start} When a task fits one below, call read_skill with its name and follow it.\n\n{listing}")
-            }
+            listing if !listing.is_empty() => format!("{OPENING}{listing}"),
             _ if self.settings.offers(ToolName::ListSkills) => {
                 format!("{start} Call list_skills to find one that fits the task.")
             }

@@ -82,6 +82,8 @@ pub enum RootKind {
     Managed,
     /// Comes with the program.
     BuiltIn,
+    /// An `.agents/skills` that neither this agent nor any other that is shown reads.
+    Unread,
 }
 
 /// A folder or file that an agent takes skills from.
@@ -250,6 +252,8 @@ pub struct View {
     pub problems: Vec<Reason>,
     /// False while the agent holds back the project's files for want of trust.
     pub trusted: bool,
+    /// The plugins that its settings can switch, by the id that their roots have as a label, and whether each is on.
+    pub plugins: BTreeMap<String, bool>,
     pub(crate) budget: Option<Budget>,
     /// The lines before and after the entries.
     pub(crate) frame: (String, String),
@@ -302,6 +306,13 @@ impl View {
             }
         }
         shared.into_values().collect()
+    }
+
+    /// The plugin that the skill comes with, if the agent's settings can switch it.
+    pub(crate) fn plugin_of(&self, skill: &Skill) -> Option<&str> {
+        let root = self.root_of(skill);
+        let id = root.label.as_deref().filter(|_| root.kind == RootKind::Plugin)?;
+        self.plugins.contains_key(id).then_some(id)
     }
 
     pub(crate) fn root_of(&self, skill: &Skill) -> &Root {

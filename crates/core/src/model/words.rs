@@ -57,6 +57,7 @@ impl Root {
             (RootKind::Added, _) => say!("Added folder"),
             (RootKind::Commands, _) => say!("Commands"),
             (RootKind::Managed, _) => say!("Managed"),
+            (RootKind::Unread, _) => say!("Read by no agent"),
             (RootKind::BuiltIn, _) => say!("Built in"),
         };
         match &self.label {

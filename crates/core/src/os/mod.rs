@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 pub mod command_text;
+pub mod database;
 pub mod faults;
 pub mod files;
 pub mod folder_lock;

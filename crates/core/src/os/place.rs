@@ -4,7 +4,7 @@ use crate::base::error::Error;
 use crate::base::language::{Language, Phrase};
 use crate::base::paths;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// A home, a project, and the variables and flags an agent would be started with.
 #[derive(Clone, Debug)]
@@ -85,6 +85,19 @@ impl Place {
             Some(value) => self.resolve(value, &self.project),
             None => paths::tidy(&self.home.join(default)),
         }
+    }
+
+    /// A path that belongs to the machine's administrator. `SKILLSCOPE_SYSTEM_ROOT` moves all of them into one folder.
+    pub(crate) fn system_path(&self, path: impl AsRef<Path>) -> PathBuf {
+        let Some(mut moved) = self.own_variable("SKILLSCOPE_SYSTEM_ROOT") else {
+            return path.as_ref().to_owned();
+        };
+        moved.extend(
+            path.as_ref()
+                .components()
+                .filter(|part| matches!(part, Component::Normal(_))),
+        );
+        moved
     }
 
     /// Expands a leading `~` and leaves the rest as written.

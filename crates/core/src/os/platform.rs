@@ -21,3 +21,14 @@ pub const NAMES: &[&str] = if IS_MACOS {
 } else {
     &[std::env::consts::OS]
 };
+
+/// The one of three that is for this system.
+pub const fn pick<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
+    if IS_MACOS {
+        macos
+    } else if IS_WINDOWS {
+        windows
+    } else {
+        linux
+    }
+}

@@ -307,7 +307,8 @@ impl Survey {
                 .contains(&Handle::of(&root.path))
             };
             let is_open = |root: &&Root| {
-                !root.is_owned() && root.kind != RootKind::Commands && (usual(root) || self.disk.is_folder(&root.path))
+                let takes_skills = !root.is_owned() && !matches!(root.kind, RootKind::Commands | RootKind::Unread);
+                takes_skills && (usual(root) || self.disk.is_folder(&root.path))
             };
             for root in view
                 .roots

@@ -93,7 +93,7 @@ fn fitting_spares_what_is_used_changes_no_skill_and_does_no_more_than_it_must() 
 #[test]
 fn an_agent_that_cannot_shorten_is_fitted_by_switching_off() {
     let mut home = crowded(".codex");
-    home.place.context_tokens = Some(100_000);
+    home.place.context_tokens = Some(20_000);
     let codex = agent("codex");
     let budget = || home.survey().view(codex).unwrap().budget.unwrap();
     assert!(budget().needed > budget().limit);

@@ -250,7 +250,16 @@ fn case(kind: usize, home: &Home) -> Option<Intent> {
             skill,
             text: "Mine.".into(),
         },
-        35 => install(home, "source", true).after(home, install(home, "source", true)),
+        35 => {
+            home.write(".codex/config.toml", "[plugins.\"p@m\"]\n");
+            Intent::SwitchPlugin {
+                agent: agent("codex"),
+                plugin: "p@m".into(),
+                on: false,
+                scope: None,
+            }
+        }
+        36 => install(home, "source", true).after(home, install(home, "source", true)),
         _ => return None,
     })
 }
@@ -441,7 +450,7 @@ fn every_case_survives(fault: Fault) {
     });
 }
 
-const CASES: usize = 36;
+const CASES: usize = 37;
 
 #[test]
 fn every_kind_of_intent_has_a_case() {

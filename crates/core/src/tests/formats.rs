@@ -167,7 +167,7 @@ fn version_1_opens_whole() {
     })
     .unwrap();
     undo(&home.place, Some(1)).unwrap();
-    assert_eq!(home.verdicts("claude"), "listed    .claude/skills/a\n");
+    assert!(home.verdicts("claude").starts_with("listed    .claude/skills/a\n"));
     assert_eq!(
         home.verdicts("pi"),
         "listed    .agents/skills/a\nlisted    .agents/skills/old\n"

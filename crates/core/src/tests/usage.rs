@@ -80,3 +80,82 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
         );
     }
 }
+
+fn sample(home: &Home, file: &str) -> String {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/logs");
+    let text = std::fs::read_to_string(folder.join(file)).unwrap();
+    text.replace("$HOME", &crate::base::paths::slashed(&home.place.home))
+}
+
+/// In the order in which `counts` has them.
+fn with_skills(folder: &str) -> Home {
+    let names = ["by-command", "by-model", "preloaded", "unused"];
+    tree(
+        &names
+            .map(|name| format!("//- {folder}/skills/{name} = {name}\n"))
+            .concat(),
+    )
+}
+
+#[test]
+fn each_way_of_loading_is_counted_once_and_for_whoever_asked() {
+    #[rustfmt::skip]
+    let samples = [
+        ("copilot", ".copilot", "session-state/a", "copilot.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
+        ("gemini", ".gemini", "tmp/shop/chats", "gemini.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
+        // Through a script.
+        ("pi", ".pi/agent", "sessions/a", "pi-nested.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
+        // Two forks, and a subagent's own skill.
+        ("claude", ".claude", "projects/a", "claude-nested.jsonl", [(0, 1), (1, 0), (1, 0), (0, 0)]),
+        // In two pages, and from the skill's folder. A patch mentions the last.
+        ("codex", ".codex", "sessions/a", "codex-nested.jsonl", [(0, 0), (2, 0), (0, 0), (0, 0)]),
+    ];
+    for (id, folder, logs, file, expected) in samples {
+        let home = with_skills(folder);
+        home.write(&format!("{folder}/{logs}/1.jsonl"), sample(&home, file));
+        assert_eq!(counts(&home, id), expected.map(Some), "{file}");
+    }
+}
+
+#[test]
+fn opencodes_database_is_read_while_it_is_open_and_left_as_it_was() {
+    let home = with_skills(".config/opencode");
+    let file = home.path(".local/share/opencode/opencode.db");
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    let write = |statements: &str| {
+        let database = rusqlite::Connection::open(&file).unwrap();
+        database.pragma_update(None, "journal_mode", "wal").unwrap();
+        database.execute_batch(statements).unwrap();
+        database
+    };
+    drop(write(&sample(&home, "opencode.sql")));
+    assert_eq!(counts(&home, "opencode"), [(0, 1), (1, 0), (0, 0), (0, 0)].map(Some));
+    assert_eq!(std::fs::read_dir(file.parent().unwrap()).unwrap().count(), 1);
+    let record = Usage::stored(&home.place).unwrap();
+    assert!(record.since(agent("opencode")).is_some() && record.projects().contains(&*home.path("project")));
+
+    let _still_open = write(
+        "PRAGMA foreign_keys = OFF;
+        INSERT INTO part SELECT id || 'again', message_id, session_id, time_created + 60000, time_updated + 60000, data
+        FROM part WHERE instr(data, 'by-command')",
+    );
+    assert_eq!(counts(&home, "opencode")[..2], [(0, 2), (1, 0)].map(Some));
+}
+
+#[test]
+fn claude_codes_own_counts_tell_of_uses_whose_logs_are_gone() {
+    let home = with_skills(".claude");
+    home.write(".claude/commands/legacy.md", "Steps.");
+    home.write(".claude.json", sample(&home, "claude-counts.json"));
+    let used = || {
+        let report = home.survey().usage().unwrap();
+        let used = report.skills.into_iter().filter(|skill| skill.last.is_some());
+        std::collections::BTreeSet::from_iter(used.map(|skill| format!("{} {}", skill.name, skill.uses)))
+    };
+    assert_eq!(Vec::from_iter(used()), ["by-command 1", "by-model 1", "legacy 1"]);
+    home.write(".claude/projects/a/1.jsonl", sample(&home, "claude-nested.jsonl"));
+    assert_eq!(
+        Vec::from_iter(used()),
+        ["by-command 1", "by-model 1", "legacy 1", "preloaded 1"]
+    );
+}

@@ -203,7 +203,7 @@ fn each_agent_says_why_it_misses_a_skill() {
     rejected  .agents/skills/manual  YamlError :3
     listed    .agents/skills/team/deep
     gemini:
-    rejected  .agents/skills/bom  Bom :1
+    listed    .agents/skills/bom
     listed    .agents/skills/linked
     listed    .agents/skills/manual
     skipped   .agents/skills/team/deep  TooDeep
@@ -216,6 +216,7 @@ fn an_agent_that_does_not_read_the_folder_says_which_it_reads() {
         "
         //- .claude/settings.json
         {}
+        //- .codex/config.toml
         //- .agents/skills/a = a
     ",
     );

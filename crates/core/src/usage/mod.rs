@@ -3,32 +3,24 @@
 //! Logs are only read, a line at a time and from where the last look stopped. Nothing is kept of
 //! them but when and where each began, which skill was loaded when, and whether the model or the user asked for it.
 
+mod reading;
 pub mod tally;
 
-use crate::agents::kit::logs::{Load, Logs};
+use crate::agents::kit::logs::OwnCount;
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::base::pattern;
-use crate::disk::Clutter;
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Skill, View};
-use crate::os::files;
-use crate::os::files::Kind;
 use crate::os::place::Place;
 use crate::os::write;
 use crate::store::records;
 use crate::store::sets::Renamed;
 use crate::store::{Rebase, Record};
 use crate::survey::Survey;
-use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use ts_rs::TS;
-
-/// A longer line is a pasted file or an image, and is passed over.
-const LINE_LIMIT: u64 = 2 << 20;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -37,13 +29,23 @@ pub struct Usage {
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct AgentRecord {
-    /// How many bytes of each log have been read.
+    /// How many bytes of each log have been read, or for a database how far its changes had come.
     read: BTreeMap<String, u64>,
     /// How each log begins.
     #[serde(default)]
     starts: BTreeMap<String, LogStart>,
     /// Each skill's times, with whether it was by command. A forked conversation repeats them, so they are a set.
     loads: BTreeMap<String, BTreeSet<(String, bool)>>,
+    /// The agent's own count for each name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    counts: BTreeMap<String, Count>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Count {
+    uses: usize,
+    /// An ISO 8601 time.
+    last: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -52,6 +54,8 @@ struct AgentRecord {
 pub struct Uses {
     pub by_model: usize,
     pub by_command: usize,
+    /// Those that only the agent's own count tells of, which does not say who asked.
+    pub unlogged: usize,
     /// An ISO 8601 time.
     pub last: Option<String>,
 }
@@ -62,19 +66,6 @@ struct LogStart {
     at: Option<String>,
     /// The folder that the agent ran in.
     project: Option<String>,
-}
-
-impl LogStart {
-    /// Every agent's format has both near its top.
-    fn of(log: &Path) -> io::Result<Self> {
-        let (bytes, _) = files::read_start(log, 256 << 10)?;
-        let text = String::from_utf8_lossy(&bytes);
-        let first = |pattern: &regex::Regex| serde_json::from_str(pattern.captures(&text)?.get(1)?.as_str()).ok();
-        Ok(Self {
-            at: first(pattern!(r#""timestamp": ?("[^"]+")"#)),
-            project: first(pattern!(r#""cwd": ?("(?:[^"\\]|\\.)+")"#)),
-        })
-    }
 }
 
 fn file(place: &Place) -> PathBuf {
@@ -98,15 +89,19 @@ impl Usage {
     }
 
     fn read_on(mut self, place: &Place, agents: &[AgentId]) -> Usage {
-        for (agent, logs) in agents
-            .iter()
-            .filter_map(|agent| Some((agent, agent.rules().logs(place)?)))
-        {
-            for log in logs.folders.iter().flat_map(|folder| logs_in(folder)) {
-                // A log that cannot be read now is tried again next time.
-                if let Err(error) = self.agents.entry(agent.id().into()).or_default().read_on(&log, &logs) {
-                    tracing::debug!(%error, "a conversation log was not read");
-                }
+        for agent in agents {
+            let known = self.agents.remove(agent.id());
+            let mut record = known.clone().unwrap_or_default();
+            if let Some(logs) = agent.rules().logs(place) {
+                record.read_on(&logs);
+            }
+            for OwnCount { name, uses, last } in agent.rules().own_counts(&Disk::default(), place) {
+                let last = last.and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
+                let last = last.map(|at| format!("{at:.3}"));
+                record.counts.insert(name, Count { uses, last });
+            }
+            if known.is_some() || record != AgentRecord::default() {
+                self.agents.insert(agent.id().into(), record);
             }
         }
         self
@@ -152,35 +147,37 @@ impl Usage {
                 .or_default()
                 .extend(loads);
         }
+        let mut counts: HashMap<String, Count> = HashMap::new();
+        for (name, count) in record.iter().flat_map(|record| &record.counts) {
+            let sum = counts.entry(name_today(name.clone(), &renames)).or_default();
+            sum.uses += count.uses;
+            sum.last = sum.last.take().max(count.last.clone());
+        }
         move |skill| {
-            // A legacy command leaves no trace that names its file.
-            record.filter(|_| view.root_of(skill).kind != RootKind::Commands)?;
-            let by_name = skill
-                .status
-                .is_loaded()
-                .then(|| times.get(Path::new(&paths::folder_name(&skill.path))))
-                .flatten();
-            let all = || times.get(&skill.real).into_iter().chain(by_name).flatten();
-            let by_command = all().filter(|(_, by_command)| *by_command).count();
+            // A legacy command leaves no trace in the logs that names its file.
+            record.filter(|_| view.root_of(skill).kind != RootKind::Commands || !counts.is_empty())?;
+            let mut names = vec![paths::folder_name(&skill.path), skill.name.clone()];
+            names.dedup();
+            // A name stands for the copy that has it.
+            names.retain(|_| skill.status.is_loaded());
+            let by_name = names.iter().filter_map(|name| times.get(Path::new(name)));
+            let logged: Vec<_> = by_name.chain(times.get(&skill.real)).flatten().collect();
+            let counted = counts
+                .get(&skill.name)
+                .filter(|_| skill.status.is_loaded() || skill.is_off());
+            let by_command = logged.iter().filter(|(_, by_command)| *by_command).count();
+            let last = logged
+                .iter()
+                .map(|(at, _)| at)
+                .chain(counted.and_then(|count| count.last.as_ref()));
             Some(Uses {
-                by_model: all().count() - by_command,
+                by_model: logged.len() - by_command,
                 by_command,
-                last: all().map(|(at, _)| at).max().cloned(),
+                unlogged: counted.map_or(0, |count| count.uses.saturating_sub(logged.len())),
+                last: last.max().cloned(),
             })
         }
     }
-}
-
-fn logs_in(top: &Path) -> Vec<PathBuf> {
-    let disk = Disk::default();
-    let files = disk
-        .walk(&disk.real(top), &[Clutter::Litter])
-        .flatten()
-        .filter(|walked| walked.kind == Kind::File);
-    files
-        .map(|walked| walked.path)
-        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"))
-        .collect()
 }
 
 impl Record for Usage {
@@ -207,67 +204,24 @@ impl Record for Usage {
     }
 }
 
-impl AgentRecord {
-    fn read_on(&mut self, log: &Path, logs: &Logs) -> io::Result<()> {
-        let start = self.starts.entry(log.to_string_lossy().into()).or_default();
-        if start.at.is_none() {
-            *start = LogStart::of(log)?;
-        }
-        let (size, done) = (
-            files::about(log)?.len(),
-            self.read.entry(log.to_string_lossy().into()).or_default(),
-        );
-        if size == *done {
-            return Ok(());
-        } else if size < *done {
-            *done = 0;
-        }
-        let (mut reader, mut line) = (BufReader::with_capacity(1 << 18, files::open(log)?), Vec::new());
-        let (mark, mut at) = (memmem::Finder::new(logs.mark), reader.seek(io::SeekFrom::Start(*done))?);
-        loop {
-            line.clear();
-            match reader.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line)? {
-                0 => return Ok(()),
-                length => at += length as u64,
-            }
-            // A last line without its end may still be being written, and is read again next time.
-            if line.ends_with(b"\n") {
-                *done = at;
-            }
-            let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
-            let Some(entry) = mark
-                .find(json)
-                .and_then(|_| serde_json::from_slice::<serde_json::Value>(json).ok())
-            else {
-                continue;
-            };
-            for (Load { skill, by_command }, time) in (logs.loads)(&entry)
-                .into_iter()
-                .zip(entry["timestamp"].as_str().into_iter().cycle())
-            {
-                self.loads
-                    .entry(skill)
-                    .or_default()
-                    .insert((time.to_owned(), by_command));
-            }
-        }
-    }
-}
-
 /// The real file that a log names. Where that is gone, or is relative to an unknown folder, the skill's name today.
 fn key_of(disk: &Disk, path: &Path, renames: &[Renamed]) -> PathBuf {
     if path.is_absolute() && disk.exists(path) {
         return disk.real(path);
     }
-    let mut name = if paths::is_skill_md(path) {
+    let name = if paths::is_skill_md(path) {
         paths::folder_name(path)
     } else {
         paths::file_name(path)
     };
+    name_today(name, renames).into()
+}
+
+fn name_today(mut name: String, renames: &[Renamed]) -> String {
     for renamed in renames {
         if renamed.from == name {
             name.clone_from(&renamed.to);
         }
     }
-    name.into()
+    name
 }

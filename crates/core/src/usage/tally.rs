@@ -52,12 +52,13 @@ pub struct SkillUsage {
 
 impl Uses {
     pub fn total(&self) -> usize {
-        self.by_model + self.by_command
+        self.by_model + self.by_command + self.unlogged
     }
 
     fn add(&mut self, other: &Uses) {
         self.by_model += other.by_model;
         self.by_command += other.by_command;
+        self.unlogged += other.unlogged;
         self.last = self.last.clone().max(other.last.clone());
     }
 }

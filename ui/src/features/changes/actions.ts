@@ -87,6 +87,18 @@ export function switchTo(workspace: Workspace, on: boolean, skills: Handle[], ag
   };
 }
 
+export function switchPlugin(workspace: Workspace, on: boolean, plugin: string, agent: AgentId): void {
+  const which = { plugin, agent: workspace.nameOf(agent) };
+  workspace.app.dialog = {
+    kind: "scoped",
+    title: on
+      ? t("Switch on the plugin {plugin} in {agent}", which)
+      : t("Switch off the plugin {plugin} in {agent}", which),
+    confirm: on ? t("Switch on") : t("Switch off"),
+    intent: { do: "switch-plugin", agent, plugin, on, scope: null },
+  };
+}
+
 export function prefer(workspace: Workspace, skill: Handle, agent: AgentId): void {
   workspace.app.dialog = {
     kind: "scoped",

@@ -3,7 +3,20 @@ import type { Action, Detail, Verdict } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { duplicate, edit, fix, hide, move, prefer, rename, share, switchTo, trash, trust } from "./actions";
+import {
+  duplicate,
+  edit,
+  fix,
+  hide,
+  move,
+  prefer,
+  rename,
+  share,
+  switchPlugin,
+  switchTo,
+  trash,
+  trust,
+} from "./actions";
 import { hideMeaning, switchOffMeaning } from "./meanings";
 
 export interface Offer extends MenuItem {
@@ -15,9 +28,12 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
   const skills = [detail.id];
   const who = workspace.nameOf(agent);
   const collides = verdict.namesakes.length > 0;
+  const plugin = verdict.plugin ?? "";
   const all: Record<Action, [string, () => unknown]> = {
     "switch-off": [t("Switch off in {agent}", { agent: who }), () => switchTo(workspace, false, skills, agent)],
     "switch-on": [t("Switch on in {agent}", { agent: who }), () => switchTo(workspace, true, skills, agent)],
+    "switch-plugin-off": [t("Switch off the plugin"), () => switchPlugin(workspace, false, plugin, agent)],
+    "switch-plugin-on": [t("Switch on the plugin"), () => switchPlugin(workspace, true, plugin, agent)],
     hide: [
       detail.page?.hidden ? t("Hide from {agent} too", { agent: who }) : t("Hide it properly"),
       () => hide(workspace, skills, true),

@@ -23,7 +23,7 @@
   const buttons = $derived(
     offers(workspace, detail, verdict).filter(({ action }) => action !== "unhide" || !detail.page?.hidden),
   );
-  const isPlain = $derived(buttons.every(({ action }) => action === "switch-off"));
+  const isPlain = $derived(buttons.every(({ action }) => action === "switch-off" || action === "switch-plugin-off"));
   const settings = $derived(verdict.cause?.file);
 </script>
 
@@ -35,7 +35,7 @@
         {t("Open that file")}
       </button>{/if}
     {#each isPlain ? buttons : [] as offer (offer.action)}<button class="link" onclick={onFirstClick(offer.run)}>
-        {t("Switch off")}
+        {offer.action === "switch-off" ? t("Switch off") : offer.label}
       </button>{/each}
   </div>
   {#each verdict.warnings as warning, index (index)}

@@ -3,6 +3,7 @@
   import type { AgentId, Overview } from "../../backend";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import Plugins from "./Plugins.svelte";
 
   const workspace = useWorkspace();
 
@@ -27,7 +28,7 @@
 <h2>{t("Agents")}</h2>
 <table class="rows" aria-label={t("Agents")}>
   <tbody>
-    {#each overview.knownAgents as { id, name, version, folder, found } (id)}
+    {#each overview.knownAgents as { id, name, version, installed, folder, found } (id)}
       {const shown = $derived(workspace.summary(id) !== undefined)}
       <tr>
         <th class="tight">
@@ -39,11 +40,16 @@
           {found ? t("Found") : t("Not found")}
           {#if version}<span class="path">{folder}</span>{/if}
         </td>
+        <td class={["tight", { dim: installed === version }]}>
+          {installed ? t("{version} installed", { version: installed }) : ""}
+        </td>
         <td class="tight dim">{version ? t("Checked against {version}", { version }) : t("Not verified")}</td>
       </tr>
     {/each}
   </tbody>
 </table>
+
+<Plugins agents={overview.agents} />
 
 <h2>{t("Variables")}</h2>
 <p class="dim">

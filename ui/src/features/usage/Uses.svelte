@@ -25,6 +25,11 @@
             <td class={{ dim: !uses?.last }}>
               {#if !uses}
                 {t("No data")}
+              {:else if uses.last && uses.unlogged > 0}
+                {t("Used {count, plural, one {# time} other {# times}} by the agent's own count, last on {date}", {
+                  count: uses.byModel + uses.byCommand + uses.unlogged,
+                  date: when(Date.parse(uses.last)),
+                })}
               {:else if uses.last}
                 {t(
                   "Loaded {model, plural, one {# time} other {# times}} by the model and {command, plural, one {# time} other {# times}} by command, last on {date}",
@@ -40,7 +45,7 @@
     </table>
     <p class="dim small">
       {t(
-        "From the conversation logs that Pi, Claude Code and Codex keep on this machine. A skill that is listed but never loaded usually needs a better description.",
+        "From the conversation logs and counts that the agents keep on this machine. A skill that is listed but never loaded usually needs a better description.",
       )}
     </p>
   {/snippet}

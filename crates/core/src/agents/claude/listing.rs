@@ -18,7 +18,7 @@ pub fn bare_entry(skill: &Skill) -> String {
 pub fn write(scan: &mut Scan, layers: &Layers) {
     scan.view.frame = Default::default();
     if let Some(file) = layers
-        .0
+        .files
         .iter()
         .find(|file| strings(&file.value["permissions"]["deny"]).contains(&"Skill"))
     {
@@ -56,9 +56,8 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
         BUNDLED
     };
     let needed = bundled + scan.view.skills.iter().map(size).sum::<usize>();
-    let stated = scan
-        .place
-        .var("SLASH_COMMAND_TOOL_CHAR_BUDGET")
+    let stated = layers
+        .variable(scan.place, "SLASH_COMMAND_TOOL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok());
     let limit = stated
         .unwrap_or_else(|| (context_characters(scan) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize);

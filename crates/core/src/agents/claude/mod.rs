@@ -1,22 +1,26 @@
 //! Claude Code: a skill's name is its folder's, a personal copy beats the project's, and no
 //! content is bad enough to be refused.
 
+mod layers;
 mod listing;
 mod logs;
+mod plugin_contents;
 mod plugins;
 mod read;
+mod synced;
 
+use super::kit::plugins::set_enabled;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
+use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::disk::Disk;
 use crate::model::AgentId;
-use crate::os::platform;
 
-use super::kit::logs::Logs;
+use super::kit::logs::{Logs, OwnCount};
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
@@ -24,7 +28,7 @@ use crate::base::reason::{Code, Reason};
 use crate::edit::Planner;
 use crate::model::{Root, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
-use serde_json::Value;
+use layers::Layers;
 use std::path::{Path, PathBuf};
 
 pub struct Claude;
@@ -53,14 +57,8 @@ const BUILT_IN: [&str; 42] = [
     "plugin-authoring", "recap", "reload-plugins", "reload-skills", "rename", "run", "run-skill-generator",
     "security-review", "simplify", "team-onboarding", "update-config", "usage", "verify", "workflow-authoring",
 ];
+const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
 const OVERRIDES: &str = "skillOverrides";
-const MANAGED: &str = if platform::IS_MACOS {
-    "/Library/Application Support/ClaudeCode"
-} else if platform::IS_WINDOWS {
-    r"C:\Program Files\ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
 
 impl Agent for Claude {
     fn about(&self) -> &'static About {
@@ -83,6 +81,21 @@ impl Agent for Claude {
         place.folder("CLAUDE_CONFIG_DIR", ".claude")
     }
 
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "claude",
+            package: "@anthropic-ai/claude-code",
+        })
+    }
+
+    fn reads_shared(&self) -> bool {
+        false
+    }
+
+    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
+        Some(layers::managed_folder(place))
+    }
+
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         base(place, scope).join("skills")
     }
@@ -90,20 +103,28 @@ impl Agent for Claude {
     fn look(&self, scan: &mut Scan) {
         let layers = Layers::load(scan);
         let (user, projects) = (self.folder(scan.place), project_bases(scan));
-        let managed = Path::new(MANAGED).join(".claude").join("skills");
+        let managed = layers::managed_folder(scan.place).join(".claude").join("skills");
         let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
         let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
         if scan.disk.exists(&managed) {
-            skills_in(scan, Root::new(managed, RootKind::Managed, Scope::User), "");
+            skills_in(scan, Root::new(managed, RootKind::Managed, Scope::User));
         }
         for (path, scope) in own("skills") {
-            skills_in(scan, Root::standard(path, scope), "");
+            skills_in(scan, Root::standard(path, scope));
         }
         for (path, scope) in own("commands") {
             commands_in(scan, Root::new(path, RootKind::Commands, scope), "");
         }
         apply_settings(scan, &layers);
         plugins::load(scan, &layers);
+        synced::load(scan, &layers);
+        if layers
+            .variable(scan.place, SAFE_MODE)
+            .is_some_and(|value| value == "1" || value == "true")
+        {
+            let reason = Reason::from(Code::OffByVariable).detail(SAFE_MODE);
+            scan::overrule(&mut scan.view.skills, Status::Disabled, &reason);
+        }
         scan.merge_links();
         settle_names(scan);
         listing::write(scan, &layers);
@@ -113,7 +134,7 @@ impl Agent for Claude {
         if view.root_of(skill).kind == RootKind::Plugin {
             return Err(self.cannot(
                 edits.place,
-                say!("switch off one skill of a plugin; switch off the plugin in Claude Code"),
+                say!("switch off one skill of a plugin; switch off the whole plugin"),
             ));
         }
         set_override(
@@ -144,12 +165,21 @@ impl Agent for Claude {
         set_override(edits, file, skill, earlier.as_deref())
     }
 
+    fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
+        // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
+        let file = match layers::repository_file(&plan.disk, plan.place) {
+            Some(file) if scope == Scope::Project => file,
+            _ => personal_file(plan.place, scope),
+        };
+        edits::editing(plan, |edits| set_enabled(edits, &file, Dialect::Strict, id, on))
+    }
+
     fn switches_per_project(&self) -> bool {
         true
     }
 
     fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        let files = settings_files(place)
+        let files = layers::own_files(disk, place)
             .into_iter()
             .filter(|file| place.is_in_project(file));
         let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
@@ -181,6 +211,10 @@ impl Agent for Claude {
         Some(logs::logs(place))
     }
 
+    fn own_counts(&self, disk: &Disk, place: &Place) -> Vec<OwnCount> {
+        logs::own_counts(disk, place)
+    }
+
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         let Some((old, new)) = renaming.names else {
             return Ok(());
@@ -194,10 +228,7 @@ impl Agent for Claude {
             (rest.starts_with([')', ' ']) || rest.starts_with(":*")).then(|| format!("{start}{new}{rest}"))
         };
         edits::editing(plan, |edits| {
-            for file in settings_files(edits.place)
-                .iter()
-                .filter(|file| !file.starts_with(MANAGED))
-            {
+            for file in &layers::own_files(&edits.plan.disk, edits.place) {
                 edits.edit_if_usable(file, Dialect::Strict, |root| {
                     edits::rename_key(root, &[OVERRIDES], renaming);
                     for list in ["allow", "ask", "deny"] {
@@ -226,17 +257,6 @@ fn personal_file(place: &Place, scope: Scope) -> PathBuf {
     })
 }
 
-/// Strongest first.
-fn settings_files(place: &Place) -> [PathBuf; 4] {
-    let shared = base(place, Scope::Project).join("settings.json");
-    [
-        Path::new(MANAGED).join("managed-settings.json"),
-        personal_file(place, Scope::Project),
-        shared,
-        personal_file(place, Scope::User),
-    ]
-}
-
 /// Claude Code's record of trust and of which skills were used.
 fn state_file(place: &Place) -> PathBuf {
     place.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
@@ -248,40 +268,6 @@ fn set_override(edits: &mut SettingsEdits, file: &Path, skill: &Skill, value: Op
     })
 }
 
-/// The settings files that count, strongest first. They merge key by key.
-struct Layers(Vec<Settings>);
-
-impl Layers {
-    fn load(scan: &mut Scan) -> Self {
-        let mut files = settings_files(scan.place).to_vec();
-        files.dedup();
-        let usable = |path: &PathBuf| {
-            let file = scan.settings(path, Dialect::Strict);
-            let is_known =
-                |value: &Value| matches!(value.as_str(), Some("on" | "off" | "name-only" | "user-invocable-only"));
-            let bad = match &file.value[OVERRIDES] {
-                Value::Null => None,
-                Value::Object(overrides) => overrides
-                    .iter()
-                    .find(|(_, value)| !is_known(value))
-                    .map(|(key, _)| key.as_str()),
-                _ => Some(OVERRIDES),
-            };
-            let Some(key) = bad else { return Some(file) };
-            scan.view.problems.push(file.blame(Code::SettingsVoided, key));
-            None
-        };
-        Self(files.iter().filter_map(usable).collect())
-    }
-
-    fn get(&self, keys: &[&str]) -> Option<(&Settings, &Value)> {
-        self.0
-            .iter()
-            .map(|file| (file, keys.iter().fold(&file.value, |value, key| &value[key])))
-            .find(|(_, value)| !value.is_null())
-    }
-}
-
 /// The `.claude` folders from the project upwards, to the git root or to just below the home.
 fn project_bases(scan: &Scan) -> Vec<PathBuf> {
     let home = scan.disk.real(&scan.place.home);
@@ -291,13 +277,7 @@ fn project_bases(scan: &Scan) -> Vec<PathBuf> {
     let main = folders
         .last()
         .filter(|top| !scan.disk.exists(&top.join(".claude/skills")))
-        .and_then(|top| {
-            let pointer = scan.disk.read_text(&top.join(".git")).ok()?;
-            let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
-            git.parent()?
-                .ends_with(".git/worktrees")
-                .then(|| git.ancestors().nth(3).map(Path::to_owned))?
-        });
+        .and_then(|top| layers::main_checkout(scan.disk, top));
     folders
         .iter()
         .chain(&main)
@@ -305,15 +285,19 @@ fn project_bases(scan: &Scan) -> Vec<PathBuf> {
         .collect()
 }
 
-fn skills_in<'a>(scan: &'a mut Scan, root: Root, prefix: &str) -> &'a mut [Skill] {
+fn skills_in(scan: &mut Scan, root: Root) {
     let mut found = SKILLS.through(scan.disk, &root.path);
     for found in found.iter_mut().filter(|found| found.skip.is_none()) {
         let folder = paths::folder_name(&found.path);
         found.skip = RESERVED_FOLDERS
-            .contains(&folder.as_str())
+            .contains(&folder.to_lowercase().as_str())
             .then(|| Reason::from(Code::FolderSkipped).detail(folder));
     }
-    add(scan, root, found, prefix, paths::folder_name)
+    if root.scope == Scope::User {
+        let synced = synced::folder(scan.place);
+        found.retain(|found| !synced::is_skill_in(&synced, &found.path));
+    }
+    add(scan, root, found, "", paths::folder_name);
 }
 
 /// Legacy commands: `sub/x.md` is named `sub:x`, and a folder with a `SKILL.md` is one skill.
@@ -349,7 +333,11 @@ fn add<'a>(
     let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
         skill.name = format!("{prefix}{}", name(&skill.path));
         read::read(disk, document, skill, in_plugin);
-        Ok(())
+        if in_plugin {
+            Ok(())
+        } else {
+            read::check_name(document, skill)
+        }
     });
     for skill in skills
         .iter_mut()
@@ -363,8 +351,7 @@ fn add<'a>(
 /// Overrides hit every copy of a name, but no plugin's skills.
 fn apply_settings(scan: &mut Scan, layers: &Layers) {
     const ONLY_PLUGINS: &str = "strictPluginOnlyCustomization";
-    let is_managed = |file: &&Settings| file.path.starts_with(MANAGED);
-    if let Some(file) = layers.0.iter().filter(is_managed).find(|file| {
+    if let Some(file) = layers.managed().find(|file| {
         file.value[ONLY_PLUGINS] == true || settings::strings(&file.value[ONLY_PLUGINS]).contains(&"skills")
     }) {
         let first = scan

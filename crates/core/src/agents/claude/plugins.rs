@@ -1,114 +1,160 @@
-//! Claude Code's plugins. Their skills are named `plugin:folder`, so they clash with no others.
+//! Which plugins Claude Code has, and whether each is on.
 
+use super::plugin_contents::{Contents, MANIFEST};
 use super::{Claude, Layers};
 use crate::agents::kit::Agent;
-
+use crate::agents::kit::plugins::{Catalogues, ENABLED, Plugin};
 use crate::agents::kit::scan::{self, Scan};
-use crate::agents::kit::settings::{Settings, strings};
-use crate::agents::kit::walk::Found;
+use crate::agents::kit::settings::Settings;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::model::{Root, RootKind, Scope, Status};
+use crate::os::files::Kind;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
-const MANIFEST: &str = ".claude-plugin/plugin.json";
-
 pub fn load(scan: &mut Scan, layers: &Layers) {
-    let folder = Claude.folder(scan.place).join("plugins");
-    let installed = Settings::or_empty(scan.disk, &folder.join("installed_plugins.json"));
-    let markets = Settings::or_empty(scan.disk, &folder.join("known_marketplaces.json"));
-    for (id, installs) in installed.value["plugins"].as_object().into_iter().flatten() {
-        let applies = |install: &&serde_json::Value| {
-            install["projectPath"]
-                .as_str()
-                .is_none_or(|path| scan.place.project.starts_with(path))
-        };
-        let Some(install) = installs.as_array().into_iter().flatten().find(applies) else {
+    from_marketplaces(scan, layers);
+    from_variable(scan, layers);
+    in_skill_roots(scan, layers);
+}
+
+/// `by_default` holds where no settings name it.
+fn switched(scan: &Scan, layers: &Layers, id: &str, by_default: bool) -> Plugin {
+    match layers.get(&[ENABLED, id]) {
+        Some((file, value)) => Plugin::stated(id, *value != false, file),
+        None => {
+            let file = Settings::empty(&super::personal_file(scan.place, Scope::User));
+            Plugin::stated(id, by_default, &file)
+        }
+    }
+}
+
+fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
+    let (disk, place) = (scan.disk, scan.place);
+    let folder = match layers.variable(place, "CLAUDE_CODE_PLUGIN_CACHE_DIR") {
+        Some(moved) => place.resolve(moved, &place.project),
+        None => Claude.folder(place).join("plugins"),
+    };
+    let installed = Settings::or_empty(disk, &folder.join("installed_plugins.json")).value;
+    let markets = Settings::or_empty(disk, &folder.join("known_marketplaces.json")).value;
+    let mut catalogues = Catalogues::at(&[".claude-plugin/marketplace.json"]);
+    for id in ids(&installed["plugins"], layers) {
+        let plugin = switched(scan, layers, id, false);
+        let market = &markets[plugin.marketplace()];
+        let installs = installed["plugins"][id].as_array().map_or(&[][..], Vec::as_slice);
+        let here = installs.iter().find(|install| {
+            let project = install["projectPath"].as_str();
+            project.is_none_or(|project| place.project.starts_with(project))
+        });
+        // Claude Code has marketplaces of its own, such as `inline`, which are in no record.
+        if (market.is_null() && installs.is_empty()) || (here.is_none() && !plugin.is_on) {
             continue;
-        };
-        let Some(path) = live_folder(scan, &markets, id).or_else(|| install["installPath"].as_str().map(PathBuf::from))
-        else {
+        }
+        let install = here.or(installs.first()).unwrap_or(&Value::Null);
+        let top = market["installLocation"].as_str().or(market["source"]["path"].as_str());
+        let top = top.map(|top| paths::tidy(&place.project.join(top)));
+        let entry = top.as_ref().and_then(|top| catalogues.entry(disk, top, plugin.name()));
+        // A marketplace that is a local folder serves its plugins from there, installed or not.
+        let live = entry.as_ref().and_then(|entry| entry.folder.clone());
+        let live = live.filter(|_| market["source"]["source"] == "directory");
+        let cached = install["installPath"].as_str().map(|path| place.project.join(path));
+        let (Some(entry), Some(folder)) = (entry, live.or(cached).filter(|folder| disk.is_folder(folder))) else {
+            scan.missing_plugin(&plugin);
             continue;
-        };
-        let off = match layers.get(&["enabledPlugins", id]) {
-            Some((_, value)) if *value != false => None,
-            Some((file, _)) => Some(file.blame(Code::PluginOff, id)),
-            None => Some(Reason::at(Code::PluginOff, &super::personal_file(scan.place, Scope::User)).detail(id)),
         };
         let scope = if install["projectPath"].is_string() {
             Scope::Project
         } else {
             Scope::User
         };
-        add(
-            scan,
-            id,
-            &scan.place.project.join(path),
-            scope,
-            off.map(|off| (Status::Disabled, off)),
-        );
+        let contents = Contents {
+            is_whole_marketplace: entry.folder == top,
+            entry: entry.value,
+            ..Contents::of(disk, &plugin, &folder, scope)
+        };
+        let conflict = contents
+            .has_conflict()
+            .then(|| Reason::at(Code::PluginConflict, &entry.catalogue).detail(id));
+        scan.plugin(&plugin, |scan| contents.load(scan, conflict.as_ref()));
+        scan.view.problems.extend(conflict.filter(|_| plugin.is_on));
     }
-    in_skill_roots(scan, layers);
 }
 
-/// A marketplace that is a local folder serves its plugins from there, not from the cache.
-fn live_folder(scan: &Scan, markets: &Settings, id: &str) -> Option<PathBuf> {
-    let (name, market) = id.rsplit_once('@')?;
-    let source = &markets.value[market]["source"];
-    let top = Path::new(source["path"].as_str().filter(|_| source["source"] == "directory")?);
-    let catalogue = Settings::or_empty(scan.disk, &top.join(".claude-plugin/marketplace.json"));
-    let plugin = catalogue.value["plugins"]
-        .as_array()?
-        .iter()
-        .find(|plugin| plugin["name"] == name)?;
-    Some(paths::tidy(&top.join(plugin["source"].as_str()?)))
+/// Those that are installed, and then those that only the settings name.
+fn ids<'a>(installed: &'a Value, layers: &'a Layers) -> Vec<&'a str> {
+    let lists = std::iter::once(installed).chain(layers.files.iter().map(|file| &file.value[ENABLED]));
+    let mut ids = Vec::new();
+    for id in lists.filter_map(Value::as_object).flat_map(|list| list.keys()) {
+        if !ids.contains(&id.as_str()) {
+            ids.push(id.as_str());
+        }
+    }
+    ids
+}
+
+fn from_variable(scan: &mut Scan, layers: &Layers) {
+    let (disk, place) = (scan.disk, scan.place);
+    let list = layers.variable(place, "CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
+    let folders = std::env::split_paths(list).map(|folder| place.expand(&paths::text(&folder)));
+    for folder in folders.filter(|folder| folder.is_absolute() && disk.is_folder(folder)) {
+        let name = stated_name(scan, &folder).unwrap_or_else(|| paths::file_name(&folder));
+        let plugin = switched(scan, layers, &format!("{name}@inline"), true);
+        scan.plugin(&plugin, |scan| {
+            Contents::of(disk, &plugin, &folder, Scope::User).load(scan, None)
+        });
+    }
+}
+
+fn stated_name(scan: &Scan, folder: &Path) -> Option<String> {
+    let manifest = Settings::or_empty(scan.disk, &folder.join(MANIFEST));
+    Some(manifest.value["name"].as_str()?.to_owned())
 }
 
 /// A folder with a manifest in a skills root is a plugin too, and on unless switched off.
 fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
-    let disk = scan.disk;
-    for root in scan
-        .view
-        .roots
-        .clone()
-        .iter()
-        .filter(|root| root.kind == RootKind::Standard)
-    {
-        let real = disk.real(&root.path);
-        for entry in disk.list(&real).unwrap_or_default().iter() {
-            let inside = disk.list(&if entry.kind == crate::os::files::Kind::Link {
-                disk.follow(&real, entry.name.as_ref()).0
-            } else {
-                real.join(&entry.name)
-            });
-            let folder = root.path.join(&entry.name);
-            if !inside.is_ok_and(|inside| inside.iter().any(|entry| entry.name == ".claude-plugin")) {
-                continue;
-            }
-            let manifest = Settings::or_empty(disk, &folder.join(MANIFEST));
-            let Some(id) = manifest.value["name"].as_str().map(|name| format!("{name}@skills-dir")) else {
+    let mut roots = scan.view.roots.clone();
+    roots.retain(|root| root.kind == RootKind::Standard);
+    for root in roots {
+        for folder in with_manifest_folder(scan, &root) {
+            let Some(name) = stated_name(scan, &folder) else {
                 continue;
             };
-            let off = layers
-                .get(&["enabledPlugins", &id])
-                .filter(|(_, value)| **value == false)
-                .map(|(file, _)| file.blame(Code::PluginOff, &id));
-            for skill in scan.view.skills.iter_mut().filter(|skill| skill.folder() == folder) {
-                off.iter().for_each(|off| skill.judge(Status::Disabled, off.clone()));
+            let plugin = switched(scan, layers, &format!("{name}@skills-dir"), true);
+            if !plugin.is_on {
+                for skill in scan.view.skills.iter_mut().filter(|skill| skill.folder() == folder) {
+                    skill.judge(Status::Disabled, plugin.entry.clone());
+                }
             }
-            let untrusted = (root.scope == Scope::Project && !is_trusted(scan))
-                .then(|| Reason::at(Code::Untrusted, &super::state_file(scan.place)));
-            add(
-                scan,
-                &id,
-                &folder,
-                root.scope,
-                untrusted
-                    .map(|reason| (Status::Skipped, reason))
-                    .or(off.map(|off| (Status::Disabled, off))),
-            );
+            let contents = Contents {
+                is_in_skill_root: true,
+                ..Contents::of(scan.disk, &plugin, &folder, root.scope)
+            };
+            let first = scan.view.skills.len();
+            scan.plugin(&plugin, |scan| contents.load(scan, None));
+            if root.scope == Scope::Project && !is_trusted(scan) {
+                let reason = Reason::at(Code::Untrusted, &super::state_file(scan.place));
+                scan::overrule(&mut scan.view.skills[first..], Status::Skipped, &reason);
+            }
         }
     }
+}
+
+/// It goes by the lists that the walk has already made, and so asks nothing more of the disk.
+fn with_manifest_folder(scan: &Scan, root: &Root) -> Vec<PathBuf> {
+    let disk = scan.disk;
+    let real = disk.real(&root.path);
+    let mut folders = Vec::new();
+    for entry in disk.list(&real).unwrap_or_default().iter() {
+        let inside = match entry.kind {
+            Kind::Link => disk.list(&disk.follow(&real, entry.name.as_ref()).0),
+            _ => disk.list(&real.join(&entry.name)),
+        };
+        if inside.is_ok_and(|inside| inside.iter().any(|entry| entry.name == ".claude-plugin")) {
+            folders.push(root.path.join(&entry.name));
+        }
+    }
+    folders
 }
 
 fn is_trusted(scan: &Scan) -> bool {
@@ -119,34 +165,4 @@ fn is_trusted(scan: &Scan) -> bool {
             .ancestors()
             .any(|folder| state.value["projects"][paths::slashed(folder)]["hasTrustDialogAccepted"] == true)
     })
-}
-
-fn add(scan: &mut Scan, id: &str, folder: &Path, scope: Scope, held_back: Option<(Status, Reason)>) {
-    let manifest = Settings::or_empty(scan.disk, &folder.join(MANIFEST)).value;
-    let prefix = format!(
-        "{}:",
-        manifest["name"]
-            .as_str()
-            .unwrap_or_else(|| id.split('@').next().unwrap_or(id))
-    );
-    let root = |path: &str| Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, scope).labelled(id);
-    let first = scan.view.skills.len();
-    super::commands_in(scan, root("commands"), &prefix);
-    super::skills_in(scan, root("skills"), &prefix);
-    for extra in strings(&manifest["skills"])
-        .into_iter()
-        .chain(manifest["skills"].as_str())
-        .map(root)
-    {
-        let single = extra.path.join("SKILL.md");
-        if scan.disk.exists(&single) {
-            let found = vec![Found::file(scan.disk, &single)];
-            super::add(scan, extra, found, &prefix, paths::folder_name);
-        } else {
-            super::skills_in(scan, extra, &prefix);
-        }
-    }
-    if let Some((status, reason)) = held_back {
-        scan::overrule(&mut scan.view.skills[first..], status, &reason);
-    }
 }

@@ -1,5 +1,6 @@
 //! How Claude Code reads a skill file. YAML that it cannot repair is dropped whole, and the skill still loads.
 
+use super::synced;
 use crate::base::language::say;
 use crate::base::reason::{Code, Reason};
 use crate::base::{pattern, text};
@@ -53,6 +54,25 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool
         description = format!("{description} - {when}");
     }
     skill.description = Some(visible(description).into());
+}
+
+/// The frontmatter's `name`, which is otherwise only an alias.
+pub fn stated_name(document: &Document) -> Option<String> {
+    printed(merged(&fields(document).ok()?, "name")?).filter(|name| !name.is_empty())
+}
+
+/// Outside plugins, a name that could pass for another in the listing is refused.
+pub fn check_name(document: &Document, skill: &Skill) -> Result<(), Reason> {
+    let refusal = |name: &str| Err(Reason::from(Code::NameRefused).detail(name));
+    let is_reserved = |name: &str| name.to_lowercase().starts_with(synced::PREFIX);
+    if is_reserved(&skill.name) || pattern!(r"[<>\p{Cc}\p{Cf}[\s&&[^ ]]]|^ | $|  ").is_match(&skill.name) {
+        return refusal(&skill.name);
+    }
+    let may_claim_it = document.head.contains(synced::PREFIX);
+    match may_claim_it.then(|| stated_name(document)).flatten() {
+        Some(name) if is_reserved(&name) => refusal(&name),
+        _ => Ok(()),
+    }
 }
 
 /// Terminal codes go, and each invisible character that is not part of an emoji becomes a space.

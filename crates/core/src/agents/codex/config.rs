@@ -1,6 +1,8 @@
 //! Codex's `config.toml`: what it says about skills, and edits of its `[[skills.config]]` entries.
 
 use super::Codex;
+use super::layers::{Layer, Layers};
+use crate::agents::kit::plugins::Plugin;
 use crate::agents::kit::{Agent, Renaming};
 use crate::base::language::Phrase;
 use std::collections::{HashMap, HashSet};
@@ -20,13 +22,16 @@ pub struct CodexConfig {
     pub path: PathBuf,
     pub root_markers: Vec<String>,
     pub projects: Vec<PathBuf>,
-    pub bundled: bool,
-    pub sends_listing: bool,
+    /// Why the bundled skills are off, if they are.
+    pub bundled_off: Option<Reason>,
+    /// Why no listing is sent, if none is.
+    pub listing_off: Option<Reason>,
+    /// Why all plugins are off, if they are.
+    pub plugins_off: Option<Reason>,
     pub sends_descriptions: bool,
     pub context_tokens: Option<i64>,
     pub budget_tokens: Option<i64>,
-    /// Each plugin's id, and whether it is on.
-    pub plugins: Vec<(String, bool)>,
+    pub plugins: Vec<Plugin>,
     switches: Vec<SwitchEntry>,
     /// The last of the `switches` for each real file, and for each name.
     by_file: HashMap<PathBuf, usize>,
@@ -53,7 +58,7 @@ fn file(place: &Place) -> PathBuf {
 
 impl Default for CodexConfig {
     fn default() -> Self {
-        Self::from_table(PathBuf::new(), &Item::None, Vec::new())
+        Self::from_table(PathBuf::new(), &Layers::default(), Vec::new())
     }
 }
 
@@ -97,17 +102,29 @@ impl CodexConfig {
                 line: line(span),
             });
         }
-        Ok(Self::from_table(path, document.as_item(), switches))
+        let user = Layer {
+            path: path.clone(),
+            top: document.as_item().clone(),
+        };
+        Ok(Self::from_table(path, &Layers::around(user, disk, place), switches))
     }
 
-    fn from_table(path: PathBuf, top: &Item, switches: Vec<SwitchEntry>) -> Self {
-        let is_on = |item: &Item, keys: &[&str]| at(item, keys).and_then(Item::as_bool) != Some(false);
-        let markers = top.get("project_root_markers").and_then(Item::as_array);
-        let plugins = top
-            .get("plugins")
-            .and_then(Item::as_table_like)
-            .into_iter()
-            .flat_map(TableLike::iter);
+    /// Only the user's own file can switch single skills.
+    fn from_table(path: PathBuf, layers: &Layers, switches: Vec<SwitchEntry>) -> Self {
+        let value = |keys: &[&str]| layers.find(keys).map(|(_, item)| item);
+        let off = |code, keys: &[&str], detail: &str| {
+            let (file, item) = layers.find(keys)?;
+            (item.as_bool() == Some(false)).then(|| Reason::at(code, file).detail(detail))
+        };
+        let plugin = |(file, id): (&Path, &str)| {
+            let stated = layers.find(&["plugins", id, "enabled"]);
+            Plugin {
+                id: id.to_owned(),
+                is_on: stated.is_none_or(|(_, item)| item.as_bool() != Some(false)),
+                entry: Reason::at(Code::PluginOff, stated.map_or(file, |(file, _)| file)).detail(id),
+            }
+        };
+        let markers = value(&["project_root_markers"]).and_then(Item::as_array);
         let mut by_file = HashMap::new();
         let mut by_name = HashMap::new();
         for (position, entry) in switches.iter().enumerate() {
@@ -125,21 +142,22 @@ impl CodexConfig {
                     .filter_map(|marker| marker.as_str().map(Into::into))
                     .collect()
             }),
-            projects: top
-                .get("projects")
-                .and_then(Item::as_table_like)
+            projects: layers
+                .keys("projects")
                 .into_iter()
-                .flat_map(TableLike::iter)
-                .map(|(folder, _)| folder.into())
+                .map(|(_, folder)| folder.into())
                 .collect(),
-            bundled: is_on(top, &["skills", "bundled", "enabled"]),
-            sends_listing: is_on(top, &["skills", "include_instructions"]),
-            sends_descriptions: !is_on(top, &["features", "omit_skill_descriptions"]),
-            context_tokens: top.get("model_context_window").and_then(Item::as_integer),
-            budget_tokens: at(top, &["skills", "max_context_tokens"]).and_then(Item::as_integer),
-            plugins: plugins
-                .map(|(id, plugin)| (id.to_owned(), is_on(plugin, &["enabled"])))
-                .collect(),
+            bundled_off: off(Code::SkillsOff, &["skills", "bundled", "enabled"], "skills.bundled"),
+            listing_off: off(
+                Code::ListingOff,
+                &["skills", "include_instructions"],
+                "include_instructions",
+            ),
+            plugins_off: off(Code::SkillsOff, &["features", "plugins"], "features.plugins"),
+            sends_descriptions: value(&["features", "omit_skill_descriptions"]).and_then(Item::as_bool) == Some(false),
+            context_tokens: value(&["model_context_window"]).and_then(Item::as_integer),
+            budget_tokens: value(&["skills", "max_context_tokens"]).and_then(Item::as_integer),
+            plugins: layers.keys("plugins").into_iter().map(plugin).collect(),
             switches,
         }
     }
@@ -164,7 +182,7 @@ impl CodexConfig {
     }
 }
 
-fn at<'a>(item: &'a Item, keys: &[&str]) -> Option<&'a Item> {
+pub fn at<'a>(item: &'a Item, keys: &[&str]) -> Option<&'a Item> {
     keys.iter().try_fold(item, |item, key| item.get(key))
 }
 
@@ -184,7 +202,8 @@ fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) 
         .parse()
         .map_err(|error: toml_edit::TomlError| refuse(None, Phrase::verbatim(error.message().trim())))?;
     let unchanged = document.to_string();
-    change(&config, &mut document).ok_or_else(|| refuse(None, say!("skills.config is not a list of tables")))?;
+    change(&config, &mut document)
+        .ok_or_else(|| refuse(None, say!("a key that must change holds the wrong kind of value")))?;
     if document.to_string() == unchanged {
         return Ok(());
     }
@@ -222,10 +241,15 @@ fn set(document: &mut DocumentMut, index: usize, key: &str, value: impl Into<tom
         .get_mut(index)?
         .get_mut(key)?
         .as_value_mut()?;
-    let around = slot.decor().clone();
-    *slot = value.into();
-    *slot.decor_mut() = around;
+    replace(slot, value.into());
     Some(())
+}
+
+/// The spaces and comments around it stay.
+fn replace(slot: &mut toml_edit::Value, value: toml_edit::Value) {
+    let around = slot.decor().clone();
+    *slot = value;
+    *slot.decor_mut() = around;
 }
 
 pub fn switch(plan: &mut Planner, skills: &[&Skill], enabled: bool) -> Result<()> {
@@ -246,6 +270,26 @@ pub fn switch(plan: &mut Planner, skills: &[&Skill], enabled: bool) -> Result<()
             let mut indices = 0..;
             list.retain(|_| indices.next().is_none_or(|index| !spent.contains(&index)));
         }
+        Some(())
+    })
+}
+
+pub fn switch_plugin(plan: &mut Planner, id: &str, enabled: bool) -> Result<()> {
+    edit(plan, |_, document| {
+        let mut implicit = Table::new();
+        implicit.set_implicit(true);
+        let plugins = document.entry("plugins").or_insert(implicit.into());
+        let empty = if plugins.is_table() {
+            toml_edit::table()
+        } else {
+            toml_edit::value(InlineTable::new())
+        };
+        let plugin = plugins.as_table_like_mut()?.entry(id).or_insert(empty);
+        let slot = plugin
+            .as_table_like_mut()?
+            .entry("enabled")
+            .or_insert(toml_edit::value(enabled));
+        replace(slot.as_value_mut()?, enabled.into());
         Some(())
     })
 }

@@ -2,7 +2,7 @@
 
 use super::config::CodexConfig;
 use crate::agents::kit::scan::Scan;
-use crate::base::reason::{Code, Reason};
+use crate::base::reason::Code;
 use crate::base::{paths, text};
 use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Skill, Status};
@@ -13,8 +13,7 @@ const BYTES_PER_TOKEN: usize = 4;
 pub fn write(scan: &mut Scan, config: &CodexConfig) {
     let mut order = scan.listed();
     let (roots, skills) = (scan.view.roots.clone(), &mut scan.view.skills);
-    if !config.sends_listing {
-        let reason = Reason::at(Code::ListingOff, &config.path).detail("include_instructions");
+    if let Some(reason) = &config.listing_off {
         return order
             .iter()
             .for_each(|&index| skills[index].judge(Status::Hidden, reason.clone()));

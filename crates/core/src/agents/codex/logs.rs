@@ -3,19 +3,19 @@
 use super::Codex;
 use crate::agents::kit::Agent;
 
-use crate::agents::kit::logs::{self, Load, Logs};
+use crate::agents::kit::logs::{self, Load, Logs, Store};
 use crate::base::pattern;
 use crate::os::place::Place;
 use serde_json::Value;
 
 pub fn logs(place: &Place) -> Logs {
-    Logs {
+    let store = Store::Lines {
         folders: ["sessions", "archived_sessions"]
             .map(|name| Codex.folder(place).join(name))
             .into(),
-        mark: "SKILL.md",
-        loads,
-    }
+        marks: &["SKILL.md"],
+    };
+    Logs { store, loads }
 }
 
 fn loads(entry: &Value) -> Vec<Load> {
@@ -28,22 +28,17 @@ fn loads(entry: &Value) -> Vec<Load> {
     if item["role"] == "user" {
         let called = logs::texts(&item["content"])
             .filter_map(|text| pattern!(r"^<skill>\n<name>.*</name>\n<path>(.*)</path>").captures(text));
-        return called
-            .map(|found| Load {
-                skill: found[1].to_owned(),
-                by_command: true,
-            })
-            .collect();
+        return called.map(|found| Load::by_command(&found[1])).collect();
     }
-    let command = item["arguments"]
+    // The default model calls its tools from a script, which may hold several commands, and patches too.
+    let script = item["arguments"]
         .as_str()
         .or(item["input"].as_str())
-        .filter(|_| item["name"] != "apply_patch");
-    logs::read_by_command(command.unwrap_or_default())
-        .into_iter()
-        .map(|skill| Load {
-            skill,
-            by_command: false,
-        })
-        .collect()
+        .unwrap_or_default();
+    let script = pattern!(r"(?s)\*\*\* Begin Patch.*?(?:\*\*\* End Patch|$)").replace_all(script, "");
+    let read = |call: &str| {
+        let folder = pattern!(r#"workdir["']?\s*:\s*["'`]([^"'`]+)"#).captures(call);
+        logs::read_by_command(call, folder.as_ref().map(|found| &found[1]))
+    };
+    script.split("exec_command").flat_map(read).collect()
 }

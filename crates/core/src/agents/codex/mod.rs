@@ -1,19 +1,21 @@
 //! Codex: nothing is shadowed, the frontmatter is read strictly, and hiding has a file of its own.
 
 mod config;
+mod layers;
 mod listing;
 mod logs;
 mod read;
 
+use super::kit::plugins::declared;
 use super::kit::scan::{self, Scan};
-use super::kit::settings::{Settings, strings};
+use super::kit::settings::Settings;
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
+use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::disk::Disk;
 use crate::model::AgentId;
-use crate::os::platform;
 
 use super::kit::logs::Logs;
 use crate::base::error::Result;
@@ -60,6 +62,13 @@ impl Agent for Codex {
         place.folder("CODEX_HOME", ".codex")
     }
 
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "codex",
+            package: "@openai/codex",
+        })
+    }
+
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         if scope == Scope::User {
             self.folder(place)
@@ -75,8 +84,7 @@ impl Agent for Codex {
             Err(problem) => (CodexConfig::default(), Some(problem)),
         };
         for root in roots(scan, &config) {
-            let off = (root.kind == RootKind::BuiltIn && !config.bundled)
-                .then(|| Reason::at(Code::SkillsOff, &config.path).detail("skills.bundled"));
+            let off = config.bundled_off.clone().filter(|_| root.kind == RootKind::BuiltIn);
             add(scan, root, off);
         }
         plugins(scan, &config);
@@ -132,6 +140,13 @@ impl Agent for Codex {
         Ok(refusals)
     }
 
+    fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
+        if scope == Scope::Project {
+            return Err(self.cannot(plan.place, say!("switch a plugin for one project")));
+        }
+        config::switch_plugin(plan, id, on)
+    }
+
     fn hide(&self, plan: &mut Planner, skill: &Skill, hidden: bool) -> Result<()> {
         read::set_policy(plan, paths::parent(&skill.real), hidden)
     }
@@ -176,8 +191,8 @@ fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
         .collect();
     roots.extend([Root::standard(own.clone(), Scope::User), Root::shared(&scan.place.home)]);
     roots.push(Root::new(own.join(".system"), RootKind::BuiltIn, Scope::User));
-    roots
-        .extend((!platform::IS_WINDOWS).then(|| Root::new("/etc/codex/skills".into(), RootKind::Managed, Scope::User)));
+    let admin = layers::admin_folder(scan.place);
+    roots.extend(admin.map(|folder| Root::new(folder.join("skills"), RootKind::Managed, Scope::User)));
     roots.extend(for_agents.iter().rev().map(|folder| in_project(folder, ".agents")));
     roots
 }
@@ -213,17 +228,14 @@ fn add(scan: &mut Scan, root: Root, off: Option<Reason>) {
 
 /// Plugins are read from the cache: the version named `local`, else the highest.
 fn plugins(scan: &mut Scan, config: &CodexConfig) {
-    for (id, enabled) in &config.plugins {
-        let Some((name, market)) = id.rsplit_once('@') else {
-            continue;
-        };
+    for plugin in config.plugins.iter().filter(|plugin| !plugin.marketplace().is_empty()) {
         let versions = scan.disk.folders_in(
             &Codex
                 .folder(scan.place)
                 .join("plugins")
                 .join("cache")
-                .join(market)
-                .join(name),
+                .join(plugin.marketplace())
+                .join(plugin.name()),
         );
         let rank = |folder: &PathBuf| {
             let version = paths::file_name(folder);
@@ -234,23 +246,19 @@ fn plugins(scan: &mut Scan, config: &CodexConfig) {
             )
         };
         let Some(folder) = versions.into_iter().max_by_key(rank) else {
+            scan.missing_plugin(plugin);
             continue;
         };
         let manifest = read::plugin_manifest(scan.disk, &folder)
             .unwrap_or_else(|| Settings::empty(&folder))
             .value;
-        let mut named: Vec<_> = strings(&manifest["skills"])
-            .into_iter()
-            .chain(manifest["skills"].as_str())
-            .collect();
+        let mut named = declared(&manifest["skills"]);
         named.extend(named.is_empty().then_some("skills"));
-        for path in named {
-            let root = Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, Scope::User).labelled(id);
-            add(
-                scan,
-                root,
-                (!enabled).then(|| Reason::at(Code::PluginOff, &config.path).detail(id)),
-            );
-        }
+        scan.plugin(plugin, |scan| {
+            for path in named {
+                let root = Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, Scope::User);
+                add(scan, root.labelled(&plugin.id), config.plugins_off.clone());
+            }
+        });
     }
 }

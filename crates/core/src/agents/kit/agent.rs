@@ -1,7 +1,8 @@
 //! What an agent's module provides.
 
 use super::edits::{self, SettingsEdits};
-use super::logs::Logs;
+use super::logs::{Logs, OwnCount};
+use super::program::Program;
 use super::scan::Scan;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
@@ -103,6 +104,21 @@ pub trait Agent: Sync {
         disk.is_folder(&self.folder(place))
     }
 
+    /// How it is installed, if it is a program of its own.
+    fn program(&self) -> Option<Program> {
+        None
+    }
+
+    /// Whether it reads `~/.agents/skills` and a project's `.agents/skills`.
+    fn reads_shared(&self) -> bool {
+        true
+    }
+
+    /// The folder of the settings that only the machine's administrator may change.
+    fn admin_folder(&self, _place: &Place) -> Option<PathBuf> {
+        None
+    }
+
     /// Where a skill meant for this agent goes.
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
 
@@ -122,7 +138,15 @@ pub trait Agent: Sync {
     fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
         edits::editing(plan, |edits| {
             let mut refusals = Vec::new();
+            let admin = self.admin_folder(edits.place);
+            // What a variable sets has the variable's name for a path.
+            let is_locked = |file: &PathBuf| file.is_relative() || admin.iter().any(|admin| file.starts_with(admin));
             for skill in asked.skills {
+                if asked.on && skill.reason.iter().flat_map(|reason| &reason.path).any(is_locked) {
+                    let what = say!("switch on a skill that an administrator or a variable has switched off");
+                    refusals.push(Refusal::of(skill, self.cannot(edits.place, what)));
+                    continue;
+                }
                 let switch = if asked.on { Self::switch_on } else { Self::switch_off };
                 match switch(self, edits, asked.view, skill, asked.scope) {
                     Err(error @ Error::Unsupported { .. }) => refusals.push(Refusal::of(skill, error)),
@@ -141,6 +165,11 @@ pub trait Agent: Sync {
     /// Takes back the entry that the skill's reason names. It is called again while one remains.
     fn switch_on(&self, edits: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
         Err(self.cannot(edits.place, say!("switch a skill on")))
+    }
+
+    /// `id` is one of its view's plugins.
+    fn switch_plugin(&self, plan: &mut Planner, _id: &str, _on: bool, _scope: Scope) -> Result<()> {
+        Err(self.cannot(plan.place, say!("switch a plugin")))
     }
 
     /// Whether a project's own settings can switch off one of the user's skills.
@@ -181,6 +210,11 @@ pub trait Agent: Sync {
     /// Its conversation logs, if we know how to read them.
     fn logs(&self, _place: &Place) -> Option<Logs> {
         None
+    }
+
+    /// Its own counts of uses, if it keeps any. They outlive its logs.
+    fn own_counts(&self, _disk: &Disk, _place: &Place) -> Vec<OwnCount> {
+        Vec::new()
     }
 
     fn trust(&self, plan: &mut Planner) -> Result<()> {

@@ -5,6 +5,8 @@ pub mod edits;
 pub mod glob;
 mod ignores;
 pub mod logs;
+pub mod plugins;
+pub mod program;
 pub mod scan;
 pub mod settings;
 pub mod walk;

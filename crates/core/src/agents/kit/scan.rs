@@ -38,6 +38,7 @@ impl<'a> Scan<'a> {
             skills: Vec::new(),
             problems: Vec::new(),
             trusted: true,
+            plugins: Default::default(),
             budget: None,
             frame: ("<available_skills>\n".into(), "</available_skills>".into()),
             suggests_commands: None,
@@ -96,8 +97,7 @@ impl<'a> Scan<'a> {
         let mut stays = vec![true; skills.len()];
         for (first, index) in repeats {
             let keeper = keepers.entry(first).or_insert(first);
-            let was_read = skills[*keeper].status == Status::Skipped && skills[index].status != Status::Skipped;
-            let gone = if was_read {
+            let gone = if distance(&skills[index]) < distance(&skills[*keeper]) {
                 std::mem::replace(keeper, index)
             } else {
                 index
@@ -170,6 +170,15 @@ impl<'a> Scan<'a> {
 
     pub fn up_to_git_root(&self) -> Vec<PathBuf> {
         self.ancestors(|folder| self.disk.exists(&folder.join(".git")))
+    }
+}
+
+/// How far the agent is from reading a file by this way to it.
+fn distance(skill: &Skill) -> u8 {
+    match &skill.reason {
+        _ if skill.status == Status::Skipped => 2,
+        Some(reason) if reason.code == Code::PluginOff => 1,
+        _ => 0,
     }
 }
 

@@ -40,15 +40,21 @@ impl Settings {
     }
 
     pub fn read(disk: &Disk, path: &Path, dialect: Dialect) -> std::result::Result<Settings, Reason> {
+        match disk.read_text(path) {
+            Ok(text) if !text::js_trim(&text).is_empty() => Settings::parse(path, text, dialect),
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+                Err(Reason::at(Code::SettingsUnparsable, path).detail(Phrase::of_io(&error)))
+            }
+            _ => Ok(Settings::empty(path)),
+        }
+    }
+
+    /// `path` says where the text is from.
+    pub fn parse(path: &Path, text: String, dialect: Dialect) -> std::result::Result<Settings, Reason> {
         let fault = |line: usize, message: Phrase| {
             Reason::at(Code::SettingsUnparsable, path)
                 .line((line > 0).then_some(line as u32))
                 .detail(message)
-        };
-        let text = match disk.read_text(path) {
-            Ok(text) if !text::js_trim(&text).is_empty() => text,
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(fault(0, Phrase::of_io(&error))),
-            _ => return Ok(Settings::empty(path)),
         };
         let value: Value = match dialect {
             Dialect::Strict => serde_json::from_str(text::without_bom(&text)).map_err(|error| {

@@ -17,6 +17,8 @@ const FOLDER_LIMIT: usize = 200_000;
 const GLANCE: usize = 3;
 /// How deep the quick test for a folder with nothing to report looks.
 const BARE_LEVELS: usize = 5;
+/// In bytes. No link's target is longer.
+const LINK_LIMIT: u64 = 4_096;
 
 /// One agent's way through a root. The root itself is at depth 0.
 #[derive(Clone)]
@@ -323,7 +325,7 @@ impl Walker<'_> {
         // A skill's own notes are not worth a row, unless the agent takes them for skills.
         let of_interest = miscased || (is_markdown && (!folder.in_skill || (takes_loose && folder.skip.is_none())));
         if matches!(entry.kind, Kind::File | Kind::Other) && !of_interest {
-            return;
+            return found.extend(self.link_as_text(folder, entry));
         }
         let path = child(folder.path, &entry.name);
         let (real, kind) = self.target(folder, entry);
@@ -350,6 +352,19 @@ impl Walker<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Where git makes no links, it writes each as a file that holds the target's path.
+    fn link_as_text(&self, folder: &Folder, entry: &FolderEntry) -> Option<Found> {
+        if folder.depth > 0 || entry.kind != Kind::File || is_set_apart(entry) {
+            return None;
+        }
+        let real = child(folder.real, &entry.name);
+        let target = String::from_utf8(self.disk.read_up_to(&real, LINK_LIMIT).ok()?).ok()?;
+        let is_path = target.starts_with('.') && !target.contains(char::is_control);
+        let leads_to_skill = is_path && self.disk.is_file(&folder.real.join(&target).join("SKILL.md"));
+        let reason = Reason::from(Code::LinkAsText).detail(target);
+        leads_to_skill.then(|| Found::closed(child(folder.path, &entry.name), real, reason))
     }
 
     fn descend(

@@ -1,9 +1,11 @@
 //! OpenCode: reads nearly everything, at any depth, and picks among namesakes at random.
 
+mod logs;
 mod permissions;
 
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
+use crate::agents::kit::program::Program;
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::agents::kit::walk::Walk;
@@ -14,6 +16,7 @@ use crate::model::AgentId;
 use permissions::Permissions;
 use std::collections::HashSet;
 
+use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::reason::{Code, Reason};
@@ -24,6 +27,7 @@ use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{dialect, repair};
 use crate::model::{Root, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
+use crate::os::platform;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -65,6 +69,22 @@ impl Agent for OpenCode {
         place.folder("XDG_CONFIG_HOME", ".config").join("opencode")
     }
 
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "opencode",
+            package: "opencode-ai",
+        })
+    }
+
+    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
+        let windows = format!(r"{}\opencode", place.var("ProgramData").unwrap_or(r"C:\ProgramData"));
+        Some(place.system_path(platform::pick(
+            "/etc/opencode",
+            "/Library/Application Support/opencode",
+            &windows,
+        )))
+    }
+
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         if scope == Scope::User {
             self.folder(place)
@@ -76,10 +96,7 @@ impl Agent for OpenCode {
 
     fn look(&self, scan: &mut Scan) {
         let (place, ancestors) = (scan.place, scan.up_to_git_root());
-        let files: Vec<_> = config_files(place, &ancestors)
-            .iter()
-            .map(|path| scan.vital_settings(path, Dialect::Commented))
-            .collect();
+        let files = layers(scan, &ancestors);
         let no_claude = place.flag("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS") || place.flag("OPENCODE_DISABLE_CLAUDE_CODE");
         let borrowed: Vec<_> = [".agents", ".claude"]
             .into_iter()
@@ -115,7 +132,11 @@ impl Agent for OpenCode {
             .unwrap_or_default()
         {
             scan.root(
-                Root::new(place.resolve(entry, &place.project), RootKind::Settings, Scope::User),
+                Root::new(
+                    place.resolve(&with_variables(entry, place), &place.project),
+                    RootKind::Settings,
+                    Scope::User,
+                ),
                 &Walk::EVERYWHERE,
                 read,
             );
@@ -180,6 +201,15 @@ impl Agent for OpenCode {
         else {
             return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
         };
+        let settings = Settings::read(&edits.plan.disk, file, Dialect::Commented).unwrap_or_default();
+        let denies_too = |agent: &Value| agent[PERMISSIONS[0]][PERMISSIONS[1]][&skill.name] == "deny";
+        let by_an_agent = settings.value["agent"]
+            .as_object()
+            .is_some_and(|all| all.values().any(denies_too));
+        if by_an_agent && !denies_too(&settings.value) {
+            let what = say!("switch on a skill that is denied to one of its own agents; change that rule by hand");
+            return Err(self.cannot(edits.place, what));
+        }
         if scope == Some(Scope::Project) && file.starts_with(self.folder(edits.place)) {
             return permit(edits, &writable_file(edits, Scope::Project), &skill.name, "allow");
         }
@@ -209,6 +239,10 @@ impl Agent for OpenCode {
                 .any(|file| file.value[PERMISSIONS[0]][PERMISSIONS[1]][&skill.name].is_string())
         };
         skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -257,7 +291,34 @@ fn own_folders(place: &Place, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
         .collect()
 }
 
-/// Weakest first.
+/// All settings, weakest first. Those in a variable have its name for a path.
+fn layers(scan: &mut Scan, ancestors: &[PathBuf]) -> Vec<Settings> {
+    let place = scan.place;
+    let in_variable = |name: &str| Settings::parse(name.as_ref(), place.var(name)?.to_owned(), Dialect::Commented).ok();
+    let mut layers = Vec::new();
+    for file in config_files(place, ancestors) {
+        layers.push(scan.vital_settings(&file, Dialect::Commented));
+    }
+    layers.extend(in_variable("OPENCODE_CONFIG_CONTENT"));
+    if let Some(folder) = OpenCode.admin_folder(place) {
+        layers.extend(CONFIG_NAMES.map(|name| scan.vital_settings(&folder.join(name), Dialect::Commented)));
+    }
+    if let Some(mut rules) = in_variable("OPENCODE_PERMISSION") {
+        rules.value = json!({ "permission": rules.value });
+        layers.push(rules);
+    }
+    layers
+}
+
+/// Fills in each `{env:NAME}`.
+fn with_variables(text: &str, place: &Place) -> String {
+    let value = |found: &regex::Captures| place.var(&found[1]).unwrap_or_default();
+    crate::base::pattern!(r"\{env:([^}]+)\}")
+        .replace_all(text, value)
+        .into_owned()
+}
+
+/// Those that are the user's to change, weakest first.
 fn config_files(place: &Place, ancestors: &[PathBuf]) -> Vec<PathBuf> {
     let global = OpenCode.folder(place);
     let mut files = vec![global.join("config.json")];

@@ -23,7 +23,15 @@ pub struct Permissions {
 impl Permissions {
     /// `files` are the weakest first.
     pub fn of(files: &[Settings]) -> Self {
-        let rules = merged(files.iter().flat_map(rules_in));
+        let mut rules = merged(files.iter().flat_map(|file| rules_in(file, &file.value)));
+        // The rules of the agent that a conversation starts with come after all others.
+        let chosen = files.iter().rev().find_map(|file| file.value["default_agent"].as_str());
+        let agent = chosen.unwrap_or("build");
+        rules.extend(merged(
+            files
+                .iter()
+                .flat_map(|file| rules_in(file, &file.value["agent"][agent])),
+        ));
         let mut by_name = HashMap::new();
         let mut patterns = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
@@ -50,9 +58,10 @@ impl Permissions {
     }
 }
 
-fn rules_in(file: &Settings) -> Vec<Rule> {
+/// `holder` is the whole file, or one agent's part of it.
+fn rules_in(file: &Settings, holder: &Value) -> Vec<Rule> {
     let mut rules = Vec::new();
-    if let Some(is_on) = file.value["tools"]["skill"].as_bool() {
+    if let Some(is_on) = holder["tools"]["skill"].as_bool() {
         let denial = (!is_on).then(|| file.blame(Code::ListingOff, "skill"));
         rules.push(Rule {
             tool: "skill".into(),
@@ -60,7 +69,7 @@ fn rules_in(file: &Settings) -> Vec<Rule> {
             denial,
         });
     }
-    for (tool, for_tool) in entries(&file.value["permission"]) {
+    for (tool, for_tool) in entries(&holder["permission"]) {
         if !wildcard(tool, "skill") {
             continue;
         }

@@ -13,6 +13,7 @@ pub(super) use sources::{OWN, SHARED};
 use super::kit::scan::{self, Scan};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::SettingsEdits;
+use crate::agents::kit::program::Program;
 use crate::agents::kit::settings::{Settings, folder_keys};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
@@ -48,7 +49,7 @@ impl Agent for Pi {
         &About {
             id: ID,
             name: "Pi",
-            basis: Basis::Recorded("1.10.0"),
+            basis: Basis::Recorded("1.11.0"),
             switch: Switch::OneCopy,
             can_hide: true,
             built_in: &[],
@@ -63,6 +64,13 @@ impl Agent for Pi {
 
     fn folder(&self, place: &Place) -> PathBuf {
         place.folder(FOLDER_VARIABLE, ".pi")
+    }
+
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "pi",
+            package: "@earendil-works/pi-coding-agent",
+        })
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {

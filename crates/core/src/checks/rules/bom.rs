@@ -1,4 +1,4 @@
-use crate::agents::{codex, gemini};
+use crate::agents::codex;
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 
@@ -6,8 +6,8 @@ pub const CHECK: Check = Check {
     code: "bom",
     severity: Severity::Error,
     title: "Byte order mark",
-    explanation: "Codex and Gemini CLI cannot get past the invisible mark that some Windows editors put first. Pi before 0.84.3 drops the skill too.",
-    affects: Affects::Only(&[codex::ID, gemini::ID]),
+    explanation: "Codex cannot get past the invisible mark that some Windows editors put first. Older versions of Pi and Gemini CLI drop the skill too.",
+    affects: Affects::Only(&[codex::ID]),
     run: Run::OnText(run),
 };
 

@@ -49,7 +49,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
             _ => {}
         }
     }
-    named.retain(|(at, path)| !is_example(&skill.text[..start + at], path));
+    named.retain(|(at, path)| !is_example(&skill.text, start + at, path));
     let mut seen = HashSet::new();
     named.retain(|(_, path)| {
         seen.insert(paths::tidy(&folder.join(path))) && skill.disk.follow(folder, Path::new(path)).1.is_none()
@@ -60,14 +60,17 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .collect()
 }
 
-/// Whether the path stands for any path, by its own words or by those before it.
-fn is_example(before: &str, path: &str) -> bool {
-    let line = before.rsplit('\n').next().unwrap_or_default();
+/// Whether the path stands for any path, by its own words or by those around it.
+fn is_example(text: &str, at: usize, path: &str) -> bool {
+    let line = text[..at].rsplit('\n').next().unwrap_or_default();
+    let rest = text[at..].lines().next().unwrap_or_default();
+    let is_supposed = pattern!(r"^\S+(?: \w+)? (?:would|could|might) ").is_match(rest);
     let introduces = pattern!(
         r"(?i)(?:\be\.g\.|\b(?:for example|for instance|such as)\b|\bexamples?\W{0,2}:|例如|比如)(?:[^.。]|\.\S)*$"
     );
-    let stands_in = pattern!(r"(?i)(?:^|/)(?:path/to/|(?:foo|bar|xxx|filename|(?:your|my)[-_]\w+)\.\w+$)");
+    // One such path makes examples of those after it on its line.
+    let stands_in = pattern!(r"(?i)(?:^|/)(?:path/to/|(?:foo|bar|xxx|example|filename|(?:your|my)[-_]\w+)\.\w+\b)");
     // As in `--input assets/data.json`, which shows how to call a script.
     let is_option_value = pattern!(r"\s--?[\w-]+[ =]$").is_match(line);
-    is_option_value || introduces.is_match(line) || stands_in.is_match(path)
+    is_option_value || is_supposed || introduces.is_match(line) || stands_in.is_match(path) || stands_in.is_match(line)
 }

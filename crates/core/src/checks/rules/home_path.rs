@@ -13,34 +13,18 @@ pub const CHECK: Check = Check {
 };
 
 /// Names that stand for anyone, or for a container's user.
-const ANYONE: [&str; 16] = [
-    "user",
-    "username",
-    "you",
-    "yourname",
-    "your-name",
-    "me",
-    "name",
-    "example",
-    "runner",
-    "ubuntu",
-    "node",
-    "app",
-    "vscode",
-    "shared",
-    "public",
-    "linuxbrew",
-];
+fn is_anyone(name: &str) -> bool {
+    let stand_in =
+        pattern!(r"(?i)^(?:\.|your|my[-_]?(?:user|name))|user(?:[-_]?name)?$|^(?:you|me|name|example|shared|public)$");
+    let of_a_container = pattern!(r"^(?:runner|ubuntu|node|app|vscode|linuxbrew|agent|claude|sandbox|jovyan)$");
+    stand_in.is_match(name) || of_a_container.is_match(name)
+}
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let homes = pattern!(r"(?m)(?:^|[\s\x22'`(=:\[])((?:/home/|/Users/|[A-Za-z]:\\+Users\\+)([\w.-]+))[/\\]")
         .captures_iter(&skill.text);
     let mut seen = HashSet::new();
-    let personal = homes.filter(|found| {
-        !ANYONE.contains(&found[2].to_lowercase().as_str())
-            && !found[2].starts_with('.')
-            && seen.insert(found[1].to_owned())
-    });
+    let personal = homes.filter(|found| !is_anyone(&found[2]) && seen.insert(found[1].to_owned()));
     personal
         .map(|found| {
             Hit::at(

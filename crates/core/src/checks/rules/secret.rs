@@ -37,6 +37,8 @@ fn is_sample(key: &str) -> bool {
     let signs = [
         "123456", "abcdef", "abc123", "000000", "sample", "fake_", "fake-", "changeme", "_here", "-here",
     ];
+    // Letters and digits may count up by turns.
+    let letters = key.replace(|c: char| c.is_ascii_digit(), "");
     // A private key is long enough to hold one of these by chance.
-    key.len() < 200 && signs.iter().any(|sign| key.contains(sign))
+    key.len() < 200 && (signs.iter().any(|sign| key.contains(sign)) || letters.contains("abcdef"))
 }

@@ -21,8 +21,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if declares_arguments || body.contains("$ARGUMENTS") {
         return Vec::new();
     }
-    // Claude Code 2.1.358 leaves `$5,000`, `$1.50`, `$1M` and `${1}` alone. Few calls have more than ten words.
-    let replaced = pattern!(r"(?:^|[^\\])(\$[0-9])(?:$|[^\w.,]|[.,](?:$|\D))");
+    // Claude Code 2.1.358 leaves `$5,000`, `$1.50`, `$1M`, `B$1` and `${1}` alone. Few calls have more than ten words.
+    let replaced = pattern!(r"(?:^|[^\\A-Za-z0-9_])(\$[0-9])(?:$|[^\w.,]|[.,](?:$|\D))");
     let Some(found) = replaced.captures(body).and_then(|found| found.get(1)) else {
         return Vec::new();
     };

@@ -1,13 +1,15 @@
+use crate::agents::gemini;
 use crate::base::language::say;
-use crate::checks::subject::{from_utf16, is_utf16};
+use crate::base::text::from_utf16;
+use crate::checks::subject::is_utf16;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
     code: "utf-16",
     severity: Severity::Error,
     title: "Saved as UTF-16",
-    explanation: "Agents read only UTF-8. Windows PowerShell writes UTF-16 unless told otherwise.",
-    affects: Affects::All,
+    explanation: "Most agents read only UTF-8. Windows PowerShell writes UTF-16 unless told otherwise.",
+    affects: Affects::AllBut(&[gemini::ID]),
     run: Run::OnText(run),
 };
 

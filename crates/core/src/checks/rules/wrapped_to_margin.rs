@@ -1,4 +1,5 @@
 use super::misspelt_key;
+use crate::agents::gemini;
 use crate::base::language::say;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject, meant};
@@ -9,7 +10,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Value wrapped to the margin",
     explanation: "A value may go on over several lines only if those lines are indented.",
-    affects: Affects::All,
+    affects: Affects::AllBut(&[gemini::ID]),
     run: Run::OnText(run),
 };
 

@@ -75,6 +75,8 @@ pub struct KnownAgent {
     id: AgentId,
     name: &'static str,
     version: Option<&'static str>,
+    /// The version on this machine, where it can be read.
+    installed: Option<String>,
     folder: String,
     found: bool,
     /// The user's own choice, if they made one.
@@ -98,6 +100,8 @@ pub struct AgentSummary {
     pub if_trusted: Option<Vec<String>>,
     pub collisions: Vec<String>,
     pub problems: Vec<Message>,
+    /// Each plugin's id, and whether it is on.
+    pub plugins: BTreeMap<String, bool>,
 }
 
 impl AgentSummary {
@@ -114,6 +118,7 @@ impl AgentSummary {
             if_trusted: None,
             collisions: Vec::new(),
             problems: Vec::new(),
+            plugins: BTreeMap::new(),
         }
     }
 }
@@ -143,6 +148,7 @@ pub fn of(scanned: &Scanned, window: WindowFacts, quick: bool) -> Overview {
         id,
         name: place.language.local(id.name()),
         version: id.about().version(),
+        installed: if quick { None } else { id.installed_version(place) },
         folder: place.show_from_home(&id.rules().folder(place)),
         found: id.rules().is_found(&survey.disk, place),
         shown: config.agents.get(id.id()).copied(),
@@ -218,6 +224,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         listed: view.skills.iter().filter(|skill| skill.entry.is_some()).count(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
         budget: view.budget,
+        plugins: view.plugins.clone(),
         if_trusted: (!view.trusted).then(|| gained_by_trust(survey, view)),
         collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
         problems: view

@@ -38,11 +38,20 @@ pub fn expanded(survey: &Survey, agent: AgentId, call: &str) -> Result<String> {
 pub fn of(survey: &Survey, agent: AgentId) -> Result<Prompt> {
     let view = survey.view(agent)?;
     let code = |skill: &Skill| skill.reason.as_ref().map(|reason| reason.code);
+    let cut = |skill: &Skill| {
+        skill
+            .warnings
+            .iter()
+            .map(|warning| warning.code)
+            .find(|code| *code == Code::CutInstructions)
+    };
     let entry = |skill: &Skill| PromptEntry {
         id: Handle::of(&skill.path),
         name: skill.name.clone(),
         tokens: skill.tokens(),
-        mark: code(skill).map(|code| sentences::tag(code, survey.place.language)),
+        mark: code(skill)
+            .or(cut(skill))
+            .map(|code| sentences::tag(code, survey.place.language)),
     };
     let mut entries: Vec<_> = view
         .skills

@@ -1,25 +1,25 @@
 //! GitHub Copilot CLI: the strictest reader. One value of the wrong type drops the whole skill.
 
-use super::kit::scan::{self, Scan};
-use super::kit::settings::{Dialect, strings};
-use super::kit::walk::Walk;
-use crate::agents::kit::Basis;
-use crate::agents::kit::edits::{self, SettingsEdits};
-use crate::agents::kit::{About, Agent, Renaming, Switch};
-use crate::frontmatter::standard::{DESCRIPTION_LIMIT, NAME_LIMIT};
-use crate::model::AgentId;
-use std::collections::HashSet;
+mod logs;
+mod plugins;
+mod read;
 
+use super::kit::edits::{self, SettingsEdits};
+use super::kit::program::Program;
+use super::kit::scan::Scan;
+use super::kit::settings::{Dialect, Settings, strings};
+use super::kit::walk::Walk;
+use super::kit::{About, Agent, Basis, Renaming, Switch};
+use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
 use crate::base::language::say;
-use crate::base::reason::{Code, Reason};
+use crate::base::reason::Code;
 use crate::base::{paths, text};
-use crate::disk::{Disk, Document};
+use crate::disk::Disk;
 use crate::edit::Planner;
-use crate::frontmatter::fence::{self, Fences};
-use crate::frontmatter::{HIDE_KEY, Node, Value, dialect};
-use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{AgentId, Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub struct Copilot;
@@ -35,14 +35,6 @@ const COMMANDS: Walk = Walk {
     loose: Some(0..=0),
     ..Walk::EVERYWHERE
 };
-const FENCES: Fences = Fences {
-    bom: true,
-    opens: fence::whole_line,
-    closes: |line| fence::whole_line(line).map(|_| 0),
-    lone_cr: false,
-    may_stay_open: false,
-};
-const DISABLED: [&str; 1] = ["disabledSkills"];
 /// In characters of entries.
 const BUDGET: usize = 15_000;
 
@@ -65,6 +57,13 @@ impl Agent for Copilot {
 
     fn folder(&self, place: &Place) -> PathBuf {
         place.folder("COPILOT_HOME", ".copilot")
+    }
+
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "copilot",
+            package: "@github/copilot",
+        })
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
@@ -99,10 +98,10 @@ impl Agent for Copilot {
         let extra = strings(&settings.value["skillDirectories"])
             .into_iter()
             .chain(from_variable);
-        roots.extend(
-            extra.map(|entry| Root::new(place.resolve(entry, &place.project), RootKind::Settings, Scope::User)),
-        );
-        roots.extend(ancestors.iter().map(|folder| {
+        let mut after_plugins: Vec<_> = extra
+            .map(|entry| Root::new(place.resolve(entry, &place.project), RootKind::Settings, Scope::User))
+            .collect();
+        after_plugins.extend(ancestors.iter().map(|folder| {
             Root::new(
                 folder.join(".claude").join("commands"),
                 RootKind::Commands,
@@ -115,20 +114,23 @@ impl Agent for Copilot {
                 .iter()
                 .any(|name| paths::parent(&root.path) == home.join(name))
         };
-        roots.retain(|root| root.scope == Scope::User || !is_the_homes(root));
-        for root in roots {
+        let counts = |root: &Root| root.scope == Scope::User || !is_the_homes(root);
+        for root in roots.into_iter().filter(counts) {
+            add(scan, root, &SKILLS);
+        }
+        plugins::load(scan, &settings);
+        for root in after_plugins.into_iter().filter(counts) {
             let walk = if root.kind == RootKind::Commands {
                 &COMMANDS
             } else {
                 &SKILLS
             };
-            scan.root(root, walk, |document: &_, skill: &mut Skill| {
-                read(disk, document, skill)
-            });
+            add(scan, root, walk);
         }
         scan.merge_links();
+        plugins::tell_namesakes_apart(scan);
         scan.first_of_each_name_wins();
-        let disabled: HashSet<_> = strings(&settings.value[DISABLED[0]]).into_iter().collect();
+        let disabled: HashSet<_> = strings(&settings.value[switch_key(&settings)]).into_iter().collect();
         for skill in scan
             .view
             .skills
@@ -147,8 +149,9 @@ impl Agent for Copilot {
                 say!("switch a skill off for one project: it still sends such a skill to the model"),
             ));
         }
+        let key = key_in_use(&edits.plan.disk, edits.place);
         edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
-            edits::add(root, &DISABLED, &skill.name)
+            edits::add(root, &[key], &skill.name)
         })
     }
 
@@ -156,9 +159,21 @@ impl Agent for Copilot {
         if scope == Some(Scope::Project) {
             return Err(self.cannot(edits.place, say!("switch a skill on for one project")));
         }
+        let key = key_in_use(&edits.plan.disk, edits.place);
         edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
-            edits::remove(root, &DISABLED, |name| name == skill.name)
+            edits::remove(root, &[key], |name| name == skill.name)
         })
+    }
+
+    fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
+        if scope == Scope::Project {
+            return Err(self.cannot(plan.place, say!("switch a plugin for one project")));
+        }
+        edits::editing(plan, |edits| plugins::switch(edits, id, on))
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -166,8 +181,9 @@ impl Agent for Copilot {
             return Ok(());
         };
         edits::editing(plan, |edits| {
+            let key = key_in_use(&edits.plan.disk, edits.place);
             edits.edit_if_usable(&settings_file(edits.place), Dialect::Commented, |root| {
-                edits::rename_entries(root, &DISABLED, renaming, |name| (name == old).then(|| new.to_owned()));
+                edits::rename_entries(root, &[key], renaming, |name| (name == old).then(|| new.to_owned()));
             })
         })
     }
@@ -177,86 +193,31 @@ fn settings_file(place: &Place) -> PathBuf {
     Copilot.folder(place).join("settings.json")
 }
 
-fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-    let is_command = !paths::is_skill_md(&skill.path);
-    let range = scan::yaml_range(document, &FENCES).or_else(|reason| {
-        if is_command && reason.code == Code::NoFrontmatter {
-            Ok(0..0)
-        } else {
-            Err(reason)
-        }
-    })?;
-    let parsed = document.yaml(range.clone());
-    parsed
-        .as_ref()
-        .as_ref()
-        .ok()
-        .and_then(|yaml| yaml.repeated.clone())
-        .map_or(Ok(()), Err)?;
-    let fields = dialect::libyaml(&document.head, range, &parsed)?;
-    if !matches!(fields.value, Value::Map(_) | Value::Null) {
-        skill
-            .warnings
-            .push(Reason::from(Code::FrontmatterDiscarded).line(fields.line));
+/// Where a file has both spellings, the older counts.
+fn switch_key(settings: &Settings) -> &'static str {
+    const OLDER: &str = "disabled_skills";
+    if settings.value[OLDER].is_null() {
+        "disabledSkills"
+    } else {
+        OLDER
     }
-    for (key, node) in fields.entries() {
-        let fits = match (key.text().unwrap_or_default(), &node.value) {
-            ("argument-hint", Value::Null) => true,
-            ("allowed-tools", Value::List(items)) => items.iter().all(|item| item.text().is_some()),
-            ("name" | "description" | "argument-hint" | "allowed-tools", _) => node.text().is_some(),
-            (HIDE_KEY | "user-invocable", value) => matches!(value, Value::Bool(_)),
-            _ => true,
-        };
-        if !fits {
-            return Err(scan::wrong_type(&fields, &key.key()));
-        }
-    }
-    let fault = |code, key| Reason::from(code).line(fields.line_of(key));
-    match fields.get("name").and_then(Node::text) {
-        Some(name) => skill.name = name.trim().to_owned(),
-        None if is_command => skill.name = paths::file_name(&skill.path.with_extension("")),
-        None => {}
-    }
-    let name = &skill.name;
-    if !name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.: ".contains(c))
-    {
-        return Err(fault(Code::NameCharacters, "name"));
-    }
-    if name.len() > NAME_LIMIT {
-        return Err(fault(Code::NameTooLong, "name").detail(name.len()));
-    }
-    skill.name = name.split_whitespace().collect::<Vec<_>>().join("-");
-    let description = fields
-        .get("description")
-        .and_then(Node::text)
-        .map_or_else(|| opening(disk, skill), |text| text.trim().to_owned());
-    if text::js_len(&description) > DESCRIPTION_LIMIT {
-        return Err(fault(Code::DescriptionTooLong, "description").detail(text::js_len(&description)));
-    }
-    skill.description = Some(description.into());
-    if fields.get(HIDE_KEY).is_some_and(Node::is_true) {
-        skill.judge(Status::Hidden, fault(Code::HideFlag, HIDE_KEY));
-    }
-    Ok(())
 }
 
-/// What stands in for a missing description: the body without its heading.
-fn opening(disk: &Disk, skill: &Skill) -> String {
-    let file = disk.read_text(&skill.real).unwrap_or_default();
-    let lines = fence::body(&file)
-        .lines()
-        .map(str::trim)
-        .skip_while(|line| line.is_empty() || line.starts_with('#'));
-    text::cut(
-        &lines
-            .filter(|line| !line.is_empty())
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(" "),
-        DESCRIPTION_LIMIT,
-        "",
-    )
+fn key_in_use(disk: &Disk, place: &Place) -> &'static str {
+    switch_key(&Settings::read(disk, &settings_file(place), Dialect::Commented).unwrap_or_default())
+}
+
+/// Files count in the order of their whole paths, so `notes-2/` comes before `notes/`.
+fn add(scan: &mut Scan, root: Root, walk: &Walk) {
+    let disk = scan.disk;
+    if scan.view.roots.iter().any(|known| known.path == root.path) {
+        return;
+    }
+    let mut found = walk.through(disk, &root.path);
+    found.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    scan.add(root, found, |document: &_, skill: &mut Skill| {
+        read::read(disk, document, skill)
+    });
 }
 
 fn write_listing(scan: &mut Scan) {

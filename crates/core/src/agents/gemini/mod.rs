@@ -1,25 +1,26 @@
 //! Gemini CLI: one level deep, the project folder only, and no way to hide a skill.
 
+mod extensions;
+mod logs;
+mod read;
+
+use super::kit::edits::{self, SettingsEdits};
+use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings, strings};
 use super::kit::walk::Walk;
-use crate::agents::kit::Basis;
-use crate::agents::kit::edits::{self, SettingsEdits};
-use crate::agents::kit::{About, Agent, Renaming, Switch};
-use crate::disk::Disk;
-use crate::model::AgentId;
-use std::collections::HashMap;
-
+use super::kit::{About, Agent, Basis, Renaming, Switch};
+use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
 use crate::base::language::say;
+use crate::base::paths;
 use crate::base::reason::{Code, Reason};
-use crate::base::{paths, text};
-use crate::disk::Document;
+use crate::disk::Disk;
 use crate::edit::Planner;
-use crate::frontmatter::dialect;
-use crate::frontmatter::fence::{self, Fences};
-use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::model::{AgentId, Root, Scope, Skill, Status, View};
 use crate::os::place::Place;
+use crate::os::platform;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub struct Gemini;
@@ -32,13 +33,6 @@ const WALK: Walk = Walk {
     opens_by_name: true,
     ..Walk::EVERYWHERE
 };
-const FENCES: Fences = Fences {
-    bom: false,
-    opens: |line| (line == "---").then_some(3),
-    closes: fence::line_start,
-    lone_cr: false,
-    may_stay_open: false,
-};
 const DISABLED: [&str; 2] = ["skills", "disabled"];
 
 impl Agent for Gemini {
@@ -46,7 +40,7 @@ impl Agent for Gemini {
         &About {
             id: ID,
             name: "Gemini CLI",
-            basis: Basis::Recorded("0.61.0"),
+            basis: Basis::Recorded("0.72.0"),
             switch: Switch::EveryCopyOfTheName,
             can_hide: false,
             built_in: &["antigravity-support", "skill-creator"],
@@ -60,27 +54,38 @@ impl Agent for Gemini {
         base(place, Scope::User).join(".gemini")
     }
 
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "gemini",
+            package: "@google/gemini-cli",
+        })
+    }
+
+    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
+        Some(paths::parent(&admin_files(place)[0]).to_owned())
+    }
+
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         base(place, scope).join(".gemini").join("skills")
     }
 
     fn look(&self, scan: &mut Scan) {
         let place = scan.place;
-        let mut files = vec![load_settings(scan, Scope::User)];
-        scan.view.trusted = is_trusted(scan, &files[0]);
-        if scan.view.trusted && settings_file(place, Scope::Project) != files[0].path {
-            files.insert(0, load_settings(scan, Scope::Project));
+        let [system, defaults] = admin_files(place).map(|file| admin_settings(scan, &file));
+        // Strongest first.
+        let mut files = vec![system, load_settings(scan, Scope::User), defaults];
+        scan.view.trusted = is_trusted(scan, &files);
+        if scan.view.trusted && settings_file(place, Scope::Project) != settings_file(place, Scope::User) {
+            files.insert(1, load_settings(scan, Scope::Project));
         }
         if place.project != base(place, Scope::User) {
-            scan.root(
+            add(
+                scan,
                 Root::standard(place.project.join(".agents").join("skills"), Scope::Project),
-                &WALK,
-                read,
             );
-            scan.root(
+            add(
+                scan,
                 Root::standard(self.own_root(place, Scope::Project), Scope::Project),
-                &WALK,
-                read,
             );
         }
         if !scan.view.trusted {
@@ -90,13 +95,9 @@ impl Agent for Gemini {
                 &Reason::at(Code::Untrusted, &trust_file(place)),
             );
         }
-        scan.root(Root::shared(&base(place, Scope::User)), &WALK, read);
-        scan.root(
-            Root::standard(self.own_root(place, Scope::User), Scope::User),
-            &WALK,
-            read,
-        );
-        extensions(scan);
+        add(scan, Root::shared(&base(place, Scope::User)));
+        add(scan, Root::standard(self.own_root(place, Scope::User), Scope::User));
+        extensions::load(scan);
         scan.merge_links();
         scan.first_of_each_name_wins();
         // Switching off comes after collisions, so it never brings back a shadowed copy.
@@ -157,6 +158,10 @@ impl Agent for Gemini {
         })
     }
 
+    fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
+        edits::editing(plan, |edits| extensions::switch(edits, id, on, scope))
+    }
+
     fn switches_per_project(&self) -> bool {
         true
     }
@@ -170,6 +175,10 @@ impl Agent for Gemini {
         .into_iter()
         .flat_map(settings::folder_keys)
         .collect()
+    }
+
+    fn logs(&self, place: &Place) -> Option<Logs> {
+        Some(logs::logs(place))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -208,7 +217,44 @@ fn settings_file(place: &Place, scope: Scope) -> PathBuf {
 }
 
 fn trust_file(place: &Place) -> PathBuf {
-    Gemini.folder(place).join("trustedFolders.json")
+    match place.var("GEMINI_CLI_TRUSTED_FOLDERS_PATH") {
+        Some(moved) => place.resolve(moved, &place.project),
+        None => Gemini.folder(place).join("trustedFolders.json"),
+    }
+}
+
+/// The administrator's settings, which beat all others, and their defaults, which all others beat.
+fn admin_files(place: &Place) -> [PathBuf; 2] {
+    let moved = |variable| {
+        place
+            .var(variable)
+            .map(|path| place.system_path(place.project.join(path)))
+    };
+    let settings = moved("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or_else(|| {
+        place.system_path(platform::pick(
+            "/etc/gemini-cli/settings.json",
+            "/Library/Application Support/GeminiCli/settings.json",
+            r"C:\ProgramData\gemini-cli\settings.json",
+        ))
+    });
+    let defaults =
+        moved("GEMINI_CLI_SYSTEM_DEFAULTS_PATH").unwrap_or_else(|| settings.with_file_name("system-defaults.json"));
+    [settings, defaults]
+}
+
+/// Gemini CLI passes over such a file if an ordinary user could change it, as they can any in their home.
+fn admin_settings(scan: &mut Scan, file: &std::path::Path) -> Settings {
+    if file.starts_with(&scan.place.home) {
+        return Settings::empty(file);
+    }
+    scan.vital_settings(file, Dialect::Commented)
+}
+
+fn add(scan: &mut Scan, root: Root) {
+    let disk = scan.disk;
+    scan.root(root, &WALK, |document: &_, skill: &mut Skill| {
+        read::read(disk, document, skill)
+    });
 }
 
 fn same_name(a: &str, b: &str) -> bool {
@@ -221,12 +267,13 @@ fn load_settings(scan: &mut Scan, scope: Scope) -> Settings {
     scan.vital_settings(&settings_file(scan.place, scope), Dialect::Commented)
 }
 
-fn is_trusted(scan: &mut Scan, user: &Settings) -> bool {
+fn is_trusted(scan: &mut Scan, files: &[Settings]) -> bool {
     let place = scan.place;
     let by_variable = place
         .var("GEMINI_CLI_TRUST_WORKSPACE")
         .and_then(|value| value.parse().ok());
-    let by_setting = (user.value["security"]["folderTrust"]["enabled"] == false).then_some(true);
+    let asks = |file: &Settings| file.value["security"]["folderTrust"]["enabled"].as_bool();
+    let by_setting = (files.iter().find_map(asks) == Some(false)).then_some(true);
     let restricted = (place.var("GEMINI_RESTRICTED_MODE") == Some("true")).then_some(false);
     place
         .trusted
@@ -251,82 +298,4 @@ fn is_trusted(scan: &mut Scan, user: &Settings) -> bool {
                 .max_by_key(|(path, _)| path.len());
             deciding.is_some_and(|(_, rule)| rule == "TRUST_FOLDER" || rule == "TRUST_PARENT")
         })
-}
-
-fn extensions(scan: &mut Scan) {
-    let folder = Gemini.folder(scan.place).join("extensions");
-    let enablement = Settings::or_empty(scan.disk, &folder.join("extension-enablement.json"));
-    // Gemini puts a slash at both ends, even before a drive's letter.
-    let mut project = paths::slashed(&scan.place.project) + "/";
-    if !project.starts_with('/') {
-        project.insert(0, '/');
-    }
-    for extension in scan.disk.folders_in(&folder).into_iter().rev() {
-        let install = Settings::or_empty(scan.disk, &extension.join(".gemini-extension-install.json")).value;
-        let extension = install["source"]
-            .as_str()
-            .filter(|_| install["type"] == "link")
-            .map_or(extension.clone(), |source| extension.join(source));
-        let manifest = Settings::or_empty(scan.disk, &extension.join("gemini-extension.json")).value;
-        let Some(name) = manifest["name"].as_str() else {
-            continue;
-        };
-        // The last rule for this folder decides. A `!` switches off, and a final `*` takes in subfolders.
-        let applies = |rule: &&str| {
-            let path = rule.trim_start_matches('!');
-            path.strip_suffix('*')
-                .map_or(project == path, |above| project.starts_with(above))
-        };
-        let off = strings(&enablement.value[name]["overrides"])
-            .into_iter()
-            .rfind(applies)
-            .is_some_and(|rule| rule.starts_with('!'));
-        let skills = scan.root(
-            Root::new(extension.join("skills"), RootKind::Plugin, Scope::User).labelled(name),
-            &WALK,
-            read,
-        );
-        if off {
-            scan::overrule(skills, Status::Disabled, &enablement.blame(Code::PluginOff, name));
-        }
-    }
-}
-
-fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-    let range = scan::yaml_range(document, &FENCES)?;
-    let fields = dialect::js_yaml(&document.head, range.clone(), &document.yaml(range.clone()));
-    if let Some(reason) = fields.as_ref().err().filter(|reason| reason.code == Code::PastLimit) {
-        return Err(reason.clone());
-    }
-    let value = |key| Some(fields.as_ref().ok()?.get(key)?.text()?.to_owned());
-    let (name, description) = value("name")
-        .zip(value("description"))
-        .map_or_else(|| read_lines(&document.head[range]), Ok)?;
-    skill.name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
-    skill.description = Some(description.into());
-    if let Ok(fields) = &fields {
-        scan::note_ignored_flag(fields, skill);
-    }
-    Ok(())
-}
-
-/// Gemini's second try: the raw text after each key, at any indent, the last one winning.
-fn read_lines(yaml: &str) -> std::result::Result<(String, String), Reason> {
-    let (mut name, mut description) = (None, None);
-    let mut lines = yaml.lines().peekable();
-    while let Some(line) = lines.next().map(text::js_trim) {
-        if let Some(value) = line.strip_prefix("name:") {
-            name = Some(text::js_trim(value).to_owned());
-        } else if let Some(value) = line.strip_prefix("description:") {
-            let more =
-                std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
-            let parts: Vec<_> = std::iter::once(value)
-                .chain(more)
-                .map(text::js_trim)
-                .filter(|part| !part.is_empty())
-                .collect();
-            description = Some(parts.join(" "));
-        }
-    }
-    Ok((name.ok_or(Code::NoName)?, description.ok_or(Code::NoDescription)?))
 }

@@ -1,0 +1,101 @@
+//! `agents` and `plugin`: which agents there are, and their plugins.
+
+use crate::arguments::PluginCommand;
+use crate::changes::Request;
+use crate::print::{self, DIM, safe};
+use crate::{Context, Result};
+use serde::Serialize;
+use serde_json::json;
+use skillscope_core::{AgentId, Intent};
+use std::io::Write;
+
+/// Programs rely on these fields: add, but never change or remove.
+#[derive(Serialize)]
+struct AgentEntry {
+    id: AgentId,
+    name: &'static str,
+    shown: bool,
+    checked: Option<&'static str>,
+    installed: Option<String>,
+}
+
+/// Programs rely on these fields: add, but never change or remove.
+#[derive(Serialize)]
+struct PluginEntry<'a> {
+    agent: AgentId,
+    id: &'a str,
+    on: bool,
+}
+
+pub fn list(context: &Context, json: bool) -> Result {
+    let shown = context.config.agents(&context.place);
+    let entry = |id: AgentId| AgentEntry {
+        id,
+        name: id.name(),
+        shown: shown.contains(&id),
+        checked: id.checked_version(),
+        installed: id.installed_version(&context.place),
+    };
+    let is_asked = |id: &AgentId| context.options.agent.is_none_or(|asked| asked == *id);
+    let agents: Vec<_> = AgentId::all().filter(is_asked).map(entry).collect();
+    if json {
+        return Ok(print::json(&json!({ "schema": 1, "agents": agents }))?);
+    }
+    let mut out = print::out();
+    for agent in agents {
+        let state = if agent.shown { "shown" } else { "not shown" };
+        let checked = agent
+            .checked
+            .map_or("not verified".into(), |version| format!("checked against {version}"));
+        let installed = agent.installed.map(|version| format!(", {} installed", safe(&version)));
+        let (id, name, installed) = (agent.id.id(), agent.name, installed.unwrap_or_default());
+        writeln!(out, "{id:9} {name:12} {state:9}  {DIM}{checked}{installed}{DIM:#}")?;
+    }
+    Ok(out.flush()?)
+}
+
+pub fn plugin(context: &Context, command: PluginCommand) -> Result {
+    let (given, on) = match command {
+        PluginCommand::List { json } => return list_plugins(context, json),
+        PluginCommand::Enable(given) => (given, true),
+        PluginCommand::Disable(given) => (given, false),
+    };
+    let mut request = Request::new(context);
+    let mut views = request.survey.views().iter();
+    let owner = views
+        .find(|view| view.plugins.contains_key(&given.plugin))
+        .map(|view| view.agent);
+    let intent = Intent::SwitchPlugin {
+        agent: context.options.agent.or(owner).unwrap_or_else(|| context.agent()),
+        plugin: given.plugin,
+        on,
+        scope: given.scoped.scope,
+    };
+    request.make(&intent, given.scoped.write.dry_run)
+}
+
+fn list_plugins(context: &Context, json: bool) -> Result {
+    let survey = context.survey();
+    let mut plugins = Vec::new();
+    for view in survey.views() {
+        let agent = view.agent;
+        plugins.extend(view.plugins.iter().map(|(id, &on)| PluginEntry { agent, id, on }));
+    }
+    if json {
+        return Ok(print::json(&json!({ "schema": 1, "plugins": plugins }))?);
+    }
+    let mut out = print::out();
+    for PluginEntry { agent, id, on } in &plugins {
+        writeln!(
+            out,
+            "{:12} {:3} {}",
+            agent.name(),
+            if *on { "on" } else { "off" },
+            safe(id)
+        )?;
+    }
+    if plugins.is_empty() {
+        writeln!(out, "No plugins were found.")?;
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,26 @@
+//! Loads in Copilot CLI's conversation logs, which have an event for just that.
+
+use super::Copilot;
+use crate::agents::kit::Agent;
+use crate::agents::kit::logs::{Load, Logs, Store};
+use crate::os::place::Place;
+use serde_json::Value;
+
+const EVENT: &str = "skill.invoked";
+
+pub fn logs(place: &Place) -> Logs {
+    let store = Store::Lines {
+        folders: vec![Copilot.folder(place).join("session-state")],
+        marks: &[EVENT],
+    };
+    Logs { store, loads }
+}
+
+fn loads(entry: &Value) -> Vec<Load> {
+    let data = &entry["data"];
+    let load = |file: &str| Load {
+        skill: file.to_owned(),
+        by_command: data["trigger"] == "user-invoked",
+    };
+    Vec::from_iter(data["path"].as_str().filter(|_| entry["type"] == EVENT).map(load))
+}

@@ -1,0 +1,25 @@
+//! Loads in Gemini CLI's conversation logs. A message is written again as its calls go on, with the same time.
+
+use super::Gemini;
+use crate::agents::kit::Agent;
+use crate::agents::kit::logs::{Load, Logs, Store};
+use crate::os::place::Place;
+use serde_json::Value;
+
+const TOOL: &str = "activate_skill";
+
+pub fn logs(place: &Place) -> Logs {
+    let store = Store::Lines {
+        folders: vec![Gemini.folder(place).join("tmp")],
+        marks: &[TOOL],
+    };
+    Logs { store, loads }
+}
+
+fn loads(entry: &Value) -> Vec<Load> {
+    let calls = entry["toolCalls"].as_array().into_iter().flatten();
+    calls
+        .filter(|call| call["name"] == TOOL && call["status"] == "success")
+        .filter_map(|call| call["args"]["name"].as_str().map(Load::by_model))
+        .collect()
+}

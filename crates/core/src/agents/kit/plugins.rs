@@ -1,0 +1,124 @@
+//! Plugins and their marketplaces, in the form that several agents share.
+
+use super::edits::{self, SettingsEdits};
+use super::scan::{self, Scan};
+use super::settings::{Dialect, Settings, strings};
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::base::reason::{Code, Reason};
+use crate::disk::Disk;
+use crate::model::Status;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// The key of the settings that says, for each `name@marketplace`, whether it is on.
+pub const ENABLED: &str = "enabledPlugins";
+
+pub struct Plugin {
+    pub id: String,
+    pub is_on: bool,
+    /// The entry that decides this, or the file in which one is wanting.
+    pub entry: Reason,
+}
+
+impl Plugin {
+    /// As `file` has it.
+    pub fn stated(id: &str, is_on: bool, file: &Settings) -> Self {
+        Self {
+            id: id.to_owned(),
+            is_on,
+            entry: file.blame(Code::PluginOff, id),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.id.rsplit_once('@').map_or(&self.id, |(name, _)| name)
+    }
+
+    pub fn marketplace(&self) -> &str {
+        self.id.rsplit_once('@').map_or("", |(_, marketplace)| marketplace)
+    }
+}
+
+impl Scan<'_> {
+    /// `load` adds the plugin's roots. Their skills are shown even while it is off.
+    pub fn plugin(&mut self, plugin: &Plugin, load: impl FnOnce(&mut Self)) {
+        let first = self.view.skills.len();
+        self.view.plugins.insert(plugin.id.clone(), plugin.is_on);
+        load(self);
+        if !plugin.is_on {
+            scan::overrule(&mut self.view.skills[first..], Status::Disabled, &plugin.entry);
+        }
+    }
+
+    /// A plugin whose files are gone, which matters only while it is on.
+    pub fn missing_plugin(&mut self, plugin: &Plugin) {
+        self.view.plugins.insert(plugin.id.clone(), plugin.is_on);
+        if plugin.is_on {
+            self.view.problems.push(Reason {
+                code: Code::PluginMissing,
+                ..plugin.entry.clone()
+            });
+        }
+    }
+}
+
+/// What a marketplace's catalogue says of one plugin.
+pub struct Entry {
+    pub catalogue: PathBuf,
+    pub value: Value,
+    /// Its folder, unless it is fetched from elsewhere.
+    pub folder: Option<PathBuf>,
+}
+
+/// The marketplaces' catalogues that have been read. One can have hundreds of entries, and serve dozens of plugins.
+pub struct Catalogues {
+    /// Where in a marketplace the agent looks for its catalogue, in order.
+    places: &'static [&'static str],
+    read: std::collections::HashMap<PathBuf, Settings>,
+}
+
+impl Catalogues {
+    pub fn at(places: &'static [&'static str]) -> Self {
+        Self {
+            places,
+            read: Default::default(),
+        }
+    }
+
+    pub fn entry(&mut self, disk: &Disk, marketplace: &Path, name: &str) -> Option<Entry> {
+        let catalogue = self
+            .read
+            .entry(marketplace.to_owned())
+            .or_insert_with(|| first_present(disk, marketplace, self.places));
+        let entries = catalogue.value["plugins"].as_array()?;
+        let value = entries.iter().find(|entry| entry["name"] == name)?;
+        let folder = value["source"].as_str().map(|source| {
+            let base = catalogue.value["metadata"]["pluginRoot"].as_str();
+            let base = base.filter(|_| !source.starts_with('.')).unwrap_or_default();
+            paths::tidy(&marketplace.join(base).join(source))
+        });
+        Some(Entry {
+            catalogue: catalogue.path.clone(),
+            value: value.clone(),
+            folder,
+        })
+    }
+}
+
+/// The first of these files that the folder has. With none, it holds null.
+pub fn first_present(disk: &Disk, folder: &Path, places: &[&str]) -> Settings {
+    let mut files = places.iter().map(|place| paths::tidy(&folder.join(place)));
+    files
+        .find(|file| disk.exists(file))
+        .map_or_else(Settings::default, |file| Settings::or_empty(disk, &file))
+}
+
+/// The paths under a manifest's key, which holds one or a list.
+pub fn declared(value: &Value) -> Vec<&str> {
+    strings(value).into_iter().chain(value.as_str()).collect()
+}
+
+pub fn set_enabled(edits: &mut SettingsEdits, file: &Path, dialect: Dialect, id: &str, on: bool) -> Result<()> {
+    edits.edit(file, dialect, |root| edits::set(root, &[ENABLED], id, Some(on.into())))
+}

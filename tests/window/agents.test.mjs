@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, skill } from "../home.mjs";
+import { open, openOnSkill } from "./open.mjs";
+
+const PLUGIN = {
+  ".codex/config.toml": '[plugins."desk@team"]\nenabled = true\n',
+  ".codex/plugins/cache/team/desk/local/skills/quote/SKILL.md": skill("quote"),
+};
+
+test("a plugin is switched off from one of its skills, and on again in Settings", async (t) => {
+  const { window, home } = await openOnSkill(t, PLUGIN);
+  await window.click("Switch off the plugin");
+  await window.sees("hooks and MCP servers", "dialog");
+  await window.click("Switch off", "dialog");
+  await window.gone("dialog");
+  await window.sees("Its plugin, desk@team, is not switched on");
+  assert.match(home.read(".codex/config.toml"), /enabled = false/);
+  await window.click("Settings");
+  await window.click("Switch on", "[aria-label=Plugins]");
+  await window.sees("hooks and MCP servers", "dialog");
+  await window.click("Switch on", "dialog");
+  await eventually(() => home.read(".codex/config.toml") === PLUGIN[".codex/config.toml"]);
+});
+
+test("a shared skill that no agent reads is shown, and can be shared", async (t) => {
+  const { window, home } = await openOnSkill(t, {
+    ".claude/settings.json": "{}",
+    ".agents/skills/minutes/SKILL.md": skill("minutes"),
+  });
+  await window.sees("nor any other agent shown here reads ~/.agents/skills");
+  await window.click("Share with Claude Code");
+  await window.sees(".claude/skills/minutes", "dialog");
+  await window.click("Share", "dialog");
+  await eventually(() => home.read(".claude/skills/minutes/SKILL.md") === skill("minutes"));
+});
+
+test("Settings shows the installed version beside the one that was checked", async (t) => {
+  const { window } = await open(
+    t,
+    {
+      ".claude/settings.json": "{}",
+      ".local/share/claude/versions/9.8.7": "",
+      ".local/bin/claude": { link: "../share/claude/versions/9.8.7" },
+    },
+    ["shop"],
+    { PATH: "/usr/bin:/bin" },
+  );
+  await window.click("Settings");
+  await window.sees("9.8.7 installed Checked against", "[aria-label=Agents]");
+});
