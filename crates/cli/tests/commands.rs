@@ -142,7 +142,7 @@ fn looking_and_dry_runs_write_nothing() {
     let before = files(&home.path(""));
     for (command, expected) in [
         ("list", "shadowed"),
-        ("why b", "does not tell the model"),
+        ("why b", "keeps it out of the prompt"),
         ("prompt", "<name>a</name>"),
         ("prompt --expand b", "Steps."),
         ("history", "Hid b"),
@@ -238,10 +238,10 @@ fn a_killed_change_is_rolled_back_by_the_next_run() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
+        // Some systems fail a read that meets the file's replacement.
         let has_reached = || {
             fs::read_to_string(home.path(&format!(".agents/skills/s{reached}/SKILL.md")))
-                .unwrap()
-                .contains("true")
+                .is_ok_and(|text| text.contains("true"))
         };
         while !has_reached() && process.try_wait().unwrap().is_none() {}
         process.kill().and_then(|()| process.wait()).unwrap();

@@ -72,10 +72,10 @@ fn each_hostile_file_is_a_row_and_its_neighbours_load() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
     use std::os::unix::ffi::OsStrExt;
+    super::Need::AnyBytesInNames.or_skip();
     let home = tree("//- .agents/skills/a = a");
     let folder = home
         .path(".agents/skills")

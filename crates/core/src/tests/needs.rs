@@ -16,6 +16,9 @@ pub enum Need {
     /// So are `é` in one character and in two, as on a Mac.
     UnicodeFolding,
     ExactDisk,
+    /// Names that are not UTF-8, which a Mac's disk refuses.
+    #[cfg(unix)]
+    AnyBytesInNames,
     Git,
 }
 
@@ -31,6 +34,11 @@ impl Need {
             Need::FoldingDisk => folder.join("A").exists(),
             Need::UnicodeFolding => folder.join("e\u{301}").exists(),
             Need::ExactDisk => !folder.join("A").exists(),
+            #[cfg(unix)]
+            Need::AnyBytesInNames => {
+                use std::os::unix::ffi::OsStrExt;
+                fs::write(folder.join(std::ffi::OsStr::from_bytes(b"\xe9")), "").is_ok()
+            }
             Need::Git => Command::new("git")
                 .arg("--version")
                 .output()
@@ -46,6 +54,8 @@ impl Need {
             Need::FoldingDisk => "a disk that ignores case",
             Need::UnicodeFolding => "a disk that ignores Unicode form",
             Need::ExactDisk => "a disk that heeds case",
+            #[cfg(unix)]
+            Need::AnyBytesInNames => "names that are not UTF-8",
             Need::Git => "git",
         };
         assert!(self.is_met(), "skipped for want of {words}");
