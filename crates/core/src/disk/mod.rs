@@ -63,6 +63,8 @@ impl From<Kind> for Probe {
 struct Cache {
     listings: Memo<Entries>,
     documents: Memo<Reading>,
+    /// `None` for a file that could not be read.
+    settings: Memo<Option<Arc<[u8]>>>,
     probes: Memo<Option<Probe>>,
     spellings: Memo<Arc<Spellings>>,
     ids: Memo<Option<FileId>>,
@@ -284,6 +286,27 @@ impl Disk {
 
     pub fn read_text(&self, path: &Path) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&self.read(path)?).into_owned())
+    }
+
+    /// A settings file, as this disk first read it.
+    ///
+    /// A plan compares the verdicts before it with those after. If it saw someone else's change in between, it would
+    /// take that for its own doing and reverse it. Such changes are merged when the plan is applied.
+    pub fn read_settings(&self, path: &Path) -> io::Result<String> {
+        if let Some(Node::Real(source)) = self.planned.at(&self.real(path))
+            && let Some(bytes) = self.cache.settings.get(&source, || self.read(path).ok().map(Arc::from))
+        {
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        }
+        self.read_text(path)
+    }
+
+    /// The bytes that `read_settings` found at `path`, if it has been there and no plan has changed them.
+    pub fn known_settings(&self, path: &Path) -> Option<Arc<[u8]>> {
+        match self.planned.at(&self.real(path))? {
+            Node::Real(source) => self.cache.settings.known(&source)?,
+            _ => None,
+        }
     }
 
     /// Size and permissions, where the real path is on the disk and not just planned.

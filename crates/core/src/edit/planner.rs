@@ -136,6 +136,9 @@ impl<'a> Planner<'a> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.disk.known_settings(path) {
+            return Ok(bytes.to_vec());
+        }
         self.disk.read_up_to(path, 8 * OPEN_BYTES).map_err(Error::reading(path))
     }
 

@@ -158,7 +158,7 @@ struct ConfigFile {
 impl ConfigFile {
     fn read(disk: &Disk, place: &Place) -> Result<Self> {
         let path = file(place);
-        let source = match disk.read_text(&path) {
+        let source = match disk.read_settings(&path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
             source => source.map_err(Error::reading(&path))?,
         };

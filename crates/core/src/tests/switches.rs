@@ -310,3 +310,27 @@ fn switching_on_brings_back_the_rule_that_switching_off_replaced() {
         assert_eq!(home.read(file), format!("{text}\n"));
     }
 }
+
+#[test]
+fn a_switch_made_since_the_scan_is_not_taken_for_a_side_effect_and_reversed() {
+    for (id, root) in [
+        ("pi", ".pi/agent/skills"),
+        ("claude", ".claude/skills"),
+        ("codex", ".codex/skills"),
+    ] {
+        let home = tree(&format!("//- {root}/a = a\n//- {root}/b = b\n//- {root}/c = c"));
+        let off = |name: &str| Intent::Switch {
+            skills: vec![home.skill(&format!("{root}/{name}"))],
+            agent: agent(id),
+            on: false,
+            scope: None,
+        };
+        home.perform(off("a")).unwrap();
+        let earlier = home.survey();
+        home.perform(off("b")).unwrap();
+        earlier.plan(&off("c")).unwrap().apply(&home.place).unwrap();
+        let verdicts = home.verdicts(id);
+        let disabled = verdicts.lines().filter(|line| line.starts_with("disabled"));
+        assert_eq!(disabled.count(), 3, "{id}:\n{verdicts}");
+    }
+}

@@ -65,7 +65,7 @@ impl Default for CodexConfig {
 impl CodexConfig {
     pub fn read(disk: &Disk, place: &Place) -> std::result::Result<CodexConfig, Reason> {
         let path = file(place);
-        let source = match disk.read_text(&path) {
+        let source = match disk.read_settings(&path) {
             Ok(source) => source,
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
             Err(error) => return Err(Reason::at(Code::SettingsFatal, &path).detail(Phrase::of_io(&error))),

@@ -40,7 +40,7 @@ impl Settings {
     }
 
     pub fn read(disk: &Disk, path: &Path, dialect: Dialect) -> std::result::Result<Settings, Reason> {
-        match disk.read_text(path) {
+        match disk.read_settings(path) {
             Ok(text) if !text::js_trim(&text).is_empty() => Settings::parse(path, text, dialect),
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
                 Err(Reason::at(Code::SettingsUnparsable, path).detail(Phrase::of_io(&error)))
