@@ -62,6 +62,40 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   await eventually(() => assert.equal(home.read(FILE), notes("First.", "Two. Mine.")));
 });
 
+test("a skill gets a source, each conflict gets its own side, and a hand merge is kept", async (t) => {
+  const { window, home } = await open(t, { [FILE]: notes("One.", "Two."), "repo/notes/SKILL.md": notes("One.", "Two.") });
+  commit(home);
+  await window.click("More actions");
+  await window.click("Give it a source…");
+  await window.fill("dialog [name=source]", `${pathToFileURL(home.path("repo"))}\n`);
+  await window.click("Record the source…");
+  await window.click("Record");
+  await window.gone("dialog");
+
+  home.write(FILE, notes("My one.", "My two."));
+  home.write("repo/notes/SKILL.md", notes("Their one.", "Their two."));
+  commit(home);
+  await window.click("Check for updates");
+  await window.click("Keep mine", "[aria-label='Conflict 1']");
+  await window.click("Take theirs", "[aria-label='Conflict 2']");
+  await window.click("Update…");
+  await window.click("Update");
+  await window.sees("Up to date");
+  assert.equal(home.read(FILE), notes("My one.", "Their two."));
+  await window.click("Undo");
+  await window.sees("Update available");
+
+  await window.click("Merge by hand");
+  await window.fill("[aria-label='Merged text']", "By hand.");
+  await window.click("Settings");
+  await window.click("Install and update");
+  await window.find("[aria-label='Merged text']");
+  assert.equal(await window.run("return document.querySelector('textarea').value"), "By hand.");
+  home.write(FILE, notes("My later one.", "My two."));
+  await window.click("Update…");
+  await window.sees("has changed since the check", "dialog");
+});
+
 test("exports a skill, and installs the zip beside its namesake", async (t) => {
   const { window, home } = await open(t, { [FILE]: skill("notes") });
   await window.click("More actions");

@@ -146,16 +146,7 @@ pub enum Command {
     /// Fetch skills, show what they hold, and install them
     Install(Install),
     /// Check installed skills for updates, and merge them with your edits
-    Update {
-        /// [default: all that have a recorded source]
-        #[arg(value_name = "SKILL")]
-        skills: Vec<String>,
-        /// Whose version of a file to take where both changed the same lines
-        #[arg(long, value_parser = PossibleValuesParser::new(["mine", "theirs"]).map(|side| if side == "mine" { Settlement::Mine } else { Settlement::Theirs }))]
-        keep: Option<Settlement>,
-        #[command(flatten)]
-        consent: Consent,
-    },
+    Update(Update),
     /// Search the community index
     Search {
         text: String,
@@ -402,6 +393,31 @@ pub struct Install {
     /// Also link it into this agent's own folder
     #[arg(long, value_name = "ID")]
     pub share: Vec<AgentId>,
+    #[command(flatten)]
+    pub consent: Consent,
+}
+
+fn side() -> impl TypedValueParser<Value = Settlement> {
+    PossibleValuesParser::new(["mine", "theirs"]).map(|side| {
+        if side == "mine" {
+            Settlement::Mine
+        } else {
+            Settlement::Theirs
+        }
+    })
+}
+
+#[derive(Args)]
+pub struct Update {
+    /// [default: all that have a recorded source]
+    #[arg(value_name = "SKILL")]
+    pub skills: Vec<String>,
+    /// Whose lines to take where both changed the same ones
+    #[arg(long, value_parser = side())]
+    pub keep: Option<Settlement>,
+    /// Give one skill this source, from now on
+    #[arg(long, value_name = "SOURCE", requires = "skills")]
+    pub from: Option<String>,
     #[command(flatten)]
     pub consent: Consent,
 }

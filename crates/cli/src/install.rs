@@ -1,16 +1,17 @@
 //! The commands that use the network, and `export`. Each shows what it would do before it asks.
 
-use crate::arguments::{Consent, Install, Skills};
+use crate::arguments::{Consent, Install, Skills, Update};
 use crate::changes::Request;
 use crate::print::{self, AMBER, BOLD, RED, safe};
 use crate::{Context, Failure, Result, changes, check};
-use skillscope_core::{Config, Error, Handle, Intent, Pick, Progress, Scope, Settlement, Staged, Survey, UpdateState};
+use skillscope_core::{Config, Error, Handle, Intent, Pick, Progress, Scope, Staged, Survey, UpdateState, Upstream};
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Runs a fetch that Ctrl+C cancels cleanly, so that its staging folder goes too.
-fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_core::Result<T>) -> Result<T> {
+pub fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_core::Result<T>) -> Result<T> {
     static FETCHING: AtomicBool = AtomicBool::new(true);
     let progress = Arc::<Progress>::default();
     let _ = ctrlc::set_handler({
@@ -47,37 +48,23 @@ pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
 
 pub fn install(context: &Context, given: Install) -> Result {
     let staged = cancellable("Fetching", |progress| {
-        Staged::fetch(&context.place, &given.source, &context.here, progress)
+        Staged::fetch_only(&context.place, &given.source, &given.only, &context.here, progress)
     })?;
-    let all = || {
-        staged
-            .offers
-            .iter()
-            .map(|offer| offer.name.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let index = |name: &String| {
-        staged
-            .offers
-            .iter()
-            .position(|offer| offer.is_named(name))
-            .ok_or_else(|| Error::Refused(format!("The source has no skill {name}. It has: {}.", all())))
-    };
-    let chosen: Vec<_> = if given.only.is_empty() {
-        (0..staged.offers.len()).collect()
-    } else {
-        given.only.iter().map(index).collect::<skillscope_core::Result<_>>()?
-    };
-    if given.rename.is_some() && chosen.len() > 1 {
-        return Err(Error::Refused(format!("--as takes one skill. Choose it with --only from: {}.", all())).into());
+    if given.rename.is_some() && staged.offers.len() > 1 {
+        let names: Vec<_> = staged.offers.iter().map(|offer| offer.name.as_str()).collect();
+        let all = names.join(", ");
+        return Err(Error::Refused(format!("--as takes one skill. Choose it with --only from: {all}.")).into());
     }
     let mut request = Request::new(context);
     request.keep_going = given.keep_going;
     let survey = &request.survey;
     let mut out = print::out();
     staged.notes.iter().for_each(print::warning);
-    for offer in chosen.iter().map(|&index| &staged.offers[index]) {
+    let root = context
+        .root(given.root)
+        .unwrap_or_else(|| survey.install_root(context.options.agent, given.scope.unwrap_or(Scope::User)));
+    for offer in &staged.offers {
+        let offer = offer.build_for(survey, &root)?;
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
         safety(&mut out, survey, &skill)?;
@@ -88,11 +75,7 @@ pub fn install(context: &Context, given: Install) -> Result {
             .try_for_each(|finding| check::show(&mut out, &finding.file, finding))?;
     }
     out.flush()?;
-    let root = context
-        .root(given.root)
-        .unwrap_or_else(|| survey.install_root(context.options.agent, given.scope.unwrap_or(Scope::User)));
-    let picks = chosen
-        .into_iter()
+    let picks = (0..staged.offers.len())
         .map(|offer| Pick {
             offer,
             rename: given.rename.clone(),
@@ -111,71 +94,81 @@ pub fn install(context: &Context, given: Install) -> Result {
     )
 }
 
-pub fn update(context: &Context, skills: &[String], keep: Option<Settlement>, consent: &Consent) -> Result {
+pub fn update(context: &Context, given: Update) -> Result {
     let mut request = Request::new(context);
-    let survey = &request.survey;
-    let skills = skills
+    request.keep_going = true;
+    let skills: Vec<_> = given
+        .skills
         .iter()
-        .map(|given| survey.find(given, &context.here, context.options.agent))
-        .collect::<skillscope_core::Result<Vec<_>>>()?;
-    let mut upstreams = cancellable("Checking", |progress| survey.upstreams(&skills, progress))?;
-    let (mut out, mut troubled) = (print::out(), false);
-    for upstream in &mut upstreams {
-        let is_stuck = keep.is_none() && upstream.files.iter().any(|file| file.conflict);
-        let state = match upstream.state {
-            UpdateState::Current => "up to date".into(),
-            UpdateState::Available if is_stuck => format!(
-                "{RED}in conflict{RED:#}, and untouched. Choose between the two in the window, or with --keep mine or --keep theirs."
-            ),
-            UpdateState::Available => "has an update".into(),
-            UpdateState::Differs => "differs from upstream. The skills installer put it there, and updates it.".into(),
-            _ => format!(
-                "{RED}not checked.{RED:#} {}",
-                safe(upstream.failure.as_deref().unwrap_or_default())
-            ),
-        };
-        writeln!(
-            out,
-            "{BOLD}{}{BOLD:#} from {}: {state}",
-            safe(&upstream.name),
-            safe(&upstream.source)
-        )?;
-        for file in upstream
-            .files
-            .iter()
-            .filter(|file| (is_stuck && file.conflict) || upstream.state == UpdateState::Differs)
-        {
-            writeln!(out, "  {}", safe(&file.file))?;
-            changes::diff(&mut out, file.rows.as_deref().unwrap_or_default())?;
-        }
-        upstream.state = if is_stuck { UpdateState::Failed } else { upstream.state };
-        troubled |= upstream.state == UpdateState::Failed;
-    }
+        .map(|skill| request.skill(skill))
+        .collect::<Result<_>>()?;
+    let survey = &request.survey;
+    let upstreams = cancellable("Checking", |progress| match (&given.from, &skills[..]) {
+        (None, _) => survey.upstreams(&skills, progress),
+        (Some(source), [skill]) => Ok(vec![survey.upstream_from(skill, source, &context.here, progress)?]),
+        (Some(_), _) => Err(Error::Refused("--from takes one skill.".into())),
+    })?;
+    let mut out = print::out();
     if upstreams.is_empty() {
         writeln!(out, "No skill has a recorded source.")?;
     }
-    out.flush()?;
-    upstreams.retain(|upstream| upstream.state == UpdateState::Available);
-    let settled = upstreams
-        .iter()
-        .map(|one| {
-            (
-                one.skill.clone().into(),
-                one.files
-                    .iter()
-                    .filter_map(|file| Some((file.file.clone(), keep.clone()?)))
-                    .collect(),
-            )
-        })
-        .collect();
-    if !upstreams.is_empty() {
-        request.offer(Intent::Update { upstreams, settled }, consent, true)?;
+    let mut is_troubled = false;
+    let mut ready = Vec::new();
+    let mut settled = BTreeMap::new();
+    for upstream in upstreams {
+        let is_stuck = given.keep.is_none() && upstream.files.iter().any(|file| file.conflict);
+        tell_of_upstream(&mut out, &upstream, is_stuck)?;
+        if is_stuck || upstream.state == UpdateState::Failed {
+            is_troubled = true;
+        } else if upstream.state == UpdateState::Available || given.from.is_some() {
+            let files = upstream.files.iter();
+            let sides = files.filter_map(|file| Some((file.file.clone(), given.keep.clone()?)));
+            settled.insert(upstream.skill.clone().into(), sides.collect());
+            ready.push(upstream);
+        }
     }
-    if troubled {
+    out.flush()?;
+    if !ready.is_empty() {
+        let upstreams = ready;
+        request.offer(Intent::Update { upstreams, settled }, &given.consent, true)?;
+    }
+    if is_troubled {
         Err(Error::Refused("Not every skill could be checked or updated.".into()).into())
     } else {
         Ok(())
     }
+}
+
+fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -> Result {
+    let state = match upstream.state {
+        UpdateState::Current => "up to date".into(),
+        UpdateState::Available if is_stuck => format!(
+            "{RED}in conflict{RED:#}, and untouched. Choose between the two in the window, or with --keep mine or --keep theirs."
+        ),
+        UpdateState::Available => "has an update".into(),
+        UpdateState::Differs => {
+            "differs from upstream, which no longer has the version that was installed. To merge from the closest one, use --from.".into()
+        }
+        _ => format!(
+            "{RED}not checked.{RED:#} {}",
+            safe(upstream.failure.as_deref().unwrap_or_default())
+        ),
+    };
+    write!(out, "{BOLD}{}{BOLD:#}", safe(&upstream.name))?;
+    if !upstream.source.is_empty() {
+        write!(out, " from {}", safe(&upstream.source))?;
+    }
+    writeln!(out, ": {state}")?;
+    for note in &upstream.notes {
+        writeln!(out, "  {AMBER}note:{AMBER:#} {}", safe(note))?;
+    }
+    for file in &upstream.files {
+        if (is_stuck && file.conflict) || upstream.state == UpdateState::Differs {
+            writeln!(out, "  {}", safe(&file.file))?;
+            changes::diff(out, file.rows.as_deref().unwrap_or_default())?;
+        }
+    }
+    Ok(())
 }
 
 pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result {
@@ -214,6 +207,6 @@ pub fn export(context: &Context, given: &Skills, to: &str, mut consent: Consent)
         to,
     };
     // Only a secret, or a file from outside the skill, is worth a question.
-    consent.yes |= request.plan(&intent)?.notes().is_empty();
+    consent.yes |= !request.plan(&intent)?.has_warnings();
     request.offer(intent, &consent, false)
 }

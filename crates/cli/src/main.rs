@@ -150,7 +150,7 @@ fn carry_out(command: Command, context: Context) -> Result {
             write,
         } => check::run(&context, &paths, fix, json, write.dry_run),
         Command::Install(given) => install::install(&context, given),
-        Command::Update { skills, keep, consent } => install::update(&context, &skills, keep, &consent),
+        Command::Update(given) => install::update(&context, given),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
         Command::Export { given, to, consent } => install::export(&context, &given, &to, consent),
         Command::Mcp { setup: true } => mcp::setup(&context),

@@ -10,6 +10,7 @@
   import Palette from "../features/commands/Palette.svelte";
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
+  import SourceDialog from "../features/install/SourceDialog.svelte";
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
   import NewSet from "../features/sets/NewSet.svelte";
   import UseSets from "../features/sets/UseSets.svelte";
@@ -35,6 +36,8 @@
     <PlanDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} ondone={dialog.ondone} />
   {:else if dialog.kind === "install"}
     <InstallDialog offers={dialog.offers} chosen={dialog.chosen} />
+  {:else if dialog.kind === "source"}
+    <SourceDialog skill={dialog.skill} name={dialog.name} suggestion={dialog.source} />
   {:else if dialog.kind === "approve"}
     <ApproveDialog skill={dialog.skill} approval={dialog.approval} />
   {:else if dialog.kind === "export"}

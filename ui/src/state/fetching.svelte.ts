@@ -1,7 +1,8 @@
 // What is being fetched, and what has been. It outlives the view, so that looking elsewhere loses nothing.
 import { asFailure, ask } from "../backend";
-import type { Fetched, Handle, Listing, Upstream } from "../backend";
+import type { Fetched, Handle, Listing } from "../backend";
 import type { App } from "./app.svelte";
+import { Merges } from "./merges.svelte";
 
 type Tab = "source" | "market" | "updates";
 
@@ -13,7 +14,9 @@ export class Fetching {
   failure = $state.raw<{ tab: Tab; message: string }>();
   fetched = $state.raw<Fetched>();
   listings = $state.raw<Listing[]>();
-  upstreams = $state.raw<Upstream[]>();
+  /** The backend holds the check itself, and keeps it in line with the disk. */
+  hasChecked = $state(false);
+  readonly merges = new Merges();
   #turn = 0;
   readonly #app: App;
   readonly #showPage: () => void;
@@ -59,8 +62,16 @@ export class Fetching {
 
   /** With no skills, all that have a known source. */
   checkUpdates(skills: Handle[]): Promise<void> {
-    this.upstreams = undefined;
-    return this.#run("updates", ask({ ask: "checkUpdates", skills }), (found) => (this.upstreams = found));
+    return this.#check(ask({ ask: "checkUpdates", skills }));
+  }
+
+  giveSource(skill: Handle, source: string): Promise<void> {
+    return this.#check(ask({ ask: "giveSource", skill, source }));
+  }
+
+  #check(work: Promise<unknown>): Promise<void> {
+    this.hasChecked = false;
+    return this.#run("updates", work, () => (this.hasChecked = true));
   }
 
   /** Stops any fetch, and drops what is staged. */

@@ -86,6 +86,11 @@ impl Survey {
     pub fn upstreams(&self, only: &[Handle], progress: &Progress) -> Result<Vec<Upstream>> {
         sources::upstreams(self, only, progress)
     }
+
+    /// The same for one skill and a source that it is to have from now on. A relative path starts at `here`.
+    pub fn upstream_from(&self, skill: &Handle, source: &str, here: &Path, progress: &Progress) -> Result<Upstream> {
+        sources::upstream_from(self, skill, source, here, progress)
+    }
 }
 
 impl Plan {

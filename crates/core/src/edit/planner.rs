@@ -40,6 +40,7 @@ pub struct Plan {
     /// It is about what a project's settings say, so its preview takes the project as trusted.
     pub(crate) assumes_trust: bool,
     pub(crate) notes: Vec<String>,
+    pub(crate) has_warnings: bool,
     pub(crate) left_out: Vec<LeftOut>,
     pub(crate) steps: Vec<Step>,
     pub(crate) blobs: Blobs,
@@ -127,6 +128,12 @@ impl<'a> Planner<'a> {
         if self.noted.insert(note.clone()) {
             self.plan.notes.push(note);
         }
+    }
+
+    /// A note that is worth a question, even from a command that usually asks none.
+    pub fn warn(&mut self, note: Phrase) {
+        self.plan.has_warnings = true;
+        self.note(note);
     }
 
     /// Writes to `file` will hold the lock that its agent takes for it.
@@ -288,7 +295,11 @@ impl<'a> Planner<'a> {
     }
 
     pub fn create(&mut self, path: &Path, bytes: Vec<u8>, executable: bool) -> Result<()> {
-        let (at, content) = (self.make_room(path)?, self.file(bytes, executable.then_some(0o755)));
+        self.create_with_mode(path, bytes, executable.then_some(0o755))
+    }
+
+    pub fn create_with_mode(&mut self, path: &Path, bytes: Vec<u8>, mode: Option<u32>) -> Result<()> {
+        let (at, content) = (self.make_room(path)?, self.file(bytes, mode));
         self.put(&at, None, Some(content));
         Ok(())
     }
@@ -477,6 +488,11 @@ impl Plan {
     /// What the user should know before they agree.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Whether a note tells of something that may do harm, such as a secret that would leave this machine.
+    pub fn has_warnings(&self) -> bool {
+        self.has_warnings
     }
 
     /// The plan without its picture of the disk, for holding on to.

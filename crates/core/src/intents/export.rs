@@ -4,10 +4,21 @@ use super::{Work, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::{secrets, text};
-use crate::sources;
+use crate::frontmatter::{Node, standard};
 use crate::sources::tree::{self, Item, Links, Tree};
+use crate::sources::{self, found};
 use crate::survey::{Handle, Target};
 use std::collections::HashSet;
+
+/// The standard's keys, which are all that claude.ai's upload takes.
+const UPLOAD_KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
 
 impl Work<'_> {
     pub(super) fn export(&mut self, handles: &[Handle], to: &str) -> Result<Phrase> {
@@ -20,12 +31,11 @@ impl Work<'_> {
         let mut taken = HashSet::new();
         for target in &targets {
             if let Some(tree) = self.attempt(target, |work| work.standalone_tree(target))? {
-                let stem = text::slug(&target.name).unwrap_or_else(|| "skill".into());
+                self.warn_of_upload(&target.name, &tree);
+                let stem = found::folder_for(&target.name, "");
                 let mut folders = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-                trees.push((
-                    folders.find(|folder| taken.insert(folder.clone())).unwrap_or_default(),
-                    tree,
-                ));
+                let folder = folders.find(|folder| taken.insert(folder.clone()));
+                trees.push((folder.unwrap_or_default(), tree));
             }
         }
         if !trees.is_empty() {
@@ -39,11 +49,46 @@ impl Work<'_> {
         ))
     }
 
-    fn standalone_tree(&mut self, target: &Target) -> Result<Tree> {
-        let own = Item::File {
-            bytes: self.plan.read(&target.real)?,
-            executable: false,
+    fn warn_of_upload(&mut self, name: &str, tree: &Tree) {
+        let fields = found::fields(&String::from_utf8_lossy(tree[tree::OWN_FILE].bytes()));
+        let field = |key| {
+            fields
+                .as_ref()
+                .and_then(|fields| fields.get(key)?.scalar())
+                .unwrap_or_default()
         };
+        let mut keys: Vec<_> = fields
+            .iter()
+            .flat_map(Node::entries)
+            .map(|(key, _)| key.key())
+            .collect();
+        keys.retain(|key| !UPLOAD_KEYS.contains(&key.as_str()));
+        let mut causes = Vec::new();
+        if !keys.is_empty() {
+            causes.push(say!(
+                "it has keys beyond the standard's ({keys})",
+                keys = keys.join(", ")
+            ));
+        }
+        if !standard::name_faults(field("name")).is_empty() {
+            causes.push(say!("its name is not 1 to 64 lower-case letters, digits and hyphens"));
+        }
+        if standard::description_fault(field("description")).is_some() || field("description").contains(['<', '>']) {
+            causes.push(say!(
+                "its description is missing, is over 1,024 characters or has angle brackets"
+            ));
+        }
+        for cause in causes {
+            self.plan.note(say!(
+                "An upload to claude.ai would refuse {name}: {cause}.",
+                name,
+                cause
+            ));
+        }
+    }
+
+    fn standalone_tree(&mut self, target: &Target) -> Result<Tree> {
+        let own = Item::plain(self.plan.read(&target.real)?);
         let whole = self.survey.whole(target);
         let mut tree = Tree::new();
         if whole != target.real {
@@ -58,7 +103,7 @@ impl Work<'_> {
             let content = String::from_utf8_lossy(item.bytes());
             if let Some(secret) = secrets::find(&content).first() {
                 let line = text::line_at(&content, secret.start);
-                self.plan.note(say!(
+                self.plan.warn(say!(
                     "{name}/{path}, line {line}, looks like a key or token. It would go into the zip as it is.",
                     path,
                     name = target.name,
@@ -68,7 +113,7 @@ impl Work<'_> {
             // A stranger's skill could link to any of the user's files.
             let real = disk.real(&whole.join(path));
             if !real.starts_with(&whole) && !real.starts_with(&own_folder) {
-                self.plan.note(say!(
+                self.plan.warn(say!(
                     "{name}/{path} links to {target}, which would go into the zip.",
                     path,
                     name = target.name,

@@ -1,22 +1,18 @@
-//! Installing what was staged, and applying updates.
+//! Installing what was staged.
 
 use super::{Work, names};
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
-use crate::base::{paths, text};
+use crate::base::language::{Phrase, say};
+use crate::base::paths;
+use crate::checks::safety;
 use crate::edit::trash;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
 use crate::model::{AgentId, Scope};
-use crate::sources::Offer;
-use crate::sources::merge::{self, Merged};
 use crate::sources::record::{self, InstallRecord};
-use crate::sources::tree::{self, Item, Tree};
-use crate::sources::{Staged, Upstream};
+use crate::sources::{Offer, Staged};
 use crate::survey::{Handle, Target};
 use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::collections::HashSet;
 use std::path::Path;
 use ts_rs::TS;
@@ -32,34 +28,23 @@ pub struct Pick {
     pub replace: bool,
 }
 
-/// How a conflict in one file is settled.
-#[derive(Clone, Debug, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Settlement {
-    /// Keeps the installed file.
-    Mine,
-    /// Takes upstream's file.
-    Theirs,
-    /// Writes this text.
-    Text(String),
-}
-
 impl Work<'_> {
     pub(super) fn install(
         &mut self,
         staged: &Staged,
         picks: &[Pick],
-        root: &Handle,
+        into: &Handle,
         share: &[AgentId],
     ) -> Result<Phrase> {
         let place = &self.survey.place;
-        let root = self.survey.root(root)?;
+        let root = self.survey.root(into)?;
         let mut installed = Vec::new();
         let mut filled = HashSet::new();
         let mut kept = Vec::new();
         for pick in picks {
             let unknown = || Error::NoSuchSkill(place.word(say!("number {pick}", pick = pick.offer)));
-            let offer = staged.offers.get(pick.offer).ok_or_else(unknown)?;
+            let general = staged.offers.get(pick.offer).ok_or_else(unknown)?;
+            let offer = general.build_for(self.survey, into)?;
             let name = pick.rename.as_ref().unwrap_or(&offer.folder);
             let folder = root.join(name);
             let offered = Target {
@@ -67,11 +52,8 @@ impl Work<'_> {
                 real: offer.file.clone(),
                 name: name.clone(),
             };
-            if !self.batch.admit(&offered)
-                || self
-                    .attempt(&offered, |work| work.check_destination(staged, offer, pick, &folder))?
-                    .is_none()
-            {
+            let check = |work: &mut Self| work.check_destination(staged, offer, pick, &folder);
+            if !self.batch.admit(&offered) || self.attempt(&offered, check)?.is_none() {
                 continue;
             }
             if self.plan.disk.kind(&folder).is_some() && (!pick.replace || filled.contains(&folder)) {
@@ -80,6 +62,9 @@ impl Work<'_> {
             }
             installed.extend(self.attempt(&offered, |work| work.install_one(staged, offer, pick, &folder))?);
             filled.insert(folder);
+            if offer.subpath != general.subpath {
+                self.tell_of_build(offer, general)?;
+            }
         }
         if installed.is_empty() && !kept.is_empty() {
             let names = kept.join(", ");
@@ -110,12 +95,38 @@ impl Work<'_> {
         ))
     }
 
+    /// The user may have read the general build alone.
+    fn tell_of_build(&mut self, build: &Offer, general: &Offer) -> Result<()> {
+        self.plan.note(say!(
+            "{name} comes from {path}, the build made for this folder.",
+            name = build.name,
+            path = build.subpath
+        ));
+        let known = safety::of_skill(self.survey, &Handle::of(&general.file))?;
+        for point in safety::of_skill(self.survey, &Handle::of(&build.file))? {
+            if !known
+                .iter()
+                .any(|known| known.concern == point.concern && known.what == point.what)
+            {
+                self.plan.note(say!(
+                    "Only this build has, in {file}: {excerpt}",
+                    file = point.file,
+                    excerpt = point.excerpt
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn check_destination(&self, staged: &Staged, offer: &Offer, pick: &Pick, folder: &Path) -> Result<()> {
         if let Some(name) = &pick.rename {
             check_name(name, self.survey.place.language)?;
         }
         let disk = &self.plan.disk;
-        let is_in_source = disk.is_within(folder, &staged.top) || disk.is_within(paths::parent(folder), &staged.top);
+        let is_in_source = staged
+            .local_folder
+            .as_ref()
+            .is_some_and(|top| disk.is_within(folder, top) || disk.is_within(paths::parent(folder), top));
         if is_in_source || disk.is_within(&offer.file, folder) {
             return Err(self.refuse(say!(
                 "The source is, contains or links to {path}, so nothing was changed.",
@@ -154,111 +165,4 @@ impl Work<'_> {
             name,
         })
     }
-
-    /// `settled` is keyed by the skill's handle, and then by file.
-    pub(super) fn update(
-        &mut self,
-        upstreams: &[Upstream],
-        settled: &BTreeMap<String, BTreeMap<String, Settlement>>,
-    ) -> Result<Phrase> {
-        let mut updated = Vec::new();
-        for upstream in upstreams {
-            for target in self.members(std::slice::from_ref(&upstream.skill))? {
-                if self.attempt(&target, |work| {
-                    work.update_one(upstream, settled.get(upstream.skill.text()))
-                })? == Some(true)
-                {
-                    self.plan.add_subject(&target.real);
-                    updated.push(target);
-                }
-            }
-        }
-        Ok(say!("Updated {names}", names = names(&updated)))
-    }
-
-    /// Returns whether there was anything to do.
-    fn update_one(&mut self, upstream: &Upstream, settled: Option<&BTreeMap<String, Settlement>>) -> Result<bool> {
-        let place = &self.survey.place;
-        let Some((record, next, theirs)) = upstream.update.as_deref() else {
-            return Ok(false);
-        };
-        // The skill may have been edited since the check.
-        let mine = tree::read(&record.folder, tree::Links::Kept, place.language)?;
-        let merged = merge::files(record, &mine, theirs);
-        if merged.is_empty() {
-            return Ok(false);
-        }
-        for (file, merged) in merged {
-            let new = match (merged, settled.and_then(|files| files.get(&file))) {
-                (Merged::Clean(new), _) => new,
-                (Merged::Conflict(_), Some(settlement)) => settle(place, record, &file, &mine, theirs, settlement)?,
-                (Merged::Conflict(_), None) => {
-                    let name = &upstream.name;
-                    return Err(self.refuse(say!("You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.", file, name)));
-                }
-            };
-            self.change_item(&record.folder, &file, mine.get(&file), new)?;
-        }
-        self.installs.set(&self.plan, next.clone());
-        Ok(true)
-    }
-
-    fn change_item(&mut self, folder: &Path, file: &str, old: Option<&Item>, new: Option<Item>) -> Result<()> {
-        let path = paths::tidy(&folder.join(file));
-        if self.plan.disk.locate(&path) != path {
-            return Err(Error::OutsideSkill(file.to_owned()));
-        }
-        match (old, new) {
-            (Some(Item::File { bytes: old, .. }), Some(Item::File { bytes, .. })) => {
-                self.plan.replace(&path, Some(old.clone()), bytes)
-            }
-            (old, new) if old == new.as_ref() => Ok(()),
-            (old, new) => {
-                old.map_or(Ok(()), |_| self.plan.delete_file(&path))?;
-                match new {
-                    Some(new) => new.plan_at(&mut self.plan, &path),
-                    None => path
-                        .ancestors()
-                        .skip(1)
-                        .take_while(|above| *above != folder)
-                        .try_for_each(|above| self.plan.delete_folder_if_empty(above)),
-                }
-            }
-        }
-    }
-}
-
-fn settle(
-    place: &crate::os::place::Place,
-    record: &InstallRecord,
-    file: &str,
-    mine: &Tree,
-    theirs: &Tree,
-    settlement: &Settlement,
-) -> Result<Option<Item>> {
-    let (mine, theirs) = (mine.get(file), theirs.get(file));
-    let with = |bytes| {
-        Some(Item::File {
-            bytes,
-            executable: false,
-        })
-    };
-    Ok(match settlement {
-        Settlement::Mine => mine.cloned(),
-        Settlement::Theirs => mine
-            .zip(theirs)
-            .filter(|_| file == "SKILL.md")
-            .and_then(|(mine, theirs)| with(merge::theirs_with_my_choices(record, mine, theirs)?))
-            .or(theirs.cloned()),
-        Settlement::Text(text)
-            if text
-                .lines()
-                .any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) =>
-        {
-            return Err(place.refuse(say!("{file} still has conflict markers.", file)));
-        }
-        Settlement::Text(text) => {
-            with(text::dressed_like(&String::from_utf8_lossy(mine.map_or(&[], Item::bytes)), text).into_bytes())
-        }
-    })
 }

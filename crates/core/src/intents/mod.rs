@@ -22,17 +22,19 @@ mod share;
 mod shelf;
 mod switch;
 mod trashing;
+mod update;
 pub mod use_sets;
 pub mod why;
 
 pub use batch::Misfits;
 pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
-pub use install::{Pick, Settlement};
+pub use install::Pick;
 pub use intent::Intent;
 pub use preview::{Effect, Outcome, Preview, preview, preview_of_turn};
 pub use sets::SetChange;
 pub use trashing::empty_trash;
+pub use update::Settlement;
 
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};

@@ -67,6 +67,21 @@ impl Jobs {
         Ok(upstreams)
     }
 
+    /// Checks one skill against a source that it is to have from now on.
+    pub fn give_source(&self, survey: &Survey, skill: &Handle, source: &str) -> Result<Vec<Upstream>> {
+        let project = &survey.place.project;
+        let upstreams = vec![sources::upstream_from(survey, skill, source, project, &self.start())?];
+        locked(&self.0).upstreams.clone_from(&upstreams);
+        Ok(upstreams)
+    }
+
+    /// The last check, held to what is on the disk now.
+    pub fn updates(&self, place: &Place) -> Result<Vec<Upstream>> {
+        let mut state = locked(&self.0);
+        sources::refresh(place, &mut state.upstreams)?;
+        Ok(state.upstreams.clone())
+    }
+
     pub fn search(&self, place: &Place, text: &str) -> Result<Vec<Listing>> {
         sources::search(place, &Config::load(place)?, text, &self.start())
     }

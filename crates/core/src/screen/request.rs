@@ -131,6 +131,11 @@ requests! { |session|
         editor::open_uninstalled(&session.place(), &session.jobs.offered(offer)?, &file)?;
     /// With no skills, all that have a known source.
     CheckUpdates { skills: Vec<Handle> } -> Vec<Upstream> = session.jobs.check_updates(&session.survey(), &skills)?;
+    /// Checks one skill against a source that it is to have from now on.
+    GiveSource { skill: Handle, source: String } -> Vec<Upstream> =
+        session.jobs.give_source(&session.survey(), &skill, &source)?;
+    /// The last check, held to what is on the disk now.
+    Updates -> Vec<Upstream> = session.jobs.updates(&session.place())?;
     Search { text: String } -> Vec<Listing> = session.jobs.search(&session.place(), &text)?;
 
     // The Library

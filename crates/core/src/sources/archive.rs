@@ -1,105 +1,134 @@
-//! Unpacks into a staging folder, refusing whatever would leave it or pass the limits; and packs a zip.
+//! Unpacks into a catalog, refusing whatever would leave its folder or pass the limits; and packs a zip.
 
 use super::Progress;
-use super::tree::{Item, Tree};
+use super::catalog::{Blob, Catalog, Entry};
+use super::source::unfetchable;
+use super::tree::{self, Item, Mode, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
-use crate::base::language::{Language, Phrase, ToValue};
+use crate::base::language::{Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::paths;
-use crate::disk::Disk;
-use crate::os::write;
+use crate::os::files;
+use crate::os::place::Place;
+use crate::os::staging::Staging;
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Zip,
+    TarGz,
+    Tar,
+    /// Such as the page that asks to sign in.
+    WebPage,
+    Markdown,
+    Unknown,
+}
+
+impl Format {
+    /// By the first bytes, since an address need have no ending.
+    pub fn of(file: &Path) -> Result<Self> {
+        let (start, _) = files::read_start(file, 1024).map_err(Error::reading(file))?;
+        let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+        Ok(match text.trim_ascii_start() {
+            [b'P', b'K', ..] => Format::Zip,
+            [0x1f, 0x8b, ..] => Format::TarGz,
+            _ if start.get(257..262) == Some(b"ustar") => Format::Tar,
+            [b'<', ..] => Format::WebPage,
+            [b'-', b'-', b'-', ..] => Format::Markdown,
+            _ => Format::Unknown,
+        })
+    }
+}
 
 pub struct Unpacker<'a> {
-    /// The real staging folder.
-    top: &'a Path,
+    place: &'a Place,
     /// What is being unpacked, for errors.
-    title: String,
-    language: Language,
-    pub progress: &'a Progress,
+    title: &'a str,
+    staging: &'a Staging,
+    progress: &'a Progress,
     bytes: u64,
-    files: usize,
-    /// Made last, so that nothing is written through one.
-    links: Vec<(PathBuf, PathBuf)>,
+    catalog: Catalog,
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(top: &'a Path, title: String, progress: &'a Progress, language: Language) -> Self {
+    pub fn new(place: &'a Place, title: &'a str, staging: &'a Staging, progress: &'a Progress) -> Self {
         Self {
-            top,
+            place,
             title,
-            language,
+            staging,
             progress,
             bytes: 0,
-            files: 0,
-            links: Vec::new(),
+            catalog: Catalog::default(),
         }
     }
 
-    fn refuse(&self, cause: impl ToValue) -> Error {
-        Error::Fetch {
-            from: self.title.clone(),
-            cause: Phrase::fixed("{cause}").with("cause", &cause).to(self.language),
-        }
+    pub fn refuse(&self, cause: Phrase) -> Error {
+        unfetchable(self.place, self.title, cause)
     }
 
-    /// Where an entry goes, if its name keeps it inside.
-    pub fn checked(&self, name: &str) -> Result<PathBuf> {
+    /// The entry's path below `folder`, if its name keeps it there.
+    pub fn checked(&self, folder: &str, name: &str) -> Result<String> {
         let slashed = name.replace('\\', "/");
-        let parts: Vec<_> = slashed
-            .split('/')
-            .filter(|part| !part.is_empty() && *part != ".")
-            .collect();
+        let parts: Vec<_> = slashed.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let is_absolute = slashed.starts_with('/') || parts.first().is_some_and(|first| first.ends_with(':'));
         let relative = parts.join("/");
-        match paths::inside(&relative).filter(|_| !is_absolute) {
-            Some(relative) => Ok(self.top.join(relative)),
-            None if parts.is_empty() => Ok(self.top.to_owned()),
-            None => Err(self.refuse(say!("its entry {name} would land outside its folder", name))),
+        if !parts.is_empty() && (is_absolute || paths::inside(&relative).is_none()) {
+            return Err(self.refuse(say!("its entry {name} would land outside its folder", name)));
         }
+        Ok(tree::join(folder, &relative))
     }
 
-    fn count(&mut self) -> Result<()> {
-        self.files += 1;
-        if self.files > TREE_FILES {
-            Err(self.refuse(say!("it holds more than 20,000 files")))
-        } else {
-            self.progress.advance(0)
+    fn add(&mut self, path: String, entry: Entry) -> Result<()> {
+        if let Entry::File { size, .. } = entry {
+            self.bytes += size;
+            self.progress.advance(size)?;
         }
-    }
-
-    pub fn file(&mut self, name: &str, contents: impl Read, executable: bool) -> Result<()> {
-        let path = self.checked(name)?;
-        self.count()?;
-        // What an archive says of its sizes is not believed; what comes out is counted.
-        let written = write::unpack(&path, contents.take(TREE_BYTES - self.bytes + 1), executable)
-            .map_err(|error| self.refuse(say!("{name} cannot be unpacked ({error})", name, error)))?;
-        self.bytes += written;
+        if self.catalog.0.insert(path.clone(), entry).is_some() {
+            return Err(self.refuse(say!("it holds {path} twice", path)));
+        }
         if self.bytes > TREE_BYTES {
-            Err(self.refuse(say!("it is larger than 512 MiB unpacked")))
-        } else {
-            self.progress.advance(written)
+            return Err(self.refuse(say!("it is larger than 512 MiB unpacked")));
         }
+        if self.catalog.0.len() > TREE_FILES {
+            return Err(self.refuse(say!("it holds more than 20,000 files")));
+        }
+        Ok(())
     }
 
-    fn link(&mut self, name: &str, target: PathBuf) -> Result<()> {
-        self.links.push((self.checked(name)?, target));
-        self.count()
+    /// Takes a file that is on the disk already.
+    pub fn lone_file(&mut self, path: String, file: &Path) -> Result<()> {
+        let entry = Entry::File {
+            size: files::about(file).map_err(Error::reading(file))?.len(),
+            blob: Blob::Staged(file.to_owned()),
+            mode: Mode::default(),
+        };
+        self.add(path, entry)
     }
 
-    /// A zip or a gzipped tar, told apart by its first bytes, unpacked below `folder`.
-    pub fn archive(&mut self, mut bytes: impl Read + Seek, folder: &str) -> Result<()> {
-        let mut start = [0; 2];
-        bytes
-            .read_exact(&mut start)
-            .and_then(|()| bytes.rewind())
-            .map_err(|_| self.refuse(say!("it is empty")))?;
-        match &start {
-            b"PK" => self.zip(bytes, folder),
-            [0x1f, 0x8b] => self.tar(flate2::read::GzDecoder::new(bytes), folder, None),
-            _ => Err(self.refuse(say!("it is neither a zip nor a .tar.gz"))),
+    fn file(&mut self, path: String, contents: impl Read, mode: Option<u32>) -> Result<()> {
+        let failed = |error: io::Error| self.refuse(say!("{name} cannot be unpacked ({error})", name = path, error));
+        let (staged, mut file) = self.staging.new_file().map_err(failed)?;
+        // What an archive says of its sizes is not believed; what comes out is counted.
+        let size = io::copy(&mut contents.take(TREE_BYTES - self.bytes + 1), &mut file).map_err(failed)?;
+        let entry = Entry::File {
+            blob: Blob::Staged(staged),
+            size,
+            mode: Mode::of(mode),
+        };
+        self.add(path, entry)
+    }
+
+    /// Unpacks below `folder`.
+    pub fn archive(&mut self, file: &Path, folder: &str) -> Result<()> {
+        let format = Format::of(file)?;
+        let bytes = io::BufReader::new(files::open(file).map_err(Error::reading(file))?);
+        match format {
+            Format::Zip => self.zip(bytes, folder),
+            Format::TarGz => self.tar(flate2::read::GzDecoder::new(bytes), folder),
+            Format::Tar => self.tar(bytes, folder),
+            Format::WebPage => Err(self.refuse(say!("it is a web page, perhaps one to sign in on, and not a skill"))),
+            Format::Markdown | Format::Unknown => Err(self.refuse(say!("it is neither an archive nor a SKILL.md"))),
         }
     }
 
@@ -107,92 +136,71 @@ impl<'a> Unpacker<'a> {
         let mut zip =
             zip::ZipArchive::new(bytes).map_err(|error| self.refuse(say!("it is damaged ({error})", error)))?;
         for index in 0..zip.len() {
-            let mut entry = zip
-                .by_index(index)
-                .map_err(|error| self.refuse(say!("it is damaged or locked ({error})", error)))?;
-            let (own, mode) = (
-                String::from_utf8_lossy(entry.name_raw()).into_owned(),
-                entry.unix_mode().unwrap_or(0),
-            );
-            let name = self.checked(&own).map(|_| format!("./{folder}/{own}"))?;
+            let damaged = |error: &dyn std::fmt::Display| say!("it is damaged or locked ({error})", error = error);
+            let mut entry = zip.by_index(index).map_err(|error| self.refuse(damaged(&error)))?;
+            let name = self.name(entry.name_raw())?;
+            let path = self.checked(folder, &name)?;
             if entry.is_symlink() {
                 let mut target = String::new();
-                entry
-                    .by_ref()
-                    .take(4096)
-                    .read_to_string(&mut target)
-                    .map_err(|error| self.refuse(error))?;
-                self.link(&name, target.into())?;
-            } else if !own.ends_with(['/', '\\']) && !own.starts_with("__MACOSX/") {
-                self.file(&name, entry, mode & 0o100 != 0)?;
+                let read = entry.by_ref().take(4096).read_to_string(&mut target);
+                read.map_err(|error| self.refuse(damaged(&error)))?;
+                self.add(path, Entry::Link(target))?;
+            } else if !name.ends_with(['/', '\\']) {
+                let mode = entry.unix_mode();
+                self.file(path, entry, mode)?;
             }
         }
         Ok(())
     }
 
-    /// With `only`, what lies elsewhere is passed over.
-    pub fn tar(&mut self, bytes: impl Read, folder: &str, only: Option<&str>) -> Result<()> {
-        let title = self.title.clone();
-        let language = self.language;
-        let damaged = |error: io::Error| Error::Fetch {
-            from: title.clone(),
-            cause: say!("it is damaged or cut short ({error})", error).to(language),
-        };
+    fn tar(&mut self, bytes: impl Read, folder: &str) -> Result<()> {
+        let place = self.place;
+        let title = self.title;
+        let damaged = |error: io::Error| unfetchable(place, title, say!("it is damaged or cut short ({error})", error));
         // Even what is passed over has to be read, so that is bounded too.
         let mut tar = tar::Archive::new(bytes.take(4 * TREE_BYTES));
         for entry in tar.entries().map_err(damaged)? {
             let entry = entry.map_err(damaged)?;
-            let (own, kind) = (
-                String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
-                entry.header().entry_type(),
-            );
-            let name = self.checked(&own).map(|_| format!("./{folder}/{own}"))?;
-            let target = entry.link_name().map_err(damaged)?.unwrap_or_default().into_owned();
-            let executable = entry.header().mode().is_ok_and(|mode| mode & 0o100 != 0);
-            match kind {
-                _ if only.is_some_and(|only| !Path::new(&own).starts_with(only)) => {}
+            let path = self.checked(folder, &self.name(&entry.path_bytes())?)?;
+            let target = self.name(&entry.link_name_bytes().unwrap_or_default())?;
+            let mode = entry.header().mode().ok();
+            match entry.header().entry_type() {
                 tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
-                    self.file(&name, entry, executable)?
+                    self.file(path, entry, mode)?
                 }
-                tar::EntryType::Symlink => self.link(&name, target)?,
+                tar::EntryType::Symlink => self.add(path, Entry::Link(target))?,
                 tar::EntryType::Link => {
-                    let original = self
-                        .checked(&target.to_string_lossy())
-                        .and_then(|_| self.checked(&format!("./{folder}/{}", target.display())))?;
-                    self.file(&name, std::fs::File::open(original).map_err(damaged)?, executable)?;
+                    let original = self.catalog.0.get(&self.checked(folder, &target)?).cloned();
+                    self.add(path, original.ok_or_else(|| damaged(io::ErrorKind::NotFound.into()))?)?
                 }
                 _ => self.progress.advance(0)?,
             }
         }
         // The checksum of a .tar.gz comes at its very end.
-        io::copy(&mut tar.into_inner(), &mut io::sink())
-            .map(drop)
-            .map_err(damaged)
+        io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
+        Ok(())
     }
 
-    /// Makes the links. Returns the names of those that would lead out of the folder, which are not left there.
-    pub fn finish(self) -> Result<Vec<String>> {
-        let mut leaving = Vec::new();
-        for (path, target) in &self.links {
-            match Disk::default().locate(path) == *path && !target.has_root() {
-                true => write::link(path, target)?,
-                false => leaving.push(path),
-            }
+    /// Windows packs names in its own code page, and does not say which. A guess could install them garbled.
+    fn name(&self, raw: &[u8]) -> Result<String> {
+        String::from_utf8(raw.to_vec()).map_err(|_| {
+            self.refuse(say!(
+                "the name of its entry {name} is not UTF-8. Unpack it with your system's own tool, and install from the folder",
+                name = raw.escape_ascii()
+            ))
+        })
+    }
+
+    /// Takes back all that is below `folder`.
+    pub fn forget(&mut self, folder: &str) {
+        self.catalog.0.retain(|path, _| !tree::is_within(path, folder));
+    }
+
+    pub fn finish(self) -> Result<Catalog> {
+        match self.catalog.escaping_link() {
+            Some(link) => Err(self.refuse(say!("its link {link} leads outside its folder", link))),
+            None => Ok(self.catalog),
         }
-        let disk = Disk::default();
-        let made = self
-            .links
-            .iter()
-            .map(|(path, _)| path)
-            .filter(|path| !leaving.contains(path) && !disk.real(path).starts_with(self.top));
-        for path in made.collect::<Vec<_>>() {
-            write::erase(path)?;
-            leaving.push(path);
-        }
-        Ok(leaving
-            .into_iter()
-            .map(|path| paths::slashed(&paths::relative(path, self.top)))
-            .collect())
     }
 }
 
@@ -200,15 +208,15 @@ impl<'a> Unpacker<'a> {
 pub fn zip(trees: &[(String, Tree)]) -> io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
-    for (name, item) in trees
-        .iter()
-        .flat_map(|(folder, tree)| tree.iter().map(move |(path, item)| (format!("{folder}/{path}"), item)))
-    {
-        match item {
-            Item::Link(target) => zip.add_symlink(name, target, options)?,
-            Item::File { bytes, executable } => {
-                zip.start_file(name, options.unix_permissions(if *executable { 0o755 } else { 0o644 }))?;
-                zip.write_all(bytes)?;
+    for (folder, tree) in trees {
+        for (path, item) in tree {
+            let name = tree::join(folder, path);
+            match item {
+                Item::Link(target) => zip.add_symlink(name, target, options)?,
+                Item::File { bytes, mode } => {
+                    zip.start_file(name, options.unix_permissions(mode.bits().unwrap_or(0o644)))?;
+                    zip.write_all(bytes)?;
+                }
             }
         }
     }

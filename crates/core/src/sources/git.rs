@@ -1,179 +1,251 @@
-//! Fetches with the user's own git, so that their credentials work.
+//! A remote repository, fetched with the user's own git so that their credentials work.
 //!
-//! Nothing is checked out: the commit leaves git as an archive, so no hook or filter can run.
+//! Nothing is checked out: files leave git as they are stored, so no hook or filter can run.
 
-use super::archive::Unpacker;
+use super::address::is_safe_for_git;
+use super::catalog::{Blob, Catalog, Entry};
 use super::progress::Progress;
+use super::source::{unfetchable, without_secrets};
+use super::tree::{self, Mode};
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::say;
-use crate::base::limits::TREE_BYTES;
+use crate::base::language::{Phrase, say};
+use crate::base::mutex::locked;
+use crate::base::{paths, pattern};
+use crate::os::git::{Failure, Git, Object, Objects};
 use crate::os::place::Place;
-use crate::os::process;
-use crate::os::write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use crate::os::staging::Staging;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(600);
+/// Keeps an endless server from filling the disk. A skill's own limits count only its files.
+const FETCH_LIMIT: u64 = 8 << 30;
+/// How many of a skill's versions are searched.
+const VERSIONS: &str = "--max-count=300";
+const LINK_LIMIT: u64 = 4096;
 
-struct Git<'a> {
+pub struct Repository<'a> {
     place: &'a Place,
-    folder: &'a Path,
-    url: &'a str,
     progress: &'a Progress,
+    url: String,
+    /// The address that is being used, which may be SSH's.
+    remote: String,
+    has_answered: bool,
+    has_history: bool,
+    git: Git,
+    objects: Mutex<Objects>,
+    /// Last, so that the process which reads it has ended before it goes.
+    _staging: Staging,
 }
 
-impl Git<'_> {
-    fn fail(&self, cause: Phrase) -> Error {
-        let title = super::source::Source::Git {
-            url: self.url.into(),
-            reference: None,
-        }
-        .title(self.place);
-        Error::Fetch {
-            cause: self.place.word(cause).replace(self.url, &title),
-            from: title,
-        }
-    }
-
-    fn command(&self, arguments: &[&str]) -> Command {
-        const OF_ANOTHER_REPOSITORY: [&str; 4] = [
-            "GIT_WORK_TREE",
-            "GIT_INDEX_FILE",
-            "GIT_OBJECT_DIRECTORY",
-            "GIT_COMMON_DIR",
-        ];
-        let mut command = Command::new("git");
-        command.env_clear().envs(
-            self.place
-                .env
-                .iter()
-                .filter(|(name, _)| !OF_ANOTHER_REPOSITORY.contains(&name.as_str())),
-        );
-        command
-            .env("GIT_DIR", self.folder)
-            .env("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh");
-        command.envs([
-            ("GIT_TERMINAL_PROMPT", "0"),
-            ("GIT_ASKPASS", ""),
-            ("GCM_INTERACTIVE", "never"),
-            ("SSH_ASKPASS_REQUIRE", "never"),
-        ]);
-        command
-            .args([
-                "-c",
-                "http.lowSpeedLimit=1",
-                "-c",
-                "http.lowSpeedTime=30",
-                "-c",
-                "fetch.unpackLimit=1",
-                "-c",
-                "core.autocrlf=false",
-            ])
-            .args(arguments);
-        command.stdin(Stdio::null()).stdout(Stdio::piped());
-        command
-    }
-
-    /// Runs to the end, to a cancel, or to a limit. Returns the output, which must be short.
-    fn run(&self, command: Command) -> Result<String> {
-        let (started, mut received) = (Instant::now(), self.received());
-        let go_on = || {
-            let now = self.received();
-            let going = self
-                .progress
-                .advance(now.saturating_sub(std::mem::replace(&mut received, now)));
-            going.is_ok() && started.elapsed() < PATIENCE && now <= TREE_BYTES
+impl<'a> Repository<'a> {
+    /// Fetches nothing yet.
+    pub fn new(place: &'a Place, url: &str, progress: &'a Progress) -> Result<Self> {
+        let staging = Staging::new(place)?;
+        let mut git = Git::new(place, staging.path(), url);
+        // On a Mac without the developer tools, `git` is a stub that starts and fails.
+        let unusable = |error: String| {
+            unfetchable(
+                place,
+                url,
+                say!("git is not installed, or does not work ({error})", error),
+            )
         };
-        let ended = process::run(command, 1 << 16, go_on)
-            .map_err(|error| self.fail(say!("git cannot be started ({error})", error)))?;
-        self.progress.advance(0)?;
-        let status = ended
-            .status
-            .ok_or_else(|| self.fail(say!("it is over 512 MiB, or took over ten minutes")))?;
-        let [out, errors] = [ended.output, ended.errors].map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
-        let said = errors
-            .lines()
-            .find(|line| line.starts_with("fatal:"))
-            .or(errors.lines().next())
-            .unwrap_or_default()
-            .trim_start_matches("fatal: ");
-        if status.success() {
-            Ok(out)
-        } else {
-            Err(self.fail(say!(
+        match git.run(&["init", "--bare", "--quiet", "--template="], || true) {
+            Ok(_) => {}
+            Err(Failure::Stopped) => return Err(Error::Cancelled),
+            Err(Failure::NotStarted(error)) => return Err(unusable(error.to_string())),
+            Err(Failure::Failed(said)) => return Err(unusable(said)),
+        }
+        git.quieten_ssh();
+        let objects = git.objects().map_err(|error| unusable(error.to_string()))?;
+        Ok(Self {
+            place,
+            progress,
+            url: url.to_owned(),
+            remote: url.to_owned(),
+            has_answered: false,
+            has_history: false,
+            git,
+            objects: Mutex::new(objects),
+            _staging: staging,
+        })
+    }
+
+    fn fail(&self, cause: Phrase) -> Error {
+        unfetchable(self.place, &self.url, cause)
+    }
+
+    fn explain(&self, failure: Failure) -> Error {
+        match failure {
+            Failure::Stopped if self.progress.advance(0).is_err() => Error::Cancelled,
+            Failure::Stopped => self.fail(say!("it is over 8 GiB, or took over ten minutes")),
+            Failure::NotStarted(error) => self.fail(say!("git is not installed, or does not work ({error})", error)),
+            Failure::Failed(said) => self.fail(say!(
                 "it is unreachable, private or not there. Git says: {said}",
-                said = said.trim_end_matches('.')
-            )))
+                said = without_secrets(&said)
+            )),
         }
     }
 
-    fn received(&self) -> u64 {
-        let packs = std::fs::read_dir(self.folder.join("objects/pack"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        packs
-            .filter_map(|pack| pack.metadata().ok())
-            .map(|about| about.len())
-            .sum()
+    fn run(&self, arguments: &[&str]) -> std::result::Result<Vec<u8>, Failure> {
+        let started = Instant::now();
+        let mut counted = self.git.received();
+        self.git.run(arguments, || {
+            let received = self.git.received();
+            let is_wanted = self.progress.advance(received.saturating_sub(counted)).is_ok();
+            counted = received;
+            is_wanted && started.elapsed() < PATIENCE && received <= FETCH_LIMIT
+        })
     }
-}
 
-/// Unpacks `subpath` of the commit, and returns the commit's id. `folder` is scratch space for git.
-pub fn fetch(
-    place: &Place,
-    url: &str,
-    reference: Option<&str>,
-    subpath: Option<&str>,
-    folder: &Path,
-    unpacker: &mut Unpacker,
-) -> Result<String> {
-    let git = Git {
-        place,
-        folder,
-        url,
-        progress: unpacker.progress,
-    };
-    git.run(git.command(&["init", "--bare", "--quiet", "--template="]))?;
-    write::save(
-        &folder.join("info/attributes"),
-        b"* -export-ignore -export-subst -filter -ident -text\n",
-    )?;
-    let has_own_ssh = place.var("GIT_SSH_COMMAND").or(place.var("GIT_SSH")).is_some()
-        || git.run(git.command(&["config", "core.sshCommand"])).is_ok();
-    let fetch = |depth: &[&str]| {
-        let mut command = git.command(
+    fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        self.run(arguments).map_err(|failure| self.explain(failure))
+    }
+
+    /// The names of the remote's branches and tags. Where HTTPS is refused, the user's SSH keys may be taken.
+    fn references(&mut self) -> Result<Vec<String>> {
+        let list = |remote: &str| self.run(&["ls-remote", "--heads", "--tags", "--", remote]);
+        let listing = match (list(&self.remote), over_ssh(&self.remote)) {
+            (Ok(listing), _) => listing,
+            (Err(refusal @ Failure::Failed(_)), Some(ssh)) if !self.has_answered => {
+                let listing = list(&ssh).map_err(|failure| match failure {
+                    Failure::Stopped => self.explain(failure),
+                    _ => self.explain(refusal),
+                })?;
+                self.remote = ssh;
+                listing
+            }
+            (Err(failure), _) => return Err(self.explain(failure)),
+        };
+        self.has_answered = true;
+        let listing = String::from_utf8_lossy(&listing);
+        let names = pattern!(r"(?m)\trefs/(?:heads|tags)/(\S+)$").captures_iter(&listing);
+        Ok(names.map(|found| found[1].to_owned()).collect())
+    }
+
+    /// The branch or tag that `path` starts with, which may have slashes.
+    pub fn reference_at_start_of(&mut self, path: &str) -> Result<Option<String>> {
+        let names = self.references()?.into_iter();
+        let fitting = names.filter(|name| tree::is_within(path, name) && is_safe_for_git("", Some(name)));
+        Ok(fitting.max_by_key(String::len))
+    }
+
+    /// Returns the id of the commit that a branch, tag or id names, or else the default branch's.
+    pub fn fetch(&mut self, reference: Option<&str>) -> Result<String> {
+        if !is_safe_for_git(&self.url, reference) {
+            return Err(self.fail(say!("its address or ref is not one that git can be given")));
+        }
+        let name = reference.unwrap_or("HEAD");
+        let is_id = pattern!(r"^[0-9a-f]{7,64}$").is_match(name);
+        if is_id && let Some(commit) = self.commit(name)? {
+            return Ok(commit);
+        }
+        let depth = if self.has_history { "--no-tags" } else { "--depth=1" };
+        match self.run(&["fetch", "--quiet", "--no-tags", depth, "--", &self.remote, name]) {
+            Ok(_) => self.has_answered = true,
+            // Not every server can leave out the history, or hand over a commit by its id.
+            Err(Failure::Failed(_)) => {
+                let is_named = self.references()?.iter().any(|known| known == name);
+                if is_id && !is_named {
+                    self.fetch_history()?;
+                    let missing = || self.fail(say!("it has no commit {name}", name));
+                    return self.commit(name)?.ok_or_else(missing);
+                }
+                let fetch = |depth| self.run(&["fetch", "--quiet", "--no-tags", depth, "--", &self.remote, name]);
+                let fetched = fetch(depth).or_else(|_| fetch("--no-tags"));
+                fetched.map_err(|failure| self.explain(failure))?;
+            }
+            Err(failure) => return Err(self.explain(failure)),
+        }
+        let unreadable = || self.fail(say!("git could not read the commit"));
+        self.commit("FETCH_HEAD")?.ok_or_else(unreadable)
+    }
+
+    /// Every branch and tag, with all its commits.
+    pub fn fetch_history(&mut self) -> Result<()> {
+        if self.has_history {
+            return Ok(());
+        }
+        if !self.has_answered {
+            self.references()?;
+        }
+        let is_shallow = self
+            .output(&["rev-parse", "--is-shallow-repository"])?
+            .starts_with(b"true");
+        let depth = if is_shallow { "--unshallow" } else { "--no-tags" };
+        let everything = ["+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*"];
+        self.output(
             &[
-                &["fetch", "--quiet", "--no-tags"],
-                depth,
-                &["--", url, reference.unwrap_or("HEAD")],
+                &["fetch", "--quiet", "--no-tags", depth, "--", &self.remote],
+                &everything[..],
             ]
             .concat(),
-        );
-        command.envs((!has_own_ssh).then_some(("GIT_SSH_COMMAND", "ssh -o BatchMode=yes -o ConnectTimeout=30")));
-        git.run(command)
-    };
-    // A server that only serves files cannot leave out the history.
-    fetch(&["--depth=1"]).or_else(|error| {
-        if error.to_string().contains("dumb http") {
-            fetch(&[])
-        } else {
-            Err(error)
+        )?;
+        self.has_history = true;
+        Ok(())
+    }
+
+    /// The commits that changed `folder`, the latest first. The history must have been fetched.
+    pub fn versions(&self, tip: &str, folder: &str) -> Result<Vec<String>> {
+        let folder = if folder.is_empty() { "." } else { folder };
+        let listing = self.output(&["rev-list", VERSIONS, tip, "--", folder])?;
+        Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
+    }
+
+    fn object(&self, name: &str) -> Result<Option<Object>> {
+        self.progress.advance(0)?;
+        let read = locked(&self.objects).read(name);
+        read.map_err(|_| self.fail(say!("git could not read the commit")))
+    }
+
+    fn commit(&self, name: &str) -> Result<Option<String>> {
+        Ok(self.object(&format!("{name}^{{commit}}"))?.map(|commit| commit.id))
+    }
+
+    pub fn tree_id(&self, commit: &str, folder: &str) -> Result<Option<String>> {
+        Ok(self.object(&format!("{commit}:{folder}"))?.map(|tree| tree.id))
+    }
+
+    pub fn blob(&self, id: &str) -> Result<Vec<u8>> {
+        let unreadable = || self.fail(say!("git could not read the commit"));
+        Ok(self.object(id)?.ok_or_else(unreadable)?.bytes)
+    }
+
+    pub fn catalog(&self, commit: &str) -> Result<Catalog> {
+        let listing = self.output(&["ls-tree", "-r", "-l", "-z", "--full-tree", commit])?;
+        let mut catalog = Catalog::default();
+        for row in listing.split(|byte| *byte == 0) {
+            let text = String::from_utf8_lossy(row);
+            let Some((about, path)) = text.split_once('\t') else {
+                continue;
+            };
+            let [mode, _, id, size] = about.split_whitespace().collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            // Git stores whatever names it is given, `..` among them.
+            if paths::inside(path).is_none() {
+                return Err(self.fail(say!("its entry {name} would land outside its folder", name = path)));
+            }
+            let size = size.parse().unwrap_or(0);
+            let entry = match mode {
+                _ if str::from_utf8(row).is_err() => Entry::Misnamed,
+                "160000" => Entry::Submodule,
+                "120000" if size <= LINK_LIMIT => Entry::Link(String::from_utf8_lossy(&self.blob(id)?).into_owned()),
+                _ => Entry::File {
+                    blob: Blob::InGit(id.to_owned()),
+                    size,
+                    mode: Mode::of(u32::from_str_radix(mode, 8).ok()),
+                },
+            };
+            catalog.0.insert(path.to_owned(), entry);
         }
-    })?;
-    let commit = git.run(git.command(&["rev-parse", "FETCH_HEAD^{commit}"]))?;
-    let mut child = git
-        .command(&["archive", "--format=tar", &commit])
-        .stderr(Stdio::null())
-        .spawn()
-        .map_err(|error| git.fail(Phrase::of_io(&error)))?;
-    let unpacked = child.stdout.take().map_or(Ok(()), |tar| unpacker.tar(tar, "", subpath));
-    let whole = child.wait().is_ok_and(|status| status.success());
-    unpacked.and_then(|()| {
-        whole
-            .then_some(commit)
-            .ok_or_else(|| git.fail(say!("git could not read the commit")))
-    })
+        Ok(catalog)
+    }
+}
+
+/// The same repository by SSH. An address with its own credentials or port is taken at its word.
+fn over_ssh(url: &str) -> Option<String> {
+    let found = pattern!(r"^https://(\w[\w.-]*)/(.+?)(?:\.git)?/?$").captures(url)?;
+    Some(format!("git@{}:{}.git", &found[1], &found[2]))
 }

@@ -1,7 +1,9 @@
 //! Searches a community index, in the form that the `skills` installer uses. It is off until the user turns it on.
 
-use super::{Progress, http};
-use crate::base::error::{Error, Result};
+use super::Progress;
+use super::download::{self, Downloader};
+use super::source::{unfetchable, without_secrets};
+use crate::base::error::Result;
 use crate::base::language::say;
 use crate::os::place::Place;
 use crate::store::config::Config;
@@ -37,10 +39,13 @@ pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -
     if !config.market {
         return Err(place.refuse(say!(
             "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable.",
-            endpoint
+            endpoint = without_secrets(endpoint)
         )));
     }
-    let mut url = http::parse(
+    if text.trim().chars().count() < 2 {
+        return Err(place.refuse(say!("A search needs at least two characters.")));
+    }
+    let mut url = download::parse(
         place,
         &format!(
             "{}/api/search",
@@ -48,12 +53,15 @@ pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -
         ),
     )?;
     url.query_pairs_mut().append_pair("q", text).append_pair("limit", "20");
-    let unreadable = |error: serde_json::Error| Error::Fetch {
-        from: endpoint.to_owned(),
-        cause: place.word(say!("its answer is not a list of skills ({error})", error)),
+    let answer = Downloader { place, progress }.answer(&url)?;
+    let unreadable = |error| {
+        unfetchable(
+            place,
+            endpoint,
+            say!("its answer is not a list of skills ({error})", error),
+        )
     };
-    let Answer { mut skills } =
-        serde_json::from_slice(&http::get(place, &url, 8 << 20, progress)?).map_err(unreadable)?;
+    let Answer { mut skills } = serde_json::from_slice(&answer).map_err(unreadable)?;
     for skill in &mut skills {
         // The index is a stranger's, and must not point at this machine's own folders.
         let is_repository = crate::base::pattern!(r"^\w[\w-]*/[\w.-]+$").is_match(&skill.source);
@@ -61,7 +69,7 @@ pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -
         skill.source = if is_repository {
             format!("github:{}@{}", skill.source, skill.name)
         } else {
-            format!("https://{site}")
+            format!("https://{site}#@{}", skill.name)
         };
     }
     skills.sort_by_key(|skill| std::cmp::Reverse(skill.installs));

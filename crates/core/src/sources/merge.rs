@@ -1,122 +1,244 @@
 //! Merges an update three ways: the files as they came, as they are, and as they now are upstream.
 
-use super::record::{InstallRecord, Original};
-use super::tree::{Item, Tree};
+use super::record::{Original, Originals};
+use super::tree::{Item, Mode, OWN_FILE, Tree};
+use super::{found, locks};
 use crate::base::stamp::stamp;
 use crate::base::text;
 use crate::frontmatter::edit::{self, New};
-use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{HIDE_KEY, Node, Value};
+use crate::os::platform;
+use serde::Serialize;
 use std::collections::BTreeSet;
+
+/// Longer than any rule or marker that a text of its own would hold.
+const MARKER_LENGTH: usize = 201;
 
 pub enum Merged {
     /// The file's new state; `None` removes it.
     Clean(Option<Item>),
-    /// Both sides changed it. For text, the two versions with their conflicts marked.
-    Conflict(Option<String>),
+    /// Both sides changed the same lines of a text.
+    Lines(Conflict),
+    /// Both sides changed a file that has no lines to merge.
+    Whole,
+}
+
+/// A stretch of a merged text.
+#[derive(Clone, Debug, Serialize, ts_rs::TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Piece {
+    Agreed { text: String },
+    Disputed { mine: String, theirs: String },
+}
+
+pub struct Conflict {
+    pub pieces: Vec<Piece>,
+    pub mode: Mode,
+    texts: Texts,
+}
+
+/// One file's versions, with LF and without a BOM.
+struct Texts {
+    base: String,
+    mine: String,
+    /// The user's file as it is on the disk.
+    saved: String,
+    is_own_file: bool,
 }
 
 /// What must happen to each file that upstream has changed. All others stay as they are.
-pub fn files(record: &InstallRecord, mine: &Tree, theirs: &Tree) -> Vec<(String, Merged)> {
-    let merge = |path: &String| {
-        let (base, mine, theirs) = (record.files.get(path), mine.get(path), theirs.get(path));
-        let is_original =
-            |item: Option<&Item>| item.map(|item| stamp(item.bytes())).as_ref() == base.map(|base| &base.stamp);
-        let merged = match (mine, theirs) {
-            _ if is_original(theirs) || mine.map(Item::bytes) == theirs.map(Item::bytes) => return None,
-            _ if is_original(mine) => Merged::Clean(theirs.cloned()),
-            (Some(Item::File { bytes, executable }), Some(Item::File { bytes: upstream, .. })) => {
-                match texts(path, base, bytes, upstream) {
-                    Some(Ok(text)) => Merged::Clean(Some(Item::File {
-                        bytes: text.into_bytes(),
-                        executable: *executable,
-                    })),
-                    marked => Merged::Conflict(marked.and_then(Result::err)),
-                }
-            }
-            _ => Merged::Conflict(None),
-        };
-        Some((path.clone(), merged))
-    };
-    record
-        .files
-        .keys()
-        .chain(theirs.keys())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .filter_map(merge)
-        .collect()
+pub fn files(base: &Originals, mine: &Tree, theirs: &Tree) -> Vec<(String, Merged)> {
+    let paths: BTreeSet<_> = base.keys().chain(theirs.keys()).collect();
+    let mut changes = Vec::new();
+    for path in paths {
+        match file(path, base.get(path), mine.get(path), theirs.get(path)) {
+            Merged::Clean(item) if item.as_ref() == mine.get(path) => {}
+            merged => changes.push((path.clone(), merged)),
+        }
+    }
+    changes
 }
 
-fn texts(path: &str, base: Option<&Original>, mine: &[u8], theirs: &[u8]) -> Option<Result<String, String>> {
-    let (base, saved) = (
-        base.map_or(Some(String::new()), Original::text)?,
-        str::from_utf8(mine).ok()?,
-    );
-    let [base, mine, theirs] =
-        [&base, saved, str::from_utf8(theirs).ok()?].map(|text| text::with_lf(text::without_bom(text)));
+fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option<&Item>) -> Merged {
+    let is_original = |item: Option<&Item>| match (item, base) {
+        (Some(item), Some(base)) => stamp(item.bytes()) == base.stamp,
+        (item, base) => item.is_none() && base.is_none(),
+    };
+    if let (
+        Some(Item::File { bytes: own, mode }),
+        Some(Item::File {
+            bytes: new,
+            mode: new_mode,
+        }),
+    ) = (mine, theirs)
+    {
+        let mode = merged_mode(base, *mode, *new_mode);
+        let with = |bytes: &[u8]| {
+            let bytes = bytes.to_vec();
+            Merged::Clean(Some(Item::File { bytes, mode }))
+        };
+        return if is_original(theirs) || own == new {
+            with(own)
+        } else if is_original(mine) {
+            with(new)
+        } else {
+            texts(path, base, own, new, mode).unwrap_or(Merged::Whole)
+        };
+    }
+    // The `skills` installer leaves these out, which is no edit of the user's to defend.
+    if mine.is_none() && base.is_some() && locks::is_left_out_by_skills(path) {
+        return Merged::Clean(None);
+    }
+    let is_untouched = mine.map(|item| Original::of(item).plain_stamp()) == base.map(Original::plain_stamp);
+    // Without its own file it is no skill, so that loss is never taken for an edit.
+    if (path == OWN_FILE && mine.is_none()) || is_untouched {
+        Merged::Clean(
+            if is_original(theirs) && is_untouched {
+                mine
+            } else {
+                theirs
+            }
+            .cloned(),
+        )
+    } else if is_original(theirs) || mine.map(Item::bytes) == theirs.map(Item::bytes) {
+        Merged::Clean(mine.cloned())
+    } else {
+        Merged::Whole
+    }
+}
+
+fn merged_mode(base: Option<&Original>, mine: Mode, theirs: Mode) -> Mode {
+    let executable = match base.and_then(|base| base.executable) {
+        _ if platform::IS_WINDOWS => mine.executable,
+        Some(was) if was == theirs.executable => mine.executable,
+        Some(_) => theirs.executable,
+        None => mine.executable || theirs.executable,
+    };
+    Mode { executable, ..mine }
+}
+
+/// `None` if one of them is no text.
+fn texts(path: &str, base: Option<&Original>, mine: &[u8], theirs: &[u8], mode: Mode) -> Option<Merged> {
+    let plain = |text: &str| text::with_lf(text::without_bom(text));
+    let saved = str::from_utf8(mine).ok()?;
+    let theirs = plain(str::from_utf8(theirs).ok()?);
+    let texts = Texts {
+        base: plain(&base.map_or(Some(String::new()), Original::text)?),
+        mine: plain(saved),
+        saved: saved.to_owned(),
+        is_own_file: path == OWN_FILE,
+    };
     // A rename or a hide flag lies next to lines that upstream may have changed, and would collide with them.
-    let is_own_file = path == "SKILL.md";
-    let plain = |text: &String| {
-        if is_own_file {
-            with_choices(text, &base, &mine, &base)
-        } else {
-            text.clone()
-        }
-    };
-    let chosen = |text: String| {
-        if is_own_file {
-            with_choices(&text, &base, &mine, &mine)
-        } else {
-            text
-        }
-    };
+    let neutral = |text: &str| ended(texts.with_choices(text, &texts.base));
     let merged = diffy::MergeOptions::new()
         .set_conflict_style(diffy::ConflictStyle::Merge)
-        .merge(&base, &plain(&mine), &plain(&theirs));
-    Some(
-        merged
-            .map(|text| text::dressed_like(saved, &chosen(text)))
-            .map_err(chosen),
-    )
+        .set_conflict_marker_length(MARKER_LENGTH)
+        .merge(&ended(texts.base.clone()), &neutral(&texts.mine), &neutral(&theirs));
+    Some(match merged {
+        Ok(mut text) => {
+            let keeps_my_ending = texts.base.ends_with('\n') == theirs.ends_with('\n');
+            if !if keeps_my_ending { &texts.mine } else { &theirs }.ends_with('\n') {
+                text.pop();
+            }
+            let bytes = texts.finished(&text);
+            Merged::Clean(Some(Item::File { bytes, mode }))
+        }
+        Err(marked) => Merged::Lines(Conflict {
+            pieces: pieces(&texts.with_choices(&marked, &texts.mine)),
+            mode,
+            texts,
+        }),
+    })
 }
 
-/// Upstream's version of the skill's file, with the user's name and hide flag.
-pub fn theirs_with_my_choices(record: &InstallRecord, mine: &Item, theirs: &Item) -> Option<Vec<u8>> {
-    let (base, mine) = (
-        record.files.get("SKILL.md")?.text()?,
-        str::from_utf8(mine.bytes()).ok()?,
-    );
-    Some(with_choices(str::from_utf8(theirs.bytes()).ok()?, &base, mine, mine).into_bytes())
+/// A last line without its end would differ from the same line with something added below it.
+fn ended(mut text: String) -> String {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
 }
 
-/// Gives `text` the values of `model` for the name and the hide flag, where the user has changed them.
-fn with_choices(text: &str, base: &str, mine: &str, model: &str) -> String {
-    let value = |file: &str, key: &str| {
-        LOOSE
-            .find(file)
-            .and_then(|block| edit::read_forgivingly(file, block.yaml))
-            .ok()?
-            .get(key)
-            .cloned()
-    };
-    let is_chosen =
-        |key: &&str| value(base, key).map(|node| node.to_json()) != value(mine, key).map(|node| node.to_json());
-    ["name", HIDE_KEY]
-        .into_iter()
-        .filter(is_chosen)
-        .fold(text.to_owned(), |text, key| {
+fn pieces(marked: &str) -> Vec<Piece> {
+    let [opening, middle, closing] = ["<", "=", ">"].map(|mark| mark.repeat(MARKER_LENGTH));
+    let mut pieces = Vec::new();
+    let mut mine = String::new();
+    let mut text = String::new();
+    for line in marked.split_inclusive('\n') {
+        if line.starts_with(&opening) {
+            let text = std::mem::take(&mut text);
+            pieces.push(Piece::Agreed { text });
+        } else if line.starts_with(&middle) {
+            mine = std::mem::take(&mut text);
+        } else if line.starts_with(&closing) {
+            pieces.push(Piece::Disputed {
+                mine: std::mem::take(&mut mine),
+                theirs: std::mem::take(&mut text),
+            });
+        } else {
+            text += line;
+        }
+    }
+    pieces.push(Piece::Agreed { text });
+    pieces
+}
+
+impl Conflict {
+    fn joined(&self, settle: impl Fn(&str, &str) -> String) -> String {
+        let text = |piece: &Piece| match piece {
+            Piece::Agreed { text } => text.clone(),
+            Piece::Disputed { mine, theirs } => settle(mine, theirs),
+        };
+        self.pieces.iter().map(text).collect()
+    }
+
+    pub fn marked(&self) -> String {
+        self.joined(|mine, theirs| format!("<<<<<<< ours\n{mine}=======\n{theirs}>>>>>>> theirs\n"))
+    }
+
+    pub fn keeping_mine(&self) -> Item {
+        self.settled_as(&self.joined(|mine, _| mine.to_owned()))
+    }
+
+    pub fn taking_theirs(&self) -> Item {
+        self.settled_as(&self.joined(|_, theirs| theirs.to_owned()))
+    }
+
+    pub fn settled_as(&self, text: &str) -> Item {
+        Item::File {
+            bytes: self.texts.finished(&text::with_lf(text::without_bom(text))),
+            mode: self.mode,
+        }
+    }
+}
+
+impl Texts {
+    /// With the user's name, hide flag, line ends and BOM.
+    fn finished(&self, text: &str) -> Vec<u8> {
+        text::dressed_like(&self.saved, &self.with_choices(text, &self.mine)).into_bytes()
+    }
+
+    /// Gives `text` the values of `model` for the name and the hide flag, where the user has changed them.
+    fn with_choices(&self, text: &str, model: &str) -> String {
+        let mut text = text.to_owned();
+        if !self.is_own_file {
+            return text;
+        }
+        let value = |file: &str, key: &str| found::fields(file)?.get(key).cloned();
+        let json = |file: &str, key: &str| value(file, key).map(|node| node.to_json());
+        for key in ["name", HIDE_KEY] {
+            if json(&self.base, key) == json(&self.mine, key) || json(&text, key) == json(model, key) {
+                continue;
+            }
             let wanted = value(model, key);
-            let new = match &wanted {
-                Some(Node {
-                    value: Value::Bool(flag),
-                    ..
-                }) => New::Bool(*flag),
-                other => other.as_ref().and_then(Node::scalar).map_or(New::Nothing, New::Text),
+            let new = match wanted.as_ref().map(|node| &node.value) {
+                Some(Value::Bool(flag)) => New::Bool(*flag),
+                _ => wanted.as_ref().and_then(Node::scalar).map_or(New::Nothing, New::Text),
             };
-            edit::in_skill(text.as_bytes(), key, new)
-                .ok()
-                .and_then(|bytes| String::from_utf8(bytes).ok())
-                .unwrap_or(text)
-        })
+            if let Ok(edited) = edit::in_skill(text.as_bytes(), key, new) {
+                text = String::from_utf8_lossy(&edited).into_owned();
+            }
+        }
+        text
+    }
 }

@@ -1,66 +1,85 @@
-//! Where skills came from: a package or plugin, one of our installs, or the `skills` installer, whose lock files we only read.
+//! Where skills came from: a package or plugin, one of our installs, or another installer.
 
+use super::locks::{self, APM_LOCK, Locked, SKILLS_LOCK};
 use super::record;
+use super::source::without_secrets;
+use crate::base::error::Result;
 use crate::base::language::Language;
-use crate::base::{paths, text};
+use crate::base::paths;
 use crate::model::{Root, Scope, Skill};
 use crate::survey::Survey;
-use serde_json::Value;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct Origins {
     language: Language,
-    user: Value,
-    project: Value,
+    /// The `skills` installer's, by name.
+    user: HashMap<String, Locked>,
+    project: HashMap<String, Locked>,
     /// By real folder.
+    of_apm: HashMap<PathBuf, Locked>,
     ours: HashMap<PathBuf, String>,
 }
 
 impl Origins {
     pub fn read(survey: &Survey) -> Self {
-        let place = &survey.place;
-        let read = |path: &Path| {
-            survey
-                .disk
-                .read_text(path)
-                .ok()
-                .and_then(|json| serde_json::from_str(text::without_bom(&json)).ok())
-                .unwrap_or_default()
+        let Survey { place, disk, .. } = survey;
+        // An origin is only a label, so a record that cannot be read hides no skill.
+        let readable = |locked: Result<Vec<Locked>>| locked.unwrap_or_default().into_iter();
+        let by_name = |locked| readable(locked).map(|one| (one.name.clone(), one)).collect();
+        let state = match place.var("XDG_STATE_HOME") {
+            Some(state) => place.project.join(state).join("skills"),
+            None => place.home.join(".agents"),
         };
-        let folder = place.var("XDG_STATE_HOME").map_or_else(
-            || place.home.join(".agents"),
-            |state| place.project.join(state).join("skills"),
-        );
-        let ours = record::all(place)
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(_, record)| (record.folder.to_path_buf(), record.source.title(place)));
+        let mut of_apm = HashMap::new();
+        for (top, holder) in [
+            (&place.home, place.home.join(".apm")),
+            (&place.project, place.project.clone()),
+        ] {
+            for locked in readable(locks::of_apm(disk, &holder.join(APM_LOCK))) {
+                of_apm.extend(
+                    locked
+                        .folders
+                        .iter()
+                        .map(|folder| (disk.real(&top.join(folder)), locked.clone())),
+                );
+            }
+        }
+        let ours = record::by_folder(place).unwrap_or_default().into_iter();
         Self {
-            user: read(&folder.join(".skill-lock.json")),
-            project: read(&place.project.join("skills-lock.json")),
             language: place.language,
-            ours: ours.collect(),
+            user: by_name(locks::of_skills(disk, &state.join(".skill-lock.json"))),
+            project: by_name(locks::of_skills(disk, &place.project.join(SKILLS_LOCK))),
+            of_apm,
+            ours: ours
+                .map(|(folder, record)| (folder, record.source.title(place)))
+                .collect(),
         }
     }
 
-    /// The skill's entry in the installer's lock file.
-    pub fn entry(&self, skill: &Skill, root: &Root) -> Option<&Value> {
+    /// The skill's entry in another installer's lock file.
+    pub fn entry(&self, skill: &Skill, root: &Root) -> Option<&Locked> {
+        if root.is_owned() {
+            return None;
+        }
         let lock = if root.scope == Scope::User {
             &self.user
         } else {
             &self.project
-        }["skills"]
-            .as_object()
-            .filter(|_| !root.is_owned())?;
-        lock.get(&paths::folder_name(&skill.real)).or(lock.get(&skill.name))
+        };
+        self.of_apm
+            .get(paths::parent(&skill.real))
+            .or_else(|| lock.get(&paths::folder_name(&skill.real)))
+            .or_else(|| lock.get(&skill.name))
     }
 
     pub fn of(&self, skill: &Skill, root: &Root) -> Option<String> {
-        let ours = || self.ours.get(paths::parent(&skill.real)).cloned();
-        root.is_owned()
-            .then(|| root.heading().to(self.language))
-            .or_else(ours)
-            .or_else(|| self.entry(skill, root)?["source"].as_str().map(str::to_owned))
+        if root.is_owned() {
+            return Some(root.heading().to(self.language));
+        }
+        match self.ours.get(paths::parent(&skill.real)) {
+            Some(title) => Some(title.clone()),
+            None => Some(without_secrets(&self.entry(skill, root)?.label)),
+        }
     }
 }

@@ -3,9 +3,11 @@
 //! Records are written by the same plans as the skills, so undo takes them back too.
 
 use super::source::Source;
-use super::tree::{Item, Tree};
+use super::tree::{self, Item, Tree};
 use crate::base::error::Result;
 use crate::base::stamp::stamp;
+use crate::base::text;
+use crate::disk::Disk;
 use crate::edit::{Moves, Planner};
 use crate::os::place::Place;
 use crate::store::{Rebase, Record};
@@ -17,6 +19,7 @@ use std::collections::BTreeMap;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::path::PathBuf;
+use unicode_normalization::UnicodeNormalization;
 
 /// Only text up to this size can be merged, so only that is kept whole.
 const KEPT_LIMIT: usize = 1 << 20;
@@ -30,30 +33,67 @@ pub struct InstallRecord {
     /// Its name in the source.
     pub name: String,
     pub commit: Option<String>,
-    pub files: BTreeMap<String, Original>,
+    pub files: Originals,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Original {
     pub stamp: String,
     base64: Option<String>,
+    /// Older records do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub executable: Option<bool>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_link: bool,
 }
+
+pub type Originals = BTreeMap<String, Original>;
 
 impl Original {
     pub fn text(&self) -> Option<String> {
         String::from_utf8(STANDARD.decode(self.base64.as_ref()?).ok()?).ok()
     }
-}
 
-pub fn originals(tree: &Tree) -> BTreeMap<String, Original> {
-    let original = |item: &Item| {
+    fn target(&self) -> Option<String> {
+        if self.is_link { self.text() } else { None }
+    }
+
+    /// The same whatever line ends and BOM a checkout has given a text.
+    pub fn plain_stamp(&self) -> String {
+        match self.text() {
+            Some(text) => stamp(text::with_lf(text::without_bom(&text)).as_bytes()),
+            None => self.stamp.clone(),
+        }
+    }
+
+    pub fn of(item: &Item) -> Self {
         let is_kept = item.bytes().len() <= KEPT_LIMIT && str::from_utf8(item.bytes()).is_ok();
-        Original {
+        Self {
             stamp: stamp(item.bytes()),
             base64: is_kept.then(|| STANDARD.encode(item.bytes())),
+            executable: Some(item.mode().executable),
+            is_link: matches!(item, Item::Link(_)),
         }
-    };
-    tree.iter().map(|(path, item)| (path.clone(), original(item))).collect()
+    }
+}
+
+pub fn originals(tree: &Tree) -> Originals {
+    tree.iter()
+        .map(|(path, item)| (path.clone(), Original::of(item)))
+        .collect()
+}
+
+/// Stands for a skill's files on every system: line ends and run bits do not count, and a link counts as its copy.
+pub fn digest(files: &Originals) -> String {
+    let mut listing = String::new();
+    for (path, file) in tree::without_links(files, Original::target) {
+        listing += &format!("{} {}\0", file.plain_stamp(), path.nfc());
+    }
+    format!("sha256:{}", stamp(listing.as_bytes()))
+}
+
+pub fn digest_of(tree: &Tree) -> String {
+    digest(&originals(tree))
 }
 
 fn folder(place: &Place) -> PathBuf {
@@ -76,7 +116,21 @@ impl Record for InstallRecord {
 
 /// Each record with the file that it is in.
 pub fn all(place: &Place) -> Result<Vec<(PathBuf, InstallRecord)>> {
-    records::all(place, &folder(place))
+    let mut all: Vec<(PathBuf, InstallRecord)> = records::all(place, &folder(place))?;
+    // A folder above the skill may have moved since, leaving a link in its place.
+    let disk = Disk::default();
+    for (_, record) in &mut all {
+        record.folder = Stored::from(&disk.locate(&record.folder));
+    }
+    Ok(all)
+}
+
+/// By real folder.
+pub fn by_folder(place: &Place) -> Result<HashMap<PathBuf, InstallRecord>> {
+    let records = all(place)?.into_iter();
+    Ok(records
+        .map(|(_, record)| (record.folder.to_path_buf(), record))
+        .collect())
 }
 
 /// What one plan does to the records: they follow their skills through its moves, and it may set some.
@@ -96,6 +150,22 @@ impl RecordChanges {
 
     pub fn hand_over(&mut self, from: &Path, to: &Path) {
         self.heirs.insert(from.to_owned(), to.to_owned());
+    }
+
+    /// The records as the plan so far would leave them, by real folder.
+    pub fn outcome(&self, plan: &Planner) -> Result<HashMap<PathBuf, InstallRecord>> {
+        let moves = Moves::of(plan.steps());
+        let stored = all(plan.place)?.into_iter().map(|(_, record)| (0, record));
+        let mut outcome = HashMap::new();
+        for (step, record) in stored.chain(self.set.iter().cloned()) {
+            outcome.insert(moves.destination_from(step, &record.folder), record);
+        }
+        Ok(outcome)
+    }
+
+    /// The real folders whose records the plan sets.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.set.iter().map(|(_, record)| &*record.folder)
     }
 
     /// Plans the writes, once all other steps are planned.

@@ -1,25 +1,28 @@
-//! A source, fetched and laid out for reading, with the skills found in it.
+//! A source, fetched and laid out for reading, with one offer for each name in it.
 
-use super::archive::Unpacker;
-use super::source::{self, Source, Wanted};
-use super::tree::{self, Tree};
-use super::{Progress, git, http, well_known};
-use crate::agents;
+use super::Progress;
+use super::address::{self, Wanted};
+use super::found::{self, Found};
+use super::snapshot::{Fetcher, Snapshot};
+use super::source::{Source, unfetchable};
+use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::Language;
-use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::{Language, Phrase, say};
 use crate::base::limits::TREE_BYTES;
 use crate::base::{paths, text};
 use crate::disk::Disk;
-use crate::frontmatter::Node;
-use crate::frontmatter::edit::read_forgivingly;
-use crate::frontmatter::fence::LOOSE;
 use crate::os::place::Place;
+use crate::os::staging::Staging;
+use crate::os::write;
+use crate::survey::{Handle, Survey};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use tempfile::TempDir;
 
+/// How many names a note lists.
+const LISTED: usize = 12;
+
+/// One skill of a source.
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]
 #[non_exhaustive]
 pub struct Offer {
@@ -32,15 +35,21 @@ pub struct Offer {
     /// The real file.
     #[serde(skip)]
     pub file: PathBuf,
+    /// The source's other builds of it, the most general first.
+    #[serde(skip)]
+    others: Vec<Offer>,
+    /// Its files that only their owner may read, which the staged copies do not show.
+    #[serde(skip)]
+    private: Vec<String>,
 }
 
 /// The staging folder goes when this does.
 #[derive(Debug)]
 pub struct Staged {
-    _scratch: TempDir,
+    _staging: Staging,
     pub(crate) source: Source,
-    /// The real folder that the offers are in: the staging folder, or a local source itself.
-    pub(crate) top: PathBuf,
+    /// The real folder of a source that is one.
+    pub(crate) local_folder: Option<PathBuf>,
     pub commit: Option<String>,
     pub offers: Vec<Offer>,
     pub notes: Vec<String>,
@@ -49,156 +58,277 @@ pub struct Staged {
 impl Staged {
     /// A relative path in `source` starts at `here`.
     pub fn fetch(place: &Place, source: &str, here: &Path, progress: &Progress) -> Result<Staged> {
-        Self::of(place, source::parse(source, place, here)?, progress)
+        Self::fetch_only(place, source, &[], here, progress)
     }
 
-    pub(super) fn of(place: &Place, Wanted { source, subpath, skill }: Wanted, progress: &Progress) -> Result<Staged> {
-        let scratch = crate::os::write::scratch(place)?;
-        let (title, disk) = (source.title(place), Disk::default());
-        let (staging, lone) = (disk.real(scratch.path()).join("source"), |text: &str| {
-            text.to_lowercase().ends_with(".md")
-        });
-        let (mut unpacker, mut top, mut commit, mut notes) = (
-            Unpacker::new(&staging, title.clone(), progress, place.language),
-            staging.clone(),
-            None,
-            Vec::new(),
-        );
-        let open = |path: &Path| {
-            if path.is_file() {
-                std::fs::File::open(path)
-            } else {
-                Err(std::io::ErrorKind::NotFound.into())
-            }
-            .map_err(Error::reading(path))
-        };
-        match &source {
-            Source::Local { path } if path.is_dir() => top = disk.real(path),
-            Source::Local { path } if paths::is_skill_md(path) => top = disk.real(paths::parent(path)),
-            Source::Local { path } if lone(&title) => unpacker.file("SKILL.md", open(path)?, false)?,
-            Source::Local { path } => unpacker.archive(open(path)?, "")?,
-            Source::Git { url, reference } => {
-                commit = Some(git::fetch(
-                    place,
-                    url,
-                    reference.as_deref(),
-                    subpath.as_deref(),
-                    &scratch.path().join("git"),
-                    &mut unpacker,
-                )?)
-            }
-            Source::Download { url } => match http::get(place, &http::parse(place, url)?, TREE_BYTES, progress)? {
-                bytes if lone(url) => unpacker.file("SKILL.md", &bytes[..], false)?,
-                bytes => unpacker.archive(std::io::Cursor::new(bytes), "")?,
-            },
-            Source::WellKnown { url } => notes = well_known::fetch(place, url, &mut unpacker)?,
+    /// The same for the skills of these names or paths alone, which may be internal or lie inside another.
+    pub fn fetch_only(
+        place: &Place,
+        source: &str,
+        names: &[String],
+        here: &Path,
+        progress: &Progress,
+    ) -> Result<Staged> {
+        let mut wanted = address::parse(source, place, here)?;
+        if !names.is_empty() {
+            wanted.names = names.to_vec();
         }
-        let fail = |cause: Phrase| Error::Fetch {
-            from: title.clone(),
-            cause: place.word(cause),
+        let mut fetcher = Fetcher::new(place, progress);
+        settle_reference(&mut wanted, &mut fetcher)?;
+        let snapshot = fetcher.fetch(&wanted.source, &wanted.names)?;
+        let mut stager = Stager {
+            snapshot: &snapshot,
+            staging: Staging::new(place)?,
+            room: 4 * TREE_BYTES,
+            notes: snapshot.notes.clone(),
         };
-        let leaving = unpacker.finish()?;
-        let mut offers = offers(&top, &title);
-        offers.retain(|offer| {
-            subpath
-                .as_ref()
-                .is_none_or(|subpath| Path::new(&offer.subpath).starts_with(subpath))
-        });
-        offers.retain(|offer| skill.as_ref().is_none_or(|skill| offer.is_named(skill)));
-        // A repository holds much besides its skills, and only their links matter.
-        let matters =
-            |link: &&String| commit.is_none() || offers.iter().any(|offer| Path::new(link).starts_with(&offer.subpath));
-        if let Some(link) = leaving.iter().find(matters) {
-            return Err(fail(say!("its link {link} leads outside its folder", link)));
-        } else if offers.is_empty() {
-            return Err(fail(skill.or(subpath).map_or(say!("it holds no SKILL.md"), |wanted| {
-                say!("it holds no skill {wanted}", wanted)
-            })));
-        }
+        let chosen = choose(place, &snapshot, &wanted, &mut stager.notes)?;
+        let offers = stager.offers(place, chosen, progress)?;
         Ok(Staged {
-            _scratch: scratch,
-            source,
-            top,
-            commit,
+            notes: stager.notes.into_iter().map(|note| place.word(note)).collect(),
+            _staging: stager.staging,
+            source: wanted.source,
+            local_folder: snapshot.folder().map(Path::to_owned),
+            commit: snapshot.commit.clone(),
             offers,
-            notes,
         })
     }
 
     pub(crate) fn tree(&self, offer: &Offer, language: Language) -> Result<Tree> {
-        let mut tree = tree::read(
-            paths::parent(&offer.file),
-            tree::Links::WithinSource(&self.top),
-            language,
-        )?;
-        // Agents on Linux find the file under no other spelling.
-        tree.remove(&paths::file_name(&offer.file))
-            .map(|own| tree.insert("SKILL.md".into(), own));
+        let folder = paths::parent(&offer.file);
+        let links = self.local_folder.as_deref().map_or(Links::Kept, Links::WithinSource);
+        let mut tree = tree::as_installed(tree::read(folder, links, language)?);
+        for path in &offer.private {
+            if let Some(Item::File { mode, .. }) = tree.get_mut(path) {
+                mode.private = true;
+            }
+        }
         Ok(tree)
     }
 }
 
 impl Offer {
     pub fn is_named(&self, name: &str) -> bool {
-        [&self.name, &self.folder, &self.subpath]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
+        let last = self.subpath.rsplit('/').next().unwrap_or_default();
+        let known = [&self.name, &self.folder, &self.subpath, last];
+        known.iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    /// The build that an install into this root takes: the one made for its agent, or else the most general.
+    pub fn build_for(&self, survey: &Survey, root: &Handle) -> Result<&Offer> {
+        let root = survey.root(root)?;
+        let mut builds = std::iter::once(self).chain(&self.others);
+        Ok(builds.find(|build| found::suits(&build.subpath, &root)).unwrap_or(self))
     }
 }
 
-/// The skills below `top`, without those that lie inside another.
-fn offers(top: &Path, title: &str) -> Vec<Offer> {
-    let disk = Disk::default();
-    let mut files = agents::skill_files(&disk, top);
-    files.sort_by_key(|file| (file.components().count(), file.clone()));
-    let mut offers: Vec<Offer> = Vec::new();
-    for file in files {
-        let subpath = paths::slashed(&paths::relative(paths::parent(&file), top));
-        if offers
-            .iter()
-            .any(|outer| Path::new(&subpath).starts_with(&outer.subpath))
-        {
-            continue;
+/// Moves the parts of a page's path that belong to the branch over to it.
+pub(super) fn settle_reference(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Result<()> {
+    if let Source::Git {
+        url,
+        reference: Some(reference),
+    } = &mut wanted.source
+        && wanted.reference_may_go_on
+        && !wanted.subpath.is_empty()
+    {
+        let whole = tree::join(reference, &wanted.subpath);
+        if let Some(name) = fetcher.repository(url)?.borrow_mut().reference_at_start_of(&whole)? {
+            wanted.subpath = whole[name.len()..].trim_start_matches('/').to_owned();
+            *reference = name;
         }
-        let text = disk.read_text(&file).unwrap_or_default();
-        let fields = LOOSE
-            .find(&text)
-            .and_then(|block| {
-                crate::frontmatter::parse(&text, block.yaml.clone())
-                    .map(|yaml| yaml.root)
-                    .or_else(|_| read_forgivingly(&text, block.yaml))
-            })
-            .ok();
-        let written = |key: &str| {
-            text.lines()
-                .filter_map(crate::frontmatter::repair::split)
-                .find(|(found, value)| *found == key && !crate::frontmatter::repair::parses_alone(value))
-        };
-        let field = |key| {
-            written(key)
-                .map(|(_, value)| value)
-                .or(fields.as_ref()?.get(key).and_then(Node::scalar))
-                .map(text::one_line)
-                .filter(|text| !text.is_empty())
-        };
-        let place = if subpath.is_empty() {
-            title.split(['#', '?']).next().unwrap_or(title)
-        } else {
-            &subpath
-        };
-        let name = field("name").unwrap_or_else(|| paths::file_name(&Path::new(place).with_extension("")));
-        let description = crate::base::secrets::mask(&field("description").unwrap_or_default()).into_owned();
-        let folder = text::slug(&name)
-            .or_else(|| text::slug(&paths::file_name(Path::new(place))))
-            .unwrap_or_else(|| "skill".into());
-        offers.push(Offer {
-            name,
-            description,
-            folder,
-            subpath,
-            file: disk.locate(&file),
-        });
     }
-    offers.sort_by(|a, b| a.subpath.cmp(&b.subpath));
-    offers
+    Ok(())
+}
+
+/// The skills that are wanted, with every build of each.
+pub(super) fn choose<'a>(
+    place: &Place,
+    snapshot: &'a Snapshot,
+    wanted: &Wanted,
+    notes: &mut Vec<Phrase>,
+) -> Result<Vec<&'a Found>> {
+    let fail = |cause| unfetchable(place, &snapshot.title, cause);
+    let all = snapshot.skills()?;
+    let mut candidates: Vec<_> = all
+        .iter()
+        .filter(|found| tree::is_within(&found.subpath, &wanted.subpath))
+        .collect();
+    if candidates.is_empty() {
+        // The address of any file of a skill means the skill.
+        let is_file = wanted.subpath.rsplit('/').next().is_some_and(|last| last.contains('.'));
+        let holds =
+            |found: &&Found| (is_file || !found.subpath.is_empty()) && tree::is_within(&wanted.subpath, &found.subpath);
+        candidates.extend(all.iter().rfind(holds));
+    }
+    if candidates.is_empty() {
+        let mut submodules = snapshot.submodules();
+        submodules.retain(|path| tree::is_within(path, &wanted.subpath) || tree::is_within(&wanted.subpath, path));
+        return Err(fail(if !submodules.is_empty() {
+            say!(
+                "it holds no SKILL.md outside its submodules ({names}), so install from their own addresses",
+                names = listed(submodules)
+            )
+        } else if wanted.subpath.is_empty() {
+            say!("it holds no SKILL.md")
+        } else {
+            say!("it holds no skill {wanted}", wanted = wanted.subpath)
+        }));
+    }
+    let is_inside_another = |found: &Found| {
+        let holds = |outer: &&Found| outer.subpath != found.subpath && tree::is_within(&found.subpath, &outer.subpath);
+        candidates.iter().any(holds)
+    };
+    let is_aside =
+        |found: &Found| found.subpath != wanted.subpath && (found.is_internal || found.is_fixture(&wanted.subpath));
+    if wanted.names.is_empty() {
+        let (aside, offered): (Vec<&Found>, Vec<_>) = candidates
+            .iter()
+            .partition(|found| is_aside(found) || is_inside_another(found));
+        let is_new = |found: &&&Found| offered.iter().all(|other| other.name != found.name);
+        let names = listed(aside.iter().filter(is_new).map(|found| &*found.name).collect());
+        if offered.is_empty() {
+            return Err(fail(say!(
+                "it holds only fixtures and internal skills ({names}), which must be asked for by name",
+                names
+            )));
+        }
+        if !names.is_empty() {
+            notes.push(say!("Fixtures, internal skills and skills inside another are offered only when asked for by name or path: {names}.", names));
+        }
+        return Ok(offered);
+    }
+    let mut chosen = Vec::new();
+    for name in &wanted.names {
+        let mut builds: Vec<&Found> = candidates
+            .iter()
+            .copied()
+            .filter(|found| found.is_named(name))
+            .collect();
+        if builds.iter().any(|found| !is_aside(found)) {
+            builds.retain(|found| !is_aside(found));
+        }
+        if builds.is_empty() {
+            let names = listed(candidates.iter().map(|found| &*found.name).collect());
+            return Err(fail(say!("it holds no skill {name}, only {names}", name, names)));
+        }
+        chosen.extend(builds);
+    }
+    chosen.sort_by_key(|found| &found.subpath);
+    chosen.dedup_by_key(|found| &found.subpath);
+    Ok(chosen)
+}
+
+fn listed(mut names: Vec<&str>) -> String {
+    names.sort_unstable();
+    names.dedup();
+    if names.len() > LISTED {
+        names.truncate(LISTED);
+        names.push("…");
+    }
+    names.join(", ")
+}
+
+struct Stager<'a> {
+    snapshot: &'a Snapshot<'a>,
+    staging: Staging,
+    /// How much more may be laid out.
+    room: u64,
+    notes: Vec<Phrase>,
+}
+
+impl Stager<'_> {
+    /// A skill that cannot be read is left out with a note, unless it is the only one.
+    fn offers(&mut self, place: &Place, mut chosen: Vec<&Found>, progress: &Progress) -> Result<Vec<Offer>> {
+        chosen.sort_by_key(|found| found.rank());
+        let mut by_name: BTreeMap<String, Offer> = BTreeMap::new();
+        let mut failure = None;
+        for found in chosen {
+            progress.advance(0)?;
+            match (self.lay_out(place, found), by_name.get_mut(&text::folded(&found.name))) {
+                (Ok(build), Some(offer)) => offer.others.push(build),
+                (Ok(offer), None) => drop(by_name.insert(text::folded(&found.name), offer)),
+                (Err(error), _) => {
+                    let note = say!(
+                        "{path} is left out. {cause}",
+                        path = found.subpath,
+                        cause = error.phrase()
+                    );
+                    self.notes.push(note);
+                    failure = Some(error);
+                }
+            }
+        }
+        if let Some(error) = failure.filter(|_| by_name.is_empty()) {
+            return Err(error);
+        }
+        let mut offers: Vec<_> = by_name.into_values().collect();
+        offers.sort_by(|a, b| a.subpath.cmp(&b.subpath));
+        for offer in offers.iter().filter(|offer| !offer.others.is_empty()) {
+            self.notes.push(say!(
+                "{name} is at {path}, and also at {others}. An install takes the build made for its folder, or else the first; give a path to take another.",
+                name = offer.name,
+                path = tree::join(&offer.subpath, OWN_FILE),
+                others = listed(offer.others.iter().map(|other| &*other.subpath).collect())
+            ));
+        }
+        Ok(offers)
+    }
+
+    fn lay_out(&mut self, place: &Place, found: &Found) -> Result<Offer> {
+        let contents = self.snapshot.contents(&found.subpath)?.ok_or(Error::NotStaged)?;
+        self.notes.extend(contents.gaps);
+        let file = match self.snapshot.folder() {
+            Some(top) => own_file(&top.join(&found.subpath)),
+            None => {
+                // Checks then see it under the name that it will have.
+                let folder = self.staging.new_path().join(&found.folder);
+                self.write(place, &contents.tree, &folder)?;
+                folder.join(OWN_FILE)
+            }
+        };
+        let private = contents.tree.iter().filter(|(_, item)| item.mode().private);
+        Ok(Offer {
+            name: found.name.clone(),
+            description: found.description.clone(),
+            folder: found.folder.clone(),
+            subpath: found.subpath.clone(),
+            file,
+            others: Vec::new(),
+            private: private.map(|(path, _)| path.clone()).collect(),
+        })
+    }
+
+    /// Links come last, so that nothing is written through one.
+    fn write(&mut self, place: &Place, tree: &Tree, folder: &Path) -> Result<()> {
+        for (path, item) in tree {
+            let too_much = || {
+                place.refuse(say!(
+                    "The source's skills are over 2 GiB together. Ask for some by name."
+                ))
+            };
+            self.room = self.room.checked_sub(item.bytes().len() as u64).ok_or_else(too_much)?;
+            if let Item::File { bytes, mode } = item {
+                let path = folder.join(path);
+                write::unpack(&path, &bytes[..], mode.executable).map_err(Error::writing(&path))?;
+            }
+        }
+        for (path, item) in tree {
+            let path = folder.join(path);
+            if let Item::Link(target) = item {
+                if Disk::default().locate(&path) != path {
+                    return Err(Error::OutsideSkill(paths::file_name(&path)));
+                }
+                write::link(&path, Path::new(target))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn own_file(folder: &Path) -> PathBuf {
+    let disk = Disk::default();
+    let real = disk.real(folder);
+    let entries = disk.list(&real).unwrap_or_default();
+    let own = entries.iter().find(|entry| paths::is_skill_md(entry.name.as_ref()));
+    real.join(own.map_or(OWN_FILE.as_ref(), |entry| entry.name.as_os_str()))
 }

@@ -1,28 +1,66 @@
 //! A skill's files held in memory, by their paths inside it.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::Language;
-use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::{Language, Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
-use crate::base::paths;
-use crate::disk::Clutter;
-use crate::disk::Disk;
+use crate::base::{paths, pattern, text};
+use crate::disk::{Clutter, Disk};
 use crate::edit::Planner;
-use crate::os::files::{Kind, is_executable};
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::path::PathBuf;
+use crate::os::files::{self, Kind};
+use crate::os::platform;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+/// What never counts as part of a skill that travels.
+pub const LEFT_OUT: [Clutter; 3] = [Clutter::Litter, Clutter::Cache, Clutter::Git];
+pub const OWN_FILE: &str = "SKILL.md";
+/// As many links as Linux follows in one path.
+const HOPS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
-    File { bytes: Vec<u8>, executable: bool },
+    File { bytes: Vec<u8>, mode: Mode },
     Link(String),
+}
+
+/// What of a file's permissions travels with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mode {
+    pub executable: bool,
+    /// Only its owner may read it.
+    pub private: bool,
 }
 
 pub type Tree = BTreeMap<String, Item>;
 
+impl Mode {
+    pub fn of(bits: Option<u32>) -> Self {
+        let bits = bits.unwrap_or(0o644);
+        Self {
+            executable: bits & 0o100 != 0,
+            private: bits & 0o444 == 0o400,
+        }
+    }
+
+    /// `None` leaves them to the user's umask.
+    pub fn bits(self) -> Option<u32> {
+        match (self.private, self.executable) {
+            (true, true) => Some(0o700),
+            (true, false) => Some(0o600),
+            (false, true) => Some(0o755),
+            (false, false) => None,
+        }
+    }
+}
+
 impl Item {
+    pub fn plain(bytes: Vec<u8>) -> Self {
+        Item::File {
+            bytes,
+            mode: Mode::default(),
+        }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         match self {
             Item::File { bytes, .. } => bytes,
@@ -30,22 +68,162 @@ impl Item {
         }
     }
 
+    pub fn mode(&self) -> Mode {
+        match self {
+            Item::File { mode, .. } => *mode,
+            Item::Link(_) => Mode::default(),
+        }
+    }
+
+    pub fn target(&self) -> Option<String> {
+        match self {
+            Item::File { .. } => None,
+            Item::Link(target) => Some(target.clone()),
+        }
+    }
+
     pub fn plan_at(&self, plan: &mut Planner, path: &Path) -> Result<()> {
         match self {
-            Item::File { bytes, executable } => plan.create(path, bytes.clone(), *executable),
+            Item::File { bytes, mode } => plan.create_with_mode(path, bytes.clone(), mode.bits()),
             Item::Link(target) => plan.link(path, Path::new(target)),
         }
     }
+}
+
+pub fn join(folder: &str, rest: &str) -> String {
+    if folder.is_empty() || rest.is_empty() {
+        format!("{folder}{rest}")
+    } else {
+        format!("{folder}/{rest}")
+    }
+}
+
+/// Whether `path` is `folder` or lies below it. The empty folder is the top.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder);
+    folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// All that is below `folder`, by the rest of its path.
+pub fn below<'a, T>(all: &'a BTreeMap<String, T>, folder: &str) -> impl Iterator<Item = (&'a str, &'a T)> + use<'a, T> {
+    let prefix = if folder.is_empty() {
+        String::new()
+    } else {
+        format!("{folder}/")
+    };
+    let from_there = all.range(prefix.clone()..);
+    from_there.map_while(move |(path, value)| Some((path.strip_prefix(&prefix)?, value)))
+}
+
+/// Where `path` leads through links, unless that is above the top or in a circle.
+pub fn resolve(path: &str, target_of: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let mut waiting: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
+    let mut reached: Vec<String> = Vec::new();
+    let mut hops = 0;
+    while let Some(part) = waiting.pop() {
+        match &*part {
+            "" | "." => continue,
+            ".." => {
+                reached.pop()?;
+                continue;
+            }
+            _ => reached.push(part),
+        }
+        if let Some(target) = target_of(&reached.join("/")) {
+            hops += 1;
+            if hops > HOPS || target.starts_with('/') || target.contains(['\\', ':']) {
+                return None;
+            }
+            reached.pop();
+            waiting.extend(target.rsplit('/').map(str::to_owned));
+        }
+    }
+    Some(reached.join("/"))
+}
+
+/// With each link replaced by the files that it leads to. One that leads to none goes.
+pub fn without_links<T: Clone>(
+    all: &BTreeMap<String, T>,
+    target_of: impl Fn(&T) -> Option<String>,
+) -> BTreeMap<String, T> {
+    let mut flat = BTreeMap::new();
+    for path in all.keys() {
+        let Some(real) = resolve(path, |path| target_of(all.get(path)?)) else {
+            continue;
+        };
+        if let Some(value) = all.get(&real) {
+            flat.insert(path.clone(), value.clone());
+        } else if !is_within(path, &real) {
+            for (rest, _) in below(all, &real).take(TREE_FILES.saturating_sub(flat.len())) {
+                let inner = resolve(&join(&real, rest), |path| target_of(all.get(path)?));
+                if let Some(value) = inner.and_then(|inner| all.get(&inner)) {
+                    flat.insert(join(path, rest), value.clone());
+                }
+            }
+        }
+    }
+    flat
+}
+
+/// A source's tree in the form that this system and its agents need.
+pub fn as_installed(mut tree: Tree) -> Tree {
+    // Agents on Linux find the file under no other spelling.
+    let spelling = tree.keys().find(|path| path.eq_ignore_ascii_case(OWN_FILE)).cloned();
+    if let Some(own) = spelling.and_then(|spelling| tree.remove(&spelling)) {
+        tree.insert(OWN_FILE.into(), own);
+    }
+    // Windows lets only a developer make links.
+    if platform::IS_WINDOWS {
+        without_links(&tree, Item::target)
+    } else {
+        tree
+    }
+}
+
+/// Whether Windows allows a file or folder of this name.
+pub fn is_portable(name: &str) -> bool {
+    let forbidden = pattern!(r#"(?i)[<>:"/\\|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)"#);
+    !name.is_empty() && !forbidden.is_match(name)
+}
+
+/// What keeps the tree off some systems. It is an error on those, and a warning elsewhere.
+pub fn portability(tree: &Tree, language: Language) -> Result<Vec<Phrase>> {
+    let mut warnings = Vec::new();
+    let mut spellings = HashMap::new();
+    for path in tree.keys() {
+        let mut faults = Vec::new();
+        if !path.split('/').all(is_portable) {
+            faults.push((say!("Windows allows no file named {path}.", path), platform::IS_WINDOWS));
+        }
+        if let Some(other) = spellings.insert(text::folded(path), path) {
+            let fault = say!("{path} and {other} are one file on macOS and Windows.", path, other);
+            faults.push((fault, platform::IS_WINDOWS || platform::IS_MACOS));
+        }
+        for (fault, holds_here) in faults {
+            if holds_here {
+                return Err(Error::Refused(fault.to(language)));
+            }
+            warnings.push(fault);
+        }
+    }
+    Ok(warnings)
+}
+
+pub fn misnamed(path: &str) -> Phrase {
+    say!(
+        "The name of {path} is not UTF-8, so it would not arrive as it is. Rename it first.",
+        path
+    )
 }
 
 /// What becomes of the links in a folder.
 #[derive(Clone, Copy)]
 pub enum Links<'a> {
     Kept,
-    /// The result stands alone: a link to a file elsewhere in this source becomes the file, and any other link out of
-    /// the folder is refused.
+    /// The result stands alone: a link to elsewhere in this source becomes what it leads to, and any other link out
+    /// of the folder is refused.
     WithinSource(&'a Path),
-    /// The result is for another machine: a link out of the folder becomes what it leads to.
+    /// The result is for another machine: every link becomes what it leads to.
     Followed,
 }
 
@@ -77,9 +255,12 @@ impl Reader<'_> {
     /// `prefix` is the folder's path in the tree.
     fn folder(&mut self, folder: &Path, prefix: &Path) -> Result<()> {
         self.above.push(folder.to_owned());
-        for walked in self.disk.walk(folder, &[Clutter::Litter, Clutter::Cache, Clutter::Git]) {
+        for walked in self.disk.walk(folder, &LEFT_OUT) {
             let walked = walked?;
             let name = prefix.join(paths::relative(&walked.path, folder));
+            if name.to_str().is_none() {
+                return Err(self.refuse(misnamed(&paths::text(&walked.path))));
+            }
             match walked.kind {
                 Kind::File => self.file(&walked.path, &name)?,
                 Kind::Link => self.link(&walked.path, &name)?,
@@ -96,8 +277,8 @@ impl Reader<'_> {
     fn file(&mut self, real: &Path, name: &Path) -> Result<()> {
         let bytes = self.disk.read_in_real(real, self.room).map_err(Error::reading(real))?;
         self.room -= bytes.len() as u64;
-        let executable = self.disk.about(real).as_ref().is_some_and(is_executable);
-        self.tree.insert(paths::slashed(name), Item::File { bytes, executable });
+        let mode = Mode::of(self.disk.about(real).as_ref().and_then(files::mode));
+        self.tree.insert(paths::slashed(name), Item::File { bytes, mode });
         Ok(())
     }
 
@@ -107,16 +288,25 @@ impl Reader<'_> {
         let (real, kind) = self.disk.resolve(at);
         let as_written = paths::tidy(&Path::new("/top").join(name).with_file_name(&target));
         let stays_inside = self.above.len() == 1 && real.starts_with(top) && as_written.starts_with("/top");
-        if stays_inside || matches!(self.links, Links::Kept) {
+        let (is_kept, may_follow) = match self.links {
+            Links::Kept => (true, false),
+            Links::WithinSource(source) => (stays_inside, real.starts_with(source)),
+            Links::Followed => (false, true),
+        };
+        if is_kept {
             self.tree
                 .insert(paths::slashed(name), Item::Link(paths::slashed(&target)));
             return Ok(());
         }
-        let is_loop = self.above.iter().any(|folder| folder.starts_with(&real));
-        match (self.links, kind) {
-            (Links::Followed, Some(Kind::File)) => self.file(&real, name),
-            (Links::Followed, Some(Kind::Folder)) if !is_loop => self.folder(&real, name),
-            (Links::WithinSource(source), Some(Kind::File)) if real.starts_with(source) => self.file(&real, name),
+        let is_loop = at.starts_with(&real) || self.above.iter().any(|folder| folder.starts_with(&real));
+        match kind {
+            Some(Kind::File) if may_follow => self.file(&real, name),
+            Some(Kind::Folder) if may_follow && !is_loop => self.folder(&real, name),
+            _ if may_follow => Err(self.refuse(say!(
+                "{name} in {path} is a link to nothing, or to a folder above it.",
+                name = paths::slashed(name),
+                path = paths::file_name(top)
+            ))),
             _ => Err(self.refuse(say!(
                 "{name} in {path} is a link that leaves the skill's folder.",
                 name = paths::slashed(name),

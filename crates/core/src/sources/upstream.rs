@@ -1,20 +1,27 @@
 //! Asks the sources of installed skills what they hold now.
 
-use super::merge::{self, Merged};
+use super::found::{self, Found};
+use super::locks::{self, Evidence, Locked};
+use super::merge::{self, Merged, Piece};
 use super::origins::Origins;
 use super::record::{self, InstallRecord};
-use super::source::{self, Source, Wanted};
-use super::tree::{self, Item, Tree};
-use super::{Progress, Staged};
+use super::snapshot::Fetcher;
+use super::source::{Source, without_secrets};
+use super::trace::{self, Search, Traced, Version};
+use super::tree::{self, Item, Links, OWN_FILE, Tree};
+use super::{Progress, address, staged};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
-use crate::base::language::Language;
 use crate::base::language::say;
 use crate::base::paths;
+use crate::edit::trash;
+use crate::os::files;
+use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -23,11 +30,12 @@ use ts_rs::TS;
 pub enum UpdateState {
     Current,
     Available,
-    /// Installed by the `skills` installer, and unlike upstream. That installer updates it.
+    /// Another installer put it there, it is unlike upstream, and the version that was installed cannot be found.
     Differs,
     Failed,
 }
 
+/// One installed skill against its source.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Upstream {
@@ -37,228 +45,371 @@ pub struct Upstream {
     pub state: UpdateState,
     pub failure: Option<String>,
     pub files: Vec<FileUpdate>,
-    /// The record as it is, and as it will be, with upstream's files.
+    /// What the user should know before they update.
+    pub notes: Vec<String>,
+    /// We have no record of this source for it yet. An update makes one, even if no file changes.
+    pub adopts: bool,
     #[serde(skip)]
-    pub(crate) update: Option<std::sync::Arc<(InstallRecord, InstallRecord, Tree)>>,
+    pub(crate) update: Option<Arc<Update>>,
+    /// The record that its install would have left, for a skill that we did not install.
+    #[serde(skip)]
+    pub(crate) traced: Option<Arc<InstallRecord>>,
+}
+
+#[derive(Debug)]
+pub struct Update {
+    /// With the files that the installed ones started from.
+    pub record: InstallRecord,
+    /// The record once it is updated.
+    pub next: InstallRecord,
+    pub theirs: Tree,
+    /// The installed files at the time of the check.
+    pub mine: Tree,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct FileUpdate {
     pub file: String,
-    /// From the installed file to the merged one, or in a conflict to upstream's.
+    /// From the installed file to the merged one, which in a conflict has upstream's lines.
     pub rows: Option<Vec<DiffRow>>,
     pub conflict: bool,
     /// For a conflict in text, both versions between markers.
     pub marked: Option<String>,
+    /// The same, in pieces to choose from.
+    pub(crate) pieces: Vec<Piece>,
 }
 
-/// A skill with a known source. One from the installer's lock file has no original files.
+/// A skill with a known source.
 struct Installed {
     skill: Handle,
     name: String,
-    record: InstallRecord,
-    is_ours: bool,
+    origin: Origin,
+}
+
+enum Origin {
+    Ours(InstallRecord),
+    Theirs(Locked),
 }
 
 /// Checks these skills, or with none given all that have a known source. Each source is fetched once.
 pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Result<Vec<Upstream>> {
-    let (mut installed, wanted) = (
-        installed(survey)?,
-        only.iter()
-            .map(|skill| survey.target(skill))
-            .collect::<Result<Vec<_>>>()?,
-    );
-    if let Some(unknown) = wanted
-        .iter()
-        .find(|target| !installed.contains_key(paths::parent(&target.real)))
-    {
-        return Err(survey.place.refuse(say!(
-            "There is no record of where {name} came from.",
-            name = unknown.name
+    let mut installed = installed(survey)?;
+    let mut wanted = HashSet::new();
+    let mut unknown = Vec::new();
+    for skill in only {
+        let target = survey.target(skill)?;
+        if !installed.contains_key(paths::parent(&target.real)) {
+            let why = say!("There is no record of where {name} came from.", name = target.name);
+            if only.len() == 1 {
+                return Err(survey.place.refuse(why));
+            }
+            let mut upstream = Upstream::unchecked(skill.clone(), target.name, String::new());
+            upstream.failure = Some(survey.place.word(why));
+            unknown.push(upstream);
+        }
+        wanted.insert(paths::parent(&target.real).to_owned());
+    }
+    installed.retain(|folder, _| wanted.is_empty() || wanted.contains(folder));
+    Ok([check_all(&survey.place, installed, progress)?, unknown].concat())
+}
+
+/// Checks a skill against a source that the user gives it. A relative path starts at `here`.
+pub fn upstream_from(
+    survey: &Survey,
+    skill: &Handle,
+    source: &str,
+    here: &Path,
+    progress: &Progress,
+) -> Result<Upstream> {
+    let place = &survey.place;
+    let target = survey.target(skill)?;
+    let folder = survey.extent(&target.real);
+    if folder == target.real {
+        return Err(place.refuse(say!(
+            "{name} has no folder of its own, so it cannot be updated.",
+            name = target.name
         )));
     }
-    installed
-        .retain(|folder, _| wanted.is_empty() || wanted.iter().any(|target| paths::parent(&target.real) == folder));
-    let mut by_source: BTreeMap<Source, Vec<Installed>> = BTreeMap::new();
-    installed
-        .into_values()
-        .for_each(|one| by_source.entry(one.record.source.clone()).or_default().push(one));
-    let mut upstreams = Vec::new();
-    for (source, skills) in by_source {
-        let title = source.title(&survey.place);
-        let staged = Staged::of(
-            &survey.place,
-            Wanted {
-                source,
-                subpath: None,
-                skill: None,
-            },
-            progress,
-        )
-        .map_err(|error| survey.place.word(error.phrase()));
-        progress.advance(0)?;
-        for one in skills {
-            let (skill, name) = (one.skill.clone(), one.name.clone());
-            let failed = Upstream {
-                skill,
-                name,
-                source: title.clone(),
-                state: UpdateState::Failed,
-                failure: None,
-                files: Vec::new(),
-                update: None,
-            };
-            let compared = staged.as_ref().map_err(String::clone).and_then(|staged| {
-                compare(one, staged, failed.clone(), survey.place.language)
-                    .map_err(|error| survey.place.word(error.phrase()))
-            });
-            upstreams.push(compared.unwrap_or_else(|failure| Upstream {
-                failure: Some(failure),
-                ..failed
-            }));
-        }
+    let mut fetcher = Fetcher::new(place, progress);
+    let mut wanted = address::parse(source, place, here)?;
+    staged::settle_reference(&mut wanted, &mut fetcher)?;
+    let snapshot = fetcher.latest(&wanted.source)?;
+    let mut builds = staged::choose(place, &snapshot, &wanted, &mut Vec::new())?;
+    if wanted.names.is_empty() && (wanted.subpath.is_empty() || builds.len() > 1) {
+        wanted.names = vec![target.name.clone()];
+        builds = staged::choose(place, &snapshot, &wanted, &mut Vec::new())?;
     }
+    builds.sort_by_key(|found| (!found::suits(&found.subpath, paths::parent(&folder)), found.rank()));
+    let mine = tree::read(&folder, Links::Kept, place.language)?;
+    let search = Search {
+        source: &wanted.source,
+        subpath: &builds.first().ok_or(Error::NotStaged)?.subpath,
+        evidence: &Evidence::Nothing,
+        mine: Some(&mine),
+    };
+    let mut upstream = Upstream::unchecked(Handle::of(&target.path), target.name, snapshot.title.clone());
+    let original = match search.run(&mut fetcher)? {
+        Traced::Certain(version) => version,
+        Traced::Closest(version) => {
+            upstream.notes.push(place.word(say!(
+                "No version in the source is the same as yours. The closest is taken as the original, and what differs from it as your edits."
+            )));
+            version
+        }
+        Traced::Lost => return Err(upstream.gone(place)),
+    };
+    upstream.adopt(&mut fetcher, adopted(&folder, &wanted.source, &upstream.name, original))?;
+    Ok(upstream)
+}
+
+fn check_all(place: &Place, installed: BTreeMap<PathBuf, Installed>, progress: &Progress) -> Result<Vec<Upstream>> {
+    let mut fetcher = Fetcher::new(place, progress);
+    let mut upstreams = Vec::new();
+    for (folder, Installed { skill, name, origin }) in installed {
+        let mut upstream = Upstream::unchecked(skill, name, String::new());
+        let checked = match origin {
+            Origin::Ours(record) => upstream.fetch(&mut fetcher, record),
+            Origin::Theirs(locked) => upstream.trace(&mut fetcher, &folder, &locked),
+        };
+        progress.advance(0)?;
+        upstream.failure = checked.err().map(|error| place.word(error.phrase()));
+        upstreams.push(upstream);
+    }
+    upstreams.sort_by(|a, b| a.source.cmp(&b.source));
     Ok(upstreams)
 }
 
 /// By real folder.
-fn installed(survey: &Survey) -> Result<BTreeMap<std::path::PathBuf, Installed>> {
-    let (mut installed, origins, trash) = (
-        BTreeMap::new(),
-        Origins::read(survey),
-        crate::edit::trash::real_folder(&survey.place),
-    );
-    for (view, skill) in survey.all_skills() {
-        let Some(entry) = origins.entry(skill, view.root_of(skill)) else {
+fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
+    let mut installed = BTreeMap::new();
+    let trash = trash::real_folder(&survey.place);
+    for (folder, record) in record::by_folder(&survey.place)? {
+        if !files::is_folder(&folder) || folder.starts_with(&trash) {
             continue;
+        }
+        let file = folder.join(OWN_FILE);
+        let seen = survey.verdicts(&file).next().map(|(_, skill)| skill);
+        let one = Installed {
+            skill: Handle::of(seen.map_or(&file, |skill| &skill.path)),
+            name: seen.map_or(paths::file_name(&folder), |skill| skill.name.clone()),
+            origin: Origin::Ours(record),
         };
-        let text = |key| entry[key].as_str().filter(|text| !text.is_empty());
-        let address = text("sourceUrl").or(text("source")).unwrap_or_default().to_owned()
-            + &text("ref").map(|name| format!("#{name}")).unwrap_or_default();
-        // A source that cannot be understood is reported when it fails to fetch.
-        let source = source::parse(&address, &survey.place, &survey.place.project)
-            .map_or(Source::Local { path: address.into() }, |wanted| wanted.source);
-        let (folder, subpath) = (
-            paths::parent(&skill.real),
-            paths::slashed(paths::parent(Path::new(text("skillPath").unwrap_or("?/")))),
-        );
-        let record = InstallRecord {
-            folder: (&folder).into(),
-            source,
-            subpath,
-            name: skill.name.clone(),
-            commit: None,
-            files: BTreeMap::new(),
-        };
-        installed.entry(folder.to_owned()).or_insert(Installed {
-            skill: Handle::of(&skill.path),
-            name: skill.name.clone(),
-            record,
-            is_ours: false,
-        });
+        installed.insert(folder, one);
     }
-    for (_, record) in record::all(&survey.place)?
-        .into_iter()
-        .filter(|(_, record)| crate::os::files::is_folder(&record.folder) && !record.folder.starts_with(&trash))
-    {
-        let file = record.folder.join("SKILL.md");
-        let target = survey.target(&Handle::of(
-            survey.verdicts(&file).next().map_or(&file, |(_, skill)| &skill.path),
-        ))?;
-        installed.insert(
-            record.folder.to_path_buf(),
-            Installed {
-                skill: Handle::of(&target.path),
-                name: target.name,
-                record,
-                is_ours: true,
-            },
-        );
+    let origins = Origins::read(survey);
+    let mut looked_at = HashSet::new();
+    for (view, skill) in survey.all_skills() {
+        let folder = paths::parent(&skill.real);
+        let root = view.root_of(skill);
+        if root.is_owned() || installed.contains_key(folder) || survey.extent(&skill.real) != folder {
+            continue;
+        }
+        let mut locked = origins.entry(skill, root).cloned();
+        if locked.is_none() && looked_at.insert(&skill.real) {
+            locked = locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).unwrap_or_default());
+        }
+        if let Some(locked) = locked {
+            let one = Installed {
+                skill: Handle::of(&skill.path),
+                name: skill.name.clone(),
+                origin: Origin::Theirs(locked),
+            };
+            installed.insert(folder.to_owned(), one);
+        }
     }
     Ok(installed)
 }
 
-fn compare(
-    Installed { record, is_ours, .. }: Installed,
-    staged: &Staged,
-    blank: Upstream,
-    language: Language,
-) -> Result<Upstream> {
-    // Upstream may have moved it.
-    let offer = staged
-        .offers
-        .iter()
-        .find(|offer| offer.subpath == record.subpath)
-        .or_else(|| staged.offers.iter().find(|offer| offer.is_named(&record.name)));
-    let offer = offer.ok_or_else(|| {
-        Error::Refused(
-            say!(
-                "{source} no longer holds {name}.",
-                source = blank.source,
-                name = record.name
-            )
-            .to(language),
-        )
-    })?;
-    let (mine, theirs) = (
-        tree::read(&record.folder, tree::Links::Kept, language)?,
-        staged.tree(offer, language)?,
-    );
-    let told = |file: &String, new: Option<&Item>| {
-        let rows = diff::of_bytes(mine.get(file).map_or(&[], Item::bytes), new.map_or(&[], Item::bytes));
-        FileUpdate {
-            file: file.clone(),
-            rows,
+/// The record that an install of this version would have left.
+pub(super) fn adopted(folder: &Path, source: &Source, name: &str, original: Version) -> InstallRecord {
+    let own = original
+        .tree
+        .get(OWN_FILE)
+        .map(|own| String::from_utf8_lossy(own.bytes()));
+    let fields = own.and_then(|own| found::fields(&own));
+    let own_name = fields.as_ref().and_then(|fields| fields.get("name")?.scalar());
+    InstallRecord {
+        folder: (&folder).into(),
+        source: source.clone(),
+        name: own_name.unwrap_or(name).to_owned(),
+        files: record::originals(&original.tree),
+        subpath: original.subpath,
+        commit: original.commit,
+    }
+}
+
+impl Upstream {
+    fn unchecked(skill: Handle, name: String, source: String) -> Self {
+        Self {
+            skill,
+            name,
+            source,
+            state: UpdateState::Failed,
+            failure: None,
+            files: Vec::new(),
+            notes: Vec::new(),
+            adopts: false,
+            update: None,
+            traced: None,
+        }
+    }
+
+    fn gone(&self, place: &Place) -> Error {
+        place.refuse(say!(
+            "{source} no longer holds {name}.",
+            source = self.source,
+            name = self.name
+        ))
+    }
+
+    /// For a skill that another installer put there.
+    fn trace(&mut self, fetcher: &mut Fetcher, folder: &Path, locked: &Locked) -> Result<()> {
+        let place = fetcher.place;
+        self.source = without_secrets(&locked.label);
+        let source = locked.source(place)?;
+        self.source = source.title(place);
+        let latest = fetcher.latest(&source)?;
+        let now_at =
+            trace::locate(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone(place))?;
+        let mine = tree::read(folder, Links::Kept, place.language)?;
+        let places: BTreeSet<_> = locked.subpath.iter().chain([&now_at]).collect();
+        for subpath in places {
+            let search = Search {
+                source: &source,
+                subpath,
+                evidence: &locked.evidence,
+                mine: Some(&mine),
+            };
+            if let Traced::Certain(original) = search.run(fetcher)? {
+                return self.adopt(fetcher, adopted(folder, &source, &locked.name, original));
+            }
+        }
+        let mine = trace::comparable(&mine);
+        let theirs = trace::comparable(&latest.contents(&now_at)?.ok_or_else(|| self.gone(place))?.tree);
+        for path in mine.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
+            if mine.get(path).map(Item::bytes) != theirs.get(path).map(Item::bytes) {
+                self.files
+                    .push(FileUpdate::between(path, mine.get(path), theirs.get(path)));
+            }
+        }
+        self.state = UpdateState::Differs;
+        Ok(())
+    }
+
+    fn adopt(&mut self, fetcher: &mut Fetcher, record: InstallRecord) -> Result<()> {
+        self.adopts = true;
+        self.traced = Some(Arc::new(record.clone()));
+        self.fetch(fetcher, record)
+    }
+
+    fn fetch(&mut self, fetcher: &mut Fetcher, record: InstallRecord) -> Result<()> {
+        let place = fetcher.place;
+        self.source = record.source.title(place);
+        let snapshot = fetcher.latest(&record.source)?;
+        let mut subpath = record.subpath.clone();
+        let mut contents = snapshot.contents(&subpath)?;
+        if contents.is_none() {
+            let text = record
+                .files
+                .get(OWN_FILE)
+                .and_then(|own| own.text())
+                .unwrap_or_default();
+            let old = Found::new(subpath, text, &snapshot.title);
+            subpath = found::successor(&old, snapshot.skills()?)
+                .ok_or_else(|| self.gone(place))?
+                .subpath
+                .clone();
+            contents = snapshot.contents(&subpath)?;
+            self.notes
+                .push(place.word(say!("The source has moved it to {subpath}.", subpath)));
+        }
+        let contents = contents.ok_or_else(|| self.gone(place))?;
+        self.notes.extend(contents.gaps.into_iter().map(|gap| place.word(gap)));
+        let next = InstallRecord {
+            subpath,
+            commit: snapshot.commit.clone(),
+            files: record::originals(&contents.tree),
+            ..record.clone()
+        };
+        self.compare(place, record, next, contents.tree)
+    }
+
+    fn compare(&mut self, place: &Place, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
+        let mine = tree::read(&record.folder, Links::Kept, place.language)?;
+        self.files.clear();
+        for (file, merged) in merge::files(&record.files, &mine, &theirs) {
+            let to = |new: Option<&Item>| FileUpdate::between(&file, mine.get(&file), new);
+            self.files.push(match merged {
+                Merged::Clean(item) => to(item.as_ref()),
+                Merged::Whole => FileUpdate {
+                    conflict: true,
+                    ..to(theirs.get(&file))
+                },
+                Merged::Lines(conflict) => FileUpdate {
+                    conflict: true,
+                    marked: Some(conflict.marked()),
+                    pieces: conflict.pieces.clone(),
+                    ..to(Some(&conflict.taking_theirs()))
+                },
+            });
+        }
+        self.state = if self.files.is_empty() {
+            UpdateState::Current
+        } else {
+            UpdateState::Available
+        };
+        self.update = Some(Arc::new(Update {
+            record,
+            next,
+            theirs,
+            mine,
+        }));
+        Ok(())
+    }
+}
+
+/// Brings an earlier check into line with the disk, after an update, an undo or a loss. It fetches nothing.
+///
+/// A conflict keeps the user's text as it was at the check, so that a hand merge of an older text is refused.
+pub fn refresh(place: &Place, upstreams: &mut Vec<Upstream>) -> Result<()> {
+    let mut records = record::by_folder(place)?;
+    upstreams.retain(|one| {
+        one.update
+            .as_ref()
+            .is_none_or(|update| files::is_folder(&update.record.folder))
+    });
+    for upstream in upstreams {
+        let Some(update) = upstream.update.clone() else {
+            continue;
+        };
+        let stored = records
+            .remove(&*update.record.folder)
+            .filter(|stored| stored.source == update.record.source);
+        upstream.adopts = stored.is_none();
+        let record = stored.or(upstream.traced.as_deref().cloned());
+        let record = record.unwrap_or_else(|| update.record.clone());
+        let is_same_base = record::digest(&record.files) == record::digest(&update.record.files);
+        if is_same_base && upstream.files.iter().any(|file| file.conflict) {
+            continue;
+        }
+        upstream.failure = None;
+        if let Err(error) = upstream.compare(place, record, update.next.clone(), update.theirs.clone()) {
+            upstream.state = UpdateState::Failed;
+            upstream.failure = Some(place.word(error.phrase()));
+        }
+    }
+    Ok(())
+}
+
+impl FileUpdate {
+    fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
+        Self {
+            file: file.to_owned(),
+            rows: diff::of_bytes(old.map_or(&[], Item::bytes), new.map_or(&[], Item::bytes)),
             conflict: false,
             marked: None,
+            pieces: Vec::new(),
         }
-    };
-    if !is_ours {
-        // The installer leaves this file out.
-        let paths: BTreeSet<_> = mine
-            .keys()
-            .chain(theirs.keys())
-            .filter(|path| *path != "metadata.json")
-            .collect();
-        let differing = paths
-            .into_iter()
-            .filter(|path| mine.get(*path).map(Item::bytes) != theirs.get(*path).map(Item::bytes));
-        let files: Vec<_> = differing.map(|path| told(path, theirs.get(path))).collect();
-        return Ok(Upstream {
-            state: if files.is_empty() {
-                UpdateState::Current
-            } else {
-                UpdateState::Differs
-            },
-            files,
-            ..blank
-        });
     }
-    let file = |(file, merged): (String, Merged)| match merged {
-        Merged::Clean(item) => told(&file, item.as_ref()),
-        Merged::Conflict(marked) => FileUpdate {
-            conflict: true,
-            marked,
-            ..told(&file, theirs.get(&file))
-        },
-    };
-    let files: Vec<_> = merge::files(&record, &mine, &theirs).into_iter().map(file).collect();
-    let next = InstallRecord {
-        subpath: offer.subpath.clone(),
-        commit: staged.commit.clone(),
-        files: record::originals(&theirs),
-        ..record.clone()
-    };
-    let state = if files.is_empty() {
-        UpdateState::Current
-    } else {
-        UpdateState::Available
-    };
-    Ok(Upstream {
-        state,
-        files,
-        update: Some((record, next, theirs).into()),
-        ..blank
-    })
 }

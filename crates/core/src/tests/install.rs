@@ -304,7 +304,7 @@ fn the_market_is_off_at_first_and_a_failure_is_never_no_results() {
     config.market = true;
     let find = |text| search(&home.place, &config, text, &Progress::default());
     let sources: Vec<_> = find("a&b").unwrap().into_iter().map(|listing| listing.source).collect();
-    assert_eq!(sources, ["github:o/r@y", "https:///etc"]);
+    assert_eq!(sources, ["github:o/r@y", "https:///etc#@x"]);
     assert!(find("page").is_err() && find("other").is_err());
 }
 

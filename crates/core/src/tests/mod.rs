@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod advice;
+mod adoption;
 mod changes;
 mod checks;
 mod edits;
@@ -11,6 +12,7 @@ mod formats;
 mod homes;
 mod install;
 mod layers;
+mod layouts;
 mod library;
 #[cfg(unix)]
 mod limits;

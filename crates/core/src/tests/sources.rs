@@ -93,20 +93,23 @@ pub fn serve(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> String {
 }
 
 impl Home {
-    pub fn git(&self, arguments: &str) {
+    /// Returns its output.
+    pub fn git(&self, arguments: &str) -> String {
         super::Need::Git.or_skip();
         let mut git = std::process::Command::new("git");
         git.env_clear().envs(&self.place.env).current_dir(self.path("repo"));
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
             .args(arguments.split(' '));
-        assert!(git.output().unwrap().status.success(), "git {arguments}");
+        let ended = git.output().unwrap();
+        assert!(ended.status.success(), "git {arguments}");
+        String::from_utf8_lossy(&ended.stdout).trim().to_owned()
     }
 
     /// Commits what is in `repo`, and returns its address.
     pub fn commit(&self) -> String {
-        ["init", "add --all", "commit --message=Change"]
-            .iter()
-            .for_each(|step| self.git(step));
+        for step in ["init", "add --all", "commit --message=Change"] {
+            self.git(step);
+        }
         url::Url::from_file_path(self.path("repo")).unwrap().into()
     }
 

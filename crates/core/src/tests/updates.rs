@@ -28,15 +28,15 @@ fn installed() -> Home {
     home
 }
 
-fn edit(home: &Home, file: &str, old: &str, new: &str) {
+pub fn edit(home: &Home, file: &str, old: &str, new: &str) {
     home.write(file, home.read(file).replace(old, new));
 }
 
-fn check(home: &Home) -> Upstream {
+pub fn check(home: &Home) -> Upstream {
     home.survey().upstreams(&[], &Progress::default()).unwrap().remove(0)
 }
 
-fn update(home: &Home, settlement: Option<Settlement>) -> Intent {
+pub fn update(home: &Home, settlement: Option<Settlement>) -> Intent {
     let upstream = check(home);
     let files = settlement
         .map(|settlement| ("SKILL.md".to_owned(), settlement))
@@ -131,7 +131,7 @@ fn an_unreachable_source_is_never_up_to_date() {
 }
 
 #[test]
-fn the_installers_skills_are_compared_and_its_lock_file_left_alone() {
+fn the_installers_skills_are_updated_and_its_lock_file_left_alone() {
     let home = home(
         "
         //- repo/skills/a = a
@@ -147,7 +147,72 @@ fn the_installers_skills_are_compared_and_its_lock_file_left_alone() {
     edit(&home, "repo/skills/a/SKILL.md", "Steps.", "More.");
     home.commit();
     let before = home.snapshot();
-    assert_eq!(check(&home).state, UpdateState::Differs);
     home.perform(update(&home, None)).unwrap();
-    assert_eq!(home.snapshot(), before);
+    let mut changed = home.snapshot();
+    changed.retain(|path, content| before.get(path) != Some(content));
+    assert_eq!(Vec::from_iter(changed.keys()), [std::path::Path::new(FILE)]);
+}
+
+#[test]
+fn a_side_is_taken_for_the_lines_in_conflict_alone() {
+    let home = installed();
+    edit(&home, FILE, "Two.", "Mine.");
+    edit(&home, FILE, "Three.\n", "Three.\n\nMy section.\n");
+    edit(&home, UPSTREAM, "Two.", "Theirs.");
+    edit(&home, UPSTREAM, "Old.", "New.");
+    home.commit();
+    for (settlement, line) in [(Settlement::Mine, "Mine."), (Settlement::Theirs, "Theirs.")] {
+        home.perform(update(&home, Some(settlement))).unwrap();
+        assert_eq!(
+            home.read(FILE),
+            format!("---\nname: a\ndescription: New.\n---\nOne.\n\n{line}\n\nThree.\n\nMy section.\n")
+        );
+        undo(&home.place, None).unwrap();
+    }
+}
+
+#[test]
+fn a_hand_merge_of_an_older_text_is_refused() {
+    let home = installed();
+    edit(&home, FILE, "Two.", "Mine.");
+    edit(&home, UPSTREAM, "Two.", "Theirs.");
+    home.commit();
+    let merged = update(&home, Some(Settlement::Text("Both.".into())));
+    edit(&home, FILE, "One.", "Later.");
+    assert!(home.refusal(merged).contains("has changed since the check"));
+}
+
+#[test]
+fn a_check_follows_an_update_its_undo_and_a_lost_file() {
+    let home = installed();
+    edit(&home, UPSTREAM, "Two.", "Theirs.");
+    home.commit();
+    let mut upstreams = vec![check(&home)];
+    let mut state = || {
+        crate::sources::refresh(&home.place, &mut upstreams).unwrap();
+        upstreams[0].state
+    };
+    home.perform(update(&home, None)).unwrap();
+    assert_eq!(state(), UpdateState::Current);
+    undo(&home.place, None).unwrap();
+    assert_eq!(state(), UpdateState::Available);
+    home.perform(update(&home, None)).unwrap();
+    std::fs::remove_file(home.path(FILE)).unwrap();
+    assert_eq!(state(), UpdateState::Available);
+    home.perform(update(&home, None)).unwrap();
+    assert_eq!(home.read(FILE), home.read(UPSTREAM));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_bit_arrives_even_after_the_skills_have_moved_behind_a_link() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = installed();
+    std::fs::rename(home.path(".agents"), home.path("synced")).unwrap();
+    std::os::unix::fs::symlink("synced", home.path(".agents")).unwrap();
+    std::fs::set_permissions(home.path("repo/a/old/gone.md"), PermissionsExt::from_mode(0o755)).unwrap();
+    home.commit();
+    home.perform(update(&home, None)).unwrap();
+    let about = home.path("synced/skills/a/old/gone.md").metadata().unwrap();
+    assert!(crate::os::files::is_executable(&about));
 }

@@ -37,6 +37,11 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
       label: t("Save as a template"),
       run: () => perform(workspace, { do: "save-template", skill: id }),
     });
+    if (!readOnly && detail.owner === null)
+      elsewhere.push({
+        label: t("Give it a source…"),
+        run: () => (workspace.app.dialog = { kind: "source", skill: id, name: detail.name, source: "" }),
+      });
     elsewhere.push(exportAs(workspace, [id], detail.name));
   }
   return [outside, elsewhere, [trashItem(workspace, [id])]];

@@ -63,7 +63,12 @@
       </tr>
       <tr>
         <th class="tight"><code>git@host:team/skills.git</code></th><td>
-          {t("Any git address or GitHub tree address, with your own credentials.")}
+          {t("Any git address, or the address of a page in a repository, with your own credentials.")}
+        </td>
+      </tr>
+      <tr>
+        <th class="tight"><code>npx skills add owner/repo --skill a</code></th><td>
+          {t("Another installer's command, which is read and not run.")}
         </td>
       </tr>
       <tr>

@@ -5,7 +5,12 @@
   import Disclosure from "../../parts/Disclosure.svelte";
   import type { Mark } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
+  import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
+  import Conflicts from "./Conflicts.svelte";
+
+  const app = useApp();
+  const { merges } = useFetching();
 
   const STATES: Record<UpdateState, [Mark, string]> = {
     current: ["listed", t("Up to date")],
@@ -15,63 +20,53 @@
   };
   const { upstream, onupdate }: { upstream: Upstream; onupdate: (settled: Record<string, Settlement>) => void } =
     $props();
+  const { skill, name, source } = $derived(upstream);
   const [mark, word] = $derived(STATES[upstream.state]);
-  const ways = $state<Record<string, "mine" | "theirs" | "text">>({});
-  const texts = $state<Record<string, string>>({});
-  const conflicts = $derived(upstream.files.filter(({ conflict }) => conflict));
 
-  function update(): void {
-    const settled = conflicts.map(({ file, marked }): [string, Settlement] => {
-      const way = ways[file] ?? "mine";
-      return [file, way === "text" ? { text: texts[file] ?? marked ?? "" } : way];
-    });
-    onupdate(Object.fromEntries(settled));
-  }
+  /** Missing until every conflict is decided. */
+  const settled = $derived.by(() => {
+    const all: Record<string, Settlement> = {};
+    for (const file of upstream.files.filter(({ conflict }) => conflict)) {
+      const settlement = merges.settlement(skill, file);
+      if (!settlement) return undefined;
+      all[file.file] = settlement;
+    }
+    return all;
+  });
 </script>
 
-<section class="card" aria-label={upstream.name}>
+<section class="card" aria-label={name}>
   <div class="part line">
-    <b class="fixed">{upstream.name}</b>
-    <span class="path clip">{upstream.source}</span>
+    <b class="fixed">{name}</b>
+    <span class="path clip">{source}</span>
     <span class="end"></span><Tag {mark} {word} />
     {#if upstream.state === "available"}
-      <button class="button" disabled={conflicts.some(({ file }) => !ways[file])} onclick={update}>
-        {t("Update…")}
+      <button class="button" disabled={!settled} onclick={() => settled && onupdate(settled)}>{t("Update…")}</button>
+    {:else if upstream.state !== "current"}
+      <button class="button" onclick={() => (app.dialog = { kind: "source", skill, name, source })}>
+        {t("Give it a source…")}
       </button>
+    {:else if upstream.adopts}
+      <button class="button" onclick={() => onupdate({})}>{t("Record the source…")}</button>
     {/if}
   </div>
   {#if upstream.failure}<p class="part">{upstream.failure}</p>{/if}
-  {#if upstream.state === "differs"}<p class="part dim">
-      {t("The skills installer put it there, so update it with that installer.")}
-    </p>{/if}
-  {#each upstream.files as { file, rows, conflict, marked }, index (file)}
-    <Disclosure startsOpen={conflict || index < 2}>
-      {#snippet title()}<code>{file}</code>
-        {#if conflict}<Tag mark="rejected" word="Conflict" />{/if}{/snippet}
-      {#if conflict}
-        <div class="part line wrap" role="radiogroup" aria-label={file}>
-          <span>{t("You and the source both changed it.")}</span>
-          <label class="line"><input type="radio" value="mine" bind:group={ways[file]} />{t("Keep mine")}</label>
-          <label class="line"><input type="radio" value="theirs" bind:group={ways[file]} />{t("Take theirs")}</label>
-          {#if marked !== null}<label class="line">
-              <input type="radio" value="text" bind:group={ways[file]} />{t("Merge by hand")}
-            </label>{/if}
-        </div>
-      {/if}
-      {#if ways[file] === "text"}
-        <div class="part">
-          <textarea
-            class="box"
-            spellcheck="false"
-            autocorrect="off"
-            rows="14"
-            aria-label={t("Merged text")}
-            bind:value={() => texts[file] ?? marked, (text) => (texts[file] = text ?? "")}></textarea>
-        </div>
-      {:else if rows?.length}
+  {#each upstream.notes as note, index (index)}<p class="part dim">{note}</p>{/each}
+  {#if upstream.state === "differs"}
+    <p class="part dim">
+      {t("The source no longer has the version that was installed. Give it the source to merge from the closest one.")}
+    </p>
+  {/if}
+  {#each upstream.files as file, index (file.file)}
+    <Disclosure startsOpen={file.conflict || index < 2}>
+      {#snippet title()}<code>{file.file}</code>
+        {#if file.conflict}<Tag mark="rejected" word={t("Conflict")} />{/if}{/snippet}
+      {#if file.conflict}
+        <Conflicts {skill} {file} />
+      {:else if file.rows?.length}
         <Diff
-          {rows}
-          heads={[t("Yours"), conflict || upstream.state === "differs" ? t("At the source") : t("After the update")]}
+          rows={file.rows}
+          heads={[t("Yours"), upstream.state === "differs" ? t("At the source") : t("After the update")]}
         />
       {:else}
         <p class="part dim">{t("It has no lines of text to compare.")}</p>
@@ -84,11 +79,5 @@
   .part {
     padding: 8px 14px;
     overflow-wrap: anywhere;
-  }
-  [role="radiogroup"] {
-    column-gap: 16px;
-  }
-  textarea {
-    font: 11.5px/1.6 var(--mono);
   }
 </style>

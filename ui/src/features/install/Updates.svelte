@@ -4,6 +4,7 @@
   import { skillCount } from "../../parts/format";
   import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useFetching } from "../../state/context";
+  import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import UpdateCard from "./UpdateCard.svelte";
 
@@ -11,23 +12,19 @@
   const fetching = useFetching();
 
   const { children: progress }: { children: Snippet } = $props();
+  const check = live(() => (fetching.hasChecked ? { ask: "updates" } : undefined));
   const clean = $derived(
-    fetching.upstreams?.filter(
-      ({ state, files }) => state === "available" && !files.some(({ conflict }) => conflict),
-    ) ?? [],
+    check.value?.filter(({ state, files }) => state === "available" && !files.some(({ conflict }) => conflict)) ?? [],
   );
 
   function update(chosen: Upstream[], settlements: Record<string, Settlement> = {}): void {
     const settled = Object.fromEntries(chosen.map(({ skill }) => [skill, settlements]));
+    const changesFiles = chosen.some(({ files }) => files.length > 0);
     app.dialog = {
       kind: "confirm",
-      title: t("Update {skills}", { skills: skillCount(chosen.length) }),
-      confirm: t("Update"),
+      title: changesFiles ? t("Update {skills}", { skills: skillCount(chosen.length) }) : t("Record the source"),
+      confirm: changesFiles ? t("Update") : t("Record"),
       intent: { do: "update", settled },
-      ondone: () =>
-        (fetching.upstreams = fetching.upstreams?.map((one) =>
-          chosen.includes(one) ? { ...one, state: "current", files: [] } : one,
-        )),
     };
   }
 </script>
@@ -36,7 +33,7 @@
   <span class="dim">
     {t("An update is merged with your edits, your hide flag, your name for the skill and your own files.")}
   </span>
-  <button class={["button end", { main: !fetching.upstreams }]} onclick={() => fetching.checkUpdates([])}>
+  <button class={["button end", { main: !fetching.hasChecked }]} onclick={() => fetching.checkUpdates([])}>
     {t("Check for updates")}
   </button>
   {#if clean.length > 1}<button class="button main" onclick={() => update(clean)}>
@@ -44,10 +41,11 @@
     </button>{/if}
 </div>
 {@render progress()}
-{#each fetching.upstreams ?? [] as upstream (upstream)}
+{#if check.failure}<p class="note bad" role="alert">{check.failure.message}</p>{/if}
+{#each check.value ?? [] as upstream (upstream.skill)}
   <UpdateCard {upstream} onupdate={(settlements) => update([upstream], settlements)} />
 {/each}
-{#if fetching.upstreams?.length === 0}<Nothing
+{#if check.value?.length === 0}<Nothing
     text={t("No skill has a recorded source yet.")}
     step={t("Install from a source")}
     onstep={() => (fetching.tab = "source")}

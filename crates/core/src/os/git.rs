@@ -1,0 +1,176 @@
+//! Starts the user's own git on a bare repository of ours, with every prompt turned off.
+
+use super::place::Place;
+use super::{files, process, proxy};
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+/// Enough for the listing of a few million files.
+const OUTPUT_LIMIT: usize = 256 << 20;
+const OF_ANOTHER_REPOSITORY: [&str; 4] = [
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_COMMON_DIR",
+];
+const VARIABLES: [(&str, &str); 7] = [
+    ("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_ASKPASS", ""),
+    ("GIT_LITERAL_PATHSPECS", "1"),
+    ("GCM_INTERACTIVE", "never"),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+    ("LC_ALL", "C"),
+];
+const SETTINGS: [&str; 5] = [
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=30",
+    "fetch.unpackLimit=1",
+    "maintenance.auto=false",
+    "gc.auto=0",
+];
+
+#[derive(Debug)]
+pub enum Failure {
+    NotStarted(io::Error),
+    Stopped,
+    /// With git's own line about it.
+    Failed(String),
+}
+
+#[derive(Debug)]
+pub struct Git {
+    folder: PathBuf,
+    env: BTreeMap<String, String>,
+}
+
+impl Git {
+    /// `url` is the remote, which decides the proxy.
+    pub fn new(place: &Place, folder: &Path, url: &str) -> Self {
+        let mut env = place.env.clone();
+        env.retain(|name, _| !OF_ANOTHER_REPOSITORY.contains(&name.as_str()));
+        env.extend(VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        // Git reads the variables, but not the system's settings.
+        if let Ok(url) = url::Url::parse(url)
+            && url.scheme().starts_with("http")
+            && let Some(proxy) = proxy::for_url(place, &url)
+        {
+            env.insert(format!("{}_proxy", url.scheme()), proxy);
+        }
+        Self {
+            folder: folder.to_owned(),
+            env,
+        }
+    }
+
+    /// Keeps SSH from prompting, unless the user has their own command for it.
+    pub fn quieten_ssh(&mut self) {
+        let has_own = ["GIT_SSH_COMMAND", "GIT_SSH"]
+            .iter()
+            .any(|name| self.env.contains_key(*name))
+            || self.run(&["config", "core.sshCommand"], || true).is_ok();
+        if !has_own {
+            let command = "ssh -o BatchMode=yes -o ConnectTimeout=30";
+            self.env.insert("GIT_SSH_COMMAND".into(), command.into());
+        }
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command.env_clear().envs(&self.env).env("GIT_DIR", &self.folder);
+        for setting in SETTINGS {
+            command.args(["-c", setting]);
+        }
+        command.args(arguments);
+        command
+    }
+
+    /// Runs to the end, or until `go_on` says no. Returns the output.
+    pub fn run(&self, arguments: &[&str], go_on: impl FnMut() -> bool) -> Result<Vec<u8>, Failure> {
+        let ended = process::run(self.command(arguments), OUTPUT_LIMIT, go_on).map_err(Failure::NotStarted)?;
+        if ended.status.ok_or(Failure::Stopped)?.success() {
+            return Ok(ended.output);
+        }
+        let errors = String::from_utf8_lossy(&ended.errors);
+        let fatal = errors.lines().find_map(|line| line.strip_prefix("fatal: "));
+        let said = fatal.or(errors.lines().next()).unwrap_or_default();
+        Err(Failure::Failed(said.trim().trim_end_matches('.').to_owned()))
+    }
+
+    /// The size of what has been fetched, or is on its way.
+    pub fn received(&self) -> u64 {
+        let folder = self.folder.join("objects/pack");
+        let packs = files::entries(&folder).unwrap_or_default();
+        let sizes = packs
+            .iter()
+            .filter_map(|pack| files::about(&folder.join(&pack.name)).ok());
+        sizes.map(|about| about.len()).sum()
+    }
+
+    pub fn objects(&self) -> io::Result<Objects> {
+        let mut command = self.command(&["cat-file", "--batch"]);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        // CREATE_NO_WINDOW
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+        let mut child = command.spawn()?;
+        Ok(Objects {
+            questions: child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?,
+            answers: BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?),
+            child,
+        })
+    }
+}
+
+/// One process that reads any number of objects, as they are stored: no filter or hook runs.
+#[derive(Debug)]
+pub struct Objects {
+    child: Child,
+    questions: ChildStdin,
+    answers: BufReader<ChildStdout>,
+}
+
+pub struct Object {
+    pub id: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Objects {
+    /// `None` if nothing has that name.
+    pub fn read(&mut self, name: &str) -> io::Result<Option<Object>> {
+        if name.contains(char::is_control) {
+            return Ok(None);
+        }
+        self.questions.write_all(format!("{name}\n").as_bytes())?;
+        let mut heading = String::new();
+        if self.answers.read_line(&mut heading)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let fields: Vec<_> = heading.split_whitespace().collect();
+        let [id, _, size] = fields[..] else {
+            return Ok(None);
+        };
+        let Ok(size) = size.parse() else {
+            return Ok(None);
+        };
+        let mut bytes = vec![0; size];
+        self.answers.read_exact(&mut bytes)?;
+        self.answers.read_exact(&mut [0])?;
+        Ok(Some(Object {
+            id: id.to_owned(),
+            bytes,
+        }))
+    }
+}
+
+impl Drop for Objects {
+    fn drop(&mut self) {
+        // This fails if it has ended already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

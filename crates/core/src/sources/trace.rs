@@ -1,0 +1,163 @@
+//! Finds, in a source's history, the version of a skill that something else installed.
+
+use super::locks::{self, Evidence};
+use super::record::Original;
+use super::snapshot::{Fetcher, Snapshot};
+use super::source::Source;
+use super::tree::{self, Item, OWN_FILE, Tree};
+use crate::base::error::Result;
+use std::collections::HashSet;
+
+/// A skill as it once was in its source.
+pub struct Version {
+    pub commit: Option<String>,
+    pub subpath: String,
+    pub tree: Tree,
+}
+
+pub struct Search<'a> {
+    pub source: &'a Source,
+    /// Where the skill was when it was installed.
+    pub subpath: &'a str,
+    pub evidence: &'a Evidence,
+    /// The installed files, if there are any.
+    pub mine: Option<&'a Tree>,
+}
+
+pub enum Traced {
+    Certain(Version),
+    /// No version fits, and this one comes closest to the installed files.
+    Closest(Version),
+    Lost,
+}
+
+struct Closest {
+    distance: usize,
+    version: Version,
+}
+
+/// The folder of the skill that another installer knows by this path, or else by this name.
+pub fn locate(snapshot: &Snapshot, subpath: Option<&str>, name: &str) -> Result<Option<String>> {
+    let all = snapshot.skills()?;
+    let at_its_path = all.iter().find(|found| Some(&*found.subpath) == subpath);
+    let named = all.iter().filter(|found| found.is_named(name));
+    let found = at_its_path.or(named.min_by_key(|found| (found.is_fixture(""), found.rank())));
+    Ok(found.map(|found| found.subpath.clone()))
+}
+
+impl Search<'_> {
+    pub fn run(&self, fetcher: &mut Fetcher) -> Result<Traced> {
+        if let Evidence::Commit(commit, _) = self.evidence {
+            return Ok(self
+                .version(fetcher, Some(commit))?
+                .map_or(Traced::Lost, Traced::Certain));
+        }
+        let latest = self.version(fetcher, None)?;
+        let mut closest = None;
+        if let Some(certain) = self.weigh(fetcher, latest, &mut closest)? {
+            return Ok(Traced::Certain(certain));
+        }
+        for commit in self.history(fetcher)? {
+            let version = self.version(fetcher, Some(&commit))?;
+            if let Some(certain) = self.weigh(fetcher, version, &mut closest)? {
+                return Ok(Traced::Certain(certain));
+            }
+        }
+        // A source without a history still has an original, if the installed files are untouched.
+        if let (Evidence::FolderHash(hash), Some(mine)) = (self.evidence, self.mine)
+            && locks::folder_hash(mine) == *hash
+        {
+            return Ok(Traced::Certain(Version {
+                commit: None,
+                subpath: self.subpath.to_owned(),
+                tree: mine.clone(),
+            }));
+        }
+        Ok(closest.map_or(Traced::Lost, |closest| Traced::Closest(closest.version)))
+    }
+
+    /// Returns the version if it is the one, and else keeps it if it is the closest so far.
+    fn weigh(
+        &self,
+        fetcher: &mut Fetcher,
+        version: Option<Version>,
+        closest: &mut Option<Closest>,
+    ) -> Result<Option<Version>> {
+        let Some(version) = version else {
+            return Ok(None);
+        };
+        let distance = self.distance(&version);
+        if distance == Some(0) || self.is_recorded(fetcher, &version)? {
+            return Ok(Some(version));
+        }
+        // In a tie the older is safer: what came after it is then merged in, and not taken for the user's undoing.
+        if let Some(distance) = distance
+            && closest.as_ref().is_none_or(|closest| distance <= closest.distance)
+        {
+            *closest = Some(Closest { distance, version });
+        }
+        Ok(None)
+    }
+
+    fn history(&self, fetcher: &mut Fetcher) -> Result<Vec<String>> {
+        let (Source::Git { url, .. }, Some(tip)) = (self.source, fetcher.latest(self.source)?.commit.clone()) else {
+            return Ok(Vec::new());
+        };
+        let repository = fetcher.repository(url)?;
+        repository.borrow_mut().fetch_history()?;
+        repository.borrow().versions(&tip, self.subpath)
+    }
+
+    fn version(&self, fetcher: &mut Fetcher, commit: Option<&str>) -> Result<Option<Version>> {
+        let snapshot = fetcher.at(self.source, commit)?;
+        Ok(snapshot.contents(self.subpath)?.map(|contents| Version {
+            commit: snapshot.commit.clone(),
+            subpath: self.subpath.to_owned(),
+            tree: contents.tree,
+        }))
+    }
+
+    fn is_recorded(&self, fetcher: &mut Fetcher, version: &Version) -> Result<bool> {
+        Ok(match (self.evidence, self.source, &version.commit) {
+            (Evidence::FolderHash(hash), _, _) => {
+                // The latest is known by its source, whatever its commit.
+                let is_latest = fetcher.latest(self.source)?.commit == version.commit;
+                let commit = version.commit.as_deref().filter(|_| !is_latest);
+                fetcher.at(self.source, commit)?.folder_hash(self.subpath)? == *hash
+            }
+            (Evidence::TreeId(id), Source::Git { url, .. }, Some(commit)) => {
+                let found = fetcher.repository(url)?.borrow().tree_id(commit, self.subpath)?;
+                found.as_ref() == Some(id)
+            }
+            _ => false,
+        })
+    }
+
+    /// How many lines set the version apart from the installed files.
+    fn distance(&self, version: &Version) -> Option<usize> {
+        let mine = comparable(self.mine?);
+        let theirs = comparable(&version.tree);
+        let mut distance = theirs.keys().filter(|path| !mine.contains_key(*path)).count();
+        for (path, own) in &mine {
+            distance += match theirs.get(path) {
+                Some(other) if Original::of(own).plain_stamp() == Original::of(other).plain_stamp() => 0,
+                Some(other) => changed_lines(own, other),
+                None => 1,
+            };
+        }
+        mine.contains_key(OWN_FILE).then_some(distance)
+    }
+}
+
+/// The `skills` installer turns links into files, and leaves out every `metadata.json`.
+pub fn comparable(tree: &Tree) -> Tree {
+    let mut flat = tree::without_links(tree, Item::target);
+    flat.retain(|path, _| !locks::is_left_out_by_skills(path));
+    flat
+}
+
+fn changed_lines(one: &Item, other: &Item) -> usize {
+    let [one, other] = [one, other].map(|item| String::from_utf8_lossy(item.bytes()));
+    let [one, other] = [&one, &other].map(|text| text.lines().collect::<HashSet<_>>());
+    one.symmetric_difference(&other).count().max(1)
+}
