@@ -4,7 +4,7 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default ts.config(
-  { ignores: ["target", "ui/dist", "src-tauri/gen", "**/node_modules"] },
+  { ignores: ["target", "ui/dist", "src-tauri/gen", "**/node_modules", "**/.venv"] },
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,

@@ -4,21 +4,30 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { generate } from "./homes.mjs";
 import { scan } from "./scan.mjs";
+import { sync } from "./sync.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use").split(" ");
+const PARTS = (process.env.PARTS ?? "scan launch use sync").split(" ");
+const SIZES = PARTS.some((part) => part !== "sync") ? [100, 1000, 10000] : [];
 const CHANGES = Number(process.env.CHANGES ?? 500);
 const given = process.argv.slice(2);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 const places = given.length
   ? given.flatMap((home, at) => (at % 2 ? [] : [{ home, project: given[at + 1] ?? home }]))
-  : [100, 1000, 10000].map((total) => generate(join(scratch, String(total)), total));
+  : SIZES.map((total) => generate(join(scratch, String(total)), total));
 
 const line = (what, figure) => console.log(`  ${what.padEnd(44)}${figure}`);
 const ratio = (a, b, unit) => `${(a / b).toFixed(2)} times (${a.toFixed(0)} and ${b.toFixed(0)} ${unit})`;
 
 console.log(`${cpus().length} × ${cpus()[0].model}`);
+if (PARTS.includes("sync")) {
+  const { skillscope, skills, apm } = await sync(join(scratch, "sync"));
+  console.log("Restoring 50 skills from one repository");
+  line("skills against sync", ratio(skills.ms, skillscope.ms, "ms"));
+  line("apm against sync", ratio(apm.ms, skillscope.ms, "ms"));
+  line("Fetches by sync, skills and apm", [skillscope, skills, apm].map(({ fetches }) => fetches).join(", "));
+}
 let previous;
 for (const place of places) {
   console.log(place.home);

@@ -23,6 +23,23 @@ async function world(t) {
   return { home, forge, call: (name, ...args) => run(name, args, place) };
 }
 
+test("its lock file restores the locked version, for Claude Code too, and can be pinned", async (t) => {
+  const { home, forge, call } = await world(t);
+  await call("skills", "add", forge.url, "--yes", "--agent", "claude-code", "codex");
+  home.write("repo/skills/notes/SKILL.md", notes("One.", "Theirs."));
+  commit(home.path("repo"));
+  await call("skillscope", "pin");
+
+  for (const file of ["skills-lock.json", "skillscope.toml"]) {
+    home.write(`with ${file}/${file}`, home.read(`shop/${file}`));
+    const place = { home: home.top, project: home.path(`with ${file}`) };
+    await assert.rejects(run("skillscope", ["sync", "--check"], place));
+    await run("skillscope", ["sync", "--yes"], place);
+    assert.equal(home.read(`with ${file}/.claude/skills/notes/SKILL.md`), notes("One.", "Two."));
+    await run("skillscope", ["sync", "--check"], place);
+  }
+});
+
 for (const [scope, flags, top, lock] of [
   ["a project", [], "shop/", "shop/skills-lock.json"],
   ["the user", ["--global"], "", ".agents/.skill-lock.json"],

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { eventually, skill } from "../home.mjs";
-import { open } from "./open.mjs";
+import { open, openOnSkill } from "./open.mjs";
 
 const FILE = ".agents/skills/notes/SKILL.md";
 const notes = (one, two) => `${skill("notes")}\n${one}\n\nMiddle.\n\n${two}\n`;
@@ -63,7 +63,10 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
 });
 
 test("a skill gets a source, each conflict gets its own side, and a hand merge is kept", async (t) => {
-  const { window, home } = await open(t, { [FILE]: notes("One.", "Two."), "repo/notes/SKILL.md": notes("One.", "Two.") });
+  const { window, home } = await openOnSkill(t, {
+    [FILE]: notes("One.", "Two."),
+    "repo/notes/SKILL.md": notes("One.", "Two."),
+  });
   commit(home);
   await window.click("More actions");
   await window.click("Give it a source…");
@@ -97,7 +100,7 @@ test("a skill gets a source, each conflict gets its own side, and a hand merge i
 });
 
 test("exports a skill, and installs the zip beside its namesake", async (t) => {
-  const { window, home } = await open(t, { [FILE]: skill("notes") });
+  const { window, home } = await openOnSkill(t, { [FILE]: skill("notes") });
   await window.click("More actions");
   await window.click("Export as a zip…");
   await window.click("Export");

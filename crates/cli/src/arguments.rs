@@ -147,6 +147,10 @@ pub enum Command {
     Install(Install),
     /// Check installed skills for updates, and merge them with your edits
     Update(Update),
+    /// Write skillscope.toml, from which sync restores this project's skills, or your whole home's
+    Pin(Pin),
+    /// Make this project, or your home, match skillscope.toml
+    Sync(Sync),
     /// Search the community index
     Search {
         text: String,
@@ -418,6 +422,39 @@ pub struct Update {
     /// Give one skill this source, from now on
     #[arg(long, value_name = "SOURCE", requires = "skills")]
     pub from: Option<String>,
+    #[command(flatten)]
+    pub consent: Consent,
+}
+
+#[derive(Args)]
+pub struct Pin {
+    /// Whose skills to pin [default: project]
+    #[arg(long, value_parser = scope())]
+    pub scope: Option<Scope>,
+    /// With --scope user, the folder to keep the set-up in
+    #[arg(long, value_name = "DIR")]
+    pub to: Option<String>,
+    #[command(flatten)]
+    pub consent: Consent,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    /// Whose skills to restore [default: project]
+    #[arg(long, value_parser = scope())]
+    pub scope: Option<Scope>,
+    /// With --scope user, the folder that the set-up was pinned to
+    #[arg(long, value_name = "DIR")]
+    pub from: Option<String>,
+    /// Fetch and write nothing, and exit with 1 on any difference
+    #[arg(long)]
+    pub check: bool,
+    /// Whose lines to take where you and the pinned version changed the same ones
+    #[arg(long, value_parser = side())]
+    pub keep: Option<Settlement>,
+    /// Leave out the skills that fail, and exit with 1 if there were any
+    #[arg(long)]
+    pub keep_going: bool,
     #[command(flatten)]
     pub consent: Consent,
 }

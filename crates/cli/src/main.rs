@@ -12,6 +12,7 @@ mod install;
 mod mcp;
 mod print;
 mod sets;
+mod sync;
 mod views;
 
 use arguments::{Arguments, Command};
@@ -151,6 +152,8 @@ fn carry_out(command: Command, context: Context) -> Result {
         } => check::run(&context, &paths, fix, json, write.dry_run),
         Command::Install(given) => install::install(&context, given),
         Command::Update(given) => install::update(&context, given),
+        Command::Pin(given) => sync::pin(&context, given),
+        Command::Sync(given) => sync::sync(&context, given),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
         Command::Export { given, to, consent } => install::export(&context, &given, &to, consent),
         Command::Mcp { setup: true } => mcp::setup(&context),

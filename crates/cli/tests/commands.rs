@@ -351,3 +351,32 @@ fn dedupe_asks_first_and_merges_only_the_names_given() {
     assert!(home.path(".codex/skills/a").is_symlink() && !home.path(".codex/skills/b").is_symlink());
     assert_eq!(home.statuses(), ["listed"; 4]);
 }
+
+#[test]
+fn a_sync_waits_for_consent_and_its_check_fails_on_any_difference() {
+    let home = Home::with(&["source/a"]);
+    home.run(&["install", "../source", "--scope", "project", "--yes"]);
+    home.run(&["pin"]);
+    home.run(&["sync", "--check"]);
+    fs::remove_dir_all(home.path("shop/.agents")).unwrap();
+    for arguments in [&["sync", "--check"][..], &["sync"]] {
+        home.command(arguments).assert().code(1);
+        assert!(!home.path("shop/.agents").exists());
+    }
+    home.run(&["sync", "--yes"]);
+    home.run(&["sync", "--check"]);
+    home.write("shop/.agents/skills/a/mine.md", "Mine.");
+    home.run(&["sync", "--yes"]);
+    home.command(&["sync", "--check"]).assert().code(1);
+}
+
+#[test]
+fn a_home_with_a_secret_is_pinned_only_with_consent() {
+    let home = Home::with(&[".agents/skills/a"]);
+    home.write(".agents/skills/a/key.txt", &format!("ghp_{}", "aB3".repeat(12)));
+    let pin = ["pin", "--scope", "user", "--to", "../dotfiles", "--yes"];
+    home.command(&pin[..5]).assert().code(1);
+    assert!(!home.path("dotfiles").exists());
+    home.run(&pin);
+    assert!(home.path("dotfiles/skills/a/key.txt").exists());
+}

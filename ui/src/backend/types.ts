@@ -74,7 +74,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -270,6 +270,20 @@ verdicts: Array<[AgentId, Status, string | null]>, scripts: Array<string>, runne
  */
 namesake: [string, Array<FileDifference>] | null, };
 
+export type Drift = { 
+/**
+ * The skill's, or the set's.
+ */
+name: string, 
+/**
+ * In a plain sentence.
+ */
+text: string, 
+/**
+ * False for what a sync leaves alone, such as an edit.
+ */
+syncMends: boolean, };
+
 export type Effect = { 
 /**
  * Whose verdict it is.
@@ -366,11 +380,19 @@ rows: Array<DiffRow> | null,
  */
 note: string | null, };
 
-export type FileUpdate = { file: string, 
+export type FileUpdate = { 
+/**
+ * Its path in the skill.
+ */
+file: string, 
 /**
  * From the installed file to the merged one, which in a conflict has upstream's lines.
  */
-rows: Array<DiffRow> | null, conflict: boolean, 
+rows: Array<DiffRow> | null, 
+/**
+ * Whether it needs a settlement.
+ */
+conflict: boolean, 
 /**
  * For a conflict in text, both versions between markers.
  */
@@ -728,7 +750,15 @@ share: Array<AgentId>, } | { "do": "update",
 /**
  * By skill, and then by file.
  */
-settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "export", 
+settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "pin", 
+/**
+ * A relative path starts at the home.
+ */
+to: string | null, } | { "do": "sync", 
+/**
+ * Without it, a skill with a conflict does not fit.
+ */
+keep: Settlement | null, } | { "do": "export", 
 /**
  * The skills concerned.
  */
@@ -832,11 +862,19 @@ time_limit: number,
  */
 disabled: Array<string>, };
 
-export type Listing = { name: string, 
+export type Listing = { 
+/**
+ * As the index has it.
+ */
+name: string, 
 /**
  * As `install` takes it.
  */
-source: string, installs: number, };
+source: string, 
+/**
+ * How often the index has seen it installed.
+ */
+installs: number, };
 
 export type LogSpan = { 
 /**
@@ -902,7 +940,15 @@ path: string,
  */
 status: Status, };
 
-export type Offer = { name: string, description: string, 
+export type Offer = { 
+/**
+ * As it calls itself.
+ */
+name: string, 
+/**
+ * On one line, with secrets masked.
+ */
+description: string, 
 /**
  * The name that its folder gets, which is safe whatever the skill calls itself.
  */
@@ -1084,7 +1130,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -1172,6 +1218,32 @@ export type Setting = { "set": "project", path: string, } | { "set": "theme", th
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 
+export type SetupStatus = { 
+/**
+ * The manifest or lock file, as people read it.
+ */
+file: string, 
+/**
+ * False for another installer's lock file.
+ */
+isManifest: boolean, 
+/**
+ * How many skills it lists.
+ */
+skills: number, 
+/**
+ * Every address that a sync may fetch from.
+ */
+sources: Array<string>, 
+/**
+ * Empty if everything matches.
+ */
+drifts: Array<Drift>, 
+/**
+ * Stands for what the user is shown, and may agree to.
+ */
+stamp: string, };
+
 export type Severity = "error" | "warning" | "hint";
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
@@ -1246,7 +1318,31 @@ source: [Handle, string] | null, };
 
 export type UpdateState = "current" | "available" | "differs" | "failed";
 
-export type Upstream = { skill: Handle, name: string, source: string, state: UpdateState, failure: string | null, files: Array<FileUpdate>, 
+export type Upstream = { 
+/**
+ * The installed skill.
+ */
+skill: Handle, 
+/**
+ * Its name here.
+ */
+name: string, 
+/**
+ * As people read it, without any password.
+ */
+source: string, 
+/**
+ * The outcome of the check.
+ */
+state: UpdateState, 
+/**
+ * Why it could not be checked.
+ */
+failure: string | null, 
+/**
+ * Those that an update would change.
+ */
+files: Array<FileUpdate>, 
 /**
  * What the user should know before they update.
  */

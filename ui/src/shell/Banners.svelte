@@ -4,6 +4,7 @@
   import { trust } from "../features/changes/actions";
   import { andMore, listed, skillCount } from "../parts/format";
   import { useApp, useWorkspace } from "../state/context";
+  import { live } from "../state/live.svelte";
   import { t } from "../words";
 
   const app = useApp();
@@ -17,6 +18,8 @@
       : [],
   );
   const problems = $derived(concerned.flatMap((agent) => agent.problems));
+  const setup = live(() => ({ ask: "setup", from: null }));
+  const unsynced = $derived(setup.value?.drifts.filter(({ syncMends }) => syncMends).map(({ name }) => name) ?? []);
   const some = (names: string[]): string =>
     listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);
 </script>
@@ -72,6 +75,15 @@
       })}
     </span>
     <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Look now")}</button>
+  </p>
+{/if}
+{#if setup.value && unsynced.length > 0 && workspace.view !== "install"}
+  <p class="line warn">
+    <span>
+      <b>{t("This project does not match its {file}.", { file: setup.value.file })}</b>
+      {t("Missing or different: {names}.", { names: some([...new Set(unsynced)]) })}
+    </span>
+    <button class="link end" onclick={() => workspace.fetching.showSync()}>{t("See what a sync would do")}</button>
   </p>
 {/if}
 {#each concerned as { id, name, ifTrusted } (id)}

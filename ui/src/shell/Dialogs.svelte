@@ -11,6 +11,7 @@
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
   import SourceDialog from "../features/install/SourceDialog.svelte";
+  import SyncDialog from "../features/install/SyncDialog.svelte";
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
   import NewSet from "../features/sets/NewSet.svelte";
   import UseSets from "../features/sets/UseSets.svelte";
@@ -38,6 +39,8 @@
     <InstallDialog offers={dialog.offers} chosen={dialog.chosen} />
   {:else if dialog.kind === "source"}
     <SourceDialog skill={dialog.skill} name={dialog.name} suggestion={dialog.source} />
+  {:else if dialog.kind === "sync"}
+    <SyncDialog file={dialog.file} />
   {:else if dialog.kind === "approve"}
     <ApproveDialog skill={dialog.skill} approval={dialog.approval} />
   {:else if dialog.kind === "export"}

@@ -19,6 +19,7 @@ export type Dialog =
   | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
   | { kind: "install"; offers: Offer[]; chosen: number[] }
   | { kind: "source"; skill: Handle; name: string; source: string }
+  | { kind: "sync"; file: string }
   | { kind: "approve"; skill: Handle; approval: Approval }
   | { kind: "export"; skills: Handle[]; name: string }
   | { kind: "scoped"; title: string; confirm: string; intent: ScopedIntent }

@@ -10,11 +10,13 @@ use crate::edit::Plan;
 use crate::edit::trash::TrashItem;
 use crate::edit::turn::Direction;
 use crate::intents::Misfits;
+use crate::intents::drift::{self, SetupStatus};
 use crate::intents::why::{self, Verdict};
 use crate::intents::{self, Intent, Preview};
 use crate::library::{Approval, approval};
-use crate::model::{AgentId, Root};
+use crate::model::{AgentId, Root, Scope};
 use crate::os::place::Place;
+use crate::sources::pinned::Setup;
 use crate::sources::{self, Progress, Upstream};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
@@ -90,6 +92,16 @@ impl Survey {
     /// The same for one skill and a source that it is to have from now on. A relative path starts at `here`.
     pub fn upstream_from(&self, skill: &Handle, source: &str, here: &Path, progress: &Progress) -> Result<Upstream> {
         sources::upstream_from(self, skill, source, here, progress)
+    }
+
+    /// The same for the skills of this scope that only other installers have a record of, so that they can be pinned.
+    pub fn adoptable(&self, scope: Scope, progress: &Progress) -> Result<Vec<Upstream>> {
+        sources::adoptable(self, scope, progress)
+    }
+
+    /// How this machine differs from a set-up. It fetches nothing and writes nothing.
+    pub fn setup_status(&self, setup: &Setup) -> Result<SetupStatus> {
+        drift::status(self, setup)
     }
 }
 

@@ -46,6 +46,7 @@ impl Batch {
             } => name_only.len() + unlisted.len(),
             Intent::Install { picks, .. } => picks.len(),
             Intent::Update { upstreams, .. } => upstreams.len(),
+            Intent::Pin { .. } | Intent::Sync { .. } => usize::MAX,
             _ => 1,
         };
         let misfits = match intent {

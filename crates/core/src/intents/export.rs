@@ -9,6 +9,7 @@ use crate::sources::tree::{self, Item, Links, Tree};
 use crate::sources::{self, found};
 use crate::survey::{Handle, Target};
 use std::collections::HashSet;
+use std::path::Path;
 
 /// The standard's keys, which are all that claude.ai's upload takes.
 const UPLOAD_KEYS: [&str; 6] = [
@@ -97,30 +98,34 @@ impl Work<'_> {
         tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
         tree.insert("SKILL.md".into(), own);
 
+        self.warn_of_secrets(&target.name, &[&whole, &self.survey.extent(&target.real)], &tree);
+        Ok(tree)
+    }
+
+    /// For files that are about to leave this machine. They were read from the first of the skill's own `folders`.
+    pub(super) fn warn_of_secrets(&mut self, name: &str, folders: &[&Path], tree: &Tree) {
         let disk = self.survey.disk.fresh();
-        let own_folder = self.survey.extent(&target.real);
-        for (path, item) in &tree {
+        for (path, item) in tree {
             let content = String::from_utf8_lossy(item.bytes());
             if let Some(secret) = secrets::find(&content).first() {
                 let line = text::line_at(&content, secret.start);
                 self.plan.warn(say!(
-                    "{name}/{path}, line {line}, looks like a key or token. It would go into the zip as it is.",
+                    "{name}/{path}, line {line}, looks like a key or token. It would be copied as it is.",
                     path,
-                    name = target.name,
+                    name,
                     line
                 ));
             }
             // A stranger's skill could link to any of the user's files.
-            let real = disk.real(&whole.join(path));
-            if !real.starts_with(&whole) && !real.starts_with(&own_folder) {
+            let real = disk.real(&folders[0].join(path));
+            if !folders.iter().any(|folder| real.starts_with(folder)) {
                 self.plan.warn(say!(
-                    "{name}/{path} links to {target}, which would go into the zip.",
+                    "{name}/{path} links to {target}, which would be copied too.",
                     path,
-                    name = target.name,
+                    name,
                     target = self.show(&real)
                 ));
             }
         }
-        Ok(tree)
     }
 }

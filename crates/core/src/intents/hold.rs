@@ -50,6 +50,7 @@ impl Aim {
             },
             ChangeSet { .. } | UseSets { .. } | Note { .. } => Aim::Unchecked,
             SwitchPlugin { .. } => Aim::Unchecked,
+            Pin { .. } | Sync { .. } => Aim::Unchecked,
             Shelve { .. } => Aim::Remove,
             Rename { .. } => Aim::Rename,
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | Fix { .. } | Update { .. } => {

@@ -157,6 +157,7 @@ impl Work<'_> {
             name: offer.name.clone(),
             commit: staged.commit.clone(),
             files: record::originals(&tree),
+            locked_hash: None,
         };
         self.installs.set(&self.plan, record);
         Ok(Target {

@@ -3,6 +3,7 @@
 use super::SetChange;
 use super::{Pick, Settlement};
 use crate::model::{AgentId, Scope};
+use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};
 use crate::survey::Handle;
 use serde::Deserialize;
@@ -250,6 +251,22 @@ pub enum Intent {
         /// By skill, and then by file.
         settled: BTreeMap<String, BTreeMap<String, Settlement>>,
     },
+    /// Writes the project's manifest, or with `to` that of the whole home into that folder.
+    Pin {
+        /// A relative path starts at the home.
+        to: Option<String>,
+        /// As `Survey::adoptable` gives them.
+        #[serde(skip)]
+        adopted: Vec<Upstream>,
+    },
+    /// Makes the project, or the home, match a set-up. `keep` is the side to take in every conflict.
+    Sync {
+        /// As `Setup::fetch` gives it.
+        #[serde(skip)]
+        restoration: Option<Arc<Restoration>>,
+        /// Without it, a skill with a conflict does not fit.
+        keep: Option<Settlement>,
+    },
     /// Packs skills into a zip file.
     Export {
         /// The skills concerned.
@@ -299,6 +316,14 @@ pub enum Intent {
 }
 
 impl Intent {
+    pub(super) fn is_for_whole_home(&self) -> bool {
+        match self {
+            Intent::Pin { to, .. } => to.is_some(),
+            Intent::Sync { restoration, .. } => restoration.iter().any(|one| one.setup.scope == Scope::User),
+            _ => false,
+        }
+    }
+
     pub(super) fn merges_copies(&self) -> bool {
         matches!(
             self,

@@ -5,6 +5,7 @@ mod batch;
 mod copies;
 mod create;
 mod drafts;
+pub mod drift;
 mod export;
 mod files;
 pub mod fit;
@@ -13,6 +14,7 @@ mod hide;
 mod hold;
 mod install;
 mod intent;
+mod pin;
 mod plugin;
 mod preview;
 mod relocate;
@@ -21,6 +23,7 @@ pub mod sets;
 mod share;
 mod shelf;
 mod switch;
+mod sync;
 mod trashing;
 mod update;
 pub mod use_sets;
@@ -42,6 +45,7 @@ use crate::edit::{Plan, Planner};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Scope, View};
 use crate::os::place::Place;
+use crate::sources::pinned;
 use crate::sources::record::RecordChanges;
 use crate::store::projects;
 use crate::survey::{Handle, Survey, Target};
@@ -74,6 +78,7 @@ pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> 
             work.hold_to(aim)?;
         }
         if work.batch.is_clean() {
+            work.keep_pinned(intent)?;
             return work.finish(summary);
         }
         batch.start_over();
@@ -95,6 +100,10 @@ pub fn survey_for(survey: &Survey, intent: &Intent) -> Result<Option<Survey>> {
                 },
                 &survey.agents(),
             ))
+        }
+        _ if intent.is_for_whole_home() => {
+            let home = pinned::place_for(&survey.place, Scope::User);
+            Some(Survey::of(survey.disk.clone(), home, &survey.agents()))
         }
         _ if intent.merges_copies() => Some(with_every_reader(survey)),
         _ => None,
@@ -248,6 +257,10 @@ impl<'a> Work<'a> {
                 share,
             } => self.install(staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
             Intent::Update { upstreams, settled } => self.update(upstreams, settled),
+            Intent::Pin { to, adopted } => self.pin(to.as_deref(), adopted),
+            Intent::Sync { restoration, keep } => {
+                self.sync(restoration.as_ref().ok_or(Error::NotStaged)?, keep.as_ref())
+            }
             Intent::Export { skills, to } => self.export(skills, to),
             Intent::InstallDraft { id } => self.install_draft(id),
             Intent::RollBackDraft { id } => self.roll_back_draft(id),

@@ -17,7 +17,9 @@ use ts_rs::TS;
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Settlement {
+    /// The user's side.
     Mine,
+    /// The source's side.
     Theirs,
     /// The whole file, merged by hand.
     Text(String),

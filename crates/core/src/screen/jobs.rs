@@ -1,9 +1,13 @@
 //! The window's work on the network: the fetch that is running, and what is held until the user has decided.
 
 use crate::base::error::{Error, Result};
+use crate::base::language::say;
 use crate::base::mutex::locked;
 use crate::intents::Intent;
+use crate::intents::drift::{self, SetupStatus};
+use crate::model::Scope;
 use crate::os::place::Place;
+use crate::sources::pinned::{Restoration, Setup};
 use crate::sources::{self, Listing, Offer, Progress, Staged, Upstream};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
@@ -19,6 +23,8 @@ struct State {
     running: Arc<Progress>,
     staged: Option<Arc<Staged>>,
     upstreams: Vec<Upstream>,
+    adoptable: Vec<Upstream>,
+    restoration: Option<Arc<Restoration>>,
 }
 
 #[derive(Serialize, TS)]
@@ -27,6 +33,21 @@ pub struct Fetched {
     commit: Option<String>,
     offers: Vec<Offer>,
     notes: Vec<String>,
+}
+
+/// The project's, or with `from` the home's in that folder.
+fn setup(survey: &Survey, from: Option<&str>) -> Result<Option<Setup>> {
+    let place = &survey.place;
+    match from {
+        Some(folder) => Setup::of_home(place, &place.resolve(folder.trim(), &place.home)).map(Some),
+        None => Setup::of_project(survey),
+    }
+}
+
+pub fn setup_status(survey: &Survey, from: Option<&str>) -> Result<Option<SetupStatus>> {
+    setup(survey, from)?
+        .map(|setup| drift::status(survey, &setup))
+        .transpose()
 }
 
 impl Jobs {
@@ -82,6 +103,24 @@ impl Jobs {
         Ok(state.upstreams.clone())
     }
 
+    /// Looks up the sources of other installers' skills, for a pin.
+    pub fn prepare_pin(&self, survey: &Survey, scope: Scope) -> Result<()> {
+        let adoptable = sources::adoptable(survey, scope, &self.start())?;
+        locked(&self.0).adoptable = adoptable;
+        Ok(())
+    }
+
+    /// `stamp` is that of the status which the user has agreed to.
+    pub fn prepare_sync(&self, survey: &Survey, from: Option<&str>, stamp: &str) -> Result<()> {
+        let place = &survey.place;
+        let Some(setup) = setup(survey, from)?.filter(|setup| setup.stamp() == stamp) else {
+            return Err(place.refuse(say!("The manifest has changed. Look at it again first.")));
+        };
+        let restoration = setup.fetch(place, &self.start())?;
+        locked(&self.0).restoration = Some(restoration.into());
+        Ok(())
+    }
+
     pub fn search(&self, place: &Place, text: &str) -> Result<Vec<Listing>> {
         sources::search(place, &Config::load(place)?, text, &self.start())
     }
@@ -102,6 +141,8 @@ impl Jobs {
                 let is_settled = |one: &&Upstream| settled.contains_key(one.skill.text());
                 *upstreams = state.upstreams.iter().filter(is_settled).cloned().collect();
             }
+            Intent::Pin { adopted, .. } => adopted.clone_from(&state.adoptable),
+            Intent::Sync { restoration, .. } => restoration.clone_from(&state.restoration),
             _ => {}
         }
         intent

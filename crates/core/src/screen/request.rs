@@ -1,6 +1,6 @@
 //! The window's whole vocabulary: each thing that it can ask, the type of the answer, and how it is answered.
 
-use super::jobs::Fetched;
+use super::jobs::{self, Fetched};
 use super::pages::choices::{self, Choices};
 use super::pages::collisions::{self, Collisions};
 use super::pages::copies::{self, Figures, Named};
@@ -22,11 +22,12 @@ use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
 use crate::edit::trash::TrashItem;
 use crate::edit::{self, Change, FileChange};
+use crate::intents::drift::SetupStatus;
 use crate::intents::fit::{self, Fitting};
 use crate::intents::{self, Intent, Misfits};
 use crate::library::approval;
 use crate::library::run::Ran;
-use crate::model::AgentId;
+use crate::model::{AgentId, Scope};
 use crate::sources::{Listing, Upstream};
 use crate::store::notices;
 use crate::survey::Handle;
@@ -136,6 +137,11 @@ requests! { |session|
         session.jobs.give_source(&session.survey(), &skill, &source)?;
     /// The last check, held to what is on the disk now.
     Updates -> Vec<Upstream> = session.jobs.updates(&session.place())?;
+    /// The project against its manifest, or with `from` the home against the one in that folder.
+    Setup { from: Option<String> } -> Option<SetupStatus> = jobs::setup_status(&session.survey(), from.as_deref())?;
+    PreparePin { scope: Scope } -> () = session.jobs.prepare_pin(&session.survey(), scope)?;
+    PrepareSync { from: Option<String>, stamp: String } -> () =
+        session.jobs.prepare_sync(&session.survey(), from.as_deref(), &stamp)?;
     Search { text: String } -> Vec<Listing> = session.jobs.search(&session.place(), &text)?;
 
     // The Library

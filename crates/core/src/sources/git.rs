@@ -162,6 +162,12 @@ impl<'a> Repository<'a> {
         self.commit("FETCH_HEAD")?.ok_or_else(unreadable)
     }
 
+    /// Asks for several commits in one go. Not every server can do that, and `fetch` then gets each its own way.
+    pub fn try_to_fetch(&mut self, commits: &[&str]) {
+        let fetch = ["fetch", "--quiet", "--no-tags", "--depth=1", "--", &self.remote];
+        self.has_answered |= self.run(&[&fetch[..], commits].concat()).is_ok();
+    }
+
     /// Every branch and tag, with all its commits.
     pub fn fetch_history(&mut self) -> Result<()> {
         if self.has_history {

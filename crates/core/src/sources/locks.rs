@@ -23,7 +23,7 @@ pub struct Locked {
     pub name: String,
     /// The source as that installer spells it.
     pub label: String,
-    address: String,
+    pub address: String,
     /// Its folder in the source, if the record says.
     pub subpath: Option<String>,
     pub evidence: Evidence,
@@ -44,6 +44,25 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    /// False if these files are surely not the ones that were recorded.
+    pub fn fits(&self, tree: &Tree) -> bool {
+        // A checkout on Windows may have changed the line ends.
+        let as_committed =
+            |bytes: &[u8]| str::from_utf8(bytes).map_or(bytes.to_vec(), |text| text::with_lf(text).into_bytes());
+        match self {
+            Evidence::FolderHash(hash) => {
+                let files = tree.iter().filter(|(_, item)| item.target().is_none());
+                let plain = files.map(|(path, item)| (path.clone(), Item::plain(as_committed(item.bytes()))));
+                folder_hash(tree) == *hash || folder_hash(&plain.collect()) == *hash
+            }
+            Evidence::Commit(_, hashes) => hashes.iter().all(|(path, hash)| {
+                let bytes = tree.get(path).map(Item::bytes);
+                bytes.is_some_and(|bytes| stamp(bytes) == *hash || stamp(&as_committed(bytes)) == *hash)
+            }),
+            Evidence::TreeId(_) | Evidence::Nothing => true,
+        }
+    }
+
     fn of_hash(hash: Option<&str>) -> Self {
         match hash {
             Some(id) if id.len() == 40 => Evidence::TreeId(id.to_owned()),
@@ -54,6 +73,21 @@ impl Evidence {
 }
 
 impl Locked {
+    /// The name of the folder that its installer puts it in.
+    pub fn folder_name(&self) -> String {
+        if !self.folders.is_empty() {
+            return self.name.clone();
+        }
+        let name = self.name.to_lowercase();
+        match pattern!(r"[^a-z0-9._]+")
+            .replace_all(&name, "-")
+            .trim_matches(['.', '-'])
+        {
+            "" => found::folder_for(&name, ""),
+            name => name.to_owned(),
+        }
+    }
+
     pub fn source(&self, place: &Place) -> Result<Source> {
         Ok(address::parse(&self.address, place, &place.project)?.source)
     }

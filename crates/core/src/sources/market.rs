@@ -11,12 +11,15 @@ use serde::{Deserialize, Serialize};
 
 const DEFAULT_ENDPOINT: &str = "https://skills.sh";
 
+/// A skill that the index knows of.
 #[derive(Clone, Debug, Serialize, Deserialize, ts_rs::TS)]
 #[non_exhaustive]
 pub struct Listing {
+    /// As the index has it.
     pub name: String,
     /// As `install` takes it.
     pub source: String,
+    /// How often the index has seen it installed.
     #[serde(default)]
     #[ts(type = "number")]
     pub installs: u64,
@@ -28,6 +31,7 @@ struct Answer {
 }
 
 impl Config {
+    /// The index that a search goes to.
     pub fn market_address(&self) -> &str {
         self.market_endpoint.as_deref().unwrap_or(DEFAULT_ENDPOINT)
     }

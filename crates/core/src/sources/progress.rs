@@ -3,6 +3,7 @@
 use crate::base::error::{Error, Result};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+/// Shared between a fetch and whoever watches it.
 #[derive(Debug, Default)]
 pub struct Progress {
     cancelled: AtomicBool,
@@ -10,6 +11,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Makes the fetch fail soon, with `Error::Cancelled`.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

@@ -34,6 +34,9 @@ pub struct InstallRecord {
     pub name: String,
     pub commit: Option<String>,
     pub files: Originals,
+    /// The `skills` installer's hash of this version, if it was restored by that. The installed files may have another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locked_hash: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -255,7 +255,10 @@ impl Snapshot<'_> {
                     let walked = walked?;
                     if walked.kind == Kind::File {
                         let bytes = files::read(&walked.path).map_err(Error::reading(&walked.path))?;
-                        own.insert(paths::slashed(&paths::relative(&walked.path, &folder)), Item::plain(bytes));
+                        own.insert(
+                            paths::slashed(&paths::relative(&walked.path, &folder)),
+                            Item::plain(bytes),
+                        );
                     }
                 }
             }

@@ -26,7 +26,9 @@ const LISTED: usize = 12;
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]
 #[non_exhaustive]
 pub struct Offer {
+    /// As it calls itself.
     pub name: String,
+    /// On one line, with secrets masked.
     pub description: String,
     /// The name that its folder gets, which is safe whatever the skill calls itself.
     pub folder: String,
@@ -50,8 +52,11 @@ pub struct Staged {
     pub(crate) source: Source,
     /// The real folder of a source that is one.
     pub(crate) local_folder: Option<PathBuf>,
+    /// For a repository, the commit that was fetched.
     pub commit: Option<String>,
+    /// In the order of their paths.
     pub offers: Vec<Offer>,
+    /// What the user should know before they install.
     pub notes: Vec<String>,
 }
 
@@ -108,6 +113,7 @@ impl Staged {
 }
 
 impl Offer {
+    /// Whether this is its name, its folder or its path, in any case.
     pub fn is_named(&self, name: &str) -> bool {
         let last = self.subpath.rsplit('/').next().unwrap_or_default();
         let known = [&self.name, &self.folder, &self.subpath, last];

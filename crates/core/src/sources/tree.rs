@@ -165,6 +165,10 @@ pub fn without_links<T: Clone>(
     flat
 }
 
+pub fn has_same_modes(one: &Tree, other: &Tree) -> bool {
+    one.values().map(Item::mode).eq(other.values().map(Item::mode))
+}
+
 /// A source's tree in the form that this system and its agents need.
 pub fn as_installed(mut tree: Tree) -> Tree {
     // Agents on Linux find the file under no other spelling.
@@ -229,8 +233,13 @@ pub enum Links<'a> {
 
 /// Reads the real `folder`.
 pub fn read(folder: &Path, links: Links, language: Language) -> Result<Tree> {
+    read_on(&Disk::default(), folder, links, language)
+}
+
+/// The same on a disk that may be a planned one.
+pub fn read_on(disk: &Disk, folder: &Path, links: Links, language: Language) -> Result<Tree> {
     let mut reader = Reader {
-        disk: &Disk::default(),
+        disk,
         links,
         language,
         tree: Tree::new(),

@@ -15,6 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::paths;
 use crate::edit::trash;
+use crate::model::Scope;
 use crate::os::files;
 use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
@@ -24,14 +25,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use ts_rs::TS;
 
+/// How an installed skill stands against its source.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum UpdateState {
+    /// The source has nothing to bring.
     Current,
+    /// The source has changes, which may be in conflict.
     Available,
     /// Another installer put it there, it is unlike upstream, and the version that was installed cannot be found.
     Differs,
+    /// It could not be checked.
     Failed,
 }
 
@@ -39,11 +44,17 @@ pub enum UpdateState {
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Upstream {
+    /// The installed skill.
     pub skill: Handle,
+    /// Its name here.
     pub name: String,
+    /// As people read it, without any password.
     pub source: String,
+    /// The outcome of the check.
     pub state: UpdateState,
+    /// Why it could not be checked.
     pub failure: Option<String>,
+    /// Those that an update would change.
     pub files: Vec<FileUpdate>,
     /// What the user should know before they update.
     pub notes: Vec<String>,
@@ -67,12 +78,15 @@ pub struct Update {
     pub mine: Tree,
 }
 
+/// What an update would do to one file.
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct FileUpdate {
+    /// Its path in the skill.
     pub file: String,
     /// From the installed file to the merged one, which in a conflict has upstream's lines.
     pub rows: Option<Vec<DiffRow>>,
+    /// Whether it needs a settlement.
     pub conflict: bool,
     /// For a conflict in text, both versions between markers.
     pub marked: Option<String>,
@@ -112,6 +126,15 @@ pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Resul
     }
     installed.retain(|folder, _| wanted.is_empty() || wanted.contains(folder));
     Ok([check_all(&survey.place, installed, progress)?, unknown].concat())
+}
+
+/// Checks the skills of this scope that only other installers have a record of.
+pub fn adoptable(survey: &Survey, scope: Scope, progress: &Progress) -> Result<Vec<Upstream>> {
+    let mut installed = installed(survey)?;
+    installed.retain(|folder, one| {
+        matches!(one.origin, Origin::Theirs(_)) && survey.place.is_in_project(folder) == (scope == Scope::Project)
+    });
+    check_all(&survey.place, installed, progress)
 }
 
 /// Checks a skill against a source that the user gives it. A relative path starts at `here`.
@@ -236,6 +259,7 @@ pub(super) fn adopted(folder: &Path, source: &Source, name: &str, original: Vers
         files: record::originals(&original.tree),
         subpath: original.subpath,
         commit: original.commit,
+        locked_hash: None,
     }
 }
 
@@ -330,6 +354,7 @@ impl Upstream {
             subpath,
             commit: snapshot.commit.clone(),
             files: record::originals(&contents.tree),
+            locked_hash: None,
             ..record.clone()
         };
         self.compare(place, record, next, contents.tree)

@@ -260,6 +260,16 @@ fn case(kind: usize, home: &Home) -> Option<Intent> {
             }
         }
         36 => install(home, "source", true).after(home, install(home, "source", true)),
+        37 => Intent::Pin {
+            to: Some("dotfiles".into()),
+            adopted: Vec::new(),
+        },
+        38 => {
+            let other = world_without_links();
+            other.perform(super::sync::pin(Some(&home.path("dotfiles")))).unwrap();
+            home.write("dotfiles/skills/a/new.md", "same\n");
+            super::sync::sync_home(home, "dotfiles", None)
+        }
         _ => return None,
     })
 }
@@ -450,7 +460,7 @@ fn every_case_survives(fault: Fault) {
     });
 }
 
-const CASES: usize = 37;
+const CASES: usize = 39;
 
 #[test]
 fn every_kind_of_intent_has_a_case() {

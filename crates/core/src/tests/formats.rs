@@ -227,3 +227,14 @@ fn a_newer_version_is_refused_and_left_untouched() {
     ));
     assert_eq!(files.map(|file| home.read(file)), newer);
 }
+
+#[test]
+fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
+    let home = sample(include_str!("../../formats/synced.txt"));
+    home.perform(super::sync::sync_home(&home, "dotfiles", None)).unwrap();
+    assert_eq!(
+        home.read(".claude/skills/b/SKILL.md"),
+        "---\nname: b\ndescription: Does it better.\n---\nMine.\n"
+    );
+    assert!(home.verdicts("pi").starts_with("disabled"));
+}

@@ -322,7 +322,7 @@ fn an_export_warns_of_a_secret_and_installs_again() {
         skills,
         to: "~/out.zip".into(),
     };
-    assert_snapshot!(home.perform(export.clone()).unwrap(), @"b/keys.txt, line 2, looks like a key or token. It would go into the zip as it is.");
+    assert_snapshot!(home.perform(export.clone()).unwrap(), @"b/keys.txt, line 2, looks like a key or token. It would be copied as it is.");
     assert!(home.refusal(export).contains("already exists"));
     home.install("out.zip");
     assert_eq!(

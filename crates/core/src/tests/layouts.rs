@@ -309,7 +309,7 @@ fn an_export_holds_the_files_behind_links_and_says_what_an_upload_would_refuse()
         to: "~/out.zip".into(),
     };
     assert_snapshot!(home.perform(export).unwrap(), @r"
-    a/shared.md links to ~/notes/shared.md, which would go into the zip.
+    a/shared.md links to ~/notes/shared.md, which would be copied too.
     An upload to claude.ai would refuse a: it has keys beyond the standard's (argument-hint).
     ");
     home.install("out.zip");

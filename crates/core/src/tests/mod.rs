@@ -1,8 +1,8 @@
 //! Tests that state a whole home as one text, and the helpers for them.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod advice;
 mod adoption;
+mod advice;
 mod changes;
 mod checks;
 mod edits;
@@ -26,6 +26,7 @@ mod sources;
 mod spellings;
 mod survival;
 mod switches;
+mod sync;
 mod systems;
 mod updates;
 mod usage;

@@ -5,7 +5,7 @@ import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
-type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates";
+type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates" | "sync";
 type CommandId = FixedId | `agent ${string}`;
 
 export interface Command {
@@ -71,6 +71,7 @@ export function commands(workspace: Workspace): Command[] {
     prompt: view("prompt", t("Prompt preview")),
     install: view("install", t("Install and update")),
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
+    sync: { label: t("Pin and sync"), run: () => fetching.showSync() },
     library: view("library", t("Library setup")),
     history: view("history", t("History and trash")),
     "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },

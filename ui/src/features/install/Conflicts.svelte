@@ -19,7 +19,7 @@
 
   function linesAbove(index: number): string {
     const above = file.pieces[index - 1];
-    return above?.kind === "agreed" ? above.text.trimEnd().split("\n").slice(-CONTEXT_LINES).join("\n") : "";
+    return above?.kind === "agreed" ? above.text.trimEnd().split("\n").slice(-CONTEXT_LINES).join("\n").trim() : "";
   }
 </script>
 
@@ -51,7 +51,7 @@
   </div>
 {:else}
   {#each disputes(file) as index, count (index)}
-    {@const piece = file.pieces[index]}
+    {const piece = $derived(file.pieces[index])}
     <div class="part dispute" role="radiogroup" aria-label={t("Conflict {number}", { number: count + 1 })}>
       {#if linesAbove(index)}<pre class="above dim">{linesAbove(index)}</pre>{/if}
       {#each SIDES as [side, words] (side)}

@@ -37,5 +37,7 @@
       bind:value={source}
     />
   </label>
-  <p class="dim">{t("The version closest to yours is taken as the original. What differs from it stays as your edits.")}</p>
+  <p class="dim">
+    {t("The version closest to yours is taken as the original. What differs from it stays as your edits.")}
+  </p>
 </Modal>

@@ -1,0 +1,99 @@
+//! `pin` and `sync`.
+
+use crate::arguments::{Pin, Sync};
+use crate::changes::Request;
+use crate::install::cancellable;
+use crate::print::{self, BOLD, safe};
+use crate::{Context, Failure, Result};
+use skillscope_core::{Error, Intent, Scope, Setup, SetupStatus};
+use std::io::Write;
+use std::path::PathBuf;
+
+/// The folder that holds the home's set-up, or `None` for the project's.
+fn home_folder(context: &Context, scope: Option<Scope>, folder: Option<&str>, flag: &str) -> Result<Option<PathBuf>> {
+    match (scope, folder) {
+        (Some(Scope::User), Some(folder)) => Ok(Some(context.place.resolve(folder, &context.here))),
+        (None | Some(Scope::Project), None) => Ok(None),
+        _ => Err(Error::Refused(format!("--scope user and {flag} DIR go together.")).into()),
+    }
+}
+
+pub fn pin(context: &Context, mut given: Pin) -> Result {
+    let to = home_folder(context, given.scope, given.to.as_deref(), "--to")?;
+    let mut request = Request::new(context);
+    request.keep_going = true;
+    let scope = given.scope.unwrap_or(Scope::Project);
+    let intent = Intent::Pin {
+        to: to.map(|to| to.to_string_lossy().into()),
+        adopted: cancellable("Pinning", |progress| request.survey.adoptable(scope, progress))?,
+    };
+    given.consent.yes |= !request.plan(&intent)?.has_warnings();
+    request.offer(intent, &given.consent, given.consent.write.dry_run)
+}
+
+pub fn sync(context: &Context, given: Sync) -> Result {
+    let mut request = Request::new(context);
+    request.keep_going = given.keep_going;
+    let setup = match home_folder(context, given.scope, given.from.as_deref(), "--from")? {
+        Some(folder) => Setup::of_home(&context.place, &folder)?,
+        None => Setup::of_project(&request.survey)?.ok_or_else(|| {
+            Error::Refused("This project has no skillscope.toml, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin".into())
+        })?,
+    };
+    let mut out = print::out();
+    if given.check || !given.consent.yes {
+        let status = request.survey.setup_status(&setup)?;
+        tell(&mut out, &status)?;
+        if given.check {
+            return if status.drifts.is_empty() {
+                Ok(())
+            } else {
+                Err(Failure::Reported)
+            };
+        }
+        if !status.drifts.iter().any(|drift| drift.sync_mends) {
+            return Ok(());
+        }
+        for source in &status.sources {
+            writeln!(out, "It may fetch from {}", safe(source))?;
+        }
+        out.flush()?;
+        if given.consent.write.dry_run {
+            writeln!(
+                out,
+                "Dry run, nothing fetched or written. Add --yes to fetch, and see the files."
+            )?;
+            return Ok(out.flush()?);
+        }
+        if !status.sources.is_empty() {
+            print::confirm(&mut out, "Fetch?", "--yes")?;
+        }
+    }
+    let restoration = cancellable("Fetching", |progress| setup.clone().fetch(&context.place, progress))?;
+    let intent = Intent::Sync {
+        restoration: Some(restoration.into()),
+        keep: given.keep,
+    };
+    request.offer(intent, &given.consent, false)?;
+    if given.consent.write.dry_run {
+        return Ok(());
+    }
+    let status = context.wide_survey().setup_status(&setup)?;
+    tell(&mut out, &status)?;
+    if status.drifts.iter().any(|drift| drift.sync_mends) {
+        return Err(Error::Refused("Not everything could be made to match.".into()).into());
+    }
+    Ok(())
+}
+
+fn tell(out: &mut impl Write, status: &SetupStatus) -> Result {
+    if status.drifts.is_empty() {
+        writeln!(out, "Everything matches {}.", safe(&status.file))?;
+    } else {
+        writeln!(out, "This differs from {}:", safe(&status.file))?;
+    }
+    for drift in &status.drifts {
+        writeln!(out, "  {BOLD}{}{BOLD:#}: {}", safe(&drift.name), safe(&drift.text))?;
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,50 @@
+//! What a manifest held when this machine last wrote it or was made to match it.
+
+use crate::base::error::Result;
+use crate::edit::Planner;
+use crate::os::place::Place;
+use crate::sources::record::Originals;
+use crate::store::{Rebase, Record, Stored, records};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize, Deserialize)]
+pub struct Synced {
+    /// The manifest's real folder.
+    top: Stored,
+    /// Each with its files in the store, if it had any.
+    pub skills: BTreeMap<String, Originals>,
+    #[serde(skip)]
+    file: PathBuf,
+}
+
+impl Record for Synced {
+    fn rebase(&mut self, rebase: &Rebase) {
+        rebase.stored(&mut self.top);
+    }
+}
+
+impl Synced {
+    pub fn of(place: &Place, top: &Path) -> Result<Self> {
+        let folder = place.data_folder().join("synced");
+        let mut all: Vec<(PathBuf, Synced)> = records::all(place, &folder)?;
+        if let Some(index) = all.iter().position(|(_, synced)| *synced.top == *top) {
+            let (file, synced) = all.swap_remove(index);
+            return Ok(Self { file, ..synced });
+        }
+        Ok(Self {
+            top: Stored::from(&top),
+            skills: BTreeMap::new(),
+            file: records::new_file(&folder, top, crate::os::files::is_present),
+        })
+    }
+
+    pub fn stored(&self, name: &str) -> Option<&Originals> {
+        self.skills.get(name).filter(|files| !files.is_empty())
+    }
+
+    pub fn save(&self, plan: &mut Planner) -> Result<()> {
+        plan.save(&self.file, self)
+    }
+}
