@@ -83,7 +83,7 @@ pub enum Step {
     Fit { agent: AgentId },
     UseSets { project: Handle, sets: Vec<String> },
     Merge,
-    Share { agent: AgentId, skills: Vec<Handle> },
+    Share { agents: Vec<AgentId>, skills: Vec<Handle> },
 }
 
 struct Adviser<'a> {
@@ -101,10 +101,9 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
         actions: Vec::new(),
     };
     adviser.secrets();
-    let mut rejected = HashSet::new();
+    let rejected = adviser.rejected();
     for view in survey.views.iter().filter(|view| view.agent.is_verified()) {
         adviser.settings(view);
-        rejected.extend(adviser.rejected(view));
         adviser.budget(view);
     }
     adviser.out_of_step(&projects);
@@ -142,7 +141,7 @@ impl<'a> Adviser<'a> {
             Step::Fix { .. } => command(&["check", "--fix"]),
             Step::Fit { agent } => command(&["fit", "--agent", agent.id()]),
             Step::Merge => command(&["dedupe"]),
-            Step::Share { agent, .. } => command(&["share", "--agent", agent.id(), "SKILL"]),
+            Step::Share { agents, .. } => command(&["share", "--agent", agents[0].id(), "SKILL"]),
             Step::UseSets { project, sets } => command(
                 &["set", "use", "--project", project.text()]
                     .into_iter()
@@ -214,16 +213,23 @@ impl<'a> Adviser<'a> {
     }
 
     /// Returns their real files.
-    fn rejected(&mut self, view: &'a View) -> HashSet<&'a Path> {
-        let skills: Vec<_> = view
-            .skills
-            .iter()
-            .filter(|skill| skill.status == Status::Rejected)
+    fn rejected(&mut self) -> HashSet<&'a Path> {
+        let rejections: Vec<_> = self
+            .survey
+            .all_skills()
+            .filter(|(view, skill)| view.agent.is_verified() && skill.status == Status::Rejected)
             .collect();
-        let files: HashSet<&Path> = skills.iter().map(|skill| &*skill.real).collect();
-        let Some(cause) = skills.first().and_then(|skill| skill.reason.as_ref()) else {
+        let mut files = HashSet::new();
+        let mut names = Vec::new();
+        for (_, skill) in &rejections {
+            if files.insert(&*skill.real) {
+                names.push(skill.name.clone());
+            }
+        }
+        let Some((view, cause)) = rejections.first().and_then(|(view, skill)| Some((view, skill.reason.as_ref()?))) else {
             return files;
         };
+        let agents: BTreeSet<_> = rejections.iter().map(|(view, _)| view.agent).collect();
         let has_fix = |report: &&Report| {
             report
                 .findings
@@ -238,12 +244,10 @@ impl<'a> Adviser<'a> {
             .filter(is_rejected)
             .map(|report| report.skill.clone())
             .collect();
-        let names: Vec<_> = skills.iter().map(|skill| skill.name.clone()).collect();
-        let title = say!(
-            "{agent} rejects {names}",
-            agent = view.agent.title(),
-            names = counted(&names)
-        );
+        let title = match agents.len() {
+            1 => say!("{agent} rejects {names}", agent = view.agent.title(), names = counted(&names)),
+            count => say!("{count} of your agents reject {names}", count, names = counted(&names)),
+        };
         let gain = match fixable.len() {
             _ if names.len() == 1 => view.agent.explain(cause, &self.survey.place),
             0 => say!("They load once their frontmatter is mended by hand."),
@@ -256,7 +260,7 @@ impl<'a> Adviser<'a> {
         };
         let advice = self.advise(AdviceKind::Rejected, title, gain, step);
         advice.skills = names;
-        advice.agent = Some(view.agent);
+        advice.agent = (agents.len() == 1).then_some(view.agent);
         files
     }
 
@@ -353,38 +357,38 @@ impl<'a> Adviser<'a> {
 
     fn unshared(&mut self) {
         let survey = self.survey;
-        let own = self.own_skills();
-        for agent in AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()) {
-            let mut names = Vec::new();
-            let mut skills = Vec::new();
-            for (name, copies) in &own {
-                let has_it = |(view, skill): (&View, &Skill)| view.agent == agent && skill.status != Status::Skipped;
-                let is_known = survey.named(name).any(has_it)
-                    || copies.iter().any(|(_, skill)| survey.verdicts(&skill.real).any(has_it));
-                let usable = copies.iter().find(|(view, skill)| {
-                    skill.is_usable() && view.agent.is_verified() && view.agent != AgentId::LIBRARY
-                });
-                if !is_known && let Some((_, skill)) = usable {
-                    names.push((*name).to_owned());
-                    skills.push(Handle::of(&skill.path));
-                }
-            }
-            if !names.is_empty() {
-                let title = say!(
-                    "{agent} cannot see {names}",
-                    agent = agent.title(),
-                    names = counted(&names)
-                );
-                let advice = self.advise(
-                    AdviceKind::Unshared,
-                    title,
-                    say!("They lie in folders that only your other agents read."),
-                    Step::Share { agent, skills },
-                );
-                advice.skills = names;
-                advice.agent = Some(agent);
+        let shown: Vec<_> = AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()).collect();
+        let mut agents = BTreeSet::new();
+        let mut names = Vec::new();
+        let mut skills = Vec::new();
+        for (name, copies) in self.own_skills() {
+            let same_files = copies.iter().flat_map(|(_, skill)| survey.verdicts(&skill.real));
+            let knowers: HashSet<_> = survey
+                .named(name)
+                .chain(same_files)
+                .filter(|(_, skill)| skill.status != Status::Skipped)
+                .map(|(view, _)| view.agent)
+                .collect();
+            let lacking: Vec<_> = shown.iter().filter(|agent| !knowers.contains(agent)).collect();
+            let usable = copies.iter().find(|(view, skill)| skill.is_usable() && shown.contains(&view.agent));
+            if let Some((_, skill)) = usable
+                && !lacking.is_empty()
+            {
+                agents.extend(lacking);
+                names.push(name.to_owned());
+                skills.push(Handle::of(&skill.path));
             }
         }
+        let agents: Vec<AgentId> = agents.into_iter().collect();
+        let (title, agent) = match agents[..] {
+            [] => return,
+            [only] => (say!("{agent} cannot see {names}", agent = only.title(), names = counted(&names)), Some(only)),
+            _ => (say!("Only some of your agents see {names}", names = counted(&names)), None),
+        };
+        let gain = say!("A link gives an agent what lies in a folder that it does not read.");
+        let advice = self.advise(AdviceKind::Unshared, title, gain, Step::Share { agents, skills });
+        advice.skills = names;
+        advice.agent = agent;
     }
 
     fn other_errors(&mut self, rejected: &HashSet<&Path>) {

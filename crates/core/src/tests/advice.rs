@@ -42,8 +42,7 @@ fn advice_is_ranked_and_what_concerns_only_other_agents_comes_last() {
     Secret: keyed holds a key or token
     Rejected: Pi rejects colon
     Copies: There are identical copies of twice
-    Unshared: Pi cannot see nameless
-    Unshared: Claude Code cannot see 2 skills
+    Unshared: Only some of your agents see 3 skills
     OtherErrors: There are errors in nameless
     ");
     assert_eq!(advice(&tree("//- .pi/agent/skills/a = a")), "");

@@ -129,12 +129,12 @@ export function switchInAgents(workspace: Workspace, on: boolean, skills: Handle
   };
 }
 
-export function shareWithAgents(workspace: Workspace, skills: Handle[]): void {
+export function shareWithAgents(workspace: Workspace, skills: Handle[], agents = realAgents(workspace)): void {
   workspace.app.dialog = {
     kind: "scoped",
     title: t("Share {skills}", { skills: these(skills) }),
     confirm: t("Share"),
-    intent: { do: "share-with", skills, agents: realAgents(workspace), scope: null, copy: false },
+    intent: { do: "share-with", skills, agents, scope: null, copy: false },
   };
 }
 

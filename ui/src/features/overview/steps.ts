@@ -11,7 +11,7 @@ import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { confirm, fit, fix, share } from "../changes/actions";
+import { confirm, fit, fix, shareWithAgents } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   secret: { tone: "bad", icon: KeyRound },
@@ -50,6 +50,6 @@ export function buttonFor(workspace: Workspace, step: Step): MenuItem {
           confirm(workspace, t("Merge identical copies"), t("Replace them with links"), { do: "dedupe", names: [] }),
       };
     case "share":
-      return { label: t("Share…"), run: () => share(workspace, step.skills, step.agent) };
+      return { label: t("Share…"), run: () => shareWithAgents(workspace, step.skills, step.agents) };
   }
 }
