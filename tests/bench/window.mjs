@@ -105,7 +105,10 @@ export async function inUse(place, changes) {
     for (let round = 0; round < 10; round++) {
       const flip = () => window.run("document.querySelector('[role=switch]').click(); return Date.now()");
       toggles.push(
-        await delay(`!document.querySelector("#rows [aria-selected=true] .hide") === ${round % 2 === 1}`, flip),
+        await delay(
+          `!document.querySelector("#rows [aria-selected=true] [data-tone=hide]") === ${round % 2 === 1}`,
+          flip,
+        ),
       );
     }
     Object.assign(figures, { edit: median(edits), toggle: median(toggles) });

@@ -81,6 +81,7 @@ export async function tour(test, { theme, language, size }, visit) {
     [2, "frontmatter", "th.path"],
     [3, "files", "pre.note"],
     [4, "checks", "ul.stack"],
+    [6, "triggers", "[name=request]"],
   ]) {
     await tab(place);
     await stop(name, css);

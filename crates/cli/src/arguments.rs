@@ -1,5 +1,6 @@
 //! The commands and their options. Programs rely on them: add, but never change or remove.
 
+use crate::triggers::Asking;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use skillscope_core::{AgentId, Scope, Settlement};
@@ -131,6 +132,20 @@ pub enum Command {
     Fit {
         #[command(flatten)]
         consent: Consent,
+    },
+    /// Say which skill a model, or the agent itself, picks for a request
+    Try {
+        request: String,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Run skills' examples of requests, and exit with 1 if one fails or cannot be run
+    Test {
+        /// [default: every skill that the agent loads]
+        #[arg(value_name = "SKILL")]
+        skills: Vec<String>,
+        #[command(flatten)]
+        asking: Asking,
     },
     /// Group skills into sets, and choose the sets that a project uses
     #[command(subcommand)]

@@ -13,6 +13,7 @@ mod mcp;
 mod print;
 mod sets;
 mod sync;
+mod triggers;
 mod views;
 
 use arguments::{Arguments, Command};
@@ -179,6 +180,8 @@ fn carry_out(command: Command, context: Context) -> Result {
         Command::Doctor { json } => doctor::doctor(&context, json),
         Command::Usage { json } => doctor::usage(&context, json),
         Command::Fit { consent } => doctor::fit(&context, &consent),
+        Command::Try { request, asking } => triggers::try_request(&context, &request, &asking),
+        Command::Test { skills, asking } => triggers::test(&context, &skills, &asking),
         Command::Set(command) => sets::run(&context, command),
         Command::Dedupe { names, consent } => changes::dedupe(&context, names, &consent),
         Command::Recover { give_up, write } => changes::recover(&context, give_up, write.dry_run),

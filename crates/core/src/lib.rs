@@ -24,6 +24,7 @@ mod survey;
 mod checks;
 mod library;
 mod sources;
+mod triggers;
 mod usage;
 
 mod intents;
@@ -61,4 +62,6 @@ pub use store::config::{Config, Theme};
 pub use store::notices::{dismiss_notices, notices};
 pub use survey::likeness::{Difference, FileDifference};
 pub use survey::{Handle, Survey};
+pub use triggers::examples::Example;
+pub use triggers::{Asker, ExampleOutcome, ExampleResult, Tally, Trial};
 pub use usage::tally::{LogSpan, SkillUsage, UsageReport};

@@ -74,7 +74,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { overview: Overview, rows: RowsUpdate, painted: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -315,6 +315,70 @@ export type Element = { tag: string,
  * A link's or an image's address, or a numbered list's first number.
  */
 about?: string, children: Array<Markup>, };
+
+export type Example = { 
+/**
+ * What a user would type.
+ */
+query: string, 
+/**
+ * False for a near miss.
+ */
+should_trigger: boolean, };
+
+export type ExampleOutcome = "hit" | "miss" | "false-fire" | "quiet" | "error";
+
+export type ExampleResult = { 
+/**
+ * The name of the skill whose example it is.
+ */
+skill: string, 
+/**
+ * The request.
+ */
+query: string, 
+/**
+ * Whether the skill is meant for it.
+ */
+should_trigger: boolean, 
+/**
+ * Whether it is a hit, or rightly passed over.
+ */
+passed: boolean, 
+/**
+ * What the runs come to.
+ */
+outcome: ExampleOutcome, 
+/**
+ * For each run that had an answer, the name chosen, or `None` for no skill.
+ */
+picked: Array<string | null>, 
+/**
+ * For a miss, the other skill that was chosen most often.
+ */
+taken_by: string | null, 
+/**
+ * How many runs had no answer.
+ */
+errors: number, 
+/**
+ * The causes of those, each once.
+ */
+causes: Array<string>, };
+
+export type Examples = { examples: Array<Example>, latest: TestRun | null, 
+/**
+ * The last run with another description.
+ */
+earlier: TestRun | null, 
+/**
+ * The listing has changed since `latest`.
+ */
+isStale: boolean, 
+/**
+ * How many examples would score a new description; `None` if there are too few.
+ */
+heldOut: number | null, };
 
 export type Failure = { kind: FailureKind, message: string, };
 
@@ -706,7 +770,27 @@ text: string,
 /**
  * Saving is refused if the file no longer has this stamp.
  */
-base: string, } | { "do": "add-file", 
+base: string, } | { "do": "change-examples", 
+/**
+ * Whose examples they are.
+ */
+skill: Handle, 
+/**
+ * One whose request is there already takes its place.
+ */
+add: Array<Example>, 
+/**
+ * The requests of those to take out.
+ */
+remove: Array<string>, } | { "do": "describe", 
+/**
+ * The skill.
+ */
+skill: Handle, 
+/**
+ * The new one.
+ */
+description: string, } | { "do": "add-file", 
 /**
  * The skill concerned.
  */
@@ -940,6 +1024,12 @@ path: string,
  */
 status: Status, };
 
+export type Neighbour = { id: Handle, name: string, 
+/**
+ * The rarest first.
+ */
+words: Array<string>, };
+
 export type Offer = { 
 /**
  * As it calls itself.
@@ -1130,9 +1220,11 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "overview", quick: boolean, } | { "ask": "rows", agent: AgentId | null, have: number | null, most: number | null, } | { "ask": "painted" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
+
+export type Rewrite = { description: string, rows: Array<DiffRow>, before: Array<ExampleResult>, after: Array<ExampleResult>, };
 
 export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, 
 /**
@@ -1214,7 +1306,7 @@ shelved: number,
  */
 projects: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 
@@ -1278,9 +1370,33 @@ export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "appro
 
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
 
-export type Step = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-problems" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "merge" } | { "to": "share", agent: AgentId, skills: Array<Handle>, };
+export type Step = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-problems" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "merge" } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, };
+
+export type Tally = { 
+/**
+ * For each run that had an answer, the skill's name, or `None` for no skill.
+ */
+picked: Array<string | null>, 
+/**
+ * Why each of the other runs had none.
+ */
+errors: Array<string>, };
 
 export type TemplateChoice = { id: string, title: string, purpose: string, };
+
+export type TestRun = { 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, 
+/**
+ * The model or the agent.
+ */
+asked: string, description: string, 
+/**
+ * The stamp of the listing.
+ */
+listing: string, results: Array<ExampleResult>, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -1303,6 +1419,36 @@ from: string,
  * Milliseconds since 1970.
  */
 at: number, };
+
+export type Tried = { 
+/**
+ * What the agent calls the skill.
+ */
+name: string, tally: Tally, 
+/**
+ * Of this skill and of each that was picked, by name.
+ */
+descriptions: { [key in string]: string }, };
+
+export type TriggerSettings = { ask: Whom, 
+/**
+ * The base address of an OpenAI-compatible API.
+ */
+endpoint: string, model: string, 
+/**
+ * How often each request is tried.
+ */
+runs: number, 
+/**
+ * Seconds that one run may take.
+ */
+time_limit: number, };
+
+export type TriggerSetup = { settings: TriggerSettings, hasKey: boolean, 
+/**
+ * Those that can be run so that they change nothing.
+ */
+runnable: Array<AgentId>, };
 
 export type Unsaved = { text: string, 
 /**
@@ -1439,3 +1585,5 @@ plugin: string | null,
  * The likeliest first.
  */
 actions: Array<Action>, };
+
+export type Whom = "nobody" | "model" | "agent";

@@ -16,6 +16,7 @@
   import NewSet from "../features/sets/NewSet.svelte";
   import UseSets from "../features/sets/UseSets.svelte";
   import Diagnostics from "../features/settings/Diagnostics.svelte";
+  import TestDialog from "../features/triggers/TestDialog.svelte";
   import Fit from "../features/usage/Fit.svelte";
   import Modal from "../parts/Modal.svelte";
   import { useApp } from "../state/context";
@@ -49,6 +50,8 @@
     <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
   {:else if dialog.kind === "fit"}
     <Fit agent={dialog.agent} />
+  {:else if dialog.kind === "test"}
+    <TestDialog skills={dialog.skills} {onclose} />
   {:else if dialog.kind === "new-set"}
     <NewSet skills={dialog.skills} />
   {:else if dialog.kind === "use-sets"}

@@ -32,6 +32,7 @@ export type Dialog =
       thenEdit?: boolean;
     }
   | { kind: "fit"; agent: AgentId }
+  | { kind: "test"; skills: Handle[] }
   | { kind: "new-set"; skills: Handle[] }
   | { kind: "use-sets"; project: ProjectChoice }
   | { kind: "file"; skill: Handle; file?: string }

@@ -24,7 +24,7 @@ export type View =
   | "history"
   | "settings";
 
-type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "usage" | "scripts";
+type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts";
 
 /** What the workspace needs to know of the text in the editor. */
 interface OpenDraft {

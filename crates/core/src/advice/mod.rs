@@ -226,7 +226,10 @@ impl<'a> Adviser<'a> {
                 names.push(skill.name.clone());
             }
         }
-        let Some((view, cause)) = rejections.first().and_then(|(view, skill)| Some((view, skill.reason.as_ref()?))) else {
+        let Some((view, cause)) = rejections
+            .first()
+            .and_then(|(view, skill)| Some((view, skill.reason.as_ref()?)))
+        else {
             return files;
         };
         let agents: BTreeSet<_> = rejections.iter().map(|(view, _)| view.agent).collect();
@@ -245,7 +248,11 @@ impl<'a> Adviser<'a> {
             .map(|report| report.skill.clone())
             .collect();
         let title = match agents.len() {
-            1 => say!("{agent} rejects {names}", agent = view.agent.title(), names = counted(&names)),
+            1 => say!(
+                "{agent} rejects {names}",
+                agent = view.agent.title(),
+                names = counted(&names)
+            ),
             count => say!("{count} of your agents reject {names}", count, names = counted(&names)),
         };
         let gain = match fixable.len() {
@@ -357,7 +364,9 @@ impl<'a> Adviser<'a> {
 
     fn unshared(&mut self) {
         let survey = self.survey;
-        let shown: Vec<_> = AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()).collect();
+        let shown: Vec<_> = AgentId::recorded()
+            .filter(|agent| survey.view(*agent).is_ok())
+            .collect();
         let mut agents = BTreeSet::new();
         let mut names = Vec::new();
         let mut skills = Vec::new();
@@ -370,7 +379,9 @@ impl<'a> Adviser<'a> {
                 .map(|(view, _)| view.agent)
                 .collect();
             let lacking: Vec<_> = shown.iter().filter(|agent| !knowers.contains(agent)).collect();
-            let usable = copies.iter().find(|(view, skill)| skill.is_usable() && shown.contains(&view.agent));
+            let usable = copies
+                .iter()
+                .find(|(view, skill)| skill.is_usable() && shown.contains(&view.agent));
             if let Some((_, skill)) = usable
                 && !lacking.is_empty()
             {
@@ -382,8 +393,18 @@ impl<'a> Adviser<'a> {
         let agents: Vec<AgentId> = agents.into_iter().collect();
         let (title, agent) = match agents[..] {
             [] => return,
-            [only] => (say!("{agent} cannot see {names}", agent = only.title(), names = counted(&names)), Some(only)),
-            _ => (say!("Only some of your agents see {names}", names = counted(&names)), None),
+            [only] => (
+                say!(
+                    "{agent} cannot see {names}",
+                    agent = only.title(),
+                    names = counted(&names)
+                ),
+                Some(only),
+            ),
+            _ => (
+                say!("Only some of your agents see {names}", names = counted(&names)),
+                None,
+            ),
         };
         let gain = say!("A link gives an agent what lies in a folder that it does not read.");
         let advice = self.advise(AdviceKind::Unshared, title, gain, Step::Share { agents, skills });

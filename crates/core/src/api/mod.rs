@@ -20,6 +20,9 @@ use crate::sources::pinned::Setup;
 use crate::sources::{self, Progress, Upstream};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
+use crate::triggers::results::Suite;
+use crate::triggers::stage::Stage;
+use crate::triggers::{ExampleResult, Tally, Trial};
 use crate::usage::tally::{self, UsageReport};
 use std::path::Path;
 
@@ -72,6 +75,16 @@ impl Survey {
     /// The smallest change that brings the agent under its budget. It changes nothing if the agent is under it.
     pub fn fit(&self, agent: AgentId) -> Result<Intent> {
         Ok(intents::fit::propose(self, agent, tally::unstored(self)?.as_ref())?.intent())
+    }
+
+    /// Asks which of the agent's skills this request calls for.
+    pub fn try_request(&self, agent: AgentId, request: &str, trial: &Trial) -> Result<Tally> {
+        Ok(trial.ask(&Stage::of(self, agent), &[request])?.remove(0))
+    }
+
+    /// Runs these skills' examples, or with no skills those of all that the agent loads.
+    pub fn test_examples(&self, agent: AgentId, skills: &[Handle], trial: &Trial) -> Result<Vec<ExampleResult>> {
+        Suite::of(self, agent, skills)?.run(trial)
     }
 
     /// What the skill could make an agent do.

@@ -53,6 +53,7 @@ impl Aim {
             Pin { .. } | Sync { .. } => Aim::Unchecked,
             Shelve { .. } => Aim::Remove,
             Rename { .. } => Aim::Rename,
+            ChangeExamples { .. } | Describe { .. } => Aim::Edit,
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | Fix { .. } | Update { .. } => {
                 Aim::Edit
             }

@@ -6,6 +6,7 @@ use crate::model::{AgentId, Scope};
 use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};
 use crate::survey::Handle;
+use crate::triggers::examples::Example;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -207,6 +208,22 @@ pub enum Intent {
         text: String,
         /// Saving is refused if the file no longer has this stamp.
         base: String,
+    },
+    /// Changes the skill's `evals/trigger-evals.json`.
+    ChangeExamples {
+        /// Whose examples they are.
+        skill: Handle,
+        /// One whose request is there already takes its place.
+        add: Vec<Example>,
+        /// The requests of those to take out.
+        remove: Vec<String>,
+    },
+    /// Gives a skill another description.
+    Describe {
+        /// The skill.
+        skill: Handle,
+        /// The new one.
+        description: String,
     },
     /// Adds an empty file to a skill.
     AddFile {

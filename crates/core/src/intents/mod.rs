@@ -6,6 +6,7 @@ mod copies;
 mod create;
 mod drafts;
 pub mod drift;
+mod examples;
 mod export;
 mod files;
 pub mod fit;
@@ -247,6 +248,8 @@ impl<'a> Work<'a> {
                 text,
                 base,
             } => self.save_file(skill, file, text, base),
+            Intent::ChangeExamples { skill, add, remove } => self.change_examples(skill, add, remove),
+            Intent::Describe { skill, description } => self.describe(skill, description),
             Intent::AddFile { skill, file } => self.add_file(skill, file),
             Intent::RenameFile { skill, file, to } => self.rename_file(skill, file, to),
             Intent::DeleteFile { skill, file } => self.delete_file(skill, file),

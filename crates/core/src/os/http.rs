@@ -1,4 +1,4 @@
-//! One GET, with the system's certificates and proxy, that can be stopped even while the server stalls.
+//! One GET or POST, with the system's certificates and proxy, that can be stopped even while the server stalls.
 
 use super::place::Place;
 use super::process::PULSE;
@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 use ureq::tls::{RootCerts, TlsConfig};
-use url::Url;
+use url::{Host, Url};
 
 /// How long the server may say nothing.
 const SILENCE: Duration = Duration::from_secs(30);
@@ -38,7 +38,7 @@ pub fn get(
     out: &mut impl Write,
     mut go_on: impl FnMut(u64) -> bool,
 ) -> Result<(), Failure> {
-    let agent = agent(place, url)?;
+    let agent = agent(proxy::for_url(place, url))?;
     let address = url.to_string();
     let (outbox, inbox) = sync_channel(16);
     // The thread ends at its next chunk once nobody is listening.
@@ -68,8 +68,73 @@ pub fn get(
     }
 }
 
-fn agent(place: &Place, url: &Url) -> Result<ureq::Agent, Failure> {
-    let proxy = proxy::for_url(place, url).map(|address| ureq::Proxy::new(&address));
+/// A JSON text for an API.
+pub struct Post<'a> {
+    pub url: &'a Url,
+    pub bearer: Option<&'a str>,
+    pub json: &'a str,
+    pub time_limit: Duration,
+}
+
+/// The server's answer, whatever its status.
+pub struct Reply {
+    pub status: u16,
+    pub retry_after: Option<String>,
+    pub body: Vec<u8>,
+}
+
+impl Post<'_> {
+    /// No redirect is followed, so the text and the key go to that server alone. One on this machine needs no proxy.
+    pub fn send(&self, place: &Place, go_on: impl Fn() -> bool) -> Result<Reply, Failure> {
+        let is_local = match self.url.host() {
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            host => host == Some(Host::Domain("localhost")),
+        };
+        let agent = agent(if is_local {
+            None
+        } else {
+            proxy::for_url(place, self.url)
+        })?;
+        let mut request = agent.post(self.url.as_str()).content_type("application/json");
+        if let Some(key) = self.bearer {
+            request = request.header("Authorization", format!("Bearer {key}"));
+        }
+        let config = request.config().max_redirects(0).http_status_as_error(false);
+        let request = config.timeout_global(Some(self.time_limit)).build();
+        let json = self.json.to_owned();
+        let (outbox, inbox) = sync_channel(1);
+        if go_on() {
+            std::thread::spawn(move || outbox.send(request.send(json).and_then(Reply::of)).is_ok());
+        }
+        while go_on() {
+            match inbox.recv_timeout(PULSE) {
+                Ok(Ok(reply)) => return Ok(reply),
+                Ok(Err(ureq::Error::Timeout(_))) | Err(RecvTimeoutError::Disconnected) => return Err(Failure::Silent),
+                Ok(Err(error)) => return Err(Failure::Connection(error.to_string())),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Failure::Stopped)
+    }
+}
+
+impl Reply {
+    fn of(mut response: ureq::http::Response<ureq::Body>) -> Result<Reply, ureq::Error> {
+        let retry_after = response
+            .headers()
+            .get("Retry-After")
+            .and_then(|value| value.to_str().ok());
+        Ok(Reply {
+            status: response.status().as_u16(),
+            retry_after: retry_after.map(str::to_owned),
+            body: response.body_mut().read_to_vec()?,
+        })
+    }
+}
+
+fn agent(proxy: Option<String>) -> Result<ureq::Agent, Failure> {
+    let proxy = proxy.map(|address| ureq::Proxy::new(&address));
     let config = ureq::Agent::config_builder()
         .proxy(proxy.transpose().map_err(|_| Failure::BadProxy)?)
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())

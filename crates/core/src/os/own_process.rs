@@ -41,10 +41,11 @@ pub fn scratch_folder() -> PathBuf {
     std::env::temp_dir()
 }
 
-/// Makes the calling thread give way to all others, where the system allows that for one thread.
+/// Makes the calling thread give way to the window, where the system allows that for one thread. At the lowest priority
+/// it would get next to nothing while another program is busy.
 pub fn give_way() {
     #[cfg(target_os = "linux")]
-    if let Err(cause) = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19) {
+    if let Err(cause) = rustix::process::nice(4) {
         tracing::debug!(%cause, "a thread keeps its priority");
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::mutex::locked;
 use process_wrap::std::CommandWrap;
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
@@ -41,9 +41,19 @@ pub struct Ended {
 }
 
 /// Keeps the first `limit` bytes of each stream, and stops the program once `go_on` says no.
-pub fn run(mut command: Command, limit: usize, mut go_on: impl FnMut() -> bool) -> io::Result<Ended> {
+pub fn run(command: Command, limit: usize, mut go_on: impl FnMut() -> bool) -> io::Result<Ended> {
+    run_and_listen(command, None, limit, |_| go_on())
+}
+
+/// As `run`, with a text on its standard input. `go_on` is shown the output so far.
+pub fn run_and_listen(
+    mut command: Command,
+    input: Option<String>,
+    limit: usize,
+    mut go_on: impl FnMut(&[u8]) -> bool,
+) -> io::Result<Ended> {
     command
-        .stdin(Stdio::null())
+        .stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() })
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
@@ -52,13 +62,18 @@ pub fn run(mut command: Command, limit: usize, mut go_on: impl FnMut() -> bool) 
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject).wrap(windows::Unseen::new()?);
     let mut child = command.spawn()?;
+    if let (Some(mut pipe), Some(input)) = (child.stdin().take(), input) {
+        // A program that ends without reading it says why in its own output.
+        std::thread::spawn(move || pipe.write_all(input.as_bytes()).is_ok());
+    }
     let pipes = [
         gather(child.stdout().take(), limit),
         gather(child.stderr().take(), limit),
     ];
+    let (_, output) = &pipes[0];
     let status = loop {
         match child.inner_mut().try_wait() {
-            Ok(None) if go_on() => std::thread::sleep(PULSE),
+            Ok(None) if go_on(&locked(output)) => std::thread::sleep(PULSE),
             other => break other,
         }
     };

@@ -13,6 +13,7 @@ mod request;
 mod scanned;
 mod session;
 mod settings;
+mod trials;
 mod types;
 mod workspace;
 mod workspaces;

@@ -12,6 +12,7 @@ use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
 use super::pages::overview::Overview;
 use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
+use super::pages::triggers::{self, Examples, Tried, TriggerSetup};
 use super::pages::usage::{self, AgentUses};
 use super::plans::{Applied, HeldPlan};
 use super::session::{Session, log_failure};
@@ -32,6 +33,11 @@ use crate::sources::{Listing, Upstream};
 use crate::store::notices;
 use crate::survey::Handle;
 use crate::survey::likeness::FileDifference;
+use crate::triggers::ExampleResult;
+use crate::triggers::examples::Example;
+use crate::triggers::neighbours::Neighbour;
+use crate::triggers::results::Suite;
+use crate::triggers::suggest::{self, Rewrite};
 use crate::usage::tally::UsageReport;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -143,6 +149,31 @@ requests! { |session|
     PrepareSync { from: Option<String>, stamp: String } -> () =
         session.jobs.prepare_sync(&session.survey(), from.as_deref(), &stamp)?;
     Search { text: String } -> Vec<Listing> = session.jobs.search(&session.place(), &text)?;
+
+    // Which skill a request calls for
+    TriggerSetup -> TriggerSetup = triggers::setup(&session.place())?;
+    /// `None` takes it out of the keychain.
+    StoreEndpointKey { key: Option<String> } -> () = triggers::store_key(&session.place(), key.as_deref())?;
+    SharingWords { agent: AgentId, skill: Option<Handle>, description: String } -> Vec<Neighbour> =
+        triggers::sharing_words(&session.survey(), agent, skill.as_ref(), &description)?;
+    /// `text` is what the editor holds, if the skill is open there.
+    Obstacle { agent: AgentId, skill: Handle, text: Option<String> } -> Option<String> =
+        triggers::obstacle(&session.survey(), agent, &skill, text.as_deref())?;
+    TryRequest { agent: AgentId, skill: Handle, text: Option<String>, request: String } -> Tried =
+        triggers::try_request(&session.survey(), agent, &skill, text.as_deref(), &request, &*session.trial()?)?;
+    Examples { agent: AgentId, skill: Handle } -> Examples = triggers::examples(&session.survey(), agent, &skill)?;
+    /// How many of these skills' examples can be run.
+    CountExamples { agent: AgentId, skills: Vec<Handle> } -> usize =
+        Suite::of(&session.survey(), agent, &skills)?.requests().len();
+    TestExamples { agent: AgentId, skills: Vec<Handle> } -> Vec<ExampleResult> =
+        Suite::of(&session.survey(), agent, &skills)?.run(&*session.trial()?)?;
+    DraftExamples { agent: AgentId, skill: Handle } -> Vec<Example> =
+        suggest::draft_examples(&session.survey(), agent, &skill, &*session.trial()?)?;
+    Rewrite { agent: AgentId, skill: Handle } -> Rewrite =
+        suggest::rewrite(&session.survey(), agent, &skill, &*session.trial()?)?;
+    /// The runs that are done, and all that are known to be needed.
+    TrialProgress -> (usize, usize) = session.trials.progress();
+    CancelTrial -> () = session.trials.cancel();
 
     // The Library
     Library -> LibraryPage = library::page(&session.place())?;

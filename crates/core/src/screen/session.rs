@@ -9,6 +9,7 @@ use super::pages::rows::SentRows;
 use super::pages::usage;
 use super::plans::{Applied, HeldPlans};
 use super::scanned::Scanned;
+use super::trials::Trials;
 use super::workspace::{Announcer, Workspace};
 use super::workspaces::Workspaces;
 use crate::base::error::{Error, Result};
@@ -34,6 +35,7 @@ pub struct Session {
     workspaces: Mutex<Workspaces>,
     first_recovery: Once,
     pub(super) jobs: Jobs,
+    pub(super) trials: Trials,
     pub(super) plans: HeldPlans,
     pub(super) sent_rows: SentRows,
     pub(super) edited: EditedFiles,
@@ -47,6 +49,7 @@ impl Session {
             workspaces: Mutex::new(Workspaces::new(place, Announcer::new(listener))),
             first_recovery: Once::new(),
             jobs: Jobs::default(),
+            trials: Trials::default(),
             plans: HeldPlans::default(),
             sent_rows: SentRows::default(),
             edited: EditedFiles::default(),
@@ -100,6 +103,7 @@ impl Session {
     /// Removes the demo's folder and the staging folder, if there are any.
     pub fn remove_scratch(&self) {
         self.jobs.clear();
+        self.trials.cancel();
         locked(&self.workspaces).leave_demo();
     }
 
@@ -211,6 +215,10 @@ impl Session {
 
     pub(super) fn usage_report(&self) -> Result<UsageReport> {
         Ok(tally::report(&self.survey(), self.usage()?.as_ref()))
+    }
+
+    pub(super) fn trial(&self) -> Result<Arc<crate::triggers::Trial>> {
+        self.trials.start(&self.place())
     }
 
     pub(super) fn attention(&self) -> Result<Attention> {

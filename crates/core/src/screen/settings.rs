@@ -68,6 +68,9 @@ pub enum Setting {
     Library {
         settings: crate::store::library_settings::LibrarySettings,
     },
+    Triggers {
+        settings: crate::store::trigger_settings::TriggerSettings,
+    },
     ReadUsage {
         on: bool,
     },
@@ -118,6 +121,7 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
         Setting::Market { on } => update(&|config| config.market = on)?,
         Setting::MarketEndpoint { address } => update(&|config| config.market_endpoint.clone_from(&address))?,
         Setting::Library { settings } => update(&|config| config.library = settings.clone())?,
+        Setting::Triggers { settings } => update(&|config| config.triggers = settings.clone())?,
         Setting::ReadUsage { on } => {
             let _no_reading = locked(&session.reading_logs);
             update(&|config| config.no_usage = !on)?;

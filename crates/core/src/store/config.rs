@@ -1,6 +1,7 @@
 //! Skillscope's own `config.toml`. Comments and keys that we do not know survive an update.
 
 use super::library_settings::LibrarySettings;
+use super::trigger_settings::TriggerSettings;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Language, say};
 use crate::base::text;
@@ -61,6 +62,7 @@ pub struct Config {
     /// Variables for the agents, since an app started from a dock has none of the shell's.
     pub env: BTreeMap<String, String>,
     pub(crate) library: LibrarySettings,
+    pub(crate) triggers: TriggerSettings,
 }
 
 impl Config {

@@ -8,6 +8,7 @@ pub mod projects;
 pub mod records;
 pub mod sets;
 mod stored;
+pub mod trigger_settings;
 
 pub use anchors::{Anchors, Rebase};
 pub use records::Record;

@@ -91,8 +91,8 @@ fn fitting_spares_what_is_used_changes_no_skill_and_does_no_more_than_it_must() 
 
 #[test]
 fn an_agent_that_cannot_shorten_is_fitted_by_switching_off() {
-    let mut home = crowded(".codex");
-    home.place.context_tokens = Some(20_000);
+    let home = crowded(".codex");
+    home.write(".codex/config.toml", "[features]\nomit_skill_descriptions = false\n");
     let codex = agent("codex");
     let budget = || home.survey().view(codex).unwrap().budget.unwrap();
     assert!(budget().needed > budget().limit);

@@ -270,6 +270,18 @@ fn case(kind: usize, home: &Home) -> Option<Intent> {
             home.write("dotfiles/skills/a/new.md", "same\n");
             super::sync::sync_home(home, "dotfiles", None)
         }
+        39 => Intent::ChangeExamples {
+            skill,
+            add: vec![crate::Example {
+                query: "Do a.".into(),
+                should_trigger: true,
+            }],
+            remove: Vec::new(),
+        },
+        40 => Intent::Describe {
+            skill,
+            description: "Does more.".into(),
+        },
         _ => return None,
     })
 }
@@ -460,7 +472,7 @@ fn every_case_survives(fault: Fault) {
     });
 }
 
-const CASES: usize = 39;
+const CASES: usize = 41;
 
 #[test]
 fn every_kind_of_intent_has_a_case() {

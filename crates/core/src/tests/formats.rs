@@ -192,6 +192,16 @@ fn sets_of_version_2_open_whole() {
 }
 
 #[test]
+fn results_of_examples_of_version_2_open_whole() {
+    let home = sample(include_str!("../../formats/2.txt"));
+    let file = home.path(".agents/skills/b/SKILL.md");
+    let kept = crate::triggers::results::KeptRuns::of(&home.place, super::agent("pi"), &file);
+    let result = kept.unwrap().unwrap().latest.results.remove(0);
+    assert_eq!(result.outcome, crate::ExampleOutcome::Miss);
+    assert_eq!(result.picked, [Some("c".into()), None]);
+}
+
+#[test]
 fn updating_the_config_keeps_comments_and_unknown_keys() {
     let home = version_1();
     let before = home.read(".config/skillscope/config.toml");

@@ -6,6 +6,7 @@
   import { t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
+  import SharedWords from "./SharedWords.svelte";
 
   const workspace = useWorkspace();
 
@@ -57,6 +58,7 @@
       <span class="end length">{number(description.length)} / 1,024</span>
     </span>
   </label>
+  <SharedWords skill={null} {description} />
   {#if choices.value}
     <div class="pair">
       <RootChoice roots={choices.value.roots} agent={workspace.agent} bind:value={root} />

@@ -80,6 +80,7 @@
               ["files", t("Files"), detail.files.length + detail.moreFiles],
               ["checks", t("Checks"), review.value ? findings.length : undefined],
               ["safety", t("Safety read")],
+              ["triggers", t("Triggers")],
               ["scripts", t("Scripts")],
               ["usage", t("Usage")],
             ] as [typeof tab, string, number?][]
@@ -94,6 +95,10 @@
           <Files {detail} bind:file />
         {:else if tab === "scripts"}
           <Scripts skill={detail.id} />
+        {:else if tab === "triggers"}
+          {#await import("../triggers/Triggers.svelte") then { default: Triggers }}
+            {#key detail.id}<Triggers skill={detail.id} />{/key}
+          {/await}
         {:else if tab === "usage"}
           <Uses skill={detail.id} />
         {:else}

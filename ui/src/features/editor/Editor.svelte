@@ -2,16 +2,18 @@
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import { onDestroy, untrack } from "svelte";
   import { SKILL_FILE } from "../../backend";
-  import type { Finding, Handle } from "../../backend";
+  import type { Finding, Handle, Page } from "../../backend";
   import { chordOf } from "../../parts/keyboard";
   import Tabs from "../../parts/Tabs.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { fix } from "../changes/actions";
+  import SharedWords from "../changes/SharedWords.svelte";
   import Findings from "../checks/Findings.svelte";
   import SeverityTag from "../checks/SeverityTag.svelte";
   import Markdown from "../reading/Markdown.svelte";
+  import Triggers from "../triggers/Triggers.svelte";
   import Code from "./Code.svelte";
   import Conflict from "./Conflict.svelte";
   import { Draft } from "./draft.svelte";
@@ -30,7 +32,11 @@
   const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.restedText } : undefined));
   const findings = $derived(review.value?.findings ?? []);
   const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
-  let tab = $state<"preview" | "form" | "checks">("preview");
+  const descriptionOn = (page?: Page | null): string =>
+    page?.fields.find(({ key }) => key === "description")?.value ?? "";
+  const description = $derived(descriptionOn(page.value));
+  const savedDescription = $derived(descriptionOn(detail.value?.page));
+  let tab = $state<"preview" | "form" | "checks" | "triggers">("preview");
   let goal = $state.raw(untrack(() => (given.line === undefined ? undefined : { line: given.line })));
 
   function show(other: string, line: number): void {
@@ -134,19 +140,27 @@
                 ["preview", t("Preview")],
                 ["form", t("Frontmatter form")],
                 ["checks", t("Checks"), review.value ? findings.length : undefined],
+                ["triggers", t("Triggers")],
               ]}
             />{/if}
+          {#if isOwnFile && tab !== "form" && (tab === "triggers" || description !== savedDescription)}
+            <SharedWords {skill} {description} />
+          {/if}
           {#if page.value && isOwnFile && tab === "form"}
             <Form
               page={page.value}
               disabled={draft.disk.locked !== null}
               onchange={(path, value) => draft.setField(path, value)}
-            />
+            >
+              <SharedWords {skill} {description} />
+            </Form>
           {:else if isOwnFile && tab === "checks"}{#if review.value}<Findings
                 {findings}
                 onfix={mend}
                 onshow={show}
               />{/if}
+          {:else if isOwnFile && tab === "triggers"}
+            <Triggers {skill} text={draft.restedText} />
           {:else if page.value}
             <Markdown nodes={page.value.body} />
           {/if}

@@ -1,5 +1,6 @@
 <!-- The frontmatter as a form. Each control changes one value, and keys that it does not know stay as they are. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import type { Field, FieldValue, Page } from "../../backend";
   import { t } from "../../words";
   import Input from "./Input.svelte";
@@ -9,6 +10,8 @@
     disabled: boolean;
     /** `null` removes the key. */
     onchange: (path: string[], value: FieldValue | null) => unknown;
+    /** What stands under the description. */
+    children: Snippet;
   }
   const blank = (kind: Field["kind"], ...keys: string[]): Field[] => keys.map((key) => ({ key, value: "", kind }));
   const OPTIONAL = [
@@ -16,7 +19,7 @@
     ...blank("text", "version", "author", "license", "compatibility", "allowed-tools"),
     ...blank("list", "platforms", "environments"),
   ];
-  const { page, disabled, onchange }: Props = $props();
+  const { page, disabled, onchange, children }: Props = $props();
   // Where a key is repeated, the last one is the one that an edit changes.
   const byKey = $derived(
     new Map([...blank("text", "name", "description"), ...OPTIONAL, ...page.fields].map((field) => [field.key, field])),
@@ -54,6 +57,7 @@
         rows={key === "description" ? 5 : undefined}
         ontype={(text) => set(key, text, text === "")}
       />
+      {#if key === "description"}{@render children()}{/if}
     {:else if kind === "list"}
       <Input
         {key}

@@ -48,7 +48,10 @@
   ]);
   const more = $derived([
     [unhideItem(workspace, files), ...switches(true)],
-    [exportAs(workspace, skills, "skills")],
+    [
+      { label: t("Run their examples…"), run: () => (workspace.app.dialog = { kind: "test", skills: files }) },
+      exportAs(workspace, skills, "skills"),
+    ],
     [trashItem(workspace, files)],
   ]);
 

@@ -5,6 +5,7 @@
   import { t } from "../../words";
   import { perform } from "../changes/actions";
   import { runCommand } from "../commands/commands";
+  import Setup from "../triggers/Setup.svelte";
   import Agents from "./Agents.svelte";
   import Checks from "./Checks.svelte";
   import Market from "./Market.svelte";
@@ -97,6 +98,10 @@
           {t("Add a folder…")}
         </button>
       </div>
+
+      <h2>{t("Trying requests")}</h2>
+      <p class="dim">{t("Who is asked which skill a request calls for, on a skill's Triggers tab.")}</p>
+      <Setup />
 
       <Market />
       <Checks />

@@ -2,6 +2,7 @@
 //! content is bad enough to be refused.
 
 mod layers;
+mod headless;
 mod listing;
 mod logs;
 mod plugin_contents;
@@ -16,6 +17,7 @@ use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::program::Program;
+use crate::agents::kit::headless::Headless;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::disk::Disk;
 use crate::model::AgentId;
@@ -205,6 +207,10 @@ impl Agent for Claude {
 
     fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
         settings::folder_keys(&Settings::or_empty(disk, &state_file(place)).value["projects"])
+    }
+
+    fn headless(&self) -> Option<&'static Headless> {
+        Some(&headless::HEADLESS)
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod layers;
+mod headless;
 mod listing;
 mod logs;
 mod read;
@@ -12,6 +13,7 @@ use super::kit::settings::Settings;
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
 use crate::agents::kit::program::Program;
+use crate::agents::kit::headless::Headless;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::disk::Disk;
@@ -155,6 +157,11 @@ impl Agent for Codex {
         CodexConfig::read(disk, place)
             .map(|config| config.projects)
             .unwrap_or_default()
+    }
+
+    fn headless(&self) -> Option<&'static Headless> {
+        // On Windows it may run with no sandbox at all.
+        (!crate::os::platform::IS_WINDOWS).then_some(&headless::HEADLESS)
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

@@ -217,6 +217,11 @@ pub trait Agent: Sync {
         Vec::new()
     }
 
+    /// How to run it for one request, if that can be done without letting it change anything.
+    fn headless(&self) -> Option<&'static super::headless::Headless> {
+        None
+    }
+
     fn trust(&self, plan: &mut Planner) -> Result<()> {
         Err(self.cannot(plan.place, say!("trust a project")))
     }

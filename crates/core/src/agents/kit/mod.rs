@@ -3,6 +3,7 @@
 mod agent;
 pub mod edits;
 pub mod glob;
+pub mod headless;
 mod ignores;
 pub mod logs;
 pub mod plugins;

@@ -1,5 +1,6 @@
 //! Pi, the reference agent: the first copy of a name wins, in the order of its sources.
 
+mod headless;
 mod logs;
 mod packages;
 mod patterns;
@@ -14,6 +15,7 @@ use super::kit::scan::{self, Scan};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::SettingsEdits;
 use crate::agents::kit::program::Program;
+use crate::agents::kit::headless::Headless;
 use crate::agents::kit::settings::{Settings, folder_keys};
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::model::AgentId;
@@ -143,6 +145,10 @@ impl Agent for Pi {
 
     fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
         folder_keys(&Settings::or_empty(disk, &trust::file(place)).value)
+    }
+
+    fn headless(&self) -> Option<&'static Headless> {
+        Some(&headless::HEADLESS)
     }
 
     fn logs(&self, place: &Place) -> Option<Logs> {

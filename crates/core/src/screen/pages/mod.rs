@@ -12,4 +12,5 @@ mod markup;
 pub mod overview;
 pub mod prompt;
 pub mod rows;
+pub mod triggers;
 pub mod usage;

@@ -1,0 +1,144 @@
+//! `try` and `test`: which skill a request calls for.
+
+use crate::print::{self, AMBER, DIM, GREEN, RED, safe};
+use crate::{Context, Failure, Result};
+use clap::Args;
+use serde_json::json;
+use skillscope_core::{Asker, Error, ExampleOutcome, ExampleResult, Survey, Trial};
+use std::collections::BTreeMap;
+use std::io::Write;
+
+#[derive(Args)]
+pub struct Asking {
+    /// Ask a model behind this OpenAI-compatible API. It is sent the agent's listing and the request
+    #[arg(long, value_name = "URL", requires = "model", conflicts_with = "real")]
+    endpoint: Option<String>,
+    /// The model's name at the endpoint
+    #[arg(long, value_name = "NAME", requires = "endpoint")]
+    model: Option<String>,
+    /// Run the agent itself, so that it can change nothing
+    #[arg(long)]
+    real: bool,
+    /// How often to try each request [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50))]
+    runs: Option<u32>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Asking {
+    fn trial(&self, context: &Context) -> Result<Trial> {
+        let asker = match (self.endpoint.clone(), self.model.clone()) {
+            (Some(endpoint), Some(model)) => Some(Asker::Model { endpoint, model }),
+            _ if self.real => Some(Asker::Agent),
+            _ => None,
+        };
+        Ok(Trial::new(&context.place, asker, self.runs)?)
+    }
+}
+
+/// Each pick with its count, the most often first.
+fn counted(picked: &[Option<String>]) -> Vec<(String, usize)> {
+    let mut times: BTreeMap<_, usize> = BTreeMap::new();
+    for name in picked {
+        *times.entry(name).or_default() += 1;
+    }
+    let mut counted: Vec<_> = times
+        .into_iter()
+        .map(|(name, times)| (name.as_deref().map_or("no skill".into(), safe), times))
+        .collect();
+    counted.sort_by_key(|(_, times)| std::cmp::Reverse(*times));
+    counted
+}
+
+pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result {
+    let agent = context.agent();
+    let survey = Survey::new(context.place.clone(), &[agent]);
+    let tally = survey.try_request(agent, request, &asking.trial(context)?)?;
+    let mut causes = tally.errors.clone();
+    causes.sort();
+    causes.dedup();
+    if asking.json {
+        let errors = tally.errors.len();
+        print::json(
+            &json!({ "schema": 1, "agent": agent, "query": request, "picked": tally.picked, "errors": errors, "causes": causes }),
+        )?;
+    } else {
+        let mut out = print::out();
+        for (name, times) in counted(&tally.picked) {
+            writeln!(out, "{times} of {}  {name}", tally.picked.len())?;
+        }
+        out.flush()?;
+    }
+    causes.iter().for_each(print::error);
+    if tally.picked.is_empty() {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
+}
+
+pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
+    let agent = context.agent();
+    let survey = context.wide_survey();
+    let find = |name: &String| survey.find(name, &context.here, Some(agent));
+    let skills = names.iter().map(find).collect::<skillscope_core::Result<Vec<_>>>()?;
+    let results = survey.test_examples(agent, &skills, &asking.trial(context)?)?;
+    if asking.json {
+        print::json(&json!({ "schema": 1, "agent": agent, "results": results }))?;
+    } else {
+        print_results(&results)?;
+    }
+    if results.is_empty() {
+        let why = "There are no examples to run. A skill keeps them in evals/trigger-evals.json.";
+        return Err(Error::Refused(why.into()).into());
+    }
+    if results.iter().all(|result| result.passed) {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
+}
+
+fn print_results(results: &[ExampleResult]) -> Result {
+    let mut out = print::out();
+    for result in results {
+        let (word, style) = match result.outcome {
+            ExampleOutcome::Hit => ("hit", GREEN),
+            ExampleOutcome::Quiet => ("quiet", GREEN),
+            ExampleOutcome::Miss => ("miss", RED),
+            ExampleOutcome::FalseFire => ("false fire", RED),
+            _ => ("error", AMBER),
+        };
+        writeln!(
+            out,
+            "{style}{word:10}{style:#}  {}: {}",
+            safe(&result.skill),
+            safe(&result.query)
+        )?;
+        if !result.passed && !result.picked.is_empty() {
+            let picks: Vec<_> = counted(&result.picked)
+                .iter()
+                .map(|(name, times)| format!("{name} ({times})"))
+                .collect();
+            writeln!(out, "{DIM}{:12}picked: {}{DIM:#}", "", picks.join(", "))?;
+        }
+        for cause in &result.causes {
+            writeln!(out, "{DIM}{:12}{}{DIM:#}", "", safe(cause))?;
+        }
+    }
+    if !results.is_empty() {
+        let passed = results.iter().filter(|result| result.passed).count();
+        let unrun = results
+            .iter()
+            .filter(|result| result.outcome == ExampleOutcome::Error)
+            .count();
+        writeln!(
+            out,
+            "\nPassed {passed}, failed {}, could not be run {unrun}.",
+            results.len() - passed - unrun
+        )?;
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,37 @@
+//! Saves a skill's examples of requests, and a description that was tried on them.
+
+use super::Work;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::frontmatter::edit::{self, New};
+use crate::survey::Handle;
+use crate::triggers::examples::{self, Example};
+
+impl Work<'_> {
+    pub(super) fn change_examples(&mut self, skill: &Handle, add: &[Example], remove: &[String]) -> Result<Phrase> {
+        let target = self.subject(skill)?;
+        let Some(file) = examples::file_of(self.survey, &target)? else {
+            return Err(self.refuse(say!("A skill that is a single file has no folder to keep examples in.")));
+        };
+        let before = self.plan.read_if_present(&file)?;
+        let written =
+            str::from_utf8(before.as_deref().unwrap_or_default()).map_err(|_| Error::Undecodable(file.clone()))?;
+        let after = examples::changed(self.plan.place, &file, written, add, remove)?;
+        self.warn_if_owned(&target);
+        self.plan.replace(&file, before, after.into_bytes())?;
+        Ok(say!("Changed the examples of {name}", name = target.name))
+    }
+
+    pub(super) fn describe(&mut self, skill: &Handle, description: &str) -> Result<Phrase> {
+        let target = self.subject(skill)?;
+        let before = self.plan.read(&target.real)?;
+        let after =
+            edit::in_skill(&before, "description", New::Text(description)).map_err(|reason| Error::Uneditable {
+                path: target.real.clone(),
+                reason,
+            })?;
+        self.warn_if_owned(&target);
+        self.plan.replace(&target.real, Some(before), after)?;
+        Ok(say!("Changed the description of {name}", name = target.name))
+    }
+}

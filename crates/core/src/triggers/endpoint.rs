@@ -1,0 +1,290 @@
+//! A model behind an OpenAI-compatible API. Only `model` and `messages` are sent, which every such server takes.
+
+use super::stage::Stage;
+use super::{Asker, Trial, Trouble, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::mutex::locked;
+use crate::base::pattern;
+use crate::os::http::{self, Failure, Reply};
+use crate::os::keychain;
+use crate::os::place::Place;
+use crate::os::process::PULSE;
+use serde_json::{Value, json};
+use std::sync::Mutex;
+use std::time::{Duration, Instant, SystemTime};
+use url::Url;
+
+/// For a machine with no keychain, as in CI.
+const KEY_VARIABLE: &str = "SKILLSCOPE_API_KEY";
+const RETRIES: u32 = 4;
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// A choice among skills alone would flatter every description, since real agents often use none.
+const CHOOSING: &str = "You are a coding agent. The skills below give instructions for particular tasks. You load one only \
+    when the user's request matches its description, and you handle many requests with none.";
+const ANSWERING: &str = "Do not carry out the request. Answer with only the name of the skill that you would load first, or \
+    with NONE.";
+
+pub(super) struct Endpoint<'a> {
+    place: &'a Place,
+    trial: &'a Trial,
+    url: Url,
+    model: &'a str,
+    key: Option<String>,
+    /// A server that asks one call to wait means them all.
+    resume_at: Mutex<Instant>,
+}
+
+/// Takes the API's base, with or without its version, or the whole address.
+fn completions_url(place: &Place, endpoint: &str) -> Result<Url> {
+    let parsed = Url::parse(endpoint.trim()).ok();
+    let Some(mut url) = parsed.filter(|url| matches!(url.scheme(), "http" | "https")) else {
+        return Err(place.refuse(say!(
+            "The endpoint must be an address such as http://localhost:11434/v1."
+        )));
+    };
+    let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
+    let base = if base.is_empty() && !url.path().contains("/chat") {
+        "/v1"
+    } else {
+        base
+    };
+    url.set_path(&format!("{base}/chat/completions"));
+    Ok(url)
+}
+
+/// Each server has a key of its own, so that a changed address never gets another's.
+fn with_key_item<T>(
+    place: &Place,
+    endpoint: &str,
+    work: impl FnOnce(keychain::Item) -> std::result::Result<T, keychain::Error>,
+) -> Result<T> {
+    let origin = completions_url(place, endpoint)?.origin().ascii_serialization();
+    let item = keychain::Item {
+        service: "skillscope endpoint",
+        name: &origin,
+    };
+    work(item).map_err(|cause| place.refuse(say!("The keychain cannot be used: {cause}.", cause)))
+}
+
+pub fn has_key(place: &Place, endpoint: &str) -> Result<bool> {
+    with_key_item(place, endpoint, |item| item.is_stored())
+}
+
+/// `None` takes the key out of the keychain.
+pub fn store_key(place: &Place, endpoint: &str, key: Option<&str>) -> Result<()> {
+    with_key_item(place, endpoint, |item| match key {
+        Some(key) => item.set(key.trim()),
+        None => item.remove(),
+    })
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn of(place: &'a Place, trial: &'a Trial) -> Result<Self> {
+        let Asker::Model { endpoint, model } = &trial.asker else {
+            return Err(place.refuse(say!("Suggestions need a model. Set one up in Settings.")));
+        };
+        if model.trim().is_empty() {
+            return Err(place.refuse(say!("The model needs a name. Give one in Settings.")));
+        }
+        let key = match place.var(KEY_VARIABLE) {
+            Some(key) => Some(key.trim().to_owned()),
+            None => with_key_item(place, endpoint, |item| item.get())?,
+        };
+        Ok(Self {
+            place,
+            trial,
+            url: completions_url(place, endpoint)?,
+            model: model.trim(),
+            key,
+            resume_at: Mutex::new(Instant::now()),
+        })
+    }
+
+    pub fn pick(&self, stage: &Stage, request: &str) -> std::result::Result<Option<String>, Trouble> {
+        let answer = self.complete(&format!("{CHOOSING}\n\n{}\n\n{ANSWERING}", stage.listing), request)?;
+        let names: Vec<_> = stage.listed().map(|skill| &*skill.name).collect();
+        choice(&answer, &names).ok_or_else(|| {
+            Trouble::Passing(say!(
+                "The model named neither a listed skill nor none: {answer}",
+                answer = quoted(&answer)
+            ))
+        })
+    }
+
+    /// For a call that is not one of many.
+    pub fn complete_once(&self, system: &str, user: &str) -> Result<String> {
+        self.complete(system, user).map_err(|trouble| match trouble {
+            Trouble::Passing(why) | Trouble::Lasting(why) => self.place.refuse(why),
+            Trouble::Cancelled => Error::Cancelled,
+        })
+    }
+
+    fn complete(&self, system: &str, user: &str) -> std::result::Result<String, Trouble> {
+        let messages = json!([{ "role": "system", "content": system }, { "role": "user", "content": user }]);
+        let body = json!({ "model": self.model, "messages": messages }).to_string();
+        let mut retries = 0;
+        loop {
+            let reply = self.send(&body)?;
+            if reply.status == 200 {
+                return answer_in(&reply.body).map_err(Trouble::Passing);
+            }
+            let why = say!(
+                "The endpoint answered with status {status}. {said}",
+                status = reply.status,
+                said = self.complaint(&reply)
+            );
+            let wait = wait_asked_for(&reply).unwrap_or(Duration::from_secs(1 << retries));
+            match reply.status {
+                429 | 503 if retries < RETRIES && wait <= LONGEST_WAIT => {
+                    let mut resume_at = locked(&self.resume_at);
+                    *resume_at = (*resume_at).max(Instant::now() + wait);
+                }
+                300..=399 | 401..=405 | 429 => return Err(Trouble::Lasting(why)),
+                _ => return Err(Trouble::Passing(why)),
+            }
+            retries += 1;
+        }
+    }
+
+    fn send(&self, body: &str) -> std::result::Result<Reply, Trouble> {
+        let go_on = || !self.trial.is_cancelled();
+        while go_on() && Instant::now() < *locked(&self.resume_at) {
+            std::thread::sleep(PULSE);
+        }
+        let post = http::Post {
+            url: &self.url,
+            bearer: self.key.as_deref(),
+            json: body,
+            time_limit: self.trial.time_limit,
+        };
+        post.send(self.place, go_on).map_err(|failure| match failure {
+            Failure::Stopped => Trouble::Cancelled,
+            Failure::Silent => Trouble::Passing(no_answer_in(self.trial.time_limit)),
+            Failure::Connection(cause) => Trouble::Passing(say!(
+                "The endpoint cannot be reached: {cause}.",
+                cause = self.without_key(&cause)
+            )),
+            _ => Trouble::Lasting(say!("The proxy's address cannot be used.")),
+        })
+    }
+
+    fn complaint(&self, reply: &Reply) -> String {
+        let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+        let error = &body["error"];
+        self.without_key(error["message"].as_str().or(error.as_str()).unwrap_or_default())
+    }
+
+    /// Some servers repeat a key that they refuse.
+    fn without_key(&self, said: &str) -> String {
+        match self.key.as_deref().filter(|key| !key.is_empty()) {
+            Some(key) => quoted(&said.replace(key, "…")),
+            None => quoted(said),
+        }
+    }
+}
+
+pub(super) fn no_answer_in(limit: Duration) -> Phrase {
+    say!(
+        "There was no answer within {seconds} seconds.",
+        seconds = limit.as_secs()
+    )
+}
+
+/// `Retry-After` is in seconds, or a date.
+fn wait_asked_for(reply: &Reply) -> Option<Duration> {
+    let given = reply.retry_after.as_deref()?.trim();
+    if let Ok(seconds) = given.parse() {
+        return Duration::try_from_secs_f64(seconds).ok();
+    }
+    let date = httpdate::parse_http_date(given).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+}
+
+/// The model's text, without the thoughts that some local models put first.
+fn answer_in(body: &[u8]) -> std::result::Result<String, Phrase> {
+    let body: Value = serde_json::from_slice(body).unwrap_or_default();
+    let choice = &body["choices"][0];
+    match (choice["message"]["content"].as_str(), choice["finish_reason"].as_str()) {
+        (_, Some("length" | "content_filter")) => Err(say!("The model's answer was cut short.")),
+        (Some(text), _) => Ok(text.rsplit("</think>").next().unwrap_or(text).trim().to_owned()),
+        (None, _) => Err(say!("The endpoint's answer holds no text from a model.")),
+    }
+}
+
+/// A listed name, or no skill. The outer `None` is for an answer that is neither, or that could be read in two ways.
+fn choice(answer: &str, names: &[&str]) -> Option<Option<String>> {
+    let unfenced = pattern!(r"^```\w*\n|```$").replace_all(answer, "");
+    let said = match serde_json::from_str(&unfenced) {
+        Ok(Value::Object(fields)) if fields.len() == 1 => match fields.values().next()? {
+            Value::Null => return Some(None),
+            value => value.as_str()?.to_owned(),
+        },
+        _ => unfenced.lines().find(|line| !line.trim().is_empty())?.to_owned(),
+    };
+    let bare = said.trim_matches(|c: char| c.is_whitespace() || "\"'`*.。/$".contains(c));
+    let exact = names.iter().find(|name| **name == said.trim() || **name == bare);
+    if exact.is_none() && ["none", "null"].iter().any(|word| word.eq_ignore_ascii_case(bare)) {
+        return Some(None);
+    }
+    let name = exact.or_else(|| names.iter().find(|name| name.eq_ignore_ascii_case(bare)))?;
+    Some(Some((*name).to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_is_a_name_or_none_or_unreadable() {
+        let read = |answer| choice(answer, &["pdf", "PDF-forms", "表格"]);
+        for answer in [
+            "pdf",
+            "`pdf`.",
+            "**PDF**\nIt fits.",
+            "```json\n{\"skill\": \"pdf\"}\n```",
+        ] {
+            assert_eq!(read(answer), Some(Some("pdf".into())), "{answer}");
+        }
+        assert_eq!(read("表格。"), Some(Some("表格".into())));
+        for answer in ["NONE", "None.", "{\"skill\": null}"] {
+            assert_eq!(read(answer), Some(None), "{answer}");
+        }
+        for answer in ["", "docx", "Not pdf", "pdf or PDF-forms", "Here is your report"] {
+            assert_eq!(read(answer), None, "{answer}");
+        }
+    }
+
+    #[test]
+    fn an_address_is_taken_as_people_give_it() {
+        let place = crate::tests::tree("").place;
+        for (given, path) in [
+            ("http://localhost:11434", "/v1/chat/completions"),
+            ("http://localhost/api/v1/", "/api/v1/chat/completions"),
+            ("http://localhost/chat/completions", "/chat/completions"),
+            (
+                " http://localhost/v1/chat/completions?api-version=1 ",
+                "/v1/chat/completions",
+            ),
+        ] {
+            assert_eq!(completions_url(&place, given).unwrap().path(), path);
+        }
+        assert!(completions_url(&place, "localhost:11434").is_err());
+    }
+
+    #[test]
+    fn a_wait_is_asked_for_in_seconds_or_by_a_date() {
+        let wait = |header: &str| {
+            wait_asked_for(&Reply {
+                status: 429,
+                retry_after: Some(header.into()),
+                body: Vec::new(),
+            })
+        };
+        assert_eq!(wait("2"), Some(Duration::from_secs(2)));
+        assert_eq!(wait("Wed, 21 Oct 2015 07:28:00 GMT"), Some(Duration::ZERO));
+        assert!(wait("Fri, 31 Dec 9999 23:59:59 GMT").unwrap() > LONGEST_WAIT);
+        assert_eq!([wait("-1"), wait("soon")], [None, None]);
+    }
+}

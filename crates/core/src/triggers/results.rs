@@ -1,0 +1,243 @@
+//! Runs skills' examples, judges each, and keeps the last two results of a skill for a before and after.
+
+use super::examples::{self, Example};
+use super::stage::Stage;
+use super::{Tally, Trial};
+use crate::base::error::Result;
+use crate::base::stamp::stamp;
+use crate::model::AgentId;
+use crate::os::place::Place;
+use crate::store::{Rebase, Record, records};
+use crate::survey::{Handle, Survey, Target};
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+/// What the runs of one example come to. A skill counts as chosen if it was in at least half of the answers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ExampleOutcome {
+    /// It was chosen, as it should be.
+    Hit,
+    /// It should have been chosen, and was not.
+    Miss,
+    /// It was chosen for a request that is not its own.
+    FalseFire,
+    /// It was rightly passed over.
+    Quiet,
+    /// No run had an answer.
+    Error,
+}
+
+/// What became of one example.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ExampleResult {
+    /// The name of the skill whose example it is.
+    pub skill: String,
+    /// The request.
+    pub query: String,
+    /// Whether the skill is meant for it.
+    pub should_trigger: bool,
+    /// Whether it is a hit, or rightly passed over.
+    pub passed: bool,
+    /// What the runs come to.
+    pub outcome: ExampleOutcome,
+    /// For each run that had an answer, the name chosen, or `None` for no skill.
+    pub picked: Vec<Option<String>>,
+    /// For a miss, the other skill that was chosen most often.
+    pub taken_by: Option<String>,
+    /// How many runs had no answer.
+    pub errors: usize,
+    /// The causes of those, each once.
+    pub causes: Vec<String>,
+}
+
+impl ExampleResult {
+    pub(super) fn of(skill: &str, example: &Example, tally: Tally) -> Self {
+        let Tally {
+            picked,
+            errors: mut causes,
+        } = tally;
+        let times = |name: &str| picked.iter().flatten().filter(|picked| *picked == name).count();
+        let is_chosen = 2 * times(skill) >= picked.len();
+        let outcome = match (example.should_trigger, is_chosen) {
+            _ if picked.is_empty() => ExampleOutcome::Error,
+            (true, true) => ExampleOutcome::Hit,
+            (true, false) => ExampleOutcome::Miss,
+            (false, true) => ExampleOutcome::FalseFire,
+            (false, false) => ExampleOutcome::Quiet,
+        };
+        let rivals = picked
+            .iter()
+            .flatten()
+            .filter(|name| *name != skill && outcome == ExampleOutcome::Miss);
+        let taken_by = rivals.max_by_key(|name| (times(name), *name)).cloned();
+        let errors = causes.len();
+        causes.sort();
+        causes.dedup();
+        Self {
+            skill: skill.to_owned(),
+            query: example.query.clone(),
+            should_trigger: example.should_trigger,
+            passed: matches!(outcome, ExampleOutcome::Hit | ExampleOutcome::Quiet),
+            outcome,
+            picked,
+            taken_by,
+            errors,
+            causes,
+        }
+    }
+}
+
+/// One run of all of a skill's examples.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct TestRun {
+    /// Milliseconds since 1970.
+    #[ts(type = "number")]
+    pub at: u64,
+    /// The model or the agent.
+    pub asked: String,
+    pub description: String,
+    /// The stamp of the listing.
+    pub listing: String,
+    pub results: Vec<ExampleResult>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct KeptRuns {
+    pub latest: TestRun,
+    /// The last run with another description.
+    pub earlier: Option<TestRun>,
+}
+
+impl Record for KeptRuns {
+    fn rebase(&mut self, _: &Rebase) {}
+}
+
+impl KeptRuns {
+    /// It is named by the skill's path from the home, so that it holds in a home that has moved.
+    fn file(place: &Place, agent: AgentId, real: &Path) -> PathBuf {
+        let name = stamp(format!("{} {}", agent.id(), place.show_from_home(real)).as_bytes());
+        place
+            .data_folder()
+            .join("trigger-results")
+            .join(&name[..32])
+            .with_extension("json")
+    }
+
+    pub fn of(place: &Place, agent: AgentId, real: &Path) -> Result<Option<KeptRuns>> {
+        records::load(place, &Self::file(place, agent, real))
+    }
+
+    fn keep(place: &Place, agent: AgentId, real: &Path, latest: TestRun) -> Result<()> {
+        let earlier = match Self::of(place, agent, real)? {
+            Some(kept) if kept.latest.description != latest.description => Some(kept.latest),
+            Some(kept) => kept.earlier,
+            None => None,
+        };
+        records::save_in_turn(place, &Self::file(place, agent, real), &KeptRuns { latest, earlier })
+    }
+}
+
+/// The examples of some skills, ready to be run.
+pub struct Suite {
+    stage: Stage,
+    members: Vec<Member>,
+}
+
+struct Member {
+    target: Target,
+    examples: Vec<Example>,
+    /// Why none of them can be run.
+    obstacle: Option<String>,
+}
+
+impl Suite {
+    /// With no skills, all that the agent loads. One whose file of examples cannot be read does not stop the others.
+    pub fn of(survey: &Survey, agent: AgentId, skills: &[Handle]) -> Result<Suite> {
+        let stage = Stage::of(survey, agent);
+        let mut targets: Vec<_> = skills.iter().map(|skill| survey.target(skill)).collect::<Result<_>>()?;
+        if skills.is_empty() {
+            let loaded = stage.view.skills.iter().filter(|skill| skill.status.is_loaded());
+            targets.extend(loaded.map(Target::of));
+        }
+        let mut seen = HashSet::new();
+        targets.retain(|target| seen.insert(target.real.clone()));
+        let member = |target: Target| {
+            let (examples, obstacle) = match examples::of(survey, &target) {
+                Ok(examples) => (examples, stage.obstacle(&target.real)),
+                Err(error) => (
+                    vec![Example {
+                        query: String::new(),
+                        should_trigger: true,
+                    }],
+                    Some(error.phrase()),
+                ),
+            };
+            Member {
+                target,
+                examples,
+                obstacle: obstacle.map(|why| survey.place.word(why)),
+            }
+        };
+        let members = targets
+            .into_iter()
+            .map(member)
+            .filter(|member| !member.examples.is_empty())
+            .collect();
+        Ok(Suite { stage, members })
+    }
+
+    /// The requests that a run would try.
+    pub fn requests(&self) -> Vec<&str> {
+        let runnable = self.members.iter().filter(|member| member.obstacle.is_none());
+        runnable
+            .flat_map(|member| &member.examples)
+            .map(|example| &*example.query)
+            .collect()
+    }
+
+    pub fn run(&self, trial: &Trial) -> Result<Vec<ExampleResult>> {
+        let stage = &self.stage;
+        let mut tallies = trial.ask(stage, &self.requests())?.into_iter();
+        let mut all = Vec::new();
+        for Member {
+            target,
+            examples,
+            obstacle,
+        } in &self.members
+        {
+            let skill = stage.skill(&target.real);
+            let name = skill.map_or(&target.name, |skill| &skill.name);
+            let mut results = Vec::new();
+            for example in examples {
+                let tally = match obstacle {
+                    Some(why) => Tally {
+                        picked: Vec::new(),
+                        errors: vec![why.clone(); trial.runs],
+                    },
+                    None => tallies.next().unwrap_or_default(),
+                };
+                results.push(ExampleResult::of(name, example, tally));
+            }
+            // A run in which nothing was answered must not push out one that tells something.
+            if let Some(skill) = skill
+                && results.iter().any(|result| result.outcome != ExampleOutcome::Error)
+            {
+                let run = TestRun {
+                    at: records::now(),
+                    asked: trial.title(stage),
+                    description: crate::base::secrets::mask(skill.described()).into_owned(),
+                    listing: stage.stamp(),
+                    results: results.clone(),
+                };
+                KeptRuns::keep(&stage.place, stage.view.agent, &target.real, run)?;
+            }
+            all.extend(results);
+        }
+        Ok(all)
+    }
+}

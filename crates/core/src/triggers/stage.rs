@@ -1,0 +1,111 @@
+//! What one agent's model is told of skills, perhaps with an edit that is not saved yet.
+
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
+use crate::base::stamp::stamp;
+use crate::base::{paths, secrets};
+use crate::disk::Node;
+use crate::model::{AgentId, Skill, View};
+use crate::os::place::Place;
+use crate::survey::Survey;
+use std::path::Path;
+
+pub struct Stage {
+    pub place: Place,
+    pub view: View,
+    /// As it is sent to an endpoint: with the home as `~`, and secrets masked.
+    pub listing: String,
+    /// It shows a text that is not on the disk.
+    pub is_edited: bool,
+}
+
+impl Stage {
+    pub fn of(survey: &Survey, agent: AgentId) -> Stage {
+        Stage::new(agent.look_in_full(&survey.disk, &survey.place), &survey.place, false)
+    }
+
+    /// As if the file at `real` held these bytes.
+    pub fn with_edit(survey: &Survey, agent: AgentId, real: &Path, bytes: Vec<u8>) -> Stage {
+        let mut disk = survey.disk.fresh();
+        disk.pretend(real, Some(Node::File(bytes.into())));
+        Stage::new(agent.look_in_full(&disk, &survey.place), &survey.place, true)
+    }
+
+    fn new(view: View, place: &Place, is_edited: bool) -> Stage {
+        let mut listing = secrets::mask(&view.listing()).into_owned();
+        if place.home.parent().is_some() {
+            for home in [paths::text(&place.home).into_owned(), paths::slashed(&place.home)] {
+                listing = listing.replace(&home, "~");
+            }
+        }
+        Stage {
+            place: place.clone(),
+            view,
+            listing,
+            is_edited,
+        }
+    }
+
+    /// A result holds for as long as this stays the same.
+    pub fn stamp(&self) -> String {
+        stamp(self.listing.as_bytes())
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &Skill> {
+        self.view.skills.iter().filter(|skill| skill.entry.is_some())
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Skill> {
+        self.listed().find(|skill| skill.name == name)
+    }
+
+    pub fn skill(&self, real: &Path) -> Option<&Skill> {
+        self.view.skills.iter().find(|skill| skill.real == real)
+    }
+
+    /// Why the model cannot choose this skill by its description, whatever the request.
+    pub fn obstacle(&self, real: &Path) -> Option<Phrase> {
+        let agent = self.view.agent;
+        let Some(skill) = self.skill(real) else {
+            return Some(say!("{agent} does not come across this skill.", agent = agent.title()));
+        };
+        let is_cut = |code| matches!(code, Code::NameOnly | Code::NoRoom | Code::LeftOut);
+        match &skill.reason {
+            Some(reason) if skill.entry.is_none() || is_cut(reason.code) => Some(say!(
+                "{agent} does not give its model this skill's description. {cause}",
+                agent = agent.title(),
+                cause = agent.explain(reason, &self.place)
+            )),
+            _ => None,
+        }
+    }
+
+    /// Fails with the obstacle, if there is one.
+    pub fn choosable(&self, real: &Path) -> Result<&Skill> {
+        if let Some(why) = self.obstacle(real) {
+            return Err(self.place.refuse(why));
+        }
+        self.skill(real)
+            .ok_or_else(|| Error::NoSuchSkill(self.place.show(real)))
+    }
+
+    /// The listed skill whose file a path or a command names: in full, or else by its folder and its own name.
+    pub fn reached_by(&self, text: &str) -> Option<&Skill> {
+        let text = text.replace('\\', "/");
+        let ways = |skill: &Skill| -> Vec<String> {
+            let paths = skill.locations().chain([&skill.real]);
+            paths.map(|path| paths::slashed(path)).collect()
+        };
+        let is_named_in_full = |skill: &&Skill| ways(skill).iter().any(|way| text.contains(way));
+        let is_named_by_its_end = |skill: &&Skill| {
+            let end = format!("{}/{}", paths::folder_name(&skill.path), paths::file_name(&skill.path));
+            let starts_a_name =
+                |(at, _): (usize, &str)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
+            text.match_indices(&end).any(starts_a_name)
+        };
+        self.listed()
+            .find(is_named_in_full)
+            .or_else(|| self.listed().find(is_named_by_its_end))
+    }
+}

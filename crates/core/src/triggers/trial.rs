@@ -1,0 +1,182 @@
+//! Tries requests, each several times and a few at once, with progress and a way to stop.
+
+use super::Trouble;
+use super::endpoint::Endpoint;
+use super::real::RealAgent;
+use super::stage::Stage;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::mutex::locked;
+use crate::os::place::Place;
+use crate::store::config::Config;
+use crate::store::trigger_settings::Whom;
+use serde::Serialize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+use ts_rs::TS;
+
+const MOST_RUNS: u32 = 50;
+const CALLS_AT_ONCE: usize = 4;
+const AGENTS_AT_ONCE: usize = 2;
+
+/// Who says which skill a request calls for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Asker {
+    /// A model, which is given the agent's listing.
+    Model {
+        /// The base address of an OpenAI-compatible API.
+        endpoint: String,
+        /// Its name there.
+        model: String,
+    },
+    /// The user's own agent, run so that it can change nothing.
+    Agent,
+}
+
+/// One job of asking. Another thread may follow or cancel it.
+#[derive(Debug)]
+pub struct Trial {
+    pub(super) asker: Asker,
+    pub(super) runs: usize,
+    pub(super) time_limit: Duration,
+    is_cancelled: AtomicBool,
+    done: AtomicUsize,
+    total: AtomicUsize,
+}
+
+/// What became of one request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Tally {
+    /// For each run that had an answer, the skill's name, or `None` for no skill.
+    pub picked: Vec<Option<String>>,
+    /// Why each of the other runs had none.
+    pub errors: Vec<String>,
+}
+
+enum Way<'a> {
+    Model(Endpoint<'a>),
+    Agent(RealAgent<'a>),
+}
+
+impl Trial {
+    /// What is not given comes from the settings. It fails if those say nobody.
+    pub fn new(place: &Place, asker: Option<Asker>, runs: Option<u32>) -> Result<Trial> {
+        let settings = Config::load(place)?.triggers;
+        let asker = match (asker, settings.ask) {
+            (Some(asker), _) => asker,
+            (None, Whom::Agent) => Asker::Agent,
+            (None, Whom::Model) => Asker::Model {
+                endpoint: settings.endpoint,
+                model: settings.model,
+            },
+            (None, Whom::Nobody) => {
+                return Err(place.refuse(say!(
+                    "Trying requests is off. Choose a model or your own agent in Settings, or give --endpoint and --model, or --real."
+                )));
+            }
+        };
+        let runs = runs.unwrap_or(settings.runs);
+        if !(1..=MOST_RUNS).contains(&runs) {
+            return Err(place.refuse(say!("A request can be tried from 1 to 50 times.")));
+        }
+        Ok(Trial {
+            asker,
+            runs: runs as usize,
+            time_limit: Duration::from_secs(settings.time_limit.max(1).into()),
+            is_cancelled: AtomicBool::new(false),
+            done: AtomicUsize::new(0),
+            total: AtomicUsize::new(0),
+        })
+    }
+
+    /// Ends the runs that are under way, and starts no more.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    /// The runs that are done, and all that are known to be needed.
+    pub(crate) fn progress(&self) -> (usize, usize) {
+        (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    /// Who was asked, in a word or two.
+    pub(super) fn title(&self, stage: &Stage) -> String {
+        match &self.asker {
+            Asker::Model { model, .. } => model.clone(),
+            Asker::Agent => stage.view.agent.name().to_owned(),
+        }
+    }
+
+    /// One tally for each request.
+    pub(crate) fn ask(&self, stage: &Stage, requests: &[&str]) -> Result<Vec<Tally>> {
+        if requests.is_empty() {
+            return Ok(Vec::new());
+        }
+        if requests.iter().any(|request| request.trim().is_empty()) {
+            return Err(stage.place.refuse(say!("A request cannot be empty.")));
+        }
+        let (way, at_once) = match &self.asker {
+            Asker::Model { .. } => (Way::Model(Endpoint::of(&stage.place, self)?), CALLS_AT_ONCE),
+            Asker::Agent => (Way::Agent(RealAgent::of(stage, self)?), AGENTS_AT_ONCE),
+        };
+        let total = requests.len() * self.runs;
+        self.total.fetch_add(total, Relaxed);
+        let next = AtomicUsize::new(0);
+        let lasting = OnceLock::new();
+        let tallies = Mutex::new(vec![Tally::default(); requests.len()]);
+        let work = || {
+            loop {
+                let index = next.fetch_add(1, Relaxed) / self.runs;
+                if index >= requests.len() || self.is_cancelled() {
+                    return;
+                }
+                let answer = way.pick_unless(&lasting, stage, requests[index]);
+                let tally = &mut locked(&tallies)[index];
+                match answer {
+                    Ok(picked) => tally.picked.push(picked),
+                    Err(Trouble::Passing(why) | Trouble::Lasting(why)) => tally.errors.push(stage.place.word(why)),
+                    Err(Trouble::Cancelled) => return,
+                }
+                self.done.fetch_add(1, Relaxed);
+            }
+        };
+        std::thread::scope(|threads| {
+            for _ in 0..at_once.min(total) {
+                threads.spawn(work);
+            }
+        });
+        if self.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        Ok(std::mem::take(&mut locked(&tallies)))
+    }
+}
+
+impl Way<'_> {
+    /// Once one run has met a lasting trouble, the others get that in place of a call.
+    fn pick_unless(
+        &self,
+        lasting: &OnceLock<Phrase>,
+        stage: &Stage,
+        request: &str,
+    ) -> std::result::Result<Option<String>, Trouble> {
+        if let Some(why) = lasting.get() {
+            return Err(Trouble::Lasting(why.clone()));
+        }
+        let answer = match self {
+            Way::Model(endpoint) => endpoint.pick(stage, request),
+            Way::Agent(agent) => agent.pick(request),
+        };
+        if let Err(Trouble::Lasting(why)) = &answer {
+            lasting.get_or_init(|| why.clone());
+        }
+        answer
+    }
+}
