@@ -184,6 +184,7 @@ export class Workspace {
     this.list.clearFilters();
     await this.showList(agentToShow(null, this.agents));
     this.list.selected = undefined;
+    this.list.cursor = undefined;
     this.list.filterBy(filter);
   }
 

@@ -31,7 +31,13 @@
     if (!hasUses) return ["tokens"];
     return isSmall.current ? ["uses", "tokens"] : ["uses", "last", "tokens"];
   });
-  const WIDTHS: Record<Column, string> = { uses: "64px", last: "104px", tokens: "78px" };
+  const WIDTHS: Record<Column, number> = { uses: 56, last: 96, tokens: 72 };
+  /** An agent's column that is narrower than this shows each verdict's icon alone. */
+  const ROOM_FOR_A_WORD = 76;
+  let width = $state(0);
+  const nameWidth = $derived(Math.min(300, Math.round(width * 0.3)));
+  const roomForAgents = $derived(columns.reduce((room, column) => room - WIDTHS[column], width - nameWidth));
+  const isCrowded = $derived(width > 0 && roomForAgents < ROOM_FOR_A_WORD * workspace.agents.length);
 
   function figure({ name, tokens }: Row, column: Column): string {
     if (column === "tokens") return number(tokens);
@@ -99,8 +105,11 @@
   aria-label={t("Skills and agents")}
   aria-rowcount={list.items.length + 1}
   aria-activedescendant={cellId}
+  class={{ crowded: isCrowded }}
+  bind:clientWidth={width}
+  style:--name="{nameWidth}px"
   style:--agents={workspace.agents.length}
-  style:--figures={columns.map((column) => WIDTHS[column]).join(" ")}
+  style:--figures={columns.map((column) => `${WIDTHS[column]}px`).join(" ")}
   {onkeydown}
 >
   <div role="row" class="head">
@@ -162,7 +171,7 @@
   .head,
   .row {
     display: grid;
-    grid-template-columns: minmax(144px, 1fr) repeat(var(--agents), minmax(0, 118px)) var(--figures);
+    grid-template-columns: minmax(var(--name), 1fr) repeat(var(--agents), minmax(0, 118px)) var(--figures);
   }
   .head {
     position: sticky;
@@ -174,6 +183,7 @@
   .row > :first-child {
     padding: 0 8px 0 36px;
     gap: 6px;
+    overflow: hidden;
   }
   .row {
     position: relative;
@@ -201,6 +211,12 @@
     cursor: default;
     white-space: nowrap;
     font-variant-numeric: tabular-nums;
+  }
+  /* The word stays for screen readers, and a click shows the cause. */
+  .crowded .row > :not(:first-child) :global(.tag > span) {
+    position: absolute;
+    opacity: 0;
+    width: 1px;
   }
   .dash {
     padding-left: 9px;

@@ -20,15 +20,16 @@
     if (!budget) return t("≈ {tokens} tokens", { tokens: number(tokens) });
     return t("{share}% of budget", { share: share(budget) });
   }
+
+  const basis = ({ version }: AgentSummary): string =>
+    version ? t("Checked against version {version}", { version }) : t("Judged by the standard alone");
 </script>
 
 <b role="columnheader">{t("Skill")}</b>
 {#each workspace.agents as agent (agent.id)}
   <div
     role="columnheader"
-    title={agent.version
-      ? t("Checked against version {version}", { version: agent.version })
-      : t("Judged by the standard alone")}
+    title="{agent.name} · {cost(agent)} · {basis(agent)}"
   >
     <b class="clip">{agent.name}</b>
     <small class="dim clip">{cost(agent)}</small>
@@ -47,7 +48,7 @@
 
 <style>
   [role="columnheader"] {
-    padding: 0 8px 6px;
+    padding: 0 6px 6px;
   }
   [role="columnheader"]:first-child {
     padding-left: 36px;

@@ -11,6 +11,7 @@
   const list = useList();
 
   const { row }: { row: Row } = $props();
+  const sets = $derived(list.setsOf.get(row.name) ?? []);
 
   function copies(total: number): string {
     const differing = workspace.figures.get(row.name)?.differing;
@@ -21,12 +22,14 @@
 
 <span class="name clip" title={row.description}>{row.name}</span>
 {#if row.copies}<Tag mark="shadowed" word={copies(row.copies.length + 1)} />{/if}
-<SetNames names={list.setsOf.get(row.name) ?? []} />
+<SetNames names={sets.filter((set) => set !== list.setFilter?.set)} />
 <span class="about dim clip">{row.description.slice(0, 120)}</span>
 <Tick {row} />
 
 <style>
   .name {
+    flex: none;
+    max-width: 100%;
     font-weight: 520;
   }
   .about {
