@@ -45,18 +45,21 @@ const contentEvents = (call) => {
 
 const sent = (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 
-/** Each request takes the next of `calls`, and with none left gets a final answer. */
+/** Each request takes the next of `calls`, and with none left gets a final answer. `"hang"` gets none at all. */
 export async function startModel() {
   let serial = 0;
   const calls = [];
+  const heard = [];
   const server = createServer(async (request, response) => {
     const text = String(Buffer.concat(await request.toArray()));
     const body = text.startsWith("{") ? JSON.parse(text) : {};
     if (!body.tools?.length && !body.input) return response.writeHead(400).end("{}");
+    heard.push(text);
+    if (calls[0] === "hang") return;
     const events = body.contents ? contentEvents : body.input ? responseEvents : messageEvents;
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events(calls.shift(), body.model, ++serial).map(sent).join(""));
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  return { url: `http://127.0.0.1:${server.address().port}`, calls, close: () => server.close() };
+  return { url: `http://127.0.0.1:${server.address().port}`, calls, heard, close: () => server.close() };
 }
