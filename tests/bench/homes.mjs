@@ -20,7 +20,7 @@ export function writeSkill(folder, name, seed) {
   for (const [path, text] of Object.entries(files)) write(join(folder, name, path), text);
 }
 
-function write(path, text) {
+export function write(path, text) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }

@@ -2,13 +2,14 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { copyMemory, growth, previews, TIMES_LARGER } from "./changes.mjs";
 import { generate } from "./homes.mjs";
 import { scan } from "./scan.mjs";
 import { sync } from "./sync.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use sync").split(" ");
-const SIZES = PARTS.some((part) => part !== "sync") ? [100, 1000, 10000] : [];
+const PARTS = (process.env.PARTS ?? "scan launch use changes sync").split(" ");
+const SIZES = PARTS.some((part) => ["scan", "launch", "use"].includes(part)) ? [100, 1000, 10000] : [];
 const CHANGES = Number(process.env.CHANGES ?? 500);
 const given = process.argv.slice(2);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
@@ -28,6 +29,15 @@ if (PARTS.includes("sync")) {
   line("apm against sync", ratio(apm.ms, skillscope.ms, "ms"));
   line("Fetches by sync, skills and apm", [skillscope, skills, apm].map(({ fetches }) => fetches).join(", "));
 }
+if (PARTS.includes("changes")) {
+  console.log(`Previews of ${TIMES_LARGER} times as many skills`);
+  for (const { title, small, large } of growth(join(scratch, "growth"))) line(title, ratio(large, small, "ms"));
+  console.log("Large changes");
+  line("Memory to copy a skill of 28 MB", `${copyMemory(join(scratch, "copy")).toFixed(0)} MB`);
+  const { scan, useSet, merge } = previews(join(scratch, "previews"));
+  line("Preview of using a set against a scan", ratio(useSet, scan, "ms"));
+  line("Preview of merging copies against a scan", ratio(merge, scan, "ms"));
+}
 let previous;
 for (const place of places) {
   console.log(place.home);
@@ -43,11 +53,10 @@ for (const place of places) {
     previous = now;
   }
   if (PARTS.includes("launch")) {
-    const { ours, empty, plain, megabytes } = await launches(place);
+    const { ours, empty, overview, megabytes } = await launches(place);
     line("First rows against an empty window", ratio(ours, empty, "ms"));
-    line("  and one without OpenGL", ratio(ours, plain, "ms"));
+    line("Overview complete, after the first rows", `${overview} ms`);
     line("Memory against an empty window", ratio(megabytes.ours, megabytes.empty, "MB"));
-    line("  and one without OpenGL", ratio(megabytes.ours, megabytes.plain, "MB"));
   }
   if (PARTS.includes("use") && place === places.at(-1)) {
     const { keystroke, selection, scroll, edit, toggle, updates, idleCpu, memory } = await inUse(place, CHANGES);

@@ -10,6 +10,7 @@ import { median, percentile, usage } from "./figures.mjs";
 import { writeSkill } from "./homes.mjs";
 
 const ROUNDS = 5;
+const HAS_OVERVIEW = `document.querySelector("[aria-label=Overview] h1")?.textContent.includes("look")`;
 
 /** Runs in the page: the time of the first frame after `condition` holds. */
 const when = (condition) => `new Promise((done) => {
@@ -35,8 +36,7 @@ const TYPED = ["review branch", "deploy", "pdf"].flatMap((text) =>
 const STEPS = {
   keystroke: cost(
     TYPED.length,
-    150,
-
+    60,
     `box.value = ${JSON.stringify(TYPED)}[step]; box.dispatchEvent(new Event("input", { bubbles: true }))`,
   ),
   selection: cost(60, 60, `rows.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }))`),
@@ -60,21 +60,22 @@ async function start({ home, project }, binary, more) {
 }
 
 export async function launches(place) {
-  const [times, megabytes] = [{ empty: [], plain: [], ours: [] }, {}];
-  // Without a graphics card Skillscope turns OpenGL off, so an empty window is measured that way too.
-  const kinds = [
-    ["empty", program("examples/empty")],
-    ["plain", program("examples/empty"), { WEBKIT_DISABLE_DMABUF_RENDERER: "1" }],
-    ["ours"],
-  ];
+  const times = { empty: [], ours: [], overview: [] };
+  const megabytes = {};
+  // Without a graphics card Skillscope turns OpenGL off, so the empty window does too.
+  const kinds = [["empty", program("empty-window"), { WEBKIT_DISABLE_DMABUF_RENDERER: "1" }], ["ours"]];
   for (let round = 0; round < ROUNDS; round++)
     for (const [kind, binary, env] of kinds) {
       const { window, stop, launchMs } = await start(place, binary, env);
       times[kind].push(launchMs);
+      if (kind === "ours") {
+        const complete = await window.run(`return ${when(HAS_OVERVIEW)}`);
+        times.overview.push(complete - window.launched - launchMs);
+      }
       if (round === 0) megabytes[kind] = await untilIdle(window).then(() => usage(window.pid).megabytes);
       await stop();
     }
-  return { empty: median(times.empty), plain: median(times.plain), ours: median(times.ours), megabytes };
+  return { empty: median(times.empty), ours: median(times.ours), overview: median(times.overview), megabytes };
 }
 
 export async function inUse(place, changes) {

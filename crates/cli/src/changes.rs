@@ -335,7 +335,7 @@ pub fn history(context: &Context, json: bool) -> Result {
     for change in &changes {
         let at = jiff::Timestamp::from_millisecond(change.at as i64)
             .unwrap_or_default()
-            .to_zoned(jiff::tz::TimeZone::system());
+            .to_zoned_datetime(jiff::tz::TimeZone::system());
         let state = if change.undone { " (undone)" } else { "" };
         writeln!(
             out,

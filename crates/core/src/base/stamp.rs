@@ -4,5 +4,5 @@ use sha2::{Digest, Sha256};
 
 /// The SHA-256 of `bytes`, in hexadecimal.
 pub fn stamp(bytes: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }

@@ -27,10 +27,7 @@
 
 <b role="columnheader">{t("Skill")}</b>
 {#each workspace.agents as agent (agent.id)}
-  <div
-    role="columnheader"
-    title="{agent.name} · {cost(agent)} · {basis(agent)}"
-  >
+  <div role="columnheader" title="{agent.name} · {cost(agent)} · {basis(agent)}">
     <b class="clip">{agent.name}</b>
     <small class="dim clip">{cost(agent)}</small>
     {#if agent.budget}<Meter budget={agent.budget} />{/if}

@@ -1,8 +1,8 @@
 //! Claude Code: a skill's name is its folder's, a personal copy beats the project's, and no
 //! content is bad enough to be refused.
 
-mod layers;
 mod headless;
+mod layers;
 mod listing;
 mod logs;
 mod plugin_contents;
@@ -16,8 +16,8 @@ use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
 use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
-use crate::agents::kit::program::Program;
 use crate::agents::kit::headless::Headless;
+use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::disk::Disk;
 use crate::model::AgentId;

@@ -1,8 +1,8 @@
 //! Codex: nothing is shadowed, the frontmatter is read strictly, and hiding has a file of its own.
 
 mod config;
-mod layers;
 mod headless;
+mod layers;
 mod listing;
 mod logs;
 mod read;
@@ -12,8 +12,8 @@ use super::kit::scan::{self, Scan};
 use super::kit::settings::Settings;
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
-use crate::agents::kit::program::Program;
 use crate::agents::kit::headless::Headless;
+use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::disk::Disk;

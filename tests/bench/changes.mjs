@@ -1,0 +1,78 @@
+// How the cost of a change grows with its batch, and what a large preview costs beside a scan.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { environment, program, skill } from "../home.mjs";
+import { median } from "./figures.mjs";
+import { generate, write } from "./homes.mjs";
+
+const ROUNDS = 5;
+const SMALL = 500;
+export const TIMES_LARGER = 4;
+
+const run = (home, words, cwd = home) =>
+  execFileSync(program("skillscope"), words, { cwd, env: environment(home), stdio: ["ignore", "ignore", "inherit"] });
+
+function time(home, words, cwd) {
+  const once = () => {
+    const started = performance.now();
+    run(home, words, cwd);
+    return performance.now() - started;
+  };
+  return median(Array.from({ length: ROUNDS }, once));
+}
+
+/** For each batch, what it needs in the home, and its command. */
+const BATCHES = {
+  "disable in Codex": (_, names) => ["disable", "--agent", "codex", ...names],
+  remove: (_, names) => ["remove", ...names],
+  "install --replace"(home, names) {
+    for (const name of names) write(join(home, "source", name, "SKILL.md"), skill(name, "Newer."));
+    return ["install", "./source", "--replace", "--yes"];
+  },
+  "prefer among namesakes"(home, names) {
+    for (const name of names) write(join(home, ".agents/skills", name, "SKILL.md"), skill("same"));
+    return ["prefer", `.agents/skills/${names.at(-1)}`, "--agent", "pi"];
+  },
+};
+
+/** The time of each batch's preview, small and large. */
+export function growth(home) {
+  const cost = (prepare, total) => {
+    rmSync(home, { recursive: true, force: true });
+    for (const folder of [".pi/agent", ".codex"]) mkdirSync(join(home, folder), { recursive: true });
+    const names = Array.from({ length: total }, (_, index) => `s${index}`);
+    for (const name of names) write(join(home, ".agents/skills", name, "SKILL.md"), skill(name));
+    return time(home, [...prepare(home, names), "--dry-run"]);
+  };
+  return Object.entries(BATCHES).map(([title, prepare]) => ({
+    title,
+    small: cost(prepare, SMALL),
+    large: cost(prepare, TIMES_LARGER * SMALL),
+  }));
+}
+
+/** The peak memory, in MB, of really copying a skill of 28 MB in 2,000 text files. */
+export function copyMemory(home) {
+  mkdirSync(join(home, ".claude"), { recursive: true });
+  write(join(home, ".agents/skills/big/SKILL.md"), skill("big"));
+  for (let index = 0; index < 2000; index++)
+    write(join(home, ".agents/skills/big/data", `${index}.js`), `var a${1000 + index} = 1;\n`.repeat(940));
+  const copy = [program("skillscope"), "share", ".agents/skills/big", "--agent", "claude", "--copy"];
+  const options = { cwd: home, env: environment(home), stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" };
+  const { status, stderr } = spawnSync("/usr/bin/time", ["-f", "%M", ...copy], options);
+  if (status !== 0) throw new Error(stderr);
+  return Number(stderr.trim().split("\n").at(-1)) / 1024;
+}
+
+/** With 1,000 skills in six agents, of which one folder is the set and another has been copied. */
+export function previews(folder) {
+  const { home, project } = generate(folder, 1000);
+  cpSync(join(home, ".codex/skills"), join(home, ".copilot/skills"), { recursive: true });
+  run(home, ["set", "add", "Some", "~/.codex/skills"], project);
+  return {
+    scan: time(home, ["list", "--json"], project),
+    useSet: time(home, ["set", "use", "Some", "--dry-run"], project),
+    merge: time(home, ["dedupe", "--dry-run"], project),
+  };
+}
