@@ -3,6 +3,8 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { asSeen, fromSeen } from "./system.mjs";
 
+const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid"];
+
 /** With links resolved and each name as the disk spells it, since an agent may give the name that it asked for. */
 function spelt(path, root) {
   if (path === root || !path.startsWith(root)) return path;
@@ -33,11 +35,14 @@ export function comparable(skill, root) {
 
 /** What differs between the agent's recorded skills and Skillscope's, a line each. */
 export function differences(agent, expected, reported) {
-  // Only Pi says which copies it shadowed. OpenCode picks among contested copies at random.
-  const contested = agent === "opencode" ? reported.filter((s) => s.status === "contested") : [];
-  const unmatched = reported.filter(
-    (s) => ["listed", "hidden"].includes(s.status) || (agent === "pi" && s.status === "shadowed"),
-  );
+  // Only Pi says which copies it shadowed, and some agents say nothing of those that they hide.
+  const told = [
+    "listed",
+    ...(SILENT_ON_HIDDEN.includes(agent) ? [] : ["hidden"]),
+    ...(agent === "pi" ? ["shadowed"] : []),
+  ];
+  const contested = reported.filter((s) => s.status === "contested");
+  const unmatched = reported.filter((s) => told.includes(s.status));
   const lines = [];
   for (const want of expected) {
     const rivals = contested.filter((s) => s.name === want.name);

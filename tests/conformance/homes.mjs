@@ -44,7 +44,7 @@ function marketplace(draw, isShared) {
   const files = [];
   const plugins = PLUGINS.map((name) => {
     const folder = isShared ? "m" : `m/${name}`;
-    const entry = { name, source: isShared ? "./" : `./${name}` };
+    const entry = { name, description: "Skills.", source: isShared ? "./" : `./${name}` };
     if (!isShared && draw.chance(20)) {
       files.push(skill(draw, folder, draw.pick(NAMES)));
       return entry;
@@ -74,6 +74,8 @@ const tomlPlugins = (draw) =>
   pluginIds(draw)
     .map((id) => `[plugins."${id}"]\nenabled = ${draw.chance(50)}\n`)
     .join("");
+
+const NO_FILES = { user: [], project: [], admin: [] };
 
 /** For each agent: its folders for skills, its files for settings, what goes into one, and how a plugin is installed. */
 const AGENTS = {
@@ -140,6 +142,29 @@ const AGENTS = {
     settings: (draw) => json({ disabledSkills: draw.some(NAMES, 20) }),
     install: (_, id) => `install ${id}`,
   },
+  qwen: {
+    user: [".qwen", ".agents"],
+    project: [".qwen", ".agents"],
+    settingsFiles: {
+      user: [".qwen/settings.json"],
+      project: [".qwen/settings.json"],
+      admin: ["qwen-code/settings.json"],
+    },
+    settings: (draw) => json({ skills: { disabled: draw.some(NAMES, 20) } }),
+  },
+  droid: {
+    user: [".factory", ".agents"],
+    project: [".factory", ".agents"],
+    settingsFiles: {
+      user: [".factory/settings.json"],
+      project: [".factory/settings.json", ".factory/settings.local.json"],
+      admin: [],
+    },
+    settings: (draw) => json({ disabledSkills: draw.some(NAMES, 20) }),
+  },
+  kimi: { user: [".kimi-code", ".agents"], project: [".kimi-code", ".agents"] },
+  cline: { user: [".cline", ".agents"], project: [".cline", ".agents", ".claude"] },
+  amp: { user: [".config/amp", ".agents", ".claude"], project: [".agents", ".claude"] },
 };
 
 export const agentsWithHomes = Object.keys(AGENTS);
@@ -147,7 +172,7 @@ export const agentsWithHomes = Object.keys(AGENTS);
 /** A case without its answer. */
 export function randomHome(agent, seed) {
   const draw = dice(`${agent} ${seed}`);
-  const { user, project, settingsFiles, settings, trust, install, density = 18 } = AGENTS[agent];
+  const { user, project, settingsFiles = NO_FILES, settings, trust, install, density = 18 } = AGENTS[agent];
   const below = (bases, names) => bases.flatMap((base) => names.map((name) => `${base}/${name}`));
   const cwd = draw.pick(PROJECT_FOLDERS);
   const roots = [...below(["h"], user), ...below(PROJECT_FOLDERS, project)];

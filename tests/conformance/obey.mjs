@@ -16,6 +16,12 @@ const ROOTS = {
   gemini: ".gemini",
   opencode: ".config/opencode",
   copilot: ".copilot",
+  qwen: ".qwen",
+  kimi: ".kimi-code",
+  cline: ".cline",
+  droid: ".factory",
+  amp: ".config/amp",
+  openclaw: ".openclaw",
 };
 const { values, positionals } = parseArgs({
   options: { only: { type: "string", default: "" } },
@@ -80,7 +86,7 @@ function scenarios(agent) {
   const own = `h/${ROOTS[agent]}/skills`;
   const two = { [`${own}/a/SKILL.md`]: skill("a"), [`${own}/b/SKILL.md`]: skill("b") };
   const all = {
-    hide: [two, ["hide a"], ["gemini", "opencode"].includes(agent) ? ["a", "b"] : ["b"]],
+    hide: [two, ["hide a"], ["gemini", "opencode", "cline", "amp"].includes(agent) ? ["a", "b"] : ["b"]],
     "switch off": [two, ["disable a"], ["b"]],
     "switch off, rename": [two, ["disable a", "rename a c"], ["b"]],
     "switch on": [two, ["disable a b", "enable a"], ["a"]],
@@ -92,7 +98,11 @@ function scenarios(agent) {
     "use a set, then none": [two, [...SETS, "set use A --yes", "set use --yes"], ["a", "b"]],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
-  if (!["codex", "copilot"].includes(agent)) {
+  if (["kimi", "amp"].includes(agent))
+    for (const title of ["switch off", "switch off, rename", "switch on"]) delete all[title];
+  // OpenClaw reads no project.
+  if (agent === "openclaw") for (const title of ["share in the project", "shelve sets"]) delete all[title];
+  if (["pi", "claude", "gemini", "opencode", "qwen", "droid"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
     all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
   }

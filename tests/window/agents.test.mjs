@@ -49,3 +49,13 @@ test("Settings shows the installed version beside the one that was checked", asy
   await window.click("Settings");
   await window.sees("9.8.7 installed Checked against", "[aria-label=Agents]");
 });
+
+test("a tool of one's own is added by its name and folder", async (t) => {
+  const { window } = await open(t, { "pocket/skills/jot/SKILL.md": skill("jot") });
+  await window.click("Settings");
+  await window.fill(`[aria-label="Tool's name"]`, "Pocket");
+  await window.fill(`[aria-label="Tool's folder"]`, "~/pocket/skills\n");
+  await window.click("Other tools", "nav");
+  await window.sees("Pocket");
+  await window.sees("jot");
+});

@@ -68,6 +68,10 @@ impl Agent for OurLibrary {
         Some(self.folder(place).join("host"))
     }
 
+    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        pi::read(document, skill)
+    }
+
     fn look(&self, scan: &mut Scan) {
         let (disk, place, file) = (scan.disk, scan.place, config::file(scan.place));
         let config = Config::on(disk, place).map_err(|error| match error {

@@ -16,14 +16,20 @@ use crate::os::place::Place;
 use crate::store::config::Config;
 use kit::scan::Scan;
 
+pub mod amp;
 pub mod claude;
+pub mod cline;
 pub mod codex;
 pub mod copilot;
+pub mod droid;
 pub mod gemini;
+pub mod kimi;
 pub mod library;
+pub mod openclaw;
 pub mod opencode;
 pub mod others;
 pub mod pi;
+pub mod qwen;
 
 /// In the order in which they are shown.
 const AGENTS: &[&dyn Agent] = &[
@@ -33,6 +39,12 @@ const AGENTS: &[&dyn Agent] = &[
     &gemini::Gemini,
     &opencode::OpenCode,
     &copilot::Copilot,
+    &qwen::QWEN,
+    &kimi::KIMI,
+    &cline::CLINE,
+    &droid::DROID,
+    &amp::AMP,
+    &openclaw::OPENCLAW,
     &library::OurLibrary,
     &others::Others,
 ];

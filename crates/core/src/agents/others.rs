@@ -13,6 +13,7 @@ use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, standard};
 use crate::model::{Root, Scope, Skill};
 use crate::os::place::Place;
+use crate::store::config::Config;
 use std::path::PathBuf;
 
 pub struct Others;
@@ -46,7 +47,7 @@ impl Agent for Others {
     }
 
     fn is_found(&self, disk: &Disk, place: &Place) -> bool {
-        roots(place).any(|root| disk.is_folder(&root.path))
+        roots(disk, place).any(|root| disk.is_folder(&root.path))
     }
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
@@ -59,16 +60,36 @@ impl Agent for Others {
         .join("skills")
     }
 
+    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read(document, skill)
+    }
+
     fn look(&self, scan: &mut Scan) {
         let disk = scan.disk;
-        for root in roots(scan.place).filter(|root| disk.is_folder(&root.path)) {
+        for root in roots(disk, scan.place).filter(|root| disk.is_folder(&root.path)) {
             scan.root(root, &WALK, read);
         }
         scan.merge_links();
     }
 }
 
-fn roots(place: &Place) -> impl Iterator<Item = Root> {
+/// The user's own tools first, so that a folder goes by the name that they gave it.
+fn roots(disk: &Disk, place: &Place) -> impl Iterator<Item = Root> {
+    let mut own = Vec::new();
+    for (tool, folders) in Config::on(disk, place).unwrap_or_default().tools {
+        for folder in folders {
+            let scope = if place.expand(&folder).is_relative() {
+                Scope::Project
+            } else {
+                Scope::User
+            };
+            own.push(Root::standard(place.resolve(&folder, &place.project), scope).labelled(&tool));
+        }
+    }
+    own.into_iter().chain(known_roots(place))
+}
+
+fn known_roots(place: &Place) -> impl Iterator<Item = Root> {
     let rows = || {
         FOLDERS
             .lines()

@@ -19,6 +19,13 @@ pub const COMMENTED: ParseOptions = ParseOptions {
     allow_non_finite_numbers: false,
     allow_extended_string_escapes: false,
 };
+
+/// What is written by hand as JSON5. Whether an agent takes it is settled before a file is edited.
+pub const LOOSE: ParseOptions = ParseOptions {
+    allow_loose_object_property_names: true,
+    allow_single_quoted_strings: true,
+    ..COMMENTED
+};
 /// A new list of at most this many plain values goes on one line.
 const SHORT_LIST: usize = 4;
 
@@ -26,7 +33,7 @@ const SHORT_LIST: usize = 4;
 pub fn parse(written: &str) -> Option<Value> {
     match text::without_bom(written) {
         blank if blank.trim().is_empty() => Some(Value::Object(Default::default())),
-        json => jsonc_parser::parse_to_serde_value(json, &COMMENTED).ok(),
+        json => jsonc_parser::parse_to_serde_value(json, &LOOSE).ok(),
     }
 }
 
@@ -34,7 +41,7 @@ pub fn parse(written: &str) -> Option<Value> {
 pub fn rewrite(written: &str, wanted: &Value) -> Option<String> {
     let json = text::without_bom(written);
     let bom = &written[..written.len() - json.len()];
-    let Some(root) = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &COMMENTED)
+    let Some(root) = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &LOOSE)
         .ok()?
         .value
     else {

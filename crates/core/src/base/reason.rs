@@ -103,6 +103,8 @@ pub enum Code {
     ListingOff,
     /// Even the bare names are over budget.
     LeftOut,
+    /// Its `type` is one that the agent does not offer to the model.
+    NotForModel,
     // Shadowed or contested.
     /// A namesake comes first.
     NameTaken,
@@ -110,6 +112,8 @@ pub enum Code {
     NameBuiltIn,
     /// The agent picks among namesakes at random.
     NameContested,
+    /// The agent takes whichever namesake the disk lists last.
+    NameByChance,
     // Disabled.
     /// A setting switches this skill off.
     SwitchedOff,
@@ -123,6 +127,8 @@ pub enum Code {
     OffByVariable,
     /// It is hidden from the model, and has no command.
     Uncallable,
+    /// The skill asks for a system, program, variable or setting that is not there.
+    Unmet,
     // Rejected.
     /// The file has no frontmatter.
     NoFrontmatter,
@@ -156,6 +162,8 @@ pub enum Code {
     OtherProduct,
     /// Its name is reserved, or has characters that the agent refuses.
     NameRefused,
+    /// There is nothing after the frontmatter.
+    NoBody,
     // Skipped.
     /// An ignore file matches it.
     Ignored,
@@ -205,6 +213,8 @@ pub enum Code {
     LinkAsText,
     /// It was synced from an account that the agent is not signed in to.
     OtherAccount,
+    /// It is a link that leads out of a root where the agent allows none to.
+    LinkLeavesRoot,
     // Unknown.
     /// Skillscope cannot read it.
     Unreadable,

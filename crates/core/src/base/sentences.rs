@@ -76,6 +76,26 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Name refused",
             "{agent} loads no skill named \"{detail}\": the name is reserved, or has <, > or unusual spaces.",
         ),
+        NameByChance => (
+            "Contested",
+            "{path} has the same name, and {agent} takes whichever the disk happens to list last.",
+        ),
+        NoBody => (
+            "No instructions",
+            "There is nothing after the frontmatter, and {agent} wants instructions.",
+        ),
+        Unmet => (
+            "Needs something",
+            "Its metadata asks for {detail}, which {agent} does not find here.",
+        ),
+        NotForModel => (
+            "Hidden",
+            "Its type is {detail}, and {agent} does not tell the model of such skills.",
+        ),
+        LinkLeavesRoot => (
+            "Link out of the root",
+            "It is a link that leads out of {path}, and {agent} does not follow such links there.",
+        ),
         NobodyReads => (
             "Not read",
             "Neither {agent} nor any other agent shown here reads {path}. Share the skill to put it to use.",

@@ -3,6 +3,7 @@
 mod examples;
 mod lines;
 mod meant;
+mod misreaders;
 mod reference;
 mod report;
 mod rules;
@@ -51,17 +52,23 @@ pub(crate) enum Affects {
     All,
     AllBut(&'static [AgentId]),
     Only(&'static [AgentId]),
+    /// Those whose own reading of this very file shows the fault.
+    Misreaders,
+    /// Those that cannot use this very file's frontmatter.
+    Refusers,
 }
 
 impl Affects {
-    fn agents(self) -> Vec<AgentId> {
-        let is_affected = |agent: &AgentId| match self {
-            Affects::Nobody => false,
-            Affects::All => true,
-            Affects::AllBut(spared) => !spared.contains(agent),
-            Affects::Only(affected) => affected.contains(agent),
-        };
-        AgentId::recorded().filter(is_affected).collect()
+    /// Without a file to read, it names no agent that would have to read one.
+    fn agents(self, found: Option<(&misreaders::Sample, &Hit)>) -> Vec<AgentId> {
+        match self {
+            Affects::Nobody => Vec::new(),
+            Affects::All => AgentId::recorded().collect(),
+            Affects::AllBut(spared) => AgentId::recorded().filter(|agent| !spared.contains(agent)).collect(),
+            Affects::Only(affected) => affected.to_vec(),
+            Affects::Misreaders => found.map_or(Vec::new(), |(sample, hit)| sample.misreaders(hit)),
+            Affects::Refusers => found.map_or(Vec::new(), |(sample, _)| sample.refusers()),
+        }
     }
 }
 
@@ -98,8 +105,6 @@ pub(crate) struct Hit {
     message: Phrase,
     /// Overrides the check's own.
     severity: Option<Severity>,
-    /// Overrides the check's own.
-    affects: Option<Affects>,
     pub fix: Option<(Phrase, Fix)>,
 }
 
@@ -120,7 +125,6 @@ impl Hit {
             line: line.into().unwrap_or(1),
             message,
             severity: None,
-            affects: None,
             fix: None,
         }
     }
@@ -136,13 +140,6 @@ impl Hit {
     fn in_file(self, file: &str) -> Self {
         Self {
             file: Some(file.to_owned()),
-            ..self
-        }
-    }
-
-    fn affects(self, affects: Affects) -> Self {
-        Self {
-            affects: Some(affects),
             ..self
         }
     }

@@ -15,9 +15,26 @@ An error means that some agent drops or misreads the skill, or that it holds a s
 it needs no guess, and can be previewed and undone. To silence a check, untick it in Settings, or add its code to
 `silenced_checks` in `config.toml`.
 
+For a fault in the frontmatter, a finding names the agents whose own rules stumble over that very file. The last column
+has them for a typical file. [How often a finding is false](check-accuracy.md) was measured on public skills.
+
 | Code | Severity | Why it matters | Dropped or misread by |
 |---|---|---|---|
 ";
+
+fn affected_in_example(code: &str) -> Vec<AgentId> {
+    let (_, example) = EXAMPLES.iter().find(|(known, _)| *known == code).expect(code);
+    let home = tree("");
+    home.write(".agents/skills/notes/SKILL.md", example);
+    let survey = home.survey();
+    let mut findings = survey
+        .check(&survey.checkable())
+        .unwrap()
+        .remove(0)
+        .findings
+        .into_iter();
+    findings.find(|finding| finding.code == code).expect(code).agents
+}
 
 #[test]
 fn the_generated_reference_is_current() {
@@ -28,7 +45,8 @@ fn the_generated_reference_is_current() {
         let agents = match check.affects {
             Affects::All => "all".into(),
             Affects::AllBut(spared) => format!("all but {}", names(spared)),
-            affects => names(&affects.agents()),
+            Affects::Misreaders | Affects::Refusers => names(&affected_in_example(check.code)),
+            affects => names(&affects.agents(None)),
         };
         format!(
             "| `{}` | {:?} | **{}.** {} | {agents} |\n",
@@ -49,7 +67,7 @@ fn the_generated_reference_is_current() {
 fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
     for (code, example) in EXAMPLES {
         let check = CHECKS.iter().find(|check| check.code == *code).expect(code);
-        let named = check.affects.agents();
+        let named = affected_in_example(code);
         let home = tree("//- .claude/skills -> ../.agents/skills");
         home.write(".agents/skills/notes/SKILL.md", example);
         let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());

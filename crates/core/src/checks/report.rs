@@ -134,7 +134,14 @@ impl Subject<'_> {
             Some((_, Fix::Text(text))) if with_text => Some(text.clone()),
             _ => None,
         };
+        let sample = super::misreaders::Sample {
+            disk: self.disk,
+            real: self.real,
+            bytes: &self.bytes,
+            text: &self.text,
+        };
         Finding {
+            agents: check.affects.agents(Some((&sample, &hit))),
             excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),
             fixed,
             ..Finding::new(check, hit, self.real, language)
@@ -152,7 +159,7 @@ impl Finding {
             line: hit.line,
             message: secrets::mask(&hit.message.to(language)).into_owned(),
             explanation: language.local(check.explanation),
-            agents: hit.affects.unwrap_or(check.affects).agents(),
+            agents: check.affects.agents(None),
             excerpt: String::new(),
             fix: hit.fix.map(|(label, _)| label.to(language)),
             fixed: None,

@@ -113,6 +113,8 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
             | Code::LinkLoop
             | Code::SettingsLocked
             | Code::NobodyReads
+            | Code::NameByChance
+            | Code::LinkLeavesRoot
     );
     let file = reason
         .path
@@ -260,7 +262,7 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         }
         (_, Some(Code::NameBuiltIn)) => return vec![CopyAndRename, Prefer],
         (_, Some(Code::NameTaken)) if crate::disk::built_in::holds(&skill.real) => return vec![Prefer],
-        (_, Some(Code::NameTaken | Code::NameContested | Code::ListedTwice)) => {
+        (_, Some(Code::NameTaken | Code::NameContested | Code::NameByChance | Code::ListedTwice)) => {
             return [by_copy.then_some(Prefer), Some(Rename), Some(Trash)]
                 .into_iter()
                 .flatten()

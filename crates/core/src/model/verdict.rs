@@ -189,6 +189,23 @@ impl PromptEntry {
 }
 
 impl Skill {
+    /// As it is before an agent has read its file: listed, with nothing against it.
+    pub(crate) fn unread(name: String, path: PathBuf, real: PathBuf, root: usize) -> Self {
+        Self {
+            name,
+            description: None,
+            path,
+            real,
+            also_at: Vec::new(),
+            root,
+            status: Status::Listed,
+            reason: None,
+            warnings: Vec::new(),
+            entry: None,
+            claim: 0,
+        }
+    }
+
     pub(crate) fn judge(&mut self, status: Status, reason: impl Into<Reason>) {
         self.status = status;
         self.reason = Some(reason.into());

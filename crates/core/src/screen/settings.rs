@@ -55,6 +55,11 @@ pub enum Setting {
         name: String,
         value: Option<String>,
     },
+    /// With no folders, the tool is removed.
+    Tool {
+        name: String,
+        folders: Vec<String>,
+    },
     Silence {
         code: String,
         silenced: bool,
@@ -112,6 +117,17 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
         }
         Setting::ShowAgent { agent, shown } => update(&|config| put(&mut config.agents, agent.id(), shown))?,
         Setting::Variable { name, value } => update(&|config| put(&mut config.env, name.trim(), value.clone()))?,
+        Setting::Tool { name, folders } => {
+            let folders = folders.iter().map(|folder| folder.trim().to_owned());
+            let folders: Vec<_> = folders.filter(|folder| !folder.is_empty()).collect();
+            update(&|config| {
+                put(
+                    &mut config.tools,
+                    name.trim(),
+                    (!folders.is_empty()).then(|| folders.clone()),
+                )
+            })?
+        }
         Setting::Silence { code, silenced } => update(&|config| {
             config.silenced_checks.retain(|known| *known != code);
             if silenced {

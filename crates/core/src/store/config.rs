@@ -61,6 +61,8 @@ pub struct Config {
     pub agents: BTreeMap<String, bool>,
     /// Variables for the agents, since an app started from a dock has none of the shell's.
     pub env: BTreeMap<String, String>,
+    /// Tools that the user has added, each with its folders of skills. A relative one is in the project.
+    pub(crate) tools: BTreeMap<String, Vec<String>>,
     pub(crate) library: LibrarySettings,
     pub(crate) triggers: TriggerSettings,
 }

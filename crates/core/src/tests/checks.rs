@@ -364,6 +364,7 @@ fn mentions_examples_and_samples_are_not_findings() {
         ("Allowed: `scripts/example.py`, `scripts/other.py`", ""),
         ("Read /home/agent/a.md and /Users/myUserName/b.md.", ""),
         (&["AIza", "SyA1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6Q"].concat(), ""),
+        ("```\nError: no repository in /Users/ada/shop/\n```", ""),
         ("Fix $1, given $ARGUMENTS.", ""),
         ("It costs $5 a month.", "taken-for-argument"),
         ("For example, do less. See [it](docs/page.md).", "broken-link"),

@@ -129,3 +129,28 @@ fn a_library_too_long_for_claude_code_still_tells_it_every_name() {
     assert_eq!(whole.count(), taken.matches("</skill>\n").count());
     assert!(instructions.contains("<name>skill-69</name>"));
 }
+
+#[test]
+fn a_switch_in_json5_leaves_the_rest_as_it_was_written() {
+    let home = tree(
+        "
+        //- .openclaw/skills/a = a
+        //- .openclaw/openclaw.json
+        {
+          // Mine.
+          skills: { entries: { b: { apiKey: 'x' } } },
+        }
+    ",
+    );
+    let before = home.read(".openclaw/openclaw.json");
+    let switch = |on| Intent::Switch {
+        skills: vec![home.skill(".openclaw/skills/a")],
+        agent: agent("openclaw"),
+        on,
+        scope: None,
+    };
+    home.perform(switch(false)).unwrap();
+    assert!(home.verdicts("openclaw").starts_with("disabled"));
+    home.perform(switch(true)).unwrap();
+    assert_eq!(home.read(".openclaw/openclaw.json"), before);
+}

@@ -247,6 +247,7 @@ fn undo_names_the_later_change_in_its_way() {
 #[test]
 fn switches_in_one_file_are_made_and_undone_in_any_order() {
     for id in crate::AgentId::recorded()
+        .filter(|agent| agent.about().switch != crate::agents::Switch::Nothing)
         .chain([crate::AgentId::LIBRARY])
         .map(crate::AgentId::id)
     {
@@ -255,6 +256,7 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
             //- shop/.agents/skills/a = a
             //- shop/.agents/skills/b = b
             //- .claude/skills -> ../shop/.agents/skills
+            //- .agents/skills -> ../shop/.agents/skills
         ",
         );
         let survey = crate::Survey::new(home.place.clone(), &[agent(id)]);

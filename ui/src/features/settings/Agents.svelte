@@ -4,6 +4,7 @@
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import Plugins from "./Plugins.svelte";
+  import Tools from "./Tools.svelte";
 
   const workspace = useWorkspace();
 
@@ -48,6 +49,8 @@
     {/each}
   </tbody>
 </table>
+
+<Tools tools={overview.tools} />
 
 <Plugins agents={overview.agents} />
 

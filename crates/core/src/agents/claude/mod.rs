@@ -19,7 +19,7 @@ use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
-use crate::disk::Disk;
+use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 
 use super::kit::logs::{Logs, OwnCount};
@@ -100,6 +100,11 @@ impl Agent for Claude {
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         base(place, scope).join("skills")
+    }
+
+    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read::read(disk, document, skill, false);
+        Ok(())
     }
 
     fn look(&self, scan: &mut Scan) {

@@ -16,7 +16,7 @@ use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
 use crate::agents::kit::{About, Agent, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
-use crate::disk::Disk;
+use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 
 use super::kit::logs::Logs;
@@ -78,6 +78,10 @@ impl Agent for Codex {
             place.project.join(".codex")
         }
         .join("skills")
+    }
+
+    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read::read(disk, document, skill)
     }
 
     fn look(&self, scan: &mut Scan) {

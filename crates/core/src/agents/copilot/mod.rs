@@ -13,9 +13,9 @@ use super::kit::{About, Agent, Basis, Renaming, Switch};
 use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
 use crate::base::language::say;
-use crate::base::reason::Code;
+use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
-use crate::disk::Disk;
+use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
@@ -75,6 +75,10 @@ impl Agent for Copilot {
         .join("skills")
     }
 
+    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read::read(disk, document, skill)
+    }
+
     fn look(&self, scan: &mut Scan) {
         let (disk, place) = (scan.disk, scan.place);
         let settings = scan.settings(&settings_file(place), Dialect::Commented);
@@ -131,13 +135,13 @@ impl Agent for Copilot {
         plugins::tell_namesakes_apart(scan);
         scan.first_of_each_name_wins();
         let disabled: HashSet<_> = strings(&settings.value[switch_key(&settings)]).into_iter().collect();
-        for skill in scan
-            .view
-            .skills
-            .iter_mut()
-            .filter(|skill| skill.status.is_loaded() && disabled.contains(skill.name.as_str()))
-        {
-            skill.judge(Status::Disabled, settings.blame(Code::SwitchedOff, &skill.name));
+        for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
+            // A plugin's skill answers to its bare name too.
+            let in_plugin = scan.view.roots[skill.root].kind == RootKind::Plugin;
+            let bare = skill.name.split_once(':').filter(|_| in_plugin).map(|(_, bare)| bare);
+            if let Some(entry) = disabled.get(&*skill.name).or_else(|| disabled.get(bare?)) {
+                skill.judge(Status::Disabled, settings.blame(Code::SwitchedOff, entry));
+            }
         }
         write_listing(scan);
     }
@@ -159,9 +163,18 @@ impl Agent for Copilot {
         if scope == Some(Scope::Project) {
             return Err(self.cannot(edits.place, say!("switch a skill on for one project")));
         }
+        let Some(Reason {
+            code: Code::SwitchedOff,
+            detail: entry,
+            ..
+        }) = &skill.reason
+        else {
+            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
+        };
+        let entry = entry.as_deref();
         let key = key_in_use(&edits.plan.disk, edits.place);
         edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
-            edits::remove(root, &[key], |name| name == skill.name)
+            edits::remove(root, &[key], |name| Some(name) == entry)
         })
     }
 

@@ -109,14 +109,17 @@ fn add(scan: &mut Scan, plugin: &Plugin, folder: Option<&Path>) {
     });
 }
 
-/// Where several plugins have a skill of one name, each is called `plugin:name`.
+/// Where several plugins have a skill of one name, and no stronger root has one, each is called `plugin:name`.
 pub fn tell_namesakes_apart(scan: &mut Scan) {
     for copies in scan.namesakes() {
         let view = &scan.view;
         let owner = |&index: &usize| Some((index, view.plugin_of(&view.skills[index])?.to_owned()));
         let owned: Vec<_> = copies.iter().filter_map(owner).collect();
-        if owned.iter().all(|(_, id)| *id == owned[0].1) {
+        if owner(&copies[0]).is_none() || owned.iter().all(|(_, id)| *id == owned[0].1) {
             continue;
+        }
+        for &weaker in copies.iter().filter(|index| owned.iter().all(|(own, _)| own != *index)) {
+            scan.shadow(weaker, copies[0]);
         }
         for (index, id) in owned {
             let plugin = id.split('@').next().unwrap_or_default();

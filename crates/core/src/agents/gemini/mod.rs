@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
-use crate::disk::Disk;
+use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Root, Scope, Skill, Status, View};
 use crate::os::place::Place;
@@ -67,6 +67,10 @@ impl Agent for Gemini {
 
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
         base(place, scope).join(".gemini").join("skills")
+    }
+
+    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read::read(disk, document, skill)
     }
 
     fn look(&self, scan: &mut Scan) {

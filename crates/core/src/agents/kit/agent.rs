@@ -6,7 +6,8 @@ use super::program::Program;
 use super::scan::Scan;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::disk::Disk;
+use crate::base::reason::Reason;
+use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Scope, Skill, View};
 use crate::os::place::Place;
@@ -128,6 +129,9 @@ pub trait Agent: Sync {
     }
 
     fn look(&self, scan: &mut Scan);
+
+    /// What it makes of one file, wherever that lies. The skill starts out listed under its folder's name.
+    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason>;
 
     /// The message that calling a skill becomes, where we know it.
     fn expand(&self, _view: &View, _disk: &Disk, place: &Place, _call: &str) -> Result<String> {

@@ -10,6 +10,7 @@ pub mod plugins;
 pub mod program;
 pub mod scan;
 pub mod settings;
+pub mod table;
 pub mod walk;
 
 pub use agent::{About, Agent, Basis, Refusal, Renaming, Switch, Switching};

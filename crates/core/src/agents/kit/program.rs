@@ -4,8 +4,9 @@ use super::settings::Settings;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::place::Place;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+#[derive(Clone, Copy)]
 pub struct Program {
     pub command: &'static str,
     /// Its name at npm.
@@ -18,12 +19,7 @@ impl Program {
         let mut folders = place.search_path();
         // Several agents' own installers use this folder, which a dock's search path lacks.
         folders.push(place.home.join(".local").join("bin"));
-        let names = ["", ".cmd", ".exe"].map(|ending| format!("{}{ending}", self.command));
-        let command = folders
-            .iter()
-            .filter(|folder| folder.is_absolute())
-            .flat_map(|folder| names.iter().map(|name| folder.join(name)))
-            .find(|path| disk.is_file(path))?;
+        let command = on_path(disk, &folders, self.command)?;
         let real = disk.real(&command);
         // On Windows, npm puts a script beside `node_modules` instead of a link into it.
         let beside = paths::parent(&command).join("node_modules").join(self.package);
@@ -50,4 +46,13 @@ impl Program {
         let is_ours = owner.split(['-', '@']).any(|word| word == self.command);
         is_ours.then(|| version.as_str().to_owned())
     }
+}
+
+/// The first file that a command's name leads to in these folders.
+pub fn on_path(disk: &Disk, folders: &[PathBuf], command: &str) -> Option<PathBuf> {
+    let names = ["", ".cmd", ".exe"].map(|ending| format!("{command}{ending}"));
+    let folders = folders.iter().filter(|folder| folder.is_absolute());
+    folders
+        .flat_map(|folder| names.iter().map(|name| folder.join(name)))
+        .find(|path| disk.is_file(path))
 }

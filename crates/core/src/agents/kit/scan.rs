@@ -246,19 +246,7 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
     } else {
         paths::folder_name(&path)
     };
-    let mut skill = Skill {
-        name,
-        description: None,
-        path,
-        real,
-        also_at: Vec::new(),
-        root,
-        status: Status::Listed,
-        reason: None,
-        warnings: Vec::new(),
-        entry: None,
-        claim: 0,
-    };
+    let mut skill = Skill::unread(name, path, real, root);
     let document = (shape != Shape::Closed).then(|| disk.document(&skill.real));
     let (status, reason) = match (skip, &document) {
         (Some(skip), _) => (Status::Skipped, skip),

@@ -1,6 +1,6 @@
 //! Reads agents' JSON settings.
 
-use crate::base::json_text::COMMENTED;
+use crate::base::json_text::{COMMENTED, LOOSE};
 use crate::base::language::Phrase;
 use crate::base::pattern;
 use std::collections::HashMap;
@@ -19,6 +19,8 @@ pub enum Dialect {
     Strict,
     /// With comments and trailing commas.
     Commented,
+    /// JSON5, whose keys may also be bare and whose strings may have single quotes.
+    Loose,
 }
 
 /// A settings file. One that is missing or unusable holds null.
@@ -63,8 +65,11 @@ impl Settings {
                     Phrase::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
                 )
             })?,
-            Dialect::Commented => jsonc_parser::parse_to_serde_value(text::without_bom(&text), &COMMENTED)
-                .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?,
+            Dialect::Commented | Dialect::Loose => {
+                let options = if dialect == Dialect::Loose { &LOOSE } else { &COMMENTED };
+                jsonc_parser::parse_to_serde_value(text::without_bom(&text), options)
+                    .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
+            }
         };
         if !value.is_object() && !value.is_null() {
             return Err(fault(1, say!("expected an object")));

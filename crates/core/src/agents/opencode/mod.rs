@@ -94,6 +94,10 @@ impl Agent for OpenCode {
         .join("skills")
     }
 
+    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read(document, skill)
+    }
+
     fn look(&self, scan: &mut Scan) {
         let (place, ancestors) = (scan.place, scan.up_to_git_root());
         let files = layers(scan, &ancestors);

@@ -79,6 +79,10 @@ impl Agent for Pi {
         base(place, scope).join("skills")
     }
 
+    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read(document, skill)
+    }
+
     fn look(&self, scan: &mut Scan) {
         let user = settings::load(scan, Scope::User);
         scan.view.trusted = trust::decide(scan, &user);

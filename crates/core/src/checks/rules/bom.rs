@@ -1,4 +1,3 @@
-use crate::agents::codex;
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 
@@ -7,7 +6,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Byte order mark",
     explanation: "Codex cannot get past the invisible mark that some Windows editors put first. Older versions of Pi and Gemini CLI drop the skill too.",
-    affects: Affects::Only(&[codex::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

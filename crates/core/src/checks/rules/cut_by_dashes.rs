@@ -1,4 +1,3 @@
-use crate::agents::claude;
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::quote;
@@ -8,7 +7,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Frontmatter cut short by ---",
     explanation: "Claude Code ends the frontmatter at any three dashes, even inside a value, and loses every key after them.",
-    affects: Affects::Only(&[claude::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Value cut short by #",
     explanation: "In an unquoted value, a space and # start a comment, and the model never sees the rest.",
-    affects: Affects::All,
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

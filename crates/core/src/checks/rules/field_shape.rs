@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Field of the wrong shape",
     explanation: "license, compatibility, version and author are text; metadata maps names to text; allowed-tools is text or a list of it; platforms and environments are lists. It is an error where Codex or Copilot CLI would reject the skill.",
-    affects: Affects::Nobody,
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

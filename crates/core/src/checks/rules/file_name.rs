@@ -1,3 +1,4 @@
+use crate::agents::amp;
 use crate::base::language::say;
 use crate::base::paths;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
@@ -7,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "File not named SKILL.md",
     explanation: "On Linux, agents find only SKILL.md in exactly those capitals. Pi takes skill.md under .agents as a loose file, though not before 0.84.3.",
-    affects: Affects::All,
+    affects: Affects::AllBut(&[amp::ID]),
     run: Run::OnText(run),
 };
 

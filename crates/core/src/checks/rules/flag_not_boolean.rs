@@ -1,4 +1,3 @@
-use crate::agents::{copilot, pi};
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Flag is not true or false",
     explanation: "Only a bare true or false is a flag. With yes or a quoted word, Pi still shows a hidden skill to the model, and Copilot CLI rejects it.",
-    affects: Affects::Only(&[pi::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

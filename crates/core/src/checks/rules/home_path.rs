@@ -14,8 +14,9 @@ pub const CHECK: Check = Check {
 
 /// Names that stand for anyone, or for a container's user.
 fn is_anyone(name: &str) -> bool {
-    let stand_in =
-        pattern!(r"(?i)^(?:\.|your|my[-_]?(?:user|name))|user(?:[-_]?name)?$|^(?:you|me|name|example|shared|public)$");
+    let stand_in = pattern!(
+        r"(?i)^(?:\.|your|my[-_]?(?:user|name))|user(?:[-_]?name)?$|^(?:you|me|name|example|demo|shared|public)$"
+    );
     let of_a_container = pattern!(r"^(?:runner|ubuntu|node|app|vscode|linuxbrew|agent|claude|sandbox|jovyan)$");
     stand_in.is_match(name) || of_a_container.is_match(name)
 }
@@ -24,7 +25,15 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let homes = pattern!(r"(?m)(?:^|[\s\x22'`(=:\[])((?:/home/|/Users/|[A-Za-z]:\\+Users\\+)([\w.-]+))[/\\]")
         .captures_iter(&skill.text);
     let mut seen = HashSet::new();
-    let personal = homes.filter(|found| !is_anyone(&found[2]) && seen.insert(found[1].to_owned()));
+    // A sample of a program's output shows a path, and does not ask for it.
+    let is_output = |found: &regex::Captures| {
+        let line = skill.text[..found.get_match().start()]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        pattern!(r"^\s*(?:\w*Error:|fatal:|at )").is_match(line)
+    };
+    let personal = homes.filter(|found| !is_anyone(&found[2]) && !is_output(found) && seen.insert(found[1].to_owned()));
     personal
         .map(|found| {
             Hit::at(

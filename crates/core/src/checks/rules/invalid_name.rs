@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     title: "Invalid name",
     explanation: "The standard allows 1 to 64 lower-case letters, digits and single hyphens between them. It is an error where Codex or Copilot CLI would reject the name. Rename the skill, so that links and settings follow.",
-    affects: Affects::Nobody,
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -1,5 +1,4 @@
 use super::{key_separator, needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
-use crate::agents::gemini;
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -8,7 +7,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Invalid YAML",
     explanation: "Most agents drop the skill. Claude Code loads it without its frontmatter, so that a skill meant to be hidden is visible.",
-    affects: Affects::AllBut(&[gemini::ID]),
+    affects: Affects::Refusers,
     run: Run::OnText(run),
 };
 

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "No plain colon and space after a key",
     explanation: "YAML takes no =, full-width colon or no-break space in their place. Other formats, input methods and pasted text bring them in.",
-    affects: Affects::All,
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

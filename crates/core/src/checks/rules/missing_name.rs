@@ -1,4 +1,3 @@
-use crate::agents::{gemini, opencode};
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "No name",
     explanation: "Gemini CLI and OpenCode do not fall back on the folder's name.",
-    affects: Affects::Only(&[gemini::ID, opencode::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

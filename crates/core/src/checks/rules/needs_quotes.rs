@@ -1,4 +1,3 @@
-use crate::agents::{copilot, opencode, pi};
 use crate::base::language::say;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Value needs quotes",
     explanation: "A value that starts with a bracket, a backtick, @, *, & or !, or that goes on after a closing quote, is YAML syntax and not text.",
-    affects: Affects::Only(&[pi::ID, opencode::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 
@@ -23,14 +22,10 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
         if !breaks_yaml && !is_misread(skill, entry) {
             continue;
         }
-        let mut hit = Hit::at(
+        let hit = Hit::at(
             entry.line,
             say!("The {key} is read as YAML syntax, not as text.", key = entry.key),
         );
-        // The others take a list as a hint, or do not read the hint at all.
-        if !breaks_yaml && entry.key == "argument-hint" {
-            hit = hit.affects(Affects::Only(&[copilot::ID]));
-        }
         hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
     }
     hits

@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let says_when = pattern!(
-        r"(?i)\b(?:when|whenever|if|before|after|during|while|triggers?|triggered|activates?|invoke[ds]?|asks?|asked|mentions?|use[ds]? (?:it |this |this skill |\w+ly |only )?(?:for|to|on|in|at|with|as)|(?:ideal|useful|best|perfect) for)\b|[时時当當]|如果|若|适用|適用|用于|用於|触发|觸發|场景|場景|之前|之后|とき|場合|際|たら|なら|に使|で使|前に|後に"
+        r"(?i)\b(?:when|whenever|if|before|after|during|while|triggers?|triggered|activates?|invoke[ds]?|asks?|asked|mentions?|use[ds]? (?:it |this |this skill |\w+ly |only )?(?:for|to|on|in|at|with|as)|(?:ideal|useful|best|perfect) for)\b|[,.;] for\b|[时時当當]|如果|若|适用|適用|用于|用於|触发|觸發|场景|場景|之前|之后|とき|場合|際|たら|なら|に使|で使|前に|後に"
     );
     // Other languages that use Latin letters have their own words for it.
     let is_judged = |text: &str| {

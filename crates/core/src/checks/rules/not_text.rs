@@ -1,4 +1,3 @@
-use crate::agents::{copilot, opencode, pi};
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{Value, dialect, quote};
@@ -8,7 +7,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Name or description is not text",
     explanation: "YAML reads 12 as a number and true as a flag. Pi before 0.84.3 drops a skill with such a name, and later versions use the folder's.",
-    affects: Affects::Only(&[pi::ID, opencode::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

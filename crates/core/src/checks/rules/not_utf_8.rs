@@ -1,4 +1,3 @@
-use crate::agents::codex;
 use crate::base::language::say;
 use crate::base::text;
 use crate::checks::subject::is_utf16;
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Not UTF-8",
     explanation: "Codex rejects the file, and the others replace the bytes that they cannot decode. Only you know which encoding was meant.",
-    affects: Affects::Only(&[codex::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -1,4 +1,3 @@
-use crate::agents::{codex, copilot, opencode, pi};
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::parse;
@@ -8,7 +7,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Repeated key",
     explanation: "YAML allows each key once. Some agents reject the skill, and the others take the last value.",
-    affects: Affects::Only(&[pi::ID, codex::ID, opencode::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -1,4 +1,3 @@
-use crate::agents::{codex, copilot, pi};
 use crate::base::language::say;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Indented with a tab",
     explanation: "YAML allows only spaces for indents.",
-    affects: Affects::Only(&[pi::ID, codex::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

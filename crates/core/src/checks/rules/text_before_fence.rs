@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Text before the frontmatter",
     explanation: "The opening --- must be the first line. After anything else, even a blank line, agents see no frontmatter.",
-    affects: Affects::All,
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -1,4 +1,3 @@
-use crate::agents::{copilot, pi};
 use crate::base::language::say;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Unquoted colon",
     explanation: "In YAML, a colon and a space start a nested map unless the value is in quotes. Some agents repair this, so the skill seems to work.",
-    affects: Affects::Only(&[pi::ID, copilot::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

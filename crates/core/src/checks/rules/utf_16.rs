@@ -1,4 +1,3 @@
-use crate::agents::gemini;
 use crate::base::language::say;
 use crate::base::text::from_utf16;
 use crate::checks::subject::is_utf16;
@@ -9,7 +8,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Saved as UTF-16",
     explanation: "Most agents read only UTF-8. Windows PowerShell writes UTF-16 unless told otherwise.",
-    affects: Affects::AllBut(&[gemini::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

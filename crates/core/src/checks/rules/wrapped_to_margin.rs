@@ -1,5 +1,4 @@
 use super::misspelt_key;
-use crate::agents::gemini;
 use crate::base::language::say;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject, meant};
@@ -10,7 +9,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Value wrapped to the margin",
     explanation: "A value may go on over several lines only if those lines are indented.",
-    affects: Affects::AllBut(&[gemini::ID]),
+    affects: Affects::Misreaders,
     run: Run::OnText(run),
 };
 

@@ -49,6 +49,8 @@ pub struct Overview {
     panes: BTreeMap<String, u32>,
     context_tokens: Option<u32>,
     variables: BTreeMap<String, String>,
+    /// The tools that the user has added, with their folders.
+    tools: BTreeMap<String, Vec<String>>,
     demo: bool,
     reads_usage: bool,
     market: bool,
@@ -196,6 +198,7 @@ pub fn of(scanned: &Scanned, window: WindowFacts, quick: bool) -> Overview {
         panes: config.panes.clone(),
         context_tokens: config.context_tokens,
         variables: config.env.clone(),
+        tools: config.tools.clone(),
         demo: window.is_demo,
         reads_usage: !config.no_usage,
         market: config.market,

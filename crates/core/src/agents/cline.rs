@@ -1,0 +1,84 @@
+//! Cline: the user's copy beats the project's, the model gets names alone, and a skill's switch is in its own file.
+
+use super::kit::program::Program;
+use super::kit::scan;
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table};
+use super::kit::walk::Walk;
+use super::kit::{About, Basis, Switch};
+use crate::base::reason::Reason;
+use crate::frontmatter::fence::{self, Fences};
+use crate::frontmatter::{Node, Value};
+use crate::model::{AgentId, Skill};
+
+pub const ID: AgentId = AgentId::new("cline");
+
+pub static CLINE: Table = Table {
+    about: &About {
+        id: ID,
+        name: "Cline",
+        basis: Basis::Recorded("3.0.76"),
+        switch: Switch::EveryCopyOfTheName,
+        can_hide: false,
+        built_in: &[],
+        precedence: "In Cline your copy beats the project's, and .agents/skills beats .cline/skills.",
+        listing_notes: &["Cline tells the model only the names of skills, and no descriptions."],
+        mcp_add: None,
+    },
+    program: Program {
+        command: "cline",
+        package: "cline",
+    },
+    folder: |place| place.folder("CLINE_DIR", ".cline"),
+    project_folder: ".cline",
+    sources: &[
+        Source::Shared,
+        Source::Own,
+        Source::Project(Reach::GitRoot, &[".agents", ".claude", ".cline", ".clinerules"]),
+    ],
+    walk: Walk {
+        depths: 0..=1,
+        dot_folders: true,
+        ..Walk::EVERYWHERE
+    },
+    adjust: None,
+    reading: Reading {
+        fences: Fences {
+            bom: true,
+            lone_cr: false,
+            opens: |line| (line == "---").then_some(3),
+            closes: fence::line_start,
+            may_stay_open: false,
+        },
+        on_bad_yaml: OnBadYaml::Reject,
+        needs: Needs {
+            frontmatter: false,
+            name: false,
+            description: false,
+            body: true,
+        },
+        takes_any_value: false,
+        judge,
+    },
+    namesakes: Namesakes {
+        ignore_case: true,
+        ..Namesakes::EXACT
+    },
+    switches: Switches::InSkill("disabled"),
+    finish: None,
+    frame: ["Available skills: ", ""],
+    entry: |skill, _| format!("{}, ", skill.name),
+};
+
+fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
+    table::check_types(fields, &["disabled", "enabled"], |value| {
+        matches!(value, Value::Bool(_) | Value::Null)
+    })?;
+    skill.name = skill.name.trim().to_owned();
+    skill.description.take_if(|description| description.is_empty());
+    scan::note_ignored_flag(fields, skill);
+    match fields.get("disabled") {
+        Some(_) => table::off_in_file(fields, skill, "disabled", true),
+        None => table::off_in_file(fields, skill, "enabled", false),
+    }
+    Ok(())
+}

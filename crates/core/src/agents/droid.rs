@@ -1,0 +1,152 @@
+//! Droid: any depth, plain names only, and a copy that it rejects still keeps its namesakes out.
+
+use super::kit::program::Program;
+use super::kit::scan::Scan;
+use super::kit::settings::{Dialect, Settings};
+use super::kit::table::{
+    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, SwitchFiles, Switches, Table,
+};
+use super::kit::walk::Walk;
+use super::kit::{About, Basis, Switch};
+use crate::base::reason::{Code, Reason};
+use crate::base::text;
+use crate::disk::Disk;
+use crate::frontmatter::fence::{self, Fences};
+use crate::frontmatter::standard::DESCRIPTION_LIMIT;
+use crate::frontmatter::{HIDE_KEY, Node, Value};
+use crate::model::{AgentId, Root, RootKind, Scope, Skill};
+use crate::os::place::Place;
+use std::path::{Path, PathBuf};
+
+pub const ID: AgentId = AgentId::new("droid");
+
+pub static DROID: Table = Table {
+    about: &About {
+        id: ID,
+        name: "Droid",
+        basis: Basis::Recorded("0.225.2"),
+        switch: Switch::EveryCopyOfTheName,
+        can_hide: true,
+        built_in: &[],
+        precedence: "In Droid the copy in the nearest folder wins, and .factory/skills beats .agents/skills.",
+        listing_notes: &[
+            "Droid has a budget that grows with the model's context, and past it sends names alone. That is not shown here.",
+        ],
+        mcp_add: None,
+    },
+    program: Program {
+        command: "droid",
+        package: "droid",
+    },
+    folder,
+    project_folder: ".factory",
+    sources: &[
+        Source::Project(Reach::UpToGitRoot, &[".factory", ".agents", ".agent"]),
+        Source::Own,
+        Source::Other(shared),
+    ],
+    walk: Walk {
+        depths: 1..=usize::MAX,
+        stops_at_skill: true,
+        dot_folders: true,
+        opens_by_name: true,
+        ..Walk::EVERYWHERE
+    },
+    adjust: None,
+    reading: Reading {
+        fences: Fences {
+            bom: false,
+            lone_cr: false,
+            opens: |line| (line == "---").then_some(3),
+            closes: fence::line_start,
+            may_stay_open: false,
+        },
+        on_bad_yaml: OnBadYaml::ReadLines,
+        needs: Needs {
+            frontmatter: true,
+            name: true,
+            description: false,
+            body: true,
+        },
+        takes_any_value: false,
+        judge,
+    },
+    namesakes: Namesakes {
+        ignore_case: true,
+        rejected_hold: true,
+        ..Namesakes::EXACT
+    },
+    switches: Switches::InSettings(SwitchFiles {
+        form: Form::List(&[DISABLED]),
+        dialect: Dialect::Commented,
+        user: |place| folder(place).join("settings.json"),
+        project: Some(project_settings),
+        admin: None,
+    }),
+    finish: None,
+    frame: ["", ""],
+    entry: |skill, _| {
+        format!(
+            "{}: {}\n",
+            skill.name,
+            text::cut(skill.described(), DESCRIPTION_LIMIT, "…")
+        )
+    },
+};
+
+const DISABLED: &str = "disabledSkills";
+
+fn home(place: &Place) -> PathBuf {
+    place.folder("FACTORY_HOME_OVERRIDE", "")
+}
+
+fn folder(place: &Place) -> PathBuf {
+    home(place).join(".factory")
+}
+
+fn shared(scan: &mut Scan) -> Vec<Root> {
+    let home = home(scan.place);
+    vec![
+        Root::shared(&home),
+        Root::new(home.join(".agent").join("skills"), RootKind::Standard, Scope::User),
+    ]
+}
+
+/// In each folder, a list in the local settings replaces the one that the team shares.
+fn project_settings(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    let deciding = |folder: &Path| {
+        let local = folder.join(".factory").join("settings.local.json");
+        let has_list =
+            Settings::read(disk, &local, Dialect::Commented).is_ok_and(|file| file.value[DISABLED].is_array());
+        if has_list {
+            local
+        } else {
+            local.with_file_name("settings.json")
+        }
+    };
+    Reach::UpToGitRoot
+        .folders(disk, place)
+        .into_iter()
+        .map(deciding)
+        .collect()
+}
+
+fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
+    table::plain_name_only(fields, skill)?;
+    table::check_types(fields, &["license", "compatibility"], |value| {
+        matches!(value, Value::Text(_))
+    })?;
+    table::check_types(fields, &["metadata"], |value| matches!(value, Value::Map(_)))?;
+    table::check_types(fields, &[HIDE_KEY, "user-invocable", "enabled"], |value| {
+        matches!(value, Value::Bool(_))
+    })?;
+    let description = match skill.description.as_deref() {
+        None => return Err(Reason::from(Code::NoDescription).line(fields.line_of("description"))),
+        Some("") => "No description provided".into(),
+        Some(description) => text::one_line(description),
+    };
+    skill.description = Some(description.into());
+    table::hide_by(fields, skill, &[HIDE_KEY], Node::is_true);
+    table::off_in_file(fields, skill, "enabled", false);
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! Kimi Code: the top of the repository only, strict YAML, and any Markdown file in a root is a skill.
+
+use super::kit::program::Program;
+use super::kit::scan::{Scan, wrong_type};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table};
+use super::kit::walk::{Found, Walk};
+use super::kit::{About, Basis, Switch};
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, text};
+use crate::disk::Disk;
+use crate::frontmatter::fence::{self, Fences};
+use crate::frontmatter::{HIDE_KEY, Node};
+use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
+use crate::os::place::Place;
+use std::path::PathBuf;
+use toml_edit::{DocumentMut, Item};
+
+pub const ID: AgentId = AgentId::new("kimi");
+
+pub static KIMI: Table = Table {
+    about: &About {
+        id: ID,
+        name: "Kimi Code",
+        basis: Basis::Recorded("2.1.0"),
+        switch: Switch::Nothing,
+        can_hide: true,
+        built_in: &[],
+        precedence: "In Kimi Code the project's copy beats yours, and .kimi-code/skills beats .agents/skills.",
+        listing_notes: &["Kimi Code cuts each description to 250 characters."],
+        mcp_add: None,
+    },
+    program: Program {
+        command: "kimi",
+        package: "@moonshot-ai/kimi-code",
+    },
+    folder,
+    project_folder: ".kimi-code",
+    sources: &[
+        Source::Project(Reach::GitRoot, &[".kimi-code", ".agents"]),
+        Source::Own,
+        Source::Shared,
+        Source::Other(added),
+    ],
+    walk: Walk {
+        depths: 1..=9,
+        loose: Some(0..=0),
+        stops_at_skill: true,
+        dot_folders: true,
+        opens_by_name: true,
+        ..Walk::EVERYWHERE
+    },
+    adjust: Some(pass_over),
+    reading: Reading {
+        fences: Fences {
+            bom: true,
+            lone_cr: false,
+            opens: fence::whole_line,
+            closes: |line| (line.trim() == "---").then_some(0),
+            may_stay_open: false,
+        },
+        on_bad_yaml: OnBadYaml::Reject,
+        needs: Needs::NAME_AND_DESCRIPTION,
+        takes_any_value: false,
+        judge,
+    },
+    namesakes: Namesakes {
+        ignore_case: true,
+        ..Namesakes::EXACT
+    },
+    switches: Switches::None,
+    finish: None,
+    frame: ["", ""],
+    entry: |skill, _| {
+        let description = text::cut(skill.described(), DESCRIPTION_LIMIT, "...");
+        format!(
+            "- {}: {description}\n  Path: {}\n",
+            skill.name,
+            paths::slashed(&skill.path)
+        )
+    },
+};
+
+const DESCRIPTION_LIMIT: usize = 250;
+
+fn folder(place: &Place) -> PathBuf {
+    place.folder("KIMI_CODE_HOME", ".kimi-code")
+}
+
+fn added(scan: &mut Scan) -> Vec<Root> {
+    let (disk, place) = (scan.disk, scan.place);
+    let config = disk.read_text(&folder(place).join("config.toml")).unwrap_or_default();
+    let config: DocumentMut = config.parse().unwrap_or_default();
+    let written = config
+        .get("extra_skill_dirs")
+        .and_then(Item::as_array)
+        .into_iter()
+        .flatten();
+    let root = |path| {
+        Root::new(
+            place.resolve(path, table::git_root(disk, place)),
+            RootKind::Settings,
+            Scope::User,
+        )
+    };
+    written.filter_map(|path| path.as_str()).map(root).collect()
+}
+
+/// A dot folder or `node_modules` can be a skill, but is not searched for any.
+fn pass_over(_: &Disk, root: &Root, found: &mut Found) {
+    let set_apart =
+        table::folders_between(root, &found.path).find(|name| name.starts_with('.') || name == "node_modules");
+    if let Some(name) = set_apart {
+        found.skip.get_or_insert(Reason::from(Code::FolderSkipped).detail(name));
+    }
+}
+
+fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
+    skill.name = skill.name.trim().to_owned();
+    if text::js_len(skill.described()) > DESCRIPTION_LIMIT {
+        skill.judge(Status::Listed, Code::Shortened);
+    }
+    match fields.get("type").map(Node::key).as_deref() {
+        None | Some("prompt" | "inline") => {}
+        Some(kind @ ("flow" | "reference")) => {
+            skill.judge(Status::Hidden, Reason::from(Code::NotForModel).detail(kind))
+        }
+        Some(_) => return Err(wrong_type(fields, "type")),
+    }
+    let keys = [HIDE_KEY, "disable_model_invocation", "disableModelInvocation"];
+    table::hide_by(fields, skill, &keys, Node::is_true);
+    Ok(())
+}

@@ -1,0 +1,58 @@
+<!-- The tools that the user has added by a name and its folders. -->
+<script lang="ts">
+  import type { Overview } from "../../backend";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+
+  const workspace = useWorkspace();
+
+  const { tools }: { tools: Overview["tools"] } = $props();
+  let name = $state("");
+  let folder = $state("");
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const known = Object.entries(tools).find(([tool]) => tool === name.trim())?.[1] ?? [];
+    await workspace.set({ set: "tool", name, folders: [...known, folder] });
+    folder = "";
+  }
+</script>
+
+<h2>{t("Your own tools")}</h2>
+<p class="dim">
+  {t(
+    "For a tool that is not listed, add each folder that it takes skills from. One that does not start at ~ or at the top of the disk is in the project. Its skills appear under Other tools.",
+  )}
+</p>
+{#each Object.entries(tools) as [tool, folders] (tool)}
+  <div class="note line">
+    <b>{tool}</b><code>{folders.join("  ")}</code>
+    <button class="link end" onclick={() => workspace.set({ set: "tool", name: tool, folders: [] })}>
+      {t("Remove")}
+    </button>
+  </div>
+{/each}
+<form class="line" aria-label={t("Your own tools")} onsubmit={add}>
+  <input
+    class="box"
+    spellcheck="false"
+    autocorrect="off"
+    type="text"
+    required
+    pattern=".*\S.*"
+    placeholder={t("Name")}
+    aria-label={t("Tool's name")}
+    bind:value={name}
+  />
+  <input
+    class="box"
+    spellcheck="false"
+    autocorrect="off"
+    type="text"
+    required
+    placeholder={t("Folder")}
+    aria-label={t("Tool's folder")}
+    bind:value={folder}
+  />
+  <button class="button">{t("Add the folder")}</button>
+</form>
