@@ -66,7 +66,7 @@ const FAULTS = {
   "Cut --- here": asIs,
   "[WIP] `x` y": asIs,
   "lower case": asIs,
-  "wrapped here": (text) => text.replace(" here", "\nhere"),
+  "wrapped to the margin": (text) => text.replace(" to the", "\nto the"),
   "two hints": withLines("argument-hint: [a] [b]"),
   repeated: withLines("description: repeated"),
   tabs: withLines("metadata:\n\tk: v"),

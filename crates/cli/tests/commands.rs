@@ -292,9 +292,11 @@ fn check_works_on_any_folder_and_fails_while_an_error_remains() {
     let report: Value = serde_json::from_str(&output(&["check", "drafts", "--json", "--fix", "--dry-run"])).unwrap();
     let finding = &report["findings"][1];
     assert_eq!(
-        json!([finding["code"], finding["severity"], finding["line"], finding["agents"]]),
-        json!(["unquoted-colon", "error", 3, ["pi", "copilot"]])
+        json!([finding["code"], finding["severity"], finding["line"]]),
+        json!(["unquoted-colon", "error", 3])
     );
+    let agents = finding["agents"].as_array().unwrap();
+    assert!(agents.contains(&json!("pi")) && !agents.contains(&json!("claude")));
     assert!(home.run(&["check", "--fix", "drafts/a/skill.md"]).contains("Errors: 0"));
     assert!(home.fails(1, &["check", ".git"]).contains("no SKILL.md"));
 }

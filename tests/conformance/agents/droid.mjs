@@ -20,12 +20,8 @@ export async function ask(place) {
     return [COMMAND, {}];
   });
   const listing = texts.map((text) => text.match(/^Available skills \(.*\n([^]*)/m)?.[1]).find(Boolean) ?? "";
-  const skills = [...listing.replace(BUNDLED, "").matchAll(/^(.+?): (.*(?:\n(?!.+?: ).*)*)/gm)].map(
-    ([, name, description]) => ({
-      name,
-      status: "listed",
-      description,
-    }),
-  );
+  // Past its budget, a line is a name alone.
+  const lines = listing.replace(BUNDLED, "").matchAll(/^([a-z0-9-]+)(?:: (.*))?$/gm);
+  const skills = [...lines].map(([, name, description]) => ({ name, status: "listed", description }));
   return { skills, listing };
 }

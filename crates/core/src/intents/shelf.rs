@@ -186,11 +186,9 @@ impl Work<'_> {
         let place = self.plan.place;
         let shared = |top: &Path| top.join(".agents").join("skills");
         let reads_shared = |agent: &AgentId| {
-            self.survey.view(*agent).is_ok_and(|view| {
-                view.roots
-                    .iter()
-                    .any(|root| root.path == shared(&self.survey.place.project))
-            })
+            self.survey
+                .view(*agent)
+                .is_ok_and(|view| view.reads(&shared(&self.survey.place.project)))
         };
         let own = self.real_agents().into_iter().filter(|agent| !reads_shared(agent));
         let roots = own

@@ -209,6 +209,14 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
             other = target.name,
             path = survey.place.show(&other.path)
         ),
+        None if !agent.rules().reads_projects() => {
+            say!(
+                "{name} does not read {folder}. Its own folder is {user}.",
+                name,
+                folder,
+                user = own[0]
+            )
+        }
         None if is_real => say!(
             "{name} does not read {folder}. Its own folders are {user} and {project}.",
             name,

@@ -325,6 +325,13 @@ impl View {
         shared.into_values().collect()
     }
 
+    /// Whether the agent looks for skills in this folder.
+    pub(crate) fn reads(&self, folder: &Path) -> bool {
+        self.roots
+            .iter()
+            .any(|root| root.path == folder && root.kind != RootKind::Unread)
+    }
+
     /// The plugin that the skill comes with, if the agent's settings can switch it.
     pub(crate) fn plugin_of(&self, skill: &Skill) -> Option<&str> {
         let root = self.root_of(skill);

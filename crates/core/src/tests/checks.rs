@@ -9,7 +9,7 @@ const GOOD: &str = "Writes release notes from the commits. Use when preparing a 
 
 /// Built from parts, so that no scanner takes this file for a leak.
 fn token() -> String {
-    ["ghp", "_", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].concat()
+    ["ghp", "_", "x7Qm2Vt9Kd4Zr8Wn1Hs6Yb3Lf5Pj0Gc9Ue2A"].concat()
 }
 
 fn findings(home: &Home) -> String {

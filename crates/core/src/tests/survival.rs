@@ -277,6 +277,8 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
                 .all_skills()
                 .filter(|(_, skill)| skill.is_off())
                 .map(|(_, skill)| skill.name.clone())
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
                 .collect::<String>()
         };
         plans.iter().for_each(|plan| drop(plan.apply(&home.place).unwrap()));

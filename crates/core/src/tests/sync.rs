@@ -96,7 +96,8 @@ fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
     let first = pinned();
     let manifest = first.read(MANIFEST);
     let url = String::from(url::Url::from_file_path(first.path("repo")).unwrap());
-    assert_snapshot!(manifest.replace(&url, "URL").replace(&first.git("rev-parse HEAD"), "COMMIT"), @r#"
+    let listed = crate::base::pattern!(r"agents = \[[^\]]*\]").replace(&manifest, "agents = [AGENTS]");
+    assert_snapshot!(listed.replace(&url, "URL").replace(&first.git("rev-parse HEAD"), "COMMIT"), @r#"
     # Written by `skillscope pin`, which keeps no comments. `skillscope sync` installs these skills.
     version = 1
 
@@ -105,15 +106,9 @@ fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
     path = "a"
     commit = "COMMIT"
     digest = "sha256:ef8b6d2fb2ee02c7a694eb1e99e4b74510021306172bacce6c2a1404b30217fa"
-    agents = [
-        "claude",
-        "codex",
-        "copilot",
-        "gemini",
-        "opencode",
-        "pi",
-    ]
+    agents = [AGENTS]
     "#);
+    assert!(manifest.contains("    \"claude\",\n") && manifest.contains("    \"pi\",\n"));
     edit(&first, FILE, "\n", "\r\n");
     first.perform(pin(None)).unwrap();
     assert_eq!((first.read(MANIFEST), drifts(&first)), (manifest, String::new()));

@@ -115,6 +115,11 @@ pub trait Agent: Sync {
         true
     }
 
+    /// If not, its `own_root` for a project is the shared folder, which it does not read either.
+    fn reads_projects(&self) -> bool {
+        true
+    }
+
     /// The folder of the settings that only the machine's administrator may change.
     fn admin_folder(&self, _place: &Place) -> Option<PathBuf> {
         None

@@ -271,7 +271,10 @@ fn usual_roots(views: &[View], place: &Place, scope: Scope) -> Vec<UsualRoot> {
     let own_root = |view: &View| paths::native(&view.agent.rules().own_root(place, scope));
     let mut roots: Vec<UsualRoot> = Vec::new();
     for path in std::iter::once(top.join(".agents").join("skills")).chain(views.iter().map(own_root)) {
-        let reads = |view: &&View| own_root(view) == path || view.roots.iter().any(|root| root.path == path);
+        let reads = |view: &&View| {
+            let has_own = scope == Scope::User || view.agent.rules().reads_projects();
+            (has_own && own_root(view) == path) || view.reads(&path)
+        };
         let readers = views.iter().filter(reads).map(|view| view.agent).collect();
         if roots.iter().all(|known| known.path != path) {
             roots.push(UsualRoot { path, readers });

@@ -126,6 +126,10 @@ impl Agent for Table {
         Some(self.program)
     }
 
+    fn reads_projects(&self) -> bool {
+        self.sources.iter().any(|source| matches!(source, Source::Project(..)))
+    }
+
     fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
         self.switches.admin_folder(place)
     }
