@@ -172,7 +172,7 @@ agents: Array<AgentCost>, projects?: Array<ProjectSummary>, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
-export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "name-taken" | "name-built-in" | "name-contested" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "link-as-text" | "other-account" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "not-for-model" | "name-taken" | "name-built-in" | "name-contested" | "name-by-chance" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "unmet" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "no-body" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "link-as-text" | "other-account" | "link-leaves-root" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
@@ -1100,7 +1100,11 @@ drafts: number | null, theme: Theme,
 /**
  * The one in use, never `system`.
  */
-language: Language, languageSetting: Language, panes: { [key in string]: number }, contextTokens: number | null, variables: { [key in string]: string }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
+language: Language, languageSetting: Language, panes: { [key in string]: number }, contextTokens: number | null, variables: { [key in string]: string }, 
+/**
+ * The tools that the user has added, with their folders.
+ */
+tools: { [key in string]: Array<string> }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -1306,7 +1310,7 @@ shelved: number,
  */
 projects: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type Settlement = "mine" | "theirs" | { "text": string };
 

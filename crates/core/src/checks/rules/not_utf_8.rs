@@ -1,3 +1,4 @@
+use crate::agents::codex;
 use crate::base::language::say;
 use crate::base::text;
 use crate::checks::subject::is_utf16;
@@ -8,7 +9,7 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     title: "Not UTF-8",
     explanation: "Codex rejects the file, and the others replace the bytes that they cannot decode. Only you know which encoding was meant.",
-    affects: Affects::Misreaders,
+    affects: Affects::Only(&[codex::ID]),
     run: Run::OnText(run),
 };
 
