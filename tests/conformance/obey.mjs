@@ -57,6 +57,10 @@ const WITH_A_PLUGIN = {
   gemini: ["p", "gemini extensions link $ROOT/m/p --consent"],
 };
 
+const SWITCHING = ["switch off", "switch off, rename", "switch on"];
+/** Two agents have no switch, and OpenClaw reads no project. */
+const IMPOSSIBLE = { kimi: SWITCHING, amp: SWITCHING, openclaw: ["share in the project", "shelve sets"] };
+
 const asIs = (text) => text;
 const withLines = (lines) => (text) => text.replace("\n---", `\n${lines}\n---`);
 /** What an author meant as the description, and how their file spoils it. */
@@ -98,10 +102,6 @@ function scenarios(agent) {
     "use a set, then none": [two, [...SETS, "set use A --yes", "set use --yes"], ["a", "b"]],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
-  if (["kimi", "amp"].includes(agent))
-    for (const title of ["switch off", "switch off, rename", "switch on"]) delete all[title];
-  // OpenClaw reads no project.
-  if (agent === "openclaw") for (const title of ["share in the project", "shelve sets"]) delete all[title];
   if (["pi", "claude", "gemini", "opencode", "qwen", "droid"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
     all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
@@ -160,7 +160,8 @@ async function play(agent, [own, commands, promised, setup]) {
 function* checks() {
   for (const agent of chosen.length ? chosen : Object.keys(ROOTS))
     for (const [title, scenario] of Object.entries(scenarios(agent)))
-      if (new RegExp(values.only).test(title)) yield [`${agent}: ${title}`, play(agent, scenario)];
+      if (new RegExp(values.only).test(title) && !IMPOSSIBLE[agent]?.includes(title))
+        yield [`${agent}: ${title}`, play(agent, scenario)];
 }
 
 await report(checks());

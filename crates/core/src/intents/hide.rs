@@ -43,7 +43,7 @@ impl Work<'_> {
         for agent in survey
             .agents()
             .into_iter()
-            .filter(|agent| agent.is_verified() && !agent.about().can_hide)
+            .filter(|agent| agent.about().switch != crate::agents::Switch::Nothing && !agent.about().can_hide)
         {
             let is_listed = |target: &&Target| {
                 survey
