@@ -2,6 +2,7 @@
 
 pub mod across;
 mod batch;
+mod calls;
 mod copies;
 mod create;
 mod drafts;

@@ -7,7 +7,7 @@ use super::sets::Membership;
 use crate::agents::Switch;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, say};
-use crate::base::{json_text, paths, pattern};
+use crate::base::{json_text, paths};
 use crate::disk::Disk;
 use crate::edit;
 use crate::edit::step::{Content, Step};
@@ -19,9 +19,6 @@ use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
-
-/// The most calls between skills that a preview names.
-const CALLS_SHOWN: usize = 10;
 
 /// Every project that we, the agents' records or their logs know of, the survey's own included.
 pub fn known_projects(survey: &Survey) -> Result<BTreeSet<PathBuf>> {
@@ -337,40 +334,6 @@ impl Work<'_> {
                     skills = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count))
                 ));
             }
-        }
-    }
-
-    fn warn_of_calls(&mut self, going: &BTreeSet<String>) {
-        // As a command, in backticks, or next to the word "skill".
-        let mention = pattern!(
-            r"(?:^|[\s(`])[/$](?:skill:)?([\w-]+)(?:[^\w/-]|$)|`([\w-]+)`|\b([\w-]+)[*_\x22]* skill\b|\bskill [*_\x22]*([\w-]+)|\.\./([\w-]+)/"
-        );
-        let mut read = HashSet::new();
-        let mut calls = BTreeSet::new();
-        for (_, skill) in self
-            .survey
-            .all_skills()
-            .filter(|(_, skill)| skill.is_usable() && !going.contains(&skill.name))
-        {
-            if read.insert(&skill.real)
-                && let Ok(text) = self.survey.disk.read_text(&skill.real)
-            {
-                let names = mention
-                    .captures_iter(&text)
-                    .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
-                calls.extend(
-                    names
-                        .filter_map(|name| going.get(name))
-                        .map(|called| (&skill.name, called)),
-                );
-            }
-        }
-        for (name, called) in calls.into_iter().take(CALLS_SHOWN) {
-            self.plan.note(say!(
-                "{name} stays on, and mentions {called}, which goes off.",
-                name,
-                called
-            ));
         }
     }
 

@@ -27,6 +27,9 @@
   let held = $state.raw<HeldPlan>();
   let refusal = $state<string>();
   let busy = $state(false);
+  /** The intent that `held` or `refusal` is about. */
+  let answered = $state<string>();
+  const isWorking = $derived(intent !== undefined && answered !== JSON.stringify(intent));
 
   function refuse(thrown: unknown): void {
     held = undefined;
@@ -35,12 +38,14 @@
 
   const preview = oneAtATime(async () => {
     if (busy) return;
+    const asked = JSON.stringify(intent);
     try {
       held = intent ? await ask({ ask: "preview", intent }) : undefined;
       refusal = undefined;
     } catch (thrown) {
       refuse(thrown);
     }
+    answered = asked;
   });
   let previewed = Promise.resolve();
   $effect(() => {
@@ -77,7 +82,8 @@
   onclose={() => (app.dialog = undefined)}
 >
   {@render children?.()}
-  <div class="stack" aria-live="polite">
+  <div class="stack outcome" aria-live="polite" aria-busy={isWorking}>
+    {#if isWorking && !held && !refusal}<p>{t("Loading…")}</p>{/if}
     {#if refusal}
       <p class="note bad">{refusal}</p>
     {:else if held}
@@ -93,3 +99,11 @@
     {/if}
   </div>
 </Modal>
+
+<style>
+  /* Most previews come before this would be seen. */
+  .outcome[aria-busy="true"] {
+    opacity: 0.35;
+    transition: opacity 0s 0.3s;
+  }
+</style>

@@ -32,6 +32,9 @@
     max-width: 100%;
     font-weight: 520;
   }
+  .name + :global(.tag) {
+    flex: initial;
+  }
   .about {
     flex: 1 1 0;
   }
