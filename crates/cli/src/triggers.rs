@@ -7,6 +7,7 @@ use serde_json::json;
 use skillscope_core::{Asker, Error, ExampleOutcome, ExampleResult, Survey, Trial};
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::Arc;
 
 #[derive(Args)]
 pub struct Asking {
@@ -28,13 +29,17 @@ pub struct Asking {
 }
 
 impl Asking {
-    fn trial(&self, context: &Context) -> Result<Trial> {
+    fn trial(&self, context: &Context) -> Result<Arc<Trial>> {
         let asker = match (self.endpoint.clone(), self.model.clone()) {
             (Some(endpoint), Some(model)) => Some(Asker::Model { endpoint, model }),
             _ if self.real => Some(Asker::Agent),
             _ => None,
         };
-        Ok(Trial::new(&context.place, asker, self.runs)?)
+        let trial = Arc::new(Trial::new(&context.place, asker, self.runs)?);
+        let cancelled = trial.clone();
+        // An agent runs in a session of its own, which Ctrl+C does not reach.
+        ctrlc::set_handler(move || cancelled.cancel()).map_err(std::io::Error::other)?;
+        Ok(trial)
     }
 }
 
@@ -55,7 +60,7 @@ fn counted(picked: &[Option<String>]) -> Vec<(String, usize)> {
 pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result {
     let agent = context.agent();
     let survey = Survey::new(context.place.clone(), &[agent]);
-    let tally = survey.try_request(agent, request, &asking.trial(context)?)?;
+    let tally = survey.try_request(agent, request, &*asking.trial(context)?)?;
     let mut causes = tally.errors.clone();
     causes.sort();
     causes.dedup();
@@ -84,7 +89,7 @@ pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
     let survey = context.wide_survey();
     let find = |name: &String| survey.find(name, &context.here, Some(agent));
     let skills = names.iter().map(find).collect::<skillscope_core::Result<Vec<_>>>()?;
-    let results = survey.test_examples(agent, &skills, &asking.trial(context)?)?;
+    let results = survey.test_examples(agent, &skills, &*asking.trial(context)?)?;
     if asking.json {
         print::json(&json!({ "schema": 1, "agent": agent, "results": results }))?;
     } else {
