@@ -1,6 +1,7 @@
 <!-- Adds a file to a skill, or renames one. -->
 <script lang="ts">
   import type { Handle, Intent } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
 
@@ -18,15 +19,6 @@
 >
   <label class="field">
     <span>{t("Path inside the skill")}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name="path"
-      placeholder="references/notes.md"
-      autocomplete="off"
-      bind:value={path}
-    />
+    <TextBox name="path" placeholder="references/notes.md" bind:value={path} />
   </label>
 </PlanDialog>

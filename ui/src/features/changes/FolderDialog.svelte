@@ -2,6 +2,7 @@
 <script lang="ts">
   import { asFailure, pick } from "../../backend";
   import Modal from "../../parts/Modal.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
@@ -53,15 +54,10 @@
     {/if}
   </p>
   <div class="line">
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="path"
       aria-label={t("Folder")}
       placeholder={isProject ? "~/code/shop" : "~/.claude/skills"}
-      autocomplete="off"
       bind:value={path}
     />
     <button type="button" class="button" onclick={browse}>{t("Browse…")}</button>

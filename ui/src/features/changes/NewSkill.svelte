@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Applied, Handle } from "../../backend";
   import { number } from "../../parts/format";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -29,17 +30,7 @@
 >
   <label class="field">
     <span>{t("Name")}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name="name"
-      placeholder="release-notes"
-      autocomplete="off"
-      autocapitalize="off"
-      bind:value={name}
-    />
+    <TextBox name="name" placeholder="release-notes" bind:value={name} />
   </label>
   <label class="field">
     <span>{t("Description")}</span>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { SKILL_FILE } from "../../backend";
   import type { Applied, Handle, Intent } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import type { Dialog } from "../../state/dialog";
   import { live } from "../../state/live.svelte";
@@ -40,16 +41,7 @@
   {#if dialog.kind !== "move"}
     <label class="field">
       <span>{t("New name")}</span>
-      <input
-        class="box"
-        spellcheck="false"
-        autocorrect="off"
-        type="text"
-        name="name"
-        autocomplete="off"
-        autocapitalize="off"
-        bind:value={name}
-      />
+      <TextBox name="name" bind:value={name} />
     </label>
   {/if}
   {#if roots}<RootChoice {roots} agent={dialog.agent} bind:value={root} />{/if}

@@ -4,6 +4,7 @@
   import type { MenuItem } from "../../parts/menu-item";
   import Modal from "../../parts/Modal.svelte";
   import Nothing from "../../parts/Nothing.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
@@ -88,18 +89,13 @@
 </script>
 
 <Modal title={t("Command palette")} bare onconfirm={() => run(cursor)} {onclose}>
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
+  <TextBox
     role="combobox"
     aria-label={t("Type a command or the name of a skill")}
     placeholder={t("Type a command or the name of a skill")}
     aria-expanded="true"
     aria-controls="entries"
     aria-activedescendant={entries[cursor] && `entry-${cursor}`}
-    autocomplete="off"
     bind:value={() => query, type}
     {onkeydown}
   />

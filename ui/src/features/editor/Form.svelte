@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { Field, FieldValue, Page } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { t } from "../../words";
   import Input from "./Input.svelte";
 
@@ -108,11 +109,7 @@
     </section>
   {/each}
   <form class="line" onsubmit={declare}>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="variable"
       required
       pattern="[A-Za-z_]\w*"

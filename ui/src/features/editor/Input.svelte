@@ -1,5 +1,6 @@
 <!-- A text field whose value comes back from the file a moment after each key. -->
 <script lang="ts">
+  import TextBox from "../../parts/TextBox.svelte";
   import { t } from "../../words";
   const {
     key,
@@ -27,15 +28,6 @@
     <textarea class="box" spellcheck="false" autocorrect="off" name={key} {rows} bind:value={read, write} {onblur}
     ></textarea>
   {:else}
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name={key}
-      autocomplete="off"
-      bind:value={read, write}
-      {onblur}
-    />
+    <TextBox name={key} bind:value={read, write} {onblur} />
   {/if}
 </label>

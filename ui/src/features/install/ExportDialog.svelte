@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Handle } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import TextBox from "../../parts/TextBox.svelte";
   import { t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
 
@@ -15,14 +16,6 @@
 >
   <label class="field">
     <span>{t("The zip to create")}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name="path"
-      autocomplete="off"
-      bind:value={to}
-    />
+    <TextBox name="path" bind:value={to} />
   </label>
 </PlanDialog>

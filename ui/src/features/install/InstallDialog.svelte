@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { AgentId, Applied, Handle, Offer, Pick } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -80,15 +81,7 @@
       {#if ways[offer] === "rename"}
         <label class="field">
           <span>{t("New name")}</span>
-          <input
-            class="box"
-            spellcheck="false"
-            autocorrect="off"
-            type="text"
-            name="name"
-            autocomplete="off"
-            bind:value={() => newName(offer), (name) => (names[offer] = name)}
-          />
+          <TextBox name="name" bind:value={() => newName(offer), (name) => (names[offer] = name)} />
         </label>
       {/if}
     </div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import Nothing from "../../parts/Nothing.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
@@ -20,16 +21,11 @@
 
 {#if workspace.overview?.market}
   <form class="line" {onsubmit}>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="words"
       required
       aria-label={t("Search the market")}
       placeholder={t("Search {endpoint}", { endpoint })}
-      autocomplete="off"
       bind:value={text}
     />
     <button class="button main">{t("Search")}</button>

@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import { pick } from "../../backend";
   import Menu from "../../parts/Menu.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
   import Offers from "./Offers.svelte";
@@ -24,16 +25,11 @@
 </script>
 
 <form class="line" {onsubmit}>
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
+  <TextBox
     name="source"
     required
     aria-label={t("Source")}
     placeholder={t("owner/repo, an address, a folder or an archive")}
-    autocomplete="off"
     bind:value={fetching.source}
   />
   <Menu

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Handle } from "../../backend";
   import Modal from "../../parts/Modal.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
 
@@ -26,16 +27,7 @@
 >
   <label class="field">
     <span>{t("Source")}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name="source"
-      placeholder={t("owner/repo, an address, a folder or an archive")}
-      autocomplete="off"
-      bind:value={source}
-    />
+    <TextBox name="source" placeholder={t("owner/repo, an address, a folder or an archive")} bind:value={source} />
   </label>
   <p class="dim">
     {t("The version closest to yours is taken as the original. What differs from it stays as your edits.")}

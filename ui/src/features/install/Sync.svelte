@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import { pick } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -46,15 +47,10 @@
     {t("Keep your own skills, edits, sets and switches in a folder, and restore them on another machine.")}
   </p>
   <div class="line">
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="setup"
       aria-label={t("The folder of the set-up")}
       placeholder={t("A folder, such as ~/dotfiles/agents")}
-      autocomplete="off"
       bind:value={fetching.setupFolder}
     />
     <button class="button" onclick={browse}>{t("Browse…")}</button>

@@ -1,6 +1,7 @@
 <!-- Runs one of a draft's scripts, once, on a scratch copy. -->
 <script lang="ts">
   import { ask, type Ran } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp } from "../../state/context";
   import { t } from "../../words";
   import Sandbox from "./Sandbox.svelte";
@@ -30,16 +31,7 @@
   <select class="box" aria-label={t("Script")} bind:value={file}>
     {#each scripts as script (script)}<option>{script}</option>{/each}
   </select>
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    name="arguments"
-    aria-label={t("Arguments")}
-    placeholder={t("Arguments")}
-    bind:value={words}
-  />
+  <TextBox name="arguments" aria-label={t("Arguments")} placeholder={t("Arguments")} bind:value={words} />
   <button class="button" disabled={running}>{running ? t("Running…") : t("Run it")}</button>
 </form>
 {#if ran}

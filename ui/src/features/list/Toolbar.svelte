@@ -5,6 +5,7 @@
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import SetBar from "../sets/SetBar.svelte";
@@ -54,15 +55,10 @@
 <div class="tools">
   <div class="line">
     <div class="search">
-      <input
+      <TextBox
         id="search"
-        class="box"
-        spellcheck="false"
-        autocorrect="off"
-        type="text"
         placeholder={t("Search skills")}
         aria-label={t("Search skills")}
-        autocomplete="off"
         bind:value={() => list.query, (query) => list.setQuery(query)}
         {onkeydown}
       />

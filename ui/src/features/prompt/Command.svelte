@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { AgentId } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
 
@@ -14,16 +15,7 @@
 </script>
 
 <div class="stack">
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    aria-label={t("Command")}
-    list="callable"
-    autocomplete="off"
-    bind:value={() => call, (text) => (typed = text)}
-  />
+  <TextBox aria-label={t("Command")} list="callable" bind:value={() => call, (text) => (typed = text)} />
   <datalist id="callable">
     {#each callable.filter((known) => known.includes(name)).slice(0, 20) as known (known)}<option
         value="/skill:{known} "

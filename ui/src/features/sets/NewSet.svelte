@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Handle, Intent, SetChange } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
@@ -42,15 +43,7 @@
 >
   <label class="field">
     <span>{t("Name")}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
-      name="name"
-      autocomplete="off"
-      bind:value={typed}
-    />
+    <TextBox name="name" bind:value={typed} />
   </label>
   {#if skills.length === 0}
     <label class="field">

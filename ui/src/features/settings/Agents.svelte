@@ -1,6 +1,7 @@
 <!-- Which agents are shown, and the variables that move their folders. -->
 <script lang="ts">
   import type { AgentId, Overview } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import Plugins from "./Plugins.svelte";
@@ -71,26 +72,7 @@
   </div>
 {/each}
 <form class="line" onsubmit={add}>
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    required
-    pattern="\w+"
-    placeholder={t("Name")}
-    aria-label={t("Variable's name")}
-    bind:value={name}
-  />
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    required
-    placeholder={t("Value")}
-    aria-label={t("Variable's value")}
-    bind:value
-  />
+  <TextBox required pattern="\w+" placeholder={t("Name")} aria-label={t("Variable's name")} bind:value={name} />
+  <TextBox required placeholder={t("Value")} aria-label={t("Variable's value")} bind:value />
   <button class="button">{t("Set the variable")}</button>
 </form>

@@ -1,6 +1,7 @@
 <!-- The tools that the user has added by a name and its folders. -->
 <script lang="ts">
   import type { Overview } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
@@ -33,26 +34,7 @@
   </div>
 {/each}
 <form class="line" aria-label={t("Your own tools")} onsubmit={add}>
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    required
-    pattern=".*\S.*"
-    placeholder={t("Name")}
-    aria-label={t("Tool's name")}
-    bind:value={name}
-  />
-  <input
-    class="box"
-    spellcheck="false"
-    autocorrect="off"
-    type="text"
-    required
-    placeholder={t("Folder")}
-    aria-label={t("Tool's folder")}
-    bind:value={folder}
-  />
+  <TextBox required pattern=".*\S.*" placeholder={t("Name")} aria-label={t("Tool's name")} bind:value={name} />
+  <TextBox required placeholder={t("Folder")} aria-label={t("Tool's folder")} bind:value={folder} />
   <button class="button">{t("Add the folder")}</button>
 </form>

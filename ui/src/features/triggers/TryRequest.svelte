@@ -1,6 +1,7 @@
 <!-- Which skill one request calls for, with the winner's description beside this skill's. -->
 <script lang="ts">
   import type { AgentId, Handle, Tried } from "../../backend";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -47,13 +48,8 @@
 <section class="stack" aria-label={t("Try a request")}>
   {#if obstacle.value}<p class="note warn">{obstacle.value}</p>{/if}
   <form class="line" onsubmit={submit}>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="request"
-      autocomplete="off"
       aria-label={t("A request, as a user would type it")}
       placeholder={t("A request, as a user would type it")}
       bind:value={typed}

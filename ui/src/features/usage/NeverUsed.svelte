@@ -5,6 +5,7 @@
   import { day, listed, number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { toggle } from "../../parts/toggle";
   import { useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
@@ -79,15 +80,7 @@
             {t("No log shows these skills, or an identical copy, being loaded. A new skill is here too.")}
             {t("Logs read: {logs}.", { logs: listed(logs.map(span)) })}
           </p>
-          <input
-            class="box"
-            spellcheck="false"
-            autocorrect="off"
-            type="text"
-            placeholder={t("Search skills")}
-            aria-label={t("Search skills")}
-            bind:value={query}
-          />
+          <TextBox placeholder={t("Search skills")} aria-label={t("Search skills")} bind:value={query} />
         </div>
         <div class="row head">
           <label class="line">
