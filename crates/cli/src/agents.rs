@@ -48,7 +48,9 @@ pub fn list(context: &Context, json: bool) -> Result {
             .checked
             .map_or("not verified".into(), |version| format!("checked against {version}"));
         let installed = agent.installed.map(|version| format!(", {} installed", safe(&version)));
-        let (id, name, installed) = (agent.id.id(), agent.name, installed.unwrap_or_default());
+        let id = agent.id.id();
+        let name = agent.name;
+        let installed = installed.unwrap_or_default();
         writeln!(out, "{id:9} {name:12} {state:9}  {DIM}{checked}{installed}{DIM:#}")?;
     }
     Ok(out.flush()?)

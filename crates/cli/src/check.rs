@@ -40,7 +40,8 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
 }
 
 pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: bool) -> Result {
-    let (mut survey, mut out) = (context.survey(), print::out());
+    let mut survey = context.survey();
+    let mut out = print::out();
     if fix {
         let plan = survey.plan(&Intent::Fix {
             skills: skills(context, &survey, paths)?,

@@ -58,7 +58,8 @@ impl ServerHandler for Server {
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {
-        let (place, arguments) = (self.place.clone(), call.arguments.unwrap_or_default().into());
+        let place = self.place.clone();
+        let arguments = call.arguments.unwrap_or_default().into();
         let is_cancelled = move || request.ct.is_cancelled() || ENDING.load(Relaxed);
         let work =
             tokio::task::spawn_blocking(move || Library::open(&place)?.call(&call.name, arguments, &is_cancelled));
@@ -113,7 +114,8 @@ impl ServerHandler for Server {
 
     /// Clients of the 2026 protocol subscribe instead.
     async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
-        let (mut changes, sink) = (self.changes.clone(), subscription.sink());
+        let mut changes = self.changes.clone();
+        let sink = subscription.sink();
         loop {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),

@@ -71,7 +71,8 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Plac
 
 /// One entry a line. They are encoded on all cores, a batch at a time.
 fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
-    let (place, mut is_first) = (survey.place(), true);
+    let place = survey.place();
+    let mut is_first = true;
     write!(out, "{{\"schema\": 1, \"skills\": [")?;
     for (view, batch) in survey
         .views()
@@ -172,7 +173,8 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
 }
 
 pub fn why(context: &Context, skill: &str) -> Result {
-    let (survey, mut out) = (context.wide_survey(), print::out());
+    let survey = context.wide_survey();
+    let mut out = print::out();
     let skill = survey.find(skill, &context.here, context.options.agent)?;
     writeln!(out, "{BOLD}{}{BOLD:#}", safe(&String::from(skill.clone())))?;
     for verdict in survey

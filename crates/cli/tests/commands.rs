@@ -230,7 +230,8 @@ fn many(count: usize) -> (Home, Vec<String>) {
 #[test]
 fn a_killed_change_is_rolled_back_by_the_next_run() {
     let (home, names) = many(120);
-    let (before, mut caught_midway) = (files(&home.path(".agents")), 0);
+    let before = files(&home.path(".agents"));
+    let mut caught_midway = 0;
     for reached in [0, 20, 45, 70, 100] {
         let mut process = home
             .command(&["hide"])
@@ -304,7 +305,8 @@ fn check_works_on_any_folder_and_fails_while_an_error_remains() {
 #[test]
 fn install_needs_yes_never_replaces_with_it_alone_and_updates() {
     let home = Home::with(&["from/a", "from/b"]);
-    let (source, installed) = ("../from", ".agents/skills/a/SKILL.md");
+    let source = "../from";
+    let installed = ".agents/skills/a/SKILL.md";
     home.command(&["install", source]).assert().code(1);
     home.run(&["install", source, "--yes", "--dry-run"]);
     assert!(!home.path(".agents").exists());

@@ -87,7 +87,8 @@ fn folder(place: &Place) -> PathBuf {
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let (disk, place) = (scan.disk, scan.place);
+    let disk = scan.disk;
+    let place = scan.place;
     let config = disk.read_text(&folder(place).join("config.toml")).unwrap_or_default();
     let config: DocumentMut = config.parse().unwrap_or_default();
     let written = config

@@ -73,7 +73,9 @@ impl Agent for OurLibrary {
     }
 
     fn look(&self, scan: &mut Scan) {
-        let (disk, place, file) = (scan.disk, scan.place, config::file(scan.place));
+        let disk = scan.disk;
+        let place = scan.place;
+        let file = config::file(scan.place);
         let config = Config::on(disk, place).map_err(|error| match error {
             Error::BadSettings { line, cause, .. } => Reason::at(Code::SettingsFatal, &file).line(line).detail(cause),
             other => Reason::at(Code::SettingsFatal, &file).detail(other),
@@ -206,7 +208,8 @@ impl OurLibrary {
 
 /// A listing that may be cut starts with all names, and with how to get the rest.
 fn allow_for_a_cut(scan: &mut Scan, can_search: bool) {
-    let (listed, view) = (scan.listed(), &mut scan.view);
+    let listed = scan.listed();
+    let view = &mut scan.view;
     let length = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
     let entries: usize = view.skills.iter().map(length).sum();
     if js_len(OPENING) + js_len(&view.frame.0) + entries + js_len(&view.frame.1) <= CLAUDE_LIMIT {

@@ -120,7 +120,8 @@ fn workspace_and_shared(scan: &mut Scan) -> Vec<Root> {
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let (place, settings) = (scan.place, settings(scan));
+    let place = scan.place;
+    let settings = settings(scan);
     let written = strings(&settings["skills"]["load"]["extraDirs"]).into_iter();
     written
         .map(|path| Root::new(place.resolve(path, &place.home), RootKind::Settings, Scope::User))
@@ -141,7 +142,9 @@ fn keep_links_inside(disk: &Disk, root: &Root, found: &mut Found) {
 }
 
 fn check_requirements(scan: &mut Scan) {
-    let (disk, place, settings) = (scan.disk, scan.place, settings(scan));
+    let disk = scan.disk;
+    let place = scan.place;
+    let settings = settings(scan);
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
         let metadata = OPENCLAW
             .reading

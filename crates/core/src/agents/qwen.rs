@@ -112,7 +112,8 @@ fn settings(scan: &Scan) -> Vec<Settings> {
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let (place, files) = (scan.place, settings(scan));
+    let place = scan.place;
+    let files = settings(scan);
     let written = files
         .iter()
         .flat_map(|file| strings(&file.value["skills"]["directories"]));

@@ -15,7 +15,8 @@ const WALK: Walk = Walk {
 
 /// Adds them as skipped to the view of an agent that does not read that folder, so that they can be seen and shared.
 pub fn add(scan: &mut Scan) {
-    let (disk, place) = (scan.disk, scan.place);
+    let disk = scan.disk;
+    let place = scan.place;
     if !scan.view.agent.is_recorded() || scan.view.agent.rules().reads_shared() {
         return;
     }

@@ -44,7 +44,8 @@ pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
     for group in diff.grouped_ops(CONTEXT_LINES) {
         rows.extend((!rows.is_empty()).then(DiffRow::default));
         for step in &group {
-            let (mut left, mut right) = (Vec::new(), Vec::new());
+            let mut left = Vec::new();
+            let mut right = Vec::new();
             for change in diff.iter_inline_changes(step) {
                 let parts = change
                     .iter_strings_lossy()
@@ -64,8 +65,10 @@ pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
                         }),
                 );
             }
-            let (count, changed) = (left.len().max(right.len()), step.tag() != similar::DiffTag::Equal);
-            let (mut left, mut right) = (left.into_iter(), right.into_iter());
+            let count = left.len().max(right.len());
+            let changed = step.tag() != similar::DiffTag::Equal;
+            let mut left = left.into_iter();
+            let mut right = right.into_iter();
             rows.extend((0..count).map(|_| DiffRow {
                 old: left.next(),
                 new: right.next(),

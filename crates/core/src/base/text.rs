@@ -55,7 +55,8 @@ pub fn line_end(text: &str) -> &'static str {
 ///
 /// A line that is also in `old` keeps the end it had there, so mixed ends survive an edit.
 pub fn dressed_like(old: &str, new: &str) -> String {
-    let (plain, end) = (without_bom(old), line_end(old));
+    let plain = without_bom(old);
+    let end = line_end(old);
     let mut out = old[..old.len() - plain.len()].to_owned();
     if !plain.contains('\r') {
         return out + new;
@@ -80,7 +81,8 @@ pub fn dressed_like(old: &str, new: &str) -> String {
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut next = 0;
     std::iter::from_fn(move || {
-        let (start, rest) = (next, &text[next..]);
+        let start = next;
+        let rest = &text[next..];
         let length = match memchr::memchr2(b'\r', b'\n', rest.as_bytes()) {
             Some(at) if rest[at..].starts_with("\r\n") => at + 2,
             Some(at) => at + 1,
@@ -123,7 +125,9 @@ pub fn slug(name: &str) -> Option<String> {
 }
 
 pub fn escape_xml(text: &str) -> String {
-    let (bytes, mut out, mut start) = (text.as_bytes(), String::with_capacity(text.len() + 32), 0);
+    let bytes = text.as_bytes();
+    let mut out = String::with_capacity(text.len() + 32);
+    let mut start = 0;
     let mut marks: Vec<_> = memchr::memchr3_iter(b'&', b'<', b'>', bytes)
         .chain(memchr::memchr2_iter(b'"', b'\'', bytes))
         .collect();

@@ -347,7 +347,8 @@ impl Disk {
 
     /// The topmost folders that were listed, and the single paths asked about outside them.
     pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
-        let (listings, probes) = (self.cache.listings.all(), self.cache.probes.all());
+        let listings = self.cache.listings.all();
+        let probes = self.cache.probes.all();
         let listed: HashSet<&OsStr> = listings
             .iter()
             .filter(|(_, listing)| listing.is_ok())

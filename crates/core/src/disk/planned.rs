@@ -72,7 +72,8 @@ impl Planned {
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) {
-        let (node, below) = (self.at(from), self.take_below(from));
+        let node = self.at(from);
+        let below = self.take_below(from);
         self.put(from, None);
         self.put(to, node);
         self.0.extend(

@@ -299,7 +299,8 @@ impl<'a> Planner<'a> {
     }
 
     pub fn create_with_mode(&mut self, path: &Path, bytes: Vec<u8>, mode: Option<u32>) -> Result<()> {
-        let (at, content) = (self.make_room(path)?, self.file(bytes, mode));
+        let at = self.make_room(path)?;
+        let content = self.file(bytes, mode);
         self.put(&at, None, Some(content));
         Ok(())
     }
@@ -383,7 +384,8 @@ impl<'a> Planner<'a> {
     }
 
     fn differs_in_case_alone(&self, from: &Path, to: &Path) -> bool {
-        let (old, new) = (paths::file_name(from), paths::file_name(to));
+        let old = paths::file_name(from);
+        let new = paths::file_name(to);
         let at = self.disk.locate(to);
         let is_free = at == from || self.disk.kind(&at).is_none();
         old != new && text::folded(&old) == text::folded(&new) && at.parent() == from.parent() && is_free

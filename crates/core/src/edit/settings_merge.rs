@@ -41,7 +41,8 @@ pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut 
             None => continue,
         };
         let read = |side: &Option<Content>| side.as_ref().and_then(Content::stamp).map_or(Ok(Vec::new()), contents);
-        let (old, new) = (read(before)?, read(after)?);
+        let old = read(before)?;
+        let new = read(after)?;
         if before.is_some() && old == current {
             planned.insert(path.to_path_buf(), new);
         } else if let Some(merged) = format.merge(&old, &new, &current) {
@@ -93,7 +94,8 @@ impl Format {
     /// `current`, changed as `old` was to become `new`.
     fn merge(self, old: &[u8], new: &[u8], current: &[u8]) -> Option<Vec<u8>> {
         let value = self.parse(current)?;
-        let (old, new) = (self.parse(old)?, self.parse(new)?);
+        let old = self.parse(old)?;
+        let new = self.parse(new)?;
         let merged = merge_values(Some(&old), Some(&new), Some(&value), Clash::Fail)
             .ok()?
             .unwrap_or_else(|| Map::new().into());

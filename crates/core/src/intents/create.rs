@@ -74,7 +74,8 @@ impl Work<'_> {
     pub(super) fn create(&mut self, name: &str, description: &str, root: &Handle, template: &str) -> Result<Phrase> {
         check_name(name, self.survey.place.language)?;
         check_description(description, self.survey.place.language)?;
-        let (folder, own) = (self.survey.root(root)?.join(name), own_templates(&self.survey.place));
+        let folder = self.survey.root(root)?.join(name);
+        let own = own_templates(&self.survey.place);
         let file = folder.join("SKILL.md");
         if self.plan.disk.kind(&folder).is_some() {
             return Err(Error::Taken(folder));

@@ -38,7 +38,8 @@ impl Work<'_> {
     }
 
     fn fix_one(&mut self, target: &Target, code: Option<&str>) -> Result<usize> {
-        let (mut real, mut is_hidden) = (target.real.clone(), false);
+        let mut real = target.real.clone();
+        let mut is_hidden = false;
         for applied in 0..ROUNDS {
             let Ok(bytes) = self.plan.disk.read(&real) else {
                 return Ok(applied);

@@ -190,7 +190,8 @@ fn can_be_fixed(survey: &Survey, skill: &Skill) -> bool {
 }
 
 fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
-    let (agent, name) = (view.agent, view.agent.title());
+    let agent = view.agent;
+    let name = view.agent.title();
     let own =
         [Scope::User, Scope::Project].map(|scope| survey.place.show(&agent.rules().own_root(&survey.place, scope)));
     let folder = survey
@@ -257,7 +258,8 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
 
 fn actions(view: &View, skill: &Skill) -> Vec<Action> {
     use Action::*;
-    let (switch, root) = (view.agent.about().switch, view.root_of(skill));
+    let switch = view.agent.about().switch;
+    let root = view.root_of(skill);
     let by_copy = switch == Switch::OneCopy;
     let can_switch = switch != Switch::Nothing
         && root.kind != RootKind::Added

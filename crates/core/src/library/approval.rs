@@ -69,7 +69,9 @@ pub(crate) fn folder(place: &Place) -> PathBuf {
 }
 
 pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
-    let (target, disk, place) = (survey.target(skill)?, survey.disk.fresh(), &survey.place);
+    let target = survey.target(skill)?;
+    let disk = survey.disk.fresh();
+    let place = &survey.place;
     let (at, (files, is_complete)) = (survey.extent(&target.real), survey.files_of(&disk, &target.real));
     if !is_complete {
         return Err(place.refuse(say!(
@@ -77,7 +79,9 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
             name = target.name
         )));
     }
-    let (mut lines, mut scripts, mut variables) = (String::new(), Vec::new(), Vec::new());
+    let mut lines = String::new();
+    let mut scripts = Vec::new();
+    let mut variables = Vec::new();
     for (name, path) in &files {
         let bytes = disk
             .resolve(path)

@@ -103,7 +103,8 @@ pub fn propose(
         }
         files.insert(path.to_owned(), text);
     }
-    let (id, known) = (stamp(format!("{files:?}").as_bytes())[..16].to_owned(), all(place)?);
+    let id = stamp(format!("{files:?}").as_bytes())[..16].to_owned();
+    let known = all(place)?;
     if known.iter().any(|(other, _)| *other == id) {
         return Ok(id);
     } else if known.iter().filter(|(_, draft)| draft.installed.is_none()).count() >= WAITING_LIMIT {

@@ -197,7 +197,8 @@ impl Mask {
 
     /// The first `limit` bytes as text. A secret that the limit cuts in two is masked too.
     pub fn apply(&self, bytes: &[u8], limit: usize) -> String {
-        let (mut shown, mut secret_until) = (Vec::new(), 0);
+        let mut shown = Vec::new();
+        let mut secret_until = 0;
         for (at, byte) in bytes.iter().enumerate().take(limit) {
             match self
                 .0

@@ -129,7 +129,8 @@ impl Library {
     /// The message that calling a hidden skill becomes.
     pub fn prompt(&self, name: &str, request: &str) -> Result<String> {
         let skill = self.skill(name)?;
-        let (name, body) = (text::escape_xml(name), self.body(skill)?);
+        let name = text::escape_xml(name);
+        let body = self.body(skill)?;
         Ok(format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n{request}")
             .trim_end()
             .to_owned())
@@ -140,10 +141,8 @@ impl Library {
         use ToolName::*;
         let text = |description: &str| json!({ "type": "string", "description": description });
         let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required });
-        let (name, path) = (
-            text("The skill's name"),
-            text("A path inside the skill's folder, such as scripts/run.py"),
-        );
+        let name = text("The skill's name");
+        let path = text("A path inside the skill's folder, such as scripts/run.py");
         let sandbox = if self.settings.runner.trim().is_empty() {
             "This is no sandbox: it runs with the user's rights."
         } else {
@@ -286,7 +285,8 @@ impl Library {
 
     /// A file's text, without the skill's secrets, should a script have written one there.
     fn text(&self, skill: &Skill, file: &Path) -> Result<String> {
-        let (disk, place) = (&self.survey.disk, &self.survey.place);
+        let disk = &self.survey.disk;
+        let place = &self.survey.place;
         let bytes = disk.read_up_to(file, READ_LIMIT).map_err(Error::reading(file))?;
         if bytes.contains(&0) {
             return Err(Error::Refused(format!(
@@ -307,10 +307,8 @@ impl Library {
     }
 
     fn run(&self, skill: &Skill, path: &str, arguments: &[String], is_cancelled: &dyn Fn() -> bool) -> Result<Value> {
-        let (file, approval) = (
-            self.file(skill, path)?,
-            super::approval::of_skill(&self.survey, &Handle::of(&skill.path))?,
-        );
+        let file = self.file(skill, path)?;
+        let approval = super::approval::of_skill(&self.survey, &Handle::of(&skill.path))?;
         if !approval.files.values().any(|covered| *covered == file) {
             return Err(Error::OutsideSkill(path.to_owned()));
         }

@@ -178,7 +178,8 @@ pub struct PromptEntry {
 
 impl PromptEntry {
     pub fn new(position: usize, text: String, in_full: bool) -> Self {
-        let (tokens, length) = (text::tokens(&text), text::js_len(&text) as u32);
+        let tokens = text::tokens(&text);
+        let length = text::js_len(&text) as u32;
         Self {
             position: position as u32,
             tokens,
@@ -315,7 +316,8 @@ impl View {
 
     /// Of the skills that `count`, those that share a name, as indices in order.
     pub(crate) fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
-        let (mut first, mut shared) = (HashMap::with_capacity(self.skills.len()), BTreeMap::new());
+        let mut first = HashMap::with_capacity(self.skills.len());
+        let mut shared = BTreeMap::new();
         for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| count(skill)) {
             let first = *first.entry(skill.name.as_str()).or_insert(index);
             if first != index {

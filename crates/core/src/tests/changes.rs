@@ -478,10 +478,8 @@ fn saving_keeps_the_bom_and_each_lines_end_and_refuses_what_it_would_lose() {
 #[test]
 fn a_path_from_the_web_view_counts_only_if_the_survey_knows_it() {
     let home = tree("//- private/a = a");
-    let (skill, root) = (
-        String::from(home.skill("private/a")),
-        String::from(home.root("private")),
-    );
+    let skill = String::from(home.skill("private/a"));
+    let root = String::from(home.root("private"));
     assert!(
         home.refusal(Intent::Trash {
             skills: vec![skill.into()]
@@ -574,11 +572,9 @@ fn unsaved_text_follows_a_rename_without_a_conflict() {
     )
     .unwrap();
     home.perform(rename(&home, ".agents/skills/a", "b")).unwrap();
-    let (kept, saved) = (
-        crate::edit::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
-            .unwrap()
-            .unwrap(),
-        home.read(".agents/skills/b/SKILL.md"),
-    );
+    let kept = crate::edit::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
+        .unwrap()
+        .unwrap();
+    let saved = home.read(".agents/skills/b/SKILL.md");
     assert_eq!((kept.base, kept.text), (stamp(saved.as_bytes()), saved + "More."));
 }

@@ -280,10 +280,8 @@ fn a_secret_is_masked_in_every_answer_but_the_editors() {
             token()
         ),
     );
-    let (session, skill) = (
-        crate::screen::Session::new(home.place.clone(), || ()),
-        String::from(home.skill(FILE)),
-    );
+    let session = crate::screen::Session::new(home.place.clone(), || ());
+    let skill = String::from(home.skill(FILE));
     for ask in [
         "rows", "detail", "prompt", "expand", "findings", "review", "openFile", "preview",
     ] {
@@ -322,7 +320,8 @@ fn the_safety_read_points_at_each_line() {
         //- .agents/skills/notes/keys -> ../../../.aws
     ",
     );
-    let (survey, real) = (home.survey(), home.path(FILE));
+    let survey = home.survey();
+    let real = home.path(FILE);
     let points = safety::read(&Subject::new(
         &survey,
         &survey.disk,

@@ -198,7 +198,8 @@ proptest! {
     fn any_text_survives_as_a_value(text in "(?s).{0,12}|[-:#&*!|>'\"%@`\\[\\]{}\\\\ \n\t0.~a]{0,8}") {
         let file = format!("key: {}\n", quote(&text));
         prop_assert!(!file.contains("---") && file.lines().count() == 1);
-        let (ours, other) = (read_forgivingly(&file, 0..file.len()).unwrap(), yaml_serde::from_str::<yaml_serde::Value>(&file).unwrap());
+        let ours = read_forgivingly(&file, 0..file.len()).unwrap();
+        let other = yaml_serde::from_str::<yaml_serde::Value>(&file).unwrap();
         prop_assert_eq!((ours.get("key").unwrap().text(), other["key"].as_str()), (Some(&*text), Some(&*text)));
     }
 }

@@ -114,10 +114,8 @@ fn version_1_opens_whole() {
         (crate::base::language::Language::English, 260)
     );
 
-    let (survey, usage) = (
-        crate::Survey::new(home.place.clone(), &[crate::AgentId::REFERENCE]),
-        crate::usage::Usage::update(&home.place, &[]).unwrap(),
-    );
+    let survey = crate::Survey::new(home.place.clone(), &[crate::AgentId::REFERENCE]);
+    let usage = crate::usage::Usage::update(&home.place, &[]).unwrap();
     assert_eq!(
         usage.of(&survey, &survey.views[0])(&survey.views[0].skills[0])
             .unwrap()

@@ -26,10 +26,12 @@ fn installs_from_git_shares_and_undoes() {
         {}
     ",
     );
-    let (url, before) = (home.commit(), home.snapshot());
+    let url = home.commit();
+    let before = home.snapshot();
     let staged = home.fetch(&url).unwrap();
     assert_eq!((staged.offers.len(), staged.commit.as_ref().unwrap().len()), (2, 40));
-    let (root, share) = (home.root(".agents/skills"), vec![agent("claude")]);
+    let root = home.root(".agents/skills");
+    let share = vec![agent("claude")];
     home.perform(Intent::Install {
         staged: Some(staged.into()),
         picks: vec![Pick::default()],
@@ -83,7 +85,8 @@ fn the_short_spellings_pick_a_path_a_skill_and_a_ref() {
 #[cfg(unix)]
 #[test]
 fn archives_keep_bytes_run_bits_and_inner_links() {
-    let (home, text) = (home(""), format!("\u{feff}{}", skill("a").replace('\n', "\r\n")));
+    let home = home("");
+    let text = format!("\u{feff}{}", skill("a").replace('\n', "\r\n"));
     home.write(
         "我的 a.tar.gz",
         tar_gz(&[("a/SKILL.md", &text), ("a/run", "#!/bin/sh\n"), ("a/go", "-> run")]),
@@ -102,7 +105,8 @@ fn archives_keep_bytes_run_bits_and_inner_links() {
 #[cfg(unix)]
 #[test]
 fn an_archive_that_leaves_its_folder_is_refused_whole() {
-    let (home, good) = (home(""), skill("a"));
+    let home = home("");
+    let good = skill("a");
     let outside = home.path("out").display().to_string();
     let escapes: [&[(&str, &str)]; 7] = [
         &[("../../out", "x")],
@@ -124,7 +128,8 @@ fn an_archive_that_leaves_its_folder_is_refused_whole() {
 
 #[test]
 fn an_archive_past_the_limits_or_cut_short_is_refused() {
-    let (home, good) = (home(""), skill("a"));
+    let home = home("");
+    let good = skill("a");
     let names: Vec<_> = (0..20_000).map(|number| format!("a/{number}")).collect();
     let entries: Vec<_> = names
         .iter()
@@ -206,7 +211,8 @@ fn a_source_that_is_holds_or_links_to_its_destination_changes_nothing() {
 }
 
 fn site(digest_of: fn(&[u8]) -> String) -> String {
-    let (lone, packed) = (skill("a"), zip(&[("SKILL.md", &skill("b")), ("notes.md", "Notes.")]));
+    let lone = skill("a");
+    let packed = zip(&[("SKILL.md", &skill("b")), ("notes.md", "Notes.")]);
     let index = serde_json::json!({ "skills": [
         { "name": "a", "type": "skill-md", "url": "a.md", "digest": format!("sha256:{}", stamp(lone.as_bytes())) },
         { "name": "b", "type": "archive", "url": "/b.zip", "digest": format!("sha256:{}", digest_of(&packed)) },
@@ -238,7 +244,8 @@ fn a_site_is_held_to_its_digests() {
 
 #[test]
 fn a_cut_connection_and_a_429_leave_nothing_behind() {
-    let (home, whole) = (home(""), response(200, zip(&[("SKILL.md", &skill("a"))])));
+    let home = home("");
+    let whole = response(200, zip(&[("SKILL.md", &skill("a"))]));
     let cut = serve(move |_| whole[..whole.len() - 9].to_vec());
     assert!(
         home.failed_install(&format!("{cut}/a.zip"))
@@ -271,7 +278,8 @@ fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
 
 #[test]
 fn the_proxy_is_used_unless_the_host_is_exempt() {
-    let (mut home, address) = (home(""), site(stamp));
+    let mut home = home("");
+    let address = site(stamp);
     home.place.env.insert("HTTP_PROXY".into(), serve(|_| response(403, "")));
     assert!(home.failed_install(&address).contains("proxy"));
     home.place

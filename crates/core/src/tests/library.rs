@@ -86,7 +86,8 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
             .iter()
             .all(|report| report.findings.is_empty())
     );
-    let (skill, skills) = (both[0].clone(), both.to_vec());
+    let skill = both[0].clone();
+    let skills = both.to_vec();
     let rename = Intent::Rename {
         skill: skill.clone(),
         name: "b".into(),
@@ -170,10 +171,8 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
         Mine.
     ",
     );
-    let (before, proposal) = (
-        home.snapshot(),
-        json!({ "name": "a", "description": "New: better.", "body": "Steps." }),
-    );
+    let before = home.snapshot();
+    let proposal = json!({ "name": "a", "description": "New: better.", "body": "Steps." });
     let answer = Library::open(&home.place)
         .unwrap()
         .call("propose_skill", proposal, &|| false)

@@ -85,10 +85,8 @@ fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
         home.verdicts("pi"),
         "skipped   .agents/skills/caf\u{fffd}  PathNotUtf8\n"
     );
-    let (before, from_window) = (
-        home.snapshot(),
-        String::from(crate::Handle::of(&folder.join("SKILL.md"))),
-    );
+    let before = home.snapshot();
+    let from_window = String::from(crate::Handle::of(&folder.join("SKILL.md")));
     home.perform(crate::Intent::Trash {
         skills: vec![from_window.into()],
     })

@@ -188,10 +188,8 @@ impl Home {
                 .replace("/SKILL.md", "")
         };
         let cause = |reason: &crate::Reason| {
-            let (path, line) = (
-                reason.path.as_deref().map(short),
-                reason.line.map(|line| format!(":{line}")),
-            );
+            let path = reason.path.as_deref().map(short);
+            let line = reason.line.map(|line| format!(":{line}"));
             format!(
                 "  {:?} {}{}",
                 reason.code,
@@ -217,7 +215,8 @@ impl Home {
     /// Every folder, file, link and permission in the home, but for our own data.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
         let own = self.place.data_folder();
-        let (mut found, mut waiting) = (BTreeMap::new(), vec![self.place.home.clone()]);
+        let mut found = BTreeMap::new();
+        let mut waiting = vec![self.place.home.clone()];
         while let Some(path) = waiting.pop() {
             let about = fs::symlink_metadata(&path).unwrap();
             let content = match fs::read_link(&path) {

@@ -37,7 +37,8 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
         .filter(|(_, skill)| skill.status.is_accepted())
         .collect();
     let (view, skill) = *skills.get(first % skills.len().max(1))?;
-    let (agent, is_off) = (view.agent, skill.is_off());
+    let agent = view.agent;
+    let is_off = skill.is_off();
     let skill = Handle::of(skill.locations().nth(second % skill.locations().count())?);
     let everything: Vec<_> = survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)).collect();
     let both = vec![skill.clone(), everything[second % everything.len()].clone()];
@@ -122,10 +123,8 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &c
         Intent::Prefer { skill, agent, .. } => (Names::new(), only(agent, of(std::slice::from_ref(skill)))),
         _ => Default::default(),
     };
-    let (had, has) = (
-        names(before, crate::Skill::is_usable),
-        names(after, crate::Skill::is_usable),
-    );
+    let had = names(before, crate::Skill::is_usable);
+    let has = names(after, crate::Skill::is_usable);
     assert!(
         had.difference(&has).all(|name| may_lose.contains(name)),
         "{intent:?} lost {:?}",
@@ -160,7 +159,8 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &c
 
 #[test]
 fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
-    let (asked, applied) = (Cell::new(0), Cell::new(0));
+    let asked = Cell::new(0);
+    let applied = Cell::new(0);
     let verdicts = |survey: &crate::Survey| {
         survey
             .all_skills()

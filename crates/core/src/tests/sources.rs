@@ -13,10 +13,8 @@ pub fn skill(name: &str) -> String {
 pub fn home(text: &str) -> Home {
     let mut home = super::tree(text);
     home.write("tmp/keep", "");
-    let (top, temporary) = (
-        home.path("").display().to_string(),
-        home.path("tmp").display().to_string(),
-    );
+    let top = home.path("").display().to_string();
+    let temporary = home.path("tmp").display().to_string();
     let path = std::env::var("PATH").unwrap();
     home.place.env.extend([
         ("HOME".into(), top),
@@ -50,10 +48,8 @@ pub fn tar_gz(entries: &[(&str, &str)]) -> Vec<u8> {
 }
 
 pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
-    let (mut zip, options) = (
-        zip::ZipWriter::new(std::io::Cursor::new(Vec::new())),
-        zip::write::SimpleFileOptions::default(),
-    );
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
     for (name, content) in entries {
         match content.strip_prefix("-> ") {
             Some(target) => zip.add_symlink(*name, target, options).unwrap(),

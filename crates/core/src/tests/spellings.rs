@@ -46,7 +46,8 @@ fn one_folder_in_two_cases_is_never_merged_with_itself() {
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores Unicode form")]
 fn one_folder_in_two_unicode_forms_is_never_merged_with_itself() {
     Need::UnicodeFolding.or_skip();
-    let (composed, decomposed) = ("caf\u{e9}", "cafe\u{301}");
+    let composed = "caf\u{e9}";
+    let decomposed = "cafe\u{301}";
     assert_never_merged_with_itself(&twice(composed, decomposed), composed, decomposed);
 }
 

@@ -197,7 +197,8 @@ fn preferring_a_copy_switches_off_the_stronger_ones_and_shows_that_first() {
         //- .agents/skills/a = a
     ",
     );
-    let (survey, before) = (home.survey(), home.snapshot());
+    let survey = home.survey();
+    let before = home.snapshot();
     let plan = survey
         .plan(&Intent::Prefer {
             skill: home.skill(".agents/skills/a"),

@@ -27,7 +27,8 @@ const AGENTS: [(&str, &str, &str, &str); 3] = [
 
 /// For each skill, its loads by the model and by command.
 fn counts(home: &Home, id: &str) -> Vec<Option<(usize, usize)>> {
-    let (survey, record) = (home.survey(), Usage::update(&home.place, &[agent(id)]).unwrap());
+    let survey = home.survey();
+    let record = Usage::update(&home.place, &[agent(id)]).unwrap();
     let view = survey.view(agent(id)).unwrap();
     view.skills
         .iter()
@@ -45,10 +46,8 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
                 .concat(),
         );
         assert_eq!(counts(&home, id), [None; 3], "{id}: no logs is no data");
-        let (log, text) = (
-            format!("{folder}/{logs}/1.jsonl"),
-            sample.replace("$HOME", &crate::base::paths::slashed(&home.place.home)),
-        );
+        let log = format!("{folder}/{logs}/1.jsonl");
+        let text = sample.replace("$HOME", &crate::base::paths::slashed(&home.place.home));
 
         let junk = format!(
             "not JSON: SKILL.md\n{{\"type\":\"new\",\"message\":3,\"x\":\"SKILL.md\"}}\n{}\n",

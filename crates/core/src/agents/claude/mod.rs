@@ -109,7 +109,8 @@ impl Agent for Claude {
 
     fn look(&self, scan: &mut Scan) {
         let layers = Layers::load(scan);
-        let (user, projects) = (self.folder(scan.place), project_bases(scan));
+        let user = self.folder(scan.place);
+        let projects = project_bases(scan);
         let managed = layers::managed_folder(scan.place).join(".claude").join("skills");
         let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
         let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
@@ -340,7 +341,8 @@ fn add<'a>(
     prefix: &str,
     name: impl Fn(&Path) -> String + Sync,
 ) -> &'a mut [Skill] {
-    let (disk, in_plugin) = (scan.disk, root.kind == RootKind::Plugin);
+    let disk = scan.disk;
+    let in_plugin = root.kind == RootKind::Plugin;
     let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
         skill.name = format!("{prefix}{}", name(&skill.path));
         read::read(disk, document, skill, in_plugin);

@@ -82,7 +82,8 @@ impl<'a> Contents<'a> {
 
     /// `path` is one skill, which goes by its frontmatter's name, or a folder of skills, which go by their folders'.
     fn skills(&self, scan: &mut Scan, path: &str, prefix: &str) {
-        let (disk, root) = (scan.disk, self.root(path));
+        let disk = scan.disk;
+        let root = self.root(path);
         let single = root.path.join("SKILL.md");
         if disk.is_file(&single) {
             let found = Found::file(disk, &single);

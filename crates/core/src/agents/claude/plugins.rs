@@ -31,7 +31,8 @@ fn switched(scan: &Scan, layers: &Layers, id: &str, by_default: bool) -> Plugin 
 }
 
 fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
-    let (disk, place) = (scan.disk, scan.place);
+    let disk = scan.disk;
+    let place = scan.place;
     let folder = match layers.variable(place, "CLAUDE_CODE_PLUGIN_CACHE_DIR") {
         Some(moved) => place.resolve(moved, &place.project),
         None => Claude.folder(place).join("plugins"),
@@ -94,7 +95,8 @@ fn ids<'a>(installed: &'a Value, layers: &'a Layers) -> Vec<&'a str> {
 }
 
 fn from_variable(scan: &mut Scan, layers: &Layers) {
-    let (disk, place) = (scan.disk, scan.place);
+    let disk = scan.disk;
+    let place = scan.place;
     let list = layers.variable(place, "CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
     let folders = std::env::split_paths(list).map(|folder| place.expand(&paths::text(&folder)));
     for folder in folders.filter(|folder| folder.is_absolute() && disk.is_folder(folder)) {

@@ -12,7 +12,8 @@ const BYTES_PER_TOKEN: usize = 4;
 
 pub fn write(scan: &mut Scan, config: &CodexConfig) {
     let mut order = scan.listed();
-    let (roots, skills) = (scan.view.roots.clone(), &mut scan.view.skills);
+    let roots = scan.view.roots.clone();
+    let skills = &mut scan.view.skills;
     if let Some(reason) = &config.listing_off {
         return order
             .iter()
@@ -41,10 +42,8 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
         .map(|(alias, &root)| format!("- `r{alias}` = `{}`\n", paths::slashed(&roots[root].path)));
     scan.view.frame = (table.collect::<String>() + "\n", String::new());
     let entry = |skill: &Skill, characters: usize| {
-        let (alias, rest) = (
-            used.binary_search(&skill.root).unwrap_or(0),
-            skill.path.strip_prefix(&roots[skill.root].path).unwrap_or(&skill.path),
-        );
+        let alias = used.binary_search(&skill.root).unwrap_or(0);
+        let rest = skill.path.strip_prefix(&roots[skill.root].path).unwrap_or(&skill.path);
         let description = text::cut(&text::cut(skill.described(), DESCRIPTION_LIMIT, "..."), characters, "");
         let gap = if description.is_empty() { "" } else { " " };
         format!(
@@ -83,7 +82,8 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
     } else {
         lengths.partition_point(|&characters| total(characters) <= limit)
     };
-    let (mut room, mut bundled) = (limit.saturating_sub(table_cost), 0);
+    let mut room = limit.saturating_sub(table_cost);
+    let mut bundled = 0;
     for (position, &index) in order.iter().enumerate() {
         let skill = &mut skills[index];
         skill.claim = cost(&entry(skill, full)) as u32;

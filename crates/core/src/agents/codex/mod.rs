@@ -178,7 +178,8 @@ impl Agent for Codex {
 }
 
 fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
-    let (disk, own) = (scan.disk, Codex.folder(scan.place).join("skills"));
+    let disk = scan.disk;
+    let own = Codex.folder(scan.place).join("skills");
     let up_to = |is_marker: &dyn Fn(&Path) -> bool| {
         let is_top = |folder: &Path| config.root_markers.iter().any(|marker| is_marker(&folder.join(marker)));
         let folders = scan.ancestors(is_top);

@@ -80,9 +80,11 @@ impl Agent for Copilot {
     }
 
     fn look(&self, scan: &mut Scan) {
-        let (disk, place) = (scan.disk, scan.place);
+        let disk = scan.disk;
+        let place = scan.place;
         let settings = scan.settings(&settings_file(place), Dialect::Commented);
-        let (ancestors, home) = (scan.up_to_git_root(), disk.real(&place.home));
+        let ancestors = scan.up_to_git_root();
+        let home = disk.real(&place.home);
         let in_project = |name: &'static str| {
             ancestors
                 .iter()
@@ -239,7 +241,8 @@ fn write_listing(scan: &mut Scan) {
         .var("SKILL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok())
         .unwrap_or(BUDGET);
-    let (mut needed, mut has_room) = (0, true);
+    let mut needed = 0;
+    let mut has_room = true;
     for (position, index) in scan.listed().into_iter().enumerate() {
         let skill = &mut scan.view.skills[index];
         let location = if scan.view.roots[skill.root].scope == Scope::Project {
@@ -247,7 +250,8 @@ fn write_listing(scan: &mut Scan) {
         } else {
             "user"
         };
-        let (name, description) = (text::escape_xml(&skill.name), text::escape_xml(skill.described()));
+        let name = text::escape_xml(&skill.name);
+        let description = text::escape_xml(skill.described());
         let mut entry = format!(
             "<skill>\n  <name>{name}</name>\n  <description>{description}</description>\n  <location>{location}</location>\n</skill>\n"
         );

@@ -42,7 +42,8 @@ fn id_of(install: &Value) -> Option<String> {
 }
 
 pub fn load(scan: &mut Scan, user: &Settings) {
-    let (disk, place) = (scan.disk, scan.place);
+    let disk = scan.disk;
+    let place = scan.place;
     let state = Settings::read(disk, &state_file(place), Dialect::Commented).unwrap_or_default();
     let project = of_trusted_project(scan, &state);
     let layers = [&project, user];
@@ -130,7 +131,8 @@ pub fn tell_namesakes_apart(scan: &mut Scan) {
 
 /// As its own command does it: in the record of the install, and for a marketplace's plugin in the settings too.
 pub fn switch(edits: &mut SettingsEdits, id: &str, on: bool) -> Result<()> {
-    let (state, settings) = (state_file(edits.place), super::settings_file(edits.place));
+    let state = state_file(edits.place);
+    let settings = super::settings_file(edits.place);
     edits.edit_if_usable(&state, Dialect::Commented, |root| {
         for install in edits::list_at(root, &[INSTALLED]).into_iter().flatten() {
             if id_of(install).as_deref() == Some(id) {

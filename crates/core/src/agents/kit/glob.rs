@@ -119,7 +119,9 @@ fn segment(part: &str) -> Segment {
 }
 
 fn to_regex(part: &str) -> String {
-    let (mut out, mut groups, mut rest) = (String::new(), Vec::new(), part);
+    let mut out = String::new();
+    let mut groups = Vec::new();
+    let mut rest = part;
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         match c {

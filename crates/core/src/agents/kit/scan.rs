@@ -70,7 +70,9 @@ impl<'a> Scan<'a> {
 
     pub fn add(&mut self, mut root: Root, mut found: Vec<Found>, read: impl Reader) -> &mut [Skill] {
         root.exists = self.disk.exists(&root.path);
-        let (disk, index, first) = (self.disk, self.view.roots.len(), self.view.skills.len());
+        let disk = self.disk;
+        let index = self.view.roots.len();
+        let first = self.view.skills.len();
         self.view.roots.push(root);
         let loops = found.extract_if(.., |found| {
             found.skip.as_ref().is_some_and(|skip| skip.code == Code::LinkLoop)
@@ -88,12 +90,14 @@ impl<'a> Scan<'a> {
 
     /// Makes one skill of each file that was reached by several ways. The first way that was read stays.
     pub fn merge_links(&mut self) {
-        let (mut seen, mut repeats) = (HashMap::with_capacity(self.view.skills.len()), Vec::new());
+        let mut seen = HashMap::with_capacity(self.view.skills.len());
+        let mut repeats = Vec::new();
         for (index, skill) in self.view.skills.iter().enumerate() {
             let first = *seen.entry(skill.real.as_os_str()).or_insert(index);
             repeats.extend((first != index).then_some((first, index)));
         }
-        let (skills, mut keepers) = (&mut self.view.skills, HashMap::new());
+        let skills = &mut self.view.skills;
+        let mut keepers = HashMap::new();
         let mut stays = vec![true; skills.len()];
         for (first, index) in repeats {
             let keeper = keepers.entry(first).or_insert(first);

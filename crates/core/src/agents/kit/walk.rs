@@ -383,7 +383,8 @@ impl Walker<'_> {
             return found
                 .extend((!folder.in_skill).then(|| Found::closed(path, at, Reason::at(Code::LinkLoop, &real))));
         }
-        let (is_dot, is_modules) = (name.starts_with('.'), name == "node_modules");
+        let is_dot = name.starts_with('.');
+        let is_modules = name == "node_modules";
         if (is_dot && !self.walk.dot_folders) || (is_modules && !self.walk.node_modules) {
             skip = skip.or_else(|| Some(Reason::from(Code::FolderSkipped).detail(name)));
         }

@@ -99,7 +99,8 @@ impl Agent for OpenCode {
     }
 
     fn look(&self, scan: &mut Scan) {
-        let (place, ancestors) = (scan.place, scan.up_to_git_root());
+        let place = scan.place;
+        let ancestors = scan.up_to_git_root();
         let files = layers(scan, &ancestors);
         let no_claude = place.flag("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS") || place.flag("OPENCODE_DISABLE_CLAUDE_CODE");
         let borrowed: Vec<_> = [".agents", ".claude"]

@@ -9,10 +9,8 @@ use crate::os::place::Place;
 use serde_json::Value;
 
 pub fn logs(place: &Place) -> Logs {
-    let (base, settings) = (
-        super::base(place, Scope::User),
-        Settings::or_empty(&Disk::default(), &super::settings::file(place, Scope::User)),
-    );
+    let base = super::base(place, Scope::User);
+    let settings = Settings::or_empty(&Disk::default(), &super::settings::file(place, Scope::User));
     let moved = place
         .var("PI_CODING_AGENT_SESSION_DIR")
         .or(settings.value["sessionDir"].as_str());

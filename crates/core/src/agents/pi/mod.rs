@@ -117,11 +117,9 @@ impl Agent for Pi {
             return Ok(format!("/skill:{call}"));
         };
         let file = text::with_lf(&disk.read_text(&skill.path).map_err(Error::reading(&skill.path))?);
-        let (location, folder, body) = (
-            skill.path.display(),
-            skill.folder().display(),
-            text::js_trim(fence::body(&file)),
-        );
+        let location = skill.path.display();
+        let folder = skill.folder().display();
+        let body = text::js_trim(fence::body(&file));
         let block = format!(
             "<skill name=\"{name}\" location=\"{location}\">\nReferences are relative to {folder}.\n\n{body}\n</skill>"
         );

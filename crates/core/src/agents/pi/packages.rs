@@ -139,9 +139,8 @@ pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
 }
 
 fn installed(scan: &Scan, entry: &PackageEntry) -> Result<PathBuf, Reason> {
-    let (base, blame) = (&entry.settings.base, |code| {
-        entry.settings.file.blame(code, entry.source)
-    });
+    let base = &entry.settings.base;
+    let blame = |code| entry.settings.file.blame(code, entry.source);
     let mut places = match &entry.identity {
         Identity::Local(path) => vec![path.clone()],
         Identity::Git(folder) => vec![base.join("git").join(folder)],
@@ -213,7 +212,8 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
 
 fn files(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec<(Found, Option<Reason>)> {
     let offered = offered(disk, place, entry, folder);
-    let (file, filter) = (&entry.settings.file, strings(&entry.value["skills"]));
+    let file = &entry.settings.file;
+    let filter = strings(&entry.value["skills"]);
     let nothing_chosen = || file.blame(Code::NotAllowed, entry.source);
     if entry.is_overlay() {
         let mut picked: Vec<(Found, Option<Reason>)> = Vec::new();

@@ -158,10 +158,8 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
             .iter()
             .map(String::as_str)
             .filter(|entry| patterns::is_override(entry));
-        let (found, base) = (
-            walk.through(scan.disk, &root.path),
-            paths::parent(&root.path).to_owned(),
-        );
+        let found = walk.through(scan.disk, &root.path);
+        let base = paths::parent(&root.path).to_owned();
         sources.push(Source::new(
             root,
             found,

@@ -277,10 +277,8 @@ fn respell(place: &Place, written: &str, old: &Path, new: &Path) -> String {
         .ancestors()
         .find(|above| new.starts_with(above))
         .unwrap_or(Path::new(""));
-    let (old_end, new_end) = (
-        paths::slashed(&paths::relative(old, common)),
-        paths::slashed(&paths::relative(new, common)),
-    );
+    let old_end = paths::slashed(&paths::relative(old, common));
+    let new_end = paths::slashed(&paths::relative(new, common));
     match written.trim_end_matches('/').strip_suffix(&old_end) {
         Some(start) if start.is_empty() || start.ends_with('/') => format!("{start}{new_end}"),
         _ if Path::new(written).is_absolute() => paths::slashed(new),

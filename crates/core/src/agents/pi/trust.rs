@@ -77,10 +77,8 @@ fn names(place: &Place, key: &str, folder: &Path) -> bool {
 }
 
 fn has_anything_to_gate(scan: &Scan) -> bool {
-    let (own, home) = (
-        super::base(scan.place, Scope::Project),
-        scan.disk.real(&scan.place.home),
-    );
+    let own = super::base(scan.place, Scope::Project);
+    let home = scan.disk.real(&scan.place.home);
     GATED.iter().any(|name| scan.disk.exists(&own.join(name)))
         || scan
             .place
