@@ -33,6 +33,9 @@ export function comparable(skill, root) {
   };
 }
 
+/** Cline takes names that differ in letter case for one. */
+const areNamesakes = (a, b) => a.name.toLowerCase() === b.name.toLowerCase();
+
 /** What differs between the agent's recorded skills and Skillscope's, a line each. */
 export function differences(agent, expected, reported) {
   // Only Pi says which copies it shadowed, and some agents say nothing of those that they hide.
@@ -45,7 +48,7 @@ export function differences(agent, expected, reported) {
   const unmatched = reported.filter((s) => told.includes(s.status));
   const lines = [];
   for (const want of expected) {
-    const rivals = contested.filter((s) => s.name === want.name);
+    const rivals = contested.filter((s) => areNamesakes(s, want));
     if (rivals.length > 1 && rivals.some((s) => s.path === want.path)) continue;
     const index = unmatched.findIndex((s) =>
       Object.entries(want).every(([key, value]) => value === undefined || s[key] === value),
@@ -61,6 +64,6 @@ export function differences(agent, expected, reported) {
       (want) => want.name === s.name && want.status === "listed" && (!want.description || s.name.includes(":")),
     );
   const extra = unmatched.filter((s) => !isUntold(s));
-  extra.push(...contested.filter((s) => !expected.some((want) => want.name === s.name)));
+  extra.push(...contested.filter((s) => !expected.some((want) => areNamesakes(s, want))));
   return [...lines, ...extra.map((s) => `extra   ${JSON.stringify(s)}`)];
 }

@@ -2,7 +2,7 @@
 
 use super::kit::program::Program;
 use super::kit::scan;
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table, Winner};
 use super::kit::walk::Walk;
 use super::kit::{About, Basis, Switch};
 use crate::base::reason::Reason;
@@ -61,6 +61,7 @@ pub static CLINE: Table = Table {
     },
     namesakes: Namesakes {
         ignore_case: true,
+        in_one_root: Winner::ByChance,
         ..Namesakes::EXACT
     },
     switches: Switches::InSkill("disabled"),

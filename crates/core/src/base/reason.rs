@@ -112,7 +112,7 @@ pub enum Code {
     NameBuiltIn,
     /// The agent picks among namesakes at random.
     NameContested,
-    /// The agent takes whichever namesake the disk lists last.
+    /// The disk's order decides among namesakes.
     NameByChance,
     // Disabled.
     /// A setting switches this skill off.

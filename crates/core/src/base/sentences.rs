@@ -78,7 +78,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         NameByChance => (
             "Contested",
-            "{path} has the same name, and {agent} takes whichever the disk happens to list last.",
+            "{path} has the same name, and which one {agent} takes depends on the order in which the disk lists them.",
         ),
         NoBody => (
             "No instructions",

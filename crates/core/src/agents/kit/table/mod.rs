@@ -57,7 +57,7 @@ pub struct Namesakes {
 pub enum Winner {
     FirstFolder,
     LastFolder,
-    /// Whichever the disk happens to list last.
+    /// It depends on the order in which the disk lists them.
     ByChance,
 }
 
@@ -101,7 +101,9 @@ impl Namesakes {
                 if self.in_one_root == Winner::ByChance && skills[other].root == skills[first].root {
                     for (one, rival) in [(first, other), (other, first)] {
                         let reason = Reason::at(Code::NameByChance, &skills[rival].path);
-                        skills[one].judge(Status::Contested, reason);
+                        if skills[one].status.is_loaded() {
+                            skills[one].judge(Status::Contested, reason);
+                        }
                     }
                     rivals.push(other);
                 } else if skills[other].status.is_loaded() {
