@@ -4,7 +4,7 @@
 use assert_cmd::prelude::*;
 use serde_json::{Value, json};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 struct Home(tempfile::TempDir);
@@ -123,7 +123,7 @@ fn the_json_has_its_fixed_fields() {
 #[test]
 fn refusals_exit_with_1_and_wrong_usage_with_2() {
     let home = Home::with(&[".pi/agent/skills/a", ".agents/skills/a"]);
-    let ambiguous = home.fails(1, &["hide", "a"]);
+    let ambiguous = home.fails(1, &["hide", "a"]).replace(MAIN_SEPARATOR, "/");
     assert!(ambiguous.contains(".pi/agent/skills/a") && ambiguous.contains(".agents/skills/a"));
     assert!(home.fails(1, &["why", "absent"]).contains("No skill matches absent"));
     assert!(home.fails(1, &["undo"]).contains("nothing to undo"));
@@ -216,6 +216,20 @@ fn a_skills_text_never_reaches_the_terminal_as_an_escape() {
     )
     .unwrap();
     assert!(shown.contains(r"a\u{1b}]0;x\u{7}\u{202e}b"), "{shown}");
+}
+
+/// Fails in the words by which `tests/systems/tally.mjs` counts a test as skipped.
+fn need_links() {
+    if cfg!(windows) {
+        let scratch = tempfile::tempdir().unwrap();
+        let mut junction = Command::new("cmd");
+        junction.args(["/c", "mklink", "/J", "link", "."]);
+        junction.current_dir(scratch.path()).output().unwrap();
+        assert!(
+            scratch.path().join("link").is_symlink(),
+            "skipped for want of junctions"
+        );
+    }
 }
 
 fn many(count: usize) -> (Home, Vec<String>) {
@@ -340,6 +354,7 @@ fn keep_going_does_what_it_can_and_still_exits_with_1() {
 
 #[test]
 fn dedupe_asks_first_and_merges_only_the_names_given() {
+    need_links();
     let home = Home::with(&[
         ".claude/skills/a",
         ".codex/skills/a",

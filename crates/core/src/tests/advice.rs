@@ -146,6 +146,7 @@ const COPIES: &str = "
 
 #[test]
 fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
+    super::Need::SymbolicLinks.or_skip();
     let home = tree(COPIES);
     let before = home.snapshot();
     let keep = |replace_differing| Intent::KeepOne {

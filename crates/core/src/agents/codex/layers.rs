@@ -14,7 +14,7 @@ pub struct Layer {
 
 impl Layer {
     fn read(disk: &Disk, path: PathBuf) -> Option<Layer> {
-        let document: DocumentMut = disk.read_text(&path).ok()?.parse().ok()?;
+        let document: DocumentMut = disk.read_settings(&path).ok()?.parse().ok()?;
         Some(Layer {
             path,
             top: document.into_item(),
