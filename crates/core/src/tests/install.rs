@@ -1,5 +1,5 @@
 use super::sources::{home, response, serve, skill, tar_gz, zip};
-use super::{Home, agent};
+use super::{Home, Need, agent};
 use crate::base::stamp::stamp;
 use crate::sources::search;
 use crate::{Config, Error, Intent, Pick, Progress, Staged, TrashItem, undo};
@@ -102,7 +102,6 @@ fn archives_keep_bytes_run_bits_and_inner_links() {
     assert_eq!(home.read(".agents/skills/b-b/说明.md"), "你好");
 }
 
-#[cfg(unix)]
 #[test]
 fn an_archive_that_leaves_its_folder_is_refused_whole() {
     let home = home("");
@@ -244,6 +243,7 @@ fn a_site_is_held_to_its_digests() {
 
 #[test]
 fn a_cut_connection_and_a_429_leave_nothing_behind() {
+    Need::Git.or_skip();
     let home = home("");
     let whole = response(200, zip(&[("SKILL.md", &skill("a"))]));
     let cut = serve(move |_| whole[..whole.len() - 9].to_vec());
@@ -259,6 +259,7 @@ fn a_cut_connection_and_a_429_leave_nothing_behind() {
 
 #[test]
 fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
+    Need::Git.or_skip();
     let home = home("");
     let before = home.snapshot();
     for file in ["a.zip", "a.git"] {

@@ -197,10 +197,11 @@ fn a_private_file_stays_private() {
     assert_eq!(crate::os::files::mode(&installed), Some(0o600));
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[test]
 fn a_name_that_is_not_utf_8_is_refused_and_never_garbled() {
     use std::os::unix::ffi::OsStrExt;
+    super::Need::AnyBytesInNames.or_skip();
     let home = home("//- repo/a = a");
     let name = std::ffi::OsStr::from_bytes(b"\xb2\xe2.md");
     std::fs::write(home.path("repo/a").join(name), "One.").unwrap();

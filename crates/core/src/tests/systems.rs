@@ -1,6 +1,6 @@
 //! What differs between systems: links, the login shell, open files, paths and scripts.
 
-use super::{Home, Need, agent, tree};
+use super::{Home, Need, agent, sources, tree};
 use crate::edit::Planner;
 use crate::os::links::{Means, PRETENDED};
 use crate::{Intent, undo};
@@ -114,6 +114,28 @@ fn gemini_matches_its_rule_for_a_folder_as_it_writes_it() {
     let rules = serde_json::json!({ "x": { "overrides": [format!("!/{}/*", project.trim_start_matches('/'))] } });
     home.write(".gemini/extensions/extension-enablement.json", rules.to_string());
     assert!(home.verdicts("gemini").starts_with("disabled "));
+}
+
+#[test]
+fn a_source_installs_whatever_links_and_names_lie_beside_its_skill() {
+    for pack in [sources::tar_gz, sources::zip] {
+        let home = sources::home("");
+        let skill = sources::skill("a");
+        let entries = [
+            ("AGENTS.md", "Rules."),
+            ("CLAUDE.md", "-> AGENTS.md"),
+            ("docs/Readme.md", "One."),
+            ("docs/README.md", "Two."),
+            ("docs/why?.md", "Three."),
+            ("skills/a/SKILL.md", &skill),
+            ("skills/a/notes.md", "Notes."),
+            ("skills/a/hints.md", "-> notes.md"),
+        ];
+        home.write("source.zip", pack(&entries));
+        home.install("source.zip");
+        assert_eq!(home.read(".agents/skills/a/SKILL.md"), skill);
+        assert_eq!(home.read(".agents/skills/a/hints.md"), "Notes.");
+    }
 }
 
 #[test]
