@@ -1,6 +1,6 @@
 //! Sources as they are found in the wild: their layouts, their addresses, and what git keeps apart.
 
-use super::sources::{home, response, serve, skill, tar_gz, zip};
+use super::sources::{home, response, serve, skill, tar_gz};
 use super::{Home, agent};
 use crate::base::stamp::stamp;
 use crate::sources::address::parse;
@@ -205,7 +205,7 @@ fn a_name_that_is_not_utf_8_is_refused_and_never_garbled() {
     let home = home("//- repo/a = a");
     let name = std::ffi::OsStr::from_bytes(b"\xb2\xe2.md");
     std::fs::write(home.path("repo/a").join(name), "One.").unwrap();
-    let mut packed = zip(&[("SKILL.md", &skill("a")), ("@@.md", "One.")]);
+    let mut packed = super::sources::zip(&[("SKILL.md", &skill("a")), ("@@.md", "One.")]);
     for at in memchr::memmem::find_iter(&packed.clone(), b"@@.md") {
         packed[at..at + 2].copy_from_slice(b"\xb2\xe2");
     }
