@@ -1,7 +1,7 @@
 // The form in which an agent's answer and Skillscope's are compared.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { asSeen, fromSeen } from "./system.mjs";
+import { asSeen, fromSeen, IN_WINE } from "./system.mjs";
 
 const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid"];
 
@@ -11,14 +11,15 @@ function spelt(path, root) {
   const folder = spelt(dirname(path), root);
   const name = basename(path);
   const otherCase = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
-  if (!existsSync(join(folder, otherCase))) return join(folder, name);
+  if (existsSync(join(folder, name)) && !existsSync(join(folder, otherCase))) return join(folder, name);
   const names = readdirSync(folder);
   if (names.includes(name)) return join(folder, name);
   return join(folder, names.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
 }
 
 function real(path, root) {
-  const resolved = realpathSync(fromSeen(path));
+  // Wine has no links, and ignores case where Node does not.
+  const resolved = IN_WINE ? fromSeen(path) : realpathSync(path);
   return asSeen(spelt(resolved, root)).replace(asSeen(root), "$ROOT");
 }
 

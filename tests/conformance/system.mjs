@@ -36,10 +36,13 @@ function probe() {
 
 const here = probe();
 
+const DEVICE = /(^|\/)(con|prn|aux|nul|com[1-9]|lpt[1-9])($|[./])/i;
+
 /** What the case needs and this system lacks, if anything. */
 export function lacking({ systems, disk, files }) {
   if (systems && !systems.includes(SYSTEM)) return systems.join(" or ");
   if (disk && disk !== here.disk) return `a disk that ${disk === "exact" ? "heeds" : "ignores"} case`;
+  if (SYSTEM === "windows" && Object.keys(files).some((path) => DEVICE.test(path))) return "names such as nul";
   const hasLink = Object.values(files).some((value) => typeof value === "object" && "link" in value);
   return hasLink && !here.hasLinks ? "symbolic links" : undefined;
 }
