@@ -21,6 +21,7 @@ test("opens on the overview, whose buttons mend one thing after another", async 
   await window.click("Fix…");
   await window.click("Apply the fixes");
   await window.click("Overview");
+  await window.sees("2 things need a look");
   await window.click("Merge copies…");
   await window.click("Replace them with links");
   await window.sees("1 thing needs a look");
