@@ -310,8 +310,7 @@ fn check_works_on_any_folder_and_fails_while_an_error_remains() {
         json!([finding["code"], finding["severity"], finding["line"]]),
         json!(["unquoted-colon", "error", 3])
     );
-    let agents = finding["agents"].as_array().unwrap();
-    assert!(agents.contains(&json!("pi")) && !agents.contains(&json!("claude")));
+    assert_eq!(finding["agents"], json!(["pi", "copilot"]));
     assert!(home.run(&["check", "--fix", "drafts/a/skill.md"]).contains("Errors: 0"));
     assert!(home.fails(1, &["check", ".git"]).contains("no SKILL.md"));
 }

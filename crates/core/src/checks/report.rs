@@ -140,8 +140,10 @@ impl Subject<'_> {
             bytes: &self.bytes,
             text: &self.text,
         };
+        let mut agents = check.affects.agents(Some((&sample, &hit)));
+        agents.retain(|agent| agent.rules().is_always_named() || self.survey.agents().contains(agent));
         Finding {
-            agents: check.affects.agents(Some((&sample, &hit))),
+            agents,
             excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),
             fixed,
             ..Finding::new(check, hit, self.real, language)

@@ -75,7 +75,9 @@ impl Scanned {
 
     /// Whether results of the checks from the other scan hold for this one, where the files are the same.
     pub fn checks_like(&self, other: &Scanned) -> bool {
-        self.config.silenced_checks == other.config.silenced_checks && self.config.language == other.config.language
+        self.config.silenced_checks == other.config.silenced_checks
+            && self.config.language == other.config.language
+            && self.agents == other.agents
     }
 
     /// The skills that have findings. The checks run on threads of their own, which give way to all else.

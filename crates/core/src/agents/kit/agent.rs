@@ -125,6 +125,12 @@ pub trait Agent: Sync {
         None
     }
 
+    /// Whether a finding names it as affected even on a machine that does not show it. Programs rely on that list
+    /// staying the same as agents are added.
+    fn is_always_named(&self) -> bool {
+        true
+    }
+
     /// Where a skill meant for this agent goes.
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
 

@@ -120,6 +120,10 @@ impl Agent for Table {
         self.about
     }
 
+    fn is_always_named(&self) -> bool {
+        false
+    }
+
     fn folder(&self, place: &Place) -> PathBuf {
         (self.folder)(place)
     }
