@@ -26,7 +26,7 @@ fn affected_in_example(code: &str) -> Vec<AgentId> {
     let (_, example) = EXAMPLES.iter().find(|(known, _)| *known == code).expect(code);
     let home = tree("");
     home.write(".agents/skills/notes/SKILL.md", example);
-    let survey = home.survey();
+    let survey = crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
     let mut findings = survey
         .check(&survey.checkable())
         .unwrap()
