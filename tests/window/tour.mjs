@@ -49,6 +49,7 @@ export async function tour(test, { theme, language, size }, visit) {
   const tab = (place) => window.clickOn(`main [role=tab]:nth-child(${place})`);
   async function stop(name, css) {
     await window.find(css);
+    await window.gone("[aria-busy=true]");
     await visit(name, window);
   }
   async function overlay(name, css) {
