@@ -7,7 +7,8 @@ import { median } from "./figures.mjs";
 import { generate, write } from "./homes.mjs";
 
 const ROUNDS = 5;
-const SMALL = 500;
+/** Codex reads no more than 2,000 folders of a root. */
+const SMALL = 400;
 export const TIMES_LARGER = 4;
 
 const run = (home, words, cwd = home) =>
