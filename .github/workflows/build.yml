@@ -33,7 +33,7 @@ jobs:
           cache: npm
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
-      - run: scripts/test
+      - run: scripts/test ${{ runner.os == 'Linux' && '--all' || '' }}
 
   package:
     runs-on: ${{ matrix.system }}
