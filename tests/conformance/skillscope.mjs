@@ -23,7 +23,14 @@ export function skillscope(binary, agent, { root, home, cwd, args, env }) {
     const { SKILLSCOPE_WINE, WINEPREFIX } = process.env;
     const wine = { ...variables, WINEPREFIX, WINEDEBUG: "-all", LANG: "C.UTF-8" };
     const line = ["cmd", "/c", "set", `USERPROFILE=${asSeen(home)}&&`, asSeen(binary).replaceAll("/", "\\"), ...words];
-    return execFileSync(SKILLSCOPE_WINE, line, { ...options, env: wine });
+    const start = () => execFileSync(SKILLSCOPE_WINE, line, { ...options, env: wine });
+    try {
+      return start();
+    } catch (error) {
+      // Now and then Wine's shell fails to start a program that is there. Skillscope has not run then.
+      if (!error.stderr?.includes("Can't recognize")) throw error;
+      return start();
+    }
   }
   const verdicts = () =>
     JSON.parse(run("list", "--json"))
