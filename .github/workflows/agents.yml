@@ -47,3 +47,4 @@ jobs:
           path: |
             tests/conformance/cases
             tests/conformance/package.json
+            tests/conformance/requirements.txt

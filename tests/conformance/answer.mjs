@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { asSeen, fromSeen, IN_WINE } from "./system.mjs";
 
-const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid"];
+const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid", "hermes"];
 
 /** With links resolved and each name as the disk spells it, since an agent may give the name that it asked for. */
 function spelt(path, root) {
@@ -37,6 +37,10 @@ export function comparable(skill, root) {
 /** Cline takes names that differ in letter case for one. */
 const areNamesakes = (a, b) => a.name.toLowerCase() === b.name.toLowerCase();
 
+/** Hermes Agent cuts a description to 60 characters, of which the last three are dots, and cannot tell none from empty. */
+const agreesWithHermes = (ours = "", theirs) =>
+  [...theirs].length > 50 && theirs.endsWith("...") ? ours.startsWith(theirs.slice(0, -3)) : ours === theirs;
+
 /** What differs between the agent's recorded skills and Skillscope's, a line each. */
 export function differences(agent, expected, reported) {
   // Only Pi says which copies it shadowed, and some agents say nothing of those that they hide.
@@ -47,13 +51,13 @@ export function differences(agent, expected, reported) {
   ];
   const contested = reported.filter((s) => s.status === "contested");
   const unmatched = reported.filter((s) => told.includes(s.status));
+  const agrees = (ours, theirs) =>
+    theirs === undefined || (agent === "hermes" ? agreesWithHermes(ours, theirs) : ours === theirs);
   const lines = [];
   for (const want of expected) {
     const rivals = contested.filter((s) => areNamesakes(s, want));
     if (rivals.length > 1 && rivals.some((s) => s.path === want.path)) continue;
-    const index = unmatched.findIndex((s) =>
-      Object.entries(want).every(([key, value]) => value === undefined || s[key] === value),
-    );
+    const index = unmatched.findIndex((s) => Object.entries(want).every(([key, value]) => agrees(s[key], value)));
     if (index >= 0) unmatched.splice(index, 1);
     else lines.push(`missing ${JSON.stringify(want)}`);
   }

@@ -1,7 +1,7 @@
 // node newest.mjs [AGENT]...
 // Installs every agent's newest version, records its cases again, and prints what changed.
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const here = { cwd: fileURLToPath(new URL(".", import.meta.url)), stdio: "inherit" };
@@ -11,6 +11,10 @@ const { dependencies } = JSON.parse(readFileSync(new URL("package.json", import.
 const packages = Object.keys(dependencies).filter((name) => !name.startsWith("node-"));
 const install = ["install", "--ignore-scripts", "--save-exact", "--no-audit", "--no-fund", "--loglevel=error"];
 execFileSync("npm", [...install, ...packages.map((name) => `${name}@latest`)], here);
+execFileSync("python3", ["-m", "venv", ".venv"], here);
+execFileSync(".venv/bin/pip", ["install", "--quiet", "--upgrade", "hermes-agent"], here);
+const { version } = await import("./agents/hermes.mjs");
+writeFileSync(new URL("requirements.txt", import.meta.url), `hermes-agent==${version}\n`);
 
 const isChosen = (file) => chosen.length === 0 || chosen.includes(file.split(/[-.]/)[0]);
 const files = readdirSync(new URL("cases", import.meta.url)).filter(isChosen);

@@ -22,6 +22,8 @@ const ROOTS = {
   droid: ".factory",
   amp: ".config/amp",
   openclaw: ".openclaw",
+  hermes: ".hermes",
+  kilo: ".kilo",
 };
 const { values, positionals } = parseArgs({
   options: { only: { type: "string", default: "" } },
@@ -58,8 +60,15 @@ const WITH_A_PLUGIN = {
 };
 
 const SWITCHING = ["switch off", "switch off, rename", "switch on"];
-/** Two agents have no switch, and OpenClaw reads no project. */
-const IMPOSSIBLE = { kimi: SWITCHING, amp: SWITCHING, openclaw: ["share in the project", "shelve sets"] };
+const IN_A_PROJECT = ["share in the project", "shelve sets"];
+/** Two agents have no switch, two read no project, and Kilo Code follows no link out of one. */
+const IMPOSSIBLE = {
+  kimi: SWITCHING,
+  amp: SWITCHING,
+  openclaw: IN_A_PROJECT,
+  hermes: IN_A_PROJECT,
+  kilo: IN_A_PROJECT,
+};
 
 const asIs = (text) => text;
 const withLines = (lines) => (text) => text.replace("\n---", `\n${lines}\n---`);
@@ -90,7 +99,11 @@ function scenarios(agent) {
   const own = `h/${ROOTS[agent]}/skills`;
   const two = { [`${own}/a/SKILL.md`]: skill("a"), [`${own}/b/SKILL.md`]: skill("b") };
   const all = {
-    hide: [two, ["hide a"], ["gemini", "opencode", "cline", "amp"].includes(agent) ? ["a", "b"] : ["b"]],
+    hide: [
+      two,
+      ["hide a"],
+      ["gemini", "opencode", "cline", "amp", "hermes", "kilo"].includes(agent) ? ["a", "b"] : ["b"],
+    ],
     "switch off": [two, ["disable a"], ["b"]],
     "switch off, rename": [two, ["disable a", "rename a c"], ["b"]],
     "switch on": [two, ["disable a b", "enable a"], ["a"]],
@@ -102,7 +115,7 @@ function scenarios(agent) {
     "use a set, then none": [two, [...SETS, "set use A --yes", "set use --yes"], ["a", "b"]],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
-  if (["pi", "claude", "gemini", "opencode", "qwen", "droid"].includes(agent)) {
+  if (["pi", "claude", "gemini", "opencode", "qwen", "droid", "kilo"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
     all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
   }

@@ -18,7 +18,8 @@
       : [],
   );
   const problems = $derived(concerned.flatMap((agent) => agent.problems));
-  const setup = live(() => ({ ask: "setup", from: null }));
+  // It takes every agent's view, which must not compete with the first paint.
+  const setup = live(() => (overview.quick ? undefined : { ask: "setup", from: null }));
   const unsynced = $derived(setup.value?.drifts.filter(({ syncMends }) => syncMends).map(({ name }) => name) ?? []);
   const some = (names: string[]): string =>
     listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);

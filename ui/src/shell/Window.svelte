@@ -19,7 +19,7 @@
   const { app } = workspace;
 
   let later = $state.raw<typeof import("./later")>();
-  const View = $derived(workspace.view === "skills" ? Skills : later?.VIEWS[workspace.view]);
+  const View = $derived(workspace.view === "skills" ? undefined : later?.VIEWS[workspace.view]);
   const hasStarted = $derived(workspace.overview !== undefined);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
@@ -100,7 +100,7 @@
           {/if}
           <!-- The list stays behind the editor, and keeps its scroll. -->
           <div class="view" style:visibility={workspace.editing && "hidden"}>
-            {#if View}<View />{/if}
+            {#if workspace.view === "skills"}<Skills later={later?.listParts} />{:else if View}<View />{/if}
           </div>
         </div>
       </main>

@@ -12,6 +12,7 @@ import Settings from "../features/settings/Settings.svelte";
 import NeverUsed from "../features/usage/NeverUsed.svelte";
 import Dialogs from "./Dialogs.svelte";
 
+export * as listParts from "../features/list/later";
 export { Dialogs };
 export const VIEWS = {
   overview: Overview,

@@ -22,16 +22,20 @@ export function withCopies(rows: Row[], skills: Handle[]): Handle[] {
 }
 
 const BATCH = 250;
-const haystacks = new WeakMap<Row, string>();
+/** A row keeps its own text for searching, since a lookup for each of thousands would take longer than the search. */
+const HAYSTACK = Symbol();
+/** The names of all rows that have been searched, folded. */
+const names = new Set<string>();
 
-function haystack(row: Row, groups: Group[]): string {
-  let text = haystacks.get(row);
+function haystack(row: Row & { [HAYSTACK]?: string }, groups: Group[]): string {
+  let text = row[HAYSTACK];
   if (text === undefined) {
     // The path as it is shown, so that the home folder's own name does not match everything.
     const group = groups[row.group];
     const path = group && row.id.startsWith(group.root) ? group.path + row.id.slice(group.root.length) : row.id;
     text = fold(`${row.name}\n${row.description}\n${path}\n${row.origin ?? ""}`);
-    haystacks.set(row, text);
+    row[HAYSTACK] = text;
+    names.add(fold(row.name));
   }
   return text;
 }
@@ -56,39 +60,45 @@ export function search(rows: Row[], groups: Group[], typed: string): Row[] {
   const last = trail.at(-1);
   trails.set(rows, trail);
   if (last?.query === query) return last.found;
-  let found = last?.found ?? rows;
-
-  for (const word of words)
-    found = found.filter(
-      (row) => haystack(row, groups).includes(word) || (word.includes("/") && fold(row.id).includes(word)),
-    );
+  const known = last?.found ?? rows;
+  const met = last?.query.split(/\s+/) ?? [];
+  let found = known;
+  for (const word of words.filter((word) => !met.includes(word))) {
+    const isPath = word.includes("/");
+    found = found.filter((row) => haystack(row, groups).includes(word) || (isPath && fold(row.id).includes(word)));
+  }
+  // The same rows in the same array leave the list as it is drawn.
+  if (found.length === known.length) found = known;
   trail.push({ query, found });
   return found;
 }
 
-/** The rows whose whole name is what was typed. */
-export function namedExactly(rows: Row[], groups: Group[], typed: string): Row[] {
+const NO_ROWS: Row[] = [];
+
+/** Of the rows that a search has found, those whose whole name is what was typed. */
+export function namedExactly(found: Row[], groups: Group[], typed: string): Row[] {
   const name = fold(typed).trim();
-  if (name === "") return [];
-  const line = `${name}\n`;
-  return rows.filter((row) => haystack(row, groups).startsWith(line));
+  if (name === "" || !names.has(name)) return NO_ROWS;
+  return found.filter((row) => haystack(row, groups).startsWith(`${name}\n`));
 }
 
 /** How many of the rows have each mark. */
 export function tally(rows: Row[]): Partial<Record<Mark, number>> {
-  const totals: Partial<Record<Mark, number>> = {};
+  const totals = new Map<Mark, number>();
+  const count = (mark: Mark): unknown => totals.set(mark, (totals.get(mark) ?? 0) + 1);
   for (const { cells } of rows) {
     let warns = false;
-    cells.forEach((cell, index) => {
-      if (!cell) return;
+    for (let index = 0; index < cells.length; index++) {
+      const cell = cells[index];
+      if (!cell) continue;
       warns ||= cell.warning !== undefined;
       let first = 0;
       while (cells[first]?.status !== cell.status) first++;
-      if (first === index) totals[cell.status] = (totals[cell.status] ?? 0) + 1;
-    });
-    if (warns) totals.warning = (totals.warning ?? 0) + 1;
+      if (first === index) count(cell.status);
+    }
+    if (warns) count("warning");
   }
-  return totals;
+  return Object.fromEntries(totals);
 }
 
 export function hasMark(row: Row, mark: Mark): boolean {

@@ -52,7 +52,8 @@ export class List {
   });
   isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0 || this.setFilter !== undefined);
   #exact = $derived(namedExactly(this.shown, this.groups, this.query));
-  items = $derived(itemsOf(this.#sections(), (key) => this.query === "" && this.folded.has(key)));
+  #isSearching = $derived(this.query !== "");
+  items = $derived(itemsOf(this.#sections(), (key) => !this.#isSearching && this.folded.has(key)));
   index = $derived(this.#find(this.cursor));
   /** The selection: the ticked skills that the search and the filters leave. */
   chosen: Handle[] = $derived(
@@ -74,7 +75,7 @@ export class List {
   }
 
   #find(key: string | undefined): number {
-    return this.items.findIndex((item) => keyOf(item) === key);
+    return key === undefined ? -1 : this.items.findIndex((item) => keyOf(item) === key);
   }
 
   /** The matrix has no detail pane until a skill is opened, since it lies over the cells. */

@@ -1,6 +1,7 @@
 // One project in the window: what the backend says of it, and where the user is in it.
 import { asFailure, ask, onChanged } from "../backend";
 import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
+import { afterPaint } from "../parts/after-paint";
 import { oneAtATime } from "../parts/one-at-a-time";
 import { speak, t } from "../words";
 import type { App } from "./app.svelte";
@@ -32,9 +33,6 @@ interface OpenDraft {
   /** Resolves once the typed text is safe. */
   settled: () => Promise<void>;
 }
-
-/** Enough to fill the tallest window. */
-const FIRST_ROWS = 80;
 
 /** The agent that was wanted if it is shown, else the first; `null` for the matrix. */
 function agentToShow(wanted: AgentId | null, agents: AgentSummary[]): AgentId | null {
@@ -84,24 +82,31 @@ export class Workspace {
 
   refresh = oneAtATime(async () => {
     try {
-      await this.#load();
+      await (this.overview ? this.#catchUp() : this.#open());
       this.failure = undefined;
     } catch (thrown) {
       this.failure = asFailure(thrown).message;
     }
   });
 
-  async #load(): Promise<void> {
-    const isFirst = this.overview === undefined;
-    // The rows come first, since they need only the agent that is shown.
-    const hasRows = !isFirst && (await this.#tryToShowRows());
-    const overview = await ask({ ask: "overview", quick: isFirst });
+  async #open(): Promise<void> {
+    const { overview, rows } = await ask({ ask: "opening" });
     await speak(overview.language);
-    const wanted = isFirst ? overview.lastAgent : this.agent;
-    this.agent = agentToShow(wanted, overview.agents);
+    this.agent = overview.lastAgent;
+    this.list.update(overview.lastAgent, rows);
+    this.app.panes = overview.panes;
+    this.overview = overview;
+  }
+
+  async #catchUp(): Promise<void> {
+    // The rows are drawn first, since they need only the agent that is shown.
+    const hasRows = await this.#tryToShowRows();
+    await afterPaint();
+    const overview = await ask({ ask: "overview" });
+    await speak(overview.language);
+    this.agent = agentToShow(this.agent, overview.agents);
     if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
-    if (isFirst) this.app.panes = overview.panes;
-    else if (overview.project.id !== this.overview?.project.id) this.#closeEditor();
+    if (overview.project.id !== this.overview?.project.id) this.#closeEditor();
     this.overview = overview;
   }
 
@@ -123,8 +128,7 @@ export class Workspace {
 
   async #showRows(): Promise<void> {
     const agent = this.agent;
-    const most = this.overview ? null : FIRST_ROWS;
-    const update = await ask({ ask: "rows", agent, have: this.list.revisionFor(agent), most });
+    const update = await ask({ ask: "rows", agent, have: this.list.revisionFor(agent) });
     // If the user chose another list meanwhile, the next round shows that one.
     if (agent === this.agent) this.list.update(agent, update);
   }

@@ -23,6 +23,8 @@ pub mod codex;
 pub mod copilot;
 pub mod droid;
 pub mod gemini;
+pub mod hermes;
+pub mod kilo;
 pub mod kimi;
 pub mod library;
 pub mod openclaw;
@@ -45,6 +47,8 @@ const AGENTS: &[&dyn Agent] = &[
     &droid::DROID,
     &amp::AMP,
     &openclaw::OPENCLAW,
+    &hermes::Hermes,
+    &kilo::Kilo,
     &library::OurLibrary,
     &others::Others,
 ];

@@ -267,7 +267,7 @@ fn look_at(survey: &Survey, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Lo
     };
     // What the checks ask of the disk need not be kept, or watched.
     let disk = survey.disk.fresh();
-    match disk.read(real) {
+    match disk.read_real(real) {
         Ok(bytes) => {
             let subject = Subject::new(survey, &disk, real, bytes);
             looked.findings = subject.findings(false);

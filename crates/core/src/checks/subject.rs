@@ -36,7 +36,10 @@ pub struct Subject<'a> {
     pub fault: Option<Reason>,
     /// The values, if the YAML is valid.
     pub fields: Option<Node>,
+    /// The first key that appears twice in them.
+    pub repeated: Option<Reason>,
     pub written: Vec<Written>,
+    code_spans: OnceCell<Vec<Range<usize>>>,
     others: OnceCell<Vec<OtherFile>>,
 }
 
@@ -64,10 +67,11 @@ impl<'a> Subject<'a> {
         let yaml = LOOSE.find(&text).map(|block| block.yaml);
         let mut fault = None;
         let mut fields = None;
+        let mut repeated = None;
         let mut written = Vec::new();
         if let Ok(range) = &yaml {
             match frontmatter::parse(&text, range.clone()) {
-                Ok(parsed) => fields = Some(parsed.root),
+                Ok(parsed) => (fields, repeated) = (Some(parsed.root), parsed.repeated),
                 Err(reason) => fault = Some(reason),
             }
             written = lines::written(&text, range.clone());
@@ -83,7 +87,9 @@ impl<'a> Subject<'a> {
             yaml,
             fault,
             fields,
+            repeated,
             written,
+            code_spans: OnceCell::new(),
             others: OnceCell::new(),
         }
     }
@@ -110,12 +116,15 @@ impl<'a> Subject<'a> {
             .map_or_else(|| self.place_name(), str::to_owned)
     }
 
-    /// Where the instructions have code, inline or in a block.
-    pub fn code_spans(&self) -> Vec<Range<usize>> {
-        let start = self.body_start();
-        let events = Parser::new(&self.text[start..]).into_offset_iter();
-        let code = events.filter(|(event, _)| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
-        code.map(|(_, span)| start + span.start..start + span.end).collect()
+    /// Whether this offset is in code in the instructions, inline or in a block.
+    pub fn is_in_code(&self, offset: usize) -> bool {
+        let spans = self.code_spans.get_or_init(|| {
+            let start = self.body_start();
+            let events = Parser::new(&self.text[start..]).into_offset_iter();
+            let code = events.filter(|(event, _)| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
+            code.map(|(_, span)| start + span.start..start + span.end).collect()
+        });
+        spans.iter().any(|span| span.contains(&offset))
     }
 
     /// What an agent falls back on for a name.

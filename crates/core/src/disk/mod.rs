@@ -74,9 +74,18 @@ struct Cache {
 pub struct Disk {
     cache: Arc<Cache>,
     planned: Arc<Planned>,
+    /// Walks stay out of the folders inside a skill that the agent does not enter. Only skipped rows are then missing.
+    pub is_glance: bool,
 }
 
 impl Disk {
+    pub fn at_a_glance() -> Disk {
+        Disk {
+            is_glance: true,
+            ..Disk::default()
+        }
+    }
+
     /// The parents of `at` must hold no links.
     fn probe(&self, at: &Path) -> Option<Probe> {
         let source = match self.planned.at(at)? {
@@ -202,7 +211,12 @@ impl Disk {
 
     /// Whether the real folder has an entry of this name. Quicker than `exists` once it has been listed.
     pub fn holds(&self, real: &Path, name: &str) -> bool {
-        match self.cache.listings.known(real).filter(|_| self.planned.is_empty()) {
+        match self
+            .cache
+            .listings
+            .known(real)
+            .filter(|_| self.planned.leaves_alone(real))
+        {
             Some(Ok(entries)) => entries
                 .binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref()))
                 .is_ok(),
@@ -270,6 +284,14 @@ impl Disk {
         }
     }
 
+    /// The same for a real path, which spares looking at each folder above it.
+    pub fn read_real(&self, real: &Path) -> io::Result<Vec<u8>> {
+        match self.about(real) {
+            Some(about) if about.is_file() => self.read_in_real(real, OPEN_BYTES),
+            _ => self.read(real),
+        }
+    }
+
     /// For a real path that the caller has seen to be a regular file.
     pub fn read_in_real(&self, real: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.planned.at(real) {
@@ -288,20 +310,24 @@ impl Disk {
         Ok(String::from_utf8_lossy(&self.read(path)?).into_owned())
     }
 
-    /// A settings file, as this disk first read it.
+    /// A settings file or a record of ours, as this disk first read it.
     ///
     /// A plan compares the verdicts before it with those after. If it saw someone else's change in between, it would
-    /// take that for its own doing and reverse it. Such changes are merged when the plan is applied.
-    pub fn read_settings(&self, path: &Path) -> io::Result<String> {
+    /// take that for its own doing and reverse it. Such changes are merged or refused when the plan is applied.
+    pub fn read_once(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         if let Some(Node::Real(source)) = self.planned.at(&self.real(path))
             && let Some(bytes) = self.cache.settings.get(&source, || self.read(path).ok().map(Arc::from))
         {
-            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+            return Ok(bytes);
         }
-        self.read_text(path)
+        self.read(path).map(Arc::from)
     }
 
-    /// The bytes that `read_settings` found at `path`, if it has been there and no plan has changed them.
+    pub fn read_settings(&self, path: &Path) -> io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.read_once(path)?).into_owned())
+    }
+
+    /// The bytes that `read_once` found at `path`, if it has been there and no plan has changed them.
     pub fn known_settings(&self, path: &Path) -> Option<Arc<[u8]>> {
         match self.planned.at(&self.real(path))? {
             Node::Real(source) => self.cache.settings.known(&source)?,
@@ -408,6 +434,7 @@ impl Disk {
                 ..Cache::default()
             }),
             planned: self.planned.clone(),
+            is_glance: false,
         }
     }
 
@@ -415,7 +442,7 @@ impl Disk {
     pub fn fresh(&self) -> Disk {
         Disk {
             cache: Arc::default(),
-            planned: self.planned.clone(),
+            ..self.clone()
         }
     }
 

@@ -18,27 +18,47 @@ pub enum Node {
     Real(PathBuf),
 }
 
-/// `None` marks a path that is removed.
+type Names = foldhash::HashSet<Box<[u8]>>;
+
 #[derive(Clone, Default)]
-pub struct Planned(BTreeMap<PathBuf, Option<Node>>);
+pub struct Planned {
+    /// `None` marks a path that is removed.
+    nodes: BTreeMap<PathBuf, Option<Node>>,
+    /// The last name of each of those paths, and of the folder that it is in. Comparing paths is slow, and these rule
+    /// out nearly all.
+    names: Names,
+    folder_names: Names,
+}
 
 impl Planned {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
     }
 
-    /// True only if neither a plan nor the built-in skills have a say in `path`.
+    /// True only if neither a plan nor the built-in skills have a say in `path`, or in what it holds directly.
     pub fn leaves_alone(&self, path: &Path) -> bool {
-        self.is_empty() && !built_in::holds(path)
+        let may_hold_a_change = || name_of(path).is_none_or(|name| self.folder_names.contains(name));
+        !built_in::holds(path) && (self.is_empty() || !(self.may_lead_through(path) || may_hold_a_change()))
+    }
+
+    fn may_lead_through(&self, path: &Path) -> bool {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        let mut names = bytes.split(|byte| std::path::is_separator(char::from(*byte)));
+        names.any(|name| self.names.contains(name))
     }
 
     pub fn at(&self, path: &Path) -> Option<Node> {
         if built_in::holds(path) {
             return built_in::at(path);
-        } else if self.is_empty() {
+        } else if self.is_empty() || !self.may_lead_through(path) {
             return Some(Node::Real(path.to_owned()));
         }
-        match path.ancestors().find_map(|above| self.0.get_key_value(above)) {
+        let may_be_planned = |above: &&Path| name_of(above).is_some_and(|name| self.names.contains(name));
+        match path
+            .ancestors()
+            .filter(may_be_planned)
+            .find_map(|above| self.nodes.get_key_value(above))
+        {
             None => Some(Node::Real(path.to_owned())),
             Some((above, Some(Node::Real(source)))) => paths::moved(path, above, source).map(Node::Real),
             Some((above, node)) => node.clone().filter(|_| above == path),
@@ -46,7 +66,7 @@ impl Planned {
     }
 
     fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        let after = self.0.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        let after = self.nodes.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         after
             .map(|(path, _)| path)
             .take_while(move |path| path.starts_with(folder))
@@ -63,12 +83,18 @@ impl Planned {
 
     fn take_below(&mut self, folder: &Path) -> Vec<(PathBuf, Option<Node>)> {
         let below: Vec<_> = self.below(folder).cloned().collect();
-        below.iter().filter_map(|path| self.0.remove_entry(path)).collect()
+        below.iter().filter_map(|path| self.nodes.remove_entry(path)).collect()
     }
 
     pub fn put(&mut self, path: &Path, node: Option<Node>) {
         self.take_below(path);
-        self.0.insert(path.to_owned(), node);
+        self.insert(path.to_owned(), node);
+    }
+
+    fn insert(&mut self, path: PathBuf, node: Option<Node>) {
+        self.names.extend(name_of(&path).map(Into::into));
+        self.folder_names.extend(name_of(paths::parent(&path)).map(Into::into));
+        self.nodes.insert(path, node);
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) {
@@ -76,10 +102,14 @@ impl Planned {
         let below = self.take_below(from);
         self.put(from, None);
         self.put(to, node);
-        self.0.extend(
-            below
-                .into_iter()
-                .filter_map(|(path, node)| Some((paths::moved(&path, from, to)?, node))),
-        );
+        for (path, node) in below {
+            if let Some(moved) = paths::moved(&path, from, to) {
+                self.insert(moved, node);
+            }
+        }
     }
+}
+
+fn name_of(path: &Path) -> Option<&[u8]> {
+    Some(path.file_name()?.as_encoded_bytes())
 }

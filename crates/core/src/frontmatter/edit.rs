@@ -6,7 +6,7 @@ use super::fence::LOOSE;
 use super::{Node, Value, parse, repair, scalar};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
-
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +60,31 @@ pub fn at_path(bytes: &[u8], path: &[&str], new: New) -> Result<Vec<u8>, Reason>
 /// Sets or removes a key, given by its path, in a file that is all YAML.
 pub fn in_yaml(file: &str, path: &[&str], new: New) -> Result<String, Reason> {
     change(file, file.len() - text::without_bom(file).len()..file.len(), path, new)
+}
+
+/// Makes in a file that is all YAML the changes that lead from `old` to `new`, which may concern only lists of texts.
+pub fn carry_over(file: &str, old: &serde_json::Value, new: &serde_json::Value) -> Result<String, Reason> {
+    carry_over_at(file.to_owned(), &[], old, new)
+}
+
+fn carry_over_at(
+    mut file: String,
+    path: &[&str],
+    old: &serde_json::Value,
+    new: &serde_json::Value,
+) -> Result<String, Reason> {
+    if old == new {
+        return Ok(file);
+    }
+    if old.is_object() || new.is_object() {
+        let maps = [old, new].into_iter().filter_map(serde_json::Value::as_object);
+        for key in BTreeSet::from_iter(maps.flat_map(serde_json::Map::keys)) {
+            file = carry_over_at(file, &[path, &[key]].concat(), &old[key], &new[key])?;
+        }
+        return Ok(file);
+    }
+    let items: Option<Vec<String>> = serde_json::from_value(new.clone()).map_err(|_| Code::Uneditable)?;
+    in_yaml(&file, path, items.as_deref().map_or(New::Nothing, New::List))
 }
 
 /// Parses YAML that only the forgiving agents accept, with each faulty value blanked out.
@@ -217,6 +242,12 @@ impl Source<'_> {
         };
         let span = self.value_span(entry)?;
         match new {
+            New::List(items)
+                if rest.is_empty()
+                    && let Some(splice) = self.relist(&entry.1, items) =>
+            {
+                Some(splice)
+            }
             New::Nothing if rest.is_empty() || holds_only(&entry.1, rest) => self.remove(map, entry, span.end),
             _ if rest.is_empty() => {
                 let gap = if self.yaml[..span.start].ends_with(':') {
@@ -238,6 +269,46 @@ impl Source<'_> {
             }
             _ => self.splice(&entry.1, rest, new),
         }
+    }
+
+    /// In a list with a line for each item, the lines of those that stay, and all comments, stay as they are.
+    fn relist(&self, list: &Node, items: &[String]) -> Option<Splice> {
+        let (Value::List(old), true, false) = (&list.value, list.plain, items.is_empty()) else {
+            return None;
+        };
+        let first = self.byte(old.first()?.chars.start);
+        let start = self.line_start(first);
+        let lead = &self.yaml[start..first];
+        let indent = lead
+            .trim_end()
+            .strip_suffix('-')
+            .filter(|indent| indent.trim().is_empty())?;
+        let line_for = |item: &String| format!("{lead}{}{}", scalar::quote(item), self.end);
+        let mut lines = String::new();
+        let mut waiting = items;
+        let mut done = start;
+        for item in old.iter() {
+            let item_end = self.token_end(item)?;
+            let own = self.line_start(self.byte(item.chars.start)).max(done)..self.next_line(item_end);
+            lines += &self.yaml[done..own.start];
+            done = own.end;
+            if let Some(at) = waiting.iter().position(|wanted| item.text() == Some(wanted)) {
+                lines.extend(waiting[..at].iter().map(line_for));
+                lines += &self.yaml[own];
+                waiting = &waiting[at + 1..];
+            } else if let Some(comment) = self.yaml[item_end..done].find('#') {
+                lines.extend([indent, &self.yaml[item_end + comment..done]]);
+            }
+        }
+        if !lines.is_empty() && !lines.ends_with(['\r', '\n']) {
+            lines += self.end;
+        }
+        lines.extend(waiting.iter().map(line_for));
+        // A last line without an end stays without one.
+        if done != self.line_start(done) {
+            lines.truncate(lines.trim_end_matches(['\r', '\n']).len());
+        }
+        Some((start..done, lines))
     }
 
     fn indent(&self, key: &Node) -> &str {

@@ -23,7 +23,7 @@ pub fn means_yes(node: &Node) -> bool {
     })
 }
 
-/// The top-level keys that the standard or some agent gives a meaning.
+/// The top-level keys that have a meaning: the standard's six, and then those of single agents.
 pub const KEYS: [&str; 16] = [
     "name",
     "description",

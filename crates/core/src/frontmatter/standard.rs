@@ -6,6 +6,8 @@ use crate::base::pattern;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 
+/// The top-level keys that it defines.
+pub const KEYS: &[&str] = super::KEYS.split_at(6).0;
 pub const NAME_LIMIT: usize = 64;
 pub const DESCRIPTION_LIMIT: usize = 1024;
 

@@ -54,7 +54,7 @@ struct Drifts<'a> {
 pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
     let place = &survey.place;
     let holdings = setup.holdings(&Disk::default(), place)?;
-    let synced = Synced::of(place, setup.top())?;
+    let synced = Synced::of(&Disk::default(), place, setup.top())?;
     let mut drifts = Drifts { place, all: Vec::new() };
     for name in setup.manifest.skills.keys() {
         if let Err(error) = drifts.of_skill(setup, name, &holdings, &synced) {

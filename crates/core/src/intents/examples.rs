@@ -3,7 +3,7 @@
 use super::Work;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::frontmatter::edit::{self, New};
+use crate::frontmatter::edit::New;
 use crate::survey::Handle;
 use crate::triggers::examples::{self, Example};
 
@@ -24,14 +24,8 @@ impl Work<'_> {
 
     pub(super) fn describe(&mut self, skill: &Handle, description: &str) -> Result<Phrase> {
         let target = self.subject(skill)?;
-        let before = self.plan.read(&target.real)?;
-        let after =
-            edit::in_skill(&before, "description", New::Text(description)).map_err(|reason| Error::Uneditable {
-                path: target.real.clone(),
-                reason,
-            })?;
         self.warn_if_owned(&target);
-        self.plan.replace(&target.real, Some(before), after)?;
+        self.set_field(&target.real, "description", New::Text(description))?;
         Ok(say!("Changed the description of {name}", name = target.name))
     }
 }

@@ -11,16 +11,6 @@ use crate::survey::{Handle, Target};
 use std::collections::HashSet;
 use std::path::Path;
 
-/// The standard's keys, which are all that claude.ai's upload takes.
-const UPLOAD_KEYS: [&str; 6] = [
-    "name",
-    "description",
-    "license",
-    "compatibility",
-    "metadata",
-    "allowed-tools",
-];
-
 impl Work<'_> {
     pub(super) fn export(&mut self, handles: &[Handle], to: &str) -> Result<Phrase> {
         let to = self.survey.place.resolve(to.trim(), &self.survey.place.home);
@@ -63,7 +53,8 @@ impl Work<'_> {
             .flat_map(Node::entries)
             .map(|(key, _)| key.key())
             .collect();
-        keys.retain(|key| !UPLOAD_KEYS.contains(&key.as_str()));
+        // The standard's keys are all that claude.ai's upload takes.
+        keys.retain(|key| !standard::KEYS.contains(&key.as_str()));
         let mut causes = Vec::new();
         if !keys.is_empty() {
             causes.push(say!(

@@ -107,22 +107,19 @@ pub fn survey_for(survey: &Survey, intent: &Intent) -> Result<Option<Survey>> {
             let home = pinned::place_for(&survey.place, Scope::User);
             Some(Survey::of(survey.disk.clone(), home, &survey.agents()))
         }
-        _ if intent.merges_copies() => Some(with_every_reader(survey)),
+        _ if intent.merges_copies() => with_every_reader(survey),
         _ => None,
     })
 }
 
 /// A merge must see every copy, and spare agents that are not shown too. The reference agent reads the shared folder.
-fn with_every_reader(survey: &Survey) -> Survey {
+fn with_every_reader(survey: &Survey) -> Option<Survey> {
     let shown = survey.agents();
     let counts = |agent: &AgentId| {
         shown.contains(agent) || *agent == AgentId::REFERENCE || agent.rules().is_found(&survey.disk, &survey.place)
     };
-    Survey::of(
-        survey.disk.clone(),
-        survey.place.clone(),
-        &AgentId::all().filter(counts).collect::<Vec<_>>(),
-    )
+    let readers = Vec::from_iter(AgentId::all().filter(counts));
+    (readers != shown).then(|| Survey::of(survey.disk.clone(), survey.place.clone(), &readers))
 }
 
 /// The other projects that we know of, as they are once trusted, since their switches count from then on.

@@ -168,7 +168,7 @@ impl Work<'_> {
         let earlier = Manifest::read(&disk, place, &file)?;
         Ok(Pinning {
             scope,
-            synced: Synced::of(place, &top)?,
+            synced: Synced::of(&self.plan.disk, place, &top)?,
             top,
             manifest: earlier.clone().unwrap_or_default(),
             earlier,

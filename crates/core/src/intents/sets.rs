@@ -94,15 +94,11 @@ impl Work<'_> {
     }
 
     pub(super) fn change_sets<T>(&mut self, change: impl FnOnce(&mut Sets) -> T) -> Result<T> {
-        let file = Sets::file(self.plan.place);
-        // The bytes are taken first, so that a write by another process in between is noticed, not reversed.
-        let before = self.plan.read_if_present(&file)?;
         let old = self.sets()?;
         let mut new = old.clone();
         let result = change(&mut new);
         if new != old {
-            self.plan
-                .replace(&file, before, records::encode(self.plan.place, &new))?;
+            self.plan.save(&Sets::file(self.plan.place), &new)?;
         }
         Ok(result)
     }

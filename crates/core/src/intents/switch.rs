@@ -65,7 +65,7 @@ impl Work<'_> {
         if on {
             self.switch_on(agent, files, scope)
         } else {
-            self.switch_off(agent, files, scope)
+            self.switch_off(&self.look(agent, scope), files, scope)
         }
     }
 
@@ -105,9 +105,15 @@ impl Work<'_> {
         Ok(refusals)
     }
 
-    fn switch_off(&mut self, agent: AgentId, files: &HashSet<PathBuf>, scope: Option<Scope>) -> Result<Vec<Refusal>> {
-        let view = self.look(agent, scope);
-        let mut skills = meant(&view, files);
+    /// `view` is of the plan as it stands, for this scope.
+    pub(super) fn switch_off(
+        &mut self,
+        view: &View,
+        files: &HashSet<PathBuf>,
+        scope: Option<Scope>,
+    ) -> Result<Vec<Refusal>> {
+        let agent = view.agent;
+        let mut skills = meant(view, files);
         skills.retain(|skill| !skill.is_off());
         if skills.is_empty() {
             return Ok(Vec::new());
@@ -116,7 +122,7 @@ impl Work<'_> {
         let mut refusals = agent.rules().switch(
             &mut self.plan,
             &Switching {
-                view: &view,
+                view,
                 skills: &skills,
                 on: false,
                 scope,
@@ -143,13 +149,13 @@ impl Work<'_> {
         let mut refusals = agent.rules().switch(
             &mut self.plan,
             &Switching {
-                view: &view,
+                view,
                 skills: &skills,
                 on: false,
                 scope,
             },
         )?;
-        refusals.extend(self.switch_off(agent, &overruled, Some(Scope::Project))?);
+        refusals.extend(self.set_switches(agent, &overruled, false, Some(Scope::Project))?);
         Ok(refusals)
     }
 

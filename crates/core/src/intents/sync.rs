@@ -41,7 +41,7 @@ impl Work<'_> {
             )));
         }
         let holdings = setup.holdings(&self.plan.disk, place)?;
-        let mut synced = Synced::of(place, setup.top())?;
+        let mut synced = Synced::of(&self.plan.disk, place, setup.top())?;
         let mut placed = Vec::new();
         for (name, arrival) in &restoration.arrivals {
             let pin = &setup.manifest.skills[name];

@@ -249,12 +249,8 @@ impl Work<'_> {
         {
             let view = self.look(agent, Some(Scope::Project));
             let skills = choose(self, &view, record);
-            let refusals = self.set_switches(
-                agent,
-                &skills.iter().map(|skill| skill.real.clone()).collect(),
-                false,
-                Some(Scope::Project),
-            )?;
+            let files = skills.iter().map(|skill| skill.real.clone()).collect();
+            let refusals = self.switch_off(&view, &files, Some(Scope::Project))?;
             if let Some(first) = refusals.first() {
                 let names = Phrase::counted(
                     refusals.len(),
@@ -318,8 +314,8 @@ impl Work<'_> {
 
     fn warn_of_agents(&mut self, wanted: &BTreeSet<String>, record: &ProjectSets) {
         let place = self.plan.place;
-        for agent in self.real_agents() {
-            let view = agent.look(&self.plan.disk, place);
+        for view in Survey::of(self.plan.disk.clone(), place.clone(), &self.real_agents()).views {
+            let agent = view.agent;
             if agent.rules().switches_per_project() {
                 if !view.trusted && record.off.contains_key(agent.id()) {
                     self.plan.note(say!(

@@ -9,7 +9,7 @@ use super::pages::diagnostics;
 use super::pages::editor::{self, FieldValue, OpenFile, Unsaved, UnsavedFile};
 use super::pages::findings::{self, Attention, CheckChoice, FindingGroup, Review};
 use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
-use super::pages::overview::Overview;
+use super::pages::overview::{Opening, Overview};
 use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
 use super::pages::triggers::{self, Examples, Tried, TriggerSetup};
@@ -87,12 +87,12 @@ macro_rules! requests {
 }
 
 requests! { |session|
-    /// In a `quick` one, only the agent on the screen has its figures.
-    Overview { quick: bool } -> Overview = session.overview(quick);
-    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds. With `most`, only
-    /// the first rows, to have something to paint.
-    Rows { agent: Option<AgentId>, have: Option<u32>, most: Option<usize> } -> RowsUpdate =
-        session.sent_rows.update(&session.scanned(), agent, have, most)?;
+    /// All that the first paint needs.
+    Opening -> Opening = session.opening()?;
+    Overview -> Overview = session.overview();
+    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
+    Rows { agent: Option<AgentId>, have: Option<u32> } -> RowsUpdate =
+        session.sent_rows.update(&session.scanned(), agent, have, None)?;
     /// Setting up watches on a large home is left until the first rows are painted.
     Painted -> () = session.workspace().watcher.scanned();
     Rescan -> () = session.then_rescan(Ok(()))?;

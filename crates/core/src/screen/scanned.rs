@@ -88,7 +88,6 @@ impl Scanned {
         let survey = self.whole();
         let pool = rayon::ThreadPoolBuilder::new()
             .start_handler(|_| own_process::give_way())
-            .num_threads(rayon::current_num_threads().div_ceil(2))
             .build()
             .map_err(|error| survey.place.refuse(say!("The checks cannot start: {error}.", error)))?;
         let mut reports = pool.install(|| checks::check_reusing(survey, &checks::checkable(survey), checked))?;

@@ -4,11 +4,11 @@ use super::demo;
 use super::jobs::Jobs;
 use super::pages::editor::EditedFiles;
 use super::pages::findings::Attention;
-use super::pages::overview::{self, Overview, WindowFacts};
+use super::pages::overview::{self, Opening, Overview, WindowFacts};
 use super::pages::rows::SentRows;
 use super::pages::usage;
 use super::plans::{Applied, HeldPlans};
-use super::scanned::Scanned;
+use super::scanned::{Scanned, last_list};
 use super::trials::Trials;
 use super::workspace::{Announcer, Workspace};
 use super::workspaces::Workspaces;
@@ -24,6 +24,9 @@ use crate::usage::Usage;
 use crate::usage::tally::{self, UsageReport};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
+
+/// Enough to fill the tallest window.
+const FIRST_ROWS: usize = 80;
 
 /// The core's side of one window. Any thread may ask it anything.
 //
@@ -155,15 +158,30 @@ impl Session {
         });
     }
 
-    /// Another Skillscope may have been killed in the middle of a change, so each overview starts with a recovery.
-    pub(super) fn overview(&self, quick: bool) -> Overview {
+    pub(super) fn opening(&self) -> Result<Opening> {
         let workspace = self.workspace();
-        let facts = WindowFacts {
+        let facts = self.facts(&workspace);
+        let scanned = workspace.first_look();
+        let agent = last_list(&scanned.config, &scanned.agents);
+        Ok(Opening {
+            rows: self.sent_rows.update(&scanned, agent, None, Some(FIRST_ROWS))?,
+            overview: overview::of(&scanned, facts, true),
+        })
+    }
+
+    pub(super) fn overview(&self) -> Overview {
+        let workspace = self.workspace();
+        let facts = self.facts(&workspace);
+        overview::of(&workspace.current(), facts, false)
+    }
+
+    /// Another Skillscope may have been killed in the middle of a change, so each overview starts with a recovery.
+    fn facts(&self, workspace: &Workspace) -> WindowFacts {
+        WindowFacts {
             recovery_fault: edit::recover(&workspace.place).err(),
             watch_fault: workspace.watch_fault(),
             is_demo: locked(&self.workspaces).is_demo(),
-        };
-        overview::of(&workspace.current(), facts, quick)
+        }
     }
 
     /// The project that is shown reads a change of our own now, and the others when they are next shown.
@@ -294,6 +312,19 @@ mod tests {
     }
 
     #[test]
+    fn only_the_first_paint_does_without_the_skills_inside_skills() {
+        let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/examples/b = b");
+        let session = Session::new(home.place.clone(), || ());
+        let names =
+            |update: &Value| Value::from_iter(update["rows"].as_array().unwrap().iter().map(|row| row["name"].clone()));
+        assert_eq!(names(&ask(&session, json!({ "ask": "opening" }))["rows"]), json!(["a"]));
+        assert_eq!(
+            names(&ask(&session, json!({ "ask": "rows", "agent": "pi" }))),
+            json!(["a", "b"])
+        );
+    }
+
+    #[test]
     fn going_back_reads_no_unchanged_skill_again() {
         let (home, session) = two_projects();
         session.watch();
@@ -334,7 +365,7 @@ mod tests {
         let (home, session) = two_projects();
         let file = crate::store::config::file(&home.place);
         home.write(file.to_str().unwrap(), "theme = ");
-        let overview = ask(&session, json!({ "ask": "overview", "quick": false }));
+        let overview = ask(&session, json!({ "ask": "overview" }));
         assert!(overview["troubles"][0].as_str().unwrap().contains("config.toml"));
 
         let diagnostics = ask(&session, json!({ "ask": "diagnostics" }));

@@ -127,6 +127,24 @@ impl Workspace {
         self.if_current().unwrap_or_else(|| self.scan(alone, Stale::NOTHING))
     }
 
+    /// For the first paint: whatever scan there is, or else a glance.
+    pub fn first_look(&self) -> Arc<Scanned> {
+        let latest = || locked(&self.state).scanned.clone();
+        latest().unwrap_or_else(|| {
+            let alone = locked(&self.scanning);
+            latest().unwrap_or_else(|| self.glance(alone))
+        })
+    }
+
+    fn glance(&self, _alone: MutexGuard<OwnWrites>) -> Arc<Scanned> {
+        let revision = self.announcer.revisions.fetch_add(1, Ordering::Relaxed);
+        let scanned = Arc::new(Scanned::new(self.place.clone(), Disk::at_a_glance(), revision));
+        let mut state = locked(&self.state);
+        // So that all else waits for a whole scan, which builds on what this one has read.
+        state.unscanned.get_or_insert(Stale::NOTHING);
+        state.scanned.insert(scanned).clone()
+    }
+
     fn if_current(&self) -> Option<Arc<Scanned>> {
         let state = locked(&self.state);
         match state.unscanned {
@@ -231,6 +249,10 @@ impl Workspace {
 }
 
 impl Watched for Workspace {
+    fn start(&self) {
+        self.first_look();
+    }
+
     fn rescan(&self, stale: Stale) {
         let own_writes = locked(&self.scanning);
         let is_in_sight = locked(&self.state).is_in_sight;
@@ -242,9 +264,10 @@ impl Watched for Workspace {
     }
 
     fn sources(&self) -> Sources {
-        let Some(scanned) = locked(&self.state).scanned.clone() else {
-            return Sources::default();
-        };
+        let mut scanned = self.first_look();
+        if scanned.first.disk.is_glance {
+            scanned = self.current();
+        }
         let Survey { disk, place, .. } = &**scanned.whole();
         // An agent that is set up later must be noticed, so its folder counts as looked at.
         for agent in AgentId::all() {

@@ -5,6 +5,7 @@ use super::notices;
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::stamp::stamp;
+use crate::disk::Disk;
 use crate::os::place::Place;
 use crate::os::{files, write};
 use serde::de::DeserializeOwned;
@@ -88,6 +89,35 @@ pub fn load<T: Record>(place: &Place, path: &Path) -> Result<Option<T>> {
         }
         other => other.map(Some),
     }
+}
+
+/// As `disk` has it, which may be a planned state.
+///
+/// A plan that saves the record replaces the very bytes that were read here. So a write by another process in between
+/// is noticed, and never reversed.
+pub fn load_on<T: Record>(disk: &Disk, place: &Place, file: &Path) -> Result<Option<T>> {
+    if !disk.exists(file) {
+        return Ok(None);
+    }
+    match decode(place, file, &disk.read_once(file).map_err(Error::reading(file))?) {
+        // What a plan wrote is whole, so this is the real file, which is set aside in the usual way.
+        Err(Error::Read { .. }) => load(place, file),
+        decoded => decoded.map(Some),
+    }
+}
+
+/// Each record in one of our folders as `disk` has it, with the file that it is in.
+pub fn all_on<T: Record>(disk: &Disk, place: &Place, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
+    let mut all = Vec::new();
+    if disk.is_folder(folder) {
+        for walked in disk.walk(&disk.real(folder), &[]) {
+            let file = walked?.path;
+            if file.extension().is_some_and(|ending| ending == "json") {
+                all.extend(load_on(disk, place, &file)?.map(|record| (file, record)));
+            }
+        }
+    }
+    Ok(all)
 }
 
 /// For a caller that holds the lock on the data folder.

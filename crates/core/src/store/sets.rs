@@ -2,12 +2,12 @@
 
 use super::records::{self, Record};
 use super::{Rebase, Stored};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::disk::Disk;
 use crate::os::place::Place;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -96,25 +96,13 @@ impl Record for Renamed {
     fn rebase(&mut self, _: &Rebase) {}
 }
 
-/// As `disk` has it, which may be a planned state.
-fn load_on<T: Record>(disk: &Disk, place: &Place, file: &Path) -> Result<Option<T>> {
-    if !disk.exists(file) {
-        return Ok(None);
-    }
-    match records::decode(place, file, &disk.read(file).map_err(Error::reading(file))?) {
-        // What a plan wrote is whole, so this is the real file, which is set aside in the usual way.
-        Err(Error::Read { .. }) => records::load(place, file),
-        decoded => decoded.map(Some),
-    }
-}
-
 impl Sets {
     pub fn file(place: &Place) -> PathBuf {
         place.data_folder().join("sets.json")
     }
 
     pub fn on(disk: &Disk, place: &Place) -> Result<Sets> {
-        Ok(load_on(disk, place, &Self::file(place))?.unwrap_or_default())
+        Ok(records::load_on(disk, place, &Self::file(place))?.unwrap_or_default())
     }
 
     /// The sets that are on in a project that has chosen these.
@@ -139,17 +127,7 @@ impl ProjectSets {
 
     /// Each with the file that it is in.
     pub fn all(disk: &Disk, place: &Place) -> Result<Vec<(PathBuf, ProjectSets)>> {
-        let folder = Self::folder(place);
-        let mut all = Vec::new();
-        if disk.is_folder(&folder) {
-            for walked in disk.walk(&disk.real(&folder), &[]) {
-                let file = walked?.path;
-                if file.extension().is_some_and(|ending| ending == "json") {
-                    all.extend(load_on(disk, place, &file)?.map(|record| (file, record)));
-                }
-            }
-        }
-        Ok(all)
+        records::all_on(disk, place, &Self::folder(place))
     }
 
     /// Of the place's project, with the file that it is in or would go into.

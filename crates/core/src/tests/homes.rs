@@ -154,3 +154,49 @@ fn a_switch_in_json5_leaves_the_rest_as_it_was_written() {
     home.perform(switch(true)).unwrap();
     assert_eq!(home.read(".openclaw/openclaw.json"), before);
 }
+
+#[test]
+fn a_switch_in_yaml_keeps_every_comment_and_the_form_of_the_list() {
+    let block = "model: m # Mine.\nskills:\n  disabled:\n  # Slow.\n  - x # Too slow.\n  - 'y'\n";
+    for before in [
+        block.to_owned(),
+        block.trim_end().to_owned(),
+        format!("\u{feff}{}other: 中文\r\n", block.replace('\n', "\r\n")),
+        "skills:\n  disabled: [x]\n".into(),
+        "skills:\n  external_dirs: []\n".into(),
+        "# Nothing yet.\nmodel: m\n".into(),
+    ] {
+        let home = tree("//- .hermes/skills/a = a");
+        home.write(".hermes/config.yaml", &before);
+        let switch = |on| Intent::Switch {
+            skills: vec![home.skill(".hermes/skills/a")],
+            agent: agent("hermes"),
+            on,
+            scope: None,
+        };
+        home.perform(switch(false)).unwrap();
+        assert!(home.verdicts("hermes").starts_with("disabled"), "{before}");
+        home.perform(switch(true)).unwrap();
+        assert_eq!(home.read(".hermes/config.yaml"), before);
+    }
+}
+
+#[test]
+fn an_entry_that_leaves_a_yaml_list_leaves_its_comment_behind() {
+    let home = tree("//- .hermes/skills/a = a");
+    home.write(
+        ".hermes/config.yaml",
+        "skills:\n  disabled:\n    - a # Slow.\n    - x\n",
+    );
+    let switch = Intent::Switch {
+        skills: vec![home.skill(".hermes/skills/a")],
+        agent: agent("hermes"),
+        on: true,
+        scope: None,
+    };
+    home.perform(switch).unwrap();
+    assert_eq!(
+        home.read(".hermes/config.yaml"),
+        "skills:\n  disabled:\n    # Slow.\n    - x\n"
+    );
+}

@@ -3,6 +3,7 @@
 
 mod adoption;
 mod advice;
+mod cases;
 mod changes;
 mod checks;
 mod edits;

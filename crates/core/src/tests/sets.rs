@@ -252,3 +252,19 @@ fn what_cannot_be_done_with_a_set_is_refused_with_its_cause() {
     open(&mut home, "");
     assert!(home.refusal(using("Web")).contains("this is your home"));
 }
+
+#[test]
+fn a_set_that_another_process_changes_during_planning_is_not_reversed() {
+    let home = world();
+    let survey = home.survey();
+    crate::store::sets::Sets::on(&survey.disk, &home.place).unwrap();
+    add(&home, "Web", "misc");
+    let late = Intent::ChangeSet {
+        set: "Web".into(),
+        change: SetChange::AlwaysOn(true),
+    };
+    let plan = survey.plan(&late).unwrap();
+    assert!(plan.apply(&home.place).is_err());
+    let sets = crate::store::sets::Sets::on(&home.survey().disk, &home.place).unwrap();
+    assert_eq!(Vec::from_iter(&sets.sets["Web"].skills), ["misc", "web"]);
+}

@@ -1,6 +1,6 @@
 //! Damaged records, moved homes, and undo and redo after other changes.
 
-use super::faults::{install, propose};
+use super::cases::{install, propose};
 use super::{Home, agent, tree};
 use crate::{Config, Error, Intent, Progress, TrashItem, history, notices, redo, undo};
 use insta::assert_snapshot;

@@ -21,6 +21,7 @@ type Answer = std::result::Result<Option<String>, Trouble>;
 pub(super) struct RealAgent<'a> {
     stage: &'a Stage,
     trial: &'a Trial,
+    program: &'static str,
     headless: &'static Headless,
     arguments: Vec<String>,
 }
@@ -37,7 +38,8 @@ impl<'a> RealAgent<'a> {
     pub fn of(stage: &'a Stage, trial: &'a Trial) -> Result<Self> {
         let Stage { place, view, .. } = stage;
         let agent = view.agent.title();
-        let Some(headless) = view.agent.rules().headless() else {
+        let rules = view.agent.rules();
+        let (Some(program), Some(headless)) = (rules.program(), rules.headless()) else {
             return Err(place.refuse(say!(
                 "Skillscope knows no way to run {agent} here so that it can change nothing. Ask a model instead.",
                 agent
@@ -49,6 +51,7 @@ impl<'a> RealAgent<'a> {
         let mut real = Self {
             stage,
             trial,
+            program: program.command,
             headless,
             arguments: Vec::new(),
         };
@@ -64,7 +67,7 @@ impl<'a> RealAgent<'a> {
         mut go_on: impl FnMut(&[u8]) -> bool,
     ) -> std::result::Result<Ended, Phrase> {
         let place = &self.stage.place;
-        let program = self.headless.program;
+        let program = self.program;
         let launch = Launch {
             program: interpreters::locate(program.as_ref(), place),
             arguments: arguments.iter().map(|argument| argument.as_ref().into()).collect(),

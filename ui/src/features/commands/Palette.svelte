@@ -25,7 +25,7 @@
   const onclose = (): void => (app.dialog = undefined);
 
   const hasOtherAgents = $derived(list.agent !== null && workspace.agents.length > 1);
-  const matrix = live(() => (hasOtherAgents ? { ask: "rows", agent: null, have: null, most: null } : undefined));
+  const matrix = live(() => (hasOtherAgents ? { ask: "rows", agent: null, have: null } : undefined));
   const unseen = $derived.by((): Rows => {
     const column = workspace.agents.findIndex(({ id }) => id === list.agent);
     return { rows: matrix.value?.rows.filter(({ cells }) => !cells[column]) ?? [], groups: matrix.value?.groups ?? [] };

@@ -172,6 +172,8 @@
   .row {
     display: grid;
     grid-template-columns: minmax(var(--name), 1fr) repeat(var(--agents), minmax(0, 118px)) var(--figures);
+    /* A scroll bar may lie over the content. */
+    padding-right: 8px;
   }
   .head {
     position: sticky;

@@ -4,17 +4,16 @@
   import Splitter from "../../parts/Splitter.svelte";
   import { useApp, useList } from "../../state/context";
   import { t } from "../../words";
-  import Detail from "../detail/Detail.svelte";
-  import Overview from "../overview/Overview.svelte";
   import Empty from "./Empty.svelte";
   import Matrix from "./Matrix.svelte";
-  import SelectionBar from "./SelectionBar.svelte";
   import SkillList from "./SkillList.svelte";
   import Toolbar from "./Toolbar.svelte";
 
   const app = useApp();
   const list = useList();
 
+  /** The first paint does without them. */
+  const { later }: { later?: typeof import("./later") } = $props();
   const isMatrix = $derived(list.agent === null);
 
   function close(): void {
@@ -23,10 +22,10 @@
 </script>
 
 {#snippet detail()}
-  {#if list.selected !== undefined}
-    <Detail skill={list.selected} agent={list.agent ?? null} onclose={close} />
-  {:else}
-    <Overview />
+  {#if later && list.selected !== undefined}
+    <later.Detail skill={list.selected} agent={list.agent ?? null} onclose={close} />
+  {:else if later}
+    <later.Overview />
   {/if}
 {/snippet}
 
@@ -62,7 +61,7 @@
         </section>
       {/if}
     </div>
-    {#if list.chosen.length > 0}<SelectionBar />{/if}
+    {#if later && list.chosen.length > 0}<later.SelectionBar />{/if}
   </div>{/if}
 
 <style>

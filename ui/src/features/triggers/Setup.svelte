@@ -3,6 +3,7 @@
   import { ask, type TriggerSettings, type Whom } from "../../backend";
   import { listed } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -38,11 +39,7 @@
 {#snippet text(name: "endpoint" | "model", label: string, value: string, placeholder: string)}
   <label class="field">
     <span>{label}</span>
-    <input
-      class="box"
-      spellcheck="false"
-      autocorrect="off"
-      type="text"
+    <TextBox
       name="trigger-{name}"
       {placeholder}
       {value}

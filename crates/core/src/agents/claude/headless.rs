@@ -5,7 +5,6 @@ use crate::agents::kit::headless::{Event, Headless, text, words};
 use serde_json::Value;
 
 pub const HEADLESS: Headless = Headless {
-    program: "claude",
     arguments: |_| Ok(words(ARGUMENTS)),
     events,
 };

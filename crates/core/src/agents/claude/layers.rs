@@ -1,9 +1,8 @@
 //! Claude Code's settings files, from the administrator's down to the user's. They merge key by key.
 
 use super::{OVERRIDES, base, personal_file};
-use crate::agents::kit::scan::Scan;
+use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::{Dialect, Settings};
-use crate::base::paths;
 use crate::base::reason::Code;
 use crate::disk::Disk;
 use crate::model::Scope;
@@ -81,16 +80,8 @@ pub fn repository_file(disk: &Disk, place: &Place) -> Option<PathBuf> {
         .project
         .ancestors()
         .find(|folder| disk.exists(&folder.join(".git")))?;
-    let top = main_checkout(disk, top).unwrap_or_else(|| top.to_owned());
+    let top = scan::main_checkout(disk, top).unwrap_or_else(|| top.to_owned());
     (top != disk.real(&place.home)).then(|| top.join(".claude").join("settings.local.json"))
-}
-
-/// `None` unless `top` is a linked worktree.
-pub fn main_checkout(disk: &Disk, top: &Path) -> Option<PathBuf> {
-    let pointer = disk.read_text(&top.join(".git")).ok()?;
-    let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
-    let main = git.ancestors().nth(3)?;
-    git.parent()?.ends_with(".git/worktrees").then(|| main.to_owned())
 }
 
 /// One override that Claude Code does not know voids the whole file.

@@ -289,7 +289,7 @@ fn project_bases(scan: &Scan) -> Vec<PathBuf> {
     let main = folders
         .last()
         .filter(|top| !scan.disk.exists(&top.join(".claude/skills")))
-        .and_then(|top| layers::main_checkout(scan.disk, top));
+        .and_then(|top| scan::main_checkout(scan.disk, top));
     folders
         .iter()
         .chain(&main)

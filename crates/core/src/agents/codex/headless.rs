@@ -7,11 +7,7 @@ use crate::base::paths;
 use serde_json::Value;
 use toml_edit::InlineTable;
 
-pub const HEADLESS: Headless = Headless {
-    program: "codex",
-    arguments,
-    events,
-};
+pub const HEADLESS: Headless = Headless { arguments, events };
 
 /// Each of these gives the model a tool outside the sandbox, or runs the user's own commands.
 const FEATURES_OFF: [&str; 9] = [

@@ -1,4 +1,4 @@
-//! Edits agents' JSON settings as values. Each file is read once and written once, however many skills it concerns.
+//! Edits agents' settings as values. Each file is read once and written once, however many skills it concerns.
 
 use super::Renaming;
 use super::settings::{Dialect, Settings};
@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::json_text;
 use crate::base::language::{Phrase, say};
 use crate::edit::Planner;
+use crate::frontmatter::edit;
 use crate::os::place::Place;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ pub struct SettingsEdits<'p, 'a> {
 struct OpenFile {
     /// `None` if there is no such file yet.
     text: Option<String>,
+    dialect: Dialect,
     saved: Object,
     edited: Object,
 }
@@ -38,16 +40,34 @@ pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> R
         past: BTreeMap::new(),
     };
     let result = work(&mut edits)?;
-    for (path, OpenFile { text, saved, edited }) in edits.open {
+    for (
+        path,
+        OpenFile {
+            text,
+            dialect,
+            saved,
+            edited,
+        },
+    ) in edits.open
+    {
         // The order of keys counts, which maps do not compare.
         let edited = Value::Object(edited);
-        let saved_text = Value::Object(saved).to_string();
+        let saved = Value::Object(saved);
+        let saved_text = saved.to_string();
         let edited_text = edited.to_string();
         if edited_text == saved_text {
             continue;
         }
-        let new = json_text::rewrite(text.as_deref().unwrap_or_default(), &edited);
-        let new = new.ok_or_else(|| unusable(edits.place, &path, None, say!("expected an object")))?;
+        let old = text.as_deref().unwrap_or_default();
+        let new = if dialect == Dialect::Yaml {
+            edit::carry_over(old, &saved, &edited).map_err(|reason| Error::Uneditable {
+                path: path.clone(),
+                reason,
+            })?
+        } else {
+            let new = json_text::rewrite(old, &edited);
+            new.ok_or_else(|| unusable(edits.place, &path, None, say!("expected an object")))?
+        };
         edits
             .plan
             .replace(&path, text.map(String::into_bytes), new.into_bytes())?;
@@ -82,6 +102,7 @@ impl SettingsEdits<'_, '_> {
                 let saved = settings.value.as_object().cloned().unwrap_or_default();
                 slot.insert(OpenFile {
                     text,
+                    dialect,
                     edited: saved.clone(),
                     saved,
                 })

@@ -4,9 +4,8 @@ use crate::base::language::Phrase;
 use crate::model::View;
 use serde_json::Value;
 
+/// The program gets the request on standard input, and prints one JSON value a line.
 pub struct Headless {
-    /// Its name on the PATH. It gets the request on standard input, and prints one JSON value a line.
-    pub program: &'static str,
     /// With these it can write nothing, run nothing, and leaves no record of a use.
     pub arguments: fn(&Setup) -> Result<Vec<String>, Phrase>,
     pub events: fn(&Value) -> Vec<Event>,

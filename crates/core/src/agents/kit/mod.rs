@@ -2,6 +2,7 @@
 
 mod agent;
 pub mod edits;
+pub mod family;
 pub mod glob;
 pub mod headless;
 mod ignores;

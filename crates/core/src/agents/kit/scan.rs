@@ -164,17 +164,34 @@ impl<'a> Scan<'a> {
 
     /// The project folder and those above it, up to and including the first that `is_top`.
     pub fn ancestors(&self, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-        let all: Vec<_> = self.place.project.ancestors().collect();
-        let count = all
-            .iter()
-            .position(|folder| is_top(folder))
-            .map_or(all.len(), |top| top + 1);
-        all[..count].iter().map(PathBuf::from).collect()
+        ancestors(self.place, is_top)
     }
 
     pub fn up_to_git_root(&self) -> Vec<PathBuf> {
-        self.ancestors(|folder| self.disk.exists(&folder.join(".git")))
+        up_to_git_root(self.disk, self.place)
     }
+}
+
+fn ancestors(place: &Place, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let all: Vec<_> = place.project.ancestors().collect();
+    let count = all
+        .iter()
+        .position(|folder| is_top(folder))
+        .map_or(all.len(), |top| top + 1);
+    all[..count].iter().map(PathBuf::from).collect()
+}
+
+/// Outside a repository, all the folders above the project.
+pub fn up_to_git_root(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    ancestors(place, |folder| disk.exists(&folder.join(".git")))
+}
+
+/// `None` unless `top` is a linked worktree.
+pub fn main_checkout(disk: &Disk, top: &Path) -> Option<PathBuf> {
+    let pointer = disk.read_text(&top.join(".git")).ok()?;
+    let git = paths::tidy(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
+    let main = git.ancestors().nth(3)?;
+    git.parent()?.ends_with(".git/worktrees").then(|| main.to_owned())
 }
 
 /// How far the agent is from reading a file by this way to it.

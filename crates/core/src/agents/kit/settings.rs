@@ -1,4 +1,4 @@
-//! Reads agents' JSON settings.
+//! Reads agents' settings, which are JSON or YAML.
 
 use crate::base::json_text::{COMMENTED, LOOSE};
 use crate::base::language::Phrase;
@@ -11,6 +11,7 @@ use crate::base::language::say;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
+use crate::frontmatter;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,8 @@ pub enum Dialect {
     Commented,
     /// JSON5, whose keys may also be bare and whose strings may have single quotes.
     Loose,
+    /// A key without a value counts as absent.
+    Yaml,
 }
 
 /// A settings file. One that is missing or unusable holds null.
@@ -70,6 +73,14 @@ impl Settings {
                 jsonc_parser::parse_to_serde_value(text::without_bom(&text), options)
                     .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
             }
+            Dialect::Yaml => {
+                let range = text.len() - text::without_bom(&text).len()..text.len();
+                let yaml = frontmatter::parse(&text, range).map_err(|reason| {
+                    let line = reason.line.unwrap_or_default() as usize;
+                    fault(line, say!("it is not valid YAML"))
+                })?;
+                without_nulls(yaml.root.to_json())
+            }
         };
         if !value.is_object() && !value.is_null() {
             return Err(fault(1, say!("expected an object")));
@@ -95,6 +106,9 @@ impl Settings {
                 for string in pattern!(r#""(?:[^"\\]|\\.)*""#).find_iter(line) {
                     lines.entry(string.as_str().to_owned()).or_insert(number);
                 }
+                if let Some(item) = line.trim().strip_prefix("- ") {
+                    lines.entry(Value::from(item).to_string()).or_insert(number);
+                }
             }
             lines
         });
@@ -102,6 +116,12 @@ impl Settings {
             .line(lines.get(&Value::from(entry).to_string()).copied())
             .detail(entry)
     }
+}
+
+fn without_nulls(value: Value) -> Value {
+    let Value::Object(entries) = value else { return value };
+    let valued = entries.into_iter().filter(|(_, value)| !value.is_null());
+    valued.map(|(key, value)| (key, without_nulls(value))).collect()
 }
 
 /// The strings in a JSON list; none if it is no list.

@@ -4,7 +4,6 @@ use crate::agents::kit::headless::{Event, Headless, text, words};
 use serde_json::Value;
 
 pub const HEADLESS: Headless = Headless {
-    program: "pi",
     arguments: |_| Ok(words(ARGUMENTS)),
     events,
 };

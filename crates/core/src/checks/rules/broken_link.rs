@@ -31,7 +31,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 }
             }
             // Code that shows link syntax is an example.
-            Event::Code(text) | Event::Text(text) if !text.contains("](") => {
+            Event::Code(text) | Event::Text(text) if text.contains('/') && !text.contains("](") => {
                 // A bare path may be one in the user's project, so it counts only under a folder that the skill has.
                 // With a line number after it, it is from a sample of some tool's output.
                 let bare = pattern!(

@@ -20,9 +20,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
         hits.push(hit(skill.line_of("description")));
     }
     // In code, or within a sentence, it is being talked about.
-    let code = skill.code_spans();
     for found in pattern!(r"(?m)^(?:(?:#+ )?\[TODO: |# Insert instructions below$)").find_iter(&skill.text) {
-        if !code.iter().any(|span| span.contains(&found.start())) {
+        if !skill.is_in_code(found.start()) {
             hits.push(hit(Some(skill.line_at(found.start()))));
         }
     }

@@ -1,6 +1,5 @@
 use crate::base::language::say;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
-use crate::frontmatter::parse;
 
 pub const CHECK: Check = Check {
     code: "repeated-key",
@@ -12,12 +11,7 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let Some(reason) = skill
-        .yaml
-        .clone()
-        .ok()
-        .and_then(|yaml| parse(&skill.text, yaml).ok()?.repeated)
-    else {
+    let Some(reason) = skill.repeated.clone() else {
         return Vec::new();
     };
     let key = reason.detail.unwrap_or_default();

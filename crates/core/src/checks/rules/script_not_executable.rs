@@ -32,11 +32,10 @@ fn first_call(skill: &Subject, script: &str) -> Option<usize> {
     let starts_command = pattern!(r#"(?:^\s*(?:\$ )?|`|&& |\| |; |\$\()(?:[A-Z_]+=\S+ )*"?(?:[^\s`]*/)?$"#);
     let told_to_run = pattern!(r"\b(?:[Rr]un|[Ee]xecute):? (?:`|\./|`\./)$");
     let has_arguments = pattern!(r#"^"? +(?:[^\s|—–(#-]|--?\w)"#);
-    let code = skill.code_spans();
     for (at, _) in skill.text.match_indices(script) {
         let before = skill.text[..at].rsplit('\n').next().unwrap_or_default();
         let after = &skill.text[at + script.len()..];
-        let is_command = code.iter().any(|span| span.contains(&at))
+        let is_command = skill.is_in_code(at)
             && starts_command.is_match(before)
             && (has_arguments.is_match(after) || before.ends_with("./"));
         if is_command || told_to_run.is_match(before) {

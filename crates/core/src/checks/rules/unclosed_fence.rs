@@ -14,6 +14,9 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let start = skill.body_start();
     let body = skill.text[start..].trim_end();
+    if !body.contains("```") && !body.contains("~~~") {
+        return Vec::new();
+    }
     for (event, span) in Parser::new(body).into_offset_iter() {
         let is_fenced = matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
         if is_fenced && span.end == body.len() && swallows_text(&body[span.clone()]) {

@@ -16,7 +16,12 @@ pub fn is_vague(description: &str) -> bool {
     let filler = pattern!(
         r"(?i)\b(?:a|an|the|this|and|or|to|for|of|with|it|is|you|your|use|when|needed|necessary|skills?|helps?|helper|helpful|useful|various|general|misc\w*|things?|stuff|tasks?|tools?|utilit\w+|does|handles?|assists?|many|different|kinds?|all|some|todo|description)\b|一个|这个|技能|帮助|各种|处理|任务|事情|工具|有用|通用|用于|需要时|使用|的|便利|ツール|様々|さまざま|色々|いろいろ|タスク|スキル|作業|手伝い|支援|します|です|ます|[なをのにはがと]"
     );
-    vocabulary::length_in_words(&filler.replace_all(description, " ")) < 3
+    // Nearly every description has said enough after its first few words.
+    let mut said = String::new();
+    filler.split(description).all(|between| {
+        said.extend([between, " "]);
+        vocabulary::length_in_words(&said) < 3
+    })
 }
 
 fn run(skill: &Subject) -> Vec<Hit> {

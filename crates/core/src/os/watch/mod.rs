@@ -15,6 +15,8 @@ use watches::Watches;
 
 /// A burst of changes is one update, once it has paused this long.
 const QUIET: Duration = Duration::from_millis(30);
+/// Learning what to watch takes every agent's view, so the window first gets this long to show the scan.
+const HEAD_START: Duration = Duration::from_millis(50);
 /// A burst that never pauses still shows this often.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How long the watches alone are relied on.
@@ -48,6 +50,11 @@ impl Stale {
 
 /// Something that reads the disk, and is to be kept current.
 pub trait Watched: Send + Sync {
+    /// Makes the first scan.
+    fn start(&self) {
+        self.rescan(Stale::NOTHING);
+    }
+
     /// Hears what has changed since the last call.
     fn rescan(&self, stale: Stale);
 
@@ -167,7 +174,7 @@ impl Burst {
 }
 
 fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver<Signal>, settled: &Settled) {
-    watched.rescan(Stale::NOTHING);
+    watched.start();
     if !wait_for_first_use(inbox) {
         return;
     }
@@ -175,11 +182,15 @@ fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver
     let mut last_whole_read = Instant::now();
     let mut burst = None;
     let mut signal = Some(Signal::Scanned);
+    let sources = || {
+        std::thread::sleep(HEAD_START);
+        watched.sources()
+    };
     loop {
         let needs_scan = match signal {
             Some(Signal::Stop) => return,
             Some(Signal::Disk(event)) => watches.hear(event),
-            Some(Signal::Scanned) => watches.follow(watched.sources()),
+            Some(Signal::Scanned) => watches.follow(sources()),
             // Network drives and hard links change without a word, so a return to the window reads everything again.
             Some(Signal::Focused) if watches.fault().is_some() || last_whole_read.elapsed() > TRUST => {
                 last_whole_read = Instant::now();
@@ -190,7 +201,7 @@ fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver
             None => {
                 burst = None;
                 watched.rescan(watches.take_stale());
-                watches.follow(watched.sources())
+                watches.follow(sources())
             }
         };
         if needs_scan {

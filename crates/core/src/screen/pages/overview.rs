@@ -1,5 +1,6 @@
 //! The figures for the sidebar, the footer and the banners.
 
+use super::rows::RowsUpdate;
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
 use crate::base::paths;
@@ -63,6 +64,13 @@ pub struct Overview {
     notices: Vec<String>,
     /// What is wrong with our own files.
     troubles: Vec<String>,
+}
+
+/// A quick overview, and the first rows of the list that it names.
+#[derive(Serialize, TS)]
+pub struct Opening {
+    pub overview: Overview,
+    pub rows: RowsUpdate,
 }
 
 #[derive(Serialize, TS)]

@@ -54,7 +54,7 @@ impl Setup {
     /// Fetches what this machine lacks. One skill's failure is kept for the plan to report.
     pub fn fetch(self, place: &Place, progress: &Progress) -> Result<Restoration> {
         let holdings = self.holdings(&Disk::default(), place)?;
-        let synced = Synced::of(place, self.top())?;
+        let synced = Synced::of(&Disk::default(), place, self.top())?;
         let look = |name| self.look_at(place, name, &holdings, &synced);
         let locals: Vec<_> = self.manifest.skills.keys().map(|name| (name, look(name))).collect();
         let mut fetcher = Fetcher::new(place, progress);

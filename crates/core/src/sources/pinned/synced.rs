@@ -1,6 +1,7 @@
 //! What a manifest held when this machine last wrote it or was made to match it.
 
 use crate::base::error::Result;
+use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::os::place::Place;
 use crate::sources::record::Originals;
@@ -26,9 +27,9 @@ impl Record for Synced {
 }
 
 impl Synced {
-    pub fn of(place: &Place, top: &Path) -> Result<Self> {
+    pub fn of(disk: &Disk, place: &Place, top: &Path) -> Result<Self> {
         let folder = place.data_folder().join("synced");
-        let mut all: Vec<(PathBuf, Synced)> = records::all(place, &folder)?;
+        let mut all: Vec<(PathBuf, Synced)> = records::all_on(disk, place, &folder)?;
         if let Some(index) = all.iter().position(|(_, synced)| *synced.top == *top) {
             let (file, synced) = all.swap_remove(index);
             return Ok(Self { file, ..synced });
@@ -36,7 +37,7 @@ impl Synced {
         Ok(Self {
             top: Stored::from(&top),
             skills: BTreeMap::new(),
-            file: records::new_file(&folder, top, crate::os::files::is_present),
+            file: records::new_file(&folder, top, |file| disk.exists(file)),
         })
     }
 

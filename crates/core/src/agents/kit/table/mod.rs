@@ -4,7 +4,7 @@ mod reading;
 mod sources;
 mod switches;
 
-pub use reading::{Needs, OnBadYaml, Reading, check_types, hide_by, off_in_file, plain_name_only};
+pub use reading::{Needs, OnBadYaml, Reading, by_lines, check_types, hide_by, off_in_file, plain_name_only};
 pub use sources::{Reach, Source, git_root};
 pub use switches::{Form, SwitchFiles, Switches};
 
@@ -20,7 +20,7 @@ use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{Root, Scope, Skill, Status, View};
 use crate::os::place::Place;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct Table {
@@ -77,7 +77,7 @@ impl Namesakes {
     }
 
     /// Returns the contested copies that do not stand in for their name in the listing.
-    fn settle(&self, scan: &mut Scan) -> Vec<usize> {
+    pub fn settle(&self, scan: &mut Scan) -> Vec<usize> {
         let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, skill) in scan
             .view
@@ -176,10 +176,7 @@ impl Agent for Table {
         if let Some(finish) = self.finish {
             finish(scan);
         }
-        let is_told = |index: &usize| {
-            matches!(scan.view.skills[*index].status, Status::Listed | Status::Contested) && !rivals.contains(index)
-        };
-        let order: Vec<_> = (0..scan.view.skills.len()).filter(is_told).collect();
+        let order = told(scan, &rivals);
         let scopes: Vec<_> = scan.view.roots.iter().map(|root| root.scope).collect();
         scan.view.frame = self.frame.map(str::to_owned).into();
         scan.list(&order, |skill| (self.entry)(skill, scopes[skill.root]));
@@ -200,6 +197,15 @@ impl Agent for Table {
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         self.switches.follow(plan, renaming)
     }
+}
+
+/// The skills that the model is told of, given what `Namesakes::settle` returned.
+pub fn told(scan: &Scan, rivals: &[usize]) -> Vec<usize> {
+    let rivals: HashSet<_> = rivals.iter().collect();
+    let is_told = |index: &usize| {
+        matches!(scan.view.skills[*index].status, Status::Listed | Status::Contested) && !rivals.contains(index)
+    };
+    (0..scan.view.skills.len()).filter(is_told).collect()
 }
 
 /// The folders between a root and a skill's own.

@@ -98,7 +98,7 @@ impl Reading {
             OnBadYaml::QuoteDescription => {
                 repair::reparse(&document.head, range, quote_description, dialect::js_yaml).map_err(|_| fault)
             }
-            OnBadYaml::ReadLines => Ok(by_lines(&document.head, range)),
+            OnBadYaml::ReadLines => Ok(by_lines(&document.head, range, unquoted)),
         }
     }
 
@@ -152,14 +152,15 @@ fn quote_description(line: &str) -> Option<String> {
     (!is_block).then(|| repair::quoted(line, key, unquoted(value)))
 }
 
-fn by_lines(file: &str, yaml: Range<usize>) -> Node {
+/// Takes each `key: value` line by itself. `bare` takes from a value what is not part of it.
+pub fn by_lines(file: &str, yaml: Range<usize>, bare: fn(&str) -> &str) -> Node {
     let first = text::line_at(file, yaml.start);
     let mut entries = Vec::new();
     for ((_, line), number) in text::lines(&file[yaml]).zip(first..) {
         let Some((key, value)) = line.split_once(':').filter(|_| !line.trim_start().starts_with('#')) else {
             continue;
         };
-        let value = match unquoted(value.trim()) {
+        let value = match bare(value.trim()) {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
             text => Value::Text(text.to_owned()),

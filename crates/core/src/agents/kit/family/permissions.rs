@@ -1,4 +1,4 @@
-//! OpenCode's permission rules, as far as they concern skills. The last rule that matches decides.
+//! The permission rules, as far as they concern skills. The last rule that matches decides.
 
 use crate::agents::kit::settings::Settings;
 use crate::base::reason::{Code, Reason};
@@ -22,11 +22,11 @@ pub struct Permissions {
 
 impl Permissions {
     /// `files` are the weakest first.
-    pub fn of(files: &[Settings]) -> Self {
+    pub fn of(files: &[Settings], first_agent: &str) -> Self {
         let mut rules = merged(files.iter().flat_map(|file| rules_in(file, &file.value)));
         // The rules of the agent that a conversation starts with come after all others.
         let chosen = files.iter().rev().find_map(|file| file.value["default_agent"].as_str());
-        let agent = chosen.unwrap_or("build");
+        let agent = chosen.unwrap_or(first_agent);
         rules.extend(merged(
             files
                 .iter()

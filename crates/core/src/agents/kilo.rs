@@ -1,0 +1,246 @@
+//! Kilo Code: OpenCode's reading and permissions, with folders of its own. The last copy of a name that it finds wins.
+
+use super::kit::edits::SettingsEdits;
+use super::kit::family::{self, BORROWED, Family};
+use super::kit::program::Program;
+use super::kit::scan::{self, Scan};
+use super::kit::settings::Dialect;
+use super::kit::table::{self, Namesakes, Winner};
+use super::kit::walk::Walk;
+use super::kit::{About, Agent, Basis, Renaming, Switch};
+use crate::base::error::Result;
+use crate::base::reason::{Code, Reason};
+use crate::base::{paths, pattern};
+use crate::disk::{Disk, Document};
+use crate::edit::Planner;
+use crate::frontmatter::repair;
+use crate::model::{AgentId, Root, Scope, Skill, View};
+use crate::os::place::Place;
+use std::path::{Path, PathBuf};
+
+pub struct Kilo;
+
+pub const ID: AgentId = AgentId::new("kilo");
+
+/// The weaker first, as are the lists below.
+const OWN_NAMES: [&str; 2] = [".kilocode", ".kilo"];
+const CONFIG_NAMES: [&str; 4] = ["kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc"];
+const NAMES_IN_OWN_FOLDERS: [&str; 4] = ["kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"];
+
+static FAMILY: Family = Family {
+    agent: &Kilo,
+    variables: "KILO",
+    first_agent: "code",
+    // A switch is never written to a file of OpenCode's name, which OpenCode would obey too.
+    config_names: CONFIG_NAMES.split_at(2).0,
+    own_folders,
+    config_files,
+    read_settings: |scan, file| scan.settings(file, Dialect::Commented),
+};
+
+const NAMESAKES: Namesakes = Namesakes {
+    in_one_root: Winner::ByChance,
+    ..Namesakes::EXACT
+};
+
+impl Agent for Kilo {
+    fn about(&self) -> &'static About {
+        &About {
+            id: ID,
+            name: "Kilo Code",
+            basis: Basis::Recorded("7.7.9"),
+            switch: Switch::EveryCopyOfTheName,
+            can_hide: false,
+            built_in: &["kilo-config"],
+            precedence: "In Kilo Code a folder from the settings wins, then ~/.kilo, the project's .kilo, ~/.config/kilo, and last .agents and .claude.",
+            listing_notes: &[],
+            mcp_add: None,
+        }
+    }
+
+    fn is_always_named(&self) -> bool {
+        false
+    }
+
+    fn folder(&self, place: &Place) -> PathBuf {
+        place.folder("XDG_CONFIG_HOME", ".config").join("kilo")
+    }
+
+    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
+        disk.is_folder(&self.folder(place)) || OWN_NAMES.iter().any(|name| disk.is_folder(&place.home.join(name)))
+    }
+
+    fn program(&self) -> Option<Program> {
+        Some(Program {
+            command: "kilo",
+            package: "@kilocode/cli",
+        })
+    }
+
+    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
+        Some(FAMILY.admin_folder(place))
+    }
+
+    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+        let base = match scope {
+            Scope::User => &place.home,
+            Scope::Project => &place.project,
+        };
+        base.join(".kilo").join("skills")
+    }
+
+    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+        read(document, skill)
+    }
+
+    fn look(&self, scan: &mut Scan) {
+        let layers = FAMILY.layers(scan);
+        let mut roots = roots(scan.disk, scan.place);
+        let added = family::added_roots(&layers, scan.place);
+        roots.extend(added.into_iter().map(|root| (root, &Walk::EVERYWHERE)));
+        for (root, walk) in roots.into_iter().rev() {
+            add(scan, root, walk);
+        }
+        scan.merge_links();
+        let rivals = NAMESAKES.settle(scan);
+        FAMILY.hide_denied(scan, &layers);
+        family::list(scan, table::told(scan, &rivals));
+    }
+
+    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        FAMILY.deny(edits, skill, scope)
+    }
+
+    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        FAMILY.allow(edits, skill, scope)
+    }
+
+    fn switches_per_project(&self) -> bool {
+        true
+    }
+
+    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+        FAMILY.named_here(disk, place, skills)
+    }
+
+    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        FAMILY.follow(plan, renaming)
+    }
+}
+
+fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+    family::read(document, skill, |line| {
+        let quoted = family::with_bare_colon(line).map(|(key, value)| repair::quoted(line, key, value));
+        quoted.or_else(|| parted_after_quotes(line))
+    })
+}
+
+/// Its parser lets the next key follow a closing quote on the same line.
+fn parted_after_quotes(line: &str) -> Option<String> {
+    let parts = pattern!(r#"^([\w-]+: +(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*")) +(\w[^:]*: .*)$"#).captures(line)?;
+    Some(format!("{}\n{}", &parts[1], &parts[2]))
+}
+
+/// A project's skill must really lie in the project.
+fn add(scan: &mut Scan, root: Root, walk: &Walk) {
+    if scan.view.roots.iter().any(|known| known.path == root.path) {
+        return;
+    }
+    let mut found = walk.through(scan.disk, &root.path);
+    let tops = tops(scan.disk, scan.place);
+    let top = tops.iter().find(|top| root.path.starts_with(top));
+    if let Some(top) = top.filter(|_| root.scope == Scope::Project) {
+        for found in found.iter_mut().filter(|found| !found.real.starts_with(top)) {
+            found.skip.get_or_insert_with(|| Reason::at(Code::LinkLeavesRoot, top));
+        }
+    }
+    scan.add(root, found, read);
+}
+
+/// The top of the repository, or outside one the project itself; then, for a worktree, the top of its main checkout.
+fn tops(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    let top = table::git_root(disk, place);
+    [top.to_owned()]
+        .into_iter()
+        .chain(scan::main_checkout(disk, top))
+        .collect()
+}
+
+/// In a worktree, the folders of the main checkout that stand where the project and those above it do.
+fn in_main_checkout(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    let [top, main] = &tops(disk, place)[..] else {
+        return Vec::new();
+    };
+    let counterpart = |folder: &Path| paths::moved(folder, top, main);
+    place.project.ancestors().map_while(counterpart).collect()
+}
+
+/// All but those from the settings, weakest first. So a folder further up beats a nearer one.
+fn roots(disk: &Disk, place: &Place) -> Vec<(Root, &'static Walk)> {
+    let mut borrowed = FAMILY.borrowed(place);
+    borrowed.reverse();
+    let mut roots = Vec::from_iter(
+        borrowed
+            .iter()
+            .map(|name| (family::borrowed_from_home(place, name), &BORROWED)),
+    );
+    let mut folders = in_main_checkout(disk, place);
+    folders.extend(
+        table::Reach::UpToGitRoot
+            .folders(disk, place)
+            .into_iter()
+            .map(Path::to_owned),
+    );
+    for folder in folders {
+        for name in &borrowed {
+            roots.push((
+                Root::standard(folder.join(name).join("skills"), Scope::Project),
+                &BORROWED,
+            ));
+        }
+    }
+    for (folder, scope) in own_folders(disk, place) {
+        for name in ["skill", "skills"] {
+            roots.push((Root::standard(folder.join(name), scope), &Walk::EVERYWHERE));
+        }
+    }
+    roots
+}
+
+fn project_folders(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    let mut folders = scan::up_to_git_root(disk, place);
+    folders.retain(|_| !place.flag("KILO_DISABLE_PROJECT_CONFIG"));
+    folders
+}
+
+/// Weakest first.
+fn own_folders(disk: &Disk, place: &Place) -> Vec<(PathBuf, Scope)> {
+    let mut folders = vec![(Kilo.folder(place), Scope::User)];
+    for folder in project_folders(disk, place)
+        .iter()
+        .filter(|folder| **folder != place.home)
+    {
+        folders.extend(OWN_NAMES.map(|name| (folder.join(name), Scope::Project)));
+    }
+    folders.extend(OWN_NAMES.map(|name| (place.home.join(name), Scope::User)));
+    let extra = place.var("KILO_CONFIG_DIR");
+    folders.extend(extra.map(|folder| (place.resolve(folder, &place.project), Scope::User)));
+    folders
+}
+
+fn config_files(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+    let global = Kilo.folder(place);
+    let mut files = vec![global.join("config.json")];
+    files.extend(CONFIG_NAMES.map(|name| global.join(name)));
+    files.extend(place.var("KILO_CONFIG").map(|file| place.resolve(file, &place.project)));
+    let in_project = project_folders(disk, place);
+    for names in CONFIG_NAMES.chunks(2) {
+        for folder in in_project.iter().rev() {
+            files.extend(names.iter().map(|name| folder.join(name)));
+        }
+    }
+    for (folder, _) in &own_folders(disk, place)[1..] {
+        files.extend(NAMES_IN_OWN_FOLDERS.map(|name| folder.join(name)));
+    }
+    files
+}

@@ -1,0 +1,154 @@
+//! Switching a skill, which for them is a permission rule.
+
+use super::Family;
+use crate::agents::kit::Renaming;
+use crate::agents::kit::edits::{self, SettingsEdits};
+use crate::agents::kit::settings::{Dialect, Settings};
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::disk::Disk;
+use crate::edit::Planner;
+use crate::frontmatter::{self, fence};
+use crate::model::{Scope, Skill};
+use crate::os::place::Place;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+const PERMISSIONS: [&str; 2] = ["permission", "skill"];
+
+fn rule_for<'a>(holder: &'a Value, name: &str) -> &'a Value {
+    &holder[PERMISSIONS[0]][PERMISSIONS[1]][name]
+}
+
+impl Family {
+    pub fn deny(&self, edits: &mut SettingsEdits, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let file = self.writable_file(edits, scope.unwrap_or(Scope::User));
+        self.permit(edits, &file, &skill.name, "deny")
+    }
+
+    pub fn allow(&self, edits: &mut SettingsEdits, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+        let Some(Reason {
+            code: Code::Denied,
+            path: Some(file),
+            detail,
+            ..
+        }) = &skill.reason
+        else {
+            return Err(self.agent.cannot(edits.place, say!("switch this skill on by itself")));
+        };
+        let settings = Settings::read(&edits.plan.disk, file, Dialect::Commented).unwrap_or_default();
+        let denies_too = |holder: &Value| rule_for(holder, &skill.name) == "deny";
+        let by_an_agent = settings.value["agent"]
+            .as_object()
+            .is_some_and(|all| all.values().any(denies_too));
+        if by_an_agent && !denies_too(&settings.value) {
+            let what = say!("switch on a skill that is denied to one of its own agents; change that rule by hand");
+            return Err(self.agent.cannot(edits.place, what));
+        }
+        if scope == Some(Scope::Project) && file.starts_with(self.agent.folder(edits.place)) {
+            return self.permit(edits, &self.writable_file(edits, Scope::Project), &skill.name, "allow");
+        }
+        if detail.as_ref() != Some(&skill.name) {
+            return self.permit(edits, file, &skill.name, "allow");
+        }
+        let earlier = edits.earlier_word(file, &[PERMISSIONS[0], PERMISSIONS[1], &skill.name], "deny");
+        edits.edit(file, Dialect::Commented, |root| {
+            edits::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
+        })
+    }
+
+    /// The real files of those skills that have a rule of their own in the project's settings.
+    pub fn named_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
+        let files: Vec<_> = (self.config_files)(disk, place)
+            .iter()
+            .filter(|file| place.is_in_project(file))
+            .flat_map(|file| Settings::read(disk, file, Dialect::Commented))
+            .collect();
+        let is_named = |skill: &&&Skill| files.iter().any(|file| rule_for(&file.value, &skill.name).is_string());
+        skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
+    }
+
+    pub fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+        let Some((old, _)) = renaming.names else { return Ok(()) };
+        let place = plan.place;
+        for (folder, _) in (self.own_folders)(&plan.disk, place) {
+            for file in markdown_agents_naming(&plan.disk, &folder, old) {
+                plan.note(say!(
+                    "{path} has a permission for {old}. Change it there by hand.",
+                    old,
+                    path = place.show(&file)
+                ));
+            }
+        }
+        edits::editing(plan, |edits| {
+            for file in (self.config_files)(&edits.plan.disk, place) {
+                edits.edit_if_usable(&file, Dialect::Commented, |root| {
+                    edits::rename_key(root, &PERMISSIONS, renaming);
+                    let agents = edits::object_at(root, &["agent"])
+                        .into_iter()
+                        .flat_map(|agents| agents.values_mut());
+                    for agent in agents.filter_map(Value::as_object_mut) {
+                        edits::rename_key(agent, &PERMISSIONS, renaming);
+                    }
+                })?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The strongest that exists, or else the plainest.
+    fn writable_file(&self, edits: &SettingsEdits, scope: Scope) -> PathBuf {
+        let folder = match scope {
+            Scope::User => self.agent.folder(edits.place),
+            Scope::Project => edits.place.project.clone(),
+        };
+        let mut files = self.config_names.iter().map(|name| folder.join(name));
+        let existing = files.rfind(|file| edits.plan.disk.exists(file));
+        existing.unwrap_or_else(|| folder.join(self.config_names[0]))
+    }
+
+    /// Puts a rule for one name last, where it beats the others.
+    fn permit(&self, edits: &mut SettingsEdits, file: &Path, name: &str, action: &str) -> Result<()> {
+        if name.contains(['*', '?']) {
+            return Err(self.agent.cannot(
+                edits.place,
+                say!("switch a skill whose name has * or ?, which it reads as a pattern; rename the skill first"),
+            ));
+        }
+        edits.edit(file, Dialect::Commented, |root| {
+            let mut rules = root;
+            for key in PERMISSIONS {
+                let slot = rules.entry(key).or_insert_with(|| json!({}));
+                // A single word stands for the rule `*`.
+                if slot.is_string() {
+                    *slot = json!({ "*": slot.take() });
+                }
+                rules = slot.as_object_mut()?;
+            }
+            rules.shift_remove(name);
+            rules.insert(name.to_owned(), action.into());
+            Some(())
+        })
+    }
+}
+
+/// The agents that a user has written as Markdown files, and whose frontmatter has a rule for this skill.
+fn markdown_agents_naming(disk: &Disk, folder: &Path, name: &str) -> Vec<PathBuf> {
+    let has_rule = |file: &PathBuf| {
+        let text = disk.read_text(file).unwrap_or_default();
+        let fields = fence::LOOSE
+            .find(&text)
+            .and_then(|block| frontmatter::parse(&text, block.yaml));
+        fields.is_ok_and(|yaml| !rule_for(&yaml.root.to_json(), name).is_null())
+    };
+    let folders = ["agent", "agents"].map(|name| disk.real(&folder.join(name)));
+    let files = folders
+        .iter()
+        .flat_map(|folder| disk.walk(folder, &[]).flatten())
+        .map(|walked| walked.path);
+    files
+        .filter(|file| file.extension().is_some_and(|ending| ending == "md"))
+        .filter(has_rule)
+        .collect()
+}
