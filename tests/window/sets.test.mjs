@@ -70,6 +70,7 @@ test("gives two projects different skills, in an agent without a switch too", as
     await window.click("New set…");
     await window.fill("[name=name]", `${set}\n`);
     await window.sees(`${set} 1`, "nav");
+    await window.gone("[aria-label=Selection]");
   }
   await window.click("Projects");
   await window.click("Choose sets…");
@@ -160,6 +161,7 @@ test("a damaged record is set aside and told of, and changes go on", async (t) =
   });
   await window.sees("damaged", "[role=status]");
   await window.click("Got it");
+  await window.gone("main > [role=status]");
   await window.click("a");
   await window.click("Hide from the model");
   await window.lists(["a Hidden"]);

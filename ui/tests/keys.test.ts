@@ -83,10 +83,18 @@ test("a change asked for twice at once is made once, but each undo by key counts
   await twice(() => perform(workspace, { do: "restore", item: "1" }));
   await twice(() => undo(workspace, 7));
   await twice(() => undo(workspace));
-  expect(asked.filter(({ ask }) => ask !== "overview")).toEqual([
+  expect(asked.filter(({ ask }) => ask !== "opening")).toEqual([
     { ask: "perform", intent: { do: "restore", item: "1" } },
     { ask: "undo", id: 7 },
     { ask: "undo", id: null },
     { ask: "undo", id: null },
   ]);
+});
+
+test("until the overview tells of a change, the workspace is settling", async () => {
+  backend({});
+  const settled = workspace.settle({ change: null, notes: [], focus: null });
+  expect(workspace.isSettling).toBe(true);
+  await settled;
+  expect(workspace.isSettling).toBe(false);
 });

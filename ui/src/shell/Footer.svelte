@@ -11,6 +11,11 @@
   const { overview }: { overview: Overview } = $props();
   const agent = $derived(workspace.summary(workspace.pageAgent ?? workspace.agent));
   const change = $derived(overview.nextRedo ?? overview.nextUndo);
+
+  function turn(): void {
+    // Until the footer tells of a new change, its button would take back the one before.
+    if (change && !workspace.isSettling) void (change.undone ? redo : undo)(workspace, change.id);
+  }
 </script>
 
 <footer class="line small dim">
@@ -37,10 +42,7 @@
     {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
   </span>
   {#if change}
-    <button
-      class="link"
-      onclick={onFirstClick(() => (change.undone ? redo(workspace, change.id) : undo(workspace, change.id)))}
-    >
+    <button class="link" aria-disabled={workspace.isSettling} onclick={onFirstClick(turn)}>
       {change.undone ? t("Redo") : t("Undo")}
     </button>
   {/if}

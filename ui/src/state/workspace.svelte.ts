@@ -71,6 +71,9 @@ export class Workspace {
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
+  #settling = $state(0);
+  /** A change has been made, and the overview does not tell of it yet. */
+  isSettling = $derived(this.#settling > 0);
   #underWay: string[] = [];
   /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
   revision = $derived((this.overview?.revision ?? 0) + this.#looks);
@@ -100,8 +103,9 @@ export class Workspace {
 
   async #catchUp(): Promise<void> {
     // The rows are drawn first, since they need only the agent that is shown.
+    const before = this.list.rows;
     const hasRows = await this.#tryToShowRows();
-    await afterPaint();
+    if (this.list.rows !== before) await afterPaint();
     const overview = await ask({ ask: "overview" });
     await speak(overview.language);
     this.agent = agentToShow(this.agent, overview.agents);
@@ -217,7 +221,9 @@ export class Workspace {
 
   /** Catches up with a change that was just made. */
   async settle({ focus }: Applied): Promise<void> {
+    this.#settling++;
     await this.refresh();
+    this.#settling--;
     if (focus !== null && this.view === "skills") this.list.reveal(focus);
   }
 }

@@ -216,10 +216,11 @@ fn project_folders(disk: &Disk, place: &Place) -> Vec<PathBuf> {
 /// Weakest first.
 fn own_folders(disk: &Disk, place: &Place) -> Vec<(PathBuf, Scope)> {
     let mut folders = vec![(Kilo.folder(place), Scope::User)];
-    for folder in project_folders(disk, place)
-        .iter()
-        .filter(|folder| **folder != place.home)
-    {
+    let mut in_project = project_folders(disk, place);
+    if !in_project.is_empty() {
+        in_project.splice(..0, in_main_checkout(disk, place));
+    }
+    for folder in in_project.iter().filter(|folder| **folder != place.home) {
         folders.extend(OWN_NAMES.map(|name| (folder.join(name), Scope::Project)));
     }
     folders.extend(OWN_NAMES.map(|name| (place.home.join(name), Scope::User)));

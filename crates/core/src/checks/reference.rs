@@ -68,7 +68,7 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
     for (code, example) in EXAMPLES {
         let check = CHECKS.iter().find(|check| check.code == *code).expect(code);
         let named = affected_in_example(code);
-        let home = tree("//- .claude/skills -> ../.agents/skills");
+        let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
         home.write(".agents/skills/notes/SKILL.md", example);
         let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
         let codes = || {

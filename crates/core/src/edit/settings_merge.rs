@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::stamp::stamp;
 use crate::base::{json_text, text, toml_text};
 use crate::disk::Disk;
+use crate::frontmatter;
 use crate::os::files;
 use crate::os::place::Place;
 use serde_json::{Map, Value};
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 enum Format {
     Json,
     Toml,
+    Yaml,
 }
 
 /// Steps that cannot be merged stay as they are, and fail their check. New contents go into `blobs`.
@@ -75,6 +77,7 @@ fn format_of(path: &Path, data: &Path) -> Option<Format> {
     let format = match path.extension()?.to_str()? {
         "json" | "jsonc" => Format::Json,
         "toml" => Format::Toml,
+        "yaml" => Format::Yaml,
         _ => return None,
     };
     // On a Mac our configuration is in the data folder.
@@ -107,6 +110,7 @@ impl Format {
                 toml_text::carry_over(document.as_table_mut(), &value, &merged)?;
                 text::dressed_like(written, &document.to_string())
             }
+            Format::Yaml => frontmatter::edit::carry_over(written, &value, &merged).ok()?,
         };
         Some(text.into_bytes())
     }
@@ -116,6 +120,7 @@ impl Format {
         match self {
             Format::Json => json_text::parse(written),
             Format::Toml => toml_edit::de::from_str(written).ok(),
+            Format::Yaml => frontmatter::settings(written).ok(),
         }
     }
 }

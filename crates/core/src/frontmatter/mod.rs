@@ -11,8 +11,28 @@ mod yaml;
 pub use scalar::quote;
 pub use yaml::{Node, Parsed, Value, parse};
 
+use crate::base::reason::Reason;
+use crate::base::text;
+
 pub const SIZE_LIMIT: usize = 256 << 10;
 pub const HIDE_KEY: &str = "disable-model-invocation";
+
+/// The values of a settings file that is all YAML. A key without a value counts as absent.
+pub fn settings(file: &str) -> Result<serde_json::Value, Reason> {
+    let start = file.len() - text::without_bom(file).len();
+    Ok(match parse(file, start..file.len())?.root.to_json() {
+        serde_json::Value::Null => serde_json::Map::new().into(),
+        values => without_nulls(values),
+    })
+}
+
+fn without_nulls(value: serde_json::Value) -> serde_json::Value {
+    let serde_json::Value::Object(entries) = value else {
+        return value;
+    };
+    let valued = entries.into_iter().filter(|(_, value)| !value.is_null());
+    valued.map(|(key, value)| (key, without_nulls(value))).collect()
+}
 
 /// Whether a value reads as yes to a person, and to Claude Code. Most agents take only `true`.
 pub fn means_yes(node: &Node) -> bool {

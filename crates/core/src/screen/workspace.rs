@@ -137,6 +137,8 @@ impl Workspace {
     }
 
     fn glance(&self, _alone: MutexGuard<OwnWrites>) -> Arc<Scanned> {
+        // Nothing has been read yet, so nothing is stale.
+        locked(&self.state).unscanned = None;
         let revision = self.announcer.revisions.fetch_add(1, Ordering::Relaxed);
         let scanned = Arc::new(Scanned::new(self.place.clone(), Disk::at_a_glance(), revision));
         let mut state = locked(&self.state);

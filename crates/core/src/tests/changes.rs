@@ -33,7 +33,7 @@ fn link(home: &Home, path: &str) -> String {
 
 #[test]
 fn every_template_makes_a_skill_that_all_agents_list_as_described() {
-    let home = tree("//- .claude/skills -> ../.agents/skills");
+    let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
     let description = "Use for: \"报告\" --- #1 \\ 'x'";
     for template in crate::intents::TEMPLATES {
         home.perform(new(&home, template.id, description, template.id)).unwrap();
@@ -44,6 +44,12 @@ fn every_template_makes_a_skill_that_all_agents_list_as_described() {
         crate::AgentId::recorded().count() * crate::intents::TEMPLATES.len()
     );
     for (view, skill) in survey.all_skills() {
+        // Hermes Agent takes any quote off a description's ends.
+        let description = if view.agent == agent("hermes") {
+            description.trim_end_matches('\'')
+        } else {
+            description
+        };
         assert_eq!(
             (skill.status, skill.described(), skill.warnings.len()),
             (crate::Status::Listed, description, 0),

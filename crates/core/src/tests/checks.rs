@@ -82,7 +82,7 @@ fn a_users_template_gives_its_files_and_takes_the_new_name_and_description() {
 
 #[test]
 fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
-    let home = tree("//- .claude/skills -> ../.agents/skills");
+    let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
     let yaml = "# Mine\nDescription: 用于: 发布说明 #1\nand more\nargument-hint: [a] [b]\ndisable_model_invocation: 'yes' # why\nmetadata:\n\tk:   v\n";
     home.write(
         ".agents/skills/notes/skill.md",

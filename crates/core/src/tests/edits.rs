@@ -178,8 +178,9 @@ proptest! {
         let top = std::env::temp_dir().ancestors().last().unwrap().join("no such home");
         let place = crate::Place::new(top.clone(), top.join("shop"), Default::default());
         let mut plan = crate::edit::Planner::new(&place, &disk);
-        for folder in [".agents", ".claude"] {
-            plan.create(&top.join(folder).join("skills/a/SKILL.md"), file.clone(), false).unwrap();
+        let of_hermes = super::agent("hermes").rules().folder(&place);
+        for folder in [top.join(".agents"), top.join(".claude"), of_hermes] {
+            plan.create(&folder.join("skills/a/SKILL.md"), file.clone(), false).unwrap();
         }
         disk = plan.disk;
         for agent in crate::AgentId::recorded() {

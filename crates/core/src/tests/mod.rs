@@ -84,11 +84,16 @@ pub fn tree(text: &str) -> Home {
     }
     let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
     place.trusted = Some(true);
+    // Its usual folder differs between systems.
+    place.env.insert("HERMES_HOME".into(), "~/.hermes".into());
     Home {
         _scratch: scratch,
         place,
     }
 }
+
+pub const ALL_READ_THE_SHARED_FOLDER: &str =
+    "//- .claude/skills -> ../.agents/skills\n//- .hermes/skills -> ../.agents/skills";
 
 pub fn agent(id: &str) -> AgentId {
     id.parse().unwrap()

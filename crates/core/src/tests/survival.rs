@@ -256,6 +256,7 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
             //- shop/.agents/skills/a = a
             //- shop/.agents/skills/b = b
             //- .claude/skills -> ../shop/.agents/skills
+            //- .hermes/skills -> ../shop/.agents/skills
             //- .agents/skills -> ../shop/.agents/skills
         ",
         );

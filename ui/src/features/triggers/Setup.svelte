@@ -3,7 +3,6 @@
   import { ask, type TriggerSettings, type Whom } from "../../backend";
   import { listed } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
-  import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -39,7 +38,12 @@
 {#snippet text(name: "endpoint" | "model", label: string, value: string, placeholder: string)}
   <label class="field">
     <span>{label}</span>
-    <TextBox
+    <!-- A TextBox would lose what is being typed whenever the settings are read again. -->
+    <input
+      class="box"
+      spellcheck="false"
+      autocorrect="off"
+      type="text"
       name="trigger-{name}"
       {placeholder}
       {value}

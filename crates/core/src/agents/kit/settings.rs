@@ -22,7 +22,6 @@ pub enum Dialect {
     Commented,
     /// JSON5, whose keys may also be bare and whose strings may have single quotes.
     Loose,
-    /// A key without a value counts as absent.
     Yaml,
 }
 
@@ -73,14 +72,8 @@ impl Settings {
                 jsonc_parser::parse_to_serde_value(text::without_bom(&text), options)
                     .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
             }
-            Dialect::Yaml => {
-                let range = text.len() - text::without_bom(&text).len()..text.len();
-                let yaml = frontmatter::parse(&text, range).map_err(|reason| {
-                    let line = reason.line.unwrap_or_default() as usize;
-                    fault(line, say!("it is not valid YAML"))
-                })?;
-                without_nulls(yaml.root.to_json())
-            }
+            Dialect::Yaml => frontmatter::settings(&text)
+                .map_err(|reason| fault(reason.line.unwrap_or_default() as usize, say!("it is not valid YAML")))?,
         };
         if !value.is_object() && !value.is_null() {
             return Err(fault(1, say!("expected an object")));
@@ -116,12 +109,6 @@ impl Settings {
             .line(lines.get(&Value::from(entry).to_string()).copied())
             .detail(entry)
     }
-}
-
-fn without_nulls(value: Value) -> Value {
-    let Value::Object(entries) = value else { return value };
-    let valued = entries.into_iter().filter(|(_, value)| !value.is_null());
-    valued.map(|(key, value)| (key, without_nulls(value))).collect()
 }
 
 /// The strings in a JSON list; none if it is no list.
