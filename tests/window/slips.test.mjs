@@ -31,7 +31,7 @@ test("switching project closes the editor, and keeps its text", async (t) => {
 test("a double click on a switch, Undo or Restore does it once, and Delete for good starts on Cancel", async (t) => {
   const { window } = await openOnSkill(t, TWO);
   await window.doubleClick("[role=switch]", () => window.find("[role=switch][aria-checked=true]"));
-  await window.doubleClick("footer .link", () => window.sees("Redo", "footer"));
+  await window.doubleClick("footer .link[aria-disabled=false]", () => window.sees("Redo", "footer"));
   await window.clickOn("[aria-label='Select a']");
   await window.lists(["a", "b"]);
   await window.press("Control+a", "Delete");
