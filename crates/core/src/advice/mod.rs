@@ -86,6 +86,8 @@ pub enum Step {
     Share { agents: Vec<AgentId>, skills: Vec<Handle> },
 }
 
+type ByName<'a> = BTreeMap<&'a str, Vec<(&'a View, &'a Skill)>>;
+
 struct Adviser<'a> {
     survey: &'a Survey,
     reports: &'a [Report],
@@ -107,8 +109,9 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
         adviser.budget(view);
     }
     adviser.out_of_step(&projects);
-    adviser.copies();
-    adviser.unshared();
+    let own_skills = adviser.own_skills();
+    adviser.copies(&own_skills);
+    adviser.unshared(&own_skills);
     adviser.other_errors(&rejected);
     adviser.actions.sort_by_key(|advice| advice.kind);
     Ok(Checkup {
@@ -318,9 +321,9 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    /// The user's own skills by name: neither a project's nor a package's.
-    fn own_skills(&self) -> BTreeMap<&'a str, Vec<(&'a View, &'a Skill)>> {
-        let mut skills: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    /// The user's own skills: neither a project's nor a package's.
+    fn own_skills(&self) -> ByName<'a> {
+        let mut skills = ByName::new();
         for (view, skill) in self.survey.all_skills().filter(|(_, skill)| skill.status.is_accepted()) {
             let root = view.root_of(skill);
             if root.scope == Scope::User
@@ -332,23 +335,22 @@ impl<'a> Adviser<'a> {
         skills
     }
 
-    fn copies(&mut self) {
+    fn copies(&mut self, own_skills: &ByName) {
         let survey = self.survey;
         let disk = survey.disk.fresh();
         let has_twins = |copies: &[(&View, &Skill)]| {
-            let files: BTreeSet<_> = copies.iter().map(|(_, skill)| &skill.real).collect();
+            let files: BTreeSet<_> = copies.iter().map(|(_, skill)| skill.real.as_os_str()).collect();
             let mut seen = HashSet::new();
             files.len() > 1
                 && files
                     .iter()
-                    .filter_map(|real| likeness::fingerprint(survey, &disk, real))
+                    .filter_map(|real| likeness::fingerprint(survey, &disk, Path::new(real)))
                     .any(|print| !seen.insert(print))
         };
-        let names: Vec<_> = self
-            .own_skills()
-            .into_par_iter()
+        let names: Vec<_> = own_skills
+            .par_iter()
             .filter(|(_, copies)| has_twins(copies))
-            .map(|(name, _)| name.to_owned())
+            .map(|(&name, _)| name.to_owned())
             .collect();
         if !names.is_empty() {
             let title = say!("There are identical copies of {names}", names = counted(&names));
@@ -362,7 +364,7 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    fn unshared(&mut self) {
+    fn unshared(&mut self, own_skills: &ByName) {
         let survey = self.survey;
         let shown: Vec<_> = AgentId::recorded()
             .filter(|agent| survey.view(*agent).is_ok())
@@ -370,7 +372,7 @@ impl<'a> Adviser<'a> {
         let mut agents = BTreeSet::new();
         let mut names = Vec::new();
         let mut skills = Vec::new();
-        for (name, copies) in self.own_skills() {
+        for (&name, copies) in own_skills {
             let same_files = copies.iter().flat_map(|(_, skill)| survey.verdicts(&skill.real));
             let knowers: HashSet<_> = survey
                 .named(name)

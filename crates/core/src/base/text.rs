@@ -39,6 +39,9 @@ pub fn without_bom(text: &str) -> &str {
 
 /// Turns CRLF and CR into LF.
 pub fn with_lf(text: &str) -> String {
+    if !text.contains('\r') {
+        return text.to_owned();
+    }
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 

@@ -10,7 +10,6 @@ use crate::os::place::Place;
 use crate::survey::{Handle, Survey, Target};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -188,19 +187,21 @@ pub fn excerpt(text: &str, line: u32) -> String {
 
 /// Every skill that some agent comes across, apart from built-in ones and legacy commands.
 pub fn checkable(survey: &Survey) -> Vec<Handle> {
-    let mut by_file = BTreeMap::new();
+    let mut by_file = foldhash::HashMap::default();
     for (view, skill) in survey.all_skills() {
         if !matches!(view.root_of(skill).kind, RootKind::BuiltIn | RootKind::Commands)
             && !skill.folder().ends_with("commands")
         {
             let known = by_file.entry(skill.real.as_os_str()).or_insert(&skill.path);
-            if skill.path == skill.real {
+            if skill.path.as_os_str() == skill.real.as_os_str() {
                 *known = &skill.path;
             }
         }
     }
-    by_file
-        .into_iter()
+    let mut files = Vec::from_iter(by_file);
+    files.par_sort_unstable_by_key(|(real, _)| *real);
+    files
+        .into_par_iter()
         .filter(|(real, _)| survey.disk.about(Path::new(real)).is_some_and(|about| about.is_file()))
         .map(|(_, path)| Handle::of(path))
         .collect()

@@ -7,6 +7,7 @@ mod demo;
 mod failure;
 mod frame;
 mod jobs;
+mod own_writes;
 mod pages;
 mod plans;
 mod request;

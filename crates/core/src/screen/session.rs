@@ -325,6 +325,37 @@ mod tests {
     }
 
     #[test]
+    fn the_report_of_our_own_change_costs_no_scan_and_any_other_does() {
+        use crate::os::watch::Watched;
+        let home = tree("//- .agents/skills/a = a");
+        let session = Session::new(home.place.clone(), || ());
+        let workspace = session.workspace();
+        let causes_a_scan = |path: &str| {
+            let before = workspace.current().revision;
+            workspace.rescan(Stale::Paths(vec![home.path(path)]));
+            workspace.current().revision != before
+        };
+        let (folder, file, gone) = (".agents/skills/a", ".agents/skills/a/SKILL.md", ".agents/skills/b");
+        let we_wrote =
+            |paths: &[&str]| session.catch_up(Stale::Paths(paths.iter().map(|path| home.path(path)).collect()));
+
+        we_wrote(&[folder, file, gone]);
+        assert_eq!([folder, file, gone].map(causes_a_scan), [false; 3]);
+        home.write(file, "Someone else's edit");
+        assert!(causes_a_scan(folder));
+
+        // As after a move, nothing is known of what the folder holds.
+        we_wrote(&[folder]);
+        assert!(causes_a_scan(folder));
+
+        we_wrote(&[gone]);
+        home.write(gone, "");
+        assert!(causes_a_scan(gone));
+        std::fs::remove_file(home.path(gone)).unwrap();
+        assert!(causes_a_scan(gone));
+    }
+
+    #[test]
     fn going_back_reads_no_unchanged_skill_again() {
         let (home, session) = two_projects();
         session.watch();

@@ -1,5 +1,6 @@
 //! One project: its latest scan, the results of its checks, and the watches that keep both current.
 
+use super::own_writes::OwnWrites;
 use super::pages::findings::{self, FindingGroup};
 use super::scanned::Scanned;
 use crate::advice::{self, Checkup};
@@ -10,15 +11,12 @@ use crate::checks::Report;
 use crate::disk::Disk;
 use crate::library::{approval, drafts};
 use crate::model::AgentId;
-use crate::os::files;
 use crate::os::place::Place;
 use crate::os::watch::{Sources, Stale, Watched, Watcher};
 use crate::survey::Survey;
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 /// What all workspaces of one window share.
 pub struct Announcer {
@@ -60,45 +58,6 @@ struct State {
     watch_fault: Option<String>,
 }
 
-/// The files that our last change wrote, so that the watcher's report of them costs no second scan.
-#[derive(Default)]
-struct OwnWrites(HashMap<PathBuf, Stamp>);
-
-#[derive(PartialEq)]
-struct Stamp {
-    size: u64,
-    modified: SystemTime,
-}
-
-impl Stamp {
-    /// `None` where there is no file to tell by, which only costs a scan.
-    fn of(path: &Path) -> Option<Stamp> {
-        let about = files::about(path).ok()?;
-        if !files::is_file(path) {
-            return None;
-        }
-        Some(Stamp {
-            size: about.len(),
-            modified: about.modified().ok()?,
-        })
-    }
-}
-
-impl OwnWrites {
-    fn of(paths: &[PathBuf]) -> Self {
-        let stamped = |path: &PathBuf| Some((path.clone(), Stamp::of(path)?));
-        Self(paths.iter().filter_map(stamped).collect())
-    }
-
-    fn explain(&self, stale: &Stale) -> bool {
-        let is_ours = |path: &PathBuf| match self.0.get(path) {
-            Some(written) => Stamp::of(path).as_ref() == Some(written),
-            None => crate::os::write::is_staged(path),
-        };
-        matches!(stale, Stale::Paths(paths) if paths.iter().all(is_ours))
-    }
-}
-
 impl Workspace {
     /// Nothing is read until something asks.
     pub fn new(place: Place, announcer: Arc<Announcer>) -> Self {
@@ -123,8 +82,9 @@ impl Workspace {
         if let Some(scanned) = self.if_current() {
             return scanned;
         }
-        let alone = locked(&self.scanning);
-        self.if_current().unwrap_or_else(|| self.scan(alone, Stale::NOTHING))
+        let mut alone = locked(&self.scanning);
+        self.if_current()
+            .unwrap_or_else(|| self.scan(&mut alone, Stale::NOTHING))
     }
 
     /// For the first paint: whatever scan there is, or else a glance.
@@ -185,15 +145,16 @@ impl Workspace {
             stale = Stale::Everything;
         }
         let mut own_writes = locked(&self.scanning);
-        if let Stale::Paths(touched) = &stale {
-            *own_writes = OwnWrites::of(touched);
-        }
-        self.scan(own_writes, stale);
+        let written = OwnWrites::of(&stale);
+        self.scan(&mut own_writes, stale);
+        *own_writes = written;
         self.watcher.scanned();
     }
 
     /// All that the last scan read and that is not stale is taken to be as it was.
-    fn scan(&self, _alone: MutexGuard<OwnWrites>, mut stale: Stale) -> Arc<Scanned> {
+    fn scan(&self, own_writes: &mut MutexGuard<OwnWrites>, mut stale: Stale) -> Arc<Scanned> {
+        // This scan may find them changed, and a return to what we wrote would then be news.
+        **own_writes = OwnWrites::default();
         let started = Instant::now();
         let last = {
             let mut state = locked(&self.state);
@@ -256,12 +217,12 @@ impl Watched for Workspace {
     }
 
     fn rescan(&self, stale: Stale) {
-        let own_writes = locked(&self.scanning);
+        let mut own_writes = locked(&self.scanning);
         let is_in_sight = locked(&self.state).is_in_sight;
         if !is_in_sight {
             self.note(stale);
         } else if self.if_current().is_none() || !own_writes.explain(&stale) {
-            self.scan(own_writes, stale);
+            self.scan(&mut own_writes, stale);
         }
     }
 

@@ -22,6 +22,10 @@ fn is_anyone(name: &str) -> bool {
 }
 
 fn run(skill: &Subject) -> Vec<Hit> {
+    // Plain words are far quicker to look for.
+    if !skill.text.contains("/home/") && !skill.text.contains("Users") {
+        return Vec::new();
+    }
     let homes = pattern!(r"(?m)(?:^|[\s\x22'`(=:\[])((?:/home/|/Users/|[A-Za-z]:\\+Users\\+)([\w.-]+))[/\\]")
         .captures_iter(&skill.text);
     let mut seen = HashSet::new();

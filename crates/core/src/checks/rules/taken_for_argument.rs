@@ -18,7 +18,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let declares_arguments = ["argument-hint", "arguments"]
         .iter()
         .any(|key| skill.field(key).is_some());
-    if declares_arguments || body.contains("$ARGUMENTS") {
+    if declares_arguments || !body.contains('$') || body.contains("$ARGUMENTS") {
         return Vec::new();
     }
     // Claude Code 2.1.358 leaves `$5,000`, `$1.50`, `$1M`, `B$1` and `${1}` alone. Few calls have more than ten words.

@@ -207,7 +207,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
     };
     Table {
         groups: view.roots.iter().map(|root| group_of_root(survey, root)).collect(),
-        rows: view.skills.iter().take(most).map(row).collect(),
+        rows: view.skills.par_iter().take(most).map(row).collect(),
     }
 }
 
