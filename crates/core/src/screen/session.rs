@@ -351,7 +351,7 @@ mod tests {
         we_wrote(&[gone]);
         home.write(gone, "");
         assert!(causes_a_scan(gone));
-        std::fs::remove_file(home.path(gone)).unwrap();
+        home.remove(gone);
         assert!(causes_a_scan(gone));
     }
 

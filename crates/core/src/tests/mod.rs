@@ -137,6 +137,10 @@ impl Home {
         fs::write(self.path(path), bytes).unwrap();
     }
 
+    pub fn remove(&self, path: &str) {
+        std::fs::remove_file(self.path(path)).unwrap();
+    }
+
     pub fn read(&self, path: &str) -> String {
         self.unhomed(&fs::read_to_string(self.path(path)).unwrap())
     }
