@@ -35,6 +35,21 @@ test("the text keeps its width when the preview arrives", async (t) => {
   assert.equal((await window.run("return [...widths].filter(Boolean)")).length, 1);
 });
 
+test("narrow and wide letters line up in the text", async (t) => {
+  const { window } = await openOnSkill(t, { [FILE]: `${skill("a")}iiiiii\nmmmmmm\n` });
+  await window.click("Edit");
+  await window.sees("mmmmmm", ".cm-content");
+  const [narrow, wide] = await window.run(`return [...document.querySelectorAll(".cm-line")]
+    .filter((line) => /^(i+|m+)$/.test(line.textContent))
+    .map((line) => {
+      const range = new Range();
+      range.selectNodeContents(line);
+      return Math.round(range.getBoundingClientRect().width);
+    });`);
+  assert.ok(narrow > 0);
+  assert.equal(narrow, wide);
+});
+
 test("shows both versions when the file changed on disk, and overwrites neither", async (t) => {
   const { window, home } = await openOnSkill(t, { [FILE]: skill("a") });
   await window.click("Edit");
