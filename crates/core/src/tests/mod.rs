@@ -138,7 +138,7 @@ impl Home {
     }
 
     pub fn remove(&self, path: &str) {
-        std::fs::remove_file(self.path(path)).unwrap();
+        fs::remove_file(self.path(path)).unwrap();
     }
 
     pub fn read(&self, path: &str) -> String {
