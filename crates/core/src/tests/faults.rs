@@ -1,6 +1,6 @@
 //! Every kind of intent, with its undo and its redo, against an error and a real kill at each write in turn.
 
-use super::cases::{A, CASES, OTHER_A, case, install, world, world_without_links};
+use super::cases::{CASES, OTHER_A, case, install, world, world_without_links};
 use super::{Home, Need};
 use crate::edit::step::Step;
 use crate::os::faults::{self, Fault};
@@ -227,7 +227,7 @@ fn a_move_across_file_systems_is_all_or_nothing() {
         survives(
             &home,
             &Intent::Trash {
-                skills: vec![home.skill(A)],
+                skills: vec![home.skill(super::cases::A)],
             },
             fault,
         );
