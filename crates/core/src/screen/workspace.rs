@@ -152,9 +152,9 @@ impl Workspace {
     }
 
     /// All that the last scan read and that is not stale is taken to be as it was.
-    fn scan(&self, own_writes: &mut MutexGuard<OwnWrites>, mut stale: Stale) -> Arc<Scanned> {
+    fn scan(&self, own_writes: &mut OwnWrites, mut stale: Stale) -> Arc<Scanned> {
         // This scan may find them changed, and a return to what we wrote would then be news.
-        **own_writes = OwnWrites::default();
+        *own_writes = OwnWrites::default();
         let started = Instant::now();
         let last = {
             let mut state = locked(&self.state);

@@ -150,7 +150,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             home.perform(install(home, "source", true)).unwrap();
             home.write("source/a/new.md", "same\n");
             home.write("source/a/same.md", "same\nmore\n");
-            std::fs::remove_file(home.path("source/a/twin.md")).unwrap();
+            home.remove("source/a/twin.md");
             Intent::Update {
                 upstreams: home.survey().upstreams(&[], &Progress::default()).unwrap(),
                 settled: BTreeMap::new(),
@@ -211,7 +211,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             scope: None,
         },
         29 => {
-            std::fs::remove_file(home.path(".claude/skills/a")).unwrap();
+            home.remove(".claude/skills/a");
             Intent::ShareWith {
                 skills: vec![skill],
                 agents: vec![agent("claude"), pi],

@@ -324,7 +324,7 @@ fn pruning_bounds_the_journal_and_spares_what_the_trash_and_updates_need() {
         .unwrap();
     for _ in 0..520 {
         plan.apply(&home.place).unwrap();
-        fs::remove_file(home.path(".agents/skills/b/x")).unwrap();
+        home.remove(".agents/skills/b/x");
     }
     let kept = history(&home.place, usize::MAX).unwrap();
     assert!((480..=501).contains(&kept.len()) && kept.last().unwrap().id == 2);

@@ -197,7 +197,7 @@ fn a_check_follows_an_update_its_undo_and_a_lost_file() {
     undo(&home.place, None).unwrap();
     assert_eq!(state(), UpdateState::Available);
     home.perform(update(&home, None)).unwrap();
-    std::fs::remove_file(home.path(FILE)).unwrap();
+    home.remove(FILE);
     assert_eq!(state(), UpdateState::Available);
     home.perform(update(&home, None)).unwrap();
     assert_eq!(home.read(FILE), home.read(UPSTREAM));

@@ -69,7 +69,7 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
         assert_eq!(counts(&home, id), all, "{id}");
 
         home.write(&format!("{folder}/{logs}/fork.jsonl"), text.replace('\n', "\r\n"));
-        std::fs::remove_file(home.path(&log)).unwrap();
+        home.remove(&log);
         assert_eq!(counts(&home, id), all, "{id}");
         assert!(
             !std::fs::read_to_string(home.place.data_folder().join("usage.json"))
