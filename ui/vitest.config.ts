@@ -1,9 +1,11 @@
-import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vitest/config";
+import { defineConfig, mergeConfig } from "vitest/config";
+import build from "./vite.config";
 
-export default defineConfig({
-  plugins: [svelte()],
-  // Svelte's build for servers has no reactivity.
-  resolve: { conditions: ["browser"] },
-  test: { include: ["tests/*.test.ts"], environment: "happy-dom", restoreMocks: true },
-});
+export default mergeConfig(
+  build,
+  defineConfig({
+    // Svelte's build for servers has no reactivity.
+    resolve: { conditions: ["browser"] },
+    test: { include: ["tests/*.test.ts"], environment: "happy-dom", restoreMocks: true },
+  }),
+);

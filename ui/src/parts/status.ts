@@ -1,15 +1,15 @@
 // The colour, icon and word of each status. They always come together.
-import Check from "@lucide/svelte/icons/check";
-import CircleMinus from "@lucide/svelte/icons/circle-minus";
-import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
-import CircleX from "@lucide/svelte/icons/circle-x";
-import Copy from "@lucide/svelte/icons/copy";
-import EyeOff from "@lucide/svelte/icons/eye-off";
-import Lightbulb from "@lucide/svelte/icons/lightbulb";
-import Minus from "@lucide/svelte/icons/minus";
-import Power from "@lucide/svelte/icons/power";
-import Shuffle from "@lucide/svelte/icons/shuffle";
-import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+import Check from "~icons/lucide/check";
+import CircleMinus from "~icons/lucide/circle-minus";
+import CircleQuestionMark from "~icons/lucide/circle-question-mark";
+import CircleX from "~icons/lucide/circle-x";
+import Copy from "~icons/lucide/copy";
+import EyeOff from "~icons/lucide/eye-off";
+import Lightbulb from "~icons/lucide/lightbulb";
+import Minus from "~icons/lucide/minus";
+import Power from "~icons/lucide/power";
+import Shuffle from "~icons/lucide/shuffle";
+import TriangleAlert from "~icons/lucide/triangle-alert";
 import type { Status } from "../backend";
 import { t } from "../words";
 

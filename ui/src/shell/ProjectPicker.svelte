@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronDown from "~icons/lucide/chevron-down";
   import type { Overview } from "../backend";
   import Menu from "../parts/Menu.svelte";
   import { useApp, useWorkspace } from "../state/context";

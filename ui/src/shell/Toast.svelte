@@ -1,6 +1,6 @@
 <!-- A failure, or the notes on a change that needed no dialog. -->
 <script lang="ts">
-  import X from "@lucide/svelte/icons/x";
+  import X from "~icons/lucide/x";
   import { useApp, useWorkspace } from "../state/context";
   import { t } from "../words";
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import ArrowLeft from "~icons/lucide/arrow-left";
   import { onDestroy, untrack } from "svelte";
   import { SKILL_FILE } from "../../backend";
   import type { Finding, Handle, Page } from "../../backend";

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import ChevronDown from "~icons/lucide/chevron-down";
+  import ChevronRight from "~icons/lucide/chevron-right";
   import { onFirstClick } from "../../parts/clicks";
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";

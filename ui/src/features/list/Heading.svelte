@@ -1,6 +1,6 @@
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import ChevronDown from "~icons/lucide/chevron-down";
+  import ChevronRight from "~icons/lucide/chevron-right";
   import { number } from "../../parts/format";
   import type { Heading } from "../../state/items";
   import { t } from "../../words";

@@ -1,7 +1,7 @@
 <!-- The heads of the matrix's columns: each agent with its cost, and the figures that sort the rows. -->
 <script lang="ts">
-  import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import ArrowDown from "~icons/lucide/arrow-down";
+  import ArrowUp from "~icons/lucide/arrow-up";
   import type { AgentSummary } from "../../backend";
   import { number, share } from "../../parts/format";
   import Meter from "../../parts/Meter.svelte";

@@ -1,7 +1,7 @@
 <!-- What can be done with the ticked skills. Each choice makes one change, with one undo. -->
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import Ellipsis from "@lucide/svelte/icons/ellipsis";
+  import ChevronDown from "~icons/lucide/chevron-down";
+  import Ellipsis from "~icons/lucide/ellipsis";
   import { onFirstClick } from "../../parts/clicks";
   import { skillCount } from "../../parts/format";
   import type { MenuItem } from "../../parts/menu-item";

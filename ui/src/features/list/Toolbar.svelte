@@ -1,6 +1,6 @@
 <script lang="ts">
-  import ListFilter from "@lucide/svelte/icons/list-filter";
-  import ListTree from "@lucide/svelte/icons/list-tree";
+  import ListFilter from "~icons/lucide/list-filter";
+  import ListTree from "~icons/lucide/list-tree";
   import { MediaQuery } from "svelte/reactivity";
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";

@@ -1,11 +1,11 @@
 // The one button of each piece of advice, and its look.
-import CircleX from "@lucide/svelte/icons/circle-x";
-import Copy from "@lucide/svelte/icons/copy";
-import EyeOff from "@lucide/svelte/icons/eye-off";
-import FolderSync from "@lucide/svelte/icons/folder-sync";
-import KeyRound from "@lucide/svelte/icons/key-round";
-import Lightbulb from "@lucide/svelte/icons/lightbulb";
-import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+import CircleX from "~icons/lucide/circle-x";
+import Copy from "~icons/lucide/copy";
+import EyeOff from "~icons/lucide/eye-off";
+import FolderSync from "~icons/lucide/folder-sync";
+import KeyRound from "~icons/lucide/key-round";
+import Lightbulb from "~icons/lucide/lightbulb";
+import TriangleAlert from "~icons/lucide/triangle-alert";
 import type { AdviceKind, Step } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";

@@ -1,6 +1,6 @@
 <!-- Every project that we or the agents know of, with its sets and what each agent lists in it. -->
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronDown from "~icons/lucide/chevron-down";
   import type { ProjectSummary } from "../../backend";
   import { listed, number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";

@@ -1,7 +1,7 @@
 <!-- The set that the list is filtered by, and what can be done with it. -->
 <script lang="ts">
-  import Ellipsis from "@lucide/svelte/icons/ellipsis";
-  import X from "@lucide/svelte/icons/x";
+  import Ellipsis from "~icons/lucide/ellipsis";
+  import X from "~icons/lucide/x";
   import type { SetSummary } from "../../backend";
   import { listed } from "../../parts/format";
   import type { MenuItem } from "../../parts/menu-item";

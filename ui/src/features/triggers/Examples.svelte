@@ -1,6 +1,6 @@
 <!-- A skill's examples, each with its last result and the one from before the description changed. -->
 <script lang="ts">
-  import X from "@lucide/svelte/icons/x";
+  import X from "~icons/lucide/x";
   import type { AgentId, Example, ExampleResult, Handle, TestRun, TriggerSettings } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import { when } from "../../parts/format";
