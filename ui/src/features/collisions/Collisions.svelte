@@ -53,7 +53,7 @@
               <li>
                 <button class="choice" aria-current={name === current.name} onclick={() => (chosen = name)}>
                   <b class="clip">{name}</b>
-                  <span class="dim small clip">
+                  <span class="dim small">
                     {copies.slice(1).every(({ identicalTo }) => identicalTo === 0)
                       ? t("{total} identical copies", { total: copies.length })
                       : t("{total} copies", { total: copies.length })}{hiddenWinner ? t(", none in the prompt") : ""}
