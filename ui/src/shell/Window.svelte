@@ -30,8 +30,7 @@
   async function loadTheRest(): Promise<void> {
     const following = workspace.follow();
     later = await import("./later");
-    await following;
-    await Promise.all([onDropped(install), onMenu((id) => runCommand(workspace, id))]);
+    await Promise.all([following, onDropped(install), onMenu((id) => runCommand(workspace, id))]);
   }
   $effect(() => {
     if (hasStarted) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(loadTheRest)));

@@ -137,11 +137,12 @@ export class Workspace {
     if (agent === this.agent) this.list.update(agent, update);
   }
 
-  /** Gets the rest of the rows, and follows the disk. It waits until the first rows are on the screen. */
+  /** Gets the rest of the rows and the overview, and follows the disk. It waits until the first rows are on the screen. */
   async follow(): Promise<void> {
     await onChanged(() => void this.refresh());
     await this.refresh();
-    await ask({ ask: "painted" });
+    await this.checkup.refresh();
+    await ask({ ask: "follow" });
   }
 
   /** For a change that no scan reports. */

@@ -20,6 +20,7 @@ use crate::model::AgentId;
 use crate::os::place::Place;
 use serde::Serialize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use ts_rs::TS;
 
 /// How much a finding matters, the gravest first.
@@ -85,7 +86,7 @@ pub(crate) enum Run {
 /// What is kept of each skill for the checks across skills.
 pub(crate) struct Described {
     name: String,
-    description: String,
+    description: Arc<str>,
     /// The description's line, and that line as a finding shows it.
     line: u32,
     excerpt: String,

@@ -4,6 +4,7 @@ use super::{CHECKS, Check, Described, Fix, Hit, Run, Severity, Subject};
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
 use crate::base::{paths, secrets, text};
+use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Status};
 use crate::os::files::Kind;
 use crate::os::place::Place;
@@ -106,9 +107,13 @@ impl Subject<'_> {
 
     fn described(&self) -> Option<Described> {
         let line = self.line_of("description")?;
+        let mut description = Arc::from(self.description()?);
+        if let Ok(document) = self.disk.document(self.real) {
+            description = document.shared(description);
+        }
         Some(Described {
             name: self.name(),
-            description: self.description()?.to_owned(),
+            description,
             line,
             excerpt: excerpt(&self.text, line),
         })
@@ -200,9 +205,10 @@ pub fn checkable(survey: &Survey) -> Vec<Handle> {
     }
     let mut files = Vec::from_iter(by_file);
     files.par_sort_unstable_by_key(|(real, _)| *real);
+    let disk = survey.disk.aside();
     files
         .into_par_iter()
-        .filter(|(real, _)| survey.disk.about(Path::new(real)).is_some_and(|about| about.is_file()))
+        .filter(|(real, _)| disk.is_real_file(Path::new(real)))
         .map(|(_, path)| Handle::of(path))
         .collect()
 }
@@ -230,6 +236,7 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
         .iter()
         .map(|skill| survey.target(skill))
         .collect::<Result<Vec<_>>>()?;
+    let disk = survey.disk.aside();
     let recall = |Target { real, .. }: &Target| {
         let verdicts: Vec<_> = survey
             .verdicts(real)
@@ -237,7 +244,7 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
             .collect();
         match checked.0.get(real.as_os_str()) {
             Some(known) if known.verdicts == verdicts => known.clone(),
-            _ => Arc::new(look_at(survey, real, verdicts)),
+            _ => Arc::new(look_at(survey, &disk, real, verdicts)),
         }
     };
     let looked: Vec<_> = targets.par_iter().map(recall).collect();
@@ -254,23 +261,23 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
         });
     }
     for (index, finding) in across_skills(&survey.place, &targets, &looked) {
+        // Room for three more would be most of the report's size.
+        reports[index].findings.reserve_exact(1);
         reports[index].findings.push(finding);
     }
     tracing::debug!(skills = reports.len(), "checked");
     Ok(reports)
 }
 
-fn look_at(survey: &Survey, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Looked {
+fn look_at(survey: &Survey, disk: &Disk, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Looked {
     let mut looked = Looked {
         verdicts,
         findings: Vec::new(),
         described: None,
     };
-    // What the checks ask of the disk need not be kept, or watched.
-    let disk = survey.disk.fresh();
     match disk.read_real(real) {
         Ok(bytes) => {
-            let subject = Subject::new(survey, &disk, real, bytes);
+            let subject = Subject::new(survey, disk, real, bytes);
             looked.findings = subject.findings(false);
             looked.described = subject.described();
         }

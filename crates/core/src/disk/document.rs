@@ -39,14 +39,14 @@ impl Document {
         }
     }
 
-    /// One copy of a description for all the agents that read it alike.
+    /// One copy of a description for all that read it alike: the parsed one, or else the first that differs from it.
     pub fn shared(&self, description: Arc<str>) -> Arc<str> {
-        let first = self.description.get_or_init(|| description.clone());
-        if *first == description {
-            first.clone()
-        } else {
-            description
-        }
+        let is_alike = |known: &Arc<str>| Arc::ptr_eq(known, &description) || *known == description;
+        let yaml = self.parsed.get().and_then(|(_, parsed)| parsed.as_ref().as_ref().ok());
+        let parsed = yaml.and_then(|yaml| yaml.root.get("description")?.shared_text());
+        let other = || Some(self.description.get_or_init(|| description.clone()).clone());
+        let known = parsed.filter(is_alike).or_else(|| other().filter(is_alike));
+        known.unwrap_or(description)
     }
 
     /// Parses this part of the head. Agents nearly always agree on the part, and then share the work.

@@ -20,6 +20,12 @@ impl<T> Default for Memo<T> {
     }
 }
 
+impl<T> Clone for Memo<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.each_ref().map(|shard| Mutex::new(locked(shard).clone())))
+    }
+}
+
 impl<T: Clone> Memo<T> {
     fn shard(&self, path: &Path) -> MutexGuard<'_, Shard<T>> {
         locked(&self.0[foldhash::fast::FixedState::default().hash_one(path.as_os_str()) as usize % SHARDS])

@@ -59,7 +59,7 @@ impl From<Kind> for Probe {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cache {
     listings: Memo<Entries>,
     documents: Memo<Reading>,
@@ -99,7 +99,13 @@ impl Disk {
             }
             Node::Real(source) => source,
         };
-        let found = self.cache.probes.get(&source, || self.probe_the_disk(&source))?;
+        let found = match self.cache.probes.known(&source) {
+            Some(known) => known,
+            None => match self.kind_as_read(&source) {
+                Some(kind) => Some(kind.into()),
+                None => self.cache.probes.get(&source, || self.probe_the_disk(&source)),
+            },
+        }?;
         match found.spelling {
             // A plan knows the entry by the disk's spelling, and may have changed or removed it.
             Some(name) => Some(Probe {
@@ -108,6 +114,18 @@ impl Disk {
             }),
             None => Some(found),
         }
+    }
+
+    /// What a walk has found in a folder and has read needs no probe, and is watched with that folder.
+    fn kind_as_read(&self, at: &Path) -> Option<Kind> {
+        let entries = self.cache.listings.known(at.parent()?)?.ok()?;
+        let kind = entry_named(&entries, at.file_name()?)?.kind;
+        let was_read = match kind {
+            Kind::Folder => self.cache.listings.known(at)?.is_ok(),
+            Kind::File => self.cache.documents.known(at)?.is_ok(),
+            _ => false,
+        };
+        was_read.then_some(kind)
     }
 
     fn probe_the_disk(&self, at: &Path) -> Option<Probe> {
@@ -217,15 +235,18 @@ impl Disk {
             .known(real)
             .filter(|_| self.planned.leaves_alone(real))
         {
-            Some(Ok(entries)) => entries
-                .binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref()))
-                .is_ok(),
+            Some(Ok(entries)) => entry_named(&entries, name.as_ref()).is_some(),
             _ => self.probe(&real.join(name)).is_some(),
         }
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.resolve(path).1 == Some(Kind::File)
+    }
+
+    /// The same for a real path, which spares looking at each folder above it.
+    pub fn is_real_file(&self, real: &Path) -> bool {
+        self.probe(real).is_some_and(|found| found.kind == Kind::File)
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
@@ -371,8 +392,8 @@ impl Disk {
             .collect()
     }
 
-    /// The topmost folders that were listed, and the single paths asked about outside them.
-    pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
+    /// The topmost folders that were listed, and the single paths asked about outside them, with whether each was there.
+    pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>) {
         let listings = self.cache.listings.all();
         let probes = self.cache.probes.all();
         let listed: HashSet<&OsStr> = listings
@@ -381,10 +402,12 @@ impl Disk {
             .map(|(path, _)| &**path)
             .collect();
         let is_topmost = |path: &&OsStr| !folders_above(path).any(|above| listed.contains(above));
-        let singles = probes.iter().map(|(path, _)| &**path).filter(is_topmost);
+        let singles = probes.iter().filter(|(path, _)| is_topmost(&&**path));
         (
             listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(),
-            singles.map(PathBuf::from).collect(),
+            singles
+                .map(|(path, found)| (PathBuf::from(&**path), found.is_some()))
+                .collect(),
         )
     }
 
@@ -446,6 +469,14 @@ impl Disk {
         }
     }
 
+    /// The same disk with what it has read so far. What is asked of the copy is not kept here, or watched.
+    pub fn aside(&self) -> Disk {
+        Disk {
+            cache: Arc::new(Cache::clone(&self.cache)),
+            ..self.clone()
+        }
+    }
+
     /// Pretends that `node`, or nothing, is at the located path `at`.
     pub fn pretend(&mut self, at: &Path, node: Option<Node>) {
         Arc::make_mut(&mut self.planned).put(at, node);
@@ -454,6 +485,11 @@ impl Disk {
     pub fn pretend_moved(&mut self, from: &Path, to: &Path) {
         Arc::make_mut(&mut self.planned).rename(from, to);
     }
+}
+
+fn entry_named<'a>(entries: &'a [FolderEntry], name: &OsStr) -> Option<&'a FolderEntry> {
+    let index = entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name));
+    Some(&entries[index.ok()?])
 }
 
 fn read_folder(path: &Path) -> Entries {

@@ -91,8 +91,8 @@ fn node(value: yaml_serde::Value, line: u32) -> Node {
     let value = match value {
         Other::Null => Value::Null,
         Other::Bool(flag) => Value::Bool(flag),
-        Other::Number(number) => Value::Number(number.to_string()),
-        Other::String(text) => Value::Text(text),
+        Other::Number(number) => Value::Number(number.to_string().into()),
+        Other::String(text) => Value::Text(text.into()),
         Other::Sequence(items) => Value::List(items.into_iter().map(|item| node(item, line)).collect()),
         Other::Mapping(entries) => Value::Map(
             entries

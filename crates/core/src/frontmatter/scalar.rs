@@ -20,7 +20,7 @@ pub fn resolve(written: Cow<str>, plain: bool, tag: Option<&Tag>) -> Value {
     match (typed, tag) {
         (Some((_, value)), None) if plain => value,
         (Some((kind, value)), Some(tag)) if tag.is_yaml_core_schema() && tag.suffix == kind => value,
-        _ => Value::Text(written.into_owned()),
+        _ => Value::Text(written.into()),
     }
 }
 

@@ -23,8 +23,9 @@ pub enum Value {
     Null,
     Bool(bool),
     /// As written.
-    Number(String),
-    Text(String),
+    Number(Arc<str>),
+    /// Not the parser's own string, which has room to spare.
+    Text(Arc<str>),
     List(Arc<[Node]>),
     Map(Arc<[(Node, Node)]>),
 }
@@ -80,6 +81,14 @@ impl Node {
         }
     }
 
+    /// The same, to be kept without a copy.
+    pub fn shared_text(&self) -> Option<Arc<str>> {
+        match &self.value {
+            Value::Text(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
     /// Any scalar but null, as text.
     pub fn scalar(&self) -> Option<&str> {
         match &self.value {
@@ -97,10 +106,8 @@ impl Node {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(value) => (*value).into(),
-            Value::Number(text) => text
-                .parse()
-                .map_or_else(|_| text.as_str().into(), serde_json::Value::Number),
-            Value::Text(text) => text.as_str().into(),
+            Value::Number(text) => text.parse().map_or_else(|_| (**text).into(), serde_json::Value::Number),
+            Value::Text(text) => (**text).into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
             Value::Map(entries) => entries
                 .iter()

@@ -6,6 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::time::SystemTime;
 
 /// A file's kind, size, times and permissions.
 pub type About = Metadata;
@@ -210,6 +211,19 @@ pub fn mode(about: &Metadata) -> Option<u32> {
 
 #[cfg(not(unix))]
 pub fn mode(_: &Metadata) -> Option<u32> {
+    None
+}
+
+/// When its contents, name or permissions last changed. Unlike the time of modification, no program can set it.
+#[cfg(unix)]
+pub fn changed_at(about: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let since = std::time::Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(since)
+}
+
+#[cfg(not(unix))]
+pub fn changed_at(_: &Metadata) -> Option<SystemTime> {
     None
 }
 

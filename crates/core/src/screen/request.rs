@@ -93,8 +93,8 @@ requests! { |session|
     /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
     Rows { agent: Option<AgentId>, have: Option<u32> } -> RowsUpdate =
         session.sent_rows.update(&session.scanned(), agent, have, None)?;
-    /// Setting up watches on a large home is left until the first rows are painted.
-    Painted -> () = session.workspace().watcher.scanned();
+    /// Sets up the watches, which on a large home would delay the first rows and the overview.
+    Follow -> () = session.workspace().watcher.scanned();
     Rescan -> () = session.then_rescan(Ok(()))?;
     Set { setting: Setting } -> () = settings::set(session, setting)?;
     /// A text for a bug report.
@@ -230,7 +230,9 @@ impl Session {
     /// The answer as JSON, of the type that the request's row states.
     pub fn answer(&self, request: Request) -> Result<String> {
         let name = request.name();
+        let started = std::time::Instant::now();
         let answer = request.answer(self);
+        tracing::debug!(request = name, took = ?started.elapsed(), "answered");
         if let Err(error) = &answer {
             log_failure(name, error);
         }

@@ -1,7 +1,7 @@
 //! One look at the disk. The agent on the screen is judged first, and the others when something needs them.
 
 use crate::base::error::Result;
-use crate::base::language::{Language, say};
+use crate::base::language::Language;
 use crate::checks::{self, Checked, Report};
 use crate::disk::Disk;
 use crate::model::AgentId;
@@ -60,7 +60,7 @@ impl Scanned {
             if self.first.agents() == self.agents {
                 return self.first.clone();
             }
-            Arc::new(Survey::of(self.first.disk.clone(), self.place().clone(), &self.agents))
+            Arc::new(self.first.widened(&self.agents))
         })
     }
 
@@ -80,17 +80,14 @@ impl Scanned {
             && self.agents == other.agents
     }
 
-    /// The skills that have findings. The checks run on threads of their own, which give way to all else.
+    /// The skills that have findings.
     pub fn reports(&self, checked: &mut Checked) -> Result<&[Report]> {
         if let Some(reports) = self.reports.get() {
             return Ok(reports);
         }
         let survey = self.whole();
-        let pool = rayon::ThreadPoolBuilder::new()
-            .start_handler(|_| own_process::give_way())
-            .build()
-            .map_err(|error| survey.place.refuse(say!("The checks cannot start: {error}.", error)))?;
-        let mut reports = pool.install(|| checks::check_reusing(survey, &checks::checkable(survey), checked))?;
+        let mut reports =
+            own_process::giving_way(0, || checks::check_reusing(survey, &checks::checkable(survey), checked))?;
         reports.retain(|report| !report.findings.is_empty());
         Ok(self.reports.get_or_init(|| reports))
     }

@@ -17,7 +17,7 @@ use crate::base::mutex::locked;
 use crate::edit::{self, Change, Plan};
 use crate::os::place::Place;
 use crate::os::watch::Stale;
-use crate::os::{files, log};
+use crate::os::{files, log, own_process};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
@@ -63,6 +63,9 @@ impl Session {
     pub fn watch(self: &Arc<Self>) {
         self.recover_once();
         locked(&self.workspaces).watch();
+        let workspace = self.workspace();
+        // The web view is starting, and needs a core to itself.
+        std::thread::spawn(move || own_process::giving_way(1, || workspace.first_look()));
     }
 
     /// Hears that the user has returned to the window, which is when unwatched changes are looked for.
@@ -240,9 +243,7 @@ impl Session {
     }
 
     pub(super) fn attention(&self) -> Result<Attention> {
-        let workspace = self.workspace();
-        workspace.watcher.wait_until_settled();
-        let groups = workspace.findings()?;
+        let groups = self.workspace().findings()?;
         let unused = match self.usage_report() {
             Ok(report) => usage::unused_count(&report),
             // The sidebar then shows no figure, and the page itself shows the error.
@@ -359,7 +360,7 @@ mod tests {
     fn going_back_reads_no_unchanged_skill_again() {
         let (home, session) = two_projects();
         session.watch();
-        ask(&session, json!({ "ask": "painted" }));
+        ask(&session, json!({ "ask": "follow" }));
         session.workspace().watcher.wait_until_settled();
         let document = || {
             let file = home.path("shop/.agents/skills/sell/SKILL.md");

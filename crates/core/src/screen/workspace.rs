@@ -52,6 +52,10 @@ struct State {
     is_in_sight: bool,
     /// What has changed since `scanned`, if that is known to be out of date.
     unscanned: Option<Stale>,
+    /// A scan that is under way has taken `unscanned` over.
+    is_catching_up: bool,
+    /// The window has not been told of `scanned`.
+    is_news: bool,
     /// What had changed by the time of `scanned` since the checks last ran.
     unchecked: Stale,
     /// Why changes on disk are not being followed.
@@ -68,6 +72,8 @@ impl Workspace {
                 scanned: None,
                 is_in_sight: true,
                 unscanned: None,
+                is_catching_up: false,
+                is_news: false,
                 unchecked: Stale::Everything,
                 watch_fault: None,
             }),
@@ -83,8 +89,11 @@ impl Workspace {
             return scanned;
         }
         let mut alone = locked(&self.scanning);
-        self.if_current()
-            .unwrap_or_else(|| self.scan(&mut alone, Stale::NOTHING))
+        self.if_current().unwrap_or_else(|| {
+            let scanned = self.scan(&mut alone, Stale::NOTHING);
+            self.announce();
+            scanned
+        })
     }
 
     /// For the first paint: whatever scan there is, or else a glance.
@@ -109,10 +118,8 @@ impl Workspace {
 
     fn if_current(&self) -> Option<Arc<Scanned>> {
         let state = locked(&self.state);
-        match state.unscanned {
-            Some(_) => None,
-            None => state.scanned.clone(),
-        }
+        let is_behind = state.unscanned.is_some() || state.is_catching_up;
+        state.scanned.clone().filter(|_| !is_behind)
     }
 
     pub fn watch_fault(&self) -> Option<String> {
@@ -148,6 +155,7 @@ impl Workspace {
         let written = OwnWrites::of(&stale);
         self.scan(&mut own_writes, stale);
         *own_writes = written;
+        self.announce();
         self.watcher.scanned();
     }
 
@@ -158,6 +166,7 @@ impl Workspace {
         let started = Instant::now();
         let last = {
             let mut state = locked(&self.state);
+            state.is_catching_up = state.unscanned.is_some();
             stale.add(state.unscanned.take().unwrap_or(Stale::NOTHING));
             state.scanned.clone()
         };
@@ -174,13 +183,21 @@ impl Workspace {
         }
         {
             let mut state = locked(&self.state);
+            state.is_catching_up = false;
+            state.is_news = true;
             state.unchecked.add(stale);
             state.scanned = Some(scanned.clone());
         }
-        (self.announcer.listener)();
         // Freeing a large survey takes a while, and nothing should wait for it.
         std::thread::spawn(move || drop(last));
         scanned
+    }
+
+    fn announce(&self) {
+        let is_news = std::mem::take(&mut locked(&self.state).is_news);
+        if is_news {
+            (self.announcer.listener)();
+        }
     }
 
     pub fn findings(&self) -> Result<Vec<FindingGroup>> {
@@ -188,8 +205,6 @@ impl Workspace {
     }
 
     pub fn checkup(&self) -> Result<Checkup> {
-        // The first paint and the watches come first.
-        self.watcher.wait_until_settled();
         self.with_reports(advice::checkup)
     }
 
@@ -212,11 +227,15 @@ impl Workspace {
 }
 
 impl Watched for Workspace {
-    fn start(&self) {
-        self.first_look();
-    }
+    /// The first request makes the first scan.
+    fn start(&self) {}
 
     fn rescan(&self, stale: Stale) {
+        self.read_ahead(stale);
+        self.announce();
+    }
+
+    fn read_ahead(&self, stale: Stale) {
         let mut own_writes = locked(&self.scanning);
         let is_in_sight = locked(&self.state).is_in_sight;
         if !is_in_sight {
@@ -255,5 +274,71 @@ impl Watched for Workspace {
             tracing::warn!(cause, "not all changes on disk can be followed");
         }
         (self.announcer.listener)();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::{Home, tree};
+
+    /// With the number of times that the window has been told of a scan.
+    fn workspace(home: &Home) -> (Workspace, impl Fn() -> u32) {
+        let told = Arc::new(AtomicU32::new(0));
+        let announcer = Announcer::new({
+            let told = told.clone();
+            move || _ = told.fetch_add(1, Ordering::Relaxed)
+        });
+        let workspace = Workspace::new(home.place.clone(), Arc::new(announcer));
+        (workspace, move || told.load(Ordering::Relaxed))
+    }
+
+    #[test]
+    fn a_glance_does_not_pass_for_current_while_the_whole_scan_runs() {
+        let home = tree("//- .agents/skills/a = a");
+        let (workspace, _) = workspace(&home);
+        assert!(workspace.first_look().first.disk.is_glance);
+        std::thread::scope(|scope| {
+            scope.spawn(|| workspace.current());
+            let first = std::iter::repeat_with(|| workspace.if_current()).flatten().next();
+            assert!(!first.unwrap().first.disk.is_glance);
+        });
+    }
+
+    #[test]
+    fn what_is_read_ahead_is_told_once_when_the_burst_ends_and_is_not_read_again() {
+        let home = tree("//- .agents/skills/a = a");
+        let (workspace, told) = workspace(&home);
+        workspace.current();
+        let file = ".agents/skills/a/SKILL.md";
+        home.write(file, "---\nname: b\ndescription: d\n---\n");
+
+        workspace.read_ahead(Stale::Paths(vec![home.path(file)]));
+        let ahead = workspace.current();
+        assert_eq!((&*ahead.first.views[0].skills[0].name, told()), ("b", 1));
+        workspace.rescan(Stale::NOTHING);
+        workspace.rescan(Stale::NOTHING);
+        assert_eq!((workspace.current().revision, told()), (ahead.revision, 2));
+    }
+
+    #[test]
+    fn neither_the_checks_nor_a_second_scan_change_what_is_watched() {
+        let home = tree("//- .agents/skills/a = a\n//- elsewhere/notes.md");
+        let body = "[Notes](../../../elsewhere/notes.md)";
+        home.write(
+            ".agents/skills/a/SKILL.md",
+            format!("---\nname: a\ndescription: d\n---\n{body}\n"),
+        );
+        let (workspace, _) = workspace(&home);
+        let seen = || workspace.current().whole().disk.seen();
+        workspace.findings().unwrap();
+        let before = seen();
+        assert!(before.1.contains_key(&home.path(".agents/skills")));
+        assert!(!before.1.contains_key(&home.path("elsewhere")));
+
+        workspace.reread(Stale::NOTHING);
+        workspace.findings().unwrap();
+        assert_eq!(seen().0, before.0);
+        assert!(seen().1.contains_key(&home.path(".agents/skills")));
     }
 }

@@ -42,7 +42,24 @@ impl Survey {
     }
 
     pub(crate) fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
-        let views: Vec<View> = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
+        let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
+        Self::of_views(disk, place, views)
+    }
+
+    /// The same moment as these agents see it. Those that have looked already do not look again.
+    pub(crate) fn widened(&self, agents: &[AgentId]) -> Self {
+        let view = |agent: &AgentId| match self.view(*agent) {
+            Ok(view) => view.clone(),
+            Err(_) => agent.look(&self.disk, &self.place),
+        };
+        Self::of_views(
+            self.disk.clone(),
+            self.place.clone(),
+            agents.par_iter().map(view).collect(),
+        )
+    }
+
+    fn of_views(disk: Disk, place: Place, views: Vec<View>) -> Self {
         for view in &views {
             tracing::debug!(
                 agent = view.agent.id(),

@@ -190,12 +190,15 @@ pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Resul
     {
         return Err(flood);
     }
-    let description = fields.get("description").and_then(Node::text).unwrap_or_default();
-    match standard::description_fault(description).map(|fault| fault.line(fields.line_of("description"))) {
+    let description = fields
+        .get("description")
+        .and_then(Node::shared_text)
+        .unwrap_or_default();
+    match standard::description_fault(&description).map(|fault| fault.line(fields.line_of("description"))) {
         Some(fault) if fault.code == Code::NoDescription => return Err(fault),
         fault => skill.warnings.extend(fault),
     }
-    skill.description = Some(description.into());
+    skill.description = Some(description);
     if let Some(name) = fields.get("name").and_then(Node::text).filter(|name| !name.is_empty()) {
         skill.name = name.to_owned();
     }

@@ -1,20 +1,24 @@
 //! Follows the disk: watches whatever the last scan looked at, and scans again when any of it changes.
 
+mod missed;
 mod sources;
 mod watches;
 
 pub use sources::Sources;
 
 use crate::base::mutex::locked;
+use missed::Missed;
 use notify::Event;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 use watches::Watches;
 
 /// A burst of changes is one update, once it has paused this long.
 const QUIET: Duration = Duration::from_millis(30);
+/// At its first pause of this length it is read, so that the wait for `QUIET` is not lost time.
+const LULL: Duration = Duration::from_millis(3);
 /// Learning what to watch takes every agent's view, so the window first gets this long to show the scan.
 const HEAD_START: Duration = Duration::from_millis(50);
 /// A burst that never pauses still shows this often.
@@ -58,6 +62,9 @@ pub trait Watched: Send + Sync {
     /// Hears what has changed since the last call.
     fn rescan(&self, stale: Stale);
 
+    /// Hears of changes that may not be over, and should not be shown yet. `rescan` follows, and does not repeat them.
+    fn read_ahead(&self, _stale: Stale) {}
+
     /// What the last scan looked at.
     fn sources(&self) -> Sources;
 
@@ -72,12 +79,13 @@ enum Signal {
     Stop,
 }
 
-/// The handle on a watching thread. The thread outlives it, unless it is stopped.
+/// The handle on a watching thread, to be made before anything is read. The thread outlives it, unless it is stopped.
 pub struct Watcher {
     signals: Sender<Signal>,
     /// Until the thread starts and takes it.
     inbox: Mutex<Option<Receiver<Signal>>>,
     settled: Arc<OnceLock<()>>,
+    missed: Missed,
 }
 
 impl Default for Watcher {
@@ -87,6 +95,7 @@ impl Default for Watcher {
             signals,
             inbox: Mutex::new(Some(inbox)),
             settled: Arc::default(),
+            missed: Missed::since(SystemTime::now()),
         }
     }
 }
@@ -99,8 +108,15 @@ impl Watcher {
             return;
         };
         let signals = self.signals.clone();
-        let settled = Settled(self.settled.clone());
-        std::thread::spawn(move || keep_current(&*watched, signals, &inbox, &settled));
+        let settled = self.settled.clone();
+        let missed = self.missed;
+        std::thread::spawn(move || {
+            watched.start();
+            if wait_for_first_use(&inbox) {
+                let watches = Watches::new(missed, move |event| send(&signals, Signal::Disk(event)));
+                keep_current(&*watched, watches, &inbox, &settled);
+            }
+        });
     }
 
     /// Ends the thread, and lets go of the folders.
@@ -108,17 +124,14 @@ impl Watcher {
         send(&self.signals, Signal::Stop);
     }
 
-    /// Whether the first watches are in place, and all that was read before them has been read again.
+    /// Whether the first watches are in place, and what changed before them has been read again.
     pub fn is_settled(&self) -> bool {
         self.settled.get().is_some()
     }
 
-    /// For slow work, which would otherwise be done twice.
+    #[cfg(test)]
     pub fn wait_until_settled(&self) {
-        let is_started = locked(&self.inbox).is_none();
-        if is_started {
-            self.settled.wait();
-        }
+        self.settled.wait();
     }
 
     /// A scan that the watcher did not start may have looked at new places.
@@ -138,26 +151,12 @@ fn send(signals: &Sender<Signal>, signal: Signal) {
     }
 }
 
-/// Lets those go who wait for the first watches, at the latest when the thread ends.
-struct Settled(Arc<OnceLock<()>>);
-
-impl Settled {
-    fn announce(&self) {
-        self.0.get_or_init(|| ());
-    }
-}
-
-impl Drop for Settled {
-    fn drop(&mut self) {
-        self.announce();
-    }
-}
-
 /// Changes that wait for a scan.
 #[derive(Clone, Copy)]
 struct Burst {
     began: Instant,
     latest: Instant,
+    is_read_ahead: bool,
 }
 
 impl Burst {
@@ -165,22 +164,21 @@ impl Burst {
         Burst {
             began: burst.map_or(now, |burst| burst.began),
             latest: now,
+            is_read_ahead: burst.is_some_and(|burst| burst.is_read_ahead),
         }
     }
 
-    fn due(self) -> Instant {
-        (self.latest + QUIET).min(self.began + PATIENCE)
+    /// `None` if it is time to act. Reports that came in during a scan count as part of the burst.
+    fn next_signal(self, inbox: &Receiver<Signal>) -> Option<Signal> {
+        let pause = if self.is_read_ahead { QUIET } else { LULL };
+        let is_patient = self.began.elapsed() < PATIENCE;
+        is_patient.then(|| signal_before(inbox, self.latest + pause))?
     }
 }
 
-fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver<Signal>, settled: &Settled) {
-    watched.start();
-    if !wait_for_first_use(inbox) {
-        return;
-    }
-    let mut watches = Watches::new(move |event| send(&signals, Signal::Disk(event)));
+fn keep_current(watched: &dyn Watched, mut watches: Watches, inbox: &Receiver<Signal>, settled: &OnceLock<()>) {
     let mut last_whole_read = Instant::now();
-    let mut burst = None;
+    let mut burst: Option<Burst> = None;
     let mut signal = Some(Signal::Scanned);
     let sources = || {
         std::thread::sleep(HEAD_START);
@@ -198,28 +196,41 @@ fn keep_current(watched: &dyn Watched, signals: Sender<Signal>, inbox: &Receiver
                 true
             }
             Some(Signal::Focused) => false,
-            None => {
-                burst = None;
-                watched.rescan(watches.take_stale());
-                watches.follow(sources())
-            }
+            None => match burst.as_mut().filter(|burst| !burst.is_read_ahead) {
+                Some(burst) => {
+                    burst.is_read_ahead = true;
+                    // With a fault, every scan reads everything.
+                    if watches.fault().is_none() {
+                        watched.read_ahead(watches.take_stale());
+                    }
+                    false
+                }
+                None => {
+                    burst = None;
+                    watched.rescan(watches.take_stale());
+                    watches.follow(sources())
+                }
+            },
         };
         if needs_scan {
             burst = Some(Burst::extended(burst, Instant::now()));
         }
         watched.set_fault(watches.fault());
         if burst.is_none() {
-            settled.announce();
+            settled.get_or_init(|| ());
         }
-        signal = next_signal(inbox, burst.map(Burst::due));
+        signal = match burst {
+            Some(burst) => burst.next_signal(inbox),
+            None => Some(inbox.recv().unwrap_or(Signal::Stop)),
+        };
     }
 }
 
-/// Setting up watches on a large home would delay the first rows. Returns `false` if told to stop.
+/// Setting up watches on a large home would delay what is shown first. Returns `false` if told to stop.
 fn wait_for_first_use(inbox: &Receiver<Signal>) -> bool {
     let deadline = Instant::now() + PATIENCE;
     loop {
-        match next_signal(inbox, Some(deadline)) {
+        match signal_before(inbox, deadline) {
             Some(Signal::Focused) => {}
             Some(Signal::Stop) => return false,
             _ => return true,
@@ -227,13 +238,9 @@ fn wait_for_first_use(inbox: &Receiver<Signal>) -> bool {
     }
 }
 
-/// `None` once the deadline has come, even if signals wait.
-fn next_signal(inbox: &Receiver<Signal>, deadline: Option<Instant>) -> Option<Signal> {
-    let Some(deadline) = deadline else {
-        return Some(inbox.recv().unwrap_or(Signal::Stop));
-    };
-    let left = deadline.checked_duration_since(Instant::now())?;
-    match inbox.recv_timeout(left) {
+/// A signal that is already waiting counts even after the deadline.
+fn signal_before(inbox: &Receiver<Signal>, deadline: Instant) -> Option<Signal> {
+    match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
         Ok(signal) => Some(signal),
         Err(RecvTimeoutError::Timeout) => None,
         Err(RecvTimeoutError::Disconnected) => Some(Signal::Stop),
@@ -245,14 +252,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_burst_is_due_after_a_pause_and_at_the_latest_when_patience_ends() {
-        let start = Instant::now();
-        let burst = Burst::extended(None, start);
-        assert_eq!(burst.due(), start + QUIET);
-        let burst = Burst::extended(Some(burst), start + QUIET / 2);
-        assert_eq!(burst.due(), start + QUIET / 2 + QUIET);
-        let burst = Burst::extended(Some(burst), start + PATIENCE);
-        assert_eq!(burst.due(), start + PATIENCE);
+    fn a_burst_goes_on_while_reports_wait_and_ends_with_a_pause_or_with_patience() {
+        let (signals, inbox) = std::sync::mpsc::channel();
+        let goes_on = |burst: Burst| burst.next_signal(&inbox).is_some();
+        let now = Instant::now();
+        let paused = Burst {
+            latest: now - QUIET,
+            ..Burst::extended(None, now + Duration::from_secs(3600))
+        };
+        assert!(!goes_on(paused));
+
+        send(&signals, Signal::Focused);
+        let endless = Burst::extended(Some(Burst::extended(None, now - PATIENCE)), now);
+        assert!(!goes_on(endless));
+        assert!(goes_on(paused));
     }
 
     #[test]
@@ -275,6 +288,10 @@ mod tests {
     impl Watched for Reporter {
         fn rescan(&self, stale: Stale) {
             self.scans.send(stale).unwrap();
+        }
+
+        fn read_ahead(&self, stale: Stale) {
+            self.rescan(stale);
         }
 
         fn sources(&self) -> Sources {

@@ -1,5 +1,6 @@
 //! Which paths matter, and which watches cover them on each system.
 
+use super::missed::Missed;
 use crate::os::place::Place;
 use crate::os::platform::{IS_MACOS, IS_WINDOWS};
 use notify::RecursiveMode;
@@ -11,8 +12,8 @@ use std::path::{Path, PathBuf};
 pub struct Sources {
     /// Folders that count with all that is in them.
     folders: BTreeSet<PathBuf>,
-    /// Paths that count alone, whether or not they exist.
-    singles: BTreeSet<PathBuf>,
+    /// Paths that count alone, and whether each was there.
+    singles: BTreeMap<PathBuf, bool>,
     home: PathBuf,
     project: PathBuf,
 }
@@ -40,7 +41,7 @@ impl Mechanism {
 
 impl Sources {
     /// Takes the folders that were listed, and the single paths that were asked about.
-    pub fn new(place: &Place, (folders, singles): (BTreeSet<PathBuf>, BTreeSet<PathBuf>)) -> Self {
+    pub fn new(place: &Place, (folders, singles): (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>)) -> Self {
         Self {
             folders,
             singles,
@@ -51,7 +52,7 @@ impl Sources {
 
     /// Whether a change at this path could change what a scan finds.
     pub(super) fn include(&self, path: &Path) -> bool {
-        if self.singles.contains(path) {
+        if self.singles.contains_key(path) {
             return true;
         }
         for above in path.ancestors() {
@@ -65,19 +66,23 @@ impl Sources {
         false
     }
 
-    /// The sources that a watch on this folder covers.
-    pub(super) fn covered_by(&self, folder: &Path, mode: RecursiveMode) -> Vec<PathBuf> {
+    /// What a new watch on this folder has come too late for.
+    pub(super) fn missed_by(&self, folder: &Path, mode: RecursiveMode, missed: Missed) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
         if mode == RecursiveMode::Recursive {
-            return vec![folder.to_owned()];
+            missed.below(folder, &mut paths);
+        } else {
+            let inside = self.singles.iter().filter(|(path, _)| path.parent() == Some(folder));
+            let changed = inside.filter(|(path, was_there)| missed.at(path, **was_there));
+            paths.extend(changed.map(|(path, _)| path.clone()));
         }
-        let inside = self.singles.iter().filter(|single| single.parent() == Some(folder));
-        inside.cloned().collect()
+        paths
     }
 
     /// The folders to watch.
     pub(super) fn watches(&self, mechanism: Mechanism) -> BTreeMap<PathBuf, RecursiveMode> {
         let mut wanted = BTreeMap::new();
-        for parent in self.singles.iter().filter_map(|single| single.parent()) {
+        for parent in self.singles.keys().filter_map(|single| single.parent()) {
             // A stream there would hear the whole disk. Every scan asks about single paths again in any case.
             let is_too_wide = mechanism == Mechanism::Stream && self.is_above_home(parent);
             if !is_too_wide {
@@ -131,7 +136,9 @@ mod tests {
         let paths = |all: &[&str]| all.iter().map(PathBuf::from).collect();
         Sources {
             folders: paths(&["/u/me/shop/.agents/skills", "/u/me/.claude/plugins/a/skills"]),
-            singles: paths(&["/u", "/u/me", "/u/me/.pi", "/u/me/shop/.pi/settings.json"]),
+            singles: ["/u", "/u/me", "/u/me/.pi", "/u/me/shop/.pi/settings.json"]
+                .map(|path| (path.into(), true))
+                .into(),
             home: "/u/me".into(),
             project: "/u/me/shop".into(),
         }

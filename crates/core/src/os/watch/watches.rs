@@ -1,6 +1,7 @@
 //! The watches that the system holds for us, and what they have reported.
 
 use super::Stale;
+use super::missed::Missed;
 use super::sources::{Mechanism, Sources};
 use crate::os::files;
 use notify::event::ModifyKind;
@@ -13,13 +14,14 @@ pub struct Watches {
     system: notify::Result<RecommendedWatcher>,
     held: BTreeMap<PathBuf, RecursiveMode>,
     sources: Sources,
+    missed: Missed,
     /// Since the last scan.
     stale: Stale,
     fault: Option<String>,
 }
 
 impl Watches {
-    pub fn new(handler: impl EventHandler) -> Self {
+    pub fn new(missed: Missed, handler: impl EventHandler) -> Self {
         let config = Config::default()
             .with_follow_symlinks(false)
             .with_event_kinds(EventKindMask::CORE);
@@ -27,6 +29,7 @@ impl Watches {
             system: RecommendedWatcher::new(handler, config),
             held: BTreeMap::new(),
             sources: Sources::default(),
+            missed,
             stale: Stale::NOTHING,
             fault: None,
         }
@@ -60,11 +63,10 @@ impl Watches {
         self.release(|folder, mode| wanted.get(folder) != Some(&mode));
         wanted.retain(|folder, _| !self.held.contains_key(folder));
         let added = self.acquire(wanted);
-        // What changed before its watch was in place would be missed without another look.
-        for (folder, mode) in &added {
-            self.stale.add(Stale::Paths(self.sources.covered_by(folder, *mode)));
-        }
-        let needs_scan = !added.is_empty();
+        let missed_by = |(folder, mode): (&PathBuf, &RecursiveMode)| self.sources.missed_by(folder, *mode, self.missed);
+        let missed: Vec<_> = added.iter().flat_map(missed_by).collect();
+        let needs_scan = !missed.is_empty();
+        self.stale.add(Stale::Paths(missed));
         self.held.extend(added);
         needs_scan
     }
@@ -169,17 +171,18 @@ mod tests {
     use super::*;
     use crate::tests::{Home, tree};
     use notify::event::{Flag, RemoveKind};
+    use std::time::SystemTime;
 
     const MODIFIED: EventKind = EventKind::Modify(ModifyKind::Any);
 
     fn sources(home: &Home) -> Sources {
-        let singles = [home.path("shop"), home.path("gone/settings.json")];
+        let singles = [(home.path("shop"), true), (home.path("gone/settings.json"), false)];
         Sources::new(&home.place, ([home.path("skills")].into(), singles.into()))
     }
 
     fn watching() -> (Home, Watches) {
         let home = tree("//- skills/a = a");
-        let mut watches = Watches::new(|_| ());
+        let mut watches = Watches::new(Missed::since(SystemTime::now()), |_| ());
         assert!(watches.follow(sources(&home)));
         let read_again = vec![home.path("shop"), home.path("skills")];
         assert_eq!(watches.take_stale(), Stale::Paths(read_again));
@@ -191,6 +194,14 @@ mod tests {
         let (home, mut watches) = watching();
         assert!(!watches.follow(sources(&home)));
         assert_eq!(watches.fault(), None);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn new_watches_on_what_has_not_changed_need_no_scan() {
+        let home = tree("//- skills/a = a");
+        let long_after = SystemTime::now() + std::time::Duration::from_secs(3600);
+        assert!(!Watches::new(Missed::since(long_after), |_| ()).follow(sources(&home)));
     }
 
     #[test]

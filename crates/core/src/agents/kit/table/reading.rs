@@ -106,7 +106,7 @@ impl Reading {
         let Some(node) = fields.get(key) else { return Ok(None) };
         match &node.value {
             Value::Null => Ok(None),
-            Value::Text(text) => Ok(Some(text.clone())),
+            Value::Text(text) => Ok(Some(text.to_string())),
             _ if !self.takes_any_value => Err(wrong_type(fields, key)),
             Value::List(items) => Ok(Some(Vec::from_iter(items.iter().map(Node::key)).join(","))),
             _ => Ok(Some(node.key())),
@@ -163,9 +163,9 @@ pub fn by_lines(file: &str, yaml: Range<usize>, bare: fn(&str) -> &str) -> Node 
         let value = match bare(value.trim()) {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
-            text => Value::Text(text.to_owned()),
+            text => Value::Text(text.into()),
         };
-        entries.push((node(Value::Text(key.trim().to_owned()), number), node(value, number)));
+        entries.push((node(Value::Text(key.trim().into()), number), node(value, number)));
     }
     node(Value::Map(entries.into()), first)
 }
