@@ -47,6 +47,9 @@ async function untilIdle(window) {
   for (let before = -Infinity; usage(window.pid).cpu - before > 20; await sleep(700)) before = usage(window.pid).cpu;
 }
 
+/** The web view collects its garbage once more, up to 15 seconds after it last had work. */
+const atRest = (window) => sleep(20_000).then(() => usage(window.pid));
+
 /** Skillscope's own files go to a scratch folder, so that each start is a first one and the home gets none. */
 async function start({ home, project }, binary, more) {
   const own = mkdtempSync(join(tmpdir(), "bench-"));
@@ -116,16 +119,14 @@ export async function inUse(place, changes) {
     await untilIdle(window);
     for (const [name, script] of Object.entries(STEPS)) figures[name] = percentile(await window.run(script), 0.95);
 
-    // The web view collects its garbage for some seconds after the last input.
-    await sleep(10_000);
-    const before = usage(window.pid);
+    const before = await atRest(window);
     await sleep(5000);
     figures.idleCpu = usage(window.pid).cpu - before.cpu;
     const memory = [];
     for (let change = 0; change <= changes; change++) {
       edit(`Change ${change}.`);
       await sleep(150);
-      if (change % (changes / 2) === 0) memory.push(await untilIdle(window).then(() => usage(window.pid).megabytes));
+      if (change % (changes / 2) === 0) memory.push((await atRest(window)).megabytes);
     }
     return { ...figures, memory, updates: await checkout(window, folder, place.home) };
   } finally {
