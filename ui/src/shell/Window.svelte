@@ -21,6 +21,7 @@
   let later = $state.raw<typeof import("./later")>();
   const View = $derived(workspace.view === "skills" ? undefined : later?.VIEWS[workspace.view]);
   const hasStarted = $derived(workspace.overview !== undefined);
+  const hasAllRows = $derived(workspace.overview?.quick === false);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
   function install(path: string): void {
@@ -36,9 +37,9 @@
     if (hasStarted) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(loadTheRest)));
   });
 
-  // Checks and logs take time, so they wait until the first rows are there and the changes pause.
+  // Other agents, checks and logs take time, so they wait until all rows are there and the changes pause.
   $effect(() => {
-    if (!later) return;
+    if (!hasAllRows) return;
     void workspace.revision;
     void workspace.allSets.refresh();
     const timer = setTimeout(() => void workspace.checkup.refresh().then(workspace.attention.refresh), 120);
