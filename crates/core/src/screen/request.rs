@@ -203,10 +203,10 @@ requests! { |session|
     History { limit: usize } -> Vec<Change> = edit::history(&session.place(), limit)?;
     ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.place(), id)?;
     Trash -> Vec<TrashItem> = TrashItem::all(&session.place())?;
-    EraseFromTrash { items: Vec<String> } -> () = session.then_rescan(intents::empty_trash(&session.place(), &items))?;
+    EraseFromTrash { items: Vec<String> } -> () = session.then_reread_ours(intents::empty_trash(&session.place(), &items))?;
     /// Leaves the files of a change that cannot be taken back as they are.
     GiveUpRecovery -> () = session.then_rescan(edit::give_up_recovery(&session.place()))?;
-    DismissNotices -> () = session.then_rescan(notices::dismiss_notices(&session.place()))?;
+    DismissNotices -> () = session.then_reread_ours(notices::dismiss_notices(&session.place()))?;
 
     // The editor
     OpenFile { skill: Handle, file: String, masked: bool } -> OpenFile =
@@ -219,7 +219,7 @@ requests! { |session|
     KeepUnsaved { skill: Handle, file: String, unsaved: Option<Unsaved> } -> () =
         session.edited.keep_unsaved(&session.survey(), &skill, &file, unsaved)?;
     UnsavedFiles -> Vec<UnsavedFile> = editor::unsaved_files(&session.survey())?;
-    DiscardUnsaved { id: String } -> () = session.then_rescan(editor::discard_unsaved(&session.place(), &id))?;
+    DiscardUnsaved { id: String } -> () = session.then_reread_ours(editor::discard_unsaved(&session.place(), &id))?;
 }
 
 fn json(answer: &impl Serialize) -> Result<String> {

@@ -18,7 +18,7 @@ use crate::edit::{self, Change, Plan};
 use crate::os::place::Place;
 use crate::os::watch::Stale;
 use crate::os::{files, log, own_process};
-use crate::store::config::Config;
+use crate::store::config::{self, Config};
 use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
 use crate::usage::tally::{self, UsageReport};
@@ -30,8 +30,9 @@ const FIRST_ROWS: usize = 80;
 
 /// The core's side of one window. Any thread may ask it anything.
 //
-// Lock order: `reading_logs`, then a workspace's own. `workspaces` is held only to pick or switch one, and then takes
-// no lock but a workspace's `state`. The other parts lock only inside their own methods, and call nothing that locks.
+// Lock order: `reading_logs`, a workspace's own, then the data folder's. `workspaces` is held only to pick or switch
+// one, and then takes no lock but a workspace's `state`. The other parts lock only inside their own methods, and call
+// nothing that locks.
 pub struct Session {
     /// Held while the agents' logs are read, so that turning that off cannot be overtaken.
     pub(super) reading_logs: Mutex<()>,
@@ -187,13 +188,21 @@ impl Session {
         }
     }
 
-    /// The project that is shown reads a change of our own now, and the others when they are next shown.
-    pub(super) fn catch_up(&self, stale: Stale) {
-        let all = locked(&self.workspaces).all();
-        for behind in &all[1..] {
-            behind.note(stale.clone());
-        }
-        self.workspace().reread(stale);
+    /// The project that is shown reads a change of our own at once, and the others when they are next shown.
+    fn catch_up_after<T>(&self, change: impl FnOnce() -> (T, Stale)) -> T {
+        let shown = self.workspace();
+        shown.reread_after(|| {
+            let (result, stale) = change();
+            let all = locked(&self.workspaces).all();
+            for other in all.iter().filter(|other| !Arc::ptr_eq(other, &shown)) {
+                other.note(stale.clone());
+            }
+            (result, stale)
+        })
+    }
+
+    fn catch_up(&self, stale: Stale) {
+        self.catch_up_after(|| ((), stale));
     }
 
     /// Catches up with work that may have changed anything, whether or not it succeeded.
@@ -202,30 +211,38 @@ impl Session {
         result
     }
 
-    /// What a change touched, or everything if its record cannot say.
-    fn touched_by(&self, change: &Change) -> Stale {
-        change
-            .paths(&self.given_place())
-            .map_or(Stale::Everything, Stale::Paths)
+    /// The same for work that changes only our own configuration and records, and no folder that agents read.
+    pub(super) fn then_reread_ours<T>(&self, result: Result<T>) -> Result<T> {
+        let place = self.given_place();
+        let ours = [config::file(&place), place.data_folder()];
+        self.catch_up(Stale::Paths(ours.iter().map(|path| files::canonical(path)).collect()));
+        result
+    }
+
+    /// What a change touched, or everything if there is no record or it cannot say.
+    fn touched_by(&self, change: Option<&Change>) -> Stale {
+        let paths = change.and_then(|change| change.paths(&self.given_place()).ok());
+        paths.map_or(Stale::Everything, Stale::Paths)
     }
 
     pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
-        let result = plan.apply(&self.place());
-        self.catch_up(match &result {
-            Ok(Some(change)) => self.touched_by(change),
-            Ok(None) | Err(_) => Stale::Everything,
+        let place = self.place();
+        let result = self.catch_up_after(|| {
+            let result = plan.apply(&place);
+            let touched = self.touched_by(result.as_ref().ok().and_then(Option::as_ref));
+            (result, touched)
         });
         Ok(Applied::new(plan, result?))
     }
 
     /// `turn` is undo or redo.
     pub(super) fn turn(&self, turn: fn(&Place, Option<u32>) -> Result<Change>, id: Option<u32>) -> Result<Change> {
-        let result = turn(&self.place(), id);
-        self.catch_up(match &result {
-            Ok(change) => self.touched_by(change),
-            Err(_) => Stale::Everything,
-        });
-        result
+        let place = self.place();
+        self.catch_up_after(|| {
+            let result = turn(&place, id);
+            let touched = self.touched_by(result.as_ref().ok());
+            (result, touched)
+        })
     }
 
     /// `None` if the reading of logs is off.
@@ -369,6 +386,22 @@ mod tests {
         let before = document();
         session.open_project(&home.path("blog"));
         session.open_project(&home.path("shop"));
+        assert!(Arc::ptr_eq(&before, &document()));
+    }
+
+    #[test]
+    fn a_setting_that_names_no_folder_takes_effect_and_reads_no_skill_again() {
+        let (home, session) = two_projects();
+        let document = || {
+            let file = home.path("shop/.agents/skills/sell/SKILL.md");
+            session.survey().disk.document(&file).unwrap()
+        };
+        let before = document();
+        ask(
+            &session,
+            json!({ "ask": "set", "setting": { "set": "theme", "theme": "dark" } }),
+        );
+        assert_eq!(ask(&session, json!({ "ask": "overview" }))["theme"], "dark");
         assert!(Arc::ptr_eq(&before, &document()));
     }
 

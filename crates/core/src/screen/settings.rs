@@ -87,6 +87,16 @@ pub enum Setting {
 pub fn set(session: &Session, setting: Setting) -> Result<()> {
     let place = session.place();
     let update = |change: &dyn Fn(&mut Config)| Config::update(&place, change).map(drop);
+    let moves_roots = matches!(
+        setting,
+        Setting::AddFolder { .. }
+            | Setting::RemoveFolder { .. }
+            | Setting::ShowAgent { .. }
+            | Setting::Variable { .. }
+            | Setting::Tool { .. }
+            | Setting::Library { .. }
+            | Setting::Demo { .. }
+    );
     match setting {
         // These two change nothing that a scan finds.
         Setting::LastAgent { agent } => return update(&|config| remember_list(config, agent)),
@@ -148,7 +158,11 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
         Setting::Demo { on: true } => session.open_demo()?,
         Setting::Demo { on: false } => session.remove_scratch(),
     }
-    session.then_rescan(Ok(()))
+    if moves_roots {
+        session.then_rescan(Ok(()))
+    } else {
+        session.then_reread_ours(Ok(()))
+    }
 }
 
 /// The folder that the user has typed or picked.

@@ -37,7 +37,7 @@ impl Announcer {
 pub struct Workspace {
     /// Held while the checks run.
     checked: Mutex<Checked>,
-    /// Held for the length of a scan, so that scans do not overtake one another.
+    /// Held for the length of a scan or a change of our own, so that none overtakes another.
     scanning: Mutex<OwnWrites>,
     state: Mutex<State>,
     /// As it was given, without the settings.
@@ -146,17 +146,20 @@ impl Workspace {
         locked(&self.state).unscanned.get_or_insert(Stale::NOTHING).add(stale);
     }
 
-    /// Catches up with a change of our own, without waiting for the watcher.
-    pub fn reread(&self, mut stale: Stale) {
+    /// Makes a change of our own, and catches up with what it says it touched. No scan sees it half made, and so
+    /// `change` must not ask for one.
+    pub fn reread_after<T>(&self, change: impl FnOnce() -> (T, Stale)) -> T {
+        let mut own_writes = locked(&self.scanning);
+        let (result, mut stale) = change();
         if self.watch_fault().is_some() {
             stale = Stale::Everything;
         }
-        let mut own_writes = locked(&self.scanning);
         let written = OwnWrites::of(&stale);
         self.scan(&mut own_writes, stale);
         *own_writes = written;
         self.announce();
         self.watcher.scanned();
+        result
     }
 
     /// All that the last scan read and that is not stale is taken to be as it was.
@@ -322,6 +325,25 @@ mod tests {
     }
 
     #[test]
+    fn a_report_that_comes_during_our_own_change_waits_for_it_and_costs_no_scan() {
+        let home = tree("//- .agents/skills/a = a");
+        let (workspace, _) = workspace(&home);
+        let before = workspace.current().revision;
+        let file = ".agents/skills/a/SKILL.md";
+        let touched = || Stale::Paths(vec![home.path(file)]);
+        std::thread::scope(|scope| {
+            workspace.reread_after(|| {
+                home.write(file, "Half");
+                scope.spawn(|| workspace.rescan(touched()));
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                home.write(file, "Whole");
+                ((), touched())
+            })
+        });
+        assert_eq!(workspace.current().revision, before + 1);
+    }
+
+    #[test]
     fn neither_the_checks_nor_a_second_scan_change_what_is_watched() {
         let home = tree("//- .agents/skills/a = a\n//- elsewhere/notes.md");
         let body = "[Notes](../../../elsewhere/notes.md)";
@@ -336,7 +358,7 @@ mod tests {
         assert!(before.1.contains_key(&home.path(".agents/skills")));
         assert!(!before.1.contains_key(&home.path("elsewhere")));
 
-        workspace.reread(Stale::NOTHING);
+        workspace.reread_after(|| ((), Stale::NOTHING));
         workspace.findings().unwrap();
         assert_eq!(seen().0, before.0);
         assert!(seen().1.contains_key(&home.path(".agents/skills")));

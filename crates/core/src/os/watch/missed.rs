@@ -58,8 +58,8 @@ impl Missed {
     }
 }
 
-#[cfg(test)]
 #[cfg(unix)]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::tests::{Home, tree};
