@@ -9,7 +9,7 @@ import { launch } from "../window/driver.mjs";
 import { median, percentile, usage } from "./figures.mjs";
 import { writeSkill } from "./homes.mjs";
 
-const ROUNDS = 5;
+const ROUNDS = 15;
 const HAS_OVERVIEW = `document.querySelector("[aria-label=Overview] h1")?.textContent.includes("look")`;
 
 /** Runs in the page: the time of the first frame after `condition` holds. */
