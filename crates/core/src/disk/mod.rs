@@ -9,6 +9,7 @@ mod document;
 mod identity;
 mod memo;
 mod planned;
+mod remembered;
 mod walk;
 
 pub use clutter::Clutter;
@@ -19,12 +20,11 @@ pub use planned::Node;
 use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::limits::OPEN_BYTES;
-use crate::base::paths::{folders_above, plain_prefix};
+use crate::base::paths::plain_prefix;
 use crate::os::files::{self, FileId, FolderEntry, Kind, Spellings};
-use foldhash::HashSet;
 use memo::Memo;
 use planned::Planned;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::ffi::OsString;
 use std::io;
@@ -379,101 +379,6 @@ impl Disk {
                 Ok(Arc::new(Document::new(&bytes, size)))
             }),
             _ => Err(say!("it is not a file")),
-        }
-    }
-
-    /// Every link that was followed, by its own location, with its target as written.
-    pub fn links(&self) -> BTreeMap<PathBuf, PathBuf> {
-        self.cache
-            .probes
-            .all()
-            .into_iter()
-            .filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.target?)))
-            .collect()
-    }
-
-    /// The topmost folders that were listed, and the single paths asked about outside them, with whether each was there.
-    pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>) {
-        let listings = self.cache.listings.all();
-        let probes = self.cache.probes.all();
-        let listed: HashSet<&OsStr> = listings
-            .iter()
-            .filter(|(_, listing)| listing.is_ok())
-            .map(|(path, _)| &**path)
-            .collect();
-        let is_topmost = |path: &&OsStr| !folders_above(path).any(|above| listed.contains(above));
-        let singles = probes.iter().filter(|(path, _)| is_topmost(&&**path));
-        (
-            listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(),
-            singles
-                .map(|(path, found)| (PathBuf::from(&**path), found.is_some()))
-                .collect(),
-        )
-    }
-
-    /// The same disk, having forgotten these real paths, what is below them, and the listings that they are in.
-    pub fn without(&self, changed: &[PathBuf]) -> Disk {
-        let parents: HashSet<_> = changed
-            .iter()
-            .filter_map(|path| Some(path.parent()?.as_os_str()))
-            .collect();
-        let changed: HashSet<_> = changed.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
-        let lengths: BTreeSet<_> = changed.iter().map(|path| path.len()).collect();
-        let is_stale = |path: &OsStr| {
-            let path = path.as_encoded_bytes();
-            let ends_a_name = |length: &&usize| {
-                path.get(**length)
-                    .is_none_or(|byte| std::path::is_separator(char::from(*byte)))
-            };
-            lengths
-                .range(..=path.len())
-                .filter(ends_a_name)
-                .any(|&length| changed.contains(&path[..length]))
-        };
-        // Single paths are few, and one that was first asked about after the scan has had no watch.
-        let is_single = |path: &OsStr| {
-            folders_above(path)
-                .next()
-                .is_none_or(|above| self.cache.listings.known(above.as_ref()).is_none())
-        };
-        let (listings, (documents, probes)) = rayon::join(
-            || {
-                self.cache
-                    .listings
-                    .without(|path| is_stale(path) || parents.contains(path))
-            },
-            || {
-                (
-                    self.cache.documents.without(is_stale),
-                    self.cache.probes.without(|path| is_stale(path) || is_single(path)),
-                )
-            },
-        );
-        Disk {
-            cache: Arc::new(Cache {
-                listings,
-                documents,
-                probes,
-                ..Cache::default()
-            }),
-            planned: self.planned.clone(),
-            is_glance: false,
-        }
-    }
-
-    /// The same disk with nothing cached, for work that must see it as it is now.
-    pub fn fresh(&self) -> Disk {
-        Disk {
-            cache: Arc::default(),
-            ..self.clone()
-        }
-    }
-
-    /// The same disk with what it has read so far. What is asked of the copy is not kept here, or watched.
-    pub fn aside(&self) -> Disk {
-        Disk {
-            cache: Arc::new(Cache::clone(&self.cache)),
-            ..self.clone()
         }
     }
 

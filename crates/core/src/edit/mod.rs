@@ -3,6 +3,7 @@
 pub mod file_changes;
 mod journal;
 mod linking;
+mod plan;
 mod planner;
 mod recovery;
 mod rehearsal;
@@ -16,7 +17,8 @@ pub mod unsaved;
 
 pub use file_changes::{FileChange, FileChangeKind};
 pub use journal::{Change, history};
-pub use planner::{LeftOut, Plan, Planner};
+pub use plan::{LeftOut, Plan};
+pub use planner::Planner;
 pub use recovery::{give_up_recovery, recover};
 pub use settings_merge::take_back;
 pub use step::Moves;

@@ -1,6 +1,7 @@
 //! Collects steps into a plan. It sees the disk as the steps so far would leave it.
 
 use super::journal::{Journal, PastEdit};
+use super::plan::{LeftOut, Plan};
 use super::step::{Blobs, Content, Step};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
@@ -16,41 +17,6 @@ use crate::store::{Record, records};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// A skill that a bulk change passes over.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, ts_rs::TS)]
-#[non_exhaustive]
-pub struct LeftOut {
-    /// The skill's name.
-    pub name: String,
-    /// As people read it.
-    pub path: String,
-    /// The error that it alone would have got.
-    pub why: String,
-}
-
-/// A change that has been worked out but not made.
-#[derive(Clone, Default)]
-pub struct Plan {
-    /// What history will say of it.
-    pub(crate) summary: String,
-    pub(crate) phrase: Option<Phrase>,
-    /// What it does, where the summary does not say that in the present tense.
-    pub(crate) lead: Option<Phrase>,
-    /// It is about what a project's settings say, so its preview takes the project as trusted.
-    pub(crate) assumes_trust: bool,
-    pub(crate) notes: Vec<String>,
-    pub(crate) has_warnings: bool,
-    pub(crate) left_out: Vec<LeftOut>,
-    pub(crate) steps: Vec<Step>,
-    pub(crate) blobs: Blobs,
-    /// The real files of the skills that it is about, as they are before it.
-    pub(crate) subjects: Vec<PathBuf>,
-    /// The skill to show afterwards.
-    pub(crate) focus: Option<PathBuf>,
-    /// The state that it would leave.
-    pub(crate) disk: Disk,
-}
 
 #[derive(Clone)]
 pub struct Planner<'a> {
@@ -456,52 +422,5 @@ impl<'a> Planner<'a> {
             (Some(Kind::Folder), _) => Content::Folder { mode },
             _ => self.file(disk.read_up_to(at, limit).map_err(Error::reading(at))?, mode),
         })
-    }
-}
-
-impl Plan {
-    /// Whether there is nothing to do.
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-
-    /// What history will say of it.
-    pub fn summary(&self) -> &str {
-        &self.summary
-    }
-
-    /// The skills that it passes over, and why.
-    pub fn left_out(&self) -> &[LeftOut] {
-        &self.left_out
-    }
-
-    pub(crate) fn judged_from(&self, place: &Place) -> Place {
-        Place {
-            trusted: if self.assumes_trust { Some(true) } else { place.trusted },
-            ..place.clone()
-        }
-    }
-
-    pub(crate) fn contents(&self, stamp: &str) -> Result<Vec<u8>> {
-        let missing = || Error::reading(Path::new(stamp))(std::io::ErrorKind::NotFound.into());
-        self.blobs.get(stamp).map(|bytes| bytes.to_vec()).ok_or_else(missing)
-    }
-
-    /// What the user should know before they agree.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
-    /// Whether a note tells of something that may do harm, such as a secret that would leave this machine.
-    pub fn has_warnings(&self) -> bool {
-        self.has_warnings
-    }
-
-    /// The plan without its picture of the disk, for holding on to.
-    pub(crate) fn detached(self) -> Plan {
-        Plan {
-            disk: Default::default(),
-            ..self
-        }
     }
 }

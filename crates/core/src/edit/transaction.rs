@@ -10,9 +10,9 @@
 //! alone the disk can tell. `recovery` takes back exactly those steps.
 
 use super::journal::{Change, Journal, JournalEntry};
-use super::planner::{Plan, Planner};
 use super::recovery::{self, Pending};
 use super::step::{Blobs, Step};
+use super::{Plan, Planner};
 use super::{run, settings_merge};
 use crate::base::error::{Error, Result};
 use crate::base::paths;

@@ -1,0 +1,106 @@
+//! What a disk has read so far: for the watches, and for copies that keep all, some or none of it.
+
+use super::{Cache, Disk};
+use crate::base::paths::folders_above;
+use foldhash::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+impl Disk {
+    /// Every link that was followed, by its own location, with its target as written.
+    pub fn links(&self) -> BTreeMap<PathBuf, PathBuf> {
+        self.cache
+            .probes
+            .all()
+            .into_iter()
+            .filter_map(|(at, found)| Some((PathBuf::from(&*at), found?.target?)))
+            .collect()
+    }
+
+    /// The topmost folders that were listed, and the single paths asked about outside them, with whether each was there.
+    pub fn seen(&self) -> (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>) {
+        let listings = self.cache.listings.all();
+        let probes = self.cache.probes.all();
+        let listed: HashSet<&OsStr> = listings
+            .iter()
+            .filter(|(_, listing)| listing.is_ok())
+            .map(|(path, _)| &**path)
+            .collect();
+        let is_topmost = |path: &&OsStr| !folders_above(path).any(|above| listed.contains(above));
+        let singles = probes.iter().filter(|(path, _)| is_topmost(&&**path));
+        (
+            listed.iter().copied().filter(is_topmost).map(PathBuf::from).collect(),
+            singles
+                .map(|(path, found)| (PathBuf::from(&**path), found.is_some()))
+                .collect(),
+        )
+    }
+
+    /// The same disk, having forgotten these real paths, what is below them, and the listings that they are in.
+    pub fn without(&self, changed: &[PathBuf]) -> Disk {
+        let parents: HashSet<_> = changed
+            .iter()
+            .filter_map(|path| Some(path.parent()?.as_os_str()))
+            .collect();
+        let changed: HashSet<_> = changed.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
+        let lengths: BTreeSet<_> = changed.iter().map(|path| path.len()).collect();
+        let is_stale = |path: &OsStr| {
+            let path = path.as_encoded_bytes();
+            let ends_a_name = |length: &&usize| {
+                path.get(**length)
+                    .is_none_or(|byte| std::path::is_separator(char::from(*byte)))
+            };
+            lengths
+                .range(..=path.len())
+                .filter(ends_a_name)
+                .any(|&length| changed.contains(&path[..length]))
+        };
+        // Single paths are few, and one that was first asked about after the scan has had no watch.
+        let is_single = |path: &OsStr| {
+            folders_above(path)
+                .next()
+                .is_none_or(|above| self.cache.listings.known(above.as_ref()).is_none())
+        };
+        let (listings, (documents, probes)) = rayon::join(
+            || {
+                self.cache
+                    .listings
+                    .without(|path| is_stale(path) || parents.contains(path))
+            },
+            || {
+                (
+                    self.cache.documents.without(is_stale),
+                    self.cache.probes.without(|path| is_stale(path) || is_single(path)),
+                )
+            },
+        );
+        Disk {
+            cache: Arc::new(Cache {
+                listings,
+                documents,
+                probes,
+                ..Cache::default()
+            }),
+            planned: self.planned.clone(),
+            is_glance: false,
+        }
+    }
+
+    /// The same disk with nothing cached, for work that must see it as it is now.
+    pub fn fresh(&self) -> Disk {
+        Disk {
+            cache: Arc::default(),
+            ..self.clone()
+        }
+    }
+
+    /// The same disk with what it has read so far. What is asked of the copy is not kept here, or watched.
+    pub fn aside(&self) -> Disk {
+        Disk {
+            cache: Arc::new(Cache::clone(&self.cache)),
+            ..self.clone()
+        }
+    }
+}
