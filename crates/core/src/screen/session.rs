@@ -374,6 +374,21 @@ mod tests {
     }
 
     #[test]
+    fn what_changes_between_the_first_scan_and_the_watches_is_not_lost() {
+        let (home, session) = two_projects();
+        session.watch();
+        ask(&session, json!({ "ask": "checkup" }));
+        home.write(".agents/skills/mine/SKILL.md", "---\nname: ours\ndescription: d\n---\n");
+        home.write(
+            "shop/.agents/skills/buy/SKILL.md",
+            "---\nname: buy\ndescription: d\n---\n",
+        );
+        ask(&session, json!({ "ask": "follow" }));
+        session.workspace().watcher.wait_until_settled();
+        assert_eq!(names(&session.workspace()), ["buy", "ours", "sell"]);
+    }
+
+    #[test]
     fn going_back_reads_no_unchanged_skill_again() {
         let (home, session) = two_projects();
         session.watch();
