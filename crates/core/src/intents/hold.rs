@@ -8,9 +8,10 @@ use crate::agents::Switch;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, say};
 use crate::disk::Disk;
-use crate::edit::{Moves, Planner, trash};
+use crate::edit::{Moves, trash};
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::os::place::Place;
+use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -130,30 +131,30 @@ impl Work<'_> {
         if aim == Aim::Unchecked || self.plan.steps().is_empty() {
             return Ok(());
         }
-        let mut views = Vec::new();
-        for own in &self.survey.views {
-            if !self.can_concern(aim, own) {
-                continue;
-            }
-            views.push((&self.survey.place, Cow::Borrowed(own)));
-            for place in self.elsewhere {
-                views.push((place, Cow::Owned(own.agent.look(&self.survey.disk, place))));
-            }
-        }
-        // A mend in one project can reach the others, so the verdict waits for a second round.
-        let mut is_sound = true;
-        for (place, before) in &views {
-            self.at_place(place, |work| {
-                let breaches = work.breaches(aim, before);
-                is_sound &= breaches.is_empty();
-                work.mend(before.agent, &breaches);
-            });
-        }
-        if is_sound {
+        let survey = self.survey;
+        let concerned = survey.views.iter().filter(|own| self.can_concern(aim, own));
+        let pairs = Vec::from_iter(concerned.flat_map(|own| self.places().map(move |place| (place, own))));
+        let views: Vec<_> = pairs
+            .into_par_iter()
+            .map(|(place, own)| {
+                if place.project == survey.place.project {
+                    (place, Cow::Borrowed(own))
+                } else {
+                    (place, Cow::Owned(own.agent.look(&survey.disk, place)))
+                }
+            })
+            .collect();
+        let is_sound = |(place, before): &(&Place, Cow<View>)| self.breaches(aim, place, before).is_empty();
+        if views.par_iter().all(is_sound) {
             return Ok(());
         }
+        // A mend in one project can reach the others, so the verdict waits for a second round.
         for (place, before) in &views {
-            for breach in self.at_place(place, |work| work.breaches(aim, before)) {
+            let breaches = self.breaches(aim, place, before);
+            self.at_place(place, |work| work.mend(before.agent, &breaches));
+        }
+        for (place, before) in &views {
+            for breach in self.breaches(aim, place, before) {
                 self.blame(&breach.real, &breach.name, self.no_effect(breach.why))?;
             }
         }
@@ -187,15 +188,16 @@ impl Work<'_> {
         }
     }
 
-    fn breaches(&self, aim: Aim, before: &View) -> Vec<Breach> {
-        let after = self.look(before.agent, None);
+    fn breaches(&self, aim: Aim, place: &Place, before: &View) -> Vec<Breach> {
+        let after = self.look_from(place, before.agent, None);
         let moves = Moves::of(self.plan.steps());
         let comparison = Comparison {
             aim,
-            plan: &self.plan,
+            place,
+            disk: &self.plan.disk,
             before,
             moves: &moves,
-            successors: Successors::new(self.plan.place, &self.plan.disk, &moves, &after),
+            successors: Successors::new(place, &self.plan.disk, &moves, &after),
             subjects: self.plan.subjects().iter().map(PathBuf::as_path).collect(),
             usable: after
                 .skills
@@ -220,7 +222,9 @@ impl Work<'_> {
 /// One agent's view from one project, before and after.
 struct Comparison<'a> {
     aim: Aim,
-    plan: &'a Planner<'a>,
+    place: &'a Place,
+    /// As the plan would leave it.
+    disk: &'a Disk,
     before: &'a View,
     moves: &'a Moves,
     successors: Successors<'a>,
@@ -292,7 +296,7 @@ impl Comparison<'_> {
     }
 
     fn is_displaced(&self, skill: &Skill) -> bool {
-        self.moves.destination(&skill.real) != skill.real || !self.plan.disk.exists(&skill.path)
+        self.moves.destination(&skill.real) != skill.real || !self.disk.exists(&skill.path)
     }
 
     fn awakenings(&self) -> Vec<Breach> {
@@ -322,7 +326,7 @@ impl Comparison<'_> {
             }
             let decided_in = skill.reason.as_ref().and_then(|reason| reason.path.as_deref());
             let scope = decided_in
-                .is_some_and(|file| self.plan.place.is_in_project(file))
+                .is_some_and(|file| self.place.is_in_project(file))
                 .then_some(Scope::Project);
             awakenings.push(Breach {
                 real: skill.real.clone(),
@@ -344,6 +348,6 @@ impl Comparison<'_> {
     }
 
     fn project(&self) -> String {
-        self.plan.place.show_from_home(&self.plan.place.project)
+        self.place.show_from_home(&self.place.project)
     }
 }

@@ -301,7 +301,11 @@ impl<'a> Work<'a> {
 
     /// The agent's view of the planned state. A project's settings are judged as they will be once it is trusted.
     fn look(&self, agent: AgentId, scope: Option<Scope>) -> View {
-        let mut place = self.plan.place.clone();
+        self.look_from(self.plan.place, agent, scope)
+    }
+
+    fn look_from(&self, place: &Place, agent: AgentId, scope: Option<Scope>) -> View {
+        let mut place = place.clone();
         if scope == Some(Scope::Project) {
             place.trusted = Some(true);
         } else if place.trusted.is_none() {
