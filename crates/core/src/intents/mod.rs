@@ -43,9 +43,11 @@ pub use update::Settlement;
 
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
 use crate::edit::{Plan, Planner};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Scope, View};
+use crate::os::folder_lock;
 use crate::os::place::Place;
 use crate::sources::pinned;
 use crate::sources::record::RecordChanges;
@@ -57,6 +59,7 @@ use std::path::Path;
 
 /// Works out a change without making it.
 pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> {
+    refuse_while_locked(survey)?;
     let own = survey_for(survey, intent)?;
     let survey = own.as_ref().unwrap_or(survey);
     let aim = Aim::of(intent);
@@ -84,6 +87,18 @@ pub fn plan(survey: &Survey, intent: &Intent, misfits: Misfits) -> Result<Plan> 
             return work.finish(summary);
         }
         batch.start_over();
+    }
+}
+
+/// While an agent cannot get at its settings, its verdicts are without them, and would mislead a plan.
+fn refuse_while_locked(survey: &Survey) -> Result<()> {
+    let problems = survey.views.iter().flat_map(|view| &view.problems);
+    let mut locks = problems
+        .filter(|problem| problem.code == Code::SettingsLocked)
+        .filter_map(|problem| problem.path.as_deref().map(folder_lock::of));
+    match locks.find(|lock| folder_lock::stays_held(lock)) {
+        Some(lock) => Err(Error::Locked(lock)),
+        None => Ok(()),
     }
 }
 

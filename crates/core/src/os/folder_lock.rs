@@ -9,12 +9,27 @@ use std::time::{Duration, Instant};
 /// An agent takes over a lock that is older than this.
 const LIFE: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Pi tries for this long before it does without the file.
+const AGENTS_PATIENCE: Duration = Duration::from_millis(180);
+const PAUSE: Duration = Duration::from_millis(10);
 
 pub fn of(file: &Path) -> PathBuf {
     file.with_added_extension("lock")
 }
 
-pub fn is_stale(lock: &Metadata) -> bool {
+/// Whether an agent would give up on it. Every reader and writer holds it for a moment, which is waited out.
+pub fn stays_held(lock: &Path) -> bool {
+    let started = Instant::now();
+    while fs::symlink_metadata(lock).is_ok_and(|about| !is_stale(&about)) {
+        if started.elapsed() > AGENTS_PATIENCE {
+            return true;
+        }
+        std::thread::sleep(PAUSE);
+    }
+    false
+}
+
+fn is_stale(lock: &Metadata) -> bool {
     let age = lock.modified().ok().and_then(|made| made.elapsed().ok());
     age.is_some_and(|age| age > LIFE)
 }
@@ -32,7 +47,7 @@ pub fn holding(lock: &Path, work: impl FnOnce() -> Result<()>) -> Result<()> {
         }
         let was_stale = fs::metadata(lock).is_ok_and(|about| is_stale(&about)) && fs::remove_dir(lock).is_ok();
         if !was_stale {
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(PAUSE);
         }
     }
     let result = work();
@@ -52,5 +67,31 @@ pub fn release_if_abandoned(lock: &Path) {
 fn release(lock: &Path) {
     if let Err(error) = fs::remove_dir(lock) {
         tracing::debug!(%error, "a settings lock was not released");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_counts_only_once_it_has_outlasted_an_agents_patience() {
+        let scratch = tempfile::tempdir().unwrap();
+        let lock = of(&scratch.path().join("settings.json"));
+        assert!(!stays_held(&lock));
+        fs::create_dir(&lock).unwrap();
+        assert!(stays_held(&lock));
+
+        let started = Instant::now();
+        let (is_held, released_after) = std::thread::scope(|scope| {
+            let holder = scope.spawn(|| {
+                std::thread::sleep(PAUSE);
+                release(&lock);
+                started.elapsed()
+            });
+            (stays_held(&lock), holder.join().unwrap())
+        });
+        // A busy machine may let go too late.
+        assert!(!is_held || released_after > AGENTS_PATIENCE - 2 * PAUSE);
     }
 }

@@ -275,6 +275,11 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     let before = home.snapshot();
     assert!(matches!(plan.apply(&home.place), Err(crate::Error::Locked(_))));
     assert_eq!(home.snapshot(), before);
+    // Pi would now ignore the user's settings, which must not send the switch to the project's.
+    let meanwhile = home
+        .survey()
+        .plan(&switch(&home, "pi", ".pi/agent/skills/a", false, None));
+    assert!(matches!(meanwhile, Err(crate::Error::Locked(_))));
     let mut options = std::fs::File::options();
     // Windows opens a folder only with this flag, and sets its time only with this right.
     #[cfg(windows)]

@@ -89,8 +89,7 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
 
 /// Pi takes the lock even to read, and does without the file if it cannot get it.
 fn is_locked(disk: &Disk, file: &Path) -> bool {
-    disk.about(&disk.locate(&folder_lock::of(file)))
-        .is_some_and(|lock| !folder_lock::is_stale(&lock))
+    folder_lock::stays_held(&disk.locate(&folder_lock::of(file)))
 }
 
 /// A path entry as Pi reads it, before it is made absolute: `~` and `file://` are understood.
