@@ -36,10 +36,9 @@ test("is set up in place, tries a request, and tries an unsaved description", as
   await window.sees("charts sales, weekly", "[aria-label='Skills that share its words']");
   await window.sees("sales figures", ".cm-content");
   await window.click("Triggers", "[aria-label=Editor]");
-  await eventually(async () => {
-    await window.fill("[aria-label=Editor] [name=request]", "show figures\n");
-    return (await window.text("[aria-label=Editor] .card")).includes("notes picked in 3 of 3");
-  });
+  await window.fill("[aria-label=Editor] [name=request]", "show figures");
+  await window.click("Try it", "[aria-label=Editor]");
+  await window.sees("notes picked in 3 of 3", "[aria-label=Editor] .card");
   assert.equal(home.read(NOTES), SKILLS[NOTES]);
 });
 
