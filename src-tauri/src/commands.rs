@@ -1,8 +1,10 @@
 //! What the web view can call: the core's requests, and the few things that need the desktop.
 
 use crate::{frame, memory};
+use skillscope_core::base::error::Error;
+use skillscope_core::os::surroundings;
 use skillscope_core::screen::{Failure, Request, Session};
-use skillscope_core::{Error, Handle, surroundings};
+use skillscope_core::survey::Handle;
 use std::sync::{Arc, Once};
 use tauri::ipc::Response;
 use tauri::{AppHandle, State};
@@ -17,7 +19,7 @@ const DOCUMENTS: [&str; 9] = ["md", "txt", "json", "jsonc", "yaml", "yml", "toml
 static FIRST_ANSWER: Once = Once::new();
 
 fn failure(error: impl ToString) -> Failure {
-    Error::Refused(error.to_string()).into()
+    Error::refused(error).into()
 }
 
 #[tauri::command]

@@ -1,6 +1,9 @@
 //! The project that the window opens on.
 
-use skillscope_core::{Config, Place, Result, surroundings};
+use skillscope_core::base::error::Result;
+use skillscope_core::os::place::Place;
+use skillscope_core::os::surroundings;
+use skillscope_core::store::config::Config;
 use std::path::PathBuf;
 
 /// The project that was named, else the last one opened, else the current folder, else the home.

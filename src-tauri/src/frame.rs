@@ -1,7 +1,7 @@
 //! Puts the core's menus and theme on the window.
 
-use skillscope_core::Theme;
 use skillscope_core::screen::{self, Frame, MenuCommand, MenuItem, SystemAction};
+use skillscope_core::store::config::Theme;
 use tauri::menu::{Menu, MenuEvent, MenuItemBuilder, Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
 

@@ -10,8 +10,9 @@ mod linux;
 mod memory;
 
 use clap::Parser;
+use skillscope_core::os::log;
+use skillscope_core::os::surroundings;
 use skillscope_core::screen::{Request, Session};
-use skillscope_core::surroundings;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -63,7 +64,7 @@ fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Er
     let mut home = surroundings::home()?;
     // The shell may say where the log goes.
     let asked_shell = surroundings::add_login_variables(&mut home);
-    skillscope_core::start_log(&home, verbose);
+    log::start(&home, verbose);
     if let Err(cause) = asked_shell {
         tracing::warn!(%cause, "the window runs without the login shell's variables");
     }

@@ -6,7 +6,8 @@ use crate::print::{self, DIM, safe};
 use crate::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
-use skillscope_core::{AgentId, Intent};
+use skillscope_core::changes::Intent;
+use skillscope_core::model::AgentId;
 use std::io::Write;
 
 /// Programs rely on these fields: add, but never change or remove.
@@ -28,7 +29,7 @@ struct PluginEntry<'a> {
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
-    let shown = context.config.agents(&context.place);
+    let shown = skillscope_core::agents::shown(&context.config, &context.place);
     let entry = |id: AgentId| AgentEntry {
         id,
         name: id.name(),

@@ -3,13 +3,17 @@
 use crate::arguments::Approve;
 use crate::print::{self, BOLD, safe};
 use crate::{Context, Result, install};
-use skillscope_core::{AgentId, Approval, Error, Handle, Survey};
+use skillscope_core::base::error::Error;
+use skillscope_core::library::Approval;
+use skillscope_core::library::approval;
+use skillscope_core::model::AgentId;
+use skillscope_core::survey::{Handle, Survey};
 use std::io::{IsTerminal, Read, Write};
 
 fn find(context: &Context, given: &str) -> Result<(Survey, Handle, Approval)> {
     let survey = Survey::new(context.place.clone(), &[AgentId::LIBRARY]);
     let skill = survey.find(given, &context.here, None)?;
-    let approval = survey.approval(&skill)?;
+    let approval = approval::of_skill(&survey, &skill)?;
     Ok((survey, skill, approval))
 }
 
@@ -90,7 +94,7 @@ pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, dry_run: 
             "Dry run, nothing written. The keychain's entry for {} would change.",
             safe(name)
         ),
-        "" if !clear => return Err(Error::Refused("No value was given.".into()).into()),
+        "" if !clear => return Err(Error::refused("No value was given.").into()),
         value => approval.store_variable(name, Some(value))?,
     }
     Ok(())

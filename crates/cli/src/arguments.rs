@@ -3,7 +3,8 @@
 use crate::triggers::Asking;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use skillscope_core::{AgentId, Scope, Settlement};
+use skillscope_core::changes::Settlement;
+use skillscope_core::model::{AgentId, Scope};
 use std::path::PathBuf;
 
 /// Shows every agent skill as each coding agent really sees it, says why, and puts it right.

@@ -3,8 +3,17 @@
 use crate::arguments::{Change, Consent, ManyScoped, Skills};
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
 use crate::{Context, Failure, Result};
-use skillscope_core::{DiffLine, DiffRow, FileChange, FileChangeKind, Intent, Preview, Scope, Survey};
-use skillscope_core::{Error, Handle, Plan};
+use skillscope_core::base::diff::{DiffLine, DiffRow};
+use skillscope_core::base::error::Error;
+use skillscope_core::changes::Misfits;
+use skillscope_core::changes::{Intent, Preview};
+use skillscope_core::edit;
+use skillscope_core::edit::Plan;
+use skillscope_core::edit::turn::Direction;
+use skillscope_core::edit::{FileChange, FileChangeKind};
+use skillscope_core::model::Scope;
+use skillscope_core::survey::Handle;
+use skillscope_core::survey::Survey;
 use std::io::{self, Write};
 
 /// Every loss is printed, and this many other outcomes.
@@ -51,9 +60,13 @@ impl<'a> Request<'a> {
 
     pub fn plan(&mut self, intent: &Intent) -> Result<Plan> {
         if !self.keep_going {
-            return Ok(self.survey.plan(intent)?);
+            return Ok(skillscope_core::changes::plan(
+                &self.survey,
+                intent,
+                Misfits::RefuseAll,
+            )?);
         }
-        let plan = self.survey.plan_what_fits(intent)?;
+        let plan = skillscope_core::changes::plan(&self.survey, intent, Misfits::LeaveOut)?;
         self.has_left_out |= !plan.left_out().is_empty();
         Ok(plan)
     }
@@ -61,7 +74,7 @@ impl<'a> Request<'a> {
     /// The command's result, once the change is made.
     pub fn end(&self) -> Result {
         if self.has_left_out {
-            Err(Error::Refused("Some skills were left out.".into()).into())
+            Err(Error::refused("Some skills were left out.").into())
         } else {
             Ok(())
         }
@@ -187,7 +200,7 @@ impl<'a> Request<'a> {
     }
 
     fn preview(&self, plan: &Plan) -> Preview {
-        let mut preview = plan.preview(&self.survey);
+        let mut preview = skillscope_core::changes::preview(plan, &self.survey);
         if plan.is_empty() {
             preview.summary = "Nothing to change".into();
         }
@@ -206,22 +219,21 @@ pub fn dedupe(context: &Context, names: Vec<String>, consent: &Consent) -> Resul
 }
 
 pub fn recover(context: &Context, give_up: bool, dry_run: bool) -> Result {
-    match skillscope_core::recover(&context.place) {
-        Err(Error::Stuck { .. }) if give_up && !dry_run => skillscope_core::give_up_recovery(&context.place)?,
+    match edit::recover(&context.place) {
+        Err(Error::Stuck { .. }) if give_up && !dry_run => edit::give_up_recovery(&context.place)?,
         recovered => recovered?,
     }
     Ok(writeln!(io::stdout(), "No change is left half made.")?)
 }
 
 pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {
-    let mut preview = Preview::of_turn(&context.place, id, undoing)?;
+    let mut preview = skillscope_core::changes::preview_of_turn(
+        &context.place,
+        id,
+        if undoing { Direction::Undo } else { Direction::Redo },
+    )?;
     if !dry_run {
-        preview.summary = if undoing {
-            skillscope_core::undo
-        } else {
-            skillscope_core::redo
-        }(&context.place, id)?
-        .summary;
+        preview.summary = if undoing { edit::undo } else { edit::redo }(&context.place, id)?.summary;
     }
     preview.summary = format!("{}: {}", if undoing { "Undone" } else { "Redone" }, preview.summary);
     Ok(tell(&mut print::out(), &preview, dry_run)?)
@@ -294,7 +306,7 @@ fn file_change(out: &mut impl Write, file: &FileChange, with_diff: bool) -> io::
         FileChangeKind::Unlink => "unlink",
         FileChangeKind::Trash => "trash",
         FileChangeKind::Restore => "restore",
-        _ => "edit",
+        FileChangeKind::Edit => "edit",
     };
     writeln!(
         out,
@@ -327,7 +339,7 @@ pub fn diff(out: &mut impl Write, rows: &[DiffRow]) -> io::Result<()> {
 }
 
 pub fn history(context: &Context, json: bool) -> Result {
-    let changes = skillscope_core::history(&context.place, usize::MAX)?;
+    let changes = edit::history(&context.place, usize::MAX)?;
     if json {
         return Ok(print::json(&serde_json::json!({ "schema": 1, "changes": changes }))?);
     }

@@ -3,7 +3,13 @@
 use crate::print::{self, AMBER, BOLD, DIM, RED, safe};
 use crate::{Context, Failure, Result, changes};
 use serde::Serialize;
-use skillscope_core::{Error, Finding, Handle, Intent, Report, Severity, Survey, surroundings};
+use skillscope_core::base::error::Error;
+use skillscope_core::changes::Intent;
+use skillscope_core::changes::Misfits;
+use skillscope_core::checks;
+use skillscope_core::checks::{Finding, Report, Severity};
+use skillscope_core::os::surroundings;
+use skillscope_core::survey::{Handle, Survey};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -19,19 +25,19 @@ struct Entry<'a> {
 
 fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Handle>> {
     if given.is_empty() {
-        return Ok(survey.checkable());
+        return Ok(checks::checkable(&survey));
     }
     let mut skills = Vec::new();
     for given in given {
         let path = context.place.resolve(given, &context.here);
         let found = if surroundings::exists(&path) {
-            survey.skills_at(&path)?
+            checks::skills_at(&survey, &path)?
         } else {
             vec![survey.find(given, &context.here, context.options.agent)?]
         };
         // In CI, a mistyped folder must not pass for a clean one.
         if found.is_empty() {
-            return Err(Error::Refused(format!("There is no SKILL.md in or below {}.", path.display())).into());
+            return Err(Error::refused(format!("There is no SKILL.md in or below {}.", path.display())).into());
         }
         let new: Vec<_> = found.into_iter().filter(|skill| !skills.contains(skill)).collect();
         skills.extend(new);
@@ -43,11 +49,15 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
     let mut survey = context.survey();
     let mut out = print::out();
     if fix {
-        let plan = survey.plan(&Intent::Fix {
-            skills: skills(context, &survey, paths)?,
-            code: None,
-        })?;
-        let preview = plan.preview(&survey);
+        let plan = skillscope_core::changes::plan(
+            &survey,
+            &Intent::Fix {
+                skills: skills(context, &survey, paths)?,
+                code: None,
+            },
+            Misfits::RefuseAll,
+        )?;
+        let preview = skillscope_core::changes::preview(&plan, &survey);
         if !dry_run {
             plan.apply(&context.place)?;
             survey = context.survey();
@@ -69,7 +79,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         .iter()
         .map(|given| renamed(given).map_or_else(|| given.clone(), |path| path.to_string_lossy().into_owned()))
         .collect();
-    let reports = survey.check(&skills(context, &survey, &paths)?)?;
+    let reports = checks::check(&survey, &skills(context, &survey, &paths)?)?;
     let all = || {
         reports
             .iter()

@@ -1,7 +1,7 @@
 //! `open`: starts the window, which is a program of its own.
 
 use crate::{Context, Result};
-use skillscope_core::surroundings;
+use skillscope_core::os::surroundings;
 use std::path::PathBuf;
 
 pub fn open(context: &Context, project: Option<PathBuf>) -> Result {

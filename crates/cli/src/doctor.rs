@@ -4,6 +4,9 @@ use crate::arguments::Consent;
 use crate::changes::Request;
 use crate::print::{self, BOLD, DIM, safe};
 use crate::{Context, Result};
+use skillscope_core::changes::fit;
+use skillscope_core::usage::tally;
+use skillscope_core::{advice, checks};
 use std::io::Write;
 
 fn json_with_schema(value: &impl serde::Serialize) -> Result {
@@ -17,7 +20,8 @@ fn json_with_schema(value: &impl serde::Serialize) -> Result {
 }
 
 pub fn doctor(context: &Context, json: bool) -> Result {
-    let checkup = context.survey().checkup()?;
+    let survey = context.survey();
+    let checkup = advice::checkup(&survey, &checks::check(&survey, &checks::checkable(&survey))?)?;
     if json {
         return json_with_schema(&checkup);
     }
@@ -52,7 +56,8 @@ pub fn doctor(context: &Context, json: bool) -> Result {
 }
 
 pub fn usage(context: &Context, json: bool) -> Result {
-    let report = context.survey().usage()?;
+    let survey = context.survey();
+    let report = tally::report(&survey, tally::current(&survey)?.as_ref());
     if json {
         return json_with_schema(&report);
     }
@@ -84,6 +89,7 @@ pub fn usage(context: &Context, json: bool) -> Result {
 
 pub fn fit(context: &Context, consent: &Consent) -> Result {
     let mut request = Request::new(context);
-    let intent = request.survey.fit(context.agent())?;
+    let usage = tally::unstored(&request.survey)?;
+    let intent = fit::propose(&request.survey, context.agent(), usage.as_ref())?.intent();
     request.offer(intent, consent, false)
 }

@@ -4,14 +4,24 @@ use crate::arguments::{Consent, Install, Skills, Update};
 use crate::changes::Request;
 use crate::print::{self, AMBER, BOLD, RED, safe};
 use crate::{Context, Failure, Result, changes, check};
-use skillscope_core::{Config, Error, Handle, Intent, Pick, Progress, Scope, Staged, Survey, UpdateState, Upstream};
+use skillscope_core::base::error::Error;
+use skillscope_core::changes::{Intent, Pick};
+use skillscope_core::checks;
+use skillscope_core::model::Scope;
+use skillscope_core::sources;
+use skillscope_core::sources::{Progress, Staged, UpdateState, Upstream};
+use skillscope_core::store::config::Config;
+use skillscope_core::survey::{Handle, Survey};
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Runs a fetch that Ctrl+C cancels cleanly, so that its staging folder goes too.
-pub fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_core::Result<T>) -> Result<T> {
+pub fn cancellable<T>(
+    what: &str,
+    fetch: impl FnOnce(&Progress) -> skillscope_core::base::error::Result<T>,
+) -> Result<T> {
     static FETCHING: AtomicBool = AtomicBool::new(true);
     let progress = Arc::<Progress>::default();
     let _ = ctrlc::set_handler({
@@ -33,7 +43,7 @@ pub fn cancellable<T>(what: &str, fetch: impl FnOnce(&Progress) -> skillscope_co
 }
 
 pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
-    for point in survey.safety(skill)? {
+    for point in skillscope_core::checks::safety::of_skill(&survey, skill)? {
         writeln!(
             out,
             "  {AMBER}{:?}{AMBER:#} {}:{} {}",
@@ -48,12 +58,12 @@ pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
 
 pub fn install(context: &Context, given: Install) -> Result {
     let staged = cancellable("Fetching", |progress| {
-        Staged::fetch_only(&context.place, &given.source, &given.only, &context.here, progress)
+        Staged::fetch(&context.place, &given.source, &given.only, &context.here, progress)
     })?;
     if given.rename.is_some() && staged.offers.len() > 1 {
         let names: Vec<_> = staged.offers.iter().map(|offer| offer.name.as_str()).collect();
         let all = names.join(", ");
-        return Err(Error::Refused(format!("--as takes one skill. Choose it with --only from: {all}.")).into());
+        return Err(Error::refused(format!("--as takes one skill. Choose it with --only from: {all}.")).into());
     }
     let mut request = Request::new(context);
     request.keep_going = given.keep_going;
@@ -68,8 +78,7 @@ pub fn install(context: &Context, given: Install) -> Result {
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
         safety(&mut out, survey, &skill)?;
-        survey
-            .check(&[skill])?
+        checks::check(&survey, &[skill])?
             .iter()
             .flat_map(|report| &report.findings)
             .try_for_each(|finding| check::show(&mut out, &finding.file, finding))?;
@@ -104,9 +113,15 @@ pub fn update(context: &Context, given: Update) -> Result {
         .collect::<Result<_>>()?;
     let survey = &request.survey;
     let upstreams = cancellable("Checking", |progress| match (&given.from, &skills[..]) {
-        (None, _) => survey.upstreams(&skills, progress),
-        (Some(source), [skill]) => Ok(vec![survey.upstream_from(skill, source, &context.here, progress)?]),
-        (Some(_), _) => Err(Error::Refused("--from takes one skill.".into())),
+        (None, _) => sources::upstreams(&survey, &skills, progress),
+        (Some(source), [skill]) => Ok(vec![sources::upstream_from(
+            &survey,
+            skill,
+            source,
+            &context.here,
+            progress,
+        )?]),
+        (Some(_), _) => Err(Error::refused("--from takes one skill.")),
     })?;
     let mut out = print::out();
     if upstreams.is_empty() {
@@ -133,7 +148,7 @@ pub fn update(context: &Context, given: Update) -> Result {
         request.offer(Intent::Update { upstreams, settled }, &given.consent, true)?;
     }
     if is_troubled {
-        Err(Error::Refused("Not every skill could be checked or updated.".into()).into())
+        Err(Error::refused("Not every skill could be checked or updated.").into())
     } else {
         Ok(())
     }
@@ -149,7 +164,7 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
         UpdateState::Differs => {
             "differs from upstream, which no longer has the version that was installed. To merge from the closest one, use --from.".into()
         }
-        _ => format!(
+        UpdateState::Failed => format!(
             "{RED}not checked.{RED:#} {}",
             safe(upstream.failure.as_deref().unwrap_or_default())
         ),
@@ -178,7 +193,7 @@ pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result
         context.config.clone()
     };
     let found = cancellable("Searching", |progress| {
-        skillscope_core::search(&context.place, &config, text, progress)
+        sources::search(&context.place, &config, text, progress)
     })?;
     if json {
         return Ok(print::json(&serde_json::json!({ "schema": 1, "skills": found }))?);

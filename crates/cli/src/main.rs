@@ -18,7 +18,15 @@ mod views;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use skillscope_core::{Config, Error, Handle, Place, Survey, surroundings};
+use skillscope_core::base::error::Error;
+use skillscope_core::edit;
+use skillscope_core::model::AgentId;
+use skillscope_core::os::log;
+use skillscope_core::os::place::Place;
+use skillscope_core::os::surroundings;
+use skillscope_core::store::config::Config;
+use skillscope_core::store::notices;
+use skillscope_core::survey::{Handle, Survey};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -70,9 +78,9 @@ impl Context {
         place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
         place.added.clone_from(&options.skill);
         place.no_skills = options.no_skills;
-        skillscope_core::start_log(&place, options.verbose);
+        log::start(&place, options.verbose);
         // Neither of these stops a look at the skills. A change runs into them again, and fails.
-        if let Err(error) = skillscope_core::recover(&place) {
+        if let Err(error) = edit::recover(&place) {
             print::warning(&format!(
                 "{error} To leave the files as they are, run: skillscope recover --give-up"
             ));
@@ -91,16 +99,16 @@ impl Context {
     fn survey(&self) -> Survey {
         Survey::new(
             self.place.clone(),
-            &self
-                .options
-                .agent
-                .map_or_else(|| self.config.agents(&self.place), |agent| vec![agent]),
+            &self.options.agent.map_or_else(
+                || skillscope_core::agents::shown(&self.config, &self.place),
+                |agent| vec![agent],
+            ),
         )
     }
 
     /// All agents found and the one asked for, since a change to a skill reaches them all.
     fn wide_survey(&self) -> Survey {
-        let mut agents = self.config.agents(&self.place);
+        let mut agents = skillscope_core::agents::shown(&self.config, &self.place);
         agents.extend(self.options.agent.filter(|agent| !agents.contains(agent)));
         agents.sort();
         Survey::new(self.place.clone(), &agents)
@@ -112,8 +120,10 @@ impl Context {
     }
 
     /// The agent asked for, or else the first that is found.
-    fn agent(&self) -> skillscope_core::AgentId {
-        self.options.agent.unwrap_or_else(|| self.config.agents(&self.place)[0])
+    fn agent(&self) -> AgentId {
+        self.options
+            .agent
+            .unwrap_or_else(|| skillscope_core::agents::shown(&self.config, &self.place)[0])
     }
 }
 
@@ -130,13 +140,13 @@ fn run(Arguments { command, options }: Arguments) -> Result {
 }
 
 /// Says once what has been set aside.
-fn tell_notices(place: &Place) -> skillscope_core::Result<()> {
-    let notices = skillscope_core::notices(place)?;
+fn tell_notices(place: &Place) -> skillscope_core::base::error::Result<()> {
+    let notices = notices::notices(place)?;
     notices.iter().for_each(print::warning);
     if notices.is_empty() {
         Ok(())
     } else {
-        skillscope_core::dismiss_notices(place)
+        notices::dismiss_notices(place)
     }
 }
 

@@ -9,7 +9,10 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
-use skillscope_core::{AgentId, Library, Place};
+use skillscope_core::library::Library;
+use skillscope_core::model::AgentId;
+use skillscope_core::os::place::Place;
+use skillscope_core::os::surroundings;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -44,7 +47,7 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
-        let tool = |tool: skillscope_core::Tool| {
+        let tool = |tool: skillscope_core::library::Tool| {
             Tool::new(
                 tool.name,
                 tool.description,
@@ -159,7 +162,7 @@ pub fn serve(context: Context) -> Result {
 
 /// Prints the command that registers this server with each agent.
 pub fn setup(context: &Context) -> Result {
-    let program = skillscope_core::surroundings::program()?;
+    let program = surroundings::program()?;
     let mut out = print::out();
     let agents = AgentId::all().filter(|agent| context.options.agent.is_none_or(|wanted| wanted == *agent));
     agents

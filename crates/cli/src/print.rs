@@ -1,7 +1,9 @@
 //! Terminal output. A skill's text is a stranger's, and never reaches the terminal as an escape.
 
 use anstyle::{AnsiColor, Style};
-use skillscope_core::{Error, Status};
+use skillscope_core::base::error::Error;
+use skillscope_core::base::secrets;
+use skillscope_core::model::Status;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
@@ -28,7 +30,7 @@ pub fn safe(text: &str) -> String {
 /// The same, keeping line breaks and tabs.
 pub fn lines(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for c in skillscope_core::mask_secrets(text).chars() {
+    for c in secrets::mask(text).chars() {
         if is_unsafe(c) && c != '\n' && c != '\t' {
             safe.extend(c.escape_unicode())
         } else {
@@ -60,7 +62,7 @@ pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
 /// Asks at a terminal. Elsewhere it fails, and names the `flag` that says yes.
 pub fn confirm(out: &mut impl Write, question: &str, flag: &str) -> crate::Result {
     if !io::stdin().is_terminal() {
-        return Err(Error::Refused(format!("Nothing was changed. Add {flag} to go ahead.")).into());
+        return Err(Error::refused(format!("Nothing was changed. Add {flag} to go ahead.")).into());
     }
     write!(out, "{} [y/N] ", safe(question)).and_then(|()| out.flush())?;
     let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();

@@ -4,7 +4,9 @@ use crate::arguments::SetCommand;
 use crate::changes::Request;
 use crate::print::{self, BOLD, DIM, safe};
 use crate::{Context, Result};
-use skillscope_core::{Handle, Intent, SetChange, Survey};
+use skillscope_core::advice::projects;
+use skillscope_core::changes::{Intent, SetChange};
+use skillscope_core::survey::{Handle, Survey};
 use std::io::Write;
 
 pub fn run(context: &Context, command: SetCommand) -> Result {
@@ -74,7 +76,7 @@ fn name_of(request: &Request, given: &str) -> String {
 }
 
 fn list(context: &Context, survey: &Survey, json: bool) -> Result {
-    let sets = survey.sets()?;
+    let sets = projects::sets(&survey)?;
     let here = context.place.project.display().to_string();
     if json {
         let used: Vec<_> = sets

@@ -5,7 +5,13 @@ use crate::changes::Request;
 use crate::install::cancellable;
 use crate::print::{self, BOLD, safe};
 use crate::{Context, Failure, Result};
-use skillscope_core::{Error, Intent, Scope, Setup, SetupStatus};
+use skillscope_core::base::error::Error;
+use skillscope_core::changes::Intent;
+use skillscope_core::changes::drift;
+use skillscope_core::changes::drift::SetupStatus;
+use skillscope_core::model::Scope;
+use skillscope_core::sources;
+use skillscope_core::sources::pinned::Setup;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -14,7 +20,7 @@ fn home_folder(context: &Context, scope: Option<Scope>, folder: Option<&str>, fl
     match (scope, folder) {
         (Some(Scope::User), Some(folder)) => Ok(Some(context.place.resolve(folder, &context.here))),
         (None | Some(Scope::Project), None) => Ok(None),
-        _ => Err(Error::Refused(format!("--scope user and {flag} DIR go together.")).into()),
+        _ => Err(Error::refused(format!("--scope user and {flag} DIR go together.")).into()),
     }
 }
 
@@ -25,7 +31,9 @@ pub fn pin(context: &Context, mut given: Pin) -> Result {
     let scope = given.scope.unwrap_or(Scope::Project);
     let intent = Intent::Pin {
         to: to.map(|to| to.to_string_lossy().into()),
-        adopted: cancellable("Pinning", |progress| request.survey.adoptable(scope, progress))?,
+        adopted: cancellable("Pinning", |progress| {
+            sources::adoptable(&request.survey, scope, progress)
+        })?,
     };
     given.consent.yes |= !request.plan(&intent)?.has_warnings();
     request.offer(intent, &given.consent, given.consent.write.dry_run)
@@ -35,14 +43,14 @@ pub fn sync(context: &Context, given: Sync) -> Result {
     let mut request = Request::new(context);
     request.keep_going = given.keep_going;
     let setup = match home_folder(context, given.scope, given.from.as_deref(), "--from")? {
-        Some(folder) => Setup::of_home(&context.place, &folder)?,
+        Some(folder) => Setup::of_home(&folder)?,
         None => Setup::of_project(&request.survey)?.ok_or_else(|| {
-            Error::Refused("This project has no skillscope.toml, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin".into())
+            Error::refused("This project has no skillscope.toml, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin")
         })?,
     };
     let mut out = print::out();
     if given.check || !given.consent.yes {
-        let status = request.survey.setup_status(&setup)?;
+        let status = drift::status(&request.survey, &setup)?;
         tell(&mut out, &status)?;
         if given.check {
             return if status.drifts.is_empty() {
@@ -78,10 +86,10 @@ pub fn sync(context: &Context, given: Sync) -> Result {
     if given.consent.write.dry_run {
         return Ok(());
     }
-    let status = context.wide_survey().setup_status(&setup)?;
+    let status = drift::status(&context.wide_survey(), &setup)?;
     tell(&mut out, &status)?;
     if status.drifts.iter().any(|drift| drift.sync_mends) {
-        return Err(Error::Refused("Not everything could be made to match.".into()).into());
+        return Err(Error::refused("Not everything could be made to match.").into());
     }
     Ok(())
 }

@@ -4,7 +4,11 @@ use crate::print::{self, AMBER, DIM, GREEN, RED, safe};
 use crate::{Context, Failure, Result};
 use clap::Args;
 use serde_json::json;
-use skillscope_core::{Asker, Error, ExampleOutcome, ExampleResult, Survey, Trial};
+use skillscope_core::base::error::Error;
+use skillscope_core::survey::Survey;
+use skillscope_core::triggers::results::Suite;
+use skillscope_core::triggers::stage::Stage;
+use skillscope_core::triggers::{Asker, ExampleOutcome, ExampleResult, Trial};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
@@ -60,7 +64,10 @@ fn counted(picked: &[Option<String>]) -> Vec<(String, usize)> {
 pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result {
     let agent = context.agent();
     let survey = Survey::new(context.place.clone(), &[agent]);
-    let tally = survey.try_request(agent, request, &*asking.trial(context)?)?;
+    let tally = asking
+        .trial(context)?
+        .ask(&Stage::of(&survey, agent), &[request])?
+        .remove(0);
     let mut causes = tally.errors.clone();
     causes.sort();
     causes.dedup();
@@ -88,8 +95,11 @@ pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
     let agent = context.agent();
     let survey = context.wide_survey();
     let find = |name: &String| survey.find(name, &context.here, Some(agent));
-    let skills = names.iter().map(find).collect::<skillscope_core::Result<Vec<_>>>()?;
-    let results = survey.test_examples(agent, &skills, &*asking.trial(context)?)?;
+    let skills = names
+        .iter()
+        .map(find)
+        .collect::<skillscope_core::base::error::Result<Vec<_>>>()?;
+    let results = Suite::of(&survey, agent, &skills)?.run(&*asking.trial(context)?)?;
     if asking.json {
         print::json(&json!({ "schema": 1, "agent": agent, "results": results }))?;
     } else {
@@ -97,7 +107,7 @@ pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
     }
     if results.is_empty() {
         let why = "There are no examples to run. A skill keeps them in evals/trigger-evals.json.";
-        return Err(Error::Refused(why.into()).into());
+        return Err(Error::refused(why).into());
     }
     if results.iter().all(|result| result.passed) {
         Ok(())
@@ -114,7 +124,7 @@ fn print_results(results: &[ExampleResult]) -> Result {
             ExampleOutcome::Quiet => ("quiet", GREEN),
             ExampleOutcome::Miss => ("miss", RED),
             ExampleOutcome::FalseFire => ("false fire", RED),
-            _ => ("error", AMBER),
+            ExampleOutcome::Error => ("error", AMBER),
         };
         writeln!(
             out,

@@ -4,7 +4,11 @@ use crate::print::{self, AMBER, BOLD, DIM, safe};
 use crate::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
-use skillscope_core::{AgentId, Place, Reason, RootKind, Skill, Status, Survey, View};
+use skillscope_core::base::reason::Reason;
+use skillscope_core::base::secrets;
+use skillscope_core::model::{AgentId, RootKind, Skill, Status, View};
+use skillscope_core::os::place::Place;
+use skillscope_core::survey::Survey;
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
@@ -46,7 +50,7 @@ fn text(path: &Path) -> Cow<'_, str> {
 fn worded<'a>(reason: &'a Reason, agent: AgentId, place: &Place) -> Worded<'a> {
     Worded {
         reason,
-        message: reason.message(agent, place),
+        message: agent.explain(reason, place).english(),
     }
 }
 
@@ -54,7 +58,7 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Plac
     Entry {
         agent: *agent,
         name: &skill.name,
-        description: skill.description.as_deref().map(skillscope_core::mask_secrets),
+        description: skill.description.as_deref().map(secrets::mask),
         path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| text(&skill.path)),
         status: skill.status,
         reason: skill.reason.as_ref().map(|reason| worded(reason, *agent, place)),
@@ -140,7 +144,7 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
         writeln!(
             out,
             "  {AMBER}problem:{AMBER:#} {}",
-            safe(&problem.message(view.agent, place))
+            safe(&view.agent.explain(problem, place).english())
         )?;
     }
     for group in view.skills.chunk_by(|a, b| a.root == b.root) {
@@ -148,18 +152,20 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
         writeln!(
             out,
             "  {} {DIM}{}{DIM:#}",
-            safe(&root.title()),
+            safe(&root.heading().english()),
             safe(&place.show(&root.path))
         )?;
         for skill in group {
             let reason = skill
                 .reason
                 .iter()
-                .map(|reason| format!("  {DIM}{}{DIM:#}", safe(&reason.message(view.agent, place))));
-            let warnings = skill
-                .warnings
-                .iter()
-                .map(|warning| format!("  {AMBER}{}{AMBER:#}", safe(&warning.message(view.agent, place))));
+                .map(|reason| format!("  {DIM}{}{DIM:#}", safe(&view.agent.explain(reason, place).english())));
+            let warnings = skill.warnings.iter().map(|warning| {
+                format!(
+                    "  {AMBER}{}{AMBER:#}",
+                    safe(&view.agent.explain(warning, place).english())
+                )
+            });
             writeln!(
                 out,
                 "    {} {}{}",
@@ -177,8 +183,7 @@ pub fn why(context: &Context, skill: &str) -> Result {
     let mut out = print::out();
     let skill = survey.find(skill, &context.here, context.options.agent)?;
     writeln!(out, "{BOLD}{}{BOLD:#}", safe(&String::from(skill.clone())))?;
-    for verdict in survey
-        .why(&skill)?
+    for verdict in skillscope_core::advice::verdicts::verdicts(&survey, &skill)?
         .iter()
         .filter(|verdict| context.options.agent.is_none_or(|agent| agent == verdict.agent))
     {

@@ -3,6 +3,7 @@
 
 use assert_cmd::prelude::*;
 use serde_json::{Value, json};
+use skillscope_core::os::surroundings;
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -23,7 +24,7 @@ impl Home {
     }
 
     fn path(&self, path: &str) -> PathBuf {
-        let home = skillscope_core::surroundings::resolved(self.0.path()).unwrap();
+        let home = surroundings::resolved(self.0.path()).unwrap();
         home.join(path).components().collect()
     }
 

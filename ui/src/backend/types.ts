@@ -2,11 +2,7 @@
 
 export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
 
-export type Advice = { 
-/**
- * What kind of thing it is.
- */
-kind: AdviceKind, 
+export type Advice = { kind: AdviceKind, 
 /**
  * What is the matter.
  */
@@ -30,11 +26,7 @@ command: string, step: Step, };
 
 export type AdviceKind = "secret" | "settings" | "rejected" | "over-budget" | "out-of-step" | "copies" | "unshared" | "other-errors";
 
-export type AgentCost = { 
-/**
- * Whose listing it is.
- */
-agent: AgentId, 
+export type AgentCost = { agent: AgentId, 
 /**
  * How many skills the model is told of.
  */
@@ -82,11 +74,7 @@ export type Applied = {
  */
 change: Change | null, notes: Array<string>, focus: Handle | null, };
 
-export type Approval = { 
-/**
- * The skill's name.
- */
-name: string, 
+export type Approval = { name: string, 
 /**
  * The real folder, as people read it.
  */
@@ -238,15 +226,7 @@ number: number,
  */
 parts: Array<[boolean, string]>, };
 
-export type DiffRow = { 
-/**
- * The line as it was.
- */
-old: DiffLine | null, 
-/**
- * The line as it will be.
- */
-new: DiffLine | null, 
+export type DiffRow = { old: DiffLine | null, new: DiffLine | null, 
 /**
  * False for a line that is shown as context.
  */
@@ -284,11 +264,7 @@ text: string,
  */
 syncMends: boolean, };
 
-export type Effect = { 
-/**
- * Whose verdict it is.
- */
-agent: AgentId, 
+export type Effect = { agent: AgentId, 
 /**
  * For a skill that is renamed, the new one.
  */
@@ -406,11 +382,7 @@ last: string | null,
  */
 differing: number, };
 
-export type FileChange = { 
-/**
- * What happens.
- */
-kind: FileChangeKind, 
+export type FileChange = { kind: FileChangeKind, 
 /**
  * As people read it.
  */
@@ -430,11 +402,7 @@ export type FileDifference = {
 /**
  * From the skill's folder.
  */
-file: string, 
-/**
- * On which side it differs.
- */
-difference: Difference, 
+file: string, difference: Difference, 
 /**
  * `None` for what is not text.
  */
@@ -550,27 +518,11 @@ root: Handle,
 /**
  * The id of a built-in template, or of one of the user's.
  */
-template: string, } | { "do": "rename", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
-/**
- * The new name.
- */
-name: string, } | { "do": "move", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, 
 /**
  * The root that it goes into.
  */
-root: Handle, } | { "do": "duplicate", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+root: Handle, } | { "do": "duplicate", skill: Handle, 
 /**
  * The copy's name.
  */
@@ -578,35 +530,15 @@ name: string,
 /**
  * The root that it goes into.
  */
-root: Handle, } | { "do": "hide", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
+root: Handle, } | { "do": "hide", skills: Array<Handle>, 
 /**
  * False takes the flag away.
  */
-hidden: boolean, } | { "do": "switch", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
+hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, 
 /**
  * False switches off.
  */
-on: boolean, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, } | { "do": "switch-plugin", 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
+on: boolean, scope: Scope | null, } | { "do": "switch-plugin", agent: AgentId, 
 /**
  * As in `name@marketplace`.
  */
@@ -614,43 +546,15 @@ plugin: string,
 /**
  * False switches off.
  */
-on: boolean, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, } | { "do": "prefer", 
+on: boolean, scope: Scope | null, } | { "do": "prefer", 
 /**
  * The copy that is to win.
  */
-skill: Handle, 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, } | { "do": "share", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, 
+skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, 
 /**
  * Makes a copy in place of a link.
  */
-copy: boolean, } | { "do": "trash", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, } | { "do": "restore", 
+copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", 
 /**
  * Its id in the trash.
  */
@@ -678,43 +582,15 @@ skills: Array<Handle>,
 /**
  * Replaces the copies that differ too.
  */
-replaceDiffering: boolean, } | { "do": "switch-in", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
-/**
- * The agents concerned.
- */
-agents: Array<AgentId>, 
+replaceDiffering: boolean, } | { "do": "switch-in", skills: Array<Handle>, agents: Array<AgentId>, 
 /**
  * False switches off.
  */
-on: boolean, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, } | { "do": "share-with", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
-/**
- * The agents concerned.
- */
-agents: Array<AgentId>, 
-/**
- * The user's own, or the project's.
- */
-scope: Scope | null, 
+on: boolean, scope: Scope | null, } | { "do": "share-with", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, 
 /**
  * Makes a copy in place of a link.
  */
-copy: boolean, } | { "do": "fit", 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
+copy: boolean, } | { "do": "fit", agent: AgentId, 
 /**
  * The skills that stay listed without their descriptions.
  */
@@ -722,15 +598,7 @@ nameOnly: Array<Handle>,
 /**
  * The skills that leave the listing.
  */
-unlisted: Array<Handle>, } | { "do": "change-set", 
-/**
- * The set's name.
- */
-set: string, 
-/**
- * What happens to it.
- */
-change: SetChange, } | { "do": "use-sets", 
+unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", 
 /**
  * By name.
  */
@@ -738,27 +606,15 @@ sets: Array<string>,
 /**
  * The project's folder.
  */
-project: Handle | null, } | { "do": "shelve", 
-/**
- * The set's name.
- */
-set: string, 
+project: Handle | null, } | { "do": "shelve", set: string, 
 /**
  * False moves them back.
  */
-shelved: boolean, } | { "do": "note", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+shelved: boolean, } | { "do": "note", skill: Handle, 
 /**
  * The whole note.
  */
-text: string, } | { "do": "save-file", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+text: string, } | { "do": "save-file", skill: Handle, 
 /**
  * From the skill's folder.
  */
@@ -782,27 +638,11 @@ add: Array<Example>,
 /**
  * The requests of those to take out.
  */
-remove: Array<string>, } | { "do": "describe", 
-/**
- * The skill.
- */
-skill: Handle, 
-/**
- * The new one.
- */
-description: string, } | { "do": "add-file", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+remove: Array<string>, } | { "do": "describe", skill: Handle, description: string, } | { "do": "add-file", skill: Handle, 
 /**
  * From the skill's folder.
  */
-file: string, } | { "do": "rename-file", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+file: string, } | { "do": "rename-file", skill: Handle, 
 /**
  * From the skill's folder.
  */
@@ -810,11 +650,7 @@ file: string,
 /**
  * Its new path from the skill's folder.
  */
-to: string, } | { "do": "delete-file", 
-/**
- * The skill concerned.
- */
-skill: Handle, 
+to: string, } | { "do": "delete-file", skill: Handle, 
 /**
  * From the skill's folder.
  */
@@ -842,47 +678,15 @@ to: string | null, } | { "do": "sync",
 /**
  * Without it, a skill with a conflict does not fit.
  */
-keep: Settlement | null, } | { "do": "export", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
+keep: Settlement | null, } | { "do": "export", skills: Array<Handle>, 
 /**
  * The file's path, which ends in `.zip`.
  */
-to: string, } | { "do": "install-draft", 
-/**
- * The draft's id.
- */
-id: string, } | { "do": "roll-back-draft", 
-/**
- * The draft's id.
- */
-id: string, } | { "do": "discard-draft", 
-/**
- * The draft's id.
- */
-id: string, } | { "do": "save-template", 
-/**
- * The skill concerned.
- */
-skill: Handle, } | { "do": "fix", 
-/**
- * The skills concerned.
- */
-skills: Array<Handle>, 
+to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, 
 /**
  * The check's code.
  */
-code: string | null, } | { "do": "trust", 
-/**
- * The agent concerned.
- */
-agent: AgentId, } | { "do": "add-root", 
-/**
- * The agent concerned.
- */
-agent: AgentId, 
+code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, 
 /**
  * The added folder.
  */
@@ -900,11 +704,7 @@ shown: boolean | null, };
 
 export type Language = "system" | "en" | "zh-CN";
 
-export type LeftOut = { 
-/**
- * The skill's name.
- */
-name: string, 
+export type LeftOut = { name: string, 
 /**
  * As people read it.
  */
@@ -960,11 +760,7 @@ source: string,
  */
 installs: number, };
 
-export type LogSpan = { 
-/**
- * Whose logs they are.
- */
-agent: AgentId, 
+export type LogSpan = { agent: AgentId, 
 /**
  * An ISO 8601 time.
  */
@@ -984,11 +780,7 @@ code: Code | null,
 /**
  * A few words for a label.
  */
-tag: string, 
-/**
- * The whole sentence.
- */
-text: string, 
+tag: string, text: string, 
 /**
  * The settings or ignore file concerned.
  */
@@ -1010,19 +802,11 @@ users: Array<AgentId>,
  */
 identical: boolean, };
 
-export type Namesake = { 
-/**
- * Its handle.
- */
-id: Handle, 
+export type Namesake = { id: Handle, 
 /**
  * As people read it.
  */
-path: string, 
-/**
- * What the agent does with that copy.
- */
-status: Status, };
+path: string, status: Status, };
 
 export type Neighbour = { id: Handle, name: string, 
 /**
@@ -1064,11 +848,7 @@ image: string | null, markup: Array<Markup> | null, unsaved: Unsaved | null, };
 
 export type Opening = { overview: Overview, rows: RowsUpdate, };
 
-export type Outcome = { 
-/**
- * What the agent does with the skill.
- */
-status: Status, 
+export type Outcome = { status: Status, 
 /**
  * Why, in words.
  */
@@ -1286,11 +1066,7 @@ stored: Array<string>, };
 
 export type SetChange = { "add": Array<Handle> } | { "add-folder": Handle } | { "add-origin": string } | { "remove": Array<string> } | { "always-on": boolean } | "delete";
 
-export type SetSummary = { 
-/**
- * What the user calls it.
- */
-name: string, 
+export type SetSummary = { name: string, 
 /**
  * The names of its skills.
  */
@@ -1346,15 +1122,7 @@ export type Severity = "error" | "warning" | "hint";
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
-export type SkillUsage = { 
-/**
- * The file.
- */
-id: Handle, 
-/**
- * The skill's name.
- */
-name: string, 
+export type SkillUsage = { id: Handle, name: string, 
 /**
  * Its folder, as people read it.
  */
@@ -1412,11 +1180,7 @@ export type TrashItem = {
 /**
  * What `Intent::Restore` takes.
  */
-id: string, 
-/**
- * The skill's name.
- */
-name: string, 
+id: string, name: string, 
 /**
  * Where it was, as people read it.
  */
@@ -1550,11 +1314,7 @@ required: boolean,
  */
 secret: boolean, };
 
-export type Verdict = { 
-/**
- * Whose verdict it is.
- */
-agent: AgentId, 
+export type Verdict = { agent: AgentId, 
 /**
  * `None` if the agent never comes across the skill.
  */

@@ -1,6 +1,7 @@
 //! What to do first: a few ranked actions across all agents, each with its gain and one step.
 
 pub mod projects;
+pub mod verdicts;
 
 use crate::base::error::Result;
 use crate::base::language::{Phrase, say};
@@ -20,7 +21,6 @@ const SECRETS_NAMED: usize = 3;
 
 /// The state of all skills at a glance.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Checkup {
     /// The most important first.
     pub actions: Vec<Advice>,
@@ -28,14 +28,12 @@ pub struct Checkup {
     pub agents: Vec<AgentCost>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(optional, as = "Option<_>")]
-    pub(crate) projects: Vec<ProjectSummary>,
+    pub projects: Vec<ProjectSummary>,
 }
 
 /// One thing worth doing.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Advice {
-    /// What kind of thing it is.
     pub kind: AdviceKind,
     /// What is the matter.
     pub title: String,
@@ -47,13 +45,12 @@ pub struct Advice {
     pub agent: Option<AgentId>,
     /// The command that mends it, or that shows more.
     pub command: String,
-    pub(crate) step: Step,
+    pub step: Step,
 }
 
 /// From the most to the least important.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum AdviceKind {
     /// A skill holds a key or token.
     Secret,

@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::intents::sets::Membership;
-use crate::intents::use_sets;
+use crate::changes::sets::Membership;
+use crate::changes::use_sets;
 use crate::model::{AgentId, Budget, Skill, View};
 use crate::os::place::Place;
 use crate::store::sets::{ProjectSets, Sets};
@@ -15,9 +15,7 @@ use ts_rs::TS;
 
 /// A named group of skills.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct SetSummary {
-    /// What the user calls it.
     pub name: String,
     /// The names of its skills.
     pub skills: Vec<String>,
@@ -46,9 +44,7 @@ pub struct ProjectSummary {
 
 /// What one agent sends with every request.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct AgentCost {
-    /// Whose listing it is.
     pub agent: AgentId,
     /// How many skills the model is told of.
     pub listed: usize,

@@ -58,10 +58,6 @@ impl Agent for Kilo {
         }
     }
 
-    fn is_always_named(&self) -> bool {
-        false
-    }
-
     fn folder(&self, place: &Place) -> PathBuf {
         place.folder("XDG_CONFIG_HOME", ".config").join("kilo")
     }

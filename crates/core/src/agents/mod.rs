@@ -65,7 +65,7 @@ impl AgentId {
     }
 
     /// The agents whose rules were recorded from the real program.
-    pub(crate) fn recorded() -> impl Iterator<Item = AgentId> {
+    pub fn recorded() -> impl Iterator<Item = AgentId> {
         Self::all().filter(|agent| agent.is_recorded())
     }
 
@@ -89,7 +89,7 @@ impl AgentId {
     }
 
     /// Its name, for use in a sentence.
-    pub(crate) fn title(self) -> Phrase {
+    pub fn title(self) -> Phrase {
         Phrase::fixed(self.name())
     }
 
@@ -102,15 +102,15 @@ impl AgentId {
         ))
     }
 
-    pub(crate) fn about(self) -> &'static About {
+    pub fn about(self) -> &'static About {
         self.rules().about()
     }
 
-    pub(crate) fn is_verified(self) -> bool {
+    pub fn is_verified(self) -> bool {
         self.about().basis != Basis::Unverified
     }
 
-    pub(crate) fn rules(self) -> &'static dyn Agent {
+    pub fn rules(self) -> &'static dyn Agent {
         AGENTS[self.rank()]
     }
 
@@ -121,12 +121,12 @@ impl AgentId {
             .expect("every agent's module is in the registry")
     }
 
-    pub(crate) fn look(self, disk: &Disk, place: &Place) -> View {
+    pub fn look(self, disk: &Disk, place: &Place) -> View {
         self.carry_out(Scan::new(self, disk, place))
     }
 
     /// With the text of its listing.
-    pub(crate) fn look_in_full(self, disk: &Disk, place: &Place) -> View {
+    pub fn look_in_full(self, disk: &Disk, place: &Place) -> View {
         self.carry_out(Scan {
             in_full: true,
             ..Scan::new(self, disk, place)
@@ -140,7 +140,7 @@ impl AgentId {
     }
 
     /// One of this agent's reasons in a plain sentence, with paths as `place` shows them.
-    pub(crate) fn explain(self, reason: &Reason, place: &Place) -> Phrase {
+    pub fn explain(self, reason: &Reason, place: &Place) -> Phrase {
         sentences::sentence(reason, self.title(), &|path| place.show(path))
     }
 }

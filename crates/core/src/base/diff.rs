@@ -21,16 +21,14 @@ pub struct DiffLine {
 /// A row with neither side stands for lines that are not shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct DiffRow {
-    /// The line as it was.
     pub old: Option<DiffLine>,
-    /// The line as it will be.
     pub new: Option<DiffLine>,
     /// False for a line that is shown as context.
     pub changed: bool,
 }
 
 /// `None` if either is not text.
-pub(crate) fn of_bytes(old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
+pub fn of_bytes(old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
     let is_text = |bytes: &[u8]| !bytes.contains(&0) && bytes.len() as u64 <= crate::base::limits::OPEN_BYTES;
     (is_text(old) && is_text(new)).then(|| rows(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new)))
 }

@@ -7,7 +7,6 @@ use ts_rs::TS;
 
 /// Why a skill has its status, what is amiss with it, or what is wrong with a settings file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Reason {
     /// The kind of cause.
     pub code: Code,
@@ -20,7 +19,7 @@ pub struct Reason {
     pub detail: Option<String>,
     /// The detail before it was worded in English, where it is a sentence of ours.
     #[serde(skip)]
-    pub(crate) phrase: Option<Box<Phrase>>,
+    pub phrase: Option<Box<Phrase>>,
 }
 
 impl From<Code> for Reason {
@@ -36,21 +35,21 @@ impl From<Code> for Reason {
 }
 
 impl Reason {
-    pub(crate) fn at(code: Code, path: &Path) -> Self {
+    pub fn at(code: Code, path: &Path) -> Self {
         Self {
             path: Some(path.to_owned()),
             ..code.into()
         }
     }
 
-    pub(crate) fn line(self, line: impl Into<Option<u32>>) -> Self {
+    pub fn line(self, line: impl Into<Option<u32>>) -> Self {
         Self {
             line: line.into(),
             ..self
         }
     }
 
-    pub(crate) fn detail(self, detail: impl ToValue) -> Self {
+    pub fn detail(self, detail: impl ToValue) -> Self {
         match detail.to_value() {
             Value::Text(text) => Self {
                 detail: Some(text),
@@ -66,7 +65,7 @@ impl Reason {
     }
 
     /// The detail, ready to be worded.
-    pub(crate) fn told(&self) -> Phrase {
+    pub fn told(&self) -> Phrase {
         match &self.phrase {
             Some(phrase) => (**phrase).clone(),
             None => Phrase::verbatim(self.detail.as_deref().unwrap_or_default()),
@@ -77,7 +76,6 @@ impl Reason {
 /// The kinds of [`Reason`], grouped by the status that they lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Code {
     // Listed, but not in full.
     /// A setting has the agent send the name without the description.

@@ -7,13 +7,13 @@ mod misreaders;
 mod reference;
 mod report;
 mod rules;
-pub(crate) mod safety;
+pub mod safety;
 mod subject;
 
-pub(crate) use report::{Checked, check, check_reusing, checkable, skills_at};
+pub use report::{Checked, check, check_reusing, checkable, skills_at};
 pub use report::{Finding, Report};
-pub(crate) use rules::CHECKS;
-pub(crate) use subject::Subject;
+pub use rules::CHECKS;
+pub use subject::Subject;
 
 use crate::base::language::Phrase;
 use crate::model::AgentId;
@@ -35,7 +35,7 @@ pub enum Severity {
     Hint,
 }
 
-pub(crate) struct Check {
+pub struct Check {
     /// Stable: programs and settings name it.
     pub code: &'static str,
     pub severity: Severity,
@@ -47,7 +47,7 @@ pub(crate) struct Check {
 
 /// The agents that drop or misread a skill with the fault. A test holds this to their verdicts on the check's example.
 #[derive(Clone, Copy)]
-pub(crate) enum Affects {
+pub enum Affects {
     /// All load the skill as it is written.
     Nobody,
     All,
@@ -74,7 +74,7 @@ impl Affects {
 }
 
 /// What a check looks at.
-pub(crate) enum Run {
+pub enum Run {
     /// One skill's text and files. It also runs in the editor, on each pause in typing.
     OnText(fn(&Subject) -> Vec<Hit>),
     /// Why a skill's file could not be read.
@@ -84,7 +84,7 @@ pub(crate) enum Run {
 }
 
 /// What is kept of each skill for the checks across skills.
-pub(crate) struct Described {
+pub struct Described {
     name: String,
     description: Arc<str>,
     /// The description's line, and that line as a finding shows it.
@@ -99,7 +99,7 @@ impl Check {
 }
 
 /// One place where a check fires.
-pub(crate) struct Hit {
+pub struct Hit {
     /// A file of the skill other than its own.
     file: Option<String>,
     line: u32,
@@ -109,7 +109,7 @@ pub(crate) struct Hit {
     pub fix: Option<(Phrase, Fix)>,
 }
 
-pub(crate) enum Fix {
+pub enum Fix {
     /// New text for the skill's file, which keeps its BOM and line ends.
     Text(String),
     /// New contents, encoding and all.

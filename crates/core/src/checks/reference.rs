@@ -27,8 +27,7 @@ fn affected_in_example(code: &str) -> Vec<AgentId> {
     let home = tree("");
     home.write(".agents/skills/notes/SKILL.md", example);
     let survey = crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
-    let mut findings = survey
-        .check(&survey.checkable())
+    let mut findings = super::check(&survey, &super::checkable(&survey))
         .unwrap()
         .remove(0)
         .findings
@@ -72,8 +71,7 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
         home.write(".agents/skills/notes/SKILL.md", example);
         let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
         let codes = || {
-            survey()
-                .check(&survey().checkable())
+            super::check(&survey(), &super::checkable(&survey()))
                 .unwrap()
                 .remove(0)
                 .findings
@@ -96,8 +94,8 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
         let before = readings();
         assert_eq!(found.len(), 1, "{}", check.code);
         if found[0].fix.is_some() {
-            home.perform(crate::Intent::Fix {
-                skills: survey().checkable(),
+            home.perform(crate::changes::Intent::Fix {
+                skills: super::checkable(&survey()),
                 code: Some(check.code.into()),
             })
             .unwrap();

@@ -21,7 +21,6 @@ const HIT_LIMIT: usize = 20;
 
 /// One fault in one place of a skill.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Finding {
     /// The check's stable name.
     pub code: &'static str,
@@ -44,12 +43,11 @@ pub struct Finding {
     /// For the editor: the whole text once fixed, where the fix is only that.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
-    pub(crate) fixed: Option<String>,
+    pub fixed: Option<String>,
 }
 
 /// The findings on one skill, the gravest first.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Report {
     /// The skill that was checked.
     pub skill: Handle,
@@ -70,7 +68,7 @@ struct Looked {
 
 /// Results by real file, kept from one survey to the next.
 #[derive(Default)]
-pub(crate) struct Checked(foldhash::HashMap<OsString, Arc<Looked>>);
+pub struct Checked(foldhash::HashMap<OsString, Arc<Looked>>);
 
 impl Checked {
     /// Drops the skills that these paths are in or above.
@@ -95,7 +93,7 @@ fn heeded(place: &Place) -> impl Iterator<Item = &'static Check> {
 
 impl Subject<'_> {
     /// Every hit of every check that is not silenced.
-    pub(crate) fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
+    pub fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
         heeded(&self.survey.place).flat_map(|check| {
             let hits = match check.run {
                 Run::OnText(run) => run(self),
@@ -119,7 +117,7 @@ impl Subject<'_> {
         })
     }
 
-    pub(crate) fn findings(&self, with_text: bool) -> Vec<Finding> {
+    pub fn findings(&self, with_text: bool) -> Vec<Finding> {
         let mut findings: Vec<_> = self
             .hits()
             .map(|(check, hit)| self.finding(check, hit, with_text))
@@ -144,8 +142,7 @@ impl Subject<'_> {
             bytes: &self.bytes,
             text: &self.text,
         };
-        let mut agents = check.affects.agents(Some((&sample, &hit)));
-        agents.retain(|agent| agent.rules().is_always_named() || self.survey.agents().contains(agent));
+        let agents = check.affects.agents(Some((&sample, &hit)));
         Finding {
             agents,
             excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),

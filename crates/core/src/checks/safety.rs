@@ -21,7 +21,6 @@ const SCRIPT_ENDINGS: [&str; 14] = [
 /// A kind of point, from the most to the least surprising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Concern {
     /// Characters that a reader does not see, and the model does.
     InvisibleText,
@@ -47,7 +46,6 @@ pub enum Concern {
 
 /// One line that is worth a look before trusting a skill.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Point {
     /// Why it is worth a look.
     pub concern: Concern,

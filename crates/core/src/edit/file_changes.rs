@@ -16,31 +16,22 @@ use ts_rs::TS;
 /// What happens to a path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum FileChangeKind {
-    /// A new file is written.
     Create,
-    /// The contents change.
     Edit,
     /// It is removed, and only the journal keeps it.
     Delete,
-    /// It moves, or is renamed.
     Move,
-    /// A link is made.
     Link,
     /// A link is removed, and its target stays.
     Unlink,
-    /// It moves to the trash.
     Trash,
-    /// It comes back from the trash.
     Restore,
 }
 
 /// One line of a preview's list of files.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct FileChange {
-    /// What happens.
     pub kind: FileChangeKind,
     /// As people read it.
     pub path: String,

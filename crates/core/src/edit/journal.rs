@@ -22,7 +22,6 @@ const LARGE_CHANGE: u64 = 8 << 20;
 
 /// One entry of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
-#[non_exhaustive]
 pub struct Change {
     /// Its number, counted from 1.
     pub id: u32,
@@ -133,7 +132,7 @@ impl<'a> Journal<'a> {
 
     pub fn entry(&self, id: u32) -> Result<JournalEntry> {
         self.load(id)?
-            .ok_or_else(|| self.place.refuse(say!("The history has no change {id}.", id)))
+            .ok_or_else(|| Error::Refused(say!("The history has no change {id}.", id)))
     }
 
     /// Stores the contents that these steps need.
@@ -270,7 +269,7 @@ pub fn history(place: &Place, limit: usize) -> Result<Vec<Change>> {
 
 impl Change {
     /// The real paths that it wrote, moved or removed.
-    pub(crate) fn paths(&self, place: &Place) -> Result<Vec<PathBuf>> {
+    pub fn paths(&self, place: &Place) -> Result<Vec<PathBuf>> {
         Ok(Journal::of(place)
             .entry(self.id)?
             .steps

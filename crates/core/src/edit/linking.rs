@@ -2,7 +2,7 @@
 
 use super::planner::Planner;
 use super::step::Content;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::paths;
 use crate::disk::built_in;
@@ -64,12 +64,12 @@ impl Planner<'_> {
     /// Links `path` to `real`: by a relative path if both are in the project or both elsewhere in the home.
     pub fn link_to(&mut self, path: &Path, real: &Path) -> Result<()> {
         if built_in::holds(real) {
-            return Err(self
-                .place
-                .refuse(say!("A built-in skill can be copied, but not linked to.")));
+            return Err(Error::Refused(say!(
+                "A built-in skill can be copied, but not linked to."
+            )));
         }
         if !self.can_link(path, real) {
-            return Err(self.place.refuse(say!(
+            return Err(Error::Refused(say!(
                 "This system cannot make a link at {path}. Windows links to a single file, or to a network share, only in Developer Mode.",
                 path = self.place.show(path)
             )));

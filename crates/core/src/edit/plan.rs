@@ -9,9 +9,7 @@ use std::path::{Path, PathBuf};
 
 /// A skill that a bulk change passes over.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, ts_rs::TS)]
-#[non_exhaustive]
 pub struct LeftOut {
-    /// The skill's name.
     pub name: String,
     /// As people read it.
     pub path: String,
@@ -23,23 +21,23 @@ pub struct LeftOut {
 #[derive(Clone, Default)]
 pub struct Plan {
     /// What history will say of it.
-    pub(crate) summary: String,
-    pub(crate) phrase: Option<Phrase>,
+    pub summary: String,
+    pub phrase: Option<Phrase>,
     /// What it does, where the summary does not say that in the present tense.
-    pub(crate) lead: Option<Phrase>,
+    pub lead: Option<Phrase>,
     /// It is about what a project's settings say, so its preview takes the project as trusted.
-    pub(crate) assumes_trust: bool,
-    pub(crate) notes: Vec<String>,
-    pub(crate) has_warnings: bool,
-    pub(crate) left_out: Vec<LeftOut>,
-    pub(crate) steps: Vec<Step>,
-    pub(crate) blobs: Blobs,
+    pub assumes_trust: bool,
+    pub notes: Vec<String>,
+    pub has_warnings: bool,
+    pub left_out: Vec<LeftOut>,
+    pub steps: Vec<Step>,
+    pub blobs: Blobs,
     /// The real files of the skills that it is about, as they are before it.
-    pub(crate) subjects: Vec<PathBuf>,
+    pub subjects: Vec<PathBuf>,
     /// The skill to show afterwards.
-    pub(crate) focus: Option<PathBuf>,
+    pub focus: Option<PathBuf>,
     /// The state that it would leave.
-    pub(crate) disk: Disk,
+    pub disk: Disk,
 }
 
 impl Plan {
@@ -58,14 +56,14 @@ impl Plan {
         &self.left_out
     }
 
-    pub(crate) fn judged_from(&self, place: &Place) -> Place {
+    pub fn judged_from(&self, place: &Place) -> Place {
         Place {
             trusted: if self.assumes_trust { Some(true) } else { place.trusted },
             ..place.clone()
         }
     }
 
-    pub(crate) fn contents(&self, stamp: &str) -> Result<Vec<u8>> {
+    pub fn contents(&self, stamp: &str) -> Result<Vec<u8>> {
         let missing = || Error::reading(Path::new(stamp))(std::io::ErrorKind::NotFound.into());
         self.blobs.get(stamp).map(|bytes| bytes.to_vec()).ok_or_else(missing)
     }
@@ -81,7 +79,7 @@ impl Plan {
     }
 
     /// The plan without its picture of the disk, for holding on to.
-    pub(crate) fn detached(self) -> Plan {
+    pub fn detached(self) -> Plan {
         Plan {
             disk: Default::default(),
             ..self

@@ -235,9 +235,10 @@ impl<'a> Planner<'a> {
     pub(super) fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
         let name = paths::file_name(path);
         if platform::IS_WINDOWS && !paths::is_name_on_windows(&name) {
-            return Err(self
-                .place
-                .refuse(say!("Windows allows no file or folder named {name}.", name)));
+            return Err(Error::Refused(say!(
+                "Windows allows no file or folder named {name}.",
+                name
+            )));
         }
         if self.disk.kind(path).is_some() {
             return Err(Error::Taken(path.to_owned()));
@@ -250,9 +251,10 @@ impl<'a> Planner<'a> {
     pub fn folder(&mut self, path: &Path) -> Result<()> {
         match self.disk.resolve(path) {
             (_, Some(Kind::Folder)) => Ok(()),
-            (_, Some(_)) => Err(self
-                .place
-                .refuse(say!("{path} is in the way: it is not a folder.", path = path.display()))),
+            (_, Some(_)) => Err(Error::Refused(say!(
+                "{path} is in the way: it is not a folder.",
+                path = path.display()
+            ))),
             (real, None) if real.parent().is_none() => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
             (real, None) => self
                 .make_room(&real)
@@ -326,9 +328,10 @@ impl<'a> Planner<'a> {
             return self.rename(&between, to);
         }
         if self.disk.kind(&from) == Some(Kind::Folder) && self.disk.is_within(paths::parent(to), &from) {
-            return Err(self
-                .place
-                .refuse(say!("{path} cannot move into itself.", path = from.display())));
+            return Err(Error::Refused(say!(
+                "{path} cannot move into itself.",
+                path = from.display()
+            )));
         }
         let to = self.make_room(to)?;
         let moved: Vec<_> = self
@@ -394,7 +397,7 @@ impl<'a> Planner<'a> {
         }
         if paths.len() > TREE_FILES + 1 {
             let path = real.display();
-            return Err(self.place.refuse(say!(
+            return Err(Error::Refused(say!(
                 "{path} holds more than 20,000 files, which is too many to copy.",
                 path
             )));

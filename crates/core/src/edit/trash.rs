@@ -3,7 +3,7 @@
 use super::journal::Journal;
 use super::planner::Planner;
 use super::step::{Content, Contents, Step};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::paths;
 use crate::disk::{Clutter, Disk};
@@ -28,11 +28,9 @@ impl Record for TrashRecord {
 
 /// A skill or file in Skillscope's trash.
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]
-#[non_exhaustive]
 pub struct TrashItem {
     /// What `Intent::Restore` takes.
     pub id: String,
-    /// The skill's name.
     pub name: String,
     /// Where it was, as people read it.
     pub from: String,
@@ -78,11 +76,11 @@ pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
 /// Plans to put an item back. Returns its name and where it goes.
 pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
     let place = plan.place;
-    let gone = || place.refuse(say!("That is no longer in the trash."));
+    let gone = || Error::Refused(say!("That is no longer in the trash."));
     let holder = holder(place, id).ok_or_else(gone)?;
     let record = record_of(place, &holder)?.ok_or_else(gone)?;
     if plan.disk.kind(&record.from).is_some() {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "Something else is now at {path}. Rename or remove it first.",
             path = record.from.display()
         )));

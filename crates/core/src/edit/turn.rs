@@ -85,8 +85,8 @@ pub fn tell(place: &Place, id: Option<u32>, direction: Direction) -> Result<Told
 impl Turn {
     fn prepare(journal: &Journal, id: Option<u32>, direction: Direction) -> Result<Turn> {
         let nothing = || match direction {
-            Direction::Undo => journal.place.refuse(say!("There is nothing to undo.")),
-            Direction::Redo => journal.place.refuse(say!("There is nothing to redo.")),
+            Direction::Undo => Error::Refused(say!("There is nothing to undo.")),
+            Direction::Redo => Error::Refused(say!("There is nothing to redo.")),
         };
         let mut turn = match id {
             None => Self::next(journal, direction)?.ok_or_else(nothing)?,
@@ -99,7 +99,7 @@ impl Turn {
                     "What change {id} needs is no longer in the trash, so it stays as it is.",
                     id
                 );
-                Self::of(journal, entry, &mut HashSet::new())?.ok_or_else(|| journal.place.refuse(gone))?
+                Self::of(journal, entry, &mut HashSet::new())?.ok_or_else(|| Error::Refused(gone))?
             }
         };
         turn.fit_to_the_disk(journal, direction)
@@ -228,7 +228,7 @@ impl Turn {
         };
         match later.iter().find(|entry| entry.steps.iter().any(touches)) {
             None => error,
-            Some(entry) => journal.place.refuse(say!(
+            Some(entry) => Error::Refused(say!(
                 "Change {id}, \"{later}\", came later and also changed {path}. Undo that one first.",
                 id = entry.change.id,
                 later = entry.shown(journal.place).summary,

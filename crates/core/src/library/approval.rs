@@ -29,7 +29,7 @@ struct Grant {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Standing {
+pub enum Standing {
     NotApproved,
     /// The skill has changed since it was approved.
     Ended,
@@ -39,9 +39,7 @@ pub(crate) enum Standing {
 
 /// What an approval of a skill would cover, and whether it has one.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Approval {
-    /// The skill's name.
     pub name: String,
     /// The real folder, as people read it.
     pub path: String,
@@ -55,8 +53,8 @@ pub struct Approval {
     pub runner: String,
     #[serde(skip)]
     pub(super) language: crate::base::language::Language,
-    pub(crate) digest: String,
-    pub(crate) standing: Standing,
+    pub digest: String,
+    pub standing: Standing,
     #[serde(skip)]
     pub(super) folder: PathBuf,
     /// All that the digest covers.
@@ -64,7 +62,7 @@ pub struct Approval {
     pub(super) files: BTreeMap<String, PathBuf>,
 }
 
-pub(crate) fn folder(place: &Place) -> PathBuf {
+pub fn folder(place: &Place) -> PathBuf {
     place.data_folder().join("approvals")
 }
 
@@ -74,7 +72,7 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
     let place = &survey.place;
     let (at, (files, is_complete)) = (survey.extent(&target.real), survey.files_of(&disk, &target.real));
     if !is_complete {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "Not every file of {name} can be read, so it cannot be approved.",
             name = target.name
         )));

@@ -73,7 +73,7 @@ pub fn propose(
     body: &str,
     others: Vec<(String, String)>,
 ) -> Result<String> {
-    check_name(name, place.language).and_then(|()| check_description(description, place.language))?;
+    check_name(name).and_then(|()| check_description(description))?;
     let own = format!(
         "---\nname: {}\ndescription: {}\n---\n\n{}\n",
         quote(name),
@@ -83,7 +83,7 @@ pub fn propose(
     if others.len() > FILE_COUNT_LIMIT
         || others.iter().map(|(_, text)| text.len()).sum::<usize>() + own.len() > SIZE_LIMIT
     {
-        return Err(place.refuse(say!("A draft may have 100 files, and 1 MiB in all.")));
+        return Err(Error::Refused(say!("A draft may have 100 files, and 1 MiB in all.")));
     }
     let mut files = BTreeMap::from([("SKILL.md".to_owned(), own)]);
     for (path, text) in others {
@@ -99,7 +99,10 @@ pub fn propose(
             || path.contains(|c: char| c.is_control() || "\\:".contains(c))
             || files.keys().any(clashes)
         {
-            return Err(place.refuse(say!("{path} is not a free path inside the skill's folder.", path)));
+            return Err(Error::Refused(say!(
+                "{path} is not a free path inside the skill's folder.",
+                path
+            )));
         }
         files.insert(path.to_owned(), text);
     }
@@ -108,7 +111,7 @@ pub fn propose(
     if known.iter().any(|(other, _)| *other == id) {
         return Ok(id);
     } else if known.iter().filter(|(_, draft)| draft.installed.is_none()).count() >= WAITING_LIMIT {
-        return Err(place.refuse(say!("100 drafts are already waiting for review.")));
+        return Err(Error::Refused(say!("100 drafts are already waiting for review.")));
     }
     let draft = Draft {
         name: name.to_owned(),
@@ -121,7 +124,7 @@ pub fn propose(
 
 impl Draft {
     pub fn load(place: &Place, id: &str) -> Result<Draft> {
-        records::load(place, &file(place, id))?.ok_or_else(|| place.refuse(say!("That draft is gone.")))
+        records::load(place, &file(place, id))?.ok_or_else(|| Error::Refused(say!("That draft is gone.")))
     }
 
     /// Each file's path below `folder`, its text, and whether it gets the run bit.

@@ -2,10 +2,10 @@
 //!
 //! Which skills it has is decided in `agents/library.rs`, as for any agent.
 
-pub(crate) mod approval;
-pub(crate) mod drafts;
+pub mod approval;
+pub mod drafts;
 mod follow;
-pub(crate) mod run;
+pub mod run;
 mod search;
 mod tools;
 mod variables;

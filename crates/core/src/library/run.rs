@@ -6,7 +6,7 @@ use crate::base::language::say;
 use crate::base::{pattern, secrets};
 use crate::disk::Disk;
 use crate::frontmatter::standard;
-pub(crate) use crate::os::interpreters::of as interpreter;
+pub use crate::os::interpreters::of as interpreter;
 use crate::os::place::Place;
 use crate::os::process::{self, Launch};
 use crate::os::{command_text, interpreters, platform};
@@ -74,13 +74,13 @@ impl Script<'_> {
             .read_up_to(self.file, 512 << 20)
             .map_err(Error::reading(self.file))?;
         let interpreter = interpreter(self.file, &bytes).ok_or_else(|| {
-            place.refuse(say!(
+            Error::Refused(say!(
                 "{name} is not a script: it has no #! line, and no ending such as .py, .js or .sh.",
                 name
             ))
         })?;
         let runner = command_text::split(&settings.runner)
-            .ok_or_else(|| place.refuse(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
+            .ok_or_else(|| Error::Refused(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
         let sandbox = if runner.is_empty() {
             "none: the script ran with all of the user's rights"
         } else {
@@ -110,7 +110,7 @@ impl Script<'_> {
             Instant::now() < deadline && !is_cancelled()
         })
         .map_err(|error| {
-            place.refuse(say!(
+            Error::Refused(say!(
                 "{path} cannot be started: {error}.",
                 error,
                 path = program.display()
@@ -151,7 +151,7 @@ impl Script<'_> {
             // These would let a skill choose what the runner itself is, or loads.
             let is_reserved = is_inherited(name) || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
             if is_reserved || !standard::is_variable_name(name) {
-                return Err(place.refuse(say!(
+                return Err(Error::Refused(say!(
                     "A skill may not declare the variable {name}. Nothing was run.",
                     name
                 )));
@@ -159,7 +159,7 @@ impl Script<'_> {
             match variable.value(place)? {
                 Some(value) => values.push((variable, value)),
                 None if variable.required => {
-                    return Err(place.refuse(say!(
+                    return Err(Error::Refused(say!(
                         "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run.",
                         name
                     )));

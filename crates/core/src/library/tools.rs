@@ -26,7 +26,6 @@ const FILES_LISTED: usize = 500;
 
 /// One tool that the Library offers to a model.
 #[derive(Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Tool {
     /// What the model calls it by.
     pub name: &'static str,
@@ -215,10 +214,10 @@ impl Library {
     /// The result is an object, or for a file its text. A running script is ended once `is_cancelled` says so.
     pub fn call(&self, tool: &str, arguments: Value, is_cancelled: &dyn Fn() -> bool) -> Result<Value> {
         if !self.tools().iter().any(|offered| offered.name == tool) {
-            return Err(Error::Refused(format!("The tool {tool} is not offered.")));
+            return Err(Error::refused(format!("The tool {tool} is not offered.")));
         }
         let call = serde_json::from_value(json!({ "tool": tool, "arguments": arguments }));
-        match call.map_err(|error| Error::Refused(format!("The arguments do not fit {tool}: {error}.")))? {
+        match call.map_err(|error| Error::refused(format!("The arguments do not fit {tool}: {error}.")))? {
             Call::ListSkills { query, page } => {
                 Ok(self.list(query.unwrap_or_default().trim(), page.unwrap_or(1).max(1)))
             }
@@ -289,7 +288,7 @@ impl Library {
         let place = &self.survey.place;
         let bytes = disk.read_up_to(file, READ_LIMIT).map_err(Error::reading(file))?;
         if bytes.contains(&0) {
-            return Err(Error::Refused(format!(
+            return Err(Error::refused(format!(
                 "{} is not text.",
                 crate::base::paths::file_name(file)
             )));
@@ -327,13 +326,13 @@ impl Library {
             Standing::SecretsUnconfirmed => format!("for the secrets that it takes: {}", approval.secrets.join(", ")),
         };
         let folder = approval.folder.to_string_lossy();
-        Err(Error::Refused(format!(
+        Err(Error::refused(format!(
             "Nothing was run. Approval is needed {need}. Ask the user to give it in the skill's Scripts tab in Skillscope, or by running this themselves: skillscope approve {}",
             shlex::try_quote(&folder).unwrap_or_default()
         )))
     }
 
-    pub(crate) fn survey(&self) -> &Survey {
+    pub fn survey(&self) -> &Survey {
         &self.survey
     }
 }

@@ -12,7 +12,6 @@ use ts_rs::TS;
 
 /// An environment variable that a skill's scripts ask for.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Variable {
     /// As the script reads it.
     pub name: String,
@@ -28,7 +27,7 @@ pub struct Variable {
 
 impl Variable {
     /// Those that a skill's file declares.
-    pub(crate) fn all(file: &str) -> Vec<Variable> {
+    pub fn all(file: &str) -> Vec<Variable> {
         let variable = |(name, details): &(Node, Node)| {
             let text = |key| details.get(key).and_then(Node::scalar).unwrap_or_default().to_owned();
             let flag = |key| details.get(key).is_some_and(crate::frontmatter::means_yes);
@@ -54,7 +53,7 @@ impl Variable {
     }
 
     /// The same, as scripts get them: a skill cannot slip a key past the user by leaving out `secret`.
-    pub(crate) fn for_scripts(file: &str) -> Vec<Variable> {
+    pub fn for_scripts(file: &str) -> Vec<Variable> {
         let sounds_secret = pattern!(r"(?i)(?:^|_)(?:api)?(?:token|key|secret|password|passwd|credentials?)(?:$|_)");
         let wary = |variable: Variable| Variable {
             secret: variable.secret || sounds_secret.is_match(&variable.name),
@@ -71,20 +70,20 @@ impl Variable {
         }
     }
 
-    fn unreadable(&self, place: &Place, error: keychain::Error) -> Error {
-        place.refuse(say!(
+    fn unreadable(&self, error: keychain::Error) -> Error {
+        Error::Refused(say!(
             "{name} cannot be read from the system's keychain ({error}). Unlock it, or allow Skillscope to use it.",
             name = self.name,
             error
         ))
     }
 
-    pub(crate) fn is_stored(&self, place: &Place) -> Result<bool> {
-        self.item().is_stored().map_err(|error| self.unreadable(place, error))
+    pub fn is_stored(&self) -> Result<bool> {
+        self.item().is_stored().map_err(|error| self.unreadable(error))
     }
 
     pub(super) fn value(&self, place: &Place) -> Result<Option<String>> {
-        let stored = self.item().get().map_err(|error| self.unreadable(place, error))?;
+        let stored = self.item().get().map_err(|error| self.unreadable(error))?;
         let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
         Ok(stored
             .or_else(|| place.var(&self.name).map(str::to_owned))
@@ -96,8 +95,7 @@ impl super::Approval {
     /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
     pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
         let variable = self.variables.iter().find(|variable| variable.name == name);
-        let variable = variable
-            .ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name).to(self.language)))?;
+        let variable = variable.ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name)))?;
         let stored = match value {
             None | Some("") => variable.item().remove(),
             Some(value) => variable.item().set(value),
@@ -108,7 +106,7 @@ impl super::Approval {
                 "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
                 error,
                 name
-            ).to(self.language))),
+            ))),
         }
     }
 }

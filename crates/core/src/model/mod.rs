@@ -12,7 +12,7 @@ pub struct AgentId(&'static str);
 
 impl AgentId {
     /// For an agent's own module, which the registry must list.
-    pub(crate) const fn new(id: &'static str) -> Self {
+    pub const fn new(id: &'static str) -> Self {
         Self(id)
     }
 

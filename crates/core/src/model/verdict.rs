@@ -34,12 +34,12 @@ pub enum Status {
 
 impl Status {
     /// It is loaded, or would be but for a namesake.
-    pub(crate) fn claims_name(self) -> bool {
+    pub fn claims_name(self) -> bool {
         self.is_loaded() || self == Status::Shadowed
     }
 
     /// The agent reads it and finds a skill there, whatever it then does with it.
-    pub(crate) fn is_accepted(self) -> bool {
+    pub fn is_accepted(self) -> bool {
         self.claims_name() || self == Status::Disabled
     }
 
@@ -62,7 +62,6 @@ pub enum Scope {
 /// How an agent comes to read a root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum RootKind {
     /// A folder that the agent reads unasked.
     Standard,
@@ -88,13 +87,10 @@ pub enum RootKind {
 
 /// A folder or file that an agent takes skills from.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Root {
     /// By the way the agent reaches it.
     pub path: PathBuf,
-    /// How the agent comes to read it.
     pub kind: RootKind,
-    /// The user's, or the project's.
     pub scope: Scope,
     /// The package, plugin or tool that it belongs to.
     pub label: Option<String>,
@@ -103,7 +99,7 @@ pub struct Root {
 }
 
 impl Root {
-    pub(crate) fn new(path: PathBuf, kind: RootKind, scope: Scope) -> Self {
+    pub fn new(path: PathBuf, kind: RootKind, scope: Scope) -> Self {
         Self {
             path: crate::base::paths::native(&path),
             kind,
@@ -113,15 +109,15 @@ impl Root {
         }
     }
 
-    pub(crate) fn standard(path: PathBuf, scope: Scope) -> Self {
+    pub fn standard(path: PathBuf, scope: Scope) -> Self {
         Self::new(path, RootKind::Standard, scope)
     }
 
-    pub(crate) fn shared(home: &Path) -> Self {
+    pub fn shared(home: &Path) -> Self {
         Self::new(home.join(".agents").join("skills"), RootKind::Shared, Scope::User)
     }
 
-    pub(crate) fn labelled(self, label: &str) -> Self {
+    pub fn labelled(self, label: &str) -> Self {
         Self {
             label: Some(label.to_owned()),
             ..self
@@ -129,7 +125,7 @@ impl Root {
     }
 
     /// Something else installs these files, and its next update overwrites them.
-    pub(crate) fn is_owned(&self) -> bool {
+    pub fn is_owned(&self) -> bool {
         matches!(
             self.kind,
             RootKind::Package | RootKind::Plugin | RootKind::Managed | RootKind::BuiltIn
@@ -139,7 +135,6 @@ impl Root {
 
 /// One skill file, as one agent sees it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Skill {
     /// What this agent calls it.
     pub name: String,
@@ -153,15 +148,14 @@ pub struct Skill {
     pub also_at: Vec<PathBuf>,
     /// An index into the view's roots.
     pub root: usize,
-    /// What this agent does with it.
     pub status: Status,
     /// What decided the status.
     pub reason: Option<Reason>,
     /// What is amiss, but does not decide it.
     pub warnings: Vec<Reason>,
-    pub(crate) entry: Option<PromptEntry>,
+    pub entry: Option<PromptEntry>,
     /// What its entry would take of the agent's budget if there were room, in the budget's units.
-    pub(crate) claim: u32,
+    pub claim: u32,
 }
 
 /// What the model gets for one skill.
@@ -191,7 +185,7 @@ impl PromptEntry {
 
 impl Skill {
     /// As it is before an agent has read its file: listed, with nothing against it.
-    pub(crate) fn unread(name: String, path: PathBuf, real: PathBuf, root: usize) -> Self {
+    pub fn unread(name: String, path: PathBuf, real: PathBuf, root: usize) -> Self {
         Self {
             name,
             description: None,
@@ -207,30 +201,30 @@ impl Skill {
         }
     }
 
-    pub(crate) fn judge(&mut self, status: Status, reason: impl Into<Reason>) {
+    pub fn judge(&mut self, status: Status, reason: impl Into<Reason>) {
         self.status = status;
         self.reason = Some(reason.into());
     }
 
     /// Whether the agent's settings hold it back. For OpenCode, that leaves it `hidden`.
-    pub(crate) fn is_off(&self) -> bool {
+    pub fn is_off(&self) -> bool {
         self.status == Status::Disabled || self.reason.as_ref().is_some_and(|reason| reason.code == Code::Denied)
     }
 
     /// The agent has it in hand, and nothing in its settings holds it back.
-    pub(crate) fn is_usable(&self) -> bool {
+    pub fn is_usable(&self) -> bool {
         self.status.is_loaded() && !self.is_off()
     }
 
-    pub(crate) fn locations(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn locations(&self) -> impl Iterator<Item = &PathBuf> {
         std::iter::once(&self.path).chain(&self.also_at)
     }
 
-    pub(crate) fn described(&self) -> &str {
+    pub fn described(&self) -> &str {
         self.description.as_deref().unwrap_or_default()
     }
 
-    pub(crate) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         paths::parent(&self.path)
     }
 
@@ -258,9 +252,7 @@ impl Budget {
 
 /// Everything one agent sees from one place.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct View {
-    /// Whose view it is.
     pub agent: AgentId,
     /// Strongest first, where the agent has such an order.
     pub roots: Vec<Root>,
@@ -272,16 +264,16 @@ pub struct View {
     pub trusted: bool,
     /// The plugins that its settings can switch, by the id that their roots have as a label, and whether each is on.
     pub plugins: BTreeMap<String, bool>,
-    pub(crate) budget: Option<Budget>,
+    pub budget: Option<Budget>,
     /// The lines before and after the entries.
-    pub(crate) frame: (String, String),
+    pub frame: (String, String),
     /// Whether it suggests skills as commands, for an agent that has such a setting.
-    pub(crate) suggests_commands: Option<bool>,
+    pub suggests_commands: Option<bool>,
 }
 
 impl View {
     /// For a view in full.
-    pub(crate) fn listing(&self) -> String {
+    pub fn listing(&self) -> String {
         let mut entries: Vec<_> = self.skills.iter().filter_map(|skill| skill.entry.as_ref()).collect();
         entries.sort_by_key(|entry| entry.position);
         let entries: String = entries.iter().map(|entry| &*entry.text).collect();
@@ -295,18 +287,18 @@ impl View {
     }
 
     /// For looking up many. `skill` is quicker for one.
-    pub(crate) fn by_file(&self) -> HashMap<&Path, &Skill> {
+    pub fn by_file(&self) -> HashMap<&Path, &Skill> {
         self.skills.iter().map(|skill| (&*skill.real, skill)).collect()
     }
 
-    pub(crate) fn skill(&self, real: &Path) -> Option<&Skill> {
+    pub fn skill(&self, real: &Path) -> Option<&Skill> {
         self.skills
             .iter()
             .find(|skill| skill.real.as_os_str() == real.as_os_str())
     }
 
     /// The copies of each name that more than one skill lays claim to, in the agent's order.
-    pub(crate) fn collisions(&self) -> Vec<Vec<&Skill>> {
+    pub fn collisions(&self) -> Vec<Vec<&Skill>> {
         let claims = |skill: &Skill| skill.status.claims_name();
         let copies = |indices: Vec<usize>| indices.into_iter().map(|index| &self.skills[index]).collect::<Vec<_>>();
         let mut collisions: Vec<_> = self.namesakes(claims).into_iter().map(copies).collect();
@@ -315,7 +307,7 @@ impl View {
     }
 
     /// Of the skills that `count`, those that share a name, as indices in order.
-    pub(crate) fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
+    pub fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
         let mut first = HashMap::with_capacity(self.skills.len());
         let mut shared = BTreeMap::new();
         for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| count(skill)) {
@@ -328,20 +320,20 @@ impl View {
     }
 
     /// Whether the agent looks for skills in this folder.
-    pub(crate) fn reads(&self, folder: &Path) -> bool {
+    pub fn reads(&self, folder: &Path) -> bool {
         self.roots
             .iter()
             .any(|root| root.path == folder && root.kind != RootKind::Unread)
     }
 
     /// The plugin that the skill comes with, if the agent's settings can switch it.
-    pub(crate) fn plugin_of(&self, skill: &Skill) -> Option<&str> {
+    pub fn plugin_of(&self, skill: &Skill) -> Option<&str> {
         let root = self.root_of(skill);
         let id = root.label.as_deref().filter(|_| root.kind == RootKind::Plugin)?;
         self.plugins.contains_key(id).then_some(id)
     }
 
-    pub(crate) fn root_of(&self, skill: &Skill) -> &Root {
+    pub fn root_of(&self, skill: &Skill) -> &Root {
         &self.roots[skill.root]
     }
 }

@@ -44,7 +44,7 @@ pub fn headline(skill: &Skill, agent: Phrase) -> Phrase {
 
 impl Root {
     /// What a list calls this source.
-    pub(crate) fn heading(&self) -> Phrase {
+    pub fn heading(&self) -> Phrase {
         let kind = match (self.kind, self.scope) {
             (RootKind::Standard, _) if let Some(tool) = &self.label => return Phrase::verbatim(tool),
             (RootKind::Standard, Scope::Project) => say!("Project"),

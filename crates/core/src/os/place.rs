@@ -1,6 +1,5 @@
 //! Where we look from. The programs read their surroundings once and pass them in.
 
-use crate::base::error::Error;
 use crate::base::language::{Language, Phrase};
 use crate::base::paths;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,13 +7,10 @@ use std::path::{Component, Path, PathBuf};
 
 /// A home, a project, and the variables and flags an agent would be started with.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Place {
-    /// The user's home folder.
     pub home: PathBuf,
     /// The agent's working folder, with links resolved.
     pub project: PathBuf,
-    /// The environment variables.
     pub env: BTreeMap<String, String>,
     /// Overrides every agent's own record of whether the project is trusted.
     pub trusted: Option<bool>,
@@ -26,9 +22,9 @@ pub struct Place {
     pub context_tokens: Option<u32>,
     /// The codes of the checks that the user has silenced.
     pub silenced: Vec<String>,
-    pub(crate) language: Language,
+    pub language: Language,
     /// The variables in `env` that come from our settings. They are for the agents, and never move our own folders.
-    pub(crate) from_settings: BTreeSet<String>,
+    pub from_settings: BTreeSet<String>,
 }
 
 impl Place {
@@ -50,16 +46,12 @@ impl Place {
         }
     }
 
-    pub(crate) fn word(&self, phrase: Phrase) -> String {
+    pub fn word(&self, phrase: Phrase) -> String {
         phrase.to(self.language)
     }
 
-    pub(crate) fn refuse(&self, why: Phrase) -> Error {
-        Error::Refused(self.word(why))
-    }
-
     /// A variable's value; an empty one counts as unset.
-    pub(crate) fn var(&self, name: &str) -> Option<&str> {
+    pub fn var(&self, name: &str) -> Option<&str> {
         let mut value = self.env.get(name);
         // Windows ignores case in these names, and usually spells one `Path`.
         if value.is_none() && cfg!(windows) {
@@ -70,17 +62,17 @@ impl Place {
     }
 
     /// The folders in which programs are looked for.
-    pub(crate) fn search_path(&self) -> Vec<PathBuf> {
+    pub fn search_path(&self) -> Vec<PathBuf> {
         std::env::split_paths(self.var("PATH").unwrap_or_default()).collect()
     }
 
-    pub(crate) fn flag(&self, name: &str) -> bool {
+    pub fn flag(&self, name: &str) -> bool {
         self.var(name)
             .is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
     }
 
     /// The folder a variable names, else `default` under the home.
-    pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
+    pub fn folder(&self, variable: &str, default: &str) -> PathBuf {
         match self.var(variable) {
             Some(value) => self.resolve(value, &self.project),
             None => paths::tidy(&self.home.join(default)),
@@ -88,7 +80,7 @@ impl Place {
     }
 
     /// A path that belongs to the machine's administrator. `SKILLSCOPE_SYSTEM_ROOT` moves all of them into one folder.
-    pub(crate) fn system_path(&self, path: impl AsRef<Path>) -> PathBuf {
+    pub fn system_path(&self, path: impl AsRef<Path>) -> PathBuf {
         let Some(mut moved) = self.own_variable("SKILLSCOPE_SYSTEM_ROOT") else {
             return path.as_ref().to_owned();
         };
@@ -101,7 +93,7 @@ impl Place {
     }
 
     /// Expands a leading `~` and leaves the rest as written.
-    pub(crate) fn expand(&self, text: &str) -> PathBuf {
+    pub fn expand(&self, text: &str) -> PathBuf {
         match text.strip_prefix('~') {
             Some("") => self.home.clone(),
             Some(rest) if rest.starts_with(std::path::is_separator) => {
@@ -134,11 +126,11 @@ impl Place {
     }
 
     /// Whether `path` is inside the project, unless the project is the home or holds it.
-    pub(crate) fn is_in_project(&self, path: &Path) -> bool {
+    pub fn is_in_project(&self, path: &Path) -> bool {
         path.starts_with(&self.project) && !self.home.starts_with(&self.project)
     }
 
-    pub(crate) fn config_folder(&self) -> PathBuf {
+    pub fn config_folder(&self) -> PathBuf {
         let usual = if cfg!(windows) {
             self.windows_folder("APPDATA", "Roaming")
         } else {
@@ -148,7 +140,7 @@ impl Place {
     }
 
     /// The journal and the trash are about this machine's disks, and must not roam to another.
-    pub(crate) fn data_folder(&self) -> PathBuf {
+    pub fn data_folder(&self) -> PathBuf {
         match self.own_variable("XDG_DATA_HOME") {
             Some(given) => given.join("skillscope"),
             // The installer puts the programs into `Skillscope` there.

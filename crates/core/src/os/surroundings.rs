@@ -18,7 +18,7 @@ pub fn home() -> Result<Place> {
         .and_then(|home| std::path::absolute(home).ok())
         .ok_or_else(|| {
             let variable = if IS_WINDOWS { "USERPROFILE" } else { "HOME" };
-            Error::Refused(format!("Cannot tell where your home folder is. Set {variable}."))
+            Error::refused(format!("Cannot tell where your home folder is. Set {variable}."))
         })?;
     let mut variables = BTreeMap::new();
     for (name, value) in std::env::vars_os() {
@@ -82,7 +82,7 @@ pub fn check_project(path: &Path) -> Result<()> {
     match std::fs::metadata(path) {
         Ok(about) if about.is_dir() => Ok(()),
         Err(error) if !files::is_absence(&error) => Err(Error::reading(path)(error)),
-        _ => Err(Error::Refused(format!(
+        _ => Err(Error::refused(format!(
             "There is no project folder at {}.",
             path.display()
         ))),
@@ -123,11 +123,11 @@ pub fn start_window(project: &Path) -> Result<()> {
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut window = command
         .spawn()
-        .map_err(|error| Error::Refused(format!("Cannot start {NAME}: {error}. Is it installed?")))?;
+        .map_err(|error| Error::refused(format!("Cannot start {NAME}: {error}. Is it installed?")))?;
     // Without a display it ends at once.
     std::thread::sleep(Duration::from_millis(300));
     match window.try_wait() {
-        Ok(Some(status)) if !status.success() => Err(Error::Refused(format!(
+        Ok(Some(status)) if !status.success() => Err(Error::refused(format!(
             "The window did not open. Run {NAME} to see why."
         ))),
         _ => Ok(()),

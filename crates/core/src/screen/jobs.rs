@@ -3,8 +3,8 @@
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::mutex::locked;
-use crate::intents::Intent;
-use crate::intents::drift::{self, SetupStatus};
+use crate::changes::Intent;
+use crate::changes::drift::{self, SetupStatus};
 use crate::model::Scope;
 use crate::os::place::Place;
 use crate::sources::pinned::{Restoration, Setup};
@@ -39,7 +39,7 @@ pub struct Fetched {
 fn setup(survey: &Survey, from: Option<&str>) -> Result<Option<Setup>> {
     let place = &survey.place;
     match from {
-        Some(folder) => Setup::of_home(place, &place.resolve(folder.trim(), &place.home)).map(Some),
+        Some(folder) => Setup::of_home(&place.resolve(folder.trim(), &place.home)).map(Some),
         None => Setup::of_project(survey),
     }
 }
@@ -71,7 +71,7 @@ impl Jobs {
     }
 
     pub fn fetch(&self, place: &Place, source: &str) -> Result<Fetched> {
-        let staged = Staged::fetch(place, source, &place.project, &self.start())?;
+        let staged = Staged::fetch(place, source, &[], &place.project, &self.start())?;
         let fetched = Fetched {
             source: staged.source.title(place),
             commit: staged.commit.clone(),
@@ -114,7 +114,9 @@ impl Jobs {
     pub fn prepare_sync(&self, survey: &Survey, from: Option<&str>, stamp: &str) -> Result<()> {
         let place = &survey.place;
         let Some(setup) = setup(survey, from)?.filter(|setup| setup.stamp() == stamp) else {
-            return Err(place.refuse(say!("The manifest has changed. Look at it again first.")));
+            return Err(Error::Refused(say!(
+                "The manifest has changed. Look at it again first."
+            )));
         };
         let restoration = setup.fetch(place, &self.start())?;
         locked(&self.0).restoration = Some(restoration.into());

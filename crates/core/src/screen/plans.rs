@@ -1,11 +1,10 @@
 //! The plans behind the previews that the window shows, held so that what is applied is what was shown.
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::mutex::locked;
+use crate::changes::{self, Intent, Misfits, Preview};
 use crate::edit::{Change, Plan};
-use crate::intents::{self, Intent, Misfits, Preview};
-use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -51,13 +50,13 @@ impl Applied {
 
 impl HeldPlans {
     pub fn preview(&self, survey: &Survey, intent: &Intent) -> Result<HeldPlan> {
-        let plan = intents::plan(survey, intent, Misfits::LeaveOut)?;
+        let plan = changes::plan(survey, intent, Misfits::LeaveOut)?;
         let there = match intent {
-            Intent::UseSets { .. } => intents::survey_for(survey, intent)?,
+            Intent::UseSets { .. } => changes::survey_for(survey, intent)?,
             _ => None,
         };
         Ok(HeldPlan {
-            preview: intents::preview(&plan, there.as_ref().unwrap_or(survey)),
+            preview: changes::preview(&plan, there.as_ref().unwrap_or(survey)),
             empty: plan.is_empty(),
             plan: self.hold(plan.detached()),
         })
@@ -75,10 +74,10 @@ impl HeldPlans {
     }
 
     /// Drops the others, which were made for the disk as it is before this one.
-    pub fn take(&self, id: u32, place: &Place) -> Result<Plan> {
+    pub fn take(&self, id: u32) -> Result<Plan> {
         let mut plans = std::mem::take(&mut locked(&self.0).plans);
         plans
             .remove(&id)
-            .ok_or_else(|| place.refuse(say!("That preview is out of date. Try again.")))
+            .ok_or_else(|| Error::Refused(say!("That preview is out of date. Try again.")))
     }
 }

@@ -21,11 +21,11 @@ use crate::advice::Checkup;
 use crate::advice::projects::{self, ProjectSummary, SetSummary};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
+use crate::changes::drift::SetupStatus;
+use crate::changes::fit::{self, Fitting};
+use crate::changes::{self, Intent, Misfits};
 use crate::edit::trash::TrashItem;
 use crate::edit::{self, Change, FileChange};
-use crate::intents::drift::SetupStatus;
-use crate::intents::fit::{self, Fitting};
-use crate::intents::{self, Intent, Misfits};
 use crate::library::approval;
 use crate::library::run::Ran;
 use crate::model::{AgentId, Scope};
@@ -53,7 +53,6 @@ macro_rules! requests {
         /// Something that the window asks. [`Session::answer`] answers it.
         #[derive(Debug, Deserialize, TS)]
         #[serde(tag = "ask", rename_all = "camelCase")]
-        #[allow(missing_docs)]
         pub enum Request {
             $($(#[$about])* $name $({ $($field: $kind),+ })?,)+
         }
@@ -195,15 +194,15 @@ requests! { |session|
     Choices -> Choices = choices::of(&session.survey());
     /// Works out a plan and holds it for `Apply`.
     Preview { intent: Intent } -> HeldPlan = session.plans.preview(&session.survey(), &session.jobs.supply(intent))?;
-    Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan, &session.place())?)?;
+    Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan)?)?;
     /// Plans and applies in one go.
-    Perform { intent: Intent } -> Applied = session.apply(&intents::plan(&session.survey(), &intent, Misfits::LeaveOut)?)?;
+    Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey(), &intent, Misfits::LeaveOut)?)?;
     Undo { id: Option<u32> } -> Change = session.turn(edit::undo, id)?;
     Redo { id: Option<u32> } -> Change = session.turn(edit::redo, id)?;
     History { limit: usize } -> Vec<Change> = edit::history(&session.place(), limit)?;
     ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.place(), id)?;
     Trash -> Vec<TrashItem> = TrashItem::all(&session.place())?;
-    EraseFromTrash { items: Vec<String> } -> () = session.then_reread_ours(intents::empty_trash(&session.place(), &items))?;
+    EraseFromTrash { items: Vec<String> } -> () = session.then_reread_ours(changes::empty_trash(&session.place(), &items))?;
     /// Leaves the files of a change that cannot be taken back as they are.
     GiveUpRecovery -> () = session.then_rescan(edit::give_up_recovery(&session.place()))?;
     DismissNotices -> () = session.then_reread_ours(notices::dismiss_notices(&session.place()))?;
@@ -223,7 +222,7 @@ requests! { |session|
 }
 
 fn json(answer: &impl Serialize) -> Result<String> {
-    serde_json::to_string(answer).map_err(|error| Error::Refused(error.to_string()))
+    serde_json::to_string(answer).map_err(|error| Error::refused(error))
 }
 
 impl Session {

@@ -2,7 +2,7 @@
 
 use super::scanned::remember_list;
 use super::session::Session;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::{Language, say};
 use crate::base::mutex::locked;
 use crate::model::AgentId;
@@ -169,7 +169,10 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
 fn folder_at(place: &Place, text: &str) -> Result<PathBuf> {
     let path = place.resolve(text.trim(), &place.project);
     if !files::is_folder(&path) {
-        return Err(place.refuse(say!("There is no folder at {path}.", path = path.display())));
+        return Err(Error::Refused(say!(
+            "There is no folder at {path}.",
+            path = path.display()
+        )));
     }
     Ok(path)
 }

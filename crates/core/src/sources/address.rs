@@ -1,7 +1,7 @@
 //! Understands what people type and paste: a path, a short form, a page's address, or another installer's command.
 
 use super::source::{Source, without_secrets};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::{paths, pattern};
 use crate::os::files;
@@ -79,7 +79,7 @@ pub fn parse(text: &str, place: &Place, here: &Path) -> Result<Wanted> {
         None => of_address(text, place, here),
     };
     wanted.filter(Wanted::is_sound).ok_or_else(|| {
-        place.refuse(say!(
+        Error::Refused(say!(
             "{text} is not a folder, an archive, a git address, owner/repo or a web address.",
             text = without_secrets(text)
         ))

@@ -64,7 +64,7 @@ impl<'a> Unpacker<'a> {
     }
 
     pub fn refuse(&self, cause: Phrase) -> Error {
-        unfetchable(self.place, self.title, cause)
+        unfetchable(self.title, cause)
     }
 
     /// The entry's path below `folder`, if its name keeps it there.
@@ -154,9 +154,8 @@ impl<'a> Unpacker<'a> {
     }
 
     fn tar(&mut self, bytes: impl Read, folder: &str) -> Result<()> {
-        let place = self.place;
         let title = self.title;
-        let damaged = |error: io::Error| unfetchable(place, title, say!("it is damaged or cut short ({error})", error));
+        let damaged = |error: io::Error| unfetchable(title, say!("it is damaged or cut short ({error})", error));
         // Even what is passed over has to be read, so that is bounded too.
         let mut tar = tar::Archive::new(bytes.take(4 * TREE_BYTES));
         for entry in tar.entries().map_err(damaged)? {

@@ -5,7 +5,7 @@
 
 use super::tree::{self, Item, Mode, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, Phrase, say};
+use crate::base::language::{Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::disk::Clutter;
 use std::collections::BTreeMap;
@@ -64,15 +64,9 @@ impl Catalog {
     }
 
     /// The folder as a tree that stands alone: what its links lead to elsewhere in the source is copied in.
-    pub fn contents(
-        &self,
-        folder: &str,
-        language: Language,
-        read: &dyn Fn(&Blob) -> Result<Vec<u8>>,
-    ) -> Result<Contents> {
+    pub fn contents(&self, folder: &str, read: &dyn Fn(&Blob) -> Result<Vec<u8>>) -> Result<Contents> {
         let mut reader = Reader {
             catalog: self,
-            language,
             read,
             room: TREE_BYTES,
             steps: 0,
@@ -89,7 +83,6 @@ impl Catalog {
 
 struct Reader<'a> {
     catalog: &'a Catalog,
-    language: Language,
     read: &'a dyn Fn(&Blob) -> Result<Vec<u8>>,
     room: u64,
     steps: usize,
@@ -116,11 +109,11 @@ impl Reader<'_> {
     fn entry(&mut self, path: &str, entry: &Entry, name: String) -> Result<()> {
         self.steps += 1;
         if self.steps > TREE_FILES {
-            return Err(self.refuse(say!("The skill holds more than 20,000 files.")));
+            return Err(Error::Refused(say!("The skill holds more than 20,000 files.")));
         }
         match entry {
             Entry::File { blob, size, mode } => {
-                let too_large = || self.refuse(say!("The skill is larger than 512 MiB."));
+                let too_large = || Error::Refused(say!("The skill is larger than 512 MiB."));
                 self.room = self.room.checked_sub(*size).ok_or_else(too_large)?;
                 let bytes = (self.read)(blob)?;
                 if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
@@ -134,7 +127,7 @@ impl Reader<'_> {
                 let gap = say!("{path} is a git submodule, whose files are not installed.", path);
                 self.contents.gaps.push(gap);
             }
-            Entry::Misnamed => return Err(self.refuse(tree::misnamed(path))),
+            Entry::Misnamed => return Err(Error::Refused(tree::misnamed(path))),
         }
         Ok(())
     }
@@ -142,7 +135,10 @@ impl Reader<'_> {
     fn link(&mut self, path: &str, target: &str, name: String) -> Result<()> {
         let catalog = self.catalog;
         let Some(real) = catalog.resolve(path) else {
-            return Err(self.refuse(say!("{path} is a link that leads out of its source.", path)));
+            return Err(Error::Refused(say!(
+                "{path} is a link that leads out of its source.",
+                path
+            )));
         };
         let own = &self.above[0];
         let by_way_of_own = tree::resolve(&name, |inner| match catalog.0.get(&tree::join(own, inner)) {
@@ -166,9 +162,5 @@ impl Reader<'_> {
                 Ok(())
             }
         }
-    }
-
-    fn refuse(&self, why: Phrase) -> Error {
-        Error::Refused(why.to(self.language))
     }
 }

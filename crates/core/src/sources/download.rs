@@ -15,10 +15,10 @@ use url::Url;
 /// The most that an index or a search's answer may hold.
 const ANSWER_LIMIT: u64 = 8 << 20;
 
-pub fn parse(place: &Place, address: &str) -> Result<Url> {
+pub fn parse(address: &str) -> Result<Url> {
     match Url::parse(address) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        _ => Err(place.refuse(say!(
+        _ => Err(Error::Refused(say!(
             "{address} is not a web address.",
             address = without_secrets(address)
         ))),
@@ -75,6 +75,6 @@ impl Downloader<'_> {
             Failure::TooLarge => say!("it is larger than {limit} MiB", limit = limit >> 20),
             Failure::Unwritable(error) => Phrase::of_io(&error),
         };
-        unfetchable(self.place, url.as_str(), cause)
+        unfetchable(url.as_str(), cause)
     }
 }

@@ -44,13 +44,8 @@ impl<'a> Repository<'a> {
         let staging = Staging::new(place)?;
         let mut git = Git::new(place, staging.path(), url);
         // On a Mac without the developer tools, `git` is a stub that starts and fails.
-        let unusable = |error: String| {
-            unfetchable(
-                place,
-                url,
-                say!("git is not installed, or does not work ({error})", error),
-            )
-        };
+        let unusable =
+            |error: String| unfetchable(url, say!("git is not installed, or does not work ({error})", error));
         match git.run(&["init", "--bare", "--quiet", "--template="], || true) {
             Ok(_) => {}
             Err(Failure::Stopped) => return Err(Error::Cancelled),
@@ -73,7 +68,7 @@ impl<'a> Repository<'a> {
     }
 
     fn fail(&self, cause: Phrase) -> Error {
-        unfetchable(self.place, &self.url, cause)
+        unfetchable(&self.url, cause)
     }
 
     fn explain(&self, failure: Failure) -> Error {

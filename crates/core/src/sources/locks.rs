@@ -5,6 +5,7 @@ use super::found;
 use super::source::Source;
 use super::tree::{Item, Tree};
 use crate::base::error::{Error, Result};
+use crate::base::language::Phrase;
 use crate::base::stamp::stamp;
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
@@ -105,7 +106,7 @@ fn unusable(file: &Path, cause: impl ToString) -> Error {
     Error::BadSettings {
         path: file.to_owned(),
         line: None,
-        cause: cause.to_string(),
+        cause: Phrase::verbatim(cause),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Progress;
 use super::download::{self, Downloader};
 use super::source::{unfetchable, without_secrets};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::os::place::Place;
 use crate::store::config::Config;
@@ -13,7 +13,6 @@ const DEFAULT_ENDPOINT: &str = "https://skills.sh";
 
 /// A skill that the index knows of.
 #[derive(Clone, Debug, Serialize, Deserialize, ts_rs::TS)]
-#[non_exhaustive]
 pub struct Listing {
     /// As the index has it.
     pub name: String,
@@ -41,30 +40,21 @@ impl Config {
 pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -> Result<Vec<Listing>> {
     let endpoint = config.market_address();
     if !config.market {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable.",
             endpoint = without_secrets(endpoint)
         )));
     }
     if text.trim().chars().count() < 2 {
-        return Err(place.refuse(say!("A search needs at least two characters.")));
+        return Err(Error::Refused(say!("A search needs at least two characters.")));
     }
-    let mut url = download::parse(
-        place,
-        &format!(
-            "{}/api/search",
-            endpoint.trim_end_matches('/').trim_end_matches("/api/search")
-        ),
-    )?;
+    let mut url = download::parse(&format!(
+        "{}/api/search",
+        endpoint.trim_end_matches('/').trim_end_matches("/api/search")
+    ))?;
     url.query_pairs_mut().append_pair("q", text).append_pair("limit", "20");
     let answer = Downloader { place, progress }.answer(&url)?;
-    let unreadable = |error| {
-        unfetchable(
-            place,
-            endpoint,
-            say!("its answer is not a list of skills ({error})", error),
-        )
-    };
+    let unreadable = |error| unfetchable(endpoint, say!("its answer is not a list of skills ({error})", error));
     let Answer { mut skills } = serde_json::from_slice(&answer).map_err(unreadable)?;
     for skill in &mut skills {
         // The index is a stranger's, and must not point at this machine's own folders.

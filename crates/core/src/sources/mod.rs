@@ -2,28 +2,28 @@
 //!
 //! A source is first fetched into a staging folder, where it can be read. Nothing in it is ever run.
 
-pub(crate) mod address;
+pub mod address;
 mod archive;
 mod catalog;
 mod download;
-pub(crate) mod found;
+pub mod found;
 mod git;
 mod locks;
 mod market;
-pub(crate) mod merge;
-pub(crate) mod origins;
-pub(crate) mod pinned;
+pub mod merge;
+pub mod origins;
+pub mod pinned;
 mod progress;
-pub(crate) mod record;
+pub mod record;
 mod snapshot;
-pub(crate) mod source;
+pub mod source;
 mod staged;
 mod trace;
-pub(crate) mod tree;
+pub mod tree;
 mod upstream;
 mod well_known;
 
-pub(crate) use archive::zip;
+pub use archive::zip;
 pub use market::{Listing, search};
 pub use progress::Progress;
 pub use staged::{Offer, Staged};

@@ -32,7 +32,7 @@ pub struct Fetcher<'a> {
     pub progress: &'a Progress,
     repositories: BTreeMap<String, Shared<'a>>,
     /// A failure is kept as its sentence.
-    snapshots: BTreeMap<Source, std::result::Result<Rc<Snapshot<'a>>, String>>,
+    snapshots: BTreeMap<Source, std::result::Result<Rc<Snapshot<'a>>, Phrase>>,
 }
 
 pub struct Snapshot<'a> {
@@ -80,7 +80,7 @@ impl<'a> Fetcher<'a> {
         if !self.snapshots.contains_key(source) {
             let fetched = self.fetch(source, &[]);
             self.progress.advance(0)?;
-            let kept = fetched.map(Rc::new).map_err(|error| self.place.word(error.phrase()));
+            let kept = fetched.map(Rc::new).map_err(|error| error.phrase());
             self.snapshots.insert(source.clone(), kept);
         }
         self.snapshots[source].clone().map_err(Error::Refused)
@@ -154,16 +154,14 @@ impl<'a> Fetcher<'a> {
                 if let Some(site) = Site::find(&downloader, url)? {
                     return site.fetch(names, staging, unpacker);
                 }
-                let file = downloader.file(&download::parse(self.place, url)?, staging)?;
+                let file = downloader.file(&download::parse(url)?, staging)?;
                 if matches!(Format::of(&file)?, Format::WebPage | Format::Unknown) {
                     let cause = say!("it is a page with no .well-known index of skills, perhaps one to sign in on");
-                    return Err(unfetchable(self.place, url, cause));
+                    return Err(unfetchable(url, cause));
                 }
                 file
             }
-            Source::Download { url } | Source::Git { url, .. } => {
-                downloader.file(&download::parse(self.place, url)?, staging)?
-            }
+            Source::Download { url } | Source::Git { url, .. } => downloader.file(&download::parse(url)?, staging)?,
         };
         let is_named_markdown = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
         if is_named_markdown || Format::of(&file)? == Format::Markdown {
@@ -275,7 +273,6 @@ impl Snapshot<'_> {
 
     /// The skill in `subpath` as it would be installed here, or `None` if there is none.
     pub fn contents(&self, subpath: &str) -> Result<Option<Contents>> {
-        let language = self.place.language;
         let disk = Disk::default();
         let mut contents = match &self.store {
             Store::Folder(top) => {
@@ -285,7 +282,7 @@ impl Snapshot<'_> {
                     return Ok(None);
                 }
                 Contents {
-                    tree: tree::read(&folder, Links::WithinSource(top), language)?,
+                    tree: tree::read(&folder, Links::WithinSource(top))?,
                     gaps: Vec::new(),
                 }
             }
@@ -294,11 +291,11 @@ impl Snapshot<'_> {
                 if !tree::below(&catalog.0, &folder).any(|(rest, _)| rest.eq_ignore_ascii_case(OWN_FILE)) {
                     return Ok(None);
                 }
-                catalog.contents(&folder, language, &|blob| self.read(blob))?
+                catalog.contents(&folder, &|blob| self.read(blob))?
             }
         };
         contents.tree = tree::as_installed(contents.tree);
-        contents.gaps.extend(tree::portability(&contents.tree, language)?);
+        contents.gaps.extend(tree::portability(&contents.tree)?);
         Ok(Some(contents))
     }
 }

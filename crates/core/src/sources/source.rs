@@ -57,9 +57,9 @@ pub fn without_secrets(text: &str) -> String {
     pattern!(r"(://[^?\s]*)\?[^\s']*").replace_all(&bare, "$1").into_owned()
 }
 
-pub fn unfetchable(place: &Place, from: &str, cause: Phrase) -> Error {
+pub fn unfetchable(from: &str, cause: Phrase) -> Error {
     Error::Fetch {
         from: without_secrets(from),
-        cause: place.word(cause),
+        cause,
     }
 }

@@ -7,7 +7,7 @@ use super::snapshot::{Fetcher, Snapshot};
 use super::source::{Source, unfetchable};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, Phrase, say};
+use crate::base::language::{Phrase, say};
 use crate::base::limits::TREE_BYTES;
 use crate::base::{paths, text};
 use crate::disk::Disk;
@@ -24,7 +24,6 @@ const LISTED: usize = 12;
 
 /// One skill of a source.
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]
-#[non_exhaustive]
 pub struct Offer {
     /// As it calls itself.
     pub name: String,
@@ -49,9 +48,9 @@ pub struct Offer {
 #[derive(Debug)]
 pub struct Staged {
     _staging: Staging,
-    pub(crate) source: Source,
+    pub source: Source,
     /// The real folder of a source that is one.
-    pub(crate) local_folder: Option<PathBuf>,
+    pub local_folder: Option<PathBuf>,
     /// For a repository, the commit that was fetched.
     pub commit: Option<String>,
     /// In the order of their paths.
@@ -61,19 +60,9 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// A relative path in `source` starts at `here`.
-    pub fn fetch(place: &Place, source: &str, here: &Path, progress: &Progress) -> Result<Staged> {
-        Self::fetch_only(place, source, &[], here, progress)
-    }
-
-    /// The same for the skills of these names or paths alone, which may be internal or lie inside another.
-    pub fn fetch_only(
-        place: &Place,
-        source: &str,
-        names: &[String],
-        here: &Path,
-        progress: &Progress,
-    ) -> Result<Staged> {
+    /// A relative path in `source` starts at `here`. With `names`, it fetches those skills alone, which may be internal
+    /// or lie inside another.
+    pub fn fetch(place: &Place, source: &str, names: &[String], here: &Path, progress: &Progress) -> Result<Staged> {
         let mut wanted = address::parse(source, place, here)?;
         if !names.is_empty() {
             wanted.names = names.to_vec();
@@ -87,7 +76,7 @@ impl Staged {
             room: 4 * TREE_BYTES,
             notes: snapshot.notes.clone(),
         };
-        let chosen = choose(place, &snapshot, &wanted, &mut stager.notes)?;
+        let chosen = choose(&snapshot, &wanted, &mut stager.notes)?;
         let offers = stager.offers(place, chosen, progress)?;
         Ok(Staged {
             notes: stager.notes.into_iter().map(|note| place.word(note)).collect(),
@@ -99,10 +88,10 @@ impl Staged {
         })
     }
 
-    pub(crate) fn tree(&self, offer: &Offer, language: Language) -> Result<Tree> {
+    pub fn tree(&self, offer: &Offer) -> Result<Tree> {
         let folder = paths::parent(&offer.file);
         let links = self.local_folder.as_deref().map_or(Links::Kept, Links::WithinSource);
-        let mut tree = tree::as_installed(tree::read(folder, links, language)?);
+        let mut tree = tree::as_installed(tree::read(folder, links)?);
         for path in &offer.private {
             if let Some(Item::File { mode, .. }) = tree.get_mut(path) {
                 mode.private = true;
@@ -147,13 +136,8 @@ pub(super) fn settle_reference(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Re
 }
 
 /// The skills that are wanted, with every build of each.
-pub(super) fn choose<'a>(
-    place: &Place,
-    snapshot: &'a Snapshot,
-    wanted: &Wanted,
-    notes: &mut Vec<Phrase>,
-) -> Result<Vec<&'a Found>> {
-    let fail = |cause| unfetchable(place, &snapshot.title, cause);
+pub(super) fn choose<'a>(snapshot: &'a Snapshot, wanted: &Wanted, notes: &mut Vec<Phrase>) -> Result<Vec<&'a Found>> {
+    let fail = |cause| unfetchable(&snapshot.title, cause);
     let all = snapshot.skills()?;
     let mut candidates: Vec<_> = all
         .iter()
@@ -250,7 +234,7 @@ impl Stager<'_> {
         let mut failure = None;
         for found in chosen {
             progress.advance(0)?;
-            match (self.lay_out(place, found), by_name.get_mut(&text::folded(&found.name))) {
+            match (self.lay_out(found), by_name.get_mut(&text::folded(&found.name))) {
                 (Ok(build), Some(offer)) => offer.others.push(build),
                 (Ok(offer), None) => drop(by_name.insert(text::folded(&found.name), offer)),
                 (Err(error), _) => {
@@ -280,7 +264,7 @@ impl Stager<'_> {
         Ok(offers)
     }
 
-    fn lay_out(&mut self, place: &Place, found: &Found) -> Result<Offer> {
+    fn lay_out(&mut self, found: &Found) -> Result<Offer> {
         let contents = self.snapshot.contents(&found.subpath)?.ok_or(Error::NotStaged)?;
         self.notes.extend(contents.gaps);
         let file = match self.snapshot.folder() {
@@ -288,7 +272,7 @@ impl Stager<'_> {
             None => {
                 // Checks then see it under the name that it will have.
                 let folder = self.staging.new_path().join(&found.folder);
-                self.write(place, &contents.tree, &folder)?;
+                self.write(&contents.tree, &folder)?;
                 folder.join(OWN_FILE)
             }
         };
@@ -305,10 +289,10 @@ impl Stager<'_> {
     }
 
     /// Links come last, so that nothing is written through one.
-    fn write(&mut self, place: &Place, tree: &Tree, folder: &Path) -> Result<()> {
+    fn write(&mut self, tree: &Tree, folder: &Path) -> Result<()> {
         for (path, item) in tree {
             let too_much = || {
-                place.refuse(say!(
+                Error::Refused(say!(
                     "The source's skills are over 2 GiB together. Ask for some by name."
                 ))
             };

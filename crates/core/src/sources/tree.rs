@@ -1,7 +1,7 @@
 //! A skill's files held in memory, by their paths inside it.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, Phrase, say};
+use crate::base::language::{Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::{paths, pattern, text};
 use crate::disk::{Clutter, Disk};
@@ -191,7 +191,7 @@ pub fn is_portable(name: &str) -> bool {
 }
 
 /// What keeps the tree off some systems. It is an error on those, and a warning elsewhere.
-pub fn portability(tree: &Tree, language: Language) -> Result<Vec<Phrase>> {
+pub fn portability(tree: &Tree) -> Result<Vec<Phrase>> {
     let mut warnings = Vec::new();
     let mut spellings = HashMap::new();
     for path in tree.keys() {
@@ -205,7 +205,7 @@ pub fn portability(tree: &Tree, language: Language) -> Result<Vec<Phrase>> {
         }
         for (fault, holds_here) in faults {
             if holds_here {
-                return Err(Error::Refused(fault.to(language)));
+                return Err(Error::Refused(fault));
             }
             warnings.push(fault);
         }
@@ -232,16 +232,15 @@ pub enum Links<'a> {
 }
 
 /// Reads the real `folder`.
-pub fn read(folder: &Path, links: Links, language: Language) -> Result<Tree> {
-    read_on(&Disk::default(), folder, links, language)
+pub fn read(folder: &Path, links: Links) -> Result<Tree> {
+    read_on(&Disk::default(), folder, links)
 }
 
 /// The same on a disk that may be a planned one.
-pub fn read_on(disk: &Disk, folder: &Path, links: Links, language: Language) -> Result<Tree> {
+pub fn read_on(disk: &Disk, folder: &Path, links: Links) -> Result<Tree> {
     let mut reader = Reader {
         disk,
         links,
-        language,
         tree: Tree::new(),
         room: TREE_BYTES,
         above: Vec::new(),
@@ -253,7 +252,6 @@ pub fn read_on(disk: &Disk, folder: &Path, links: Links, language: Language) -> 
 struct Reader<'a> {
     disk: &'a Disk,
     links: Links<'a>,
-    language: Language,
     tree: Tree,
     room: u64,
     /// The real folders being read: the skill's own, and those that links have led to.
@@ -268,7 +266,7 @@ impl Reader<'_> {
             let walked = walked?;
             let name = prefix.join(paths::relative(&walked.path, folder));
             if name.to_str().is_none() {
-                return Err(self.refuse(misnamed(&paths::text(&walked.path))));
+                return Err(Error::Refused(misnamed(&paths::text(&walked.path))));
             }
             match walked.kind {
                 Kind::File => self.file(&walked.path, &name)?,
@@ -276,7 +274,10 @@ impl Reader<'_> {
                 _ => {}
             }
             if self.tree.len() > TREE_FILES {
-                return Err(self.refuse(say!("{path} holds more than 20,000 files.", path = folder.display())));
+                return Err(Error::Refused(say!(
+                    "{path} holds more than 20,000 files.",
+                    path = folder.display()
+                )));
             }
         }
         self.above.pop();
@@ -311,20 +312,16 @@ impl Reader<'_> {
         match kind {
             Some(Kind::File) if may_follow => self.file(&real, name),
             Some(Kind::Folder) if may_follow && !is_loop => self.folder(&real, name),
-            _ if may_follow => Err(self.refuse(say!(
+            _ if may_follow => Err(Error::Refused(say!(
                 "{name} in {path} is a link to nothing, or to a folder above it.",
                 name = paths::slashed(name),
                 path = paths::file_name(top)
             ))),
-            _ => Err(self.refuse(say!(
+            _ => Err(Error::Refused(say!(
                 "{name} in {path} is a link that leaves the skill's folder.",
                 name = paths::slashed(name),
                 path = paths::file_name(top)
             ))),
         }
-    }
-
-    fn refuse(&self, why: Phrase) -> Error {
-        Error::Refused(why.to(self.language))
     }
 }

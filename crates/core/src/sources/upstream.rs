@@ -28,7 +28,6 @@ use ts_rs::TS;
 /// How an installed skill stands against its source.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum UpdateState {
     /// The source has nothing to bring.
     Current,
@@ -42,7 +41,6 @@ pub enum UpdateState {
 
 /// One installed skill against its source.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct Upstream {
     /// The installed skill.
     pub skill: Handle,
@@ -61,10 +59,10 @@ pub struct Upstream {
     /// We have no record of this source for it yet. An update makes one, even if no file changes.
     pub adopts: bool,
     #[serde(skip)]
-    pub(crate) update: Option<Arc<Update>>,
+    pub update: Option<Arc<Update>>,
     /// The record that its install would have left, for a skill that we did not install.
     #[serde(skip)]
-    pub(crate) traced: Option<Arc<InstallRecord>>,
+    pub traced: Option<Arc<InstallRecord>>,
 }
 
 #[derive(Debug)]
@@ -80,7 +78,6 @@ pub struct Update {
 
 /// What an update would do to one file.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct FileUpdate {
     /// Its path in the skill.
     pub file: String,
@@ -91,7 +88,7 @@ pub struct FileUpdate {
     /// For a conflict in text, both versions between markers.
     pub marked: Option<String>,
     /// The same, in pieces to choose from.
-    pub(crate) pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
 }
 
 /// A skill with a known source.
@@ -116,7 +113,7 @@ pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Resul
         if !installed.contains_key(paths::parent(&target.real)) {
             let why = say!("There is no record of where {name} came from.", name = target.name);
             if only.len() == 1 {
-                return Err(survey.place.refuse(why));
+                return Err(Error::Refused(why));
             }
             let mut upstream = Upstream::unchecked(skill.clone(), target.name, String::new());
             upstream.failure = Some(survey.place.word(why));
@@ -149,7 +146,7 @@ pub fn upstream_from(
     let target = survey.target(skill)?;
     let folder = survey.extent(&target.real);
     if folder == target.real {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "{name} has no folder of its own, so it cannot be updated.",
             name = target.name
         )));
@@ -158,13 +155,13 @@ pub fn upstream_from(
     let mut wanted = address::parse(source, place, here)?;
     staged::settle_reference(&mut wanted, &mut fetcher)?;
     let snapshot = fetcher.latest(&wanted.source)?;
-    let mut builds = staged::choose(place, &snapshot, &wanted, &mut Vec::new())?;
+    let mut builds = staged::choose(&snapshot, &wanted, &mut Vec::new())?;
     if wanted.names.is_empty() && (wanted.subpath.is_empty() || builds.len() > 1) {
         wanted.names = vec![target.name.clone()];
-        builds = staged::choose(place, &snapshot, &wanted, &mut Vec::new())?;
+        builds = staged::choose(&snapshot, &wanted, &mut Vec::new())?;
     }
     builds.sort_by_key(|found| (!found::suits(&found.subpath, paths::parent(&folder)), found.rank()));
-    let mine = tree::read(&folder, Links::Kept, place.language)?;
+    let mine = tree::read(&folder, Links::Kept)?;
     let search = Search {
         source: &wanted.source,
         subpath: &builds.first().ok_or(Error::NotStaged)?.subpath,
@@ -180,7 +177,7 @@ pub fn upstream_from(
             )));
             version
         }
-        Traced::Lost => return Err(upstream.gone(place)),
+        Traced::Lost => return Err(upstream.gone()),
     };
     upstream.adopt(&mut fetcher, adopted(&folder, &wanted.source, &upstream.name, original))?;
     Ok(upstream)
@@ -279,8 +276,8 @@ impl Upstream {
         }
     }
 
-    fn gone(&self, place: &Place) -> Error {
-        place.refuse(say!(
+    fn gone(&self) -> Error {
+        Error::Refused(say!(
             "{source} no longer holds {name}.",
             source = self.source,
             name = self.name
@@ -294,9 +291,8 @@ impl Upstream {
         let source = locked.source(place)?;
         self.source = source.title(place);
         let latest = fetcher.latest(&source)?;
-        let now_at =
-            trace::locate(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone(place))?;
-        let mine = tree::read(folder, Links::Kept, place.language)?;
+        let now_at = trace::locate(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone())?;
+        let mine = tree::read(folder, Links::Kept)?;
         let places: BTreeSet<_> = locked.subpath.iter().chain([&now_at]).collect();
         for subpath in places {
             let search = Search {
@@ -310,7 +306,7 @@ impl Upstream {
             }
         }
         let mine = trace::comparable(&mine);
-        let theirs = trace::comparable(&latest.contents(&now_at)?.ok_or_else(|| self.gone(place))?.tree);
+        let theirs = trace::comparable(&latest.contents(&now_at)?.ok_or_else(|| self.gone())?.tree);
         for path in mine.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
             if mine.get(path).map(Item::bytes) != theirs.get(path).map(Item::bytes) {
                 self.files
@@ -341,14 +337,14 @@ impl Upstream {
                 .unwrap_or_default();
             let old = Found::new(subpath, text, &snapshot.title);
             subpath = found::successor(&old, snapshot.skills()?)
-                .ok_or_else(|| self.gone(place))?
+                .ok_or_else(|| self.gone())?
                 .subpath
                 .clone();
             contents = snapshot.contents(&subpath)?;
             self.notes
                 .push(place.word(say!("The source has moved it to {subpath}.", subpath)));
         }
-        let contents = contents.ok_or_else(|| self.gone(place))?;
+        let contents = contents.ok_or_else(|| self.gone())?;
         self.notes.extend(contents.gaps.into_iter().map(|gap| place.word(gap)));
         let next = InstallRecord {
             subpath,
@@ -357,11 +353,11 @@ impl Upstream {
             locked_hash: None,
             ..record.clone()
         };
-        self.compare(place, record, next, contents.tree)
+        self.compare(record, next, contents.tree)
     }
 
-    fn compare(&mut self, place: &Place, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
-        let mine = tree::read(&record.folder, Links::Kept, place.language)?;
+    fn compare(&mut self, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
+        let mine = tree::read(&record.folder, Links::Kept)?;
         self.files.clear();
         for (file, merged) in merge::files(&record.files, &mine, &theirs) {
             let to = |new: Option<&Item>| FileUpdate::between(&file, mine.get(&file), new);
@@ -419,7 +415,7 @@ pub fn refresh(place: &Place, upstreams: &mut Vec<Upstream>) -> Result<()> {
             continue;
         }
         upstream.failure = None;
-        if let Err(error) = upstream.compare(place, record, update.next.clone(), update.theirs.clone()) {
+        if let Err(error) = upstream.compare(record, update.next.clone(), update.theirs.clone()) {
             upstream.state = UpdateState::Failed;
             upstream.failure = Some(place.word(error.phrase()));
         }

@@ -40,7 +40,7 @@ pub struct Site<'a> {
 impl<'a> Site<'a> {
     /// An address with a path means the index below that path, and never the whole site's.
     pub fn find(downloader: &'a Downloader<'a>, address: &str) -> Result<Option<Self>> {
-        let given = download::parse(downloader.place, address)?;
+        let given = download::parse(address)?;
         let below = |folder| {
             let mut url = given.clone();
             let path = given.path().split("/.well-known/").next().unwrap_or_default();
@@ -107,7 +107,7 @@ impl<'a> Site<'a> {
             }
         }
         match failures.first() {
-            Some(cause) if failures.len() == skills.len() => Err(unpacker.refuse(Phrase::verbatim(cause))),
+            Some(cause) if failures.len() == skills.len() => Err(unpacker.refuse(cause.clone())),
             _ => Ok(notes),
         }
     }
@@ -122,8 +122,7 @@ impl<'a> Site<'a> {
     ) -> Result<bool> {
         let get = |relative: &str| {
             let joined = self.at.join(relative).map_or(relative.to_owned(), String::from);
-            self.downloader
-                .file(&download::parse(self.downloader.place, &joined)?, staging)
+            self.downloader.file(&download::parse(&joined)?, staging)
         };
         match (&skill.url, &skill.digest, &skill.files) {
             (Some(url), Some(digest), _) => {

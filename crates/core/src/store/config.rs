@@ -3,7 +3,7 @@
 use super::library_settings::LibrarySettings;
 use super::trigger_settings::TriggerSettings;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, say};
+use crate::base::language::{Language, Phrase, say};
 use crate::base::text;
 use crate::base::{paths, toml_text};
 use crate::disk::Disk;
@@ -18,29 +18,24 @@ use ts_rs::TS;
 const VERSION: i64 = 1;
 const RECENT_PROJECTS: usize = 8;
 
-/// The window's colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Theme {
     /// As the desktop has them.
     #[default]
     System,
-    /// Always light.
     Light,
-    /// Always dark.
     Dark,
 }
 
 /// Skillscope's own settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Config {
-    /// The window's colours.
     pub theme: Theme,
-    pub(crate) language: Language,
+    pub language: Language,
     /// The width of each of the window's panes that the user has resized.
-    pub(crate) panes: BTreeMap<String, u32>,
+    pub panes: BTreeMap<String, u32>,
     /// The list that the window showed last: an agent's id, or `all`.
     pub last_agent: Option<String>,
     /// The latest first.
@@ -62,9 +57,9 @@ pub struct Config {
     /// Variables for the agents, since an app started from a dock has none of the shell's.
     pub env: BTreeMap<String, String>,
     /// Tools that the user has added, each with its folders of skills. A relative one is in the project.
-    pub(crate) tools: BTreeMap<String, Vec<String>>,
-    pub(crate) library: LibrarySettings,
-    pub(crate) triggers: TriggerSettings,
+    pub tools: BTreeMap<String, Vec<String>>,
+    pub library: LibrarySettings,
+    pub triggers: TriggerSettings,
 }
 
 impl Config {
@@ -73,7 +68,7 @@ impl Config {
         Self::on(&Disk::default(), place)
     }
 
-    pub(crate) fn on(disk: &Disk, place: &Place) -> Result<Config> {
+    pub fn on(disk: &Disk, place: &Place) -> Result<Config> {
         Ok(ConfigFile::read(disk, place)?.config)
     }
 
@@ -112,12 +107,12 @@ impl Config {
     }
 }
 
-pub(crate) fn file(place: &Place) -> PathBuf {
+pub fn file(place: &Place) -> PathBuf {
     place.config_folder().join("config.toml")
 }
 
 /// The changed configuration, and its text if that differs.
-pub(crate) fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
+pub fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
     let ConfigFile {
         source,
         mut document,
@@ -135,7 +130,7 @@ pub(crate) fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config
         &as_written(new.clone(), place)?,
     )
     .ok_or_else(|| {
-        place.refuse(say!(
+        Error::Refused(say!(
             "That cannot be saved: {error}.",
             error = say!("it has no form in TOML")
         ))
@@ -150,7 +145,7 @@ fn as_written(mut config: Config, place: &Place) -> Result<serde_json::Value> {
             *folder = place.show_from_home(folder).into();
         }
     }
-    serde_json::to_value(config).map_err(|error| place.refuse(say!("That cannot be saved: {error}.", error)))
+    serde_json::to_value(config).map_err(|error| Error::Refused(say!("That cannot be saved: {error}.", error)))
 }
 
 struct ConfigFile {
@@ -169,7 +164,7 @@ impl ConfigFile {
         let bad = |span: Option<std::ops::Range<usize>>, cause: &str| Error::BadSettings {
             path: path.clone(),
             line: span.map(|span| text::line_at(&source, span.start)),
-            cause: cause.trim().to_owned(),
+            cause: Phrase::verbatim(cause.trim()),
         };
         let document: DocumentMut = source
             .parse()

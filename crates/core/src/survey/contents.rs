@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 impl Survey {
     /// A skill's files by their paths within it, and whether that is all of them. Links are not followed.
-    pub(crate) fn files_of(&self, disk: &Disk, real: &Path) -> (BTreeMap<String, PathBuf>, bool) {
+    pub fn files_of(&self, disk: &Disk, real: &Path) -> (BTreeMap<String, PathBuf>, bool) {
         let extent = self.extent(real);
         if extent == real {
             return (BTreeMap::from([(paths::file_name(real), extent)]), true);
@@ -38,7 +38,7 @@ impl Survey {
     }
 
     /// Where the entry named `file` is in the skill. It may be a link, but the way to it does not leave the folder.
-    pub(crate) fn entry_of(&self, target: &Target, file: &str) -> Result<PathBuf> {
+    pub fn entry_of(&self, target: &Target, file: &str) -> Result<PathBuf> {
         let extent = self.extent(&target.real);
         let at = paths::inside(file).map(|file| self.disk.locate(&paths::parent(&target.real).join(file)));
         at.filter(|at| at.starts_with(&extent))
@@ -46,7 +46,7 @@ impl Survey {
     }
 
     /// The real file whose contents `file` names. A link out of the folder is not followed.
-    pub(crate) fn contents_of(&self, target: &Target, file: &str) -> Result<PathBuf> {
+    pub fn contents_of(&self, target: &Target, file: &str) -> Result<PathBuf> {
         let real = self.disk.real(&self.entry_of(target, file)?);
         if real.starts_with(self.extent(&target.real)) {
             Ok(real)

@@ -22,11 +22,11 @@ impl Handle {
         }
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
-    pub(crate) fn text_of(path: &Path) -> String {
+    pub fn text_of(path: &Path) -> String {
         path.to_str().map_or_else(|| format!("{path:?}"), str::to_owned)
     }
 }

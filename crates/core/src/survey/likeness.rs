@@ -34,7 +34,6 @@ pub enum Difference {
 pub struct FileDifference {
     /// From the skill's folder.
     pub file: String,
-    /// On which side it differs.
     pub difference: Difference,
     /// `None` for what is not text.
     pub rows: Option<Vec<DiffRow>>,

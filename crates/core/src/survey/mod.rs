@@ -24,9 +24,9 @@ use std::sync::OnceLock;
 
 /// What was on the disk at one moment, as each agent sees it.
 pub struct Survey {
-    pub(crate) place: Place,
-    pub(crate) disk: Disk,
-    pub(crate) views: Vec<View>,
+    pub place: Place,
+    pub disk: Disk,
+    pub views: Vec<View>,
     locations: OnceLock<Index>,
     files: OnceLock<Index>,
     /// Each name's skills, as a view's index and a skill's.
@@ -41,13 +41,13 @@ impl Survey {
         Self::of(Disk::default(), place, agents)
     }
 
-    pub(crate) fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
+    pub fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
         let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
         Self::of_views(disk, place, views)
     }
 
     /// The same moment as these agents see it. Those that have looked already do not look again.
-    pub(crate) fn widened(&self, agents: &[AgentId]) -> Self {
+    pub fn widened(&self, agents: &[AgentId]) -> Self {
         let view = |agent: &AgentId| match self.view(*agent) {
             Ok(view) => view.clone(),
             Err(_) => agent.look(&self.disk, &self.place),
@@ -91,13 +91,13 @@ impl Survey {
 
     /// Fails for an agent that is not in this survey.
     pub fn view(&self, agent: AgentId) -> Result<&View> {
-        self.views.iter().find(|view| view.agent == agent).ok_or_else(|| {
-            self.place
-                .refuse(say!("{agent} is not among the agents shown.", agent = agent.title()))
-        })
+        self.views
+            .iter()
+            .find(|view| view.agent == agent)
+            .ok_or_else(|| Error::Refused(say!("{agent} is not among the agents shown.", agent = agent.title())))
     }
 
-    pub(crate) fn agents(&self) -> Vec<AgentId> {
+    pub fn agents(&self) -> Vec<AgentId> {
         self.views.iter().map(|view| view.agent).collect()
     }
 
@@ -111,14 +111,14 @@ impl Survey {
         agent.rules().expand(self.view(agent)?, &self.disk, &self.place, call)
     }
 
-    pub(crate) fn all_skills(&self) -> impl Iterator<Item = (&View, &Skill)> {
+    pub fn all_skills(&self) -> impl Iterator<Item = (&View, &Skill)> {
         self.views
             .iter()
             .flat_map(|view| view.skills.iter().map(move |skill| (view, skill)))
     }
 
     /// Each agent's verdict on the file at `real`, for those that come across it.
-    pub(crate) fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
+    pub fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
         let files = self
             .files
             .get_or_init(|| Index::of(&self.views, |skill| std::iter::once(&skill.real)));
@@ -128,7 +128,7 @@ impl Survey {
     }
 
     /// Every agent's skills of this name.
-    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = (&View, &Skill)> {
+    pub fn named(&self, name: &str) -> impl Iterator<Item = (&View, &Skill)> {
         let names = self.names.get_or_init(|| {
             let mut names: HashMap<String, Vec<_>> = HashMap::new();
             for (view, skills) in self.views.iter().map(|view| &view.skills).enumerate() {
@@ -205,13 +205,13 @@ impl Survey {
     }
 
     /// Whether the file at `path`, or its folder, is a link.
-    pub(crate) fn is_through_link(&self, path: &Path) -> bool {
+    pub fn is_through_link(&self, path: &Path) -> bool {
         path.ancestors()
             .take(2)
             .any(|part| self.disk.kind(part) == Some(Kind::Link))
     }
 
-    pub(crate) fn target(&self, handle: &Handle) -> Result<Target> {
+    pub fn target(&self, handle: &Handle) -> Result<Target> {
         let locations = self.locations.get_or_init(|| Index::of(&self.views, Skill::locations));
         for (_, skill) in locations.find(&self.views, Path::new(&handle.text)) {
             if let Some(path) = skill.locations().find(|path| Handle::text_of(path) == handle.text) {
@@ -235,7 +235,7 @@ impl Survey {
     }
 
     /// What a skill consists of: its folder, unless it is a loose file or the folder holds much else.
-    pub(crate) fn extent(&self, file: &Path) -> PathBuf {
+    pub fn extent(&self, file: &Path) -> PathBuf {
         let folder = paths::parent(file);
         if !paths::is_skill_md(file) || self.containers().contains(&self.disk.identity(folder)) {
             return file.to_owned();
@@ -268,7 +268,7 @@ impl Survey {
     }
 
     /// The real folder, or lone file, that holds everything an agent finds at the target's location.
-    pub(crate) fn whole(&self, target: &Target) -> PathBuf {
+    pub fn whole(&self, target: &Target) -> PathBuf {
         let holder = self.disk.real(&self.extent(&target.path));
         let has_own_files = self
             .disk
@@ -282,7 +282,7 @@ impl Survey {
     }
 
     /// The package or plugin whose next update overwrites this file.
-    pub(crate) fn owner(&self, real: &Path) -> Option<&Root> {
+    pub fn owner(&self, real: &Path) -> Option<&Root> {
         let lineage = self.disk.lineage(real);
         self.views
             .iter()
@@ -311,7 +311,7 @@ impl Survey {
     }
 
     /// The roots that a skill can be put in, with the agents that read each.
-    pub(crate) fn destinations(&self) -> Vec<(Root, Vec<AgentId>)> {
+    pub fn destinations(&self) -> Vec<(Root, Vec<AgentId>)> {
         let mut destinations: Vec<(Root, Vec<AgentId>)> = Vec::new();
         for view in &self.views {
             let usual = |root: &Root| {
@@ -343,16 +343,17 @@ impl Survey {
         destinations
     }
 
-    pub(crate) fn root(&self, handle: &Handle) -> Result<PathBuf> {
+    pub fn root(&self, handle: &Handle) -> Result<PathBuf> {
         let known = || {
             self.destinations()
                 .into_iter()
                 .map(|(root, _)| root.path)
                 .find(|path| Handle::text_of(path) == handle.text)
         };
-        handle.vetted.clone().or_else(known).ok_or_else(|| {
-            self.place
-                .refuse(say!("{path} is not a folder that takes skills.", path = handle.text))
-        })
+        handle
+            .vetted
+            .clone()
+            .or_else(known)
+            .ok_or_else(|| Error::Refused(say!("{path} is not a folder that takes skills.", path = handle.text)))
     }
 }

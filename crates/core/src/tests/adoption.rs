@@ -3,7 +3,9 @@
 use super::Home;
 use super::sources::home;
 use super::updates::{check, edit, update};
-use crate::{Intent, Progress, UpdateState, undo};
+use crate::changes::Intent;
+use crate::edit::undo;
+use crate::sources::{Progress, UpdateState};
 
 const FILE: &str = "shop/.agents/skills/a/SKILL.md";
 const UPSTREAM: &str = "repo/skills/a/SKILL.md";
@@ -94,7 +96,7 @@ fn the_skills_installers_hash_finds_the_original_and_its_lock_file_is_left_alone
     let lock = skills_lock(&installed, FOLDER_HASH);
     home.write("shop/skills-lock.json", &lock);
     assert_merges(&home);
-    crate::redo(&home.place, None).unwrap();
+    crate::edit::redo(&home.place, None).unwrap();
     assert_eq!(home.read("shop/skills-lock.json"), home.unhomed(&lock));
 }
 
@@ -123,9 +125,13 @@ fn an_original_that_cannot_be_found_is_never_guessed_unless_the_user_gives_the_s
     assert_eq!(home.snapshot(), before);
 
     let skill = home.skill(FILE);
-    let upstream = home
-        .survey()
-        .upstream_from(&skill, &installed.url, &home.place.home, &Progress::default());
+    let upstream = crate::sources::upstream_from(
+        &home.survey(),
+        &skill,
+        &installed.url,
+        &home.place.home,
+        &Progress::default(),
+    );
     home.perform(Intent::Update {
         upstreams: vec![upstream.unwrap()],
         settled: Default::default(),

@@ -1,8 +1,10 @@
 //! The overview's advice, fitting to a budget, uses by skill, and changes across agents.
 
 use super::{Home, agent, tree};
-use crate::intents::fit::{self, Means};
-use crate::{Intent, Status, undo};
+use crate::changes::Intent;
+use crate::changes::fit::{self, Means};
+use crate::edit::undo;
+use crate::model::Status;
 use insta::assert_snapshot;
 
 const PI_LOG: &str = include_str!("../../../../tests/conformance/logs/pi.jsonl");
@@ -15,7 +17,7 @@ fn write_log(home: &Home, file: &str, sample: &str) {
 
 fn advice(home: &Home) -> String {
     let actions = home.survey().checkup().unwrap().actions;
-    let line = |advice: &crate::Advice| format!("{:?}: {}\n", advice.kind, advice.title);
+    let line = |advice: &crate::advice::Advice| format!("{:?}: {}\n", advice.kind, advice.title);
     actions.iter().map(line).collect()
 }
 
@@ -131,7 +133,7 @@ fn a_use_counts_for_identical_copies_and_follows_a_rename() {
     );
     assert!(report.logs.iter().all(|log| log.since.is_some()));
 
-    crate::Config::update(&home.place, |config| config.no_usage = true).unwrap();
+    crate::store::config::Config::update(&home.place, |config| config.no_usage = true).unwrap();
     let report = home.survey().usage().unwrap();
     assert!(!report.enabled && report.skills.is_empty());
 }

@@ -2,7 +2,10 @@
 
 use super::{Home, Need, agent, tree};
 use crate::base::stamp::stamp;
-use crate::{Intent, Pick, Progress, Scope, Staged, TrashItem};
+use crate::changes::{Intent, Pick};
+use crate::edit::trash::TrashItem;
+use crate::model::Scope;
+use crate::sources::{Progress, Staged};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -41,7 +44,7 @@ pub const A: &str = ".agents/skills/a";
 pub const OTHER_A: &str = ".pi/agent/skills/a";
 
 pub fn install(home: &Home, source: &str, replace: bool) -> Intent {
-    let staged = Staged::fetch(&home.place, source, &home.place.home, &Progress::default()).unwrap();
+    let staged = Staged::fetch(&home.place, source, &[], &home.place.home, &Progress::default()).unwrap();
     let picks = (0..staged.offers.len())
         .map(|offer| Pick {
             offer,
@@ -152,7 +155,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             home.write("source/a/same.md", "same\nmore\n");
             home.remove("source/a/twin.md");
             Intent::Update {
-                upstreams: home.survey().upstreams(&[], &Progress::default()).unwrap(),
+                upstreams: crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap(),
                 settled: BTreeMap::new(),
             }
         }
@@ -267,7 +270,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
         }
         39 => Intent::ChangeExamples {
             skill,
-            add: vec![crate::Example {
+            add: vec![crate::triggers::examples::Example {
                 query: "Do a.".into(),
                 should_trigger: true,
             }],
@@ -281,10 +284,10 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
     })
 }
 
-fn add_to_set(skill: crate::Handle) -> Intent {
+fn add_to_set(skill: crate::survey::Handle) -> Intent {
     Intent::ChangeSet {
         set: "set".into(),
-        change: crate::SetChange::Add(vec![skill]),
+        change: crate::changes::SetChange::Add(vec![skill]),
     }
 }
 

@@ -1,6 +1,8 @@
 use super::{Home, agent, tree};
 use crate::base::stamp::stamp;
-use crate::{Intent, TrashItem, redo, undo};
+use crate::changes::Intent;
+use crate::edit::trash::TrashItem;
+use crate::edit::{redo, undo};
 use insta::assert_snapshot;
 use std::fs;
 
@@ -35,13 +37,16 @@ fn link(home: &Home, path: &str) -> String {
 fn every_template_makes_a_skill_that_all_agents_list_as_described() {
     let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
     let description = "Use for: \"报告\" --- #1 \\ 'x'";
-    for template in crate::intents::TEMPLATES {
+    for template in crate::changes::TEMPLATES {
         home.perform(new(&home, template.id, description, template.id)).unwrap();
     }
-    let survey = crate::Survey::new(home.place.clone(), &crate::AgentId::recorded().collect::<Vec<_>>());
+    let survey = crate::survey::Survey::new(
+        home.place.clone(),
+        &crate::model::AgentId::recorded().collect::<Vec<_>>(),
+    );
     assert_eq!(
         survey.all_skills().count(),
-        crate::AgentId::recorded().count() * crate::intents::TEMPLATES.len()
+        crate::model::AgentId::recorded().count() * crate::changes::TEMPLATES.len()
     );
     for (view, skill) in survey.all_skills() {
         // Hermes Agent takes any quote off a description's ends.
@@ -52,7 +57,7 @@ fn every_template_makes_a_skill_that_all_agents_list_as_described() {
         };
         assert_eq!(
             (skill.status, skill.described(), skill.warnings.len()),
-            (crate::Status::Listed, description, 0),
+            (crate::model::Status::Listed, description, 0),
             "{:?}",
             view.agent
         );
@@ -304,7 +309,10 @@ fn undo_never_overwrites_later_work() {
     .unwrap();
     home.write(".agents/skills/a/SKILL.md", "later");
     let before = home.snapshot();
-    assert!(matches!(undo(&home.place, None), Err(crate::Error::Changed(_))));
+    assert!(matches!(
+        undo(&home.place, None),
+        Err(crate::base::error::Error::Changed(_))
+    ));
     assert_eq!(home.snapshot(), before);
 }
 
@@ -314,9 +322,12 @@ fn a_plan_is_refused_if_the_disk_has_moved_on() {
     let plan = home.survey().plan(&rename(&home, ".agents/skills/a", "b")).unwrap();
     fs::create_dir(home.path(".agents/skills/b")).unwrap();
     let before = home.snapshot();
-    assert!(matches!(plan.apply(&home.place), Err(crate::Error::Changed(_))));
+    assert!(matches!(
+        plan.apply(&home.place),
+        Err(crate::base::error::Error::Changed(_))
+    ));
     assert_eq!(home.snapshot(), before);
-    assert_eq!(crate::history(&home.place, 9).unwrap(), []);
+    assert_eq!(crate::edit::history(&home.place, 9).unwrap(), []);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 use super::{Home, tree};
 use crate::base::secrets;
+use crate::changes::Intent;
 use crate::checks::{Subject, safety};
-use crate::{Intent, Status};
+use crate::model::Status;
 use insta::assert_snapshot;
 
 const FILE: &str = ".agents/skills/notes/SKILL.md";
@@ -14,8 +15,8 @@ fn token() -> String {
 
 fn findings(home: &Home) -> String {
     let survey = home.survey();
-    let reports = survey.check(&survey.checkable()).unwrap();
-    let line = |finding: &crate::Finding| {
+    let reports = crate::checks::check(&survey, &crate::checks::checkable(&survey)).unwrap();
+    let line = |finding: &crate::checks::Finding| {
         format!(
             "{:?} {} {}:{}{}\n",
             finding.severity,
@@ -30,7 +31,7 @@ fn findings(home: &Home) -> String {
 
 fn fix_all(home: &Home) {
     home.perform(Intent::Fix {
-        skills: home.survey().checkable(),
+        skills: crate::checks::checkable(&home.survey()),
         code: None,
     })
     .unwrap();
@@ -38,7 +39,7 @@ fn fix_all(home: &Home) {
 
 #[test]
 fn every_built_in_template_passes_every_check() {
-    for template in crate::intents::TEMPLATES {
+    for template in crate::changes::TEMPLATES {
         let home = tree("");
         let new = Intent::New {
             name: "notes".into(),
@@ -104,13 +105,16 @@ fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
     ---
     Body: a: b
     "#);
-    let survey = crate::Survey::new(home.place.clone(), &crate::AgentId::recorded().collect::<Vec<_>>());
+    let survey = crate::survey::Survey::new(
+        home.place.clone(),
+        &crate::model::AgentId::recorded().collect::<Vec<_>>(),
+    );
     assert!(
         survey
             .all_skills()
             .all(|(_, skill)| skill.status <= Status::Hidden && skill.described() == "用于: 发布说明 #1 and more")
     );
-    crate::undo(&home.place, None).unwrap();
+    crate::edit::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -211,7 +215,7 @@ fn the_contents_are_checked_too() {
     let before = home.snapshot();
     fix_all(&home);
     assert!(!findings(&home).contains(" fix") && home.verdicts("codex").starts_with("hidden"));
-    crate::undo(&home.place, None).unwrap();
+    crate::edit::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 

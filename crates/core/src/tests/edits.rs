@@ -176,20 +176,20 @@ proptest! {
     fn no_agent_check_or_view_panics_on_any_file(file in mangled()) {
         let mut disk = crate::disk::Disk::default();
         let top = std::env::temp_dir().ancestors().last().unwrap().join("no such home");
-        let place = crate::Place::new(top.clone(), top.join("shop"), Default::default());
+        let place = crate::os::place::Place::new(top.clone(), top.join("shop"), Default::default());
         let mut plan = crate::edit::Planner::new(&place, &disk);
         let of_hermes = super::agent("hermes").rules().folder(&place);
         for folder in [top.join(".agents"), top.join(".claude"), of_hermes] {
             plan.create(&folder.join("skills/a/SKILL.md"), file.clone(), false).unwrap();
         }
         disk = plan.disk;
-        for agent in crate::AgentId::recorded() {
+        for agent in crate::model::AgentId::recorded() {
             prop_assert!(!agent.look(&disk, &place).skills.is_empty());
         }
-        let survey = crate::Survey::of(disk, place.clone(), &[crate::AgentId::REFERENCE]);
-        let skills = vec![crate::Handle::of(&top.join(".agents/skills/a/SKILL.md"))];
-        prop_assert!(survey.check(&skills).is_ok());
-        let fixes = survey.plan(&crate::Intent::Fix { skills, code: None }).unwrap();
+        let survey = crate::survey::Survey::of(disk, place.clone(), &[crate::model::AgentId::REFERENCE]);
+        let skills = vec![crate::survey::Handle::of(&top.join(".agents/skills/a/SKILL.md"))];
+        prop_assert!(crate::checks::check(&survey, &skills).is_ok());
+        let fixes = survey.plan(&crate::changes::Intent::Fix { skills, code: None }).unwrap();
         prop_assert!(!fixes.summary.starts_with("Fixed 50"), "the fixes never end: {}", file.escape_ascii());
         let request = crate::screen::Request::ReadPage { text: String::from_utf8_lossy(&file).into() };
         prop_assert!(crate::screen::Session::new(place.clone(), || ()).answer(request).is_ok());

@@ -2,9 +2,12 @@
 
 use super::cases::{CASES, OTHER_A, case, install, world, world_without_links};
 use super::{Home, Need};
+use crate::changes::Intent;
 use crate::edit::step::Step;
+use crate::edit::trash::TrashItem;
+use crate::edit::{Plan, history, recover, redo, undo};
 use crate::os::faults::{self, Fault};
-use crate::{Intent, Place, Plan, TrashItem, history, recover, redo, undo};
+use crate::os::place::Place;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -255,7 +258,7 @@ fn recovery_leaves_what_the_user_has_changed_since_and_says_so() {
     recover(&home.place).unwrap();
     assert_eq!(home.read(".agents/skills/a/SKILL.md"), "Mine.");
     assert_eq!(TrashItem::all(&home.place).unwrap()[0].name, "a");
-    assert!(crate::notices(&home.place).unwrap()[0].contains("not all of it was taken back"));
+    assert!(crate::store::notices::notices(&home.place).unwrap()[0].contains("not all of it was taken back"));
     home.perform(Intent::Hide {
         skills: vec![home.skill(OTHER_A)],
         hidden: true,
@@ -267,13 +270,13 @@ fn recovery_leaves_what_the_user_has_changed_since_and_says_so() {
 fn a_recovery_that_cannot_finish_can_be_given_up() {
     let home = interrupted_halfway();
     let (stuck, _) = faults::after(0, Fault::Lasting, || recover(&home.place));
-    assert!(matches!(stuck, Err(crate::Error::Stuck { .. })));
+    assert!(matches!(stuck, Err(crate::base::error::Error::Stuck { .. })));
     let before = home.snapshot();
-    crate::give_up_recovery(&home.place).unwrap();
+    crate::edit::give_up_recovery(&home.place).unwrap();
     recover(&home.place).unwrap();
     assert_eq!(home.snapshot(), before);
     assert_eq!(TrashItem::all(&home.place).unwrap().len(), 1);
-    assert_eq!(crate::notices(&home.place).unwrap().len(), 1);
+    assert_eq!(crate::store::notices::notices(&home.place).unwrap().len(), 1);
 }
 
 /// Version 1 recorded no progress, so each of these is recovered from the entry alone.

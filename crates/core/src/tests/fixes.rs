@@ -1,7 +1,8 @@
 //! A fix mends what was meant, or is not offered.
 
 use super::{Home, tree};
-use crate::{Finding, Intent};
+use crate::changes::Intent;
+use crate::checks::Finding;
 
 const FILE: &str = ".agents/skills/notes/SKILL.md";
 
@@ -13,13 +14,16 @@ fn skill_with(yaml: &str) -> Home {
 
 fn findings(home: &Home) -> Vec<Finding> {
     let survey = home.survey();
-    survey.check(&survey.checkable()).unwrap().remove(0).findings
+    crate::checks::check(&survey, &crate::checks::checkable(&survey))
+        .unwrap()
+        .remove(0)
+        .findings
 }
 
 /// The frontmatter after the name, once all fixes are applied.
 fn fixed(yaml: &str) -> String {
     let home = skill_with(yaml);
-    let skills = home.survey().checkable();
+    let skills = crate::checks::checkable(&home.survey());
     home.perform(Intent::Fix { skills, code: None }).unwrap();
     home.read(FILE).replace("---\nname: notes\n", "").replace("\n---\n", "")
 }
@@ -27,7 +31,9 @@ fn fixed(yaml: &str) -> String {
 fn assert_no_fix(yaml: &str) {
     let found = findings(&skill_with(yaml));
     assert!(
-        found.iter().any(|finding| finding.severity != crate::Severity::Hint),
+        found
+            .iter()
+            .any(|finding| finding.severity != crate::checks::Severity::Hint),
         "{yaml}: {found:?}"
     );
     assert!(found.iter().all(|finding| finding.fix.is_none()), "{yaml}: {found:?}");

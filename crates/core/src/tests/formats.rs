@@ -1,8 +1,12 @@
 //! What earlier releases stored must open whole. `formats/` holds a sample of each version; never edit one.
 
 use super::{Home, tree};
+use crate::base::error::Error;
+use crate::changes::Intent;
+use crate::edit::trash::TrashItem;
 use crate::edit::unsaved;
-use crate::{Config, Error, Intent, Theme, TrashItem, history, undo};
+use crate::edit::{history, undo};
+use crate::store::config::{Config, Theme};
 
 fn sample(text: &str) -> Home {
     with_data_in_the_home(tree(&crate::base::text::with_lf(text)))
@@ -41,7 +45,7 @@ fn version_1_is_undone_in_the_home_that_it_was_copied_or_moved_to() {
 #[test]
 fn version_2_opens_whole() {
     let home = sample(include_str!("../../formats/2.txt"));
-    crate::recover(&home.place).unwrap();
+    crate::edit::recover(&home.place).unwrap();
     assert_eq!(home.verdicts("pi"), "listed    .agents/skills/b\n");
     let mut chinese = home.place.clone();
     chinese.language = crate::base::language::Language::Chinese;
@@ -72,8 +76,7 @@ fn version_2_opens_whole() {
         *home.path(".agents/skills/b")
     );
     assert_eq!(
-        home.survey()
-            .approval(&home.skill(".agents/skills/b"))
+        crate::library::approval::of_skill(&home.survey(), &home.skill(".agents/skills/b"))
             .unwrap()
             .standing,
         crate::library::approval::Standing::Approved
@@ -81,14 +84,14 @@ fn version_2_opens_whole() {
     assert!(
         crate::usage::Usage::update(&home.place, &[])
             .unwrap()
-            .has_data(crate::AgentId::REFERENCE)
+            .has_data(crate::model::AgentId::REFERENCE)
     );
     assert_eq!(
         Vec::from_iter(crate::store::projects::others(&home.place).unwrap()),
         [home.path("blog")]
     );
-    assert!(crate::notices(&home.place).unwrap()[0].starts_with("usage.json was damaged"));
-    crate::redo(&home.place, None).unwrap();
+    assert!(crate::store::notices::notices(&home.place).unwrap()[0].starts_with("usage.json was damaged"));
+    crate::edit::redo(&home.place, None).unwrap();
     assert!(home.path(".agents/skills/c").exists());
 }
 
@@ -114,7 +117,7 @@ fn version_1_opens_whole() {
         (crate::base::language::Language::English, 260)
     );
 
-    let survey = crate::Survey::new(home.place.clone(), &[crate::AgentId::REFERENCE]);
+    let survey = crate::survey::Survey::new(home.place.clone(), &[crate::model::AgentId::REFERENCE]);
     let usage = crate::usage::Usage::update(&home.place, &[]).unwrap();
     assert_eq!(
         usage.of(&survey, &survey.views[0])(&survey.views[0].skills[0])
@@ -154,7 +157,9 @@ fn version_1_opens_whole() {
     assert_eq!(draft.files["SKILL.md"], home.read(".agents/skills/b/SKILL.md"));
     assert_eq!(draft.installed.unwrap().replaced.unwrap(), "1-1-0");
     assert_eq!(
-        survey.approval(&home.skill(".agents/skills/b")).unwrap().standing,
+        crate::library::approval::of_skill(&survey, &home.skill(".agents/skills/b"))
+            .unwrap()
+            .standing,
         crate::library::approval::Standing::Approved
     );
     assert_eq!(unsaved::all(&home.place).unwrap()[0].text, "Half a thought");
@@ -195,7 +200,7 @@ fn results_of_examples_of_version_2_open_whole() {
     let file = home.path(".agents/skills/b/SKILL.md");
     let kept = crate::triggers::results::KeptRuns::of(&home.place, super::agent("pi"), &file);
     let result = kept.unwrap().unwrap().latest.results.remove(0);
-    assert_eq!(result.outcome, crate::ExampleOutcome::Miss);
+    assert_eq!(result.outcome, crate::triggers::ExampleOutcome::Miss);
     assert_eq!(result.picked, [Some("c".into()), None]);
 }
 
@@ -230,7 +235,7 @@ fn a_newer_version_is_refused_and_left_untouched() {
     ));
     assert!(matches!(undo(&home.place, None), Err(Error::Newer { .. })));
     assert!(matches!(
-        TrashItem::erase(&home.place, &["1-1-0".into()]),
+        crate::changes::empty_trash(&home.place, &["1-1-0".into()]),
         Err(Error::Newer { .. })
     ));
     assert_eq!(files.map(|file| home.read(file)), newer);

@@ -1,7 +1,9 @@
 //! What real homes have beside plain folders: accounts, administrators, installers' leavings and installed programs.
 
 use super::{Home, Need, agent, tree};
-use crate::{AgentId, Intent, Library};
+use crate::changes::Intent;
+use crate::library::Library;
+use crate::model::AgentId;
 use insta::assert_snapshot;
 
 fn set(home: &mut Home, variable: &str, value: impl AsRef<std::ffi::OsStr>) {

@@ -1,8 +1,13 @@
 use super::sources::{home, response, serve, skill, tar_gz, zip};
 use super::{Home, Need, agent};
+use crate::base::error::Error;
 use crate::base::stamp::stamp;
+use crate::changes::{Intent, Pick};
+use crate::edit::trash::TrashItem;
+use crate::edit::undo;
 use crate::sources::search;
-use crate::{Config, Error, Intent, Pick, Progress, Staged, TrashItem, undo};
+use crate::sources::{Progress, Staged};
+use crate::store::config::Config;
 use insta::assert_snapshot;
 
 fn names(home: &Home, source: &str) -> String {
@@ -271,7 +276,13 @@ fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
                 std::thread::park();
             }
         });
-        let fetched = Staged::fetch(&home.place, &format!("{stalled}/{file}"), &home.place.home, &progress);
+        let fetched = Staged::fetch(
+            &home.place,
+            &format!("{stalled}/{file}"),
+            &[],
+            &home.place.home,
+            &progress,
+        );
         assert!(matches!(fetched, Err(Error::Cancelled)), "{fetched:?}");
         assert_eq!(home.snapshot(), before);
     }

@@ -3,8 +3,10 @@
 use super::sources::{home, response, serve, skill, tar_gz};
 use super::{Home, agent};
 use crate::base::stamp::stamp;
+use crate::changes::{Intent, Pick};
+use crate::model::Scope;
 use crate::sources::address::parse;
-use crate::{Intent, Pick, Progress, Scope, Staged, UpdateState};
+use crate::sources::{Progress, Staged, UpdateState};
 use insta::assert_snapshot;
 
 fn offered(home: &Home, source: &str) -> String {
@@ -132,9 +134,7 @@ fn each_name_is_offered_once_in_the_build_that_suits_the_folder() {
     home.git("rm -r skills/a");
     home.commit();
     let skill = home.skill(".agents/skills/a");
-    let upstream = home
-        .survey()
-        .upstreams(&[skill], &Progress::default())
+    let upstream = crate::sources::upstreams(&home.survey(), &[skill], &Progress::default())
         .unwrap()
         .remove(0);
     assert!(upstream.failure.unwrap().contains("no longer holds a"));
@@ -145,7 +145,7 @@ fn a_skill_below_another_is_installed_by_name_and_stays_updatable() {
     let home = home("//- repo = toolbox\n//- repo/skills/wrench = wrench");
     let url = home.commit();
     home.install(&format!("{url}#@wrench"));
-    let upstreams = home.survey().upstreams(&[], &Progress::default()).unwrap();
+    let upstreams = crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
     assert_eq!(
         (&*upstreams[0].name, upstreams[0].state),
         ("wrench", UpdateState::Current)
@@ -279,7 +279,7 @@ fn a_site_gives_what_it_can_and_only_what_is_asked_for() {
     dead is left out: the server answered with status 403.
     odd is left out: it is of an unknown type (film).
     ");
-    let only = Staged::fetch_only(
+    let only = Staged::fetch(
         &home.place,
         &address,
         &["a".into()],

@@ -1,5 +1,10 @@
 use super::{Home, tree};
-use crate::{Action, AgentId, Config, Intent, Library, Scope, undo};
+use crate::advice::verdicts::Action;
+use crate::changes::Intent;
+use crate::edit::undo;
+use crate::library::Library;
+use crate::model::{AgentId, Scope};
+use crate::store::config::Config;
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -66,7 +71,7 @@ fn the_strongest_layer_wins_and_a_skill_for_elsewhere_shadows_nothing() {
     shadowed  data/skillscope/library/custom/c  NameTaken data/skillscope/library/host/c
     problem   PathMissing config/skillscope/config.toml
     ");
-    let why = home.survey().why(&home.skill("second/write")).unwrap();
+    let why = crate::advice::verdicts::verdicts(&home.survey(), &home.skill("second/write")).unwrap();
     assert_eq!(
         why.iter().find(|verdict| verdict.agent == LIBRARY).unwrap().actions[0],
         Action::CopyAndRename
@@ -80,8 +85,7 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
     let both =
         ["write-a-skill", "why-is-my-skill-not-used"].map(|name| survey.find(name, &home.place.home, None).unwrap());
     assert!(
-        survey
-            .check(&both)
+        crate::checks::check(&survey, &both)
             .unwrap()
             .iter()
             .all(|report| report.findings.is_empty())
@@ -187,6 +191,6 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
     home.write("shop/.agents/skills/a/later.md", "Later.");
     home.perform(Intent::RollBackDraft { id: id.into() }).unwrap();
     assert_eq!(home.snapshot(), before);
-    let item = crate::TrashItem::all(&home.place).unwrap().remove(0).id;
+    let item = crate::edit::trash::TrashItem::all(&home.place).unwrap().remove(0).id;
     assert_eq!(home.read(&format!("data/skillscope/trash/{item}/a/later.md")), "Later.");
 }

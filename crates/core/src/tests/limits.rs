@@ -86,12 +86,12 @@ fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
         "skipped   .agents/skills/caf\u{fffd}  PathNotUtf8\n"
     );
     let before = home.snapshot();
-    let from_window = String::from(crate::Handle::of(&folder.join("SKILL.md")));
-    home.perform(crate::Intent::Trash {
+    let from_window = String::from(crate::survey::Handle::of(&folder.join("SKILL.md")));
+    home.perform(crate::changes::Intent::Trash {
         skills: vec![from_window.into()],
     })
     .unwrap();
     assert!(!folder.exists());
-    crate::undo(&home.place, None).unwrap();
+    crate::edit::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }

@@ -1,7 +1,9 @@
 //! A plan does what was meant: no agent loses or gains a name unasked, and a misfit stops only itself.
 
 use super::{Home, agent, tree};
-use crate::{Intent, Scope, Survey};
+use crate::changes::Intent;
+use crate::model::Scope;
+use crate::survey::Survey;
 use insta::assert_snapshot;
 use std::fs;
 
@@ -302,7 +304,7 @@ fn a_bulk_change_does_what_it_can_as_one_change() {
     let all = || {
         Survey::new(home.place.clone(), &[agent("pi")])
             .all_skills()
-            .map(|(_, skill)| crate::Handle::of(&skill.path))
+            .map(|(_, skill)| crate::survey::Handle::of(&skill.path))
             .collect::<Vec<_>>()
     };
     let share = Intent::Share {
@@ -335,7 +337,7 @@ fn a_bulk_change_does_what_it_can_as_one_change() {
         scope: None,
     };
     assert!(do_what_fits(&home, off).starts_with("Gemini CLI loses 18 skills."));
-    assert_eq!(crate::history(&home.place, 9).unwrap().len(), 3);
+    assert_eq!(crate::edit::history(&home.place, 9).unwrap().len(), 3);
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod plugins;
 mod sequences;
 mod sets;
 mod settings_text;
+mod shorthand;
 mod sources;
 mod spellings;
 mod survival;
@@ -35,7 +36,11 @@ mod verdicts;
 
 pub use needs::Need;
 
-use crate::{AgentId, Handle, Intent, Place, Result, Survey};
+use crate::base::error::Result;
+use crate::changes::Intent;
+use crate::model::AgentId;
+use crate::os::place::Place;
+use crate::survey::{Handle, Survey};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
 use std::fs;
@@ -158,7 +163,10 @@ impl Home {
     }
 
     pub fn survey(&self) -> Survey {
-        Survey::new(self.place.clone(), &crate::Config::default().agents(&self.place))
+        Survey::new(
+            self.place.clone(),
+            &crate::agents::shown(&crate::store::config::Config::default(), &self.place),
+        )
     }
 
     pub fn root(&self, path: &str) -> Handle {
@@ -197,7 +205,7 @@ impl Home {
                 .replace("~/", "")
                 .replace("/SKILL.md", "")
         };
-        let cause = |reason: &crate::Reason| {
+        let cause = |reason: &crate::base::reason::Reason| {
             let path = reason.path.as_deref().map(short);
             let line = reason.line.map(|line| format!(":{line}"));
             format!(

@@ -1,7 +1,9 @@
 //! Switching plugins, and what is said of those that cannot load. Which skills a plugin has is in the recorded cases.
 
 use super::{Home, agent, tree};
-use crate::{Action, Intent, Scope};
+use crate::advice::verdicts::Action;
+use crate::changes::Intent;
+use crate::model::Scope;
 use insta::assert_snapshot;
 
 const CLAUDE: &str = r#"
@@ -54,7 +56,8 @@ fn switch(id: &str, plugin: &str, on: bool, scope: Option<Scope>) -> Intent {
 }
 
 fn last_action(home: &Home, folder: &str) -> Option<Action> {
-    let verdicts = home.survey().why(&home.skill(&format!("{folder}/skills/a"))).unwrap();
+    let verdicts =
+        crate::advice::verdicts::verdicts(&home.survey(), &home.skill(&format!("{folder}/skills/a"))).unwrap();
     verdicts[0].actions.last().copied()
 }
 

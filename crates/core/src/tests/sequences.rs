@@ -1,5 +1,8 @@
 use super::{Home, seeded, tree};
-use crate::{AgentId, Handle, Intent, Scope, redo, undo};
+use crate::changes::Intent;
+use crate::edit::{redo, undo};
+use crate::model::{AgentId, Scope};
+use crate::survey::Handle;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::Cell;
@@ -83,14 +86,14 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
             file: format!("notes/{name}.md"),
         },
         _ => Intent::Restore {
-            item: crate::TrashItem::all(&home.place).unwrap().pop()?.id,
+            item: crate::edit::trash::TrashItem::all(&home.place).unwrap().pop()?.id,
         },
     })
 }
 
 type Names = BTreeSet<(AgentId, String)>;
 
-fn names(survey: &crate::Survey, counts: impl Fn(&crate::Skill) -> bool) -> Names {
+fn names(survey: &crate::survey::Survey, counts: impl Fn(&crate::model::Skill) -> bool) -> Names {
     survey
         .all_skills()
         .filter(|(_, skill)| counts(skill))
@@ -99,7 +102,7 @@ fn names(survey: &crate::Survey, counts: impl Fn(&crate::Skill) -> bool) -> Name
 }
 
 /// States the rule apart from the code that keeps it: by names alone, on the real disk.
-fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &crate::Survey) {
+fn assert_only_what_was_asked(intent: &Intent, before: &crate::survey::Survey, after: &crate::survey::Survey) {
     let of = |handles: &[Handle]| {
         let files: Vec<_> = handles
             .iter()
@@ -123,8 +126,8 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &c
         Intent::Prefer { skill, agent, .. } => (Names::new(), only(agent, of(std::slice::from_ref(skill)))),
         _ => Default::default(),
     };
-    let had = names(before, crate::Skill::is_usable);
-    let has = names(after, crate::Skill::is_usable);
+    let had = names(before, crate::model::Skill::is_usable);
+    let has = names(after, crate::model::Skill::is_usable);
     assert!(
         had.difference(&has).all(|name| may_lose.contains(name)),
         "{intent:?} lost {:?}",
@@ -135,7 +138,7 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &c
         .all_skills()
         .map(|(view, skill)| (view.agent, &skill.real))
         .collect();
-    let was_off = &names(before, crate::Skill::is_off) - &had;
+    let was_off = &names(before, crate::model::Skill::is_off) - &had;
     for (view, skill) in after
         .all_skills()
         .filter(|(view, skill)| skill.is_usable() && files.contains(&(view.agent, &skill.real)))
@@ -161,7 +164,7 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::Survey, after: &c
 fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
     let asked = Cell::new(0);
     let applied = Cell::new(0);
-    let verdicts = |survey: &crate::Survey| {
+    let verdicts = |survey: &crate::survey::Survey| {
         survey
             .all_skills()
             .map(|(view, skill)| (view.agent, skill.path.clone(), skill.name.clone(), skill.status))
@@ -176,7 +179,7 @@ fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
             let Ok(plan) = survey.plan_what_fits(&intent) else {
                 continue;
             };
-            let promised = verdicts(&crate::Survey::of(
+            let promised = verdicts(&crate::survey::Survey::of(
                 plan.disk.fresh(),
                 home.place.clone(),
                 &survey.agents(),
@@ -240,7 +243,7 @@ fn a_disk_that_forgets_only_what_changed_sees_what_a_fresh_one_does() {
     ] {
         home.write(file, text);
         let before = format!("{:?}", survey.views);
-        survey = crate::Survey::of(
+        survey = crate::survey::Survey::of(
             survey.disk.without(&[home.path(reported)]),
             home.place.clone(),
             &survey.agents(),

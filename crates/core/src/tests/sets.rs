@@ -1,7 +1,11 @@
 //! Sets, the projects that use them, and the shelf.
 
 use super::{Home, agent, tree};
-use crate::{AgentId, Handle, Intent, Place, Scope, SetChange, Survey, undo};
+use crate::changes::{Intent, SetChange};
+use crate::edit::undo;
+use crate::model::{AgentId, Scope};
+use crate::os::place::Place;
+use crate::survey::{Handle, Survey};
 use insta::assert_snapshot;
 
 /// Every agent reads `web`, `data` and `misc`, and in the shop also `own`.
@@ -57,7 +61,7 @@ fn listed(home: &Home, project: &str, agent: AgentId) -> String {
     let survey = Survey::new(place, &[agent]);
     let own = survey
         .all_skills()
-        .filter(|(view, skill)| skill.entry.is_some() && view.root_of(skill).kind != crate::RootKind::BuiltIn);
+        .filter(|(view, skill)| skill.entry.is_some() && view.root_of(skill).kind != crate::model::RootKind::BuiltIn);
     let mut names: Vec<_> = own.map(|(_, skill)| skill.name.clone()).collect();
     names.sort();
     names.join(" ")
@@ -69,8 +73,8 @@ fn shown_agents(home: &Home) -> Vec<AgentId> {
 }
 
 fn members(home: &Home) -> String {
-    let sets = home.survey().sets().unwrap();
-    let line = |set: &crate::SetSummary| format!("{}: {}\n", set.name, set.skills.join(" "));
+    let sets = crate::advice::projects::sets(&home.survey()).unwrap();
+    let line = |set: &crate::advice::projects::SetSummary| format!("{}: {}\n", set.name, set.skills.join(" "));
     sets.iter().map(line).collect()
 }
 

@@ -1,7 +1,9 @@
 //! Real sources to install from: git repositories, archives, and a server on loopback.
 
 use super::Home;
-use crate::{Intent, Pick, Progress, Result, Staged};
+use crate::base::error::Result;
+use crate::changes::{Intent, Pick};
+use crate::sources::{Progress, Staged};
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
@@ -110,7 +112,7 @@ impl Home {
     }
 
     pub fn fetch(&self, source: &str) -> Result<Staged> {
-        Staged::fetch(&self.place, source, &self.place.home, &Progress::default())
+        Staged::fetch(&self.place, source, &[], &self.place.home, &Progress::default())
     }
 
     /// Installs all that the source holds into `~/.agents/skills`, each as `how` says.

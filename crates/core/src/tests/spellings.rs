@@ -1,7 +1,10 @@
 //! Disks that know one file by several spellings. On Linux these run on the mount of `scripts/test-other-systems`.
 
 use super::{Home, Need, agent, tree};
-use crate::{Handle, Intent, Place, undo};
+use crate::changes::Intent;
+use crate::edit::undo;
+use crate::os::place::Place;
+use crate::survey::Handle;
 use insta::assert_snapshot;
 
 /// Pi's settings name one folder twice.

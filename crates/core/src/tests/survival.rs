@@ -2,7 +2,13 @@
 
 use super::cases::{install, propose};
 use super::{Home, agent, tree};
-use crate::{Config, Error, Intent, Progress, TrashItem, history, notices, redo, undo};
+use crate::base::error::Error;
+use crate::changes::Intent;
+use crate::edit::trash::TrashItem;
+use crate::edit::{history, redo, undo};
+use crate::sources::Progress;
+use crate::store::config::Config;
+use crate::store::notices::notices;
 use insta::assert_snapshot;
 use std::fs;
 use std::path::Path;
@@ -19,7 +25,7 @@ fn three() -> Home {
     )
 }
 
-fn skills(home: &Home, names: &str) -> Vec<crate::Handle> {
+fn skills(home: &Home, names: &str) -> Vec<crate::survey::Handle> {
     names
         .split(' ')
         .map(|name| home.skill(&format!(".agents/skills/{name}")))
@@ -59,10 +65,10 @@ fn item(home: &Home, name: &str) -> String {
 }
 
 fn listed(home: &Home) -> String {
-    let survey = crate::Survey::new(home.place.clone(), &[agent("pi")]);
+    let survey = crate::survey::Survey::new(home.place.clone(), &[agent("pi")]);
     let listed = survey
         .all_skills()
-        .filter(|(_, skill)| skill.status == crate::Status::Listed);
+        .filter(|(_, skill)| skill.status == crate::model::Status::Listed);
     listed
         .map(|(_, skill)| skill.name.clone())
         .collect::<Vec<_>>()
@@ -95,12 +101,17 @@ fn each_damaged_record_is_set_aside_and_its_neighbours_work_on() {
 
     assert_eq!(history(&home.place, 9).unwrap().len(), 2);
     crate::usage::Usage::update(&home.place, &[]).unwrap();
-    assert_eq!(home.survey().upstreams(&[], &Progress::default()).unwrap().len(), 1);
+    assert_eq!(
+        crate::sources::upstreams(&home.survey(), &[], &Progress::default())
+            .unwrap()
+            .len(),
+        1
+    );
     home.perform(Intent::Restore { item: item(&home, "a") }).unwrap();
     undo(&home.place, Some(2)).unwrap();
     assert_eq!(listed(&home), "a b m n");
     assert_eq!(notices(&home.place).unwrap().len(), damaged.len());
-    crate::dismiss_notices(&home.place).unwrap();
+    crate::store::notices::dismiss_notices(&home.place).unwrap();
     assert_eq!(notices(&home.place).unwrap().len(), 0);
     assert_eq!(fs::read_dir(data.join("set-aside")).unwrap().count(), damaged.len());
 }
@@ -138,7 +149,7 @@ fn records_belong_to_the_home_that_they_are_in() {
         undo(&new.place, None).unwrap();
         new.perform(Intent::Restore { item: item(&new, "a") }).unwrap();
         new.write("source/n/more.md", "More.");
-        let upstreams = new.survey().upstreams(&[], &Progress::default()).unwrap();
+        let upstreams = crate::sources::upstreams(&new.survey(), &[], &Progress::default()).unwrap();
         new.perform(Intent::Update {
             upstreams,
             settled: Default::default(),
@@ -195,7 +206,7 @@ fn undo_steps_over_all_that_concerned_a_skill_deleted_for_good() {
     hide(&home, "a b");
     rename(&home, "b", "d");
     trash(&home, "d");
-    TrashItem::erase(&home.place, &[item(&home, "d")]).unwrap();
+    crate::changes::empty_trash(&home.place, &[item(&home, "d")]).unwrap();
     assert!(
         undo(&home.place, Some(3))
             .unwrap_err()
@@ -216,7 +227,7 @@ fn undo_keeps_the_link_when_the_copy_that_it_replaced_is_gone() {
     ",
     );
     home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
-    TrashItem::erase(&home.place, &[item(&home, "a")]).unwrap();
+    crate::changes::empty_trash(&home.place, &[item(&home, "a")]).unwrap();
     assert_eq!(
         undo(&home.place, None).unwrap_err().to_string(),
         "There is nothing to undo."
@@ -230,10 +241,15 @@ fn undo_brings_back_those_of_several_that_are_still_in_the_trash() {
     home.perform(install(&home, "source", false)).unwrap();
     trash(&home, "a b m n");
     home.perform(Intent::Restore { item: item(&home, "m") }).unwrap();
-    TrashItem::erase(&home.place, &[item(&home, "b")]).unwrap();
+    crate::changes::empty_trash(&home.place, &[item(&home, "b")]).unwrap();
     undo(&home.place, Some(2)).unwrap();
     assert_eq!(listed(&home), "a c m n");
-    assert_eq!(home.survey().upstreams(&[], &Progress::default()).unwrap().len(), 2);
+    assert_eq!(
+        crate::sources::upstreams(&home.survey(), &[], &Progress::default())
+            .unwrap()
+            .len(),
+        2
+    );
 }
 
 #[test]
@@ -246,10 +262,10 @@ fn undo_names_the_later_change_in_its_way() {
 
 #[test]
 fn switches_in_one_file_are_made_and_undone_in_any_order() {
-    for id in crate::AgentId::recorded()
+    for id in crate::model::AgentId::recorded()
         .filter(|agent| agent.about().switch != crate::agents::Switch::Nothing)
-        .chain([crate::AgentId::LIBRARY])
-        .map(crate::AgentId::id)
+        .chain([crate::model::AgentId::LIBRARY])
+        .map(crate::model::AgentId::id)
     {
         let home = tree(
             "
@@ -260,7 +276,7 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
             //- .agents/skills -> ../shop/.agents/skills
         ",
         );
-        let survey = crate::Survey::new(home.place.clone(), &[agent(id)]);
+        let survey = crate::survey::Survey::new(home.place.clone(), &[agent(id)]);
         let plans = ["a", "b"].map(|name| {
             let skills = vec![home.skill(&format!("shop/.agents/skills/{name}"))];
             survey
@@ -273,7 +289,7 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
                 .unwrap()
         });
         let off = || {
-            let survey = crate::Survey::new(home.place.clone(), &[agent(id)]);
+            let survey = crate::survey::Survey::new(home.place.clone(), &[agent(id)]);
             survey
                 .all_skills()
                 .filter(|(_, skill)| skill.is_off())
@@ -330,7 +346,7 @@ fn pruning_bounds_the_journal_and_spares_what_the_trash_and_updates_need() {
     assert!((480..=501).contains(&kept.len()) && kept.last().unwrap().id == 2);
     undo(&home.place, Some(2)).unwrap();
     home.write("source/n/more.md", "More.");
-    let upstreams = home.survey().upstreams(&[], &Progress::default()).unwrap();
+    let upstreams = crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
     home.perform(Intent::Update {
         upstreams,
         settled: Default::default(),
@@ -374,7 +390,7 @@ fn rolling_back_a_draft_takes_that_draft_wherever_it_is_now() {
     roll_back(&one);
     assert_eq!(body("d").as_deref(), Some("Two."));
     home.perform(Intent::Rename {
-        skill: crate::Handle::of(&custom.join("d/SKILL.md")),
+        skill: crate::survey::Handle::of(&custom.join("d/SKILL.md")),
         name: "e".into(),
     })
     .unwrap();
@@ -387,7 +403,7 @@ fn rolling_back_a_draft_takes_that_draft_wherever_it_is_now() {
         .into_iter()
         .map(|item| item.id)
         .collect();
-    TrashItem::erase(&home.place, &all).unwrap();
+    crate::changes::empty_trash(&home.place, &all).unwrap();
     assert!(roll_back(&two).contains("cannot come back"));
     roll_back(&one);
     assert_eq!(body("d"), None);

@@ -1,5 +1,6 @@
 use super::{Home, agent, tree};
-use crate::{Intent, Scope};
+use crate::changes::Intent;
+use crate::model::Scope;
 use insta::assert_snapshot;
 
 fn switch(home: &Home, id: &str, path: &str, on: bool, scope: Option<Scope>) -> Intent {
@@ -273,13 +274,16 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     let lock = home.path(".pi/agent/settings.json.lock");
     std::fs::create_dir(&lock).unwrap();
     let before = home.snapshot();
-    assert!(matches!(plan.apply(&home.place), Err(crate::Error::Locked(_))));
+    assert!(matches!(
+        plan.apply(&home.place),
+        Err(crate::base::error::Error::Locked(_))
+    ));
     assert_eq!(home.snapshot(), before);
     // Pi would now ignore the user's settings, which must not send the switch to the project's.
     let meanwhile = home
         .survey()
         .plan(&switch(&home, "pi", ".pi/agent/skills/a", false, None));
-    assert!(matches!(meanwhile, Err(crate::Error::Locked(_))));
+    assert!(matches!(meanwhile, Err(crate::base::error::Error::Locked(_))));
     let mut options = std::fs::File::options();
     // Windows opens a folder only with this flag, and sets its time only with this right.
     #[cfg(windows)]

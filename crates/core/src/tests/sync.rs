@@ -4,7 +4,10 @@ use super::adoption::{FOLDER_HASH, apm_lock, repository, skills_lock};
 use super::sources::{home, skill};
 use super::updates::{check, edit, update};
 use super::{Home, Need, agent};
-use crate::{Intent, Pick, Progress, SetChange, Settlement, Setup, UpdateState, undo};
+use crate::changes::{Intent, Pick, SetChange, Settlement};
+use crate::edit::undo;
+use crate::sources::pinned::Setup;
+use crate::sources::{Progress, UpdateState};
 use insta::assert_snapshot;
 use std::path::Path;
 
@@ -26,11 +29,7 @@ fn sync_with(home: &Home, setup: Setup, keep: Option<Settlement>) -> Intent {
 }
 
 pub fn sync_home(home: &Home, from: impl AsRef<Path>, keep: Option<Settlement>) -> Intent {
-    sync_with(
-        home,
-        Setup::of_home(&home.place, &home.place.home.join(from)).unwrap(),
-        keep,
-    )
+    sync_with(home, Setup::of_home(&home.place.home.join(from)).unwrap(), keep)
 }
 
 fn setup(home: &Home) -> Setup {
@@ -42,7 +41,7 @@ fn sync(home: &Home) -> Intent {
 }
 
 fn drifts_from(home: &Home, setup: &Setup) -> String {
-    let drifts = home.survey().setup_status(setup).unwrap().drifts;
+    let drifts = crate::changes::drift::status(&home.survey(), setup).unwrap().drifts;
     drifts
         .iter()
         .map(|drift| format!("{}: {}\n", drift.name, drift.text))
@@ -337,10 +336,7 @@ fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
         };
         assert_eq!(statuses(&second), statuses(&first));
     }
-    assert_eq!(
-        drifts_from(&second, &Setup::of_home(&second.place, &folder).unwrap()),
-        ""
-    );
+    assert_eq!(drifts_from(&second, &Setup::of_home(&folder).unwrap()), "");
     second
         .perform(Intent::Shelve {
             set: "seldom".into(),

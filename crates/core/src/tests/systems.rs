@@ -1,9 +1,10 @@
 //! What differs between systems: links, the login shell, open files, paths and scripts.
 
 use super::{Home, Need, agent, sources, tree};
+use crate::changes::Intent;
 use crate::edit::Planner;
+use crate::edit::undo;
 use crate::os::links::{Means, PRETENDED};
-use crate::{Intent, undo};
 use insta::assert_snapshot;
 use std::path::Path;
 
@@ -218,9 +219,9 @@ mod unix {
 #[cfg(windows)]
 mod windows {
     use super::*;
-    use crate::Place;
     use crate::base::paths;
     use crate::library::run::{Ran, Script};
+    use crate::os::place::Place;
     use crate::os::write;
     use std::fs::File;
     use std::os::windows::fs::OpenOptionsExt;
@@ -293,7 +294,7 @@ mod windows {
         ] {
             place.env.insert(name.into(), value);
         }
-        let mut settings = crate::Config::default().library;
+        let mut settings = crate::store::config::Config::default().library;
         settings.runner = runner.into();
         let script = Script {
             folder: &home.place.home,

@@ -1,6 +1,8 @@
 use super::Home;
 use super::sources::home;
-use crate::{Intent, Progress, Settlement, UpdateState, Upstream, undo};
+use crate::changes::{Intent, Settlement};
+use crate::edit::undo;
+use crate::sources::{Progress, UpdateState, Upstream};
 use insta::assert_snapshot;
 use std::collections::BTreeMap;
 
@@ -33,7 +35,9 @@ pub fn edit(home: &Home, file: &str, old: &str, new: &str) {
 }
 
 pub fn check(home: &Home) -> Upstream {
-    home.survey().upstreams(&[], &Progress::default()).unwrap().remove(0)
+    crate::sources::upstreams(&home.survey(), &[], &Progress::default())
+        .unwrap()
+        .remove(0)
 }
 
 pub fn update(home: &Home, settlement: Option<Settlement>) -> Intent {

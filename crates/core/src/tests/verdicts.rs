@@ -220,10 +220,12 @@ fn an_agent_that_does_not_read_the_folder_says_which_it_reads() {
         //- .agents/skills/a = a
     ",
     );
-    let verdict = home.survey().why(&home.skill(".agents/skills/a")).unwrap().remove(0);
+    let verdict = crate::advice::verdicts::verdicts(&home.survey(), &home.skill(".agents/skills/a"))
+        .unwrap()
+        .remove(0);
     assert_eq!(
         (verdict.agent, verdict.status, verdict.actions),
-        (agent("claude"), None, vec![crate::Action::Share])
+        (agent("claude"), None, vec![crate::advice::verdicts::Action::Share])
     );
     assert_snapshot!(verdict.cause.unwrap().text, @"Claude Code does not read ~/.agents/skills. Its own folders are ~/.claude/skills and .claude/skills.");
 }

@@ -37,10 +37,10 @@ pub(super) struct Endpoint<'a> {
 }
 
 /// Takes the API's base, with or without its version, or the whole address.
-fn completions_url(place: &Place, endpoint: &str) -> Result<Url> {
+fn completions_url(endpoint: &str) -> Result<Url> {
     let parsed = Url::parse(endpoint.trim()).ok();
     let Some(mut url) = parsed.filter(|url| matches!(url.scheme(), "http" | "https")) else {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "The endpoint must be an address such as http://localhost:11434/v1."
         )));
     };
@@ -56,25 +56,24 @@ fn completions_url(place: &Place, endpoint: &str) -> Result<Url> {
 
 /// Each server has a key of its own, so that a changed address never gets another's.
 fn with_key_item<T>(
-    place: &Place,
     endpoint: &str,
     work: impl FnOnce(keychain::Item) -> std::result::Result<T, keychain::Error>,
 ) -> Result<T> {
-    let origin = completions_url(place, endpoint)?.origin().ascii_serialization();
+    let origin = completions_url(endpoint)?.origin().ascii_serialization();
     let item = keychain::Item {
         service: "skillscope endpoint",
         name: &origin,
     };
-    work(item).map_err(|cause| place.refuse(say!("The keychain cannot be used: {cause}.", cause)))
+    work(item).map_err(|cause| Error::Refused(say!("The keychain cannot be used: {cause}.", cause)))
 }
 
 pub fn has_key(place: &Place, endpoint: &str) -> Result<bool> {
-    with_key_item(place, endpoint, |item| item.is_stored())
+    with_key_item(endpoint, |item| item.is_stored())
 }
 
 /// `None` takes the key out of the keychain.
 pub fn store_key(place: &Place, endpoint: &str, key: Option<&str>) -> Result<()> {
-    with_key_item(place, endpoint, |item| match key {
+    with_key_item(endpoint, |item| match key {
         Some(key) => item.set(key.trim()),
         None => item.remove(),
     })
@@ -83,19 +82,21 @@ pub fn store_key(place: &Place, endpoint: &str, key: Option<&str>) -> Result<()>
 impl<'a> Endpoint<'a> {
     pub fn of(place: &'a Place, trial: &'a Trial) -> Result<Self> {
         let Asker::Model { endpoint, model } = &trial.asker else {
-            return Err(place.refuse(say!("Suggestions need a model. Set one up in Settings.")));
+            return Err(Error::Refused(say!(
+                "Suggestions need a model. Set one up in Settings."
+            )));
         };
         if model.trim().is_empty() {
-            return Err(place.refuse(say!("The model needs a name. Give one in Settings.")));
+            return Err(Error::Refused(say!("The model needs a name. Give one in Settings.")));
         }
         let key = match place.var(KEY_VARIABLE) {
             Some(key) => Some(key.trim().to_owned()),
-            None => with_key_item(place, endpoint, |item| item.get())?,
+            None => with_key_item(endpoint, |item| item.get())?,
         };
         Ok(Self {
             place,
             trial,
-            url: completions_url(place, endpoint)?,
+            url: completions_url(endpoint)?,
             model: model.trim(),
             key,
             resume_at: Mutex::new(Instant::now()),
@@ -116,7 +117,7 @@ impl<'a> Endpoint<'a> {
     /// For a call that is not one of many.
     pub fn complete_once(&self, system: &str, user: &str) -> Result<String> {
         self.complete(system, user).map_err(|trouble| match trouble {
-            Trouble::Passing(why) | Trouble::Lasting(why) => self.place.refuse(why),
+            Trouble::Passing(why) | Trouble::Lasting(why) => Error::Refused(why),
             Trouble::Cancelled => Error::Cancelled,
         })
     }
@@ -268,9 +269,9 @@ mod tests {
                 "/v1/chat/completions",
             ),
         ] {
-            assert_eq!(completions_url(&place, given).unwrap().path(), path);
+            assert_eq!(completions_url(given).unwrap().path(), path);
         }
-        assert!(completions_url(&place, "localhost:11434").is_err());
+        assert!(completions_url("localhost:11434").is_err());
     }
 
     #[test]

@@ -45,11 +45,14 @@ fn entries(place: &Place, file: &Path, written: &str) -> Result<Vec<(Example, Va
     }
     let path = place.show(file);
     let Some(Value::Array(values)) = json_text::parse(written) else {
-        return Err(place.refuse(say!("{path} is not a JSON list of examples. Mend it first.", path)));
+        return Err(Error::Refused(say!(
+            "{path} is not a JSON list of examples. Mend it first.",
+            path
+        )));
     };
     let entry = |(value, number): (Value, usize)| match Example::deserialize(&value) {
         Ok(example) if !example.query.trim().is_empty() => Ok((example, value)),
-        _ => Err(place.refuse(say!(
+        _ => Err(Error::Refused(say!(
             "In {path}, example {number} needs a query, and should_trigger as true or false.",
             path,
             number
@@ -66,7 +69,7 @@ pub fn changed(place: &Place, file: &Path, written: &str, add: &[Example], remov
     for example in add {
         let Example { query, should_trigger } = example;
         if query.trim().is_empty() {
-            return Err(place.refuse(say!("A request cannot be empty.")));
+            return Err(Error::Refused(say!("A request cannot be empty.")));
         }
         match entries.iter_mut().find(|(known, _)| known.query == *query) {
             Some((_, value)) => value["should_trigger"] = json!(should_trigger),

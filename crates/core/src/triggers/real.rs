@@ -4,7 +4,7 @@ use super::endpoint::no_answer_in;
 use super::stage::Stage;
 use super::{Trial, Trouble, quoted};
 use crate::agents::kit::headless::{Event, Headless, Setup};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::pattern;
 use crate::os::interpreters;
@@ -36,17 +36,20 @@ struct Listener {
 
 impl<'a> RealAgent<'a> {
     pub fn of(stage: &'a Stage, trial: &'a Trial) -> Result<Self> {
-        let Stage { place, view, .. } = stage;
+        let view = &stage.view;
         let agent = view.agent.title();
         let rules = view.agent.rules();
         let (Some(program), Some(headless)) = (rules.program(), rules.headless()) else {
-            return Err(place.refuse(say!(
+            return Err(Error::Refused(say!(
                 "Skillscope knows no way to run {agent} here so that it can change nothing. Ask a model instead.",
                 agent
             )));
         };
         if stage.is_edited {
-            return Err(place.refuse(say!("{agent} reads the saved file. Save first, or ask a model.", agent)));
+            return Err(Error::Refused(say!(
+                "{agent} reads the saved file. Save first, or ask a model.",
+                agent
+            )));
         }
         let mut real = Self {
             stage,
@@ -56,7 +59,7 @@ impl<'a> RealAgent<'a> {
             arguments: Vec::new(),
         };
         let query = |arguments: &[&str]| real.query(arguments);
-        real.arguments = (headless.arguments)(&Setup { view, query: &query }).map_err(|why| place.refuse(why))?;
+        real.arguments = (headless.arguments)(&Setup { view, query: &query }).map_err(|why| Error::Refused(why))?;
         Ok(real)
     }
 

@@ -17,7 +17,6 @@ use ts_rs::TS;
 /// What the runs of one example come to. A skill counts as chosen if it was in at least half of the answers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum ExampleOutcome {
     /// It was chosen, as it should be.
     Hit,
@@ -33,7 +32,6 @@ pub enum ExampleOutcome {
 
 /// What became of one example.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[non_exhaustive]
 pub struct ExampleResult {
     /// The name of the skill whose example it is.
     pub skill: String,

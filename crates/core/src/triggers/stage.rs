@@ -84,7 +84,7 @@ impl Stage {
     /// Fails with the obstacle, if there is one.
     pub fn choosable(&self, real: &Path) -> Result<&Skill> {
         if let Some(why) = self.obstacle(real) {
-            return Err(self.place.refuse(why));
+            return Err(Error::Refused(why));
         }
         self.skill(real)
             .ok_or_else(|| Error::NoSuchSkill(self.place.show(real)))

@@ -87,7 +87,7 @@ pub fn draft_examples(survey: &Survey, agent: AgentId, skill: &Handle, trial: &T
         .zip(answer.rfind(']'))
         .and_then(|(start, end)| answer.get(start..=end));
     let Some(offered) = list.and_then(|list| serde_json::from_str::<Vec<Example>>(list).ok()) else {
-        return Err(survey.place.refuse(say!(
+        return Err(Error::Refused(say!(
             "The model's answer is not a list of examples: {answer}",
             answer = quoted(&answer)
         )));
@@ -106,7 +106,7 @@ pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -
     let place = &survey.place;
     let target = survey.target(skill)?;
     let Some(Split { shown, held_out }) = Split::of(&examples::of(survey, &target)?) else {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "A description is scored on examples that the model has not seen. That takes four, of which two should trigger."
         )));
     };
@@ -119,7 +119,7 @@ pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -
         || text::js_len(&description) > LONGEST_DESCRIPTION
         || description.contains(char::is_control)
     {
-        return Err(place.refuse(say!(
+        return Err(Error::Refused(say!(
             "The model's answer cannot be a description: {answer}",
             answer = quoted(&answer)
         )));

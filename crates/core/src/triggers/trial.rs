@@ -22,7 +22,6 @@ const AGENTS_AT_ONCE: usize = 2;
 
 /// Who says which skill a request calls for.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Asker {
     /// A model, which is given the agent's listing.
     Model {
@@ -48,7 +47,6 @@ pub struct Trial {
 
 /// What became of one request.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
-#[non_exhaustive]
 pub struct Tally {
     /// For each run that had an answer, the skill's name, or `None` for no skill.
     pub picked: Vec<Option<String>>,
@@ -73,14 +71,14 @@ impl Trial {
                 model: settings.model,
             },
             (None, Whom::Nobody) => {
-                return Err(place.refuse(say!(
+                return Err(Error::Refused(say!(
                     "Trying requests is off. Choose a model or your own agent in Settings, or give --endpoint and --model, or --real."
                 )));
             }
         };
         let runs = runs.unwrap_or(settings.runs);
         if !(1..=MOST_RUNS).contains(&runs) {
-            return Err(place.refuse(say!("A request can be tried from 1 to 50 times.")));
+            return Err(Error::Refused(say!("A request can be tried from 1 to 50 times.")));
         }
         Ok(Trial {
             asker,
@@ -97,12 +95,12 @@ impl Trial {
         self.is_cancelled.store(true, Relaxed);
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
 
     /// The runs that are done, and all that are known to be needed.
-    pub(crate) fn progress(&self) -> (usize, usize) {
+    pub fn progress(&self) -> (usize, usize) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
 
@@ -115,12 +113,12 @@ impl Trial {
     }
 
     /// One tally for each request.
-    pub(crate) fn ask(&self, stage: &Stage, requests: &[&str]) -> Result<Vec<Tally>> {
+    pub fn ask(&self, stage: &Stage, requests: &[&str]) -> Result<Vec<Tally>> {
         if requests.is_empty() {
             return Ok(Vec::new());
         }
         if requests.iter().any(|request| request.trim().is_empty()) {
-            return Err(stage.place.refuse(say!("A request cannot be empty.")));
+            return Err(Error::Refused(say!("A request cannot be empty.")));
         }
         let (way, at_once) = match &self.asker {
             Asker::Model { .. } => (Way::Model(Endpoint::of(&stage.place, self)?), CALLS_AT_ONCE),

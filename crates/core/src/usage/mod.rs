@@ -50,7 +50,6 @@ struct Count {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Uses {
     pub by_model: usize,
     pub by_command: usize,

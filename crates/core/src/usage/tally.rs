@@ -12,7 +12,6 @@ use ts_rs::TS;
 
 /// How often each skill was loaded, as far as the agents' logs tell.
 #[derive(Clone, Debug, Default, Serialize, TS)]
-#[non_exhaustive]
 pub struct UsageReport {
     /// False if the user has turned the reading of logs off. There are no figures then.
     pub enabled: bool,
@@ -24,9 +23,7 @@ pub struct UsageReport {
 
 /// How far back one agent's logs go.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct LogSpan {
-    /// Whose logs they are.
     pub agent: AgentId,
     /// An ISO 8601 time.
     pub since: Option<String>,
@@ -34,11 +31,8 @@ pub struct LogSpan {
 
 /// One skill file's uses, with those of its identical copies.
 #[derive(Clone, Debug, Serialize, TS)]
-#[non_exhaustive]
 pub struct SkillUsage {
-    /// The file.
     pub id: Handle,
-    /// The skill's name.
     pub name: String,
     /// Its folder, as people read it.
     pub path: String,

@@ -140,10 +140,7 @@ impl Agent for Claude {
 
     fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if view.root_of(skill).kind == RootKind::Plugin {
-            return Err(self.cannot(
-                edits.place,
-                say!("switch off one skill of a plugin; switch off the whole plugin"),
-            ));
+            return Err(self.cannot(say!("switch off one skill of a plugin; switch off the whole plugin")));
         }
         set_override(
             edits,
@@ -160,7 +157,7 @@ impl Agent for Claude {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file == personal_file(edits.place, Scope::User) {
             return set_override(edits, &personal_file(edits.place, Scope::Project), skill, Some("on"));

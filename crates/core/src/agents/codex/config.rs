@@ -192,7 +192,7 @@ fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) 
     let refuse = |line, cause: Phrase| Error::BadSettings {
         path: path.clone(),
         line,
-        cause: place.word(cause),
+        cause,
     };
     let config = CodexConfig::read(&plan.disk, plan.place).map_err(|reason| refuse(reason.line, reason.told()))?;
     let before = plan.read_if_present(&path)?;

@@ -138,7 +138,7 @@ impl Agent for Codex {
                     continue;
                 }
             };
-            refusals.push(Refusal::of(skill, self.cannot(plan.place, lacking)));
+            refusals.push(Refusal::of(skill, self.cannot(lacking)));
         }
         if !able.is_empty() {
             config::switch(plan, &able, asked.on)?;
@@ -148,7 +148,7 @@ impl Agent for Codex {
 
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
-            return Err(self.cannot(plan.place, say!("switch a plugin for one project")));
+            return Err(self.cannot(say!("switch a plugin for one project")));
         }
         config::switch_plugin(plan, id, on)
     }

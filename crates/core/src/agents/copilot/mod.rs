@@ -150,10 +150,9 @@ impl Agent for Copilot {
 
     fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(
-                edits.place,
-                say!("switch a skill off for one project: it still sends such a skill to the model"),
-            ));
+            return Err(self.cannot(say!(
+                "switch a skill off for one project: it still sends such a skill to the model"
+            )));
         }
         let key = key_in_use(&edits.plan.disk, edits.place);
         edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
@@ -163,7 +162,7 @@ impl Agent for Copilot {
 
     fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(edits.place, say!("switch a skill on for one project")));
+            return Err(self.cannot(say!("switch a skill on for one project")));
         }
         let Some(Reason {
             code: Code::SwitchedOff,
@@ -171,7 +170,7 @@ impl Agent for Copilot {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(say!("switch this skill on by itself")));
         };
         let entry = entry.as_deref();
         let key = key_in_use(&edits.plan.disk, edits.place);
@@ -182,7 +181,7 @@ impl Agent for Copilot {
 
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
-            return Err(self.cannot(plan.place, say!("switch a plugin for one project")));
+            return Err(self.cannot(say!("switch a plugin for one project")));
         }
         edits::editing(plan, |edits| plugins::switch(edits, id, on))
     }

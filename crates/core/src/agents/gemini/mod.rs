@@ -149,13 +149,10 @@ impl Agent for Gemini {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file != settings_file(edits.place, Scope::Project) {
-            return Err(self.cannot(
-                edits.place,
-                say!("switch on for one project a skill that is off for the user"),
-            ));
+            return Err(self.cannot(say!("switch on for one project a skill that is off for the user")));
         }
         edits.edit(file, Dialect::Commented, |root| {
             edits::remove(root, &DISABLED, |name| same_name(name, &skill.name))

@@ -66,10 +66,6 @@ impl Agent for Hermes {
         }
     }
 
-    fn is_always_named(&self) -> bool {
-        false
-    }
-
     fn folder(&self, place: &Place) -> PathBuf {
         profile(&Disk::default(), place)
     }
@@ -117,7 +113,7 @@ impl Agent for Hermes {
 
     fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(edits.place, say!("switch a skill off for one project")));
+            return Err(self.cannot(say!("switch a skill off for one project")));
         }
         edit_switches(edits, |root| edits::add(root, &DISABLED, &skill.name))
     }
@@ -129,11 +125,11 @@ impl Agent for Hermes {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(edits.place, say!("switch this skill on by itself")));
+            return Err(self.cannot(say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) {
             let what = say!("switch on for one project a skill that is off for the user");
-            return Err(self.cannot(edits.place, what));
+            return Err(self.cannot(what));
         }
         edit_switches(edits, |root| edits::remove(root, &DISABLED, |known| known == entry))
     }

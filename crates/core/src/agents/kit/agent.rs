@@ -125,12 +125,6 @@ pub trait Agent: Sync {
         None
     }
 
-    /// Whether a finding names it as affected even on a machine that does not show it. Programs rely on that list
-    /// staying the same as agents are added.
-    fn is_always_named(&self) -> bool {
-        true
-    }
-
     /// Where a skill meant for this agent goes.
     fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
 
@@ -145,8 +139,8 @@ pub trait Agent: Sync {
     fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason>;
 
     /// The message that calling a skill becomes, where we know it.
-    fn expand(&self, _view: &View, _disk: &Disk, place: &Place, _call: &str) -> Result<String> {
-        Err(self.cannot(place, say!("show the message that a command becomes")))
+    fn expand(&self, _view: &View, _disk: &Disk, _place: &Place, _call: &str) -> Result<String> {
+        Err(self.cannot(say!("show the message that a command becomes")))
     }
 
     /// Writes the switches of these skills, and returns those that it cannot write.
@@ -159,7 +153,7 @@ pub trait Agent: Sync {
             for skill in asked.skills {
                 if asked.on && skill.reason.iter().flat_map(|reason| &reason.path).any(is_locked) {
                     let what = say!("switch on a skill that an administrator or a variable has switched off");
-                    refusals.push(Refusal::of(skill, self.cannot(edits.place, what)));
+                    refusals.push(Refusal::of(skill, self.cannot(what)));
                     continue;
                 }
                 let switch = if asked.on { Self::switch_on } else { Self::switch_off };
@@ -173,18 +167,18 @@ pub trait Agent: Sync {
     }
 
     /// For an agent whose settings are JSON. Any other has a `switch` of its own.
-    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
-        Err(self.cannot(edits.place, say!("switch a skill off")))
+    fn switch_off(&self, _: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
+        Err(self.cannot(say!("switch a skill off")))
     }
 
     /// Takes back the entry that the skill's reason names. It is called again while one remains.
-    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
-        Err(self.cannot(edits.place, say!("switch a skill on")))
+    fn switch_on(&self, _: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
+        Err(self.cannot(say!("switch a skill on")))
     }
 
     /// `id` is one of its view's plugins.
-    fn switch_plugin(&self, plan: &mut Planner, _id: &str, _on: bool, _scope: Scope) -> Result<()> {
-        Err(self.cannot(plan.place, say!("switch a plugin")))
+    fn switch_plugin(&self, _: &mut Planner, _id: &str, _on: bool, _scope: Scope) -> Result<()> {
+        Err(self.cannot(say!("switch a plugin")))
     }
 
     /// Whether a project's own settings can switch off one of the user's skills.
@@ -203,8 +197,8 @@ pub trait Agent: Sync {
     }
 
     /// Makes room in the listing through the user's settings, and leaves the skills callable.
-    fn make_room(&self, plan: &mut Planner, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
-        Err(self.cannot(plan.place, say!("list a skill by its name alone")))
+    fn make_room(&self, _: &mut Planner, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
+        Err(self.cannot(say!("list a skill by its name alone")))
     }
 
     /// The folders that its own records name as projects.
@@ -237,18 +231,18 @@ pub trait Agent: Sync {
         None
     }
 
-    fn trust(&self, plan: &mut Planner) -> Result<()> {
-        Err(self.cannot(plan.place, say!("trust a project")))
+    fn trust(&self, _: &mut Planner) -> Result<()> {
+        Err(self.cannot(say!("trust a project")))
     }
 
-    fn add_root(&self, plan: &mut Planner, _folder: &Path) -> Result<()> {
-        Err(self.cannot(plan.place, say!("add a folder to the settings")))
+    fn add_root(&self, _: &mut Planner, _folder: &Path) -> Result<()> {
+        Err(self.cannot(say!("add a folder to the settings")))
     }
 
-    fn cannot(&self, place: &Place, what: Phrase) -> Error {
+    fn cannot(&self, what: Phrase) -> Error {
         Error::Unsupported {
             agent: self.about().name,
-            what: place.word(what),
+            what,
         }
     }
 }

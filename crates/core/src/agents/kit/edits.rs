@@ -66,7 +66,7 @@ pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> R
             })?
         } else {
             let new = json_text::rewrite(old, &edited);
-            new.ok_or_else(|| unusable(edits.place, &path, None, say!("expected an object")))?
+            new.ok_or_else(|| unusable(&path, None, say!("expected an object")))?
         };
         edits
             .plan
@@ -75,11 +75,11 @@ pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> R
     Ok(result)
 }
 
-fn unusable(place: &Place, path: &Path, line: Option<u32>, cause: Phrase) -> Error {
+fn unusable(path: &Path, line: Option<u32>, cause: Phrase) -> Error {
     Error::BadSettings {
         path: path.to_owned(),
         line,
-        cause: place.word(cause),
+        cause,
     }
 }
 
@@ -91,14 +91,13 @@ impl SettingsEdits<'_, '_> {
         dialect: Dialect,
         change: impl FnOnce(&mut Object) -> Option<()>,
     ) -> Result<()> {
-        let place = self.place;
         let file = match self.open.entry(self.plan.disk.real(path)) {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(slot) => {
                 let settings = Settings::read(&self.plan.disk, path, dialect)
-                    .map_err(|reason| unusable(place, path, reason.line, reason.told()))?;
+                    .map_err(|reason| unusable(path, reason.line, reason.told()))?;
                 let text = self.plan.read_if_present(path)?.map(String::from_utf8).transpose();
-                let text = text.map_err(|_| unusable(place, path, None, say!("it is not UTF-8")))?;
+                let text = text.map_err(|_| unusable(path, None, say!("it is not UTF-8")))?;
                 let saved = settings.value.as_object().cloned().unwrap_or_default();
                 slot.insert(OpenFile {
                     text,
@@ -108,14 +107,8 @@ impl SettingsEdits<'_, '_> {
                 })
             }
         };
-        change(&mut file.edited).ok_or_else(|| {
-            unusable(
-                place,
-                path,
-                None,
-                say!("a key that must change holds the wrong kind of value"),
-            )
-        })
+        change(&mut file.edited)
+            .ok_or_else(|| unusable(path, None, say!("a key that must change holds the wrong kind of value")))
     }
 
     /// For entries that follow a skill. A file that the agent cannot use has no say, and is left alone.

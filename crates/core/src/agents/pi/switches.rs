@@ -37,7 +37,7 @@ pub fn off(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<
     if root.kind == RootKind::Added {
         let what =
             say!("switch off a skill in an added folder, which bypasses the settings; remove the folder instead");
-        return Err(Pi.cannot(edits.place, what));
+        return Err(Pi.cannot(what));
     }
     mark(edits, root, skill, scope.unwrap_or(root.scope), '-')
 }
@@ -102,10 +102,9 @@ fn mark(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Scope, sig
         });
     }
     if root.scope == Scope::Project && scope == Scope::User {
-        return Err(Pi.cannot(
-            place,
-            say!("switch a project's package for the user; choose the project instead"),
-        ));
+        return Err(Pi.cannot(say!(
+            "switch a project's package for the user; choose the project instead"
+        )));
     }
     edit(edits, scope, |settings| {
         let package = package_as_object(place, edits::make_list(settings, &["packages"])?, root, scope)?;

@@ -2,7 +2,7 @@
 
 use crate::base::language::say;
 use crate::base::paths;
-use crate::intents::{TEMPLATES, own_templates};
+use crate::changes::{TEMPLATES, own_templates};
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::os::place::Place;
 use crate::survey::{Handle, Survey};

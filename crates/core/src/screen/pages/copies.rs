@@ -1,7 +1,7 @@
 //! A skill as a name: its copies, its figures and the user's note on it.
 
 use crate::base::error::Result;
-use crate::intents::across;
+use crate::changes::across;
 use crate::model::AgentId;
 use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey, likeness};

@@ -2,6 +2,7 @@
 
 use super::findings::{self, Review};
 use super::markup::{self, Markup};
+use crate::advice::verdicts::Verdict;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Language, say};
 use crate::base::reason::Code;
@@ -9,7 +10,6 @@ use crate::base::{paths, secrets, sentences, text};
 use crate::edit::unsaved;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Node, Value, edit, repair};
-use crate::intents::why::Verdict;
 use crate::library::Variable;
 use crate::os::files::Kind;
 use crate::os::place::Place;
@@ -238,7 +238,7 @@ pub fn of(survey: &Survey, handle: &Handle) -> Result<Detail> {
         owner: survey.owner(real).map(|root| survey.place.word(root.heading())),
         read_only: crate::disk::built_in::holds(real)
             || disk.about(real).is_some_and(|about| about.permissions().readonly()),
-        verdicts: crate::intents::why::verdicts(survey, handle)?,
+        verdicts: crate::advice::verdicts::verdicts(survey, handle)?,
         page,
         unreadable,
         more_files: listed.len().saturating_sub(FILES_SHOWN),

@@ -91,7 +91,7 @@ pub fn scripts(survey: &Survey, skill: &Handle) -> Result<Scripts> {
     let approval = approval::of_skill(survey, skill)?;
     let mut stored = Vec::new();
     for variable in &approval.variables {
-        if variable.is_stored(&survey.place)? {
+        if variable.is_stored()? {
             stored.push(variable.name.clone());
         }
     }
@@ -125,7 +125,7 @@ pub fn trial(survey: &Survey, id: &str) -> Result<DraftTrial> {
         .files
         .iter()
         .filter(|(path, text)| run::interpreter(Path::new(path), text.as_bytes()).is_some());
-    let namesake = crate::intents::installed_namesake(survey, &draft.name);
+    let namesake = crate::changes::installed_namesake(survey, &draft.name);
     let mut verdicts = Vec::new();
     for agent in AgentId::all().filter(|agent| agent.is_verified()) {
         verdicts.extend(verdict_on(survey, &draft, namesake.as_deref(), agent));
@@ -181,7 +181,7 @@ pub fn open_draft_file(place: &Place, id: &str, file: &str) -> Result<OpenFile> 
 /// The user's click is the approval, for this one run. `arguments` are quoted as in a shell.
 pub fn try_draft(place: &Place, id: &str, file: &str, arguments: &str) -> Result<Ran> {
     let arguments = crate::os::command_text::split(arguments)
-        .ok_or_else(|| place.refuse(say!("The arguments have an unclosed quote.")))?;
+        .ok_or_else(|| Error::Refused(say!("The arguments have an unclosed quote.")))?;
     Draft::load(place, id)?.staged(place, |folder| {
         let survey = detail::apart(place);
         let script = Script {

@@ -1,12 +1,12 @@
 //! The figures for the sidebar, the footer and the banners.
 
 use super::rows::RowsUpdate;
+use crate::advice::verdicts::Message;
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
 use crate::base::paths;
 use crate::edit::turn::{self, Direction};
 use crate::edit::{Change, unsaved};
-use crate::intents::why::Message;
 use crate::library::drafts;
 use crate::model::{AgentId, Budget, Skill, View};
 use crate::os::files;
@@ -241,7 +241,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         problems: view
             .problems
             .iter()
-            .map(|problem| crate::intents::why::message(survey, agent, problem))
+            .map(|problem| crate::advice::verdicts::message(survey, agent, problem))
             .collect(),
         ..AgentSummary::blank(agent)
     }

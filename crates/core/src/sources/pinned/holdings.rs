@@ -212,7 +212,7 @@ impl Holdings {
         } else {
             Links::Kept
         };
-        tree::read_on(&self.disk, folder, links, self.place.language).map(tree::as_installed)
+        tree::read_on(&self.disk, folder, links).map(tree::as_installed)
     }
 
     /// The root for a skill's one copy: the narrowest that all these agents read, or else the shared one.

@@ -91,7 +91,7 @@ impl Default for Manifest {
 
 impl Manifest {
     /// `None` if there is no such file.
-    pub fn read(disk: &Disk, place: &Place, file: &Path) -> Result<Option<Self>> {
+    pub fn read(disk: &Disk, file: &Path) -> Result<Option<Self>> {
         if !disk.exists(file) {
             return Ok(None);
         }
@@ -104,7 +104,7 @@ impl Manifest {
         };
         let unparsed = |error: toml_edit::de::Error| {
             let line = error.span().map(|span| text::line_at(toml, span.start));
-            unusable(line, error.message().to_owned())
+            unusable(line, Phrase::verbatim(error.message()))
         };
         let Heading { version } = toml_edit::de::from_str(toml).map_err(unparsed)?;
         if version > VERSION {
@@ -113,7 +113,7 @@ impl Manifest {
         }
         let manifest: Self = toml_edit::de::from_str(toml).map_err(unparsed)?;
         match manifest.fault() {
-            Some(fault) => Err(unusable(None, place.word(fault))),
+            Some(fault) => Err(unusable(None, fault)),
             None => Ok(Some(manifest)),
         }
     }

@@ -19,9 +19,9 @@ use std::path::Path;
 /// A set-up with all that is needed to make this machine match it.
 #[derive(Debug)]
 pub struct Restoration {
-    pub(crate) setup: Setup,
+    pub setup: Setup,
     /// A failure is kept as its sentence.
-    pub(crate) arrivals: BTreeMap<String, std::result::Result<Arrival, String>>,
+    pub arrivals: BTreeMap<String, std::result::Result<Arrival, Phrase>>,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +67,7 @@ impl Setup {
                 None => local.arrival(&mut fetcher),
             });
             progress.advance(0)?;
-            arrivals.insert(name.clone(), arrival.map_err(|error| place.word(error.phrase())));
+            arrivals.insert(name.clone(), arrival.map_err(|error| error.phrase()));
         }
         Ok(Restoration { setup: self, arrivals })
     }
@@ -183,7 +183,7 @@ impl Local<'_> {
         let place = fetcher.place;
         let name = self.name;
         let Some(pinned) = &self.pin.digest else {
-            return Err(place.refuse(say!(
+            return Err(Error::Refused(say!(
                 "{name} has a source but no digest. Install it, and pin again.",
                 name
             )));
@@ -194,7 +194,7 @@ impl Local<'_> {
             .ok_or_else(|| gone(place, source, name))?;
         let found = record::digest_of(&contents.tree);
         if found != *pinned {
-            return Err(place.refuse(say!(
+            return Err(Error::Refused(say!(
                 "{name} in {source} is not what was pinned: its digest is {found}, and not {pinned}.",
                 name,
                 source = source.title(place),
@@ -238,7 +238,7 @@ impl Local<'_> {
 }
 
 fn gone(place: &Place, source: &Source, name: &str) -> Error {
-    place.refuse(say!(
+    Error::Refused(say!(
         "{source} no longer holds {name}.",
         source = source.title(place),
         name

@@ -19,12 +19,12 @@ use std::path::{Path, PathBuf};
 /// Reading it fetches nothing and writes nothing.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    pub(crate) scope: Scope,
+    pub scope: Scope,
     /// Its folder is real.
-    pub(crate) file: PathBuf,
-    pub(crate) manifest: Manifest,
+    pub file: PathBuf,
+    pub manifest: Manifest,
     /// Where there is no manifest, the entries that stand in for one.
-    pub(crate) locked: BTreeMap<String, Locked>,
+    pub locked: BTreeMap<String, Locked>,
 }
 
 /// How a skill's files here compare with what is pinned.
@@ -45,18 +45,18 @@ impl Setup {
             return Ok(None);
         }
         let file = place.project.join(MANIFEST);
-        match Manifest::read(&disk, place, &file)? {
+        match Manifest::read(&disk, &file)? {
             Some(manifest) => Ok(Some(Self::of_manifest(Scope::Project, file, manifest))),
             None => Self::of_locks(survey, &disk),
         }
     }
 
     /// A whole home's, from the folder that it was pinned to.
-    pub fn of_home(place: &Place, folder: &Path) -> Result<Setup> {
+    pub fn of_home(folder: &Path) -> Result<Setup> {
         let disk = Disk::default();
         let file = disk.real(folder).join(MANIFEST);
         let absent = || Error::reading(&file)(std::io::ErrorKind::NotFound.into());
-        let manifest = Manifest::read(&disk, place, &file)?.ok_or_else(absent)?;
+        let manifest = Manifest::read(&disk, &file)?.ok_or_else(absent)?;
         Ok(Self::of_manifest(Scope::User, file, manifest))
     }
 
@@ -113,22 +113,22 @@ impl Setup {
             Some(fault) => Err(Error::BadSettings {
                 path: setup.file,
                 line: None,
-                cause: place.word(fault),
+                cause: fault,
             }),
             None => Ok(Some(setup)),
         }
     }
 
-    pub(crate) fn top(&self) -> &Path {
+    pub fn top(&self) -> &Path {
         paths::parent(&self.file)
     }
 
-    pub(crate) fn is_manifest(&self) -> bool {
+    pub fn is_manifest(&self) -> bool {
         self.locked.is_empty()
     }
 
     /// Every address that a sync may fetch from.
-    pub(crate) fn sources(&self) -> BTreeSet<String> {
+    pub fn sources(&self) -> BTreeSet<String> {
         let pins = self.manifest.skills.values();
         pins.filter_map(|pin| pin.source.as_deref())
             .map(without_secrets)
@@ -136,16 +136,16 @@ impl Setup {
     }
 
     /// Changes whenever what a sync would fetch does.
-    pub(crate) fn stamp(&self) -> String {
+    pub fn stamp(&self) -> String {
         stamp(self.manifest.to_toml().as_bytes())
     }
 
-    pub(crate) fn holdings(&self, disk: &Disk, place: &Place) -> Result<Holdings> {
+    pub fn holdings(&self, disk: &Disk, place: &Place) -> Result<Holdings> {
         Holdings::of(disk, place, self.scope, record::by_folder(place)?)
     }
 
     /// The skill's files in the store, if it is stored.
-    pub(crate) fn stored(&self, place: &Place, name: &str) -> Result<Option<Tree>> {
+    pub fn stored(&self, place: &Place, name: &str) -> Result<Option<Tree>> {
         if !self.manifest.skills[name].stored {
             return Ok(None);
         }
@@ -153,34 +153,23 @@ impl Setup {
         let folder = disk.real(&self.top().join(STORE).join(name));
         let mut tree = Tree::new();
         if folder.starts_with(self.top()) && disk.is_folder(&folder) {
-            tree = tree::as_installed(tree::read(&folder, Links::WithinSource(self.top()), place.language)?);
+            tree = tree::as_installed(tree::read(&folder, Links::WithinSource(self.top()))?);
         }
         if !tree.contains_key(OWN_FILE) {
             let path = place.show(&self.top().join(STORE));
-            return Err(place.refuse(say!("{path} does not hold {name}.", path, name)));
+            return Err(Error::Refused(say!("{path} does not hold {name}.", path, name)));
         }
         Ok(Some(tree))
     }
 
     /// The files that the skill's own started from, if we know.
-    pub(crate) fn base<'a>(
-        name: &str,
-        kept: &Kept,
-        holdings: &'a Holdings,
-        synced: &'a Synced,
-    ) -> Option<&'a Originals> {
+    pub fn base<'a>(name: &str, kept: &Kept, holdings: &'a Holdings, synced: &'a Synced) -> Option<&'a Originals> {
         let installed = || Some(&holdings.records.get(&kept.held.folder)?.files);
         synced.stored(name).or_else(installed)
     }
 
     /// `stored` and `base` are as the methods of those names give them.
-    pub(crate) fn standing(
-        &self,
-        name: &str,
-        kept: &Kept,
-        stored: Option<&Tree>,
-        base: Option<&Originals>,
-    ) -> Standing {
+    pub fn standing(&self, name: &str, kept: &Kept, stored: Option<&Tree>, base: Option<&Originals>) -> Standing {
         if let Some(locked) = self.locked.get(name) {
             let restored_by = kept.locked_hash.clone().map(Evidence::FolderHash);
             let is_as_locked = restored_by.as_ref() == Some(&locked.evidence) || locked.evidence.fits(&kept.tree);

@@ -35,7 +35,7 @@ impl Family {
             ..
         }) = &skill.reason
         else {
-            return Err(self.agent.cannot(edits.place, say!("switch this skill on by itself")));
+            return Err(self.agent.cannot(say!("switch this skill on by itself")));
         };
         let settings = Settings::read(&edits.plan.disk, file, Dialect::Commented).unwrap_or_default();
         let denies_too = |holder: &Value| rule_for(holder, &skill.name) == "deny";
@@ -44,7 +44,7 @@ impl Family {
             .is_some_and(|all| all.values().any(denies_too));
         if by_an_agent && !denies_too(&settings.value) {
             let what = say!("switch on a skill that is denied to one of its own agents; change that rule by hand");
-            return Err(self.agent.cannot(edits.place, what));
+            return Err(self.agent.cannot(what));
         }
         if scope == Some(Scope::Project) && file.starts_with(self.agent.folder(edits.place)) {
             return self.permit(edits, &self.writable_file(edits, Scope::Project), &skill.name, "allow");
@@ -111,10 +111,9 @@ impl Family {
     /// Puts a rule for one name last, where it beats the others.
     fn permit(&self, edits: &mut SettingsEdits, file: &Path, name: &str, action: &str) -> Result<()> {
         if name.contains(['*', '?']) {
-            return Err(self.agent.cannot(
-                edits.place,
-                say!("switch a skill whose name has * or ?, which it reads as a pattern; rename the skill first"),
-            ));
+            return Err(self.agent.cannot(say!(
+                "switch a skill whose name has * or ?, which it reads as a pattern; rename the skill first"
+            )));
         }
         edits.edit(file, Dialect::Commented, |root| {
             let mut rules = root;

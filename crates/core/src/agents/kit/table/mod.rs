@@ -120,10 +120,6 @@ impl Agent for Table {
         self.about
     }
 
-    fn is_always_named(&self) -> bool {
-        false
-    }
-
     fn folder(&self, place: &Place) -> PathBuf {
         (self.folder)(place)
     }

@@ -126,9 +126,9 @@ impl Switches {
 
     pub(super) fn off(&self, agent: &Table, edits: &mut SettingsEdits, skill: &Skill, scope: Scope) -> Result<()> {
         let place = edits.place;
-        let not_for_one_project = || agent.cannot(place, say!("switch a skill off for one project"));
+        let not_for_one_project = || agent.cannot(say!("switch a skill off for one project"));
         match (self, scope) {
-            (Switches::None, _) => Err(agent.cannot(place, say!("switch a skill off"))),
+            (Switches::None, _) => Err(agent.cannot(say!("switch a skill off"))),
             (Switches::InSkill(key), Scope::User) => {
                 let agent = crate::base::language::Phrase::fixed(agent.about.name);
                 edits
@@ -165,13 +165,10 @@ impl Switches {
             ..
         }) = &skill.reason
         else {
-            return Err(agent.cannot(place, say!("switch this skill on by itself")));
+            return Err(agent.cannot(say!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && !place.is_in_project(file) {
-            return Err(agent.cannot(
-                place,
-                say!("switch on for one project a skill that is off for the user"),
-            ));
+            return Err(agent.cannot(say!("switch on for one project a skill that is off for the user")));
         }
         match self.files().filter(|_| *file != skill.path) {
             Some(files) => edits.edit(file, files.dialect, |root| files.form.set(root, &skill.name, true)),

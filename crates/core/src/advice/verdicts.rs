@@ -1,0 +1,291 @@
+//! Each agent's verdict on one skill in words, with what the user can do about it.
+
+use crate::agents::Switch;
+use crate::base::error::Result;
+use crate::base::language::say;
+use crate::base::reason::{Code, Reason};
+use crate::base::sentences;
+use crate::checks::{Severity, Subject};
+use crate::model::words;
+use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
+use crate::survey::{Handle, Survey, Target};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// What one agent does with one skill, and why, in words.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    pub agent: AgentId,
+    /// `None` if the agent never comes across the skill.
+    pub status: Option<Status>,
+    /// The verdict in one sentence.
+    pub headline: String,
+    /// What decided it.
+    pub cause: Option<Message>,
+    /// What is amiss, but does not decide it.
+    pub warnings: Vec<Message>,
+    /// The way by which the agent reaches it, where that is not the one asked about.
+    pub through: Option<String>,
+    /// The other copies of its name, in the agent's order.
+    pub namesakes: Vec<Namesake>,
+    /// An estimate of what the skill adds to every request.
+    pub tokens: u32,
+    /// The plugin that it comes with, if that can be switched.
+    pub plugin: Option<String>,
+    /// The likeliest first.
+    pub actions: Vec<Action>,
+}
+
+/// A cause or a warning, in words.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Message {
+    /// `None` where no reason of the agent's is behind it.
+    pub code: Option<Code>,
+    /// A few words for a label.
+    pub tag: String,
+    pub text: String,
+    /// The settings or ignore file concerned.
+    pub file: Option<Handle>,
+}
+
+/// Another skill of the same name in the same agent.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Namesake {
+    pub id: Handle,
+    /// As people read it.
+    pub path: String,
+    pub status: Status,
+}
+
+/// Something that the user can do about a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// Switch it off in this agent's settings.
+    SwitchOff,
+    SwitchOn,
+    /// Keep it out of the prompt.
+    Hide,
+    /// Let it into the prompt again.
+    Unhide,
+    /// Put it where this agent reads it.
+    Share,
+    /// Make this copy win over its namesakes.
+    Prefer,
+    Rename,
+    CopyAndRename,
+    /// Apply the checks' fixes.
+    Fix,
+    Edit,
+    /// Have the agent trust the project.
+    Trust,
+    Trash,
+    Move,
+    /// Switch off the plugin that it comes with.
+    SwitchPluginOff,
+    /// Switch on the plugin that it comes with.
+    SwitchPluginOn,
+}
+
+pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
+    let names_a_skill = matches!(
+        reason.code,
+        Code::NameTaken
+            | Code::NameBuiltIn
+            | Code::NameContested
+            | Code::ListedTwice
+            | Code::Nested
+            | Code::LinkLoop
+            | Code::SettingsLocked
+            | Code::NobodyReads
+            | Code::NameByChance
+            | Code::LinkLeavesRoot
+    );
+    let file = reason
+        .path
+        .as_deref()
+        .filter(|path| !names_a_skill && survey.disk.exists(path))
+        .map(Handle::of);
+    Message {
+        code: Some(reason.code),
+        tag: sentences::tag(reason.code, survey.place.language).into(),
+        text: survey.place.word(agent.explain(reason, &survey.place)),
+        file,
+    }
+}
+
+/// One verdict for each agent of the survey.
+pub fn verdicts(survey: &Survey, skill: &Handle) -> Result<Vec<Verdict>> {
+    let target = survey.target(skill)?;
+    Ok(survey
+        .views
+        .iter()
+        .map(|view| {
+            view.skill(&target.real).map_or_else(
+                || unseen(survey, view, &target),
+                |skill| seen(survey, view, skill, &target),
+            )
+        })
+        .collect())
+}
+
+fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict {
+    let agent = view.agent;
+    let is_namesake = |other: &&Skill| {
+        other.name == skill.name && other.real != skill.real && skill.status.claims_name() && other.status.claims_name()
+    };
+    let namesake = |other: &Skill| Namesake {
+        id: Handle::of(&other.path),
+        path: survey.place.show(&other.path),
+        status: other.status,
+    };
+    Verdict {
+        agent,
+        status: Some(skill.status),
+        headline: survey.place.word(words::headline(skill, agent.title())),
+        cause: skill.reason.as_ref().map(|reason| message(survey, agent, reason)),
+        warnings: skill
+            .warnings
+            .iter()
+            .map(|reason| message(survey, agent, reason))
+            .collect(),
+        through: (skill.path != target.path).then(|| survey.place.show(&view.root_of(skill).path)),
+        namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
+        tokens: skill.tokens(),
+        plugin: view.plugin_of(skill).map(str::to_owned),
+        actions: can_be_fixed(survey, skill)
+            .then_some(Action::Fix)
+            .into_iter()
+            .chain(actions(view, skill))
+            .collect(),
+    }
+}
+
+/// Whether the agent stumbles over the file, and a check knows the fix.
+fn can_be_fixed(survey: &Survey, skill: &Skill) -> bool {
+    let mut codes = skill.reason.iter().chain(&skill.warnings).map(|reason| reason.code);
+    let stumbles = skill.status == Status::Rejected
+        || codes.any(|code| matches!(code, Code::WrongFileName | Code::FrontmatterDiscarded));
+    let has_fix = |bytes| {
+        Subject::new(survey, &survey.disk, &skill.real, bytes)
+            .hits()
+            .any(|(check, hit)| check.severity == Severity::Error && hit.fix.is_some())
+    };
+    stumbles && survey.disk.read(&skill.real).is_ok_and(has_fix)
+}
+
+fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
+    let agent = view.agent;
+    let name = view.agent.title();
+    let own =
+        [Scope::User, Scope::Project].map(|scope| survey.place.show(&agent.rules().own_root(&survey.place, scope)));
+    let folder = survey
+        .place
+        .show(crate::base::paths::parent(&survey.extent(&target.path)));
+    let is_real = agent.is_verified();
+    let text = match view
+        .skills
+        .iter()
+        .find(|skill| skill.name == target.name && skill.status.is_loaded())
+    {
+        Some(other) => say!(
+            "{name} does not read {folder}. It has another {other}, at {path}.",
+            name,
+            folder,
+            other = target.name,
+            path = survey.place.show(&other.path)
+        ),
+        None if !agent.rules().reads_projects() => {
+            say!(
+                "{name} does not read {folder}. Its own folder is {user}.",
+                name,
+                folder,
+                user = own[0]
+            )
+        }
+        None if is_real => say!(
+            "{name} does not read {folder}. Its own folders are {user} and {project}.",
+            name,
+            folder,
+            user = own[0],
+            project = own[1]
+        ),
+        None => say!("{folder} is not one of their own folders.", folder),
+    };
+    let can_share = is_real
+        && survey.disk.exists(&target.real)
+        && !view
+            .skills
+            .iter()
+            .any(|skill| skill.name == target.name && skill.status.is_loaded());
+    Verdict {
+        agent,
+        status: None,
+        headline: survey.place.word(if is_real {
+            say!("{name} does not see this skill.", name)
+        } else {
+            say!("{name} may not see this skill.", name)
+        }),
+        cause: Some(Message {
+            code: None,
+            tag: survey.place.word(say!("Not seen")),
+            text: survey.place.word(text),
+            file: None,
+        }),
+        warnings: Vec::new(),
+        through: None,
+        namesakes: Vec::new(),
+        tokens: 0,
+        plugin: None,
+        actions: can_share.then_some(Action::Share).into_iter().collect(),
+    }
+}
+
+fn actions(view: &View, skill: &Skill) -> Vec<Action> {
+    use Action::*;
+    let switch = view.agent.about().switch;
+    let root = view.root_of(skill);
+    let by_copy = switch == Switch::OneCopy;
+    let can_switch = switch != Switch::Nothing
+        && root.kind != RootKind::Added
+        && (by_copy || root.kind != RootKind::Plugin || !skill.name.contains(':'));
+    let mut actions = match (skill.status, skill.reason.as_ref().map(|reason| reason.code)) {
+        (_, Some(Code::SwitchedOff | Code::NotAllowed | Code::Denied | Code::UserOnly | Code::NameOnly))
+            if skill.status != Status::Skipped =>
+        {
+            return vec![SwitchOn];
+        }
+        (_, Some(Code::NameBuiltIn)) => return vec![CopyAndRename, Prefer],
+        (_, Some(Code::NameTaken)) if crate::disk::built_in::holds(&skill.real) => return vec![Prefer],
+        (_, Some(Code::NameTaken | Code::NameContested | Code::NameByChance | Code::ListedTwice)) => {
+            return [by_copy.then_some(Prefer), Some(Rename), Some(Trash)]
+                .into_iter()
+                .flatten()
+                .collect();
+        }
+        (_, Some(Code::HideFlag | Code::HidePolicy)) => vec![Unhide],
+        (_, Some(Code::Untrusted)) if !view.trusted => vec![Trust],
+        (_, Some(Code::PluginOff)) if view.plugin_of(skill).is_some() => vec![SwitchPluginOn],
+        (_, Some(Code::NameRefused)) => vec![Rename],
+        (_, Some(Code::NobodyReads)) => vec![Share],
+        (_, Some(Code::Ignored)) => vec![Move],
+        (_, Some(Code::DeadLink)) => vec![Trash],
+        (_, Some(Code::TooDeep | Code::Nested | Code::FolderSkipped | Code::LinkedFile)) => vec![Share],
+        (Status::Rejected, _) | (_, Some(Code::Undescribed)) => vec![Edit],
+        _ => Vec::new(),
+    };
+    for warning in skill.warnings.iter().filter(|_| skill.status.is_loaded()) {
+        actions.push(match warning.code {
+            Code::HideFlagNotBoolean => Hide,
+            Code::HideFlagIgnored if by_copy => Hide,
+            Code::HideFlagIgnored | Code::NotVerified | Code::CutInstructions => continue,
+            Code::DescriptionTooLong | Code::FrontmatterDiscarded => Edit,
+            _ => Rename,
+        });
+    }
+    actions.extend((skill.status.is_loaded() && can_switch).then_some(SwitchOff));
+    actions.extend((skill.status.is_loaded() && view.plugin_of(skill).is_some()).then_some(SwitchPluginOff));
+    actions.dedup();
+    actions
+}

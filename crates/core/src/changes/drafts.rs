@@ -1,0 +1,162 @@
+//! Installing a draft, rolling that back, and discarding one. No MCP call leads here.
+
+use super::PlanBuilder;
+use crate::base::error::{Error, Result};
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::disk::Disk;
+use crate::edit::step::Step;
+use crate::edit::trash;
+use crate::edit::trash::TrashItem;
+use crate::edit::{Moves, Planner};
+use crate::frontmatter::standard::check_name;
+use crate::library::drafts::{self, Draft, Installed};
+use crate::model::{AgentId, Scope};
+use crate::os::place::Place;
+use crate::store::{Stored, records};
+use crate::survey::Survey;
+use std::path::PathBuf;
+
+/// The file of the Library's skill of this name, unless that is built in.
+pub fn installed_namesake(survey: &Survey, name: &str) -> Option<PathBuf> {
+    let view = AgentId::LIBRARY.look(&survey.disk, &survey.place);
+    let mut copies = view
+        .skills
+        .iter()
+        .filter(|skill| skill.name == name && !view.root_of(skill).is_owned());
+    let usual = AgentId::LIBRARY
+        .rules()
+        .own_root(&survey.place, Scope::User)
+        .join(name)
+        .join("SKILL.md");
+    copies
+        .find(|skill| skill.status.is_loaded() || skill.path == usual)
+        .map(|skill| skill.path.clone())
+}
+
+/// It takes the place of its namesake, which would otherwise shadow it. Without one it goes to the custom layer.
+pub(super) fn install_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phrase> {
+    let mut draft = Draft::load(builder.plan.place, id)?;
+    check_name(&draft.name)?;
+    if draft.installed.is_some() {
+        return Err(Error::Refused(say!("{name} is already installed.", name = draft.name)));
+    }
+    let mut folder = AgentId::LIBRARY
+        .rules()
+        .own_root(&builder.survey.place, Scope::User)
+        .join(&draft.name);
+    let mut replaced = None;
+    if let Some(file) = installed_namesake(builder.survey, &draft.name) {
+        let old = builder.survey.extent(&file);
+        replaced = Some(trash::put(&mut builder.plan, &old, &draft.name)?);
+        folder = if old == file {
+            old.with_file_name(&draft.name)
+        } else {
+            old
+        };
+    }
+    if builder.plan.disk.kind(&folder).is_some() {
+        return Err(Error::Taken(folder));
+    }
+    for (path, text, runs) in draft.files_in(&folder) {
+        builder.plan.create(&path, text.into(), runs)?;
+    }
+    draft.installed = Some(Installed {
+        folder: Stored::from(&builder.plan.disk.real(&folder)),
+        replaced,
+    });
+    rewrite(&mut builder.plan, id, &draft)?;
+    Ok(say!("Installed the draft {name}", name = draft.name))
+}
+
+/// What was installed goes to the trash, with any edits made since, and what it replaced comes back.
+pub(super) fn roll_back_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phrase> {
+    let place = builder.plan.place;
+    let mut draft = Draft::load(place, id)?;
+    let installed = draft
+        .installed
+        .take()
+        .ok_or_else(|| Error::Refused(say!("{name} is not installed.", name = draft.name)))?;
+    let folder = builder.plan.disk.locate(&installed.folder);
+    if let Some((later_id, mut later)) = replacement_of(place, id, &installed)? {
+        // That one stays in place, and from now on stands for what this one replaced.
+        builder
+            .plan
+            .note(say!("A later draft has taken its place, and stays installed."));
+        later.installed = later.installed.map(|own| Installed {
+            replaced: installed.replaced,
+            ..own
+        });
+        rewrite(&mut builder.plan, &later_id, &later)?;
+    } else {
+        if builder.plan.disk.kind(&folder).is_some() && !folder.starts_with(trash::real_folder(place)) {
+            trash::put(&mut builder.plan, &folder, &draft.name)?;
+        } else {
+            builder.plan.note(say!(
+                "{name} is no longer where it was installed, so nothing goes to the trash.",
+                name = draft.name
+            ));
+        }
+        if let Some(item) = installed.replaced {
+            restore_replaced(builder, &item)?;
+        }
+    }
+    rewrite(&mut builder.plan, id, &draft)?;
+    Ok(say!("Rolled back the draft {name}", name = draft.name))
+}
+
+fn restore_replaced(builder: &mut PlanBuilder, item: &str) -> Result<()> {
+    if TrashItem::all(builder.plan.place)?.iter().any(|known| known.id == item) {
+        trash::restore(&mut builder.plan, item)?;
+    } else {
+        builder.plan.note(say!(
+            "What it replaced is no longer in the trash, and cannot come back."
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn discard_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phrase> {
+    let draft = Draft::load(builder.plan.place, id)?;
+    builder.plan.delete_file(&drafts::file(builder.plan.place, id))?;
+    Ok(say!("Discarded the draft {name}", name = draft.name))
+}
+
+fn rewrite(plan: &mut Planner, id: &str, draft: &Draft) -> Result<()> {
+    let file = drafts::file(plan.place, id);
+    plan.replace(&file, Some(plan.read(&file)?), records::encode(plan.place, draft))
+}
+
+/// The draft whose install moved this one's folder to the trash.
+fn replacement_of(place: &Place, id: &str, installed: &Installed) -> Result<Option<(String, Draft)>> {
+    let has_replaced_it = |other: &Installed| {
+        let holder = other.replaced.as_deref().and_then(|item| trash::holder(place, item));
+        // Version 1 left both drafts naming the same folder. An item's id starts with its time.
+        let is_later_in_place = other.folder == installed.folder && other.replaced > installed.replaced;
+        holder.is_some_and(|holder| installed.folder.starts_with(holder)) || is_later_in_place
+    };
+    let mut others = drafts::all(place)?.into_iter().filter(|(other, _)| other != id);
+    Ok(others.find(|(_, draft)| draft.installed.as_ref().is_some_and(has_replaced_it)))
+}
+
+/// Keeps each installed draft's record with its folder, unless the plan has already rewritten that record.
+pub(super) fn follow_moves(plan: &mut Planner) -> Result<()> {
+    let moves = Moves::of(plan.steps());
+    if moves.is_empty() {
+        return Ok(());
+    }
+    let disk = Disk::default();
+    for (id, mut draft) in drafts::all(plan.place)? {
+        let Some(installed) = &mut draft.installed else {
+            continue;
+        };
+        let file = plan.disk.real(&drafts::file(plan.place, &id));
+        let folder = disk.locate(&installed.folder);
+        let now = moves.destination(&folder);
+        if now != folder && !plan.steps().iter().flat_map(Step::paths).any(|path| path == file) {
+            installed.folder = Stored::from(&now);
+            rewrite(plan, &id, &draft)?;
+        }
+    }
+    Ok(())
+}

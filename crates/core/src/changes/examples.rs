@@ -1,0 +1,36 @@
+//! Saves a skill's examples of requests, and a description that was tried on them.
+
+use super::PlanBuilder;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::frontmatter::edit::New;
+use crate::survey::Handle;
+use crate::triggers::examples::{self, Example};
+
+pub(super) fn change_examples(
+    builder: &mut PlanBuilder,
+    skill: &Handle,
+    add: &[Example],
+    remove: &[String],
+) -> Result<Phrase> {
+    let target = builder.subject(skill)?;
+    let Some(file) = examples::file_of(builder.survey, &target)? else {
+        return Err(Error::Refused(say!(
+            "A skill that is a single file has no folder to keep examples in."
+        )));
+    };
+    let before = builder.plan.read_if_present(&file)?;
+    let written =
+        str::from_utf8(before.as_deref().unwrap_or_default()).map_err(|_| Error::Undecodable(file.clone()))?;
+    let after = examples::changed(builder.plan.place, &file, written, add, remove)?;
+    builder.warn_if_owned(&target);
+    builder.plan.replace(&file, before, after.into_bytes())?;
+    Ok(say!("Changed the examples of {name}", name = target.name))
+}
+
+pub(super) fn describe(builder: &mut PlanBuilder, skill: &Handle, description: &str) -> Result<Phrase> {
+    let target = builder.subject(skill)?;
+    builder.warn_if_owned(&target);
+    builder.set_field(&target.real, "description", New::Text(description))?;
+    Ok(say!("Changed the description of {name}", name = target.name))
+}

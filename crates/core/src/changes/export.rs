@@ -1,0 +1,126 @@
+//! Packing skills into a zip for another machine.
+
+use super::{PlanBuilder, names};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::{secrets, text};
+use crate::frontmatter::{Node, standard};
+use crate::sources::tree::{self, Item, Links, Tree};
+use crate::sources::{self, found};
+use crate::survey::{Handle, Target};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub(super) fn export(builder: &mut PlanBuilder, handles: &[Handle], to: &str) -> Result<Phrase> {
+    let to = builder.survey.place.resolve(to.trim(), &builder.survey.place.home);
+    if to.extension().is_none_or(|ending| ending != "zip") {
+        return Err(Error::Refused(say!("The file's name must end in .zip.")));
+    }
+    let targets = builder.members(handles)?;
+    let mut trees = Vec::new();
+    let mut taken = HashSet::new();
+    for target in &targets {
+        if let Some(tree) = builder.attempt(target, |builder| standalone_tree(builder, target))? {
+            warn_of_upload(builder, &target.name, &tree);
+            let stem = found::folder_for(&target.name, "");
+            let mut folders = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+            let folder = folders.find(|folder| taken.insert(folder.clone()));
+            trees.push((folder.unwrap_or_default(), tree));
+        }
+    }
+    if !trees.is_empty() {
+        builder
+            .plan
+            .create(&to, sources::zip(&trees).map_err(Error::writing(&to))?, false)?;
+    }
+    Ok(say!(
+        "Exported {names} to {path}",
+        names = names(&targets),
+        path = builder.show(&to)
+    ))
+}
+
+fn warn_of_upload(builder: &mut PlanBuilder, name: &str, tree: &Tree) {
+    let fields = found::fields(&String::from_utf8_lossy(tree[tree::OWN_FILE].bytes()));
+    let field = |key| {
+        fields
+            .as_ref()
+            .and_then(|fields| fields.get(key)?.scalar())
+            .unwrap_or_default()
+    };
+    let mut keys: Vec<_> = fields
+        .iter()
+        .flat_map(Node::entries)
+        .map(|(key, _)| key.key())
+        .collect();
+    // The standard's keys are all that claude.ai's upload takes.
+    keys.retain(|key| !standard::KEYS.contains(&key.as_str()));
+    let mut causes = Vec::new();
+    if !keys.is_empty() {
+        causes.push(say!(
+            "it has keys beyond the standard's ({keys})",
+            keys = keys.join(", ")
+        ));
+    }
+    if !standard::name_faults(field("name")).is_empty() {
+        causes.push(say!("its name is not 1 to 64 lower-case letters, digits and hyphens"));
+    }
+    if standard::description_fault(field("description")).is_some() || field("description").contains(['<', '>']) {
+        causes.push(say!(
+            "its description is missing, is over 1,024 characters or has angle brackets"
+        ));
+    }
+    for cause in causes {
+        builder.plan.note(say!(
+            "An upload to claude.ai would refuse {name}: {cause}.",
+            name,
+            cause
+        ));
+    }
+}
+
+fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
+    let own = Item::plain(builder.plan.read(&target.real)?);
+    let whole = builder.survey.whole(target);
+    let mut tree = Tree::new();
+    if whole != target.real {
+        tree = tree::read(&whole, Links::Followed)?;
+    }
+    tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
+    tree.insert("SKILL.md".into(), own);
+
+    warn_of_secrets(
+        builder,
+        &target.name,
+        &[&whole, &builder.survey.extent(&target.real)],
+        &tree,
+    );
+    Ok(tree)
+}
+
+/// For files that are about to leave this machine. They were read from the first of the skill's own `folders`.
+pub(super) fn warn_of_secrets(builder: &mut PlanBuilder, name: &str, folders: &[&Path], tree: &Tree) {
+    let disk = builder.survey.disk.fresh();
+    for (path, item) in tree {
+        let content = String::from_utf8_lossy(item.bytes());
+        if let Some(secret) = secrets::find(&content).first() {
+            let line = text::line_at(&content, secret.start);
+            builder.plan.warn(say!(
+                "{name}/{path}, line {line}, looks like a key or token. It would be copied as it is.",
+                path,
+                name,
+                line
+            ));
+        }
+        // A stranger's skill could link to any of the user's files.
+        let real = disk.real(&folders[0].join(path));
+        if !folders.iter().any(|folder| real.starts_with(folder)) {
+            builder.plan.warn(say!(
+                "{name}/{path} links to {target}, which would be copied too.",
+                path,
+                name,
+                target = builder.show(&real)
+            ));
+        }
+    }
+}

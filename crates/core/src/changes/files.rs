@@ -1,0 +1,81 @@
+//! Changes to the files inside a skill.
+
+use super::PlanBuilder;
+use crate::base::error::{Error, Result};
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::base::limits::OPEN_BYTES;
+use crate::base::stamp::stamp;
+use crate::base::text;
+use crate::edit::trash;
+use crate::survey::{Handle, Target};
+use std::path::PathBuf;
+
+pub(super) fn save_file(
+    builder: &mut PlanBuilder,
+    skill: &Handle,
+    file: &str,
+    text: &str,
+    base: &str,
+) -> Result<Phrase> {
+    let target = builder.subject(skill)?;
+    let path = builder.survey.contents_of(&target, file)?;
+    let before = builder
+        .plan
+        .disk
+        .fresh()
+        .read(&path)
+        .map_err(|_| Error::Changed(path.clone()))?;
+    if stamp(&before) != base {
+        return Err(Error::Changed(path));
+    } else if text.len() as u64 > OPEN_BYTES {
+        return Err(Error::Refused(say!("The editor saves no file larger than 8 MiB.")));
+    }
+    let after = text::dressed_like(
+        str::from_utf8(&before).map_err(|_| Error::Undecodable(path.clone()))?,
+        text,
+    );
+    builder.warn_if_owned(&target);
+    builder.plan.replace(&path, Some(before), after.into_bytes())?;
+    Ok(if path == target.real {
+        say!("Edited {name}", name = target.name)
+    } else {
+        say!("Edited {file} in {name}", file, name = target.name)
+    })
+}
+
+/// A file other than the skill's own, which is renamed and removed with the skill.
+fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(Target, PathBuf)> {
+    let target = builder.survey.target(skill)?;
+    builder.plan.add_subject(&target.real);
+    let path = builder.survey.entry_of(&target, file)?;
+    if path == target.real && builder.plan.disk.exists(&path) && crate::base::paths::file_name(&path) == "SKILL.md" {
+        return Err(Error::Refused(say!(
+            "SKILL.md is the skill itself. Rename the skill, or move it to the trash."
+        )));
+    }
+    builder.warn_if_owned(&target);
+    Ok((target, path))
+}
+
+pub(super) fn add_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
+    let (target, path) = other_file(builder, skill, file)?;
+    builder.plan.create(&path, Vec::new(), false)?;
+    Ok(say!("Added {file} to {name}", file, name = target.name))
+}
+
+pub(super) fn rename_file(builder: &mut PlanBuilder, skill: &Handle, file: &str, to: &str) -> Result<Phrase> {
+    let (target, path) = other_file(builder, skill, file)?;
+    let new = builder.survey.entry_of(&target, to)?;
+    builder.plan.rename(&path, &new)?;
+    builder
+        .plan
+        .focus_on((path == target.real).then(|| target.path.with_file_name(to)));
+    Ok(say!("Renamed {file} to {to} in {name}", file, to, name = target.name))
+}
+
+pub(super) fn delete_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
+    let (target, path) = other_file(builder, skill, file)?;
+    trash::put(&mut builder.plan, &path, &format!("{}/{file}", target.name))?;
+    Ok(say!("Moved {file} of {name} to the trash", file, name = target.name))
+}

@@ -1,0 +1,87 @@
+//! Applies the checks' fixes, one at a time, since each may bring the next fault to light.
+
+use super::hide::hide_one;
+use super::{PlanBuilder, names};
+use crate::base::error::Error;
+use crate::base::error::Result;
+use crate::base::language::Phrase;
+use crate::base::language::say;
+use crate::base::text;
+use crate::checks::{Fix, Subject};
+use crate::survey::{Handle, Target};
+
+/// More than any one file needs, so that two fixes cannot undo each other for ever.
+const ROUNDS: usize = 50;
+
+pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&str>) -> Result<Phrase> {
+    let mut fixed = Vec::new();
+    let mut count = 0;
+    for target in builder.members(handles)? {
+        let applied = builder.attempt(&target, |builder| match fix_one(builder, &target, code) {
+            // A check of a whole home always meets some of these.
+            Err(Error::ReadOnly(_)) if handles.len() > 1 => {
+                builder
+                    .plan
+                    .note(say!("{name} is read-only, and is left as it is.", name = target.name));
+                Ok(0)
+            }
+            other => other,
+        })?;
+        if let Some(applied @ 1..) = applied {
+            builder.warn_if_owned(&target);
+            builder.plan.add_subject(&target.real);
+            fixed.push(target);
+            count += applied;
+        }
+    }
+    let findings = Phrase::counted(count, say!("1 finding"), say!("{count} findings", count));
+    Ok(say!("Fixed {findings} in {names}", findings, names = names(&fixed)))
+}
+
+fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Result<usize> {
+    let mut real = target.real.clone();
+    let mut is_hidden = false;
+    for applied in 0..ROUNDS {
+        let Ok(bytes) = builder.plan.disk.read(&real) else {
+            return Ok(applied);
+        };
+        let subject = Subject::new(builder.survey, &builder.plan.disk, &real, bytes.clone());
+        let fixes = subject
+            .hits()
+            .filter(|(check, _)| code.is_none_or(|code| code == check.code))
+            .filter_map(|(_, hit)| hit.fix);
+        // The verdicts behind that finding are those from before the plan, and do not show its fix.
+        let Some(fix) = fixes
+            .map(|(_, fix)| fix)
+            .find(|fix| !(is_hidden && matches!(fix, Fix::Hide)))
+        else {
+            return Ok(applied);
+        };
+        match fix {
+            Fix::Text(new) => builder.plan.replace(
+                &real,
+                Some(bytes.clone()),
+                text::dressed_like(&String::from_utf8_lossy(&bytes), &new).into_bytes(),
+            )?,
+            Fix::Bytes(new) => builder.plan.replace(&real, Some(bytes), new)?,
+            Fix::MakeExecutable(script) => builder.plan.make_executable(&script)?,
+            Fix::Hide => {
+                hide_one(
+                    builder,
+                    &Target {
+                        real: real.clone(),
+                        ..target.clone()
+                    },
+                    true,
+                )?;
+                is_hidden = true;
+            }
+            Fix::RenameToSkillMd => {
+                builder.plan.rename(&real, &real.with_file_name("SKILL.md"))?;
+                real.set_file_name("SKILL.md");
+                builder.plan.focus_on(Some(target.path.with_file_name("SKILL.md")));
+            }
+        }
+    }
+    Ok(ROUNDS)
+}

@@ -1,0 +1,177 @@
+//! Installing what was staged.
+
+use super::share::share_targets;
+use super::{PlanBuilder, names};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::paths;
+use crate::checks::safety;
+use crate::edit::trash;
+use crate::frontmatter::edit::New;
+use crate::frontmatter::standard::check_name;
+use crate::model::{AgentId, Scope};
+use crate::sources::record::{self, InstallRecord};
+use crate::sources::{Offer, Staged};
+use crate::survey::{Handle, Target};
+use serde::Deserialize;
+use std::collections::HashSet;
+use std::path::Path;
+use ts_rs::TS;
+
+/// One of the staged skills, and what to do if its name is taken.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct Pick {
+    /// An index into the offers.
+    pub offer: usize,
+    /// Another name to install it under.
+    pub rename: Option<String>,
+    /// Moves what is there to the trash. Without this, it is kept and the pick is left out.
+    pub replace: bool,
+}
+
+pub(super) fn install(
+    builder: &mut PlanBuilder,
+    staged: &Staged,
+    picks: &[Pick],
+    into: &Handle,
+    share: &[AgentId],
+) -> Result<Phrase> {
+    let place = &builder.survey.place;
+    let root = builder.survey.root(into)?;
+    let mut installed = Vec::new();
+    let mut filled = HashSet::new();
+    let mut kept = Vec::new();
+    for pick in picks {
+        let unknown = || Error::NoSuchSkill(place.word(say!("number {pick}", pick = pick.offer)));
+        let general = staged.offers.get(pick.offer).ok_or_else(unknown)?;
+        let offer = general.build_for(builder.survey, into)?;
+        let name = pick.rename.as_ref().unwrap_or(&offer.folder);
+        let folder = root.join(name);
+        let offered = Target {
+            path: offer.file.clone(),
+            real: offer.file.clone(),
+            name: name.clone(),
+        };
+        let check = |builder: &mut PlanBuilder| check_destination(builder, staged, offer, pick, &folder);
+        if !builder.batch.admit(&offered) || builder.attempt(&offered, check)?.is_none() {
+            continue;
+        }
+        if builder.plan.disk.kind(&folder).is_some() && (!pick.replace || filled.contains(&folder)) {
+            kept.push(builder.show(&folder));
+            continue;
+        }
+        installed.extend(builder.attempt(&offered, |builder| install_one(builder, staged, offer, pick, &folder))?);
+        filled.insert(folder);
+        if offer.subpath != general.subpath {
+            tell_of_build(builder, offer, general)?;
+        }
+    }
+    if installed.is_empty() && !kept.is_empty() {
+        let names = kept.join(", ");
+        return Err(Error::Refused(say!(
+            "{names} already exists, and is kept. Install under another name, or replace it.",
+            names
+        )));
+    }
+    for folder in kept {
+        builder
+            .plan
+            .note(say!("{folder} already exists, and is kept as it is.", folder));
+    }
+    // A skill that cannot be shared is installed all the same.
+    let shareable: Vec<_> = installed
+        .iter()
+        .filter(|target| builder.batch.admit(target))
+        .cloned()
+        .collect();
+    let scope = place.is_in_project(&root).then_some(Scope::Project);
+    for &agent in share {
+        share_targets(builder, &shareable, &builder.look(agent, scope), scope, false)?;
+    }
+    builder
+        .plan
+        .focus_on(installed.first().map(|target| target.path.clone()));
+    Ok(say!(
+        "Installed {names} from {source}",
+        names = names(&installed),
+        source = staged.source.title(place)
+    ))
+}
+
+/// The user may have read the general build alone.
+fn tell_of_build(builder: &mut PlanBuilder, build: &Offer, general: &Offer) -> Result<()> {
+    builder.plan.note(say!(
+        "{name} comes from {path}, the build made for this folder.",
+        name = build.name,
+        path = build.subpath
+    ));
+    let known = safety::of_skill(builder.survey, &Handle::of(&general.file))?;
+    for point in safety::of_skill(builder.survey, &Handle::of(&build.file))? {
+        if !known
+            .iter()
+            .any(|known| known.concern == point.concern && known.what == point.what)
+        {
+            builder.plan.note(say!(
+                "Only this build has, in {file}: {excerpt}",
+                file = point.file,
+                excerpt = point.excerpt
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_destination(builder: &PlanBuilder, staged: &Staged, offer: &Offer, pick: &Pick, folder: &Path) -> Result<()> {
+    if let Some(name) = &pick.rename {
+        check_name(name)?;
+    }
+    let disk = &builder.plan.disk;
+    let is_in_source = staged
+        .local_folder
+        .as_ref()
+        .is_some_and(|top| disk.is_within(folder, top) || disk.is_within(paths::parent(folder), top));
+    if is_in_source || disk.is_within(&offer.file, folder) {
+        return Err(Error::Refused(say!(
+            "The source is, contains or links to {path}, so nothing was changed.",
+            path = builder.show(folder)
+        )));
+    }
+    Ok(())
+}
+
+/// Whatever is in its place goes to the trash.
+fn install_one(
+    builder: &mut PlanBuilder,
+    staged: &Staged,
+    offer: &Offer,
+    pick: &Pick,
+    folder: &Path,
+) -> Result<Target> {
+    let name = paths::file_name(folder);
+    let tree = staged.tree(offer)?;
+    if builder.plan.disk.kind(folder).is_some() {
+        trash::put(&mut builder.plan, folder, &name)?;
+    }
+    for (path, item) in &tree {
+        item.plan_at(&mut builder.plan, &paths::tidy(&folder.join(path)))?;
+    }
+    let file = folder.join("SKILL.md");
+    if pick.rename.is_some() {
+        builder.set_field(&file, "name", New::Text(&name))?;
+    }
+    let record = InstallRecord {
+        folder: (&builder.plan.disk.real(folder)).into(),
+        source: staged.source.clone(),
+        subpath: offer.subpath.clone(),
+        name: offer.name.clone(),
+        commit: staged.commit.clone(),
+        files: record::originals(&tree),
+        locked_hash: None,
+    };
+    builder.installs.set(&builder.plan, record);
+    Ok(Target {
+        real: builder.plan.disk.real(&file),
+        path: file,
+        name,
+    })
+}

@@ -1,0 +1,290 @@
+//! What a user can ask for.
+
+use super::SetChange;
+use super::{Pick, Settlement};
+use crate::model::{AgentId, Scope};
+use crate::sources::pinned::Restoration;
+use crate::sources::{Staged, Upstream};
+use crate::survey::Handle;
+use crate::triggers::examples::Example;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A `scope` of `None` means the user's settings, or the project's where only those can take effect.
+#[derive(Clone, Debug, Deserialize, ts_rs::TS)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub enum Intent {
+    /// Makes a skill from a template.
+    New {
+        /// Of the skill and its folder.
+        name: String,
+        /// What the model is told of it.
+        description: String,
+        /// The root that it goes into.
+        root: Handle,
+        /// The id of a built-in template, or of one of the user's.
+        template: String,
+    },
+    /// Renames a skill and its folder. Links and settings follow.
+    Rename { skill: Handle, name: String },
+    /// Moves a skill to another root. Links and settings follow.
+    Move {
+        skill: Handle,
+        /// The root that it goes into.
+        root: Handle,
+    },
+    /// Copies a skill.
+    Duplicate {
+        skill: Handle,
+        /// The copy's name.
+        name: String,
+        /// The root that it goes into.
+        root: Handle,
+    },
+    /// Keeps skills out of the prompt, by a flag in their own files.
+    Hide {
+        skills: Vec<Handle>,
+        /// False takes the flag away.
+        hidden: bool,
+    },
+    /// Switches skills on or off in one agent's settings.
+    Switch {
+        skills: Vec<Handle>,
+        agent: AgentId,
+        /// False switches off.
+        on: bool,
+        scope: Option<Scope>,
+    },
+    /// Switches a whole plugin, by its id in the agent's view.
+    SwitchPlugin {
+        agent: AgentId,
+        /// As in `name@marketplace`.
+        plugin: String,
+        /// False switches off.
+        on: bool,
+        scope: Option<Scope>,
+    },
+    /// Switches off the copies that stand in this one's way.
+    Prefer {
+        /// The copy that is to win.
+        skill: Handle,
+        agent: AgentId,
+        scope: Option<Scope>,
+    },
+    /// Puts skills into a folder that the agent reads.
+    Share {
+        skills: Vec<Handle>,
+        agent: AgentId,
+        scope: Option<Scope>,
+        /// Makes a copy in place of a link.
+        copy: bool,
+    },
+    /// Moves skills to Skillscope's trash.
+    Trash { skills: Vec<Handle> },
+    /// Brings something back from the trash.
+    Restore {
+        /// Its id in the trash.
+        item: String,
+    },
+    /// Replaces `skill` with a link to `keep`, which must be identical.
+    ReplaceWithLink {
+        /// The copy that goes.
+        skill: Handle,
+        /// The copy that stays.
+        keep: Handle,
+    },
+    /// Keeps one of each set of identical copies whose name collides in some agent. That covers all agents, whichever is named.
+    SettleIdentical {
+        /// The agent that the user was looking at.
+        agent: Option<AgentId>,
+    },
+    /// Keeps one of each set of identical copies, whichever agents have them, and links the others to it.
+    /// With no names, it takes all skills.
+    Dedupe {
+        /// The names whose copies are merged.
+        names: Vec<String>,
+    },
+    /// For each of these copies, links the other copies of its name to it, and shares it with every agent that lacks
+    /// it. Copies that differ go to the trash only with `replace_differing`.
+    #[serde(rename_all = "camelCase")]
+    KeepOne {
+        /// The copies that stay.
+        skills: Vec<Handle>,
+        /// Replaces the copies that differ too.
+        replace_differing: bool,
+    },
+    /// Switches each agent's own copies of these skills.
+    SwitchIn {
+        skills: Vec<Handle>,
+        agents: Vec<AgentId>,
+        /// False switches off.
+        on: bool,
+        scope: Option<Scope>,
+    },
+    /// Shares with those of the agents that have no skill of the name.
+    ShareWith {
+        skills: Vec<Handle>,
+        agents: Vec<AgentId>,
+        scope: Option<Scope>,
+        /// Makes a copy in place of a link.
+        copy: bool,
+    },
+    /// Makes room in an agent's listing. What `unlisted` has leaves it, by the gentlest means that the agent has.
+    #[serde(rename_all = "camelCase")]
+    Fit {
+        agent: AgentId,
+        /// The skills that stay listed without their descriptions.
+        name_only: Vec<Handle>,
+        /// The skills that leave the listing.
+        unlisted: Vec<Handle>,
+    },
+    /// Changes a set, which is made if need be.
+    ChangeSet { set: String, change: SetChange },
+    /// Makes a project use these sets, or with none takes back all that we wrote for them. `project` is one that we
+    /// know of; `None` means the survey's.
+    UseSets {
+        /// By name.
+        sets: Vec<String>,
+        /// The project's folder.
+        project: Option<Handle>,
+    },
+    /// Moves a set's skills out of the folders that agents always read, and links them into the projects that use it.
+    /// With `shelved` false they go back.
+    Shelve {
+        set: String,
+        /// False moves them back.
+        shelved: bool,
+    },
+    /// Keeps a private note on a skill, outside its files. An empty one is removed.
+    Note {
+        skill: Handle,
+        /// The whole note.
+        text: String,
+    },
+    /// `base` is the stamp of the file that the editing started from.
+    SaveFile {
+        skill: Handle,
+        /// From the skill's folder.
+        file: String,
+        /// The whole file. It gets the line ends that the file has.
+        text: String,
+        /// Saving is refused if the file no longer has this stamp.
+        base: String,
+    },
+    /// Changes the skill's `evals/trigger-evals.json`.
+    ChangeExamples {
+        /// Whose examples they are.
+        skill: Handle,
+        /// One whose request is there already takes its place.
+        add: Vec<Example>,
+        /// The requests of those to take out.
+        remove: Vec<String>,
+    },
+    /// Gives a skill another description.
+    Describe { skill: Handle, description: String },
+    /// Adds an empty file to a skill.
+    AddFile {
+        skill: Handle,
+        /// From the skill's folder.
+        file: String,
+    },
+    /// Renames a file inside a skill.
+    RenameFile {
+        skill: Handle,
+        /// From the skill's folder.
+        file: String,
+        /// Its new path from the skill's folder.
+        to: String,
+    },
+    /// Moves one file of a skill to the trash.
+    DeleteFile {
+        skill: Handle,
+        /// From the skill's folder.
+        file: String,
+    },
+    /// Installs into `root`, and links into the own folders of the `share` agents.
+    Install {
+        /// The fetched source.
+        #[serde(skip)]
+        staged: Option<Arc<Staged>>,
+        /// Which of its offers to install.
+        picks: Vec<Pick>,
+        /// The root that it goes into.
+        root: Handle,
+        /// The agents that get a link.
+        share: Vec<AgentId>,
+    },
+    /// `settled` has each skill to update, with the settlement of each of its files in conflict.
+    Update {
+        /// What the sources hold now.
+        #[serde(skip)]
+        upstreams: Vec<Upstream>,
+        /// By skill, and then by file.
+        settled: BTreeMap<String, BTreeMap<String, Settlement>>,
+    },
+    /// Writes the project's manifest, or with `to` that of the whole home into that folder.
+    Pin {
+        /// A relative path starts at the home.
+        to: Option<String>,
+        /// As `Survey::adoptable` gives them.
+        #[serde(skip)]
+        adopted: Vec<Upstream>,
+    },
+    /// Makes the project, or the home, match a set-up. `keep` is the side to take in every conflict.
+    Sync {
+        /// As `Setup::fetch` gives it.
+        #[serde(skip)]
+        restoration: Option<Arc<Restoration>>,
+        /// Without it, a skill with a conflict does not fit.
+        keep: Option<Settlement>,
+    },
+    /// Packs skills into a zip file.
+    Export {
+        skills: Vec<Handle>,
+        /// The file's path, which ends in `.zip`.
+        to: String,
+    },
+    /// Installs a skill that an agent has proposed.
+    InstallDraft { id: String },
+    /// Restores what the draft replaced.
+    RollBackDraft { id: String },
+    /// Removes a draft.
+    DiscardDraft { id: String },
+    /// Copies a skill to the user's templates.
+    SaveTemplate { skill: Handle },
+    /// Applies the fixes of one check, or of all.
+    Fix {
+        skills: Vec<Handle>,
+        /// The check's code.
+        code: Option<String>,
+    },
+    /// Records in the agent's own files that it trusts the project.
+    Trust { agent: AgentId },
+    /// Writes an added folder into the agent's own settings.
+    AddRoot {
+        agent: AgentId,
+        /// The added folder.
+        root: Handle,
+    },
+}
+
+impl Intent {
+    pub(super) fn is_for_whole_home(&self) -> bool {
+        match self {
+            Intent::Pin { to, .. } => to.is_some(),
+            Intent::Sync { restoration, .. } => restoration.iter().any(|one| one.setup.scope == Scope::User),
+            _ => false,
+        }
+    }
+
+    pub(super) fn merges_copies(&self) -> bool {
+        matches!(
+            self,
+            Intent::ReplaceWithLink { .. }
+                | Intent::SettleIdentical { .. }
+                | Intent::Dedupe { .. }
+                | Intent::KeepOne { .. }
+        )
+    }
+}

@@ -1,0 +1,391 @@
+//! Writing a manifest, and keeping a project's current.
+
+use super::export::warn_of_secrets;
+use super::sets::Membership;
+use super::update::change_items;
+use super::{Intent, PlanBuilder};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::edit::{Moves, trash};
+use crate::model::{AgentId, Scope};
+use crate::sources::pinned::{Holdings, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
+use crate::sources::record::{self, InstallRecord};
+use crate::sources::source::Source;
+use crate::sources::tree::{self, Links, OWN_FILE, Tree};
+use crate::sources::{Upstream, found};
+use crate::store::sets::ProjectSets;
+use crate::survey::Target;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+/// A manifest that is being written.
+struct Pinning {
+    scope: Scope,
+    /// Its real folder.
+    top: PathBuf,
+    earlier: Option<Manifest>,
+    manifest: Manifest,
+    synced: Synced,
+}
+
+impl Pinning {
+    fn earlier_pin(&self, name: &str) -> Option<Pin> {
+        self.earlier.as_ref()?.skills.get(name).cloned()
+    }
+}
+
+/// With `to`, it pins the home to that folder. `adopted` has the skills of other installers.
+pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstream]) -> Result<Phrase> {
+    let place = &builder.survey.place;
+    let mut pinning = match to.map(str::trim) {
+        Some("") => return Err(Error::Refused(say!("Name the folder to keep the set-up in."))),
+        Some(to) => start_pinning(
+            builder,
+            Scope::User,
+            builder.plan.disk.real(&place.resolve(to, &place.home)),
+        )?,
+        None if place.is_in_project(&place.project) => start_pinning(builder, Scope::Project, place.project.clone())?,
+        None => {
+            return Err(Error::Refused(say!(
+                "This is your home, and not a project. Pin your home to a folder instead."
+            )));
+        }
+    };
+    adopt(builder, adopted);
+    let holdings = planned_holdings(builder, pinning.scope)?;
+    for (name, copies) in &holdings.copies {
+        let file = copies[0].folder.join(OWN_FILE);
+        let target = Target {
+            path: file.clone(),
+            real: file,
+            name: name.clone(),
+        };
+        if builder.batch.admit(&target) {
+            builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &holdings, name))?;
+        }
+    }
+    let pinned = pinning.manifest.skills.keys();
+    for name in Vec::from_iter(pinned.filter(|name| !holdings.copies.contains_key(*name)).cloned()) {
+        unpin(builder, &mut pinning, &name)?;
+    }
+    for stray in &holdings.strays {
+        builder.plan.note(say!(
+            "{path} is not pinned: it is a single file, leads out of the project, or has a name that not every system allows.",
+            path = builder.show(stray)
+        ));
+    }
+    pin_sets(builder, &mut pinning)?;
+    write_manifest(builder, &pinning)?;
+    let count = pinning.manifest.skills.len();
+    Ok(say!(
+        "Pinned {skills} in {path}",
+        skills = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count)),
+        path = builder.show(&pinning.top.join(MANIFEST))
+    ))
+}
+
+/// After a change to the skills of a project that has a manifest. Only the entries that it concerns are touched.
+pub(super) fn keep_pinned(builder: &mut PlanBuilder, intent: &Intent) -> Result<()> {
+    use Intent::*;
+    let place = &builder.survey.place;
+    let adds_or_removes = matches!(
+        intent,
+        Install { .. } | New { .. } | Duplicate { .. } | Trash { .. } | Restore { .. }
+    );
+    let rearranges =
+        matches!(intent, Rename { .. } | Move { .. } | Share { .. } | ShareWith { .. }) || intent.merges_copies();
+    let concerns_manifest = adds_or_removes || rearranges || matches!(intent, Update { .. } | UseSets { .. });
+    let file = place.project.join(MANIFEST);
+    if !concerns_manifest || !place.is_in_project(&file) || !builder.plan.disk.fresh().exists(&file) {
+        return Ok(());
+    }
+    let without = builder.plan.clone();
+    if let Err(error) = follow_changes(builder, matches!(intent, UseSets { .. })) {
+        builder.plan = without;
+        let path = builder.show(&file);
+        builder.plan.note(say!(
+            "{path} is not kept current. {cause}",
+            path,
+            cause = error.phrase()
+        ));
+    }
+    Ok(())
+}
+
+fn follow_changes(builder: &mut PlanBuilder, sets_changed: bool) -> Result<()> {
+    let place = &builder.survey.place;
+    let mut pinning = start_pinning(builder, Scope::Project, place.project.clone())?;
+    let before = Holdings::of(&builder.survey.disk, place, Scope::Project, Default::default())?;
+    let after = planned_holdings(builder, Scope::Project)?;
+    let installed: HashSet<_> = builder.installs.folders().map(Path::to_owned).collect();
+    let moves = Moves::of(builder.plan.steps());
+    for name in before.copies.keys().filter(|name| !after.copies.contains_key(*name)) {
+        pinning.manifest.skills.remove(name);
+        pinning.synced.skills.remove(name);
+    }
+    for (name, copies) in &after.copies {
+        let is_installed = copies.iter().any(|held| installed.contains(&held.folder));
+        if !is_installed && before.copies.get(name) == Some(copies) {
+            continue;
+        }
+        let Some(kept) = after.kept(name)? else { continue };
+        let former_name = before.copies.iter().find_map(|(former, copies)| {
+            let has_moved_here = copies
+                .iter()
+                .any(|held| moves.destination(&held.folder) == kept.held.folder);
+            has_moved_here.then_some(former)
+        });
+        let earlier = pinning
+            .earlier_pin(former_name.unwrap_or(name))
+            .filter(|_| !is_installed);
+        let pin = match earlier {
+            Some(earlier) if earlier.source.is_some() && former_name.is_some_and(|former| former != name) => Pin {
+                name: name_in(&kept.tree),
+                edited: Some(kept.digest.clone()),
+                ..earlier
+            },
+            Some(earlier) => earlier,
+            None => as_installed(builder, &pinning, &kept, after.records.get(&kept.held.folder)),
+        };
+        let agents = ids(&kept.held.agents);
+        pinning.manifest.skills.insert(name.clone(), Pin { agents, ..pin });
+        pinning.synced.skills.entry(name.clone()).or_default();
+    }
+    if sets_changed {
+        pin_sets(builder, &mut pinning)?;
+    }
+    if pinning.earlier.as_ref() == Some(&pinning.manifest) {
+        return Ok(());
+    }
+    write_manifest(builder, &pinning)
+}
+
+fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pinning> {
+    let place = &builder.survey.place;
+    let disk = builder.plan.disk.fresh();
+    let file = top.join(MANIFEST);
+    if scope == Scope::Project && disk.link_target(&file).is_some() {
+        return Err(Error::Refused(say!(
+            "{path} is a link, and is not written through.",
+            path = builder.show(&file)
+        )));
+    }
+    let earlier = Manifest::read(&disk, &file)?;
+    Ok(Pinning {
+        scope,
+        synced: Synced::of(&builder.plan.disk, place, &top)?,
+        top,
+        manifest: earlier.clone().unwrap_or_default(),
+        earlier,
+    })
+}
+
+fn planned_holdings(builder: &PlanBuilder, scope: Scope) -> Result<Holdings> {
+    let records = builder.installs.outcome(&builder.plan)?;
+    Holdings::of(&builder.plan.disk, &builder.survey.place, scope, records)
+}
+
+fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
+    for upstream in upstreams {
+        match &upstream.traced {
+            Some(record) => builder.installs.set(&builder.plan, InstallRecord::clone(record)),
+            None => builder.plan.note(say!(
+                "{name} is pinned without its source, since its version was not found in {source}.",
+                name = upstream.name,
+                source = upstream.source
+            )),
+        }
+    }
+}
+
+fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings, name: &str) -> Result<()> {
+    let Some(kept) = holdings.kept(name)? else {
+        return Ok(());
+    };
+    let record = holdings.records.get(&kept.held.folder);
+    let earlier = pinning.earlier_pin(name);
+    // Files that came with the project may be newer than our record of them, or have none.
+    let still_holds = |earlier: &&Pin| {
+        let is_as_pinned = [&earlier.digest, &earlier.edited].contains(&&Some(kept.digest.clone()));
+        earlier.source.is_some() && (record.is_none() || is_as_pinned)
+    };
+    let mut pin = match earlier.as_ref().filter(still_holds) {
+        Some(earlier) => earlier.clone(),
+        None => as_installed(builder, pinning, &kept, record),
+    };
+    let is_edited = pin.digest.as_ref().is_some_and(|digest| *digest != kept.digest);
+    pin.agents = ids(&kept.held.agents);
+    pin.off = ids(&kept.held.off);
+    pin.shelved = kept.held.shelved;
+    // Only a repository can be asked for an earlier version.
+    pin.stored = pinning.scope == Scope::User && (is_edited || pin.commit.is_none());
+    pin.edited = (pinning.scope == Scope::Project && is_edited).then(|| kept.digest.clone());
+    if pin.edited.is_some() {
+        builder.plan.note(say!(
+            "{name} has edits, which reach others only if its folder is committed.",
+            name
+        ));
+    }
+    for other in &kept.unlike {
+        builder.plan.note(say!(
+            "{other} differs from {path}, and is not pinned.",
+            other = builder.show(other),
+            path = builder.show(&kept.held.folder)
+        ));
+    }
+    let was_stored = earlier.is_some_and(|earlier| earlier.stored);
+    if pin.stored {
+        store(builder, pinning, name, &kept, was_stored)?;
+    } else if was_stored {
+        unstore(builder, pinning, name)?;
+    }
+    let stored = if pin.stored {
+        record::originals(&kept.tree)
+    } else {
+        Default::default()
+    };
+    pinning.synced.skills.insert(name.to_owned(), stored);
+    pinning.manifest.skills.insert(name.to_owned(), pin);
+    Ok(())
+}
+
+/// The part of a pin that tells where the skill came from.
+fn as_installed(builder: &mut PlanBuilder, pinning: &Pinning, kept: &Kept, record: Option<&InstallRecord>) -> Pin {
+    // Another machine will not have this one's folders and archives.
+    let travels =
+        |record: &&InstallRecord| pinning.scope == Scope::Project || !matches!(record.source, Source::Local { .. });
+    let Some(record) = record.filter(travels) else {
+        return Pin::default();
+    };
+    let digest = record::digest(&record.files);
+    let mut pin = Pin {
+        path: record.subpath.clone(),
+        commit: record.commit.clone(),
+        edited: (digest != kept.digest).then(|| kept.digest.clone()),
+        digest: Some(digest),
+        name: name_in(&kept.tree).filter(|name| *name != record.name),
+        ..Pin::default()
+    };
+    pin.set_source(&record.source, &pinning.top);
+    if let Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url } = &record.source
+        && url.contains("://")
+        && pin.source.as_ref() != Some(url)
+    {
+        let name = &record.name;
+        builder.plan.note(say!(
+            "The address of {name} is pinned without its credentials and its query.",
+            name
+        ));
+    }
+    pin
+}
+
+fn unpin(builder: &mut PlanBuilder, pinning: &mut Pinning, name: &str) -> Result<()> {
+    let note = say!("{name} is not on this machine, so it leaves the manifest.", name);
+    // One that never arrived here is another machine's, and the user may have meant to sync first.
+    if pinning.synced.skills.remove(name).is_none() && pinning.scope == Scope::User {
+        builder.plan.warn(note);
+    } else {
+        builder.plan.note(note);
+    }
+    if pinning.manifest.skills.remove(name).is_some_and(|pin| pin.stored) {
+        unstore(builder, pinning, name)?;
+    }
+    Ok(())
+}
+
+fn store(builder: &mut PlanBuilder, pinning: &Pinning, name: &str, kept: &Kept, was_stored: bool) -> Result<()> {
+    let folder = builder.plan.disk.real(&pinning.top.join(STORE)).join(name);
+    let exists = builder.plan.disk.kind(&folder).is_some();
+    if !was_stored || pinning.synced.stored(name).map(record::digest).as_ref() != Some(&kept.digest) {
+        warn_of_secrets(builder, name, &[&kept.held.folder], &kept.tree);
+    }
+    // The user may keep the skill itself there, and link to it.
+    if builder.plan.disk.real(&folder) == kept.held.folder {
+        return Ok(());
+    }
+    if folder.starts_with(&kept.held.folder)
+        || (exists && !was_stored)
+        || builder.plan.disk.link_target(&folder).is_some()
+    {
+        return Err(Error::Refused(say!(
+            "{path} already exists, and is left alone.",
+            path = builder.show(&folder)
+        )));
+    }
+    let mut old = Tree::new();
+    if exists {
+        old = tree::read(&folder, Links::Kept)?;
+        let digest = record::digest_of(&old);
+        if digest == kept.digest && tree::has_same_modes(&old, &kept.tree) {
+            return Ok(());
+        }
+        if digest != kept.digest && pinning.synced.stored(name).map(record::digest) != Some(digest) {
+            builder.plan.warn(say!(
+                "{path} has changes that this machine lacks, and they would be replaced. Sync first to keep them.",
+                path = builder.show(&folder)
+            ));
+        }
+    }
+    let files: BTreeSet<_> = old.keys().chain(kept.tree.keys()).collect();
+    let changes = files
+        .into_iter()
+        .map(|file| (file.clone(), kept.tree.get(file).cloned()));
+    change_items(builder, &folder, &old, changes.collect())
+}
+
+fn unstore(builder: &mut PlanBuilder, pinning: &Pinning, name: &str) -> Result<()> {
+    let folder = pinning.top.join(STORE).join(name);
+    let is_in_use = builder
+        .survey
+        .verdicts(&builder.plan.disk.real(&folder.join(OWN_FILE)))
+        .next()
+        .is_some();
+    if builder.plan.disk.kind(&folder).is_some() && !is_in_use {
+        trash::put(&mut builder.plan, &folder, name)?;
+    }
+    Ok(())
+}
+
+/// A set of a folder or a source is pinned as the names that it has now.
+fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
+    let manifest = &mut pinning.manifest;
+    let own = builder.sets()?.sets;
+    let is_home = pinning.scope == Scope::User;
+    if !is_home {
+        manifest.uses = ProjectSets::of(&builder.plan.disk, &builder.survey.place)?.1.sets;
+    }
+    let membership = Membership::new(builder.survey);
+    let wanted = own.iter().filter(|(name, _)| is_home || manifest.uses.contains(*name));
+    let pinned = wanted.map(|(name, set)| {
+        let skills = membership.names([set]);
+        let always_on = is_home && set.always_on;
+        (name.clone(), PinnedSet { skills, always_on })
+    });
+    manifest.sets = pinned.collect();
+    Ok(())
+}
+
+fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
+    if let Some(fault) = pinning.manifest.fault() {
+        return Err(Error::Refused(say!("Nothing is pinned, since {fault}.", fault)));
+    }
+    // A checkout may have given it other line ends, which are no reason to write.
+    if pinning.earlier.as_ref() != Some(&pinning.manifest) {
+        let file = pinning.top.join(MANIFEST);
+        let before = builder.plan.read_if_present(&file)?;
+        builder
+            .plan
+            .replace(&file, before, pinning.manifest.to_toml().into_bytes())?;
+    }
+    pinning.synced.save(&mut builder.plan)
+}
+
+fn ids(agents: &BTreeSet<AgentId>) -> BTreeSet<String> {
+    agents.iter().map(|agent| agent.id().to_owned()).collect()
+}
+
+fn name_in(tree: &Tree) -> Option<String> {
+    let fields = found::fields(&String::from_utf8_lossy(tree.get(OWN_FILE)?.bytes()))?;
+    fields.get("name")?.scalar().map(str::to_owned)
+}

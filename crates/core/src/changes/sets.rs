@@ -1,0 +1,269 @@
+//! Which skills a set has, and changes to sets and notes.
+
+use super::{PlanBuilder, names};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::model::{Skill, View};
+use crate::sources::origins::Origins;
+use crate::store::sets::{ProjectSets, Renamed, Sets, SkillSet};
+use crate::store::{Stored, records};
+use crate::survey::{Handle, Survey, Target};
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::path::Path;
+use ts_rs::TS;
+
+const NAME_LIMIT: usize = 60;
+
+/// What to do to a set.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum SetChange {
+    /// Adds these skills, by their names.
+    Add(Vec<Handle>),
+    /// Adds all that is in this root, now and later.
+    AddFolder(Handle),
+    /// Adds all that came from this package, plugin or repository, now and later.
+    AddOrigin(String),
+    /// Takes out the skills of these names.
+    Remove(Vec<String>),
+    /// Whether it is on in every project that uses any set.
+    AlwaysOn(bool),
+    /// Removes the set itself. Its skills stay.
+    Delete,
+}
+
+/// Tells which sets a skill is in.
+pub struct Membership<'a> {
+    survey: &'a Survey,
+    origins: Origins,
+}
+
+impl<'a> Membership<'a> {
+    pub fn new(survey: &'a Survey) -> Self {
+        Self {
+            survey,
+            origins: Origins::read(survey),
+        }
+    }
+
+    /// Every name that any agent has for a skill in these sets, and the names of members that are not there.
+    pub fn names<'s>(&self, sets: impl IntoIterator<Item = &'s SkillSet>) -> BTreeSet<String> {
+        let survey = self.survey;
+        let mut names = BTreeSet::new();
+        for set in sets {
+            let folders: Vec<_> = set.folders.iter().map(|folder| survey.disk.real(folder)).collect();
+            let mut files: BTreeSet<&Path> = set
+                .skills
+                .iter()
+                .flat_map(|name| survey.named(name))
+                .map(|(_, skill)| &*skill.real)
+                .collect();
+            if !folders.is_empty() || !set.origins.is_empty() {
+                let is_from_a_source = |view: &View, skill: &Skill| {
+                    folders.iter().any(|folder| skill.real.starts_with(folder))
+                        || set.folders.iter().any(|folder| view.root_of(skill).path == **folder)
+                        || self
+                            .origins
+                            .of(skill, view.root_of(skill))
+                            .is_some_and(|origin| set.origins.contains(&origin))
+                };
+                files.extend(
+                    survey
+                        .all_skills()
+                        .filter(|(view, skill)| is_from_a_source(view, skill))
+                        .map(|(_, skill)| &*skill.real),
+                );
+            }
+            names.extend(
+                files
+                    .into_iter()
+                    .flat_map(|real| survey.verdicts(real))
+                    .map(|(_, skill)| skill.name.clone()),
+            );
+            names.extend(set.skills.iter().cloned());
+        }
+        names
+    }
+}
+
+impl PlanBuilder<'_> {
+    pub(super) fn sets(&self) -> Result<Sets> {
+        Sets::on(&self.plan.disk, self.plan.place)
+    }
+
+    pub(super) fn change_sets<T>(&mut self, change: impl FnOnce(&mut Sets) -> T) -> Result<T> {
+        let old = self.sets()?;
+        let mut new = old.clone();
+        let result = change(&mut new);
+        if new != old {
+            self.plan.save(&Sets::file(self.plan.place), &new)?;
+        }
+        Ok(result)
+    }
+}
+
+pub(super) fn set_named(builder: &PlanBuilder, name: &str) -> Result<SkillSet> {
+    builder
+        .sets()?
+        .sets
+        .remove(name)
+        .ok_or_else(|| Error::Refused(say!("There is no set {name}.", name)))
+}
+
+pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChange) -> Result<Phrase> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().count() > NAME_LIMIT || name.contains(char::is_control) {
+        return Err(Error::Refused(say!(
+            "A set needs a name, on one line and of at most 60 characters."
+        )));
+    }
+    let mut set = match change {
+        SetChange::Add(_) | SetChange::AddFolder(_) | SetChange::AddOrigin(_) => {
+            builder.sets()?.sets.remove(name).unwrap_or_default()
+        }
+        _ => set_named(builder, name)?,
+    };
+    let summary = match change {
+        SetChange::Add(handles) => {
+            let targets = builder.members(handles)?;
+            set.skills.extend(targets.iter().map(|target| target.name.clone()));
+            say!("Added {names} to the set {name}", name, names = names(&targets))
+        }
+        SetChange::AddFolder(handle) => {
+            let mut roots = builder.survey.views.iter().flat_map(|view| &view.roots);
+            let root = roots.find(|root| Handle::text_of(&root.path) == handle.text());
+            let folder = Stored::from(&root.map_or_else(|| builder.survey.root(handle), |root| Ok(root.path.clone()))?);
+            let summary = say!(
+                "Added all of {source} to the set {name}",
+                name,
+                source = builder.show(&folder)
+            );
+            if !set.folders.contains(&folder) {
+                set.folders.push(folder);
+            }
+            summary
+        }
+        SetChange::AddOrigin(source) => {
+            set.origins.insert(source.clone());
+            say!("Added all of {source} to the set {name}", name, source)
+        }
+        SetChange::Remove(skills) => take_out(builder, name, &mut set, skills)?,
+        SetChange::AlwaysOn(always_on) => {
+            set.always_on = *always_on;
+            if *always_on {
+                say!("Made the set {name} always on", name)
+            } else {
+                say!("Made the set {name} a choice for each project", name)
+            }
+        }
+        SetChange::Delete => return delete_set(builder, name, &set),
+    };
+    builder.change_sets(|sets| sets.sets.insert(name.to_owned(), set))?;
+    Ok(summary)
+}
+
+/// A set of a whole source becomes a list of what that has now, since it can make no exceptions.
+fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &[String]) -> Result<Phrase> {
+    let membership = Membership::new(builder.survey);
+    let members = membership.names([&*set]);
+    if let Some(stranger) = skills.iter().find(|skill| !members.contains(*skill)) {
+        return Err(Error::Refused(say!(
+            "The set {name} has no skill {stranger}.",
+            name,
+            stranger
+        )));
+    }
+    let going = membership.names([&SkillSet {
+        skills: skills.iter().cloned().collect(),
+        ..SkillSet::default()
+    }]);
+    set.skills.retain(|skill| !going.contains(skill));
+    if !membership.names([&*set]).is_disjoint(&going) {
+        *set = SkillSet {
+            skills: &members - &going,
+            always_on: set.always_on,
+            ..SkillSet::default()
+        };
+        builder.plan.note(say!(
+            "{name} is now a list of skills, and no longer follows its source.",
+            name
+        ));
+    }
+    let names = Phrase::counted(
+        skills.len(),
+        Phrase::verbatim(skills.concat()),
+        say!("{count} skills", count = skills.len()),
+    );
+    Ok(say!("Took {names} out of the set {name}", name, names))
+}
+
+fn delete_set(builder: &mut PlanBuilder, name: &str, set: &SkillSet) -> Result<Phrase> {
+    if builder.sets()?.shelved.keys().any(|skill| set.skills.contains(skill)) {
+        return Err(Error::Refused(say!(
+            "Some skills of {name} load only in its projects. Make them load everywhere again first.",
+            name
+        )));
+    }
+    for (_, project) in ProjectSets::all(&builder.plan.disk, builder.plan.place)? {
+        if project.sets.contains(name) {
+            builder.plan.note(say!(
+                "{project} uses this set, and is out of step until its sets are chosen again.",
+                project = builder.survey.place.show_from_home(&project.project)
+            ));
+        }
+    }
+    builder.change_sets(|sets| sets.sets.remove(name))?;
+    Ok(say!("Removed the set {name}", name))
+}
+
+pub(super) fn note_on(builder: &mut PlanBuilder, skill: &Handle, text: &str) -> Result<Phrase> {
+    let name = builder.survey.target(skill)?.name;
+    builder.change_sets(|sets| match text.trim() {
+        "" => sets.notes.remove(&name),
+        text => sets.notes.insert(name.clone(), text.to_owned()),
+    })?;
+    Ok(say!("Changed the note on {name}", name))
+}
+
+/// Sets, the note and the count of uses follow a skill to its new name. Another copy keeps the old one in its sets.
+pub(super) fn follow_rename_in_sets(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<()> {
+    let survey = builder.survey;
+    let old_names: BTreeSet<_> = survey
+        .verdicts(&target.real)
+        .map(|(_, skill)| &skill.name)
+        .chain([&target.name])
+        .collect();
+    for old in old_names.into_iter().filter(|old| *old != new) {
+        let is_shared = survey.named(old).any(|(_, other)| other.real != target.real);
+        builder.change_sets(|sets| {
+            for set in sets.sets.values_mut().filter(|set| set.skills.contains(old)) {
+                set.skills.insert(new.to_owned());
+                set.skills.retain(|skill| is_shared || skill != old);
+            }
+            let note = if is_shared {
+                sets.notes.get(old).cloned()
+            } else {
+                sets.notes.remove(old)
+            };
+            sets.notes.extend(note.map(|note| (new.to_owned(), note)));
+            if !is_shared && let Some(shelved) = sets.shelved.remove(old) {
+                sets.shelved.insert(new.to_owned(), shelved);
+            }
+        })?;
+        if !is_shared {
+            let file = records::new_file(&Renamed::folder(&survey.place), old.as_ref(), |file| {
+                builder.plan.disk.exists(file)
+            });
+            builder.plan.save(
+                &file,
+                &Renamed {
+                    from: old.clone(),
+                    to: new.to_owned(),
+                    at: records::now(),
+                },
+            )?;
+        }
+    }
+    Ok(())
+}

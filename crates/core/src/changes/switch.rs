@@ -1,0 +1,300 @@
+//! Switching off and on in an agent's own settings. Each plan is checked against the agent's rules before it is offered.
+
+use super::{PlanBuilder, names};
+use crate::agents::kit::{Refusal, Switch, Switching};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
+use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::survey::{Handle, Target};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+/// Entries can lie on top of one another, and each round takes one away.
+const ROUNDS: usize = 6;
+
+/// The skills that show whether these files are switched. A switch by name shows on every copy of the name.
+fn meant<'v>(view: &'v View, files: &HashSet<PathBuf>) -> Vec<&'v Skill> {
+    let own = view.skills.iter().filter(|skill| files.contains(&skill.real));
+    if view.agent.about().switch != Switch::EveryCopyOfTheName {
+        return own.collect();
+    }
+    let names: HashSet<_> = own.map(|skill| &skill.name).collect();
+    view.skills
+        .iter()
+        .filter(|skill| names.contains(&skill.name) && (skill.status.is_loaded() || skill.is_off()))
+        .collect()
+}
+
+pub(super) fn would_stay(builder: &PlanBuilder, agent: AgentId, skill: &Skill) -> Error {
+    let cause = skill
+        .reason
+        .as_ref()
+        .map(|reason| agent.explain(reason, builder.plan.place));
+    Error::NoEffect(say!(
+        "{name} would be {status} in {agent}. {cause}",
+        cause = cause.unwrap_or_else(|| Phrase::verbatim("")),
+        name = skill.name,
+        status = Phrase::fixed(skill.status.word()),
+        agent = agent.title()
+    ))
+}
+
+/// The agent's verdict on the skill, which it must come across and read.
+fn read_by(builder: &PlanBuilder, agent: AgentId, target: &Target) -> Result<Skill> {
+    match builder
+        .survey
+        .verdicts(&target.real)
+        .find(|(view, _)| view.agent == agent)
+    {
+        Some((_, skill)) if skill.status == Status::Skipped => Err(would_stay(builder, agent, skill)),
+        Some((_, skill)) => Ok(skill.clone()),
+        None => Err(Error::NoEffect(say!(
+            "{agent} does not read {path}.",
+            agent = agent.title(),
+            path = builder.show(&target.path)
+        ))),
+    }
+}
+
+/// Switches these real files off or on, until the agent's own rules agree. Returns those for which they do not.
+pub(super) fn set_switches(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    files: &HashSet<PathBuf>,
+    on: bool,
+    scope: Option<Scope>,
+) -> Result<Vec<Refusal>> {
+    if on {
+        switch_on(builder, agent, files, scope)
+    } else {
+        switch_off(builder, &builder.look(agent, scope), files, scope)
+    }
+}
+
+fn switch_on(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    files: &HashSet<PathBuf>,
+    scope: Option<Scope>,
+) -> Result<Vec<Refusal>> {
+    let is_held_back = |skill: &Skill| {
+        skill
+            .reason
+            .as_ref()
+            .is_some_and(|reason| matches!(reason.code, Code::UserOnly | Code::NameOnly))
+    };
+    let mut refusals: Vec<Refusal> = Vec::new();
+    for round in 0..=ROUNDS {
+        let view = builder.look(agent, scope);
+        let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
+        let mut skills = meant(&view, files);
+        skills
+            .retain(|skill| (skill.is_off() || (round == 0 && is_held_back(skill))) && !refused.contains(&skill.real));
+        if skills.is_empty() || round == ROUNDS {
+            refusals.extend(
+                skills
+                    .iter()
+                    .map(|skill| Refusal::of(skill, would_stay(builder, agent, skill))),
+            );
+            break;
+        }
+        refusals.extend(agent.rules().switch(
+            &mut builder.plan,
+            &Switching {
+                view: &view,
+                skills: &skills,
+                on: true,
+                scope,
+            },
+        )?);
+    }
+    Ok(refusals)
+}
+
+/// `view` is of the plan as it stands, for this scope.
+pub(super) fn switch_off(
+    builder: &mut PlanBuilder,
+    view: &View,
+    files: &HashSet<PathBuf>,
+    scope: Option<Scope>,
+) -> Result<Vec<Refusal>> {
+    let agent = view.agent;
+    let mut skills = meant(view, files);
+    skills.retain(|skill| !skill.is_off());
+    if skills.is_empty() {
+        return Ok(Vec::new());
+    }
+    let untouched = builder.plan.clone();
+    let mut refusals = agent.rules().switch(
+        &mut builder.plan,
+        &Switching {
+            view,
+            skills: &skills,
+            on: false,
+            scope,
+        },
+    )?;
+
+    let after = builder.look(agent, scope);
+    let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
+    let mut overruled = meant(&after, files);
+    overruled.retain(|skill| !skill.is_off() && !refused.contains(&skill.real));
+    if scope.is_some() || overruled.is_empty() {
+        refusals.extend(
+            overruled
+                .iter()
+                .map(|skill| Refusal::of(skill, would_stay(builder, agent, skill))),
+        );
+        return Ok(refusals);
+    }
+
+    // For these the user's settings are overruled, so only the project's can take effect.
+    let overruled: HashSet<_> = overruled.iter().map(|skill| skill.real.clone()).collect();
+    skills.retain(|skill| !overruled.contains(&skill.real));
+    builder.plan = untouched;
+    let mut refusals = agent.rules().switch(
+        &mut builder.plan,
+        &Switching {
+            view,
+            skills: &skills,
+            on: false,
+            scope,
+        },
+    )?;
+    refusals.extend(set_switches(builder, agent, &overruled, false, Some(Scope::Project))?);
+    Ok(refusals)
+}
+
+pub(super) fn set_switches_or_blame(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    files: &HashSet<PathBuf>,
+    on: bool,
+    scope: Option<Scope>,
+) -> Result<()> {
+    for Refusal { real, name, error } in set_switches(builder, agent, files, on, scope)? {
+        builder.blame(&real, &name, error)?;
+    }
+    Ok(())
+}
+
+pub(super) fn switch(
+    builder: &mut PlanBuilder,
+    handles: &[Handle],
+    agent: AgentId,
+    on: bool,
+    scope: Option<Scope>,
+) -> Result<Phrase> {
+    let before = builder.survey.view(agent)?;
+    let targets = builder.subjects(handles)?;
+    let mut files = HashSet::new();
+    for target in &targets {
+        if builder
+            .attempt(target, |builder| check_switchable(builder, agent, target, on))?
+            .is_some()
+        {
+            files.insert(target.real.clone());
+        }
+    }
+    set_switches_or_blame(builder, agent, &files, on, scope)?;
+    if scope == Some(Scope::Project) && !before.trusted {
+        builder.plan.note(say!(
+            "{agent} ignores this project's settings until you trust it.",
+            agent = agent.title()
+        ));
+    }
+    let names = names(&targets);
+    let agent = agent.title();
+    Ok(if on {
+        say!("Switched on {names} in {agent}", names, agent)
+    } else {
+        say!("Switched off {names} in {agent}", names, agent)
+    })
+}
+
+pub(super) fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, on: bool) -> Result<()> {
+    let skill = read_by(builder, agent, target)?;
+    if agent.about().switch != Switch::EveryCopyOfTheName {
+        return Ok(());
+    }
+    if !on && !skill.status.is_accepted() {
+        return Err(would_stay(builder, agent, &skill));
+    }
+    let is_namesake =
+        |(view, other): (&View, &Skill)| view.agent == agent && other.real != skill.real && other.status.is_accepted();
+    if builder.survey.named(&skill.name).any(is_namesake) {
+        builder.plan.note(say!(
+            "{agent} switches by name, so this goes for every copy of {name}.",
+            agent = agent.title(),
+            name = skill.name
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn prefer(
+    builder: &mut PlanBuilder,
+    handle: &Handle,
+    agent: AgentId,
+    scope: Option<Scope>,
+) -> Result<Phrase> {
+    let before = builder.survey.view(agent)?;
+    let target = builder.subject(handle)?;
+    let skill = read_by(builder, agent, &target)?;
+    let by_copy = agent.about().switch == Switch::OneCopy;
+    if !by_copy && skill.status != Status::Listed && !rivals(before, &skill).is_empty() {
+        let what = say!("switch off one copy of a name without the others; rename a copy or move it to the trash");
+        return Err(agent.rules().cannot(what));
+    }
+    set_switches_or_blame(builder, agent, &HashSet::from([target.real.clone()]), true, scope)?;
+    let mut view = builder.look(agent, scope);
+    let mut count = 0;
+    while by_copy
+        && let in_the_way = rivals(&view, &skill)
+        && !in_the_way.is_empty()
+    {
+        for rival in in_the_way
+            .iter()
+            .filter(|rival| view.root_of(rival).scope == Scope::User && scope != Some(Scope::Project))
+        {
+            builder.plan.note(say!(
+                "This reaches beyond this project: {path} is switched off wherever you use {agent}.",
+                path = builder.show(&rival.path),
+                agent = agent.title()
+            ));
+        }
+        count += in_the_way.len();
+        set_switches_or_blame(
+            builder,
+            agent,
+            &in_the_way.iter().map(|rival| rival.real.clone()).collect(),
+            false,
+            scope,
+        )?;
+        view = builder.look(agent, scope);
+    }
+    if let Some(chosen) = view.skill(&target.real).filter(|chosen| !chosen.status.is_loaded()) {
+        return Err(would_stay(builder, agent, chosen));
+    }
+    Ok(say!(
+        "Chose {path} over {others} in {agent}",
+        others = Phrase::counted(count, say!("1 other"), say!("{count} others", count)),
+        path = builder.show(&builder.survey.extent(&target.path)),
+        agent = agent.title()
+    ))
+}
+
+/// The copies in this one's way: those that are loaded, and those that would be before it once those are off.
+fn rivals<'v>(view: &'v View, chosen: &Skill) -> Vec<&'v Skill> {
+    let mut rivals = Vec::new();
+    let mut comes_first = true;
+    for other in view.skills.iter().filter(|other| other.name == chosen.name) {
+        if other.real == chosen.real {
+            comes_first = false;
+        } else if other.status.is_loaded() || (comes_first && other.status == Status::Shadowed) {
+            rivals.push(other);
+        }
+    }
+    rivals
+}

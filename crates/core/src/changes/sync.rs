@@ -1,0 +1,315 @@
+//! Making a project, or a home, match a set-up.
+
+use super::sets::Membership;
+use super::switch::set_switches;
+use super::update::ThreeWays;
+use super::update::change_items;
+use super::update::merge;
+use super::use_sets::use_sets;
+use super::{PlanBuilder, Settlement, drift};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::paths;
+use crate::edit::trash;
+use crate::frontmatter::edit::New;
+use crate::model::{AgentId, Scope};
+use crate::sources::pinned::{Arrival, Holdings, Manifest, Pin, Restoration, Synced};
+use crate::sources::record::InstallRecord;
+use crate::sources::tree::{self, Links, OWN_FILE, Tree};
+use crate::store::Stored;
+use crate::store::sets::{ProjectSets, Sets, Shelved, SkillSet};
+use crate::survey::Target;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+/// One skill of the set-up.
+struct Wanted<'a> {
+    name: &'a str,
+    pin: &'a Pin,
+    arrival: &'a Arrival,
+    holdings: &'a Holdings,
+    /// The side to take in a conflict.
+    keep: Option<&'a Settlement>,
+}
+
+pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: Option<&Settlement>) -> Result<Phrase> {
+    let place = &builder.survey.place;
+    let setup = &restoration.setup;
+    if setup.scope == Scope::Project && setup.top() != place.project {
+        return Err(Error::NotStaged);
+    }
+    if matches!(keep, Some(Settlement::Text(_))) {
+        return Err(Error::Refused(say!(
+            "A sync can keep your lines or take the pinned ones, but takes no text."
+        )));
+    }
+    let holdings = setup.holdings(&builder.plan.disk, place)?;
+    let mut synced = Synced::of(&builder.plan.disk, place, setup.top())?;
+    let mut placed = Vec::new();
+    for (name, arrival) in &restoration.arrivals {
+        let pin = &setup.manifest.skills[name];
+        let file = holdings.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
+        let target = Target {
+            path: file.clone(),
+            real: file,
+            name: name.clone(),
+        };
+        let sync_one = |builder: &mut PlanBuilder| {
+            let arrival = arrival.as_ref().map_err(|why| Error::Refused(why.clone()))?;
+            let holdings = &holdings;
+            let folders = sync_one(
+                builder,
+                &Wanted {
+                    name,
+                    pin,
+                    arrival,
+                    holdings,
+                    keep,
+                },
+            )?;
+            synced.skills.insert(name.clone(), arrival.stored.clone());
+            Ok(folders)
+        };
+        if builder.batch.admit(&target)
+            && let Some(folders) = builder.attempt(&target, sync_one)?
+        {
+            placed.extend(folders.into_iter().map(|folder| (pin, folder)));
+        }
+    }
+    if setup.is_manifest() {
+        remove_dropped(builder, &setup.manifest, &holdings, &synced)?;
+        synced.skills.retain(|name, _| setup.manifest.skills.contains_key(name));
+        synced.save(&mut builder.plan)?;
+    }
+    match setup.scope {
+        Scope::User => {
+            sync_switches(builder, &placed)?;
+            sync_own_sets(builder, &setup.manifest)?;
+        }
+        Scope::Project => sync_used_sets(builder, &setup.manifest)?,
+    }
+    Ok(say!("Synced with {path}", path = builder.show(&setup.file)))
+}
+
+/// Returns the real folders of its copies.
+fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> {
+    let Wanted {
+        name,
+        pin,
+        arrival,
+        holdings,
+        ..
+    } = *wanted;
+    arrival.notes.iter().for_each(|note| builder.plan.note(note.clone()));
+    let agents = pin.known_agents();
+    let root = holdings.root_for(&agents);
+    let mut folders = Vec::new();
+    let mut served = holdings.readers_of(root);
+    if let Some(kept) = holdings.kept(name)? {
+        folders = [vec![kept.held.folder], kept.twins].concat();
+        served = if kept.held.shelved {
+            agents.clone()
+        } else {
+            kept.held.agents
+        };
+    } else if arrival.files.is_none() {
+        builder
+            .plan
+            .note(say!("{name} is missing, and has no source to fetch it from.", name));
+        return Ok(folders);
+    } else if pin.shelved {
+        folders.push(builder.plan.disk.real(&Sets::shelf(&builder.survey.place).join(name)));
+        record_shelved(builder, wanted, &folders[0])?;
+        served.clone_from(&agents);
+    } else {
+        folders.push(builder.plan.disk.real(&root.join(name)));
+    }
+    for folder in &folders {
+        if let Some(files) = &arrival.files {
+            bring_files(builder, wanted, folder, files)?;
+        }
+        if let Some(record) = arrival.record.clone() {
+            let folder = Stored::from(folder);
+            builder.installs.set(&builder.plan, InstallRecord { folder, ..record });
+        }
+    }
+    for root in holdings.roots_to_link(&agents, &served) {
+        serve(builder, wanted, &root.join(name), &folders[0])?;
+    }
+    Ok(folders)
+}
+
+fn check_within_roots(builder: &PlanBuilder, holdings: &Holdings, path: &Path) -> Result<()> {
+    if holdings.is_within_roots(path) {
+        return Ok(());
+    }
+    Err(Error::Refused(say!(
+        "{path} is outside the project's folders for skills, where a manifest may not write.",
+        path = builder.show(path)
+    )))
+}
+
+fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files: &Tree) -> Result<()> {
+    check_within_roots(builder, wanted.holdings, folder)?;
+    let file = folder.join(OWN_FILE);
+    if builder.plan.disk.kind(folder).is_none() {
+        let all = files.iter().map(|(path, item)| (path.clone(), Some(item.clone())));
+        change_items(builder, folder, &Tree::new(), all.collect())?;
+        return match &wanted.pin.name {
+            Some(name) if !wanted.pin.stored => builder.set_field(&file, "name", New::Text(name)),
+            _ => Ok(()),
+        };
+    }
+    // A folder that has lost its SKILL.md is no skill to any agent, but may have its record.
+    let recorded = wanted.holdings.records.get(folder).map(|record| &record.files);
+    let ways = ThreeWays {
+        name: wanted.name,
+        folder,
+        base: recorded
+            .filter(|_| wanted.arrival.base.is_empty())
+            .unwrap_or(&wanted.arrival.base),
+        mine: &tree::read_on(&builder.plan.disk, folder, Links::Kept)?,
+        theirs: files,
+    };
+    builder.plan.add_subject(&file);
+    merge(builder, &ways, |_| wanted.keep).map(drop)
+}
+
+fn serve(builder: &mut PlanBuilder, wanted: &Wanted, link: &Path, folder: &Path) -> Result<()> {
+    if builder.plan.disk.real(link) == folder {
+        return Ok(());
+    }
+    check_within_roots(builder, wanted.holdings, &builder.plan.disk.locate(link))?;
+    if builder.plan.disk.kind(link).is_some() {
+        builder.plan.note(say!(
+            "{path} already exists, and is left alone.",
+            path = builder.show(link)
+        ));
+        Ok(())
+    } else if builder.plan.can_link(link, folder) {
+        builder.plan.link_to(link, folder)
+    } else {
+        builder.plan.note_copy(link);
+        builder.plan.copy(folder, link)
+    }
+}
+
+/// Notes where it would go if its set were to load everywhere again.
+fn record_shelved(builder: &mut PlanBuilder, wanted: &Wanted, at: &Path) -> Result<()> {
+    let agents = wanted.pin.known_agents();
+    let root = wanted.holdings.root_for(&agents);
+    let way = |root: &Path| Stored::from(&builder.plan.disk.real(root).join(wanted.name));
+    let links = wanted
+        .holdings
+        .roots_to_link(&agents, &wanted.holdings.readers_of(root));
+    let shelved = Shelved {
+        at: Stored::from(&at),
+        from: Some(way(root)),
+        links: links.into_iter().map(way).collect(),
+    };
+    builder.change_sets(|sets| drop(sets.shelved.insert(wanted.name.to_owned(), shelved)))
+}
+
+fn remove_dropped(builder: &mut PlanBuilder, manifest: &Manifest, holdings: &Holdings, synced: &Synced) -> Result<()> {
+    for name in holdings
+        .copies
+        .keys()
+        .filter(|name| !manifest.skills.contains_key(*name))
+    {
+        let Some(kept) = drift::dropped(name, holdings, synced) else {
+            continue;
+        };
+        let folders = [vec![kept.held.folder], kept.twins].concat();
+        // Links go first, while they still show where they lead.
+        let links = holdings.roots().map(|root| builder.plan.disk.locate(&root.join(name)));
+        let links = links.filter(|link| !folders.contains(link) && folders.contains(&builder.plan.disk.real(link)));
+        for path in links.collect::<BTreeSet<_>>().iter().chain(&folders) {
+            if holdings.is_within_roots(path) {
+                trash::put(&mut builder.plan, path, &paths::file_name(path))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Result<()> {
+    for agent in AgentId::all() {
+        let named: Vec<_> = placed
+            .iter()
+            .filter(|(pin, _)| pin.agents.contains(agent.id()))
+            .collect();
+        if named.is_empty() {
+            continue;
+        }
+        let view = builder.look(agent, None);
+        let skills = view.by_file();
+        for on in [false, true] {
+            let meant = named.iter().filter(|(pin, _)| pin.off.contains(agent.id()) != on);
+            let mut files: HashSet<_> = meant
+                .map(|(_, folder)| builder.plan.disk.real(&folder.join(OWN_FILE)))
+                .collect();
+            files.retain(|file| skills.get(&**file).is_some_and(|skill| skill.is_off() == on));
+            if files.is_empty() {
+                continue;
+            }
+            for refusal in set_switches(builder, agent, &files, on, None)? {
+                builder.plan.note(refusal.error.phrase());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A set keeps the members that it has here.
+fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
+    let membership = Membership::new(builder.survey);
+    builder.change_sets(|sets| {
+        for (name, pinned) in &manifest.sets {
+            let set = sets.sets.entry(name.clone()).or_default();
+            let lacking = &pinned.skills - &membership.names([&*set]);
+            set.skills.extend(lacking);
+            set.always_on = pinned.always_on;
+        }
+    })
+}
+
+/// A project may bring a set, but never changes one that the user has.
+fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
+    let used = ProjectSets::of(&builder.plan.disk, builder.plan.place)?.1.sets;
+    if manifest.uses.is_empty() || used == manifest.uses {
+        return Ok(());
+    }
+    builder.change_sets(|sets| {
+        for name in &manifest.uses {
+            let skills = manifest
+                .sets
+                .get(name)
+                .map(|set| set.skills.clone())
+                .unwrap_or_default();
+            let brought = SkillSet {
+                skills,
+                ..Default::default()
+            };
+            sets.sets.entry(name.clone()).or_insert(brought);
+        }
+    })?;
+    let first = builder.plan.steps().len();
+    use_sets(builder, &Vec::from_iter(manifest.uses.iter().cloned()))?;
+    // The project's settings could be links to the user's own.
+    let place = builder.plan.place;
+    let data = builder.plan.disk.real(&place.data_folder());
+    let is_allowed = |path: &Path| {
+        place.is_in_project(path)
+            || path.starts_with(&data)
+            || data.starts_with(path)
+            || path.ends_with(".git/info/exclude")
+    };
+    let mut written = builder.plan.steps()[first..].iter().flat_map(|step| step.paths());
+    match written.find(|path| !is_allowed(path)) {
+        Some(path) => Err(Error::Refused(say!(
+            "Using the project's sets would write to {path}, outside the project.",
+            path = builder.show(path)
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,193 @@
+//! Applying updates, merged with the user's edits.
+
+use super::{PlanBuilder, names};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::base::{paths, text};
+use crate::sources::Upstream;
+use crate::sources::merge::{self, Merged};
+use crate::sources::record::Originals;
+use crate::sources::tree::{self, Item, Links, Tree};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+use ts_rs::TS;
+
+/// How the conflicts in one file are settled. In a text, all other changes of both sides stay.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Settlement {
+    Mine,
+    Theirs,
+    /// The whole file, merged by hand.
+    Text(String),
+}
+
+/// The three states of one skill's files.
+pub(super) struct ThreeWays<'a> {
+    pub name: &'a str,
+    /// The real folder.
+    pub folder: &'a Path,
+    pub base: &'a Originals,
+    pub mine: &'a Tree,
+    pub theirs: &'a Tree,
+}
+
+/// `settled` is keyed by the skill's handle, and then by file.
+pub(super) fn update(
+    builder: &mut PlanBuilder,
+    upstreams: &[Upstream],
+    settled: &BTreeMap<String, BTreeMap<String, Settlement>>,
+) -> Result<Phrase> {
+    let unsettled = BTreeMap::new();
+    let mut updated = Vec::new();
+    for upstream in upstreams {
+        let settled = settled.get(upstream.skill.text()).unwrap_or(&unsettled);
+        for target in builder.members(std::slice::from_ref(&upstream.skill))? {
+            if builder.attempt(&target, |builder| update_one(builder, upstream, settled))? == Some(true) {
+                builder.plan.add_subject(&target.real);
+                updated.push(target);
+            }
+        }
+    }
+    Ok(match upstreams {
+        [only] if only.adopts && only.files.is_empty() => {
+            say!(
+                "Recorded {source} as the source of {name}",
+                source = only.source,
+                name = only.name
+            )
+        }
+        _ => say!("Updated {names}", names = names(&updated)),
+    })
+}
+
+/// Returns whether there was anything to do.
+fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, settled: &BTreeMap<String, Settlement>) -> Result<bool> {
+    let Some(update) = upstream.update.as_deref() else {
+        return Ok(false);
+    };
+    let name = &upstream.name;
+    // The skill may have been edited since the check.
+    let mine = tree::read(&update.record.folder, Links::Kept)?;
+    for (file, settlement) in settled {
+        let has_changed = mine.get(file).map(Item::bytes) != update.mine.get(file).map(Item::bytes);
+        if has_changed && matches!(settlement, Settlement::Text(_)) {
+            return Err(Error::Refused(say!(
+                "{file} in {name} has changed since the check, and your merge would overwrite that. Check for updates again.",
+                file,
+                name
+            )));
+        }
+    }
+    let ways = ThreeWays {
+        name,
+        folder: &update.record.folder,
+        base: &update.record.files,
+        mine: &mine,
+        theirs: &update.theirs,
+    };
+    if !merge(builder, &ways, |file| settled.get(file))? && !upstream.adopts {
+        return Ok(false);
+    }
+    builder.installs.set(&builder.plan, update.next.clone());
+    Ok(true)
+}
+
+/// Returns whether upstream had anything to bring.
+pub(super) fn merge<'s>(
+    builder: &mut PlanBuilder,
+    ways: &ThreeWays,
+    settlement: impl Fn(&str) -> Option<&'s Settlement>,
+) -> Result<bool> {
+    let mut changes = Vec::new();
+    for (file, merged) in merge::files(ways.base, ways.mine, ways.theirs) {
+        let new = settle(builder, ways, &file, merged, settlement(&file))?;
+        changes.push((file, new));
+    }
+    let has_changes = !changes.is_empty();
+    change_items(builder, ways.folder, ways.mine, changes)?;
+    Ok(has_changes)
+}
+
+fn settle(
+    builder: &PlanBuilder,
+    ways: &ThreeWays,
+    file: &str,
+    merged: Merged,
+    settlement: Option<&Settlement>,
+) -> Result<Option<Item>> {
+    let mine = ways.mine.get(file);
+    let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
+    Ok(match (merged, settlement) {
+        (Merged::Clean(new), _) => new,
+        (_, None) => {
+            return Err(Error::Refused(say!(
+                "You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.",
+                file,
+                name = ways.name
+            )));
+        }
+        (_, Some(Settlement::Text(text))) if text.lines().any(is_marker) => {
+            return Err(Error::Refused(say!("{file} still has conflict markers.", file)));
+        }
+        (Merged::Lines(conflict), Some(Settlement::Mine)) => Some(conflict.keeping_mine()),
+        (Merged::Lines(conflict), Some(Settlement::Theirs)) => Some(conflict.taking_theirs()),
+        (Merged::Lines(conflict), Some(Settlement::Text(text))) => Some(conflict.settled_as(text)),
+        (Merged::Whole, Some(Settlement::Mine)) => mine.cloned(),
+        (Merged::Whole, Some(Settlement::Theirs)) => ways.theirs.get(file).cloned(),
+        (Merged::Whole, Some(Settlement::Text(text))) => {
+            let saved = String::from_utf8_lossy(mine.map_or(&[], Item::bytes));
+            Some(Item::File {
+                bytes: text::dressed_like(&saved, text).into_bytes(),
+                mode: mine.map(Item::mode).unwrap_or_default(),
+            })
+        }
+    })
+}
+
+/// Gives files of the real `folder`, which holds `old`, their new states.
+pub(super) fn change_items(
+    builder: &mut PlanBuilder,
+    folder: &Path,
+    old: &Tree,
+    mut changes: Vec<(String, Option<Item>)>,
+) -> Result<()> {
+    // A file may take the place of a folder, so removals come first.
+    changes.sort_by_key(|(_, new)| new.is_some());
+    for (file, new) in changes {
+        change_item(builder, folder, &file, old.get(&file), new)?;
+    }
+    Ok(())
+}
+
+fn change_item(
+    builder: &mut PlanBuilder,
+    folder: &Path,
+    file: &str,
+    old: Option<&Item>,
+    new: Option<Item>,
+) -> Result<()> {
+    let path = paths::tidy(&folder.join(file));
+    if !path.starts_with(folder) || builder.plan.disk.locate(&path) != path {
+        return Err(Error::OutsideSkill(file.to_owned()));
+    }
+    if old == new.as_ref() {
+        return Ok(());
+    }
+    if let (Some(old @ Item::File { .. }), Some(Item::File { bytes, mode })) = (old, &new)
+        && old.mode() == *mode
+    {
+        return builder.plan.replace(&path, Some(old.bytes().to_vec()), bytes.clone());
+    }
+    if old.is_some() {
+        builder.plan.delete_file(&path)?;
+    }
+    if let Some(new) = new {
+        return new.plan_at(&mut builder.plan, &path);
+    }
+    for above in path.ancestors().skip(1).take_while(|above| *above != folder) {
+        builder.plan.delete_folder_if_empty(above)?;
+    }
+    Ok(())
+}
