@@ -1,10 +1,10 @@
 // How the cost of a change grows with its batch, and what a large preview costs beside a scan.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { environment, program, skill } from "../home.mjs";
 import { median } from "./figures.mjs";
-import { generate, write } from "./homes.mjs";
+import { generate, write, writeSkill } from "./homes.mjs";
 
 const ROUNDS = 5;
 /** Codex reads no more than 2,000 folders of a root. */
@@ -76,4 +76,38 @@ export function previews(folder) {
     useSet: time(home, ["set", "use", "Some", "--dry-run"], project),
     merge: time(home, ["dedupe", "--dry-run"], project),
   };
+}
+
+const AGENT_FOLDERS = [
+  ".qwen",
+  ".kimi-code",
+  ".cline",
+  ".factory",
+  ".config/amp",
+  ".openclaw",
+  ".hermes",
+  ".config/kilo",
+];
+export const PROJECTS = [3, 30];
+
+/** With 1,000 skills in 14 agents. Each project has skills and settings of its own, and a link to the renamed skill. */
+export function rename(folder) {
+  const { home, project } = generate(folder, 1000);
+  for (const agent of AGENT_FOLDERS) mkdirSync(join(home, agent), { recursive: true });
+  const projects = {};
+  const withProjects = (total) => {
+    for (let index = Object.keys(projects).length; index < total; index++) {
+      const other = join(home, "code", `project-${index}`);
+      write(join(other, ".git/HEAD"), "ref: refs/heads/main\n");
+      write(join(other, ".claude/settings.local.json"), JSON.stringify({ skillOverrides: { "review-0": "off" } }));
+      for (const root of [".agents", ".claude"])
+        writeSkill(join(other, root, "skills"), `own${root.replace(".", "-")}`, index + 1);
+      symlinkSync(join(home, ".agents/skills/review-0"), join(other, ".claude/skills/review-0"));
+      projects[other] = {};
+    }
+    write(join(home, ".claude.json"), JSON.stringify({ projects }));
+    return time(home, ["rename", "review-0", "another-name", "--dry-run"], project);
+  };
+  const [few, many] = PROJECTS.map(withProjects);
+  return { scan: time(home, ["list", "--json"], project), few, many };
 }

@@ -2,7 +2,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { copyMemory, growth, previews, TIMES_LARGER } from "./changes.mjs";
+import { copyMemory, growth, previews, PROJECTS, rename, TIMES_LARGER } from "./changes.mjs";
 import { generate } from "./homes.mjs";
 import { scan } from "./scan.mjs";
 import { sync } from "./sync.mjs";
@@ -37,6 +37,9 @@ if (PARTS.includes("changes")) {
   const { scan, useSet, merge } = previews(join(scratch, "previews"));
   line("Preview of using a set against a scan", ratio(useSet, scan, "ms"));
   line("Preview of merging copies against a scan", ratio(merge, scan, "ms"));
+  const renaming = rename(join(scratch, "rename"));
+  line("Preview of a rename against a scan", ratio(renaming.many, renaming.scan, "ms"));
+  line(`The same in ${PROJECTS[1]} projects against ${PROJECTS[0]}`, ratio(renaming.many, renaming.few, "ms"));
 }
 let previous;
 for (const place of places) {

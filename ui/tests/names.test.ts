@@ -1,9 +1,9 @@
-// Skills as names: folded copies, sets, sorting by figures, and what goes unused.
+// Skills as names: folded copies, sets, and sorting by figures.
 import { beforeEach, expect, test } from "vitest";
-import type { SetSummary, SkillUsage } from "../src/backend";
-import { savingIn, unusedOf } from "../src/features/usage/unused";
+import type { SetSummary } from "../src/backend";
 import { ago } from "../src/parts/format";
 import { figuresByName } from "../src/state/by-name";
+import { search } from "../src/state/filter";
 import { List } from "../src/state/list.svelte";
 import { drawn, row, show } from "./world";
 
@@ -15,7 +15,7 @@ const set = (name: string, ...skills: string[]): SetSummary => ({
   shelved: 0,
   projects: [],
 });
-const apple = row("apple", { tokens: 30, copies: ["/elsewhere/apple"] });
+const apple = row("apple", { tokens: 30, copies: [{ id: "/elsewhere/apple", description: "A giraffe.", group: 1 }] });
 const berry = row("berry", { tokens: 10, group: 1 });
 const odd = row("constructor", { tokens: 20, group: 1 });
 let list: List;
@@ -29,6 +29,11 @@ beforeEach(() => {
     }),
   });
   show(list, [apple, berry, odd], null);
+});
+
+test("a row is found by any of its copies, and stands for all of them", () => {
+  for (const typed of ["giraffe", "/elsewhere/app"]) expect(search([apple, berry], [], typed)).toEqual([apple]);
+  expect(list.withCopies(["/elsewhere/apple"])).toEqual(["/elsewhere/apple", apple.id]);
 });
 
 test("a column sorts from the most, then from the least, and then the sources are back", () => {
@@ -56,26 +61,6 @@ test("a folded copy is found in its row, and goes along with it", () => {
   list.reveal("/elsewhere/apple");
   expect([list.selected, list.current, list.isOpen(apple)]).toEqual(["/elsewhere/apple", apple, true]);
   expect(list.withCopies([apple.id, berry.id])).toEqual([apple.id, berry.id, "/elsewhere/apple"]);
-});
-
-test("unused copies of a name are one line, and each agent has its own saving", () => {
-  const file = (id: string, name: string, uses: number, tokens: SkillUsage["tokens"]): SkillUsage => ({
-    id,
-    name,
-    path: id,
-    uses,
-    last: null,
-    tokens,
-  });
-  const unused = unusedOf([
-    file("1", "a", 0, { first: 10 }),
-    file("2", "a", 0, { second: 7 }),
-    file("3", "b", 0, { first: 5, second: 4 }),
-    file("4", "used", 1, { first: 99 }),
-    file("5", "hidden", 0, {}),
-  ]);
-  expect(unused.map(({ files }) => files)).toEqual([["1", "2"], ["3"]]);
-  expect([savingIn("first", unused), savingIn("second", unused)]).toEqual([15, 11]);
 });
 
 test("a time is told in days by the calendar, and then in larger units", () => {

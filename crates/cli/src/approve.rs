@@ -90,10 +90,11 @@ pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, dry_run: 
         false => drop(std::io::stdin().read_to_string(&mut value)?),
     }
     match value.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']) {
-        _ if dry_run => println!(
+        _ if dry_run => writeln!(
+            print::out(),
             "Dry run, nothing written. The keychain's entry for {} would change.",
             safe(name)
-        ),
+        )?,
         "" if !clear => return Err(Error::refused("No value was given.").into()),
         value => approval.store_variable(name, Some(value))?,
     }

@@ -50,6 +50,9 @@ pub struct Write {
     /// Show what would change, and change nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// With --dry-run, print the preview as JSON
+    #[arg(long, requires = "dry_run")]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -103,8 +106,9 @@ pub enum Command {
         /// Print the findings as JSON
         #[arg(long)]
         json: bool,
-        #[command(flatten)]
-        write: Write,
+        /// Show what would change, and change nothing
+        #[arg(long)]
+        dry_run: bool,
     },
     #[command(flatten)]
     Change(Change),
@@ -156,6 +160,9 @@ pub enum Command {
         /// [default: all skills]
         #[arg(value_name = "NAME")]
         names: Vec<String>,
+        /// Also those with a script that reaches outside its folder
+        #[arg(long)]
+        anyway: bool,
         #[command(flatten)]
         consent: Consent,
     },
@@ -184,6 +191,9 @@ pub enum Command {
         /// The zip to create
         #[arg(long, value_name = "FILE")]
         to: String,
+        /// Include .env and its like, ignored files, and those that only you may read
+        #[arg(long)]
+        with_private: bool,
         #[command(flatten)]
         consent: Consent,
     },
@@ -264,7 +274,13 @@ pub enum Change {
     /// Show skills to the model again
     Unhide(Many),
     /// Move skills to Skillscope's trash
-    Remove(Many),
+    Remove {
+        #[command(flatten)]
+        many: Many,
+        /// Also those in a git checkout, which are otherwise only switched off
+        #[arg(long)]
+        anyway: bool,
+    },
     /// Make an agent use this copy, by switching off the stronger ones
     Prefer {
         skill: String,
@@ -450,6 +466,9 @@ pub struct Pin {
     /// With --scope user, the folder to keep the set-up in
     #[arg(long, value_name = "DIR")]
     pub to: Option<String>,
+    /// Include .env and its like, ignored files, and those that only you may read
+    #[arg(long)]
+    pub with_private: bool,
     #[command(flatten)]
     pub consent: Consent,
 }

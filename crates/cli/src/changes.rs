@@ -1,29 +1,24 @@
 //! The commands that write, and the history of what they wrote.
 
 use crate::arguments::{Change, Consent, ManyScoped, Skills};
-use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
+use crate::preview::{report, tell};
+use crate::print::{self, DIM, safe};
 use crate::{Context, Failure, Result};
-use skillscope_core::base::diff::{DiffLine, DiffRow};
 use skillscope_core::base::error::Error;
-use skillscope_core::changes::Misfits;
-use skillscope_core::changes::{Intent, Preview};
+use skillscope_core::changes::preview::{self, Preview};
+use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
 use skillscope_core::edit;
-use skillscope_core::edit::Plan;
 use skillscope_core::edit::turn::Direction;
-use skillscope_core::edit::{FileChange, FileChangeKind};
 use skillscope_core::model::Scope;
 use skillscope_core::survey::Handle;
 use skillscope_core::survey::Survey;
-use std::io::{self, Write};
-
-/// Every loss is printed, and this many other outcomes.
-const OTHER_EFFECTS_SHOWN: usize = 40;
+use std::io::Write;
 
 /// Turns arguments into skills and a plan, and keeps track of what `--keep-going` has passed over.
 pub struct Request<'a> {
     context: &'a Context,
     pub survey: Survey,
-    pub keep_going: bool,
+    pub options: Options,
     has_left_out: bool,
 }
 
@@ -32,7 +27,7 @@ impl<'a> Request<'a> {
         Self {
             context,
             survey: context.wide_survey(),
-            keep_going: false,
+            options: Options::default(),
             has_left_out: false,
         }
     }
@@ -44,7 +39,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn skills(&mut self, given: &Skills) -> Result<Vec<Handle>> {
-        self.keep_going = given.keep_going;
+        self.options.keep_going = given.keep_going;
         let mut skills = Vec::new();
         for name in &given.skills {
             match self.skill(name) {
@@ -58,17 +53,18 @@ impl<'a> Request<'a> {
         Ok(skills)
     }
 
-    pub fn plan(&mut self, intent: &Intent) -> Result<Plan> {
-        if !self.keep_going {
-            return Ok(skillscope_core::changes::plan(
-                &self.survey,
-                intent,
-                Misfits::RefuseAll,
-            )?);
+    pub fn plan(&mut self, intent: &Intent) -> Result<Proposal> {
+        let proposal = changes::plan(&self.survey, intent, &self.options)?;
+        self.has_left_out |= self.options.keep_going && proposal.left_out.iter().any(|skill| !skill.is_partial);
+        Ok(proposal)
+    }
+
+    fn preview(&self, proposal: &Proposal) -> Preview {
+        let mut preview = preview::of(proposal, &self.survey);
+        if proposal.plan.is_empty() {
+            preview.summary = "Nothing to change".into();
         }
-        let plan = skillscope_core::changes::plan(&self.survey, intent, Misfits::LeaveOut)?;
-        self.has_left_out |= !plan.left_out().is_empty();
-        Ok(plan)
+        preview
     }
 
     /// The command's result, once the change is made.
@@ -128,12 +124,15 @@ impl<'a> Request<'a> {
                 },
                 many.write,
             ),
-            Change::Remove(many) => (
-                Intent::Trash {
-                    skills: self.skills(&many.given)?,
-                },
-                many.write,
-            ),
+            Change::Remove { many, anyway } => {
+                self.options.include_all = anyway;
+                (
+                    Intent::Trash {
+                        skills: self.skills(&many.given)?,
+                    },
+                    many.write,
+                )
+            }
             Change::Prefer { skill, scoped } => (
                 Intent::Prefer {
                     skill: self.skill(&skill)?,
@@ -150,7 +149,7 @@ impl<'a> Request<'a> {
             } => (
                 Intent::Share {
                     skills: self.skills(&given)?,
-                    agent,
+                    agents: vec![agent],
                     scope: scoped.scope,
                     copy,
                 },
@@ -163,7 +162,8 @@ impl<'a> Request<'a> {
     fn switch(&mut self, many: &ManyScoped, on: bool) -> Result<Intent> {
         Ok(Intent::Switch {
             skills: self.skills(&many.given)?,
-            agent: self.context.agent(),
+            copies: Copies::TheOneGiven,
+            agents: vec![self.context.agent()],
             on,
             scope: many.scoped.scope,
         })
@@ -171,10 +171,10 @@ impl<'a> Request<'a> {
 
     /// Makes the change without asking.
     pub fn make(&mut self, intent: &Intent, dry_run: bool) -> Result {
-        let plan = self.plan(intent)?;
-        let preview = self.preview(&plan);
+        let proposal = self.plan(intent)?;
+        let preview = self.preview(&proposal);
         if !dry_run {
-            plan.apply(&self.context.place)?;
+            proposal.plan.apply(&self.context.place)?;
         }
         tell(&mut print::out(), &preview, dry_run)?;
         self.end()
@@ -182,29 +182,21 @@ impl<'a> Request<'a> {
 
     /// Shows the plan, and applies it once the user agrees.
     pub fn offer(&mut self, intent: Intent, consent: &Consent, with_diff: bool) -> Result {
-        let plan = self.plan(&intent)?;
+        let proposal = self.plan(&intent)?;
         // The plan holds the files now, so the staging folder can go before any wait for an answer.
         drop(intent);
-        let preview = self.preview(&plan);
+        let preview = self.preview(&proposal);
         let mut out = print::out();
-        if !plan.is_empty() && (!consent.yes || consent.write.dry_run) {
+        if !proposal.plan.is_empty() && (!consent.yes || consent.write.dry_run) {
             report(&mut out, &preview, "This would be the result: ", with_diff)?;
             if consent.write.dry_run {
                 return self.end();
             }
             print::confirm(&mut out, "Go ahead?", "--yes")?;
         }
-        plan.apply(&self.context.place)?;
+        proposal.plan.apply(&self.context.place)?;
         report(&mut out, &preview, "", false)?;
         self.end()
-    }
-
-    fn preview(&self, plan: &Plan) -> Preview {
-        let mut preview = skillscope_core::changes::preview(plan, &self.survey);
-        if plan.is_empty() {
-            preview.summary = "Nothing to change".into();
-        }
-        preview
     }
 }
 
@@ -214,8 +206,10 @@ pub fn make(context: &Context, change: Change) -> Result {
     request.make(&intent, dry_run)
 }
 
-pub fn dedupe(context: &Context, names: Vec<String>, consent: &Consent) -> Result {
-    Request::new(context).offer(Intent::Dedupe { names }, consent, false)
+pub fn dedupe(context: &Context, names: Vec<String>, anyway: bool, consent: &Consent) -> Result {
+    let mut request = Request::new(context);
+    request.options.include_all = anyway;
+    request.offer(Intent::Dedupe { names }, consent, false)
 }
 
 pub fn recover(context: &Context, give_up: bool, dry_run: bool) -> Result {
@@ -223,119 +217,23 @@ pub fn recover(context: &Context, give_up: bool, dry_run: bool) -> Result {
         Err(Error::Stuck { .. }) if give_up && !dry_run => edit::give_up_recovery(&context.place)?,
         recovered => recovered?,
     }
-    Ok(writeln!(io::stdout(), "No change is left half made.")?)
+    Ok(writeln!(print::out(), "No change is left half made.")?)
 }
 
-pub fn turn(context: &Context, id: Option<u32>, undoing: bool, dry_run: bool) -> Result {
-    let mut preview = skillscope_core::changes::preview_of_turn(
-        &context.place,
-        id,
-        if undoing { Direction::Undo } else { Direction::Redo },
-    )?;
+pub fn turn(context: &Context, id: Option<u32>, direction: Direction, dry_run: bool) -> Result {
+    let mut preview = undo::preview(&context.wide_survey(), id, direction)?;
     if !dry_run {
-        preview.summary = if undoing { edit::undo } else { edit::redo }(&context.place, id)?.summary;
+        preview.summary = undo::apply(&context.place, || context.wide_survey(), id, direction)?
+            .0
+            .summary;
     }
-    preview.summary = format!("{}: {}", if undoing { "Undone" } else { "Redone" }, preview.summary);
-    Ok(tell(&mut print::out(), &preview, dry_run)?)
-}
-
-pub fn tell(out: &mut impl Write, preview: &Preview, dry_run: bool) -> io::Result<()> {
-    report(
-        out,
-        preview,
-        if dry_run {
-            "Dry run, nothing written. The result would be: "
-        } else {
-            ""
-        },
-        dry_run,
-    )
-}
-
-pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: bool) -> io::Result<()> {
-    writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
-    if !preview.headline.is_empty() {
-        writeln!(out, "{}", safe(&preview.headline))?;
-    }
-    for file in &preview.files {
-        file_change(out, file, with_diff)?;
-    }
-    let losses = preview.effects.iter().filter(|effect| effect.is_loss).count();
-    let (shown, folded) = preview
-        .effects
-        .split_at(preview.effects.len().min(losses + OTHER_EFFECTS_SHOWN));
-    for effect in shown {
-        let (status, cause) = effect
-            .after
-            .as_ref()
-            .map_or((None, None), |after| (Some(after.status), after.cause.as_deref()));
-        writeln!(
-            out,
-            "  {:12} {} {}  {DIM}{}{DIM:#}",
-            effect.agent.name(),
-            print::status(status),
-            safe(&effect.path),
-            safe(cause.unwrap_or_default())
-        )?;
-    }
-    if !folded.is_empty() {
-        writeln!(out, "  {DIM}and {} more, in which nothing is lost{DIM:#}", folded.len())?;
-    }
-    for skill in &preview.left_out {
-        writeln!(
-            out,
-            "{AMBER}left out:{AMBER:#} {} ({}): {}",
-            safe(&skill.name),
-            safe(&skill.path),
-            safe(&skill.why)
-        )?;
-    }
-    preview
-        .notes
-        .iter()
-        .try_for_each(|note| writeln!(out, "{AMBER}note:{AMBER:#} {}", safe(note)))?;
-    out.flush()
-}
-
-fn file_change(out: &mut impl Write, file: &FileChange, with_diff: bool) -> io::Result<()> {
-    let verb = match file.kind {
-        FileChangeKind::Create => "create",
-        FileChangeKind::Delete => "delete",
-        FileChangeKind::Move => "move",
-        FileChangeKind::Link => "link",
-        FileChangeKind::Unlink => "unlink",
-        FileChangeKind::Trash => "trash",
-        FileChangeKind::Restore => "restore",
-        FileChangeKind::Edit => "edit",
+    let verb = if direction == Direction::Undo {
+        "Undone"
+    } else {
+        "Redone"
     };
-    writeln!(
-        out,
-        "  {verb} {}{}",
-        safe(&file.path),
-        file.to
-            .as_ref()
-            .map(|to| format!(" -> {}", safe(to)))
-            .unwrap_or_default()
-    )?;
-    diff(out, if with_diff { &file.rows } else { &[] })
-}
-
-pub fn diff(out: &mut impl Write, rows: &[DiffRow]) -> io::Result<()> {
-    let text = |line: &DiffLine| safe(&line.parts.iter().map(|(_, part)| part.as_str()).collect::<String>());
-    for run in rows.chunk_by(|a, b| a.changed == b.changed) {
-        if run[0].changed {
-            run.iter()
-                .flat_map(|row| &row.old)
-                .try_for_each(|line| writeln!(out, "    {RED}-{}{RED:#}", text(line)))?;
-            run.iter()
-                .flat_map(|row| &row.new)
-                .try_for_each(|line| writeln!(out, "    {GREEN}+{}{GREEN:#}", text(line)))?;
-        } else {
-            run.iter()
-                .try_for_each(|row| writeln!(out, "     {}", row.old.as_ref().map_or("…".into(), text)))?;
-        }
-    }
-    Ok(())
+    preview.summary = format!("{verb}: {}", preview.summary);
+    Ok(tell(&mut print::out(), &preview, dry_run)?)
 }
 
 pub fn history(context: &Context, json: bool) -> Result {

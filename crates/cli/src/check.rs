@@ -1,11 +1,10 @@
 //! `check`: findings with the lines they are on, for people and for a repository's CI.
 
 use crate::print::{self, AMBER, BOLD, DIM, RED, safe};
-use crate::{Context, Failure, Result, changes};
+use crate::{Context, Failure, Result};
 use serde::Serialize;
 use skillscope_core::base::error::Error;
-use skillscope_core::changes::Intent;
-use skillscope_core::changes::Misfits;
+use skillscope_core::changes::{self, Intent, Options};
 use skillscope_core::checks;
 use skillscope_core::checks::{Finding, Report, Severity};
 use skillscope_core::os::surroundings;
@@ -48,22 +47,23 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
 pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: bool) -> Result {
     let mut survey = context.survey();
     let mut out = print::out();
+    let mut fields = serde_json::json!({});
     if fix {
-        let plan = skillscope_core::changes::plan(
-            &survey,
-            &Intent::Fix {
-                skills: skills(context, &survey, paths)?,
-                code: None,
-            },
-            Misfits::RefuseAll,
-        )?;
-        let preview = skillscope_core::changes::preview(&plan, &survey);
+        let wide = context.wide_survey();
+        let intent = Intent::Fix {
+            skills: skills(context, &survey, paths)?,
+            code: None,
+        };
+        let proposal = changes::plan(&wide, &intent, &Options::default())?;
+        let preview = changes::preview::of(&proposal, &wide);
         if !dry_run {
-            plan.apply(&context.place)?;
+            proposal.plan.apply(&context.place)?;
             survey = context.survey();
         }
-        if !json && !plan.is_empty() {
-            changes::tell(&mut out, &preview, dry_run)?;
+        if json && dry_run {
+            fields = crate::preview::masked(serde_json::to_value(&preview).map_err(io::Error::other)?);
+        } else if !json && !proposal.plan.is_empty() {
+            crate::preview::tell(&mut out, &preview, dry_run)?;
         }
     }
     // A fix may have renamed the very file that was given.
@@ -95,7 +95,9 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
                 finding,
             })
             .collect();
-        print::json(&serde_json::json!({ "schema": 1, "checked": reports.len(), "findings": findings }))?;
+        fields["checked"] = reports.len().into();
+        fields["findings"] = serde_json::json!(findings);
+        print::json_with_schema(&fields)?;
     } else {
         all().try_for_each(|(report, finding)| {
             show(&mut out, &context.place.show(&file_of(report, finding)), finding)

@@ -9,21 +9,11 @@ use skillscope_core::usage::tally;
 use skillscope_core::{advice, checks};
 use std::io::Write;
 
-fn json_with_schema(value: &impl serde::Serialize) -> Result {
-    #[derive(serde::Serialize)]
-    struct WithSchema<T> {
-        schema: u32,
-        #[serde(flatten)]
-        value: T,
-    }
-    Ok(print::json(&WithSchema { schema: 1, value })?)
-}
-
 pub fn doctor(context: &Context, json: bool) -> Result {
     let survey = context.survey();
     let checkup = advice::checkup(&survey, &checks::check(&survey, &checks::checkable(&survey))?)?;
     if json {
-        return json_with_schema(&checkup);
+        return Ok(print::json_with_schema(&checkup)?);
     }
     let mut out = print::out();
     for (number, advice) in (1..).zip(&checkup.actions) {
@@ -37,6 +27,12 @@ pub fn doctor(context: &Context, json: bool) -> Result {
     }
     if checkup.actions.is_empty() {
         writeln!(out, "Nothing needs a look.")?;
+    }
+    for remark in &checkup.remarks {
+        writeln!(out, "{DIM}{}{DIM:#}", safe(remark))?;
+    }
+    if checkup.dismissed > 0 {
+        writeln!(out, "{DIM}Dismissed in the window: {}.{DIM:#}", checkup.dismissed)?;
     }
     writeln!(out)?;
     for cost in &checkup.agents {
@@ -57,9 +53,9 @@ pub fn doctor(context: &Context, json: bool) -> Result {
 
 pub fn usage(context: &Context, json: bool) -> Result {
     let survey = context.survey();
-    let report = tally::report(&survey, tally::current(&survey)?.as_ref());
+    let report = tally::report(&survey, tally::current(&survey)?.as_ref())?;
     if json {
-        return json_with_schema(&report);
+        return Ok(print::json_with_schema(&report)?);
     }
     let day = |time: &Option<String>| safe(&time.as_deref().unwrap_or("never").chars().take(10).collect::<String>());
     let mut out = print::out();

@@ -3,7 +3,7 @@
 use crate::arguments::{Consent, Install, Skills, Update};
 use crate::changes::Request;
 use crate::print::{self, AMBER, BOLD, RED, safe};
-use crate::{Context, Failure, Result, changes, check};
+use crate::{Context, Failure, Result, check};
 use skillscope_core::base::error::Error;
 use skillscope_core::changes::{Intent, Pick};
 use skillscope_core::checks;
@@ -66,7 +66,7 @@ pub fn install(context: &Context, given: Install) -> Result {
         return Err(Error::refused(format!("--as takes one skill. Choose it with --only from: {all}.")).into());
     }
     let mut request = Request::new(context);
-    request.keep_going = given.keep_going;
+    request.options.keep_going = given.keep_going;
     let survey = &request.survey;
     let mut out = print::out();
     staged.notes.iter().for_each(print::warning);
@@ -105,7 +105,7 @@ pub fn install(context: &Context, given: Install) -> Result {
 
 pub fn update(context: &Context, given: Update) -> Result {
     let mut request = Request::new(context);
-    request.keep_going = true;
+    request.options.keep_going = true;
     let skills: Vec<_> = given
         .skills
         .iter()
@@ -180,7 +180,7 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
     for file in &upstream.files {
         if (is_stuck && file.conflict) || upstream.state == UpdateState::Differs {
             writeln!(out, "  {}", safe(&file.file))?;
-            changes::diff(out, file.rows.as_deref().unwrap_or_default())?;
+            crate::preview::diff(out, file.rows.as_deref().unwrap_or_default())?;
         }
     }
     Ok(())
@@ -214,14 +214,15 @@ pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result
     out.flush().map_err(Failure::Io)
 }
 
-pub fn export(context: &Context, given: &Skills, to: &str, mut consent: Consent) -> Result {
+pub fn export(context: &Context, given: &Skills, to: &str, with_private: bool, mut consent: Consent) -> Result {
     let mut request = Request::new(context);
+    request.options.include_all = with_private;
     let to = context.place.resolve(to, &context.here).to_string_lossy().into();
     let intent = Intent::Export {
         skills: request.skills(given)?,
         to,
     };
     // Only a secret, or a file from outside the skill, is worth a question.
-    consent.yes |= !request.plan(&intent)?.has_warnings();
+    consent.yes |= !request.plan(&intent)?.plan.has_warnings();
     request.offer(intent, &consent, false)
 }

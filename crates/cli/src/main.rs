@@ -10,6 +10,7 @@ mod desktop;
 mod doctor;
 mod install;
 mod mcp;
+mod preview;
 mod print;
 mod sets;
 mod sync;
@@ -17,9 +18,10 @@ mod triggers;
 mod views;
 
 use arguments::{Arguments, Command};
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use skillscope_core::base::error::Error;
 use skillscope_core::edit;
+use skillscope_core::edit::turn::Direction;
 use skillscope_core::model::AgentId;
 use skillscope_core::os::log;
 use skillscope_core::os::place::Place;
@@ -159,14 +161,19 @@ fn carry_out(command: Command, context: Context) -> Result {
             paths,
             fix,
             json,
-            write,
-        } => check::run(&context, &paths, fix, json, write.dry_run),
+            dry_run,
+        } => check::run(&context, &paths, fix, json, dry_run),
         Command::Install(given) => install::install(&context, given),
         Command::Update(given) => install::update(&context, given),
         Command::Pin(given) => sync::pin(&context, given),
         Command::Sync(given) => sync::sync(&context, given),
         Command::Search { text, enable, json } => install::search(&context, &text, enable, json),
-        Command::Export { given, to, consent } => install::export(&context, &given, &to, consent),
+        Command::Export {
+            given,
+            to,
+            with_private,
+            consent,
+        } => install::export(&context, &given, &to, with_private, consent),
         Command::Mcp { setup: true } => mcp::setup(&context),
         Command::Mcp { setup: false } => mcp::serve(context),
         Command::Approve(given) => approve::approve(&context, given),
@@ -183,8 +190,8 @@ fn carry_out(command: Command, context: Context) -> Result {
             Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
         }
         Command::History { json } => changes::history(&context, json),
-        Command::Undo { id, write } => changes::turn(&context, id, true, write.dry_run),
-        Command::Redo { id, write } => changes::turn(&context, id, false, write.dry_run),
+        Command::Undo { id, write } => changes::turn(&context, id, Direction::Undo, write.dry_run),
+        Command::Redo { id, write } => changes::turn(&context, id, Direction::Redo, write.dry_run),
         Command::Agents { json } => agents::list(&context, json),
         Command::Plugin(command) => agents::plugin(&context, command),
         Command::Doctor { json } => doctor::doctor(&context, json),
@@ -193,14 +200,28 @@ fn carry_out(command: Command, context: Context) -> Result {
         Command::Try { request, asking } => triggers::try_request(&context, &request, &asking),
         Command::Test { skills, asking } => triggers::test(&context, &skills, &asking),
         Command::Set(command) => sets::run(&context, command),
-        Command::Dedupe { names, consent } => changes::dedupe(&context, names, &consent),
+        Command::Dedupe { names, anyway, consent } => changes::dedupe(&context, names, anyway, &consent),
         Command::Recover { give_up, write } => changes::recover(&context, give_up, write.dry_run),
         Command::Change(change) => changes::make(&context, change),
     }
 }
 
+/// Every command that writes has both flags, each at its own depth.
+fn asks_for_preview_as_json(matches: &ArgMatches) -> bool {
+    let is_set = |flag| matches!(matches.try_get_one(flag), Ok(Some(true)));
+    (is_set("dry_run") && is_set("json"))
+        || matches
+            .subcommand()
+            .is_some_and(|(_, inner)| asks_for_preview_as_json(inner))
+}
+
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if !matches!(arguments.command, Command::Check { .. }) && asks_for_preview_as_json(&matches) {
+        print::keep_output_for_json();
+    }
+    match run(arguments).and_then(|()| Ok(preview::finish_json()?)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) => print::error(&error),

@@ -6,6 +6,7 @@ use skillscope_core::base::secrets;
 use skillscope_core::model::Status;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -13,9 +14,25 @@ pub const AMBER: Style = AnsiColor::Yellow.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 
-/// Standard output, which drops colours unless it is a terminal.
+static IS_FOR_JSON: AtomicBool = AtomicBool::new(false);
+
+/// From now on, `out` is standard error.
+pub fn keep_output_for_json() {
+    IS_FOR_JSON.store(true, Ordering::Relaxed);
+}
+
+pub fn is_for_json() -> bool {
+    IS_FOR_JSON.load(Ordering::Relaxed)
+}
+
+/// Where text for people goes. It drops colours unless it is a terminal.
 pub fn out() -> impl Write {
-    BufWriter::new(anstream::stdout().lock())
+    let stream: Box<dyn Write> = if is_for_json() {
+        Box::new(anstream::stderr())
+    } else {
+        Box::new(anstream::stdout().lock())
+    };
+    BufWriter::new(stream)
 }
 
 fn is_unsafe(c: char) -> bool {
@@ -79,4 +96,15 @@ pub fn warning(message: &impl Display) {
 
 pub fn error(message: &impl Display) {
     anstream::eprintln!("{RED}error:{RED:#} {}", lines(&message.to_string()));
+}
+
+/// The fields of `value`, after `schema`.
+pub fn json_with_schema(value: &impl serde::Serialize) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct WithSchema<T> {
+        schema: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+    json(&WithSchema { schema: 1, value })
 }

@@ -9,6 +9,8 @@ use skillscope_core::base::error::Error;
 use skillscope_core::changes::Intent;
 use skillscope_core::changes::drift;
 use skillscope_core::changes::drift::SetupStatus;
+use skillscope_core::changes::preview::{Preview, ShownNote};
+use skillscope_core::edit::NoteSeverity;
 use skillscope_core::model::Scope;
 use skillscope_core::sources;
 use skillscope_core::sources::pinned::Setup;
@@ -27,7 +29,8 @@ fn home_folder(context: &Context, scope: Option<Scope>, folder: Option<&str>, fl
 pub fn pin(context: &Context, mut given: Pin) -> Result {
     let to = home_folder(context, given.scope, given.to.as_deref(), "--to")?;
     let mut request = Request::new(context);
-    request.keep_going = true;
+    request.options.keep_going = true;
+    request.options.include_all = given.with_private;
     let scope = given.scope.unwrap_or(Scope::Project);
     let intent = Intent::Pin {
         to: to.map(|to| to.to_string_lossy().into()),
@@ -35,13 +38,13 @@ pub fn pin(context: &Context, mut given: Pin) -> Result {
             sources::adoptable(&request.survey, scope, progress)
         })?,
     };
-    given.consent.yes |= !request.plan(&intent)?.has_warnings();
+    given.consent.yes |= !request.plan(&intent)?.plan.has_warnings();
     request.offer(intent, &given.consent, given.consent.write.dry_run)
 }
 
 pub fn sync(context: &Context, given: Sync) -> Result {
     let mut request = Request::new(context);
-    request.keep_going = given.keep_going;
+    request.options.keep_going = given.keep_going;
     let setup = match home_folder(context, given.scope, given.from.as_deref(), "--from")? {
         Some(folder) => Setup::of_home(&folder)?,
         None => Setup::of_project(&request.survey)?.ok_or_else(|| {
@@ -66,12 +69,22 @@ pub fn sync(context: &Context, given: Sync) -> Result {
             writeln!(out, "It may fetch from {}", safe(source))?;
         }
         out.flush()?;
-        if given.consent.write.dry_run {
-            writeln!(
-                out,
-                "Dry run, nothing fetched or written. Add --yes to fetch, and see the files."
-            )?;
-            return Ok(out.flush()?);
+        if given.consent.write.dry_run && !(print::is_for_json() && status.sources.is_empty()) {
+            let message = "Dry run, nothing fetched or written. Add --yes to fetch, and see the files.".to_owned();
+            let notes = vec![ShownNote {
+                severity: NoteSeverity::Warning,
+                message,
+            }];
+            let summary = format!("Synced with {}", status.file);
+            return Ok(crate::preview::tell(
+                &mut out,
+                &Preview {
+                    summary,
+                    notes,
+                    ..Preview::default()
+                },
+                true,
+            )?);
         }
         if !status.sources.is_empty() {
             print::confirm(&mut out, "Fetch?", "--yes")?;

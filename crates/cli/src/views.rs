@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skillscope_core::base::reason::Reason;
 use skillscope_core::base::secrets;
+use skillscope_core::changes::Copies;
 use skillscope_core::model::{AgentId, RootKind, Skill, Status, View};
 use skillscope_core::os::place::Place;
 use skillscope_core::survey::Survey;
@@ -183,7 +184,7 @@ pub fn why(context: &Context, skill: &str) -> Result {
     let mut out = print::out();
     let skill = survey.find(skill, &context.here, context.options.agent)?;
     writeln!(out, "{BOLD}{}{BOLD:#}", safe(&String::from(skill.clone())))?;
-    for verdict in skillscope_core::advice::verdicts::verdicts(&survey, &skill)?
+    for verdict in skillscope_core::advice::verdicts::verdicts(&survey, &skill, Copies::TheOneGiven)?
         .iter()
         .filter(|verdict| context.options.agent.is_none_or(|agent| agent == verdict.agent))
     {

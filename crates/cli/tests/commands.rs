@@ -137,6 +137,98 @@ fn refusals_exit_with_1_and_wrong_usage_with_2() {
 }
 
 #[test]
+fn every_command_that_writes_prints_its_preview_as_json() {
+    let home = Home::with(&[
+        ".pi/agent/skills/a",
+        ".agents/skills/a",
+        ".agents/skills/b",
+        "blog/.claude/skills/own",
+        "source/c",
+    ]);
+    home.write(
+        ".claude.json",
+        &json!({ "projects": { home.path("blog").to_str().unwrap(): {} } }).to_string(),
+    );
+    home.write(".claude/settings.json", "{}");
+    home.write("source/c/SKILL.md", "---\nname: c\ndescription: Does it.\n---\nSteps.\n");
+    for command in [
+        "hide b",
+        "set add web b",
+        "pin",
+        "undo",
+        "unhide b",
+        "pin",
+        "new d --description d",
+        "undo",
+    ] {
+        home.run(&Vec::from_iter(command.split(' ')));
+    }
+    let before = files(&home.path(""));
+    let preview = |command: &str| -> Value {
+        let arguments = Vec::from_iter(command.split(' ').chain(["--dry-run", "--json"]));
+        serde_json::from_str(&home.run(&arguments)).unwrap_or_else(|error| panic!("{command}: {error}"))
+    };
+    for command in [
+        "new c --description d",
+        "rename b c",
+        "hide b",
+        "unhide b",
+        "remove b",
+        "prefer ~/.agents/skills/a",
+        "disable b",
+        "enable b",
+        "dedupe",
+        "fit --agent claude",
+        "set add web a",
+        "set remove web",
+        "set always web",
+        "set use web",
+        "set shelve web",
+        "install ../source",
+        "update",
+        "export b --to b.zip",
+        "pin",
+        "sync",
+        "undo",
+        "redo",
+        "recover",
+        "check ../source --fix",
+    ] {
+        let preview = preview(command);
+        assert!(
+            preview["schema"] == 1
+                && ["notes", "left_out", "agents"]
+                    .iter()
+                    .all(|key| preview[key].is_array()),
+            "{command}"
+        );
+    }
+    let shared = preview("share b --agent claude");
+    let figures = |entry: &Value| {
+        json!([
+            entry["agent"],
+            entry["project"],
+            entry["before"]["listed"],
+            entry["after"]["listed"],
+            entry["after"]["budget_share"]
+        ])
+    };
+    assert_eq!(
+        Value::from_iter(shared["agents"].as_array().unwrap().iter().map(figures)),
+        json!([
+            ["claude", home.path("shop"), 0, 1, 22],
+            ["claude", home.path("blog"), 1, 2, 22]
+        ])
+    );
+    assert_eq!(
+        preview("install ../source --as doctor")["notes"][0]["severity"],
+        "warning"
+    );
+    assert_eq!(files(&home.path("")), before);
+    home.fails(2, &["hide", "b", "--json"]);
+}
+
+#[test]
 fn looking_and_dry_runs_write_nothing() {
     let home = Home::with(&[".pi/agent/skills/a", ".agents/skills/a", ".agents/skills/b"]);
     home.run(&["hide", "b"]);
@@ -311,7 +403,7 @@ fn check_works_on_any_folder_and_fails_while_an_error_remains() {
         json!([finding["code"], finding["severity"], finding["line"]]),
         json!(["unquoted-colon", "error", 3])
     );
-    assert_eq!(finding["agents"], json!(["pi", "copilot"]));
+    assert_eq!(finding["agents"], json!(["pi", "copilot", "kimi", "cline", "amp"]));
     assert!(home.run(&["check", "--fix", "drafts/a/skill.md"]).contains("Errors: 0"));
     assert!(home.fails(1, &["check", ".git"]).contains("no SKILL.md"));
 }
@@ -365,7 +457,7 @@ fn dedupe_asks_first_and_merges_only_the_names_given() {
     home.fails(1, &["dedupe", "absent", "--yes"]);
     assert!(
         home.run(&["dedupe", "a", "--yes"])
-            .contains("1 copy becomes a link; no agent loses a skill.")
+            .contains("Replaced 1 identical skill with links")
     );
     assert!(home.path(".codex/skills/a").is_symlink() && !home.path(".codex/skills/b").is_symlink());
     assert_eq!(home.statuses(), ["listed"; 4]);

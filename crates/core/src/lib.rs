@@ -27,6 +27,9 @@ pub mod sources;
 pub mod triggers;
 pub mod usage;
 
+pub mod projects;
+pub mod sets;
+
 pub mod changes;
 
 pub mod advice;

@@ -22,9 +22,35 @@ agent: AgentId | null,
 /**
  * The command that mends it, or that shows more.
  */
-command: string, step: Step, };
+command: string, step: NextStep, };
 
-export type AdviceKind = "secret" | "settings" | "rejected" | "over-budget" | "out-of-step" | "copies" | "unshared" | "other-errors";
+export type AdviceKind = "secret" | "settings" | "rejected" | "out-of-step" | "over-budget" | "dead-links" | "namesakes" | "copies" | "unread" | "unshared" | "other-errors";
+
+export type AgentChange = { agent: AgentId, 
+/**
+ * Its real folder.
+ */
+project: Handle, 
+/**
+ * The same as people read it.
+ */
+project_path: string, 
+/**
+ * It is the project that the preview is about.
+ */
+is_shown: boolean, before: Load, after: Load, 
+/**
+ * The agent can use them now, and could not afterwards.
+ */
+lost: Array<string>, gained: Array<string>, 
+/**
+ * It keeps them, but no longer tells the model.
+ */
+unlisted: Array<string>, relisted: Array<string>, 
+/**
+ * Another file comes to stand for them.
+ */
+replaced: Array<string>, };
 
 export type AgentCost = { agent: AgentId, 
 /**
@@ -66,13 +92,13 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, usage: UsageReport, checkup: Checkup, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Change, redo: Change, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
  * `None` if there was nothing to do.
  */
-change: Change | null, notes: Array<string>, focus: Handle | null, };
+change: Change | null, notes: Array<ShownNote>, focus: Handle | null, };
 
 export type Approval = { name: string, 
 /**
@@ -154,9 +180,13 @@ export type Checkup = {
  */
 actions: Array<Advice>, 
 /**
- * Each agent's count and cost.
+ * How many more the user has dismissed.
  */
-agents: Array<AgentCost>, projects?: Array<ProjectSummary>, };
+dismissed: number, 
+/**
+ * What is not as it could be, and that no action would mend.
+ */
+remarks: Array<string>, agents: Array<AgentCost>, projects?: Array<ProjectSummary>, };
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
@@ -185,6 +215,8 @@ rule: string,
 canPrefer: boolean, names: Array<Collision>, };
 
 export type Concern = "invisible-text" | "download-and-run" | "credentials" | "runs-on-load" | "hooks" | "leaves-folder" | "pre-approved" | "comment" | "script" | "host";
+
+export type Copies = "the-one-given" | "every-one-of-its-name";
 
 export type Detail = { id: Handle, name: string, path: string, 
 /**
@@ -280,11 +312,11 @@ before: Status | null,
 /**
  * Its verdict once the plan is applied.
  */
-after: Outcome | null, 
+after: NewVerdict | null, 
 /**
  * The agent can use the name now, and could not afterwards.
  */
-isLoss: boolean, };
+is_loss: boolean, };
 
 export type Element = { tag: string, 
 /**
@@ -486,7 +518,11 @@ export type Fitting = { agent: AgentId, budget: Budget,
 /**
  * The least used first.
  */
-skills: Array<Candidate>, };
+skills: Array<Candidate>, 
+/**
+ * Why no choice of them is enough, in which case none is proposed.
+ */
+obstacle: string | null, };
 
 export type Folder = { id: Handle, name: string, path: string, };
 
@@ -502,135 +538,23 @@ export type Inspection = { detail: Detail, review: Review,
  */
 tokens: number, };
 
-export type Intent = { "do": "new", 
-/**
- * Of the skill and its folder.
- */
-name: string, 
-/**
- * What the model is told of it.
- */
-description: string, 
-/**
- * The root that it goes into.
- */
-root: Handle, 
+export type Intent = { "do": "new", name: string, description: string, root: Handle, 
 /**
  * The id of a built-in template, or of one of the user's.
  */
-template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, 
-/**
- * The root that it goes into.
- */
-root: Handle, } | { "do": "duplicate", skill: Handle, 
-/**
- * The copy's name.
- */
-name: string, 
-/**
- * The root that it goes into.
- */
-root: Handle, } | { "do": "hide", skills: Array<Handle>, 
-/**
- * False takes the flag away.
- */
-hidden: boolean, } | { "do": "switch", skills: Array<Handle>, agent: AgentId, 
-/**
- * False switches off.
- */
-on: boolean, scope: Scope | null, } | { "do": "switch-plugin", agent: AgentId, 
+template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, copies: Copies, agents: Array<AgentId>, on: boolean, scope: Scope | null, } | { "do": "switch-plugin", agent: AgentId, 
 /**
  * As in `name@marketplace`.
  */
-plugin: string, 
-/**
- * False switches off.
- */
-on: boolean, scope: Scope | null, } | { "do": "prefer", 
-/**
- * The copy that is to win.
- */
-skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agent: AgentId, scope: Scope | null, 
-/**
- * Makes a copy in place of a link.
- */
-copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", 
-/**
- * Its id in the trash.
- */
-item: string, } | { "do": "replace-with-link", 
-/**
- * The copy that goes.
- */
-skill: Handle, 
-/**
- * The copy that stays.
- */
-keep: Handle, } | { "do": "settle-identical", 
-/**
- * The agent that the user was looking at.
- */
-agent: AgentId | null, } | { "do": "dedupe", 
-/**
- * The names whose copies are merged.
- */
-names: Array<string>, } | { "do": "keep-one", 
-/**
- * The copies that stay.
- */
-skills: Array<Handle>, 
-/**
- * Replaces the copies that differ too.
- */
-replaceDiffering: boolean, } | { "do": "switch-in", skills: Array<Handle>, agents: Array<AgentId>, 
-/**
- * False switches off.
- */
-on: boolean, scope: Scope | null, } | { "do": "share-with", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, 
-/**
- * Makes a copy in place of a link.
- */
-copy: boolean, } | { "do": "fit", agent: AgentId, 
+plugin: string, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "fit", agent: AgentId, 
 /**
  * The skills that stay listed without their descriptions.
  */
-nameOnly: Array<Handle>, 
-/**
- * The skills that leave the listing.
- */
-unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", 
-/**
- * By name.
- */
-sets: Array<string>, 
-/**
- * The project's folder.
- */
-project: Handle | null, } | { "do": "shelve", set: string, 
-/**
- * False moves them back.
- */
-shelved: boolean, } | { "do": "note", skill: Handle, 
-/**
- * The whole note.
- */
-text: string, } | { "do": "save-file", skill: Handle, 
-/**
- * From the skill's folder.
- */
-file: string, 
+nameOnly: Array<Handle>, unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", sets: Array<string>, project: Handle | null, } | { "do": "shelve", set: string, shelved: boolean, } | { "do": "note", skill: Handle, text: string, } | { "do": "save-file", skill: Handle, file: string, 
 /**
  * The whole file. It gets the line ends that the file has.
  */
-text: string, 
-/**
- * Saving is refused if the file no longer has this stamp.
- */
-base: string, } | { "do": "change-examples", 
-/**
- * Whose examples they are.
- */
-skill: Handle, 
+text: string, base: string, } | { "do": "change-examples", skill: Handle, 
 /**
  * One whose request is there already takes its place.
  */
@@ -638,35 +562,7 @@ add: Array<Example>,
 /**
  * The requests of those to take out.
  */
-remove: Array<string>, } | { "do": "describe", skill: Handle, description: string, } | { "do": "add-file", skill: Handle, 
-/**
- * From the skill's folder.
- */
-file: string, } | { "do": "rename-file", skill: Handle, 
-/**
- * From the skill's folder.
- */
-file: string, 
-/**
- * Its new path from the skill's folder.
- */
-to: string, } | { "do": "delete-file", skill: Handle, 
-/**
- * From the skill's folder.
- */
-file: string, } | { "do": "install", 
-/**
- * Which of its offers to install.
- */
-picks: Array<Pick>, 
-/**
- * The root that it goes into.
- */
-root: Handle, 
-/**
- * The agents that get a link.
- */
-share: Array<AgentId>, } | { "do": "update", 
+remove: Array<string>, } | { "do": "describe", skill: Handle, description: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", 
 /**
  * By skill, and then by file.
  */
@@ -682,15 +578,7 @@ keep: Settlement | null, } | { "do": "export", skills: Array<Handle>,
 /**
  * The file's path, which ends in `.zip`.
  */
-to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, 
-/**
- * The check's code.
- */
-code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, 
-/**
- * The added folder.
- */
-root: Handle, };
+to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, 
 /**
@@ -704,15 +592,19 @@ shown: boolean | null, };
 
 export type Language = "system" | "en" | "zh-CN";
 
-export type LeftOut = { name: string, 
+export type LeftOutSkill = { name: string, 
 /**
  * As people read it.
  */
-path: string, 
+path: string, reason: string, 
 /**
- * The error that it alone would have got.
+ * The change still does a part of what was asked for it.
  */
-why: string, };
+is_partial: boolean, 
+/**
+ * By their labels. Ticking one includes all its ids.
+ */
+choices: { [key in string]: Array<string> }, };
 
 export type LibraryPage = { settings: LibrarySettings, 
 /**
@@ -759,6 +651,16 @@ source: string,
  * How often the index has seen it installed.
  */
 installs: number, };
+
+export type Load = { 
+/**
+ * How many skills the model is told of.
+ */
+listed: number, 
+/**
+ * In percent, if the agent has a budget.
+ */
+budget_share: number | null, };
 
 export type LogSpan = { agent: AgentId, 
 /**
@@ -814,6 +716,24 @@ export type Neighbour = { id: Handle, name: string,
  */
 words: Array<string>, };
 
+export type NewVerdict = { status: Status, 
+/**
+ * Why, in words.
+ */
+cause: string | null, 
+/**
+ * For a new skill, what the model will be told of it.
+ */
+entry: string | null, 
+/**
+ * An estimate of what it adds to every request.
+ */
+tokens: number, };
+
+export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
+
+export type NoteSeverity = "warning" | "info";
+
 export type Offer = { 
 /**
  * As it calls itself.
@@ -848,19 +768,11 @@ image: string | null, markup: Array<Markup> | null, unsaved: Unsaved | null, };
 
 export type Opening = { overview: Overview, rows: RowsUpdate, };
 
-export type Outcome = { status: Status, 
+export type Origin = { 
 /**
- * Why, in words.
+ * The same in every language.
  */
-cause: string | null, 
-/**
- * For a new skill, what the model will be told of it.
- */
-entry: string | null, 
-/**
- * An estimate of what it adds to every request.
- */
-tokens: number, };
+key: string, title: string, };
 
 export type Overview = { revision: number, quick: boolean, project: Folder, 
 /**
@@ -954,23 +866,31 @@ export type Preview = {
  */
 summary: string, 
 /**
- * One sentence on whether any agent loses a skill. Empty if no agent's skills are concerned.
+ * One sentence on what it does to the agents. Empty if it concerns none of their skills.
  */
 headline: string, 
 /**
- * What the user should know before they agree.
+ * How many skills it acts on. Copies of one name are one skill.
  */
-notes: Array<string>, 
+skills: number, 
 /**
- * The skills that it passes over.
+ * One for each agent and project in which something changes, the project that is shown first.
  */
-leftOut: Array<LeftOut>, 
+agents: Array<AgentChange>, 
+/**
+ * The other projects in which it changes a file.
+ */
+written_projects: Array<string>, 
+/**
+ * Warnings first.
+ */
+notes: Array<ShownNote>, left_out: Array<LeftOutSkill>, 
 /**
  * In the order of the steps.
  */
 files: Array<FileChange>, 
 /**
- * Losses first.
+ * In the project that is shown, losses first.
  */
 effects: Array<Effect>, };
 
@@ -1006,7 +926,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "usage" } | { "ask": "checkup" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -1044,7 +964,7 @@ tokens: number,
 /**
  * In the matrix, the other files of its name.
  */
-copies?: Array<Handle>, 
+copies?: Array<RowCopy>, 
 /**
  * How many copies it shadows.
  */
@@ -1052,7 +972,9 @@ wins?: number,
 /**
  * The package, plugin or repository that it came from.
  */
-origin?: string, };
+origin?: Origin, };
+
+export type RowCopy = { id: Handle, description: string, group: number, };
 
 export type RowsUpdate = { revision: number, groups: Array<Group>, start: number, keep: number, rows: Array<Row>, };
 
@@ -1120,31 +1042,13 @@ stamp: string, };
 
 export type Severity = "error" | "warning" | "hint";
 
-export type SkillFile = { path: string, size: number, unsaved: boolean, };
+export type ShownNote = { severity: NoteSeverity, message: string, };
 
-export type SkillUsage = { id: Handle, name: string, 
-/**
- * Its folder, as people read it.
- */
-path: string, 
-/**
- * By the model and by command together.
- */
-uses: number, 
-/**
- * An ISO 8601 time.
- */
-last: string | null, 
-/**
- * What it adds to each request of each agent that lists it.
- */
-tokens: { [key in AgentId]: number }, };
+export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
-
-export type Step = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-problems" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "merge" } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, };
 
 export type Tally = { 
 /**
@@ -1232,6 +1136,30 @@ export type UnsavedFile = { id: string, path: string, text: string,
  */
 source: [Handle, string] | null, };
 
+export type Unused = { name: string, files: Array<Handle>, 
+/**
+ * As people read them.
+ */
+paths: Array<string>, 
+/**
+ * What they add to each request of each agent that lists one.
+ */
+tokens: { [key in AgentId]: number }, 
+/**
+ * Why selecting all leaves it out.
+ */
+spared: string | null, };
+
+export type UnusedSkills = { 
+/**
+ * False if the user has turned the reading of logs off.
+ */
+enabled: boolean, logs: Array<LogSpan>, 
+/**
+ * The dearest first.
+ */
+skills: Array<Unused>, };
+
 export type UpdateState = "current" | "available" | "differs" | "failed";
 
 export type Upstream = { 
@@ -1268,20 +1196,6 @@ notes: Array<string>,
  */
 adopts: boolean, };
 
-export type UsageReport = { 
-/**
- * False if the user has turned the reading of logs off. There are no figures then.
- */
-enabled: boolean, 
-/**
- * The agents whose logs were found.
- */
-logs: Array<LogSpan>, 
-/**
- * One for each file that some agent loads. Empty without logs.
- */
-skills: Array<SkillUsage>, };
-
 export type Uses = { byModel: number, byCommand: number, 
 /**
  * Those that only the agent's own count tells of, which does not say who asked.
@@ -1315,6 +1229,10 @@ required: boolean,
 secret: boolean, };
 
 export type Verdict = { agent: AgentId, 
+/**
+ * The copy that it is about.
+ */
+skill: Handle, 
 /**
  * `None` if the agent never comes across the skill.
  */

@@ -67,7 +67,7 @@
   dialog {
     margin: 7vh auto auto;
     padding: 0;
-    width: 620px;
+    width: 700px;
     max-width: 92vw;
     max-height: none;
     color: inherit;

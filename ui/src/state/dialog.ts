@@ -3,6 +3,9 @@ import type { AgentId, Approval, Handle, Intent, Offer } from "../backend";
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
 
+/** Words for a dialog, which may name how many skills the change acts on once its preview has told. */
+export type Wording = string | ((skills: number | undefined) => string);
+
 /** A project whose sets are being chosen. */
 export interface ProjectChoice {
   id: Handle;
@@ -16,13 +19,13 @@ export type Dialog =
   | { kind: "palette" }
   | { kind: "keys" }
   | { kind: "diagnostics" }
-  | { kind: "confirm"; title: string; confirm: string; intent: Intent; ondone?: () => unknown }
+  | { kind: "confirm"; title: Wording; confirm: Wording; intent: Intent; ondone?: () => unknown }
   | { kind: "install"; offers: Offer[]; chosen: number[] }
   | { kind: "source"; skill: Handle; name: string; source: string }
   | { kind: "sync"; file: string }
   | { kind: "approve"; skill: Handle; approval: Approval }
   | { kind: "export"; skills: Handle[]; name: string }
-  | { kind: "scoped"; title: string; confirm: string; intent: ScopedIntent }
+  | { kind: "scoped"; title: Wording; confirm: Wording; intent: ScopedIntent }
   | {
       kind: "rename" | "duplicate" | "move";
       skill: Handle;

@@ -11,12 +11,14 @@ export function fold(text: string): string {
 export const idsOf = (rows: Row[]): ReadonlySet<string> => new Set(rows.map(({ id }) => id));
 
 export const standsFor = ({ id, copies }: Row, skill: Handle): boolean =>
-  id === skill || copies?.includes(skill) === true;
+  id === skill || copies?.some((copy) => copy.id === skill) === true;
 
 export function withCopies(rows: Row[], skills: Handle[]): Handle[] {
   const all = new Set(skills);
   for (const { id, copies = [] } of rows) {
-    if (all.has(id)) for (const copy of copies) all.add(copy);
+    if (copies.length === 0) continue;
+    const files = [id, ...copies.map((copy) => copy.id)];
+    if (files.some((file) => all.has(file))) files.forEach((file) => all.add(file));
   }
   return [...all];
 }
@@ -30,10 +32,12 @@ const names = new Set<string>();
 function haystack(row: Row & { [HAYSTACK]?: string }, groups: Group[]): string {
   let text = row[HAYSTACK];
   if (text === undefined) {
-    // The path as it is shown, so that the home folder's own name does not match everything.
-    const group = groups[row.group];
-    const path = group && row.id.startsWith(group.root) ? group.path + row.id.slice(group.root.length) : row.id;
-    text = fold(`${row.name}\n${row.description}\n${path}\n${row.origin ?? ""}`);
+    const files = [row, ...(row.copies ?? [])].map(({ id, description, group: index }) => {
+      // The path as it is shown, so that the home folder's own name does not match everything.
+      const group = groups[index];
+      return `${description}\n${group && id.startsWith(group.root) ? group.path + id.slice(group.root.length) : id}`;
+    });
+    text = fold(`${row.name}\n${files.join("\n")}\n${row.origin?.title ?? ""}`);
     row[HAYSTACK] = text;
     names.add(fold(row.name));
   }
@@ -65,7 +69,11 @@ export function search(rows: Row[], groups: Group[], typed: string): Row[] {
   let found = known;
   for (const word of words.filter((word) => !met.includes(word))) {
     const isPath = word.includes("/");
-    found = found.filter((row) => haystack(row, groups).includes(word) || (isPath && fold(row.id).includes(word)));
+    found = found.filter(
+      (row) =>
+        haystack(row, groups).includes(word) ||
+        (isPath && [row, ...(row.copies ?? [])].some(({ id }) => fold(id).includes(word))),
+    );
   }
   // The same rows in the same array leave the list as it is drawn.
   if (found.length === known.length) found = known;

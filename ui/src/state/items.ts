@@ -41,10 +41,10 @@ export function sectionsOf(rows: Row[], groups: Group[], by: Grouping): Section[
   // This spares making a key for each of many thousand rows.
   const known = new Map<number | string | undefined, Section>();
   for (const row of rows) {
-    const place = by === "origin" ? row.origin : row.group;
+    const place = by === "origin" ? row.origin?.title : row.group;
     let section = known.get(place);
     if (!section) {
-      const fresh = by === "origin" ? ofOrigin(row.origin) : ofSource(groups[row.group]);
+      const fresh = by === "origin" ? ofOrigin(row.origin?.title) : ofSource(groups[row.group]);
       section = byKey.get(fresh.key) ?? fresh;
       byKey.set(section.key, section);
       known.set(place, section);

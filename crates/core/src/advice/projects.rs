@@ -2,10 +2,8 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::changes::sets::Membership;
-use crate::changes::use_sets;
 use crate::model::{AgentId, Budget, Skill, View};
-use crate::os::place::Place;
+use crate::sets::Membership;
 use crate::store::sets::{ProjectSets, Sets};
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
@@ -58,7 +56,7 @@ impl AgentCost {
     pub(super) fn all(survey: &Survey) -> Vec<AgentCost> {
         let cost = |view: &View| AgentCost {
             agent: view.agent,
-            listed: view.skills.iter().filter(|skill| skill.entry.is_some()).count(),
+            listed: view.listed(),
             tokens: view.skills.iter().map(Skill::tokens).sum(),
             budget_share: view.budget.map(Budget::share),
         };
@@ -78,7 +76,7 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
         return Ok(Vec::new());
     }
     let projects = ProjectSets::all(&survey.disk, place)?;
-    let membership = Membership::new(survey);
+    let membership = Membership::new(survey)?;
     let mut summaries = Vec::new();
     for (name, set) in &stored.sets {
         let skills = membership.names([set]);
@@ -105,7 +103,7 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
 
 /// The open one first, and then those that use sets.
 pub fn known(survey: &Survey) -> Result<Vec<ProjectSummary>> {
-    let mut projects = summaries(survey, Vec::from_iter(use_sets::known_projects(survey)?))?;
+    let mut projects = summaries(survey, Vec::from_iter(crate::projects::all(&survey.place)?))?;
     projects.sort_by_key(|project| (!project.is_open, project.sets.is_empty()));
     Ok(projects)
 }
@@ -125,29 +123,21 @@ fn summaries(survey: &Survey, folders: Vec<PathBuf>) -> Result<Vec<ProjectSummar
     let disk = survey.disk.without(&[]);
     let agents = survey.agents();
     let summary = |project: PathBuf| {
-        let place = Place {
-            project: project.clone(),
-            ..survey.place.clone()
-        };
+        let place = survey.place.in_project(&project);
         let (_, record) = ProjectSets::of(&disk, &place)?;
         let mut there = Survey::of(disk.clone(), place.clone(), &agents);
         let costs = AgentCost::all(&there);
         if !record.sets.is_empty() && there.views.iter().any(|view| !view.trusted) {
-            there = Survey::of(
-                disk.clone(),
-                Place {
-                    trusted: Some(true),
-                    ..place
-                },
-                &agents,
-            );
+            there = Survey::of(disk.clone(), place.as_trusted(), &agents);
         }
         Ok(ProjectSummary {
             id: Handle::of(&project),
             name: paths::file_name(&project),
             path: survey.place.show_from_home(&project),
             is_open: project == survey.place.project,
-            out_of_step: use_sets::out_of_step(&there, &sets, &record).into_iter().collect(),
+            out_of_step: crate::changes::out_of_step(&there, &sets, &record)?
+                .into_iter()
+                .collect(),
             sets: record
                 .sets
                 .into_iter()

@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::base::language::say;
 use crate::base::reason::{Code, Reason};
 use crate::base::sentences;
+use crate::changes::Copies;
 use crate::checks::{Severity, Subject};
 use crate::model::words;
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
@@ -17,6 +18,8 @@ use ts_rs::TS;
 #[serde(rename_all = "camelCase")]
 pub struct Verdict {
     pub agent: AgentId,
+    /// The copy that it is about.
+    pub skill: Handle,
     /// `None` if the agent never comes across the skill.
     pub status: Option<Status>,
     /// The verdict in one sentence.
@@ -115,19 +118,25 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
     }
 }
 
-/// One verdict for each agent of the survey.
-pub fn verdicts(survey: &Survey, skill: &Handle) -> Result<Vec<Verdict>> {
+/// One verdict for each agent of the survey. For a whole name, each is on the copy that fares best in that agent.
+pub fn verdicts(survey: &Survey, skill: &Handle, copies: Copies) -> Result<Vec<Verdict>> {
     let target = survey.target(skill)?;
-    Ok(survey
-        .views
-        .iter()
-        .map(|view| {
-            view.skill(&target.real).map_or_else(
-                || unseen(survey, view, &target),
-                |skill| seen(survey, view, skill, &target),
-            )
-        })
-        .collect())
+    let verdict = |view: &View| {
+        let namesakes = survey
+            .named(&target.name)
+            .filter(|(own, _)| copies == Copies::EveryOneOfItsName && own.agent == view.agent);
+        match view
+            .skill(&target.real)
+            .into_iter()
+            .chain(namesakes.map(|(_, skill)| skill))
+            .min_by_key(|skill| skill.status)
+        {
+            Some(skill) if skill.real == target.real => seen(survey, view, skill, &target),
+            Some(copy) => seen(survey, view, copy, &Target::of(copy)),
+            None => unseen(survey, view, &target),
+        }
+    };
+    Ok(survey.views.iter().map(verdict).collect())
 }
 
 fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict {
@@ -142,6 +151,7 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
     };
     Verdict {
         agent,
+        skill: Handle::of(&target.path),
         status: Some(skill.status),
         headline: survey.place.word(words::headline(skill, agent.title())),
         cause: skill.reason.as_ref().map(|reason| message(survey, agent, reason)),
@@ -221,6 +231,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
             .any(|skill| skill.name == target.name && skill.status.is_loaded());
     Verdict {
         agent,
+        skill: Handle::of(&target.path),
         status: None,
         headline: survey.place.word(if is_real {
             say!("{name} does not see this skill.", name)

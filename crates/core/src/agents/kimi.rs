@@ -89,8 +89,17 @@ fn folder(place: &Place) -> PathBuf {
 fn added(scan: &mut Scan) -> Vec<Root> {
     let disk = scan.disk;
     let place = scan.place;
-    let config = disk.read_text(&folder(place).join("config.toml")).unwrap_or_default();
-    let config: DocumentMut = config.parse().unwrap_or_default();
+    let file = folder(place).join("config.toml");
+    let config: DocumentMut =
+        disk.read_settings(&file)
+            .unwrap_or_default()
+            .parse()
+            .unwrap_or_else(|error: toml_edit::TomlError| {
+                scan.view
+                    .problems
+                    .push(Reason::at(Code::SettingsUnparsable, &file).detail(error.message().trim()));
+                DocumentMut::new()
+            });
     let written = config
         .get("extra_skill_dirs")
         .and_then(Item::as_array)

@@ -1,8 +1,9 @@
 //! Two texts side by side, with the changed words marked. Line ends do not count.
 
-use super::text;
+use super::{paths, pattern, secrets, text};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
+use std::path::Path;
 use std::time::Duration;
 use ts_rs::TS;
 
@@ -27,14 +28,30 @@ pub struct DiffRow {
     pub changed: bool,
 }
 
-/// `None` if either is not text.
-pub fn of_bytes(old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
+/// `None` if either is not text. In a file of settings, the values that stay as they are do not show.
+pub fn of_file(path: &Path, old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
     let is_text = |bytes: &[u8]| !bytes.contains(&0) && bytes.len() as u64 <= crate::base::limits::OPEN_BYTES;
-    (is_text(old) && is_text(new)).then(|| rows(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new)))
+    let holds_settings =
+        pattern!(r"(?i)\.(?:json[c5]?|toml|ya?ml|ini|env)$|^\.env\b").is_match(&paths::file_name(path));
+    (is_text(old) && is_text(new)).then(|| {
+        compare(
+            &String::from_utf8_lossy(old),
+            &String::from_utf8_lossy(new),
+            holds_settings,
+        )
+    })
 }
 
 pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
-    let [old, new] = [old, new].map(|text| text::with_lf(&crate::base::secrets::mask(text::without_bom(text))));
+    compare(old, new, false)
+}
+
+/// The real texts are compared and the masked ones shown, so that a secret that changed still marks its line.
+fn compare(old: &str, new: &str, holds_settings: bool) -> Vec<DiffRow> {
+    let [old, new] = [old, new].map(|text| text::with_lf(text::without_bom(text)));
+    let masked =
+        [(&old, &new), (&new, &old)].map(|(own, other)| secrets::mask_for_diff(own, holds_settings.then_some(other)));
+    let [old_lines, new_lines] = masked.each_ref().map(|text| Vec::from_iter(text.split('\n')));
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
         .diff_lines(&old, &new);
@@ -45,22 +62,22 @@ pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
             let mut left = Vec::new();
             let mut right = Vec::new();
             for change in diff.iter_inline_changes(step) {
-                let parts = change
-                    .iter_strings_lossy()
-                    .map(|(marked, part)| (marked, part.trim_end_matches('\n').to_owned()));
-                let parts: Vec<_> = parts.filter(|(_, part)| !part.is_empty()).collect();
-                left.extend(change.old_index().map(|index| DiffLine {
-                    number: index + 1,
-                    parts: parts.clone(),
-                }));
+                let line = |index: usize, masked: &[&str]| {
+                    let mut shown = masked[index].chars();
+                    let parts = change
+                        .iter_strings_lossy()
+                        .map(|(marked, part)| (marked, String::from_iter(shown.by_ref().take(part.chars().count()))));
+                    DiffLine {
+                        number: index + 1,
+                        parts: parts.filter(|(_, part)| !part.is_empty()).collect(),
+                    }
+                };
+                left.extend(change.old_index().map(|index| line(index, &old_lines)));
                 right.extend(
                     change
                         .new_index()
                         .filter(|_| change.tag() != ChangeTag::Delete)
-                        .map(|index| DiffLine {
-                            number: index + 1,
-                            parts,
-                        }),
+                        .map(|index| line(index, &new_lines)),
                 );
             }
             let count = left.len().max(right.len());

@@ -29,12 +29,15 @@ pub const LOOSE: ParseOptions = ParseOptions {
 /// A new list of at most this many plain values goes on one line.
 const SHORT_LIST: usize = 4;
 
-/// A blank text counts as an empty object.
+/// A blank text counts as an empty object. It reads each number just as `rewrite` does, which therefore sees no change
+/// in one that has more digits than a float holds.
 pub fn parse(written: &str) -> Option<Value> {
-    match text::without_bom(written) {
-        blank if blank.trim().is_empty() => Some(Value::Object(Default::default())),
-        json => jsonc_parser::parse_to_serde_value(json, &LOOSE).ok(),
-    }
+    let parsed = jsonc_parser::parse_to_ast(text::without_bom(written), &CollectOptions::default(), &LOOSE).ok()?;
+    Some(
+        parsed
+            .value
+            .map_or_else(|| Value::Object(Default::default()), Value::from),
+    )
 }
 
 /// `None` if `written` does not parse.

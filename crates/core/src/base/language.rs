@@ -27,6 +27,7 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         include_str!("../../locales/zh-CN/sources.json"),
         include_str!("../../locales/zh-CN/changing.json"),
         include_str!("../../locales/zh-CN/screen.json"),
+        include_str!("../../locales/zh-CN/triggers.json"),
     ];
     let parse = |json| serde_json::from_str::<HashMap<String, String>>(json).expect("a valid catalogue");
     catalogues.into_iter().flat_map(parse).collect()
@@ -43,7 +44,7 @@ impl Language {
 }
 
 /// An English pattern, and the values for its `{names}`. It has no `Display`, so it cannot be shown in no language.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Phrase {
     english: Cow<'static, str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -111,6 +112,14 @@ impl Phrase {
             io::ErrorKind::NotFound => say!("there is no such file"),
             io::ErrorKind::PermissionDenied => say!("permission is denied"),
             _ => Phrase::verbatim(error),
+        }
+    }
+
+    /// One skill by its name, several by their number. Copies of one name are one skill.
+    pub fn skills<'a>(names: impl IntoIterator<Item = &'a String>) -> Phrase {
+        match Vec::from_iter(std::collections::BTreeSet::from_iter(names))[..] {
+            [only] => Phrase::verbatim(only),
+            ref names => say!("{count} skills", count = names.len()),
         }
     }
 

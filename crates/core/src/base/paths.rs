@@ -113,7 +113,7 @@ pub fn is_skill_md(path: &Path) -> bool {
 pub fn is_name_on_windows(name: &str) -> bool {
     let is_device = pattern!(r"(?i)^(?:con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) *(?:\.|$)").is_match(name);
     let is_forbidden = |c: char| c < ' ' || r#"<>:"/\|?*"#.contains(c);
-    !is_device && !name.contains(is_forbidden) && !name.ends_with(['.', ' '])
+    !name.is_empty() && !is_device && !name.contains(is_forbidden) && !name.ends_with(['.', ' '])
 }
 
 /// Accepts only a path that stays below the folder it is joined to.

@@ -2,6 +2,7 @@
 
 use super::pattern;
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// The characters of a secret that stay visible, enough to tell its kind.
@@ -70,13 +71,67 @@ fn looks_random(text: &str) -> bool {
 
 /// The text with all but the start of each key or token hidden.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    let mut masked = Cow::Borrowed(text);
-    for span in find(text).into_iter().rev() {
-        let hidden: String = text[span.start + SHOWN..span.end]
-            .chars()
-            .map(|c| if c.is_whitespace() { c } else { '•' })
-            .collect();
-        masked.to_mut().replace_range(span.start + SHOWN..span.end, &hidden);
+    hide(
+        text,
+        find(text)
+            .into_iter()
+            .map(|span| span.start + SHOWN..span.end)
+            .collect(),
+    )
+}
+
+/// A diff shows lines that nobody asked to see, so it also hides whatever is given as a password or the like. With the
+/// `other` side of a settings file, it hides every value that both have: no name tells which of those is a secret.
+pub fn mask_for_diff(text: &str, other: Option<&String>) -> String {
+    let credential = pattern!(
+        r#"(?i)(?:pass(?:word|wd|phrase)|secret|token|api[_-]?key|credentials?)["']?[ \t]*[:=][ \t]*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'{\[$<][^\s,]{5,})[ \t]*(?m:$))"#
+    );
+    let mut spans = Vec::from_iter(credential.captures_iter(text).filter_map(last_group));
+    if let Some(other) = other {
+        let theirs: HashSet<_> = values(other).map(|span| &other[span]).collect();
+        spans.extend(values(text).filter(|span| theirs.contains(&text[span.clone()])));
     }
-    masked
+    spans.extend(find(text).into_iter().map(|span| span.start + SHOWN..span.end));
+    hide(text, spans).into_owned()
+}
+
+fn last_group(found: regex::Captures) -> Option<Range<usize>> {
+    Some(found.iter().skip(1).flatten().last()?.range())
+}
+
+/// The comments and the values of a text in JSON, TOML or YAML, or of variables. Keys and flags are not among them.
+fn values(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let token = pattern!(
+        r#"(?mx)
+        (?:"(?:[^"\\\n]|\\.)*" | '[^'\n]*' | [\w.-]+) [\ \t]* [:=] (?:[\ \t]* ([^\s"'{\[] [^\n"'{}]*))?
+        | "((?:[^"\\\n]|\\.)*)" | '([^'\n]*)' | ^[\ \t]* \[\[?[\w.-]+\]\]? | ([^\s"'{}\[\],-] [^\n"'{}]*)"#
+    );
+    let is_flag = |span: &Range<usize>| matches!(&text[span.clone()], "true" | "false" | "null");
+    let without_comma = |span: Range<usize>| span.start..span.start + text[span].trim_end_matches([',', ' ']).len();
+    token
+        .captures_iter(text)
+        .filter_map(last_group)
+        .map(without_comma)
+        .filter(move |span| !is_flag(span))
+}
+
+/// Each hidden character becomes one dot, so that positions in the text still hold.
+fn hide(text: &str, mut spans: Vec<Range<usize>>) -> Cow<'_, str> {
+    if spans.is_empty() {
+        return text.into();
+    }
+    spans.sort_by_key(|span| span.start);
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for span in spans {
+        let (start, end) = (span.start.max(done), span.end.max(done));
+        masked.push_str(&text[done..start]);
+        masked.extend(
+            text[start..end]
+                .chars()
+                .map(|c| if c.is_whitespace() { c } else { '•' }),
+        );
+        done = end;
+    }
+    (masked + &text[done..]).into()
 }

@@ -1,102 +1,136 @@
-//! The skills of a bulk change, and those that it has to leave out.
+//! The skills of a bulk change, and those that it leaves out.
 
-use super::{Intent, PlanBuilder};
+use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
+use crate::base::language::Phrase;
 use crate::base::paths;
-use crate::edit::LeftOut;
 use crate::model::AgentId;
 use crate::survey::{Handle, Target};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// What a skill that does not fit does to a change of several.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Misfits {
-    RefuseAll,
-    LeaveOut,
+/// What the user has said about the skills that do not fit a change.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Leaves them out, where one would otherwise refuse the whole change.
+    pub keep_going: bool,
+    /// The ids of the choices that are ticked.
+    pub include: HashSet<String>,
+    /// Ticks every choice.
+    pub include_all: bool,
 }
 
-pub(super) struct Batch {
-    misfits: Misfits,
-    /// By `agent` and location.
-    left_out: BTreeMap<(Option<AgentId>, PathBuf), LeftOut>,
-    /// The agent that the work is for just now, in a change for several.
-    pub agent: Option<AgentId>,
+impl Options {
+    pub fn keep_going() -> Self {
+        Self {
+            keep_going: true,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Batching {
+    /// So many things were asked for. For one alone, the error says it best.
+    Of(usize),
+    /// The request is for whatever can be done.
+    WhateverFits,
+}
+
+/// A tick that includes what is left out for safety.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub id: String,
+    pub label: Phrase,
+}
+
+/// One cause for which a change passes over a skill, or over a part of it.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub name: String,
+    pub path: PathBuf,
+    pub why: Phrase,
+    pub choice: Option<Choice>,
+    /// The skill is in the change all the same.
+    pub is_partial: bool,
+}
+
+/// A skill's location, with the agent that the work on it is for in a change for several.
+type Key = (Option<AgentId>, PathBuf);
+
+pub struct Batch {
+    options: Options,
+    batching: Batching,
+    left_out: BTreeMap<Key, LeftOut>,
     /// The rest is about the attempt under way.
+    pub agent: Option<AgentId>,
     members: Vec<(Option<AgentId>, Target)>,
-    admitted: HashSet<(Option<AgentId>, PathBuf)>,
-    has_new_misfits: bool,
+    admitted: HashSet<Key>,
+    partial: Vec<LeftOut>,
+    must_start_over: bool,
 }
 
 impl Batch {
-    pub fn for_intent(intent: &Intent, asked: Misfits) -> Self {
-        let count = match intent {
-            Intent::Hide { skills, .. }
-            | Intent::Switch { skills, .. }
-            | Intent::Share { skills, .. }
-            | Intent::KeepOne { skills, .. }
-            | Intent::Trash { skills }
-            | Intent::Export { skills, .. }
-            | Intent::Fix { skills, .. } => skills.len(),
-            Intent::SwitchIn { skills, agents, .. } | Intent::ShareWith { skills, agents, .. } => {
-                skills.len() * agents.len()
-            }
-            Intent::Fit {
-                name_only, unlisted, ..
-            } => name_only.len() + unlisted.len(),
-            Intent::Install { picks, .. } => picks.len(),
-            Intent::Update { upstreams, .. } => upstreams.len(),
-            Intent::Pin { .. } | Intent::Sync { .. } => usize::MAX,
-            _ => 1,
-        };
-        let misfits = match intent {
-            // These ask for whatever can be done.
-            Intent::SettleIdentical { .. } | Intent::Dedupe { .. } | Intent::KeepOne { .. } | Intent::Shelve { .. } => {
-                Misfits::LeaveOut
-            }
-            // For one skill alone, the error says it best.
-            _ if count <= 1 => Misfits::RefuseAll,
-            _ => asked,
-        };
+    pub fn new(options: &Options, batching: Batching) -> Self {
         Self {
-            misfits,
+            options: options.clone(),
+            batching,
             left_out: BTreeMap::new(),
             agent: None,
             members: Vec::new(),
             admitted: HashSet::new(),
-            has_new_misfits: false,
+            partial: Vec::new(),
+            must_start_over: false,
         }
     }
 
     pub fn is_clean(&self) -> bool {
-        !self.has_new_misfits
+        !self.must_start_over
     }
 
     pub fn start_over(&mut self) {
-        self.agent = None;
-        self.members.clear();
-        self.admitted.clear();
-        self.has_new_misfits = false;
+        let left_out = std::mem::take(&mut self.left_out);
+        *self = Self {
+            left_out,
+            ..Self::new(&self.options, self.batching)
+        };
     }
 
     pub fn left_out(&self) -> Vec<LeftOut> {
-        self.left_out.values().cloned().collect()
+        self.left_out.values().chain(&self.partial).cloned().collect()
     }
 
     /// False for one that is left out, or that was given twice.
     pub fn admit(&mut self, target: &Target) -> bool {
-        let is_admitted = !self.left_out.contains_key(&(self.agent, target.path.clone()))
-            && self.admitted.insert((self.agent, target.path.clone()));
+        let key = (self.agent, target.path.clone());
+        let is_admitted = !self.left_out.contains_key(&key) && self.admitted.insert(key);
         if is_admitted {
             self.members.push((self.agent, target.clone()));
         }
         is_admitted
     }
+
+    /// The choice of this kind for a skill, unless the user has ticked it.
+    pub fn unticked(&self, kind: &str, target: &Target, label: Phrase) -> Option<Choice> {
+        let id = format!(
+            "{kind} {} {}",
+            self.agent.map_or("all", AgentId::id),
+            Handle::text_of(&target.path)
+        );
+        (!self.options.include_all && !self.options.include.contains(&id)).then_some(Choice { id, label })
+    }
+
+    fn refuses_all(&self, has_choice: bool) -> bool {
+        match self.batching {
+            Batching::WhateverFits => false,
+            Batching::Of(count) => !self.options.keep_going || (count <= 1 && !has_choice),
+        }
+    }
 }
 
 impl PlanBuilder<'_> {
     /// The skills that are still in the change.
-    pub(super) fn members(&mut self, handles: &[Handle]) -> Result<Vec<Target>> {
+    pub fn members(&mut self, handles: &[Handle]) -> Result<Vec<Target>> {
         let mut members = Vec::new();
         for handle in handles {
             match self.survey.target(handle) {
@@ -104,85 +138,77 @@ impl PlanBuilder<'_> {
                 Ok(_) => {}
                 Err(error) => {
                     let path = PathBuf::from(handle.text());
-                    self.misfit(
-                        &Target {
-                            name: paths::folder_name(&path),
-                            real: path.clone(),
-                            path,
-                        },
-                        error,
-                    )?;
+                    self.leave_out(&Target::at(path.clone(), &paths::folder_name(&path)), error, None)?;
                 }
             }
         }
         Ok(members)
     }
 
-    /// The same, as skills that the preview tells of whether or not their verdicts change.
-    pub(super) fn subjects(&mut self, handles: &[Handle]) -> Result<Vec<Target>> {
-        let targets = self.members(handles)?;
-        targets.iter().for_each(|target| self.plan.add_subject(&target.real));
-        Ok(targets)
-    }
-
     /// Does one skill's part of the change. `None` means that it is left out.
-    pub(super) fn attempt<T>(
-        &mut self,
-        target: &Target,
-        part: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Option<T>> {
+    pub fn attempt<T>(&mut self, target: &Target, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         match part(self) {
             Ok(done) => Ok(Some(done)),
-            Err(error) => self.misfit(target, error).map(|()| None),
+            Err(error) => self.leave_out(target, error, None).map(|()| None),
         }
     }
 
     /// Leaves the skill out, or refuses the whole change.
-    pub(super) fn misfit(&mut self, target: &Target, error: Error) -> Result<()> {
-        if self.batch.misfits == Misfits::RefuseAll {
+    pub fn leave_out(&mut self, target: &Target, error: Error, choice: Option<Choice>) -> Result<()> {
+        if self.batch.refuses_all(choice.is_some()) {
             return Err(error);
         }
-        self.leave_out(target, &error);
+        let key = (self.batch.agent, target.path.clone());
+        if !self.batch.left_out.contains_key(&key) {
+            let why = error.phrase_with(&|path| self.show(path));
+            self.batch
+                .left_out
+                .insert(key, self.left_out(target, why, choice, false));
+            self.batch.must_start_over = true;
+        }
         Ok(())
     }
 
-    fn leave_out(&mut self, target: &Target, error: &Error) {
-        if self
-            .batch
-            .left_out
-            .contains_key(&(self.batch.agent, target.path.clone()))
-        {
-            return;
-        }
-        let left_out = LeftOut {
-            name: target.name.clone(),
-            path: self.show(&self.survey.extent(&target.path)),
-            why: self.survey.place.word(error.phrase()),
-        };
-        self.batch
-            .left_out
-            .insert((self.batch.agent, target.path.clone()), left_out);
-        self.batch.has_new_misfits = true;
+    /// Says that a skill stays in the change, but that a part of what was asked is not done.
+    pub fn leave_out_part(&mut self, target: &Target, why: Phrase, choice: Option<Choice>) {
+        self.batch.partial.push(self.left_out(target, why, choice, true));
     }
 
-    /// For trouble that shows on one skill in an agent's view: the members with that file, or else that name, are to blame.
-    pub(super) fn blame(&mut self, real: &Path, name: &str, error: Error) -> Result<()> {
-        let is_concerned = |agent: &Option<AgentId>| self.batch.agent.is_none() || *agent == self.batch.agent;
-        let members = || self.batch.members.iter().filter(|(agent, _)| is_concerned(agent));
-        let mut culprits: Vec<_> = members().filter(|(_, member)| member.real == real).cloned().collect();
-        if culprits.is_empty() {
-            let has_name = |(_, member): &&(_, Target)| {
-                member.name == name || self.survey.verdicts(&member.real).any(|(_, skill)| skill.name == name)
-            };
-            culprits = members().filter(has_name).cloned().collect();
+    fn left_out(&self, target: &Target, why: Phrase, choice: Option<Choice>, is_partial: bool) -> LeftOut {
+        LeftOut {
+            name: target.name.clone(),
+            path: self.survey.extent(&target.path),
+            why,
+            choice,
+            is_partial,
         }
-        if culprits.is_empty() || self.batch.misfits == Misfits::RefuseAll {
+    }
+
+    /// For trouble that shows on one skill in an agent's view: leaves out the members with that file, or else that name.
+    pub fn leave_out_cause_of(&mut self, real: &Path, name: &str, error: Error) -> Result<()> {
+        let current = self.batch.agent;
+        let members = || {
+            self.batch
+                .members
+                .iter()
+                .filter(|(agent, _)| current.is_none() || *agent == current)
+        };
+        let mut causes: Vec<_> = members().filter(|(_, member)| member.real == real).cloned().collect();
+        if causes.is_empty() {
+            let has_name =
+                |member: &Target| member.name == name || self.survey.names_of(&member.real).any(|own| own == name);
+            causes = members().filter(|(_, member)| has_name(member)).cloned().collect();
+        }
+        if causes.is_empty() || self.batch.refuses_all(false) {
             return Err(error);
         }
-        let current = self.batch.agent;
-        for (agent, culprit) in culprits {
+        for (agent, member) in causes {
             self.batch.agent = agent;
-            self.leave_out(&culprit, &error);
+            self.leave_out(
+                &member,
+                Error::Refused(error.phrase_with(&|path| self.show(path))),
+                None,
+            )?;
         }
         self.batch.agent = current;
         Ok(())

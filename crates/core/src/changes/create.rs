@@ -1,7 +1,7 @@
 //! New skills, from a template or as a copy.
 
-use super::PlanBuilder;
-use super::relocate::mend_links_inside;
+use super::builder::PlanBuilder;
+use super::follow::mend_links_inside;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::language::say;
@@ -158,7 +158,8 @@ pub(super) fn copy_into(builder: &mut PlanBuilder, target: &Target, folder: &Pat
         return Err(Error::Taken(folder.to_owned()));
     } else if source != target.real {
         builder.plan.copy(&source, folder)?;
-        mend_links_inside(builder, &source, &builder.plan.disk.real(folder))?;
+        let copy = builder.plan.disk.real(folder);
+        mend_links_inside(&mut builder.plan, &builder.survey.disk.fresh(), &source, &copy)?;
     }
     let file = folder.join(
         target

@@ -1,14 +1,12 @@
 //! Installing a draft, rolling that back, and discarding one. No MCP call leads here.
 
-use super::PlanBuilder;
+use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::language::say;
-use crate::disk::Disk;
-use crate::edit::step::Step;
+use crate::edit::Planner;
 use crate::edit::trash;
 use crate::edit::trash::TrashItem;
-use crate::edit::{Moves, Planner};
 use crate::frontmatter::standard::check_name;
 use crate::library::drafts::{self, Draft, Installed};
 use crate::model::{AgentId, Scope};
@@ -48,7 +46,7 @@ pub(super) fn install_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phras
     let mut replaced = None;
     if let Some(file) = installed_namesake(builder.survey, &draft.name) {
         let old = builder.survey.extent(&file);
-        replaced = Some(trash::put(&mut builder.plan, &old, &draft.name)?);
+        replaced = Some(builder.trash(&old, &draft.name)?);
         folder = if old == file {
             old.with_file_name(&draft.name)
         } else {
@@ -90,7 +88,7 @@ pub(super) fn roll_back_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phr
         rewrite(&mut builder.plan, &later_id, &later)?;
     } else {
         if builder.plan.disk.kind(&folder).is_some() && !folder.starts_with(trash::real_folder(place)) {
-            trash::put(&mut builder.plan, &folder, &draft.name)?;
+            builder.trash(&folder, &draft.name)?;
         } else {
             builder.plan.note(say!(
                 "{name} is no longer where it was installed, so nothing goes to the trash.",
@@ -109,7 +107,7 @@ fn restore_replaced(builder: &mut PlanBuilder, item: &str) -> Result<()> {
     if TrashItem::all(builder.plan.place)?.iter().any(|known| known.id == item) {
         trash::restore(&mut builder.plan, item)?;
     } else {
-        builder.plan.note(say!(
+        builder.plan.warn(say!(
             "What it replaced is no longer in the trash, and cannot come back."
         ));
     }
@@ -137,26 +135,4 @@ fn replacement_of(place: &Place, id: &str, installed: &Installed) -> Result<Opti
     };
     let mut others = drafts::all(place)?.into_iter().filter(|(other, _)| other != id);
     Ok(others.find(|(_, draft)| draft.installed.as_ref().is_some_and(has_replaced_it)))
-}
-
-/// Keeps each installed draft's record with its folder, unless the plan has already rewritten that record.
-pub(super) fn follow_moves(plan: &mut Planner) -> Result<()> {
-    let moves = Moves::of(plan.steps());
-    if moves.is_empty() {
-        return Ok(());
-    }
-    let disk = Disk::default();
-    for (id, mut draft) in drafts::all(plan.place)? {
-        let Some(installed) = &mut draft.installed else {
-            continue;
-        };
-        let file = plan.disk.real(&drafts::file(plan.place, &id));
-        let folder = disk.locate(&installed.folder);
-        let now = moves.destination(&folder);
-        if now != folder && !plan.steps().iter().flat_map(Step::paths).any(|path| path == file) {
-            installed.folder = Stored::from(&now);
-            rewrite(plan, &id, &draft)?;
-        }
-    }
-    Ok(())
 }

@@ -1,11 +1,11 @@
 //! How this machine differs from a set-up. It is told without the network, and without writing.
 
-use super::sets::Membership;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, say};
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::place::Place;
+use crate::sets::Membership;
 use crate::sources::pinned::{Holdings, Kept, Setup, Standing, Synced};
 use crate::sources::record;
 use crate::store::sets::{ProjectSets, Sets};
@@ -87,7 +87,7 @@ pub(super) fn dropped(name: &str, holdings: &Holdings, synced: &Synced) -> Optio
     synced.skills.get(name)?;
     let kept = holdings.kept(name).ok()??;
     let base = Setup::base(name, &kept, holdings, synced)?;
-    (record::digest(base) == kept.digest).then_some(kept)
+    (record::digest(base) == kept.digest && kept.private.is_empty()).then_some(kept)
 }
 
 impl Drifts<'_> {
@@ -150,7 +150,7 @@ impl Drifts<'_> {
         let manifest = &setup.manifest;
         if setup.scope == Scope::User {
             let own = Sets::on(&disk, self.place)?.sets;
-            let membership = Membership::new(survey);
+            let membership = Membership::new(survey)?;
             for (name, pinned) in &manifest.sets {
                 let matches = |set: &&_| membership.names([*set]).is_superset(&pinned.skills);
                 if own

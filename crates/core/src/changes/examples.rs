@@ -1,6 +1,6 @@
 //! Saves a skill's examples of requests, and a description that was tried on them.
 
-use super::PlanBuilder;
+use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::frontmatter::edit::New;
@@ -23,14 +23,14 @@ pub(super) fn change_examples(
     let written =
         str::from_utf8(before.as_deref().unwrap_or_default()).map_err(|_| Error::Undecodable(file.clone()))?;
     let after = examples::changed(builder.plan.place, &file, written, add, remove)?;
-    builder.warn_if_owned(&target);
+    builder.edit(&target);
     builder.plan.replace(&file, before, after.into_bytes())?;
     Ok(say!("Changed the examples of {name}", name = target.name))
 }
 
 pub(super) fn describe(builder: &mut PlanBuilder, skill: &Handle, description: &str) -> Result<Phrase> {
     let target = builder.subject(skill)?;
-    builder.warn_if_owned(&target);
+    builder.edit(&target);
     builder.set_field(&target.real, "description", New::Text(description))?;
     Ok(say!("Changed the description of {name}", name = target.name))
 }

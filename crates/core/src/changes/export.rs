@@ -1,11 +1,13 @@
 //! Packing skills into a zip for another machine.
 
-use super::{PlanBuilder, names};
+use super::Choice;
+use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::{secrets, text};
 use crate::frontmatter::{Node, standard};
-use crate::sources::tree::{self, Item, Links, Tree};
+use crate::sources::private::Private;
+use crate::sources::tree::{self, Item, Tree};
 use crate::sources::{self, found};
 use crate::survey::{Handle, Target};
 use std::collections::HashSet;
@@ -84,18 +86,37 @@ fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
     let whole = builder.survey.whole(target);
     let mut tree = Tree::new();
     if whole != target.real {
-        tree = tree::read(&whole, Links::Followed)?;
+        let is_included = private_choice(builder, target).is_none();
+        let (shared, private) = tree::read_to_share(&builder.plan.disk.fresh(), &whole, |_| is_included)?;
+        leave_out_private(builder, target, &private);
+        tree = shared;
     }
     tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
     tree.insert("SKILL.md".into(), own);
-
     warn_of_secrets(
         builder,
         &target.name,
         &[&whole, &builder.survey.extent(&target.real)],
         &tree,
     );
+    builder.subjects.push(target.real.clone());
     Ok(tree)
+}
+
+/// `None` if the user includes the skill's private files.
+pub(super) fn private_choice(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
+    builder.batch.unticked("private", target, say!("Include them"))
+}
+
+pub(super) fn leave_out_private(builder: &mut PlanBuilder, target: &Target, private: &[Private]) {
+    if !private.is_empty() {
+        let files = Vec::from_iter(private.iter().map(|file| &*file.name)).join(", ");
+        builder.leave_out_part(
+            target,
+            say!("These are private, and stay on this machine: {files}", files),
+            private_choice(builder, target),
+        );
+    }
 }
 
 /// For files that are about to leave this machine. They were read from the first of the skill's own `folders`.

@@ -1,13 +1,12 @@
 //! Changes to the files inside a skill.
 
-use super::PlanBuilder;
+use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::language::say;
 use crate::base::limits::OPEN_BYTES;
 use crate::base::stamp::stamp;
 use crate::base::text;
-use crate::edit::trash;
 use crate::survey::{Handle, Target};
 use std::path::PathBuf;
 
@@ -35,7 +34,7 @@ pub(super) fn save_file(
         str::from_utf8(&before).map_err(|_| Error::Undecodable(path.clone()))?,
         text,
     );
-    builder.warn_if_owned(&target);
+    builder.edit(&target);
     builder.plan.replace(&path, Some(before), after.into_bytes())?;
     Ok(if path == target.real {
         say!("Edited {name}", name = target.name)
@@ -46,15 +45,14 @@ pub(super) fn save_file(
 
 /// A file other than the skill's own, which is renamed and removed with the skill.
 fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(Target, PathBuf)> {
-    let target = builder.survey.target(skill)?;
-    builder.plan.add_subject(&target.real);
+    let target = builder.subject(skill)?;
     let path = builder.survey.entry_of(&target, file)?;
     if path == target.real && builder.plan.disk.exists(&path) && crate::base::paths::file_name(&path) == "SKILL.md" {
         return Err(Error::Refused(say!(
             "SKILL.md is the skill itself. Rename the skill, or move it to the trash."
         )));
     }
-    builder.warn_if_owned(&target);
+    builder.edit(&target);
     Ok((target, path))
 }
 
@@ -76,6 +74,6 @@ pub(super) fn rename_file(builder: &mut PlanBuilder, skill: &Handle, file: &str,
 
 pub(super) fn delete_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
     let (target, path) = other_file(builder, skill, file)?;
-    trash::put(&mut builder.plan, &path, &format!("{}/{file}", target.name))?;
+    builder.trash(&path, &format!("{}/{file}", target.name))?;
     Ok(say!("Moved {file} of {name} to the trash", file, name = target.name))
 }

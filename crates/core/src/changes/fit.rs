@@ -1,14 +1,21 @@
-//! The smallest change that brings an agent under its budget: least used first, by the gentlest means that it has.
+//! Brings an agent under its budget, with some room to spare: least used first, by the gentlest means that it has.
 
-use super::switch::set_switches_or_blame;
-use super::{Intent, PlanBuilder};
+use super::Intent;
+use super::builder::PlanBuilder;
+use super::{machine, switch};
+use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
+use crate::model::Scope;
 use crate::model::{AgentId, Budget, RootKind, Skill, View};
 use crate::survey::{Handle, Survey};
 use crate::usage::{Usage, tally};
 use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
 use ts_rs::TS;
+
+/// A proposal frees one part in this many of the room, so that the next skill does not fill the budget again.
+const HEADROOM: usize = 10;
 
 /// A proposal for one agent. Sizes are in the units of its budget, which are about characters.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -17,6 +24,8 @@ pub struct Fitting {
     pub budget: Budget,
     /// The least used first.
     pub skills: Vec<Candidate>,
+    /// Why no choice of them is enough, in which case none is proposed.
+    pub obstacle: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -50,15 +59,24 @@ pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result
             agent = agent.title()
         )));
     };
-    let uses = usage.map(|usage| tally::by_file(survey, usage)).unwrap_or_default();
+    let uses = usage
+        .map(|usage| tally::by_file(survey, usage))
+        .transpose()?
+        .unwrap_or_default();
+    let reach = Settable::of(survey, view)?;
     let mut skills: Vec<_> = view
         .skills
         .iter()
-        .filter(|skill| skill.claim > 0 && can_make_room(view, skill))
+        .filter(|skill| reach.scope_for(skill).is_some())
         .collect();
     skills.sort_by_cached_key(|skill| {
         let uses = uses.get(&*skill.real).cloned().unwrap_or_default();
-        (uses.total(), uses.last, std::cmp::Reverse(skill.claim))
+        (
+            view.root_of(skill).scope == Scope::Project,
+            uses.total(),
+            uses.last,
+            std::cmp::Reverse(skill.claim),
+        )
     });
     let candidate = |skill: &&Skill| {
         let remainder = agent.rules().name_only_claim(view, skill);
@@ -78,30 +96,140 @@ pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result
     };
     let mut candidates: Vec<_> = skills.iter().map(candidate).collect();
 
-    // Where even bare names do not fit, the least used leave the listing.
+    let movable: usize = skills.iter().map(|skill| skill.claim as usize).sum();
+    let obstacle = obstacle(view, budget, &reach).map(|obstacle| survey.place.word(obstacle));
+    let room = budget.limit.saturating_sub(budget.needed.saturating_sub(movable));
     let excess = budget.needed.saturating_sub(budget.limit);
+    let wanted = if excess == 0 || obstacle.is_some() {
+        0
+    } else {
+        excess + room / HEADROOM
+    };
+    // Where even bare names do not fit, the least used leave the listing.
     let mut possible: usize = candidates.iter().map(|candidate| candidate.saving).sum();
+    let must_unlist = possible < excess;
     for (candidate, skill) in candidates.iter_mut().zip(&skills) {
-        if possible < excess && candidate.means == Means::NameOnly {
+        if must_unlist && possible < wanted && candidate.means == Means::NameOnly {
             possible += skill.claim as usize - candidate.saving;
             candidate.means = Means::Unlisted;
             candidate.saving = skill.claim as usize;
         }
     }
     candidates.retain(|candidate| candidate.saving > 0);
-    choose(&mut candidates, excess);
+    choose(&mut candidates, wanted);
     Ok(Fitting {
         agent,
         budget,
         skills: candidates,
+        obstacle,
     })
 }
 
-/// An agent with one setting for a name cannot set one of a plugin's skills apart.
-fn can_make_room(view: &View, skill: &Skill) -> bool {
-    let root = view.root_of(skill);
-    let by_copy = view.agent.about().switch == crate::agents::Switch::OneCopy;
-    !matches!(root.kind, RootKind::BuiltIn | RootKind::Managed) && (by_copy || root.kind != RootKind::Plugin)
+/// Which skills can be set to make room without costing another project anything that it has room for.
+struct Settable<'a> {
+    view: &'a View,
+    /// The user's own skills fit. This project alone has too many.
+    fits_elsewhere: bool,
+    /// The names of projects' own skills, which a setting by name would also hit.
+    of_projects: HashSet<String>,
+}
+
+impl<'a> Settable<'a> {
+    fn of(survey: &Survey, view: &'a View) -> Result<Self> {
+        let place = &survey.place;
+        let at_home = view
+            .agent
+            .look(&survey.disk.aside(), &place.in_project(&survey.disk.real(&place.home)));
+        let mut of_projects = HashSet::new();
+        if view.agent.about().switch != Switch::OneCopy {
+            let disk = machine::only(survey, &Default::default());
+            for project in crate::projects::all(place)?
+                .iter()
+                .filter(|project| **project != place.project)
+            {
+                let there = view.agent.look(&disk, &place.in_project(project).as_trusted());
+                of_projects.extend(
+                    there
+                        .skills
+                        .iter()
+                        .filter(|skill| skill.real.starts_with(project))
+                        .map(|skill| skill.name.clone()),
+                );
+            }
+        }
+        let fits_elsewhere =
+            place.is_in_project(&place.project) && at_home.budget.is_some_and(|budget| budget.needed <= budget.limit);
+        Ok(Self {
+            view,
+            fits_elsewhere,
+            of_projects,
+        })
+    }
+
+    /// Whose settings take its entry, if it can have one.
+    fn scope_for(&self, skill: &Skill) -> Option<Scope> {
+        let root = self.view.root_of(skill);
+        let agent = self.view.agent;
+        let by_copy = agent.about().switch == Switch::OneCopy;
+        // An agent with one setting for a name cannot set one of a plugin's skills apart.
+        if skill.claim == 0
+            || matches!(root.kind, RootKind::BuiltIn | RootKind::Managed)
+            || (!by_copy && root.kind == RootKind::Plugin)
+        {
+            return None;
+        }
+        let is_the_projects = root.scope == Scope::Project
+            && self
+                .view
+                .roots
+                .iter()
+                .all(|other| other.scope == Scope::Project || other.path != root.path);
+        if !is_the_projects && !self.fits_elsewhere && !self.of_projects.contains(&skill.name) {
+            Some(Scope::User)
+        } else if agent.rules().switches_per_project() {
+            Some(Scope::Project)
+        } else {
+            (is_the_projects && by_copy).then_some(Scope::User)
+        }
+    }
+}
+
+/// Why the agent cannot be brought within its budget, if it cannot.
+pub fn obstacle_in(survey: &Survey, view: &View) -> Result<Option<Phrase>> {
+    let settable = Settable::of(survey, view)?;
+    Ok(view.budget.and_then(|budget| obstacle(view, budget, &settable)))
+}
+
+/// What fills the budget, if the skills that cannot be set do so alone.
+fn obstacle(view: &View, budget: Budget, settable: &Settable) -> Option<Phrase> {
+    let (fixed, movable): (Vec<&Skill>, Vec<_>) = view
+        .skills
+        .iter()
+        .partition(|skill| settable.scope_for(skill).is_none());
+    let needed = budget
+        .needed
+        .saturating_sub(movable.iter().map(|skill| skill.claim as usize).sum());
+    let mut by_root: BTreeMap<usize, usize> = BTreeMap::new();
+    fixed
+        .iter()
+        .for_each(|skill| *by_root.entry(skill.root).or_default() += skill.claim as usize);
+    let share = |needed| Budget { needed, ..budget }.share();
+    let largest = match by_root
+        .into_iter()
+        .max_by_key(|(_, claim)| *claim)
+        .filter(|(_, claim)| *claim > budget.bundled)
+    {
+        Some((root, claim)) => say!(
+            "The largest part is {source}, with {share}%.",
+            source = view.roots[root].heading(),
+            share = share(claim)
+        ),
+        None => say!("The largest part is the agent's own skills."),
+    };
+    (needed > budget.limit).then(|| say!(
+        "{agent} cannot be brought within its budget. Skills that have no switch, or none for this project alone, take {share}% of it. {largest}",
+        agent = view.agent.title(), share = share(needed), largest
+    ))
 }
 
 /// Takes the least used until it is enough, and then spares those that the last ones have made needless.
@@ -141,39 +269,43 @@ pub(super) fn fit(
     unlisted: &[Handle],
 ) -> Result<Phrase> {
     let view = builder.survey.view(agent)?;
+    let settable = Settable::of(builder.survey, view)?;
     let known = view.by_file();
     let mut verdicts = |handles| -> Result<Vec<&Skill>> {
         Ok(builder
-            .subjects(handles)?
+            .members(handles)?
             .iter()
             .filter_map(|target| known.get(&*target.real).copied())
             .collect())
     };
-    let name_only = verdicts(name_only)?;
-    let unlisted = verdicts(unlisted)?;
-    let count = name_only.len() + unlisted.len();
-    let (stay_callable, go_off): (Vec<_>, Vec<_>) = unlisted
-        .into_iter()
-        .partition(|skill| agent.rules().name_only_claim(view, skill).is_some());
-    if !name_only.is_empty() || !stay_callable.is_empty() {
-        agent.rules().make_room(&mut builder.plan, &name_only, &stay_callable)?;
+    let (name_only, unlisted) = (verdicts(name_only)?, verdicts(unlisted)?);
+    let mut set: Vec<&Skill> = Vec::new();
+    for scope in [Scope::User, Scope::Project] {
+        let is_here = |skill: &&Skill| settable.scope_for(skill) == Some(scope);
+        let name_only = Vec::from_iter(name_only.iter().copied().filter(is_here));
+        let unlisted = unlisted.iter().copied().filter(is_here);
+        let (stay_callable, go_off): (Vec<_>, Vec<_>) =
+            unlisted.partition(|skill| agent.rules().name_only_claim(view, skill).is_some());
+        if !name_only.is_empty() || !stay_callable.is_empty() {
+            agent
+                .rules()
+                .make_room(&mut builder.plan, scope, &name_only, &stay_callable)?;
+        }
+        if !go_off.is_empty() {
+            switch::switch_or_leave_out(
+                builder,
+                agent,
+                &go_off.iter().map(|skill| skill.real.clone()).collect(),
+                false,
+                Some(scope),
+            )?;
+        }
+        set.extend([name_only, stay_callable, go_off].concat());
     }
-    set_switches_or_blame(
-        builder,
-        agent,
-        &go_off.iter().map(|skill| skill.real.clone()).collect(),
-        false,
-        None,
-    )?;
-
-    if let (Some(before), Some(after)) = (view.budget, builder.look(agent, None).budget) {
-        builder.plan.note(say!(
-            "{agent} goes from {before}% of its budget to {after}%.",
-            agent = agent.title(),
-            before = before.share(),
-            after = after.share()
-        ));
+    builder.subjects.extend(set.iter().map(|skill| skill.real.clone()));
+    if let Some(obstacle) = view.budget.and_then(|budget| obstacle(view, budget, &settable)) {
+        builder.plan.warn(obstacle);
     }
-    let names = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count));
+    let names = Phrase::skills(set.iter().map(|skill| &skill.name));
     Ok(say!("Made room in {agent} from {names}", agent = agent.title(), names))
 }

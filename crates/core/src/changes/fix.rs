@@ -1,7 +1,7 @@
 //! Applies the checks' fixes, one at a time, since each may bring the next fault to light.
 
+use super::builder::{PlanBuilder, names};
 use super::hide::hide_one;
-use super::{PlanBuilder, names};
 use crate::base::error::Error;
 use crate::base::error::Result;
 use crate::base::language::Phrase;
@@ -28,8 +28,8 @@ pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&s
             other => other,
         })?;
         if let Some(applied @ 1..) = applied {
-            builder.warn_if_owned(&target);
-            builder.plan.add_subject(&target.real);
+            builder.edit(&target);
+            builder.subjects.push(target.real.clone());
             fixed.push(target);
             count += applied;
         }

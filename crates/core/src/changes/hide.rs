@@ -1,6 +1,6 @@
 //! Hiding from the model: the frontmatter key, and whatever else an agent that reads the skill needs.
 
-use super::{PlanBuilder, names};
+use super::builder::{PlanBuilder, names};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, say};
 use crate::frontmatter::HIDE_KEY;
@@ -9,15 +9,21 @@ use crate::model::Status;
 use crate::survey::{Handle, Target};
 
 pub(super) fn hide(builder: &mut PlanBuilder, handles: &[Handle], hidden: bool) -> Result<Phrase> {
-    let targets = builder.subjects(handles)?;
+    let targets = builder.members(handles)?;
+    let mut changed = Vec::new();
     for target in &targets {
+        let steps = builder.plan.steps().len();
         builder.attempt(target, |builder| hide_one(builder, target, hidden))?;
+        if builder.plan.steps().len() > steps {
+            builder.subjects.push(target.real.clone());
+            changed.push(target);
+        }
     }
     if !hidden {
-        return Ok(say!("Showed {names} to the model again", names = names(&targets)));
+        return Ok(say!("Showed {names} to the model again", names = names(changed)));
     }
     note_agents_that_cannot_hide(builder, &targets);
-    Ok(say!("Hid {names} from the model", names = names(&targets)))
+    Ok(say!("Hid {names} from the model", names = names(changed)))
 }
 
 pub(super) fn hide_one(builder: &mut PlanBuilder, target: &Target, hidden: bool) -> Result<()> {
@@ -51,8 +57,7 @@ fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
         };
         let listed: Vec<_> = targets.iter().filter(is_listed).cloned().collect();
         if !listed.is_empty() {
-            builder.plan.note(say!(
-                "This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
+            builder.plan.warn(say!("This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
                 agent = agent.title(),
                 names = names(&listed)
             ));

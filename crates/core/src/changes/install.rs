@@ -1,12 +1,11 @@
 //! Installing what was staged.
 
-use super::share::share_targets;
-use super::{PlanBuilder, names};
+use super::builder::{PlanBuilder, names};
+use super::share;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::paths;
 use crate::checks::safety;
-use crate::edit::trash;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
 use crate::model::{AgentId, Scope};
@@ -47,11 +46,7 @@ pub(super) fn install(
         let offer = general.build_for(builder.survey, into)?;
         let name = pick.rename.as_ref().unwrap_or(&offer.folder);
         let folder = root.join(name);
-        let offered = Target {
-            path: offer.file.clone(),
-            real: offer.file.clone(),
-            name: name.clone(),
-        };
+        let offered = Target::at(offer.file.clone(), name);
         let check = |builder: &mut PlanBuilder| check_destination(builder, staged, offer, pick, &folder);
         if !builder.batch.admit(&offered) || builder.attempt(&offered, check)?.is_none() {
             continue;
@@ -79,14 +74,10 @@ pub(super) fn install(
             .note(say!("{folder} already exists, and is kept as it is.", folder));
     }
     // A skill that cannot be shared is installed all the same.
-    let shareable: Vec<_> = installed
-        .iter()
-        .filter(|target| builder.batch.admit(target))
-        .cloned()
-        .collect();
+    let shareable: Vec<_> = installed.iter().filter(|target| builder.batch.admit(target)).collect();
     let scope = place.is_in_project(&root).then_some(Scope::Project);
     for &agent in share {
-        share_targets(builder, &shareable, &builder.look(agent, scope), scope, false)?;
+        share::put_in(builder, &builder.look(agent, scope), &shareable, scope, false)?;
     }
     builder
         .plan
@@ -111,7 +102,7 @@ fn tell_of_build(builder: &mut PlanBuilder, build: &Offer, general: &Offer) -> R
             .iter()
             .any(|known| known.concern == point.concern && known.what == point.what)
         {
-            builder.plan.note(say!(
+            builder.plan.warn(say!(
                 "Only this build has, in {file}: {excerpt}",
                 file = point.file,
                 excerpt = point.excerpt
@@ -150,7 +141,7 @@ fn install_one(
     let name = paths::file_name(folder);
     let tree = staged.tree(offer)?;
     if builder.plan.disk.kind(folder).is_some() {
-        trash::put(&mut builder.plan, folder, &name)?;
+        builder.trash(folder, &name)?;
     }
     for (path, item) in &tree {
         item.plan_at(&mut builder.plan, &paths::tidy(&folder.join(path)))?;
@@ -159,6 +150,7 @@ fn install_one(
     if pick.rename.is_some() {
         builder.set_field(&file, "name", New::Text(&name))?;
     }
+    builder.warn_of_built_in_name(&name);
     let record = InstallRecord {
         folder: (&builder.plan.disk.real(folder)).into(),
         source: staged.source.clone(),

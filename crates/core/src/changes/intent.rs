@@ -17,11 +17,8 @@ use std::sync::Arc;
 pub enum Intent {
     /// Makes a skill from a template.
     New {
-        /// Of the skill and its folder.
         name: String,
-        /// What the model is told of it.
         description: String,
-        /// The root that it goes into.
         root: Handle,
         /// The id of a built-in template, or of one of the user's.
         template: String,
@@ -29,30 +26,16 @@ pub enum Intent {
     /// Renames a skill and its folder. Links and settings follow.
     Rename { skill: Handle, name: String },
     /// Moves a skill to another root. Links and settings follow.
-    Move {
-        skill: Handle,
-        /// The root that it goes into.
-        root: Handle,
-    },
+    Move { skill: Handle, root: Handle },
     /// Copies a skill.
-    Duplicate {
-        skill: Handle,
-        /// The copy's name.
-        name: String,
-        /// The root that it goes into.
-        root: Handle,
-    },
+    Duplicate { skill: Handle, name: String, root: Handle },
     /// Keeps skills out of the prompt, by a flag in their own files.
-    Hide {
-        skills: Vec<Handle>,
-        /// False takes the flag away.
-        hidden: bool,
-    },
-    /// Switches skills on or off in one agent's settings.
+    Hide { skills: Vec<Handle>, hidden: bool },
+    /// Switches skills on or off in agents' settings.
     Switch {
         skills: Vec<Handle>,
-        agent: AgentId,
-        /// False switches off.
+        copies: Copies,
+        agents: Vec<AgentId>,
         on: bool,
         scope: Option<Scope>,
     },
@@ -61,120 +44,68 @@ pub enum Intent {
         agent: AgentId,
         /// As in `name@marketplace`.
         plugin: String,
-        /// False switches off.
         on: bool,
         scope: Option<Scope>,
     },
     /// Switches off the copies that stand in this one's way.
     Prefer {
-        /// The copy that is to win.
         skill: Handle,
         agent: AgentId,
         scope: Option<Scope>,
     },
-    /// Puts skills into a folder that the agent reads.
+    /// Links or copies skills into a folder of each agent that lacks them.
     Share {
         skills: Vec<Handle>,
-        agent: AgentId,
+        agents: Vec<AgentId>,
         scope: Option<Scope>,
-        /// Makes a copy in place of a link.
         copy: bool,
     },
-    /// Moves skills to Skillscope's trash.
+    /// Moves skills to Skillscope's trash. What belongs to something else is switched off instead.
     Trash { skills: Vec<Handle> },
     /// Brings something back from the trash.
-    Restore {
-        /// Its id in the trash.
-        item: String,
-    },
+    Restore { item: String },
     /// Replaces `skill` with a link to `keep`, which must be identical.
-    ReplaceWithLink {
-        /// The copy that goes.
-        skill: Handle,
-        /// The copy that stays.
-        keep: Handle,
-    },
-    /// Keeps one of each set of identical copies whose name collides in some agent. That covers all agents, whichever is named.
-    SettleIdentical {
-        /// The agent that the user was looking at.
-        agent: Option<AgentId>,
-    },
+    ReplaceWithLink { skill: Handle, keep: Handle },
+
     /// Keeps one of each set of identical copies, whichever agents have them, and links the others to it.
     /// With no names, it takes all skills.
-    Dedupe {
-        /// The names whose copies are merged.
-        names: Vec<String>,
-    },
+    Dedupe { names: Vec<String> },
     /// For each of these copies, links the other copies of its name to it, and shares it with every agent that lacks
     /// it. Copies that differ go to the trash only with `replace_differing`.
     #[serde(rename_all = "camelCase")]
     KeepOne {
-        /// The copies that stay.
         skills: Vec<Handle>,
-        /// Replaces the copies that differ too.
         replace_differing: bool,
     },
-    /// Switches each agent's own copies of these skills.
-    SwitchIn {
-        skills: Vec<Handle>,
-        agents: Vec<AgentId>,
-        /// False switches off.
-        on: bool,
-        scope: Option<Scope>,
-    },
-    /// Shares with those of the agents that have no skill of the name.
-    ShareWith {
-        skills: Vec<Handle>,
-        agents: Vec<AgentId>,
-        scope: Option<Scope>,
-        /// Makes a copy in place of a link.
-        copy: bool,
-    },
+
     /// Makes room in an agent's listing. What `unlisted` has leaves it, by the gentlest means that the agent has.
     #[serde(rename_all = "camelCase")]
     Fit {
         agent: AgentId,
         /// The skills that stay listed without their descriptions.
         name_only: Vec<Handle>,
-        /// The skills that leave the listing.
         unlisted: Vec<Handle>,
     },
     /// Changes a set, which is made if need be.
     ChangeSet { set: String, change: SetChange },
     /// Makes a project use these sets, or with none takes back all that we wrote for them. `project` is one that we
     /// know of; `None` means the survey's.
-    UseSets {
-        /// By name.
-        sets: Vec<String>,
-        /// The project's folder.
-        project: Option<Handle>,
-    },
+    UseSets { sets: Vec<String>, project: Option<Handle> },
     /// Moves a set's skills out of the folders that agents always read, and links them into the projects that use it.
     /// With `shelved` false they go back.
-    Shelve {
-        set: String,
-        /// False moves them back.
-        shelved: bool,
-    },
+    Shelve { set: String, shelved: bool },
     /// Keeps a private note on a skill, outside its files. An empty one is removed.
-    Note {
-        skill: Handle,
-        /// The whole note.
-        text: String,
-    },
+    Note { skill: Handle, text: String },
     /// `base` is the stamp of the file that the editing started from.
     SaveFile {
         skill: Handle,
-        /// From the skill's folder.
         file: String,
         /// The whole file. It gets the line ends that the file has.
         text: String,
-        /// Saving is refused if the file no longer has this stamp.
         base: String,
     },
     /// Changes the skill's `evals/trigger-evals.json`.
     ChangeExamples {
-        /// Whose examples they are.
         skill: Handle,
         /// One whose request is there already takes its place.
         add: Vec<Example>,
@@ -184,40 +115,21 @@ pub enum Intent {
     /// Gives a skill another description.
     Describe { skill: Handle, description: String },
     /// Adds an empty file to a skill.
-    AddFile {
-        skill: Handle,
-        /// From the skill's folder.
-        file: String,
-    },
+    AddFile { skill: Handle, file: String },
     /// Renames a file inside a skill.
-    RenameFile {
-        skill: Handle,
-        /// From the skill's folder.
-        file: String,
-        /// Its new path from the skill's folder.
-        to: String,
-    },
+    RenameFile { skill: Handle, file: String, to: String },
     /// Moves one file of a skill to the trash.
-    DeleteFile {
-        skill: Handle,
-        /// From the skill's folder.
-        file: String,
-    },
+    DeleteFile { skill: Handle, file: String },
     /// Installs into `root`, and links into the own folders of the `share` agents.
     Install {
-        /// The fetched source.
         #[serde(skip)]
         staged: Option<Arc<Staged>>,
-        /// Which of its offers to install.
         picks: Vec<Pick>,
-        /// The root that it goes into.
         root: Handle,
-        /// The agents that get a link.
         share: Vec<AgentId>,
     },
     /// `settled` has each skill to update, with the settlement of each of its files in conflict.
     Update {
-        /// What the sources hold now.
         #[serde(skip)]
         upstreams: Vec<Upstream>,
         /// By skill, and then by file.
@@ -227,7 +139,7 @@ pub enum Intent {
     Pin {
         /// A relative path starts at the home.
         to: Option<String>,
-        /// As `Survey::adoptable` gives them.
+        /// As `sources::adoptable` gives them.
         #[serde(skip)]
         adopted: Vec<Upstream>,
     },
@@ -254,37 +166,17 @@ pub enum Intent {
     /// Copies a skill to the user's templates.
     SaveTemplate { skill: Handle },
     /// Applies the fixes of one check, or of all.
-    Fix {
-        skills: Vec<Handle>,
-        /// The check's code.
-        code: Option<String>,
-    },
+    Fix { skills: Vec<Handle>, code: Option<String> },
     /// Records in the agent's own files that it trusts the project.
     Trust { agent: AgentId },
     /// Writes an added folder into the agent's own settings.
-    AddRoot {
-        agent: AgentId,
-        /// The added folder.
-        root: Handle,
-    },
+    AddRoot { agent: AgentId, root: Handle },
 }
 
-impl Intent {
-    pub(super) fn is_for_whole_home(&self) -> bool {
-        match self {
-            Intent::Pin { to, .. } => to.is_some(),
-            Intent::Sync { restoration, .. } => restoration.iter().any(|one| one.setup.scope == Scope::User),
-            _ => false,
-        }
-    }
-
-    pub(super) fn merges_copies(&self) -> bool {
-        matches!(
-            self,
-            Intent::ReplaceWithLink { .. }
-                | Intent::SettleIdentical { .. }
-                | Intent::Dedupe { .. }
-                | Intent::KeepOne { .. }
-        )
-    }
+/// Which files a skill stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Copies {
+    TheOneGiven,
+    EveryOneOfItsName,
 }

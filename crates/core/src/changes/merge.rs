@@ -1,9 +1,9 @@
 //! Merging identical copies of a skill: one is kept, and the others' places lead to it.
 
-use super::PlanBuilder;
+use super::builder::{PlanBuilder, names};
+use super::share::share_where_lacking;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::base::paths;
 use crate::edit::trash;
 use crate::model::{RootKind, Scope};
 use crate::survey::{Handle, Target, likeness};
@@ -28,9 +28,7 @@ pub(super) fn replace_with_link(builder: &mut PlanBuilder, skill: &Handle, keep:
     let target = builder.subject(skill)?;
     let keep = builder.subject(keep)?;
     check_distinct(builder, &target, &keep)?;
-    let disk = builder.plan.disk.fresh();
-    let [print, kept_print] = [&target, &keep].map(|copy| likeness::fingerprint(builder.survey, &disk, &copy.real));
-    if print.is_none() || print != kept_print {
+    if !likeness::are_identical(builder.survey, &target.real, &keep.real) {
         let why = say!(
             "{path} and {other} differ, so neither can stand for the other.",
             path = builder.show(&target.path),
@@ -39,22 +37,11 @@ pub(super) fn replace_with_link(builder: &mut PlanBuilder, skill: &Handle, keep:
         return Err(Error::Refused(why));
     }
     builder.warn_if_owned(&target);
-    merge_into(builder, &target, &keep)?;
+    merge_identical(builder, &target, &keep)?;
     Ok(say!(
         "Replaced {path} with a link",
         path = builder.show(&builder.survey.extent(&target.real))
     ))
-}
-
-pub(super) fn settle_identical(builder: &mut PlanBuilder) -> Result<Phrase> {
-    let views = builder.survey.views.iter().filter(|view| view.agent.is_verified());
-    merge_all(
-        builder,
-        views
-            .flat_map(|view| view.collisions())
-            .map(|copies| &*copies[0].name)
-            .collect(),
-    )
 }
 
 pub(super) fn dedupe(builder: &mut PlanBuilder, names: &[String]) -> Result<Phrase> {
@@ -79,29 +66,116 @@ fn merge_all(builder: &mut PlanBuilder, names: BTreeSet<&str>) -> Result<Phrase>
             continue;
         };
         for copy in others {
-            if builder.batch.admit(copy)
-                && builder
-                    .attempt(copy, |builder| merge_into(builder, copy, keep))?
-                    .is_some()
-            {
-                builder.plan.add_subject(&keep.real);
-                builder.plan.add_subject(&copy.real);
+            if builder.batch.admit(copy) && merge_identical(builder, copy, keep)? {
+                builder.subjects.push(keep.real.clone());
+                builder.subjects.push(copy.real.clone());
                 merged.insert(copy.real.clone());
             }
         }
     }
     let count = merged.len();
-    builder.plan.lead_with(Phrase::counted(
-        count,
-        say!("1 copy becomes a link"),
-        say!("{count} copies become links", count),
-    ));
+
     let names = Phrase::counted(
         count,
         say!("1 identical skill"),
         say!("{count} identical skills", count),
     );
     Ok(say!("Replaced {names} with links", names))
+}
+
+pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_differing: bool) -> Result<Phrase> {
+    let survey = builder.survey;
+    let mut kept = Vec::new();
+    let mut seen = HashSet::new();
+    for chosen in handles.iter().map(|handle| survey.target(handle)) {
+        let chosen = chosen?;
+        if !seen.insert(chosen.real.clone()) {
+            continue;
+        }
+        let others = survey
+            .copies_of(&chosen)
+            .filter(|(_, skill)| seen.insert(skill.real.clone()) && survey.owner(&skill.real).is_none());
+        let others = others.map(|(_, skill)| Target::of(skill));
+        let (mut twins, differing): (Vec<_>, Vec<_>) =
+            others.partition(|copy| likeness::are_identical(survey, &copy.real, &chosen.real));
+        // A project's copy would tie the user's skill to that project.
+        let is_the_users = |copy: &Target| home_of(builder, copy) != Home::Project;
+        let better = (0..twins.len())
+            .filter(|&index| !is_the_users(&chosen) && is_the_users(&twins[index]))
+            .min_by_key(|&index| home_of(builder, &twins[index]));
+        let keep = better.map_or(chosen.clone(), |index| {
+            std::mem::replace(&mut twins[index], chosen.clone())
+        });
+        for copy in &twins {
+            if builder.batch.admit(copy) {
+                merge_identical(builder, copy, &keep)?;
+            }
+        }
+        for copy in &differing {
+            if builder.batch.admit(copy) {
+                merge_differing(builder, copy, &keep, replace_differing)?;
+            }
+        }
+        builder.subjects.push(keep.real.clone());
+        kept.push(keep);
+    }
+    let (of_project, of_user): (Vec<_>, Vec<_>) = kept
+        .iter()
+        .cloned()
+        .partition(|keep| home_of(builder, keep) == Home::Project);
+    // What an agent has only in this project, it still lacks.
+    builder.at_place(builder.machine.home(), |builder| {
+        share_where_lacking(builder, &of_user, &builder.real_agents(), None)
+    })?;
+    let readers = Vec::from_iter(
+        builder
+            .real_agents()
+            .into_iter()
+            .filter(|agent| agent.rules().reads_projects()),
+    );
+    share_where_lacking(builder, &of_project, &readers, Some(Scope::Project))?;
+    Ok(say!("Kept one copy of {names} for every agent", names = names(&kept)))
+}
+
+/// Returns false if it is left out.
+fn merge_identical(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result<bool> {
+    let reaching_out = likeness::script_reaching_out(builder.survey, &copy.real);
+    if let Some(script) = reaching_out
+        && let Some(choice) = builder.batch.unticked("merge", copy, say!("Merge it anyway"))
+    {
+        let why = say!(
+            "Its {script} reaches outside the skill's folder, and might not find the same files from the other copy.",
+            script
+        );
+        return builder
+            .leave_out(copy, Error::Refused(why), Some(choice))
+            .map(|()| false);
+    }
+    builder.expected.merged.extend([copy.real.clone(), keep.real.clone()]);
+    Ok(builder
+        .attempt(copy, |builder| merge_into(builder, copy, keep))?
+        .is_some())
+}
+
+fn merge_differing(builder: &mut PlanBuilder, copy: &Target, keep: &Target, is_asked: bool) -> Result<()> {
+    let path = builder.show(&builder.survey.extent(&copy.real));
+    if !is_asked && let Some(choice) = builder.batch.unticked("replace", copy, say!("Replace it")) {
+        return builder.leave_out(
+            copy,
+            Error::Refused(say!("{path} differs from the copy that stays.", path)),
+            Some(choice),
+        );
+    }
+    if builder
+        .attempt(copy, |builder| merge_into(builder, copy, keep))?
+        .is_some()
+    {
+        builder.plan.warn(say!(
+            "{path} differs, and no agent will read it any more. Undo brings it back.",
+            path
+        ));
+    }
+    Ok(())
 }
 
 /// Packages' and plugins' copies are not ours to replace, and are too short-lived to link to.
@@ -138,7 +212,7 @@ fn home_of(builder: &PlanBuilder, copy: &Target) -> Home {
     roots.retain(|root| root.exists && copy.real.starts_with(builder.survey.disk.real(&root.path)));
     if !roots.is_empty() && roots.iter().all(|root| root.scope == Scope::Project) {
         Home::Project
-    } else if is_in_repository(builder, &builder.survey.extent(&copy.real)) {
+    } else if builder.machine.git.is_versioned(&builder.survey.extent(&copy.real)) {
         Home::Repository
     } else if roots.iter().any(|root| root.kind == RootKind::Shared) {
         Home::SharedFolder
@@ -146,26 +220,6 @@ fn home_of(builder: &PlanBuilder, copy: &Target) -> Home {
         Home::OutsideRoots
     } else {
         Home::AgentsOwnFolder
-    }
-}
-
-/// A home that is itself a repository usually tracks only a few files, so there its index decides.
-pub(super) fn is_in_repository(builder: &PlanBuilder, path: &Path) -> bool {
-    let disk = &builder.survey.disk;
-    let home = disk.real(&builder.survey.place.home);
-    let mut folders = path.ancestors().take_while(|folder| !home.starts_with(folder));
-    if folders.any(|folder| disk.exists(&folder.join(".git"))) {
-        return true;
-    }
-    match (
-        path.strip_prefix(&home),
-        disk.read_up_to(&home.join(".git/index"), u64::MAX),
-    ) {
-        // From version 4 on, an index does not spell its paths out.
-        (Ok(rest), Ok(index)) => {
-            index.get(7) >= Some(&4) || memchr::memmem::find(&index, paths::slashed(rest).as_bytes()).is_some()
-        }
-        _ => false,
     }
 }
 
@@ -185,7 +239,7 @@ fn check_distinct(builder: &PlanBuilder, copy: &Target, keep: &Target) -> Result
 }
 
 /// A copy that agents reach only through links stays where it is, and the links change.
-pub(super) fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result<()> {
+fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result<()> {
     check_distinct(builder, copy, keep)?;
     let old = builder.survey.extent(&copy.real);
     let kept = builder.survey.extent(&keep.real);
@@ -197,14 +251,14 @@ pub(super) fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target
         )));
     }
     let replaced = links.clone().unwrap_or_else(|| BTreeSet::from([old.clone()]));
-    if let Some(tracked) = replaced.iter().find(|path| {
-        is_in_repository(builder, paths::parent(path)) || (**path == old && is_in_repository(builder, path))
-    }) {
+    if let Some(tracked) = replaced.iter().find(|path| builder.machine.git.is_versioned(path)) {
         return Err(Error::Refused(say!(
             "{path} is in a git repository, and stays as it is.",
             path = builder.show(tracked)
         )));
     }
+    builder.plan.rely_on(&kept);
+    builder.plan.rely_on(&old);
     for path in &replaced {
         warn_of_crossing(builder, path, &kept);
         if links.is_some() {
@@ -239,11 +293,11 @@ fn only_links_to(builder: &PlanBuilder, copy: &Target, extent: &Path) -> Option<
 fn warn_of_crossing(builder: &mut PlanBuilder, link: &Path, kept: &Path) {
     let path = builder.show(link);
     match [link, kept].map(|end| builder.survey.place.is_in_project(end)) {
-        [true, false] => builder.plan.note(say!(
-            "{path} becomes a link out of the project, which will lead nowhere for others who check it out.",
+        [true, false] => builder.plan.warn(say!(
+            "{path} becomes a link out of the project, so others who check it out will not have the skill.",
             path
         )),
-        [false, true] => builder.plan.note(say!(
+        [false, true] => builder.plan.warn(say!(
             "{path} becomes a link into this project, and breaks if the project moves.",
             path
         )),

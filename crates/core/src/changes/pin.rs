@@ -1,13 +1,13 @@
-//! Writing a manifest, and keeping a project's current.
+//! Writing a manifest.
 
+use super::builder::PlanBuilder;
 use super::export::warn_of_secrets;
-use super::sets::Membership;
+use super::export::{leave_out_private, private_choice};
 use super::update::change_items;
-use super::{Intent, PlanBuilder};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::edit::{Moves, trash};
 use crate::model::{AgentId, Scope};
+use crate::sets::Membership;
 use crate::sources::pinned::{Holdings, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::Source;
@@ -15,21 +15,21 @@ use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::sources::{Upstream, found};
 use crate::store::sets::ProjectSets;
 use crate::survey::Target;
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 /// A manifest that is being written.
-struct Pinning {
+pub(super) struct Pinning {
     scope: Scope,
     /// Its real folder.
     top: PathBuf,
-    earlier: Option<Manifest>,
-    manifest: Manifest,
-    synced: Synced,
+    pub earlier: Option<Manifest>,
+    pub manifest: Manifest,
+    pub synced: Synced,
 }
 
 impl Pinning {
-    fn earlier_pin(&self, name: &str) -> Option<Pin> {
+    pub fn earlier_pin(&self, name: &str) -> Option<Pin> {
         self.earlier.as_ref()?.skills.get(name).cloned()
     }
 }
@@ -52,16 +52,13 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
         }
     };
     adopt(builder, adopted);
-    let holdings = planned_holdings(builder, pinning.scope)?;
-    for (name, copies) in &holdings.copies {
+    let mut holdings = planned_holdings(builder, pinning.scope)?.with_store(&pinning.synced);
+    for (name, copies) in &holdings.copies.clone() {
         let file = copies[0].folder.join(OWN_FILE);
-        let target = Target {
-            path: file.clone(),
-            real: file,
-            name: name.clone(),
-        };
+        let target = Target::at(file, name);
         if builder.batch.admit(&target) {
-            builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &holdings, name))?;
+            holdings.with_private = private_choice(builder, &target).is_none();
+            builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &holdings, &target))?;
         }
     }
     let pinned = pinning.manifest.skills.keys();
@@ -84,83 +81,7 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
     ))
 }
 
-/// After a change to the skills of a project that has a manifest. Only the entries that it concerns are touched.
-pub(super) fn keep_pinned(builder: &mut PlanBuilder, intent: &Intent) -> Result<()> {
-    use Intent::*;
-    let place = &builder.survey.place;
-    let adds_or_removes = matches!(
-        intent,
-        Install { .. } | New { .. } | Duplicate { .. } | Trash { .. } | Restore { .. }
-    );
-    let rearranges =
-        matches!(intent, Rename { .. } | Move { .. } | Share { .. } | ShareWith { .. }) || intent.merges_copies();
-    let concerns_manifest = adds_or_removes || rearranges || matches!(intent, Update { .. } | UseSets { .. });
-    let file = place.project.join(MANIFEST);
-    if !concerns_manifest || !place.is_in_project(&file) || !builder.plan.disk.fresh().exists(&file) {
-        return Ok(());
-    }
-    let without = builder.plan.clone();
-    if let Err(error) = follow_changes(builder, matches!(intent, UseSets { .. })) {
-        builder.plan = without;
-        let path = builder.show(&file);
-        builder.plan.note(say!(
-            "{path} is not kept current. {cause}",
-            path,
-            cause = error.phrase()
-        ));
-    }
-    Ok(())
-}
-
-fn follow_changes(builder: &mut PlanBuilder, sets_changed: bool) -> Result<()> {
-    let place = &builder.survey.place;
-    let mut pinning = start_pinning(builder, Scope::Project, place.project.clone())?;
-    let before = Holdings::of(&builder.survey.disk, place, Scope::Project, Default::default())?;
-    let after = planned_holdings(builder, Scope::Project)?;
-    let installed: HashSet<_> = builder.installs.folders().map(Path::to_owned).collect();
-    let moves = Moves::of(builder.plan.steps());
-    for name in before.copies.keys().filter(|name| !after.copies.contains_key(*name)) {
-        pinning.manifest.skills.remove(name);
-        pinning.synced.skills.remove(name);
-    }
-    for (name, copies) in &after.copies {
-        let is_installed = copies.iter().any(|held| installed.contains(&held.folder));
-        if !is_installed && before.copies.get(name) == Some(copies) {
-            continue;
-        }
-        let Some(kept) = after.kept(name)? else { continue };
-        let former_name = before.copies.iter().find_map(|(former, copies)| {
-            let has_moved_here = copies
-                .iter()
-                .any(|held| moves.destination(&held.folder) == kept.held.folder);
-            has_moved_here.then_some(former)
-        });
-        let earlier = pinning
-            .earlier_pin(former_name.unwrap_or(name))
-            .filter(|_| !is_installed);
-        let pin = match earlier {
-            Some(earlier) if earlier.source.is_some() && former_name.is_some_and(|former| former != name) => Pin {
-                name: name_in(&kept.tree),
-                edited: Some(kept.digest.clone()),
-                ..earlier
-            },
-            Some(earlier) => earlier,
-            None => as_installed(builder, &pinning, &kept, after.records.get(&kept.held.folder)),
-        };
-        let agents = ids(&kept.held.agents);
-        pinning.manifest.skills.insert(name.clone(), Pin { agents, ..pin });
-        pinning.synced.skills.entry(name.clone()).or_default();
-    }
-    if sets_changed {
-        pin_sets(builder, &mut pinning)?;
-    }
-    if pinning.earlier.as_ref() == Some(&pinning.manifest) {
-        return Ok(());
-    }
-    write_manifest(builder, &pinning)
-}
-
-fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pinning> {
+pub(super) fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pinning> {
     let place = &builder.survey.place;
     let disk = builder.plan.disk.fresh();
     let file = top.join(MANIFEST);
@@ -180,7 +101,7 @@ fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pi
     })
 }
 
-fn planned_holdings(builder: &PlanBuilder, scope: Scope) -> Result<Holdings> {
+pub(super) fn planned_holdings(builder: &PlanBuilder, scope: Scope) -> Result<Holdings> {
     let records = builder.installs.outcome(&builder.plan)?;
     Holdings::of(&builder.plan.disk, &builder.survey.place, scope, records)
 }
@@ -198,10 +119,12 @@ fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
     }
 }
 
-fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings, name: &str) -> Result<()> {
+fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings, target: &Target) -> Result<()> {
+    let name = &*target.name;
     let Some(kept) = holdings.kept(name)? else {
         return Ok(());
     };
+    leave_out_private(builder, target, &kept.private);
     let record = holdings.records.get(&kept.held.folder);
     let earlier = pinning.earlier_pin(name);
     // Files that came with the project may be newer than our record of them, or have none.
@@ -250,7 +173,12 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings
 }
 
 /// The part of a pin that tells where the skill came from.
-fn as_installed(builder: &mut PlanBuilder, pinning: &Pinning, kept: &Kept, record: Option<&InstallRecord>) -> Pin {
+pub(super) fn as_installed(
+    builder: &mut PlanBuilder,
+    pinning: &Pinning,
+    kept: &Kept,
+    record: Option<&InstallRecord>,
+) -> Pin {
     // Another machine will not have this one's folders and archives.
     let travels =
         |record: &&InstallRecord| pinning.scope == Scope::Project || !matches!(record.source, Source::Local { .. });
@@ -342,20 +270,20 @@ fn unstore(builder: &mut PlanBuilder, pinning: &Pinning, name: &str) -> Result<(
         .next()
         .is_some();
     if builder.plan.disk.kind(&folder).is_some() && !is_in_use {
-        trash::put(&mut builder.plan, &folder, name)?;
+        builder.trash(&folder, name)?;
     }
     Ok(())
 }
 
 /// A set of a folder or a source is pinned as the names that it has now.
-fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
+pub(super) fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
     let manifest = &mut pinning.manifest;
     let own = builder.sets()?.sets;
     let is_home = pinning.scope == Scope::User;
     if !is_home {
         manifest.uses = ProjectSets::of(&builder.plan.disk, &builder.survey.place)?.1.sets;
     }
-    let membership = Membership::new(builder.survey);
+    let membership = Membership::new(builder.survey)?;
     let wanted = own.iter().filter(|(name, _)| is_home || manifest.uses.contains(*name));
     let pinned = wanted.map(|(name, set)| {
         let skills = membership.names([set]);
@@ -366,7 +294,7 @@ fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
     Ok(())
 }
 
-fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
+pub(super) fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
     if let Some(fault) = pinning.manifest.fault() {
         return Err(Error::Refused(say!("Nothing is pinned, since {fault}.", fault)));
     }
@@ -381,11 +309,11 @@ fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
     pinning.synced.save(&mut builder.plan)
 }
 
-fn ids(agents: &BTreeSet<AgentId>) -> BTreeSet<String> {
+pub(super) fn ids(agents: &BTreeSet<AgentId>) -> BTreeSet<String> {
     agents.iter().map(|agent| agent.id().to_owned()).collect()
 }
 
-fn name_in(tree: &Tree) -> Option<String> {
+pub(super) fn name_in(tree: &Tree) -> Option<String> {
     let fields = found::fields(&String::from_utf8_lossy(tree.get(OWN_FILE)?.bytes()))?;
     fields.get("name")?.scalar().map(str::to_owned)
 }

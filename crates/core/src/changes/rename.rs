@@ -1,54 +1,60 @@
 //! Renaming a skill, and moving it to another root.
 
-use super::PlanBuilder;
-use super::relocate::relocate;
-use super::sets::follow_rename_in_sets;
-use super::use_sets::with_switches_lifted;
+use super::builder::PlanBuilder;
+use super::follow::{Relocation, renamed};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::{paths, text};
-use crate::edit::Moves;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
 use crate::model::Status;
 use crate::survey::{Handle, Target};
-use std::path::{Path, PathBuf};
-
-/// The most files that a preview names for mentioning the old folder.
-const MENTIONS_SHOWN: usize = 5;
+use std::path::Path;
 
 pub(super) fn rename(builder: &mut PlanBuilder, handle: &Handle, name: &str) -> Result<Phrase> {
     check_name(name)?;
     let target = builder.subject(handle)?;
     check_name_is_free(builder, &target, name)?;
-    follow_rename_in_sets(builder, &target, name)?;
-    with_switches_lifted(builder, &target.real, |builder| {
-        give_name(builder, target.clone(), name)
-    })
-}
-
-fn give_name(builder: &mut PlanBuilder, target: Target, name: &str) -> Result<Phrase> {
     builder.warn_if_owned(&target);
     builder.set_field(&target.real, "name", New::Text(name))?;
-    let summary = say!("Renamed {old} to {name}", name, old = target.name);
-
-    let extent = builder.survey.extent(&target.real);
-    let before_moving = builder.plan.clone();
-    if is_its_own(builder, &target, &extent) {
-        let new = renamed(&extent, extent == target.real, name);
-        relocate(builder, &target, &extent, &new, Some(name))?;
-        if is_still_read(builder, &target) {
-            list_mentions(builder, &target, &extent, &new);
-            return Ok(summary);
-        }
+    let from = builder.survey.extent(&target.real);
+    let mut to = renamed(&from, from == target.real, name);
+    if !is_its_own(builder, &target, &from) || !is_still_read(builder, &target, &from, &to) {
+        builder.plan.note(say!(
+            "{path} keeps its name, since other things depend on it.",
+            path = builder.show(&from)
+        ));
+        to.clone_from(&from);
     }
-    builder.plan = before_moving;
-    builder.plan.note(say!(
-        "{path} keeps its name, since other things depend on it.",
-        path = builder.show(&extent)
-    ));
-    relocate(builder, &target, &extent, &extent, Some(name))?;
+    if to != from {
+        builder.plan.rename(&from, &to)?;
+    }
+    list_mentions(builder, &target, &from, &to);
+    let summary = say!("Renamed {old} to {name}", name, old = target.name);
+    builder.expected.renamed = Some(target.real.clone());
+    builder.relocation = Some(Relocation {
+        target,
+        from,
+        to,
+        name: Some(name.to_owned()),
+    });
     Ok(summary)
+}
+
+/// A package's manifest, for one, may name the folder.
+fn is_still_read(builder: &PlanBuilder, target: &Target, from: &Path, to: &Path) -> bool {
+    let mut disk = builder.plan.disk.clone();
+    disk.pretend_moved(from, to);
+    let real = paths::moved(&target.real, from, to).unwrap_or_default();
+    let verdicts = builder.survey.verdicts(&target.real);
+    let mut readers =
+        verdicts.filter(|(view, skill)| skill.status != Status::Skipped && view.root_of(skill).is_owned());
+    readers.all(|(view, _)| {
+        view.agent
+            .look(&disk, builder.plan.place)
+            .skill(&real)
+            .is_some_and(|skill| skill.status != Status::Skipped)
+    })
 }
 
 fn check_name_is_free(builder: &mut PlanBuilder, target: &Target, name: &str) -> Result<()> {
@@ -68,14 +74,8 @@ fn check_name_is_free(builder: &mut PlanBuilder, target: &Target, name: &str) ->
                 path: other.path.clone(),
             });
         }
-        if view.agent.about().built_in.contains(&name) {
-            builder.plan.note(say!(
-                "It replaces {agent}'s own {name}.",
-                name,
-                agent = view.agent.title()
-            ));
-        }
     }
+    builder.warn_of_built_in_name(name);
     Ok(())
 }
 
@@ -92,21 +92,6 @@ fn is_its_own(builder: &PlanBuilder, target: &Target, extent: &Path) -> bool {
         .iter()
         .any(|way| survey.extent(way).file_name() == extent.file_name());
     lies_in_a_root || (is_named_alike && !survey.disk.exists(&extent.join(".git")))
-}
-
-/// A package's manifest, for one, may name the folder.
-fn is_still_read(builder: &PlanBuilder, target: &Target) -> bool {
-    let real = Moves::of(builder.plan.steps()).destination(&target.real);
-    let mut readers = builder
-        .survey
-        .verdicts(&target.real)
-        .filter(|(view, skill)| skill.status != Status::Skipped && view.root_of(skill).is_owned());
-    readers.all(|(view, _)| {
-        builder
-            .look(view.agent, None)
-            .skill(&real)
-            .is_some_and(|skill| skill.status != Status::Skipped)
-    })
 }
 
 /// Paths in the skill's own text that go through its folder. What they should become is the author's to say.
@@ -140,9 +125,7 @@ fn list_mentions(builder: &mut PlanBuilder, target: &Target, old: &Path, new: &P
                 folder = paths::file_name(old)
             ))
         });
-    for note in mentions.take(MENTIONS_SHOWN).collect::<Vec<_>>() {
-        builder.plan.note(note);
-    }
+    mentions.for_each(|mention| builder.plan.warn(mention));
 }
 
 pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle) -> Result<Phrase> {
@@ -172,26 +155,23 @@ pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle)
         real_root.join(extent.file_name().unwrap_or_default())
     };
     builder.warn_if_owned(&target);
-    with_switches_lifted(builder, &target.real, |builder| {
-        relocate(builder, &target, &extent, &to, None)
-    })?;
+    // A link that stands where the skill goes has done its job.
+    if builder.plan.disk.link_target(&to).is_some() && builder.plan.disk.real(&to) == extent {
+        builder.plan.delete_file(&to)?;
+    }
+    builder.plan.rename(&extent, &to)?;
     list_mentions(builder, &target, &extent, &to);
     let file = paths::moved(&target.real, &extent, &to);
     builder
         .plan
         .focus_on(file.and_then(|file| paths::moved(&file, &real_root, &root)));
-    Ok(say!(
-        "Moved {name} to {path}",
-        name = target.name,
-        path = builder.show(&root)
-    ))
-}
-
-/// The folder or loose file under a new name. A `SKILL.md` that has no folder of its own keeps its name.
-pub(super) fn renamed(extent: &Path, is_file: bool, name: &str) -> PathBuf {
-    match is_file {
-        true if paths::is_skill_md(extent) => extent.to_owned(),
-        true => extent.with_file_name(format!("{name}.md")),
-        false => extent.with_file_name(name),
-    }
+    let summary = say!("Moved {name} to {path}", name = target.name, path = builder.show(&root));
+    builder.expected.removed.insert(extent.clone());
+    builder.relocation = Some(Relocation {
+        target,
+        from: extent,
+        to,
+        name: None,
+    });
+    Ok(summary)
 }

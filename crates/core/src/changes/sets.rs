@@ -1,16 +1,13 @@
-//! Which skills a set has, and changes to sets and notes.
+//! Changes to sets and notes.
 
-use super::{PlanBuilder, names};
+use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::model::{Skill, View};
-use crate::sources::origins::Origins;
-use crate::store::sets::{ProjectSets, Renamed, Sets, SkillSet};
-use crate::store::{Stored, records};
-use crate::survey::{Handle, Survey, Target};
+use crate::sets::Membership;
+use crate::store::Stored;
+use crate::store::sets::{ProjectSets, SkillSet};
+use crate::survey::Handle;
 use serde::Deserialize;
-use std::collections::BTreeSet;
-use std::path::Path;
 use ts_rs::TS;
 
 const NAME_LIMIT: usize = 60;
@@ -31,76 +28,6 @@ pub enum SetChange {
     AlwaysOn(bool),
     /// Removes the set itself. Its skills stay.
     Delete,
-}
-
-/// Tells which sets a skill is in.
-pub struct Membership<'a> {
-    survey: &'a Survey,
-    origins: Origins,
-}
-
-impl<'a> Membership<'a> {
-    pub fn new(survey: &'a Survey) -> Self {
-        Self {
-            survey,
-            origins: Origins::read(survey),
-        }
-    }
-
-    /// Every name that any agent has for a skill in these sets, and the names of members that are not there.
-    pub fn names<'s>(&self, sets: impl IntoIterator<Item = &'s SkillSet>) -> BTreeSet<String> {
-        let survey = self.survey;
-        let mut names = BTreeSet::new();
-        for set in sets {
-            let folders: Vec<_> = set.folders.iter().map(|folder| survey.disk.real(folder)).collect();
-            let mut files: BTreeSet<&Path> = set
-                .skills
-                .iter()
-                .flat_map(|name| survey.named(name))
-                .map(|(_, skill)| &*skill.real)
-                .collect();
-            if !folders.is_empty() || !set.origins.is_empty() {
-                let is_from_a_source = |view: &View, skill: &Skill| {
-                    folders.iter().any(|folder| skill.real.starts_with(folder))
-                        || set.folders.iter().any(|folder| view.root_of(skill).path == **folder)
-                        || self
-                            .origins
-                            .of(skill, view.root_of(skill))
-                            .is_some_and(|origin| set.origins.contains(&origin))
-                };
-                files.extend(
-                    survey
-                        .all_skills()
-                        .filter(|(view, skill)| is_from_a_source(view, skill))
-                        .map(|(_, skill)| &*skill.real),
-                );
-            }
-            names.extend(
-                files
-                    .into_iter()
-                    .flat_map(|real| survey.verdicts(real))
-                    .map(|(_, skill)| skill.name.clone()),
-            );
-            names.extend(set.skills.iter().cloned());
-        }
-        names
-    }
-}
-
-impl PlanBuilder<'_> {
-    pub(super) fn sets(&self) -> Result<Sets> {
-        Sets::on(&self.plan.disk, self.plan.place)
-    }
-
-    pub(super) fn change_sets<T>(&mut self, change: impl FnOnce(&mut Sets) -> T) -> Result<T> {
-        let old = self.sets()?;
-        let mut new = old.clone();
-        let result = change(&mut new);
-        if new != old {
-            self.plan.save(&Sets::file(self.plan.place), &new)?;
-        }
-        Ok(result)
-    }
 }
 
 pub(super) fn set_named(builder: &PlanBuilder, name: &str) -> Result<SkillSet> {
@@ -165,7 +92,7 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
 
 /// A set of a whole source becomes a list of what that has now, since it can make no exceptions.
 fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &[String]) -> Result<Phrase> {
-    let membership = Membership::new(builder.survey);
+    let membership = Membership::new(builder.survey)?;
     let members = membership.names([&*set]);
     if let Some(stranger) = skills.iter().find(|skill| !members.contains(*skill)) {
         return Err(Error::Refused(say!(
@@ -190,11 +117,7 @@ fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &
             name
         ));
     }
-    let names = Phrase::counted(
-        skills.len(),
-        Phrase::verbatim(skills.concat()),
-        say!("{count} skills", count = skills.len()),
-    );
+    let names = Phrase::skills(skills);
     Ok(say!("Took {names} out of the set {name}", name, names))
 }
 
@@ -207,7 +130,7 @@ fn delete_set(builder: &mut PlanBuilder, name: &str, set: &SkillSet) -> Result<P
     }
     for (_, project) in ProjectSets::all(&builder.plan.disk, builder.plan.place)? {
         if project.sets.contains(name) {
-            builder.plan.note(say!(
+            builder.plan.warn(say!(
                 "{project} uses this set, and is out of step until its sets are chosen again.",
                 project = builder.survey.place.show_from_home(&project.project)
             ));
@@ -224,46 +147,4 @@ pub(super) fn note_on(builder: &mut PlanBuilder, skill: &Handle, text: &str) -> 
         text => sets.notes.insert(name.clone(), text.to_owned()),
     })?;
     Ok(say!("Changed the note on {name}", name))
-}
-
-/// Sets, the note and the count of uses follow a skill to its new name. Another copy keeps the old one in its sets.
-pub(super) fn follow_rename_in_sets(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<()> {
-    let survey = builder.survey;
-    let old_names: BTreeSet<_> = survey
-        .verdicts(&target.real)
-        .map(|(_, skill)| &skill.name)
-        .chain([&target.name])
-        .collect();
-    for old in old_names.into_iter().filter(|old| *old != new) {
-        let is_shared = survey.named(old).any(|(_, other)| other.real != target.real);
-        builder.change_sets(|sets| {
-            for set in sets.sets.values_mut().filter(|set| set.skills.contains(old)) {
-                set.skills.insert(new.to_owned());
-                set.skills.retain(|skill| is_shared || skill != old);
-            }
-            let note = if is_shared {
-                sets.notes.get(old).cloned()
-            } else {
-                sets.notes.remove(old)
-            };
-            sets.notes.extend(note.map(|note| (new.to_owned(), note)));
-            if !is_shared && let Some(shelved) = sets.shelved.remove(old) {
-                sets.shelved.insert(new.to_owned(), shelved);
-            }
-        })?;
-        if !is_shared {
-            let file = records::new_file(&Renamed::folder(&survey.place), old.as_ref(), |file| {
-                builder.plan.disk.exists(file)
-            });
-            builder.plan.save(
-                &file,
-                &Renamed {
-                    from: old.clone(),
-                    to: new.to_owned(),
-                    at: records::now(),
-                },
-            )?;
-        }
-    }
-    Ok(())
 }

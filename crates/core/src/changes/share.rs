@@ -1,65 +1,165 @@
 //! Sharing a skill with another agent, by a link or a copy in that agent's own folder.
 
+use super::Choice;
+use super::builder::{PlanBuilder, agent_names, names};
 use super::create::copy_into;
 use super::switch::would_stay;
-use super::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::paths;
 use crate::disk::built_in;
 use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::survey::likeness;
 use crate::survey::{Handle, Target};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub(super) fn share(
     builder: &mut PlanBuilder,
     handles: &[Handle],
-    agent: AgentId,
+    agents: &[AgentId],
     scope: Option<Scope>,
     copy: bool,
 ) -> Result<Phrase> {
-    let targets = builder.subjects(handles)?;
-    share_targets(builder, &targets, builder.survey.view(agent)?, scope, copy)?;
+    let targets = builder.members(handles)?;
+    let mut shared = Vec::new();
+    for &agent in agents {
+        builder.survey.view(agent)?;
+        builder.batch.agent = Some(agent);
+        // One agent's new link may serve the next, so each is looked at in the state that the last has left.
+        let view = builder.look(agent, scope);
+        let mut lacking = Vec::new();
+        for target in &targets {
+            if builder.batch.admit(target) && make_way(builder, &view, target, agents.len() * targets.len() == 1)? {
+                lacking.push(target);
+            }
+        }
+        shared.extend(
+            put_in(builder, &view, &lacking, scope, copy)?
+                .into_iter()
+                .map(|target| (agent, target)),
+        );
+    }
+    builder.batch.agent = None;
+    builder
+        .subjects
+        .extend(shared.iter().map(|(_, target)| target.real.clone()));
+    let names = names(shared.iter().map(|(_, target)| *target));
     Ok(say!(
         "Shared {names} with {agent}",
-        names = names(&targets),
-        agent = agent.title()
+        names,
+        agent = agent_names(shared.iter().map(|(agent, _)| *agent))
     ))
 }
 
-/// `before` is the view of the agent to share with.
-pub(super) fn share_targets(
+/// Whether the agent is still to get the skill. Its own skill of that name goes to the trash only if the user says so.
+fn make_way(builder: &mut PlanBuilder, view: &View, target: &Target, is_alone: bool) -> Result<bool> {
+    let survey = builder.survey;
+    let agent = view.agent;
+    let namesakes = Vec::from_iter(
+        view.skills
+            .iter()
+            .filter(|skill| skill.status.is_loaded() && (skill.name == target.name || skill.real == target.real)),
+    );
+    let Some(other) = namesakes.first() else {
+        return Ok(true);
+    };
+    let is_the_same = |skill: &&Skill| {
+        skill.real == target.real
+            || builder.plan.disk.real(&skill.path) != survey.disk.real(&skill.path)
+            || likeness::are_identical(survey, &skill.real, &target.real)
+    };
+    if namesakes.iter().any(is_the_same) {
+        if is_alone {
+            builder.plan.note(say!(
+                "{agent} already has {name}.",
+                agent = agent.title(),
+                name = target.name
+            ));
+        }
+        return Ok(false);
+    }
+    let at = survey.disk.locate(&survey.extent(&other.path));
+    let is_its_own = namesakes.len() == 1
+        && paths::parent(&at) == survey.disk.real(&agent.rules().own_root(&survey.place, Scope::User));
+    let can_replace = is_its_own && !builder.machine.git.is_versioned(&at);
+    let choice = builder.batch.unticked("replace", target, say!("Replace it"));
+    if can_replace && choice.is_none() {
+        builder.trash(&at, &other.name)?;
+        return Ok(true);
+    }
+    let why = say!(
+        "{agent} has a different skill with this name, at {path}.",
+        agent = agent.title(),
+        path = builder.show(&at)
+    );
+    builder.leave_out(target, Error::Refused(why), choice.filter(|_| can_replace))?;
+    Ok(false)
+}
+
+/// Shares with each of the agents that has no skill of the name.
+pub(super) fn share_where_lacking(
     builder: &mut PlanBuilder,
     targets: &[Target],
+    agents: &[AgentId],
+    scope: Option<Scope>,
+) -> Result<()> {
+    for &agent in agents.iter().filter(|_| !targets.is_empty()) {
+        builder.batch.agent = Some(agent);
+        let view = builder.look(agent, scope);
+        let has: HashSet<_> = view
+            .skills
+            .iter()
+            .filter(|skill| skill.status.is_loaded())
+            .map(|skill| &skill.name)
+            .collect();
+        let lacking = Vec::from_iter(
+            targets
+                .iter()
+                .filter(|target| !has.contains(&target.name) && builder.batch.admit(target)),
+        );
+        put_in(builder, &view, &lacking, scope, false)?;
+    }
+    builder.batch.agent = None;
+    Ok(())
+}
+
+/// Puts skills into the own folder of the agent whose view `before` is. Returns those that it has put there.
+pub(super) fn put_in<'t>(
+    builder: &mut PlanBuilder,
     before: &View,
+    targets: &[&'t Target],
     scope: Option<Scope>,
     copy: bool,
-) -> Result<()> {
+) -> Result<Vec<&'t Target>> {
     let agent = before.agent;
     let root = agent
         .rules()
         .own_root(&builder.survey.place, scope.unwrap_or(Scope::User));
     let known = before.by_file();
     let mut shared = Vec::new();
-    for target in targets {
+    for &target in targets {
         match known.get(&*target.real).filter(|skill| skill.status != Status::Skipped) {
-            Some(skill) if skill.status.is_loaded() => {
-                builder.plan.note(say!(
-                    "{agent} already has {name}.",
-                    agent = agent.title(),
-                    name = skill.name
-                ));
+            Some(skill) if skill.status.is_loaded() => {}
+            Some(skill) if builder.plan.disk.exists(&skill.path) && skill.status != Status::Shadowed => {
+                builder.leave_out(target, would_stay(builder, agent, skill), None)?
             }
-            Some(skill) => builder.misfit(target, would_stay(builder, agent, skill))?,
-            None => {
+            _ => {
+                let copy = copy || copy_instead(builder, target).is_none();
                 if let Some(real) = builder.attempt(target, |builder| put_into(builder, target, &root, copy))? {
                     shared.push((target, real));
                 }
             }
         }
     }
-    check_arrivals(builder, &builder.look(agent, scope), &shared)
+    if !shared.is_empty() {
+        check_arrivals(builder, &builder.look(agent, scope), &shared)?;
+    }
+    Ok(shared.into_iter().map(|(target, _)| target).collect())
+}
+
+fn copy_instead(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
+    builder.batch.unticked("copy", target, say!("Make a copy"))
 }
 
 /// Returns the real file that the agent will find there.
@@ -111,19 +211,27 @@ fn check_arrivals(builder: &mut PlanBuilder, after: &View, shared: &[(&Target, P
                 agent = agent.title(),
                 name = target.name
             ));
-            builder.misfit(target, error)?;
+            builder.leave_out(target, error, copy_instead(builder, target))?;
             continue;
         };
         match holders.get(&*skill.name) {
-            Some(other) => builder.misfit(
+            Some(other) => builder.leave_out(
                 target,
                 Error::NameTaken {
                     agent: agent.name(),
                     name: skill.name.clone(),
                     path: other.path.clone(),
                 },
+                None,
             )?,
-            None if !skill.status.claims_name() => builder.misfit(target, would_stay(builder, agent, skill))?,
+            None if !skill.status.claims_name() => {
+                let is_for_the_link = skill.status == Status::Skipped && skill.real == target.real;
+                builder.leave_out(
+                    target,
+                    would_stay(builder, agent, skill),
+                    copy_instead(builder, target).filter(|_| is_for_the_link),
+                )?;
+            }
             None => {
                 holders.insert(&skill.name, skill);
                 seated.push((target, skill));
@@ -133,7 +241,7 @@ fn check_arrivals(builder: &mut PlanBuilder, after: &View, shared: &[(&Target, P
     // One may be shadowed only by another arrival, which the next attempt leaves out.
     if builder.batch.is_clean() {
         for (target, skill) in seated.into_iter().filter(|(_, skill)| !skill.status.is_loaded()) {
-            builder.misfit(target, would_stay(builder, agent, skill))?;
+            builder.leave_out(target, would_stay(builder, agent, skill), None)?;
         }
     }
     Ok(())

@@ -1,16 +1,13 @@
 //! For agents that have no switch for one project: a set's skills leave the folders that are always read, and are
 //! linked into the projects that use the set.
 
-use super::PlanBuilder;
-use super::merge::is_in_repository;
-use super::relocate::mend_links_inside;
-use super::sets::Membership;
+use super::builder::PlanBuilder;
 use super::sets::set_named;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
-use crate::base::{paths, text};
-use crate::edit::{Moves, Planner};
+use crate::base::paths;
 use crate::model::{AgentId, Scope};
+use crate::sets::Membership;
 use crate::store::Stored;
 use crate::store::sets::{ProjectSets, Sets, Shelved};
 use crate::survey::{Survey, Target};
@@ -19,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Result<Phrase> {
     let set = set_named(builder, name)?;
-    let members = Membership::new(builder.survey).names([&set]);
+    let members = Membership::new(builder.survey)?.names([&set]);
     if !shelved {
         unshelve(builder, &members)?;
     } else if set.always_on {
@@ -31,9 +28,10 @@ pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Re
         shelve_all(builder, name, &members)?;
     }
     let sets = builder.sets()?;
-    for place in builder.places() {
+    let membership = Membership::new(builder.survey)?;
+    for place in &builder.machine.trusted {
         let (_, record) = ProjectSets::of(&builder.plan.disk, place)?;
-        let wanted = Membership::new(builder.survey).names(sets.in_force(&record.sets));
+        let wanted = membership.names(sets.in_force(&record.sets));
         builder.at_place(place, |builder| link_shelved(builder, &wanted))?;
     }
     Ok(if shelved {
@@ -46,7 +44,7 @@ pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Re
 fn shelve_all(builder: &mut PlanBuilder, set: &str, members: &BTreeSet<String>) -> Result<()> {
     // Links in the folders of agents that are not shown must not break either.
     let everyone = Survey::of(
-        builder.survey.disk.clone(),
+        builder.survey.disk.aside(),
         builder.survey.place.clone(),
         &AgentId::all().collect::<Vec<_>>(),
     );
@@ -63,12 +61,13 @@ fn shelve_all(builder: &mut PlanBuilder, set: &str, members: &BTreeSet<String>) 
             continue;
         }
         if copies.iter().any(|copy| copy.real != target.real) {
-            builder.misfit(
+            builder.leave_out(
                 &target,
                 Error::Refused(say!("It has several copies. Keep one for every agent first.")),
+                None,
             )?;
         } else if let Some(skill) = builder.attempt(&target, |builder| shelve_one(builder, &everyone, &target))? {
-            builder.plan.add_subject(&target.real);
+            builder.subjects.push(target.real.clone());
             shelved.push((name.clone(), skill));
         }
     }
@@ -89,12 +88,13 @@ fn shelve_one(builder: &mut PlanBuilder, everyone: &Survey, target: &Target) -> 
     let ways = everyone.verdicts(&target.real).flat_map(|(_, skill)| skill.locations());
     let ways: BTreeSet<_> = ways.map(|path| disk.locate(paths::parent(path))).collect();
     let (links, holders): (Vec<_>, Vec<_>) = ways.into_iter().partition(|way| disk.link_target(way).is_some());
-    let is_movable = holders.is_empty() || (holders == [folder.clone()] && !is_in_repository(builder, &folder));
+    let is_movable = holders.is_empty() || (holders == [folder.clone()] && !builder.machine.git.is_versioned(&folder));
     if folder == target.real || !is_movable || everyone.owner(&target.real).is_some() {
         return Err(Error::Refused(say!(
             "It is not a folder of your own that can be moved: it belongs to a package or a repository, or is a single file."
         )));
     }
+    builder.expected.removed.insert(folder.clone());
     let mut shelved = Shelved {
         at: Stored::from(&folder),
         from: None,
@@ -112,15 +112,10 @@ fn shelve_one(builder: &mut PlanBuilder, everyone: &Survey, target: &Target) -> 
             .disk
             .real(&Sets::shelf(&builder.survey.place))
             .join(paths::file_name(&folder));
-        move_folder(builder, &folder, &at)?;
+        builder.plan.rename(&folder, &at)?;
         shelved.from = Some(std::mem::replace(&mut shelved.at, Stored::from(&at)));
     }
     Ok(shelved)
-}
-
-fn move_folder(builder: &mut PlanBuilder, from: &Path, to: &Path) -> Result<()> {
-    builder.plan.rename(from, to)?;
-    mend_links_inside(builder, from, to)
 }
 
 fn unshelve(builder: &mut PlanBuilder, members: &BTreeSet<String>) -> Result<()> {
@@ -130,12 +125,7 @@ fn unshelve(builder: &mut PlanBuilder, members: &BTreeSet<String>) -> Result<()>
         .into_iter()
         .filter(|(name, _)| members.contains(name))
     {
-        let file = skill.at.join("SKILL.md");
-        let target = Target {
-            path: file.clone(),
-            real: file,
-            name: name.clone(),
-        };
+        let target = Target::at(skill.at.join("SKILL.md"), &name);
         if builder.batch.admit(&target)
             && builder
                 .attempt(&target, |builder| unshelve_one(builder, &skill))?
@@ -148,7 +138,7 @@ fn unshelve(builder: &mut PlanBuilder, members: &BTreeSet<String>) -> Result<()>
 }
 
 fn unshelve_one(builder: &mut PlanBuilder, skill: &Shelved) -> Result<()> {
-    for place in builder.places() {
+    for place in &builder.machine.trusted {
         builder.at_place(place, |builder| set_links(builder, skill, false))?;
     }
     if !builder.plan.disk.exists(&skill.at) {
@@ -159,7 +149,7 @@ fn unshelve_one(builder: &mut PlanBuilder, skill: &Shelved) -> Result<()> {
     let mut folder = skill.at.to_path_buf();
     if let Some(from) = &skill.from {
         folder = from.with_file_name(name);
-        move_folder(builder, &skill.at, &folder)?;
+        builder.plan.rename(&skill.at, &folder)?;
     }
     skill
         .links
@@ -184,13 +174,12 @@ fn set_links(builder: &mut PlanBuilder, skill: &Shelved, is_wanted: bool) -> Res
         let link = root.join(skill.at.file_name().unwrap_or_default());
         let is_ours = builder.plan.disk.link_target(&link).is_some() && builder.plan.disk.real(&link) == *skill.at;
         if is_ours && !is_wanted {
+            builder.expected.removed.insert(skill.at.to_path_buf());
             builder.plan.delete_file(&link)?;
             builder.plan.delete_folder_if_empty(&root)?;
             builder.plan.delete_folder_if_empty(paths::parent(&root))?;
-            keep_from_git(builder, &link, false)?;
         } else if is_wanted && builder.plan.disk.kind(&link).is_none() {
             builder.plan.link_to(&link, &skill.at)?;
-            keep_from_git(builder, &link, true)?;
         }
     }
     Ok(())
@@ -211,53 +200,4 @@ fn project_roots(builder: &PlanBuilder) -> BTreeSet<PathBuf> {
         .map(|agent| agent.rules().own_root(place, Scope::Project))
         .chain([shared(&place.project)]);
     roots.filter(|root| place.is_in_project(root)).collect()
-}
-
-/// A link out of the project names this machine's home, and must not be committed.
-fn keep_from_git(builder: &mut PlanBuilder, link: &Path, is_excluded: bool) -> Result<()> {
-    let mut folders = builder.plan.place.project.ancestors();
-    let Some(top) = folders.find(|folder| builder.plan.disk.is_folder(&folder.join(".git"))) else {
-        return Ok(());
-    };
-    let file = top.join(".git").join("info").join("exclude");
-    let line = format!("/{}", paths::slashed(&paths::relative(link, top)));
-    let before = builder.plan.read_if_present(&file)?;
-    let Ok(old) = str::from_utf8(before.as_deref().unwrap_or_default()) else {
-        return Ok(());
-    };
-    let mut new: String = text::lines(old)
-        .map(|(_, own)| own)
-        .filter(|own| own.trim_end() != line)
-        .collect();
-    if is_excluded {
-        let start = if new.is_empty() || new.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        };
-        new += &format!("{start}{line}\n");
-    }
-    if new == old {
-        Ok(())
-    } else {
-        builder.plan.replace(&file, before, new.into_bytes())
-    }
-}
-
-/// Keeps the record of each shelved skill with its folder.
-pub(super) fn follow_moves(plan: &mut Planner) -> Result<()> {
-    let moves = Moves::of(plan.steps());
-    if moves.is_empty() {
-        return Ok(());
-    }
-    let old = Sets::on(&plan.disk, plan.place)?;
-    let mut new = old.clone();
-    for skill in new.shelved.values_mut() {
-        skill.at = Stored::from(&moves.destination(&skill.at));
-    }
-    if new == old {
-        Ok(())
-    } else {
-        plan.save(&Sets::file(plan.place), &new)
-    }
 }

@@ -1,12 +1,13 @@
 //! Switching off and on in an agent's own settings. Each plan is checked against the agent's rules before it is offered.
 
-use super::{PlanBuilder, names};
+use super::Copies;
+use super::builder::{PlanBuilder, agent_names, names};
 use crate::agents::kit::{Refusal, Switch, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::reason::Code;
 use crate::model::{AgentId, Scope, Skill, Status, View};
-use crate::survey::{Handle, Target};
+use crate::survey::{Handle, Survey, Target};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -58,7 +59,7 @@ fn read_by(builder: &PlanBuilder, agent: AgentId, target: &Target) -> Result<Ski
 }
 
 /// Switches these real files off or on, until the agent's own rules agree. Returns those for which they do not.
-pub(super) fn set_switches(
+pub fn write_switches(
     builder: &mut PlanBuilder,
     agent: AgentId,
     files: &HashSet<PathBuf>,
@@ -78,12 +79,6 @@ fn switch_on(
     files: &HashSet<PathBuf>,
     scope: Option<Scope>,
 ) -> Result<Vec<Refusal>> {
-    let is_held_back = |skill: &Skill| {
-        skill
-            .reason
-            .as_ref()
-            .is_some_and(|reason| matches!(reason.code, Code::UserOnly | Code::NameOnly))
-    };
     let mut refusals: Vec<Refusal> = Vec::new();
     for round in 0..=ROUNDS {
         let view = builder.look(agent, scope);
@@ -162,19 +157,31 @@ pub(super) fn switch_off(
             scope,
         },
     )?;
-    refusals.extend(set_switches(builder, agent, &overruled, false, Some(Scope::Project))?);
+    refusals.extend(write_switches(builder, agent, &overruled, false, Some(Scope::Project))?);
     Ok(refusals)
 }
 
-pub(super) fn set_switches_or_blame(
+/// Notes that the user has asked for these real files to be switched.
+pub(super) fn expect_switched(builder: &mut PlanBuilder, files: &HashSet<PathBuf>, on: bool) {
+    let names = files.iter().flat_map(|real| builder.survey.names_of(real)).cloned();
+    if on {
+        &mut builder.expected.on
+    } else {
+        &mut builder.expected.off
+    }
+    .extend(names);
+}
+
+pub(super) fn switch_or_leave_out(
     builder: &mut PlanBuilder,
     agent: AgentId,
     files: &HashSet<PathBuf>,
     on: bool,
     scope: Option<Scope>,
 ) -> Result<()> {
-    for Refusal { real, name, error } in set_switches(builder, agent, files, on, scope)? {
-        builder.blame(&real, &name, error)?;
+    expect_switched(builder, files, on);
+    for Refusal { real, name, error } in write_switches(builder, agent, files, on, scope)? {
+        builder.leave_out_cause_of(&real, &name, error)?;
     }
     Ok(())
 }
@@ -182,30 +189,45 @@ pub(super) fn set_switches_or_blame(
 pub(super) fn switch(
     builder: &mut PlanBuilder,
     handles: &[Handle],
-    agent: AgentId,
+    copies: Copies,
+    agents: &[AgentId],
     on: bool,
     scope: Option<Scope>,
 ) -> Result<Phrase> {
-    let before = builder.survey.view(agent)?;
-    let targets = builder.subjects(handles)?;
-    let mut files = HashSet::new();
-    for target in &targets {
-        if builder
-            .attempt(target, |builder| check_switchable(builder, agent, target, on))?
-            .is_some()
-        {
-            files.insert(target.real.clone());
+    let targets = builder.members(handles)?;
+    let mut switched = Vec::new();
+    for &agent in agents {
+        let before = builder.survey.view(agent)?;
+        builder.batch.agent = Some(agent);
+        let mut files = HashSet::new();
+        for target in &targets {
+            for copy in copies_to_switch(builder.survey, target, copies, agent, on) {
+                if builder.batch.admit(&copy)
+                    && let Some(skill) =
+                        builder.attempt(&copy, |builder| check_switchable(builder, agent, &copy, on))?
+                {
+                    if skill.is_off() == on || (on && is_held_back(&skill)) {
+                        builder.subjects.push(target.real.clone());
+                        switched.push((agent, target));
+                    }
+                    files.insert(copy.real);
+                }
+            }
+        }
+        if files.is_empty() {
+            continue;
+        }
+        switch_or_leave_out(builder, agent, &files, on, scope)?;
+        if scope == Some(Scope::Project) && !before.trusted {
+            builder.plan.warn(say!(
+                "{agent} ignores this project's settings until you trust it.",
+                agent = agent.title()
+            ));
         }
     }
-    set_switches_or_blame(builder, agent, &files, on, scope)?;
-    if scope == Some(Scope::Project) && !before.trusted {
-        builder.plan.note(say!(
-            "{agent} ignores this project's settings until you trust it.",
-            agent = agent.title()
-        ));
-    }
-    let names = names(&targets);
-    let agent = agent.title();
+    builder.batch.agent = None;
+    let names = names(switched.iter().map(|(_, target)| *target));
+    let agent = agent_names(switched.iter().map(|(agent, _)| *agent));
     Ok(if on {
         say!("Switched on {names} in {agent}", names, agent)
     } else {
@@ -213,10 +235,31 @@ pub(super) fn switch(
     })
 }
 
-pub(super) fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, on: bool) -> Result<()> {
+fn copies_to_switch(survey: &Survey, target: &Target, copies: Copies, agent: AgentId, on: bool) -> Vec<Target> {
+    if copies == Copies::TheOneGiven {
+        return vec![target.clone()];
+    }
+    let own = survey
+        .copies_of(target)
+        .filter(|(view, skill)| view.agent == agent && skill.status.is_accepted());
+    let own = Vec::from_iter(own.map(|(_, skill)| skill));
+    // One copy that is on is enough, and waking the rest would undo a choice between them.
+    let has_one = on && own.iter().any(|skill| skill.is_usable() && !is_held_back(skill));
+    own.into_iter().filter(|_| !has_one).map(Target::of).collect()
+}
+
+/// It is loaded, but the settings keep it, or its description, out of the listing.
+fn is_held_back(skill: &Skill) -> bool {
+    skill
+        .reason
+        .as_ref()
+        .is_some_and(|reason| matches!(reason.code, Code::UserOnly | Code::NameOnly))
+}
+
+fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, on: bool) -> Result<Skill> {
     let skill = read_by(builder, agent, target)?;
     if agent.about().switch != Switch::EveryCopyOfTheName {
-        return Ok(());
+        return Ok(skill);
     }
     if !on && !skill.status.is_accepted() {
         return Err(would_stay(builder, agent, &skill));
@@ -230,7 +273,7 @@ pub(super) fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target
             name = skill.name
         ));
     }
-    Ok(())
+    Ok(skill)
 }
 
 pub(super) fn prefer(
@@ -247,7 +290,7 @@ pub(super) fn prefer(
         let what = say!("switch off one copy of a name without the others; rename a copy or move it to the trash");
         return Err(agent.rules().cannot(what));
     }
-    set_switches_or_blame(builder, agent, &HashSet::from([target.real.clone()]), true, scope)?;
+    switch_or_leave_out(builder, agent, &HashSet::from([target.real.clone()]), true, scope)?;
     let mut view = builder.look(agent, scope);
     let mut count = 0;
     while by_copy
@@ -258,14 +301,14 @@ pub(super) fn prefer(
             .iter()
             .filter(|rival| view.root_of(rival).scope == Scope::User && scope != Some(Scope::Project))
         {
-            builder.plan.note(say!(
+            builder.plan.warn(say!(
                 "This reaches beyond this project: {path} is switched off wherever you use {agent}.",
                 path = builder.show(&rival.path),
                 agent = agent.title()
             ));
         }
         count += in_the_way.len();
-        set_switches_or_blame(
+        switch_or_leave_out(
             builder,
             agent,
             &in_the_way.iter().map(|rival| rival.real.clone()).collect(),

@@ -1,18 +1,18 @@
 //! Making a project, or a home, match a set-up.
 
-use super::sets::Membership;
-use super::switch::set_switches;
+use super::builder::PlanBuilder;
+use super::switch;
 use super::update::ThreeWays;
 use super::update::change_items;
 use super::update::merge;
 use super::use_sets::use_sets;
-use super::{PlanBuilder, Settlement, drift};
+use super::{Settlement, drift};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::paths;
-use crate::edit::trash;
 use crate::frontmatter::edit::New;
 use crate::model::{AgentId, Scope};
+use crate::sets::Membership;
 use crate::sources::pinned::{Arrival, Holdings, Manifest, Pin, Restoration, Synced};
 use crate::sources::record::InstallRecord;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
@@ -49,11 +49,7 @@ pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: O
     for (name, arrival) in &restoration.arrivals {
         let pin = &setup.manifest.skills[name];
         let file = holdings.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
-        let target = Target {
-            path: file.clone(),
-            real: file,
-            name: name.clone(),
-        };
+        let target = Target::at(file, name);
         let sync_one = |builder: &mut PlanBuilder| {
             let arrival = arrival.as_ref().map_err(|why| Error::Refused(why.clone()))?;
             let holdings = &holdings;
@@ -115,7 +111,7 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
     } else if arrival.files.is_none() {
         builder
             .plan
-            .note(say!("{name} is missing, and has no source to fetch it from.", name));
+            .warn(say!("{name} is missing, and has no source to fetch it from.", name));
         return Ok(folders);
     } else if pin.shelved {
         folders.push(builder.plan.disk.real(&Sets::shelf(&builder.survey.place).join(name)));
@@ -171,7 +167,7 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
         mine: &tree::read_on(&builder.plan.disk, folder, Links::Kept)?,
         theirs: files,
     };
-    builder.plan.add_subject(&file);
+    builder.subjects.push(file.clone());
     merge(builder, &ways, |_| wanted.keep).map(drop)
 }
 
@@ -225,7 +221,7 @@ fn remove_dropped(builder: &mut PlanBuilder, manifest: &Manifest, holdings: &Hol
         let links = links.filter(|link| !folders.contains(link) && folders.contains(&builder.plan.disk.real(link)));
         for path in links.collect::<BTreeSet<_>>().iter().chain(&folders) {
             if holdings.is_within_roots(path) {
-                trash::put(&mut builder.plan, path, &paths::file_name(path))?;
+                builder.trash(path, &paths::file_name(path))?;
             }
         }
     }
@@ -252,8 +248,9 @@ fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Resul
             if files.is_empty() {
                 continue;
             }
-            for refusal in set_switches(builder, agent, &files, on, None)? {
-                builder.plan.note(refusal.error.phrase());
+            switch::expect_switched(builder, &files, on);
+            for refusal in switch::write_switches(builder, agent, &files, on, None)? {
+                builder.plan.warn(refusal.error.phrase());
             }
         }
     }
@@ -262,7 +259,7 @@ fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Resul
 
 /// A set keeps the members that it has here.
 fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
-    let membership = Membership::new(builder.survey);
+    let membership = Membership::new(builder.survey)?;
     builder.change_sets(|sets| {
         for (name, pinned) in &manifest.sets {
             let set = sets.sets.entry(name.clone()).or_default();
@@ -298,12 +295,7 @@ fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> 
     // The project's settings could be links to the user's own.
     let place = builder.plan.place;
     let data = builder.plan.disk.real(&place.data_folder());
-    let is_allowed = |path: &Path| {
-        place.is_in_project(path)
-            || path.starts_with(&data)
-            || data.starts_with(path)
-            || path.ends_with(".git/info/exclude")
-    };
+    let is_allowed = |path: &Path| place.is_in_project(path) || path.starts_with(&data) || data.starts_with(path);
     let mut written = builder.plan.steps()[first..].iter().flat_map(|step| step.paths());
     match written.find(|path| !is_allowed(path)) {
         Some(path) => Err(Error::Refused(say!(

@@ -1,46 +1,217 @@
 //! Moving skills to the trash, restoring them, and emptying it.
 
-use super::{PlanBuilder, names};
-use crate::base::error::Result;
+use super::builder::{PlanBuilder, agent_names, names};
+use super::{Choice, switch};
+use crate::agents::Switch;
+use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
+use crate::base::paths;
 use crate::edit::{self, trash};
+use crate::model::{AgentId, RootKind, Skill};
 use crate::os::place::Place;
 use crate::os::write;
 use crate::sources::record;
 use crate::survey::{Handle, Target};
-use std::path::Path;
+use crate::survey::{Survey, mentions};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phrase> {
-    let targets = builder.subjects(handles)?;
-    let disk = &builder.survey.disk;
-    let mut doomed: Vec<_> = targets
-        .iter()
-        .map(|target| (disk.locate(&builder.survey.extent(&target.path)), target))
-        .collect();
-    // Links go first, while they can still be told from what they lead to.
-    doomed.sort_by_cached_key(|(at, _)| disk.link_target(at).is_none());
-    for (at, target) in doomed {
-        if builder.plan.disk.kind(&at).is_some() {
-            builder.attempt(target, |builder| trash_one(builder, target, &at))?;
-        }
-    }
-    targets.iter().for_each(|target| warn_of_dead_links(builder, target));
-    Ok(say!("Moved {names} to the trash", names = names(&targets)))
+/// Why a skill is not ours to delete.
+struct Protection {
+    why: Phrase,
+    choice: Option<Choice>,
 }
 
-fn trash_one(builder: &mut PlanBuilder, target: &Target, at: &Path) -> Result<()> {
+pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phrase> {
+    let survey = builder.survey;
+    let targets = builder.members(handles)?;
+    let mut located = Vec::from_iter(
+        targets
+            .iter()
+            .map(|target| (survey.disk.locate(&survey.extent(&target.path)), target)),
+    );
+    // Links go first, while they can still be told from what they lead to.
+    located.sort_by_cached_key(|(at, _)| survey.disk.link_target(at).is_none());
+    let mut trashed = Vec::new();
+    let mut protected = Vec::new();
+    for (at, target) in located {
+        if builder.plan.disk.kind(&at).is_none() {
+            continue;
+        } else if let Some(protection) = protection(builder, target, &at) {
+            protected.push((target, protection));
+        } else if builder
+            .attempt(target, |builder| builder.trash(&at, &target.name))?
+            .is_some()
+        {
+            trashed.push((at, target));
+        }
+    }
+    protected.retain(|(target, _)| builder.plan.disk.exists(&target.real));
+    let switched = switch_off_instead(builder, protected)?;
+    warn_of_what_goes(builder, &trashed);
+    let trashed = Vec::from_iter(trashed.into_iter().map(|(_, target)| target));
+    let all = || trashed.iter().chain(&switched);
+    builder.subjects.extend(all().map(|target| target.real.clone()));
+    let going: HashSet<_> = all().map(|target| &target.real).collect();
+    let is_last_copy = |name: &String| {
+        survey
+            .named(name)
+            .all(|(_, skill)| going.contains(&skill.real) || !skill.is_usable())
+    };
+    warn_of_calls(
+        builder,
+        &all().map(|target| target.name.clone()).filter(is_last_copy).collect(),
+    );
+    let [moved, off] = [&trashed, &switched].map(|targets| names(targets.iter().copied()));
+    Ok(match (trashed.len(), switched.len()) {
+        (_, 0) => say!("Moved {names} to the trash", names = moved),
+        (0, _) => say!("Switched off {off}", off),
+        _ => say!("Moved {moved} to the trash, and switched off {off}", moved, off),
+    })
+}
+
+fn protection(builder: &PlanBuilder, target: &Target, at: &Path) -> Option<Protection> {
+    let (survey, git) = (builder.survey, &builder.machine.git);
+    let is_link = survey.disk.link_target(at).is_some();
+    if let Some(owner) = survey.owner(if is_link { paths::parent(at) } else { at }) {
+        let why = say!("It belongs to something else ({owner}).", owner = owner.heading());
+        return Some(Protection { why, choice: None });
+    }
+    let checkout = if git.is_checkout(at) {
+        at.to_owned()
+    } else {
+        git.tracking(at)
+            .filter(|repository| !is_the_users(survey, &repository.top, at))?
+            .top
+    };
+    Some(Protection {
+        why: say!("It is part of the git checkout {path}.", path = builder.show(&checkout)),
+        choice: Some(
+            builder
+                .batch
+                .unticked("delete", target, say!("Move it to the trash anyway"))?,
+        ),
+    })
+}
+
+/// A repository around a whole root is a project, or holds the user's own files. Any other is someone's skills, cloned.
+fn is_the_users(survey: &Survey, top: &Path, at: &Path) -> bool {
+    let roots = survey.views.iter().flat_map(|view| &view.roots);
+    let usual = roots.filter(|root| {
+        matches!(
+            root.kind,
+            RootKind::Standard | RootKind::Shared | RootKind::Unread | RootKind::Commands
+        )
+    });
+    let holds_the_root = |root: PathBuf| at.starts_with(&root) && root != top && root.starts_with(top);
+    let is_the_project = survey.place.is_in_project(at) && survey.place.project.starts_with(top);
+    is_the_project || usual.map(|root| survey.disk.real(&root.path)).any(holds_the_root)
+}
+
+/// Returns those that at least one agent can switch off. The others are left out.
+fn switch_off_instead<'t>(
+    builder: &mut PlanBuilder,
+    protected: Vec<(&'t Target, Protection)>,
+) -> Result<Vec<&'t Target>> {
+    let mut off: HashMap<PathBuf, Vec<AgentId>> = HashMap::new();
+    let mut refused = HashMap::new();
+    for view in builder.survey.views.iter().filter(|_| !protected.is_empty()) {
+        let skills = view.by_file();
+        // A switch by name would also hit the user's own skill of that name.
+        let by_name = view.agent.about().switch == Switch::EveryCopyOfTheName;
+        let stays =
+            |real: &PathBuf| builder.plan.disk.exists(real) && protected.iter().all(|(target, _)| target.real != *real);
+        let has_namesake = |skill: &Skill| {
+            builder
+                .survey
+                .named(&skill.name)
+                .any(|(own, other)| own.agent == view.agent && other.status.claims_name() && stays(&other.real))
+        };
+        let loaded = protected
+            .iter()
+            .filter_map(|(target, _)| skills.get(&*target.real))
+            .filter(|skill| skill.is_usable());
+        let mut files: HashSet<_> = loaded
+            .filter(|skill| !by_name || !has_namesake(skill))
+            .map(|skill| skill.real.clone())
+            .collect();
+        // Such an agent's only switch is an edit of the skill itself.
+        if files.is_empty() || view.agent.rules().switches_in_the_skill() {
+            continue;
+        }
+        switch::expect_switched(builder, &files, false);
+        for refusal in switch::write_switches(builder, view.agent, &files, false, None)? {
+            files.remove(&refusal.real);
+            refused.insert(refusal.real, refusal.error.phrase());
+        }
+        files
+            .into_iter()
+            .for_each(|real| off.entry(real).or_default().push(view.agent));
+    }
+    let mut switched = Vec::new();
+    for (target, Protection { why, choice }) in protected {
+        if let Some(agents) = off.remove(&target.real) {
+            builder.leave_out_part(
+                target,
+                say!(
+                    "{why} It stays on the disk, and is switched off in {agents}.",
+                    why,
+                    agents = agent_names(agents)
+                ),
+                choice,
+            );
+            switched.push(target);
+        } else {
+            let cause = refused.remove(&target.real).unwrap_or_default();
+            builder.leave_out(
+                target,
+                Error::Refused(say!("{why} It stays as it is. {cause}", why, cause)),
+                choice,
+            )?;
+        }
+    }
+    Ok(switched)
+}
+
+fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) {
     let disk = &builder.survey.disk;
-    if disk.link_target(at).is_none() {
-        builder.warn_if_owned(target);
-        warn_of_other_mounts(builder, target);
-    } else if disk.exists(at) {
-        builder.plan.note(say!(
-            "{path} is a link. Only the link goes; {target} stays.",
-            path = builder.show(at),
-            target = builder.show(&disk.real(at))
+    let mut tracked: BTreeMap<PathBuf, Vec<&str>> = BTreeMap::new();
+    for (at, target) in trashed {
+        if let Some(repository) = builder.machine.git.tracking(at) {
+            tracked.entry(repository.top).or_default().push(&target.name);
+        }
+        if disk.link_target(at).is_none() {
+            warn_of_other_mounts(builder, target);
+        } else if builder.plan.disk.exists(&disk.real(at)) && disk.exists(at) {
+            builder.plan.note(say!(
+                "{path} is a link. Only the link goes; {target} stays.",
+                path = builder.show(at),
+                target = builder.show(&disk.real(at))
+            ));
+        }
+    }
+    for (top, names) in tracked {
+        let path = builder.survey.place.show_from_home(&top);
+        builder.plan.warn(say!(
+            "Git in {path} tracks what goes, and will show it as deleted: {names}.",
+            path,
+            names = names.join(", ")
         ));
     }
-    trash::put(&mut builder.plan, at, &target.name).map(drop)
+}
+
+/// Warns where a skill that stays on calls one of these, which go.
+pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>) {
+    for (name, called) in mentions::calls(builder.survey, |skill| !going.contains(&skill.name), going) {
+        builder.plan.warn(match &called[..] {
+            [called] => say!("{name} stays on, and mentions {called}, which goes off.", name, called),
+            _ => say!(
+                "{name} stays on, and mentions skills that go off: {called}.",
+                name,
+                called = called.join(", ")
+            ),
+        });
+    }
 }
 
 /// A folder that is mounted in two places is two rows to an agent, and the preview cannot show both going.
@@ -54,25 +225,10 @@ fn warn_of_other_mounts(builder: &mut PlanBuilder, target: &Target) {
         .take(COMPARED)
     {
         if disk.identity(&other.real) == disk.identity(&target.real) {
-            builder.plan.note(say!(
+            builder.plan.warn(say!(
                 "{path} is the same folder, and goes too.",
                 path = builder.show(other.folder())
             ));
-        }
-    }
-}
-
-fn warn_of_dead_links(builder: &mut PlanBuilder, target: &Target) {
-    for (view, skill) in builder.survey.verdicts(&target.real) {
-        for path in skill.locations() {
-            let link = builder.survey.extent(path);
-            if !builder.plan.disk.exists(path) && builder.plan.disk.kind(&link).is_some() {
-                builder.plan.note(say!(
-                    "{agent} loses it too: {link} links to it, and will lead nowhere.",
-                    link = builder.show(&link),
-                    agent = view.agent.title()
-                ));
-            }
         }
     }
 }

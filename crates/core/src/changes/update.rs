@@ -1,6 +1,6 @@
 //! Applying updates, merged with the user's edits.
 
-use super::{PlanBuilder, names};
+use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::{paths, text};
@@ -45,7 +45,7 @@ pub(super) fn update(
         let settled = settled.get(upstream.skill.text()).unwrap_or(&unsettled);
         for target in builder.members(std::slice::from_ref(&upstream.skill))? {
             if builder.attempt(&target, |builder| update_one(builder, upstream, settled))? == Some(true) {
-                builder.plan.add_subject(&target.real);
+                builder.subjects.push(target.real.clone());
                 updated.push(target);
             }
         }
@@ -102,7 +102,7 @@ pub(super) fn merge<'s>(
 ) -> Result<bool> {
     let mut changes = Vec::new();
     for (file, merged) in merge::files(ways.base, ways.mine, ways.theirs) {
-        let new = settle(builder, ways, &file, merged, settlement(&file))?;
+        let new = settle(ways, &file, merged, settlement(&file))?;
         changes.push((file, new));
     }
     let has_changes = !changes.is_empty();
@@ -110,13 +110,7 @@ pub(super) fn merge<'s>(
     Ok(has_changes)
 }
 
-fn settle(
-    builder: &PlanBuilder,
-    ways: &ThreeWays,
-    file: &str,
-    merged: Merged,
-    settlement: Option<&Settlement>,
-) -> Result<Option<Item>> {
+fn settle(ways: &ThreeWays, file: &str, merged: Merged, settlement: Option<&Settlement>) -> Result<Option<Item>> {
     let mine = ways.mine.get(file);
     let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
     Ok(match (merged, settlement) {
@@ -153,6 +147,7 @@ pub(super) fn change_items(
     old: &Tree,
     mut changes: Vec<(String, Option<Item>)>,
 ) -> Result<()> {
+    builder.expected.edited.insert(folder.to_owned());
     // A file may take the place of a folder, so removals come first.
     changes.sort_by_key(|(_, new)| new.is_some());
     for (file, new) in changes {

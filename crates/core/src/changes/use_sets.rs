@@ -2,12 +2,11 @@
 //!
 //! Each settings file is recorded without our switches and with them, so that exactly those can be taken back.
 
-use super::PlanBuilder;
-use super::calls::warn_of_calls;
-use super::sets::Membership;
+use super::builder::PlanBuilder;
 use super::sets::set_named;
 use super::shelf::link_shelved;
 use super::switch::switch_off;
+use super::trash::warn_of_calls;
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
@@ -17,43 +16,12 @@ use crate::edit;
 use crate::edit::step::{Content, Step};
 use crate::model::{AgentId, RootKind, Scope, Skill, View};
 use crate::os::place::Place;
+use crate::sets::Membership;
+use crate::store::Stored;
 use crate::store::sets::{ProjectSets, Sets, WrittenFile};
-use crate::store::{Stored, projects};
-use crate::survey::{Handle, Survey};
-use crate::usage::Usage;
+use crate::survey::Survey;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
-
-/// Every project that we, the agents' records or their logs know of, the survey's own included.
-pub fn known_projects(survey: &Survey) -> Result<BTreeSet<PathBuf>> {
-    let place = &survey.place;
-    // What is asked about here is not worth a watch.
-    let disk = Disk::default();
-    let mut folders = projects::others(place)?;
-    folders.extend(crate::agents::recorded_projects(&disk, place));
-    folders.extend(
-        Usage::stored(place)?
-            .projects()
-            .into_iter()
-            .map(|folder| disk.real(folder)),
-    );
-    folders.extend(
-        ProjectSets::all(&disk, place)?
-            .iter()
-            .map(|(_, record)| record.project.to_path_buf()),
-    );
-    folders.insert(place.project.clone());
-    let home = disk.real(&place.home);
-    folders.retain(|folder| disk.is_folder(folder) && !home.starts_with(folder));
-    Ok(folders)
-}
-
-pub fn project_named(survey: &Survey, handle: &Handle) -> Result<PathBuf> {
-    let known = known_projects(survey)?
-        .into_iter()
-        .find(|folder| Handle::text_of(folder) == handle.text());
-    known.ok_or_else(|| Error::Refused(say!("There is no folder at {path}.", path = handle.text())))
-}
 
 /// The user's skills that are on in this view, and that these names leave out.
 fn unwanted<'v>(
@@ -100,11 +68,11 @@ fn unwanted<'v>(
 }
 
 /// The names that using its sets again would switch, link or unlink. `survey` is of the project, taken as trusted.
-pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> BTreeSet<String> {
+pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> Result<BTreeSet<String>> {
     if record.sets.is_empty() {
-        return BTreeSet::new();
+        return Ok(BTreeSet::new());
     }
-    let wanted = Membership::new(survey).names(sets.in_force(&record.sets));
+    let wanted = Membership::new(survey)?.names(sets.in_force(&record.sets));
     let mut names = BTreeSet::new();
     for view in survey
         .views
@@ -128,7 +96,7 @@ pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> BTreeS
             names.insert(name.clone());
         }
     }
-    names
+    Ok(names)
 }
 
 pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Phrase> {
@@ -146,9 +114,9 @@ pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Ph
     notice_switches_by_hand(builder, &mut record);
     let made = take_back_switches(builder, &mut record)?;
     record.sets = names.iter().cloned().collect();
-    let wanted = Membership::new(builder.survey).names(builder.sets()?.in_force(&record.sets));
+    let wanted = Membership::new(builder.survey)?.names(builder.sets()?.in_force(&record.sets));
     link_shelved(builder, &wanted)?;
-    builder.plan.assume_trust();
+
     if names.is_empty() {
         remove_if_empty(builder, &made)?;
         if builder.plan.disk.exists(&file) {
@@ -157,9 +125,7 @@ pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Ph
         return Ok(say!("{project} no longer uses sets", project));
     }
 
-    let going = write_switches(builder, &mut record, &made, |builder, view, record| {
-        unwanted(view, &builder.plan.disk, place, &wanted, record)
-    })?;
+    let going = switch_off_unwanted(builder, &mut record, &made, &wanted)?;
     builder.plan.save(&file, &record)?;
     warn_of_agents(builder, &wanted, &record);
     warn_of_calls(builder, &going);
@@ -195,7 +161,7 @@ fn notice_switches_by_hand(builder: &PlanBuilder, record: &mut ProjectSets) {
 }
 
 /// Returns the files that we had made. They stay, perhaps empty, in case they are needed again.
-pub(super) fn take_back_switches(builder: &mut PlanBuilder, record: &mut ProjectSets) -> Result<BTreeSet<PathBuf>> {
+fn take_back_switches(builder: &mut PlanBuilder, record: &mut ProjectSets) -> Result<BTreeSet<PathBuf>> {
     let mut made = BTreeSet::new();
     for WrittenFile { path, without, with } in std::mem::take(&mut record.files) {
         let Some(now) = builder.plan.read_if_present(&path)? else {
@@ -215,7 +181,10 @@ pub(super) fn take_back_switches(builder: &mut PlanBuilder, record: &mut Project
             made.insert(path.to_path_buf());
         }
     }
-    record.off.clear();
+    builder
+        .expected
+        .on
+        .extend(std::mem::take(&mut record.off).into_values().flatten());
     Ok(made)
 }
 
@@ -233,12 +202,12 @@ fn remove_if_empty(builder: &mut PlanBuilder, files: &BTreeSet<PathBuf>) -> Resu
     Ok(())
 }
 
-/// Switches off what `choose` picks in each agent's view, and records it. Returns the names that went off.
-pub(super) fn write_switches(
+/// Switches off the user's other skills in each agent, and records it. Returns the names that went off.
+fn switch_off_unwanted(
     builder: &mut PlanBuilder,
     record: &mut ProjectSets,
     made: &BTreeSet<PathBuf>,
-    choose: impl for<'v> Fn(&PlanBuilder, &'v View, &ProjectSets) -> Vec<&'v Skill>,
+    wanted: &BTreeSet<String>,
 ) -> Result<BTreeSet<String>> {
     let before = builder.plan.disk.clone();
     for agent in builder
@@ -247,16 +216,16 @@ pub(super) fn write_switches(
         .filter(|agent| agent.rules().switches_per_project())
     {
         let view = builder.look(agent, Some(Scope::Project));
-        let skills = choose(builder, &view, record);
+        let skills = unwanted(&view, &builder.plan.disk, builder.plan.place, wanted, record);
+        builder
+            .expected
+            .off
+            .extend(skills.iter().map(|skill| skill.name.clone()));
         let files = skills.iter().map(|skill| skill.real.clone()).collect();
         let refusals = switch_off(builder, &view, &files, Some(Scope::Project))?;
         if let Some(first) = refusals.first() {
-            let names = Phrase::counted(
-                refusals.len(),
-                Phrase::verbatim(&first.name),
-                say!("{count} skills", count = refusals.len()),
-            );
-            builder.plan.note(say!(
+            let names = Phrase::skills(refusals.iter().map(|refusal| &refusal.name));
+            builder.plan.warn(say!(
                 "In {agent}, {names} will stay on. {why}",
                 agent = agent.title(),
                 names,
@@ -317,98 +286,16 @@ fn warn_of_agents(builder: &mut PlanBuilder, wanted: &BTreeSet<String>, record: 
         let agent = view.agent;
         if agent.rules().switches_per_project() {
             if !view.trusted && record.off.contains_key(agent.id()) {
-                builder.plan.note(say!(
+                builder.plan.warn(say!(
                     "{agent} ignores this project's settings until you trust it.",
                     agent = agent.title()
                 ));
             }
         } else if let count @ 1.. = unwanted(&view, &builder.plan.disk, place, wanted, record).len() {
-            builder.plan.note(say!(
-                "{agent} has no switch for one project, so {skills} outside these sets will stay on in it. To get round that, make their sets load only in the projects that use them.",
+            builder.plan.warn(say!("{agent} has no switch for one project, so {skills} outside these sets will stay on in it. To get round that, make their sets load only in the projects that use them.",
                 agent = agent.title(),
                 skills = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count))
             ));
         }
     }
-}
-
-/// Runs a rename or a move. Our switches for the skill are lifted meanwhile, so that they stay ours afterwards.
-pub(super) fn with_switches_lifted<T>(
-    builder: &mut PlanBuilder,
-    real: &std::path::Path,
-    work: impl FnOnce(&mut PlanBuilder) -> Result<T>,
-) -> Result<T> {
-    let names: Vec<_> = builder.survey.verdicts(real).map(|(_, skill)| &skill.name).collect();
-    let mut lifted = Vec::new();
-    for place in builder.places() {
-        let (file, mut record) = ProjectSets::of(&builder.plan.disk, place)?;
-        if !record
-            .off
-            .values()
-            .any(|off| names.iter().any(|name| off.contains(*name)))
-        {
-            continue;
-        }
-        let files = builder.at_place(place, |builder| {
-            notice_switches_by_hand(builder, &mut record);
-            files_switched_off(builder, &record)
-        });
-        let made = builder.at_place(place, |builder| take_back_switches(builder, &mut record))?;
-        lifted.push(Lifted {
-            place,
-            file,
-            record,
-            files,
-            made,
-        });
-    }
-    let result = work(builder)?;
-    let moves = edit::Moves::of(builder.plan.steps());
-    for Lifted {
-        place,
-        file,
-        mut record,
-        files,
-        made,
-    } in lifted
-    {
-        let files: HashSet<_> = files
-            .into_iter()
-            .map(|(agent, real)| (agent, moves.destination(&real)))
-            .collect();
-        builder.at_place(place, |builder| {
-            write_switches(builder, &mut record, &made, |_, view, _| {
-                view.skills
-                    .iter()
-                    .filter(|skill| !skill.is_off() && files.contains(&(view.agent, skill.real.clone())))
-                    .collect()
-            })
-        })?;
-        builder.plan.save(&file, &record)?;
-    }
-    Ok(result)
-}
-
-fn files_switched_off(builder: &PlanBuilder, record: &ProjectSets) -> Vec<(AgentId, PathBuf)> {
-    let mut files = Vec::new();
-    for agent in AgentId::all() {
-        if let Some(ours) = record.off.get(agent.id()) {
-            let skills = builder.look(agent, Some(Scope::Project)).skills.into_iter();
-            files.extend(
-                skills
-                    .filter(|skill| skill.is_off() && ours.contains(&skill.name))
-                    .map(|skill| (agent, skill.real)),
-            );
-        }
-    }
-    files
-}
-
-/// A project whose switches are taken back for the length of a rename.
-struct Lifted<'a> {
-    place: &'a Place,
-    file: PathBuf,
-    record: ProjectSets,
-    files: Vec<(AgentId, PathBuf)>,
-    made: BTreeSet<PathBuf>,
 }

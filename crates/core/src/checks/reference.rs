@@ -64,6 +64,7 @@ fn the_generated_reference_is_current() {
 /// An agent is affected if the fix changes what it makes of the skill, or, without a fix, if it does not load it as written.
 #[test]
 fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
+    crate::tests::need!(SymbolicLinks);
     for (code, example) in EXAMPLES {
         let check = CHECKS.iter().find(|check| check.code == *code).expect(code);
         let named = affected_in_example(code);

@@ -12,12 +12,16 @@ pub enum Clutter {
     Dependencies,
 }
 
-const NAMES: [(&str, Clutter); 8] = [
+const NAMES: [(&str, Clutter); 12] = [
     (".DS_Store", Clutter::Litter),
     ("Thumbs.db", Clutter::Litter),
     ("desktop.ini", Clutter::Litter),
     ("__MACOSX", Clutter::Litter),
     ("__pycache__", Clutter::Cache),
+    (".pytest_cache", Clutter::Cache),
+    (".mypy_cache", Clutter::Cache),
+    (".ruff_cache", Clutter::Cache),
+    (".ipynb_checkpoints", Clutter::Cache),
     (".git", Clutter::Git),
     ("node_modules", Clutter::Dependencies),
     (".venv", Clutter::Dependencies),

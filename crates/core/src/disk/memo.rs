@@ -44,6 +44,10 @@ impl<T: Clone> Memo<T> {
         })
     }
 
+    pub fn set(&self, path: &Path, answer: T) {
+        Arc::make_mut(self.shard(path).get_or_insert_default()).insert(path.as_os_str().into(), answer);
+    }
+
     pub fn all(&self) -> Vec<(Arc<OsStr>, T)> {
         let mut all = Vec::new();
         for answers in self.0.iter().filter_map(|shard| locked(shard).clone()) {

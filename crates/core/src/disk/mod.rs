@@ -7,6 +7,7 @@ pub mod built_in;
 mod clutter;
 mod document;
 mod identity;
+mod ignored;
 mod memo;
 mod planned;
 mod remembered;
@@ -15,6 +16,7 @@ mod walk;
 pub use clutter::Clutter;
 pub use document::Document;
 pub use identity::Identity;
+pub use ignored::IgnoreFiles;
 pub use planned::Node;
 
 use crate::base::language::Phrase;

@@ -2,7 +2,7 @@
 
 use super::{Cache, Disk};
 use crate::base::paths::folders_above;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -85,6 +85,26 @@ impl Disk {
             }),
             planned: self.planned.clone(),
             is_glance: false,
+        }
+    }
+
+    /// A copy whose listings of these real folders lack these entries, so that scans pass over them.
+    pub fn hiding(&self, hidden: &HashMap<PathBuf, HashSet<&OsStr>>) -> Disk {
+        let copy = self.aside();
+        for (folder, names) in hidden {
+            if let Some(Ok(entries)) = self.cache.listings.known(folder) {
+                let shown = entries.iter().filter(|entry| !names.contains(&*entry.name));
+                copy.cache.listings.set(folder, Ok(shown.cloned().collect()));
+            }
+        }
+        copy
+    }
+
+    /// This disk as the plan behind `planned` would leave it.
+    pub fn with_plan_of(&self, planned: &Disk) -> Disk {
+        Disk {
+            planned: planned.planned.clone(),
+            ..self.clone()
         }
     }
 

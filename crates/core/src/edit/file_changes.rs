@@ -6,9 +6,8 @@ use super::step::{Content, Step};
 use super::trash;
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;
-use crate::base::paths;
 use crate::os::place::Place;
-use crate::store::LIBRARY_FOLDER;
+use crate::store::OwnFiles;
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -48,8 +47,7 @@ const ROW_BUDGET: usize = 4_000;
 pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
     use FileChangeKind::*;
     let trash = trash::real_folder(place);
-    let data = paths::parent(&trash);
-    let library = data.join(LIBRARY_FOLDER);
+    let ours = OwnFiles::of(place);
     let change = |kind, path: &Path, to: Option<&Path>| FileChange {
         kind,
         path: place.show(path),
@@ -63,7 +61,7 @@ pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileCh
             Step::Move { from, to, .. } if to.starts_with(&trash) => change(Trash, from, None),
             Step::Move { from, to, .. } if from.starts_with(&trash) => change(Restore, to, None),
             Step::Move { from, to, .. } => change(Move, from, Some(to)),
-            Step::Put { path, .. } if path.starts_with(data) && !path.starts_with(&library) => continue,
+            Step::Put { path, .. } if ours.hold(path) => continue,
             Step::Put {
                 path,
                 after: Some(Content::Link { target }),
@@ -91,7 +89,7 @@ pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileCh
                     _ => Edit,
                 };
                 let rows = if rows_left > 0 {
-                    lines(before, after, contents).unwrap_or_default()
+                    lines(path, before, after, contents).unwrap_or_default()
                 } else {
                     Vec::new()
                 };
@@ -107,14 +105,14 @@ pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileCh
 }
 
 /// `None` for what is not text, or cannot be read any more.
-fn lines(before: &Option<Content>, after: &Option<Content>, contents: Contents) -> Option<Vec<DiffRow>> {
+fn lines(path: &Path, before: &Option<Content>, after: &Option<Content>, contents: Contents) -> Option<Vec<DiffRow>> {
     let read = |side: &Option<Content>| {
         side.as_ref()
             .and_then(Content::stamp)
             .map_or(Ok(Vec::new()), contents)
             .ok()
     };
-    diff::of_bytes(&read(before)?, &read(after)?)
+    diff::of_file(path, &read(before)?, &read(after)?)
 }
 
 impl Change {

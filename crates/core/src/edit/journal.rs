@@ -69,13 +69,18 @@ impl JournalEntry {
         };
     }
 
+    pub fn summary(&self) -> Phrase {
+        self.phrase
+            .clone()
+            .unwrap_or_else(|| Phrase::verbatim(&self.change.summary))
+    }
+
     /// In the place's language.
     pub fn shown(&self, place: &Place) -> Change {
-        let mut change = self.change.clone();
-        if let Some(phrase) = &self.phrase {
-            change.summary = phrase.to(place.language);
+        Change {
+            summary: place.word(self.summary()),
+            ..self.change.clone()
         }
-        change
     }
 }
 

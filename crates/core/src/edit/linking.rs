@@ -34,7 +34,7 @@ impl Planner<'_> {
     fn copy_in_place_of_link(&mut self, at: &Path, aim: &Path) -> Result<()> {
         let is_endless = at.starts_with(aim) || self.standing_in.iter().any(|outer| outer == aim);
         if is_endless || !self.disk.exists(aim) {
-            self.note(say!(
+            self.warn(say!(
                 "{path} is left out: this system cannot make that link, and its target cannot be copied.",
                 path = self.place.show(at)
             ));
@@ -83,12 +83,6 @@ impl Planner<'_> {
         };
         let is_near = area(&at).is_some() && area(&at) == area(real);
         if links::means(&at, real).junction && self.disk.is_folder(real) {
-            if self.place.is_in_project(&at) {
-                self.note(say!(
-                    "{path} will be a junction, which git may take for a plain folder. Have git ignore it, or a checkout may change the original through it.",
-                    path = self.place.show(&at)
-                ));
-            }
             self.link(path, real)
         } else if is_near {
             self.link(path, &paths::relative(real, paths::parent(&at)))

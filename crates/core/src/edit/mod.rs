@@ -16,11 +16,10 @@ pub mod turn;
 pub mod unsaved;
 
 pub use file_changes::{FileChange, FileChangeKind};
-pub use journal::{Change, history};
-pub use plan::{LeftOut, Plan};
+pub use journal::{Change, Journal, history};
+pub use plan::{Note, NoteSeverity, Plan};
 pub use planner::Planner;
 pub use recovery::{give_up_recovery, recover};
-pub use settings_merge::take_back;
+pub use settings_merge::{is_settings_file, take_back};
 pub use step::Moves;
 pub use transaction::exclusively;
-pub use turn::{redo, undo};

@@ -1,7 +1,8 @@
 //! Collects steps into a plan. It sees the disk as the steps so far would leave it.
 
 use super::journal::{Journal, PastEdit};
-use super::plan::{LeftOut, Plan};
+use super::plan::{Note, NoteSeverity, Plan};
+use super::rehearsal;
 use super::step::{Blobs, Content, Step};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
@@ -14,6 +15,7 @@ use crate::os::place::Place;
 use crate::os::{folder_lock, links, platform};
 use crate::store::Stored;
 use crate::store::{Record, records};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,14 +49,25 @@ impl<'a> Planner<'a> {
         }
     }
 
-    pub fn finish(mut self, summary: Phrase, left_out: Vec<LeftOut>) -> Plan {
+    /// Goes on from steps that were worked out elsewhere. `disk` is as they would leave it.
+    pub(super) fn after(place: &'a Place, disk: &Disk, steps: Vec<Step>) -> Self {
+        let mut planner = Self::new(place, disk);
+        planner.plan.steps = steps;
+        planner
+    }
+
+    pub fn finish(mut self, summary: Phrase) -> Plan {
         self.plan
             .steps
             .retain(|step| !matches!(step, Step::Put { before, after, .. } if before == after));
+        self.plan.notes.sort_by_key(|note| note.severity);
+        let now = Disk::default();
+        self.plan
+            .relied_on
+            .par_iter_mut()
+            .for_each(|(path, digest)| *digest = rehearsal::digest_of(&now, path).ok());
         Plan {
-            summary: summary.to(self.place.language),
-            phrase: Some(summary),
-            left_out,
+            summary,
             disk: self.disk,
             ..self.plan
         }
@@ -68,38 +81,27 @@ impl<'a> Planner<'a> {
         &self.plan.steps
     }
 
-    pub fn subjects(&self) -> &[PathBuf] {
-        &self.plan.subjects
-    }
-
-    /// Names a skill that the plan is about, by its real file as it is before the plan.
-    pub fn add_subject(&mut self, real: &Path) {
-        self.plan.subjects.push(real.to_owned());
-    }
-
     pub fn focus_on(&mut self, skill: Option<PathBuf>) {
         self.plan.focus = skill;
     }
 
-    pub fn assume_trust(&mut self) {
-        self.plan.assumes_trust = true;
+    /// Refuses the plan if what is at this located path changes before the plan is applied.
+    pub fn rely_on(&mut self, path: &Path) {
+        self.plan.relied_on.push((path.to_owned(), None));
     }
 
-    pub fn lead_with(&mut self, lead: Phrase) {
-        self.plan.lead = Some(lead);
+    pub fn note(&mut self, phrase: Phrase) {
+        self.add_note(NoteSeverity::Info, phrase);
     }
 
-    pub fn note(&mut self, note: Phrase) {
-        let note = self.place.word(note);
-        if self.noted.insert(note.clone()) {
-            self.plan.notes.push(note);
+    pub fn warn(&mut self, phrase: Phrase) {
+        self.add_note(NoteSeverity::Warning, phrase);
+    }
+
+    fn add_note(&mut self, severity: NoteSeverity, phrase: Phrase) {
+        if self.noted.insert(phrase.english()) {
+            self.plan.notes.push(Note { severity, phrase });
         }
-    }
-
-    /// A note that is worth a question, even from a command that usually asks none.
-    pub fn warn(&mut self, note: Phrase) {
-        self.plan.has_warnings = true;
-        self.note(note);
     }
 
     /// Writes to `file` will hold the lock that its agent takes for it.
@@ -218,7 +220,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Refuses early, so that a preview does not promise what the disk will refuse.
-    fn writable(&self, path: &Path) -> Result<()> {
+    pub fn writable(&self, path: &Path) -> Result<()> {
         // Windows sets the flag on folders for other reasons.
         let about = self
             .disk
@@ -343,6 +345,7 @@ impl<'a> Planner<'a> {
         for path in moved {
             self.edited.remove(&path);
         }
+        self.rely_on(&from);
         self.disk.pretend_moved(&from, &to);
         self.plan.steps.push(Step::Move {
             from: Stored::from(&from),

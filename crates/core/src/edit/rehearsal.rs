@@ -9,7 +9,7 @@ use crate::base::stamp::stamp;
 use crate::disk::{Clutter, Disk, Node};
 use crate::os::files::Kind;
 use crate::os::place::Place;
-use crate::store::LIBRARY_FOLDER;
+use crate::store::OwnFiles;
 use std::path::Path;
 
 pub struct Rules {
@@ -19,9 +19,10 @@ pub struct Rules {
 }
 
 /// Returns the steps to run: without those on records that are gone, and with the digest of what leaves the trash.
-pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rules) -> Result<Vec<Step>> {
+/// The disk is as they would leave it.
+pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rules) -> Result<(Vec<Step>, Disk)> {
     let mut disk = Disk::default();
-    let data = disk.real(&place.data_folder());
+    let ours = OwnFiles::of(place);
     let trash = trash::real_folder(place);
     let mut fitting = Vec::new();
     for mut step in steps {
@@ -65,7 +66,7 @@ pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rule
                 path, before, after, ..
             } => {
                 if !holds(&disk, path, before.as_ref()) {
-                    let is_record = path.starts_with(&data) && !path.starts_with(data.join(LIBRARY_FOLDER));
+                    let is_record = ours.hold(path);
                     let is_item = path.starts_with(&trash) && paths::parent(path) != trash;
                     if is_record && !is_item && (rules.forgives_records || disk.kind(path).is_none()) {
                         continue;
@@ -83,7 +84,7 @@ pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rule
         }
         fitting.push(step);
     }
-    Ok(fitting)
+    Ok((fitting, disk))
 }
 
 fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
@@ -98,7 +99,7 @@ fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
 }
 
 /// Tells a skill from another that has been put in its place.
-fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
+pub(super) fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
     let line = |path: &Path, kind| {
         let content = match kind {
             Kind::File => stamp(&disk.read_up_to(path, TREE_BYTES).map_err(Error::reading(path))?),

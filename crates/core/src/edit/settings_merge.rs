@@ -6,10 +6,10 @@ use super::step::{Blobs, Content, Contents, Step};
 use crate::base::error::{Error, Result};
 use crate::base::stamp::stamp;
 use crate::base::{json_text, text, toml_text};
-use crate::disk::Disk;
 use crate::frontmatter;
 use crate::os::files;
 use crate::os::place::Place;
+use crate::store::OwnFiles;
 use serde_json::{Map, Value};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -19,11 +19,13 @@ enum Format {
     Json,
     Toml,
     Yaml,
+    /// Git's list of what it is not to commit.
+    Lines,
 }
 
 /// Steps that cannot be merged stay as they are, and fail their check. New contents go into `blobs`.
 pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut Blobs) -> Result<Vec<Step>> {
-    let data = Disk::default().real(&place.data_folder());
+    let ours = OwnFiles::of(place);
     // What each file holds once the steps so far have run.
     let mut planned: HashMap<PathBuf, Vec<u8>> = HashMap::new();
     for step in &mut steps {
@@ -34,7 +36,7 @@ pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut 
             continue;
         };
         let is_file = |side: &Option<Content>| side.as_ref().is_none_or(|content| content.stamp().is_some());
-        let Some(format) = format_of(path, &data).filter(|_| is_file(before) && is_file(after)) else {
+        let Some(format) = format_of(path, &ours).filter(|_| is_file(before) && is_file(after)) else {
             continue;
         };
         let current = match planned.remove(&**path) {
@@ -73,18 +75,19 @@ fn kept(bytes: Vec<u8>, blobs: &mut Blobs) -> Content {
 }
 
 /// A skill's own files and our records are not settings, whatever their format.
-fn format_of(path: &Path, data: &Path) -> Option<Format> {
+fn format_of(path: &Path, ours: &OwnFiles) -> Option<Format> {
+    if path.ends_with("info/exclude") {
+        return Some(Format::Lines);
+    }
     let format = match path.extension()?.to_str()? {
         "json" | "jsonc" => Format::Json,
         "toml" => Format::Toml,
         "yaml" => Format::Yaml,
         _ => return None,
     };
-    // On a Mac our configuration is in the data folder.
-    let is_record = path.starts_with(data) && matches!(format, Format::Json);
     let mut folders = path.ancestors().skip(1).take_while(|folder| !is_hidden(folder));
     let is_in_skill = folders.any(|folder| files::is_present(&folder.join("SKILL.md")));
-    (!is_record && !is_in_skill).then_some(format)
+    (!ours.hold(path) && !is_in_skill).then_some(format)
 }
 
 fn is_hidden(folder: &Path) -> bool {
@@ -111,6 +114,10 @@ impl Format {
                 text::dressed_like(written, &document.to_string())
             }
             Format::Yaml => frontmatter::edit::carry_over(written, &value, &merged).ok()?,
+            Format::Lines => {
+                let lines = merged.as_array()?.iter().filter_map(Value::as_str);
+                text::dressed_like(written, &String::from_iter(lines.flat_map(|line| [line, "\n"])))
+            }
         };
         Some(text.into_bytes())
     }
@@ -121,6 +128,7 @@ impl Format {
             Format::Json => json_text::parse(written),
             Format::Toml => toml_edit::de::from_str(written).ok(),
             Format::Yaml => frontmatter::settings(written).ok(),
+            Format::Lines => Some(written.lines().collect()),
         }
     }
 }
@@ -193,4 +201,9 @@ fn merge_lists(old: &[Value], new: &[Value], current: &[Value]) -> Vec<Value> {
         .iter()
         .filter(|entry| !in_old.contains(entry) && !in_current.contains(entry));
     stays.chain(comes).cloned().collect()
+}
+
+/// Whether a step on this real path may change what an agent does with any skill.
+pub fn is_settings_file(path: &Path, ours: &OwnFiles) -> bool {
+    format_of(path, ours).is_some_and(|format| !matches!(format, Format::Lines))
 }

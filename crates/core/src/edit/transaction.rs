@@ -13,7 +13,7 @@ use super::journal::{Change, Journal, JournalEntry};
 use super::recovery::{self, Pending};
 use super::step::{Blobs, Step};
 use super::{Plan, Planner};
-use super::{run, settings_merge};
+use super::{rehearsal, run, settings_merge};
 use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;
@@ -30,16 +30,19 @@ impl Plan {
             return Ok(None);
         }
         exclusively(place, |journal| {
+            let now = Disk::default();
+            let has_changed =
+                |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path).ok() != *digest;
+            if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
+                return Err(Error::Changed(path.clone()));
+            }
             let mut blobs = self.blobs.clone();
             let steps = settings_merge::fit(place, self.steps.clone(), &|stamp| self.contents(stamp), &mut blobs)?;
             if steps.iter().flat_map(Step::paths).any(|path| place.is_in_project(path)) {
                 projects::remember(place)?;
             }
             let id = journal.ids()?.first().map_or(1, |latest| latest + 1);
-            let summary = self
-                .phrase
-                .as_ref()
-                .map_or_else(|| self.summary.clone(), |phrase| phrase.english());
+            let summary = self.summary.english();
             let change = Change {
                 id,
                 summary,
@@ -50,7 +53,7 @@ impl Plan {
                 journal,
                 JournalEntry {
                     change,
-                    phrase: self.phrase.clone(),
+                    phrase: Some(self.summary.clone()),
                     steps,
                 },
                 &blobs,

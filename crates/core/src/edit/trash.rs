@@ -11,6 +11,7 @@ use crate::os::place::Place;
 use crate::os::{files, own_process, write};
 use crate::store::{Rebase, Record, Stored, records};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize, Deserialize)]
@@ -85,12 +86,57 @@ pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
             path = record.from.display()
         )));
     }
-    plan.rename(&holder.join(record.from.file_name().unwrap_or_default()), &record.from)?;
+    let item = holder.join(record.from.file_name().unwrap_or_default());
+    plan.rename(&item, &record.from)?;
+    restore_links(plan, &item)?;
     plan.delete_folder_if_empty(&holder)?;
     if plan.disk.exists(&holder.with_extension("json")) {
         plan.delete_file(&holder.with_extension("json"))?;
     }
     Ok((record.name, record.from.to_path_buf()))
+}
+
+/// The change that put an item into the trash. The journal keeps it for as long as the item is there.
+fn steps_that_trashed(place: &Place, item: &Path) -> Result<Vec<Step>> {
+    for entry in Journal::of(place).entries()? {
+        let steps = entry?.steps;
+        if steps
+            .iter()
+            .any(|step| matches!(step, Step::Move { to, .. } if **to == *item))
+        {
+            return Ok(steps);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Brings back the links that went with an item, where their places are still free.
+fn restore_links(plan: &mut Planner, item: &Path) -> Result<()> {
+    let steps = steps_that_trashed(plan.place, item)?;
+    let before = Disk::default();
+    let next = |disk: &Disk| {
+        steps.iter().find_map(|step| {
+            let Step::Put {
+                path,
+                before: Some(Content::Link { target }),
+                after: None,
+                ..
+            } = step
+            else {
+                return None;
+            };
+            let folder = paths::parent(path);
+            let aim = paths::tidy(&folder.join(&**target));
+            let has_room = disk.kind(path).is_none() && disk.is_folder(paths::parent(folder));
+            (has_room && disk.exists(&aim) && !before.exists(&aim)).then_some((path, target))
+        })
+    };
+    let mut restored = HashSet::new();
+    // One link may lead through another.
+    while let Some((path, target)) = next(&plan.disk).filter(|(path, _)| restored.insert(path.to_path_buf())) {
+        plan.link(path, target)?;
+    }
+    Ok(())
 }
 
 fn contents_of(holder: &Path) -> Option<PathBuf> {
@@ -111,17 +157,12 @@ fn record_of(place: &Place, holder: &Path) -> Result<Option<TrashRecord>> {
         return Ok(record);
     }
     let name = paths::file_name(&item);
-    let mut from = place.home.join(".agents").join("skills").join(&name);
-    for entry in Journal::of(place).entries()? {
-        let into_holder = |step: &Step| match step {
-            Step::Move { from, to, .. } if **to == *item => Some(from.to_path_buf()),
-            _ => None,
-        };
-        if let Some(origin) = entry?.steps.iter().find_map(into_holder) {
-            from = origin;
-            break;
-        }
-    }
+    let into_holder = |step: Step| match step {
+        Step::Move { from, to, .. } if *to == *item => Some(from.to_path_buf()),
+        _ => None,
+    };
+    let from = steps_that_trashed(place, &item)?.into_iter().find_map(into_holder);
+    let from = from.unwrap_or_else(|| place.home.join(".agents").join("skills").join(&name));
     let at = paths::file_name(holder)
         .split('-')
         .next()

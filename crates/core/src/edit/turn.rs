@@ -1,40 +1,24 @@
 //! Undo and redo: which change is next, and its steps fitted to what has happened since.
 
-use super::file_changes::{self, FileChange};
 use super::journal::{Change, Journal, JournalEntry};
 use super::step::{Blobs, Content, Step};
-use super::transaction::{commit, exclusively};
+use super::transaction::commit;
+use super::{Plan, Planner};
 use super::{rehearsal, settings_merge, trash};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
+use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::files;
 use crate::os::place::Place;
-use crate::store::LIBRARY_FOLDER;
+use crate::store::OwnFiles;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-
-/// The most later changes that a preview names.
-const LATER_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
     Undo,
     Redo,
-}
-
-/// Takes back a change, by default the latest that still stands. Later work is never overwritten.
-pub fn undo(place: &Place, id: Option<u32>) -> Result<Change> {
-    exclusively(place, |journal| {
-        Turn::prepare(journal, id, Direction::Undo)?.commit(journal)
-    })
-}
-
-/// Makes an undone change again, by default the one that was undone last.
-pub fn redo(place: &Place, id: Option<u32>) -> Result<Change> {
-    exclusively(place, |journal| {
-        Turn::prepare(journal, id, Direction::Redo)?.commit(journal)
-    })
 }
 
 /// The change that a plain undo or redo would turn.
@@ -52,38 +36,15 @@ pub struct Turn {
     entry: JournalEntry,
     blobs: Blobs,
     notes: Vec<Phrase>,
+    /// As its steps would leave it.
+    disk: Disk,
     /// Steps were dropped, since what they were about has left the trash.
     is_partial: bool,
 }
 
-/// What an undo or a redo would do.
-pub struct Told {
-    pub summary: String,
-    pub notes: Vec<String>,
-    pub files: Vec<FileChange>,
-}
-
-pub fn tell(place: &Place, id: Option<u32>, direction: Direction) -> Result<Told> {
-    let journal = Journal::of(place);
-    let mut turn = Turn::prepare(&journal, id, direction)?;
-    for later in turn.later_changes(&journal)?.iter().take(LATER_SHOWN) {
-        let later = later.shown(place).summary;
-        turn.notes.push(say!(
-            "A later change stands, and may have relied on the state before this: {later}.",
-            later
-        ));
-    }
-    Ok(Told {
-        summary: turn.entry.shown(place).summary,
-        notes: turn.notes.iter().map(|note| note.to(place.language)).collect(),
-        files: file_changes::of_steps(place, &turn.entry.steps_to_run(), &|stamp| {
-            turn.contents(&journal, stamp)
-        }),
-    })
-}
-
 impl Turn {
-    fn prepare(journal: &Journal, id: Option<u32>, direction: Direction) -> Result<Turn> {
+    /// By default of the latest change that stands, or of the one that was undone last. Later work is never overwritten.
+    pub fn prepare(journal: &Journal, id: Option<u32>, direction: Direction) -> Result<Turn> {
         let nothing = || match direction {
             Direction::Undo => Error::Refused(say!("There is nothing to undo.")),
             Direction::Redo => Error::Refused(say!("There is nothing to redo.")),
@@ -148,6 +109,10 @@ impl Turn {
                 name = item.name
             ));
         }
+        // A link to what cannot come back would lead nowhere.
+        while let Some(link) = steps.iter().find_map(|step| link_into(step, &out_of_reach)) {
+            out_of_reach.insert(link);
+        }
         let is_out_of_reach = |step: &mut Step| {
             step.paths()
                 .flat_map(Path::ancestors)
@@ -155,9 +120,9 @@ impl Turn {
         };
         let dropped: Vec<_> = steps.extract_if(.., is_out_of_reach).collect();
 
-        let data = Disk::default().real(&place.data_folder());
+        let ours = OwnFiles::of(place);
         let mut is_spent = !needed.missing.is_empty() && needed.present == 0;
-        is_spent |= !dropped.is_empty() && !steps.iter().any(|step| is_visible(step, &data));
+        is_spent |= !dropped.is_empty() && !steps.iter().any(|step| is_visible(step, &ours));
         for step in &dropped {
             // A rename or move of what is gone: what came before it knew the skill by its earlier place.
             if let Step::Move { from, to, .. } = step
@@ -172,6 +137,7 @@ impl Turn {
             entry,
             blobs: Blobs::new(),
             notes,
+            disk: Disk::default(),
             is_partial: !dropped.is_empty(),
         }))
     }
@@ -189,12 +155,13 @@ impl Turn {
             is_redo: direction == Direction::Redo,
             forgives_records: self.is_partial,
         };
-        let steps = rehearsal::rehearse(journal.place, steps, &|stamp| self.contents(journal, stamp), rules)?;
+        let (steps, disk) = rehearsal::rehearse(journal.place, steps, &|stamp| self.contents(journal, stamp), rules)?;
         self.entry.set_steps_to_run(&steps);
+        self.disk = disk;
         Ok(())
     }
 
-    fn contents(&self, journal: &Journal, stamp: &str) -> Result<Vec<u8>> {
+    pub fn contents(&self, journal: &Journal, stamp: &str) -> Result<Vec<u8>> {
         self.blobs.get(stamp).map_or_else(
             || journal.contents(self.entry.change.id, stamp),
             |bytes| Ok(bytes.to_vec()),
@@ -237,20 +204,71 @@ impl Turn {
         }
     }
 
-    fn commit(self, journal: &Journal) -> Result<Change> {
+    /// A plan that has its steps and its notes, for more to be added. `disk` is as it is now.
+    pub fn planner<'a>(&self, journal: &Journal<'a>, disk: &Disk) -> Result<Planner<'a>> {
+        let mut planner = Planner::after(journal.place, &disk.with_plan_of(&self.disk), self.entry.steps_to_run());
+        self.notes.iter().for_each(|note| planner.warn(note.clone()));
+        for later in self.later_changes(journal)? {
+            let later = later.summary();
+            planner.note(say!(
+                "A later change stands, and may have relied on the state before this: {later}.",
+                later
+            ));
+        }
+        Ok(planner)
+    }
+
+    pub fn summary(&self) -> Phrase {
+        self.entry.summary()
+    }
+
+    /// Takes over what was added to the plan from `planner`. A link that a later change made is that one's to remove.
+    pub fn extend(&mut self, journal: &Journal, plan: &Plan) -> Result<()> {
+        let own = self.entry.steps_to_run();
+        for step in plan.steps.iter().skip(own.len()) {
+            if let Step::Put {
+                path,
+                before: Some(Content::Link { .. }),
+                ..
+            } = step
+                && let refusal @ Error::Refused(_) =
+                    self.blame_later_change(journal, Error::Changed(path.to_path_buf()))
+            {
+                return Err(refusal);
+            }
+        }
+        self.entry.set_steps_to_run(&plan.steps);
+        self.blobs.extend(plan.blobs.clone());
+        Ok(())
+    }
+
+    /// The caller has held the lock on the data folder since `prepare`.
+    pub fn commit(self, journal: &Journal) -> Result<Change> {
         commit(journal, self.entry, &self.blobs)
     }
 }
 
 /// Whether the user would notice it: it is neither our own bookkeeping nor an empty folder.
-fn is_visible(step: &Step, data: &Path) -> bool {
+fn is_visible(step: &Step, ours: &OwnFiles) -> bool {
     match step {
         Step::Move { .. } => true,
         Step::Put {
             path, before, after, ..
-        } => {
-            let is_ours = path.starts_with(data) && !path.starts_with(data.join(LIBRARY_FOLDER));
-            !is_ours && !matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. }))
-        }
+        } => !ours.hold(path) && !matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. })),
     }
+}
+
+/// The link that a step makes, if it leads into one of these paths and is not among them yet.
+fn link_into(step: &Step, paths: &HashSet<PathBuf>) -> Option<PathBuf> {
+    let Step::Put {
+        path,
+        after: Some(Content::Link { target }),
+        ..
+    } = step
+    else {
+        return None;
+    };
+    let aim = Disk::default().locate(&paths::parent(path).join(&**target));
+    let is_new = !paths.contains(&**path) && aim.ancestors().any(|above| paths.contains(above));
+    is_new.then(|| path.to_path_buf())
 }

@@ -51,8 +51,6 @@ pub struct Approval {
     pub secrets: Vec<String>,
     /// The command that scripts run under. Empty means that there is no sandbox.
     pub runner: String,
-    #[serde(skip)]
-    pub(super) language: crate::base::language::Language,
     pub digest: String,
     pub standing: Standing,
     #[serde(skip)]
@@ -123,7 +121,6 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
         variables,
         secrets,
         runner,
-        language: place.language,
         digest,
         standing,
         folder: at,

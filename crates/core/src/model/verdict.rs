@@ -272,6 +272,11 @@ pub struct View {
 }
 
 impl View {
+    /// How many skills the model is told of.
+    pub fn listed(&self) -> usize {
+        self.skills.iter().filter(|skill| skill.entry.is_some()).count()
+    }
+
     /// For a view in full.
     pub fn listing(&self) -> String {
         let mut entries: Vec<_> = self.skills.iter().filter_map(|skill| skill.entry.as_ref()).collect();

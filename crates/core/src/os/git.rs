@@ -1,4 +1,4 @@
-//! Starts the user's own git on a bare repository of ours, with every prompt turned off.
+//! Starts the user's own git, with every prompt turned off.
 
 use super::place::Place;
 use super::{files, process, proxy};
@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
 /// Enough for the listing of a few million files.
 const OUTPUT_LIMIT: usize = 256 << 20;
@@ -173,4 +174,24 @@ impl Drop for Objects {
         // This fails if it has ended already.
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
+}
+
+/// The files that git tracks in or below a folder of one of the user's repositories, from that folder.
+pub fn tracked_files(place: &Place, folder: &Path) -> Option<Vec<PathBuf>> {
+    let variables = place.env.iter().filter(|(name, _)| !name.starts_with("GIT_"));
+    let mut command = Command::new("git");
+    command.env_clear().envs(variables).current_dir(folder);
+    // A repository can name a program as its file monitor, which listing would start.
+    command.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]);
+    if let Some(top) = folder.ancestors().find(|above| files::is_present(&above.join(".git"))) {
+        // Git would otherwise pass over a damaged repository, and answer for the one around it.
+        command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));
+    }
+    let started = Instant::now();
+    let ended = process::run(command, OUTPUT_LIMIT, || started.elapsed() < Duration::from_secs(10)).ok()?;
+    let listing = String::from_utf8_lossy(&ended.output);
+    ended
+        .status?
+        .success()
+        .then(|| listing.split_terminator('\0').map(PathBuf::from).collect())
 }

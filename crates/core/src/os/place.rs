@@ -1,5 +1,6 @@
 //! Where we look from. The programs read their surroundings once and pass them in.
 
+use crate::base::error::Error;
 use crate::base::language::{Language, Phrase};
 use crate::base::paths;
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,6 +49,28 @@ impl Place {
 
     pub fn word(&self, phrase: Phrase) -> String {
         phrase.to(self.language)
+    }
+
+    /// In its language, with paths as it shows them.
+    pub fn message(&self, error: &Error) -> String {
+        self.word(error.phrase_with(&|path| self.show(path)))
+            .trim_end()
+            .to_owned()
+    }
+
+    /// The same surroundings, seen from another project.
+    pub fn in_project(&self, project: &Path) -> Place {
+        Place {
+            project: project.to_owned(),
+            ..self.clone()
+        }
+    }
+
+    pub fn as_trusted(&self) -> Place {
+        Place {
+            trusted: Some(true),
+            ..self.clone()
+        }
     }
 
     /// A variable's value; an empty one counts as unset.

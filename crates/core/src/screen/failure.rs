@@ -25,7 +25,7 @@ impl Session {
     /// An error as the window shows it, in its language.
     pub fn failure(&self, error: Error) -> Failure {
         Failure {
-            message: self.scanned().place().word(error.phrase()),
+            message: self.scanned().place().message(&error),
             ..error.into()
         }
     }

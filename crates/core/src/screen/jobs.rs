@@ -71,14 +71,18 @@ impl Jobs {
     }
 
     pub fn fetch(&self, place: &Place, source: &str) -> Result<Fetched> {
-        let staged = Staged::fetch(place, source, &[], &place.project, &self.start())?;
+        let progress = self.start();
+        let staged = Staged::fetch(place, source, &[], &place.project, &progress)?;
         let fetched = Fetched {
             source: staged.source.title(place),
             commit: staged.commit.clone(),
             offers: staged.offers.clone(),
             notes: staged.notes.clone(),
         };
-        locked(&self.0).staged = Some(staged.into());
+        let mut state = locked(&self.0);
+        // Cancelling holds the lock too, so a fetch that has given way never replaces its successor's files.
+        progress.advance(0)?;
+        state.staged = Some(staged.into());
         Ok(fetched)
     }
 

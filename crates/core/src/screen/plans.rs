@@ -3,8 +3,11 @@
 use crate::base::error::{Error, Result};
 use crate::base::language::say;
 use crate::base::mutex::locked;
-use crate::changes::{self, Intent, Misfits, Preview};
+use crate::changes::preview::{self, Preview, ShownNote};
+use crate::changes::{self, Intent, Options};
+use crate::edit::Note;
 use crate::edit::{Change, Plan};
+use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -34,31 +37,38 @@ pub struct HeldPlan {
 pub struct Applied {
     /// `None` if there was nothing to do.
     change: Option<Change>,
-    notes: Vec<String>,
+    notes: Vec<ShownNote>,
     focus: Option<Handle>,
 }
 
 impl Applied {
-    pub fn new(plan: &Plan, change: Option<Change>) -> Self {
+    pub fn new(place: &Place, change: Option<Change>, notes: &[Note], focus: Option<&std::path::Path>) -> Self {
         Self {
             change,
-            notes: plan.notes().to_vec(),
-            focus: plan.focus.as_deref().map(Handle::of),
+            notes: ShownNote::all(place, notes),
+            focus: focus.map(Handle::of),
         }
     }
 }
 
 impl HeldPlans {
-    pub fn preview(&self, survey: &Survey, intent: &Intent) -> Result<HeldPlan> {
-        let plan = changes::plan(survey, intent, Misfits::LeaveOut)?;
-        let there = match intent {
-            Intent::UseSets { .. } => changes::survey_for(survey, intent)?,
-            _ => None,
+    /// `include` has the ids of the choices that are ticked.
+    pub fn preview(&self, survey: &Survey, intent: &Intent, include: Vec<String>) -> Result<HeldPlan> {
+        let options = Options {
+            include: include.into_iter().collect(),
+            ..Options::keep_going()
+        };
+        let proposal = changes::plan(survey, intent, &options)?;
+        let preview = preview::of(&proposal, survey);
+        // Its picture of the disk is large, and applying does not need it.
+        let plan = Plan {
+            disk: Default::default(),
+            ..proposal.plan
         };
         Ok(HeldPlan {
-            preview: changes::preview(&plan, there.as_ref().unwrap_or(survey)),
+            preview,
             empty: plan.is_empty(),
-            plan: self.hold(plan.detached()),
+            plan: self.hold(plan),
         })
     }
 

@@ -19,12 +19,16 @@ use super::session::{Session, log_failure};
 use super::settings::{self, Setting};
 use crate::advice::Checkup;
 use crate::advice::projects::{self, ProjectSummary, SetSummary};
+use crate::advice::unused::{self, UnusedSkills};
+use crate::advice::{self, AdviceKind};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
+use crate::changes::Copies;
 use crate::changes::drift::SetupStatus;
 use crate::changes::fit::{self, Fitting};
-use crate::changes::{self, Intent, Misfits};
+use crate::changes::{self, Intent, Options};
 use crate::edit::trash::TrashItem;
+use crate::edit::turn::Direction;
 use crate::edit::{self, Change, FileChange};
 use crate::library::approval;
 use crate::library::run::Ran;
@@ -38,7 +42,6 @@ use crate::triggers::examples::Example;
 use crate::triggers::neighbours::Neighbour;
 use crate::triggers::results::Suite;
 use crate::triggers::suggest::{self, Rewrite};
-use crate::usage::tally::UsageReport;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use ts_rs::TS;
@@ -100,7 +103,8 @@ requests! { |session|
     Diagnostics -> String = diagnostics::of(&session.scanned(), session.workspace().watch_fault());
 
     // Reading skills
-    Detail { skill: Handle } -> Detail = detail::of(&session.survey(), &skill)?;
+    Detail { skill: Handle, copies: Option<Copies> } -> Detail =
+        detail::of(&session.survey(), &skill, copies.unwrap_or(Copies::TheOneGiven))?;
     Collisions { agent: AgentId } -> Collisions = collisions::of(&session.survey(), agent)?;
     Compare { left: Handle, right: Handle } -> Vec<FileDifference> = session.survey().compare(&left, &right)?;
     Prompt { agent: AgentId } -> Prompt = prompt::of(&session.survey(), agent)?;
@@ -115,13 +119,16 @@ requests! { |session|
         findings::review(&session.survey(), &skill, text.as_deref())?;
     Checks -> Vec<CheckChoice> = findings::check_choices(&session.place());
     Uses { skill: Handle } -> Vec<AgentUses> = usage::of_skill(&session.survey(), &session.usage()?.unwrap_or_default(), &skill)?;
-    Usage -> UsageReport = session.usage_report()?;
+    Unused -> UnusedSkills = unused::of(&session.survey(), session.usage_report()?);
 
     // Skills as names, sets and projects
     Checkup -> Checkup = session.workspace().checkup()?;
+    Dismiss { kind: AdviceKind, agent: Option<AgentId>, skills: Vec<String> } -> () =
+        session.then_reread_ours(advice::dismiss(&session.place(), kind, agent, &skills))?;
+    ShowDismissed -> () = session.then_reread_ours(crate::store::dismissed::clear(&session.place()))?;
     Named { skill: Handle } -> Named = copies::of(&session.survey(), &skill)?;
     /// By name.
-    Figures -> HashMap<String, Figures> = copies::figures(&session.survey(), session.usage()?.as_ref());
+    Figures -> HashMap<String, Figures> = copies::figures(&session.survey(), session.usage()?.as_ref())?;
     Sets -> Vec<SetSummary> = projects::sets(&session.survey())?;
     Projects -> Vec<ProjectSummary> = projects::known(&session.survey())?;
     Fitting { agent: AgentId } -> Fitting = fit::propose(&session.survey(), agent, session.usage()?.as_ref())?;
@@ -193,12 +200,13 @@ requests! { |session|
     // Changes
     Choices -> Choices = choices::of(&session.survey());
     /// Works out a plan and holds it for `Apply`.
-    Preview { intent: Intent } -> HeldPlan = session.plans.preview(&session.survey(), &session.jobs.supply(intent))?;
+    Preview { intent: Intent, include: Vec<String> } -> HeldPlan =
+        session.plans.preview(&session.survey_to_plan_from(), &session.jobs.supply(intent), include)?;
     Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan)?)?;
     /// Plans and applies in one go.
-    Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey(), &intent, Misfits::LeaveOut)?)?;
-    Undo { id: Option<u32> } -> Change = session.turn(edit::undo, id)?;
-    Redo { id: Option<u32> } -> Change = session.turn(edit::redo, id)?;
+    Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey_to_plan_from(), &intent, &Options::keep_going())?.plan)?;
+    Undo { id: Option<u32> } -> Applied = session.turn(id, Direction::Undo)?;
+    Redo { id: Option<u32> } -> Applied = session.turn(id, Direction::Redo)?;
     History { limit: usize } -> Vec<Change> = edit::history(&session.place(), limit)?;
     ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.place(), id)?;
     Trash -> Vec<TrashItem> = TrashItem::all(&session.place())?;

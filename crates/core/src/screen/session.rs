@@ -14,6 +14,8 @@ use super::workspace::{Announcer, Workspace};
 use super::workspaces::Workspaces;
 use crate::base::error::{Error, Result};
 use crate::base::mutex::locked;
+use crate::changes::undo;
+use crate::edit::turn::Direction;
 use crate::edit::{self, Change, Plan};
 use crate::os::place::Place;
 use crate::os::watch::Stale;
@@ -30,12 +32,14 @@ const FIRST_ROWS: usize = 80;
 
 /// The core's side of one window. Any thread may ask it anything.
 //
-// Lock order: `reading_logs`, a workspace's own, then the data folder's. `workspaces` is held only to pick or switch
+// Lock order: `reading_logs` or `turning`, a workspace's own, then the data folder's. `workspaces` is held only to pick or switch
 // one, and then takes no lock but a workspace's `state`. The other parts lock only inside their own methods, and call
 // nothing that locks.
 pub struct Session {
     /// Held while the agents' logs are read, so that turning that off cannot be overtaken.
     pub(super) reading_logs: Mutex<()>,
+    /// Held for an undo or a redo, so that the next starts from the survey that this one leaves.
+    turning: Mutex<()>,
     workspaces: Mutex<Workspaces>,
     first_recovery: Once,
     pub(super) jobs: Jobs,
@@ -50,6 +54,7 @@ impl Session {
     pub fn new(place: Place, listener: impl Fn() + Send + Sync + 'static) -> Self {
         Self {
             reading_logs: Mutex::default(),
+            turning: Mutex::default(),
             workspaces: Mutex::new(Workspaces::new(place, Announcer::new(listener))),
             first_recovery: Once::new(),
             jobs: Jobs::default(),
@@ -232,17 +237,26 @@ impl Session {
             let touched = self.touched_by(result.as_ref().ok().and_then(Option::as_ref));
             (result, touched)
         });
-        Ok(Applied::new(plan, result?))
+        Ok(Applied::new(&place, result?, &plan.notes, plan.focus.as_deref()))
     }
 
-    /// `turn` is undo or redo.
-    pub(super) fn turn(&self, turn: fn(&Place, Option<u32>) -> Result<Change>, id: Option<u32>) -> Result<Change> {
-        let place = self.place();
-        self.catch_up_after(|| {
-            let result = turn(&place, id);
-            let touched = self.touched_by(result.as_ref().ok());
+    /// What the watches have missed must not decide a change.
+    pub(super) fn survey_to_plan_from(&self) -> Arc<Survey> {
+        if self.workspace().watch_fault().is_some() {
+            self.workspace().note(Stale::Everything);
+        }
+        self.survey()
+    }
+
+    pub(super) fn turn(&self, id: Option<u32>, direction: Direction) -> Result<Applied> {
+        let _alone = locked(&self.turning);
+        let survey = self.survey_to_plan_from();
+        let (change, notes) = self.catch_up_after(|| {
+            let result = undo::apply(&survey.place, || &*survey, id, direction);
+            let touched = self.touched_by(result.as_ref().ok().map(|(change, _)| change));
             (result, touched)
-        })
+        })?;
+        Ok(Applied::new(&survey.place, Some(change), &notes, None))
     }
 
     /// `None` if the reading of logs is off.
@@ -252,7 +266,7 @@ impl Session {
     }
 
     pub(super) fn usage_report(&self) -> Result<UsageReport> {
-        Ok(tally::report(&self.survey(), self.usage()?.as_ref()))
+        tally::report(&self.survey(), self.usage()?.as_ref())
     }
 
     pub(super) fn trial(&self) -> Result<Arc<crate::triggers::Trial>> {

@@ -9,7 +9,6 @@ use crate::base::language::{Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::paths;
 use crate::os::files;
-use crate::os::place::Place;
 use crate::os::staging::Staging;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
@@ -42,7 +41,6 @@ impl Format {
 }
 
 pub struct Unpacker<'a> {
-    place: &'a Place,
     /// What is being unpacked, for errors.
     title: &'a str,
     staging: &'a Staging,
@@ -52,9 +50,8 @@ pub struct Unpacker<'a> {
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(place: &'a Place, title: &'a str, staging: &'a Staging, progress: &'a Progress) -> Self {
+    pub fn new(title: &'a str, staging: &'a Staging, progress: &'a Progress) -> Self {
         Self {
-            place,
             title,
             staging,
             progress,

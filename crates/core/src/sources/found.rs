@@ -2,7 +2,6 @@
 //!
 //! Repositories ship one build of a skill for each agent, translations, and fixtures for their tests.
 
-use super::tree;
 use crate::base::{paths, pattern, secrets, text};
 use crate::frontmatter::edit::read_forgivingly;
 use crate::frontmatter::fence::LOOSE;
@@ -168,7 +167,7 @@ pub fn folder_for(name: &str, stem: &str) -> String {
         Some(short.trim_end_matches('-').to_owned()).filter(|slug| !slug.is_empty())
     };
     match slug(name).or_else(|| slug(stem)) {
-        Some(slug) if tree::is_portable(&slug) => slug,
+        Some(slug) if crate::base::paths::is_name_on_windows(&slug) => slug,
         Some(device) => format!("{device}-skill"),
         None => "skill".into(),
     }

@@ -25,7 +25,6 @@ const VERSIONS: &str = "--max-count=300";
 const LINK_LIMIT: u64 = 4096;
 
 pub struct Repository<'a> {
-    place: &'a Place,
     progress: &'a Progress,
     url: String,
     /// The address that is being used, which may be SSH's.
@@ -40,7 +39,7 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     /// Fetches nothing yet.
-    pub fn new(place: &'a Place, url: &str, progress: &'a Progress) -> Result<Self> {
+    pub fn new(place: &Place, url: &str, progress: &'a Progress) -> Result<Self> {
         let staging = Staging::new(place)?;
         let mut git = Git::new(place, staging.path(), url);
         // On a Mac without the developer tools, `git` is a stub that starts and fails.
@@ -55,7 +54,6 @@ impl<'a> Repository<'a> {
         git.quieten_ssh();
         let objects = git.objects().map_err(|error| unusable(error.to_string()))?;
         Ok(Self {
-            place,
             progress,
             url: url.to_owned(),
             remote: url.to_owned(),

@@ -253,24 +253,12 @@ pub fn folder_hash(tree: &Tree) -> String {
         .iter()
         .filter(|(path, item)| matches!(item, Item::File { .. }) && counts(path))
         .collect();
-    files.sort_by_cached_key(|(path, _)| collation_key(path));
+    // As JavaScript's `localeCompare` orders them.
+    let mut collator = feruca::Collator::new(Default::default(), false, true);
+    files.sort_by(|(one, _), (other, _)| collator.collate(one.as_str(), other.as_str()));
     let parts: Vec<&[u8]> = files
         .iter()
         .flat_map(|(path, item)| [path.as_bytes(), item.bytes()])
         .collect();
     stamp(&parts.concat())
-}
-
-/// Unicode's default order, as far as ASCII goes: punctuation, digits, then letters, with lower case first in a tie.
-fn collation_key(path: &str) -> (Vec<usize>, Vec<bool>) {
-    const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
-    let weight = |c: char| {
-        PUNCTUATION
-            .find(c)
-            .unwrap_or(PUNCTUATION.len() + c.to_ascii_lowercase() as usize)
-    };
-    (
-        path.chars().map(weight).collect(),
-        path.chars().map(char::is_uppercase).collect(),
-    )
 }

@@ -1,4 +1,4 @@
-//! Bringing skills in and keeping them current. This is the only part that uses the network, and only on request.
+//! Bringing skills in and keeping them current. It uses the network only on request.
 //!
 //! A source is first fetched into a staging folder, where it can be read. Nothing in it is ever run.
 
@@ -13,6 +13,7 @@ mod market;
 pub mod merge;
 pub mod origins;
 pub mod pinned;
+pub mod private;
 mod progress;
 pub mod record;
 mod snapshot;

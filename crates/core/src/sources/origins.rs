@@ -3,16 +3,17 @@
 use super::locks::{self, APM_LOCK, Locked, SKILLS_LOCK};
 use super::record;
 use super::source::without_secrets;
-use crate::base::error::Result;
-use crate::base::language::Language;
+use crate::base::error::{Error, Result};
+use crate::base::language::Phrase;
 use crate::base::paths;
 use crate::model::{Root, Scope, Skill};
 use crate::survey::Survey;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Origins {
-    language: Language,
+    /// The records that cannot be read. The others still count.
+    pub errors: Vec<Error>,
     /// The `skills` installer's, by name.
     user: HashMap<String, Locked>,
     project: HashMap<String, Locked>,
@@ -24,9 +25,9 @@ pub struct Origins {
 impl Origins {
     pub fn read(survey: &Survey) -> Self {
         let Survey { place, disk, .. } = survey;
-        // An origin is only a label, so a record that cannot be read hides no skill.
-        let readable = |locked: Result<Vec<Locked>>| locked.unwrap_or_default().into_iter();
-        let by_name = |locked| readable(locked).map(|one| (one.name.clone(), one)).collect();
+        let mut errors = Vec::new();
+        let mut readable =
+            |locked: Result<Vec<Locked>>| locked.map_err(|error| errors.push(error)).into_iter().flatten();
         let state = match place.var("XDG_STATE_HOME") {
             Some(state) => place.project.join(state).join("skills"),
             None => place.home.join(".agents"),
@@ -45,15 +46,26 @@ impl Origins {
                 );
             }
         }
-        let ours = record::by_folder(place).unwrap_or_default().into_iter();
+        let mut by_name = |file: &Path| {
+            readable(locks::of_skills(disk, file))
+                .map(|one| (one.name.clone(), one))
+                .collect()
+        };
+        let user = by_name(&state.join(".skill-lock.json"));
+        let project = by_name(&place.project.join(SKILLS_LOCK));
+        let mut ours = HashMap::new();
+        for record in record::each(place) {
+            match record {
+                Ok((_, record)) => drop(ours.insert(record.folder.to_path_buf(), record.source.title(place))),
+                Err(error) => errors.push(error),
+            }
+        }
         Self {
-            language: place.language,
-            user: by_name(locks::of_skills(disk, &state.join(".skill-lock.json"))),
-            project: by_name(locks::of_skills(disk, &place.project.join(SKILLS_LOCK))),
+            errors,
+            user,
+            project,
             of_apm,
-            ours: ours
-                .map(|(folder, record)| (folder, record.source.title(place)))
-                .collect(),
+            ours,
         }
     }
 
@@ -73,13 +85,13 @@ impl Origins {
             .or_else(|| lock.get(&skill.name))
     }
 
-    pub fn of(&self, skill: &Skill, root: &Root) -> Option<String> {
+    /// In English, it is also the key by which a set names the source.
+    pub fn of(&self, skill: &Skill, root: &Root) -> Option<Phrase> {
         if root.is_owned() {
-            return Some(root.heading().to(self.language));
+            return Some(root.heading());
         }
-        match self.ours.get(paths::parent(&skill.real)) {
-            Some(title) => Some(title.clone()),
-            None => Some(without_secrets(&self.entry(skill, root)?.label)),
-        }
+        let ours = self.ours.get(paths::parent(&skill.real)).cloned();
+        ours.or_else(|| Some(without_secrets(&self.entry(skill, root)?.label)))
+            .map(Phrase::verbatim)
     }
 }

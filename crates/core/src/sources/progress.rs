@@ -22,7 +22,7 @@ impl Progress {
     }
 
     /// Counts `bytes` more, and fails once the fetch is cancelled.
-    pub(super) fn advance(&self, bytes: u64) -> Result<()> {
+    pub fn advance(&self, bytes: u64) -> Result<()> {
         self.bytes.fetch_add(bytes, Relaxed);
         if self.cancelled.load(Relaxed) {
             Err(Error::Cancelled)

@@ -117,15 +117,21 @@ impl Record for InstallRecord {
     }
 }
 
-/// Each record with the file that it is in.
-pub fn all(place: &Place) -> Result<Vec<(PathBuf, InstallRecord)>> {
-    let mut all: Vec<(PathBuf, InstallRecord)> = records::all(place, &folder(place))?;
-    // A folder above the skill may have moved since, leaving a link in its place.
+/// Each record with the file that it is in, or why it cannot be read.
+pub fn each(place: &Place) -> impl Iterator<Item = Result<(PathBuf, InstallRecord)>> {
     let disk = Disk::default();
-    for (_, record) in &mut all {
-        record.folder = Stored::from(&disk.locate(&record.folder));
-    }
-    Ok(all)
+    records::each::<InstallRecord>(place, &folder(place))
+        .into_iter()
+        .map(move |loaded| {
+            let (file, mut record) = loaded?;
+            // A folder above the skill may have moved since, leaving a link in its place.
+            record.folder = Stored::from(&disk.locate(&record.folder));
+            Ok((file, record))
+        })
+}
+
+pub fn all(place: &Place) -> Result<Vec<(PathBuf, InstallRecord)>> {
+    each(place).collect()
 }
 
 /// By real folder.

@@ -36,7 +36,6 @@ pub struct Fetcher<'a> {
 }
 
 pub struct Snapshot<'a> {
-    place: &'a Place,
     pub title: String,
     pub commit: Option<String>,
     pub notes: Vec<Phrase>,
@@ -118,7 +117,7 @@ impl<'a> Fetcher<'a> {
             }
             _ => {
                 let staging = Staging::new(self.place)?;
-                let mut unpacker = Unpacker::new(self.place, &title, &staging, self.progress);
+                let mut unpacker = Unpacker::new(&title, &staging, self.progress);
                 notes = self.unpack(source, names, &staging, &mut unpacker)?;
                 Store::Unpacked {
                     catalog: unpacker.finish()?,
@@ -127,7 +126,6 @@ impl<'a> Fetcher<'a> {
             }
         };
         Ok(Snapshot {
-            place: self.place,
             title,
             commit,
             notes,

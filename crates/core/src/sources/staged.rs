@@ -77,7 +77,7 @@ impl Staged {
             notes: snapshot.notes.clone(),
         };
         let chosen = choose(&snapshot, &wanted, &mut stager.notes)?;
-        let offers = stager.offers(place, chosen, progress)?;
+        let offers = stager.offers(chosen, progress)?;
         Ok(Staged {
             notes: stager.notes.into_iter().map(|note| place.word(note)).collect(),
             _staging: stager.staging,
@@ -228,7 +228,7 @@ struct Stager<'a> {
 
 impl Stager<'_> {
     /// A skill that cannot be read is left out with a note, unless it is the only one.
-    fn offers(&mut self, place: &Place, mut chosen: Vec<&Found>, progress: &Progress) -> Result<Vec<Offer>> {
+    fn offers(&mut self, mut chosen: Vec<&Found>, progress: &Progress) -> Result<Vec<Offer>> {
         chosen.sort_by_key(|found| found.rank());
         let mut by_name: BTreeMap<String, Offer> = BTreeMap::new();
         let mut failure = None;

@@ -1,9 +1,10 @@
 //! A skill's files held in memory, by their paths inside it.
 
+use super::private::{PrivacyRule, Private};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
-use crate::base::{paths, pattern, text};
+use crate::base::{paths, text};
 use crate::disk::{Clutter, Disk};
 use crate::edit::Planner;
 use crate::os::files::{self, Kind};
@@ -184,19 +185,13 @@ pub fn as_installed(mut tree: Tree) -> Tree {
     }
 }
 
-/// Whether Windows allows a file or folder of this name.
-pub fn is_portable(name: &str) -> bool {
-    let forbidden = pattern!(r#"(?i)[<>:"/\\|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)"#);
-    !name.is_empty() && !forbidden.is_match(name)
-}
-
 /// What keeps the tree off some systems. It is an error on those, and a warning elsewhere.
 pub fn portability(tree: &Tree) -> Result<Vec<Phrase>> {
     let mut warnings = Vec::new();
     let mut spellings = HashMap::new();
     for path in tree.keys() {
         let mut faults = Vec::new();
-        if !path.split('/').all(is_portable) {
+        if !path.split('/').all(paths::is_name_on_windows) {
             faults.push((say!("Windows allows no file named {path}.", path), platform::IS_WINDOWS));
         }
         if let Some(other) = spellings.insert(text::folded(path), path) {
@@ -238,9 +233,41 @@ pub fn read(folder: &Path, links: Links) -> Result<Tree> {
 
 /// The same on a disk that may be a planned one.
 pub fn read_on(disk: &Disk, folder: &Path, links: Links) -> Result<Tree> {
+    read_sparing(disk, folder, links, &LEFT_OUT, &mut |_| false)
+}
+
+/// What may leave this machine, with every link followed, and what may not. `is_shared` overrules that for a path.
+pub fn read_to_share(disk: &Disk, folder: &Path, is_shared: impl Fn(&str) -> bool) -> Result<(Tree, Vec<Private>)> {
+    let mut rule = PrivacyRule::new(disk, folder);
+    let mut private = Vec::new();
+    let mut stays = |name: &Path| {
+        rule.judge(name)
+            .filter(|_| !is_shared(&paths::slashed(name)))
+            .map(|found| private.push(found))
+            .is_some()
+    };
+    let tree = read_sparing(
+        disk,
+        folder,
+        Links::Followed,
+        &[Clutter::Litter, Clutter::Git],
+        &mut stays,
+    )?;
+    Ok((tree, private))
+}
+
+fn read_sparing(
+    disk: &Disk,
+    folder: &Path,
+    links: Links,
+    clutter: &[Clutter],
+    is_spared: &mut dyn FnMut(&Path) -> bool,
+) -> Result<Tree> {
     let mut reader = Reader {
         disk,
         links,
+        clutter,
+        is_spared,
         tree: Tree::new(),
         room: TREE_BYTES,
         above: Vec::new(),
@@ -252,6 +279,9 @@ pub fn read_on(disk: &Disk, folder: &Path, links: Links) -> Result<Tree> {
 struct Reader<'a> {
     disk: &'a Disk,
     links: Links<'a>,
+    clutter: &'a [Clutter],
+    /// Asked of each path in the tree.
+    is_spared: &'a mut dyn FnMut(&Path) -> bool,
     tree: Tree,
     room: u64,
     /// The real folders being read: the skill's own, and those that links have led to.
@@ -262,9 +292,14 @@ impl Reader<'_> {
     /// `prefix` is the folder's path in the tree.
     fn folder(&mut self, folder: &Path, prefix: &Path) -> Result<()> {
         self.above.push(folder.to_owned());
-        for walked in self.disk.walk(folder, &LEFT_OUT) {
+        let mut walk = self.disk.walk(folder, self.clutter);
+        while let Some(walked) = walk.next() {
             let walked = walked?;
             let name = prefix.join(paths::relative(&walked.path, folder));
+            if (self.is_spared)(&name) {
+                walk.skip_folder();
+                continue;
+            }
             if name.to_str().is_none() {
                 return Err(Error::Refused(misnamed(&paths::text(&walked.path))));
             }

@@ -427,7 +427,11 @@ impl FileUpdate {
     fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
         Self {
             file: file.to_owned(),
-            rows: diff::of_bytes(old.map_or(&[], Item::bytes), new.map_or(&[], Item::bytes)),
+            rows: diff::of_file(
+                Path::new(&file),
+                old.map_or(&[], Item::bytes),
+                new.map_or(&[], Item::bytes),
+            ),
             conflict: false,
             marked: None,
             pieces: Vec::new(),

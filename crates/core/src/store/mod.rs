@@ -2,8 +2,11 @@
 
 mod anchors;
 pub mod config;
+pub mod dismissed;
 pub mod library_settings;
+mod migrate;
 pub mod notices;
+mod own_files;
 pub mod projects;
 pub mod records;
 pub mod sets;
@@ -11,6 +14,7 @@ mod stored;
 pub mod trigger_settings;
 
 pub use anchors::{Anchors, Rebase};
+pub use own_files::OwnFiles;
 pub use records::Record;
 pub use stored::Stored;
 

@@ -1,15 +1,16 @@
-//! The projects that we know of, so that a change made from one can follow into the others.
+//! Our own record of projects. The crate's `projects` joins it with what the agents know.
 
 use super::Stored;
-use super::anchors::{self, Anchors, Rebase};
+use super::anchors::{Anchors, Rebase};
 use super::config::Config;
+use super::migrate;
 use super::records::{self, Record};
 use crate::base::error::Result;
 use crate::os::files;
 use crate::os::place::Place;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Those in which we have changed something.
 #[derive(Serialize, Deserialize)]
@@ -31,25 +32,9 @@ fn changed(place: &Place) -> Result<ChangedProjects> {
     if let Some(stored) = records::load(place, &file(place))? {
         return Ok(stored);
     }
-    // Version 1 kept no list. An agent's folder in its journal shows the project that holds it.
-    let holder = |path: PathBuf| {
-        let is_hidden = |folder: &&Path| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        };
-        Some(path.ancestors().skip(1).find(is_hidden)?.parent()?.to_owned())
-    };
-    let projects: BTreeSet<_> = anchors::changed_by_version_1(&place.data_folder())
-        .filter_map(holder)
-        .collect();
-    let mut inferred = ChangedProjects {
-        projects: projects.iter().map(Stored::from).collect(),
-    };
-    if let Some(rebase) = Rebase::between(Anchors::of_version_1(place), Anchors::of(place)) {
-        inferred.rebase(&rebase);
-    }
-    Ok(inferred)
+    Ok(ChangedProjects {
+        projects: migrate::projects_of_version_1(place),
+    })
 }
 
 /// Notes the place's project. The caller holds the lock on the data folder.
@@ -64,8 +49,8 @@ pub fn remember(place: &Place) -> Result<()> {
     records::save(place, &file(place), &changed)
 }
 
-/// The real folders of those that we have changed or opened lately, apart from the place's own.
-pub fn others(place: &Place) -> Result<BTreeSet<PathBuf>> {
+/// The real folders of those that we have changed, or opened lately.
+pub fn opened_or_changed(place: &Place) -> Result<BTreeSet<PathBuf>> {
     // Settings that cannot be read are reported wherever they are shown, and must not stop a rename.
     let mut opened = Config::load(place)
         .map(|config| config.recent_projects)
@@ -75,11 +60,5 @@ pub fn others(place: &Place) -> Result<BTreeSet<PathBuf>> {
     }
     let changed = changed(place)?.projects;
     let known = changed.iter().map(|project| project.to_path_buf()).chain(opened);
-    let mut projects: BTreeSet<_> = known
-        .filter(|path| files::is_folder(path))
-        .map(|path| files::canonical(&path))
-        .collect();
-    projects.remove(&place.project);
-    projects.remove(&files::canonical(&place.home));
-    Ok(projects)
+    Ok(known.map(|path| files::canonical(&path)).collect())
 }

@@ -142,17 +142,21 @@ pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Each record in one of our folders with the file that it is in, in the order of their names.
+/// Each record in one of our folders with the file that it is in, or why it cannot be read, in the order of their names.
+pub fn each<T: Record>(place: &Place, folder: &Path) -> Vec<Result<(PathBuf, T)>> {
+    let files = match inside(folder) {
+        Ok(files) => files
+            .into_iter()
+            .filter(|file| file.extension().is_some_and(|ending| ending == "json")),
+        Err(error) => return vec![Err(error)],
+    };
+    files
+        .filter_map(|file| Some(load(place, &file).transpose()?.map(|record| (file, record))))
+        .collect()
+}
+
 pub fn all<T: Record>(place: &Place, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
-    let mut records = Vec::new();
-    for file in inside(folder)? {
-        if file.extension().is_some_and(|ending| ending == "json")
-            && let Some(record) = load(place, &file)?
-        {
-            records.push((file, record));
-        }
-    }
-    Ok(records)
+    each(place, folder).into_iter().collect()
 }
 
 /// A file for a new record about `path`. Records are found by what they say, since what they are about can move.

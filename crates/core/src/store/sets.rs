@@ -102,7 +102,14 @@ impl Sets {
     }
 
     pub fn on(disk: &Disk, place: &Place) -> Result<Sets> {
-        Ok(records::load_on(disk, place, &Self::file(place))?.unwrap_or_default())
+        let mut stored: Sets = records::load_on(disk, place, &Self::file(place))?.unwrap_or_default();
+        for set in stored.sets.values_mut() {
+            set.origins = std::mem::take(&mut set.origins)
+                .into_iter()
+                .map(super::migrate::origin_in_english)
+                .collect();
+        }
+        Ok(stored)
     }
 
     /// The sets that are on in a project that has chosen these.

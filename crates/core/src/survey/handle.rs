@@ -52,6 +52,15 @@ pub struct Target {
 }
 
 impl Target {
+    /// For a real file that no survey need have.
+    pub fn at(file: PathBuf, name: &str) -> Self {
+        Self {
+            path: file.clone(),
+            real: file,
+            name: name.to_owned(),
+        }
+    }
+
     pub fn of(skill: &crate::model::Skill) -> Self {
         Self {
             path: skill.path.clone(),

@@ -146,6 +146,47 @@ pub fn fingerprint(survey: &Survey, disk: &Disk, real: &Path) -> Option<String> 
     Some(stamp(lines.as_bytes()))
 }
 
+pub fn are_identical(survey: &Survey, one: &Path, other: &Path) -> bool {
+    let disk = survey.disk.fresh();
+    fingerprint(survey, &disk, one).is_some_and(|print| Some(print) == fingerprint(survey, &disk, other))
+}
+
+/// A script that climbs out of the skill's folder, and so may find other files from another copy.
+pub fn script_reaching_out(survey: &Survey, real: &Path) -> Option<String> {
+    let disk = survey.disk.fresh();
+    let is_script = pattern!(r"(?i)\.(?:sh|bash|zsh|fish|py|[cm]?[jt]s|rb|pl|php|lua|ps1|bat|cmd)$");
+    let reaches_out = |(name, path): &(String, PathBuf)| {
+        let is_own = !name.split('/').any(|part| Clutter::of(part.as_ref()).is_some());
+        let Some(script) = is_own.then(|| disk.read_text(path).ok()).flatten() else {
+            return false;
+        };
+        let depth = name.matches('/').count();
+        (is_script.is_match(name) || script.starts_with("#!")) && script.lines().any(|line| levels_up(line) > depth)
+    };
+    survey
+        .files_of(&disk, real)
+        .0
+        .into_iter()
+        .find(reaches_out)
+        .map(|(name, _)| name)
+}
+
+/// How far above a script's own folder one of its lines goes.
+fn levels_up(line: &str) -> usize {
+    let dots = line
+        .split(['/', '\\', '"', '\'', ' ', '=', ')', ';'])
+        .filter(|part| *part == "..")
+        .count();
+    let parents = pattern!(r"\.parent\b|\bdirname\b|\bSplit-Path\b|\b__dirname\b")
+        .find_iter(line)
+        .count();
+    let indexed = pattern!(r"\.parents\[(\d+)\]")
+        .captures(line)
+        .and_then(|found| found[1].parse().ok());
+    // The first parent is the script's own folder.
+    dots + parents.saturating_sub(1) + indexed.unwrap_or(0)
+}
+
 impl Survey {
     /// Compares two skills, folder against folder. Empty if they are identical.
     pub fn compare(&self, left: &Handle, right: &Handle) -> Result<Vec<FileDifference>> {
@@ -175,7 +216,9 @@ impl Survey {
                 continue;
             }
             let [old, new] = sides.map(|copy| copy.files.get(name).map_or(Some(Vec::new()), |path| copy.bytes(path)));
-            let rows = old.zip(new).and_then(|(old, new)| diff::of_bytes(&old, &new));
+            let rows = old
+                .zip(new)
+                .and_then(|(old, new)| diff::of_file(Path::new(name), &old, &new));
             let note = match &traits {
                 [Some(left), Some(right)] => unseen_difference(left, right, rows.as_ref().is_some_and(Vec::is_empty)),
                 _ => None,
@@ -204,6 +247,6 @@ fn unseen_difference(left: &Traits, right: &Traits, lines_agree: bool) -> Option
     } else if left.contents == right.contents {
         Some(say!("They refer to files outside their folders, and those differ."))
     } else {
-        lines_agree.then(|| say!("They differ in line ends, a byte order mark or a masked secret."))
+        lines_agree.then(|| say!("They differ in line ends or a byte order mark."))
     }
 }

@@ -4,6 +4,7 @@ pub mod contents;
 mod handle;
 mod index;
 pub mod likeness;
+pub mod mentions;
 
 pub use handle::{Handle, Target};
 
@@ -18,6 +19,7 @@ use crate::os::place::Place;
 use index::Index;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -140,6 +142,17 @@ impl Survey {
         });
         let found = names.get(name).into_iter().flatten();
         found.map(|&(view, index)| (&self.views[view], &self.views[view].skills[index]))
+    }
+
+    /// Every name that any agent has for the skill.
+    pub fn names_of<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = &'a String> {
+        self.verdicts(real).map(|(_, skill)| &skill.name)
+    }
+
+    /// Each agent's verdict on each file that goes by one of this file's names.
+    pub fn copies_of<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = (&'a View, &'a Skill)> {
+        let names = BTreeSet::from_iter(self.names_of(&target.real).chain([&target.name]));
+        names.into_iter().flat_map(|name| self.named(name))
     }
 
     /// Finds a skill by its folder, its file or its name. A relative path starts at `from`.

@@ -4,8 +4,8 @@ use super::Home;
 use super::sources::home;
 use super::updates::{check, edit, update};
 use crate::changes::Intent;
-use crate::edit::undo;
 use crate::sources::{Progress, UpdateState};
+use crate::tests::undo;
 
 const FILE: &str = "shop/.agents/skills/a/SKILL.md";
 const UPSTREAM: &str = "repo/skills/a/SKILL.md";
@@ -96,7 +96,7 @@ fn the_skills_installers_hash_finds_the_original_and_its_lock_file_is_left_alone
     let lock = skills_lock(&installed, FOLDER_HASH);
     home.write("shop/skills-lock.json", &lock);
     assert_merges(&home);
-    crate::edit::redo(&home.place, None).unwrap();
+    crate::tests::redo(&home.place, None).unwrap();
     assert_eq!(home.read("shop/skills-lock.json"), home.unhomed(&lock));
 }
 

@@ -1,10 +1,12 @@
 //! The overview's advice, fitting to a budget, uses by skill, and changes across agents.
 
+use super::need;
 use super::{Home, agent, tree};
+use crate::changes::Copies;
 use crate::changes::Intent;
 use crate::changes::fit::{self, Means};
-use crate::edit::undo;
 use crate::model::Status;
+use crate::tests::undo;
 use insta::assert_snapshot;
 
 const PI_LOG: &str = include_str!("../../../../tests/conformance/logs/pi.jsonl");
@@ -62,7 +64,7 @@ fn crowded(folder: &str) -> Home {
 }
 
 #[test]
-fn fitting_spares_what_is_used_changes_no_skill_and_does_no_more_than_it_must() {
+fn fitting_spares_what_is_used_changes_no_skill_and_leaves_a_tenth_free() {
     let home = crowded(".claude");
     write_log(&home, ".claude/projects/a/1.jsonl", CLAUDE_LOG);
     let claude = agent("claude");
@@ -86,8 +88,9 @@ fn fitting_spares_what_is_used_changes_no_skill_and_does_no_more_than_it_must() 
     let budget = home.survey().view(claude).unwrap().budget.unwrap();
     let saved: usize = proposed.iter().map(|skill| skill.saving).sum();
     assert_eq!(budget.needed, fitting.budget.needed - saved, "the bar told the truth");
-    assert!(budget.needed <= budget.limit);
-    assert!(proposed.iter().all(|skill| budget.needed + skill.saving > budget.limit));
+    let goal = budget.limit - (budget.limit - budget.bundled) / 10;
+    assert!(budget.needed <= goal);
+    assert!(proposed.iter().all(|skill| budget.needed + skill.saving > goal));
     assert!(!advice(&home).contains("OverBudget"));
 }
 
@@ -148,7 +151,7 @@ const COPIES: &str = "
 
 #[test]
 fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let home = tree(COPIES);
     let before = home.snapshot();
     let keep = |replace_differing| Intent::KeepOne {
@@ -166,7 +169,7 @@ fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
         files.join(" ").replace("~/.pi/agent/skills/", "")
     };
     let plan = home.survey().plan_what_fits(&keep(false)).unwrap();
-    assert_eq!(plan.left_out().len(), 1);
+    assert_eq!(plan.left_out.len(), 1);
     plan.apply(&home.place).unwrap();
     assert_eq!(files_in_use(), "~/.claude/skills/b a a a b b");
     home.perform(keep(true)).unwrap();
@@ -180,7 +183,8 @@ fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
 fn switching_a_name_reaches_each_agents_own_copy() {
     let home = tree(COPIES);
     let before = home.verdicts("pi") + &home.verdicts("codex");
-    let switch = |on| Intent::SwitchIn {
+    let switch = |on| Intent::Switch {
+        copies: Copies::EveryOneOfItsName,
         skills: vec![home.skill(".pi/agent/skills/a")],
         agents: vec![agent("pi"), agent("codex")],
         on,
@@ -190,4 +194,116 @@ fn switching_a_name_reaches_each_agents_own_copy() {
     assert!(home.survey().named("a").all(|(_, skill)| skill.is_off()));
     home.perform(switch(true)).unwrap();
     assert_eq!(home.verdicts("pi") + &home.verdicts("codex"), before);
+}
+
+#[test]
+fn dead_links_namesakes_and_unread_skills_are_items_that_can_be_dismissed_until_another_joins_them() {
+    need!(SymbolicLinks);
+    let home = tree(
+        "
+        //- .claude/skills/gone -> nowhere
+        //- .claude/skills/notes = notes
+        //- shop/.claude/skills/notes = notes
+        //- shop/.claude/skills/notes/more.md
+        //- .claude/skills/notes/examples/inner = inner
+        //- .agents/skills/stray = stray
+    ",
+    );
+    assert_snapshot!(advice(&home), @r"
+    DeadLinks: The link gone leads nowhere
+    Namesakes: Copies of notes differ and collide
+    Unread: No agent reads stray
+    ");
+    for item in home.survey().checkup().unwrap().actions {
+        crate::advice::dismiss(&home.place, item.kind, item.agent, &item.skills).unwrap();
+    }
+    assert_eq!(
+        (advice(&home), home.survey().checkup().unwrap().dismissed),
+        (String::new(), 3)
+    );
+    home.write(
+        ".agents/skills/new/SKILL.md",
+        "---\nname: new\ndescription: Does new.\n---\n",
+    );
+    assert_snapshot!(advice(&home), @"Unread: No agent reads 2 skills");
+}
+
+#[test]
+fn nothing_is_offered_to_an_agent_that_has_no_room_and_the_overview_says_so() {
+    let home = crowded(".pi/agent");
+    home.write(".claude/settings.json", "{}");
+    let checkup = home.survey().checkup().unwrap();
+    assert!(checkup.actions.is_empty());
+    assert_eq!(
+        checkup.remarks,
+        ["Claude Code does not see 62 skills, and has no room for more in its budget."]
+    );
+}
+
+#[test]
+fn fitting_a_crowded_project_stays_in_it_or_says_that_it_cannot() {
+    let home = crowded("shop/.claude");
+    home.write(
+        ".claude/skills/mine/SKILL.md",
+        "---\nname: mine\ndescription: Does mine.\n---\n",
+    );
+    home.perform(home.survey().fit(agent("claude")).unwrap()).unwrap();
+    assert!(!advice(&home).contains("OverBudget") && !home.path(".claude/settings.json").exists());
+
+    home.write(".copilot/settings.json", "{}");
+    let before = home.snapshot();
+    let notes = home.perform(home.survey().fit(agent("copilot")).unwrap()).unwrap();
+    assert!(
+        notes.starts_with("Copilot CLI cannot be brought within its budget."),
+        "{notes}"
+    );
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn a_use_in_another_project_counts_and_selecting_all_spares_what_is_new_tracked_or_called() {
+    need!(SymbolicLinks);
+    let home = tree(
+        "
+        //- .agents/skills/linked = linked
+        //- .agents/skills/copied = copied
+        //- .agents/skills/helper = helper
+        //- .agents/skills/idle = idle
+        //- .agents/skills/young = young
+        //- shop/.agents/skills/teams = teams
+        //- blog/.claude/skills/linked -> $HOME/.agents/skills/linked
+        //- blog/.claude/skills/copied = copied
+    ",
+    );
+    home.write(
+        ".agents/skills/linked/SKILL.md",
+        "---\nname: linked\ndescription: d\n---\nRun `helper` first.\n",
+    );
+    let load = |name| {
+        let text = format!(
+            "Base directory for this skill: {}",
+            home.path(&format!("blog/.claude/skills/{name}")).display()
+        );
+        serde_json::json!({ "type": "user", "isMeta": true, "timestamp": "2026-01-01T00:00:00.000Z", "message": { "content": [{ "type": "text", "text": text }] } })
+    };
+    home.write(
+        ".claude/projects/blog/1.jsonl",
+        format!("{}\n{}\n", load("linked"), load("copied")),
+    );
+    write_log(&home, ".pi/agent/sessions/a/1.jsonl", PI_LOG);
+    let idle = std::fs::File::options()
+        .write(true)
+        .open(home.path(".agents/skills/idle/SKILL.md"))
+        .unwrap();
+    idle.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let survey = home.survey();
+    let unused = crate::advice::unused::of(&survey, survey.usage().unwrap()).skills;
+    let mut lines = Vec::from_iter(unused.iter().map(|skill| format!("{}: {:?}", skill.name, skill.spared)));
+    lines.sort();
+    assert_snapshot!(lines.join("\n"), @r#"
+    helper: Some("linked calls it")
+    idle: None
+    teams: Some("Git tracks it")
+    young: Some("New, or edited lately")
+    "#);
 }

@@ -1,7 +1,9 @@
 //! One home, and in it a case of every kind of intent.
 
-use super::{Home, Need, agent, tree};
+use super::need;
+use super::{Home, agent, tree};
 use crate::base::stamp::stamp;
+use crate::changes::Copies;
 use crate::changes::{Intent, Pick};
 use crate::edit::trash::TrashItem;
 use crate::model::Scope;
@@ -11,7 +13,6 @@ use std::path::Path;
 
 /// Old and new contents overlap wherever they can: copies, the source and the draft all share files.
 pub fn world() -> Home {
-    Need::SymbolicLinks.or_skip();
     let home = world_without_links();
     crate::os::write::link(&home.path(".claude/skills/a"), Path::new("../../.agents/skills/a")).unwrap();
     home
@@ -97,8 +98,9 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
         },
         4 => Intent::Hide { skills, hidden: true },
         5 => Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills: vec![skill],
-            agent: agent("codex"),
+            agents: vec![agent("codex")],
             on: false,
             scope: None,
         },
@@ -109,7 +111,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
         },
         7 => Intent::Share {
             skills: vec![skill],
-            agent: agent("claude"),
+            agents: vec![agent("claude")],
             scope: None,
             copy: true,
         }
@@ -130,7 +132,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             skill: home.skill(OTHER_A),
             keep: skill,
         },
-        11 => Intent::SettleIdentical { agent: None },
+        11 => Intent::Dedupe { names: Vec::new() },
         12 => Intent::Dedupe { names: Vec::new() },
         13 => Intent::SaveFile {
             skill,
@@ -207,7 +209,8 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             skills: vec![skill],
             replace_differing: false,
         },
-        28 => Intent::SwitchIn {
+        28 => Intent::Switch {
+            copies: Copies::EveryOneOfItsName,
             skills: vec![skill],
             agents: vec![agent("claude"), agent("codex")],
             on: false,
@@ -215,7 +218,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
         },
         29 => {
             home.remove(".claude/skills/a");
-            Intent::ShareWith {
+            Intent::Share {
                 skills: vec![skill],
                 agents: vec![agent("claude"), pi],
                 scope: None,
@@ -302,6 +305,7 @@ pub const CASES: usize = 41;
 
 #[test]
 fn every_kind_of_intent_has_a_case() {
+    need!(SymbolicLinks);
     assert!(case(CASES, &world()).is_none());
     let name = |kind| {
         format!("{:?}", case(kind, &world()).unwrap())

@@ -1,8 +1,9 @@
+use super::need;
 use super::{Home, agent, tree};
 use crate::base::stamp::stamp;
 use crate::changes::Intent;
 use crate::edit::trash::TrashItem;
-use crate::edit::{redo, undo};
+use crate::tests::{redo, undo};
 use insta::assert_snapshot;
 use std::fs;
 
@@ -35,6 +36,7 @@ fn link(home: &Home, path: &str) -> String {
 
 #[test]
 fn every_template_makes_a_skill_that_all_agents_list_as_described() {
+    need!(SymbolicLinks);
     let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
     let description = "Use for: \"报告\" --- #1 \\ 'x'";
     for template in crate::changes::TEMPLATES {
@@ -85,6 +87,7 @@ fn a_new_skill_is_refused_for_a_bad_or_taken_name() {
 
 #[test]
 fn a_rename_takes_links_and_settings_along() {
+    need!(SymbolicLinks);
     let home = tree(
         r#"
         //- .agents/skills/old = old
@@ -181,6 +184,7 @@ fn a_rename_leaves_a_twin_switched_off() {
 
 #[test]
 fn a_rename_to_a_taken_or_invalid_name_changes_nothing() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -254,6 +258,7 @@ fn hiding_a_packages_skill_warns_of_the_next_update() {
 #[cfg(unix)]
 #[test]
 fn an_edit_keeps_links_and_permissions() {
+    need!(SymbolicLinks);
     use std::os::unix::fs::PermissionsExt;
     let home = tree(
         "
@@ -331,7 +336,8 @@ fn a_plan_is_refused_if_the_disk_has_moved_on() {
 }
 
 #[test]
-fn trashing_a_link_spares_its_target_and_trashing_the_target_says_who_loses() {
+fn trashing_a_link_spares_its_target_and_trashing_the_target_takes_the_link() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -357,7 +363,8 @@ fn trashing_a_link_spares_its_target_and_trashing_the_target_says_who_loses() {
         ("".into(), "listed    .agents/skills/a\n".into())
     );
     restore().unwrap();
-    assert_snapshot!(trash(".agents/skills/a"), @"Claude Code loses it too: ~/.claude/skills/a links to it, and will lead nowhere.");
+    trash(".agents/skills/a");
+    assert!(!home.path(".claude/skills/a").is_symlink());
     home.write(".agents/skills/a/new.txt", "");
     assert!(
         restore()
@@ -372,7 +379,7 @@ fn trashing_a_link_spares_its_target_and_trashing_the_target_says_who_loses() {
 
 #[test]
 fn only_identical_copies_become_links() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -391,7 +398,7 @@ fn only_identical_copies_become_links() {
         keep: home.skill(".agents/skills/b"),
     };
     assert!(home.refusal(differing).contains("differ"));
-    home.perform(Intent::SettleIdentical { agent: None }).unwrap();
+    home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
     assert_eq!(link(&home, ".pi/agent/skills/a"), "../../../.agents/skills/a");
     assert_snapshot!(home.verdicts("pi"), @"
     listed    .pi/agent/skills/a
@@ -403,6 +410,7 @@ fn only_identical_copies_become_links() {
 
 #[test]
 fn a_move_keeps_links_to_it_and_in_it_alive() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -429,7 +437,7 @@ fn a_move_keeps_links_to_it_and_in_it_alive() {
 
 #[test]
 fn sharing_links_once_and_never_over_anything() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .pi/agent/skills/a = a
@@ -437,11 +445,12 @@ fn sharing_links_once_and_never_over_anything() {
         //- .pi/agent/skills/c = c
         //- .codex/skills/b/notes.txt
         //- .agents/skills/other = c
+        //- .agents/skills/other/notes.txt
     ",
     );
     let share = |name: &str| Intent::Share {
         skills: vec![home.skill(&format!(".pi/agent/skills/{name}"))],
-        agent: agent("codex"),
+        agents: vec![agent("codex")],
         scope: None,
         copy: false,
     };
@@ -450,12 +459,13 @@ fn sharing_links_once_and_never_over_anything() {
     assert_snapshot!([home.perform(share("a")).unwrap(), home.refusal(share("b")), home.refusal(share("c"))].join("\n"), @"
     Codex already has a.
     ~/.codex/skills/b already exists, and is left alone.
-    Codex already has a skill named c, at $HOME/.agents/skills/other/SKILL.md.
+    Codex has a different skill with this name, at ~/.agents/skills/other.
     ");
 }
 
 #[test]
 fn saving_keeps_the_bom_and_each_lines_end_and_refuses_what_it_would_lose() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -514,6 +524,7 @@ fn a_path_from_the_web_view_counts_only_if_the_survey_knows_it() {
 
 #[test]
 fn a_folder_that_is_more_than_the_skill_is_neither_renamed_nor_moved_nor_copied() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- dotfiles = a

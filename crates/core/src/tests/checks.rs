@@ -1,3 +1,4 @@
+use super::need;
 use super::{Home, tree};
 use crate::base::secrets;
 use crate::changes::Intent;
@@ -83,6 +84,7 @@ fn a_users_template_gives_its_files_and_takes_the_new_name_and_description() {
 
 #[test]
 fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
+    need!(SymbolicLinks);
     let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
     let yaml = "# Mine\nDescription: 用于: 发布说明 #1\nand more\nargument-hint: [a] [b]\ndisable_model_invocation: 'yes' # why\nmetadata:\n\tk:   v\n";
     home.write(
@@ -114,7 +116,7 @@ fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
             .all_skills()
             .all(|(_, skill)| skill.status <= Status::Hidden && skill.described() == "用于: 发布说明 #1 and more")
     );
-    crate::edit::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -215,7 +217,7 @@ fn the_contents_are_checked_too() {
     let before = home.snapshot();
     fix_all(&home);
     assert!(!findings(&home).contains(" fix") && home.verdicts("codex").starts_with("hidden"));
-    crate::edit::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -290,7 +292,7 @@ fn a_secret_is_masked_in_every_answer_but_the_editors() {
         "rows", "detail", "prompt", "expand", "findings", "review", "openFile", "preview",
     ] {
         let intent = serde_json::json!({ "do": "hide", "skills": [skill], "hidden": true });
-        let request = serde_json::json!({ "ask": ask, "agent": "pi", "skill": skill, "file": "SKILL.md", "masked": true, "call": "notes", "intent": intent });
+        let request = serde_json::json!({ "ask": ask, "include": [], "agent": "pi", "skill": skill, "file": "SKILL.md", "masked": true, "call": "notes", "intent": intent });
         let answer = session.answer(serde_json::from_value(request).unwrap()).unwrap();
         assert!(
             answer.contains("ghp_••") && !answer.contains(&token()),
@@ -305,6 +307,7 @@ fn a_secret_is_masked_in_every_answer_but_the_editors() {
 
 #[test]
 fn the_safety_read_points_at_each_line() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/notes/SKILL.md

@@ -190,7 +190,7 @@ proptest! {
         let skills = vec![crate::survey::Handle::of(&top.join(".agents/skills/a/SKILL.md"))];
         prop_assert!(crate::checks::check(&survey, &skills).is_ok());
         let fixes = survey.plan(&crate::changes::Intent::Fix { skills, code: None }).unwrap();
-        prop_assert!(!fixes.summary.starts_with("Fixed 50"), "the fixes never end: {}", file.escape_ascii());
+        prop_assert!(!fixes.plan.summary.english().starts_with("Fixed 50"), "the fixes never end: {}", file.escape_ascii());
         let request = crate::screen::Request::ReadPage { text: String::from_utf8_lossy(&file).into() };
         prop_assert!(crate::screen::Session::new(place.clone(), || ()).answer(request).is_ok());
     }

@@ -1,13 +1,15 @@
 //! Every kind of intent, with its undo and its redo, against an error and a real kill at each write in turn.
 
+use super::Home;
 use super::cases::{CASES, OTHER_A, case, install, world, world_without_links};
-use super::{Home, Need};
+use super::need;
 use crate::changes::Intent;
 use crate::edit::step::Step;
 use crate::edit::trash::TrashItem;
-use crate::edit::{Plan, history, recover, redo, undo};
+use crate::edit::{Plan, history, recover};
 use crate::os::faults::{self, Fault};
 use crate::os::place::Place;
+use crate::tests::{redo, undo};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -120,6 +122,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
     let plan = home.survey().plan(intent).unwrap();
     let job = tempfile::NamedTempFile::new().unwrap();
     let blobs = plan
+        .plan
         .blobs
         .iter()
         .map(|(stamp, bytes)| (stamp.clone(), bytes.to_vec()))
@@ -129,7 +132,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
         &Job {
             home: place.home.clone(),
             env: place.env.clone(),
-            steps: plan.steps.clone(),
+            steps: plan.plan.steps.clone(),
             blobs,
         },
     )
@@ -156,7 +159,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
                 }
                 is_killed
             } else {
-                let (succeeded, has_struck) = faults::after(writes, fault, || action.run(place, &plan));
+                let (succeeded, has_struck) = faults::after(writes, fault, || action.run(place, &plan.plan));
                 recover(place).unwrap();
                 assert_eq!(
                     succeeded,
@@ -172,14 +175,13 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
                 break;
             }
             if stands() == (action != Action::Undo) {
-                assert!(back.run(place, &plan), "{context}");
+                assert!(back.run(place, &plan.plan), "{context}");
             }
         }
     }
 }
 
 fn every_case_survives(fault: Fault) {
-    Need::SymbolicLinks.or_skip();
     (0..CASES).into_par_iter().for_each(|kind| {
         let home = world();
         survives(&home, &case(kind, &home).unwrap(), fault);
@@ -188,11 +190,13 @@ fn every_case_survives(fault: Fault) {
 
 #[test]
 fn every_change_survives_a_kill_at_every_write() {
+    need!(SymbolicLinks);
     every_case_survives(Fault::Kill);
 }
 
 #[test]
 fn every_change_survives_one_failed_write() {
+    need!(SymbolicLinks);
     every_case_survives(Fault::Once);
 }
 
@@ -208,6 +212,7 @@ fn saving_a_file_survives_a_kill_and_a_failed_write() {
 
 #[test]
 fn a_replacing_install_survives_a_disk_that_stays_full() {
+    need!(SymbolicLinks);
     let home = world();
     survives(&home, &install(&home, "source", true), Fault::Lasting);
 }
@@ -215,6 +220,7 @@ fn a_replacing_install_survives_a_disk_that_stays_full() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_move_across_file_systems_is_all_or_nothing() {
+    need!(SymbolicLinks);
     use std::os::unix::fs::MetadataExt;
     for fault in [Fault::Kill, Fault::Lasting] {
         let memory = tempfile::tempdir_in("/dev/shm").unwrap();
@@ -282,6 +288,7 @@ fn a_recovery_that_cannot_finish_can_be_given_up() {
 /// Version 1 recorded no progress, so each of these is recovered from the entry alone.
 #[test]
 fn a_change_that_version_1_left_pending_is_taken_back_without_loss() {
+    need!(SymbolicLinks);
     let home = world();
     let plan = home.survey().plan(&install(&home, "source", true)).unwrap();
     let original = state(&home);

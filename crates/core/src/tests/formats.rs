@@ -3,10 +3,11 @@
 use super::{Home, tree};
 use crate::base::error::Error;
 use crate::changes::Intent;
+use crate::edit::history;
 use crate::edit::trash::TrashItem;
 use crate::edit::unsaved;
-use crate::edit::{history, undo};
 use crate::store::config::{Config, Theme};
+use crate::tests::undo;
 
 fn sample(text: &str) -> Home {
     with_data_in_the_home(tree(&crate::base::text::with_lf(text)))
@@ -87,11 +88,16 @@ fn version_2_opens_whole() {
             .has_data(crate::model::AgentId::REFERENCE)
     );
     assert_eq!(
-        Vec::from_iter(crate::store::projects::others(&home.place).unwrap()),
+        Vec::from_iter(
+            crate::projects::all(&home.place)
+                .unwrap()
+                .into_iter()
+                .filter(|project| *project != home.place.project)
+        ),
         [home.path("blog")]
     );
     assert!(crate::store::notices::notices(&home.place).unwrap()[0].starts_with("usage.json was damaged"));
-    crate::edit::redo(&home.place, None).unwrap();
+    crate::tests::redo(&home.place, None).unwrap();
     assert!(home.path(".agents/skills/c").exists());
 }
 
@@ -120,7 +126,7 @@ fn version_1_opens_whole() {
     let survey = crate::survey::Survey::new(home.place.clone(), &[crate::model::AgentId::REFERENCE]);
     let usage = crate::usage::Usage::update(&home.place, &[]).unwrap();
     assert_eq!(
-        usage.of(&survey, &survey.views[0])(&survey.views[0].skills[0])
+        usage.of(&survey, &survey.views[0]).unwrap()(&survey.views[0].skills[0])
             .unwrap()
             .by_command,
         1

@@ -1,6 +1,8 @@
 //! What real homes have beside plain folders: accounts, administrators, installers' leavings and installed programs.
 
-use super::{Home, Need, agent, tree};
+use super::need;
+use super::{Home, agent, tree};
+use crate::changes::Copies;
 use crate::changes::Intent;
 use crate::library::Library;
 use crate::model::AgentId;
@@ -26,7 +28,7 @@ fn a_shared_skill_that_no_agent_reads_is_shown_until_it_is_shared() {
     ");
     let share = Intent::Share {
         skills: vec![home.survey().find("minutes", &home.place.home, None).unwrap()],
-        agent: agent("claude"),
+        agents: vec![agent("claude")],
         scope: None,
         copy: false,
     };
@@ -79,8 +81,9 @@ fn what_an_administrator_or_a_variable_switched_off_stays_off() {
     crate::os::write::save(&managed.join("managed-settings.json"), off).unwrap();
     for id in ["claude", "opencode"] {
         let refusal = home.refusal(Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills: vec![home.skill(".claude/skills/a")],
-            agent: agent(id),
+            agents: vec![agent(id)],
             on: true,
             scope: None,
         });
@@ -90,7 +93,7 @@ fn what_an_administrator_or_a_variable_switched_off_stays_off() {
 
 #[test]
 fn an_installed_version_is_read_only_from_the_agents_own_files() {
-    Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let mut home = tree(
         r#"
         //- node/22.1.0/lib/codex/package.json
@@ -146,8 +149,9 @@ fn a_switch_in_json5_leaves_the_rest_as_it_was_written() {
     );
     let before = home.read(".openclaw/openclaw.json");
     let switch = |on| Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: vec![home.skill(".openclaw/skills/a")],
-        agent: agent("openclaw"),
+        agents: vec![agent("openclaw")],
         on,
         scope: None,
     };
@@ -171,8 +175,9 @@ fn a_switch_in_yaml_keeps_every_comment_and_the_form_of_the_list() {
         let home = tree("//- .hermes/skills/a = a");
         home.write(".hermes/config.yaml", &before);
         let switch = |on| Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills: vec![home.skill(".hermes/skills/a")],
-            agent: agent("hermes"),
+            agents: vec![agent("hermes")],
             on,
             scope: None,
         };
@@ -191,8 +196,9 @@ fn an_entry_that_leaves_a_yaml_list_leaves_its_comment_behind() {
         "skills:\n  disabled:\n    - a # Slow.\n    - x\n",
     );
     let switch = Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: vec![home.skill(".hermes/skills/a")],
-        agent: agent("hermes"),
+        agents: vec![agent("hermes")],
         on: true,
         scope: None,
     };

@@ -1,13 +1,14 @@
+use super::need;
 use super::sources::{home, response, serve, skill, tar_gz, zip};
-use super::{Home, Need, agent};
+use super::{Home, agent};
 use crate::base::error::Error;
 use crate::base::stamp::stamp;
 use crate::changes::{Intent, Pick};
 use crate::edit::trash::TrashItem;
-use crate::edit::undo;
 use crate::sources::search;
 use crate::sources::{Progress, Staged};
 use crate::store::config::Config;
+use crate::tests::undo;
 use insta::assert_snapshot;
 
 fn names(home: &Home, source: &str) -> String {
@@ -188,6 +189,7 @@ fn a_taken_name_is_kept_unless_renamed_or_replaced() {
 #[cfg(unix)]
 #[test]
 fn a_source_that_is_holds_or_links_to_its_destination_changes_nothing() {
+    need!(SymbolicLinks);
     let home = home(
         "
         //- .agents/skills/a = a
@@ -248,7 +250,7 @@ fn a_site_is_held_to_its_digests() {
 
 #[test]
 fn a_cut_connection_and_a_429_leave_nothing_behind() {
-    Need::Git.or_skip();
+    need!(Git);
     let home = home("");
     let whole = response(200, zip(&[("SKILL.md", &skill("a"))]));
     let cut = serve(move |_| whole[..whole.len() - 9].to_vec());
@@ -264,7 +266,7 @@ fn a_cut_connection_and_a_429_leave_nothing_behind() {
 
 #[test]
 fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
-    Need::Git.or_skip();
+    need!(Git);
     let home = home("");
     let before = home.snapshot();
     for file in ["a.zip", "a.git"] {

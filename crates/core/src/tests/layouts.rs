@@ -1,5 +1,6 @@
 //! Sources as they are found in the wild: their layouts, their addresses, and what git keeps apart.
 
+use super::need;
 use super::sources::{home, response, serve, skill, tar_gz};
 use super::{Home, agent};
 use crate::base::stamp::stamp;
@@ -162,6 +163,7 @@ fn names_in_any_script_get_folders_of_their_own() {
 
 #[test]
 fn links_within_the_repository_arrive_and_what_git_keeps_elsewhere_is_named() {
+    need!(SymbolicLinks);
     let home = home(
         "
         //- repo/a = a
@@ -200,8 +202,8 @@ fn a_private_file_stays_private() {
 #[cfg(unix)]
 #[test]
 fn a_name_that_is_not_utf_8_is_refused_and_never_garbled() {
+    need!(AnyBytesInNames);
     use std::os::unix::ffi::OsStrExt;
-    super::Need::AnyBytesInNames.or_skip();
     let home = home("//- repo/a = a");
     let name = std::ffi::OsStr::from_bytes(b"\xb2\xe2.md");
     std::fs::write(home.path("repo/a").join(name), "One.").unwrap();
@@ -292,6 +294,7 @@ fn a_site_gives_what_it_can_and_only_what_is_asked_for() {
 
 #[test]
 fn an_export_holds_the_files_behind_links_and_says_what_an_upload_would_refuse() {
+    need!(SymbolicLinks);
     let home = home(
         "
         //- .pi/agent/skills/a/SKILL.md

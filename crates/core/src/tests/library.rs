@@ -1,10 +1,10 @@
 use super::{Home, tree};
 use crate::advice::verdicts::Action;
 use crate::changes::Intent;
-use crate::edit::undo;
 use crate::library::Library;
 use crate::model::{AgentId, Scope};
 use crate::store::config::Config;
+use crate::tests::undo;
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -71,7 +71,12 @@ fn the_strongest_layer_wins_and_a_skill_for_elsewhere_shadows_nothing() {
     shadowed  data/skillscope/library/custom/c  NameTaken data/skillscope/library/host/c
     problem   PathMissing config/skillscope/config.toml
     ");
-    let why = crate::advice::verdicts::verdicts(&home.survey(), &home.skill("second/write")).unwrap();
+    let why = crate::advice::verdicts::verdicts(
+        &home.survey(),
+        &home.skill("second/write"),
+        crate::changes::Copies::TheOneGiven,
+    )
+    .unwrap();
     assert_eq!(
         why.iter().find(|verdict| verdict.agent == LIBRARY).unwrap().actions[0],
         Action::CopyAndRename
@@ -96,14 +101,7 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
         skill: skill.clone(),
         name: "b".into(),
     };
-    for intent in [
-        Intent::Hide {
-            skills: skills.clone(),
-            hidden: true,
-        },
-        Intent::Trash { skills },
-        rename,
-    ] {
+    for intent in [Intent::Hide { skills, hidden: true }, rename] {
         assert!(home.refusal(intent).contains("is read-only"));
     }
     home.perform(Intent::Duplicate {

@@ -1,9 +1,11 @@
+use super::need;
 use super::tree;
 use insta::assert_snapshot;
 use std::fs;
 
 #[test]
 fn each_hostile_file_is_a_row_and_its_neighbours_load() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/fine = fine
@@ -74,8 +76,8 @@ fn each_hostile_file_is_a_row_and_its_neighbours_load() {
 
 #[test]
 fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
+    need!(AnyBytesInNames);
     use std::os::unix::ffi::OsStrExt;
-    super::Need::AnyBytesInNames.or_skip();
     let home = tree("//- .agents/skills/a = a");
     let folder = home
         .path(".agents/skills")
@@ -92,6 +94,6 @@ fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
     })
     .unwrap();
     assert!(!folder.exists());
-    crate::edit::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.place, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }

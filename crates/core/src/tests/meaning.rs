@@ -1,6 +1,8 @@
 //! A plan does what was meant: no agent loses or gains a name unasked, and a misfit stops only itself.
 
+use super::need;
 use super::{Home, agent, tree};
+use crate::changes::Copies;
 use crate::changes::Intent;
 use crate::model::Scope;
 use crate::survey::Survey;
@@ -13,8 +15,9 @@ fn dedupe() -> Intent {
 
 fn switch_off(home: &Home, id: &str, path: &str, scope: Option<Scope>) {
     home.perform(Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: vec![home.skill(path)],
-        agent: agent(id),
+        agents: vec![agent(id)],
         on: false,
         scope,
     })
@@ -30,7 +33,7 @@ fn do_what_fits(home: &Home, intent: Intent) -> String {
     let left_out = preview
         .left_out
         .iter()
-        .map(|skill| format!("\n{}: {}", skill.path, skill.why));
+        .map(|skill| format!("\n{}: {}", skill.path, skill.reason));
     home.unhomed(&(preview.headline + &left_out.collect::<String>()))
 }
 
@@ -41,7 +44,7 @@ fn open_project(home: &mut Home, name: &str) {
 
 #[test]
 fn merging_copies_takes_back_the_switch_that_chose_between_them() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     for (id, own) in [("codex", ".codex/skills/a"), ("pi", ".pi/agent/skills/a")] {
         for chosen in [own, ".agents/skills/a"] {
             let home = tree(&format!(
@@ -53,10 +56,7 @@ fn merging_copies_takes_back_the_switch_that_chose_between_them() {
                 scope: None,
             })
             .unwrap();
-            home.perform(Intent::SettleIdentical {
-                agent: Some(agent("copilot")),
-            })
-            .unwrap();
+            home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
             assert!(home.path(own).is_symlink() && !home.path(".agents/skills/a").is_symlink());
             assert!(
                 home.verdicts(id).starts_with("listed"),
@@ -69,7 +69,7 @@ fn merging_copies_takes_back_the_switch_that_chose_between_them() {
 
 #[test]
 fn dedupe_merges_copies_that_never_collide_and_gives_one_outcome_for_each_name_and_agent() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .claude/skills/a = a
@@ -87,12 +87,13 @@ fn dedupe_merges_copies_that_never_collide_and_gives_one_outcome_for_each_name_a
         outcomes.collect::<String>(),
         "claude Listed\ncodex Listed\ngemini Listed\n"
     );
-    assert_snapshot!(do_what_fits(&home, dedupe()), @"2 copies become links; no agent loses a skill.");
+    assert_snapshot!(do_what_fits(&home, dedupe()), @"Every agent keeps the same skills, in every project.");
     assert!(home.survey().plan(&dedupe()).unwrap().is_empty());
 }
 
 #[test]
 fn copies_are_identical_only_if_either_can_stand_in_for_the_other() {
+    need!(SymbolicLinks);
     let differences = [
         "//- .agents/skills/a/run.sh\nx\n//- .claude/skills/a/run.sh\nx\r\r",
         "//- .claude/skills/a/.git/HEAD",
@@ -133,6 +134,7 @@ fn a_run_bit_makes_copies_differ() {
 
 #[test]
 fn a_folder_in_a_repository_is_never_trashed_for_a_link() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- shop/.claude/skills/a = a
@@ -147,7 +149,7 @@ fn a_folder_in_a_repository_is_never_trashed_for_a_link() {
     ",
     );
     assert_snapshot!(do_what_fits(&home, dedupe()), @"
-    2 copies become links; no agent loses a skill.
+    Every agent keeps the same skills, in every project.
     .claude/skills/a: .claude/skills/a is in a git repository, and stays as it is.
     ");
     assert!(
@@ -165,6 +167,7 @@ fn a_folder_in_a_repository_is_never_trashed_for_a_link() {
 
 #[test]
 fn trashing_a_link_leaves_the_skill_switched_off() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -184,7 +187,7 @@ fn trashing_a_link_leaves_the_skill_switched_off() {
 
 #[test]
 fn renames_and_moves_follow_into_every_project_that_we_know_of() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let mut home = tree(
         "//- .agents/skills/a = a\n//- .claude/settings.json\n//- .pi/agent/settings.json\n//- .gemini/settings.json",
     );
@@ -193,7 +196,7 @@ fn renames_and_moves_follow_into_every_project_that_we_know_of() {
     }
     let share = Intent::Share {
         skills: vec![home.skill(".agents/skills/a")],
-        agent: agent("claude"),
+        agents: vec![agent("claude")],
         scope: Some(Scope::Project),
         copy: false,
     };
@@ -246,8 +249,8 @@ fn a_rename_follows_permission_rules_and_lists_what_it_cannot_follow() {
     {"permissions":{"allow":["Skill(older)","Skill(simplify *)"],"deny":["Skill(simplify)"]}}
     {"agent":{"plan":{"permission":{"skill":{"simplify":"deny","*":"allow"}}}}}
     It replaces Claude Code's own simplify.
-    ~/.config/opencode/agents/review.md has a permission for old. Change it there by hand.
     notes.md, line 2, names the folder old. Change it there by hand.
+    ~/.config/opencode/agents/review.md has a permission for old. Change it there by hand.
     "#);
 }
 
@@ -265,6 +268,7 @@ fn a_rename_is_not_lost_to_a_stale_switch_or_a_reserved_name() {
 
 #[test]
 fn a_skill_that_is_linked_file_by_file_is_renamed_and_exported_whole() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- dotfiles/a = a
@@ -295,11 +299,12 @@ fn a_skill_that_is_linked_file_by_file_is_renamed_and_exported_whole() {
 
 #[test]
 fn a_bulk_change_does_what_it_can_as_one_change() {
+    need!(SymbolicLinks);
     let skills: String = (0..20)
         .map(|number| format!("//- .pi/agent/skills/s{number} = s{number}\n"))
         .collect();
     let home = tree(&format!(
-        "{skills}//- .pi/agent/skills/dead -> nowhere\n//- .gemini/skills/s3/x.txt\n//- .gemini/skills/other = s4"
+        "{skills}//- .pi/agent/skills/dead -> nowhere\n//- .gemini/skills/s3/x.txt\n//- .gemini/skills/other = s4\n//- .gemini/skills/other/x.txt"
     ));
     let all = || {
         Survey::new(home.place.clone(), &[agent("pi")])
@@ -309,16 +314,16 @@ fn a_bulk_change_does_what_it_can_as_one_change() {
     };
     let share = Intent::Share {
         skills: all(),
-        agent: agent("gemini"),
+        agents: vec![agent("gemini")],
         scope: None,
         copy: false,
     };
     home.refusal(share.clone());
     assert_snapshot!(do_what_fits(&home, share), @"
-    No agent loses a skill.
+    Gemini CLI gets 18 skills.
+    ~/.pi/agent/skills/s4: Gemini CLI has a different skill with this name, at ~/.gemini/skills/other.
     ~/.pi/agent/skills/dead: No skill matches ~/.pi/agent/skills/dead.
     ~/.pi/agent/skills/s3: ~/.gemini/skills/s3 already exists, and is left alone.
-    ~/.pi/agent/skills/s4: Gemini CLI already has a skill named s4, at $HOME/.gemini/skills/other/SKILL.md.
     ");
     assert!(!home.path(".gemini/skills/s4").exists());
 
@@ -331,8 +336,9 @@ fn a_bulk_change_does_what_it_can_as_one_change() {
     assert_eq!(home.verdicts("pi").matches("hidden").count(), 20);
 
     let off = Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: all(),
-        agent: agent("gemini"),
+        agents: vec![agent("gemini")],
         on: false,
         scope: None,
     };
@@ -350,8 +356,9 @@ fn a_name_that_opencode_would_read_as_a_pattern_is_left_out() {
         do_what_fits(
             &home,
             Intent::Switch {
+                copies: Copies::TheOneGiven,
                 skills,
-                agent: agent("opencode"),
+                agents: vec![agent("opencode")],
                 on: false,
                 scope: None
             }
@@ -363,6 +370,7 @@ fn a_name_that_opencode_would_read_as_a_pattern_is_left_out() {
 
 #[test]
 fn one_folder_by_two_spellings_or_two_ways_has_one_identity() {
+    need!(SymbolicLinks);
     let home = tree("//- code/a = a\n//- way -> code\n//- code/b = a");
     let disk = crate::disk::Disk::default();
     let identity = |path| disk.identity(&home.path(path));

@@ -20,6 +20,8 @@ mod limits;
 mod meaning;
 mod needs;
 mod plugins;
+mod previews;
+mod safe_defaults;
 mod sequences;
 mod sets;
 mod settings_text;
@@ -35,6 +37,8 @@ mod usage;
 mod verdicts;
 
 pub use needs::Need;
+pub(crate) use needs::need;
+pub use shorthand::{redo, survey_from, undo};
 
 use crate::base::error::Result;
 use crate::changes::Intent;
@@ -84,7 +88,6 @@ pub fn tree(text: &str) -> Home {
     }
     // Windows makes a link for a file or for a folder, by what its target is at the time.
     for (path, target) in links {
-        Need::SymbolicLinks.or_skip();
         crate::os::write::link(&path, &target).unwrap();
     }
     let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
@@ -163,10 +166,7 @@ impl Home {
     }
 
     pub fn survey(&self) -> Survey {
-        Survey::new(
-            self.place.clone(),
-            &crate::agents::shown(&crate::store::config::Config::default(), &self.place),
-        )
+        survey_from(&self.place)
     }
 
     pub fn root(&self, path: &str) -> Handle {
@@ -183,7 +183,7 @@ impl Home {
     pub fn perform(&self, intent: Intent) -> Result<String> {
         let survey = self.survey();
         let plan = survey.plan(&intent)?;
-        let notes = plan.preview(&survey).notes.join("\n");
+        let notes = Vec::from_iter(plan.preview(&survey).notes.into_iter().map(|note| note.message)).join("\n");
         plan.apply(&self.place).map(|_| notes)
     }
 

@@ -1,7 +1,7 @@
 //! What a test may need of the system, beyond what every system has.
 //!
-//! Rust cannot skip a test once it runs, and one that returned early would count as passed. So it fails, in words by
-//! which `tests/systems/tally.mjs` counts it as skipped.
+//! Rust cannot skip a test once it runs. One that lacks something returns early, and prints a line by which
+//! `tests/systems/tally.mjs` counts it as skipped.
 
 use crate::os::links;
 use std::fs;
@@ -46,8 +46,7 @@ impl Need {
         }
     }
 
-    #[track_caller]
-    pub fn or_skip(self) {
+    pub fn is_missing(self) -> bool {
         let words = match self {
             Need::SymbolicLinks => "symbolic links",
             Need::Junctions => "junctions",
@@ -58,6 +57,24 @@ impl Need {
             Need::AnyBytesInNames => "names that are not UTF-8",
             Need::Git => "git",
         };
-        assert!(self.is_met(), "skipped for want of {words}");
+        if self.is_met() {
+            return false;
+        }
+        // The harness keeps what a passing test prints, unless that is written to the stream itself.
+        let line = format!(
+            "\n{}: skipped for want of {words}\n",
+            std::thread::current().name().unwrap_or_default()
+        );
+        std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes()).is_ok()
     }
 }
+
+/// Ends the test, as skipped, on a machine that lacks this.
+macro_rules! need {
+    ($need:ident) => {
+        if $crate::tests::Need::$need.is_missing() {
+            return;
+        }
+    };
+}
+pub(crate) use need;

@@ -56,8 +56,12 @@ fn switch(id: &str, plugin: &str, on: bool, scope: Option<Scope>) -> Intent {
 }
 
 fn last_action(home: &Home, folder: &str) -> Option<Action> {
-    let verdicts =
-        crate::advice::verdicts::verdicts(&home.survey(), &home.skill(&format!("{folder}/skills/a"))).unwrap();
+    let verdicts = crate::advice::verdicts::verdicts(
+        &home.survey(),
+        &home.skill(&format!("{folder}/skills/a")),
+        crate::changes::Copies::TheOneGiven,
+    )
+    .unwrap();
     verdicts[0].actions.last().copied()
 }
 

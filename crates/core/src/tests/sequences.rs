@@ -1,8 +1,10 @@
+use super::need;
 use super::{Home, seeded, tree};
+use crate::changes::Copies;
 use crate::changes::Intent;
-use crate::edit::{redo, undo};
 use crate::model::{AgentId, Scope};
 use crate::survey::Handle;
+use crate::tests::{redo, undo};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::Cell;
@@ -33,7 +35,7 @@ const WORLD: &str = r#"
 "#;
 
 /// Turns dice into something that a user could ask for in this state.
-fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
+pub fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
     let survey = home.survey();
     let skills: Vec<_> = survey
         .all_skills()
@@ -63,8 +65,9 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
             hidden: third % 3 > 0,
         },
         6..=8 => Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills: vec![skill],
-            agent,
+            agents: vec![agent],
             on: is_off,
             scope,
         },
@@ -73,14 +76,13 @@ fn intent(home: &Home, [kind, first, second, third]: [usize; 4]) -> Option<Inten
             let agent = AgentId::recorded().nth(third % AgentId::recorded().count())?;
             Intent::Share {
                 skills: both,
-                agent,
+                agents: vec![agent],
                 scope,
                 copy: first % 2 == 0,
             }
         }
         11 => Intent::Trash { skills: both },
-        12 => Intent::SettleIdentical { agent: None },
-        13 => Intent::Dedupe { names: Vec::new() },
+        12 | 13 => Intent::Dedupe { names: Vec::new() },
         14 => Intent::AddFile {
             skill,
             file: format!("notes/{name}.md"),
@@ -118,11 +120,11 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::survey::Survey, a
         Intent::Trash { skills } => (of(skills), Names::new()),
         Intent::Switch {
             skills,
-            agent,
+            agents,
             on: false,
             ..
-        } => (only(agent, of(skills)), Names::new()),
-        Intent::Switch { skills, agent, .. } => (Names::new(), only(agent, of(skills))),
+        } => (only(&agents[0], of(skills)), Names::new()),
+        Intent::Switch { skills, agents, .. } => (Names::new(), only(&agents[0], of(skills))),
         Intent::Prefer { skill, agent, .. } => (Names::new(), only(agent, of(std::slice::from_ref(skill)))),
         _ => Default::default(),
     };
@@ -162,6 +164,7 @@ fn assert_only_what_was_asked(intent: &Intent, before: &crate::survey::Survey, a
 
 #[test]
 fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
+    need!(SymbolicLinks);
     let asked = Cell::new(0);
     let applied = Cell::new(0);
     let verdicts = |survey: &crate::survey::Survey| {
@@ -180,7 +183,7 @@ fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
                 continue;
             };
             let promised = verdicts(&crate::survey::Survey::of(
-                plan.disk.fresh(),
+                plan.plan.disk.fresh(),
                 home.place.clone(),
                 &survey.agents(),
             ));
@@ -219,6 +222,7 @@ fn plans_do_only_what_was_asked_and_as_many_undos_restore_the_tree() {
 
 #[test]
 fn a_disk_that_forgets_only_what_changed_sees_what_a_fresh_one_does() {
+    need!(SymbolicLinks);
     let home = super::tree(
         "
         //- .agents/skills/a = a

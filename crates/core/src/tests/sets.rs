@@ -1,11 +1,13 @@
 //! Sets, the projects that use them, and the shelf.
 
+use super::need;
 use super::{Home, agent, tree};
+use crate::changes::Copies;
 use crate::changes::{Intent, SetChange};
-use crate::edit::undo;
 use crate::model::{AgentId, Scope};
 use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
+use crate::tests::undo;
 use insta::assert_snapshot;
 
 /// Every agent reads `web`, `data` and `misc`, and in the shop also `own`.
@@ -85,6 +87,7 @@ fn out_of_step(home: &Home) -> Vec<String> {
 
 #[test]
 fn a_project_has_its_sets_and_its_own_skills_and_others_are_untouched() {
+    need!(SymbolicLinks);
     let home = world();
     let before = home.snapshot();
     let notes = use_sets(&home, &["Web"]);
@@ -109,6 +112,7 @@ fn a_project_has_its_sets_and_its_own_skills_and_others_are_untouched() {
 
 #[test]
 fn using_no_sets_keeps_what_the_user_wrote_before_and_meanwhile() {
+    need!(SymbolicLinks);
     let home = world();
     let file = "shop/.pi/settings.json";
     home.write(file, "\u{feff}{\r\n  \"theme\": \"深色\"\r\n}\r\n");
@@ -121,6 +125,7 @@ fn using_no_sets_keeps_what_the_user_wrote_before_and_meanwhile() {
 
 #[test]
 fn switches_made_by_hand_are_respected() {
+    need!(SymbolicLinks);
     let home = world();
     let claude = agent("claude");
     let switch = |name, on| {
@@ -128,8 +133,9 @@ fn switches_made_by_hand_are_respected() {
         let scope = Some(Scope::Project);
         let agent = claude;
         home.perform(Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills,
-            agent,
+            agents: vec![agent],
             on,
             scope,
         })
@@ -148,6 +154,7 @@ fn switches_made_by_hand_are_respected() {
 
 #[test]
 fn a_set_that_is_always_on_joins_any_other() {
+    need!(SymbolicLinks);
     let home = world();
     change(&home, "Data", SetChange::AlwaysOn(true));
     use_sets(&home, &["Web"]);
@@ -156,6 +163,7 @@ fn a_set_that_is_always_on_joins_any_other() {
 
 #[test]
 fn a_new_skill_puts_a_project_out_of_step_unless_its_source_is_a_set() {
+    need!(SymbolicLinks);
     let home = world();
     let write = |folder: &str, name: &str| {
         let text = format!("---\nname: {name}\ndescription: Does it.\n---\n");
@@ -174,6 +182,7 @@ fn a_new_skill_puts_a_project_out_of_step_unless_its_source_is_a_set() {
 
 #[test]
 fn sets_notes_and_switches_follow_a_rename_made_in_another_project() {
+    need!(SymbolicLinks);
     let mut home = world();
     let note = Intent::Note {
         skill: shared(&home, "data"),
@@ -203,6 +212,7 @@ fn sets_notes_and_switches_follow_a_rename_made_in_another_project() {
 
 #[test]
 fn a_shelved_set_loads_only_in_its_projects_for_every_agent() {
+    need!(SymbolicLinks);
     let mut home = world();
     add(&home, "Data", "misc");
     let before = home.snapshot();
@@ -231,6 +241,7 @@ fn a_shelved_set_loads_only_in_its_projects_for_every_agent() {
 
 #[test]
 fn a_skill_that_stays_on_and_calls_one_that_goes_off_is_named() {
+    need!(SymbolicLinks);
     let home = world();
     let file = ".agents/skills/web/SKILL.md";
     home.write(
@@ -244,6 +255,7 @@ fn a_skill_that_stays_on_and_calls_one_that_goes_off_is_named() {
 
 #[test]
 fn what_cannot_be_done_with_a_set_is_refused_with_its_cause() {
+    need!(SymbolicLinks);
     let mut home = world();
     let using = |set: &str| Intent::UseSets {
         sets: vec![set.into()],
@@ -259,6 +271,7 @@ fn what_cannot_be_done_with_a_set_is_refused_with_its_cause() {
 
 #[test]
 fn a_set_that_another_process_changes_during_planning_is_not_reversed() {
+    need!(SymbolicLinks);
     let home = world();
     let survey = home.survey();
     crate::store::sets::Sets::on(&survey.disk, &home.place).unwrap();
@@ -271,4 +284,33 @@ fn a_set_that_another_process_changes_during_planning_is_not_reversed() {
     assert!(plan.apply(&home.place).is_err());
     let sets = crate::store::sets::Sets::on(&home.survey().disk, &home.place).unwrap();
     assert_eq!(Vec::from_iter(&sets.sets["Web"].skills), ["misc", "web"]);
+}
+
+#[test]
+fn a_set_of_a_plugin_has_its_skills_in_any_language_and_an_unreadable_record_does_not_empty_it() {
+    use crate::base::language::Language;
+    let mut home = tree(
+        "//- .gemini/extensions/kit/gemini-extension.json\n{\"name\":\"kit\",\"version\":\"1\"}\n//- .gemini/extensions/kit/skills/a = a",
+    );
+    let survey = home.survey();
+    let (view, skill) = survey.named("a").next().unwrap();
+    // Earlier releases stored the heading as the window showed it.
+    let change = SetChange::AddOrigin(view.root_of(skill).heading().to(Language::Chinese));
+    home.perform(Intent::ChangeSet {
+        set: "kit".into(),
+        change,
+    })
+    .unwrap();
+    for language in [Language::English, Language::Chinese] {
+        home.place.language = language;
+        assert_eq!(crate::advice::projects::sets(&home.survey()).unwrap()[0].skills, ["a"]);
+    }
+    crate::os::write::save(&home.place.data_folder().join("installs/x.json"), br#"{"version":99}"#).unwrap();
+    assert!(
+        home.refusal(Intent::UseSets {
+            sets: vec!["kit".into()],
+            project: None
+        })
+        .contains("newer Skillscope")
+    );
 }

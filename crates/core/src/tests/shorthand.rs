@@ -1,19 +1,35 @@
-//! Short ways for tests to ask a survey what the programs ask.
+//! Short ways for tests to ask what the programs ask.
 
 use crate::base::error::Result;
-use crate::changes::{self, Intent, Misfits, Preview};
-use crate::edit::Plan;
+use crate::changes::preview::{self, Preview};
+use crate::changes::{self, Intent, Options, Proposal};
+use crate::edit::Change;
+use crate::edit::turn::Direction;
+use crate::model::AgentId;
+use crate::os::place::Place;
 use crate::survey::Survey;
 use crate::usage::tally::{self, UsageReport};
-use crate::{advice, checks};
+use crate::{advice, agents, checks};
+
+pub fn survey_from(place: &Place) -> Survey {
+    Survey::new(place.clone(), &agents::shown(&Default::default(), place))
+}
+
+pub fn undo(place: &Place, id: Option<u32>) -> Result<Change> {
+    Ok(changes::undo::apply(place, || survey_from(place), id, Direction::Undo)?.0)
+}
+
+pub fn redo(place: &Place, id: Option<u32>) -> Result<Change> {
+    Ok(changes::undo::apply(place, || survey_from(place), id, Direction::Redo)?.0)
+}
 
 impl Survey {
-    pub fn plan(&self, intent: &Intent) -> Result<Plan> {
-        changes::plan(self, intent, Misfits::RefuseAll)
+    pub fn plan(&self, intent: &Intent) -> Result<Proposal> {
+        changes::plan(self, intent, &Options::default())
     }
 
-    pub fn plan_what_fits(&self, intent: &Intent) -> Result<Plan> {
-        changes::plan(self, intent, Misfits::LeaveOut)
+    pub fn plan_what_fits(&self, intent: &Intent) -> Result<Proposal> {
+        changes::plan(self, intent, &Options::keep_going())
     }
 
     pub fn checkup(&self) -> Result<advice::Checkup> {
@@ -21,16 +37,28 @@ impl Survey {
     }
 
     pub fn usage(&self) -> Result<UsageReport> {
-        Ok(tally::report(self, tally::current(self)?.as_ref()))
+        tally::report(self, tally::current(self)?.as_ref())
     }
 
-    pub fn fit(&self, agent: crate::model::AgentId) -> Result<Intent> {
+    pub fn fit(&self, agent: AgentId) -> Result<Intent> {
         Ok(changes::fit::propose(self, agent, tally::unstored(self)?.as_ref())?.intent())
     }
 }
 
-impl Plan {
+impl Proposal {
     pub fn preview(&self, survey: &Survey) -> Preview {
-        changes::preview(self, survey)
+        preview::of(self, survey)
+    }
+
+    pub fn apply(&self, place: &Place) -> Result<Option<Change>> {
+        self.plan.apply(place)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.plan.is_empty()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.plan.notes.iter().map(|note| note.phrase.english()).collect()
     }
 }

@@ -93,7 +93,6 @@ pub fn serve(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> String {
 impl Home {
     /// Returns its output.
     pub fn git(&self, arguments: &str) -> String {
-        super::Need::Git.or_skip();
         let mut git = std::process::Command::new("git");
         git.env_clear().envs(&self.place.env).current_dir(self.path("repo"));
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])

@@ -1,10 +1,11 @@
 //! Disks that know one file by several spellings. On Linux these run on the mount of `scripts/test-other-systems`.
 
-use super::{Home, Need, agent, tree};
+use super::need;
+use super::{Home, agent, tree};
 use crate::changes::Intent;
-use crate::edit::undo;
 use crate::os::place::Place;
 use crate::survey::Handle;
+use crate::tests::undo;
 use insta::assert_snapshot;
 
 /// Pi's settings name one folder twice.
@@ -30,7 +31,7 @@ fn assert_never_merged_with_itself(home: &Home, on_disk: &str, otherwise: &str) 
         assert_eq!(home.refusal(intent), "These are one file already.");
     }
     for intent in [
-        Intent::SettleIdentical { agent: None },
+        Intent::Dedupe { names: Vec::new() },
         Intent::Dedupe { names: Vec::new() },
     ] {
         assert!(home.survey().plan(&intent).unwrap().is_empty());
@@ -41,14 +42,14 @@ fn assert_never_merged_with_itself(home: &Home, on_disk: &str, otherwise: &str) 
 #[test]
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores case")]
 fn one_folder_in_two_cases_is_never_merged_with_itself() {
-    Need::FoldingDisk.or_skip();
+    need!(FoldingDisk);
     assert_never_merged_with_itself(&twice("Code", "code"), "Code", "code");
 }
 
 #[test]
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores Unicode form")]
 fn one_folder_in_two_unicode_forms_is_never_merged_with_itself() {
-    Need::UnicodeFolding.or_skip();
+    need!(UnicodeFolding);
     let composed = "caf\u{e9}";
     let decomposed = "cafe\u{301}";
     assert_never_merged_with_itself(&twice(composed, decomposed), composed, decomposed);
@@ -57,9 +58,9 @@ fn one_folder_in_two_unicode_forms_is_never_merged_with_itself() {
 #[test]
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores case")]
 fn a_miscased_link_leads_to_the_same_skill_and_follows_its_rename() {
-    Need::FoldingDisk.or_skip();
+    need!(FoldingDisk);
+    need!(SymbolicLinks);
     let home = twice("Code", "Code");
-    Need::SymbolicLinks.or_skip();
     crate::os::write::link(&home.path(".claude/skills/a"), &home.path("code/a")).unwrap();
     assert_never_merged_with_itself(&home, "Code", "code");
     home.perform(Intent::Rename {
@@ -73,7 +74,7 @@ fn a_miscased_link_leads_to_the_same_skill_and_follows_its_rename() {
 #[test]
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores case")]
 fn a_miscased_path_does_not_let_the_trash_take_the_project() {
-    Need::FoldingDisk.or_skip();
+    need!(FoldingDisk);
     let home = tree(
         r#"
         //- shop = shop
@@ -90,7 +91,7 @@ fn a_miscased_path_does_not_let_the_trash_take_the_project() {
 #[test]
 #[cfg_attr(target_os = "linux", ignore = "needs a disk that ignores case")]
 fn a_miscased_project_is_the_same_project() {
-    Need::FoldingDisk.or_skip();
+    need!(FoldingDisk);
     let home = tree("");
     let miscased = Place::new(home.place.home.clone(), home.path("SHOP"), Default::default());
     assert_eq!(miscased.project.as_os_str(), home.place.project.as_os_str());
@@ -98,7 +99,7 @@ fn a_miscased_project_is_the_same_project() {
 
 #[test]
 fn on_a_disk_that_heeds_case_two_cases_are_two_skills() {
-    Need::ExactDisk.or_skip();
+    need!(ExactDisk);
     let home = twice("Code", "code");
     home.write("code/a/SKILL.md", home.read("Code/a/SKILL.md"));
     let verdicts = home.verdicts("pi");
@@ -107,6 +108,7 @@ fn on_a_disk_that_heeds_case_two_cases_are_two_skills() {
 
 #[test]
 fn a_link_of_the_same_name_follows_a_rename_that_changes_only_the_case() {
+    need!(SymbolicLinks);
     let home = tree("//- .agents/skills/Foo = Foo\n//- .claude/skills/Foo -> ../../.agents/skills/Foo");
     let before = home.snapshot();
     home.perform(Intent::Rename {

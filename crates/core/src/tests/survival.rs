@@ -1,14 +1,17 @@
 //! Damaged records, moved homes, and undo and redo after other changes.
 
 use super::cases::{install, propose};
+use super::need;
 use super::{Home, agent, tree};
 use crate::base::error::Error;
+use crate::changes::Copies;
 use crate::changes::Intent;
+use crate::edit::history;
 use crate::edit::trash::TrashItem;
-use crate::edit::{history, redo, undo};
 use crate::sources::Progress;
 use crate::store::config::Config;
 use crate::store::notices::notices;
+use crate::tests::{redo, undo};
 use insta::assert_snapshot;
 use std::fs;
 use std::path::Path;
@@ -219,7 +222,7 @@ fn undo_steps_over_all_that_concerned_a_skill_deleted_for_good() {
 
 #[test]
 fn undo_keeps_the_link_when_the_copy_that_it_replaced_is_gone() {
-    super::Need::SymbolicLinks.or_skip();
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -262,6 +265,7 @@ fn undo_names_the_later_change_in_its_way() {
 
 #[test]
 fn switches_in_one_file_are_made_and_undone_in_any_order() {
+    need!(SymbolicLinks);
     for id in crate::model::AgentId::recorded()
         .filter(|agent| agent.about().switch != crate::agents::Switch::Nothing)
         .chain([crate::model::AgentId::LIBRARY])
@@ -281,8 +285,9 @@ fn switches_in_one_file_are_made_and_undone_in_any_order() {
             let skills = vec![home.skill(&format!("shop/.agents/skills/{name}"))];
             survey
                 .plan(&Intent::Switch {
+                    copies: Copies::TheOneGiven,
                     skills,
-                    agent: agent(id),
+                    agents: vec![agent(id)],
                     on: false,
                     scope: None,
                 })
@@ -313,8 +318,9 @@ fn undoing_a_switch_keeps_what_the_agent_has_saved_since_and_refuses_a_clash() {
     let home = tree("//- .claude/skills/a = a");
     let file = ".claude/settings.json";
     home.perform(Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: vec![home.skill(".claude/skills/a")],
-        agent: agent("claude"),
+        agents: vec![agent("claude")],
         on: false,
         scope: None,
     })

@@ -1,12 +1,15 @@
+use super::need;
 use super::{Home, agent, tree};
+use crate::changes::Copies;
 use crate::changes::Intent;
 use crate::model::Scope;
 use insta::assert_snapshot;
 
 fn switch(home: &Home, id: &str, path: &str, on: bool, scope: Option<Scope>) -> Intent {
     Intent::Switch {
+        copies: Copies::TheOneGiven,
         skills: vec![home.skill(path)],
-        agent: agent(id),
+        agents: vec![agent(id)],
         on,
         scope,
     }
@@ -14,6 +17,7 @@ fn switch(home: &Home, id: &str, path: &str, on: bool, scope: Option<Scope>) -> 
 
 #[test]
 fn each_agent_is_switched_in_its_own_terms_and_back_to_the_same_bytes() {
+    need!(SymbolicLinks);
     let mut written = String::new();
     for (id, file, text) in [
         (
@@ -127,7 +131,7 @@ fn a_settings_file_that_does_not_parse_is_never_written() {
 fn pi_switches_a_users_skill_off_for_one_project_and_says_that_it_needs_trust() {
     let mut home = tree("//- .pi/agent/skills/a = a");
     home.place.trusted = None;
-    assert_snapshot!(home.perform(switch(&home, "pi", ".pi/agent/skills/a", false, Some(Scope::Project))).unwrap(), @"After this, Pi asks you to trust the project, and ignores its skills and settings until you do.");
+    assert_snapshot!(home.perform(switch(&home, "pi", ".pi/agent/skills/a", false, Some(Scope::Project))).unwrap(), @"After this, Pi asks you to trust ~/shop, and ignores its skills and settings until you do.");
     home.perform(Intent::Trust { agent: agent("pi") }).unwrap();
     assert_snapshot!(home.verdicts("pi") + &home.read("shop/.pi/settings.json") + &home.read(".pi/agent/trust.json"), @r#"
     disabled  .pi/agent/skills/a  SwitchedOff shop/.pi/settings.json:2
@@ -213,7 +217,7 @@ fn preferring_a_copy_switches_off_the_stronger_ones_and_shows_that_first() {
         .effects
         .iter()
         .map(|effect| format!("{:?} {}\n", effect.after.as_ref().unwrap().status, effect.path));
-    assert_snapshot!(effects.collect::<String>() + &preview.notes.concat(), @"
+    assert_snapshot!(effects.collect::<String>() + &preview.notes[0].message, @"
     Listed ~/.agents/skills/a/SKILL.md
     This reaches beyond this project: ~/.pi/agent/skills/a/SKILL.md is switched off wherever you use Pi.
     ");
@@ -330,8 +334,9 @@ fn a_switch_made_since_the_scan_is_not_taken_for_a_side_effect_and_reversed() {
     ] {
         let home = tree(&format!("//- {root}/a = a\n//- {root}/b = b\n//- {root}/c = c"));
         let off = |name: &str| Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills: vec![home.skill(&format!("{root}/{name}"))],
-            agent: agent(id),
+            agents: vec![agent(id)],
             on: false,
             scope: None,
         };

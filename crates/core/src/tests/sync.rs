@@ -1,13 +1,15 @@
 //! A set-up is pinned on one machine, and restored on another.
 
 use super::adoption::{FOLDER_HASH, apm_lock, repository, skills_lock};
+use super::need;
 use super::sources::{home, skill};
 use super::updates::{check, edit, update};
-use super::{Home, Need, agent};
+use super::{Home, agent};
+use crate::changes::Copies;
 use crate::changes::{Intent, Pick, SetChange, Settlement};
-use crate::edit::undo;
 use crate::sources::pinned::Setup;
 use crate::sources::{Progress, UpdateState};
+use crate::tests::undo;
 use insta::assert_snapshot;
 use std::path::Path;
 
@@ -238,6 +240,7 @@ fn a_projects_sets_come_along() {
 
 #[test]
 fn a_manifest_cannot_write_outside_the_roots() {
+    need!(SymbolicLinks);
     let first = pinned();
     for name in ["../../out", "a/b", "..", "C:", ".git"] {
         let second = teammate_of(&first);
@@ -245,7 +248,6 @@ fn a_manifest_cannot_write_outside_the_roots() {
         let error = Setup::of_project(&second.survey()).unwrap_err().to_string();
         assert!(error.contains("cannot be the name of a skill's folder"), "{error}");
     }
-    Need::SymbolicLinks.or_skip();
     for link in [
         "shop/.agents -> ../private",
         "shop/.claude/skills -> ../.git",
@@ -309,8 +311,9 @@ fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
             shelved: true,
         },
         Intent::Switch {
+            copies: Copies::TheOneGiven,
             skills,
-            agent: agent("codex"),
+            agents: vec![agent("codex")],
             on: false,
             scope: None,
         },
@@ -319,7 +322,7 @@ fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
     }
     let folder = first.path("dotfiles");
     let plan = first.survey().plan(&pin(Some(&folder))).unwrap();
-    assert!(plan.has_warnings() && plan.notes()[0].starts_with("mine/key.txt, line 1, looks like a key"));
+    assert!(plan.plan.has_warnings() && plan.notes()[0].starts_with("mine/key.txt, line 1, looks like a key"));
     plan.apply(&first.place).unwrap();
     assert_eq!(
         ["a", "b", "mine", "rare"].map(|name| folder.join("skills").join(name).exists()),
@@ -348,7 +351,7 @@ fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
     // Each machine's edits meet the other's, and the source's.
     edit(&second, ".agents/skills/a/SKILL.md", "Two.", "Second.");
     second.perform(pin(Some(&folder))).unwrap();
-    assert!(first.survey().plan(&pin(Some(&folder))).unwrap().has_warnings());
+    assert!(first.survey().plan(&pin(Some(&folder))).unwrap().plan.has_warnings());
     first.perform(sync_home(&first, &folder, None)).unwrap();
     edit(&first, UPSTREAM, "Three.", "Theirs.");
     first.commit();

@@ -1,10 +1,11 @@
 //! What differs between systems: links, the login shell, open files, paths and scripts.
 
-use super::{Home, Need, agent, sources, tree};
+use super::need;
+use super::{Home, agent, sources, tree};
 use crate::changes::Intent;
 use crate::edit::Planner;
-use crate::edit::undo;
 use crate::os::links::{Means, PRETENDED};
+use crate::tests::undo;
 use insta::assert_snapshot;
 use std::path::Path;
 
@@ -21,7 +22,7 @@ const JUNCTIONS_ONLY: Means = Means {
 fn share(home: &Home, path: &str) -> Intent {
     Intent::Share {
         skills: vec![home.skill(path)],
-        agent: agent("claude"),
+        agents: vec![agent("claude")],
         scope: None,
         copy: false,
     }
@@ -65,15 +66,16 @@ fn without_developer_mode_a_folder_is_linked_by_its_full_path_and_a_file_is_copi
     );
     assert_eq!(plan.disk.link_target(&home.path("a/file.md")), None);
     assert!(plan.disk.is_file(&home.path("a/file.md")));
-    let plan = plan.finish(crate::base::language::Phrase::verbatim(""), Vec::new());
-    assert_snapshot!(plan.notes().join("\n"), @"
-    ~/a/file.md will be a copy, since this system cannot make a link there. It will not follow later edits.
+    let plan = plan.finish(crate::base::language::Phrase::verbatim(""));
+    assert_snapshot!(Vec::from_iter(plan.notes.iter().map(|note| note.phrase.english())).join("\n"), @"
     ~/a/dead is left out: this system cannot make that link, and its target cannot be copied.
+    ~/a/file.md will be a copy, since this system cannot make a link there. It will not follow later edits.
     ");
 }
 
 #[test]
 fn links_that_lead_in_a_circle_are_not_copied_for_ever() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- one/file
@@ -92,7 +94,7 @@ fn links_that_lead_in_a_circle_are_not_copied_for_ever() {
 #[test]
 #[cfg_attr(not(windows), ignore = "needs junctions")]
 fn a_shared_folder_is_a_junction_and_undoing_it_spares_the_target() {
-    Need::Junctions.or_skip();
+    need!(Junctions);
     let home = tree("//- .pi/agent/skills/a = a\n//- .claude/CLAUDE.md");
     let before = home.snapshot();
     home.perform(share(&home, ".pi/agent/skills/a")).unwrap();
@@ -199,6 +201,7 @@ mod unix {
 
     #[test]
     fn pi_finds_a_global_package_of_homebrews_node() {
+        need!(SymbolicLinks);
         let mut home = tree(
             r#"
             //- brew/Cellar/node/22.1.0/bin/node

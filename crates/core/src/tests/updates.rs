@@ -1,8 +1,8 @@
 use super::Home;
 use super::sources::home;
 use crate::changes::{Intent, Settlement};
-use crate::edit::undo;
 use crate::sources::{Progress, UpdateState, Upstream};
+use crate::tests::undo;
 use insta::assert_snapshot;
 use std::collections::BTreeMap;
 

@@ -32,7 +32,7 @@ fn counts(home: &Home, id: &str) -> Vec<Option<(usize, usize)>> {
     let view = survey.view(agent(id)).unwrap();
     view.skills
         .iter()
-        .map(record.of(&survey, view))
+        .map(record.of(&survey, view).unwrap())
         .map(|uses| uses.map(|uses| (uses.by_model, uses.by_command)))
         .collect()
 }

@@ -1,5 +1,6 @@
 //! The verdicts that agents do not report themselves, and so no recorded case can hold.
 
+use super::need;
 use super::{agent, tree};
 use insta::assert_snapshot;
 
@@ -24,6 +25,7 @@ fn a_hidden_winner_keeps_both_copies_out_of_the_prompt() {
 
 #[test]
 fn what_pi_passes_over_is_a_row_with_its_cause() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .pi/agent/skills/.gitignore
@@ -169,6 +171,7 @@ fn pi_does_without_settings_that_are_locked() {
 
 #[test]
 fn each_agent_says_why_it_misses_a_skill() {
+    need!(SymbolicLinks);
     let home = tree(
         r#"
         //- .agents/skills/team/deep = deep
@@ -220,9 +223,13 @@ fn an_agent_that_does_not_read_the_folder_says_which_it_reads() {
         //- .agents/skills/a = a
     ",
     );
-    let verdict = crate::advice::verdicts::verdicts(&home.survey(), &home.skill(".agents/skills/a"))
-        .unwrap()
-        .remove(0);
+    let verdict = crate::advice::verdicts::verdicts(
+        &home.survey(),
+        &home.skill(".agents/skills/a"),
+        crate::changes::Copies::TheOneGiven,
+    )
+    .unwrap()
+    .remove(0);
     assert_eq!(
         (verdict.agent, verdict.status, verdict.actions),
         (agent("claude"), None, vec![crate::advice::verdicts::Action::Share])
@@ -232,6 +239,7 @@ fn an_agent_that_does_not_read_the_folder_says_which_it_reads() {
 
 #[test]
 fn over_budget_each_agent_cuts_in_its_own_way() {
+    need!(SymbolicLinks);
     let mut home = tree(
         "
         //- .claude/skills -> ../.agents/skills

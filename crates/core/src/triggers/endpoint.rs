@@ -67,12 +67,12 @@ fn with_key_item<T>(
     work(item).map_err(|cause| Error::Refused(say!("The keychain cannot be used: {cause}.", cause)))
 }
 
-pub fn has_key(place: &Place, endpoint: &str) -> Result<bool> {
+pub fn has_key(endpoint: &str) -> Result<bool> {
     with_key_item(endpoint, |item| item.is_stored())
 }
 
 /// `None` takes the key out of the keychain.
-pub fn store_key(place: &Place, endpoint: &str, key: Option<&str>) -> Result<()> {
+pub fn store_key(endpoint: &str, key: Option<&str>) -> Result<()> {
     with_key_item(endpoint, |item| match key {
         Some(key) => item.set(key.trim()),
         None => item.remove(),
@@ -259,7 +259,6 @@ mod tests {
 
     #[test]
     fn an_address_is_taken_as_people_give_it() {
-        let place = crate::tests::tree("").place;
         for (given, path) in [
             ("http://localhost:11434", "/v1/chat/completions"),
             ("http://localhost/api/v1/", "/api/v1/chat/completions"),

@@ -17,7 +17,9 @@ use crate::store::records;
 use crate::store::sets::Renamed;
 use crate::store::{Rebase, Record};
 use crate::survey::Survey;
+use crate::survey::likeness;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use ts_rs::TS;
@@ -133,16 +135,17 @@ impl Usage {
         self.agents.contains_key(agent.id())
     }
 
-    /// What the logs say of each of the agent's skills. `None` means no data, which is not the same as never used.
-    pub fn of<'a>(&'a self, survey: &Survey, view: &'a View) -> impl Fn(&Skill) -> Option<Uses> + 'a {
+    /// What one agent's logs say of any skill of the survey, from whichever project and through whichever link it was
+    /// loaded. `None` means no data, which is not the same as never used.
+    pub fn of<'a>(&'a self, survey: &Survey, view: &'a View) -> Result<impl Fn(&Skill) -> Option<Uses> + 'a> {
         let record = self.agents.get(view.agent.id());
         let mut times: HashMap<PathBuf, Vec<&(String, bool)>> = HashMap::new();
         let disk = survey.disk.fresh();
-        // Without them, loads under an earlier name are not counted, which is no reason to show none.
-        let renames = Renamed::all(&survey.place).unwrap_or_default();
+        let renames = Renamed::all(&survey.place)?;
         for (skill, loads) in record.iter().flat_map(|record| &record.loads) {
+            let key = key_of(&disk, &survey.place.expand(skill), &renames);
             times
-                .entry(key_of(&disk, &survey.place.expand(skill), &renames))
+                .entry(twin_here(survey, &key).unwrap_or(key))
                 .or_default()
                 .extend(loads);
         }
@@ -152,18 +155,30 @@ impl Usage {
             sum.uses += count.uses;
             sum.last = sum.last.take().max(count.last.clone());
         }
-        move |skill| {
+        let loaded = view
+            .skills
+            .iter()
+            .filter(|skill| record.is_some() && skill.status.is_loaded());
+        let holders: HashSet<_> = loaded
+            .flat_map(|skill| [skill.name.clone(), paths::folder_name(&skill.path)].map(|name| (name, &skill.real)))
+            .collect();
+        let held: HashSet<_> = holders.iter().map(|(name, _)| name.clone()).collect();
+        let commands: HashSet<_> = view
+            .skills
+            .iter()
+            .filter(|skill| view.root_of(skill).kind == RootKind::Commands)
+            .map(|skill| &skill.real)
+            .collect();
+        Ok(move |skill: &Skill| {
             // A legacy command leaves no trace in the logs that names its file.
-            record.filter(|_| view.root_of(skill).kind != RootKind::Commands || !counts.is_empty())?;
+            record.filter(|_| !commands.contains(&skill.real) || !counts.is_empty())?;
             let mut names = vec![paths::folder_name(&skill.path), skill.name.clone()];
             names.dedup();
-            // A name stands for the copy that has it.
-            names.retain(|_| skill.status.is_loaded());
+            // A name stands for the copy that has it. If none has it here, it was loaded in another project.
+            names.retain(|name| holders.contains(&(name.clone(), &skill.real)) || !held.contains(name));
             let by_name = names.iter().filter_map(|name| times.get(Path::new(name)));
             let logged: Vec<_> = by_name.chain(times.get(&skill.real)).flatten().collect();
-            let counted = counts
-                .get(&skill.name)
-                .filter(|_| skill.status.is_loaded() || skill.is_off());
+            let counted = counts.get(&skill.name).filter(|_| names.contains(&skill.name));
             let by_command = logged.iter().filter(|(_, by_command)| *by_command).count();
             let last = logged
                 .iter()
@@ -175,7 +190,7 @@ impl Usage {
                 unlogged: counted.map_or(0, |count| count.uses.saturating_sub(logged.len())),
                 last: last.max().cloned(),
             })
-        }
+        })
     }
 }
 
@@ -214,6 +229,17 @@ fn key_of(disk: &Disk, path: &Path, renames: &[Renamed]) -> PathBuf {
         paths::file_name(path)
     };
     name_today(name, renames).into()
+}
+
+/// For a file in another project, an identical copy that this one has.
+fn twin_here(survey: &Survey, real: &Path) -> Option<PathBuf> {
+    let is_elsewhere = real.is_absolute() && survey.verdicts(real).next().is_none();
+    let name = paths::folder_name(real);
+    let namesakes = survey.named(&name).filter(|_| is_elsewhere);
+    BTreeSet::from_iter(namesakes.map(|(_, skill)| &skill.real))
+        .into_iter()
+        .find(|own| likeness::are_identical(survey, own, real))
+        .cloned()
 }
 
 fn name_today(mut name: String, renames: &[Renamed]) -> String {

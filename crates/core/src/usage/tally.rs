@@ -58,12 +58,16 @@ impl Uses {
 }
 
 /// By real file. A file that no log could tell of is missing.
-pub fn by_file<'s>(survey: &'s Survey, usage: &Usage) -> HashMap<&'s Path, Uses> {
+pub fn by_file<'s>(survey: &'s Survey, usage: &Usage) -> Result<HashMap<&'s Path, Uses>> {
     let mut own: HashMap<&Path, Uses> = HashMap::new();
-    for view in &survey.views {
-        let uses_of = usage.of(survey, view);
-        for skill in &view.skills {
-            if let Some(uses) = uses_of(skill) {
+    for view in survey.views.iter().filter(|view| usage.has_data(view.agent)) {
+        let uses_of = usage.of(survey, view)?;
+        let mut seen = std::collections::HashSet::new();
+        // The agent may have loaded, in another project, a skill that it does not see here.
+        for (holder, skill) in view.skills.iter().map(|skill| (view, skill)).chain(survey.all_skills()) {
+            if seen.insert(skill.real.as_os_str())
+                && let Some(uses) = uses_of(skill).filter(|uses| holder.agent == view.agent || uses.total() > 0)
+            {
                 own.entry(&skill.real).or_default().add(&uses);
             }
         }
@@ -87,13 +91,13 @@ pub fn by_file<'s>(survey: &'s Survey, usage: &Usage) -> HashMap<&'s Path, Uses>
                 .for_each(|copy| all.entry(copy).or_default().add(uses));
         }
     }
-    all
+    Ok(all)
 }
 
 /// `usage` is `None` if the reading of logs is off.
-pub fn report(survey: &Survey, usage: Option<&Usage>) -> UsageReport {
+pub fn report(survey: &Survey, usage: Option<&Usage>) -> Result<UsageReport> {
     let Some(usage) = usage else {
-        return UsageReport::default();
+        return Ok(UsageReport::default());
     };
     let span = |agent| LogSpan {
         agent,
@@ -105,7 +109,7 @@ pub fn report(survey: &Survey, usage: Option<&Usage>) -> UsageReport {
         .filter(|agent| usage.has_data(*agent))
         .map(span)
         .collect();
-    let uses = by_file(survey, usage);
+    let uses = by_file(survey, usage)?;
     let mut skills: BTreeMap<&Path, SkillUsage> = BTreeMap::new();
     for (view, skill) in survey
         .all_skills()
@@ -130,11 +134,11 @@ pub fn report(survey: &Survey, usage: Option<&Usage>) -> UsageReport {
     }
     let mut skills = Vec::from_iter(skills.into_values());
     skills.sort_by_key(|skill| (skill.uses, std::cmp::Reverse(skill.tokens.values().copied().max())));
-    UsageReport {
+    Ok(UsageReport {
         enabled: true,
         logs,
         skills,
-    }
+    })
 }
 
 /// The record brought up to date and stored, unless the reading of logs is off.

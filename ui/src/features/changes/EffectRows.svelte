@@ -1,14 +1,14 @@
 <!-- One outcome for each name and agent. -->
 <script lang="ts">
   import type { Effect } from "../../backend";
-  import { andMore, listed } from "../../parts/format";
+  import { listed } from "../../parts/format";
+  import Long from "../../parts/Long.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
 
   const workspace = useWorkspace();
 
-  const SHOWN = 40;
   const { effects, label }: { effects: Effect[]; label: string } = $props();
 
   /** Agents that fare alike share a row. */
@@ -24,33 +24,34 @@
   });
 </script>
 
-<table class="rows" aria-label={label}>
-  <tbody>
-    {#each rows.slice(0, SHOWN) as { agents, path, before, after }, index (index)}
-      <tr>
-        <th>{listed(agents)}</th>
-        <td>
-          <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
-          {#if after?.cause}<div class="small">{after.cause}</div>{/if}
-        </td>
-        <td class="tight">
-          <div class="line">
-            <span class="end"></span>
-            {#if before && before !== after?.status}<Tag mark={before} /><span
-                class="dim"
-                role="img"
-                aria-label={t("becomes")}
-              >
-                →
-              </span>{/if}
-            <Tag mark={after?.status ?? null} word={after ? undefined : t("Gone")} />
-          </div>
-        </td>
-      </tr>
-    {/each}
-  </tbody>
-</table>
-{#if rows.length > SHOWN}<p class="dim small">{andMore(rows.length - SHOWN)}</p>{/if}
+<Long items={rows}>
+  {#snippet children(shown)}<table class="rows" aria-label={label}>
+      <tbody>
+        {#each shown as { agents, path, before, after }, index (index)}
+          <tr>
+            <th>{listed(agents)}</th>
+            <td>
+              <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
+              {#if after?.cause}<div class="small">{after.cause}</div>{/if}
+            </td>
+            <td class="tight">
+              <div class="line">
+                <span class="end"></span>
+                {#if before && before !== after?.status}<Tag mark={before} /><span
+                    class="dim"
+                    role="img"
+                    aria-label={t("becomes")}
+                  >
+                    →
+                  </span>{/if}
+                <Tag mark={after?.status ?? null} word={after ? undefined : t("Gone")} />
+              </div>
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>{/snippet}
+</Long>
 
 <style>
   table :is(th, td) {

@@ -12,30 +12,28 @@
   const { effects }: { effects: Effect[] } = $props();
 
   const entries = $derived(effects.filter(({ after }) => after?.entry));
+  const isOne = $derived(new Set(effects.map(({ name }) => name)).size === 1);
   const told = $derived(entries.find(({ agent }) => agent === workspace.agent) ?? entries[0]);
 
-  const losses = $derived(effects.filter(({ isLoss }) => isLoss));
-  const others = $derived(effects.filter(({ isLoss }) => !isLoss));
-  const isFolded = $derived(new Set(others.map(({ name }) => name)).size > NAMES_UNFOLDED);
+  /** Verdicts that the rows of the agents do not explain: the agent has the skill, but not plainly. */
+  const caused = $derived(effects.filter(({ after }) => after?.cause));
+  const skills = $derived(new Set(caused.map(({ name }) => name)).size);
 </script>
 
-{#if effects.length > 0}
-  {#if losses.length > 0}<EffectRows effects={losses} label={t("Losses")} />{/if}
-  {#if isFolded}
-    <Disclosure class="card" startsOpen={false}>
-      {#snippet title()}{t("{total} outcomes in which nothing is lost", { total: others.length })}{/snippet}
-      <EffectRows effects={others} label={t("Outcome")} />
-    </Disclosure>
-  {:else if others.length > 0}
-    <EffectRows effects={others} label={t("Outcome")} />
-  {/if}
-  {#if told}<div class="field">
-      <span class="small">
-        {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
-          agent: workspace.nameOf(told.agent),
-          tokens: told.after?.tokens ?? 0,
-        })}
-      </span>
-      <pre class="note">{told.after?.entry?.trimEnd()}</pre>
-    </div>{/if}
+{#if skills > NAMES_UNFOLDED}
+  <Disclosure class="card" startsOpen={false}>
+    {#snippet title()}{t("Why {total, number} skills are not plainly listed", { total: skills })}{/snippet}
+    <EffectRows effects={caused} label={t("Outcome")} />
+  </Disclosure>
+{:else if skills > 0}
+  <EffectRows effects={caused} label={t("Outcome")} />
 {/if}
+{#if told && isOne}<div class="field">
+    <span class="small">
+      {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
+        agent: workspace.nameOf(told.agent),
+        tokens: told.after?.tokens ?? 0,
+      })}
+    </span>
+    <pre class="note">{told.after?.entry?.trimEnd()}</pre>
+  </div>{/if}

@@ -2,11 +2,11 @@
   import type { FileChange, FileChangeKind } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
   import Disclosure from "../../parts/Disclosure.svelte";
-  import { andMore } from "../../parts/format";
+  import Long from "../../parts/Long.svelte";
   import { t } from "../../words";
 
-  const SHOWN = 50;
-  const UNFOLDED = 12;
+  /** A change to this few files shows them at once. */
+  const UNFOLDED = 2;
   const VERBS: Record<FileChangeKind, string> = {
     create: t("Create"),
     edit: t("Edit"),
@@ -17,29 +17,30 @@
     trash: t("Trash"),
     restore: t("Restore"),
   };
-  const { files }: { files: FileChange[] } = $props();
+  const { files, unfolded = UNFOLDED }: { files: FileChange[]; unfolded?: number } = $props();
 </script>
 
 {#snippet list()}
-  {#each files.slice(0, SHOWN) as { kind, path, to, rows }, index (index)}
-    {#snippet title()}<b class="small">{VERBS[kind]}</b>
-      <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
-    {#if rows.length > 0}
-      <Disclosure {title} startsOpen={kind === "edit" && index < 4}>
-        <Diff {rows} />
-      </Disclosure>
-    {:else}
-      <div class="card-head">{@render title()}</div>
-    {/if}
-  {/each}
-  {#if files.length > SHOWN}<div class="card-head dim small">{andMore(files.length - SHOWN)}</div>{/if}
+  <Long items={files}>
+    {#snippet children(shown)}{#each shown as { kind, path, to, rows }, index (index)}
+        {#snippet title()}<b class="small">{VERBS[kind]}</b>
+          <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
+        {#if rows.length > 0}
+          <Disclosure {title} startsOpen={kind === "edit" && index < 4}>
+            <Diff {rows} />
+          </Disclosure>
+        {:else}
+          <div class="card-head">{@render title()}</div>
+        {/if}
+      {/each}{/snippet}
+  </Long>
 {/snippet}
 
-{#if files.length > UNFOLDED}
+{#if files.length > unfolded}
   <Disclosure class="card files" startsOpen={false} children={list}>
     {#snippet title()}{t("{total} changes to files", { total: files.length })}{/snippet}
   </Disclosure>
-{:else}
+{:else if files.length > 0}
   <div class="card files">{@render list()}</div>
 {/if}
 

@@ -23,7 +23,9 @@
     ],
   );
   const roots = $derived(
-    choices.value?.roots.filter(({ root }) => dialog.kind !== "move" || !dialog.skill.startsWith(root)),
+    choices.value?.roots.filter(
+      ({ root }) => dialog.kind !== "move" || !["/", "\\"].some((slash) => dialog.skill.startsWith(root + slash)),
+    ),
   );
   const intent = $derived.by((): Intent | undefined => {
     const { kind, skill } = dialog;

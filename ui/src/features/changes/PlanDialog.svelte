@@ -1,22 +1,22 @@
 <!-- Shows what an intent would do, keeps that current as the user types, and applies exactly what it showed. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { asFailure, ask, type Applied, type HeldPlan, type Intent } from "../../backend";
-  import { andMore } from "../../parts/format";
+  import { asFailure, ask, type AgentId, type Applied, type HeldPlan, type Intent } from "../../backend";
+  import type { Wording } from "../../state/dialog";
   import Modal from "../../parts/Modal.svelte";
   import { oneAtATime } from "../../parts/one-at-a-time";
   import { useApp, useWorkspace } from "../../state/context";
   import { t } from "../../words";
-  import Effects from "./Effects.svelte";
-  import FileChanges from "./FileChanges.svelte";
-  import LeftOutList from "./LeftOutList.svelte";
+  import { strainsBudget } from "./agent-changes";
+  import { Inclusions } from "./inclusions.svelte";
+  import Preview from "./Preview.svelte";
 
   const app = useApp();
   const workspace = useWorkspace();
 
   interface Props {
-    title: string;
-    confirm: string;
+    title: Wording;
+    confirm: Wording;
     /** Missing until the form is filled in. */
     intent: Intent | undefined;
     ondone?: (applied: Applied) => unknown;
@@ -24,12 +24,19 @@
   }
   const { title, confirm, intent, ondone, children }: Props = $props();
 
+  const inclusions = new Inclusions();
+  let thenFit = $state<AgentId>();
   let held = $state.raw<HeldPlan>();
   let refusal = $state<string>();
   let busy = $state(false);
   /** The intent that `held` or `refusal` is about. */
   let answered = $state<string>();
-  const isWorking = $derived(intent !== undefined && answered !== JSON.stringify(intent));
+  const request = $derived(intent && ({ ask: "preview", intent, include: inclusions.ids } as const));
+  const isWorking = $derived(request !== undefined && answered !== JSON.stringify(request));
+
+  /** A count comes from the preview, which knows what is left out. */
+  const worded = (wording: Wording): string =>
+    typeof wording === "string" ? wording : wording(held && !held.empty ? held.preview.skills : undefined);
 
   function refuse(thrown: unknown): void {
     held = undefined;
@@ -38,9 +45,9 @@
 
   const preview = oneAtATime(async () => {
     if (busy) return;
-    const asked = JSON.stringify(intent);
+    const asked = JSON.stringify(request);
     try {
-      held = intent ? await ask({ ask: "preview", intent }) : undefined;
+      held = request && (await ask(request));
       refusal = undefined;
     } catch (thrown) {
       refuse(thrown);
@@ -49,7 +56,7 @@
   });
   let previewed = Promise.resolve();
   $effect(() => {
-    void [JSON.stringify(intent), workspace.revision];
+    void [JSON.stringify(request), workspace.revision];
     previewed = preview();
   });
 
@@ -61,11 +68,13 @@
     try {
       // The props go with the dialog.
       const done = ondone;
+      const agent = held.preview.agents.find((change) => change.agent === thenFit && strainsBudget(change))?.agent;
       const applied = await ask({ ask: "apply", plan: held.plan });
       app.dialog = undefined;
       app.toast = undefined;
       await workspace.settle(applied);
       done?.(applied);
+      if (agent) app.dialog = { kind: "fit", agent };
     } catch (thrown) {
       refuse(thrown);
       busy = false;
@@ -74,8 +83,8 @@
 </script>
 
 <Modal
-  {title}
-  {confirm}
+  title={worded(title)}
+  confirm={worded(confirm)}
   disabled={busy}
   dimmed={!held || held.empty}
   onconfirm={apply}
@@ -87,15 +96,7 @@
     {#if refusal}
       <p class="note bad">{refusal}</p>
     {:else if held}
-      {#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
-      {#if held.preview.headline}<p><b>{held.preview.headline}</b></p>{/if}
-      {#if held.preview.leftOut.length > 0}<LeftOutList skills={held.preview.leftOut} />{/if}
-      {#each held.preview.notes.slice(0, 6) as note, index (index)}<p class="note warn">{note}</p>{/each}
-      {#if held.preview.notes.length > 6}<p class="dim small">{andMore(held.preview.notes.length - 6)}</p>{/if}
-      {#if !held.empty}
-        <Effects effects={held.preview.effects} />
-        <FileChanges files={held.preview.files} />
-      {/if}
+      <Preview {held} {inclusions} bind:thenFit />
     {/if}
   </div>
 </Modal>

@@ -3,16 +3,20 @@
   import { untrack } from "svelte";
   import type { Intent } from "../../backend";
   import { useWorkspace } from "../../state/context";
-  import type { ScopedIntent } from "../../state/dialog";
+  import type { ScopedIntent, Wording } from "../../state/dialog";
   import { t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
 
   const workspace = useWorkspace();
 
-  const { title, confirm, intent }: { title: string; confirm: string; intent: ScopedIntent } = $props();
-  let here = $state(false);
+  const { title, confirm, intent }: { title: Wording; confirm: Wording; intent: ScopedIntent } = $props();
+  let here = $state(untrack(() => intent.scope === "project"));
   let copy = $state(false);
   let agents = $state(untrack(() => ("agents" in intent ? intent.agents : [])));
+
+  const hasChoice = untrack(
+    () => "agents" in intent && (intent.agents.length > 1 || ("copies" in intent && intent.copies !== "the-one-given")),
+  );
 
   const asked = $derived.by((): Intent | undefined => {
     const filled: ScopedIntent = { ...intent, scope: here ? "project" : null };
@@ -23,7 +27,7 @@
 </script>
 
 <PlanDialog {title} {confirm} intent={asked}>
-  {#if "agents" in intent}
+  {#if hasChoice}
     <fieldset class="line wrap" aria-label={t("Agents")}>
       {#each workspace.verifiedAgents as { id, name } (id)}
         <label class="line"><input type="checkbox" value={id} bind:group={agents} /> {name}</label>

@@ -1,11 +1,20 @@
 // What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
 import { ask, LIBRARY } from "../../backend";
-import type { AgentId, Detail, Handle, Intent } from "../../backend";
+import type { AgentId, Applied, Detail, Handle, Intent, Scope } from "../../backend";
 import { skillCount } from "../../parts/format";
+import type { Wording } from "../../state/dialog";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 
-const these = (skills: Handle[]): string => (skills.length === 1 ? t("this skill") : skillCount(skills.length));
+/** Names the skills that the change acts on, and until that is known those that were chosen. */
+export const about =
+  (chosen: Handle[], word: (skills: string) => string): Wording =>
+  (total) => {
+    if (chosen.length === 1) return word(t("this skill"));
+    return word(total === undefined ? t("these skills") : skillCount(total));
+  };
+
+const messages = ({ notes }: Applied): string[] => notes.map(({ message }) => message);
 
 export const perform = (workspace: Workspace, intent: Intent): Promise<void> =>
   workspace.once(JSON.stringify(intent), () => performNow(workspace, intent));
@@ -14,11 +23,11 @@ async function performNow(workspace: Workspace, intent: Intent): Promise<void> {
   workspace.app.toast = undefined;
   const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
   if (!applied) return;
-  workspace.app.tell(applied.change ? applied.notes : [t("There was nothing to change.")]);
+  workspace.app.tell(applied.change ? messages(applied) : [t("There was nothing to change.")]);
   await workspace.settle(applied);
 }
 
-export function confirm(workspace: Workspace, title: string, confirm: string, intent: Intent): void {
+export function confirm(workspace: Workspace, title: Wording, confirm: Wording, intent: Intent): void {
   workspace.app.dialog = { kind: "confirm", title, confirm, intent };
 }
 
@@ -30,13 +39,18 @@ function turn(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<
 
 async function turnNow(workspace: Workspace, way: "undo" | "redo", id?: number): Promise<void> {
   workspace.app.toast = undefined;
-  const change = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
+  const applied = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
   await workspace.refresh();
+  if (!applied?.change) return;
+  const { id: turned, summary } = applied.change;
+  const warnings = applied.notes.filter(({ severity }) => severity === "warning").map(({ message }) => message);
   // The footer tells only of the latest change.
   const inFooter = workspace.overview?.nextRedo ?? workspace.overview?.nextUndo;
-  if (!change || change.id === inFooter?.id) return;
-  const { summary } = change;
-  workspace.app.tell([way === "undo" ? t("Undone: {summary}", { summary }) : t("Redone: {summary}", { summary })]);
+  if (turned === inFooter?.id && warnings.length === 0) return;
+  workspace.app.tell([
+    way === "undo" ? t("Undone: {summary}", { summary }) : t("Redone: {summary}", { summary }),
+    ...warnings,
+  ]);
 }
 export const undo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "undo", id);
 export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "redo", id);
@@ -45,11 +59,12 @@ export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(w
 export async function hide(workspace: Workspace, skills: Handle[], hidden: boolean): Promise<void> {
   const intent = { do: "hide", skills, hidden } as const;
   if (skills.length > 1) {
-    const held = await workspace.app.attempt(ask({ ask: "preview", intent }));
+    const held = await workspace.app.attempt(ask({ ask: "preview", intent, include: [] }));
     if (!held) return;
-    if (held.preview.leftOut.length + held.preview.notes.length > 0) {
-      const which = { skills: these(skills) };
-      const title = hidden ? t("Hide {skills} from the model", which) : t("Show {skills} to the model", which);
+    if (held.preview.left_out.length + held.preview.notes.length > 0) {
+      const title = about(skills, (skills) =>
+        hidden ? t("Hide {skills} from the model", { skills }) : t("Show {skills} to the model", { skills }),
+      );
       return confirm(workspace, title, t("Go ahead"), intent);
     }
   }
@@ -58,15 +73,25 @@ export async function hide(workspace: Workspace, skills: Handle[], hidden: boole
 
 export function trash(workspace: Workspace, skills: Handle[]): void {
   if (skills.length > 0)
-    confirm(workspace, t("Move {skills} to the trash?", { skills: these(skills) }), t("Move to the trash"), {
-      do: "trash",
-      skills,
-    });
+    confirm(
+      workspace,
+      about(skills, (skills) => t("Move {skills} to the trash?", { skills })),
+      t("Move to the trash"),
+      {
+        do: "trash",
+        skills,
+      },
+    );
 }
 
 /** `code` is the check whose fixes to apply; `null` applies all. */
 export function fix(workspace: Workspace, skills: Handle[], code: string | null): void {
-  confirm(workspace, t("Fix {skills}", { skills: these(skills) }), t("Apply the fixes"), { do: "fix", skills, code });
+  confirm(
+    workspace,
+    about(skills, (skills) => t("Fix {skills}", { skills })),
+    t("Apply the fixes"),
+    { do: "fix", skills, code },
+  );
 }
 
 export function trust(workspace: Workspace, agent: AgentId): void {
@@ -79,11 +104,12 @@ export function trust(workspace: Workspace, agent: AgentId): void {
 export function switchTo(workspace: Workspace, on: boolean, skills: Handle[], agent: AgentId): void {
   workspace.app.dialog = {
     kind: "scoped",
-    title: on
-      ? t("Switch on {skills} in {agent}", { skills: these(skills), agent: workspace.nameOf(agent) })
-      : t("Switch off {skills} in {agent}", { skills: these(skills), agent: workspace.nameOf(agent) }),
+    title: about(skills, (skills) => {
+      const which = { skills, agent: workspace.nameOf(agent) };
+      return on ? t("Switch on {skills} in {agent}", which) : t("Switch off {skills} in {agent}", which);
+    }),
     confirm: on ? t("Switch on") : t("Switch off"),
-    intent: { do: "switch", skills, agent, on, scope: null },
+    intent: { do: "switch", skills, copies: "the-one-given", agents: [agent], on, scope: null },
   };
 }
 
@@ -109,32 +135,35 @@ export function prefer(workspace: Workspace, skill: Handle, agent: AgentId): voi
 }
 
 export function share(workspace: Workspace, skills: Handle[], agent: AgentId): void {
-  const intent = { do: "share", skills, agent, scope: null, copy: false } as const;
   workspace.app.dialog = {
     kind: "scoped",
-    title: t("Share {skills} with {agent}", { skills: these(skills), agent: workspace.nameOf(agent) }),
+    title: about(skills, (skills) => t("Share {skills} with {agent}", { skills, agent: workspace.nameOf(agent) })),
     confirm: t("Share"),
-    intent,
+    intent: { do: "share", skills, agents: [agent], scope: null, copy: false },
   };
 }
 
 /** For skills as names, in as many agents as the user ticks. */
 export function switchInAgents(workspace: Workspace, on: boolean, skills: Handle[]): void {
-  const which = { skills: these(skills) };
   workspace.app.dialog = {
     kind: "scoped",
-    title: on ? t("Switch on {skills}", which) : t("Switch off {skills}", which),
+    title: about(skills, (skills) => (on ? t("Switch on {skills}", { skills }) : t("Switch off {skills}", { skills }))),
     confirm: on ? t("Switch on") : t("Switch off"),
-    intent: { do: "switch-in", skills, agents: realAgents(workspace), on, scope: null },
+    intent: { do: "switch", skills, copies: "every-one-of-its-name", agents: realAgents(workspace), on, scope: null },
   };
 }
 
-export function shareWithAgents(workspace: Workspace, skills: Handle[], agents = realAgents(workspace)): void {
+export function shareWithAgents(
+  workspace: Workspace,
+  skills: Handle[],
+  agents = realAgents(workspace),
+  scope: Scope | null = null,
+): void {
   workspace.app.dialog = {
     kind: "scoped",
-    title: t("Share {skills}", { skills: these(skills) }),
+    title: about(skills, (skills) => t("Share {skills}", { skills })),
     confirm: t("Share"),
-    intent: { do: "share-with", skills, agents, scope: null, copy: false },
+    intent: { do: "share", skills, agents, scope, copy: false },
   };
 }
 
@@ -144,11 +173,24 @@ function realAgents(workspace: Workspace): AgentId[] {
 
 /** `replaceDiffering` is for a user who has had the differences in sight. */
 export function keepOne(workspace: Workspace, skills: Handle[], replaceDiffering: boolean): void {
-  confirm(workspace, t("Keep one copy of {skills} for every agent", { skills: these(skills) }), t("Keep one copy"), {
-    do: "keep-one",
-    skills,
-    replaceDiffering,
-  });
+  confirm(
+    workspace,
+    about(skills, (skills) => t("Keep one copy of {skills} for every agent", { skills })),
+    t("Keep one copy"),
+    {
+      do: "keep-one",
+      skills,
+      replaceDiffering,
+    },
+  );
+}
+
+export function mergeCopies(workspace: Workspace, names: string[]): void {
+  const title: Wording = (total) =>
+    total === undefined
+      ? t("Merge identical copies")
+      : t("Merge the identical copies of {skills}", { skills: skillCount(total) });
+  confirm(workspace, title, t("Replace them with links"), { do: "dedupe", names });
 }
 
 export function fit(workspace: Workspace, agent: AgentId): void {

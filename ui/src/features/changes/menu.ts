@@ -53,7 +53,8 @@ export function skillActions(workspace: Workspace, detail: Detail): MenuItem[][]
   if (page) own.push({ label: readOnly ? t("Copy and edit") : t("Edit"), run: () => edit(workspace, detail) });
   if (page && !readOnly) {
     own.push({ label: t("Rename"), run: () => rename(workspace, detail) });
-    own.push(page.hidden ? unhideItem(workspace, [id]) : hideItem(workspace, [id]));
+    const files = workspace.list.withCopies([id]);
+    own.push(page.hidden ? unhideItem(workspace, files) : hideItem(workspace, files));
   }
   const forAgent = verdicts
     .filter(({ agent }) => agent === workspace.agent)

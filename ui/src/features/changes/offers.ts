@@ -1,5 +1,5 @@
 // The buttons for what would change one agent's verdict on a skill.
-import type { Action, Detail, Verdict } from "../../backend";
+import { ask, type Action, type Detail, type Verdict } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
@@ -25,7 +25,15 @@ export interface Offer extends MenuItem {
 
 export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): Offer[] {
   const { agent } = verdict;
-  const skills = [detail.id];
+  const skills = [verdict.skill];
+  // In the matrix, an agent's verdict may be on another copy than the one that is open.
+  const onItsCopy = (action: (copy: Detail) => unknown) => async (): Promise<void> => {
+    const copy =
+      verdict.skill === detail.id
+        ? detail
+        : await workspace.app.attempt(ask({ ask: "detail", skill: verdict.skill, copies: null }));
+    if (copy) action(copy);
+  };
   const who = workspace.nameOf(agent);
   const collides = verdict.namesakes.length > 0;
   const plugin = verdict.plugin ?? "";
@@ -40,13 +48,13 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
     ],
     unhide: [t("Unhide"), () => hide(workspace, skills, false)],
     share: [t("Share with {agent}", { agent: who }), () => share(workspace, skills, agent)],
-    prefer: [t("Use this copy"), () => prefer(workspace, detail.id, agent)],
-    rename: [collides ? t("Keep both, rename this") : t("Rename"), () => rename(workspace, detail, true)],
-    "copy-and-rename": [t("Copy and rename"), () => duplicate(workspace, detail, false, agent)],
+    prefer: [t("Use this copy"), () => prefer(workspace, verdict.skill, agent)],
+    rename: [collides ? t("Keep both, rename this") : t("Rename"), onItsCopy((copy) => rename(workspace, copy, true))],
+    "copy-and-rename": [t("Copy and rename"), onItsCopy((copy) => duplicate(workspace, copy, false, agent))],
     fix: [t("Fix it"), () => fix(workspace, skills, null)],
-    edit: [t("Edit"), () => edit(workspace, detail)],
+    edit: [t("Edit"), onItsCopy((copy) => edit(workspace, copy))],
     trust: [t("Trust the project"), () => trust(workspace, agent)],
-    move: [t("Move to another folder…"), () => move(workspace, detail)],
+    move: [t("Move to another folder…"), onItsCopy((copy) => move(workspace, copy))],
     trash: [t("Move this to the trash"), () => trash(workspace, skills)],
   };
   const meanings: Partial<Record<Action, string>> = { hide: hideMeaning(), "switch-off": switchOffMeaning() };

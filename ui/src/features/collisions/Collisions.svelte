@@ -5,13 +5,13 @@
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
-  import { confirm } from "../changes/actions";
+  import { mergeCopies } from "../changes/actions";
   import Contest from "./Contest.svelte";
 
   const workspace = useWorkspace();
 
   const shown = workspace.summary(workspace.agent);
-  const first = shown ?? workspace.agents.find(({ collisions }) => collisions.length > 0);
+  const first = [shown, ...workspace.agents].find((agent) => agent?.collisions.length) ?? shown;
   let agent = $state(workspace.verifiedOr(first));
   let chosen = $state<string>();
   const answer = live(() => ({ ask: "collisions", agent }));
@@ -33,10 +33,10 @@
         <button
           class="button end"
           onclick={() =>
-            confirm(workspace, t("Merge identical copies"), t("Replace them with links"), {
-              do: "settle-identical",
-              agent,
-            })}
+            mergeCopies(
+              workspace,
+              names.map(({ name }) => name),
+            )}
         >
           {t("Merge identical copies")}
         </button>

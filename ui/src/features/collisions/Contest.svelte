@@ -23,7 +23,7 @@
   const right = $derived(copies[compared] ?? copies[1]);
 
   async function keepBoth({ id }: CollidingCopy): Promise<void> {
-    const detail = await app.attempt(ask({ ask: "detail", skill: id }));
+    const detail = await app.attempt(ask({ ask: "detail", skill: id, copies: null }));
     if (detail) rename(workspace, detail, true);
   }
 

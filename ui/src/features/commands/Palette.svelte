@@ -18,7 +18,9 @@
   const list = useList();
 
   const detail = live(() =>
-    workspace.view === "skills" && list.selected !== undefined ? { ask: "detail", skill: list.selected } : undefined,
+    workspace.view === "skills" && list.selected !== undefined
+      ? { ask: "detail", skill: list.selected, copies: null }
+      : undefined,
   );
   let query = $state("");
   let cursor = $state(0);

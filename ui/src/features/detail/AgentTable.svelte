@@ -1,6 +1,6 @@
 <!-- One skill's row of the matrix, with the causes spelt out. -->
 <script lang="ts">
-  import type { Action, AgentId, Detail } from "../../backend";
+  import type { Action, AgentId, Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
@@ -17,16 +17,18 @@
     "switch-on": t("Switch on"),
   };
   const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
+
+  function way({ skill, through }: Verdict): string {
+    if (skill !== detail.id) return t("It has a copy of its own.");
+    return through ? t("Through a link in {path}.", { path: through }) : "";
+  }
 </script>
 
 <table class="rows" aria-label={t("Other agents")}>
   <tbody>
     {#each detail.verdicts.filter(({ agent }) => agent !== except) as verdict (verdict.agent)}
       {const offer = $derived(offers(workspace, detail, verdict)[0])}
-      {const cause = $derived(
-        (verdict.cause ?? verdict.warnings[0])?.text ??
-          (verdict.through ? t("Through a link in {path}.", { path: verdict.through }) : ""),
-      )}
+      {const cause = $derived((verdict.cause ?? verdict.warnings[0])?.text ?? way(verdict))}
       <tr>
         <th class="tight">{workspace.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>

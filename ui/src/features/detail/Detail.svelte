@@ -26,7 +26,7 @@
   const list = useList();
 
   const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose: () => void } = $props();
-  const answer = live(() => ({ ask: "detail", skill }));
+  const answer = live(() => ({ ask: "detail", skill, copies: agent === null ? "every-one-of-its-name" : null }));
   const shown = $derived(answer.value?.id);
   const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
   const named = live(() => (shown ? { ask: "named", skill: shown } : undefined));

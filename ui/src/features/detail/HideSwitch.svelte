@@ -18,7 +18,7 @@
   const canSwitchOff = $derived(detail.verdicts.some(({ actions }) => actions.includes("switch-off")));
 
   function toggle(): void {
-    const skills = [detail.id];
+    const skills = workspace.list.withCopies([detail.id]);
     if (!detail.owner) {
       void hide(workspace, skills, !hidden);
       return;

@@ -25,7 +25,7 @@
   const given: { skill: Handle; file: string; line?: number } = $props();
   const draft = untrack(() => new Draft(app, given.skill, given.file));
   const { skill, file } = draft;
-  const detail = live(() => ({ ask: "detail", skill }));
+  const detail = live(() => ({ ask: "detail", skill, copies: null }));
   const isOwnFile = $derived(file === (detail.value?.file ?? SKILL_FILE));
   const isMarkdown = /\.md$/i.test(file);
   const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.restedText } : undefined));

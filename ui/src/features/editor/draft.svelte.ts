@@ -112,7 +112,7 @@ export class Draft {
           ask: "perform",
           intent: { do: "save-file", skill, file, text, base: this.#base },
         });
-        this.app.tell(notes);
+        this.app.tell(notes.map(({ message }) => message));
       } catch (thrown) {
         // Reading the other version turns this into a conflict, which shows both.
         if (asFailure(thrown).kind !== "changed") throw thrown;

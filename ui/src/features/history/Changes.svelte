@@ -63,7 +63,7 @@
           </div>
           {#if opened === id}
             <div class="files">
-              <Loaded from={files}>{#snippet children(files)}<FileChanges {files} />{/snippet}</Loaded>
+              <Loaded from={files}>{#snippet children(files)}<FileChanges unfolded={12} {files} />{/snippet}</Loaded>
             </div>
           {/if}
         </li>

@@ -10,7 +10,7 @@
 </script>
 
 <PlanDialog
-  title={t("Export {skills}", { skills: skillCount(skills.length) })}
+  title={(total) => t("Export {skills}", { skills: skillCount(total ?? skills.length) })}
   confirm={t("Export")}
   intent={{ do: "export", skills, to }}
 >

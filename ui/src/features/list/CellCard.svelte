@@ -12,7 +12,7 @@
 
   const { skill, agent, anchor, onclose }: { skill: Handle; agent: AgentId; anchor: HTMLElement; onclose: () => void } =
     $props();
-  const detail = live(() => ({ ask: "detail", skill }));
+  const detail = live(() => ({ ask: "detail", skill, copies: "every-one-of-its-name" }));
   const focusFirst = (actions: HTMLElement): void => actions.querySelector("button")?.focus();
 
   /** The card goes first, so that a dialog can take the focus. */

@@ -12,7 +12,7 @@
 
   const { skills, at }: { skills: Handle[]; at: DOMRect } = $props();
   const isOneFile = $derived(list.withCopies(skills).length === 1);
-  const detail = live(() => (isOneFile && skills[0] ? { ask: "detail", skill: skills[0] } : undefined));
+  const detail = live(() => (isOneFile && skills[0] ? { ask: "detail", skill: skills[0], copies: null } : undefined));
   const groups = $derived(
     !isOneFile ? [bulkActions(workspace, skills)] : detail.value && skillActions(workspace, detail.value),
   );

@@ -44,7 +44,7 @@ function openMenu(list: List): void {
 
 /** A skill that has no file to read cannot be edited, renamed or hidden. */
 async function withFile(workspace: Workspace, row: Row, act: (detail: Detail) => unknown): Promise<void> {
-  const detail = await workspace.app.attempt(ask({ ask: "detail", skill: row.id }));
+  const detail = await workspace.app.attempt(ask({ ask: "detail", skill: row.id, copies: null }));
   if (detail?.page) act(detail);
 }
 

@@ -1,5 +1,7 @@
 <!-- What to do first, across all agents. It is a page, and stands beside a list in which no skill is open. -->
 <script lang="ts">
+  import X from "~icons/lucide/x";
+  import { ask, type Advice } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
   import { skillCount } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
@@ -11,6 +13,16 @@
 
   const total = $derived(workspace.checkup.value?.actions.length);
   const overview = $derived(workspace.overview);
+
+  async function dismiss({ kind, agent, skills }: Advice): Promise<void> {
+    await workspace.app.attempt(ask({ ask: "dismiss", kind, agent, skills }));
+    await workspace.refresh();
+  }
+
+  async function showDismissed(): Promise<void> {
+    await workspace.app.attempt(ask({ ask: "showDismissed" }));
+    await workspace.refresh();
+  }
 
   function headline(): string {
     if (total === undefined) return t("Overview");
@@ -34,15 +46,14 @@
   <div class="columns">
     <section class="field" aria-label={t("Most important first")}>
       <Loaded from={workspace.checkup}>
-        {#snippet children({ actions })}
-          {#if actions.length === 0}
-            <p class="note">
-              {t("Every agent loads all your skills, within its budget, and none holds a key or exists twice.")}
-            </p>
-          {:else}
+        {#snippet children({ actions, dismissed, remarks })}
+          {#if actions.length === 0 && dismissed === 0}
+            <p class="note">{t("No agent rejects a skill or is over its budget, and no skill holds a key.")}</p>
+          {:else if actions.length > 0}
             <h2 class="dim small">{t("Most important first")}</h2>
             <ul class="plain card">
-              {#each actions as { kind, title, gain, step }, index (index)}
+              {#each actions as advice, index (index)}
+                {const { kind, title, gain, step } = $derived(advice)}
                 {const look = $derived(LOOKS[kind])}
                 {const button = $derived(buttonFor(workspace, step))}
                 <li class="line">
@@ -52,9 +63,28 @@
                     <p class="dim">{gain}</p>
                   </div>
                   <button class={["button end", { main: index === 0 }]} onclick={button.run}>{button.label}</button>
-                </li>
-              {/each}
-            </ul>
+                  <button
+                    class="dismiss dim"
+                    title={t("Dismiss")}
+                    aria-label={t("Dismiss: {title}", { title })}
+                    onclick={() => dismiss(advice)}
+                  >
+                    <X aria-hidden="true" />
+                  </button>
+                </li>{/each}
+            </ul>{/if}
+          {#if remarks.length > 0}
+            <h2 class="dim small later">{t("Left as it is")}</h2>
+            {#each remarks as remark (remark)}<p class="dim">{remark}</p>{/each}
+          {/if}
+          {#if dismissed > 0}
+            <p class="later">
+              <button class="link" onclick={showDismissed}>
+                {t("Show {total, plural, one {# dismissed item} other {# dismissed items}} again", {
+                  total: dismissed,
+                })}
+              </button>
+            </p>
           {/if}
         {/snippet}
       </Loaded>
@@ -89,6 +119,17 @@
   }
   li + li {
     border-top: 1px solid var(--line);
+  }
+  .later {
+    margin-top: 12px;
+  }
+  .dismiss {
+    display: grid;
+    place-items: center;
+    flex: none;
+    width: 24px;
+    height: 24px;
+    margin: 0 -6px;
   }
   .icon {
     display: grid;

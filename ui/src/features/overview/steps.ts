@@ -6,12 +6,13 @@ import FolderSync from "~icons/lucide/folder-sync";
 import KeyRound from "~icons/lucide/key-round";
 import Lightbulb from "~icons/lucide/lightbulb";
 import TriangleAlert from "~icons/lucide/triangle-alert";
-import type { AdviceKind, Step } from "../../backend";
+import Unlink from "~icons/lucide/unlink";
+import type { AdviceKind, NextStep } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { confirm, fit, fix, shareWithAgents } from "../changes/actions";
+import { confirm, fit, fix, mergeCopies, shareWithAgents, trash } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   secret: { tone: "bad", icon: KeyRound },
@@ -19,12 +20,15 @@ export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   rejected: { tone: "bad", icon: CircleX },
   "over-budget": { tone: "warn", icon: TriangleAlert },
   "out-of-step": { tone: "warn", icon: FolderSync },
+  "dead-links": { tone: "warn", icon: Unlink },
+  namesakes: { tone: "shadow", icon: Copy },
+  unread: { tone: "hide", icon: EyeOff },
   copies: { tone: "shadow", icon: Copy },
   unshared: { tone: "hide", icon: EyeOff },
   "other-errors": { tone: "off", icon: Lightbulb },
 };
 
-export function buttonFor(workspace: Workspace, step: Step): MenuItem {
+export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
   switch (step.to) {
     case "show-line": {
       const { skill, file, line } = step;
@@ -32,6 +36,16 @@ export function buttonFor(workspace: Workspace, step: Step): MenuItem {
     }
     case "show-problems":
       return { label: t("Show the problems"), run: () => workspace.go("problems") };
+    case "show-skill":
+      return { label: t("Show the skill"), run: () => workspace.showAnywhere(step.skill) };
+    case "show-listing":
+      return { label: t("Show its skills"), run: () => workspace.showList(step.agent) };
+    case "show-collisions":
+      return { label: t("Show the collisions"), run: () => workspace.go("collisions") };
+    case "show-projects":
+      return { label: t("Show the projects"), run: () => workspace.go("projects") };
+    case "trash":
+      return { label: t("Remove…"), run: () => trash(workspace, step.skills) };
     case "fix":
       return { label: t("Fix…"), run: () => fix(workspace, step.skills, null) };
     case "fit":
@@ -46,10 +60,9 @@ export function buttonFor(workspace: Workspace, step: Step): MenuItem {
     case "merge":
       return {
         label: t("Merge copies…"),
-        run: () =>
-          confirm(workspace, t("Merge identical copies"), t("Replace them with links"), { do: "dedupe", names: [] }),
+        run: () => mergeCopies(workspace, step.names),
       };
     case "share":
-      return { label: t("Share…"), run: () => shareWithAgents(workspace, step.skills, step.agents) };
+      return { label: t("Share…"), run: () => shareWithAgents(workspace, step.skills, step.agents, step.scope) };
   }
 }

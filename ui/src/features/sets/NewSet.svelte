@@ -19,8 +19,8 @@
     const folders = list.groups
       .filter(({ kind }, index) => kind !== "built-in" && list.rows.some(({ group }) => group === index))
       .map(({ root, title, path }) => ({ label: `${title} · ${path}`, change: { "add-folder": root } }));
-    const origins = new Set(list.rows.flatMap(({ origin }) => origin ?? []));
-    return [...folders, ...[...origins].map((origin) => ({ label: origin, change: { "add-origin": origin } }))];
+    const origins = new Map(list.rows.flatMap(({ origin }) => (origin ? [[origin.key, origin.title] as const] : [])));
+    return [...folders, ...[...origins].map(([key, label]) => ({ label, change: { "add-origin": key } }))];
   }
 
   const { skills }: { skills: Handle[] } = $props();

@@ -50,12 +50,13 @@
   {intent}
 >
   <Loaded from={answer}>
-    {#snippet children({ budget, skills })}
+    {#snippet children({ budget, skills, obstacle })}
       {const after = $derived({ ...budget, needed: budget.needed - saving })}
       <div class="bars" role="status">
         <span>{t("Now")}</span><Meter {budget} /><b>{number(share(budget))}%</b>
         <span>{t("After")}</span><Meter budget={after} /><b>{number(share(after))}%</b>
       </div>
+      {#if obstacle && chosen.length === 0}<p class="note warn">{obstacle}</p>{/if}
       <p class="dim small">
         {t("The least used come first. Only the agent's own settings change, and no skill's file.")}
       </p>

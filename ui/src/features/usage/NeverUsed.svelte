@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from "svelte/reactivity";
   import { VList } from "virtua/svelte";
-  import type { LogSpan } from "../../backend";
+  import type { AgentId, LogSpan, Unused } from "../../backend";
   import { day, listed, number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
@@ -11,19 +11,23 @@
   import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
-  import { confirm, switchInAgents, trash } from "../changes/actions";
+  import { about, confirm, switchInAgents, trash } from "../changes/actions";
   import { hideMeaning, switchOffMeaning } from "../changes/meanings";
-  import { savingIn, unusedOf } from "./unused";
 
   const workspace = useWorkspace();
 
-  const answer = live(() => ({ ask: "usage" }));
+  const answer = live(() => ({ ask: "unused" }));
   const ticked = new SvelteSet<string>();
   let query = $state("");
-  const all = $derived(unusedOf(answer.value?.skills ?? []));
+  /** Each agent has a prompt of its own, so a saving is never summed over agents. */
+  const savingIn = (agent: AgentId, skills: Unused[]): number =>
+    skills.reduce((sum, { tokens }) => sum + (tokens[agent] ?? 0), 0);
+
+  const all = $derived(answer.value?.skills ?? []);
   const shown = $derived(
     all.filter(({ name, paths }) => fold([name, ...paths].join("\n")).includes(fold(query.trim()))),
   );
+  const takenByAll = $derived(shown.filter(({ spared }) => spared === null));
   const chosen = $derived(shown.filter(({ name }) => ticked.has(name)));
   const files = $derived(chosen.flatMap(({ files }) => files));
   const agents = $derived(workspace.agents.filter(({ id }) => savingIn(id, all) > 0));
@@ -38,15 +42,20 @@
 
   function tickAll(on: boolean): void {
     ticked.clear();
-    if (on) for (const { name } of shown) ticked.add(name);
+    if (on) for (const { name } of takenByAll) ticked.add(name);
   }
 
   function hide(): void {
-    confirm(workspace, t("Hide {skills} from the model?", { skills: skillCount(chosen.length) }), t("Hide them"), {
-      do: "hide",
-      skills: files,
-      hidden: true,
-    });
+    confirm(
+      workspace,
+      about(files, (skills) => t("Hide {skills} from the model?", { skills })),
+      t("Hide them"),
+      {
+        do: "hide",
+        skills: files,
+        hidden: true,
+      },
+    );
   }
 
   const showCosts = (): void => workspace.go("prompt");
@@ -77,7 +86,7 @@
       {:else}
         <div class="about stack">
           <p class="dim">
-            {t("No log shows these skills, or an identical copy, being loaded. A new skill is here too.")}
+            {t("No log shows these skills, or an identical copy, being loaded in any project.")}
             {t("Logs read: {logs}.", { logs: listed(logs.map(span)) })}
           </p>
           <TextBox placeholder={t("Search skills")} aria-label={t("Search skills")} bind:value={query} />
@@ -86,16 +95,22 @@
           <label class="line">
             <input
               type="checkbox"
-              checked={shown.length > 0 && chosen.length === shown.length}
+              disabled={takenByAll.length === 0}
+              checked={takenByAll.length > 0 && takenByAll.every(({ name }) => ticked.has(name))}
               onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
             />
-            <b>{t("All {total}", { total: number(shown.length) })}</b>
+            <b>{t("All {total}", { total: number(takenByAll.length) })}</b>
+            {#if takenByAll.length < shown.length}<span class="dim small clip">
+                {t("Without {total, number} that are new, in git or called by a used skill", {
+                  total: shown.length - takenByAll.length,
+                })}
+              </span>{/if}
             <span class="end dim small">{t("Tokens a turn in")}</span>
           </label>
           {#each agents as { id, name } (id)}<span class="figure dim clip">{name}</span>{/each}
         </div>
         <VList data={shown} getKey={({ name }) => name} itemSize={32} style="flex: 1; height: auto">
-          {#snippet children({ name, files: [first = ""], paths, tokens })}
+          {#snippet children({ name, files: [first = ""], paths, tokens, spared })}
             <div class="row">
               <div class="line">
                 <input
@@ -105,7 +120,11 @@
                   onchange={() => toggle(ticked, name)}
                 />
                 <button class="link" onclick={() => workspace.showAnywhere(first)}>{name}</button>
-                <span class="path clip">{paths.join(", ")}</span>
+                {#if spared}<span class="fixed small spared" data-tone="off">{spared}</span>{/if}<span
+                  class="path clip"
+                >
+                  {paths.join(", ")}
+                </span>
               </div>
               {#each agents as { id } (id)}<span class="figure dim">{tokens[id] ?? "–"}</span>{/each}
             </div>
@@ -151,6 +170,10 @@
     flex: none;
     padding: 0 24px;
     border-bottom: 1px solid var(--line);
+  }
+  .spared {
+    padding: 0 6px;
+    border-radius: 4px;
   }
   .figure {
     text-align: right;

@@ -196,8 +196,8 @@ impl Agent for Claude {
         (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::bare_entry(skill).encode_utf16().count() as u32)
     }
 
-    fn make_room(&self, plan: &mut Planner, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
-        let file = personal_file(plan.place, Scope::User);
+    fn make_room(&self, plan: &mut Planner, scope: Scope, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
+        let file = personal_file(plan.place, scope);
         edits::editing(plan, |edits| {
             for (skills, value) in [(name_only, "name-only"), (unlisted, "user-invocable-only")] {
                 for skill in skills {

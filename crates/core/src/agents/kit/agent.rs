@@ -181,6 +181,11 @@ pub trait Agent: Sync {
         Err(self.cannot(say!("switch a plugin")))
     }
 
+    /// Whether its switch is a key in the skill's own file.
+    fn switches_in_the_skill(&self) -> bool {
+        false
+    }
+
     /// Whether a project's own settings can switch off one of the user's skills.
     fn switches_per_project(&self) -> bool {
         false
@@ -196,8 +201,8 @@ pub trait Agent: Sync {
         None
     }
 
-    /// Makes room in the listing through the user's settings, and leaves the skills callable.
-    fn make_room(&self, _: &mut Planner, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
+    /// Makes room in the listing through its settings, and leaves the skills callable.
+    fn make_room(&self, _: &mut Planner, _: Scope, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
         Err(self.cannot(say!("list a skill by its name alone")))
     }
 

@@ -98,7 +98,15 @@ impl SettingsEdits<'_, '_> {
                     .map_err(|reason| unusable(path, reason.line, reason.told()))?;
                 let text = self.plan.read_if_present(path)?.map(String::from_utf8).transpose();
                 let text = text.map_err(|_| unusable(path, None, say!("it is not UTF-8")))?;
-                let saved = settings.value.as_object().cloned().unwrap_or_default();
+                let as_rewritten = text
+                    .as_deref()
+                    .filter(|_| dialect != Dialect::Yaml)
+                    .and_then(json_text::parse);
+                let saved = as_rewritten
+                    .unwrap_or(settings.value)
+                    .as_object()
+                    .cloned()
+                    .unwrap_or_default();
                 slot.insert(OpenFile {
                     text,
                     dialect,

@@ -1,7 +1,6 @@
 //! A skill as a name: its copies, its figures and the user's note on it.
 
 use crate::base::error::Result;
-use crate::changes::across;
 use crate::model::AgentId;
 use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey, likeness};
@@ -43,12 +42,12 @@ pub struct Figures {
 pub fn of(survey: &Survey, skill: &Handle) -> Result<Named> {
     let target = survey.target(skill)?;
     let mut files: BTreeMap<(bool, &Path), (&Path, Vec<AgentId>)> = BTreeMap::new();
-    for (agent, skill) in across::copies_of(survey, &target) {
+    for (view, skill) in survey.copies_of(&target) {
         let (_, users) = files
             .entry((skill.real != target.real, &skill.real))
             .or_insert((&skill.path, Vec::new()));
         if skill.is_usable() {
-            users.push(agent);
+            users.push(view.agent);
         }
     }
     let disk = survey.disk.fresh();
@@ -70,8 +69,11 @@ pub fn of(survey: &Survey, skill: &Handle) -> Result<Named> {
     })
 }
 
-pub fn figures(survey: &Survey, usage: Option<&Usage>) -> HashMap<String, Figures> {
-    let uses = usage.map(|usage| tally::by_file(survey, usage)).unwrap_or_default();
+pub fn figures(survey: &Survey, usage: Option<&Usage>) -> Result<HashMap<String, Figures>> {
+    let uses = usage
+        .map(|usage| tally::by_file(survey, usage))
+        .transpose()?
+        .unwrap_or_default();
     let mut names: HashMap<&str, BTreeSet<&Path>> = HashMap::new();
     for (_, skill) in survey.all_skills() {
         names.entry(&skill.name).or_default().insert(&skill.real);
@@ -102,5 +104,5 @@ pub fn figures(survey: &Survey, usage: Option<&Usage>) -> HashMap<String, Figure
         };
         (name.to_owned(), figures)
     };
-    names.into_par_iter().map(of_name).collect()
+    Ok(names.into_par_iter().map(of_name).collect())
 }

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Language, say};
 use crate::base::reason::Code;
 use crate::base::{paths, secrets, sentences, text};
+use crate::changes::Copies;
 use crate::edit::unsaved;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Node, Value, edit, repair};
@@ -70,7 +71,7 @@ pub fn apart(place: &Place) -> Survey {
 impl Inspection {
     pub fn of(place: &Place, skill: &Handle) -> Result<Self> {
         let survey = apart(place);
-        let detail = of(&survey, skill)?;
+        let detail = of(&survey, skill, Copies::TheOneGiven)?;
         let review = findings::review(&survey, skill, None)?;
         let told = detail
             .page
@@ -198,7 +199,8 @@ fn words(items: &[Node]) -> Option<Vec<&str>> {
         .collect()
 }
 
-pub fn of(survey: &Survey, handle: &Handle) -> Result<Detail> {
+/// `copies` says which of them the verdicts are on.
+pub fn of(survey: &Survey, handle: &Handle, copies: Copies) -> Result<Detail> {
     let target = survey.target(handle)?;
     let disk = survey.disk.fresh();
     let real = &target.real;
@@ -210,6 +212,7 @@ pub fn of(survey: &Survey, handle: &Handle) -> Result<Detail> {
         size: disk.about(at).map_or(0, |about| about.len()),
         unsaved: kept.iter().any(|record| *record.path == **at),
     };
+    let origins = Origins::read(survey);
     let own = paths::file_name(real);
     let mut page = None;
     let mut unreadable = None;
@@ -234,11 +237,12 @@ pub fn of(survey: &Survey, handle: &Handle) -> Result<Detail> {
         link_to: is_linked.then(|| survey.place.show(real)),
         origin: survey
             .verdicts(real)
-            .find_map(|(view, skill)| Origins::read(survey).of(skill, view.root_of(skill))),
+            .find_map(|(view, skill)| origins.of(skill, view.root_of(skill)))
+            .map(|origin| survey.place.word(origin)),
         owner: survey.owner(real).map(|root| survey.place.word(root.heading())),
         read_only: crate::disk::built_in::holds(real)
             || disk.about(real).is_some_and(|about| about.permissions().readonly()),
-        verdicts: crate::advice::verdicts::verdicts(survey, handle)?,
+        verdicts: crate::advice::verdicts::verdicts(survey, handle, copies)?,
         page,
         unreadable,
         more_files: listed.len().saturating_sub(FILES_SHOWN),

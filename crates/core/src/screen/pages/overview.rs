@@ -12,6 +12,7 @@ use crate::model::{AgentId, Budget, Skill, View};
 use crate::os::files;
 use crate::os::place::Place;
 use crate::screen::scanned::{self, Scanned};
+use crate::sources::origins::Origins;
 use crate::store::config::Theme;
 use crate::store::notices;
 use crate::survey::{Handle, Survey};
@@ -167,6 +168,9 @@ pub fn of(scanned: &Scanned, window: WindowFacts, quick: bool) -> Overview {
 
     let told = |error: Error| place.word(error.phrase());
     let mut troubles = Vec::from_iter(scanned.config_fault.clone());
+    if !quick {
+        troubles.extend(Origins::read(survey).errors.into_iter().map(told));
+    }
     let mut next = |direction| or_trouble(turn::next(place, direction), place, &mut troubles);
     let next_undo = next(Direction::Undo);
     let next_redo = next(Direction::Redo);
@@ -232,7 +236,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
     let agent = view.agent;
     AgentSummary {
         total: view.skills.len(),
-        listed: view.skills.iter().filter(|skill| skill.entry.is_some()).count(),
+        listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
         budget: view.budget,
         plugins: view.plugins.clone(),

@@ -53,7 +53,7 @@ pub struct Row {
     /// In the matrix, the other files of its name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(optional, as = "Option<_>")]
-    pub copies: Vec<Handle>,
+    pub copies: Vec<RowCopy>,
     /// How many copies it shadows.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -61,7 +61,22 @@ pub struct Row {
     /// The package, plugin or repository that it came from.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
-    pub origin: Option<String>,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct Origin {
+    /// The same in every language.
+    key: String,
+    title: String,
+}
+
+/// Another file of a row's name.
+#[derive(Clone, PartialEq, Serialize, TS)]
+pub struct RowCopy {
+    id: Handle,
+    description: Arc<str>,
+    group: usize,
 }
 
 /// The rows from `start` on replace all but the last `keep` of those that the window has.
@@ -165,7 +180,7 @@ fn group_of_root(survey: &Survey, root: &Root) -> Group {
     }
 }
 
-fn bare_row(skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row {
+fn bare_row(skill: &Skill, root: &Root, group: usize, origins: &Origins, language: Language) -> Row {
     let shown = crate::base::secrets::mask(skill.described());
     let whole = skill
         .description
@@ -182,7 +197,10 @@ fn bare_row(skill: &Skill, root: &Root, group: usize, origins: &Origins) -> Row 
         tokens: skill.tokens(),
         copies: Vec::new(),
         wins: None,
-        origin: origins.of(skill, root),
+        origin: origins.of(skill, root).map(|origin| Origin {
+            key: origin.english(),
+            title: origin.to(language),
+        }),
     }
 }
 
@@ -203,7 +221,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
             _ => None,
         },
         wins: wins.get(skill.path.as_os_str()).copied(),
-        ..bare_row(skill, view.root_of(skill), skill.root, origins)
+        ..bare_row(skill, view.root_of(skill), skill.root, origins, place.language)
     };
     Table {
         groups: view.roots.iter().map(|root| group_of_root(survey, root)).collect(),
@@ -270,7 +288,13 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
         Some(Row {
             cells,
             tokens: seen().map(|(_, skill)| skill.tokens()).max()?,
-            ..bare_row(skill, root, group_of[root.path.as_os_str()], origins)
+            ..bare_row(
+                skill,
+                root,
+                group_of[root.path.as_os_str()],
+                origins,
+                survey.place.language,
+            )
         })
     };
     let mut rows: Vec<_> = by_file
@@ -320,7 +344,11 @@ fn folded(rows: Vec<Row>) -> Vec<Row> {
             }
         }
         row.tokens = row.tokens.max(copy.tokens);
-        row.copies.push(copy.id);
+        row.copies.push(RowCopy {
+            id: copy.id,
+            description: copy.description,
+            group: copy.group,
+        });
     }
     rows.into_iter().flatten().collect()
 }

@@ -30,7 +30,7 @@ pub fn setup(place: &Place) -> Result<TriggerSetup> {
     let settings = Config::load(place)?.triggers;
     Ok(TriggerSetup {
         // A bad address or a locked keychain must not shut the form. Asking the model reports either.
-        has_key: settings.ask == Whom::Model && endpoint::has_key(place, &settings.endpoint).unwrap_or(false),
+        has_key: settings.ask == Whom::Model && endpoint::has_key(&settings.endpoint).unwrap_or(false),
         runnable: AgentId::all()
             .filter(|agent| agent.rules().headless().is_some())
             .collect(),
@@ -40,7 +40,7 @@ pub fn setup(place: &Place) -> Result<TriggerSetup> {
 
 /// For the endpoint in the settings.
 pub fn store_key(place: &Place, key: Option<&str>) -> Result<()> {
-    endpoint::store_key(place, &Config::load(place)?.triggers.endpoint, key)
+    endpoint::store_key(&Config::load(place)?.triggers.endpoint, key)
 }
 
 #[derive(Serialize, TS)]

@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::model::{AgentId, Status};
+use crate::model::{Skill, View};
 use crate::survey::{Handle, Survey};
 use crate::usage::tally::UsageReport;
 use crate::usage::{Usage, Uses};
@@ -19,12 +20,14 @@ pub struct AgentUses {
 
 pub fn of_skill(survey: &Survey, record: &Usage, skill: &Handle) -> Result<Vec<AgentUses>> {
     let real = survey.target(skill)?.real;
-    let uses = survey.verdicts(&real).map(|(view, skill)| AgentUses {
-        agent: view.agent,
-        status: skill.status,
-        uses: record.of(survey, view)(skill),
-    });
-    Ok(uses.collect())
+    let uses = |(view, skill): (&View, &Skill)| {
+        Ok(AgentUses {
+            agent: view.agent,
+            status: skill.status,
+            uses: record.of(survey, view)?(skill),
+        })
+    };
+    survey.verdicts(&real).map(uses).collect()
 }
 
 /// How many names of listed skills no log shows being loaded. `None` without logs.

@@ -2,13 +2,14 @@
 //!
 //! Every agent counts, whether or not it is on this machine, so that all machines come to the same answer.
 
-use super::Manifest;
+use super::{Manifest, Synced};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
 use crate::os::place::Place;
-use crate::sources::record::{self, InstallRecord};
+use crate::sources::private::Private;
+use crate::sources::record::{self, InstallRecord, Originals};
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::store::sets::Sets;
 use rayon::prelude::*;
@@ -44,6 +45,8 @@ pub struct Kept {
     pub twins: Vec<PathBuf>,
     pub unlike: Vec<PathBuf>,
     pub tree: Tree,
+    /// What stays on this machine, apart from caches.
+    pub private: Vec<Private>,
     pub digest: String,
     /// Its record's, while its files are as they were restored.
     pub locked_hash: Option<String>,
@@ -67,6 +70,10 @@ pub struct Holdings {
     pub records: HashMap<PathBuf, InstallRecord>,
     /// Skills that a manifest cannot hold: single files, odd names, and a project's links to elsewhere.
     pub strays: BTreeSet<PathBuf>,
+    /// Whether a skill's private files count as part of it.
+    pub with_private: bool,
+    /// The files that the store has of each name. One that the user has included stays so.
+    pinned: BTreeMap<String, Originals>,
 }
 
 impl Holdings {
@@ -85,6 +92,8 @@ impl Holdings {
             copies: BTreeMap::new(),
             records,
             strays: BTreeSet::new(),
+            with_private: false,
+            pinned: BTreeMap::new(),
         };
         let mut by_folder = BTreeMap::new();
         for view in &views {
@@ -181,7 +190,7 @@ impl Holdings {
         let Some((first, others)) = copies.split_first() else {
             return Ok(None);
         };
-        let tree = self.read(&first.folder)?;
+        let (tree, private) = self.read(name, &first.folder)?;
         let digest = record::digest_of(&tree);
         let record = self.records.get(&first.folder);
         let restored = record.filter(|record| record.locked_hash.is_some() && record::digest(&record.files) == digest);
@@ -192,9 +201,10 @@ impl Holdings {
             unlike: Vec::new(),
             digest,
             tree,
+            private,
         };
         for other in others {
-            if record::digest_of(&self.read(&other.folder)?) == kept.digest {
+            if record::digest_of(&self.read(name, &other.folder)?.0) == kept.digest {
                 kept.twins.push(other.folder.clone());
                 kept.held.agents.extend(&other.agents);
                 kept.held.off.extend(&other.off);
@@ -205,14 +215,39 @@ impl Holdings {
         Ok(Some(kept))
     }
 
+    pub fn with_store(self, synced: &Synced) -> Self {
+        Self {
+            pinned: synced.skills.clone(),
+            ..self
+        }
+    }
+
     /// A home's skill must stand alone on another machine. A project's links travel with the project.
-    fn read(&self, folder: &Path) -> Result<Tree> {
-        let links = if self.scope == Scope::User {
-            Links::Followed
-        } else {
-            Links::Kept
+    fn read(&self, name: &str, folder: &Path) -> Result<(Tree, Vec<Private>)> {
+        if self.scope == Scope::Project || self.with_private {
+            let links = if self.scope == Scope::User {
+                Links::Followed
+            } else {
+                Links::Kept
+            };
+            return Ok((
+                tree::as_installed(tree::read_on(&self.disk, folder, links)?),
+                Vec::new(),
+            ));
+        }
+        let known = [
+            self.pinned.get(name),
+            self.records.get(folder).map(|record| &record.files),
+        ];
+        let is_shared = |path: &str| {
+            known
+                .iter()
+                .flatten()
+                .any(|files| files.contains_key(path) || tree::below(files, path).next().is_some())
         };
-        tree::read_on(&self.disk, folder, links).map(tree::as_installed)
+        let (tree, mut private) = tree::read_to_share(&self.disk, folder, is_shared)?;
+        private.retain(|file| !file.is_cache);
+        Ok((tree::as_installed(tree), private))
     }
 
     /// The root for a skill's one copy: the narrowest that all these agents read, or else the shared one.

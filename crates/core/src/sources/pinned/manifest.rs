@@ -8,7 +8,6 @@ use crate::model::AgentId;
 use crate::os::place::Place;
 use crate::sources::address;
 use crate::sources::source::{Source, without_secrets};
-use crate::sources::tree;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Not;
@@ -125,7 +124,7 @@ impl Manifest {
 
     /// Whether a skill's folder can have this name on every system, and stay directly in its root.
     pub fn allows_name(name: &str) -> bool {
-        tree::is_portable(name) && !name.starts_with('.')
+        crate::base::paths::is_name_on_windows(name) && !name.starts_with('.')
     }
 
     pub fn fault(&self) -> Option<Phrase> {

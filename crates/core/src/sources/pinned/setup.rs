@@ -141,7 +141,8 @@ impl Setup {
     }
 
     pub fn holdings(&self, disk: &Disk, place: &Place) -> Result<Holdings> {
-        Holdings::of(disk, place, self.scope, record::by_folder(place)?)
+        let synced = Synced::of(disk, place, self.top())?;
+        Ok(Holdings::of(disk, place, self.scope, record::by_folder(place)?)?.with_store(&synced))
     }
 
     /// The skill's files in the store, if it is stored.

@@ -74,7 +74,7 @@ impl Family {
         let place = plan.place;
         for (folder, _) in (self.own_folders)(&plan.disk, place) {
             for file in markdown_agents_naming(&plan.disk, &folder, old) {
-                plan.note(say!(
+                plan.warn(say!(
                     "{path} has a permission for {old}. Change it there by hand.",
                     old,
                     path = place.show(&file)

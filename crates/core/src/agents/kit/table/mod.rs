@@ -186,6 +186,10 @@ impl Agent for Table {
         self.switches.on(self, edits, skill, scope)
     }
 
+    fn switches_in_the_skill(&self) -> bool {
+        matches!(self.switches, Switches::InSkill(_))
+    }
+
     fn switches_per_project(&self) -> bool {
         self.switches.is_per_project()
     }

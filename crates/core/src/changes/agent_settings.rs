@@ -1,9 +1,10 @@
-//! Switching a whole plugin off and on in an agent's own settings.
+//! Changes to an agent's settings that concern no one skill: plugins, trust and roots.
 
-use super::PlanBuilder;
+use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, say};
 use crate::model::{AgentId, Scope};
+use crate::survey::Handle;
 
 pub(super) fn switch_plugin(
     builder: &mut PlanBuilder,
@@ -17,6 +18,7 @@ pub(super) fn switch_plugin(
         return Err(Error::Refused(say!("{name} has no plugin {plugin}.", name, plugin)));
     };
     if was_on != on {
+        builder.expected.anything = true;
         write_plugin_switch(builder, agent, plugin, on, scope)?;
         builder.plan.note(say!(
             "This goes for all that the plugin brings, such as hooks and MCP servers, and not only for its skills."
@@ -53,4 +55,29 @@ fn write_plugin_switch(
         name = agent.title(),
         plugin
     )))
+}
+
+pub(super) fn trust(builder: &mut PlanBuilder, agent: AgentId) -> Result<Phrase> {
+    builder.expected.anything = true;
+    agent.rules().trust(&mut builder.plan)?;
+    let name = agent.title();
+    let project = builder.survey.place.show_from_home(&builder.survey.place.project);
+    builder.plan.warn(say!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
+    Ok(say!("Trusted {project} in {name}", project, name))
+}
+
+pub(super) fn add_root(builder: &mut PlanBuilder, agent: AgentId, root: &Handle) -> Result<Phrase> {
+    let added = builder
+        .survey
+        .place
+        .added
+        .iter()
+        .find(|path| Handle::text_of(path) == root.text());
+    let folder = added.cloned().map_or_else(|| builder.survey.root(root), Ok)?;
+    agent.rules().add_root(&mut builder.plan, &folder)?;
+    Ok(say!(
+        "Added {path} to {agent}'s settings",
+        path = builder.show(&folder),
+        agent = agent.title()
+    ))
 }

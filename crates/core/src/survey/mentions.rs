@@ -1,37 +1,26 @@
-//! Warns where a skill that stays on calls one that goes off.
+//! Which skills name other skills in their text.
 
-use super::PlanBuilder;
-use crate::base::language::say;
+use super::Survey;
 use crate::model::Skill;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The most callers that a preview names.
-const CALLERS_SHOWN: usize = 10;
-
-pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>) {
-    let survey = builder.survey;
-    let staying: BTreeMap<_, &Skill> = survey
+/// For each skill in use that `is_caller`, those of `names` that it calls.
+pub fn calls(
+    survey: &Survey,
+    is_caller: impl Fn(&Skill) -> bool,
+    names: &BTreeSet<String>,
+) -> BTreeMap<String, Vec<String>> {
+    let callers = survey
         .all_skills()
-        .filter(|(_, skill)| skill.is_usable() && !going.contains(&skill.name))
-        .map(|(_, skill)| (&skill.real, skill))
-        .collect();
+        .filter(|(_, skill)| !names.is_empty() && skill.is_usable() && is_caller(skill));
+    let callers: BTreeMap<_, _> = callers.map(|(_, skill)| (&skill.real, &skill.name)).collect();
     // The checks report a file that cannot be read.
-    let calls_of = |(_, skill): (_, &Skill)| {
-        let called = called_in(&survey.disk.read_text(&skill.real).ok()?, going);
-        (!called.is_empty()).then(|| (skill.name.clone(), called))
+    let calls_of = |(real, name): (&std::path::PathBuf, &String)| {
+        let called = called_in(&survey.disk.read_text(real).ok()?, names);
+        (!called.is_empty()).then(|| (name.clone(), called))
     };
-    let calls: BTreeMap<_, _> = staying.into_par_iter().filter_map(calls_of).collect();
-    for (name, called) in calls.into_iter().take(CALLERS_SHOWN) {
-        builder.plan.note(match &called[..] {
-            [called] => say!("{name} stays on, and mentions {called}, which goes off.", name, called),
-            _ => say!(
-                "{name} stays on, and mentions skills that go off: {called}.",
-                name,
-                called = called.join(", ")
-            ),
-        });
-    }
+    callers.into_par_iter().filter_map(calls_of).collect()
 }
 
 fn is_in_a_name(c: char) -> bool {

@@ -1,0 +1,224 @@
+//! Advice on what keeps skills from loading as they should.
+
+use super::projects::ProjectSummary;
+use super::{AdviceKind, Adviser, NextStep};
+use crate::base::error::Result;
+use crate::base::language::{Phrase, say};
+use crate::base::reason::Code;
+use crate::changes::fit;
+use crate::checks::{Report, Severity};
+use crate::model::{Skill, Status, View};
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+/// More skills than this with a key are one piece of advice.
+const SECRETS_NAMED: usize = 3;
+
+impl<'a> Adviser<'a> {
+    pub(super) fn secrets(&mut self) {
+        let holders: Vec<_> = self
+            .reports
+            .iter()
+            .filter_map(|report| Some((report, report.findings.iter().find(|finding| finding.code == "secret")?)))
+            .collect();
+        let gain = || say!("It is sent to the model whenever the skill is used.");
+        if holders.len() > SECRETS_NAMED {
+            let title = say!("{count} skills hold a key or token", count = holders.len());
+            self.advise(AdviceKind::Secret, title, gain(), NextStep::ShowProblems)
+                .skills = holders.iter().map(|(report, _)| report.name.clone()).collect();
+            return;
+        }
+        for (report, finding) in holders {
+            let step = NextStep::ShowLine {
+                skill: report.skill.clone(),
+                file: finding.file.clone(),
+                line: finding.line,
+            };
+            self.advise(
+                AdviceKind::Secret,
+                say!("{name} holds a key or token", name = report.name),
+                gain(),
+                step,
+            )
+            .skills = vec![report.name.clone()];
+        }
+    }
+
+    pub(super) fn settings(&mut self, view: &View) {
+        let is_grave = |code| {
+            matches!(
+                code,
+                Code::SettingsFatal | Code::SettingsUnparsable | Code::SettingsVoided
+            )
+        };
+        if let Some(problem) = view.problems.iter().find(|problem| is_grave(problem.code)) {
+            let title = say!("{agent} cannot use its settings", agent = view.agent.title());
+            self.advise(
+                AdviceKind::Settings,
+                title,
+                view.agent.explain(problem, &self.survey.place),
+                NextStep::ShowProblems,
+            )
+            .agent = Some(view.agent);
+        }
+    }
+
+    fn real_file(&self, report: &Report) -> Option<std::path::PathBuf> {
+        Some(self.survey.target(&report.skill).ok()?.real)
+    }
+
+    /// Returns their real files.
+    pub(super) fn rejected(&mut self) -> HashSet<&'a Path> {
+        let rejections: Vec<_> = self
+            .survey
+            .all_skills()
+            .filter(|(view, skill)| view.agent.is_verified() && skill.status == Status::Rejected)
+            .collect();
+        let mut files = HashSet::new();
+        let mut names = Vec::new();
+        for (_, skill) in &rejections {
+            if files.insert(&*skill.real) {
+                names.push(skill.name.clone());
+            }
+        }
+        let Some((view, cause)) = rejections
+            .first()
+            .and_then(|(view, skill)| Some((view, skill.reason.as_ref()?)))
+        else {
+            return files;
+        };
+        let agents: BTreeSet<_> = rejections.iter().map(|(view, _)| view.agent).collect();
+        let has_fix = |report: &&Report| {
+            report
+                .findings
+                .iter()
+                .any(|finding| finding.severity == Severity::Error && finding.fix.is_some())
+        };
+        let is_rejected = |report: &&Report| self.real_file(report).is_some_and(|real| files.contains(&*real));
+        let fixable: Vec<_> = self
+            .reports
+            .iter()
+            .filter(has_fix)
+            .filter(is_rejected)
+            .map(|report| report.skill.clone())
+            .collect();
+        let title = match agents.len() {
+            1 => say!(
+                "{agent} rejects {names}",
+                agent = view.agent.title(),
+                names = Phrase::skills(&names)
+            ),
+            count => say!(
+                "{count} of your agents reject {names}",
+                count,
+                names = Phrase::skills(&names)
+            ),
+        };
+        let fix = NextStep::Fix {
+            skills: fixable.clone(),
+        };
+        let can_fix = !fixable.is_empty() && self.does_something(&fix);
+        let gain = match if can_fix { fixable.len() } else { 0 } {
+            _ if names.len() == 1 => view.agent.explain(cause, &self.survey.place),
+            0 => say!("They load once their frontmatter is mended by hand."),
+            count => say!("A fix that needs no guess is ready for {count} of them.", count),
+        };
+        let step = if can_fix { fix } else { NextStep::ShowProblems };
+        let advice = self.advise(AdviceKind::Rejected, title, gain, step);
+        advice.skills = names;
+        advice.agent = (agents.len() == 1).then_some(view.agent);
+        files
+    }
+
+    pub(super) fn budget(&mut self, view: &View) -> Result<()> {
+        let Some(budget) = view.budget.filter(|budget| budget.needed > budget.limit) else {
+            return Ok(());
+        };
+        let is_cut = |skill: &&Skill| {
+            skill
+                .reason
+                .as_ref()
+                .is_some_and(|reason| matches!(reason.code, Code::NoRoom | Code::Shortened | Code::LeftOut))
+        };
+        let names: Vec<_> = view
+            .skills
+            .iter()
+            .filter(is_cut)
+            .map(|skill| skill.name.clone())
+            .collect();
+        let agent = view.agent;
+        let title = say!(
+            "{agent} is at {share}% of its budget",
+            agent = agent.title(),
+            share = budget.share()
+        );
+        let (gain, step) = match fit::obstacle_in(self.survey, view)? {
+            Some(obstacle) => (obstacle, NextStep::ShowListing { agent }),
+            None => (
+                say!(
+                    "It cuts {names} short. Make room from those that you use least instead.",
+                    names = Phrase::skills(&names)
+                ),
+                NextStep::Fit { agent },
+            ),
+        };
+        let advice = self.advise(AdviceKind::OverBudget, title, gain, step);
+        advice.skills = names;
+        advice.agent = Some(agent);
+        Ok(())
+    }
+
+    pub(super) fn out_of_step(&mut self, projects: &[ProjectSummary]) {
+        for project in projects.iter().filter(|project| !project.out_of_step.is_empty()) {
+            let title = say!("{project} is out of step with its sets", project = project.name);
+            let gain = say!(
+                "Using them again switches {names}.",
+                names = Phrase::skills(&project.out_of_step)
+            );
+            let step = NextStep::UseSets {
+                project: project.id.clone(),
+                sets: project.sets.clone(),
+            };
+            let step = if self.does_something(&step) {
+                step
+            } else {
+                NextStep::ShowProjects
+            };
+            self.advise(AdviceKind::OutOfStep, title, gain, step)
+                .skills
+                .clone_from(&project.out_of_step);
+        }
+    }
+
+    pub(super) fn other_errors(&mut self, rejected: &HashSet<&Path>) {
+        let has_error = |report: &&Report| {
+            report
+                .findings
+                .iter()
+                .any(|finding| finding.severity == Severity::Error && finding.code != "secret")
+        };
+        let is_told = |report: &&Report| self.real_file(report).is_some_and(|real| rejected.contains(&*real));
+        let reports: Vec<_> = self
+            .reports
+            .iter()
+            .filter(has_error)
+            .filter(|report| !is_told(report))
+            .collect();
+        if reports.is_empty() {
+            return;
+        }
+        let affected = reports
+            .iter()
+            .flat_map(|report| &report.findings)
+            .flat_map(|finding| &finding.agents);
+        let gain = if affected.into_iter().any(|agent| self.survey.view(*agent).is_ok()) {
+            say!("Your agents may misread them, and others may drop them.")
+        } else {
+            say!("Only agents that you do not have drop or misread them.")
+        };
+        let names: Vec<_> = reports.iter().map(|report| report.name.clone()).collect();
+        let title = say!("There are errors in {names}", names = Phrase::skills(&names));
+        self.advise(AdviceKind::OtherErrors, title, gain, NextStep::ShowProblems)
+            .skills = names;
+    }
+}

@@ -1,0 +1,166 @@
+//! What a kind of change works with.
+
+use super::Proposal;
+use super::batch::Batch;
+use super::follow::Relocation;
+use super::machine::Machine;
+use super::outcome::Outcomes;
+use super::verify::Expected;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::edit::{Planner, trash};
+use crate::frontmatter::edit::{self, New};
+use crate::model::{AgentId, Scope, View};
+use crate::os::place::Place;
+use crate::sources::record::RecordChanges;
+use crate::store::sets::Sets;
+use crate::survey::{Handle, Survey, Target};
+use std::path::{Path, PathBuf};
+
+pub struct PlanBuilder<'a> {
+    /// From before the plan.
+    pub survey: &'a Survey,
+    pub machine: &'a Machine<'a>,
+    /// Its place is the survey's, except inside `at_place`.
+    pub plan: Planner<'a>,
+    pub batch: &'a mut Batch,
+    pub expected: Expected,
+    pub installs: RecordChanges,
+    pub relocation: Option<Relocation>,
+    /// The real files of the skills that it acts on, as they are before it.
+    pub subjects: Vec<PathBuf>,
+    /// How many of the first steps come from the journal, and bring back a state exactly as it was.
+    pub replayed: usize,
+}
+
+impl<'a> PlanBuilder<'a> {
+    pub fn new(survey: &'a Survey, machine: &'a Machine<'a>, plan: Planner<'a>, batch: &'a mut Batch) -> Self {
+        Self {
+            survey,
+            machine,
+            replayed: plan.steps().len(),
+            plan,
+            batch,
+            expected: Expected::default(),
+            installs: RecordChanges::default(),
+            relocation: None,
+            subjects: Vec::new(),
+        }
+    }
+
+    pub fn finish(self, summary: Phrase, outcomes: Outcomes) -> Proposal {
+        Proposal {
+            plan: self.plan.finish(summary),
+            left_out: self.batch.left_out(),
+            subjects: self.subjects,
+            outcomes,
+            elsewhere: None,
+        }
+    }
+
+    pub fn subject(&mut self, handle: &Handle) -> Result<Target> {
+        let target = self.survey.target(handle)?;
+        self.subjects.push(target.real.clone());
+        Ok(target)
+    }
+
+    /// For a skill whose own files change. What they then say stands.
+    pub fn edit(&mut self, target: &Target) {
+        self.warn_if_owned(target);
+        self.expected.edited.insert(self.survey.extent(&target.real));
+    }
+
+    /// Moves what is at `path` to the trash, with agents expected to lose it. Returns the item's id.
+    pub fn trash(&mut self, path: &Path, name: &str) -> Result<String> {
+        self.expected.removed.insert(self.plan.disk.real(path));
+        trash::put(&mut self.plan, path, name)
+    }
+
+    /// Does some of the work as if it were asked for in another project.
+    pub fn at_place<T>(&mut self, place: &'a Place, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.plan.place, place);
+        let result = work(self);
+        self.plan.place = own;
+        result
+    }
+
+    /// The agent's view of the planned state. A project's settings are judged as they will be once it is trusted.
+    pub fn look(&self, agent: AgentId, scope: Option<Scope>) -> View {
+        let mut place = self.plan.place.clone();
+        if scope == Some(Scope::Project) {
+            place.trusted = Some(true);
+        } else if place.trusted.is_none() {
+            place.trusted = self.survey.view(agent).ok().map(|view| view.trusted);
+        }
+        agent.look(&self.plan.disk, &place)
+    }
+
+    pub fn set_field(&mut self, file: &Path, key: &str, new: New) -> Result<()> {
+        let before = self.plan.read(file)?;
+        let after = edit::in_skill(&before, key, new).map_err(|reason| Error::Uneditable {
+            path: file.to_owned(),
+            reason,
+        })?;
+        self.plan.replace(file, Some(before), after)
+    }
+
+    /// The agents shown whose rules we know from running them.
+    pub fn real_agents(&self) -> Vec<AgentId> {
+        AgentId::recorded()
+            .filter(|agent| self.survey.view(*agent).is_ok())
+            .collect()
+    }
+
+    pub fn show(&self, path: &Path) -> String {
+        self.survey.place.show(path)
+    }
+
+    pub fn sets(&self) -> Result<Sets> {
+        Sets::on(&self.plan.disk, self.plan.place)
+    }
+
+    pub fn change_sets<T>(&mut self, change: impl FnOnce(&mut Sets) -> T) -> Result<T> {
+        let old = self.sets()?;
+        let mut new = old.clone();
+        let result = change(&mut new);
+        if new != old {
+            self.plan.save(&Sets::file(self.plan.place), &new)?;
+        }
+        Ok(result)
+    }
+
+    pub fn warn_of_built_in_name(&mut self, name: &str) {
+        for agent in self
+            .survey
+            .agents()
+            .into_iter()
+            .filter(|agent| agent.about().built_in.contains(&name))
+        {
+            self.plan
+                .warn(say!("It replaces {agent}'s own {name}.", name, agent = agent.title()));
+        }
+    }
+
+    pub fn warn_if_owned(&mut self, target: &Target) {
+        if let Some(owner) = self.survey.owner(&target.real) {
+            self.plan.warn(say!(
+                "{name} belongs to something else ({owner}), whose next update will overwrite this change.",
+                name = target.name,
+                owner = owner.heading()
+            ));
+        }
+    }
+}
+
+/// One skill by its name, several by their number.
+pub fn names<'t>(targets: impl IntoIterator<Item = &'t Target>) -> Phrase {
+    Phrase::skills(targets.into_iter().map(|target| &target.name))
+}
+
+/// One agent by its name, several by their number.
+pub fn agent_names(agents: impl IntoIterator<Item = AgentId>) -> Phrase {
+    match Vec::from_iter(std::collections::BTreeSet::from_iter(agents))[..] {
+        [only] => only.title(),
+        ref agents => say!("{count} agents", count = agents.len()),
+    }
+}

@@ -1,0 +1,89 @@
+//! The one place where links, switches and our records follow what a change has moved, renamed or removed.
+
+mod excludes;
+mod links;
+mod manifest;
+mod records;
+mod switches;
+
+pub use links::{mend_links_inside, renamed};
+pub use manifest::InManifest;
+
+use super::builder::PlanBuilder;
+use super::machine::{Reach, Reached};
+use super::outcome::Outcomes;
+use crate::base::error::Result;
+use crate::edit::step::{Content, Step};
+use crate::model::{AgentId, Skill};
+use crate::survey::Target;
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+/// A skill that is renamed, or moved to another root.
+pub struct Relocation {
+    pub target: Target,
+    /// Its real folder or loose file, before and after. The kind has planned that move.
+    pub from: PathBuf,
+    pub to: PathBuf,
+    /// Its new name, which the links to it take too.
+    pub name: Option<String>,
+}
+
+/// One agent's verdict in one project on the skill that is relocated.
+struct Sighting {
+    /// An index into the machine's places.
+    place: usize,
+    agent: AgentId,
+    skill: Skill,
+    has_namesake: bool,
+}
+
+/// Adds the steps on users' files. Returns the outcome of the whole.
+pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Outcomes> {
+    let reached = Reached::by(builder, reach);
+    let takes_away = |step: &Step| match step {
+        Step::Put { before, after, .. } => after.is_none() && !matches!(before, Some(Content::Folder { .. })),
+        Step::Move { .. } => true,
+    };
+    if builder.relocation.is_some() || builder.plan.steps().iter().any(takes_away) {
+        let sightings = scan_with_every_agent(builder, &reached);
+        let locations = links::follow(builder, &reached.disk, &sightings)?;
+        switches::follow_relocation(builder, &reached.disk, &sightings, &locations)?;
+    }
+    excludes::follow(builder)?;
+    let outcomes = Outcomes::of(builder, &reached);
+    Ok(if switches::keep_as_they_were(builder, &outcomes)? {
+        Outcomes::of(builder, &reached)
+    } else {
+        outcomes
+    })
+}
+
+/// Adds the steps on our own records, and on the project's manifest.
+pub fn in_records(builder: &mut PlanBuilder, in_manifest: InManifest) -> Result<()> {
+    manifest::follow(builder, in_manifest);
+    records::follow(builder)
+}
+
+/// Links in the folders of agents that are not shown must not break either. The disk notes each link that a scan meets.
+fn scan_with_every_agent(builder: &PlanBuilder, reached: &Reached) -> Vec<Sighting> {
+    let places = &builder.machine.trusted;
+    let subject = builder.relocation.as_ref().map(|relocation| &relocation.target.real);
+    let sighting = |(place, agent): (usize, AgentId)| {
+        let view = agent.look(&reached.disk, &places[place]);
+        let skill = view.skill(subject?)?;
+        let is_namesake =
+            |other: &Skill| other.name == skill.name && other.real != skill.real && other.status.is_accepted();
+        Some(Sighting {
+            place,
+            agent,
+            has_namesake: view.skills.iter().any(is_namesake),
+            skill: skill.clone(),
+        })
+    };
+    let pairs = reached
+        .places
+        .iter()
+        .flat_map(|&place| AgentId::all().map(move |agent| (place, agent)));
+    Vec::from_iter(pairs).into_par_iter().filter_map(sighting).collect()
+}

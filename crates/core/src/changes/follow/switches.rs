@@ -1,0 +1,160 @@
+//! A skill that was off stays off, and one that was on stays on, whatever becomes of its name and its place.
+
+use super::Sighting;
+use crate::agents::Renaming;
+use crate::base::error::Result;
+use crate::changes::builder::PlanBuilder;
+use crate::changes::outcome::Outcomes;
+use crate::changes::switch;
+use crate::disk::{Disk, Node};
+use crate::edit::{Moves, Planner};
+use crate::model::{AgentId, Scope};
+use crate::os::place::Place;
+use crate::store::sets::ProjectSets;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// Rewrites the entries that name a relocated skill. `files` are the ways to it, before and after.
+pub(super) fn follow_relocation(
+    builder: &mut PlanBuilder,
+    before: &Disk,
+    sightings: &[Sighting],
+    files: &[(PathBuf, PathBuf)],
+) -> Result<()> {
+    let Some(relocation) = &builder.relocation else {
+        return Ok(());
+    };
+    let own = files
+        .iter()
+        .find(|(old, _)| *old == relocation.target.path)
+        .map(|(_, new)| new.clone());
+    if relocation.name.is_some() {
+        builder.plan.focus_on(own);
+    }
+    let real = Moves::of(builder.plan.steps()).destination(&relocation.target.real);
+    let places = &builder.machine.trusted;
+    let moved = before.with_plan_of(&builder.plan.disk);
+    let mut new_names = HashMap::new();
+    for Sighting {
+        place, agent, skill, ..
+    } in sightings
+    {
+        let new_name = || {
+            agent
+                .look(&moved, &places[*place])
+                .skill(&real)
+                .map(|next| next.name.clone())
+        };
+        new_names.entry((agent, &skill.path)).or_insert_with(new_name);
+    }
+    // The user's own settings speak for every project, so a namesake in any of them keeps its entries.
+    let shared: HashSet<_> = sightings
+        .iter()
+        .filter(|one| one.has_namesake)
+        .map(|one| one.agent)
+        .collect();
+    let mut records = ProjectSets::all(&builder.plan.disk, builder.plan.place)?;
+    for in_project in sightings.chunk_by(|one, other| one.place == other.place) {
+        let place = &places[in_project[0].place];
+        let renamings = Vec::from_iter(in_project.iter().map(|Sighting { agent, skill, .. }| {
+            let new = new_names[&(agent, &skill.path)]
+                .as_deref()
+                .filter(|new| *new != skill.name);
+            (
+                *agent,
+                Renaming {
+                    files,
+                    names: new.map(|new| (&*skill.name, new)),
+                    name_shared: shared.contains(agent),
+                },
+            )
+        }));
+        builder.at_place(place, |builder| rewrite(&mut builder.plan, &renamings))?;
+        if let Some((file, record)) = records.iter_mut().find(|(_, record)| *record.project == place.project) {
+            let old = record.clone();
+            follow_in_sets(record, place, &moved, &renamings)?;
+            if *record != old {
+                builder.plan.save(file, record)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn rewrite(plan: &mut Planner, renamings: &[(AgentId, Renaming)]) -> Result<()> {
+    renamings
+        .iter()
+        .try_for_each(|(agent, renaming)| agent.rules().follow(plan, renaming))
+}
+
+/// What we wrote for a project's sets is known from copies of its settings, so those change as the settings do.
+fn follow_in_sets(
+    record: &mut ProjectSets,
+    place: &Place,
+    disk: &Disk,
+    renamings: &[(AgentId, Renaming)],
+) -> Result<()> {
+    for (agent, renaming) in renamings {
+        let Some((old, new)) = renaming.names else { continue };
+        let lists = [&mut record.off, &mut record.kept_on]
+            .into_iter()
+            .filter_map(|lists| lists.get_mut(agent.id()));
+        for names in lists.filter(|names| names.contains(old)) {
+            names.retain(|name| renaming.name_shared || name != old);
+            names.insert(new.to_owned());
+        }
+    }
+    for is_with_ours in [true, false] {
+        let mut copies: Vec<(&Path, &mut String)> = Vec::new();
+        for file in &mut record.files {
+            let copy = if is_with_ours {
+                Some(&mut file.with)
+            } else {
+                file.without.as_mut()
+            };
+            copies.extend(copy.map(|copy| (&*file.path, copy)));
+        }
+        let mut scratch = Planner::new(place, disk);
+        for (path, copy) in &copies {
+            scratch.disk.pretend(path, Some(Node::File(copy.as_bytes().into())));
+        }
+        if !copies.is_empty() {
+            rewrite(&mut scratch, renamings)?;
+        }
+        for (path, copy) in copies {
+            *copy = String::from_utf8_lossy(&scratch.read(path)?).into_owned();
+        }
+    }
+    Ok(())
+}
+
+/// Writes the switches that no entry could carry along, as for a copy that becomes a link. Returns whether there were any.
+pub(super) fn keep_as_they_were(builder: &mut PlanBuilder, outcomes: &Outcomes) -> Result<bool> {
+    let mut wanted: BTreeMap<_, (HashSet<PathBuf>, _)> = BTreeMap::new();
+    for (outcome, violation) in outcomes.violations() {
+        if let Some(switch) = &violation.switch {
+            let key = (
+                outcome.place,
+                outcome.agent,
+                !switch.on,
+                switch.scope == Some(Scope::Project),
+            );
+            wanted
+                .entry(key)
+                .or_insert((HashSet::new(), violation))
+                .0
+                .insert(switch.real.clone());
+        }
+    }
+    for (&(place, agent, is_off, in_project), (files, violation)) in &wanted {
+        let scope = in_project.then_some(Scope::Project);
+        // A switch that the agent refuses leaves its violation standing.
+        let written = builder.at_place(&builder.machine.trusted[place], |builder| {
+            switch::write_switches(builder, agent, files, !is_off, scope)
+        });
+        if let Err(error) = written {
+            builder.leave_out_cause_of(&violation.real, &violation.name, error)?;
+        }
+    }
+    Ok(!wanted.is_empty())
+}

@@ -1,0 +1,191 @@
+//! Every project on this machine, and a quick way to judge a plan in all of them.
+//!
+//! Scanning every skill for every agent in every project would take seconds. Skills of different names have no say in
+//! each other's status, so a plan is judged on a disk that hides the skills which it does not concern.
+
+use super::builder::PlanBuilder;
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::disk::Disk;
+use crate::edit::is_settings_file;
+use crate::edit::step::{Content, Step};
+use crate::model::{Skill, View};
+use crate::os::place::Place;
+use crate::projects::git::{Git, Repository};
+use crate::store::OwnFiles;
+use crate::survey::Survey;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+/// Whose verdicts a change can alter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Those of the skills that it touches or switches, and of their namesakes, in any project.
+    Skills,
+    /// Any in its project, in those above and below that, and in its worktrees.
+    Project,
+    Everything,
+}
+
+pub struct Machine<'a> {
+    /// Every project with the open one first, and the home, which stands for all other folders.
+    pub places: Vec<Place>,
+    /// The same as they are once trusted, since their switches count from then on.
+    pub trusted: Vec<Place>,
+    pub git: Git<'a>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn of(open: &'a Survey) -> Result<Self> {
+        let mut folders = crate::projects::all(&open.place)?;
+        folders.insert(open.disk.real(&open.place.home));
+        folders.remove(&open.place.project);
+        let places = Vec::from_iter(
+            [&open.place.project]
+                .into_iter()
+                .chain(&folders)
+                .map(|folder| open.place.in_project(folder)),
+        );
+        Ok(Self {
+            trusted: places.iter().map(Place::as_trusted).collect(),
+            places,
+            git: Git::new(&open.place),
+        })
+    }
+
+    pub fn home(&self) -> &Place {
+        self.trusted
+            .iter()
+            .rfind(|place| !place.is_in_project(&place.project))
+            .unwrap_or(&self.trusted[0])
+    }
+}
+
+/// The part of the machine that one plan can alter.
+pub struct Reached {
+    /// As it is before the plan.
+    pub disk: Disk,
+
+    /// Indices into the machine's places.
+    pub places: Vec<usize>,
+}
+
+impl Reached {
+    pub fn by(builder: &PlanBuilder, reach: Reach) -> Self {
+        let survey = builder.survey;
+        let ours = OwnFiles::of(&survey.place);
+        let is_seen = |step: &&Step| !step.paths().all(|path| ours.hold(path));
+        let steps = Vec::from_iter(builder.plan.steps().iter().filter(is_seen));
+        let is_reached = |index: &usize| match reach {
+            _ if steps.is_empty() => false,
+            Reach::Project => are_related(&builder.plan.disk, &survey.place, &builder.machine.places[*index]),
+            Reach::Skills | Reach::Everything => true,
+        };
+        let places = Vec::from_iter((0..builder.machine.places.len()).filter(is_reached));
+        let hides_skills = reach == Reach::Skills && !places.is_empty();
+        let disk = if hides_skills {
+            concerned_only(builder, &steps, &ours)
+        } else {
+            survey.disk.aside()
+        };
+        Self { disk, places }
+    }
+}
+
+fn are_related(disk: &Disk, one: &Place, other: &Place) -> bool {
+    let git_folder = |place: &Place| Repository::around(disk, &place.project).map(|repository| repository.common);
+    one.project.starts_with(&other.project)
+        || other.project.starts_with(&one.project)
+        || git_folder(one).is_some_and(|own| Some(own) == git_folder(other))
+}
+
+fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Disk {
+    let survey = builder.survey;
+    let before = survey.disk.aside();
+    let is_folder = |step: &&&Step| matches!(step, Step::Put { before, after, .. } if matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. })));
+    let written = Vec::from_iter(
+        steps
+            .iter()
+            .filter(|step| !is_folder(step))
+            .flat_map(|step| step.paths()),
+    );
+    let touched = written
+        .iter()
+        .flat_map(|path| [path.to_path_buf(), before.real(path), builder.plan.disk.real(path)]);
+    let touched = Vec::from_iter(touched.chain(builder.subjects.iter().cloned()));
+    let mut names = names_at(survey, &touched);
+    let concerned = only(survey, &names);
+    // A skill may come by a new name, and an entry in the settings may switch more than was meant.
+    let writes_settings = written.iter().any(|path| is_settings_file(path, ours));
+    let after = if writes_settings { &before } else { &concerned }.with_plan_of(&builder.plan.disk);
+    let news = |view: &View| {
+        let is_as_before = |skill: &Skill| {
+            let mut known = survey.verdicts(&skill.real).filter(|(own, _)| own.agent == view.agent);
+            known.any(|(_, old)| (&old.name, old.status, old.is_off()) == (&skill.name, skill.status, skill.is_off()))
+        };
+        view.agent
+            .look(&after, &survey.place)
+            .skills
+            .into_iter()
+            .filter(|skill| !is_as_before(skill))
+            .map(|skill| skill.name)
+            .collect::<Vec<_>>()
+    };
+    let count = names.len();
+    names.extend(survey.views.par_iter().flat_map(news).collect::<Vec<_>>());
+    if names.len() == count {
+        concerned
+    } else {
+        only(survey, &names)
+    }
+}
+
+/// The names of the skills that lie at or below these real paths, or hold one.
+fn names_at(survey: &Survey, reals: &[PathBuf]) -> HashSet<String> {
+    let tops: HashSet<&OsStr> = reals.iter().map(|path| path.as_os_str()).collect();
+    let holders: HashSet<&OsStr> = reals
+        .iter()
+        .flat_map(|path| paths::folders_above(path.as_os_str()))
+        .collect();
+    let is_touched = |skill: &&Skill| {
+        let holds_one = paths::is_skill_md(&skill.real) && holders.contains(paths::parent(&skill.real).as_os_str());
+        holds_one || skill.real.ancestors().any(|above| tops.contains(above.as_os_str()))
+    };
+    let touched: Vec<&Skill> = survey
+        .views
+        .par_iter()
+        .flat_map_iter(|view| view.skills.iter().filter(is_touched))
+        .collect();
+    touched.into_iter().map(|skill| skill.name.clone()).collect()
+}
+
+/// The survey's disk, on which its roots show only the skills of these names. Whatever it has not seen shows too.
+pub fn only(survey: &Survey, names: &HashSet<String>) -> Disk {
+    let disk = survey.disk.aside();
+    let mut kept = HashSet::default();
+    for (_, skill) in names.iter().flat_map(|name| survey.named(name)) {
+        for way in skill.locations().chain([&skill.real]).flat_map(|path| path.ancestors()) {
+            if !kept.insert(way) {
+                break;
+            }
+        }
+    }
+    let mut hidden: HashMap<PathBuf, HashSet<&OsStr>> = HashMap::default();
+    for view in &survey.views {
+        for skills in view.skills.chunk_by(|one, other| one.root == other.root) {
+            let root = &view.root_of(&skills[0]).path;
+            let entries = skills
+                .iter()
+                .filter_map(|skill| skill.path.strip_prefix(root).ok()?.iter().next());
+            hidden.entry(disk.real(root)).or_default().extend(entries);
+        }
+    }
+    for at in kept.into_iter().map(|way: &Path| disk.locate(way)) {
+        if let (Some(entries), Some(name)) = (hidden.get_mut(paths::parent(&at)), at.file_name()) {
+            entries.remove(name);
+        }
+    }
+    disk.hiding(&hidden)
+}

@@ -1,0 +1,214 @@
+//! What a plan does to each agent in each project, by the agents' real rules on the state that it would leave.
+
+use super::builder::PlanBuilder;
+use super::machine::Reached;
+use super::verify::{self, Violation};
+use crate::disk::Disk;
+use crate::edit::{Moves, trash};
+use crate::model::{AgentId, Skill, View};
+use crate::os::place::Place;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// One agent's view from one project, before a plan and after it.
+pub struct Comparison<'a> {
+    pub place: &'a Place,
+    pub before: &'a View,
+    pub after: &'a View,
+    /// As the plan would leave it.
+    disk: &'a Disk,
+    moves: &'a Moves,
+    trash: &'a Path,
+    by_file: HashMap<&'a Path, &'a Skill>,
+}
+
+/// The names that change, with a renamed skill under its new one.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, ts_rs::TS)]
+pub struct NameChanges {
+    /// The agent can use them now, and could not afterwards.
+    pub lost: BTreeSet<String>,
+    pub gained: BTreeSet<String>,
+    /// It keeps them, but no longer tells the model.
+    pub unlisted: BTreeSet<String>,
+    pub relisted: BTreeSet<String>,
+    /// Another file comes to stand for them.
+    pub replaced: BTreeSet<String>,
+}
+
+pub struct Outcome {
+    /// An index into the machine's places.
+    pub place: usize,
+    pub agent: AgentId,
+    pub names: NameChanges,
+    /// How many more skills the model is told of, if the agent has room for all.
+    pub more_listed: isize,
+    pub alters_budget: bool,
+    /// The plan gives the project something that the agent first asks trust for.
+    pub costs_trust: bool,
+    pub violations: Vec<Violation>,
+}
+
+#[derive(Default)]
+pub struct Outcomes {
+    pub places: Vec<Place>,
+    /// Only those in which something changes.
+    pub all: Vec<Outcome>,
+    pub merged: BTreeSet<PathBuf>,
+}
+
+impl Outcomes {
+    pub fn of(builder: &PlanBuilder, reached: &Reached) -> Self {
+        let PlanBuilder {
+            survey,
+            machine,
+            expected,
+            ..
+        } = builder;
+        let planned = reached.disk.with_plan_of(&builder.plan.disk);
+        let moves = Moves::of(builder.plan.steps());
+        let trash = trash::real_folder(&survey.place);
+        let outcome = |(index, agent): (usize, AgentId)| {
+            let views = |place| [&reached.disk, &planned].map(|disk| agent.look(disk, place));
+            let place = &machine.places[index];
+            let [before, after] = views(place);
+            let comparison = Comparison::new(place, [&before, &after], &planned, &moves, &trash);
+            let costs_trust = before.trusted && !after.trusted;
+            let mut violations = if costs_trust {
+                Vec::new()
+            } else {
+                verify::violations(expected, &comparison)
+            };
+            // A switch or a skill that waits for trust must come through the change too.
+            if !after.trusted {
+                let [before, after] = views(&machine.trusted[index]);
+                violations.extend(verify::violations(
+                    expected,
+                    &Comparison::new(place, [&before, &after], &planned, &moves, &trash),
+                ));
+            }
+            Outcome {
+                place: index,
+                agent,
+                names: comparison.names(&expected.merged),
+                more_listed: after.listed() as isize - before.listed() as isize,
+                alters_budget: before.budget.is_some()
+                    && (before.budget != after.budget || !claims(&before).eq(claims(&after))),
+                costs_trust,
+                violations,
+            }
+        };
+        let pairs = reached
+            .places
+            .iter()
+            .flat_map(|&index| survey.views.iter().map(move |view| (index, view.agent)));
+        let all = Vec::from_iter(pairs)
+            .into_par_iter()
+            .map(outcome)
+            .filter(|outcome| !outcome.is_empty())
+            .collect();
+        Self {
+            places: machine.places.clone(),
+            all,
+            merged: expected.merged.clone(),
+        }
+    }
+
+    pub fn violations(&self) -> impl Iterator<Item = (&Outcome, &Violation)> {
+        self.all
+            .iter()
+            .flat_map(|outcome| outcome.violations.iter().map(move |violation| (outcome, violation)))
+    }
+}
+
+/// All that decides which skills get room in a listing.
+fn claims(view: &View) -> impl Iterator<Item = (&String, &PathBuf, u32)> {
+    view.skills
+        .iter()
+        .filter(|skill| skill.claim > 0)
+        .map(|skill| (&skill.name, &skill.path, skill.claim))
+}
+
+impl Outcome {
+    fn is_empty(&self) -> bool {
+        let keeps_figures = self.more_listed == 0 && !self.alters_budget;
+        keeps_figures && self.names == NameChanges::default() && !self.costs_trust && self.violations.is_empty()
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        place: &'a Place,
+        [before, after]: [&'a View; 2],
+        disk: &'a Disk,
+        moves: &'a Moves,
+        trash: &'a Path,
+    ) -> Self {
+        Self {
+            place,
+            before,
+            after,
+            disk,
+            moves,
+            trash,
+            by_file: after.by_file(),
+        }
+    }
+
+    /// What a skill becomes: the same file wherever it has moved, or else the one that its location then leads to.
+    pub fn successor(&self, before: &Skill) -> Option<&'a Skill> {
+        let moved = self.moves.destination(&before.real);
+        let same_file = self.by_file.get(&*moved).filter(|_| !moved.starts_with(self.trash));
+        let in_its_place = || {
+            before
+                .locations()
+                .find_map(|path| self.by_file.get(&*self.disk.real(path)))
+        };
+        same_file.or_else(in_its_place).copied()
+    }
+
+    /// `merged` are the real files that give way to an identical copy.
+    pub fn names(&self, merged: &BTreeSet<PathBuf>) -> NameChanges {
+        let usable_before = || self.before.skills.iter().filter(|skill| skill.is_usable());
+        let mut copies: HashMap<&String, usize> = HashMap::default();
+        usable_before().for_each(|skill| *copies.entry(&skill.name).or_default() += 1);
+        let mut had = HashSet::default();
+        let mut listed_before = HashSet::default();
+        let mut kept = HashSet::default();
+        for skill in usable_before() {
+            let successor = self.successor(skill).filter(|next| next.is_usable());
+            let is_one_for_one = |next: &&Skill| copies[&skill.name] == 1 && !copies.contains_key(&next.name);
+            let renamed = successor
+                .filter(is_one_for_one)
+                .filter(|next| !next.also_at.contains(&skill.path));
+            let name = &renamed.unwrap_or(skill).name;
+            had.insert(name);
+            listed_before.extend(skill.entry.is_some().then_some(name));
+            if merged.contains(&skill.real)
+                || successor.is_some_and(|next| next.real == self.moves.destination(&skill.real))
+            {
+                kept.insert(name);
+            }
+        }
+        let usable = || self.after.skills.iter().filter(|skill| skill.is_usable());
+        let has: HashSet<_> = usable().map(|skill| &skill.name).collect();
+        let listed: HashSet<_> = usable()
+            .filter(|skill| skill.entry.is_some())
+            .map(|skill| &skill.name)
+            .collect();
+        let staying = |only: &HashSet<&String>, but_not: &HashSet<&String>| {
+            let names = only
+                .difference(but_not)
+                .filter(|name| had.contains(**name) && has.contains(**name));
+            names.map(|name| (*name).clone()).collect()
+        };
+        NameChanges {
+            lost: had.difference(&has).map(|name| (*name).clone()).collect(),
+            gained: has.difference(&had).map(|name| (*name).clone()).collect(),
+            unlisted: staying(&listed_before, &listed),
+            relisted: staying(&listed, &listed_before),
+            replaced: staying(&had, &kept),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! How each kind of change batches, where it is planned from and how far it reaches.
+
+use super::Intent;
+use super::batch::Batching;
+use super::follow::InManifest;
+use super::machine::Reach;
+use crate::base::error::{Error, Result};
+use crate::base::language::say;
+use crate::model::{AgentId, Scope};
+use crate::sources::pinned;
+use crate::survey::{Handle, Survey};
+
+pub struct Policy<'a> {
+    pub batching: Batching,
+    pub reach: Reach,
+    pub manifest: InManifest,
+    viewpoint: Viewpoint<'a>,
+}
+
+enum Viewpoint<'a> {
+    OpenProject,
+    Project(&'a Handle),
+    Home,
+    /// The open project, with the agents that are found but not shown. A merge must see every copy.
+    EveryReader,
+}
+
+impl<'a> Policy<'a> {
+    pub fn of(intent: &'a Intent) -> Self {
+        use InManifest::{Nothing, Sets, Skills};
+        use Intent::*;
+        let one = Batching::Of(1);
+        let usual = |batching, manifest| Policy {
+            batching,
+            reach: Reach::Skills,
+            manifest,
+            viewpoint: Viewpoint::OpenProject,
+        };
+        let merging = |batching| Policy {
+            viewpoint: Viewpoint::EveryReader,
+            ..usual(batching, Skills)
+        };
+        let reaching = |reach, policy| Policy { reach, ..policy };
+        let for_home = Policy {
+            viewpoint: Viewpoint::Home,
+            ..usual(Batching::Of(usize::MAX), Nothing)
+        };
+        match intent {
+            New { .. } | Rename { .. } | Move { .. } | Duplicate { .. } | Restore { .. } => usual(one, Skills),
+            Trash { skills } => usual(Batching::Of(skills.len()), Skills),
+            Share { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Skills),
+            Install { picks, .. } => usual(Batching::Of(picks.len()), Skills),
+            Update { upstreams, .. } => usual(Batching::Of(upstreams.len()), Skills),
+            Hide { skills, .. } | Export { skills, .. } | Fix { skills, .. } => {
+                usual(Batching::Of(skills.len()), Nothing)
+            }
+            Switch { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Nothing),
+            Fit {
+                name_only, unlisted, ..
+            } => usual(Batching::Of(name_only.len() + unlisted.len()), Nothing),
+            Shelve { .. } => usual(Batching::WhateverFits, Nothing),
+            ReplaceWithLink { .. } => merging(one),
+            Dedupe { .. } | KeepOne { .. } => merging(Batching::WhateverFits),
+            SwitchPlugin { .. } | AddRoot { .. } => reaching(Reach::Everything, usual(one, Nothing)),
+            Trust { .. } => reaching(Reach::Project, usual(one, Nothing)),
+            UseSets { project, .. } => Policy {
+                viewpoint: project.as_ref().map_or(Viewpoint::OpenProject, Viewpoint::Project),
+                ..reaching(Reach::Project, usual(one, Sets))
+            },
+            Pin { to: Some(_), .. } => for_home,
+            Sync {
+                restoration: Some(restoration),
+                ..
+            } if restoration.setup.scope == Scope::User => for_home,
+            Pin { .. } | Sync { .. } => usual(Batching::Of(usize::MAX), Nothing),
+            Prefer { .. } | ChangeSet { .. } | Note { .. } | SaveTemplate { .. } => usual(one, Nothing),
+            SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } => usual(one, Nothing),
+            ChangeExamples { .. } | Describe { .. } => usual(one, Nothing),
+            InstallDraft { .. } | RollBackDraft { .. } | DiscardDraft { .. } => usual(one, Nothing),
+        }
+    }
+
+    pub fn is_about_another_project(&self) -> bool {
+        matches!(self.viewpoint, Viewpoint::Project(_))
+    }
+
+    /// The survey to plan from, where that is not the open one.
+    pub fn survey_from(&self, open: &Survey) -> Result<Option<Survey>> {
+        let shown = open.agents();
+        let place = match self.viewpoint {
+            Viewpoint::OpenProject => return Ok(None),
+            Viewpoint::Home => pinned::place_for(&open.place, Scope::User),
+            Viewpoint::Project(handle) => {
+                let mut known = crate::projects::all(&open.place)?.into_iter();
+                let project = known.find(|folder| Handle::text_of(folder) == handle.text());
+                let unknown = || Error::Refused(say!("There is no folder at {path}.", path = handle.text()));
+                open.place.in_project(&project.ok_or_else(unknown)?)
+            }
+            Viewpoint::EveryReader => {
+                // The reference agent reads the shared folder.
+                let is_found =
+                    |agent: &AgentId| *agent == AgentId::REFERENCE || agent.rules().is_found(&open.disk, &open.place);
+                let readers = Vec::from_iter(AgentId::all().filter(|agent| shown.contains(agent) || is_found(agent)));
+                return Ok((readers != shown).then(|| Survey::of(open.disk.aside(), open.place.clone(), &readers)));
+            }
+        };
+        Ok(Some(Survey::of(open.disk.aside(), place, &shown)))
+    }
+}

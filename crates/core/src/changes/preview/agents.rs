@@ -1,0 +1,150 @@
+//! Each agent's skills and budget before and after a plan, in each project where they change.
+
+use crate::base::language::{Phrase, say};
+use crate::changes::Proposal;
+use crate::changes::builder::agent_names;
+use crate::changes::outcome::{Comparison, NameChanges, Outcome};
+use crate::model::{AgentId, Budget, View};
+use crate::os::place::Place;
+use crate::survey::{Handle, Survey};
+use rayon::prelude::*;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AgentChange {
+    pub agent: AgentId,
+    /// Its real folder.
+    pub project: Handle,
+    /// The same as people read it.
+    pub project_path: String,
+    /// It is the project that the preview is about.
+    pub is_shown: bool,
+    pub before: Load,
+    pub after: Load,
+    #[serde(flatten)]
+    pub names: NameChanges,
+}
+
+/// What an agent sends with every request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+pub struct Load {
+    /// How many skills the model is told of.
+    pub listed: usize,
+    /// In percent, if the agent has a budget.
+    pub budget_share: Option<usize>,
+}
+
+impl Load {
+    pub fn of(view: &View) -> Self {
+        Self {
+            listed: view.listed(),
+            budget_share: view.budget.map(Budget::share),
+        }
+    }
+}
+
+impl AgentChange {
+    /// `None` if nothing changes.
+    fn new(
+        agent: AgentId,
+        place: &Place,
+        is_shown: bool,
+        [before, after]: [Load; 2],
+        names: NameChanges,
+    ) -> Option<Self> {
+        (before != after || names != NameChanges::default()).then(|| Self {
+            agent,
+            project: Handle::of(&place.project),
+            project_path: place.show_from_home(&place.project),
+            is_shown,
+            before,
+            after,
+            names,
+        })
+    }
+
+    /// It ends over its budget, and further than it began.
+    pub fn strains_budget(&self) -> bool {
+        self.after.budget_share > self.before.budget_share.max(Some(100))
+    }
+
+    pub fn comes_within_budget(&self) -> bool {
+        self.before.budget_share > Some(100) && self.after.budget_share <= Some(100)
+    }
+}
+
+/// `here` compares each agent's whole view of the survey's project.
+pub fn changes(proposal: &Proposal, survey: &Survey, here: &[Comparison]) -> Vec<AgentChange> {
+    let shown = |one: &Comparison| {
+        AgentChange::new(
+            one.before.agent,
+            one.place,
+            true,
+            [one.before, one.after].map(Load::of),
+            one.names(&proposal.outcomes.merged),
+        )
+    };
+    let before = survey.disk.aside();
+    let after = before.with_plan_of(&proposal.plan.disk);
+    let elsewhere = |outcome: &Outcome| {
+        let place = &proposal.outcomes.places[outcome.place];
+        let is_another_project = place.project != survey.place.project && place.is_in_project(&place.project);
+        if !is_another_project || survey.view(outcome.agent).is_err() {
+            return None;
+        }
+        let old = Load::of(&outcome.agent.look(&before, place));
+        // Only a budget makes the listing of one skill depend on the others.
+        let new = match old.budget_share {
+            Some(_) => Load::of(&outcome.agent.look(&after, place)),
+            None => Load {
+                listed: old.listed.saturating_add_signed(outcome.more_listed),
+                ..old
+            },
+        };
+        AgentChange::new(outcome.agent, place, false, [old, new], outcome.names.clone())
+    };
+    let mut changes: Vec<_> = here.par_iter().filter_map(shown).collect();
+    changes.par_extend(proposal.outcomes.all.par_iter().filter_map(elsewhere));
+    changes
+}
+
+/// What the rows of the projects do not show.
+pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -> Vec<Phrase> {
+    let mut warnings = Vec::new();
+    let mut lost_outside = Vec::new();
+    for outcome in proposal
+        .outcomes
+        .all
+        .iter()
+        .filter(|outcome| survey.view(outcome.agent).is_ok())
+    {
+        let place = &proposal.outcomes.places[outcome.place];
+        if outcome.costs_trust {
+            warnings.push(say!(
+                "After this, {agent} asks you to trust {project}, and ignores its skills and settings until you do.",
+                agent = outcome.agent.title(),
+                project = place.show_from_home(&place.project)
+            ));
+        }
+        if !place.is_in_project(&place.project) {
+            let here = changes
+                .iter()
+                .find(|change| change.is_shown && change.agent == outcome.agent);
+            let untold = outcome
+                .names
+                .lost
+                .iter()
+                .filter(|name| !here.is_some_and(|here| here.names.lost.contains(*name)));
+            lost_outside.extend(untold.map(|name| (outcome.agent, name)));
+        }
+    }
+    if !lost_outside.is_empty() {
+        warnings.push(say!(
+            "Outside this project, {skills} will no longer load in {agents}.",
+            skills = Phrase::skills(lost_outside.iter().map(|(_, name)| *name)),
+            agents = agent_names(lost_outside.iter().map(|(agent, _)| *agent))
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,100 @@
+//! The one sentence on what a change does to the agents.
+
+use super::AgentChange;
+use crate::base::language::{Phrase, say};
+use crate::changes::builder::agent_names;
+use crate::changes::outcome::NameChanges;
+use std::collections::BTreeSet;
+
+/// What matters most comes first. `None` if no agent's skills change, and none goes over its budget or back.
+pub fn of(changes: &[AgentChange]) -> Option<Phrase> {
+    let of_names = |pick: fn(&NameChanges) -> &BTreeSet<String>, word: fn(Phrase, Phrase, bool) -> Phrase| {
+        clause(
+            changes,
+            |change| !pick(&change.names).is_empty(),
+            |agents, is_one, changes| {
+                word(
+                    agents,
+                    Phrase::skills(changes.iter().flat_map(|change| pick(&change.names))),
+                    is_one,
+                )
+            },
+        )
+    };
+    let clauses = [
+        of_names(
+            |names| &names.lost,
+            |agents, skills, is_one| match is_one {
+                true => say!("{agents} loses {skills}", agents, skills),
+                false => say!("{agents} lose {skills}", agents, skills),
+            },
+        ),
+        of_names(
+            |names| &names.gained,
+            |agents, skills, is_one| match is_one {
+                true => say!("{agents} gets {skills}", agents, skills),
+                false => say!("{agents} get {skills}", agents, skills),
+            },
+        ),
+        clause(changes, AgentChange::strains_budget, |agents, is_one, _| match is_one {
+            true => say!("{agents} ends up over its budget", agents),
+            false => say!("{agents} end up over their budgets", agents),
+        }),
+        clause(
+            changes,
+            AgentChange::comes_within_budget,
+            |agents, is_one, _| match is_one {
+                true => say!("{agents} comes within its budget", agents),
+                false => say!("{agents} come within their budgets", agents),
+            },
+        ),
+        of_names(
+            |names| &names.replaced,
+            |agents, skills, is_one| match is_one {
+                true => say!("{agents} uses another copy of {skills}", agents, skills),
+                false => say!("{agents} use another copy of {skills}", agents, skills),
+            },
+        ),
+        of_names(
+            |names| &names.unlisted,
+            |agents, skills, is_one| match is_one {
+                true => say!("{agents} stops listing {skills}", agents, skills),
+                false => say!("{agents} stop listing {skills}", agents, skills),
+            },
+        ),
+        of_names(
+            |names| &names.relisted,
+            |agents, skills, is_one| match is_one {
+                true => say!("{agents} lists {skills} again", agents, skills),
+                false => say!("{agents} list {skills} again", agents, skills),
+            },
+        ),
+    ];
+    let all = clauses
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| say!("{first}; {second}", first, second))?;
+    Some(say!("{all}.", all))
+}
+
+/// Tells of the project that is shown, or else of the others and where. `word` learns whether it is about one agent.
+fn clause(
+    changes: &[AgentChange],
+    holds: impl Fn(&AgentChange) -> bool,
+    word: impl Fn(Phrase, bool, &[&AgentChange]) -> Phrase,
+) -> Option<Phrase> {
+    let (here, elsewhere): (Vec<_>, Vec<_>) = changes
+        .iter()
+        .filter(|change| holds(change))
+        .partition(|change| change.is_shown);
+    let told = if here.is_empty() { &elsewhere } else { &here };
+    let agents = BTreeSet::from_iter(told.iter().map(|change| change.agent));
+    let what = word(agent_names(agents.iter().copied()), agents.len() == 1, told);
+    let projects = BTreeSet::from_iter(elsewhere.iter().map(|change| &change.project_path));
+    Some(match Vec::from_iter(projects)[..] {
+        _ if !here.is_empty() => what,
+        [] => return None,
+        [project] => say!("{what} in {project}", what, project),
+        ref projects => say!("{what} in {count} other projects", what, count = projects.len()),
+    })
+}

@@ -1,0 +1,177 @@
+//! What a change would do, as data. Every figure and sentence in it is read off the outcome.
+
+mod agents;
+mod headline;
+mod verdicts;
+
+pub use agents::{AgentChange, Load};
+pub use verdicts::Effect;
+
+use super::outcome::Comparison;
+use super::{LeftOut, Proposal};
+use crate::base::language::{Phrase, say};
+use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
+use crate::model::View;
+use crate::os::place::Place;
+use crate::survey::{Handle, Survey};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+use ts_rs::TS;
+
+/// With more skills than this, only the verdicts that have a cause are told one by one.
+const FEW_SKILLS: usize = 2;
+
+/// `--dry-run --json` prints it, so programs rely on the fields that the manual shows.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Preview {
+    /// What history will say of it.
+    pub summary: String,
+    /// One sentence on what it does to the agents. Empty if it concerns none of their skills.
+    pub headline: String,
+    /// How many skills it acts on. Copies of one name are one skill.
+    pub skills: usize,
+    /// One for each agent and project in which something changes, the project that is shown first.
+    pub agents: Vec<AgentChange>,
+    /// The other projects in which it changes a file.
+    pub written_projects: Vec<String>,
+    /// Warnings first.
+    pub notes: Vec<ShownNote>,
+    pub left_out: Vec<LeftOutSkill>,
+    /// In the order of the steps.
+    pub files: Vec<FileChange>,
+    /// In the project that is shown, losses first.
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ShownNote {
+    pub severity: NoteSeverity,
+    pub message: String,
+}
+
+/// All that a change leaves out of one skill, in every agent and every copy.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct LeftOutSkill {
+    pub name: String,
+    /// As people read it.
+    pub path: String,
+    pub reason: String,
+    /// The change still does a part of what was asked for it.
+    pub is_partial: bool,
+    /// By their labels. Ticking one includes all its ids.
+    pub choices: BTreeMap<String, Vec<String>>,
+}
+
+impl ShownNote {
+    pub fn all<'a>(place: &Place, notes: impl IntoIterator<Item = &'a Note>) -> Vec<Self> {
+        let shown = |note: &Note| Self {
+            severity: note.severity,
+            message: place.word(note.phrase.clone()),
+        };
+        let mut notes = Vec::from_iter(notes.into_iter().map(shown));
+        notes.sort_by_key(|note| note.severity);
+        notes
+    }
+}
+
+/// `open` is the survey that the change was planned from.
+pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
+    let survey = proposal.elsewhere.as_ref().unwrap_or(open);
+    let Proposal {
+        plan,
+        subjects,
+        outcomes,
+        ..
+    } = proposal;
+    let place = &survey.place;
+    let moves = Moves::of(&plan.steps);
+    let trash = trash::real_folder(place);
+    let views = if plan.is_empty() { &[][..] } else { &survey.views };
+    let later: Vec<View> = views
+        .par_iter()
+        .map(|view| view.agent.look_in_full(&plan.disk, place))
+        .collect();
+    let compare = |(before, after)| Comparison::new(place, [before, after], &plan.disk, &moves, &trash);
+    let here: Vec<_> = views.par_iter().zip(&later).map(compare).collect();
+    let agents = agents::changes(proposal, survey, &here);
+
+    let mut effects: Vec<_> = here
+        .par_iter()
+        .flat_map(|comparison| verdicts::effects(comparison, subjects))
+        .collect();
+    let concerns_skills = !effects.is_empty();
+    if BTreeSet::from_iter(effects.iter().map(|effect| &effect.name)).len() > FEW_SKILLS {
+        effects.retain(|effect| effect.is_loss || effect.after.as_ref().is_some_and(|after| after.cause.is_some()));
+        effects
+            .iter_mut()
+            .flat_map(|effect| &mut effect.after)
+            .for_each(|after| after.entry = None);
+    }
+    effects.sort_by_key(|effect| !effect.is_loss);
+
+    let warnings = agents::warnings(proposal, survey, &agents).into_iter();
+    let warnings = Vec::from_iter(warnings.map(|phrase| Note {
+        severity: NoteSeverity::Warning,
+        phrase,
+    }));
+    let headline =
+        headline::of(&agents).or(concerns_skills.then(|| say!("Every agent keeps the same skills, in every project.")));
+    let is_written = |other: &&Place| {
+        other.project != place.project
+            && plan
+                .steps
+                .iter()
+                .flat_map(|step| step.paths())
+                .any(|path| other.is_in_project(path))
+    };
+    let names = subjects
+        .iter()
+        .flat_map(|real| survey.target(&Handle::of(real)))
+        .map(|target| target.name);
+    Preview {
+        summary: place.word(plan.summary.clone()),
+        headline: place.word(headline.unwrap_or_default()),
+        skills: BTreeSet::from_iter(names).len(),
+        agents,
+        written_projects: outcomes
+            .places
+            .iter()
+            .filter(is_written)
+            .map(|other| place.show_from_home(&other.project))
+            .collect(),
+        notes: ShownNote::all(place, plan.notes.iter().chain(&warnings)),
+        left_out: by_skill(place, &proposal.left_out),
+        files: file_changes::of_steps(place, &plan.steps, &|stamp| plan.contents(stamp)),
+        effects,
+    }
+}
+
+/// Those with a choice come first, since they ask something of the user.
+fn by_skill(place: &Place, left_out: &[LeftOut]) -> Vec<LeftOutSkill> {
+    let mut skills: BTreeMap<&String, LeftOutSkill> = BTreeMap::new();
+    let word = |phrase: &Phrase| place.word(phrase.clone()).trim_end().to_owned();
+    for one in left_out {
+        let skill = skills.entry(&one.name).or_insert_with(|| LeftOutSkill {
+            name: one.name.clone(),
+            path: place.show(&one.path),
+            reason: word(&one.why),
+            is_partial: true,
+            choices: BTreeMap::new(),
+        });
+        if !skill.reason.contains(&word(&one.why)) {
+            skill.reason = format!("{}\n{}", skill.reason, word(&one.why));
+        }
+        skill.is_partial &= one.is_partial;
+        if let Some(choice) = &one.choice {
+            skill
+                .choices
+                .entry(word(&choice.label))
+                .or_default()
+                .push(choice.id.clone());
+        }
+    }
+    let mut skills = Vec::from_iter(skills.into_values());
+    skills.sort_by_key(|skill| skill.choices.is_empty());
+    skills
+}

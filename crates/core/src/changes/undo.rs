@@ -1,0 +1,76 @@
+//! Undo and redo. Their own steps come from the journal, and then take the same path as any change, since links and
+//! switches may have been added in the meantime.
+
+use super::batch::{Batch, Batching, Options};
+use super::builder::PlanBuilder;
+use super::machine::{Machine, Reach};
+use super::preview::{self, Preview};
+use super::{Proposal, follow};
+use crate::base::error::Result;
+use crate::edit::step::Step;
+use crate::edit::turn::{Direction, Turn};
+use crate::edit::{self, Change, Journal, Note};
+use crate::store::OwnFiles;
+use crate::survey::Survey;
+use std::borrow::Borrow;
+
+/// `None` means the latest change that stands, or the one that was undone last.
+pub fn preview(survey: &Survey, id: Option<u32>, direction: Direction) -> Result<Preview> {
+    let journal = Journal::of(&survey.place);
+    let (turn, mut proposal) = prepare(survey, &journal, id, direction)?;
+    for stamp in proposal.plan.steps.iter().flat_map(Step::stamps) {
+        proposal
+            .plan
+            .blobs
+            .insert(stamp.to_owned(), turn.contents(&journal, stamp)?.into());
+    }
+    Ok(preview::of(&proposal, survey))
+}
+
+/// `survey` is called once no other change can come in between.
+pub fn apply<S: Borrow<Survey>>(
+    place: &crate::os::place::Place,
+    survey: impl FnOnce() -> S,
+    id: Option<u32>,
+    direction: Direction,
+) -> Result<(Change, Vec<Note>)> {
+    edit::exclusively(place, |journal| {
+        let (turn, proposal) = prepare(survey().borrow(), journal, id, direction)?;
+        Ok((turn.commit(journal)?, proposal.plan.notes))
+    })
+}
+
+fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direction) -> Result<(Turn, Proposal)> {
+    let mut turn = Turn::prepare(journal, id, direction)?;
+    let machine = Machine::of(survey)?;
+    let mut batch = Batch::new(&Options::default(), Batching::Of(1));
+    let mut builder = PlanBuilder::new(
+        survey,
+        &machine,
+        turn.planner(journal, &survey.disk.aside())?,
+        &mut batch,
+    );
+    builder.expected.anything = true;
+    let ours = OwnFiles::of(&survey.place);
+    let writes_settings = builder
+        .plan
+        .steps()
+        .iter()
+        .flat_map(Step::paths)
+        .any(|path| edit::is_settings_file(path, &ours));
+    let outcomes = follow::on_the_disk(
+        &mut builder,
+        if writes_settings {
+            Reach::Everything
+        } else {
+            Reach::Skills
+        },
+    )?;
+    // Nothing may keep users from getting their work back.
+    for (_, violation) in outcomes.violations() {
+        builder.plan.warn(violation.why.clone());
+    }
+    let proposal = builder.finish(turn.summary(), outcomes);
+    turn.extend(journal, &proposal.plan)?;
+    Ok((turn, proposal))
+}

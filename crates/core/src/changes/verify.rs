@@ -1,0 +1,200 @@
+//! Compares a plan's outcome with what its kind expects. It repairs nothing.
+//!
+//! An agent loses a name, or gets back a skill that was switched off, only where that is expected.
+
+use super::builder::PlanBuilder;
+use super::outcome::{Comparison, Outcomes};
+use crate::agents::Switch;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, say};
+use crate::model::{Scope, Skill, Status};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// What a change may do to the skills that agents have. Paths are real, from before it, and cover what is below them.
+#[derive(Default)]
+pub struct Expected {
+    /// What leaves its place, so that agents may lose it.
+    pub removed: HashSet<PathBuf>,
+    /// What it writes to. Whatever those files then say stands.
+    pub edited: HashSet<PathBuf>,
+    /// The skill that every agent keeps under a new name.
+    pub renamed: Option<PathBuf>,
+    /// The copies that give way to an identical one, and those that they give way to.
+    pub merged: BTreeSet<PathBuf>,
+    /// The names that it switches.
+    pub off: HashSet<String>,
+    pub on: HashSet<String>,
+    /// Its purpose is to change which settings count. Only a skill that it moves must keep its switch.
+    pub anything: bool,
+}
+
+/// Something that a plan would do unasked.
+pub struct Violation {
+    /// The skill as it is now.
+    pub real: PathBuf,
+    pub name: String,
+    pub why: Phrase,
+    /// Where a switch is the cause, how it should stand.
+    pub switch: Option<WantedSwitch>,
+}
+
+pub struct WantedSwitch {
+    /// The skill as the plan leaves it.
+    pub real: PathBuf,
+    pub on: bool,
+    pub scope: Option<Scope>,
+}
+
+/// Leaves out the skills behind them, or refuses the whole change.
+pub fn refuse_violations(builder: &mut PlanBuilder, outcomes: &Outcomes) -> Result<()> {
+    let mut seen = HashSet::new();
+    for (_, violation) in outcomes
+        .violations()
+        .filter(|(_, violation)| seen.insert(&violation.real))
+    {
+        builder.leave_out_cause_of(&violation.real, &violation.name, Error::NoEffect(violation.why.clone()))?;
+    }
+    Ok(())
+}
+
+pub fn violations(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
+    let mut violations = losses(expected, comparison);
+    violations.extend(switched_back_on(expected, comparison));
+    violations.extend(name_clash(expected, comparison));
+    violations
+}
+
+fn covers(paths: &HashSet<PathBuf>, real: &Path) -> bool {
+    !paths.is_empty() && real.ancestors().any(|above| paths.contains(above))
+}
+
+fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
+    let Comparison {
+        before, after, place, ..
+    } = comparison;
+    let usable: HashSet<_> = after
+        .skills
+        .iter()
+        .filter(|skill| skill.is_usable())
+        .map(|skill| &skill.name)
+        .collect();
+    // The strongest copy of each name stays.
+    let off: HashMap<_, _> = after
+        .skills
+        .iter()
+        .rev()
+        .filter(|skill| skill.is_off())
+        .map(|skill| (&skill.name, skill))
+        .collect();
+    let mut losses = Vec::new();
+    for skill in before.skills.iter().filter(|skill| skill.is_usable()) {
+        if expected.anything || expected.off.contains(&skill.name) || covers(&expected.edited, &skill.real) {
+            continue;
+        }
+        let is_removed = covers(&expected.removed, &skill.real);
+        let may_change_name = is_removed || expected.renamed.as_ref() == Some(&skill.real);
+        if !may_change_name && usable.contains(&skill.name) {
+            continue;
+        }
+        let successor = comparison.successor(skill);
+        let name = &successor.filter(|_| may_change_name).unwrap_or(skill).name;
+        let held_back = successor.filter(|next| next.is_off());
+        // An agent that reaches one file by two links knows it by only one of their names.
+        let is_kept = successor
+            .is_some_and(|next| next.real == skill.real && next.is_usable() && next.also_at.contains(&skill.path));
+        if usable.contains(name) || is_kept || (is_removed && held_back.is_none()) {
+            continue;
+        }
+        losses.push(Violation {
+            real: skill.real.clone(),
+            name: skill.name.clone(),
+            why: say!(
+                "{agent} would lose {name} in {project}.",
+                agent = before.agent.title(),
+                name = skill.name,
+                project = place.show_from_home(&place.project)
+            ),
+            switch: held_back.or(off.get(name).copied()).map(|off| WantedSwitch {
+                real: off.real.clone(),
+                on: true,
+                scope: None,
+            }),
+        });
+    }
+    losses
+}
+
+fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
+    let Comparison { before, place, .. } = comparison;
+    let (off, on): (Vec<&Skill>, Vec<_>) = before.skills.iter().partition(|skill| skill.is_off());
+    if off.is_empty() {
+        return Vec::new();
+    }
+    // Where a copy that was off and one that was on have become one file, that file is on.
+    let were_on = on.iter().filter(|skill| skill.status.claims_name());
+    let stay_on: HashSet<_> = were_on
+        .filter_map(|skill| Some(&comparison.successor(skill)?.real))
+        .collect();
+    let by_name = before.agent.about().switch == Switch::EveryCopyOfTheName;
+    let mut violations = Vec::new();
+    for skill in off {
+        let Some(successor) = comparison.successor(skill) else {
+            continue;
+        };
+        let is_on =
+            !successor.is_off() && successor.status.claims_name() && !(by_name && successor.status == Status::Shadowed);
+        let decided_in = skill.reason.as_ref().and_then(|reason| reason.path.as_deref());
+        let by_its_own_word =
+            covers(&expected.edited, &skill.real) && decided_in.is_none_or(|file| file.starts_with(skill.folder()));
+        let is_expected =
+            expected.on.contains(&skill.name) || by_its_own_word || (expected.anything && successor.real == skill.real);
+        if !is_on || is_expected || (!by_name && stay_on.contains(&successor.real)) {
+            continue;
+        }
+        let scope = decided_in
+            .is_some_and(|file| place.is_in_project(file))
+            .then_some(Scope::Project);
+        violations.push(Violation {
+            real: skill.real.clone(),
+            name: skill.name.clone(),
+            why: say!(
+                "{name} would no longer be switched off in {agent}, in {project}.",
+                agent = before.agent.title(),
+                name = skill.name,
+                project = place.show_from_home(&place.project)
+            ),
+            switch: Some(WantedSwitch {
+                real: successor.real.clone(),
+                on: false,
+                scope,
+            }),
+        });
+    }
+    violations
+}
+
+/// A renamed skill and one that had the name already would leave the agent with one of them.
+fn name_clash(expected: &Expected, comparison: &Comparison) -> Option<Violation> {
+    let Comparison { before, place, .. } = comparison;
+    let skill = before.skill(expected.renamed.as_ref()?)?;
+    let name = &comparison
+        .successor(skill)
+        .filter(|next| next.name != skill.name && next.status.is_accepted())?
+        .name;
+    let other = before
+        .skills
+        .iter()
+        .find(|other| other.name == *name && other.status.is_accepted())?;
+    Some(Violation {
+        real: skill.real.clone(),
+        name: skill.name.clone(),
+        why: say!(
+            "{agent} already has a skill named {name}, at {path}.",
+            agent = before.agent.title(),
+            name,
+            path = place.show_from_home(&other.path)
+        ),
+        switch: None,
+    })
+}

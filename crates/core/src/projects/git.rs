@@ -1,0 +1,116 @@
+//! What git says of a path: which repository it is in, and whether it is tracked or ignored.
+
+use crate::base::mutex::locked;
+use crate::base::paths;
+use crate::disk::{Disk, IgnoreFiles};
+use crate::os::git;
+use crate::os::place::Place;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// A checkout: a clone, one of its worktrees, or a submodule.
+#[derive(PartialEq)]
+pub struct Repository {
+    pub top: PathBuf,
+    /// Git's own folder, which a clone shares with its worktrees.
+    pub common: PathBuf,
+}
+
+impl Repository {
+    /// The innermost one that this real folder is in.
+    pub fn around(disk: &Disk, folder: &Path) -> Option<Self> {
+        let top = folder.ancestors().find(|above| disk.exists(&above.join(".git")))?;
+        let own = named_in(disk, &top.join(".git"), "gitdir:").unwrap_or_else(|| disk.real(&top.join(".git")));
+        let common = named_in(disk, &own.join("commondir"), "").unwrap_or(own);
+        Some(Self {
+            top: top.to_owned(),
+            common,
+        })
+    }
+
+    /// Patterns that git ignores on this machine alone. It counts for every worktree.
+    pub fn exclude_file(&self) -> PathBuf {
+        self.common.join("info").join("exclude")
+    }
+
+    /// The top of each checkout that shares its folder, its own included.
+    pub fn worktrees(&self, disk: &Disk) -> Vec<PathBuf> {
+        let linked = disk.folders_in(&self.common.join("worktrees"));
+        let pointers = linked
+            .iter()
+            .filter_map(|folder| named_in(disk, &folder.join("gitdir"), ""));
+        let tops = pointers
+            .chain([self.common.clone()])
+            .map(|git| paths::parent(&git).to_owned());
+        tops.chain([self.top.clone()]).collect()
+    }
+
+    /// The repository's own `.gitignore` files. They overrule the exclude file.
+    pub fn ignore_files<'a>(&self, disk: &'a Disk) -> IgnoreFiles<'a> {
+        IgnoreFiles::new(disk, &self.top, &[".gitignore"])
+    }
+}
+
+/// The real path that one of git's small files holds.
+fn named_in(disk: &Disk, file: &Path, prefix: &str) -> Option<PathBuf> {
+    let written = disk.read_text(file).ok()?;
+    Some(disk.real(&paths::parent(file).join(written.strip_prefix(prefix)?.trim())))
+}
+
+/// Asks git once for each folder.
+pub struct Git<'a> {
+    place: &'a Place,
+    disk: Disk,
+    /// The entries of each folder that are tracked or hold a tracked file. `None` where git gave no answer.
+    tracked: Mutex<HashMap<PathBuf, Option<HashSet<OsString>>>>,
+}
+
+impl<'a> Git<'a> {
+    pub fn new(place: &'a Place) -> Self {
+        Self {
+            place,
+            disk: Disk::default(),
+            tracked: Mutex::default(),
+        }
+    }
+
+    pub fn is_checkout(&self, at: &Path) -> bool {
+        self.disk.link_target(at).is_none() && self.disk.exists(&at.join(".git"))
+    }
+
+    /// The repository that tracks this located path, or anything below it. Where git cannot say, it counts as tracked.
+    pub fn tracking(&self, at: &Path) -> Option<Repository> {
+        let folder = paths::parent(at);
+        let repository = Repository::around(&self.disk, folder)?;
+        let mut tracked = locked(&self.tracked);
+        let entries = tracked.entry(folder.to_owned()).or_insert_with(|| {
+            let files = git::tracked_files(self.place, folder)?;
+            Some(
+                files
+                    .iter()
+                    .filter_map(|file| file.iter().next())
+                    .map(Into::into)
+                    .collect(),
+            )
+        });
+        let name = at.file_name()?;
+        entries
+            .as_ref()
+            .is_none_or(|entries| entries.contains(name))
+            .then_some(repository)
+    }
+
+    /// Whether it is committed, or waits to be. A home that is a repository tracks few files, and means no others to be.
+    pub fn is_versioned(&self, at: &Path) -> bool {
+        let home = self.disk.real(&self.place.home);
+        let waits = |repository: Repository| {
+            let is_link = self.disk.link_target(at).is_some();
+            !is_link && !home.starts_with(&repository.top) && !repository.ignore_files(&self.disk).ignores(at)
+        };
+        self.is_checkout(at)
+            || Repository::around(&self.disk, paths::parent(at)).is_some_and(waits)
+            || self.tracking(at).is_some()
+    }
+}

@@ -1,0 +1,439 @@
+//! What would lose, leak or surprise is left out and named, and the user can tick it in.
+
+use super::{Home, agent, need, tree, undo};
+use crate::base::diff;
+use crate::base::error::Error;
+use crate::base::stamp::stamp;
+use crate::changes::preview::Preview;
+use crate::changes::{self, Copies, Intent, Options};
+use crate::edit::trash::TrashItem;
+use crate::model::Scope;
+use insta::assert_snapshot;
+use std::path::Path;
+
+fn git(home: &Home, folder: &str, arguments: &str) -> String {
+    let mut command = std::process::Command::new("git");
+    command
+        .current_dir(home.path(folder))
+        .env("HOME", &home.place.home)
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    let ran = command
+        .args(["-c", "user.name=t", "-c", "user.email=t@example.com"])
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
+}
+
+fn commit_all(home: &mut Home, folder: &str) {
+    home.place
+        .env
+        .extend(std::env::var("PATH").map(|path| ("PATH".into(), path)));
+    let _ = std::fs::remove_dir_all(home.path(folder).join(".git"));
+    for arguments in ["init -q", "add -A", "commit -q --allow-empty -m all"] {
+        git(home, folder, arguments);
+    }
+}
+
+/// Applies what fits. With `ticked`, it first ticks every choice that the preview offers.
+fn apply(home: &Home, intent: &Intent, ticked: bool) -> Preview {
+    let survey = home.survey();
+    let offered = survey
+        .plan_what_fits(intent)
+        .unwrap()
+        .left_out
+        .into_iter()
+        .filter_map(|skill| skill.choice);
+    let options = Options {
+        include: offered.filter(|_| ticked).map(|choice| choice.id).collect(),
+        ..Options::keep_going()
+    };
+    let proposal = changes::plan(&survey, intent, &options).unwrap();
+    let preview = proposal.preview(&survey);
+    proposal.apply(&home.place).unwrap();
+    preview
+}
+
+fn told(preview: &Preview) -> String {
+    let left_out = preview.left_out.iter().map(|skill| {
+        format!(
+            "{}: {} {:?}",
+            skill.name,
+            skill.reason,
+            Vec::from_iter(skill.choices.keys())
+        )
+    });
+    let notes = preview
+        .notes
+        .iter()
+        .map(|note| format!("{:?}: {}", note.severity, note.message));
+    Vec::from_iter(
+        [preview.summary.clone(), preview.headline.clone()]
+            .into_iter()
+            .chain(notes)
+            .chain(left_out),
+    )
+    .join("\n")
+}
+
+fn trash(home: &Home, paths: &[&str]) -> Intent {
+    Intent::Trash {
+        skills: paths.iter().map(|path| home.skill(path)).collect(),
+    }
+}
+
+#[test]
+fn the_trash_takes_links_in_every_project_along_and_restoring_brings_them_back() {
+    need!(SymbolicLinks);
+    let home = tree(
+        r#"
+        //- .agents/skills/a = a
+        //- .claude/skills/a -> ../../.agents/skills/a
+        //- blog/.qwen/skills/a -> $HOME/.claude/skills/a
+        //- blog/.claude/skills/by-file/SKILL.md -> $HOME/.agents/skills/a/SKILL.md
+        //- .claude.json
+        { "projects": { "$HOME/blog": {} } }
+    "#,
+    );
+    let before = home.snapshot();
+    apply(&home, &trash(&home, &[".agents/skills/a"]), false);
+    let links = [".claude/skills/a", "blog/.qwen/skills/a", "blog/.claude/skills/by-file"];
+    assert!(links.iter().all(|link| home.path(link).symlink_metadata().is_err()));
+    let item = TrashItem::all(&home.place).unwrap().remove(0).id;
+    home.perform(Intent::Restore { item }).unwrap();
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn the_trash_spares_plugins_and_checkouts_and_says_what_git_tracks() {
+    need!(Git);
+    let mut home = tree(
+        r#"
+        //- .pi/agent/skills/kit/tool = tool
+        //- shop/.pi/skills/ours = ours
+        //- .gemini/extensions/ext/gemini-extension.json
+        { "name": "ext", "version": "1.0.0" }
+        //- .gemini/extensions/ext/skills/plugged = plugged
+    "#,
+    );
+    commit_all(&mut home, ".pi/agent/skills/kit");
+    commit_all(&mut home, "shop");
+    let all = [
+        ".pi/agent/skills/kit/tool",
+        ".gemini/extensions/ext/skills/plugged",
+        "shop/.pi/skills/ours",
+    ];
+    assert_snapshot!(told(&apply(&home, &trash(&home, &all), false)), @r#"
+    Moved ours to the trash, and switched off 2 skills
+    2 agents lose 3 skills.
+    Warning: Git in ~/shop tracks what goes, and will show it as deleted: ours.
+    tool: It is part of the git checkout ~/.pi/agent/skills/kit. It stays on the disk, and is switched off in Pi. ["Move it to the trash anyway"]
+    plugged: It belongs to something else (Plugin ext). It stays on the disk, and is switched off in Gemini CLI. []
+    "#);
+    assert_eq!(all.map(|path| home.path(path).exists()), [true, true, false]);
+    apply(&home, &trash(&home, &all[..2]), true);
+    assert_eq!(all.map(|path| home.path(path).exists()), [false, true, false]);
+}
+
+#[test]
+fn a_link_to_this_machine_is_never_left_for_git_to_commit() {
+    need!(SymbolicLinks);
+    need!(Git);
+    let mut home = tree("//- .agents/skills/a = a\n//- .agents/skills/b = b\n//- .claude/settings.json");
+    commit_all(&mut home, "shop");
+    git(&home, "shop", "worktree add -q ../tree");
+    let share = |home: &Home, name: &str| Intent::Share {
+        skills: vec![home.skill(&format!(".agents/skills/{name}"))],
+        agents: vec![agent("claude")],
+        scope: Some(Scope::Project),
+        copy: false,
+    };
+    let status = |home: &Home| git(home, "shop", "status --porcelain") + &git(home, "tree", "status --porcelain");
+    for project in ["tree", "shop"] {
+        home.place.project = home.path(project);
+        home.perform(share(&home, "a")).unwrap();
+        assert_eq!(status(&home), "");
+    }
+    home.perform(share(&home, "b")).unwrap();
+    // The other checkout still needs the line, and the later change to the same file is no obstacle.
+    home.perform(trash(&home, &["tree/.claude/skills/a"])).unwrap();
+    assert_eq!(status(&home), "");
+    home.perform(Intent::Rename {
+        skill: home.skill(".agents/skills/a"),
+        name: "c".into(),
+    })
+    .unwrap();
+    undo(&home.place, Some(3)).unwrap();
+    assert!(home.path("shop/.claude/skills/c/SKILL.md").exists());
+    assert_eq!(status(&home), "");
+    assert!(home.read("shop/.git/info/exclude").ends_with("\n/.claude/skills/c\n"));
+    home.write("shop/.gitignore", "!.claude/skills/*\n");
+    assert!(home.refusal(share(&home, "b")).contains("Make a copy instead"));
+}
+
+#[test]
+fn private_files_stay_home_in_an_export_and_a_pin_until_they_are_ticked() {
+    let home = tree(
+        "
+        //- .agents/skills/a = a
+        //- .agents/skills/a/.env
+        //- .agents/skills/a/.env.example
+        //- .agents/skills/a/.gitignore
+        out/
+        *.log
+        !kept.log
+        //- .agents/skills/a/out/result.txt
+        //- .agents/skills/a/notes/run.log
+        //- .agents/skills/a/notes/kept.log
+        //- .agents/skills/a/.pytest_cache/v
+    ",
+    );
+    let export = |to: &str| Intent::Export {
+        skills: vec![home.skill(".agents/skills/a")],
+        to: to.into(),
+    };
+    let packed = |zip: &str| {
+        zip::ZipArchive::new(std::fs::File::open(home.path(zip)).unwrap())
+            .unwrap()
+            .len()
+    };
+    assert_snapshot!(apply(&home, &export("a.zip"), false).left_out[0].reason, @"These are private, and stay on this machine: .env, .pytest_cache/, notes/run.log, out/");
+    apply(&home, &export("all.zip"), true);
+    assert_eq!([packed("a.zip"), packed("all.zip")], [4, 8]);
+
+    let pin = super::sync::pin(Some(&home.path("dotfiles")));
+    let is_pinned = || ["SKILL.md", ".env"].map(|file| home.path("dotfiles/skills/a").join(file).exists());
+    apply(&home, &pin, false);
+    assert_eq!(is_pinned(), [true, false]);
+    apply(&home, &pin, true);
+    apply(&home, &pin, false);
+    assert_eq!(is_pinned(), [true, true], "what the user has included stays so");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_for_its_owner_alone_is_private_unless_the_whole_skill_is_so() {
+    let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/notes.md");
+    let restrict = |file| {
+        std::fs::set_permissions(
+            home.path(".agents/skills/a").join(file),
+            std::os::unix::fs::PermissionsExt::from_mode(0o600),
+        )
+        .unwrap()
+    };
+    let left_out = |to: &str| {
+        apply(
+            &home,
+            &Intent::Export {
+                skills: vec![home.skill(".agents/skills/a")],
+                to: to.into(),
+            },
+            false,
+        )
+        .left_out
+        .len()
+    };
+    restrict("notes.md");
+    assert_eq!(left_out("one.zip"), 1);
+    restrict("SKILL.md");
+    assert_eq!(left_out("two.zip"), 0);
+}
+
+#[test]
+fn a_copy_whose_script_reaches_outside_is_merged_only_when_ticked() {
+    need!(SymbolicLinks);
+    for (script, reaches_out) in [
+        (". \"$(dirname \"$0\")/../../../common.sh\"", true),
+        ("Path(__file__).parent.parent.parent / 'lib'", true),
+        ("ROOT = Path(__file__).resolve().parents[2]", true),
+        ("require(path.join(__dirname, '..', '..', 'lib'))", true),
+        ("cat \"$(dirname \"$0\")/../SKILL.md\" # and so on...", false),
+        ("Path(__file__).parent.parent / 'assets'", false),
+    ] {
+        let copy = |top| format!("//- {top}/skills/a = a\n//- {top}/skills/a/scripts/run.py\n{script}\n");
+        let home = tree(&(copy(".agents") + &copy(".claude")));
+        apply(&home, &Intent::Dedupe { names: Vec::new() }, false);
+        assert_eq!(home.path(".claude/skills/a").is_symlink(), !reaches_out, "{script}");
+        apply(&home, &Intent::Dedupe { names: Vec::new() }, true);
+        assert!(home.path(".claude/skills/a").is_symlink());
+    }
+}
+
+#[test]
+fn keeping_one_copy_keeps_the_users_over_a_projects() {
+    need!(SymbolicLinks);
+    let home = tree(
+        "//- .claude/skills/a = a\n//- shop/.agents/skills/a = a\n//- .pi/agent/settings.json\n//- .codex/config.toml",
+    );
+    apply(
+        &home,
+        &Intent::KeepOne {
+            skills: vec![home.skill("shop/.agents/skills/a")],
+            replace_differing: false,
+        },
+        false,
+    );
+    assert!(!home.path(".claude/skills/a").is_symlink() && !home.path("shop/.agents/skills/a").is_symlink());
+    let outside = crate::tests::survey_from(&home.place.in_project(&home.place.home));
+    assert_eq!(outside.named("a").filter(|(_, skill)| skill.is_usable()).count(), 3);
+}
+
+#[test]
+fn a_share_counts_what_it_does_and_replaces_a_namesake_only_when_ticked() {
+    need!(SymbolicLinks);
+    let home = tree(
+        "
+        //- .agents/skills/a = a
+        //- .agents/skills/b = b
+        //- .agents/skills/c = c
+        //- .claude/skills/c = c
+        //- .claude/skills/c/mine.md
+        //- .codex/config.toml
+    ",
+    );
+    let skills = Vec::from(["a", "b", "c"].map(|name| home.skill(&format!(".agents/skills/{name}"))));
+    let share = Intent::Share {
+        skills,
+        agents: vec![agent("claude"), agent("codex")],
+        scope: None,
+        copy: false,
+    };
+    assert_snapshot!(told(&apply(&home, &share, false)), @r#"
+    Shared 2 skills with Claude Code
+    Claude Code gets 2 skills.
+    c: Claude Code has a different skill with this name, at ~/.claude/skills/c. ["Replace it"]
+    "#);
+    assert_snapshot!(told(&apply(&home, &share, true)), @r"
+    Shared c with Claude Code
+    Claude Code uses another copy of c.
+    ");
+}
+
+#[test]
+fn a_move_is_refused_once_its_subject_has_changed_since_the_preview() {
+    need!(SymbolicLinks);
+    for edited in [".claude/skills/a/new.md", ".agents/skills/a/SKILL.md"] {
+        let home = tree("//- .agents/skills/a = a\n//- .claude/skills/a = a");
+        let proposal = home.survey().plan(&Intent::Dedupe { names: Vec::new() }).unwrap();
+        home.write(edited, "Mine.");
+        let before = home.snapshot();
+        assert!(matches!(proposal.apply(&home.place), Err(Error::Changed(_))));
+        assert_eq!(home.snapshot(), before);
+    }
+}
+
+#[test]
+fn the_editor_never_puts_back_a_line_that_the_user_deleted() {
+    let home = tree("//- .agents/skills/a = a\n//- .cline/data/x");
+    let (skill, text) = (home.skill(".agents/skills/a"), home.read(".agents/skills/a/SKILL.md"));
+    home.perform(Intent::Switch {
+        skills: vec![skill.clone()],
+        copies: Copies::TheOneGiven,
+        agents: vec![agent("cline")],
+        on: false,
+        scope: None,
+    })
+    .unwrap();
+    let base = stamp(home.read(".agents/skills/a/SKILL.md").as_bytes());
+    home.perform(Intent::SaveFile {
+        skill,
+        file: "SKILL.md".into(),
+        text: text.clone(),
+        base,
+    })
+    .unwrap();
+    assert_eq!(home.read(".agents/skills/a/SKILL.md"), text);
+}
+
+#[test]
+fn an_undone_rename_takes_along_the_link_and_the_switch_that_came_after_it() {
+    need!(SymbolicLinks);
+    let home = tree("//- .agents/skills/a = a\n//- .claude/settings.json\n//- .gemini/settings.json");
+    home.perform(Intent::Rename {
+        skill: home.skill(".agents/skills/a"),
+        name: "b".into(),
+    })
+    .unwrap();
+    crate::os::write::link(&home.path("shop/.claude/skills/mine"), &home.path(".agents/skills/b")).unwrap();
+    home.write(".gemini/settings.json", r#"{ "skills": { "disabled": ["b"] } }"#);
+    undo(&home.place, None).unwrap();
+    assert!(home.path("shop/.claude/skills/mine/SKILL.md").exists());
+    assert!(home.verdicts("gemini").starts_with("disabled  .agents/skills/a"));
+}
+
+#[test]
+fn a_diff_shows_no_neighbouring_value_and_does_show_that_a_secret_changed() {
+    let shown = |file: &str, old: &str, new: &str| {
+        let rows = diff::of_file(Path::new(file), old.as_bytes(), new.as_bytes()).unwrap();
+        let line = |row: &diff::DiffRow| {
+            Some(format!(
+                "{}{}\n",
+                if row.changed { '+' } else { ' ' },
+                String::from_iter(row.new.as_ref()?.parts.iter().map(|(_, part)| &**part))
+            ))
+        };
+        String::from_iter(rows.iter().filter_map(line))
+    };
+    let key = |end: &str| ["key: ghp_", "q7Rk2Lm9Xw4Tz8Bn1Vc6Hs3Jd5Gf0YpUe", end].concat();
+    let diffs = [
+        shown(
+            "a.json",
+            r#"{"hook": "https://h/x9", "pin": 1234, "on": true}"#,
+            r#"{"hook": "https://h/x9", "pin": 1234, "on": true, "off": ["a"]}"#,
+        ),
+        shown(
+            "a.yaml",
+            "db: pg://u:密码@h # old one\n",
+            "db: pg://u:密码@h # old one\noff:\n  - a\n",
+        ),
+        shown(
+            "a.toml",
+            "[env]\nX = 'y'\n",
+            "[env]\nX = 'y'\n[[skills.config]]\nname = \"a\"\n",
+        ),
+        shown("SKILL.md", "password: hunter22\nOld.\n", "password: hunter22\nNew.\n"),
+        shown("SKILL.md", &key("AiO"), &key("B2x")),
+    ];
+    assert_snapshot!(diffs.concat(), @r#"
+    +{"hook": "••••••••••••", "pin": ••••, "on": true, "off": ["a"]}
+     db: ••••••••••• • ••• •••
+    +off:
+    +  - a
+     [env]
+     X = '•'
+    +[[skills.config]]
+    +name = "a"
+     password: ••••••••
+    +New.
+    +key: ghp_••••••••••••••••••••••••••••••••••••
+    "#);
+}
+
+#[test]
+fn a_switch_respells_no_number() {
+    let numbers =
+        r#""a": 91.79999999999999, "b": 123456789012345678901, "c": [1.50, 1e3, -0.0, 0.1000000000000000055]"#;
+    for (id, file) in [
+        ("qwen", ".qwen/settings.json"),
+        ("gemini", ".gemini/settings.json"),
+        ("claude", ".claude/settings.json"),
+    ] {
+        let home = tree(&format!(
+            "//- .agents/skills/a = a\n//- .claude/skills/a = a\n//- {file}\n{{{numbers}}}"
+        ));
+        let off = Intent::Switch {
+            skills: vec![home.skill(".agents/skills/a")],
+            copies: Copies::EveryOneOfItsName,
+            agents: vec![agent(id)],
+            on: false,
+            scope: None,
+        };
+        home.perform(off).unwrap();
+        assert!(
+            home.read(file).contains(numbers) && home.read(file).contains("skill"),
+            "{}",
+            home.read(file)
+        );
+    }
+}

@@ -1,0 +1,77 @@
+<!-- What a change leaves out, by skill, with the reason and a tick to include it where that makes sense. -->
+<script lang="ts">
+  import type { LeftOutSkill } from "../../backend";
+  import { skillCount } from "../../parts/format";
+  import Long from "../../parts/Long.svelte";
+  import { t } from "../../words";
+  import type { Inclusions } from "./inclusions.svelte";
+
+  const { skills, inclusions }: { skills: LeftOutSkill[]; inclusions: Inclusions } = $props();
+
+  const whole = $derived(skills.filter(({ is_partial }) => !is_partial).length);
+  const rows = $derived(inclusions.among(skills));
+
+  function heading(): string {
+    if (skills.length === 0) return t("Nothing is left out");
+    if (whole === skills.length) return t("{skills} left out", { skills: skillCount(whole) });
+    return t("{skills} left out, wholly or in part", { skills: skillCount(skills.length) });
+  }
+</script>
+
+{#if rows.length > 0}
+  <section class="card" aria-label={t("Left out")}>
+    <b class="heading">{heading()}</b>
+    <Long items={rows}>
+      {#snippet children(shown)}
+        <ul class="plain">
+          {#each shown as skill (skill.name)}
+            <li class="line">
+              <div title={skill.path}>
+                <b>{skill.name}</b>
+                <p class="dim">{skill.reason}</p>
+              </div>
+              <div class="end choices">
+                {#each Object.entries(skill.choices) as [label, ids = []] (label)}
+                  <label class="line">
+                    <input
+                      type="checkbox"
+                      aria-label={`${label}: ${skill.name}`}
+                      checked={inclusions.has(ids)}
+                      onchange={() => inclusions.toggle(skill, ids)}
+                    />
+                    {label}
+                  </label>
+                {/each}
+              </div>
+            </li>
+          {/each}
+        </ul>
+      {/snippet}
+    </Long>
+  </section>
+{/if}
+
+<style>
+  .heading {
+    display: block;
+  }
+  .heading,
+  li {
+    padding: 8px 14px;
+  }
+  li {
+    align-items: start;
+    gap: 14px;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+  li b {
+    font-weight: 500;
+  }
+  p {
+    white-space: pre-line;
+  }
+  .choices {
+    flex: none;
+  }
+</style>

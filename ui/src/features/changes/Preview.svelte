@@ -1,0 +1,118 @@
+<!-- What a change would do, with what matters most first. -->
+<script lang="ts">
+  import type { AgentId, HeldPlan } from "../../backend";
+  import Disclosure from "../../parts/Disclosure.svelte";
+  import { listed } from "../../parts/format";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import { elsewhere, type ProjectGroup } from "./agent-changes";
+  import AgentRows from "./AgentRows.svelte";
+  import Effects from "./Effects.svelte";
+  import FileChanges from "./FileChanges.svelte";
+  import type { Inclusions } from "./inclusions.svelte";
+  import LeftOut from "./LeftOut.svelte";
+
+  const workspace = useWorkspace();
+
+  /** More notes than this, and more groups of projects, are folded. Warnings never are. */
+  const UNFOLDED = 3;
+
+  interface Props {
+    held: HeldPlan;
+    inclusions: Inclusions;
+    /** The agent that is to be fitted to its budget once the change is made. */
+    thenFit: AgentId | undefined;
+  }
+
+  let { held, inclusions, thenFit = $bindable() }: Props = $props();
+
+  const preview = $derived(held.preview);
+  const here = $derived(preview.agents.filter(({ is_shown }) => is_shown));
+  const unchanged = $derived(
+    workspace.agents.map(({ id }) => id).filter((id) => !here.some(({ agent }) => agent === id)),
+  );
+  const others = $derived(elsewhere(preview.agents));
+  const told = $derived(new Set(others.unlike.flatMap(({ projects }) => projects)));
+  const onlyWritten = $derived(preview.written_projects.filter((project) => !told.has(project)));
+  const warnings = $derived(preview.notes.filter(({ severity }) => severity === "warning"));
+  const notes = $derived(preview.notes.filter(({ severity }) => severity !== "warning"));
+
+  const count = (groups: ProjectGroup[]): number => groups.reduce((sum, { projects }) => sum + projects.length, 0);
+</script>
+
+{#snippet remedy(agent: AgentId)}
+  <label class="line">
+    <input
+      type="checkbox"
+      checked={thenFit === agent}
+      onchange={() => (thenFit = thenFit === agent ? undefined : agent)}
+    />
+    {t("Fit to budget next")}
+  </label>
+{/snippet}
+
+{#snippet projects(groups: ProjectGroup[])}
+  {#each groups as { projects, changes } (projects[0])}
+    <AgentRows heading={t("In {projects}", { projects: listed(projects) })} {changes} />
+  {/each}
+{/snippet}
+
+{#snippet folded(words: string, groups: ProjectGroup[])}
+  <Disclosure class="card" startsOpen={false}>
+    {#snippet title()}{words}{/snippet}
+    <div class="inside stack">{@render projects(groups)}</div>
+  </Disclosure>
+{/snippet}
+
+{#snippet plainNotes()}
+  {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
+{/snippet}
+
+{#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
+{#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
+{#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
+{@render projects(others.unlike.slice(0, UNFOLDED))}
+{#if others.unlike.length > UNFOLDED}
+  {const rest = $derived(others.unlike.slice(UNFOLDED))}
+  {@render folded(
+    t("{total, plural, one {# more project changes} other {# more projects change}} in other ways", {
+      total: count(rest),
+    }),
+    rest,
+  )}
+{/if}
+{#if others.alike.length > 0}
+  {@render folded(
+    t("The same in {total, plural, one {# other project} other {# other projects}}", { total: count(others.alike) }),
+    others.alike,
+  )}
+{/if}
+{#if onlyWritten.length > 0}<p class="dim">
+    {t("Links or settings change in {projects} too.", { projects: listed(onlyWritten) })}
+  </p>{/if}
+{#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
+<LeftOut skills={preview.left_out} {inclusions} />
+{#if notes.length > UNFOLDED}
+  <Disclosure class="card" startsOpen={false}>
+    {#snippet title()}{t("{total, number} notes", { total: notes.length })}{/snippet}
+    <div class="inside">{@render plainNotes()}</div>
+  </Disclosure>
+{:else}
+  {@render plainNotes()}
+{/if}
+{#if !held.empty}
+  <Effects effects={preview.effects} />
+  <FileChanges files={preview.files} />
+{/if}
+
+<style>
+  p {
+    overflow-wrap: anywhere;
+  }
+  .headline {
+    font-weight: 500;
+  }
+  .inside {
+    padding: 8px 14px;
+  }
+</style>
