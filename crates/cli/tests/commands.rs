@@ -150,7 +150,10 @@ fn every_command_that_writes_prints_its_preview_as_json() {
         &json!({ "projects": { home.path("blog").to_str().unwrap(): {} } }).to_string(),
     );
     home.write(".claude/settings.json", "{}");
-    home.write("source/c/SKILL.md", "---\nname: c\ndescription: Does it.\n---\nSteps.\n");
+    home.write(
+        "source/c/SKILL.md",
+        "---\nname: c\ndescription: Does it.\n---\nSteps.\n",
+    );
     for command in [
         "hide b",
         "set add web b",

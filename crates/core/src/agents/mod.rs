@@ -148,15 +148,21 @@ impl AgentId {
 /// The agents to show: those found, unless the settings say otherwise, and the reference if that leaves no real one.
 pub fn shown(config: &Config, place: &Place) -> Vec<AgentId> {
     let disk = Disk::default();
-    let is_shown = |agent: &AgentId| match config.agents.get(agent.id()) {
-        Some(chosen) => *chosen,
-        None => agent.rules().is_found(&disk, place),
-    };
-    let mut shown: Vec<_> = AgentId::all().filter(is_shown).collect();
+    let mut shown: Vec<_> = AgentId::all()
+        .filter(|agent| is_chosen(*agent, config, &disk, place))
+        .collect();
     if !AgentId::recorded().any(|agent| shown.contains(&agent)) {
         shown.insert(0, AgentId::REFERENCE);
     }
     shown
+}
+
+fn is_chosen(agent: AgentId, config: &Config, disk: &Disk, place: &Place) -> bool {
+    config
+        .agents
+        .get(agent.id())
+        .copied()
+        .unwrap_or_else(|| agent.rules().is_found(disk, place))
 }
 
 impl Ord for AgentId {

@@ -3,7 +3,7 @@
 use super::kit::scan::Scan;
 use super::kit::walk::Walk;
 use crate::base::reason::{Code, Reason};
-use crate::model::{Root, RootKind, Scope};
+use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::store::config::Config;
 use std::collections::HashSet;
 
@@ -26,11 +26,13 @@ pub fn add(scan: &mut Scan) {
     if roots.is_empty() {
         return;
     }
-    let shown = super::shown(&Config::on(disk, place).unwrap_or_default(), place);
-    if shown
-        .iter()
-        .any(|agent| agent.is_recorded() && agent.rules().reads_shared())
-    {
+    // Settings that cannot be read are reported wherever they are shown.
+    let config = Config::on(disk, place).unwrap_or_default();
+    let mut chosen = AgentId::recorded()
+        .filter(|agent| super::is_chosen(*agent, &config, disk, place))
+        .peekable();
+    // Where none is, the reference agent is shown, which reads it.
+    if chosen.peek().is_none() || chosen.any(|agent| agent.rules().reads_shared()) {
         return;
     }
     let mut known: HashSet<_> = scan.view.skills.iter().map(|skill| skill.real.clone()).collect();

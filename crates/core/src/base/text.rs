@@ -103,7 +103,21 @@ pub fn line_at(text: &str, offset: usize) -> u32 {
 }
 
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let is_plain = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte)) && !text.contains("  ");
+    if is_plain {
+        text.trim().to_owned()
+    } else {
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The first `limit` characters.
+pub fn start(text: &str, limit: usize) -> &str {
+    match text.get(..limit) {
+        Some(start) if start.is_ascii() => start,
+        _ if text.len() <= limit => text,
+        _ => text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end]),
+    }
 }
 
 /// At most `limit` characters, ending in `mark` if anything was cut.

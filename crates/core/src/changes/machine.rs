@@ -90,7 +90,10 @@ impl Reached {
         } else {
             survey.disk.aside()
         };
-        Self { disk, places }
+        Self {
+            disk: disk.for_many_projects(),
+            places,
+        }
     }
 }
 

@@ -66,7 +66,7 @@ impl Outcomes {
             expected,
             ..
         } = builder;
-        let planned = reached.disk.with_plan_of(&builder.plan.disk);
+        let planned = reached.disk.with_plan_of(&builder.plan.disk).for_many_projects();
         let moves = Moves::of(builder.plan.steps());
         let trash = trash::real_folder(&survey.place);
         let outcome = |(index, agent): (usize, AgentId)| {

@@ -26,6 +26,7 @@ use crate::base::paths::plain_prefix;
 use crate::os::files::{self, FileId, FolderEntry, Kind, Spellings};
 use memo::Memo;
 use planned::Planned;
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::ffi::OsString;
@@ -76,6 +77,8 @@ struct Cache {
 pub struct Disk {
     cache: Arc<Cache>,
     planned: Arc<Planned>,
+    /// What scans have made of each root, on a disk that is to be scanned from many projects.
+    roots: Option<Arc<Memo<Arc<dyn Any + Send + Sync>>>>,
     /// Walks stay out of the folders inside a skill that the agent does not enter. Only skipped rows are then missing.
     pub is_glance: bool,
 }
@@ -386,10 +389,12 @@ impl Disk {
 
     /// Pretends that `node`, or nothing, is at the located path `at`.
     pub fn pretend(&mut self, at: &Path, node: Option<Node>) {
+        self.roots = None;
         Arc::make_mut(&mut self.planned).put(at, node);
     }
 
     pub fn pretend_moved(&mut self, from: &Path, to: &Path) {
+        self.roots = None;
         Arc::make_mut(&mut self.planned).rename(from, to);
     }
 }

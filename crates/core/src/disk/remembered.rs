@@ -5,7 +5,8 @@ use crate::base::paths::folders_above;
 use foldhash::{HashMap, HashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl Disk {
@@ -84,6 +85,7 @@ impl Disk {
                 ..Cache::default()
             }),
             planned: self.planned.clone(),
+            roots: None,
             is_glance: false,
         }
     }
@@ -104,14 +106,44 @@ impl Disk {
     pub fn with_plan_of(&self, planned: &Disk) -> Disk {
         Disk {
             planned: planned.planned.clone(),
+            roots: None,
             ..self.clone()
         }
+    }
+
+    /// The same disk, on which the user's roots are walked and read once for any number of projects.
+    pub fn for_many_projects(&self) -> Disk {
+        Disk {
+            roots: Some(Arc::default()),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_for_many_projects(&self) -> bool {
+        self.roots.is_some()
+    }
+
+    /// `work` on a root, or on a disk for many projects what it gave before. `key` names all else that it depends on.
+    pub fn once_for_root<T: Clone + Send + Sync + 'static>(
+        &self,
+        root: &Path,
+        key: &dyn Debug,
+        work: impl Fn() -> T,
+    ) -> T {
+        let known = self
+            .roots
+            .as_ref()
+            .map(|roots| roots.get(&root.join(format!("{key:?}")), || Arc::new(work())));
+        known
+            .and_then(|known| known.downcast_ref().cloned())
+            .unwrap_or_else(work)
     }
 
     /// The same disk with nothing cached, for work that must see it as it is now.
     pub fn fresh(&self) -> Disk {
         Disk {
             cache: Arc::default(),
+            roots: None,
             ..self.clone()
         }
     }
@@ -120,6 +152,7 @@ impl Disk {
     pub fn aside(&self) -> Disk {
         Disk {
             cache: Arc::new(Cache::clone(&self.cache)),
+            roots: None,
             ..self.clone()
         }
     }

@@ -157,7 +157,14 @@ impl Moves {
             let (index, to) = self.0.get(from)?.iter().find(|(index, _)| *index >= from_step)?;
             Some((*index, paths::moved(path, from, to)?))
         };
-        if self.is_empty() {
+        // With few moves, comparing is quicker than hashing each folder above.
+        let may_move = self.0.len() > 8
+            || self.0.keys().any(|from| {
+                path.as_os_str()
+                    .as_encoded_bytes()
+                    .starts_with(from.as_os_str().as_encoded_bytes())
+            });
+        if !may_move {
             None
         } else {
             path.ancestors().filter_map(from_here).min()

@@ -5,7 +5,7 @@ use crate::agents::kit::scan::Scan;
 use crate::base::reason::Code;
 use crate::base::{paths, text};
 use crate::frontmatter::standard::DESCRIPTION_LIMIT;
-use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Skill, Status};
+use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Status};
 
 const DEFAULT_CONTEXT_TOKENS: i64 = 272_000;
 const BYTES_PER_TOKEN: usize = 4;
@@ -41,16 +41,30 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
         .enumerate()
         .map(|(alias, &root)| format!("- `r{alias}` = `{}`\n", paths::slashed(&roots[root].path)));
     scan.view.frame = (table.collect::<String>() + "\n", String::new());
-    let entry = |skill: &Skill, characters: usize| {
-        let alias = used.binary_search(&skill.root).unwrap_or(0);
-        let rest = skill.path.strip_prefix(&roots[skill.root].path).unwrap_or(&skill.path);
-        let description = text::cut(&text::cut(skill.described(), DESCRIPTION_LIMIT, "..."), characters, "");
-        let gap = if description.is_empty() { "" } else { " " };
-        format!(
-            "- {}: {description}{gap}(file: r{alias}/{})\n",
-            skill.name,
-            paths::slashed(rest)
-        )
+    // Each entry's end, and as much of its description as is ever sent.
+    let parts: Vec<_> = skills
+        .iter()
+        .map(|skill| {
+            let alias = used.binary_search(&skill.root).unwrap_or(0);
+            let rest = skill.path.strip_prefix(&roots[skill.root].path).unwrap_or(&skill.path);
+            (
+                format!("(file: r{alias}/{})\n", paths::slashed(rest)),
+                text::cut(skill.described(), DESCRIPTION_LIMIT, "..."),
+            )
+        })
+        .collect();
+    let names: Vec<_> = skills.iter().map(|skill| skill.name.clone()).collect();
+    let entry = |index: usize, characters: usize| {
+        let (file, description) = &parts[index];
+        let description = text::start(description, characters);
+        [
+            "- ",
+            &names[index],
+            ": ",
+            description,
+            if description.is_empty() { "" } else { " " },
+            file,
+        ]
     };
 
     let context = scan
@@ -61,13 +75,18 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
         .unwrap_or(DEFAULT_CONTEXT_TOKENS);
     let limit = config.budget_tokens.unwrap_or(context / 50).max(0) as usize * BYTES_PER_TOKEN;
     // Codex counts whole tokens for each line.
-    let cost = |line: &str| line.len().next_multiple_of(BYTES_PER_TOKEN);
-    let table_cost = cost(&scan.view.frame.0);
+    let cost = |line: &[&str]| {
+        line.iter()
+            .map(|part| part.len())
+            .sum::<usize>()
+            .next_multiple_of(BYTES_PER_TOKEN)
+    };
+    let table_cost = cost(&[&scan.view.frame.0]);
     let total = |characters| {
         table_cost
             + order
                 .iter()
-                .map(|&index| cost(&entry(&skills[index], characters)))
+                .map(|&index| cost(&entry(index, characters)))
                 .sum::<usize>()
     };
     let full = if config.sends_descriptions {
@@ -86,8 +105,8 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
     let mut bundled = 0;
     for (position, &index) in order.iter().enumerate() {
         let skill = &mut skills[index];
-        skill.claim = cost(&entry(skill, full)) as u32;
-        let line = entry(skill, characters);
+        skill.claim = cost(&entry(index, full)) as u32;
+        let line = entry(index, characters);
         let Some(left) = room.checked_sub(cost(&line)) else {
             skill.judge(Status::Hidden, Code::LeftOut);
             continue;
@@ -103,7 +122,7 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
                 .reason
                 .get_or_insert(if characters == 0 { Code::NoRoom } else { Code::Shortened }.into());
         }
-        skill.entry = Some(PromptEntry::new(position, line, scan.in_full));
+        skill.entry = Some(PromptEntry::new(position, line.concat(), scan.in_full));
     }
     scan.view.budget = Some(Budget { needed, limit, bundled });
 }

@@ -81,7 +81,7 @@ impl Agent for Codex {
     }
 
     fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read::read(disk, document, skill)
+        read::read(disk, None, document, skill)
     }
 
     fn look(&self, scan: &mut Scan) {
@@ -230,8 +230,9 @@ fn add(scan: &mut Scan, root: Root, off: Option<Reason>) {
             }
         }
     }
+    let enclosure = (!found.is_empty()).then(|| read::Enclosure::of(disk, &root.path));
     let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
-        read::read(disk, document, skill)
+        read::read(disk, enclosure.as_ref(), document, skill)
     });
     if let Some(off) = off {
         scan::overrule(skills, Status::Disabled, &off);

@@ -24,7 +24,28 @@ const FENCES: Fences = Fences {
 };
 const POLICY_KEY: [&str; 2] = ["policy", "allow_implicit_invocation"];
 
-pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
+/// A real folder, and the plugin that it lies in. Most skills of a root share that answer.
+pub struct Enclosure {
+    folder: PathBuf,
+    plugin: Option<String>,
+}
+
+impl Enclosure {
+    pub fn of(disk: &Disk, root: &Path) -> Self {
+        let folder = disk.real(root);
+        Self {
+            plugin: enclosing_plugin(disk, &folder, None),
+            folder,
+        }
+    }
+}
+
+pub fn read(
+    disk: &Disk,
+    root: Option<&Enclosure>,
+    document: &Document,
+    skill: &mut Skill,
+) -> std::result::Result<(), Reason> {
     let range = scan::yaml_range(document, &FENCES)?;
     if !document.utf8 {
         return Err(Code::NotUtf8.into());
@@ -79,7 +100,7 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> std::result:
             .detail(skill.name.chars().count()));
     }
     let folder = paths::parent(&skill.real).to_owned();
-    if let Some(plugin) = enclosing_plugin(disk, &folder) {
+    if let Some(plugin) = enclosing_plugin(disk, &folder, root) {
         skill.name = format!("{plugin}:{}", skill.name);
     }
     let policy = policy(disk, &folder).unwrap_or_default();
@@ -116,21 +137,24 @@ pub fn plugin_manifest(disk: &Disk, folder: &Path) -> Option<Settings> {
 }
 
 /// A skill anywhere below a plugin's manifest takes its name as a prefix, installed or not.
-fn enclosing_plugin(disk: &Disk, folder: &Path) -> Option<String> {
+fn enclosing_plugin(disk: &Disk, folder: &Path, known: Option<&Enclosure>) -> Option<String> {
+    let known = known.filter(|known| folder.starts_with(&known.folder));
+    let is_unknown = |above: &&Path| known.is_none_or(|known| above.as_os_str() != known.folder.as_os_str());
     let is_holder = |above: &&Path| {
         [".codex-plugin", ".claude-plugin"]
             .iter()
             .any(|holder| disk.holds(above, holder))
     };
-    folder.ancestors().filter(is_holder).find_map(|above| {
-        let manifest = plugin_manifest(disk, above)?;
-        Some(
-            manifest.value["name"]
-                .as_str()
-                .filter(|name| !name.trim().is_empty())
-                .map_or_else(|| paths::file_name(above), str::to_owned),
-        )
-    })
+    let own = folder
+        .ancestors()
+        .take_while(is_unknown)
+        .filter(is_holder)
+        .find_map(|above| {
+            let manifest = plugin_manifest(disk, above)?;
+            let name = manifest.value["name"].as_str().filter(|name| !name.trim().is_empty());
+            Some(name.map_or_else(|| paths::file_name(above), str::to_owned))
+        });
+    own.or_else(|| known?.plugin.clone())
 }
 
 #[derive(Default, Deserialize)]

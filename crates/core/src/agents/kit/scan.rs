@@ -13,11 +13,13 @@ use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Past this size we cannot say what an agent would do with a file.
 const SKILL_FILE_LIMIT: u64 = 256 << 20;
 
-/// Fills in a skill that starts out listed under its folder's name, or says why it is refused.
+/// Fills in a skill that starts out listed under its folder's name, or says why it is refused. Its answer depends
+/// on the file and its root, and never on the project.
 pub trait Reader: Fn(&Document, &mut Skill) -> Result<(), Reason> + Sync {}
 impl<F: Fn(&Document, &mut Skill) -> Result<(), Reason> + Sync> Reader for F {}
 
@@ -73,18 +75,30 @@ impl<'a> Scan<'a> {
         let disk = self.disk;
         let index = self.view.roots.len();
         let first = self.view.skills.len();
-        self.view.roots.push(root);
         let loops = found.extract_if(.., |found| {
             found.skip.as_ref().is_some_and(|skip| skip.code == Code::LinkLoop)
         });
         self.view
             .problems
             .extend(loops.map(|found| Reason::at(Code::LinkLoop, &found.path)));
-        self.view.skills.par_extend(
+        let judge_all = |found: Vec<Found>| {
             found
                 .into_par_iter()
-                .filter_map(|found| judge(disk, found, index, &read)),
-        );
+                .filter_map(|found| judge(disk, found, index, &read))
+                .collect::<Vec<_>>()
+        };
+        let key = (self.view.agent, root.kind, root.scope, &root.label);
+        let known = disk
+            .is_for_many_projects()
+            .then(|| disk.once_for_root(&root.path, &key, || Arc::new((found.clone(), judge_all(found.clone())))));
+        match known.filter(|known| known.0 == found) {
+            Some(known) => self.view.skills.extend(known.1.iter().map(|skill| Skill {
+                root: index,
+                ..skill.clone()
+            })),
+            None => self.view.skills.extend(judge_all(found)),
+        }
+        self.view.roots.push(root);
         &mut self.view.skills[first..]
     }
 

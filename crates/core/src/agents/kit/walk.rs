@@ -21,7 +21,7 @@ const BARE_LEVELS: usize = 5;
 const LINK_LIMIT: u64 = 4_096;
 
 /// One agent's way through a root. The root itself is at depth 0.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Walk {
     /// The depths of the folders whose `SKILL.md` counts.
     pub depths: RangeInclusive<usize>,
@@ -53,6 +53,10 @@ impl Walk {
     };
 
     pub fn through(&self, disk: &Disk, root: &Path) -> Vec<Found> {
+        disk.once_for_root(root, self, || self.walk(disk, root))
+    }
+
+    fn walk(&self, disk: &Disk, root: &Path) -> Vec<Found> {
         let (real, kind) = disk.resolve(root);
         if kind == Some(Kind::Refused) {
             return vec![Found::refused(root.to_owned(), real)];
@@ -87,7 +91,7 @@ impl Walk {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Found {
     pub path: PathBuf,
     pub real: PathBuf,

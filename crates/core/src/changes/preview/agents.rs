@@ -85,8 +85,8 @@ pub fn changes(proposal: &Proposal, survey: &Survey, here: &[Comparison]) -> Vec
             one.names(&proposal.outcomes.merged),
         )
     };
-    let before = survey.disk.aside();
-    let after = before.with_plan_of(&proposal.plan.disk);
+    let before = survey.disk.aside().for_many_projects();
+    let after = before.with_plan_of(&proposal.plan.disk).for_many_projects();
     let elsewhere = |outcome: &Outcome| {
         let place = &proposal.outcomes.places[outcome.place];
         let is_another_project = place.project != survey.place.project && place.is_in_project(&place.project);
