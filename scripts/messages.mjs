@@ -16,7 +16,7 @@ const after = (start, text) =>
   [...text.matchAll(new RegExp(String.raw`(?:${start})\s*(${STRING})`, "g"))].map(([, found]) => JSON.parse(found));
 const within = (pattern, text) => [...text.matchAll(pattern)].flatMap(([, part]) => after("", part));
 
-/** The texts in `say!` and in the tables whose fields are worded when they are shown. */
+/** The texts in `msg!` and in the tables whose fields are worded when they are shown. */
 function ofTheCore(path) {
   const text = read(path);
   const tables = [
@@ -26,7 +26,7 @@ function ofTheCore(path) {
   ];
   const ownName = /Basis::(Ours|Unverified),\s*switch/.test(text) ? "| name:" : "";
   return [
-    ...after(String.raw`say!\(|\.local\(|title:|explanation:|precedence:|purpose:${ownName}`, text),
+    ...after(String.raw`msg!\(|\.local\(|title:|explanation:|precedence:|purpose:${ownName}`, text),
     ...tables.flatMap((table) => within(table, text)),
   ];
 }

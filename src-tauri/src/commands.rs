@@ -1,9 +1,9 @@
 //! What the web view can call: the core's requests, and the few things that need the desktop.
 
 use crate::{frame, memory};
+use skillscope_core::app::{Failure, Request, Session};
 use skillscope_core::base::error::Error;
 use skillscope_core::os::surroundings;
-use skillscope_core::screen::{Failure, Request, Session};
 use skillscope_core::survey::Handle;
 use std::sync::{Arc, Once};
 use tauri::ipc::Response;

@@ -1,13 +1,13 @@
 //! The project that the window opens on.
 
 use skillscope_core::base::error::Result;
-use skillscope_core::os::place::Place;
+use skillscope_core::os::environment::Environment;
 use skillscope_core::os::surroundings;
 use skillscope_core::store::config::Config;
 use std::path::PathBuf;
 
 /// The project that was named, else the last one opened, else the current folder, else the home.
-pub fn place(home: Place, named: Option<PathBuf>) -> Result<Place> {
+pub fn env(home: Environment, named: Option<PathBuf>) -> Result<Environment> {
     let project = match named {
         Some(named) => {
             surroundings::check_project(&named)?;
@@ -17,10 +17,10 @@ pub fn place(home: Place, named: Option<PathBuf>) -> Result<Place> {
             .or_else(|| surroundings::chosen_folder(&home))
             .unwrap_or_else(|| home.home.clone()),
     };
-    Ok(Place::new(home.home, project, home.env))
+    Ok(Environment::new(home.home, project, home.variables))
 }
 
-fn last_project(home: &Place) -> Option<PathBuf> {
+fn last_project(home: &Environment) -> Option<PathBuf> {
     // The window tells of a configuration that cannot be read.
     let config = Config::load(home).ok()?;
     let mut recent = config.recent_projects.into_iter();

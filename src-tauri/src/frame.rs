@@ -1,6 +1,6 @@
 //! Puts the core's menus and theme on the window.
 
-use skillscope_core::screen::{self, Frame, MenuCommand, MenuItem, SystemAction};
+use skillscope_core::app::{self as core_app, Frame, MenuCommand, MenuItem, SystemAction};
 use skillscope_core::store::config::Theme;
 use tauri::menu::{Menu, MenuEvent, MenuItemBuilder, Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
@@ -18,12 +18,12 @@ pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<Wry>> {
     Ok(bar)
 }
 
-fn submenu(app: &AppHandle, menu: &screen::Menu) -> tauri::Result<Submenu<Wry>> {
+fn submenu(app: &AppHandle, menu: &core_app::Menu) -> tauri::Result<Submenu<Wry>> {
     // Tauri tells macOS of the menus with these ids.
     let mut built = match menu.role {
-        screen::MenuRole::Plain => SubmenuBuilder::new(app, &menu.title),
-        screen::MenuRole::Window => SubmenuBuilder::with_id(app, tauri::menu::WINDOW_SUBMENU_ID, &menu.title),
-        screen::MenuRole::Help => SubmenuBuilder::with_id(app, tauri::menu::HELP_SUBMENU_ID, &menu.title),
+        core_app::MenuRole::Plain => SubmenuBuilder::new(app, &menu.title),
+        core_app::MenuRole::Window => SubmenuBuilder::with_id(app, tauri::menu::WINDOW_SUBMENU_ID, &menu.title),
+        core_app::MenuRole::Help => SubmenuBuilder::with_id(app, tauri::menu::HELP_SUBMENU_ID, &menu.title),
     };
     for item in &menu.items {
         built = match item {
@@ -48,7 +48,7 @@ fn with_system_item<'a>(
     label: &str,
 ) -> tauri::Result<Builder<'a>> {
     Ok(match action {
-        SystemAction::About => menu.about_with_text(label, None),
+        SystemAction::Metadata => menu.about_with_text(label, None),
         SystemAction::Services => menu.services_with_text(label),
         SystemAction::Hide => menu.hide_with_text(label),
         SystemAction::HideOthers => menu.hide_others_with_text(label),

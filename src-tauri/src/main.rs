@@ -10,9 +10,9 @@ mod linux;
 mod memory;
 
 use clap::Parser;
+use skillscope_core::app::{Request, Session};
 use skillscope_core::os::log;
 use skillscope_core::os::surroundings;
-use skillscope_core::screen::{Request, Session};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -69,10 +69,10 @@ fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Er
         tracing::warn!(%cause, "the window runs without the login shell's variables");
     }
     let is_named = project.is_some();
-    let place = first_project::place(home, project)?;
-    let project = place.project.clone();
+    let env = first_project::env(home, project)?;
+    let project = env.project.clone();
     let app_handle = Arc::new(OnceLock::new());
-    let session = Arc::new(Session::new(place, {
+    let session = Arc::new(Session::new(env, {
         let app_handle = app_handle.clone();
         move || announce_scan(&app_handle)
     }));

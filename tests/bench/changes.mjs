@@ -106,8 +106,14 @@ export function rename(folder) {
       projects[other] = {};
     }
     write(join(home, ".claude.json"), JSON.stringify({ projects }));
-    return time(home, ["rename", "review-0", "another-name", "--dry-run"], project);
+    // They take turns, since a machine's speed drifts.
+    const commands = [
+      ["list", "--json"],
+      ["rename", "review-0", "another-name", "--dry-run"],
+    ];
+    const rounds = Array.from({ length: ROUNDS }, () => commands.map((words) => time(home, words, project)));
+    return commands.map((_, index) => median(rounds.map((round) => round[index])));
   };
-  const [few, many] = PROJECTS.map(withProjects);
-  return { scan: time(home, ["list", "--json"], project), few, many };
+  const [[, few], [scan, many]] = PROJECTS.map(withProjects);
+  return { scan, few, many };
 }

@@ -59,7 +59,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.click("Rename");
 
   await window.click("Move to the trash", weaker("c"));
-  await window.sees("No agent loses a skill.", "dialog");
+  await window.sees("Every agent keeps the same skills, in every project.", "dialog");
   await window.click("Move to the trash");
 
   await window.click("Replace with a link", weaker("d"));

@@ -128,7 +128,7 @@ test("fits an agent to its budget, with a bar that follows the ticks", async (t)
   await eventually(async () => (await after()) <= 100);
   await window.clickOn("dialog .main[aria-disabled=false]");
   await window.sees("Made room in Claude Code", "footer");
-  await eventually(async () => !(await window.text(OVERVIEW)).includes("over its budget"));
+  await eventually(async () => !(await window.text(OVERVIEW)).includes("% of its budget"));
 });
 
 test("a project whose folder was renamed says so", async (t) => {

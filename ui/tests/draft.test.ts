@@ -7,12 +7,12 @@ import { backend } from "./world";
 let disk: { text: string; unsaved: Unsaved | null };
 let asked: Request[];
 
-/** The file's text serves as its stamp. */
+/** The file's text serves as its hash. */
 beforeEach(() => {
   vi.useFakeTimers();
   disk = { text: "old", unsaved: null };
   asked = backend({
-    openFile: () => ({ ...disk, stamp: disk.text, locked: null }),
+    openFile: () => ({ ...disk, hash: disk.text, locked: null }),
     keepUnsaved({ unsaved }) {
       disk.unsaved = unsaved;
       return null;
@@ -46,7 +46,7 @@ test("a burst of typing is sent once, when it pauses", async () => {
   await vi.advanceTimersByTimeAsync(PAUSE_MS);
   expect(draft.restedText).toBe("new");
   expect(disk.unsaved).toEqual({ text: "new", base: "old" });
-  await draft.settled();
+  await draft.flushed();
   expect(timesKept()).toBe(1);
 });
 
@@ -62,7 +62,7 @@ test("typing that never pauses is still kept", async () => {
 test("leaving keeps the text at once, and the next editor goes on from it", async () => {
   const draft = await open();
   draft.type("new");
-  await draft.settled();
+  await draft.flushed();
   const next = await open();
   expect(next.text).toBe("new");
   expect(next.isDirty).toBe(true);
@@ -71,7 +71,7 @@ test("leaving keeps the text at once, and the next editor goes on from it", asyn
 test("saving writes the last key too, and leaves no unsaved text", async () => {
   const draft = await open();
   draft.type("ne");
-  await draft.settled();
+  await draft.flushed();
   draft.type("new");
   await draft.save();
   expect(disk).toEqual({ text: "new", unsaved: null });

@@ -93,8 +93,8 @@ test("a change asked for twice at once is made once, but each undo by key counts
 
 test("until the overview tells of a change, the workspace is settling", async () => {
   backend({});
-  const settled = workspace.settle({ change: null, notes: [], focus: null });
-  expect(workspace.isSettling).toBe(true);
-  await settled;
-  expect(workspace.isSettling).toBe(false);
+  const caughtUp = workspace.catchUpWith({ change: null, notes: [], focus: null });
+  expect(workspace.isCatchingUp).toBe(true);
+  await caughtUp;
+  expect(workspace.isCatchingUp).toBe(false);
 });

@@ -29,13 +29,13 @@ struct PluginEntry<'a> {
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
-    let shown = skillscope_core::agents::shown(&context.config, &context.place);
+    let shown = skillscope_core::agents::shown(&context.config, &context.env);
     let entry = |id: AgentId| AgentEntry {
         id,
         name: id.name(),
         shown: shown.contains(&id),
         checked: id.checked_version(),
-        installed: id.installed_version(&context.place),
+        installed: id.installed_version(&context.env),
     };
     let is_asked = |id: &AgentId| context.options.agent.is_none_or(|asked| asked == *id);
     let agents: Vec<_> = AgentId::all().filter(is_asked).map(entry).collect();

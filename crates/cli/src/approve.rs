@@ -11,7 +11,7 @@ use skillscope_core::survey::{Handle, Survey};
 use std::io::{IsTerminal, Read, Write};
 
 fn find(context: &Context, given: &str) -> Result<(Survey, Handle, Approval)> {
-    let survey = Survey::new(context.place.clone(), &[AgentId::LIBRARY]);
+    let survey = Survey::new(context.env.clone(), &[AgentId::LIBRARY]);
     let skill = survey.find(given, &context.here, None)?;
     let approval = approval::of_skill(&survey, &skill)?;
     Ok((survey, skill, approval))
@@ -29,7 +29,7 @@ pub fn approve(
     let ((survey, skill, approval), mut out) = (find(context, &skill)?, print::out());
     if revoke {
         if !consent.write.dry_run {
-            approval.revoke(&context.place)?;
+            approval.revoke(&context.env)?;
         }
         let verb = if consent.write.dry_run {
             "would no longer"
@@ -77,7 +77,7 @@ pub fn approve(
         let question = format!("Give its scripts the secrets {}?", approval.secrets.join(", "));
         print::confirm(&mut out, &question, &flags.join(" "))?;
     }
-    approval.grant(&context.place, &approval.secrets)?;
+    approval.grant(&context.env, &approval.secrets)?;
     Ok(writeln!(out, "Approved.").and_then(|()| out.flush())?)
 }
 

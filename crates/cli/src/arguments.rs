@@ -3,7 +3,7 @@
 use crate::triggers::Asking;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use skillscope_core::changes::Settlement;
+use skillscope_core::changes::Resolution;
 use skillscope_core::model::{AgentId, Scope};
 use std::path::PathBuf;
 
@@ -433,12 +433,12 @@ pub struct Install {
     pub consent: Consent,
 }
 
-fn side() -> impl TypedValueParser<Value = Settlement> {
+fn side() -> impl TypedValueParser<Value = Resolution> {
     PossibleValuesParser::new(["mine", "theirs"]).map(|side| {
         if side == "mine" {
-            Settlement::Mine
+            Resolution::Mine
         } else {
-            Settlement::Theirs
+            Resolution::Theirs
         }
     })
 }
@@ -450,7 +450,7 @@ pub struct Update {
     pub skills: Vec<String>,
     /// Whose lines to take where both changed the same ones
     #[arg(long, value_parser = side())]
-    pub keep: Option<Settlement>,
+    pub keep: Option<Resolution>,
     /// Give one skill this source, from now on
     #[arg(long, value_name = "SOURCE", requires = "skills")]
     pub from: Option<String>,
@@ -486,7 +486,7 @@ pub struct Sync {
     pub check: bool,
     /// Whose lines to take where you and the pinned version changed the same ones
     #[arg(long, value_parser = side())]
-    pub keep: Option<Settlement>,
+    pub keep: Option<Resolution>,
     /// Leave out the skills that fail, and exit with 1 if there were any
     #[arg(long)]
     pub keep_going: bool,

@@ -8,7 +8,7 @@ use skillscope_core::base::error::Error;
 use skillscope_core::changes::preview::{self, Preview};
 use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
 use skillscope_core::edit;
-use skillscope_core::edit::turn::Direction;
+use skillscope_core::edit::undo_redo::Direction;
 use skillscope_core::model::Scope;
 use skillscope_core::survey::Handle;
 use skillscope_core::survey::Survey;
@@ -174,7 +174,7 @@ impl<'a> Request<'a> {
         let proposal = self.plan(intent)?;
         let preview = self.preview(&proposal);
         if !dry_run {
-            proposal.plan.apply(&self.context.place)?;
+            proposal.plan.apply(&self.context.env)?;
         }
         tell(&mut print::out(), &preview, dry_run)?;
         self.end()
@@ -194,7 +194,7 @@ impl<'a> Request<'a> {
             }
             print::confirm(&mut out, "Go ahead?", "--yes")?;
         }
-        proposal.plan.apply(&self.context.place)?;
+        proposal.plan.apply(&self.context.env)?;
         report(&mut out, &preview, "", false)?;
         self.end()
     }
@@ -213,17 +213,17 @@ pub fn dedupe(context: &Context, names: Vec<String>, anyway: bool, consent: &Con
 }
 
 pub fn recover(context: &Context, give_up: bool, dry_run: bool) -> Result {
-    match edit::recover(&context.place) {
-        Err(Error::Stuck { .. }) if give_up && !dry_run => edit::give_up_recovery(&context.place)?,
+    match edit::recover(&context.env) {
+        Err(Error::Stuck { .. }) if give_up && !dry_run => edit::give_up_recovery(&context.env)?,
         recovered => recovered?,
     }
     Ok(writeln!(print::out(), "No change is left half made.")?)
 }
 
-pub fn turn(context: &Context, id: Option<u32>, direction: Direction, dry_run: bool) -> Result {
+pub fn undo_redo(context: &Context, id: Option<u32>, direction: Direction, dry_run: bool) -> Result {
     let mut preview = undo::preview(&context.wide_survey(), id, direction)?;
     if !dry_run {
-        preview.summary = undo::apply(&context.place, || context.wide_survey(), id, direction)?
+        preview.summary = undo::apply(&context.env, || context.wide_survey(), id, direction)?
             .0
             .summary;
     }
@@ -237,7 +237,7 @@ pub fn turn(context: &Context, id: Option<u32>, direction: Direction, dry_run: b
 }
 
 pub fn history(context: &Context, json: bool) -> Result {
-    let changes = edit::history(&context.place, usize::MAX)?;
+    let changes = edit::history(&context.env, usize::MAX)?;
     if json {
         return Ok(print::json(&serde_json::json!({ "schema": 1, "changes": changes }))?);
     }

@@ -28,7 +28,7 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
     }
     let mut skills = Vec::new();
     for given in given {
-        let path = context.place.resolve(given, &context.here);
+        let path = context.env.resolve(given, &context.here);
         let found = if surroundings::exists(&path) {
             checks::skills_at(&survey, &path)?
         } else {
@@ -57,7 +57,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         let proposal = changes::plan(&wide, &intent, &Options::default())?;
         let preview = changes::preview::of(&proposal, &wide);
         if !dry_run {
-            proposal.plan.apply(&context.place)?;
+            proposal.plan.apply(&context.env)?;
             survey = context.survey();
         }
         if json && dry_run {
@@ -99,9 +99,8 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         fields["findings"] = serde_json::json!(findings);
         print::json_with_schema(&fields)?;
     } else {
-        all().try_for_each(|(report, finding)| {
-            show(&mut out, &context.place.show(&file_of(report, finding)), finding)
-        })?;
+        all()
+            .try_for_each(|(report, finding)| show(&mut out, &context.env.show(&file_of(report, finding)), finding))?;
         let fixable = all().filter(|(_, finding)| finding.fix.is_some()).count();
         let advice = if fixable > 0 {
             format!(" --fix mends {fixable}.")

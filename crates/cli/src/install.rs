@@ -58,7 +58,7 @@ pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
 
 pub fn install(context: &Context, given: Install) -> Result {
     let staged = cancellable("Fetching", |progress| {
-        Staged::fetch(&context.place, &given.source, &given.only, &context.here, progress)
+        Staged::fetch(&context.env, &given.source, &given.only, &context.here, progress)
     })?;
     if given.rename.is_some() && staged.offers.len() > 1 {
         let names: Vec<_> = staged.offers.iter().map(|offer| offer.name.as_str()).collect();
@@ -129,7 +129,7 @@ pub fn update(context: &Context, given: Update) -> Result {
     }
     let mut is_troubled = false;
     let mut ready = Vec::new();
-    let mut settled = BTreeMap::new();
+    let mut resolved = BTreeMap::new();
     for upstream in upstreams {
         let is_stuck = given.keep.is_none() && upstream.files.iter().any(|file| file.conflict);
         tell_of_upstream(&mut out, &upstream, is_stuck)?;
@@ -138,14 +138,14 @@ pub fn update(context: &Context, given: Update) -> Result {
         } else if upstream.state == UpdateState::Available || given.from.is_some() {
             let files = upstream.files.iter();
             let sides = files.filter_map(|file| Some((file.file.clone(), given.keep.clone()?)));
-            settled.insert(upstream.skill.clone().into(), sides.collect());
+            resolved.insert(upstream.skill.clone().into(), sides.collect());
             ready.push(upstream);
         }
     }
     out.flush()?;
     if !ready.is_empty() {
         let upstreams = ready;
-        request.offer(Intent::Update { upstreams, settled }, &given.consent, true)?;
+        request.offer(Intent::Update { upstreams, resolved }, &given.consent, true)?;
     }
     if is_troubled {
         Err(Error::refused("Not every skill could be checked or updated.").into())
@@ -188,12 +188,12 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
 
 pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result {
     let config = if enable {
-        Config::update(&context.place, |config| config.market = true)?
+        Config::update(&context.env, |config| config.market = true)?
     } else {
         context.config.clone()
     };
     let found = cancellable("Searching", |progress| {
-        sources::search(&context.place, &config, text, progress)
+        sources::search(&context.env, &config, text, progress)
     })?;
     if json {
         return Ok(print::json(&serde_json::json!({ "schema": 1, "skills": found }))?);
@@ -217,7 +217,7 @@ pub fn search(context: &Context, text: &str, enable: bool, json: bool) -> Result
 pub fn export(context: &Context, given: &Skills, to: &str, with_private: bool, mut consent: Consent) -> Result {
     let mut request = Request::new(context);
     request.options.include_all = with_private;
-    let to = context.place.resolve(to, &context.here).to_string_lossy().into();
+    let to = context.env.resolve(to, &context.here).to_string_lossy().into();
     let intent = Intent::Export {
         skills: request.skills(given)?,
         to,

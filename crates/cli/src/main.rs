@@ -21,10 +21,10 @@ use arguments::{Arguments, Command};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use skillscope_core::base::error::Error;
 use skillscope_core::edit;
-use skillscope_core::edit::turn::Direction;
+use skillscope_core::edit::undo_redo::Direction;
 use skillscope_core::model::AgentId;
+use skillscope_core::os::environment::Environment;
 use skillscope_core::os::log;
-use skillscope_core::os::place::Place;
 use skillscope_core::os::surroundings;
 use skillscope_core::store::config::Config;
 use skillscope_core::store::notices;
@@ -60,7 +60,7 @@ type Result<T = ()> = std::result::Result<T, Failure>;
 
 /// What every command starts from.
 struct Context {
-    place: Place,
+    env: Environment,
     config: Config,
     /// Where relative paths in arguments start.
     here: PathBuf,
@@ -76,21 +76,21 @@ impl Context {
             .as_ref()
             .map_or_else(|| here.clone(), |project| here.join(project));
         surroundings::check_project(&project)?;
-        let mut place = Place::new(home.home, project, home.env);
-        place.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
-        place.added.clone_from(&options.skill);
-        place.no_skills = options.no_skills;
-        log::start(&place, options.verbose);
+        let mut env = Environment::new(home.home, project, home.variables);
+        env.trusted = (options.assume_trusted || options.assume_untrusted).then_some(options.assume_trusted);
+        env.added.clone_from(&options.skill);
+        env.no_skills = options.no_skills;
+        log::start(&env, options.verbose);
         // Neither of these stops a look at the skills. A change runs into them again, and fails.
-        if let Err(error) = edit::recover(&place) {
+        if let Err(error) = edit::recover(&env) {
             print::warning(&format!(
                 "{error} To leave the files as they are, run: skillscope recover --give-up"
             ));
         }
-        let config = Config::load(&place).inspect_err(print::warning).unwrap_or_default();
-        config.apply(&mut place);
+        let config = Config::load(&env).inspect_err(print::warning).unwrap_or_default();
+        config.apply(&mut env);
         Ok(Self {
-            place,
+            env,
             config,
             here,
             options,
@@ -100,9 +100,9 @@ impl Context {
     /// The agent asked for, or else all that are found.
     fn survey(&self) -> Survey {
         Survey::new(
-            self.place.clone(),
+            self.env.clone(),
             &self.options.agent.map_or_else(
-                || skillscope_core::agents::shown(&self.config, &self.place),
+                || skillscope_core::agents::shown(&self.config, &self.env),
                 |agent| vec![agent],
             ),
         )
@@ -110,22 +110,22 @@ impl Context {
 
     /// All agents found and the one asked for, since a change to a skill reaches them all.
     fn wide_survey(&self) -> Survey {
-        let mut agents = skillscope_core::agents::shown(&self.config, &self.place);
+        let mut agents = skillscope_core::agents::shown(&self.config, &self.env);
         agents.extend(self.options.agent.filter(|agent| !agents.contains(agent)));
         agents.sort();
-        Survey::new(self.place.clone(), &agents)
+        Survey::new(self.env.clone(), &agents)
     }
 
     /// The root given with `--in`.
     fn root(&self, given: Option<String>) -> Option<Handle> {
-        given.map(|root| Handle::of(&self.place.resolve(&root, &self.here)))
+        given.map(|root| Handle::of(&self.env.resolve(&root, &self.here)))
     }
 
     /// The agent asked for, or else the first that is found.
     fn agent(&self) -> AgentId {
         self.options
             .agent
-            .unwrap_or_else(|| skillscope_core::agents::shown(&self.config, &self.place)[0])
+            .unwrap_or_else(|| skillscope_core::agents::shown(&self.config, &self.env)[0])
     }
 }
 
@@ -133,22 +133,22 @@ fn run(Arguments { command, options }: Arguments) -> Result {
     let context = Context::new(options)?;
     // A server's errors reach no person, so its notices wait for one.
     let has_reader = !matches!(command, Command::Mcp { setup: false });
-    let place = context.place.clone();
+    let env = context.env.clone();
     let result = carry_out(command, context);
     if has_reader {
-        tell_notices(&place).unwrap_or_else(|error| print::warning(&error));
+        tell_notices(&env).unwrap_or_else(|error| print::warning(&error));
     }
     result
 }
 
 /// Says once what has been set aside.
-fn tell_notices(place: &Place) -> skillscope_core::base::error::Result<()> {
-    let notices = notices::notices(place)?;
+fn tell_notices(env: &Environment) -> skillscope_core::base::error::Result<()> {
+    let notices = notices::notices(env)?;
     notices.iter().for_each(print::warning);
     if notices.is_empty() {
         Ok(())
     } else {
-        notices::dismiss_notices(place)
+        notices::dismiss_notices(env)
     }
 }
 
@@ -190,8 +190,8 @@ fn carry_out(command: Command, context: Context) -> Result {
             Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
         }
         Command::History { json } => changes::history(&context, json),
-        Command::Undo { id, write } => changes::turn(&context, id, Direction::Undo, write.dry_run),
-        Command::Redo { id, write } => changes::turn(&context, id, Direction::Redo, write.dry_run),
+        Command::Undo { id, write } => changes::undo_redo(&context, id, Direction::Undo, write.dry_run),
+        Command::Redo { id, write } => changes::undo_redo(&context, id, Direction::Redo, write.dry_run),
         Command::Agents { json } => agents::list(&context, json),
         Command::Plugin(command) => agents::plugin(&context, command),
         Command::Doctor { json } => doctor::doctor(&context, json),

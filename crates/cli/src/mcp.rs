@@ -11,7 +11,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use skillscope_core::library::Library;
 use skillscope_core::model::AgentId;
-use skillscope_core::os::place::Place;
+use skillscope_core::os::environment::Environment;
 use skillscope_core::os::surroundings;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -25,13 +25,13 @@ type Request = RequestContext<RoleServer>;
 static ENDING: AtomicBool = AtomicBool::new(false);
 
 struct Server {
-    place: Place,
+    env: Environment,
     changes: watch::Receiver<()>,
 }
 
 impl Server {
     fn library(&self) -> Answer<Library> {
-        Library::open(&self.place).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        Library::open(&self.env).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }
 
@@ -61,11 +61,10 @@ impl ServerHandler for Server {
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, request: Request) -> Answer<CallToolResponse> {
-        let place = self.place.clone();
+        let env = self.env.clone();
         let arguments = call.arguments.unwrap_or_default().into();
         let is_cancelled = move || request.ct.is_cancelled() || ENDING.load(Relaxed);
-        let work =
-            tokio::task::spawn_blocking(move || Library::open(&place)?.call(&call.name, arguments, &is_cancelled));
+        let work = tokio::task::spawn_blocking(move || Library::open(&env)?.call(&call.name, arguments, &is_cancelled));
         let result = match work
             .await
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
@@ -129,14 +128,14 @@ impl ServerHandler for Server {
 }
 
 pub fn serve(context: Context) -> Result {
-    Library::open(&context.place)?;
+    Library::open(&context.env)?;
     let ((changed, changes), (stop, mut stopped)) = (watch::channel(()), watch::channel(()));
-    Library::follow(&context.place, move || changed.send_replace(()));
+    Library::follow(&context.env, move || changed.send_replace(()));
     let _ = ctrlc::set_handler(move || stop.send_replace(()));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let serving = async {
         let service = Server {
-            place: context.place,
+            env: context.env,
             changes,
         }
         .serve(rmcp::transport::stdio())

@@ -49,7 +49,7 @@ pub fn run(context: &Context, command: SetCommand) -> Result {
 }
 
 fn root_at(context: &Context, survey: &Survey, given: &str) -> Option<Handle> {
-    let path = context.place.resolve(given, &context.here);
+    let path = context.env.resolve(given, &context.here);
     let mut roots = survey.views().iter().flat_map(|view| &view.roots);
     (given.contains(std::path::is_separator) && roots.any(|root| root.path == path)).then(|| Handle::of(&path))
 }
@@ -77,7 +77,7 @@ fn name_of(request: &Request, given: &str) -> String {
 
 fn list(context: &Context, survey: &Survey, json: bool) -> Result {
     let sets = projects::sets(&survey)?;
-    let here = context.place.project.display().to_string();
+    let here = context.env.project.display().to_string();
     if json {
         let used: Vec<_> = sets
             .iter()

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 /// The folder that holds the home's set-up, or `None` for the project's.
 fn home_folder(context: &Context, scope: Option<Scope>, folder: Option<&str>, flag: &str) -> Result<Option<PathBuf>> {
     match (scope, folder) {
-        (Some(Scope::User), Some(folder)) => Ok(Some(context.place.resolve(folder, &context.here))),
+        (Some(Scope::User), Some(folder)) => Ok(Some(context.env.resolve(folder, &context.here))),
         (None | Some(Scope::Project), None) => Ok(None),
         _ => Err(Error::refused(format!("--scope user and {flag} DIR go together.")).into()),
     }
@@ -90,7 +90,7 @@ pub fn sync(context: &Context, given: Sync) -> Result {
             print::confirm(&mut out, "Fetch?", "--yes")?;
         }
     }
-    let restoration = cancellable("Fetching", |progress| setup.clone().fetch(&context.place, progress))?;
+    let restoration = cancellable("Fetching", |progress| setup.clone().fetch(&context.env, progress))?;
     let intent = Intent::Sync {
         restoration: Some(restoration.into()),
         keep: given.keep,

@@ -39,7 +39,7 @@ impl Asking {
             _ if self.real => Some(Asker::Agent),
             _ => None,
         };
-        let trial = Arc::new(Trial::new(&context.place, asker, self.runs)?);
+        let trial = Arc::new(Trial::new(&context.env, asker, self.runs)?);
         let cancelled = trial.clone();
         // An agent runs in a session of its own, which Ctrl+C does not reach.
         ctrlc::set_handler(move || cancelled.cancel()).map_err(std::io::Error::other)?;
@@ -63,7 +63,7 @@ fn counted(picked: &[Option<String>]) -> Vec<(String, usize)> {
 
 pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result {
     let agent = context.agent();
-    let survey = Survey::new(context.place.clone(), &[agent]);
+    let survey = Survey::new(context.env.clone(), &[agent]);
     let tally = asking
         .trial(context)?
         .ask(&Stage::of(&survey, agent), &[request])?

@@ -8,7 +8,7 @@ use skillscope_core::base::reason::Reason;
 use skillscope_core::base::secrets;
 use skillscope_core::changes::Copies;
 use skillscope_core::model::{AgentId, RootKind, Skill, Status, View};
-use skillscope_core::os::place::Place;
+use skillscope_core::os::environment::Environment;
 use skillscope_core::survey::Survey;
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
@@ -48,25 +48,25 @@ fn text(path: &Path) -> Cow<'_, str> {
     path.to_str().map_or_else(|| path.to_string_lossy(), Into::into)
 }
 
-fn worded<'a>(reason: &'a Reason, agent: AgentId, place: &Place) -> Worded<'a> {
+fn worded<'a>(reason: &'a Reason, agent: AgentId, env: &Environment) -> Worded<'a> {
     Worded {
         reason,
-        message: agent.explain(reason, place).english(),
+        message: agent.explain(reason, env).english(),
     }
 }
 
-fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Place) -> Entry<'a> {
+fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, env: &Environment) -> Entry<'a> {
     Entry {
         agent: *agent,
         name: &skill.name,
         description: skill.description.as_deref().map(secrets::mask),
         path: (roots[skill.root].kind != RootKind::BuiltIn).then(|| text(&skill.path)),
         status: skill.status,
-        reason: skill.reason.as_ref().map(|reason| worded(reason, *agent, place)),
+        reason: skill.reason.as_ref().map(|reason| worded(reason, *agent, env)),
         warnings: skill
             .warnings
             .iter()
-            .map(|reason| worded(reason, *agent, place))
+            .map(|reason| worded(reason, *agent, env))
             .collect(),
         root: text(&roots[skill.root].path),
         also_at: skill.also_at.iter().map(|path| text(path)).collect(),
@@ -76,7 +76,7 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, place: &Plac
 
 /// One entry a line. They are encoded on all cores, a batch at a time.
 fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
-    let place = survey.place();
+    let env = survey.env();
     let mut is_first = true;
     write!(out, "{{\"schema\": 1, \"skills\": [")?;
     for (view, batch) in survey
@@ -87,7 +87,7 @@ fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
         let encode = |skills: &[Skill]| {
             skills.iter().try_fold(Vec::with_capacity(1 << 16), |mut bytes, skill| {
                 bytes.extend(b",\n  ");
-                serde_json::to_writer(&mut bytes, &entry(view, skill, place)).map(|()| bytes)
+                serde_json::to_writer(&mut bytes, &entry(view, skill, env)).map(|()| bytes)
             })
         };
         for bytes in batch
@@ -101,7 +101,7 @@ fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
     let problems = survey.views().iter().flat_map(|View { agent, problems, .. }| {
         problems.iter().map(|problem| Problem {
             agent: *agent,
-            problem: worded(problem, *agent, place),
+            problem: worded(problem, *agent, env),
         })
     });
     writeln!(
@@ -120,7 +120,7 @@ pub fn list(context: &Context, json: bool) -> Result {
         survey
             .views()
             .iter()
-            .try_for_each(|view| table(&mut out, view, survey.place()))?;
+            .try_for_each(|view| table(&mut out, view, survey.env()))?;
         out.flush()?;
     }
     // The process ends here, and freeing a large survey piece by piece would only delay that.
@@ -128,7 +128,7 @@ pub fn list(context: &Context, json: bool) -> Result {
     Ok(())
 }
 
-fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()> {
+fn table(out: &mut impl Write, view: &View, env: &Environment) -> std::io::Result<()> {
     let listed = view
         .skills
         .iter()
@@ -145,7 +145,7 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
         writeln!(
             out,
             "  {AMBER}problem:{AMBER:#} {}",
-            safe(&view.agent.explain(problem, place).english())
+            safe(&view.agent.explain(problem, env).english())
         )?;
     }
     for group in view.skills.chunk_by(|a, b| a.root == b.root) {
@@ -154,17 +154,17 @@ fn table(out: &mut impl Write, view: &View, place: &Place) -> std::io::Result<()
             out,
             "  {} {DIM}{}{DIM:#}",
             safe(&root.heading().english()),
-            safe(&place.show(&root.path))
+            safe(&env.show(&root.path))
         )?;
         for skill in group {
             let reason = skill
                 .reason
                 .iter()
-                .map(|reason| format!("  {DIM}{}{DIM:#}", safe(&view.agent.explain(reason, place).english())));
+                .map(|reason| format!("  {DIM}{}{DIM:#}", safe(&view.agent.explain(reason, env).english())));
             let warnings = skill.warnings.iter().map(|warning| {
                 format!(
                     "  {AMBER}{}{AMBER:#}",
-                    safe(&view.agent.explain(warning, place).english())
+                    safe(&view.agent.explain(warning, env).english())
                 )
             });
             writeln!(
@@ -217,7 +217,7 @@ pub fn why(context: &Context, skill: &str) -> Result {
 
 pub fn prompt(context: &Context, call: Option<&str>) -> Result {
     let agent = context.agent();
-    let survey = Survey::new(context.place.clone(), &[agent]);
+    let survey = Survey::new(context.env.clone(), &[agent]);
     let text = call.map_or_else(|| Ok(survey.listing(agent)), |call| survey.expand(agent, call))?;
     let mut out = std::io::stdout().lock();
     match text.is_empty() {

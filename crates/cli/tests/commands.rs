@@ -138,6 +138,9 @@ fn refusals_exit_with_1_and_wrong_usage_with_2() {
 
 #[test]
 fn every_command_that_writes_prints_its_preview_as_json() {
+    if lacks_links() {
+        return;
+    }
     let home = Home::with(&[
         ".pi/agent/skills/a",
         ".agents/skills/a",
@@ -314,18 +317,21 @@ fn a_skills_text_never_reaches_the_terminal_as_an_escape() {
     assert!(shown.contains(r"a\u{1b}]0;x\u{7}\u{202e}b"), "{shown}");
 }
 
-/// Fails in the words by which `tests/systems/tally.mjs` counts a test as skipped.
-fn need_links() {
-    if cfg!(windows) {
-        let scratch = tempfile::tempdir().unwrap();
-        let mut junction = Command::new("cmd");
-        junction.args(["/c", "mklink", "/J", "link", "."]);
-        junction.current_dir(scratch.path()).output().unwrap();
-        assert!(
-            scratch.path().join("link").is_symlink(),
-            "skipped for want of junctions"
-        );
+/// Says so in the words by which `tests/systems/tally.mjs` counts a test as skipped.
+fn lacks_links() -> bool {
+    if !cfg!(windows) {
+        return false;
     }
+    let scratch = tempfile::tempdir().unwrap();
+    let mut junction = Command::new("cmd");
+    junction.args(["/c", "mklink", "/J", "link", "."]);
+    junction.current_dir(scratch.path()).output().unwrap();
+    let line = format!(
+        "\n{}: skipped for want of junctions\n",
+        std::thread::current().name().unwrap()
+    );
+    !scratch.path().join("link").is_symlink()
+        && std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes()).is_ok()
 }
 
 fn many(count: usize) -> (Home, Vec<String>) {
@@ -449,7 +455,9 @@ fn keep_going_does_what_it_can_and_still_exits_with_1() {
 
 #[test]
 fn dedupe_asks_first_and_merges_only_the_names_given() {
-    need_links();
+    if lacks_links() {
+        return;
+    }
     let home = Home::with(&[
         ".claude/skills/a",
         ".codex/skills/a",

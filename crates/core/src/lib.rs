@@ -34,7 +34,7 @@ pub mod changes;
 
 pub mod advice;
 
-pub mod screen;
+pub mod app;
 
 #[cfg(test)]
 mod tests;

@@ -92,7 +92,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: HeldPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -530,8 +530,6 @@ export type Group = { root: Handle, title: string, path: string, kind: RootKind,
 
 export type Handle = string;
 
-export type HeldPlan = { plan: number, empty: boolean, preview: Preview, };
-
 export type Inspection = { detail: Detail, review: Review, 
 /**
  * What it would add to every request.
@@ -566,7 +564,7 @@ remove: Array<string>, } | { "do": "describe", skill: Handle, description: strin
 /**
  * By skill, and then by file.
  */
-settled: { [key in string]: { [key in string]: Settlement } }, } | { "do": "pin", 
+resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "pin", 
 /**
  * A relative path starts at the home.
  */
@@ -574,7 +572,7 @@ to: string | null, } | { "do": "sync",
 /**
  * Without it, a skill with a conflict does not fit.
  */
-keep: Settlement | null, } | { "do": "export", skills: Array<Handle>, 
+keep: Resolution | null, } | { "do": "export", skills: Array<Handle>, 
 /**
  * The file's path, which ends in `.zip`.
  */
@@ -756,7 +754,7 @@ export type OpenFile = {
 /**
  * With LF line ends and no BOM; saving puts both back. `None` for what is not text.
  */
-text: string | null, stamp: string, 
+text: string | null, hash: string, 
 /**
  * Why it cannot be saved, if it cannot.
  */
@@ -821,6 +819,8 @@ export type Page = { fields: Array<Field>,
  * What is wrong with the frontmatter, if anything.
  */
 fault: string | null, hidden: boolean, env: Array<Variable>, body: Array<Markup>, };
+
+export type PendingPlan = { plan: number, empty: boolean, preview: Preview, };
 
 export type Pick = { 
 /**
@@ -926,7 +926,9 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, stamp: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, hash: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+
+export type Resolution = "mine" | "theirs" | { "text": string };
 
 export type Review = { findings: Array<Finding>, points: Array<Point>, };
 
@@ -1012,8 +1014,6 @@ projects: Array<string>, };
 
 export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
 
-export type Settlement = "mine" | "theirs" | { "text": string };
-
 export type SetupStatus = { 
 /**
  * The manifest or lock file, as people read it.
@@ -1038,7 +1038,7 @@ drifts: Array<Drift>,
 /**
  * Stands for what the user is shown, and may agree to.
  */
-stamp: string, };
+hash: string, };
 
 export type Severity = "error" | "warning" | "hint";
 

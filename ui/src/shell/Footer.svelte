@@ -14,7 +14,7 @@
 
   function turn(): void {
     // Until the footer tells of a new change, its button would take back the one before.
-    if (change && !workspace.isSettling) void (change.undone ? redo : undo)(workspace, change.id);
+    if (change && !workspace.isCatchingUp) void (change.undone ? redo : undo)(workspace, change.id);
   }
 </script>
 
@@ -42,7 +42,7 @@
     {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
   </span>
   {#if change}
-    <button class="link" aria-disabled={workspace.isSettling} onclick={onFirstClick(turn)}>
+    <button class="link" aria-disabled={workspace.isCatchingUp} onclick={onFirstClick(turn)}>
       {change.undone ? t("Redo") : t("Undo")}
     </button>
   {/if}

@@ -92,8 +92,8 @@ export class Fetching {
   }
 
   /** Fetches what `status` lacks, and shows the change. */
-  sync(from: string | null, { stamp, file }: SetupStatus): Promise<void> {
-    const work = ask({ ask: "prepareSync", from, stamp });
+  sync(from: string | null, { hash, file }: SetupStatus): Promise<void> {
+    const work = ask({ ask: "prepareSync", from, hash });
     return this.#run("sync", work, () => (this.#app.dialog = { kind: "sync", file }));
   }
 

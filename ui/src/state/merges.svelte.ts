@@ -1,5 +1,5 @@
 // What the user has decided about the conflicts of updates. It outlives the page, and a new check.
-import type { FileUpdate, Handle, Piece, Settlement } from "../backend";
+import type { FileUpdate, Handle, Piece, Resolution } from "../backend";
 
 export type Side = "mine" | "theirs";
 
@@ -48,7 +48,7 @@ export class Merges {
   }
 
   /** Missing until every conflict in the file is decided. */
-  settlement(skill: Handle, file: FileUpdate): Settlement | undefined {
+  settlement(skill: Handle, file: FileUpdate): Resolution | undefined {
     const { sides, isByHand, text } = this.of(skill, file);
     if (isByHand) return { text: text ?? joined(file.pieces, sides) };
     const chosen = disputes(file).map((index) => sides[index]);

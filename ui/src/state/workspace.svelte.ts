@@ -3,7 +3,7 @@ import { asFailure, ask, onChanged } from "../backend";
 import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
 import { afterPaint } from "../parts/after-paint";
 import { oneAtATime } from "../parts/one-at-a-time";
-import { speak, t } from "../words";
+import { setLocale, t } from "../words";
 import type { App } from "./app.svelte";
 import { figuresByName } from "./by-name";
 import { Fetching } from "./fetching.svelte";
@@ -31,7 +31,7 @@ type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" 
 interface OpenDraft {
   readonly isDirty: boolean;
   /** Resolves once the typed text is safe. */
-  settled: () => Promise<void>;
+  flushed: () => Promise<void>;
 }
 
 /** The agent that was wanted if it is shown, else the first; `null` for the matrix. */
@@ -71,9 +71,9 @@ export class Workspace {
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
-  #settling = $state(0);
+  #catchingUp = $state(0);
   /** A change has been made, and the overview does not tell of it yet. */
-  isSettling = $derived(this.#settling > 0);
+  isCatchingUp = $derived(this.#catchingUp > 0);
   #underWay: string[] = [];
   /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
   revision = $derived((this.overview?.revision ?? 0) + this.#looks);
@@ -94,7 +94,7 @@ export class Workspace {
 
   async #open(): Promise<void> {
     const { overview, rows } = await ask({ ask: "opening" });
-    await speak(overview.language);
+    await setLocale(overview.language);
     this.agent = overview.lastAgent;
     this.list.update(overview.lastAgent, rows);
     this.app.panes = overview.panes;
@@ -107,7 +107,7 @@ export class Workspace {
     const hasRows = await this.#tryToShowRows();
     if (this.list.rows !== before) await afterPaint();
     const overview = await ask({ ask: "overview" });
-    await speak(overview.language);
+    await setLocale(overview.language);
     this.agent = agentToShow(this.agent, overview.agents);
     if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
     if (overview.project.id !== this.overview?.project.id) this.#closeEditor();
@@ -200,7 +200,7 @@ export class Workspace {
   /** Throws if the setting is refused. */
   async trySetting(setting: Setting): Promise<void> {
     // In another project, the backend would no longer know the skill that the text belongs to.
-    await this.draft?.settled();
+    await this.draft?.flushed();
     await ask({ ask: "set", setting });
   }
 
@@ -221,10 +221,10 @@ export class Workspace {
   }
 
   /** Catches up with a change that was just made. */
-  async settle({ focus }: Applied): Promise<void> {
-    this.#settling++;
+  async catchUpWith({ focus }: Applied): Promise<void> {
+    this.#catchingUp++;
     await this.refresh();
-    this.#settling--;
+    this.#catchingUp--;
     if (focus !== null && this.view === "skills") this.list.reveal(focus);
   }
 }

@@ -9,7 +9,7 @@ const formats = new Map<string, IntlMessageFormat>();
 export const locale = (): string => (current === "zh-CN" ? current : "en-GB");
 
 /** What has been drawn stays as it is, so the window is drawn anew after this. */
-export async function speak(language: Language): Promise<void> {
+export async function setLocale(language: Language): Promise<void> {
   if (language === current) return;
   catalogue = language === "zh-CN" ? (await import("./zh-CN.json")).default : {};
   current = language;

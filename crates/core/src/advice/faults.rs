@@ -3,7 +3,7 @@
 use super::projects::ProjectSummary;
 use super::{AdviceKind, Adviser, NextStep};
 use crate::base::error::Result;
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
 use crate::changes::fit;
 use crate::checks::{Report, Severity};
@@ -21,9 +21,9 @@ impl<'a> Adviser<'a> {
             .iter()
             .filter_map(|report| Some((report, report.findings.iter().find(|finding| finding.code == "secret")?)))
             .collect();
-        let gain = || say!("It is sent to the model whenever the skill is used.");
+        let gain = || msg!("It is sent to the model whenever the skill is used.");
         if holders.len() > SECRETS_NAMED {
-            let title = say!("{count} skills hold a key or token", count = holders.len());
+            let title = msg!("{count} skills hold a key or token", count = holders.len());
             self.advise(AdviceKind::Secret, title, gain(), NextStep::ShowProblems)
                 .skills = holders.iter().map(|(report, _)| report.name.clone()).collect();
             return;
@@ -36,7 +36,7 @@ impl<'a> Adviser<'a> {
             };
             self.advise(
                 AdviceKind::Secret,
-                say!("{name} holds a key or token", name = report.name),
+                msg!("{name} holds a key or token", name = report.name),
                 gain(),
                 step,
             )
@@ -52,11 +52,11 @@ impl<'a> Adviser<'a> {
             )
         };
         if let Some(problem) = view.problems.iter().find(|problem| is_grave(problem.code)) {
-            let title = say!("{agent} cannot use its settings", agent = view.agent.title());
+            let title = msg!("{agent} cannot use its settings", agent = view.agent.title());
             self.advise(
                 AdviceKind::Settings,
                 title,
-                view.agent.explain(problem, &self.survey.place),
+                view.agent.explain(problem, &self.survey.env),
                 NextStep::ShowProblems,
             )
             .agent = Some(view.agent);
@@ -103,12 +103,12 @@ impl<'a> Adviser<'a> {
             .map(|report| report.skill.clone())
             .collect();
         let title = match agents.len() {
-            1 => say!(
+            1 => msg!(
                 "{agent} rejects {names}",
                 agent = view.agent.title(),
                 names = Phrase::skills(&names)
             ),
-            count => say!(
+            count => msg!(
                 "{count} of your agents reject {names}",
                 count,
                 names = Phrase::skills(&names)
@@ -119,9 +119,9 @@ impl<'a> Adviser<'a> {
         };
         let can_fix = !fixable.is_empty() && self.does_something(&fix);
         let gain = match if can_fix { fixable.len() } else { 0 } {
-            _ if names.len() == 1 => view.agent.explain(cause, &self.survey.place),
-            0 => say!("They load once their frontmatter is mended by hand."),
-            count => say!("A fix that needs no guess is ready for {count} of them.", count),
+            _ if names.len() == 1 => view.agent.explain(cause, &self.survey.env),
+            0 => msg!("They load once their frontmatter is mended by hand."),
+            count => msg!("A fix that needs no guess is ready for {count} of them.", count),
         };
         let step = if can_fix { fix } else { NextStep::ShowProblems };
         let advice = self.advise(AdviceKind::Rejected, title, gain, step);
@@ -147,7 +147,7 @@ impl<'a> Adviser<'a> {
             .map(|skill| skill.name.clone())
             .collect();
         let agent = view.agent;
-        let title = say!(
+        let title = msg!(
             "{agent} is at {share}% of its budget",
             agent = agent.title(),
             share = budget.share()
@@ -155,7 +155,7 @@ impl<'a> Adviser<'a> {
         let (gain, step) = match fit::obstacle_in(self.survey, view)? {
             Some(obstacle) => (obstacle, NextStep::ShowListing { agent }),
             None => (
-                say!(
+                msg!(
                     "It cuts {names} short. Make room from those that you use least instead.",
                     names = Phrase::skills(&names)
                 ),
@@ -170,8 +170,8 @@ impl<'a> Adviser<'a> {
 
     pub(super) fn out_of_step(&mut self, projects: &[ProjectSummary]) {
         for project in projects.iter().filter(|project| !project.out_of_step.is_empty()) {
-            let title = say!("{project} is out of step with its sets", project = project.name);
-            let gain = say!(
+            let title = msg!("{project} is out of step with its sets", project = project.name);
+            let gain = msg!(
                 "Using them again switches {names}.",
                 names = Phrase::skills(&project.out_of_step)
             );
@@ -212,12 +212,12 @@ impl<'a> Adviser<'a> {
             .flat_map(|report| &report.findings)
             .flat_map(|finding| &finding.agents);
         let gain = if affected.into_iter().any(|agent| self.survey.view(*agent).is_ok()) {
-            say!("Your agents may misread them, and others may drop them.")
+            msg!("Your agents may misread them, and others may drop them.")
         } else {
-            say!("Only agents that you do not have drop or misread them.")
+            msg!("Only agents that you do not have drop or misread them.")
         };
         let names: Vec<_> = reports.iter().map(|report| report.name.clone()).collect();
-        let title = say!("There are errors in {names}", names = Phrase::skills(&names));
+        let title = msg!("There are errors in {names}", names = Phrase::skills(&names));
         self.advise(AdviceKind::OtherErrors, title, gain, NextStep::ShowProblems)
             .skills = names;
     }

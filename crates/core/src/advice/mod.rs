@@ -14,7 +14,7 @@ use crate::base::language::Phrase;
 use crate::changes::{self, Intent, Options};
 use crate::checks::Report;
 use crate::model::{AgentId, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::dismissed;
 use crate::survey::{Handle, Survey};
 use projects::{AgentCost, ProjectSummary};
@@ -209,7 +209,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
     adviser.unshared();
     adviser.other_errors(&rejected);
     adviser.actions.sort_by_key(|advice| advice.kind);
-    let dismissed = dismissed::keys(&survey.place)?;
+    let dismissed = dismissed::keys(&survey.env)?;
     let is_dismissed = |advice: &Advice| {
         keys(advice.kind, advice.agent, &advice.skills)
             .iter()
@@ -219,7 +219,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
     let remarks = adviser
         .remarks
         .into_iter()
-        .map(|remark| survey.place.word(remark))
+        .map(|remark| survey.env.translate(remark))
         .collect();
     Ok(Checkup {
         actions,
@@ -231,8 +231,8 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
 }
 
 /// The item stays away until it is about a skill that it was not about before.
-pub fn dismiss(place: &Place, kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Result<()> {
-    dismissed::add(place, keys(kind, agent, skills))
+pub fn dismiss(env: &Environment, kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Result<()> {
+    dismissed::add(env, keys(kind, agent, skills))
 }
 
 fn keys(kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Vec<String> {
@@ -245,11 +245,11 @@ fn keys(kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Vec<Stri
 
 impl Adviser<'_> {
     fn advise(&mut self, kind: AdviceKind, title: Phrase, gain: Phrase, step: NextStep) -> &mut Advice {
-        let place = &self.survey.place;
+        let env = &self.survey.env;
         self.actions.push_mut(Advice {
             kind,
-            title: place.word(title),
-            gain: place.word(gain),
+            title: env.translate(title),
+            gain: env.translate(gain),
             skills: Vec::new(),
             agent: None,
             command: step.command(),

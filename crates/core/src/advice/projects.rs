@@ -70,12 +70,12 @@ impl AgentCost {
 }
 
 pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
-    let place = &survey.place;
-    let stored = Sets::on(&survey.disk, place)?;
+    let env = &survey.env;
+    let stored = Sets::on(&survey.disk, env)?;
     if stored.sets.is_empty() {
         return Ok(Vec::new());
     }
-    let projects = ProjectSets::all(&survey.disk, place)?;
+    let projects = ProjectSets::all(&survey.disk, env)?;
     let membership = Membership::new(survey)?;
     let mut summaries = Vec::new();
     for (name, set) in &stored.sets {
@@ -86,7 +86,7 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
             sources: set
                 .folders
                 .iter()
-                .map(|folder| place.show_from_home(folder))
+                .map(|folder| env.show_from_home(folder))
                 .chain(set.origins.iter().cloned())
                 .collect(),
             always_on: set.always_on,
@@ -103,13 +103,13 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
 
 /// The open one first, and then those that use sets.
 pub fn known(survey: &Survey) -> Result<Vec<ProjectSummary>> {
-    let mut projects = summaries(survey, Vec::from_iter(crate::projects::all(&survey.place)?))?;
+    let mut projects = summaries(survey, Vec::from_iter(crate::projects::all(&survey.env)?))?;
     projects.sort_by_key(|project| (!project.is_open, project.sets.is_empty()));
     Ok(projects)
 }
 
 pub fn using_sets(survey: &Survey) -> Result<Vec<ProjectSummary>> {
-    let records = ProjectSets::all(&survey.disk, &survey.place)?;
+    let records = ProjectSets::all(&survey.disk, &survey.env)?;
     let folders = records.iter().map(|(_, record)| record.project.to_path_buf());
     summaries(
         survey,
@@ -118,23 +118,23 @@ pub fn using_sets(survey: &Survey) -> Result<Vec<ProjectSummary>> {
 }
 
 fn summaries(survey: &Survey, folders: Vec<PathBuf>) -> Result<Vec<ProjectSummary>> {
-    let sets = Sets::on(&survey.disk, &survey.place)?;
+    let sets = Sets::on(&survey.disk, &survey.env)?;
     // The user's own skills are read once for all, and other projects' folders are not watched.
     let disk = survey.disk.without(&[]);
     let agents = survey.agents();
     let summary = |project: PathBuf| {
-        let place = survey.place.in_project(&project);
-        let (_, record) = ProjectSets::of(&disk, &place)?;
-        let mut there = Survey::of(disk.clone(), place.clone(), &agents);
+        let env = survey.env.in_project(&project);
+        let (_, record) = ProjectSets::of(&disk, &env)?;
+        let mut there = Survey::of(disk.clone(), env.clone(), &agents);
         let costs = AgentCost::all(&there);
         if !record.sets.is_empty() && there.views.iter().any(|view| !view.trusted) {
-            there = Survey::of(disk.clone(), place.as_trusted(), &agents);
+            there = Survey::of(disk.clone(), env.as_trusted(), &agents);
         }
         Ok(ProjectSummary {
             id: Handle::of(&project),
             name: paths::file_name(&project),
-            path: survey.place.show_from_home(&project),
-            is_open: project == survey.place.project,
+            path: survey.env.show_from_home(&project),
+            is_open: project == survey.env.project,
             out_of_step: crate::changes::out_of_step(&there, &sets, &record)?
                 .into_iter()
                 .collect(),

@@ -1,7 +1,7 @@
 //! Advice on links, copies, and skills that some agents do not see.
 
 use super::{AdviceKind, Adviser, NextStep};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::base::reason::Code;
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
@@ -58,14 +58,14 @@ impl<'a> Adviser<'a> {
         if self.works_on_some(&skills, |skills| NextStep::Trash { skills }) {
             let title = Phrase::counted(
                 skills.len(),
-                say!("The link {name} leads nowhere", name = names[0]),
-                say!("{count} links lead nowhere", count = skills.len()),
+                msg!("The link {name} leads nowhere", name = names[0]),
+                msg!("{count} links lead nowhere", count = skills.len()),
             );
-            let gain = say!("Their targets are gone, or on a disk that is not there. Only the links go to the trash.");
+            let gain = msg!("Their targets are gone, or on a disk that is not there. Only the links go to the trash.");
             self.advise(AdviceKind::DeadLinks, title, gain, NextStep::Trash { skills })
                 .skills = names;
         } else if !names.is_empty() {
-            self.remarks.push(say!(
+            self.remarks.push(msg!(
                 "Links that lead nowhere are not ours to remove: {names}.",
                 names = Phrase::skills(&names)
             ));
@@ -110,17 +110,17 @@ impl<'a> Adviser<'a> {
                 .map(|(name, ..)| (*name).clone()),
         );
         if self.works_on_some(&twins, |names| NextStep::Merge { names }) {
-            let title = say!("There are identical copies of {names}", names = Phrase::skills(&twins));
+            let title = msg!("There are identical copies of {names}", names = Phrase::skills(&twins));
             let step = NextStep::Merge { names: twins.clone() };
             self.advise(
                 AdviceKind::Copies,
                 title,
-                say!("With one copy, an edit reaches every agent."),
+                msg!("With one copy, an edit reaches every agent."),
                 step,
             )
             .skills = twins;
         } else if !twins.is_empty() {
-            self.remarks.push(say!(
+            self.remarks.push(msg!(
                 "The identical copies of {names} cannot be merged safely.",
                 names = Phrase::skills(&twins)
             ));
@@ -135,16 +135,16 @@ impl<'a> Adviser<'a> {
         let differing = compared.iter().filter(|(.., differ)| *differ).map(|(name, ..)| *name);
         let (colliding, apart): (Vec<_>, Vec<_>) = differing.partition(collides);
         if !colliding.is_empty() {
-            let title = say!(
+            let title = msg!(
                 "Copies of {names} differ and collide",
                 names = Phrase::skills(colliding.iter().copied())
             );
-            let gain = say!("An agent has several under one name. Choose one, or rename the others.");
+            let gain = msg!("An agent has several under one name. Choose one, or rename the others.");
             self.advise(AdviceKind::Namesakes, title, gain, NextStep::ShowCollisions)
                 .skills = colliding.into_iter().cloned().collect();
         }
         if let Some(first) = apart.first() {
-            let title = say!(
+            let title = msg!(
                 "Your agents have different versions of {names}",
                 names = Phrase::skills(apart.iter().copied())
             );
@@ -154,7 +154,7 @@ impl<'a> Adviser<'a> {
             self.advise(
                 AdviceKind::Namesakes,
                 title,
-                say!("Compare them, and keep one for every agent if they should not differ."),
+                msg!("Compare them, and keep one for every agent if they should not differ."),
                 step,
             )
             .skills = apart.into_iter().cloned().collect();
@@ -195,7 +195,7 @@ impl<'a> Adviser<'a> {
                 && !inside().any(|above| survey.disk.is_file(&above.join("SKILL.md")))
         };
         for scope in [Scope::User, Scope::Project] {
-            let is_in_scope = |skill: &Skill| survey.place.is_in_project(&skill.path) == (scope == Scope::Project);
+            let is_in_scope = |skill: &Skill| survey.env.is_in_project(&skill.path) == (scope == Scope::Project);
             let unread = survey
                 .all_skills()
                 .filter(|(_, skill)| is_in_scope(skill))
@@ -206,17 +206,17 @@ impl<'a> Adviser<'a> {
             let names = names_of(skills.iter().copied());
             let (gain, step) = match self.sharing(&skills, scope) {
                 Some((step, _)) => (
-                    say!("A link gives an agent what lies in a folder that it does not read."),
+                    msg!("A link gives an agent what lies in a folder that it does not read."),
                     step,
                 ),
                 None => (
-                    say!("Each skill's page says why."),
+                    msg!("Each skill's page says why."),
                     NextStep::ShowSkill {
                         skill: Handle::of(&first.path),
                     },
                 ),
             };
-            let title = say!("No agent reads {names}", names = Phrase::skills(&names));
+            let title = msg!("No agent reads {names}", names = Phrase::skills(&names));
             self.advise(AdviceKind::Unread, title, gain, step).skills = names;
         }
     }
@@ -229,7 +229,7 @@ impl<'a> Adviser<'a> {
             by_name(survey, |view, skill| {
                 let is_the_projects = view.root_of(skill).scope == Scope::Project
                     && !view.root_of(skill).is_owned()
-                    && survey.place.is_in_project(&skill.real);
+                    && survey.env.is_in_project(&skill.real);
                 agents.contains(&view.agent)
                     && skill.is_usable()
                     && if scope == Scope::User {
@@ -255,12 +255,12 @@ impl<'a> Adviser<'a> {
             let (agent_name, skills) = (agent.title(), Phrase::skills(lacking.iter().map(|skill| &skill.name)));
             if !lacking.is_empty() {
                 self.remarks.push(match has_room(survey, agent, &lacking) {
-                    true => say!(
+                    true => msg!(
                         "{agent} does not see {skills}, and a link would not help.",
                         agent = agent_name,
                         skills
                     ),
-                    false => say!(
+                    false => msg!(
                         "{agent} does not see {skills}, and has no room for more in its budget.",
                         agent = agent_name,
                         skills
@@ -274,7 +274,7 @@ impl<'a> Adviser<'a> {
         {
             let lacking = names_of(of_project.iter().copied().filter(|skill| lacks(survey, agent, skill)));
             if !lacking.is_empty() {
-                self.remarks.push(say!(
+                self.remarks.push(msg!(
                     "{agent} does not see {skills} of this project.",
                     agent = agent.title(),
                     skills = Phrase::skills(&lacking)
@@ -284,7 +284,7 @@ impl<'a> Adviser<'a> {
         let Some(step) = offered else { return };
         let (title, agent) = match offered_to[..] {
             [only] => (
-                say!(
+                msg!(
                     "{agent} cannot see {names}",
                     agent = only.title(),
                     names = Phrase::skills(&names)
@@ -292,14 +292,14 @@ impl<'a> Adviser<'a> {
                 Some(only),
             ),
             _ => (
-                say!("Only some of your agents see {names}", names = Phrase::skills(&names)),
+                msg!("Only some of your agents see {names}", names = Phrase::skills(&names)),
                 None,
             ),
         };
         let advice = self.advise(
             AdviceKind::Unshared,
             title,
-            say!("A link gives an agent what lies in a folder that it does not read."),
+            msg!("A link gives an agent what lies in a folder that it does not read."),
             step,
         );
         advice.skills = names;
@@ -324,7 +324,7 @@ impl<'a> Adviser<'a> {
             let roots = agents
                 .iter()
                 .filter(|agent| lacks(survey, **agent, skill))
-                .map(|agent| paths::native(&agent.rules().own_root(&survey.place, scope)));
+                .map(|agent| paths::native(&agent.rules().own_root(&survey.env, scope)));
             roots.into_iter().any(|root| {
                 full.iter().any(|other| {
                     lacks(survey, *other, skill) && survey.view(*other).is_ok_and(|view| view.reads(&root))

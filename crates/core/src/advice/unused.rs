@@ -1,6 +1,6 @@
 //! The listed skills that no log shows being loaded, and which of them "all" must not take.
 
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::model::{AgentId, Skill};
 use crate::projects::git::Git;
 use crate::survey::{Handle, Survey, mentions};
@@ -42,25 +42,28 @@ pub fn of(survey: &Survey, report: UsageReport) -> UnusedSkills {
         used.into_iter().map(|skill| skill.name).collect(),
         unused.iter().map(|skill| skill.name.clone()).collect(),
     );
-    let git = Git::new(&survey.place);
+    let git = Git::new(&survey.env);
     let mut skills: Vec<Unused> = Vec::new();
     let mut rows = BTreeMap::new();
     for skill in unused.into_iter().filter(|skill| !skill.tokens.is_empty()) {
         let Ok(target) = survey.target(&skill.id) else { continue };
-        let written = survey.disk.about(&target.real).and_then(|about| about.modified().ok());
+        let written = survey
+            .disk
+            .metadata(&target.real)
+            .and_then(|metadata| metadata.modified().ok());
         let is_ours = survey.owner(&target.real).is_none();
         let spared = if let Some(caller) = callers.get(&skill.name) {
-            Some(say!("{caller} calls it", caller))
+            Some(msg!("{caller} calls it", caller))
         } else if is_ours
             && git
-                .tracking(&survey.disk.locate(&survey.extent(&target.path)))
+                .tracking(&survey.disk.resolve_parents(&survey.skill_path(&target.path)))
                 .is_some()
         {
-            Some(say!("Git tracks it"))
+            Some(msg!("Git tracks it"))
         } else {
             written
                 .filter(|time| time.elapsed().unwrap_or_default() < NEW_FOR)
-                .map(|_| say!("New, or edited lately"))
+                .map(|_| msg!("New, or edited lately"))
         };
         let index = *rows.entry(skill.name.clone()).or_insert(skills.len());
         if index == skills.len() {
@@ -72,7 +75,7 @@ pub fn of(survey: &Survey, report: UsageReport) -> UnusedSkills {
         let row = &mut skills[index];
         row.files.push(skill.id);
         row.paths.push(skill.path);
-        row.spared = row.spared.take().or(spared.map(|why| survey.place.word(why)));
+        row.spared = row.spared.take().or(spared.map(|why| survey.env.translate(why)));
         skill
             .tokens
             .into_iter()

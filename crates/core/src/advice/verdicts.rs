@@ -2,7 +2,7 @@
 
 use crate::agents::Switch;
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::sentences;
 use crate::changes::Copies;
@@ -112,8 +112,8 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
         .map(Handle::of);
     Message {
         code: Some(reason.code),
-        tag: sentences::tag(reason.code, survey.place.language).into(),
-        text: survey.place.word(agent.explain(reason, &survey.place)),
+        tag: sentences::tag(reason.code, survey.env.language).into(),
+        text: survey.env.translate(agent.explain(reason, &survey.env)),
         file,
     }
 }
@@ -146,21 +146,21 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
     };
     let namesake = |other: &Skill| Namesake {
         id: Handle::of(&other.path),
-        path: survey.place.show(&other.path),
+        path: survey.env.show(&other.path),
         status: other.status,
     };
     Verdict {
         agent,
         skill: Handle::of(&target.path),
         status: Some(skill.status),
-        headline: survey.place.word(words::headline(skill, agent.title())),
+        headline: survey.env.translate(words::headline(skill, agent.title())),
         cause: skill.reason.as_ref().map(|reason| message(survey, agent, reason)),
         warnings: skill
             .warnings
             .iter()
             .map(|reason| message(survey, agent, reason))
             .collect(),
-        through: (skill.path != target.path).then(|| survey.place.show(&view.root_of(skill).path)),
+        through: (skill.path != target.path).then(|| survey.env.show(&view.root_of(skill).path)),
         namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
         tokens: skill.tokens(),
         plugin: view.plugin_of(skill).map(str::to_owned),
@@ -188,40 +188,39 @@ fn can_be_fixed(survey: &Survey, skill: &Skill) -> bool {
 fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
     let agent = view.agent;
     let name = view.agent.title();
-    let own =
-        [Scope::User, Scope::Project].map(|scope| survey.place.show(&agent.rules().own_root(&survey.place, scope)));
+    let own = [Scope::User, Scope::Project].map(|scope| survey.env.show(&agent.rules().own_root(&survey.env, scope)));
     let folder = survey
-        .place
-        .show(crate::base::paths::parent(&survey.extent(&target.path)));
+        .env
+        .show(crate::base::paths::parent(&survey.skill_path(&target.path)));
     let is_real = agent.is_verified();
     let text = match view
         .skills
         .iter()
         .find(|skill| skill.name == target.name && skill.status.is_loaded())
     {
-        Some(other) => say!(
+        Some(other) => msg!(
             "{name} does not read {folder}. It has another {other}, at {path}.",
             name,
             folder,
             other = target.name,
-            path = survey.place.show(&other.path)
+            path = survey.env.show(&other.path)
         ),
         None if !agent.rules().reads_projects() => {
-            say!(
+            msg!(
                 "{name} does not read {folder}. Its own folder is {user}.",
                 name,
                 folder,
                 user = own[0]
             )
         }
-        None if is_real => say!(
+        None if is_real => msg!(
             "{name} does not read {folder}. Its own folders are {user} and {project}.",
             name,
             folder,
             user = own[0],
             project = own[1]
         ),
-        None => say!("{folder} is not one of their own folders.", folder),
+        None => msg!("{folder} is not one of their own folders.", folder),
     };
     let can_share = is_real
         && survey.disk.exists(&target.real)
@@ -233,15 +232,15 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
         agent,
         skill: Handle::of(&target.path),
         status: None,
-        headline: survey.place.word(if is_real {
-            say!("{name} does not see this skill.", name)
+        headline: survey.env.translate(if is_real {
+            msg!("{name} does not see this skill.", name)
         } else {
-            say!("{name} may not see this skill.", name)
+            msg!("{name} may not see this skill.", name)
         }),
         cause: Some(Message {
             code: None,
-            tag: survey.place.word(say!("Not seen")),
-            text: survey.place.word(text),
+            tag: survey.env.translate(msg!("Not seen")),
+            text: survey.env.translate(text),
             file: None,
         }),
         warnings: Vec::new(),
@@ -255,7 +254,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
 
 fn actions(view: &View, skill: &Skill) -> Vec<Action> {
     use Action::*;
-    let switch = view.agent.about().switch;
+    let switch = view.agent.info().switch;
     let root = view.root_of(skill);
     let by_copy = switch == Switch::OneCopy;
     let can_switch = switch != Switch::Nothing

@@ -3,9 +3,9 @@
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{Dialect, Settings};
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table, Winner};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table, Winner};
 use super::kit::walk::{Found, Walk};
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
@@ -13,13 +13,13 @@ use crate::frontmatter::Node;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::standard::NAME_LIMIT;
 use crate::model::{AgentId, Root, RootKind, Scope, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("amp");
 
 pub static AMP: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "Amp",
         basis: Basis::Recorded("0.0.1790142911-g7618fb"),
@@ -39,11 +39,11 @@ pub static AMP: Table = Table {
     folder,
     project_folder: ".agents",
     sources: &[
-        Source::Other(shared),
-        Source::Own,
-        Source::Project(Reach::AllAbove, &[".agents"]),
-        Source::Other(of_claude_code),
-        Source::Other(added),
+        RootSource::Other(shared),
+        RootSource::Own,
+        RootSource::Project(Reach::AllAbove, &[".agents"]),
+        RootSource::Other(of_claude_code),
+        RootSource::Other(added),
     ],
     walk: Walk {
         depths: 0..=5,
@@ -75,16 +75,16 @@ pub static AMP: Table = Table {
     entry: |skill, _| scan::xml_entry(&skill.name, skill.described(), &paths::text(&skill.path)),
 };
 
-fn folder(place: &Place) -> PathBuf {
-    place.home.join(".config").join("amp")
+fn folder(env: &Environment) -> PathBuf {
+    env.home.join(".config").join("amp")
 }
 
-fn settings_file(place: &Place) -> PathBuf {
-    folder(place).join("settings.json")
+fn settings_file(env: &Environment) -> PathBuf {
+    folder(env).join("settings.json")
 }
 
 fn setting(scan: &Scan, key: &str) -> serde_json::Value {
-    let file = Settings::read(scan.disk, &settings_file(scan.place), Dialect::Commented);
+    let file = Settings::read(scan.disk, &settings_file(scan.env), Dialect::Commented);
     file.unwrap_or_default().value[format!("amp.skills.{key}")].clone()
 }
 
@@ -92,7 +92,7 @@ fn shared(scan: &mut Scan) -> Vec<Root> {
     if setting(scan, "disableGlobalAgentsSkills") == true {
         return Vec::new();
     }
-    let home = &scan.place.home;
+    let home = &scan.env.home;
     vec![
         Root::standard(home.join(".config/agents/skills"), Scope::User),
         Root::shared(home),
@@ -103,19 +103,19 @@ fn of_claude_code(scan: &mut Scan) -> Vec<Root> {
     if setting(scan, "disableClaudeCodeSkills") == true {
         return Vec::new();
     }
-    let folders = Reach::AllAbove.folders(scan.disk, scan.place).into_iter();
+    let folders = Reach::AllAbove.folders(scan.disk, scan.env).into_iter();
     let mut roots: Vec<_> = folders
         .map(|folder| Root::standard(folder.join(".claude/skills"), Scope::Project))
         .collect();
-    let user = scan.place.home.join(".claude");
+    let user = scan.env.home.join(".claude");
     roots.push(Root::standard(user.join("skills"), Scope::User));
     roots.push(Root::new(user.join("plugins/cache"), RootKind::Plugin, Scope::User).labelled("Claude Code"));
     roots
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let place = scan.place;
-    let file = scan.settings(&settings_file(place), Dialect::Commented);
+    let env = scan.env;
+    let file = scan.settings(&settings_file(env), Dialect::Commented);
     let written = file.value["amp.skills.path"]
         .as_str()
         .into_iter()
@@ -123,7 +123,7 @@ fn added(scan: &mut Scan) -> Vec<Root> {
     let written = written.filter(|path| !path.as_os_str().is_empty());
     let root = |path: PathBuf| {
         Root::new(
-            place.resolve(&paths::text(&path), &place.project),
+            env.resolve(&paths::text(&path), &env.project),
             RootKind::Settings,
             Scope::User,
         )

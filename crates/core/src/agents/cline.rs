@@ -2,9 +2,9 @@
 
 use super::kit::program::Program;
 use super::kit::scan;
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table, Winner};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table, Winner};
 use super::kit::walk::Walk;
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::reason::Reason;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{Node, Value};
@@ -13,7 +13,7 @@ use crate::model::{AgentId, Skill};
 pub const ID: AgentId = AgentId::new("cline");
 
 pub static CLINE: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "Cline",
         basis: Basis::Recorded("3.0.76"),
@@ -28,12 +28,12 @@ pub static CLINE: Table = Table {
         command: "cline",
         package: "cline",
     },
-    folder: |place| place.folder("CLINE_DIR", ".cline"),
+    folder: |env| env.folder("CLINE_DIR", ".cline"),
     project_folder: ".cline",
     sources: &[
-        Source::Shared,
-        Source::Own,
-        Source::Project(Reach::GitRoot, &[".agents", ".claude", ".cline", ".clinerules"]),
+        RootSource::Shared,
+        RootSource::Own,
+        RootSource::Project(Reach::GitRoot, &[".agents", ".claude", ".cline", ".clinerules"]),
     ],
     walk: Walk {
         depths: 0..=1,

@@ -4,10 +4,10 @@ use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings};
 use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, SwitchFiles, Switches, Table,
+    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, SwitchFiles, Switches, Table,
 };
 use super::kit::walk::Walk;
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
@@ -15,13 +15,13 @@ use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 use crate::frontmatter::{HIDE_KEY, Node, Value};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 pub const ID: AgentId = AgentId::new("droid");
 
 pub static DROID: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "Droid",
         basis: Basis::Recorded("0.225.2"),
@@ -41,9 +41,9 @@ pub static DROID: Table = Table {
     folder,
     project_folder: ".factory",
     sources: &[
-        Source::Project(Reach::UpToGitRoot, &[".factory", ".agents", ".agent"]),
-        Source::Own,
-        Source::Other(shared),
+        RootSource::Project(Reach::UpToGitRoot, &[".factory", ".agents", ".agent"]),
+        RootSource::Own,
+        RootSource::Other(shared),
     ],
     walk: Walk {
         depths: 1..=usize::MAX,
@@ -79,7 +79,7 @@ pub static DROID: Table = Table {
     switches: Switches::InSettings(SwitchFiles {
         form: Form::List(&[DISABLED]),
         dialect: Dialect::Commented,
-        user: |place| folder(place).join("settings.json"),
+        user: |env| folder(env).join("settings.json"),
         project: Some(project_settings),
         admin: None,
     }),
@@ -96,16 +96,16 @@ pub static DROID: Table = Table {
 
 const DISABLED: &str = "disabledSkills";
 
-fn home(place: &Place) -> PathBuf {
-    place.folder("FACTORY_HOME_OVERRIDE", "")
+fn home(env: &Environment) -> PathBuf {
+    env.folder("FACTORY_HOME_OVERRIDE", "")
 }
 
-fn folder(place: &Place) -> PathBuf {
-    home(place).join(".factory")
+fn folder(env: &Environment) -> PathBuf {
+    home(env).join(".factory")
 }
 
 fn shared(scan: &mut Scan) -> Vec<Root> {
-    let home = home(scan.place);
+    let home = home(scan.env);
     vec![
         Root::shared(&home),
         Root::new(home.join(".agent").join("skills"), RootKind::Standard, Scope::User),
@@ -113,7 +113,7 @@ fn shared(scan: &mut Scan) -> Vec<Root> {
 }
 
 /// In each folder, a list in the local settings replaces the one that the team shares.
-fn project_settings(disk: &Disk, place: &Place) -> Vec<PathBuf> {
+fn project_settings(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
     let deciding = |folder: &Path| {
         let local = folder.join(".factory").join("settings.local.json");
         let has_list =
@@ -125,7 +125,7 @@ fn project_settings(disk: &Disk, place: &Place) -> Vec<PathBuf> {
         }
     };
     Reach::UpToGitRoot
-        .folders(disk, place)
+        .folders(disk, env)
         .into_iter()
         .map(deciding)
         .collect()

@@ -7,7 +7,7 @@ use super::kit::scan::{self, Scan};
 use super::kit::settings::Dialect;
 use super::kit::table::{self, Namesakes, Winner};
 use super::kit::walk::Walk;
-use super::kit::{About, Agent, Basis, Renaming, Switch};
+use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::base::error::Result;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, pattern};
@@ -15,7 +15,7 @@ use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::frontmatter::repair;
 use crate::model::{AgentId, Root, Scope, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 pub struct Kilo;
@@ -44,8 +44,8 @@ const NAMESAKES: Namesakes = Namesakes {
 };
 
 impl Agent for Kilo {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Kilo Code",
             basis: Basis::Recorded("7.7.9"),
@@ -58,12 +58,12 @@ impl Agent for Kilo {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder("XDG_CONFIG_HOME", ".config").join("kilo")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder("XDG_CONFIG_HOME", ".config").join("kilo")
     }
 
-    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
-        disk.is_folder(&self.folder(place)) || OWN_NAMES.iter().any(|name| disk.is_folder(&place.home.join(name)))
+    fn is_found(&self, disk: &Disk, env: &Environment) -> bool {
+        disk.is_folder(&self.folder(env)) || OWN_NAMES.iter().any(|name| disk.is_folder(&env.home.join(name)))
     }
 
     fn program(&self) -> Option<Program> {
@@ -73,14 +73,14 @@ impl Agent for Kilo {
         })
     }
 
-    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(FAMILY.admin_folder(place))
+    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        Some(FAMILY.admin_folder(env))
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         let base = match scope {
-            Scope::User => &place.home,
-            Scope::Project => &place.project,
+            Scope::User => &env.home,
+            Scope::Project => &env.project,
         };
         base.join(".kilo").join("skills")
     }
@@ -89,16 +89,16 @@ impl Agent for Kilo {
         read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let layers = FAMILY.layers(scan);
-        let mut roots = roots(scan.disk, scan.place);
-        let added = family::added_roots(&layers, scan.place);
+        let mut roots = roots(scan.disk, scan.env);
+        let added = family::added_roots(&layers, scan.env);
         roots.extend(added.into_iter().map(|root| (root, &Walk::EVERYWHERE)));
         for (root, walk) in roots.into_iter().rev() {
             add(scan, root, walk);
         }
         scan.merge_links();
-        let rivals = NAMESAKES.settle(scan);
+        let rivals = NAMESAKES.choose_winners(scan);
         FAMILY.hide_denied(scan, &layers);
         family::list(scan, table::told(scan, &rivals));
     }
@@ -115,8 +115,8 @@ impl Agent for Kilo {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        FAMILY.named_here(disk, place, skills)
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+        FAMILY.named_here(disk, env, skills)
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -143,7 +143,7 @@ fn add(scan: &mut Scan, root: Root, walk: &Walk) {
         return;
     }
     let mut found = walk.through(scan.disk, &root.path);
-    let tops = tops(scan.disk, scan.place);
+    let tops = tops(scan.disk, scan.env);
     let top = tops.iter().find(|top| root.path.starts_with(top));
     if let Some(top) = top.filter(|_| root.scope == Scope::Project) {
         for found in found.iter_mut().filter(|found| !found.real.starts_with(top)) {
@@ -154,8 +154,8 @@ fn add(scan: &mut Scan, root: Root, walk: &Walk) {
 }
 
 /// The top of the repository, or outside one the project itself; then, for a worktree, the top of its main checkout.
-fn tops(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    let top = table::git_root(disk, place);
+fn tops(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    let top = table::git_root(disk, env);
     [top.to_owned()]
         .into_iter()
         .chain(scan::main_checkout(disk, top))
@@ -163,27 +163,27 @@ fn tops(disk: &Disk, place: &Place) -> Vec<PathBuf> {
 }
 
 /// In a worktree, the folders of the main checkout that stand where the project and those above it do.
-fn in_main_checkout(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    let [top, main] = &tops(disk, place)[..] else {
+fn in_main_checkout(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    let [top, main] = &tops(disk, env)[..] else {
         return Vec::new();
     };
     let counterpart = |folder: &Path| paths::moved(folder, top, main);
-    place.project.ancestors().map_while(counterpart).collect()
+    env.project.ancestors().map_while(counterpart).collect()
 }
 
 /// All but those from the settings, weakest first. So a folder further up beats a nearer one.
-fn roots(disk: &Disk, place: &Place) -> Vec<(Root, &'static Walk)> {
-    let mut borrowed = FAMILY.borrowed(place);
+fn roots(disk: &Disk, env: &Environment) -> Vec<(Root, &'static Walk)> {
+    let mut borrowed = FAMILY.borrowed(env);
     borrowed.reverse();
     let mut roots = Vec::from_iter(
         borrowed
             .iter()
-            .map(|name| (family::borrowed_from_home(place, name), &BORROWED)),
+            .map(|name| (family::borrowed_from_home(env, name), &BORROWED)),
     );
-    let mut folders = in_main_checkout(disk, place);
+    let mut folders = in_main_checkout(disk, env);
     folders.extend(
         table::Reach::UpToGitRoot
-            .folders(disk, place)
+            .folders(disk, env)
             .into_iter()
             .map(Path::to_owned),
     );
@@ -195,7 +195,7 @@ fn roots(disk: &Disk, place: &Place) -> Vec<(Root, &'static Walk)> {
             ));
         }
     }
-    for (folder, scope) in own_folders(disk, place) {
+    for (folder, scope) in own_folders(disk, env) {
         for name in ["skill", "skills"] {
             roots.push((Root::standard(folder.join(name), scope), &Walk::EVERYWHERE));
         }
@@ -203,40 +203,40 @@ fn roots(disk: &Disk, place: &Place) -> Vec<(Root, &'static Walk)> {
     roots
 }
 
-fn project_folders(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    let mut folders = scan::up_to_git_root(disk, place);
-    folders.retain(|_| !place.flag("KILO_DISABLE_PROJECT_CONFIG"));
+fn project_folders(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    let mut folders = scan::up_to_git_root(disk, env);
+    folders.retain(|_| !env.flag("KILO_DISABLE_PROJECT_CONFIG"));
     folders
 }
 
 /// Weakest first.
-fn own_folders(disk: &Disk, place: &Place) -> Vec<(PathBuf, Scope)> {
-    let mut folders = vec![(Kilo.folder(place), Scope::User)];
-    let mut in_project = project_folders(disk, place);
+fn own_folders(disk: &Disk, env: &Environment) -> Vec<(PathBuf, Scope)> {
+    let mut folders = vec![(Kilo.folder(env), Scope::User)];
+    let mut in_project = project_folders(disk, env);
     if !in_project.is_empty() {
-        in_project.splice(..0, in_main_checkout(disk, place));
+        in_project.splice(..0, in_main_checkout(disk, env));
     }
-    for folder in in_project.iter().filter(|folder| **folder != place.home) {
+    for folder in in_project.iter().filter(|folder| **folder != env.home) {
         folders.extend(OWN_NAMES.map(|name| (folder.join(name), Scope::Project)));
     }
-    folders.extend(OWN_NAMES.map(|name| (place.home.join(name), Scope::User)));
-    let extra = place.var("KILO_CONFIG_DIR");
-    folders.extend(extra.map(|folder| (place.resolve(folder, &place.project), Scope::User)));
+    folders.extend(OWN_NAMES.map(|name| (env.home.join(name), Scope::User)));
+    let extra = env.var("KILO_CONFIG_DIR");
+    folders.extend(extra.map(|folder| (env.resolve(folder, &env.project), Scope::User)));
     folders
 }
 
-fn config_files(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    let global = Kilo.folder(place);
+fn config_files(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    let global = Kilo.folder(env);
     let mut files = vec![global.join("config.json")];
     files.extend(CONFIG_NAMES.map(|name| global.join(name)));
-    files.extend(place.var("KILO_CONFIG").map(|file| place.resolve(file, &place.project)));
-    let in_project = project_folders(disk, place);
+    files.extend(env.var("KILO_CONFIG").map(|file| env.resolve(file, &env.project)));
+    let in_project = project_folders(disk, env);
     for names in CONFIG_NAMES.chunks(2) {
         for folder in in_project.iter().rev() {
             files.extend(names.iter().map(|name| folder.join(name)));
         }
     }
-    for (folder, _) in &own_folders(disk, place)[1..] {
+    for (folder, _) in &own_folders(disk, env)[1..] {
         files.extend(NAMES_IN_OWN_FOLDERS.map(|name| folder.join(name)));
     }
     files

@@ -2,23 +2,23 @@
 
 use super::kit::program::Program;
 use super::kit::scan::{Scan, wrong_type};
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, Switches, Table};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table};
 use super::kit::walk::{Found, Walk};
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{HIDE_KEY, Node};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::PathBuf;
 use toml_edit::{DocumentMut, Item};
 
 pub const ID: AgentId = AgentId::new("kimi");
 
 pub static KIMI: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "Kimi Code",
         basis: Basis::Recorded("2.1.0"),
@@ -36,10 +36,10 @@ pub static KIMI: Table = Table {
     folder,
     project_folder: ".kimi-code",
     sources: &[
-        Source::Project(Reach::GitRoot, &[".kimi-code", ".agents"]),
-        Source::Own,
-        Source::Shared,
-        Source::Other(added),
+        RootSource::Project(Reach::GitRoot, &[".kimi-code", ".agents"]),
+        RootSource::Own,
+        RootSource::Shared,
+        RootSource::Other(added),
     ],
     walk: Walk {
         depths: 1..=9,
@@ -82,14 +82,14 @@ pub static KIMI: Table = Table {
 
 const DESCRIPTION_LIMIT: usize = 250;
 
-fn folder(place: &Place) -> PathBuf {
-    place.folder("KIMI_CODE_HOME", ".kimi-code")
+fn folder(env: &Environment) -> PathBuf {
+    env.folder("KIMI_CODE_HOME", ".kimi-code")
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
     let disk = scan.disk;
-    let place = scan.place;
-    let file = folder(place).join("config.toml");
+    let env = scan.env;
+    let file = folder(env).join("config.toml");
     let config: DocumentMut =
         disk.read_settings(&file)
             .unwrap_or_default()
@@ -107,7 +107,7 @@ fn added(scan: &mut Scan) -> Vec<Root> {
         .flatten();
     let root = |path| {
         Root::new(
-            place.resolve(path, table::git_root(disk, place)),
+            env.resolve(path, table::git_root(disk, env)),
             RootKind::Settings,
             Scope::User,
         )

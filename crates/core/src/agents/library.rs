@@ -3,7 +3,7 @@
 use super::kit::scan::{self, Scan};
 use super::{claude, pi};
 use crate::agents::kit::Basis;
-use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::reason::{Code, Reason};
@@ -14,7 +14,7 @@ use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, Value};
 use crate::model::AgentId;
 use crate::model::{Root, RootKind, Scope, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::LIBRARY_FOLDER;
 use crate::store::config::{self, Config};
 use crate::store::library_settings::{LibrarySettings, ToolName};
@@ -31,8 +31,8 @@ pub const OPENING: &str = "Skills are instructions for particular tasks. When a 
 const CLAUDE_LIMIT: usize = 4_096;
 
 impl Agent for OurLibrary {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Library",
             basis: Basis::Ours,
@@ -48,40 +48,40 @@ impl Agent for OurLibrary {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.data_folder().join(LIBRARY_FOLDER)
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.data_folder().join(LIBRARY_FOLDER)
     }
 
-    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
-        disk.is_folder(&self.folder(place))
-            || Config::on(disk, place).is_ok_and(|config| config.library != LibrarySettings::default())
+    fn is_found(&self, disk: &Disk, env: &Environment) -> bool {
+        disk.is_folder(&self.folder(env))
+            || Config::on(disk, env).is_ok_and(|config| config.library != LibrarySettings::default())
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         match scope {
-            Scope::User => self.folder(place).join("custom"),
-            Scope::Project => place.project.join(".agents").join("skills"),
+            Scope::User => self.folder(env).join("custom"),
+            Scope::Project => env.project.join(".agents").join("skills"),
         }
     }
 
-    fn install_root(&self, place: &Place) -> Option<PathBuf> {
-        Some(self.folder(place).join("host"))
+    fn install_root(&self, env: &Environment) -> Option<PathBuf> {
+        Some(self.folder(env).join("host"))
     }
 
     fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
         pi::read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let disk = scan.disk;
-        let place = scan.place;
-        let file = config::file(scan.place);
-        let config = Config::on(disk, place).map_err(|error| match error {
+        let env = scan.env;
+        let file = config::file(scan.env);
+        let config = Config::on(disk, env).map_err(|error| match error {
             Error::BadSettings { line, cause, .. } => Reason::at(Code::SettingsFatal, &file).line(line).detail(cause),
             other => Reason::at(Code::SettingsFatal, &file).detail(other),
         });
         let settings = config.clone().unwrap_or_default().library;
-        for root in self.roots(place, &settings) {
+        for root in self.roots(env, &settings) {
             let walk = if root.path.ends_with(".agents/skills") {
                 &pi::SHARED
             } else {
@@ -102,12 +102,12 @@ impl Agent for OurLibrary {
         let missing = settings
             .host_dirs
             .iter()
-            .filter(|folder| !disk.exists(&place.resolve(folder, &place.home)));
+            .filter(|folder| !disk.exists(&env.resolve(folder, &env.home)));
         scan.view
             .problems
             .extend(missing.map(|folder| Reason::at(Code::PathMissing, &file).detail(folder)));
         scan.merge_links();
-        let off: HashSet<_> = settings.disabled.iter().map(|entry| real(disk, place, entry)).collect();
+        let off: HashSet<_> = settings.disabled.iter().map(|entry| real(disk, env, entry)).collect();
         for skill in scan
             .view
             .skills
@@ -145,7 +145,7 @@ impl Agent for OurLibrary {
     }
 
     fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
-        let place = plan.place;
+        let env = plan.env;
         let disk = plan.disk.clone();
         edit_config(plan, |config| {
             let settings = &mut config.library;
@@ -153,32 +153,32 @@ impl Agent for OurLibrary {
                 let files: HashSet<_> = asked.skills.iter().map(|skill| &skill.real).collect();
                 settings
                     .disabled
-                    .retain(|entry| !files.contains(&real(&disk, place, entry)));
+                    .retain(|entry| !files.contains(&real(&disk, env, entry)));
                 settings.builtin |= files.iter().any(|file| built_in::holds(file));
             } else {
                 settings
                     .disabled
-                    .extend(asked.skills.iter().map(|skill| place.show_from_home(&skill.path)));
+                    .extend(asked.skills.iter().map(|skill| env.show_from_home(&skill.path)));
             }
         })?;
         Ok(Vec::new())
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        let place = plan.place;
+        let env = plan.env;
         let renamed = |entry: &str| {
             renaming
                 .files
                 .iter()
-                .find(|(old, _)| *old == place.resolve(entry, &place.home))
+                .find(|(old, _)| *old == env.resolve(entry, &env.home))
         };
         let is_named = |config: Config| config.library.disabled.iter().any(|entry| renamed(entry).is_some());
-        if !Config::on(&plan.disk, place).is_ok_and(is_named) {
+        if !Config::on(&plan.disk, env).is_ok_and(is_named) {
             return Ok(());
         }
         edit_config(plan, |config| {
             for entry in &mut config.library.disabled {
-                *entry = renamed(entry).map_or(entry.clone(), |(_, new)| place.show_from_home(new));
+                *entry = renamed(entry).map_or(entry.clone(), |(_, new)| env.show_from_home(new));
             }
         })
     }
@@ -186,22 +186,22 @@ impl Agent for OurLibrary {
 
 impl OurLibrary {
     /// Strongest first.
-    fn roots(&self, place: &Place, settings: &LibrarySettings) -> Vec<Root> {
+    fn roots(&self, env: &Environment, settings: &LibrarySettings) -> Vec<Root> {
         let folders =
-            |written: &[String], base: &Path| written.iter().map(|text| place.resolve(text, base)).collect::<Vec<_>>();
-        let workspace = [self.own_root(place, Scope::Project)]
+            |written: &[String], base: &Path| written.iter().map(|text| env.resolve(text, base)).collect::<Vec<_>>();
+        let workspace = [self.own_root(env, Scope::Project)]
             .into_iter()
-            .chain(folders(&settings.workspace_dirs, &place.project));
-        let host = folders(&settings.host_dirs, &place.home)
+            .chain(folders(&settings.workspace_dirs, &env.project));
+        let host = folders(&settings.host_dirs, &env.home)
             .into_iter()
-            .chain(self.install_root(place));
+            .chain(self.install_root(env));
         workspace
-            .map(|path| Root::standard(path, Scope::Project).labelled(place.language.local("Workspace")))
+            .map(|path| Root::standard(path, Scope::Project).labelled(env.language.local("Workspace")))
             .chain([Root::new(built_in::ROOT.into(), RootKind::BuiltIn, Scope::User)])
-            .chain(host.map(|path| Root::standard(path, Scope::User).labelled(place.language.local("Host"))))
-            .chain([
-                Root::standard(self.own_root(place, Scope::User), Scope::User).labelled(place.language.local("Custom"))
-            ])
+            .chain(host.map(|path| Root::standard(path, Scope::User).labelled(env.language.local("Host"))))
+            .chain(
+                [Root::standard(self.own_root(env, Scope::User), Scope::User).labelled(env.language.local("Custom"))],
+            )
             .collect()
     }
 }
@@ -227,7 +227,7 @@ fn allow_for_a_cut(scan: &mut Scan, can_search: bool) {
     view.frame
         .0
         .insert_str(0, &format!("{search}All skills: {}\n\n", names.join(", ")));
-    if !claude::Claude.is_found(scan.disk, scan.place) {
+    if !claude::Claude.is_found(scan.disk, scan.env) {
         return;
     }
     let mut used = js_len(OPENING) + js_len(&view.frame.0);
@@ -242,8 +242,8 @@ fn allow_for_a_cut(scan: &mut Scan, can_search: bool) {
     }
 }
 
-fn real(disk: &Disk, place: &Place, entry: &str) -> PathBuf {
-    disk.real(&place.resolve(entry, &place.home))
+fn real(disk: &Disk, env: &Environment, entry: &str) -> PathBuf {
+    disk.real(&env.resolve(entry, &env.home))
 }
 
 fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::result::Result<(), Reason> {
@@ -282,8 +282,8 @@ fn read(document: &Document, skill: &mut Skill, environment: &str) -> std::resul
 
 /// Changes our own configuration as part of a plan, so that it can be previewed and undone.
 fn edit_config(plan: &mut Planner, change: impl FnOnce(&mut Config)) -> Result<()> {
-    let path = config::file(plan.place);
-    let (_, Some(text)) = config::edited(&plan.disk, plan.place, change)? else {
+    let path = config::file(plan.env);
+    let (_, Some(text)) = config::edited(&plan.disk, plan.env, change)? else {
         return Ok(());
     };
     let before = plan.read_if_present(&path)?;

@@ -5,14 +5,14 @@ mod unread;
 
 pub use kit::scan::xml_entry;
 pub use kit::walk::skill_files;
-pub use kit::{About, Agent, Basis, Renaming, Switch};
+pub use kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 
 use crate::base::language::Phrase;
 use crate::base::reason::Reason;
 use crate::base::sentences;
 use crate::disk::Disk;
 use crate::model::{AgentId, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::config::Config;
 use kit::scan::Scan;
 
@@ -61,7 +61,7 @@ impl AgentId {
 
     /// Every agent, the reference first.
     pub fn all() -> impl Iterator<Item = AgentId> {
-        AGENTS.iter().map(|agent| agent.about().id)
+        AGENTS.iter().map(|agent| agent.info().id)
     }
 
     /// The agents whose rules were recorded from the real program.
@@ -70,22 +70,22 @@ impl AgentId {
     }
 
     fn is_recorded(self) -> bool {
-        matches!(self.about().basis, Basis::Recorded(_))
+        matches!(self.info().basis, Basis::Recorded(_))
     }
 
     /// The version that its rules were checked against.
     pub fn checked_version(self) -> Option<&'static str> {
-        self.about().version()
+        self.info().version()
     }
 
     /// The version that is installed, where that can be read without running anything.
-    pub fn installed_version(self, place: &Place) -> Option<String> {
-        self.rules().program()?.installed_version(&Disk::default(), place)
+    pub fn installed_version(self, env: &Environment) -> Option<String> {
+        self.rules().program()?.installed_version(&Disk::default(), env)
     }
 
     /// What people call it, in English.
     pub fn name(self) -> &'static str {
-        self.about().name
+        self.info().name
     }
 
     /// Its name, for use in a sentence.
@@ -97,17 +97,17 @@ impl AgentId {
     pub fn registration(self, program: &str) -> Option<String> {
         Some(format!(
             "{} {} mcp",
-            self.about().mcp_add?,
+            self.info().mcp_add?,
             crate::os::command_text::quote(program)?
         ))
     }
 
-    pub fn about(self) -> &'static About {
-        self.rules().about()
+    pub fn info(self) -> &'static AgentInfo {
+        self.rules().info()
     }
 
     pub fn is_verified(self) -> bool {
-        self.about().basis != Basis::Unverified
+        self.info().basis != Basis::Unverified
     }
 
     pub fn rules(self) -> &'static dyn Agent {
@@ -117,39 +117,39 @@ impl AgentId {
     fn rank(self) -> usize {
         AGENTS
             .iter()
-            .position(|agent| agent.about().id == self)
+            .position(|agent| agent.info().id == self)
             .expect("every agent's module is in the registry")
     }
 
-    pub fn look(self, disk: &Disk, place: &Place) -> View {
-        self.carry_out(Scan::new(self, disk, place))
+    pub fn scan(self, disk: &Disk, env: &Environment) -> View {
+        self.carry_out(Scan::new(self, disk, env))
     }
 
     /// With the text of its listing.
-    pub fn look_in_full(self, disk: &Disk, place: &Place) -> View {
+    pub fn scan_in_full(self, disk: &Disk, env: &Environment) -> View {
         self.carry_out(Scan {
             in_full: true,
-            ..Scan::new(self, disk, place)
+            ..Scan::new(self, disk, env)
         })
     }
 
     fn carry_out(self, mut scan: Scan) -> View {
-        self.rules().look(&mut scan);
+        self.rules().scan(&mut scan);
         unread::add(&mut scan);
         scan.finish()
     }
 
-    /// One of this agent's reasons in a plain sentence, with paths as `place` shows them.
-    pub fn explain(self, reason: &Reason, place: &Place) -> Phrase {
-        sentences::sentence(reason, self.title(), &|path| place.show(path))
+    /// One of this agent's reasons in a plain sentence, with paths as `env` shows them.
+    pub fn explain(self, reason: &Reason, env: &Environment) -> Phrase {
+        sentences::sentence(reason, self.title(), &|path| env.show(path))
     }
 }
 
 /// The agents to show: those found, unless the settings say otherwise, and the reference if that leaves no real one.
-pub fn shown(config: &Config, place: &Place) -> Vec<AgentId> {
+pub fn shown(config: &Config, env: &Environment) -> Vec<AgentId> {
     let disk = Disk::default();
     let mut shown: Vec<_> = AgentId::all()
-        .filter(|agent| is_chosen(*agent, config, &disk, place))
+        .filter(|agent| is_chosen(*agent, config, &disk, env))
         .collect();
     if !AgentId::recorded().any(|agent| shown.contains(&agent)) {
         shown.insert(0, AgentId::REFERENCE);
@@ -157,12 +157,12 @@ pub fn shown(config: &Config, place: &Place) -> Vec<AgentId> {
     shown
 }
 
-fn is_chosen(agent: AgentId, config: &Config, disk: &Disk, place: &Place) -> bool {
+fn is_chosen(agent: AgentId, config: &Config, disk: &Disk, env: &Environment) -> bool {
     config
         .agents
         .get(agent.id())
         .copied()
-        .unwrap_or_else(|| agent.rules().is_found(disk, place))
+        .unwrap_or_else(|| agent.rules().is_found(disk, env))
 }
 
 impl Ord for AgentId {
@@ -195,8 +195,8 @@ impl<'de> serde::Deserialize<'de> for AgentId {
 }
 
 /// The existing folders that any agent's own records name as projects.
-pub fn recorded_projects(disk: &Disk, place: &Place) -> Vec<std::path::PathBuf> {
-    let named = AgentId::all().flat_map(|agent| agent.rules().projects(disk, place));
+pub fn recorded_projects(disk: &Disk, env: &Environment) -> Vec<std::path::PathBuf> {
+    let named = AgentId::all().flat_map(|agent| agent.rules().projects(disk, env));
     named
         .filter(|folder| folder.is_absolute() && disk.is_folder(folder))
         .map(|folder| disk.real(&folder))

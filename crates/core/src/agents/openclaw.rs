@@ -4,17 +4,17 @@ use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reading, Source, SwitchFiles, Switches, Table, Winner,
+    self, Form, Namesakes, Needs, OnBadYaml, Reading, RootSource, SwitchFiles, Switches, Table, Winner,
 };
 use super::kit::walk::{Found, Walk};
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{self, HIDE_KEY};
 use crate::model::{AgentId, Root, RootKind, Scope, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use serde_json::Value;
 use std::path::PathBuf;
@@ -22,7 +22,7 @@ use std::path::PathBuf;
 pub const ID: AgentId = AgentId::new("openclaw");
 
 pub static OPENCLAW: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "OpenClaw",
         basis: Basis::Recorded("2026.9.6"),
@@ -41,7 +41,11 @@ pub static OPENCLAW: Table = Table {
     },
     folder,
     project_folder: ".agents",
-    sources: &[Source::Other(workspace_and_shared), Source::Own, Source::Other(added)],
+    sources: &[
+        RootSource::Other(workspace_and_shared),
+        RootSource::Own,
+        RootSource::Other(added),
+    ],
     walk: Walk {
         depths: 0..=6,
         stops_at_skill: true,
@@ -92,39 +96,39 @@ pub static OPENCLAW: Table = Table {
     },
 };
 
-fn folder(place: &Place) -> PathBuf {
-    place.folder("OPENCLAW_STATE_DIR", ".openclaw")
+fn folder(env: &Environment) -> PathBuf {
+    env.folder("OPENCLAW_STATE_DIR", ".openclaw")
 }
 
-fn settings_file(place: &Place) -> PathBuf {
-    folder(place).join("openclaw.json")
+fn settings_file(env: &Environment) -> PathBuf {
+    folder(env).join("openclaw.json")
 }
 
 fn settings(scan: &Scan) -> Value {
-    Settings::read(scan.disk, &settings_file(scan.place), Dialect::Loose)
+    Settings::read(scan.disk, &settings_file(scan.env), Dialect::Loose)
         .unwrap_or_default()
         .value
 }
 
 /// With its own folder moved, it leaves the shared one alone.
 fn workspace_and_shared(scan: &mut Scan) -> Vec<Root> {
-    let place = scan.place;
+    let env = scan.env;
     let workspace = match settings(scan)["agents"]["defaults"]["workspace"].as_str() {
-        Some(moved) => place.resolve(moved, &place.home),
-        None => folder(place).join("workspace"),
+        Some(moved) => env.resolve(moved, &env.home),
+        None => folder(env).join("workspace"),
     };
-    let root = |path| Root::standard(workspace.join(path), Scope::User).labelled(place.language.local("Workspace"));
+    let root = |path| Root::standard(workspace.join(path), Scope::User).labelled(env.language.local("Workspace"));
     let mut roots = vec![root("skills"), root(".agents/skills")];
-    roots.extend((folder(place) == place.home.join(".openclaw")).then(|| Root::shared(&place.home)));
+    roots.extend((folder(env) == env.home.join(".openclaw")).then(|| Root::shared(&env.home)));
     roots
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let place = scan.place;
+    let env = scan.env;
     let settings = settings(scan);
     let written = strings(&settings["skills"]["load"]["extraDirs"]).into_iter();
     written
-        .map(|path| Root::new(place.resolve(path, &place.home), RootKind::Settings, Scope::User))
+        .map(|path| Root::new(env.resolve(path, &env.home), RootKind::Settings, Scope::User))
         .collect()
 }
 
@@ -143,7 +147,7 @@ fn keep_links_inside(disk: &Disk, root: &Root, found: &mut Found) {
 
 fn check_requirements(scan: &mut Scan) {
     let disk = scan.disk;
-    let place = scan.place;
+    let env = scan.env;
     let settings = settings(scan);
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
         let metadata = OPENCLAW
@@ -156,14 +160,14 @@ fn check_requirements(scan: &mut Scan) {
             .flat_map(|all| ["openclaw", "clawdbot"].map(|key| &all[key]))
             .find(|asked| asked.is_object());
         let entry = &settings["skills"]["entries"][&skill.name];
-        if let Some(lacking) = asked.and_then(|asked| first_unmet(asked, entry, &settings, disk, place)) {
+        if let Some(lacking) = asked.and_then(|asked| first_unmet(asked, entry, &settings, disk, env)) {
             skill.judge(Status::Disabled, Reason::from(Code::Unmet).detail(lacking));
         }
     }
 }
 
 /// `entry` is the skill's own part of the settings, which can supply variables.
-fn first_unmet(asked: &Value, entry: &Value, settings: &Value, disk: &Disk, place: &Place) -> Option<String> {
+fn first_unmet(asked: &Value, entry: &Value, settings: &Value, disk: &Disk, env: &Environment) -> Option<String> {
     let systems = strings(&asked["os"]);
     if !systems.is_empty() && !systems.iter().any(|system| platform::NAMES.contains(system)) {
         return Some(systems.join(" / "));
@@ -172,9 +176,9 @@ fn first_unmet(asked: &Value, entry: &Value, settings: &Value, disk: &Disk, plac
         return None;
     }
     let needs = |key: &str| strings(&asked["requires"][key]);
-    let is_installed = |name: &str| super::kit::program::on_path(disk, &place.search_path(), name).is_some();
+    let is_installed = |name: &str| super::kit::program::on_path(disk, &env.search_path(), name).is_some();
     let is_set = |name: &str| {
-        place.var(name).is_some()
+        env.var(name).is_some()
             || entry["env"][name].is_string()
             || (asked["primaryEnv"] == name && !entry["apiKey"].is_null())
     };

@@ -3,7 +3,7 @@
 use super::kit::scan::{self, Scan};
 use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
-use crate::agents::kit::{About, Agent, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Switch};
 use crate::model::AgentId;
 
 use crate::base::paths;
@@ -12,7 +12,7 @@ use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, standard};
 use crate::model::{Root, Scope, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::config::Config;
 use std::path::PathBuf;
 
@@ -28,8 +28,8 @@ const WALK: Walk = Walk {
 };
 
 impl Agent for Others {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Other tools",
             basis: Basis::Unverified,
@@ -42,31 +42,27 @@ impl Agent for Others {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.home.join(".agents")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.home.join(".agents")
     }
 
-    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
-        roots(disk, place).any(|root| disk.is_folder(&root.path))
+    fn is_found(&self, disk: &Disk, env: &Environment) -> bool {
+        roots(disk, env).any(|root| disk.is_folder(&root.path))
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        if scope == Scope::User {
-            &place.home
-        } else {
-            &place.project
-        }
-        .join(".agents")
-        .join("skills")
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
+        if scope == Scope::User { &env.home } else { &env.project }
+            .join(".agents")
+            .join("skills")
     }
 
     fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
         read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let disk = scan.disk;
-        for root in roots(disk, scan.place).filter(|root| disk.is_folder(&root.path)) {
+        for root in roots(disk, scan.env).filter(|root| disk.is_folder(&root.path)) {
             scan.root(root, &WALK, read);
         }
         scan.merge_links();
@@ -74,45 +70,44 @@ impl Agent for Others {
 }
 
 /// The user's own tools first, so that a folder goes by the name that they gave it.
-fn roots(disk: &Disk, place: &Place) -> impl Iterator<Item = Root> {
+fn roots(disk: &Disk, env: &Environment) -> impl Iterator<Item = Root> {
     let mut own = Vec::new();
-    for (tool, folders) in Config::on(disk, place).unwrap_or_default().tools {
+    for (tool, folders) in Config::on(disk, env).unwrap_or_default().tools {
         for folder in folders {
-            let scope = if place.expand(&folder).is_relative() {
+            let scope = if env.expand(&folder).is_relative() {
                 Scope::Project
             } else {
                 Scope::User
             };
-            own.push(Root::standard(place.resolve(&folder, &place.project), scope).labelled(&tool));
+            own.push(Root::standard(env.resolve(&folder, &env.project), scope).labelled(&tool));
         }
     }
-    own.into_iter().chain(known_roots(place))
+    own.into_iter().chain(known_roots(env))
 }
 
-fn known_roots(place: &Place) -> impl Iterator<Item = Root> {
+fn known_roots(env: &Environment) -> impl Iterator<Item = Root> {
     let rows = || {
         FOLDERS
             .lines()
             .filter_map(|line| <[&str; 3]>::try_from(line.split('\t').collect::<Vec<_>>()).ok())
     };
-    let in_project = rows().filter(|[_, folder, _]| *folder != "-" && place.project != place.home);
-    let in_project = in_project.map(|[tool, folder, _]| {
-        Root::standard(paths::tidy(&place.project.join(folder)), Scope::Project).labelled(tool)
-    });
+    let in_project = rows().filter(|[_, folder, _]| *folder != "-" && env.project != env.home);
+    let in_project = in_project
+        .map(|[tool, folder, _]| Root::standard(paths::tidy(&env.project.join(folder)), Scope::Project).labelled(tool));
     let for_user = rows().filter(|[.., folder]| *folder != "-");
     in_project
-        .chain(for_user.map(|[tool, _, folder]| Root::standard(user_folder(place, folder), Scope::User).labelled(tool)))
+        .chain(for_user.map(|[tool, _, folder]| Root::standard(user_folder(env, folder), Scope::User).labelled(tool)))
 }
 
 /// Reads `~/x` and `${VARIABLE:-~/x}/y`.
-fn user_folder(place: &Place, written: &str) -> PathBuf {
+fn user_folder(env: &Environment, written: &str) -> PathBuf {
     let parts = written
         .strip_prefix("${")
         .and_then(|rest| rest.split_once(":-~/"))
         .and_then(|(variable, rest)| Some((variable, rest.split_once("}/")?)));
     match parts {
-        Some((variable, (default, rest))) => paths::tidy(&place.folder(variable, default).join(rest)),
-        None => place.resolve(written, &place.home),
+        Some((variable, (default, rest))) => paths::tidy(&env.folder(variable, default).join(rest)),
+        None => env.resolve(written, &env.home),
     }
 }
 

@@ -4,23 +4,23 @@ use super::kit::program::Program;
 use super::kit::scan::{Scan, wrong_type};
 use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, Source, SwitchFiles, Switches, Table,
+    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, SwitchFiles, Switches, Table,
 };
 use super::kit::walk::Walk;
-use super::kit::{About, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch};
 use crate::base::reason::{Code, Reason};
 use crate::base::{pattern, text};
 use crate::frontmatter::fence::Fences;
 use crate::frontmatter::{HIDE_KEY, Node, Value};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("qwen");
 
 pub static QWEN: Table = Table {
-    about: &About {
+    info: &AgentInfo {
         id: ID,
         name: "Qwen Code",
         basis: Basis::Recorded("0.24.4"),
@@ -40,10 +40,10 @@ pub static QWEN: Table = Table {
     folder,
     project_folder: ".qwen",
     sources: &[
-        Source::Project(Reach::Here, &[".qwen", ".agents"]),
-        Source::Own,
-        Source::Shared,
-        Source::Other(added),
+        RootSource::Project(Reach::Here, &[".qwen", ".agents"]),
+        RootSource::Own,
+        RootSource::Shared,
+        RootSource::Other(added),
     ],
     walk: Walk {
         depths: 1..=1,
@@ -78,15 +78,15 @@ pub static QWEN: Table = Table {
 const SETTINGS: SwitchFiles = SwitchFiles {
     form: Form::List(&["skills", "disabled"]),
     dialect: Dialect::Commented,
-    user: |place| folder(place).join("settings.json"),
-    project: Some(|disk, place| {
-        let folders = Reach::Here.folders(disk, place).into_iter();
+    user: |env| folder(env).join("settings.json"),
+    project: Some(|disk, env| {
+        let folders = Reach::Here.folders(disk, env).into_iter();
         folders
             .map(|folder| folder.join(".qwen").join("settings.json"))
             .collect()
     }),
-    admin: Some(|place| {
-        place.system_path(platform::pick(
+    admin: Some(|env| {
+        env.system_path(platform::pick(
             "/etc/qwen-code",
             "/Library/Application Support/QwenCode",
             r"C:\ProgramData\qwen-code",
@@ -99,12 +99,12 @@ const BUDGET: usize = 8_000;
 /// What the bundled skills take of that.
 const BUNDLED: usize = 5_856;
 
-fn folder(place: &Place) -> PathBuf {
-    place.folder("QWEN_HOME", ".qwen")
+fn folder(env: &Environment) -> PathBuf {
+    env.folder("QWEN_HOME", ".qwen")
 }
 
 fn settings(scan: &Scan) -> Vec<Settings> {
-    let files = SETTINGS.all(scan.disk, scan.place);
+    let files = SETTINGS.all(scan.disk, scan.env);
     files
         .iter()
         .flat_map(|file| Settings::read(scan.disk, file, SETTINGS.dialect))
@@ -112,13 +112,13 @@ fn settings(scan: &Scan) -> Vec<Settings> {
 }
 
 fn added(scan: &mut Scan) -> Vec<Root> {
-    let place = scan.place;
+    let env = scan.env;
     let files = settings(scan);
     let written = files
         .iter()
         .flat_map(|file| strings(&file.value["skills"]["directories"]));
     written
-        .map(|path| Root::new(place.resolve(path, &place.project), RootKind::Settings, Scope::User))
+        .map(|path| Root::new(env.resolve(path, &env.project), RootKind::Settings, Scope::User))
         .collect()
 }
 
@@ -133,7 +133,7 @@ fn off_by_default(scan: &mut Scan) {
                 .find(|file| strings(&file.value["skills"][key]).iter().any(is_it))
         };
         if let Some(file) = naming("defaultDisabled").filter(|_| naming("enabled").is_none()) {
-            skill.judge(Status::Disabled, file.blame(Code::SwitchedOff, "defaultDisabled"));
+            skill.judge(Status::Disabled, file.reason_at(Code::SwitchedOff, "defaultDisabled"));
         }
     }
 }

@@ -16,20 +16,20 @@ const WALK: Walk = Walk {
 /// Adds them as skipped to the view of an agent that does not read that folder, so that they can be seen and shared.
 pub fn add(scan: &mut Scan) {
     let disk = scan.disk;
-    let place = scan.place;
+    let env = scan.env;
     if !scan.view.agent.is_recorded() || scan.view.agent.rules().reads_shared() {
         return;
     }
-    let roots = [(&place.home, Scope::User), (&place.project, Scope::Project)]
+    let roots = [(&env.home, Scope::User), (&env.project, Scope::Project)]
         .map(|(base, scope)| Root::new(base.join(".agents").join("skills"), RootKind::Unread, scope));
     let roots: Vec<_> = roots.into_iter().filter(|root| disk.is_folder(&root.path)).collect();
     if roots.is_empty() {
         return;
     }
     // Settings that cannot be read are reported wherever they are shown.
-    let config = Config::on(disk, place).unwrap_or_default();
+    let config = Config::on(disk, env).unwrap_or_default();
     let mut chosen = AgentId::recorded()
-        .filter(|agent| super::is_chosen(*agent, &config, disk, place))
+        .filter(|agent| super::is_chosen(*agent, &config, disk, env))
         .peekable();
     // Where none is, the reference agent is shown, which reads it.
     if chosen.peek().is_none() || chosen.any(|agent| agent.rules().reads_shared()) {

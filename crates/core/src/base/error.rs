@@ -1,6 +1,6 @@
 //! Why something was refused or failed. Each text names the file, the cause and what to do.
 
-use super::language::say;
+use super::language::msg;
 use super::reason::Reason;
 use super::sentences;
 use crate::base::language::Phrase;
@@ -114,42 +114,42 @@ impl Error {
         use Error::*;
         let sentence = |reason| sentences::sentence(reason, Phrase::verbatim("Skillscope"), show);
         match self {
-            Read { path, cause } => say!(
+            Read { path, cause } => msg!(
                 "Cannot read {path}: {cause}.",
                 path = show(path),
                 cause = Phrase::of_io(cause)
             ),
-            Write { path, cause } => say!(
+            Write { path, cause } => msg!(
                 "Cannot write {path}: {cause}. Nothing was changed.",
                 path = show(path),
                 cause = Phrase::of_io(cause)
             ),
-            Changed(path) => say!(
+            Changed(path) => msg!(
                 "{path} has changed in the meantime. It was left as it is, and nothing was changed.",
                 path = show(path)
             ),
-            Stuck { journal, cause } => say!(
+            Stuck { journal, cause } => msg!(
                 "A change stopped partway and cannot be taken back yet. Its old contents are kept in {path}, and the next start tries again. {cause}",
                 path = show(journal),
                 cause = cause.phrase()
             ),
-            ReadOnly(path) => say!(
+            ReadOnly(path) => msg!(
                 "{path} is read-only. Make it writable, or copy the skill and change the copy.",
                 path = show(path)
             ),
-            Locked(path) => say!(
+            Locked(path) => msg!(
                 "{path} is held by a running agent. Nothing was changed; try again in a moment.",
                 path = show(path)
             ),
-            Taken(path) => say!("{path} already exists. Choose another name.", path = show(path)),
-            NameTaken { agent, name, path } => say!(
+            Taken(path) => msg!("{path} already exists. Choose another name.", path = show(path)),
+            NameTaken { agent, name, path } => msg!(
                 "{agent} already has a skill named {name}, at {path}.",
                 agent = Phrase::fixed(agent),
                 name,
                 path = show(path)
             ),
             Invalid(reason) => sentence(reason),
-            Uneditable { path, reason } => say!(
+            Uneditable { path, reason } => msg!(
                 "Cannot change {path} safely. {cause}",
                 path = show(path),
                 cause = sentence(reason)
@@ -158,45 +158,45 @@ impl Error {
                 path,
                 line: Some(line),
                 cause,
-            } => say!(
+            } => msg!(
                 "{path}, line {line}, cannot be used: {cause}. Mend it first; nothing was changed.",
                 path = show(path),
                 line,
                 cause = *cause
             ),
-            BadSettings { path, cause, .. } => say!(
+            BadSettings { path, cause, .. } => msg!(
                 "{path} cannot be used: {cause}. Mend it first; nothing was changed.",
                 path = show(path),
                 cause = *cause
             ),
-            Unsupported { agent, what } => say!(
+            Unsupported { agent, what } => msg!(
                 "{agent} has no way to {what}.",
                 agent = Phrase::fixed(agent),
                 what = *what
             ),
-            NoEffect(cause) => say!("That would not work. {cause}", cause = *cause),
-            NoSuchSkill(name) => say!("No skill matches {name}.", name),
+            NoEffect(cause) => msg!("That would not work. {cause}", cause = *cause),
+            NoSuchSkill(name) => msg!("No skill matches {name}.", name),
             Ambiguous { name, paths } => {
                 let paths: String = paths.iter().map(|path| format!("\n  {}", path.display())).collect();
-                say!("{name} fits several skills. Give the path of one:{paths}", name, paths)
+                msg!("{name} fits several skills. Give the path of one:{paths}", name, paths)
             }
-            OutsideSkill(path) => say!("{path} is not a file inside the skill's folder.", path),
-            Undecodable(path) => say!(
+            OutsideSkill(path) => msg!("{path} is not a file inside the skill's folder.", path),
+            Undecodable(path) => msg!(
                 "{path} holds bytes that are not UTF-8, and saving would replace them. Convert it in another editor first.",
                 path = show(path)
             ),
-            Newer { path, version } => say!(
+            Newer { path, version } => msg!(
                 "{path} was written by a newer Skillscope, in format {version}. It was left untouched; update Skillscope to use it.",
                 path = show(path),
                 version
             ),
-            Fetch { from, cause } => say!(
+            Fetch { from, cause } => msg!(
                 "Cannot fetch {from}: {cause}. Nothing was changed.",
                 from,
                 cause = *cause
             ),
-            Cancelled => say!("Cancelled. Nothing was changed."),
-            NotStaged => say!("The source is no longer staged. Fetch it again."),
+            Cancelled => msg!("Cancelled. Nothing was changed."),
+            NotStaged => msg!("The source is no longer staged. Fetch it again."),
             Refused(why) => why.clone(),
         }
     }

@@ -26,7 +26,7 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         include_str!("../../locales/zh-CN/checks.json"),
         include_str!("../../locales/zh-CN/sources.json"),
         include_str!("../../locales/zh-CN/changing.json"),
-        include_str!("../../locales/zh-CN/screen.json"),
+        include_str!("../../locales/zh-CN/app.json"),
         include_str!("../../locales/zh-CN/triggers.json"),
     ];
     let parse = |json| serde_json::from_str::<HashMap<String, String>>(json).expect("a valid catalogue");
@@ -60,7 +60,7 @@ pub enum Value {
 }
 
 impl Phrase {
-    /// For a text from a table. Elsewhere, `say!` makes phrases.
+    /// For a text from a table. Elsewhere, `msg!` makes phrases.
     pub fn fixed(english: &'static str) -> Phrase {
         Phrase {
             english: english.into(),
@@ -109,8 +109,8 @@ impl Phrase {
             return phrase.clone();
         }
         match error.kind() {
-            io::ErrorKind::NotFound => say!("there is no such file"),
-            io::ErrorKind::PermissionDenied => say!("permission is denied"),
+            io::ErrorKind::NotFound => msg!("there is no such file"),
+            io::ErrorKind::PermissionDenied => msg!("permission is denied"),
             _ => Phrase::verbatim(error),
         }
     }
@@ -119,7 +119,7 @@ impl Phrase {
     pub fn skills<'a>(names: impl IntoIterator<Item = &'a String>) -> Phrase {
         match Vec::from_iter(std::collections::BTreeSet::from_iter(names))[..] {
             [only] => Phrase::verbatim(only),
-            ref names => say!("{count} skills", count = names.len()),
+            ref names => msg!("{count} skills", count = names.len()),
         }
     }
 
@@ -158,7 +158,7 @@ impl ToValue for Phrase {
 }
 
 /// As `format!`, but makes a [`Phrase`]. Every value is named.
-macro_rules! say {
+macro_rules! msg {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
     ($english:literal) => { $crate::base::language::Phrase::fixed($english) };
@@ -166,7 +166,7 @@ macro_rules! say {
         // The compiler holds the names to the pattern.
         let _ = format_args!($english, $($name = ""),+);
         $crate::base::language::Phrase::fixed($english)
-            $(.with(stringify!($name), &$crate::base::language::say!(@value $name $($value)?)))+
+            $(.with(stringify!($name), &$crate::base::language::msg!(@value $name $($value)?)))+
     }};
 }
-pub(crate) use say;
+pub(crate) use msg;

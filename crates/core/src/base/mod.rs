@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod error;
+pub mod hash;
 pub mod json_text;
 pub mod language;
 pub mod limits;
@@ -10,7 +11,6 @@ pub mod paths;
 pub mod reason;
 pub mod secrets;
 pub mod sentences;
-pub mod stamp;
 pub mod text;
 pub mod toml_text;
 pub mod vocabulary;

@@ -65,7 +65,7 @@ impl Reason {
     }
 
     /// The detail, ready to be worded.
-    pub fn told(&self) -> Phrase {
+    pub fn detail_phrase(&self) -> Phrase {
         match &self.phrase {
             Some(phrase) => (**phrase).clone(),
             None => Phrase::verbatim(self.detail.as_deref().unwrap_or_default()),

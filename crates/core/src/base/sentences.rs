@@ -1,6 +1,6 @@
 //! The English for each reason. `{agent}`, `{path}`, `{detail}` and `{at}`, the place, are filled in.
 
-use super::language::{Language, Phrase, say};
+use super::language::{Language, Phrase, msg};
 use super::reason::{Code, Reason};
 use std::path::Path;
 
@@ -278,15 +278,15 @@ pub fn sentence(reason: &Reason, agent: Phrase, show: &dyn Fn(&Path) -> String) 
     let pattern = wording(reason.code).1;
     let path = reason.path.as_deref().map(show).unwrap_or_default();
     let at = match (&reason.path, reason.line) {
-        (Some(_), Some(line)) if pattern.contains("{at} ") => say!("{path}, line {line},", path, line),
-        (Some(_), Some(line)) => say!("{path}, line {line}", path, line),
+        (Some(_), Some(line)) if pattern.contains("{at} ") => msg!("{path}, line {line},", path, line),
+        (Some(_), Some(line)) => msg!("{path}, line {line}", path, line),
         (Some(_), None) => Phrase::verbatim(&path),
-        (None, line) => say!("Line {line}", line = line.unwrap_or(1)),
+        (None, line) => msg!("Line {line}", line = line.unwrap_or(1)),
     };
     let detail = match (reason.code, reason.detail.as_deref()) {
-        (Code::TooDeep, Some("1")) => say!("1 folder"),
-        (Code::TooDeep, Some(count)) => say!("{count} folders", count),
-        _ => reason.told(),
+        (Code::TooDeep, Some("1")) => msg!("1 folder"),
+        (Code::TooDeep, Some(count)) => msg!("{count} folders", count),
+        _ => reason.detail_phrase(),
     };
     Phrase::fixed(pattern)
         .with("agent", &agent)

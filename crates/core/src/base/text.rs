@@ -57,7 +57,7 @@ pub fn line_end(text: &str) -> &'static str {
 /// `new`, which has plain LF line ends, with the BOM and the line ends of `old`.
 ///
 /// A line that is also in `old` keeps the end it had there, so mixed ends survive an edit.
-pub fn dressed_like(old: &str, new: &str) -> String {
+pub fn with_line_endings_of(old: &str, new: &str) -> String {
     let plain = without_bom(old);
     let end = line_end(old);
     let mut out = old[..old.len() - plain.len()].to_owned();

@@ -2,7 +2,7 @@
 
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::model::{AgentId, Scope};
 use crate::survey::Handle;
 
@@ -15,19 +15,19 @@ pub(super) fn switch_plugin(
 ) -> Result<Phrase> {
     let name = agent.title();
     let Some(&was_on) = builder.survey.view(agent)?.plugins.get(plugin) else {
-        return Err(Error::Refused(say!("{name} has no plugin {plugin}.", name, plugin)));
+        return Err(Error::Refused(msg!("{name} has no plugin {plugin}.", name, plugin)));
     };
     if was_on != on {
         builder.expected.anything = true;
         write_plugin_switch(builder, agent, plugin, on, scope)?;
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "This goes for all that the plugin brings, such as hooks and MCP servers, and not only for its skills."
         ));
     }
     Ok(if on {
-        say!("Switched on the plugin {plugin} in {name}", plugin, name)
+        msg!("Switched on the plugin {plugin} in {name}", plugin, name)
     } else {
-        say!("Switched off the plugin {plugin} in {name}", plugin, name)
+        msg!("Switched off the plugin {plugin} in {name}", plugin, name)
     })
 }
 
@@ -46,11 +46,11 @@ fn write_plugin_switch(
             Err(Error::Unsupported { .. }) if scope.is_none() => continue,
             written => written?,
         }
-        if builder.look(agent, None).plugins.get(plugin).copied().unwrap_or(false) == on {
+        if builder.scan(agent, None).plugins.get(plugin).copied().unwrap_or(false) == on {
             return Ok(());
         }
     }
-    Err(Error::NoEffect(say!(
+    Err(Error::NoEffect(msg!(
         "Stronger settings decide whether {name} loads the plugin {plugin}.",
         name = agent.title(),
         plugin
@@ -61,21 +61,21 @@ pub(super) fn trust(builder: &mut PlanBuilder, agent: AgentId) -> Result<Phrase>
     builder.expected.anything = true;
     agent.rules().trust(&mut builder.plan)?;
     let name = agent.title();
-    let project = builder.survey.place.show_from_home(&builder.survey.place.project);
-    builder.plan.warn(say!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
-    Ok(say!("Trusted {project} in {name}", project, name))
+    let project = builder.survey.env.show_from_home(&builder.survey.env.project);
+    builder.plan.warn(msg!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
+    Ok(msg!("Trusted {project} in {name}", project, name))
 }
 
 pub(super) fn add_root(builder: &mut PlanBuilder, agent: AgentId, root: &Handle) -> Result<Phrase> {
     let added = builder
         .survey
-        .place
+        .env
         .added
         .iter()
         .find(|path| Handle::text_of(path) == root.text());
     let folder = added.cloned().map_or_else(|| builder.survey.root(root), Ok)?;
     agent.rules().add_root(&mut builder.plan, &folder)?;
-    Ok(say!(
+    Ok(msg!(
         "Added {path} to {agent}'s settings",
         path = builder.show(&folder),
         agent = agent.title()

@@ -177,7 +177,7 @@ impl PlanBuilder<'_> {
     fn left_out(&self, target: &Target, why: Phrase, choice: Option<Choice>, is_partial: bool) -> LeftOut {
         LeftOut {
             name: target.name.clone(),
-            path: self.survey.extent(&target.path),
+            path: self.survey.skill_path(&target.path),
             why,
             choice,
             is_partial,

@@ -2,16 +2,16 @@
 
 use super::Proposal;
 use super::batch::Batch;
-use super::follow::Relocation;
+use super::follow::MovedSkill;
 use super::machine::Machine;
 use super::outcome::Outcomes;
 use super::verify::Expected;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::edit::{Planner, trash};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Scope, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sources::record::RecordChanges;
 use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey, Target};
@@ -21,12 +21,12 @@ pub struct PlanBuilder<'a> {
     /// From before the plan.
     pub survey: &'a Survey,
     pub machine: &'a Machine<'a>,
-    /// Its place is the survey's, except inside `at_place`.
+    /// Its place is the survey's, except inside `in_environment`.
     pub plan: Planner<'a>,
     pub batch: &'a mut Batch,
     pub expected: Expected,
     pub installs: RecordChanges,
-    pub relocation: Option<Relocation>,
+    pub moved_skill: Option<MovedSkill>,
     /// The real files of the skills that it acts on, as they are before it.
     pub subjects: Vec<PathBuf>,
     /// How many of the first steps come from the journal, and bring back a state exactly as it was.
@@ -43,7 +43,7 @@ impl<'a> PlanBuilder<'a> {
             batch,
             expected: Expected::default(),
             installs: RecordChanges::default(),
-            relocation: None,
+            moved_skill: None,
             subjects: Vec::new(),
         }
     }
@@ -67,7 +67,7 @@ impl<'a> PlanBuilder<'a> {
     /// For a skill whose own files change. What they then say stands.
     pub fn edit(&mut self, target: &Target) {
         self.warn_if_owned(target);
-        self.expected.edited.insert(self.survey.extent(&target.real));
+        self.expected.edited.insert(self.survey.skill_path(&target.real));
     }
 
     /// Moves what is at `path` to the trash, with agents expected to lose it. Returns the item's id.
@@ -77,22 +77,22 @@ impl<'a> PlanBuilder<'a> {
     }
 
     /// Does some of the work as if it were asked for in another project.
-    pub fn at_place<T>(&mut self, place: &'a Place, work: impl FnOnce(&mut Self) -> T) -> T {
-        let own = std::mem::replace(&mut self.plan.place, place);
+    pub fn in_environment<T>(&mut self, env: &'a Environment, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.plan.env, env);
         let result = work(self);
-        self.plan.place = own;
+        self.plan.env = own;
         result
     }
 
     /// The agent's view of the planned state. A project's settings are judged as they will be once it is trusted.
-    pub fn look(&self, agent: AgentId, scope: Option<Scope>) -> View {
-        let mut place = self.plan.place.clone();
+    pub fn scan(&self, agent: AgentId, scope: Option<Scope>) -> View {
+        let mut env = self.plan.env.clone();
         if scope == Some(Scope::Project) {
-            place.trusted = Some(true);
-        } else if place.trusted.is_none() {
-            place.trusted = self.survey.view(agent).ok().map(|view| view.trusted);
+            env.trusted = Some(true);
+        } else if env.trusted.is_none() {
+            env.trusted = self.survey.view(agent).ok().map(|view| view.trusted);
         }
-        agent.look(&self.plan.disk, &place)
+        agent.scan(&self.plan.disk, &env)
     }
 
     pub fn set_field(&mut self, file: &Path, key: &str, new: New) -> Result<()> {
@@ -112,11 +112,11 @@ impl<'a> PlanBuilder<'a> {
     }
 
     pub fn show(&self, path: &Path) -> String {
-        self.survey.place.show(path)
+        self.survey.env.show(path)
     }
 
     pub fn sets(&self) -> Result<Sets> {
-        Sets::on(&self.plan.disk, self.plan.place)
+        Sets::on(&self.plan.disk, self.plan.env)
     }
 
     pub fn change_sets<T>(&mut self, change: impl FnOnce(&mut Sets) -> T) -> Result<T> {
@@ -124,7 +124,7 @@ impl<'a> PlanBuilder<'a> {
         let mut new = old.clone();
         let result = change(&mut new);
         if new != old {
-            self.plan.save(&Sets::file(self.plan.place), &new)?;
+            self.plan.save(&Sets::file(self.plan.env), &new)?;
         }
         Ok(result)
     }
@@ -134,16 +134,16 @@ impl<'a> PlanBuilder<'a> {
             .survey
             .agents()
             .into_iter()
-            .filter(|agent| agent.about().built_in.contains(&name))
+            .filter(|agent| agent.info().built_in.contains(&name))
         {
             self.plan
-                .warn(say!("It replaces {agent}'s own {name}.", name, agent = agent.title()));
+                .warn(msg!("It replaces {agent}'s own {name}.", name, agent = agent.title()));
         }
     }
 
     pub fn warn_if_owned(&mut self, target: &Target) {
         if let Some(owner) = self.survey.owner(&target.real) {
-            self.plan.warn(say!(
+            self.plan.warn(msg!(
                 "{name} belongs to something else ({owner}), whose next update will overwrite this change.",
                 name = target.name,
                 owner = owner.heading()
@@ -161,6 +161,6 @@ pub fn names<'t>(targets: impl IntoIterator<Item = &'t Target>) -> Phrase {
 pub fn agent_names(agents: impl IntoIterator<Item = AgentId>) -> Phrase {
     match Vec::from_iter(std::collections::BTreeSet::from_iter(agents))[..] {
         [only] => only.title(),
-        ref agents => say!("{count} agents", count = agents.len()),
+        ref agents => msg!("{count} agents", count = agents.len()),
     }
 }

@@ -4,14 +4,14 @@ use super::builder::PlanBuilder;
 use super::follow::mend_links_inside;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{paths, text};
 use crate::checks::Subject;
 use crate::disk::Disk;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::quote;
 use crate::frontmatter::standard::{check_description, check_name};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::{Handle, Target};
 use std::path::{Path, PathBuf};
 
@@ -55,17 +55,17 @@ pub const TEMPLATES: [Template; 4] = [
     },
 ];
 
-fn own_templates_folder(place: &Place) -> PathBuf {
-    place.config_folder().join("templates")
+fn own_templates_folder(env: &Environment) -> PathBuf {
+    env.config_folder().join("templates")
 }
 
 /// The user's own templates: each is an ordinary skill folder, and its name is its id.
-pub fn own_templates(place: &Place) -> Vec<PathBuf> {
+pub fn own_templates(env: &Environment) -> Vec<PathBuf> {
     let disk = Disk::default();
     let is_template = |folder: &PathBuf| {
         disk.exists(&folder.join("SKILL.md")) && TEMPLATES.iter().all(|built_in| !folder.ends_with(built_in.id))
     };
-    disk.folders_in(&own_templates_folder(place))
+    disk.folders_in(&own_templates_folder(env))
         .into_iter()
         .filter(is_template)
         .collect()
@@ -81,7 +81,7 @@ pub(super) fn create(
     check_name(name)?;
     check_description(description)?;
     let folder = builder.survey.root(root)?.join(name);
-    let own = own_templates(&builder.survey.place);
+    let own = own_templates(&builder.survey.env);
     let file = folder.join("SKILL.md");
     if builder.plan.disk.kind(&folder).is_some() {
         return Err(Error::Taken(folder));
@@ -114,7 +114,7 @@ pub(super) fn create(
             .map(|known| known.id.to_owned())
             .chain(own.iter().map(|own| paths::file_name(own)))
             .collect();
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "There is no template {template}. Choose from {names}.",
             template,
             names = ids.join(", ")
@@ -126,7 +126,7 @@ pub(super) fn create(
         .into_iter()
         .for_each(|finding| builder.plan.note(Phrase::verbatim(finding.message)));
     builder.plan.focus_on(Some(file));
-    Ok(say!("Created {name}", name))
+    Ok(msg!("Created {name}", name))
 }
 
 pub(super) fn save_template(builder: &mut PlanBuilder, skill: &Handle) -> Result<Phrase> {
@@ -138,8 +138,8 @@ pub(super) fn save_template(builder: &mut PlanBuilder, skill: &Handle) -> Result
     } else {
         target.name.clone()
     };
-    copy_into(builder, &target, &own_templates_folder(&builder.survey.place).join(id))?;
-    Ok(say!("Saved {name} as a template", name = target.name))
+    copy_into(builder, &target, &own_templates_folder(&builder.survey.env).join(id))?;
+    Ok(msg!("Saved {name} as a template", name = target.name))
 }
 
 pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, root: &Handle) -> Result<Phrase> {
@@ -148,12 +148,12 @@ pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, r
     let file = copy_into(builder, &target, &builder.survey.root(root)?.join(name))?;
     builder.set_field(&file, "name", New::Text(name))?;
     builder.plan.focus_on(Some(file));
-    Ok(say!("Copied {old} as {name}", name, old = target.name))
+    Ok(msg!("Copied {old} as {name}", name, old = target.name))
 }
 
 /// Copies a skill to `folder`, and returns the copy's file. A loose file gains a folder.
 pub(super) fn copy_into(builder: &mut PlanBuilder, target: &Target, folder: &Path) -> Result<PathBuf> {
-    let source = builder.survey.whole(target);
+    let source = builder.survey.content_folder(target);
     if builder.plan.disk.kind(folder).is_some() {
         return Err(Error::Taken(folder.to_owned()));
     } else if source != target.real {

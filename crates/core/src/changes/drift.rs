@@ -1,12 +1,12 @@
 //! How this machine differs from a set-up. It is told without the network, and without writing.
 
 use crate::base::error::Result;
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sets::Membership;
-use crate::sources::pinned::{Holdings, Kept, Setup, Standing, Synced};
+use crate::sources::pinned::{Inventory, Kept, Setup, Standing, Synced};
 use crate::sources::record;
 use crate::store::sets::{ProjectSets, Sets};
 use crate::survey::Survey;
@@ -29,7 +29,7 @@ pub struct SetupStatus {
     /// Empty if everything matches.
     pub drifts: Vec<Drift>,
     /// Stands for what the user is shown, and may agree to.
-    pub stamp: String,
+    pub hash: String,
 }
 
 /// One difference.
@@ -45,48 +45,48 @@ pub struct Drift {
 }
 
 struct Drifts<'a> {
-    place: &'a Place,
+    env: &'a Environment,
     all: Vec<Drift>,
 }
 
 pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
-    let place = &survey.place;
-    let holdings = setup.holdings(&Disk::default(), place)?;
-    let synced = Synced::of(&Disk::default(), place, setup.top())?;
-    let mut drifts = Drifts { place, all: Vec::new() };
+    let env = &survey.env;
+    let inventory = setup.inventory(&Disk::default(), env)?;
+    let synced = Synced::of(&Disk::default(), env, setup.top())?;
+    let mut drifts = Drifts { env, all: Vec::new() };
     for name in setup.manifest.skills.keys() {
-        if let Err(error) = drifts.of_skill(setup, name, &holdings, &synced) {
+        if let Err(error) = drifts.of_skill(setup, name, &inventory, &synced) {
             drifts.add(name, error.phrase(), false);
         }
     }
     if setup.is_manifest() {
-        for name in holdings
+        for name in inventory
             .copies
             .keys()
             .filter(|name| !setup.manifest.skills.contains_key(*name))
         {
-            match dropped(name, &holdings, &synced) {
-                Some(_) => drifts.add(name, say!("It has left the manifest, and would go to the trash."), true),
-                None => drifts.add(name, say!("It is not in the manifest. Pin again to add it."), false),
+            match dropped(name, &inventory, &synced) {
+                Some(_) => drifts.add(name, msg!("It has left the manifest, and would go to the trash."), true),
+                None => drifts.add(name, msg!("It is not in the manifest. Pin again to add it."), false),
             }
         }
     }
     drifts.of_sets(survey, setup)?;
     Ok(SetupStatus {
-        file: place.show(&setup.file),
+        file: env.show(&setup.file),
         is_manifest: setup.is_manifest(),
         skills: setup.manifest.skills.len(),
         sources: setup.sources(),
         drifts: drifts.all,
-        stamp: setup.stamp(),
+        hash: setup.hash(),
     })
 }
 
 /// For a skill that the manifest lacks: its copy, if the manifest once had it and the user has not edited it.
-pub(super) fn dropped(name: &str, holdings: &Holdings, synced: &Synced) -> Option<Kept> {
+pub(super) fn dropped(name: &str, inventory: &Inventory, synced: &Synced) -> Option<Kept> {
     synced.skills.get(name)?;
-    let kept = holdings.kept(name).ok()??;
-    let base = Setup::base(name, &kept, holdings, synced)?;
+    let kept = inventory.kept(name).ok()??;
+    let base = Setup::base(name, &kept, inventory, synced)?;
     (record::digest(base) == kept.digest && kept.private.is_empty()).then_some(kept)
 }
 
@@ -94,33 +94,38 @@ impl Drifts<'_> {
     fn add(&mut self, name: &str, text: Phrase, sync_mends: bool) {
         self.all.push(Drift {
             name: name.to_owned(),
-            text: self.place.word(text),
+            text: self.env.translate(text),
             sync_mends,
         });
     }
 
-    fn of_skill(&mut self, setup: &Setup, name: &str, holdings: &Holdings, synced: &Synced) -> Result<()> {
+    fn of_skill(&mut self, setup: &Setup, name: &str, inventory: &Inventory, synced: &Synced) -> Result<()> {
         let pin = &setup.manifest.skills[name];
-        let Some(kept) = holdings.kept(name)? else {
+        let Some(kept) = inventory.kept(name)? else {
             if pin.source.is_some() || pin.stored {
-                self.add(name, say!("It is missing."), true);
+                self.add(name, msg!("It is missing."), true);
             } else {
-                self.add(name, say!("It is missing, and has no source to fetch it from."), false);
+                self.add(name, msg!("It is missing, and has no source to fetch it from."), false);
             }
             return Ok(());
         };
-        let stored = setup.stored(self.place, name)?;
-        match setup.standing(name, &kept, stored.as_ref(), Setup::base(name, &kept, holdings, synced)) {
+        let stored = setup.stored(self.env, name)?;
+        match setup.standing(
+            name,
+            &kept,
+            stored.as_ref(),
+            Setup::base(name, &kept, inventory, synced),
+        ) {
             Standing::Matches => {}
             Standing::Edited if !setup.is_manifest() => {
-                self.add(name, say!("Its hash is not the one that was locked."), false)
+                self.add(name, msg!("Its hash is not the one that was locked."), false)
             }
             Standing::Edited => self.add(
                 name,
-                say!("It has edits that are not pinned. A sync keeps them."),
+                msg!("It has edits that are not pinned. A sync keeps them."),
                 false,
             ),
-            Standing::OtherVersion => self.add(name, say!("Its files are not the pinned ones."), true),
+            Standing::OtherVersion => self.add(name, msg!("Its files are not the pinned ones."), true),
         }
         // The `skills` installer does not record its agents, so one that lacks the skill may be meant to.
         let agents_are_guessed = setup.locked.get(name).is_some_and(|locked| locked.folders.is_empty());
@@ -130,11 +135,11 @@ impl Drifts<'_> {
         for agent in pin.known_agents() {
             let is_off = pin.off.contains(agent.id());
             let text = if !kept.held.agents.contains(&agent) {
-                say!("{agent} does not have it.", agent = agent.title())
+                msg!("{agent} does not have it.", agent = agent.title())
             } else if is_off && !kept.held.off.contains(&agent) {
-                say!("It should be off in {agent}.", agent = agent.title())
+                msg!("It should be off in {agent}.", agent = agent.title())
             } else if !is_off && kept.held.off.contains(&agent) {
-                say!("It should be on in {agent}.", agent = agent.title())
+                msg!("It should be on in {agent}.", agent = agent.title())
             } else {
                 continue;
             };
@@ -149,7 +154,7 @@ impl Drifts<'_> {
         let disk = Disk::default();
         let manifest = &setup.manifest;
         if setup.scope == Scope::User {
-            let own = Sets::on(&disk, self.place)?.sets;
+            let own = Sets::on(&disk, self.env)?.sets;
             let membership = Membership::new(survey)?;
             for (name, pinned) in &manifest.sets {
                 let matches = |set: &&_| membership.names([*set]).is_superset(&pinned.skills);
@@ -158,7 +163,7 @@ impl Drifts<'_> {
                     .filter(matches)
                     .is_none_or(|set| set.always_on != pinned.always_on)
                 {
-                    self.add(name, say!("This set is missing, or is not as pinned."), true);
+                    self.add(name, msg!("This set is missing, or is not as pinned."), true);
                 }
             }
             return Ok(());
@@ -169,12 +174,12 @@ impl Drifts<'_> {
             root.scope == Scope::User && root.kind != RootKind::BuiltIn
         });
         if has_own_skills && !manifest.uses.is_empty() {
-            let used = ProjectSets::of(&disk, self.place)?.1.sets;
+            let used = ProjectSets::of(&disk, self.env)?.1.sets;
             for name in manifest.uses.difference(&used) {
-                self.add(name, say!("The project should use this set."), true);
+                self.add(name, msg!("The project should use this set."), true);
             }
             for name in used.difference(&manifest.uses) {
-                self.add(name, say!("The project should not use this set."), true);
+                self.add(name, msg!("The project should not use this set."), true);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::frontmatter::edit::New;
 use crate::survey::Handle;
 use crate::triggers::examples::{self, Example};
@@ -15,22 +15,22 @@ pub(super) fn change_examples(
 ) -> Result<Phrase> {
     let target = builder.subject(skill)?;
     let Some(file) = examples::file_of(builder.survey, &target)? else {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "A skill that is a single file has no folder to keep examples in."
         )));
     };
     let before = builder.plan.read_if_present(&file)?;
     let written =
         str::from_utf8(before.as_deref().unwrap_or_default()).map_err(|_| Error::Undecodable(file.clone()))?;
-    let after = examples::changed(builder.plan.place, &file, written, add, remove)?;
+    let after = examples::changed(builder.plan.env, &file, written, add, remove)?;
     builder.edit(&target);
     builder.plan.replace(&file, before, after.into_bytes())?;
-    Ok(say!("Changed the examples of {name}", name = target.name))
+    Ok(msg!("Changed the examples of {name}", name = target.name))
 }
 
 pub(super) fn describe(builder: &mut PlanBuilder, skill: &Handle, description: &str) -> Result<Phrase> {
     let target = builder.subject(skill)?;
     builder.edit(&target);
     builder.set_field(&target.real, "description", New::Text(description))?;
-    Ok(say!("Changed the description of {name}", name = target.name))
+    Ok(msg!("Changed the description of {name}", name = target.name))
 }

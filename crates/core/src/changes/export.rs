@@ -3,7 +3,7 @@
 use super::Choice;
 use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::{secrets, text};
 use crate::frontmatter::{Node, standard};
 use crate::sources::private::Private;
@@ -14,9 +14,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 pub(super) fn export(builder: &mut PlanBuilder, handles: &[Handle], to: &str) -> Result<Phrase> {
-    let to = builder.survey.place.resolve(to.trim(), &builder.survey.place.home);
+    let to = builder.survey.env.resolve(to.trim(), &builder.survey.env.home);
     if to.extension().is_none_or(|ending| ending != "zip") {
-        return Err(Error::Refused(say!("The file's name must end in .zip.")));
+        return Err(Error::Refused(msg!("The file's name must end in .zip.")));
     }
     let targets = builder.members(handles)?;
     let mut trees = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn export(builder: &mut PlanBuilder, handles: &[Handle], to: &str) ->
             .plan
             .create(&to, sources::zip(&trees).map_err(Error::writing(&to))?, false)?;
     }
-    Ok(say!(
+    Ok(msg!(
         "Exported {names} to {path}",
         names = names(&targets),
         path = builder.show(&to)
@@ -59,21 +59,21 @@ fn warn_of_upload(builder: &mut PlanBuilder, name: &str, tree: &Tree) {
     keys.retain(|key| !standard::KEYS.contains(&key.as_str()));
     let mut causes = Vec::new();
     if !keys.is_empty() {
-        causes.push(say!(
+        causes.push(msg!(
             "it has keys beyond the standard's ({keys})",
             keys = keys.join(", ")
         ));
     }
     if !standard::name_faults(field("name")).is_empty() {
-        causes.push(say!("its name is not 1 to 64 lower-case letters, digits and hyphens"));
+        causes.push(msg!("its name is not 1 to 64 lower-case letters, digits and hyphens"));
     }
     if standard::description_fault(field("description")).is_some() || field("description").contains(['<', '>']) {
-        causes.push(say!(
+        causes.push(msg!(
             "its description is missing, is over 1,024 characters or has angle brackets"
         ));
     }
     for cause in causes {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "An upload to claude.ai would refuse {name}: {cause}.",
             name,
             cause
@@ -83,7 +83,7 @@ fn warn_of_upload(builder: &mut PlanBuilder, name: &str, tree: &Tree) {
 
 fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
     let own = Item::plain(builder.plan.read(&target.real)?);
-    let whole = builder.survey.whole(target);
+    let whole = builder.survey.content_folder(target);
     let mut tree = Tree::new();
     if whole != target.real {
         let is_included = private_choice(builder, target).is_none();
@@ -96,7 +96,7 @@ fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
     warn_of_secrets(
         builder,
         &target.name,
-        &[&whole, &builder.survey.extent(&target.real)],
+        &[&whole, &builder.survey.skill_path(&target.real)],
         &tree,
     );
     builder.subjects.push(target.real.clone());
@@ -105,7 +105,7 @@ fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
 
 /// `None` if the user includes the skill's private files.
 pub(super) fn private_choice(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
-    builder.batch.unticked("private", target, say!("Include them"))
+    builder.batch.unticked("private", target, msg!("Include them"))
 }
 
 pub(super) fn leave_out_private(builder: &mut PlanBuilder, target: &Target, private: &[Private]) {
@@ -113,7 +113,7 @@ pub(super) fn leave_out_private(builder: &mut PlanBuilder, target: &Target, priv
         let files = Vec::from_iter(private.iter().map(|file| &*file.name)).join(", ");
         builder.leave_out_part(
             target,
-            say!("These are private, and stay on this machine: {files}", files),
+            msg!("These are private, and stay on this machine: {files}", files),
             private_choice(builder, target),
         );
     }
@@ -126,7 +126,7 @@ pub(super) fn warn_of_secrets(builder: &mut PlanBuilder, name: &str, folders: &[
         let content = String::from_utf8_lossy(item.bytes());
         if let Some(secret) = secrets::find(&content).first() {
             let line = text::line_at(&content, secret.start);
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{name}/{path}, line {line}, looks like a key or token. It would be copied as it is.",
                 path,
                 name,
@@ -136,7 +136,7 @@ pub(super) fn warn_of_secrets(builder: &mut PlanBuilder, name: &str, folders: &[
         // A stranger's skill could link to any of the user's files.
         let real = disk.real(&folders[0].join(path));
         if !folders.iter().any(|folder| real.starts_with(folder)) {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{name}/{path} links to {target}, which would be copied too.",
                 path,
                 name,

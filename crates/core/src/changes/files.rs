@@ -2,10 +2,10 @@
 
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::limits::OPEN_BYTES;
-use crate::base::stamp::stamp;
 use crate::base::text;
 use crate::survey::{Handle, Target};
 use std::path::PathBuf;
@@ -25,21 +25,21 @@ pub(super) fn save_file(
         .fresh()
         .read(&path)
         .map_err(|_| Error::Changed(path.clone()))?;
-    if stamp(&before) != base {
+    if hash(&before) != base {
         return Err(Error::Changed(path));
     } else if text.len() as u64 > OPEN_BYTES {
-        return Err(Error::Refused(say!("The editor saves no file larger than 8 MiB.")));
+        return Err(Error::Refused(msg!("The editor saves no file larger than 8 MiB.")));
     }
-    let after = text::dressed_like(
+    let after = text::with_line_endings_of(
         str::from_utf8(&before).map_err(|_| Error::Undecodable(path.clone()))?,
         text,
     );
     builder.edit(&target);
     builder.plan.replace(&path, Some(before), after.into_bytes())?;
     Ok(if path == target.real {
-        say!("Edited {name}", name = target.name)
+        msg!("Edited {name}", name = target.name)
     } else {
-        say!("Edited {file} in {name}", file, name = target.name)
+        msg!("Edited {file} in {name}", file, name = target.name)
     })
 }
 
@@ -48,7 +48,7 @@ fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(
     let target = builder.subject(skill)?;
     let path = builder.survey.entry_of(&target, file)?;
     if path == target.real && builder.plan.disk.exists(&path) && crate::base::paths::file_name(&path) == "SKILL.md" {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "SKILL.md is the skill itself. Rename the skill, or move it to the trash."
         )));
     }
@@ -59,7 +59,7 @@ fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(
 pub(super) fn add_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
     let (target, path) = other_file(builder, skill, file)?;
     builder.plan.create(&path, Vec::new(), false)?;
-    Ok(say!("Added {file} to {name}", file, name = target.name))
+    Ok(msg!("Added {file} to {name}", file, name = target.name))
 }
 
 pub(super) fn rename_file(builder: &mut PlanBuilder, skill: &Handle, file: &str, to: &str) -> Result<Phrase> {
@@ -69,11 +69,11 @@ pub(super) fn rename_file(builder: &mut PlanBuilder, skill: &Handle, file: &str,
     builder
         .plan
         .focus_on((path == target.real).then(|| target.path.with_file_name(to)));
-    Ok(say!("Renamed {file} to {to} in {name}", file, to, name = target.name))
+    Ok(msg!("Renamed {file} to {to} in {name}", file, to, name = target.name))
 }
 
 pub(super) fn delete_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
     let (target, path) = other_file(builder, skill, file)?;
     builder.trash(&path, &format!("{}/{file}", target.name))?;
-    Ok(say!("Moved {file} of {name} to the trash", file, name = target.name))
+    Ok(msg!("Moved {file} of {name} to the trash", file, name = target.name))
 }

@@ -5,7 +5,7 @@ use super::builder::PlanBuilder;
 use super::{machine, switch};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::model::Scope;
 use crate::model::{AgentId, Budget, RootKind, Skill, View};
 use crate::survey::{Handle, Survey};
@@ -54,7 +54,7 @@ pub enum Means {
 pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result<Fitting> {
     let view = survey.view(agent)?;
     let Some(budget) = view.budget else {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{agent} has no budget: it sends every listed skill in full.",
             agent = agent.title()
         )));
@@ -97,7 +97,7 @@ pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result
     let mut candidates: Vec<_> = skills.iter().map(candidate).collect();
 
     let movable: usize = skills.iter().map(|skill| skill.claim as usize).sum();
-    let obstacle = obstacle(view, budget, &reach).map(|obstacle| survey.place.word(obstacle));
+    let obstacle = obstacle(view, budget, &reach).map(|obstacle| survey.env.translate(obstacle));
     let room = budget.limit.saturating_sub(budget.needed.saturating_sub(movable));
     let excess = budget.needed.saturating_sub(budget.limit);
     let wanted = if excess == 0 || obstacle.is_some() {
@@ -136,18 +136,18 @@ struct Settable<'a> {
 
 impl<'a> Settable<'a> {
     fn of(survey: &Survey, view: &'a View) -> Result<Self> {
-        let place = &survey.place;
+        let env = &survey.env;
         let at_home = view
             .agent
-            .look(&survey.disk.aside(), &place.in_project(&survey.disk.real(&place.home)));
+            .scan(&survey.disk.aside(), &env.in_project(&survey.disk.real(&env.home)));
         let mut of_projects = HashSet::new();
-        if view.agent.about().switch != Switch::OneCopy {
+        if view.agent.info().switch != Switch::OneCopy {
             let disk = machine::only(survey, &Default::default());
-            for project in crate::projects::all(place)?
+            for project in crate::projects::all(env)?
                 .iter()
-                .filter(|project| **project != place.project)
+                .filter(|project| **project != env.project)
             {
-                let there = view.agent.look(&disk, &place.in_project(project).as_trusted());
+                let there = view.agent.scan(&disk, &env.in_project(project).as_trusted());
                 of_projects.extend(
                     there
                         .skills
@@ -158,7 +158,7 @@ impl<'a> Settable<'a> {
             }
         }
         let fits_elsewhere =
-            place.is_in_project(&place.project) && at_home.budget.is_some_and(|budget| budget.needed <= budget.limit);
+            env.is_in_project(&env.project) && at_home.budget.is_some_and(|budget| budget.needed <= budget.limit);
         Ok(Self {
             view,
             fits_elsewhere,
@@ -170,7 +170,7 @@ impl<'a> Settable<'a> {
     fn scope_for(&self, skill: &Skill) -> Option<Scope> {
         let root = self.view.root_of(skill);
         let agent = self.view.agent;
-        let by_copy = agent.about().switch == Switch::OneCopy;
+        let by_copy = agent.info().switch == Switch::OneCopy;
         // An agent with one setting for a name cannot set one of a plugin's skills apart.
         if skill.claim == 0
             || matches!(root.kind, RootKind::BuiltIn | RootKind::Managed)
@@ -219,14 +219,14 @@ fn obstacle(view: &View, budget: Budget, settable: &Settable) -> Option<Phrase> 
         .max_by_key(|(_, claim)| *claim)
         .filter(|(_, claim)| *claim > budget.bundled)
     {
-        Some((root, claim)) => say!(
+        Some((root, claim)) => msg!(
             "The largest part is {source}, with {share}%.",
             source = view.roots[root].heading(),
             share = share(claim)
         ),
-        None => say!("The largest part is the agent's own skills."),
+        None => msg!("The largest part is the agent's own skills."),
     };
-    (needed > budget.limit).then(|| say!(
+    (needed > budget.limit).then(|| msg!(
         "{agent} cannot be brought within its budget. Skills that have no switch, or none for this project alone, take {share}% of it. {largest}",
         agent = view.agent.title(), share = share(needed), largest
     ))
@@ -307,5 +307,5 @@ pub(super) fn fit(
         builder.plan.warn(obstacle);
     }
     let names = Phrase::skills(set.iter().map(|skill| &skill.name));
-    Ok(say!("Made room in {agent} from {names}", agent = agent.title(), names))
+    Ok(msg!("Made room in {agent} from {names}", agent = agent.title(), names))
 }

@@ -5,7 +5,7 @@ use super::hide::hide_one;
 use crate::base::error::Error;
 use crate::base::error::Result;
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Fix, Subject};
 use crate::survey::{Handle, Target};
@@ -22,7 +22,7 @@ pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&s
             Err(Error::ReadOnly(_)) if handles.len() > 1 => {
                 builder
                     .plan
-                    .note(say!("{name} is read-only, and is left as it is.", name = target.name));
+                    .note(msg!("{name} is read-only, and is left as it is.", name = target.name));
                 Ok(0)
             }
             other => other,
@@ -34,8 +34,8 @@ pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&s
             count += applied;
         }
     }
-    let findings = Phrase::counted(count, say!("1 finding"), say!("{count} findings", count));
-    Ok(say!("Fixed {findings} in {names}", findings, names = names(&fixed)))
+    let findings = Phrase::counted(count, msg!("1 finding"), msg!("{count} findings", count));
+    Ok(msg!("Fixed {findings} in {names}", findings, names = names(&fixed)))
 }
 
 fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Result<usize> {
@@ -61,7 +61,7 @@ fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Re
             Fix::Text(new) => builder.plan.replace(
                 &real,
                 Some(bytes.clone()),
-                text::dressed_like(&String::from_utf8_lossy(&bytes), &new).into_bytes(),
+                text::with_line_endings_of(&String::from_utf8_lossy(&bytes), &new).into_bytes(),
             )?,
             Fix::Bytes(new) => builder.plan.replace(&real, Some(bytes), new)?,
             Fix::MakeExecutable(script) => builder.plan.make_executable(&script)?,

@@ -2,7 +2,7 @@
 
 use super::builder::{PlanBuilder, names};
 use crate::base::error::Result;
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::frontmatter::HIDE_KEY;
 use crate::frontmatter::edit::New;
 use crate::model::Status;
@@ -20,10 +20,10 @@ pub(super) fn hide(builder: &mut PlanBuilder, handles: &[Handle], hidden: bool) 
         }
     }
     if !hidden {
-        return Ok(say!("Showed {names} to the model again", names = names(changed)));
+        return Ok(msg!("Showed {names} to the model again", names = names(changed)));
     }
     note_agents_that_cannot_hide(builder, &targets);
-    Ok(say!("Hid {names} from the model", names = names(changed)))
+    Ok(msg!("Hid {names} from the model", names = names(changed)))
 }
 
 pub(super) fn hide_one(builder: &mut PlanBuilder, target: &Target, hidden: bool) -> Result<()> {
@@ -48,7 +48,7 @@ fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
     for agent in survey
         .agents()
         .into_iter()
-        .filter(|agent| agent.about().switch != crate::agents::Switch::Nothing && !agent.about().can_hide)
+        .filter(|agent| agent.info().switch != crate::agents::Switch::Nothing && !agent.info().can_hide)
     {
         let is_listed = |target: &&Target| {
             survey
@@ -57,7 +57,7 @@ fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
         };
         let listed: Vec<_> = targets.iter().filter(is_listed).cloned().collect();
         if !listed.is_empty() {
-            builder.plan.warn(say!("This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
+            builder.plan.warn(msg!("This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
                 agent = agent.title(),
                 names = names(&listed)
             ));

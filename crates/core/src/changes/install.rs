@@ -3,7 +3,7 @@
 use super::builder::{PlanBuilder, names};
 use super::share;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::checks::safety;
 use crate::frontmatter::edit::New;
@@ -35,13 +35,13 @@ pub(super) fn install(
     into: &Handle,
     share: &[AgentId],
 ) -> Result<Phrase> {
-    let place = &builder.survey.place;
+    let env = &builder.survey.env;
     let root = builder.survey.root(into)?;
     let mut installed = Vec::new();
     let mut filled = HashSet::new();
     let mut kept = Vec::new();
     for pick in picks {
-        let unknown = || Error::NoSuchSkill(place.word(say!("number {pick}", pick = pick.offer)));
+        let unknown = || Error::NoSuchSkill(env.translate(msg!("number {pick}", pick = pick.offer)));
         let general = staged.offers.get(pick.offer).ok_or_else(unknown)?;
         let offer = general.build_for(builder.survey, into)?;
         let name = pick.rename.as_ref().unwrap_or(&offer.folder);
@@ -63,7 +63,7 @@ pub(super) fn install(
     }
     if installed.is_empty() && !kept.is_empty() {
         let names = kept.join(", ");
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{names} already exists, and is kept. Install under another name, or replace it.",
             names
         )));
@@ -71,27 +71,27 @@ pub(super) fn install(
     for folder in kept {
         builder
             .plan
-            .note(say!("{folder} already exists, and is kept as it is.", folder));
+            .note(msg!("{folder} already exists, and is kept as it is.", folder));
     }
     // A skill that cannot be shared is installed all the same.
     let shareable: Vec<_> = installed.iter().filter(|target| builder.batch.admit(target)).collect();
-    let scope = place.is_in_project(&root).then_some(Scope::Project);
+    let scope = env.is_in_project(&root).then_some(Scope::Project);
     for &agent in share {
-        share::put_in(builder, &builder.look(agent, scope), &shareable, scope, false)?;
+        share::put_in(builder, &builder.scan(agent, scope), &shareable, scope, false)?;
     }
     builder
         .plan
         .focus_on(installed.first().map(|target| target.path.clone()));
-    Ok(say!(
+    Ok(msg!(
         "Installed {names} from {source}",
         names = names(&installed),
-        source = staged.source.title(place)
+        source = staged.source.title(env)
     ))
 }
 
 /// The user may have read the general build alone.
 fn tell_of_build(builder: &mut PlanBuilder, build: &Offer, general: &Offer) -> Result<()> {
-    builder.plan.note(say!(
+    builder.plan.note(msg!(
         "{name} comes from {path}, the build made for this folder.",
         name = build.name,
         path = build.subpath
@@ -102,7 +102,7 @@ fn tell_of_build(builder: &mut PlanBuilder, build: &Offer, general: &Offer) -> R
             .iter()
             .any(|known| known.concern == point.concern && known.what == point.what)
         {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "Only this build has, in {file}: {excerpt}",
                 file = point.file,
                 excerpt = point.excerpt
@@ -122,7 +122,7 @@ fn check_destination(builder: &PlanBuilder, staged: &Staged, offer: &Offer, pick
         .as_ref()
         .is_some_and(|top| disk.is_within(folder, top) || disk.is_within(paths::parent(folder), top));
     if is_in_source || disk.is_within(&offer.file, folder) {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The source is, contains or links to {path}, so nothing was changed.",
             path = builder.show(folder)
         )));

@@ -1,7 +1,7 @@
 //! What a user can ask for.
 
 use super::SetChange;
-use super::{Pick, Settlement};
+use super::{Pick, Resolution};
 use crate::model::{AgentId, Scope};
 use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};
@@ -128,12 +128,12 @@ pub enum Intent {
         root: Handle,
         share: Vec<AgentId>,
     },
-    /// `settled` has each skill to update, with the settlement of each of its files in conflict.
+    /// `resolved` has each skill to update, with the settlement of each of its files in conflict.
     Update {
         #[serde(skip)]
         upstreams: Vec<Upstream>,
         /// By skill, and then by file.
-        settled: BTreeMap<String, BTreeMap<String, Settlement>>,
+        resolved: BTreeMap<String, BTreeMap<String, Resolution>>,
     },
     /// Writes the project's manifest, or with `to` that of the whole home into that folder.
     Pin {
@@ -149,7 +149,7 @@ pub enum Intent {
         #[serde(skip)]
         restoration: Option<Arc<Restoration>>,
         /// Without it, a skill with a conflict does not fit.
-        keep: Option<Settlement>,
+        keep: Option<Resolution>,
     },
     /// Packs skills into a zip file.
     Export {

@@ -10,7 +10,7 @@ use crate::disk::Disk;
 use crate::edit::is_settings_file;
 use crate::edit::step::{Content, Step};
 use crate::model::{Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::projects::git::{Git, Repository};
 use crate::store::OwnFiles;
 use crate::survey::Survey;
@@ -31,34 +31,34 @@ pub enum Reach {
 
 pub struct Machine<'a> {
     /// Every project with the open one first, and the home, which stands for all other folders.
-    pub places: Vec<Place>,
+    pub envs: Vec<Environment>,
     /// The same as they are once trusted, since their switches count from then on.
-    pub trusted: Vec<Place>,
+    pub trusted: Vec<Environment>,
     pub git: Git<'a>,
 }
 
 impl<'a> Machine<'a> {
     pub fn of(open: &'a Survey) -> Result<Self> {
-        let mut folders = crate::projects::all(&open.place)?;
-        folders.insert(open.disk.real(&open.place.home));
-        folders.remove(&open.place.project);
-        let places = Vec::from_iter(
-            [&open.place.project]
+        let mut folders = crate::projects::all(&open.env)?;
+        folders.insert(open.disk.real(&open.env.home));
+        folders.remove(&open.env.project);
+        let envs = Vec::from_iter(
+            [&open.env.project]
                 .into_iter()
                 .chain(&folders)
-                .map(|folder| open.place.in_project(folder)),
+                .map(|folder| open.env.in_project(folder)),
         );
         Ok(Self {
-            trusted: places.iter().map(Place::as_trusted).collect(),
-            places,
-            git: Git::new(&open.place),
+            trusted: envs.iter().map(Environment::as_trusted).collect(),
+            envs,
+            git: Git::new(&open.env),
         })
     }
 
-    pub fn home(&self) -> &Place {
+    pub fn home(&self) -> &Environment {
         self.trusted
             .iter()
-            .rfind(|place| !place.is_in_project(&place.project))
+            .rfind(|env| !env.is_in_project(&env.project))
             .unwrap_or(&self.trusted[0])
     }
 }
@@ -69,22 +69,22 @@ pub struct Reached {
     pub disk: Disk,
 
     /// Indices into the machine's places.
-    pub places: Vec<usize>,
+    pub envs: Vec<usize>,
 }
 
 impl Reached {
     pub fn by(builder: &PlanBuilder, reach: Reach) -> Self {
         let survey = builder.survey;
-        let ours = OwnFiles::of(&survey.place);
+        let ours = OwnFiles::of(&survey.env);
         let is_seen = |step: &&Step| !step.paths().all(|path| ours.hold(path));
         let steps = Vec::from_iter(builder.plan.steps().iter().filter(is_seen));
         let is_reached = |index: &usize| match reach {
             _ if steps.is_empty() => false,
-            Reach::Project => are_related(&builder.plan.disk, &survey.place, &builder.machine.places[*index]),
+            Reach::Project => are_related(&builder.plan.disk, &survey.env, &builder.machine.envs[*index]),
             Reach::Skills | Reach::Everything => true,
         };
-        let places = Vec::from_iter((0..builder.machine.places.len()).filter(is_reached));
-        let hides_skills = reach == Reach::Skills && !places.is_empty();
+        let envs = Vec::from_iter((0..builder.machine.envs.len()).filter(is_reached));
+        let hides_skills = reach == Reach::Skills && !envs.is_empty();
         let disk = if hides_skills {
             concerned_only(builder, &steps, &ours)
         } else {
@@ -92,13 +92,13 @@ impl Reached {
         };
         Self {
             disk: disk.for_many_projects(),
-            places,
+            envs,
         }
     }
 }
 
-fn are_related(disk: &Disk, one: &Place, other: &Place) -> bool {
-    let git_folder = |place: &Place| Repository::around(disk, &place.project).map(|repository| repository.common);
+fn are_related(disk: &Disk, one: &Environment, other: &Environment) -> bool {
+    let git_folder = |env: &Environment| Repository::around(disk, &env.project).map(|repository| repository.common);
     one.project.starts_with(&other.project)
         || other.project.starts_with(&one.project)
         || git_folder(one).is_some_and(|own| Some(own) == git_folder(other))
@@ -129,7 +129,7 @@ fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Di
             known.any(|(_, old)| (&old.name, old.status, old.is_off()) == (&skill.name, skill.status, skill.is_off()))
         };
         view.agent
-            .look(&after, &survey.place)
+            .scan(&after, &survey.env)
             .skills
             .into_iter()
             .filter(|skill| !is_as_before(skill))
@@ -185,7 +185,7 @@ pub fn only(survey: &Survey, names: &HashSet<String>) -> Disk {
             hidden.entry(disk.real(root)).or_default().extend(entries);
         }
     }
-    for at in kept.into_iter().map(|way: &Path| disk.locate(way)) {
+    for at in kept.into_iter().map(|way: &Path| disk.resolve_parents(way)) {
         if let (Some(entries), Some(name)) = (hidden.get_mut(paths::parent(&at)), at.file_name()) {
             entries.remove(name);
         }

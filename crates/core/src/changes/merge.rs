@@ -3,7 +3,7 @@
 use super::builder::{PlanBuilder, names};
 use super::share::share_where_lacking;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::edit::trash;
 use crate::model::{RootKind, Scope};
 use crate::survey::{Handle, Target, likeness};
@@ -29,7 +29,7 @@ pub(super) fn replace_with_link(builder: &mut PlanBuilder, skill: &Handle, keep:
     let keep = builder.subject(keep)?;
     check_distinct(builder, &target, &keep)?;
     if !likeness::are_identical(builder.survey, &target.real, &keep.real) {
-        let why = say!(
+        let why = msg!(
             "{path} and {other} differ, so neither can stand for the other.",
             path = builder.show(&target.path),
             other = builder.show(&keep.path)
@@ -38,9 +38,9 @@ pub(super) fn replace_with_link(builder: &mut PlanBuilder, skill: &Handle, keep:
     }
     builder.warn_if_owned(&target);
     merge_identical(builder, &target, &keep)?;
-    Ok(say!(
+    Ok(msg!(
         "Replaced {path} with a link",
-        path = builder.show(&builder.survey.extent(&target.real))
+        path = builder.show(&builder.survey.skill_path(&target.real))
     ))
 }
 
@@ -77,10 +77,10 @@ fn merge_all(builder: &mut PlanBuilder, names: BTreeSet<&str>) -> Result<Phrase>
 
     let names = Phrase::counted(
         count,
-        say!("1 identical skill"),
-        say!("{count} identical skills", count),
+        msg!("1 identical skill"),
+        msg!("{count} identical skills", count),
     );
-    Ok(say!("Replaced {names} with links", names))
+    Ok(msg!("Replaced {names} with links", names))
 }
 
 pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_differing: bool) -> Result<Phrase> {
@@ -124,7 +124,7 @@ pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_di
         .cloned()
         .partition(|keep| home_of(builder, keep) == Home::Project);
     // What an agent has only in this project, it still lacks.
-    builder.at_place(builder.machine.home(), |builder| {
+    builder.in_environment(builder.machine.home(), |builder| {
         share_where_lacking(builder, &of_user, &builder.real_agents(), None)
     })?;
     let readers = Vec::from_iter(
@@ -134,16 +134,16 @@ pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_di
             .filter(|agent| agent.rules().reads_projects()),
     );
     share_where_lacking(builder, &of_project, &readers, Some(Scope::Project))?;
-    Ok(say!("Kept one copy of {names} for every agent", names = names(&kept)))
+    Ok(msg!("Kept one copy of {names} for every agent", names = names(&kept)))
 }
 
 /// Returns false if it is left out.
 fn merge_identical(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result<bool> {
     let reaching_out = likeness::script_reaching_out(builder.survey, &copy.real);
     if let Some(script) = reaching_out
-        && let Some(choice) = builder.batch.unticked("merge", copy, say!("Merge it anyway"))
+        && let Some(choice) = builder.batch.unticked("merge", copy, msg!("Merge it anyway"))
     {
-        let why = say!(
+        let why = msg!(
             "Its {script} reaches outside the skill's folder, and might not find the same files from the other copy.",
             script
         );
@@ -158,11 +158,11 @@ fn merge_identical(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> R
 }
 
 fn merge_differing(builder: &mut PlanBuilder, copy: &Target, keep: &Target, is_asked: bool) -> Result<()> {
-    let path = builder.show(&builder.survey.extent(&copy.real));
-    if !is_asked && let Some(choice) = builder.batch.unticked("replace", copy, say!("Replace it")) {
+    let path = builder.show(&builder.survey.skill_path(&copy.real));
+    if !is_asked && let Some(choice) = builder.batch.unticked("replace", copy, msg!("Replace it")) {
         return builder.leave_out(
             copy,
-            Error::Refused(say!("{path} differs from the copy that stays.", path)),
+            Error::Refused(msg!("{path} differs from the copy that stays.", path)),
             Some(choice),
         );
     }
@@ -170,7 +170,7 @@ fn merge_differing(builder: &mut PlanBuilder, copy: &Target, keep: &Target, is_a
         .attempt(copy, |builder| merge_into(builder, copy, keep))?
         .is_some()
     {
-        builder.plan.warn(say!(
+        builder.plan.warn(msg!(
             "{path} differs, and no agent will read it any more. Undo brings it back.",
             path
         ));
@@ -212,7 +212,7 @@ fn home_of(builder: &PlanBuilder, copy: &Target) -> Home {
     roots.retain(|root| root.exists && copy.real.starts_with(builder.survey.disk.real(&root.path)));
     if !roots.is_empty() && roots.iter().all(|root| root.scope == Scope::Project) {
         Home::Project
-    } else if builder.machine.git.is_versioned(&builder.survey.extent(&copy.real)) {
+    } else if builder.machine.git.is_versioned(&builder.survey.skill_path(&copy.real)) {
         Home::Repository
     } else if roots.iter().any(|root| root.kind == RootKind::Shared) {
         Home::SharedFolder
@@ -225,11 +225,11 @@ fn home_of(builder: &PlanBuilder, copy: &Target) -> Home {
 
 fn check_distinct(builder: &PlanBuilder, copy: &Target, keep: &Target) -> Result<()> {
     let disk = &builder.survey.disk;
-    let kept = builder.survey.extent(&keep.real);
+    let kept = builder.survey.skill_path(&keep.real);
     if disk.identity(&copy.real) == disk.identity(&keep.real) {
-        Err(Error::Refused(say!("These are one file already.")))
-    } else if disk.is_within(&kept, &builder.survey.extent(&copy.real)) {
-        Err(Error::Refused(say!(
+        Err(Error::Refused(msg!("These are one file already.")))
+    } else if disk.is_within(&kept, &builder.survey.skill_path(&copy.real)) {
+        Err(Error::Refused(msg!(
             "{path} lies inside the copy that would go.",
             path = builder.show(&kept)
         )))
@@ -241,18 +241,18 @@ fn check_distinct(builder: &PlanBuilder, copy: &Target, keep: &Target) -> Result
 /// A copy that agents reach only through links stays where it is, and the links change.
 fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result<()> {
     check_distinct(builder, copy, keep)?;
-    let old = builder.survey.extent(&copy.real);
-    let kept = builder.survey.extent(&keep.real);
+    let old = builder.survey.skill_path(&copy.real);
+    let kept = builder.survey.skill_path(&keep.real);
     let links = only_links_to(builder, copy, &old);
     if links.is_none() && home_of(builder, copy) == Home::OutsideRoots {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{path} lies outside the agents' folders, and stays as it is.",
             path = builder.show(&old)
         )));
     }
     let replaced = links.clone().unwrap_or_else(|| BTreeSet::from([old.clone()]));
     if let Some(tracked) = replaced.iter().find(|path| builder.machine.git.is_versioned(path)) {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{path} is in a git repository, and stays as it is.",
             path = builder.show(tracked)
         )));
@@ -273,7 +273,7 @@ fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result
 }
 
 /// `None` if some agent reaches the copy where it lies, or through a link to just a part of it.
-fn only_links_to(builder: &PlanBuilder, copy: &Target, extent: &Path) -> Option<BTreeSet<PathBuf>> {
+fn only_links_to(builder: &PlanBuilder, copy: &Target, skill_path: &Path) -> Option<BTreeSet<PathBuf>> {
     let disk = &builder.survey.disk;
     let mut links = BTreeSet::new();
     for path in builder
@@ -281,8 +281,8 @@ fn only_links_to(builder: &PlanBuilder, copy: &Target, extent: &Path) -> Option<
         .verdicts(&copy.real)
         .flat_map(|(_, skill)| skill.locations())
     {
-        let at = disk.locate(&builder.survey.extent(path));
-        if disk.link_target(&at).is_none() || disk.real(&at) != extent {
+        let at = disk.resolve_parents(&builder.survey.skill_path(path));
+        if disk.link_target(&at).is_none() || disk.real(&at) != skill_path {
             return None;
         }
         links.insert(at);
@@ -292,12 +292,12 @@ fn only_links_to(builder: &PlanBuilder, copy: &Target, extent: &Path) -> Option<
 
 fn warn_of_crossing(builder: &mut PlanBuilder, link: &Path, kept: &Path) {
     let path = builder.show(link);
-    match [link, kept].map(|end| builder.survey.place.is_in_project(end)) {
-        [true, false] => builder.plan.warn(say!(
+    match [link, kept].map(|end| builder.survey.env.is_in_project(end)) {
+        [true, false] => builder.plan.warn(msg!(
             "{path} becomes a link out of the project, so others who check it out will not have the skill.",
             path
         )),
-        [false, true] => builder.plan.warn(say!(
+        [false, true] => builder.plan.warn(msg!(
             "{path} becomes a link into this project, and breaks if the project moves.",
             path
         )),

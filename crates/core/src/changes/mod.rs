@@ -46,7 +46,7 @@ pub use install::Pick;
 pub use intent::{Copies, Intent};
 pub use sets::SetChange;
 pub use trash::empty_trash;
-pub use update::Settlement;
+pub use update::Resolution;
 pub use use_sets::out_of_step;
 
 use crate::base::error::{Error, Result};
@@ -84,7 +84,7 @@ pub fn plan(open: &Survey, intent: &Intent, options: &Options) -> Result<Proposa
     // A skill that is left out may have left half its steps behind, so the plan starts over without it.
     loop {
         // What the plan reads beyond the survey is not watched, and must not stay for the next plan.
-        let planner = Planner::new(&survey.place, &survey.disk.aside());
+        let planner = Planner::new(&survey.env, &survey.disk.aside());
         let mut builder = PlanBuilder::new(survey, &machine, planner, &mut batch);
         let summary = own_steps(&mut builder, intent)?;
         if builder.batch.is_clean() {
@@ -181,7 +181,7 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             root,
             share,
         } => install::install(builder, staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
-        Update { upstreams, settled } => update::update(builder, upstreams, settled),
+        Update { upstreams, resolved } => update::update(builder, upstreams, resolved),
         Pin { to, adopted } => pin::pin(builder, to.as_deref(), adopted),
         Sync { restoration, keep } => sync::sync(builder, restoration.as_ref().ok_or(Error::NotStaged)?, keep.as_ref()),
         Export { skills, to } => export::export(builder, skills, to),

@@ -6,7 +6,7 @@ use super::verify::{self, Violation};
 use crate::disk::Disk;
 use crate::edit::{Moves, trash};
 use crate::model::{AgentId, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// One agent's view from one project, before a plan and after it.
 pub struct Comparison<'a> {
-    pub place: &'a Place,
+    pub env: &'a Environment,
     pub before: &'a View,
     pub after: &'a View,
     /// As the plan would leave it.
@@ -39,7 +39,7 @@ pub struct NameChanges {
 
 pub struct Outcome {
     /// An index into the machine's places.
-    pub place: usize,
+    pub env: usize,
     pub agent: AgentId,
     pub names: NameChanges,
     /// How many more skills the model is told of, if the agent has room for all.
@@ -52,7 +52,7 @@ pub struct Outcome {
 
 #[derive(Default)]
 pub struct Outcomes {
-    pub places: Vec<Place>,
+    pub envs: Vec<Environment>,
     /// Only those in which something changes.
     pub all: Vec<Outcome>,
     pub merged: BTreeSet<PathBuf>,
@@ -68,12 +68,12 @@ impl Outcomes {
         } = builder;
         let planned = reached.disk.with_plan_of(&builder.plan.disk).for_many_projects();
         let moves = Moves::of(builder.plan.steps());
-        let trash = trash::real_folder(&survey.place);
+        let trash = trash::real_folder(&survey.env);
         let outcome = |(index, agent): (usize, AgentId)| {
-            let views = |place| [&reached.disk, &planned].map(|disk| agent.look(disk, place));
-            let place = &machine.places[index];
-            let [before, after] = views(place);
-            let comparison = Comparison::new(place, [&before, &after], &planned, &moves, &trash);
+            let views = |env| [&reached.disk, &planned].map(|disk| agent.scan(disk, env));
+            let env = &machine.envs[index];
+            let [before, after] = views(env);
+            let comparison = Comparison::new(env, [&before, &after], &planned, &moves, &trash);
             let costs_trust = before.trusted && !after.trusted;
             let mut violations = if costs_trust {
                 Vec::new()
@@ -85,11 +85,11 @@ impl Outcomes {
                 let [before, after] = views(&machine.trusted[index]);
                 violations.extend(verify::violations(
                     expected,
-                    &Comparison::new(place, [&before, &after], &planned, &moves, &trash),
+                    &Comparison::new(env, [&before, &after], &planned, &moves, &trash),
                 ));
             }
             Outcome {
-                place: index,
+                env: index,
                 agent,
                 names: comparison.names(&expected.merged),
                 more_listed: after.listed() as isize - before.listed() as isize,
@@ -100,7 +100,7 @@ impl Outcomes {
             }
         };
         let pairs = reached
-            .places
+            .envs
             .iter()
             .flat_map(|&index| survey.views.iter().map(move |view| (index, view.agent)));
         let all = Vec::from_iter(pairs)
@@ -109,7 +109,7 @@ impl Outcomes {
             .filter(|outcome| !outcome.is_empty())
             .collect();
         Self {
-            places: machine.places.clone(),
+            envs: machine.envs.clone(),
             all,
             merged: expected.merged.clone(),
         }
@@ -139,14 +139,14 @@ impl Outcome {
 
 impl<'a> Comparison<'a> {
     pub fn new(
-        place: &'a Place,
+        env: &'a Environment,
         [before, after]: [&'a View; 2],
         disk: &'a Disk,
         moves: &'a Moves,
         trash: &'a Path,
     ) -> Self {
         Self {
-            place,
+            env,
             before,
             after,
             disk,

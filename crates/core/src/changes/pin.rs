@@ -5,10 +5,10 @@ use super::export::warn_of_secrets;
 use super::export::{leave_out_private, private_choice};
 use super::update::change_items;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::model::{AgentId, Scope};
 use crate::sets::Membership;
-use crate::sources::pinned::{Holdings, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
+use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::Source;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
@@ -36,37 +36,37 @@ impl Pinning {
 
 /// With `to`, it pins the home to that folder. `adopted` has the skills of other installers.
 pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstream]) -> Result<Phrase> {
-    let place = &builder.survey.place;
+    let env = &builder.survey.env;
     let mut pinning = match to.map(str::trim) {
-        Some("") => return Err(Error::Refused(say!("Name the folder to keep the set-up in."))),
+        Some("") => return Err(Error::Refused(msg!("Name the folder to keep the set-up in."))),
         Some(to) => start_pinning(
             builder,
             Scope::User,
-            builder.plan.disk.real(&place.resolve(to, &place.home)),
+            builder.plan.disk.real(&env.resolve(to, &env.home)),
         )?,
-        None if place.is_in_project(&place.project) => start_pinning(builder, Scope::Project, place.project.clone())?,
+        None if env.is_in_project(&env.project) => start_pinning(builder, Scope::Project, env.project.clone())?,
         None => {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "This is your home, and not a project. Pin your home to a folder instead."
             )));
         }
     };
     adopt(builder, adopted);
-    let mut holdings = planned_holdings(builder, pinning.scope)?.with_store(&pinning.synced);
-    for (name, copies) in &holdings.copies.clone() {
+    let mut inventory = planned_inventory(builder, pinning.scope)?.with_store(&pinning.synced);
+    for (name, copies) in &inventory.copies.clone() {
         let file = copies[0].folder.join(OWN_FILE);
         let target = Target::at(file, name);
         if builder.batch.admit(&target) {
-            holdings.with_private = private_choice(builder, &target).is_none();
-            builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &holdings, &target))?;
+            inventory.with_private = private_choice(builder, &target).is_none();
+            builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &inventory, &target))?;
         }
     }
     let pinned = pinning.manifest.skills.keys();
-    for name in Vec::from_iter(pinned.filter(|name| !holdings.copies.contains_key(*name)).cloned()) {
+    for name in Vec::from_iter(pinned.filter(|name| !inventory.copies.contains_key(*name)).cloned()) {
         unpin(builder, &mut pinning, &name)?;
     }
-    for stray in &holdings.strays {
-        builder.plan.note(say!(
+    for stray in &inventory.strays {
+        builder.plan.note(msg!(
             "{path} is not pinned: it is a single file, leads out of the project, or has a name that not every system allows.",
             path = builder.show(stray)
         ));
@@ -74,19 +74,19 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
     pin_sets(builder, &mut pinning)?;
     write_manifest(builder, &pinning)?;
     let count = pinning.manifest.skills.len();
-    Ok(say!(
+    Ok(msg!(
         "Pinned {skills} in {path}",
-        skills = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count)),
+        skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count)),
         path = builder.show(&pinning.top.join(MANIFEST))
     ))
 }
 
 pub(super) fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pinning> {
-    let place = &builder.survey.place;
+    let env = &builder.survey.env;
     let disk = builder.plan.disk.fresh();
     let file = top.join(MANIFEST);
     if scope == Scope::Project && disk.link_target(&file).is_some() {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{path} is a link, and is not written through.",
             path = builder.show(&file)
         )));
@@ -94,23 +94,23 @@ pub(super) fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -
     let earlier = Manifest::read(&disk, &file)?;
     Ok(Pinning {
         scope,
-        synced: Synced::of(&builder.plan.disk, place, &top)?,
+        synced: Synced::of(&builder.plan.disk, env, &top)?,
         top,
         manifest: earlier.clone().unwrap_or_default(),
         earlier,
     })
 }
 
-pub(super) fn planned_holdings(builder: &PlanBuilder, scope: Scope) -> Result<Holdings> {
+pub(super) fn planned_inventory(builder: &PlanBuilder, scope: Scope) -> Result<Inventory> {
     let records = builder.installs.outcome(&builder.plan)?;
-    Holdings::of(&builder.plan.disk, &builder.survey.place, scope, records)
+    Inventory::of(&builder.plan.disk, &builder.survey.env, scope, records)
 }
 
 fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
     for upstream in upstreams {
         match &upstream.traced {
             Some(record) => builder.installs.set(&builder.plan, InstallRecord::clone(record)),
-            None => builder.plan.note(say!(
+            None => builder.plan.note(msg!(
                 "{name} is pinned without its source, since its version was not found in {source}.",
                 name = upstream.name,
                 source = upstream.source
@@ -119,13 +119,13 @@ fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
     }
 }
 
-fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings, target: &Target) -> Result<()> {
+fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Inventory, target: &Target) -> Result<()> {
     let name = &*target.name;
-    let Some(kept) = holdings.kept(name)? else {
+    let Some(kept) = inventory.kept(name)? else {
         return Ok(());
     };
     leave_out_private(builder, target, &kept.private);
-    let record = holdings.records.get(&kept.held.folder);
+    let record = inventory.records.get(&kept.held.folder);
     let earlier = pinning.earlier_pin(name);
     // Files that came with the project may be newer than our record of them, or have none.
     let still_holds = |earlier: &&Pin| {
@@ -144,13 +144,13 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, holdings: &Holdings
     pin.stored = pinning.scope == Scope::User && (is_edited || pin.commit.is_none());
     pin.edited = (pinning.scope == Scope::Project && is_edited).then(|| kept.digest.clone());
     if pin.edited.is_some() {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{name} has edits, which reach others only if its folder is committed.",
             name
         ));
     }
     for other in &kept.unlike {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{other} differs from {path}, and is not pinned.",
             other = builder.show(other),
             path = builder.show(&kept.held.folder)
@@ -200,7 +200,7 @@ pub(super) fn as_installed(
         && pin.source.as_ref() != Some(url)
     {
         let name = &record.name;
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "The address of {name} is pinned without its credentials and its query.",
             name
         ));
@@ -209,7 +209,7 @@ pub(super) fn as_installed(
 }
 
 fn unpin(builder: &mut PlanBuilder, pinning: &mut Pinning, name: &str) -> Result<()> {
-    let note = say!("{name} is not on this machine, so it leaves the manifest.", name);
+    let note = msg!("{name} is not on this machine, so it leaves the manifest.", name);
     // One that never arrived here is another machine's, and the user may have meant to sync first.
     if pinning.synced.skills.remove(name).is_none() && pinning.scope == Scope::User {
         builder.plan.warn(note);
@@ -236,7 +236,7 @@ fn store(builder: &mut PlanBuilder, pinning: &Pinning, name: &str, kept: &Kept, 
         || (exists && !was_stored)
         || builder.plan.disk.link_target(&folder).is_some()
     {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{path} already exists, and is left alone.",
             path = builder.show(&folder)
         )));
@@ -249,7 +249,7 @@ fn store(builder: &mut PlanBuilder, pinning: &Pinning, name: &str, kept: &Kept, 
             return Ok(());
         }
         if digest != kept.digest && pinning.synced.stored(name).map(record::digest) != Some(digest) {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{path} has changes that this machine lacks, and they would be replaced. Sync first to keep them.",
                 path = builder.show(&folder)
             ));
@@ -281,7 +281,7 @@ pub(super) fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Resu
     let own = builder.sets()?.sets;
     let is_home = pinning.scope == Scope::User;
     if !is_home {
-        manifest.uses = ProjectSets::of(&builder.plan.disk, &builder.survey.place)?.1.sets;
+        manifest.uses = ProjectSets::of(&builder.plan.disk, &builder.survey.env)?.1.sets;
     }
     let membership = Membership::new(builder.survey)?;
     let wanted = own.iter().filter(|(name, _)| is_home || manifest.uses.contains(*name));
@@ -296,7 +296,7 @@ pub(super) fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Resu
 
 pub(super) fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
     if let Some(fault) = pinning.manifest.fault() {
-        return Err(Error::Refused(say!("Nothing is pinned, since {fault}.", fault)));
+        return Err(Error::Refused(msg!("Nothing is pinned, since {fault}.", fault)));
     }
     // A checkout may have given it other line ends, which are no reason to write.
     if pinning.earlier.as_ref() != Some(&pinning.manifest) {

@@ -5,7 +5,7 @@ use super::batch::Batching;
 use super::follow::InManifest;
 use super::machine::Reach;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::model::{AgentId, Scope};
 use crate::sources::pinned;
 use crate::survey::{Handle, Survey};
@@ -87,23 +87,23 @@ impl<'a> Policy<'a> {
     /// The survey to plan from, where that is not the open one.
     pub fn survey_from(&self, open: &Survey) -> Result<Option<Survey>> {
         let shown = open.agents();
-        let place = match self.viewpoint {
+        let env = match self.viewpoint {
             Viewpoint::OpenProject => return Ok(None),
-            Viewpoint::Home => pinned::place_for(&open.place, Scope::User),
+            Viewpoint::Home => pinned::environment_for(&open.env, Scope::User),
             Viewpoint::Project(handle) => {
-                let mut known = crate::projects::all(&open.place)?.into_iter();
+                let mut known = crate::projects::all(&open.env)?.into_iter();
                 let project = known.find(|folder| Handle::text_of(folder) == handle.text());
-                let unknown = || Error::Refused(say!("There is no folder at {path}.", path = handle.text()));
-                open.place.in_project(&project.ok_or_else(unknown)?)
+                let unknown = || Error::Refused(msg!("There is no folder at {path}.", path = handle.text()));
+                open.env.in_project(&project.ok_or_else(unknown)?)
             }
             Viewpoint::EveryReader => {
                 // The reference agent reads the shared folder.
                 let is_found =
-                    |agent: &AgentId| *agent == AgentId::REFERENCE || agent.rules().is_found(&open.disk, &open.place);
+                    |agent: &AgentId| *agent == AgentId::REFERENCE || agent.rules().is_found(&open.disk, &open.env);
                 let readers = Vec::from_iter(AgentId::all().filter(|agent| shown.contains(agent) || is_found(agent)));
-                return Ok((readers != shown).then(|| Survey::of(open.disk.aside(), open.place.clone(), &readers)));
+                return Ok((readers != shown).then(|| Survey::of(open.disk.aside(), open.env.clone(), &readers)));
             }
         };
-        Ok(Some(Survey::of(open.disk.aside(), place, &shown)))
+        Ok(Some(Survey::of(open.disk.aside(), env, &shown)))
     }
 }

@@ -1,9 +1,9 @@
 //! Renaming a skill, and moving it to another root.
 
 use super::builder::PlanBuilder;
-use super::follow::{Relocation, renamed};
+use super::follow::{MovedSkill, renamed};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
@@ -17,10 +17,10 @@ pub(super) fn rename(builder: &mut PlanBuilder, handle: &Handle, name: &str) -> 
     check_name_is_free(builder, &target, name)?;
     builder.warn_if_owned(&target);
     builder.set_field(&target.real, "name", New::Text(name))?;
-    let from = builder.survey.extent(&target.real);
+    let from = builder.survey.skill_path(&target.real);
     let mut to = renamed(&from, from == target.real, name);
     if !is_its_own(builder, &target, &from) || !is_still_read(builder, &target, &from, &to) {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{path} keeps its name, since other things depend on it.",
             path = builder.show(&from)
         ));
@@ -30,9 +30,9 @@ pub(super) fn rename(builder: &mut PlanBuilder, handle: &Handle, name: &str) -> 
         builder.plan.rename(&from, &to)?;
     }
     list_mentions(builder, &target, &from, &to);
-    let summary = say!("Renamed {old} to {name}", name, old = target.name);
+    let summary = msg!("Renamed {old} to {name}", name, old = target.name);
     builder.expected.renamed = Some(target.real.clone());
-    builder.relocation = Some(Relocation {
+    builder.moved_skill = Some(MovedSkill {
         target,
         from,
         to,
@@ -51,7 +51,7 @@ fn is_still_read(builder: &PlanBuilder, target: &Target, from: &Path, to: &Path)
         verdicts.filter(|(view, skill)| skill.status != Status::Skipped && view.root_of(skill).is_owned());
     readers.all(|(view, _)| {
         view.agent
-            .look(&disk, builder.plan.place)
+            .scan(&disk, builder.plan.env)
             .skill(&real)
             .is_some_and(|skill| skill.status != Status::Skipped)
     })
@@ -80,7 +80,7 @@ fn check_name_is_free(builder: &mut PlanBuilder, target: &Target, name: &str) ->
 }
 
 /// Outside the roots, a checkout or something named otherwise is more than this skill's own.
-fn is_its_own(builder: &PlanBuilder, target: &Target, extent: &Path) -> bool {
+fn is_its_own(builder: &PlanBuilder, target: &Target, skill_path: &Path) -> bool {
     let survey = builder.survey;
     let ways: Vec<_> = survey
         .verdicts(&target.real)
@@ -90,8 +90,8 @@ fn is_its_own(builder: &PlanBuilder, target: &Target, extent: &Path) -> bool {
     let lies_in_a_root = ways.iter().any(|way| !survey.is_through_link(way));
     let is_named_alike = ways
         .iter()
-        .any(|way| survey.extent(way).file_name() == extent.file_name());
-    lies_in_a_root || (is_named_alike && !survey.disk.exists(&extent.join(".git")))
+        .any(|way| survey.skill_path(way).file_name() == skill_path.file_name());
+    lies_in_a_root || (is_named_alike && !survey.disk.exists(&skill_path.join(".git")))
 }
 
 /// Paths in the skill's own text that go through its folder. What they should become is the author's to say.
@@ -118,7 +118,7 @@ fn list_mentions(builder: &mut PlanBuilder, target: &Target, old: &Path, new: &P
         .filter_map(|(file, path)| {
             let written = disk.read_text(&path).ok()?;
             let line = text::lines(&written).position(|(_, line)| pattern.is_match(line))? + 1;
-            Some(say!(
+            Some(msg!(
                 "{file}, line {line}, names the folder {folder}. Change it there by hand.",
                 file,
                 line,
@@ -132,44 +132,44 @@ pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle)
     let target = builder.subject(handle)?;
     let root = builder.survey.root(root)?;
     let real_root = builder.plan.disk.real(&root);
-    let extent = builder.survey.extent(&target.real);
-    if builder.survey.whole(&target) != extent || !is_its_own(builder, &target, &extent) {
-        return Err(Error::Refused(say!(
+    let skill_path = builder.survey.skill_path(&target.real);
+    if builder.survey.content_folder(&target) != skill_path || !is_its_own(builder, &target, &skill_path) {
+        return Err(Error::Refused(msg!(
             "{path} links to {target}, which is more than this skill. Duplicate or share it instead.",
             path = builder.show(&target.path),
-            target = builder.show(&extent)
+            target = builder.show(&skill_path)
         )));
     }
-    if builder.plan.disk.identity(&root) == builder.plan.disk.identity(paths::parent(&extent)) {
-        return Err(Error::Refused(say!(
+    if builder.plan.disk.identity(&root) == builder.plan.disk.identity(paths::parent(&skill_path)) {
+        return Err(Error::Refused(msg!(
             "{name} is already in {path}.",
             name = target.name,
             path = builder.show(&root)
         )));
     }
-    let to = if extent == target.real {
+    let to = if skill_path == target.real {
         // Few roots take loose files, so it gets a folder.
         check_name(&target.name)?;
         real_root.join(&target.name).join("SKILL.md")
     } else {
-        real_root.join(extent.file_name().unwrap_or_default())
+        real_root.join(skill_path.file_name().unwrap_or_default())
     };
     builder.warn_if_owned(&target);
     // A link that stands where the skill goes has done its job.
-    if builder.plan.disk.link_target(&to).is_some() && builder.plan.disk.real(&to) == extent {
+    if builder.plan.disk.link_target(&to).is_some() && builder.plan.disk.real(&to) == skill_path {
         builder.plan.delete_file(&to)?;
     }
-    builder.plan.rename(&extent, &to)?;
-    list_mentions(builder, &target, &extent, &to);
-    let file = paths::moved(&target.real, &extent, &to);
+    builder.plan.rename(&skill_path, &to)?;
+    list_mentions(builder, &target, &skill_path, &to);
+    let file = paths::moved(&target.real, &skill_path, &to);
     builder
         .plan
         .focus_on(file.and_then(|file| paths::moved(&file, &real_root, &root)));
-    let summary = say!("Moved {name} to {path}", name = target.name, path = builder.show(&root));
-    builder.expected.removed.insert(extent.clone());
-    builder.relocation = Some(Relocation {
+    let summary = msg!("Moved {name} to {path}", name = target.name, path = builder.show(&root));
+    builder.expected.removed.insert(skill_path.clone());
+    builder.moved_skill = Some(MovedSkill {
         target,
-        from: extent,
+        from: skill_path,
         to,
         name: None,
     });

@@ -2,9 +2,9 @@
 
 use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::sets::Membership;
-use crate::store::Stored;
+use crate::store::StoredPath;
 use crate::store::sets::{ProjectSets, SkillSet};
 use crate::survey::Handle;
 use serde::Deserialize;
@@ -35,13 +35,13 @@ pub(super) fn set_named(builder: &PlanBuilder, name: &str) -> Result<SkillSet> {
         .sets()?
         .sets
         .remove(name)
-        .ok_or_else(|| Error::Refused(say!("There is no set {name}.", name)))
+        .ok_or_else(|| Error::Refused(msg!("There is no set {name}.", name)))
 }
 
 pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChange) -> Result<Phrase> {
     let name = name.trim();
     if name.is_empty() || name.chars().count() > NAME_LIMIT || name.contains(char::is_control) {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "A set needs a name, on one line and of at most 60 characters."
         )));
     }
@@ -55,13 +55,14 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
         SetChange::Add(handles) => {
             let targets = builder.members(handles)?;
             set.skills.extend(targets.iter().map(|target| target.name.clone()));
-            say!("Added {names} to the set {name}", name, names = names(&targets))
+            msg!("Added {names} to the set {name}", name, names = names(&targets))
         }
         SetChange::AddFolder(handle) => {
             let mut roots = builder.survey.views.iter().flat_map(|view| &view.roots);
             let root = roots.find(|root| Handle::text_of(&root.path) == handle.text());
-            let folder = Stored::from(&root.map_or_else(|| builder.survey.root(handle), |root| Ok(root.path.clone()))?);
-            let summary = say!(
+            let folder =
+                StoredPath::from(&root.map_or_else(|| builder.survey.root(handle), |root| Ok(root.path.clone()))?);
+            let summary = msg!(
                 "Added all of {source} to the set {name}",
                 name,
                 source = builder.show(&folder)
@@ -73,15 +74,15 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
         }
         SetChange::AddOrigin(source) => {
             set.origins.insert(source.clone());
-            say!("Added all of {source} to the set {name}", name, source)
+            msg!("Added all of {source} to the set {name}", name, source)
         }
         SetChange::Remove(skills) => take_out(builder, name, &mut set, skills)?,
         SetChange::AlwaysOn(always_on) => {
             set.always_on = *always_on;
             if *always_on {
-                say!("Made the set {name} always on", name)
+                msg!("Made the set {name} always on", name)
             } else {
-                say!("Made the set {name} a choice for each project", name)
+                msg!("Made the set {name} a choice for each project", name)
             }
         }
         SetChange::Delete => return delete_set(builder, name, &set),
@@ -95,7 +96,7 @@ fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &
     let membership = Membership::new(builder.survey)?;
     let members = membership.names([&*set]);
     if let Some(stranger) = skills.iter().find(|skill| !members.contains(*skill)) {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The set {name} has no skill {stranger}.",
             name,
             stranger
@@ -112,32 +113,32 @@ fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &
             always_on: set.always_on,
             ..SkillSet::default()
         };
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{name} is now a list of skills, and no longer follows its source.",
             name
         ));
     }
     let names = Phrase::skills(skills);
-    Ok(say!("Took {names} out of the set {name}", name, names))
+    Ok(msg!("Took {names} out of the set {name}", name, names))
 }
 
 fn delete_set(builder: &mut PlanBuilder, name: &str, set: &SkillSet) -> Result<Phrase> {
     if builder.sets()?.shelved.keys().any(|skill| set.skills.contains(skill)) {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "Some skills of {name} load only in its projects. Make them load everywhere again first.",
             name
         )));
     }
-    for (_, project) in ProjectSets::all(&builder.plan.disk, builder.plan.place)? {
+    for (_, project) in ProjectSets::all(&builder.plan.disk, builder.plan.env)? {
         if project.sets.contains(name) {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{project} uses this set, and is out of step until its sets are chosen again.",
-                project = builder.survey.place.show_from_home(&project.project)
+                project = builder.survey.env.show_from_home(&project.project)
             ));
         }
     }
     builder.change_sets(|sets| sets.sets.remove(name))?;
-    Ok(say!("Removed the set {name}", name))
+    Ok(msg!("Removed the set {name}", name))
 }
 
 pub(super) fn note_on(builder: &mut PlanBuilder, skill: &Handle, text: &str) -> Result<Phrase> {
@@ -146,5 +147,5 @@ pub(super) fn note_on(builder: &mut PlanBuilder, skill: &Handle, text: &str) -> 
         "" => sets.notes.remove(&name),
         text => sets.notes.insert(name.clone(), text.to_owned()),
     })?;
-    Ok(say!("Changed the note on {name}", name))
+    Ok(msg!("Changed the note on {name}", name))
 }

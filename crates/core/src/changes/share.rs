@@ -5,7 +5,7 @@ use super::builder::{PlanBuilder, agent_names, names};
 use super::create::copy_into;
 use super::switch::would_stay;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::disk::built_in;
 use crate::model::{AgentId, Scope, Skill, Status, View};
@@ -27,7 +27,7 @@ pub(super) fn share(
         builder.survey.view(agent)?;
         builder.batch.agent = Some(agent);
         // One agent's new link may serve the next, so each is looked at in the state that the last has left.
-        let view = builder.look(agent, scope);
+        let view = builder.scan(agent, scope);
         let mut lacking = Vec::new();
         for target in &targets {
             if builder.batch.admit(target) && make_way(builder, &view, target, agents.len() * targets.len() == 1)? {
@@ -45,7 +45,7 @@ pub(super) fn share(
         .subjects
         .extend(shared.iter().map(|(_, target)| target.real.clone()));
     let names = names(shared.iter().map(|(_, target)| *target));
-    Ok(say!(
+    Ok(msg!(
         "Shared {names} with {agent}",
         names,
         agent = agent_names(shared.iter().map(|(agent, _)| *agent))
@@ -71,7 +71,7 @@ fn make_way(builder: &mut PlanBuilder, view: &View, target: &Target, is_alone: b
     };
     if namesakes.iter().any(is_the_same) {
         if is_alone {
-            builder.plan.note(say!(
+            builder.plan.note(msg!(
                 "{agent} already has {name}.",
                 agent = agent.title(),
                 name = target.name
@@ -79,16 +79,16 @@ fn make_way(builder: &mut PlanBuilder, view: &View, target: &Target, is_alone: b
         }
         return Ok(false);
     }
-    let at = survey.disk.locate(&survey.extent(&other.path));
+    let at = survey.disk.resolve_parents(&survey.skill_path(&other.path));
     let is_its_own = namesakes.len() == 1
-        && paths::parent(&at) == survey.disk.real(&agent.rules().own_root(&survey.place, Scope::User));
+        && paths::parent(&at) == survey.disk.real(&agent.rules().own_root(&survey.env, Scope::User));
     let can_replace = is_its_own && !builder.machine.git.is_versioned(&at);
-    let choice = builder.batch.unticked("replace", target, say!("Replace it"));
+    let choice = builder.batch.unticked("replace", target, msg!("Replace it"));
     if can_replace && choice.is_none() {
         builder.trash(&at, &other.name)?;
         return Ok(true);
     }
-    let why = say!(
+    let why = msg!(
         "{agent} has a different skill with this name, at {path}.",
         agent = agent.title(),
         path = builder.show(&at)
@@ -106,7 +106,7 @@ pub(super) fn share_where_lacking(
 ) -> Result<()> {
     for &agent in agents.iter().filter(|_| !targets.is_empty()) {
         builder.batch.agent = Some(agent);
-        let view = builder.look(agent, scope);
+        let view = builder.scan(agent, scope);
         let has: HashSet<_> = view
             .skills
             .iter()
@@ -135,7 +135,7 @@ pub(super) fn put_in<'t>(
     let agent = before.agent;
     let root = agent
         .rules()
-        .own_root(&builder.survey.place, scope.unwrap_or(Scope::User));
+        .own_root(&builder.survey.env, scope.unwrap_or(Scope::User));
     let known = before.by_file();
     let mut shared = Vec::new();
     for &target in targets {
@@ -153,13 +153,13 @@ pub(super) fn put_in<'t>(
         }
     }
     if !shared.is_empty() {
-        check_arrivals(builder, &builder.look(agent, scope), &shared)?;
+        check_arrivals(builder, &builder.scan(agent, scope), &shared)?;
     }
     Ok(shared.into_iter().map(|(target, _)| target).collect())
 }
 
 fn copy_instead(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
-    builder.batch.unticked("copy", target, say!("Make a copy"))
+    builder.batch.unticked("copy", target, msg!("Make a copy"))
 }
 
 /// Returns the real file that the agent will find there.
@@ -167,25 +167,25 @@ fn put_into(builder: &mut PlanBuilder, target: &Target, root: &Path, copy: bool)
     if !builder.plan.disk.exists(&target.real) {
         return Err(Error::NoSuchSkill(builder.show(&target.path)));
     }
-    let extent = builder.survey.whole(target);
-    let is_loose = extent == target.real;
+    let skill_path = builder.survey.content_folder(target);
+    let is_loose = skill_path == target.real;
     let folder = root.join(paths::file_name(&if is_loose {
-        extent.with_extension("")
+        skill_path.with_extension("")
     } else {
-        extent.clone()
+        skill_path.clone()
     }));
     if builder.plan.disk.kind(&folder).is_some() {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{path} already exists, and is left alone.",
             path = builder.show(&folder)
         )));
     }
     let file = folder.join("SKILL.md");
     let link = if is_loose { &file } else { &folder };
-    if copy || built_in::holds(&extent) {
+    if copy || built_in::holds(&skill_path) {
         copy_into(builder, target, &folder)?;
-    } else if builder.plan.can_link(link, &extent) {
-        builder.plan.link_to(link, &extent)?;
+    } else if builder.plan.can_link(link, &skill_path) {
+        builder.plan.link_to(link, &skill_path)?;
     } else {
         builder.plan.note_copy(link);
         copy_into(builder, target, &folder)?;
@@ -206,7 +206,7 @@ fn check_arrivals(builder: &mut PlanBuilder, after: &View, shared: &[(&Target, P
     let mut seated = Vec::new();
     for (target, skill) in arrivals {
         let Some(skill) = skill else {
-            let error = Error::NoEffect(say!(
+            let error = Error::NoEffect(msg!(
                 "{agent} would still not find {name}.",
                 agent = agent.title(),
                 name = target.name

@@ -4,11 +4,11 @@
 use super::builder::PlanBuilder;
 use super::sets::set_named;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::model::{AgentId, Scope};
 use crate::sets::Membership;
-use crate::store::Stored;
+use crate::store::StoredPath;
 use crate::store::sets::{ProjectSets, Sets, Shelved};
 use crate::survey::{Survey, Target};
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Re
     if !shelved {
         unshelve(builder, &members)?;
     } else if set.always_on {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{name} is always on, so its skills stay where they are.",
             name
         )));
@@ -29,15 +29,15 @@ pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Re
     }
     let sets = builder.sets()?;
     let membership = Membership::new(builder.survey)?;
-    for place in &builder.machine.trusted {
-        let (_, record) = ProjectSets::of(&builder.plan.disk, place)?;
+    for env in &builder.machine.trusted {
+        let (_, record) = ProjectSets::of(&builder.plan.disk, env)?;
         let wanted = membership.names(sets.in_force(&record.sets));
-        builder.at_place(place, |builder| link_shelved(builder, &wanted))?;
+        builder.in_environment(env, |builder| link_shelved(builder, &wanted))?;
     }
     Ok(if shelved {
-        say!("Made the set {name} load only in its projects", name)
+        msg!("Made the set {name} load only in its projects", name)
     } else {
-        say!("Made the set {name} load everywhere again", name)
+        msg!("Made the set {name} load everywhere again", name)
     })
 }
 
@@ -45,7 +45,7 @@ fn shelve_all(builder: &mut PlanBuilder, set: &str, members: &BTreeSet<String>) 
     // Links in the folders of agents that are not shown must not break either.
     let everyone = Survey::of(
         builder.survey.disk.aside(),
-        builder.survey.place.clone(),
+        builder.survey.env.clone(),
         &AgentId::all().collect::<Vec<_>>(),
     );
     let mut shelved = Vec::new();
@@ -63,7 +63,7 @@ fn shelve_all(builder: &mut PlanBuilder, set: &str, members: &BTreeSet<String>) 
         if copies.iter().any(|copy| copy.real != target.real) {
             builder.leave_out(
                 &target,
-                Error::Refused(say!("It has several copies. Keep one for every agent first.")),
+                Error::Refused(msg!("It has several copies. Keep one for every agent first.")),
                 None,
             )?;
         } else if let Some(skill) = builder.attempt(&target, |builder| shelve_one(builder, &everyone, &target))? {
@@ -84,36 +84,36 @@ fn shelve_all(builder: &mut PlanBuilder, set: &str, members: &BTreeSet<String>) 
 
 fn shelve_one(builder: &mut PlanBuilder, everyone: &Survey, target: &Target) -> Result<Shelved> {
     let disk = &everyone.disk;
-    let folder = everyone.extent(&target.real);
+    let folder = everyone.skill_path(&target.real);
     let ways = everyone.verdicts(&target.real).flat_map(|(_, skill)| skill.locations());
-    let ways: BTreeSet<_> = ways.map(|path| disk.locate(paths::parent(path))).collect();
+    let ways: BTreeSet<_> = ways.map(|path| disk.resolve_parents(paths::parent(path))).collect();
     let (links, holders): (Vec<_>, Vec<_>) = ways.into_iter().partition(|way| disk.link_target(way).is_some());
     let is_movable = holders.is_empty() || (holders == [folder.clone()] && !builder.machine.git.is_versioned(&folder));
     if folder == target.real || !is_movable || everyone.owner(&target.real).is_some() {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "It is not a folder of your own that can be moved: it belongs to a package or a repository, or is a single file."
         )));
     }
     builder.expected.removed.insert(folder.clone());
     let mut shelved = Shelved {
-        at: Stored::from(&folder),
+        at: StoredPath::from(&folder),
         from: None,
         links: Vec::new(),
     };
     for link in links {
         builder.plan.delete_file(&link)?;
-        if !builder.survey.place.is_in_project(&link) {
-            shelved.links.push(Stored::from(&link));
+        if !builder.survey.env.is_in_project(&link) {
+            shelved.links.push(StoredPath::from(&link));
         }
     }
     if !holders.is_empty() {
         let at = builder
             .plan
             .disk
-            .real(&Sets::shelf(&builder.survey.place))
+            .real(&Sets::shelf(&builder.survey.env))
             .join(paths::file_name(&folder));
         builder.plan.rename(&folder, &at)?;
-        shelved.from = Some(std::mem::replace(&mut shelved.at, Stored::from(&at)));
+        shelved.from = Some(std::mem::replace(&mut shelved.at, StoredPath::from(&at)));
     }
     Ok(shelved)
 }
@@ -138,8 +138,8 @@ fn unshelve(builder: &mut PlanBuilder, members: &BTreeSet<String>) -> Result<()>
 }
 
 fn unshelve_one(builder: &mut PlanBuilder, skill: &Shelved) -> Result<()> {
-    for place in &builder.machine.trusted {
-        builder.at_place(place, |builder| set_links(builder, skill, false))?;
+    for env in &builder.machine.trusted {
+        builder.in_environment(env, |builder| set_links(builder, skill, false))?;
     }
     if !builder.plan.disk.exists(&skill.at) {
         return Ok(());
@@ -187,17 +187,17 @@ fn set_links(builder: &mut PlanBuilder, skill: &Shelved, is_wanted: bool) -> Res
 
 /// The project's shared folder, and the own folder of each agent that does not read it.
 fn project_roots(builder: &PlanBuilder) -> BTreeSet<PathBuf> {
-    let place = builder.plan.place;
+    let env = builder.plan.env;
     let shared = |top: &Path| top.join(".agents").join("skills");
     let reads_shared = |agent: &AgentId| {
         builder
             .survey
             .view(*agent)
-            .is_ok_and(|view| view.reads(&shared(&builder.survey.place.project)))
+            .is_ok_and(|view| view.reads(&shared(&builder.survey.env.project)))
     };
     let own = builder.real_agents().into_iter().filter(|agent| !reads_shared(agent));
     let roots = own
-        .map(|agent| agent.rules().own_root(place, Scope::Project))
-        .chain([shared(&place.project)]);
-    roots.filter(|root| place.is_in_project(root)).collect()
+        .map(|agent| agent.rules().own_root(env, Scope::Project))
+        .chain([shared(&env.project)]);
+    roots.filter(|root| env.is_in_project(root)).collect()
 }

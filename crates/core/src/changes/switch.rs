@@ -4,7 +4,7 @@ use super::Copies;
 use super::builder::{PlanBuilder, agent_names, names};
 use crate::agents::kit::{Refusal, Switch, Switching};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::survey::{Handle, Survey, Target};
@@ -17,7 +17,7 @@ const ROUNDS: usize = 6;
 /// The skills that show whether these files are switched. A switch by name shows on every copy of the name.
 fn meant<'v>(view: &'v View, files: &HashSet<PathBuf>) -> Vec<&'v Skill> {
     let own = view.skills.iter().filter(|skill| files.contains(&skill.real));
-    if view.agent.about().switch != Switch::EveryCopyOfTheName {
+    if view.agent.info().switch != Switch::EveryCopyOfTheName {
         return own.collect();
     }
     let names: HashSet<_> = own.map(|skill| &skill.name).collect();
@@ -31,8 +31,8 @@ pub(super) fn would_stay(builder: &PlanBuilder, agent: AgentId, skill: &Skill) -
     let cause = skill
         .reason
         .as_ref()
-        .map(|reason| agent.explain(reason, builder.plan.place));
-    Error::NoEffect(say!(
+        .map(|reason| agent.explain(reason, builder.plan.env));
+    Error::NoEffect(msg!(
         "{name} would be {status} in {agent}. {cause}",
         cause = cause.unwrap_or_else(|| Phrase::verbatim("")),
         name = skill.name,
@@ -50,7 +50,7 @@ fn read_by(builder: &PlanBuilder, agent: AgentId, target: &Target) -> Result<Ski
     {
         Some((_, skill)) if skill.status == Status::Skipped => Err(would_stay(builder, agent, skill)),
         Some((_, skill)) => Ok(skill.clone()),
-        None => Err(Error::NoEffect(say!(
+        None => Err(Error::NoEffect(msg!(
             "{agent} does not read {path}.",
             agent = agent.title(),
             path = builder.show(&target.path)
@@ -69,7 +69,7 @@ pub fn write_switches(
     if on {
         switch_on(builder, agent, files, scope)
     } else {
-        switch_off(builder, &builder.look(agent, scope), files, scope)
+        switch_off(builder, &builder.scan(agent, scope), files, scope)
     }
 }
 
@@ -81,7 +81,7 @@ fn switch_on(
 ) -> Result<Vec<Refusal>> {
     let mut refusals: Vec<Refusal> = Vec::new();
     for round in 0..=ROUNDS {
-        let view = builder.look(agent, scope);
+        let view = builder.scan(agent, scope);
         let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
         let mut skills = meant(&view, files);
         skills
@@ -131,7 +131,7 @@ pub(super) fn switch_off(
         },
     )?;
 
-    let after = builder.look(agent, scope);
+    let after = builder.scan(agent, scope);
     let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
     let mut overruled = meant(&after, files);
     overruled.retain(|skill| !skill.is_off() && !refused.contains(&skill.real));
@@ -219,7 +219,7 @@ pub(super) fn switch(
         }
         switch_or_leave_out(builder, agent, &files, on, scope)?;
         if scope == Some(Scope::Project) && !before.trusted {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{agent} ignores this project's settings until you trust it.",
                 agent = agent.title()
             ));
@@ -229,9 +229,9 @@ pub(super) fn switch(
     let names = names(switched.iter().map(|(_, target)| *target));
     let agent = agent_names(switched.iter().map(|(agent, _)| *agent));
     Ok(if on {
-        say!("Switched on {names} in {agent}", names, agent)
+        msg!("Switched on {names} in {agent}", names, agent)
     } else {
-        say!("Switched off {names} in {agent}", names, agent)
+        msg!("Switched off {names} in {agent}", names, agent)
     })
 }
 
@@ -258,7 +258,7 @@ fn is_held_back(skill: &Skill) -> bool {
 
 fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, on: bool) -> Result<Skill> {
     let skill = read_by(builder, agent, target)?;
-    if agent.about().switch != Switch::EveryCopyOfTheName {
+    if agent.info().switch != Switch::EveryCopyOfTheName {
         return Ok(skill);
     }
     if !on && !skill.status.is_accepted() {
@@ -267,7 +267,7 @@ fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, 
     let is_namesake =
         |(view, other): (&View, &Skill)| view.agent == agent && other.real != skill.real && other.status.is_accepted();
     if builder.survey.named(&skill.name).any(is_namesake) {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{agent} switches by name, so this goes for every copy of {name}.",
             agent = agent.title(),
             name = skill.name
@@ -285,13 +285,13 @@ pub(super) fn prefer(
     let before = builder.survey.view(agent)?;
     let target = builder.subject(handle)?;
     let skill = read_by(builder, agent, &target)?;
-    let by_copy = agent.about().switch == Switch::OneCopy;
+    let by_copy = agent.info().switch == Switch::OneCopy;
     if !by_copy && skill.status != Status::Listed && !rivals(before, &skill).is_empty() {
-        let what = say!("switch off one copy of a name without the others; rename a copy or move it to the trash");
+        let what = msg!("switch off one copy of a name without the others; rename a copy or move it to the trash");
         return Err(agent.rules().cannot(what));
     }
     switch_or_leave_out(builder, agent, &HashSet::from([target.real.clone()]), true, scope)?;
-    let mut view = builder.look(agent, scope);
+    let mut view = builder.scan(agent, scope);
     let mut count = 0;
     while by_copy
         && let in_the_way = rivals(&view, &skill)
@@ -301,7 +301,7 @@ pub(super) fn prefer(
             .iter()
             .filter(|rival| view.root_of(rival).scope == Scope::User && scope != Some(Scope::Project))
         {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "This reaches beyond this project: {path} is switched off wherever you use {agent}.",
                 path = builder.show(&rival.path),
                 agent = agent.title()
@@ -315,15 +315,15 @@ pub(super) fn prefer(
             false,
             scope,
         )?;
-        view = builder.look(agent, scope);
+        view = builder.scan(agent, scope);
     }
     if let Some(chosen) = view.skill(&target.real).filter(|chosen| !chosen.status.is_loaded()) {
         return Err(would_stay(builder, agent, chosen));
     }
-    Ok(say!(
+    Ok(msg!(
         "Chose {path} over {others} in {agent}",
-        others = Phrase::counted(count, say!("1 other"), say!("{count} others", count)),
-        path = builder.show(&builder.survey.extent(&target.path)),
+        others = Phrase::counted(count, msg!("1 other"), msg!("{count} others", count)),
+        path = builder.show(&builder.survey.skill_path(&target.path)),
         agent = agent.title()
     ))
 }

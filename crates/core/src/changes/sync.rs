@@ -6,17 +6,17 @@ use super::update::ThreeWays;
 use super::update::change_items;
 use super::update::merge;
 use super::use_sets::use_sets;
-use super::{Settlement, drift};
+use super::{Resolution, drift};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::frontmatter::edit::New;
 use crate::model::{AgentId, Scope};
 use crate::sets::Membership;
-use crate::sources::pinned::{Arrival, Holdings, Manifest, Pin, Restoration, Synced};
+use crate::sources::pinned::{Arrival, Inventory, Manifest, Pin, Restoration, Synced};
 use crate::sources::record::InstallRecord;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
-use crate::store::Stored;
+use crate::store::StoredPath;
 use crate::store::sets::{ProjectSets, Sets, Shelved, SkillSet};
 use crate::survey::Target;
 use std::collections::{BTreeSet, HashSet};
@@ -27,39 +27,39 @@ struct Wanted<'a> {
     name: &'a str,
     pin: &'a Pin,
     arrival: &'a Arrival,
-    holdings: &'a Holdings,
+    inventory: &'a Inventory,
     /// The side to take in a conflict.
-    keep: Option<&'a Settlement>,
+    keep: Option<&'a Resolution>,
 }
 
-pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: Option<&Settlement>) -> Result<Phrase> {
-    let place = &builder.survey.place;
+pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: Option<&Resolution>) -> Result<Phrase> {
+    let env = &builder.survey.env;
     let setup = &restoration.setup;
-    if setup.scope == Scope::Project && setup.top() != place.project {
+    if setup.scope == Scope::Project && setup.top() != env.project {
         return Err(Error::NotStaged);
     }
-    if matches!(keep, Some(Settlement::Text(_))) {
-        return Err(Error::Refused(say!(
+    if matches!(keep, Some(Resolution::Text(_))) {
+        return Err(Error::Refused(msg!(
             "A sync can keep your lines or take the pinned ones, but takes no text."
         )));
     }
-    let holdings = setup.holdings(&builder.plan.disk, place)?;
-    let mut synced = Synced::of(&builder.plan.disk, place, setup.top())?;
+    let inventory = setup.inventory(&builder.plan.disk, env)?;
+    let mut synced = Synced::of(&builder.plan.disk, env, setup.top())?;
     let mut placed = Vec::new();
     for (name, arrival) in &restoration.arrivals {
         let pin = &setup.manifest.skills[name];
-        let file = holdings.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
+        let file = inventory.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
         let target = Target::at(file, name);
         let sync_one = |builder: &mut PlanBuilder| {
             let arrival = arrival.as_ref().map_err(|why| Error::Refused(why.clone()))?;
-            let holdings = &holdings;
+            let inventory = &inventory;
             let folders = sync_one(
                 builder,
                 &Wanted {
                     name,
                     pin,
                     arrival,
-                    holdings,
+                    inventory,
                     keep,
                 },
             )?;
@@ -73,7 +73,7 @@ pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: O
         }
     }
     if setup.is_manifest() {
-        remove_dropped(builder, &setup.manifest, &holdings, &synced)?;
+        remove_dropped(builder, &setup.manifest, &inventory, &synced)?;
         synced.skills.retain(|name, _| setup.manifest.skills.contains_key(name));
         synced.save(&mut builder.plan)?;
     }
@@ -84,7 +84,7 @@ pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: O
         }
         Scope::Project => sync_used_sets(builder, &setup.manifest)?,
     }
-    Ok(say!("Synced with {path}", path = builder.show(&setup.file)))
+    Ok(msg!("Synced with {path}", path = builder.show(&setup.file)))
 }
 
 /// Returns the real folders of its copies.
@@ -93,15 +93,15 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
         name,
         pin,
         arrival,
-        holdings,
+        inventory,
         ..
     } = *wanted;
     arrival.notes.iter().for_each(|note| builder.plan.note(note.clone()));
     let agents = pin.known_agents();
-    let root = holdings.root_for(&agents);
+    let root = inventory.root_for(&agents);
     let mut folders = Vec::new();
-    let mut served = holdings.readers_of(root);
-    if let Some(kept) = holdings.kept(name)? {
+    let mut served = inventory.readers_of(root);
+    if let Some(kept) = inventory.kept(name)? {
         folders = [vec![kept.held.folder], kept.twins].concat();
         served = if kept.held.shelved {
             agents.clone()
@@ -111,10 +111,10 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
     } else if arrival.files.is_none() {
         builder
             .plan
-            .warn(say!("{name} is missing, and has no source to fetch it from.", name));
+            .warn(msg!("{name} is missing, and has no source to fetch it from.", name));
         return Ok(folders);
     } else if pin.shelved {
-        folders.push(builder.plan.disk.real(&Sets::shelf(&builder.survey.place).join(name)));
+        folders.push(builder.plan.disk.real(&Sets::shelf(&builder.survey.env).join(name)));
         record_shelved(builder, wanted, &folders[0])?;
         served.clone_from(&agents);
     } else {
@@ -125,28 +125,28 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
             bring_files(builder, wanted, folder, files)?;
         }
         if let Some(record) = arrival.record.clone() {
-            let folder = Stored::from(folder);
+            let folder = StoredPath::from(folder);
             builder.installs.set(&builder.plan, InstallRecord { folder, ..record });
         }
     }
-    for root in holdings.roots_to_link(&agents, &served) {
+    for root in inventory.roots_to_link(&agents, &served) {
         serve(builder, wanted, &root.join(name), &folders[0])?;
     }
     Ok(folders)
 }
 
-fn check_within_roots(builder: &PlanBuilder, holdings: &Holdings, path: &Path) -> Result<()> {
-    if holdings.is_within_roots(path) {
+fn check_within_roots(builder: &PlanBuilder, inventory: &Inventory, path: &Path) -> Result<()> {
+    if inventory.is_within_roots(path) {
         return Ok(());
     }
-    Err(Error::Refused(say!(
+    Err(Error::Refused(msg!(
         "{path} is outside the project's folders for skills, where a manifest may not write.",
         path = builder.show(path)
     )))
 }
 
 fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files: &Tree) -> Result<()> {
-    check_within_roots(builder, wanted.holdings, folder)?;
+    check_within_roots(builder, wanted.inventory, folder)?;
     let file = folder.join(OWN_FILE);
     if builder.plan.disk.kind(folder).is_none() {
         let all = files.iter().map(|(path, item)| (path.clone(), Some(item.clone())));
@@ -157,7 +157,7 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
         };
     }
     // A folder that has lost its SKILL.md is no skill to any agent, but may have its record.
-    let recorded = wanted.holdings.records.get(folder).map(|record| &record.files);
+    let recorded = wanted.inventory.records.get(folder).map(|record| &record.files);
     let ways = ThreeWays {
         name: wanted.name,
         folder,
@@ -175,9 +175,9 @@ fn serve(builder: &mut PlanBuilder, wanted: &Wanted, link: &Path, folder: &Path)
     if builder.plan.disk.real(link) == folder {
         return Ok(());
     }
-    check_within_roots(builder, wanted.holdings, &builder.plan.disk.locate(link))?;
+    check_within_roots(builder, wanted.inventory, &builder.plan.disk.resolve_parents(link))?;
     if builder.plan.disk.kind(link).is_some() {
-        builder.plan.note(say!(
+        builder.plan.note(msg!(
             "{path} already exists, and is left alone.",
             path = builder.show(link)
         ));
@@ -193,34 +193,41 @@ fn serve(builder: &mut PlanBuilder, wanted: &Wanted, link: &Path, folder: &Path)
 /// Notes where it would go if its set were to load everywhere again.
 fn record_shelved(builder: &mut PlanBuilder, wanted: &Wanted, at: &Path) -> Result<()> {
     let agents = wanted.pin.known_agents();
-    let root = wanted.holdings.root_for(&agents);
-    let way = |root: &Path| Stored::from(&builder.plan.disk.real(root).join(wanted.name));
+    let root = wanted.inventory.root_for(&agents);
+    let way = |root: &Path| StoredPath::from(&builder.plan.disk.real(root).join(wanted.name));
     let links = wanted
-        .holdings
-        .roots_to_link(&agents, &wanted.holdings.readers_of(root));
+        .inventory
+        .roots_to_link(&agents, &wanted.inventory.readers_of(root));
     let shelved = Shelved {
-        at: Stored::from(&at),
+        at: StoredPath::from(&at),
         from: Some(way(root)),
         links: links.into_iter().map(way).collect(),
     };
     builder.change_sets(|sets| drop(sets.shelved.insert(wanted.name.to_owned(), shelved)))
 }
 
-fn remove_dropped(builder: &mut PlanBuilder, manifest: &Manifest, holdings: &Holdings, synced: &Synced) -> Result<()> {
-    for name in holdings
+fn remove_dropped(
+    builder: &mut PlanBuilder,
+    manifest: &Manifest,
+    inventory: &Inventory,
+    synced: &Synced,
+) -> Result<()> {
+    for name in inventory
         .copies
         .keys()
         .filter(|name| !manifest.skills.contains_key(*name))
     {
-        let Some(kept) = drift::dropped(name, holdings, synced) else {
+        let Some(kept) = drift::dropped(name, inventory, synced) else {
             continue;
         };
         let folders = [vec![kept.held.folder], kept.twins].concat();
         // Links go first, while they still show where they lead.
-        let links = holdings.roots().map(|root| builder.plan.disk.locate(&root.join(name)));
+        let links = inventory
+            .roots()
+            .map(|root| builder.plan.disk.resolve_parents(&root.join(name)));
         let links = links.filter(|link| !folders.contains(link) && folders.contains(&builder.plan.disk.real(link)));
         for path in links.collect::<BTreeSet<_>>().iter().chain(&folders) {
-            if holdings.is_within_roots(path) {
+            if inventory.is_within_roots(path) {
                 builder.trash(path, &paths::file_name(path))?;
             }
         }
@@ -237,7 +244,7 @@ fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Resul
         if named.is_empty() {
             continue;
         }
-        let view = builder.look(agent, None);
+        let view = builder.scan(agent, None);
         let skills = view.by_file();
         for on in [false, true] {
             let meant = named.iter().filter(|(pin, _)| pin.off.contains(agent.id()) != on);
@@ -272,7 +279,7 @@ fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
 
 /// A project may bring a set, but never changes one that the user has.
 fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
-    let used = ProjectSets::of(&builder.plan.disk, builder.plan.place)?.1.sets;
+    let used = ProjectSets::of(&builder.plan.disk, builder.plan.env)?.1.sets;
     if manifest.uses.is_empty() || used == manifest.uses {
         return Ok(());
     }
@@ -293,12 +300,12 @@ fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> 
     let first = builder.plan.steps().len();
     use_sets(builder, &Vec::from_iter(manifest.uses.iter().cloned()))?;
     // The project's settings could be links to the user's own.
-    let place = builder.plan.place;
-    let data = builder.plan.disk.real(&place.data_folder());
-    let is_allowed = |path: &Path| place.is_in_project(path) || path.starts_with(&data) || data.starts_with(path);
+    let env = builder.plan.env;
+    let data = builder.plan.disk.real(&env.data_folder());
+    let is_allowed = |path: &Path| env.is_in_project(path) || path.starts_with(&data) || data.starts_with(path);
     let mut written = builder.plan.steps()[first..].iter().flat_map(|step| step.paths());
     match written.find(|path| !is_allowed(path)) {
-        Some(path) => Err(Error::Refused(say!(
+        Some(path) => Err(Error::Refused(msg!(
             "Using the project's sets would write to {path}, outside the project.",
             path = builder.show(path)
         ))),

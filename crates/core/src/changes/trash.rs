@@ -4,11 +4,11 @@ use super::builder::{PlanBuilder, agent_names, names};
 use super::{Choice, switch};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::edit::{self, trash};
 use crate::model::{AgentId, RootKind, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
 use crate::sources::record;
 use crate::survey::{Handle, Target};
@@ -28,7 +28,7 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
     let mut located = Vec::from_iter(
         targets
             .iter()
-            .map(|target| (survey.disk.locate(&survey.extent(&target.path)), target)),
+            .map(|target| (survey.disk.resolve_parents(&survey.skill_path(&target.path)), target)),
     );
     // Links go first, while they can still be told from what they lead to.
     located.sort_by_cached_key(|(at, _)| survey.disk.link_target(at).is_none());
@@ -64,9 +64,9 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
     );
     let [moved, off] = [&trashed, &switched].map(|targets| names(targets.iter().copied()));
     Ok(match (trashed.len(), switched.len()) {
-        (_, 0) => say!("Moved {names} to the trash", names = moved),
-        (0, _) => say!("Switched off {off}", off),
-        _ => say!("Moved {moved} to the trash, and switched off {off}", moved, off),
+        (_, 0) => msg!("Moved {names} to the trash", names = moved),
+        (0, _) => msg!("Switched off {off}", off),
+        _ => msg!("Moved {moved} to the trash, and switched off {off}", moved, off),
     })
 }
 
@@ -74,7 +74,7 @@ fn protection(builder: &PlanBuilder, target: &Target, at: &Path) -> Option<Prote
     let (survey, git) = (builder.survey, &builder.machine.git);
     let is_link = survey.disk.link_target(at).is_some();
     if let Some(owner) = survey.owner(if is_link { paths::parent(at) } else { at }) {
-        let why = say!("It belongs to something else ({owner}).", owner = owner.heading());
+        let why = msg!("It belongs to something else ({owner}).", owner = owner.heading());
         return Some(Protection { why, choice: None });
     }
     let checkout = if git.is_checkout(at) {
@@ -85,11 +85,11 @@ fn protection(builder: &PlanBuilder, target: &Target, at: &Path) -> Option<Prote
             .top
     };
     Some(Protection {
-        why: say!("It is part of the git checkout {path}.", path = builder.show(&checkout)),
+        why: msg!("It is part of the git checkout {path}.", path = builder.show(&checkout)),
         choice: Some(
             builder
                 .batch
-                .unticked("delete", target, say!("Move it to the trash anyway"))?,
+                .unticked("delete", target, msg!("Move it to the trash anyway"))?,
         ),
     })
 }
@@ -104,7 +104,7 @@ fn is_the_users(survey: &Survey, top: &Path, at: &Path) -> bool {
         )
     });
     let holds_the_root = |root: PathBuf| at.starts_with(&root) && root != top && root.starts_with(top);
-    let is_the_project = survey.place.is_in_project(at) && survey.place.project.starts_with(top);
+    let is_the_project = survey.env.is_in_project(at) && survey.env.project.starts_with(top);
     is_the_project || usual.map(|root| survey.disk.real(&root.path)).any(holds_the_root)
 }
 
@@ -118,7 +118,7 @@ fn switch_off_instead<'t>(
     for view in builder.survey.views.iter().filter(|_| !protected.is_empty()) {
         let skills = view.by_file();
         // A switch by name would also hit the user's own skill of that name.
-        let by_name = view.agent.about().switch == Switch::EveryCopyOfTheName;
+        let by_name = view.agent.info().switch == Switch::EveryCopyOfTheName;
         let stays =
             |real: &PathBuf| builder.plan.disk.exists(real) && protected.iter().all(|(target, _)| target.real != *real);
         let has_namesake = |skill: &Skill| {
@@ -153,7 +153,7 @@ fn switch_off_instead<'t>(
         if let Some(agents) = off.remove(&target.real) {
             builder.leave_out_part(
                 target,
-                say!(
+                msg!(
                     "{why} It stays on the disk, and is switched off in {agents}.",
                     why,
                     agents = agent_names(agents)
@@ -165,7 +165,7 @@ fn switch_off_instead<'t>(
             let cause = refused.remove(&target.real).unwrap_or_default();
             builder.leave_out(
                 target,
-                Error::Refused(say!("{why} It stays as it is. {cause}", why, cause)),
+                Error::Refused(msg!("{why} It stays as it is. {cause}", why, cause)),
                 choice,
             )?;
         }
@@ -183,7 +183,7 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
         if disk.link_target(at).is_none() {
             warn_of_other_mounts(builder, target);
         } else if builder.plan.disk.exists(&disk.real(at)) && disk.exists(at) {
-            builder.plan.note(say!(
+            builder.plan.note(msg!(
                 "{path} is a link. Only the link goes; {target} stays.",
                 path = builder.show(at),
                 target = builder.show(&disk.real(at))
@@ -191,8 +191,8 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
         }
     }
     for (top, names) in tracked {
-        let path = builder.survey.place.show_from_home(&top);
-        builder.plan.warn(say!(
+        let path = builder.survey.env.show_from_home(&top);
+        builder.plan.warn(msg!(
             "Git in {path} tracks what goes, and will show it as deleted: {names}.",
             path,
             names = names.join(", ")
@@ -204,8 +204,8 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
 pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>) {
     for (name, called) in mentions::calls(builder.survey, |skill| !going.contains(&skill.name), going) {
         builder.plan.warn(match &called[..] {
-            [called] => say!("{name} stays on, and mentions {called}, which goes off.", name, called),
-            _ => say!(
+            [called] => msg!("{name} stays on, and mentions {called}, which goes off.", name, called),
+            _ => msg!(
                 "{name} stays on, and mentions skills that go off: {called}.",
                 name,
                 called = called.join(", ")
@@ -225,7 +225,7 @@ fn warn_of_other_mounts(builder: &mut PlanBuilder, target: &Target) {
         .take(COMPARED)
     {
         if disk.identity(&other.real) == disk.identity(&target.real) {
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "{path} is the same folder, and goes too.",
                 path = builder.show(other.folder())
             ));
@@ -241,16 +241,19 @@ pub(super) fn restore(builder: &mut PlanBuilder, item: &str) -> Result<Phrase> {
         path
     };
     builder.plan.focus_on(Some(file));
-    Ok(say!("Restored {name} from the trash", name))
+    Ok(msg!("Restored {name} from the trash", name))
 }
 
 /// Deletes these items for good, with the records of where they were installed from.
-pub fn empty_trash(place: &Place, ids: &[String]) -> Result<()> {
-    edit::exclusively(place, |_| {
-        let installs = record::all(place)?;
-        for holder in ids.iter().filter_map(|id| trash::holder(place, id)) {
-            trash::erase(place, &holder)?;
-            for (file, _) in installs.iter().filter(|(_, record)| record.folder.starts_with(&holder)) {
+pub fn empty_trash(env: &Environment, ids: &[String]) -> Result<()> {
+    edit::exclusively(env, |_| {
+        let installs = record::all(env)?;
+        for item_folder in ids.iter().filter_map(|id| trash::item_folder(env, id)) {
+            trash::erase(env, &item_folder)?;
+            for (file, _) in installs
+                .iter()
+                .filter(|(_, record)| record.folder.starts_with(&item_folder))
+            {
                 write::erase(file)?;
             }
         }

@@ -8,7 +8,7 @@ use super::preview::{self, Preview};
 use super::{Proposal, follow};
 use crate::base::error::Result;
 use crate::edit::step::Step;
-use crate::edit::turn::{Direction, Turn};
+use crate::edit::undo_redo::{Direction, UndoRedo};
 use crate::edit::{self, Change, Journal, Note};
 use crate::store::OwnFiles;
 use crate::survey::Survey;
@@ -16,42 +16,42 @@ use std::borrow::Borrow;
 
 /// `None` means the latest change that stands, or the one that was undone last.
 pub fn preview(survey: &Survey, id: Option<u32>, direction: Direction) -> Result<Preview> {
-    let journal = Journal::of(&survey.place);
-    let (turn, mut proposal) = prepare(survey, &journal, id, direction)?;
-    for stamp in proposal.plan.steps.iter().flat_map(Step::stamps) {
+    let journal = Journal::of(&survey.env);
+    let (undo_redo, mut proposal) = prepare(survey, &journal, id, direction)?;
+    for hash in proposal.plan.steps.iter().flat_map(Step::hashes) {
         proposal
             .plan
             .blobs
-            .insert(stamp.to_owned(), turn.contents(&journal, stamp)?.into());
+            .insert(hash.to_owned(), undo_redo.contents(&journal, hash)?.into());
     }
     Ok(preview::of(&proposal, survey))
 }
 
 /// `survey` is called once no other change can come in between.
 pub fn apply<S: Borrow<Survey>>(
-    place: &crate::os::place::Place,
+    env: &crate::os::environment::Environment,
     survey: impl FnOnce() -> S,
     id: Option<u32>,
     direction: Direction,
 ) -> Result<(Change, Vec<Note>)> {
-    edit::exclusively(place, |journal| {
-        let (turn, proposal) = prepare(survey().borrow(), journal, id, direction)?;
-        Ok((turn.commit(journal)?, proposal.plan.notes))
+    edit::exclusively(env, |journal| {
+        let (undo_redo, proposal) = prepare(survey().borrow(), journal, id, direction)?;
+        Ok((undo_redo.commit(journal)?, proposal.plan.notes))
     })
 }
 
-fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direction) -> Result<(Turn, Proposal)> {
-    let mut turn = Turn::prepare(journal, id, direction)?;
+fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direction) -> Result<(UndoRedo, Proposal)> {
+    let mut undo_redo = UndoRedo::prepare(journal, id, direction)?;
     let machine = Machine::of(survey)?;
     let mut batch = Batch::new(&Options::default(), Batching::Of(1));
     let mut builder = PlanBuilder::new(
         survey,
         &machine,
-        turn.planner(journal, &survey.disk.aside())?,
+        undo_redo.planner(journal, &survey.disk.aside())?,
         &mut batch,
     );
     builder.expected.anything = true;
-    let ours = OwnFiles::of(&survey.place);
+    let ours = OwnFiles::of(&survey.env);
     let writes_settings = builder
         .plan
         .steps()
@@ -70,7 +70,7 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     for (_, violation) in outcomes.violations() {
         builder.plan.warn(violation.why.clone());
     }
-    let proposal = builder.finish(turn.summary(), outcomes);
-    turn.extend(journal, &proposal.plan)?;
-    Ok((turn, proposal))
+    let proposal = builder.finish(undo_redo.summary(), outcomes);
+    undo_redo.extend(journal, &proposal.plan)?;
+    Ok((undo_redo, proposal))
 }

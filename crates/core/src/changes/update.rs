@@ -2,7 +2,7 @@
 
 use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::sources::Upstream;
 use crate::sources::merge::{self, Merged};
@@ -16,7 +16,7 @@ use ts_rs::TS;
 /// How the conflicts in one file are settled. In a text, all other changes of both sides stay.
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
-pub enum Settlement {
+pub enum Resolution {
     Mine,
     Theirs,
     /// The whole file, merged by hand.
@@ -33,18 +33,18 @@ pub(super) struct ThreeWays<'a> {
     pub theirs: &'a Tree,
 }
 
-/// `settled` is keyed by the skill's handle, and then by file.
+/// `resolved` is keyed by the skill's handle, and then by file.
 pub(super) fn update(
     builder: &mut PlanBuilder,
     upstreams: &[Upstream],
-    settled: &BTreeMap<String, BTreeMap<String, Settlement>>,
+    resolved: &BTreeMap<String, BTreeMap<String, Resolution>>,
 ) -> Result<Phrase> {
-    let unsettled = BTreeMap::new();
+    let unresolved = BTreeMap::new();
     let mut updated = Vec::new();
     for upstream in upstreams {
-        let settled = settled.get(upstream.skill.text()).unwrap_or(&unsettled);
+        let resolved = resolved.get(upstream.skill.text()).unwrap_or(&unresolved);
         for target in builder.members(std::slice::from_ref(&upstream.skill))? {
-            if builder.attempt(&target, |builder| update_one(builder, upstream, settled))? == Some(true) {
+            if builder.attempt(&target, |builder| update_one(builder, upstream, resolved))? == Some(true) {
                 builder.subjects.push(target.real.clone());
                 updated.push(target);
             }
@@ -52,28 +52,28 @@ pub(super) fn update(
     }
     Ok(match upstreams {
         [only] if only.adopts && only.files.is_empty() => {
-            say!(
+            msg!(
                 "Recorded {source} as the source of {name}",
                 source = only.source,
                 name = only.name
             )
         }
-        _ => say!("Updated {names}", names = names(&updated)),
+        _ => msg!("Updated {names}", names = names(&updated)),
     })
 }
 
 /// Returns whether there was anything to do.
-fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, settled: &BTreeMap<String, Settlement>) -> Result<bool> {
+fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, resolved: &BTreeMap<String, Resolution>) -> Result<bool> {
     let Some(update) = upstream.update.as_deref() else {
         return Ok(false);
     };
     let name = &upstream.name;
     // The skill may have been edited since the check.
     let mine = tree::read(&update.record.folder, Links::Kept)?;
-    for (file, settlement) in settled {
+    for (file, resolution) in resolved {
         let has_changed = mine.get(file).map(Item::bytes) != update.mine.get(file).map(Item::bytes);
-        if has_changed && matches!(settlement, Settlement::Text(_)) {
-            return Err(Error::Refused(say!(
+        if has_changed && matches!(resolution, Resolution::Text(_)) {
+            return Err(Error::Refused(msg!(
                 "{file} in {name} has changed since the check, and your merge would overwrite that. Check for updates again.",
                 file,
                 name
@@ -87,7 +87,7 @@ fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, settled: &BTreeMap
         mine: &mine,
         theirs: &update.theirs,
     };
-    if !merge(builder, &ways, |file| settled.get(file))? && !upstream.adopts {
+    if !merge(builder, &ways, |file| resolved.get(file))? && !upstream.adopts {
         return Ok(false);
     }
     builder.installs.set(&builder.plan, update.next.clone());
@@ -98,11 +98,11 @@ fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, settled: &BTreeMap
 pub(super) fn merge<'s>(
     builder: &mut PlanBuilder,
     ways: &ThreeWays,
-    settlement: impl Fn(&str) -> Option<&'s Settlement>,
+    resolution: impl Fn(&str) -> Option<&'s Resolution>,
 ) -> Result<bool> {
     let mut changes = Vec::new();
     for (file, merged) in merge::files(ways.base, ways.mine, ways.theirs) {
-        let new = settle(ways, &file, merged, settlement(&file))?;
+        let new = resolve(ways, &file, merged, resolution(&file))?;
         changes.push((file, new));
     }
     let has_changes = !changes.is_empty();
@@ -110,30 +110,30 @@ pub(super) fn merge<'s>(
     Ok(has_changes)
 }
 
-fn settle(ways: &ThreeWays, file: &str, merged: Merged, settlement: Option<&Settlement>) -> Result<Option<Item>> {
+fn resolve(ways: &ThreeWays, file: &str, merged: Merged, resolution: Option<&Resolution>) -> Result<Option<Item>> {
     let mine = ways.mine.get(file);
     let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
-    Ok(match (merged, settlement) {
+    Ok(match (merged, resolution) {
         (Merged::Clean(new), _) => new,
         (_, None) => {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.",
                 file,
                 name = ways.name
             )));
         }
-        (_, Some(Settlement::Text(text))) if text.lines().any(is_marker) => {
-            return Err(Error::Refused(say!("{file} still has conflict markers.", file)));
+        (_, Some(Resolution::Text(text))) if text.lines().any(is_marker) => {
+            return Err(Error::Refused(msg!("{file} still has conflict markers.", file)));
         }
-        (Merged::Lines(conflict), Some(Settlement::Mine)) => Some(conflict.keeping_mine()),
-        (Merged::Lines(conflict), Some(Settlement::Theirs)) => Some(conflict.taking_theirs()),
-        (Merged::Lines(conflict), Some(Settlement::Text(text))) => Some(conflict.settled_as(text)),
-        (Merged::Whole, Some(Settlement::Mine)) => mine.cloned(),
-        (Merged::Whole, Some(Settlement::Theirs)) => ways.theirs.get(file).cloned(),
-        (Merged::Whole, Some(Settlement::Text(text))) => {
+        (Merged::Lines(conflict), Some(Resolution::Mine)) => Some(conflict.keeping_mine()),
+        (Merged::Lines(conflict), Some(Resolution::Theirs)) => Some(conflict.taking_theirs()),
+        (Merged::Lines(conflict), Some(Resolution::Text(text))) => Some(conflict.resolved_as(text)),
+        (Merged::Whole, Some(Resolution::Mine)) => mine.cloned(),
+        (Merged::Whole, Some(Resolution::Theirs)) => ways.theirs.get(file).cloned(),
+        (Merged::Whole, Some(Resolution::Text(text))) => {
             let saved = String::from_utf8_lossy(mine.map_or(&[], Item::bytes));
             Some(Item::File {
-                bytes: text::dressed_like(&saved, text).into_bytes(),
+                bytes: text::with_line_endings_of(&saved, text).into_bytes(),
                 mode: mine.map(Item::mode).unwrap_or_default(),
             })
         }
@@ -164,7 +164,7 @@ fn change_item(
     new: Option<Item>,
 ) -> Result<()> {
     let path = paths::tidy(&folder.join(file));
-    if !path.starts_with(folder) || builder.plan.disk.locate(&path) != path {
+    if !path.starts_with(folder) || builder.plan.disk.resolve_parents(&path) != path {
         return Err(Error::OutsideSkill(file.to_owned()));
     }
     if old == new.as_ref() {

@@ -9,15 +9,15 @@ use super::switch::switch_off;
 use super::trash::warn_of_calls;
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::{json_text, paths};
 use crate::disk::Disk;
 use crate::edit;
 use crate::edit::step::{Content, Step};
 use crate::model::{AgentId, RootKind, Scope, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sets::Membership;
-use crate::store::Stored;
+use crate::store::StoredPath;
 use crate::store::sets::{ProjectSets, Sets, WrittenFile};
 use crate::survey::Survey;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -27,13 +27,13 @@ use std::path::PathBuf;
 fn unwanted<'v>(
     view: &'v View,
     disk: &Disk,
-    place: &Place,
+    env: &Environment,
     wanted: &BTreeSet<String>,
     record: &ProjectSets,
 ) -> Vec<&'v Skill> {
     let is_the_projects = |skill: &Skill| {
         let mut ways = skill.locations().chain([&skill.real]);
-        view.root_of(skill).scope == Scope::Project || ways.any(|path| place.is_in_project(path))
+        view.root_of(skill).scope == Scope::Project || ways.any(|path| env.is_in_project(path))
     };
     let mut spared: HashSet<_> = record
         .kept_on
@@ -42,7 +42,7 @@ fn unwanted<'v>(
         .flatten()
         .chain(wanted)
         .collect();
-    if view.agent.about().switch == Switch::EveryCopyOfTheName {
+    if view.agent.info().switch == Switch::EveryCopyOfTheName {
         spared.extend(
             view.skills
                 .iter()
@@ -62,7 +62,7 @@ fn unwanted<'v>(
         );
         is_the_users && !is_the_projects(skill) && !spared.contains(&skill.name)
     });
-    let by_hand = view.agent.rules().switched_on_here(disk, place, &skills);
+    let by_hand = view.agent.rules().switched_on_here(disk, env, &skills);
     skills.retain(|skill| !by_hand.contains(&skill.real));
     skills
 }
@@ -80,7 +80,7 @@ pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> Result
         .filter(|view| view.agent.rules().switches_per_project())
     {
         let ours = record.off.get(view.agent.id()).cloned().unwrap_or_default();
-        let mut on = unwanted(view, &survey.disk, &survey.place, &wanted, record);
+        let mut on = unwanted(view, &survey.disk, &survey.env, &wanted, record);
         // One that we switched off and that is on again is the user's choice. A plugin's may be beyond any switch.
         on.retain(|skill| {
             !ours.contains(&skill.name) && (view.root_of(skill).kind != RootKind::Plugin || !skill.name.contains(':'))
@@ -100,17 +100,17 @@ pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> Result
 }
 
 pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Phrase> {
-    let place = builder.plan.place;
-    let project = paths::file_name(&place.project);
-    if !place.is_in_project(&place.project) {
-        return Err(Error::Refused(say!(
+    let env = builder.plan.env;
+    let project = paths::file_name(&env.project);
+    if !env.is_in_project(&env.project) {
+        return Err(Error::Refused(msg!(
             "Sets are for a project, and this is your home. Open a project first."
         )));
     }
     for name in names {
         set_named(builder, name)?;
     }
-    let (file, mut record) = ProjectSets::of(&builder.plan.disk, place)?;
+    let (file, mut record) = ProjectSets::of(&builder.plan.disk, env)?;
     notice_switches_by_hand(builder, &mut record);
     let made = take_back_switches(builder, &mut record)?;
     record.sets = names.iter().cloned().collect();
@@ -122,14 +122,14 @@ pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Ph
         if builder.plan.disk.exists(&file) {
             builder.plan.delete_file(&file)?;
         }
-        return Ok(say!("{project} no longer uses sets", project));
+        return Ok(msg!("{project} no longer uses sets", project));
     }
 
     let going = switch_off_unwanted(builder, &mut record, &made, &wanted)?;
     builder.plan.save(&file, &record)?;
     warn_of_agents(builder, &wanted, &record);
     warn_of_calls(builder, &going);
-    Ok(say!(
+    Ok(msg!(
         "{project} now uses {sets}",
         project,
         sets = Vec::from_iter(record.sets).join(", ")
@@ -142,7 +142,7 @@ fn notice_switches_by_hand(builder: &PlanBuilder, record: &mut ProjectSets) {
         let Some(ours) = record.off.get(agent.id()) else {
             continue;
         };
-        let view = builder.look(agent, Some(Scope::Project));
+        let view = builder.scan(agent, Some(Scope::Project));
         let on = view
             .skills
             .iter()
@@ -171,7 +171,7 @@ fn take_back_switches(builder: &mut PlanBuilder, record: &mut ProjectSets) -> Re
             .ok()
             .and_then(|now| edit::take_back(without.as_deref().unwrap_or("{}\n"), &with, now));
         let Some(taken_back) = taken_back else {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{path} does not parse, so the switches in it cannot be taken back. Mend it first.",
                 path = builder.show(&path)
             )));
@@ -194,7 +194,7 @@ fn remove_if_empty(builder: &mut PlanBuilder, files: &BTreeSet<PathBuf>) -> Resu
             .is_some_and(|value| value == serde_json::json!({}))
         {
             builder.plan.delete_file(file)?;
-            if paths::parent(file) != builder.plan.place.project {
+            if paths::parent(file) != builder.plan.env.project {
                 builder.plan.delete_folder_if_empty(paths::parent(file))?;
             }
         }
@@ -215,8 +215,8 @@ fn switch_off_unwanted(
         .into_iter()
         .filter(|agent| agent.rules().switches_per_project())
     {
-        let view = builder.look(agent, Some(Scope::Project));
-        let skills = unwanted(&view, &builder.plan.disk, builder.plan.place, wanted, record);
+        let view = builder.scan(agent, Some(Scope::Project));
+        let skills = unwanted(&view, &builder.plan.disk, builder.plan.env, wanted, record);
         builder
             .expected
             .off
@@ -225,7 +225,7 @@ fn switch_off_unwanted(
         let refusals = switch_off(builder, &view, &files, Some(Scope::Project))?;
         if let Some(first) = refusals.first() {
             let names = Phrase::skills(refusals.iter().map(|refusal| &refusal.name));
-            builder.plan.warn(say!(
+            builder.plan.warn(msg!(
                 "In {agent}, {names} will stay on. {why}",
                 agent = agent.title(),
                 names,
@@ -270,7 +270,7 @@ fn settings_changed_since(builder: &PlanBuilder, before: &Disk, made: &BTreeSet<
             files.insert(
                 path.to_path_buf(),
                 WrittenFile {
-                    path: Stored::clone(path),
+                    path: StoredPath::clone(path),
                     without: if is_ours { None } else { without },
                     with,
                 },
@@ -281,20 +281,20 @@ fn settings_changed_since(builder: &PlanBuilder, before: &Disk, made: &BTreeSet<
 }
 
 fn warn_of_agents(builder: &mut PlanBuilder, wanted: &BTreeSet<String>, record: &ProjectSets) {
-    let place = builder.plan.place;
-    for view in Survey::of(builder.plan.disk.clone(), place.clone(), &builder.real_agents()).views {
+    let env = builder.plan.env;
+    for view in Survey::of(builder.plan.disk.clone(), env.clone(), &builder.real_agents()).views {
         let agent = view.agent;
         if agent.rules().switches_per_project() {
             if !view.trusted && record.off.contains_key(agent.id()) {
-                builder.plan.warn(say!(
+                builder.plan.warn(msg!(
                     "{agent} ignores this project's settings until you trust it.",
                     agent = agent.title()
                 ));
             }
-        } else if let count @ 1.. = unwanted(&view, &builder.plan.disk, place, wanted, record).len() {
-            builder.plan.warn(say!("{agent} has no switch for one project, so {skills} outside these sets will stay on in it. To get round that, make their sets load only in the projects that use them.",
+        } else if let count @ 1.. = unwanted(&view, &builder.plan.disk, env, wanted, record).len() {
+            builder.plan.warn(msg!("{agent} has no switch for one project, so {skills} outside these sets will stay on in it. To get round that, make their sets load only in the projects that use them.",
                 agent = agent.title(),
-                skills = Phrase::counted(count, say!("1 skill"), say!("{count} skills", count))
+                skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count))
             ));
         }
     }

@@ -6,7 +6,7 @@ use super::builder::PlanBuilder;
 use super::outcome::{Comparison, Outcomes};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::model::{Scope, Skill, Status};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -70,9 +70,7 @@ fn covers(paths: &HashSet<PathBuf>, real: &Path) -> bool {
 }
 
 fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
-    let Comparison {
-        before, after, place, ..
-    } = comparison;
+    let Comparison { before, after, env, .. } = comparison;
     let usable: HashSet<_> = after
         .skills
         .iter()
@@ -109,11 +107,11 @@ fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
         losses.push(Violation {
             real: skill.real.clone(),
             name: skill.name.clone(),
-            why: say!(
+            why: msg!(
                 "{agent} would lose {name} in {project}.",
                 agent = before.agent.title(),
                 name = skill.name,
-                project = place.show_from_home(&place.project)
+                project = env.show_from_home(&env.project)
             ),
             switch: held_back.or(off.get(name).copied()).map(|off| WantedSwitch {
                 real: off.real.clone(),
@@ -126,7 +124,7 @@ fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
 }
 
 fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
-    let Comparison { before, place, .. } = comparison;
+    let Comparison { before, env, .. } = comparison;
     let (off, on): (Vec<&Skill>, Vec<_>) = before.skills.iter().partition(|skill| skill.is_off());
     if off.is_empty() {
         return Vec::new();
@@ -136,7 +134,7 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
     let stay_on: HashSet<_> = were_on
         .filter_map(|skill| Some(&comparison.successor(skill)?.real))
         .collect();
-    let by_name = before.agent.about().switch == Switch::EveryCopyOfTheName;
+    let by_name = before.agent.info().switch == Switch::EveryCopyOfTheName;
     let mut violations = Vec::new();
     for skill in off {
         let Some(successor) = comparison.successor(skill) else {
@@ -153,16 +151,16 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
             continue;
         }
         let scope = decided_in
-            .is_some_and(|file| place.is_in_project(file))
+            .is_some_and(|file| env.is_in_project(file))
             .then_some(Scope::Project);
         violations.push(Violation {
             real: skill.real.clone(),
             name: skill.name.clone(),
-            why: say!(
+            why: msg!(
                 "{name} would no longer be switched off in {agent}, in {project}.",
                 agent = before.agent.title(),
                 name = skill.name,
-                project = place.show_from_home(&place.project)
+                project = env.show_from_home(&env.project)
             ),
             switch: Some(WantedSwitch {
                 real: successor.real.clone(),
@@ -176,7 +174,7 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
 
 /// A renamed skill and one that had the name already would leave the agent with one of them.
 fn name_clash(expected: &Expected, comparison: &Comparison) -> Option<Violation> {
-    let Comparison { before, place, .. } = comparison;
+    let Comparison { before, env, .. } = comparison;
     let skill = before.skill(expected.renamed.as_ref()?)?;
     let name = &comparison
         .successor(skill)
@@ -189,11 +187,11 @@ fn name_clash(expected: &Expected, comparison: &Comparison) -> Option<Violation>
     Some(Violation {
         real: skill.real.clone(),
         name: skill.name.clone(),
-        why: say!(
+        why: msg!(
             "{agent} already has a skill named {name}, at {path}.",
             agent = before.agent.title(),
             name,
-            path = place.show_from_home(&other.path)
+            path = env.show_from_home(&other.path)
         ),
         switch: None,
     })

@@ -1,6 +1,6 @@
 //! Frontmatter read by its lines, as its author saw it. This works where YAML does not.
 
-use super::meant::Misjoined;
+use super::intended::Misjoined;
 use crate::base::text;
 use crate::frontmatter::repair;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! Checks on a skill's text and files, whatever root it is in. Each is one file in `rules/`.
 
 mod examples;
+mod intended;
 mod lines;
-mod meant;
 mod misreaders;
 mod reference;
 mod report;
@@ -17,7 +17,7 @@ pub use subject::Subject;
 
 use crate::base::language::Phrase;
 use crate::model::AgentId;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -93,8 +93,8 @@ pub struct Described {
 }
 
 impl Check {
-    pub fn is_silenced(&self, place: &Place) -> bool {
-        place.silenced.iter().any(|code| code == self.code)
+    pub fn is_silenced(&self, env: &Environment) -> bool {
+        env.silenced.iter().any(|code| code == self.code)
     }
 }
 

@@ -26,7 +26,7 @@ fn affected_in_example(code: &str) -> Vec<AgentId> {
     let (_, example) = EXAMPLES.iter().find(|(known, _)| *known == code).expect(code);
     let home = tree("");
     home.write(".agents/skills/notes/SKILL.md", example);
-    let survey = crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
+    let survey = crate::survey::Survey::new(home.env.clone(), &AgentId::recorded().collect::<Vec<_>>());
     let mut findings = super::check(&survey, &super::checkable(&survey))
         .unwrap()
         .remove(0)
@@ -70,7 +70,7 @@ fn each_example_is_found_and_affects_the_agents_that_its_check_names() {
         let named = affected_in_example(code);
         let home = tree(crate::tests::ALL_READ_THE_SHARED_FOLDER);
         home.write(".agents/skills/notes/SKILL.md", example);
-        let survey = || crate::survey::Survey::new(home.place.clone(), &AgentId::recorded().collect::<Vec<_>>());
+        let survey = || crate::survey::Survey::new(home.env.clone(), &AgentId::recorded().collect::<Vec<_>>());
         let codes = || {
             super::check(&survey(), &super::checkable(&survey()))
                 .unwrap()

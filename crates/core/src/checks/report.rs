@@ -6,8 +6,8 @@ use crate::base::language::Language;
 use crate::base::{paths, secrets, text};
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Status};
+use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::os::place::Place;
 use crate::survey::{Handle, Survey, Target};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -87,14 +87,14 @@ impl Checked {
 }
 
 /// The checks that are not silenced.
-fn heeded(place: &Place) -> impl Iterator<Item = &'static Check> {
-    CHECKS.iter().copied().filter(|check| !check.is_silenced(place))
+fn heeded(env: &Environment) -> impl Iterator<Item = &'static Check> {
+    CHECKS.iter().copied().filter(|check| !check.is_silenced(env))
 }
 
 impl Subject<'_> {
     /// Every hit of every check that is not silenced.
     pub fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
-        heeded(&self.survey.place).flat_map(|check| {
+        heeded(&self.survey.env).flat_map(|check| {
             let hits = match check.run {
                 Run::OnText(run) => run(self),
                 Run::OnReadError(_) | Run::AcrossSkills(_) => Vec::new(),
@@ -127,7 +127,7 @@ impl Subject<'_> {
     }
 
     fn finding(&self, check: &Check, hit: Hit, with_text: bool) -> Finding {
-        let language = self.survey.place.language;
+        let language = self.survey.env.language;
         let other = hit
             .file
             .as_ref()
@@ -241,7 +241,7 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
             .collect();
         match checked.0.get(real.as_os_str()) {
             Some(known) if known.verdicts == verdicts => known.clone(),
-            _ => Arc::new(look_at(survey, &disk, real, verdicts)),
+            _ => Arc::new(inspect(survey, &disk, real, verdicts)),
         }
     };
     let looked: Vec<_> = targets.par_iter().map(recall).collect();
@@ -253,11 +253,11 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
         reports.push(Report {
             skill: Handle::of(&target.path),
             name: target.name.clone(),
-            path: survey.place.show(&target.path),
+            path: survey.env.show(&target.path),
             findings: looked.findings.clone(),
         });
     }
-    for (index, finding) in across_skills(&survey.place, &targets, &looked) {
+    for (index, finding) in across_skills(&survey.env, &targets, &looked) {
         // Room for three more would be most of the report's size.
         reports[index].findings.reserve_exact(1);
         reports[index].findings.push(finding);
@@ -266,7 +266,7 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
     Ok(reports)
 }
 
-fn look_at(survey: &Survey, disk: &Disk, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Looked {
+fn inspect(survey: &Survey, disk: &Disk, real: &Path, verdicts: Vec<(AgentId, Status)>) -> Looked {
     let mut looked = Looked {
         verdicts,
         findings: Vec::new(),
@@ -279,11 +279,11 @@ fn look_at(survey: &Survey, disk: &Disk, real: &Path, verdicts: Vec<(AgentId, St
             looked.described = subject.described();
         }
         Err(error) => {
-            for check in heeded(&survey.place) {
+            for check in heeded(&survey.env) {
                 if let Run::OnReadError(run) = check.run {
                     looked
                         .findings
-                        .push(Finding::new(check, run(&error), real, survey.place.language));
+                        .push(Finding::new(check, run(&error), real, survey.env.language));
                 }
             }
         }
@@ -292,7 +292,7 @@ fn look_at(survey: &Survey, disk: &Disk, real: &Path, verdicts: Vec<(AgentId, St
 }
 
 /// Each finding comes with the index of its target.
-fn across_skills(place: &Place, targets: &[Target], looked: &[Arc<Looked>]) -> Vec<(usize, Finding)> {
+fn across_skills(env: &Environment, targets: &[Target], looked: &[Arc<Looked>]) -> Vec<(usize, Finding)> {
     let mut owners = Vec::new();
     let mut described = Vec::new();
     for (index, looked) in looked.iter().enumerate() {
@@ -302,7 +302,7 @@ fn across_skills(place: &Place, targets: &[Target], looked: &[Arc<Looked>]) -> V
         }
     }
     let mut findings = Vec::new();
-    for check in heeded(place) {
+    for check in heeded(env) {
         let Run::AcrossSkills(run) = check.run else {
             continue;
         };
@@ -311,7 +311,7 @@ fn across_skills(place: &Place, targets: &[Target], looked: &[Arc<Looked>]) -> V
             let hit = Hit::at(described[index].line, message);
             let finding = Finding {
                 excerpt: described[index].excerpt.clone(),
-                ..Finding::new(check, hit, &targets[owner].real, place.language)
+                ..Finding::new(check, hit, &targets[owner].real, env.language)
             };
             findings.push((owner, finding));
         }

@@ -222,7 +222,7 @@ pub fn read(skill: &Subject) -> Vec<Point> {
         let can_run = || {
             skill
                 .disk
-                .about(&other.path)
+                .metadata(&other.path)
                 .as_ref()
                 .is_some_and(crate::os::files::is_executable)
         };

@@ -1,8 +1,8 @@
 //! A skill as the checks see it, with the small tools that they share.
 
 use super::Fix;
+use super::intended;
 use super::lines::{self, Written};
-use super::meant;
 use crate::base::reason::Reason;
 use crate::base::{paths, text};
 use crate::disk::Clutter;
@@ -76,7 +76,7 @@ impl<'a> Subject<'a> {
             }
             written = lines::written(&text, range.clone());
         }
-        let folder = Some(survey.extent(real)).filter(|extent| extent != real);
+        let folder = Some(survey.skill_path(real)).filter(|skill_path| skill_path != real);
         Self {
             survey,
             disk,
@@ -156,12 +156,12 @@ impl<'a> Subject<'a> {
     /// The fix that makes a value the text that was meant, on one line. A comment after it stays a comment.
     pub fn quoted(&self, entry: &Written) -> Option<Fix> {
         let written = self.value(entry);
-        let (value, comment) = written.split_at(meant::comment_start(written).unwrap_or(written.len()));
-        if comment.contains('\n') || !meant::is_one_text(&entry.key, value) {
+        let (value, comment) = written.split_at(intended::comment_start(written).unwrap_or(written.len()));
+        if comment.contains('\n') || !intended::is_one_text(&entry.key, value) {
             return None;
         }
         let joined = value.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let text = meant::text_of(&entry.key, &joined)?;
+        let text = intended::text_of(&entry.key, &joined)?;
         self.spliced(entry.span.start..entry.span.start + value.len(), &quote(text))
     }
 

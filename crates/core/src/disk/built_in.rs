@@ -1,6 +1,6 @@
 //! The skills that ship inside the program. They appear on every `Disk`, read-only, under a path of their own.
 
-use super::Node;
+use super::PlannedEntry;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -22,7 +22,7 @@ pub fn holds(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().starts_with(ROOT.as_bytes())
 }
 
-pub(super) fn at(path: &Path) -> Option<Node> {
+pub(super) fn at(path: &Path) -> Option<PlannedEntry> {
     let text = |name: &&str| {
         SKILLS
             .iter()
@@ -36,9 +36,9 @@ pub(super) fn at(path: &Path) -> Option<Node> {
         .map(|part| part.to_str())
         .collect::<Option<Vec<_>>>()?[..]
     {
-        [] => Some(Node::Folder),
-        [name] => text(name).map(|_| Node::Folder),
-        [name, "SKILL.md"] => text(name).map(|bytes| Node::File(bytes.into())),
+        [] => Some(PlannedEntry::Folder),
+        [name] => text(name).map(|_| PlannedEntry::Folder),
+        [name, "SKILL.md"] => text(name).map(|bytes| PlannedEntry::File(bytes.into())),
         _ => None,
     }
 }

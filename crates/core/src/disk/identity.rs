@@ -1,6 +1,6 @@
 //! What a file is, however its path is spelt and wherever its folder is mounted.
 
-use super::{Disk, Node};
+use super::{Disk, PlannedEntry};
 use crate::os::files::{self, FileId, Kind};
 use std::ffi::OsString;
 use std::path::Path;
@@ -49,7 +49,7 @@ impl Disk {
 
     fn folder_id(&self, real: &Path) -> Option<FileId> {
         match self.planned.at(real)? {
-            Node::Real(source) if self.probe(real)?.kind == Kind::Folder => {
+            PlannedEntry::Real(source) if self.probe(real)?.kind == Kind::Folder => {
                 self.cache.ids.get(&source, || files::id(&source))
             }
             _ => None,

@@ -17,10 +17,10 @@ pub use clutter::Clutter;
 pub use document::Document;
 pub use identity::Identity;
 pub use ignored::IgnoreFiles;
-pub use planned::Node;
+pub use planned::PlannedEntry;
 
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::limits::OPEN_BYTES;
 use crate::base::paths::plain_prefix;
 use crate::os::files::{self, FileId, FolderEntry, Kind, Spellings};
@@ -80,13 +80,13 @@ pub struct Disk {
     /// What scans have made of each root, on a disk that is to be scanned from many projects.
     roots: Option<Arc<Memo<Arc<dyn Any + Send + Sync>>>>,
     /// Walks stay out of the folders inside a skill that the agent does not enter. Only skipped rows are then missing.
-    pub is_glance: bool,
+    pub is_quick_scan: bool,
 }
 
 impl Disk {
-    pub fn at_a_glance() -> Disk {
+    pub fn for_quick_scan() -> Disk {
         Disk {
-            is_glance: true,
+            is_quick_scan: true,
             ..Disk::default()
         }
     }
@@ -94,15 +94,15 @@ impl Disk {
     /// The parents of `at` must hold no links.
     fn probe(&self, at: &Path) -> Option<Probe> {
         let source = match self.planned.at(at)? {
-            Node::File(_) => return Some(Kind::File.into()),
-            Node::Folder => return Some(Kind::Folder.into()),
-            Node::Link(target) => {
+            PlannedEntry::File(_) => return Some(Kind::File.into()),
+            PlannedEntry::Folder => return Some(Kind::Folder.into()),
+            PlannedEntry::Link(target) => {
                 return Some(Probe {
                     target: Some(target),
                     ..Kind::Link.into()
                 });
             }
-            Node::Real(source) => source,
+            PlannedEntry::Real(source) => source,
         };
         let found = match self.cache.probes.known(&source) {
             Some(known) => known,
@@ -134,8 +134,8 @@ impl Disk {
     }
 
     fn probe_the_disk(&self, at: &Path) -> Option<Probe> {
-        let kind = match files::about(at) {
-            Ok(about) => Kind::from(about.file_type()),
+        let kind = match files::metadata(at) {
+            Ok(metadata) => Kind::from(metadata.file_type()),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Some(Kind::Refused.into()),
             Err(_) => return None,
         };
@@ -157,11 +157,11 @@ impl Disk {
 
     /// What is at `path`, not following a link in its last part.
     pub fn kind(&self, path: &Path) -> Option<Kind> {
-        Some(self.probe(&self.locate(path))?.kind)
+        Some(self.probe(&self.resolve_parents(path))?.kind)
     }
 
     pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        self.probe(&self.locate(path))?.target
+        self.probe(&self.resolve_parents(path))?.target
     }
 
     /// Follows `rest` from the real folder `base`. The kind is `None` where nothing is there.
@@ -215,7 +215,7 @@ impl Disk {
     }
 
     /// `path` with its parents resolved, so that a link names the link.
-    pub fn locate(&self, path: &Path) -> PathBuf {
+    pub fn resolve_parents(&self, path: &Path) -> PathBuf {
         match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => {
                 let mut at = self.real(parent).join(name);
@@ -265,9 +265,9 @@ impl Disk {
             return list(real);
         }
         let base = match self.planned.at(real) {
-            Some(Node::Real(source)) => list(&source)?,
-            Some(Node::Folder) => Arc::default(),
-            _ => return Err(say!("it is not a folder")),
+            Some(PlannedEntry::Real(source)) => list(&source)?,
+            Some(PlannedEntry::Folder) => Arc::default(),
+            _ => return Err(msg!("it is not a folder")),
         };
         let changed = self.planned.children(real);
         if changed.is_empty() {
@@ -305,15 +305,15 @@ impl Disk {
         match self.resolve(path) {
             (real, Some(Kind::File)) => self.read_in_real(&real, limit),
             (_, Some(Kind::Refused)) => Err(io::ErrorKind::PermissionDenied.into()),
-            (_, Some(_)) => Err(say!("it is not a regular file").into_io(io::ErrorKind::Other)),
+            (_, Some(_)) => Err(msg!("it is not a regular file").into_io(io::ErrorKind::Other)),
             (_, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
     /// The same for a real path, which spares looking at each folder above it.
     pub fn read_real(&self, real: &Path) -> io::Result<Vec<u8>> {
-        match self.about(real) {
-            Some(about) if about.is_file() => self.read_in_real(real, OPEN_BYTES),
+        match self.metadata(real) {
+            Some(metadata) if metadata.is_file() => self.read_in_real(real, OPEN_BYTES),
             _ => self.read(real),
         }
     }
@@ -321,11 +321,11 @@ impl Disk {
     /// For a real path that the caller has seen to be a regular file.
     pub fn read_in_real(&self, real: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.planned.at(real) {
-            Some(Node::File(bytes)) => Ok(bytes.to_vec()),
-            Some(Node::Real(source)) => match files::read_start(&source, limit)? {
+            Some(PlannedEntry::File(bytes)) => Ok(bytes.to_vec()),
+            Some(PlannedEntry::Real(source)) => match files::read_start(&source, limit)? {
                 (bytes, size) if size <= limit => Ok(bytes),
                 _ => {
-                    Err(say!("it is larger than {limit} MiB", limit = limit >> 20).into_io(io::ErrorKind::FileTooLarge))
+                    Err(msg!("it is larger than {limit} MiB", limit = limit >> 20).into_io(io::ErrorKind::FileTooLarge))
                 }
             },
             _ => Err(io::ErrorKind::NotFound.into()),
@@ -341,7 +341,7 @@ impl Disk {
     /// A plan compares the verdicts before it with those after. If it saw someone else's change in between, it would
     /// take that for its own doing and reverse it. Such changes are merged or refused when the plan is applied.
     pub fn read_once(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        if let Some(Node::Real(source)) = self.planned.at(&self.real(path))
+        if let Some(PlannedEntry::Real(source)) = self.planned.at(&self.real(path))
             && let Some(bytes) = self.cache.settings.get(&source, || self.read(path).ok().map(Arc::from))
         {
             return Ok(bytes);
@@ -356,39 +356,39 @@ impl Disk {
     /// The bytes that `read_once` found at `path`, if it has been there and no plan has changed them.
     pub fn known_settings(&self, path: &Path) -> Option<Arc<[u8]>> {
         match self.planned.at(&self.real(path))? {
-            Node::Real(source) => self.cache.settings.known(&source)?,
+            PlannedEntry::Real(source) => self.cache.settings.known(&source)?,
             _ => None,
         }
     }
 
     /// Size and permissions, where the real path is on the disk and not just planned.
-    pub fn about(&self, real: &Path) -> Option<files::About> {
+    pub fn metadata(&self, real: &Path) -> Option<files::Metadata> {
         match self.planned.at(real)? {
-            Node::Real(source) => files::about(&source).ok(),
+            PlannedEntry::Real(source) => files::metadata(&source).ok(),
             _ => None,
         }
     }
 
     /// Whether the real file is on the disk, and has hard links elsewhere.
     pub fn has_other_names(&self, real: &Path) -> bool {
-        matches!(self.planned.at(real), Some(Node::Real(source)) if files::has_other_names(&source))
+        matches!(self.planned.at(real), Some(PlannedEntry::Real(source)) if files::has_other_names(&source))
     }
 
     /// The skill file at `real`, which the caller has seen to be a regular file.
     pub fn document(&self, real: &Path) -> Reading {
         match self.planned.at(real) {
-            Some(Node::File(bytes)) => Ok(Arc::new(Document::new(&bytes, bytes.len() as u64))),
-            Some(Node::Real(source)) => self.cache.documents.get(&source, || {
+            Some(PlannedEntry::File(bytes)) => Ok(Arc::new(Document::new(&bytes, bytes.len() as u64))),
+            Some(PlannedEntry::Real(source)) => self.cache.documents.get(&source, || {
                 let (bytes, size) =
                     files::read_start(&source, document::READ_LIMIT).map_err(|error| Phrase::of_io(&error))?;
                 Ok(Arc::new(Document::new(&bytes, size)))
             }),
-            _ => Err(say!("it is not a file")),
+            _ => Err(msg!("it is not a file")),
         }
     }
 
     /// Pretends that `node`, or nothing, is at the located path `at`.
-    pub fn pretend(&mut self, at: &Path, node: Option<Node>) {
+    pub fn pretend(&mut self, at: &Path, node: Option<PlannedEntry>) {
         self.roots = None;
         Arc::make_mut(&mut self.planned).put(at, node);
     }

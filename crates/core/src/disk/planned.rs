@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub enum Node {
+pub enum PlannedEntry {
     File(Arc<[u8]>),
     /// A new folder, holding only what is planned in it.
     Folder,
@@ -23,7 +23,7 @@ type Names = foldhash::HashSet<Box<[u8]>>;
 #[derive(Clone, Default)]
 pub struct Planned {
     /// `None` marks a path that is removed.
-    nodes: BTreeMap<PathBuf, Option<Node>>,
+    nodes: BTreeMap<PathBuf, Option<PlannedEntry>>,
     /// The last name of each of those paths, and of the folder that it is in. Comparing paths is slow, and these rule
     /// out nearly all.
     names: Names,
@@ -47,11 +47,11 @@ impl Planned {
         names.any(|name| self.names.contains(name))
     }
 
-    pub fn at(&self, path: &Path) -> Option<Node> {
+    pub fn at(&self, path: &Path) -> Option<PlannedEntry> {
         if built_in::holds(path) {
             return built_in::at(path);
         } else if self.is_empty() || !self.may_lead_through(path) {
-            return Some(Node::Real(path.to_owned()));
+            return Some(PlannedEntry::Real(path.to_owned()));
         }
         let may_be_planned = |above: &&Path| name_of(above).is_some_and(|name| self.names.contains(name));
         match path
@@ -59,8 +59,10 @@ impl Planned {
             .filter(may_be_planned)
             .find_map(|above| self.nodes.get_key_value(above))
         {
-            None => Some(Node::Real(path.to_owned())),
-            Some((above, Some(Node::Real(source)))) => paths::moved(path, above, source).map(Node::Real),
+            None => Some(PlannedEntry::Real(path.to_owned())),
+            Some((above, Some(PlannedEntry::Real(source)))) => {
+                paths::moved(path, above, source).map(PlannedEntry::Real)
+            }
             Some((above, node)) => node.clone().filter(|_| above == path),
         }
     }
@@ -81,17 +83,17 @@ impl Planned {
         direct.filter_map(|path| path.file_name().map(Into::into)).collect()
     }
 
-    fn take_below(&mut self, folder: &Path) -> Vec<(PathBuf, Option<Node>)> {
+    fn take_below(&mut self, folder: &Path) -> Vec<(PathBuf, Option<PlannedEntry>)> {
         let below: Vec<_> = self.below(folder).cloned().collect();
         below.iter().filter_map(|path| self.nodes.remove_entry(path)).collect()
     }
 
-    pub fn put(&mut self, path: &Path, node: Option<Node>) {
+    pub fn put(&mut self, path: &Path, node: Option<PlannedEntry>) {
         self.take_below(path);
         self.insert(path.to_owned(), node);
     }
 
-    fn insert(&mut self, path: PathBuf, node: Option<Node>) {
+    fn insert(&mut self, path: PathBuf, node: Option<PlannedEntry>) {
         self.names.extend(name_of(&path).map(Into::into));
         self.folder_names.extend(name_of(paths::parent(&path)).map(Into::into));
         self.nodes.insert(path, node);

@@ -86,7 +86,7 @@ impl Disk {
             }),
             planned: self.planned.clone(),
             roots: None,
-            is_glance: false,
+            is_quick_scan: false,
         }
     }
 

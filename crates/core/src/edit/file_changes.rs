@@ -6,7 +6,7 @@ use super::step::{Content, Step};
 use super::trash;
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::OwnFiles;
 use serde::Serialize;
 use std::path::Path;
@@ -44,14 +44,14 @@ pub struct FileChange {
 const ROW_BUDGET: usize = 4_000;
 
 /// Without new folders, and without our own bookkeeping.
-pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileChange> {
+pub fn of_steps(env: &Environment, steps: &[Step], contents: Contents) -> Vec<FileChange> {
     use FileChangeKind::*;
-    let trash = trash::real_folder(place);
-    let ours = OwnFiles::of(place);
+    let trash = trash::real_folder(env);
+    let ours = OwnFiles::of(env);
     let change = |kind, path: &Path, to: Option<&Path>| FileChange {
         kind,
-        path: place.show(path),
-        to: to.map(|to| place.show(to)),
+        path: env.show(path),
+        to: to.map(|to| env.show(to)),
         rows: Vec::new(),
     };
     let mut changes = Vec::new();
@@ -108,7 +108,7 @@ pub fn of_steps(place: &Place, steps: &[Step], contents: Contents) -> Vec<FileCh
 fn lines(path: &Path, before: &Option<Content>, after: &Option<Content>, contents: Contents) -> Option<Vec<DiffRow>> {
     let read = |side: &Option<Content>| {
         side.as_ref()
-            .and_then(Content::stamp)
+            .and_then(Content::hash)
             .map_or(Ok(Vec::new()), contents)
             .ok()
     };
@@ -117,10 +117,10 @@ fn lines(path: &Path, before: &Option<Content>, after: &Option<Content>, content
 
 impl Change {
     /// What the change with this id did to each file.
-    pub fn files(place: &Place, id: u32) -> Result<Vec<FileChange>> {
-        let journal = Journal::of(place);
-        Ok(of_steps(place, &journal.entry(id)?.steps, &|stamp| {
-            journal.contents(id, stamp)
+    pub fn files(env: &Environment, id: u32) -> Result<Vec<FileChange>> {
+        let journal = Journal::of(env);
+        Ok(of_steps(env, &journal.entry(id)?.steps, &|hash| {
+            journal.contents(id, hash)
         }))
     }
 }

@@ -3,12 +3,12 @@
 use super::step::{self, Blobs, Content, Step};
 use super::trash;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
-use crate::base::stamp::stamp;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, write};
-use crate::store::{JOURNAL_FOLDER, Rebase, Record, records};
+use crate::store::{JOURNAL_FOLDER, Record, Relocation, records};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -46,8 +46,8 @@ pub struct JournalEntry {
 }
 
 impl Record for JournalEntry {
-    fn rebase(&mut self, rebase: &Rebase) {
-        self.steps.iter_mut().for_each(|step| step.rebase(rebase));
+    fn relocate(&mut self, relocation: &Relocation) {
+        self.steps.iter_mut().for_each(|step| step.relocate(relocation));
     }
 }
 
@@ -76,9 +76,9 @@ impl JournalEntry {
     }
 
     /// In the place's language.
-    pub fn shown(&self, place: &Place) -> Change {
+    pub fn shown(&self, env: &Environment) -> Change {
         Change {
-            summary: place.word(self.summary()),
+            summary: env.translate(self.summary()),
             ..self.change.clone()
         }
     }
@@ -91,19 +91,19 @@ struct RedoStack {
 }
 
 impl Record for RedoStack {
-    fn rebase(&mut self, _: &Rebase) {}
+    fn relocate(&mut self, _: &Relocation) {}
 }
 
 pub struct Journal<'a> {
-    pub place: &'a Place,
+    pub env: &'a Environment,
     pub folder: PathBuf,
 }
 
 impl<'a> Journal<'a> {
-    pub fn of(place: &'a Place) -> Self {
+    pub fn of(env: &'a Environment) -> Self {
         Self {
-            place,
-            folder: place.data_folder().join(JOURNAL_FOLDER),
+            env,
+            folder: env.data_folder().join(JOURNAL_FOLDER),
         }
     }
 
@@ -132,19 +132,19 @@ impl<'a> Journal<'a> {
     }
 
     pub fn load(&self, id: u32) -> Result<Option<JournalEntry>> {
-        records::load(self.place, &self.file_of(id))
+        records::load(self.env, &self.file_of(id))
     }
 
     pub fn entry(&self, id: u32) -> Result<JournalEntry> {
         self.load(id)?
-            .ok_or_else(|| Error::Refused(say!("The history has no change {id}.", id)))
+            .ok_or_else(|| Error::Refused(msg!("The history has no change {id}.", id)))
     }
 
     /// Stores the contents that these steps need.
     pub fn keep(&self, id: u32, blobs: &Blobs, steps: &[Step]) -> Result<()> {
-        for stamp in steps.iter().flat_map(Step::stamps) {
-            let path = self.folder_of(id).join(stamp);
-            if let Some(bytes) = blobs.get(stamp)
+        for hash in steps.iter().flat_map(Step::hashes) {
+            let path = self.folder_of(id).join(hash);
+            if let Some(bytes) = blobs.get(hash)
                 && !files::is_present(&path)
             {
                 write::save(&path, bytes)?;
@@ -156,9 +156,9 @@ impl<'a> Journal<'a> {
     pub fn contents(&self, id: u32, wanted: &str) -> Result<Vec<u8>> {
         let path = self.folder_of(id).join(paths::inside(wanted).unwrap_or(Path::new("")));
         let bytes = files::read(&path).map_err(Error::reading(&path))?;
-        if stamp(&bytes) != wanted {
+        if hash(&bytes) != wanted {
             return Err(Error::reading(&path)(
-                say!("the copy is damaged").into_io(std::io::ErrorKind::InvalidData),
+                msg!("the copy is damaged").into_io(std::io::ErrorKind::InvalidData),
             ));
         }
         Ok(bytes)
@@ -169,7 +169,7 @@ impl<'a> Journal<'a> {
     }
 
     pub fn redo_stack(&self) -> Result<Vec<u32>> {
-        if let Some(RedoStack { ids }) = records::load(self.place, &self.redo_file())? {
+        if let Some(RedoStack { ids }) = records::load(self.env, &self.redo_file())? {
             return Ok(ids);
         }
         // Version 1 kept no order, and redid the undone changes at the end of the history.
@@ -196,7 +196,7 @@ impl<'a> Journal<'a> {
         if ids == before && files::is_present(&self.redo_file()) {
             return Ok(());
         }
-        records::save(self.place, &self.redo_file(), &RedoStack { ids })
+        records::save(self.env, &self.redo_file(), &RedoStack { ids })
     }
 
     /// Drops the oldest changes past the limits. Install records and trash items hold all that they need themselves.
@@ -211,7 +211,7 @@ impl<'a> Journal<'a> {
             if !fits
                 && !self
                     .load(id)?
-                    .is_some_and(|entry| trash::holds_any_of(self.place, &entry.steps))
+                    .is_some_and(|entry| trash::holds_any_of(self.env, &entry.steps))
             {
                 // Without its entry, what a kill leaves of the folder is no longer history.
                 write::erase(&self.file_of(id))?;
@@ -224,8 +224,8 @@ impl<'a> Journal<'a> {
     fn size_of(&self, id: u32) -> Result<u64> {
         Ok(records::inside(&self.folder_of(id))?
             .iter()
-            .flat_map(|file| files::about(file))
-            .map(|about| about.len())
+            .flat_map(|file| files::metadata(file))
+            .map(|metadata| metadata.len())
             .sum())
     }
 
@@ -238,8 +238,8 @@ impl<'a> Journal<'a> {
             for step in entry.steps.into_iter().rev() {
                 if let Step::Put {
                     path,
-                    before: Some(Content::File { stamp: before, .. }),
-                    after: Some(Content::File { stamp: after, .. }),
+                    before: Some(Content::File { hash: before, .. }),
+                    after: Some(Content::File { hash: after, .. }),
                     ..
                 } = step
                 {
@@ -264,18 +264,18 @@ pub struct PastEdit {
 }
 
 /// Up to `limit` changes, the latest first.
-pub fn history(place: &Place, limit: usize) -> Result<Vec<Change>> {
-    Journal::of(place)
+pub fn history(env: &Environment, limit: usize) -> Result<Vec<Change>> {
+    Journal::of(env)
         .entries()?
         .take(limit)
-        .map(|entry| Ok(entry?.shown(place)))
+        .map(|entry| Ok(entry?.shown(env)))
         .collect()
 }
 
 impl Change {
     /// The real paths that it wrote, moved or removed.
-    pub fn paths(&self, place: &Place) -> Result<Vec<PathBuf>> {
-        Ok(Journal::of(place)
+    pub fn paths(&self, env: &Environment) -> Result<Vec<PathBuf>> {
+        Ok(Journal::of(env)
             .entry(self.id)?
             .steps
             .iter()

@@ -12,7 +12,7 @@ mod settings_merge;
 pub mod step;
 mod transaction;
 pub mod trash;
-pub mod turn;
+pub mod undo_redo;
 pub mod unsaved;
 
 pub use file_changes::{FileChange, FileChangeKind};

@@ -43,9 +43,9 @@ impl Plan {
         self.steps.is_empty()
     }
 
-    pub fn contents(&self, stamp: &str) -> Result<Vec<u8>> {
-        let missing = || Error::reading(Path::new(stamp))(std::io::ErrorKind::NotFound.into());
-        self.blobs.get(stamp).map(|bytes| bytes.to_vec()).ok_or_else(missing)
+    pub fn contents(&self, hash: &str) -> Result<Vec<u8>> {
+        let missing = || Error::reading(Path::new(hash))(std::io::ErrorKind::NotFound.into());
+        self.blobs.get(hash).map(|bytes| bytes.to_vec()).ok_or_else(missing)
     }
 
     pub fn has_warnings(&self) -> bool {

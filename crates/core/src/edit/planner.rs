@@ -5,15 +5,15 @@ use super::plan::{Note, NoteSeverity, Plan};
 use super::rehearsal;
 use super::step::{Blobs, Content, Step};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::{OPEN_BYTES, TREE_BYTES, TREE_FILES};
-use crate::base::stamp::stamp;
 use crate::base::{paths, text};
-use crate::disk::{Clutter, Disk, Node, built_in};
+use crate::disk::{Clutter, Disk, PlannedEntry, built_in};
+use crate::os::environment::Environment;
 use crate::os::files::{self, Kind};
-use crate::os::place::Place;
 use crate::os::{folder_lock, links, platform};
-use crate::store::Stored;
+use crate::store::StoredPath;
 use crate::store::{Record, records};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Planner<'a> {
-    pub place: &'a Place,
+    pub env: &'a Environment,
     pub disk: Disk,
     plan: Plan,
     noted: HashSet<String>,
@@ -36,9 +36,9 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(place: &'a Place, disk: &Disk) -> Self {
+    pub fn new(env: &'a Environment, disk: &Disk) -> Self {
         Self {
-            place,
+            env,
             disk: disk.clone(),
             plan: Plan::default(),
             locks: HashMap::new(),
@@ -50,8 +50,8 @@ impl<'a> Planner<'a> {
     }
 
     /// Goes on from steps that were worked out elsewhere. `disk` is as they would leave it.
-    pub(super) fn after(place: &'a Place, disk: &Disk, steps: Vec<Step>) -> Self {
-        let mut planner = Self::new(place, disk);
+    pub(super) fn after(env: &'a Environment, disk: &Disk, steps: Vec<Step>) -> Self {
+        let mut planner = Self::new(env, disk);
         planner.plan.steps = steps;
         planner
     }
@@ -107,7 +107,7 @@ impl<'a> Planner<'a> {
     /// Writes to `file` will hold the lock that its agent takes for it.
     pub fn guard_with_lock(&mut self, file: &Path) {
         self.locks
-            .insert(self.disk.real(file), self.disk.locate(&folder_lock::of(file)));
+            .insert(self.disk.real(file), self.disk.resolve_parents(&folder_lock::of(file)));
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
@@ -125,20 +125,20 @@ impl<'a> Planner<'a> {
     fn edits_of(&mut self, path: &Path) -> Vec<PastEdit> {
         let all = self
             .past_edits
-            .get_or_insert_with(|| Journal::of(self.place).recent_edits().unwrap_or_default().into());
+            .get_or_insert_with(|| Journal::of(self.env).recent_edits().unwrap_or_default().into());
         all.get(&self.disk.real(path)).cloned().unwrap_or_default()
     }
 
     /// What the file held before a recent change of ours made it `current`.
     pub fn earlier_bytes(&mut self, path: &Path, current: &[u8]) -> Option<Vec<u8>> {
-        let current = stamp(current);
+        let current = hash(current);
         let edit = self.edits_of(path).into_iter().find(|edit| edit.after == current)?;
-        Journal::of(self.place).contents(edit.change, &edit.before).ok()
+        Journal::of(self.env).contents(edit.change, &edit.before).ok()
     }
 
     /// The file's contents before and after each of our recent changes to it, the latest first.
     pub fn past_edits(&mut self, path: &Path) -> impl Iterator<Item = [Vec<u8>; 2]> {
-        let journal = Journal::of(self.place);
+        let journal = Journal::of(self.env);
         self.edits_of(path).into_iter().filter_map(move |edit| {
             Some([
                 journal.contents(edit.change, &edit.before).ok()?,
@@ -150,13 +150,9 @@ impl<'a> Planner<'a> {
     /// Sets a file's run bit wherever its read bit is set.
     pub fn make_executable(&mut self, real: &Path) -> Result<()> {
         let before = self.content(real, OPEN_BYTES)?;
-        if let Content::File {
-            stamp,
-            mode: Some(mode),
-        } = &before
-        {
+        if let Content::File { hash, mode: Some(mode) } = &before {
             let after = Content::File {
-                stamp: stamp.clone(),
+                hash: hash.clone(),
                 mode: Some(mode | (mode & 0o444) >> 2),
             };
             self.note_hard_links(real);
@@ -167,41 +163,41 @@ impl<'a> Planner<'a> {
 
     fn note_hard_links(&mut self, real: &Path) {
         if self.disk.has_other_names(real) {
-            self.note(say!(
+            self.note(msg!(
                 "{path} is a hard link. It becomes a file of its own, and the others, as in a package store or a backup, keep the old contents.",
-                path = self.place.show(real)
+                path = self.env.show(real)
             ));
         }
     }
 
     fn file(&mut self, bytes: impl Into<Arc<[u8]>>, mode: Option<u32>) -> Content {
         let bytes = bytes.into();
-        let stamp = stamp(&bytes);
-        self.plan.blobs.insert(stamp.clone(), bytes);
-        Content::File { stamp, mode }
+        let hash = hash(&bytes);
+        self.plan.blobs.insert(hash.clone(), bytes);
+        Content::File { hash, mode }
     }
 
     pub(super) fn put(&mut self, at: &Path, before: Option<Content>, after: Option<Content>) {
         self.disk.pretend(
             at,
             after.as_ref().map(|content| match content {
-                Content::File { stamp, .. } => Node::File(self.plan.blobs[stamp].clone()),
-                Content::Link { target } => Node::Link(target.to_path_buf()),
-                Content::Folder { .. } => Node::Folder,
+                Content::File { hash, .. } => PlannedEntry::File(self.plan.blobs[hash].clone()),
+                Content::Link { target } => PlannedEntry::Link(target.to_path_buf()),
+                Content::Folder { .. } => PlannedEntry::Folder,
             }),
         );
-        let lock = self.locks.get(at).map(Stored::from);
+        let lock = self.locks.get(at).map(StoredPath::from);
         // Several edits of one file are one write.
         let earlier_step = self.edited.get(at).copied().or(self.plan.steps.len().checked_sub(1));
         if let Some(Step::Put {
             path,
-            after: Some(Content::File { stamp, .. }),
+            after: Some(Content::File { hash, .. }),
             ..
         }) = earlier_step.map(|index| &mut self.plan.steps[index])
             && **path == *at
-            && let Some(Content::File { stamp: new, mode: None }) = &after
+            && let Some(Content::File { hash: new, mode: None }) = &after
         {
-            return stamp.clone_from(new);
+            return hash.clone_from(new);
         }
         if matches!(
             (&before, &after),
@@ -212,7 +208,7 @@ impl<'a> Planner<'a> {
             self.edited.remove(at);
         }
         self.plan.steps.push(Step::Put {
-            path: Stored::from(&at),
+            path: StoredPath::from(&at),
             before,
             after,
             lock,
@@ -222,11 +218,11 @@ impl<'a> Planner<'a> {
     /// Refuses early, so that a preview does not promise what the disk will refuse.
     pub fn writable(&self, path: &Path) -> Result<()> {
         // Windows sets the flag on folders for other reasons.
-        let about = self
+        let metadata = self
             .disk
-            .about(&self.disk.real(path))
-            .filter(|about| about.is_file() || !platform::IS_WINDOWS);
-        if built_in::holds(path) || about.is_some_and(|about| about.permissions().readonly()) {
+            .metadata(&self.disk.real(path))
+            .filter(|metadata| metadata.is_file() || !platform::IS_WINDOWS);
+        if built_in::holds(path) || metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
             Err(Error::ReadOnly(path.to_owned()))
         } else {
             Ok(())
@@ -237,7 +233,7 @@ impl<'a> Planner<'a> {
     pub(super) fn make_room(&mut self, path: &Path) -> Result<PathBuf> {
         let name = paths::file_name(path);
         if platform::IS_WINDOWS && !paths::is_name_on_windows(&name) {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "Windows allows no file or folder named {name}.",
                 name
             )));
@@ -247,13 +243,13 @@ impl<'a> Planner<'a> {
         }
         self.folder(paths::parent(path))?;
         self.writable(paths::parent(path))?;
-        Ok(self.disk.locate(path))
+        Ok(self.disk.resolve_parents(path))
     }
 
     pub fn folder(&mut self, path: &Path) -> Result<()> {
         match self.disk.resolve(path) {
             (_, Some(Kind::Folder)) => Ok(()),
-            (_, Some(_)) => Err(Error::Refused(say!(
+            (_, Some(_)) => Err(Error::Refused(msg!(
                 "{path} is in the way: it is not a folder.",
                 path = path.display()
             ))),
@@ -296,19 +292,19 @@ impl<'a> Planner<'a> {
     /// Writes one of our own records as part of the plan, so that undo takes it back too.
     pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
         let before = self.read_if_present(file)?;
-        self.replace(file, before, records::encode(self.place, record))
+        self.replace(file, before, records::encode(self.env, record))
     }
 
     /// Removes a file or a link. Its contents stay in the journal.
     pub fn delete_file(&mut self, path: &Path) -> Result<()> {
-        let at = self.disk.locate(path);
+        let at = self.disk.resolve_parents(path);
         let before = self.content(&at, TREE_BYTES)?;
         self.put(&at, Some(before), None);
         Ok(())
     }
 
     pub fn delete_folder_if_empty(&mut self, path: &Path) -> Result<()> {
-        let at = self.disk.locate(path);
+        let at = self.disk.resolve_parents(path);
         if self.disk.kind(&at) == Some(Kind::Folder)
             && self
                 .disk
@@ -321,7 +317,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let from = self.disk.locate(from);
+        let from = self.disk.resolve_parents(from);
         self.writable(paths::parent(&from))?;
         if self.differs_in_case_alone(&from, to) {
             // Where the disk ignores case, the new name counts as taken until the old one is gone.
@@ -330,7 +326,7 @@ impl<'a> Planner<'a> {
             return self.rename(&between, to);
         }
         if self.disk.kind(&from) == Some(Kind::Folder) && self.disk.is_within(paths::parent(to), &from) {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{path} cannot move into itself.",
                 path = from.display()
             )));
@@ -348,8 +344,8 @@ impl<'a> Planner<'a> {
         self.rely_on(&from);
         self.disk.pretend_moved(&from, &to);
         self.plan.steps.push(Step::Move {
-            from: Stored::from(&from),
-            to: Stored::from(&to),
+            from: StoredPath::from(&from),
+            to: StoredPath::from(&to),
             digest: None,
         });
         Ok(())
@@ -358,7 +354,7 @@ impl<'a> Planner<'a> {
     fn differs_in_case_alone(&self, from: &Path, to: &Path) -> bool {
         let old = paths::file_name(from);
         let new = paths::file_name(to);
-        let at = self.disk.locate(to);
+        let at = self.disk.resolve_parents(to);
         let is_free = at == from || self.disk.kind(&at).is_none();
         old != new && text::folded(&old) == text::folded(&new) && at.parent() == from.parent() && is_free
     }
@@ -400,7 +396,7 @@ impl<'a> Planner<'a> {
         }
         if paths.len() > TREE_FILES + 1 {
             let path = real.display();
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{path} holds more than 20,000 files, which is too many to copy.",
                 path
             )));
@@ -409,7 +405,7 @@ impl<'a> Planner<'a> {
         let mut tree = Vec::new();
         for path in paths {
             let content = self.content_on(&disk, &path, room)?;
-            room = room.saturating_sub(content.stamp().map_or(0, |stamp| self.plan.blobs[stamp].len() as u64));
+            room = room.saturating_sub(content.hash().map_or(0, |hash| self.plan.blobs[hash].len() as u64));
             tree.push((path, content));
         }
         Ok(tree)
@@ -420,10 +416,10 @@ impl<'a> Planner<'a> {
     }
 
     fn content_on(&mut self, disk: &Disk, at: &Path, limit: u64) -> Result<Content> {
-        let mode = disk.about(at).as_ref().and_then(files::mode);
+        let mode = disk.metadata(at).as_ref().and_then(files::mode);
         Ok(match (disk.kind(at), disk.link_target(at)) {
             (_, Some(target)) => Content::Link {
-                target: Stored::from(&target),
+                target: StoredPath::from(&target),
             },
             (Some(Kind::Folder), _) => Content::Folder { mode },
             _ => self.file(disk.read_up_to(at, limit).map_err(Error::reading(at))?, mode),

@@ -4,8 +4,8 @@ use super::journal::{Journal, JournalEntry};
 use super::step::{Content, Step};
 use super::{run, unsaved};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
-use crate::os::place::Place;
+use crate::base::language::{Phrase, msg};
+use crate::os::environment::Environment;
 use crate::os::{files, write};
 use crate::store::{notices, records};
 use std::path::PathBuf;
@@ -30,29 +30,29 @@ fn progress_file(journal: &Journal) -> PathBuf {
 }
 
 /// Rolls back a change that a killed process left half made. It writes nothing if there is none.
-pub fn recover(place: &Place) -> Result<()> {
-    let journal = Journal::of(place);
+pub fn recover(env: &Environment) -> Result<()> {
+    let journal = Journal::of(env);
     let pending = pending_file(&journal);
     if !files::is_present(&pending) && !write::has_staged(&pending) && !files::is_present(&progress_file(&journal)) {
         return Ok(());
     }
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    settle_pending(&journal)
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    recover_pending(&journal)
 }
 
 /// The way out of [`Error::Stuck`]: leaves the files as they are, and sets the change aside with their old contents.
-pub fn give_up_recovery(place: &Place) -> Result<()> {
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    let journal = Journal::of(place);
+pub fn give_up_recovery(env: &Environment) -> Result<()> {
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    let journal = Journal::of(env);
     let Some(pending) = Pending::load(&journal)? else {
         return Ok(());
     };
-    let change = pending.entry.shown(place).summary;
-    pending.set_aside(say!("\"{change}\" stopped partway, and was left so.", change))
+    let change = pending.entry.shown(env).summary;
+    pending.set_aside(msg!("\"{change}\" stopped partway, and was left so.", change))
 }
 
 /// The caller holds the lock on the data folder.
-pub(super) fn settle_pending(journal: &Journal) -> Result<()> {
+pub(super) fn recover_pending(journal: &Journal) -> Result<()> {
     write::discard_staged(&pending_file(journal));
     let Some(mut pending) = Pending::load(journal)? else {
         return write::erase(&progress_file(journal));
@@ -73,11 +73,11 @@ pub(super) fn settle_pending(journal: &Journal) -> Result<()> {
 
 impl<'a> Pending<'a> {
     fn load(journal: &'a Journal<'a>) -> Result<Option<Self>> {
-        let Some(entry) = records::load::<JournalEntry>(journal.place, &pending_file(journal))? else {
+        let Some(entry) = records::load::<JournalEntry>(journal.env, &pending_file(journal))? else {
             return Ok(None);
         };
         let steps = entry.steps_to_run();
-        let begun = match files::about(&progress_file(journal)) {
+        let begun = match files::metadata(&progress_file(journal)) {
             Ok(progress) => steps.len().min(progress.len() as usize),
             Err(error) if files::is_absence(&error) => begun_at_most(&steps)?,
             Err(error) => return Err(Error::reading(&progress_file(journal))(error)),
@@ -91,7 +91,7 @@ impl<'a> Pending<'a> {
     }
 
     pub fn save(&self) -> Result<()> {
-        records::save(self.journal.place, &pending_file(self.journal), &self.entry)
+        records::save(self.journal.env, &pending_file(self.journal), &self.entry)
     }
 
     pub fn set_begun(&mut self, begun: usize) -> Result<()> {
@@ -112,7 +112,7 @@ impl<'a> Pending<'a> {
         let id = self.entry.change.id;
         write::discard_staged(&self.journal.file_of(id));
         self.journal.note_for_redo(&self.entry.change)?;
-        unsaved::follow(self.journal.place, asked, &|stamp| self.journal.contents(id, stamp));
+        unsaved::follow(self.journal.env, asked, &|hash| self.journal.contents(id, hash));
         self.clear()?;
         self.journal.prune_after(id)
     }
@@ -129,11 +129,11 @@ impl<'a> Pending<'a> {
             cause: cause.into(),
         })?;
         if let Some(path) = left {
-            let place = self.journal.place;
-            return self.set_aside(say!(
+            let env = self.journal.env;
+            return self.set_aside(msg!(
                 "\"{change}\" stopped partway. {path} has changed since, so not all of it was taken back. Anything that it removed is in the trash.",
-                change = self.entry.shown(place).summary,
-                path = place.show(&path)
+                change = self.entry.shown(env).summary,
+                path = env.show(&path)
             ));
         }
         if self.is_new() {
@@ -151,7 +151,7 @@ impl<'a> Pending<'a> {
         while let Some(step) = self.steps[..self.begun].last() {
             let back = step.reversed();
             if run::is_ready(&back)? {
-                run::perform(&back, &|stamp| self.journal.contents(self.entry.change.id, stamp))?;
+                run::perform(&back, &|hash| self.journal.contents(self.entry.change.id, hash))?;
             } else if !run::is_ready(step)? {
                 left = step.paths().next().map(PathBuf::from);
                 // The steps before a move may be what makes its destination findable, as a trash record does.
@@ -175,7 +175,7 @@ impl<'a> Pending<'a> {
             paths.push(self.journal.folder_of(self.entry.change.id));
         }
         notices::set_aside(
-            self.journal.place,
+            self.journal.env,
             &paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
             what,
         )

@@ -3,12 +3,12 @@
 use super::step::{Content, Contents, Step};
 use super::trash;
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::limits::TREE_BYTES;
 use crate::base::paths;
-use crate::base::stamp::stamp;
-use crate::disk::{Clutter, Disk, Node};
+use crate::disk::{Clutter, Disk, PlannedEntry};
+use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::os::place::Place;
 use crate::store::OwnFiles;
 use std::path::Path;
 
@@ -20,10 +20,10 @@ pub struct Rules {
 
 /// Returns the steps to run: without those on records that are gone, and with the digest of what leaves the trash.
 /// The disk is as they would leave it.
-pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rules) -> Result<(Vec<Step>, Disk)> {
+pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: Rules) -> Result<(Vec<Step>, Disk)> {
     let mut disk = Disk::default();
-    let ours = OwnFiles::of(place);
-    let trash = trash::real_folder(place);
+    let ours = OwnFiles::of(env);
+    let trash = trash::real_folder(env);
     let mut fitting = Vec::new();
     for mut step in steps {
         match &mut step {
@@ -75,9 +75,9 @@ pub fn rehearse(place: &Place, steps: Vec<Step>, contents: Contents, rules: Rule
                 }
                 let node = match after {
                     None => None,
-                    Some(Content::File { stamp, .. }) => Some(Node::File(contents(stamp)?.into())),
-                    Some(Content::Link { target }) => Some(Node::Link(target.to_path_buf())),
-                    Some(Content::Folder { .. }) => Some(Node::Folder),
+                    Some(Content::File { hash, .. }) => Some(PlannedEntry::File(contents(hash)?.into())),
+                    Some(Content::Link { target }) => Some(PlannedEntry::Link(target.to_path_buf())),
+                    Some(Content::Folder { .. }) => Some(PlannedEntry::Folder),
                 };
                 disk.pretend(path, node);
             }
@@ -91,9 +91,9 @@ fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
     match (disk.kind(path), content) {
         (None, None) => true,
         (Some(Kind::Link), Some(Content::Link { target })) => disk.link_target(path).as_deref() == Some(target),
-        (Some(Kind::File), Some(Content::File { stamp: wanted, .. })) => disk
+        (Some(Kind::File), Some(Content::File { hash: wanted, .. })) => disk
             .read_up_to(path, TREE_BYTES)
-            .is_ok_and(|bytes| stamp(&bytes) == *wanted),
+            .is_ok_and(|bytes| hash(&bytes) == *wanted),
         _ => false,
     }
 }
@@ -102,7 +102,7 @@ fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
 pub(super) fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
     let line = |path: &Path, kind| {
         let content = match kind {
-            Kind::File => stamp(&disk.read_up_to(path, TREE_BYTES).map_err(Error::reading(path))?),
+            Kind::File => hash(&disk.read_up_to(path, TREE_BYTES).map_err(Error::reading(path))?),
             _ => format!("{:?}", disk.link_target(path)),
         };
         Ok(format!("{:?} {content}\n", paths::relative(path, at)))
@@ -118,5 +118,5 @@ pub(super) fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
         }
         kind => line(at, kind.unwrap_or(Kind::Other)),
     };
-    Ok(stamp(lines?.as_bytes()))
+    Ok(hash(lines?.as_bytes()))
 }

@@ -2,8 +2,8 @@
 
 use super::step::{Content, Contents, Step};
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::paths::parent;
-use crate::base::stamp::stamp;
 use crate::disk::Clutter;
 use crate::os::files::{self, Kind};
 use crate::os::{folder_lock, write};
@@ -12,14 +12,16 @@ use std::path::Path;
 
 /// Whether `path` is as `content` says. Permissions are not compared.
 fn holds(path: &Path, content: Option<&Content>) -> Result<bool> {
-    let compare = || match (files::about(path), content) {
+    let compare = || match (files::metadata(path), content) {
         (Err(error), _) if files::is_absence(&error) => Ok(content.is_none()),
         (Err(error), _) => Err(error),
         (Ok(_), None) => Ok(false),
-        (Ok(about), Some(Content::Folder { .. })) => Ok(about.is_dir()),
-        (Ok(about), Some(Content::Link { target })) => Ok(about.is_symlink() && files::link_target(path)? == **target),
-        (Ok(about), Some(Content::File { stamp: wanted, .. })) => {
-            Ok(about.is_file() && stamp(&files::read(path)?) == *wanted)
+        (Ok(metadata), Some(Content::Folder { .. })) => Ok(metadata.is_dir()),
+        (Ok(metadata), Some(Content::Link { target })) => {
+            Ok(metadata.is_symlink() && files::link_target(path)? == **target)
+        }
+        (Ok(metadata), Some(Content::File { hash: wanted, .. })) => {
+            Ok(metadata.is_file() && hash(&files::read(path)?) == *wanted)
         }
     };
     compare().map_err(Error::reading(path))
@@ -68,10 +70,10 @@ pub fn perform(step: &Step, contents: Contents) -> Result<()> {
         Step::Move { from, to, .. } => write::rename(from, to).map_err(Error::writing(from)),
         Step::Put {
             path,
-            after: Some(Content::File { stamp, mode }),
+            after: Some(Content::File { hash, mode }),
             ..
         } => {
-            let written = put_file(step, path, &contents(stamp)?, *mode);
+            let written = put_file(step, path, &contents(hash)?, *mode);
             if written.is_err() {
                 write::discard_staged(path);
             }
@@ -121,7 +123,7 @@ fn checked_again(step: &Step, write: impl FnOnce() -> Result<()>) -> Result<()> 
 
 /// What someone has put into the folder since is theirs, and keeps it alive. A file manager's litter does not.
 fn remove_if_empty(folder: &Path) -> io::Result<()> {
-    if !files::about(folder).is_ok_and(|about| about.is_dir()) {
+    if !files::metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
         return Ok(());
     }
     let entries = files::entries(folder)?;

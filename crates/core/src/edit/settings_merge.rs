@@ -4,11 +4,11 @@
 
 use super::step::{Blobs, Content, Contents, Step};
 use crate::base::error::{Error, Result};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::base::{json_text, text, toml_text};
 use crate::frontmatter;
+use crate::os::environment::Environment;
 use crate::os::files;
-use crate::os::place::Place;
 use crate::store::OwnFiles;
 use serde_json::{Map, Value};
 use std::collections::{HashMap, HashSet};
@@ -24,8 +24,8 @@ enum Format {
 }
 
 /// Steps that cannot be merged stay as they are, and fail their check. New contents go into `blobs`.
-pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut Blobs) -> Result<Vec<Step>> {
-    let ours = OwnFiles::of(place);
+pub fn fit(env: &Environment, mut steps: Vec<Step>, contents: Contents, blobs: &mut Blobs) -> Result<Vec<Step>> {
+    let ours = OwnFiles::of(env);
     // What each file holds once the steps so far have run.
     let mut planned: HashMap<PathBuf, Vec<u8>> = HashMap::new();
     for step in &mut steps {
@@ -35,7 +35,7 @@ pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut 
         else {
             continue;
         };
-        let is_file = |side: &Option<Content>| side.as_ref().is_none_or(|content| content.stamp().is_some());
+        let is_file = |side: &Option<Content>| side.as_ref().is_none_or(|content| content.hash().is_some());
         let Some(format) = format_of(path, &ours).filter(|_| is_file(before) && is_file(after)) else {
             continue;
         };
@@ -44,7 +44,7 @@ pub fn fit(place: &Place, mut steps: Vec<Step>, contents: Contents, blobs: &mut 
             None if files::is_file(path) => files::read(path).map_err(Error::reading(path))?,
             None => continue,
         };
-        let read = |side: &Option<Content>| side.as_ref().and_then(Content::stamp).map_or(Ok(Vec::new()), contents);
+        let read = |side: &Option<Content>| side.as_ref().and_then(Content::hash).map_or(Ok(Vec::new()), contents);
         let old = read(before)?;
         let new = read(after)?;
         if before.is_some() && old == current {
@@ -69,9 +69,9 @@ pub fn take_back(without: &str, with: &str, now: &str) -> Option<String> {
 }
 
 fn kept(bytes: Vec<u8>, blobs: &mut Blobs) -> Content {
-    let stamp = stamp(&bytes);
-    blobs.insert(stamp.clone(), bytes.into());
-    Content::File { stamp, mode: None }
+    let hash = hash(&bytes);
+    blobs.insert(hash.clone(), bytes.into());
+    Content::File { hash, mode: None }
 }
 
 /// A skill's own files and our records are not settings, whatever their format.
@@ -111,12 +111,12 @@ impl Format {
             Format::Toml => {
                 let mut document: toml_edit::DocumentMut = written.parse().ok()?;
                 toml_text::carry_over(document.as_table_mut(), &value, &merged)?;
-                text::dressed_like(written, &document.to_string())
+                text::with_line_endings_of(written, &document.to_string())
             }
             Format::Yaml => frontmatter::edit::carry_over(written, &value, &merged).ok()?,
             Format::Lines => {
                 let lines = merged.as_array()?.iter().filter_map(Value::as_str);
-                text::dressed_like(written, &String::from_iter(lines.flat_map(|line| [line, "\n"])))
+                text::with_line_endings_of(written, &String::from_iter(lines.flat_map(|line| [line, "\n"])))
             }
         };
         Some(text.into_bytes())

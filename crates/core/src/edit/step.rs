@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::store::Rebase;
-use crate::store::Stored;
+use crate::store::Relocation;
+use crate::store::StoredPath;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,9 +19,17 @@ pub type Contents<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Content {
-    File { stamp: String, mode: Option<u32> },
-    Link { target: Stored },
-    Folder { mode: Option<u32> },
+    File {
+        #[serde(rename = "stamp")]
+        hash: String,
+        mode: Option<u32>,
+    },
+    Link {
+        target: StoredPath,
+    },
+    Folder {
+        mode: Option<u32>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,16 +37,16 @@ pub enum Content {
 pub enum Step {
     /// Creates, rewrites or removes one thing. A folder is removed only if it is empty.
     Put {
-        path: Stored,
+        path: StoredPath,
         before: Option<Content>,
         after: Option<Content>,
         /// An agent's lock that must be held for the write.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        lock: Option<Stored>,
+        lock: Option<StoredPath>,
     },
     Move {
-        from: Stored,
-        to: Stored,
+        from: StoredPath,
+        to: StoredPath,
         /// For a move to or from the trash: the digest of what last left it, which alone a redo may put back there.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         digest: Option<String>,
@@ -46,9 +54,9 @@ pub enum Step {
 }
 
 impl Content {
-    pub fn stamp(&self) -> Option<&str> {
+    pub fn hash(&self) -> Option<&str> {
         match self {
-            Content::File { stamp, .. } => Some(stamp),
+            Content::File { hash, .. } => Some(hash),
             _ => None,
         }
     }
@@ -57,7 +65,7 @@ impl Content {
 impl Step {
     pub fn put(path: &Path, before: Option<Content>, after: Option<Content>) -> Step {
         Step::Put {
-            path: Stored::from(&path),
+            path: StoredPath::from(&path),
             before,
             after,
             lock: None,
@@ -74,19 +82,21 @@ impl Step {
     }
 
     /// The stamps of the file contents that it needs, in either direction.
-    pub fn stamps(&self) -> impl Iterator<Item = &str> {
+    pub fn hashes(&self) -> impl Iterator<Item = &str> {
         let sides = match self {
             Step::Put { before, after, .. } => [before.as_ref(), after.as_ref()],
             Step::Move { .. } => [None, None],
         };
-        sides.into_iter().flatten().filter_map(Content::stamp)
+        sides.into_iter().flatten().filter_map(Content::hash)
     }
 
     /// A link's target is left alone: it is text on the disk, which did not change when the home moved.
-    pub fn rebase(&mut self, rebase: &Rebase) {
+    pub fn relocate(&mut self, relocation: &Relocation) {
         match self {
-            Step::Put { path, lock, .. } => std::iter::once(path).chain(lock).for_each(|path| rebase.stored(path)),
-            Step::Move { from, to, .. } => [from, to].into_iter().for_each(|path| rebase.stored(path)),
+            Step::Put { path, lock, .. } => std::iter::once(path)
+                .chain(lock)
+                .for_each(|path| relocation.stored(path)),
+            Step::Move { from, to, .. } => [from, to].into_iter().for_each(|path| relocation.stored(path)),
         }
     }
 

@@ -17,19 +17,19 @@ use super::{rehearsal, run, settings_merge};
 use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
-use crate::store::{Anchors, projects, records};
+use crate::store::{BaseDirs, projects, records};
 use std::io::ErrorKind;
 use std::path::Path;
 
 impl Plan {
     /// Makes the change. `None` means that there was nothing to do.
-    pub fn apply(&self, place: &Place) -> Result<Option<Change>> {
+    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
         if self.steps.is_empty() {
             return Ok(None);
         }
-        exclusively(place, |journal| {
+        exclusively(env, |journal| {
             let now = Disk::default();
             let has_changed =
                 |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path).ok() != *digest;
@@ -37,9 +37,9 @@ impl Plan {
                 return Err(Error::Changed(path.clone()));
             }
             let mut blobs = self.blobs.clone();
-            let steps = settings_merge::fit(place, self.steps.clone(), &|stamp| self.contents(stamp), &mut blobs)?;
-            if steps.iter().flat_map(Step::paths).any(|path| place.is_in_project(path)) {
-                projects::remember(place)?;
+            let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
+            if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {
+                projects::remember(env)?;
             }
             let id = journal.ids()?.first().map_or(1, |latest| latest + 1);
             let summary = self.summary.english();
@@ -64,11 +64,11 @@ impl Plan {
 }
 
 /// Runs `work` while no other Skillscope writes, and with no change left half made.
-pub fn exclusively<T>(place: &Place, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    let journal = Journal::of(place);
-    recovery::settle_pending(&journal)?;
-    Anchors::note_those_of_version_1(place)?;
+pub fn exclusively<T>(env: &Environment, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    let journal = Journal::of(env);
+    recovery::recover_pending(&journal)?;
+    BaseDirs::note_those_of_version_1(env)?;
     work(&journal)
 }
 
@@ -93,7 +93,7 @@ pub(super) fn commit(journal: &Journal, entry: JournalEntry, blobs: &Blobs) -> R
             return Err(error);
         }
     }
-    let change = pending.entry.shown(journal.place);
+    let change = pending.entry.shown(journal.env);
     tracing::info!(
         change = change.id,
         undone = change.undone,
@@ -120,13 +120,13 @@ fn run_all(pending: &mut Pending, blobs: &Blobs) -> Result<()> {
         let index = pending.begun;
         run::check(&step)?;
         pending.set_begun(index + 1)?;
-        match (run::perform(&step, &|stamp| journal.contents(id, stamp)), &step) {
+        match (run::perform(&step, &|hash| journal.contents(id, hash)), &step) {
             (Ok(()), _) => {}
             (Err(Error::Write { cause, .. }), Step::Move { from, to, .. })
                 if cause.kind() == ErrorKind::CrossesDevices =>
             {
                 pending.set_begun(index)?;
-                let (steps, blobs) = by_copying(journal.place, from, to)?;
+                let (steps, blobs) = by_copying(journal.env, from, to)?;
                 journal.keep(id, &blobs, &steps)?;
                 pending.steps.splice(index..=index, steps);
                 pending.entry.set_steps_to_run(&pending.steps);
@@ -139,12 +139,12 @@ fn run_all(pending: &mut Pending, blobs: &Blobs) -> Result<()> {
             (Err(error), _) => return Err(error),
         }
     }
-    records::save(journal.place, &journal.file_of(id), &pending.entry)
+    records::save(journal.env, &journal.file_of(id), &pending.entry)
 }
 
 /// A move between file systems: everything is written at the new place before anything leaves the old.
-fn by_copying(place: &Place, from: &Path, to: &Path) -> Result<(Vec<Step>, Blobs)> {
-    let mut planner = Planner::new(place, &Disk::default());
+fn by_copying(env: &Environment, from: &Path, to: &Path) -> Result<(Vec<Step>, Blobs)> {
+    let mut planner = Planner::new(env, &Disk::default());
     let tree = planner.tree(from)?;
     let mut steps = Vec::new();
     for (path, content) in &tree {

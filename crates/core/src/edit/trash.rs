@@ -4,12 +4,12 @@ use super::journal::Journal;
 use super::planner::Planner;
 use super::step::{Content, Contents, Step};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::disk::{Clutter, Disk};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, own_process, write};
-use crate::store::{Rebase, Record, Stored, records};
+use crate::store::{Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -17,13 +17,13 @@ use std::path::{Path, PathBuf};
 #[derive(Serialize, Deserialize)]
 struct TrashRecord {
     name: String,
-    from: Stored,
+    from: StoredPath,
     at: u64,
 }
 
 impl Record for TrashRecord {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.from);
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.from);
     }
 }
 
@@ -40,65 +40,65 @@ pub struct TrashItem {
     pub at: u64,
 }
 
-fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("trash")
+fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("trash")
 }
 
 /// The trash as steps name it, with links resolved.
-pub fn real_folder(place: &Place) -> PathBuf {
-    Disk::default().real(&folder(place))
+pub fn real_folder(env: &Environment) -> PathBuf {
+    Disk::default().real(&folder(env))
 }
 
 /// The folder that holds an item, if `id` can be one.
-pub fn holder(place: &Place, id: &str) -> Option<PathBuf> {
-    Some(real_folder(place).join(paths::inside(id)?))
+pub fn item_folder(env: &Environment, id: &str) -> Option<PathBuf> {
+    Some(real_folder(env).join(paths::inside(id)?))
 }
 
 /// Plans to move what is at `path` to the trash. A link goes itself, and its target stays. Returns the item's id.
 pub fn put(plan: &mut Planner, path: &Path, name: &str) -> Result<String> {
-    let from = plan.disk.locate(path);
+    let from = plan.disk.resolve_parents(path);
     let at = records::now();
     let id = format!("{at}-{}-{}", own_process::id(), plan.steps().len());
-    let holder = folder(plan.place).join(&id);
+    let item_folder = folder(plan.env).join(&id);
     let record = TrashRecord {
         name: name.to_owned(),
-        from: Stored::from(&from),
+        from: StoredPath::from(&from),
         at,
     };
     plan.create(
-        &holder.with_extension("json"),
-        records::encode(plan.place, &record),
+        &item_folder.with_extension("json"),
+        records::encode(plan.env, &record),
         false,
     )?;
-    plan.rename(&from, &holder.join(from.file_name().unwrap_or_default()))?;
+    plan.rename(&from, &item_folder.join(from.file_name().unwrap_or_default()))?;
     Ok(id)
 }
 
 /// Plans to put an item back. Returns its name and where it goes.
 pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
-    let place = plan.place;
-    let gone = || Error::Refused(say!("That is no longer in the trash."));
-    let holder = holder(place, id).ok_or_else(gone)?;
-    let record = record_of(place, &holder)?.ok_or_else(gone)?;
+    let env = plan.env;
+    let gone = || Error::Refused(msg!("That is no longer in the trash."));
+    let item_folder = item_folder(env, id).ok_or_else(gone)?;
+    let record = record_of(env, &item_folder)?.ok_or_else(gone)?;
     if plan.disk.kind(&record.from).is_some() {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "Something else is now at {path}. Rename or remove it first.",
             path = record.from.display()
         )));
     }
-    let item = holder.join(record.from.file_name().unwrap_or_default());
+    let item = item_folder.join(record.from.file_name().unwrap_or_default());
     plan.rename(&item, &record.from)?;
     restore_links(plan, &item)?;
-    plan.delete_folder_if_empty(&holder)?;
-    if plan.disk.exists(&holder.with_extension("json")) {
-        plan.delete_file(&holder.with_extension("json"))?;
+    plan.delete_folder_if_empty(&item_folder)?;
+    if plan.disk.exists(&item_folder.with_extension("json")) {
+        plan.delete_file(&item_folder.with_extension("json"))?;
     }
     Ok((record.name, record.from.to_path_buf()))
 }
 
 /// The change that put an item into the trash. The journal keeps it for as long as the item is there.
-fn steps_that_trashed(place: &Place, item: &Path) -> Result<Vec<Step>> {
-    for entry in Journal::of(place).entries()? {
+fn steps_that_trashed(env: &Environment, item: &Path) -> Result<Vec<Step>> {
+    for entry in Journal::of(env).entries()? {
         let steps = entry?.steps;
         if steps
             .iter()
@@ -112,7 +112,7 @@ fn steps_that_trashed(place: &Place, item: &Path) -> Result<Vec<Step>> {
 
 /// Brings back the links that went with an item, where their places are still free.
 fn restore_links(plan: &mut Planner, item: &Path) -> Result<()> {
-    let steps = steps_that_trashed(plan.place, item)?;
+    let steps = steps_that_trashed(plan.env, item)?;
     let before = Disk::default();
     let next = |disk: &Disk| {
         steps.iter().find_map(|step| {
@@ -139,56 +139,56 @@ fn restore_links(plan: &mut Planner, item: &Path) -> Result<()> {
     Ok(())
 }
 
-fn contents_of(holder: &Path) -> Option<PathBuf> {
-    let entries = files::entries(holder).ok()?;
+fn contents_of(item_folder: &Path) -> Option<PathBuf> {
+    let entries = files::entries(item_folder).ok()?;
     entries
         .into_iter()
         .find(|entry| !Clutter::is_litter(&entry.name))
-        .map(|entry| holder.join(entry.name))
+        .map(|entry| item_folder.join(entry.name))
 }
 
 /// `None` if the holder is empty. An item whose record was damaged is still the user's, and the journal may know it.
-fn record_of(place: &Place, holder: &Path) -> Result<Option<TrashRecord>> {
-    let record = records::load(place, &holder.with_extension("json"))?;
-    let Some(item) = contents_of(holder) else {
+fn record_of(env: &Environment, item_folder: &Path) -> Result<Option<TrashRecord>> {
+    let record = records::load(env, &item_folder.with_extension("json"))?;
+    let Some(item) = contents_of(item_folder) else {
         return Ok(None);
     };
     if record.is_some() {
         return Ok(record);
     }
     let name = paths::file_name(&item);
-    let into_holder = |step: Step| match step {
+    let into_item_folder = |step: Step| match step {
         Step::Move { from, to, .. } if *to == *item => Some(from.to_path_buf()),
         _ => None,
     };
-    let from = steps_that_trashed(place, &item)?.into_iter().find_map(into_holder);
-    let from = from.unwrap_or_else(|| place.home.join(".agents").join("skills").join(&name));
-    let at = paths::file_name(holder)
+    let from = steps_that_trashed(env, &item)?.into_iter().find_map(into_item_folder);
+    let from = from.unwrap_or_else(|| env.home.join(".agents").join("skills").join(&name));
+    let at = paths::file_name(item_folder)
         .split('-')
         .next()
         .and_then(|at| at.parse().ok())
         .unwrap_or(0);
     Ok(Some(TrashRecord {
         name,
-        from: Stored::from(&from),
+        from: StoredPath::from(&from),
         at,
     }))
 }
 
 impl TrashItem {
     /// The latest first.
-    pub fn all(place: &Place) -> Result<Vec<TrashItem>> {
+    pub fn all(env: &Environment) -> Result<Vec<TrashItem>> {
         let mut items = Vec::new();
-        for holder in records::inside(&real_folder(place))?
+        for item_folder in records::inside(&real_folder(env))?
             .iter()
             .rev()
             .filter(|path| files::is_folder(path))
         {
-            if let Some(TrashRecord { name, from, at }) = record_of(place, holder)? {
+            if let Some(TrashRecord { name, from, at }) = record_of(env, item_folder)? {
                 items.push(TrashItem {
-                    id: paths::file_name(holder),
+                    id: paths::file_name(item_folder),
                     name,
-                    from: place.show(&from),
+                    from: env.show(&from),
                     at,
                 });
             }
@@ -198,16 +198,16 @@ impl TrashItem {
 }
 
 /// Deletes an item for good. The caller holds the lock on the data folder.
-pub fn erase(place: &Place, holder: &Path) -> Result<()> {
+pub fn erase(env: &Environment, item_folder: &Path) -> Result<()> {
     // One from a newer release is not ours to delete.
-    records::load::<TrashRecord>(place, &holder.with_extension("json"))?;
-    write::erase(holder)?;
-    write::erase(&holder.with_extension("json"))
+    records::load::<TrashRecord>(env, &item_folder.with_extension("json"))?;
+    write::erase(item_folder)?;
+    write::erase(&item_folder.with_extension("json"))
 }
 
 /// Whether anything that these steps put into the trash is still there.
-pub fn holds_any_of(place: &Place, steps: &[Step]) -> bool {
-    let trash = real_folder(place);
+pub fn holds_any_of(env: &Environment, steps: &[Step]) -> bool {
+    let trash = real_folder(env);
     steps
         .iter()
         .flat_map(Step::paths)
@@ -224,19 +224,19 @@ pub struct Needed {
 /// An item that has been restored or deleted for good.
 pub struct MissingItem {
     pub name: String,
-    pub holder: PathBuf,
+    pub item_folder: PathBuf,
     pub record: PathBuf,
     pub origin: PathBuf,
 }
 
-pub fn needed_by(place: &Place, steps: &[Step], contents: Contents) -> Result<Needed> {
-    let trash = real_folder(place);
+pub fn needed_by(env: &Environment, steps: &[Step], contents: Contents) -> Result<Needed> {
+    let trash = real_folder(env);
     let mut needed = Needed::default();
     for step in steps {
         // An item's record goes when the item leaves.
         let Step::Put {
             path,
-            before: Some(Content::File { stamp, .. }),
+            before: Some(Content::File { hash, .. }),
             after: None,
             ..
         } = step
@@ -246,14 +246,14 @@ pub fn needed_by(place: &Place, steps: &[Step], contents: Contents) -> Result<Ne
         if path.parent() != Some(&trash) {
             continue;
         }
-        let holder = path.with_extension("");
-        if contents_of(&holder).is_some() {
+        let item_folder = path.with_extension("");
+        if contents_of(&item_folder).is_some() {
             needed.present += 1;
         } else {
-            let TrashRecord { name, from, .. } = records::decode(place, path, &contents(stamp)?)?;
+            let TrashRecord { name, from, .. } = records::decode(env, path, &contents(hash)?)?;
             needed.missing.push(MissingItem {
                 name,
-                holder,
+                item_folder,
                 record: path.to_path_buf(),
                 origin: from.to_path_buf(),
             });

@@ -2,87 +2,87 @@
 
 use super::step::{Content, Contents, Step};
 use crate::base::error::Result;
+use crate::base::hash::hash;
 use crate::base::paths;
-use crate::base::stamp::stamp;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{HIDE_KEY, Node};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, write};
-use crate::store::{Rebase, Record, Stored, records};
+use crate::store::{Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct UnsavedText {
     /// The real file.
-    pub path: Stored,
+    pub path: StoredPath,
     /// The stamp of the file that the editing started from.
     pub base: String,
     pub text: String,
 }
 
 impl Record for UnsavedText {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.path);
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.path);
     }
 }
 
-fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("unsaved")
+fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("unsaved")
 }
 
 pub fn id(real: &Path) -> String {
-    stamp(real.as_os_str().as_encoded_bytes())[..32].to_owned()
+    hash(real.as_os_str().as_encoded_bytes())[..32].to_owned()
 }
 
 /// With the file that it is kept in.
-fn find(place: &Place, real: &Path) -> Result<Option<(PathBuf, UnsavedText)>> {
-    Ok(records::all::<UnsavedText>(place, &folder(place))?
+fn find(env: &Environment, real: &Path) -> Result<Option<(PathBuf, UnsavedText)>> {
+    Ok(records::all::<UnsavedText>(env, &folder(env))?
         .into_iter()
         .find(|(_, kept)| *kept.path == *real))
 }
 
-pub fn load(place: &Place, real: &Path) -> Result<Option<UnsavedText>> {
-    Ok(find(place, real)?.map(|(_, kept)| kept))
+pub fn load(env: &Environment, real: &Path) -> Result<Option<UnsavedText>> {
+    Ok(find(env, real)?.map(|(_, kept)| kept))
 }
 
-pub fn keep(place: &Place, real: &Path, base: String, text: String) -> Result<()> {
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    let file = match find(place, real)? {
+pub fn keep(env: &Environment, real: &Path, base: String, text: String) -> Result<()> {
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    let file = match find(env, real)? {
         Some((file, _)) => file,
-        None => records::new_file(&folder(place), real, files::is_present),
+        None => records::new_file(&folder(env), real, files::is_present),
     };
     records::save(
-        place,
+        env,
         &file,
         &UnsavedText {
-            path: Stored::from(&real),
+            path: StoredPath::from(&real),
             base,
             text,
         },
     )
 }
 
-pub fn discard(place: &Place, real: &Path) -> Result<()> {
-    find(place, real)?.map_or(Ok(()), |(file, _)| write::erase(&file))
+pub fn discard(env: &Environment, real: &Path) -> Result<()> {
+    find(env, real)?.map_or(Ok(()), |(file, _)| write::erase(&file))
 }
 
-pub fn all(place: &Place) -> Result<Vec<UnsavedText>> {
-    Ok(records::all(place, &folder(place))?
+pub fn all(env: &Environment) -> Result<Vec<UnsavedText>> {
+    Ok(records::all(env, &folder(env))?
         .into_iter()
         .map(|(_, kept)| kept)
         .collect())
 }
 
 /// Keeps unsaved text with its file when that is renamed, moved or hidden. On any failure it stays as it was.
-pub fn follow(place: &Place, steps: &[Step], contents: Contents) {
+pub fn follow(env: &Environment, steps: &[Step], contents: Contents) {
     let follow_all = || {
-        for (file, old) in records::all::<UnsavedText>(place, &folder(place))? {
+        for (file, old) in records::all::<UnsavedText>(env, &folder(env))? {
             let mut new = old.clone();
             steps.iter().for_each(|step| new.follow(step, contents));
-            if new != old && (new.path == old.path || find(place, &new.path)?.is_none()) {
-                records::save(place, &file, &new)?;
+            if new != old && (new.path == old.path || find(env, &new.path)?.is_none()) {
+                records::save(env, &file, &new)?;
             }
         }
         Result::Ok(())
@@ -100,13 +100,13 @@ impl UnsavedText {
         match step {
             Step::Move { from, to, .. } => {
                 if let Some(moved) = paths::moved(&self.path, from, to) {
-                    self.path = Stored::from(&moved);
+                    self.path = StoredPath::from(&moved);
                 }
             }
             Step::Put {
                 path,
-                before: Some(Content::File { stamp: old, .. }),
-                after: Some(Content::File { stamp: new, .. }),
+                before: Some(Content::File { hash: old, .. }),
+                after: Some(Content::File { hash: new, .. }),
                 ..
             } => {
                 if *path == self.path

@@ -2,7 +2,7 @@
 
 use super::{Node, Parsed, Value};
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use std::ops::Range;
@@ -51,13 +51,13 @@ pub fn js_yaml(file: &str, range: Range<usize>, parsed: &Parsed) -> Result<Node,
     let control = control.map(|at| {
         fault(
             text::line_at(file, range.start + at),
-            say!("it holds a control character"),
+            msg!("it holds a control character"),
         )
     });
-    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, say!("a value has no key")));
+    let empty_key = has_empty_key(&yaml.root).then(|| fault(yaml.root.line, msg!("a value has no key")));
     let tag = yaml
         .unknown_tag
-        .map(|line| fault(line, say!("a value starts with ! and has no quotes")));
+        .map(|line| fault(line, msg!("a value starts with ! and has no quotes")));
     yaml.repeated
         .clone()
         .or(control)

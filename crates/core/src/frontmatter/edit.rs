@@ -123,7 +123,7 @@ fn change(file: &str, range: Range<usize>, path: &[&str], new: New) -> Result<St
     if wanted == before {
         return Ok(file.to_owned());
     }
-    let source = Source {
+    let source = YamlText {
         yaml: &file[range.clone()],
         end: text::line_end(file),
     };
@@ -175,14 +175,14 @@ fn spliced(text: &str, span: Range<usize>, replacement: &str) -> String {
     [&text[..span.start], replacement, &text[span.end..]].concat()
 }
 
-struct Source<'a> {
+struct YamlText<'a> {
     yaml: &'a str,
     end: &'static str,
 }
 
 type Splice = (Range<usize>, String);
 
-impl Source<'_> {
+impl YamlText<'_> {
     fn byte(&self, chars: usize) -> usize {
         self.yaml
             .char_indices()

@@ -1,7 +1,7 @@
 //! Finds the frontmatter between its `---` fences. Each agent draws them a little differently.
 
 use super::SIZE_LIMIT;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use std::ops::Range;
@@ -68,7 +68,7 @@ impl Fences {
         let start = at + if fence == first.len() { line.len() } else { fence };
         let closing = lines.find_map(|(at, _, line)| Some(at + (self.closes)(line)?));
         if closing.unwrap_or(text.len()) - start > SIZE_LIMIT {
-            return Err(Reason::from(Code::PastLimit).detail(say!("its frontmatter is larger than 256 KiB")));
+            return Err(Reason::from(Code::PastLimit).detail(msg!("its frontmatter is larger than 256 KiB")));
         }
         match closing {
             Some(end) => Ok(Block {

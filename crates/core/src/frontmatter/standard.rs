@@ -1,7 +1,7 @@
 //! The Agent Skills standard's rules for a name and a description, which Pi gives as warnings.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
@@ -44,7 +44,7 @@ pub fn description_fault(description: &str) -> Option<Reason> {
 
 pub fn check_description(description: &str) -> Result<()> {
     if text::js_trim(description).is_empty() {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "A skill needs a description: it is all that the model sees when it chooses."
         )));
     }
@@ -53,14 +53,14 @@ pub fn check_description(description: &str) -> Result<()> {
 
 pub fn check_name(name: &str) -> Result<()> {
     if name.is_empty() {
-        return Err(Error::Refused(say!("A skill needs a name.")));
+        return Err(Error::Refused(msg!("A skill needs a name.")));
     }
     if let Some(fault) = name_faults(name).into_iter().next() {
         return Err(Error::Invalid(fault));
     }
     // Skills travel, so this holds on every system.
     if !crate::base::paths::is_name_on_windows(name) {
-        return Err(Error::Refused(say!("Windows allows no folder named {name}.", name)));
+        return Err(Error::Refused(msg!("Windows allows no folder named {name}.", name)));
     }
     Ok(())
 }

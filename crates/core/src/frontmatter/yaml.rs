@@ -2,7 +2,7 @@
 
 use super::scalar;
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use foldhash::{HashMap, HashSet, HashSetExt};
@@ -174,11 +174,11 @@ fn explain(source: &str, first_line: u32, line: usize, message: &str) -> Reason 
     let last = lines.len().saturating_sub(1);
     let written = lines.get(last).copied().unwrap_or_default();
     if message.contains("recursion limit") {
-        return at(last, Code::PastLimit).detail(say!("its frontmatter is nested more than 64 levels deep"));
+        return at(last, Code::PastLimit).detail(msg!("its frontmatter is nested more than 64 levels deep"));
     } else if written.trim_start_matches(' ').starts_with('\t') {
         return at(last, Code::YamlTab);
     } else if let Some(index) = lines.iter().position(|line| super::repair::misjoined(line).is_some()) {
-        return at(index, Code::YamlError).detail(say!("a key needs a plain colon and a plain space after it"));
+        return at(index, Code::YamlError).detail(msg!("a key needs a plain colon and a plain space after it"));
     }
     match super::repair::split(written) {
         Some((key, value)) if super::repair::has_bare_colon(value) => at(last, Code::YamlColon).detail(key),
@@ -214,7 +214,7 @@ struct Builder {
     stand_ins: Vec<(&'static str, &'static str)>,
     open: Vec<Open>,
     /// Each anchor's node, and how often it is used, itself included.
-    anchors: HashMap<usize, (Built, usize)>,
+    base_dirs: HashMap<usize, (Built, usize)>,
     nodes: usize,
     root: Option<Node>,
     repeated: Option<Reason>,
@@ -234,7 +234,7 @@ impl Builder {
         let past = |message: Phrase| Reason::from(Code::PastLimit).line(line).detail(message);
         let (built, anchor) = match event {
             Event::DocumentStart(_) if self.root.is_some() => {
-                return Err(fault(say!("a second document starts here")));
+                return Err(fault(msg!("a second document starts here")));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 self.open.push(Open {
@@ -243,7 +243,7 @@ impl Builder {
                     items: Vec::new(),
                 });
                 if self.open.len() > DEPTH_LIMIT {
-                    return Err(past(say!("its frontmatter is nested more than 64 levels deep")));
+                    return Err(past(msg!("its frontmatter is nested more than 64 levels deep")));
                 }
                 return Ok(());
             }
@@ -275,9 +275,9 @@ impl Builder {
             }
             Event::Alias(anchor) => {
                 let (target, uses) = self
-                    .anchors
+                    .base_dirs
                     .get_mut(&anchor)
-                    .ok_or_else(|| fault(say!("an alias refers to itself")))?;
+                    .ok_or_else(|| fault(msg!("an alias refers to itself")))?;
                 *uses += 1;
                 let alias_weight = target.alias_weight.saturating_mul(*uses);
                 let node = Node {
@@ -310,12 +310,12 @@ impl Builder {
             _ => return Ok(()),
         };
         if self.nodes > NODE_LIMIT || built.depth > DEPTH_LIMIT {
-            return Err(past(say!(
+            return Err(past(msg!(
                 "its frontmatter expands to more than 100,000 values or 64 levels"
             )));
         }
         if anchor != 0 {
-            self.anchors.insert(anchor, (built.clone(), 1));
+            self.base_dirs.insert(anchor, (built.clone(), 1));
         }
         match self.open.last_mut() {
             Some(open) => open.items.push(built),

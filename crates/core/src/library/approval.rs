@@ -3,14 +3,14 @@
 use super::run;
 use super::variables::Variable;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::disk::Disk;
+use crate::os::environment::Environment;
 use crate::os::files::mode;
-use crate::os::place::Place;
 use crate::os::write;
-use crate::store::{Rebase, Record};
-use crate::store::{Stored, records};
+use crate::store::{Record, Relocation};
+use crate::store::{StoredPath, records};
 use crate::survey::{Handle, Survey};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ const FILE_LIMIT: u64 = 512 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Grant {
-    folder: Stored,
+    folder: StoredPath,
     digest: String,
     /// The secrets that the second confirmation named.
     secrets: Vec<String>,
@@ -60,17 +60,17 @@ pub struct Approval {
     pub(super) files: BTreeMap<String, PathBuf>,
 }
 
-pub fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("approvals")
+pub fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("approvals")
 }
 
 pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
     let target = survey.target(skill)?;
     let disk = survey.disk.fresh();
-    let place = &survey.place;
-    let (at, (files, is_complete)) = (survey.extent(&target.real), survey.files_of(&disk, &target.real));
+    let env = &survey.env;
+    let (at, (files, is_complete)) = (survey.skill_path(&target.real), survey.files_of(&disk, &target.real));
     if !is_complete {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "Not every file of {name} can be read, so it cannot be approved.",
             name = target.name
         )));
@@ -86,11 +86,11 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
             .map(|_| disk.read_up_to(path, FILE_LIMIT));
         let bytes = bytes.transpose().map_err(Error::reading(path))?.unwrap_or_default();
         let runs = disk
-            .about(&disk.real(path))
+            .metadata(&disk.real(path))
             .as_ref()
             .and_then(mode)
             .is_some_and(|mode| mode & 0o111 != 0);
-        lines += &format!("{name:?} {:?} {runs} {}\n", disk.link_target(path), stamp(&bytes));
+        lines += &format!("{name:?} {:?} {runs} {}\n", disk.link_target(path), hash(&bytes));
         scripts.extend(run::interpreter(path, &bytes).map(|_| name.clone()));
         if *path == target.real {
             variables = Variable::for_scripts(&String::from_utf8_lossy(&bytes));
@@ -101,11 +101,11 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
         .filter(|variable| variable.secret)
         .map(|variable| variable.name.clone())
         .collect();
-    let digest = stamp(lines.as_bytes());
-    let grant = if is_the_projects(place, &disk) {
+    let digest = hash(lines.as_bytes());
+    let grant = if is_the_projects(env, &disk) {
         None
     } else {
-        grant_for(place, &at)?
+        grant_for(env, &at)?
     };
     let standing = match grant.map(|(_, grant)| grant) {
         None => Standing::NotApproved,
@@ -113,10 +113,10 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
         Some(record) if secrets.iter().all(|secret| record.secrets.contains(secret)) => Standing::Approved,
         Some(_) => Standing::SecretsUnconfirmed,
     };
-    let runner = crate::store::config::Config::load(place)?.library.runner;
+    let runner = crate::store::config::Config::load(env)?.library.runner;
     Ok(Approval {
         name: target.name,
-        path: place.show_from_home(&at),
+        path: env.show_from_home(&at),
         scripts,
         variables,
         secrets,
@@ -129,41 +129,41 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
 }
 
 impl Record for Grant {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.folder);
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.folder);
     }
 }
 
 /// With the file that it is kept in.
-fn grant_for(place: &Place, skill_folder: &Path) -> Result<Option<(PathBuf, Grant)>> {
-    Ok(records::all::<Grant>(place, &folder(place))?
+fn grant_for(env: &Environment, skill_folder: &Path) -> Result<Option<(PathBuf, Grant)>> {
+    Ok(records::all::<Grant>(env, &folder(env))?
         .into_iter()
         .find(|(_, grant)| *grant.folder == *skill_folder))
 }
 
 /// A project that points our data folder into itself could bring its own approvals.
-fn is_the_projects(place: &Place, disk: &Disk) -> bool {
-    let is_inside = |path: &Path| disk.is_within(path, &place.project);
-    is_inside(&folder(place)) && !is_inside(&place.home)
+fn is_the_projects(env: &Environment, disk: &Disk) -> bool {
+    let is_inside = |path: &Path| disk.is_within(path, &env.project);
+    is_inside(&folder(env)) && !is_inside(&env.home)
 }
 
 impl Approval {
     /// Approves the contents that this describes. Scripts run only if `secrets` names every secret.
-    pub fn grant(&self, place: &Place, secrets: &[String]) -> Result<()> {
+    pub fn grant(&self, env: &Environment, secrets: &[String]) -> Result<()> {
         let record = Grant {
-            folder: Stored::from(&self.folder),
+            folder: StoredPath::from(&self.folder),
             digest: self.digest.clone(),
             secrets: secrets.to_vec(),
         };
-        let file = match grant_for(place, &self.folder)? {
+        let file = match grant_for(env, &self.folder)? {
             Some((file, _)) => file,
-            None => records::new_file(&folder(place), &self.folder, crate::os::files::is_present),
+            None => records::new_file(&folder(env), &self.folder, crate::os::files::is_present),
         };
-        records::save_in_turn(place, &file, &record)
+        records::save_under_lock(env, &file, &record)
     }
 
     /// Ends the approval, if there is one.
-    pub fn revoke(&self, place: &Place) -> Result<()> {
-        grant_for(place, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
+    pub fn revoke(&self, env: &Environment) -> Result<()> {
+        grant_for(env, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
     }
 }

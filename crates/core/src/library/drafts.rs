@@ -1,15 +1,15 @@
 //! Skills that a model has proposed. A draft is one JSON record and no folder, so no agent can load it.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::base::paths;
-use crate::base::stamp::stamp;
 use crate::frontmatter::quote;
 use crate::frontmatter::standard::{check_description, check_name};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
-use crate::store::{Rebase, Record};
-use crate::store::{Stored, records};
+use crate::store::{Record, Relocation};
+use crate::store::{StoredPath, records};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -31,32 +31,32 @@ pub struct Draft {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Installed {
     /// Where it is now: it follows renames and moves, into the trash too.
-    pub folder: Stored,
+    pub folder: StoredPath,
     /// The trash item that holds what was there before.
     pub replaced: Option<String>,
 }
 
 impl Record for Draft {
-    fn rebase(&mut self, rebase: &Rebase) {
+    fn relocate(&mut self, relocation: &Relocation) {
         if let Some(installed) = &mut self.installed {
-            rebase.stored(&mut installed.folder);
+            relocation.stored(&mut installed.folder);
         }
     }
 }
 
-pub fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("drafts")
+pub fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("drafts")
 }
 
-pub fn file(place: &Place, id: &str) -> PathBuf {
-    folder(place)
+pub fn file(env: &Environment, id: &str) -> PathBuf {
+    folder(env)
         .join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
         .with_extension("json")
 }
 
 /// With their ids, the latest first.
-pub fn all(place: &Place) -> Result<Vec<(String, Draft)>> {
-    let stored = records::all::<Draft>(place, &folder(place))?;
+pub fn all(env: &Environment) -> Result<Vec<(String, Draft)>> {
+    let stored = records::all::<Draft>(env, &folder(env))?;
     let mut drafts: Vec<_> = stored
         .into_iter()
         .map(|(file, draft)| (paths::file_name(&file.with_extension("")), draft))
@@ -67,7 +67,7 @@ pub fn all(place: &Place) -> Result<Vec<(String, Draft)>> {
 
 /// Returns the draft's id, which follows from its contents: what a person reviews cannot change under them.
 pub fn propose(
-    place: &Place,
+    env: &Environment,
     name: &str,
     description: &str,
     body: &str,
@@ -83,7 +83,7 @@ pub fn propose(
     if others.len() > FILE_COUNT_LIMIT
         || others.iter().map(|(_, text)| text.len()).sum::<usize>() + own.len() > SIZE_LIMIT
     {
-        return Err(Error::Refused(say!("A draft may have 100 files, and 1 MiB in all.")));
+        return Err(Error::Refused(msg!("A draft may have 100 files, and 1 MiB in all.")));
     }
     let mut files = BTreeMap::from([("SKILL.md".to_owned(), own)]);
     for (path, text) in others {
@@ -99,19 +99,19 @@ pub fn propose(
             || path.contains(|c: char| c.is_control() || "\\:".contains(c))
             || files.keys().any(clashes)
         {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{path} is not a free path inside the skill's folder.",
                 path
             )));
         }
         files.insert(path.to_owned(), text);
     }
-    let id = stamp(format!("{files:?}").as_bytes())[..16].to_owned();
-    let known = all(place)?;
+    let id = hash(format!("{files:?}").as_bytes())[..16].to_owned();
+    let known = all(env)?;
     if known.iter().any(|(other, _)| *other == id) {
         return Ok(id);
     } else if known.iter().filter(|(_, draft)| draft.installed.is_none()).count() >= WAITING_LIMIT {
-        return Err(Error::Refused(say!("100 drafts are already waiting for review.")));
+        return Err(Error::Refused(msg!("100 drafts are already waiting for review.")));
     }
     let draft = Draft {
         name: name.to_owned(),
@@ -119,12 +119,12 @@ pub fn propose(
         files,
         installed: None,
     };
-    records::save_in_turn(place, &file(place, &id), &draft).map(|()| id)
+    records::save_under_lock(env, &file(env, &id), &draft).map(|()| id)
 }
 
 impl Draft {
-    pub fn load(place: &Place, id: &str) -> Result<Draft> {
-        records::load(place, &file(place, id))?.ok_or_else(|| Error::Refused(say!("That draft is gone.")))
+    pub fn load(env: &Environment, id: &str) -> Result<Draft> {
+        records::load(env, &file(env, id))?.ok_or_else(|| Error::Refused(msg!("That draft is gone.")))
     }
 
     /// Each file's path below `folder`, its text, and whether it gets the run bit.
@@ -137,8 +137,8 @@ impl Draft {
     }
 
     /// Lays the draft out in a staging folder for as long as `work` takes, and gives it the skill's real folder.
-    pub fn staged<T>(&self, place: &Place, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let scratch = write::scratch(place)?;
+    pub fn staged<T>(&self, env: &Environment, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let scratch = write::scratch(env)?;
         let folder = crate::disk::Disk::default()
             .real(scratch.path())
             .join(paths::inside(&self.name).unwrap_or("skill".as_ref()));

@@ -2,7 +2,7 @@
 
 use super::{Library, Tool};
 use crate::base::mutex::locked;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::watch::{Sources, Stale, Watched, Watcher};
 use std::sync::{Arc, Mutex};
 
@@ -19,17 +19,17 @@ struct LastLook {
 }
 
 struct Follower<F> {
-    place: Place,
+    env: Environment,
     last: Mutex<LastLook>,
     on_change: F,
 }
 
 impl Library {
     /// Calls `on_change` from another thread, for as long as the process lives.
-    pub fn follow(place: &Place, on_change: impl Fn() + Send + Sync + 'static) {
+    pub fn follow(env: &Environment, on_change: impl Fn() + Send + Sync + 'static) {
         let watcher = Watcher::default();
         watcher.start(Arc::new(Follower {
-            place: place.clone(),
+            env: env.clone(),
             last: Mutex::default(),
             on_change,
         }));
@@ -39,7 +39,7 @@ impl Library {
 
 impl<F: Fn() + Send + Sync> Watched for Follower<F> {
     fn rescan(&self, _stale: Stale) {
-        let library = match Library::open(&self.place) {
+        let library = match Library::open(&self.env) {
             Ok(library) => library,
             // The client hears this error with its next request. The old watches stay, and notice the repair.
             Err(error) => {
@@ -47,7 +47,7 @@ impl<F: Fn() + Send + Sync> Watched for Follower<F> {
                 return;
             }
         };
-        let sources = Sources::new(&self.place, library.survey().disk.seen());
+        let sources = Sources::new(&self.env, library.survey().disk.seen());
         let offered = Offered {
             tools: library.tools(),
             prompts: library.prompts(),

@@ -2,12 +2,12 @@
 
 use super::variables::Variable;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{pattern, secrets};
 use crate::disk::Disk;
 use crate::frontmatter::standard;
+use crate::os::environment::Environment;
 pub use crate::os::interpreters::of as interpreter;
-use crate::os::place::Place;
 use crate::os::process::{self, Launch};
 use crate::os::{command_text, interpreters, platform};
 use crate::store::library_settings::LibrarySettings;
@@ -68,35 +68,35 @@ pub struct Script<'a> {
 }
 
 impl Script<'_> {
-    pub fn run(&self, place: &Place, settings: &LibrarySettings, is_cancelled: &dyn Fn() -> bool) -> Result<Ran> {
+    pub fn run(&self, env: &Environment, settings: &LibrarySettings, is_cancelled: &dyn Fn() -> bool) -> Result<Ran> {
         let name = crate::base::paths::file_name(self.file);
         let bytes = Disk::default()
             .read_up_to(self.file, 512 << 20)
             .map_err(Error::reading(self.file))?;
         let interpreter = interpreter(self.file, &bytes).ok_or_else(|| {
-            Error::Refused(say!(
+            Error::Refused(msg!(
                 "{name} is not a script: it has no #! line, and no ending such as .py, .js or .sh.",
                 name
             ))
         })?;
         let runner = command_text::split(&settings.runner)
-            .ok_or_else(|| Error::Refused(say!("The Library's runner has an unclosed quote. Nothing was run.")))?;
+            .ok_or_else(|| Error::Refused(msg!("The Library's runner has an unclosed quote. Nothing was run.")))?;
         let sandbox = if runner.is_empty() {
             "none: the script ran with all of the user's rights"
         } else {
             "whatever the configured runner provides"
         };
-        let mut words: Vec<OsString> = runner.iter().map(|word| place.expand(word).into()).collect();
+        let mut words: Vec<OsString> = runner.iter().map(|word| env.expand(word).into()).collect();
         words.extend(interpreter.into_iter().map(Into::into).chain([self.file.into()]));
 
-        let values = self.values(place)?;
+        let values = self.values(env)?;
         let program = words.remove(0);
         words.extend(self.arguments.iter().map(Into::into));
         let launch = Launch {
-            program: interpreters::locate(&program, place),
+            program: interpreters::resolve_parents(&program, env),
             arguments: words,
-            folder: place.project.clone(),
-            variables: self.environment(place, &values),
+            folder: env.project.clone(),
+            variables: self.environment(env, &values),
         };
 
         let mask = Mask::of(
@@ -110,7 +110,7 @@ impl Script<'_> {
             Instant::now() < deadline && !is_cancelled()
         })
         .map_err(|error| {
-            Error::Refused(say!(
+            Error::Refused(msg!(
                 "{path} cannot be started: {error}.",
                 error,
                 path = program.display()
@@ -128,8 +128,8 @@ impl Script<'_> {
         })
     }
 
-    fn environment(&self, place: &Place, values: &[(&Variable, String)]) -> Vec<(OsString, OsString)> {
-        let inherited = place.env.iter().filter(|(name, _)| is_inherited(name));
+    fn environment(&self, env: &Environment, values: &[(&Variable, String)]) -> Vec<(OsString, OsString)> {
+        let inherited = env.variables.iter().filter(|(name, _)| is_inherited(name));
         let declared = values.iter().map(|(variable, value)| (&variable.name, value));
         let mut all: Vec<_> = inherited
             .chain(declared)
@@ -145,21 +145,21 @@ impl Script<'_> {
         all
     }
 
-    fn values(&self, place: &Place) -> Result<Vec<(&Variable, String)>> {
+    fn values(&self, env: &Environment) -> Result<Vec<(&Variable, String)>> {
         let mut values = Vec::new();
         for variable @ Variable { name, .. } in self.variables {
             // These would let a skill choose what the runner itself is, or loads.
             let is_reserved = is_inherited(name) || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
             if is_reserved || !standard::is_variable_name(name) {
-                return Err(Error::Refused(say!(
+                return Err(Error::Refused(msg!(
                     "A skill may not declare the variable {name}. Nothing was run.",
                     name
                 )));
             }
-            match variable.value(place)? {
+            match variable.value(env)? {
                 Some(value) => values.push((variable, value)),
                 None if variable.required => {
-                    return Err(Error::Refused(say!(
+                    return Err(Error::Refused(msg!(
                         "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run.",
                         name
                     )));

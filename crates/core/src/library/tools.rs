@@ -11,7 +11,7 @@ use crate::base::secrets::mask;
 use crate::base::text;
 use crate::frontmatter::fence;
 use crate::model::{AgentId, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::config::Config;
 use crate::store::library_settings::{LibrarySettings, ToolName};
 use crate::survey::{Handle, Survey};
@@ -85,10 +85,10 @@ pub struct Library {
 
 impl Library {
     /// LibrarySettings that cannot be read are an error: the defaults might allow what the user has forbidden.
-    pub fn open(place: &Place) -> Result<Library> {
+    pub fn open(env: &Environment) -> Result<Library> {
         Ok(Self {
-            settings: Config::load(place)?.library,
-            survey: Survey::new(place.clone(), &[AgentId::LIBRARY]),
+            settings: Config::load(env)?.library,
+            survey: Survey::new(env.clone(), &[AgentId::LIBRARY]),
         })
     }
 
@@ -249,7 +249,7 @@ impl Library {
                     Files::List(files) => files.into_iter().map(|file| (file.path, file.content)).collect(),
                     Files::ByPath(files) => files.into_iter().collect(),
                 };
-                let id = drafts::propose(&self.survey.place, &name, &description, &body, files)?;
+                let id = drafts::propose(&self.survey.env, &name, &description, &body, files)?;
                 Ok(
                     json!({ "draft": id, "message": "The draft waits under Drafts in Skillscope. No agent can load it until the user installs it." }),
                 )
@@ -285,7 +285,7 @@ impl Library {
     /// A file's text, without the skill's secrets, should a script have written one there.
     fn text(&self, skill: &Skill, file: &Path) -> Result<String> {
         let disk = &self.survey.disk;
-        let place = &self.survey.place;
+        let env = &self.survey.env;
         let bytes = disk.read_up_to(file, READ_LIMIT).map_err(Error::reading(file))?;
         if bytes.contains(&0) {
             return Err(Error::refused(format!(
@@ -296,7 +296,7 @@ impl Library {
         let variables = Variable::for_scripts(&disk.read_text(&skill.real).unwrap_or_default());
         let mut secrets = Vec::new();
         for variable in variables.iter().filter(|variable| variable.secret) {
-            secrets.extend(variable.value(place)?);
+            secrets.extend(variable.value(env)?);
         }
         Ok(text::without_bom(&Mask::of(secrets.into_iter()).apply(&bytes, usize::MAX)).to_owned())
     }
@@ -319,7 +319,7 @@ impl Library {
                     arguments,
                     variables: &approval.variables,
                 };
-                return Ok(json!(script.run(&self.survey.place, &self.settings, is_cancelled)?));
+                return Ok(json!(script.run(&self.survey.env, &self.settings, is_cancelled)?));
             }
             Standing::NotApproved => "to run this skill's scripts".into(),
             Standing::Ended => "again, since the skill has changed".into(),

@@ -1,12 +1,12 @@
 //! The variables that a skill declares under `env`, and where their values come from.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
+use crate::os::environment::Environment;
 use crate::os::keychain;
-use crate::os::place::Place;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -71,7 +71,7 @@ impl Variable {
     }
 
     fn unreadable(&self, error: keychain::Error) -> Error {
-        Error::Refused(say!(
+        Error::Refused(msg!(
             "{name} cannot be read from the system's keychain ({error}). Unlock it, or allow Skillscope to use it.",
             name = self.name,
             error
@@ -82,11 +82,11 @@ impl Variable {
         self.item().is_stored().map_err(|error| self.unreadable(error))
     }
 
-    pub(super) fn value(&self, place: &Place) -> Result<Option<String>> {
+    pub(super) fn value(&self, env: &Environment) -> Result<Option<String>> {
         let stored = self.item().get().map_err(|error| self.unreadable(error))?;
         let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
         Ok(stored
-            .or_else(|| place.var(&self.name).map(str::to_owned))
+            .or_else(|| env.var(&self.name).map(str::to_owned))
             .or_else(default))
     }
 }
@@ -95,14 +95,14 @@ impl super::Approval {
     /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
     pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
         let variable = self.variables.iter().find(|variable| variable.name == name);
-        let variable = variable.ok_or_else(|| Error::Refused(say!("The skill declares no variable {name}.", name)))?;
+        let variable = variable.ok_or_else(|| Error::Refused(msg!("The skill declares no variable {name}.", name)))?;
         let stored = match value {
             None | Some("") => variable.item().remove(),
             Some(value) => variable.item().set(value),
         };
         match stored {
             Ok(()) => Ok(()),
-            Err(error) => Err(Error::Refused(say!(
+            Err(error) => Err(Error::Refused(msg!(
                 "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
                 error,
                 name

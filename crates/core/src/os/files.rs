@@ -3,13 +3,12 @@
 use crate::base::{paths, text};
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::SystemTime;
 
-/// A file's kind, size, times and permissions.
-pub type About = Metadata;
+pub use std::fs::Metadata;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -65,13 +64,13 @@ pub fn is_absence(error: &io::Error) -> bool {
 }
 
 /// What is at `path` now. A link in its last part is not followed.
-pub fn about(path: &Path) -> io::Result<Metadata> {
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
     fs::symlink_metadata(path)
 }
 
 /// Whether anything is at `path` now, a dead link included.
 pub fn is_present(path: &Path) -> bool {
-    about(path).is_ok()
+    metadata(path).is_ok()
 }
 
 /// Whether `path` leads to a folder now.
@@ -177,7 +176,7 @@ pub fn id(path: &Path) -> Option<FileId> {
 /// Whether the file has hard links elsewhere.
 #[cfg(unix)]
 pub fn has_other_names(path: &Path) -> bool {
-    about(path).is_ok_and(|about| about.is_file() && std::os::unix::fs::MetadataExt::nlink(&about) > 1)
+    metadata(path).is_ok_and(|metadata| metadata.is_file() && std::os::unix::fs::MetadataExt::nlink(&metadata) > 1)
 }
 
 #[cfg(windows)]
@@ -205,8 +204,8 @@ pub fn read_start(path: &Path, limit: u64) -> io::Result<(Vec<u8>, u64)> {
 }
 
 #[cfg(unix)]
-pub fn mode(about: &Metadata) -> Option<u32> {
-    Some(std::os::unix::fs::MetadataExt::mode(about) & 0o7777)
+pub fn mode(metadata: &Metadata) -> Option<u32> {
+    Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777)
 }
 
 #[cfg(not(unix))]
@@ -216,9 +215,12 @@ pub fn mode(_: &Metadata) -> Option<u32> {
 
 /// When its contents, name or permissions last changed. Unlike the time of modification, no program can set it.
 #[cfg(unix)]
-pub fn changed_at(about: &Metadata) -> Option<SystemTime> {
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    let since = std::time::Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
+    let since = std::time::Duration::new(
+        metadata.ctime().try_into().ok()?,
+        metadata.ctime_nsec().try_into().ok()?,
+    );
     SystemTime::UNIX_EPOCH.checked_add(since)
 }
 
@@ -228,6 +230,6 @@ pub fn changed_at(_: &Metadata) -> Option<SystemTime> {
 }
 
 /// Whether it is a file that its owner may run.
-pub fn is_executable(about: &Metadata) -> bool {
-    about.is_file() && mode(about).is_some_and(|mode| mode & 0o100 != 0)
+pub fn is_executable(metadata: &Metadata) -> bool {
+    metadata.is_file() && mode(metadata).is_some_and(|mode| mode & 0o100 != 0)
 }

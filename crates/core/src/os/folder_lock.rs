@@ -20,7 +20,7 @@ pub fn of(file: &Path) -> PathBuf {
 /// Whether an agent would give up on it. Every reader and writer holds it for a moment, which is waited out.
 pub fn stays_held(lock: &Path) -> bool {
     let started = Instant::now();
-    while fs::symlink_metadata(lock).is_ok_and(|about| !is_stale(&about)) {
+    while fs::symlink_metadata(lock).is_ok_and(|metadata| !is_stale(&metadata)) {
         if started.elapsed() > AGENTS_PATIENCE {
             return true;
         }
@@ -45,7 +45,7 @@ pub fn holding(lock: &Path, work: impl FnOnce() -> Result<()>) -> Result<()> {
         if started.elapsed() > PATIENCE {
             return Err(Error::Locked(lock.to_owned()));
         }
-        let was_stale = fs::metadata(lock).is_ok_and(|about| is_stale(&about)) && fs::remove_dir(lock).is_ok();
+        let was_stale = fs::metadata(lock).is_ok_and(|metadata| is_stale(&metadata)) && fs::remove_dir(lock).is_ok();
         if !was_stale {
             std::thread::sleep(PAUSE);
         }

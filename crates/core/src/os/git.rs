@@ -1,6 +1,6 @@
 //! Starts the user's own git, with every prompt turned off.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::{files, process, proxy};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -44,25 +44,25 @@ pub enum Failure {
 #[derive(Debug)]
 pub struct Git {
     folder: PathBuf,
-    env: BTreeMap<String, String>,
+    variables: BTreeMap<String, String>,
 }
 
 impl Git {
     /// `url` is the remote, which decides the proxy.
-    pub fn new(place: &Place, folder: &Path, url: &str) -> Self {
-        let mut env = place.env.clone();
-        env.retain(|name, _| !OF_ANOTHER_REPOSITORY.contains(&name.as_str()));
-        env.extend(VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    pub fn new(env: &Environment, folder: &Path, url: &str) -> Self {
+        let mut variables = env.variables.clone();
+        variables.retain(|name, _| !OF_ANOTHER_REPOSITORY.contains(&name.as_str()));
+        variables.extend(VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())));
         // Git reads the variables, but not the system's settings.
         if let Ok(url) = url::Url::parse(url)
             && url.scheme().starts_with("http")
-            && let Some(proxy) = proxy::for_url(place, &url)
+            && let Some(proxy) = proxy::for_url(env, &url)
         {
-            env.insert(format!("{}_proxy", url.scheme()), proxy);
+            variables.insert(format!("{}_proxy", url.scheme()), proxy);
         }
         Self {
             folder: folder.to_owned(),
-            env,
+            variables,
         }
     }
 
@@ -70,17 +70,17 @@ impl Git {
     pub fn quieten_ssh(&mut self) {
         let has_own = ["GIT_SSH_COMMAND", "GIT_SSH"]
             .iter()
-            .any(|name| self.env.contains_key(*name))
+            .any(|name| self.variables.contains_key(*name))
             || self.run(&["config", "core.sshCommand"], || true).is_ok();
         if !has_own {
             let command = "ssh -o BatchMode=yes -o ConnectTimeout=30";
-            self.env.insert("GIT_SSH_COMMAND".into(), command.into());
+            self.variables.insert("GIT_SSH_COMMAND".into(), command.into());
         }
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
-        command.env_clear().envs(&self.env).env("GIT_DIR", &self.folder);
+        command.env_clear().envs(&self.variables).env("GIT_DIR", &self.folder);
         for setting in SETTINGS {
             command.args(["-c", setting]);
         }
@@ -106,8 +106,8 @@ impl Git {
         let packs = files::entries(&folder).unwrap_or_default();
         let sizes = packs
             .iter()
-            .filter_map(|pack| files::about(&folder.join(&pack.name)).ok());
-        sizes.map(|about| about.len()).sum()
+            .filter_map(|pack| files::metadata(&folder.join(&pack.name)).ok());
+        sizes.map(|metadata| metadata.len()).sum()
     }
 
     pub fn objects(&self) -> io::Result<Objects> {
@@ -177,8 +177,8 @@ impl Drop for Objects {
 }
 
 /// The files that git tracks in or below a folder of one of the user's repositories, from that folder.
-pub fn tracked_files(place: &Place, folder: &Path) -> Option<Vec<PathBuf>> {
-    let variables = place.env.iter().filter(|(name, _)| !name.starts_with("GIT_"));
+pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
+    let variables = env.variables.iter().filter(|(name, _)| !name.starts_with("GIT_"));
     let mut command = Command::new("git");
     command.env_clear().envs(variables).current_dir(folder);
     // A repository can name a program as its file monitor, which listing would start.

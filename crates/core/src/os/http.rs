@@ -1,6 +1,6 @@
 //! One GET or POST, with the system's certificates and proxy, that can be stopped even while the server stalls.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::process::PULSE;
 use super::proxy;
 use std::io::{self, Read, Write};
@@ -32,13 +32,13 @@ enum Heard {
 
 /// Streams the body into `out`. `go_on` is told of each chunk's length, and is asked between chunks too.
 pub fn get(
-    place: &Place,
+    env: &Environment,
     url: &Url,
     limit: u64,
     out: &mut impl Write,
     mut go_on: impl FnMut(u64) -> bool,
 ) -> Result<(), Failure> {
-    let agent = agent(proxy::for_url(place, url))?;
+    let agent = agent(proxy::for_url(env, url))?;
     let address = url.to_string();
     let (outbox, inbox) = sync_channel(16);
     // The thread ends at its next chunk once nobody is listening.
@@ -85,17 +85,13 @@ pub struct Reply {
 
 impl Post<'_> {
     /// No redirect is followed, so the text and the key go to that server alone. One on this machine needs no proxy.
-    pub fn send(&self, place: &Place, go_on: impl Fn() -> bool) -> Result<Reply, Failure> {
+    pub fn send(&self, env: &Environment, go_on: impl Fn() -> bool) -> Result<Reply, Failure> {
         let is_local = match self.url.host() {
             Some(Host::Ipv4(address)) => address.is_loopback(),
             Some(Host::Ipv6(address)) => address.is_loopback(),
             host => host == Some(Host::Domain("localhost")),
         };
-        let agent = agent(if is_local {
-            None
-        } else {
-            proxy::for_url(place, self.url)
-        })?;
+        let agent = agent(if is_local { None } else { proxy::for_url(env, self.url) })?;
         let mut request = agent.post(self.url.as_str()).content_type("application/json");
         if let Some(key) = self.bearer {
             request = request.header("Authorization", format!("Bearer {key}"));

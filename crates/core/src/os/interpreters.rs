@@ -1,7 +1,7 @@
 //! What runs a script, by this system's conventions.
 
+use super::environment::Environment;
 use super::files;
-use super::place::Place;
 use super::platform::IS_WINDOWS;
 use crate::base::text;
 use std::ffi::OsString;
@@ -55,15 +55,15 @@ fn without_unix_folders(line: &str) -> Option<Vec<String>> {
 
 /// What to start for a program's name. Unix looks it up by itself.
 #[cfg(unix)]
-pub fn locate(name: &std::ffi::OsStr, _: &Place) -> OsString {
+pub fn resolve_parents(name: &std::ffi::OsStr, _: &Environment) -> OsString {
     name.to_owned()
 }
 
 /// What to start for a program's name. Windows by itself would try `.exe` alone, and knows some by other names.
 #[cfg(windows)]
-pub fn locate(name: &std::ffi::OsStr, place: &Place) -> OsString {
+pub fn resolve_parents(name: &std::ffi::OsStr, env: &Environment) -> OsString {
     let on_path = |name: &std::ffi::OsStr| {
-        let found = which::which_in_all(name.to_owned(), place.var("PATH"), &place.project);
+        let found = which::which_in_all(name.to_owned(), env.var("PATH"), &env.project);
         found.into_iter().flatten().collect::<Vec<_>>()
     };
     // These folders hold stubs, which open the Store or start WSL.

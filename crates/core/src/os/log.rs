@@ -3,7 +3,7 @@
 //! Log paths, counts and kinds of error, never a skill's text or a variable's value. Looking logs at `debug`, which
 //! does not reach the file, so that looking writes nothing.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::{files, own_process};
 use crate::base::error::Error;
 use crate::base::{paths, secrets};
@@ -23,30 +23,30 @@ const OWN_CRATES: &str = "skillscope";
 /// Starts the log for this process. `verbose` also prints it, with every scan, to standard error.
 ///
 /// The file is made when there is a first change or failure to record.
-pub fn start(place: &Place, verbose: bool) {
-    if tracing::subscriber::set_global_default(subscriber(place, verbose)).is_err() {
+pub fn start(env: &Environment, verbose: bool) {
+    if tracing::subscriber::set_global_default(subscriber(env, verbose)).is_err() {
         tracing::debug!("the program has a log already");
     }
     let version = env!("CARGO_PKG_VERSION");
-    tracing::debug!(version, system = own_process::system(), project = %place.project.display(), "started");
+    tracing::debug!(version, system = own_process::system(), project = %env.project.display(), "started");
 }
 
-fn subscriber(place: &Place, verbose: bool) -> impl Subscriber + use<> {
+fn subscriber(env: &Environment, verbose: bool) -> impl Subscriber + use<> {
     let layer = |file: Option<PathBuf>, level: LevelFilter| {
         let sink = Sink {
             file,
-            home: place.home.clone(),
+            home: env.home.clone(),
         };
         let format = tracing_subscriber::fmt::layer().with_writer(move || sink.clone());
         format.with_filter(Targets::new().with_target(OWN_CRATES, level))
     };
     let printed = if verbose { LevelFilter::DEBUG } else { LevelFilter::OFF };
-    let layers = vec![layer(Some(file(place)), Level::INFO.into()), layer(None, printed)];
+    let layers = vec![layer(Some(file(env)), Level::INFO.into()), layer(None, printed)];
     tracing_subscriber::registry().with(layers)
 }
 
-fn file(place: &Place) -> PathBuf {
-    place.data_folder().join("skillscope.log")
+fn file(env: &Environment) -> PathBuf {
+    env.data_folder().join("skillscope.log")
 }
 
 fn older(file: &Path) -> PathBuf {
@@ -54,8 +54,8 @@ fn older(file: &Path) -> PathBuf {
 }
 
 /// Up to `count` of the log's last lines.
-pub fn tail(place: &Place, count: usize) -> io::Result<Vec<String>> {
-    let newer = file(place);
+pub fn tail(env: &Environment, count: usize) -> io::Result<Vec<String>> {
+    let newer = file(env);
     let mut lines = Vec::new();
     for path in [older(&newer), newer] {
         match fs::read(&path) {
@@ -125,7 +125,7 @@ impl Write for Sink {
 
 /// The file is opened for each line, since several processes share it.
 fn append(file: &Path, line: &str) -> io::Result<()> {
-    if files::about(file).is_ok_and(|about| about.len() >= FILE_LIMIT) {
+    if files::metadata(file).is_ok_and(|metadata| metadata.len() >= FILE_LIMIT) {
         fs::rename(file, older(file))?;
     }
     let mut folder = DirBuilder::new();
@@ -149,28 +149,28 @@ mod tests {
     fn the_file_is_made_for_the_first_line_of_ours_at_info_and_is_private() {
         let home = tree("");
         let token = ["ghp", "_", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].concat();
-        with_default(subscriber(&home.place, false), || {
+        with_default(subscriber(&home.env, false), || {
             tracing::debug!("scanned");
             tracing::warn!(target: "a_library", "its own business");
-            assert!(!home.place.data_folder().exists());
+            assert!(!home.env.data_folder().exists());
             tracing::info!("wrote {}\nwith {token}", paths::slashed(&home.path("a")));
         });
-        let lines = tail(&home.place, 10).unwrap();
+        let lines = tail(&home.env, 10).unwrap();
         assert_eq!(lines.len(), 1);
         assert!(lines[0].contains("wrote ~/a with ghp_••"), "{lines:?}");
-        let mode = files::mode(&files::about(&file(&home.place)).unwrap());
+        let mode = files::mode(&files::metadata(&file(&home.env)).unwrap());
         assert!(mode.is_none_or(|mode| mode == 0o600));
     }
 
     #[test]
     fn it_stays_small_and_keeps_its_end() {
         let home = tree("");
-        let file = file(&home.place);
+        let file = file(&home.env);
         for number in 0..1000 {
             append(&file, &format!("{number:1023}\n")).unwrap();
         }
-        let kept = tail(&home.place, usize::MAX).unwrap();
+        let kept = tail(&home.env, usize::MAX).unwrap();
         assert!((256..=512).contains(&kept.len()));
-        assert_eq!(tail(&home.place, 1).unwrap(), [format!("{:1023}", 999)]);
+        assert_eq!(tail(&home.env, 1).unwrap(), [format!("{:1023}", 999)]);
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod command_text;
 pub mod database;
+pub mod environment;
 pub mod faults;
 pub mod files;
 pub mod folder_lock;
@@ -15,7 +16,6 @@ pub mod links;
 pub mod log;
 pub mod login_shell;
 pub mod own_process;
-pub mod place;
 pub mod platform;
 pub mod process;
 pub mod proxy;

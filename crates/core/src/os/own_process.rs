@@ -32,8 +32,8 @@ pub(super) fn beside(name: &str) -> Option<PathBuf> {
 
 /// Whether a program lies where it will not stay: on a disk image, in macOS's quarantine, or in a running AppImage.
 pub fn is_transient(program: &Path) -> bool {
-    let places = crate::base::pattern!(r"^/Volumes/[^/]+/[^/]+\.app/|/AppTranslocation/|/\.mount_[^/]+/");
-    places.is_match(&program.to_string_lossy())
+    let envs = crate::base::pattern!(r"^/Volumes/[^/]+/[^/]+\.app/|/AppTranslocation/|/\.mount_[^/]+/");
+    envs.is_match(&program.to_string_lossy())
 }
 
 /// Where scratch folders are made.

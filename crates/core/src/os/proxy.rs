@@ -1,6 +1,6 @@
 //! Which proxy leads to an address: the one in the usual variables, or else the one in the system's settings.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::{platform, process};
 use crate::base::pattern;
 use std::net::IpAddr;
@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use url::Url;
 
 /// The proxy's address, unless the host is exempt.
-pub fn for_url(place: &Place, url: &Url) -> Option<String> {
-    let variable = |name: &str| place.var(name).or(place.var(&name.to_uppercase()));
+pub fn for_url(env: &Environment, url: &Url) -> Option<String> {
+    let variable = |name: &str| env.var(name).or(env.var(&name.to_uppercase()));
     if is_exempt(url, variable("no_proxy").unwrap_or_default()) {
         return None;
     }

@@ -1,6 +1,6 @@
 //! A folder for what is being fetched. Nothing in it need last.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::{files, write};
 use crate::base::error::Result;
 use std::fs::File;
@@ -17,8 +17,8 @@ pub struct Staging {
 }
 
 impl Staging {
-    pub fn new(place: &Place) -> Result<Self> {
-        let folder = write::scratch(place)?;
+    pub fn new(env: &Environment) -> Result<Self> {
+        let folder = write::scratch(env)?;
         Ok(Self {
             real: files::canonical(folder.path()),
             _folder: folder,

@@ -1,6 +1,6 @@
 //! What a program finds around it when it starts. Both programs ask here, so that they agree; the core never does.
 
-use super::place::Place;
+use super::environment::Environment;
 use super::platform::{IS_MACOS, IS_WINDOWS};
 use super::{files, login_shell, own_process};
 use crate::base::error::{Error, Result};
@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// The user's home and this process's variables, with the home as the project.
-pub fn home() -> Result<Place> {
+pub fn home() -> Result<Environment> {
     // `HOME`, or `USERPROFILE` on Windows, comes first, as it does for the agents.
     let home = std::env::home_dir()
         .and_then(|home| std::path::absolute(home).ok())
@@ -29,7 +29,7 @@ pub fn home() -> Result<Place> {
     if IS_WINDOWS {
         name_application_folders(&home, &mut variables);
     }
-    Ok(Place::new(home.clone(), home, variables))
+    Ok(Environment::new(home.clone(), home, variables))
 }
 
 /// Windows may keep these two outside the home. They belong to the account's own home, and never to another.
@@ -47,9 +47,9 @@ fn name_application_folders(home: &Path, variables: &mut BTreeMap<String, String
 }
 
 /// On macOS, gives a program that no terminal started the variables of the user's login shell.
-pub fn add_login_variables(place: &mut Place) -> io::Result<()> {
-    if IS_MACOS && place.var("TERM").is_none() {
-        place.env = login_shell::variables(&place.home, &place.env, login_shell::PATIENCE)?;
+pub fn add_login_variables(env: &mut Environment) -> io::Result<()> {
+    if IS_MACOS && env.var("TERM").is_none() {
+        env.variables = login_shell::variables(&env.home, &env.variables, login_shell::PATIENCE)?;
     }
     Ok(())
 }
@@ -60,9 +60,9 @@ pub fn current_folder() -> io::Result<PathBuf> {
 }
 
 /// The same, unless a launcher chose it and not the user.
-pub fn chosen_folder(place: &Place) -> Option<PathBuf> {
+pub fn chosen_folder(env: &Environment) -> Option<PathBuf> {
     let current = current_folder().ok()?;
-    let windows = place.var("SystemRoot").map(Path::new);
+    let windows = env.var("SystemRoot").map(Path::new);
     if is_launchers_choice(&current, program().ok().as_deref(), windows) {
         return None;
     }
@@ -80,7 +80,7 @@ fn is_launchers_choice(folder: &Path, program: Option<&Path>, windows: Option<&P
 /// Fails unless `path` leads to a folder, and tells a missing one from one that we may not look at.
 pub fn check_project(path: &Path) -> Result<()> {
     match std::fs::metadata(path) {
-        Ok(about) if about.is_dir() => Ok(()),
+        Ok(metadata) if metadata.is_dir() => Ok(()),
         Err(error) if !files::is_absence(&error) => Err(Error::reading(path)(error)),
         _ => Err(Error::refused(format!(
             "There is no project folder at {}.",

@@ -5,9 +5,9 @@
 use super::files::{self, is_absence, mode};
 use super::links;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::base::paths::{self, parent};
-use crate::base::stamp::stamp;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -71,9 +71,9 @@ fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
         };
         let why = match error.raw_os_error() {
             _ if !cfg!(windows) => return Err(error),
-            Some(SHARING_VIOLATION | LOCK_VIOLATION) => say!("another program has it open"),
+            Some(SHARING_VIOLATION | LOCK_VIOLATION) => msg!("another program has it open"),
             // All that Windows says of a folder with an open file in it.
-            Some(ACCESS_DENIED) => say!("another program has it open, or permission is denied"),
+            Some(ACCESS_DENIED) => msg!("another program has it open, or permission is denied"),
             _ => return Err(error),
         };
         if started.elapsed() > PATIENCE {
@@ -133,7 +133,7 @@ pub fn create_link(path: &Path, target: &Path) -> io::Result<()> {
 fn staged_name(path: &Path) -> PathBuf {
     path.with_file_name(format!(
         ".skillscope-{}.tmp",
-        &stamp(path.as_os_str().as_encoded_bytes())[..12]
+        &hash(path.as_os_str().as_encoded_bytes())[..12]
     ))
 }
 
@@ -213,20 +213,20 @@ pub fn link(path: &Path, target: &Path) -> Result<()> {
 
 /// Removes one of our own files or folders for good. A link is not followed.
 pub fn erase(path: &Path) -> Result<()> {
-    let erased = match files::about(path) {
+    let erased = match files::metadata(path) {
         Err(error) if is_absence(&error) => Ok(()),
         Err(error) => Err(error),
-        Ok(about) if about.is_dir() => change_entry(path, || patiently(|| fs::remove_dir_all(path))),
+        Ok(metadata) if metadata.is_dir() => change_entry(path, || patiently(|| fs::remove_dir_all(path))),
         Ok(_) => remove_file(path),
     };
     erased.map_err(Error::writing(path))
 }
 
 /// While this lives, no other Skillscope writes. It ends with the process too.
-pub struct Turn(#[expect(dead_code, reason = "closing it ends the lock")] File);
+pub struct LockGuard(#[expect(dead_code, reason = "closing it ends the lock")] File);
 
 /// Waits until no other Skillscope is writing.
-pub fn lock_data_folder(folder: &Path) -> Result<Turn> {
+pub fn lock_data_folder(folder: &Path) -> Result<LockGuard> {
     let lock = || {
         if !folder.is_dir() {
             create_folders(folder)?;
@@ -240,13 +240,13 @@ pub fn lock_data_folder(folder: &Path) -> Result<Turn> {
             .create(true)
             .open(folder.join("lock"))?;
         file.lock()?;
-        Ok(Turn(file))
+        Ok(LockGuard(file))
     };
     lock().map_err(Error::writing(folder))
 }
 
 /// A staging folder, which goes when it is dropped.
-pub fn scratch(place: &super::place::Place) -> Result<tempfile::TempDir> {
-    let temporary = place.var("TMPDIR").map_or_else(std::env::temp_dir, PathBuf::from);
+pub fn scratch(env: &super::environment::Environment) -> Result<tempfile::TempDir> {
+    let temporary = env.var("TMPDIR").map_or_else(std::env::temp_dir, PathBuf::from);
     tempfile::TempDir::with_prefix_in("skillscope-staging-", &temporary).map_err(Error::writing(&temporary))
 }

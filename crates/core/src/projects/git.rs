@@ -3,8 +3,8 @@
 use crate::base::mutex::locked;
 use crate::base::paths;
 use crate::disk::{Disk, IgnoreFiles};
+use crate::os::environment::Environment;
 use crate::os::git;
-use crate::os::place::Place;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -61,16 +61,16 @@ fn named_in(disk: &Disk, file: &Path, prefix: &str) -> Option<PathBuf> {
 
 /// Asks git once for each folder.
 pub struct Git<'a> {
-    place: &'a Place,
+    env: &'a Environment,
     disk: Disk,
     /// The entries of each folder that are tracked or hold a tracked file. `None` where git gave no answer.
     tracked: Mutex<HashMap<PathBuf, Option<HashSet<OsString>>>>,
 }
 
 impl<'a> Git<'a> {
-    pub fn new(place: &'a Place) -> Self {
+    pub fn new(env: &'a Environment) -> Self {
         Self {
-            place,
+            env,
             disk: Disk::default(),
             tracked: Mutex::default(),
         }
@@ -86,7 +86,7 @@ impl<'a> Git<'a> {
         let repository = Repository::around(&self.disk, folder)?;
         let mut tracked = locked(&self.tracked);
         let entries = tracked.entry(folder.to_owned()).or_insert_with(|| {
-            let files = git::tracked_files(self.place, folder)?;
+            let files = git::tracked_files(self.env, folder)?;
             Some(
                 files
                     .iter()
@@ -104,7 +104,7 @@ impl<'a> Git<'a> {
 
     /// Whether it is committed, or waits to be. A home that is a repository tracks few files, and means no others to be.
     pub fn is_versioned(&self, at: &Path) -> bool {
-        let home = self.disk.real(&self.place.home);
+        let home = self.disk.real(&self.env.home);
         let waits = |repository: Repository| {
             let is_link = self.disk.link_target(at).is_some();
             !is_link && !home.starts_with(&repository.top) && !repository.ignore_files(&self.disk).ignores(at)

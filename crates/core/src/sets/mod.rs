@@ -18,7 +18,7 @@ impl<'a> Membership<'a> {
     /// Fails if a record of origins cannot be read, since a set of that source would then seem empty.
     pub fn new(survey: &'a Survey) -> Result<Self> {
         let mut origins = Origins::read(survey);
-        let has_origins = Sets::on(&survey.disk, &survey.place)?
+        let has_origins = Sets::on(&survey.disk, &survey.env)?
             .sets
             .values()
             .any(|set| !set.origins.is_empty());

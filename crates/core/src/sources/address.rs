@@ -2,10 +2,10 @@
 
 use super::source::{Source, without_secrets};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{paths, pattern};
+use crate::os::environment::Environment;
 use crate::os::files;
-use crate::os::place::Place;
 use std::path::Path;
 
 const FORGES: [&str; 5] = [
@@ -72,14 +72,14 @@ pub fn is_safe_for_git(url: &str, reference: Option<&str>) -> bool {
 }
 
 /// A relative path starts at `here`. A bare `a/b` is on GitHub, unless there is such a path.
-pub fn parse(text: &str, place: &Place, here: &Path) -> Result<Wanted> {
+pub fn parse(text: &str, env: &Environment, here: &Path) -> Result<Wanted> {
     let text = text.trim();
     let wanted = match pattern!(r"^(?:\$ +)?(?:(?:npx|bunx|pnpx|pnpm dlx|yarn dlx) +(?:-\S+ +)*)?(?:skills(?:@\S+)? +(?:add|install)|gh +skill +install|apm +install) +(.+)$").captures(text) {
-        Some(command) => of_command(&command[1], text.contains("gh skill"), place, here),
-        None => of_address(text, place, here),
+        Some(command) => of_command(&command[1], text.contains("gh skill"), env, here),
+        None => of_address(text, env, here),
     };
     wanted.filter(Wanted::is_sound).ok_or_else(|| {
-        Error::Refused(say!(
+        Error::Refused(msg!(
             "{text} is not a folder, an archive, a git address, owner/repo or a web address.",
             text = without_secrets(text)
         ))
@@ -87,7 +87,7 @@ pub fn parse(text: &str, place: &Place, here: &Path) -> Result<Wanted> {
 }
 
 /// Takes the source and the skills from a command's arguments. Where they go is for the user to choose here.
-fn of_command(arguments: &str, names_follow_source: bool, place: &Place, here: &Path) -> Option<Wanted> {
+fn of_command(arguments: &str, names_follow_source: bool, env: &Environment, here: &Path) -> Option<Wanted> {
     let mut address = None;
     let mut names = Vec::new();
     let mut option = String::new();
@@ -105,23 +105,23 @@ fn of_command(arguments: &str, names_follow_source: bool, place: &Place, here: &
             names.push(word);
         }
     }
-    let mut wanted = of_address(&address?, place, here)?;
+    let mut wanted = of_address(&address?, env, here)?;
     wanted.names.extend(names.into_iter().filter(|name| name != "*"));
     Some(wanted)
 }
 
-fn of_address(text: &str, place: &Place, here: &Path) -> Option<Wanted> {
+fn of_address(text: &str, env: &Environment, here: &Path) -> Option<Wanted> {
     if text.is_empty() || text.contains(char::is_control) {
         return None;
     }
-    let path = place.resolve(text, here);
+    let path = env.resolve(text, here);
     let is_bare_repository = files::is_file(&path.join("HEAD")) && files::is_folder(&path.join("objects"));
     if files::is_present(&path) && !is_bare_repository {
         return Some(Wanted::all_of(Source::Local { path }));
     }
     let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
     let (reference, name) = fragment.split_once('@').unwrap_or((fragment, ""));
-    let folder = place.resolve(address, here);
+    let folder = env.resolve(address, here);
     let wanted = if pattern!(r"^https?://").is_match(address) {
         of_web_address(address, reference)
     } else if pattern!(r"^(?:(?:ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)").is_match(address) {
@@ -131,12 +131,12 @@ fn of_address(text: &str, place: &Place, here: &Path) -> Option<Wanted> {
     } else if pattern!(r"^\w[\w-]*(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?/.").is_match(address) {
         of_web_address(&format!("https://{address}"), reference)
     } else {
-        of_short_form(address, reference, place)?
+        of_short_form(address, reference, env)?
     };
     Some(wanted.named(name))
 }
 
-fn of_short_form(address: &str, reference: &str, place: &Place) -> Option<Wanted> {
+fn of_short_form(address: &str, reference: &str, env: &Environment) -> Option<Wanted> {
     let (address, name) = address.split_once('@').unwrap_or((address, ""));
     // GitLab's groups nest, so a path inside the repository has to be set off.
     if let Some(found) = pattern!(r"^gitlab:(\w[\w.-]*(?:/\w[\w.-]*?)+?)(?:\.git(/.*)?|/-(/.*))?$").captures(address) {
@@ -147,7 +147,7 @@ fn of_short_form(address: &str, reference: &str, place: &Place) -> Option<Wanted
     let found = pattern!(r"^(?:github:)?(\w[\w-]*/[\w.-]+?)(?:\.git)?(/.*|)$").captures(address)?;
     let url = format!(
         "https://{}/{}.git",
-        place.var("GH_HOST").unwrap_or("github.com"),
+        env.var("GH_HOST").unwrap_or("github.com"),
         &found[1]
     );
     Some(Wanted::in_git(&url, reference, &found[2]).named(name))

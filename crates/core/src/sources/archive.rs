@@ -5,7 +5,7 @@ use super::catalog::{Blob, Catalog, Entry};
 use super::source::unfetchable;
 use super::tree::{self, Item, Mode, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::paths;
 use crate::os::files;
@@ -71,7 +71,7 @@ impl<'a> Unpacker<'a> {
         let is_absolute = slashed.starts_with('/') || parts.first().is_some_and(|first| first.ends_with(':'));
         let relative = parts.join("/");
         if !parts.is_empty() && (is_absolute || paths::inside(&relative).is_none()) {
-            return Err(self.refuse(say!("its entry {name} would land outside its folder", name)));
+            return Err(self.refuse(msg!("its entry {name} would land outside its folder", name)));
         }
         Ok(tree::join(folder, &relative))
     }
@@ -82,13 +82,13 @@ impl<'a> Unpacker<'a> {
             self.progress.advance(size)?;
         }
         if self.catalog.0.insert(path.clone(), entry).is_some() {
-            return Err(self.refuse(say!("it holds {path} twice", path)));
+            return Err(self.refuse(msg!("it holds {path} twice", path)));
         }
         if self.bytes > TREE_BYTES {
-            return Err(self.refuse(say!("it is larger than 512 MiB unpacked")));
+            return Err(self.refuse(msg!("it is larger than 512 MiB unpacked")));
         }
         if self.catalog.0.len() > TREE_FILES {
-            return Err(self.refuse(say!("it holds more than 20,000 files")));
+            return Err(self.refuse(msg!("it holds more than 20,000 files")));
         }
         Ok(())
     }
@@ -96,7 +96,7 @@ impl<'a> Unpacker<'a> {
     /// Takes a file that is on the disk already.
     pub fn lone_file(&mut self, path: String, file: &Path) -> Result<()> {
         let entry = Entry::File {
-            size: files::about(file).map_err(Error::reading(file))?.len(),
+            size: files::metadata(file).map_err(Error::reading(file))?.len(),
             blob: Blob::Staged(file.to_owned()),
             mode: Mode::default(),
         };
@@ -104,7 +104,7 @@ impl<'a> Unpacker<'a> {
     }
 
     fn file(&mut self, path: String, contents: impl Read, mode: Option<u32>) -> Result<()> {
-        let failed = |error: io::Error| self.refuse(say!("{name} cannot be unpacked ({error})", name = path, error));
+        let failed = |error: io::Error| self.refuse(msg!("{name} cannot be unpacked ({error})", name = path, error));
         let (staged, mut file) = self.staging.new_file().map_err(failed)?;
         // What an archive says of its sizes is not believed; what comes out is counted.
         let size = io::copy(&mut contents.take(TREE_BYTES - self.bytes + 1), &mut file).map_err(failed)?;
@@ -124,16 +124,16 @@ impl<'a> Unpacker<'a> {
             Format::Zip => self.zip(bytes, folder),
             Format::TarGz => self.tar(flate2::read::GzDecoder::new(bytes), folder),
             Format::Tar => self.tar(bytes, folder),
-            Format::WebPage => Err(self.refuse(say!("it is a web page, perhaps one to sign in on, and not a skill"))),
-            Format::Markdown | Format::Unknown => Err(self.refuse(say!("it is neither an archive nor a SKILL.md"))),
+            Format::WebPage => Err(self.refuse(msg!("it is a web page, perhaps one to sign in on, and not a skill"))),
+            Format::Markdown | Format::Unknown => Err(self.refuse(msg!("it is neither an archive nor a SKILL.md"))),
         }
     }
 
     fn zip(&mut self, bytes: impl Read + Seek, folder: &str) -> Result<()> {
         let mut zip =
-            zip::ZipArchive::new(bytes).map_err(|error| self.refuse(say!("it is damaged ({error})", error)))?;
+            zip::ZipArchive::new(bytes).map_err(|error| self.refuse(msg!("it is damaged ({error})", error)))?;
         for index in 0..zip.len() {
-            let damaged = |error: &dyn std::fmt::Display| say!("it is damaged or locked ({error})", error = error);
+            let damaged = |error: &dyn std::fmt::Display| msg!("it is damaged or locked ({error})", error = error);
             let mut entry = zip.by_index(index).map_err(|error| self.refuse(damaged(&error)))?;
             let name = self.name(entry.name_raw())?;
             let path = self.checked(folder, &name)?;
@@ -152,7 +152,7 @@ impl<'a> Unpacker<'a> {
 
     fn tar(&mut self, bytes: impl Read, folder: &str) -> Result<()> {
         let title = self.title;
-        let damaged = |error: io::Error| unfetchable(title, say!("it is damaged or cut short ({error})", error));
+        let damaged = |error: io::Error| unfetchable(title, msg!("it is damaged or cut short ({error})", error));
         // Even what is passed over has to be read, so that is bounded too.
         let mut tar = tar::Archive::new(bytes.take(4 * TREE_BYTES));
         for entry in tar.entries().map_err(damaged)? {
@@ -180,7 +180,7 @@ impl<'a> Unpacker<'a> {
     /// Windows packs names in its own code page, and does not say which. A guess could install them garbled.
     fn name(&self, raw: &[u8]) -> Result<String> {
         String::from_utf8(raw.to_vec()).map_err(|_| {
-            self.refuse(say!(
+            self.refuse(msg!(
                 "the name of its entry {name} is not UTF-8. Unpack it with your system's own tool, and install from the folder",
                 name = raw.escape_ascii()
             ))
@@ -194,7 +194,7 @@ impl<'a> Unpacker<'a> {
 
     pub fn finish(self) -> Result<Catalog> {
         match self.catalog.escaping_link() {
-            Some(link) => Err(self.refuse(say!("its link {link} leads outside its folder", link))),
+            Some(link) => Err(self.refuse(msg!("its link {link} leads outside its folder", link))),
             None => Ok(self.catalog),
         }
     }

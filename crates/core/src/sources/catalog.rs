@@ -5,7 +5,7 @@
 
 use super::tree::{self, Item, Mode, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::disk::Clutter;
 use std::collections::BTreeMap;
@@ -109,22 +109,22 @@ impl Reader<'_> {
     fn entry(&mut self, path: &str, entry: &Entry, name: String) -> Result<()> {
         self.steps += 1;
         if self.steps > TREE_FILES {
-            return Err(Error::Refused(say!("The skill holds more than 20,000 files.")));
+            return Err(Error::Refused(msg!("The skill holds more than 20,000 files.")));
         }
         match entry {
             Entry::File { blob, size, mode } => {
-                let too_large = || Error::Refused(say!("The skill is larger than 512 MiB."));
+                let too_large = || Error::Refused(msg!("The skill is larger than 512 MiB."));
                 self.room = self.room.checked_sub(*size).ok_or_else(too_large)?;
                 let bytes = (self.read)(blob)?;
                 if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
-                    let gap = say!("{path} is kept in Git LFS, so only its pointer is installed.", path);
+                    let gap = msg!("{path} is kept in Git LFS, so only its pointer is installed.", path);
                     self.contents.gaps.push(gap);
                 }
                 self.contents.tree.insert(name, Item::File { bytes, mode: *mode });
             }
             Entry::Link(target) => self.link(path, target, name)?,
             Entry::Submodule => {
-                let gap = say!("{path} is a git submodule, whose files are not installed.", path);
+                let gap = msg!("{path} is a git submodule, whose files are not installed.", path);
                 self.contents.gaps.push(gap);
             }
             Entry::Misnamed => return Err(Error::Refused(tree::misnamed(path))),
@@ -135,7 +135,7 @@ impl Reader<'_> {
     fn link(&mut self, path: &str, target: &str, name: String) -> Result<()> {
         let catalog = self.catalog;
         let Some(real) = catalog.resolve(path) else {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{path} is a link that leads out of its source.",
                 path
             )));
@@ -154,7 +154,7 @@ impl Reader<'_> {
             Some(entry) => self.entry(&real, entry, name),
             None if !is_loop && tree::below(&catalog.0, &real).next().is_some() => self.folder(&real, &name),
             None => {
-                let gap = say!(
+                let gap = msg!(
                     "{path} is a link to nothing, or to a folder above it, and is not installed.",
                     path
                 );

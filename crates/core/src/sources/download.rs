@@ -3,10 +3,10 @@
 use super::progress::Progress;
 use super::source::{unfetchable, without_secrets};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::TREE_BYTES;
+use crate::os::environment::Environment;
 use crate::os::http::{self, Failure};
-use crate::os::place::Place;
 use crate::os::staging::Staging;
 use std::io::Write;
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ const ANSWER_LIMIT: u64 = 8 << 20;
 pub fn parse(address: &str) -> Result<Url> {
     match Url::parse(address) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        _ => Err(Error::Refused(say!(
+        _ => Err(Error::Refused(msg!(
             "{address} is not a web address.",
             address = without_secrets(address)
         ))),
@@ -26,15 +26,13 @@ pub fn parse(address: &str) -> Result<Url> {
 }
 
 pub struct Downloader<'a> {
-    pub place: &'a Place,
+    pub env: &'a Environment,
     pub progress: &'a Progress,
 }
 
 impl Downloader<'_> {
     fn get(&self, url: &Url, limit: u64, out: &mut impl Write) -> std::result::Result<(), Failure> {
-        http::get(self.place, url, limit, out, |bytes| {
-            self.progress.advance(bytes).is_ok()
-        })
+        http::get(self.env, url, limit, out, |bytes| self.progress.advance(bytes).is_ok())
     }
 
     /// A small answer, held in memory.
@@ -66,13 +64,13 @@ impl Downloader<'_> {
     fn explain(&self, url: &Url, failure: Failure, limit: u64) -> Error {
         let cause = match failure {
             Failure::Stopped => return Error::Cancelled,
-            Failure::BadProxy => say!("the proxy setting is not usable"),
-            Failure::Status(404 | 410) => say!("the server has nothing there (404)"),
-            Failure::Status(429) => say!("the server has had too many requests (429), so try again later"),
-            Failure::Status(status) => say!("the server answered with status {status}", status),
-            Failure::Connection(error) => say!("the connection failed ({error})", error = without_secrets(&error)),
-            Failure::Silent => say!("the server stopped answering"),
-            Failure::TooLarge => say!("it is larger than {limit} MiB", limit = limit >> 20),
+            Failure::BadProxy => msg!("the proxy setting is not usable"),
+            Failure::Status(404 | 410) => msg!("the server has nothing there (404)"),
+            Failure::Status(429) => msg!("the server has had too many requests (429), so try again later"),
+            Failure::Status(status) => msg!("the server answered with status {status}", status),
+            Failure::Connection(error) => msg!("the connection failed ({error})", error = without_secrets(&error)),
+            Failure::Silent => msg!("the server stopped answering"),
+            Failure::TooLarge => msg!("it is larger than {limit} MiB", limit = limit >> 20),
             Failure::Unwritable(error) => Phrase::of_io(&error),
         };
         unfetchable(url.as_str(), cause)

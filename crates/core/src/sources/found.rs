@@ -13,7 +13,7 @@ use std::path::Path;
 const KINSHIP: f64 = 0.5;
 
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct FoundSkill {
     /// Its folder in the source.
     pub subpath: String,
     pub name: String,
@@ -33,7 +33,7 @@ pub fn fields(text: &str) -> Option<Node> {
     }
 }
 
-impl Found {
+impl FoundSkill {
     /// `title` is the source's, which names a skill at its top that has no name of its own.
     pub fn new(subpath: String, text: String, title: &str) -> Self {
         let fields = fields(&text);
@@ -131,15 +131,15 @@ pub fn suits(subpath: &str, root: &Path) -> bool {
 }
 
 /// Where a skill has gone that is no longer at `old.subpath`. A translation, or another tool's build, is not it.
-pub fn successor<'a>(old: &Found, all: &'a [Found]) -> Option<&'a Found> {
-    let tool = |found: &Found| {
+pub fn successor<'a>(old: &FoundSkill, all: &'a [FoundSkill]) -> Option<&'a FoundSkill> {
+    let tool = |found: &FoundSkill| {
         found
             .subpath
             .split('/')
             .find(|part| part.starts_with('.'))
             .map(str::to_owned)
     };
-    let is_kin = |found: &&Found| {
+    let is_kin = |found: &&FoundSkill| {
         found.is_named(&old.name)
             && !found.is_fixture("")
             && found.language() == old.language()

@@ -8,11 +8,11 @@ use super::progress::Progress;
 use super::source::{unfetchable, without_secrets};
 use super::tree::{self, Mode};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::mutex::locked;
 use crate::base::{paths, pattern};
+use crate::os::environment::Environment;
 use crate::os::git::{Failure, Git, Object, Objects};
-use crate::os::place::Place;
 use crate::os::staging::Staging;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -39,12 +39,12 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     /// Fetches nothing yet.
-    pub fn new(place: &Place, url: &str, progress: &'a Progress) -> Result<Self> {
-        let staging = Staging::new(place)?;
-        let mut git = Git::new(place, staging.path(), url);
+    pub fn new(env: &Environment, url: &str, progress: &'a Progress) -> Result<Self> {
+        let staging = Staging::new(env)?;
+        let mut git = Git::new(env, staging.path(), url);
         // On a Mac without the developer tools, `git` is a stub that starts and fails.
         let unusable =
-            |error: String| unfetchable(url, say!("git is not installed, or does not work ({error})", error));
+            |error: String| unfetchable(url, msg!("git is not installed, or does not work ({error})", error));
         match git.run(&["init", "--bare", "--quiet", "--template="], || true) {
             Ok(_) => {}
             Err(Failure::Stopped) => return Err(Error::Cancelled),
@@ -72,9 +72,9 @@ impl<'a> Repository<'a> {
     fn explain(&self, failure: Failure) -> Error {
         match failure {
             Failure::Stopped if self.progress.advance(0).is_err() => Error::Cancelled,
-            Failure::Stopped => self.fail(say!("it is over 8 GiB, or took over ten minutes")),
-            Failure::NotStarted(error) => self.fail(say!("git is not installed, or does not work ({error})", error)),
-            Failure::Failed(said) => self.fail(say!(
+            Failure::Stopped => self.fail(msg!("it is over 8 GiB, or took over ten minutes")),
+            Failure::NotStarted(error) => self.fail(msg!("git is not installed, or does not work ({error})", error)),
+            Failure::Failed(said) => self.fail(msg!(
                 "it is unreachable, private or not there. Git says: {said}",
                 said = without_secrets(&said)
             )),
@@ -127,7 +127,7 @@ impl<'a> Repository<'a> {
     /// Returns the id of the commit that a branch, tag or id names, or else the default branch's.
     pub fn fetch(&mut self, reference: Option<&str>) -> Result<String> {
         if !is_safe_for_git(&self.url, reference) {
-            return Err(self.fail(say!("its address or ref is not one that git can be given")));
+            return Err(self.fail(msg!("its address or ref is not one that git can be given")));
         }
         let name = reference.unwrap_or("HEAD");
         let is_id = pattern!(r"^[0-9a-f]{7,64}$").is_match(name);
@@ -142,7 +142,7 @@ impl<'a> Repository<'a> {
                 let is_named = self.references()?.iter().any(|known| known == name);
                 if is_id && !is_named {
                     self.fetch_history()?;
-                    let missing = || self.fail(say!("it has no commit {name}", name));
+                    let missing = || self.fail(msg!("it has no commit {name}", name));
                     return self.commit(name)?.ok_or_else(missing);
                 }
                 let fetch = |depth| self.run(&["fetch", "--quiet", "--no-tags", depth, "--", &self.remote, name]);
@@ -151,7 +151,7 @@ impl<'a> Repository<'a> {
             }
             Err(failure) => return Err(self.explain(failure)),
         }
-        let unreadable = || self.fail(say!("git could not read the commit"));
+        let unreadable = || self.fail(msg!("git could not read the commit"));
         self.commit("FETCH_HEAD")?.ok_or_else(unreadable)
     }
 
@@ -195,7 +195,7 @@ impl<'a> Repository<'a> {
     fn object(&self, name: &str) -> Result<Option<Object>> {
         self.progress.advance(0)?;
         let read = locked(&self.objects).read(name);
-        read.map_err(|_| self.fail(say!("git could not read the commit")))
+        read.map_err(|_| self.fail(msg!("git could not read the commit")))
     }
 
     fn commit(&self, name: &str) -> Result<Option<String>> {
@@ -207,7 +207,7 @@ impl<'a> Repository<'a> {
     }
 
     pub fn blob(&self, id: &str) -> Result<Vec<u8>> {
-        let unreadable = || self.fail(say!("git could not read the commit"));
+        let unreadable = || self.fail(msg!("git could not read the commit"));
         Ok(self.object(id)?.ok_or_else(unreadable)?.bytes)
     }
 
@@ -216,15 +216,15 @@ impl<'a> Repository<'a> {
         let mut catalog = Catalog::default();
         for row in listing.split(|byte| *byte == 0) {
             let text = String::from_utf8_lossy(row);
-            let Some((about, path)) = text.split_once('\t') else {
+            let Some((metadata, path)) = text.split_once('\t') else {
                 continue;
             };
-            let [mode, _, id, size] = about.split_whitespace().collect::<Vec<_>>()[..] else {
+            let [mode, _, id, size] = metadata.split_whitespace().collect::<Vec<_>>()[..] else {
                 continue;
             };
             // Git stores whatever names it is given, `..` among them.
             if paths::inside(path).is_none() {
-                return Err(self.fail(say!("its entry {name} would land outside its folder", name = path)));
+                return Err(self.fail(msg!("its entry {name} would land outside its folder", name = path)));
             }
             let size = size.parse().unwrap_or(0);
             let entry = match mode {

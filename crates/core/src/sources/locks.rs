@@ -5,11 +5,11 @@ use super::found;
 use super::source::Source;
 use super::tree::{Item, Tree};
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::language::Phrase;
-use crate::base::stamp::stamp;
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -56,9 +56,9 @@ impl Evidence {
                 let plain = files.map(|(path, item)| (path.clone(), Item::plain(as_committed(item.bytes()))));
                 folder_hash(tree) == *hash || folder_hash(&plain.collect()) == *hash
             }
-            Evidence::Commit(_, hashes) => hashes.iter().all(|(path, hash)| {
+            Evidence::Commit(_, hashes) => hashes.iter().all(|(path, wanted)| {
                 let bytes = tree.get(path).map(Item::bytes);
-                bytes.is_some_and(|bytes| stamp(bytes) == *hash || stamp(&as_committed(bytes)) == *hash)
+                bytes.is_some_and(|bytes| hash(bytes) == *wanted || hash(&as_committed(bytes)) == *wanted)
             }),
             Evidence::TreeId(_) | Evidence::Nothing => true,
         }
@@ -89,8 +89,8 @@ impl Locked {
         }
     }
 
-    pub fn source(&self, place: &Place) -> Result<Source> {
-        Ok(address::parse(&self.address, place, &place.project)?.source)
+    pub fn source(&self, env: &Environment) -> Result<Source> {
+        Ok(address::parse(&self.address, env, &env.project)?.source)
     }
 }
 
@@ -260,5 +260,5 @@ pub fn folder_hash(tree: &Tree) -> String {
         .iter()
         .flat_map(|(path, item)| [path.as_bytes(), item.bytes()])
         .collect();
-    stamp(&parts.concat())
+    hash(&parts.concat())
 }

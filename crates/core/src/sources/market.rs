@@ -4,8 +4,8 @@ use super::Progress;
 use super::download::{self, Downloader};
 use super::source::{unfetchable, without_secrets};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
-use crate::os::place::Place;
+use crate::base::language::msg;
+use crate::os::environment::Environment;
 use crate::store::config::Config;
 use serde::{Deserialize, Serialize};
 
@@ -37,24 +37,24 @@ impl Config {
 }
 
 /// The most installed first.
-pub fn search(place: &Place, config: &Config, text: &str, progress: &Progress) -> Result<Vec<Listing>> {
+pub fn search(env: &Environment, config: &Config, text: &str, progress: &Progress) -> Result<Vec<Listing>> {
     let endpoint = config.market_address();
     if !config.market {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The market is off, since a search sends your words to {endpoint}. Turn it on in Settings, or with search --enable.",
             endpoint = without_secrets(endpoint)
         )));
     }
     if text.trim().chars().count() < 2 {
-        return Err(Error::Refused(say!("A search needs at least two characters.")));
+        return Err(Error::Refused(msg!("A search needs at least two characters.")));
     }
     let mut url = download::parse(&format!(
         "{}/api/search",
         endpoint.trim_end_matches('/').trim_end_matches("/api/search")
     ))?;
     url.query_pairs_mut().append_pair("q", text).append_pair("limit", "20");
-    let answer = Downloader { place, progress }.answer(&url)?;
-    let unreadable = |error| unfetchable(endpoint, say!("its answer is not a list of skills ({error})", error));
+    let answer = Downloader { env, progress }.answer(&url)?;
+    let unreadable = |error| unfetchable(endpoint, msg!("its answer is not a list of skills ({error})", error));
     let Answer { mut skills } = serde_json::from_slice(&answer).map_err(unreadable)?;
     for skill in &mut skills {
         // The index is a stranger's, and must not point at this machine's own folders.

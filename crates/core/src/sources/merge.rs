@@ -3,7 +3,7 @@
 use super::record::{Original, Originals};
 use super::tree::{Item, Mode, OWN_FILE, Tree};
 use super::{found, locks};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::base::text;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::{HIDE_KEY, Node, Value};
@@ -61,7 +61,7 @@ pub fn files(base: &Originals, mine: &Tree, theirs: &Tree) -> Vec<(String, Merge
 
 fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option<&Item>) -> Merged {
     let is_original = |item: Option<&Item>| match (item, base) {
-        (Some(item), Some(base)) => stamp(item.bytes()) == base.stamp,
+        (Some(item), Some(base)) => hash(item.bytes()) == base.hash,
         (item, base) => item.is_none() && base.is_none(),
     };
     if let (
@@ -89,7 +89,7 @@ fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option
     if mine.is_none() && base.is_some() && locks::is_left_out_by_skills(path) {
         return Merged::Clean(None);
     }
-    let is_untouched = mine.map(|item| Original::of(item).plain_stamp()) == base.map(Original::plain_stamp);
+    let is_untouched = mine.map(|item| Original::of(item).plain_hash()) == base.map(Original::plain_hash);
     // Without its own file it is no skill, so that loss is never taken for an edit.
     if (path == OWN_FILE && mine.is_none()) || is_untouched {
         Merged::Clean(
@@ -197,14 +197,14 @@ impl Conflict {
     }
 
     pub fn keeping_mine(&self) -> Item {
-        self.settled_as(&self.joined(|mine, _| mine.to_owned()))
+        self.resolved_as(&self.joined(|mine, _| mine.to_owned()))
     }
 
     pub fn taking_theirs(&self) -> Item {
-        self.settled_as(&self.joined(|_, theirs| theirs.to_owned()))
+        self.resolved_as(&self.joined(|_, theirs| theirs.to_owned()))
     }
 
-    pub fn settled_as(&self, text: &str) -> Item {
+    pub fn resolved_as(&self, text: &str) -> Item {
         Item::File {
             bytes: self.texts.finished(&text::with_lf(text::without_bom(text))),
             mode: self.mode,
@@ -215,7 +215,7 @@ impl Conflict {
 impl Texts {
     /// With the user's name, hide flag, line ends and BOM.
     fn finished(&self, text: &str) -> Vec<u8> {
-        text::dressed_like(&self.saved, &self.with_choices(text, &self.mine)).into_bytes()
+        text::with_line_endings_of(&self.saved, &self.with_choices(text, &self.mine)).into_bytes()
     }
 
     /// Gives `text` the values of `model` for the name and the hide flag, where the user has changed them.

@@ -24,19 +24,16 @@ pub struct Origins {
 
 impl Origins {
     pub fn read(survey: &Survey) -> Self {
-        let Survey { place, disk, .. } = survey;
+        let Survey { env, disk, .. } = survey;
         let mut errors = Vec::new();
         let mut readable =
             |locked: Result<Vec<Locked>>| locked.map_err(|error| errors.push(error)).into_iter().flatten();
-        let state = match place.var("XDG_STATE_HOME") {
-            Some(state) => place.project.join(state).join("skills"),
-            None => place.home.join(".agents"),
+        let state = match env.var("XDG_STATE_HOME") {
+            Some(state) => env.project.join(state).join("skills"),
+            None => env.home.join(".agents"),
         };
         let mut of_apm = HashMap::new();
-        for (top, holder) in [
-            (&place.home, place.home.join(".apm")),
-            (&place.project, place.project.clone()),
-        ] {
+        for (top, holder) in [(&env.home, env.home.join(".apm")), (&env.project, env.project.clone())] {
             for locked in readable(locks::of_apm(disk, &holder.join(APM_LOCK))) {
                 of_apm.extend(
                     locked
@@ -52,11 +49,11 @@ impl Origins {
                 .collect()
         };
         let user = by_name(&state.join(".skill-lock.json"));
-        let project = by_name(&place.project.join(SKILLS_LOCK));
+        let project = by_name(&env.project.join(SKILLS_LOCK));
         let mut ours = HashMap::new();
-        for record in record::each(place) {
+        for record in record::each(env) {
             match record {
-                Ok((_, record)) => drop(ours.insert(record.folder.to_path_buf(), record.source.title(place))),
+                Ok((_, record)) => drop(ours.insert(record.folder.to_path_buf(), record.source.title(env))),
                 Err(error) => errors.push(error),
             }
         }

@@ -54,7 +54,7 @@ impl<'a> PrivacyRule<'a> {
 }
 
 fn is_for_its_owner(disk: &Disk, real: &Path) -> bool {
-    disk.about(real)
+    disk.metadata(real)
         .as_ref()
         .and_then(files::mode)
         .is_some_and(|mode| mode & 0o044 == 0)

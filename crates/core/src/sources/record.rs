@@ -5,13 +5,13 @@
 use super::source::Source;
 use super::tree::{self, Item, Tree};
 use crate::base::error::Result;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::base::text;
 use crate::disk::Disk;
 use crate::edit::{Moves, Planner};
-use crate::os::place::Place;
-use crate::store::{Rebase, Record};
-use crate::store::{Stored, records};
+use crate::os::environment::Environment;
+use crate::store::{Record, Relocation};
+use crate::store::{StoredPath, records};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ const KEPT_LIMIT: usize = 1 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InstallRecord {
     /// The real folder of the installed skill.
-    pub folder: Stored,
+    pub folder: StoredPath,
     pub source: Source,
     pub subpath: String,
     /// Its name in the source.
@@ -41,7 +41,8 @@ pub struct InstallRecord {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Original {
-    pub stamp: String,
+    #[serde(rename = "stamp")]
+    pub hash: String,
     base64: Option<String>,
     /// Older records do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -62,17 +63,17 @@ impl Original {
     }
 
     /// The same whatever line ends and BOM a checkout has given a text.
-    pub fn plain_stamp(&self) -> String {
+    pub fn plain_hash(&self) -> String {
         match self.text() {
-            Some(text) => stamp(text::with_lf(text::without_bom(&text)).as_bytes()),
-            None => self.stamp.clone(),
+            Some(text) => hash(text::with_lf(text::without_bom(&text)).as_bytes()),
+            None => self.hash.clone(),
         }
     }
 
     pub fn of(item: &Item) -> Self {
         let is_kept = item.bytes().len() <= KEPT_LIMIT && str::from_utf8(item.bytes()).is_ok();
         Self {
-            stamp: stamp(item.bytes()),
+            hash: hash(item.bytes()),
             base64: is_kept.then(|| STANDARD.encode(item.bytes())),
             executable: Some(item.mode().executable),
             is_link: matches!(item, Item::Link(_)),
@@ -90,27 +91,27 @@ pub fn originals(tree: &Tree) -> Originals {
 pub fn digest(files: &Originals) -> String {
     let mut listing = String::new();
     for (path, file) in tree::without_links(files, Original::target) {
-        listing += &format!("{} {}\0", file.plain_stamp(), path.nfc());
+        listing += &format!("{} {}\0", file.plain_hash(), path.nfc());
     }
-    format!("sha256:{}", stamp(listing.as_bytes()))
+    format!("sha256:{}", hash(listing.as_bytes()))
 }
 
 pub fn digest_of(tree: &Tree) -> String {
     digest(&originals(tree))
 }
 
-fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("installs")
+fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("installs")
 }
 
 impl Record for InstallRecord {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.folder);
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.folder);
         match &mut self.source {
-            Source::Local { path } => *path = rebase.path(path),
+            Source::Local { path } => *path = relocation.path(path),
             // A repository on this machine has a path for its address.
             Source::Git { url, .. } if Path::new(url).is_absolute() => {
-                *url = rebase.path(url.as_ref()).to_string_lossy().into()
+                *url = relocation.path(url.as_ref()).to_string_lossy().into()
             }
             _ => {}
         }
@@ -118,25 +119,25 @@ impl Record for InstallRecord {
 }
 
 /// Each record with the file that it is in, or why it cannot be read.
-pub fn each(place: &Place) -> impl Iterator<Item = Result<(PathBuf, InstallRecord)>> {
+pub fn each(env: &Environment) -> impl Iterator<Item = Result<(PathBuf, InstallRecord)>> {
     let disk = Disk::default();
-    records::each::<InstallRecord>(place, &folder(place))
+    records::each::<InstallRecord>(env, &folder(env))
         .into_iter()
         .map(move |loaded| {
             let (file, mut record) = loaded?;
             // A folder above the skill may have moved since, leaving a link in its place.
-            record.folder = Stored::from(&disk.locate(&record.folder));
+            record.folder = StoredPath::from(&disk.resolve_parents(&record.folder));
             Ok((file, record))
         })
 }
 
-pub fn all(place: &Place) -> Result<Vec<(PathBuf, InstallRecord)>> {
-    each(place).collect()
+pub fn all(env: &Environment) -> Result<Vec<(PathBuf, InstallRecord)>> {
+    each(env).collect()
 }
 
 /// By real folder.
-pub fn by_folder(place: &Place) -> Result<HashMap<PathBuf, InstallRecord>> {
-    let records = all(place)?.into_iter();
+pub fn by_folder(env: &Environment) -> Result<HashMap<PathBuf, InstallRecord>> {
+    let records = all(env)?.into_iter();
     Ok(records
         .map(|(_, record)| (record.folder.to_path_buf(), record))
         .collect())
@@ -164,7 +165,7 @@ impl RecordChanges {
     /// The records as the plan so far would leave them, by real folder.
     pub fn outcome(&self, plan: &Planner) -> Result<HashMap<PathBuf, InstallRecord>> {
         let moves = Moves::of(plan.steps());
-        let stored = all(plan.place)?.into_iter().map(|(_, record)| (0, record));
+        let stored = all(plan.env)?.into_iter().map(|(_, record)| (0, record));
         let mut outcome = HashMap::new();
         for (step, record) in stored.chain(self.set.iter().cloned()) {
             outcome.insert(moves.destination_from(step, &record.folder), record);
@@ -183,7 +184,7 @@ impl RecordChanges {
         if moves.is_empty() && self.set.is_empty() {
             return Ok(());
         }
-        let stored = all(plan.place)?;
+        let stored = all(plan.env)?;
         let mut wanted = HashMap::new();
         for (step, record) in self.set {
             wanted.insert(moves.destination_from(step, &record.folder), record);
@@ -209,7 +210,7 @@ impl RecordChanges {
             }
         }
         for (now, record) in wanted {
-            let file = records::new_file(&folder(plan.place), &now, |file| plan.disk.exists(file));
+            let file = records::new_file(&folder(plan.env), &now, |file| plan.disk.exists(file));
             write(plan, &file, record, &now)?;
         }
         Ok(())
@@ -222,9 +223,9 @@ fn write(plan: &mut Planner, file: &Path, record: InstallRecord, folder: &Path) 
         file,
         before,
         records::encode(
-            plan.place,
+            plan.env,
             &InstallRecord {
-                folder: Stored::from(&folder),
+                folder: StoredPath::from(&folder),
                 ..record
             },
         ),

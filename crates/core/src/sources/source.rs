@@ -3,7 +3,7 @@
 use crate::base::error::Error;
 use crate::base::language::Phrase;
 use crate::base::pattern;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -29,9 +29,9 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn title(&self, place: &Place) -> String {
+    pub fn title(&self, env: &Environment) -> String {
         match self {
-            Source::Local { path } => place.show_from_home(path),
+            Source::Local { path } => env.show_from_home(path),
             Source::Git {
                 url,
                 reference: Some(reference),

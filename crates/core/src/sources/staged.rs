@@ -2,16 +2,16 @@
 
 use super::Progress;
 use super::address::{self, Wanted};
-use super::found::{self, Found};
-use super::snapshot::{Fetcher, Snapshot};
+use super::fetcher::{FetchedSource, Fetcher};
+use super::found::{self, FoundSkill};
 use super::source::{Source, unfetchable};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::TREE_BYTES;
 use crate::base::{paths, text};
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::staging::Staging;
 use crate::os::write;
 use crate::survey::{Handle, Survey};
@@ -62,24 +62,30 @@ pub struct Staged {
 impl Staged {
     /// A relative path in `source` starts at `here`. With `names`, it fetches those skills alone, which may be internal
     /// or lie inside another.
-    pub fn fetch(place: &Place, source: &str, names: &[String], here: &Path, progress: &Progress) -> Result<Staged> {
-        let mut wanted = address::parse(source, place, here)?;
+    pub fn fetch(
+        env: &Environment,
+        source: &str,
+        names: &[String],
+        here: &Path,
+        progress: &Progress,
+    ) -> Result<Staged> {
+        let mut wanted = address::parse(source, env, here)?;
         if !names.is_empty() {
             wanted.names = names.to_vec();
         }
-        let mut fetcher = Fetcher::new(place, progress);
+        let mut fetcher = Fetcher::new(env, progress);
         settle_reference(&mut wanted, &mut fetcher)?;
         let snapshot = fetcher.fetch(&wanted.source, &wanted.names)?;
         let mut stager = Stager {
             snapshot: &snapshot,
-            staging: Staging::new(place)?,
+            staging: Staging::new(env)?,
             room: 4 * TREE_BYTES,
             notes: snapshot.notes.clone(),
         };
         let chosen = choose(&snapshot, &wanted, &mut stager.notes)?;
         let offers = stager.offers(chosen, progress)?;
         Ok(Staged {
-            notes: stager.notes.into_iter().map(|note| place.word(note)).collect(),
+            notes: stager.notes.into_iter().map(|note| env.translate(note)).collect(),
             _staging: stager.staging,
             source: wanted.source,
             local_folder: snapshot.folder().map(Path::to_owned),
@@ -136,7 +142,11 @@ pub(super) fn settle_reference(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Re
 }
 
 /// The skills that are wanted, with every build of each.
-pub(super) fn choose<'a>(snapshot: &'a Snapshot, wanted: &Wanted, notes: &mut Vec<Phrase>) -> Result<Vec<&'a Found>> {
+pub(super) fn choose<'a>(
+    snapshot: &'a FetchedSource,
+    wanted: &Wanted,
+    notes: &mut Vec<Phrase>,
+) -> Result<Vec<&'a FoundSkill>> {
     let fail = |cause| unfetchable(&snapshot.title, cause);
     let all = snapshot.skills()?;
     let mut candidates: Vec<_> = all
@@ -146,50 +156,53 @@ pub(super) fn choose<'a>(snapshot: &'a Snapshot, wanted: &Wanted, notes: &mut Ve
     if candidates.is_empty() {
         // The address of any file of a skill means the skill.
         let is_file = wanted.subpath.rsplit('/').next().is_some_and(|last| last.contains('.'));
-        let holds =
-            |found: &&Found| (is_file || !found.subpath.is_empty()) && tree::is_within(&wanted.subpath, &found.subpath);
+        let holds = |found: &&FoundSkill| {
+            (is_file || !found.subpath.is_empty()) && tree::is_within(&wanted.subpath, &found.subpath)
+        };
         candidates.extend(all.iter().rfind(holds));
     }
     if candidates.is_empty() {
         let mut submodules = snapshot.submodules();
         submodules.retain(|path| tree::is_within(path, &wanted.subpath) || tree::is_within(&wanted.subpath, path));
         return Err(fail(if !submodules.is_empty() {
-            say!(
+            msg!(
                 "it holds no SKILL.md outside its submodules ({names}), so install from their own addresses",
                 names = listed(submodules)
             )
         } else if wanted.subpath.is_empty() {
-            say!("it holds no SKILL.md")
+            msg!("it holds no SKILL.md")
         } else {
-            say!("it holds no skill {wanted}", wanted = wanted.subpath)
+            msg!("it holds no skill {wanted}", wanted = wanted.subpath)
         }));
     }
-    let is_inside_another = |found: &Found| {
-        let holds = |outer: &&Found| outer.subpath != found.subpath && tree::is_within(&found.subpath, &outer.subpath);
+    let is_inside_another = |found: &FoundSkill| {
+        let holds =
+            |outer: &&FoundSkill| outer.subpath != found.subpath && tree::is_within(&found.subpath, &outer.subpath);
         candidates.iter().any(holds)
     };
-    let is_aside =
-        |found: &Found| found.subpath != wanted.subpath && (found.is_internal || found.is_fixture(&wanted.subpath));
+    let is_aside = |found: &FoundSkill| {
+        found.subpath != wanted.subpath && (found.is_internal || found.is_fixture(&wanted.subpath))
+    };
     if wanted.names.is_empty() {
-        let (aside, offered): (Vec<&Found>, Vec<_>) = candidates
+        let (aside, offered): (Vec<&FoundSkill>, Vec<_>) = candidates
             .iter()
             .partition(|found| is_aside(found) || is_inside_another(found));
-        let is_new = |found: &&&Found| offered.iter().all(|other| other.name != found.name);
+        let is_new = |found: &&&FoundSkill| offered.iter().all(|other| other.name != found.name);
         let names = listed(aside.iter().filter(is_new).map(|found| &*found.name).collect());
         if offered.is_empty() {
-            return Err(fail(say!(
+            return Err(fail(msg!(
                 "it holds only fixtures and internal skills ({names}), which must be asked for by name",
                 names
             )));
         }
         if !names.is_empty() {
-            notes.push(say!("Fixtures, internal skills and skills inside another are offered only when asked for by name or path: {names}.", names));
+            notes.push(msg!("Fixtures, internal skills and skills inside another are offered only when asked for by name or path: {names}.", names));
         }
         return Ok(offered);
     }
     let mut chosen = Vec::new();
     for name in &wanted.names {
-        let mut builds: Vec<&Found> = candidates
+        let mut builds: Vec<&FoundSkill> = candidates
             .iter()
             .copied()
             .filter(|found| found.is_named(name))
@@ -199,7 +212,7 @@ pub(super) fn choose<'a>(snapshot: &'a Snapshot, wanted: &Wanted, notes: &mut Ve
         }
         if builds.is_empty() {
             let names = listed(candidates.iter().map(|found| &*found.name).collect());
-            return Err(fail(say!("it holds no skill {name}, only {names}", name, names)));
+            return Err(fail(msg!("it holds no skill {name}, only {names}", name, names)));
         }
         chosen.extend(builds);
     }
@@ -219,7 +232,7 @@ fn listed(mut names: Vec<&str>) -> String {
 }
 
 struct Stager<'a> {
-    snapshot: &'a Snapshot<'a>,
+    snapshot: &'a FetchedSource<'a>,
     staging: Staging,
     /// How much more may be laid out.
     room: u64,
@@ -228,7 +241,7 @@ struct Stager<'a> {
 
 impl Stager<'_> {
     /// A skill that cannot be read is left out with a note, unless it is the only one.
-    fn offers(&mut self, mut chosen: Vec<&Found>, progress: &Progress) -> Result<Vec<Offer>> {
+    fn offers(&mut self, mut chosen: Vec<&FoundSkill>, progress: &Progress) -> Result<Vec<Offer>> {
         chosen.sort_by_key(|found| found.rank());
         let mut by_name: BTreeMap<String, Offer> = BTreeMap::new();
         let mut failure = None;
@@ -238,7 +251,7 @@ impl Stager<'_> {
                 (Ok(build), Some(offer)) => offer.others.push(build),
                 (Ok(offer), None) => drop(by_name.insert(text::folded(&found.name), offer)),
                 (Err(error), _) => {
-                    let note = say!(
+                    let note = msg!(
                         "{path} is left out. {cause}",
                         path = found.subpath,
                         cause = error.phrase()
@@ -254,7 +267,7 @@ impl Stager<'_> {
         let mut offers: Vec<_> = by_name.into_values().collect();
         offers.sort_by(|a, b| a.subpath.cmp(&b.subpath));
         for offer in offers.iter().filter(|offer| !offer.others.is_empty()) {
-            self.notes.push(say!(
+            self.notes.push(msg!(
                 "{name} is at {path}, and also at {others}. An install takes the build made for its folder, or else the first; give a path to take another.",
                 name = offer.name,
                 path = tree::join(&offer.subpath, OWN_FILE),
@@ -264,7 +277,7 @@ impl Stager<'_> {
         Ok(offers)
     }
 
-    fn lay_out(&mut self, found: &Found) -> Result<Offer> {
+    fn lay_out(&mut self, found: &FoundSkill) -> Result<Offer> {
         let contents = self.snapshot.contents(&found.subpath)?.ok_or(Error::NotStaged)?;
         self.notes.extend(contents.gaps);
         let file = match self.snapshot.folder() {
@@ -292,7 +305,7 @@ impl Stager<'_> {
     fn write(&mut self, tree: &Tree, folder: &Path) -> Result<()> {
         for (path, item) in tree {
             let too_much = || {
-                Error::Refused(say!(
+                Error::Refused(msg!(
                     "The source's skills are over 2 GiB together. Ask for some by name."
                 ))
             };
@@ -305,7 +318,7 @@ impl Stager<'_> {
         for (path, item) in tree {
             let path = folder.join(path);
             if let Item::Link(target) = item {
-                if Disk::default().locate(&path) != path {
+                if Disk::default().resolve_parents(&path) != path {
                     return Err(Error::OutsideSkill(paths::file_name(&path)));
                 }
                 write::link(&path, Path::new(target))?;

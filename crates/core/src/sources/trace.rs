@@ -1,8 +1,8 @@
 //! Finds, in a source's history, the version of a skill that something else installed.
 
+use super::fetcher::{FetchedSource, Fetcher};
 use super::locks::{self, Evidence};
 use super::record::Original;
-use super::snapshot::{Fetcher, Snapshot};
 use super::source::Source;
 use super::tree::{self, Item, OWN_FILE, Tree};
 use crate::base::error::Result;
@@ -37,7 +37,7 @@ struct Closest {
 }
 
 /// The folder of the skill that another installer knows by this path, or else by this name.
-pub fn locate(snapshot: &Snapshot, subpath: Option<&str>, name: &str) -> Result<Option<String>> {
+pub fn resolve_parents(snapshot: &FetchedSource, subpath: Option<&str>, name: &str) -> Result<Option<String>> {
     let all = snapshot.skills()?;
     let at_its_path = all.iter().find(|found| Some(&*found.subpath) == subpath);
     let named = all.iter().filter(|found| found.is_named(name));
@@ -140,7 +140,7 @@ impl Search<'_> {
         let mut distance = theirs.keys().filter(|path| !mine.contains_key(*path)).count();
         for (path, own) in &mine {
             distance += match theirs.get(path) {
-                Some(other) if Original::of(own).plain_stamp() == Original::of(other).plain_stamp() => 0,
+                Some(other) if Original::of(own).plain_hash() == Original::of(other).plain_hash() => 0,
                 Some(other) => changed_lines(own, other),
                 None => 1,
             };

@@ -2,7 +2,7 @@
 
 use super::private::{PrivacyRule, Private};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::{paths, text};
 use crate::disk::{Clutter, Disk};
@@ -192,10 +192,10 @@ pub fn portability(tree: &Tree) -> Result<Vec<Phrase>> {
     for path in tree.keys() {
         let mut faults = Vec::new();
         if !path.split('/').all(paths::is_name_on_windows) {
-            faults.push((say!("Windows allows no file named {path}.", path), platform::IS_WINDOWS));
+            faults.push((msg!("Windows allows no file named {path}.", path), platform::IS_WINDOWS));
         }
         if let Some(other) = spellings.insert(text::folded(path), path) {
-            let fault = say!("{path} and {other} are one file on macOS and Windows.", path, other);
+            let fault = msg!("{path} and {other} are one file on macOS and Windows.", path, other);
             faults.push((fault, platform::IS_WINDOWS || platform::IS_MACOS));
         }
         for (fault, holds_here) in faults {
@@ -209,7 +209,7 @@ pub fn portability(tree: &Tree) -> Result<Vec<Phrase>> {
 }
 
 pub fn misnamed(path: &str) -> Phrase {
-    say!(
+    msg!(
         "The name of {path} is not UTF-8, so it would not arrive as it is. Rename it first.",
         path
     )
@@ -309,7 +309,7 @@ impl Reader<'_> {
                 _ => {}
             }
             if self.tree.len() > TREE_FILES {
-                return Err(Error::Refused(say!(
+                return Err(Error::Refused(msg!(
                     "{path} holds more than 20,000 files.",
                     path = folder.display()
                 )));
@@ -322,7 +322,7 @@ impl Reader<'_> {
     fn file(&mut self, real: &Path, name: &Path) -> Result<()> {
         let bytes = self.disk.read_in_real(real, self.room).map_err(Error::reading(real))?;
         self.room -= bytes.len() as u64;
-        let mode = Mode::of(self.disk.about(real).as_ref().and_then(files::mode));
+        let mode = Mode::of(self.disk.metadata(real).as_ref().and_then(files::mode));
         self.tree.insert(paths::slashed(name), Item::File { bytes, mode });
         Ok(())
     }
@@ -347,12 +347,12 @@ impl Reader<'_> {
         match kind {
             Some(Kind::File) if may_follow => self.file(&real, name),
             Some(Kind::Folder) if may_follow && !is_loop => self.folder(&real, name),
-            _ if may_follow => Err(Error::Refused(say!(
+            _ if may_follow => Err(Error::Refused(msg!(
                 "{name} in {path} is a link to nothing, or to a folder above it.",
                 name = paths::slashed(name),
                 path = paths::file_name(top)
             ))),
-            _ => Err(Error::Refused(say!(
+            _ => Err(Error::Refused(msg!(
                 "{name} in {path} is a link that leaves the skill's folder.",
                 name = paths::slashed(name),
                 path = paths::file_name(top)

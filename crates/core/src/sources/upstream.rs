@@ -1,23 +1,23 @@
 //! Asks the sources of installed skills what they hold now.
 
-use super::found::{self, Found};
+use super::fetcher::Fetcher;
+use super::found::{self, FoundSkill};
 use super::locks::{self, Evidence, Locked};
 use super::merge::{self, Merged, Piece};
 use super::origins::Origins;
 use super::record::{self, InstallRecord};
-use super::snapshot::Fetcher;
 use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use super::{Progress, address, staged};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::edit::trash;
 use crate::model::Scope;
+use crate::os::environment::Environment;
 use crate::os::files;
-use crate::os::place::Place;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -111,27 +111,27 @@ pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Resul
     for skill in only {
         let target = survey.target(skill)?;
         if !installed.contains_key(paths::parent(&target.real)) {
-            let why = say!("There is no record of where {name} came from.", name = target.name);
+            let why = msg!("There is no record of where {name} came from.", name = target.name);
             if only.len() == 1 {
                 return Err(Error::Refused(why));
             }
             let mut upstream = Upstream::unchecked(skill.clone(), target.name, String::new());
-            upstream.failure = Some(survey.place.word(why));
+            upstream.failure = Some(survey.env.translate(why));
             unknown.push(upstream);
         }
         wanted.insert(paths::parent(&target.real).to_owned());
     }
     installed.retain(|folder, _| wanted.is_empty() || wanted.contains(folder));
-    Ok([check_all(&survey.place, installed, progress)?, unknown].concat())
+    Ok([check_all(&survey.env, installed, progress)?, unknown].concat())
 }
 
 /// Checks the skills of this scope that only other installers have a record of.
 pub fn adoptable(survey: &Survey, scope: Scope, progress: &Progress) -> Result<Vec<Upstream>> {
     let mut installed = installed(survey)?;
     installed.retain(|folder, one| {
-        matches!(one.origin, Origin::Theirs(_)) && survey.place.is_in_project(folder) == (scope == Scope::Project)
+        matches!(one.origin, Origin::Theirs(_)) && survey.env.is_in_project(folder) == (scope == Scope::Project)
     });
-    check_all(&survey.place, installed, progress)
+    check_all(&survey.env, installed, progress)
 }
 
 /// Checks a skill against a source that the user gives it. A relative path starts at `here`.
@@ -142,17 +142,17 @@ pub fn upstream_from(
     here: &Path,
     progress: &Progress,
 ) -> Result<Upstream> {
-    let place = &survey.place;
+    let env = &survey.env;
     let target = survey.target(skill)?;
-    let folder = survey.extent(&target.real);
+    let folder = survey.skill_path(&target.real);
     if folder == target.real {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "{name} has no folder of its own, so it cannot be updated.",
             name = target.name
         )));
     }
-    let mut fetcher = Fetcher::new(place, progress);
-    let mut wanted = address::parse(source, place, here)?;
+    let mut fetcher = Fetcher::new(env, progress);
+    let mut wanted = address::parse(source, env, here)?;
     staged::settle_reference(&mut wanted, &mut fetcher)?;
     let snapshot = fetcher.latest(&wanted.source)?;
     let mut builds = staged::choose(&snapshot, &wanted, &mut Vec::new())?;
@@ -172,7 +172,7 @@ pub fn upstream_from(
     let original = match search.run(&mut fetcher)? {
         Traced::Certain(version) => version,
         Traced::Closest(version) => {
-            upstream.notes.push(place.word(say!(
+            upstream.notes.push(env.translate(msg!(
                 "No version in the source is the same as yours. The closest is taken as the original, and what differs from it as your edits."
             )));
             version
@@ -183,8 +183,8 @@ pub fn upstream_from(
     Ok(upstream)
 }
 
-fn check_all(place: &Place, installed: BTreeMap<PathBuf, Installed>, progress: &Progress) -> Result<Vec<Upstream>> {
-    let mut fetcher = Fetcher::new(place, progress);
+fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progress: &Progress) -> Result<Vec<Upstream>> {
+    let mut fetcher = Fetcher::new(env, progress);
     let mut upstreams = Vec::new();
     for (folder, Installed { skill, name, origin }) in installed {
         let mut upstream = Upstream::unchecked(skill, name, String::new());
@@ -193,7 +193,7 @@ fn check_all(place: &Place, installed: BTreeMap<PathBuf, Installed>, progress: &
             Origin::Theirs(locked) => upstream.trace(&mut fetcher, &folder, &locked),
         };
         progress.advance(0)?;
-        upstream.failure = checked.err().map(|error| place.word(error.phrase()));
+        upstream.failure = checked.err().map(|error| env.translate(error.phrase()));
         upstreams.push(upstream);
     }
     upstreams.sort_by(|a, b| a.source.cmp(&b.source));
@@ -203,8 +203,8 @@ fn check_all(place: &Place, installed: BTreeMap<PathBuf, Installed>, progress: &
 /// By real folder.
 fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     let mut installed = BTreeMap::new();
-    let trash = trash::real_folder(&survey.place);
-    for (folder, record) in record::by_folder(&survey.place)? {
+    let trash = trash::real_folder(&survey.env);
+    for (folder, record) in record::by_folder(&survey.env)? {
         if !files::is_folder(&folder) || folder.starts_with(&trash) {
             continue;
         }
@@ -222,7 +222,7 @@ fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     for (view, skill) in survey.all_skills() {
         let folder = paths::parent(&skill.real);
         let root = view.root_of(skill);
-        if root.is_owned() || installed.contains_key(folder) || survey.extent(&skill.real) != folder {
+        if root.is_owned() || installed.contains_key(folder) || survey.skill_path(&skill.real) != folder {
             continue;
         }
         let mut locked = origins.entry(skill, root).cloned();
@@ -277,7 +277,7 @@ impl Upstream {
     }
 
     fn gone(&self) -> Error {
-        Error::Refused(say!(
+        Error::Refused(msg!(
             "{source} no longer holds {name}.",
             source = self.source,
             name = self.name
@@ -286,15 +286,16 @@ impl Upstream {
 
     /// For a skill that another installer put there.
     fn trace(&mut self, fetcher: &mut Fetcher, folder: &Path, locked: &Locked) -> Result<()> {
-        let place = fetcher.place;
+        let env = fetcher.env;
         self.source = without_secrets(&locked.label);
-        let source = locked.source(place)?;
-        self.source = source.title(place);
+        let source = locked.source(env)?;
+        self.source = source.title(env);
         let latest = fetcher.latest(&source)?;
-        let now_at = trace::locate(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone())?;
+        let now_at =
+            trace::resolve_parents(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone())?;
         let mine = tree::read(folder, Links::Kept)?;
-        let places: BTreeSet<_> = locked.subpath.iter().chain([&now_at]).collect();
-        for subpath in places {
+        let envs: BTreeSet<_> = locked.subpath.iter().chain([&now_at]).collect();
+        for subpath in envs {
             let search = Search {
                 source: &source,
                 subpath,
@@ -324,8 +325,8 @@ impl Upstream {
     }
 
     fn fetch(&mut self, fetcher: &mut Fetcher, record: InstallRecord) -> Result<()> {
-        let place = fetcher.place;
-        self.source = record.source.title(place);
+        let env = fetcher.env;
+        self.source = record.source.title(env);
         let snapshot = fetcher.latest(&record.source)?;
         let mut subpath = record.subpath.clone();
         let mut contents = snapshot.contents(&subpath)?;
@@ -335,17 +336,18 @@ impl Upstream {
                 .get(OWN_FILE)
                 .and_then(|own| own.text())
                 .unwrap_or_default();
-            let old = Found::new(subpath, text, &snapshot.title);
+            let old = FoundSkill::new(subpath, text, &snapshot.title);
             subpath = found::successor(&old, snapshot.skills()?)
                 .ok_or_else(|| self.gone())?
                 .subpath
                 .clone();
             contents = snapshot.contents(&subpath)?;
             self.notes
-                .push(place.word(say!("The source has moved it to {subpath}.", subpath)));
+                .push(env.translate(msg!("The source has moved it to {subpath}.", subpath)));
         }
         let contents = contents.ok_or_else(|| self.gone())?;
-        self.notes.extend(contents.gaps.into_iter().map(|gap| place.word(gap)));
+        self.notes
+            .extend(contents.gaps.into_iter().map(|gap| env.translate(gap)));
         let next = InstallRecord {
             subpath,
             commit: snapshot.commit.clone(),
@@ -393,8 +395,8 @@ impl Upstream {
 /// Brings an earlier check into line with the disk, after an update, an undo or a loss. It fetches nothing.
 ///
 /// A conflict keeps the user's text as it was at the check, so that a hand merge of an older text is refused.
-pub fn refresh(place: &Place, upstreams: &mut Vec<Upstream>) -> Result<()> {
-    let mut records = record::by_folder(place)?;
+pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
+    let mut records = record::by_folder(env)?;
     upstreams.retain(|one| {
         one.update
             .as_ref()
@@ -417,7 +419,7 @@ pub fn refresh(place: &Place, upstreams: &mut Vec<Upstream>) -> Result<()> {
         upstream.failure = None;
         if let Err(error) = upstream.compare(record, update.next.clone(), update.theirs.clone()) {
             upstream.state = UpdateState::Failed;
-            upstream.failure = Some(place.word(error.phrase()));
+            upstream.failure = Some(env.translate(error.phrase()));
         }
     }
     Ok(())

@@ -3,8 +3,8 @@
 use super::archive::Unpacker;
 use super::download::{self, Downloader};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
 use crate::os::files;
 use crate::os::staging::Staging;
 use serde::Deserialize;
@@ -72,9 +72,9 @@ impl<'a> Site<'a> {
     /// Fetches the skills of these names, or else all. Returns what the user should know.
     pub fn fetch(&self, names: &[String], staging: &Staging, unpacker: &mut Unpacker) -> Result<Vec<Phrase>> {
         let Index { schema, mut skills } = serde_json::from_slice(&self.json)
-            .map_err(|error| unpacker.refuse(say!("its index cannot be read ({error})", error)))?;
+            .map_err(|error| unpacker.refuse(msg!("its index cannot be read ({error})", error)))?;
         if let Some(schema) = schema.filter(|schema| schema != SCHEMA) {
-            return Err(unpacker.refuse(say!("its index is of an unknown kind ({schema})", schema)));
+            return Err(unpacker.refuse(msg!("its index is of an unknown kind ({schema})", schema)));
         }
         let is_listed = |name: &String| skills.iter().any(|skill| skill.name.eq_ignore_ascii_case(name));
         if !names.is_empty() && names.iter().all(is_listed) {
@@ -82,7 +82,7 @@ impl<'a> Site<'a> {
         }
         let mut notes = Vec::new();
         if skills.iter().any(|skill| skill.url.is_none() && skill.files.is_some()) {
-            notes.push(say!(
+            notes.push(msg!(
                 "This site's index is of the older kind, which has no digests to check the files against."
             ));
         }
@@ -93,14 +93,14 @@ impl<'a> Site<'a> {
                 Ok(true) => {}
                 // The site or the way to it has been tampered with, so none of it is trusted.
                 Ok(false) => {
-                    return Err(unpacker.refuse(say!(
+                    return Err(unpacker.refuse(msg!(
                         "{name} does not match its digest, so it was damaged or changed on the way",
                         name = skill.name
                     )));
                 }
                 Err(Error::Fetch { cause, .. }) => {
                     unpacker.forget(&folder);
-                    notes.push(say!("{name} is left out: {cause}.", name = skill.name, cause));
+                    notes.push(msg!("{name} is left out: {cause}.", name = skill.name, cause));
                     failures.push(cause);
                 }
                 Err(other) => return Err(other),
@@ -128,10 +128,10 @@ impl<'a> Site<'a> {
             (Some(url), Some(digest), _) => {
                 let kind = skill.kind.as_deref().unwrap_or("skill-md");
                 if !matches!(kind, "skill-md" | "archive") {
-                    return Err(unpacker.refuse(say!("it is of an unknown type ({kind})", kind)));
+                    return Err(unpacker.refuse(msg!("it is of an unknown type ({kind})", kind)));
                 }
                 let file = get(url)?;
-                let found = stamp(&files::read(&file).map_err(Error::reading(&file))?);
+                let found = hash(&files::read(&file).map_err(Error::reading(&file))?);
                 if !digest.eq_ignore_ascii_case(&format!("sha256:{found}")) {
                     return Ok(false);
                 }
@@ -147,7 +147,7 @@ impl<'a> Site<'a> {
                     unpacker.lone_file(path.clone(), &get(&format!("./{path}"))?)?;
                 }
             }
-            _ => return Err(unpacker.refuse(say!("its entry for {name} has no digest", name = skill.name))),
+            _ => return Err(unpacker.refuse(msg!("its entry for {name} has no digest", name = skill.name))),
         }
         Ok(true)
     }

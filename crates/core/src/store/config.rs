@@ -3,11 +3,11 @@
 use super::library_settings::LibrarySettings;
 use super::trigger_settings::TriggerSettings;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Language, Phrase, say};
+use crate::base::language::{Language, Phrase, msg};
 use crate::base::text;
 use crate::base::{paths, toml_text};
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -64,21 +64,21 @@ pub struct Config {
 
 impl Config {
     /// The defaults if there is no file. One that cannot be read is an error.
-    pub fn load(place: &Place) -> Result<Config> {
-        Self::on(&Disk::default(), place)
+    pub fn load(env: &Environment) -> Result<Config> {
+        Self::on(&Disk::default(), env)
     }
 
-    pub fn on(disk: &Disk, place: &Place) -> Result<Config> {
-        Ok(ConfigFile::read(disk, place)?.config)
+    pub fn on(disk: &Disk, env: &Environment) -> Result<Config> {
+        Ok(ConfigFile::read(disk, env)?.config)
     }
 
     /// Changes the stored configuration and returns the result.
-    pub fn update(place: &Place, change: impl FnOnce(&mut Config)) -> Result<Config> {
-        let _turn = write::lock_data_folder(&place.data_folder())?;
+    pub fn update(env: &Environment, change: impl FnOnce(&mut Config)) -> Result<Config> {
+        let _lock = write::lock_data_folder(&env.data_folder())?;
         let disk = Disk::default();
-        let (config, text) = edited(&disk, place, change)?;
+        let (config, text) = edited(&disk, env, change)?;
         if let Some(text) = text {
-            write::save(&disk.real(&file(place)), text.as_bytes())?;
+            write::save(&disk.real(&file(env)), text.as_bytes())?;
         }
         Ok(config)
     }
@@ -94,30 +94,30 @@ impl Config {
         self.recent_projects.truncate(RECENT_PROJECTS);
     }
 
-    /// Puts the settings that bear on verdicts into `place`. Variables that are set there stay.
-    pub fn apply(&self, place: &mut Place) {
-        place.context_tokens = self.context_tokens;
-        place.silenced.clone_from(&self.silenced_checks);
+    /// Puts the settings that bear on verdicts into `env`. Variables that are set there stay.
+    pub fn apply(&self, env: &mut Environment) {
+        env.context_tokens = self.context_tokens;
+        env.silenced.clone_from(&self.silenced_checks);
         for (name, value) in &self.env {
-            if !place.env.contains_key(name) {
-                place.env.insert(name.clone(), value.clone());
-                place.from_settings.insert(name.clone());
+            if !env.variables.contains_key(name) {
+                env.variables.insert(name.clone(), value.clone());
+                env.from_settings.insert(name.clone());
             }
         }
     }
 }
 
-pub fn file(place: &Place) -> PathBuf {
-    place.config_folder().join("config.toml")
+pub fn file(env: &Environment) -> PathBuf {
+    env.config_folder().join("config.toml")
 }
 
 /// The changed configuration, and its text if that differs.
-pub fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
+pub fn edited(disk: &Disk, env: &Environment, change: impl FnOnce(&mut Config)) -> Result<(Config, Option<String>)> {
     let ConfigFile {
         source,
         mut document,
         config: old,
-    } = ConfigFile::read(disk, place)?;
+    } = ConfigFile::read(disk, env)?;
     let mut new = old.clone();
     change(&mut new);
     if new == old {
@@ -126,26 +126,26 @@ pub fn edited(disk: &Disk, place: &Place, change: impl FnOnce(&mut Config)) -> R
     document.entry("version").or_insert(toml_edit::value(VERSION));
     toml_text::carry_over(
         document.as_table_mut(),
-        &as_written(old, place)?,
-        &as_written(new.clone(), place)?,
+        &as_written(old, env)?,
+        &as_written(new.clone(), env)?,
     )
     .ok_or_else(|| {
-        Error::Refused(say!(
+        Error::Refused(msg!(
             "That cannot be saved: {error}.",
-            error = say!("it has no form in TOML")
+            error = msg!("it has no form in TOML")
         ))
     })?;
-    Ok((new, Some(text::dressed_like(&source, &document.to_string()))))
+    Ok((new, Some(text::with_line_endings_of(&source, &document.to_string()))))
 }
 
 /// Folders in the home are written from `~`, so that they move with it.
-fn as_written(mut config: Config, place: &Place) -> Result<serde_json::Value> {
+fn as_written(mut config: Config, env: &Environment) -> Result<serde_json::Value> {
     for folder in config.folders_mut() {
-        if folder.starts_with(&place.home) && folder.to_str().is_some() {
-            *folder = place.show_from_home(folder).into();
+        if folder.starts_with(&env.home) && folder.to_str().is_some() {
+            *folder = env.show_from_home(folder).into();
         }
     }
-    serde_json::to_value(config).map_err(|error| Error::Refused(say!("That cannot be saved: {error}.", error)))
+    serde_json::to_value(config).map_err(|error| Error::Refused(msg!("That cannot be saved: {error}.", error)))
 }
 
 struct ConfigFile {
@@ -155,8 +155,8 @@ struct ConfigFile {
 }
 
 impl ConfigFile {
-    fn read(disk: &Disk, place: &Place) -> Result<Self> {
-        let path = file(place);
+    fn read(disk: &Disk, env: &Environment) -> Result<Self> {
+        let path = file(env);
         let source = match disk.read_settings(&path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
             source => source.map_err(Error::reading(&path))?,
@@ -179,7 +179,7 @@ impl ConfigFile {
         let mut config: Config =
             toml_edit::de::from_str(&source).map_err(|error| bad(error.span(), error.message()))?;
         for folder in config.folders_mut() {
-            *folder = paths::tidy(&place.expand(&folder.to_string_lossy()));
+            *folder = paths::tidy(&env.expand(&folder.to_string_lossy()));
         }
         Ok(Self {
             source,

@@ -1,9 +1,9 @@
 //! The items of the overview that the user has dismissed.
 
-use super::Rebase;
+use super::Relocation;
 use super::records::{self, Record};
 use crate::base::error::Result;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -15,30 +15,28 @@ struct Dismissed {
 }
 
 impl Record for Dismissed {
-    fn rebase(&mut self, _: &Rebase) {}
+    fn relocate(&mut self, _: &Relocation) {}
 }
 
-fn file(place: &Place) -> PathBuf {
-    place.data_folder().join("dismissed.json")
+fn file(env: &Environment) -> PathBuf {
+    env.data_folder().join("dismissed.json")
 }
 
-pub fn keys(place: &Place) -> Result<BTreeSet<String>> {
-    Ok(records::load::<Dismissed>(place, &file(place))?
-        .unwrap_or_default()
-        .keys)
+pub fn keys(env: &Environment) -> Result<BTreeSet<String>> {
+    Ok(records::load::<Dismissed>(env, &file(env))?.unwrap_or_default().keys)
 }
 
-pub fn add(place: &Place, more: impl IntoIterator<Item = String>) -> Result<()> {
-    change(place, |keys| keys.extend(more))
+pub fn add(env: &Environment, more: impl IntoIterator<Item = String>) -> Result<()> {
+    change(env, |keys| keys.extend(more))
 }
 
-pub fn clear(place: &Place) -> Result<()> {
-    change(place, BTreeSet::clear)
+pub fn clear(env: &Environment) -> Result<()> {
+    change(env, BTreeSet::clear)
 }
 
-fn change(place: &Place, change: impl FnOnce(&mut BTreeSet<String>)) -> Result<()> {
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    let mut keys = keys(place)?;
+fn change(env: &Environment, change: impl FnOnce(&mut BTreeSet<String>)) -> Result<()> {
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    let mut keys = keys(env)?;
     change(&mut keys);
-    records::save(place, &file(place), &Dismissed { keys })
+    records::save(env, &file(env), &Dismissed { keys })
 }

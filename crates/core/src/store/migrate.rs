@@ -1,30 +1,30 @@
 //! Reads what earlier releases stored.
 
-use super::{Anchors, Rebase, Stored, records};
+use super::{BaseDirs, Relocation, StoredPath, records};
 use crate::base::error::Result;
 use crate::base::language::{Language, Phrase};
 use crate::base::paths;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, write};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-impl Anchors {
+impl BaseDirs {
     /// Records of version 1 name no anchors. These are the ones that we took down for them, or else infer.
-    pub fn of_version_1(place: &Place) -> Self {
-        let noted = files::read(&note_file(place))
+    pub fn of_version_1(env: &Environment) -> Self {
+        let noted = files::read(&note_file(env))
             .ok()
             .and_then(|json| serde_json::from_slice(&json).ok());
-        noted.unwrap_or_else(|| Self::of(place).inferred())
+        noted.unwrap_or_else(|| Self::of(env).inferred())
     }
 
     /// Takes them down while the journal can still tell.
-    pub fn note_those_of_version_1(place: &Place) -> Result<()> {
-        if files::is_present(&note_file(place)) {
+    pub fn note_those_of_version_1(env: &Environment) -> Result<()> {
+        if files::is_present(&note_file(env)) {
             return Ok(());
         }
-        write::save(&note_file(place), &records::to_json(&Self::of_version_1(place)))
+        write::save(&note_file(env), &records::to_json(&Self::of_version_1(env)))
     }
 
     fn inferred(&self) -> Self {
@@ -32,8 +32,8 @@ impl Anchors {
             return self.clone();
         };
         let with_home = |home: &Path| Self {
-            home: Stored::from(&home),
-            data: Stored::from(&home.join(data_in_home)),
+            home: StoredPath::from(&home),
+            data: StoredPath::from(&home.join(data_in_home)),
         };
         let mut vanished = None;
         for path in changed_by_version_1(&self.data) {
@@ -56,8 +56,8 @@ impl Anchors {
     }
 }
 
-fn note_file(place: &Place) -> PathBuf {
-    place.data_folder().join("first-home.json")
+fn note_file(env: &Environment) -> PathBuf {
+    env.data_folder().join("first-home.json")
 }
 
 /// The paths in the steps of the journal's entries of version 1.
@@ -85,15 +85,19 @@ fn changed_by_version_1(data: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Version 1 kept no list. An agent's folder in its journal shows the project that holds it.
-pub fn projects_of_version_1(place: &Place) -> Vec<Stored> {
+pub fn projects_of_version_1(env: &Environment) -> Vec<StoredPath> {
     let is_hidden = |folder: &&Path| paths::file_name(folder).starts_with('.');
     let holder = |path: PathBuf| Some(path.ancestors().skip(1).find(is_hidden)?.parent()?.to_owned());
-    let projects: BTreeSet<_> = changed_by_version_1(&place.data_folder()).filter_map(holder).collect();
-    let rebase = Rebase::between(Anchors::of_version_1(place), Anchors::of(place));
-    let today = |project: PathBuf| rebase.as_ref().map_or(project.clone(), |rebase| rebase.path(&project));
+    let projects: BTreeSet<_> = changed_by_version_1(&env.data_folder()).filter_map(holder).collect();
+    let relocation = Relocation::between(BaseDirs::of_version_1(env), BaseDirs::of(env));
+    let today = |project: PathBuf| {
+        relocation
+            .as_ref()
+            .map_or(project.clone(), |relocation| relocation.path(&project))
+    };
     projects
         .into_iter()
-        .map(|project| Stored::from(&today(project)))
+        .map(|project| StoredPath::from(&today(project)))
         .collect()
 }
 

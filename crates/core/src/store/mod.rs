@@ -1,6 +1,6 @@
 //! Skillscope's own files: its configuration, and its records.
 
-mod anchors;
+mod base_dirs;
 pub mod config;
 pub mod dismissed;
 pub mod library_settings;
@@ -10,13 +10,13 @@ mod own_files;
 pub mod projects;
 pub mod records;
 pub mod sets;
-mod stored;
+mod stored_path;
 pub mod trigger_settings;
 
-pub use anchors::{Anchors, Rebase};
+pub use base_dirs::{BaseDirs, Relocation};
 pub use own_files::OwnFiles;
 pub use records::Record;
-pub use stored::Stored;
+pub use stored_path::StoredPath;
 
 pub const JOURNAL_FOLDER: &str = "journal";
 

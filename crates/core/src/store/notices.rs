@@ -2,24 +2,24 @@
 
 use super::records;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::paths;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, own_process, write};
 use std::path::{Path, PathBuf};
 
 const NOTICE: &str = "notice.json";
 
-fn folder(place: &Place) -> PathBuf {
-    place.data_folder().join("set-aside")
+fn folder(env: &Environment) -> PathBuf {
+    env.data_folder().join("set-aside")
 }
 
 /// Moves those of our own files and folders that exist into a new folder, with a notice that says `what` happened.
-pub fn set_aside(place: &Place, paths: &[&Path], what: Phrase) -> Result<()> {
+pub fn set_aside(env: &Environment, paths: &[&Path], what: Phrase) -> Result<()> {
     let start = format!("{}-{}", records::now(), own_process::id());
-    let mut holders = (1..).map(|number| folder(place).join(format!("{start}-{number}")));
+    let mut holders = (1..).map(|number| folder(env).join(format!("{start}-{number}")));
     let holder = holders.find(|holder| !files::is_present(holder)).unwrap_or_default();
-    tracing::warn!(folder = %place.show_from_home(&holder), "set aside a record");
+    tracing::warn!(folder = %env.show_from_home(&holder), "set aside a record");
     write::save(&holder.join(NOTICE), &records::to_json(&what))?;
     for path in paths {
         match write::rename(path, &holder.join(paths::file_name(path))) {
@@ -32,27 +32,27 @@ pub fn set_aside(place: &Place, paths: &[&Path], what: Phrase) -> Result<()> {
 }
 
 /// What has been set aside since the user last dismissed these notices, the earliest first.
-pub fn notices(place: &Place) -> Result<Vec<String>> {
+pub fn notices(env: &Environment) -> Result<Vec<String>> {
     let mut notices = Vec::new();
-    for holder in records::inside(&folder(place))? {
+    for holder in records::inside(&folder(env))? {
         let file = holder.join(NOTICE);
         let what = match files::read(&file) {
             Err(error) if files::is_absence(&error) => continue,
             json => serde_json::from_slice(&json.map_err(Error::reading(&file))?),
         };
-        let what = what.unwrap_or_else(|_| say!("One of Skillscope's records could not be used."));
-        notices.push(place.word(say!(
+        let what = what.unwrap_or_else(|_| msg!("One of Skillscope's records could not be used."));
+        notices.push(env.translate(msg!(
             "{what} What it held is kept in {path}.",
             what,
-            path = place.show_from_home(&holder)
+            path = env.show_from_home(&holder)
         )));
     }
     Ok(notices)
 }
 
 /// Ends the notices. What was set aside stays.
-pub fn dismiss_notices(place: &Place) -> Result<()> {
-    for holder in records::inside(&folder(place))? {
+pub fn dismiss_notices(env: &Environment) -> Result<()> {
+    for holder in records::inside(&folder(env))? {
         write::erase(&holder.join(NOTICE))?;
     }
     Ok(())

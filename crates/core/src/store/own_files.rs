@@ -2,7 +2,7 @@
 
 use super::LIBRARY_FOLDER;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 pub struct OwnFiles {
@@ -11,8 +11,8 @@ pub struct OwnFiles {
 }
 
 impl OwnFiles {
-    pub fn of(place: &Place) -> Self {
-        let data = Disk::default().real(&place.data_folder());
+    pub fn of(env: &Environment) -> Self {
+        let data = Disk::default().real(&env.data_folder());
         Self {
             library: data.join(LIBRARY_FOLDER),
             data,

@@ -1,13 +1,13 @@
 //! Our own record of projects. The crate's `projects` joins it with what the agents know.
 
-use super::Stored;
-use super::anchors::{Anchors, Rebase};
+use super::StoredPath;
+use super::base_dirs::{BaseDirs, Relocation};
 use super::config::Config;
 use super::migrate;
 use super::records::{self, Record};
 use crate::base::error::Result;
+use crate::os::environment::Environment;
 use crate::os::files;
-use crate::os::place::Place;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -15,50 +15,50 @@ use std::path::PathBuf;
 /// Those in which we have changed something.
 #[derive(Serialize, Deserialize)]
 struct ChangedProjects {
-    projects: Vec<Stored>,
+    projects: Vec<StoredPath>,
 }
 
 impl Record for ChangedProjects {
-    fn rebase(&mut self, rebase: &Rebase) {
-        self.projects.iter_mut().for_each(|project| rebase.stored(project));
+    fn relocate(&mut self, relocation: &Relocation) {
+        self.projects.iter_mut().for_each(|project| relocation.stored(project));
     }
 }
 
-fn file(place: &Place) -> PathBuf {
-    place.data_folder().join("projects.json")
+fn file(env: &Environment) -> PathBuf {
+    env.data_folder().join("projects.json")
 }
 
-fn changed(place: &Place) -> Result<ChangedProjects> {
-    if let Some(stored) = records::load(place, &file(place))? {
+fn changed(env: &Environment) -> Result<ChangedProjects> {
+    if let Some(stored) = records::load(env, &file(env))? {
         return Ok(stored);
     }
     Ok(ChangedProjects {
-        projects: migrate::projects_of_version_1(place),
+        projects: migrate::projects_of_version_1(env),
     })
 }
 
 /// Notes the place's project. The caller holds the lock on the data folder.
-pub fn remember(place: &Place) -> Result<()> {
-    let mut changed = changed(place)?;
-    let project = Stored::from(&place.project);
-    if changed.projects.contains(&project) && files::is_present(&file(place)) {
+pub fn remember(env: &Environment) -> Result<()> {
+    let mut changed = changed(env)?;
+    let project = StoredPath::from(&env.project);
+    if changed.projects.contains(&project) && files::is_present(&file(env)) {
         return Ok(());
     }
     changed.projects.retain(|known| *known != project);
     changed.projects.push(project);
-    records::save(place, &file(place), &changed)
+    records::save(env, &file(env), &changed)
 }
 
 /// The real folders of those that we have changed, or opened lately.
-pub fn opened_or_changed(place: &Place) -> Result<BTreeSet<PathBuf>> {
+pub fn opened_or_changed(env: &Environment) -> Result<BTreeSet<PathBuf>> {
     // Settings that cannot be read are reported wherever they are shown, and must not stop a rename.
-    let mut opened = Config::load(place)
+    let mut opened = Config::load(env)
         .map(|config| config.recent_projects)
         .unwrap_or_default();
-    if let Some(rebase) = Rebase::between(Anchors::of_version_1(place), Anchors::of(place)) {
-        opened = opened.iter().map(|project| rebase.path(project)).collect();
+    if let Some(relocation) = Relocation::between(BaseDirs::of_version_1(env), BaseDirs::of(env)) {
+        opened = opened.iter().map(|project| relocation.path(project)).collect();
     }
-    let changed = changed(place)?.projects;
+    let changed = changed(env)?.projects;
     let known = changed.iter().map(|project| project.to_path_buf()).chain(opened);
     Ok(known.map(|path| files::canonical(&path)).collect())
 }

@@ -1,12 +1,12 @@
 //! Our own JSON files. One from a newer release is refused untouched, and a damaged one is set aside.
 
-use super::anchors::{Anchors, Rebase};
+use super::base_dirs::{BaseDirs, Relocation};
 use super::notices;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::{files, write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,13 +18,14 @@ const VERSION: i64 = 2;
 
 pub trait Record: Serialize + DeserializeOwned {
     /// Corrects each path that it holds, for a home that has moved since it was written.
-    fn rebase(&mut self, rebase: &Rebase);
+    fn relocate(&mut self, relocation: &Relocation);
 }
 
 #[derive(Serialize)]
 struct Envelope<'a, T> {
     version: i64,
-    anchors: Anchors,
+    #[serde(rename = "anchors")]
+    base_dirs: BaseDirs,
     #[serde(flatten)]
     record: &'a T,
 }
@@ -32,23 +33,24 @@ struct Envelope<'a, T> {
 #[derive(Deserialize)]
 struct Heading {
     version: i64,
-    anchors: Option<Anchors>,
+    #[serde(rename = "anchors")]
+    base_dirs: Option<BaseDirs>,
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec_pretty(value).expect("our records have text for keys")
 }
 
-pub fn encode(place: &Place, record: &impl Record) -> Vec<u8> {
+pub fn encode(env: &Environment, record: &impl Record) -> Vec<u8> {
     to_json(&Envelope {
         version: VERSION,
-        anchors: Anchors::of(place),
+        base_dirs: BaseDirs::of(env),
         record,
     })
 }
 
 /// `path` is for errors. A damaged record is an error of the kind `InvalidData`.
-pub fn decode<T: Record>(place: &Place, path: &Path, json: &[u8]) -> Result<T> {
+pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<T> {
     let damaged = |error| Error::reading(path)(io::Error::new(io::ErrorKind::InvalidData, error));
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let value: serde_json::Value = serde_json::from_slice(json).map_err(damaged)?;
@@ -60,31 +62,31 @@ pub fn decode<T: Record>(place: &Place, path: &Path, json: &[u8]) -> Result<T> {
     }
     let heading = Heading::deserialize(&value).map_err(damaged)?;
     let mut record = T::deserialize(value).map_err(damaged)?;
-    let then = match heading.anchors {
-        Some(anchors) if heading.version > 1 => anchors,
-        _ => Anchors::of_version_1(place),
+    let then = match heading.base_dirs {
+        Some(base_dirs) if heading.version > 1 => base_dirs,
+        _ => BaseDirs::of_version_1(env),
     };
-    if let Some(rebase) = Rebase::between(then, Anchors::of(place)) {
-        record.rebase(&rebase);
+    if let Some(relocation) = Relocation::between(then, BaseDirs::of(env)) {
+        record.relocate(&relocation);
     }
     Ok(record)
 }
 
 /// `None` if there is no such file, or if it was damaged and is now set aside.
-pub fn load<T: Record>(place: &Place, path: &Path) -> Result<Option<T>> {
+pub fn load<T: Record>(env: &Environment, path: &Path) -> Result<Option<T>> {
     let loaded = files::read(path)
         .map_err(Error::reading(path))
-        .and_then(|json| decode(place, path, &json));
+        .and_then(|json| decode(env, path, &json));
     match loaded {
         Err(Error::Read { cause, .. }) if files::is_absence(&cause) => Ok(None),
         Err(Error::Read { cause, .. })
             if matches!(cause.kind(), io::ErrorKind::InvalidData | io::ErrorKind::IsADirectory) =>
         {
-            let what = say!(
+            let what = msg!(
                 "{path} was damaged, so Skillscope goes on without it.",
-                path = place.show_from_home(path)
+                path = env.show_from_home(path)
             );
-            notices::set_aside(place, &[path], what)?;
+            notices::set_aside(env, &[path], what)?;
             Ok(None)
         }
         other => other.map(Some),
@@ -95,25 +97,25 @@ pub fn load<T: Record>(place: &Place, path: &Path) -> Result<Option<T>> {
 ///
 /// A plan that saves the record replaces the very bytes that were read here. So a write by another process in between
 /// is noticed, and never reversed.
-pub fn load_on<T: Record>(disk: &Disk, place: &Place, file: &Path) -> Result<Option<T>> {
+pub fn load_on<T: Record>(disk: &Disk, env: &Environment, file: &Path) -> Result<Option<T>> {
     if !disk.exists(file) {
         return Ok(None);
     }
-    match decode(place, file, &disk.read_once(file).map_err(Error::reading(file))?) {
+    match decode(env, file, &disk.read_once(file).map_err(Error::reading(file))?) {
         // What a plan wrote is whole, so this is the real file, which is set aside in the usual way.
-        Err(Error::Read { .. }) => load(place, file),
+        Err(Error::Read { .. }) => load(env, file),
         decoded => decoded.map(Some),
     }
 }
 
 /// Each record in one of our folders as `disk` has it, with the file that it is in.
-pub fn all_on<T: Record>(disk: &Disk, place: &Place, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
+pub fn all_on<T: Record>(disk: &Disk, env: &Environment, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
     let mut all = Vec::new();
     if disk.is_folder(folder) {
         for walked in disk.walk(&disk.real(folder), &[]) {
             let file = walked?.path;
             if file.extension().is_some_and(|ending| ending == "json") {
-                all.extend(load_on(disk, place, &file)?.map(|record| (file, record)));
+                all.extend(load_on(disk, env, &file)?.map(|record| (file, record)));
             }
         }
     }
@@ -121,14 +123,14 @@ pub fn all_on<T: Record>(disk: &Disk, place: &Place, folder: &Path) -> Result<Ve
 }
 
 /// For a caller that holds the lock on the data folder.
-pub fn save(place: &Place, path: &Path, record: &impl Record) -> Result<()> {
-    write::save(path, &encode(place, record))
+pub fn save(env: &Environment, path: &Path, record: &impl Record) -> Result<()> {
+    write::save(path, &encode(env, record))
 }
 
 /// Saves a file that another Skillscope may be saving too.
-pub fn save_in_turn(place: &Place, path: &Path, record: &impl Record) -> Result<()> {
-    let _turn = write::lock_data_folder(&place.data_folder())?;
-    save(place, path, record)
+pub fn save_under_lock(env: &Environment, path: &Path, record: &impl Record) -> Result<()> {
+    let _lock = write::lock_data_folder(&env.data_folder())?;
+    save(env, path, record)
 }
 
 /// What is in one of our folders, in the order of names. One that is not there yet is empty.
@@ -143,7 +145,7 @@ pub fn inside(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Each record in one of our folders with the file that it is in, or why it cannot be read, in the order of their names.
-pub fn each<T: Record>(place: &Place, folder: &Path) -> Vec<Result<(PathBuf, T)>> {
+pub fn each<T: Record>(env: &Environment, folder: &Path) -> Vec<Result<(PathBuf, T)>> {
     let files = match inside(folder) {
         Ok(files) => files
             .into_iter()
@@ -151,23 +153,23 @@ pub fn each<T: Record>(place: &Place, folder: &Path) -> Vec<Result<(PathBuf, T)>
         Err(error) => return vec![Err(error)],
     };
     files
-        .filter_map(|file| Some(load(place, &file).transpose()?.map(|record| (file, record))))
+        .filter_map(|file| Some(load(env, &file).transpose()?.map(|record| (file, record))))
         .collect()
 }
 
-pub fn all<T: Record>(place: &Place, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
-    each(place, folder).into_iter().collect()
+pub fn all<T: Record>(env: &Environment, folder: &Path) -> Result<Vec<(PathBuf, T)>> {
+    each(env, folder).into_iter().collect()
 }
 
 /// A file for a new record about `path`. Records are found by what they say, since what they are about can move.
 pub fn new_file(folder: &Path, path: &Path, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
-    let mut name = stamp(path.as_os_str().as_encoded_bytes());
+    let mut name = hash(path.as_os_str().as_encoded_bytes());
     loop {
         let file = folder.join(&name[..32]).with_extension("json");
         if !is_taken(&file) {
             return file;
         }
-        name = stamp(name.as_bytes());
+        name = hash(name.as_bytes());
     }
 }
 

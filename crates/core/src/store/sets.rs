@@ -1,10 +1,10 @@
 //! Sets of skills, private notes on skills, and what we have written into each project that uses sets.
 
 use super::records::{self, Record};
-use super::{Rebase, Stored};
+use super::{Relocation, StoredPath};
 use crate::base::error::Result;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub struct SkillSet {
     /// By name.
     pub skills: BTreeSet<String>,
     /// Roots, all of whose skills are in it.
-    pub folders: Vec<Stored>,
+    pub folders: Vec<StoredPath>,
     /// Packages, plugins and repositories, likewise.
     pub origins: BTreeSet<String>,
     /// It is on in every project that uses any set.
@@ -35,17 +35,17 @@ pub struct SkillSet {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shelved {
     /// Its real folder now.
-    pub at: Stored,
+    pub at: StoredPath,
     /// Where it was, unless only links led to it.
-    pub from: Option<Stored>,
+    pub from: Option<StoredPath>,
     /// Where the links to it were.
-    pub links: Vec<Stored>,
+    pub links: Vec<StoredPath>,
 }
 
 /// One project's choice of sets, and all that carries it out.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ProjectSets {
-    pub project: Stored,
+    pub project: StoredPath,
     pub sets: BTreeSet<String>,
     /// The names that we have switched off, by the agent's id.
     pub off: BTreeMap<String, BTreeSet<String>>,
@@ -57,7 +57,7 @@ pub struct ProjectSets {
 /// A settings file without our switches, and with them.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct WrittenFile {
-    pub path: Stored,
+    pub path: StoredPath,
     /// `None` if we made the file.
     pub without: Option<String>,
     pub with: String,
@@ -73,7 +73,7 @@ pub struct Renamed {
 }
 
 impl Record for Sets {
-    fn rebase(&mut self, rebase: &Rebase) {
+    fn relocate(&mut self, relocation: &Relocation) {
         let folders = self.sets.values_mut().flat_map(|set| &mut set.folders);
         let shelved = self.shelved.values_mut();
         let shelved = shelved.flat_map(|skill| {
@@ -81,28 +81,28 @@ impl Record for Sets {
                 .chain(&mut skill.from)
                 .chain(&mut skill.links)
         });
-        folders.chain(shelved).for_each(|path| rebase.stored(path));
+        folders.chain(shelved).for_each(|path| relocation.stored(path));
     }
 }
 
 impl Record for ProjectSets {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.project);
-        self.files.iter_mut().for_each(|file| rebase.stored(&mut file.path));
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.project);
+        self.files.iter_mut().for_each(|file| relocation.stored(&mut file.path));
     }
 }
 
 impl Record for Renamed {
-    fn rebase(&mut self, _: &Rebase) {}
+    fn relocate(&mut self, _: &Relocation) {}
 }
 
 impl Sets {
-    pub fn file(place: &Place) -> PathBuf {
-        place.data_folder().join("sets.json")
+    pub fn file(env: &Environment) -> PathBuf {
+        env.data_folder().join("sets.json")
     }
 
-    pub fn on(disk: &Disk, place: &Place) -> Result<Sets> {
-        let mut stored: Sets = records::load_on(disk, place, &Self::file(place))?.unwrap_or_default();
+    pub fn on(disk: &Disk, env: &Environment) -> Result<Sets> {
+        let mut stored: Sets = records::load_on(disk, env, &Self::file(env))?.unwrap_or_default();
         for set in stored.sets.values_mut() {
             set.origins = std::mem::take(&mut set.origins)
                 .into_iter()
@@ -122,31 +122,31 @@ impl Sets {
     }
 
     /// No agent reads this folder.
-    pub fn shelf(place: &Place) -> PathBuf {
-        place.home.join(".agents").join("shelved-skills")
+    pub fn shelf(env: &Environment) -> PathBuf {
+        env.home.join(".agents").join("shelved-skills")
     }
 }
 
 impl ProjectSets {
-    fn folder(place: &Place) -> PathBuf {
-        place.data_folder().join("project-sets")
+    fn folder(env: &Environment) -> PathBuf {
+        env.data_folder().join("project-sets")
     }
 
     /// Each with the file that it is in.
-    pub fn all(disk: &Disk, place: &Place) -> Result<Vec<(PathBuf, ProjectSets)>> {
-        records::all_on(disk, place, &Self::folder(place))
+    pub fn all(disk: &Disk, env: &Environment) -> Result<Vec<(PathBuf, ProjectSets)>> {
+        records::all_on(disk, env, &Self::folder(env))
     }
 
     /// Of the place's project, with the file that it is in or would go into.
-    pub fn of(disk: &Disk, place: &Place) -> Result<(PathBuf, ProjectSets)> {
-        if let Some(found) = Self::all(disk, place)?
+    pub fn of(disk: &Disk, env: &Environment) -> Result<(PathBuf, ProjectSets)> {
+        if let Some(found) = Self::all(disk, env)?
             .into_iter()
-            .find(|(_, record)| *record.project == place.project)
+            .find(|(_, record)| *record.project == env.project)
         {
             return Ok(found);
         }
-        let file = records::new_file(&Self::folder(place), &place.project, |file| disk.exists(file));
-        let project = Stored::from(&place.project);
+        let file = records::new_file(&Self::folder(env), &env.project, |file| disk.exists(file));
+        let project = StoredPath::from(&env.project);
         Ok((
             file,
             Self {
@@ -161,13 +161,13 @@ impl ProjectSets {
 }
 
 impl Renamed {
-    pub fn folder(place: &Place) -> PathBuf {
-        place.data_folder().join("renames")
+    pub fn folder(env: &Environment) -> PathBuf {
+        env.data_folder().join("renames")
     }
 
     /// The earliest first.
-    pub fn all(place: &Place) -> Result<Vec<Renamed>> {
-        let mut all: Vec<Renamed> = records::all(place, &Self::folder(place))?
+    pub fn all(env: &Environment) -> Result<Vec<Renamed>> {
+        let mut all: Vec<Renamed> = records::all(env, &Self::folder(env))?
             .into_iter()
             .map(|(_, renamed)| renamed)
             .collect();

@@ -3,8 +3,8 @@
 use super::{Handle, Survey};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;
-use crate::base::language::{Phrase, say};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, pattern, text};
 use crate::disk::{Clutter, Disk};
 use crate::os::files;
@@ -55,34 +55,34 @@ struct Traits {
 
 struct SkillCopy<'a> {
     disk: &'a Disk,
-    extent: PathBuf,
+    skill_path: PathBuf,
     files: BTreeMap<String, PathBuf>,
     is_complete: bool,
 }
 
 impl<'a> SkillCopy<'a> {
     fn of(survey: &Survey, disk: &'a Disk, real: &Path) -> Self {
-        let extent = survey.extent(real);
+        let skill_path = survey.skill_path(real);
         let (mut files, is_complete) = survey.files_of(disk, real);
         files.retain(|name, _| {
             !name
                 .split('/')
                 .any(|part| Clutter::of(part.as_ref()) == Some(Clutter::Cache))
         });
-        if extent == real {
+        if skill_path == real {
             // A loose file is compared with the other's own, whatever they are named.
-            files = BTreeMap::from([("SKILL.md".into(), extent.clone())]);
+            files = BTreeMap::from([("SKILL.md".into(), skill_path.clone())]);
         }
         Self {
             disk,
-            extent,
+            skill_path,
             files,
             is_complete,
         }
     }
 
     fn is_checkout(&self) -> bool {
-        self.disk.kind(&self.extent.join(".git")).is_some()
+        self.disk.kind(&self.skill_path.join(".git")).is_some()
     }
 
     /// A link reads as a line that says where it leads.
@@ -96,7 +96,7 @@ impl<'a> SkillCopy<'a> {
     fn leads_to(&self, path: &Path) -> Option<PathBuf> {
         self.disk.link_target(path)?;
         let real = self.disk.real(path);
-        Some(real.strip_prefix(&self.extent).map_or(real.clone(), Path::to_owned))
+        Some(real.strip_prefix(&self.skill_path).map_or(real.clone(), Path::to_owned))
     }
 
     /// `None` if it cannot be read.
@@ -109,27 +109,27 @@ impl<'a> SkillCopy<'a> {
             .ok()
             .filter(|text| is_document && !text.starts_with("#!"));
         Some(Traits {
-            contents: document.map_or_else(|| stamp(&bytes), |text| stamp(text::with_lf(text).as_bytes())),
+            contents: document.map_or_else(|| hash(&bytes), |text| hash(text::with_lf(text).as_bytes())),
             // Some disks give every file the run bit, which means nothing on a document.
-            runs: document.is_none() && self.disk.about(path).as_ref().is_some_and(files::is_executable),
+            runs: document.is_none() && self.disk.metadata(path).as_ref().is_some_and(files::is_executable),
             leads_to: self.leads_to(path),
             refers_to: document.map_or(Vec::new(), |text| self.references(path, text)),
         })
     }
 
     fn references(&self, path: &Path, text: &str) -> Vec<String> {
-        let mut stamps = Vec::new();
+        let mut hashes = Vec::new();
         for written in pattern!(r"\.\./[\w./-]*\w").find_iter(text) {
             let real = self.disk.real(&paths::parent(path).join(written.as_str()));
-            if !real.starts_with(&self.extent) && self.disk.exists(&real) {
-                stamps.push(
+            if !real.starts_with(&self.skill_path) && self.disk.exists(&real) {
+                hashes.push(
                     self.disk
                         .read(&real)
-                        .map_or_else(|_| real.display().to_string(), |bytes| stamp(&bytes)),
+                        .map_or_else(|_| real.display().to_string(), |bytes| hash(&bytes)),
                 );
             }
         }
-        stamps
+        hashes
     }
 }
 
@@ -139,11 +139,11 @@ pub fn fingerprint(survey: &Survey, disk: &Disk, real: &Path) -> Option<String> 
     if !copy.is_complete || copy.is_checkout() {
         return None;
     }
-    let mut lines = format!("loose: {}\n", copy.extent == real);
+    let mut lines = format!("loose: {}\n", copy.skill_path == real);
     for (name, path) in &copy.files {
         lines += &format!("{name:?} {:?}\n", copy.traits(path)?);
     }
-    Some(stamp(lines.as_bytes()))
+    Some(hash(lines.as_bytes()))
 }
 
 pub fn are_identical(survey: &Survey, one: &Path, other: &Path) -> bool {
@@ -203,7 +203,7 @@ impl Survey {
                 file: file.to_owned(),
                 difference,
                 rows,
-                note: note.map(|note| self.place.word(note)),
+                note: note.map(|note| self.env.translate(note)),
             }
         };
         let mut names = Vec::from_iter(left.files.keys().chain(right.files.keys()).collect::<BTreeSet<_>>());
@@ -229,7 +229,7 @@ impl Survey {
             }
         }
         if left.is_checkout() || right.is_checkout() {
-            let note = say!("A git checkout has a history of its own.");
+            let note = msg!("A git checkout has a history of its own.");
             differences.push(told(
                 ".git",
                 [left.is_checkout(), right.is_checkout()],
@@ -243,10 +243,10 @@ impl Survey {
 
 fn unseen_difference(left: &Traits, right: &Traits, lines_agree: bool) -> Option<Phrase> {
     if left.runs != right.runs {
-        Some(say!("Only one of them is executable."))
+        Some(msg!("Only one of them is executable."))
     } else if left.contents == right.contents {
-        Some(say!("They refer to files outside their folders, and those differ."))
+        Some(msg!("They refer to files outside their folders, and those differ."))
     } else {
-        lines_agree.then(|| say!("They differ in line ends or a byte order mark."))
+        lines_agree.then(|| msg!("They differ in line ends or a byte order mark."))
     }
 }

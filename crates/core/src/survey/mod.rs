@@ -9,13 +9,13 @@ pub mod mentions;
 pub use handle::{Handle, Target};
 
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::disk::{Clutter, Identity};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
+use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::os::place::Place;
 use index::Index;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -26,7 +26,7 @@ use std::sync::OnceLock;
 
 /// What was on the disk at one moment, as each agent sees it.
 pub struct Survey {
-    pub place: Place,
+    pub env: Environment,
     pub disk: Disk,
     pub views: Vec<View>,
     locations: OnceLock<Index>,
@@ -39,29 +39,29 @@ pub struct Survey {
 
 impl Survey {
     /// Scans the disk as each of these agents would.
-    pub fn new(place: Place, agents: &[AgentId]) -> Self {
-        Self::of(Disk::default(), place, agents)
+    pub fn new(env: Environment, agents: &[AgentId]) -> Self {
+        Self::of(Disk::default(), env, agents)
     }
 
-    pub fn of(disk: Disk, place: Place, agents: &[AgentId]) -> Self {
-        let views = agents.par_iter().map(|agent| agent.look(&disk, &place)).collect();
-        Self::of_views(disk, place, views)
+    pub fn of(disk: Disk, env: Environment, agents: &[AgentId]) -> Self {
+        let views = agents.par_iter().map(|agent| agent.scan(&disk, &env)).collect();
+        Self::of_views(disk, env, views)
     }
 
     /// The same moment as these agents see it. Those that have looked already do not look again.
     pub fn widened(&self, agents: &[AgentId]) -> Self {
         let view = |agent: &AgentId| match self.view(*agent) {
             Ok(view) => view.clone(),
-            Err(_) => agent.look(&self.disk, &self.place),
+            Err(_) => agent.scan(&self.disk, &self.env),
         };
         Self::of_views(
             self.disk.clone(),
-            self.place.clone(),
+            self.env.clone(),
             agents.par_iter().map(view).collect(),
         )
     }
 
-    fn of_views(disk: Disk, place: Place, views: Vec<View>) -> Self {
+    fn of_views(disk: Disk, env: Environment, views: Vec<View>) -> Self {
         for view in &views {
             tracing::debug!(
                 agent = view.agent.id(),
@@ -71,7 +71,7 @@ impl Survey {
             );
         }
         Self {
-            place,
+            env,
             disk,
             views,
             locations: OnceLock::new(),
@@ -82,8 +82,8 @@ impl Survey {
     }
 
     /// Where it looked from.
-    pub fn place(&self) -> &Place {
-        &self.place
+    pub fn env(&self) -> &Environment {
+        &self.env
     }
 
     /// One for each agent, in the order given.
@@ -96,7 +96,7 @@ impl Survey {
         self.views
             .iter()
             .find(|view| view.agent == agent)
-            .ok_or_else(|| Error::Refused(say!("{agent} is not among the agents shown.", agent = agent.title())))
+            .ok_or_else(|| Error::Refused(msg!("{agent} is not among the agents shown.", agent = agent.title())))
     }
 
     pub fn agents(&self) -> Vec<AgentId> {
@@ -105,12 +105,12 @@ impl Survey {
 
     /// The listing that the model gets, without the agent's own sentences and bundled skills.
     pub fn listing(&self, agent: AgentId) -> String {
-        agent.look_in_full(&self.disk, &self.place).listing()
+        agent.scan_in_full(&self.disk, &self.env).listing()
     }
 
     /// The message that calling a skill, as `NAME ARGUMENTS`, becomes.
     pub fn expand(&self, agent: AgentId, call: &str) -> Result<String> {
-        agent.rules().expand(self.view(agent)?, &self.disk, &self.place, call)
+        agent.rules().expand(self.view(agent)?, &self.disk, &self.env, call)
     }
 
     pub fn all_skills(&self) -> impl Iterator<Item = (&View, &Skill)> {
@@ -162,7 +162,7 @@ impl Survey {
             copies = self.one_path_each(self.named(given), agent);
         }
         if copies.is_empty() {
-            if let Some(file) = self.skill_file_at(&self.place.resolve(given, from)) {
+            if let Some(file) = self.skill_file_at(&self.env.resolve(given, from)) {
                 return Ok(Handle::of(&file));
             }
             let in_such_a_folder =
@@ -248,7 +248,7 @@ impl Survey {
     }
 
     /// What a skill consists of: its folder, unless it is a loose file or the folder holds much else.
-    pub fn extent(&self, file: &Path) -> PathBuf {
+    pub fn skill_path(&self, file: &Path) -> PathBuf {
         let folder = paths::parent(file);
         if !paths::is_skill_md(file) || self.containers().contains(&self.disk.identity(folder)) {
             return file.to_owned();
@@ -264,8 +264,8 @@ impl Survey {
 
     fn containers(&self) -> &HashSet<Identity> {
         self.containers.get_or_init(|| {
-            let mut containers = HashSet::from_iter(self.disk.lineage(&self.place.project));
-            containers.extend(self.disk.lineage(&self.place.home));
+            let mut containers = HashSet::from_iter(self.disk.lineage(&self.env.project));
+            containers.extend(self.disk.lineage(&self.env.home));
             for view in &self.views {
                 let mut counts = vec![0; view.roots.len()];
                 view.skills.iter().for_each(|skill| counts[skill.root] += 1);
@@ -281,8 +281,8 @@ impl Survey {
     }
 
     /// The real folder, or lone file, that holds everything an agent finds at the target's location.
-    pub fn whole(&self, target: &Target) -> PathBuf {
-        let holder = self.disk.real(&self.extent(&target.path));
+    pub fn content_folder(&self, target: &Target) -> PathBuf {
+        let holder = self.disk.real(&self.skill_path(&target.path));
         let has_own_files = self
             .disk
             .list(&holder)
@@ -290,7 +290,7 @@ impl Survey {
         if has_own_files {
             holder
         } else {
-            self.extent(&target.real)
+            self.skill_path(&target.real)
         }
     }
 
@@ -306,20 +306,20 @@ impl Survey {
     /// Where a new skill goes when the user names no root.
     pub fn default_root(&self, agent: Option<AgentId>, scope: Scope) -> Handle {
         let shared = if scope == Scope::User {
-            &self.place.home
+            &self.env.home
         } else {
-            &self.place.project
+            &self.env.project
         }
         .join(".agents")
         .join("skills");
-        Handle::of(&agent.map_or(shared, |agent| agent.rules().own_root(&self.place, scope)))
+        Handle::of(&agent.map_or(shared, |agent| agent.rules().own_root(&self.env, scope)))
     }
 
     /// Where an install goes when the user names no root.
     pub fn install_root(&self, agent: Option<AgentId>, scope: Scope) -> Handle {
         let own = agent
             .filter(|_| scope == Scope::User)
-            .and_then(|agent| agent.rules().install_root(&self.place));
+            .and_then(|agent| agent.rules().install_root(&self.env));
         own.map_or_else(|| self.default_root(agent, scope), |root| Handle::of(&root))
     }
 
@@ -367,6 +367,6 @@ impl Survey {
             .vetted
             .clone()
             .or_else(known)
-            .ok_or_else(|| Error::Refused(say!("{path} is not a folder that takes skills.", path = handle.text)))
+            .ok_or_else(|| Error::Refused(msg!("{path} is not a folder that takes skills.", path = handle.text)))
     }
 }

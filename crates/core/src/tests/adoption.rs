@@ -53,7 +53,7 @@ pub fn apm_lock(home: &Home, installed: &Installed) -> String {
         ".gitconfig",
         format!("[url \"{url}\"]\ninsteadOf = https://github.com/o/r.git\n"),
     );
-    let hash = crate::base::stamp::stamp(ORIGINAL.as_bytes());
+    let hash = crate::base::hash::hash(ORIGINAL.as_bytes());
     format!(
         "lockfile_version: '1'
 dependencies:
@@ -86,7 +86,7 @@ fn assert_merges(home: &Home) {
     assert!(home.read(FILE).ends_with("One, mine.\n\nTwo.\n\nThree, theirs.\n"));
     let upstream = check(home);
     assert_eq!((upstream.state, upstream.adopts), (UpdateState::Current, false));
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -96,7 +96,7 @@ fn the_skills_installers_hash_finds_the_original_and_its_lock_file_is_left_alone
     let lock = skills_lock(&installed, FOLDER_HASH);
     home.write("shop/skills-lock.json", &lock);
     assert_merges(&home);
-    crate::tests::redo(&home.place, None).unwrap();
+    crate::tests::redo(&home.env, None).unwrap();
     assert_eq!(home.read("shop/skills-lock.json"), home.unhomed(&lock));
 }
 
@@ -129,12 +129,12 @@ fn an_original_that_cannot_be_found_is_never_guessed_unless_the_user_gives_the_s
         &home.survey(),
         &skill,
         &installed.url,
-        &home.place.home,
+        &home.env.home,
         &Progress::default(),
     );
     home.perform(Intent::Update {
         upstreams: vec![upstream.unwrap()],
-        settled: Default::default(),
+        resolved: Default::default(),
     })
     .unwrap();
     assert!(home.read(FILE).ends_with("One, mine.\n\nTwo.\n\nThree, theirs.\n"));

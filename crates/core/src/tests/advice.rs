@@ -13,7 +13,7 @@ const PI_LOG: &str = include_str!("../../../../tests/conformance/logs/pi.jsonl")
 const CLAUDE_LOG: &str = include_str!("../../../../tests/conformance/logs/claude.jsonl");
 
 fn write_log(home: &Home, file: &str, sample: &str) {
-    let top = crate::base::paths::slashed(&home.place.home);
+    let top = crate::base::paths::slashed(&home.env.home);
     home.write(file, sample.replace("$HOME", &top));
 }
 
@@ -136,7 +136,7 @@ fn a_use_counts_for_identical_copies_and_follows_a_rename() {
     );
     assert!(report.logs.iter().all(|log| log.since.is_some()));
 
-    crate::store::config::Config::update(&home.place, |config| config.no_usage = true).unwrap();
+    crate::store::config::Config::update(&home.env, |config| config.no_usage = true).unwrap();
     let report = home.survey().usage().unwrap();
     assert!(!report.enabled && report.skills.is_empty());
 }
@@ -161,21 +161,21 @@ fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
     let files_in_use = || {
         let survey = home.survey();
         let listed = survey.all_skills().filter(|(_, skill)| skill.status == Status::Listed);
-        let own = listed.filter(|(_, skill)| skill.real.starts_with(&home.place.home));
+        let own = listed.filter(|(_, skill)| skill.real.starts_with(&home.env.home));
         let mut files: Vec<_> = own
-            .map(|(_, skill)| home.place.show_from_home(skill.real.parent().unwrap()))
+            .map(|(_, skill)| home.env.show_from_home(skill.real.parent().unwrap()))
             .collect();
         files.sort();
         files.join(" ").replace("~/.pi/agent/skills/", "")
     };
     let plan = home.survey().plan_what_fits(&keep(false)).unwrap();
     assert_eq!(plan.left_out.len(), 1);
-    plan.apply(&home.place).unwrap();
+    plan.apply(&home.env).unwrap();
     assert_eq!(files_in_use(), "~/.claude/skills/b a a a b b");
     home.perform(keep(true)).unwrap();
     assert_eq!(files_in_use(), "a a a b b b");
-    undo(&home.place, None).unwrap();
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -215,7 +215,7 @@ fn dead_links_namesakes_and_unread_skills_are_items_that_can_be_dismissed_until_
     Unread: No agent reads stray
     ");
     for item in home.survey().checkup().unwrap().actions {
-        crate::advice::dismiss(&home.place, item.kind, item.agent, &item.skills).unwrap();
+        crate::advice::dismiss(&home.env, item.kind, item.agent, &item.skills).unwrap();
     }
     assert_eq!(
         (advice(&home), home.survey().checkup().unwrap().dismissed),

@@ -2,7 +2,7 @@
 
 use super::need;
 use super::{Home, agent, tree};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::changes::Copies;
 use crate::changes::{Intent, Pick};
 use crate::edit::trash::TrashItem;
@@ -45,7 +45,7 @@ pub const A: &str = ".agents/skills/a";
 pub const OTHER_A: &str = ".pi/agent/skills/a";
 
 pub fn install(home: &Home, source: &str, replace: bool) -> Intent {
-    let staged = Staged::fetch(&home.place, source, &[], &home.place.home, &Progress::default()).unwrap();
+    let staged = Staged::fetch(&home.env, source, &[], &home.env.home, &Progress::default()).unwrap();
     let picks = (0..staged.offers.len())
         .map(|offer| Pick {
             offer,
@@ -62,54 +62,47 @@ pub fn install(home: &Home, source: &str, replace: bool) -> Intent {
 }
 
 pub fn propose(home: &Home, body: &str) -> String {
-    crate::library::drafts::propose(
-        &home.place,
-        "d",
-        "Does d.",
-        body,
-        vec![("same.md".into(), "same".into())],
-    )
-    .unwrap()
+    crate::library::drafts::propose(&home.env, "d", "Does d.", body, vec![("same.md".into(), "same".into())]).unwrap()
 }
 
-/// Prepares the home for the intent of this kind. The numbers after the last kind are variations.
-pub fn case(kind: usize, home: &Home) -> Option<Intent> {
+/// Prepares the home for the intent of one of the `CASES`.
+pub fn case(kind: &str, home: &Home) -> Intent {
     let skill = home.skill(A);
     let skills = vec![skill.clone(), home.skill(OTHER_A)];
     let root = home.root("shop/.agents/skills");
     let file = "same.md".to_owned();
     let pi = agent("pi");
-    Some(match kind {
-        0 => Intent::New {
+    match kind {
+        "new" => Intent::New {
             name: "b".into(),
             description: "d".into(),
             root,
             template: "script".into(),
         },
-        1 => Intent::Rename {
+        "rename" => Intent::Rename {
             skill,
             name: "b".into(),
         },
-        2 => Intent::Move { skill, root },
-        3 => Intent::Duplicate {
+        "move" => Intent::Move { skill, root },
+        "duplicate" => Intent::Duplicate {
             skill,
             name: "b".into(),
             root,
         },
-        4 => Intent::Hide { skills, hidden: true },
-        5 => Intent::Switch {
+        "hide" => Intent::Hide { skills, hidden: true },
+        "switch" => Intent::Switch {
             copies: Copies::TheOneGiven,
             skills: vec![skill],
             agents: vec![agent("codex")],
             on: false,
             scope: None,
         },
-        6 => Intent::Prefer {
+        "prefer" => Intent::Prefer {
             skill,
             agent: pi,
             scope: Some(Scope::Project),
         },
-        7 => Intent::Share {
+        "share-a-copy" => Intent::Share {
             skills: vec![skill],
             agents: vec![agent("claude")],
             scope: None,
@@ -121,51 +114,50 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 skills: vec![home.skill(".claude/skills/a")],
             },
         ),
-        8 => Intent::Trash { skills },
-        9 => {
+        "trash" => Intent::Trash { skills },
+        "restore" => {
             home.perform(Intent::Trash { skills }).unwrap();
             Intent::Restore {
-                item: TrashItem::all(&home.place).unwrap().remove(0).id,
+                item: TrashItem::all(&home.env).unwrap().remove(0).id,
             }
         }
-        10 => Intent::ReplaceWithLink {
+        "replace-with-link" => Intent::ReplaceWithLink {
             skill: home.skill(OTHER_A),
             keep: skill,
         },
-        11 => Intent::Dedupe { names: Vec::new() },
-        12 => Intent::Dedupe { names: Vec::new() },
-        13 => Intent::SaveFile {
+        "dedupe" => Intent::Dedupe { names: Vec::new() },
+        "save-file" => Intent::SaveFile {
             skill,
             file,
             text: "same\nand more".into(),
-            base: stamp(b"same\n"),
+            base: hash(b"same\n"),
         },
-        14 => Intent::AddFile {
+        "add-file" => Intent::AddFile {
             skill,
             file: "notes/new.md".into(),
         },
-        15 => Intent::RenameFile {
+        "rename-file" => Intent::RenameFile {
             skill,
             file,
             to: "SAME.md".into(),
         },
-        16 => Intent::DeleteFile { skill, file },
-        17 => install(home, "source", true),
-        18 => {
+        "delete-file" => Intent::DeleteFile { skill, file },
+        "install" => install(home, "source", true),
+        "update" => {
             home.perform(install(home, "source", true)).unwrap();
             home.write("source/a/new.md", "same\n");
             home.write("source/a/same.md", "same\nmore\n");
             home.remove("source/a/twin.md");
             Intent::Update {
                 upstreams: crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap(),
-                settled: BTreeMap::new(),
+                resolved: BTreeMap::new(),
             }
         }
-        19 => Intent::Export {
+        "export" => Intent::Export {
             skills,
             to: "out.zip".into(),
         },
-        20 => Intent::InstallDraft {
+        "install-draft" => Intent::InstallDraft {
             id: propose(home, "Two."),
         }
         .after(
@@ -174,7 +166,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 id: propose(home, "One."),
             },
         ),
-        21 => {
+        "roll-back-draft" => {
             home.perform(Intent::InstallDraft {
                 id: propose(home, "One."),
             })
@@ -189,11 +181,11 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 },
             )
         }
-        22 => Intent::DiscardDraft {
+        "discard-draft" => Intent::DiscardDraft {
             id: propose(home, "One."),
         },
-        23 => Intent::SaveTemplate { skill },
-        24 => {
+        "save-template" => Intent::SaveTemplate { skill },
+        "fix" => {
             home.write(
                 ".agents/skills/c/skill.md",
                 "---\nname: c\ndescription: Use for: c\n---\n",
@@ -203,20 +195,20 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 code: None,
             }
         }
-        25 => Intent::Trust { agent: pi },
-        26 => Intent::AddRoot { agent: pi, root },
-        27 => Intent::KeepOne {
+        "trust" => Intent::Trust { agent: pi },
+        "add-root" => Intent::AddRoot { agent: pi, root },
+        "keep-one" => Intent::KeepOne {
             skills: vec![skill],
             replace_differing: false,
         },
-        28 => Intent::Switch {
+        "switch-in-several" => Intent::Switch {
             copies: Copies::EveryOneOfItsName,
             skills: vec![skill],
             agents: vec![agent("claude"), agent("codex")],
             on: false,
             scope: None,
         },
-        29 => {
+        "share-with-several" => {
             home.remove(".claude/skills/a");
             Intent::Share {
                 skills: vec![skill],
@@ -225,13 +217,13 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 copy: false,
             }
         }
-        30 => Intent::Fit {
+        "fit" => Intent::Fit {
             agent: agent("claude"),
             name_only: vec![skill],
             unlisted: Vec::new(),
         },
-        31 => add_to_set(skill),
-        32 => {
+        "change-set" => add_to_set(skill),
+        "use-sets" => {
             home.write(".agents/skills/c/SKILL.md", "---\nname: c\ndescription: Does c.\n---\n");
             Intent::UseSets {
                 sets: vec!["set".into()],
@@ -239,7 +231,7 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             }
             .after(home, add_to_set(skill))
         }
-        33 => {
+        "shelve" => {
             std::fs::remove_dir_all(home.path(OTHER_A)).unwrap();
             Intent::Shelve {
                 set: "set".into(),
@@ -247,11 +239,11 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             }
             .after(home, add_to_set(skill))
         }
-        34 => Intent::Note {
+        "note" => Intent::Note {
             skill,
             text: "Mine.".into(),
         },
-        35 => {
+        "switch-plugin" => {
             home.write(".codex/config.toml", "[plugins.\"p@m\"]\n");
             Intent::SwitchPlugin {
                 agent: agent("codex"),
@@ -260,18 +252,18 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
                 scope: None,
             }
         }
-        36 => install(home, "source", true).after(home, install(home, "source", true)),
-        37 => Intent::Pin {
+        "install-again" => install(home, "source", true).after(home, install(home, "source", true)),
+        "pin" => Intent::Pin {
             to: Some("dotfiles".into()),
             adopted: Vec::new(),
         },
-        38 => {
+        "sync" => {
             let other = world_without_links();
             other.perform(super::sync::pin(Some(&home.path("dotfiles")))).unwrap();
             home.write("dotfiles/skills/a/new.md", "same\n");
             super::sync::sync_home(home, "dotfiles", None)
         }
-        39 => Intent::ChangeExamples {
+        "change-examples" => Intent::ChangeExamples {
             skill,
             add: vec![crate::triggers::examples::Example {
                 query: "Do a.".into(),
@@ -279,12 +271,12 @@ pub fn case(kind: usize, home: &Home) -> Option<Intent> {
             }],
             remove: Vec::new(),
         },
-        40 => Intent::Describe {
+        "describe" => Intent::Describe {
             skill,
             description: "Does more.".into(),
         },
-        _ => return None,
-    })
+        _ => panic!("there is no case {kind}"),
+    }
 }
 
 fn add_to_set(skill: crate::survey::Handle) -> Intent {
@@ -301,20 +293,60 @@ impl Intent {
     }
 }
 
-pub const CASES: usize = 41;
+pub const CASES: [&str; 40] = [
+    "new",
+    "rename",
+    "move",
+    "duplicate",
+    "hide",
+    "switch",
+    "prefer",
+    "share-a-copy",
+    "trash",
+    "restore",
+    "replace-with-link",
+    "dedupe",
+    "save-file",
+    "add-file",
+    "rename-file",
+    "delete-file",
+    "install",
+    "update",
+    "export",
+    "install-draft",
+    "roll-back-draft",
+    "discard-draft",
+    "save-template",
+    "fix",
+    "trust",
+    "add-root",
+    "keep-one",
+    "switch-in-several",
+    "share-with-several",
+    "fit",
+    "change-set",
+    "use-sets",
+    "shelve",
+    "note",
+    "switch-plugin",
+    "install-again",
+    "pin",
+    "sync",
+    "change-examples",
+    "describe",
+];
 
 #[test]
 fn every_kind_of_intent_has_a_case() {
     need!(SymbolicLinks);
-    assert!(case(CASES, &world()).is_none());
     let name = |kind| {
-        format!("{:?}", case(kind, &world()).unwrap())
+        format!("{:?}", case(kind, &world()))
             .split(' ')
             .next()
             .unwrap()
             .to_owned()
     };
-    let covered: BTreeSet<_> = (0..CASES).map(name).collect();
+    let covered: BTreeSet<_> = CASES.into_iter().map(name).collect();
     let kinds = <Intent as ts_rs::TS>::decl(&ts_rs::Config::default())
         .matches("\"do\":")
         .count();

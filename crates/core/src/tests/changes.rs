@@ -1,6 +1,8 @@
+//! Each kind of change on a small home: what it writes, and what it refuses.
+
 use super::need;
 use super::{Home, agent, tree};
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::changes::Intent;
 use crate::edit::trash::TrashItem;
 use crate::tests::{redo, undo};
@@ -42,10 +44,7 @@ fn every_template_makes_a_skill_that_all_agents_list_as_described() {
     for template in crate::changes::TEMPLATES {
         home.perform(new(&home, template.id, description, template.id)).unwrap();
     }
-    let survey = crate::survey::Survey::new(
-        home.place.clone(),
-        &crate::model::AgentId::recorded().collect::<Vec<_>>(),
-    );
+    let survey = crate::survey::Survey::new(home.env.clone(), &crate::model::AgentId::recorded().collect::<Vec<_>>());
     assert_eq!(
         survey.all_skills().count(),
         crate::model::AgentId::recorded().count() * crate::changes::TEMPLATES.len()
@@ -141,7 +140,7 @@ fn a_rename_takes_links_and_settings_along() {
     { "skills": { "disabled": [/* why */ "new"] } }
     { "permission": { "skill": { "new": "deny", } } }
     "#);
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -303,9 +302,9 @@ fn undo_never_overwrites_later_work() {
     let home = tree("//- .agents/skills/a = a");
     home.perform(new(&home, "b", "d", "script")).unwrap();
     home.write(".agents/skills/b/mine.txt", "later");
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.read(".agents/skills/b/mine.txt"), "later");
-    redo(&home.place, None).unwrap();
+    redo(&home.env, None).unwrap();
 
     home.perform(Intent::Hide {
         skills: vec![home.skill(".agents/skills/a"), home.skill(".agents/skills/b")],
@@ -315,7 +314,7 @@ fn undo_never_overwrites_later_work() {
     home.write(".agents/skills/a/SKILL.md", "later");
     let before = home.snapshot();
     assert!(matches!(
-        undo(&home.place, None),
+        undo(&home.env, None),
         Err(crate::base::error::Error::Changed(_))
     ));
     assert_eq!(home.snapshot(), before);
@@ -328,11 +327,11 @@ fn a_plan_is_refused_if_the_disk_has_moved_on() {
     fs::create_dir(home.path(".agents/skills/b")).unwrap();
     let before = home.snapshot();
     assert!(matches!(
-        plan.apply(&home.place),
+        plan.apply(&home.env),
         Err(crate::base::error::Error::Changed(_))
     ));
     assert_eq!(home.snapshot(), before);
-    assert_eq!(crate::edit::history(&home.place, 9).unwrap(), []);
+    assert_eq!(crate::edit::history(&home.env, 9).unwrap(), []);
 }
 
 #[test]
@@ -354,7 +353,7 @@ fn trashing_a_link_spares_its_target_and_trashing_the_target_takes_the_link() {
     };
     let restore = || {
         home.perform(Intent::Restore {
-            item: TrashItem::all(&home.place).unwrap().remove(0).id,
+            item: TrashItem::all(&home.env).unwrap().remove(0).id,
         })
     };
     assert_snapshot!(trash(".claude/skills/a"), @"~/.claude/skills/a is a link. Only the link goes; ~/.agents/skills/a stays.");
@@ -405,7 +404,7 @@ fn only_identical_copies_become_links() {
     listed    .pi/agent/skills/b
     shadowed  .agents/skills/b  NameTaken .pi/agent/skills/b
     ");
-    assert_eq!(TrashItem::all(&home.place).unwrap().len(), 1);
+    assert_eq!(TrashItem::all(&home.env).unwrap().len(), 1);
 }
 
 #[test]
@@ -477,7 +476,7 @@ fn saving_keeps_the_bom_and_each_lines_end_and_refuses_what_it_would_lose() {
         skill: home.skill(".agents/skills/a"),
         file: file.into(),
         text: text.into(),
-        base: stamp(base),
+        base: hash(base),
     };
     let mixed = "\u{feff}一\r\ntwo\nthree\r\nend";
     home.write(".agents/skills/a/notes.md", mixed);
@@ -593,16 +592,16 @@ fn unsaved_text_follows_a_rename_without_a_conflict() {
     let home = tree("//- .agents/skills/a = a");
     let saved = home.read(".agents/skills/a/SKILL.md");
     crate::edit::unsaved::keep(
-        &home.place,
+        &home.env,
         &home.path(".agents/skills/a/SKILL.md"),
-        stamp(saved.as_bytes()),
+        hash(saved.as_bytes()),
         saved.clone() + "More.",
     )
     .unwrap();
     home.perform(rename(&home, ".agents/skills/a", "b")).unwrap();
-    let kept = crate::edit::unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
+    let kept = crate::edit::unsaved::load(&home.env, &home.path(".agents/skills/b/SKILL.md"))
         .unwrap()
         .unwrap();
     let saved = home.read(".agents/skills/b/SKILL.md");
-    assert_eq!((kept.base, kept.text), (stamp(saved.as_bytes()), saved + "More."));
+    assert_eq!((kept.base, kept.text), (hash(saved.as_bytes()), saved + "More."));
 }

@@ -107,16 +107,13 @@ fn several_faults_in_one_file_are_fixed_in_one_change_and_the_rest_stays() {
     ---
     Body: a: b
     "#);
-    let survey = crate::survey::Survey::new(
-        home.place.clone(),
-        &crate::model::AgentId::recorded().collect::<Vec<_>>(),
-    );
+    let survey = crate::survey::Survey::new(home.env.clone(), &crate::model::AgentId::recorded().collect::<Vec<_>>());
     assert!(
         survey
             .all_skills()
             .all(|(_, skill)| skill.status <= Status::Hidden && skill.described() == "用于: 发布说明 #1 and more")
     );
-    crate::tests::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -217,7 +214,7 @@ fn the_contents_are_checked_too() {
     let before = home.snapshot();
     fix_all(&home);
     assert!(!findings(&home).contains(" fix") && home.verdicts("codex").starts_with("hidden"));
-    crate::tests::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -268,7 +265,7 @@ fn descriptions_are_judged_in_english_chinese_and_japanese() {
 fn a_silenced_check_neither_reports_nor_fixes() {
     let mut home = tree("");
     home.write(FILE, format!("\u{feff}---\nname: notes\ndescription: {GOOD}\n---\n"));
-    home.place.silenced.push("bom".into());
+    home.env.silenced.push("bom".into());
     fix_all(&home);
     assert_eq!(
         (findings(&home), home.read(FILE).starts_with('\u{feff}')),
@@ -286,7 +283,7 @@ fn a_secret_is_masked_in_every_answer_but_the_editors() {
             token()
         ),
     );
-    let session = crate::screen::Session::new(home.place.clone(), || ());
+    let session = crate::app::Session::new(home.env.clone(), || ());
     let skill = String::from(home.skill(FILE));
     for ask in [
         "rows", "detail", "prompt", "expand", "findings", "review", "openFile", "preview",

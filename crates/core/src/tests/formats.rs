@@ -15,8 +15,8 @@ fn sample(text: &str) -> Home {
 
 fn with_data_in_the_home(mut home: Home) -> Home {
     for (name, folder) in [("XDG_DATA_HOME", ".local/share"), ("XDG_CONFIG_HOME", ".config")] {
-        home.place
-            .env
+        home.env
+            .variables
             .insert(name.into(), home.path(folder).to_string_lossy().into());
     }
     home
@@ -30,10 +30,10 @@ fn version_1() -> Home {
 fn version_1_is_undone_in_the_home_that_it_was_copied_or_moved_to() {
     for is_moved in [false, true] {
         let old = version_1();
-        let new = with_data_in_the_home(super::survival::copy_of(&old));
+        let new = with_data_in_the_home(super::undo_and_records::copy_of(&old));
         let old = (!is_moved).then(|| (old.snapshot(), old));
         new.perform(Intent::Restore { item: "1-1-0".into() }).unwrap();
-        undo(&new.place, Some(1)).unwrap();
+        undo(&new.env, Some(1)).unwrap();
         assert_eq!(
             new.verdicts("pi"),
             "listed    .agents/skills/a\nlisted    .agents/skills/old\n"
@@ -46,29 +46,26 @@ fn version_1_is_undone_in_the_home_that_it_was_copied_or_moved_to() {
 #[test]
 fn version_2_opens_whole() {
     let home = sample(include_str!("../../formats/2.txt"));
-    crate::edit::recover(&home.place).unwrap();
+    crate::edit::recover(&home.env).unwrap();
     assert_eq!(home.verdicts("pi"), "listed    .agents/skills/b\n");
-    let mut chinese = home.place.clone();
+    let mut chinese = home.env.clone();
     chinese.language = crate::base::language::Language::Chinese;
-    assert_eq!(
-        history(&home.place, 9).unwrap()[0].summary,
-        "Moved 2 skills to the trash"
-    );
+    assert_eq!(history(&home.env, 9).unwrap()[0].summary, "Moved 2 skills to the trash");
     assert!(history(&chinese, 9).unwrap()[0].summary.contains("2 个技能"));
-    assert_eq!(TrashItem::all(&home.place).unwrap()[0].from, "~/.agents/skills/old");
+    assert_eq!(TrashItem::all(&home.env).unwrap()[0].from, "~/.agents/skills/old");
     assert_eq!(
-        unsaved::load(&home.place, &home.path(".agents/skills/b/SKILL.md"))
+        unsaved::load(&home.env, &home.path(".agents/skills/b/SKILL.md"))
             .unwrap()
             .unwrap()
             .text,
         "Half a thought"
     );
     assert_eq!(
-        *crate::sources::record::all(&home.place).unwrap()[0].1.folder,
+        *crate::sources::record::all(&home.env).unwrap()[0].1.folder,
         *home.path(".agents/skills/b")
     );
     assert_eq!(
-        *crate::library::drafts::all(&home.place).unwrap()[0]
+        *crate::library::drafts::all(&home.env).unwrap()[0]
             .1
             .installed
             .as_ref()
@@ -83,28 +80,28 @@ fn version_2_opens_whole() {
         crate::library::approval::Standing::Approved
     );
     assert!(
-        crate::usage::Usage::update(&home.place, &[])
+        crate::usage::Usage::update(&home.env, &[])
             .unwrap()
             .has_data(crate::model::AgentId::REFERENCE)
     );
     assert_eq!(
         Vec::from_iter(
-            crate::projects::all(&home.place)
+            crate::projects::all(&home.env)
                 .unwrap()
                 .into_iter()
-                .filter(|project| *project != home.place.project)
+                .filter(|project| *project != home.env.project)
         ),
         [home.path("blog")]
     );
-    assert!(crate::store::notices::notices(&home.place).unwrap()[0].starts_with("usage.json was damaged"));
-    crate::tests::redo(&home.place, None).unwrap();
+    assert!(crate::store::notices::notices(&home.env).unwrap()[0].starts_with("usage.json was damaged"));
+    crate::tests::redo(&home.env, None).unwrap();
     assert!(home.path(".agents/skills/c").exists());
 }
 
 #[test]
 fn version_1_opens_whole() {
     let home = version_1();
-    let config = Config::load(&home.place).unwrap();
+    let config = Config::load(&home.env).unwrap();
     assert_eq!(
         (config.theme, config.last_agent.as_deref(), config.context_tokens),
         (Theme::Dark, Some("all"), Some(200_000))
@@ -123,8 +120,8 @@ fn version_1_opens_whole() {
         (crate::base::language::Language::English, 260)
     );
 
-    let survey = crate::survey::Survey::new(home.place.clone(), &[crate::model::AgentId::REFERENCE]);
-    let usage = crate::usage::Usage::update(&home.place, &[]).unwrap();
+    let survey = crate::survey::Survey::new(home.env.clone(), &[crate::model::AgentId::REFERENCE]);
+    let usage = crate::usage::Usage::update(&home.env, &[]).unwrap();
     assert_eq!(
         usage.of(&survey, &survey.views[0]).unwrap()(&survey.views[0].skills[0])
             .unwrap()
@@ -135,8 +132,8 @@ fn version_1_opens_whole() {
         (config.market, config.market_endpoint.as_deref()),
         (true, Some("https://index.example.com"))
     );
-    let (_, install) = crate::sources::record::all(&home.place).unwrap().remove(0);
-    assert_eq!(install.source.title(&home.place), "https://example.com/skills.git#main");
+    let (_, install) = crate::sources::record::all(&home.env).unwrap().remove(0);
+    assert_eq!(install.source.title(&home.env), "https://example.com/skills.git#main");
     assert_eq!(
         install.files["SKILL.md"].text().unwrap(),
         home.read(".agents/skills/b/SKILL.md")
@@ -159,7 +156,7 @@ fn version_1_opens_whole() {
         [&library.host_dirs[0], &library.workspace_dirs[0], &library.disabled[0]],
         ["~/team", "docs", "~/team/a/SKILL.md"]
     );
-    let (_, draft) = crate::library::drafts::all(&home.place).unwrap().remove(0);
+    let (_, draft) = crate::library::drafts::all(&home.env).unwrap().remove(0);
     assert_eq!(draft.files["SKILL.md"], home.read(".agents/skills/b/SKILL.md"));
     assert_eq!(draft.installed.unwrap().replaced.unwrap(), "1-1-0");
     assert_eq!(
@@ -168,14 +165,14 @@ fn version_1_opens_whole() {
             .standing,
         crate::library::approval::Standing::Approved
     );
-    assert_eq!(unsaved::all(&home.place).unwrap()[0].text, "Half a thought");
-    assert_eq!(history(&home.place, 9).unwrap()[0].summary, "Renamed a to b");
+    assert_eq!(unsaved::all(&home.env).unwrap()[0].text, "Half a thought");
+    assert_eq!(history(&home.env, 9).unwrap()[0].summary, "Renamed a to b");
 
     home.perform(Intent::Restore {
-        item: TrashItem::all(&home.place).unwrap().remove(0).id,
+        item: TrashItem::all(&home.env).unwrap().remove(0).id,
     })
     .unwrap();
-    undo(&home.place, Some(1)).unwrap();
+    undo(&home.env, Some(1)).unwrap();
     assert!(home.verdicts("claude").starts_with("listed    .claude/skills/a\n"));
     assert_eq!(
         home.verdicts("pi"),
@@ -188,23 +185,23 @@ fn sets_of_version_2_open_whole() {
     use crate::store::sets::{ProjectSets, Renamed, Sets};
     let home = sample(include_str!("../../formats/2.txt"));
     let disk = crate::disk::Disk::default();
-    let sets = Sets::on(&disk, &home.place).unwrap();
+    let sets = Sets::on(&disk, &home.env).unwrap();
     let core = &sets.sets["Core"];
     assert!(core.always_on && core.skills.contains("b") && core.origins.contains("github:a/b"));
     assert_eq!(*core.folders[0], *home.path(".claude/skills"));
     assert_eq!(sets.notes["b"], "Mine.");
     assert_eq!(*sets.shelved["c"].links[0], *home.path(".claude/skills/c"));
-    let (_, project) = ProjectSets::all(&disk, &home.place).unwrap().remove(0);
+    let (_, project) = ProjectSets::all(&disk, &home.env).unwrap().remove(0);
     assert_eq!(*project.files[0].path, *home.path("blog/.claude/settings.local.json"));
     assert!(project.off["claude"].contains("d") && project.kept_on["claude"].contains("e"));
-    assert_eq!(Renamed::all(&home.place).unwrap()[0].to, "b");
+    assert_eq!(Renamed::all(&home.env).unwrap()[0].to, "b");
 }
 
 #[test]
 fn results_of_examples_of_version_2_open_whole() {
     let home = sample(include_str!("../../formats/2.txt"));
     let file = home.path(".agents/skills/b/SKILL.md");
-    let kept = crate::triggers::results::KeptRuns::of(&home.place, super::agent("pi"), &file);
+    let kept = crate::triggers::results::KeptRuns::of(&home.env, super::agent("pi"), &file);
     let result = kept.unwrap().unwrap().latest.results.remove(0);
     assert_eq!(result.outcome, crate::triggers::ExampleOutcome::Miss);
     assert_eq!(result.picked, [Some("c".into()), None]);
@@ -214,7 +211,7 @@ fn results_of_examples_of_version_2_open_whole() {
 fn updating_the_config_keeps_comments_and_unknown_keys() {
     let home = version_1();
     let before = home.read(".config/skillscope/config.toml");
-    Config::update(&home.place, |config| config.theme = Theme::Light).unwrap();
+    Config::update(&home.env, |config| config.theme = Theme::Light).unwrap();
     assert_eq!(
         home.read(".config/skillscope/config.toml"),
         before.replace("\"dark\"", "\"light\"")
@@ -236,12 +233,12 @@ fn a_newer_version_is_refused_and_left_untouched() {
     });
     files.iter().zip(&newer).for_each(|(file, text)| home.write(file, text));
     assert!(matches!(
-        Config::update(&home.place, |config| config.theme = Theme::Light),
+        Config::update(&home.env, |config| config.theme = Theme::Light),
         Err(Error::Newer { .. })
     ));
-    assert!(matches!(undo(&home.place, None), Err(Error::Newer { .. })));
+    assert!(matches!(undo(&home.env, None), Err(Error::Newer { .. })));
     assert!(matches!(
-        crate::changes::empty_trash(&home.place, &["1-1-0".into()]),
+        crate::changes::empty_trash(&home.env, &["1-1-0".into()]),
         Err(Error::Newer { .. })
     ));
     assert_eq!(files.map(|file| home.read(file)), newer);

@@ -2,7 +2,7 @@ use super::need;
 use super::sources::{home, response, serve, skill, tar_gz, zip};
 use super::{Home, agent};
 use crate::base::error::Error;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::changes::{Intent, Pick};
 use crate::edit::trash::TrashItem;
 use crate::sources::search;
@@ -47,7 +47,7 @@ fn installs_from_git_shares_and_undoes() {
     .unwrap();
     assert_eq!(home.read(".claude/skills/a/SKILL.md"), skill("a"));
     assert!(!home.path(".agents/skills/b").exists());
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -179,9 +179,9 @@ fn a_taken_name_is_kept_unless_renamed_or_replaced() {
     )
     .unwrap();
     assert_eq!(home.read(".agents/skills/a/SKILL.md"), skill("a"));
-    let old = TrashItem::all(&home.place).unwrap().remove(0).id;
+    let old = TrashItem::all(&home.env).unwrap().remove(0).id;
     assert_eq!(
-        std::fs::read(home.place.data_folder().join("trash").join(old).join("a/SKILL.md")).unwrap(),
+        std::fs::read(home.env.data_folder().join("trash").join(old).join("a/SKILL.md")).unwrap(),
         b"Mine.\n"
     );
 }
@@ -220,7 +220,7 @@ fn site(digest_of: fn(&[u8]) -> String) -> String {
     let lone = skill("a");
     let packed = zip(&[("SKILL.md", &skill("b")), ("notes.md", "Notes.")]);
     let index = serde_json::json!({ "skills": [
-        { "name": "a", "type": "skill-md", "url": "a.md", "digest": format!("sha256:{}", stamp(lone.as_bytes())) },
+        { "name": "a", "type": "skill-md", "url": "a.md", "digest": format!("sha256:{}", hash(lone.as_bytes())) },
         { "name": "b", "type": "archive", "url": "/b.zip", "digest": format!("sha256:{}", digest_of(&packed)) },
     ]});
     serve(move |target| match target {
@@ -235,10 +235,10 @@ fn site(digest_of: fn(&[u8]) -> String) -> String {
 fn a_site_is_held_to_its_digests() {
     let home = home("");
     assert!(
-        home.failed_install(&site(|_| stamp(b"other")))
+        home.failed_install(&site(|_| hash(b"other")))
             .contains("b does not match its digest")
     );
-    home.install(&site(stamp));
+    home.install(&site(hash));
     assert_eq!(
         [
             home.read(".agents/skills/a/SKILL.md"),
@@ -278,13 +278,7 @@ fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
                 std::thread::park();
             }
         });
-        let fetched = Staged::fetch(
-            &home.place,
-            &format!("{stalled}/{file}"),
-            &[],
-            &home.place.home,
-            &progress,
-        );
+        let fetched = Staged::fetch(&home.env, &format!("{stalled}/{file}"), &[], &home.env.home, &progress);
         assert!(matches!(fetched, Err(Error::Cancelled)), "{fetched:?}");
         assert_eq!(home.snapshot(), before);
     }
@@ -293,11 +287,13 @@ fn a_cancel_ends_a_stalled_fetch_and_leaves_nothing_behind() {
 #[test]
 fn the_proxy_is_used_unless_the_host_is_exempt() {
     let mut home = home("");
-    let address = site(stamp);
-    home.place.env.insert("HTTP_PROXY".into(), serve(|_| response(403, "")));
+    let address = site(hash);
+    home.env
+        .variables
+        .insert("HTTP_PROXY".into(), serve(|_| response(403, "")));
     assert!(home.failed_install(&address).contains("proxy"));
-    home.place
-        .env
+    home.env
+        .variables
         .insert("no_proxy".into(), "example.com, 127.0.0.1".into());
     assert_eq!(names(&home, &address), "a b");
 }
@@ -318,13 +314,13 @@ fn the_market_is_off_at_first_and_a_failure_is_never_no_results() {
         ..Config::default()
     };
     assert!(
-        search(&home.place, &config, "a&b", &Progress::default())
+        search(&home.env, &config, "a&b", &Progress::default())
             .unwrap_err()
             .to_string()
             .contains("market is off")
     );
     config.market = true;
-    let find = |text| search(&home.place, &config, text, &Progress::default());
+    let find = |text| search(&home.env, &config, text, &Progress::default());
     let sources: Vec<_> = find("a&b").unwrap().into_iter().map(|listing| listing.source).collect();
     assert_eq!(sources, ["github:o/r@y", "https:///etc#@x"]);
     assert!(find("page").is_err() && find("other").is_err());

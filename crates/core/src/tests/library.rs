@@ -14,8 +14,8 @@ const CONFIG: &str = "config/skillscope/config.toml";
 fn home(text: &str) -> Home {
     let mut home = tree(text);
     for (variable, folder) in [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data")] {
-        home.place
-            .env
+        home.env
+            .variables
             .insert(variable.into(), home.path(folder).display().to_string());
     }
     home
@@ -88,7 +88,7 @@ fn built_in_skills_pass_every_check_and_can_only_be_copied() {
     let home = home("//- data/skillscope/library/custom/a = a");
     let survey = home.survey();
     let both =
-        ["write-a-skill", "why-is-my-skill-not-used"].map(|name| survey.find(name, &home.place.home, None).unwrap());
+        ["write-a-skill", "why-is-my-skill-not-used"].map(|name| survey.find(name, &home.env.home, None).unwrap());
     assert!(
         crate::checks::check(&survey, &both)
             .unwrap()
@@ -149,15 +149,15 @@ fn its_switches_keep_the_rest_of_the_config_and_follow_a_rename() {
         format!("{before}disabled = [\"~/shop/.agents/skills/b/SKILL.md\"]\n")
     );
     assert!(home.verdicts("library").starts_with("disabled  shop/.agents/skills/b"));
-    (0..2).for_each(|_| drop(undo(&home.place, None).unwrap()));
-    Config::update(&home.place, |config| config.library.builtin = true).unwrap();
+    (0..2).for_each(|_| drop(undo(&home.env, None).unwrap()));
+    Config::update(&home.env, |config| config.library.builtin = true).unwrap();
     assert_eq!(home.read(CONFIG), before.replace("false", "true"));
 }
 
 #[test]
 fn a_first_setting_starts_the_config_with_its_version() {
     let home = home("");
-    Config::update(&home.place, |config| config.library.drafts = true).unwrap();
+    Config::update(&home.env, |config| config.library.drafts = true).unwrap();
     assert_eq!(home.read(CONFIG), "version = 1\n\n[library]\ndrafts = true\n");
     assert!(home.survey().view(LIBRARY).is_ok());
 }
@@ -175,7 +175,7 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
     );
     let before = home.snapshot();
     let proposal = json!({ "name": "a", "description": "New: better.", "body": "Steps." });
-    let answer = Library::open(&home.place)
+    let answer = Library::open(&home.env)
         .unwrap()
         .call("propose_skill", proposal, &|| false)
         .unwrap();
@@ -189,6 +189,6 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
     home.write("shop/.agents/skills/a/later.md", "Later.");
     home.perform(Intent::RollBackDraft { id: id.into() }).unwrap();
     assert_eq!(home.snapshot(), before);
-    let item = crate::edit::trash::TrashItem::all(&home.place).unwrap().remove(0).id;
+    let item = crate::edit::trash::TrashItem::all(&home.env).unwrap().remove(0).id;
     assert_eq!(home.read(&format!("data/skillscope/trash/{item}/a/later.md")), "Later.");
 }

@@ -1,3 +1,5 @@
+//! Input past the stated limits.
+
 use super::need;
 use super::tree;
 use insta::assert_snapshot;
@@ -94,6 +96,6 @@ fn a_name_that_is_not_utf8_is_a_row_that_can_be_trashed_and_brought_back() {
     })
     .unwrap();
     assert!(!folder.exists());
-    crate::tests::undo(&home.place, None).unwrap();
+    crate::tests::undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }

@@ -3,38 +3,38 @@
 
 mod adoption;
 mod advice;
+mod agents_setups;
 mod cases;
+mod change_sequences;
 mod changes;
 mod checks;
-mod edits;
-mod faults;
 mod fixes;
 mod formats;
-mod homes;
+mod frontmatter_edits;
 mod install;
+mod interrupted_writes;
 mod layers;
-mod layouts;
 mod library;
 #[cfg(unix)]
 mod limits;
-mod meaning;
 mod needs;
+mod path_spellings;
 mod plugins;
 mod previews;
 mod safe_defaults;
-mod sequences;
 mod sets;
 mod settings_text;
 mod shorthand;
+mod source_layouts;
 mod sources;
-mod spellings;
-mod survival;
 mod switches;
 mod sync;
 mod systems;
+mod undo_and_records;
 mod updates;
 mod usage;
 mod verdicts;
+mod verification;
 
 pub use needs::Need;
 pub(crate) use needs::need;
@@ -43,7 +43,7 @@ pub use shorthand::{redo, survey_from, undo};
 use crate::base::error::Result;
 use crate::changes::Intent;
 use crate::model::AgentId;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
@@ -53,7 +53,7 @@ use std::path::{Path, PathBuf};
 /// A scratch home with a project at `shop`.
 pub struct Home {
     _scratch: tempfile::TempDir,
-    pub place: Place,
+    pub env: Environment,
 }
 
 /// Each `//- path` line starts a file. `//- path -> target` is a link, and `//- folder = name` a plain skill.
@@ -90,14 +90,11 @@ pub fn tree(text: &str) -> Home {
     for (path, target) in links {
         crate::os::write::link(&path, &target).unwrap();
     }
-    let mut place = Place::new(home.clone(), home.join("shop"), BTreeMap::new());
-    place.trusted = Some(true);
+    let mut env = Environment::new(home.clone(), home.join("shop"), BTreeMap::new());
+    env.trusted = Some(true);
     // Its usual folder differs between systems.
-    place.env.insert("HERMES_HOME".into(), "~/.hermes".into());
-    Home {
-        _scratch: scratch,
-        place,
-    }
+    env.variables.insert("HERMES_HOME".into(), "~/.hermes".into());
+    Home { _scratch: scratch, env }
 }
 
 pub const ALL_READ_THE_SHARED_FOLDER: &str =
@@ -137,7 +134,7 @@ pub fn seeded(cases: u32) -> Config {
 
 impl Home {
     pub fn path(&self, path: &str) -> PathBuf {
-        crate::base::paths::native(&self.place.home.join(path))
+        crate::base::paths::native(&self.env.home.join(path))
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -154,7 +151,7 @@ impl Home {
     }
 
     pub fn unhomed(&self, text: &str) -> String {
-        let home = crate::base::paths::slashed(&self.place.home);
+        let home = crate::base::paths::slashed(&self.env.home);
         if !cfg!(windows) {
             return text.replace(&home, "$HOME");
         }
@@ -166,7 +163,7 @@ impl Home {
     }
 
     pub fn survey(&self) -> Survey {
-        survey_from(&self.place)
+        survey_from(&self.env)
     }
 
     pub fn root(&self, path: &str) -> Handle {
@@ -174,9 +171,7 @@ impl Home {
     }
 
     pub fn skill(&self, path: &str) -> Handle {
-        self.survey()
-            .find(&format!("./{path}"), &self.place.home, None)
-            .unwrap()
+        self.survey().find(&format!("./{path}"), &self.env.home, None).unwrap()
     }
 
     /// Plans and applies. Returns the notes that the user would have seen.
@@ -184,7 +179,7 @@ impl Home {
         let survey = self.survey();
         let plan = survey.plan(&intent)?;
         let notes = Vec::from_iter(plan.preview(&survey).notes.into_iter().map(|note| note.message)).join("\n");
-        plan.apply(&self.place).map(|_| notes)
+        plan.apply(&self.env).map(|_| notes)
     }
 
     /// Why it is refused, having checked that nothing changed.
@@ -197,14 +192,9 @@ impl Home {
 
     /// A line for each skill and each problem.
     pub fn verdicts(&self, id: &str) -> String {
-        let survey = Survey::new(self.place.clone(), &[agent(id)]);
+        let survey = Survey::new(self.env.clone(), &[agent(id)]);
         let view = &survey.views[0];
-        let short = |path: &Path| {
-            self.place
-                .show_from_home(path)
-                .replace("~/", "")
-                .replace("/SKILL.md", "")
-        };
+        let short = |path: &Path| self.env.show_from_home(path).replace("~/", "").replace("/SKILL.md", "");
         let cause = |reason: &crate::base::reason::Reason| {
             let path = reason.path.as_deref().map(short);
             let line = reason.line.map(|line| format!(":{line}"));
@@ -232,14 +222,14 @@ impl Home {
 
     /// Every folder, file, link and permission in the home, but for our own data.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, String> {
-        let own = self.place.data_folder();
+        let own = self.env.data_folder();
         let mut found = BTreeMap::new();
-        let mut waiting = vec![self.place.home.clone()];
+        let mut waiting = vec![self.env.home.clone()];
         while let Some(path) = waiting.pop() {
-            let about = fs::symlink_metadata(&path).unwrap();
+            let metadata = fs::symlink_metadata(&path).unwrap();
             let content = match fs::read_link(&path) {
                 Ok(target) => format!("-> {}", target.display()),
-                Err(_) if about.is_dir() => {
+                Err(_) if metadata.is_dir() => {
                     waiting.extend(
                         fs::read_dir(&path)
                             .unwrap()
@@ -251,8 +241,8 @@ impl Home {
                 Err(_) => fs::read(&path).unwrap().escape_ascii().to_string(),
             };
             found.insert(
-                crate::base::paths::relative(&path, &self.place.home),
-                format!("{:?} {content}", about.permissions()),
+                crate::base::paths::relative(&path, &self.env.home),
+                format!("{:?} {content}", metadata.permissions()),
             );
         }
         found

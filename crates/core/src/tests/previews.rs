@@ -2,12 +2,12 @@
 //! link, and working down the overview ends.
 
 use super::cases::{self, CASES};
-use super::{Home, agent, need, seeded, sequences, survey_from, tree};
+use super::{Home, agent, change_sequences, need, seeded, survey_from, tree};
 use crate::advice::{self, NextStep};
 use crate::changes::preview::{Load, Preview};
 use crate::changes::{self, Copies, Intent, Options, SetChange, undo};
 use crate::disk::Disk;
-use crate::edit::turn::Direction;
+use crate::edit::undo_redo::Direction;
 use crate::model::{AgentId, Scope};
 use crate::survey::{Handle, Survey};
 use proptest::prelude::*;
@@ -51,8 +51,8 @@ const NAMES: [&str; 6] = ["a", "b", "d", "e", "f", "g"];
 /// Budgets are so small that a few skills fill them.
 fn world() -> Home {
     let mut home = tree(WORLD);
-    home.place.trusted = None;
-    home.place.context_tokens = Some(8_000);
+    home.env.trusted = None;
+    home.env.context_tokens = Some(8_000);
     home
 }
 
@@ -88,7 +88,7 @@ fn outside_edit(home: &Home, [kind, top, root, name]: [usize; 4]) -> PathBuf {
     at.ancestors().nth(2).unwrap().to_owned()
 }
 
-/// The kinds that `sequences` has, and those that are about several agents, sets, plugins or the budget.
+/// The kinds that `change_sequences` has, and those that are about several agents, sets, plugins or the budget.
 fn intent(home: &Home, dice @ [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
     let survey = home.survey();
     let all = Vec::from_iter(survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)));
@@ -135,7 +135,7 @@ fn intent(home: &Home, dice @ [kind, first, second, third]: [usize; 4]) -> Optio
             set,
             shelved: third % 3 > 0,
         },
-        _ => sequences::intent(home, dice)?,
+        _ => change_sequences::intent(home, dice)?,
     })
 }
 
@@ -153,7 +153,7 @@ impl State {
             .iter()
             .filter(|project| project.exists())
         {
-            for view in Survey::new(home.place.in_project(project), agents).views {
+            for view in Survey::new(home.env.in_project(project), agents).views {
                 let usable = view
                     .skills
                     .iter()
@@ -165,7 +165,7 @@ impl State {
                 );
             }
         }
-        let is_dead = |path: &PathBuf| home.place.home.join(path).is_symlink() && !home.place.home.join(path).exists();
+        let is_dead = |path: &PathBuf| home.env.home.join(path).is_symlink() && !home.env.home.join(path).exists();
         Self {
             agents: state,
             dead_links: home.snapshot().into_keys().filter(is_dead).collect(),
@@ -210,13 +210,13 @@ fn apply_as_previewed(home: &Home, survey: &Survey, intent: &Intent, options: &O
     let proposal = changes::plan(survey, intent, options).ok()?;
     let preview = proposal.preview(survey);
     let before = State::of(home, &survey.agents());
-    let change = proposal.apply(&home.place).unwrap()?;
+    let change = proposal.apply(&home.env).unwrap()?;
     before.assert_foretold(
         &State::of(home, &survey.agents()),
         &preview,
         matches!(intent, Intent::Restore { .. }),
     );
-    Some(change.paths(&home.place).unwrap())
+    Some(change.paths(&home.env).unwrap())
 }
 
 /// Later edits may stand in the way.
@@ -226,7 +226,7 @@ fn undo_as_previewed(home: &Home) {
         return;
     };
     let before = State::of(home, &survey.agents());
-    super::undo(&home.place, None).unwrap();
+    super::undo(&home.env, None).unwrap();
     before.assert_foretold(
         &State::of(home, &survey.agents()),
         &preview,
@@ -262,7 +262,7 @@ fn work_down_the_overview(home: &Home) -> usize {
                 );
                 done.push(advice.command);
             }
-            None => advice::dismiss(&home.place, advice.kind, advice.agent, &advice.skills).unwrap(),
+            None => advice::dismiss(&home.env, advice.kind, advice.agent, &advice.skills).unwrap(),
         }
     }
     panic!("the overview does not end: {done:?}");
@@ -278,7 +278,7 @@ fn previews_are_true_in_every_project_no_link_dies_and_the_overview_ends() {
         // As in the window, one disk lasts, and hears only of what its own scans have looked at.
         let mut disk = Disk::default();
         for (dice, outside) in steps {
-            let survey = Survey::of(disk.clone(), home.place.clone(), &home.survey().agents());
+            let survey = Survey::of(disk.clone(), home.env.clone(), &home.survey().agents());
             let options = Options {
                 include_all: dice[3] % 5 == 0,
                 ..Options::keep_going()
@@ -319,14 +319,14 @@ fn previews_are_true_in_every_project_no_link_dies_and_the_overview_ends() {
 #[test]
 fn the_preview_of_every_kind_of_change_and_of_its_undo_is_true_in_every_project() {
     need!(SymbolicLinks);
-    for kind in 0..CASES {
+    for kind in CASES {
         let home = cases::world();
         let projects = serde_json::json!({ "projects": { Handle::text_of(&home.path("blog")): {} } });
         home.write(".claude.json", projects.to_string());
         crate::os::write::link(&home.path("blog/.claude/skills/mine"), &home.path(cases::A)).unwrap();
-        let intent = cases::case(kind, &home).unwrap();
+        let intent = cases::case(kind, &home);
         assert!(
-            apply_as_previewed(&home, &survey_from(&home.place), &intent, &Options::default()).is_some(),
+            apply_as_previewed(&home, &survey_from(&home.env), &intent, &Options::default()).is_some(),
             "{intent:?}"
         );
         undo_as_previewed(&home);

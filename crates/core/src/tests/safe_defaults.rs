@@ -3,7 +3,7 @@
 use super::{Home, agent, need, tree, undo};
 use crate::base::diff;
 use crate::base::error::Error;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::changes::preview::Preview;
 use crate::changes::{self, Copies, Intent, Options};
 use crate::edit::trash::TrashItem;
@@ -15,7 +15,7 @@ fn git(home: &Home, folder: &str, arguments: &str) -> String {
     let mut command = std::process::Command::new("git");
     command
         .current_dir(home.path(folder))
-        .env("HOME", &home.place.home)
+        .env("HOME", &home.env.home)
         .env("GIT_CONFIG_NOSYSTEM", "1");
     let ran = command
         .args(["-c", "user.name=t", "-c", "user.email=t@example.com"])
@@ -27,8 +27,8 @@ fn git(home: &Home, folder: &str, arguments: &str) -> String {
 }
 
 fn commit_all(home: &mut Home, folder: &str) {
-    home.place
-        .env
+    home.env
+        .variables
         .extend(std::env::var("PATH").map(|path| ("PATH".into(), path)));
     let _ = std::fs::remove_dir_all(home.path(folder).join(".git"));
     for arguments in ["init -q", "add -A", "commit -q --allow-empty -m all"] {
@@ -51,7 +51,7 @@ fn apply(home: &Home, intent: &Intent, ticked: bool) -> Preview {
     };
     let proposal = changes::plan(&survey, intent, &options).unwrap();
     let preview = proposal.preview(&survey);
-    proposal.apply(&home.place).unwrap();
+    proposal.apply(&home.env).unwrap();
     preview
 }
 
@@ -100,7 +100,7 @@ fn the_trash_takes_links_in_every_project_along_and_restoring_brings_them_back()
     apply(&home, &trash(&home, &[".agents/skills/a"]), false);
     let links = [".claude/skills/a", "blog/.qwen/skills/a", "blog/.claude/skills/by-file"];
     assert!(links.iter().all(|link| home.path(link).symlink_metadata().is_err()));
-    let item = TrashItem::all(&home.place).unwrap().remove(0).id;
+    let item = TrashItem::all(&home.env).unwrap().remove(0).id;
     home.perform(Intent::Restore { item }).unwrap();
     assert_eq!(home.snapshot(), before);
 }
@@ -151,7 +151,7 @@ fn a_link_to_this_machine_is_never_left_for_git_to_commit() {
     };
     let status = |home: &Home| git(home, "shop", "status --porcelain") + &git(home, "tree", "status --porcelain");
     for project in ["tree", "shop"] {
-        home.place.project = home.path(project);
+        home.env.project = home.path(project);
         home.perform(share(&home, "a")).unwrap();
         assert_eq!(status(&home), "");
     }
@@ -164,7 +164,7 @@ fn a_link_to_this_machine_is_never_left_for_git_to_commit() {
         name: "c".into(),
     })
     .unwrap();
-    undo(&home.place, Some(3)).unwrap();
+    undo(&home.env, Some(3)).unwrap();
     assert!(home.path("shop/.claude/skills/c/SKILL.md").exists());
     assert_eq!(status(&home), "");
     assert!(home.read("shop/.git/info/exclude").ends_with("\n/.claude/skills/c\n"));
@@ -275,7 +275,7 @@ fn keeping_one_copy_keeps_the_users_over_a_projects() {
         false,
     );
     assert!(!home.path(".claude/skills/a").is_symlink() && !home.path("shop/.agents/skills/a").is_symlink());
-    let outside = crate::tests::survey_from(&home.place.in_project(&home.place.home));
+    let outside = crate::tests::survey_from(&home.env.in_project(&home.env.home));
     assert_eq!(outside.named("a").filter(|(_, skill)| skill.is_usable()).count(), 3);
 }
 
@@ -318,7 +318,7 @@ fn a_move_is_refused_once_its_subject_has_changed_since_the_preview() {
         let proposal = home.survey().plan(&Intent::Dedupe { names: Vec::new() }).unwrap();
         home.write(edited, "Mine.");
         let before = home.snapshot();
-        assert!(matches!(proposal.apply(&home.place), Err(Error::Changed(_))));
+        assert!(matches!(proposal.apply(&home.env), Err(Error::Changed(_))));
         assert_eq!(home.snapshot(), before);
     }
 }
@@ -335,7 +335,7 @@ fn the_editor_never_puts_back_a_line_that_the_user_deleted() {
         scope: None,
     })
     .unwrap();
-    let base = stamp(home.read(".agents/skills/a/SKILL.md").as_bytes());
+    let base = hash(home.read(".agents/skills/a/SKILL.md").as_bytes());
     home.perform(Intent::SaveFile {
         skill,
         file: "SKILL.md".into(),
@@ -357,7 +357,7 @@ fn an_undone_rename_takes_along_the_link_and_the_switch_that_came_after_it() {
     .unwrap();
     crate::os::write::link(&home.path("shop/.claude/skills/mine"), &home.path(".agents/skills/b")).unwrap();
     home.write(".gemini/settings.json", r#"{ "skills": { "disabled": ["b"] } }"#);
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert!(home.path("shop/.claude/skills/mine/SKILL.md").exists());
     assert!(home.verdicts("gemini").starts_with("disabled  .agents/skills/a"));
 }

@@ -5,7 +5,7 @@ use super::{Home, agent, tree};
 use crate::changes::Copies;
 use crate::changes::{Intent, SetChange};
 use crate::model::{AgentId, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use crate::tests::undo;
 use insta::assert_snapshot;
@@ -51,16 +51,16 @@ fn shelve(home: &Home, set: &str, shelved: bool) {
 }
 
 fn open(home: &mut Home, project: &str) {
-    home.place.project = home.path(project);
+    home.env.project = home.path(project);
 }
 
 /// The names that the agent lists in this project.
 fn listed(home: &Home, project: &str, agent: AgentId) -> String {
-    let place = Place {
+    let env = Environment {
         project: home.path(project),
-        ..home.place.clone()
+        ..home.env.clone()
     };
-    let survey = Survey::new(place, &[agent]);
+    let survey = Survey::new(env, &[agent]);
     let own = survey
         .all_skills()
         .filter(|(view, skill)| skill.entry.is_some() && view.root_of(skill).kind != crate::model::RootKind::BuiltIn);
@@ -199,7 +199,7 @@ fn sets_notes_and_switches_follow_a_rename_made_in_another_project() {
     })
     .unwrap();
     assert_eq!(members(&home), "Data: tables\nWeb: web\n");
-    let stored = crate::store::sets::Sets::on(&home.survey().disk, &home.place).unwrap();
+    let stored = crate::store::sets::Sets::on(&home.survey().disk, &home.env).unwrap();
     assert_eq!(Vec::from_iter(stored.notes), [("tables".into(), "私人的".into())]);
     for id in ["pi", "claude"] {
         assert_eq!(listed(&home, "shop", agent(id)), "own web");
@@ -234,7 +234,7 @@ fn a_shelved_set_loads_only_in_its_projects_for_every_agent() {
     shelve(&home, "Web", false);
     assert_eq!(listed(&home, "blog", agent("codex")), "data misc web");
     for _ in 0..5 {
-        undo(&home.place, None).unwrap();
+        undo(&home.env, None).unwrap();
     }
     assert_eq!(home.snapshot(), before);
 }
@@ -274,15 +274,15 @@ fn a_set_that_another_process_changes_during_planning_is_not_reversed() {
     need!(SymbolicLinks);
     let home = world();
     let survey = home.survey();
-    crate::store::sets::Sets::on(&survey.disk, &home.place).unwrap();
+    crate::store::sets::Sets::on(&survey.disk, &home.env).unwrap();
     add(&home, "Web", "misc");
     let late = Intent::ChangeSet {
         set: "Web".into(),
         change: SetChange::AlwaysOn(true),
     };
     let plan = survey.plan(&late).unwrap();
-    assert!(plan.apply(&home.place).is_err());
-    let sets = crate::store::sets::Sets::on(&home.survey().disk, &home.place).unwrap();
+    assert!(plan.apply(&home.env).is_err());
+    let sets = crate::store::sets::Sets::on(&home.survey().disk, &home.env).unwrap();
     assert_eq!(Vec::from_iter(&sets.sets["Web"].skills), ["misc", "web"]);
 }
 
@@ -302,10 +302,10 @@ fn a_set_of_a_plugin_has_its_skills_in_any_language_and_an_unreadable_record_doe
     })
     .unwrap();
     for language in [Language::English, Language::Chinese] {
-        home.place.language = language;
+        home.env.language = language;
         assert_eq!(crate::advice::projects::sets(&home.survey()).unwrap()[0].skills, ["a"]);
     }
-    crate::os::write::save(&home.place.data_folder().join("installs/x.json"), br#"{"version":99}"#).unwrap();
+    crate::os::write::save(&home.env.data_folder().join("installs/x.json"), br#"{"version":99}"#).unwrap();
     assert!(
         home.refusal(Intent::UseSets {
             sets: vec!["kit".into()],

@@ -4,23 +4,23 @@ use crate::base::error::Result;
 use crate::changes::preview::{self, Preview};
 use crate::changes::{self, Intent, Options, Proposal};
 use crate::edit::Change;
-use crate::edit::turn::Direction;
+use crate::edit::undo_redo::Direction;
 use crate::model::AgentId;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::Survey;
 use crate::usage::tally::{self, UsageReport};
 use crate::{advice, agents, checks};
 
-pub fn survey_from(place: &Place) -> Survey {
-    Survey::new(place.clone(), &agents::shown(&Default::default(), place))
+pub fn survey_from(env: &Environment) -> Survey {
+    Survey::new(env.clone(), &agents::shown(&Default::default(), env))
 }
 
-pub fn undo(place: &Place, id: Option<u32>) -> Result<Change> {
-    Ok(changes::undo::apply(place, || survey_from(place), id, Direction::Undo)?.0)
+pub fn undo(env: &Environment, id: Option<u32>) -> Result<Change> {
+    Ok(changes::undo::apply(env, || survey_from(env), id, Direction::Undo)?.0)
 }
 
-pub fn redo(place: &Place, id: Option<u32>) -> Result<Change> {
-    Ok(changes::undo::apply(place, || survey_from(place), id, Direction::Redo)?.0)
+pub fn redo(env: &Environment, id: Option<u32>) -> Result<Change> {
+    Ok(changes::undo::apply(env, || survey_from(env), id, Direction::Redo)?.0)
 }
 
 impl Survey {
@@ -50,8 +50,8 @@ impl Proposal {
         preview::of(self, survey)
     }
 
-    pub fn apply(&self, place: &Place) -> Result<Option<Change>> {
-        self.plan.apply(place)
+    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
+        self.plan.apply(env)
     }
 
     pub fn is_empty(&self) -> bool {

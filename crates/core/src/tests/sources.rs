@@ -18,7 +18,7 @@ pub fn home(text: &str) -> Home {
     let top = home.path("").display().to_string();
     let temporary = home.path("tmp").display().to_string();
     let path = std::env::var("PATH").unwrap();
-    home.place.env.extend([
+    home.env.variables.extend([
         ("HOME".into(), top),
         ("TMPDIR".into(), temporary),
         ("PATH".into(), path),
@@ -94,7 +94,7 @@ impl Home {
     /// Returns its output.
     pub fn git(&self, arguments: &str) -> String {
         let mut git = std::process::Command::new("git");
-        git.env_clear().envs(&self.place.env).current_dir(self.path("repo"));
+        git.env_clear().envs(&self.env.variables).current_dir(self.path("repo"));
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
             .args(arguments.split(' '));
         let ended = git.output().unwrap();
@@ -111,7 +111,7 @@ impl Home {
     }
 
     pub fn fetch(&self, source: &str) -> Result<Staged> {
-        Staged::fetch(&self.place, source, &[], &self.place.home, &Progress::default())
+        Staged::fetch(&self.env, source, &[], &self.env.home, &Progress::default())
     }
 
     /// Installs all that the source holds into `~/.agents/skills`, each as `how` says.

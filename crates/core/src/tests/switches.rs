@@ -130,7 +130,7 @@ fn a_settings_file_that_does_not_parse_is_never_written() {
 #[test]
 fn pi_switches_a_users_skill_off_for_one_project_and_says_that_it_needs_trust() {
     let mut home = tree("//- .pi/agent/skills/a = a");
-    home.place.trusted = None;
+    home.env.trusted = None;
     assert_snapshot!(home.perform(switch(&home, "pi", ".pi/agent/skills/a", false, Some(Scope::Project))).unwrap(), @"After this, Pi asks you to trust ~/shop, and ignores its skills and settings until you do.");
     home.perform(Intent::Trust { agent: agent("pi") }).unwrap();
     assert_snapshot!(home.verdicts("pi") + &home.read("shop/.pi/settings.json") + &home.read(".pi/agent/trust.json"), @r#"
@@ -221,7 +221,7 @@ fn preferring_a_copy_switches_off_the_stronger_ones_and_shows_that_first() {
     Listed ~/.agents/skills/a/SKILL.md
     This reaches beyond this project: ~/.pi/agent/skills/a/SKILL.md is switched off wherever you use Pi.
     ");
-    plan.apply(&home.place).unwrap();
+    plan.apply(&home.env).unwrap();
     assert_snapshot!(home.verdicts("pi"), @"
     disabled  shop/.pi/skills/a  SwitchedOff shop/.pi/settings.json:2
     disabled  .pi/agent/skills/a  SwitchedOff .pi/agent/settings.json:2
@@ -279,7 +279,7 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     std::fs::create_dir(&lock).unwrap();
     let before = home.snapshot();
     assert!(matches!(
-        plan.apply(&home.place),
+        plan.apply(&home.env),
         Err(crate::base::error::Error::Locked(_))
     ));
     assert_eq!(home.snapshot(), before);
@@ -297,7 +297,7 @@ fn a_write_waits_for_pis_lock_and_gives_up_without_a_trace() {
     }
     let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
     options.read(true).open(&lock).unwrap().set_modified(long_ago).unwrap();
-    plan.apply(&home.place).unwrap();
+    plan.apply(&home.env).unwrap();
     assert!(!lock.exists() && home.verdicts("pi").starts_with("disabled"));
 }
 
@@ -343,7 +343,7 @@ fn a_switch_made_since_the_scan_is_not_taken_for_a_side_effect_and_reversed() {
         home.perform(off("a")).unwrap();
         let earlier = home.survey();
         home.perform(off("b")).unwrap();
-        earlier.plan(&off("c")).unwrap().apply(&home.place).unwrap();
+        earlier.plan(&off("c")).unwrap().apply(&home.env).unwrap();
         let verdicts = home.verdicts(id);
         let disabled = verdicts.lines().filter(|line| line.starts_with("disabled"));
         assert_eq!(disabled.count(), 3, "{id}:\n{verdicts}");

@@ -6,7 +6,7 @@ use super::sources::{home, skill};
 use super::updates::{check, edit, update};
 use super::{Home, agent};
 use crate::changes::Copies;
-use crate::changes::{Intent, Pick, SetChange, Settlement};
+use crate::changes::{Intent, Pick, Resolution, SetChange};
 use crate::sources::pinned::Setup;
 use crate::sources::{Progress, UpdateState};
 use crate::tests::undo;
@@ -25,13 +25,13 @@ pub fn pin(to: Option<&Path>) -> Intent {
     }
 }
 
-fn sync_with(home: &Home, setup: Setup, keep: Option<Settlement>) -> Intent {
-    let restoration = Some(setup.fetch(&home.place, &Progress::default()).unwrap().into());
+fn sync_with(home: &Home, setup: Setup, keep: Option<Resolution>) -> Intent {
+    let restoration = Some(setup.fetch(&home.env, &Progress::default()).unwrap().into());
     Intent::Sync { restoration, keep }
 }
 
-pub fn sync_home(home: &Home, from: impl AsRef<Path>, keep: Option<Settlement>) -> Intent {
-    sync_with(home, Setup::of_home(&home.place.home.join(from)).unwrap(), keep)
+pub fn sync_home(home: &Home, from: impl AsRef<Path>, keep: Option<Resolution>) -> Intent {
+    sync_with(home, Setup::of_home(&home.env.home.join(from)).unwrap(), keep)
 }
 
 fn setup(home: &Home) -> Setup {
@@ -131,7 +131,7 @@ fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
     assert!(second.survey().plan(&sync(&second)).unwrap().is_empty());
     assert!(second.survey().plan(&pin(None)).unwrap().is_empty());
     assert_eq!(check(&second).state, UpdateState::Available);
-    undo(&second.place, None).unwrap();
+    undo(&second.env, None).unwrap();
     assert_eq!(second.snapshot(), before);
 }
 
@@ -163,7 +163,7 @@ fn an_update_moves_the_pin_and_a_sync_merges_it_with_local_edits() {
     pull(&first, &second);
     assert!(second.refusal(sync(&second)).contains("both changed SKILL.md"));
     second
-        .perform(sync_with(&second, setup(&second), Some(Settlement::Theirs)))
+        .perform(sync_with(&second, setup(&second), Some(Resolution::Theirs)))
         .unwrap();
     assert_eq!(drifts(&second), "");
 }
@@ -206,7 +206,7 @@ fn skills_at_several_commits_of_one_repository_take_one_fetch() {
     install_in_project(&first, &format!("{}#@b", first.commit()), None);
     let mut second = teammate_of(&first);
     let log = second.path("git.log").display().to_string();
-    second.place.env.insert("GIT_TRACE".into(), log);
+    second.env.variables.insert("GIT_TRACE".into(), log);
     second.perform(sync(&second)).unwrap();
     assert_eq!(drifts(&second), "");
     assert_eq!(second.read("git.log").matches("built-in: git fetch").count(), 1);
@@ -323,7 +323,7 @@ fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
     let folder = first.path("dotfiles");
     let plan = first.survey().plan(&pin(Some(&folder))).unwrap();
     assert!(plan.plan.has_warnings() && plan.notes()[0].starts_with("mine/key.txt, line 1, looks like a key"));
-    plan.apply(&first.place).unwrap();
+    plan.apply(&first.env).unwrap();
     assert_eq!(
         ["a", "b", "mine", "rare"].map(|name| folder.join("skills").join(name).exists()),
         [true, false, true, true]

@@ -44,7 +44,7 @@ fn where_no_link_can_be_made_sharing_announces_a_copy_and_merging_is_refused() {
         keep: home.skill(".pi/agent/skills/a"),
     };
     assert!(home.refusal(merge).contains("cannot make a link"));
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -52,7 +52,7 @@ fn where_no_link_can_be_made_sharing_announces_a_copy_and_merging_is_refused() {
 fn without_developer_mode_a_folder_is_linked_by_its_full_path_and_a_file_is_copied() {
     let home = tree("//- a/notes/text.md");
     PRETENDED.set(Some(JUNCTIONS_ONLY));
-    let mut plan = Planner::new(&home.place, &Default::default());
+    let mut plan = Planner::new(&home.env, &Default::default());
     for (link, target) in [
         ("a/folder", "notes"),
         ("a/file.md", "notes/text.md"),
@@ -85,7 +85,7 @@ fn links_that_lead_in_a_circle_are_not_copied_for_ever() {
         ",
     );
     PRETENDED.set(Some(NO_LINKS));
-    let mut plan = Planner::new(&home.place, &Default::default());
+    let mut plan = Planner::new(&home.env, &Default::default());
     plan.link(&home.path("start"), Path::new("one")).unwrap();
     assert!(plan.disk.is_file(&home.path("start/next/file")));
     assert!(!plan.disk.exists(&home.path("start/next/next")));
@@ -100,7 +100,7 @@ fn a_shared_folder_is_a_junction_and_undoing_it_spares_the_target() {
     home.perform(share(&home, ".pi/agent/skills/a")).unwrap();
     #[cfg(windows)]
     assert!(junction::exists(home.path(".claude/skills/a")).unwrap());
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
 }
 
@@ -113,7 +113,7 @@ fn gemini_matches_its_rule_for_a_folder_as_it_writes_it() {
         { "name": "x" }
         "#,
     );
-    let project = crate::base::paths::slashed(&home.place.project);
+    let project = crate::base::paths::slashed(&home.env.project);
     let rules = serde_json::json!({ "x": { "overrides": [format!("!/{}/*", project.trim_start_matches('/'))] } });
     home.write(".gemini/extensions/extension-enablement.json", rules.to_string());
     assert!(home.verdicts("gemini").starts_with("disabled "));
@@ -170,9 +170,9 @@ mod unix {
     use std::time::Duration;
 
     fn ask_bash(home: &Home, patience: Duration) -> std::io::Result<BTreeMap<String, String>> {
-        let given = [("SHELL", "/bin/bash"), ("HOME", home.place.home.to_str().unwrap())];
+        let given = [("SHELL", "/bin/bash"), ("HOME", home.env.home.to_str().unwrap())];
         let given = given.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        login_shell::variables(&home.place.home, &given, patience)
+        login_shell::variables(&home.env.home, &given, patience)
     }
 
     #[test]
@@ -184,12 +184,12 @@ mod unix {
             export PATH="$HOME/bin" XDG_DATA_HOME="$HOME/data" LINES_OF_TEXT=$'a=1\nb'
             "#,
         );
-        let mut place = home.place.clone();
-        place.env = ask_bash(&home, Duration::from_secs(60)).unwrap();
-        assert_eq!(place.search_path(), [home.path("bin")]);
-        assert_eq!(place.data_folder(), home.path("data/skillscope"));
-        assert_eq!(place.var("LINES_OF_TEXT"), Some("a=1\nb"));
-        assert_eq!(place.var("WELCOME"), None);
+        let mut env = home.env.clone();
+        env.variables = ask_bash(&home, Duration::from_secs(60)).unwrap();
+        assert_eq!(env.search_path(), [home.path("bin")]);
+        assert_eq!(env.data_folder(), home.path("data/skillscope"));
+        assert_eq!(env.var("LINES_OF_TEXT"), Some("a=1\nb"));
+        assert_eq!(env.var("WELCOME"), None);
     }
 
     #[test]
@@ -214,7 +214,7 @@ mod unix {
             "#,
         );
         let path = home.path("brew/bin").display().to_string();
-        home.place.env.insert("PATH".into(), path);
+        home.env.variables.insert("PATH".into(), path);
         assert_snapshot!(home.verdicts("pi"), @"listed    brew/lib/node_modules/p/skills/a");
     }
 }
@@ -224,7 +224,7 @@ mod windows {
     use super::*;
     use crate::base::paths;
     use crate::library::run::{Ran, Script};
-    use crate::os::place::Place;
+    use crate::os::environment::Environment;
     use crate::os::write;
     use std::fs::File;
     use std::os::windows::fs::OpenOptionsExt;
@@ -269,12 +269,12 @@ mod windows {
         let home = tree("");
         let long = format!("{0}/{0}/{0}", "x".repeat(100));
         home.write(&format!("{long}/file"), "");
-        let place = Place::new(
-            home.place.home.clone(),
+        let env = Environment::new(
+            home.env.home.clone(),
             format!(r"\\?\{}", home.path(&long).display()).into(),
             Default::default(),
         );
-        assert_eq!(paths::slashed(&place.project), paths::slashed(&home.path(&long)));
+        assert_eq!(paths::slashed(&env.project), paths::slashed(&home.path(&long)));
     }
 
     #[test]
@@ -289,23 +289,23 @@ mod windows {
     }
 
     fn run(home: &Home, file: &str, runner: &str) -> Ran {
-        let mut place = home.place.clone();
+        let mut env = home.env.clone();
         for (name, value) in [
             ("Path", home.path("bin").display().to_string()),
             ("APPDATA", "roaming".into()),
             ("SystemRoot", std::env::var("SystemRoot").unwrap()),
         ] {
-            place.env.insert(name.into(), value);
+            env.variables.insert(name.into(), value);
         }
         let mut settings = crate::store::config::Config::default().library;
         settings.runner = runner.into();
         let script = Script {
-            folder: &home.place.home,
+            folder: &home.env.home,
             file: &home.path(file),
             arguments: &["word".into()],
             variables: &[],
         };
-        script.run(&place, &settings, &|| false).unwrap()
+        script.run(&env, &settings, &|| false).unwrap()
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use super::Home;
 use super::sources::home;
-use crate::changes::{Intent, Settlement};
+use crate::changes::{Intent, Resolution};
 use crate::sources::{Progress, UpdateState, Upstream};
 use crate::tests::undo;
 use insta::assert_snapshot;
@@ -40,14 +40,14 @@ pub fn check(home: &Home) -> Upstream {
         .remove(0)
 }
 
-pub fn update(home: &Home, settlement: Option<Settlement>) -> Intent {
+pub fn update(home: &Home, resolution: Option<Resolution>) -> Intent {
     let upstream = check(home);
-    let files = settlement
-        .map(|settlement| ("SKILL.md".to_owned(), settlement))
+    let files = resolution
+        .map(|resolution| ("SKILL.md".to_owned(), resolution))
         .into_iter()
         .collect();
     Intent::Update {
-        settled: BTreeMap::from([(upstream.skill.clone().into(), files)]),
+        resolved: BTreeMap::from([(upstream.skill.clone().into(), files)]),
         upstreams: vec![upstream],
     }
 }
@@ -87,7 +87,7 @@ fn edits_the_hide_flag_a_rename_and_added_files_survive() {
     );
     assert_eq!(check(&home).state, UpdateState::Current);
 
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!((home.snapshot(), check(&home).state), (before, UpdateState::Available));
 }
 
@@ -101,18 +101,18 @@ fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
     let marked = check(&home).files.remove(0).marked.unwrap();
     assert!(marked.contains("Mine.\n=======\nTheirs."));
     assert!(
-        home.refusal(update(&home, Some(Settlement::Text(marked))))
+        home.refusal(update(&home, Some(Resolution::Text(marked))))
             .contains("conflict markers")
     );
-    for (settlement, kept) in [
-        (Settlement::Mine, "Mine."),
-        (Settlement::Theirs, "Theirs."),
-        (Settlement::Text("Both.".into()), "Both."),
+    for (resolution, kept) in [
+        (Resolution::Mine, "Mine."),
+        (Resolution::Theirs, "Theirs."),
+        (Resolution::Text("Both.".into()), "Both."),
     ] {
-        home.perform(update(&home, Some(settlement))).unwrap();
+        home.perform(update(&home, Some(resolution))).unwrap();
         assert!(home.read(FILE).contains(kept));
         assert_eq!(check(&home).state, UpdateState::Current);
-        undo(&home.place, None).unwrap();
+        undo(&home.env, None).unwrap();
     }
 }
 
@@ -165,13 +165,13 @@ fn a_side_is_taken_for_the_lines_in_conflict_alone() {
     edit(&home, UPSTREAM, "Two.", "Theirs.");
     edit(&home, UPSTREAM, "Old.", "New.");
     home.commit();
-    for (settlement, line) in [(Settlement::Mine, "Mine."), (Settlement::Theirs, "Theirs.")] {
-        home.perform(update(&home, Some(settlement))).unwrap();
+    for (resolution, line) in [(Resolution::Mine, "Mine."), (Resolution::Theirs, "Theirs.")] {
+        home.perform(update(&home, Some(resolution))).unwrap();
         assert_eq!(
             home.read(FILE),
             format!("---\nname: a\ndescription: New.\n---\nOne.\n\n{line}\n\nThree.\n\nMy section.\n")
         );
-        undo(&home.place, None).unwrap();
+        undo(&home.env, None).unwrap();
     }
 }
 
@@ -181,7 +181,7 @@ fn a_hand_merge_of_an_older_text_is_refused() {
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, UPSTREAM, "Two.", "Theirs.");
     home.commit();
-    let merged = update(&home, Some(Settlement::Text("Both.".into())));
+    let merged = update(&home, Some(Resolution::Text("Both.".into())));
     edit(&home, FILE, "One.", "Later.");
     assert!(home.refusal(merged).contains("has changed since the check"));
 }
@@ -193,12 +193,12 @@ fn a_check_follows_an_update_its_undo_and_a_lost_file() {
     home.commit();
     let mut upstreams = vec![check(&home)];
     let mut state = || {
-        crate::sources::refresh(&home.place, &mut upstreams).unwrap();
+        crate::sources::refresh(&home.env, &mut upstreams).unwrap();
         upstreams[0].state
     };
     home.perform(update(&home, None)).unwrap();
     assert_eq!(state(), UpdateState::Current);
-    undo(&home.place, None).unwrap();
+    undo(&home.env, None).unwrap();
     assert_eq!(state(), UpdateState::Available);
     home.perform(update(&home, None)).unwrap();
     home.remove(FILE);
@@ -217,6 +217,6 @@ fn a_run_bit_arrives_even_after_the_skills_have_moved_behind_a_link() {
     std::fs::set_permissions(home.path("repo/a/old/gone.md"), PermissionsExt::from_mode(0o755)).unwrap();
     home.commit();
     home.perform(update(&home, None)).unwrap();
-    let about = home.path("synced/skills/a/old/gone.md").metadata().unwrap();
-    assert!(crate::os::files::is_executable(&about));
+    let metadata = home.path("synced/skills/a/old/gone.md").metadata().unwrap();
+    assert!(crate::os::files::is_executable(&metadata));
 }

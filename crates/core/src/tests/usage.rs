@@ -28,7 +28,7 @@ const AGENTS: [(&str, &str, &str, &str); 3] = [
 /// For each skill, its loads by the model and by command.
 fn counts(home: &Home, id: &str) -> Vec<Option<(usize, usize)>> {
     let survey = home.survey();
-    let record = Usage::update(&home.place, &[agent(id)]).unwrap();
+    let record = Usage::update(&home.env, &[agent(id)]).unwrap();
     let view = survey.view(agent(id)).unwrap();
     view.skills
         .iter()
@@ -47,7 +47,7 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
         );
         assert_eq!(counts(&home, id), [None; 3], "{id}: no logs is no data");
         let log = format!("{folder}/{logs}/1.jsonl");
-        let text = sample.replace("$HOME", &crate::base::paths::slashed(&home.place.home));
+        let text = sample.replace("$HOME", &crate::base::paths::slashed(&home.env.home));
 
         let junk = format!(
             "not JSON: SKILL.md\n{{\"type\":\"new\",\"message\":3,\"x\":\"SKILL.md\"}}\n{}\n",
@@ -72,7 +72,7 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
         home.remove(&log);
         assert_eq!(counts(&home, id), all, "{id}");
         assert!(
-            !std::fs::read_to_string(home.place.data_folder().join("usage.json"))
+            !std::fs::read_to_string(home.env.data_folder().join("usage.json"))
                 .unwrap()
                 .contains("Steps"),
             "only counts and times are kept"
@@ -83,7 +83,7 @@ fn loads_are_counted_once_as_logs_grow_fork_and_go() {
 fn sample(home: &Home, file: &str) -> String {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/logs");
     let text = std::fs::read_to_string(folder.join(file)).unwrap();
-    text.replace("$HOME", &crate::base::paths::slashed(&home.place.home))
+    text.replace("$HOME", &crate::base::paths::slashed(&home.env.home))
 }
 
 /// In the order in which `counts` has them.
@@ -130,7 +130,7 @@ fn opencodes_database_is_read_while_it_is_open_and_left_as_it_was() {
     drop(write(&sample(&home, "opencode.sql")));
     assert_eq!(counts(&home, "opencode"), [(0, 1), (1, 0), (0, 0), (0, 0)].map(Some));
     assert_eq!(std::fs::read_dir(file.parent().unwrap()).unwrap().count(), 1);
-    let record = Usage::stored(&home.place).unwrap();
+    let record = Usage::stored(&home.env).unwrap();
     assert!(record.since(agent("opencode")).is_some() && record.projects().contains(&*home.path("project")));
 
     let _still_open = write(

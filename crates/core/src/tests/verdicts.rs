@@ -115,7 +115,7 @@ fn an_untrusted_project_shows_what_it_holds_back() {
         //- .agents/skills/a = a
     "#,
     );
-    home.place.trusted = None;
+    home.env.trusted = None;
     assert_snapshot!(home.verdicts("pi"), @"
     skipped   shop/extra/listed  Untrusted .pi/agent/trust.json
     skipped   shop/.pi/skills/a  Untrusted .pi/agent/trust.json
@@ -139,7 +139,7 @@ fn settings_that_pi_cannot_use_are_problems() {
         //- .agents/skills/a = a
     "#,
     );
-    home.place.trusted = None;
+    home.env.trusted = None;
     assert_snapshot!(home.verdicts("pi"), @"
     listed    .agents/skills/a
     problem   SettingsFatal .pi/agent/settings.json:1
@@ -254,7 +254,7 @@ fn over_budget_each_agent_cuts_in_its_own_way() {
             format!("---\nname: {name}\ndescription: {}\n---\n", "x".repeat(length)),
         );
     }
-    home.place.env.extend([
+    home.env.variables.extend([
         ("SLASH_COMMAND_TOOL_CHAR_BUDGET".into(), "6700".into()),
         ("SKILL_CHAR_BUDGET".into(), "500".into()),
     ]);
@@ -307,11 +307,11 @@ fn a_command_becomes_the_skills_body_and_its_arguments() {
 
 #[test]
 fn the_demo_shows_every_status() {
-    let session = crate::screen::Session::new(tree("").place, || ());
+    let session = crate::app::Session::new(tree("").env, || ());
     session.open_demo().unwrap();
     let survey = session.survey();
     let statuses: std::collections::BTreeSet<_> = survey.all_skills().map(|(_, skill)| skill.status).collect();
     assert_eq!(statuses.len(), 8);
     session.remove_scratch();
-    assert!(!survey.place.home.exists());
+    assert!(!survey.env.home.exists());
 }

@@ -3,12 +3,12 @@
 use super::stage::Stage;
 use super::{Asker, Trial, Trouble, quoted};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::mutex::locked;
 use crate::base::pattern;
+use crate::os::environment::Environment;
 use crate::os::http::{self, Failure, Reply};
 use crate::os::keychain;
-use crate::os::place::Place;
 use crate::os::process::PULSE;
 use serde_json::{Value, json};
 use std::sync::Mutex;
@@ -27,7 +27,7 @@ const ANSWERING: &str = "Do not carry out the request. Answer with only the name
     with NONE.";
 
 pub(super) struct Endpoint<'a> {
-    place: &'a Place,
+    env: &'a Environment,
     trial: &'a Trial,
     url: Url,
     model: &'a str,
@@ -40,7 +40,7 @@ pub(super) struct Endpoint<'a> {
 fn completions_url(endpoint: &str) -> Result<Url> {
     let parsed = Url::parse(endpoint.trim()).ok();
     let Some(mut url) = parsed.filter(|url| matches!(url.scheme(), "http" | "https")) else {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The endpoint must be an address such as http://localhost:11434/v1."
         )));
     };
@@ -64,7 +64,7 @@ fn with_key_item<T>(
         service: "skillscope endpoint",
         name: &origin,
     };
-    work(item).map_err(|cause| Error::Refused(say!("The keychain cannot be used: {cause}.", cause)))
+    work(item).map_err(|cause| Error::Refused(msg!("The keychain cannot be used: {cause}.", cause)))
 }
 
 pub fn has_key(endpoint: &str) -> Result<bool> {
@@ -80,21 +80,21 @@ pub fn store_key(endpoint: &str, key: Option<&str>) -> Result<()> {
 }
 
 impl<'a> Endpoint<'a> {
-    pub fn of(place: &'a Place, trial: &'a Trial) -> Result<Self> {
+    pub fn of(env: &'a Environment, trial: &'a Trial) -> Result<Self> {
         let Asker::Model { endpoint, model } = &trial.asker else {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "Suggestions need a model. Set one up in Settings."
             )));
         };
         if model.trim().is_empty() {
-            return Err(Error::Refused(say!("The model needs a name. Give one in Settings.")));
+            return Err(Error::Refused(msg!("The model needs a name. Give one in Settings.")));
         }
-        let key = match place.var(KEY_VARIABLE) {
+        let key = match env.var(KEY_VARIABLE) {
             Some(key) => Some(key.trim().to_owned()),
             None => with_key_item(endpoint, |item| item.get())?,
         };
         Ok(Self {
-            place,
+            env,
             trial,
             url: completions_url(endpoint)?,
             model: model.trim(),
@@ -107,7 +107,7 @@ impl<'a> Endpoint<'a> {
         let answer = self.complete(&format!("{CHOOSING}\n\n{}\n\n{ANSWERING}", stage.listing), request)?;
         let names: Vec<_> = stage.listed().map(|skill| &*skill.name).collect();
         choice(&answer, &names).ok_or_else(|| {
-            Trouble::Passing(say!(
+            Trouble::Passing(msg!(
                 "The model named neither a listed skill nor none: {answer}",
                 answer = quoted(&answer)
             ))
@@ -131,7 +131,7 @@ impl<'a> Endpoint<'a> {
             if reply.status == 200 {
                 return answer_in(&reply.body).map_err(Trouble::Passing);
             }
-            let why = say!(
+            let why = msg!(
                 "The endpoint answered with status {status}. {said}",
                 status = reply.status,
                 said = self.complaint(&reply)
@@ -160,14 +160,14 @@ impl<'a> Endpoint<'a> {
             json: body,
             time_limit: self.trial.time_limit,
         };
-        post.send(self.place, go_on).map_err(|failure| match failure {
+        post.send(self.env, go_on).map_err(|failure| match failure {
             Failure::Stopped => Trouble::Cancelled,
             Failure::Silent => Trouble::Passing(no_answer_in(self.trial.time_limit)),
-            Failure::Connection(cause) => Trouble::Passing(say!(
+            Failure::Connection(cause) => Trouble::Passing(msg!(
                 "The endpoint cannot be reached: {cause}.",
                 cause = self.without_key(&cause)
             )),
-            _ => Trouble::Lasting(say!("The proxy's address cannot be used.")),
+            _ => Trouble::Lasting(msg!("The proxy's address cannot be used.")),
         })
     }
 
@@ -187,7 +187,7 @@ impl<'a> Endpoint<'a> {
 }
 
 pub(super) fn no_answer_in(limit: Duration) -> Phrase {
-    say!(
+    msg!(
         "There was no answer within {seconds} seconds.",
         seconds = limit.as_secs()
     )
@@ -208,9 +208,9 @@ fn answer_in(body: &[u8]) -> std::result::Result<String, Phrase> {
     let body: Value = serde_json::from_slice(body).unwrap_or_default();
     let choice = &body["choices"][0];
     match (choice["message"]["content"].as_str(), choice["finish_reason"].as_str()) {
-        (_, Some("length" | "content_filter")) => Err(say!("The model's answer was cut short.")),
+        (_, Some("length" | "content_filter")) => Err(msg!("The model's answer was cut short.")),
         (Some(text), _) => Ok(text.rsplit("</think>").next().unwrap_or(text).trim().to_owned()),
-        (None, _) => Err(say!("The endpoint's answer holds no text from a model.")),
+        (None, _) => Err(msg!("The endpoint's answer holds no text from a model.")),
     }
 }
 

@@ -3,9 +3,9 @@
 use super::endpoint::no_answer_in;
 use super::stage::Stage;
 use super::{Trial, Trouble, quoted};
-use crate::agents::kit::headless::{Event, Headless, Setup};
+use crate::agents::kit::headless::{Event, Headless, RunSetup};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::pattern;
 use crate::os::interpreters;
 use crate::os::process::{self, Ended, Launch};
@@ -40,13 +40,13 @@ impl<'a> RealAgent<'a> {
         let agent = view.agent.title();
         let rules = view.agent.rules();
         let (Some(program), Some(headless)) = (rules.program(), rules.headless()) else {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "Skillscope knows no way to run {agent} here so that it can change nothing. Ask a model instead.",
                 agent
             )));
         };
         if stage.is_edited {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{agent} reads the saved file. Save first, or ask a model.",
                 agent
             )));
@@ -59,7 +59,7 @@ impl<'a> RealAgent<'a> {
             arguments: Vec::new(),
         };
         let query = |arguments: &[&str]| real.query(arguments);
-        real.arguments = (headless.arguments)(&Setup { view, query: &query }).map_err(|why| Error::Refused(why))?;
+        real.arguments = (headless.arguments)(&RunSetup { view, query: &query }).map_err(|why| Error::Refused(why))?;
         Ok(real)
     }
 
@@ -69,14 +69,14 @@ impl<'a> RealAgent<'a> {
         input: &str,
         mut go_on: impl FnMut(&[u8]) -> bool,
     ) -> std::result::Result<Ended, Phrase> {
-        let place = &self.stage.place;
+        let env = &self.stage.env;
         let program = self.program;
         let launch = Launch {
-            program: interpreters::locate(program.as_ref(), place),
+            program: interpreters::resolve_parents(program.as_ref(), env),
             arguments: arguments.iter().map(|argument| argument.as_ref().into()).collect(),
-            folder: place.project.clone(),
-            variables: place
-                .env
+            folder: env.project.clone(),
+            variables: env
+                .variables
                 .iter()
                 .map(|(name, value)| (name.into(), value.into()))
                 .collect(),
@@ -84,7 +84,7 @@ impl<'a> RealAgent<'a> {
         let deadline = Instant::now() + self.trial.time_limit;
         let go_on = |output: &[u8]| go_on(output) && !self.trial.is_cancelled() && Instant::now() < deadline;
         process::run_and_listen(launch.command(), Some(input.to_owned()), OUTPUT_LIMIT, go_on).map_err(|cause| {
-            say!(
+            msg!(
                 "The program {program} cannot be started: {cause}. It must be on the PATH.",
                 program,
                 cause = Phrase::of_io(&cause)
@@ -106,7 +106,7 @@ impl<'a> RealAgent<'a> {
     }
 
     fn failure(&self, said: &str) -> Phrase {
-        say!(
+        msg!(
             "{agent} ended without an answer. {said}",
             agent = self.stage.view.agent.title(),
             said = quoted(said)
@@ -122,7 +122,7 @@ impl<'a> RealAgent<'a> {
 
     pub fn pick(&self, request: &str) -> Answer {
         if self.is_a_command(request) {
-            return Err(Trouble::Passing(say!(
+            return Err(Trouble::Passing(msg!(
                 "The agent would take this request for a command. Put it in other words."
             )));
         }

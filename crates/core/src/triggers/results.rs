@@ -4,10 +4,10 @@ use super::examples::{self, Example};
 use super::stage::Stage;
 use super::{Tally, Trial};
 use crate::base::error::Result;
-use crate::base::stamp::stamp;
+use crate::base::hash::hash;
 use crate::model::AgentId;
-use crate::os::place::Place;
-use crate::store::{Rebase, Record, records};
+use crate::os::environment::Environment;
+use crate::store::{Record, Relocation, records};
 use crate::survey::{Handle, Survey, Target};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -112,31 +112,30 @@ pub struct KeptRuns {
 }
 
 impl Record for KeptRuns {
-    fn rebase(&mut self, _: &Rebase) {}
+    fn relocate(&mut self, _: &Relocation) {}
 }
 
 impl KeptRuns {
     /// It is named by the skill's path from the home, so that it holds in a home that has moved.
-    fn file(place: &Place, agent: AgentId, real: &Path) -> PathBuf {
-        let name = stamp(format!("{} {}", agent.id(), place.show_from_home(real)).as_bytes());
-        place
-            .data_folder()
+    fn file(env: &Environment, agent: AgentId, real: &Path) -> PathBuf {
+        let name = hash(format!("{} {}", agent.id(), env.show_from_home(real)).as_bytes());
+        env.data_folder()
             .join("trigger-results")
             .join(&name[..32])
             .with_extension("json")
     }
 
-    pub fn of(place: &Place, agent: AgentId, real: &Path) -> Result<Option<KeptRuns>> {
-        records::load(place, &Self::file(place, agent, real))
+    pub fn of(env: &Environment, agent: AgentId, real: &Path) -> Result<Option<KeptRuns>> {
+        records::load(env, &Self::file(env, agent, real))
     }
 
-    fn keep(place: &Place, agent: AgentId, real: &Path, latest: TestRun) -> Result<()> {
-        let earlier = match Self::of(place, agent, real)? {
+    fn keep(env: &Environment, agent: AgentId, real: &Path, latest: TestRun) -> Result<()> {
+        let earlier = match Self::of(env, agent, real)? {
             Some(kept) if kept.latest.description != latest.description => Some(kept.latest),
             Some(kept) => kept.earlier,
             None => None,
         };
-        records::save_in_turn(place, &Self::file(place, agent, real), &KeptRuns { latest, earlier })
+        records::save_under_lock(env, &Self::file(env, agent, real), &KeptRuns { latest, earlier })
     }
 }
 
@@ -178,7 +177,7 @@ impl Suite {
             Member {
                 target,
                 examples,
-                obstacle: obstacle.map(|why| survey.place.word(why)),
+                obstacle: obstacle.map(|why| survey.env.translate(why)),
             }
         };
         let members = targets
@@ -229,10 +228,10 @@ impl Suite {
                     at: records::now(),
                     asked: trial.title(stage),
                     description: crate::base::secrets::mask(skill.described()).into_owned(),
-                    listing: stage.stamp(),
+                    listing: stage.hash(),
                     results: results.clone(),
                 };
-                KeptRuns::keep(&stage.place, stage.view.agent, &target.real, run)?;
+                KeptRuns::keep(&stage.env, stage.view.agent, &target.real, run)?;
             }
             all.extend(results);
         }

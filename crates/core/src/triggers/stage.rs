@@ -1,18 +1,18 @@
 //! What one agent's model is told of skills, perhaps with an edit that is not saved yet.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
-use crate::base::stamp::stamp;
 use crate::base::{paths, secrets};
-use crate::disk::Node;
+use crate::disk::PlannedEntry;
 use crate::model::{AgentId, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::Survey;
 use std::path::Path;
 
 pub struct Stage {
-    pub place: Place,
+    pub env: Environment,
     pub view: View,
     /// As it is sent to an endpoint: with the home as `~`, and secrets masked.
     pub listing: String,
@@ -22,25 +22,25 @@ pub struct Stage {
 
 impl Stage {
     pub fn of(survey: &Survey, agent: AgentId) -> Stage {
-        Stage::new(agent.look_in_full(&survey.disk, &survey.place), &survey.place, false)
+        Stage::new(agent.scan_in_full(&survey.disk, &survey.env), &survey.env, false)
     }
 
     /// As if the file at `real` held these bytes.
     pub fn with_edit(survey: &Survey, agent: AgentId, real: &Path, bytes: Vec<u8>) -> Stage {
         let mut disk = survey.disk.fresh();
-        disk.pretend(real, Some(Node::File(bytes.into())));
-        Stage::new(agent.look_in_full(&disk, &survey.place), &survey.place, true)
+        disk.pretend(real, Some(PlannedEntry::File(bytes.into())));
+        Stage::new(agent.scan_in_full(&disk, &survey.env), &survey.env, true)
     }
 
-    fn new(view: View, place: &Place, is_edited: bool) -> Stage {
+    fn new(view: View, env: &Environment, is_edited: bool) -> Stage {
         let mut listing = secrets::mask(&view.listing()).into_owned();
-        if place.home.parent().is_some() {
-            for home in [paths::text(&place.home).into_owned(), paths::slashed(&place.home)] {
+        if env.home.parent().is_some() {
+            for home in [paths::text(&env.home).into_owned(), paths::slashed(&env.home)] {
                 listing = listing.replace(&home, "~");
             }
         }
         Stage {
-            place: place.clone(),
+            env: env.clone(),
             view,
             listing,
             is_edited,
@@ -48,8 +48,8 @@ impl Stage {
     }
 
     /// A result holds for as long as this stays the same.
-    pub fn stamp(&self) -> String {
-        stamp(self.listing.as_bytes())
+    pub fn hash(&self) -> String {
+        hash(self.listing.as_bytes())
     }
 
     pub fn listed(&self) -> impl Iterator<Item = &Skill> {
@@ -68,14 +68,14 @@ impl Stage {
     pub fn obstacle(&self, real: &Path) -> Option<Phrase> {
         let agent = self.view.agent;
         let Some(skill) = self.skill(real) else {
-            return Some(say!("{agent} does not come across this skill.", agent = agent.title()));
+            return Some(msg!("{agent} does not come across this skill.", agent = agent.title()));
         };
         let is_cut = |code| matches!(code, Code::NameOnly | Code::NoRoom | Code::LeftOut);
         match &skill.reason {
-            Some(reason) if skill.entry.is_none() || is_cut(reason.code) => Some(say!(
+            Some(reason) if skill.entry.is_none() || is_cut(reason.code) => Some(msg!(
                 "{agent} does not give its model this skill's description. {cause}",
                 agent = agent.title(),
-                cause = agent.explain(reason, &self.place)
+                cause = agent.explain(reason, &self.env)
             )),
             _ => None,
         }
@@ -86,8 +86,7 @@ impl Stage {
         if let Some(why) = self.obstacle(real) {
             return Err(Error::Refused(why));
         }
-        self.skill(real)
-            .ok_or_else(|| Error::NoSuchSkill(self.place.show(real)))
+        self.skill(real).ok_or_else(|| Error::NoSuchSkill(self.env.show(real)))
     }
 
     /// The listed skill whose file a path or a command names: in full, or else by its folder and its own name.

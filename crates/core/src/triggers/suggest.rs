@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::{ExampleResult, Trial, quoted};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{secrets, text};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Skill};
@@ -79,15 +79,15 @@ pub fn draft_examples(survey: &Survey, agent: AgentId, skill: &Handle, trial: &T
     let target = survey.target(skill)?;
     let known = examples::of(survey, &target)?;
     let stage = Stage::of(survey, agent);
-    let about = introduced(stage.choosable(&target.real)?);
+    let metadata = introduced(stage.choosable(&target.real)?);
     let answer =
-        Endpoint::of(&survey.place, trial)?.complete_once(&format!("{DRAFTING}\n\n{}", stage.listing), &about)?;
+        Endpoint::of(&survey.env, trial)?.complete_once(&format!("{DRAFTING}\n\n{}", stage.listing), &metadata)?;
     let list = answer
         .find('[')
         .zip(answer.rfind(']'))
         .and_then(|(start, end)| answer.get(start..=end));
     let Some(offered) = list.and_then(|list| serde_json::from_str::<Vec<Example>>(list).ok()) else {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The model's answer is not a list of examples: {answer}",
             answer = quoted(&answer)
         )));
@@ -103,23 +103,23 @@ pub fn draft_examples(survey: &Survey, agent: AgentId, skill: &Handle, trial: &T
 }
 
 pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -> Result<Rewrite> {
-    let place = &survey.place;
+    let env = &survey.env;
     let target = survey.target(skill)?;
     let Some(Split { shown, held_out }) = Split::of(&examples::of(survey, &target)?) else {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "A description is scored on examples that the model has not seen. That takes four, of which two should trigger."
         )));
     };
     let stage = Stage::of(survey, agent);
     let skill = stage.choosable(&target.real)?;
-    let about = format!("{}\nExamples: {}", introduced(skill), serde_json::json!(shown));
-    let answer = Endpoint::of(place, trial)?.complete_once(&format!("{DESCRIBING}\n\n{}", stage.listing), &about)?;
+    let metadata = format!("{}\nExamples: {}", introduced(skill), serde_json::json!(shown));
+    let answer = Endpoint::of(env, trial)?.complete_once(&format!("{DESCRIBING}\n\n{}", stage.listing), &metadata)?;
     let description = text::one_line(&answer).trim().trim_matches('"').to_owned();
     if description.is_empty()
         || text::js_len(&description) > LONGEST_DESCRIPTION
         || description.contains(char::is_control)
     {
-        return Err(Error::Refused(say!(
+        return Err(Error::Refused(msg!(
             "The model's answer cannot be a description: {answer}",
             answer = quoted(&answer)
         )));

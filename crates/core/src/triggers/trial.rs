@@ -5,9 +5,9 @@ use super::endpoint::Endpoint;
 use super::real::RealAgent;
 use super::stage::Stage;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::mutex::locked;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::config::Config;
 use crate::store::trigger_settings::Whom;
 use serde::Serialize;
@@ -61,8 +61,8 @@ enum Way<'a> {
 
 impl Trial {
     /// What is not given comes from the settings. It fails if those say nobody.
-    pub fn new(place: &Place, asker: Option<Asker>, runs: Option<u32>) -> Result<Trial> {
-        let settings = Config::load(place)?.triggers;
+    pub fn new(env: &Environment, asker: Option<Asker>, runs: Option<u32>) -> Result<Trial> {
+        let settings = Config::load(env)?.triggers;
         let asker = match (asker, settings.ask) {
             (Some(asker), _) => asker,
             (None, Whom::Agent) => Asker::Agent,
@@ -71,14 +71,14 @@ impl Trial {
                 model: settings.model,
             },
             (None, Whom::Nobody) => {
-                return Err(Error::Refused(say!(
+                return Err(Error::Refused(msg!(
                     "Trying requests is off. Choose a model or your own agent in Settings, or give --endpoint and --model, or --real."
                 )));
             }
         };
         let runs = runs.unwrap_or(settings.runs);
         if !(1..=MOST_RUNS).contains(&runs) {
-            return Err(Error::Refused(say!("A request can be tried from 1 to 50 times.")));
+            return Err(Error::Refused(msg!("A request can be tried from 1 to 50 times.")));
         }
         Ok(Trial {
             asker,
@@ -118,10 +118,10 @@ impl Trial {
             return Ok(Vec::new());
         }
         if requests.iter().any(|request| request.trim().is_empty()) {
-            return Err(Error::Refused(say!("A request cannot be empty.")));
+            return Err(Error::Refused(msg!("A request cannot be empty.")));
         }
         let (way, at_once) = match &self.asker {
-            Asker::Model { .. } => (Way::Model(Endpoint::of(&stage.place, self)?), CALLS_AT_ONCE),
+            Asker::Model { .. } => (Way::Model(Endpoint::of(&stage.env, self)?), CALLS_AT_ONCE),
             Asker::Agent => (Way::Agent(RealAgent::of(stage, self)?), AGENTS_AT_ONCE),
         };
         let total = requests.len() * self.runs;
@@ -139,7 +139,7 @@ impl Trial {
                 let tally = &mut locked(&tallies)[index];
                 match answer {
                     Ok(picked) => tally.picked.push(picked),
-                    Err(Trouble::Passing(why) | Trouble::Lasting(why)) => tally.errors.push(stage.place.word(why)),
+                    Err(Trouble::Passing(why) | Trouble::Lasting(why)) => tally.errors.push(stage.env.translate(why)),
                     Err(Trouble::Cancelled) => return,
                 }
                 self.done.fetch_add(1, Relaxed);

@@ -11,11 +11,11 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::write;
 use crate::store::records;
 use crate::store::sets::Renamed;
-use crate::store::{Rebase, Record};
+use crate::store::{Record, Relocation};
 use crate::survey::Survey;
 use crate::survey::likeness;
 use serde::{Deserialize, Serialize};
@@ -69,34 +69,34 @@ struct LogStart {
     project: Option<String>,
 }
 
-fn file(place: &Place) -> PathBuf {
-    place.data_folder().join("usage.json")
+fn file(env: &Environment) -> PathBuf {
+    env.data_folder().join("usage.json")
 }
 
 impl Usage {
     /// As it was last read.
-    pub fn stored(place: &Place) -> Result<Usage> {
-        Ok(records::load(place, &file(place))?.unwrap_or_default())
+    pub fn stored(env: &Environment) -> Result<Usage> {
+        Ok(records::load(env, &file(env))?.unwrap_or_default())
     }
 
     /// The stored record, brought up to date.
-    pub fn update(place: &Place, agents: &[AgentId]) -> Result<Usage> {
-        let stored = Self::stored(place)?;
-        let record = stored.clone().read_on(place, agents);
+    pub fn update(env: &Environment, agents: &[AgentId]) -> Result<Usage> {
+        let stored = Self::stored(env)?;
+        let record = stored.clone().read_on(env, agents);
         if record != stored {
-            records::save_in_turn(place, &file(place), &record)?;
+            records::save_under_lock(env, &file(env), &record)?;
         }
         Ok(record)
     }
 
-    fn read_on(mut self, place: &Place, agents: &[AgentId]) -> Usage {
+    fn read_on(mut self, env: &Environment, agents: &[AgentId]) -> Usage {
         for agent in agents {
             let known = self.agents.remove(agent.id());
             let mut record = known.clone().unwrap_or_default();
-            if let Some(logs) = agent.rules().logs(place) {
+            if let Some(logs) = agent.rules().logs(env) {
                 record.read_on(&logs);
             }
-            for OwnCount { name, uses, last } in agent.rules().own_counts(&Disk::default(), place) {
+            for OwnCount { name, uses, last } in agent.rules().own_counts(&Disk::default(), env) {
                 let last = last.and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
                 let last = last.map(|at| format!("{at:.3}"));
                 record.counts.insert(name, Count { uses, last });
@@ -108,8 +108,8 @@ impl Usage {
         self
     }
 
-    pub fn forget(place: &Place) -> Result<()> {
-        records::load::<Usage>(place, &file(place))?.map_or(Ok(()), |_| write::erase(&file(place)))
+    pub fn forget(env: &Environment) -> Result<()> {
+        records::load::<Usage>(env, &file(env))?.map_or(Ok(()), |_| write::erase(&file(env)))
     }
 
     /// The time of the earliest conversation that was ever read, in ISO 8601.
@@ -141,9 +141,9 @@ impl Usage {
         let record = self.agents.get(view.agent.id());
         let mut times: HashMap<PathBuf, Vec<&(String, bool)>> = HashMap::new();
         let disk = survey.disk.fresh();
-        let renames = Renamed::all(&survey.place)?;
+        let renames = Renamed::all(&survey.env)?;
         for (skill, loads) in record.iter().flat_map(|record| &record.loads) {
-            let key = key_of(&disk, &survey.place.expand(skill), &renames);
+            let key = key_of(&disk, &survey.env.expand(skill), &renames);
             times
                 .entry(twin_here(survey, &key).unwrap_or(key))
                 .or_default()
@@ -195,8 +195,8 @@ impl Usage {
 }
 
 impl Record for Usage {
-    fn rebase(&mut self, rebase: &Rebase) {
-        let moved = |path: String| rebase.path(Path::new(&path)).to_string_lossy().into_owned();
+    fn relocate(&mut self, relocation: &Relocation) {
+        let moved = |path: String| relocation.path(Path::new(&path)).to_string_lossy().into_owned();
         for agent in self.agents.values_mut() {
             agent.read = std::mem::take(&mut agent.read)
                 .into_iter()

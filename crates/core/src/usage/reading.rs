@@ -40,7 +40,7 @@ impl AgentRecord {
         if start.at.is_none() {
             *start = LogStart::of(log)?;
         }
-        let size = files::about(log)?.len();
+        let size = files::metadata(log)?.len();
         // One that has shrunk was written anew.
         let mut done = self.read.get(&key).copied().filter(|done| *done <= size).unwrap_or(0);
         if done == size {

@@ -119,14 +119,14 @@ pub fn report(survey: &Survey, usage: Option<&Usage>) -> Result<UsageReport> {
         let entry = skills.entry(&skill.real).or_insert_with(|| SkillUsage {
             id: Handle::of(&skill.path),
             name: skill.name.clone(),
-            path: survey.place.show(skill.folder()),
+            path: survey.env.show(skill.folder()),
             uses: uses.total(),
             last: uses.last.clone(),
             tokens: BTreeMap::new(),
         });
         if skill.path == skill.real {
             entry.id = Handle::of(&skill.path);
-            entry.path = survey.place.show(skill.folder());
+            entry.path = survey.env.show(skill.folder());
         }
         if skill.status == Status::Listed {
             entry.tokens.insert(view.agent, skill.tokens());
@@ -143,16 +143,14 @@ pub fn report(survey: &Survey, usage: Option<&Usage>) -> Result<UsageReport> {
 
 /// The record brought up to date and stored, unless the reading of logs is off.
 pub fn current(survey: &Survey) -> Result<Option<Usage>> {
-    let is_on = !Config::load(&survey.place)?.no_usage;
-    is_on
-        .then(|| Usage::update(&survey.place, &survey.agents()))
-        .transpose()
+    let is_on = !Config::load(&survey.env)?.no_usage;
+    is_on.then(|| Usage::update(&survey.env, &survey.agents())).transpose()
 }
 
 /// The same for a dry run, which stores nothing.
 pub fn unstored(survey: &Survey) -> Result<Option<Usage>> {
-    let is_on = !Config::load(&survey.place)?.no_usage;
+    let is_on = !Config::load(&survey.env)?.no_usage;
     is_on
-        .then(|| Ok(Usage::stored(&survey.place)?.read_on(&survey.place, &survey.agents())))
+        .then(|| Ok(Usage::stored(&survey.env)?.read_on(&survey.env, &survey.agents())))
         .transpose()
 }

@@ -1,7 +1,7 @@
 <!-- Shows what an intent would do, keeps that current as the user types, and applies exactly what it showed. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { asFailure, ask, type AgentId, type Applied, type HeldPlan, type Intent } from "../../backend";
+  import { asFailure, ask, type AgentId, type Applied, type PendingPlan, type Intent } from "../../backend";
   import type { Wording } from "../../state/dialog";
   import Modal from "../../parts/Modal.svelte";
   import { oneAtATime } from "../../parts/one-at-a-time";
@@ -26,20 +26,20 @@
 
   const inclusions = new Inclusions();
   let thenFit = $state<AgentId>();
-  let held = $state.raw<HeldPlan>();
+  let pending = $state.raw<PendingPlan>();
   let refusal = $state<string>();
   let busy = $state(false);
-  /** The intent that `held` or `refusal` is about. */
+  /** The intent that `pending` or `refusal` is about. */
   let answered = $state<string>();
   const request = $derived(intent && ({ ask: "preview", intent, include: inclusions.ids } as const));
   const isWorking = $derived(request !== undefined && answered !== JSON.stringify(request));
 
   /** A count comes from the preview, which knows what is left out. */
   const worded = (wording: Wording): string =>
-    typeof wording === "string" ? wording : wording(held && !held.empty ? held.preview.skills : undefined);
+    typeof wording === "string" ? wording : wording(pending && !pending.empty ? pending.preview.skills : undefined);
 
   function refuse(thrown: unknown): void {
-    held = undefined;
+    pending = undefined;
     refusal = asFailure(thrown).message;
   }
 
@@ -47,7 +47,7 @@
     if (busy) return;
     const asked = JSON.stringify(request);
     try {
-      held = request && (await ask(request));
+      pending = request && (await ask(request));
       refusal = undefined;
     } catch (thrown) {
       refuse(thrown);
@@ -63,16 +63,16 @@
   async function apply(): Promise<void> {
     // Enter may come before the preview of the last key has.
     await previewed;
-    if (!held || held.empty || busy) return;
+    if (!pending || pending.empty || busy) return;
     busy = true;
     try {
       // The props go with the dialog.
       const done = ondone;
-      const agent = held.preview.agents.find((change) => change.agent === thenFit && strainsBudget(change))?.agent;
-      const applied = await ask({ ask: "apply", plan: held.plan });
+      const agent = pending.preview.agents.find((change) => change.agent === thenFit && strainsBudget(change))?.agent;
+      const applied = await ask({ ask: "apply", plan: pending.plan });
       app.dialog = undefined;
       app.toast = undefined;
-      await workspace.settle(applied);
+      await workspace.catchUpWith(applied);
       done?.(applied);
       if (agent) app.dialog = { kind: "fit", agent };
     } catch (thrown) {
@@ -86,17 +86,17 @@
   title={worded(title)}
   confirm={worded(confirm)}
   disabled={busy}
-  dimmed={!held || held.empty}
+  dimmed={!pending || pending.empty}
   onconfirm={apply}
   onclose={() => (app.dialog = undefined)}
 >
   {@render children?.()}
   <div class="stack outcome" aria-live="polite" aria-busy={isWorking}>
-    {#if isWorking && !held && !refusal}<p>{t("Loading…")}</p>{/if}
+    {#if isWorking && !pending && !refusal}<p>{t("Loading…")}</p>{/if}
     {#if refusal}
       <p class="note bad">{refusal}</p>
-    {:else if held}
-      <Preview {held} {inclusions} bind:thenFit />
+    {:else if pending}
+      <Preview {pending} {inclusions} bind:thenFit />
     {/if}
   </div>
 </Modal>

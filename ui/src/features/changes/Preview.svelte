@@ -1,6 +1,6 @@
 <!-- What a change would do, with what matters most first. -->
 <script lang="ts">
-  import type { AgentId, HeldPlan } from "../../backend";
+  import type { AgentId, PendingPlan } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
   import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
@@ -18,15 +18,15 @@
   const UNFOLDED = 3;
 
   interface Props {
-    held: HeldPlan;
+    pending: PendingPlan;
     inclusions: Inclusions;
     /** The agent that is to be fitted to its budget once the change is made. */
     thenFit: AgentId | undefined;
   }
 
-  let { held, inclusions, thenFit = $bindable() }: Props = $props();
+  let { pending, inclusions, thenFit = $bindable() }: Props = $props();
 
-  const preview = $derived(held.preview);
+  const preview = $derived(pending.preview);
   const here = $derived(preview.agents.filter(({ is_shown }) => is_shown));
   const unchanged = $derived(
     workspace.agents.map(({ id }) => id).filter((id) => !here.some(({ agent }) => agent === id)),
@@ -68,7 +68,7 @@
   {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
 {/snippet}
 
-{#if held.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
+{#if pending.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
 {@render projects(others.unlike.slice(0, UNFOLDED))}
@@ -100,7 +100,7 @@
 {:else}
   {@render plainNotes()}
 {/if}
-{#if !held.empty}
+{#if !pending.empty}
   <Effects effects={preview.effects} />
   <FileChanges files={preview.files} />
 {/if}

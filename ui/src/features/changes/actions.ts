@@ -24,7 +24,7 @@ async function performNow(workspace: Workspace, intent: Intent): Promise<void> {
   const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
   if (!applied) return;
   workspace.app.tell(applied.change ? messages(applied) : [t("There was nothing to change.")]);
-  await workspace.settle(applied);
+  await workspace.catchUpWith(applied);
 }
 
 export function confirm(workspace: Workspace, title: Wording, confirm: Wording, intent: Intent): void {
@@ -59,9 +59,9 @@ export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(w
 export async function hide(workspace: Workspace, skills: Handle[], hidden: boolean): Promise<void> {
   const intent = { do: "hide", skills, hidden } as const;
   if (skills.length > 1) {
-    const held = await workspace.app.attempt(ask({ ask: "preview", intent, include: [] }));
-    if (!held) return;
-    if (held.preview.left_out.length + held.preview.notes.length > 0) {
+    const pending = await workspace.app.attempt(ask({ ask: "preview", intent, include: [] }));
+    if (!pending) return;
+    if (pending.preview.left_out.length + pending.preview.notes.length > 0) {
       const title = about(skills, (skills) =>
         hidden ? t("Hide {skills} from the model", { skills }) : t("Show {skills} to the model", { skills }),
       );

@@ -67,7 +67,7 @@
 
   workspace.draft = draft;
   onDestroy(async () => {
-    await draft.settled();
+    await draft.flushed();
     if (workspace.draft === draft) workspace.draft = undefined;
     // The detail pane tells of unsaved text, and should hear of it.
     workspace.lookAgain();
@@ -92,7 +92,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} onblur={() => draft.settled()} />
+<svelte:window {onkeydown} onblur={() => draft.flushed()} />
 
 <section class="editor" aria-label={t("Editor")}>
   <header class="line">

@@ -18,7 +18,7 @@ export class Draft {
   disk = $state.raw<OpenFile>();
   /** Why the file cannot be read, or was not saved. */
   failure = $state<string>();
-  /** The stamp of the version that the typed text grew from. */
+  /** The hash of the version that the typed text grew from. */
   #base = $state("");
   /** Reads, saves and form edits take turns. */
   #queue = Promise.resolve();
@@ -28,7 +28,7 @@ export class Draft {
 
   isDirty = $derived(this.disk?.text != null && this.text !== this.disk.text);
   /** The file has changed on disk under unsaved text. */
-  isInConflict = $derived(this.isDirty && this.disk?.stamp !== this.#base);
+  isInConflict = $derived(this.isDirty && this.disk?.hash !== this.#base);
 
   constructor(
     private readonly app: App,
@@ -67,7 +67,7 @@ export class Draft {
       this.#base = disk.unsaved.base;
     } else if (!this.isDirty || this.text === disk.text) {
       this.text = disk.text ?? "";
-      this.#base = disk.stamp;
+      this.#base = disk.hash;
     }
     if (!this.#pause.isWaiting()) this.restedText = this.text;
     this.#kept = disk.unsaved;
@@ -119,19 +119,19 @@ export class Draft {
       }
       await this.#read();
       // Whatever was typed during the save grew from what was saved.
-      if (this.disk?.text === text) this.#base = this.disk.stamp;
+      if (this.disk?.text === text) this.#base = this.disk.hash;
       await this.#rest();
     });
   }
 
   /** Ends a conflict, or drops the edits, by going on from the version on disk with this text. */
   goOnWith(text: string): void {
-    this.#base = this.disk?.stamp ?? "";
+    this.#base = this.disk?.hash ?? "";
     this.replace(text);
   }
 
   /** Resolves once the typed text is safe. */
-  async settled(): Promise<void> {
+  async flushed(): Promise<void> {
     await this.#queue;
     if (this.disk) await this.#rest();
   }

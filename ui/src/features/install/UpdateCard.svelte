@@ -1,6 +1,6 @@
 <!-- One installed skill against its source: what would change, and the conflicts to settle first. -->
 <script lang="ts">
-  import type { Settlement, UpdateState, Upstream } from "../../backend";
+  import type { Resolution, UpdateState, Upstream } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
   import Disclosure from "../../parts/Disclosure.svelte";
   import type { Mark } from "../../parts/status";
@@ -18,14 +18,14 @@
     differs: ["warning", t("Differs from its source")],
     failed: ["unknown", t("Not checked")],
   };
-  const { upstream, onupdate }: { upstream: Upstream; onupdate: (settled: Record<string, Settlement>) => void } =
+  const { upstream, onupdate }: { upstream: Upstream; onupdate: (resolved: Record<string, Resolution>) => void } =
     $props();
   const { skill, name, source } = $derived(upstream);
   const [mark, word] = $derived(STATES[upstream.state]);
 
   /** Missing until every conflict is decided. */
-  const settled = $derived.by(() => {
-    const all: Record<string, Settlement> = {};
+  const resolved = $derived.by(() => {
+    const all: Record<string, Resolution> = {};
     for (const file of upstream.files.filter(({ conflict }) => conflict)) {
       const settlement = merges.settlement(skill, file);
       if (!settlement) return undefined;
@@ -41,7 +41,7 @@
     <span class="path clip">{source}</span>
     <span class="end"></span><Tag {mark} {word} />
     {#if upstream.state === "available"}
-      <button class="button" disabled={!settled} onclick={() => settled && onupdate(settled)}>{t("Update…")}</button>
+      <button class="button" disabled={!resolved} onclick={() => resolved && onupdate(resolved)}>{t("Update…")}</button>
     {:else if upstream.state !== "current"}
       <button class="button" onclick={() => (app.dialog = { kind: "source", skill, name, source })}>
         {t("Give it a source…")}

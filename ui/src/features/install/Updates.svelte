@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { Settlement, Upstream } from "../../backend";
+  import type { Resolution, Upstream } from "../../backend";
   import { skillCount } from "../../parts/format";
   import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useFetching } from "../../state/context";
@@ -17,14 +17,14 @@
     check.value?.filter(({ state, files }) => state === "available" && !files.some(({ conflict }) => conflict)) ?? [],
   );
 
-  function update(chosen: Upstream[], settlements: Record<string, Settlement> = {}): void {
-    const settled = Object.fromEntries(chosen.map(({ skill }) => [skill, settlements]));
+  function update(chosen: Upstream[], settlements: Record<string, Resolution> = {}): void {
+    const resolved = Object.fromEntries(chosen.map(({ skill }) => [skill, settlements]));
     const changesFiles = chosen.some(({ files }) => files.length > 0);
     app.dialog = {
       kind: "confirm",
       title: changesFiles ? t("Update {skills}", { skills: skillCount(chosen.length) }) : t("Record the source"),
       confirm: changesFiles ? t("Update") : t("Record"),
-      intent: { do: "update", settled },
+      intent: { do: "update", resolved },
     };
   }
 </script>

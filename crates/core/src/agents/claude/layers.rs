@@ -6,7 +6,7 @@ use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::reason::Code;
 use crate::disk::Disk;
 use crate::model::Scope;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -19,9 +19,9 @@ pub struct Layers {
 
 impl Layers {
     pub fn load(scan: &mut Scan) -> Self {
-        let managed = managed_folder(scan.place);
+        let managed = managed_folder(scan.env);
         let mut paths = managed_files(scan.disk, &managed);
-        paths.extend(own_files(scan.disk, scan.place));
+        paths.extend(own_files(scan.disk, scan.env));
         let files = paths.iter().filter_map(|path| usable(scan, path)).collect();
         Self { files, managed }
     }
@@ -38,14 +38,14 @@ impl Layers {
     }
 
     /// The settings' `env` beats the environment.
-    pub fn variable<'a>(&'a self, place: &'a Place, name: &str) -> Option<&'a str> {
+    pub fn variable<'a>(&'a self, env: &'a Environment, name: &str) -> Option<&'a str> {
         let stated = self.get(&["env", name]).and_then(|(_, value)| value.as_str());
-        stated.or_else(|| place.var(name))
+        stated.or_else(|| env.var(name))
     }
 }
 
-pub fn managed_folder(place: &Place) -> PathBuf {
-    place.system_path(platform::pick(
+pub fn managed_folder(env: &Environment) -> PathBuf {
+    env.system_path(platform::pick(
         "/etc/claude-code",
         "/Library/Application Support/ClaudeCode",
         r"C:\Program Files\ClaudeCode",
@@ -65,23 +65,23 @@ fn managed_files(disk: &Disk, managed: &Path) -> Vec<PathBuf> {
 }
 
 /// The files that are the user's to change, strongest first.
-pub fn own_files(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    let mut files = Vec::from_iter(repository_file(disk, place));
-    files.push(personal_file(place, Scope::Project));
-    files.push(base(place, Scope::Project).join("settings.json"));
-    files.push(personal_file(place, Scope::User));
+pub fn own_files(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    let mut files = Vec::from_iter(repository_file(disk, env));
+    files.push(personal_file(env, Scope::Project));
+    files.push(base(env, Scope::Project).join("settings.json"));
+    files.push(personal_file(env, Scope::User));
     files.dedup();
     files
 }
 
 /// The local settings at the top of a repository count in all its subfolders and worktrees, unless it is the home.
-pub fn repository_file(disk: &Disk, place: &Place) -> Option<PathBuf> {
-    let top = place
+pub fn repository_file(disk: &Disk, env: &Environment) -> Option<PathBuf> {
+    let top = env
         .project
         .ancestors()
         .find(|folder| disk.exists(&folder.join(".git")))?;
     let top = scan::main_checkout(disk, top).unwrap_or_else(|| top.to_owned());
-    (top != disk.real(&place.home)).then(|| top.join(".claude").join("settings.local.json"))
+    (top != disk.real(&env.home)).then(|| top.join(".claude").join("settings.local.json"))
 }
 
 /// One override that Claude Code does not know voids the whole file.
@@ -97,6 +97,6 @@ fn usable(scan: &mut Scan, path: &Path) -> Option<Settings> {
         _ => Some(OVERRIDES),
     };
     let Some(key) = bad else { return Some(file) };
-    scan.view.problems.push(file.blame(Code::SettingsVoided, key));
+    scan.view.problems.push(file.reason_at(Code::SettingsVoided, key));
     None
 }

@@ -23,7 +23,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
         .find(|file| strings(&file.value["permissions"]["deny"]).contains(&"Skill"))
     {
         for index in scan.listed() {
-            scan.view.skills[index].judge(Status::Hidden, file.blame(Code::ListingOff, "Skill"));
+            scan.view.skills[index].judge(Status::Hidden, file.reason_at(Code::ListingOff, "Skill"));
         }
     }
     let number = |key| layers.get(&[key]).and_then(|(_, value)| value.as_f64());
@@ -57,13 +57,13 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     };
     let needed = bundled + scan.view.skills.iter().map(size).sum::<usize>();
     let stated = layers
-        .variable(scan.place, "SLASH_COMMAND_TOOL_CHAR_BUDGET")
+        .variable(scan.env, "SLASH_COMMAND_TOOL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok());
     let limit = stated
         .unwrap_or_else(|| (context_characters(scan) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize);
     scan.view.budget = Some(Budget { needed, limit, bundled });
     if needed > limit {
-        let state = Settings::or_empty(scan.disk, &super::state_file(scan.place));
+        let state = Settings::or_empty(scan.disk, &super::state_file(scan.env));
         let skills = &mut scan.view.skills;
         let mut room = limit.saturating_sub(
             bundled
@@ -104,6 +104,6 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
 
 /// Measured budgets: 30,000 characters for the default model of a million tokens, 8,000 for one of 200,000.
 fn context_characters(scan: &Scan) -> f64 {
-    let tokens = scan.place.context_tokens.unwrap_or(1_000_000);
+    let tokens = scan.env.context_tokens.unwrap_or(1_000_000);
     f64::from(tokens) * if tokens > 200_000 { 3.0 } else { 4.0 }
 }

@@ -6,14 +6,14 @@ use crate::agents::kit::logs::{self, Load, Logs, OwnCount, Store};
 use crate::agents::kit::settings::Settings;
 use crate::base::pattern;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
 const OPENING: &str = "Base directory for this skill: ";
 
-pub fn logs(place: &Place) -> Logs {
+pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Claude.folder(place).join("projects")],
+        folders: vec![Claude.folder(env).join("projects")],
         marks: &[OPENING, r#""status":"forked""#, r#""content":"/"#],
     };
     Logs { store, loads }
@@ -52,8 +52,8 @@ fn in_place(entry: &Value) -> Vec<Load> {
 }
 
 /// By name, and for legacy commands too.
-pub fn own_counts(disk: &Disk, place: &Place) -> Vec<OwnCount> {
-    let state = Settings::or_empty(disk, &super::state_file(place));
+pub fn own_counts(disk: &Disk, env: &Environment) -> Vec<OwnCount> {
+    let state = Settings::or_empty(disk, &super::state_file(env));
     let count = |(name, used): (&String, &Value)| {
         Some(OwnCount {
             name: name.clone(),

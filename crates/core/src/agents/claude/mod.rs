@@ -18,18 +18,18 @@ use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
-use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
 use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 
 use super::kit::logs::{Logs, OwnCount};
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::edit::Planner;
 use crate::model::{Root, RootKind, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use layers::Layers;
 use std::path::{Path, PathBuf};
 
@@ -63,8 +63,8 @@ const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
 const OVERRIDES: &str = "skillOverrides";
 
 impl Agent for Claude {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Claude Code",
             basis: Basis::Recorded("2.1.358"),
@@ -79,8 +79,8 @@ impl Agent for Claude {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder("CLAUDE_CONFIG_DIR", ".claude")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder("CLAUDE_CONFIG_DIR", ".claude")
     }
 
     fn program(&self) -> Option<Program> {
@@ -94,12 +94,12 @@ impl Agent for Claude {
         false
     }
 
-    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(layers::managed_folder(place))
+    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        Some(layers::managed_folder(env))
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        base(place, scope).join("skills")
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
+        base(env, scope).join("skills")
     }
 
     fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
@@ -107,11 +107,11 @@ impl Agent for Claude {
         Ok(())
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let layers = Layers::load(scan);
-        let user = self.folder(scan.place);
+        let user = self.folder(scan.env);
         let projects = project_bases(scan);
-        let managed = layers::managed_folder(scan.place).join(".claude").join("skills");
+        let managed = layers::managed_folder(scan.env).join(".claude").join("skills");
         let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
         let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
         if scan.disk.exists(&managed) {
@@ -127,7 +127,7 @@ impl Agent for Claude {
         plugins::load(scan, &layers);
         synced::load(scan, &layers);
         if layers
-            .variable(scan.place, SAFE_MODE)
+            .variable(scan.env, SAFE_MODE)
             .is_some_and(|value| value == "1" || value == "true")
         {
             let reason = Reason::from(Code::OffByVariable).detail(SAFE_MODE);
@@ -140,11 +140,11 @@ impl Agent for Claude {
 
     fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if view.root_of(skill).kind == RootKind::Plugin {
-            return Err(self.cannot(say!("switch off one skill of a plugin; switch off the whole plugin")));
+            return Err(self.cannot(msg!("switch off one skill of a plugin; switch off the whole plugin")));
         }
         set_override(
             edits,
-            &personal_file(edits.place, scope.unwrap_or(Scope::User)),
+            &personal_file(edits.env, scope.unwrap_or(Scope::User)),
             skill,
             Some("off"),
         )
@@ -157,10 +157,10 @@ impl Agent for Claude {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(say!("switch this skill on by itself")));
+            return Err(self.cannot(msg!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && *file == personal_file(edits.place, Scope::User) {
-            return set_override(edits, &personal_file(edits.place, Scope::Project), skill, Some("on"));
+        if scope == Some(Scope::Project) && *file == personal_file(edits.env, Scope::User) {
+            return set_override(edits, &personal_file(edits.env, Scope::Project), skill, Some("on"));
         }
         let earlier = if skill.is_off() {
             edits.earlier_word(file, &[OVERRIDES, &skill.name], "off")
@@ -172,9 +172,9 @@ impl Agent for Claude {
 
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
-        let file = match layers::repository_file(&plan.disk, plan.place) {
+        let file = match layers::repository_file(&plan.disk, plan.env) {
             Some(file) if scope == Scope::Project => file,
-            _ => personal_file(plan.place, scope),
+            _ => personal_file(plan.env, scope),
         };
         edits::editing(plan, |edits| set_enabled(edits, &file, Dialect::Strict, id, on))
     }
@@ -183,10 +183,10 @@ impl Agent for Claude {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        let files = layers::own_files(disk, place)
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+        let files = layers::own_files(disk, env)
             .into_iter()
-            .filter(|file| place.is_in_project(file));
+            .filter(|file| env.is_in_project(file));
         let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
         let is_named = |skill: &&&Skill| files.iter().any(|file| file.value[OVERRIDES][&skill.name].is_string());
         skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
@@ -197,7 +197,7 @@ impl Agent for Claude {
     }
 
     fn make_room(&self, plan: &mut Planner, scope: Scope, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
-        let file = personal_file(plan.place, scope);
+        let file = personal_file(plan.env, scope);
         edits::editing(plan, |edits| {
             for (skills, value) in [(name_only, "name-only"), (unlisted, "user-invocable-only")] {
                 for skill in skills {
@@ -208,20 +208,20 @@ impl Agent for Claude {
         })
     }
 
-    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        settings::folder_keys(&Settings::or_empty(disk, &state_file(place)).value["projects"])
+    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        settings::folder_keys(&Settings::or_empty(disk, &state_file(env)).value["projects"])
     }
 
     fn headless(&self) -> Option<&'static Headless> {
         Some(&headless::HEADLESS)
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
-    fn own_counts(&self, disk: &Disk, place: &Place) -> Vec<OwnCount> {
-        logs::own_counts(disk, place)
+    fn own_counts(&self, disk: &Disk, env: &Environment) -> Vec<OwnCount> {
+        logs::own_counts(disk, env)
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -237,7 +237,7 @@ impl Agent for Claude {
             (rest.starts_with([')', ' ']) || rest.starts_with(":*")).then(|| format!("{start}{new}{rest}"))
         };
         edits::editing(plan, |edits| {
-            for file in &layers::own_files(&edits.plan.disk, edits.place) {
+            for file in &layers::own_files(&edits.plan.disk, edits.env) {
                 edits.edit_if_usable(file, Dialect::Strict, |root| {
                     edits::rename_key(root, &[OVERRIDES], renaming);
                     for list in ["allow", "ask", "deny"] {
@@ -250,16 +250,16 @@ impl Agent for Claude {
     }
 }
 
-fn base(place: &Place, scope: Scope) -> PathBuf {
+fn base(env: &Environment, scope: Scope) -> PathBuf {
     match scope {
-        Scope::User => Claude.folder(place),
-        Scope::Project => place.project.join(".claude"),
+        Scope::User => Claude.folder(env),
+        Scope::Project => env.project.join(".claude"),
     }
 }
 
 /// The settings of a scope that are not shared with a team.
-fn personal_file(place: &Place, scope: Scope) -> PathBuf {
-    base(place, scope).join(if scope == Scope::User {
+fn personal_file(env: &Environment, scope: Scope) -> PathBuf {
+    base(env, scope).join(if scope == Scope::User {
         "settings.json"
     } else {
         "settings.local.json"
@@ -267,8 +267,8 @@ fn personal_file(place: &Place, scope: Scope) -> PathBuf {
 }
 
 /// Claude Code's record of trust and of which skills were used.
-fn state_file(place: &Place) -> PathBuf {
-    place.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
+fn state_file(env: &Environment) -> PathBuf {
+    env.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
 }
 
 fn set_override(edits: &mut SettingsEdits, file: &Path, skill: &Skill, value: Option<&str>) -> Result<()> {
@@ -279,7 +279,7 @@ fn set_override(edits: &mut SettingsEdits, file: &Path, skill: &Skill, value: Op
 
 /// The `.claude` folders from the project upwards, to the git root or to just below the home.
 fn project_bases(scan: &Scan) -> Vec<PathBuf> {
-    let home = scan.disk.real(&scan.place.home);
+    let home = scan.disk.real(&scan.env.home);
     let mut folders = scan.ancestors(|folder| folder == home || scan.disk.exists(&folder.join(".git")));
     folders.retain(|folder| *folder != home);
     // A linked worktree without skills of its own borrows the main checkout's.
@@ -303,7 +303,7 @@ fn skills_in(scan: &mut Scan, root: Root) {
             .then(|| Reason::from(Code::FolderSkipped).detail(folder));
     }
     if root.scope == Scope::User {
-        let synced = synced::folder(scan.place);
+        let synced = synced::folder(scan.env);
         found.retain(|found| !synced::is_skill_in(&synced, &found.path));
     }
     add(scan, root, found, "", paths::folder_name);
@@ -373,7 +373,7 @@ fn apply_settings(scan: &mut Scan, layers: &Layers) {
         scan::overrule(
             &mut scan.view.skills[first..],
             Status::Disabled,
-            &file.blame(Code::SkillsOff, ONLY_PLUGINS),
+            &file.reason_at(Code::SkillsOff, ONLY_PLUGINS),
         );
     }
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
@@ -386,7 +386,7 @@ fn apply_settings(scan: &mut Scan, layers: &Layers) {
             (Some("name-only"), Status::Listed) => (Status::Listed, Code::NameOnly),
             _ => continue,
         };
-        skill.judge(status, file.blame(code, &skill.name));
+        skill.judge(status, file.reason_at(code, &skill.name));
     }
 }
 

@@ -24,7 +24,7 @@ fn switched(scan: &Scan, layers: &Layers, id: &str, by_default: bool) -> Plugin 
     match layers.get(&[ENABLED, id]) {
         Some((file, value)) => Plugin::stated(id, *value != false, file),
         None => {
-            let file = Settings::empty(&super::personal_file(scan.place, Scope::User));
+            let file = Settings::empty(&super::personal_file(scan.env, Scope::User));
             Plugin::stated(id, by_default, &file)
         }
     }
@@ -32,10 +32,10 @@ fn switched(scan: &Scan, layers: &Layers, id: &str, by_default: bool) -> Plugin 
 
 fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
     let disk = scan.disk;
-    let place = scan.place;
-    let folder = match layers.variable(place, "CLAUDE_CODE_PLUGIN_CACHE_DIR") {
-        Some(moved) => place.resolve(moved, &place.project),
-        None => Claude.folder(place).join("plugins"),
+    let env = scan.env;
+    let folder = match layers.variable(env, "CLAUDE_CODE_PLUGIN_CACHE_DIR") {
+        Some(moved) => env.resolve(moved, &env.project),
+        None => Claude.folder(env).join("plugins"),
     };
     let installed = Settings::or_empty(disk, &folder.join("installed_plugins.json")).value;
     let markets = Settings::or_empty(disk, &folder.join("known_marketplaces.json")).value;
@@ -46,7 +46,7 @@ fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
         let installs = installed["plugins"][id].as_array().map_or(&[][..], Vec::as_slice);
         let here = installs.iter().find(|install| {
             let project = install["projectPath"].as_str();
-            project.is_none_or(|project| place.project.starts_with(project))
+            project.is_none_or(|project| env.project.starts_with(project))
         });
         // Claude Code has marketplaces of its own, such as `inline`, which are in no record.
         if (market.is_null() && installs.is_empty()) || (here.is_none() && !plugin.is_on) {
@@ -54,12 +54,12 @@ fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
         }
         let install = here.or(installs.first()).unwrap_or(&Value::Null);
         let top = market["installLocation"].as_str().or(market["source"]["path"].as_str());
-        let top = top.map(|top| paths::tidy(&place.project.join(top)));
+        let top = top.map(|top| paths::tidy(&env.project.join(top)));
         let entry = top.as_ref().and_then(|top| catalogues.entry(disk, top, plugin.name()));
         // A marketplace that is a local folder serves its plugins from there, installed or not.
         let live = entry.as_ref().and_then(|entry| entry.folder.clone());
         let live = live.filter(|_| market["source"]["source"] == "directory");
-        let cached = install["installPath"].as_str().map(|path| place.project.join(path));
+        let cached = install["installPath"].as_str().map(|path| env.project.join(path));
         let (Some(entry), Some(folder)) = (entry, live.or(cached).filter(|folder| disk.is_folder(folder))) else {
             scan.missing_plugin(&plugin);
             continue;
@@ -96,9 +96,9 @@ fn ids<'a>(installed: &'a Value, layers: &'a Layers) -> Vec<&'a str> {
 
 fn from_variable(scan: &mut Scan, layers: &Layers) {
     let disk = scan.disk;
-    let place = scan.place;
-    let list = layers.variable(place, "CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
-    let folders = std::env::split_paths(list).map(|folder| place.expand(&paths::text(&folder)));
+    let env = scan.env;
+    let list = layers.variable(env, "CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
+    let folders = std::env::split_paths(list).map(|folder| env.expand(&paths::text(&folder)));
     for folder in folders.filter(|folder| folder.is_absolute() && disk.is_folder(folder)) {
         let name = stated_name(scan, &folder).unwrap_or_else(|| paths::file_name(&folder));
         let plugin = switched(scan, layers, &format!("{name}@inline"), true);
@@ -135,7 +135,7 @@ fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
             let first = scan.view.skills.len();
             scan.plugin(&plugin, |scan| contents.load(scan, None));
             if root.scope == Scope::Project && !is_trusted(scan) {
-                let reason = Reason::at(Code::Untrusted, &super::state_file(scan.place));
+                let reason = Reason::at(Code::Untrusted, &super::state_file(scan.env));
                 scan::overrule(&mut scan.view.skills[first..], Status::Skipped, &reason);
             }
         }
@@ -160,9 +160,9 @@ fn with_manifest_folder(scan: &Scan, root: &Root) -> Vec<PathBuf> {
 }
 
 fn is_trusted(scan: &Scan) -> bool {
-    scan.place.trusted.unwrap_or_else(|| {
-        let state = Settings::or_empty(scan.disk, &super::state_file(scan.place));
-        scan.place
+    scan.env.trusted.unwrap_or_else(|| {
+        let state = Settings::or_empty(scan.disk, &super::state_file(scan.env));
+        scan.env
             .project
             .ancestors()
             .any(|folder| state.value["projects"][paths::slashed(folder)]["hasTrustDialogAccepted"] == true)

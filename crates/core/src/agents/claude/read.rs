@@ -1,7 +1,7 @@
 //! How Claude Code reads a skill file. YAML that it cannot repair is dropped whole, and the skill still loads.
 
 use super::synced;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{pattern, text};
 use crate::disk::{Disk, Document};
@@ -23,7 +23,7 @@ pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool
     if document.size > SIZE_LIMIT {
         return skill.judge(
             Status::Skipped,
-            Reason::from(Code::TooBig).detail(say!("1,000,000 bytes")),
+            Reason::from(Code::TooBig).detail(msg!("1,000,000 bytes")),
         );
     }
     let fields = match fields(document) {

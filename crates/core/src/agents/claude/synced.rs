@@ -7,15 +7,15 @@ use crate::agents::kit::settings::Settings;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::model::{Root, RootKind, Scope, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 pub const PREFIX: &str = "anthropic-skills:";
 const SWITCH: &str = "syncClaudeAiSkills";
 
 /// It holds a folder for each account.
-pub fn folder(place: &Place) -> PathBuf {
-    Claude.own_root(place, Scope::User).join("synced")
+pub fn folder(env: &Environment) -> PathBuf {
+    Claude.own_root(env, Scope::User).join("synced")
 }
 
 /// Whether `file` lies in one of the accounts' skills.
@@ -24,7 +24,7 @@ pub fn is_skill_in(folder: &Path, file: &Path) -> bool {
 }
 
 pub fn load(scan: &mut Scan, layers: &Layers) {
-    let accounts = scan.disk.folders_in(&folder(scan.place));
+    let accounts = scan.disk.folders_in(&folder(scan.env));
     if accounts.is_empty() {
         return;
     }
@@ -38,7 +38,7 @@ pub fn load(scan: &mut Scan, layers: &Layers) {
         let skills = super::add(scan, root, found, PREFIX, paths::folder_name);
         match switch {
             _ if !is_current => scan::overrule(skills, Status::Skipped, &Reason::from(Code::OtherAccount)),
-            Some((file, _)) => scan::overrule(skills, Status::Disabled, &file.blame(Code::SkillsOff, SWITCH)),
+            Some((file, _)) => scan::overrule(skills, Status::Disabled, &file.reason_at(Code::SkillsOff, SWITCH)),
             None => {}
         }
         for skill in skills.iter_mut().filter(|_| is_current) {
@@ -50,9 +50,9 @@ pub fn load(scan: &mut Scan, layers: &Layers) {
 /// A key takes the place of the account.
 fn signed_in_account(scan: &Scan, layers: &Layers) -> Option<String> {
     let keys = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
-    if keys.iter().any(|key| layers.variable(scan.place, key).is_some()) {
+    if keys.iter().any(|key| layers.variable(scan.env, key).is_some()) {
         return None;
     }
-    let state = Settings::or_empty(scan.disk, &super::state_file(scan.place));
+    let state = Settings::or_empty(scan.disk, &super::state_file(scan.env));
     Some(state.value["oauthAccount"]["accountUuid"].as_str()?.to_owned())
 }

@@ -8,13 +8,13 @@ use crate::base::language::Phrase;
 use std::collections::{HashMap, HashSet};
 
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::{Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
 
@@ -52,8 +52,8 @@ enum Target {
     Name(String),
 }
 
-fn file(place: &Place) -> PathBuf {
-    Codex.folder(place).join("config.toml")
+fn file(env: &Environment) -> PathBuf {
+    Codex.folder(env).join("config.toml")
 }
 
 impl Default for CodexConfig {
@@ -63,8 +63,8 @@ impl Default for CodexConfig {
 }
 
 impl CodexConfig {
-    pub fn read(disk: &Disk, place: &Place) -> std::result::Result<CodexConfig, Reason> {
-        let path = file(place);
+    pub fn read(disk: &Disk, env: &Environment) -> std::result::Result<CodexConfig, Reason> {
+        let path = file(env);
         let source = match disk.read_settings(&path) {
             Ok(source) => source,
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
@@ -84,12 +84,12 @@ impl CodexConfig {
             let enabled = enabled.ok_or_else(|| {
                 fatal(
                     span.clone(),
-                    say!("a skills.config entry needs enabled = true or false"),
+                    msg!("a skills.config entry needs enabled = true or false"),
                 )
             })?;
             let target = match ["path", "name"].map(|key| entry.get(key).and_then(Item::as_str)) {
                 [Some(written), None] => {
-                    let written = place.resolve(written, paths::parent(&path));
+                    let written = env.resolve(written, paths::parent(&path));
                     Target::File(written.clone(), disk.real(&written))
                 }
                 [None, Some(name)] => Target::Name(name.trim().to_owned()),
@@ -106,7 +106,7 @@ impl CodexConfig {
             path: path.clone(),
             top: document.as_item().clone(),
         };
-        Ok(Self::from_table(path, &Layers::around(user, disk, place), switches))
+        Ok(Self::from_table(path, &Layers::around(user, disk, env), switches))
     }
 
     /// Only the user's own file can switch single skills.
@@ -187,23 +187,24 @@ pub fn at<'a>(item: &'a Item, keys: &[&str]) -> Option<&'a Item> {
 }
 
 fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) -> Option<()>) -> Result<()> {
-    let place = plan.place;
-    let path = file(place);
+    let env = plan.env;
+    let path = file(env);
     let refuse = |line, cause: Phrase| Error::BadSettings {
         path: path.clone(),
         line,
         cause,
     };
-    let config = CodexConfig::read(&plan.disk, plan.place).map_err(|reason| refuse(reason.line, reason.told()))?;
+    let config =
+        CodexConfig::read(&plan.disk, plan.env).map_err(|reason| refuse(reason.line, reason.detail_phrase()))?;
     let before = plan.read_if_present(&path)?;
     let old =
-        String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, say!("it is not UTF-8")))?;
+        String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| refuse(None, msg!("it is not UTF-8")))?;
     let mut document: DocumentMut = old
         .parse()
         .map_err(|error: toml_edit::TomlError| refuse(None, Phrase::verbatim(error.message().trim())))?;
     let unchanged = document.to_string();
     change(&config, &mut document)
-        .ok_or_else(|| refuse(None, say!("a key that must change holds the wrong kind of value")))?;
+        .ok_or_else(|| refuse(None, msg!("a key that must change holds the wrong kind of value")))?;
     if document.to_string() == unchanged {
         return Ok(());
     }
@@ -211,7 +212,7 @@ fn edit(plan: &mut Planner, change: impl FnOnce(&CodexConfig, &mut DocumentMut) 
     plan.replace(
         &path,
         before,
-        text::dressed_like(&old, &document.to_string()).into_bytes(),
+        text::with_line_endings_of(&old, &document.to_string()).into_bytes(),
     )
 }
 
@@ -300,7 +301,7 @@ fn is_bare(document: &DocumentMut, index: usize) -> bool {
 }
 
 pub fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-    if CodexConfig::read(&plan.disk, plan.place).is_err() {
+    if CodexConfig::read(&plan.disk, plan.env).is_err() {
         return Ok(());
     }
     let moved = |path: &Path| {

@@ -1,7 +1,7 @@
 //! Codex loads a skill with a shell command, so it must keep its shell. Its sandbox is given nothing but the skills'
 //! folders to read: with no program to start there, each command fails, and shows in the output all the same.
 
-use crate::agents::kit::headless::{Event, Headless, Setup, text, words};
+use crate::agents::kit::headless::{Event, Headless, RunSetup, text, words};
 use crate::base::language::Phrase;
 use crate::base::paths;
 use serde_json::Value;
@@ -22,7 +22,7 @@ const FEATURES_OFF: [&str; 9] = [
     "skill_mcp_dependency_install",
 ];
 
-fn arguments(setup: &Setup) -> Result<Vec<String>, Phrase> {
+fn arguments(setup: &RunSetup) -> Result<Vec<String>, Phrase> {
     let mut readable = InlineTable::new();
     readable.insert(":root", "none".into());
     for root in setup.view.roots.iter().filter(|root| root.exists) {

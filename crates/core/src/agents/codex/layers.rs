@@ -2,7 +2,7 @@
 
 use super::config::at;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
@@ -27,15 +27,15 @@ impl Layer {
 pub struct Layers(Vec<Layer>);
 
 /// Where it is on Windows has not been checked.
-pub fn admin_folder(place: &Place) -> Option<PathBuf> {
-    (!platform::IS_WINDOWS).then(|| place.system_path("/etc/codex"))
+pub fn admin_folder(env: &Environment) -> Option<PathBuf> {
+    (!platform::IS_WINDOWS).then(|| env.system_path("/etc/codex"))
 }
 
 impl Layers {
-    pub fn around(user: Layer, disk: &Disk, place: &Place) -> Self {
-        let admin = |name: &str| Layer::read(disk, admin_folder(place)?.join(name));
+    pub fn around(user: Layer, disk: &Disk, env: &Environment) -> Self {
+        let admin = |name: &str| Layer::read(disk, admin_folder(env)?.join(name));
         let mut layers = Vec::from_iter(admin("managed_config.toml"));
-        for folder in trusted_folders(&user, disk, place) {
+        for folder in trusted_folders(&user, disk, env) {
             let path = folder.join(".codex").join("config.toml");
             layers.extend(Layer::read(disk, path).filter(|layer| layer.path != user.path));
         }
@@ -67,12 +67,12 @@ impl Layers {
 }
 
 /// From the project up to its repository's top. A folder that the user has not rated is trusted as the repository is.
-fn trusted_folders<'a>(user: &Layer, disk: &Disk, place: &'a Place) -> Vec<&'a Path> {
-    let mut folders: Vec<_> = place.project.ancestors().collect();
+fn trusted_folders<'a>(user: &Layer, disk: &Disk, env: &'a Environment) -> Vec<&'a Path> {
+    let mut folders: Vec<_> = env.project.ancestors().collect();
     let top = folders.iter().position(|folder| disk.exists(&folder.join(".git")));
     folders.truncate(top.unwrap_or(0) + 1);
     let level = |folder: &Path| at(&user.top, &["projects", folder.to_str()?, "trust_level"])?.as_str();
     let of_repository = folders.last().and_then(|top| level(top));
-    folders.retain(|folder| place.trusted != Some(false) && level(folder).or(of_repository) == Some("trusted"));
+    folders.retain(|folder| env.trusted != Some(false) && level(folder).or(of_repository) == Some("trusted"));
     folders
 }

@@ -68,7 +68,7 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
     };
 
     let context = scan
-        .place
+        .env
         .context_tokens
         .map(i64::from)
         .or(config.context_tokens)

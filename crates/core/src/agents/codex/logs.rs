@@ -5,13 +5,13 @@ use crate::agents::kit::Agent;
 
 use crate::agents::kit::logs::{self, Load, Logs, Store};
 use crate::base::pattern;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
-pub fn logs(place: &Place) -> Logs {
+pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
         folders: ["sessions", "archived_sessions"]
-            .map(|name| Codex.folder(place).join(name))
+            .map(|name| Codex.folder(env).join(name))
             .into(),
         marks: &["SKILL.md"],
     };

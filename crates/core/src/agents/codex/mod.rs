@@ -14,19 +14,19 @@ use super::kit::walk::Walk;
 use crate::agents::kit::Basis;
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
-use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
 use crate::agents::kit::{Refusal, Switching};
 use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 
 use super::kit::logs::Logs;
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::edit::Planner;
 use crate::model::{Root, RootKind, Scope, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use config::CodexConfig;
 use std::path::{Path, PathBuf};
 
@@ -43,8 +43,8 @@ const WALK: Walk = Walk {
 const FOLDER_LIMIT: usize = 2_000;
 
 impl Agent for Codex {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Codex",
             basis: Basis::Recorded("0.177.3"),
@@ -60,8 +60,8 @@ impl Agent for Codex {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder("CODEX_HOME", ".codex")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder("CODEX_HOME", ".codex")
     }
 
     fn program(&self) -> Option<Program> {
@@ -71,11 +71,11 @@ impl Agent for Codex {
         })
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         if scope == Scope::User {
-            self.folder(place)
+            self.folder(env)
         } else {
-            place.project.join(".codex")
+            env.project.join(".codex")
         }
         .join("skills")
     }
@@ -84,8 +84,8 @@ impl Agent for Codex {
         read::read(disk, None, document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
-        let (config, broken) = match CodexConfig::read(scan.disk, scan.place) {
+    fn scan(&self, scan: &mut Scan) {
+        let (config, broken) = match CodexConfig::read(scan.disk, scan.env) {
             Ok(config) => (config, None),
             Err(problem) => (CodexConfig::default(), Some(problem)),
         };
@@ -128,10 +128,10 @@ impl Agent for Codex {
                 .as_ref()
                 .is_some_and(|reason| reason.code == Code::SwitchedOff);
             let lacking = match (asked.on, asked.scope) {
-                (true, _) if !has_entry => say!("switch this skill on by itself"),
-                (true, Some(Scope::Project)) => say!("switch a skill on for one project"),
+                (true, _) if !has_entry => msg!("switch this skill on by itself"),
+                (true, Some(Scope::Project)) => msg!("switch a skill on for one project"),
                 (false, Some(Scope::Project)) => {
-                    say!("switch a skill off for one project, since it ignores that setting there")
+                    msg!("switch a skill off for one project, since it ignores that setting there")
                 }
                 _ => {
                     able.push(skill);
@@ -148,7 +148,7 @@ impl Agent for Codex {
 
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
-            return Err(self.cannot(say!("switch a plugin for one project")));
+            return Err(self.cannot(msg!("switch a plugin for one project")));
         }
         config::switch_plugin(plan, id, on)
     }
@@ -157,8 +157,8 @@ impl Agent for Codex {
         read::set_policy(plan, paths::parent(&skill.real), hidden)
     }
 
-    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        CodexConfig::read(disk, place)
+    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        CodexConfig::read(disk, env)
             .map(|config| config.projects)
             .unwrap_or_default()
     }
@@ -168,8 +168,8 @@ impl Agent for Codex {
         (!crate::os::platform::IS_WINDOWS).then_some(&headless::HEADLESS)
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -179,14 +179,14 @@ impl Agent for Codex {
 
 fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
     let disk = scan.disk;
-    let own = Codex.folder(scan.place).join("skills");
+    let own = Codex.folder(scan.env).join("skills");
     let up_to = |is_marker: &dyn Fn(&Path) -> bool| {
         let is_top = |folder: &Path| config.root_markers.iter().any(|marker| is_marker(&folder.join(marker)));
         let folders = scan.ancestors(is_top);
         if folders.last().is_some_and(|top| is_top(top)) {
             folders
         } else {
-            vec![scan.place.project.clone()]
+            vec![scan.env.project.clone()]
         }
     };
     // An empty `.git` folder marks the root for `.agents` but not for `.codex`.
@@ -201,9 +201,9 @@ fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
         .map(|folder| in_project(folder, ".codex"))
         .filter(|root| root.path != own)
         .collect();
-    roots.extend([Root::standard(own.clone(), Scope::User), Root::shared(&scan.place.home)]);
+    roots.extend([Root::standard(own.clone(), Scope::User), Root::shared(&scan.env.home)]);
     roots.push(Root::new(own.join(".system"), RootKind::BuiltIn, Scope::User));
-    let admin = layers::admin_folder(scan.place);
+    let admin = layers::admin_folder(scan.env);
     roots.extend(admin.map(|folder| Root::new(folder.join("skills"), RootKind::Managed, Scope::User)));
     roots.extend(for_agents.iter().rev().map(|folder| in_project(folder, ".agents")));
     roots
@@ -244,7 +244,7 @@ fn plugins(scan: &mut Scan, config: &CodexConfig) {
     for plugin in config.plugins.iter().filter(|plugin| !plugin.marketplace().is_empty()) {
         let versions = scan.disk.folders_in(
             &Codex
-                .folder(scan.place)
+                .folder(scan.env)
                 .join("plugins")
                 .join("cache")
                 .join(plugin.marketplace())

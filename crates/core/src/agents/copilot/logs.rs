@@ -3,14 +3,14 @@
 use super::Copilot;
 use crate::agents::kit::Agent;
 use crate::agents::kit::logs::{Load, Logs, Store};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
 const EVENT: &str = "skill.invoked";
 
-pub fn logs(place: &Place) -> Logs {
+pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Copilot.folder(place).join("session-state")],
+        folders: vec![Copilot.folder(env).join("session-state")],
         marks: &[EVENT],
     };
     Logs { store, loads }

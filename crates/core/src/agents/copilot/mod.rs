@@ -9,16 +9,16 @@ use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::walk::Walk;
-use super::kit::{About, Agent, Basis, Renaming, Switch};
+use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -39,8 +39,8 @@ const COMMANDS: Walk = Walk {
 const BUDGET: usize = 15_000;
 
 impl Agent for Copilot {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Copilot CLI",
             basis: Basis::Recorded("1.0.102"),
@@ -55,8 +55,8 @@ impl Agent for Copilot {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder("COPILOT_HOME", ".copilot")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder("COPILOT_HOME", ".copilot")
     }
 
     fn program(&self) -> Option<Program> {
@@ -66,11 +66,11 @@ impl Agent for Copilot {
         })
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         if scope == Scope::User {
-            self.folder(place)
+            self.folder(env)
         } else {
-            place.project.join(".github")
+            env.project.join(".github")
         }
         .join("skills")
     }
@@ -79,12 +79,12 @@ impl Agent for Copilot {
         read::read(disk, document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let disk = scan.disk;
-        let place = scan.place;
-        let settings = scan.settings(&settings_file(place), Dialect::Commented);
+        let env = scan.env;
+        let settings = scan.settings(&settings_file(env), Dialect::Commented);
         let ancestors = scan.up_to_git_root();
-        let home = disk.real(&place.home);
+        let home = disk.real(&env.home);
         let in_project = |name: &'static str| {
             ancestors
                 .iter()
@@ -94,9 +94,9 @@ impl Agent for Copilot {
             .into_iter()
             .flat_map(in_project)
             .collect();
-        roots.push(Root::standard(self.own_root(place, Scope::User), Scope::User));
-        roots.extend((self.folder(place) == place.home.join(".copilot")).then(|| Root::shared(&place.home)));
-        let from_variable = place
+        roots.push(Root::standard(self.own_root(env, Scope::User), Scope::User));
+        roots.extend((self.folder(env) == env.home.join(".copilot")).then(|| Root::shared(&env.home)));
+        let from_variable = env
             .var("COPILOT_SKILLS_DIRS")
             .into_iter()
             .flat_map(|list| list.split(','))
@@ -105,7 +105,7 @@ impl Agent for Copilot {
             .into_iter()
             .chain(from_variable);
         let mut after_plugins: Vec<_> = extra
-            .map(|entry| Root::new(place.resolve(entry, &place.project), RootKind::Settings, Scope::User))
+            .map(|entry| Root::new(env.resolve(entry, &env.project), RootKind::Settings, Scope::User))
             .collect();
         after_plugins.extend(ancestors.iter().map(|folder| {
             Root::new(
@@ -142,7 +142,7 @@ impl Agent for Copilot {
             let in_plugin = scan.view.roots[skill.root].kind == RootKind::Plugin;
             let bare = skill.name.split_once(':').filter(|_| in_plugin).map(|(_, bare)| bare);
             if let Some(entry) = disabled.get(&*skill.name).or_else(|| disabled.get(bare?)) {
-                skill.judge(Status::Disabled, settings.blame(Code::SwitchedOff, entry));
+                skill.judge(Status::Disabled, settings.reason_at(Code::SwitchedOff, entry));
             }
         }
         write_listing(scan);
@@ -150,19 +150,19 @@ impl Agent for Copilot {
 
     fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(say!(
+            return Err(self.cannot(msg!(
                 "switch a skill off for one project: it still sends such a skill to the model"
             )));
         }
-        let key = key_in_use(&edits.plan.disk, edits.place);
-        edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
+        let key = key_in_use(&edits.plan.disk, edits.env);
+        edits.edit(&settings_file(edits.env), Dialect::Commented, |root| {
             edits::add(root, &[key], &skill.name)
         })
     }
 
     fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(say!("switch a skill on for one project")));
+            return Err(self.cannot(msg!("switch a skill on for one project")));
         }
         let Some(Reason {
             code: Code::SwitchedOff,
@@ -170,24 +170,24 @@ impl Agent for Copilot {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(say!("switch this skill on by itself")));
+            return Err(self.cannot(msg!("switch this skill on by itself")));
         };
         let entry = entry.as_deref();
-        let key = key_in_use(&edits.plan.disk, edits.place);
-        edits.edit(&settings_file(edits.place), Dialect::Commented, |root| {
+        let key = key_in_use(&edits.plan.disk, edits.env);
+        edits.edit(&settings_file(edits.env), Dialect::Commented, |root| {
             edits::remove(root, &[key], |name| Some(name) == entry)
         })
     }
 
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
-            return Err(self.cannot(say!("switch a plugin for one project")));
+            return Err(self.cannot(msg!("switch a plugin for one project")));
         }
         edits::editing(plan, |edits| plugins::switch(edits, id, on))
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -195,16 +195,16 @@ impl Agent for Copilot {
             return Ok(());
         };
         edits::editing(plan, |edits| {
-            let key = key_in_use(&edits.plan.disk, edits.place);
-            edits.edit_if_usable(&settings_file(edits.place), Dialect::Commented, |root| {
+            let key = key_in_use(&edits.plan.disk, edits.env);
+            edits.edit_if_usable(&settings_file(edits.env), Dialect::Commented, |root| {
                 edits::rename_entries(root, &[key], renaming, |name| (name == old).then(|| new.to_owned()));
             })
         })
     }
 }
 
-fn settings_file(place: &Place) -> PathBuf {
-    Copilot.folder(place).join("settings.json")
+fn settings_file(env: &Environment) -> PathBuf {
+    Copilot.folder(env).join("settings.json")
 }
 
 /// Where a file has both spellings, the older counts.
@@ -217,8 +217,8 @@ fn switch_key(settings: &Settings) -> &'static str {
     }
 }
 
-fn key_in_use(disk: &Disk, place: &Place) -> &'static str {
-    switch_key(&Settings::read(disk, &settings_file(place), Dialect::Commented).unwrap_or_default())
+fn key_in_use(disk: &Disk, env: &Environment) -> &'static str {
+    switch_key(&Settings::read(disk, &settings_file(env), Dialect::Commented).unwrap_or_default())
 }
 
 /// Files count in the order of their whole paths, so `notes-2/` comes before `notes/`.
@@ -236,7 +236,7 @@ fn add(scan: &mut Scan, root: Root, walk: &Walk) {
 
 fn write_listing(scan: &mut Scan) {
     let limit = scan
-        .place
+        .env
         .var("SKILL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok())
         .unwrap_or(BUDGET);

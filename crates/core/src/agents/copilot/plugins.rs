@@ -9,7 +9,7 @@ use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::model::{Root, RootKind, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -28,8 +28,8 @@ const CATALOGUES: [&str; 4] = [
 ];
 
 /// What Copilot CLI keeps for itself, as against the user's settings.
-fn state_file(place: &Place) -> PathBuf {
-    Copilot.folder(place).join("config.json")
+fn state_file(env: &Environment) -> PathBuf {
+    Copilot.folder(env).join("config.json")
 }
 
 /// One that came from no marketplace goes by its bare name.
@@ -43,8 +43,8 @@ fn id_of(install: &Value) -> Option<String> {
 
 pub fn load(scan: &mut Scan, user: &Settings) {
     let disk = scan.disk;
-    let place = scan.place;
-    let state = Settings::read(disk, &state_file(place), Dialect::Commented).unwrap_or_default();
+    let env = scan.env;
+    let state = Settings::read(disk, &state_file(env), Dialect::Commented).unwrap_or_default();
     let project = of_trusted_project(scan, &state);
     let layers = [&project, user];
     let stated = |id: &str| {
@@ -67,15 +67,15 @@ pub fn load(scan: &mut Scan, user: &Settings) {
             .find(|source| source["source"] == "directory")
             .and_then(|source| source["path"].as_str());
         if let Some(top) = top.filter(|_| !scan.view.plugins.contains_key(&plugin.id)) {
-            let entry = catalogues.entry(disk, &place.resolve(top, &place.project), plugin.name());
+            let entry = catalogues.entry(disk, &env.resolve(top, &env.project), plugin.name());
             add(scan, &plugin, entry.and_then(|entry| entry.folder).as_deref());
         }
     }
 }
 
 fn of_trusted_project(scan: &mut Scan, state: &Settings) -> Settings {
-    let project = &scan.place.project;
-    let is_trusted = scan.place.var("COPILOT_ALLOW_ALL") == Some("true")
+    let project = &scan.env.project;
+    let is_trusted = scan.env.var("COPILOT_ALLOW_ALL") == Some("true")
         || strings(&state.value["trustedFolders"])
             .iter()
             .any(|folder| project.starts_with(folder));
@@ -84,7 +84,7 @@ fn of_trusted_project(scan: &mut Scan, state: &Settings) -> Settings {
         .pop()
         .filter(|top| scan.disk.exists(&top.join(".git")));
     let file = paths::tidy(&top.as_ref().unwrap_or(project).join(".github/copilot/settings.json"));
-    if is_trusted && scan.place.trusted != Some(false) {
+    if is_trusted && scan.env.trusted != Some(false) {
         scan.settings(&file, Dialect::Commented)
     } else {
         Settings::empty(&file)
@@ -131,8 +131,8 @@ pub fn tell_namesakes_apart(scan: &mut Scan) {
 
 /// As its own command does it: in the record of the install, and for a marketplace's plugin in the settings too.
 pub fn switch(edits: &mut SettingsEdits, id: &str, on: bool) -> Result<()> {
-    let state = state_file(edits.place);
-    let settings = super::settings_file(edits.place);
+    let state = state_file(edits.env);
+    let settings = super::settings_file(edits.env);
     edits.edit_if_usable(&state, Dialect::Commented, |root| {
         for install in edits::list_at(root, &[INSTALLED]).into_iter().flatten() {
             if id_of(install).as_deref() == Some(id) {

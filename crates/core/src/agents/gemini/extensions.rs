@@ -9,14 +9,11 @@ use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::model::{Root, RootKind, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
-fn rules_file(place: &Place) -> PathBuf {
-    Gemini
-        .folder(place)
-        .join("extensions")
-        .join("extension-enablement.json")
+fn rules_file(env: &Environment) -> PathBuf {
+    Gemini.folder(env).join("extensions").join("extension-enablement.json")
 }
 
 /// Gemini CLI puts a slash at both ends, even before a drive's letter.
@@ -26,8 +23,8 @@ fn as_rule(folder: &Path) -> String {
 
 pub fn load(scan: &mut Scan) {
     let disk = scan.disk;
-    let rules = Settings::or_empty(disk, &rules_file(scan.place));
-    let project = as_rule(&scan.place.project);
+    let rules = Settings::or_empty(disk, &rules_file(scan.env));
+    let project = as_rule(&scan.env.project);
     // The last rule for this folder decides. A `!` switches off, and a final `*` takes in subfolders.
     let applies = |rule: &&str| {
         let path = rule.trim_start_matches('!');
@@ -55,9 +52,9 @@ pub fn load(scan: &mut Scan) {
 
 /// As with its own command, the user's scope is the home and what is below it.
 pub fn switch(edits: &mut SettingsEdits, name: &str, on: bool, scope: Scope) -> Result<()> {
-    let folder = edits.plan.disk.real(&super::base(edits.place, scope));
+    let folder = edits.plan.disk.real(&super::base(edits.env, scope));
     let rule = format!("{}*", as_rule(&folder));
-    edits.edit(&rules_file(edits.place), Dialect::Strict, |root| {
+    edits.edit(&rules_file(edits.env), Dialect::Strict, |root| {
         let rules = edits::make_list(root, &[name, "overrides"])?;
         rules.retain(|known| known.as_str().is_none_or(|known| known.trim_start_matches('!') != rule));
         rules.push(if on { rule } else { format!("!{rule}") }.into());

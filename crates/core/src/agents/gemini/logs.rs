@@ -3,14 +3,14 @@
 use super::Gemini;
 use crate::agents::kit::Agent;
 use crate::agents::kit::logs::{Load, Logs, Store};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
 const TOOL: &str = "activate_skill";
 
-pub fn logs(place: &Place) -> Logs {
+pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Gemini.folder(place).join("tmp")],
+        folders: vec![Gemini.folder(env).join("tmp")],
         marks: &[TOOL],
     };
     Logs { store, loads }

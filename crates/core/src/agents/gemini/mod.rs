@@ -9,16 +9,16 @@ use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings, strings};
 use super::kit::walk::Walk;
-use super::kit::{About, Agent, Basis, Renaming, Switch};
+use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::agents::kit::logs::Logs;
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Root, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -36,8 +36,8 @@ const WALK: Walk = Walk {
 const DISABLED: [&str; 2] = ["skills", "disabled"];
 
 impl Agent for Gemini {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Gemini CLI",
             basis: Basis::Recorded("0.72.0"),
@@ -50,8 +50,8 @@ impl Agent for Gemini {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        base(place, Scope::User).join(".gemini")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        base(env, Scope::User).join(".gemini")
     }
 
     fn program(&self) -> Option<Program> {
@@ -61,46 +61,43 @@ impl Agent for Gemini {
         })
     }
 
-    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(paths::parent(&admin_files(place)[0]).to_owned())
+    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        Some(paths::parent(&admin_files(env)[0]).to_owned())
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        base(place, scope).join(".gemini").join("skills")
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
+        base(env, scope).join(".gemini").join("skills")
     }
 
     fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
         read::read(disk, document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
-        let place = scan.place;
-        let [system, defaults] = admin_files(place).map(|file| admin_settings(scan, &file));
+    fn scan(&self, scan: &mut Scan) {
+        let env = scan.env;
+        let [system, defaults] = admin_files(env).map(|file| admin_settings(scan, &file));
         // Strongest first.
         let mut files = vec![system, load_settings(scan, Scope::User), defaults];
         scan.view.trusted = is_trusted(scan, &files);
-        if scan.view.trusted && settings_file(place, Scope::Project) != settings_file(place, Scope::User) {
+        if scan.view.trusted && settings_file(env, Scope::Project) != settings_file(env, Scope::User) {
             files.insert(1, load_settings(scan, Scope::Project));
         }
-        if place.project != base(place, Scope::User) {
+        if env.project != base(env, Scope::User) {
             add(
                 scan,
-                Root::standard(place.project.join(".agents").join("skills"), Scope::Project),
+                Root::standard(env.project.join(".agents").join("skills"), Scope::Project),
             );
-            add(
-                scan,
-                Root::standard(self.own_root(place, Scope::Project), Scope::Project),
-            );
+            add(scan, Root::standard(self.own_root(env, Scope::Project), Scope::Project));
         }
         if !scan.view.trusted {
             scan::overrule(
                 &mut scan.view.skills,
                 Status::Skipped,
-                &Reason::at(Code::Untrusted, &trust_file(place)),
+                &Reason::at(Code::Untrusted, &trust_file(env)),
             );
         }
-        add(scan, Root::shared(&base(place, Scope::User)));
-        add(scan, Root::standard(self.own_root(place, Scope::User), Scope::User));
+        add(scan, Root::shared(&base(env, Scope::User)));
+        add(scan, Root::standard(self.own_root(env, Scope::User), Scope::User));
         extensions::load(scan);
         scan.merge_links();
         scan.first_of_each_name_wins();
@@ -119,10 +116,10 @@ impl Agent for Gemini {
             let named = || {
                 names
                     .get(&skill.name.to_lowercase())
-                    .map(|(file, name)| file.blame(Code::SwitchedOff, name))
+                    .map(|(file, name)| file.reason_at(Code::SwitchedOff, name))
             };
             if let Some(reason) = all_off
-                .map(|file| file.blame(Code::SkillsOff, "enabled"))
+                .map(|file| file.reason_at(Code::SkillsOff, "enabled"))
                 .or_else(named)
             {
                 skill.judge(Status::Disabled, reason);
@@ -136,7 +133,7 @@ impl Agent for Gemini {
     }
 
     fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let file = settings_file(edits.place, scope.unwrap_or(Scope::User));
+        let file = settings_file(edits.env, scope.unwrap_or(Scope::User));
         edits.edit(&file, Dialect::Commented, |root| {
             edits::add(root, &DISABLED, &skill.name)
         })
@@ -149,10 +146,10 @@ impl Agent for Gemini {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(say!("switch this skill on by itself")));
+            return Err(self.cannot(msg!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && *file != settings_file(edits.place, Scope::Project) {
-            return Err(self.cannot(say!("switch on for one project a skill that is off for the user")));
+        if scope == Some(Scope::Project) && *file != settings_file(edits.env, Scope::Project) {
+            return Err(self.cannot(msg!("switch on for one project a skill that is off for the user")));
         }
         edits.edit(file, Dialect::Commented, |root| {
             edits::remove(root, &DISABLED, |name| same_name(name, &skill.name))
@@ -167,19 +164,19 @@ impl Agent for Gemini {
         true
     }
 
-    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        let registry = Settings::or_empty(disk, &self.folder(place).join("projects.json"));
+    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        let registry = Settings::or_empty(disk, &self.folder(env).join("projects.json"));
         [
             &registry.value["projects"],
-            &Settings::or_empty(disk, &trust_file(place)).value,
+            &Settings::or_empty(disk, &trust_file(env)).value,
         ]
         .into_iter()
         .flat_map(settings::folder_keys)
         .collect()
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -188,7 +185,7 @@ impl Agent for Gemini {
         };
         edits::editing(plan, |edits| {
             for scope in [Scope::User, Scope::Project] {
-                edits.edit_if_usable(&settings_file(edits.place, scope), Dialect::Commented, |root| {
+                edits.edit_if_usable(&settings_file(edits.env, scope), Dialect::Commented, |root| {
                     edits::rename_entries(root, &DISABLED, renaming, |name| {
                         same_name(name, old).then(|| new.to_owned())
                     });
@@ -199,40 +196,36 @@ impl Agent for Gemini {
     }
 
     fn trust(&self, plan: &mut Planner) -> Result<()> {
-        let place = plan.place;
-        let grant = |root: &mut _| edits::set(root, &[], &place.project.to_string_lossy(), Some("TRUST_FOLDER".into()));
-        edits::editing(plan, |edits| edits.edit(&trust_file(place), Dialect::Commented, grant))
+        let env = plan.env;
+        let grant = |root: &mut _| edits::set(root, &[], &env.project.to_string_lossy(), Some("TRUST_FOLDER".into()));
+        edits::editing(plan, |edits| edits.edit(&trust_file(env), Dialect::Commented, grant))
     }
 }
 
-fn base(place: &Place, scope: Scope) -> PathBuf {
+fn base(env: &Environment, scope: Scope) -> PathBuf {
     if scope == Scope::User {
-        place.folder("GEMINI_CLI_HOME", "")
+        env.folder("GEMINI_CLI_HOME", "")
     } else {
-        place.project.clone()
+        env.project.clone()
     }
 }
 
-fn settings_file(place: &Place, scope: Scope) -> PathBuf {
-    base(place, scope).join(".gemini").join("settings.json")
+fn settings_file(env: &Environment, scope: Scope) -> PathBuf {
+    base(env, scope).join(".gemini").join("settings.json")
 }
 
-fn trust_file(place: &Place) -> PathBuf {
-    match place.var("GEMINI_CLI_TRUSTED_FOLDERS_PATH") {
-        Some(moved) => place.resolve(moved, &place.project),
-        None => Gemini.folder(place).join("trustedFolders.json"),
+fn trust_file(env: &Environment) -> PathBuf {
+    match env.var("GEMINI_CLI_TRUSTED_FOLDERS_PATH") {
+        Some(moved) => env.resolve(moved, &env.project),
+        None => Gemini.folder(env).join("trustedFolders.json"),
     }
 }
 
 /// The administrator's settings, which beat all others, and their defaults, which all others beat.
-fn admin_files(place: &Place) -> [PathBuf; 2] {
-    let moved = |variable| {
-        place
-            .var(variable)
-            .map(|path| place.system_path(place.project.join(path)))
-    };
+fn admin_files(env: &Environment) -> [PathBuf; 2] {
+    let moved = |variable| env.var(variable).map(|path| env.system_path(env.project.join(path)));
     let settings = moved("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or_else(|| {
-        place.system_path(platform::pick(
+        env.system_path(platform::pick(
             "/etc/gemini-cli/settings.json",
             "/Library/Application Support/GeminiCli/settings.json",
             r"C:\ProgramData\gemini-cli\settings.json",
@@ -245,7 +238,7 @@ fn admin_files(place: &Place) -> [PathBuf; 2] {
 
 /// Gemini CLI passes over such a file if an ordinary user could change it, as they can any in their home.
 fn admin_settings(scan: &mut Scan, file: &std::path::Path) -> Settings {
-    if file.starts_with(&scan.place.home) {
+    if file.starts_with(&scan.env.home) {
         return Settings::empty(file);
     }
     scan.vital_settings(file, Dialect::Commented)
@@ -265,27 +258,26 @@ fn same_name(a: &str, b: &str) -> bool {
 }
 
 fn load_settings(scan: &mut Scan, scope: Scope) -> Settings {
-    scan.vital_settings(&settings_file(scan.place, scope), Dialect::Commented)
+    scan.vital_settings(&settings_file(scan.env, scope), Dialect::Commented)
 }
 
 fn is_trusted(scan: &mut Scan, files: &[Settings]) -> bool {
-    let place = scan.place;
-    let by_variable = place
+    let env = scan.env;
+    let by_variable = env
         .var("GEMINI_CLI_TRUST_WORKSPACE")
         .and_then(|value| value.parse().ok());
     let asks = |file: &Settings| file.value["security"]["folderTrust"]["enabled"].as_bool();
     let by_setting = (files.iter().find_map(asks) == Some(false)).then_some(true);
-    let restricted = (place.var("GEMINI_RESTRICTED_MODE") == Some("true")).then_some(false);
-    place
-        .trusted
+    let restricted = (env.var("GEMINI_RESTRICTED_MODE") == Some("true")).then_some(false);
+    env.trusted
         .or(restricted)
         .or(by_variable)
         .or(by_setting)
         .unwrap_or_else(|| {
-            let rules = scan.vital_settings(&trust_file(place), Dialect::Commented).value;
+            let rules = scan.vital_settings(&trust_file(env), Dialect::Commented).value;
             let covers = |(path, rule): &(&String, &serde_json::Value)| {
-                let path = paths::tidy(&place.project.join(path));
-                place.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
+                let path = paths::tidy(&env.project.join(path));
+                env.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
                     paths::parent(&path)
                 } else {
                     &path

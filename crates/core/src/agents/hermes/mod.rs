@@ -7,15 +7,15 @@ use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::walk::{Found, Walk};
-use super::kit::{About, Agent, Basis, Renaming, Switch};
+use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, pattern};
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -52,8 +52,8 @@ const DESCRIPTION_LIMIT: usize = 60;
 const DISABLED: [&str; 2] = ["skills", "disabled"];
 
 impl Agent for Hermes {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Hermes Agent",
             basis: Basis::Recorded("0.19.0"),
@@ -66,8 +66,8 @@ impl Agent for Hermes {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        profile(&Disk::default(), place)
+    fn folder(&self, env: &Environment) -> PathBuf {
+        profile(&Disk::default(), env)
     }
 
     fn program(&self) -> Option<Program> {
@@ -85,10 +85,10 @@ impl Agent for Hermes {
         false
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         match scope {
-            Scope::User => self.folder(place).join("skills"),
-            Scope::Project => place.project.join(".agents").join("skills"),
+            Scope::User => self.folder(env).join("skills"),
+            Scope::Project => env.project.join(".agents").join("skills"),
         }
     }
 
@@ -96,13 +96,13 @@ impl Agent for Hermes {
         read::read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
-        let place = scan.place;
-        let folder = profile(scan.disk, place);
+    fn scan(&self, scan: &mut Scan) {
+        let env = scan.env;
+        let folder = profile(scan.disk, env);
         let settings = scan.settings(&folder.join("config.yaml"), Dialect::Yaml);
         add(scan, Root::standard(folder.join("skills"), Scope::User));
         for entry in one_or_many(&settings.value["skills"]["external_dirs"]) {
-            let path = place.resolve(&with_variables(entry.trim(), place), &folder);
+            let path = env.resolve(&with_variables(entry.trim(), env), &folder);
             add(scan, Root::new(path, RootKind::Settings, Scope::User));
         }
         scan.merge_links();
@@ -113,7 +113,7 @@ impl Agent for Hermes {
 
     fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         if scope == Some(Scope::Project) {
-            return Err(self.cannot(say!("switch a skill off for one project")));
+            return Err(self.cannot(msg!("switch a skill off for one project")));
         }
         edit_switches(edits, |root| edits::add(root, &DISABLED, &skill.name))
     }
@@ -125,10 +125,10 @@ impl Agent for Hermes {
             ..
         }) = &skill.reason
         else {
-            return Err(self.cannot(say!("switch this skill on by itself")));
+            return Err(self.cannot(msg!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) {
-            let what = say!("switch on for one project a skill that is off for the user");
+            let what = msg!("switch on for one project a skill that is off for the user");
             return Err(self.cannot(what));
         }
         edit_switches(edits, |root| edits::remove(root, &DISABLED, |known| known == entry))
@@ -138,7 +138,7 @@ impl Agent for Hermes {
         let Some((old, new)) = renaming.names else {
             return Ok(());
         };
-        let file = profile(&plan.disk, plan.place).join("config.yaml");
+        let file = profile(&plan.disk, plan.env).join("config.yaml");
         let renamed = |entry: &str| (entry.trim() == old).then(|| new.to_owned());
         edits::editing(plan, |edits| {
             edits.edit_if_usable(&file, Dialect::Yaml, |root| {
@@ -149,11 +149,11 @@ impl Agent for Hermes {
 }
 
 /// The folder of the profile in use.
-fn profile(disk: &Disk, place: &Place) -> PathBuf {
-    let top = if platform::IS_WINDOWS && place.var("HERMES_HOME").is_none() {
-        place.folder("LOCALAPPDATA", "AppData/Local").join("hermes")
+fn profile(disk: &Disk, env: &Environment) -> PathBuf {
+    let top = if platform::IS_WINDOWS && env.var("HERMES_HOME").is_none() {
+        env.folder("LOCALAPPDATA", "AppData/Local").join("hermes")
     } else {
-        place.folder("HERMES_HOME", ".hermes")
+        env.folder("HERMES_HOME", ".hermes")
     };
     let chosen = disk.read_text(&top.join("active_profile")).unwrap_or_default();
     match paths::inside(chosen.trim()) {
@@ -168,7 +168,7 @@ fn one_or_many(value: &Value) -> Vec<&str> {
 }
 
 fn edit_switches(edits: &mut SettingsEdits, change: impl FnOnce(&mut Object) -> Option<()>) -> Result<()> {
-    let file = profile(&edits.plan.disk, edits.place).join("config.yaml");
+    let file = profile(&edits.plan.disk, edits.env).join("config.yaml");
     edits.edit(&file, Dialect::Yaml, |root| {
         let written = edits::object_at(root, &DISABLED[..1]).and_then(|skills| skills.get_mut(DISABLED[1]));
         if let Some(one) = written.filter(|value| value.is_string()) {
@@ -179,10 +179,10 @@ fn edit_switches(edits: &mut SettingsEdits, change: impl FnOnce(&mut Object) -> 
 }
 
 /// Fills in each `$NAME` and `${NAME}` that is set.
-fn with_variables(text: &str, place: &Place) -> String {
+fn with_variables(text: &str, env: &Environment) -> String {
     let value = |found: &regex::Captures| {
         let name = found[1].trim_matches(['{', '}']);
-        place.var(name).unwrap_or(&found[0]).to_owned()
+        env.var(name).unwrap_or(&found[0]).to_owned()
     };
     pattern!(r"\$([A-Za-z0-9_]+|\{[^}]*\})")
         .replace_all(text, value)
@@ -217,7 +217,7 @@ fn switch_off(scan: &mut Scan, settings: &Settings) {
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
         let by_folder = || entries.get(&*paths::folder_name(&skill.path));
         if let Some(entry) = entries.get(&*skill.name).or_else(by_folder) {
-            skill.judge(Status::Disabled, settings.blame(Code::SwitchedOff, entry));
+            skill.judge(Status::Disabled, settings.reason_at(Code::SwitchedOff, entry));
         }
     }
 }

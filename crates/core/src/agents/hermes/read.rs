@@ -55,7 +55,7 @@ fn fields(document: &Document) -> Result<Node, Reason> {
     }
     match dialect::libyaml(&document.head, range.clone(), &document.yaml(range.clone())) {
         Err(fault) if fault.code != Code::PastLimit => Ok(table::by_lines(&document.head, range, |value| value)),
-        settled => settled,
+        resolved => resolved,
     }
 }
 

@@ -5,15 +5,15 @@ use super::logs::{Logs, OwnCount};
 use super::program::Program;
 use super::scan::Scan;
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::Reason;
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Scope, Skill, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
-pub struct About {
+pub struct AgentInfo {
     pub id: AgentId,
     pub name: &'static str,
     pub basis: Basis,
@@ -41,7 +41,7 @@ pub enum Basis {
     Unverified,
 }
 
-impl About {
+impl AgentInfo {
     /// The version that the rules are known to hold for.
     pub fn version(&self) -> Option<&'static str> {
         match self.basis {
@@ -96,13 +96,13 @@ impl Refusal {
 }
 
 pub trait Agent: Sync {
-    fn about(&self) -> &'static About;
+    fn info(&self) -> &'static AgentInfo;
 
     /// Its own configuration folder.
-    fn folder(&self, place: &Place) -> PathBuf;
+    fn folder(&self, env: &Environment) -> PathBuf;
 
-    fn is_found(&self, disk: &Disk, place: &Place) -> bool {
-        disk.is_folder(&self.folder(place))
+    fn is_found(&self, disk: &Disk, env: &Environment) -> bool {
+        disk.is_folder(&self.folder(env))
     }
 
     /// How it is installed, if it is a program of its own.
@@ -121,38 +121,38 @@ pub trait Agent: Sync {
     }
 
     /// The folder of the settings that only the machine's administrator may change.
-    fn admin_folder(&self, _place: &Place) -> Option<PathBuf> {
+    fn admin_folder(&self, _place: &Environment) -> Option<PathBuf> {
         None
     }
 
     /// Where a skill meant for this agent goes.
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf;
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf;
 
     /// Where installs for it go, if that is not its own root.
-    fn install_root(&self, _place: &Place) -> Option<PathBuf> {
+    fn install_root(&self, _place: &Environment) -> Option<PathBuf> {
         None
     }
 
-    fn look(&self, scan: &mut Scan);
+    fn scan(&self, scan: &mut Scan);
 
     /// What it makes of one file, wherever that lies. The skill starts out listed under its folder's name.
     fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason>;
 
     /// The message that calling a skill becomes, where we know it.
-    fn expand(&self, _view: &View, _disk: &Disk, _place: &Place, _call: &str) -> Result<String> {
-        Err(self.cannot(say!("show the message that a command becomes")))
+    fn expand(&self, _view: &View, _disk: &Disk, _place: &Environment, _call: &str) -> Result<String> {
+        Err(self.cannot(msg!("show the message that a command becomes")))
     }
 
     /// Writes the switches of these skills, and returns those that it cannot write.
     fn switch(&self, plan: &mut Planner, asked: &Switching) -> Result<Vec<Refusal>> {
         edits::editing(plan, |edits| {
             let mut refusals = Vec::new();
-            let admin = self.admin_folder(edits.place);
+            let admin = self.admin_folder(edits.env);
             // What a variable sets has the variable's name for a path.
             let is_locked = |file: &PathBuf| file.is_relative() || admin.iter().any(|admin| file.starts_with(admin));
             for skill in asked.skills {
                 if asked.on && skill.reason.iter().flat_map(|reason| &reason.path).any(is_locked) {
-                    let what = say!("switch on a skill that an administrator or a variable has switched off");
+                    let what = msg!("switch on a skill that an administrator or a variable has switched off");
                     refusals.push(Refusal::of(skill, self.cannot(what)));
                     continue;
                 }
@@ -168,17 +168,17 @@ pub trait Agent: Sync {
 
     /// For an agent whose settings are JSON. Any other has a `switch` of its own.
     fn switch_off(&self, _: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
-        Err(self.cannot(say!("switch a skill off")))
+        Err(self.cannot(msg!("switch a skill off")))
     }
 
     /// Takes back the entry that the skill's reason names. It is called again while one remains.
     fn switch_on(&self, _: &mut SettingsEdits, _: &View, _: &Skill, _: Option<Scope>) -> Result<()> {
-        Err(self.cannot(say!("switch a skill on")))
+        Err(self.cannot(msg!("switch a skill on")))
     }
 
     /// `id` is one of its view's plugins.
     fn switch_plugin(&self, _: &mut Planner, _id: &str, _on: bool, _scope: Scope) -> Result<()> {
-        Err(self.cannot(say!("switch a plugin")))
+        Err(self.cannot(msg!("switch a plugin")))
     }
 
     /// Whether its switch is a key in the skill's own file.
@@ -192,7 +192,7 @@ pub trait Agent: Sync {
     }
 
     /// Of these skills, the real files of those that the project's settings switch on in so many words.
-    fn switched_on_here(&self, _disk: &Disk, _place: &Place, _skills: &[&Skill]) -> Vec<PathBuf> {
+    fn switched_on_here(&self, _disk: &Disk, _place: &Environment, _skills: &[&Skill]) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -203,11 +203,11 @@ pub trait Agent: Sync {
 
     /// Makes room in the listing through its settings, and leaves the skills callable.
     fn make_room(&self, _: &mut Planner, _: Scope, _name_only: &[&Skill], _unlisted: &[&Skill]) -> Result<()> {
-        Err(self.cannot(say!("list a skill by its name alone")))
+        Err(self.cannot(msg!("list a skill by its name alone")))
     }
 
     /// The folders that its own records name as projects.
-    fn projects(&self, _disk: &Disk, _place: &Place) -> Vec<PathBuf> {
+    fn projects(&self, _disk: &Disk, _place: &Environment) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -222,12 +222,12 @@ pub trait Agent: Sync {
     }
 
     /// Its conversation logs, if we know how to read them.
-    fn logs(&self, _place: &Place) -> Option<Logs> {
+    fn logs(&self, _place: &Environment) -> Option<Logs> {
         None
     }
 
     /// Its own counts of uses, if it keeps any. They outlive its logs.
-    fn own_counts(&self, _disk: &Disk, _place: &Place) -> Vec<OwnCount> {
+    fn own_counts(&self, _disk: &Disk, _place: &Environment) -> Vec<OwnCount> {
         Vec::new()
     }
 
@@ -237,16 +237,16 @@ pub trait Agent: Sync {
     }
 
     fn trust(&self, _: &mut Planner) -> Result<()> {
-        Err(self.cannot(say!("trust a project")))
+        Err(self.cannot(msg!("trust a project")))
     }
 
     fn add_root(&self, _: &mut Planner, _folder: &Path) -> Result<()> {
-        Err(self.cannot(say!("add a folder to the settings")))
+        Err(self.cannot(msg!("add a folder to the settings")))
     }
 
     fn cannot(&self, what: Phrase) -> Error {
         Error::Unsupported {
-            agent: self.about().name,
+            agent: self.info().name,
             what,
         }
     }

@@ -4,10 +4,10 @@ use super::Renaming;
 use super::settings::{Dialect, Settings};
 use crate::base::error::{Error, Result};
 use crate::base::json_text;
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::edit::Planner;
 use crate::frontmatter::edit;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -17,7 +17,7 @@ pub type Object = Map<String, Value>;
 
 pub struct SettingsEdits<'p, 'a> {
     pub plan: &'p mut Planner<'a>,
-    pub place: &'a Place,
+    pub env: &'a Environment,
     open: BTreeMap<PathBuf, OpenFile>,
     /// For each file asked about, its values before and after our recent edits, the latest first.
     past: BTreeMap<PathBuf, Vec<[Value; 2]>>,
@@ -34,7 +34,7 @@ struct OpenFile {
 /// Runs `work`, and then plans the writes.
 pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> Result<T>) -> Result<T> {
     let mut edits = SettingsEdits {
-        place: plan.place,
+        env: plan.env,
         plan,
         open: BTreeMap::new(),
         past: BTreeMap::new(),
@@ -66,7 +66,7 @@ pub fn editing<T>(plan: &mut Planner, work: impl FnOnce(&mut SettingsEdits) -> R
             })?
         } else {
             let new = json_text::rewrite(old, &edited);
-            new.ok_or_else(|| unusable(&path, None, say!("expected an object")))?
+            new.ok_or_else(|| unusable(&path, None, msg!("expected an object")))?
         };
         edits
             .plan
@@ -95,9 +95,9 @@ impl SettingsEdits<'_, '_> {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(slot) => {
                 let settings = Settings::read(&self.plan.disk, path, dialect)
-                    .map_err(|reason| unusable(path, reason.line, reason.told()))?;
+                    .map_err(|reason| unusable(path, reason.line, reason.detail_phrase()))?;
                 let text = self.plan.read_if_present(path)?.map(String::from_utf8).transpose();
-                let text = text.map_err(|_| unusable(path, None, say!("it is not UTF-8")))?;
+                let text = text.map_err(|_| unusable(path, None, msg!("it is not UTF-8")))?;
                 let as_rewritten = text
                     .as_deref()
                     .filter(|_| dialect != Dialect::Yaml)
@@ -116,7 +116,7 @@ impl SettingsEdits<'_, '_> {
             }
         };
         change(&mut file.edited)
-            .ok_or_else(|| unusable(path, None, say!("a key that must change holds the wrong kind of value")))
+            .ok_or_else(|| unusable(path, None, msg!("a key that must change holds the wrong kind of value")))
     }
 
     /// For entries that follow a skill. A file that the agent cannot use has no say, and is left alone.

@@ -7,11 +7,11 @@ use serde_json::Value;
 /// The program gets the request on standard input, and prints one JSON value a line.
 pub struct Headless {
     /// With these it can write nothing, run nothing, and leaves no record of a use.
-    pub arguments: fn(&Setup) -> Result<Vec<String>, Phrase>,
+    pub arguments: fn(&RunSetup) -> Result<Vec<String>, Phrase>,
     pub events: fn(&Value) -> Vec<Event>,
 }
 
-pub struct Setup<'a> {
+pub struct RunSetup<'a> {
     pub view: &'a View,
     /// Runs the program with these arguments, for one JSON value.
     pub query: &'a dyn Fn(&[&str]) -> Result<Value, Phrase>,

@@ -14,4 +14,4 @@ pub mod settings;
 pub mod table;
 pub mod walk;
 
-pub use agent::{About, Agent, Basis, Refusal, Renaming, Switch, Switching};
+pub use agent::{Agent, AgentInfo, Basis, Refusal, Renaming, Switch, Switching};

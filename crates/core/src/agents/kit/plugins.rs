@@ -27,7 +27,7 @@ impl Plugin {
         Self {
             id: id.to_owned(),
             is_on,
-            entry: file.blame(Code::PluginOff, id),
+            entry: file.reason_at(Code::PluginOff, id),
         }
     }
 
@@ -74,14 +74,14 @@ pub struct Entry {
 /// The marketplaces' catalogues that have been read. One can have hundreds of entries, and serve dozens of plugins.
 pub struct Catalogues {
     /// Where in a marketplace the agent looks for its catalogue, in order.
-    places: &'static [&'static str],
+    envs: &'static [&'static str],
     read: std::collections::HashMap<PathBuf, Settings>,
 }
 
 impl Catalogues {
-    pub fn at(places: &'static [&'static str]) -> Self {
+    pub fn at(envs: &'static [&'static str]) -> Self {
         Self {
-            places,
+            envs,
             read: Default::default(),
         }
     }
@@ -90,7 +90,7 @@ impl Catalogues {
         let catalogue = self
             .read
             .entry(marketplace.to_owned())
-            .or_insert_with(|| first_present(disk, marketplace, self.places));
+            .or_insert_with(|| first_present(disk, marketplace, self.envs));
         let entries = catalogue.value["plugins"].as_array()?;
         let value = entries.iter().find(|entry| entry["name"] == name)?;
         let folder = value["source"].as_str().map(|source| {
@@ -107,8 +107,8 @@ impl Catalogues {
 }
 
 /// The first of these files that the folder has. With none, it holds null.
-pub fn first_present(disk: &Disk, folder: &Path, places: &[&str]) -> Settings {
-    let mut files = places.iter().map(|place| paths::tidy(&folder.join(place)));
+pub fn first_present(disk: &Disk, folder: &Path, envs: &[&str]) -> Settings {
+    let mut files = envs.iter().map(|env| paths::tidy(&folder.join(env)));
     files
         .find(|file| disk.exists(file))
         .map_or_else(Settings::default, |file| Settings::or_empty(disk, &file))

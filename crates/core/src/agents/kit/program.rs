@@ -3,7 +3,7 @@
 use super::settings::Settings;
 use crate::base::paths;
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -15,10 +15,10 @@ pub struct Program {
 
 impl Program {
     /// That of the first such command in the search path, where its way of installing leaves one to read.
-    pub fn installed_version(&self, disk: &Disk, place: &Place) -> Option<String> {
-        let mut folders = place.search_path();
+    pub fn installed_version(&self, disk: &Disk, env: &Environment) -> Option<String> {
+        let mut folders = env.search_path();
         // Several agents' own installers use this folder, which a dock's search path lacks.
-        folders.push(place.home.join(".local").join("bin"));
+        folders.push(env.home.join(".local").join("bin"));
         let command = on_path(disk, &folders, self.command)?;
         let real = disk.real(&command);
         // On Windows, npm puts a script beside `node_modules` instead of a link into it.

@@ -1,14 +1,14 @@
 //! The steps that agents have in common, from walking a root to writing the listing.
 
 use super::walk::{Found, Shape, Walk};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{Fences, LOOSE};
 use crate::frontmatter::{HIDE_KEY, Node, edit};
 use crate::model::{AgentId, PromptEntry, Root, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -26,14 +26,14 @@ impl<F: Fn(&Document, &mut Skill) -> Result<(), Reason> + Sync> Reader for F {}
 /// One agent's view while it is being worked out.
 pub struct Scan<'a> {
     pub disk: &'a Disk,
-    pub place: &'a Place,
+    pub env: &'a Environment,
     pub view: View,
     /// Whether the listing's text is kept, or only its size.
     pub in_full: bool,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(agent: AgentId, disk: &'a Disk, place: &'a Place) -> Self {
+    pub fn new(agent: AgentId, disk: &'a Disk, env: &'a Environment) -> Self {
         let view = View {
             agent,
             roots: Vec::new(),
@@ -47,7 +47,7 @@ impl<'a> Scan<'a> {
         };
         Self {
             disk,
-            place,
+            env,
             view,
             in_full: false,
         }
@@ -178,16 +178,16 @@ impl<'a> Scan<'a> {
 
     /// The project folder and those above it, up to and including the first that `is_top`.
     pub fn ancestors(&self, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-        ancestors(self.place, is_top)
+        ancestors(self.env, is_top)
     }
 
     pub fn up_to_git_root(&self) -> Vec<PathBuf> {
-        up_to_git_root(self.disk, self.place)
+        up_to_git_root(self.disk, self.env)
     }
 }
 
-fn ancestors(place: &Place, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let all: Vec<_> = place.project.ancestors().collect();
+fn ancestors(env: &Environment, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let all: Vec<_> = env.project.ancestors().collect();
     let count = all
         .iter()
         .position(|folder| is_top(folder))
@@ -196,8 +196,8 @@ fn ancestors(place: &Place, is_top: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
 }
 
 /// Outside a repository, all the folders above the project.
-pub fn up_to_git_root(disk: &Disk, place: &Place) -> Vec<PathBuf> {
-    ancestors(place, |folder| disk.exists(&folder.join(".git")))
+pub fn up_to_git_root(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    ancestors(env, |folder| disk.exists(&folder.join(".git")))
 }
 
 /// `None` unless `top` is a linked worktree.
@@ -287,7 +287,7 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
         (Some(skip), _) => (Status::Skipped, skip),
         (None, Some(Ok(document))) if document.size > SKILL_FILE_LIMIT => (
             Status::Unknown,
-            Reason::from(Code::PastLimit).detail(say!("it is larger than 256 MiB")),
+            Reason::from(Code::PastLimit).detail(msg!("it is larger than 256 MiB")),
         ),
         (None, Some(Ok(document))) => match read(document, &mut skill) {
             Ok(()) => {
@@ -310,13 +310,13 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
         skill.name = skill.path.file_stem()?.to_string_lossy().into_owned();
     }
     if let Some(document) = document {
-        glance(&document, &mut skill);
+        read_name_and_description(&document, &mut skill);
     }
     Some(skill)
 }
 
 /// Takes the name and description that the author meant, for a skill that the agent did not load.
-fn glance(document: &Document, skill: &mut Skill) {
+fn read_name_and_description(document: &Document, skill: &mut Skill) {
     let Ok(block) = LOOSE.find(&document.head) else { return };
     let (fields, exact) = match &*document.yaml(block.yaml.clone()) {
         Ok(yaml) => (Ok(yaml.root.clone()), true),

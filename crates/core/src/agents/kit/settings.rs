@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::scan::Scan;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
@@ -73,10 +73,10 @@ impl Settings {
                     .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
             }
             Dialect::Yaml => frontmatter::settings(&text)
-                .map_err(|reason| fault(reason.line.unwrap_or_default() as usize, say!("it is not valid YAML")))?,
+                .map_err(|reason| fault(reason.line.unwrap_or_default() as usize, msg!("it is not valid YAML")))?,
         };
         if !value.is_object() && !value.is_null() {
-            return Err(fault(1, say!("expected an object")));
+            return Err(fault(1, msg!("expected an object")));
         }
         Ok(Settings {
             path: path.to_owned(),
@@ -92,7 +92,7 @@ impl Settings {
     }
 
     /// A reason that points at the line where `entry` is written.
-    pub fn blame(&self, code: Code, entry: &str) -> Reason {
+    pub fn reason_at(&self, code: Code, entry: &str) -> Reason {
         let lines = self.lines.get_or_init(|| {
             let mut lines = HashMap::new();
             for ((_, line), number) in text::lines(&self.text).zip(1..) {

@@ -1,7 +1,7 @@
 //! The walk through a root. It also goes where the agent does not, to report what is missed there.
 
 use super::ignores::Ignores;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths::child;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const DEPTH_LIMIT: usize = 32;
 const FOLDER_LIMIT: usize = 200_000;
 /// How far we look into a dot folder or `node_modules` that the agent passes over.
-const GLANCE: usize = 3;
+const SKIPPED_FOLDER_DEPTH: usize = 3;
 /// How deep the quick test for a folder with nothing to report looks.
 const BARE_LEVELS: usize = 5;
 /// In bytes. No link's target is longer.
@@ -64,7 +64,7 @@ impl Walk {
         if kind != Some(Kind::Folder) {
             let dead = kind.is_none() && disk.kind(root) == Some(Kind::Link);
             return dead
-                .then(|| Found::dead_link(disk, root.to_owned(), disk.locate(root)))
+                .then(|| Found::dead_link(disk, root.to_owned(), disk.resolve_parents(root)))
                 .into_iter()
                 .collect();
         }
@@ -73,7 +73,7 @@ impl Walk {
             disk,
             root,
             folders: AtomicUsize::new(0),
-            glanced: AtomicUsize::new(0),
+            bare_checks: AtomicUsize::new(0),
         };
         let top = Folder {
             path: root,
@@ -133,7 +133,7 @@ impl Found {
         Found::closed(
             path,
             real,
-            Reason::from(Code::Unreadable).detail(say!("permission is denied")),
+            Reason::from(Code::Unreadable).detail(msg!("permission is denied")),
         )
     }
 
@@ -149,7 +149,7 @@ struct Walker<'a> {
     root: &'a Path,
     folders: AtomicUsize,
     /// Counted apart, since a folder that is not bare is then walked too.
-    glanced: AtomicUsize,
+    bare_checks: AtomicUsize,
 }
 
 struct Folder<'a> {
@@ -233,16 +233,16 @@ impl Walker<'_> {
         let miscased = entries
             .iter()
             .find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"))?;
-        let opened = self.disk.locate(&folder.real.join("SKILL.md"));
+        let opened = self.disk.resolve_parents(&folder.real.join("SKILL.md"));
         (opened.file_name() == Some(&miscased.name)).then_some(miscased)
     }
 
     fn open(&self, folder: &Folder) -> Result<std::sync::Arc<[FolderEntry]>, Reason> {
         if folder.depth > DEPTH_LIMIT {
-            return Err(Reason::from(Code::PastLimit).detail(say!("it lies more than 32 folders deep")));
+            return Err(Reason::from(Code::PastLimit).detail(msg!("it lies more than 32 folders deep")));
         }
         match self.folders.fetch_add(1, Ordering::Relaxed) {
-            FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail(say!("its root holds more than 200,000 folders"))),
+            FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail(msg!("its root holds more than 200,000 folders"))),
             count if count > FOLDER_LIMIT => Ok(Default::default()),
             _ => self
                 .disk
@@ -299,7 +299,7 @@ impl Walker<'_> {
             Kind::Folder => levels > 0 && !is_set_apart(entry) && self.is_bare(&child(real, &entry.name), levels - 1),
             _ => true,
         };
-        self.glanced.fetch_add(1, Ordering::Relaxed) < FOLDER_LIMIT
+        self.bare_checks.fetch_add(1, Ordering::Relaxed) < FOLDER_LIMIT
             && self.disk.list(real).is_ok_and(|entries| entries.iter().all(is_plain))
     }
 
@@ -319,7 +319,7 @@ impl Walker<'_> {
             };
             let is_unseen = folder.skip.is_some() || folder.depth >= *self.walk.depths.end();
             match entry.kind {
-                Kind::Folder if (is_unseen && self.disk.is_glance) || is_bare() => return,
+                Kind::Folder if (is_unseen && self.disk.is_quick_scan) || is_bare() => return,
                 Kind::File if !entry.name.eq_ignore_ascii_case("SKILL.md") => return,
                 _ => {}
             }
@@ -399,7 +399,11 @@ impl Walker<'_> {
         let linked_out = || folder.in_skill && !real.starts_with(folder.real);
         if (skip.is_some() || depth > *self.walk.depths.end()) && (is_dot || is_modules || linked_out()) {
             let clutter = name == ".git" || (is_modules && folder.in_skill);
-            left = Some(if clutter { 0 } else { left.unwrap_or(GLANCE) });
+            left = Some(if clutter {
+                0
+            } else {
+                left.unwrap_or(SKIPPED_FOLDER_DEPTH)
+            });
         }
         if left == Some(0) {
             return;

@@ -2,7 +2,7 @@
 
 use crate::agents::kit::logs::{Load, Logs, Queries, Store};
 use crate::base::pattern;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
 const LATEST: &str = "SELECT coalesce(max(time_updated), 0) FROM part";
@@ -16,8 +16,8 @@ const STARTS: &str = "
     SELECT json_object('project', directory, 'at', strftime('%Y-%m-%dT%H:%M:%fZ', min(time_created) / 1000.0, 'unixepoch'))
     FROM session GROUP BY directory HAVING max(time_created) >= ?1";
 
-pub fn logs(place: &Place) -> Logs {
-    let folder = place.folder("XDG_DATA_HOME", ".local/share").join("opencode");
+pub fn logs(env: &Environment) -> Logs {
+    let folder = env.folder("XDG_DATA_HOME", ".local/share").join("opencode");
     let store = Store::Database(Queries {
         file: folder.join("opencode.db"),
         latest: LATEST,

@@ -9,13 +9,13 @@ use crate::agents::kit::program::Program;
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::Dialect;
 use crate::agents::kit::walk::Walk;
-use crate::agents::kit::{About, Agent, Basis, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::base::error::Result;
 use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{AgentId, Root, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -30,14 +30,14 @@ static FAMILY: Family = Family {
     variables: "OPENCODE",
     first_agent: "build",
     config_names: &CONFIG_NAMES,
-    own_folders: |disk, place| own_folders(place, &scan::up_to_git_root(disk, place)),
-    config_files: |disk, place| config_files(place, &scan::up_to_git_root(disk, place)),
+    own_folders: |disk, env| own_folders(env, &scan::up_to_git_root(disk, env)),
+    config_files: |disk, env| config_files(env, &scan::up_to_git_root(disk, env)),
     read_settings: |scan, file| scan.vital_settings(file, Dialect::Commented),
 };
 
 impl Agent for OpenCode {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "OpenCode",
             basis: Basis::Recorded("1.19.5"),
@@ -50,8 +50,8 @@ impl Agent for OpenCode {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder("XDG_CONFIG_HOME", ".config").join("opencode")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder("XDG_CONFIG_HOME", ".config").join("opencode")
     }
 
     fn program(&self) -> Option<Program> {
@@ -61,15 +61,15 @@ impl Agent for OpenCode {
         })
     }
 
-    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(FAMILY.admin_folder(place))
+    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        Some(FAMILY.admin_folder(env))
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         if scope == Scope::User {
-            self.folder(place)
+            self.folder(env)
         } else {
-            place.project.join(".opencode")
+            env.project.join(".opencode")
         }
         .join("skills")
     }
@@ -78,12 +78,12 @@ impl Agent for OpenCode {
         read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
-        let place = scan.place;
+    fn scan(&self, scan: &mut Scan) {
+        let env = scan.env;
         let ancestors = scan.up_to_git_root();
         let files = FAMILY.layers(scan);
-        let borrowed = FAMILY.borrowed(place);
-        for folder in ancestors.iter().filter(|folder| **folder != place.home) {
+        let borrowed = FAMILY.borrowed(env);
+        for folder in ancestors.iter().filter(|folder| **folder != env.home) {
             for name in &borrowed {
                 scan.root(
                     Root::standard(folder.join(name).join("skills"), Scope::Project),
@@ -92,15 +92,15 @@ impl Agent for OpenCode {
                 );
             }
         }
-        for (folder, scope) in own_folders(place, &ancestors) {
+        for (folder, scope) in own_folders(env, &ancestors) {
             for name in ["skills", "skill"] {
                 scan.root(Root::standard(folder.join(name), scope), &Walk::EVERYWHERE, read);
             }
         }
         for name in borrowed {
-            scan.root(family::borrowed_from_home(place, name), &BORROWED, read);
+            scan.root(family::borrowed_from_home(env, name), &BORROWED, read);
         }
-        for root in family::added_roots(&files, place) {
+        for root in family::added_roots(&files, env) {
             scan.root(root, &Walk::EVERYWHERE, read);
         }
         scan.merge_links();
@@ -143,12 +143,12 @@ impl Agent for OpenCode {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        FAMILY.named_here(disk, place, skills)
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+        FAMILY.named_here(disk, env, skills)
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -156,14 +156,14 @@ impl Agent for OpenCode {
     }
 }
 
-fn own_folders(place: &Place, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
+fn own_folders(env: &Environment, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
     let in_project = ancestors
         .iter()
-        .filter(|folder| **folder != place.home && !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG"));
-    let extra = place
+        .filter(|folder| **folder != env.home && !env.flag("OPENCODE_DISABLE_PROJECT_CONFIG"));
+    let extra = env
         .var("OPENCODE_CONFIG_DIR")
-        .map(|folder| place.resolve(folder, &place.project));
-    let for_user = [OpenCode.folder(place), place.home.join(".opencode")]
+        .map(|folder| env.resolve(folder, &env.project));
+    let for_user = [OpenCode.folder(env), env.home.join(".opencode")]
         .into_iter()
         .chain(extra);
     in_project
@@ -173,21 +173,17 @@ fn own_folders(place: &Place, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
 }
 
 /// Those that are the user's to change, weakest first.
-fn config_files(place: &Place, ancestors: &[PathBuf]) -> Vec<PathBuf> {
-    let global = OpenCode.folder(place);
+fn config_files(env: &Environment, ancestors: &[PathBuf]) -> Vec<PathBuf> {
+    let global = OpenCode.folder(env);
     let mut files = vec![global.join("config.json")];
     files.extend(CONFIG_NAMES.map(|name| global.join(name)));
-    files.extend(
-        place
-            .var("OPENCODE_CONFIG")
-            .map(|file| place.resolve(file, &place.project)),
-    );
+    files.extend(env.var("OPENCODE_CONFIG").map(|file| env.resolve(file, &env.project)));
     let in_project = ancestors
         .iter()
         .rev()
-        .filter(|_| !place.flag("OPENCODE_DISABLE_PROJECT_CONFIG"))
+        .filter(|_| !env.flag("OPENCODE_DISABLE_PROJECT_CONFIG"))
         .cloned();
-    let own = own_folders(place, ancestors)
+    let own = own_folders(env, ancestors)
         .into_iter()
         .map(|(folder, _)| folder)
         .filter(|folder| *folder != global);

@@ -5,17 +5,16 @@ use crate::agents::kit::settings::Settings;
 use crate::base::pattern;
 use crate::disk::Disk;
 use crate::model::Scope;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 
-pub fn logs(place: &Place) -> Logs {
-    let base = super::base(place, Scope::User);
-    let settings = Settings::or_empty(&Disk::default(), &super::settings::file(place, Scope::User));
-    let moved = place
+pub fn logs(env: &Environment) -> Logs {
+    let base = super::base(env, Scope::User);
+    let settings = Settings::or_empty(&Disk::default(), &super::settings::file(env, Scope::User));
+    let moved = env
         .var("PI_CODING_AGENT_SESSION_DIR")
         .or(settings.value["sessionDir"].as_str());
-    let folders =
-        std::iter::once(base.join("sessions")).chain(moved.map(|folder| place.resolve(folder, &place.project)));
+    let folders = std::iter::once(base.join("sessions")).chain(moved.map(|folder| env.resolve(folder, &env.project)));
     let store = Store::Lines {
         folders: folders.collect(),
         marks: &[".md"],

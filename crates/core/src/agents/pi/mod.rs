@@ -17,7 +17,7 @@ use crate::agents::kit::edits::SettingsEdits;
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
 use crate::agents::kit::settings::{Settings, folder_keys};
-use crate::agents::kit::{About, Agent, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
 use crate::model::AgentId;
 
 use super::kit::logs::Logs;
@@ -29,7 +29,7 @@ use crate::edit::Planner;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{HIDE_KEY, Node, standard};
 use crate::model::{Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 pub struct Pi;
@@ -39,16 +39,16 @@ pub const ID: AgentId = AgentId::new("pi");
 const FOLDER_VARIABLE: &str = "PI_CODING_AGENT_DIR";
 
 /// The folder that holds a scope's settings, skills and packages.
-fn base(place: &Place, scope: Scope) -> PathBuf {
+fn base(env: &Environment, scope: Scope) -> PathBuf {
     match scope {
-        Scope::User => place.folder(FOLDER_VARIABLE, ".pi/agent"),
-        Scope::Project => place.project.join(".pi"),
+        Scope::User => env.folder(FOLDER_VARIABLE, ".pi/agent"),
+        Scope::Project => env.project.join(".pi"),
     }
 }
 
 impl Agent for Pi {
-    fn about(&self) -> &'static About {
-        &About {
+    fn info(&self) -> &'static AgentInfo {
+        &AgentInfo {
             id: ID,
             name: "Pi",
             basis: Basis::Recorded("1.11.0"),
@@ -64,8 +64,8 @@ impl Agent for Pi {
         }
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        place.folder(FOLDER_VARIABLE, ".pi")
+    fn folder(&self, env: &Environment) -> PathBuf {
+        env.folder(FOLDER_VARIABLE, ".pi")
     }
 
     fn program(&self) -> Option<Program> {
@@ -75,15 +75,15 @@ impl Agent for Pi {
         })
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
-        base(place, scope).join("skills")
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
+        base(env, scope).join("skills")
     }
 
     fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
         read(document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let user = settings::load(scan, Scope::User);
         scan.view.trusted = trust::decide(scan, &user);
         let project = settings::load(scan, Scope::Project);
@@ -106,7 +106,7 @@ impl Agent for Pi {
         });
     }
 
-    fn expand(&self, view: &View, disk: &Disk, _: &Place, call: &str) -> Result<String> {
+    fn expand(&self, view: &View, disk: &Disk, _: &Environment, call: &str) -> Result<String> {
         let call = call.strip_prefix("/skill:").unwrap_or(call);
         let (name, arguments) = call.split_once(' ').unwrap_or((call, ""));
         let Some(skill) = view
@@ -141,20 +141,20 @@ impl Agent for Pi {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        switches::forced_on_by_project(disk, place, skills)
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+        switches::forced_on_by_project(disk, env, skills)
     }
 
-    fn projects(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        folder_keys(&Settings::or_empty(disk, &trust::file(place)).value)
+    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        folder_keys(&Settings::or_empty(disk, &trust::file(env)).value)
     }
 
     fn headless(&self) -> Option<&'static Headless> {
         Some(&headless::HEADLESS)
     }
 
-    fn logs(&self, place: &Place) -> Option<Logs> {
-        Some(logs::logs(place))
+    fn logs(&self, env: &Environment) -> Option<Logs> {
+        Some(logs::logs(env))
     }
 
     fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::patterns::{self, Patterns, Spellings};
 use super::settings::{self, PiSettings};
-use super::sources::{OWN, Source, gather};
+use super::sources::{OWN, SkillSource, gather};
 use crate::agents::kit::glob::Glob;
 use crate::agents::kit::scan::Scan;
 use crate::agents::kit::settings::{Settings, strings};
@@ -11,7 +11,7 @@ use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
 use crate::model::{Root, RootKind, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -25,13 +25,11 @@ pub enum Identity {
     Local(PathBuf),
 }
 
-pub fn identity(place: &Place, source: &str, base: &Path) -> Identity {
+pub fn identity(env: &Environment, source: &str, base: &Path) -> Identity {
     match source.strip_prefix("npm:") {
         Some(spec) => Identity::Npm(split_npm(spec).0.to_owned()),
-        None => git_folder(source.trim()).map_or_else(
-            || Identity::Local(settings::resolve(place, source, base)),
-            Identity::Git,
-        ),
+        None => git_folder(source.trim())
+            .map_or_else(|| Identity::Local(settings::resolve(env, source, base)), Identity::Git),
     }
 }
 
@@ -96,7 +94,7 @@ impl PackageEntry<'_> {
 }
 
 /// `scopes` has the project's settings first.
-pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
+pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<SkillSource> {
     let mut entries: Vec<PackageEntry> = Vec::new();
     for &settings in scopes {
         for value in settings.file.value["packages"].as_array().into_iter().flatten() {
@@ -107,7 +105,7 @@ pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
                 settings,
                 value,
                 source,
-                identity: identity(scan.place, source, &settings.base),
+                identity: identity(scan.env, source, &settings.base),
             };
             match entries.iter_mut().find(|known| known.identity == entry.identity) {
                 Some(known) if settings.scope == Scope::Project => *known = entry,
@@ -129,8 +127,8 @@ pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
                 return None;
             }
         };
-        let files = files(scan.disk, scan.place, entry, &folder);
-        Some(Source {
+        let files = files(scan.disk, scan.env, entry, &folder);
+        Some(SkillSource {
             root: Root::new(folder, RootKind::Package, entry.settings.scope).labelled(entry.source),
             files,
         })
@@ -140,32 +138,32 @@ pub fn sources(scan: &mut Scan, scopes: &[&PiSettings]) -> Vec<Source> {
 
 fn installed(scan: &Scan, entry: &PackageEntry) -> Result<PathBuf, Reason> {
     let base = &entry.settings.base;
-    let blame = |code| entry.settings.file.blame(code, entry.source);
-    let mut places = match &entry.identity {
+    let reason_at = |code| entry.settings.file.reason_at(code, entry.source);
+    let mut envs = match &entry.identity {
         Identity::Local(path) => vec![path.clone()],
         Identity::Git(folder) => vec![base.join("git").join(folder)],
         Identity::Npm(name) => vec![base.join("npm").join("node_modules").join(name)],
     };
     if let (Identity::Npm(name), Scope::User, false) =
-        (&entry.identity, entry.settings.scope, scan.disk.exists(&places[0]))
+        (&entry.identity, entry.settings.scope, scan.disk.exists(&envs[0]))
     {
-        places.extend(global_modules(scan).map(|modules| modules.join(name)));
+        envs.extend(global_modules(scan).map(|modules| modules.join(name)));
     }
-    let folder = places
+    let folder = envs
         .into_iter()
         .find(|path| scan.disk.exists(path))
-        .ok_or_else(|| blame(Code::PackageMissing))?;
+        .ok_or_else(|| reason_at(Code::PackageMissing))?;
     if let Some(spec) = entry.source.strip_prefix("npm:") {
         let manifest = Settings::or_empty(scan.disk, &folder.join("package.json"));
         let version = manifest.value["version"]
             .as_str()
-            .ok_or_else(|| blame(Code::PackageMissing))?;
+            .ok_or_else(|| reason_at(Code::PackageMissing))?;
         // A tag such as `latest` is no range, and fits any version.
         let range = Some(split_npm(spec).1)
             .filter(|range| !range.is_empty())
             .and_then(|range| range.parse::<node_semver::Range>().ok());
         if range.is_some_and(|range| !version.parse().is_ok_and(|version| range.satisfies(&version))) {
-            return Err(blame(Code::PackageVersion));
+            return Err(reason_at(Code::PackageVersion));
         }
     }
     Ok(folder)
@@ -173,13 +171,13 @@ fn installed(scan: &Scan, entry: &PackageEntry) -> Result<PathBuf, Reason> {
 
 /// What `npm root -g` would print. Pi runs that command; we run none, and work it out.
 fn global_modules(scan: &Scan) -> Option<PathBuf> {
-    let place = scan.place;
-    let configured = place
+    let env = scan.env;
+    let configured = env
         .var("npm_config_prefix")
-        .or(place.var("NPM_CONFIG_PREFIX"))
+        .or(env.var("NPM_CONFIG_PREFIX"))
         .map(str::to_owned)
         .or_else(|| {
-            let npmrc = scan.disk.read_text(&place.home.join(".npmrc")).ok()?;
+            let npmrc = scan.disk.read_text(&env.home.join(".npmrc")).ok()?;
             npmrc
                 .lines()
                 .filter_map(|line| line.split_once('='))
@@ -187,10 +185,10 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
                 .map(|(_, value)| value.trim().to_owned())
         });
     let prefix = match configured {
-        Some(prefix) => place.resolve(&prefix, &place.home),
-        None if platform::IS_WINDOWS => Path::new(place.var("APPDATA")?).join("npm"),
+        Some(prefix) => env.resolve(&prefix, &env.home),
+        None if platform::IS_WINDOWS => Path::new(env.var("APPDATA")?).join("npm"),
         None => {
-            let node = place
+            let node = env
                 .search_path()
                 .into_iter()
                 .map(|folder| folder.join("node"))
@@ -210,20 +208,20 @@ fn global_modules(scan: &Scan) -> Option<PathBuf> {
     }))
 }
 
-fn files(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec<(Found, Option<Reason>)> {
-    let offered = offered(disk, place, entry, folder);
+fn files(disk: &Disk, env: &Environment, entry: &PackageEntry, folder: &Path) -> Vec<(Found, Option<Reason>)> {
+    let offered = offered(disk, env, entry, folder);
     let file = &entry.settings.file;
     let filter = strings(&entry.value["skills"]);
-    let nothing_chosen = || file.blame(Code::NotAllowed, entry.source);
+    let nothing_chosen = || file.reason_at(Code::NotAllowed, entry.source);
     if entry.is_overlay() {
         let mut picked: Vec<(Found, Option<Reason>)> = Vec::new();
         for pattern in filter {
             let off = pattern
                 .starts_with(['-', '!'])
-                .then(|| file.blame(Code::SwitchedOff, pattern));
+                .then(|| file.reason_at(Code::SwitchedOff, pattern));
             for found in offered
                 .iter()
-                .filter(|found| Spellings::of(&found.path, folder).picked_by(place, pattern))
+                .filter(|found| Spellings::of(&found.path, folder).picked_by(env, pattern))
             {
                 match picked.iter_mut().find(|(known, _)| known.path == found.path) {
                     Some(known) => known.1 = off.clone(),
@@ -249,7 +247,7 @@ fn files(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec
         return picked.into_iter().chain(rest).collect();
     }
     let all_off = entry.value["skills"].is_array() && filter.is_empty();
-    let patterns = Patterns::new(place, file, filter);
+    let patterns = Patterns::new(env, file, filter);
     let off = |found: &Found| {
         if all_off {
             Some(nothing_chosen())
@@ -265,7 +263,7 @@ fn files(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec
 }
 
 /// The files that the package's manifest names, or else those in its `skills` folder.
-fn offered(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> Vec<Found> {
+fn offered(disk: &Disk, env: &Environment, entry: &PackageEntry, folder: &Path) -> Vec<Found> {
     let manifest = Settings::or_empty(disk, &folder.join("package.json"));
     let list = |kind: &str| {
         manifest.value["pi"][kind]
@@ -298,7 +296,7 @@ fn offered(disk: &Disk, place: &Place, entry: &PackageEntry, folder: &Path) -> V
         .map(|_| strings(&manifest.value["pi"]["skills"]))
         .unwrap_or_default();
     let (overrides, named): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| patterns::is_override(entry));
-    let patterns = Patterns::new(place, &manifest, overrides);
+    let patterns = Patterns::new(env, &manifest, overrides);
     let expand = |entry: &str| {
         if patterns::is_pattern(entry) {
             Glob::new(entry).expand(disk, folder)

@@ -5,7 +5,7 @@ use crate::agents::kit::glob::Glob;
 use crate::agents::kit::settings::Settings;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -51,23 +51,23 @@ impl Spellings {
     }
 
     /// Whether one entry, of any kind, picks this file.
-    pub fn picked_by(&self, place: &Place, entry: &str) -> bool {
+    pub fn picked_by(&self, env: &Environment, entry: &str) -> bool {
         match entry.strip_prefix(['+', '-']) {
-            Some(path) => self.include(&exact(place, path)),
-            None => self.match_(&glob(place, entry.strip_prefix('!').unwrap_or(entry))),
+            Some(path) => self.include(&exact(env, path)),
+            None => self.match_(&glob(env, entry.strip_prefix('!').unwrap_or(entry))),
         }
     }
 }
 
-pub fn exact(place: &Place, path: &str) -> String {
+pub fn exact(env: &Environment, path: &str) -> String {
     paths::slashed(&settings::expand(
-        place,
+        env,
         path.strip_prefix("./").or(path.strip_prefix(".\\")).unwrap_or(path),
     ))
 }
 
-fn glob(place: &Place, pattern: &str) -> Glob {
-    Glob::new(&paths::slashed(&settings::expand(place, pattern)))
+fn glob(env: &Environment, pattern: &str) -> Glob {
+    Glob::new(&paths::slashed(&settings::expand(env, pattern)))
 }
 
 pub struct Patterns<'a> {
@@ -80,7 +80,7 @@ pub struct Patterns<'a> {
 
 impl<'a> Patterns<'a> {
     /// An entry without a mark joins the allow-list.
-    pub fn new(place: &Place, file: &'a Settings, entries: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn new(env: &Environment, file: &'a Settings, entries: impl IntoIterator<Item = &'a str>) -> Self {
         let mut patterns = Self {
             file,
             allowed: Vec::new(),
@@ -90,10 +90,10 @@ impl<'a> Patterns<'a> {
         };
         for entry in entries {
             match entry.split_at_checked(1) {
-                Some(("+", path)) => drop(patterns.forced_on.insert(exact(place, path), entry)),
-                Some(("-", path)) => drop(patterns.forced_off.insert(exact(place, path), entry)),
-                Some(("!", pattern)) => patterns.excluded.push((glob(place, pattern), entry)),
-                _ => patterns.allowed.push((glob(place, entry), entry)),
+                Some(("+", path)) => drop(patterns.forced_on.insert(exact(env, path), entry)),
+                Some(("-", path)) => drop(patterns.forced_off.insert(exact(env, path), entry)),
+                Some(("!", pattern)) => patterns.excluded.push((glob(env, pattern), entry)),
+                _ => patterns.allowed.push((glob(env, entry), entry)),
             }
         }
         patterns
@@ -110,7 +110,7 @@ impl<'a> Patterns<'a> {
             .iter()
             .find_map(|spelling| self.forced_off.get(spelling))
         {
-            return Some(self.file.blame(Code::SwitchedOff, entry));
+            return Some(self.file.reason_at(Code::SwitchedOff, entry));
         }
         if spellings
             .exact
@@ -120,9 +120,10 @@ impl<'a> Patterns<'a> {
             return None;
         }
         if let Some((_, entry)) = self.excluded.iter().find(|(glob, _)| spellings.match_(glob)) {
-            return Some(self.file.blame(Code::SwitchedOff, entry));
+            return Some(self.file.reason_at(Code::SwitchedOff, entry));
         }
         let (_, first) = self.allowed.first()?;
-        (!self.allowed.iter().any(|(glob, _)| spellings.match_(glob))).then(|| self.file.blame(Code::NotAllowed, first))
+        (!self.allowed.iter().any(|(glob, _)| spellings.match_(glob)))
+            .then(|| self.file.reason_at(Code::NotAllowed, first))
     }
 }

@@ -2,13 +2,13 @@
 
 use crate::agents::kit::scan::Scan;
 use crate::agents::kit::settings::{Dialect, Settings, strings};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
 use crate::model::Scope;
+use crate::os::environment::Environment;
 use crate::os::folder_lock;
-use crate::os::place::Place;
 use crate::os::platform;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -23,11 +23,11 @@ pub struct PiSettings {
 }
 
 impl PiSettings {
-    pub fn empty(place: &Place, scope: Scope) -> Self {
-        Self::from_file(Settings::empty(&file(place, scope)), place, scope)
+    pub fn empty(env: &Environment, scope: Scope) -> Self {
+        Self::from_file(Settings::empty(&file(env, scope)), env, scope)
     }
 
-    fn from_file(file: Settings, place: &Place, scope: Scope) -> Self {
+    fn from_file(file: Settings, env: &Environment, scope: Scope) -> Self {
         let skills = strings(skill_list(&file.value))
             .into_iter()
             .map(str::to_owned)
@@ -37,7 +37,7 @@ impl PiSettings {
             .find_map(|holder| holder["enableSkillCommands"].as_bool());
         Self {
             scope,
-            base: super::base(place, scope),
+            base: super::base(env, scope),
             skills,
             suggests_commands,
             file,
@@ -45,8 +45,8 @@ impl PiSettings {
     }
 }
 
-pub fn file(place: &Place, scope: Scope) -> PathBuf {
-    super::base(place, scope).join("settings.json")
+pub fn file(env: &Environment, scope: Scope) -> PathBuf {
+    super::base(env, scope).join("settings.json")
 }
 
 /// The `skills` list, or the one in the older `{ "customDirectories": [...] }` form.
@@ -59,10 +59,10 @@ fn skill_list(settings: &Value) -> &Value {
 }
 
 pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
-    let path = file(scan.place, scope);
+    let path = file(scan.env, scope);
     if is_locked(scan.disk, &path) {
         scan.view.problems.push(Reason::at(Code::SettingsLocked, &path));
-        return PiSettings::empty(scan.place, scope);
+        return PiSettings::empty(scan.env, scope);
     }
     let file = scan.settings(&path, Dialect::Strict);
     let is_list_of = |list: &Value, is_item: fn(&Value) -> bool| {
@@ -79,21 +79,21 @@ pub fn load(scan: &mut Scan, scope: Scope) -> PiSettings {
     ] {
         if !usable {
             scan.view.problems.push(
-                file.blame(Code::SettingsFatal, key)
-                    .detail(say!("\"{key}\" must be a list of strings", key)),
+                file.reason_at(Code::SettingsFatal, key)
+                    .detail(msg!("\"{key}\" must be a list of strings", key)),
             );
         }
     }
-    PiSettings::from_file(file, scan.place, scope)
+    PiSettings::from_file(file, scan.env, scope)
 }
 
 /// Pi takes the lock even to read, and does without the file if it cannot get it.
 fn is_locked(disk: &Disk, file: &Path) -> bool {
-    folder_lock::stays_held(&disk.locate(&folder_lock::of(file)))
+    folder_lock::stays_held(&disk.resolve_parents(&folder_lock::of(file)))
 }
 
 /// A path entry as Pi reads it, before it is made absolute: `~` and `file://` are understood.
-pub fn expand(place: &Place, entry: &str) -> PathBuf {
+pub fn expand(env: &Environment, entry: &str) -> PathBuf {
     match entry.strip_prefix("file://") {
         Some(url) => {
             let path =
@@ -104,10 +104,10 @@ pub fn expand(place: &Place, entry: &str) -> PathBuf {
                 path.as_ref().into()
             }
         }
-        None => place.expand(entry),
+        None => env.expand(entry),
     }
 }
 
-pub fn resolve(place: &Place, entry: &str, base: &Path) -> PathBuf {
-    crate::base::paths::tidy(&base.join(expand(place, text::js_trim(entry))))
+pub fn resolve(env: &Environment, entry: &str, base: &Path) -> PathBuf {
+    crate::base::paths::tidy(&base.join(expand(env, text::js_trim(entry))))
 }

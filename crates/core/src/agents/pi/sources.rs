@@ -28,13 +28,13 @@ pub const SHARED: Walk = Walk {
     ..OWN
 };
 
-pub struct Source {
+pub struct SkillSource {
     pub root: Root,
     /// Each file, and why it is switched off if it is.
     pub files: Vec<(Found, Option<Reason>)>,
 }
 
-impl Source {
+impl SkillSource {
     fn new(root: Root, found: Vec<Found>, patterns: &Patterns, base: &Path) -> Self {
         Self {
             root,
@@ -77,7 +77,7 @@ pub fn gather(disk: &Disk, path: &Path) -> Vec<Found> {
 /// Puts every source's skills into the scan, strongest first.
 pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
     let mut sources = collect(scan, user, project);
-    if scan.place.no_skills {
+    if scan.env.no_skills {
         sources
             .iter_mut()
             .for_each(|source| source.skip_all(&Code::NoSkillsFlag.into()));
@@ -94,10 +94,10 @@ pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
             first
         });
     }
-    sources.sort_by_key(Source::rank);
+    sources.sort_by_key(SkillSource::rank);
     let added = added(scan);
     bring_back(&mut sources, &added);
-    for Source { root, files } in sources.into_iter().chain(added) {
+    for SkillSource { root, files } in sources.into_iter().chain(added) {
         let off: HashMap<_, _> = files
             .iter()
             .filter_map(|(found, off)| Some((found.path.clone(), off.clone()?)))
@@ -125,7 +125,7 @@ pub fn load(scan: &mut Scan, user: &PiSettings, project: &PiSettings) {
 }
 
 /// The sources in the order in which Pi lets them claim paths.
-fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Source> {
+fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<SkillSource> {
     let mut sources = packages::sources(scan, &[project, user]);
     if !scan.view.trusted {
         // Without trust, the project's packages replace none of the user's.
@@ -134,7 +134,7 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
     }
     sources.extend(listed(scan, project));
     sources.extend(listed(scan, user));
-    let shared = Root::shared(&scan.place.home);
+    let shared = Root::shared(&scan.env.home);
     let ancestors = scan
         .up_to_git_root()
         .into_iter()
@@ -160,15 +160,15 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
             .filter(|entry| patterns::is_override(entry));
         let found = walk.through(scan.disk, &root.path);
         let base = paths::parent(&root.path).to_owned();
-        sources.push(Source::new(
+        sources.push(SkillSource::new(
             root,
             found,
-            &Patterns::new(scan.place, &settings.file, overrides),
+            &Patterns::new(scan.env, &settings.file, overrides),
             &base,
         ));
     }
     if !scan.view.trusted {
-        let reason = Reason::at(Code::Untrusted, &trust::file(scan.place));
+        let reason = Reason::at(Code::Untrusted, &trust::file(scan.env));
         sources
             .iter_mut()
             .filter(|source| source.root.scope == Scope::Project)
@@ -178,20 +178,22 @@ fn collect(scan: &mut Scan, user: &PiSettings, project: &PiSettings) -> Vec<Sour
 }
 
 /// The plain entries of a `skills` list.
-fn listed(scan: &mut Scan, settings: &PiSettings) -> Vec<Source> {
+fn listed(scan: &mut Scan, settings: &PiSettings) -> Vec<SkillSource> {
     let (marked, plain): (Vec<_>, Vec<_>) = settings
         .skills
         .iter()
         .map(String::as_str)
         .partition(|entry| patterns::is_pattern(entry));
-    let patterns = Patterns::new(scan.place, &settings.file, marked);
+    let patterns = Patterns::new(scan.env, &settings.file, marked);
     let source = |entry: &str| {
-        let path = settings::resolve(scan.place, entry, &settings.base);
+        let path = settings::resolve(scan.env, entry, &settings.base);
         if !scan.disk.exists(&path) {
-            scan.view.problems.push(settings.file.blame(Code::PathMissing, entry));
+            scan.view
+                .problems
+                .push(settings.file.reason_at(Code::PathMissing, entry));
         }
         let found = gather(scan.disk, &path);
-        Source::new(
+        SkillSource::new(
             Root::new(path, RootKind::Settings, settings.scope),
             found,
             &patterns,
@@ -201,11 +203,11 @@ fn listed(scan: &mut Scan, settings: &PiSettings) -> Vec<Source> {
     plain.into_iter().map(source).collect()
 }
 
-fn added(scan: &mut Scan) -> Vec<Source> {
+fn added(scan: &mut Scan) -> Vec<SkillSource> {
     let source = |given: &std::path::PathBuf| {
         let path = match given.to_str() {
-            Some(text) => settings::resolve(scan.place, text::js_trim(text), &scan.place.project),
-            None => scan.place.project.join(given),
+            Some(text) => settings::resolve(scan.env, text::js_trim(text), &scan.env.project),
+            None => scan.env.project.join(given),
         };
         if !scan.disk.exists(&path) {
             scan.view
@@ -216,16 +218,16 @@ fn added(scan: &mut Scan) -> Vec<Source> {
             .into_iter()
             .map(|found| (found, None))
             .collect();
-        Source {
+        SkillSource {
             root: Root::new(path, RootKind::Added, Scope::User),
             files,
         }
     };
-    scan.place.added.iter().map(source).collect()
+    scan.env.added.iter().map(source).collect()
 }
 
 /// `--skill` loads a file even if settings switch it off, by whichever of its paths.
-fn bring_back(sources: &mut [Source], added: &[Source]) {
+fn bring_back(sources: &mut [SkillSource], added: &[SkillSource]) {
     let wanted: HashSet<_> = added
         .iter()
         .flat_map(|source| &source.files)

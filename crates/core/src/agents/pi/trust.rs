@@ -5,12 +5,12 @@ use crate::agents::kit::edits;
 use crate::agents::kit::scan::Scan;
 use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::edit::Planner;
 use crate::model::Scope;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use std::path::{Path, PathBuf};
 
@@ -25,12 +25,12 @@ const GATED: [&str; 8] = [
     "APPEND_SYSTEM.md",
 ];
 
-pub fn file(place: &Place) -> PathBuf {
-    super::base(place, Scope::User).join("trust.json")
+pub fn file(env: &Environment) -> PathBuf {
+    super::base(env, Scope::User).join("trust.json")
 }
 
 pub fn decide(scan: &mut Scan, user: &PiSettings) -> bool {
-    if let Some(assumed) = scan.place.trusted {
+    if let Some(assumed) = scan.env.trusted {
         return assumed;
     }
     let saved = saved(scan).unwrap_or_else(|problem| {
@@ -45,9 +45,9 @@ pub fn decide(scan: &mut Scan, user: &PiSettings) -> bool {
 
 /// The nearest yes or no on the way up from the project. Links in the keys are not resolved.
 fn saved(scan: &Scan) -> std::result::Result<Option<bool>, Reason> {
-    let store = Settings::read(scan.disk, &file(scan.place), Dialect::Strict)?;
+    let store = Settings::read(scan.disk, &file(scan.env), Dialect::Strict)?;
     let Some(entries) = store.value.as_object() else {
-        let blank = Reason::at(Code::SettingsFatal, &store.path).detail(say!("expected an object"));
+        let blank = Reason::at(Code::SettingsFatal, &store.path).detail(msg!("expected an object"));
         return if scan.disk.exists(&store.path) {
             Err(blank)
         } else {
@@ -59,42 +59,42 @@ fn saved(scan: &Scan) -> std::result::Result<Option<bool>, Reason> {
         .find(|(_, value)| !value.is_boolean() && !value.is_null())
     {
         return Err(store
-            .blame(Code::SettingsFatal, key)
-            .detail(say!("each value must be true, false or null")));
+            .reason_at(Code::SettingsFatal, key)
+            .detail(msg!("each value must be true, false or null")));
     }
     let answer = |folder| {
         entries
             .iter()
-            .filter(|(key, _)| names(scan.place, key, folder))
+            .filter(|(key, _)| names(scan.env, key, folder))
             .find_map(|(_, value)| value.as_bool())
     };
-    Ok(scan.place.project.ancestors().find_map(answer))
+    Ok(scan.env.project.ancestors().find_map(answer))
 }
 
-fn names(place: &Place, key: &str, folder: &Path) -> bool {
-    let key = paths::tidy(&place.project.join(key));
+fn names(env: &Environment, key: &str, folder: &Path) -> bool {
+    let key = paths::tidy(&env.project.join(key));
     key == folder || (platform::IS_WINDOWS && key.as_os_str().eq_ignore_ascii_case(folder))
 }
 
 fn has_anything_to_gate(scan: &Scan) -> bool {
-    let own = super::base(scan.place, Scope::Project);
-    let home = scan.disk.real(&scan.place.home);
+    let own = super::base(scan.env, Scope::Project);
+    let home = scan.disk.real(&scan.env.home);
     GATED.iter().any(|name| scan.disk.exists(&own.join(name)))
         || scan
-            .place
+            .env
             .project
             .ancestors()
             .any(|folder| folder != home && scan.disk.exists(&folder.join(".agents/skills")))
 }
 
 pub fn grant(plan: &mut Planner) -> Result<()> {
-    let place = plan.place;
-    plan.guard_with_lock(&file(place));
+    let env = plan.env;
+    plan.guard_with_lock(&file(env));
     edits::editing(plan, |edits| {
-        edits.edit(&file(place), Dialect::Strict, |root| {
-            let written = root.keys().find(|key| names(place, key, &place.project)).cloned();
+        edits.edit(&file(env), Dialect::Strict, |root| {
+            let written = root.keys().find(|key| names(env, key, &env.project)).cloned();
             root.insert(
-                written.unwrap_or_else(|| place.project.to_string_lossy().into_owned()),
+                written.unwrap_or_else(|| env.project.to_string_lossy().into_owned()),
                 true.into(),
             );
             Some(())

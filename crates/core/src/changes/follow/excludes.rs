@@ -3,7 +3,7 @@
 
 use super::links::links_at;
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{paths, pattern, text};
 use crate::changes::builder::PlanBuilder;
 use crate::disk::Disk;
@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
-    let ours = OwnFiles::of(builder.plan.place);
+    let ours = OwnFiles::of(builder.plan.env);
     let disk = builder.plan.disk.clone();
     let mut links = BTreeSet::new();
     for step in &builder.plan.steps()[builder.replayed..] {
@@ -45,7 +45,7 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
         let inside = paths::relative(link, &repository.top);
         if leads_out(&disk, link, &repository.top) && repository.ignore_files(&disk).verdict(link, false).is_whitelist()
         {
-            let why = say!(
+            let why = msg!(
                 "A .gitignore has git commit {path}, which would be a link to this machine. Make a copy instead.",
                 path = builder.show(link)
             );

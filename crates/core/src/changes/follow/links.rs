@@ -1,8 +1,8 @@
 //! Links follow what moves, and go with what is removed.
 
-use super::{Relocation, Sighting};
+use super::{MovedSkill, Sighting};
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
 use crate::disk::{Clutter, Disk};
@@ -51,11 +51,11 @@ pub(super) fn follow(
     let links = before.links();
     let mut shifts = Shifts {
         moves: Moves::of(builder.plan.steps()),
-        trash: trash::real_folder(builder.plan.place),
+        trash: trash::real_folder(builder.plan.env),
         entries: Vec::new(),
     };
-    let locations = match &builder.relocation {
-        Some(relocation) => locations(builder.survey, before, relocation, sightings, &mut shifts),
+    let locations = match &builder.moved_skill {
+        Some(moved_skill) => locations(builder.survey, before, moved_skill, sightings, &mut shifts),
         None => Vec::new(),
     };
     let plan = &mut builder.plan;
@@ -103,13 +103,13 @@ fn remove_dead_link(builder: &mut PlanBuilder, at: &Path) -> Result<()> {
     if builder.survey.owner(folder).is_some() || builder.plan.writable(folder).is_err() {
         builder
             .plan
-            .warn(say!("{path} will lead nowhere, and is not ours to remove.", path));
+            .warn(msg!("{path} will lead nowhere, and is not ours to remove.", path));
         return Ok(());
     }
     if builder.plan.disk.is_file(&folder.join("SKILL.md")) {
         builder
             .plan
-            .warn(say!("{path} links to what goes, so that skill loses it too.", path));
+            .warn(msg!("{path} links to what goes, so that skill loses it too.", path));
     }
     builder.plan.delete_file(at)?;
     if builder.survey.disk.link_target(&folder.join("SKILL.md")).is_some() {
@@ -161,11 +161,11 @@ pub(super) fn links_at(disk: &Disk, at: &Path) -> Vec<PathBuf> {
 }
 
 /// The folder or loose file under a new name. A `SKILL.md` that has no folder of its own keeps its name.
-pub fn renamed(extent: &Path, is_file: bool, name: &str) -> PathBuf {
+pub fn renamed(skill_path: &Path, is_file: bool, name: &str) -> PathBuf {
     match is_file {
-        true if paths::is_skill_md(extent) => extent.to_owned(),
-        true => extent.with_file_name(format!("{name}.md")),
-        false => extent.with_file_name(name),
+        true if paths::is_skill_md(skill_path) => skill_path.to_owned(),
+        true => skill_path.with_file_name(format!("{name}.md")),
+        false => skill_path.with_file_name(name),
     }
 }
 
@@ -173,20 +173,20 @@ pub fn renamed(extent: &Path, is_file: bool, name: &str) -> PathBuf {
 fn locations(
     survey: &Survey,
     disk: &Disk,
-    relocation: &Relocation,
+    moved_skill: &MovedSkill,
     sightings: &[Sighting],
     shifts: &mut Shifts,
 ) -> Vec<(PathBuf, PathBuf)> {
-    let Relocation { target, from, to, name } = relocation;
+    let MovedSkill { target, from, to, name } = moved_skill;
     let known = sightings.iter().flat_map(|sighting| sighting.skill.locations());
     let mut entries = vec![(from.clone(), to.clone())];
     let mut locations = Vec::new();
     for path in BTreeSet::from_iter(known.chain([&target.path, &target.real])) {
-        let extent = survey.extent(path);
-        let at = disk.locate(&extent);
+        let skill_path = survey.skill_path(path);
+        let at = disk.resolve_parents(&skill_path);
         let new_at = match name {
             _ if at == *from => to.clone(),
-            Some(name) => renamed(&at, extent == *path, name),
+            Some(name) => renamed(&at, skill_path == *path, name),
             None => at.clone(),
         };
         // Of two links in one folder, only the first can take the new name.
@@ -196,8 +196,8 @@ fn locations(
         } else if new_at.parent() == at.parent() {
             paths::moved(
                 path,
-                &extent,
-                &extent.with_file_name(new_at.file_name().unwrap_or_default()),
+                &skill_path,
+                &skill_path.with_file_name(new_at.file_name().unwrap_or_default()),
             )
         } else {
             paths::moved(&target.real, from, to)
@@ -216,7 +216,7 @@ fn locations(
 /// `None` if the link is right as it is.
 fn relink(disk: &Disk, shifts: &Shifts, at: &Path, written: &Path) -> Option<Relink> {
     let new_at = shifts.after(at);
-    let old_aim = disk.locate(&paths::parent(at).join(written));
+    let old_aim = disk.resolve_parents(&paths::parent(at).join(written));
     let aim = shifts.after(&old_aim);
     let passes_a_shift = passes_a_shift(disk, at, written, shifts);
     if new_at == at && aim == old_aim && !passes_a_shift {
@@ -244,6 +244,6 @@ fn passes_a_shift(disk: &Disk, at: &Path, written: &Path, shifts: &Shifts) -> bo
         .skip(1)
         .filter(|folder| folder.file_name().is_some());
     folders
-        .map(|folder| disk.locate(&paths::parent(at).join(folder)))
+        .map(|folder| disk.resolve_parents(&paths::parent(at).join(folder)))
         .any(|folder| shifts.after(&folder) != folder)
 }

@@ -1,12 +1,12 @@
 //! A project's manifest follows changes to its skills. Only the entries that they concern are touched.
 
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::changes::builder::PlanBuilder;
-use crate::changes::pin::{as_installed, ids, name_in, pin_sets, planned_holdings, start_pinning, write_manifest};
+use crate::changes::pin::{as_installed, ids, name_in, pin_sets, planned_inventory, start_pinning, write_manifest};
 use crate::edit::Moves;
 use crate::model::Scope;
-use crate::sources::pinned::{Holdings, MANIFEST, Pin};
+use crate::sources::pinned::{Inventory, MANIFEST, Pin};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -19,15 +19,15 @@ pub enum InManifest {
 }
 
 pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
-    let place = &builder.survey.place;
-    let file = place.project.join(MANIFEST);
-    if outdated == InManifest::Nothing || !place.is_in_project(&file) || !builder.plan.disk.fresh().exists(&file) {
+    let env = &builder.survey.env;
+    let file = env.project.join(MANIFEST);
+    if outdated == InManifest::Nothing || !env.is_in_project(&file) || !builder.plan.disk.fresh().exists(&file) {
         return;
     }
     let without = builder.plan.clone();
     if let Err(error) = follow_changes(builder, outdated == InManifest::Sets) {
         builder.plan = without;
-        builder.plan.warn(say!(
+        builder.plan.warn(msg!(
             "{path} is not kept current. {cause}",
             path = builder.show(&file),
             cause = error.phrase()
@@ -36,10 +36,10 @@ pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
 }
 
 fn follow_changes(builder: &mut PlanBuilder, sets_changed: bool) -> Result<()> {
-    let place = &builder.survey.place;
-    let mut pinning = start_pinning(builder, Scope::Project, place.project.clone())?;
-    let before = Holdings::of(&builder.survey.disk, place, Scope::Project, Default::default())?;
-    let after = planned_holdings(builder, Scope::Project)?;
+    let env = &builder.survey.env;
+    let mut pinning = start_pinning(builder, Scope::Project, env.project.clone())?;
+    let before = Inventory::of(&builder.survey.disk, env, Scope::Project, Default::default())?;
+    let after = planned_inventory(builder, Scope::Project)?;
     let installed: HashSet<_> = builder.installs.folders().map(Path::to_owned).collect();
     let moves = Moves::of(builder.plan.steps());
     for name in before.copies.keys().filter(|name| !after.copies.contains_key(*name)) {

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use std::path::PathBuf;
 
 /// A skill that is renamed, or moved to another root.
-pub struct Relocation {
+pub struct MovedSkill {
     pub target: Target,
     /// Its real folder or loose file, before and after. The kind has planned that move.
     pub from: PathBuf,
@@ -32,7 +32,7 @@ pub struct Relocation {
 /// One agent's verdict in one project on the skill that is relocated.
 struct Sighting {
     /// An index into the machine's places.
-    place: usize,
+    env: usize,
     agent: AgentId,
     skill: Skill,
     has_namesake: bool,
@@ -45,10 +45,10 @@ pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Outcomes> 
         Step::Put { before, after, .. } => after.is_none() && !matches!(before, Some(Content::Folder { .. })),
         Step::Move { .. } => true,
     };
-    if builder.relocation.is_some() || builder.plan.steps().iter().any(takes_away) {
+    if builder.moved_skill.is_some() || builder.plan.steps().iter().any(takes_away) {
         let sightings = scan_with_every_agent(builder, &reached);
         let locations = links::follow(builder, &reached.disk, &sightings)?;
-        switches::follow_relocation(builder, &reached.disk, &sightings, &locations)?;
+        switches::follow_moved_skill(builder, &reached.disk, &sightings, &locations)?;
     }
     excludes::follow(builder)?;
     let outcomes = Outcomes::of(builder, &reached);
@@ -67,23 +67,23 @@ pub fn in_records(builder: &mut PlanBuilder, in_manifest: InManifest) -> Result<
 
 /// Links in the folders of agents that are not shown must not break either. The disk notes each link that a scan meets.
 fn scan_with_every_agent(builder: &PlanBuilder, reached: &Reached) -> Vec<Sighting> {
-    let places = &builder.machine.trusted;
-    let subject = builder.relocation.as_ref().map(|relocation| &relocation.target.real);
-    let sighting = |(place, agent): (usize, AgentId)| {
-        let view = agent.look(&reached.disk, &places[place]);
+    let envs = &builder.machine.trusted;
+    let subject = builder.moved_skill.as_ref().map(|moved_skill| &moved_skill.target.real);
+    let sighting = |(env, agent): (usize, AgentId)| {
+        let view = agent.scan(&reached.disk, &envs[env]);
         let skill = view.skill(subject?)?;
         let is_namesake =
             |other: &Skill| other.name == skill.name && other.real != skill.real && other.status.is_accepted();
         Some(Sighting {
-            place,
+            env,
             agent,
             has_namesake: view.skills.iter().any(is_namesake),
             skill: skill.clone(),
         })
     };
     let pairs = reached
-        .places
+        .envs
         .iter()
-        .flat_map(|&place| AgentId::all().map(move |agent| (place, agent)));
+        .flat_map(|&env| AgentId::all().map(move |agent| (env, agent)));
     Vec::from_iter(pairs).into_par_iter().filter_map(sighting).collect()
 }

@@ -7,22 +7,22 @@ use crate::edit::step::Step;
 use crate::edit::{Moves, Planner};
 use crate::library::drafts;
 use crate::store::sets::Renamed;
-use crate::store::{Stored, records};
+use crate::store::{StoredPath, records};
 use crate::survey::Target;
 use std::collections::BTreeSet;
 
 pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
-    if let Some(relocation) = builder.relocation.take()
-        && let Some(name) = &relocation.name
+    if let Some(moved_skill) = builder.moved_skill.take()
+        && let Some(name) = &moved_skill.name
     {
-        follow_name(builder, &relocation.target, name)?;
+        follow_name(builder, &moved_skill.target, name)?;
     }
     let moves = Moves::of(builder.plan.steps());
     if !moves.is_empty() {
         follow_in_drafts(&mut builder.plan, &moves)?;
         builder.change_sets(|sets| {
             for skill in sets.shelved.values_mut() {
-                skill.at = Stored::from(&moves.destination(&skill.at));
+                skill.at = StoredPath::from(&moves.destination(&skill.at));
             }
         })?;
     }
@@ -51,7 +51,7 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
             }
         })?;
         if !is_shared {
-            let file = records::new_file(&Renamed::folder(&survey.place), old.as_ref(), |file| {
+            let file = records::new_file(&Renamed::folder(&survey.env), old.as_ref(), |file| {
                 builder.plan.disk.exists(file)
             });
             builder.plan.save(
@@ -70,15 +70,15 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
 /// Keeps each installed draft's record with its folder, unless the plan has already rewritten that record.
 fn follow_in_drafts(plan: &mut Planner, moves: &Moves) -> Result<()> {
     let disk = Disk::default();
-    for (id, mut draft) in drafts::all(plan.place)? {
+    for (id, mut draft) in drafts::all(plan.env)? {
         let Some(installed) = &mut draft.installed else {
             continue;
         };
-        let file = plan.disk.real(&drafts::file(plan.place, &id));
-        let folder = disk.locate(&installed.folder);
+        let file = plan.disk.real(&drafts::file(plan.env, &id));
+        let folder = disk.resolve_parents(&installed.folder);
         let now = moves.destination(&folder);
         if now != folder && !plan.steps().iter().flat_map(Step::paths).any(|path| path == file) {
-            installed.folder = Stored::from(&now);
+            installed.folder = StoredPath::from(&now);
             plan.save(&file, &draft)?;
         }
     }

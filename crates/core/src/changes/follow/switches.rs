@@ -6,42 +6,39 @@ use crate::base::error::Result;
 use crate::changes::builder::PlanBuilder;
 use crate::changes::outcome::Outcomes;
 use crate::changes::switch;
-use crate::disk::{Disk, Node};
+use crate::disk::{Disk, PlannedEntry};
 use crate::edit::{Moves, Planner};
 use crate::model::{AgentId, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::store::sets::ProjectSets;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Rewrites the entries that name a relocated skill. `files` are the ways to it, before and after.
-pub(super) fn follow_relocation(
+pub(super) fn follow_moved_skill(
     builder: &mut PlanBuilder,
     before: &Disk,
     sightings: &[Sighting],
     files: &[(PathBuf, PathBuf)],
 ) -> Result<()> {
-    let Some(relocation) = &builder.relocation else {
+    let Some(moved_skill) = &builder.moved_skill else {
         return Ok(());
     };
     let own = files
         .iter()
-        .find(|(old, _)| *old == relocation.target.path)
+        .find(|(old, _)| *old == moved_skill.target.path)
         .map(|(_, new)| new.clone());
-    if relocation.name.is_some() {
+    if moved_skill.name.is_some() {
         builder.plan.focus_on(own);
     }
-    let real = Moves::of(builder.plan.steps()).destination(&relocation.target.real);
-    let places = &builder.machine.trusted;
+    let real = Moves::of(builder.plan.steps()).destination(&moved_skill.target.real);
+    let envs = &builder.machine.trusted;
     let moved = before.with_plan_of(&builder.plan.disk);
     let mut new_names = HashMap::new();
-    for Sighting {
-        place, agent, skill, ..
-    } in sightings
-    {
+    for Sighting { env, agent, skill, .. } in sightings {
         let new_name = || {
             agent
-                .look(&moved, &places[*place])
+                .scan(&moved, &envs[*env])
                 .skill(&real)
                 .map(|next| next.name.clone())
         };
@@ -53,9 +50,9 @@ pub(super) fn follow_relocation(
         .filter(|one| one.has_namesake)
         .map(|one| one.agent)
         .collect();
-    let mut records = ProjectSets::all(&builder.plan.disk, builder.plan.place)?;
-    for in_project in sightings.chunk_by(|one, other| one.place == other.place) {
-        let place = &places[in_project[0].place];
+    let mut records = ProjectSets::all(&builder.plan.disk, builder.plan.env)?;
+    for in_project in sightings.chunk_by(|one, other| one.env == other.env) {
+        let env = &envs[in_project[0].env];
         let renamings = Vec::from_iter(in_project.iter().map(|Sighting { agent, skill, .. }| {
             let new = new_names[&(agent, &skill.path)]
                 .as_deref()
@@ -69,10 +66,10 @@ pub(super) fn follow_relocation(
                 },
             )
         }));
-        builder.at_place(place, |builder| rewrite(&mut builder.plan, &renamings))?;
-        if let Some((file, record)) = records.iter_mut().find(|(_, record)| *record.project == place.project) {
+        builder.in_environment(env, |builder| rewrite(&mut builder.plan, &renamings))?;
+        if let Some((file, record)) = records.iter_mut().find(|(_, record)| *record.project == env.project) {
             let old = record.clone();
-            follow_in_sets(record, place, &moved, &renamings)?;
+            follow_in_sets(record, env, &moved, &renamings)?;
             if *record != old {
                 builder.plan.save(file, record)?;
             }
@@ -90,7 +87,7 @@ fn rewrite(plan: &mut Planner, renamings: &[(AgentId, Renaming)]) -> Result<()> 
 /// What we wrote for a project's sets is known from copies of its settings, so those change as the settings do.
 fn follow_in_sets(
     record: &mut ProjectSets,
-    place: &Place,
+    env: &Environment,
     disk: &Disk,
     renamings: &[(AgentId, Renaming)],
 ) -> Result<()> {
@@ -114,9 +111,11 @@ fn follow_in_sets(
             };
             copies.extend(copy.map(|copy| (&*file.path, copy)));
         }
-        let mut scratch = Planner::new(place, disk);
+        let mut scratch = Planner::new(env, disk);
         for (path, copy) in &copies {
-            scratch.disk.pretend(path, Some(Node::File(copy.as_bytes().into())));
+            scratch
+                .disk
+                .pretend(path, Some(PlannedEntry::File(copy.as_bytes().into())));
         }
         if !copies.is_empty() {
             rewrite(&mut scratch, renamings)?;
@@ -134,7 +133,7 @@ pub(super) fn keep_as_they_were(builder: &mut PlanBuilder, outcomes: &Outcomes) 
     for (outcome, violation) in outcomes.violations() {
         if let Some(switch) = &violation.switch {
             let key = (
-                outcome.place,
+                outcome.env,
                 outcome.agent,
                 !switch.on,
                 switch.scope == Some(Scope::Project),
@@ -146,10 +145,10 @@ pub(super) fn keep_as_they_were(builder: &mut PlanBuilder, outcomes: &Outcomes) 
                 .insert(switch.real.clone());
         }
     }
-    for (&(place, agent, is_off, in_project), (files, violation)) in &wanted {
+    for (&(env, agent, is_off, in_project), (files, violation)) in &wanted {
         let scope = in_project.then_some(Scope::Project);
         // A switch that the agent refuses leaves its violation standing.
-        let written = builder.at_place(&builder.machine.trusted[place], |builder| {
+        let written = builder.in_environment(&builder.machine.trusted[env], |builder| {
             switch::write_switches(builder, agent, files, !is_off, scope)
         });
         if let Err(error) = written {

@@ -1,11 +1,11 @@
 //! Each agent's skills and budget before and after a plan, in each project where they change.
 
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::changes::Proposal;
 use crate::changes::builder::agent_names;
 use crate::changes::outcome::{Comparison, NameChanges, Outcome};
 use crate::model::{AgentId, Budget, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -48,15 +48,15 @@ impl AgentChange {
     /// `None` if nothing changes.
     fn new(
         agent: AgentId,
-        place: &Place,
+        env: &Environment,
         is_shown: bool,
         [before, after]: [Load; 2],
         names: NameChanges,
     ) -> Option<Self> {
         (before != after || names != NameChanges::default()).then(|| Self {
             agent,
-            project: Handle::of(&place.project),
-            project_path: place.show_from_home(&place.project),
+            project: Handle::of(&env.project),
+            project_path: env.show_from_home(&env.project),
             is_shown,
             before,
             after,
@@ -79,7 +79,7 @@ pub fn changes(proposal: &Proposal, survey: &Survey, here: &[Comparison]) -> Vec
     let shown = |one: &Comparison| {
         AgentChange::new(
             one.before.agent,
-            one.place,
+            one.env,
             true,
             [one.before, one.after].map(Load::of),
             one.names(&proposal.outcomes.merged),
@@ -88,21 +88,21 @@ pub fn changes(proposal: &Proposal, survey: &Survey, here: &[Comparison]) -> Vec
     let before = survey.disk.aside().for_many_projects();
     let after = before.with_plan_of(&proposal.plan.disk).for_many_projects();
     let elsewhere = |outcome: &Outcome| {
-        let place = &proposal.outcomes.places[outcome.place];
-        let is_another_project = place.project != survey.place.project && place.is_in_project(&place.project);
+        let env = &proposal.outcomes.envs[outcome.env];
+        let is_another_project = env.project != survey.env.project && env.is_in_project(&env.project);
         if !is_another_project || survey.view(outcome.agent).is_err() {
             return None;
         }
-        let old = Load::of(&outcome.agent.look(&before, place));
+        let old = Load::of(&outcome.agent.scan(&before, env));
         // Only a budget makes the listing of one skill depend on the others.
         let new = match old.budget_share {
-            Some(_) => Load::of(&outcome.agent.look(&after, place)),
+            Some(_) => Load::of(&outcome.agent.scan(&after, env)),
             None => Load {
                 listed: old.listed.saturating_add_signed(outcome.more_listed),
                 ..old
             },
         };
-        AgentChange::new(outcome.agent, place, false, [old, new], outcome.names.clone())
+        AgentChange::new(outcome.agent, env, false, [old, new], outcome.names.clone())
     };
     let mut changes: Vec<_> = here.par_iter().filter_map(shown).collect();
     changes.par_extend(proposal.outcomes.all.par_iter().filter_map(elsewhere));
@@ -119,15 +119,15 @@ pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -
         .iter()
         .filter(|outcome| survey.view(outcome.agent).is_ok())
     {
-        let place = &proposal.outcomes.places[outcome.place];
+        let env = &proposal.outcomes.envs[outcome.env];
         if outcome.costs_trust {
-            warnings.push(say!(
+            warnings.push(msg!(
                 "After this, {agent} asks you to trust {project}, and ignores its skills and settings until you do.",
                 agent = outcome.agent.title(),
-                project = place.show_from_home(&place.project)
+                project = env.show_from_home(&env.project)
             ));
         }
-        if !place.is_in_project(&place.project) {
+        if !env.is_in_project(&env.project) {
             let here = changes
                 .iter()
                 .find(|change| change.is_shown && change.agent == outcome.agent);
@@ -140,7 +140,7 @@ pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -
         }
     }
     if !lost_outside.is_empty() {
-        warnings.push(say!(
+        warnings.push(msg!(
             "Outside this project, {skills} will no longer load in {agents}.",
             skills = Phrase::skills(lost_outside.iter().map(|(_, name)| *name)),
             agents = agent_names(lost_outside.iter().map(|(agent, _)| *agent))

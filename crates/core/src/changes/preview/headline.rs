@@ -1,7 +1,7 @@
 //! The one sentence on what a change does to the agents.
 
 use super::AgentChange;
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::changes::builder::agent_names;
 use crate::changes::outcome::NameChanges;
 use std::collections::BTreeSet;
@@ -25,56 +25,56 @@ pub fn of(changes: &[AgentChange]) -> Option<Phrase> {
         of_names(
             |names| &names.lost,
             |agents, skills, is_one| match is_one {
-                true => say!("{agents} loses {skills}", agents, skills),
-                false => say!("{agents} lose {skills}", agents, skills),
+                true => msg!("{agents} loses {skills}", agents, skills),
+                false => msg!("{agents} lose {skills}", agents, skills),
             },
         ),
         of_names(
             |names| &names.gained,
             |agents, skills, is_one| match is_one {
-                true => say!("{agents} gets {skills}", agents, skills),
-                false => say!("{agents} get {skills}", agents, skills),
+                true => msg!("{agents} gets {skills}", agents, skills),
+                false => msg!("{agents} get {skills}", agents, skills),
             },
         ),
         clause(changes, AgentChange::strains_budget, |agents, is_one, _| match is_one {
-            true => say!("{agents} ends up over its budget", agents),
-            false => say!("{agents} end up over their budgets", agents),
+            true => msg!("{agents} ends up over its budget", agents),
+            false => msg!("{agents} end up over their budgets", agents),
         }),
         clause(
             changes,
             AgentChange::comes_within_budget,
             |agents, is_one, _| match is_one {
-                true => say!("{agents} comes within its budget", agents),
-                false => say!("{agents} come within their budgets", agents),
+                true => msg!("{agents} comes within its budget", agents),
+                false => msg!("{agents} come within their budgets", agents),
             },
         ),
         of_names(
             |names| &names.replaced,
             |agents, skills, is_one| match is_one {
-                true => say!("{agents} uses another copy of {skills}", agents, skills),
-                false => say!("{agents} use another copy of {skills}", agents, skills),
+                true => msg!("{agents} uses another copy of {skills}", agents, skills),
+                false => msg!("{agents} use another copy of {skills}", agents, skills),
             },
         ),
         of_names(
             |names| &names.unlisted,
             |agents, skills, is_one| match is_one {
-                true => say!("{agents} stops listing {skills}", agents, skills),
-                false => say!("{agents} stop listing {skills}", agents, skills),
+                true => msg!("{agents} stops listing {skills}", agents, skills),
+                false => msg!("{agents} stop listing {skills}", agents, skills),
             },
         ),
         of_names(
             |names| &names.relisted,
             |agents, skills, is_one| match is_one {
-                true => say!("{agents} lists {skills} again", agents, skills),
-                false => say!("{agents} list {skills} again", agents, skills),
+                true => msg!("{agents} lists {skills} again", agents, skills),
+                false => msg!("{agents} list {skills} again", agents, skills),
             },
         ),
     ];
     let all = clauses
         .into_iter()
         .flatten()
-        .reduce(|first, second| say!("{first}; {second}", first, second))?;
-    Some(say!("{all}.", all))
+        .reduce(|first, second| msg!("{first}; {second}", first, second))?;
+    Some(msg!("{all}.", all))
 }
 
 /// Tells of the project that is shown, or else of the others and where. `word` learns whether it is about one agent.
@@ -94,7 +94,7 @@ fn clause(
     Some(match Vec::from_iter(projects)[..] {
         _ if !here.is_empty() => what,
         [] => return None,
-        [project] => say!("{what} in {project}", what, project),
-        ref projects => say!("{what} in {count} other projects", what, count = projects.len()),
+        [project] => msg!("{what} in {project}", what, project),
+        ref projects => msg!("{what} in {count} other projects", what, count = projects.len()),
     })
 }

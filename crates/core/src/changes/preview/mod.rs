@@ -9,10 +9,10 @@ pub use verdicts::Effect;
 
 use super::outcome::Comparison;
 use super::{LeftOut, Proposal};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
 use crate::model::View;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -64,10 +64,10 @@ pub struct LeftOutSkill {
 }
 
 impl ShownNote {
-    pub fn all<'a>(place: &Place, notes: impl IntoIterator<Item = &'a Note>) -> Vec<Self> {
+    pub fn all<'a>(env: &Environment, notes: impl IntoIterator<Item = &'a Note>) -> Vec<Self> {
         let shown = |note: &Note| Self {
             severity: note.severity,
-            message: place.word(note.phrase.clone()),
+            message: env.translate(note.phrase.clone()),
         };
         let mut notes = Vec::from_iter(notes.into_iter().map(shown));
         notes.sort_by_key(|note| note.severity);
@@ -84,15 +84,15 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
         outcomes,
         ..
     } = proposal;
-    let place = &survey.place;
+    let env = &survey.env;
     let moves = Moves::of(&plan.steps);
-    let trash = trash::real_folder(place);
+    let trash = trash::real_folder(env);
     let views = if plan.is_empty() { &[][..] } else { &survey.views };
     let later: Vec<View> = views
         .par_iter()
-        .map(|view| view.agent.look_in_full(&plan.disk, place))
+        .map(|view| view.agent.scan_in_full(&plan.disk, env))
         .collect();
-    let compare = |(before, after)| Comparison::new(place, [before, after], &plan.disk, &moves, &trash);
+    let compare = |(before, after)| Comparison::new(env, [before, after], &plan.disk, &moves, &trash);
     let here: Vec<_> = views.par_iter().zip(&later).map(compare).collect();
     let agents = agents::changes(proposal, survey, &here);
 
@@ -116,9 +116,9 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
         phrase,
     }));
     let headline =
-        headline::of(&agents).or(concerns_skills.then(|| say!("Every agent keeps the same skills, in every project.")));
-    let is_written = |other: &&Place| {
-        other.project != place.project
+        headline::of(&agents).or(concerns_skills.then(|| msg!("Every agent keeps the same skills, in every project.")));
+    let is_written = |other: &&Environment| {
+        other.project != env.project
             && plan
                 .steps
                 .iter()
@@ -130,31 +130,31 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
         .flat_map(|real| survey.target(&Handle::of(real)))
         .map(|target| target.name);
     Preview {
-        summary: place.word(plan.summary.clone()),
-        headline: place.word(headline.unwrap_or_default()),
+        summary: env.translate(plan.summary.clone()),
+        headline: env.translate(headline.unwrap_or_default()),
         skills: BTreeSet::from_iter(names).len(),
         agents,
         written_projects: outcomes
-            .places
+            .envs
             .iter()
             .filter(is_written)
-            .map(|other| place.show_from_home(&other.project))
+            .map(|other| env.show_from_home(&other.project))
             .collect(),
-        notes: ShownNote::all(place, plan.notes.iter().chain(&warnings)),
-        left_out: by_skill(place, &proposal.left_out),
-        files: file_changes::of_steps(place, &plan.steps, &|stamp| plan.contents(stamp)),
+        notes: ShownNote::all(env, plan.notes.iter().chain(&warnings)),
+        left_out: by_skill(env, &proposal.left_out),
+        files: file_changes::of_steps(env, &plan.steps, &|hash| plan.contents(hash)),
         effects,
     }
 }
 
 /// Those with a choice come first, since they ask something of the user.
-fn by_skill(place: &Place, left_out: &[LeftOut]) -> Vec<LeftOutSkill> {
+fn by_skill(env: &Environment, left_out: &[LeftOut]) -> Vec<LeftOutSkill> {
     let mut skills: BTreeMap<&String, LeftOutSkill> = BTreeMap::new();
-    let word = |phrase: &Phrase| place.word(phrase.clone()).trim_end().to_owned();
+    let word = |phrase: &Phrase| env.translate(phrase.clone()).trim_end().to_owned();
     for one in left_out {
         let skill = skills.entry(&one.name).or_insert_with(|| LeftOutSkill {
             name: one.name.clone(),
-            path: place.show(&one.path),
+            path: env.show(&one.path),
             reason: word(&one.why),
             is_partial: true,
             choices: BTreeMap::new(),

@@ -3,7 +3,7 @@
 use crate::base::secrets;
 use crate::changes::outcome::Comparison;
 use crate::model::{AgentId, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -89,7 +89,7 @@ fn fates<'a>(comparison: &Comparison<'a>, subjects: &[PathBuf]) -> Vec<Fate<'a>>
 }
 
 impl Fate<'_> {
-    fn effect(&self, agent: AgentId, place: &Place) -> Option<Effect> {
+    fn effect(&self, agent: AgentId, env: &Environment) -> Option<Effect> {
         let is_loss = self.before.is_some_and(Skill::is_usable) && !self.after.is_some_and(Skill::is_usable);
         let after = self.added.or(self.after);
         let outcome = after.map(|skill| NewVerdict {
@@ -99,7 +99,7 @@ impl Fate<'_> {
                 .iter()
                 .chain(&skill.warnings)
                 .next()
-                .map(|reason| place.word(agent.explain(reason, place))),
+                .map(|reason| env.translate(agent.explain(reason, env))),
             entry: self
                 .added
                 .and_then(|added| added.entry.as_ref())
@@ -115,7 +115,7 @@ impl Fate<'_> {
         Some(Effect {
             agent,
             name: skill.name.clone(),
-            path: place.show(&skill.path),
+            path: env.show(&skill.path),
             before,
             after: outcome,
             is_loss,
@@ -127,6 +127,6 @@ pub fn effects(comparison: &Comparison, subjects: &[PathBuf]) -> Vec<Effect> {
     let fates = fates(comparison, subjects);
     fates
         .iter()
-        .filter_map(|fate| fate.effect(comparison.after.agent, comparison.place))
+        .filter_map(|fate| fate.effect(comparison.after.agent, comparison.env))
         .collect()
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
@@ -14,6 +14,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let Some(rest) = skill.bytes.strip_prefix("\u{feff}".as_bytes()) else {
         return Vec::new();
     };
-    let hit = Hit::at(1, say!("The file starts with a byte order mark."));
-    vec![hit.fix(say!("Remove the mark"), Fix::Bytes(rest.to_vec()))]
+    let hit = Hit::at(1, msg!("The file starts with a byte order mark."));
+    vec![hit.fix(msg!("Remove the mark"), Fix::Bytes(rest.to_vec()))]
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{paths, pattern};
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use percent_encoding::percent_decode_str;
@@ -56,7 +56,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     });
     named
         .into_iter()
-        .map(|(at, path)| Hit::at(skill.line_at(start + at), say!("There is no {path}.", path)))
+        .map(|(at, path)| Hit::at(skill.line_at(start + at), msg!("There is no {path}.", path)))
         .collect()
 }
 

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::quote;
 
@@ -33,8 +33,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
     vec![
         Hit::at(
             skill.line_at(at),
-            say!("These three dashes end the frontmatter for Claude Code."),
+            msg!("These three dashes end the frontmatter for Claude Code."),
         )
-        .fix(say!("Escape the dashes"), escaped),
+        .fix(msg!("Escape the dashes"), escaped),
     ]
 }

@@ -1,6 +1,6 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
-use crate::checks::meant;
+use crate::checks::intended;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
 
@@ -27,13 +27,13 @@ fn run(skill: &Subject) -> Vec<Hit> {
         let rest = text::cut(lost.lines().next().unwrap_or_default(), 30, "…");
         let hit = Hit::at(
             entry.line,
-            say!("The {key} ends before \"#{rest}\".", key = entry.key, rest),
+            msg!("The {key} ends before \"#{rest}\".", key = entry.key, rest),
         );
-        let may_be_comment = lost.starts_with(' ') || meant::comment_start(value).is_some_and(|at| at <= kept.len());
+        let may_be_comment = lost.starts_with(' ') || intended::comment_start(value).is_some_and(|at| at <= kept.len());
         if may_be_comment {
             hits.push(hit.severity(Severity::Warning));
         } else {
-            hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
+            hits.push(hit.fix(msg!("Put it in quotes"), skill.quoted(entry)));
         }
     }
     hits

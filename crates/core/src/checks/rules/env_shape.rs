@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::standard;
 use crate::frontmatter::{Node, Value};
@@ -19,7 +19,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if !matches!(env.value, Value::Map(_)) {
         return vec![Hit::at(
             skill.line_of("env"),
-            say!("env should be a map from each variable's name to its details."),
+            msg!("env should be a map from each variable's name to its details."),
         )];
     }
     env.entries()
@@ -33,12 +33,12 @@ fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     if !standard::is_variable_name(&variable) {
         return vec![Hit::at(
             name.line,
-            say!("{variable} cannot be the name of a variable.", variable),
+            msg!("{variable} cannot be the name of a variable.", variable),
         )];
     } else if !matches!(details.value, Value::Map(_) | Value::Null) {
         return vec![Hit::at(
             name.line,
-            say!(
+            msg!(
                 "{variable} should be a map with description, required, secret or default.",
                 variable
             ),
@@ -46,16 +46,16 @@ fn variable(name: &Node, details: &Node) -> Vec<Hit> {
     }
     let hit = |(key, value): &(Node, Node)| {
         let fault = match key.key().as_str() {
-            "description" if value.text().is_none() => say!("should be text"),
-            "required" | "secret" if !matches!(value.value, Value::Bool(_)) => say!("should be true or false"),
-            "default" if details.get("secret").is_some_and(Node::is_true) => say!("should not be given for a secret"),
-            "default" if value.scalar().is_none() => say!("should be a single value"),
+            "description" if value.text().is_none() => msg!("should be text"),
+            "required" | "secret" if !matches!(value.value, Value::Bool(_)) => msg!("should be true or false"),
+            "default" if details.get("secret").is_some_and(Node::is_true) => msg!("should not be given for a secret"),
+            "default" if value.scalar().is_none() => msg!("should be a single value"),
             "description" | "required" | "secret" | "default" => return None,
-            _ => say!("is none of description, required, secret and default"),
+            _ => msg!("is none of description, required, secret and default"),
         };
         Some(Hit::at(
             key.line,
-            say!("{key} of {variable} {fault}.", variable, key = key.key(), fault),
+            msg!("{key} of {variable} {fault}.", variable, key = key.key(), fault),
         ))
     };
     details.entries().iter().filter_map(hit).collect()

@@ -1,5 +1,5 @@
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};
@@ -25,10 +25,10 @@ fn words(node: &Node) -> Option<Vec<&str>> {
 fn run(skill: &Subject) -> Vec<Hit> {
     let hit = |(key, node): &(Node, Node)| {
         let name = key.text()?;
-        let wants = |shape: Phrase| Some(Hit::at(key.line, say!("{name} should be {shape}.", name, shape)));
+        let wants = |shape: Phrase| Some(Hit::at(key.line, msg!("{name} should be {shape}.", name, shape)));
         match (name, &node.value) {
             ("allowed-tools", _) if node.text().is_none() && words(node).is_none() => {
-                Some(wants(say!("text, or a list of it"))?.severity(Severity::Error))
+                Some(wants(msg!("text, or a list of it"))?.severity(Severity::Error))
             }
             (_, Value::Null) => None,
             ("metadata", Value::Map(entries)) => {
@@ -36,7 +36,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 Some(
                     Hit::at(
                         inner.line,
-                        say!(
+                        msg!(
                             "The standard wants text for each value in metadata, and {key} is not.",
                             key = inner.key()
                         ),
@@ -44,15 +44,15 @@ fn run(skill: &Subject) -> Vec<Hit> {
                     .severity(Severity::Hint),
                 )
             }
-            ("metadata", _) => Some(wants(say!("a map of names to text"))?.severity(Severity::Error)),
+            ("metadata", _) => Some(wants(msg!("a map of names to text"))?.severity(Severity::Error)),
             ("version", Value::Number(written)) => Some(
-                wants(say!("in quotes, or 1.10 is read as 1.1"))?
-                    .fix(say!("Put it in quotes"), skill.with_field(name, New::Text(written))),
+                wants(msg!("in quotes, or 1.10 is read as 1.1"))?
+                    .fix(msg!("Put it in quotes"), skill.with_field(name, New::Text(written))),
             ),
-            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants(say!("text")),
-            ("platforms" | "environments", _) if words(node).is_none() => wants(say!("a list of words")),
+            ("license" | "compatibility" | "version" | "author", _) if node.text().is_none() => wants(msg!("text")),
+            ("platforms" | "environments", _) if words(node).is_none() => wants(msg!("a list of words")),
             ("platforms", _) if words(node)?.iter().any(|word| !PLATFORMS.contains(word)) => {
-                wants(say!("chosen from linux, macos and windows"))
+                wants(msg!("chosen from linux, macos and windows"))
             }
             _ => None,
         }

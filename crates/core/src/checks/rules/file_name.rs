@@ -1,5 +1,5 @@
 use crate::agents::amp;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 
@@ -17,10 +17,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if !paths::is_skill_md(skill.real) || name == "SKILL.md" {
         return Vec::new();
     }
-    let mut hit = Hit::at(1, say!("The file is named {name}.", name));
+    let mut hit = Hit::at(1, msg!("The file is named {name}.", name));
     let beside = skill.disk.list(paths::parent(skill.real));
     if beside.is_ok_and(|entries| entries.iter().all(|entry| entry.name != "SKILL.md")) {
-        hit = hit.fix(say!("Rename it to SKILL.md"), Fix::RenameToSkillMd);
+        hit = hit.fix(msg!("Rename it to SKILL.md"), Fix::RenameToSkillMd);
     }
     vec![hit]
 }

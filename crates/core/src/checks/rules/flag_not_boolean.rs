@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{HIDE_KEY, Value, means_yes};
@@ -21,9 +21,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
                 .any(|no| text.trim().eq_ignore_ascii_case(no))
         });
         let meant = means_yes(node);
-        let mut hit = Hit::at(skill.line_of(key), say!("{key} must be a bare true or false.", key));
+        let mut hit = Hit::at(skill.line_of(key), msg!("{key} must be a bare true or false.", key));
         if meant || means_no {
-            hit = hit.fix(say!("Write {meant}", meant), skill.with_field(key, New::Bool(meant)));
+            hit = hit.fix(msg!("Write {meant}", meant), skill.with_field(key, New::Bool(meant)));
         }
         Some(hit)
     };

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::model::AgentId;
 
@@ -14,14 +14,14 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let name = skill.name();
     let mut hits = Vec::new();
-    for agent in AgentId::all().filter(|agent| agent.about().built_in.contains(&name.as_str())) {
+    for agent in AgentId::all().filter(|agent| agent.info().built_in.contains(&name.as_str())) {
         let verdicts: Vec<_> = skill.survey.verdicts(skill.real).collect();
         let loads_it = verdicts
             .iter()
             .any(|(view, verdict)| view.agent == agent && verdict.name == name && verdict.status.is_loaded());
         // A skill that is not installed may end up with any agent.
         if loads_it || verdicts.is_empty() {
-            let message = say!("It replaces {agent}'s own {name}.", name, agent = agent.title());
+            let message = msg!("It replaces {agent}'s own {name}.", name, agent = agent.title());
             hits.push(Hit::at(skill.line_of("name"), message));
         }
     }

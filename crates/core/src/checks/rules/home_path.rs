@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use std::collections::HashSet;
@@ -42,7 +42,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         .map(|found| {
             Hit::at(
                 found.get(1).map(|at| skill.line_at(at.start())),
-                say!("{path} is one person's home folder.", path = &found[1]),
+                msg!("{path} is one person's home folder.", path = &found[1]),
             )
         })
         .collect()

@@ -1,5 +1,5 @@
 use super::{key_separator, needs_quotes, tab_indent, unquoted_colon, wrapped_to_margin};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
@@ -28,11 +28,11 @@ fn run(skill: &Subject) -> Vec<Hit> {
         return Vec::new();
     }
     let told = match fault.detail {
-        Some(_) => fault.told(),
-        None => say!("it is indented with a tab"),
+        Some(_) => fault.detail_phrase(),
+        None => msg!("it is indented with a tab"),
     };
     vec![Hit::at(
         fault.line,
-        say!("This is not valid YAML: {fault}.", fault = told),
+        msg!("This is not valid YAML: {fault}.", fault = told),
     )]
 }

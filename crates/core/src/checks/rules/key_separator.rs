@@ -1,6 +1,6 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
-use crate::checks::meant::Misjoined;
+use crate::checks::intended::Misjoined;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::Node;
 
@@ -28,12 +28,12 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             let Misjoined { key, value } = misjoined;
             let mut hit = Hit::at(
                 skill.line_at(at),
-                say!("{key} needs a plain colon and a plain space after it.", key),
+                msg!("{key} needs a plain colon and a plain space after it.", key),
             );
             if misjoined.is_surely_a_key(before) {
                 let mended = format!("{key}:{}", if value.is_empty() { "" } else { " " });
                 hit = hit.fix(
-                    say!("Put them in"),
+                    msg!("Put them in"),
                     skill.spliced(at..at + line.len() - value.len(), &mended),
                 );
             }

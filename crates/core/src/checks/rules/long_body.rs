@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -22,12 +22,12 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if lines > LINE_LIMIT {
         vec![Hit::at(
             first_line + LINE_LIMIT as u32,
-            say!("The instructions have {lines} lines.", lines),
+            msg!("The instructions have {lines} lines.", lines),
         )]
     } else if tokens > TOKEN_LIMIT {
         vec![Hit::at(
             first_line,
-            say!("The instructions take about {tokens} tokens.", tokens),
+            msg!("The instructions take about {tokens} tokens.", tokens),
         )]
     } else {
         Vec::new()

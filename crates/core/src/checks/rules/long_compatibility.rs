@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::Node;
 
@@ -17,6 +17,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if length <= 500 {
         return Vec::new();
     }
-    let message = say!("compatibility has {length} characters, and may have 500.", length);
+    let message = msg!("compatibility has {length} characters, and may have 500.", length);
     vec![Hit::at(skill.line_of("compatibility"), message)]
 }

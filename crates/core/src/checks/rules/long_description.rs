@@ -1,5 +1,5 @@
 use crate::agents::copilot;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::standard::DESCRIPTION_LIMIT;
@@ -18,6 +18,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if length <= DESCRIPTION_LIMIT {
         return Vec::new();
     }
-    let message = say!("The description has {length} characters, and may have 1,024.", length);
+    let message = msg!("The description has {length} characters, and may have 1,024.", length);
     vec![Hit::at(skill.line_of("description"), message)]
 }

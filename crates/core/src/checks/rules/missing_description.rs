@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{Node, Value};
@@ -22,6 +22,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     }
     vec![Hit::at(
         skill.line_of("description"),
-        say!("The frontmatter has no description."),
+        msg!("The frontmatter has no description."),
     )]
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::Code;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -13,9 +13,9 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let message = match skill.yaml.as_ref().map_err(|reason| reason.code) {
-        Err(Code::NoFrontmatter) => say!("The file has no frontmatter."),
-        Err(Code::UnclosedFrontmatter) => say!("The frontmatter has no closing --- line."),
-        Err(Code::PastLimit) => say!("The frontmatter is larger than 256 KiB, or has no closing --- line."),
+        Err(Code::NoFrontmatter) => msg!("The file has no frontmatter."),
+        Err(Code::UnclosedFrontmatter) => msg!("The frontmatter has no closing --- line."),
+        Err(Code::PastLimit) => msg!("The frontmatter is larger than 256 KiB, or has no closing --- line."),
         _ => return Vec::new(),
     };
     vec![Hit::at(1, message)]

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value, quote, standard};
@@ -24,9 +24,9 @@ fn run(skill: &Subject) -> Vec<Hit> {
         }
         _ => skill.with_field("name", New::Text(&name)),
     };
-    let mut hit = Hit::at(skill.line_of("name"), say!("The frontmatter has no name."));
+    let mut hit = Hit::at(skill.line_of("name"), msg!("The frontmatter has no name."));
     if standard::name_faults(&name).is_empty() {
-        hit = hit.fix(say!("Name it {name}", name), named);
+        hit = hit.fix(msg!("Name it {name}", name), named);
     }
     vec![hit]
 }

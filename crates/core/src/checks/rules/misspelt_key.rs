@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{KEYS, Node};
@@ -50,13 +50,13 @@ fn run(skill: &Subject) -> Vec<Hit> {
         let (start, line) = text::lines(&skill.text).nth(key.line as usize - 1)?;
         let mut hit = Hit::at(
             key.line,
-            say!("No agent knows {written}. Did you mean {meant}?", written, meant),
+            msg!("No agent knows {written}. Did you mean {meant}?", written, meant),
         );
         if skill.field(meant).is_none()
             && let Some(at) = line.find(written)
         {
             let renamed = skill.spliced(start + at..start + at + written.len(), meant);
-            hit = hit.fix(say!("Change it to {meant}", meant), renamed);
+            hit = hit.fix(msg!("Change it to {meant}", meant), renamed);
         }
         Some(hit)
     };

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
@@ -16,6 +16,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if skill.folder.is_none() || name.is_empty() || name == folder {
         return Vec::new();
     }
-    let message = say!("The name is {name}, but the folder is {folder}.", name, folder);
+    let message = msg!("The name is {name}, but the folder is {folder}.", name, folder);
     vec![Hit::at(skill.line_of("name"), message)]
 }

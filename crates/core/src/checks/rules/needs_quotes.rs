@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
@@ -24,9 +24,9 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
         }
         let hit = Hit::at(
             entry.line,
-            say!("The {key} is read as YAML syntax, not as text.", key = entry.key),
+            msg!("The {key} is read as YAML syntax, not as text.", key = entry.key),
         );
-        hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
+        hits.push(hit.fix(msg!("Put it in quotes"), skill.quoted(entry)));
     }
     hits
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{pattern, vocabulary};
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
@@ -29,6 +29,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if lacking.is_none() {
         return Vec::new();
     }
-    let message = say!("The description does not say when to use the skill.");
+    let message = msg!("The description does not say when to use the skill.");
     vec![Hit::at(skill.line_of("description"), message)]
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{Value, dialect, quote};
 
@@ -28,8 +28,8 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .zip(node.scalar())
             .filter(|(entry, text)| skill.value(entry).starts_with(text))
             .and_then(|(entry, text)| skill.spliced(entry.span.start..entry.span.start + text.len(), &quote(text)));
-        let hit = Hit::at(skill.line_of(key), say!("The {key} is not read as text.", key));
-        Some(hit.fix(say!("Put it in quotes"), quoted))
+        let hit = Hit::at(skill.line_of(key), msg!("The {key} is not read as text.", key));
+        Some(hit.fix(msg!("Put it in quotes"), quoted))
     };
     ["name", "description"].into_iter().filter_map(hit).collect()
 }

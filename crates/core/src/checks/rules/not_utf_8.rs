@@ -1,5 +1,5 @@
 use crate::agents::codex;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::subject::is_utf16;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
@@ -23,6 +23,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let before = String::from_utf8_lossy(&skill.bytes[..error.valid_up_to()]);
     vec![Hit::at(
         text::line_at(&before, before.len()),
-        say!("This line holds bytes that are not UTF-8."),
+        msg!("This line holds bytes that are not UTF-8."),
     )]
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::Code;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
@@ -31,13 +31,13 @@ fn run(skill: &Subject) -> Vec<Hit> {
         return Vec::new();
     }
     let names = listing.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
-    let can_hide = listing.iter().any(|agent| agent.about().can_hide);
+    let can_hide = listing.iter().any(|agent| agent.info().can_hide);
     let mut hit = Hit::at(
         skill.line_of(HIDE_KEY),
-        say!("It is meant to be hidden, but is still listed by {names}.", names),
+        msg!("It is meant to be hidden, but is still listed by {names}.", names),
     );
     if can_hide {
-        hit = hit.fix(say!("Hide it wherever that is possible"), Fix::Hide);
+        hit = hit.fix(msg!("Hide it wherever that is possible"), Fix::Hide);
     }
     vec![hit]
 }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -12,7 +12,7 @@ pub const CHECK: Check = Check {
 };
 
 fn run(skill: &Subject) -> Vec<Hit> {
-    let hit = |line| Hit::at(line, say!("This is still the template's text."));
+    let hit = |line| Hit::at(line, msg!("This is still the template's text."));
     let mut hits = Vec::new();
     let in_description =
         pattern!(r"^(?:\[?TODO[:\]]|\{\{[^{}]*\}\}$|<[^<>]*>$|(?i:replace (?:this )?with (?:a |the )?description))");

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
 pub const CHECK: Check = Check {
@@ -28,6 +28,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
         _ => None,
     };
     vec![
-        Hit::at(reason.line, say!("The key {key} appears a second time.", key)).fix(say!("Remove the repeat"), removal),
+        Hit::at(reason.line, msg!("The key {key} appears a second time.", key)).fix(msg!("Remove the repeat"), removal),
     ]
 }

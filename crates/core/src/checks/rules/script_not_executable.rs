@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
 use crate::os::files;
@@ -15,12 +15,12 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let mut hits = Vec::new();
     for script in skill.others().iter().filter(|other| other.text.starts_with("#!")) {
-        let mode = skill.disk.about(&script.path).as_ref().and_then(files::mode);
+        let mode = skill.disk.metadata(&script.path).as_ref().and_then(files::mode);
         if mode.is_some_and(|mode| mode & 0o100 == 0)
             && let Some(at) = first_call(skill, &script.name)
         {
-            let hit = Hit::at(skill.line_at(at), say!("{name} is not executable.", name = script.name));
-            hits.push(hit.fix(say!("Make it executable"), Fix::MakeExecutable(script.path.clone())));
+            let hit = Hit::at(skill.line_at(at), msg!("{name} is not executable.", name = script.name));
+            hits.push(hit.fix(msg!("Make it executable"), Fix::MakeExecutable(script.path.clone())));
         }
     }
     hits

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{secrets, text};
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -19,7 +19,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
             .map(|span| {
                 Hit::at(
                     text::line_at(text, span.start),
-                    say!("This looks like a real key or token."),
+                    msg!("This looks like a real key or token."),
                 )
             })
             .collect::<Vec<_>>()

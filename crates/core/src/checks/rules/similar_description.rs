@@ -1,5 +1,5 @@
 use crate::base::language::Phrase;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::vocabulary;
 use crate::checks::{Affects, Check, Described, Run, Severity};
 use foldhash::{HashMap, HashSet};
@@ -39,7 +39,7 @@ fn run(skills: &[&Described]) -> Vec<(usize, Phrase)> {
         let other = &skills[twin].name;
         Some((
             own,
-            say!("The description is nearly the same as that of {other}.", other),
+            msg!("The description is nearly the same as that of {other}.", other),
         ))
     };
     (0..skills.len()).into_par_iter().filter_map(twin).collect()

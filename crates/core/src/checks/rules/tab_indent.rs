@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
@@ -26,8 +26,8 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     vec![
         Hit::at(
             skill.line_at(yaml.start + at),
-            say!("This line is indented with a tab."),
+            msg!("This line is indented with a tab."),
         )
-        .fix(say!("Indent with spaces"), skill.spliced(yaml, &spaced)),
+        .fix(msg!("Indent with spaces"), skill.spliced(yaml, &spaced)),
     ]
 }

@@ -1,5 +1,5 @@
 use crate::agents::claude;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::pattern;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 
@@ -26,7 +26,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let Some(found) = replaced.captures(body).and_then(|found| found.get(1)) else {
         return Vec::new();
     };
-    let message = say!(
+    let message = msg!(
         "{written} is replaced when the skill is called with arguments.",
         written = found.as_str()
     );

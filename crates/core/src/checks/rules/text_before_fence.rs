@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::Code;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
@@ -21,11 +21,11 @@ fn run(skill: &Subject) -> Vec<Hit> {
     else {
         return Vec::new();
     };
-    let mut hit = Hit::at(reason.line, say!("The frontmatter does not start at the very top."));
+    let mut hit = Hit::at(reason.line, msg!("The frontmatter does not start at the very top."));
     if text::js_trim(&skill.text).starts_with("---")
         && let Some(fence) = skill.text.find("---")
     {
-        hit = hit.fix(say!("Remove the blank start"), skill.spliced(0..fence, ""));
+        hit = hit.fix(msg!("Remove the blank start"), skill.spliced(0..fence, ""));
     }
     vec![hit]
 }

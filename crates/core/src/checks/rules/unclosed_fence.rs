@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
@@ -22,7 +22,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         if is_fenced && span.end == body.len() && swallows_text(&body[span.clone()]) {
             return vec![Hit::at(
                 skill.line_at(start + span.start),
-                say!("This code block is never closed."),
+                msg!("This code block is never closed."),
             )];
         }
     }

@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::lines::Written;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
@@ -24,8 +24,8 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             && !repair::parses_alone(value)
     };
     let hit = |entry: &Written| {
-        let message = say!("The {key} has a colon and no quotes.", key = entry.key);
-        Hit::at(entry.line, message).fix(say!("Put it in quotes"), skill.quoted(entry))
+        let message = msg!("The {key} has a colon and no quotes.", key = entry.key);
+        Hit::at(entry.line, message).fix(msg!("Put it in quotes"), skill.quoted(entry))
     };
     skill.written.iter().filter(has_colon).map(hit).collect()
 }

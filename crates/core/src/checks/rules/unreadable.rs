@@ -1,4 +1,4 @@
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::checks::{Affects, Check, Hit, Run, Severity};
 
 pub const CHECK: Check = Check {
@@ -13,6 +13,6 @@ pub const CHECK: Check = Check {
 fn run(error: &std::io::Error) -> Hit {
     Hit::at(
         1,
-        say!("The file cannot be read: {error}.", error = Phrase::of_io(error)),
+        msg!("The file cannot be read: {error}.", error = Phrase::of_io(error)),
     )
 }

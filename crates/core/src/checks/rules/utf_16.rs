@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::text::from_utf16;
 use crate::checks::subject::is_utf16;
 use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject};
@@ -17,5 +17,5 @@ fn run(skill: &Subject) -> Vec<Hit> {
         return Vec::new();
     }
     let converted = from_utf16(&skill.bytes).map(|text| Fix::Bytes(text.into_bytes()));
-    vec![Hit::at(1, say!("The file is saved as UTF-16.")).fix(say!("Save as UTF-8"), converted)]
+    vec![Hit::at(1, msg!("The file is saved as UTF-16.")).fix(msg!("Save as UTF-8"), converted)]
 }

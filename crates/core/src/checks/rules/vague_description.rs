@@ -1,4 +1,4 @@
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::{pattern, vocabulary};
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::{HIDE_KEY, Node};
@@ -28,6 +28,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if skill.field(HIDE_KEY).is_some_and(Node::is_true) || !skill.description().is_some_and(is_vague) {
         return Vec::new();
     }
-    let message = say!("The description says too little to choose by.");
+    let message = msg!("The description says too little to choose by.");
     vec![Hit::at(skill.line_of("description"), message)]
 }

@@ -1,7 +1,7 @@
 use super::misspelt_key;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::checks::lines::Written;
-use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject, meant};
+use crate::checks::{Affects, Check, Fix, Hit, Run, Severity, Subject, intended};
 use crate::frontmatter::{Node, repair};
 
 pub const CHECK: Check = Check {
@@ -19,11 +19,11 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
         let Some(&(_, line)) = entry.at_margin.first() else {
             continue;
         };
-        let hit = Hit::at(line, say!("The {key} goes on here without an indent.", key = entry.key));
+        let hit = Hit::at(line, msg!("The {key} goes on here without an indent.", key = entry.key));
         if skill.fault.is_some() {
-            hits.push(hit.fix(say!("Indent it"), indented(skill, entry)));
+            hits.push(hit.fix(msg!("Indent it"), indented(skill, entry)));
         } else if entry.key == "description" && is_taken_for_a_key(skill, line) {
-            hits.push(hit.fix(say!("Put it in quotes"), skill.quoted(entry)));
+            hits.push(hit.fix(msg!("Put it in quotes"), skill.quoted(entry)));
         }
     }
     hits
@@ -39,7 +39,7 @@ fn indented(skill: &Subject, entry: &Written) -> Option<Fix> {
     let value = skill.value(entry);
     let first_line = value.lines().next()?;
     let is_closed = value.starts_with(['"', '\'', '[', '{']) && repair::parses_alone(first_line);
-    if is_closed || !meant::is_one_text(&entry.key, value) {
+    if is_closed || !intended::is_one_text(&entry.key, value) {
         return None;
     }
     // A block's lines must all be indented alike.

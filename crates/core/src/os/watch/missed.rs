@@ -1,7 +1,7 @@
 //! What changed after it may have been read, and before its watch was in place.
 
 use crate::base::paths;
-use crate::os::files::{self, About, Kind};
+use crate::os::files::{self, Kind, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -22,23 +22,23 @@ impl Missed {
         }
     }
 
-    fn is_touched(self, about: &About) -> bool {
-        files::changed_at(about).is_none_or(|changed| changed >= self.since)
+    fn is_touched(self, metadata: &Metadata) -> bool {
+        files::changed_at(metadata).is_none_or(|changed| changed >= self.since)
     }
 
     /// Whether a path that counts alone, and that was or was not there, may have come, gone or changed.
     pub fn at(self, path: &Path, was_there: bool) -> bool {
-        let is_parent_touched = || files::about(paths::parent(path)).is_ok_and(|parent| self.is_touched(&parent));
-        match files::about(path) {
+        let is_parent_touched = || files::metadata(paths::parent(path)).is_ok_and(|parent| self.is_touched(&parent));
+        match files::metadata(path) {
             Err(_) => was_there,
             // What happens in a folder touches it too. Only its replacement also touches the one above.
-            Ok(about) => !was_there || (self.is_touched(&about) && (!about.is_dir() || is_parent_touched())),
+            Ok(metadata) => !was_there || (self.is_touched(&metadata) && (!metadata.is_dir() || is_parent_touched())),
         }
     }
 
     /// Adds the topmost paths from `path` down that may have changed.
     pub fn below(self, path: &Path, missed: &mut Vec<PathBuf>) {
-        if files::about(path).is_ok_and(|about| !self.is_touched(&about)) {
+        if files::metadata(path).is_ok_and(|metadata| !self.is_touched(&metadata)) {
             self.inside(path, missed);
         } else {
             missed.push(path.to_owned());
@@ -49,7 +49,7 @@ impl Missed {
         // No scan sees into a folder that cannot be listed either, and opening it up would touch it.
         for entry in files::entries(folder).unwrap_or_default() {
             let path = paths::child(folder, &entry.name);
-            if !files::about(&path).is_ok_and(|about| !self.is_touched(&about)) {
+            if !files::metadata(&path).is_ok_and(|metadata| !self.is_touched(&metadata)) {
                 missed.push(path);
             } else if entry.kind == Kind::Folder && entry.name != ".git" {
                 self.inside(&path, missed);
@@ -68,7 +68,7 @@ mod tests {
     fn from_now(home: &Home) -> Missed {
         let tick = || {
             home.write("clock/hand", "");
-            files::changed_at(&files::about(&home.path("clock/hand")).unwrap()).unwrap()
+            files::changed_at(&files::metadata(&home.path("clock/hand")).unwrap()).unwrap()
         };
         let before = tick();
         let since = std::iter::repeat_with(tick).find(|now| *now > before).unwrap();

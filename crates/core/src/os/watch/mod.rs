@@ -84,7 +84,7 @@ pub struct Watcher {
     signals: Sender<Signal>,
     /// Until the thread starts and takes it.
     inbox: Mutex<Option<Receiver<Signal>>>,
-    settled: Arc<OnceLock<()>>,
+    resolved: Arc<OnceLock<()>>,
     missed: Missed,
 }
 
@@ -94,7 +94,7 @@ impl Default for Watcher {
         Self {
             signals,
             inbox: Mutex::new(Some(inbox)),
-            settled: Arc::default(),
+            resolved: Arc::default(),
             missed: Missed::since(SystemTime::now()),
         }
     }
@@ -108,13 +108,13 @@ impl Watcher {
             return;
         };
         let signals = self.signals.clone();
-        let settled = self.settled.clone();
+        let resolved = self.resolved.clone();
         let missed = self.missed;
         std::thread::spawn(move || {
             watched.start();
             if wait_for_first_use(&inbox) {
                 let watches = Watches::new(missed, move |event| send(&signals, Signal::Disk(event)));
-                keep_current(&*watched, watches, &inbox, &settled);
+                keep_current(&*watched, watches, &inbox, &resolved);
             }
         });
     }
@@ -125,13 +125,13 @@ impl Watcher {
     }
 
     /// Whether the first watches are in place, and what changed before them has been read again.
-    pub fn is_settled(&self) -> bool {
-        self.settled.get().is_some()
+    pub fn is_idle(&self) -> bool {
+        self.resolved.get().is_some()
     }
 
     #[cfg(test)]
-    pub fn wait_until_settled(&self) {
-        self.settled.wait();
+    pub fn wait_until_idle(&self) {
+        self.resolved.wait();
     }
 
     /// A scan that the watcher did not start may have looked at new places.
@@ -176,7 +176,7 @@ impl Burst {
     }
 }
 
-fn keep_current(watched: &dyn Watched, mut watches: Watches, inbox: &Receiver<Signal>, settled: &OnceLock<()>) {
+fn keep_current(watched: &dyn Watched, mut watches: Watches, inbox: &Receiver<Signal>, resolved: &OnceLock<()>) {
     let mut last_whole_read = Instant::now();
     let mut burst: Option<Burst> = None;
     let mut signal = Some(Signal::Scanned);
@@ -217,7 +217,7 @@ fn keep_current(watched: &dyn Watched, mut watches: Watches, inbox: &Receiver<Si
         }
         watched.set_fault(watches.fault());
         if burst.is_none() {
-            settled.get_or_init(|| ());
+            resolved.get_or_init(|| ());
         }
         signal = match burst {
             Some(burst) => burst.next_signal(inbox),
@@ -304,11 +304,11 @@ mod tests {
         let home = crate::tests::tree("//- skills/a = a");
         let (scans, heard) = std::sync::mpsc::channel();
         let seen = ([home.path("skills")].into(), [].into());
-        let sources = Sources::new(&home.place, seen);
+        let sources = Sources::new(&home.env, seen);
         let watcher = Watcher::default();
         watcher.start(Arc::new(Reporter { sources, scans }));
         watcher.scanned();
-        watcher.wait_until_settled();
+        watcher.wait_until_idle();
 
         home.write("skills/a/SKILL.md", "new");
         let next = || heard.recv_timeout(Duration::from_secs(20));

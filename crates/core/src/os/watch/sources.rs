@@ -1,7 +1,7 @@
 //! Which paths matter, and which watches cover them on each system.
 
 use super::missed::Missed;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform::{IS_MACOS, IS_WINDOWS};
 use notify::RecursiveMode;
 use std::collections::{BTreeMap, BTreeSet};
@@ -41,12 +41,12 @@ impl Mechanism {
 
 impl Sources {
     /// Takes the folders that were listed, and the single paths that were asked about.
-    pub fn new(place: &Place, (folders, singles): (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>)) -> Self {
+    pub fn new(env: &Environment, (folders, singles): (BTreeSet<PathBuf>, BTreeMap<PathBuf, bool>)) -> Self {
         Self {
             folders,
             singles,
-            home: crate::os::files::canonical(&place.home),
-            project: place.project.clone(),
+            home: crate::os::files::canonical(&env.home),
+            project: env.project.clone(),
         }
     }
 

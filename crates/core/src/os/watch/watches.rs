@@ -154,7 +154,7 @@ fn is_change(kind: EventKind, path: &Path) -> bool {
     match kind {
         EventKind::Access(_) => false,
         // Windows calls a folder modified whenever an entry in it changes. An entry that matters has its own report.
-        EventKind::Modify(ModifyKind::Any) => !files::about(path).is_ok_and(|about| about.is_dir()),
+        EventKind::Modify(ModifyKind::Any) => !files::metadata(path).is_ok_and(|metadata| metadata.is_dir()),
         _ => true,
     }
 }
@@ -177,7 +177,7 @@ mod tests {
 
     fn sources(home: &Home) -> Sources {
         let singles = [(home.path("shop"), true), (home.path("gone/settings.json"), false)];
-        Sources::new(&home.place, ([home.path("skills")].into(), singles.into()))
+        Sources::new(&home.env, ([home.path("skills")].into(), singles.into()))
     }
 
     fn watching() -> (Home, Watches) {

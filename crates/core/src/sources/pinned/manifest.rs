@@ -1,11 +1,11 @@
 //! `skillscope.toml`. It may be a stranger's text, so it names skills and agents, and never a place to write to.
 
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
 use crate::model::AgentId;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sources::address;
 use crate::sources::source::{Source, without_secrets};
 use serde::{Deserialize, Serialize};
@@ -131,14 +131,14 @@ impl Manifest {
         let mut spellings = HashSet::new();
         for (name, pin) in &self.skills {
             if !Self::allows_name(name) || !spellings.insert(text::folded(name)) {
-                return Some(say!("{name} cannot be the name of a skill's folder", name));
+                return Some(msg!("{name} cannot be the name of a skill's folder", name));
             }
             if !pin.path.is_empty() && (paths::inside(&pin.path).is_none() || pin.path.contains('\\')) {
-                return Some(say!("the path of {name} leaves its source", name));
+                return Some(msg!("the path of {name} leaves its source", name));
             }
             let is_id = |commit: &String| pattern!(r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$").is_match(commit);
             if !pin.commit.iter().all(is_id) {
-                return Some(say!("the commit of {name} is not a full id", name));
+                return Some(msg!("the commit of {name} is not a full id", name));
             }
         }
         None
@@ -167,15 +167,15 @@ impl Pin {
     }
 
     /// A source with a commit or a ref is a repository, whatever its address looks like.
-    pub fn source(&self, place: &Place, top: &Path) -> Result<Option<Source>> {
+    pub fn source(&self, env: &Environment, top: &Path) -> Result<Option<Source>> {
         let Some(address) = &self.source else {
             return Ok(None);
         };
         let source = if address.starts_with(['.', '~', '/']) || Path::new(address).is_absolute() {
-            let path = place.resolve(address, top);
+            let path = env.resolve(address, top);
             Source::Local { path }
         } else {
-            address::parse(address, place, top)?.source
+            address::parse(address, env, top)?.source
         };
         if self.commit.is_none() && self.reference.is_none() {
             return Ok(Some(source));

@@ -1,14 +1,14 @@
 //! Fetches what a set-up needs and this machine lacks. Each repository is fetched once.
 
-use super::{Holdings, Kept, Pin, Setup, Standing, Synced};
+use super::{Inventory, Kept, Pin, Setup, Standing, Synced};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, say};
+use crate::base::language::{Phrase, msg};
 use crate::disk::Disk;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sources::Progress;
+use crate::sources::fetcher::Fetcher;
 use crate::sources::locks::{Evidence, Locked};
 use crate::sources::record::{self, InstallRecord, Originals};
-use crate::sources::snapshot::Fetcher;
 use crate::sources::source::{Source, without_secrets};
 use crate::sources::trace::{self, Search, Traced, Version};
 use crate::sources::tree::Tree;
@@ -52,12 +52,12 @@ struct Local<'a> {
 
 impl Setup {
     /// Fetches what this machine lacks. One skill's failure is kept for the plan to report.
-    pub fn fetch(self, place: &Place, progress: &Progress) -> Result<Restoration> {
-        let holdings = self.holdings(&Disk::default(), place)?;
-        let synced = Synced::of(&Disk::default(), place, self.top())?;
-        let look = |name| self.look_at(place, name, &holdings, &synced);
-        let locals: Vec<_> = self.manifest.skills.keys().map(|name| (name, look(name))).collect();
-        let mut fetcher = Fetcher::new(place, progress);
+    pub fn fetch(self, env: &Environment, progress: &Progress) -> Result<Restoration> {
+        let inventory = self.inventory(&Disk::default(), env)?;
+        let synced = Synced::of(&Disk::default(), env, self.top())?;
+        let scan = |name| self.inspect(env, name, &inventory, &synced);
+        let locals: Vec<_> = self.manifest.skills.keys().map(|name| (name, scan(name))).collect();
+        let mut fetcher = Fetcher::new(env, progress);
         fetch_commits(&mut fetcher, locals.iter().flat_map(|(_, local)| local));
         let mut arrivals = BTreeMap::new();
         for (name, local) in locals {
@@ -72,22 +72,22 @@ impl Setup {
         Ok(Restoration { setup: self, arrivals })
     }
 
-    fn look_at<'a>(
+    fn inspect<'a>(
         &'a self,
-        place: &Place,
+        env: &Environment,
         name: &'a str,
-        holdings: &'a Holdings,
+        inventory: &'a Inventory,
         synced: &'a Synced,
     ) -> Result<Local<'a>> {
         let pin = &self.manifest.skills[name];
-        let kept = holdings.kept(name)?;
-        let stored = self.stored(place, name)?;
-        let record = kept.as_ref().and_then(|kept| holdings.records.get(&kept.held.folder));
-        let base = kept.as_ref().and_then(|kept| Self::base(name, kept, holdings, synced));
-        let mut source = pin.source(place, self.top())?;
+        let kept = inventory.kept(name)?;
+        let stored = self.stored(env, name)?;
+        let record = kept.as_ref().and_then(|kept| inventory.records.get(&kept.held.folder));
+        let base = kept.as_ref().and_then(|kept| Self::base(name, kept, inventory, synced));
+        let mut source = pin.source(env, self.top())?;
         // The record's address may have the credentials that the manifest leaves out.
         if let Some(record) =
-            record.filter(|record| source.iter().any(|own| own.title(place) == record.source.title(place)))
+            record.filter(|record| source.iter().any(|own| own.title(env) == record.source.title(env)))
         {
             source = Some(record.source.clone());
         }
@@ -155,7 +155,7 @@ impl Local<'_> {
             match self.original(fetcher, source, &mut arrival.notes) {
                 Ok(found) => original = found,
                 // The files can do without their source, and only the next update cannot.
-                Err(error) if self.stored.is_some() || !self.needs_files() => arrival.notes.push(say!(
+                Err(error) if self.stored.is_some() || !self.needs_files() => arrival.notes.push(msg!(
                     "{name} cannot be updated until its source is reached. {cause}",
                     name = self.name,
                     cause = error.phrase()
@@ -180,10 +180,10 @@ impl Local<'_> {
         if !self.needs_original() {
             return Ok(self.untouched().cloned());
         }
-        let place = fetcher.place;
+        let env = fetcher.env;
         let name = self.name;
         let Some(pinned) = &self.pin.digest else {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{name} has a source but no digest. Install it, and pin again.",
                 name
             )));
@@ -191,13 +191,13 @@ impl Local<'_> {
         let snapshot = fetcher.at(source, self.pin.commit.as_deref())?;
         let contents = snapshot
             .contents(&self.pin.path)?
-            .ok_or_else(|| gone(place, source, name))?;
+            .ok_or_else(|| gone(env, source, name))?;
         let found = record::digest_of(&contents.tree);
         if found != *pinned {
-            return Err(Error::Refused(say!(
+            return Err(Error::Refused(msg!(
                 "{name} in {source} is not what was pinned: its digest is {found}, and not {pinned}.",
                 name,
-                source = source.title(place),
+                source = source.title(env),
                 found,
                 pinned
             )));
@@ -237,27 +237,27 @@ impl Local<'_> {
     }
 }
 
-fn gone(place: &Place, source: &Source, name: &str) -> Error {
-    Error::Refused(say!(
+fn gone(env: &Environment, source: &Source, name: &str) -> Error {
+    Error::Refused(msg!(
         "{source} no longer holds {name}.",
-        source = source.title(place),
+        source = source.title(env),
         name
     ))
 }
 
 /// The version that another installer locked, if the source still has it, and else the latest.
 fn as_locked(fetcher: &mut Fetcher, locked: &Locked) -> Result<Arrival> {
-    let place = fetcher.place;
+    let env = fetcher.env;
     let name = &locked.name;
-    let source = locked.source(place)?;
+    let source = locked.source(env)?;
     let commit = match &locked.evidence {
         Evidence::Commit(commit, _) => Some(commit.as_str()),
         _ => None,
     };
     let snapshot = fetcher.at(&source, commit)?;
     let subpath =
-        trace::locate(&snapshot, locked.subpath.as_deref(), name)?.ok_or_else(|| gone(place, &source, name))?;
-    let contents = snapshot.contents(&subpath)?.ok_or_else(|| gone(place, &source, name))?;
+        trace::resolve_parents(&snapshot, locked.subpath.as_deref(), name)?.ok_or_else(|| gone(env, &source, name))?;
+    let contents = snapshot.contents(&subpath)?.ok_or_else(|| gone(env, &source, name))?;
     let mut notes = contents.gaps;
     let mut version = Version {
         commit: snapshot.commit.clone(),
@@ -278,7 +278,7 @@ fn as_locked(fetcher: &mut Fetcher, locked: &Locked) -> Result<Arrival> {
         let label = without_secrets(&locked.label);
         match search.run(fetcher)? {
             Traced::Certain(earlier) if commit.is_none() => {
-                notes.push(say!(
+                notes.push(msg!(
                     "The hash of {name} in {label} has changed since it was locked. The locked version is taken from the source's history.",
                     name,
                     label
@@ -286,7 +286,7 @@ fn as_locked(fetcher: &mut Fetcher, locked: &Locked) -> Result<Arrival> {
                 version = earlier;
                 is_as_locked = true;
             }
-            _ => notes.push(say!(
+            _ => notes.push(msg!(
                 "The hash of {name} has changed: {label} has no version with the one that was locked. What is installed is another, so read it first.",
                 name,
                 label

@@ -1,13 +1,13 @@
 //! The skills that should be here: those of a manifest, or else of another installer's lock file.
 
-use super::{Holdings, Kept, MANIFEST, Manifest, Pin, STORE, Synced};
+use super::{Inventory, Kept, MANIFEST, Manifest, Pin, STORE, Synced};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::base::paths;
-use crate::base::stamp::stamp;
 use crate::disk::Disk;
 use crate::model::{AgentId, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sources::locks::{self, APM_LOCK, Evidence, Locked, SKILLS_LOCK};
 use crate::sources::record::{self, Originals};
 use crate::sources::source::without_secrets;
@@ -39,12 +39,12 @@ pub enum Standing {
 impl Setup {
     /// The project's, if it has one.
     pub fn of_project(survey: &Survey) -> Result<Option<Setup>> {
-        let place = &survey.place;
+        let env = &survey.env;
         let disk = Disk::default();
-        if !place.is_in_project(&place.project) {
+        if !env.is_in_project(&env.project) {
             return Ok(None);
         }
-        let file = place.project.join(MANIFEST);
+        let file = env.project.join(MANIFEST);
         match Manifest::read(&disk, &file)? {
             Some(manifest) => Ok(Some(Self::of_manifest(Scope::Project, file, manifest))),
             None => Self::of_locks(survey, &disk),
@@ -78,26 +78,24 @@ impl Setup {
     }
 
     fn of_locks(survey: &Survey, disk: &Disk) -> Result<Option<Setup>> {
-        let place = &survey.place;
-        let of_apm = locks::of_apm(disk, &place.project.join(APM_LOCK))?;
-        let file = place
-            .project
-            .join(if of_apm.is_empty() { SKILLS_LOCK } else { APM_LOCK });
-        let all = [locks::of_skills(disk, &place.project.join(SKILLS_LOCK))?, of_apm].concat();
+        let env = &survey.env;
+        let of_apm = locks::of_apm(disk, &env.project.join(APM_LOCK))?;
+        let file = env.project.join(if of_apm.is_empty() { SKILLS_LOCK } else { APM_LOCK });
+        let all = [locks::of_skills(disk, &env.project.join(SKILLS_LOCK))?, of_apm].concat();
         if all.is_empty() {
             return Ok(None);
         }
-        let holdings = Holdings::of(disk, place, Scope::Project, Default::default())?;
+        let inventory = Inventory::of(disk, env, Scope::Project, Default::default())?;
         let mut setup = Self::of_manifest(Scope::Project, file, Manifest::default());
         for locked in all {
             let roots = locked
                 .folders
                 .iter()
-                .map(|folder| paths::tidy(&place.project.join(folder).join("..")));
-            let mut agents: BTreeSet<_> = roots.flat_map(|root| holdings.readers_of(&root)).collect();
+                .map(|folder| paths::tidy(&env.project.join(folder).join("..")));
+            let mut agents: BTreeSet<_> = roots.flat_map(|root| inventory.readers_of(&root)).collect();
             if agents.is_empty() {
                 // The `skills` installer does not say, and keeps its copy in the shared folder.
-                agents = holdings.readers_of(holdings.root_for(&agents));
+                agents = inventory.readers_of(inventory.root_for(&agents));
                 agents.extend(AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()));
             }
             let name = locked.folder_name();
@@ -136,17 +134,17 @@ impl Setup {
     }
 
     /// Changes whenever what a sync would fetch does.
-    pub fn stamp(&self) -> String {
-        stamp(self.manifest.to_toml().as_bytes())
+    pub fn hash(&self) -> String {
+        hash(self.manifest.to_toml().as_bytes())
     }
 
-    pub fn holdings(&self, disk: &Disk, place: &Place) -> Result<Holdings> {
-        let synced = Synced::of(disk, place, self.top())?;
-        Ok(Holdings::of(disk, place, self.scope, record::by_folder(place)?)?.with_store(&synced))
+    pub fn inventory(&self, disk: &Disk, env: &Environment) -> Result<Inventory> {
+        let synced = Synced::of(disk, env, self.top())?;
+        Ok(Inventory::of(disk, env, self.scope, record::by_folder(env)?)?.with_store(&synced))
     }
 
     /// The skill's files in the store, if it is stored.
-    pub fn stored(&self, place: &Place, name: &str) -> Result<Option<Tree>> {
+    pub fn stored(&self, env: &Environment, name: &str) -> Result<Option<Tree>> {
         if !self.manifest.skills[name].stored {
             return Ok(None);
         }
@@ -157,15 +155,15 @@ impl Setup {
             tree = tree::as_installed(tree::read(&folder, Links::WithinSource(self.top()))?);
         }
         if !tree.contains_key(OWN_FILE) {
-            let path = place.show(&self.top().join(STORE));
-            return Err(Error::Refused(say!("{path} does not hold {name}.", path, name)));
+            let path = env.show(&self.top().join(STORE));
+            return Err(Error::Refused(msg!("{path} does not hold {name}.", path, name)));
         }
         Ok(Some(tree))
     }
 
     /// The files that the skill's own started from, if we know.
-    pub fn base<'a>(name: &str, kept: &Kept, holdings: &'a Holdings, synced: &'a Synced) -> Option<&'a Originals> {
-        let installed = || Some(&holdings.records.get(&kept.held.folder)?.files);
+    pub fn base<'a>(name: &str, kept: &Kept, inventory: &'a Inventory, synced: &'a Synced) -> Option<&'a Originals> {
+        let installed = || Some(&inventory.records.get(&kept.held.folder)?.files);
         synced.stored(name).or_else(installed)
     }
 

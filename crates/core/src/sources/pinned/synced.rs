@@ -3,9 +3,9 @@
 use crate::base::error::Result;
 use crate::disk::Disk;
 use crate::edit::Planner;
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::sources::record::Originals;
-use crate::store::{Rebase, Record, Stored, records};
+use crate::store::{Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 #[derive(Serialize, Deserialize)]
 pub struct Synced {
     /// The manifest's real folder.
-    top: Stored,
+    top: StoredPath,
     /// Each with its files in the store, if it had any.
     pub skills: BTreeMap<String, Originals>,
     #[serde(skip)]
@@ -21,21 +21,21 @@ pub struct Synced {
 }
 
 impl Record for Synced {
-    fn rebase(&mut self, rebase: &Rebase) {
-        rebase.stored(&mut self.top);
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.top);
     }
 }
 
 impl Synced {
-    pub fn of(disk: &Disk, place: &Place, top: &Path) -> Result<Self> {
-        let folder = place.data_folder().join("synced");
-        let mut all: Vec<(PathBuf, Synced)> = records::all_on(disk, place, &folder)?;
+    pub fn of(disk: &Disk, env: &Environment, top: &Path) -> Result<Self> {
+        let folder = env.data_folder().join("synced");
+        let mut all: Vec<(PathBuf, Synced)> = records::all_on(disk, env, &folder)?;
         if let Some(index) = all.iter().position(|(_, synced)| *synced.top == *top) {
             let (file, synced) = all.swap_remove(index);
             return Ok(Self { file, ..synced });
         }
         Ok(Self {
-            top: Stored::from(&top),
+            top: StoredPath::from(&top),
             skills: BTreeMap::new(),
             file: records::new_file(&folder, top, |file| disk.exists(file)),
         })

@@ -13,7 +13,7 @@ use super::walk::Walk;
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
 use crate::model::{Root, RootKind, Scope, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use crate::os::platform;
 use permissions::Permissions;
 use serde_json::json;
@@ -37,9 +37,9 @@ pub struct Family {
     /// The names of the settings in one folder, weakest first.
     pub config_names: &'static [&'static str],
     /// The folders that hold its own skills, agents and settings.
-    pub own_folders: fn(&Disk, &Place) -> Folders,
+    pub own_folders: fn(&Disk, &Environment) -> Folders,
     /// The settings that are the user's to change, weakest first.
-    pub config_files: fn(&Disk, &Place) -> Vec<PathBuf>,
+    pub config_files: fn(&Disk, &Environment) -> Vec<PathBuf>,
     pub read_settings: fn(&mut Scan, &Path) -> Settings,
 }
 
@@ -48,15 +48,15 @@ impl Family {
         format!("{}_{name}", self.variables)
     }
 
-    pub fn admin_folder(&self, place: &Place) -> PathBuf {
-        let windows = place.var("ProgramData").unwrap_or(r"C:\ProgramData");
+    pub fn admin_folder(&self, env: &Environment) -> PathBuf {
+        let windows = env.var("ProgramData").unwrap_or(r"C:\ProgramData");
         let shared = platform::pick("/etc", "/Library/Application Support", windows);
-        place.system_path(Path::new(shared).join(self.agent.about().id.id()))
+        env.system_path(Path::new(shared).join(self.agent.info().id.id()))
     }
 
     /// The other agents' folders that it reads.
-    pub fn borrowed(&self, place: &Place) -> Vec<&'static str> {
-        let is_set = |name| place.flag(&self.variable(name));
+    pub fn borrowed(&self, env: &Environment) -> Vec<&'static str> {
+        let is_set = |name| env.flag(&self.variable(name));
         if is_set("DISABLE_EXTERNAL_SKILLS") {
             Vec::new()
         } else if is_set("DISABLE_CLAUDE_CODE_SKILLS") || is_set("DISABLE_CLAUDE_CODE") {
@@ -68,17 +68,17 @@ impl Family {
 
     /// All settings, weakest first. Those in a variable have its name for a path.
     pub fn layers(&self, scan: &mut Scan) -> Vec<Settings> {
-        let place = scan.place;
+        let env = scan.env;
         let in_variable = |name| {
             let name = self.variable(name);
-            Settings::parse(name.as_ref(), place.var(&name)?.to_owned(), Dialect::Commented).ok()
+            Settings::parse(name.as_ref(), env.var(&name)?.to_owned(), Dialect::Commented).ok()
         };
         let mut layers = Vec::new();
-        for file in (self.config_files)(scan.disk, place) {
+        for file in (self.config_files)(scan.disk, env) {
             layers.push((self.read_settings)(scan, &file));
         }
         layers.extend(in_variable("CONFIG_CONTENT"));
-        let admin = self.admin_folder(place);
+        let admin = self.admin_folder(env);
         for name in self.config_names {
             layers.push(scan.vital_settings(&admin.join(name), Dialect::Commented));
         }
@@ -101,28 +101,28 @@ impl Family {
 }
 
 /// `name` is one of `Family::borrowed`.
-pub fn borrowed_from_home(place: &Place, name: &str) -> Root {
+pub fn borrowed_from_home(env: &Environment, name: &str) -> Root {
     if name == ".agents" {
-        Root::shared(&place.home)
+        Root::shared(&env.home)
     } else {
-        Root::standard(place.home.join(name).join("skills"), Scope::User)
+        Root::standard(env.home.join(name).join("skills"), Scope::User)
     }
 }
 
 /// Those of the strongest settings that have `skills.paths`.
-pub fn added_roots(layers: &[Settings], place: &Place) -> Vec<Root> {
+pub fn added_roots(layers: &[Settings], env: &Environment) -> Vec<Root> {
     let mut lists = layers.iter().map(|file| &file.value["skills"]["paths"]);
     let written = lists.rfind(|paths| paths.is_array()).map(strings).unwrap_or_default();
     let root = |entry| {
-        let path = place.resolve(&with_variables(entry, place), &place.project);
+        let path = env.resolve(&with_variables(entry, env), &env.project);
         Root::new(path, RootKind::Settings, Scope::User)
     };
     written.into_iter().map(root).collect()
 }
 
 /// Fills in each `{env:NAME}`.
-fn with_variables(text: &str, place: &Place) -> String {
-    let value = |found: &regex::Captures| place.var(&found[1]).unwrap_or_default();
+fn with_variables(text: &str, env: &Environment) -> String {
+    let value = |found: &regex::Captures| env.var(&found[1]).unwrap_or_default();
     pattern!(r"\{env:([^}]+)\}").replace_all(text, value).into_owned()
 }
 

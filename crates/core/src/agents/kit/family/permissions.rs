@@ -62,7 +62,7 @@ impl Permissions {
 fn rules_in(file: &Settings, holder: &Value) -> Vec<Rule> {
     let mut rules = Vec::new();
     if let Some(is_on) = holder["tools"]["skill"].as_bool() {
-        let denial = (!is_on).then(|| file.blame(Code::ListingOff, "skill"));
+        let denial = (!is_on).then(|| file.reason_at(Code::ListingOff, "skill"));
         rules.push(Rule {
             tool: "skill".into(),
             pattern: "*".into(),
@@ -74,7 +74,7 @@ fn rules_in(file: &Settings, holder: &Value) -> Vec<Rule> {
             continue;
         }
         for (pattern, action) in entries(for_tool) {
-            let denial = (action == "deny").then(|| file.blame(Code::Denied, pattern));
+            let denial = (action == "deny").then(|| file.reason_at(Code::Denied, pattern));
             rules.push(Rule {
                 tool: tool.to_owned(),
                 pattern: pattern.to_owned(),
@@ -101,11 +101,11 @@ fn merged(rules: impl Iterator<Item = Rule>) -> Vec<Rule> {
     let mut tool_places = HashMap::new();
     for rule in rules {
         tool_places.entry(rule.tool.clone()).or_insert(merged.len());
-        let place = *rule_places
+        let env = *rule_places
             .entry((rule.tool.clone(), rule.pattern.clone()))
             .or_insert(merged.len());
-        if place < merged.len() {
-            merged[place] = rule;
+        if env < merged.len() {
+            merged[env] = rule;
         } else {
             merged.push(rule);
         }

@@ -5,13 +5,13 @@ use crate::agents::kit::Renaming;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::error::Result;
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::frontmatter::{self, fence};
 use crate::model::{Scope, Skill};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -35,7 +35,7 @@ impl Family {
             ..
         }) = &skill.reason
         else {
-            return Err(self.agent.cannot(say!("switch this skill on by itself")));
+            return Err(self.agent.cannot(msg!("switch this skill on by itself")));
         };
         let settings = Settings::read(&edits.plan.disk, file, Dialect::Commented).unwrap_or_default();
         let denies_too = |holder: &Value| rule_for(holder, &skill.name) == "deny";
@@ -43,10 +43,10 @@ impl Family {
             .as_object()
             .is_some_and(|all| all.values().any(denies_too));
         if by_an_agent && !denies_too(&settings.value) {
-            let what = say!("switch on a skill that is denied to one of its own agents; change that rule by hand");
+            let what = msg!("switch on a skill that is denied to one of its own agents; change that rule by hand");
             return Err(self.agent.cannot(what));
         }
-        if scope == Some(Scope::Project) && file.starts_with(self.agent.folder(edits.place)) {
+        if scope == Some(Scope::Project) && file.starts_with(self.agent.folder(edits.env)) {
             return self.permit(edits, &self.writable_file(edits, Scope::Project), &skill.name, "allow");
         }
         if detail.as_ref() != Some(&skill.name) {
@@ -59,10 +59,10 @@ impl Family {
     }
 
     /// The real files of those skills that have a rule of their own in the project's settings.
-    pub fn named_here(&self, disk: &Disk, place: &Place, skills: &[&Skill]) -> Vec<PathBuf> {
-        let files: Vec<_> = (self.config_files)(disk, place)
+    pub fn named_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+        let files: Vec<_> = (self.config_files)(disk, env)
             .iter()
-            .filter(|file| place.is_in_project(file))
+            .filter(|file| env.is_in_project(file))
             .flat_map(|file| Settings::read(disk, file, Dialect::Commented))
             .collect();
         let is_named = |skill: &&&Skill| files.iter().any(|file| rule_for(&file.value, &skill.name).is_string());
@@ -71,18 +71,18 @@ impl Family {
 
     pub fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
         let Some((old, _)) = renaming.names else { return Ok(()) };
-        let place = plan.place;
-        for (folder, _) in (self.own_folders)(&plan.disk, place) {
+        let env = plan.env;
+        for (folder, _) in (self.own_folders)(&plan.disk, env) {
             for file in markdown_agents_naming(&plan.disk, &folder, old) {
-                plan.warn(say!(
+                plan.warn(msg!(
                     "{path} has a permission for {old}. Change it there by hand.",
                     old,
-                    path = place.show(&file)
+                    path = env.show(&file)
                 ));
             }
         }
         edits::editing(plan, |edits| {
-            for file in (self.config_files)(&edits.plan.disk, place) {
+            for file in (self.config_files)(&edits.plan.disk, env) {
                 edits.edit_if_usable(&file, Dialect::Commented, |root| {
                     edits::rename_key(root, &PERMISSIONS, renaming);
                     let agents = edits::object_at(root, &["agent"])
@@ -100,8 +100,8 @@ impl Family {
     /// The strongest that exists, or else the plainest.
     fn writable_file(&self, edits: &SettingsEdits, scope: Scope) -> PathBuf {
         let folder = match scope {
-            Scope::User => self.agent.folder(edits.place),
-            Scope::Project => edits.place.project.clone(),
+            Scope::User => self.agent.folder(edits.env),
+            Scope::Project => edits.env.project.clone(),
         };
         let mut files = self.config_names.iter().map(|name| folder.join(name));
         let existing = files.rfind(|file| edits.plan.disk.exists(file));
@@ -111,7 +111,7 @@ impl Family {
     /// Puts a rule for one name last, where it beats the others.
     fn permit(&self, edits: &mut SettingsEdits, file: &Path, name: &str, action: &str) -> Result<()> {
         if name.contains(['*', '?']) {
-            return Err(self.agent.cannot(say!(
+            return Err(self.agent.cannot(msg!(
                 "switch a skill whose name has * or ?, which it reads as a pattern; rename the skill first"
             )));
         }

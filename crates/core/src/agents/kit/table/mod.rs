@@ -5,33 +5,33 @@ mod sources;
 mod switches;
 
 pub use reading::{Needs, OnBadYaml, Reading, by_lines, check_types, hide_by, off_in_file, plain_name_only};
-pub use sources::{Reach, Source, git_root};
+pub use sources::{Reach, RootSource, git_root};
 pub use switches::{Form, SwitchFiles, Switches};
 
 use super::edits::SettingsEdits;
 use super::program::Program;
 use super::scan::Scan;
 use super::walk::{Found, Walk};
-use super::{About, Agent, Renaming};
+use super::{Agent, AgentInfo, Renaming};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
 use crate::model::{Root, Scope, Skill, Status, View};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct Table {
-    pub about: &'static About,
+    pub info: &'static AgentInfo,
     pub program: Program,
     /// Its own folder, whose `skills` is the user's root.
-    pub folder: fn(&Place) -> PathBuf,
+    pub folder: fn(&Environment) -> PathBuf,
     /// The folder in a project whose `skills` takes what is meant for it.
     pub project_folder: &'static str,
     /// Strongest first.
-    pub sources: &'static [Source],
+    pub sources: &'static [RootSource],
     pub walk: Walk,
     /// Puts right what the walk cannot state, given the root.
     pub adjust: Option<fn(&Disk, &Root, &mut Found)>,
@@ -77,7 +77,7 @@ impl Namesakes {
     }
 
     /// Returns the contested copies that do not stand in for their name in the listing.
-    pub fn settle(&self, scan: &mut Scan) -> Vec<usize> {
+    pub fn choose_winners(&self, scan: &mut Scan) -> Vec<usize> {
         let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, skill) in scan
             .view
@@ -116,12 +116,12 @@ impl Namesakes {
 }
 
 impl Agent for Table {
-    fn about(&self) -> &'static About {
-        self.about
+    fn info(&self) -> &'static AgentInfo {
+        self.info
     }
 
-    fn folder(&self, place: &Place) -> PathBuf {
-        (self.folder)(place)
+    fn folder(&self, env: &Environment) -> PathBuf {
+        (self.folder)(env)
     }
 
     fn program(&self) -> Option<Program> {
@@ -129,17 +129,19 @@ impl Agent for Table {
     }
 
     fn reads_projects(&self) -> bool {
-        self.sources.iter().any(|source| matches!(source, Source::Project(..)))
+        self.sources
+            .iter()
+            .any(|source| matches!(source, RootSource::Project(..)))
     }
 
-    fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        self.switches.admin_folder(place)
+    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        self.switches.admin_folder(env)
     }
 
-    fn own_root(&self, place: &Place, scope: Scope) -> PathBuf {
+    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
         match scope {
-            Scope::User => self.folder(place).join("skills"),
-            Scope::Project => place.project.join(self.project_folder).join("skills"),
+            Scope::User => self.folder(env).join("skills"),
+            Scope::Project => env.project.join(self.project_folder).join("skills"),
         }
     }
 
@@ -147,10 +149,10 @@ impl Agent for Table {
         self.reading.read(disk, document, skill)
     }
 
-    fn look(&self, scan: &mut Scan) {
+    fn scan(&self, scan: &mut Scan) {
         let disk = scan.disk;
         for source in self.sources {
-            for root in source.roots(scan, &self.folder(scan.place)) {
+            for root in source.roots(scan, &self.folder(scan.env)) {
                 if scan.view.roots.iter().any(|known| known.path == root.path) {
                     continue;
                 }
@@ -167,7 +169,7 @@ impl Agent for Table {
             }
         }
         scan.merge_links();
-        let rivals = self.namesakes.settle(scan);
+        let rivals = self.namesakes.choose_winners(scan);
         self.switches.apply(scan);
         if let Some(finish) = self.finish {
             finish(scan);
@@ -199,7 +201,7 @@ impl Agent for Table {
     }
 }
 
-/// The skills that the model is told of, given what `Namesakes::settle` returned.
+/// The skills that the model is told of, given what `Namesakes::choose_winners` returned.
 pub fn told(scan: &Scan, rivals: &[usize]) -> Vec<usize> {
     let rivals: HashSet<_> = rivals.iter().collect();
     let is_told = |index: &usize| {

@@ -91,7 +91,7 @@ impl Reading {
     fn fields(&self, document: &Document, range: Range<usize>) -> Result<Node, Reason> {
         let fault = match dialect::js_yaml(&document.head, range.clone(), &document.yaml(range.clone())) {
             Err(fault) if fault.code != Code::PastLimit => fault,
-            settled => return settled,
+            resolved => return resolved,
         };
         match self.on_bad_yaml {
             OnBadYaml::Reject => Err(fault),

@@ -3,10 +3,10 @@
 use crate::agents::kit::scan::Scan;
 use crate::disk::Disk;
 use crate::model::{Root, Scope};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use std::path::Path;
 
-pub enum Source {
+pub enum RootSource {
     /// `skills` in the agent's own folder.
     Own,
     /// `~/.agents/skills`.
@@ -26,13 +26,13 @@ pub enum Reach {
     AllAbove,
 }
 
-impl Source {
+impl RootSource {
     pub(super) fn roots(&self, scan: &mut Scan, own_folder: &Path) -> Vec<Root> {
         match self {
-            Source::Own => vec![Root::standard(own_folder.join("skills"), Scope::User)],
-            Source::Shared => vec![Root::shared(&scan.place.home)],
-            Source::Project(reach, names) => {
-                let folders = reach.folders(scan.disk, scan.place);
+            RootSource::Own => vec![Root::standard(own_folder.join("skills"), Scope::User)],
+            RootSource::Shared => vec![Root::shared(&scan.env.home)],
+            RootSource::Project(reach, names) => {
+                let folders = reach.folders(scan.disk, scan.env);
                 let bases = folders
                     .iter()
                     .flat_map(|folder| names.iter().map(|name| folder.join(name)));
@@ -40,37 +40,33 @@ impl Source {
                     .map(|base| Root::standard(base.join("skills"), Scope::Project))
                     .collect()
             }
-            Source::Other(roots) => roots(scan),
+            RootSource::Other(roots) => roots(scan),
         }
     }
 }
 
 impl Reach {
-    pub fn folders<'a>(self, disk: &Disk, place: &'a Place) -> Vec<&'a Path> {
+    pub fn folders<'a>(self, disk: &Disk, env: &'a Environment) -> Vec<&'a Path> {
         let mut folders = match self {
-            Reach::Here => vec![&*place.project],
-            Reach::GitRoot => vec![git_root(disk, place)],
+            Reach::Here => vec![&*env.project],
+            Reach::GitRoot => vec![git_root(disk, env)],
             Reach::UpToGitRoot => {
-                let top = git_root(disk, place);
-                place
-                    .project
+                let top = git_root(disk, env);
+                env.project
                     .ancestors()
                     .take_while(|folder| folder.starts_with(top))
                     .collect()
             }
-            Reach::AllAbove => place.project.ancestors().collect(),
+            Reach::AllAbove => env.project.ancestors().collect(),
         };
-        let home = disk.real(&place.home);
+        let home = disk.real(&env.home);
         folders.retain(|folder| *folder != home);
         folders
     }
 }
 
 /// Outside a repository, the project folder itself.
-pub fn git_root<'a>(disk: &Disk, place: &'a Place) -> &'a Path {
-    let top = place
-        .project
-        .ancestors()
-        .find(|folder| disk.exists(&folder.join(".git")));
-    top.unwrap_or(&place.project)
+pub fn git_root<'a>(disk: &Disk, env: &'a Environment) -> &'a Path {
+    let top = env.project.ancestors().find(|folder| disk.exists(&folder.join(".git")));
+    top.unwrap_or(&env.project)
 }

@@ -6,13 +6,13 @@ use crate::agents::kit::scan::Scan;
 use crate::agents::kit::settings::{Dialect, Settings, strings};
 use crate::agents::kit::{Agent, Renaming};
 use crate::base::error::{Error, Result};
-use crate::base::language::say;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::frontmatter::edit::{self, New};
 use crate::model::{Scope, Skill, Status};
-use crate::os::place::Place;
+use crate::os::environment::Environment;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -27,10 +27,10 @@ pub enum Switches {
 pub struct SwitchFiles {
     pub form: Form,
     pub dialect: Dialect,
-    pub user: fn(&Place) -> PathBuf,
+    pub user: fn(&Environment) -> PathBuf,
     /// Those that count in this project, the one to write to first. `None` if projects have no say.
-    pub project: Option<fn(&Disk, &Place) -> Vec<PathBuf>>,
-    pub admin: Option<fn(&Place) -> PathBuf>,
+    pub project: Option<fn(&Disk, &Environment) -> Vec<PathBuf>>,
+    pub admin: Option<fn(&Environment) -> PathBuf>,
 }
 
 pub enum Form {
@@ -78,16 +78,16 @@ impl Form {
 
 impl SwitchFiles {
     /// Those that are the user's to change.
-    fn own(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        let mut files = self.project.map_or(Vec::new(), |files| files(disk, place));
-        files.push((self.user)(place));
+    fn own(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        let mut files = self.project.map_or(Vec::new(), |files| files(disk, env));
+        files.push((self.user)(env));
         files
     }
 
     /// Every file that counts, strongest first.
-    pub fn all(&self, disk: &Disk, place: &Place) -> Vec<PathBuf> {
-        let admin = self.admin.map(|folder| folder(place).join("settings.json"));
-        admin.into_iter().chain(self.own(disk, place)).collect()
+    pub fn all(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        let admin = self.admin.map(|folder| folder(env).join("settings.json"));
+        admin.into_iter().chain(self.own(disk, env)).collect()
     }
 }
 
@@ -99,8 +99,8 @@ impl Switches {
         }
     }
 
-    pub(super) fn admin_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(self.files()?.admin?(place))
+    pub(super) fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
+        Some(self.files()?.admin?(env))
     }
 
     pub(super) fn is_per_project(&self) -> bool {
@@ -110,11 +110,11 @@ impl Switches {
     pub(super) fn apply(&self, scan: &mut Scan) {
         let Some(files) = self.files() else { return };
         let mut off = HashMap::new();
-        for path in files.all(scan.disk, scan.place) {
+        for path in files.all(scan.disk, scan.env) {
             let file = scan.settings(&path, files.dialect);
             for name in files.form.names_off(&file) {
                 off.entry(files.form.key(name))
-                    .or_insert_with(|| file.blame(Code::SwitchedOff, name));
+                    .or_insert_with(|| file.reason_at(Code::SwitchedOff, name));
             }
         }
         for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
@@ -125,24 +125,24 @@ impl Switches {
     }
 
     pub(super) fn off(&self, agent: &Table, edits: &mut SettingsEdits, skill: &Skill, scope: Scope) -> Result<()> {
-        let place = edits.place;
-        let not_for_one_project = || agent.cannot(say!("switch a skill off for one project"));
+        let env = edits.env;
+        let not_for_one_project = || agent.cannot(msg!("switch a skill off for one project"));
         match (self, scope) {
-            (Switches::None, _) => Err(agent.cannot(say!("switch a skill off"))),
+            (Switches::None, _) => Err(agent.cannot(msg!("switch a skill off"))),
             (Switches::InSkill(key), Scope::User) => {
-                let agent = crate::base::language::Phrase::fixed(agent.about.name);
+                let agent = crate::base::language::Phrase::fixed(agent.info.name);
                 edits
                     .plan
-                    .note(say!("{agent} keeps this switch in the skill's own file.", agent));
+                    .note(msg!("{agent} keeps this switch in the skill's own file.", agent));
                 set_in_skill(edits.plan, skill, key, New::Bool(true))
             }
             (Switches::InSkill(_), Scope::Project) => Err(not_for_one_project()),
             (Switches::InSettings(files), _) => {
                 let file = match scope {
-                    Scope::User => Some((files.user)(place)),
+                    Scope::User => Some((files.user)(env)),
                     Scope::Project => files
                         .project
-                        .and_then(|all| all(&edits.plan.disk, place).into_iter().next()),
+                        .and_then(|all| all(&edits.plan.disk, env).into_iter().next()),
                 };
                 let file = file.ok_or_else(not_for_one_project)?;
                 edits.edit(&file, files.dialect, |root| files.form.set(root, &skill.name, false))
@@ -157,7 +157,7 @@ impl Switches {
         skill: &Skill,
         scope: Option<Scope>,
     ) -> Result<()> {
-        let place = edits.place;
+        let env = edits.env;
         let Some(Reason {
             code: Code::SwitchedOff,
             path: Some(file),
@@ -165,10 +165,10 @@ impl Switches {
             ..
         }) = &skill.reason
         else {
-            return Err(agent.cannot(say!("switch this skill on by itself")));
+            return Err(agent.cannot(msg!("switch this skill on by itself")));
         };
-        if scope == Some(Scope::Project) && !place.is_in_project(file) {
-            return Err(agent.cannot(say!("switch on for one project a skill that is off for the user")));
+        if scope == Some(Scope::Project) && !env.is_in_project(file) {
+            return Err(agent.cannot(msg!("switch on for one project a skill that is off for the user")));
         }
         match self.files().filter(|_| *file != skill.path) {
             Some(files) => edits.edit(file, files.dialect, |root| files.form.set(root, &skill.name, true)),
@@ -182,7 +182,7 @@ impl Switches {
         };
         let renamed = |name: &str| (files.form.key(name) == files.form.key(old)).then(|| new.to_owned());
         edits::editing(plan, |edits| {
-            for file in files.own(&edits.plan.disk, edits.place) {
+            for file in files.own(&edits.plan.disk, edits.env) {
                 edits.edit_if_usable(&file, files.dialect, |root| match files.form {
                     Form::List(keys) => edits::rename_entries(root, keys, renaming, renamed),
                     Form::Entries(keys) => edits::rename_key(root, keys, renaming),

@@ -1,0 +1,156 @@
+//! The window's work on the network: the fetch that is running, and what is held until the user has decided.
+
+use crate::base::error::{Error, Result};
+use crate::base::language::msg;
+use crate::base::mutex::locked;
+use crate::changes::Intent;
+use crate::changes::drift::{self, SetupStatus};
+use crate::model::Scope;
+use crate::os::environment::Environment;
+use crate::sources::pinned::{Restoration, Setup};
+use crate::sources::{self, Listing, Offer, Progress, Staged, Upstream};
+use crate::store::config::Config;
+use crate::survey::{Handle, Survey};
+use serde::Serialize;
+use std::sync::{Arc, Mutex};
+use ts_rs::TS;
+
+#[derive(Default)]
+pub struct Jobs(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    running: Arc<Progress>,
+    staged: Option<Arc<Staged>>,
+    upstreams: Vec<Upstream>,
+    adoptable: Vec<Upstream>,
+    restoration: Option<Arc<Restoration>>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Fetched {
+    source: String,
+    commit: Option<String>,
+    offers: Vec<Offer>,
+    notes: Vec<String>,
+}
+
+/// The project's, or with `from` the home's in that folder.
+fn setup(survey: &Survey, from: Option<&str>) -> Result<Option<Setup>> {
+    let env = &survey.env;
+    match from {
+        Some(folder) => Setup::of_home(&env.resolve(folder.trim(), &env.home)).map(Some),
+        None => Setup::of_project(survey),
+    }
+}
+
+pub fn setup_status(survey: &Survey, from: Option<&str>) -> Result<Option<SetupStatus>> {
+    setup(survey, from)?
+        .map(|setup| drift::status(survey, &setup))
+        .transpose()
+}
+
+impl Jobs {
+    /// One job runs at a time, so this cancels any other.
+    fn start(&self) -> Arc<Progress> {
+        let mut state = locked(&self.0);
+        state.running.cancel();
+        state.running = Arc::default();
+        state.running.clone()
+    }
+
+    /// What the running job has got so far.
+    pub fn bytes(&self) -> f64 {
+        locked(&self.0).running.bytes() as f64
+    }
+
+    /// Stops any job, and removes the staging folder.
+    pub fn clear(&self) {
+        self.start();
+        locked(&self.0).staged = None;
+    }
+
+    pub fn fetch(&self, env: &Environment, source: &str) -> Result<Fetched> {
+        let progress = self.start();
+        let staged = Staged::fetch(env, source, &[], &env.project, &progress)?;
+        let fetched = Fetched {
+            source: staged.source.title(env),
+            commit: staged.commit.clone(),
+            offers: staged.offers.clone(),
+            notes: staged.notes.clone(),
+        };
+        let mut state = locked(&self.0);
+        // Cancelling holds the lock too, so a fetch that has given way never replaces its successor's files.
+        progress.advance(0)?;
+        state.staged = Some(staged.into());
+        Ok(fetched)
+    }
+
+    pub fn check_updates(&self, survey: &Survey, skills: &[Handle]) -> Result<Vec<Upstream>> {
+        let upstreams = sources::upstreams(survey, skills, &self.start())?;
+        locked(&self.0).upstreams.clone_from(&upstreams);
+        Ok(upstreams)
+    }
+
+    /// Checks one skill against a source that it is to have from now on.
+    pub fn give_source(&self, survey: &Survey, skill: &Handle, source: &str) -> Result<Vec<Upstream>> {
+        let project = &survey.env.project;
+        let upstreams = vec![sources::upstream_from(survey, skill, source, project, &self.start())?];
+        locked(&self.0).upstreams.clone_from(&upstreams);
+        Ok(upstreams)
+    }
+
+    /// The last check, held to what is on the disk now.
+    pub fn updates(&self, env: &Environment) -> Result<Vec<Upstream>> {
+        let mut state = locked(&self.0);
+        sources::refresh(env, &mut state.upstreams)?;
+        Ok(state.upstreams.clone())
+    }
+
+    /// Looks up the sources of other installers' skills, for a pin.
+    pub fn prepare_pin(&self, survey: &Survey, scope: Scope) -> Result<()> {
+        let adoptable = sources::adoptable(survey, scope, &self.start())?;
+        locked(&self.0).adoptable = adoptable;
+        Ok(())
+    }
+
+    /// `hash` is that of the status which the user has agreed to.
+    pub fn prepare_sync(&self, survey: &Survey, from: Option<&str>, hash: &str) -> Result<()> {
+        let env = &survey.env;
+        let Some(setup) = setup(survey, from)?.filter(|setup| setup.hash() == hash) else {
+            return Err(Error::Refused(msg!(
+                "The manifest has changed. Look at it again first."
+            )));
+        };
+        let restoration = setup.fetch(env, &self.start())?;
+        locked(&self.0).restoration = Some(restoration.into());
+        Ok(())
+    }
+
+    pub fn search(&self, env: &Environment, text: &str) -> Result<Vec<Listing>> {
+        sources::search(env, &Config::load(env)?, text, &self.start())
+    }
+
+    /// One of the skills that the last fetch staged.
+    pub fn offered(&self, offer: usize) -> Result<Handle> {
+        let state = locked(&self.0);
+        let offer = state.staged.as_ref().and_then(|staged| staged.offers.get(offer));
+        Ok(Handle::of(&offer.ok_or(Error::NotStaged)?.file))
+    }
+
+    /// Gives an intent from the web view the fetched files that it refers to.
+    pub fn supply(&self, mut intent: Intent) -> Intent {
+        let state = locked(&self.0);
+        match &mut intent {
+            Intent::Install { staged, .. } => staged.clone_from(&state.staged),
+            Intent::Update { upstreams, resolved } => {
+                let is_resolved = |one: &&Upstream| resolved.contains_key(one.skill.text());
+                *upstreams = state.upstreams.iter().filter(is_resolved).cloned().collect();
+            }
+            Intent::Pin { adopted, .. } => adopted.clone_from(&state.adoptable),
+            Intent::Sync { restoration, .. } => restoration.clone_from(&state.restoration),
+            _ => {}
+        }
+        intent
+    }
+}

@@ -1,0 +1,94 @@
+//! What a new skill can start from, and where it can go.
+
+use crate::base::language::msg;
+use crate::base::paths;
+use crate::changes::{TEMPLATES, own_templates};
+use crate::model::{AgentId, Root, RootKind, Scope};
+use crate::os::environment::Environment;
+use crate::survey::{Handle, Survey};
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+pub struct Choices {
+    templates: Vec<TemplateChoice>,
+    roots: Vec<RootChoice>,
+}
+
+#[derive(Serialize, TS)]
+pub struct TemplateChoice {
+    id: String,
+    title: String,
+    purpose: String,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RootChoice {
+    root: Handle,
+    title: String,
+    path: String,
+    readers: Vec<AgentId>,
+    /// The agents for which this is the one place for installs.
+    installs_for: Vec<AgentId>,
+    /// The agents that keep what the user makes apart from installs, and keep it here.
+    made_for: Vec<AgentId>,
+    /// The names of what is in it.
+    taken: Vec<String>,
+}
+
+pub fn of(survey: &Survey) -> Choices {
+    let mut destinations = survey.destinations();
+    destinations.sort_by_key(|(root, _)| (root.kind != RootKind::Shared, !root.exists));
+    let choice = |(root, readers)| root_choice(survey, &root, readers);
+    Choices {
+        templates: templates(&survey.env),
+        roots: destinations.into_iter().map(choice).collect(),
+    }
+}
+
+fn root_choice(survey: &Survey, root: &Root, readers: Vec<AgentId>) -> RootChoice {
+    let env = &survey.env;
+    let mut choice = RootChoice {
+        root: Handle::of(&root.path),
+        title: env.translate(root.heading()),
+        path: env.show(&root.path),
+        readers,
+        installs_for: Vec::new(),
+        made_for: Vec::new(),
+        taken: Vec::new(),
+    };
+    for agent in AgentId::all() {
+        let Some(installs) = agent.rules().install_root(env) else {
+            continue;
+        };
+        if installs == root.path {
+            choice.installs_for.push(agent);
+        }
+        if agent.rules().own_root(env, Scope::User) == root.path {
+            choice.made_for.push(agent);
+        }
+    }
+    // The folder may not be there yet. These names are only a hint, and the plan refuses one that is taken.
+    if let Ok(entries) = survey.disk.list(&survey.disk.real(&root.path)) {
+        choice.taken = entries
+            .iter()
+            .map(|entry| entry.name.to_string_lossy().into())
+            .collect();
+    }
+    choice
+}
+
+fn templates(env: &Environment) -> Vec<TemplateChoice> {
+    let built_in = TEMPLATES.map(|template| TemplateChoice {
+        id: template.id.into(),
+        title: env.language.local(template.title).into(),
+        purpose: env.language.local(template.purpose).into(),
+    });
+    let own = own_templates(env).into_iter().map(|folder| TemplateChoice {
+        id: paths::file_name(&folder),
+        title: paths::file_name(&folder),
+        purpose: env.translate(msg!("Your own, from {path}", path = env.show_from_home(&folder))),
+    });
+    built_in.into_iter().chain(own).collect()
+}

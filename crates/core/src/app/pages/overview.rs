@@ -1,0 +1,279 @@
+//! The figures for the sidebar, the footer and the banners.
+
+use super::rows::RowsUpdate;
+use crate::advice::verdicts::Message;
+use crate::app::snapshot::{self, Snapshot};
+use crate::base::error::{Error, Result};
+use crate::base::language::Language;
+use crate::base::paths;
+use crate::edit::undo_redo::{self, Direction};
+use crate::edit::{Change, unsaved};
+use crate::library::drafts;
+use crate::model::{AgentId, Budget, Skill, View};
+use crate::os::environment::Environment;
+use crate::os::files;
+use crate::sources::origins::Origins;
+use crate::store::config::Theme;
+use crate::store::notices;
+use crate::survey::{Handle, Survey};
+use foldhash::HashSet;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    revision: u32,
+    quick: bool,
+    project: Folder,
+    /// Its folder has been renamed, moved or removed.
+    is_project_gone: bool,
+    recent_projects: Vec<Folder>,
+    added_folders: Vec<Folder>,
+    agents: Vec<AgentSummary>,
+    known_agents: Vec<KnownAgent>,
+    skills: usize,
+    /// Whose list to open with; `None` for the matrix.
+    last_agent: Option<AgentId>,
+    /// The changes that a plain undo and a plain redo would turn.
+    next_undo: Option<Change>,
+    next_redo: Option<Change>,
+    unsaved: usize,
+    /// How many drafts wait for review; `None` while drafts are off and there are none.
+    drafts: Option<usize>,
+    theme: Theme,
+    /// The one in use, never `system`.
+    language: Language,
+    language_setting: Language,
+    panes: BTreeMap<String, u32>,
+    context_tokens: Option<u32>,
+    variables: BTreeMap<String, String>,
+    /// The tools that the user has added, with their folders.
+    tools: BTreeMap<String, Vec<String>>,
+    demo: bool,
+    reads_usage: bool,
+    market: bool,
+    market_endpoint: String,
+    /// Why changes on disk are not being followed, if they are not.
+    unwatched: Option<String>,
+    /// Why a change that stopped partway cannot be taken back, if there is one.
+    stuck: Option<String>,
+    /// What has been set aside, until the user dismisses it.
+    notices: Vec<String>,
+    /// What is wrong with our own files.
+    troubles: Vec<String>,
+}
+
+/// A quick overview, and the first rows of the list that it names.
+#[derive(Serialize, TS)]
+pub struct Opening {
+    pub overview: Overview,
+    pub rows: RowsUpdate,
+}
+
+#[derive(Serialize, TS)]
+pub struct Folder {
+    id: Handle,
+    name: String,
+    path: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct KnownAgent {
+    id: AgentId,
+    name: &'static str,
+    version: Option<&'static str>,
+    /// The version on this machine, where it can be read.
+    installed: Option<String>,
+    folder: String,
+    found: bool,
+    /// The user's own choice, if they made one.
+    shown: Option<bool>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentSummary {
+    pub id: AgentId,
+    pub name: String,
+    /// The version that its rules were checked against; `None` if they never were.
+    pub version: Option<String>,
+    /// Whether a project's settings can switch the user's skills off.
+    pub switches_per_project: bool,
+    pub total: usize,
+    pub listed: usize,
+    pub tokens: u32,
+    pub budget: Option<Budget>,
+    /// The names of the skills that it would load if it trusted the project; `None` if it does.
+    pub if_trusted: Option<Vec<String>>,
+    pub collisions: Vec<String>,
+    pub problems: Vec<Message>,
+    /// Each plugin's id, and whether it is on.
+    pub plugins: BTreeMap<String, bool>,
+}
+
+impl AgentSummary {
+    fn blank(id: AgentId) -> Self {
+        Self {
+            id,
+            name: id.name().into(),
+            version: id.info().version().map(Into::into),
+            switches_per_project: id.rules().switches_per_project(),
+            total: 0,
+            listed: 0,
+            tokens: 0,
+            budget: None,
+            if_trusted: None,
+            collisions: Vec::new(),
+            problems: Vec::new(),
+            plugins: BTreeMap::new(),
+        }
+    }
+}
+
+/// What the overview tells that no scan knows.
+pub struct WindowFacts {
+    pub recovery_fault: Option<Error>,
+    pub watch_fault: Option<String>,
+    pub is_demo: bool,
+}
+
+/// In a `quick` one, only the agent on the screen has its figures.
+pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
+    let survey = if quick { &snapshot.first } else { snapshot.all_agents() };
+    let env = &survey.env;
+    let config = &snapshot.config;
+    let summary_of = |&agent: &AgentId| match survey.view(agent) {
+        Ok(view) => summary(survey, view),
+        Err(_) => AgentSummary::blank(agent),
+    };
+    let folder = |path: &PathBuf| Folder {
+        id: Handle::of(path),
+        name: paths::file_name(path),
+        path: env.show_from_home(path),
+    };
+    let known = |id: AgentId| KnownAgent {
+        id,
+        name: env.language.local(id.name()),
+        version: id.info().version(),
+        installed: if quick { None } else { id.installed_version(env) },
+        folder: env.show_from_home(&id.rules().folder(env)),
+        found: id.rules().is_found(&survey.disk, env),
+        shown: config.agents.get(id.id()).copied(),
+    };
+    let is_another_project = |path: &&PathBuf| **path != env.project && files::is_folder(path);
+
+    let told = |error: Error| env.translate(error.phrase());
+    let mut troubles = Vec::from_iter(snapshot.config_fault.clone());
+    if !quick {
+        troubles.extend(Origins::read(survey).errors.into_iter().map(told));
+    }
+    let mut next = |direction| or_trouble(undo_redo::next(env, direction), env, &mut troubles);
+    let next_undo = next(Direction::Undo);
+    let next_redo = next(Direction::Redo);
+    let unsaved = or_trouble(unsaved::all(env), env, &mut troubles).len();
+    let drafts = match drafts::all(env) {
+        Ok(all) if all.is_empty() && !config.library.drafts => None,
+        Ok(all) => Some(all.iter().filter(|(_, draft)| draft.installed.is_none()).count()),
+        Err(error) => {
+            troubles.push(told(error));
+            None
+        }
+    };
+
+    Overview {
+        revision: snapshot.revision,
+        quick,
+        project: folder(&env.project),
+        is_project_gone: !survey.disk.is_folder(&env.project),
+        recent_projects: config
+            .recent_projects
+            .iter()
+            .filter(is_another_project)
+            .map(folder)
+            .collect(),
+        added_folders: config.added_folders.iter().map(folder).collect(),
+        agents: snapshot.agents.par_iter().map(summary_of).collect(),
+        known_agents: AgentId::all().map(known).collect(),
+        skills: skill_count(survey),
+        last_agent: snapshot::last_list(config, &snapshot.agents),
+        next_undo,
+        next_redo,
+        unsaved,
+        drafts,
+        theme: config.theme,
+        language: env.language,
+        language_setting: config.language,
+        panes: config.panes.clone(),
+        context_tokens: config.context_tokens,
+        variables: config.env.clone(),
+        tools: config.tools.clone(),
+        demo: window.is_demo,
+        reads_usage: !config.no_usage,
+        market: config.market,
+        market_endpoint: config.market_address().into(),
+        unwatched: window.watch_fault,
+        stuck: window.recovery_fault.map(told),
+        notices: or_trouble(notices::notices(env), env, &mut troubles),
+        troubles,
+    }
+}
+
+fn or_trouble<T: Default>(result: Result<T>, env: &Environment, troubles: &mut Vec<String>) -> T {
+    result.unwrap_or_else(|error| {
+        let trouble = env.translate(error.phrase());
+        if !troubles.contains(&trouble) {
+            troubles.push(trouble);
+        }
+        T::default()
+    })
+}
+
+fn summary(survey: &Survey, view: &View) -> AgentSummary {
+    let agent = view.agent;
+    AgentSummary {
+        total: view.skills.len(),
+        listed: view.listed(),
+        tokens: view.skills.iter().map(Skill::tokens).sum(),
+        budget: view.budget,
+        plugins: view.plugins.clone(),
+        if_trusted: (!view.trusted).then(|| gained_by_trust(survey, view)),
+        collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
+        problems: view
+            .problems
+            .iter()
+            .map(|problem| crate::advice::verdicts::message(survey, agent, problem))
+            .collect(),
+        ..AgentSummary::blank(agent)
+    }
+}
+
+fn gained_by_trust(survey: &Survey, view: &View) -> Vec<String> {
+    let mut env = survey.env.clone();
+    env.trusted = Some(true);
+    let loaded: HashSet<_> = view
+        .skills
+        .iter()
+        .filter(|skill| skill.status.is_loaded())
+        .map(|skill| skill.real.as_os_str())
+        .collect();
+    let trusted = view.agent.scan(&survey.disk, &env);
+    trusted
+        .skills
+        .into_iter()
+        .filter(|skill| skill.status.is_loaded() && !loaded.contains(skill.real.as_os_str()))
+        .map(|skill| skill.name)
+        .collect()
+}
+
+/// How many different names all the agents come across.
+fn skill_count(survey: &Survey) -> usize {
+    survey
+        .all_skills()
+        .map(|(_, skill)| &skill.name)
+        .collect::<HashSet<_>>()
+        .len()
+}

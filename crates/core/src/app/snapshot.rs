@@ -1,0 +1,117 @@
+//! One look at the disk. The agent on the screen is judged first, and the others when something needs them.
+
+use crate::base::error::Result;
+use crate::base::language::Language;
+use crate::checks::{self, Checked, Report};
+use crate::disk::Disk;
+use crate::model::AgentId;
+use crate::os::environment::Environment;
+use crate::os::{own_process, platform};
+use crate::store::config::Config;
+use crate::survey::Survey;
+use std::sync::{Arc, OnceLock};
+
+/// How `last_agent` in the configuration names the matrix.
+const STORED_MATRIX: &str = "all";
+
+pub struct Snapshot {
+    /// Of the agent whose list is shown, or of none while the matrix is.
+    pub first: Arc<Survey>,
+    pub agents: Vec<AgentId>,
+    pub config: Config,
+    /// Why the configuration cannot be read, in which case `config` holds the defaults.
+    pub config_fault: Option<String>,
+    /// No two scans of one window have the same.
+    pub revision: u32,
+    all_agents: OnceLock<Arc<Survey>>,
+    reports: OnceLock<Vec<Report>>,
+}
+
+impl Snapshot {
+    pub fn new(mut env: Environment, disk: Disk, revision: u32) -> Self {
+        let (config, fault) = match Config::load(&env) {
+            Ok(config) => (config, None),
+            Err(error) => (Config::default(), Some(error)),
+        };
+        config.apply(&mut env);
+        env.language = spoken(config.language);
+        env.added.extend(config.added_folders.iter().cloned());
+        let agents = crate::agents::shown(&config, &env);
+        let shown = last_list(&config, &agents);
+        Self {
+            config_fault: fault.map(|error| env.translate(error.phrase())),
+            first: Arc::new(Survey::of(disk, env, shown.as_slice())),
+            agents,
+            config,
+            revision,
+            all_agents: OnceLock::new(),
+            reports: OnceLock::new(),
+        }
+    }
+
+    /// With the settings applied.
+    pub fn env(&self) -> &Environment {
+        &self.first.env
+    }
+
+    /// The survey of all agents shown.
+    pub fn all_agents(&self) -> &Arc<Survey> {
+        self.all_agents.get_or_init(|| {
+            if self.first.agents() == self.agents {
+                return self.first.clone();
+            }
+            Arc::new(self.first.widened(&self.agents))
+        })
+    }
+
+    /// The quickest survey that has this agent, or with `None` all of them.
+    pub fn with(&self, agent: Option<AgentId>) -> &Survey {
+        if agent.is_some_and(|agent| self.first.view(agent).is_ok()) {
+            &self.first
+        } else {
+            self.all_agents()
+        }
+    }
+
+    /// Whether results of the checks from the other scan hold for this one, where the files are the same.
+    pub fn checks_like(&self, other: &Snapshot) -> bool {
+        self.config.silenced_checks == other.config.silenced_checks
+            && self.config.language == other.config.language
+            && self.agents == other.agents
+    }
+
+    /// The skills that have findings.
+    pub fn reports(&self, checked: &mut Checked) -> Result<&[Report]> {
+        if let Some(reports) = self.reports.get() {
+            return Ok(reports);
+        }
+        let survey = self.all_agents();
+        let mut reports =
+            own_process::giving_way(0, || checks::check_reusing(survey, &checks::checkable(survey), checked))?;
+        reports.retain(|report| !report.findings.is_empty());
+        Ok(self.reports.get_or_init(|| reports))
+    }
+}
+
+/// The agent whose list the window showed last if it is still there, else the first. `None` for the matrix.
+pub fn last_list(config: &Config, agents: &[AgentId]) -> Option<AgentId> {
+    let stored = config.last_agent.as_deref();
+    if stored == Some(STORED_MATRIX) && agents.len() > 1 {
+        return None;
+    }
+    let last = agents.iter().find(|agent| Some(agent.id()) == stored);
+    last.or(agents.first()).copied()
+}
+
+/// `None` stands for the matrix.
+pub fn remember_list(config: &mut Config, agent: Option<AgentId>) {
+    config.last_agent = Some(agent.map_or(STORED_MATRIX, AgentId::id).to_owned());
+}
+
+/// The language that the window speaks under this setting.
+pub fn spoken(setting: Language) -> Language {
+    match setting {
+        Language::System => platform::system_language(),
+        chosen => chosen,
+    }
+}

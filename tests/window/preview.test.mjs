@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { existsSync, readlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { eventually, skill } from "../home.mjs";
+import { open } from "./open.mjs";
+
+const OVERVIEW = "[aria-label='Most important first']";
+const TWO_AGENTS = { ".pi/agent/settings.json": "{}", ".claude/settings.json": "{}" };
+
+test("a share shows each agent's figures, and replaces a namesake only when that is ticked", async (t) => {
+  const { home, window } = await open(t, {
+    ...TWO_AGENTS,
+    ".agents/skills/a/SKILL.md": skill("a"),
+    ".agents/skills/b/SKILL.md": skill("b"),
+    ".agents/skills/notes/SKILL.md": skill("notes"),
+    ".claude/skills/notes/SKILL.md": skill("notes", "Counts giraffes."),
+  });
+  await window.lists(["a", "b", "notes"]);
+  await window.clickOn("[aria-level='2']");
+  await window.press("Control+a");
+  await window.click("Share", "[aria-label=Selection]");
+  await window.click("Share with agents…");
+  await window.sees("Share 2 skills Pi Claude Code", "dialog");
+  await window.sees("Claude Code gets 2 skills.", "dialog");
+  await window.sees("Claude Code 1 → 3 22% Pi no change", "dialog table");
+  await window.sees(
+    "1 skill left out notes Claude Code has a different skill with this name",
+    "[aria-label='Left out']",
+  );
+  await window.clickOn("[aria-label='Replace it: notes']");
+  await window.sees("Claude Code gets 2 skills; Claude Code uses another copy of notes.", "dialog");
+  await window.sees("Nothing is left out", "[aria-label='Left out']");
+  await window.click("Share", "dialog footer");
+  await window.sees("Shared 3 skills with Claude Code");
+  assert.equal(readlinkSync(join(home.top, ".claude/skills/notes")), "../../.agents/skills/notes");
+});
+
+test("a row is found, explained and hidden as all its copies", async (t) => {
+  const { home, window } = await open(t, {
+    ...TWO_AGENTS,
+    ".agents/skills/a/SKILL.md": skill("a"),
+    ".agents/skills/keep/SKILL.md": skill("keep"),
+    ".claude/skills/keep/SKILL.md": skill("keep", "Counts giraffes."),
+  });
+  await window.click("All agents", "nav");
+  await window.fill("input[aria-label='Search skills']", "giraffe");
+  await eventually(async () => assert.deepEqual(await window.all("[role=grid] .row .name"), ["keep"]));
+  await window.clickOn("[role=grid] .row [role=gridcell]:nth-child(3)");
+  await window.sees("Claude Code lists this skill.", ".cell-card");
+  await window.press("Escape");
+  await window.clickOn("[role=grid] .row .name");
+  await window.clickOn("[role=switch]");
+  await window.sees("Hid keep from the model");
+  for (const top of [".agents", ".claude"])
+    assert.match(home.read(`${top}/skills/keep/SKILL.md`), /disable-model-invocation: true/);
+});
+
+test("the overview is worked down to its end, and a dismissed item can come back", async (t) => {
+  const { home, window } = await open(t, {
+    ".pi/agent/skills/notes/SKILL.md": skill("notes"),
+    ".agents/skills/notes/SKILL.md": skill("notes", "Counts giraffes."),
+    ".agents/skills/gone": { link: "nowhere" },
+  });
+  await window.sees("2 things need a look");
+  await window.click("Remove…", OVERVIEW);
+  await window.click("Move to the trash", "dialog footer");
+  await window.click("Dismiss: Copies of notes differ and collide");
+  await window.sees("Nothing needs a look");
+  assert.ok(!existsSync(join(home.top, ".agents/skills/gone")));
+  await window.click("Show 1 dismissed item again");
+  await window.sees("Copies of notes differ and collide", OVERVIEW);
+});
+
+test("selecting all that was never used leaves out what is new", async (t) => {
+  const { home, window } = await open(t, {
+    ".agents/skills/old/SKILL.md": skill("old"),
+    ".agents/skills/young/SKILL.md": skill("young"),
+    ".pi/agent/sessions/a/1.jsonl": '{"type":"session","timestamp":"2026-01-01T00:00:00.000Z"}\n',
+  });
+  utimesSync(join(home.top, ".agents/skills/old/SKILL.md"), 1, 1);
+  await window.click("Never used");
+  await window.sees("New, or edited lately", "main");
+  await window.clickOn(".row.head input");
+  await window.click("Move to the trash…");
+  await window.sees("Pi loses old.", "dialog");
+});
