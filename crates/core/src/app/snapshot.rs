@@ -1,4 +1,4 @@
-//! One look at the disk. The agent on the screen is judged first, and the others when something needs them.
+//! One scan of the disk. The agent on the screen is judged first, and the others when something needs them.
 
 use crate::base::error::Result;
 use crate::base::language::Language;

@@ -96,7 +96,7 @@ impl Workspace {
         })
     }
 
-    /// For the first paint: whatever scan there is, or else a glance.
+    /// For the first paint: whatever scan there is, or else a quick one.
     pub fn first_scan(&self) -> Arc<Snapshot> {
         let latest = || locked(&self.state).snapshot.clone();
         latest().unwrap_or_else(|| {

@@ -82,7 +82,7 @@ impl Workspaces {
         self.demo.as_ref().map_or(&self.own, |demo| &demo.projects)
     }
 
-    /// The place of the one that is shown, without setting it to work.
+    /// The environment of the one that is shown, without setting it to work.
     pub fn env(&self) -> &Environment {
         &self.recent().front.env
     }

@@ -96,7 +96,7 @@ pub enum Intent {
     Shelve { set: String, shelved: bool },
     /// Keeps a private note on a skill, outside its files. An empty one is removed.
     Note { skill: Handle, text: String },
-    /// `base` is the stamp of the file that the editing started from.
+    /// `base` is the hash of the file that the editing started from.
     SaveFile {
         skill: Handle,
         file: String,
@@ -128,7 +128,7 @@ pub enum Intent {
         root: Handle,
         share: Vec<AgentId>,
     },
-    /// `resolved` has each skill to update, with the settlement of each of its files in conflict.
+    /// `resolved` has each skill to update, with the resolution of each of its files in conflict.
     Update {
         #[serde(skip)]
         upstreams: Vec<Upstream>,

@@ -68,7 +68,7 @@ pub struct Reached {
     /// As it is before the plan.
     pub disk: Disk,
 
-    /// Indices into the machine's places.
+    /// Indices into the machine's `envs`.
     pub envs: Vec<usize>,
 }
 

@@ -38,7 +38,7 @@ pub struct NameChanges {
 }
 
 pub struct Outcome {
-    /// An index into the machine's places.
+    /// An index into the machine's `envs`.
     pub env: usize,
     pub agent: AgentId,
     pub names: NameChanges,

@@ -75,7 +75,7 @@ impl JournalEntry {
             .unwrap_or_else(|| Phrase::verbatim(&self.change.summary))
     }
 
-    /// In the place's language.
+    /// In the user's language.
     pub fn shown(&self, env: &Environment) -> Change {
         Change {
             summary: env.translate(self.summary()),
@@ -258,7 +258,7 @@ impl<'a> Journal<'a> {
 #[derive(Clone)]
 pub struct PastEdit {
     pub change: u32,
-    /// The stamps of the file.
+    /// The hashes of the file.
     pub before: String,
     pub after: String,
 }

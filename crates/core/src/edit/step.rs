@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// File contents by their stamps.
+/// File contents by their hashes.
 pub type Blobs = HashMap<String, Arc<[u8]>>;
 
-/// Gives a step's file contents by their stamp.
+/// Gives a step's file contents by their hash.
 pub type Contents<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
 /// `mode` is the Unix permission bits, where they are to be kept.
@@ -81,7 +81,7 @@ impl Step {
         ends.into_iter().flatten()
     }
 
-    /// The stamps of the file contents that it needs, in either direction.
+    /// The hashes of the file contents that it needs, in either direction.
     pub fn hashes(&self) -> impl Iterator<Item = &str> {
         let sides = match self {
             Step::Put { before, after, .. } => [before.as_ref(), after.as_ref()],

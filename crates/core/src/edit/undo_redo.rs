@@ -87,7 +87,7 @@ impl UndoRedo {
         Ok(None)
     }
 
-    /// `None` if nothing of the change can be turned. `erased` has the places of what is gone for good, and grows.
+    /// `None` if nothing of the change can be undone or redone. `erased` has the paths of what is gone for good, and grows.
     fn of(journal: &Journal, mut entry: JournalEntry, erased: &mut HashSet<PathBuf>) -> Result<Option<UndoRedo>> {
         let env = journal.env;
         let id = entry.change.id;

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub struct UnsavedText {
     /// The real file.
     pub path: StoredPath,
-    /// The stamp of the file that the editing started from.
+    /// The hash of the file that the editing started from.
     pub base: String,
     pub text: String,
 }

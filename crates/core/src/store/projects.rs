@@ -37,7 +37,7 @@ fn changed(env: &Environment) -> Result<ChangedProjects> {
     })
 }
 
-/// Notes the place's project. The caller holds the lock on the data folder.
+/// Notes the environment's project. The caller holds the lock on the data folder.
 pub fn remember(env: &Environment) -> Result<()> {
     let mut changed = changed(env)?;
     let project = StoredPath::from(&env.project);

@@ -137,7 +137,7 @@ impl ProjectSets {
         records::all_on(disk, env, &Self::folder(env))
     }
 
-    /// Of the place's project, with the file that it is in or would go into.
+    /// Of the environment's project, with the file that it is in or would go into.
     pub fn of(disk: &Disk, env: &Environment) -> Result<(PathBuf, ProjectSets)> {
         if let Some(found) = Self::all(disk, env)?
             .into_iter()

@@ -44,12 +44,12 @@ pub struct FileDifference {
 /// All that bears on how one file of a skill behaves.
 #[derive(Debug, PartialEq)]
 struct Traits {
-    /// The stamp of its bytes. In a document, line ends do not count.
+    /// The hash of its bytes. In a document, line ends do not count.
     contents: String,
     runs: bool,
     /// Where it leads, if it is a link: a path within the skill, or else a real one.
     leads_to: Option<PathBuf>,
-    /// The stamps of the files outside the skill that a document refers to by a relative path.
+    /// The hashes of the files outside the skill that a document refers to by a relative path.
     refers_to: Vec<String>,
 }
 

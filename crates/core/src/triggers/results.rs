@@ -99,7 +99,7 @@ pub struct TestRun {
     /// The model or the agent.
     pub asked: String,
     pub description: String,
-    /// The stamp of the listing.
+    /// The hash of the listing.
     pub listing: String,
     pub results: Vec<ExampleResult>,
 }

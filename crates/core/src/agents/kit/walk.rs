@@ -158,7 +158,7 @@ struct Folder<'a> {
     depth: usize,
     skip: Option<Reason>,
     in_skill: bool,
-    /// Levels left to glance into, where the agent does not come.
+    /// Levels left to look into, where the agent does not come.
     left: Option<usize>,
     /// One folder's ignore rules may reach the next, so they are visited one by one.
     in_order: bool,

@@ -45,7 +45,7 @@ pub struct OpenFile {
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Unsaved {
     pub text: String,
-    /// The stamp of the file that the editing started from.
+    /// The hash of the file that the editing started from.
     pub base: String,
 }
 

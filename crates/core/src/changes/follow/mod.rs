@@ -31,7 +31,7 @@ pub struct MovedSkill {
 
 /// One agent's verdict in one project on the skill that is relocated.
 struct Sighting {
-    /// An index into the machine's places.
+    /// An index into the machine's `envs`.
     env: usize,
     agent: AgentId,
     skill: Skill,
