@@ -11,8 +11,7 @@ mod memory;
 
 use clap::Parser;
 use skillscope_core::app::{Request, Session};
-use skillscope_core::os::log;
-use skillscope_core::os::surroundings;
+use skillscope_core::os::{log, surroundings};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -64,7 +64,7 @@ pub fn plugin(context: &Context, command: PluginCommand) -> Result {
         PluginCommand::Disable(given) => (given, false),
     };
     let mut request = Request::new(context);
-    let mut views = request.survey.views().iter();
+    let mut views = request.survey.views.iter();
     let owner = views
         .find(|view| view.plugins.contains_key(&given.plugin))
         .map(|view| view.agent);
@@ -80,7 +80,7 @@ pub fn plugin(context: &Context, command: PluginCommand) -> Result {
 fn list_plugins(context: &Context, json: bool) -> Result {
     let survey = context.survey();
     let mut plugins = Vec::new();
-    for view in survey.views() {
+    for view in &survey.views {
         let agent = view.agent;
         plugins.extend(view.plugins.iter().map(|(id, &on)| PluginEntry { agent, id, on }));
     }

@@ -10,8 +10,7 @@ use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
 use skillscope_core::edit;
 use skillscope_core::edit::undo_redo::Direction;
 use skillscope_core::model::Scope;
-use skillscope_core::survey::Handle;
-use skillscope_core::survey::Survey;
+use skillscope_core::survey::{Handle, Survey};
 use std::io::Write;
 
 /// Turns arguments into skills and a plan, and keeps track of what `--keep-going` has passed over.

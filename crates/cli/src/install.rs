@@ -6,16 +6,16 @@ use crate::print::{self, AMBER, BOLD, RED, safe};
 use crate::{Context, Failure, Result, check};
 use skillscope_core::base::error::Error;
 use skillscope_core::changes::{Intent, Pick};
-use skillscope_core::checks;
 use skillscope_core::model::Scope;
-use skillscope_core::sources;
 use skillscope_core::sources::{Progress, Staged, UpdateState, Upstream};
 use skillscope_core::store::config::Config;
 use skillscope_core::survey::{Handle, Survey};
+use skillscope_core::{checks, sources};
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Runs a fetch that Ctrl+C cancels cleanly, so that its staging folder goes too.
 pub fn cancellable<T>(

@@ -14,7 +14,8 @@ use skillscope_core::model::AgentId;
 use skillscope_core::os::environment::Environment;
 use skillscope_core::os::surroundings;
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::watch;
 

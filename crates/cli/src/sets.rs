@@ -50,13 +50,13 @@ pub fn run(context: &Context, command: SetCommand) -> Result {
 
 fn root_at(context: &Context, survey: &Survey, given: &str) -> Option<Handle> {
     let path = context.env.resolve(given, &context.here);
-    let mut roots = survey.views().iter().flat_map(|view| &view.roots);
+    let mut roots = survey.views.iter().flat_map(|view| &view.roots);
     (given.contains(std::path::is_separator) && roots.any(|root| root.path == path)).then(|| Handle::of(&path))
 }
 
 /// A set holds names, so a name with several copies is not ambiguous here.
 fn any_copy(request: &Request, given: &str) -> Result<Handle> {
-    let mut skills = request.survey.views().iter().flat_map(|view| &view.skills);
+    let mut skills = request.survey.views.iter().flat_map(|view| &view.skills);
     match skills.find(|skill| skill.name == given) {
         Some(skill) => Ok(Handle::of(&skill.path)),
         None => request.skill(given),
@@ -65,7 +65,7 @@ fn any_copy(request: &Request, given: &str) -> Result<Handle> {
 
 /// A set may name a skill that is no longer there, so what is not a path is taken as it is.
 fn name_of(request: &Request, given: &str) -> String {
-    let mut skills = request.survey.views().iter().flat_map(|view| &view.skills);
+    let mut skills = request.survey.views.iter().flat_map(|view| &view.skills);
     match request.skill(given) {
         Ok(handle) if given.contains(std::path::is_separator) => skills
             .find(|skill| Handle::of(&skill.path) == handle)

@@ -76,11 +76,11 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, env: &Enviro
 
 /// One entry a line. They are encoded on all cores, a batch at a time.
 fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
-    let env = survey.env();
+    let env = &survey.env;
     let mut is_first = true;
     write!(out, "{{\"schema\": 1, \"skills\": [")?;
     for (view, batch) in survey
-        .views()
+        .views
         .iter()
         .flat_map(|view| view.skills.chunks(1024).map(move |batch| (view, batch)))
     {
@@ -98,7 +98,7 @@ fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
             out.write_all(&bytes[usize::from(std::mem::take(&mut is_first))..])?;
         }
     }
-    let problems = survey.views().iter().flat_map(|View { agent, problems, .. }| {
+    let problems = survey.views.iter().flat_map(|View { agent, problems, .. }| {
         problems.iter().map(|problem| Problem {
             agent: *agent,
             problem: worded(problem, *agent, env),
@@ -118,9 +118,9 @@ pub fn list(context: &Context, json: bool) -> Result {
     } else {
         let mut out = print::out();
         survey
-            .views()
+            .views
             .iter()
-            .try_for_each(|view| table(&mut out, view, survey.env()))?;
+            .try_for_each(|view| table(&mut out, view, &survey.env))?;
         out.flush()?;
     }
     // The process ends here, and freeing a large survey piece by piece would only delay that.

@@ -454,15 +454,11 @@ file: string,
  */
 rows: Array<DiffRow> | null, 
 /**
- * Whether it needs a settlement.
+ * Whether it needs a resolution.
  */
 conflict: boolean, 
 /**
- * For a conflict in text, both versions between markers.
- */
-marked: string | null, 
-/**
- * The same, in pieces to choose from.
+ * For a conflict in text, both versions in pieces to choose from.
  */
 pieces: Array<Piece>, };
 
@@ -1072,7 +1068,7 @@ at: number,
  */
 asked: string, description: string, 
 /**
- * The stamp of the listing.
+ * The hash of the listing.
  */
 listing: string, results: Array<ExampleResult>, };
 
@@ -1126,7 +1122,7 @@ runnable: Array<AgentId>, };
 
 export type Unsaved = { text: string, 
 /**
- * The stamp of the file that the editing started from.
+ * The hash of the file that the editing started from.
  */
 base: string, };
 

@@ -15,7 +15,7 @@ interface Merge {
 }
 
 const keyOf = (skill: Handle, { file }: FileUpdate): string => JSON.stringify([skill, file]);
-const conflictOf = ({ marked, rows }: FileUpdate): string => marked ?? JSON.stringify(rows);
+const conflictOf = ({ pieces, rows }: FileUpdate): string => JSON.stringify(pieces.length ? pieces : rows);
 
 /** The indexes that need a side. */
 export function disputes({ pieces }: FileUpdate): number[] {

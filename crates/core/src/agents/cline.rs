@@ -1,10 +1,9 @@
 //! Cline: the user's copy beats the project's, the model gets names alone, and a skill's switch is in its own file.
 
 use super::kit::program::Program;
-use super::kit::scan;
 use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table, Winner};
 use super::kit::walk::Walk;
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{AgentInfo, Basis, Switch, scan};
 use crate::base::reason::Reason;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{Node, Value};

@@ -2,9 +2,7 @@
 
 use super::kit::scan::{self, Scan};
 use super::{claude, pi};
-use crate::agents::kit::Basis;
-use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
-use crate::agents::kit::{Refusal, Switching};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Refusal, Renaming, Switch, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::reason::{Code, Reason};
 use crate::base::text::{escape_xml, js_len};
@@ -12,8 +10,7 @@ use crate::disk::{Disk, Document, built_in};
 use crate::edit::Planner;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, Value};
-use crate::model::AgentId;
-use crate::model::{Root, RootKind, Scope, Skill, Status};
+use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
 use crate::os::environment::Environment;
 use crate::store::LIBRARY_FOLDER;
 use crate::store::config::{self, Config};

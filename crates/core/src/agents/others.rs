@@ -2,8 +2,7 @@
 
 use super::kit::scan::{self, Scan};
 use super::kit::walk::Walk;
-use crate::agents::kit::Basis;
-use crate::agents::kit::{Agent, AgentInfo, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Switch};
 use crate::model::AgentId;
 
 use crate::base::paths;

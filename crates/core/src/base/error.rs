@@ -4,9 +4,8 @@ use super::language::msg;
 use super::reason::Reason;
 use super::sentences;
 use crate::base::language::Phrase;
-use std::fmt;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// The result of anything in the core that can fail.
 pub type Result<T> = std::result::Result<T, Error>;

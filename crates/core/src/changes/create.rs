@@ -3,8 +3,7 @@
 use super::builder::PlanBuilder;
 use super::follow::mend_links_inside;
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::checks::Subject;
 use crate::disk::Disk;

@@ -2,11 +2,9 @@
 
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
-use crate::base::language::msg;
-use crate::edit::Planner;
-use crate::edit::trash;
+use crate::base::language::{Phrase, msg};
 use crate::edit::trash::TrashItem;
+use crate::edit::{Planner, trash};
 use crate::frontmatter::standard::check_name;
 use crate::library::drafts::{self, Draft, Installed};
 use crate::model::{AgentId, Scope};

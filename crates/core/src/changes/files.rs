@@ -3,8 +3,7 @@
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
 use crate::base::text;
 use crate::survey::{Handle, Target};

@@ -1,13 +1,11 @@
 //! Brings an agent under its budget, with some room to spare: least used first, by the gentlest means that it has.
 
-use super::Intent;
 use super::builder::PlanBuilder;
-use super::{machine, switch};
+use super::{Intent, machine, switch};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::model::Scope;
-use crate::model::{AgentId, Budget, RootKind, Skill, View};
+use crate::model::{AgentId, Budget, RootKind, Scope, Skill, View};
 use crate::survey::{Handle, Survey};
 use crate::usage::{Usage, tally};
 use serde::Serialize;

@@ -2,10 +2,8 @@
 
 use super::builder::{PlanBuilder, names};
 use super::hide::hide_one;
-use crate::base::error::Error;
-use crate::base::error::Result;
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, msg};
 use crate::base::text;
 use crate::checks::{Fix, Subject};
 use crate::survey::{Handle, Target};

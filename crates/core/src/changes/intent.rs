@@ -1,7 +1,6 @@
 //! What a user can ask for.
 
-use super::SetChange;
-use super::{Pick, Resolution};
+use super::{Pick, Resolution, SetChange};
 use crate::model::{AgentId, Scope};
 use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};

@@ -179,9 +179,10 @@ impl<'a> Comparison<'a> {
         for skill in usable_before() {
             let successor = self.successor(skill).filter(|next| next.is_usable());
             let is_one_for_one = |next: &&Skill| copies[&skill.name] == 1 && !copies.contains_key(&next.name);
-            let renamed = successor
-                .filter(is_one_for_one)
-                .filter(|next| !next.also_at.contains(&skill.path));
+            // An agent that reaches one file by two links knows it by only one of their names.
+            let is_by_another_link =
+                |next: &&Skill| next.also_at.contains(&skill.path) || skill.also_at.contains(&next.path);
+            let renamed = successor.filter(|next| is_one_for_one(next) && !is_by_another_link(next));
             let name = &renamed.unwrap_or(skill).name;
             had.insert(name);
             listed_before.extend(skill.entry.is_some().then_some(name));

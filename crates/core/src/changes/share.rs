@@ -9,8 +9,7 @@ use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::disk::built_in;
 use crate::model::{AgentId, Scope, Skill, Status, View};
-use crate::survey::likeness;
-use crate::survey::{Handle, Target};
+use crate::survey::{Handle, Target, likeness};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

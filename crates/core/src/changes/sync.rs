@@ -1,12 +1,9 @@
 //! Making a project, or a home, match a set-up.
 
 use super::builder::PlanBuilder;
-use super::switch;
-use super::update::ThreeWays;
-use super::update::change_items;
-use super::update::merge;
+use super::update::{ThreeWays, change_items, merge};
 use super::use_sets::use_sets;
-use super::{Resolution, drift};
+use super::{Resolution, drift, switch};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;

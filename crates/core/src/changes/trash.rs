@@ -11,8 +11,7 @@ use crate::model::{AgentId, RootKind, Skill};
 use crate::os::environment::Environment;
 use crate::os::write;
 use crate::sources::record;
-use crate::survey::{Handle, Target};
-use crate::survey::{Survey, mentions};
+use crate::survey::{Handle, Survey, Target, mentions};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

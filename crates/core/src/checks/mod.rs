@@ -10,8 +10,7 @@ mod rules;
 pub mod safety;
 mod subject;
 
-pub use report::{Checked, check, check_reusing, checkable, skills_at};
-pub use report::{Finding, Report};
+pub use report::{Checked, Finding, Report, check, check_reusing, checkable, skills_at};
 pub use rules::CHECKS;
 pub use subject::Subject;
 

@@ -1,12 +1,10 @@
 //! A skill as the checks see it, with the small tools that they share.
 
-use super::Fix;
-use super::intended;
 use super::lines::{self, Written};
+use super::{Fix, intended};
 use crate::base::reason::Reason;
 use crate::base::{paths, text};
-use crate::disk::Clutter;
-use crate::disk::Disk;
+use crate::disk::{Clutter, Disk};
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{self, Node, quote};

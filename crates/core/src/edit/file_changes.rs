@@ -1,8 +1,7 @@
 //! A change's steps as a person would tell them.
 
 use super::journal::{Change, Journal};
-use super::step::Contents;
-use super::step::{Content, Step};
+use super::step::{Content, Contents, Step};
 use super::trash;
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;

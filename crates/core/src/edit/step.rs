@@ -2,8 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::store::Relocation;
-use crate::store::StoredPath;
+use crate::store::{Relocation, StoredPath};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

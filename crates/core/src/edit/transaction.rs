@@ -12,8 +12,7 @@
 use super::journal::{Change, Journal, JournalEntry};
 use super::recovery::{self, Pending};
 use super::step::{Blobs, Step};
-use super::{Plan, Planner};
-use super::{rehearsal, run, settings_merge};
+use super::{Plan, Planner, rehearsal, run, settings_merge};
 use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;

@@ -3,8 +3,7 @@
 use super::journal::{Change, Journal, JournalEntry};
 use super::step::{Blobs, Content, Step};
 use super::transaction::commit;
-use super::{Plan, Planner};
-use super::{rehearsal, settings_merge, trash};
+use super::{Plan, Planner, rehearsal, settings_merge, trash};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;

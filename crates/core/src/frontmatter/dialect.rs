@@ -1,8 +1,7 @@
 //! Where other YAML libraries part from YAML 1.2. They are consulted only for text on which they might.
 
 use super::{Node, Parsed, Value};
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use std::ops::Range;

@@ -2,9 +2,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
-use crate::base::pattern;
 use crate::base::reason::{Code, Reason};
-use crate::base::text;
+use crate::base::{pattern, text};
 
 /// The top-level keys that it defines.
 pub const KEYS: &[&str] = super::KEYS.split_at(6).0;

@@ -1,8 +1,7 @@
 //! YAML 1.2 as a tree that knows where each value stands in its file.
 
 use super::scalar;
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use foldhash::{HashMap, HashSet, HashSetExt};

@@ -1,15 +1,14 @@
 //! What a source holds at one moment, whatever kind of source it is.
 
-use super::Progress;
 use super::archive::{Format, Unpacker};
 use super::catalog::{Blob, Catalog, Contents, Entry};
 use super::download::{self, Downloader};
 use super::found::FoundSkill;
 use super::git::Repository;
-use super::locks;
 use super::source::{Source, unfetchable};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use super::well_known::Site;
+use super::{Progress, locks};
 use crate::agents;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};

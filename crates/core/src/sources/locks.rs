@@ -1,9 +1,8 @@
 //! What other installers have recorded of their skills: `skills`, `gh skill` and `apm`. We only ever read it.
 
-use super::address;
-use super::found;
 use super::source::Source;
 use super::tree::{Item, Tree};
+use super::{address, found};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::Phrase;

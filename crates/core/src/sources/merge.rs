@@ -192,10 +192,6 @@ impl Conflict {
         self.pieces.iter().map(text).collect()
     }
 
-    pub fn marked(&self) -> String {
-        self.joined(|mine, theirs| format!("<<<<<<< ours\n{mine}=======\n{theirs}>>>>>>> theirs\n"))
-    }
-
     pub fn keeping_mine(&self) -> Item {
         self.resolved_as(&self.joined(|mine, _| mine.to_owned()))
     }

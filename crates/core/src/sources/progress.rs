@@ -1,7 +1,8 @@
 //! What a fetch is doing, and the way to stop it from another thread.
 
 use crate::base::error::{Error, Result};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// Shared between a fetch and whoever watches it.
 #[derive(Debug, Default)]

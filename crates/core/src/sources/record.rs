@@ -10,15 +10,12 @@ use crate::base::text;
 use crate::disk::Disk;
 use crate::edit::{Moves, Planner};
 use crate::os::environment::Environment;
-use crate::store::{Record, Relocation};
-use crate::store::{StoredPath, records};
+use crate::store::{Record, Relocation, StoredPath, records};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 /// Only text up to this size can be merged, so only that is kept whole.

@@ -83,11 +83,10 @@ pub struct FileUpdate {
     pub file: String,
     /// From the installed file to the merged one, which in a conflict has upstream's lines.
     pub rows: Option<Vec<DiffRow>>,
-    /// Whether it needs a settlement.
+    /// Whether it needs a resolution.
     pub conflict: bool,
-    /// For a conflict in text, both versions between markers.
-    pub marked: Option<String>,
-    /// The same, in pieces to choose from.
+
+    /// For a conflict in text, both versions in pieces to choose from.
     pub pieces: Vec<Piece>,
 }
 
@@ -371,7 +370,7 @@ impl Upstream {
                 },
                 Merged::Lines(conflict) => FileUpdate {
                     conflict: true,
-                    marked: Some(conflict.marked()),
+
                     pieces: conflict.pieces.clone(),
                     ..to(Some(&conflict.taking_theirs()))
                 },
@@ -435,7 +434,7 @@ impl FileUpdate {
                 new.map_or(&[], Item::bytes),
             ),
             conflict: false,
-            marked: None,
+
             pieces: Vec::new(),
         }
     }

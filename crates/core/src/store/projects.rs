@@ -1,10 +1,9 @@
 //! Our own record of projects. The crate's `projects` joins it with what the agents know.
 
-use super::StoredPath;
 use super::base_dirs::{BaseDirs, Relocation};
 use super::config::Config;
-use super::migrate;
 use super::records::{self, Record};
+use super::{StoredPath, migrate};
 use crate::base::error::Result;
 use crate::os::environment::Environment;
 use crate::os::files;

@@ -1,4 +1,4 @@
-//! Every agent's view from one place, and the ways to point at a skill or a root in it.
+//! Every agent's view from one project, and the ways to point at a skill or a root in it.
 
 pub mod contents;
 mod handle;
@@ -11,16 +11,13 @@ pub use handle::{Handle, Target};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
-use crate::disk::Disk;
-use crate::disk::{Clutter, Identity};
+use crate::disk::{Clutter, Disk, Identity};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
 use index::Index;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -28,6 +25,7 @@ use std::sync::OnceLock;
 pub struct Survey {
     pub env: Environment,
     pub disk: Disk,
+    /// One for each agent, in the order given.
     pub views: Vec<View>,
     locations: OnceLock<Index>,
     files: OnceLock<Index>,
@@ -67,7 +65,7 @@ impl Survey {
                 agent = view.agent.id(),
                 roots = view.roots.len(),
                 skills = view.skills.len(),
-                "looked"
+                "scanned"
             );
         }
         Self {
@@ -79,16 +77,6 @@ impl Survey {
             names: OnceLock::new(),
             containers: OnceLock::new(),
         }
-    }
-
-    /// Where it looked from.
-    pub fn env(&self) -> &Environment {
-        &self.env
-    }
-
-    /// One for each agent, in the order given.
-    pub fn views(&self) -> &[View] {
-        &self.views
     }
 
     /// Fails for an agent that is not in this survey.

@@ -1,10 +1,8 @@
 //! The overview's advice, fitting to a budget, uses by skill, and changes across agents.
 
-use super::need;
-use super::{Home, agent, tree};
-use crate::changes::Copies;
-use crate::changes::Intent;
+use super::{Home, agent, need, tree};
 use crate::changes::fit::{self, Means};
+use crate::changes::{Copies, Intent};
 use crate::model::Status;
 use crate::tests::undo;
 use insta::assert_snapshot;

@@ -1,9 +1,7 @@
 //! What real homes have beside plain folders: accounts, administrators, installers' leavings and installed programs.
 
-use super::need;
-use super::{Home, agent, tree};
-use crate::changes::Copies;
-use crate::changes::Intent;
+use super::{Home, agent, need, tree};
+use crate::changes::{Copies, Intent};
 use crate::library::Library;
 use crate::model::AgentId;
 use insta::assert_snapshot;

@@ -1,10 +1,8 @@
 //! One home, and in it a case of every kind of intent.
 
-use super::need;
-use super::{Home, agent, tree};
+use super::{Home, agent, need, tree};
 use crate::base::hash::hash;
-use crate::changes::Copies;
-use crate::changes::{Intent, Pick};
+use crate::changes::{Copies, Intent, Pick};
 use crate::edit::trash::TrashItem;
 use crate::model::Scope;
 use crate::sources::{Progress, Staged};

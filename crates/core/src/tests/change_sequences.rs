@@ -1,9 +1,7 @@
 //! Seeded sequences of changes: each does only what was asked, and as many undos restore the home.
 
-use super::need;
-use super::{Home, seeded, tree};
-use crate::changes::Copies;
-use crate::changes::Intent;
+use super::{Home, need, seeded, tree};
+use crate::changes::{Copies, Intent};
 use crate::model::{AgentId, Scope};
 use crate::survey::Handle;
 use crate::tests::{redo, undo};

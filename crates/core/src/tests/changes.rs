@@ -1,7 +1,6 @@
 //! Each kind of change on a small home: what it writes, and what it refuses.
 
-use super::need;
-use super::{Home, agent, tree};
+use super::{Home, agent, need, tree};
 use crate::base::hash::hash;
 use crate::changes::Intent;
 use crate::edit::trash::TrashItem;

@@ -1,5 +1,4 @@
-use super::need;
-use super::{Home, tree};
+use super::{Home, need, tree};
 use crate::base::secrets;
 use crate::changes::Intent;
 use crate::checks::{Subject, safety};

@@ -3,9 +3,8 @@
 use super::{Home, tree};
 use crate::base::error::Error;
 use crate::changes::Intent;
-use crate::edit::history;
 use crate::edit::trash::TrashItem;
-use crate::edit::unsaved;
+use crate::edit::{history, unsaved};
 use crate::store::config::{Config, Theme};
 use crate::tests::undo;
 
@@ -242,6 +241,19 @@ fn a_newer_version_is_refused_and_left_untouched() {
         Err(Error::Newer { .. })
     ));
     assert_eq!(files.map(|file| home.read(file)), newer);
+}
+
+#[test]
+fn dismissed_items_stay_dismissed() {
+    let home = sample(include_str!("../../formats/dismissed.txt"));
+    let checkup = crate::advice::checkup(&home.survey(), &[]).unwrap();
+    assert_eq!(checkup.dismissed, 1);
+    assert!(
+        checkup
+            .actions
+            .iter()
+            .all(|action| action.kind != crate::advice::AdviceKind::Namesakes)
+    );
 }
 
 #[test]

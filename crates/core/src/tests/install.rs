@@ -1,12 +1,10 @@
-use super::need;
 use super::sources::{home, response, serve, skill, tar_gz, zip};
-use super::{Home, agent};
+use super::{Home, agent, need};
 use crate::base::error::Error;
 use crate::base::hash::hash;
 use crate::changes::{Intent, Pick};
 use crate::edit::trash::TrashItem;
-use crate::sources::search;
-use crate::sources::{Progress, Staged};
+use crate::sources::{Progress, Staged, search};
 use crate::store::config::Config;
 use crate::tests::undo;
 use insta::assert_snapshot;

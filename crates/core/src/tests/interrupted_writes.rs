@@ -1,8 +1,7 @@
 //! Every kind of intent, with its undo and its redo, against an error and a real kill at each write in turn.
 
-use super::Home;
 use super::cases::{CASES, OTHER_A, case, install, world, world_without_links};
-use super::need;
+use super::{Home, need};
 use crate::changes::Intent;
 use crate::edit::step::Step;
 use crate::edit::trash::TrashItem;

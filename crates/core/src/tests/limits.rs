@@ -1,7 +1,6 @@
 //! Input past the stated limits.
 
-use super::need;
-use super::tree;
+use super::{need, tree};
 use insta::assert_snapshot;
 use std::fs;
 

@@ -1,7 +1,6 @@
 //! Disks that know one file by several spellings. On Linux these run on the mount of `scripts/test-other-systems`.
 
-use super::need;
-use super::{Home, agent, tree};
+use super::{Home, agent, need, tree};
 use crate::changes::Intent;
 use crate::os::environment::Environment;
 use crate::survey::Handle;

@@ -16,6 +16,9 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+/// Picks an action and its arguments.
+type Dice = [usize; 4];
+
 /// `blog` and `wiki` are known from the agents' records alone. Pi trusts `wiki`, and not `blog`.
 const WORLD: &str = r#"
     //- .agents/skills/a = a
@@ -57,7 +60,7 @@ fn world() -> Home {
 }
 
 /// What another program might do. Returns the path that changed.
-fn outside_edit(home: &Home, [kind, top, root, name]: [usize; 4]) -> PathBuf {
+fn outside_edit(home: &Home, [kind, top, root, name]: Dice) -> PathBuf {
     let top = ["", "", "shop/", "blog/", "wiki/"][top % 5];
     let folder = format!(
         "{top}{}/skills/{}",
@@ -89,7 +92,7 @@ fn outside_edit(home: &Home, [kind, top, root, name]: [usize; 4]) -> PathBuf {
 }
 
 /// The kinds that `change_sequences` has, and those that are about several agents, sets, plugins or the budget.
-fn intent(home: &Home, dice @ [kind, first, second, third]: [usize; 4]) -> Option<Intent> {
+fn intent(home: &Home, dice @ [kind, first, second, third]: Dice) -> Option<Intent> {
     let survey = home.survey();
     let all = Vec::from_iter(survey.all_skills().map(|(_, skill)| Handle::of(&skill.path)));
     let skills = vec![
@@ -272,7 +275,7 @@ fn work_down_the_overview(home: &Home) -> usize {
 fn previews_are_true_in_every_project_no_link_dies_and_the_overview_ends() {
     need!(SymbolicLinks);
     let (asked, applied, advised) = (Cell::new(0), Cell::new(0), Cell::new(0));
-    let sequence = |(start, steps): (Vec<[usize; 4]>, Vec<([usize; 4], [usize; 4])>)| {
+    let sequence = |(start, steps): (Vec<Dice>, Vec<(Dice, Dice)>)| {
         let home = world();
         start.into_iter().for_each(|dice| drop(outside_edit(&home, dice)));
         // As in the window, one disk lasts, and hears only of what its own scans have looked at.

@@ -1,9 +1,7 @@
 //! Sets, the projects that use them, and the shelf.
 
-use super::need;
-use super::{Home, agent, tree};
-use crate::changes::Copies;
-use crate::changes::{Intent, SetChange};
+use super::{Home, agent, need, tree};
+use crate::changes::{Copies, Intent, SetChange};
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};

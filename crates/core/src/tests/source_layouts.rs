@@ -1,8 +1,7 @@
 //! Sources as they are found in the wild: their layouts, their addresses, and what git keeps apart.
 
-use super::need;
 use super::sources::{home, response, serve, skill, tar_gz};
-use super::{Home, agent};
+use super::{Home, agent, need};
 use crate::base::hash::hash;
 use crate::changes::{Intent, Pick};
 use crate::model::Scope;

@@ -1,7 +1,5 @@
-use super::need;
-use super::{Home, agent, tree};
-use crate::changes::Copies;
-use crate::changes::Intent;
+use super::{Home, agent, need, tree};
+use crate::changes::{Copies, Intent};
 use crate::model::Scope;
 use insta::assert_snapshot;
 

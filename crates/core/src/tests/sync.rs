@@ -1,12 +1,10 @@
 //! A set-up is pinned on one machine, and restored on another.
 
 use super::adoption::{FOLDER_HASH, apm_lock, repository, skills_lock};
-use super::need;
 use super::sources::{home, skill};
 use super::updates::{check, edit, update};
-use super::{Home, agent};
-use crate::changes::Copies;
-use crate::changes::{Intent, Pick, Resolution, SetChange};
+use super::{Home, agent, need};
+use crate::changes::{Copies, Intent, Pick, Resolution, SetChange};
 use crate::sources::pinned::Setup;
 use crate::sources::{Progress, UpdateState};
 use crate::tests::undo;

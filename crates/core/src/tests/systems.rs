@@ -1,7 +1,6 @@
 //! What differs between systems: links, the login shell, open files, paths and scripts.
 
-use super::need;
-use super::{Home, agent, sources, tree};
+use super::{Home, agent, need, sources, tree};
 use crate::changes::Intent;
 use crate::edit::Planner;
 use crate::os::links::{Means, PRETENDED};

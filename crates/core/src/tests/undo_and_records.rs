@@ -1,11 +1,9 @@
 //! Damaged records, moved homes, and undo and redo after other changes.
 
 use super::cases::{install, propose};
-use super::need;
-use super::{Home, agent, tree};
+use super::{Home, agent, need, tree};
 use crate::base::error::Error;
-use crate::changes::Copies;
-use crate::changes::Intent;
+use crate::changes::{Copies, Intent};
 use crate::edit::history;
 use crate::edit::trash::TrashItem;
 use crate::sources::Progress;

@@ -1,7 +1,6 @@
 //! The verdicts that agents do not report themselves, and so no recorded case can hold.
 
-use super::need;
-use super::{agent, tree};
+use super::{agent, need, tree};
 use insta::assert_snapshot;
 
 #[test]

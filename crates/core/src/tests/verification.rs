@@ -1,9 +1,7 @@
 //! A plan does what was meant: no agent loses or gains a name unasked, and a skill that does not fit stops only itself.
 
-use super::need;
-use super::{Home, agent, tree};
-use crate::changes::Copies;
-use crate::changes::Intent;
+use super::{Home, agent, need, tree};
+use crate::changes::{Copies, Intent};
 use crate::model::Scope;
 use crate::survey::Survey;
 use insta::assert_snapshot;

@@ -13,14 +13,11 @@ use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::write;
-use crate::store::records;
 use crate::store::sets::Renamed;
-use crate::store::{Record, Relocation};
-use crate::survey::Survey;
-use crate::survey::likeness;
+use crate::store::{Record, Relocation, records};
+use crate::survey::{Survey, likeness};
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use ts_rs::TS;
 

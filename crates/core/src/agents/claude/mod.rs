@@ -14,11 +14,10 @@ use super::kit::plugins::set_enabled;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
-use crate::agents::kit::Basis;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
-use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 

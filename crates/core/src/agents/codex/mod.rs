@@ -11,11 +11,9 @@ use super::kit::plugins::declared;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::Settings;
 use super::kit::walk::Walk;
-use crate::agents::kit::Basis;
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
-use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
-use crate::agents::kit::{Refusal, Switching};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Refusal, Renaming, Switch, Switching};
 use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 

@@ -12,12 +12,11 @@ mod trust;
 pub(super) use sources::{OWN, SHARED};
 
 use super::kit::scan::{self, Scan};
-use crate::agents::kit::Basis;
 use crate::agents::kit::edits::SettingsEdits;
 use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
 use crate::agents::kit::settings::{Settings, folder_keys};
-use crate::agents::kit::{Agent, AgentInfo, Renaming, Switch};
+use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::model::AgentId;
 
 use super::kit::logs::Logs;

@@ -8,8 +8,7 @@ use crate::base::text;
 use crate::disk::Disk;
 use crate::model::Scope;
 use crate::os::environment::Environment;
-use crate::os::folder_lock;
-use crate::os::platform;
+use crate::os::{folder_lock, platform};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 

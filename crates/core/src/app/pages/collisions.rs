@@ -3,8 +3,7 @@
 use crate::agents::Switch;
 use crate::base::error::Result;
 use crate::model::{AgentId, Skill, Status};
-use crate::survey::likeness;
-use crate::survey::{Handle, Survey};
+use crate::survey::{Handle, Survey, likeness};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::HashMap;

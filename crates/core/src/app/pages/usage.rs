@@ -1,8 +1,7 @@
 //! How often skills were loaded, as the agents' logs tell it.
 
 use crate::base::error::Result;
-use crate::model::{AgentId, Status};
-use crate::model::{Skill, View};
+use crate::model::{AgentId, Skill, Status, View};
 use crate::survey::{Handle, Survey};
 use crate::usage::tally::UsageReport;
 use crate::usage::{Usage, Uses};

@@ -1,7 +1,6 @@
 use crate::base::language::msg;
 use crate::base::text;
-use crate::checks::intended;
-use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
+use crate::checks::{Affects, Check, Hit, Run, Severity, Subject, intended};
 use crate::frontmatter::repair;
 
 pub const CHECK: Check = Check {

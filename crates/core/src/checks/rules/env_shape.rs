@@ -1,7 +1,6 @@
 use crate::base::language::msg;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
-use crate::frontmatter::standard;
-use crate::frontmatter::{Node, Value};
+use crate::frontmatter::{Node, Value, standard};
 
 pub const CHECK: Check = Check {
     code: "env-shape",

@@ -1,5 +1,4 @@
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::{Node, Value};

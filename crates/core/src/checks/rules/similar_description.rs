@@ -1,5 +1,4 @@
-use crate::base::language::Phrase;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::vocabulary;
 use crate::checks::{Affects, Check, Described, Run, Severity};
 use foldhash::{HashMap, HashSet};

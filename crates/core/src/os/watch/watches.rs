@@ -5,8 +5,10 @@ use super::missed::Missed;
 use super::sources::{Mechanism, Sources};
 use crate::os::files;
 use notify::event::ModifyKind;
-use notify::{Config, Event, EventHandler, EventKind, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode};
-use notify::{WatchPathConfig, Watcher as _};
+use notify::{
+    Config, Event, EventHandler, EventKind, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode, WatchPathConfig,
+    Watcher as _,
+};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
