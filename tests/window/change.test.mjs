@@ -50,7 +50,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.sees("No copy of a reaches the prompt.");
   await window.sees("fast", ".added mark");
   await window.click("Use this copy");
-  await window.sees("Hidden → Listed", "dialog");
+  await window.sees("Pi uses another copy of a; Pi lists a again.", "dialog");
   await window.sees("This reaches beyond this project", "dialog");
   await window.click("Use this copy");
 
@@ -88,7 +88,7 @@ test("changes many at once with one undo, and keeps history and trash across a r
   await window.lists(["a Off", "b Off", "c"]);
   await window.click("More for the selection");
   await window.click("Move to the trash…");
-  await window.sees("Gone", "dialog");
+  await window.sees("Every agent keeps the same skills, in every project. Trash ~/.agents/skills/a", "dialog");
   await window.click("Move to the trash");
   await window.lists(["c"]);
 

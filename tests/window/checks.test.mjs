@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
 import { open, openOnSkill } from "./open.mjs";
@@ -15,7 +15,7 @@ test("finds a fault as it is typed, and fixes it from the editor", async (t) => 
   await window.press("Enter");
   await window.sees("argument-hint: [a] [b]", ".cm-line.error");
   await window.click("Checks 1");
-  await window.sees("Affects Pi, OpenCode and Copilot CLI.");
+  await window.sees("Affects Pi, OpenCode, Copilot CLI, Kimi Code,");
   await window.click("Put it in quotes");
   await window.gone(".cm-line.error");
 
@@ -43,7 +43,7 @@ test("fixes in bulk with one undo, and silences a check", async (t) => {
   await window.sees("Problems 3", "nav");
   await window.click("Problems");
   await window.click("Fix all 2");
-  await window.sees("Rejected → Listed", "dialog");
+  await window.sees("Pi gets 2 skills.", "dialog");
   await window.click("Apply the fixes");
   await window.sees("Fixed 2 findings in 2 skills");
   await window.gone("[aria-label='Unquoted colon']");
@@ -74,6 +74,7 @@ test("the safety read leads to the line, and never says safe", async (t) => {
 test("shows usage, hides what was never used, and can be turned off", async (t) => {
   const files = ["by-command", "by-model", "unused"].map((name) => [`.pi/agent/skills/${name}/SKILL.md`, skill(name)]);
   const { window, home } = await open(t, Object.fromEntries(files));
+  utimesSync(home.path(".pi/agent/skills/unused/SKILL.md"), 1, 1);
   await window.click("Never used");
   await window.sees("No data:");
   const log = readFileSync(new URL("../conformance/logs/pi.jsonl", import.meta.url), "utf8");

@@ -30,7 +30,7 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   await window.sees("Downloads something and runs it");
   await window.clickOn("[aria-label='Install notes']");
   await window.click("Install 1 skill…");
-  await window.sees("Listed", "dialog");
+  await window.sees("Pi gets notes.", "dialog");
   await window.click("Install");
   await window.lists(["notes"]);
 

@@ -121,11 +121,12 @@ test("fits an agent to its budget, with a bar that follows the ticks", async (t)
   const { window } = await open(t, Object.fromEntries(many));
   await window.click("Fit to budget…");
   const after = async () => Number(/After\s+(\d+)%/.exec(await window.text("dialog"))?.[1]);
-  await eventually(async () => (await after()) <= 100);
+  await eventually(async () => (await after()) < 95);
+  const proposed = await after();
   await window.clickOn("dialog :checked");
-  await eventually(async () => (await after()) > 100);
+  await eventually(async () => (await after()) > proposed);
   await window.clickOn("dialog [type=checkbox]");
-  await eventually(async () => (await after()) <= 100);
+  await eventually(async () => (await after()) === proposed);
   await window.clickOn("dialog .main[aria-disabled=false]");
   await window.sees("Made room in Claude Code", "footer");
   await eventually(async () => !(await window.text(OVERVIEW)).includes("% of its budget"));

@@ -35,7 +35,7 @@ test("a double click on a switch, Undo or Restore does it once, and Delete for g
   await window.clickOn("[aria-label='Select a']");
   await window.lists(["a", "b"]);
   await window.press("Control+a", "Delete");
-  await window.sees("Gone", "dialog");
+  await window.sees("Pi loses 2 skills.", "dialog");
   await window.click("Move to the trash");
   await window.gone("dialog");
   await window.click("History and trash");

@@ -24,13 +24,13 @@ struct Entry<'a> {
 
 fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Handle>> {
     if given.is_empty() {
-        return Ok(checks::checkable(&survey));
+        return Ok(checks::checkable(survey));
     }
     let mut skills = Vec::new();
     for given in given {
         let path = context.env.resolve(given, &context.here);
         let found = if surroundings::exists(&path) {
-            checks::skills_at(&survey, &path)?
+            checks::skills_at(survey, &path)?
         } else {
             vec![survey.find(given, &context.here, context.options.agent)?]
         };

@@ -43,7 +43,7 @@ pub fn cancellable<T>(
 }
 
 pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
-    for point in skillscope_core::checks::safety::of_skill(&survey, skill)? {
+    for point in skillscope_core::checks::safety::of_skill(survey, skill)? {
         writeln!(
             out,
             "  {AMBER}{:?}{AMBER:#} {}:{} {}",
@@ -78,7 +78,7 @@ pub fn install(context: &Context, given: Install) -> Result {
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
         safety(&mut out, survey, &skill)?;
-        checks::check(&survey, &[skill])?
+        checks::check(survey, &[skill])?
             .iter()
             .flat_map(|report| &report.findings)
             .try_for_each(|finding| check::show(&mut out, &finding.file, finding))?;
@@ -113,9 +113,9 @@ pub fn update(context: &Context, given: Update) -> Result {
         .collect::<Result<_>>()?;
     let survey = &request.survey;
     let upstreams = cancellable("Checking", |progress| match (&given.from, &skills[..]) {
-        (None, _) => sources::upstreams(&survey, &skills, progress),
+        (None, _) => sources::upstreams(survey, &skills, progress),
         (Some(source), [skill]) => Ok(vec![sources::upstream_from(
-            &survey,
+            survey,
             skill,
             source,
             &context.here,

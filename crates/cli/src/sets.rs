@@ -76,7 +76,7 @@ fn name_of(request: &Request, given: &str) -> String {
 }
 
 fn list(context: &Context, survey: &Survey, json: bool) -> Result {
-    let sets = projects::sets(&survey)?;
+    let sets = projects::sets(survey)?;
     let here = context.env.project.display().to_string();
     if json {
         let used: Vec<_> = sets

@@ -228,7 +228,7 @@ requests! { |session|
 }
 
 fn json(answer: &impl Serialize) -> Result<String> {
-    serde_json::to_string(answer).map_err(|error| Error::refused(error))
+    serde_json::to_string(answer).map_err(Error::refused)
 }
 
 impl Session {

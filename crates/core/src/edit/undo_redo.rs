@@ -59,7 +59,7 @@ impl UndoRedo {
                     "What change {id} needs is no longer in the trash, so it stays as it is.",
                     id
                 );
-                Self::of(journal, entry, &mut HashSet::new())?.ok_or_else(|| Error::Refused(gone))?
+                Self::of(journal, entry, &mut HashSet::new())?.ok_or(Error::Refused(gone))?
             }
         };
         undo_redo

@@ -59,7 +59,7 @@ impl<'a> RealAgent<'a> {
             arguments: Vec::new(),
         };
         let query = |arguments: &[&str]| real.query(arguments);
-        real.arguments = (headless.arguments)(&RunSetup { view, query: &query }).map_err(|why| Error::Refused(why))?;
+        real.arguments = (headless.arguments)(&RunSetup { view, query: &query }).map_err(Error::Refused)?;
         Ok(real)
     }
 

@@ -70,6 +70,7 @@
 
 {#if pending.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
+{#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
 {@render projects(others.unlike.slice(0, UNFOLDED))}
 {#if others.unlike.length > UNFOLDED}
@@ -90,7 +91,6 @@
 {#if onlyWritten.length > 0}<p class="dim">
     {t("Links or settings change in {projects} too.", { projects: listed(onlyWritten) })}
   </p>{/if}
-{#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
 <LeftOut skills={preview.left_out} {inclusions} />
 {#if notes.length > UNFOLDED}
   <Disclosure class="card" startsOpen={false}>
