@@ -212,12 +212,16 @@ impl<'a> Adviser<'a> {
             .flat_map(|report| &report.findings)
             .flat_map(|finding| &finding.agents);
         let gain = if affected.into_iter().any(|agent| self.survey.view(*agent).is_ok()) {
-            msg!("Your agents may misread them, and others may drop them.")
+            msg!("Your agents may misread such a skill, and others may drop it.")
         } else {
-            msg!("Only agents that you do not have drop or misread them.")
+            msg!("Only agents that you do not have drop or misread such a skill.")
         };
         let names: Vec<_> = reports.iter().map(|report| report.name.clone()).collect();
-        let title = msg!("There are errors in {names}", names = Phrase::skills(&names));
+        let title = Phrase::counted(
+            names.len(),
+            msg!("{name} has an error", name = names[0]),
+            msg!("{count} skills have errors", count = names.len()),
+        );
         self.advise(AdviceKind::OtherErrors, title, gain, NextStep::ShowProblems)
             .skills = names;
     }

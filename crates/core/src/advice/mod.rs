@@ -1,10 +1,11 @@
 //! What to do first: a few ranked actions across all agents, each with its gain and one step.
 //!
 //! Working down the list ends. A change is offered only if planning it gives steps, and none takes back an earlier one:
-//! what adds to a listing comes before fitting it, and nothing is shared with an agent that has no room.
+//! nothing is shared with an agent that has no room.
 
 mod faults;
 pub mod projects;
+mod sharing;
 mod tidying;
 pub mod unused;
 pub mod verdicts;

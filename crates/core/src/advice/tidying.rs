@@ -1,10 +1,9 @@
-//! Advice on links, copies, and skills that some agents do not see.
+//! Advice on dead links and on copies.
 
 use super::{AdviceKind, Adviser, NextStep};
 use crate::base::language::{Phrase, msg};
-use crate::base::paths;
 use crate::base::reason::Code;
-use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
+use crate::model::{RootKind, Scope, Skill, View};
 use crate::survey::{Handle, Survey, likeness};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -12,12 +11,10 @@ use std::path::Path;
 
 /// So many skills are tried first, to tell whether a change of many does anything.
 const SAMPLE: usize = 10;
-/// More than any agent adds to an entry in its listing, besides the name, the description and the path.
-const ENTRY_MARKUP: usize = 100;
 
 type ByName<'a> = BTreeMap<&'a String, Vec<(&'a View, &'a Skill)>>;
 
-fn by_name<'a>(survey: &'a Survey, counts: impl Fn(&View, &Skill) -> bool) -> ByName<'a> {
+pub(super) fn by_name<'a>(survey: &'a Survey, counts: impl Fn(&View, &Skill) -> bool) -> ByName<'a> {
     let mut skills = ByName::new();
     for (view, skill) in survey.all_skills().filter(|(view, skill)| counts(view, skill)) {
         skills.entry(&skill.name).or_default().push((view, skill));
@@ -26,21 +23,21 @@ fn by_name<'a>(survey: &'a Survey, counts: impl Fn(&View, &Skill) -> bool) -> By
 }
 
 /// Neither a project's nor a package's.
-fn is_the_users(view: &View, skill: &Skill) -> bool {
+pub(super) fn is_the_users(view: &View, skill: &Skill) -> bool {
     let root = view.root_of(skill);
     root.scope == Scope::User && matches!(root.kind, RootKind::Standard | RootKind::Shared | RootKind::Settings)
 }
 
-fn has_code(skill: &Skill, codes: &[Code]) -> bool {
+pub(super) fn has_code(skill: &Skill, codes: &[Code]) -> bool {
     skill.reason.as_ref().is_some_and(|reason| codes.contains(&reason.code))
 }
 
-fn names_of<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> Vec<String> {
+pub(super) fn names_of<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> Vec<String> {
     Vec::from_iter(BTreeSet::from_iter(skills.into_iter().map(|skill| skill.name.clone())))
 }
 
 impl<'a> Adviser<'a> {
-    fn works_on_some<T: Clone>(&self, items: &[T], step: impl Fn(Vec<T>) -> NextStep) -> bool {
+    pub(super) fn works_on_some<T: Clone>(&self, items: &[T], step: impl Fn(Vec<T>) -> NextStep) -> bool {
         let (sample, rest) = items.split_at(items.len().min(SAMPLE));
         [sample, rest]
             .iter()
@@ -61,7 +58,11 @@ impl<'a> Adviser<'a> {
                 msg!("The link {name} leads nowhere", name = names[0]),
                 msg!("{count} links lead nowhere", count = skills.len()),
             );
-            let gain = msg!("Their targets are gone, or on a disk that is not there. Only the links go to the trash.");
+            let gain = Phrase::counted(
+                skills.len(),
+                msg!("Its target is gone, or on a disk that is not there. Only the link goes to the trash."),
+                msg!("Their targets are gone, or on a disk that is not there. Only the links go to the trash."),
+            );
             self.advise(AdviceKind::DeadLinks, title, gain, NextStep::Trash { skills })
                 .skills = names;
         } else if !names.is_empty() {
@@ -160,202 +161,4 @@ impl<'a> Adviser<'a> {
             .skills = apart.into_iter().cloned().collect();
         }
     }
-
-    /// Skills that are misplaced, and not left out on purpose or kept inside another as an example.
-    pub(super) fn unread(&mut self) {
-        use Code::*;
-        let survey = self.survey;
-        let is_unread = |(view, skill): &(&View, &Skill)| {
-            let root = view.root_of(skill);
-            let inside = || {
-                skill
-                    .folder()
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|above| above.starts_with(&root.path) && *above != root.path)
-            };
-            has_code(
-                skill,
-                &[
-                    NobodyReads,
-                    TooDeep,
-                    WrongFileName,
-                    LooseFile,
-                    NotInFolder,
-                    FileInRoot,
-                    LinkedFile,
-                    LinkAsText,
-                    LinkLeavesRoot,
-                ],
-            ) && !root.is_owned()
-                && survey
-                    .verdicts(&skill.real)
-                    .all(|(_, other)| other.status == Status::Skipped && !has_code(other, &[Untrusted, AwaitsFile]))
-                && !survey.named(&skill.name).any(|(_, other)| other.status.is_accepted())
-                && !inside().any(|above| survey.disk.is_file(&above.join("SKILL.md")))
-        };
-        for scope in [Scope::User, Scope::Project] {
-            let is_in_scope = |skill: &Skill| survey.env.is_in_project(&skill.path) == (scope == Scope::Project);
-            let unread = survey
-                .all_skills()
-                .filter(|(_, skill)| is_in_scope(skill))
-                .filter(is_unread);
-            let skills =
-                Vec::from_iter(BTreeMap::from_iter(unread.map(|(_, skill)| (&skill.real, skill))).into_values());
-            let Some(first) = skills.first() else { continue };
-            let names = names_of(skills.iter().copied());
-            let (gain, step) = match self.sharing(&skills, scope) {
-                Some((step, _)) => (
-                    msg!("A link gives an agent what lies in a folder that it does not read."),
-                    step,
-                ),
-                None => (
-                    msg!("Each skill's page says why."),
-                    NextStep::ShowSkill {
-                        skill: Handle::of(&first.path),
-                    },
-                ),
-            };
-            let title = msg!("No agent reads {names}", names = Phrase::skills(&names));
-            self.advise(AdviceKind::Unread, title, gain, step).skills = names;
-        }
-    }
-
-    pub(super) fn unshared(&mut self) {
-        let survey = self.survey;
-        let agents = Vec::from_iter(AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()));
-        let is_lacking = |skill: &&Skill| agents.iter().any(|agent| lacks(survey, *agent, skill));
-        let usable = |scope| {
-            by_name(survey, |view, skill| {
-                let is_the_projects = view.root_of(skill).scope == Scope::Project
-                    && !view.root_of(skill).is_owned()
-                    && survey.env.is_in_project(&skill.real);
-                agents.contains(&view.agent)
-                    && skill.is_usable()
-                    && if scope == Scope::User {
-                        is_the_users(view, skill)
-                    } else {
-                        is_the_projects
-                    }
-            })
-        };
-        let [own, of_project] = [Scope::User, Scope::Project]
-            .map(|scope| Vec::from_iter(usable(scope).into_values().map(|copies| copies[0].1).filter(is_lacking)));
-        let (offered, names) = match self.sharing(&own, Scope::User) {
-            Some((step @ NextStep::Share { .. }, names)) => (Some(step), names),
-            _ => (None, Vec::new()),
-        };
-        let offered_to = if let Some(NextStep::Share { agents, .. }) = &offered {
-            agents.clone()
-        } else {
-            Vec::new()
-        };
-        for &agent in agents.iter().filter(|agent| !offered_to.contains(agent)) {
-            let lacking = Vec::from_iter(own.iter().filter(|skill| lacks(survey, agent, skill)).copied());
-            let (agent_name, skills) = (agent.title(), Phrase::skills(lacking.iter().map(|skill| &skill.name)));
-            if !lacking.is_empty() {
-                self.remarks.push(match has_room(survey, agent, &lacking) {
-                    true => msg!(
-                        "{agent} does not see {skills}, and a link would not help.",
-                        agent = agent_name,
-                        skills
-                    ),
-                    false => msg!(
-                        "{agent} does not see {skills}, and has no room for more in its budget.",
-                        agent = agent_name,
-                        skills
-                    ),
-                });
-            }
-        }
-        for &agent in agents
-            .iter()
-            .filter(|agent| agent.rules().reads_projects() && survey.view(**agent).is_ok_and(|view| view.trusted))
-        {
-            let lacking = names_of(of_project.iter().copied().filter(|skill| lacks(survey, agent, skill)));
-            if !lacking.is_empty() {
-                self.remarks.push(msg!(
-                    "{agent} does not see {skills} of this project.",
-                    agent = agent.title(),
-                    skills = Phrase::skills(&lacking)
-                ));
-            }
-        }
-        let Some(step) = offered else { return };
-        let (title, agent) = match offered_to[..] {
-            [only] => (
-                msg!(
-                    "{agent} cannot see {names}",
-                    agent = only.title(),
-                    names = Phrase::skills(&names)
-                ),
-                Some(only),
-            ),
-            _ => (
-                msg!("Only some of your agents see {names}", names = Phrase::skills(&names)),
-                None,
-            ),
-        };
-        let advice = self.advise(
-            AdviceKind::Unshared,
-            title,
-            msg!("A link gives an agent what lies in a folder that it does not read."),
-            step,
-        );
-        advice.skills = names;
-        advice.agent = agent;
-    }
-
-    /// The step that shares these skills as far as the agents' budgets allow, with the names that it is about.
-    fn sharing(&self, skills: &[&Skill], scope: Scope) -> Option<(NextStep, Vec<String>)> {
-        let survey = self.survey;
-        let shown = AgentId::recorded()
-            .filter(|agent| survey.view(*agent).is_ok() && (scope == Scope::User || agent.rules().reads_projects()));
-        let lacked_by = |agent, skills: &[&'_ Skill]| skills.iter().any(|skill| lacks(survey, agent, skill));
-        let (mut agents, full): (Vec<_>, Vec<_>) = shown.partition(|&agent| {
-            has_room(
-                survey,
-                agent,
-                &Vec::from_iter(skills.iter().copied().filter(|skill| lacks(survey, agent, skill))),
-            )
-        });
-        // A link in one agent's folder reaches every other that reads it.
-        let spills = |skill: &Skill| {
-            let roots = agents
-                .iter()
-                .filter(|agent| lacks(survey, **agent, skill))
-                .map(|agent| paths::native(&agent.rules().own_root(&survey.env, scope)));
-            roots.into_iter().any(|root| {
-                full.iter().any(|other| {
-                    lacks(survey, *other, skill) && survey.view(*other).is_ok_and(|view| view.reads(&root))
-                })
-            })
-        };
-        let is_wanted = |skill: &&Skill| agents.iter().any(|agent| lacks(survey, *agent, skill)) && !spills(skill);
-        let skills = Vec::from_iter(skills.iter().copied().filter(is_wanted));
-        agents.retain(|agent| lacked_by(*agent, &skills));
-        let handles = Vec::from_iter(skills.iter().map(|skill| Handle::of(&skill.path)));
-        let step = |skills| NextStep::Share {
-            agents: agents.clone(),
-            skills,
-            scope,
-        };
-        self.works_on_some(&handles, step)
-            .then(|| (step(handles.clone()), names_of(skills)))
-    }
-}
-
-/// An agent that has switched a skill off, or has another of its name, does not lack it.
-fn lacks(survey: &Survey, agent: AgentId, skill: &Skill) -> bool {
-    let mut known = survey.named(&skill.name).chain(survey.verdicts(&skill.real));
-    !known.any(|(view, other)| view.agent == agent && other.status != Status::Skipped)
-}
-
-/// It errs on the side of no.
-fn has_room(survey: &Survey, agent: AgentId, skills: &[&Skill]) -> bool {
-    let size =
-        |skill: &&Skill| skill.name.len() + skill.described().len() + skill.path.as_os_str().len() + ENTRY_MARKUP;
-    let budget = survey.view(agent).ok().and_then(|view| view.budget);
-    skills.is_empty()
-        || budget.is_none_or(|budget| budget.needed + skills.iter().map(size).sum::<usize>() <= budget.limit)
 }

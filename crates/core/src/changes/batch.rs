@@ -160,7 +160,7 @@ impl PlanBuilder<'_> {
         }
         let key = (self.batch.agent, target.path.clone());
         if !self.batch.left_out.contains_key(&key) {
-            let why = error.phrase_with(&|path| self.show(path));
+            let why = self.cause(&error);
             self.batch
                 .left_out
                 .insert(key, self.left_out(target, why, choice, false));
@@ -172,6 +172,14 @@ impl PlanBuilder<'_> {
     /// Says that a skill stays in the change, but that a part of what was asked is not done.
     pub fn leave_out_part(&mut self, target: &Target, why: Phrase, choice: Option<Choice>) {
         self.batch.partial.push(self.left_out(target, why, choice, true));
+    }
+
+    /// Under the heading "left out", the cause alone says it.
+    fn cause(&self, error: &Error) -> Phrase {
+        match error {
+            Error::NoEffect(cause) => cause.clone(),
+            _ => error.phrase_with(&|path| self.show(path)),
+        }
     }
 
     fn left_out(&self, target: &Target, why: Phrase, choice: Option<Choice>, is_partial: bool) -> LeftOut {
@@ -204,11 +212,7 @@ impl PlanBuilder<'_> {
         }
         for (agent, member) in causes {
             self.batch.agent = agent;
-            self.leave_out(
-                &member,
-                Error::Refused(error.phrase_with(&|path| self.show(path))),
-                None,
-            )?;
+            self.leave_out(&member, Error::Refused(self.cause(&error)), None)?;
         }
         self.batch.agent = current;
         Ok(())

@@ -138,7 +138,8 @@ pub(super) fn put_in<'t>(
     let known = before.by_file();
     let mut shared = Vec::new();
     for &target in targets {
-        match known.get(&*target.real).filter(|skill| skill.status != Status::Skipped) {
+        let is_past_help = |skill: &&&Skill| skill.status != Status::Skipped || paths::parent(skill.folder()) == root;
+        match known.get(&*target.real).filter(is_past_help) {
             Some(skill) if skill.status.is_loaded() => {}
             Some(skill) if builder.plan.disk.exists(&skill.path) && skill.status != Status::Shadowed => {
                 builder.leave_out(target, would_stay(builder, agent, skill), None)?

@@ -59,7 +59,11 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
     };
     warn_of_calls(
         builder,
-        &all().map(|target| target.name.clone()).filter(is_last_copy).collect(),
+        &all()
+            .flat_map(|target| survey.names_of(&target.real))
+            .filter(|name| is_last_copy(name))
+            .cloned()
+            .collect(),
     );
     let [moved, off] = [&trashed, &switched].map(|targets| names(targets.iter().copied()));
     Ok(match (trashed.len(), switched.len()) {

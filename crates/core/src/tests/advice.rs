@@ -45,7 +45,7 @@ fn advice_is_ranked_and_what_concerns_only_other_agents_comes_last() {
     Rejected: Pi rejects colon
     Copies: There are identical copies of twice
     Unshared: Only some of your agents see 3 skills
-    OtherErrors: There are errors in nameless
+    OtherErrors: nameless has an error
     ");
     assert_eq!(advice(&tree("//- .pi/agent/skills/a = a")), "");
 }
@@ -234,8 +234,16 @@ fn nothing_is_offered_to_an_agent_that_has_no_room_and_the_overview_says_so() {
     assert!(checkup.actions.is_empty());
     assert_eq!(
         checkup.remarks,
-        ["Claude Code does not see 62 skills, and has no room for more in its budget."]
+        ["Not shared, since they would fill the budget: Claude Code (62 skills)."]
     );
+}
+
+#[test]
+fn room_is_judged_by_what_the_agent_itself_would_list() {
+    let home = crowded(".pi/agent");
+    // Codex sends no descriptions here, so long ones cost it nothing.
+    home.write(".codex/config.toml", "[features]\nomit_skill_descriptions = true\n");
+    assert_snapshot!(advice(&home), @"Unshared: Codex cannot see 62 skills");
 }
 
 #[test]

@@ -22,6 +22,8 @@
 
   const { heading, changes, unchanged = [], remedy }: Props = $props();
 
+  const hasBudget = $derived(changes.some(({ after }) => after.budget_share !== null));
+
   const step = (before: string, after: string): string => (before === after ? before : `${before} → ${after}`);
   const percent = (share: number | null): string => (share === null ? "" : `${number(share)}%`);
   const some = (names: string[]): string =>
@@ -42,7 +44,7 @@
     <tr class="dim small">
       <th scope="col" class="who">{heading}</th>
       <th scope="col" class="figure">{t("Skills listed")}</th>
-      <th scope="col" class="figure">{t("Budget")}</th>
+      {#if hasBudget}<th scope="col" class="figure">{t("Budget")}</th>{:else}<td class="figure"></td>{/if}
       <td></td>
     </tr>
   </thead>

@@ -8,6 +8,9 @@
 
   const { skills, inclusions }: { skills: LeftOutSkill[]; inclusions: Inclusions } = $props();
 
+  /** In a change for several agents, each may give its own reason. */
+  const UNFOLDED = 2;
+
   const whole = $derived(skills.filter(({ is_partial }) => !is_partial).length);
   const rows = $derived(inclusions.among(skills));
 
@@ -25,10 +28,21 @@
       {#snippet children(shown)}
         <ul class="plain">
           {#each shown as skill (skill.name)}
+            {const reasons = $derived(skill.reason.split("\n"))}
             <li class="line">
               <div title={skill.path}>
                 <b>{skill.name}</b>
-                <p class="dim">{skill.reason}</p>
+                <p class="dim">{reasons.slice(0, UNFOLDED).join("\n")}</p>
+                {#if reasons.length > UNFOLDED}
+                  <details class="dim">
+                    <summary>
+                      {t("{total, plural, one {# more reason} other {# more reasons}}", {
+                        total: reasons.length - UNFOLDED,
+                      })}
+                    </summary>
+                    <p>{reasons.slice(UNFOLDED).join("\n")}</p>
+                  </details>
+                {/if}
               </div>
               <div class="end choices">
                 {#each Object.entries(skill.choices) as [label, ids = []] (label)}
@@ -70,6 +84,9 @@
   }
   p {
     white-space: pre-line;
+  }
+  summary {
+    cursor: pointer;
   }
   .choices {
     flex: none;
