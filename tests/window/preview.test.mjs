@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readlinkSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
@@ -84,4 +84,24 @@ test("selecting all that was never used leaves out what is new", async (t) => {
   await window.clickOn(".row.head input");
   await window.click("Move to the trash…");
   await window.sees("Pi loses old.", "dialog");
+});
+
+test("a link that is made in another project while the preview is open is not left dead", async (t) => {
+  const { home, window } = await open(t, {
+    ...TWO_AGENTS,
+    ".agents/skills/a/SKILL.md": skill("a"),
+    "blog/README.md": "",
+  });
+  home.write(".claude.json", JSON.stringify({ projects: { [home.path("blog")]: {} } }));
+  await window.clickOn("[aria-level='2']");
+  await window.press("Delete");
+  await window.sees("Pi loses a.", "dialog");
+  await window.gone("[aria-busy=true]");
+  home.write("blog/.claude/skills/a", { link: home.path(".agents/skills/a") });
+  await window.click("Move to the trash", "dialog footer");
+  await window.sees("Claude Code loses a in ~/blog", "dialog");
+  assert.ok(existsSync(home.path("blog/.claude/skills/a/SKILL.md")));
+  await window.click("Move to the trash", "dialog footer");
+  await window.sees("Moved a to the trash");
+  assert.deepEqual(readdirSync(home.path("blog/.claude/skills")), []);
 });

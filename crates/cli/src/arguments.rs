@@ -298,6 +298,12 @@ pub enum Change {
         /// Copy them instead
         #[arg(long)]
         copy: bool,
+        /// Also where the agent would then use it in place of a project's own skill
+        #[arg(long)]
+        anyway: bool,
+        /// In a copy that git would commit, include .env and its like
+        #[arg(long)]
+        with_private: bool,
     },
 }
 

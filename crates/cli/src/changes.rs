@@ -5,7 +5,7 @@ use crate::preview::{report, tell};
 use crate::print::{self, DIM, safe};
 use crate::{Context, Failure, Result};
 use skillscope_core::base::error::Error;
-use skillscope_core::changes::preview::{self, Preview};
+use skillscope_core::changes::preview::{self, LeftOutSkill, Preview};
 use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
 use skillscope_core::edit;
 use skillscope_core::edit::undo_redo::Direction;
@@ -19,6 +19,8 @@ pub struct Request<'a> {
     pub survey: Survey,
     pub options: Options,
     has_left_out: bool,
+    /// The arguments that fit no skill, or several.
+    unknown: Vec<LeftOutSkill>,
 }
 
 impl<'a> Request<'a> {
@@ -28,6 +30,7 @@ impl<'a> Request<'a> {
             survey: context.wide_survey(),
             options: Options::default(),
             has_left_out: false,
+            unknown: Vec::new(),
         }
     }
 
@@ -43,6 +46,11 @@ impl<'a> Request<'a> {
         for name in &given.skills {
             match self.skill(name) {
                 Err(Failure::Core(error)) if given.keep_going => {
+                    self.unknown.push(LeftOutSkill {
+                        name: name.clone(),
+                        reason: self.context.env.message(&error),
+                        ..LeftOutSkill::default()
+                    });
                     print::error(&error);
                     self.has_left_out = true;
                 }
@@ -60,6 +68,7 @@ impl<'a> Request<'a> {
 
     fn preview(&self, proposal: &Proposal) -> Preview {
         let mut preview = preview::of(proposal, &self.survey);
+        preview.left_out.extend(self.unknown.iter().cloned());
         if proposal.plan.is_empty() {
             preview.summary = "Nothing to change".into();
         }
@@ -145,15 +154,21 @@ impl<'a> Request<'a> {
             Change::Share {
                 many: ManyScoped { given, scoped },
                 copy,
-            } => (
-                Intent::Share {
+                anyway,
+                with_private,
+            } => {
+                self.options.include.extend(anyway.then(|| changes::DISPLACING.into()));
+                self.options
+                    .include
+                    .extend(with_private.then(|| changes::PRIVATE_FILES.into()));
+                let intent = Intent::Share {
                     skills: self.skills(&given)?,
                     agents: vec![agent],
                     scope: scoped.scope,
                     copy,
-                },
-                scoped.write,
-            ),
+                };
+                (intent, scoped.write)
+            }
         };
         Ok((intent, write.dry_run))
     }

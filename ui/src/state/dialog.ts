@@ -1,10 +1,10 @@
-import type { AgentId, Approval, Handle, Intent, Offer } from "../backend";
+import type { AgentId, Approval, Handle, Intent, Offer, Preview } from "../backend";
 
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
 
 /** Words for a dialog, which may name how many skills the change acts on once its preview has told. */
-export type Wording = string | ((skills: number | undefined) => string);
+export type Wording = string | ((preview: Preview | undefined) => string);
 
 /** A project whose sets are being chosen. */
 export interface ProjectChoice {

@@ -22,5 +22,21 @@ export function t(english: string, values?: Record<string, string | number | nul
   if (!values) return message;
   const format = formats.get(message) ?? new IntlMessageFormat(message, locale(), undefined, { ignoreTag: true });
   formats.set(message, format);
-  return format.format(values) as string;
+  if (current !== "zh-CN") return format.format(values) as string;
+  const fenced = Object.entries(values).map(([name, value]) => [
+    name,
+    typeof value === "string" ? SEAM + value + SEAM : value,
+  ]);
+  return spaced(format.format(Object.fromEntries(fenced)) as string);
+}
+
+/** Marks where a value starts and ends. No text has it, since it is no character. */
+const SEAM = "\uFFFF";
+
+/** Chinese has a space beside Latin letters and digits, and none between its own characters. */
+function spaced(text: string): string {
+  return text
+    .replace(/(\p{sc=Han}) *\uFFFF[ \uFFFF]*(?=\p{sc=Han})/gu, "$1")
+    .replace(/(\p{sc=Han})\uFFFF+(?=[a-z\d])|([a-z\d])\uFFFF+(?=\p{sc=Han})/giu, "$1$2 ")
+    .replaceAll(SEAM, "");
 }

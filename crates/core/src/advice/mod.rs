@@ -17,7 +17,7 @@ use crate::checks::Report;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::store::dismissed;
-use crate::survey::{Handle, Survey};
+use crate::survey::{Handle, Survey, Target};
 use projects::{AgentCost, ProjectSummary};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -148,7 +148,7 @@ impl NextStep {
         })
     }
 
-    fn command(&self) -> String {
+    fn command(&self, survey: &Survey) -> String {
         use NextStep::*;
         let (start, rest): (&[&str], Vec<&str>) = match self {
             ShowLine { .. } | ShowProblems => (&["check"], vec![]),
@@ -164,14 +164,15 @@ impl NextStep {
             ),
             Trash { skills } => (&["remove"], skills.iter().map(Handle::text).collect()),
             Merge { .. } => (&["dedupe"], vec![]),
-            Share {
-                agents,
-                scope: Scope::User,
-                ..
-            } => (&["share", "--agent", agents[0].id()], vec!["SKILL"]),
-            Share { agents, .. } => (
-                &["share", "--scope", "project", "--agent", agents[0].id()],
-                vec!["SKILL"],
+            Share { agents, skills, scope } => (
+                match scope {
+                    Scope::User => &["share", "--keep-going", "--agent"],
+                    Scope::Project => &["share", "--keep-going", "--scope", "project", "--agent"],
+                },
+                [agents[0].id()]
+                    .into_iter()
+                    .chain(skills.iter().map(|skill| shortest_name(survey, skill)))
+                    .collect(),
             ),
         };
         format!(
@@ -179,6 +180,16 @@ impl NextStep {
             shlex::try_join(start.iter().copied().chain(rest)).unwrap_or_default()
         )
     }
+}
+
+/// How a command names the skill: by its name, unless that fits another file too.
+fn shortest_name<'a>(survey: &'a Survey, handle: &'a Handle) -> &'a str {
+    let only = |target: Target| {
+        let (_, first) = survey.named(&target.name).next()?;
+        let is_plain = !first.name.starts_with('-') && !first.name.contains(std::path::is_separator);
+        (is_plain && survey.named(&target.name).all(|(_, other)| other.real == target.real)).then_some(&*first.name)
+    };
+    survey.target(handle).ok().and_then(only).unwrap_or(handle.text())
 }
 
 struct Adviser<'a> {
@@ -253,7 +264,7 @@ impl Adviser<'_> {
             gain: env.translate(gain),
             skills: Vec::new(),
             agent: None,
-            command: step.command(),
+            command: step.command(self.survey),
             step,
         })
     }

@@ -5,6 +5,7 @@ use super::{AdviceKind, Adviser, NextStep};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::base::reason::Code;
+use crate::changes::fit;
 use crate::disk::PlannedEntry;
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::survey::{Handle, Survey};
@@ -121,7 +122,7 @@ impl Adviser<'_> {
                 .map(|agents| msg!("Not shared, since they would fill the budget: {agents}.", agents)),
             lacking(&own, &is_passed_over).map(|agents| {
                 msg!(
-                    "Not shared, since a link would not load, or would reach an agent that has no room: {agents}.",
+                    "Not shared, since a link would not load, or would harm another agent or a project: {agents}.",
                     agents
                 )
             }),
@@ -202,7 +203,7 @@ fn lacked_by<'s>(survey: &Survey, agent: AgentId, skills: &[&'s Skill]) -> Vec<&
         .collect()
 }
 
-/// By the agent's own rules, on a disk that pretends links to all that it lacks.
+/// In every project, by the agent's own rules on a disk that pretends links to all that it lacks.
 fn has_room(survey: &Survey, agent: AgentId, skills: &[&Skill], scope: Scope) -> bool {
     let fits = |view: &View| view.budget.is_none_or(|budget| budget.share() <= FULLEST_BUDGET);
     let lacking = lacked_by(survey, agent, skills);
@@ -231,5 +232,21 @@ fn has_room(survey: &Survey, agent: AgentId, skills: &[&Skill], scope: Scope) ->
         }
         disk.pretend(&link, Some(PlannedEntry::Link(target)));
     }
-    fits(&agent.scan(&disk, &survey.env))
+    let after = agent.scan(&disk, &survey.env);
+    let Some(budget) = after.budget.filter(|_| scope == Scope::User) else {
+        return fits(&after);
+    };
+    let here = after
+        .skills
+        .iter()
+        .filter(|skill| survey.env.is_in_project(&skill.real));
+    let everywhere = budget.needed.saturating_sub(claimed(here));
+    let fits_elsewhere =
+        |projects: Vec<Vec<Skill>>| projects.iter().all(|own| everywhere + claimed(own) <= budget.limit);
+    // The checkup has already failed if the projects cannot be listed.
+    fits(&after) && fit::own_skills_elsewhere(survey, agent).is_ok_and(fits_elsewhere)
+}
+
+fn claimed<'s>(skills: impl IntoIterator<Item = &'s Skill>) -> usize {
+    skills.into_iter().map(|skill| skill.claim as usize).sum()
 }

@@ -5,24 +5,31 @@ use crate::base::language::msg;
 use crate::base::mutex::locked;
 use crate::changes::preview::{self, Preview, ShownNote};
 use crate::changes::{self, Intent, Options};
+use crate::edit::step::Step;
 use crate::edit::{Change, Note, Plan};
 use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use ts_rs::TS;
 
 /// Previews can finish out of order while the user types.
 const KEPT: usize = 4;
 
 #[derive(Default)]
-pub struct PendingPlans(Mutex<Shelf>);
+pub struct PendingPlans(Mutex<Kept>);
 
 #[derive(Default)]
-struct Shelf {
+struct Kept {
     last_id: u32,
-    plans: BTreeMap<u32, Plan>,
+    plans: BTreeMap<u32, Shown>,
+}
+
+struct Shown {
+    plan: Plan,
+    /// What was asked for, if the plan moves something.
+    request: Option<(Intent, Options)>,
 }
 
 #[derive(Serialize, TS)]
@@ -64,29 +71,35 @@ impl PendingPlans {
             disk: Default::default(),
             ..proposal.plan
         };
+        let moves = plan.steps.iter().any(|step| matches!(step, Step::Move { .. }));
+        let request = moves.then(|| (intent.clone(), options));
         Ok(PendingPlan {
             preview,
             empty: plan.is_empty(),
-            plan: self.keep(plan),
+            plan: self.keep(Shown { plan, request }),
         })
     }
 
-    fn keep(&self, plan: Plan) -> u32 {
-        let mut shelf = locked(&self.0);
-        shelf.last_id += 1;
-        let id = shelf.last_id;
-        shelf.plans.insert(id, plan);
-        if shelf.plans.len() > KEPT {
-            shelf.plans.pop_first();
+    fn keep(&self, shown: Shown) -> u32 {
+        let mut kept = locked(&self.0);
+        kept.last_id += 1;
+        let id = kept.last_id;
+        kept.plans.insert(id, shown);
+        if kept.plans.len() > KEPT {
+            kept.plans.pop_first();
         }
         id
     }
 
     /// Drops the others, which were made for the disk as it is before this one.
-    pub fn take(&self, id: u32) -> Result<Plan> {
+    pub fn take(&self, id: u32, survey: impl FnOnce() -> Arc<Survey>) -> Result<Plan> {
         let mut plans = std::mem::take(&mut locked(&self.0).plans);
-        plans
-            .remove(&id)
-            .ok_or_else(|| Error::Refused(msg!("That preview is out of date. Try again.")))
+        let Some(Shown { plan, request }) = plans.remove(&id) else {
+            return Err(Error::Refused(msg!("That preview is out of date. Try again.")));
+        };
+        if let Some((intent, options)) = request {
+            changes::refuse_if_outdated(&plan, &survey(), &intent, &options)?;
+        }
+        Ok(plan)
     }
 }

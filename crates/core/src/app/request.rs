@@ -200,7 +200,7 @@ requests! { |session|
     /// Works out a plan and holds it for `Apply`.
     Preview { intent: Intent, include: Vec<String> } -> PendingPlan =
         session.plans.preview(&session.survey_to_plan_from(), &session.jobs.supply(intent), include)?;
-    Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan)?)?;
+    Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan, || session.survey_to_plan_from())?)?;
     /// Plans and applies in one go.
     Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey_to_plan_from(), &intent, &Options::keep_going())?.plan)?;
     Undo { id: Option<u32> } -> Applied = session.undo_redo(id, Direction::Undo)?;

@@ -28,29 +28,27 @@ pub struct DiffRow {
     pub changed: bool,
 }
 
-/// `None` if either is not text. In a file of settings, the values that stay as they are do not show.
+/// `None` if either is not text. In a file of settings, the values that stay as they are do not show, and in a file
+/// for secrets none do.
 pub fn of_file(path: &Path, old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
     let is_text = |bytes: &[u8]| !bytes.contains(&0) && bytes.len() as u64 <= crate::base::limits::OPEN_BYTES;
-    let holds_settings =
-        pattern!(r"(?i)\.(?:json[c5]?|toml|ya?ml|ini|env)$|^\.env\b").is_match(&paths::file_name(path));
-    (is_text(old) && is_text(new)).then(|| {
-        compare(
-            &String::from_utf8_lossy(old),
-            &String::from_utf8_lossy(new),
-            holds_settings,
-        )
-    })
+    let holds_secrets = path.iter().any(|name| secrets::is_for_secrets(&name.to_string_lossy()));
+    let holds_settings = pattern!(r"(?i)\.(?:json[c5]?|toml|ya?ml|ini)$").is_match(&paths::file_name(path));
+    let mask = |own: &String, other: &String| match holds_secrets {
+        true => secrets::mask_whole(own),
+        false => secrets::mask_for_diff(own, holds_settings.then_some(other)),
+    };
+    (is_text(old) && is_text(new)).then(|| compare(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new), mask))
 }
 
 pub fn rows(old: &str, new: &str) -> Vec<DiffRow> {
-    compare(old, new, false)
+    compare(old, new, |own, _| secrets::mask_for_diff(own, None))
 }
 
 /// The real texts are compared and the masked ones shown, so that a secret that changed still marks its line.
-fn compare(old: &str, new: &str, holds_settings: bool) -> Vec<DiffRow> {
+fn compare(old: &str, new: &str, mask: impl Fn(&String, &String) -> String) -> Vec<DiffRow> {
     let [old, new] = [old, new].map(|text| text::with_lf(text::without_bom(text)));
-    let masked =
-        [(&old, &new), (&new, &old)].map(|(own, other)| secrets::mask_for_diff(own, holds_settings.then_some(other)));
+    let masked = [mask(&old, &new), mask(&new, &old)];
     let [old_lines, new_lines] = masked.each_ref().map(|text| Vec::from_iter(text.split('\n')));
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))

@@ -41,6 +41,24 @@ impl Language {
             Language::System | Language::English => english,
         }
     }
+
+    /// Chinese has a space beside Latin letters and digits, and none between its own characters. A catalogue cannot
+    /// know which a value starts or ends with.
+    fn append(self, text: &mut String, more: &str) {
+        let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
+        let (left, right) = (text.trim_end_matches(' '), more.trim_start_matches(' '));
+        let gap = match (left.chars().next_back(), right.chars().next()) {
+            _ if self != Language::Chinese => None,
+            (Some(last), Some(first)) if is_han(last) && is_han(first) => Some(""),
+            (Some(last), Some(first)) if is_han(last) && first.is_ascii_alphanumeric() => Some(" "),
+            (Some(last), Some(first)) if last.is_ascii_alphanumeric() && is_han(first) => Some(" "),
+            _ => None,
+        };
+        match gap {
+            Some(gap) => *text = [left, gap, right].concat(),
+            None => text.push_str(more),
+        }
+    }
 }
 
 /// An English pattern, and the values for its `{names}`. It has no `Display`, so it cannot be shown in no language.
@@ -86,8 +104,13 @@ impl Phrase {
             let slot = part.split_once('}');
             let value = slot.and_then(|(name, _)| self.values.iter().find(|(known, _)| known == name));
             match (value, slot) {
-                (Some((_, Value::Text(text))), Some((_, rest))) => worded.extend([text, rest]),
-                (Some((_, Value::Phrase(inner))), Some((_, rest))) => worded.extend([&inner.to(language), rest]),
+                (Some((_, value)), Some((_, rest))) => {
+                    match value {
+                        Value::Text(text) => language.append(&mut worded, text),
+                        Value::Phrase(inner) => language.append(&mut worded, &inner.to(language)),
+                    }
+                    language.append(&mut worded, rest);
+                }
                 _ => worded.extend(["{", part]),
             }
         }
@@ -170,3 +193,17 @@ macro_rules! msg {
     }};
 }
 pub(crate) use msg;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_is_spaced_by_what_a_value_starts_and_ends_with() {
+        for pattern in ["共享{names}的副本", "共享 {names} 的副本"] {
+            let with = |names: &str| Phrase::fixed(pattern).with("names", names).to(Language::Chinese);
+            assert_eq!(with("2 个技能"), "共享 2 个技能的副本");
+            assert_eq!(with("提取PDF"), "共享提取PDF 的副本");
+        }
+    }
+}

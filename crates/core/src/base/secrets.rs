@@ -87,12 +87,30 @@ pub fn mask_for_diff(text: &str, other: Option<&String>) -> String {
         r#"(?i)(?:pass(?:word|wd|phrase)|secret|token|api[_-]?key|credentials?)["']?[ \t]*[:=][ \t]*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'{\[$<][^\s,]{5,})[ \t]*(?m:$))"#
     );
     let mut spans = Vec::from_iter(credential.captures_iter(text).filter_map(last_group));
+    let in_an_address = pattern!(r"://[^\s/:@]*:([^\s/@$<{]+)@");
+    spans.extend(in_an_address.captures_iter(text).filter_map(last_group));
     if let Some(other) = other {
         let theirs: HashSet<_> = values(other).map(|span| &other[span]).collect();
         spans.extend(values(text).filter(|span| theirs.contains(&text[span.clone()])));
     }
     spans.extend(find(text).into_iter().map(|span| span.start + SHOWN..span.end));
     hide(text, spans).into_owned()
+}
+
+/// Whether files or folders of this name usually hold nothing but secrets.
+pub fn is_for_secrets(name: &str) -> bool {
+    let usual = pattern!(
+        r"(?ix)^(?: \.env(?:rc|[._-].*)? | .+\.env | \.dev\.vars | [._]netrc | \.(?:npmrc|pypirc|pgpass|git-credentials|ssh|aws|gnupg)
+        | id_(?:rsa|dsa|ecdsa|ed25519) | .+\.(?:pem|key|p12|pfx|keystore)
+        | \.?(?:credentials?|secrets?|token|client_secret.*)\.(?:json|ya?ml|toml|txt) )$"
+    );
+    usual.is_match(name) && !pattern!(r"(?i)\b(?:example|sample|template|dist)\b").is_match(name)
+}
+
+/// For such a file. Only the names of its variables show.
+pub fn mask_whole(text: &str) -> String {
+    let value = pattern!(r"(?m)^(?:(?:export )?[A-Z_]{2}[A-Z0-9_]*=)?(.*)$");
+    hide(text, value.captures_iter(text).filter_map(last_group).collect()).into_owned()
 }
 
 fn last_group(found: regex::Captures) -> Option<Range<usize>> {

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     /// Leaves them out, where one would otherwise refuse the whole change.
     pub keep_going: bool,
-    /// The ids of the choices that are ticked.
+    /// The ids of the choices that are ticked, or their kinds.
     pub include: HashSet<String>,
     /// Ticks every choice.
     pub include_all: bool,
@@ -117,7 +117,10 @@ impl Batch {
             self.agent.map_or("all", AgentId::id),
             Handle::text_of(&target.path)
         );
-        (!self.options.include_all && !self.options.include.contains(&id)).then_some(Choice { id, label })
+        let Options {
+            include, include_all, ..
+        } = &self.options;
+        (!include_all && !include.contains(&id) && !include.contains(kind)).then_some(Choice { id, label })
     }
 
     fn refuses_all(&self, has_choice: bool) -> bool {

@@ -29,8 +29,8 @@ pub struct PlanBuilder<'a> {
     pub moved_skill: Option<MovedSkill>,
     /// The real files of the skills that it acts on, as they are before it.
     pub subjects: Vec<PathBuf>,
-    /// How many of the first steps come from the journal, and bring back a state exactly as it was.
-    pub replayed: usize,
+    /// How many of the first steps are an undo's, and bring back a state exactly as it was.
+    pub restoring: usize,
 }
 
 impl<'a> PlanBuilder<'a> {
@@ -38,7 +38,7 @@ impl<'a> PlanBuilder<'a> {
         Self {
             survey,
             machine,
-            replayed: plan.steps().len(),
+            restoring: 0,
             plan,
             batch,
             expected: Expected::default(),
@@ -141,12 +141,21 @@ impl<'a> PlanBuilder<'a> {
         }
     }
 
+    pub fn warn_of_tracked(&mut self, repository: &Path, names: &str) {
+        let path = self.survey.env.show_from_home(repository);
+        self.plan.warn(msg!(
+            "Git in {path} tracks what goes, and will show it as deleted: {names}.",
+            path,
+            names
+        ));
+    }
+
     pub fn warn_if_owned(&mut self, target: &Target) {
         if let Some(owner) = self.survey.owner(&target.real) {
             self.plan.warn(msg!(
                 "{name} belongs to something else ({owner}), whose next update will overwrite this change.",
                 name = target.name,
-                owner = owner.heading()
+                owner
             ));
         }
     }

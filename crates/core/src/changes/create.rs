@@ -2,6 +2,7 @@
 
 use super::builder::PlanBuilder;
 use super::follow::mend_links_inside;
+use super::private;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
@@ -156,7 +157,16 @@ pub(super) fn copy_into(builder: &mut PlanBuilder, target: &Target, folder: &Pat
     if builder.plan.disk.kind(folder).is_some() {
         return Err(Error::Taken(folder.to_owned()));
     } else if source != target.real {
-        builder.plan.copy(&source, folder)?;
+        let private = private::open_to_git(builder, target, &source, folder)?;
+        let spared = Vec::from_iter(private.iter().map(|file| source.join(&file.name)));
+        builder.plan.copy_without(&source, folder, &spared)?;
+        if !private.is_empty() {
+            let why = msg!(
+                "These are private, and git would commit them there: {files}",
+                files = private::listed(&private)
+            );
+            builder.leave_out_part(target, why, private::private_choice(builder, target));
+        }
         let copy = builder.plan.disk.real(folder);
         mend_links_inside(&mut builder.plan, &builder.survey.disk.fresh(), &source, &copy)?;
     }

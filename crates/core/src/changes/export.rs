@@ -1,12 +1,11 @@
 //! Packing skills into a zip for another machine.
 
-use super::Choice;
 use super::builder::{PlanBuilder, names};
+use super::private::{leave_out_private, private_choice};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::{secrets, text};
 use crate::frontmatter::{Node, standard};
-use crate::sources::private::Private;
 use crate::sources::tree::{self, Item, Tree};
 use crate::sources::{self, found};
 use crate::survey::{Handle, Target};
@@ -101,22 +100,6 @@ fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
     );
     builder.subjects.push(target.real.clone());
     Ok(tree)
-}
-
-/// `None` if the user includes the skill's private files.
-pub(super) fn private_choice(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
-    builder.batch.unticked("private", target, msg!("Include them"))
-}
-
-pub(super) fn leave_out_private(builder: &mut PlanBuilder, target: &Target, private: &[Private]) {
-    if !private.is_empty() {
-        let files = Vec::from_iter(private.iter().map(|file| &*file.name)).join(", ");
-        builder.leave_out_part(
-            target,
-            msg!("These are private, and stay on this machine: {files}", files),
-            private_choice(builder, target),
-        );
-    }
 }
 
 /// For files that are about to leave this machine. They were read from the first of the skill's own `folders`.

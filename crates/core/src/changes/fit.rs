@@ -9,11 +9,18 @@ use crate::model::{AgentId, Budget, RootKind, Scope, Skill, View};
 use crate::survey::{Handle, Survey};
 use crate::usage::{Usage, tally};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use ts_rs::TS;
 
-/// A proposal frees one part in this many of the room, so that the next skill does not fill the budget again.
-const HEADROOM: usize = 10;
+/// What to free of a budget that is exceeded. That is a tenth of it too, so that the next skill does not fill it again,
+/// but never more than half of the `room` that the skills which can be set have.
+fn to_free(budget: Budget, room: usize) -> usize {
+    match budget.needed.saturating_sub(budget.limit) {
+        0 => 0,
+        excess => excess + budget.limit.div_ceil(10).min(room / 2),
+    }
+}
 
 /// A proposal for one agent. Sizes are in the units of its budget, which are about characters.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -98,11 +105,7 @@ pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result
     let obstacle = obstacle(view, budget, &reach).map(|obstacle| survey.env.translate(obstacle));
     let room = budget.limit.saturating_sub(budget.needed.saturating_sub(movable));
     let excess = budget.needed.saturating_sub(budget.limit);
-    let wanted = if excess == 0 || obstacle.is_some() {
-        0
-    } else {
-        excess + room / HEADROOM
-    };
+    let wanted = if obstacle.is_some() { 0 } else { to_free(budget, room) };
     // Where even bare names do not fit, the least used leave the listing.
     let mut possible: usize = candidates.iter().map(|candidate| candidate.saving).sum();
     let must_unlist = possible < excess;
@@ -126,8 +129,8 @@ pub fn propose(survey: &Survey, agent: AgentId, usage: Option<&Usage>) -> Result
 /// Which skills can be set to make room without costing another project anything that it has room for.
 struct Settable<'a> {
     view: &'a View,
-    /// The user's own skills fit. This project alone has too many.
-    fits_elsewhere: bool,
+    /// What the user's own skills must give up to fit in any other project. `None` outside a project.
+    to_free_everywhere: Option<usize>,
     /// The names of projects' own skills, which a setting by name would also hit.
     of_projects: HashSet<String>,
 }
@@ -140,28 +143,31 @@ impl<'a> Settable<'a> {
             .scan(&survey.disk.aside(), &env.in_project(&survey.disk.real(&env.home)));
         let mut of_projects = HashSet::new();
         if view.agent.info().switch != Switch::OneCopy {
-            let disk = machine::only(survey, &Default::default());
-            for project in crate::projects::all(env)?
-                .iter()
-                .filter(|project| **project != env.project)
-            {
-                let there = view.agent.scan(&disk, &env.in_project(project).as_trusted());
-                of_projects.extend(
-                    there
-                        .skills
-                        .iter()
-                        .filter(|skill| skill.real.starts_with(project))
-                        .map(|skill| skill.name.clone()),
-                );
-            }
+            let elsewhere = own_skills_elsewhere(survey, view.agent)?;
+            of_projects.extend(elsewhere.into_iter().flatten().map(|skill| skill.name));
         }
-        let fits_elsewhere =
-            env.is_in_project(&env.project) && at_home.budget.is_some_and(|budget| budget.needed <= budget.limit);
+        let budget = at_home.budget.filter(|_| env.is_in_project(&env.project));
         Ok(Self {
             view,
-            fits_elsewhere,
+            to_free_everywhere: budget.map(|budget| to_free(budget, budget.limit)),
             of_projects,
         })
+    }
+
+    /// For the real files of these skills, each given with what it saves. Other projects give up no more than they must.
+    fn scopes<'s>(&self, skills: impl Iterator<Item = (&'s Skill, u32)>) -> HashMap<&'s Path, Scope> {
+        let mut left = self
+            .to_free_everywhere
+            .filter(|_| self.view.agent.rules().switches_per_project());
+        let mut scopes = HashMap::new();
+        for (skill, saving) in skills {
+            let Some(scope) = self.scope_for(skill) else { continue };
+            scopes.insert(&*skill.real, if left == Some(0) { Scope::Project } else { scope });
+            if scope == Scope::User {
+                left = left.map(|left| left.saturating_sub(saving as usize));
+            }
+        }
+        scopes
     }
 
     /// Whose settings take its entry, if it can have one.
@@ -182,7 +188,7 @@ impl<'a> Settable<'a> {
                 .roots
                 .iter()
                 .all(|other| other.scope == Scope::Project || other.path != root.path);
-        if !is_the_projects && !self.fits_elsewhere && !self.of_projects.contains(&skill.name) {
+        if !is_the_projects && self.to_free_everywhere != Some(0) && !self.of_projects.contains(&skill.name) {
             Some(Scope::User)
         } else if agent.rules().switches_per_project() {
             Some(Scope::Project)
@@ -190,6 +196,22 @@ impl<'a> Settable<'a> {
             (is_the_projects && by_copy).then_some(Scope::User)
         }
     }
+}
+
+/// For each project but the open one, the agent's verdicts on the skills that lie in it.
+pub fn own_skills_elsewhere(survey: &Survey, agent: AgentId) -> Result<Vec<Vec<Skill>>> {
+    let disk = machine::only(survey, &Default::default());
+    let own = |project: &PathBuf| {
+        let mut skills = agent.scan(&disk, &survey.env.in_project(project).as_trusted()).skills;
+        skills.retain(|skill| skill.real.starts_with(project));
+        skills
+    };
+    let projects = crate::projects::all(&survey.env)?;
+    Ok(projects
+        .iter()
+        .filter(|project| **project != survey.env.project)
+        .map(own)
+        .collect())
 }
 
 /// Why the agent cannot be brought within its budget, if it cannot.
@@ -277,9 +299,17 @@ pub(super) fn fit(
             .collect())
     };
     let (name_only, unlisted) = (verdicts(name_only)?, verdicts(unlisted)?);
+    let remainder = |skill: &Skill| agent.rules().name_only_claim(view, skill).unwrap_or(0);
+    let savings = unlisted.iter().map(|skill| (*skill, skill.claim));
+    let savings = savings.chain(
+        name_only
+            .iter()
+            .map(|skill| (*skill, skill.claim.saturating_sub(remainder(skill)))),
+    );
+    let scopes = settable.scopes(savings);
     let mut set: Vec<&Skill> = Vec::new();
     for scope in [Scope::User, Scope::Project] {
-        let is_here = |skill: &&Skill| settable.scope_for(skill) == Some(scope);
+        let is_here = |skill: &&Skill| scopes.get(&*skill.real) == Some(&scope);
         let name_only = Vec::from_iter(name_only.iter().copied().filter(is_here));
         let unlisted = unlisted.iter().copied().filter(is_here);
         let (stay_callable, go_off): (Vec<_>, Vec<_>) =
@@ -301,9 +331,28 @@ pub(super) fn fit(
         set.extend([name_only, stay_callable, go_off].concat());
     }
     builder.subjects.extend(set.iter().map(|skill| skill.real.clone()));
+    if settable.to_free_everywhere > Some(0) && !agent.rules().switches_per_project() && !set.is_empty() {
+        builder.plan.note(msg!(
+            "{agent} is over its budget in every project and has no switch for one alone, so this applies to all.",
+            agent = agent.title()
+        ));
+    }
     if let Some(obstacle) = view.budget.and_then(|budget| obstacle(view, budget, &settable)) {
         builder.plan.warn(obstacle);
     }
     let names = Phrase::skills(set.iter().map(|skill| &skill.name));
-    Ok(msg!("Made room in {agent} from {names}", agent = agent.title(), names))
+    Ok(
+        if set
+            .iter()
+            .any(|skill| agent.rules().name_only_claim(view, skill).is_some())
+        {
+            msg!("Made room in {agent} from {names}", agent = agent.title(), names)
+        } else {
+            msg!(
+                "Made room in {agent} by switching off {names}",
+                agent = agent.title(),
+                names
+            )
+        },
+    )
 }

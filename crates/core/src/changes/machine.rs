@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 /// Whose verdicts a change can alter.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
+    Nothing,
     /// Those of the skills that it touches or switches, and of their namesakes, in any project.
     Skills,
     /// Any in its project, in those above and below that, and in its worktrees.
@@ -80,6 +81,7 @@ impl Reached {
         let steps = Vec::from_iter(builder.plan.steps().iter().filter(is_seen));
         let is_reached = |index: &usize| match reach {
             _ if steps.is_empty() => false,
+            Reach::Nothing => false,
             Reach::Project => are_related(&builder.plan.disk, &survey.env, &builder.machine.envs[*index]),
             Reach::Skills | Reach::Everything => true,
         };

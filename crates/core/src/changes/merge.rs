@@ -134,7 +134,17 @@ pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_di
             .filter(|agent| agent.rules().reads_projects()),
     );
     share_where_lacking(builder, &of_project, &readers, Some(Scope::Project))?;
-    Ok(msg!("Kept one copy of {names} for every agent", names = names(&kept)))
+    let left_out: HashSet<_> = builder.batch.left_out().into_iter().map(|copy| copy.name).collect();
+    let (rest, whole): (Vec<_>, Vec<_>) = kept.iter().partition(|keep| left_out.contains(&keep.name));
+    Ok(match (whole.len(), rest.len()) {
+        (_, 0) => msg!("Kept one copy of {names} for every agent", names = names(whole)),
+        (0, _) => msg!("Linked {rest} in part", rest = names(rest)),
+        _ => msg!(
+            "Kept one copy of {names} for every agent, and linked {rest} in part",
+            names = names(whole),
+            rest = names(rest)
+        ),
+    })
 }
 
 /// Returns false if it is left out.

@@ -28,6 +28,7 @@ mod hide;
 mod install;
 mod merge;
 mod pin;
+mod private;
 mod rename;
 mod sets;
 mod share;
@@ -44,7 +45,9 @@ pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
 pub use install::Pick;
 pub use intent::{Copies, Intent};
+pub use private::PRIVATE_FILES;
 pub use sets::SetChange;
+pub use share::DISPLACING;
 pub use trash::empty_trash;
 pub use update::Resolution;
 pub use use_sets::out_of_step;
@@ -52,15 +55,18 @@ pub use use_sets::out_of_step;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::reason::Code;
+use crate::edit::step::Step;
 use crate::edit::{Plan, Planner};
 use crate::os::folder_lock;
+use crate::store::OwnFiles;
 use crate::survey::Survey;
 use batch::Batch;
 use builder::PlanBuilder;
 use machine::Machine;
 use outcome::Outcomes;
 use policy::Policy;
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 /// A change that has been worked out, with all that its preview needs.
 pub struct Proposal {
@@ -98,6 +104,18 @@ pub fn plan(open: &Survey, intent: &Intent, options: &Options) -> Result<Proposa
             }
         }
         batch.start_over();
+    }
+}
+
+/// For a plan that has waited. A link or a switch that was made in the meantime would not follow what it moves.
+pub fn refuse_if_outdated(shown: &Plan, open: &Survey, intent: &Intent, options: &Options) -> Result<()> {
+    let ours = OwnFiles::of(&open.env);
+    let known: HashSet<&Path> = shown.steps.iter().flat_map(Step::paths).collect();
+    let now = plan(open, intent, options)?.plan;
+    let mut paths = now.steps.iter().flat_map(Step::paths);
+    match paths.find(|path| !known.contains(path) && !ours.hold(path)) {
+        Some(path) => Err(Error::Changed(path.to_owned())),
+        None => Ok(()),
     }
 }
 

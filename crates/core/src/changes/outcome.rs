@@ -56,6 +56,8 @@ pub struct Outcomes {
     /// Only those in which something changes.
     pub all: Vec<Outcome>,
     pub merged: BTreeSet<PathBuf>,
+    /// False if the plan writes nothing that an agent could read.
+    pub reaches_agents: bool,
 }
 
 impl Outcomes {
@@ -112,6 +114,7 @@ impl Outcomes {
             envs: machine.envs.clone(),
             all,
             merged: expected.merged.clone(),
+            reaches_agents: !reached.envs.is_empty(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! Writing a manifest.
 
 use super::builder::PlanBuilder;
-use super::export::{leave_out_private, private_choice, warn_of_secrets};
+use super::export::warn_of_secrets;
+use super::private::{leave_out_private, private_choice};
 use super::update::change_items;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};

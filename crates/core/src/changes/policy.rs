@@ -51,9 +51,8 @@ impl<'a> Policy<'a> {
             Share { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Skills),
             Install { picks, .. } => usual(Batching::Of(picks.len()), Skills),
             Update { upstreams, .. } => usual(Batching::Of(upstreams.len()), Skills),
-            Hide { skills, .. } | Export { skills, .. } | Fix { skills, .. } => {
-                usual(Batching::Of(skills.len()), Nothing)
-            }
+            Export { skills, .. } => reaching(Reach::Nothing, usual(Batching::Of(skills.len()), Nothing)),
+            Hide { skills, .. } | Fix { skills, .. } => usual(Batching::Of(skills.len()), Nothing),
             Switch { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Nothing),
             Fit {
                 name_only, unlisted, ..

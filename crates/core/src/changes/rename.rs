@@ -2,6 +2,7 @@
 
 use super::builder::PlanBuilder;
 use super::follow::{MovedSkill, renamed};
+use super::private;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
@@ -130,6 +131,9 @@ fn list_mentions(builder: &mut PlanBuilder, target: &Target, old: &Path, new: &P
 
 pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle) -> Result<Phrase> {
     let target = builder.subject(handle)?;
+    if !builder.batch.admit(&target) {
+        return Ok(Phrase::default());
+    }
     let root = builder.survey.root(root)?;
     let real_root = builder.plan.disk.real(&root);
     let skill_path = builder.survey.skill_path(&target.real);
@@ -154,6 +158,14 @@ pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle)
     } else {
         real_root.join(skill_path.file_name().unwrap_or_default())
     };
+    let private = private::open_to_git(builder, &target, &skill_path, &to)?;
+    if !private.is_empty() {
+        let why = msg!(
+            "These are private, and git would commit them there: {files}",
+            files = private::listed(&private)
+        );
+        builder.leave_out(&target, Error::Refused(why), private::private_choice(builder, &target))?;
+    }
     builder.warn_if_owned(&target);
     // A link that stands where the skill goes has done its job.
     if builder.plan.disk.link_target(&to).is_some() && builder.plan.disk.real(&to) == skill_path {

@@ -13,6 +13,9 @@ use crate::survey::{Handle, Target, likeness};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+/// The kind of choice that shares a skill though it takes the place of a project's own.
+pub const DISPLACING: &str = "displace";
+
 pub(super) fn share(
     builder: &mut PlanBuilder,
     handles: &[Handle],
@@ -40,6 +43,14 @@ pub(super) fn share(
         );
     }
     builder.batch.agent = None;
+    for (_, target) in &shared {
+        if let Some(choice) = builder.batch.unticked(DISPLACING, target, msg!("Share it anyway")) {
+            builder
+                .expected
+                .arriving
+                .insert(target.name.clone(), ((*target).clone(), choice));
+        }
+    }
     builder
         .subjects
         .extend(shared.iter().map(|(_, target)| target.real.clone()));
@@ -64,9 +75,9 @@ fn make_way(builder: &mut PlanBuilder, view: &View, target: &Target, is_alone: b
         return Ok(true);
     };
     let is_the_same = |skill: &&Skill| {
-        skill.real == target.real
-            || builder.plan.disk.real(&skill.path) != survey.disk.real(&skill.path)
-            || likeness::are_identical(survey, &skill.real, &target.real)
+        let is_planned =
+            builder.plan.disk.real(&skill.path) != survey.disk.real(&skill.path) || !survey.disk.exists(&skill.path);
+        skill.real == target.real || is_planned || likeness::are_identical(survey, &skill.real, &target.real)
     };
     if namesakes.iter().any(is_the_same) {
         if is_alone {

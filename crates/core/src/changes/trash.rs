@@ -77,7 +77,7 @@ fn protection(builder: &PlanBuilder, target: &Target, at: &Path) -> Option<Prote
     let (survey, git) = (builder.survey, &builder.machine.git);
     let is_link = survey.disk.link_target(at).is_some();
     if let Some(owner) = survey.owner(if is_link { paths::parent(at) } else { at }) {
-        let why = msg!("It belongs to something else ({owner}).", owner = owner.heading());
+        let why = msg!("It belongs to something else ({owner}).", owner);
         return Some(Protection { why, choice: None });
     }
     let checkout = if git.is_checkout(at) {
@@ -193,12 +193,32 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
             ));
         }
     }
+    warn_of_inner_skills(builder, trashed);
     for (top, names) in tracked {
-        let path = builder.survey.env.show_from_home(&top);
+        builder.warn_of_tracked(&top, &names.join(", "));
+    }
+}
+
+/// A skill's folder may hold others that agents use.
+fn warn_of_inner_skills(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) {
+    let survey = builder.survey;
+    let holders: HashMap<&Path, &String> = trashed.iter().map(|(at, target)| (&**at, &target.name)).collect();
+    let chosen: HashSet<_> = trashed.iter().map(|(_, target)| &target.real).collect();
+    let mut inner: BTreeMap<&String, BTreeSet<&str>> = BTreeMap::new();
+    for (_, skill) in survey
+        .all_skills()
+        .filter(|(_, skill)| skill.is_usable() && !chosen.contains(&skill.real))
+    {
+        if let Some(holder) = skill.real.ancestors().find_map(|above| holders.get(above)) {
+            inner.entry(holder).or_default().insert(&skill.name);
+        }
+    }
+    for (name, inner) in inner {
+        let inner = Vec::from_iter(inner).join(", ");
         builder.plan.warn(msg!(
-            "Git in {path} tracks what goes, and will show it as deleted: {names}.",
-            path,
-            names = names.join(", ")
+            "The folder of {name} holds other skills, which go with it: {inner}.",
+            name,
+            inner
         ));
     }
 }
@@ -207,9 +227,9 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
 pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>) {
     for (name, called) in mentions::calls(builder.survey, |skill| !going.contains(&skill.name), going) {
         builder.plan.warn(match &called[..] {
-            [called] => msg!("{name} stays on, and mentions {called}, which goes off.", name, called),
+            [called] => msg!("{name} mentions {called}, which will no longer load.", name, called),
             _ => msg!(
-                "{name} stays on, and mentions skills that go off: {called}.",
+                "{name} mentions skills that will no longer load: {called}.",
                 name,
                 called = called.join(", ")
             ),

@@ -51,6 +51,9 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
         &mut batch,
     );
     builder.expected.anything = true;
+    if direction == Direction::Undo {
+        builder.restoring = builder.plan.steps().len();
+    }
     let ours = OwnFiles::of(&survey.env);
     let writes_settings = builder
         .plan

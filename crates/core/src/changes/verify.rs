@@ -2,12 +2,14 @@
 //!
 //! An agent loses a name, or gets back a skill that was switched off, only where that is expected.
 
+use super::Choice;
 use super::builder::PlanBuilder;
 use super::outcome::{Comparison, Outcomes};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::model::{Scope, Skill, Status};
+use crate::survey::Target;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -25,6 +27,8 @@ pub struct Expected {
     /// The names that it switches.
     pub off: HashSet<String>,
     pub on: HashSet<String>,
+    /// By name, what is shared and must not take the place of a project's own skill, with the tick that allows that.
+    pub arriving: HashMap<String, (Target, Choice)>,
     /// Its purpose is to change which settings count. Only a skill that it moves must keep its switch.
     pub anything: bool,
 }
@@ -35,8 +39,15 @@ pub struct Violation {
     pub real: PathBuf,
     pub name: String,
     pub why: Phrase,
-    /// Where a switch is the cause, how it should stand.
-    pub switch: Option<WantedSwitch>,
+    pub remedy: Remedy,
+}
+
+pub enum Remedy {
+    /// Leaving out whatever in the change causes it.
+    LeaveOut,
+    /// Leaving out this skill, unless the user ticks it in.
+    Ask(Target, Choice),
+    Switch(WantedSwitch),
 }
 
 pub struct WantedSwitch {
@@ -53,7 +64,11 @@ pub fn refuse_violations(builder: &mut PlanBuilder, outcomes: &Outcomes) -> Resu
         .violations()
         .filter(|(_, violation)| seen.insert(&violation.real))
     {
-        builder.leave_out_cause_of(&violation.real, &violation.name, Error::NoEffect(violation.why.clone()))?;
+        let why = violation.why.clone();
+        match &violation.remedy {
+            Remedy::Ask(target, choice) => builder.leave_out(target, Error::Refused(why), Some(choice.clone()))?,
+            _ => builder.leave_out_cause_of(&violation.real, &violation.name, Error::NoEffect(why))?,
+        }
     }
     Ok(())
 }
@@ -62,6 +77,7 @@ pub fn violations(expected: &Expected, comparison: &Comparison) -> Vec<Violation
     let mut violations = losses(expected, comparison);
     violations.extend(switched_back_on(expected, comparison));
     violations.extend(name_clash(expected, comparison));
+    violations.extend(displaced(expected, comparison));
     violations
 }
 
@@ -113,10 +129,12 @@ fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
                 name = skill.name,
                 project = env.show_from_home(&env.project)
             ),
-            switch: held_back.or(off.get(name).copied()).map(|off| WantedSwitch {
-                real: off.real.clone(),
-                on: true,
-                scope: None,
+            remedy: held_back.or(off.get(name).copied()).map_or(Remedy::LeaveOut, |off| {
+                Remedy::Switch(WantedSwitch {
+                    real: off.real.clone(),
+                    on: true,
+                    scope: None,
+                })
             }),
         });
     }
@@ -162,7 +180,7 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
                 name = skill.name,
                 project = env.show_from_home(&env.project)
             ),
-            switch: Some(WantedSwitch {
+            remedy: Remedy::Switch(WantedSwitch {
                 real: successor.real.clone(),
                 on: false,
                 scope,
@@ -193,6 +211,27 @@ fn name_clash(expected: &Expected, comparison: &Comparison) -> Option<Violation>
             name,
             path = env.show_from_home(&other.path)
         ),
-        switch: None,
+        remedy: Remedy::LeaveOut,
     })
+}
+
+fn displaced(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
+    let Comparison { before, env, .. } = comparison;
+    let gives_way = |skill: &Skill| matches!(skill.status, Status::Shadowed | Status::Contested);
+    let violation = |skill: &Skill| {
+        let (target, choice) = expected.arriving.get(&skill.name)?;
+        let was_its_own = skill.is_usable() && !gives_way(skill) && env.is_in_project(&skill.real);
+        (was_its_own && gives_way(comparison.successor(skill)?)).then(|| Violation {
+            real: target.real.clone(),
+            name: target.name.clone(),
+            why: msg!(
+                "In {project}, {agent} would use it in place of that project's own {name}.",
+                project = env.show_from_home(&env.project),
+                agent = before.agent.title(),
+                name = skill.name
+            ),
+            remedy: Remedy::Ask(target.clone(), choice.clone()),
+        })
+    };
+    before.skills.iter().filter_map(violation).collect()
 }

@@ -65,7 +65,11 @@ pub fn of_steps(env: &Environment, steps: &[Step], contents: Contents) -> Vec<Fi
                 path,
                 after: Some(Content::Link { target }),
                 ..
-            } => change(Link, path, Some(target)),
+            } => FileChange {
+                // From the project, it would read as a relative link.
+                to: Some(env.show_from_home(target)),
+                ..change(Link, path, None)
+            },
             Step::Put {
                 path,
                 before: Some(Content::Link { .. }),

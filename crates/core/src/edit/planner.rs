@@ -360,11 +360,17 @@ impl<'a> Planner<'a> {
 
     /// Copies a file or a whole folder. The copy is writable, whatever the original was.
     pub fn copy(&mut self, real: &Path, to: &Path) -> Result<()> {
+        self.copy_without(real, to, &[])
+    }
+
+    pub fn copy_without(&mut self, real: &Path, to: &Path, spared: &[PathBuf]) -> Result<()> {
         let tree = self.tree(real)?;
         let to = self.make_room(to)?;
         let mut links = Vec::new();
         for (path, mut content) in tree {
-            if paths::relative(&path, real).iter().any(Clutter::is_litter) {
+            if paths::relative(&path, real).iter().any(Clutter::is_litter)
+                || spared.iter().any(|top| path.starts_with(top))
+            {
                 continue;
             }
             if let Content::File { mode: Some(mode), .. } | Content::Folder { mode: Some(mode) } = &mut content {

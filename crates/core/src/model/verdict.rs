@@ -274,7 +274,10 @@ pub struct View {
 impl View {
     /// How many skills the model is told of.
     pub fn listed(&self) -> usize {
-        self.skills.iter().filter(|skill| skill.entry.is_some()).count()
+        // We do not know the entries of tools that we have not run.
+        let is_listed =
+            |skill: &&Skill| skill.entry.is_some() || (skill.status == Status::Listed && skill.reason.is_none());
+        self.skills.iter().filter(is_listed).count()
     }
 
     /// For a view in full.

@@ -8,7 +8,7 @@ use crate::os::git;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// A checkout: a clone, one of its worktrees, or a submodule.
 #[derive(PartialEq)]
@@ -59,12 +59,14 @@ fn named_in(disk: &Disk, file: &Path, prefix: &str) -> Option<PathBuf> {
     Some(disk.real(&paths::parent(file).join(written.strip_prefix(prefix)?.trim())))
 }
 
+/// The entries of a folder that are tracked or hold a tracked file. `None` where git gave no answer.
+type Tracked = Option<HashSet<OsString>>;
+
 /// Asks git once for each folder.
 pub struct Git<'a> {
     env: &'a Environment,
     disk: Disk,
-    /// The entries of each folder that are tracked or hold a tracked file. `None` where git gave no answer.
-    tracked: Mutex<HashMap<PathBuf, Option<HashSet<OsString>>>>,
+    tracked: Mutex<HashMap<PathBuf, Arc<OnceLock<Tracked>>>>,
 }
 
 impl<'a> Git<'a> {
@@ -84,8 +86,8 @@ impl<'a> Git<'a> {
     pub fn tracking(&self, at: &Path) -> Option<Repository> {
         let folder = paths::parent(at);
         let repository = Repository::around(&self.disk, folder)?;
-        let mut tracked = locked(&self.tracked);
-        let entries = tracked.entry(folder.to_owned()).or_insert_with(|| {
+        let answer = Arc::clone(locked(&self.tracked).entry(folder.to_owned()).or_default());
+        let entries = answer.get_or_init(|| {
             let files = git::tracked_files(self.env, folder)?;
             Some(
                 files

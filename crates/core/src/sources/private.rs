@@ -1,6 +1,7 @@
 //! The one rule for the files of a skill that stay on this machine.
 
-use crate::base::{paths, pattern};
+use crate::base::error::Result;
+use crate::base::{paths, secrets};
 use crate::disk::{Clutter, Disk, IgnoreFiles};
 use crate::os::files;
 use std::path::{Path, PathBuf};
@@ -34,16 +35,33 @@ impl<'a> PrivacyRule<'a> {
         }
     }
 
+    /// All that it holds back in the skill, without what lies in a folder that is held back.
+    pub fn all(&mut self) -> Result<Vec<Private>> {
+        let (disk, top) = (self.disk, self.top.clone());
+        let mut walk = disk.walk(&top, &[Clutter::Litter]);
+        let mut private = Vec::new();
+        while let Some(walked) = walk.next() {
+            if let Some(found) = self.judge(&paths::relative(&walked?.path, &top)) {
+                walk.skip_folder();
+                private.push(found);
+            }
+        }
+        Ok(private)
+    }
+
     /// `name` is a path from the skill's folder. A link counts as what it leads to as well.
     pub fn judge(&mut self, name: &Path) -> Option<Private> {
         let path = self.top.join(name);
         let real = self.disk.real(&path);
         let is_folder = self.disk.is_folder(&real);
         let is_cache = path.file_name().and_then(Clutter::of).is_some();
-        let is_private = [&path, &real]
+        let way = paths::relative(&real, &self.top);
+        let is_private = name
             .iter()
-            .any(|path| is_for_secrets(&paths::file_name(path)))
+            .chain(&way)
+            .any(|part| secrets::is_for_secrets(&part.to_string_lossy()))
             || self.ignore_files.verdict(&path, is_folder).is_ignore()
+            || (real != path && real.starts_with(&self.top) && self.ignore_files.ignores(&real))
             || (self.heeds_permissions && is_for_its_owner(self.disk, &real));
         let stays = (is_cache || is_private) && !name.as_os_str().eq_ignore_ascii_case("SKILL.md");
         stays.then(|| Private {
@@ -58,13 +76,4 @@ fn is_for_its_owner(disk: &Disk, real: &Path) -> bool {
         .as_ref()
         .and_then(files::mode)
         .is_some_and(|mode| mode & 0o044 == 0)
-}
-
-fn is_for_secrets(name: &str) -> bool {
-    let usual = pattern!(
-        r"(?ix)^(?: \.env(?:rc|[._-].*)? | .+\.env | \.dev\.vars | [._]netrc | \.(?:npmrc|pypirc|pgpass|git-credentials|ssh|aws|gnupg)
-        | id_(?:rsa|dsa|ecdsa|ed25519) | .+\.(?:pem|key|p12|pfx|keystore)
-        | \.?(?:credentials?|secrets?|token|client_secret.*)\.(?:json|ya?ml|toml|txt) )$"
-    );
-    usual.is_match(name) && !pattern!(r"(?i)\b(?:example|sample|template|dist)\b").is_match(name)
 }

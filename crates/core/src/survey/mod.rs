@@ -9,8 +9,8 @@ pub mod mentions;
 pub use handle::{Handle, Target};
 
 use crate::base::error::{Error, Result};
-use crate::base::language::msg;
-use crate::base::paths;
+use crate::base::language::{Phrase, msg};
+use crate::base::{paths, pattern};
 use crate::disk::{Clutter, Disk, Identity};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::environment::Environment;
@@ -283,12 +283,13 @@ impl Survey {
     }
 
     /// The package or plugin whose next update overwrites this file.
-    pub fn owner(&self, real: &Path) -> Option<&Root> {
+    pub fn owner(&self, real: &Path) -> Option<Phrase> {
         let lineage = self.disk.lineage(real);
-        self.views
-            .iter()
-            .flat_map(|view| &view.roots)
-            .find(|root| root.is_owned() && root.exists && lineage.contains(&self.disk.identity(&root.path)))
+        let mut roots = self.views.iter().flat_map(|view| &view.roots);
+        let root =
+            roots.find(|root| root.is_owned() && root.exists && lineage.contains(&self.disk.identity(&root.path)));
+        root.map(Root::heading)
+            .or_else(|| installed_under(real.strip_prefix(&self.env.project).unwrap_or(real)))
     }
 
     /// Where a new skill goes when the user names no root.
@@ -357,4 +358,16 @@ impl Survey {
             .or_else(known)
             .ok_or_else(|| Error::Refused(msg!("{path} is not a folder that takes skills.", path = handle.text)))
     }
+}
+
+/// What a package manager or an agent has put here, though no agent loads it as such from this project.
+fn installed_under(path: &Path) -> Option<Phrase> {
+    let path = paths::slashed(path);
+    let name = |pattern: &regex::Regex| Some(pattern.captures(&path)?[1].to_owned());
+    let package = name(pattern!(r"(?:^|/)(?:node_modules|site-packages)/((?:@[^/]+/)?[^/]+)"));
+    let plugin = || name(pattern!(r"/plugins/cache/[^/]+/([^/]+)"));
+    let (kind, name) = package
+        .map(|name| (RootKind::Package, name))
+        .or_else(|| Some((RootKind::Plugin, plugin()?)))?;
+    Some(Root::new(PathBuf::new(), kind, Scope::User).labelled(&name).heading())
 }

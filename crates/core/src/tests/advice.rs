@@ -86,7 +86,7 @@ fn fitting_spares_what_is_used_changes_no_skill_and_leaves_a_tenth_free() {
     let budget = home.survey().view(claude).unwrap().budget.unwrap();
     let saved: usize = proposed.iter().map(|skill| skill.saving).sum();
     assert_eq!(budget.needed, fitting.budget.needed - saved, "the bar told the truth");
-    let goal = budget.limit - (budget.limit - budget.bundled) / 10;
+    let goal = budget.limit * 9 / 10;
     assert!(budget.needed <= goal);
     assert!(proposed.iter().all(|skill| budget.needed + skill.saving > goal));
     assert!(!advice(&home).contains("OverBudget"));
@@ -275,6 +275,12 @@ fn a_use_in_another_project_counts_and_selecting_all_spares_what_is_new_tracked_
         //- .agents/skills/copied = copied
         //- .agents/skills/helper = helper
         //- .agents/skills/idle = idle
+        //- .agents/skills/scripted = scripted
+        //- .agents/skills/scripted/run.sh
+        //- .agents/skills/bundle = bundle
+        //- .agents/skills/bundle/inner = inner
+        //- blog/.claude/skills/inner -> $HOME/.agents/skills/bundle/inner
+        //- .codex/config.toml
         //- .agents/skills/young = young
         //- shop/.agents/skills/teams = teams
         //- blog/.claude/skills/linked -> $HOME/.agents/skills/linked
@@ -294,22 +300,63 @@ fn a_use_in_another_project_counts_and_selecting_all_spares_what_is_new_tracked_
     };
     home.write(
         ".claude/projects/blog/1.jsonl",
-        format!("{}\n{}\n", load("linked"), load("copied")),
+        format!("{}\n{}\n{}\n", load("linked"), load("copied"), load("inner")),
     );
     write_log(&home, ".pi/agent/sessions/a/1.jsonl", PI_LOG);
-    let idle = std::fs::File::options()
-        .write(true)
-        .open(home.path(".agents/skills/idle/SKILL.md"))
-        .unwrap();
-    idle.set_modified(std::time::UNIX_EPOCH).unwrap();
+    for name in ["idle", "scripted"] {
+        let file = std::fs::File::options()
+            .write(true)
+            .open(home.path(&format!(".agents/skills/{name}/SKILL.md")));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
     let survey = home.survey();
     let unused = crate::advice::unused::of(&survey, survey.usage().unwrap()).skills;
     let mut lines = Vec::from_iter(unused.iter().map(|skill| format!("{}: {:?}", skill.name, skill.spared)));
     lines.sort();
     assert_snapshot!(lines.join("\n"), @r#"
+    bundle: Some("It holds inner")
     helper: Some("linked calls it")
     idle: None
+    scripted: Some("New, or edited lately")
     teams: Some("Git tracks it")
     young: Some("New, or edited lately")
     "#);
+}
+
+#[test]
+fn fitting_takes_from_other_projects_only_what_they_need() {
+    let home = crowded(".claude");
+    for number in 0..20 {
+        let text = format!(
+            "---\nname: own{number}\ndescription: {}\n---\n",
+            "Does more. ".repeat(50)
+        );
+        home.write(&format!("shop/.claude/skills/own{number}/SKILL.md"), text);
+    }
+    let claude = agent("claude");
+    home.perform(home.survey().fit(claude).unwrap()).unwrap();
+    for folder in [&home.env.project, &home.env.home] {
+        let view = claude.scan(&Default::default(), &home.env.in_project(folder));
+        assert!(
+            (85..=90).contains(&view.budget.unwrap().share()),
+            "{folder:?}: {:?}",
+            view.budget
+        );
+    }
+}
+
+#[test]
+fn no_share_is_offered_that_would_overfill_another_project() {
+    let home = crowded("blog/.claude");
+    home.write(
+        ".pi/agent/skills/mine/SKILL.md",
+        "---\nname: mine\ndescription: Does mine.\n---\n",
+    );
+    home.write(".claude/settings.json", "{}");
+    assert_snapshot!(advice(&home), @"Unshared: Claude Code cannot see mine");
+    home.write(
+        ".claude.json",
+        serde_json::json!({ "projects": { home.path("blog").to_str().unwrap(): {} } }).to_string(),
+    );
+    assert_eq!(advice(&home), "");
 }

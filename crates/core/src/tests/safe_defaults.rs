@@ -437,3 +437,123 @@ fn a_switch_respells_no_number() {
         );
     }
 }
+
+#[test]
+fn the_trash_spares_packages_and_plugins_that_no_agent_loads_as_such() {
+    let paths = [
+        "blog/node_modules/@acme/kit/skills/a",
+        ".claude/plugins/cache/market/kit/1/skills/b",
+    ];
+    let home = tree(&format!("//- {} = a\n//- {} = b", paths[0], paths[1]));
+    assert_snapshot!(told(&apply(&home, &trash(&home, &paths), true)).lines().skip(2).collect::<Vec<_>>().join("\n"), @r"
+    a: It belongs to something else (Package @acme/kit). It stays as it is. []
+    b: It belongs to something else (Plugin kit). It stays as it is. []
+    ");
+    assert!(paths.iter().all(|path| home.path(path).exists()));
+}
+
+#[test]
+fn the_trash_warns_of_a_committed_link_that_goes_along() {
+    need!(SymbolicLinks);
+    need!(Git);
+    let mut home = tree("//- .agents/skills/a = a\n//- shop/.claude/skills/a -> ../../../.agents/skills/a");
+    commit_all(&mut home, "shop");
+    let preview = apply(&home, &trash(&home, &[".agents/skills/a"]), false);
+    assert_snapshot!(preview.notes[0].message, @"Git in ~/shop tracks what goes, and will show it as deleted: .claude/skills/a.");
+}
+
+#[test]
+fn a_copy_or_a_move_gives_git_no_private_file_unless_that_is_ticked() {
+    need!(Git);
+    for (is_move, ticked) in [(false, false), (false, true), (true, false), (true, true)] {
+        let mut home = tree(
+            "//- .agents/skills/a = a\n//- .agents/skills/a/.env\nPIN=1234\n//- .agents/skills/a/node_modules/x.js\n\
+             //- shop/.gitignore\nnode_modules/",
+        );
+        commit_all(&mut home, "shop");
+        let (skill, root) = (home.skill(".agents/skills/a"), home.root("shop/.agents/skills"));
+        let intent = if is_move {
+            Intent::Move { skill, root }
+        } else {
+            Intent::Duplicate {
+                skill,
+                name: "a".into(),
+                root,
+            }
+        };
+        let preview = apply(&home, &intent, ticked);
+        assert_eq!(git(&home, "shop", "status --short -uall").contains(".env"), ticked);
+        assert_eq!(
+            told(&preview).contains("git would commit them there: .env [\"Include them\"]"),
+            !ticked
+        );
+        assert_eq!(
+            home.path("shop/.agents/skills/a/node_modules/x.js").exists(),
+            ticked || !is_move
+        );
+        assert_eq!(home.path(".agents/skills/a/.env").exists(), !(ticked && is_move));
+    }
+}
+
+#[test]
+fn a_link_does_not_carry_private_files_out() {
+    need!(SymbolicLinks);
+    let home = tree(
+        "
+        //- a = a
+        //- a/.gitignore
+        /out/
+        //- a/out/customers.csv
+        //- a/latest -> out
+        //- a/one.csv -> out/customers.csv
+        //- .aws/config
+        //- a/profile -> ../.aws/config
+        ",
+    );
+    let disk = crate::disk::Disk::default();
+    let (shared, _) = crate::sources::tree::read_to_share(&disk, &home.path("a"), |_| false).unwrap();
+    assert_eq!(Vec::from_iter(shared.keys()), [".gitignore", "SKILL.md"]);
+}
+
+#[test]
+fn a_diff_shows_no_value_of_a_file_for_secrets_and_no_password_in_an_address() {
+    for (file, line, shown) in [
+        (".env", "DB_PASS=open sesame", "DB_PASS=•••• ••••••"),
+        (".netrc", "password abc", "•••••••• •••"),
+        (".ssh/config", "Host a", "•••• •"),
+        ("run.sh", "psql postgres://admin:abc@db", "psql postgres://admin:•••@db"),
+    ] {
+        let rows = diff::of_file(Path::new(file), b"", line.as_bytes()).unwrap();
+        let parts = &rows[0].new.as_ref().unwrap().parts;
+        assert_eq!(String::from_iter(parts.iter().map(|(_, part)| &**part)), shown);
+    }
+}
+
+#[test]
+fn the_trash_names_the_skills_inside_what_goes() {
+    let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/b = b\n//- .codex/config.toml");
+    let preview = apply(&home, &trash(&home, &[".agents/skills/a"]), false);
+    assert_snapshot!(preview.notes[0].message, @"The folder of a holds other skills, which go with it: b.");
+}
+
+#[test]
+fn a_share_takes_the_place_of_another_projects_skill_only_if_that_is_ticked() {
+    let home = tree(
+        r#"
+        //- .agents/skills/deploy = deploy
+        //- blog/.claude/skills/deploy = deploy
+        //- .claude.json
+        { "projects": { "$HOME/blog": {} } }
+        //- .claude/settings.json
+        "#,
+    );
+    let share = Intent::Share {
+        skills: vec![home.skill(".agents/skills/deploy")],
+        agents: vec![agent("claude")],
+        scope: None,
+        copy: true,
+    };
+    assert_snapshot!(apply(&home, &share, false).left_out[0].reason, @"In ~/blog, Claude Code would use it in place of that project's own deploy.");
+    assert!(!home.path(".claude/skills").exists());
+    assert_snapshot!(apply(&home, &share, true).headline, @"Claude Code gets deploy; Claude Code uses another copy of deploy in ~/blog.");
+}

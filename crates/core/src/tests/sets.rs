@@ -248,7 +248,7 @@ fn a_skill_that_stays_on_and_calls_one_that_goes_off_is_named() {
     );
     let notes = use_sets(&home, &["Web"]);
     let calls: Vec<_> = notes.lines().filter(|note| note.contains("mentions")).collect();
-    assert_eq!(calls, ["web stays on, and mentions data, which goes off."]);
+    assert_eq!(calls, ["web mentions data, which will no longer load."]);
 }
 
 #[test]

@@ -29,12 +29,15 @@
   const some = (names: string[]): string =>
     names.length > NAMED ? t("{total, number} skills", { total: names.length }) : listed(names);
 
-  function remarks({ lost, replaced, gained, before, after }: AgentChange): string[] {
+  function remarks({ lost, replaced, gained, unlisted, before, after }: AgentChange): string[] {
     const said = [];
     if (lost.length > 0) said.push(t("Loses {skills}", { skills: some(lost) }));
     if (replaced.length > 0) said.push(t("Uses another copy of {skills}", { skills: some(replaced) }));
-    if (gained.length > 0 && after.listed - before.listed !== gained.length)
-      said.push(t("Gets {skills}", { skills: some(gained) }));
+    if (unlisted.length > 0) said.push(t("Stops listing {skills}", { skills: some(unlisted) }));
+    const more = after.listed - before.listed;
+    if (gained.length > 0 && said.length === 0 && more < gained.length)
+      said.push(t("Gets {skills} ({total, number} unlisted)", { skills: some(gained), total: gained.length - more }));
+    else if (gained.length > 0 && more !== gained.length) said.push(t("Gets {skills}", { skills: some(gained) }));
     return said;
   }
 </script>

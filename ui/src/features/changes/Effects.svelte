@@ -22,7 +22,7 @@
 
 {#if skills > NAMES_UNFOLDED}
   <Disclosure class="card" startsOpen={false}>
-    {#snippet title()}{t("Why {total, number} skills are not plainly listed", { total: skills })}{/snippet}
+    {#snippet title()}{t("What agents will make of {total, number} skills, and why", { total: skills })}{/snippet}
     <EffectRows effects={caused} label={t("Outcome")} />
   </Disclosure>
 {:else if skills > 0}

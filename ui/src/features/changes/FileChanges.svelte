@@ -7,6 +7,8 @@
 
   /** A change to this few files shows them at once. */
   const UNFOLDED = 2;
+  /** In rows. A longer diff starts folded. */
+  const SHORT_DIFF = 20;
   const VERBS: Record<FileChangeKind, string> = {
     create: t("Create"),
     edit: t("Edit"),
@@ -26,7 +28,7 @@
         {#snippet title()}<b class="small">{VERBS[kind]}</b>
           <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
         {#if rows.length > 0}
-          <Disclosure {title} startsOpen={kind === "edit" && index < 4}>
+          <Disclosure {title} startsOpen={kind === "edit" && index < 4 && rows.length <= SHORT_DIFF}>
             <Diff {rows} />
           </Disclosure>
         {:else}

@@ -28,6 +28,8 @@
   let thenFit = $state<AgentId>();
   let pending = $state.raw<PendingPlan>();
   let refusal = $state<string>();
+  /** Why the last try to apply it failed. */
+  let failure = $state<string>();
   let busy = $state(false);
   /** The intent that `pending` or `refusal` is about. */
   let answered = $state<string>();
@@ -36,12 +38,7 @@
 
   /** A count comes from the preview, which knows what is left out. */
   const worded = (wording: Wording): string =>
-    typeof wording === "string" ? wording : wording(pending && !pending.empty ? pending.preview.skills : undefined);
-
-  function refuse(thrown: unknown): void {
-    pending = undefined;
-    refusal = asFailure(thrown).message;
-  }
+    typeof wording === "string" ? wording : wording(pending && !pending.empty ? pending.preview : undefined);
 
   const preview = oneAtATime(async () => {
     if (busy) return;
@@ -50,11 +47,16 @@
       pending = request && (await ask(request));
       refusal = undefined;
     } catch (thrown) {
-      refuse(thrown);
+      pending = undefined;
+      refusal = asFailure(thrown).message;
     }
     answered = asked;
   });
   let previewed = Promise.resolve();
+  $effect(() => {
+    void JSON.stringify(request);
+    failure = undefined;
+  });
   $effect(() => {
     void [JSON.stringify(request), workspace.revision];
     previewed = preview();
@@ -76,8 +78,10 @@
       done?.(applied);
       if (agent) app.dialog = { kind: "fit", agent };
     } catch (thrown) {
-      refuse(thrown);
+      // What stopped it may have changed the outcome too.
+      failure = asFailure(thrown).message;
       busy = false;
+      previewed = preview();
     }
   }
 </script>
@@ -93,6 +97,7 @@
   {@render children?.()}
   <div class="stack outcome" aria-live="polite" aria-busy={isWorking}>
     {#if isWorking && !pending && !refusal}<p>{t("Loading…")}</p>{/if}
+    {#if failure && failure !== refusal}<p class="note bad" role="alert">{failure}</p>{/if}
     {#if refusal}
       <p class="note bad">{refusal}</p>
     {:else if pending}

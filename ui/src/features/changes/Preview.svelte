@@ -72,6 +72,12 @@
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
 {#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
+{#if others.alike.length > 0}
+  {@render folded(
+    t("The same in {total, plural, one {# other project} other {# other projects}}", { total: count(others.alike) }),
+    others.alike,
+  )}
+{/if}
 {@render projects(others.unlike.slice(0, UNFOLDED))}
 {#if others.unlike.length > UNFOLDED}
   {const rest = $derived(others.unlike.slice(UNFOLDED))}
@@ -80,12 +86,6 @@
       total: count(rest),
     }),
     rest,
-  )}
-{/if}
-{#if others.alike.length > 0}
-  {@render folded(
-    t("The same in {total, plural, one {# other project} other {# other projects}}", { total: count(others.alike) }),
-    others.alike,
   )}
 {/if}
 {#if onlyWritten.length > 0}<p class="dim">

@@ -1,6 +1,6 @@
 // What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
 import { ask, LIBRARY } from "../../backend";
-import type { AgentId, Applied, Detail, Handle, Intent, Scope } from "../../backend";
+import type { AgentId, Applied, Detail, Handle, Intent, Preview, Scope } from "../../backend";
 import { skillCount } from "../../parts/format";
 import type { Wording } from "../../state/dialog";
 import type { Workspace } from "../../state/workspace.svelte";
@@ -8,10 +8,10 @@ import { t } from "../../words";
 
 /** Names the skills that the change acts on, and until that is known those that were chosen. */
 export const about =
-  (chosen: Handle[], word: (skills: string) => string): Wording =>
-  (total) => {
+  (chosen: Handle[], word: (skills: string) => string): Exclude<Wording, string> =>
+  (preview) => {
     if (chosen.length === 1) return word(t("this skill"));
-    return word(total === undefined ? t("these skills") : skillCount(total));
+    return word(preview ? skillCount(preview.skills) : t("these skills"));
   };
 
 const messages = ({ notes }: Applied): string[] => notes.map(({ message }) => message);
@@ -72,16 +72,22 @@ export async function hide(workspace: Workspace, skills: Handle[], hidden: boole
 }
 
 export function trash(workspace: Workspace, skills: Handle[]): void {
-  if (skills.length > 0)
-    confirm(
-      workspace,
-      about(skills, (skills) => t("Move {skills} to the trash?", { skills })),
-      t("Move to the trash"),
-      {
-        do: "trash",
-        skills,
-      },
-    );
+  /** What belongs to something else is only switched off, and is left out in part. */
+  function counts(preview: Preview | undefined): { moved: number; off: number } {
+    const off = preview?.left_out.filter(({ is_partial }) => is_partial).length ?? 0;
+    return { moved: preview?.files.some(({ kind }) => kind === "trash") ? Math.max(1, preview.skills - off) : 0, off };
+  }
+  function title(preview: Preview | undefined): string {
+    const { moved, off } = counts(preview);
+    if (off === 0) return about(skills, (skills) => t("Move {skills} to the trash?", { skills }))(preview);
+    if (moved === 0) return t("Switch off {skills} instead?", { skills: skillCount(off) });
+    return t("Move {moved} to the trash, and switch off {off}?", { moved: skillCount(moved), off: skillCount(off) });
+  }
+  function button(preview: Preview | undefined): string {
+    const { moved, off } = counts(preview);
+    return moved === 0 && off > 0 ? t("Switch off") : t("Move to the trash");
+  }
+  if (skills.length > 0) confirm(workspace, title, button, { do: "trash", skills });
 }
 
 /** `code` is the check whose fixes to apply; `null` applies all. */
@@ -186,10 +192,10 @@ export function keepOne(workspace: Workspace, skills: Handle[], replaceDiffering
 }
 
 export function mergeCopies(workspace: Workspace, names: string[]): void {
-  const title: Wording = (total) =>
-    total === undefined
-      ? t("Merge identical copies")
-      : t("Merge the identical copies of {skills}", { skills: skillCount(total) });
+  const title: Wording = (preview) =>
+    preview
+      ? t("Merge the identical copies of {skills}", { skills: skillCount(preview.skills) })
+      : t("Merge identical copies");
   confirm(workspace, title, t("Replace them with links"), { do: "dedupe", names });
 }
 

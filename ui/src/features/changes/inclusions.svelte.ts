@@ -1,6 +1,7 @@
 // The ticks by which the user includes what a change leaves out.
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { LeftOutSkill } from "../../backend";
+import { t } from "../../words";
 
 export class Inclusions {
   #ids = new SvelteSet<string>();
@@ -28,7 +29,9 @@ export class Inclusions {
       ...skill,
       choices: { ...this.#skills.get(skill.name)?.choices, ...skill.choices },
     }));
-    const included = [...this.#skills.values()].filter(({ name }) => !leftOut.some((skill) => skill.name === name));
+    const included = [...this.#skills.values()]
+      .filter(({ name }) => !leftOut.some((skill) => skill.name === name))
+      .map((skill) => ({ ...skill, reason: t("Included, as you chose.") }));
     const rank = ({ choices }: LeftOutSkill): number => (Object.keys(choices).length > 0 ? 0 : 1);
     return [...merged, ...included].sort((one, other) => rank(one) - rank(other) || (one.name < other.name ? -1 : 1));
   }

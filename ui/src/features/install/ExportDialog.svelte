@@ -10,7 +10,7 @@
 </script>
 
 <PlanDialog
-  title={(total) => t("Export {skills}", { skills: skillCount(total ?? skills.length) })}
+  title={(preview) => t("Export {skills}", { skills: skillCount(preview?.skills ?? skills.length) })}
   confirm={t("Export")}
   intent={{ do: "export", skills, to }}
 >

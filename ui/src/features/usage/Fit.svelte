@@ -46,7 +46,9 @@
 
 <PlanDialog
   title={t("Fit {agent} to its budget", { agent: workspace.nameOf(agent) })}
-  confirm={t("Make room from {skills}", { skills: skillCount(chosen.length) })}
+  confirm={chosen.some(({ means }) => means === "switched-off")
+    ? t("Switch off {skills}", { skills: skillCount(chosen.length) })
+    : t("Make room from {skills}", { skills: skillCount(chosen.length) })}
   {intent}
 >
   <Loaded from={answer}>

@@ -88,6 +88,11 @@
           <p class="dim">
             {t("No log shows these skills, or an identical copy, being loaded in any project.")}
             {t("Logs read: {logs}.", { logs: listed(logs.map(span)) })}
+            {t("The figures are tokens a turn.")}
+            {#if takenByAll.length < shown.length}{t(
+                "Selecting all leaves out the {total, number} with a grey label.",
+                { total: shown.length - takenByAll.length },
+              )}{/if}
           </p>
           <TextBox placeholder={t("Search skills")} aria-label={t("Search skills")} bind:value={query} />
         </div>
@@ -100,14 +105,8 @@
               onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
             />
             <b>{t("All {total}", { total: number(takenByAll.length) })}</b>
-            {#if takenByAll.length < shown.length}<span class="dim small clip">
-                {t("Without {total, number} that are new, in git or called by a used skill", {
-                  total: shown.length - takenByAll.length,
-                })}
-              </span>{/if}
-            <span class="end dim small">{t("Tokens a turn in")}</span>
           </label>
-          {#each agents as { id, name } (id)}<span class="figure dim clip">{name}</span>{/each}
+          {#each agents as { id, name } (id)}<span class="figure dim small">{name}</span>{/each}
         </div>
         <VList data={shown} getKey={({ name }) => name} itemSize={32} style="flex: 1; height: auto">
           {#snippet children({ name, files: [first = ""], paths, tokens, spared })}
@@ -119,7 +118,7 @@
                   checked={ticked.has(name)}
                   onchange={() => toggle(ticked, name)}
                 />
-                <button class="link" onclick={() => workspace.showAnywhere(first)}>{name}</button>
+                <button class="link clip" title={name} onclick={() => workspace.showAnywhere(first)}>{name}</button>
                 {#if spared}<span class="fixed small spared" data-tone="off">{spared}</span>{/if}<span
                   class="path clip"
                 >
@@ -164,12 +163,19 @@
   }
   .row {
     display: grid;
-    grid-template-columns: 1fr repeat(var(--agents), 92px);
+    grid-template-columns: minmax(45%, 1fr) repeat(var(--agents), minmax(0, 92px));
     align-items: center;
     height: 32px;
     flex: none;
     padding: 0 24px;
     border-bottom: 1px solid var(--line);
+  }
+  .head {
+    height: auto;
+    min-height: 32px;
+  }
+  .path {
+    flex: 1 1 0;
   }
   .spared {
     padding: 0 6px;

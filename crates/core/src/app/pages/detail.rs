@@ -239,7 +239,7 @@ pub fn of(survey: &Survey, handle: &Handle, copies: Copies) -> Result<Detail> {
             .verdicts(real)
             .find_map(|(view, skill)| origins.of(skill, view.root_of(skill)))
             .map(|origin| survey.env.translate(origin)),
-        owner: survey.owner(real).map(|root| survey.env.translate(root.heading())),
+        owner: survey.owner(real).map(|owner| survey.env.translate(owner)),
         read_only: crate::disk::built_in::holds(real)
             || disk
                 .metadata(real)

@@ -18,7 +18,7 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     let ours = OwnFiles::of(builder.plan.env);
     let disk = builder.plan.disk.clone();
     let mut links = BTreeSet::new();
-    for step in &builder.plan.steps()[builder.replayed..] {
+    for step in &builder.plan.steps()[builder.restoring..] {
         match step {
             Step::Put {
                 path, before, after, ..

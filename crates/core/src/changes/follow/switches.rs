@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::changes::builder::PlanBuilder;
 use crate::changes::outcome::Outcomes;
 use crate::changes::switch;
+use crate::changes::verify::Remedy;
 use crate::disk::{Disk, PlannedEntry};
 use crate::edit::{Moves, Planner};
 use crate::model::{AgentId, Scope};
@@ -131,7 +132,7 @@ fn follow_in_sets(
 pub(super) fn keep_as_they_were(builder: &mut PlanBuilder, outcomes: &Outcomes) -> Result<bool> {
     let mut wanted: BTreeMap<_, (HashSet<PathBuf>, _)> = BTreeMap::new();
     for (outcome, violation) in outcomes.violations() {
-        if let Some(switch) = &violation.switch {
+        if let Remedy::Switch(switch) = &violation.remedy {
             let key = (
                 outcome.env,
                 outcome.agent,

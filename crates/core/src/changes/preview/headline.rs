@@ -36,9 +36,13 @@ pub fn of(changes: &[AgentChange]) -> Option<Phrase> {
                 false => msg!("{agents} get {skills}", agents, skills),
             },
         ),
-        clause(changes, AgentChange::strains_budget, |agents, is_one, _| match is_one {
-            true => msg!("{agents} ends up over its budget", agents),
-            false => msg!("{agents} end up over their budgets", agents),
+        clause(changes, AgentChange::strains_budget, |agents, is_one, told| {
+            match (is_one, told.iter().all(|change| change.before.budget_share > Some(100))) {
+                (true, false) => msg!("{agents} ends up over its budget", agents),
+                (false, false) => msg!("{agents} end up over their budgets", agents),
+                (true, true) => msg!("{agents} goes further over its budget", agents),
+                (false, true) => msg!("{agents} go further over their budgets", agents),
+            }
         }),
         clause(
             changes,
@@ -70,31 +74,36 @@ pub fn of(changes: &[AgentChange]) -> Option<Phrase> {
             },
         ),
     ];
-    let all = clauses
-        .into_iter()
-        .flatten()
-        .reduce(|first, second| msg!("{first}; {second}", first, second))?;
-    Some(msg!("{all}.", all))
+    Some(msg!("{all}.", all = joined(clauses)?))
 }
 
-/// Tells of the project that is shown, or else of the others and where. `word` learns whether it is about one agent.
+/// Tells of the project that is shown, and of the agents for which it holds only in others. `word` learns whether it
+/// is about one agent.
 fn clause(
     changes: &[AgentChange],
     holds: impl Fn(&AgentChange) -> bool,
     word: impl Fn(Phrase, bool, &[&AgentChange]) -> Phrase,
 ) -> Option<Phrase> {
-    let (here, elsewhere): (Vec<_>, Vec<_>) = changes
+    let (here, mut elsewhere): (Vec<_>, Vec<_>) = changes
         .iter()
         .filter(|change| holds(change))
         .partition(|change| change.is_shown);
-    let told = if here.is_empty() { &elsewhere } else { &here };
-    let agents = BTreeSet::from_iter(told.iter().map(|change| change.agent));
-    let what = word(agent_names(agents.iter().copied()), agents.len() == 1, told);
-    let projects = BTreeSet::from_iter(elsewhere.iter().map(|change| &change.project_path));
-    Some(match Vec::from_iter(projects)[..] {
-        _ if !here.is_empty() => what,
-        [] => return None,
+    elsewhere.retain(|other| here.iter().all(|change| change.agent != other.agent));
+    let tell = |told: &[&AgentChange]| {
+        let agents = BTreeSet::from_iter(told.iter().map(|change| change.agent));
+        (!told.is_empty()).then(|| word(agent_names(agents.iter().copied()), agents.len() == 1, told))
+    };
+    let projects = Vec::from_iter(BTreeSet::from_iter(elsewhere.iter().map(|change| &change.project_path)));
+    let there = tell(&elsewhere).map(|what| match projects[..] {
         [project] => msg!("{what} in {project}", what, project),
-        ref projects => msg!("{what} in {count} other projects", what, count = projects.len()),
-    })
+        _ => msg!("{what} in {count} other projects", what, count = projects.len()),
+    });
+    joined([tell(&here), there])
+}
+
+fn joined(clauses: impl IntoIterator<Item = Option<Phrase>>) -> Option<Phrase> {
+    clauses
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| msg!("{first}; {second}", first, second))
 }

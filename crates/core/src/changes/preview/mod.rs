@@ -51,7 +51,7 @@ pub struct ShownNote {
 }
 
 /// All that a change leaves out of one skill, in every agent and every copy.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct LeftOutSkill {
     pub name: String,
     /// As people read it.
@@ -87,7 +87,11 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
     let env = &survey.env;
     let moves = Moves::of(&plan.steps);
     let trash = trash::real_folder(env);
-    let views = if plan.is_empty() { &[][..] } else { &survey.views };
+    let views = if outcomes.reaches_agents {
+        &survey.views
+    } else {
+        &[][..]
+    };
     let later: Vec<View> = views
         .par_iter()
         .map(|view| view.agent.scan_in_full(&plan.disk, env))
