@@ -90,7 +90,7 @@ const AGENT_FOLDERS = [
 ];
 export const PROJECTS = [3, 30];
 
-/** With 1,000 skills in 14 agents. Each project has skills and settings of its own, and a link to the renamed skill. */
+/** With 1,000 skills in 14 agents. Each project is a repository with skills and settings of its own, and a link to the renamed skill. */
 export function rename(folder) {
   const { home, project } = generate(folder, 1000);
   for (const agent of AGENT_FOLDERS) mkdirSync(join(home, agent), { recursive: true });
@@ -98,11 +98,15 @@ export function rename(folder) {
   const withProjects = (total) => {
     for (let index = Object.keys(projects).length; index < total; index++) {
       const other = join(home, "code", `project-${index}`);
-      write(join(other, ".git/HEAD"), "ref: refs/heads/main\n");
       write(join(other, ".claude/settings.local.json"), JSON.stringify({ skillOverrides: { "review-0": "off" } }));
       for (const root of [".agents", ".claude"])
         writeSkill(join(other, root, "skills"), `own${root.replace(".", "-")}`, index + 1);
       symlinkSync(join(home, ".agents/skills/review-0"), join(other, ".claude/skills/review-0"));
+      for (const words of [
+        ["init", "-q"],
+        ["add", ".agents"],
+      ])
+        execFileSync("git", words, { cwd: other, env: { PATH: process.env.PATH, HOME: home } });
       projects[other] = {};
     }
     write(join(home, ".claude.json"), JSON.stringify({ projects }));

@@ -424,7 +424,7 @@ path: string,
  */
 to: string | null, 
 /**
- * The lines that change. Empty for what is not text, and late in a large change.
+ * The lines that change. Empty for what is not text, for a whole file that only its owner may read, and late in a large change.
  */
 rows: Array<DiffRow>, };
 

@@ -1,10 +1,14 @@
 <!-- Two texts side by side, or one above the other where only one side has anything. -->
 <script lang="ts">
   import type { DiffLine, DiffRow } from "../backend";
+  import { t } from "../words";
 
   const { rows, heads }: { rows: DiffRow[]; heads?: [string, string] } = $props();
   const hasOld = $derived(heads !== undefined || rows.some((row) => row.old));
   const hasNew = $derived(heads !== undefined || rows.some((row) => row.new));
+
+  const changesUnseen = ({ old, new: next }: DiffRow): boolean =>
+    [old, next].every((line) => line?.parts.some(([marked, part]) => marked && part.includes("•")));
 </script>
 
 {#snippet side(line: DiffLine | null, change: "removed" | "added" | false)}
@@ -21,6 +25,7 @@
     {#if row.old || row.new}
       {#if hasOld}{@render side(row.old, row.changed && "removed")}{/if}
       {#if hasNew}{@render side(row.new, row.changed && "added")}{/if}
+      {#if changesUnseen(row)}<div class="gap dim small">{t("The masked value changes.")}</div>{/if}
     {:else}
       <div class="gap dim">⋯</div>
     {/if}

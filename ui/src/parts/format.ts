@@ -5,10 +5,6 @@ export const number = (value: number): string => String(value).replace(/\B(?=(\d
 
 const roughly = (value: number): string => number(Number(value.toPrecision(2)));
 
-/** "a, b and c". */
-export const listed = (words: string[]): string =>
-  new Intl.ListFormat(locale()).format(words).replace(/(\w)和(\w)/, "$1 和 $2");
-
 export const when = (milliseconds: number): string =>
   new Date(milliseconds).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
 

@@ -2,10 +2,10 @@
 <script lang="ts">
   import { ask, type Overview } from "../backend";
   import { trust } from "../features/changes/actions";
-  import { andMore, listed, skillCount } from "../parts/format";
+  import { andMore, skillCount } from "../parts/format";
   import { useApp, useWorkspace } from "../state/context";
   import { live } from "../state/live.svelte";
-  import { t } from "../words";
+  import { listed, t } from "../words";
 
   const app = useApp();
   const workspace = useWorkspace();

@@ -30,6 +30,12 @@ export function t(english: string, values?: Record<string, string | number | nul
   return spaced(format.format(Object.fromEntries(fenced)) as string);
 }
 
+/** "A, B and C". */
+export function listed(words: string[]): string {
+  const list = new Intl.ListFormat(locale());
+  return current === "zh-CN" ? spaced(list.format(words.map((word) => SEAM + word + SEAM))) : list.format(words);
+}
+
 /** Marks where a value starts and ends. No text has it, since it is no character. */
 const SEAM = "\uFFFF";
 

@@ -87,7 +87,7 @@ pub(super) fn dropped(name: &str, inventory: &Inventory, synced: &Synced) -> Opt
     synced.skills.get(name)?;
     let kept = inventory.kept(name).ok()??;
     let base = Setup::base(name, &kept, inventory, synced)?;
-    (record::digest(base) == kept.digest && kept.private.is_empty()).then_some(kept)
+    (record::digest(base) == kept.digest && kept.private.iter().all(|file| file.is_cache)).then_some(kept)
 }
 
 impl Drifts<'_> {

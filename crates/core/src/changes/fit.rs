@@ -239,6 +239,12 @@ fn obstacle(view: &View, budget: Budget, settable: &Settable) -> Option<Phrase> 
         .max_by_key(|(_, claim)| *claim)
         .filter(|(_, claim)| *claim > budget.bundled)
     {
+        Some((root, claim)) if view.roots[root].scope == Scope::Project && !view.roots[root].is_owned() => {
+            msg!(
+                "The largest part is the project's own skills, with {share}%.",
+                share = share(claim)
+            )
+        }
         Some((root, claim)) => msg!(
             "The largest part is {source}, with {share}%.",
             source = view.roots[root].heading(),
@@ -331,6 +337,14 @@ pub(super) fn fit(
         set.extend([name_only, stay_callable, go_off].concat());
     }
     builder.subjects.extend(set.iter().map(|skill| skill.real.clone()));
+    let for_user = scopes.values().filter(|scope| **scope == Scope::User).count();
+    if for_user > 0 && for_user < scopes.len() {
+        builder.plan.note(msg!(
+            "Set for every project, since the agent is over its budget in all: {everywhere}. Set for this one alone: {here}.",
+            everywhere = for_user,
+            here = scopes.len() - for_user
+        ));
+    }
     if settable.to_free_everywhere > Some(0) && !agent.rules().switches_per_project() && !set.is_empty() {
         builder.plan.note(msg!(
             "{agent} is over its budget in every project and has no switch for one alone, so this applies to all.",

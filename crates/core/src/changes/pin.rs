@@ -2,10 +2,11 @@
 
 use super::builder::PlanBuilder;
 use super::export::warn_of_secrets;
-use super::private::{leave_out_private, private_choice};
+use super::private::{hold_back_private_edits, leave_out_private, private_choice};
 use super::update::change_items;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::paths;
 use crate::model::{AgentId, Scope};
 use crate::sets::Membership;
 use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
@@ -66,10 +67,11 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
         unpin(builder, &mut pinning, &name)?;
     }
     for stray in &inventory.strays {
-        builder.plan.note(msg!(
+        let why = msg!(
             "{path} is not pinned: it is a single file, leads out of the project, or has a name that not every system allows.",
             path = builder.show(stray)
-        ));
+        );
+        builder.leave_out_part(&Target::at(stray.clone(), &paths::file_name(stray)), why, None);
     }
     pin_sets(builder, &mut pinning)?;
     write_manifest(builder, &pinning)?;
@@ -121,11 +123,15 @@ fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
 
 fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Inventory, target: &Target) -> Result<()> {
     let name = &*target.name;
-    let Some(kept) = inventory.kept(name)? else {
+    let Some(mut kept) = inventory.kept(name)? else {
         return Ok(());
     };
-    leave_out_private(builder, target, &kept.private);
     let record = inventory.records.get(&kept.held.folder);
+    if pinning.scope == Scope::User && !inventory.with_private {
+        let store = pinning.top.join(STORE).join(name);
+        hold_back_private_edits(builder, &mut kept, &store, record);
+    }
+    leave_out_private(builder, target, &kept.private);
     let earlier = pinning.earlier_pin(name);
     // Files that came with the project may be newer than our record of them, or have none.
     let still_holds = |earlier: &&Pin| {
@@ -150,11 +156,12 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
         ));
     }
     for other in &kept.unlike {
-        builder.plan.note(msg!(
+        let why = msg!(
             "{other} differs from {path}, and is not pinned.",
             other = builder.show(other),
             path = builder.show(&kept.held.folder)
-        ));
+        );
+        builder.leave_out_part(target, why, None);
     }
     let was_stored = earlier.is_some_and(|earlier| earlier.stored);
     if pin.stored {

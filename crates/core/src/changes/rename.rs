@@ -161,7 +161,7 @@ pub(super) fn move_to(builder: &mut PlanBuilder, handle: &Handle, root: &Handle)
     let private = private::open_to_git(builder, &target, &skill_path, &to)?;
     if !private.is_empty() {
         let why = msg!(
-            "These are private, and git would commit them there: {files}",
+            "It stays where it is, since git would commit these private files there: {files}",
             files = private::listed(&private)
         );
         builder.leave_out(&target, Error::Refused(why), private::private_choice(builder, &target))?;

@@ -55,11 +55,25 @@ pub(super) fn share(
         .subjects
         .extend(shared.iter().map(|(_, target)| target.real.clone()));
     let names = names(shared.iter().map(|(_, target)| *target));
-    Ok(msg!(
-        "Shared {names} with {agent}",
-        names,
-        agent = agent_names(shared.iter().map(|(agent, _)| *agent))
-    ))
+    let mut reached = Vec::from_iter(shared.iter().map(|(agent, _)| *agent));
+    if agents.len() > 1 {
+        let shared: HashSet<_> = shared.iter().map(|(_, target)| &target.name).collect();
+        let loaded = |view: &View| {
+            view.skills
+                .iter()
+                .filter(|skill| skill.status.is_loaded() && shared.contains(&skill.name))
+                .count()
+        };
+        // One agent's link may serve another too.
+        let others = builder
+            .survey
+            .views
+            .iter()
+            .filter(|view| !reached.contains(&view.agent));
+        let gaining = Vec::from_iter(others.filter(|view| loaded(&builder.scan(view.agent, scope)) > loaded(view)));
+        reached.extend(gaining.iter().map(|view| view.agent));
+    }
+    Ok(msg!("Shared {names} with {agent}", names, agent = agent_names(reached)))
 }
 
 /// Whether the agent is still to get the skill. Its own skill of that name goes to the trash only if the user says so.

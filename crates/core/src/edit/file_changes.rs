@@ -5,6 +5,7 @@ use super::step::{Content, Contents, Step};
 use super::trash;
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;
+use crate::base::paths;
 use crate::os::environment::Environment;
 use crate::store::OwnFiles;
 use serde::Serialize;
@@ -35,7 +36,7 @@ pub struct FileChange {
     pub path: String,
     /// Where it moves, or where the link leads.
     pub to: Option<String>,
-    /// The lines that change. Empty for what is not text, and late in a large change.
+    /// The lines that change. Empty for what is not text, for a whole file that only its owner may read, and late in a large change.
     pub rows: Vec<DiffRow>,
 }
 
@@ -91,7 +92,9 @@ pub fn of_steps(env: &Environment, steps: &[Step], contents: Contents) -> Vec<Fi
                     (_, None) => Delete,
                     _ => Edit,
                 };
-                let rows = if rows_left > 0 {
+                let is_for_its_owner = |side: &Option<Content>| matches!(side, Some(Content::File { mode: Some(mode), .. }) if mode & 0o044 == 0);
+                let is_private = kind != Edit && (is_for_its_owner(before) || is_for_its_owner(after)) && !paths::is_skill_md(path);
+                let rows = if rows_left > 0 && !is_private {
                     lines(path, before, after, contents).unwrap_or_default()
                 } else {
                     Vec::new()

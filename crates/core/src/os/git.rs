@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
 
 /// Enough for the listing of a few million files.
 const OUTPUT_LIMIT: usize = 256 << 20;
@@ -179,7 +178,8 @@ impl Drop for Objects {
 /// The files that git tracks in or below a folder of one of the user's repositories, from that folder.
 pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
     let variables = env.variables.iter().filter(|(name, _)| !name.starts_with("GIT_"));
-    let mut command = Command::new("git");
+    // Given a bare name and a PATH of its own, a command would copy this whole process to start.
+    let mut command = Command::new(which::which_in("git", env.var("PATH"), &env.home).unwrap_or("git".into()));
     command.env_clear().envs(variables).current_dir(folder);
     // A repository can name a program as its file monitor, which listing would start.
     command.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]);
@@ -187,11 +187,10 @@ pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
         // Git would otherwise pass over a damaged repository, and answer for the one around it.
         command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));
     }
-    let started = Instant::now();
-    let ended = process::run(command, OUTPUT_LIMIT, || started.elapsed() < Duration::from_secs(10)).ok()?;
-    let listing = String::from_utf8_lossy(&ended.output);
+    let ended = process::output_of(command).ok()?;
+    let listing = String::from_utf8_lossy(&ended.stdout);
     ended
-        .status?
+        .status
         .success()
         .then(|| listing.split_terminator('\0').map(PathBuf::from).collect())
 }

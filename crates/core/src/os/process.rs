@@ -5,7 +5,7 @@ use process_wrap::std::CommandWrap;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -38,6 +38,13 @@ pub struct Ended {
     pub status: Option<ExitStatus>,
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
+}
+
+/// For a program that only reads local files, asks nothing and starts no other. Waiting for it takes no `PULSE`.
+pub fn output_of(mut command: Command) -> io::Result<Output> {
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, windows::CREATE_NO_WINDOW);
+    command.stdin(Stdio::null()).output()
 }
 
 /// Keeps the first `limit` bytes of each stream, and stops the program once `go_on` says no.
@@ -127,7 +134,7 @@ mod windows {
     use win32job::{ExtendedLimitInfo, Job};
 
     const CREATE_SUSPENDED: u32 = 0x4;
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    pub const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
     /// Opens no console, and ends the program with this process, even if that is killed.
     ///

@@ -483,10 +483,7 @@ fn a_copy_or_a_move_gives_git_no_private_file_unless_that_is_ticked() {
         };
         let preview = apply(&home, &intent, ticked);
         assert_eq!(git(&home, "shop", "status --short -uall").contains(".env"), ticked);
-        assert_eq!(
-            told(&preview).contains("git would commit them there: .env [\"Include them\"]"),
-            !ticked
-        );
+        assert_eq!(told(&preview).contains(" there: .env [\"Include them\"]"), !ticked);
         assert_eq!(
             home.path("shop/.agents/skills/a/node_modules/x.js").exists(),
             ticked || !is_move
@@ -556,4 +553,25 @@ fn a_share_takes_the_place_of_another_projects_skill_only_if_that_is_ticked() {
     assert_snapshot!(apply(&home, &share, false).left_out[0].reason, @"In ~/blog, Claude Code would use it in place of that project's own deploy.");
     assert!(!home.path(".claude/skills").exists());
     assert_snapshot!(apply(&home, &share, true).headline, @"Claude Code gets deploy; Claude Code uses another copy of deploy in ~/blog.");
+}
+
+#[test]
+fn a_later_pin_takes_an_edit_of_a_private_file_only_if_that_is_ticked_again() {
+    let home = tree("//- .agents/skills/a = a");
+    let pin = Intent::Pin {
+        to: Some("dotfiles".into()),
+        adopted: Vec::new(),
+    };
+    home.write(".agents/skills/a/.env", "A=1\n");
+    apply(&home, &pin, true);
+    assert!(apply(&home, &pin, false).left_out.is_empty());
+    home.write(".agents/skills/a/.env", "A=1\nB=2\n");
+    assert_snapshot!(apply(&home, &pin, false).left_out[0].reason, @"These are private, and stay on this machine: .env");
+    home.perform(super::sync::sync_home(&home, "dotfiles", None)).unwrap();
+    assert_eq!(
+        [home.read("dotfiles/skills/a/.env"), home.read(".agents/skills/a/.env")],
+        ["A=1\n", "A=1\nB=2\n"]
+    );
+    apply(&home, &pin, true);
+    assert_eq!(home.read("dotfiles/skills/a/.env"), "A=1\nB=2\n");
 }

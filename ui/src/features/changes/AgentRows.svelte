@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { AgentChange, AgentId } from "../../backend";
-  import { listed, number } from "../../parts/format";
+  import { number } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { strainsBudget } from "./agent-changes";
 
   const workspace = useWorkspace();

@@ -1,11 +1,10 @@
 <!-- One outcome for each name and agent. -->
 <script lang="ts">
   import type { Effect } from "../../backend";
-  import { listed } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
 
   const workspace = useWorkspace();
 

@@ -34,7 +34,8 @@
   /** The intent that `pending` or `refusal` is about. */
   let answered = $state<string>();
   const request = $derived(intent && ({ ask: "preview", intent, include: inclusions.ids } as const));
-  const isWorking = $derived(request !== undefined && answered !== JSON.stringify(request));
+  const question = $derived(JSON.stringify(request));
+  const isWorking = $derived(request !== undefined && answered !== question);
 
   /** A count comes from the preview, which knows what is left out. */
   const worded = (wording: Wording): string =>
@@ -42,7 +43,7 @@
 
   const preview = oneAtATime(async () => {
     if (busy) return;
-    const asked = JSON.stringify(request);
+    const asked = question;
     try {
       pending = request && (await ask(request));
       refusal = undefined;
@@ -54,11 +55,11 @@
   });
   let previewed = Promise.resolve();
   $effect(() => {
-    void JSON.stringify(request);
+    void question;
     failure = undefined;
   });
   $effect(() => {
-    void [JSON.stringify(request), workspace.revision];
+    void [question, workspace.revision];
     previewed = preview();
   });
 
@@ -67,6 +68,7 @@
     await previewed;
     if (!pending || pending.empty || busy) return;
     busy = true;
+    failure = undefined;
     try {
       // The props go with the dialog.
       const done = ondone;
@@ -97,7 +99,13 @@
   {@render children?.()}
   <div class="stack outcome" aria-live="polite" aria-busy={isWorking}>
     {#if isWorking && !pending && !refusal}<p>{t("Loading…")}</p>{/if}
-    {#if failure && failure !== refusal}<p class="note bad" role="alert">{failure}</p>{/if}
+    {#if failure && failure !== refusal}<p
+        class="note bad"
+        role="alert"
+        {@attach (note) => note.scrollIntoView({ block: "nearest" })}
+      >
+        {failure}
+      </p>{/if}
     {#if refusal}
       <p class="note bad">{refusal}</p>
     {:else if pending}

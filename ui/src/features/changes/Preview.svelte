@@ -2,9 +2,8 @@
 <script lang="ts">
   import type { AgentId, PendingPlan } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
-  import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { elsewhere, type ProjectGroup } from "./agent-changes";
   import AgentRows from "./AgentRows.svelte";
   import Effects from "./Effects.svelte";
@@ -34,6 +33,7 @@
   const others = $derived(elsewhere(preview.agents));
   const told = $derived(new Set(others.unlike.flatMap(({ projects }) => projects)));
   const onlyWritten = $derived(preview.written_projects.filter((project) => !told.has(project)));
+  const waitsForATick = $derived(preview.left_out.some(({ choices }) => Object.keys(choices).length > 0));
   const warnings = $derived(preview.notes.filter(({ severity }) => severity === "warning"));
   const notes = $derived(preview.notes.filter(({ severity }) => severity !== "warning"));
 
@@ -68,7 +68,9 @@
   {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
 {/snippet}
 
-{#if pending.empty}<p class="note">{t("There is nothing to change.")}</p>{/if}
+{#if pending.empty}<p class="note">
+    {waitsForATick ? t("Nothing changes unless you tick one of the choices below.") : t("There is nothing to change.")}
+  </p>{/if}
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
 {#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}

@@ -1,9 +1,8 @@
 <!-- Where a skill goes, and who will read it there. -->
 <script lang="ts">
   import type { AgentId, Handle, RootChoice } from "../../backend";
-  import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
 
   const workspace = useWorkspace();
 

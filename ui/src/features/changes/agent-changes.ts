@@ -19,6 +19,11 @@ export const strainsBudget = ({ before, after }: AgentChange): boolean =>
 
 const isOver = (share: number | null): boolean => (share ?? 0) > 100;
 
+/** In points of a budget. Two shifts that differ by no more are the same. */
+const ROUNDING = 2;
+const shift = (change: AgentChange | undefined): number =>
+  (change?.after.budget_share ?? 0) - (change?.before.budget_share ?? 0);
+
 /** What happens to the agents, without the figures that they start from. */
 function course(changes: AgentChange[]): string {
   const of = (change: AgentChange): [AgentId, ...unknown[]] => {
@@ -42,10 +47,11 @@ export function elsewhere(changes: AgentChange[]): Elsewhere {
     const key = JSON.stringify(own.map((change) => ({ ...change, project: "", project_path: "" })));
     groups.set(key, { projects: [...(groups.get(key)?.projects ?? []), project], changes: own });
   }
-  const here = course(changes.filter(({ is_shown }) => is_shown));
+  const here = changes.filter(({ is_shown }) => is_shown);
+  const shiftsAsHere = (change: AgentChange): boolean =>
+    Math.abs(shift(change) - shift(here.find(({ agent }) => agent === change.agent))) <= ROUNDING;
+  const isAlike = (group: ProjectGroup): boolean =>
+    course(group.changes) === course(here) && group.changes.every(shiftsAsHere);
   const all = [...groups.values()];
-  return {
-    alike: all.filter((group) => course(group.changes) === here),
-    unlike: all.filter((group) => course(group.changes) !== here),
-  };
+  return { alike: all.filter(isAlike), unlike: all.filter((group) => !isAlike(group)) };
 }

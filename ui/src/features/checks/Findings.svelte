@@ -1,9 +1,8 @@
 <!-- The findings on one skill, each with its line, its reason and its fix. -->
 <script lang="ts">
   import type { Finding } from "../../backend";
-  import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import SeverityTag from "./SeverityTag.svelte";
 
   const workspace = useWorkspace();

@@ -1,9 +1,8 @@
 <!-- The files that go by one name, and the choice of one for every agent. -->
 <script lang="ts">
   import type { NamedCopy } from "../../backend";
-  import { listed } from "../../parts/format";
   import { useApp, useList, useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { keepOne } from "../changes/actions";
 
   const app = useApp();

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
-  import { listed } from "../../parts/format";
   import { useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { confirm, hide } from "../changes/actions";
   import { hideMeaning, switchOffMeaning } from "../changes/meanings";
   import { offers } from "../changes/offers";

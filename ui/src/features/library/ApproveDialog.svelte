@@ -1,11 +1,10 @@
 <!-- Shows what is being approved. A skill that takes secrets is confirmed a second time, by their names. -->
 <script lang="ts">
   import { ask, type Approval, type Handle } from "../../backend";
-  import { listed } from "../../parts/format";
   import Modal from "../../parts/Modal.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import Safety from "../checks/Safety.svelte";
   import Sandbox from "./Sandbox.svelte";
 

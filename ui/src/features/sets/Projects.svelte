@@ -2,7 +2,7 @@
 <script lang="ts">
   import ChevronDown from "~icons/lucide/chevron-down";
   import type { ProjectSummary } from "../../backend";
-  import { listed, number, skillCount } from "../../parts/format";
+  import { number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
@@ -10,7 +10,7 @@
   import SetNames from "../../parts/SetNames.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
 
   const app = useApp();
   const workspace = useWorkspace();

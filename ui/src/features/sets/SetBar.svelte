@@ -3,11 +3,10 @@
   import Ellipsis from "~icons/lucide/ellipsis";
   import X from "~icons/lucide/x";
   import type { SetSummary } from "../../backend";
-  import { listed } from "../../parts/format";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
   import { useList, useWorkspace } from "../../state/context";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { changeSet, shelve } from "./actions";
 
   const workspace = useWorkspace();

@@ -2,10 +2,10 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { LIBRARY, type SetSummary } from "../../backend";
-  import { listed, skillCount } from "../../parts/format";
+  import { skillCount } from "../../parts/format";
   import { useApp, useWorkspace } from "../../state/context";
   import type { ProjectChoice } from "../../state/dialog";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
   import { shelve } from "./actions";
 

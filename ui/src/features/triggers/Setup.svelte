@@ -1,11 +1,10 @@
 <!-- Whom to ask which skill a request calls for. -->
 <script lang="ts">
   import { ask, type TriggerSettings, type Whom } from "../../backend";
-  import { listed } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
 
   const app = useApp();
   const workspace = useWorkspace();

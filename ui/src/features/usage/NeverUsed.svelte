@@ -2,7 +2,7 @@
   import { SvelteSet } from "svelte/reactivity";
   import { VList } from "virtua/svelte";
   import type { AgentId, LogSpan, Unused } from "../../backend";
-  import { day, listed, number, skillCount } from "../../parts/format";
+  import { day, number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
   import TextBox from "../../parts/TextBox.svelte";
@@ -10,11 +10,14 @@
   import { useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import { about, confirm, switchInAgents, trash } from "../changes/actions";
   import { hideMeaning, switchOffMeaning } from "../changes/meanings";
 
   const workspace = useWorkspace();
+
+  /** With more agents than this, their names stand upright. */
+  const SIDE_BY_SIDE = 7;
 
   const answer = live(() => ({ ask: "unused" }));
   const ticked = new SvelteSet<string>();
@@ -106,7 +109,11 @@
             />
             <b>{t("All {total}", { total: number(takenByAll.length) })}</b>
           </label>
-          {#each agents as { id, name } (id)}<span class="figure dim small">{name}</span>{/each}
+          {#each agents as { id, name } (id)}<span
+              class={["figure dim small", { upright: agents.length > SIDE_BY_SIDE }]}
+            >
+              {name}
+            </span>{/each}
         </div>
         <VList data={shown} getKey={({ name }) => name} itemSize={32} style="flex: 1; height: auto">
           {#snippet children({ name, files: [first = ""], paths, tokens, spared })}
@@ -173,6 +180,11 @@
   .head {
     height: auto;
     min-height: 32px;
+  }
+  .upright {
+    writing-mode: vertical-rl;
+    place-self: end;
+    padding: 6px 0;
   }
   .path {
     flex: 1 1 0;

@@ -113,6 +113,7 @@ pub fn changes(proposal: &Proposal, survey: &Survey, here: &[Comparison]) -> Vec
 pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -> Vec<Phrase> {
     let mut warnings = Vec::new();
     let mut lost_outside = Vec::new();
+    let mut has_untold = false;
     for outcome in proposal
         .outcomes
         .all
@@ -131,15 +132,12 @@ pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -
             let here = changes
                 .iter()
                 .find(|change| change.is_shown && change.agent == outcome.agent);
-            let untold = outcome
-                .names
-                .lost
-                .iter()
-                .filter(|name| !here.is_some_and(|here| here.names.lost.contains(*name)));
-            lost_outside.extend(untold.map(|name| (outcome.agent, name)));
+            let is_told = |name| here.is_some_and(|here| here.names.lost.contains(name));
+            has_untold |= !outcome.names.lost.iter().all(is_told);
+            lost_outside.extend(outcome.names.lost.iter().map(|name| (outcome.agent, name)));
         }
     }
-    if !lost_outside.is_empty() {
+    if has_untold {
         warnings.push(msg!(
             "Outside this project, {skills} will no longer load in {agents}.",
             skills = Phrase::skills(lost_outside.iter().map(|(_, name)| *name)),

@@ -77,7 +77,7 @@ pub fn of(changes: &[AgentChange]) -> Option<Phrase> {
     Some(msg!("{all}.", all = joined(clauses)?))
 }
 
-/// Tells of the project that is shown, and of the agents for which it holds only in others. `word` learns whether it
+/// Tells of the project that is shown, and of the others if it holds for more agents there. `word` learns whether it
 /// is about one agent.
 fn clause(
     changes: &[AgentChange],
@@ -88,7 +88,12 @@ fn clause(
         .iter()
         .filter(|change| holds(change))
         .partition(|change| change.is_shown);
-    elsewhere.retain(|other| here.iter().all(|change| change.agent != other.agent));
+    if elsewhere
+        .iter()
+        .all(|other| here.iter().any(|change| change.agent == other.agent))
+    {
+        elsewhere.clear();
+    }
     let tell = |told: &[&AgentChange]| {
         let agents = BTreeSet::from_iter(told.iter().map(|change| change.agent));
         (!told.is_empty()).then(|| word(agent_names(agents.iter().copied()), agents.len() == 1, told))

@@ -45,7 +45,7 @@ pub struct Kept {
     pub twins: Vec<PathBuf>,
     pub unlike: Vec<PathBuf>,
     pub tree: Tree,
-    /// What stays on this machine, apart from caches.
+    /// What stays on this machine.
     pub private: Vec<Private>,
     pub digest: String,
     /// Its record's, while its files are as they were restored.
@@ -247,8 +247,8 @@ impl Inventory {
                 .flatten()
                 .any(|files| files.contains_key(path) || tree::below(files, path).next().is_some())
         };
-        let (tree, mut private) = tree::read_to_share(&self.disk, folder, is_shared)?;
-        private.retain(|file| !file.is_cache);
+        let (tree, private) = tree::read_to_share(&self.disk, folder, is_shared)?;
+
         Ok((tree::as_installed(tree), private))
     }
 
