@@ -15,12 +15,14 @@
   interface Props {
     heading: string;
     changes: AgentChange[];
-    unchanged?: AgentId[];
+    unchanged?: AgentId[] | undefined;
+    /** For another project, the agents that fare as in the one that is shown. */
+    asHere?: AgentId[] | undefined;
     /** Stands beside an agent that ends over its budget. */
     remedy?: Snippet<[AgentId]>;
   }
 
-  const { heading, changes, unchanged = [], remedy }: Props = $props();
+  const { heading, changes, unchanged = [], asHere = [], remedy }: Props = $props();
 
   const hasBudget = $derived(changes.some(({ after }) => after.budget_share !== null));
 
@@ -71,6 +73,13 @@
         <th scope="row">{unchanged.map((agent) => workspace.nameOf(agent)).join(", ")}</th>
         <td class="figure dim">{t("no change")}</td>
         <td colspan="2"></td>
+      </tr>
+    {/if}
+    {#if asHere.length > 0}
+      <tr>
+        <td colspan="4" class="dim small">
+          {t("As above: {agents}", { agents: asHere.map((agent) => workspace.nameOf(agent)).join(", ") })}
+        </td>
       </tr>
     {/if}
   </tbody>

@@ -52,8 +52,8 @@
 {/snippet}
 
 {#snippet projects(groups: ProjectGroup[])}
-  {#each groups as { projects, changes } (projects[0])}
-    <AgentRows heading={t("In {projects}", { projects: listed(projects) })} {changes} />
+  {#each groups as { projects, changes, unchanged, asHere } (projects[0])}
+    <AgentRows heading={t("In {projects}", { projects: listed(projects) })} {changes} {unchanged} {asHere} />
   {/each}
 {/snippet}
 

@@ -5,6 +5,10 @@ export interface ProjectGroup {
   /** As people read them. */
   projects: string[];
   changes: AgentChange[];
+  /** The agents that change in the project that is shown, and not in these. */
+  unchanged?: AgentId[];
+  /** Those that fare as they do there, and are not among `changes`. */
+  asHere?: AgentId[];
 }
 
 export interface Elsewhere {
@@ -24,18 +28,20 @@ const ROUNDING = 2;
 const shift = (change: AgentChange | undefined): number =>
   (change?.after.budget_share ?? 0) - (change?.before.budget_share ?? 0);
 
-/** What happens to the agents, without the figures that they start from. */
-function course(changes: AgentChange[]): string {
-  const of = (change: AgentChange): [AgentId, ...unknown[]] => {
-    const { agent, lost, gained, replaced, before, after } = change;
-    const goesOver = !isOver(before.budget_share) && isOver(after.budget_share);
-    return [agent, lost, gained, replaced, after.listed - before.listed, goesOver];
-  };
-  const matters = ({ lost, gained, replaced, before, after }: AgentChange): boolean =>
-    lost.length + gained.length + replaced.length > 0 ||
-    before.listed !== after.listed ||
-    isOver(before.budget_share) !== isOver(after.budget_share);
-  return JSON.stringify(changes.filter(matters).map(of));
+/** What happens to an agent, without the figures that it starts from. */
+function course(change: AgentChange | undefined): string {
+  if (!change) return JSON.stringify([[], [], [], 0, false]);
+  const { lost, gained, replaced, before, after } = change;
+  const goesOver = !isOver(before.budget_share) && isOver(after.budget_share);
+  return JSON.stringify([lost, gained, replaced, after.listed - before.listed, goesOver]);
+}
+
+/** The agents that fare otherwise in one project than in another. */
+function differing(here: AgentChange[], there: AgentChange[]): AgentId[] {
+  return [...new Set([...here, ...there].map(({ agent }) => agent))].filter((id) => {
+    const [one, other] = [here, there].map((changes) => changes.find(({ agent }) => agent === id));
+    return course(one) !== course(other) || Math.abs(shift(one) - shift(other)) > ROUNDING;
+  });
 }
 
 export function elsewhere(changes: AgentChange[]): Elsewhere {
@@ -48,10 +54,14 @@ export function elsewhere(changes: AgentChange[]): Elsewhere {
     groups.set(key, { projects: [...(groups.get(key)?.projects ?? []), project], changes: own });
   }
   const here = changes.filter(({ is_shown }) => is_shown);
-  const shiftsAsHere = (change: AgentChange): boolean =>
-    Math.abs(shift(change) - shift(here.find(({ agent }) => agent === change.agent))) <= ROUNDING;
-  const isAlike = (group: ProjectGroup): boolean =>
-    course(group.changes) === course(here) && group.changes.every(shiftsAsHere);
-  const all = [...groups.values()];
-  return { alike: all.filter(isAlike), unlike: all.filter((group) => !isAlike(group)) };
+  const sorted: Elsewhere = { alike: [], unlike: [] };
+  for (const group of groups.values()) {
+    const agents = differing(here, group.changes);
+    const changes = group.changes.filter(({ agent }) => agents.includes(agent));
+    const unchanged = agents.filter((id) => !changes.some(({ agent }) => agent === id));
+    const asHere = group.changes.map(({ agent }) => agent).filter((id) => !agents.includes(id));
+    if (agents.length === 0) sorted.alike.push(group);
+    else sorted.unlike.push({ ...group, changes, unchanged, asHere });
+  }
+  return sorted;
 }
