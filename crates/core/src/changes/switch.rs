@@ -121,15 +121,16 @@ pub(super) fn switch_off(
         return Ok(Vec::new());
     }
     let untouched = builder.plan.clone();
-    let mut refusals = agent.rules().switch(
-        &mut builder.plan,
-        &Switching {
+    let write = |builder: &mut PlanBuilder, skills: &[&Skill]| {
+        let switching = Switching {
             view,
-            skills: &skills,
+            skills,
             on: false,
             scope,
-        },
-    )?;
+        };
+        agent.rules().switch(&mut builder.plan, &switching)
+    };
+    let mut refusals = write(builder, &skills)?;
 
     let after = builder.scan(agent, scope);
     let refused: HashSet<_> = refusals.iter().map(|refusal| refusal.real.clone()).collect();
@@ -148,15 +149,7 @@ pub(super) fn switch_off(
     let overruled: HashSet<_> = overruled.iter().map(|skill| skill.real.clone()).collect();
     skills.retain(|skill| !overruled.contains(&skill.real));
     builder.plan = untouched;
-    let mut refusals = agent.rules().switch(
-        &mut builder.plan,
-        &Switching {
-            view,
-            skills: &skills,
-            on: false,
-            scope,
-        },
-    )?;
+    let mut refusals = write(builder, &skills)?;
     refusals.extend(write_switches(builder, agent, &overruled, false, Some(Scope::Project))?);
     Ok(refusals)
 }
