@@ -99,7 +99,8 @@ test("a link that is made in another project while the preview is open is not le
   await window.gone("[aria-busy=true]");
   home.write("blog/.claude/skills/a", { link: home.path(".agents/skills/a") });
   await window.click("Move to the trash", "dialog footer");
-  await window.sees("Claude Code loses a in ~/blog", "dialog");
+  await window.sees("Unlink ~/blog/.claude/skills/a", "dialog");
+  await window.sees("has changed in the meantime", "dialog [role=alert]");
   assert.ok(existsSync(home.path("blog/.claude/skills/a/SKILL.md")));
   await window.click("Move to the trash", "dialog footer");
   await window.sees("Moved a to the trash");
