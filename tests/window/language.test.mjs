@@ -13,6 +13,8 @@ test("follows the system's language, reasons and findings too, until a setting o
   await window.sees("冒号未加引号");
   await window.click("设置");
   await window.click("English");
+  // The window is drawn anew, and a click before that would be lost.
+  await window.sees("History and trash", "nav");
   await window.click("Pi");
   await window.sees("Line 3: the description has a colon and no quotes.");
 });
