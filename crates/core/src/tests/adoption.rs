@@ -1,6 +1,7 @@
 //! Skills that something else installed are traced to their originals, and then merged like our own.
 
 use super::Home;
+use super::need;
 use super::sources::home;
 use super::updates::{check, edit, update};
 use crate::changes::Intent;
@@ -92,6 +93,7 @@ fn assert_merges(home: &Home) {
 
 #[test]
 fn the_skills_installers_hash_finds_the_original_and_its_lock_file_is_left_alone() {
+    need!(Git);
     let (home, installed) = edited_copy();
     let lock = skills_lock(&installed, FOLDER_HASH);
     home.write("shop/skills-lock.json", &lock);
@@ -102,6 +104,7 @@ fn the_skills_installers_hash_finds_the_original_and_its_lock_file_is_left_alone
 
 #[test]
 fn apms_commit_is_the_original() {
+    need!(Git);
     let (home, installed) = edited_copy();
     home.write("shop/apm.lock.yaml", apm_lock(&home, &installed));
     assert_merges(&home);
@@ -109,6 +112,7 @@ fn apms_commit_is_the_original() {
 
 #[test]
 fn ghs_tree_id_finds_the_original() {
+    need!(Git);
     let (home, Installed { url, tree, .. }) = edited_copy();
     let record = format!("metadata:\n  github-repo: {url}\n  github-path: skills/a\n  github-tree-sha: '{tree}'\n");
     edit(&home, FILE, "Does a.\n", &format!("Does a.\n{record}"));
@@ -117,6 +121,7 @@ fn ghs_tree_id_finds_the_original() {
 
 #[test]
 fn an_original_that_cannot_be_found_is_never_guessed_unless_the_user_gives_the_source() {
+    need!(Git);
     let (home, installed) = edited_copy();
     home.write("shop/skills-lock.json", skills_lock(&installed, &"0".repeat(64)));
     let before = home.snapshot();

@@ -23,6 +23,7 @@ fn advice(home: &Home) -> String {
 
 #[test]
 fn advice_is_ranked_and_what_concerns_only_other_agents_comes_last() {
+    need!(SymbolicLinks);
     let home = tree(
         "
         //- .pi/agent/skills/twice = twice

@@ -1,6 +1,6 @@
 //! What earlier releases stored must open whole. `formats/` holds a sample of each version; never edit one.
 
-use super::{Home, tree};
+use super::{Home, need, tree};
 use crate::base::error::Error;
 use crate::changes::Intent;
 use crate::edit::trash::TrashItem;
@@ -27,6 +27,7 @@ fn version_1() -> Home {
 
 #[test]
 fn version_1_is_undone_in_the_home_that_it_was_copied_or_moved_to() {
+    need!(SymbolicLinks);
     for is_moved in [false, true] {
         let old = version_1();
         let new = with_data_in_the_home(super::undo_and_records::copy_of(&old));
@@ -99,6 +100,7 @@ fn version_2_opens_whole() {
 
 #[test]
 fn version_1_opens_whole() {
+    need!(SymbolicLinks);
     let home = version_1();
     let config = Config::load(&home.env).unwrap();
     assert_eq!(
@@ -208,6 +210,7 @@ fn results_of_examples_of_version_2_open_whole() {
 
 #[test]
 fn updating_the_config_keeps_comments_and_unknown_keys() {
+    need!(SymbolicLinks);
     let home = version_1();
     let before = home.read(".config/skillscope/config.toml");
     Config::update(&home.env, |config| config.theme = Theme::Light).unwrap();
@@ -219,6 +222,7 @@ fn updating_the_config_keeps_comments_and_unknown_keys() {
 
 #[test]
 fn a_newer_version_is_refused_and_left_untouched() {
+    need!(SymbolicLinks);
     let home = version_1();
     let files = [
         ".config/skillscope/config.toml",

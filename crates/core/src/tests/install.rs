@@ -21,6 +21,7 @@ fn names(home: &Home, source: &str) -> String {
 
 #[test]
 fn installs_from_git_shares_and_undoes() {
+    need!(Git);
     let home = home(
         "
         //- repo/skills/a = a
@@ -51,6 +52,7 @@ fn installs_from_git_shares_and_undoes() {
 
 #[test]
 fn the_short_spellings_pick_a_path_a_skill_and_a_ref() {
+    need!(Git);
     let home = home(
         "
         //- repo/skills/a = a

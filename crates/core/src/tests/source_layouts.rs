@@ -67,6 +67,7 @@ fn what_people_paste_is_understood() {
 
 #[test]
 fn a_page_address_may_have_a_slash_in_its_branch_and_name_any_file_of_the_skill() {
+    need!(Git);
     let home = home("//- repo/skills/a = a\n//- repo/skills/b = b");
     let url = home.commit();
     home.git("checkout -b topic/hints");
@@ -84,6 +85,7 @@ fn a_page_address_may_have_a_slash_in_its_branch_and_name_any_file_of_the_skill(
 
 #[test]
 fn ssh_is_tried_where_https_is_refused() {
+    need!(Git);
     let home = home("//- repo/a = a");
     let url = home.commit();
     let refusing = serve(|_| response(401, ""));
@@ -98,6 +100,7 @@ fn ssh_is_tried_where_https_is_refused() {
 
 #[test]
 fn each_name_is_offered_once_in_the_build_that_suits_the_folder() {
+    need!(Git);
     let home = home(
         "
         //- repo/.agent/skills/a = a
@@ -142,6 +145,7 @@ fn each_name_is_offered_once_in_the_build_that_suits_the_folder() {
 
 #[test]
 fn a_skill_below_another_is_installed_by_name_and_stays_updatable() {
+    need!(Git);
     let home = home("//- repo = toolbox\n//- repo/skills/wrench = wrench");
     let url = home.commit();
     home.install(&format!("{url}#@wrench"));
@@ -154,6 +158,7 @@ fn a_skill_below_another_is_installed_by_name_and_stays_updatable() {
 
 #[test]
 fn names_in_any_script_get_folders_of_their_own() {
+    need!(Git);
     let home = home("//- repo/周报 = 周报\n//- repo/翻译 = 翻译");
     home.install(&home.commit());
     assert_eq!(home.read(".agents/skills/周报/SKILL.md"), skill("周报"));

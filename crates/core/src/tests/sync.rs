@@ -92,6 +92,7 @@ fn move_on(first: &Home, old: &str, new: &str) {
 
 #[test]
 fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
+    need!(Git);
     let first = pinned();
     let manifest = first.read(MANIFEST);
     let url = String::from(url::Url::from_file_path(first.path("repo")).unwrap());
@@ -115,6 +116,7 @@ fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
 
 #[test]
 fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
+    need!(Git);
     let first = pinned();
     edit(&first, UPSTREAM, "One.", "Later.");
     first.commit();
@@ -135,6 +137,7 @@ fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
 
 #[test]
 fn a_wrong_digest_installs_nothing() {
+    need!(Git);
     let second = home("");
     let first = pinned();
     pull(&first, &second);
@@ -144,6 +147,7 @@ fn a_wrong_digest_installs_nothing() {
 
 #[test]
 fn an_update_moves_the_pin_and_a_sync_merges_it_with_local_edits() {
+    need!(Git);
     let first = pinned();
     let second = teammate_of(&first);
     second.perform(sync(&second)).unwrap();
@@ -168,6 +172,7 @@ fn an_update_moves_the_pin_and_a_sync_merges_it_with_local_edits() {
 
 #[test]
 fn an_edited_older_copy_without_a_record_is_merged_too() {
+    need!(Git);
     let first = pinned();
     move_on(&first, "Three.", "Theirs.");
     let second = teammate_of(&first);
@@ -178,6 +183,7 @@ fn an_edited_older_copy_without_a_record_is_merged_too() {
 
 #[test]
 fn installs_and_removals_reach_a_teammate_and_their_own_skills_stay() {
+    need!(Git);
     let first = pinned();
     let second = teammate_of(&first);
     second.perform(sync(&second)).unwrap();
@@ -199,6 +205,7 @@ fn installs_and_removals_reach_a_teammate_and_their_own_skills_stay() {
 
 #[test]
 fn skills_at_several_commits_of_one_repository_take_one_fetch() {
+    need!(Git);
     let first = pinned();
     first.write("repo/b/SKILL.md", skill("b"));
     install_in_project(&first, &format!("{}#@b", first.commit()), None);
@@ -212,6 +219,7 @@ fn skills_at_several_commits_of_one_repository_take_one_fetch() {
 
 #[test]
 fn a_projects_sets_come_along() {
+    need!(Git);
     let first = pinned();
     first.write(".claude/skills/web/SKILL.md", skill("web"));
     let change = SetChange::Add(vec![first.skill(".claude/skills/web")]);
@@ -262,6 +270,7 @@ fn a_manifest_cannot_write_outside_the_roots() {
 
 #[test]
 fn another_installers_lock_file_is_restored_and_a_changed_hash_is_told() {
+    need!(Git);
     let restore = |file: &str, lock: &dyn Fn(&Home) -> String| {
         let home = home("//- .claude/settings.json\n{}");
         home.write(file, lock(&home));
@@ -291,6 +300,7 @@ fn another_installers_lock_file_is_restored_and_a_changed_hash_is_told() {
 
 #[test]
 fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
+    need!(Git);
     let first =
         home("//- .claude/skills/mine = mine\n//- .agents/skills/rare = rare\n//- .codex/config.toml\n//- repo/b = b");
     first.write(UPSTREAM, TEXT);

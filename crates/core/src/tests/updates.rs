@@ -1,4 +1,5 @@
 use super::Home;
+use super::need;
 use super::sources::home;
 use crate::changes::{Intent, Resolution};
 use crate::sources::{Progress, UpdateState, Upstream};
@@ -54,6 +55,7 @@ pub fn update(home: &Home, resolution: Option<Resolution>) -> Intent {
 
 #[test]
 fn edits_the_hide_flag_a_rename_and_added_files_survive() {
+    need!(Git);
     let home = installed();
     edit(&home, FILE, "One.", "One, mine.");
     edit(&home, FILE, "\n", "\r\n");
@@ -93,6 +95,7 @@ fn edits_the_hide_flag_a_rename_and_added_files_survive() {
 
 #[test]
 fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
+    need!(Git);
     let home = installed();
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, UPSTREAM, "Two.", "Theirs.");
@@ -119,6 +122,7 @@ fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
 
 #[test]
 fn a_file_that_you_edited_is_not_deleted_with_upstream() {
+    need!(Git);
     let home = installed();
     home.write(".agents/skills/a/old/gone.md", "Mine.");
     home.git("rm a/old/gone.md");
@@ -128,6 +132,7 @@ fn a_file_that_you_edited_is_not_deleted_with_upstream() {
 
 #[test]
 fn an_unreachable_source_is_never_up_to_date() {
+    need!(Git);
     let home = installed();
     std::fs::rename(home.path("repo"), home.path("moved")).unwrap();
     let upstream = check(&home);
@@ -137,6 +142,7 @@ fn an_unreachable_source_is_never_up_to_date() {
 
 #[test]
 fn the_installers_skills_are_updated_and_its_lock_file_left_alone() {
+    need!(Git);
     let home = home(
         "
         //- repo/skills/a = a
@@ -160,6 +166,7 @@ fn the_installers_skills_are_updated_and_its_lock_file_left_alone() {
 
 #[test]
 fn a_side_is_taken_for_the_lines_in_conflict_alone() {
+    need!(Git);
     let home = installed();
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, FILE, "Three.\n", "Three.\n\nMy section.\n");
@@ -178,6 +185,7 @@ fn a_side_is_taken_for_the_lines_in_conflict_alone() {
 
 #[test]
 fn a_hand_merge_of_an_older_text_is_refused() {
+    need!(Git);
     let home = installed();
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, UPSTREAM, "Two.", "Theirs.");
@@ -189,6 +197,7 @@ fn a_hand_merge_of_an_older_text_is_refused() {
 
 #[test]
 fn a_check_follows_an_update_its_undo_and_a_lost_file() {
+    need!(Git);
     let home = installed();
     edit(&home, UPSTREAM, "Two.", "Theirs.");
     home.commit();
