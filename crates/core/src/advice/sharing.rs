@@ -5,7 +5,7 @@ use super::{AdviceKind, Adviser, NextStep};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::base::reason::Code;
-use crate::changes::fit;
+use crate::changes::{fit, folder_in};
 use crate::disk::PlannedEntry;
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::survey::{Handle, Survey};
@@ -221,11 +221,7 @@ fn has_room(survey: &Survey, agent: AgentId, skills: &[&Skill], scope: Scope) ->
     for skill in lacking {
         let target = survey.skill_path(&skill.real);
         let is_loose = target == skill.real;
-        let mut link = root.join(paths::file_name(&if is_loose {
-            target.with_extension("")
-        } else {
-            target.clone()
-        }));
+        let mut link = folder_in(&root, &target, is_loose);
         if is_loose {
             disk.pretend(&link, Some(PlannedEntry::Folder));
             link.push("SKILL.md");

@@ -8,6 +8,7 @@ use super::outcome::Outcomes;
 use super::verify::Expected;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::paths;
 use crate::edit::{Planner, trash};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Scope, View};
@@ -15,6 +16,8 @@ use crate::os::environment::Environment;
 use crate::sources::record::RecordChanges;
 use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey, Target};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct PlanBuilder<'a> {
@@ -141,13 +144,27 @@ impl<'a> PlanBuilder<'a> {
         }
     }
 
-    pub fn warn_of_tracked(&mut self, repository: &Path, names: &str) {
-        let path = self.survey.env.show_from_home(repository);
-        self.plan.warn(msg!(
-            "Git in {path} tracks what goes, and will show it as deleted: {names}.",
-            path,
-            names
-        ));
+    /// For located paths that go. One without a name is told by its path in the repository.
+    pub fn warn_of_tracked(&mut self, gone: &[(&Path, Option<&String>)]) {
+        let git = &self.machine.git;
+        let tracked = |&(at, name): &(&Path, Option<&String>)| {
+            let top = git.tracking(at)?.top;
+            let name = name
+                .cloned()
+                .unwrap_or_else(|| paths::slashed(&paths::relative(at, &top)));
+            Some((top, name))
+        };
+        let mut by_repository: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
+        for (top, name) in gone.par_iter().filter_map(tracked).collect::<Vec<_>>() {
+            by_repository.entry(top).or_default().push(name);
+        }
+        for (top, names) in by_repository {
+            self.plan.warn(msg!(
+                "Git in {path} tracks what goes, and will show it as deleted: {names}.",
+                path = self.survey.env.show_from_home(&top),
+                names = names.join(", ")
+            ));
+        }
     }
 
     pub fn warn_if_owned(&mut self, target: &Target) {

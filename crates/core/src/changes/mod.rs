@@ -47,7 +47,7 @@ pub use install::Pick;
 pub use intent::{Copies, Intent};
 pub use private::PRIVATE_FILES;
 pub use sets::SetChange;
-pub use share::DISPLACING;
+pub use share::{DISPLACING, folder_in};
 pub use trash::empty_trash;
 pub use update::Resolution;
 pub use use_sets::out_of_step;

@@ -75,6 +75,7 @@ pub(super) fn hold_back_private_edits(
         let mut ways = Path::new(name).ancestors().filter(|way| !way.as_os_str().is_empty());
         ways.any(|way| rule.judge(way).is_some())
     };
+    let known_private = kept.private.len();
     for name in Vec::from_iter(kept.tree.keys().filter(&mut is_private).cloned()) {
         let now = Original::of(&kept.tree[&name]).plain_hash();
         let original = record.and_then(|record| record.files.get(&name));
@@ -97,6 +98,8 @@ pub(super) fn hold_back_private_edits(
             None => kept.tree.remove(&name),
         };
         kept.private.push(Private { name, is_cache: false });
+    }
+    if kept.private.len() > known_private {
         kept.digest = record::digest_of(&kept.tree);
     }
 }

@@ -187,6 +187,16 @@ fn copy_instead(builder: &PlanBuilder, target: &Target) -> Option<Choice> {
     builder.batch.unticked("copy", target, msg!("Make a copy"))
 }
 
+/// Where a share puts the skill that lies at `skill_path`. A loose file gets a folder of its name.
+pub fn folder_in(root: &Path, skill_path: &Path, is_loose: bool) -> PathBuf {
+    let name = if is_loose {
+        skill_path.file_stem()
+    } else {
+        skill_path.file_name()
+    };
+    root.join(name.unwrap_or_default())
+}
+
 /// Returns the real file that the agent will find there.
 fn put_into(builder: &mut PlanBuilder, target: &Target, root: &Path, copy: bool) -> Result<PathBuf> {
     if !builder.plan.disk.exists(&target.real) {
@@ -194,11 +204,7 @@ fn put_into(builder: &mut PlanBuilder, target: &Target, root: &Path, copy: bool)
     }
     let skill_path = builder.survey.content_folder(target);
     let is_loose = skill_path == target.real;
-    let folder = root.join(paths::file_name(&if is_loose {
-        skill_path.with_extension("")
-    } else {
-        skill_path.clone()
-    }));
+    let folder = folder_in(root, &skill_path, is_loose);
     if builder.plan.disk.kind(&folder).is_some() {
         return Err(Error::Refused(msg!(
             "{path} already exists, and is left alone.",

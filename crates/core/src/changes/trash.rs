@@ -178,11 +178,8 @@ fn switch_off_instead<'t>(
 
 fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) {
     let disk = &builder.survey.disk;
-    let mut tracked: BTreeMap<PathBuf, Vec<&str>> = BTreeMap::new();
+
     for (at, target) in trashed {
-        if let Some(repository) = builder.machine.git.tracking(at) {
-            tracked.entry(repository.top).or_default().push(&target.name);
-        }
         if disk.link_target(at).is_none() {
             warn_of_other_mounts(builder, target);
         } else if builder.plan.disk.exists(&disk.real(at)) && disk.exists(at) {
@@ -194,9 +191,9 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
         }
     }
     warn_of_inner_skills(builder, trashed);
-    for (top, names) in tracked {
-        builder.warn_of_tracked(&top, &names.join(", "));
-    }
+    builder.warn_of_tracked(&Vec::from_iter(
+        trashed.iter().map(|(at, target)| (&**at, Some(&target.name))),
+    ));
 }
 
 /// A skill's folder may hold others that agents use.

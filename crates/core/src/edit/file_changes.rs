@@ -7,6 +7,7 @@ use crate::base::diff::{self, DiffRow};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::os::environment::Environment;
+use crate::os::files;
 use crate::store::OwnFiles;
 use serde::Serialize;
 use std::path::Path;
@@ -92,8 +93,11 @@ pub fn of_steps(env: &Environment, steps: &[Step], contents: Contents) -> Vec<Fi
                     (_, None) => Delete,
                     _ => Edit,
                 };
-                let is_for_its_owner = |side: &Option<Content>| matches!(side, Some(Content::File { mode: Some(mode), .. }) if mode & 0o044 == 0);
-                let is_private = kind != Edit && (is_for_its_owner(before) || is_for_its_owner(after)) && !paths::is_skill_md(path);
+                let mode = match before.as_ref().xor(after.as_ref()) {
+                    Some(Content::File { mode, .. }) => *mode,
+                    _ => None,
+                };
+                let is_private = mode.is_some_and(files::is_for_its_owner) && !paths::is_skill_md(path);
                 let rows = if rows_left > 0 && !is_private {
                     lines(path, before, after, contents).unwrap_or_default()
                 } else {

@@ -233,3 +233,7 @@ pub fn changed_at(_: &Metadata) -> Option<SystemTime> {
 pub fn is_executable(metadata: &Metadata) -> bool {
     metadata.is_file() && mode(metadata).is_some_and(|mode| mode & 0o100 != 0)
 }
+
+pub fn is_for_its_owner(mode: u32) -> bool {
+    mode & 0o044 == 0
+}

@@ -75,5 +75,5 @@ fn is_for_its_owner(disk: &Disk, real: &Path) -> bool {
     disk.metadata(real)
         .as_ref()
         .and_then(files::mode)
-        .is_some_and(|mode| mode & 0o044 == 0)
+        .is_some_and(files::is_for_its_owner)
 }

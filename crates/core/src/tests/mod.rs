@@ -21,6 +21,7 @@ mod needs;
 mod path_spellings;
 mod plugins;
 mod previews;
+mod private_files;
 mod safe_defaults;
 mod sets;
 mod settings_text;

@@ -11,7 +11,7 @@ use crate::edit::{Moves, Planner, trash};
 use crate::os::files::Kind;
 use crate::survey::Survey;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Everything that changes its place, apart from what goes to the trash.
@@ -72,12 +72,7 @@ pub(super) fn follow(
     let relinks: Vec<_> = untouched
         .filter_map(|(at, written)| relink(before, &shifts, at, written))
         .collect();
-    let renamed = Vec::from_iter(
-        relinks
-            .iter()
-            .filter(|link| link.new_at != link.at)
-            .map(|link| link.at.clone()),
-    );
+
     for relink in &relinks {
         plan.delete_file(&relink.at)?;
     }
@@ -100,28 +95,13 @@ pub(super) fn follow(
     for (_, at) in &dead {
         remove_dead_link(builder, at)?;
     }
-    let gone = dead.into_iter().map(|(_, at)| at).chain(renamed);
-    warn_of_tracked_links(
-        builder,
-        gone.filter(|at| builder.plan.disk.kind(at).is_none()).collect(),
+    let gone = dead.iter().map(|(_, at)| at).chain(relinks.iter().map(|link| &link.at));
+    let gone = Vec::from_iter(
+        gone.filter(|at| builder.plan.disk.kind(at).is_none())
+            .map(|at| (&**at, None)),
     );
+    builder.warn_of_tracked(&gone);
     Ok(locations)
-}
-
-fn warn_of_tracked_links(builder: &mut PlanBuilder, gone: Vec<PathBuf>) {
-    let git = &builder.machine.git;
-    let tracked: Vec<_> = gone
-        .par_iter()
-        .filter_map(|at| Some((git.tracking(at)?.top, at)))
-        .collect();
-    let mut by_repository: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
-    for (top, at) in tracked {
-        let name = paths::slashed(&paths::relative(at, &top));
-        by_repository.entry(top).or_default().push(name);
-    }
-    for (top, names) in by_repository {
-        builder.warn_of_tracked(&top, &names.join(", "));
-    }
 }
 
 fn remove_dead_link(builder: &mut PlanBuilder, at: &Path) -> Result<()> {
