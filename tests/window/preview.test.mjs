@@ -93,6 +93,11 @@ test("a link that is made in another project while the preview is open is not le
     "blog/README.md": "",
   });
   home.write(".claude.json", JSON.stringify({ projects: { [home.path("blog")]: {} } }));
+  // Once this shows, no late news of the disk will renew the preview before the click.
+  await window.lists(["a"]);
+  home.write(".agents/skills/b/SKILL.md", skill("b"));
+  await window.lists(["a", "b"]);
+  await window.sees("2 skills, as they load in shop");
   await window.clickOn("[aria-level='2']");
   await window.press("Delete");
   await window.sees("Pi loses a.", "dialog");

@@ -277,7 +277,7 @@ pub enum Change {
     Remove {
         #[command(flatten)]
         many: Many,
-        /// Also those in a git checkout, which are otherwise only switched off
+        /// Also those in a git checkout, which are otherwise only switched off, and those that hold a linked skill
         #[arg(long)]
         anyway: bool,
     },

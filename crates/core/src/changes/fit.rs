@@ -340,14 +340,14 @@ pub(super) fn fit(
     let for_user = scopes.values().filter(|scope| **scope == Scope::User).count();
     if for_user > 0 && for_user < scopes.len() {
         builder.plan.note(msg!(
-            "Set for every project, since the agent is over its budget in all: {everywhere}. Set for this one alone: {here}.",
+            "Set for every project: {everywhere}. Set for this one alone: {here}.",
             everywhere = for_user,
             here = scopes.len() - for_user
         ));
     }
     if settable.to_free_everywhere > Some(0) && !agent.rules().switches_per_project() && !set.is_empty() {
         builder.plan.note(msg!(
-            "{agent} is over its budget in every project and has no switch for one alone, so this applies to all.",
+            "Your own skills alone take {agent} over its budget, and it has no switch for one project, so this applies to all.",
             agent = agent.title()
         ));
     }

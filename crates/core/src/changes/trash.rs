@@ -12,7 +12,7 @@ use crate::os::environment::Environment;
 use crate::os::write;
 use crate::sources::record;
 use crate::survey::{Handle, Survey, Target, mentions};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Why a skill is not ours to delete.
@@ -31,6 +31,7 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
     );
     // Links go first, while they can still be told from what they lead to.
     located.sort_by_cached_key(|(at, _)| survey.disk.link_target(at).is_none());
+    let inner = inner_skills(survey, &located);
     let mut trashed = Vec::new();
     let mut protected = Vec::new();
     for (at, target) in located {
@@ -38,6 +39,17 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
             continue;
         } else if let Some(protection) = protection(builder, target, &at) {
             protected.push((target, protection));
+        } else if let Some(linked) = inner.get(&at).and_then(|inner| linked_from_outside(survey, &at, inner))
+            && let Some(choice) = builder
+                .batch
+                .unticked("inner", target, msg!("Move it to the trash anyway"))
+        {
+            let why = msg!(
+                "{name} holds {linked}, which agents reach by a link of its own.",
+                name = target.name,
+                linked
+            );
+            builder.leave_out(target, Error::Refused(why), Some(choice))?;
         } else if builder
             .attempt(target, |builder| builder.trash(&at, &target.name))?
             .is_some()
@@ -48,6 +60,7 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
     protected.retain(|(target, _)| builder.plan.disk.exists(&target.real));
     let switched = switch_off_instead(builder, protected)?;
     warn_of_what_goes(builder, &trashed);
+    warn_of_inner_skills(builder, &trashed, &inner);
     let trashed = Vec::from_iter(trashed.into_iter().map(|(_, target)| target));
     let all = || trashed.iter().chain(&switched);
     builder.subjects.extend(all().map(|target| target.real.clone()));
@@ -190,32 +203,49 @@ fn warn_of_what_goes(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) 
             ));
         }
     }
-    warn_of_inner_skills(builder, trashed);
     builder.warn_of_tracked(&Vec::from_iter(
         trashed.iter().map(|(at, target)| (&**at, Some(&target.name))),
     ));
 }
 
-/// A skill's folder may hold others that agents use.
-fn warn_of_inner_skills(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)]) {
-    let survey = builder.survey;
-    let holders: HashMap<&Path, &String> = trashed.iter().map(|(at, target)| (&**at, &target.name)).collect();
-    let chosen: HashSet<_> = trashed.iter().map(|(_, target)| &target.real).collect();
-    let mut inner: BTreeMap<&String, BTreeSet<&str>> = BTreeMap::new();
+/// By the located folder that holds them.
+type InnerSkills<'s> = HashMap<PathBuf, Vec<&'s Skill>>;
+
+/// The skills that agents use, that lie in the folder of a chosen one and are not chosen themselves.
+fn inner_skills<'s>(survey: &'s Survey, located: &[(PathBuf, &Target)]) -> InnerSkills<'s> {
+    let holders: HashSet<&Path> = located.iter().map(|(at, _)| &**at).collect();
+    let chosen: HashSet<_> = located.iter().map(|(_, target)| &target.real).collect();
+    let mut inner = InnerSkills::new();
     for (_, skill) in survey
         .all_skills()
         .filter(|(_, skill)| skill.is_usable() && !chosen.contains(&skill.real))
     {
-        if let Some(holder) = skill.real.ancestors().find_map(|above| holders.get(above)) {
-            inner.entry(holder).or_default().insert(&skill.name);
+        for holder in skill.real.ancestors().filter(|above| holders.contains(above)) {
+            inner.entry(holder.to_owned()).or_default().push(skill);
         }
     }
-    for (name, inner) in inner {
-        let inner = Vec::from_iter(inner).join(", ");
+    inner
+}
+
+/// The name of one that is more than a part of the skill at `holder`.
+fn linked_from_outside<'s>(survey: &Survey, holder: &Path, inner: &[&'s Skill]) -> Option<&'s String> {
+    let is_outside = |path: &PathBuf| {
+        !survey
+            .disk
+            .resolve_parents(&survey.skill_path(path))
+            .starts_with(holder)
+    };
+    let linked = inner.iter().find(|skill| skill.locations().any(is_outside))?;
+    Some(&linked.name)
+}
+
+fn warn_of_inner_skills(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)], inner: &InnerSkills) {
+    for (target, skills) in trashed.iter().filter_map(|(at, target)| Some((target, inner.get(at)?))) {
+        let names = BTreeSet::from_iter(skills.iter().map(|skill| &*skill.name));
         builder.plan.warn(msg!(
             "The folder of {name} holds other skills, which go with it: {inner}.",
-            name,
-            inner
+            name = target.name,
+            inner = Vec::from_iter(names).join(", ")
         ));
     }
 }

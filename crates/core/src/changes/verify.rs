@@ -225,7 +225,7 @@ fn displaced(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
             real: target.real.clone(),
             name: target.name.clone(),
             why: msg!(
-                "In {project}, {agent} would use it in place of that project's own {name}.",
+                "In {project}, {agent} could use it in place of that project's own {name}.",
                 project = env.show_from_home(&env.project),
                 agent = before.agent.title(),
                 name = skill.name

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
 /// Enough for the listing of a few million files.
 const OUTPUT_LIMIT: usize = 256 << 20;
@@ -187,10 +188,11 @@ pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
         // Git would otherwise pass over a damaged repository, and answer for the one around it.
         command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));
     }
-    let ended = process::output_of(command).ok()?;
-    let listing = String::from_utf8_lossy(&ended.stdout);
-    ended
-        .status
-        .success()
-        .then(|| listing.split_terminator('\0').map(PathBuf::from).collect())
+    let listing = process::output_of(command, OUTPUT_LIMIT, Duration::from_secs(10))?;
+    Some(
+        String::from_utf8_lossy(&listing)
+            .split_terminator('\0')
+            .map(PathBuf::from)
+            .collect(),
+    )
 }

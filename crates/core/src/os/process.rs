@@ -5,7 +5,7 @@ use process_wrap::std::CommandWrap;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Output, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -41,10 +41,31 @@ pub struct Ended {
 }
 
 /// For a program that only reads local files, asks nothing and starts no other. Waiting for it takes no `PULSE`.
-pub fn output_of(mut command: Command) -> io::Result<Output> {
+/// `None` if it fails, prints more than `limit` bytes or outlasts `patience`.
+pub fn output_of(mut command: Command, limit: usize, patience: Duration) -> Option<Vec<u8>> {
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, windows::CREATE_NO_WINDOW);
-    command.stdin(Stdio::null()).output()
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let mut pipe = child.stdout.take()?.take(limit as u64 + 1);
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).is_ok() && sender.send(bytes).is_ok()
+    });
+    let output = receiver
+        .recv_timeout(patience)
+        .ok()
+        .filter(|bytes| bytes.len() <= limit);
+    if output.is_none() {
+        // This fails if it has ended.
+        let _ = child.kill();
+    }
+    let has_succeeded = child.wait().is_ok_and(|status| status.success());
+    output.filter(|_| has_succeeded)
 }
 
 /// Keeps the first `limit` bytes of each stream, and stops the program once `go_on` says no.
@@ -163,5 +184,23 @@ mod windows {
             }
             Ok(())
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quick_program_has_no_output_if_it_fails_says_too_much_or_hangs() {
+        let output = |script: &str, patience| {
+            let mut command = Command::new("sh");
+            command.args(["-c", script]);
+            output_of(command, 3, Duration::from_millis(patience))
+        };
+        assert_eq!(output("printf abc", 60_000).as_deref(), Some(&b"abc"[..]));
+        assert_eq!(output("printf abc; exit 1", 60_000), None);
+        assert_eq!(output("printf abcd", 60_000), None);
+        assert_eq!(output("exec sleep 600", 10), None);
     }
 }

@@ -369,7 +369,19 @@ fn a_share_takes_the_place_of_another_projects_skill_only_if_that_is_ticked() {
         scope: None,
         copy: true,
     };
-    assert_snapshot!(apply(&home, &share, false).left_out[0].reason, @"In ~/blog, Claude Code would use it in place of that project's own deploy.");
+    assert_snapshot!(apply(&home, &share, false).left_out[0].reason, @"In ~/blog, Claude Code could use it in place of that project's own deploy.");
     assert!(!home.path(".claude/skills").exists());
     assert_snapshot!(apply(&home, &share, true).headline, @"Claude Code gets deploy; Claude Code uses another copy of deploy in ~/blog.");
+}
+
+#[test]
+fn the_trash_takes_a_folder_that_holds_a_linked_skill_only_if_that_is_ticked() {
+    need!(SymbolicLinks);
+    let home =
+        tree("//- .agents/skills/a = a\n//- .agents/skills/a/b = b\n//- .claude/skills/b -> ../../.agents/skills/a/b");
+    let intent = trash(&home, &[".agents/skills/a"]);
+    assert_snapshot!(apply(&home, &intent, false).left_out[0].reason, @"a holds b, which agents reach by a link of its own.");
+    assert!(home.path(".claude/skills/b/SKILL.md").exists());
+    apply(&home, &intent, true);
+    assert!(!home.path(".agents/skills/a").exists() && !home.path(".claude/skills/b").is_symlink());
 }
