@@ -65,6 +65,9 @@ test("the overview is worked down to its end, and a dismissed item can come back
   await window.sees("2 things need a look");
   await window.click("Remove…", OVERVIEW);
   await window.click("Move to the trash", "dialog footer");
+  await window.gone("dialog");
+  // The item moves up when the first has gone, and a click before that could miss it.
+  await window.sees("1 thing needs a look");
   await window.click("Dismiss: Copies of notes differ and collide");
   await window.sees("Nothing needs a look");
   assert.ok(!existsSync(join(home.top, ".agents/skills/gone")));
