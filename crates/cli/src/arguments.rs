@@ -259,6 +259,9 @@ pub enum Change {
         /// minimal, steps, script or references
         #[arg(long, value_name = "ID", default_value = "minimal")]
         template: String,
+        /// Add it to this set
+        #[arg(long = "set", value_name = "SET")]
+        sets: Vec<String>,
         #[command(flatten)]
         scoped: Scoped,
     },
@@ -353,10 +356,27 @@ pub enum SetCommand {
         #[arg(long)]
         json: bool,
     },
-    /// Switch off your other skills in this project. With no set, take that back
+    /// Give this project these sets, and switch off your other skills. With no set, take that back
     Use {
         #[arg(value_name = "SET")]
         sets: Vec<String>,
+        /// Also do what the preview offers under this id, such as shelve:SET
+        #[arg(long, value_name = "ID")]
+        with: Vec<String>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Keep a skill on in this project, beside its sets
+    Keep {
+        skill: String,
+        /// Leave it to the sets again
+        #[arg(long)]
+        off: bool,
+        #[command(flatten)]
+        write: Write,
+    },
+    /// Bring every project in step with its sets
+    Repair {
         #[command(flatten)]
         consent: Consent,
     },
@@ -432,6 +452,9 @@ pub struct Install {
     /// Leave out the skills that do not fit, and exit with 1 if there were any
     #[arg(long)]
     pub keep_going: bool,
+    /// Add what is installed to this set
+    #[arg(long = "set", value_name = "SET")]
+    pub sets: Vec<String>,
     /// Also link it into this agent's own folder
     #[arg(long, value_name = "ID")]
     pub share: Vec<AgentId>,

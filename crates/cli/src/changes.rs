@@ -10,6 +10,7 @@ use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
 use skillscope_core::edit;
 use skillscope_core::edit::undo_redo::Direction;
 use skillscope_core::model::Scope;
+use skillscope_core::store::OwnFiles;
 use skillscope_core::survey::{Handle, Survey};
 use std::io::Write;
 
@@ -60,6 +61,13 @@ impl<'a> Request<'a> {
         Ok(skills)
     }
 
+    /// New skills are to join these sets.
+    pub fn join(&mut self, sets: &[String]) {
+        self.options
+            .include
+            .extend(sets.iter().map(|set| format!("{}:{set}", changes::JOIN)));
+    }
+
     pub fn plan(&mut self, intent: &Intent) -> Result<Proposal> {
         let proposal = changes::plan(&self.survey, intent, &self.options)?;
         self.has_left_out |= self.options.keep_going && proposal.left_out.iter().any(|skill| !skill.is_partial);
@@ -94,8 +102,10 @@ impl<'a> Request<'a> {
                 description,
                 root,
                 template,
+                sets,
                 scoped,
             } => {
+                self.join(&sets);
                 let usual = || {
                     self.survey
                         .default_root(context.options.agent, scoped.scope.unwrap_or(Scope::User))
@@ -186,9 +196,18 @@ impl<'a> Request<'a> {
     /// Makes the change without asking.
     pub fn make(&mut self, intent: &Intent, dry_run: bool) -> Result {
         let proposal = self.plan(intent)?;
-        let preview = self.preview(&proposal);
-        if !dry_run {
-            proposal.plan.apply(&self.context.env)?;
+        let mut preview = self.preview(&proposal);
+        if !dry_run && !proposal.plan.is_empty() {
+            edit::exclusively(&self.context.env, |journal| match proposal.plan.apply_in(journal) {
+                // Another run came in between. None can now, so this one takes its turn.
+                Err(Error::Changed(path)) if OwnFiles::of(&self.context.env).hold(&path) => {
+                    self.survey = self.context.wide_survey();
+                    let proposal = changes::plan(&self.survey, intent, &self.options)?;
+                    preview = self.preview(&proposal);
+                    proposal.plan.apply_in(journal)
+                }
+                applied => applied,
+            })?;
         }
         tell(&mut print::out(), &preview, dry_run)?;
         self.end()

@@ -91,6 +91,7 @@ pub fn install(context: &Context, given: Install) -> Result {
             replace: given.replace,
         })
         .collect();
+    request.join(&given.sets);
     request.offer(
         Intent::Install {
             staged: Some(staged.into()),

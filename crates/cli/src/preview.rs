@@ -2,8 +2,11 @@
 
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
 use skillscope_core::base::diff::{DiffLine, DiffRow};
+use skillscope_core::changes::JOIN;
 use skillscope_core::changes::preview::{AgentChange, Preview};
 use skillscope_core::edit::{FileChange, FileChangeKind, NoteSeverity};
+use skillscope_core::os::command_text;
+use skillscope_core::sets::{Gap, Unmet};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -64,6 +67,27 @@ pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: b
             safe(&skill.reason)
         )?;
     }
+    unmet(out, &preview.unmet)?;
+    for extras in preview.extras.chunk_by(|one, other| one.question == other.question) {
+        let mut open = extras.iter().filter(|extra| !extra.is_ticked).peekable();
+        if open.peek().is_some() {
+            writeln!(out, "{DIM}offer:{DIM:#} {}", safe(&extras[0].question))?;
+        }
+        for extra in open {
+            let flag = match extra.id.split_once(':') {
+                Some((JOIN, set)) => ["--set", set],
+                _ => ["--with", &extra.id],
+            };
+            let argument = command_text::quote(flag[1]).unwrap_or_default();
+            writeln!(
+                out,
+                "  {}  {DIM}{} {}{DIM:#}",
+                safe(&extra.label),
+                flag[0],
+                safe(&argument)
+            )?;
+        }
+    }
     for effect in &preview.effects {
         let (status, cause) = effect
             .after
@@ -83,6 +107,32 @@ pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: b
         .iter()
         .try_for_each(|file| file_change(out, file, with_diff))?;
     out.flush()
+}
+
+pub fn unmet(out: &mut impl Write, all: &[Unmet]) -> io::Result<()> {
+    const NAMED: usize = 8;
+    for unmet in all {
+        let mut names = Vec::from_iter(unmet.skills.iter().take(NAMED).cloned());
+        names.extend((unmet.skills.len() > NAMED).then(|| format!("and {} more", unmet.skills.len() - NAMED)));
+        let what = match unmet.gap {
+            Gap::Fault => String::new(),
+            Gap::Untrusted => format!("Waiting: {}. ", names.join(", ")),
+            Gap::Missing => format!("Missing: {}. ", names.join(", ")),
+            Gap::StaysOn => format!("Still on: {}. ", names.join(", ")),
+        };
+        let agent = unmet
+            .agent
+            .map(|agent| format!(", {}", agent.name()))
+            .unwrap_or_default();
+        writeln!(
+            out,
+            "{AMBER}unmet:{AMBER:#} {}{agent}: {}{}",
+            safe(&unmet.project),
+            safe(&what),
+            safe(&unmet.reason)
+        )?;
+    }
+    Ok(())
 }
 
 /// Keys and tokens are masked in all output.

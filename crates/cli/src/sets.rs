@@ -5,7 +5,8 @@ use crate::changes::Request;
 use crate::print::{self, BOLD, DIM, safe};
 use crate::{Context, Result};
 use skillscope_core::advice::projects;
-use skillscope_core::changes::{Intent, SetChange};
+use skillscope_core::base::error::Error;
+use skillscope_core::changes::{self, Intent, SetChange};
 use skillscope_core::survey::{Handle, Survey};
 use std::io::Write;
 
@@ -41,10 +42,41 @@ pub fn run(context: &Context, command: SetCommand) -> Result {
             },
             write.dry_run,
         ),
-        SetCommand::Use { sets, consent } => request.offer(Intent::UseSets { sets, project: None }, &consent, false),
+        SetCommand::Use { sets, with, consent } => {
+            request.options.include.extend(with.iter().cloned());
+            let intent = Intent::UseSets { sets, project: None };
+            refuse_unknown_extras(&mut request, &intent, &with)?;
+            request.offer(intent, &consent, false)
+        }
+        SetCommand::Keep { skill, off, write } => {
+            let intent = Intent::KeepOn {
+                skill: name_of(&request, &skill),
+                kept: !off,
+                project: None,
+            };
+            request.make(&intent, write.dry_run)
+        }
+        SetCommand::Repair { consent } => request.offer(Intent::RepairSets, &consent, false),
         SetCommand::Shelve { set, off, consent } => {
             request.offer(Intent::Shelve { set, shelved: !off }, &consent, false)
         }
+    }
+}
+
+fn refuse_unknown_extras(request: &mut Request, intent: &Intent, ids: &[String]) -> Result {
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let proposal = request.plan(intent)?;
+    let is_offered = |id: &&String| {
+        proposal
+            .extras
+            .iter()
+            .any(|extra| extra.id == id.strip_prefix("not:").unwrap_or(id))
+    };
+    match ids.iter().find(|id| !is_offered(id)) {
+        Some(id) => Err(Error::refused(format!("The preview does not offer {id}. See it with --dry-run.")).into()),
+        None => Ok(()),
     }
 }
 
@@ -78,6 +110,10 @@ fn name_of(request: &Request, given: &str) -> String {
 fn list(context: &Context, survey: &Survey, json: bool) -> Result {
     let sets = projects::sets(survey)?;
     let here = context.env.project.display().to_string();
+    let projects = projects::using_sets(survey, &changes::inspect_sets(survey)?);
+    let project = projects.iter().find(|project| project.is_open);
+    let unmet = project.map_or(&[][..], |project| &project.unmet);
+    let needs_repair = project.is_some_and(|project| project.needs_repair);
     if json {
         let used: Vec<_> = sets
             .iter()
@@ -85,7 +121,7 @@ fn list(context: &Context, survey: &Survey, json: bool) -> Result {
             .map(|set| &set.name)
             .collect();
         return Ok(print::json(
-            &serde_json::json!({ "schema": 1, "sets": sets, "used": used }),
+            &serde_json::json!({ "schema": 1, "sets": sets, "used": used, "needs_repair": needs_repair, "unmet": unmet }),
         )?);
     }
     let mut out = print::out();
@@ -93,7 +129,7 @@ fn list(context: &Context, survey: &Survey, json: bool) -> Result {
         let marks = [
             (set.projects.contains(&here), " (used here)"),
             (set.always_on, " (always on)"),
-            (set.shelved > 0, " (only in its projects)"),
+            (set.only_in_its_projects, " (only in its projects)"),
         ];
         let marks: String = marks
             .iter()
@@ -110,5 +146,15 @@ fn list(context: &Context, survey: &Survey, json: bool) -> Result {
     if sets.is_empty() {
         writeln!(out, "No sets yet. Make one with: skillscope set add SET SKILL…")?;
     }
+    if let Some(project) = project.filter(|project| !project.kept_on.is_empty()) {
+        writeln!(out, "Kept on here: {}", safe(&project.kept_on.join(", ")))?;
+    }
+    if needs_repair {
+        writeln!(
+            out,
+            "This project is out of step with its sets. Mend that with: skillscope set repair"
+        )?;
+    }
+    crate::preview::unmet(&mut out, unmet)?;
     Ok(out.flush()?)
 }

@@ -28,6 +28,7 @@ pub mod triggers;
 pub mod usage;
 
 pub mod projects;
+
 pub mod sets;
 
 pub mod changes;

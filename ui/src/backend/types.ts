@@ -190,7 +190,7 @@ remarks: Array<string>, agents: Array<AgentCost>, projects?: Array<ProjectSummar
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
-export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "not-for-model" | "name-taken" | "name-built-in" | "name-contested" | "name-by-chance" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "unmet" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "no-body" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "link-as-text" | "other-account" | "link-leaves-root" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "not-for-model" | "name-taken" | "name-built-in" | "name-contested" | "name-by-chance" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "unmet" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "no-body" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "shelved" | "link-as-text" | "other-account" | "link-leaves-root" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
@@ -522,6 +522,8 @@ obstacle: string | null, };
 
 export type Folder = { id: Handle, name: string, path: string, };
 
+export type Gap = "fault" | "untrusted" | "missing" | "stays-on";
+
 export type Group = { root: Handle, title: string, path: string, kind: RootKind, exists: boolean, };
 
 export type Handle = string;
@@ -544,7 +546,7 @@ plugin: string, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: H
 /**
  * The skills that stay listed without their descriptions.
  */
-nameOnly: Array<Handle>, unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", sets: Array<string>, project: Handle | null, } | { "do": "shelve", set: string, shelved: boolean, } | { "do": "note", skill: Handle, text: string, } | { "do": "save-file", skill: Handle, file: string, 
+nameOnly: Array<Handle>, unlisted: Array<Handle>, } | { "do": "change-set", set: string, change: SetChange, } | { "do": "use-sets", sets: Array<string>, project: Handle | null, } | { "do": "keep-on", skill: string, kept: boolean, project: Handle | null, } | { "do": "repair-sets" } | { "do": "shelve", set: string, shelved: boolean, } | { "do": "note", skill: Handle, text: string, } | { "do": "save-file", skill: Handle, file: string, 
 /**
  * The whole file. It gets the line ends that the file has.
  */
@@ -572,7 +574,7 @@ keep: Resolution | null, } | { "do": "export", skills: Array<Handle>,
 /**
  * The file's path, which ends in `.zip`.
  */
-to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, } | { "do": "add-root", agent: AgentId, root: Handle, };
+to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, project: Handle | null, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, 
 /**
@@ -724,7 +726,7 @@ entry: string | null,
  */
 tokens: number, };
 
-export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
+export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
 
 export type NoteSeverity = "warning" | "info";
 
@@ -882,6 +884,14 @@ written_projects: Array<string>,
  */
 notes: Array<ShownNote>, left_out: Array<LeftOutSkill>, 
 /**
+ * What it can do besides.
+ */
+extras: Array<ShownExtra>, 
+/**
+ * What agents cannot be made to do for a project's sets.
+ */
+unmet: Array<Unmet>, 
+/**
  * In the order of the steps.
  */
 files: Array<FileChange>, 
@@ -892,9 +902,33 @@ effects: Array<Effect>, };
 
 export type ProjectSummary = { id: Handle, name: string, path: string, isOpen: boolean, sets: Array<string>, 
 /**
- * The skills that are on although its sets leave them out, or the reverse.
+ * For a worktree that has chosen no sets of its own, the name of the main checkout whose sets these are.
  */
-outOfStep: Array<string>, agents: Array<AgentCost>, };
+follows: string | null, 
+/**
+ * For one without sets, the name of a project around it that has some.
+ */
+liesIn: string | null, 
+/**
+ * The skills that stay on beside its sets.
+ */
+keptOn: Array<string>, 
+/**
+ * Those that could.
+ */
+leftOut: Array<string>, 
+/**
+ * Using its sets again would write something.
+ */
+needsRepair: boolean, 
+/**
+ * The skills that an agent would then gain or lose.
+ */
+outOfStep: Array<string>, 
+/**
+ * What would still not be as its sets say.
+ */
+unmet: Array<Unmet>, agents: Array<AgentCost>, };
 
 export type Prompt = { listing: string, 
 /**
@@ -944,7 +978,7 @@ madeFor: Array<AgentId>,
  */
 taken: Array<string>, };
 
-export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in" | "unread";
+export type RootKind = "standard" | "shared" | "settings" | "package" | "plugin" | "added" | "commands" | "managed" | "built-in" | "unread" | "shelf";
 
 export type Row = { id: Handle, name: string, description: string, group: number, 
 /**
@@ -1000,6 +1034,10 @@ sources: Array<string>,
  */
 always_on: boolean, 
 /**
+ * It is to load only in the projects that use it.
+ */
+only_in_its_projects: boolean, 
+/**
  * How many of its skills are out of the folders that agents always read.
  */
 shelved: number, 
@@ -1037,6 +1075,12 @@ drifts: Array<Drift>,
 hash: string, };
 
 export type Severity = "error" | "warning" | "hint";
+
+export type ShownExtra = { 
+/**
+ * Among a request's ticks it means yes, and with `not:` before it no.
+ */
+id: string, question: string, label: string, is_ticked: boolean, };
 
 export type ShownNote = { severity: NoteSeverity, message: string, };
 
@@ -1119,6 +1163,18 @@ export type TriggerSetup = { settings: TriggerSettings, hasKey: boolean,
  * Those that can be run so that they change nothing.
  */
 runnable: Array<AgentId>, };
+
+export type Unmet = { 
+/**
+ * As people read it.
+ */
+project: string, 
+/**
+ * `None` where it holds for all.
+ */
+agent: AgentId | null, gap: Gap, skills: Array<string>, reason: string, step: UnmetStep | null, };
+
+export type UnmetStep = { "to": "trust" } | { "to": "choose-sets" } | { "to": "show-skills-in-no-set" } | { "to": "show-skill", skill: Handle, } | { "to": "share", skills: Array<Handle>, };
 
 export type Unsaved = { text: string, 
 /**

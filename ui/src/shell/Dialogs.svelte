@@ -13,6 +13,7 @@
   import SourceDialog from "../features/install/SourceDialog.svelte";
   import SyncDialog from "../features/install/SyncDialog.svelte";
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
+  import KeepOn from "../features/sets/KeepOn.svelte";
   import NewSet from "../features/sets/NewSet.svelte";
   import UseSets from "../features/sets/UseSets.svelte";
   import Diagnostics from "../features/settings/Diagnostics.svelte";
@@ -56,6 +57,8 @@
     <NewSet skills={dialog.skills} />
   {:else if dialog.kind === "use-sets"}
     <UseSets project={dialog.project} />
+  {:else if dialog.kind === "keep-on"}
+    <KeepOn project={dialog.project} />
   {:else if dialog.kind === "file"}
     <FileDialog skill={dialog.skill} file={dialog.file} />
   {:else if dialog.kind === "folder"}

@@ -1,4 +1,4 @@
-import type { AgentId, Approval, Handle, Intent, Offer, Preview } from "../backend";
+import type { AgentId, Approval, Handle, Intent, Offer, Preview, ProjectSummary } from "../backend";
 
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
@@ -38,6 +38,7 @@ export type Dialog =
   | { kind: "test"; skills: Handle[] }
   | { kind: "new-set"; skills: Handle[] }
   | { kind: "use-sets"; project: ProjectChoice }
+  | { kind: "keep-on"; project: ProjectSummary }
   | { kind: "file"; skill: Handle; file?: string }
   | { kind: "folder"; purpose: "project" | "add-folder" }
   | { kind: "compare"; left: Handle; right: Handle; heads: [string, string] }

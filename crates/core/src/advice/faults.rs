@@ -1,11 +1,11 @@
 //! Advice on what keeps skills from loading as they should.
 
 use super::projects::ProjectSummary;
-use super::{AdviceKind, Adviser, NextStep};
+use super::{Advice, AdviceKind, Adviser, NextStep};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
-use crate::changes::fit;
+use crate::changes::{Inspection, fit};
 use crate::checks::{Report, Severity};
 use crate::model::{Skill, Status, View};
 use std::collections::{BTreeSet, HashSet};
@@ -168,26 +168,39 @@ impl<'a> Adviser<'a> {
         Ok(())
     }
 
-    pub(super) fn out_of_step(&mut self, projects: &[ProjectSummary]) {
-        for project in projects.iter().filter(|project| !project.out_of_step.is_empty()) {
+    pub(super) fn out_of_step(&mut self, projects: &[ProjectSummary], inspection: &Inspection) {
+        if !inspection.misplaced.is_empty() {
+            let names = Phrase::skills(&inspection.misplaced);
+            let title = msg!("Your sets do not match where {names} can load", names);
+            let gain = msg!("A repair moves each skill to where its sets say.");
+            self.advise_repair(title, gain, NextStep::RepairSets).skills =
+                inspection.misplaced.iter().cloned().collect();
+            // That repair takes in every project.
+            return;
+        }
+        for project in projects.iter().filter(|project| project.needs_repair) {
             let title = msg!("{project} is out of step with its sets", project = project.name);
-            let gain = msg!(
-                "Using them again switches {names}.",
-                names = Phrase::skills(&project.out_of_step)
-            );
+            let gain = match &project.out_of_step[..] {
+                [] => msg!("A repair brings its settings up to date, and keeps them out of git."),
+                names => msg!("A repair switches {names}.", names = Phrase::skills(names)),
+            };
             let step = NextStep::UseSets {
                 project: project.id.clone(),
                 sets: project.sets.clone(),
             };
-            let step = if self.does_something(&step) {
-                step
-            } else {
-                NextStep::ShowProjects
-            };
-            self.advise(AdviceKind::OutOfStep, title, gain, step)
+            self.advise_repair(title, gain, step)
                 .skills
                 .clone_from(&project.out_of_step);
         }
+    }
+
+    fn advise_repair(&mut self, title: Phrase, gain: Phrase, step: NextStep) -> &mut Advice {
+        let step = if self.does_something(&step) {
+            step
+        } else {
+            NextStep::ShowProjects
+        };
+        self.advise(AdviceKind::OutOfStep, title, gain, step)
     }
 
     pub(super) fn other_errors(&mut self, rejected: &HashSet<&Path>) {

@@ -107,6 +107,7 @@ pub enum NextStep {
         project: Handle,
         sets: Vec<String>,
     },
+    RepairSets,
     Trash {
         skills: Vec<Handle>,
     },
@@ -130,6 +131,7 @@ impl NextStep {
                 sets,
                 project: Some(project),
             },
+            RepairSets => Intent::RepairSets,
             Trash { skills } => Intent::Trash { skills },
             Merge { names } => Intent::Dedupe { names },
             Share { agents, skills, scope } => Intent::Share {
@@ -162,6 +164,7 @@ impl NextStep {
                 &["set", "use", "--project", project.text()],
                 sets.iter().map(String::as_str).collect(),
             ),
+            RepairSets => (&["set", "repair"], vec![]),
             Trash { skills } => (&["remove"], skills.iter().map(Handle::text).collect()),
             Merge { .. } => (&["dedupe"], vec![]),
             Share { agents, skills, scope } => (
@@ -201,7 +204,8 @@ struct Adviser<'a> {
 
 /// `reports` are the checks' on every skill, or on those that have findings.
 pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
-    let projects = projects::using_sets(survey)?;
+    let inspection = changes::inspect_sets(survey)?;
+    let projects = projects::using_sets(survey, &inspection);
     let mut adviser = Adviser {
         survey,
         reports,
@@ -214,7 +218,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
         adviser.settings(view);
         adviser.budget(view)?;
     }
-    adviser.out_of_step(&projects);
+    adviser.out_of_step(&projects, &inspection);
     adviser.dead_links();
     adviser.copies();
     adviser.unread();
@@ -251,6 +255,7 @@ fn keys(kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Vec<Stri
     let key = |subject: &str| format!("{} {subject}", serde_json::json!(kind).as_str().unwrap_or_default());
     match (kind, agent) {
         (AdviceKind::Settings | AdviceKind::OverBudget, Some(agent)) => vec![key(agent.id())],
+        _ if skills.is_empty() => vec![key("")],
         _ => skills.iter().map(|name| key(name)).collect(),
     }
 }

@@ -2,9 +2,12 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::changes::{self, Inspection};
+use crate::disk::Disk;
 use crate::model::{AgentId, Budget, Skill, View};
-use crate::sets::Membership;
-use crate::store::sets::{ProjectSets, Sets};
+use crate::projects::git::Git;
+use crate::sets::{Membership, Projects, Report, Unmet};
+use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -21,6 +24,8 @@ pub struct SetSummary {
     pub sources: Vec<String>,
     /// It is on in every project that uses any set.
     pub always_on: bool,
+    /// It is to load only in the projects that use it.
+    pub only_in_its_projects: bool,
     /// How many of its skills are out of the folders that agents always read.
     pub shelved: usize,
     /// The folders of the projects that use it.
@@ -35,8 +40,20 @@ pub struct ProjectSummary {
     pub path: String,
     pub is_open: bool,
     pub sets: Vec<String>,
-    /// The skills that are on although its sets leave them out, or the reverse.
+    /// For a worktree that has chosen no sets of its own, the name of the main checkout whose sets these are.
+    pub follows: Option<String>,
+    /// For one without sets, the name of a project around it that has some.
+    pub lies_in: Option<String>,
+    /// The skills that stay on beside its sets.
+    pub kept_on: Vec<String>,
+    /// Those that could.
+    pub left_out: Vec<String>,
+    /// Using its sets again would write something.
+    pub needs_repair: bool,
+    /// The skills that an agent would then gain or lose.
     pub out_of_step: Vec<String>,
+    /// What would still not be as its sets say.
+    pub unmet: Vec<Unmet>,
     pub agents: Vec<AgentCost>,
 }
 
@@ -75,26 +92,29 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
     if stored.sets.is_empty() {
         return Ok(Vec::new());
     }
-    let projects = ProjectSets::all(&survey.disk, env)?;
+    let projects = Projects::load(&Disk::default(), &Git::new(env), env, crate::projects::all(env)?)?;
     let membership = Membership::new(survey)?;
+    let is_shelved = |name: &&String| {
+        membership
+            .shelf
+            .skills
+            .get(*name)
+            .is_some_and(|skill| survey.disk.exists(&skill.at))
+    };
     let mut summaries = Vec::new();
     for (name, set) in &stored.sets {
         let skills = membership.names([set]);
-        let users = projects.iter().filter(|(_, project)| project.sets.contains(name));
+        let folders = set.folders.iter().map(|folder| env.show_from_home(folder));
         summaries.push(SetSummary {
             name: name.clone(),
-            sources: set
-                .folders
-                .iter()
-                .map(|folder| env.show_from_home(folder))
-                .chain(set.origins.iter().cloned())
-                .collect(),
+            sources: folders.chain(set.origins.iter().cloned()).collect(),
             always_on: set.always_on,
-            shelved: skills
-                .iter()
-                .filter(|skill| stored.shelved.contains_key(*skill))
-                .count(),
-            projects: users.map(|(_, record)| record.project.display().to_string()).collect(),
+            only_in_its_projects: set.shelved,
+            shelved: skills.iter().filter(is_shelved).count(),
+            projects: projects
+                .users_of(name)
+                .map(|folder| folder.display().to_string())
+                .collect(),
             skills: skills.into_iter().collect(),
         });
     }
@@ -103,48 +123,55 @@ pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
 
 /// The open one first, and then those that use sets.
 pub fn known(survey: &Survey) -> Result<Vec<ProjectSummary>> {
-    let mut projects = summaries(survey, Vec::from_iter(crate::projects::all(&survey.env)?))?;
+    let inspection = changes::inspect_sets(survey)?;
+    let mut projects = summaries(survey, &inspection, Vec::from_iter(inspection.projects.0.keys()));
     projects.sort_by_key(|project| (!project.is_open, project.sets.is_empty()));
     Ok(projects)
 }
 
-pub fn using_sets(survey: &Survey) -> Result<Vec<ProjectSummary>> {
-    let records = ProjectSets::all(&survey.disk, &survey.env)?;
-    let folders = records.iter().map(|(_, record)| record.project.to_path_buf());
+pub fn using_sets(survey: &Survey, inspection: &Inspection) -> Vec<ProjectSummary> {
     summaries(
         survey,
-        folders.filter(|folder| crate::os::files::is_folder(folder)).collect(),
+        inspection,
+        inspection.reports.iter().map(|report| &report.project).collect(),
     )
 }
 
-fn summaries(survey: &Survey, folders: Vec<PathBuf>) -> Result<Vec<ProjectSummary>> {
-    let sets = Sets::on(&survey.disk, &survey.env)?;
+fn summaries(survey: &Survey, inspection: &Inspection, folders: Vec<&PathBuf>) -> Vec<ProjectSummary> {
     // The user's own skills are read once for all, and other projects' folders are not watched.
-    let disk = survey.disk.without(&[]);
+    let disk = survey.disk.without(&[]).for_many_projects();
     let agents = survey.agents();
-    let summary = |project: PathBuf| {
-        let env = survey.env.in_project(&project);
-        let (_, record) = ProjectSets::of(&disk, &env)?;
-        let mut there = Survey::of(disk.clone(), env.clone(), &agents);
-        let costs = AgentCost::all(&there);
-        if !record.sets.is_empty() && there.views.iter().any(|view| !view.trusted) {
-            there = Survey::of(disk.clone(), env.as_trusted(), &agents);
+    let projects = &inspection.projects;
+    let summary = |project: &PathBuf| {
+        let none = Report::default();
+        let report = inspection
+            .reports
+            .iter()
+            .find(|report| report.project == *project)
+            .unwrap_or(&none);
+        let sets = projects.chosen(project);
+        let above = project
+            .ancestors()
+            .skip(1)
+            .find(|above| sets.is_empty() && !projects.chosen(above).is_empty());
+        let lost_sets = !sets.is_disjoint(&inspection.lost_sets);
+        ProjectSummary {
+            id: Handle::of(project),
+            name: paths::file_name(project),
+            path: survey.env.show_from_home(project),
+            is_open: *project == survey.env.project,
+            sets: sets.iter().cloned().collect(),
+            follows: projects
+                .followed(project)
+                .map(|main| paths::file_name(&main.env.project)),
+            lies_in: above.map(paths::file_name),
+            kept_on: projects.kept_on(project).into_keys().collect(),
+            left_out: report.left_out.iter().cloned().collect(),
+            needs_repair: report.writes || lost_sets,
+            out_of_step: report.changed.iter().cloned().collect(),
+            unmet: report.unmet.clone(),
+            agents: AgentCost::all(&Survey::of(disk.clone(), survey.env.in_project(project), &agents)),
         }
-        Ok(ProjectSummary {
-            id: Handle::of(&project),
-            name: paths::file_name(&project),
-            path: survey.env.show_from_home(&project),
-            is_open: project == survey.env.project,
-            out_of_step: crate::changes::out_of_step(&there, &sets, &record)?
-                .into_iter()
-                .collect(),
-            sets: record
-                .sets
-                .into_iter()
-                .filter(|name| sets.sets.contains_key(name))
-                .collect(),
-            agents: costs,
-        })
     };
     folders.into_par_iter().map(summary).collect()
 }

@@ -189,10 +189,11 @@ fn gain_of_a_link() -> Phrase {
     msg!("A link gives an agent what lies in a folder that it does not read.")
 }
 
-/// An agent that has switched a skill off, or has another of its name, does not lack it.
+/// An agent that has switched a skill off, has another of its name, or gets it in its set's projects, does not lack it.
 fn lacks(survey: &Survey, agent: AgentId, skill: &Skill) -> bool {
     let mut known = survey.named(&skill.name).chain(survey.verdicts(&skill.real));
-    !known.any(|(view, other)| view.agent == agent && other.status != Status::Skipped)
+    !known
+        .any(|(view, other)| view.agent == agent && (other.status != Status::Skipped || other.has_code(Code::Shelved)))
 }
 
 fn lacked_by<'s>(survey: &Survey, agent: AgentId, skills: &[&'s Skill]) -> Vec<&'s Skill> {

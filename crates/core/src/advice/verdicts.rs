@@ -101,6 +101,7 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
             | Code::LinkLoop
             | Code::SettingsLocked
             | Code::NobodyReads
+            | Code::Shelved
             | Code::NameByChance
             | Code::LinkLeavesRoot
     );

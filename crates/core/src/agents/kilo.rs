@@ -73,6 +73,10 @@ impl Agent for Kilo {
         })
     }
 
+    fn takes_links_in_projects(&self) -> bool {
+        false
+    }
+
     fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
         Some(FAMILY.admin_folder(env))
     }
@@ -115,7 +119,11 @@ impl Agent for Kilo {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+    fn project_settings(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        FAMILY.project_settings(disk, env, ".kilo")
+    }
+
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
         FAMILY.named_here(disk, env, skills)
     }
 

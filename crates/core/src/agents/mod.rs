@@ -69,7 +69,7 @@ impl AgentId {
         Self::all().filter(|agent| agent.is_recorded())
     }
 
-    fn is_recorded(self) -> bool {
+    pub fn is_recorded(self) -> bool {
         matches!(self.info().basis, Basis::Recorded(_))
     }
 

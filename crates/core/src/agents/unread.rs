@@ -1,10 +1,12 @@
-//! Skills in `.agents/skills` that no agent here reads. The usual installer puts them there, whichever agents there are.
+//! Skills that lie where no agent here looks, and are rows all the same: on the shelf, or in an `.agents/skills`, where
+//! the usual installer puts them whichever agents there are.
 
 use super::kit::scan::Scan;
 use super::kit::walk::Walk;
 use crate::base::reason::{Code, Reason};
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::store::config::Config;
+use crate::store::shelf::Shelf;
 use std::collections::HashSet;
 
 const WALK: Walk = Walk {
@@ -13,8 +15,16 @@ const WALK: Walk = Walk {
     ..Walk::EVERYWHERE
 };
 
-/// Adds them as skipped to the view of an agent that does not read that folder, so that they can be seen and shared.
 pub fn add(scan: &mut Scan) {
+    add_shared(scan);
+    let shelf = Shelf::folder(scan.env);
+    if scan.view.agent.is_recorded() && scan.disk.is_folder(&shelf) {
+        add_skipped(scan, Root::new(shelf, RootKind::Shelf, Scope::User), Code::Shelved);
+    }
+}
+
+/// For an agent that does not read that folder, so that they can be seen and shared.
+fn add_shared(scan: &mut Scan) {
     let disk = scan.disk;
     let env = scan.env;
     if !scan.view.agent.is_recorded() || scan.view.agent.rules().reads_shared() {
@@ -35,15 +45,20 @@ pub fn add(scan: &mut Scan) {
     if chosen.peek().is_none() || chosen.any(|agent| agent.rules().reads_shared()) {
         return;
     }
-    let mut known: HashSet<_> = scan.view.skills.iter().map(|skill| skill.real.clone()).collect();
     for root in roots {
-        let mut found = WALK.through(disk, &root.path);
-        found.retain(|found| found.skip.is_none() && known.insert(found.real.clone()));
-        for found in &mut found {
-            found.skip = Some(Reason::at(Code::NobodyReads, &root.path));
-        }
-        if !found.is_empty() {
-            scan.add(root, found, |_: &_, _: &mut _| Ok(()));
-        }
+        add_skipped(scan, root, Code::NobodyReads);
+    }
+}
+
+/// Leaves out those that the agent reaches in another way.
+fn add_skipped(scan: &mut Scan, root: Root, code: Code) {
+    let known: HashSet<_> = scan.view.skills.iter().map(|skill| &skill.real).collect();
+    let mut found = WALK.through(scan.disk, &root.path);
+    found.retain(|found| found.skip.is_none() && !known.contains(&found.real));
+    for found in &mut found {
+        found.skip = Some(Reason::at(code, &root.path));
+    }
+    if !found.is_empty() {
+        scan.add(root, found, |_: &_, _: &mut _| Ok(()));
     }
 }

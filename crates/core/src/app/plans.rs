@@ -62,6 +62,7 @@ impl PendingPlans {
     pub fn preview(&self, survey: &Survey, intent: &Intent, include: Vec<String>) -> Result<PendingPlan> {
         let options = Options {
             include: include.into_iter().collect(),
+            shows_ticks: true,
             ..Options::keep_going()
         };
         let proposal = changes::plan(survey, intent, &options)?;

@@ -207,6 +207,8 @@ pub enum Code {
     OtherEnvironment,
     /// It is in an `.agents/skills` that none of the agents shown reads.
     NobodyReads,
+    /// It is on the shelf, and this project does not link to it.
+    Shelved,
     /// It is a link that git has checked out as a text file.
     LinkAsText,
     /// It was synced from an account that the agent is not signed in to.

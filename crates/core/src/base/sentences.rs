@@ -96,6 +96,10 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Link out of the root",
             "It is a link that leads out of {path}, and {agent} does not follow such links there.",
         ),
+        Shelved => (
+            "Not in this project",
+            "Its set loads only in the projects that use it. It is kept in {path}, which {agent} does not read.",
+        ),
         NobodyReads => (
             "Not read",
             "Neither {agent} nor any other agent shown here reads {path}. Share the skill to put it to use.",

@@ -20,6 +20,9 @@ pub(super) fn switch_plugin(
     if was_on != on {
         builder.expected.anything = true;
         write_plugin_switch(builder, agent, plugin, on, scope)?;
+        let view = builder.survey.view(agent)?;
+        let own = view.skills.iter().filter(|skill| view.plugin_of(skill) == Some(plugin));
+        super::use_sets::note_switch(builder, agent, &Vec::from_iter(own.map(|skill| &skill.name)), on, scope)?;
         builder.plan.note(msg!(
             "This goes for all that the plugin brings, such as hooks and MCP servers, and not only for its skills."
         ));

@@ -14,10 +14,12 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     /// Leaves them out, where one would otherwise refuse the whole change.
     pub keep_going: bool,
-    /// The ids of the choices that are ticked, or their kinds.
+    /// The ids of the choices that are ticked, or their kinds, and those of the extras.
     pub include: HashSet<String>,
     /// Ticks every choice.
     pub include_all: bool,
+    /// The user sees the extras before the change is made, and can untick one.
+    pub shows_ticks: bool,
 }
 
 impl Options {
@@ -82,6 +84,10 @@ impl Batch {
             partial: Vec::new(),
             must_start_over: false,
         }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     pub fn is_clean(&self) -> bool {

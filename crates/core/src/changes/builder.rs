@@ -2,6 +2,7 @@
 
 use super::Proposal;
 use super::batch::Batch;
+use super::extras::Extra;
 use super::follow::MovedSkill;
 use super::machine::Machine;
 use super::outcome::Outcomes;
@@ -13,11 +14,13 @@ use crate::edit::{Planner, trash};
 use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, Scope, View};
 use crate::os::environment::Environment;
+use crate::sets::{Projects, Unmet};
 use crate::sources::record::RecordChanges;
 use crate::store::sets::Sets;
+use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey, Target};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct PlanBuilder<'a> {
@@ -34,6 +37,18 @@ pub struct PlanBuilder<'a> {
     pub subjects: Vec<PathBuf>,
     /// How many of the first steps are an undo's, and bring back a state exactly as it was.
     pub restoring: usize,
+    pub extras: Vec<Extra>,
+    /// Loaded when they are first needed.
+    pub projects: Option<Projects>,
+    /// The project whose wishes it changes.
+    pub about_project: Option<PathBuf>,
+    /// The located paths of the links that sets have made. Only reconciling touches them.
+    pub links_of_sets: HashSet<PathBuf>,
+    /// The names that the user has asked to shelve.
+    pub shelving: HashSet<String>,
+    /// The real folders, as they were, of the skills that go on the shelf.
+    pub shelved: HashSet<PathBuf>,
+    pub unmet: Vec<Unmet>,
 }
 
 impl<'a> PlanBuilder<'a> {
@@ -48,6 +63,13 @@ impl<'a> PlanBuilder<'a> {
             installs: RecordChanges::default(),
             moved_skill: None,
             subjects: Vec::new(),
+            extras: Vec::new(),
+            projects: None,
+            about_project: None,
+            links_of_sets: HashSet::new(),
+            shelving: HashSet::new(),
+            shelved: HashSet::new(),
+            unmet: Vec::new(),
         }
     }
 
@@ -56,6 +78,8 @@ impl<'a> PlanBuilder<'a> {
             plan: self.plan.finish(summary),
             left_out: self.batch.left_out(),
             subjects: self.subjects,
+            extras: self.extras,
+            unmet: self.unmet,
             outcomes,
             elsewhere: None,
         }
@@ -130,6 +154,17 @@ impl<'a> PlanBuilder<'a> {
             self.plan.save(&Sets::file(self.plan.env), &new)?;
         }
         Ok(result)
+    }
+
+    pub fn change_shelf(&mut self, change: impl FnOnce(&mut Shelf)) -> Result<()> {
+        let old = Shelf::on(&self.plan.disk, self.plan.env)?;
+        let mut new = old.clone();
+        change(&mut new);
+        if new != old {
+            self.plan.save(&Shelf::file(self.plan.env), &new)?;
+            self.change_sets(|sets| sets.unmigrated_shelf.clear())?;
+        }
+        Ok(())
     }
 
     pub fn warn_of_built_in_name(&mut self, name: &str) {

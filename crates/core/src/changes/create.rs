@@ -80,7 +80,9 @@ pub(super) fn create(
 ) -> Result<Phrase> {
     check_name(name)?;
     check_description(description)?;
-    let folder = builder.survey.root(root)?.join(name);
+    let root = builder.survey.root(root)?;
+    super::sets::offer_to_join(builder, &[name.to_owned()], &root, None)?;
+    let folder = root.join(name);
     let own = own_templates(&builder.survey.env);
     let file = folder.join("SKILL.md");
     if builder.plan.disk.kind(&folder).is_some() {

@@ -5,10 +5,10 @@ use crate::base::language::{Phrase, msg};
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
-use crate::sets::Membership;
+use crate::sets::{self, Membership};
 use crate::sources::pinned::{Inventory, Kept, Setup, Standing, Synced};
 use crate::sources::record;
-use crate::store::sets::{ProjectSets, Sets};
+use crate::store::sets::Sets;
 use crate::survey::Survey;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -174,7 +174,7 @@ impl Drifts<'_> {
             root.scope == Scope::User && root.kind != RootKind::BuiltIn
         });
         if has_own_skills && !manifest.uses.is_empty() {
-            let used = ProjectSets::of(&disk, self.env)?.1.sets;
+            let used = sets::chosen(&disk, self.env)?;
             for name in manifest.uses.difference(&used) {
                 self.add(name, msg!("The project should use this set."), true);
             }

@@ -1,7 +1,7 @@
 //! Installing what was staged.
 
 use super::builder::{PlanBuilder, names};
-use super::share;
+use super::{sets, share};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
@@ -40,6 +40,7 @@ pub(super) fn install(
     let mut installed = Vec::new();
     let mut filled = HashSet::new();
     let mut kept = Vec::new();
+    let mut arriving = Vec::new();
     for pick in picks {
         let unknown = || Error::NoSuchSkill(env.translate(msg!("number {pick}", pick = pick.offer)));
         let general = staged.offers.get(pick.offer).ok_or_else(unknown)?;
@@ -56,6 +57,7 @@ pub(super) fn install(
             continue;
         }
         installed.extend(builder.attempt(&offered, |builder| install_one(builder, staged, offer, pick, &folder))?);
+        arriving.push(pick.rename.as_ref().unwrap_or(&offer.name).clone());
         filled.insert(folder);
         if offer.subpath != general.subpath {
             tell_of_build(builder, offer, general)?;
@@ -73,6 +75,7 @@ pub(super) fn install(
             .plan
             .note(msg!("{folder} already exists, and is kept as it is.", folder));
     }
+    sets::offer_to_join(builder, &arriving, &root, Some(&staged.source.title(env)))?;
     // A skill that cannot be shared is installed all the same.
     let shareable: Vec<_> = installed.iter().filter(|target| builder.batch.admit(target)).collect();
     let scope = env.is_in_project(&root).then_some(Scope::Project);

@@ -90,6 +90,14 @@ pub enum Intent {
     /// Makes a project use these sets, or with none takes back all that we wrote for them. `project` is one that we
     /// know of; `None` means the survey's.
     UseSets { sets: Vec<String>, project: Option<Handle> },
+    /// Keeps the skill of this name on in a project beside its sets, or ends that.
+    KeepOn {
+        skill: String,
+        kept: bool,
+        project: Option<Handle>,
+    },
+    /// Brings the shelf and every project in step with the sets.
+    RepairSets,
     /// Moves a set's skills out of the folders that agents always read, and links them into the projects that use it.
     /// With `shelved` false they go back.
     Shelve { set: String, shelved: bool },
@@ -167,7 +175,7 @@ pub enum Intent {
     /// Applies the fixes of one check, or of all.
     Fix { skills: Vec<Handle>, code: Option<String> },
     /// Records in the agent's own files that it trusts the project.
-    Trust { agent: AgentId },
+    Trust { agent: AgentId, project: Option<Handle> },
     /// Writes an added folder into the agent's own settings.
     AddRoot { agent: AgentId, root: Handle },
 }

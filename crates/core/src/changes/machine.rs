@@ -11,7 +11,8 @@ use crate::edit::is_settings_file;
 use crate::edit::step::{Content, Step};
 use crate::model::{Skill, View};
 use crate::os::environment::Environment;
-use crate::projects::git::{Git, Repository};
+use crate::projects::are_related;
+use crate::projects::git::Git;
 use crate::store::OwnFiles;
 use crate::survey::Survey;
 use foldhash::{HashMap, HashSet};
@@ -39,8 +40,9 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn of(open: &'a Survey) -> Result<Self> {
-        let mut folders = crate::projects::all(&open.env)?;
+    /// `about` is the project that the change is planned from.
+    pub fn of(open: &'a Survey, about: &Environment) -> Result<Self> {
+        let mut folders = crate::projects::all(about)?;
         folders.insert(open.disk.real(&open.env.home));
         folders.remove(&open.env.project);
         let envs = Vec::from_iter(
@@ -82,7 +84,11 @@ impl Reached {
         let is_reached = |index: &usize| match reach {
             _ if steps.is_empty() => false,
             Reach::Nothing => false,
-            Reach::Project => are_related(&builder.plan.disk, &survey.env, &builder.machine.envs[*index]),
+            Reach::Project => are_related(
+                &builder.plan.disk,
+                &survey.env.project,
+                &builder.machine.envs[*index].project,
+            ),
             Reach::Skills | Reach::Everything => true,
         };
         let envs = Vec::from_iter((0..builder.machine.envs.len()).filter(is_reached));
@@ -97,13 +103,6 @@ impl Reached {
             envs,
         }
     }
-}
-
-fn are_related(disk: &Disk, one: &Environment, other: &Environment) -> bool {
-    let git_folder = |env: &Environment| Repository::around(disk, &env.project).map(|repository| repository.common);
-    one.project.starts_with(&other.project)
-        || other.project.starts_with(&one.project)
-        || git_folder(one).is_some_and(|own| Some(own) == git_folder(other))
 }
 
 fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Disk {
@@ -121,6 +120,14 @@ fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Di
         .flat_map(|path| [path.to_path_buf(), before.real(path), builder.plan.disk.real(path)]);
     let touched = Vec::from_iter(touched.chain(builder.subjects.iter().cloned()));
     let mut names = names_at(survey, &touched);
+    names.extend(
+        builder
+            .expected
+            .by_sets
+            .values()
+            .flat_map(|by_sets| &by_sets.changed)
+            .cloned(),
+    );
     let concerned = only(survey, &names);
     // A skill may come by a new name, and an entry in the settings may switch more than was meant.
     let writes_settings = written.iter().any(|path| is_settings_file(path, ours));

@@ -2,17 +2,20 @@
 //! agents to gain or lose. Then:
 //!
 //! 1. `follow` makes links, switches and our records follow what moved.
-//! 2. `verify` runs the agents' real rules in every project, and compares the outcome with what was expected.
-//! 3. `preview` tells the difference.
+//! 2. `upkeep` brings the shelf and the projects with sets back in step.
+//! 3. `verify` runs the agents' real rules in every project, and compares the outcome with what was expected.
+//! 4. `preview` tells the difference.
 
 mod batch;
 mod builder;
+mod extras;
 mod follow;
 mod intent;
 mod machine;
 mod outcome;
 mod policy;
 pub mod preview;
+mod upkeep;
 mod verify;
 
 mod agent_settings;
@@ -32,7 +35,6 @@ mod private;
 mod rename;
 mod sets;
 mod share;
-mod shelf;
 mod switch;
 mod sync;
 mod trash;
@@ -46,27 +48,28 @@ pub use drafts::installed_namesake;
 pub use install::Pick;
 pub use intent::{Copies, Intent};
 pub use private::PRIVATE_FILES;
-pub use sets::SetChange;
+pub use sets::{JOIN, SetChange};
 pub use share::{DISPLACING, folder_in};
 pub use trash::empty_trash;
 pub use update::Resolution;
-pub use use_sets::out_of_step;
 
 use crate::base::error::{Error, Result};
-use crate::base::language::Phrase;
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
 use crate::edit::step::Step;
 use crate::edit::{Plan, Planner};
 use crate::os::folder_lock;
+use crate::sets::{Report, Unmet};
 use crate::store::OwnFiles;
 use crate::survey::Survey;
 use batch::Batch;
 use builder::PlanBuilder;
-use machine::Machine;
+use machine::{Machine, Reach};
 use outcome::Outcomes;
 use policy::Policy;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use upkeep::Upkeep;
 
 /// A change that has been worked out, with all that its preview needs.
 pub struct Proposal {
@@ -74,6 +77,8 @@ pub struct Proposal {
     pub left_out: Vec<LeftOut>,
     /// The real files of the skills that it acts on, as they are before it.
     subjects: Vec<PathBuf>,
+    pub extras: Vec<extras::Extra>,
+    unmet: Vec<Unmet>,
     outcomes: Outcomes,
     /// Of the project that it is about, where that is not the open one.
     elsewhere: Option<Survey>,
@@ -85,19 +90,19 @@ pub fn plan(open: &Survey, intent: &Intent, options: &Options) -> Result<Proposa
     let policy = Policy::of(intent);
     let own = policy.survey_from(open)?;
     let survey = own.as_ref().unwrap_or(open);
-    let machine = Machine::of(open)?;
+    let machine = Machine::of(open, &survey.env)?;
     let mut batch = Batch::new(options, policy.batching);
     // A skill that is left out may have left half its steps behind, so the plan starts over without it.
     loop {
         // What the plan reads beyond the survey is not watched, and must not stay for the next plan.
         let planner = Planner::new(&survey.env, &survey.disk.aside());
         let mut builder = PlanBuilder::new(survey, &machine, planner, &mut batch);
+        upkeep::before_own_steps(&mut builder, policy.upkeep)?;
         let summary = own_steps(&mut builder, intent)?;
         if builder.batch.is_clean() {
-            let outcomes = follow::on_the_disk(&mut builder, policy.reach)?;
+            let outcomes = bring_along(&mut builder, &policy)?;
             verify::refuse_violations(&mut builder, &outcomes)?;
             if builder.batch.is_clean() {
-                follow::in_records(&mut builder, policy.manifest)?;
                 let proposal = builder.finish(summary, outcomes);
                 let elsewhere = own.filter(|_| policy.is_about_another_project());
                 return Ok(Proposal { elsewhere, ..proposal });
@@ -105,6 +110,58 @@ pub fn plan(open: &Survey, intent: &Intent, options: &Options) -> Result<Proposa
         }
         batch.start_over();
     }
+}
+
+/// Adds all that follows from a change's own steps, and returns the outcome of the whole.
+fn bring_along(builder: &mut PlanBuilder, policy: &Policy) -> Result<Outcomes> {
+    let pending = upkeep::on_the_shelf(builder, policy.upkeep)?;
+    let goes_further = policy.reach == Reach::Project && pending.as_ref().is_some_and(|pending| pending.only.is_none());
+    let reach = if goes_further { Reach::Skills } else { policy.reach };
+    let mut reached = follow::on_the_disk(builder, reach)?;
+    follow::in_records(builder, policy.manifest)?;
+    if let Some(pending) = pending {
+        for report in upkeep::in_projects(builder, pending)? {
+            if builder.about_project.as_ref() == Some(&report.project) {
+                use_sets::conclude(builder, &report)?;
+            }
+        }
+        reached = machine::Reached::by(builder, reach);
+    }
+    follow::outcomes(builder, &reached)
+}
+
+/// What a repair of all sets would do.
+#[derive(Default)]
+pub struct Inspection {
+    /// The skills that would go on the shelf, or leave it.
+    pub misplaced: BTreeSet<String>,
+    /// The sets that would come back from the projects' records.
+    pub lost_sets: BTreeSet<String>,
+    pub projects: crate::sets::Projects,
+    pub reports: Vec<Report>,
+}
+
+/// It is the repair itself, without following and verifying, so what it says is what a repair does.
+pub fn inspect_sets(open: &Survey) -> Result<Inspection> {
+    let machine = Machine::of(open, &open.env)?;
+    let mut batch = Batch::new(&Options::default(), batch::Batching::WhateverFits);
+    let mut builder = PlanBuilder::new(open, &machine, Planner::new(&open.env, &open.disk.aside()), &mut batch);
+    let known = builder.sets()?.sets;
+    let mut inspection = Inspection {
+        projects: builder.projects()?.clone(),
+        ..Inspection::default()
+    };
+    inspection.lost_sets = builder
+        .sets()?
+        .sets
+        .into_keys()
+        .filter(|name| !known.contains_key(name))
+        .collect();
+    if let Some(pending) = upkeep::on_the_shelf(&mut builder, Upkeep::After)? {
+        inspection.misplaced.clone_from(&pending.moved);
+        inspection.reports = upkeep::in_projects(&mut builder, pending)?;
+    }
+    Ok(inspection)
 }
 
 /// For a plan that has waited. A link or a switch that was made in the meantime would not follow what it moves.
@@ -180,7 +237,9 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
         } => fit::fit(builder, *agent, name_only, unlisted),
         ChangeSet { set, change } => sets::change_set(builder, set, change),
         UseSets { sets, .. } => use_sets::use_sets(builder, sets),
-        Shelve { set, shelved } => shelf::shelve(builder, set, *shelved),
+        KeepOn { skill, kept, .. } => use_sets::keep_on(builder, skill, *kept),
+        RepairSets => Ok(msg!("Brought all sets in step")),
+        Shelve { set, shelved } => sets::shelve(builder, set, *shelved),
         Note { skill, text } => sets::note_on(builder, skill, text),
         SaveFile {
             skill,
@@ -208,7 +267,7 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
         DiscardDraft { id } => drafts::discard_draft(builder, id),
         SaveTemplate { skill } => create::save_template(builder, skill),
         Fix { skills, code } => fix::fix(builder, skills, code.as_deref()),
-        Trust { agent } => agent_settings::trust(builder, *agent),
+        Trust { agent, .. } => agent_settings::trust(builder, *agent),
         AddRoot { agent, root } => agent_settings::add_root(builder, *agent, root),
     }
 }

@@ -8,13 +8,12 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::model::{AgentId, Scope};
-use crate::sets::Membership;
+use crate::sets::{self, Membership};
 use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::Source;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::sources::{Upstream, found};
-use crate::store::sets::ProjectSets;
 use crate::survey::Target;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -283,12 +282,12 @@ fn unstore(builder: &mut PlanBuilder, pinning: &Pinning, name: &str) -> Result<(
 }
 
 /// A set of a folder or a source is pinned as the names that it has now.
-pub(super) fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
+fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
     let manifest = &mut pinning.manifest;
     let own = builder.sets()?.sets;
     let is_home = pinning.scope == Scope::User;
     if !is_home {
-        manifest.uses = ProjectSets::of(&builder.plan.disk, &builder.survey.env)?.1.sets;
+        manifest.uses = sets::chosen(&builder.plan.disk, &builder.survey.env)?;
     }
     let membership = Membership::new(builder.survey)?;
     let wanted = own.iter().filter(|(name, _)| is_home || manifest.uses.contains(*name));

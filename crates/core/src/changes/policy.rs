@@ -4,6 +4,7 @@ use super::Intent;
 use super::batch::Batching;
 use super::follow::InManifest;
 use super::machine::Reach;
+use super::upkeep::Upkeep;
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::model::{AgentId, Scope};
@@ -14,6 +15,7 @@ pub struct Policy<'a> {
     pub batching: Batching,
     pub reach: Reach,
     pub manifest: InManifest,
+    pub upkeep: Upkeep,
     viewpoint: Viewpoint<'a>,
 }
 
@@ -27,13 +29,14 @@ enum Viewpoint<'a> {
 
 impl<'a> Policy<'a> {
     pub fn of(intent: &'a Intent) -> Self {
-        use InManifest::{Nothing, Sets, Skills};
+        use InManifest::{Nothing, Skills};
         use Intent::*;
         let one = Batching::Of(1);
         let usual = |batching, manifest| Policy {
             batching,
             reach: Reach::Skills,
             manifest,
+            upkeep: upkeep_of(intent),
             viewpoint: Viewpoint::OpenProject,
         };
         let merging = |batching| Policy {
@@ -57,14 +60,13 @@ impl<'a> Policy<'a> {
             Fit {
                 name_only, unlisted, ..
             } => usual(Batching::Of(name_only.len() + unlisted.len()), Nothing),
-            Shelve { .. } => usual(Batching::WhateverFits, Nothing),
+            Shelve { .. } | RepairSets => usual(Batching::WhateverFits, Nothing),
             ReplaceWithLink { .. } => merging(one),
             Dedupe { .. } | KeepOne { .. } => merging(Batching::WhateverFits),
             SwitchPlugin { .. } | AddRoot { .. } => reaching(Reach::Everything, usual(one, Nothing)),
-            Trust { .. } => reaching(Reach::Project, usual(one, Nothing)),
-            UseSets { project, .. } => Policy {
+            Trust { project, .. } | UseSets { project, .. } | KeepOn { project, .. } => Policy {
                 viewpoint: project.as_ref().map_or(Viewpoint::OpenProject, Viewpoint::Project),
-                ..reaching(Reach::Project, usual(one, Sets))
+                ..reaching(Reach::Project, usual(one, Nothing))
             },
             Pin { to: Some(_), .. } => for_home,
             Sync {
@@ -104,5 +106,24 @@ impl<'a> Policy<'a> {
             }
         };
         Ok(Some(Survey::of(open.disk.aside(), env, &shown)))
+    }
+}
+
+fn upkeep_of(intent: &Intent) -> Upkeep {
+    use Intent::*;
+    match intent {
+        ChangeSet { .. } | UseSets { .. } | KeepOn { .. } | Shelve { .. } | RepairSets => Upkeep::Always,
+        Rename { .. } | Move { .. } | Switch { .. } | SwitchPlugin { .. } | Prefer { .. } | Fit { .. } => {
+            Upkeep::Around
+        }
+        Trash { .. } | Sync { .. } => Upkeep::Around,
+        New { .. } | Duplicate { .. } | Restore { .. } | Share { .. } | Install { .. } | Update { .. } => Upkeep::After,
+        ReplaceWithLink { .. } | Dedupe { .. } | KeepOne { .. } | Fix { .. } | AddRoot { .. } => Upkeep::After,
+        InstallDraft { .. } | RollBackDraft { .. } => Upkeep::After,
+        Hide { .. } | Note { .. } | SaveFile { .. } | ChangeExamples { .. } | Describe { .. } => Upkeep::None,
+        AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | SaveTemplate { .. } | DiscardDraft { .. } => {
+            Upkeep::None
+        }
+        Pin { .. } | Export { .. } | Trust { .. } => Upkeep::None,
     }
 }

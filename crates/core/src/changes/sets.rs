@@ -5,9 +5,11 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::sets::Membership;
 use crate::store::StoredPath;
-use crate::store::sets::{ProjectSets, SkillSet};
+use crate::store::sets::SkillSet;
 use crate::survey::Handle;
 use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::path::Path;
 use ts_rs::TS;
 
 const NAME_LIMIT: usize = 60;
@@ -38,13 +40,26 @@ pub(super) fn set_named(builder: &PlanBuilder, name: &str) -> Result<SkillSet> {
         .ok_or_else(|| Error::Refused(msg!("There is no set {name}.", name)))
 }
 
-pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChange) -> Result<Phrase> {
+fn checked_name(name: &str) -> Result<&str> {
     let name = name.trim();
     if name.is_empty() || name.chars().count() > NAME_LIMIT || name.contains(char::is_control) {
         return Err(Error::Refused(msg!(
             "A set needs a name, on one line and of at most 60 characters."
         )));
     }
+    Ok(name)
+}
+
+fn save_set(builder: &mut PlanBuilder, name: &str, set: SkillSet) -> Result<()> {
+    builder.change_sets(|sets| {
+        sets.removed.remove(name);
+        sets.sets.insert(name.to_owned(), set);
+    })
+}
+
+pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChange) -> Result<Phrase> {
+    let name = checked_name(name)?;
+    builder.projects()?;
     let mut set = match change {
         SetChange::Add(_) | SetChange::AddFolder(_) | SetChange::AddOrigin(_) => {
             builder.sets()?.sets.remove(name).unwrap_or_default()
@@ -79,15 +94,16 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
         SetChange::Remove(skills) => take_out(builder, name, &mut set, skills)?,
         SetChange::AlwaysOn(always_on) => {
             set.always_on = *always_on;
+            set.shelved &= !always_on;
             if *always_on {
                 msg!("Made the set {name} always on", name)
             } else {
                 msg!("Made the set {name} a choice for each project", name)
             }
         }
-        SetChange::Delete => return delete_set(builder, name, &set),
+        SetChange::Delete => return delete_set(builder, name),
     };
-    builder.change_sets(|sets| sets.sets.insert(name.to_owned(), set))?;
+    save_set(builder, name, set)?;
     Ok(summary)
 }
 
@@ -111,6 +127,7 @@ fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &
         *set = SkillSet {
             skills: &members - &going,
             always_on: set.always_on,
+            shelved: set.shelved,
             ..SkillSet::default()
         };
         builder.plan.note(msg!(
@@ -122,23 +139,66 @@ fn take_out(builder: &mut PlanBuilder, name: &str, set: &mut SkillSet, skills: &
     Ok(msg!("Took {names} out of the set {name}", name, names))
 }
 
-fn delete_set(builder: &mut PlanBuilder, name: &str, set: &SkillSet) -> Result<Phrase> {
-    if builder.sets()?.shelved.keys().any(|skill| set.skills.contains(skill)) {
+fn delete_set(builder: &mut PlanBuilder, name: &str) -> Result<Phrase> {
+    builder.change_sets(|sets| {
+        sets.sets.remove(name);
+        sets.removed.insert(name.to_owned());
+    })?;
+    let mut sets = builder.sets()?;
+    builder.projects()?.agree_with(&mut sets);
+    Ok(msg!("Removed the set {name}", name))
+}
+
+pub(super) fn shelve(builder: &mut PlanBuilder, name: &str, shelved: bool) -> Result<Phrase> {
+    builder.projects()?;
+    let set = set_named(builder, name)?;
+    if shelved && set.always_on {
         return Err(Error::Refused(msg!(
-            "Some skills of {name} load only in its projects. Make them load everywhere again first.",
+            "{name} is always on, so its skills stay where they are.",
             name
         )));
     }
-    for (_, project) in ProjectSets::all(&builder.plan.disk, builder.plan.env)? {
-        if project.sets.contains(name) {
-            builder.plan.warn(msg!(
-                "{project} uses this set, and is out of step until its sets are chosen again.",
-                project = builder.survey.env.show_from_home(&project.project)
-            ));
+    builder.shelving.extend(Membership::new(builder.survey)?.names([&set]));
+    save_set(builder, name, SkillSet { shelved, ..set })?;
+    Ok(if shelved {
+        msg!("Made the set {name} load only in its projects", name)
+    } else {
+        msg!("Made the set {name} load everywhere again", name)
+    })
+}
+
+/// The kind of tick by which new skills join a set, which is made if need be.
+pub const JOIN: &str = "set";
+
+/// Asks which sets the skills of these names join, which are new in `root`.
+pub(super) fn offer_to_join(
+    builder: &mut PlanBuilder,
+    names: &[String],
+    root: &Path,
+    origin: Option<&str>,
+) -> Result<()> {
+    builder.projects()?;
+    let sets = builder.sets()?.sets;
+    let mut offered = BTreeSet::from_iter(builder.batch.options().ticked(JOIN).map(str::to_owned));
+    if !builder.survey.env.is_in_project(root) {
+        offered.extend(sets.keys().cloned());
+    }
+    for name in offered.iter().filter(|_| !names.is_empty()) {
+        let name = checked_name(name)?;
+        let mut set = sets.get(name).cloned().unwrap_or_default();
+        let question = msg!("Add to a set? A project that uses sets gets only the skills in those.");
+        if set.folders.iter().any(|folder| **folder == *root)
+            || origin.is_some_and(|origin| set.origins.contains(origin))
+        {
+            builder
+                .plan
+                .note(msg!("The set {name} has all of this source, and so this too.", name));
+        } else if builder.offer(JOIN, name, question, Phrase::verbatim(name), false) {
+            set.skills.extend(names.iter().cloned());
+            save_set(builder, name, set)?;
         }
     }
-    builder.change_sets(|sets| sets.sets.remove(name))?;
-    Ok(msg!("Removed the set {name}", name))
+    Ok(())
 }
 
 pub(super) fn note_on(builder: &mut PlanBuilder, skill: &Handle, text: &str) -> Result<Phrase> {

@@ -1,14 +1,15 @@
 //! Switching off and on in an agent's own settings. Each plan is checked against the agent's rules before it is offered.
 
-use super::Copies;
 use super::builder::{PlanBuilder, agent_names, names};
+use super::{Copies, use_sets};
 use crate::agents::kit::{Refusal, Switch, Switching};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
 use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey, Target};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// Entries can lie on top of one another, and each round takes one away.
@@ -108,7 +109,7 @@ fn switch_on(
 }
 
 /// `view` is of the plan as it stands, for this scope.
-pub(super) fn switch_off(
+fn switch_off(
     builder: &mut PlanBuilder,
     view: &View,
     files: &HashSet<PathBuf>,
@@ -189,16 +190,32 @@ pub(super) fn switch(
 ) -> Result<Phrase> {
     let targets = builder.members(handles)?;
     let mut switched = Vec::new();
+    let disk = &builder.survey.disk;
+    let shelved = Shelf::on(disk, &builder.survey.env)?.skills.into_iter();
+    let shelved: HashMap<_, _> = shelved
+        .map(|(name, skill)| (disk.real(&skill.at.join("SKILL.md")), name))
+        .collect();
     for &agent in agents {
         let before = builder.survey.view(agent)?;
         builder.batch.agent = Some(agent);
         let mut files = HashSet::new();
+        let mut on_shelf = Vec::new();
         for target in &targets {
             for copy in copies_to_switch(builder.survey, target, copies, agent, on) {
-                if builder.batch.admit(&copy)
-                    && let Some(skill) =
-                        builder.attempt(&copy, |builder| check_switchable(builder, agent, &copy, on))?
-                {
+                if !builder.batch.admit(&copy) {
+                    continue;
+                }
+                if let Some(name) = shelved.get(&copy.real).filter(|_| scope != Some(Scope::Project)) {
+                    on_shelf.push(name);
+                    // Its path in a project is no name for the user's settings, and elsewhere the agent does not find it.
+                    if agent.info().switch == Switch::OneCopy && !agent.rules().switches_in_the_skill() {
+                        expect_switched(builder, &HashSet::from([copy.real]), on);
+                        builder.subjects.push(target.real.clone());
+                        switched.push((agent, target));
+                        continue;
+                    }
+                }
+                if let Some(skill) = builder.attempt(&copy, |builder| check_switchable(builder, agent, &copy, on))? {
                     if skill.is_off() == on || (on && is_held_back(&skill)) {
                         builder.subjects.push(target.real.clone());
                         switched.push((agent, target));
@@ -207,10 +224,18 @@ pub(super) fn switch(
                 }
             }
         }
+        builder.change_shelf(|shelf| {
+            for (_, skill) in shelf.skills.iter_mut().filter(|(name, _)| on_shelf.contains(name)) {
+                skill.off.retain(|id| id != agent.id());
+                skill.off.extend((!on).then(|| agent.id().to_owned()));
+            }
+        })?;
         if files.is_empty() {
             continue;
         }
         switch_or_leave_out(builder, agent, &files, on, scope)?;
+        let own = before.skills.iter().filter(|skill| files.contains(&skill.real));
+        use_sets::note_switch(builder, agent, &Vec::from_iter(own.map(|skill| &skill.name)), on, scope)?;
         if scope == Some(Scope::Project) && !before.trusted {
             builder.plan.warn(msg!(
                 "{agent} ignores this project's settings until you trust it.",

@@ -2,7 +2,6 @@
 
 use super::builder::PlanBuilder;
 use super::update::{ThreeWays, change_items, merge};
-use super::use_sets::use_sets;
 use super::{Resolution, drift, switch};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
@@ -14,7 +13,7 @@ use crate::sources::pinned::{Arrival, Inventory, Manifest, Pin, Restoration, Syn
 use crate::sources::record::InstallRecord;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::store::StoredPath;
-use crate::store::sets::{ProjectSets, Sets, Shelved, SkillSet};
+use crate::store::sets::SkillSet;
 use crate::survey::Target;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -77,7 +76,11 @@ pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: O
     match setup.scope {
         Scope::User => {
             sync_switches(builder, &placed)?;
-            sync_own_sets(builder, &setup.manifest)?;
+            let arrived = restoration
+                .arrivals
+                .keys()
+                .filter(|name| !inventory.copies.contains_key(*name));
+            sync_own_sets(builder, &setup.manifest, &arrived.collect())?;
         }
         Scope::Project => sync_used_sets(builder, &setup.manifest)?,
     }
@@ -110,10 +113,6 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
             .plan
             .warn(msg!("{name} is missing, and has no source to fetch it from.", name));
         return Ok(folders);
-    } else if pin.shelved {
-        folders.push(builder.plan.disk.real(&Sets::shelf(&builder.survey.env).join(name)));
-        record_shelved(builder, wanted, &folders[0])?;
-        served.clone_from(&agents);
     } else {
         folders.push(builder.plan.disk.real(&root.join(name)));
     }
@@ -187,22 +186,6 @@ fn serve(builder: &mut PlanBuilder, wanted: &Wanted, link: &Path, folder: &Path)
     }
 }
 
-/// Notes where it would go if its set were to load everywhere again.
-fn record_shelved(builder: &mut PlanBuilder, wanted: &Wanted, at: &Path) -> Result<()> {
-    let agents = wanted.pin.known_agents();
-    let root = wanted.inventory.root_for(&agents);
-    let way = |root: &Path| StoredPath::from(&builder.plan.disk.real(root).join(wanted.name));
-    let links = wanted
-        .inventory
-        .roots_to_link(&agents, &wanted.inventory.readers_of(root));
-    let shelved = Shelved {
-        at: StoredPath::from(&at),
-        from: Some(way(root)),
-        links: links.into_iter().map(way).collect(),
-    };
-    builder.change_sets(|sets| drop(sets.shelved.insert(wanted.name.to_owned(), shelved)))
-}
-
 fn remove_dropped(
     builder: &mut PlanBuilder,
     manifest: &Manifest,
@@ -261,8 +244,8 @@ fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Resul
     Ok(())
 }
 
-/// A set keeps the members that it has here.
-fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
+/// A set keeps the members that it has here. Only a skill that has `arrived` says whether its set is shelved.
+fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest, arrived: &HashSet<&String>) -> Result<()> {
     let membership = Membership::new(builder.survey)?;
     builder.change_sets(|sets| {
         for (name, pinned) in &manifest.sets {
@@ -270,13 +253,20 @@ fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
             let lacking = &pinned.skills - &membership.names([&*set]);
             set.skills.extend(lacking);
             set.always_on = pinned.always_on;
+            sets.removed.remove(name);
         }
+        let shelved = manifest
+            .skills
+            .iter()
+            .filter(|(name, pin)| pin.shelved && arrived.contains(*name));
+        sets.shelve_those_of(&shelved.map(|(name, _)| name).collect());
     })
 }
 
 /// A project may bring a set, but never changes one that the user has.
 fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
-    let used = ProjectSets::of(&builder.plan.disk, builder.plan.env)?.1.sets;
+    let project = &builder.survey.env.project;
+    let used = builder.projects()?.chosen(project).clone();
     if manifest.uses.is_empty() || used == manifest.uses {
         return Ok(());
     }
@@ -291,21 +281,10 @@ fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> 
                 skills,
                 ..Default::default()
             };
+            sets.removed.remove(name);
             sets.sets.entry(name.clone()).or_insert(brought);
         }
     })?;
-    let first = builder.plan.steps().len();
-    use_sets(builder, &Vec::from_iter(manifest.uses.iter().cloned()))?;
-    // The project's settings could be links to the user's own.
-    let env = builder.plan.env;
-    let data = builder.plan.disk.real(&env.data_folder());
-    let is_allowed = |path: &Path| env.is_in_project(path) || path.starts_with(&data) || data.starts_with(path);
-    let mut written = builder.plan.steps()[first..].iter().flat_map(|step| step.paths());
-    match written.find(|path| !is_allowed(path)) {
-        Some(path) => Err(Error::Refused(msg!(
-            "Using the project's sets would write to {path}, outside the project.",
-            path = builder.show(path)
-        ))),
-        None => Ok(()),
-    }
+    builder.projects()?.choose(project, manifest.uses.clone());
+    Ok(())
 }

@@ -11,6 +11,7 @@ use crate::model::{AgentId, RootKind, Skill};
 use crate::os::environment::Environment;
 use crate::os::write;
 use crate::sources::record;
+use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey, Target, mentions};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ struct Protection {
 
 pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phrase> {
     let survey = builder.survey;
-    let targets = builder.members(handles)?;
+    let targets = members_past_links_of_sets(builder, handles)?;
     let mut located = Vec::from_iter(
         targets
             .iter()
@@ -70,20 +71,44 @@ pub(super) fn trash(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Phr
             .named(name)
             .all(|(_, skill)| going.contains(&skill.real) || !skill.is_usable())
     };
-    warn_of_calls(
-        builder,
-        &all()
-            .flat_map(|target| survey.names_of(&target.real))
-            .filter(|name| is_last_copy(name))
-            .cloned()
-            .collect(),
-    );
+    let names_going = all().flat_map(|target| survey.names_of(&target.real));
+    let names_going = names_going.filter(|name| is_last_copy(name)).cloned().collect();
+    warn_of_calls(builder, &names_going, &names_going);
     let [moved, off] = [&trashed, &switched].map(|targets| names(targets.iter().copied()));
     Ok(match (trashed.len(), switched.len()) {
         (_, 0) => msg!("Moved {names} to the trash", names = moved),
         (0, _) => msg!("Switched off {off}", off),
         _ => msg!("Moved {moved} to the trash, and switched off {off}", moved, off),
     })
+}
+
+/// A link that a set has made would be back at once. To the user, one to the shelf is the skill itself.
+fn members_past_links_of_sets(builder: &mut PlanBuilder, handles: &[Handle]) -> Result<Vec<Target>> {
+    let survey = builder.survey;
+    builder.projects()?;
+    let shelf = survey.disk.real(&Shelf::folder(&survey.env));
+    let mut targets = Vec::new();
+    for target in builder.members(handles)? {
+        let mut ways = target
+            .path
+            .ancestors()
+            .take(2)
+            .map(|way| survey.disk.resolve_parents(way));
+        if !ways.any(|way| builder.links_of_sets.contains(&way)) {
+            targets.push(target);
+        } else if target.real.starts_with(&shelf) {
+            targets.push(Target {
+                path: target.real.clone(),
+                ..target
+            });
+        } else {
+            let why = msg!(
+                "This link comes with the project's sets. Take the skill out of its set, or remove it where it lies."
+            );
+            builder.leave_out(&target, Error::Refused(why), None)?;
+        }
+    }
+    Ok(targets)
 }
 
 fn protection(builder: &PlanBuilder, target: &Target, at: &Path) -> Option<Protection> {
@@ -116,7 +141,7 @@ fn is_the_users(survey: &Survey, top: &Path, at: &Path) -> bool {
     let usual = roots.filter(|root| {
         matches!(
             root.kind,
-            RootKind::Standard | RootKind::Shared | RootKind::Unread | RootKind::Commands
+            RootKind::Standard | RootKind::Shared | RootKind::Unread | RootKind::Commands | RootKind::Shelf
         )
     });
     let holds_the_root = |root: PathBuf| at.starts_with(&root) && root != top && root.starts_with(top);
@@ -250,9 +275,9 @@ fn warn_of_inner_skills(builder: &mut PlanBuilder, trashed: &[(PathBuf, &Target)
     }
 }
 
-/// Warns where a skill that stays on calls one of these, which go.
-pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>) {
-    for (name, called) in mentions::calls(builder.survey, |skill| !going.contains(&skill.name), going) {
+/// Warns where a skill that is not among those `off` afterwards calls one of those that go.
+pub(super) fn warn_of_calls(builder: &mut PlanBuilder, going: &BTreeSet<String>, off: &BTreeSet<String>) {
+    for (name, called) in mentions::calls(builder.survey, |skill| !off.contains(&skill.name), going) {
         builder.plan.warn(match &called[..] {
             [called] => msg!("{name} mentions {called}, which will no longer load.", name, called),
             _ => msg!(

@@ -42,7 +42,7 @@ pub fn apply<S: Borrow<Survey>>(
 
 fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direction) -> Result<(UndoRedo, Proposal)> {
     let mut undo_redo = UndoRedo::prepare(journal, id, direction)?;
-    let machine = Machine::of(survey)?;
+    let machine = Machine::of(survey, &survey.env)?;
     let mut batch = Batch::new(&Options::default(), Batching::Of(1));
     let mut builder = PlanBuilder::new(
         survey,
@@ -61,14 +61,13 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
         .iter()
         .flat_map(Step::paths)
         .any(|path| edit::is_settings_file(path, &ours));
-    let outcomes = follow::on_the_disk(
-        &mut builder,
-        if writes_settings {
-            Reach::Everything
-        } else {
-            Reach::Skills
-        },
-    )?;
+    let reach = if writes_settings {
+        Reach::Everything
+    } else {
+        Reach::Skills
+    };
+    let reached = follow::on_the_disk(&mut builder, reach)?;
+    let outcomes = follow::outcomes(&mut builder, &reached)?;
     // Nothing may keep users from getting their work back.
     for (_, violation) in outcomes.violations() {
         builder.plan.warn(violation.why.clone());

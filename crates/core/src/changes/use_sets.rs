@@ -1,301 +1,270 @@
-//! A project uses some sets: the user's other skills are switched off in its own settings, for every agent that can.
-//!
-//! Each settings file is recorded without our switches and with them, so that exactly those can be taken back.
+//! A project's wishes: its sets, and the skills that stay on beside them. `upkeep` brings them about.
 
 use super::builder::PlanBuilder;
 use super::sets::set_named;
-use super::shelf::link_shelved;
-use super::switch::switch_off;
 use super::trash::warn_of_calls;
-use crate::agents::Switch;
+use super::upkeep::SHARED_FILE;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::{json_text, paths};
-use crate::disk::Disk;
-use crate::edit;
-use crate::edit::step::{Content, Step};
+use crate::base::paths;
 use crate::model::{AgentId, RootKind, Scope, Skill, View};
-use crate::os::environment::Environment;
-use crate::sets::Membership;
-use crate::store::StoredPath;
-use crate::store::sets::{ProjectSets, Sets, WrittenFile};
-use crate::survey::Survey;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::PathBuf;
+use crate::sets::{Gap, Membership, Report};
+use crate::sources::pinned::MANIFEST;
+use crate::store::sets::SkillSet;
+use crate::usage::tally;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// The user's skills that are on in this view, and that these names leave out.
-fn unwanted<'v>(
-    view: &'v View,
-    disk: &Disk,
-    env: &Environment,
-    wanted: &BTreeSet<String>,
-    record: &ProjectSets,
-) -> Vec<&'v Skill> {
-    let is_the_projects = |skill: &Skill| {
-        let mut ways = skill.locations().chain([&skill.real]);
-        view.root_of(skill).scope == Scope::Project || ways.any(|path| env.is_in_project(path))
-    };
-    let mut spared: HashSet<_> = record
-        .kept_on
-        .get(view.agent.id())
-        .into_iter()
-        .flatten()
-        .chain(wanted)
-        .collect();
-    if view.agent.info().switch == Switch::EveryCopyOfTheName {
-        spared.extend(
-            view.skills
-                .iter()
-                .filter(|skill| is_the_projects(skill))
-                .map(|skill| &skill.name),
-        );
-    }
-    let mut skills: Vec<_> = view
-        .skills
-        .iter()
-        .filter(|skill| skill.status.claims_name() && !skill.is_off())
-        .collect();
-    skills.retain(|skill| {
-        let is_the_users = !matches!(
-            view.root_of(skill).kind,
-            RootKind::BuiltIn | RootKind::Managed | RootKind::Added
-        );
-        is_the_users && !is_the_projects(skill) && !spared.contains(&skill.name)
-    });
-    let by_hand = view.agent.rules().switched_on_here(disk, env, &skills);
-    skills.retain(|skill| !by_hand.contains(&skill.real));
-    skills
-}
+/// A skill that was loaded this often is offered as always on, and at most so many are.
+const MUCH_USED: usize = 5;
+const OFFERED: usize = 5;
+const SHELVE: &str = "shelve";
 
-/// The names that using its sets again would switch, link or unlink. `survey` is of the project, taken as trusted.
-pub fn out_of_step(survey: &Survey, sets: &Sets, record: &ProjectSets) -> Result<BTreeSet<String>> {
-    if record.sets.is_empty() {
-        return Ok(BTreeSet::new());
-    }
-    let wanted = Membership::new(survey)?.names(sets.in_force(&record.sets));
-    let mut names = BTreeSet::new();
-    for view in survey
-        .views
-        .iter()
-        .filter(|view| view.agent.rules().switches_per_project())
-    {
-        let ours = record.off.get(view.agent.id()).cloned().unwrap_or_default();
-        let mut on = unwanted(view, &survey.disk, &survey.env, &wanted, record);
-        // One that we switched off and that is on again is the user's choice. A plugin's may be beyond any switch.
-        on.retain(|skill| {
-            !ours.contains(&skill.name) && (view.root_of(skill).kind != RootKind::Plugin || !skill.name.contains(':'))
-        });
-        names.extend(on.iter().map(|skill| skill.name.clone()));
-        names.extend(ours.intersection(&wanted).cloned());
-    }
-    for (name, shelved) in &sets.shelved {
-        let is_linked = survey
-            .all_skills()
-            .any(|(_, skill)| skill.real.starts_with(&*shelved.at));
-        if is_linked != wanted.contains(name) && survey.disk.exists(&shelved.at) {
-            names.insert(name.clone());
-        }
-    }
-    Ok(names)
-}
-
-pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Phrase> {
+/// Makes the planner's project the one that the change is about. Returns its name.
+fn about_this_project(builder: &mut PlanBuilder) -> Result<String> {
     let env = builder.plan.env;
-    let project = paths::file_name(&env.project);
     if !env.is_in_project(&env.project) {
         return Err(Error::Refused(msg!(
             "Sets are for a project, and this is your home. Open a project first."
         )));
     }
+    builder.projects()?;
+    builder.about_project = Some(env.project.clone());
+    Ok(paths::file_name(&env.project))
+}
+
+pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Phrase> {
+    let project = about_this_project(builder)?;
+    let folder = &builder.survey.env.project;
     for name in names {
         set_named(builder, name)?;
     }
-    let (file, mut record) = ProjectSets::of(&builder.plan.disk, env)?;
-    notice_switches_by_hand(builder, &mut record);
-    let made = take_back_switches(builder, &mut record)?;
-    record.sets = names.iter().cloned().collect();
-    let wanted = Membership::new(builder.survey)?.names(builder.sets()?.in_force(&record.sets));
-    link_shelved(builder, &wanted)?;
-
-    if names.is_empty() {
-        remove_if_empty(builder, &made)?;
-        if builder.plan.disk.exists(&file) {
-            builder.plan.delete_file(&file)?;
-        }
-        return Ok(msg!("{project} no longer uses sets", project));
+    let names = BTreeSet::from_iter(names.iter().cloned());
+    let earlier = builder.projects()?.chosen(folder).clone();
+    builder.projects()?.choose(folder, names.clone());
+    let mut sets = builder.sets()?;
+    builder.projects()?.agree_with(&mut sets);
+    offer_always_on(builder, &names)?;
+    offer_shelving(builder, &earlier, &names)?;
+    if earlier != names && builder.plan.disk.exists(&folder.join(MANIFEST)) {
+        builder.plan.note(msg!(
+            "skillscope.toml stays as it is. To give these sets to your team, pin the project."
+        ));
     }
-
-    let going = switch_off_unwanted(builder, &mut record, &made, &wanted)?;
-    builder.plan.save(&file, &record)?;
-    warn_of_agents(builder, &wanted, &record);
-    warn_of_calls(builder, &going);
-    Ok(msg!(
-        "{project} now uses {sets}",
-        project,
-        sets = Vec::from_iter(record.sets).join(", ")
-    ))
+    let sets = Vec::from_iter(names.iter().cloned()).join(", ");
+    Ok(match (names.is_empty(), earlier == names) {
+        (true, _) => msg!("{project} no longer uses sets", project),
+        (false, true) => msg!("Brought {project} in step with its sets", project),
+        (false, false) => msg!("{project} now uses {sets}", project, sets),
+    })
 }
 
-/// What we switched off and is on again was switched on by hand.
-fn notice_switches_by_hand(builder: &PlanBuilder, record: &mut ProjectSets) {
-    for agent in AgentId::all() {
-        let Some(ours) = record.off.get(agent.id()) else {
-            continue;
-        };
-        let view = builder.scan(agent, Some(Scope::Project));
-        let on = view
-            .skills
-            .iter()
-            .filter(|skill| skill.is_usable() && ours.contains(&skill.name));
-        let off: HashSet<_> = view
-            .skills
-            .iter()
-            .filter(|skill| skill.is_off())
-            .map(|skill| &skill.name)
-            .collect();
-        let kept_on = record.kept_on.entry(agent.id().to_owned()).or_default();
-        kept_on.extend(on.map(|skill| skill.name.clone()));
-        kept_on.retain(|name| !off.contains(name));
+pub(super) fn keep_on(builder: &mut PlanBuilder, name: &str, kept: bool) -> Result<Phrase> {
+    let project = about_this_project(builder)?;
+    let folder = &builder.survey.env.project;
+    if builder.projects()?.chosen(folder).is_empty() {
+        return Err(Error::Refused(msg!("{project} uses no sets.", project)));
     }
-    record.kept_on.retain(|_, names| !names.is_empty());
+    if kept && builder.survey.named(name).next().is_none() {
+        return Err(Error::NoSuchSkill(name.to_owned()));
+    }
+    builder.projects()?.keep_on(folder, name, None, kept);
+    Ok(if kept {
+        msg!("Kept {name} on in {project}", name, project)
+    } else {
+        msg!("Left {name} to the sets of {project}", name, project)
+    })
 }
 
-/// Returns the files that we had made. They stay, perhaps empty, in case they are needed again.
-fn take_back_switches(builder: &mut PlanBuilder, record: &mut ProjectSets) -> Result<BTreeSet<PathBuf>> {
-    let mut made = BTreeSet::new();
-    for WrittenFile { path, without, with } in std::mem::take(&mut record.files) {
-        let Some(now) = builder.plan.read_if_present(&path)? else {
-            continue;
-        };
-        let taken_back = str::from_utf8(&now)
-            .ok()
-            .and_then(|now| edit::take_back(without.as_deref().unwrap_or("{}\n"), &with, now));
-        let Some(taken_back) = taken_back else {
-            return Err(Error::Refused(msg!(
-                "{path} does not parse, so the switches in it cannot be taken back. Mend it first.",
-                path = builder.show(&path)
-            )));
-        };
-        builder.plan.replace(&path, Some(now), taken_back.into_bytes())?;
-        if without.is_none() {
-            made.insert(path.to_path_buf());
-        }
+/// To switch on in a project what its sets leave out is to keep it on there, and to switch it off ends that.
+pub(super) fn note_switch(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    names: &[&String],
+    on: bool,
+    scope: Option<Scope>,
+) -> Result<()> {
+    let folder = &builder.survey.env.project;
+    let chosen = builder.projects()?.chosen(folder).clone();
+    if chosen.is_empty() || scope == Some(Scope::User) {
+        return Ok(());
     }
-    builder
-        .expected
-        .on
-        .extend(std::mem::take(&mut record.off).into_values().flatten());
-    Ok(made)
-}
-
-fn remove_if_empty(builder: &mut PlanBuilder, files: &BTreeSet<PathBuf>) -> Result<()> {
-    for file in files {
-        if json_text::parse(&String::from_utf8_lossy(&builder.plan.read(file)?))
-            .is_some_and(|value| value == serde_json::json!({}))
-        {
-            builder.plan.delete_file(file)?;
-            if paths::parent(file) != builder.plan.env.project {
-                builder.plan.delete_folder_if_empty(paths::parent(file))?;
-            }
+    let sets = builder.sets()?;
+    let members = Membership::new(builder.survey)?.names(sets.in_force(&chosen).map(|(_, set)| set));
+    let survey = builder.survey;
+    let is_its_own = |name: &str| {
+        survey
+            .named(name)
+            .any(|(_, skill)| survey.env.is_in_project(&skill.real))
+    };
+    for name in names
+        .iter()
+        .filter(|name| !members.contains(**name) && !is_its_own(name))
+    {
+        builder.projects()?.keep_on(folder, name, Some(agent), on);
+        if on {
+            builder.plan.note(msg!("It stays on in this project, beside its sets."));
         }
     }
     Ok(())
 }
 
-/// Switches off the user's other skills in each agent, and records it. Returns the names that went off.
-fn switch_off_unwanted(
-    builder: &mut PlanBuilder,
-    record: &mut ProjectSets,
-    made: &BTreeSet<PathBuf>,
-    wanted: &BTreeSet<String>,
-) -> Result<BTreeSet<String>> {
-    let before = builder.plan.disk.clone();
-    for agent in builder
-        .real_agents()
+fn offer_always_on(builder: &mut PlanBuilder, chosen: &BTreeSet<String>) -> Result<()> {
+    let survey = builder.survey;
+    // Logs that cannot be read are reported where uses are shown.
+    let Some(usage) = (!chosen.is_empty())
+        .then(|| tally::unstored(survey).ok().flatten())
+        .flatten()
+    else {
+        return Ok(());
+    };
+    let sets = builder.sets()?;
+    let mut wanted = Membership::new(survey)?.names(sets.in_force(chosen).map(|(_, set)| set));
+    wanted.extend(builder.projects()?.kept_on(&survey.env.project).into_keys());
+    let mut going: BTreeMap<&String, usize> = BTreeMap::new();
+    for (real, uses) in tally::by_file(survey, &usage)?
         .into_iter()
-        .filter(|agent| agent.rules().switches_per_project())
+        .filter(|(_, uses)| uses.total() >= MUCH_USED)
     {
-        let view = builder.scan(agent, Some(Scope::Project));
-        let skills = unwanted(&view, &builder.plan.disk, builder.plan.env, wanted, record);
-        builder
-            .expected
-            .off
-            .extend(skills.iter().map(|skill| skill.name.clone()));
-        let files = skills.iter().map(|skill| skill.real.clone()).collect();
-        let refusals = switch_off(builder, &view, &files, Some(Scope::Project))?;
-        if let Some(first) = refusals.first() {
-            let names = Phrase::skills(refusals.iter().map(|refusal| &refusal.name));
-            builder.plan.warn(msg!(
-                "In {agent}, {names} will stay on. {why}",
-                agent = agent.title(),
-                names,
-                why = first.error.phrase()
-            ));
-        }
-        let refused: HashSet<_> = refusals.iter().map(|refusal| &refusal.real).collect();
-        let off: BTreeSet<_> = skills
-            .iter()
-            .filter(|skill| !refused.contains(&skill.real))
-            .map(|skill| skill.name.clone())
-            .collect();
-        if !off.is_empty() {
-            record.off.insert(agent.id().to_owned(), off);
-        }
-    }
-    record.files = settings_changed_since(builder, &before, made);
-    let unneeded = made
-        .iter()
-        .filter(|file| !record.files.iter().any(|written| *written.path == ***file));
-    remove_if_empty(builder, &unneeded.cloned().collect())?;
-    Ok(record.off.values().flatten().cloned().collect())
-}
-
-/// The plan has read or written each of these as text already.
-fn settings_changed_since(builder: &PlanBuilder, before: &Disk, made: &BTreeSet<PathBuf>) -> Vec<WrittenFile> {
-    let mut files = BTreeMap::new();
-    for step in builder.plan.steps() {
-        let Step::Put {
-            path,
-            after: Some(Content::File { .. }),
-            ..
-        } = step
-        else {
-            continue;
+        let is_the_users = |(view, skill): &(&View, &Skill)| {
+            view.root_of(skill).scope == Scope::User
+                && skill.is_usable()
+                && view.root_of(skill).kind != RootKind::BuiltIn
         };
-        let without = before.read_text(path).ok();
-        if let Ok(with) = builder.plan.disk.read_text(path)
-            && without.as_ref() != Some(&with)
+        if let Some((_, skill)) = survey.verdicts(real).find(is_the_users)
+            && !wanted.contains(&skill.name)
         {
-            let is_ours = made.contains(&**path) && without.as_deref().is_some_and(|text| text.trim() == "{}");
-            files.insert(
-                path.to_path_buf(),
-                WrittenFile {
-                    path: StoredPath::clone(path),
-                    without: if is_ours { None } else { without },
-                    with,
-                },
-            );
+            going.insert(&skill.name, uses.total());
         }
     }
-    files.into_values().collect()
+    let mut going = Vec::from_iter(going);
+    going.sort_by_key(|(_, uses)| std::cmp::Reverse(*uses));
+    let existing = sets
+        .sets
+        .iter()
+        .find(|(_, set)| set.always_on)
+        .map(|(name, _)| name.clone());
+    let free = (1..).map(|number| {
+        if number == 1 {
+            "always".to_owned()
+        } else {
+            format!("always-{number}")
+        }
+    });
+    let set = existing
+        .into_iter()
+        .chain(free.filter(|name| !sets.sets.contains_key(name)))
+        .next()
+        .unwrap_or_default();
+    for (name, count) in going.into_iter().take(OFFERED) {
+        let question = msg!(
+            "You use these often. Keep them on in every project, in the set {set}?",
+            set
+        );
+        if builder.offer(
+            "always",
+            name,
+            question,
+            msg!("{name} ({count} uses)", name, count),
+            false,
+        ) {
+            builder.change_sets(|sets| {
+                let new = SkillSet {
+                    always_on: true,
+                    ..SkillSet::default()
+                };
+                sets.removed.remove(&set);
+                sets.sets.entry(set.clone()).or_insert(new).skills.insert(name.clone());
+            })?;
+        }
+    }
+    Ok(())
 }
 
-fn warn_of_agents(builder: &mut PlanBuilder, wanted: &BTreeSet<String>, record: &ProjectSets) {
-    let env = builder.plan.env;
-    for view in Survey::of(builder.plan.disk.clone(), env.clone(), &builder.real_agents()).views {
-        let agent = view.agent;
-        if agent.rules().switches_per_project() {
-            if !view.trusted && record.off.contains_key(agent.id()) {
-                builder.plan.warn(msg!(
-                    "{agent} ignores this project's settings until you trust it.",
-                    agent = agent.title()
-                ));
-            }
-        } else if let count @ 1.. = unwanted(&view, &builder.plan.disk, env, wanted, record).len() {
-            builder.plan.warn(msg!("{agent} has no switch for one project, so {skills} outside these sets will stay on in it. To get round that, make their sets load only in the projects that use them.",
+/// Shelving is the only means for some agents, but it reaches beyond the project. It is advised where no known project
+/// would lose anything.
+fn offer_shelving(builder: &mut PlanBuilder, earlier: &BTreeSet<String>, chosen: &BTreeSet<String>) -> Result<()> {
+    let survey = builder.survey;
+    let membership = Membership::new(survey)?;
+    let projects = builder.projects()?.clone();
+    let all_have_sets = projects.0.keys().all(|folder| !projects.chosen(folder).is_empty());
+    for (name, set) in builder.sets()?.sets.iter().filter(|(_, set)| !set.always_on) {
+        let users = projects.users_of(name).count();
+        let wish = if set.shelved {
+            let is_idle = users == 0 && earlier.contains(name);
+            let question = msg!("These sets load only in the projects that use them. Let them load everywhere again?");
+            !((is_idle || chosen.is_empty())
+                && builder.offer("unshelve", name, question, Phrase::verbatim(name), is_idle))
+        } else {
+            let has_no_switch = |agent: AgentId| {
+                agent.is_recorded() && agent.rules().takes_links_in_projects() && !agent.rules().switches_per_project()
+            };
+            let is_loaded = |member: &String| {
+                survey
+                    .named(member)
+                    .any(|(view, skill)| has_no_switch(view.agent) && skill.is_usable())
+            };
+            let is_left_out = projects
+                .0
+                .keys()
+                .any(|folder| !projects.chosen(folder).is_empty() && !projects.chosen(folder).contains(name));
+            let leaks = !chosen.is_empty() && is_left_out && membership.names([set]).iter().any(is_loaded);
+            (leaks || builder.batch.options().tick(SHELVE, name).is_some())
+                && offer_to_shelve(builder, name, all_have_sets && users > 0)?
+        };
+        if wish != set.shelved {
+            super::sets::shelve(builder, name, wish)?;
+        }
+    }
+    Ok(())
+}
+
+fn offer_to_shelve(builder: &mut PlanBuilder, set: &str, is_advised: bool) -> Result<bool> {
+    let question = msg!(
+        "Some agents cannot switch skills off for one project. Let these sets load only in the projects that use them? Their skills then leave every other folder."
+    );
+    let label = match builder.projects()?.users_of(set).count() {
+        0 => msg!("{set} (no project uses it yet)", set),
+        _ => Phrase::verbatim(set),
+    };
+    Ok(builder.offer(SHELVE, set, question, label, is_advised))
+}
+
+/// What can be said only once the project is reconciled.
+pub(super) fn conclude(builder: &mut PlanBuilder, report: &Report) -> Result<()> {
+    for (file, (agent, is_written)) in &report.shared_files {
+        let question =
+            msg!("Write the switches into files that git would commit? Your team would see the names of your skills.");
+        let label = msg!("{file}, for {agent}", file, agent = agent.title());
+        builder.offer_as(SHARED_FILE, file, question, label, *is_written);
+    }
+    let staying = report.unmet.iter().filter(|unmet| {
+        unmet.gap == Gap::StaysOn && unmet.agent.is_some_and(|agent| agent.rules().takes_links_in_projects())
+    });
+    let staying = BTreeSet::from_iter(staying.flat_map(|unmet| unmet.skills.iter().cloned()));
+    let membership = Membership::new(builder.survey)?;
+    for (name, set) in builder
+        .sets()?
+        .sets
+        .iter()
+        .filter(|(_, set)| !set.always_on && !set.shelved)
+    {
+        if builder.batch.options().tick(SHELVE, name).is_none() && !membership.names([set]).is_disjoint(&staying) {
+            offer_to_shelve(builder, name, false)?;
+        }
+    }
+    let survey = builder.survey;
+    for (agent, plugin) in &report.plugins_off {
+        if survey
+            .view(*agent)
+            .is_ok_and(|view| view.plugins.get(plugin) == Some(&true))
+        {
+            builder.plan.warn(msg!(
+                "{agent} switches the plugin {plugin} off here as a whole, with any hooks and MCP servers that it brings.",
                 agent = agent.title(),
-                skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count))
+                plugin
             ));
         }
     }
+    warn_of_calls(builder, &(&report.off & &report.changed), &report.off);
+    Ok(())
 }

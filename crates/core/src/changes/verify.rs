@@ -29,8 +29,18 @@ pub struct Expected {
     pub on: HashSet<String>,
     /// By name, what is shared and must not take the place of a project's own skill, with the tick that allows that.
     pub arriving: HashMap<String, (Target, Choice)>,
+    /// By project.
+    pub by_sets: HashMap<PathBuf, BySets>,
     /// Its purpose is to change which settings count. Only a skill that it moves must keep its switch.
     pub anything: bool,
+}
+
+/// The names that reconciling changes in one project, and those that it may take away or give back there.
+#[derive(Default)]
+pub struct BySets {
+    pub changed: HashSet<String>,
+    pub going: HashSet<String>,
+    pub coming: HashSet<String>,
 }
 
 /// Something that a plan would do unasked.
@@ -75,7 +85,12 @@ pub fn refuse_violations(builder: &mut PlanBuilder, outcomes: &Outcomes) -> Resu
 
 pub fn violations(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
     let mut violations = losses(expected, comparison);
-    violations.extend(switched_back_on(expected, comparison));
+    let mut back_on = switched_back_on(expected, comparison);
+    if let Some(by_sets) = expected.by_sets.get(&comparison.env.project) {
+        violations.retain(|loss| !by_sets.going.contains(&loss.name));
+        back_on.retain(|gain| !by_sets.coming.contains(&gain.name));
+    }
+    violations.extend(back_on);
     violations.extend(name_clash(expected, comparison));
     violations.extend(displaced(expected, comparison));
     violations

@@ -1,5 +1,6 @@
 //! Plans made of steps, and the only code that changes users' files. It knows no agent.
 
+mod drafting;
 pub mod file_changes;
 mod journal;
 mod linking;

@@ -32,6 +32,8 @@ pub struct Plan {
     pub blobs: Blobs,
     /// What it moves or relies on, each with its digest. It is refused once one of them has changed.
     pub relied_on: Vec<(PathBuf, Option<String>)>,
+    /// The projects that use sets. They join our list, whoever else has named them.
+    pub projects: Vec<PathBuf>,
     /// The skill to show afterwards.
     pub focus: Option<PathBuf>,
     /// The state that it would leave.

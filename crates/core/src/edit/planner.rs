@@ -23,12 +23,14 @@ use std::sync::Arc;
 pub struct Planner<'a> {
     pub env: &'a Environment,
     pub disk: Disk,
-    plan: Plan,
+    /// The file for a project's settings, for an agent that has a choice of several.
+    pub project_settings: Option<PathBuf>,
+    pub(super) plan: Plan,
     noted: HashSet<String>,
     /// The step that rewrites each file, as long as the file has stayed where it is.
     edited: BTreeMap<PathBuf, usize>,
     /// Real files, and the agent's lock that guards each.
-    locks: HashMap<PathBuf, PathBuf>,
+    pub(super) locks: HashMap<PathBuf, PathBuf>,
     past_edits: Option<Arc<HashMap<PathBuf, Vec<PastEdit>>>>,
     /// What is being copied in place of a link to it, the outermost first.
     pub(super) standing_in: Vec<PathBuf>,
@@ -39,6 +41,7 @@ impl<'a> Planner<'a> {
         Self {
             env,
             disk: disk.clone(),
+            project_settings: None,
             plan: Plan::default(),
             locks: HashMap::new(),
             noted: HashSet::new(),
@@ -78,6 +81,10 @@ impl<'a> Planner<'a> {
 
     pub fn steps(&self) -> &[Step] {
         &self.plan.steps
+    }
+
+    pub fn remember(&mut self, project: &Path) {
+        self.plan.projects.push(project.to_owned());
     }
 
     pub fn focus_on(&mut self, skill: Option<PathBuf>) {

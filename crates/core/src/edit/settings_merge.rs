@@ -27,7 +27,7 @@ enum Format {
 pub fn fit(env: &Environment, mut steps: Vec<Step>, contents: Contents, blobs: &mut Blobs) -> Result<Vec<Step>> {
     let ours = OwnFiles::of(env);
     // What each file holds once the steps so far have run.
-    let mut planned: HashMap<PathBuf, Vec<u8>> = HashMap::new();
+    let mut planned: HashMap<PathBuf, Option<Vec<u8>>> = HashMap::new();
     for step in &mut steps {
         let Step::Put {
             path, before, after, ..
@@ -40,7 +40,14 @@ pub fn fit(env: &Environment, mut steps: Vec<Step>, contents: Contents, blobs: &
             continue;
         };
         let current = match planned.remove(&**path) {
-            Some(bytes) => bytes,
+            Some(Some(bytes)) => bytes,
+            Some(None) => {
+                planned.insert(
+                    path.to_path_buf(),
+                    after.as_ref().and_then(Content::hash).map(contents).transpose()?,
+                );
+                continue;
+            }
             None if files::is_file(path) => files::read(path).map_err(Error::reading(path))?,
             None => continue,
         };
@@ -48,9 +55,9 @@ pub fn fit(env: &Environment, mut steps: Vec<Step>, contents: Contents, blobs: &
         let old = read(before)?;
         let new = read(after)?;
         if before.is_some() && old == current {
-            planned.insert(path.to_path_buf(), new);
+            planned.insert(path.to_path_buf(), after.is_some().then_some(new));
         } else if let Some(merged) = format.merge(&old, &new, &current) {
-            planned.insert(path.to_path_buf(), merged.clone());
+            planned.insert(path.to_path_buf(), Some(merged.clone()));
             *before = Some(kept(current, blobs));
             *after = Some(kept(merged, blobs));
         }
@@ -59,12 +66,14 @@ pub fn fit(env: &Environment, mut steps: Vec<Step>, contents: Contents, blobs: &
 }
 
 /// A JSON file as it is `now`, without the difference between `without` and `with`. Keys changed since stay as they are.
-pub fn take_back(without: &str, with: &str, now: &str) -> Option<String> {
-    if now == with {
-        return Some(without.to_owned());
-    }
-    let [old, new, current] = [with, without, now].map(json_text::parse);
-    let merged = merge_values(old.as_ref(), new.as_ref(), Some(&current?), Clash::KeepCurrent).ok()?;
+pub fn take_back(without: &Value, with: &Value, now: &str) -> Option<String> {
+    let merged = merge_values(
+        Some(with),
+        Some(without),
+        Some(&json_text::parse(now)?),
+        Clash::KeepCurrent,
+    )
+    .ok()?;
     json_text::rewrite(now, &merged.unwrap_or_else(|| Map::new().into()))
 }
 

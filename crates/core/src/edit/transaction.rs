@@ -25,40 +25,47 @@ use std::path::Path;
 impl Plan {
     /// Makes the change. `None` means that there was nothing to do.
     pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
+        if self.steps.is_empty() && self.projects.is_empty() {
+            return Ok(None);
+        }
+        exclusively(env, |journal| self.apply_in(journal))
+    }
+
+    /// For a caller that is inside `exclusively`.
+    pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
+        let env = journal.env;
+        projects::remember(env, &self.projects)?;
         if self.steps.is_empty() {
             return Ok(None);
         }
-        exclusively(env, |journal| {
-            let now = Disk::default();
-            let has_changed =
-                |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path).ok() != *digest;
-            if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
-                return Err(Error::Changed(path.clone()));
-            }
-            let mut blobs = self.blobs.clone();
-            let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
-            if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {
-                projects::remember(env)?;
-            }
-            let id = journal.ids()?.first().map_or(1, |latest| latest + 1);
-            let summary = self.summary.english();
-            let change = Change {
-                id,
-                summary,
-                at: records::now(),
-                undone: false,
-            };
-            commit(
-                journal,
-                JournalEntry {
-                    change,
-                    phrase: Some(self.summary.clone()),
-                    steps,
-                },
-                &blobs,
-            )
-            .map(Some)
-        })
+        let now = Disk::default();
+        let has_changed = |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path).ok() != *digest;
+        if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
+            return Err(Error::Changed(path.clone()));
+        }
+        let mut blobs = self.blobs.clone();
+        let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
+        if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {
+            projects::remember(env, std::slice::from_ref(&env.project))?;
+        }
+        let id = journal.ids()?.first().map_or(1, |latest| latest + 1);
+        let summary = self.summary.english();
+        let change = Change {
+            id,
+            summary,
+            at: records::now(),
+            undone: false,
+        };
+        commit(
+            journal,
+            JournalEntry {
+                change,
+                phrase: Some(self.summary.clone()),
+                steps,
+            },
+            &blobs,
+        )
+        .map(Some)
     }
 }
 

@@ -83,6 +83,8 @@ pub enum RootKind {
     BuiltIn,
     /// An `.agents/skills` that neither this agent nor any other that is shown reads.
     Unread,
+    /// Where the skills of sets lie that load only in their projects.
+    Shelf,
 }
 
 /// A folder or file that an agent takes skills from.
@@ -208,7 +210,11 @@ impl Skill {
 
     /// Whether the agent's settings hold it back. For OpenCode, that leaves it `hidden`.
     pub fn is_off(&self) -> bool {
-        self.status == Status::Disabled || self.reason.as_ref().is_some_and(|reason| reason.code == Code::Denied)
+        self.status == Status::Disabled || self.has_code(Code::Denied)
+    }
+
+    pub fn has_code(&self, code: Code) -> bool {
+        self.reason.as_ref().is_some_and(|reason| reason.code == code)
     }
 
     /// The agent has it in hand, and nothing in its settings holds it back.
@@ -331,7 +337,7 @@ impl View {
     pub fn reads(&self, folder: &Path) -> bool {
         self.roots
             .iter()
-            .any(|root| root.path == folder && root.kind != RootKind::Unread)
+            .any(|root| root.path == folder && !matches!(root.kind, RootKind::Unread | RootKind::Shelf))
     }
 
     /// The plugin that the skill comes with, if the agent's settings can switch it.

@@ -30,14 +30,10 @@ pub fn headline(skill: &Skill, agent: Phrase) -> Phrase {
         Status::Disabled => msg!("{agent} does not load this skill.", agent),
         Status::Rejected => msg!("{agent} rejects this skill.", agent),
         Status::Unknown => msg!("Skillscope cannot tell what {agent} does with it.", agent),
-        Status::Skipped
-            if skill
-                .reason
-                .as_ref()
-                .is_some_and(|reason| reason.code == Code::AwaitsFile) =>
-        {
+        Status::Skipped if skill.has_code(Code::AwaitsFile) => {
             msg!("{agent} holds this skill back until it is needed.", agent)
         }
+        Status::Skipped if skill.has_code(Code::Shelved) => msg!("{agent} does not get this skill here.", agent),
         Status::Skipped => msg!("{agent} never reads this skill.", agent),
     }
 }
@@ -58,6 +54,7 @@ impl Root {
             (RootKind::Commands, _) => msg!("Commands"),
             (RootKind::Managed, _) => msg!("Managed"),
             (RootKind::Unread, _) => msg!("Read by no agent"),
+            (RootKind::Shelf, _) => msg!("Only in their projects"),
             (RootKind::BuiltIn, _) => msg!("Built in"),
         };
         match &self.label {

@@ -178,12 +178,31 @@ impl Drop for Objects {
 
 /// The files that git tracks in or below a folder of one of the user's repositories, from that folder.
 pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
+    Some(list_files(env, folder, &[])?.into_iter().map(PathBuf::from).collect())
+}
+
+/// The files at or below `path` that `git add --all` would commit, each with whether it is tracked already. Paths start
+/// at `top`.
+pub fn files_to_commit(env: &Environment, top: &Path, path: &str) -> Option<Vec<(PathBuf, bool)>> {
+    let only = format!(":(literal){path}");
+    let lines = list_files(
+        env,
+        top,
+        &["-t", "--cached", "--others", "--exclude-standard", "--", &only],
+    )?;
+    let tagged = lines.iter().filter_map(|line| line.split_once(' '));
+    Some(tagged.map(|(tag, file)| (file.into(), tag != "?")).collect())
+}
+
+fn list_files(env: &Environment, folder: &Path, options: &[&str]) -> Option<Vec<String>> {
     let variables = env.variables.iter().filter(|(name, _)| !name.starts_with("GIT_"));
     // Given a bare name and a PATH of its own, a command would copy this whole process to start.
     let mut command = Command::new(which::which_in("git", env.var("PATH"), &env.home).unwrap_or("git".into()));
     command.env_clear().envs(variables).current_dir(folder);
     // A repository can name a program as its file monitor, which listing would start.
-    command.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]);
+    command
+        .args(["-c", "core.fsmonitor=false", "ls-files", "-z"])
+        .args(options);
     if let Some(top) = folder.ancestors().find(|above| files::is_present(&above.join(".git"))) {
         // Git would otherwise pass over a damaged repository, and answer for the one around it.
         command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));
@@ -192,7 +211,7 @@ pub fn tracked_files(env: &Environment, folder: &Path) -> Option<Vec<PathBuf>> {
     Some(
         String::from_utf8_lossy(&listing)
             .split_terminator('\0')
-            .map(PathBuf::from)
+            .map(str::to_owned)
             .collect(),
     )
 }

@@ -1,11 +1,11 @@
 //! What git says of a path: which repository it is in, and whether it is tracked or ignored.
 
 use crate::base::mutex::locked;
-use crate::base::paths;
+use crate::base::{paths, pattern};
 use crate::disk::{Disk, IgnoreFiles};
 use crate::os::environment::Environment;
 use crate::os::git;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -14,7 +14,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 #[derive(PartialEq)]
 pub struct Repository {
     pub top: PathBuf,
-    /// Git's own folder, which a clone shares with its worktrees.
+    /// Git's folder for this checkout alone.
+    pub own: PathBuf,
+    /// Git's folder that a clone shares with its worktrees.
     pub common: PathBuf,
 }
 
@@ -23,9 +25,10 @@ impl Repository {
     pub fn around(disk: &Disk, folder: &Path) -> Option<Self> {
         let top = folder.ancestors().find(|above| disk.exists(&above.join(".git")))?;
         let own = named_in(disk, &top.join(".git"), "gitdir:").unwrap_or_else(|| disk.real(&top.join(".git")));
-        let common = named_in(disk, &own.join("commondir"), "").unwrap_or(own);
+        let common = named_in(disk, &own.join("commondir"), "").unwrap_or_else(|| own.clone());
         Some(Self {
             top: top.to_owned(),
+            own,
             common,
         })
     }
@@ -33,6 +36,23 @@ impl Repository {
     /// Patterns that git ignores on this machine alone. It counts for every worktree.
     pub fn exclude_file(&self) -> PathBuf {
         self.common.join("info").join("exclude")
+    }
+
+    /// The line of the exclude file that names this located path, and nothing else.
+    pub fn exclude_line(&self, at: &Path) -> String {
+        let inside = paths::slashed(&paths::relative(at, &self.top));
+        format!("/{}", pattern!(r"[\\*?\[]| $").replace_all(&inside, r"\$0"))
+    }
+
+    /// Whether a `.gitignore` has git commit this located path, whatever the exclude file says.
+    pub fn insists_on(&self, disk: &Disk, at: &Path) -> bool {
+        let mut files = self.ignore_files(disk);
+        files.verdict(at, false).is_whitelist() && !files.ignores(at)
+    }
+
+    /// For a linked worktree, the top of its main checkout.
+    pub fn main_checkout(&self) -> Option<&Path> {
+        (self.own != self.common && self.common.ends_with(".git")).then(|| paths::parent(&self.common))
     }
 
     /// The top of each checkout that shares its folder, its own included.
@@ -62,11 +82,24 @@ fn named_in(disk: &Disk, file: &Path, prefix: &str) -> Option<PathBuf> {
 /// The entries of a folder that are tracked or hold a tracked file. `None` where git gave no answer.
 type Tracked = Option<HashSet<OsString>>;
 
+/// Each file that git would commit, and whether it is tracked. `None` where git gave no answer.
+type ToCommit = Option<Arc<BTreeMap<PathBuf, bool>>>;
+
+/// What git would do with what is written at a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// Nothing is there, or it is ignored, or in no repository.
+    Unnoticed,
+    Untracked,
+    Tracked,
+}
+
 /// Asks git once for each folder.
 pub struct Git<'a> {
     env: &'a Environment,
     disk: Disk,
     tracked: Mutex<HashMap<PathBuf, Arc<OnceLock<Tracked>>>>,
+    to_commit: Mutex<HashMap<PathBuf, ToCommit>>,
 }
 
 impl<'a> Git<'a> {
@@ -75,6 +108,7 @@ impl<'a> Git<'a> {
             env,
             disk: Disk::default(),
             tracked: Mutex::default(),
+            to_commit: Mutex::default(),
         }
     }
 
@@ -102,6 +136,35 @@ impl<'a> Git<'a> {
             .as_ref()
             .is_none_or(|entries| entries.contains(name))
             .then_some(repository)
+    }
+
+    /// Of the located path `at`. Git is asked once for all that is at or below `asked`. `None` if it cannot say of
+    /// something that is there.
+    pub fn standing(&self, at: &Path, asked: &Path) -> Option<Standing> {
+        let Some(repository) = Repository::around(&self.disk, paths::parent(at)) else {
+            return Some(Standing::Unnoticed);
+        };
+        let known = locked(&self.to_commit).get(asked).cloned();
+        let files = known.unwrap_or_else(|| {
+            let inside = paths::slashed(&paths::relative(asked, &repository.top));
+            let files = git::files_to_commit(self.env, &repository.top, &inside);
+            let located = |(file, is_tracked): (PathBuf, bool)| (repository.top.join(file), is_tracked);
+            let files = files.map(|files| Arc::new(files.into_iter().map(located).collect()));
+            locked(&self.to_commit).insert(asked.to_owned(), files.clone());
+            files
+        });
+        let Some(files) = files else {
+            let may_be_tracked = self.disk.kind(at).is_some() && self.disk.exists(&repository.own.join("index"));
+            return (!may_be_tracked).then_some(Standing::Unnoticed);
+        };
+        let below = files
+            .range(at.to_owned()..)
+            .take_while(|(file, _)| file.starts_with(at));
+        Some(match below.map(|(_, is_tracked)| *is_tracked).max() {
+            Some(true) => Standing::Tracked,
+            Some(false) => Standing::Untracked,
+            None => Standing::Unnoticed,
+        })
     }
 
     /// Whether it is committed, or waits to be. A home that is a repository tracks few files, and means no others to be.

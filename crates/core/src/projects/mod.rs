@@ -1,18 +1,20 @@
 //! The one list of projects, and what git says of a path.
 
 pub mod git;
+pub mod record;
 
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
-use crate::store::sets::ProjectSets;
+use crate::store::migrate::OldProjectSets;
 use crate::usage::Usage;
+use git::Repository;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The real folder of every project that is open, that we have opened or changed, or that an agent's records or logs
-/// name. It is read afresh.
+/// name, and of the worktrees of those that use sets. It is read afresh.
 pub fn all(env: &Environment) -> Result<BTreeSet<PathBuf>> {
     let disk = Disk::default();
     let home = disk.real(&env.home);
@@ -32,13 +34,36 @@ pub fn all(env: &Environment) -> Result<BTreeSet<PathBuf>> {
             .map(|folder| disk.real(folder)),
     );
     folders.retain(|folder| !is_in_another_home(folder));
-    folders.extend(crate::store::projects::opened_or_changed(env)?);
+    let ours = crate::store::projects::opened_or_changed(env)?;
+    // One that has gone may only have been renamed.
+    let gone = ours.iter().filter(|folder| !disk.exists(folder));
+    for holder in BTreeSet::from_iter(gone.map(|folder| paths::parent(folder))) {
+        let beside = disk.folders_in(holder).into_iter().map(|folder| disk.real(&folder));
+        folders.extend(beside.filter(|folder| record::exists(&disk, folder)));
+    }
+    folders.extend(ours);
     folders.extend(
-        ProjectSets::all(&disk, env)?
+        OldProjectSets::all(&disk, env)?
             .iter()
-            .map(|(_, record)| record.project.to_path_buf()),
+            .map(|(_, old)| old.project.to_path_buf()),
     );
     folders.insert(env.project.clone());
+    let mut repositories = Vec::from_iter(folders.iter().filter_map(|folder| Repository::around(&disk, folder)));
+    repositories.sort_by(|one, other| one.common.cmp(&other.common));
+    repositories.dedup_by(|one, other| one.common == other.common);
+    folders.extend(
+        repositories
+            .iter()
+            .flat_map(|repository| record::projects_in(&disk, env, repository)),
+    );
     folders.retain(|folder| disk.is_folder(folder) && !home.starts_with(folder));
     Ok(folders)
+}
+
+/// Whether what is written in the one can count in the other: they are nested, or in one repository.
+pub fn are_related(disk: &Disk, one: &Path, other: &Path) -> bool {
+    let git_folder = |project| Repository::around(disk, project).map(|repository| repository.common);
+    one.starts_with(other)
+        || other.starts_with(one)
+        || git_folder(one).is_some_and(|own| Some(own) == git_folder(other))
 }

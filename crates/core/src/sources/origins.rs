@@ -66,6 +66,11 @@ impl Origins {
         }
     }
 
+    /// For a plan that installs or moves skills. `ours` has the title of each source, by real folder.
+    pub fn with_installs(self, ours: HashMap<PathBuf, String>) -> Self {
+        Self { ours, ..self }
+    }
+
     /// The skill's entry in another installer's lock file.
     pub fn entry(&self, skill: &Skill, root: &Root) -> Option<&Locked> {
         if root.is_owned() {

@@ -1,13 +1,19 @@
 //! Reads what earlier releases stored.
 
-use super::{BaseDirs, Relocation, StoredPath, records};
+use super::project_sets::{Original, ProjectSets, Written, WrittenFile};
+use super::sets::Sets;
+use super::shelf::{RemovedLink, Shelf, Shelved};
+use super::{BaseDirs, Record, Relocation, StoredPath, records};
 use crate::base::error::Result;
+use crate::base::hash::hash;
 use crate::base::language::{Language, Phrase};
-use crate::base::paths;
+use crate::base::{json_text, paths};
+use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 impl BaseDirs {
@@ -102,7 +108,7 @@ pub fn projects_of_version_1(env: &Environment) -> Vec<StoredPath> {
 }
 
 /// A set of a package or a plugin used to name it in the language of the window.
-pub fn origin_in_english(origin: String) -> String {
+fn origin_in_english(origin: String) -> String {
     let in_english = |kind: &'static str| {
         let heading = Phrase::fixed("{kind} {label}")
             .with("kind", &Phrase::fixed(kind))
@@ -118,4 +124,170 @@ pub fn origin_in_english(origin: String) -> String {
         .filter(|_| !is_english)
         .find_map(in_english)
         .unwrap_or(origin)
+}
+
+/// 0.1.0 noted which skills were shelved, and not which sets.
+pub(super) fn sets(mut stored: Sets) -> Sets {
+    for set in stored.sets.values_mut() {
+        set.origins = std::mem::take(&mut set.origins)
+            .into_iter()
+            .map(origin_in_english)
+            .collect();
+    }
+    let shelved = Vec::from_iter(stored.unmigrated_shelf.keys().cloned());
+    if !stored.has_marks {
+        stored.shelve_those_of(&shelved.iter().collect());
+    }
+    stored.has_marks = true;
+    stored
+}
+
+/// A shelved skill as 0.1.0 kept it in `sets.json`. One that only links led to had nothing on the shelf.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OldShelved {
+    at: StoredPath,
+    from: Option<StoredPath>,
+    links: Vec<StoredPath>,
+}
+
+impl OldShelved {
+    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut StoredPath> {
+        std::iter::once(&mut self.at)
+            .chain(&mut self.from)
+            .chain(&mut self.links)
+    }
+}
+
+pub(super) fn shelf(sets: Sets) -> Shelf {
+    let skill = |OldShelved { at, from, links }| {
+        // It may have been renamed on the shelf.
+        let named = |way: StoredPath| StoredPath::from(&way.with_file_name(at.file_name().unwrap_or_default()));
+        let link = |way| RemovedLink {
+            at: named(way),
+            target: None,
+        };
+        Shelved {
+            from: from.map(named),
+            links: links.into_iter().map(link).collect(),
+            kept: Vec::new(),
+            off: BTreeSet::new(),
+            at,
+        }
+    };
+    Shelf {
+        skills: sets
+            .unmigrated_shelf
+            .into_iter()
+            .map(|(name, old)| (name, skill(old)))
+            .collect(),
+        ..Shelf::default()
+    }
+}
+
+/// A project's sets as 0.1.0 kept them in our data folder, with whole copies of its settings.
+#[derive(Serialize, Deserialize)]
+pub struct OldProjectSets {
+    pub project: StoredPath,
+    sets: BTreeSet<String>,
+    off: BTreeMap<String, BTreeSet<String>>,
+    /// By the agent's id.
+    kept_on: BTreeMap<String, BTreeSet<String>>,
+    files: Vec<OldFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OldFile {
+    path: StoredPath,
+    without: Option<String>,
+    with: String,
+}
+
+impl Record for OldProjectSets {
+    fn relocate(&mut self, relocation: &Relocation) {
+        relocation.stored(&mut self.project);
+        self.files.iter_mut().for_each(|file| relocation.stored(&mut file.path));
+    }
+}
+
+impl OldProjectSets {
+    /// Each with the file that it is in.
+    pub fn all(disk: &Disk, env: &Environment) -> Result<Vec<(PathBuf, Self)>> {
+        records::all_on(disk, env, &env.data_folder().join("project-sets"))
+    }
+
+    /// A project that has moved since is known by a file that is just as we left it.
+    pub fn is_of(&self, disk: &Disk, project: &Path) -> bool {
+        let is_there = |file: &OldFile| {
+            let now = paths::moved(&file.path, &self.project, project);
+            now.is_some_and(|path| disk.read_text(&path).is_ok_and(|text| text == file.with))
+        };
+        *self.project == *project || (!disk.exists(&self.project) && self.files.iter().any(is_there))
+    }
+
+    /// A file that was written through a link keeps its whole path, since it may lie anywhere.
+    pub fn migrated(&self, disk: &Disk, env: &Environment) -> Result<ProjectSets> {
+        let inside = |path: &Path| StoredPath::from(&path.strip_prefix(&*self.project).unwrap_or(path));
+        let file = |old: &OldFile| WrittenFile {
+            path: inside(&old.path),
+            is_new: old.without.is_none(),
+            without: json_text::parse(old.without.as_deref().unwrap_or_default()).unwrap_or_default(),
+            with: json_text::parse(&old.with).unwrap_or_default(),
+            original: old.without.clone().map(|text| Original {
+                text,
+                became: hash(old.with.as_bytes()),
+            }),
+        };
+        let links = links_to_the_shelf(disk, env)?;
+        let made = self
+            .files
+            .iter()
+            .filter(|old| old.without.is_none())
+            .map(|old| inside(&old.path));
+        let made = Vec::from_iter(made.chain(links.iter().cloned()));
+        let holders = made
+            .iter()
+            .filter(|path| path.is_relative())
+            .flat_map(|path| path.ancestors().skip(1));
+        let folders = BTreeSet::from_iter(holders.filter(|folder| folder.file_name().is_some()));
+        let mut kept_on: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for (agent, names) in &self.kept_on {
+            for name in names {
+                kept_on.entry(name.clone()).or_default().insert(agent.clone());
+            }
+        }
+        Ok(ProjectSets {
+            sets: Some(self.sets.clone()),
+            kept_on,
+            written: Written {
+                off: self.off.clone(),
+                files: self.files.iter().map(file).collect(),
+                links,
+                folders: folders.iter().map(StoredPath::from).collect(),
+            },
+            ..ProjectSets::default()
+        })
+    }
+}
+
+/// 0.1.0 kept no list of the links that it made in a project.
+fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<StoredPath>> {
+    let shelf = Shelf::on(disk, env)?;
+    let shelved = BTreeSet::from_iter(shelf.skills.values().map(|skill| disk.real(&skill.at)));
+    let top = disk.real(&Shelf::folder(env));
+    let mut links = BTreeSet::new();
+    for folder in disk
+        .folders_in(&env.project)
+        .iter()
+        .filter(|folder| paths::file_name(folder).starts_with('.'))
+    {
+        let root = disk.real(&folder.join("skills"));
+        for entry in disk.list(&root).unwrap_or_default().iter() {
+            let link = root.join(&entry.name);
+            let real = disk.real(&link);
+            if disk.link_target(&link).is_some() && (real.starts_with(&top) || shelved.contains(&real)) {
+                links.extend(link.strip_prefix(&env.project).map(Path::to_owned));
+            }
+        }
+    }
+    Ok(links.iter().map(StoredPath::from).collect())
 }

@@ -4,12 +4,14 @@ mod base_dirs;
 pub mod config;
 pub mod dismissed;
 pub mod library_settings;
-mod migrate;
+pub mod migrate;
 pub mod notices;
 mod own_files;
+pub mod project_sets;
 pub mod projects;
 pub mod records;
 pub mod sets;
+pub mod shelf;
 mod stored_path;
 pub mod trigger_settings;
 

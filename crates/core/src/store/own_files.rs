@@ -1,6 +1,6 @@
 //! Tells Skillscope's own bookkeeping from the user's files.
 
-use super::LIBRARY_FOLDER;
+use super::{LIBRARY_FOLDER, project_sets, shelf};
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,14 @@ impl OwnFiles {
     }
 
     /// The Library's skills lie in our data folder, and so does `config.toml` on a Mac, but both are the user's.
+    /// The records of a project and of the shelf lie with those.
     pub fn hold(&self, real: &Path) -> bool {
-        real.starts_with(&self.data) && !real.starts_with(&self.library) && real != self.data.join("config.toml")
+        let name = real.file_name().unwrap_or_default().as_encoded_bytes();
+        let lies_elsewhere = name == shelf::FILE_NAME.as_bytes()
+            || (name.starts_with(project_sets::FILE_STEM.as_bytes()) && name.ends_with(b".json"));
+        lies_elsewhere
+            || (real.starts_with(&self.data)
+                && !real.starts_with(&self.library)
+                && real != self.data.join("config.toml"))
     }
 }

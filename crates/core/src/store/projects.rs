@@ -36,15 +36,22 @@ fn changed(env: &Environment) -> Result<ChangedProjects> {
     })
 }
 
-/// Notes the environment's project. The caller holds the lock on the data folder.
-pub fn remember(env: &Environment) -> Result<()> {
-    let mut changed = changed(env)?;
-    let project = StoredPath::from(&env.project);
-    if changed.projects.contains(&project) && files::is_present(&file(env)) {
+/// The caller holds the lock on the data folder.
+pub fn remember(env: &Environment, projects: &[PathBuf]) -> Result<()> {
+    if projects.is_empty() {
         return Ok(());
     }
-    changed.projects.retain(|known| *known != project);
-    changed.projects.push(project);
+    let mut changed = changed(env)?;
+    let new = Vec::from_iter(
+        projects
+            .iter()
+            .map(StoredPath::from)
+            .filter(|project| !changed.projects.contains(project)),
+    );
+    if new.is_empty() && files::is_present(&file(env)) {
+        return Ok(());
+    }
+    changed.projects.extend(new);
     records::save(env, &file(env), &changed)
 }
 

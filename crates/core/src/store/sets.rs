@@ -1,7 +1,8 @@
-//! Sets of skills, private notes on skills, and what we have written into each project that uses sets.
+//! Sets of skills, private notes on skills, and the names that skills once had.
 
 use super::records::{self, Record};
-use super::{Relocation, StoredPath};
+use super::shelf::Shelf;
+use super::{Relocation, StoredPath, migrate};
 use crate::base::error::Result;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
@@ -15,8 +16,14 @@ pub struct Sets {
     pub sets: BTreeMap<String, SkillSet>,
     /// By the skill's name.
     pub notes: BTreeMap<String, String>,
-    /// The skills that are out of the folders that agents always read, by name.
-    pub shelved: BTreeMap<String, Shelved>,
+    /// Tells a set that the user removed from one that was lost with this file, for a project that still names it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub removed: BTreeSet<String>,
+    /// False in a file of 0.1.0, whose sets do not say whether they are shelved.
+    pub has_marks: bool,
+    /// Stays until the shelf has a record of its own.
+    #[serde(rename = "shelved", skip_serializing_if = "BTreeMap::is_empty")]
+    pub unmigrated_shelf: BTreeMap<String, migrate::OldShelved>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -30,37 +37,8 @@ pub struct SkillSet {
     pub origins: BTreeSet<String>,
     /// It is on in every project that uses any set.
     pub always_on: bool,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Shelved {
-    /// Its real folder now.
-    pub at: StoredPath,
-    /// Where it was, unless only links led to it.
-    pub from: Option<StoredPath>,
-    /// Where the links to it were.
-    pub links: Vec<StoredPath>,
-}
-
-/// One project's choice of sets, and all that carries it out.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct ProjectSets {
-    pub project: StoredPath,
-    pub sets: BTreeSet<String>,
-    /// The names that we have switched off, by the agent's id.
-    pub off: BTreeMap<String, BTreeSet<String>>,
-    /// Those of them that the user has switched on again by hand.
-    pub kept_on: BTreeMap<String, BTreeSet<String>>,
-    pub files: Vec<WrittenFile>,
-}
-
-/// A settings file without our switches, and with them.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct WrittenFile {
-    pub path: StoredPath,
-    /// `None` if we made the file.
-    pub without: Option<String>,
-    pub with: String,
+    /// It is to load only in the projects that use it.
+    pub shelved: bool,
 }
 
 /// Lets usage count what a skill was loaded as before.
@@ -75,20 +53,8 @@ pub struct Renamed {
 impl Record for Sets {
     fn relocate(&mut self, relocation: &Relocation) {
         let folders = self.sets.values_mut().flat_map(|set| &mut set.folders);
-        let shelved = self.shelved.values_mut();
-        let shelved = shelved.flat_map(|skill| {
-            std::iter::once(&mut skill.at)
-                .chain(&mut skill.from)
-                .chain(&mut skill.links)
-        });
+        let shelved = self.unmigrated_shelf.values_mut().flat_map(migrate::OldShelved::paths);
         folders.chain(shelved).for_each(|path| relocation.stored(path));
-    }
-}
-
-impl Record for ProjectSets {
-    fn relocate(&mut self, relocation: &Relocation) {
-        relocation.stored(&mut self.project);
-        self.files.iter_mut().for_each(|file| relocation.stored(&mut file.path));
     }
 }
 
@@ -101,62 +67,38 @@ impl Sets {
         env.data_folder().join("sets.json")
     }
 
+    /// Where that file is gone, the shelf still knows the sets that it serves.
     pub fn on(disk: &Disk, env: &Environment) -> Result<Sets> {
-        let mut stored: Sets = records::load_on(disk, env, &Self::file(env))?.unwrap_or_default();
-        for set in stored.sets.values_mut() {
-            set.origins = std::mem::take(&mut set.origins)
-                .into_iter()
-                .map(super::migrate::origin_in_english)
-                .collect();
+        match records::load_on(disk, env, &Self::file(env))? {
+            Some(stored) => Ok(migrate::sets(stored)),
+            None => Ok(Sets {
+                sets: Shelf::stored(disk, env)?.unwrap_or_default().sets,
+                ..Sets::default()
+            }),
         }
-        Ok(stored)
     }
 
     /// The sets that are on in a project that has chosen these.
-    pub fn in_force<'a>(&'a self, chosen: &'a BTreeSet<String>) -> impl Iterator<Item = &'a SkillSet> {
+    pub fn in_force<'a>(&'a self, chosen: &'a BTreeSet<String>) -> impl Iterator<Item = (&'a String, &'a SkillSet)> {
         let is_on = |name: &String, set: &SkillSet| chosen.contains(name) || (set.always_on && !chosen.is_empty());
-        self.sets
-            .iter()
-            .filter(move |(name, set)| is_on(name, set))
-            .map(|(_, set)| set)
+        self.sets.iter().filter(move |(name, set)| is_on(name, set))
     }
 
-    /// No agent reads this folder.
-    pub fn shelf(env: &Environment) -> PathBuf {
-        env.home.join(".agents").join("shelved-skills")
-    }
-}
-
-impl ProjectSets {
-    fn folder(env: &Environment) -> PathBuf {
-        env.data_folder().join("project-sets")
-    }
-
-    /// Each with the file that it is in.
-    pub fn all(disk: &Disk, env: &Environment) -> Result<Vec<(PathBuf, ProjectSets)>> {
-        records::all_on(disk, env, &Self::folder(env))
-    }
-
-    /// Of the environment's project, with the file that it is in or would go into.
-    pub fn of(disk: &Disk, env: &Environment) -> Result<(PathBuf, ProjectSets)> {
-        if let Some(found) = Self::all(disk, env)?
-            .into_iter()
-            .find(|(_, record)| *record.project == env.project)
-        {
-            return Ok(found);
+    /// For a list of shelved skills that does not say which sets put them there. A set that is on the shelf as a whole
+    /// did, and failing that the first that has the skill.
+    pub fn shelve_those_of(&mut self, shelved: &BTreeSet<&String>) {
+        for set in self.sets.values_mut().filter(|set| !set.always_on) {
+            set.shelved |= !set.skills.is_empty() && set.skills.iter().all(|name| shelved.contains(name));
         }
-        let file = records::new_file(&Self::folder(env), &env.project, |file| disk.exists(file));
-        let project = StoredPath::from(&env.project);
-        Ok((
-            file,
-            Self {
-                project,
-                sets: BTreeSet::new(),
-                off: BTreeMap::new(),
-                kept_on: BTreeMap::new(),
-                files: Vec::new(),
-            },
-        ))
+        for name in shelved {
+            let holders = self
+                .sets
+                .values_mut()
+                .filter(|set| !set.always_on && set.skills.contains(*name));
+            if let Some(set) = holders.min_by_key(|set| !set.shelved) {
+                set.shelved = true;
+            }
+        }
     }
 }
 

@@ -326,7 +326,8 @@ impl Survey {
                 .contains(&Handle::of(&root.path))
             };
             let is_open = |root: &&Root| {
-                let takes_skills = !root.is_owned() && !matches!(root.kind, RootKind::Commands | RootKind::Unread);
+                let takes_skills =
+                    !root.is_owned() && !matches!(root.kind, RootKind::Commands | RootKind::Unread | RootKind::Shelf);
                 takes_skills && (usual(root) || self.disk.is_folder(&root.path))
             };
             for root in view

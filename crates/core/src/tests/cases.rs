@@ -193,7 +193,10 @@ pub fn case(kind: &str, home: &Home) -> Intent {
                 code: None,
             }
         }
-        "trust" => Intent::Trust { agent: pi },
+        "trust" => Intent::Trust {
+            agent: pi,
+            project: None,
+        },
         "add-root" => Intent::AddRoot { agent: pi, root },
         "keep-one" => Intent::KeepOne {
             skills: vec![skill],
@@ -236,6 +239,19 @@ pub fn case(kind: &str, home: &Home) -> Intent {
                 shelved: true,
             }
             .after(home, add_to_set(skill))
+        }
+        "keep-on" | "repair-sets" => {
+            home.perform(case("use-sets", home)).unwrap();
+            home.remove("shop/.pi/settings.json");
+            home.write(".agents/skills/d/SKILL.md", "---\nname: d\ndescription: Does d.\n---\n");
+            match kind {
+                "keep-on" => Intent::KeepOn {
+                    skill: "c".into(),
+                    kept: true,
+                    project: None,
+                },
+                _ => Intent::RepairSets,
+            }
         }
         "note" => Intent::Note {
             skill,
@@ -291,7 +307,7 @@ impl Intent {
     }
 }
 
-pub const CASES: [&str; 40] = [
+pub const CASES: [&str; 42] = [
     "new",
     "rename",
     "move",
@@ -324,6 +340,8 @@ pub const CASES: [&str; 40] = [
     "fit",
     "change-set",
     "use-sets",
+    "keep-on",
+    "repair-sets",
     "shelve",
     "note",
     "switch-plugin",

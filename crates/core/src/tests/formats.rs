@@ -183,7 +183,7 @@ fn version_1_opens_whole() {
 
 #[test]
 fn sets_of_version_2_open_whole() {
-    use crate::store::sets::{ProjectSets, Renamed, Sets};
+    use crate::store::sets::{Renamed, Sets};
     let home = sample(include_str!("../../formats/2.txt"));
     let disk = crate::disk::Disk::default();
     let sets = Sets::on(&disk, &home.env).unwrap();
@@ -191,10 +191,18 @@ fn sets_of_version_2_open_whole() {
     assert!(core.always_on && core.skills.contains("b") && core.origins.contains("github:a/b"));
     assert_eq!(*core.folders[0], *home.path(".claude/skills"));
     assert_eq!(sets.notes["b"], "Mine.");
-    assert_eq!(*sets.shelved["c"].links[0], *home.path(".claude/skills/c"));
-    let (_, project) = ProjectSets::all(&disk, &home.env).unwrap().remove(0);
-    assert_eq!(*project.files[0].path, *home.path("blog/.claude/settings.local.json"));
-    assert!(project.off["claude"].contains("d") && project.kept_on["claude"].contains("e"));
+    let shelf = crate::store::shelf::Shelf::on(&disk, &home.env).unwrap();
+    assert_eq!(*shelf.skills["c"].links[0].at, *home.path(".claude/skills/c"));
+    let (_, old) = crate::store::migrate::OldProjectSets::all(&disk, &home.env)
+        .unwrap()
+        .remove(0);
+    assert_eq!(*old.project, *home.path("blog"));
+    let project = old.migrated(&disk, &home.env.in_project(&old.project)).unwrap();
+    assert_eq!(
+        *project.written.files[0].path,
+        *std::path::Path::new(".claude/settings.local.json")
+    );
+    assert!(project.written.off["claude"].contains("d") && project.kept_on["e"].contains("claude"));
     assert_eq!(Renamed::all(&home.env).unwrap()[0].to, "b");
 }
 

@@ -130,7 +130,11 @@ fn pi_switches_a_users_skill_off_for_one_project_and_says_that_it_needs_trust() 
     let mut home = tree("//- .pi/agent/skills/a = a");
     home.env.trusted = None;
     assert_snapshot!(home.perform(switch(&home, "pi", ".pi/agent/skills/a", false, Some(Scope::Project))).unwrap(), @"After this, Pi asks you to trust ~/shop, and ignores its skills and settings until you do.");
-    home.perform(Intent::Trust { agent: agent("pi") }).unwrap();
+    home.perform(Intent::Trust {
+        agent: agent("pi"),
+        project: None,
+    })
+    .unwrap();
     assert_snapshot!(home.verdicts("pi") + &home.read("shop/.pi/settings.json") + &home.read(".pi/agent/trust.json"), @r#"
     disabled  .pi/agent/skills/a  SwitchedOff shop/.pi/settings.json:2
     {

@@ -235,6 +235,8 @@ fn a_projects_sets_come_along() {
             project: None,
         })
         .unwrap();
+    assert!(!first.read("shop/skillscope.toml").contains("front"));
+    first.perform(pin(None)).unwrap();
     let second = home("//- .claude/skills/web = web\n//- .claude/skills/other = other");
     pull(&first, &second);
     assert!(drifts(&second).contains("front: The project should use this set."));

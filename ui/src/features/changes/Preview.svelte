@@ -7,9 +7,11 @@
   import { elsewhere, type ProjectGroup } from "./agent-changes";
   import AgentRows from "./AgentRows.svelte";
   import Effects from "./Effects.svelte";
+  import Extras from "./Extras.svelte";
   import FileChanges from "./FileChanges.svelte";
   import type { Inclusions } from "./inclusions.svelte";
   import LeftOut from "./LeftOut.svelte";
+  import UnmetList from "./UnmetList.svelte";
 
   const workspace = useWorkspace();
 
@@ -68,12 +70,22 @@
   {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
 {/snippet}
 
+<Extras extras={preview.extras} {inclusions} />
 {#if pending.empty}<p class="note">
     {waitsForATick ? t("Nothing changes unless you tick one of the choices below.") : t("There is nothing to change.")}
   </p>{/if}
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
 {#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
+{#if preview.unmet.length > 0}
+  <section class="card">
+    <b class="heading">{t("Not as the sets say")}</b>
+    <UnmetList
+      unmet={preview.unmet}
+      namesProjects={preview.unmet.some(({ project }) => project !== here[0]?.project_path)}
+    />
+  </section>
+{/if}
 {#if others.alike.length > 0}
   {@render folded(
     t("The same in {total, plural, one {# other project} other {# other projects}}", { total: count(others.alike) }),
@@ -114,6 +126,10 @@
   .headline {
     font-weight: 500;
   }
+  .heading {
+    display: block;
+  }
+  .heading,
   .inside {
     padding: 8px 14px;
   }

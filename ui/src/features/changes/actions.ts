@@ -100,10 +100,11 @@ export function fix(workspace: Workspace, skills: Handle[], code: string | null)
   );
 }
 
-export function trust(workspace: Workspace, agent: AgentId): void {
+export function trust(workspace: Workspace, agent: AgentId, project: Handle | null = null): void {
   confirm(workspace, t("Trust this project in {agent}?", { agent: workspace.nameOf(agent) }), t("Trust the project"), {
     do: "trust",
     agent,
+    project,
   });
 }
 

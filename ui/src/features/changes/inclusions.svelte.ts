@@ -1,6 +1,6 @@
 // The ticks by which the user includes what a change leaves out.
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
-import type { LeftOutSkill } from "../../backend";
+import type { LeftOutSkill, ShownExtra } from "../../backend";
 import { t } from "../../words";
 
 export class Inclusions {
@@ -21,6 +21,15 @@ export class Inclusions {
     for (const id of ids) this.#ids[wasTicked ? "delete" : "add"](id);
     if (Object.values(skill.choices).some((own = []) => this.has(own))) this.#skills.set(skill.name, skill);
     else this.#skills.delete(skill.name);
+  }
+
+  wants({ id, is_ticked }: ShownExtra): boolean {
+    return this.#ids.has(id) || (is_ticked && !this.#ids.has(`not:${id}`));
+  }
+
+  answer({ id }: ShownExtra, isTicked: boolean): void {
+    this.#ids.delete(isTicked ? `not:${id}` : id);
+    this.#ids.add(isTicked ? id : `not:${id}`);
   }
 
   /** Those that are left out and those that are ticked. A tick moves no row. */

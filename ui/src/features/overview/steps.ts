@@ -12,7 +12,7 @@ import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { confirm, fit, fix, mergeCopies, shareWithAgents, trash } from "../changes/actions";
+import { confirm, fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   secret: { tone: "bad", icon: KeyRound },
@@ -51,12 +51,14 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
     case "fit":
       return { label: t("Fit to budget…"), run: () => fit(workspace, step.agent) };
     case "use-sets": {
-      const intent = { do: "use-sets", sets: step.sets, project: step.project } as const;
-      return {
-        label: t("Use them again…"),
-        run: () => confirm(workspace, t("Bring the project in step with its sets"), t("Use these sets"), intent),
-      };
+      const { sets, project } = step;
+      return { label: t("Repair"), run: () => perform(workspace, { do: "use-sets", sets, project }) };
     }
+    case "repair-sets":
+      return {
+        label: t("Repair…"),
+        run: () => confirm(workspace, t("Bring all sets in step"), t("Repair"), { do: "repair-sets" }),
+      };
     case "merge":
       return {
         label: t("Merge copies…"),

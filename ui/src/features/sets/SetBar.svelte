@@ -7,7 +7,7 @@
   import Menu from "../../parts/Menu.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
-  import { changeSet, shelve } from "./actions";
+  import { changeSet, removeSet, shelve } from "./actions";
 
   const workspace = useWorkspace();
   const list = useList();
@@ -16,12 +16,12 @@
   const { name }: { name: string | null } = $props();
   const set = $derived(workspace.sets.find((set) => set.name === name));
 
-  function about({ sources, always_on, shelved, projects }: SetSummary): string {
+  function about({ sources, always_on, only_in_its_projects, projects }: SetSummary): string {
     const parts = [
       t("{total, plural, one {used by # project} other {used by # projects}}", { total: projects.length }),
     ];
     if (always_on) parts[0] = t("always on");
-    if (shelved > 0) parts.push(t("loads only in its projects"));
+    if (only_in_its_projects) parts.push(t("loads only in its projects"));
     if (sources.length > 0) parts.push(t("has all of {sources}", { sources: listed(sources) }));
     return parts.join(" · ");
   }
@@ -34,18 +34,19 @@
         run: () => changeSet(workspace, set.name, { "always-on": !set.always_on }),
       },
     ];
-    if (!set.always_on && set.shelved < set.skills.length) {
+    if (!set.always_on && !set.only_in_its_projects) {
       choices.push({
         label: t("Load only in its projects…"),
         meaning: t("Its skills leave the folders that agents always read. This works for every agent."),
         run: () => shelve(workspace, set, true),
       });
     }
-    if (set.shelved > 0) choices.push({ label: t("Load everywhere again…"), run: () => shelve(workspace, set, false) });
+    if (set.only_in_its_projects)
+      choices.push({ label: t("Load everywhere again…"), run: () => shelve(workspace, set, false) });
     const remove = {
       label: t("Remove the set"),
       meaning: t("Its skills stay."),
-      run: () => changeSet(workspace, set.name, "delete"),
+      run: () => removeSet(workspace, set),
     };
     return [choices, [remove]];
   }

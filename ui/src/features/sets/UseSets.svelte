@@ -1,32 +1,19 @@
 <!-- Chooses the sets of one project. -->
 <script lang="ts">
   import { untrack } from "svelte";
-  import { LIBRARY, type SetSummary } from "../../backend";
   import { skillCount } from "../../parts/format";
-  import { useApp, useWorkspace } from "../../state/context";
+  import { useWorkspace } from "../../state/context";
   import type { ProjectChoice } from "../../state/dialog";
-  import { listed, t } from "../../words";
+  import { t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
-  import { shelve } from "./actions";
 
-  const app = useApp();
   const workspace = useWorkspace();
 
   const { project }: { project: ProjectChoice } = $props();
   let sets = $state(untrack(() => [...project.sets]));
 
-  const switchless = $derived(
-    workspace.verifiedAgents.filter(({ id, switchesPerProject }) => !switchesPerProject && id !== LIBRARY),
-  );
-  /** The sets that this project leaves out, and that those agents would load in it all the same. */
-  const leaking = $derived(
-    workspace.sets.filter((set) => !sets.includes(set.name) && !set.always_on && set.shelved === 0),
-  );
-
-  function shelveFirst(set: SetSummary): void {
-    const again = { ...project, sets: [...sets] };
-    shelve(workspace, set, true, () => (app.dialog = { kind: "use-sets", project: again }));
-  }
+  /** A set that only the project's own record still knows can be chosen too. */
+  const lost = $derived(project.sets.filter((name) => !workspace.sets.some((set) => set.name === name)));
 </script>
 
 <PlanDialog
@@ -35,33 +22,22 @@
   intent={{ do: "use-sets", sets: [...sets], project: project.id }}
 >
   <fieldset class="field" aria-label={t("Sets")}>
-    {#each workspace.sets as { name, skills, always_on } (name)}
+    {#each [...workspace.sets.map(({ name }) => name), ...lost] as name (name)}
+      {const set = $derived(workspace.sets.find((set) => set.name === name))}
       <label class="line">
         <input type="checkbox" aria-label={name} value={name} bind:group={sets} />
         <span class="name">{name}</span>
-        <span class="dim">{skillCount(skills.length)}{always_on ? ` · ${t("always on")}` : ""}</span>
+        {#if set}
+          <span class="dim">{skillCount(set.skills.length)}{set.always_on ? ` · ${t("always on")}` : ""}</span>
+        {/if}
       </label>
     {/each}
   </fieldset>
   <p class="dim small">
     {sets.length > 0
-      ? t("Your other skills go off in this project. Its own skills stay on, and other projects are untouched.")
-      : t("With no set, all your skills are on in this project.")}
+      ? t("Your other skills go off in this project and its worktrees. Its own skills stay on.")
+      : t("With no set, this project has the skills that load everywhere.")}
   </p>
-  {#if sets.length > 0 && switchless.length > 0 && leaking.length > 0}
-    <div class="note stack">
-      <p>
-        {t("For {agents}, a set must leave the folders that are always read:", {
-          agents: listed(switchless.map(({ name }) => name)),
-        })}
-      </p>
-      {#each leaking as set (set.name)}
-        <button type="button" class="link" onclick={() => shelveFirst(set)}>
-          {t("Load {name} only in its projects", { name: set.name })}
-        </button>
-      {/each}
-    </div>
-  {/if}
 </PlanDialog>
 
 <style>
@@ -70,8 +46,5 @@
   }
   .name {
     font-weight: 560;
-  }
-  .note {
-    gap: 4px;
   }
 </style>

@@ -10,7 +10,7 @@ mod plugins;
 mod read;
 mod synced;
 
-use super::kit::plugins::set_enabled;
+use super::kit::plugins::{ENABLED, set_enabled};
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
@@ -143,7 +143,7 @@ impl Agent for Claude {
         }
         set_override(
             edits,
-            &personal_file(edits.env, scope.unwrap_or(Scope::User)),
+            &file_to_write(edits.plan, scope.unwrap_or(Scope::User)),
             skill,
             Some("off"),
         )
@@ -159,7 +159,7 @@ impl Agent for Claude {
             return Err(self.cannot(msg!("switch this skill on by itself")));
         };
         if scope == Some(Scope::Project) && *file == personal_file(edits.env, Scope::User) {
-            return set_override(edits, &personal_file(edits.env, Scope::Project), skill, Some("on"));
+            return set_override(edits, &file_to_write(edits.plan, Scope::Project), skill, Some("on"));
         }
         let earlier = if skill.is_off() {
             edits.earlier_word(file, &[OVERRIDES, &skill.name], "off")
@@ -172,8 +172,8 @@ impl Agent for Claude {
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
         let file = match layers::repository_file(&plan.disk, plan.env) {
-            Some(file) if scope == Scope::Project => file,
-            _ => personal_file(plan.env, scope),
+            Some(file) if scope == Scope::Project && plan.project_settings.is_none() => file,
+            _ => file_to_write(plan, scope),
         };
         edits::editing(plan, |edits| set_enabled(edits, &file, Dialect::Strict, id, on))
     }
@@ -182,12 +182,24 @@ impl Agent for Claude {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+    fn project_settings(&self, _: &Disk, env: &Environment) -> Vec<PathBuf> {
+        vec![
+            personal_file(env, Scope::Project),
+            base(env, Scope::Project).join("settings.json"),
+        ]
+    }
+
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, view: &View, skills: &[&Skill]) -> Vec<PathBuf> {
         let files = layers::own_files(disk, env)
             .into_iter()
             .filter(|file| env.is_in_project(file));
         let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
-        let is_named = |skill: &&&Skill| files.iter().any(|file| file.value[OVERRIDES][&skill.name].is_string());
+        let is_named = |skill: &&&Skill| {
+            files.iter().any(|file| match view.plugin_of(skill) {
+                Some(plugin) => file.value[ENABLED][plugin] == true,
+                None => file.value[OVERRIDES][&skill.name] == "on",
+            })
+        };
         skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
     }
 
@@ -263,6 +275,11 @@ fn personal_file(env: &Environment, scope: Scope) -> PathBuf {
     } else {
         "settings.local.json"
     })
+}
+
+fn file_to_write(plan: &Planner, scope: Scope) -> PathBuf {
+    let chosen = plan.project_settings.clone().filter(|_| scope == Scope::Project);
+    chosen.unwrap_or_else(|| personal_file(plan.env, scope))
 }
 
 /// Claude Code's record of trust and of which skills were used.

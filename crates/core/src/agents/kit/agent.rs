@@ -120,6 +120,11 @@ pub trait Agent: Sync {
         true
     }
 
+    /// Whether a link in a project can give it a skill that lies outside.
+    fn takes_links_in_projects(&self) -> bool {
+        self.reads_projects()
+    }
+
     /// The folder of the settings that only the machine's administrator may change.
     fn admin_folder(&self, _place: &Environment) -> Option<PathBuf> {
         None
@@ -191,8 +196,13 @@ pub trait Agent: Sync {
         false
     }
 
+    /// The files of a project that can hold its switches, the best first, if it has a choice.
+    fn project_settings(&self, _disk: &Disk, _place: &Environment) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Of these skills, the real files of those that the project's settings switch on in so many words.
-    fn switched_on_here(&self, _disk: &Disk, _place: &Environment, _skills: &[&Skill]) -> Vec<PathBuf> {
+    fn switched_on_here(&self, _disk: &Disk, _place: &Environment, _: &View, _: &[&Skill]) -> Vec<PathBuf> {
         Vec::new()
     }
 

@@ -143,7 +143,11 @@ impl Agent for OpenCode {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+    fn project_settings(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+        FAMILY.project_settings(disk, env, ".opencode")
+    }
+
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
         FAMILY.named_here(disk, env, skills)
     }
 

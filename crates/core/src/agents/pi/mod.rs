@@ -140,7 +140,7 @@ impl Agent for Pi {
         true
     }
 
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, skills: &[&Skill]) -> Vec<PathBuf> {
+    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
         switches::forced_on_by_project(disk, env, skills)
     }
 

@@ -4,7 +4,7 @@
 use super::links::links_at;
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
-use crate::base::{paths, pattern, text};
+use crate::base::{paths, text};
 use crate::changes::builder::PlanBuilder;
 use crate::disk::Disk;
 use crate::edit::Planner;
@@ -38,13 +38,13 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     }
     // For each exclude file, whether each line should be in it.
     let mut wanted: BTreeMap<PathBuf, BTreeMap<String, bool>> = BTreeMap::new();
-    for link in links.iter().filter(|link| !ours.hold(link)) {
+    links.retain(|link| !ours.hold(link) && !builder.links_of_sets.contains(link));
+    for link in &links {
         let Some(repository) = Repository::around(&disk, paths::parent(link)) else {
             continue;
         };
         let inside = paths::relative(link, &repository.top);
-        if leads_out(&disk, link, &repository.top) && repository.ignore_files(&disk).verdict(link, false).is_whitelist()
-        {
+        if leads_out(&disk, link, &repository.top) && repository.insists_on(&disk, link) {
             let why = msg!(
                 "A .gitignore has git commit {path}, which would be a link to this machine. Make a copy instead.",
                 path = builder.show(link)
@@ -60,10 +60,7 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
             .iter()
             .any(|top| leads_out(&disk, &top.join(&inside), top));
         if is_needed || leads_out(&builder.survey.disk.fresh(), link, &repository.top) {
-            let line = format!(
-                "/{}",
-                pattern!(r"[\\*?\[]| $").replace_all(&paths::slashed(&inside), r"\$0")
-            );
+            let line = repository.exclude_line(link);
             wanted
                 .entry(repository.exclude_file())
                 .or_default()

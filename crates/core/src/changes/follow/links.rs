@@ -48,7 +48,8 @@ pub(super) fn follow(
     before: &Disk,
     sightings: &[Sighting],
 ) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let links = before.links();
+    let mut links = before.links();
+    links.retain(|at, _| !builder.links_of_sets.contains(at));
     let mut shifts = Shifts {
         moves: Moves::of(builder.plan.steps()),
         trash: trash::real_folder(builder.plan.env),
@@ -58,6 +59,7 @@ pub(super) fn follow(
         Some(moved_skill) => locations(builder.survey, before, moved_skill, sightings, &mut shifts),
         None => Vec::new(),
     };
+    shifts.entries.retain(|(old, _)| !builder.links_of_sets.contains(old));
     let plan = &mut builder.plan;
     let moved = Vec::from_iter(plan.steps().iter().filter_map(|step| match step {
         Step::Move { from, .. } if !from.starts_with(&shifts.trash) => Some(from.to_path_buf()),
@@ -92,8 +94,15 @@ pub(super) fn follow(
         .map(|(at, _)| (at, shifts.after(at)))
         .filter(|(at, now)| is_dead(now) && before.exists(at))
         .collect();
-    for (_, at) in &dead {
-        remove_dead_link(builder, at)?;
+    for (old_at, at) in &dead {
+        let real = before.real(old_at);
+        // It led through a link that makes way for the shelf, and the skill is still there.
+        if real.ancestors().any(|above| builder.shelved.contains(above)) {
+            builder.plan.delete_file(at)?;
+            builder.plan.link_to(at, &shifts.after(&real))?;
+        } else {
+            remove_dead_link(builder, at)?;
+        }
     }
     let gone = dead.iter().map(|(_, at)| at).chain(relinks.iter().map(|link| &link.at));
     let gone = Vec::from_iter(

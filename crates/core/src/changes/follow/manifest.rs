@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::changes::builder::PlanBuilder;
-use crate::changes::pin::{as_installed, ids, name_in, pin_sets, planned_inventory, start_pinning, write_manifest};
+use crate::changes::pin::{as_installed, ids, name_in, planned_inventory, start_pinning, write_manifest};
 use crate::edit::Moves;
 use crate::model::Scope;
 use crate::sources::pinned::{Inventory, MANIFEST, Pin};
@@ -15,7 +15,6 @@ use std::path::Path;
 pub enum InManifest {
     Nothing,
     Skills,
-    Sets,
 }
 
 pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
@@ -25,7 +24,7 @@ pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
         return;
     }
     let without = builder.plan.clone();
-    if let Err(error) = follow_changes(builder, outdated == InManifest::Sets) {
+    if let Err(error) = follow_changes(builder) {
         builder.plan = without;
         builder.plan.warn(msg!(
             "{path} is not kept current. {cause}",
@@ -35,7 +34,7 @@ pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
     }
 }
 
-fn follow_changes(builder: &mut PlanBuilder, sets_changed: bool) -> Result<()> {
+fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
     let env = &builder.survey.env;
     let mut pinning = start_pinning(builder, Scope::Project, env.project.clone())?;
     let before = Inventory::of(&builder.survey.disk, env, Scope::Project, Default::default())?;
@@ -74,9 +73,7 @@ fn follow_changes(builder: &mut PlanBuilder, sets_changed: bool) -> Result<()> {
         pinning.manifest.skills.insert(name.clone(), Pin { agents, ..pin });
         pinning.synced.skills.entry(name.clone()).or_default();
     }
-    if sets_changed {
-        pin_sets(builder, &mut pinning)?;
-    }
+
     if pinning.earlier.as_ref() == Some(&pinning.manifest) {
         return Ok(());
     }

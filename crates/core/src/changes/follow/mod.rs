@@ -38,8 +38,8 @@ struct Sighting {
     has_namesake: bool,
 }
 
-/// Adds the steps on users' files. Returns the outcome of the whole.
-pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Outcomes> {
+/// Adds the steps on links, and on the entries that name a skill. Returns what the plan so far can alter.
+pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Reached> {
     let reached = Reached::by(builder, reach);
     let takes_away = |step: &Step| match step {
         Step::Put { before, after, .. } => after.is_none() && !matches!(before, Some(Content::Folder { .. })),
@@ -50,10 +50,15 @@ pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Outcomes> 
         let locations = links::follow(builder, &reached.disk, &sightings)?;
         switches::follow_moved_skill(builder, &reached.disk, &sightings, &locations)?;
     }
+    Ok(reached)
+}
+
+/// Adds the last steps: git's excludes, and the switches that no entry could carry along.
+pub fn outcomes(builder: &mut PlanBuilder, reached: &Reached) -> Result<Outcomes> {
     excludes::follow(builder)?;
-    let outcomes = Outcomes::of(builder, &reached);
+    let outcomes = Outcomes::of(builder, reached);
     Ok(if switches::keep_as_they_were(builder, &outcomes)? {
-        Outcomes::of(builder, &reached)
+        Outcomes::of(builder, reached)
     } else {
         outcomes
     })

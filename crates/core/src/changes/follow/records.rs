@@ -7,6 +7,7 @@ use crate::edit::step::Step;
 use crate::edit::{Moves, Planner};
 use crate::library::drafts;
 use crate::store::sets::Renamed;
+use crate::store::shelf::Shelved;
 use crate::store::{StoredPath, records};
 use crate::survey::Target;
 use std::collections::BTreeSet;
@@ -20,11 +21,6 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     let moves = Moves::of(builder.plan.steps());
     if !moves.is_empty() {
         follow_in_drafts(&mut builder.plan, &moves)?;
-        builder.change_sets(|sets| {
-            for skill in sets.shelved.values_mut() {
-                skill.at = StoredPath::from(&moves.destination(&skill.at));
-            }
-        })?;
     }
     std::mem::take(&mut builder.installs).plan(&mut builder.plan)
 }
@@ -46,10 +42,9 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
                 sets.notes.remove(old)
             };
             sets.notes.extend(note.map(|note| (new.to_owned(), note)));
-            if !is_shared && let Some(shelved) = sets.shelved.remove(old) {
-                sets.shelved.insert(new.to_owned(), shelved);
-            }
         })?;
+        builder.projects()?.follow_rename(old, new, is_shared);
+        follow_on_shelf(builder, target, old, new)?;
         if !is_shared {
             let file = records::new_file(&Renamed::folder(&survey.env), old.as_ref(), |file| {
                 builder.plan.disk.exists(file)
@@ -65,6 +60,28 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
         }
     }
     Ok(())
+}
+
+/// Its folder and its links have taken the new name, and so will those that it gets back.
+fn follow_on_shelf(builder: &mut PlanBuilder, target: &Target, old: &str, new: &str) -> Result<()> {
+    let (before, after) = (&builder.survey.disk, builder.plan.disk.clone());
+    builder.change_shelf(|shelf| {
+        for set in shelf.sets.values_mut().filter(|set| set.skills.contains(old)) {
+            set.skills.insert(new.to_owned());
+            set.skills.remove(old);
+        }
+        let is_it = |skill: &Shelved| before.real(&skill.at.join("SKILL.md")) == target.real;
+        if shelf.skills.get(old).is_some_and(is_it)
+            && let Some(mut skill) = shelf.skills.remove(old)
+        {
+            if after.kind(&skill.at).is_none() {
+                skill
+                    .paths()
+                    .for_each(|path| *path = StoredPath::from(&path.with_file_name(new)));
+            }
+            shelf.skills.insert(new.to_owned(), skill);
+        }
+    })
 }
 
 /// Keeps each installed draft's record with its folder, unless the plan has already rewritten that record.

@@ -7,13 +7,11 @@ use crate::changes::builder::PlanBuilder;
 use crate::changes::outcome::Outcomes;
 use crate::changes::switch;
 use crate::changes::verify::Remedy;
-use crate::disk::{Disk, PlannedEntry};
+use crate::disk::Disk;
 use crate::edit::{Moves, Planner};
 use crate::model::{AgentId, Scope};
-use crate::os::environment::Environment;
-use crate::store::sets::ProjectSets;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Rewrites the entries that name a relocated skill. `files` are the ways to it, before and after.
 pub(super) fn follow_moved_skill(
@@ -51,7 +49,6 @@ pub(super) fn follow_moved_skill(
         .filter(|one| one.has_namesake)
         .map(|one| one.agent)
         .collect();
-    let mut records = ProjectSets::all(&builder.plan.disk, builder.plan.env)?;
     for in_project in sightings.chunk_by(|one, other| one.env == other.env) {
         let env = &envs[in_project[0].env];
         let renamings = Vec::from_iter(in_project.iter().map(|Sighting { agent, skill, .. }| {
@@ -68,13 +65,6 @@ pub(super) fn follow_moved_skill(
             )
         }));
         builder.in_environment(env, |builder| rewrite(&mut builder.plan, &renamings))?;
-        if let Some((file, record)) = records.iter_mut().find(|(_, record)| *record.project == env.project) {
-            let old = record.clone();
-            follow_in_sets(record, env, &moved, &renamings)?;
-            if *record != old {
-                builder.plan.save(file, record)?;
-            }
-        }
     }
     Ok(())
 }
@@ -83,49 +73,6 @@ fn rewrite(plan: &mut Planner, renamings: &[(AgentId, Renaming)]) -> Result<()> 
     renamings
         .iter()
         .try_for_each(|(agent, renaming)| agent.rules().follow(plan, renaming))
-}
-
-/// What we wrote for a project's sets is known from copies of its settings, so those change as the settings do.
-fn follow_in_sets(
-    record: &mut ProjectSets,
-    env: &Environment,
-    disk: &Disk,
-    renamings: &[(AgentId, Renaming)],
-) -> Result<()> {
-    for (agent, renaming) in renamings {
-        let Some((old, new)) = renaming.names else { continue };
-        let lists = [&mut record.off, &mut record.kept_on]
-            .into_iter()
-            .filter_map(|lists| lists.get_mut(agent.id()));
-        for names in lists.filter(|names| names.contains(old)) {
-            names.retain(|name| renaming.name_shared || name != old);
-            names.insert(new.to_owned());
-        }
-    }
-    for is_with_ours in [true, false] {
-        let mut copies: Vec<(&Path, &mut String)> = Vec::new();
-        for file in &mut record.files {
-            let copy = if is_with_ours {
-                Some(&mut file.with)
-            } else {
-                file.without.as_mut()
-            };
-            copies.extend(copy.map(|copy| (&*file.path, copy)));
-        }
-        let mut scratch = Planner::new(env, disk);
-        for (path, copy) in &copies {
-            scratch
-                .disk
-                .pretend(path, Some(PlannedEntry::File(copy.as_bytes().into())));
-        }
-        if !copies.is_empty() {
-            rewrite(&mut scratch, renamings)?;
-        }
-        for (path, copy) in copies {
-            *copy = String::from_utf8_lossy(&scratch.read(path)?).into_owned();
-        }
-    }
-    Ok(())
 }
 
 /// Writes the switches that no entry could carry along, as for a copy that becomes a link. Returns whether there were any.

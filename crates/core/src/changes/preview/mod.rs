@@ -13,6 +13,7 @@ use crate::base::language::{Phrase, msg};
 use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
 use crate::model::View;
 use crate::os::environment::Environment;
+use crate::sets::Unmet;
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -38,6 +39,10 @@ pub struct Preview {
     /// Warnings first.
     pub notes: Vec<ShownNote>,
     pub left_out: Vec<LeftOutSkill>,
+    /// What it can do besides.
+    pub extras: Vec<ShownExtra>,
+    /// What agents cannot be made to do for a project's sets.
+    pub unmet: Vec<Unmet>,
     /// In the order of the steps.
     pub files: Vec<FileChange>,
     /// In the project that is shown, losses first.
@@ -48,6 +53,15 @@ pub struct Preview {
 pub struct ShownNote {
     pub severity: NoteSeverity,
     pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ShownExtra {
+    /// Among a request's ticks it means yes, and with `not:` before it no.
+    pub id: String,
+    pub question: String,
+    pub label: String,
+    pub is_ticked: bool,
 }
 
 /// All that a change leaves out of one skill, in every agent and every copy.
@@ -146,6 +160,13 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
             .collect(),
         notes: ShownNote::all(env, plan.notes.iter().chain(&warnings)),
         left_out: by_skill(env, &proposal.left_out),
+        extras: Vec::from_iter(proposal.extras.iter().map(|extra| ShownExtra {
+            id: extra.id.clone(),
+            question: env.translate(extra.question.clone()),
+            label: env.translate(extra.label.clone()),
+            is_ticked: extra.is_ticked,
+        })),
+        unmet: proposal.unmet.clone(),
         files: file_changes::of_steps(env, &plan.steps, &|hash| plan.contents(hash)),
         effects,
     }

@@ -11,7 +11,7 @@ use crate::os::environment::Environment;
 use crate::sources::private::Private;
 use crate::sources::record::{self, InstallRecord, Originals};
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
-use crate::store::sets::Sets;
+use crate::store::shelf::Shelf;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -134,7 +134,7 @@ impl Inventory {
             || !Manifest::allows_name(&name)
         {
             // A shelved skill is linked in by its set.
-            if !folder.starts_with(self.disk.real(&Sets::shelf(&self.env))) {
+            if !folder.starts_with(self.disk.real(&Shelf::folder(&self.env))) {
                 self.strays.insert(file.clone());
             }
             return;
@@ -153,28 +153,25 @@ impl Inventory {
         if self.scope == Scope::Project {
             return Ok(());
         }
-        for skill in Sets::on(&self.disk, &self.env)?.shelved.into_values() {
-            let ways: Vec<_> = skill
-                .from
-                .iter()
-                .chain(&skill.links)
-                .map(|way| paths::parent(way))
-                .collect();
+        for skill in Shelf::on(&self.disk, &self.env)?.skills.into_values() {
+            let ways: Vec<_> = skill.ways().map(|way| paths::parent(way)).collect();
+            let folder = self.disk.real(&skill.at);
+
             let roots = self
                 .roots
                 .iter()
                 .filter(|root| ways.contains(&&*self.disk.real(&root.path)));
             let held = InstalledCopy {
-                folder: skill.at.to_path_buf(),
+                folder,
                 agents: roots.flat_map(|root| root.readers.clone()).collect(),
-                off: BTreeSet::new(),
+                off: skill.off.iter().flat_map(|id| id.parse()).collect(),
                 shelved: true,
             };
             if self.disk.exists(&held.folder.join(OWN_FILE)) {
-                self.copies
-                    .entry(paths::file_name(&held.folder))
-                    .or_default()
-                    .push(held);
+                let copies = self.copies.entry(paths::file_name(&held.folder)).or_default();
+                // An agent that keeps a link to it has found it already.
+                copies.retain(|known| known.folder != held.folder);
+                copies.push(held);
             }
         }
         Ok(())

@@ -97,15 +97,28 @@ impl Family {
         })
     }
 
-    /// The strongest that exists, or else the plainest.
+    /// Each beats the one before it. `own_folder` is the name of the agent's folder in a project.
+    pub fn project_settings(&self, disk: &Disk, env: &Environment, own_folder: &str) -> Vec<PathBuf> {
+        let folders = [env.project.clone(), env.project.join(own_folder)];
+        folders
+            .iter()
+            .flat_map(|folder| self.files_from_the_strongest(disk, folder))
+            .collect()
+    }
+
+    /// The strongest that exists, or else the plainest, and then those that would beat it.
+    fn files_from_the_strongest(&self, disk: &Disk, folder: &Path) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.config_names.iter().map(|name| folder.join(name)));
+        files.split_off(files.iter().rposition(|file| disk.exists(file)).unwrap_or(0))
+    }
+
     fn writable_file(&self, edits: &SettingsEdits, scope: Scope) -> PathBuf {
-        let folder = match scope {
-            Scope::User => self.agent.folder(edits.env),
-            Scope::Project => edits.env.project.clone(),
+        let folder = match (scope, &edits.plan.project_settings) {
+            (Scope::User, _) => self.agent.folder(edits.env),
+            (Scope::Project, Some(chosen)) => return chosen.clone(),
+            (Scope::Project, None) => edits.env.project.clone(),
         };
-        let mut files = self.config_names.iter().map(|name| folder.join(name));
-        let existing = files.rfind(|file| edits.plan.disk.exists(file));
-        existing.unwrap_or_else(|| folder.join(self.config_names[0]))
+        self.files_from_the_strongest(&edits.plan.disk, &folder).remove(0)
     }
 
     /// Puts a rule for one name last, where it beats the others.

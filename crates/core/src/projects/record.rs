@@ -1,0 +1,141 @@
+//! Where a project's record of its sets lives.
+//!
+//! In git's own folder it outlasts `git clean`, moves with the checkout and never reaches a clone. A project that is not
+//! the top of a checkout has it inside too, in a folder that ignores itself, so that it can move alone.
+
+use super::git::{Git, Repository, Standing};
+use crate::base::error::Result;
+use crate::base::hash::hash;
+use crate::base::paths;
+use crate::disk::Disk;
+use crate::edit::Planner;
+use crate::os::environment::Environment;
+use crate::store::project_sets::{FILE_STEM, ProjectSets};
+use crate::store::records;
+use std::path::{Path, PathBuf};
+
+struct Places {
+    subfolder: String,
+    inside: PathBuf,
+    with_git: Option<PathBuf>,
+}
+
+impl Places {
+    fn of(disk: &Disk, project: &Path) -> Self {
+        let repository = Repository::around(disk, project);
+        let subfolder = repository
+            .as_ref()
+            .and_then(|repository| project.strip_prefix(&repository.top).ok());
+        let subfolder = subfolder.map(paths::slashed).unwrap_or_default();
+        let name = match &*subfolder {
+            "" => format!("{FILE_STEM}.json"),
+            path => format!("{FILE_STEM}-{}.json", &hash(path.as_bytes())[..16]),
+        };
+        Self {
+            subfolder,
+            inside: project.join(".skillscope").join(format!("{FILE_STEM}.json")),
+            with_git: repository.map(|repository| repository.own.join(name)),
+        }
+    }
+
+    /// One that came with the repository, or lies behind a link, is a stranger's.
+    fn may_use_inside(&self, disk: &Disk, git: &Git) -> bool {
+        disk.real(&self.inside) == self.inside
+            && (!disk.exists(&self.inside) || git.standing(&self.inside, &self.inside) != Some(Standing::Tracked))
+    }
+}
+
+pub fn exists(disk: &Disk, project: &Path) -> bool {
+    let places = Places::of(disk, project);
+    places
+        .with_git
+        .iter()
+        .chain([&places.inside])
+        .any(|file| disk.exists(file))
+}
+
+/// Of the environment's project. It can name nothing outside that.
+pub fn load(disk: &Disk, env: &Environment, git: &Git) -> Result<Option<ProjectSets>> {
+    let places = Places::of(disk, &env.project);
+    let inside = places.may_use_inside(disk, git).then_some(&places.inside);
+    for file in inside.into_iter().chain(&places.with_git) {
+        if let Some(mut record) = records::load_on::<ProjectSets>(disk, env, file)? {
+            let is_inside = |path: &Path| env.is_in_project(&disk.resolve_parents(&env.project.join(path)));
+            let written = &mut record.written;
+            written
+                .files
+                .retain(|file| env.is_in_project(&disk.real(&env.project.join(&*file.path))));
+            written.links.retain(|link| is_inside(link));
+            written.folders.retain(|folder| is_inside(folder));
+            return Ok(Some(record));
+        }
+    }
+    Ok(None)
+}
+
+/// For the planner's project. An empty record is removed.
+pub fn save(plan: &mut Planner, git: &Git, record: &ProjectSets) -> Result<()> {
+    let places = Places::of(&plan.disk, &plan.env.project);
+    let with = |subfolder: &str| ProjectSets {
+        subfolder: subfolder.to_owned(),
+        ..record.clone()
+    };
+    let record = (with("") != ProjectSets::default()).then(|| with(&places.subfolder));
+    if let Some(file) = &places.with_git {
+        put(plan, file, record.as_ref())?;
+    }
+    if !places.may_use_inside(&plan.disk, git) {
+        return Ok(());
+    }
+    let record = record.filter(|_| places.with_git.is_none() || !places.subfolder.is_empty());
+    let ignore_file = places.inside.with_file_name(".gitignore");
+    let was_there = plan.disk.exists(&places.inside);
+    put(plan, &places.inside, record.as_ref())?;
+    match (record.is_some(), plan.disk.kind(&ignore_file).is_some()) {
+        (true, false) => plan.create(&ignore_file, b"*\n".to_vec(), false),
+        (false, true) if was_there => {
+            plan.delete_file(&ignore_file)?;
+            plan.delete_folder_if_empty(paths::parent(&ignore_file))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn put(plan: &mut Planner, file: &Path, record: Option<&ProjectSets>) -> Result<()> {
+    match record {
+        Some(record) if records::load_on(&plan.disk, plan.env, file)?.as_ref() != Some(record) => {
+            plan.save(file, record)
+        }
+        None if plan.disk.exists(file) => plan.delete_file(file),
+        _ => Ok(()),
+    }
+}
+
+/// The projects that have a record in this repository, the open one, and the same folders in its other worktrees.
+pub(super) fn projects_in(disk: &Disk, env: &Environment, repository: &Repository) -> Vec<PathBuf> {
+    let linked = disk.folders_in(&repository.common.join("worktrees"));
+    let open = Repository::around(disk, &env.project).filter(|open| open.common == repository.common);
+    let mut subfolders = Vec::from_iter(open.map(|_| Places::of(disk, &env.project).subfolder));
+    for folder in linked.iter().chain([&repository.common]) {
+        let entries = disk.list(&disk.real(folder)).unwrap_or_default();
+        for entry in entries
+            .iter()
+            .filter(|entry| entry.name.to_string_lossy().starts_with(FILE_STEM))
+        {
+            // Whoever loads the project's record reports what is wrong with it.
+            let record = records::load_on::<ProjectSets>(disk, env, &folder.join(&entry.name));
+            subfolders.push(record.ok().flatten().unwrap_or_default().subfolder);
+        }
+    }
+    let mut tops = if subfolders.is_empty() {
+        Vec::new()
+    } else {
+        repository.worktrees(disk)
+    };
+    tops.retain(|top| disk.exists(&top.join(".git")));
+    let inside = |top: &PathBuf| {
+        let at = |subfolder: &String| paths::inside(subfolder).map_or(top.clone(), |path| top.join(path));
+        Vec::from_iter(subfolders.iter().map(at))
+    };
+    tops.iter().flat_map(inside).collect()
+}

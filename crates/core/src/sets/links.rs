@@ -1,0 +1,224 @@
+//! Links into a project the members of its sets that an agent does not reach.
+
+use super::catalog::Source;
+use super::unmet::{Cause, UnmetStep};
+use super::work::Work;
+use crate::base::language::{Phrase, msg};
+use crate::base::paths;
+use crate::edit::Planner;
+use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::survey::Handle;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub(super) struct Wanted {
+    name: String,
+    source: Source,
+    /// The one agent that it is for, where that is not up to the project's wishes.
+    only: Option<AgentId>,
+}
+
+/// What one agent comes across, whatever it makes of it.
+pub(super) struct Reach<'v> {
+    view: &'v View,
+    by_name: HashMap<&'v str, Vec<&'v Skill>>,
+    by_file: HashMap<&'v Path, &'v Skill>,
+}
+
+impl<'v> Reach<'v> {
+    pub fn of(view: &'v View) -> Self {
+        let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
+        for skill in &view.skills {
+            by_name.entry(&skill.name).or_default().push(skill);
+        }
+        let by_file = view.skills.iter().map(|skill| (&*skill.real, skill)).collect();
+        Self { view, by_name, by_file }
+    }
+
+    /// Its skills of this name, and the source by any name.
+    pub fn copies(&self, name: &str, source: Option<&Source>) -> impl Iterator<Item = &'v Skill> {
+        let same_file = source.and_then(|source| self.by_file.get(&*source.real));
+        self.by_name.get(name).into_iter().flatten().chain(same_file).copied()
+    }
+}
+
+/// The user's copy, or else one that is a project's own.
+pub(super) fn source_of(work: &Work, name: &str) -> Option<Source> {
+    let catalog = work.context.catalog;
+    let disk = &catalog.home.disk;
+    let in_a_project = || {
+        let folder = paths::inside(name)?;
+        let others = work.context.projects.0.values().map(|project| &project.env);
+        [&work.env].into_iter().chain(others).find_map(|env| {
+            let roots = AgentId::all().map(|agent| agent.rules().own_root(env, Scope::Project));
+            let mut files = roots.map(|root| disk.real(&root.join(folder).join("SKILL.md")));
+            let real = files.find(|real| env.is_in_project(real) && disk.is_file(real))?;
+            Some(Source {
+                content: paths::parent(&real).to_owned(),
+                real,
+            })
+        })
+    };
+    catalog.source(name).or_else(in_a_project)
+}
+
+/// Returns whether it made a link.
+pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: &[Wanted]) -> bool {
+    let count = work.links.len();
+    let shared = work.env.project.join(".agents").join("skills");
+    let reaches = Vec::from_iter(views.iter().map(Reach::of));
+    for Wanted { name, source, only } in wanted {
+        let catalog = work.context.catalog;
+        let wants = |agent: AgentId| {
+            only.map_or(work.wants_name(agent, name), |only| only == agent)
+                && !catalog.is_off_by_path(agent, &source.real)
+        };
+        let has = |reach: &Reach| {
+            reach
+                .copies(name, Some(source))
+                .any(|skill| skill.status != Status::Skipped)
+        };
+        let lacking = reaches.iter().filter(|reach| wants(reach.view.agent) && !has(reach));
+        let lacking = Vec::from_iter(lacking.map(|reach| reach.view));
+        // A link in the shared folder must not displace another agent's copy, or give it what it cannot switch off.
+        let is_harmed = |reach: &Reach| {
+            let agent = reach.view.agent;
+            let is_another = |skill: &Skill| skill.status.is_accepted() && skill.real != source.real;
+            let cannot_decline = !wants(agent) && !agent.rules().switches_per_project();
+            reach.view.reads(&shared)
+                && (reach.copies(name, None).any(is_another)
+                    || (cannot_decline && (!has(reach) || catalog.is_off_by_path(agent, &source.real))))
+        };
+        let may_share = !lacking.is_empty() && !reaches.iter().any(is_harmed);
+        let mut served: Vec<PathBuf> = Vec::new();
+        for view in lacking {
+            let agent = view.agent;
+            let mut roots = vec![shared.clone(), agent.rules().own_root(&work.env, Scope::Project)];
+            roots.retain(|root| *root != shared || (may_share && view.reads(root)));
+            let is_inside = work.env.is_in_project(&source.real) && agent.rules().reads_projects();
+            let mut obstacle = Some(msg!(
+                "A link in this project cannot give it to {agent} alone.",
+                agent = agent.title()
+            ));
+            if !agent.rules().takes_links_in_projects() && !is_inside {
+                obstacle = Some(msg!(
+                    "{agent} takes no skill through a link in a project.",
+                    agent = agent.title()
+                ));
+            } else if served.iter().any(|root| view.reads(root)) {
+                continue;
+            } else {
+                for root in roots {
+                    obstacle = place(plan, work, &root, source);
+                    if obstacle.is_none() {
+                        served.push(root);
+                        break;
+                    }
+                }
+            }
+            if let Some(why) = obstacle {
+                let step = catalog.source(name).map(|_| UnmetStep::Share {
+                    skills: vec![Handle::of(&source.real)],
+                });
+                work.causes.insert((agent, name.clone()), Cause { why, step });
+            }
+        }
+    }
+    work.links.len() > count
+}
+
+/// Returns why it cannot.
+fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source) -> Option<Phrase> {
+    let root = plan.disk.real(root);
+    let is_loose = source.content == source.real;
+    let name = if is_loose {
+        source.real.file_stem()
+    } else {
+        source.content.file_name()
+    };
+    let folder = root.join(name.unwrap_or_default());
+    let link = if is_loose {
+        folder.join("SKILL.md")
+    } else {
+        folder.clone()
+    };
+    if plan.disk.kind(&folder).is_some() {
+        let is_there = plan.disk.real(&link) == source.content;
+        return (!is_there).then(|| {
+            msg!(
+                "{path} already exists, and is left alone.",
+                path = work.env.show(&folder)
+            )
+        });
+    }
+    if let Some(obstacle) = work.obstacle(&plan.disk, &link, &root) {
+        return Some(work.explain(obstacle, &root));
+    }
+    // A link that stays in the project is relative, so that it moves with it.
+    let is_near = work.env.is_in_project(&source.content);
+    let target = if is_near {
+        paths::relative(&source.content, paths::parent(&link))
+    } else {
+        source.content.clone()
+    };
+    let made = if plan.can_link(&link, &source.content) {
+        plan.link(&link, &target)
+    } else {
+        plan.link_to(&link, &target)
+    };
+    if let Err(error) = made {
+        return Some(error.phrase_with(&|path| work.env.show(path)));
+    }
+    work.links.insert(link);
+    None
+}
+
+/// Every name that the project wants and that can be linked, once for each file.
+pub(super) fn members(work: &Work) -> Vec<Wanted> {
+    let mut seen = HashSet::new();
+    let sources = work.names().filter_map(|name| {
+        Some(Wanted {
+            name: name.clone(),
+            source: source_of(work, name)?,
+            only: None,
+        })
+    });
+    sources
+        .filter(|wanted| seen.insert(wanted.source.real.clone()))
+        .collect()
+}
+
+/// An agent may borrow from the main checkout only while a worktree has no such folder. What our links have cost it so.
+pub(super) fn displaced(
+    plan: &Planner,
+    work: &Work,
+    ours: &HashSet<PathBuf>,
+    before: &[View],
+    after: &[View],
+) -> Vec<Wanted> {
+    let mut lost = Vec::new();
+    for (before, after) in before.iter().zip(after) {
+        let found = after.by_file();
+        for skill in before
+            .skills
+            .iter()
+            .filter(|skill| skill.is_usable() && paths::is_skill_md(&skill.real))
+        {
+            let is_gone = found
+                .get(&*skill.real)
+                .is_none_or(|skill| skill.status == Status::Skipped);
+            if is_gone && (work.wants(before.agent, skill) || work.is_its_own(&plan.disk, ours, before, skill)) {
+                let source = Source {
+                    real: skill.real.clone(),
+                    content: paths::parent(&skill.real).to_owned(),
+                };
+                lost.push(Wanted {
+                    name: skill.name.clone(),
+                    source,
+                    only: Some(before.agent),
+                });
+            }
+        }
+    }
+    lost
+}

@@ -1,0 +1,410 @@
+//! Brings projects in step with their wishes: on a draft, all that we wrote is taken back and written anew, and the plan
+//! gets the difference. So it does not matter what became of our files in the meantime.
+
+use super::excludes::Excludes;
+use super::switches::Switcher;
+use super::unmet::{self, Unmet, usable};
+use super::work::{Context, Work};
+use super::{Project, entries, links};
+use crate::base::error::Result;
+use crate::base::language::Phrase;
+use crate::base::reason::Code;
+use crate::base::{json_text, paths};
+use crate::disk::Disk;
+use crate::edit::Planner;
+use crate::model::{AgentId, Skill, View};
+use crate::projects::git::Standing;
+use crate::projects::{are_related, record};
+use crate::store::project_sets::{ProjectSets, Written, WrittenFile};
+use crate::store::{OwnFiles, StoredPath};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+/// What reconciling does in one project, and what it cannot do.
+#[derive(Default)]
+pub struct Report {
+    pub project: PathBuf,
+    /// It changes more than our own record.
+    pub writes: bool,
+    /// The names that any agent then has otherwise than before the plan.
+    pub changed: BTreeSet<String>,
+    /// The names that an agent may lose, since they are not wanted.
+    pub going: HashSet<String>,
+    /// The names that were off by our switch, and are off by it now.
+    pub were_off: HashSet<String>,
+    pub off: BTreeSet<String>,
+    /// The names that its sets leave out: those, and what lies on the shelf.
+    pub left_out: BTreeSet<String>,
+    pub plugins_off: BTreeSet<(AgentId, String)>,
+    /// The files that git would commit and that an agent needs, each with whether they are written.
+    pub shared_files: BTreeMap<String, (AgentId, bool)>,
+    /// The located paths of the links that it leaves there.
+    pub links: BTreeSet<PathBuf>,
+    pub unmet: Vec<Unmet>,
+    /// Why nothing could be written there, not even its wishes.
+    pub failure: Option<Phrase>,
+}
+
+/// Of all projects, or with `only` of that one and those related to it. One that cannot be written reports that.
+pub fn reconcile(plan: &mut Planner, context: &Context, only: Option<&Path>) -> Vec<Report> {
+    let mut groups = related_groups(context);
+    groups.retain(|group| only.is_none_or(|only| group.iter().any(|project| project.env.project == only)));
+    let disk = plan.disk.clone();
+    let drafts: Vec<_> = groups
+        .par_iter()
+        .map(|group| reconcile_group(&disk, context, group))
+        .collect();
+    let mut reports = Vec::new();
+    for (draft, own) in drafts {
+        plan.take_over(draft);
+        reports.extend(own);
+    }
+    for report in &reports {
+        plan.remember(&report.project);
+    }
+    reports
+}
+
+/// In each, a main checkout comes before its worktrees, and a folder before those inside it.
+fn related_groups<'a>(context: &Context<'a>) -> Vec<Vec<&'a Project>> {
+    let projects = context.projects;
+    let mut groups: Vec<Vec<&Project>> = Vec::new();
+    for (folder, project) in projects.0.iter().filter(|(folder, _)| projects.needs_care(folder)) {
+        let is_related = |other: &&Project| are_related(context.before, folder, &other.env.project);
+        let mut group = Vec::from_iter(groups.extract_if(.., |group| group.iter().any(is_related)).flatten());
+        group.push(project);
+        group.sort_by_key(|project| (project.main.is_some(), &project.env.project));
+        groups.push(group);
+    }
+    groups
+}
+
+fn reconcile_group<'a>(disk: &Disk, context: &'a Context<'a>, group: &[&Project]) -> (Planner<'a>, Vec<Report>) {
+    let env = &context.catalog.home.env;
+    let start = || Vec::from_iter(group.iter().map(|project| Work::new(context, project)));
+    let mut works = start();
+    let mut draft = Planner::new(env, disk);
+    let mut plan = Planner::new(env, disk);
+    let fault = match group.iter().find_map(|project| project.fault.clone()) {
+        Some(fault) => Some(fault),
+        None => write(&mut draft, &mut works)
+            .err()
+            .map(|error| error.phrase_with(&|path| env.show_from_home(path))),
+    };
+    match &fault {
+        None => plan.take_over(draft),
+        Some(fault) => {
+            works = start();
+            works.iter_mut().for_each(|work| work.faults.push(fault.clone()));
+        }
+    }
+    let ours = links_of(&works).union(&context.projects.links()).cloned().collect();
+    let written = written_projects(&plan, context, group);
+    let report = |(work, old): (Work, &&Project)| {
+        let report = report(&plan, work, old, &ours, !written.is_empty());
+        Report {
+            writes: written.contains(&*report.project) || !report.changed.is_empty(),
+            failure: fault.clone(),
+            ..report
+        }
+    };
+    let reports = works.into_iter().zip(group).map(report).collect();
+    (plan, reports)
+}
+
+/// Those in which more than our own record is otherwise than before the change.
+fn written_projects<'g>(plan: &Planner, context: &Context, group: &[&'g Project]) -> BTreeSet<&'g Path> {
+    let own_files = OwnFiles::of(plan.env);
+    let is_a_change = |path: &PathBuf| {
+        let [before, after] = [context.before, &plan.disk].map(|disk| (disk.link_target(path), disk.read(path).ok()));
+        !own_files.hold(path) && !path.ends_with(".skillscope/.gitignore") && before != after
+    };
+    // Entries that were taken out before the change may be gone for good, with no step of this draft.
+    let lifted = group
+        .iter()
+        .flat_map(|old| old.record.written.files.iter().map(|file| old.located(&file.path)));
+    let paths = plan.steps().iter().flat_map(|step| step.paths()).map(Path::to_owned);
+    let folders = || group.iter().map(|project| &*project.env.project);
+    let mut written = BTreeSet::new();
+    let mut is_any_shared = false;
+    for path in paths.chain(lifted).filter(is_a_change) {
+        let holder = folders()
+            .filter(|folder| path.starts_with(folder) && !path.ends_with("info/exclude"))
+            .max();
+        is_any_shared |= holder.is_none();
+        written.extend(holder);
+    }
+    written.extend(folders().next().filter(|_| is_any_shared && written.is_empty()));
+    written
+}
+
+fn links_of(works: &[Work]) -> HashSet<PathBuf> {
+    works.iter().flat_map(|work| work.links.iter().cloned()).collect()
+}
+
+fn write(plan: &mut Planner, works: &mut [Work]) -> Result<()> {
+    let mut excludes = Excludes::default();
+    for work in works.iter_mut() {
+        take_back(plan, work, &mut excludes)?;
+    }
+    let mut views = Vec::new();
+    for index in 0..works.len() {
+        let ours = links_of(works);
+        views.push(link_members(plan, &mut works[index], &ours));
+    }
+    let ours = links_of(works);
+    for (index, linked) in views.into_iter().enumerate() {
+        let (done, later) = works.split_at_mut(index + 1);
+        let work = &mut done[index];
+        let env = work.env.clone();
+        // The switches of an earlier project may count here too.
+        let views = if index > 0 && work.has_sets {
+            work.context.scan(&plan.disk, &env)
+        } else {
+            linked
+        };
+        let dependents = Vec::from_iter(later.iter().filter(|other| depends_on(&other.project, &env.project)));
+        for view in views.iter().filter(|view| view.agent.rules().switches_per_project()) {
+            let switcher = Switcher {
+                view,
+                env: &env,
+                ours: &ours,
+                dependents: &dependents,
+            };
+            switcher.switch_off_unwanted(plan, work);
+            switcher.restore_descriptions(plan, work);
+        }
+    }
+    for work in works.iter_mut() {
+        finish(plan, work, &mut excludes)?;
+    }
+    excludes.write(plan)
+}
+
+fn depends_on(project: &Project, other: &Path) -> bool {
+    project
+        .main
+        .iter()
+        .chain([&project.env.project])
+        .any(|folder| folder.starts_with(other))
+}
+
+fn take_back(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Result<()> {
+    let git = work.context.git;
+    work.faults = entries::take_out(plan, git, &mut work.project);
+    let project = &work.project;
+    let written = &project.record.written;
+    excludes.review(plan, &project.env.project.join(".git"), false);
+    for file in &written.files {
+        let path = project.located(&file.path);
+        excludes.review(plan, &path, false);
+        let is_empty = |text: String| json_text::parse(&text).is_some_and(|value| value == serde_json::json!({}));
+        if file.is_new
+            && plan.disk.read_text(&path).is_ok_and(is_empty)
+            && git.standing(&path, &path) != Some(Standing::Tracked)
+        {
+            plan.delete_file(&path)?;
+        }
+    }
+    for link in written.links.iter().map(|link| project.located(link)) {
+        excludes.review(plan, &link, project.old_file.is_some());
+        if plan.disk.link_target(&link).is_some()
+            && git.standing(&link, paths::parent(&link)) != Some(Standing::Tracked)
+        {
+            plan.delete_file(&link)?;
+        }
+    }
+    for folder in written.folders.iter().rev() {
+        plan.delete_folder_if_empty(&project.located(folder))?;
+    }
+    Ok(())
+}
+
+/// Returns the agents' views with the links in place.
+fn link_members(plan: &mut Planner, work: &mut Work, ours: &HashSet<PathBuf>) -> Vec<View> {
+    if !work.has_sets {
+        return Vec::new();
+    }
+    let before = work.context.scan(&plan.disk, &work.env);
+    if !links::link(plan, work, &before, &links::members(work)) {
+        return before;
+    }
+    let after = work.context.scan(&plan.disk, &work.env);
+    let displaced = links::displaced(plan, work, ours, &before, &after);
+    if links::link(plan, work, &after, &displaced) {
+        work.context.scan(&plan.disk, &work.env)
+    } else {
+        after
+    }
+}
+
+/// Records what was written, and keeps it out of git.
+fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Result<()> {
+    let Context {
+        catalog,
+        projects,
+        git,
+        before,
+        ..
+    } = *work.context;
+    let old = &work.project.record;
+    let located = |file: &WrittenFile| work.project.located(&file.path);
+    let mut shared_files = if work.has_sets {
+        old.shared_files.clone()
+    } else {
+        BTreeSet::new()
+    };
+    shared_files.retain(|file| !work.shared_files.contains_key(file));
+    shared_files.extend(
+        work.shared_files
+            .iter()
+            .filter(|(_, (_, may))| *may)
+            .map(|(file, _)| file.clone()),
+    );
+
+    let mut files = Vec::from_iter(
+        old.written
+            .files
+            .iter()
+            .filter(|file| entries::has_entries(file))
+            .cloned(),
+    );
+    let mut off = work.off.clone();
+    // Those are entries that could not be taken out.
+    for (agent, names) in old.written.off.iter().filter(|_| !files.is_empty()) {
+        off.entry(agent.clone()).or_default().extend(names.iter().cloned());
+    }
+    for (path, without) in &work.files {
+        let mut with = String::from_utf8_lossy(&plan.read(path)?).into_owned();
+        // Whoever has saved the file since may have put its keys in another order.
+        if let Ok(present) = before.read_text(path)
+            && present != with
+            && entries::mean_the_same(&present, &with)
+        {
+            plan.replace(path, Some(with.into_bytes()), present.clone().into_bytes())?;
+            with = present;
+        }
+        let mut file = entries::record(work.inside(path).as_ref(), without.as_deref(), &with);
+        file.is_new |= old
+            .written
+            .files
+            .iter()
+            .any(|known| known.is_new && located(known) == *path);
+        files.push(file);
+    }
+    let personal = files
+        .iter()
+        .filter(|file| !shared_files.contains(&paths::slashed(&file.path)));
+    for path in personal.map(located).chain(work.links.iter().cloned()) {
+        excludes.add(plan, &path);
+    }
+
+    let holds_ours = |folder: &Path| {
+        work.files
+            .keys()
+            .chain(&work.links)
+            .any(|path| path.starts_with(folder))
+    };
+    let made = plan
+        .made_folders()
+        .filter(|folder| work.env.is_in_project(folder) && holds_ours(folder))
+        .map(Path::to_owned);
+    let earlier = old.written.folders.iter().map(|folder| work.project.located(folder));
+    let folders = BTreeSet::from_iter(
+        earlier
+            .filter(|folder| (work.has_sets || !files.is_empty()) && plan.disk.is_folder(folder))
+            .chain(made),
+    );
+    let stored = |path: &PathBuf| StoredPath::from(&work.inside(path));
+    let chosen = projects.chosen(&work.env.project);
+    let in_force = BTreeSet::from_iter(catalog.sets.in_force(chosen).map(|(name, _)| name));
+    let record = ProjectSets {
+        kept_on: if work.has_sets {
+            old.kept_on.clone()
+        } else {
+            BTreeMap::new()
+        },
+        shared_files,
+        members: catalog.lists_where(|name, _| in_force.contains(name)),
+        written: Written {
+            off,
+            files,
+            links: work.links.iter().map(stored).collect(),
+            folders: folders.iter().map(stored).collect(),
+        },
+        ..old.clone()
+    };
+    let mut draft = Planner::new(&work.env, &plan.disk);
+    record::save(&mut draft, git, &record)?;
+    work.project
+        .old_file
+        .iter()
+        .try_for_each(|file| draft.delete_file(file))?;
+    plan.take_over(draft);
+    Ok(())
+}
+
+fn report(plan: &Planner, work: Work, old: &Project, ours: &HashSet<PathBuf>, may_differ: bool) -> Report {
+    let context = work.context;
+    let mut views = context.scan(&plan.disk, &work.project.env);
+    let mut untrusted = Vec::new();
+    for view in views.iter_mut().filter(|view| !view.trusted) {
+        untrusted.push(std::mem::replace(view, view.agent.scan(&plan.disk, &work.env)));
+    }
+    let mut changed = BTreeSet::new();
+    let mut going = HashSet::new();
+    let present = if may_differ {
+        context.scan(context.before, &work.env)
+    } else {
+        Vec::new()
+    };
+    for (before, after) in present.iter().zip(&views) {
+        let is_short = |skill: &&Skill| skill.has_code(Code::NameOnly);
+        let [was_short, is_short] = [before, after]
+            .map(|view| BTreeSet::from_iter(view.skills.iter().filter(is_short).map(|skill| &skill.name)));
+        let [had, has] = [before, after].map(usable);
+        changed.extend(
+            had.symmetric_difference(&has)
+                .chain(was_short.symmetric_difference(&is_short))
+                .map(|name| (*name).clone()),
+        );
+        for skill in before
+            .skills
+            .iter()
+            .filter(|skill| skill.is_usable() && !has.contains(&skill.name))
+        {
+            let is_linked = || {
+                skill.locations().any(|path| {
+                    path.ancestors()
+                        .take(2)
+                        .any(|way| ours.contains(&context.before.resolve_parents(way)))
+                })
+            };
+            if !work.wants(before.agent, skill) || is_linked() {
+                going.insert(skill.name.clone());
+            }
+        }
+    }
+    let off = BTreeSet::from_iter(work.off.values().flatten().cloned());
+    going.extend(off.iter().cloned());
+    let shelved = context
+        .catalog
+        .shelf
+        .skills
+        .keys()
+        .filter(|name| work.has_sets && !work.members.contains(*name) && !work.kept_on.contains_key(*name));
+    Report {
+        left_out: shelved.chain(&off).cloned().collect(),
+        unmet: unmet::of(&work, &plan.disk, ours, &views, &untrusted),
+        project: work.env.project,
+        changed,
+        going,
+        were_off: old.record.written.off.values().flatten().cloned().collect(),
+        off,
+        plugins_off: work.plugins_off,
+        shared_files: work.shared_files,
+        links: work.links,
+        ..Report::default()
+    }
+}

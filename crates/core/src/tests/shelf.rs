@@ -1,0 +1,233 @@
+//! The shelf: what goes on it, what must not, and the way back.
+
+use super::sets::{
+    add, change, listed, open, out_of_step, shared, shelve, switch, unmet, use_sets, using, with_ticks, world,
+};
+use super::{Home, agent, need};
+use crate::changes::{Intent, SetChange};
+
+fn on_the_shelf(home: &Home) -> String {
+    let folders = crate::disk::Disk::default().folders_in(&home.path(".agents/shelved-skills"));
+    Vec::from_iter(folders.iter().map(|folder| crate::base::paths::file_name(folder))).join(" ")
+}
+
+fn append(home: &Home, file: &str, text: &str) {
+    home.write(file, home.read(file) + text);
+}
+
+#[test]
+fn what_is_shelved_follows_from_the_sets() {
+    need!(SymbolicLinks);
+    let home = world();
+    let before = home.snapshot();
+    add(&home, "Core", "misc");
+    change(&home, "Core", SetChange::AlwaysOn(true));
+    add(&home, "Web", "misc");
+    shelve(&home, "Web", true);
+    assert_eq!(on_the_shelf(&home), "web");
+    assert!(
+        home.verdicts("codex")
+            .contains("skipped   .agents/shelved-skills/web  Shelved")
+    );
+    add(&home, "Web", "data");
+    assert_eq!(on_the_shelf(&home), "data web");
+    change(&home, "Web", SetChange::Remove(vec!["web".into()]));
+    assert_eq!(on_the_shelf(&home), "data");
+    change(&home, "Web", SetChange::Delete);
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn it_is_put_back_from_the_disk_alone_and_even_without_its_record() {
+    need!(SymbolicLinks);
+    let home = world();
+    let before = home.snapshot();
+    shelve(&home, "Web", true);
+    std::fs::remove_dir_all(home.env.data_folder()).unwrap();
+    shelve(&home, "Web", false);
+    assert_eq!(home.snapshot(), before);
+
+    shelve(&home, "Web", true);
+    std::fs::remove_dir_all(home.env.data_folder()).unwrap();
+    home.remove(".agents/shelved-skills/skillscope-shelf.json");
+    let actions = home.survey().checkup().unwrap().actions;
+    home.perform(actions[0].step.intent().unwrap()).unwrap();
+    assert_eq!(listed(&home, "blog", agent("codex")), "data misc web");
+}
+
+#[test]
+fn a_skill_keeps_its_switches_there_and_they_can_be_turned() {
+    need!(SymbolicLinks);
+    let home = world();
+    for id in ["pi", "codex", "claude"] {
+        switch(&home, shared(&home, "web"), id, false, None);
+    }
+    let before = home.snapshot();
+    shelve(&home, "Web", true);
+    use_sets(&home, &["Web"]);
+    let has_it = |id| listed(&home, "shop", agent(id)).contains("web");
+    assert_eq!(
+        ["pi", "codex", "claude", "gemini", "copilot"].map(has_it),
+        [false, false, false, true, true]
+    );
+    shelve(&home, "Web", false);
+    use_sets(&home, &[]);
+    assert_eq!(home.snapshot(), before);
+
+    shelve(&home, "Web", true);
+    use_sets(&home, &["Web"]);
+    switch(&home, home.skill(".agents/shelved-skills/web"), "codex", true, None);
+    assert!(has_it("codex"));
+    shelve(&home, "Web", false);
+    assert_eq!(["pi", "codex"].map(has_it), [false, true]);
+}
+
+#[test]
+fn a_skill_that_would_break_stays_and_two_that_need_each_other_move_together() {
+    need!(SymbolicLinks);
+    let hook = r#"{ "hooks": { "Stop": [{ "command": "sh \"$HOME\"/.claude/skills/web/run.sh" }] } }"#;
+    for (file, text, shelved) in [
+        (".agents/skills/web/SKILL.md", "Read ../data/SKILL.md.", "data web"),
+        (
+            ".agents/skills/web/SKILL.md",
+            "Read ../nowhere.md, or .claude/skills/web/a.md.",
+            "data web",
+        ),
+        (".agents/skills/web/SKILL.md", "Read [it](../misc/SKILL.md).", "data"),
+        (".agents/skills/misc/SKILL.md", "Read ../web/SKILL.md.", "data"),
+        (
+            ".agents/skills/misc/SKILL.md",
+            r"Run %USERPROFILE%\.agents\skills\web\run.cmd.",
+            "data",
+        ),
+        (
+            ".agents/skills/web/SKILL.md",
+            "Run ~/.claude/skills/web/run.sh and ../data/run.sh.",
+            "",
+        ),
+        (".claude/settings.json", hook, "data"),
+    ] {
+        let home = world();
+        let earlier = if home.path(file).exists() {
+            home.read(file)
+        } else {
+            String::new()
+        };
+        home.write(file, earlier + text);
+        add(&home, "Web", "data");
+        change(&home, "Data", SetChange::Delete);
+        shelve(&home, "Web", true);
+        assert_eq!(on_the_shelf(&home), shelved, "{text}");
+    }
+
+    let home = world();
+    append(&home, ".agents/skills/web/SKILL.md", "Read ../misc/SKILL.md.");
+    add(&home, "Web", "misc");
+    shelve(&home, "Web", true);
+    change(&home, "Web", SetChange::Remove(vec!["misc".into()]));
+    assert_eq!(on_the_shelf(&home), "");
+    use_sets(&home, &["Data"]);
+    assert!(unmet(&home, "codex").contains("which would no longer lie beside it"));
+    assert_eq!(out_of_step(&home), [""; 0]);
+}
+
+#[test]
+fn an_agent_that_a_project_cannot_give_it_to_keeps_a_link() {
+    need!(SymbolicLinks);
+    let mut home = world();
+    home.write(".config/kilo/kilo.json", "{}");
+    home.write(".openclaw/openclaw.json", "{}");
+    for root in [".cursor/skills", "blog/.claude/skills"] {
+        crate::os::write::link(&home.path(&format!("{root}/web")), &home.path(".claude/skills/web")).unwrap();
+    }
+    open(&mut home, "blog");
+    use_sets(&home, &["Data"]);
+    open(&mut home, "shop");
+    use_sets(&home, &["Web"]);
+    shelve(&home, "Web", true);
+    assert_eq!(listed(&home, "shop", agent("kilo")), "own web");
+    assert_eq!(listed(&home, "shop", agent("openclaw")), "data misc web");
+    assert_eq!(listed(&home, "blog", agent("claude")), "data web");
+    assert!(home.path(".cursor/skills/web/SKILL.md").exists());
+    assert!(
+        home.survey()
+            .checkup()
+            .unwrap()
+            .actions
+            .iter()
+            .all(|advice| !advice.skills.contains(&"web".into()))
+    );
+    shelve(&home, "Web", false);
+    assert!(home.path(".cursor/skills/web/SKILL.md").exists() && !home.path(".kilo").exists());
+}
+
+#[test]
+fn a_copy_that_an_installer_put_in_its_place_costs_neither() {
+    need!(SymbolicLinks);
+    let home = world();
+    let text = home.read(".agents/skills/web/SKILL.md");
+    shelve(&home, "Web", true);
+    home.write(".agents/skills/web/SKILL.md", text.clone() + "Newer.");
+    use_sets(&home, &["Data"]);
+    assert!(unmet(&home, "codex").contains("several copies"));
+    shelve(&home, "Web", false);
+    assert_eq!(home.read(".agents/skills/web-2/SKILL.md"), text);
+    assert!(home.read(".agents/skills/web/SKILL.md").ends_with("Newer."));
+}
+
+#[test]
+fn a_skill_there_can_be_renamed_trashed_and_restored_through_a_projects_link() {
+    need!(SymbolicLinks);
+    let home = world();
+    shelve(&home, "Web", true);
+    use_sets(&home, &["Web"]);
+    let skill = home.skill("shop/.claude/skills/web");
+    home.perform(Intent::Rename {
+        skill,
+        name: "site".into(),
+    })
+    .unwrap();
+    assert_eq!(listed(&home, "shop", agent("claude")), "own site");
+    let skills = vec![home.skill("shop/.claude/skills/site")];
+    home.perform(Intent::Trash { skills }).unwrap();
+    assert!(!home.path("shop/.claude/skills/site").is_symlink() && on_the_shelf(&home).is_empty());
+    let item = crate::edit::trash::TrashItem::all(&home.env).unwrap().remove(0).id;
+    home.perform(Intent::Restore { item }).unwrap();
+    assert_eq!(listed(&home, "shop", agent("codex")), "data misc own site");
+    shelve(&home, "Web", false);
+    assert_eq!(listed(&home, "blog", agent("claude")), "data misc site");
+}
+
+#[test]
+fn a_set_of_a_folder_keeps_what_has_left_that_folder_and_a_linked_skill_stays_where_it_lies() {
+    need!(SymbolicLinks);
+    let home = world();
+    home.write("code/far/SKILL.md", "---\nname: far\ndescription: d\n---\n");
+    crate::os::write::link(&home.path(".agents/skills/far"), "../../code/far".as_ref()).unwrap();
+    let before = home.snapshot();
+    change(&home, "All", SetChange::AddFolder(home.root(".agents/skills")));
+    shelve(&home, "All", true);
+    use_sets(&home, &["All"]);
+    assert_eq!(listed(&home, "blog", agent("codex")), "");
+    assert_eq!(listed(&home, "shop", agent("codex")), "data far misc own web");
+    use_sets(&home, &[]);
+    shelve(&home, "All", false);
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn choosing_sets_shelves_in_the_same_change_once_no_known_project_would_lose() {
+    need!(SymbolicLinks);
+    let mut home = world();
+    let before = home.snapshot();
+    with_ticks(&home, using(&["Web"]), &[]);
+    assert_eq!(on_the_shelf(&home), "");
+    open(&mut home, "blog");
+    with_ticks(&home, using(&["Data"]), &[]);
+    assert_eq!(listed(&home, "shop", agent("codex")), "misc own web");
+    assert_eq!(listed(&home, "blog", agent("copilot")), "data misc");
+    with_ticks(&home, using(&[]), &[]);
+    open(&mut home, "shop");
+    with_ticks(&home, using(&[]), &[]);
+    assert_eq!(home.snapshot(), before);
+}
