@@ -1,12 +1,13 @@
 // Whole jobs with skills as names: the overview, copies, sets, projects and the budget.
 import assert from "node:assert/strict";
-import { existsSync, realpathSync, renameSync } from "node:fs";
+import { existsSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
 import { open, TRUSTED } from "./open.mjs";
 
 const inFolder = (folder, ...names) =>
   Object.fromEntries(names.map((name) => [`${folder}/${name}/SKILL.md`, skill(name)]));
+const SHOP = "[aria-label=shop]";
 const OVERVIEW = "[aria-label=Overview]";
 
 test("opens on the overview, whose buttons mend one thing after another", async (t) => {
@@ -76,29 +77,67 @@ test("gives two projects different skills, in an agent without a switch too", as
   await window.click("Choose sets…");
   await window.click("Web");
   await window.sees("Codex has no switch for one project", "dialog");
-  await window.click("Load Data only in its projects");
-  await window.click("Move its skills");
+  await window.clickOn("[name='shelve:Data']");
+  await window.gone("[aria-label='Not as the sets say']");
   await window.click("Use these sets");
-  await window.sees("Pi 1 listed", "[aria-label=shop]");
-  await window.sees("Codex 1 listed", "[aria-label=shop]");
+  await window.sees("Pi 1 listed", SHOP);
+  await window.sees("Codex 1 listed", SHOP);
 
   await window.click("Open another project…");
   await window.fill("[name=path]", "~/blog\n");
   await window.click("Choose sets…", "[aria-label=blog]");
   await window.click("Data");
+  await window.sees("Some agents cannot switch skills off", "dialog");
   await window.click("Use these sets");
   await window.gone("dialog");
   await window.click("All agents");
-  await window.marks(["sql Listed Listed", "css Off Listed"]);
+  await window.marks(["sql Listed Listed", "css Skipped Skipped"]);
 
   home.write(".agents/skills/late/SKILL.md", skill("late"));
   await window.click("Projects");
-  await window.sees("Out of step with its sets. late", "[aria-label=shop]");
-  await window.click("Same sets as", "[aria-label=shop]");
+  await window.sees("Out of step with its sets. late", SHOP);
+  await window.click("Same sets as", SHOP);
   await window.click("blog");
   await window.click("Use these sets");
   await window.sees("shop now uses Data", "footer");
   assert.ok(existsSync(home.path("shop/.agents/skills/sql/SKILL.md")));
+});
+
+test("a project's card repairs it, keeps one more skill on and asks for trust, and a new skill joins a set", async (t) => {
+  const { window, home } = await open(t, { ...inFolder(".agents/skills", "css", "sql", "tax"), "shop/.git/HEAD": "" });
+  await window.clickOn("[aria-label='Select css']");
+  await window.click("Add to a set", "[aria-label=Selection]");
+  await window.click("New set…");
+  await window.fill("[name=name]", "Web\n");
+  await window.sees("Web 1", "nav");
+  await window.click("Projects");
+  await window.click("Choose sets…");
+  await window.click("Web");
+  await window.sees("Waiting for trust", "dialog");
+  await window.click("Use these sets");
+  await window.click("Trust the project…", SHOP);
+  await window.sees("Trust covers more than skills", "dialog");
+  await window.click("Trust the project", "dialog");
+  await window.sees("Pi 1 listed", SHOP);
+
+  rmSync(home.path("shop/.pi"), { recursive: true });
+  await window.click("Repair", SHOP);
+  await window.sees("Brought shop in step with its sets", "footer");
+  await window.sees("Pi 1 listed", SHOP);
+
+  await window.click("Keep one more skill on…");
+  await window.fill("[name=name]", "ta\n");
+  await window.sees("Pi 2 listed", SHOP);
+  await window.click("Stop keeping tax on");
+  await window.sees("Pi 1 listed", SHOP);
+
+  await window.click("New skill");
+  await window.fill("[name=name]", "html");
+  await window.fill("[name=description]", "Writes pages. Use for markup.");
+  await window.clickOn("[name='set:Web']");
+  await window.sees("Pi gets html", "dialog");
+  await window.click("Create the skill");
+  await window.sees("Web 2", "nav");
 });
 
 test("a note is kept outside the skill, also when the next skill is opened at once", async (t) => {

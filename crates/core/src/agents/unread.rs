@@ -3,11 +3,13 @@
 
 use super::kit::scan::Scan;
 use super::kit::walk::Walk;
+use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::store::config::Config;
 use crate::store::shelf::Shelf;
 use std::collections::HashSet;
+use std::path::Path;
 
 const WALK: Walk = Walk {
     stops_at_skill: true,
@@ -55,6 +57,13 @@ fn add_skipped(scan: &mut Scan, root: Root, code: Code) {
     let known: HashSet<_> = scan.view.skills.iter().map(|skill| &skill.real).collect();
     let mut found = WALK.through(scan.disk, &root.path);
     found.retain(|found| found.skip.is_none() && !known.contains(&found.real));
+    if code == Code::Shelved && found.iter().any(|found| found.path != found.real) {
+        // A record that cannot be read is reported with the sets.
+        let neighbours = Shelf::on(scan.disk, scan.env).unwrap_or_default().neighbours;
+        let shelf = scan.disk.real(&root.path);
+        let located = |path: &Path| paths::moved(path, &root.path, &shelf).unwrap_or_default();
+        found.retain(|found| !neighbours.iter().any(|link| located(&found.path).starts_with(&**link)));
+    }
     for found in &mut found {
         found.skip = Some(Reason::at(code, &root.path));
     }

@@ -20,6 +20,8 @@ pub struct Catalog {
     pub lists: BTreeMap<String, SkillSet>,
     /// The real files that the user has switched off by their paths. A link in a project would get round that.
     off_by_path: HashMap<AgentId, HashSet<PathBuf>>,
+    /// By the real file of a shelved skill, the places beside it on the shelf that its files name.
+    needs: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
 /// What a link to a skill leads to.
@@ -65,7 +67,19 @@ impl Catalog {
             let shelved = shelved.map(|skill| home.disk.real(&skill.at.join("SKILL.md")));
             off_by_path.insert(view.agent, off.chain(shelved).collect());
         }
+        let mut needs = HashMap::new();
+        for skill in shelf.skills.values().filter(|skill| !skill.needs.is_empty()) {
+            let beside = skill
+                .needs
+                .iter()
+                .map(|path| skill.at.with_file_name(path.file_name().unwrap_or_default()));
+            needs.insert(
+                skill.at.join("SKILL.md"),
+                beside.filter(|path| home.disk.exists(path)).collect(),
+            );
+        }
         Ok(Self {
+            needs,
             home,
             sets,
             shelf,
@@ -89,6 +103,10 @@ impl Catalog {
 
     pub(super) fn is_off_by_path(&self, agent: AgentId, real: &Path) -> bool {
         self.off_by_path.get(&agent).is_some_and(|off| off.contains(real))
+    }
+
+    pub(super) fn needs_of(&self, real: &Path) -> &[PathBuf] {
+        self.needs.get(real).map_or(&[], Vec::as_slice)
     }
 
     /// Whether an agent finds this very location in the home too.

@@ -170,6 +170,14 @@ fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source) -> O
         return Some(error.phrase_with(&|path| work.env.show(path)));
     }
     work.links.insert(link);
+    // Some agents take a `..` from the link, and not from where it leads.
+    for needed in work.context.catalog.needs_of(&source.real) {
+        let link = root.join(needed.file_name().unwrap_or_default());
+        let is_free = plan.disk.kind(&link).is_none() && work.obstacle(&plan.disk, &link, &root).is_none();
+        if is_free && plan.can_link(&link, needed) && plan.link(&link, needed).is_ok() {
+            work.links.insert(link);
+        }
+    }
     None
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Arrival {
     pub ways: BTreeSet<PathBuf>,
     /// The links that serve the agents which a project cannot give it to.
     pub kept: BTreeSet<PathBuf>,
+    /// What must lie beside it. Only a search of its files can tell.
+    pub needs: BTreeSet<PathBuf>,
     pub off: BTreeSet<String>,
 }
 
@@ -118,7 +120,9 @@ impl<'a> Mover<'a> {
         let folder = everyone.skill_path(&target.real);
         let on_shelf = Shelf::folder(plan.env).join(folder.file_name().unwrap_or_default());
         let is_another = |(_, skill): (_, &Skill)| skill.real != target.real && skill.status.is_accepted();
-        if self.catalog.home.copies_of(target).any(is_another) || disk.kind(&on_shelf).is_some() {
+        if self.catalog.home.copies_of(target).any(is_another)
+            || (disk.kind(&on_shelf).is_some() && disk.real(&on_shelf) != folder)
+        {
             return Err(several_copies());
         }
         let verdicts = || everyone.verdicts(&target.real);
@@ -194,6 +198,7 @@ impl<'a> Mover<'a> {
             target: target.clone(),
             ways,
             kept,
+            needs: BTreeSet::new(),
             off: off.collect(),
         })
     }

@@ -2,7 +2,7 @@
 //! into the projects that use it. What lies on the shelf follows from the sets alone.
 
 use super::movable::{Arrival, arrivals};
-use super::ties::{self, Moving};
+use super::ties::{self, Moving, Ties};
 use super::{Catalog, Projects};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
@@ -85,7 +85,6 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
     let mut moved = Moved::default();
     let mut arrivals = arrivals(plan, catalog, git, &shelf, &present, &mut moved.staying);
     if !arrivals.is_empty() || (!leaving.is_empty() && !present.is_empty()) {
-        let sets = |name| catalog.sets_with(name).map(|(set, _)| set.clone()).collect();
         let coming = arrivals
             .iter()
             .map(|one| (&one.target, Vec::from_iter(one.ways.iter().cloned())));
@@ -93,14 +92,14 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         let moving = Vec::from_iter(moving.map(|(target, ways)| Moving {
             real: target.real.clone(),
             ways,
-            sets: sets(&target.name),
         }));
         let untied = moved.staying.len();
-        let mut tied = ties::must_stay(
-            &catalog.home,
-            &Vec::from_iter(projects.0.values().map(|project| &project.env)),
-            &moving,
-        );
+        let neighbours = Vec::from_iter(shelf.skills.values().flat_map(|skill| &skill.needs).map(|path| &**path));
+        let projects = Vec::from_iter(projects.0.values().map(|project| &project.env));
+        let Ties {
+            staying: mut tied,
+            mut needs,
+        } = ties::of(&catalog.home, &projects, &moving, &neighbours);
         for (index, target) in present.into_iter().enumerate() {
             if let Some(why) = tied.remove(&(arrivals.len() + index)) {
                 moved.staying.push((target.clone(), why));
@@ -110,12 +109,23 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         for (index, arrival) in std::mem::take(&mut arrivals).into_iter().enumerate() {
             match tied.remove(&index) {
                 Some(why) => moved.staying.push((arrival.target, why)),
-                None => arrivals.push(arrival),
+                None => arrivals.push(Arrival {
+                    needs: needs.remove(&index).unwrap_or_default(),
+                    ..arrival
+                }),
             }
         }
         shelf
             .tied
             .extend(moved.staying[untied..].iter().map(|(target, _)| target.name.clone()));
+    }
+    if !leaving.is_empty() || !arrivals.is_empty() {
+        for link in std::mem::take(&mut shelf.neighbours)
+            .iter()
+            .filter(|link| catalog.home.disk.link_target(link).is_some())
+        {
+            plan.delete_file(link)?;
+        }
     }
     for target in leaving {
         if let Some(skill) = shelf.skills.remove(&target.name) {
@@ -143,6 +153,14 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
     shelf
         .skills
         .retain(|name, skill| plan.disk.kind(&skill.at).is_some() || catalog.belongs_on_shelf(name));
+    for needed in shelf.skills.values().flat_map(|skill| &skill.needs) {
+        let link = top.join(needed.file_name().unwrap_or_default());
+        if plan.disk.kind(&link).is_none() && plan.disk.exists(needed) {
+            plan.link(&link, &paths::relative(needed, &top))?;
+            shelf.neighbours.retain(|known| **known != link);
+            shelf.neighbours.push(StoredPath::from(&link));
+        }
+    }
     let is_wanted = catalog.lists.values().any(|set| set.shelved);
     shelf.sets = catalog.lists_where(|_, set| is_wanted && (set.shelved || set.always_on));
     save(plan, shelf, first_folder)?;
@@ -162,7 +180,8 @@ fn take_stock(plan: &mut Planner, catalog: &Catalog, top: &Path, shelf: &mut She
             skill.at = StoredPath::from(&at);
         }
     }
-    let known = BTreeSet::from_iter(shelf.skills.values().map(|skill| plan.disk.resolve_parents(&skill.at)));
+    let known = shelf.skills.values().map(|skill| &skill.at).chain(&shelf.neighbours);
+    let known = BTreeSet::from_iter(known.map(|at| plan.disk.resolve_parents(at)));
     for at in plan.disk.folders_in(top).into_iter().filter(|at| !known.contains(at)) {
         let real = plan.disk.real(&at.join("SKILL.md"));
         let names = catalog.home.names_of(&real).cloned().chain([paths::file_name(&at)]);
@@ -180,6 +199,7 @@ fn take_stock(plan: &mut Planner, catalog: &Catalog, top: &Path, shelf: &mut She
                 from,
                 links: Vec::new(),
                 kept: Vec::new(),
+                needs: Vec::new(),
                 off: BTreeSet::new(),
             };
             shelf.skills.insert(name, skill);
@@ -215,6 +235,7 @@ fn put_away(plan: &mut Planner, top: &Path, arrival: &Arrival) -> Result<Shelved
         from,
         links,
         kept,
+        needs: arrival.needs.iter().map(StoredPath::from).collect(),
         off: arrival.off.clone(),
     })
 }

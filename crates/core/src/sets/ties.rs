@@ -20,8 +20,14 @@ pub(super) struct Moving {
     pub real: PathBuf,
     /// The located paths that lead to it now, and would no longer. Empty if it is there already.
     pub ways: Vec<PathBuf>,
-    /// It can stay beside a skill that is in the same sets, since a project gets both or neither.
-    pub sets: BTreeSet<String>,
+}
+
+/// By the index of each skill.
+pub(super) struct Ties {
+    /// Why it must stay.
+    pub staying: HashMap<usize, Phrase>,
+    /// What must lie beside it, wherever it goes.
+    pub needs: HashMap<usize, BTreeSet<PathBuf>>,
 }
 
 struct Search<'a> {
@@ -42,8 +48,8 @@ struct Tie {
     target: PathBuf,
 }
 
-/// Why each of those that must stay does, by its index. `survey` is from the home.
-pub(super) fn must_stay(survey: &Survey, projects: &[&Environment], moving: &[Moving]) -> HashMap<usize, Phrase> {
+/// `survey` is from the home. `neighbours` are what the skills on the shelf need already.
+pub(super) fn of(survey: &Survey, projects: &[&Environment], moving: &[Moving], neighbours: &[&Path]) -> Ties {
     let mut folders = HashMap::new();
     for (index, skill) in moving.iter().enumerate() {
         folders.extend(
@@ -86,51 +92,60 @@ pub(super) fn must_stay(survey: &Survey, projects: &[&Environment], moving: &[Mo
     let arrivals = moving
         .par_iter()
         .enumerate()
-        .filter(|(_, skill)| !skill.ways.is_empty() && !lies_elsewhere(skill));
+        .filter(|(_, skill)| moves_its_folder(skill));
     let reaching_out =
         arrivals.filter_map(|(index, skill)| Some((index, likeness::script_reaching_out(survey, &skill.real)?)));
     let mut staying: HashMap<_, _> = reaching_out
         .map(|(index, file)| (index, msg!("Its script {file} reaches outside its folder.", file)))
         .collect();
+    // The shelf is one folder, so it has room for one neighbour of each name.
+    let own_folders = moving
+        .iter()
+        .filter(|skill| !skill.ways.is_empty())
+        .map(|skill| paths::parent(&skill.real));
+    let beside = neighbours.iter().copied().chain(own_folders);
+    let mut by_name: HashMap<_, _> = beside.map(|path| (path.file_name(), path)).collect();
+    let mut needs: HashMap<usize, BTreeSet<PathBuf>> = HashMap::new();
+    for tie in ties.iter().filter(|tie| tie.is_relative) {
+        let Some(index) = tie.from.filter(|index| moves_its_folder(&moving[*index])) else {
+            continue;
+        };
+        let is_beside = tie.target.parent() == paths::parent(&moving[index].real).parent();
+        if is_beside && *by_name.entry(tie.target.file_name()).or_insert(&tie.target) == tie.target {
+            needs.entry(index).or_default().insert(tie.target.clone());
+        } else {
+            let why = msg!(
+                "{file} needs {path}, which would no longer lie beside it.",
+                file = show(&tie.file),
+                path = show(&tie.target)
+            );
+            staying.insert(index, why);
+        }
+    }
+    // What stays holds back whatever it names, and so on.
     loop {
         let count = staying.len();
         for tie in &ties {
-            let moves = |end: Option<usize>| end.filter(|index| !staying.contains_key(index));
-            let (from, to) = (moves(tie.from), moves(tie.to));
-            let is_parted = |index: &usize| tie.is_relative && !lies_elsewhere(&moving[*index]);
-            if tie.is_relative
-                && from
-                    .zip(to)
-                    .is_some_and(|(from, to)| moving[from].sets == moving[to].sets)
+            let goes_along = |index: usize| {
+                !staying.contains_key(&index) && (moving[index].ways.is_empty() || moves_its_folder(&moving[index]))
+            };
+            if !(tie.is_relative && tie.from.is_some_and(goes_along))
+                && let Some(index) = tie.to
             {
-                continue;
-            }
-            if let Some(index) = from.filter(is_parted) {
-                staying.insert(
-                    index,
-                    msg!(
-                        "{file} needs {path}, which would no longer lie beside it.",
-                        file = show(&tie.file),
-                        path = show(&tie.target)
-                    ),
-                );
-            }
-            if let Some(index) = to.filter(|index| !staying.contains_key(index)) {
-                staying.insert(
-                    index,
-                    msg!("{file} names a path in its folder.", file = show(&tie.file)),
-                );
+                staying
+                    .entry(index)
+                    .or_insert_with(|| msg!("{file} names a path in its folder.", file = show(&tie.file)));
             }
         }
         if staying.len() == count {
-            return staying;
+            return Ties { staying, needs };
         }
     }
 }
 
-/// Only links lead to it, so its folder does not move.
-fn lies_elsewhere(skill: &Moving) -> bool {
-    !skill.ways.is_empty() && !skill.ways.iter().any(|way| way == paths::parent(&skill.real))
+/// Not if only links lead to it, or if it is on the shelf already.
+fn moves_its_folder(skill: &Moving) -> bool {
+    skill.ways.iter().any(|way| way == paths::parent(&skill.real))
 }
 
 /// Matches `~/.claude/skills/`, `$HOME/.claude/skills/`, `$CODEX_HOME/skills/` and the like, but no project's path.

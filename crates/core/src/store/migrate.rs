@@ -170,6 +170,7 @@ pub(super) fn shelf(sets: Sets) -> Shelf {
             from: from.map(named),
             links: links.into_iter().map(link).collect(),
             kept: Vec::new(),
+            needs: Vec::new(),
             off: BTreeSet::new(),
             at,
         }

@@ -24,6 +24,8 @@ pub struct Shelf {
     pub staying: BTreeMap<String, Phrase>,
     /// Those of them that a path in some file ties to their place.
     pub tied: BTreeSet<String>,
+    /// The links to what its skills need, where that is not here itself.
+    pub neighbours: Vec<StoredPath>,
     /// Those that were made for the shelf, or for its links.
     pub folders: Vec<StoredPath>,
 }
@@ -38,6 +40,8 @@ pub struct Shelved {
     pub links: Vec<RemovedLink>,
     /// The links that serve, in the meantime, the agents which a project cannot give it to.
     pub kept: Vec<StoredPath>,
+    /// What lay beside it and is named in its files. Links to those lie beside it on the shelf, and in projects.
+    pub needs: Vec<StoredPath>,
     /// The ids of the agents in which the user has switched it off.
     pub off: BTreeSet<String>,
 }
@@ -66,8 +70,14 @@ impl Shelved {
 
 impl Record for Shelf {
     fn relocate(&mut self, relocation: &Relocation) {
-        let paths = self.skills.values_mut().flat_map(Shelved::paths);
-        paths.chain(&mut self.folders).for_each(|path| relocation.stored(path));
+        for skill in self.skills.values_mut() {
+            skill.paths().for_each(|path| relocation.stored(path));
+            skill.needs.iter_mut().for_each(|path| relocation.stored(path));
+        }
+        self.neighbours
+            .iter_mut()
+            .chain(&mut self.folders)
+            .for_each(|path| relocation.stored(path));
     }
 }
 

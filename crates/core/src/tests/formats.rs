@@ -206,6 +206,60 @@ fn sets_of_version_2_open_whole() {
     assert_eq!(Renamed::all(&home.env).unwrap()[0].to, "b");
 }
 
+/// What each of these agents lists in the shop.
+fn in_the_shop(home: &Home) -> [String; 4] {
+    ["pi", "claude", "gemini", "codex"].map(|id| super::sets::listed(home, "shop", super::agent(id)))
+}
+
+#[test]
+fn projects_and_shelves_of_each_format_go_on_working_and_can_be_taken_back() {
+    use super::sets::{shelve, use_sets};
+    need!(SymbolicLinks);
+    for text in [
+        include_str!("../../formats/2-sets.txt"),
+        include_str!("../../formats/project-sets.txt"),
+    ] {
+        let home = sample(&text.replace("/home/old", "$HOME"));
+        assert_eq!(
+            in_the_shop(&home),
+            ["css far", "css far tax", "css far", "css far sql tax"]
+        );
+        let sets = crate::advice::projects::sets(&home.survey()).unwrap();
+        assert_eq!(
+            Vec::from_iter(sets.iter().map(|set| (set.only_in_its_projects, set.projects.len()))),
+            [(false, 0), (true, 1)]
+        );
+        use_sets(&home, &["data"]);
+        assert_eq!(in_the_shop(&home), ["sql", "sql tax", "sql", "sql tax"]);
+        use_sets(&home, &[]);
+        shelve(&home, "web", false);
+        assert_eq!(in_the_shop(&home), ["css far sql tax"; 4]);
+        let left = home
+            .snapshot()
+            .into_keys()
+            .filter(|path| path.starts_with("shop") || path.starts_with(".agents/shelved-skills"));
+        let left = Vec::from_iter(left.map(|path| crate::base::paths::slashed(&path)));
+        assert_eq!(
+            left.join(" "),
+            "shop shop/.gemini shop/.gemini/settings.json shop/.git shop/.git/HEAD shop/.git/info shop/.git/info/exclude"
+        );
+        assert_eq!(
+            home.read("shop/.gemini/settings.json") + &home.read("shop/.git/info/exclude"),
+            "{ \"theme\": \"x\" }\n# Mine.\n"
+        );
+    }
+}
+
+#[test]
+fn a_project_that_moved_under_version_2_is_known_by_its_switches() {
+    need!(SymbolicLinks);
+    let mut home = sample(&include_str!("../../formats/2-sets.txt").replace("/home/old", "$HOME"));
+    std::fs::rename(home.path("shop"), home.path("store")).unwrap();
+    home.env.project = home.path("store");
+    super::sets::use_sets(&home, &[]);
+    assert_eq!(super::sets::listed(&home, "store", super::agent("pi")), "sql tax");
+}
+
 #[test]
 fn results_of_examples_of_version_2_open_whole() {
     let home = sample(include_str!("../../formats/2.txt"));

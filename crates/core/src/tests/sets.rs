@@ -444,6 +444,8 @@ fn a_plugin_outside_the_sets_goes_off_unless_one_of_its_skills_is_wanted() {
         { "enabledPlugins": { "kit@m": true } }
         //- .claude/plugins/known_marketplaces.json
         { "m": { "source": { "source": "directory", "path": "$HOME/m" }, "installLocation": "$HOME/m" } }
+        //- .claude/plugins/installed_plugins.json
+        { "version": 2, "plugins": { "kit@m": [{ "scope": "user", "installPath": "$HOME/m/kit" }] } }
         //- m/.claude-plugin/marketplace.json
         { "name": "m", "plugins": [{ "name": "kit", "source": "./kit" }] }
         //- m/kit/skills/a = a

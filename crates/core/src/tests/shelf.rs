@@ -7,7 +7,8 @@ use super::{Home, agent, need};
 use crate::changes::{Intent, SetChange};
 
 fn on_the_shelf(home: &Home) -> String {
-    let folders = crate::disk::Disk::default().folders_in(&home.path(".agents/shelved-skills"));
+    let mut folders = crate::disk::Disk::default().folders_in(&home.path(".agents/shelved-skills"));
+    folders.retain(|folder| !folder.is_symlink());
     Vec::from_iter(folders.iter().map(|folder| crate::base::paths::file_name(folder))).join(" ")
 }
 
@@ -83,7 +84,7 @@ fn a_skill_keeps_its_switches_there_and_they_can_be_turned() {
 }
 
 #[test]
-fn a_skill_that_would_break_stays_and_two_that_need_each_other_move_together() {
+fn a_skill_that_would_break_by_moving_stays() {
     need!(SymbolicLinks);
     let hook = r#"{ "hooks": { "Stop": [{ "command": "sh \"$HOME\"/.claude/skills/web/run.sh" }] } }"#;
     for (file, text, shelved) in [
@@ -93,7 +94,11 @@ fn a_skill_that_would_break_stays_and_two_that_need_each_other_move_together() {
             "Read ../nowhere.md, or .claude/skills/web/a.md.",
             "data web",
         ),
-        (".agents/skills/web/SKILL.md", "Read [it](../misc/SKILL.md).", "data"),
+        (
+            ".agents/skills/web/SKILL.md",
+            "Read [it](../../../.codex/config.toml).",
+            "data",
+        ),
         (".agents/skills/misc/SKILL.md", "Read ../web/SKILL.md.", "data"),
         (
             ".agents/skills/misc/SKILL.md",
@@ -119,16 +124,44 @@ fn a_skill_that_would_break_stays_and_two_that_need_each_other_move_together() {
         shelve(&home, "Web", true);
         assert_eq!(on_the_shelf(&home), shelved, "{text}");
     }
+}
 
+#[test]
+fn what_a_skill_needs_lies_beside_it_on_the_shelf_and_in_its_projects() {
+    need!(SymbolicLinks);
     let home = world();
-    append(&home, ".agents/skills/web/SKILL.md", "Read ../misc/SKILL.md.");
-    add(&home, "Web", "misc");
+    home.write(".agents/skills/_shared/style.md", "Rules.");
+    append(
+        &home,
+        ".agents/skills/web/SKILL.md",
+        "Read ../misc/SKILL.md and [this](../_shared/style.md).",
+    );
+    let before = home.snapshot();
     shelve(&home, "Web", true);
-    change(&home, "Web", SetChange::Remove(vec!["misc".into()]));
-    assert_eq!(on_the_shelf(&home), "");
-    use_sets(&home, &["Data"]);
-    assert!(unmet(&home, "codex").contains("which would no longer lie beside it"));
-    assert_eq!(out_of_step(&home), [""; 0]);
+    use_sets(&home, &["Web"]);
+    for step in 0..3 {
+        for folder in [
+            "shop/.claude/skills",
+            "shop/.claude/skills/web/..",
+            "shop/.agents/skills",
+        ] {
+            for file in ["misc/SKILL.md", "_shared/style.md"] {
+                assert!(home.env.home.join(folder).join(file).exists(), "{step} {folder}/{file}");
+            }
+        }
+        assert_eq!(
+            listed(&home, "shop", agent("pi")),
+            if step == 1 { "misc own web" } else { "own web" }
+        );
+        assert_eq!(out_of_step(&home), [""; 0]);
+        match step {
+            0 => add(&home, "Web", "misc"),
+            1 => change(&home, "Web", SetChange::Remove(vec!["misc".into()])),
+            _ => shelve(&home, "Web", false),
+        }
+    }
+    use_sets(&home, &[]);
+    assert_eq!(home.snapshot(), before);
 }
 
 #[test]
