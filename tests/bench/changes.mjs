@@ -31,6 +31,17 @@ const BATCHES = {
     for (const name of names) write(join(home, "source", name, "SKILL.md"), skill(name, "Newer."));
     return ["install", "./source", "--replace", "--yes"];
   },
+  "set shelve"(home) {
+    run(home, ["set", "add", "all", "~/.agents/skills"]);
+    mkdirSync(join(home, "shop"));
+    run(home, ["set", "use", "all", "--yes"], join(home, "shop"));
+    return ["set", "shelve", "all"];
+  },
+  "set shelve --off"(home) {
+    const shelve = BATCHES["set shelve"](home);
+    run(home, [...shelve, "--yes"]);
+    return [...shelve, "--off"];
+  },
   "prefer among namesakes"(home, names) {
     for (const name of names) write(join(home, ".agents/skills", name, "SKILL.md"), skill("same"));
     return ["prefer", `.agents/skills/${names.at(-1)}`, "--agent", "pi"];

@@ -131,6 +131,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
   await window.click("Stop keeping tax on");
   await window.sees("Pi 1 listed", SHOP);
 
+  await window.click("Pi", "nav");
   await window.click("New skill");
   await window.fill("[name=name]", "html");
   await window.fill("[name=description]", "Writes pages. Use for markup.");

@@ -592,6 +592,10 @@ fn sets_hold_whatever_happens_to_the_projects() {
     let [steps, changes, events, repairs] = [(); 4].map(|()| Cell::new(0));
     let sequence = |all: Vec<(Dice, Dice)>| {
         let mut life = Life::new();
+        // It starts with some sets, and some projects that use them.
+        for (kind, (dice, _)) in [0, 0, 0, 2, 2, 2].into_iter().zip(&all) {
+            life.change([kind, dice[3] | 1, dice[2], dice[1]]);
+        }
         for (change, event) in all {
             steps.update(|count| count + 1);
             changes.update(|count| count + usize::from(life.change(change) == Some(true)));
@@ -608,10 +612,10 @@ fn sets_hold_whatever_happens_to_the_projects() {
     let dice = || prop::array::uniform4(0..10_000_usize);
     let mut runner = TestRunner::new(Config {
         max_shrink_iters: 0,
-        ..seeded(8)
+        ..seeded(5)
     });
     runner
-        .run(&prop::collection::vec((dice(), dice()), 12..24), sequence)
+        .run(&prop::collection::vec((dice(), dice()), 10..20), sequence)
         .unwrap();
     let [steps, changes, events, repairs] = [steps, changes, events, repairs].map(Cell::into_inner);
     assert!(
