@@ -12,7 +12,7 @@ pub mod verdicts;
 
 use crate::base::error::Result;
 use crate::base::language::Phrase;
-use crate::changes::{self, Intent, Options};
+use crate::changes::{self, Intent};
 use crate::checks::Report;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
@@ -275,8 +275,7 @@ impl Adviser<'_> {
     }
 
     fn does_something(&self, step: &NextStep) -> bool {
-        let plan = |intent| changes::plan(self.survey, &intent, &Options::keep_going());
         step.intent()
-            .is_some_and(|intent| plan(intent).is_ok_and(|proposal| !proposal.plan.is_empty()))
+            .is_some_and(|intent| changes::does_something(self.survey, &intent))
     }
 }

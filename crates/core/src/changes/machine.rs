@@ -77,9 +77,21 @@ pub struct Reached {
 
 impl Reached {
     pub fn by(builder: &PlanBuilder, reach: Reach) -> Self {
+        Self::by_steps(builder, reach, true)
+    }
+
+    /// For a plan whose settings are not final yet.
+    pub fn by_files_alone(builder: &PlanBuilder, reach: Reach) -> Self {
+        Self::by_steps(builder, reach, false)
+    }
+
+    fn by_steps(builder: &PlanBuilder, reach: Reach, with_settings: bool) -> Self {
         let survey = builder.survey;
         let ours = OwnFiles::of(&survey.env);
-        let is_seen = |step: &&Step| !step.paths().all(|path| ours.hold(path));
+        let is_seen = |step: &&Step| {
+            let is_idle = matches!(step, Step::Put { before, after, .. } if before == after);
+            !is_idle && !step.paths().all(|path| ours.hold(path))
+        };
         let steps = Vec::from_iter(builder.plan.steps().iter().filter(is_seen));
         let is_reached = |index: &usize| match reach {
             _ if steps.is_empty() => false,
@@ -94,7 +106,7 @@ impl Reached {
         let envs = Vec::from_iter((0..builder.machine.envs.len()).filter(is_reached));
         let hides_skills = reach == Reach::Skills && !envs.is_empty();
         let disk = if hides_skills {
-            concerned_only(builder, &steps, &ours)
+            concerned_only(builder, &steps, &ours, with_settings)
         } else {
             survey.disk.aside()
         };
@@ -105,7 +117,7 @@ impl Reached {
     }
 }
 
-fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Disk {
+fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles, with_settings: bool) -> Disk {
     let survey = builder.survey;
     let before = survey.disk.aside();
     let is_folder = |step: &&&Step| matches!(step, Step::Put { before, after, .. } if matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. })));
@@ -129,6 +141,9 @@ fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles) -> Di
             .cloned(),
     );
     let concerned = only(survey, &names);
+    if !with_settings {
+        return concerned;
+    }
     // A skill may come by a new name, and an entry in the settings may switch more than was meant.
     let writes_settings = written.iter().any(|path| is_settings_file(path, ours));
     let after = if writes_settings { &before } else { &concerned }.with_plan_of(&builder.plan.disk);

@@ -64,7 +64,7 @@ use crate::store::OwnFiles;
 use crate::survey::Survey;
 use batch::Batch;
 use builder::PlanBuilder;
-use machine::{Machine, Reach};
+use machine::{Machine, Reach, Reached};
 use outcome::Outcomes;
 use policy::Policy;
 use std::collections::{BTreeSet, HashSet};
@@ -86,8 +86,20 @@ pub struct Proposal {
 
 /// Works out a change without making it.
 pub fn plan(open: &Survey, intent: &Intent, options: &Options) -> Result<Proposal> {
+    plan_by(Policy::of(intent), open, intent, options)
+}
+
+/// Whether a change would do anything of its own. That spares reconciling every project to find out.
+pub fn does_something(open: &Survey, intent: &Intent) -> bool {
+    let mut policy = Policy::of(intent);
+    if policy.upkeep != Upkeep::Always {
+        policy.upkeep = Upkeep::None;
+    }
+    plan_by(policy, open, intent, &Options::keep_going()).is_ok_and(|proposal| !proposal.plan.is_empty())
+}
+
+fn plan_by(policy: Policy, open: &Survey, intent: &Intent, options: &Options) -> Result<Proposal> {
     refuse_while_locked(open)?;
-    let policy = Policy::of(intent);
     let own = policy.survey_from(open)?;
     let survey = own.as_ref().unwrap_or(open);
     let machine = Machine::of(open, &survey.env)?;
@@ -117,15 +129,20 @@ fn bring_along(builder: &mut PlanBuilder, policy: &Policy) -> Result<Outcomes> {
     let pending = upkeep::on_the_shelf(builder, policy.upkeep)?;
     let goes_further = policy.reach == Reach::Project && pending.as_ref().is_some_and(|pending| pending.only.is_none());
     let reach = if goes_further { Reach::Skills } else { policy.reach };
-    let mut reached = follow::on_the_disk(builder, reach)?;
+    let mut reached = if pending.is_some() {
+        Reached::by_files_alone(builder, reach)
+    } else {
+        Reached::by(builder, reach)
+    };
+    follow::on_the_disk(builder, &reached)?;
     follow::in_records(builder, policy.manifest)?;
     if let Some(pending) = pending {
-        for report in upkeep::in_projects(builder, pending)? {
+        for report in upkeep::in_projects(builder, pending, false)? {
             if builder.about_project.as_ref() == Some(&report.project) {
                 use_sets::conclude(builder, &report)?;
             }
         }
-        reached = machine::Reached::by(builder, reach);
+        reached = Reached::by(builder, reach);
     }
     follow::outcomes(builder, &reached)
 }
@@ -159,7 +176,7 @@ pub fn inspect_sets(open: &Survey) -> Result<Inspection> {
         .collect();
     if let Some(pending) = upkeep::on_the_shelf(&mut builder, Upkeep::After)? {
         inspection.misplaced.clone_from(&pending.moved);
-        inspection.reports = upkeep::in_projects(&mut builder, pending)?;
+        inspection.reports = upkeep::in_projects(&mut builder, pending, true)?;
     }
     Ok(inspection)
 }

@@ -3,7 +3,7 @@
 
 use super::batch::{Batch, Batching, Options};
 use super::builder::PlanBuilder;
-use super::machine::{Machine, Reach};
+use super::machine::{Machine, Reach, Reached};
 use super::preview::{self, Preview};
 use super::{Proposal, follow};
 use crate::base::error::Result;
@@ -66,7 +66,8 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     } else {
         Reach::Skills
     };
-    let reached = follow::on_the_disk(&mut builder, reach)?;
+    let reached = Reached::by(&builder, reach);
+    follow::on_the_disk(&mut builder, &reached)?;
     let outcomes = follow::outcomes(&mut builder, &reached)?;
     // Nothing may keep users from getting their work back.
     for (_, violation) in outcomes.violations() {

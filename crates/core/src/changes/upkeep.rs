@@ -159,7 +159,8 @@ fn tell_of_moves(builder: &mut PlanBuilder, moved: &shelf::Moved) {
     }
 }
 
-pub(super) fn in_projects(builder: &mut PlanBuilder, pending: Pending) -> Result<Vec<Report>> {
+/// What is unmet takes more scans, so it is told only `for_all`, or where the change is about it.
+pub(super) fn in_projects(builder: &mut PlanBuilder, pending: Pending, for_all: bool) -> Result<Vec<Report>> {
     restore_switches(builder, &pending.returned)?;
     let catalog = builder.catalog(&pending.installs)?;
     let options = builder.batch.options().clone();
@@ -175,6 +176,7 @@ pub(super) fn in_projects(builder: &mut PlanBuilder, pending: Pending) -> Result
         git: &builder.machine.git,
         before: &builder.survey.disk.aside(),
         consent: &consent,
+        tells_unmet: for_all || about.is_some() || !pending.moved.is_empty(),
     };
     let reports = sets::reconcile(&mut builder.plan, &context, pending.only.as_deref());
     for report in &reports {

@@ -347,7 +347,11 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
 
 fn report(plan: &Planner, work: Work, old: &Project, ours: &HashSet<PathBuf>, may_differ: bool) -> Report {
     let context = work.context;
-    let mut views = context.scan(&plan.disk, &work.project.env);
+    let mut views = match (context.tells_unmet, may_differ) {
+        (true, _) => context.scan(&plan.disk, &work.project.env),
+        (false, true) => context.scan(&plan.disk, &work.env),
+        (false, false) => Vec::new(),
+    };
     let mut untrusted = Vec::new();
     for view in views.iter_mut().filter(|view| !view.trusted) {
         untrusted.push(std::mem::replace(view, view.agent.scan(&plan.disk, &work.env)));

@@ -86,7 +86,7 @@ pub(super) fn of(work: &Work, disk: &Disk, ours: &HashSet<PathBuf>, views: &[Vie
             },
         );
     }
-    if work.has_sets {
+    if work.has_sets && work.context.tells_unmet {
         gaps.missing(views);
         for view in views {
             for skill in work

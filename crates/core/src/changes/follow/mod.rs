@@ -10,7 +10,7 @@ pub use links::{mend_links_inside, renamed};
 pub use manifest::InManifest;
 
 use super::builder::PlanBuilder;
-use super::machine::{Reach, Reached};
+use super::machine::Reached;
 use super::outcome::Outcomes;
 use crate::base::error::Result;
 use crate::edit::step::{Content, Step};
@@ -38,19 +38,18 @@ struct Sighting {
     has_namesake: bool,
 }
 
-/// Adds the steps on links, and on the entries that name a skill. Returns what the plan so far can alter.
-pub fn on_the_disk(builder: &mut PlanBuilder, reach: Reach) -> Result<Reached> {
-    let reached = Reached::by(builder, reach);
+/// Adds the steps on links, and on the entries that name a skill.
+pub fn on_the_disk(builder: &mut PlanBuilder, reached: &Reached) -> Result<()> {
     let takes_away = |step: &Step| match step {
         Step::Put { before, after, .. } => after.is_none() && !matches!(before, Some(Content::Folder { .. })),
         Step::Move { .. } => true,
     };
     if builder.moved_skill.is_some() || builder.plan.steps().iter().any(takes_away) {
-        let sightings = scan_with_every_agent(builder, &reached);
+        let sightings = scan_with_every_agent(builder, reached);
         let locations = links::follow(builder, &reached.disk, &sightings)?;
         switches::follow_moved_skill(builder, &reached.disk, &sightings, &locations)?;
     }
-    Ok(reached)
+    Ok(())
 }
 
 /// Adds the last steps: git's excludes, and the switches that no entry could carry along.
