@@ -6,6 +6,7 @@ use crate::changes::{self, Inspection};
 use crate::disk::Disk;
 use crate::model::{AgentId, Budget, Skill, View};
 use crate::projects::git::Git;
+use crate::projects::record;
 use crate::sets::{Membership, Projects, Report, Unmet};
 use crate::store::sets::Sets;
 use crate::survey::{Handle, Survey};
@@ -88,11 +89,12 @@ impl AgentCost {
 
 pub fn sets(survey: &Survey) -> Result<Vec<SetSummary>> {
     let env = &survey.env;
-    let stored = Sets::on(&survey.disk, env)?;
-    if stored.sets.is_empty() {
+    let mut stored = Sets::on(&survey.disk, env)?;
+    if stored.sets.is_empty() && !record::exists(&Disk::default(), &env.project) {
         return Ok(Vec::new());
     }
-    let projects = Projects::load(&Disk::default(), &Git::new(env), env, crate::projects::all(env)?)?;
+    let mut projects = Projects::load(&Disk::default(), &Git::new(env), env, crate::projects::all(env)?)?;
+    projects.agree_with(&mut stored);
     let membership = Membership::new(survey)?;
     let is_shelved = |name: &&String| {
         membership

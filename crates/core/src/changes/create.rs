@@ -85,8 +85,8 @@ pub(super) fn create(
     let folder = root.join(name);
     let own = own_templates(&builder.survey.env);
     let file = folder.join("SKILL.md");
-    if builder.plan.disk.kind(&folder).is_some() {
-        return Err(Error::Taken(folder));
+    if let Some(occupant) = builder.occupant(&folder)? {
+        return Err(Error::Taken(occupant));
     } else if let Some(template) = TEMPLATES.iter().find(|known| known.id == template) {
         let content = format!(
             "---\nname: {}\ndescription: {}\n---\n\n# {name}\n\n{}",
@@ -147,7 +147,12 @@ pub(super) fn save_template(builder: &mut PlanBuilder, skill: &Handle) -> Result
 pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, root: &Handle) -> Result<Phrase> {
     check_name(name)?;
     let target = builder.survey.target(skill)?;
-    let file = copy_into(builder, &target, &builder.survey.root(root)?.join(name))?;
+    let root = builder.survey.root(root)?;
+    if let Some(occupant) = builder.occupant(&root.join(name))? {
+        return Err(Error::Taken(occupant));
+    }
+    super::sets::offer_to_join(builder, &[name.to_owned()], &root, None)?;
+    let file = copy_into(builder, &target, &root.join(name))?;
     builder.set_field(&file, "name", New::Text(name))?;
     builder.plan.focus_on(Some(file));
     Ok(msg!("Copied {old} as {name}", name, old = target.name))

@@ -52,8 +52,11 @@ pub(super) fn install(
         if !builder.batch.admit(&offered) || builder.attempt(&offered, check)?.is_none() {
             continue;
         }
-        if builder.plan.disk.kind(&folder).is_some() && (!pick.replace || filled.contains(&folder)) {
-            kept.push(builder.show(&folder));
+        if let Some(occupant) = builder
+            .occupant(&folder)?
+            .filter(|_| !pick.replace || filled.contains(&folder))
+        {
+            kept.push(builder.show(&occupant));
             continue;
         }
         installed.extend(builder.attempt(&offered, |builder| install_one(builder, staged, offer, pick, &folder))?);
@@ -143,8 +146,8 @@ fn install_one(
 ) -> Result<Target> {
     let name = paths::file_name(folder);
     let tree = staged.tree(offer)?;
-    if builder.plan.disk.kind(folder).is_some() {
-        builder.trash(folder, &name)?;
+    if let Some(occupant) = builder.occupant(folder)? {
+        builder.trash(&occupant, &name)?;
     }
     for (path, item) in &tree {
         item.plan_at(&mut builder.plan, &paths::tidy(&folder.join(path)))?;

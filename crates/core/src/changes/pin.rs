@@ -16,7 +16,7 @@ use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::sources::{Upstream, found};
 use crate::survey::Target;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A manifest that is being written.
 pub(super) struct Pinning {
@@ -65,7 +65,14 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
     for name in Vec::from_iter(pinned.filter(|name| !inventory.copies.contains_key(*name)).cloned()) {
         unpin(builder, &mut pinning, &name)?;
     }
-    for stray in &inventory.strays {
+    let of_sets = builder.load_projects(&builder.survey.disk.aside())?.links();
+    let is_a_sets = |stray: &Path| {
+        stray
+            .ancestors()
+            .take(2)
+            .any(|way| of_sets.contains(&builder.survey.disk.resolve_parents(way)))
+    };
+    for stray in Vec::from_iter(inventory.strays.iter().filter(|stray| !is_a_sets(stray))) {
         let why = msg!(
             "{path} is not pinned: it is a single file, leads out of the project, or has a name that not every system allows.",
             path = builder.show(stray)

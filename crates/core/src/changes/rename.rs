@@ -5,6 +5,7 @@ use super::follow::{MovedSkill, renamed};
 use super::private;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::reason::Code;
 use crate::base::{paths, text};
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
@@ -67,7 +68,7 @@ fn check_name_is_free(builder: &mut PlanBuilder, target: &Target, name: &str) ->
         if let Some(other) = view
             .skills
             .iter()
-            .find(|other| other.name == name && other.status.is_accepted())
+            .find(|other| other.name == name && (other.status.is_accepted() || other.has_code(Code::Shelved)))
         {
             return Err(Error::NameTaken {
                 agent: view.agent.name(),

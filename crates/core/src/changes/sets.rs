@@ -69,6 +69,11 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
     let summary = match change {
         SetChange::Add(handles) => {
             let targets = builder.members(handles)?;
+            // The skill may be a project's own, and must be found from the others.
+            let env = &builder.survey.env;
+            if targets.iter().any(|target| env.is_in_project(&target.real)) {
+                builder.plan.remember(&env.project);
+            }
             set.skills.extend(targets.iter().map(|target| target.name.clone()));
             msg!("Added {names} to the set {name}", name, names = names(&targets))
         }

@@ -5,14 +5,18 @@ use super::batch::{Batch, Batching, Options};
 use super::builder::PlanBuilder;
 use super::machine::{Machine, Reach, Reached};
 use super::preview::{self, Preview};
-use super::{Proposal, follow};
-use crate::base::error::Result;
-use crate::edit::step::Step;
+use super::{Proposal, follow, upkeep};
+use crate::base::error::{Error, Result};
+use crate::disk::Disk;
+use crate::edit::step::{Content, Step};
 use crate::edit::undo_redo::{Direction, UndoRedo};
 use crate::edit::{self, Change, Journal, Note};
-use crate::store::OwnFiles;
+use crate::sets::Projects;
+use crate::store::project_sets::{self, ProjectSets};
+use crate::store::{OwnFiles, records};
 use crate::survey::Survey;
 use std::borrow::Borrow;
+use std::path::PathBuf;
 
 /// `None` means the latest change that stands, or the one that was undone last.
 pub fn preview(survey: &Survey, id: Option<u32>, direction: Direction) -> Result<Preview> {
@@ -66,8 +70,18 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     } else {
         Reach::Skills
     };
-    let reached = Reached::by(&builder, reach);
+    let projects =
+        turn_wishes(&builder, journal, &undo_redo).map_err(|error| undo_redo.name_later_change(journal, error))?;
+    builder.links_of_sets = projects.links();
+    let mut reached = Reached::by(&builder, reach);
     follow::on_the_disk(&mut builder, &reached)?;
+    let disk = &builder.plan.disk;
+    let dies = |link: &PathBuf| disk.link_target(link).is_some() && !disk.exists(link) && reached.disk.exists(link);
+    if undo_redo.needs_upkeep || builder.links_of_sets.iter().any(dies) {
+        builder.projects = Some(projects);
+        upkeep::in_projects(&mut builder, Default::default(), false)?;
+        reached = Reached::by(&builder, Reach::Everything);
+    }
     let outcomes = follow::outcomes(&mut builder, &reached)?;
     // Nothing may keep users from getting their work back.
     for (_, violation) in outcomes.violations() {
@@ -76,4 +90,32 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     let proposal = builder.finish(undo_redo.summary(), outcomes);
     undo_redo.extend(journal, &proposal.plan)?;
     Ok((undo_redo, proposal))
+}
+
+/// The projects as they are now, with each wish that the change set turned back, or forward again.
+fn turn_wishes(builder: &PlanBuilder, journal: &Journal, undo_redo: &UndoRedo) -> Result<Projects> {
+    let env = &builder.survey.env;
+    let mut projects = builder.load_projects(&Disk::default())?;
+    for step in undo_redo
+        .upkeep
+        .iter()
+        .filter(|step| step.paths().all(project_sets::is_record))
+    {
+        let Step::Put {
+            path, before, after, ..
+        } = step
+        else {
+            continue;
+        };
+        let read = |side: &Option<Content>| match side.as_ref().and_then(Content::hash) {
+            Some(hash) => records::decode(env, path, &undo_redo.contents(journal, hash)?),
+            None => Ok(ProjectSets::default()),
+        };
+        let is_there = projects.turn(path, &read(before)?, &read(after)?)?;
+        // With its project gone, a change to nothing else could only claim to be turned.
+        if !is_there && builder.plan.steps().is_empty() {
+            return Err(Error::Changed(path.to_path_buf()));
+        }
+    }
+    Ok(projects)
 }

@@ -8,11 +8,13 @@ use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
+use crate::disk::Disk;
 use crate::model::{AgentId, Scope};
 use crate::projects::are_related;
 use crate::sets::{self, Catalog, Context, Gap, Projects, Report, shelf};
 use crate::sources::pinned;
 use crate::store::sets::Sets;
+use crate::store::shelf::Shelf;
 use crate::survey::Survey;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -33,6 +35,7 @@ pub enum Upkeep {
 pub(super) const SHARED_FILE: &str = "tracked";
 
 /// What the first half has left for the second.
+#[derive(Default)]
 pub(super) struct Pending {
     installs: Option<HashMap<PathBuf, String>>,
     /// The one project to reconcile, if the change can concern no other.
@@ -46,9 +49,7 @@ impl PlanBuilder<'_> {
     /// Every known project with its wishes. What is changed here is stored when they are reconciled.
     pub fn projects(&mut self) -> Result<&mut Projects> {
         if self.projects.is_none() {
-            let folders = self.machine.envs.iter().filter(|env| env.is_in_project(&env.project));
-            let folders = folders.map(|env| env.project.clone());
-            let mut projects = Projects::load(&self.plan.disk.fresh(), &self.machine.git, &self.survey.env, folders)?;
+            let mut projects = self.load_projects(&self.plan.disk.fresh())?;
             if projects.any_needs_care() {
                 self.change_sets(|sets| projects.agree_with(sets))?;
             }
@@ -56,6 +57,32 @@ impl PlanBuilder<'_> {
             self.projects = Some(projects);
         }
         Ok(self.projects.get_or_insert_default())
+    }
+
+    pub fn load_projects(&self, disk: &Disk) -> Result<Projects> {
+        let envs = self.machine.envs.iter().filter(|env| env.is_in_project(&env.project));
+        Projects::load(
+            disk,
+            &self.machine.git,
+            &self.survey.env,
+            envs.map(|env| env.project.clone()),
+        )
+    }
+
+    /// What is in the way of a new skill at `folder`: what lies there, or the skill that went from there to the shelf.
+    /// A link that a set has made gives way.
+    pub fn occupant(&mut self, folder: &Path) -> Result<Option<PathBuf>> {
+        let at = self.plan.disk.resolve_parents(folder);
+        self.projects()?;
+        if self.links_of_sets.remove(&at) && self.plan.disk.link_target(&at).is_some() {
+            self.plan.delete_file(&at)?;
+        }
+        if self.plan.disk.kind(&at).is_some() {
+            return Ok(Some(folder.to_owned()));
+        }
+        let shelved = Shelf::folder(self.plan.env).join(at.file_name().unwrap_or_default());
+        let is_the_users = !self.survey.env.is_in_project(&at);
+        Ok((is_the_users && self.plan.disk.kind(&shelved).is_some()).then_some(shelved))
     }
 
     fn catalog(&self, installs: &Option<HashMap<PathBuf, String>>) -> Result<Catalog> {

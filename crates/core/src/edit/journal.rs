@@ -8,7 +8,7 @@ use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
-use crate::store::{JOURNAL_FOLDER, Record, Relocation, records};
+use crate::store::{JOURNAL_FOLDER, Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -43,11 +43,15 @@ pub struct JournalEntry {
     #[serde(default)]
     pub phrase: Option<Phrase>,
     pub steps: Vec<Step>,
+    /// The paths that it wrote only to keep projects in step with their sets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub upkeep: Vec<StoredPath>,
 }
 
 impl Record for JournalEntry {
     fn relocate(&mut self, relocation: &Relocation) {
         self.steps.iter_mut().for_each(|step| step.relocate(relocation));
+        self.upkeep.iter_mut().for_each(|path| relocation.stored(path));
     }
 }
 

@@ -4,6 +4,7 @@ use super::step::{Blobs, Step};
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::disk::Disk;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// From the most to the least pressing.
@@ -34,6 +35,8 @@ pub struct Plan {
     pub relied_on: Vec<(PathBuf, Option<String>)>,
     /// The projects that use sets. They join our list, whoever else has named them.
     pub projects: Vec<PathBuf>,
+    /// The paths that it writes to keep those in step. An undo does without them where they have changed since.
+    pub upkeep: BTreeSet<PathBuf>,
     /// The skill to show afterwards.
     pub focus: Option<PathBuf>,
     /// The state that it would leave.

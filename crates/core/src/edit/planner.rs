@@ -87,6 +87,10 @@ impl<'a> Planner<'a> {
         self.plan.projects.push(project.to_owned());
     }
 
+    pub fn mark_as_upkeep(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.plan.upkeep.extend(paths);
+    }
+
     pub fn focus_on(&mut self, skill: Option<PathBuf>) {
         self.plan.focus = skill;
     }

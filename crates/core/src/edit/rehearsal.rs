@@ -10,9 +10,12 @@ use crate::disk::{Clutter, Disk, PlannedEntry};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
 use crate::store::OwnFiles;
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 pub struct Rules {
+    /// A step on one of these is dropped if it no longer fits.
+    pub upkeep: HashSet<PathBuf>,
     pub is_redo: bool,
     /// A step on one of our own records is dropped if the record has changed, and not only if it is gone.
     pub forgives_records: bool,
@@ -27,6 +30,9 @@ pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: 
     let mut fitting = Vec::new();
     for mut step in steps {
         match &mut step {
+            Step::Put {
+                path, before, after, ..
+            } if rules.upkeep.contains(&**path) && !fits(&disk, path, before, after) => continue,
             Step::Move { from, to, digest } => {
                 if disk.kind(from).is_none() {
                     return Err(Error::Changed(from.to_path_buf()));
@@ -85,6 +91,12 @@ pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: 
         fitting.push(step);
     }
     Ok((fitting, disk))
+}
+
+fn fits(disk: &Disk, path: &Path, before: &Option<Content>, after: &Option<Content>) -> bool {
+    let is_a_folders = matches!(before.as_ref().or(after.as_ref()), Some(Content::Folder { .. }));
+    disk.is_folder(paths::parent(path))
+        && (holds(disk, path, before.as_ref()) || (is_a_folders && disk.is_folder(path)))
 }
 
 fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {

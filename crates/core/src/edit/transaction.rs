@@ -18,7 +18,7 @@ use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::write;
-use crate::store::{BaseDirs, projects, records};
+use crate::store::{BaseDirs, StoredPath, projects, records};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -61,6 +61,7 @@ impl Plan {
             JournalEntry {
                 change,
                 phrase: Some(self.summary.clone()),
+                upkeep: self.upkeep.iter().map(StoredPath::from).collect(),
                 steps,
             },
             &blobs,

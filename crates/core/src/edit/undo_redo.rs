@@ -10,7 +10,7 @@ use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::files;
-use crate::store::OwnFiles;
+use crate::store::{OwnFiles, StoredPath};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +39,10 @@ pub struct UndoRedo {
     disk: Disk,
     /// Steps were dropped, since what they were about has left the trash.
     is_partial: bool,
+    /// The steps that kept projects in step with their sets, those that no longer fit included.
+    pub upkeep: Vec<Step>,
+    /// Some of those were dropped, so the projects must be reconciled afresh.
+    pub needs_upkeep: bool,
 }
 
 impl UndoRedo {
@@ -139,10 +143,15 @@ impl UndoRedo {
             notes,
             disk: Disk::default(),
             is_partial: !dropped.is_empty(),
+            upkeep: Vec::new(),
+            needs_upkeep: false,
         }))
     }
 
     fn fit_to_the_disk(&mut self, journal: &Journal, direction: Direction) -> Result<()> {
+        let upkeep: HashSet<_> = self.entry.upkeep.iter().map(|path| path.to_path_buf()).collect();
+        let is_upkeep = |step: &&Step| step.paths().all(|path| upkeep.contains(path));
+        self.upkeep = self.entry.steps_to_run().iter().filter(is_upkeep).cloned().collect();
         let mut blobs = Blobs::new();
         let steps = settings_merge::fit(
             journal.env,
@@ -152,11 +161,13 @@ impl UndoRedo {
         )?;
         self.blobs = blobs;
         let rules = rehearsal::Rules {
+            upkeep: upkeep.clone(),
             is_redo: direction == Direction::Redo,
             forgives_records: self.is_partial,
         };
         let (steps, disk) = rehearsal::rehearse(journal.env, steps, &|hash| self.contents(journal, hash), rules)?;
         self.entry.set_steps_to_run(&steps);
+        self.needs_upkeep = steps.iter().filter(is_upkeep).count() < self.upkeep.len();
         self.disk = disk;
         Ok(())
     }
@@ -177,7 +188,7 @@ impl UndoRedo {
         Ok(later)
     }
 
-    fn name_later_change(&self, journal: &Journal, error: Error) -> Error {
+    pub fn name_later_change(&self, journal: &Journal, error: Error) -> Error {
         let (Error::Changed(path), Ok(later)) = (&error, self.later_changes(journal)) else {
             return error;
         };
@@ -231,12 +242,15 @@ impl UndoRedo {
                 before: Some(Content::Link { .. }),
                 ..
             } = step
+                && !plan.upkeep.contains(&**path)
                 && let refusal @ Error::Refused(_) = self.name_later_change(journal, Error::Changed(path.to_path_buf()))
             {
                 return Err(refusal);
             }
         }
         self.entry.set_steps_to_run(&plan.steps);
+        self.entry.upkeep.retain(|path| !plan.upkeep.contains(&**path));
+        self.entry.upkeep.extend(plan.upkeep.iter().map(StoredPath::from));
         self.blobs.extend(plan.blobs.clone());
         Ok(())
     }

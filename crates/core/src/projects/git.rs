@@ -10,6 +10,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+/// A `.gitignore` that keeps its whole folder out of commits, itself included.
+pub const IGNORE_ALL: &[u8] = b"*\n";
+
 /// A checkout: a clone, one of its worktrees, or a submodule.
 #[derive(PartialEq)]
 pub struct Repository {
@@ -48,6 +51,11 @@ impl Repository {
     pub fn insists_on(&self, disk: &Disk, at: &Path) -> bool {
         let mut files = self.ignore_files(disk);
         files.verdict(at, false).is_whitelist() && !files.ignores(at)
+    }
+
+    /// Not so for a copy of a worktree, which still names the folder of the original.
+    pub fn owns_its_folder(&self, disk: &Disk) -> bool {
+        named_in(disk, &self.own.join("gitdir"), "").is_none_or(|back| back == self.top.join(".git"))
     }
 
     /// For a linked worktree, the top of its main checkout.

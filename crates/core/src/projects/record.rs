@@ -1,16 +1,15 @@
 //! Where a project's record of its sets lives.
 //!
-//! In git's own folder it outlasts `git clean`, moves with the checkout and never reaches a clone. A project that is not
-//! the top of a checkout has it inside too, in a folder that ignores itself, so that it can move alone.
+//! It lies inside, in a folder that ignores itself, so that it goes wherever the project is moved or copied. A second
+//! copy in git's own folder outlasts `git clean`. Neither reaches a clone.
 
-use super::git::{Git, Repository, Standing};
-use crate::base::error::Result;
-use crate::base::hash::hash;
+use super::git::{Git, IGNORE_ALL, Repository, Standing};
+use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::os::environment::Environment;
-use crate::store::project_sets::{FILE_STEM, ProjectSets};
+use crate::store::project_sets::{FILE_STEM, ProjectSets, mark_of};
 use crate::store::records;
 use std::path::{Path, PathBuf};
 
@@ -20,6 +19,13 @@ struct Places {
     with_git: Option<PathBuf>,
 }
 
+fn name_with_git(subfolder: &str) -> String {
+    match subfolder {
+        "" => format!("{FILE_STEM}.json"),
+        path => format!("{FILE_STEM}-{}.json", mark_of(path.as_ref())),
+    }
+}
+
 impl Places {
     fn of(disk: &Disk, project: &Path) -> Self {
         let repository = Repository::around(disk, project);
@@ -27,14 +33,11 @@ impl Places {
             .as_ref()
             .and_then(|repository| project.strip_prefix(&repository.top).ok());
         let subfolder = subfolder.map(paths::slashed).unwrap_or_default();
-        let name = match &*subfolder {
-            "" => format!("{FILE_STEM}.json"),
-            path => format!("{FILE_STEM}-{}.json", &hash(path.as_bytes())[..16]),
-        };
+        let with_git = repository.filter(|repository| repository.owns_its_folder(disk));
         Self {
+            with_git: with_git.map(|repository| repository.own.join(name_with_git(&subfolder))),
             subfolder,
             inside: project.join(".skillscope").join(format!("{FILE_STEM}.json")),
-            with_git: repository.map(|repository| repository.own.join(name)),
         }
     }
 
@@ -45,13 +48,13 @@ impl Places {
     }
 }
 
-pub fn exists(disk: &Disk, project: &Path) -> bool {
+pub fn files(disk: &Disk, project: &Path) -> Vec<PathBuf> {
     let places = Places::of(disk, project);
-    places
-        .with_git
-        .iter()
-        .chain([&places.inside])
-        .any(|file| disk.exists(file))
+    places.with_git.into_iter().chain([places.inside]).collect()
+}
+
+pub fn exists(disk: &Disk, project: &Path) -> bool {
+    files(disk, project).iter().any(|file| disk.exists(file))
 }
 
 /// Of the environment's project. It can name nothing outside that.
@@ -65,7 +68,7 @@ pub fn load(disk: &Disk, env: &Environment, git: &Git) -> Result<Option<ProjectS
             written
                 .files
                 .retain(|file| env.is_in_project(&disk.real(&env.project.join(&*file.path))));
-            written.links.retain(|link| is_inside(link));
+            written.links.retain(|link| is_inside(&link.path));
             written.folders.retain(|folder| is_inside(folder));
             return Ok(Some(record));
         }
@@ -80,19 +83,29 @@ pub fn save(plan: &mut Planner, git: &Git, record: &ProjectSets) -> Result<()> {
         subfolder: subfolder.to_owned(),
         ..record.clone()
     };
+    if let Some(repository) = Repository::around(&plan.disk, &plan.env.project)
+        && paths::inside(&record.subfolder).is_some_and(|earlier| !plan.disk.exists(&repository.top.join(earlier)))
+    {
+        // It has moved within the checkout.
+        put(plan, &repository.own.join(name_with_git(&record.subfolder)), None)?;
+    }
     let record = (with("") != ProjectSets::default()).then(|| with(&places.subfolder));
     if let Some(file) = &places.with_git {
         put(plan, file, record.as_ref())?;
     }
     if !places.may_use_inside(&plan.disk, git) {
-        return Ok(());
+        let is_stored = record.is_none() || places.with_git.is_some();
+        return if is_stored {
+            Ok(())
+        } else {
+            Err(Error::Taken(paths::parent(&places.inside).to_owned()))
+        };
     }
-    let record = record.filter(|_| places.with_git.is_none() || !places.subfolder.is_empty());
     let ignore_file = places.inside.with_file_name(".gitignore");
     let was_there = plan.disk.exists(&places.inside);
     put(plan, &places.inside, record.as_ref())?;
     match (record.is_some(), plan.disk.kind(&ignore_file).is_some()) {
-        (true, false) => plan.create(&ignore_file, b"*\n".to_vec(), false),
+        (true, false) => plan.create(&ignore_file, IGNORE_ALL.to_vec(), false),
         (false, true) if was_there => {
             plan.delete_file(&ignore_file)?;
             plan.delete_folder_if_empty(paths::parent(&ignore_file))

@@ -116,7 +116,7 @@ impl Catalog {
             .any(|(_, skill)| skill.locations().any(|known| known == path))
     }
 
-    /// Of several copies, the one that most agents use. A plugin's skill needs its plugin, and a command is no skill.
+    /// Of several copies, the one on the shelf, or else the one that most agents use. A plugin's skill needs its plugin, and a command is no skill.
     pub(super) fn source(&self, name: &str) -> Option<Source> {
         let can_be_linked = |(view, skill): &(&View, &Skill)| {
             let is_a_skill =
@@ -134,7 +134,8 @@ impl Catalog {
                 .count()
         };
         let copies = self.home.named(name).filter(can_be_linked);
-        let (_, best) = copies.min_by_key(|(_, skill)| std::cmp::Reverse(users(skill)))?;
+        let (_, best) =
+            copies.min_by_key(|(_, skill)| (!skill.has_code(Code::Shelved), std::cmp::Reverse(users(skill))))?;
         Some(Source {
             real: best.real.clone(),
             content: self.home.content_folder(&Target::of(best)),

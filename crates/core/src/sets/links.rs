@@ -7,7 +7,7 @@ use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::edit::Planner;
 use crate::model::{AgentId, Scope, Skill, Status, View};
-use crate::survey::Handle;
+use crate::survey::{Handle, likeness};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -229,4 +229,12 @@ pub(super) fn displaced(
         }
     }
     lost
+}
+
+/// Some ways to copy a project follow its links. What they leave is the user's skill, and would be committed.
+pub(super) fn has_become_a_copy(work: &Work, at: &Path) -> bool {
+    let home = &work.context.catalog.home;
+    let source = work.context.catalog.source(&paths::file_name(at));
+    let copy = at.join("SKILL.md");
+    home.disk.real(&copy) == copy && source.is_some_and(|source| likeness::are_identical(home, &source.real, &copy))
 }

@@ -6,7 +6,8 @@ use crate::base::paths;
 use crate::base::reason::Code;
 use crate::edit::Planner;
 use crate::model::{AgentId, RootKind, Scope, Skill};
-use crate::projects::git::Git;
+use crate::os::environment::Environment;
+use crate::projects::git::{Git, Standing};
 use crate::store::shelf::Shelf;
 use crate::survey::{Survey, Target};
 use std::collections::{BTreeSet, HashMap};
@@ -29,6 +30,7 @@ pub(super) fn arrivals(
     plan: &Planner,
     catalog: &Catalog,
     git: &Git,
+    projects: &[&Environment],
     shelf: &Shelf,
     present: &[Target],
     staying: &mut Vec<(Target, Phrase)>,
@@ -65,9 +67,18 @@ pub(super) fn arrivals(
     // Links in the folders of agents that are not shown must not break either.
     let everyone = catalog.home.widened(&Vec::from_iter(AgentId::all()));
     let mover = Mover::new(plan, catalog, &everyone, git);
+    let committed = committed_links(&everyone, git, projects);
     let mut taken = BTreeSet::new();
     let mut arrivals = Vec::new();
     for target in targets {
+        if let Some(link) = committed.get(&target.real) {
+            let why = msg!(
+                "Git tracks {path}, which links to it.",
+                path = everyone.env.show_from_home(link)
+            );
+            staying.push((target, why));
+            continue;
+        }
         match mover.arrival(&target) {
             Ok(arrival) if taken.insert(paths::folder_name(&target.real).to_lowercase()) => arrivals.push(arrival),
             Ok(_) => staying.push((target, several_copies())),
@@ -75,6 +86,21 @@ pub(super) fn arrivals(
         }
     }
     arrivals
+}
+
+/// By the real file that each leads to, the links in projects that would show as changed if they followed it.
+fn committed_links(survey: &Survey, git: &Git, projects: &[&Environment]) -> HashMap<PathBuf, PathBuf> {
+    let disk = &survey.disk;
+    let roots = projects
+        .iter()
+        .flat_map(|env| AgentId::all().map(|agent| agent.rules().own_root(env, Scope::Project)));
+    let roots = BTreeSet::from_iter(roots.map(|root| disk.real(&root)));
+    let links = roots
+        .iter()
+        .flat_map(|root| disk.folders_in(root))
+        .filter(|at| disk.link_target(at).is_some());
+    let tracked = links.filter(|link| git.standing(link, paths::parent(link)) == Some(Standing::Tracked));
+    tracked.map(|link| (disk.real(&link.join("SKILL.md")), link)).collect()
 }
 
 fn several_copies() -> Phrase {

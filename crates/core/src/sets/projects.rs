@@ -1,7 +1,7 @@
 //! Every known project with its wishes, while a plan changes them.
 
 use super::entries;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::paths;
 use crate::disk::Disk;
@@ -24,6 +24,8 @@ pub struct Project {
     pub main: Option<PathBuf>,
     /// Why its record cannot be read. Nothing is written there then.
     pub fault: Option<Phrase>,
+    /// The located paths of our links that are still there.
+    links: HashSet<PathBuf>,
     /// It has a record on the disk.
     pub(super) is_stored: bool,
     /// The file in which 0.1.0 kept that.
@@ -51,14 +53,26 @@ impl Project {
                 None => Ok(stored),
             }
         });
-        Self {
+        let mut project = Self {
             is_stored: !matches!(stored, Ok(None)),
             fault: stored.as_ref().err().map(|error| error.phrase()),
             record: stored.ok().flatten().unwrap_or_default(),
             env,
             main,
             old_file,
-        }
+            links: HashSet::new(),
+        };
+        let links = project
+            .record
+            .written
+            .links
+            .iter()
+            .map(|link| (link, project.located(&link.path)));
+        project.links = links
+            .filter(|(link, at)| link.is_at(disk, at))
+            .map(|(_, at)| at)
+            .collect();
+        project
     }
 
     pub(super) fn located(&self, path: &Path) -> PathBuf {
@@ -172,9 +186,50 @@ impl Projects {
 
     /// The located paths of the links that we have made for sets.
     pub fn links(&self) -> HashSet<PathBuf> {
-        let of =
-            |project: &Project| Vec::from_iter(project.record.written.links.iter().map(|link| project.located(link)));
-        self.0.values().flat_map(of).collect()
+        self.0
+            .values()
+            .flat_map(|project| project.links.iter().cloned())
+            .collect()
+    }
+
+    /// For an undo or a redo of a step on the record in `file`. What either side has written counts as ours. Returns
+    /// whether that project is still there, and fails if a wish that the step sets has been changed since.
+    pub fn turn(&mut self, file: &Path, from: &ProjectSets, to: &ProjectSets) -> Result<bool> {
+        fn turn_one<T: Clone + PartialEq>(wish: &mut T, from: &T, to: &T) -> bool {
+            let fits = from == to || wish == from || wish == to;
+            if from != to {
+                wish.clone_from(to);
+            }
+            fits
+        }
+        let disk = Disk::default();
+        let is_its = |project: &&mut Project| record::files(&disk, &project.env.project).iter().any(|own| own == file);
+        let Some(project) = self.0.values_mut().find(is_its) else {
+            return Ok(false);
+        };
+        project.links.extend(Vec::from_iter(
+            to.written.links.iter().map(|link| project.located(&link.path)),
+        ));
+        project.is_stored = true;
+        let ProjectSets {
+            sets,
+            kept_on,
+            shared_files,
+            written,
+            ..
+        } = &mut project.record;
+        written.files.extend(to.written.files.iter().cloned());
+        written.links.extend(to.written.links.iter().cloned());
+        written.folders.extend(to.written.folders.iter().cloned());
+        written.folders.sort_by_cached_key(|folder| folder.to_path_buf());
+        let fits = turn_one(sets, &from.sets, &to.sets)
+            && turn_one(kept_on, &from.kept_on, &to.kept_on)
+            && turn_one(shared_files, &from.shared_files, &to.shared_files);
+        if fits {
+            Ok(true)
+        } else {
+            Err(Error::Changed(file.to_owned()))
+        }
     }
 
     /// Drops the sets that the user has removed, and brings back those that were lost with our data folder.
@@ -212,6 +267,14 @@ impl Projects {
         for project in self.0.values_mut() {
             // What cannot be taken out stays on record, and is reported then.
             entries::take_out(plan, git, project);
+            plan.mark_as_upkeep(
+                project
+                    .record
+                    .written
+                    .files
+                    .iter()
+                    .map(|file| project.located(&file.path)),
+            );
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::edit::Planner;
 use crate::model::{AgentId, Skill, View};
 use crate::projects::git::Standing;
 use crate::projects::{are_related, record};
-use crate::store::project_sets::{ProjectSets, Written, WrittenFile};
+use crate::store::project_sets::{ProjectSets, Written, WrittenFile, WrittenLink, mark_of};
 use crate::store::{OwnFiles, StoredPath};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -57,6 +57,7 @@ pub fn reconcile(plan: &mut Planner, context: &Context, only: Option<&Path>) -> 
         .collect();
     let mut reports = Vec::new();
     for (draft, own) in drafts {
+        plan.mark_as_upkeep(draft.steps().iter().flat_map(|step| step.paths()).map(Path::to_owned));
         plan.take_over(draft);
         reports.extend(own);
     }
@@ -207,12 +208,25 @@ fn take_back(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Re
             plan.delete_file(&path)?;
         }
     }
-    for link in written.links.iter().map(|link| project.located(link)) {
-        excludes.review(plan, &link, project.old_file.is_some());
-        if plan.disk.link_target(&link).is_some()
-            && git.standing(&link, paths::parent(&link)) != Some(Standing::Tracked)
-        {
-            plan.delete_file(&link)?;
+    let was_copied = written
+        .place
+        .as_ref()
+        .is_some_and(|place| *place != mark_of(&project.env.project));
+    for link in &written.links {
+        let at = project.located(&link.path);
+        excludes.review(plan, &at, project.old_file.is_some());
+        let is_ours = link.is_at(&plan.disk, &at) || (was_copied && links::has_become_a_copy(work, &at));
+        if is_ours && git.standing(&at, paths::parent(&at)) != Some(Standing::Tracked) {
+            let all = if plan.disk.link_target(&at).is_some() {
+                Vec::new()
+            } else {
+                plan.tree(&at)?
+            };
+            all.iter()
+                .skip(1)
+                .rev()
+                .try_for_each(|(path, _)| plan.delete_file(path))?;
+            plan.delete_file(&at)?;
         }
     }
     for folder in written.folders.iter().rev() {
@@ -317,6 +331,10 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
             .chain(made),
     );
     let stored = |path: &PathBuf| StoredPath::from(&work.inside(path));
+    let written_link = |at: &PathBuf| WrittenLink {
+        path: stored(at),
+        target: mark_of(&plan.disk.link_target(at).unwrap_or_default()),
+    };
     let chosen = projects.chosen(&work.env.project);
     let in_force = BTreeSet::from_iter(catalog.sets.in_force(chosen).map(|(name, _)| name));
     let record = ProjectSets {
@@ -330,7 +348,8 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
         written: Written {
             off,
             files,
-            links: work.links.iter().map(stored).collect(),
+            links: work.links.iter().map(written_link).collect(),
+            place: work.links.first().map(|_| mark_of(&work.env.project)),
             folders: folders.iter().map(stored).collect(),
         },
         ..old.clone()

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::edit::{Planner, trash};
-use crate::projects::git::Git;
+use crate::projects::git::{Git, IGNORE_ALL, Repository};
 use crate::store::StoredPath;
 use crate::store::sets::Sets;
 use crate::store::shelf::{RemovedLink, Shelf, Shelved};
@@ -83,7 +83,8 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         .push(Target::at(file(skill), name));
     }
     let mut moved = Moved::default();
-    let mut arrivals = arrivals(plan, catalog, git, &shelf, &present, &mut moved.staying);
+    let projects = Vec::from_iter(projects.0.values().map(|project| &project.env));
+    let mut arrivals = arrivals(plan, catalog, git, &projects, &shelf, &present, &mut moved.staying);
     if !arrivals.is_empty() || (!leaving.is_empty() && !present.is_empty()) {
         let coming = arrivals
             .iter()
@@ -95,7 +96,7 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         }));
         let untied = moved.staying.len();
         let neighbours = Vec::from_iter(shelf.skills.values().flat_map(|skill| &skill.needs).map(|path| &**path));
-        let projects = Vec::from_iter(projects.0.values().map(|project| &project.env));
+
         let Ties {
             staying: mut tied,
             mut needs,
@@ -127,6 +128,14 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
             plan.delete_file(link)?;
         }
     }
+    for (file, name) in ties::naming_the_shelf(&catalog.home, &projects, &leaving) {
+        let file = plan.env.show_from_home(&file);
+        plan.warn(msg!(
+            "{file} names {name} by its path on the shelf. Change it there by hand.",
+            file,
+            name
+        ));
+    }
     for target in leaving {
         if let Some(skill) = shelf.skills.remove(&target.name) {
             let real = put_back(plan, &catalog.home, &target, &skill)?;
@@ -138,9 +147,17 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         }
     }
     for arrival in arrivals {
-        shelf
-            .skills
-            .insert(arrival.target.name.clone(), put_away(plan, &top, &arrival)?);
+        let mut skill = put_away(plan, &top, &arrival)?;
+        // One that replaces another takes over its links and its switches.
+        if let Some(earlier) = shelf.skills.remove(&arrival.target.name) {
+            let lacking = earlier
+                .links
+                .into_iter()
+                .filter(|link| skill.ways().all(|way| *way != link.at));
+            skill.links.extend(Vec::from_iter(lacking));
+            skill.off.extend(earlier.off);
+        }
+        shelf.skills.insert(arrival.target.name.clone(), skill);
         moved.arrived.push(arrival.target);
     }
     shelf.staying.extend(
@@ -305,9 +322,13 @@ fn save(plan: &mut Planner, mut shelf: Shelf, first_folder: usize) -> Result<()>
         plan.save(&Sets::file(env), &sets)?;
     }
     let file = Shelf::file(env);
+    let ignore_file = file.with_file_name(".gitignore");
     if shelf.skills.is_empty() && shelf.sets.is_empty() {
         if plan.disk.exists(&file) {
             plan.delete_file(&file)?;
+        }
+        if plan.disk.read(&ignore_file).is_ok_and(|text| text == IGNORE_ALL) {
+            plan.delete_file(&ignore_file)?;
         }
         plan.delete_folder_if_empty(paths::parent(&file))?;
         return shelf
@@ -317,6 +338,12 @@ fn save(plan: &mut Planner, mut shelf: Shelf, first_folder: usize) -> Result<()>
             .try_for_each(|folder| plan.delete_folder_if_empty(folder));
     }
     plan.folder(paths::parent(&file))?;
+    // A home can be a repository, which ignored these skills where they were.
+    if Repository::around(&plan.disk, &plan.disk.real(paths::parent(&file))).is_some()
+        && !plan.disk.exists(&ignore_file)
+    {
+        plan.create(&ignore_file, IGNORE_ALL.to_vec(), false)?;
+    }
     let data = plan.disk.real(&env.data_folder());
     let made = plan
         .made_folders()

@@ -6,13 +6,12 @@ use crate::disk::Clutter;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::survey::{Survey, likeness};
+use crate::survey::{Survey, Target, likeness};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-/// Larger files are data.
-const TEXT_LIMIT: u64 = 1 << 20;
+const CLUTTER: [Clutter; 4] = [Clutter::Litter, Clutter::Cache, Clutter::Git, Clutter::Dependencies];
 
 /// A skill that is to lie on the shelf.
 pub(super) struct Moving {
@@ -159,34 +158,99 @@ fn start_of(survey: &Survey, holder: &Path) -> Option<regex::Regex> {
     regex::Regex::new(&Vec::from_iter(BTreeSet::from_iter(spellings.map(ending))).join("|")).ok()
 }
 
-/// The files at the top of each agent's folder, in the home and in projects: settings with hooks, and instructions.
-fn settings_and_instructions(survey: &Survey, projects: &[&Environment]) -> Vec<PathBuf> {
+/// What may run or name a skill's file from outside: agents' settings, hooks, scripts and instructions, in the home and
+/// in projects.
+fn settings_and_instructions(survey: &Survey, projects: &[&Environment]) -> BTreeSet<PathBuf> {
+    const INSIDE: [&str; 8] = [
+        "hooks",
+        "scripts",
+        "bin",
+        "rules",
+        "agents",
+        "prompts",
+        "extensions",
+        "plugin",
+    ];
+    let disk = &survey.disk;
+    let named = |folder: &Path, is_read: &regex::Regex| {
+        let entries = disk.list(&disk.real(folder)).unwrap_or_default();
+        let names = entries
+            .iter()
+            .filter(|entry| is_read.is_match(&entry.name.to_string_lossy()));
+        Vec::from_iter(names.map(|entry| folder.join(&entry.name)))
+    };
+    let mut files = BTreeSet::new();
+    for top in projects.iter().map(|env| &env.project).chain([&survey.env.home]) {
+        files.extend(named(
+            top,
+            pattern!(r"^(?:AGENTS|CLAUDE|GEMINI|QWEN).*\.md$|^\.(?:mcp|claude)\.json$|^(?:opencode|kilo)\.jsonc?$"),
+        ));
+    }
     let mut folders = BTreeSet::new();
     for rules in AgentId::recorded().map(AgentId::rules) {
-        let own = rules.folder(&survey.env);
-        folders.extend([own.join("hooks"), own.join("agents"), own]);
+        folders.insert(rules.folder(&survey.env));
         folders.extend(
             projects
                 .iter()
                 .map(|env| paths::parent(&rules.own_root(env, Scope::Project)).to_owned()),
         );
     }
-    let mut files = Vec::from_iter(
-        projects
-            .iter()
-            .flat_map(|env| ["AGENTS.md", "CLAUDE.md"].map(|name| env.project.join(name))),
-    );
     for folder in folders {
-        let entries = survey.disk.list(&survey.disk.real(&folder)).unwrap_or_default();
-        let is_read = pattern!(
-            r"^(?:settings|config|hooks|mcp|opencode|kilo).*\.(?:jsonc?|toml|ya?ml)$|\.(?:md|sh|py|[cm]?[jt]s|ps1)$"
-        );
-        let names = entries
-            .iter()
-            .filter(|entry| is_read.is_match(&entry.name.to_string_lossy()));
-        files.extend(names.map(|entry| folder.join(&entry.name)));
+        files.extend(named(&folder, pattern!(r"^\.?(?:settings|config|hooks|mcp|opencode|kilo).*\.(?:jsonc?|toml|ya?ml)$|\.(?:md|sh|py|[cm]?[jt]s|ps1)$")));
+        for inner in INSIDE.map(|name| disk.real(&folder.join(name))) {
+            files.extend(
+                disk.walk(&inner, &CLUTTER)
+                    .flatten()
+                    .filter(|walked| walked.kind != Kind::Folder)
+                    .map(|walked| walked.path),
+            );
+        }
     }
     files
+}
+
+/// The files outside skills that name one of these on the shelf, each with that name.
+pub(super) fn naming_the_shelf<'t>(
+    survey: &Survey,
+    projects: &[&Environment],
+    leaving: &'t [Target],
+) -> Vec<(PathBuf, &'t String)> {
+    let by_folder: HashMap<_, _> = leaving
+        .iter()
+        .map(|target| (paths::folder_name(&target.real), &target.name))
+        .collect();
+    let files = if leaving.is_empty() {
+        BTreeSet::new()
+    } else {
+        settings_and_instructions(survey, projects)
+    };
+    let mut named = Vec::new();
+    for file in files {
+        let text = survey.disk.read_text(&file).unwrap_or_default();
+        for found in pattern!(r"shelved-skills[/\\]+([\w.-]*\w)").captures_iter(&text) {
+            let is_a_switch = is_a_switch(survey, &text, found.get_match().end());
+            named.extend(
+                by_folder
+                    .get(&found[1])
+                    .filter(|_| !is_a_switch)
+                    .map(|name| (file.clone(), *name)),
+            );
+        }
+    }
+    named
+}
+
+/// Whether the quoted text around `offset` is the path of a skill's file and no more, as in an agent's switch for it.
+fn is_a_switch(survey: &Survey, text: &str, offset: usize) -> bool {
+    const QUOTES: [char; 3] = ['"', '\'', '\n'];
+    let start = text[..offset].rfind(QUOTES).map_or(0, |quote| quote + 1);
+    let end = text[offset..].find(QUOTES).map_or(text.len(), |quote| offset + quote);
+    let is_a_whole_value = text[..start]
+        .trim_end_matches(QUOTES)
+        .trim_end()
+        .ends_with(['[', ',', '=']);
+    let path = survey.env.expand(text[start..end].trim_start_matches(['+', '-', '!']));
+    is_a_whole_value && path.is_absolute() && paths::is_skill_md(&path) && survey.disk.is_file(&path)
 }
 
 impl Search<'_> {
@@ -196,10 +260,7 @@ impl Search<'_> {
         if top == real {
             return self.in_file(real, Some(real));
         }
-        let walk = disk.walk(
-            &top,
-            &[Clutter::Litter, Clutter::Cache, Clutter::Git, Clutter::Dependencies],
-        );
+        let walk = disk.walk(&top, &CLUTTER);
         let files = walk.flatten().filter(|walked| walked.kind == Kind::File);
         files
             .flat_map(|walked| self.in_file(&walked.path, Some(&top)))
@@ -213,7 +274,7 @@ impl Search<'_> {
     /// `top` is the real folder of the skill that the file is in.
     fn in_file(&self, file: &Path, top: Option<&Path>) -> Vec<Tie> {
         let disk = &self.survey.disk;
-        let bytes = disk.read_up_to(file, TEXT_LIMIT).unwrap_or_default();
+        let bytes = disk.read(file).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         let from = top.and_then(|top| self.skill_at(top));
         let tie = |target: PathBuf, is_relative| Tie {
@@ -227,8 +288,7 @@ impl Search<'_> {
         for (start, holder) in &self.starts {
             for rest in start.find_iter(&text).map(|found| &text[found.end()..]) {
                 let name = rest.split(['/', '\\', '\n']).next().unwrap_or_default();
-                // In settings, the path of the skill's file is its switch.
-                if top.is_none() && pattern!(r#"^[/\\]+SKILL\.md["']"#).is_match(&rest[name.len()..]) {
+                if top.is_none() && is_a_switch(self.survey, &text, text.len() - rest.len()) {
                     continue;
                 }
                 let word = pattern!(r"^[\w.-]*\w").find(name).map_or("", |word| word.as_str());
@@ -241,10 +301,18 @@ impl Search<'_> {
             }
         }
         let Some(top) = top else { return ties };
-        for found in pattern!(r"(?:\.\.[/\\])+[\w.-]*\w").find_iter(&text) {
-            let written = found.as_str().replace('\\', "/");
-            let targets = [paths::parent(file), top].map(|base| paths::tidy(&base.join(&written)));
-            if let Some(target) = targets.into_iter().find(|target| disk.exists(target))
+        for found in pattern!(r"((?:\.\.[/\\])+)([\w.-]*\w)").captures_iter(&text) {
+            // A name may go on after a space.
+            let rest = text[found.get_match().end()..]
+                .split(['/', '\\', '\n', ')', '>', '"', '\'', '`'])
+                .next();
+            let names = [
+                format!("{}{}", &found[2], rest.unwrap_or_default()).replace("%20", " "),
+                found[2].to_owned(),
+            ];
+            let bases = [paths::parent(file), top].map(|base| paths::tidy(&base.join(found[1].replace('\\', "/"))));
+            let mut targets = bases.iter().flat_map(|base| names.iter().map(|name| base.join(name)));
+            if let Some(target) = targets.find(|target| disk.exists(target))
                 && !target.starts_with(top)
             {
                 ties.push(tie(target, true));

@@ -43,6 +43,8 @@ pub(super) enum Obstacle {
     /// Through a link, it would count in other projects too.
     NotItsOwn,
     Git,
+    /// To exclude it would hide from git the file that another checkout has there.
+    TheirsElsewhere,
 }
 
 pub(super) struct Work<'a> {
@@ -183,7 +185,11 @@ impl<'a> Work<'a> {
         // A file that is named as local is meant for no commit, and is excluded like ours.
         let is_personal = || {
             let written = &self.project.record.written;
-            let mut known = written.files.iter().map(|file| &file.path).chain(&written.links);
+            let mut known = written
+                .files
+                .iter()
+                .map(|file| &file.path)
+                .chain(written.links.iter().map(|link| &link.path));
             paths::file_name(at).contains(".local.") || known.any(|path| self.project.located(path) == at)
         };
         let is_committed = match self.context.git.standing(at, asked) {
@@ -193,7 +199,22 @@ impl<'a> Work<'a> {
         };
         let is_insisted_on =
             || Repository::around(disk, paths::parent(at)).is_some_and(|around| around.insists_on(disk, at));
-        (is_committed || is_insisted_on()).then_some(Obstacle::Git)
+        if is_committed || is_insisted_on() {
+            return Some(Obstacle::Git);
+        }
+        (at == asked && !is_personal() && self.waits_in_another_checkout(disk, at)).then_some(Obstacle::TheirsElsewhere)
+    }
+
+    fn waits_in_another_checkout(&self, disk: &Disk, at: &Path) -> bool {
+        let Some(repository) = Repository::around(disk, paths::parent(at)) else {
+            return false;
+        };
+        let same_place = repository
+            .worktrees(disk)
+            .into_iter()
+            .filter_map(|top| paths::moved(at, &repository.top, &top));
+        let mut others = same_place.filter(|other| other != at && self.context.before.exists(other));
+        others.any(|other| self.context.git.standing(&other, &other) == Some(Standing::Untracked))
     }
 
     /// `path` is as the agent spells it, or else the real one.
@@ -202,6 +223,10 @@ impl<'a> Work<'a> {
         match obstacle {
             Obstacle::NotItsOwn => msg!(
                 "A link leads from this project to {path}, which other projects use too.",
+                path
+            ),
+            Obstacle::TheirsElsewhere => msg!(
+                "Another checkout has a {path} of its own that is not committed yet, and git would stop seeing it.",
                 path
             ),
             Obstacle::Git => msg!("Git would commit {path}, and with it the names of your skills.", path),

@@ -1,6 +1,6 @@
 //! Reads what earlier releases stored.
 
-use super::project_sets::{Original, ProjectSets, Written, WrittenFile};
+use super::project_sets::{Original, ProjectSets, Written, WrittenFile, WrittenLink, mark_of};
 use super::sets::Sets;
 use super::shelf::{RemovedLink, Shelf, Shelved};
 use super::{BaseDirs, Record, Relocation, StoredPath, records};
@@ -244,7 +244,7 @@ impl OldProjectSets {
             .iter()
             .filter(|old| old.without.is_none())
             .map(|old| inside(&old.path));
-        let made = Vec::from_iter(made.chain(links.iter().cloned()));
+        let made = Vec::from_iter(made.chain(links.iter().map(|link| link.path.clone())));
         let holders = made
             .iter()
             .filter(|path| path.is_relative())
@@ -263,6 +263,7 @@ impl OldProjectSets {
                 off: self.off.clone(),
                 files: self.files.iter().map(file).collect(),
                 links,
+                place: None,
                 folders: folders.iter().map(StoredPath::from).collect(),
             },
             ..ProjectSets::default()
@@ -271,11 +272,11 @@ impl OldProjectSets {
 }
 
 /// 0.1.0 kept no list of the links that it made in a project.
-fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<StoredPath>> {
+fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<WrittenLink>> {
     let shelf = Shelf::on(disk, env)?;
     let shelved = BTreeSet::from_iter(shelf.skills.values().map(|skill| disk.real(&skill.at)));
     let top = disk.real(&Shelf::folder(env));
-    let mut links = BTreeSet::new();
+    let mut links = BTreeMap::new();
     for folder in disk
         .folders_in(&env.project)
         .iter()
@@ -285,10 +286,18 @@ fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<StoredPath>>
         for entry in disk.list(&root).unwrap_or_default().iter() {
             let link = root.join(&entry.name);
             let real = disk.real(&link);
-            if disk.link_target(&link).is_some() && (real.starts_with(&top) || shelved.contains(&real)) {
-                links.extend(link.strip_prefix(&env.project).map(Path::to_owned));
+            if let (Some(target), Ok(inside)) = (disk.link_target(&link), link.strip_prefix(&env.project))
+                && (real.starts_with(&top) || shelved.contains(&real))
+            {
+                links.insert(
+                    inside.to_owned(),
+                    WrittenLink {
+                        path: StoredPath::from(&inside),
+                        target: mark_of(&target),
+                    },
+                );
             }
         }
     }
-    Ok(links.iter().map(StoredPath::from).collect())
+    Ok(links.into_values().collect())
 }

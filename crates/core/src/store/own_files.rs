@@ -22,9 +22,7 @@ impl OwnFiles {
     /// The Library's skills lie in our data folder, and so does `config.toml` on a Mac, but both are the user's.
     /// The records of a project and of the shelf lie with those.
     pub fn hold(&self, real: &Path) -> bool {
-        let name = real.file_name().unwrap_or_default().as_encoded_bytes();
-        let lies_elsewhere = name == shelf::FILE_NAME.as_bytes()
-            || (name.starts_with(project_sets::FILE_STEM.as_bytes()) && name.ends_with(b".json"));
+        let lies_elsewhere = real.ends_with(shelf::FILE_NAME) || project_sets::is_record(real);
         lies_elsewhere
             || (real.starts_with(&self.data)
                 && !real.starts_with(&self.library)

@@ -1,15 +1,28 @@
 //! What the user wishes for one project, and all that we have written there to bring it about. The record lives with
-//! the project, and its paths start there.
+//! the project, its paths start there, and it names none of this machine.
 
 use super::records::Record;
 use super::sets::SkillSet;
 use super::{Relocation, StoredPath};
+use crate::base::hash::hash;
+use crate::disk::Disk;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 /// What the name of each such file starts with.
 pub const FILE_STEM: &str = "skillscope-sets";
+
+pub fn is_record(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(FILE_STEM.as_bytes()) && name.ends_with(b".json")
+}
+
+/// Tells a path from others, and does not give it away.
+pub fn mark_of(path: &Path) -> String {
+    hash(path.as_os_str().as_encoded_bytes())[..16].to_owned()
+}
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,9 +46,26 @@ pub struct Written {
     /// The names that we have switched off, by the agent's id.
     pub off: BTreeMap<String, BTreeSet<String>>,
     pub files: Vec<WrittenFile>,
-    pub links: Vec<StoredPath>,
+    pub links: Vec<WrittenLink>,
     /// Those that we made, the outer ones first.
     pub folders: Vec<StoredPath>,
+    /// The mark of the project's folder, while there are links. It tells that the project has been copied.
+    pub place: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct WrittenLink {
+    pub path: StoredPath,
+    /// The mark of its target. A link that the user has pointed elsewhere is theirs.
+    pub target: String,
+}
+
+impl WrittenLink {
+    /// `at` is its located path.
+    pub fn is_at(&self, disk: &Disk, at: &Path) -> bool {
+        disk.link_target(at)
+            .is_some_and(|target| mark_of(&target) == self.target)
+    }
 }
 
 /// Our entries in one settings file.
@@ -59,5 +89,7 @@ pub struct Original {
 }
 
 impl Record for ProjectSets {
+    const HAS_PATHS: bool = false;
+
     fn relocate(&mut self, _: &Relocation) {}
 }

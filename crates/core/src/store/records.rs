@@ -17,6 +17,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 const VERSION: i64 = 2;
 
 pub trait Record: Serialize + DeserializeOwned {
+    /// Whether it holds paths of this machine, and so must say where the home was.
+    const HAS_PATHS: bool = true;
+
     /// Corrects each path that it holds, for a home that has moved since it was written.
     fn relocate(&mut self, relocation: &Relocation);
 }
@@ -24,8 +27,8 @@ pub trait Record: Serialize + DeserializeOwned {
 #[derive(Serialize)]
 struct Envelope<'a, T> {
     version: i64,
-    #[serde(rename = "anchors")]
-    base_dirs: BaseDirs,
+    #[serde(rename = "anchors", skip_serializing_if = "Option::is_none")]
+    base_dirs: Option<BaseDirs>,
     #[serde(flatten)]
     record: &'a T,
 }
@@ -41,10 +44,10 @@ pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec_pretty(value).expect("our records have text for keys")
 }
 
-pub fn encode(env: &Environment, record: &impl Record) -> Vec<u8> {
+pub fn encode<T: Record>(env: &Environment, record: &T) -> Vec<u8> {
     to_json(&Envelope {
         version: VERSION,
-        base_dirs: BaseDirs::of(env),
+        base_dirs: T::HAS_PATHS.then(|| BaseDirs::of(env)),
         record,
     })
 }
@@ -63,6 +66,7 @@ pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<
     let heading = Heading::deserialize(&value).map_err(damaged)?;
     let mut record = T::deserialize(value).map_err(damaged)?;
     let then = match heading.base_dirs {
+        _ if !T::HAS_PATHS => return Ok(record),
         Some(base_dirs) if heading.version > 1 => base_dirs,
         _ => BaseDirs::of_version_1(env),
     };

@@ -155,10 +155,7 @@ fn a_project_has_its_sets_and_its_own_skills_and_others_are_untouched() {
             "{told}"
         );
     }
-    let in_project = home
-        .snapshot()
-        .into_iter()
-        .filter(|(path, _)| path.starts_with("shop") && !path.starts_with("shop/.git"));
+    let in_project = home.snapshot().into_iter().filter(|(path, _)| path.starts_with("shop"));
     for (path, content) in in_project {
         assert!(!content.contains("my home"), "{path:?} names this machine: {content}");
     }

@@ -11,9 +11,6 @@
 
   const { project }: { project: ProjectChoice } = $props();
   let sets = $state(untrack(() => [...project.sets]));
-
-  /** A set that only the project's own record still knows can be chosen too. */
-  const lost = $derived(project.sets.filter((name) => !workspace.sets.some((set) => set.name === name)));
 </script>
 
 <PlanDialog
@@ -22,14 +19,11 @@
   intent={{ do: "use-sets", sets: [...sets], project: project.id }}
 >
   <fieldset class="field" aria-label={t("Sets")}>
-    {#each [...workspace.sets.map(({ name }) => name), ...lost] as name (name)}
-      {const set = $derived(workspace.sets.find((set) => set.name === name))}
+    {#each workspace.sets as { name, skills, always_on } (name)}
       <label class="line">
         <input type="checkbox" aria-label={name} value={name} bind:group={sets} />
         <span class="name">{name}</span>
-        {#if set}
-          <span class="dim">{skillCount(set.skills.length)}{set.always_on ? ` · ${t("always on")}` : ""}</span>
-        {/if}
+        <span class="dim">{skillCount(skills.length)}{always_on ? ` · ${t("always on")}` : ""}</span>
       </label>
     {/each}
   </fieldset>

@@ -5,6 +5,7 @@ use crate::base::paths;
 use crate::changes::{TEMPLATES, own_templates};
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::os::environment::Environment;
+use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use ts_rs::TS;
@@ -76,6 +77,11 @@ fn root_choice(survey: &Survey, root: &Root, readers: Vec<AgentId>) -> RootChoic
             .map(|entry| entry.name.to_string_lossy().into())
             .collect();
     }
+    let shelved = survey.disk.folders_in(&Shelf::folder(env));
+    let shelved = shelved.iter().filter(|_| root.scope == Scope::User);
+    choice
+        .taken
+        .extend(shelved.map(|folder| crate::base::paths::file_name(folder)));
     choice
 }
 

@@ -203,6 +203,7 @@ impl Inventory {
             private,
         };
         for other in others {
+            kept.held.shelved |= other.shelved;
             if record::digest_of(&self.read(name, &other.folder)?.0) == kept.digest {
                 kept.twins.push(other.folder.clone());
                 kept.held.agents.extend(&other.agents);
