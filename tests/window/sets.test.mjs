@@ -91,7 +91,7 @@ test("gives two projects different skills, in an agent without a switch too", as
   await window.click("Use these sets");
   await window.gone("dialog");
   await window.click("All agents");
-  await window.marks(["sql Listed Listed", "css Skipped Skipped"]);
+  await window.marks(["css Skipped Skipped", "sql Listed Listed"]);
 
   home.write(".agents/skills/late/SKILL.md", skill("late"));
   await window.click("Projects");
@@ -113,7 +113,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
   await window.click("Projects");
   await window.click("Choose sets…");
   await window.click("Web");
-  await window.sees("Waiting for trust", "dialog");
+  await window.sees("until you trust it", "dialog");
   await window.click("Use these sets");
   await window.click("Trust the project…", SHOP);
   await window.sees("Trust covers more than skills", "dialog");

@@ -1,6 +1,6 @@
 // Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
-export type Action = "switch-off" | "switch-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
+export type Action = "switch-off" | "switch-on" | "keep-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
 
 export type Advice = { kind: AdviceKind, 
 /**
@@ -1174,7 +1174,7 @@ project: string,
  */
 agent: AgentId | null, gap: Gap, skills: Array<string>, reason: string, step: UnmetStep | null, };
 
-export type UnmetStep = { "to": "trust" } | { "to": "choose-sets" } | { "to": "show-skills-in-no-set" } | { "to": "show-skill", skill: Handle, } | { "to": "share", skills: Array<Handle>, };
+export type UnmetStep = { "to": "trust" } | { "to": "choose-sets" } | { "to": "put-in-a-set", skills: Array<Handle>, } | { "to": "take-out-of", set: string, } | { "to": "show-skill", skill: Handle, } | { "to": "share", skills: Array<Handle>, };
 
 export type Unsaved = { text: string, 
 /**

@@ -8,6 +8,7 @@ use crate::base::reason::Code;
 use crate::changes::{Inspection, fit};
 use crate::checks::{Report, Severity};
 use crate::model::{Skill, Status, View};
+use crate::survey::Handle;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
@@ -169,6 +170,23 @@ impl<'a> Adviser<'a> {
     }
 
     pub(super) fn out_of_step(&mut self, projects: &[ProjectSummary], inspection: &Inspection) {
+        if let Some(first) = inspection.doubled.first() {
+            let names = Vec::from_iter(inspection.doubled.iter().map(|target| target.name.clone()));
+            let title = msg!(
+                "Another copy of {names} loads everywhere",
+                names = Phrase::skills(&names)
+            );
+            let gain = msg!("Yours loads only in its set's projects. Keep one of the two.");
+            self.advise(
+                AdviceKind::Namesakes,
+                title,
+                gain,
+                NextStep::ShowSkill {
+                    skill: Handle::of(&first.path),
+                },
+            )
+            .skills = names;
+        }
         if !inspection.misplaced.is_empty() {
             let names = Phrase::skills(&inspection.misplaced);
             let title = msg!("Your sets do not match where {names} can load", names);
@@ -178,20 +196,33 @@ impl<'a> Adviser<'a> {
             // That repair takes in every project.
             return;
         }
-        for project in projects.iter().filter(|project| project.needs_repair) {
-            let title = msg!("{project} is out of step with its sets", project = project.name);
-            let gain = match &project.out_of_step[..] {
-                [] => msg!("A repair brings its settings up to date, and keeps them out of git."),
-                names => msg!("A repair switches {names}.", names = Phrase::skills(names)),
-            };
-            let step = NextStep::UseSets {
-                project: project.id.clone(),
-                sets: project.sets.clone(),
-            };
-            self.advise_repair(title, gain, step)
-                .skills
-                .clone_from(&project.out_of_step);
-        }
+        let projects = Vec::from_iter(projects.iter().filter(|project| project.needs_repair));
+        let (title, step) = match projects[..] {
+            [] => return,
+            [project] => (
+                msg!("{project} is out of step with its sets", project = project.name),
+                NextStep::UseSets {
+                    project: project.id.clone(),
+                    sets: project.sets.clone(),
+                },
+            ),
+            _ => (
+                msg!(
+                    "{count} projects are out of step with their sets",
+                    count = projects.len()
+                ),
+                NextStep::RepairSets,
+            ),
+        };
+        let names = BTreeSet::from_iter(projects.iter().flat_map(|project| &project.out_of_step));
+        let gain = match names.len() {
+            0 => msg!("A repair brings its settings up to date, and keeps them out of git."),
+            _ => msg!(
+                "A repair switches {names} on or off, as the sets say.",
+                names = Phrase::skills(names.iter().copied())
+            ),
+        };
+        self.advise_repair(title, gain, step).skills = names.into_iter().cloned().collect();
     }
 
     fn advise_repair(&mut self, title: Phrase, gain: Phrase, step: NextStep) -> &mut Advice {

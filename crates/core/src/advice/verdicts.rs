@@ -8,6 +8,7 @@ use crate::base::sentences;
 use crate::changes::Copies;
 use crate::checks::{Severity, Subject};
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View, words};
+use crate::store::shelf::{Shelf, Shelved};
 use crate::survey::{Handle, Survey, Target};
 use serde::Serialize;
 use ts_rs::TS;
@@ -67,6 +68,8 @@ pub enum Action {
     /// Switch it off in this agent's settings.
     SwitchOff,
     SwitchOn,
+    /// Keep it on in this project, beside its sets.
+    KeepOn,
     /// Keep it out of the prompt.
     Hide,
     /// Let it into the prompt again.
@@ -149,7 +152,7 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
         path: survey.env.show(&other.path),
         status: other.status,
     };
-    Verdict {
+    let verdict = Verdict {
         agent,
         skill: Handle::of(&target.path),
         status: Some(skill.status),
@@ -169,7 +172,35 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
             .into_iter()
             .chain(actions(view, skill))
             .collect(),
+    };
+    if skill.has_code(Code::Shelved) {
+        on_the_shelf(survey, skill, verdict)
+    } else {
+        verdict
     }
+}
+
+/// A switch by path cannot name a skill there, so it is in the shelf's record, and the skill is not linked in.
+fn on_the_shelf(survey: &Survey, skill: &Skill, mut verdict: Verdict) -> Verdict {
+    let Survey { disk, env, .. } = survey;
+    let agent = verdict.agent;
+    // Records that cannot be read are reported with the sets.
+    let shelf = Shelf::on(disk, env).unwrap_or_default();
+    let is_off =
+        |shelved: &Shelved| shelved.off.contains(agent.id()) && disk.real(&shelved.at.join("SKILL.md")) == skill.real;
+    if agent.info().switch == Switch::OneCopy && shelf.skills.values().any(is_off) {
+        let text = env.translate(msg!(
+            "You have switched it off in {agent}, so no project links it in for {agent}.",
+            agent = agent.title()
+        ));
+        verdict.cause = verdict.cause.map(|cause| Message { text, ..cause });
+        verdict.actions.push(Action::SwitchOn);
+    } else if agent.rules().takes_links_in_projects()
+        && crate::sets::chosen(&disk.fresh(), env).is_ok_and(|sets| !sets.is_empty())
+    {
+        verdict.actions.push(Action::KeepOn);
+    }
+    verdict
 }
 
 /// Whether the agent stumbles over the file, and a check knows the fix.

@@ -61,7 +61,7 @@ use crate::edit::{Plan, Planner};
 use crate::os::folder_lock;
 use crate::sets::{Report, Unmet};
 use crate::store::OwnFiles;
-use crate::survey::Survey;
+use crate::survey::{Survey, Target};
 use batch::Batch;
 use builder::PlanBuilder;
 use machine::{Machine, Reach, Reached};
@@ -152,6 +152,8 @@ fn bring_along(builder: &mut PlanBuilder, policy: &Policy) -> Result<Outcomes> {
 pub struct Inspection {
     /// The skills that would go on the shelf, or leave it.
     pub misplaced: BTreeSet<String>,
+    /// The copies that load everywhere, though a skill of their name is on the shelf.
+    pub doubled: Vec<Target>,
     /// The sets that would come back from the projects' records.
     pub lost_sets: BTreeSet<String>,
     pub projects: crate::sets::Projects,
@@ -176,6 +178,7 @@ pub fn inspect_sets(open: &Survey) -> Result<Inspection> {
         .collect();
     if let Some(pending) = upkeep::on_the_shelf(&mut builder, Upkeep::After)? {
         inspection.misplaced.clone_from(&pending.moved);
+        inspection.doubled.clone_from(&pending.doubled);
         inspection.reports = upkeep::in_projects(&mut builder, pending, true)?;
     }
     Ok(inspection)

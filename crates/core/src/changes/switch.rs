@@ -257,9 +257,9 @@ fn copies_to_switch(survey: &Survey, target: &Target, copies: Copies, agent: Age
     if copies == Copies::TheOneGiven {
         return vec![target.clone()];
     }
-    let own = survey
-        .copies_of(target)
-        .filter(|(view, skill)| view.agent == agent && skill.status.is_accepted());
+    let own = survey.copies_of(target).filter(|(view, skill)| {
+        view.agent == agent && (skill.status.is_accepted() || (on && skill.has_code(Code::Shelved)))
+    });
     let own = Vec::from_iter(own.map(|(_, skill)| skill));
     // One copy that is on is enough, and waking the rest would undo a choice between them.
     let has_one = on && own.iter().any(|skill| skill.is_usable() && !is_held_back(skill));

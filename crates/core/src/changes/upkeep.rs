@@ -15,7 +15,7 @@ use crate::sets::{self, Catalog, Context, Gap, Projects, Report, shelf};
 use crate::sources::pinned;
 use crate::store::sets::Sets;
 use crate::store::shelf::Shelf;
-use crate::survey::Survey;
+use crate::survey::{Survey, Target};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -42,6 +42,10 @@ pub(super) struct Pending {
     pub only: Option<PathBuf>,
     /// The names of the skills that went on the shelf, or left it.
     pub moved: BTreeSet<String>,
+    /// The shelved skills of which another copy loads everywhere.
+    pub doubled: Vec<Target>,
+    /// The user has asked for a repair.
+    is_repair: bool,
     returned: Vec<shelf::Returned>,
 }
 
@@ -160,6 +164,8 @@ pub(super) fn on_the_shelf(builder: &mut PlanBuilder, upkeep: Upkeep) -> Result<
         installs: installs(builder)?,
         only: builder.about_project.clone().filter(|_| has_same_sets),
         moved: names,
+        doubled: moved.doubled,
+        is_repair: builder.about_project.is_some() || (upkeep == Upkeep::Always && builder.plan.steps().is_empty()),
         returned: moved.returned,
     }))
 }
@@ -203,6 +209,7 @@ pub(super) fn in_projects(builder: &mut PlanBuilder, pending: Pending, for_all: 
         git: &builder.machine.git,
         before: &builder.survey.disk.aside(),
         consent: &consent,
+        is_repair: for_all || pending.is_repair,
         tells_unmet: for_all || about.is_some() || !pending.moved.is_empty(),
     };
     let reports = sets::reconcile(&mut builder.plan, &context, pending.only.as_deref());

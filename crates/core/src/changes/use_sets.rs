@@ -157,7 +157,7 @@ fn offer_always_on(builder: &mut PlanBuilder, chosen: &BTreeSet<String>) -> Resu
         .unwrap_or_default();
     for (name, count) in going.into_iter().take(OFFERED) {
         let question = msg!(
-            "You use these often. Keep them on in every project, in the set {set}?",
+            "You use these often. Keep them on in every project? They join the always-on set \"{set}\".",
             set
         );
         if builder.offer(

@@ -8,6 +8,7 @@ use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::store::migrate::OldProjectSets;
+use crate::store::shelf::Shelf;
 use crate::usage::Usage;
 use git::Repository;
 use std::collections::BTreeSet;
@@ -34,7 +35,9 @@ pub fn all(env: &Environment) -> Result<BTreeSet<PathBuf>> {
             .map(|folder| disk.real(folder)),
     );
     folders.retain(|folder| !is_in_another_home(folder));
-    let ours = crate::store::projects::opened_or_changed(env)?;
+    let mut ours = crate::store::projects::opened_or_changed(env)?;
+    let of_shelf = Shelf::stored(&disk, env)?.unwrap_or_default().projects;
+    ours.extend(of_shelf.iter().map(|folder| disk.real(folder)));
     // One that has gone may only have been renamed.
     let gone = ours.iter().filter(|folder| !disk.exists(folder));
     for holder in BTreeSet::from_iter(gone.map(|folder| paths::parent(folder))) {

@@ -105,6 +105,10 @@ impl Catalog {
         self.off_by_path.get(&agent).is_some_and(|off| off.contains(real))
     }
 
+    pub(super) fn is_on_shelf(&self, real: &Path) -> bool {
+        self.home.verdicts(real).any(|(_, skill)| skill.has_code(Code::Shelved))
+    }
+
     pub(super) fn needs_of(&self, real: &Path) -> &[PathBuf] {
         self.needs.get(real).map_or(&[], Vec::as_slice)
     }

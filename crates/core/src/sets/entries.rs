@@ -3,10 +3,11 @@
 use super::Project;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
-use crate::base::json_text;
 use crate::base::language::{Phrase, msg};
+use crate::base::{json_text, paths};
+use crate::disk::Disk;
 use crate::edit::{self, Planner};
-use crate::projects::git::{Git, Standing};
+use crate::projects::git::{Git, Repository, Standing};
 use crate::store::StoredPath;
 use crate::store::project_sets::{Original, WrittenFile};
 use serde_json::{Map, Value};
@@ -19,6 +20,9 @@ pub(super) fn take_out(plan: &mut Planner, git: &Git, project: &mut Project) -> 
     let mut faults = Vec::new();
     for file in &mut files {
         let path = project.located(&file.path);
+        if is_stashed(&plan.disk, git, &path, file) {
+            continue;
+        }
         match take_out_of(plan, git, &path, file) {
             Ok(()) => {
                 *file = WrittenFile {
@@ -55,6 +59,34 @@ fn take_out_of(plan: &mut Planner, git: &Git, path: &Path, file: &mut WrittenFil
         _ => edit::take_back(&file.without, &file.with, text).ok_or_else(unparsable)?,
     };
     plan.replace(path, Some(now), without.into_bytes())
+}
+
+/// Whether our entries have left a tracked file, and a stash may bring them back. They stay on record then.
+pub(super) fn is_stashed(disk: &Disk, git: &Git, path: &Path, file: &WrittenFile) -> bool {
+    let has_a_stash = || {
+        Repository::around(disk, paths::parent(path))
+            .is_some_and(|around| disk.exists(&around.common.join("logs/refs/stash")))
+    };
+    let are_gone = || {
+        let now = disk.read_text(path).ok();
+        now.is_some_and(|now| json_text::parse(&now).is_some_and(|now| !holds_any(&now, &file.with, &file.without)))
+    };
+    has_entries(file)
+        && !file.is_new
+        && has_a_stash()
+        && are_gone()
+        && git.standing(path, path) == Some(Standing::Tracked)
+}
+
+/// Whether `whole` has any entry of `with` that `without` lacks.
+fn holds_any(whole: &Value, with: &Value, without: &Value) -> bool {
+    match (whole, with) {
+        (Value::Object(_), Value::Object(with)) => with
+            .iter()
+            .any(|(key, value)| holds_any(&whole[key], value, &without[key])),
+        (Value::Array(whole), Value::Array(with)) => with.iter().any(|entry| whole.contains(entry)),
+        _ => whole == with && with != without,
+    }
 }
 
 pub(super) fn has_entries(file: &WrittenFile) -> bool {

@@ -73,17 +73,20 @@ pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: 
             only.map_or(work.wants_name(agent, name), |only| only == agent)
                 && !catalog.is_off_by_path(agent, &source.real)
         };
+        // A copy that an installer has put in its old place is not the one on the shelf.
+        let is_shelved = catalog.is_on_shelf(&source.real);
+        let counts = |skill: &Skill| !is_shelved || skill.real == source.real || work.env.is_in_project(&skill.real);
         let has = |reach: &Reach| {
             reach
                 .copies(name, Some(source))
-                .any(|skill| skill.status != Status::Skipped)
+                .any(|skill| skill.status != Status::Skipped && counts(skill))
         };
         let lacking = reaches.iter().filter(|reach| wants(reach.view.agent) && !has(reach));
         let lacking = Vec::from_iter(lacking.map(|reach| reach.view));
         // A link in the shared folder must not displace another agent's copy, or give it what it cannot switch off.
         let is_harmed = |reach: &Reach| {
             let agent = reach.view.agent;
-            let is_another = |skill: &Skill| skill.status.is_accepted() && skill.real != source.real;
+            let is_another = |skill: &Skill| skill.status.is_accepted() && skill.real != source.real && counts(skill);
             let cannot_decline = !wants(agent) && !agent.rules().switches_per_project();
             reach.view.reads(&shared)
                 && (reach.copies(name, None).any(is_another)

@@ -12,7 +12,7 @@ use crate::base::reason::Code;
 use crate::base::{json_text, paths};
 use crate::disk::Disk;
 use crate::edit::Planner;
-use crate::model::{AgentId, Skill, View};
+use crate::model::{AgentId, RootKind, Skill, View};
 use crate::projects::git::Standing;
 use crate::projects::{are_related, record};
 use crate::store::project_sets::{ProjectSets, Written, WrittenFile, WrittenLink, mark_of};
@@ -34,7 +34,7 @@ pub struct Report {
     /// The names that were off by our switch, and are off by it now.
     pub were_off: HashSet<String>,
     pub off: BTreeSet<String>,
-    /// The names that its sets leave out: those, and what lies on the shelf.
+    /// The user's skills that its sets leave out.
     pub left_out: BTreeSet<String>,
     pub plugins_off: BTreeSet<(AgentId, String)>,
     /// The files that git would commit and that an agent needs, each with whether they are written.
@@ -305,12 +305,19 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
             .files
             .iter()
             .any(|known| known.is_new && located(known) == *path);
+        // Entries that were stashed have just been written again.
+        files.retain(|stashed| stashed.path != file.path || stashed.with != file.with);
         files.push(file);
     }
     let personal = files
         .iter()
         .filter(|file| !shared_files.contains(&paths::slashed(&file.path)));
-    for path in personal.map(located).chain(work.links.iter().cloned()) {
+    let is_untracked = |path: &PathBuf| git.standing(path, path) != Some(Standing::Tracked);
+    for path in personal
+        .map(located)
+        .filter(is_untracked)
+        .chain(work.links.iter().cloned())
+    {
         excludes.add(plan, &path);
     }
 
@@ -331,10 +338,7 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
             .chain(made),
     );
     let stored = |path: &PathBuf| StoredPath::from(&work.inside(path));
-    let written_link = |at: &PathBuf| WrittenLink {
-        path: stored(at),
-        target: mark_of(&plan.disk.link_target(at).unwrap_or_default()),
-    };
+    let written_link = |at: &PathBuf| WrittenLink::new(&stored(at), &plan.disk.link_target(at).unwrap_or_default());
     let chosen = projects.chosen(&work.env.project);
     let in_force = BTreeSet::from_iter(catalog.sets.in_force(chosen).map(|(name, _)| name));
     let record = ProjectSets {
@@ -411,14 +415,19 @@ fn report(plan: &Planner, work: Work, old: &Project, ours: &HashSet<PathBuf>, ma
     }
     let off = BTreeSet::from_iter(work.off.values().flatten().cloned());
     going.extend(off.iter().cloned());
-    let shelved = context
+    let is_the_users = |(view, skill): &(&View, &Skill)| {
+        (skill.is_usable() && view.root_of(skill).kind != RootKind::BuiltIn) || skill.has_code(Code::Shelved)
+    };
+    let names = context
         .catalog
-        .shelf
-        .skills
-        .keys()
-        .filter(|name| work.has_sets && !work.members.contains(*name) && !work.kept_on.contains_key(*name));
+        .home
+        .all_skills()
+        .filter(is_the_users)
+        .map(|(_, skill)| &skill.name);
+    let is_left_out =
+        |name: &&String| work.has_sets && !work.members.contains(*name) && !work.kept_on.contains_key(*name);
     Report {
-        left_out: shelved.chain(&off).cloned().collect(),
+        left_out: names.filter(is_left_out).cloned().collect(),
         unmet: unmet::of(&work, &plan.disk, ours, &views, &untrusted),
         project: work.env.project,
         changed,

@@ -23,6 +23,8 @@ pub struct Moved {
     pub returned: Vec<Returned>,
     /// Those that it has tried and cannot move.
     pub staying: Vec<(Target, Phrase)>,
+    /// Those of them that have a namesake on the shelf.
+    pub doubled: Vec<Target>,
 }
 
 pub struct Returned {
@@ -83,6 +85,15 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
         .push(Target::at(file(skill), name));
     }
     let mut moved = Moved::default();
+    shelf.projects.retain(|folder| plan.disk.is_folder(folder));
+    let users = projects
+        .0
+        .keys()
+        .filter(|folder| !projects.chosen(folder).is_empty())
+        .map(StoredPath::from);
+    shelf
+        .projects
+        .extend(Vec::from_iter(users.filter(|folder| !shelf.projects.contains(folder))));
     let projects = Vec::from_iter(projects.0.values().map(|project| &project.env));
     let mut arrivals = arrivals(plan, catalog, git, &projects, &shelf, &present, &mut moved.staying);
     if !arrivals.is_empty() || (!leaving.is_empty() && !present.is_empty()) {
@@ -166,6 +177,19 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
             .iter()
             .map(|(target, why)| (target.name.clone(), why.clone())),
     );
+    let is_doubled = |target: &&Target| {
+        shelf
+            .skills
+            .get(&target.name)
+            .is_some_and(|skill| plan.disk.exists(&skill.at))
+    };
+    moved.doubled = moved
+        .staying
+        .iter()
+        .map(|(target, _)| target)
+        .filter(is_doubled)
+        .cloned()
+        .collect();
     // One that is in the trash keeps its entry, so that it knows its way back once it is restored.
     shelf
         .skills
@@ -180,6 +204,9 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
     }
     let is_wanted = catalog.lists.values().any(|set| set.shelved);
     shelf.sets = catalog.lists_where(|_, set| is_wanted && (set.shelved || set.always_on));
+    if shelf.skills == catalog.shelf.skills && shelf.sets == catalog.shelf.sets {
+        plan.mark_as_upkeep([plan.disk.real(&Shelf::file(plan.env))]);
+    }
     save(plan, shelf, first_folder)?;
     Ok(moved)
 }

@@ -1,10 +1,12 @@
 //! Writes a project's switches for one agent, into the first file that may take them.
 
+use super::entries;
 use super::unmet::{Cause, UnmetStep};
 use super::work::{Obstacle, Work};
 use crate::agents::kit::Switching;
 use crate::base::error::Result;
 use crate::base::language::msg;
+use crate::base::paths;
 use crate::base::reason::Code;
 use crate::edit::Planner;
 use crate::model::{Scope, Skill, View};
@@ -57,8 +59,14 @@ impl<'a> Switcher<'a, '_> {
         if let Some((file, path)) = shared.filter(|_| !skills.is_empty()) {
             let stored = work.project.record.shared_files.contains(&path);
             let may_write = (work.context.consent)(&self.env.project, &path).unwrap_or(stored);
+            // To write there now would stand in the way of the stash.
+            let files = &work.project.record.written.files;
+            let waits = !work.context.is_repair
+                && files
+                    .iter()
+                    .any(|file| paths::slashed(&file.path) == path && entries::has_entries(file));
             work.shared_files.insert(path, (agent, may_write));
-            if may_write {
+            if may_write && !waits {
                 self.try_file(plan, work, file, &mut skills, true);
             }
         }

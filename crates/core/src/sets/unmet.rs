@@ -44,7 +44,12 @@ pub enum UnmetStep {
     Trust,
     /// The preview of the project's sets has a tick for it.
     ChooseSets,
-    ShowSkillsInNoSet,
+    PutInASet {
+        skills: Vec<Handle>,
+    },
+    TakeOutOf {
+        set: String,
+    },
     ShowSkill {
         skill: Handle,
     },
@@ -122,14 +127,17 @@ pub(super) fn of(work: &Work, disk: &Disk, ours: &HashSet<PathBuf>, views: &[Vie
 
 impl Gaps<'_> {
     fn add(&mut self, agent: Option<AgentId>, gap: Gap, name: Option<&String>, cause: Cause) {
+        use UnmetStep::{PutInASet, Share};
         let env = &self.work.env;
         let reason = env.translate(cause.why);
         let is_alike = |known: &&mut Unmet| (known.agent, known.gap, &known.reason) == (agent, gap, &reason);
         match self.all.iter_mut().rev().find(is_alike) {
             Some(known) => {
                 known.skills.extend(name.cloned());
-                if let (Some(UnmetStep::Share { skills }), Some(UnmetStep::Share { skills: more })) =
-                    (&mut known.step, cause.step)
+                if let (
+                    Some(Share { skills } | PutInASet { skills }),
+                    Some(Share { skills: more } | PutInASet { skills: more }),
+                ) = (&mut known.step, cause.step)
                 {
                     skills.extend(more);
                 }
@@ -156,8 +164,23 @@ impl Gaps<'_> {
             }
             let copies = |reach: &Reach| reach.copies(name, source.as_ref()).count();
             if source.is_none() && reaches.iter().all(|reach| copies(reach) == 0) {
-                let why = msg!("No skill of that name was found. Install it, or take it out of its set.");
-                self.add(None, Gap::Missing, Some(name), Cause { why, step: None });
+                let set = work.context.catalog.sets_with(name).next().map(|(set, _)| set.clone());
+                let why = match &set {
+                    Some(set) => msg!(
+                        "No skill of that name was found. Install it, or take it out of the set {set}.",
+                        set
+                    ),
+                    None => msg!("No skill of that name was found."),
+                };
+                self.add(
+                    None,
+                    Gap::Missing,
+                    Some(name),
+                    Cause {
+                        why,
+                        step: set.map(|set| UnmetStep::TakeOutOf { set }),
+                    },
+                );
                 continue;
             }
             for (view, reach) in views
@@ -221,7 +244,9 @@ impl Gaps<'_> {
                     "{agent} has no switch for one project. Put such skills in a set, which can then load only in its projects.",
                     agent
                 ),
-                Some(UnmetStep::ShowSkillsInNoSet),
+                Some(UnmetStep::PutInASet {
+                    skills: vec![Handle::of(&skill.path)],
+                }),
             ),
             None => match catalog.shelf.staying.get(&skill.name) {
                 Some(cause) => (

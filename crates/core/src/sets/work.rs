@@ -20,6 +20,8 @@ pub struct Context<'a> {
     pub before: &'a Disk,
     /// What the user has just said of writing to a project's file that git would commit.
     pub consent: &'a (dyn Fn(&Path, &str) -> Option<bool> + Sync),
+    /// Only a repair writes a tracked file again from which git has stashed our entries.
+    pub is_repair: bool,
     /// Without it, a report has only the faults among what is unmet.
     pub tells_unmet: bool,
 }

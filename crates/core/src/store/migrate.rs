@@ -1,6 +1,6 @@
 //! Reads what earlier releases stored.
 
-use super::project_sets::{Original, ProjectSets, Written, WrittenFile, WrittenLink, mark_of};
+use super::project_sets::{Original, ProjectSets, Written, WrittenFile, WrittenLink};
 use super::sets::Sets;
 use super::shelf::{RemovedLink, Shelf, Shelved};
 use super::{BaseDirs, Record, Relocation, StoredPath, records};
@@ -289,13 +289,7 @@ fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<WrittenLink>
             if let (Some(target), Ok(inside)) = (disk.link_target(&link), link.strip_prefix(&env.project))
                 && (real.starts_with(&top) || shelved.contains(&real))
             {
-                links.insert(
-                    inside.to_owned(),
-                    WrittenLink {
-                        path: StoredPath::from(&inside),
-                        target: mark_of(&target),
-                    },
-                );
+                links.insert(inside.to_owned(), WrittenLink::new(inside, &target));
             }
         }
     }

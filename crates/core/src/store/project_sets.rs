@@ -57,14 +57,27 @@ pub struct Written {
 pub struct WrittenLink {
     pub path: StoredPath,
     /// The mark of its target. A link that the user has pointed elsewhere is theirs.
-    pub target: String,
+    target: String,
+}
+
+/// The end of a target tells it well enough, and is the same however a system spells its start.
+fn mark_of_target(target: &Path) -> String {
+    let end = Vec::from_iter(target.iter().rev().take(3).map(|name| name.to_string_lossy()));
+    mark_of(end.join(" ").as_ref())
 }
 
 impl WrittenLink {
+    pub fn new(path: &Path, target: &Path) -> Self {
+        Self {
+            path: StoredPath::from(&path),
+            target: mark_of_target(target),
+        }
+    }
+
     /// `at` is its located path.
     pub fn is_at(&self, disk: &Disk, at: &Path) -> bool {
         disk.link_target(at)
-            .is_some_and(|target| mark_of(&target) == self.target)
+            .is_some_and(|target| mark_of_target(&target) == self.target)
     }
 }
 

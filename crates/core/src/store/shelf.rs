@@ -26,6 +26,8 @@ pub struct Shelf {
     pub tied: BTreeSet<String>,
     /// The links to what its skills need, where that is not here itself.
     pub neighbours: Vec<StoredPath>,
+    /// The projects that may link here.
+    pub projects: Vec<StoredPath>,
     /// Those that were made for the shelf, or for its links.
     pub folders: Vec<StoredPath>,
 }
@@ -76,6 +78,7 @@ impl Record for Shelf {
         }
         self.neighbours
             .iter_mut()
+            .chain(&mut self.projects)
             .chain(&mut self.folders)
             .for_each(|path| relocation.stored(path));
     }

@@ -367,7 +367,7 @@ impl Life {
         let project = self.model.projects[&folder].clone();
         let is_alone = folder != "blog" && !project.is_worktree;
         let name = self.new_name();
-        let kind = kind % 12;
+        let kind = kind % 14;
         self.log.push(format!("event {kind} in {folder}, {name}"));
         let in_both = |event: &dyn Fn(&Home)| [&self.home, &self.twin].into_iter().for_each(event);
         match kind {
@@ -439,6 +439,26 @@ impl Life {
                     .retain(|name, set| used.contains(name) || set.shelved || (set.always_on && is_in_use));
             }
             11 => self.home.env.language = [Language::Chinese, Language::English][second % 2],
+            12 if self.model.projects.len() < 5 => {
+                in_both(&|home| drop(git(home, "", &format!("clone -q -b main blog {name}"))));
+                self.model.projects.insert(
+                    name,
+                    Project {
+                        sets: Some(Names::new()),
+                        is_git: true,
+                        ..Project::default()
+                    },
+                );
+            }
+            13 => {
+                // A root is out of reach for a while, as on a disk that is not mounted, and a repair comes in between.
+                let (root, away) = (self.home.path(ROOTS[second % 3]), self.home.path("away"));
+                fs::rename(&root, &away).unwrap();
+                crate::os::write::link(&root, "unmounted".as_ref()).unwrap();
+                self.perform("blog", &Intent::RepairSets, None);
+                crate::os::write::remove_file(&root).unwrap();
+                fs::rename(away, root).unwrap();
+            }
             _ => return None,
         }
         Some(())

@@ -2,7 +2,7 @@
 
 use super::sets::{change, listed, open, out_of_step, unmet, use_sets, using, with_ticks, world};
 use super::{Home, agent, need};
-use crate::changes::SetChange;
+use crate::changes::{Intent, SetChange};
 
 pub fn git(home: &Home, folder: &str, words: &str) -> String {
     let mut command = std::process::Command::new("git");
@@ -170,7 +170,7 @@ fn a_subfolder_keeps_its_sets_through_a_clean_and_a_move() {
     open(&mut home, "shop/apps/one");
     use_sets(&home, &["Web"]);
     git(&home, "shop", "clean -fdxq");
-    home.perform(crate::changes::Intent::RepairSets).unwrap();
+    home.perform(Intent::RepairSets).unwrap();
     git(&home, "shop", "mv apps/one apps/two");
     git(&home, "shop", "commit -q -m moved");
     open(&mut home, "shop");
@@ -194,4 +194,131 @@ fn a_record_that_came_with_the_repository_is_not_obeyed() {
     open(&mut unpacked, "blog");
     use_sets(&unpacked, &[]);
     assert!(unpacked.path(".claude/skills/web").is_symlink());
+}
+
+#[test]
+fn stashed_switches_are_not_written_again_unasked_and_are_taken_back_once_they_return() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let home = world();
+    home.write("shop/.gemini/settings.json", "{}\n");
+    commit(&home, "shop");
+    with_ticks(&home, using(&["Web"]), &["tracked:.gemini/settings.json"]);
+    git(&home, "shop", "stash -q");
+    let skill = home.skill(".agents/skills/data");
+    home.perform(Intent::Rename {
+        skill,
+        name: "tables".into(),
+    })
+    .unwrap();
+    assert_eq!(
+        (status(&home, "shop"), out_of_step(&home)),
+        (String::new(), vec!["misc tables".to_owned()])
+    );
+    use_sets(&home, &[]);
+    git(&home, "shop", "stash pop -q");
+    assert_eq!(out_of_step(&home), ["misc"]);
+    use_sets(&home, &[]);
+    assert_eq!(status(&home, "shop"), "");
+    assert!(!home.path("shop/.skillscope").exists());
+}
+
+#[test]
+fn a_change_is_undone_whatever_has_become_of_the_projects_that_it_brought_along() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let events: [fn(&Home) -> &'static str; 3] = [
+        |home| (git(home, "shop", "clean -fdxq"), "shop").1,
+        |home| (std::fs::rename(home.path("shop"), home.path("store")).unwrap(), "store").1,
+        |home| {
+            (
+                home.perform(Intent::Trash {
+                    skills: vec![home.skill(".agents/skills/misc")],
+                })
+                .unwrap(),
+                "shop",
+            )
+                .1
+        },
+    ];
+    for event in events {
+        let mut home = world();
+        commit(&home, "shop");
+        use_sets(&home, &["Web"]);
+        open(&mut home, "blog");
+        home.perform(Intent::Trash {
+            skills: vec![home.skill(".agents/skills/data")],
+        })
+        .unwrap();
+        let id = crate::edit::history(&home.env, 1).unwrap()[0].id;
+        let project = event(&home);
+        super::undo(&home.env, Some(id)).unwrap();
+        assert!(listed(&home, "blog", agent("pi")).starts_with("data"));
+        assert_eq!(listed(&home, project, agent("pi")), "own web");
+        assert_eq!(out_of_step(&home), [""; 0]);
+        super::redo(&home.env, Some(id)).unwrap();
+        assert!(!home.path(".agents/skills/data").exists());
+        open(&mut home, project);
+        use_sets(&home, &[]);
+        assert_eq!(git(&home, project, "status --porcelain --ignored"), "");
+    }
+}
+
+#[test]
+fn a_choice_of_sets_is_undone_after_a_clean_but_not_under_a_later_choice() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let home = world();
+    commit(&home, "shop");
+    use_sets(&home, &["Web"]);
+    let id = crate::edit::history(&home.env, 1).unwrap()[0].id;
+    use_sets(&home, &["Data"]);
+    assert!(
+        super::undo(&home.env, Some(id))
+            .unwrap_err()
+            .to_string()
+            .contains("Undo that one first")
+    );
+    git(&home, "shop", "clean -fdxq");
+    super::undo(&home.env, None).unwrap();
+    assert_eq!(listed(&home, "shop", agent("claude")), "own web");
+}
+
+#[test]
+fn a_new_repository_or_a_link_that_the_user_turned_costs_nothing() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let home = world();
+    super::sets::shelve(&home, "Web", true);
+    use_sets(&home, &["Web"]);
+    let link = home.path("shop/.claude/skills/web");
+    crate::os::write::remove_file(&link).unwrap();
+    crate::os::write::link(&link, "../../.agents/skills/own".as_ref()).unwrap();
+    std::fs::remove_dir_all(home.path("shop/.git")).unwrap();
+    git(&home, "shop", "init -q");
+    use_sets(&home, &["Web"]);
+    assert_eq!(
+        status(&home, "shop"),
+        "?? .agents/skills/own/SKILL.md\n?? .claude/skills/own\n?? .claude/skills/web\n"
+    );
+}
+
+#[test]
+fn shelving_shows_in_no_repository() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let home = world();
+    crate::os::write::link(
+        &home.path("shop/.claude/skills/data"),
+        &home.path(".agents/skills/data"),
+    )
+    .unwrap();
+    commit(&home, "shop");
+    home.write(".agents/.gitignore", "/skills\n");
+    commit(&home, ".agents");
+    for set in ["Web", "Data"] {
+        super::sets::shelve(&home, set, true);
+    }
+    assert_eq!(listed(&home, "blog", agent("codex")), "data misc");
+    assert_eq!(status(&home, "shop") + &status(&home, ".agents"), "");
 }

@@ -77,7 +77,12 @@ fn a_skill_keeps_its_switches_there_and_they_can_be_turned() {
 
     shelve(&home, "Web", true);
     use_sets(&home, &["Web"]);
-    switch(&home, home.skill(".agents/shelved-skills/web"), "codex", true, None);
+    let web = home.skill(".agents/shelved-skills/web");
+    let verdicts =
+        crate::advice::verdicts::verdicts(&home.survey(), &web, crate::changes::Copies::TheOneGiven).unwrap();
+    let in_codex = verdicts.iter().find(|verdict| verdict.agent == agent("codex")).unwrap();
+    assert_eq!(in_codex.actions, [crate::advice::verdicts::Action::SwitchOn]);
+    switch(&home, web, "codex", true, None);
     assert!(has_it("codex"));
     shelve(&home, "Web", false);
     assert_eq!(["pi", "codex"].map(has_it), [false, true]);
@@ -111,6 +116,17 @@ fn a_skill_that_would_break_by_moving_stays() {
             "",
         ),
         (".claude/settings.json", hook, "data"),
+        (
+            ".claude/settings.json",
+            r#"{ "hooks": [{ "command": "cat ~/.claude/skills/web/SKILL.md" }] }"#,
+            "data",
+        ),
+        (".claude/hooks/start", "$HOME/.claude/skills/web/run", "data"),
+        (
+            "shop/.mcp.json",
+            r#"{ "args": ["~/.agents/skills/web/serve.js"] }"#,
+            "data",
+        ),
     ] {
         let home = world();
         let earlier = if home.path(file).exists() {
@@ -203,6 +219,14 @@ fn a_copy_that_an_installer_put_in_its_place_costs_neither() {
     home.write(".agents/skills/web/SKILL.md", text.clone() + "Newer.");
     use_sets(&home, &["Data"]);
     assert!(unmet(&home, "codex").contains("several copies"));
+    let actions = home.survey().checkup().unwrap().actions;
+    assert!(
+        actions
+            .iter()
+            .any(|advice| advice.title == "Another copy of web loads everywhere")
+    );
+    use_sets(&home, &["Web"]);
+    assert_eq!(home.read("shop/.agents/skills/web/SKILL.md"), text);
     shelve(&home, "Web", false);
     assert_eq!(home.read(".agents/skills/web-2/SKILL.md"), text);
     assert!(home.read(".agents/skills/web/SKILL.md").ends_with("Newer."));
@@ -263,4 +287,21 @@ fn choosing_sets_shelves_in_the_same_change_once_no_known_project_would_lose() {
     open(&mut home, "shop");
     with_ticks(&home, using(&[]), &[]);
     assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn its_name_is_taken_for_an_install_and_a_replacement_takes_over_its_links() {
+    need!(SymbolicLinks);
+    let home = world();
+    shelve(&home, "Web", true);
+    use_sets(&home, &["Web"]);
+    home.write("source/web/SKILL.md", "---\nname: web\ndescription: Newer.\n---\n");
+    assert!(
+        home.refusal(super::cases::install(&home, "source", false))
+            .contains("already exists")
+    );
+    home.perform(super::cases::install(&home, "source", true)).unwrap();
+    assert!(home.read("shop/.claude/skills/web/SKILL.md").contains("Newer"));
+    shelve(&home, "Web", false);
+    assert!(home.read(".claude/skills/web/SKILL.md").contains("Newer"));
 }

@@ -5,9 +5,10 @@
 
   const { extras, inclusions }: { extras: ShownExtra[]; inclusions: Inclusions } = $props();
 
-  const questions = $derived([...new Set(extras.map(({ question }) => question))].sort());
-  const answers = (question: string): ShownExtra[] =>
-    extras.filter((extra) => extra.question === question).sort((one, other) => (one.id < other.id ? -1 : 1));
+  /** By their ids, so that a tick moves nothing. */
+  const sorted = $derived([...extras].sort((one, other) => (one.id < other.id ? -1 : 1)));
+  const questions = $derived([...new Set(sorted.map(({ question }) => question))]);
+  const answers = (question: string): ShownExtra[] => sorted.filter((extra) => extra.question === question);
 </script>
 
 {#each questions as question (question)}

@@ -18,6 +18,19 @@
   }
   const { unmet, namesProjects = false, step }: Props = $props();
 
+  /** Agents that have the same to say share a row. */
+  const rows = $derived.by(() => {
+    const all: { key: string; one: Unmet; agents: string[] }[] = [];
+    for (const one of unmet) {
+      const key = JSON.stringify([one.project, one.gap, one.reason, one.skills]);
+      const agent = one.agent === null ? t("All agents") : workspace.nameOf(one.agent);
+      const known = all.find((row) => row.key === key);
+      if (known) known.agents.push(agent);
+      else all.push({ key, one, agents: [agent] });
+    }
+    return all;
+  });
+
   function what({ gap, skills }: Unmet): string {
     const names = skills.length > NAMED ? skillCount(skills.length) : listed(skills);
     switch (gap) {
@@ -26,7 +39,7 @@
       case "stays-on":
         return t("Still on: {names}", { names });
       case "untrusted":
-        return t("Waiting for trust: {names}", { names });
+        return t("Not switched on or off yet: {names}", { names });
       case "fault":
         return t("Could not be changed");
     }
@@ -34,10 +47,10 @@
 </script>
 
 <ul class="plain" aria-label={t("Not as the sets say")}>
-  {#each unmet as one (`${one.project} ${one.agent} ${one.gap} ${one.reason}`)}
+  {#each rows as { key, one, agents } (key)}
     <li class="line">
       <span class="who">
-        {one.agent === null ? t("All agents") : workspace.nameOf(one.agent)}
+        {agents.join(", ")}
         {#if namesProjects}<span class="path">{one.project}</span>{/if}
       </span>
       <div>

@@ -9,6 +9,7 @@ import {
   fix,
   hide,
   move,
+  perform,
   prefer,
   rename,
   share,
@@ -40,6 +41,10 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
   const all: Record<Action, [string, () => unknown]> = {
     "switch-off": [t("Switch off in {agent}", { agent: who }), () => switchTo(workspace, false, skills, agent)],
     "switch-on": [t("Switch on in {agent}", { agent: who }), () => switchTo(workspace, true, skills, agent)],
+    "keep-on": [
+      t("Keep it on in this project"),
+      () => perform(workspace, { do: "keep-on", skill: detail.name, kept: true, project: null }),
+    ],
     "switch-plugin-off": [t("Switch off the plugin"), () => switchPlugin(workspace, false, plugin, agent)],
     "switch-plugin-on": [t("Switch on the plugin"), () => switchPlugin(workspace, true, plugin, agent)],
     hide: [

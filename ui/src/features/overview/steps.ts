@@ -12,7 +12,7 @@ import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { confirm, fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
+import { fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   secret: { tone: "bad", icon: KeyRound },
@@ -55,10 +55,7 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
       return { label: t("Repair"), run: () => perform(workspace, { do: "use-sets", sets, project }) };
     }
     case "repair-sets":
-      return {
-        label: t("Repair…"),
-        run: () => confirm(workspace, t("Bring all sets in step"), t("Repair"), { do: "repair-sets" }),
-      };
+      return { label: t("Repair"), run: () => perform(workspace, { do: "repair-sets" }) };
     case "merge":
       return {
         label: t("Merge copies…"),

@@ -11,12 +11,18 @@
   import { listed, t } from "../../words";
   import { perform, shareWithAgents, trust } from "../changes/actions";
   import UnmetList from "../changes/UnmetList.svelte";
+  import { changeSet } from "./actions";
 
   const app = useApp();
   const workspace = useWorkspace();
 
   const { project, all }: { project: ProjectSummary; all: ProjectSummary[] } = $props();
 
+  const alwaysOn = $derived(
+    workspace.sets
+      .filter(({ name, always_on }) => always_on && project.sets.length > 0 && !project.sets.includes(name))
+      .map(({ name }) => name),
+  );
   const others = $derived(
     all
       .filter(({ sets }) => sets.length > 0 && sets.join("\n") !== project.sets.join("\n"))
@@ -40,15 +46,20 @@
     return t("No sets: it has the skills that load everywhere, and not those of {sets}.", { sets: listed(elsewhere) });
   }
 
-  function nextStep({ step, agent }: Unmet): MenuItem | undefined {
+  function nextStep({ step, agent, skills }: Unmet): MenuItem | undefined {
     if (!step) return undefined;
     switch (step.to) {
       case "trust":
         return { label: t("Trust the project…"), run: () => agent && trust(workspace, agent, project.id) };
       case "choose-sets":
         return { label: t("See the choices…"), run: () => choose(project.sets) };
-      case "show-skills-in-no-set":
-        return { label: t("Show them"), run: () => workspace.showSet({ set: null }) };
+      case "put-in-a-set":
+        return { label: t("Put them in a set…"), run: () => (app.dialog = { kind: "new-set", skills: step.skills }) };
+      case "take-out-of":
+        return {
+          label: t("Take out of {name}", { name: step.set }),
+          run: () => changeSet(workspace, step.set, { remove: skills }),
+        };
       case "show-skill":
         return { label: t("Show the skill"), run: () => workspace.showAnywhere(step.skill) };
       case "share":
@@ -70,7 +81,7 @@
   </div>
   <div class="body stack">
     <div class="line wrap">
-      <SetNames names={project.sets} />
+      <SetNames names={[...project.sets, ...alwaysOn]} />
       {#if project.sets.length === 0}
         <span class="dim">{withoutSets()}</span>
       {:else if project.follows !== null}

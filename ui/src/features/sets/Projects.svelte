@@ -5,6 +5,7 @@
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import { perform } from "../changes/actions";
   import ProjectCard from "./ProjectCard.svelte";
 
   const app = useApp();
@@ -18,7 +19,11 @@
 <div class="page stack">
   <header class="line">
     <h1>{t("Projects")}</h1>
-    <button class="button end" onclick={openAnother}>{t("Open another project…")}</button>
+    <span class="end"></span>
+    {#if (answer.value ?? []).filter(({ needsRepair }) => needsRepair).length > 1}
+      <button class="button" onclick={() => perform(workspace, { do: "repair-sets" })}>{t("Repair all")}</button>
+    {/if}
+    <button class="button" onclick={openAnother}>{t("Open another project…")}</button>
   </header>
   {#if workspace.sets.length === 0}
     <p class="note line">

@@ -58,7 +58,9 @@
 
 <section class="line note" aria-label={t("Set")}>
   <b class="clip">{name ?? t("In no set")}</b>
-  <span class="dim small clip about">{set ? about(set) : t("These go off in a project that uses sets.")}</span>
+  <span class="dim small clip about">
+    {set ? about(set) : t("Your own among these go off in a project that uses sets.")}
+  </span>
   {#if set}
     <button class="link" onclick={() => workspace.go("projects")}>{t("Use in a project")}</button>
     <Menu label={t("More for the set")} groups={actions(set)}><Ellipsis aria-hidden="true" /></Menu>

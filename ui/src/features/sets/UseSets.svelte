@@ -21,7 +21,14 @@
   <fieldset class="field" aria-label={t("Sets")}>
     {#each workspace.sets as { name, skills, always_on } (name)}
       <label class="line">
-        <input type="checkbox" aria-label={name} value={name} bind:group={sets} />
+        {const isImplied = $derived(always_on && !sets.includes(name) && sets.length > 0)}
+        <input
+          type="checkbox"
+          aria-label={name}
+          checked={isImplied || sets.includes(name)}
+          disabled={isImplied}
+          onchange={() => (sets = sets.includes(name) ? sets.filter((other) => other !== name) : [...sets, name])}
+        />
         <span class="name">{name}</span>
         <span class="dim">{skillCount(skills.length)}{always_on ? ` · ${t("always on")}` : ""}</span>
       </label>

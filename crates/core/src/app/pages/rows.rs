@@ -9,6 +9,7 @@ use crate::base::{sentences, text};
 use crate::disk::built_in;
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
 use crate::sources::origins::Origins;
+use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey};
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
@@ -258,6 +259,18 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
             groups.len() - 1
         });
     }
+    // A shelved skill is not the project's own, though a link there may be every agent's way to it.
+    let shelf = Root {
+        exists: true,
+        ..Root::new(Shelf::folder(&survey.env), RootKind::Shelf, Scope::User)
+    };
+    let real_shelf = survey.disk.real(&shelf.path);
+    if survey.disk.exists(&real_shelf) {
+        group_of.entry(shelf.path.as_os_str()).or_insert_with(|| {
+            groups.push(group_of_root(survey, &shelf));
+            groups.len() - 1
+        });
+    }
     let mut by_file: HashMap<&OsStr, Vec<Option<&Skill>>> = HashMap::new();
     for (column, view) in survey.views.iter().enumerate() {
         for skill in &view.skills {
@@ -280,7 +293,11 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
                 !skill.status.is_accepted(),
             )
         })?;
-        let root = view.root_of(skill);
+        let root = if skill.real.starts_with(&real_shelf) {
+            &shelf
+        } else {
+            view.root_of(skill)
+        };
         let cells = skills
             .iter()
             .map(|skill| skill.map(|skill| cell(skill, survey.env.language)))

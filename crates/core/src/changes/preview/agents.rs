@@ -139,7 +139,7 @@ pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -
     }
     if has_untold {
         warnings.push(msg!(
-            "Outside this project, {skills} will no longer load in {agents}.",
+            "In your home and in new projects, {skills} will no longer load in {agents}.",
             skills = Phrase::skills(lost_outside.iter().map(|(_, name)| *name)),
             agents = agent_names(lost_outside.iter().map(|(agent, _)| *agent))
         ));
