@@ -127,6 +127,11 @@ impl Drifts<'_> {
             ),
             Standing::OtherVersion => self.add(name, msg!("Its files are not the pinned ones."), true),
         }
+        match (pin.shelved, kept.held.shelved) {
+            (true, false) => self.add(name, msg!("It should load only in the projects of its sets."), true),
+            (false, true) => self.add(name, msg!("It should load everywhere."), true),
+            _ => {}
+        }
         // The `skills` installer does not record its agents, so one that lacks the skill may be meant to.
         let agents_are_guessed = setup.locked.get(name).is_some_and(|locked| locked.folders.is_empty());
         if kept.held.shelved || agents_are_guessed {

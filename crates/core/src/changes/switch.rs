@@ -205,10 +205,15 @@ pub(super) fn switch(
                 if !builder.batch.admit(&copy) {
                     continue;
                 }
-                if let Some(name) = shelved.get(&copy.real).filter(|_| scope != Some(Scope::Project)) {
-                    on_shelf.push(name);
-                    // Its path in a project is no name for the user's settings, and elsewhere the agent does not find it.
-                    if agent.info().switch == Switch::OneCopy && !agent.rules().switches_in_the_skill() {
+                if let Some(name) = shelved.get(&copy.real) {
+                    let is_for_the_user = scope != Some(Scope::Project);
+                    on_shelf.extend(is_for_the_user.then_some(name));
+                    // Its path in a project is no name for the user's settings, so the shelf keeps such a switch.
+                    let is_by_path = agent.info().switch == Switch::OneCopy && !agent.rules().switches_in_the_skill();
+                    let is_unlinked =
+                        |(view, skill): (&View, &Skill)| view.agent == agent && skill.has_code(Code::Shelved);
+                    if (is_by_path && is_for_the_user) || (on && builder.survey.verdicts(&copy.real).any(is_unlinked)) {
+                        use_sets::note_switch(builder, agent, &[name], on, scope)?;
                         expect_switched(builder, &HashSet::from([copy.real]), on);
                         builder.subjects.push(target.real.clone());
                         switched.push((agent, target));

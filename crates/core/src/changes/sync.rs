@@ -76,11 +76,7 @@ pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: O
     match setup.scope {
         Scope::User => {
             sync_switches(builder, &placed)?;
-            let arrived = restoration
-                .arrivals
-                .keys()
-                .filter(|name| !inventory.copies.contains_key(*name));
-            sync_own_sets(builder, &setup.manifest, &arrived.collect())?;
+            sync_own_sets(builder, &setup.manifest)?;
         }
         Scope::Project => sync_used_sets(builder, &setup.manifest)?,
     }
@@ -244,8 +240,8 @@ fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Resul
     Ok(())
 }
 
-/// A set keeps the members that it has here. Only a skill that has `arrived` says whether its set is shelved.
-fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest, arrived: &HashSet<&String>) -> Result<()> {
+/// A set keeps the members that it has here. The manifest says of each skill whether it is shelved, and its sets follow.
+fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
     let membership = Membership::new(builder.survey)?;
     builder.change_sets(|sets| {
         for (name, pinned) in &manifest.sets {
@@ -255,11 +251,28 @@ fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest, arrived: &HashS
             set.always_on = pinned.always_on;
             sets.removed.remove(name);
         }
-        let shelved = manifest
-            .skills
-            .iter()
-            .filter(|(name, pin)| pin.shelved && arrived.contains(*name));
-        sets.shelve_those_of(&shelved.map(|(name, _)| name).collect());
+        let shelved = BTreeSet::from_iter(
+            manifest
+                .skills
+                .iter()
+                .filter(|(_, pin)| pin.shelved)
+                .map(|(name, _)| name),
+        );
+        for (name, pinned) in &manifest.sets {
+            let has_come_back = |skill: &String| {
+                manifest.skills.contains_key(skill)
+                    && !shelved.contains(skill)
+                    && membership.shelf.skills.contains_key(skill)
+            };
+            if let Some(set) = sets
+                .sets
+                .get_mut(name)
+                .filter(|_| pinned.skills.iter().any(has_come_back))
+            {
+                set.shelved = false;
+            }
+        }
+        sets.shelve_those_of(&shelved);
     })
 }
 

@@ -7,12 +7,15 @@ use super::machine::{Machine, Reach, Reached};
 use super::preview::{self, Preview};
 use super::{Proposal, follow, upkeep};
 use crate::base::error::{Error, Result};
+use crate::base::paths;
 use crate::disk::Disk;
 use crate::edit::step::{Content, Step};
 use crate::edit::undo_redo::{Direction, UndoRedo};
 use crate::edit::{self, Change, Journal, Note};
+use crate::projects::git::Standing;
+use crate::projects::record;
 use crate::sets::Projects;
-use crate::store::project_sets::{self, ProjectSets};
+use crate::store::project_sets::{self, ProjectSets, WrittenFile};
 use crate::store::{OwnFiles, records};
 use crate::survey::Survey;
 use std::borrow::Borrow;
@@ -70,14 +73,16 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     } else {
         Reach::Skills
     };
-    let projects =
+    let (mut projects, would_leak) =
         turn_wishes(&builder, journal, &undo_redo).map_err(|error| undo_redo.name_later_change(journal, error))?;
     builder.links_of_sets = projects.links();
+    upkeep::expect_switches_to_go(&mut builder, &projects);
     let mut reached = Reached::by(&builder, reach);
     follow::on_the_disk(&mut builder, &reached)?;
     let disk = &builder.plan.disk;
     let dies = |link: &PathBuf| disk.link_target(link).is_some() && !disk.exists(link) && reached.disk.exists(link);
-    if undo_redo.needs_upkeep || builder.links_of_sets.iter().any(dies) {
+    if projects.any_needs_care() && (undo_redo.needs_upkeep || would_leak || builder.links_of_sets.iter().any(dies)) {
+        builder.change_sets(|sets| projects.agree_with(sets))?;
         builder.projects = Some(projects);
         upkeep::in_projects(&mut builder, Default::default(), false)?;
         reached = Reached::by(&builder, Reach::Everything);
@@ -92,8 +97,10 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     Ok((undo_redo, proposal))
 }
 
-/// The projects as they are now, with each wish that the change set turned back, or forward again.
-fn turn_wishes(builder: &PlanBuilder, journal: &Journal, undo_redo: &UndoRedo) -> Result<Projects> {
+/// The projects as they are now, with each wish that the change set turned back, or forward again. Also whether
+/// its steps would put something where git has since come to see it.
+fn turn_wishes(builder: &PlanBuilder, journal: &Journal, undo_redo: &UndoRedo) -> Result<(Projects, bool)> {
+    let mut would_leak = false;
     let env = &builder.survey.env;
     let mut projects = builder.load_projects(&Disk::default())?;
     for step in undo_redo
@@ -111,11 +118,33 @@ fn turn_wishes(builder: &PlanBuilder, journal: &Journal, undo_redo: &UndoRedo) -
             Some(hash) => records::decode(env, path, &undo_redo.contents(journal, hash)?),
             None => Ok(ProjectSets::default()),
         };
-        let is_there = projects.turn(path, &read(before)?, &read(after)?)?;
-        // With its project gone, a change to nothing else could only claim to be turned.
-        if !is_there && builder.plan.steps().is_empty() {
-            return Err(Error::Changed(path.to_path_buf()));
+        let to = read(after)?;
+        let from = read(before)?;
+        if let Some(project) = projects.with_record(path, &from) {
+            let files = record::files(&Disk::default(), &project);
+            let step_on = |file: &PathBuf| {
+                undo_redo
+                    .upkeep
+                    .iter()
+                    .find(|step| step.paths().any(|path| path == file))
+            };
+            let is_turned = |file: &PathBuf| step_on(file).is_some();
+            // To make or remove one of a record's two copies says nothing of the wishes in the other.
+            let is_edit = |step: &Step| step.hashes().count() == 2;
+            let speaks_too = |file: &PathBuf| step_on(file).map_or_else(|| Disk::default().exists(file), is_edit);
+            let is_the_other = |file: &&PathBuf| paths::parent(file).file_name() != paths::parent(path).file_name();
+            let has_wishes = is_edit(step) || !files.iter().filter(is_the_other).any(speaks_too);
+            projects.adopt_writes(&project, &to);
+            if has_wishes && !projects.turn_wishes(&project, &from, &to) {
+                return Err(Error::Changed(path.to_path_buf()));
+            }
+            let is_tracked = |file: &WrittenFile| {
+                let at = project.join(&*file.path);
+                !to.shared_files.contains(&paths::slashed(&file.path))
+                    && builder.machine.git.standing(&at, &at) == Some(Standing::Tracked)
+            };
+            would_leak |= (has_wishes && !files.iter().all(is_turned)) || to.written.files.iter().any(is_tracked);
         }
     }
-    Ok(projects)
+    Ok((projects, would_leak))
 }

@@ -172,7 +172,13 @@ pub(super) fn on_the_shelf(builder: &mut PlanBuilder, upkeep: Upkeep) -> Result<
 
 fn tell_of_moves(builder: &mut PlanBuilder, moved: &shelf::Moved) {
     for target in &moved.arrived {
-        builder.expected.removed.insert(paths::parent(&target.real).to_owned());
+        // A copy that the change merges into it goes along.
+        let copies = builder.survey.copies_of(target).map(|(_, skill)| &skill.real);
+        let copies = copies
+            .filter(|real| builder.expected.merged.contains(*real))
+            .chain([&target.real]);
+        let folders = Vec::from_iter(copies.map(|real| paths::parent(real).to_owned()));
+        builder.expected.removed.extend(folders);
         builder.shelved.insert(paths::parent(&target.real).to_owned());
         builder.subjects.push(target.real.clone());
     }
@@ -227,6 +233,25 @@ pub(super) fn in_projects(builder: &mut PlanBuilder, pending: Pending, for_all: 
         }
     }
     Ok(reports)
+}
+
+/// For an undo or a redo, whose own steps may take our switches away.
+pub(super) fn expect_switches_to_go(builder: &mut PlanBuilder, projects: &Projects) {
+    for (folder, project) in projects
+        .0
+        .iter()
+        .filter(|(_, project)| !project.record.written.off.is_empty())
+    {
+        let were_off = project.record.written.off.values().flatten().cloned().collect();
+        expect(
+            builder,
+            &Report {
+                project: folder.clone(),
+                were_off,
+                ..Report::default()
+            },
+        );
+    }
 }
 
 /// What is written in one project can count in those related to it.

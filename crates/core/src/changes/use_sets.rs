@@ -44,18 +44,21 @@ pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Ph
     let mut sets = builder.sets()?;
     builder.projects()?.agree_with(&mut sets);
     offer_always_on(builder, &names)?;
-    offer_shelving(builder, &earlier, &names)?;
+    let besides = offer_shelving(builder, &earlier, &names)?;
     if earlier != names && builder.plan.disk.exists(&folder.join(MANIFEST)) {
         builder.plan.note(msg!(
             "skillscope.toml stays as it is. To give these sets to your team, pin the project."
         ));
     }
     let sets = Vec::from_iter(names.iter().cloned()).join(", ");
-    Ok(match (names.is_empty(), earlier == names) {
+    let summary = match (names.is_empty(), earlier == names) {
         (true, _) => msg!("{project} no longer uses sets", project),
         (false, true) => msg!("Brought {project} in step with its sets", project),
         (false, false) => msg!("{project} now uses {sets}", project, sets),
-    })
+    };
+    Ok(besides
+        .into_iter()
+        .fold(summary, |first, second| msg!("{first}. {second}", first, second)))
 }
 
 pub(super) fn keep_on(builder: &mut PlanBuilder, name: &str, kept: bool) -> Result<Phrase> {
@@ -181,8 +184,13 @@ fn offer_always_on(builder: &mut PlanBuilder, chosen: &BTreeSet<String>) -> Resu
 }
 
 /// Shelving is the only means for some agents, but it reaches beyond the project. It is advised where no known project
-/// would lose anything.
-fn offer_shelving(builder: &mut PlanBuilder, earlier: &BTreeSet<String>, chosen: &BTreeSet<String>) -> Result<()> {
+/// would lose anything. Returns what it has done, for the history.
+fn offer_shelving(
+    builder: &mut PlanBuilder,
+    earlier: &BTreeSet<String>,
+    chosen: &BTreeSet<String>,
+) -> Result<Vec<Phrase>> {
+    let mut done = Vec::new();
     let survey = builder.survey;
     let membership = Membership::new(survey)?;
     let projects = builder.projects()?.clone();
@@ -212,10 +220,10 @@ fn offer_shelving(builder: &mut PlanBuilder, earlier: &BTreeSet<String>, chosen:
                 && offer_to_shelve(builder, name, all_have_sets && users > 0)?
         };
         if wish != set.shelved {
-            super::sets::shelve(builder, name, wish)?;
+            done.push(super::sets::shelve(builder, name, wish)?);
         }
     }
-    Ok(())
+    Ok(done)
 }
 
 fn offer_to_shelve(builder: &mut PlanBuilder, set: &str, is_advised: bool) -> Result<bool> {

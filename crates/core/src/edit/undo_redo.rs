@@ -10,6 +10,7 @@ use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::files;
+use crate::store::shelf::Shelf;
 use crate::store::{OwnFiles, StoredPath};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -41,7 +42,7 @@ pub struct UndoRedo {
     is_partial: bool,
     /// The steps that kept projects in step with their sets, those that no longer fit included.
     pub upkeep: Vec<Step>,
-    /// Some of those were dropped, so the projects must be reconciled afresh.
+    /// It does more than bring back the state of a moment ago, so the projects must be reconciled afresh.
     pub needs_upkeep: bool,
 }
 
@@ -152,13 +153,19 @@ impl UndoRedo {
         let upkeep: HashSet<_> = self.entry.upkeep.iter().map(|path| path.to_path_buf()).collect();
         let is_upkeep = |step: &&Step| step.paths().all(|path| upkeep.contains(path));
         self.upkeep = self.entry.steps_to_run().iter().filter(is_upkeep).cloned().collect();
+        let mut steps = self.entry.steps_to_run();
+        // A file that has come in the meantime may be the team's, and is not merged into.
+        steps.retain(|step| !matches!(step, Step::Put { path, before: None, after: Some(Content::File { .. }), .. } if upkeep.contains(&**path) && files::is_present(path)));
+        let shelf = Disk::default().real(&Shelf::folder(journal.env));
+        let needs_shelf = |step: &Step| matches!(step, Step::Move { to, .. } if paths::parent(to) == shelf);
+        if !files::is_present(&shelf)
+            && steps.iter().any(needs_shelf)
+            && !steps.iter().flat_map(Step::paths).any(|path| path == shelf)
+        {
+            steps.insert(0, Step::put(&shelf, None, Some(Content::Folder { mode: None })));
+        }
         let mut blobs = Blobs::new();
-        let steps = settings_merge::fit(
-            journal.env,
-            self.entry.steps_to_run(),
-            &|hash| self.contents(journal, hash),
-            &mut blobs,
-        )?;
+        let steps = settings_merge::fit(journal.env, steps, &|hash| self.contents(journal, hash), &mut blobs)?;
         self.blobs = blobs;
         let rules = rehearsal::Rules {
             upkeep: upkeep.clone(),
@@ -167,7 +174,9 @@ impl UndoRedo {
         };
         let (steps, disk) = rehearsal::rehearse(journal.env, steps, &|hash| self.contents(journal, hash), rules)?;
         self.entry.set_steps_to_run(&steps);
-        self.needs_upkeep = steps.iter().filter(is_upkeep).count() < self.upkeep.len();
+        self.needs_upkeep = direction == Direction::Redo
+            || steps.iter().filter(is_upkeep).count() < self.upkeep.len()
+            || !self.later_changes(journal)?.is_empty();
         self.disk = disk;
         Ok(())
     }

@@ -10,6 +10,8 @@ use std::path::{Component, Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub home: PathBuf,
+    /// The same with links resolved.
+    pub real_home: PathBuf,
     /// The agent's working folder, with links resolved.
     pub project: PathBuf,
     pub variables: BTreeMap<String, String>,
@@ -34,6 +36,7 @@ impl Environment {
         let project = super::files::canonical(&project);
         let home = paths::tidy(&home);
         Self {
+            real_home: super::files::canonical(&home),
             home,
             project,
             variables,
@@ -153,7 +156,9 @@ impl Environment {
 
     /// Whether `path` is inside the project, unless the project is the home or holds it.
     pub fn is_in_project(&self, path: &Path) -> bool {
-        path.starts_with(&self.project) && !self.home.starts_with(&self.project)
+        path.starts_with(&self.project)
+            && !self.home.starts_with(&self.project)
+            && !self.real_home.starts_with(&self.project)
     }
 
     pub fn config_folder(&self) -> PathBuf {

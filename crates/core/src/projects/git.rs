@@ -53,6 +53,10 @@ impl Repository {
         files.verdict(at, false).is_whitelist() && !files.ignores(at)
     }
 
+    pub fn has_a_stash(&self, disk: &Disk) -> bool {
+        disk.exists(&self.common.join("logs").join("refs").join("stash"))
+    }
+
     /// Not so for a copy of a worktree, which still names the folder of the original.
     pub fn owns_its_folder(&self, disk: &Disk) -> bool {
         named_in(disk, &self.own.join("gitdir"), "").is_none_or(|back| back == self.top.join(".git"))

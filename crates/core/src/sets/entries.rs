@@ -63,10 +63,7 @@ fn take_out_of(plan: &mut Planner, git: &Git, path: &Path, file: &mut WrittenFil
 
 /// Whether our entries have left a tracked file, and a stash may bring them back. They stay on record then.
 pub(super) fn is_stashed(disk: &Disk, git: &Git, path: &Path, file: &WrittenFile) -> bool {
-    let has_a_stash = || {
-        Repository::around(disk, paths::parent(path))
-            .is_some_and(|around| disk.exists(&around.common.join("logs/refs/stash")))
-    };
+    let has_a_stash = || Repository::around(disk, paths::parent(path)).is_some_and(|around| around.has_a_stash(disk));
     let are_gone = || {
         let now = disk.read_text(path).ok();
         now.is_some_and(|now| json_text::parse(&now).is_some_and(|now| !holds_any(&now, &file.with, &file.without)))

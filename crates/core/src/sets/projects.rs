@@ -1,7 +1,7 @@
 //! Every known project with its wishes, while a plan changes them.
 
 use super::entries;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::language::Phrase;
 use crate::base::paths;
 use crate::disk::Disk;
@@ -11,7 +11,7 @@ use crate::os::environment::Environment;
 use crate::projects::git::{Git, Repository};
 use crate::projects::record;
 use crate::store::migrate::OldProjectSets;
-use crate::store::project_sets::ProjectSets;
+use crate::store::project_sets::{ProjectSets, Written};
 use crate::store::sets::Sets;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,6 +26,8 @@ pub struct Project {
     pub fault: Option<Phrase>,
     /// The located paths of our links that are still there.
     links: HashSet<PathBuf>,
+    /// `git stash --all` may hold our files, and could not put them back if we wrote them again.
+    pub(super) may_be_stashed: bool,
     /// It has a record on the disk.
     pub(super) is_stored: bool,
     /// The file in which 0.1.0 kept that.
@@ -54,6 +56,10 @@ impl Project {
             }
         });
         let mut project = Self {
+            may_be_stashed: matches!(stored, Ok(Some(_)))
+                && old_file.is_none()
+                && !record::files(disk, &env.project).iter().all(|file| disk.exists(file))
+                && Repository::around(disk, &env.project).is_some_and(|repository| repository.has_a_stash(disk)),
             is_stored: !matches!(stored, Ok(None)),
             fault: stored.as_ref().err().map(|error| error.phrase()),
             record: stored.ok().flatten().unwrap_or_default(),
@@ -192,44 +198,50 @@ impl Projects {
             .collect()
     }
 
-    /// For an undo or a redo of a step on the record in `file`. What either side has written counts as ours. Returns
-    /// whether that project is still there, and fails if a wish that the step sets has been changed since.
-    pub fn turn(&mut self, file: &Path, from: &ProjectSets, to: &ProjectSets) -> Result<bool> {
-        fn turn_one<T: Clone + PartialEq>(wish: &mut T, from: &T, to: &T) -> bool {
+    /// The project whose record is in `file`, or was before the project moved, and then said `record`.
+    pub fn with_record(&self, file: &Path, record: &ProjectSets) -> Option<PathBuf> {
+        let disk = Disk::default();
+        let is_its = |folder: &&PathBuf| record::files(&disk, folder).iter().any(|own| own == file);
+        let has_moved = !disk.exists(paths::parent(file)) && *record != ProjectSets::default();
+        let moved = || {
+            self.0
+                .keys()
+                .find(|folder| has_moved && self.0[*folder].record == *record)
+        };
+        self.0.keys().find(is_its).or_else(moved).cloned()
+    }
+
+    /// What an undo or a redo puts back there is ours too.
+    pub fn adopt_writes(&mut self, folder: &Path, earlier: &ProjectSets) {
+        let Some(project) = self.0.get_mut(folder) else { return };
+        let Written {
+            files, links, folders, ..
+        } = earlier.written.clone();
+        project
+            .links
+            .extend(Vec::from_iter(links.iter().map(|link| project.located(&link.path))));
+        project.is_stored = true;
+        let written = &mut project.record.written;
+        written.files.extend(files);
+        written.links.extend(links);
+        written.folders.extend(folders);
+        written.folders.sort_by_cached_key(|folder| folder.to_path_buf());
+    }
+
+    /// Sets each wish in which the two differ. False if one of those has been changed since.
+    pub fn turn_wishes(&mut self, folder: &Path, from: &ProjectSets, to: &ProjectSets) -> bool {
+        fn turn<T: Clone + PartialEq>(wish: &mut T, from: &T, to: &T) -> bool {
             let fits = from == to || wish == from || wish == to;
             if from != to {
                 wish.clone_from(to);
             }
             fits
         }
-        let disk = Disk::default();
-        let is_its = |project: &&mut Project| record::files(&disk, &project.env.project).iter().any(|own| own == file);
-        let Some(project) = self.0.values_mut().find(is_its) else {
-            return Ok(false);
-        };
-        project.links.extend(Vec::from_iter(
-            to.written.links.iter().map(|link| project.located(&link.path)),
-        ));
-        project.is_stored = true;
-        let ProjectSets {
-            sets,
-            kept_on,
-            shared_files,
-            written,
-            ..
-        } = &mut project.record;
-        written.files.extend(to.written.files.iter().cloned());
-        written.links.extend(to.written.links.iter().cloned());
-        written.folders.extend(to.written.folders.iter().cloned());
-        written.folders.sort_by_cached_key(|folder| folder.to_path_buf());
-        let fits = turn_one(sets, &from.sets, &to.sets)
-            && turn_one(kept_on, &from.kept_on, &to.kept_on)
-            && turn_one(shared_files, &from.shared_files, &to.shared_files);
-        if fits {
-            Ok(true)
-        } else {
-            Err(Error::Changed(file.to_owned()))
-        }
+        self.0.get_mut(folder).is_none_or(|Project { record, .. }| {
+            turn(&mut record.sets, &from.sets, &to.sets)
+                && turn(&mut record.kept_on, &from.kept_on, &to.kept_on)
+                && turn(&mut record.shared_files, &from.shared_files, &to.shared_files)
+        })
     }
 
     /// Drops the sets that the user has removed, and brings back those that were lost with our data folder.
@@ -264,7 +276,7 @@ impl Projects {
     /// Takes our entries out of every project's settings, so that a change meets only the user's own. Reconciling puts
     /// them back.
     pub fn lift_switches(&mut self, plan: &mut Planner, git: &Git) {
-        for project in self.0.values_mut() {
+        for project in self.0.values_mut().filter(|project| !project.may_be_stashed) {
             // What cannot be taken out stays on record, and is reported then.
             entries::take_out(plan, git, project);
             plan.mark_as_upkeep(

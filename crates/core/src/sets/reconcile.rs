@@ -71,7 +71,11 @@ pub fn reconcile(plan: &mut Planner, context: &Context, only: Option<&Path>) -> 
 fn related_groups<'a>(context: &Context<'a>) -> Vec<Vec<&'a Project>> {
     let projects = context.projects;
     let mut groups: Vec<Vec<&Project>> = Vec::new();
-    for (folder, project) in projects.0.iter().filter(|(folder, _)| projects.needs_care(folder)) {
+    for (folder, project) in projects
+        .0
+        .iter()
+        .filter(|(folder, project)| projects.needs_care(folder) && (context.is_repair || !project.may_be_stashed))
+    {
         let is_related = |other: &&Project| are_related(context.before, folder, &other.env.project);
         let mut group = Vec::from_iter(groups.extract_if(.., |group| group.iter().any(is_related)).flatten());
         group.push(project);

@@ -112,7 +112,7 @@ pub(super) fn of(survey: &Survey, projects: &[&Environment], moving: &[Moving], 
         let is_beside = tie.target.parent() == paths::parent(&moving[index].real).parent();
         if is_beside && *by_name.entry(tie.target.file_name()).or_insert(&tie.target) == tie.target {
             needs.entry(index).or_default().insert(tie.target.clone());
-        } else {
+        } else if survey.disk.exists(&tie.target) {
             let why = msg!(
                 "{file} needs {path}, which would no longer lie beside it.",
                 file = show(&tie.file),
@@ -312,7 +312,9 @@ impl Search<'_> {
             ];
             let bases = [paths::parent(file), top].map(|base| paths::tidy(&base.join(found[1].replace('\\', "/"))));
             let mut targets = bases.iter().flat_map(|base| names.iter().map(|name| base.join(name)));
-            if let Some(target) = targets.find(|target| disk.exists(target))
+            // A neighbour may be installed later.
+            let awaited = || (bases[0] == paths::parent(top)).then(|| bases[0].join(&found[2]));
+            if let Some(target) = targets.find(|target| disk.exists(target)).or_else(awaited)
                 && !target.starts_with(top)
             {
                 ties.push(tie(target, true));

@@ -20,7 +20,7 @@ pub struct Context<'a> {
     pub before: &'a Disk,
     /// What the user has just said of writing to a project's file that git would commit.
     pub consent: &'a (dyn Fn(&Path, &str) -> Option<bool> + Sync),
-    /// Only a repair writes a tracked file again from which git has stashed our entries.
+    /// Only a repair writes again what git may have stashed.
     pub is_repair: bool,
     /// Without it, a report has only the faults among what is unmet.
     pub tells_unmet: bool,

@@ -568,7 +568,7 @@ impl Life {
         assert!(
             one == other,
             "{when}: {:#?} {:#?}",
-            one.symmetric_difference(&other),
+            Vec::from_iter(one.symmetric_difference(&other)),
             self.log
         );
     }

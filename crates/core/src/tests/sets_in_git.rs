@@ -280,8 +280,13 @@ fn a_choice_of_sets_is_undone_after_a_clean_but_not_under_a_later_choice() {
             .contains("Undo that one first")
     );
     git(&home, "shop", "clean -fdxq");
-    super::undo(&home.env, None).unwrap();
-    assert_eq!(listed(&home, "shop", agent("claude")), "own web");
+    for _ in 0..2 {
+        super::undo(&home.env, None).unwrap();
+        assert_eq!(listed(&home, "shop", agent("claude")), "own web");
+        super::redo(&home.env, None).unwrap();
+        assert_eq!(listed(&home, "shop", agent("claude")), "data own");
+        git(&home, "shop", "clean -fdxq");
+    }
 }
 
 #[test]
@@ -321,4 +326,45 @@ fn shelving_shows_in_no_repository() {
     }
     assert_eq!(listed(&home, "blog", agent("codex")), "data misc");
     assert_eq!(status(&home, "shop") + &status(&home, ".agents"), "");
+}
+
+#[test]
+fn neither_redo_nor_undo_writes_where_git_has_since_come_to_look() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let mut home = world();
+    commit(&home, "shop");
+    use_sets(&home, &["Web"]);
+    super::undo(&home.env, None).unwrap();
+    home.write("shop/.pi/settings.json", "{ }\n");
+    commit(&home, "shop");
+    super::redo(&home.env, None).unwrap();
+    assert_eq!(
+        (&*status(&home, "shop"), &*listed(&home, "shop", agent("gemini"))),
+        ("", "own web")
+    );
+
+    std::fs::create_dir(home.path("wiki")).unwrap();
+    open(&mut home, "wiki");
+    use_sets(&home, &["Web"]);
+    use_sets(&home, &[]);
+    git(&home, "wiki", "init -q");
+    super::undo(&home.env, None).unwrap();
+    assert_eq!(
+        (&*status(&home, "wiki"), &*listed(&home, "wiki", agent("gemini"))),
+        ("", "web")
+    );
+}
+
+#[test]
+fn a_stash_of_all_files_can_be_popped_after_a_change_elsewhere() {
+    need!(Git);
+    need!(SymbolicLinks);
+    let home = world();
+    commit(&home, "shop");
+    use_sets(&home, &["Web"]);
+    git(&home, "shop", "stash --all -q");
+    super::sets::add(&home, "Web", "misc");
+    git(&home, "shop", "stash pop -q");
+    assert_eq!(out_of_step(&home), ["misc"]);
 }

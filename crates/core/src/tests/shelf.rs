@@ -305,3 +305,19 @@ fn its_name_is_taken_for_an_install_and_a_replacement_takes_over_its_links() {
     shelve(&home, "Web", false);
     assert!(home.read(".claude/skills/web/SKILL.md").contains("Newer"));
 }
+
+#[test]
+fn copies_are_shelved_once_they_are_merged_and_enabling_keeps_one_on_in_another_project() {
+    need!(SymbolicLinks);
+    let home = world();
+    home.write(".codex/skills/web/SKILL.md", home.read(".agents/skills/web/SKILL.md"));
+    shelve(&home, "Web", true);
+    use_sets(&home, &["Data"]);
+    home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
+    assert_eq!(on_the_shelf(&home), "web");
+    switch(&home, home.skill(".agents/shelved-skills/web"), "claude", true, None);
+    assert_eq!(
+        ["claude", "pi"].map(|id| listed(&home, "shop", agent(id))),
+        ["data own web", "data own"]
+    );
+}

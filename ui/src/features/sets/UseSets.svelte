@@ -22,13 +22,17 @@
     {#each workspace.sets as { name, skills, always_on } (name)}
       <label class="line">
         {const isImplied = $derived(always_on && !sets.includes(name) && sets.length > 0)}
-        <input
-          type="checkbox"
-          aria-label={name}
-          checked={isImplied || sets.includes(name)}
-          disabled={isImplied}
-          onchange={() => (sets = sets.includes(name) ? sets.filter((other) => other !== name) : [...sets, name])}
-        />
+        {#if isImplied}
+          <input type="checkbox" aria-label={name} checked disabled />
+        {:else}
+          <input
+            type="checkbox"
+            aria-label={name}
+            value={name}
+            checked={sets.includes(name)}
+            onchange={() => (sets = sets.includes(name) ? sets.filter((other) => other !== name) : [...sets, name])}
+          />
+        {/if}
         <span class="name">{name}</span>
         <span class="dim">{skillCount(skills.length)}{always_on ? ` · ${t("always on")}` : ""}</span>
       </label>

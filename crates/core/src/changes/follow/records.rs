@@ -75,6 +75,10 @@ fn follow_on_shelf(builder: &mut PlanBuilder, target: &Target, old: &str, new: &
             && let Some(mut skill) = shelf.skills.remove(old)
         {
             if after.kind(&skill.at).is_none() {
+                let targets = skill.links.iter_mut().flat_map(|link| &mut link.target);
+                for target in targets.filter(|target| target.file_name() == skill.at.file_name()) {
+                    *target = StoredPath::from(&target.with_file_name(new));
+                }
                 skill
                     .paths()
                     .for_each(|path| *path = StoredPath::from(&path.with_file_name(new)));
