@@ -12,6 +12,7 @@ const set = (name: string, ...skills: string[]): SetSummary => ({
   skills,
   sources: [],
   always_on: false,
+  only_in_its_projects: false,
   shelved: 0,
   projects: [],
 });
