@@ -15,6 +15,7 @@ use crate::edit::{self, Change, Journal, Note};
 use crate::projects::git::Standing;
 use crate::projects::record;
 use crate::sets::Projects;
+use crate::store::migrate::OldProjectSets;
 use crate::store::project_sets::{self, ProjectSets, WrittenFile};
 use crate::store::{OwnFiles, records};
 use crate::survey::Survey;
@@ -81,7 +82,12 @@ fn prepare(survey: &Survey, journal: &Journal, id: Option<u32>, direction: Direc
     follow::on_the_disk(&mut builder, &reached)?;
     let disk = &builder.plan.disk;
     let dies = |link: &PathBuf| disk.link_target(link).is_some() && !disk.exists(link) && reached.disk.exists(link);
-    if projects.any_needs_care() && (undo_redo.needs_upkeep || would_leak || builder.links_of_sets.iter().any(dies)) {
+    // A change of 0.1.0 to a project's sets has its wishes in a form that only loading them afresh can read.
+    let old_records = disk.real(&OldProjectSets::folder(&survey.env));
+    let is_of_old =
+        |step: &Step| step.paths().any(|path| path.starts_with(&old_records)) && !undo_redo.upkeep.contains(step);
+    let can_reconcile = projects.any_needs_care() && !builder.plan.steps().iter().any(is_of_old);
+    if can_reconcile && (undo_redo.needs_upkeep || would_leak || builder.links_of_sets.iter().any(dies)) {
         builder.change_sets(|sets| projects.agree_with(sets))?;
         builder.projects = Some(projects);
         upkeep::in_projects(&mut builder, Default::default(), false)?;

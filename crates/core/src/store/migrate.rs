@@ -211,9 +211,13 @@ impl Record for OldProjectSets {
 }
 
 impl OldProjectSets {
+    pub fn folder(env: &Environment) -> PathBuf {
+        env.data_folder().join("project-sets")
+    }
+
     /// Each with the file that it is in.
     pub fn all(disk: &Disk, env: &Environment) -> Result<Vec<(PathBuf, Self)>> {
-        records::all_on(disk, env, &env.data_folder().join("project-sets"))
+        records::all_on(disk, env, &Self::folder(env))
     }
 
     /// A project that has moved since is known by a file that is just as we left it.

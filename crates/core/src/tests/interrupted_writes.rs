@@ -11,7 +11,7 @@ use crate::os::faults::{self, Fault};
 use crate::tests::{redo, undo};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -29,6 +29,7 @@ struct Job {
     home: PathBuf,
     env: BTreeMap<String, String>,
     steps: Vec<Step>,
+    upkeep: BTreeSet<PathBuf>,
     blobs: BTreeMap<String, Vec<u8>>,
 }
 
@@ -72,6 +73,7 @@ fn victim() {
         .collect();
     let plan = Plan {
         steps: job.steps,
+        upkeep: job.upkeep,
         blobs,
         ..Plan::default()
     };
@@ -132,6 +134,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
             home: env.home.clone(),
             env: env.variables.clone(),
             steps: plan.plan.steps.clone(),
+            upkeep: plan.plan.upkeep.clone(),
             blobs,
         },
     )

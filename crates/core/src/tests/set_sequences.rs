@@ -5,6 +5,7 @@
 //! twin's. At the end all is taken back, and every byte is the twin's.
 
 use super::sets_in_git::{commit, git, status};
+use super::undo_and_records::copy;
 use super::{Home, need, seeded, tree};
 use crate::advice::projects;
 use crate::base::language::Language;
@@ -588,20 +589,6 @@ impl Life {
             self.perform("blog", &Intent::Shelve { set, shelved: false }, None);
         }
         self.assert_same(&self.files(&self.home), &self.files(&self.twin), "at the end");
-    }
-}
-
-fn copy(from: &std::path::Path, to: &std::path::Path) {
-    if let Ok(target) = fs::read_link(from) {
-        crate::os::write::link(to, &target).unwrap();
-    } else if from.is_dir() {
-        fs::create_dir(to).unwrap();
-        fs::read_dir(from)
-            .unwrap()
-            .flatten()
-            .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
-    } else {
-        fs::copy(from, to).unwrap();
     }
 }
 

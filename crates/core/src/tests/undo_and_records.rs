@@ -117,20 +117,21 @@ fn each_damaged_record_is_set_aside_and_its_neighbours_work_on() {
     assert_eq!(fs::read_dir(data.join("set-aside")).unwrap().count(), damaged.len());
 }
 
-pub fn copy_of(home: &Home) -> Home {
-    fn copy(from: &Path, to: &Path) {
-        if let Ok(target) = fs::read_link(from) {
-            crate::os::write::link(to, &target).unwrap();
-        } else if from.is_dir() {
-            fs::create_dir_all(to).unwrap();
-            fs::read_dir(from)
-                .unwrap()
-                .flatten()
-                .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
-        } else {
-            fs::copy(from, to).unwrap();
-        }
+pub fn copy(from: &Path, to: &Path) {
+    if let Ok(target) = fs::read_link(from) {
+        crate::os::write::link(to, &target).unwrap();
+    } else if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        fs::read_dir(from)
+            .unwrap()
+            .flatten()
+            .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+    } else {
+        fs::copy(from, to).unwrap();
     }
+}
+
+pub fn copy_of(home: &Home) -> Home {
     let new = tree("");
     copy(&home.env.home, &new.env.home);
     new
