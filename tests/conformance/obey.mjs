@@ -61,13 +61,13 @@ const WITH_A_PLUGIN = {
 
 const SWITCHING = ["switch off", "switch off, rename", "switch on"];
 const IN_A_PROJECT = ["share in the project", "shelve sets"];
-/** Two agents have no switch, two read no project, and Kilo Code follows no link out of one. */
+/** Two agents have no switch, two read no project, and Kilo Code follows no link out of one, so it keeps one to the shelf. */
 const IMPOSSIBLE = {
   kimi: SWITCHING,
   amp: SWITCHING,
   openclaw: IN_A_PROJECT,
   hermes: IN_A_PROJECT,
-  kilo: IN_A_PROJECT,
+  kilo: ["share in the project"],
 };
 
 const asIs = (text) => text;
