@@ -46,6 +46,7 @@ fn private_files_stay_home_in_an_export_and_a_pin_until_they_are_ticked() {
     assert_eq!(is_pinned(), [true, true], "what the user has included stays so");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_for_its_owner_alone_is_private_unless_the_whole_skill_is_so() {
     let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/notes.md");
