@@ -93,7 +93,7 @@ test("changes many at once with one undo, and keeps history and trash across a r
   await window.lists(["c"]);
 
   const again = await restart();
-  await again.click("History and trash");
+  await again.click("Activity");
   await again.click("Undone: Hid 2 skills from the model");
   await again.sees("+ disable-model-invocation: true");
   await again.click("Trash");

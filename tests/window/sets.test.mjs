@@ -122,7 +122,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
 
   rmSync(home.path("shop/.pi"), { recursive: true });
   await window.click("Repair", SHOP);
-  await window.sees("Brought shop in step with its sets", "footer");
+  await window.sees("Reapplied the sets of shop", "footer");
   await window.sees("Pi 1 listed", SHOP);
 
   await window.click("Keep one more skill on…");

@@ -20,7 +20,7 @@ test("switching project closes the editor, and keeps its text", async (t) => {
   await window.fill("[name=path]", "~/blog\n");
   await window.gone("[aria-label=Editor]");
   await window.lists(["b"]);
-  assert.deepEqual(await window.all("[role=alert]"), ["Your unsaved text is kept under History and trash."]);
+  assert.deepEqual(await window.all("[role=alert]"), ["Your unsaved text is kept under Activity."]);
   await window.clickOn(".project");
   await window.click("shop");
   await window.click("a");
@@ -38,7 +38,7 @@ test("a double click on a switch, Undo or Restore does it once, and Delete for g
   await window.sees("Pi loses 2 skills.", "dialog");
   await window.click("Move to the trash");
   await window.gone("dialog");
-  await window.click("History and trash");
+  await window.click("Activity");
   await window.sees("Undone: Hid a", "main");
   assert.equal((await window.all("[aria-label=Changes] > li")).length, 2);
   await window.click("Trash");
@@ -91,9 +91,9 @@ test("each entry of the sidebar has an icon, and each empty page a next step", a
     [["Never used"], "See what each skill costs", "Prompt preview"],
     [["Prompt preview"], "Show its skills", "Pi has no skills here"],
     [["Drafts"], "Set up the Library", "Library setup"],
-    [["History and trash"], "Go to the skills", "Pi has no skills here"],
-    [["History and trash", "Trash"], "Go to the skills", "Pi has no skills here"],
-    [["History and trash", "Unsaved text"], "Go to the skills", "Pi has no skills here"],
+    [["Activity"], "Go to the skills", "Pi has no skills here"],
+    [["Activity", "Trash"], "Go to the skills", "Pi has no skills here"],
+    [["Activity", "Unsaved text"], "Go to the skills", "Pi has no skills here"],
     [["Install and update", "Updates", "Check for updates"], "Install from a source", "Fetch and look"],
   ];
   for (const [way, step, goal] of pages) {

@@ -133,7 +133,7 @@ export async function tour(test, { theme, language, size }, visit) {
     ["Never used", "main .nothing"],
     ["Prompt preview", "main pre"],
     ["Library setup", "[name=runner]"],
-    ["History and trash", "[aria-expanded]"],
+    ["Activity", ".files"],
     ["Settings", "[name=endpoint]"],
     ["Drafts", ".markdown"],
   ];

@@ -215,6 +215,40 @@ pub enum Command {
         #[command(flatten)]
         write: Write,
     },
+    /// Record a version of every skill that differs from its last one, and print nothing
+    Snapshot,
+    /// List what has changed outside Skillscope since --seen was last given
+    Changes {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+        /// Mark what is listed as seen
+        #[arg(long)]
+        seen: bool,
+    },
+    /// List the kept versions of a skill, which may be gone
+    Versions {
+        skill: String,
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Bring back skills as they were last seen. SKILL may be one that is gone, or a root
+    Restore(Restore),
+    /// Erase a skill's versions for good
+    Forget {
+        skill: String,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Have an agent run `snapshot` whenever it starts
+    Hook {
+        /// Take the hook out
+        #[arg(long)]
+        off: bool,
+        #[command(flatten)]
+        write: Write,
+    },
     /// List the changes made, the latest first
     History {
         /// Print them as JSON
@@ -428,6 +462,20 @@ pub struct Consent {
     pub yes: bool,
     #[command(flatten)]
     pub write: Write,
+}
+
+#[derive(Args)]
+pub struct Restore {
+    #[command(flatten)]
+    pub given: Skills,
+    /// Bring back this version, as `versions` numbers them
+    #[arg(long, value_name = "N")]
+    pub version: Option<u32>,
+    /// Bring back only this file, by its path in the skill
+    #[arg(long, value_name = "PATH")]
+    pub file: Option<String>,
+    #[command(flatten)]
+    pub consent: Consent,
 }
 
 #[derive(Args)]

@@ -198,13 +198,13 @@ impl<'a> Request<'a> {
         let proposal = self.plan(intent)?;
         let mut preview = self.preview(&proposal);
         if !dry_run && !proposal.plan.is_empty() {
-            edit::exclusively(&self.context.env, |journal| match proposal.plan.apply_in(journal) {
+            edit::exclusively(&self.context.env, |journal| match proposal.apply_in(journal) {
                 // Another run came in between. None can now, so this one takes its turn.
                 Err(Error::Changed(path)) if OwnFiles::of(&self.context.env).hold(&path) => {
                     self.survey = self.context.wide_survey();
                     let proposal = changes::plan(&self.survey, intent, &self.options)?;
                     preview = self.preview(&proposal);
-                    proposal.plan.apply_in(journal)
+                    proposal.apply_in(journal)
                 }
                 applied => applied,
             })?;
@@ -227,7 +227,7 @@ impl<'a> Request<'a> {
             }
             print::confirm(&mut out, "Go ahead?", "--yes")?;
         }
-        proposal.plan.apply(&self.context.env)?;
+        proposal.apply(&self.context.env)?;
         report(&mut out, &preview, "", false)?;
         self.end()
     }
@@ -276,15 +276,12 @@ pub fn history(context: &Context, json: bool) -> Result {
     }
     let mut out = print::out();
     for change in &changes {
-        let at = jiff::Timestamp::from_millisecond(change.at as i64)
-            .unwrap_or_default()
-            .to_zoned_datetime(jiff::tz::TimeZone::system());
         let state = if change.undone { " (undone)" } else { "" };
         writeln!(
             out,
             "{:>4}  {DIM}{}{DIM:#}  {}{state}",
             change.id,
-            at.strftime("%Y-%m-%d %H:%M"),
+            print::time(change.at),
             safe(&change.summary)
         )?;
     }

@@ -57,7 +57,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         let proposal = changes::plan(&wide, &intent, &Options::default())?;
         let preview = changes::preview::of(&proposal, &wide);
         if !dry_run {
-            proposal.plan.apply(&context.env)?;
+            proposal.apply(&context.env)?;
             survey = context.survey();
         }
         if json && dry_run {

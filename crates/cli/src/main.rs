@@ -15,6 +15,7 @@ mod print;
 mod sets;
 mod sync;
 mod triggers;
+mod versions;
 mod views;
 
 use arguments::{Arguments, Command};
@@ -130,8 +131,8 @@ impl Context {
 
 fn run(Arguments { command, options }: Arguments) -> Result {
     let context = Context::new(options)?;
-    // A server's errors reach no person, so its notices wait for one.
-    let has_reader = !matches!(command, Command::Mcp { setup: false });
+    // What a server or a hook prints reaches no person, so its notices wait for one.
+    let has_reader = !matches!(command, Command::Mcp { setup: false } | Command::Snapshot);
     let env = context.env.clone();
     let result = carry_out(command, context);
     if has_reader {
@@ -188,6 +189,12 @@ fn carry_out(command: Command, context: Context) -> Result {
             clap_complete::generate(shell, &mut Arguments::command(), "skillscope", &mut script);
             Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
         }
+        Command::Snapshot => versions::snapshot(&context),
+        Command::Changes { json, seen } => versions::changes(&context, json, seen),
+        Command::Versions { skill, json } => versions::list(&context, &skill, json),
+        Command::Restore(given) => versions::restore(&context, given),
+        Command::Forget { skill, consent } => versions::forget(&context, &skill, &consent),
+        Command::Hook { off, write } => versions::hook(&context, off, write.dry_run),
         Command::History { json } => changes::history(&context, json),
         Command::Undo { id, write } => changes::undo_redo(&context, id, Direction::Undo, write.dry_run),
         Command::Redo { id, write } => changes::undo_redo(&context, id, Direction::Redo, write.dry_run),

@@ -69,6 +69,14 @@ pub fn status(status: Option<Status>) -> String {
     format!("{style}{:9}{style:#}", status.map_or("not seen", Status::word))
 }
 
+/// `at` is in milliseconds since 1970.
+pub fn time(at: u64) -> String {
+    let at = jiff::Timestamp::from_millisecond(at as i64).unwrap_or_default();
+    at.to_zoned_datetime(jiff::tz::TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
+}
+
 pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     serde_json::to_writer_pretty(&mut out, value)?;

@@ -30,6 +30,7 @@ pub mod usage;
 pub mod projects;
 
 pub mod sets;
+pub mod versions;
 
 pub mod changes;
 

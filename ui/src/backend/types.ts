@@ -2,6 +2,16 @@
 
 export type Action = "switch-off" | "switch-on" | "keep-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
 
+export type Activity = { isOn: boolean, 
+/**
+ * Why the versions are not up to date.
+ */
+fault: string | null, news: Array<OutsideItem>, 
+/**
+ * The latest first.
+ */
+earlier: Array<TimelineEntry>, hasMore: boolean, };
+
 export type Advice = { kind: AdviceKind, 
 /**
  * What is the matter.
@@ -24,7 +34,7 @@ agent: AgentId | null,
  */
 command: string, step: NextStep, };
 
-export type AdviceKind = "secret" | "settings" | "rejected" | "out-of-step" | "over-budget" | "dead-links" | "namesakes" | "copies" | "unread" | "unshared" | "other-errors";
+export type AdviceKind = "lost" | "secret" | "settings" | "rejected" | "out-of-step" | "over-budget" | "dead-links" | "namesakes" | "copies" | "unread" | "unshared" | "other-errors";
 
 export type AgentChange = { agent: AgentId, 
 /**
@@ -92,7 +102,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, history: Array<Change>, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: number, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -131,6 +141,8 @@ findings: number,
  * `None` without data.
  */
 unused: number | null, };
+
+export type Author = "found" | "outside" | "git" | "skillscope";
 
 export type Budget = { needed: number, limit: number, 
 /**
@@ -171,6 +183,12 @@ at: number,
  * Whether it has been taken back.
  */
 undone: boolean, };
+
+export type ChangedSkill = { skill: number, event: number, name: string, path: string, kind: OutsideKind, before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, canRestore: boolean, 
+/**
+ * What its files do not show.
+ */
+remarks: Array<string>, };
 
 export type CheckChoice = { code: string, title: string, silenced: boolean, };
 
@@ -528,6 +546,10 @@ export type Group = { root: Handle, title: string, path: string, kind: RootKind,
 
 export type Handle = string;
 
+export type Hook = { agent: AgentId, state: HookState, };
+
+export type HookState = "off" | "on" | "broken" | "blocked";
+
 export type Inspection = { detail: Detail, review: Review, 
 /**
  * What it would add to every request.
@@ -542,7 +564,7 @@ template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do":
 /**
  * As in `name@marketplace`.
  */
-plugin: string, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "fit", agent: AgentId, 
+plugin: string, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "restore-versions", wanted: Array<WantedVersion>, } | { "do": "merge-edit", skill: number, resolved: { [key in string]: Resolution }, } | { "do": "start-hook", agent: AgentId, on: boolean, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "fit", agent: AgentId, 
 /**
  * The skills that stay listed without their descriptions.
  */
@@ -575,6 +597,12 @@ keep: Resolution | null, } | { "do": "export", skills: Array<Handle>,
  * The file's path, which ends in `.zip`.
  */
 to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, project: Handle | null, } | { "do": "add-root", agent: AgentId, root: Handle, };
+
+export type Keeping = { isOn: boolean, 
+/**
+ * The store's size and its limit.
+ */
+bytes: number, limit: number, hooks: Array<Hook>, };
 
 export type KnownAgent = { id: AgentId, name: string, version: string | null, 
 /**
@@ -668,7 +696,7 @@ export type Markup = string | Element;
 
 export type Means = "name-only" | "unlisted" | "switched-off";
 
-export type MenuCommand = "new" | "install" | "project" | "add-folder" | "settings" | "undo" | "redo" | "palette" | "search" | "matrix" | "collisions" | "problems" | "prompt" | "library" | "history" | "keys" | "demo" | "diagnostics";
+export type MenuCommand = "new" | "install" | "project" | "add-folder" | "settings" | "undo" | "redo" | "palette" | "search" | "matrix" | "collisions" | "problems" | "prompt" | "library" | "activity" | "keys" | "demo" | "diagnostics";
 
 export type Message = { 
 /**
@@ -726,7 +754,7 @@ entry: string | null,
  */
 tokens: number, };
 
-export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
+export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "show-activity" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
 
 export type NoteSeverity = "warning" | "info";
 
@@ -770,7 +798,23 @@ export type Origin = {
  */
 key: string, title: string, };
 
-export type Overview = { revision: number, quick: boolean, project: Folder, 
+export type OutsideItem = { title: string, 
+/**
+ * What happened, in a few words.
+ */
+summary: string, at: number, 
+/**
+ * The gravest first.
+ */
+changes: Array<ChangedSkill>, };
+
+export type OutsideKind = "gone" | "unloaded" | "changed" | "new" | "moved" | "unreadable";
+
+export type Overview = { revision: number, 
+/**
+ * Grows whenever the history of versions changes.
+ */
+recorded: number, quick: boolean, project: Folder, 
 /**
  * Its folder has been renamed, moved or removed.
  */
@@ -811,6 +855,8 @@ notices: Array<string>,
  * What is wrong with our own files.
  */
 troubles: Array<string>, };
+
+export type Overwritten = { version: number, files: Array<FileUpdate>, };
 
 export type Page = { fields: Array<Field>, 
 /**
@@ -956,7 +1002,7 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, hash: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "history", limit: number, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, hash: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Resolution = "mine" | "theirs" | { "text": string };
 
@@ -1046,7 +1092,7 @@ shelved: number,
  */
 projects: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "keep-versions", on: boolean, } | { "set": "demo", on: boolean, };
 
 export type SetupStatus = { 
 /**
@@ -1076,6 +1122,8 @@ hash: string, };
 
 export type Severity = "error" | "warning" | "hint";
 
+export type Shown = { skill: number, event: number, };
+
 export type ShownExtra = { 
 /**
  * Among a request's ticks it means yes, and with `not:` before it no.
@@ -1085,6 +1133,16 @@ id: string, question: string, label: string, is_ticked: boolean, };
 export type ShownNote = { severity: NoteSeverity, message: string, };
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
+
+export type SkillVersions = { skill: number, name: string, isGone: boolean, 
+/**
+ * It belongs to a plugin or a package, so only its changes are noted.
+ */
+isOwned: boolean, 
+/**
+ * The earliest first.
+ */
+versions: Array<Version>, overwritten: Overwritten | null, };
 
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
@@ -1117,6 +1175,8 @@ asked: string, description: string,
 listing: string, results: Array<ExampleResult>, };
 
 export type Theme = "system" | "light" | "dark";
+
+export type TimelineEntry = { "by": "outside" } & OutsideItem | { "by": "us", change: Change, trashed: Array<TrashItem>, };
 
 export type ToolName = "list_skills" | "read_skill" | "read_skill_file" | "run_skill_script" | "propose_skill";
 
@@ -1321,5 +1381,37 @@ plugin: string | null,
  * The likeliest first.
  */
 actions: Array<Action>, };
+
+export type Version = { 
+/**
+ * Counted from 1. Thinning leaves gaps.
+ */
+version: number, 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, by: Author, 
+/**
+ * How it came about, in a few words.
+ */
+summary: string, 
+/**
+ * The same that a manifest has for these files.
+ */
+digest: string, files: number, not_kept: Array<string>, 
+/**
+ * It is the one on the disk.
+ */
+current: boolean, };
+
+export type WantedVersion = { skill: number, 
+/**
+ * `None` for the one that the user saw last.
+ */
+version: number | null, 
+/**
+ * One file of it alone.
+ */
+file: string | null, };
 
 export type Whom = "nobody" | "model" | "agent";

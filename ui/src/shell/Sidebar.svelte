@@ -32,6 +32,7 @@
   const problems = $derived(
     attention && overview.agents.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
   );
+  const news = $derived(workspace.news.value);
   const filter = $derived(workspace.view === "skills" ? workspace.list.setFilter : undefined);
 
   function showList(agent: AgentId | null): Promise<void> {
@@ -60,6 +61,7 @@
   <div class="top">
     {@render page(House, t("Overview"), "overview", workspace.checkup.value?.actions.length)}
     {@render page(Folder, t("Projects"), "projects")}
+    {@render page(RotateCcw, t("Activity"), "activity", news ? t("{total, number} new", { total: news }) : undefined)}
   </div>
   <h2>{t("As seen by")}</h2>
   {#if overview.agents.length > 1}{@render skills(List, t("All agents"), null, overview.skills)}{/if}
@@ -90,7 +92,6 @@
   {@render page(MessageSquareText, t("Prompt preview"), "prompt")}
   {@render page(Download, t("Install and update"), "install")}
   {@render page(Library, t("Library setup"), "library")}
-  {@render page(RotateCcw, t("History and trash"), "history")}
   <SidebarEntry
     icon={FolderPlus}
     label={t("Add folder…")}

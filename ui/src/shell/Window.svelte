@@ -42,6 +42,7 @@
     if (!hasAllRows) return;
     void workspace.revision;
     void workspace.allSets.refresh();
+    void workspace.news.refresh();
     const timer = setTimeout(() => void workspace.checkup.refresh().then(workspace.attention.refresh), 120);
     return () => clearTimeout(timer);
   });

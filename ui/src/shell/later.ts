@@ -1,7 +1,7 @@
 // Everything that the first paint does not need. It is loaded right after it.
+import Activity from "../features/activity/Activity.svelte";
 import Problems from "../features/checks/Problems.svelte";
 import Collisions from "../features/collisions/Collisions.svelte";
-import History from "../features/history/History.svelte";
 import Install from "../features/install/Install.svelte";
 import Drafts from "../features/library/Drafts.svelte";
 import Library from "../features/library/Library.svelte";
@@ -24,6 +24,6 @@ export const VIEWS = {
   prompt: Prompt,
   install: Install,
   library: Library,
-  history: History,
+  activity: Activity,
   settings: Settings,
 };

@@ -47,6 +47,17 @@ export class Merges {
     this.#all = { ...this.#all, [keyOf(skill, file)]: { ...this.of(skill, file), ...change } };
   }
 
+  /** By file. Missing until every conflict in all of them is decided. */
+  settlements(skill: Handle, files: FileUpdate[]): Record<string, Resolution> | undefined {
+    const all: Record<string, Resolution> = {};
+    for (const file of files.filter(({ conflict }) => conflict)) {
+      const settlement = this.settlement(skill, file);
+      if (!settlement) return undefined;
+      all[file.file] = settlement;
+    }
+    return all;
+  }
+
   /** Missing until every conflict in the file is decided. */
   settlement(skill: Handle, file: FileUpdate): Resolution | undefined {
     const { sides, isByHand, text } = this.of(skill, file);

@@ -22,10 +22,10 @@ export type View =
   | "install"
   | "library"
   | "drafts"
-  | "history"
+  | "activity"
   | "settings";
 
-type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts";
+type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts" | "versions";
 
 /** What the workspace needs to know of the text in the editor. */
 interface OpenDraft {
@@ -60,6 +60,7 @@ export class Workspace {
 
   readonly checkup = new Slow({ ask: "checkup" });
   readonly attention = new Slow({ ask: "attention" });
+  readonly news = new Slow({ ask: "newsCount" });
   readonly allSets = new Slow({ ask: "sets" });
   readonly allFigures = new Slow({ ask: "figures" });
   sets = $derived(this.allSets.value ?? []);
@@ -76,7 +77,7 @@ export class Workspace {
   isCatchingUp = $derived(this.#catchingUp > 0);
   #underWay: string[] = [];
   /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
-  revision = $derived((this.overview?.revision ?? 0) + this.#looks);
+  revision = $derived((this.overview?.revision ?? 0) + (this.overview?.recorded ?? 0) + this.#looks);
 
   constructor(app: App) {
     this.app = app;
@@ -116,7 +117,7 @@ export class Workspace {
 
   /** Its skill may not be in the project that has been opened. */
   #closeEditor(): void {
-    if (this.editing && this.draft?.isDirty) this.app.tell([t("Your unsaved text is kept under History and trash.")]);
+    if (this.editing && this.draft?.isDirty) this.app.tell([t("Your unsaved text is kept under Activity.")]);
     this.editing = undefined;
   }
 

@@ -3,6 +3,7 @@
 //! Working down the list ends. A change is offered only if planning it gives steps, and none takes back an earlier one:
 //! nothing is shared with an agent that has no room.
 
+pub mod activity;
 mod faults;
 pub mod projects;
 mod sharing;
@@ -58,6 +59,8 @@ pub struct Advice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum AdviceKind {
+    /// Something outside has removed a skill, overwritten an edit, or kept an agent from loading one.
+    Lost,
     /// A skill holds a key or token.
     Secret,
     /// An agent cannot use one of its settings files.
@@ -97,6 +100,7 @@ pub enum NextStep {
     ShowProblems,
     ShowCollisions,
     ShowProjects,
+    ShowActivity,
     Fix {
         skills: Vec<Handle>,
     },
@@ -146,6 +150,7 @@ impl NextStep {
             | ShowListing { .. }
             | ShowProblems
             | ShowCollisions
+            | ShowActivity
             | ShowProjects => return None,
         })
     }
@@ -158,6 +163,7 @@ impl NextStep {
             ShowListing { agent } => (&["prompt", "--agent"], vec![agent.id()]),
             ShowCollisions => (&["list"], vec![]),
             ShowProjects => (&["set", "list"], vec![]),
+            ShowActivity => (&["changes"], vec![]),
             Fix { .. } => (&["check", "--fix"], vec![]),
             Fit { agent } => (&["fit", "--agent"], vec![agent.id()]),
             UseSets { project, sets } => (
@@ -212,6 +218,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
         actions: Vec::new(),
         remarks: Vec::new(),
     };
+    adviser.losses();
     adviser.secrets();
     let rejected = adviser.rejected();
     for view in survey.views.iter().filter(|view| view.agent.is_verified()) {
@@ -248,7 +255,10 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
 
 /// The item stays away until it is about a skill that it was not about before.
 pub fn dismiss(env: &Environment, kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Result<()> {
-    dismissed::add(env, keys(kind, agent, skills))
+    match kind {
+        AdviceKind::Lost => activity::dismiss_losses(env, skills),
+        _ => dismissed::add(env, keys(kind, agent, skills)),
+    }
 }
 
 fn keys(kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Vec<String> {

@@ -80,7 +80,7 @@ pub enum MenuCommand {
     Problems,
     Prompt,
     Library,
-    History,
+    Activity,
     Keys,
     Demo,
     Diagnostics,
@@ -210,7 +210,7 @@ impl Bar {
             self.command(MenuCommand::Problems, msg!("Problems")),
             self.command(MenuCommand::Prompt, msg!("Prompt preview")),
             self.command(MenuCommand::Library, msg!("Library setup")),
-            self.command(MenuCommand::History, msg!("History and trash")),
+            self.command(MenuCommand::Activity, msg!("Activity")),
         ];
         if self.is_macos {
             items.push(MenuItem::Separator);

@@ -10,6 +10,7 @@ mod jobs;
 mod own_writes;
 mod pages;
 mod plans;
+mod recorder;
 mod request;
 mod session;
 mod settings;

@@ -4,9 +4,9 @@ use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::mutex::locked;
 use crate::changes::preview::{self, Preview, ShownNote};
-use crate::changes::{self, Intent, Options};
+use crate::changes::{self, Intent, Options, Proposal};
 use crate::edit::step::Step;
-use crate::edit::{Change, Note, Plan};
+use crate::edit::{Change, Note};
 use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -27,7 +27,7 @@ struct Kept {
 }
 
 struct Shown {
-    plan: Plan,
+    proposal: Proposal,
     /// What was asked for, if the plan moves something.
     request: Option<(Intent, Options)>,
 }
@@ -67,17 +67,16 @@ impl PendingPlans {
         };
         let proposal = changes::plan(survey, intent, &options)?;
         let preview = preview::of(&proposal, survey);
-        // Its picture of the disk is large, and applying does not need it.
-        let plan = Plan {
-            disk: Default::default(),
-            ..proposal.plan
-        };
+        let plan = &proposal.plan;
         let moves = plan.steps.iter().any(|step| matches!(step, Step::Move { .. }));
         let request = moves.then(|| (intent.clone(), options));
         Ok(PendingPlan {
             preview,
             empty: plan.is_empty(),
-            plan: self.keep(Shown { plan, request }),
+            plan: self.keep(Shown {
+                proposal: proposal.without_preview(),
+                request,
+            }),
         })
     }
 
@@ -93,14 +92,14 @@ impl PendingPlans {
     }
 
     /// Drops the others, which were made for the disk as it is before this one.
-    pub fn take(&self, id: u32, survey: impl FnOnce() -> Arc<Survey>) -> Result<Plan> {
+    pub fn take(&self, id: u32, survey: impl FnOnce() -> Arc<Survey>) -> Result<Proposal> {
         let mut plans = std::mem::take(&mut locked(&self.0).plans);
-        let Some(Shown { plan, request }) = plans.remove(&id) else {
+        let Some(Shown { proposal, request }) = plans.remove(&id) else {
             return Err(Error::Refused(msg!("That preview is out of date. Try again.")));
         };
         if let Some((intent, options)) = request {
-            changes::refuse_if_outdated(&plan, &survey(), &intent, &options)?;
+            changes::refuse_if_outdated(&proposal.plan, &survey(), &intent, &options)?;
         }
-        Ok(plan)
+        Ok(proposal)
     }
 }

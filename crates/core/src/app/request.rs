@@ -1,6 +1,7 @@
 //! The window's whole vocabulary: each thing that it can ask, the type of the answer, and how it is answered.
 
 use super::jobs::{self, Fetched};
+use super::pages::activity::{self, Activity};
 use super::pages::choices::{self, Choices};
 use super::pages::collisions::{self, Collisions};
 use super::pages::copies::{self, Figures, Named};
@@ -14,6 +15,7 @@ use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
 use super::pages::triggers::{self, Examples, Tried, TriggerSetup};
 use super::pages::usage::{self, AgentUses};
+use super::pages::versions::{self, Keeping, SkillVersions};
 use super::plans::{Applied, PendingPlan};
 use super::session::{Session, log_failure};
 use super::settings::{self, Setting};
@@ -40,6 +42,8 @@ use crate::triggers::examples::Example;
 use crate::triggers::neighbours::Neighbour;
 use crate::triggers::results::Suite;
 use crate::triggers::suggest::{self, Rewrite};
+use crate::versions::history::SkillId;
+use crate::versions::news::{self, Shown};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use ts_rs::TS;
@@ -93,8 +97,7 @@ requests! { |session|
     /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
     Rows { agent: Option<AgentId>, have: Option<u32> } -> RowsUpdate =
         session.sent_rows.update(&session.snapshot(), agent, have, None)?;
-    /// Sets up the watches, which on a large home would delay the first rows and the overview.
-    Follow -> () = session.workspace().watcher.scanned();
+    Follow -> () = session.follow();
     Rescan -> () = session.then_rescan(Ok(()))?;
     Set { setting: Setting } -> () = settings::set(session, setting)?;
     /// A text for a bug report.
@@ -202,16 +205,34 @@ requests! { |session|
         session.plans.preview(&session.survey_to_plan_from(), &session.jobs.supply(intent), include)?;
     Apply { plan: u32 } -> Applied = session.apply(&session.plans.take(plan, || session.survey_to_plan_from())?)?;
     /// Plans and applies in one go.
-    Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey_to_plan_from(), &intent, &Options::keep_going())?.plan)?;
+    Perform { intent: Intent } -> Applied = session.apply(&changes::plan(&session.survey_to_plan_from(), &intent, &Options::keep_going())?)?;
     Undo { id: Option<u32> } -> Applied = session.undo_redo(id, Direction::Undo)?;
     Redo { id: Option<u32> } -> Applied = session.undo_redo(id, Direction::Redo)?;
-    History { limit: usize } -> Vec<Change> = edit::history(&session.env(), limit)?;
     ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.env(), id)?;
     Trash -> Vec<TrashItem> = TrashItem::all(&session.env())?;
     EraseFromTrash { items: Vec<String> } -> () = session.then_reread_ours(changes::empty_trash(&session.env(), &items))?;
     /// Leaves the files of a change that cannot be taken back as they are.
     GiveUpRecovery -> () = session.then_rescan(edit::give_up_recovery(&session.env()))?;
     DismissNotices -> () = session.then_reread_ours(notices::dismiss_notices(&session.env()))?;
+
+    // Versions
+    /// `limit` is the number of earlier entries.
+    Activity { limit: u32 } -> Activity = activity::of(&session.env(), limit, session.recorder.fault())?;
+    NewsCount -> usize = activity::news_count(&session.env())?;
+    RecordNow -> () = session.record_now();
+    MarkAsSeen { shown: Vec<Shown> } -> () = session.then_show_history(news::mark_as_seen(&session.env(), &shown))?;
+    VersionsId { skill: Handle } -> Option<SkillId> = versions::id_of(&session.survey(), &skill)?;
+    Versions { skill: SkillId } -> Option<SkillVersions> = versions::of(&session.env(), skill)?;
+    /// `None` stands for no files at all.
+    CompareVersions { skill: SkillId, left: Option<u32>, right: Option<u32> } -> Vec<FileDifference> =
+        versions::compare(&session.env(), skill, [left, right])?;
+    /// `None` means every skill. The answer has the other skills that hold one of the erased files.
+    Forget { skill: Option<SkillId> } -> Vec<String> = {
+        let holders = versions::forget(&session.env(), skill);
+        session.record_now();
+        session.then_show_history(holders)?
+    };
+    Keeping -> Keeping = versions::keeping(&session.survey())?;
 
     // The editor
     OpenFile { skill: Handle, file: String, masked: bool } -> OpenFile =

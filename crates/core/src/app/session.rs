@@ -8,15 +8,16 @@ use super::pages::overview::{self, Opening, Overview, WindowFacts};
 use super::pages::rows::SentRows;
 use super::pages::usage;
 use super::plans::{Applied, PendingPlans};
+use super::recorder::Recorder;
 use super::snapshot::{Snapshot, last_list};
 use super::trials::Trials;
 use super::workspace::{Announcer, Workspace};
 use super::workspaces::Workspaces;
 use crate::base::error::{Error, Result};
 use crate::base::mutex::locked;
-use crate::changes::undo;
+use crate::changes::{Proposal, undo};
 use crate::edit::undo_redo::Direction;
-use crate::edit::{self, Change, Plan};
+use crate::edit::{self, Change};
 use crate::os::environment::Environment;
 use crate::os::watch::Stale;
 use crate::os::{files, log, own_process};
@@ -25,7 +26,7 @@ use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
 use crate::usage::tally::{self, UsageReport};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
 
 /// Enough to fill the tallest window.
 const FIRST_ROWS: usize = 80;
@@ -47,15 +48,31 @@ pub struct Session {
     pub(super) plans: PendingPlans,
     pub(super) sent_rows: SentRows,
     pub(super) edited: EditedFiles,
+    pub(super) recorder: Arc<Recorder>,
+    listener: Arc<dyn Fn() + Send + Sync>,
+    /// Set once it watches the disk.
+    itself: OnceLock<Weak<Session>>,
 }
 
 impl Session {
     /// Nothing is read until the first scan. `listener` hears of each new survey.
     pub fn new(env: Environment, listener: impl Fn() + Send + Sync + 'static) -> Self {
+        let listener: Arc<dyn Fn() + Send + Sync> = Arc::new(listener);
+        let recorder = Arc::new(Recorder::default());
+        let announcer = Announcer::new({
+            let (listener, recorder) = (listener.clone(), recorder.clone());
+            move || {
+                recorder.poke();
+                listener();
+            }
+        });
         Self {
+            recorder,
+            listener,
+            itself: OnceLock::new(),
             reading_logs: Mutex::default(),
             undoing: Mutex::default(),
-            workspaces: Mutex::new(Workspaces::new(env, Announcer::new(listener))),
+            workspaces: Mutex::new(Workspaces::new(env, announcer)),
             first_recovery: Once::new(),
             jobs: Jobs::default(),
             trials: Trials::default(),
@@ -68,15 +85,42 @@ impl Session {
     /// Starts the first scan, and follows the disk from then on.
     pub fn watch(self: &Arc<Self>) {
         self.recover_once();
+        self.itself.get_or_init(|| Arc::downgrade(self));
         locked(&self.workspaces).watch();
         let workspace = self.workspace();
         // The web view is starting, and needs a core to itself.
         std::thread::spawn(move || own_process::giving_way(1, || workspace.first_scan()));
     }
 
+    /// Sets up the watches and starts to record versions. Both would delay the first rows and the overview.
+    pub(super) fn follow(&self) {
+        self.workspace().watcher.scanned();
+        if let Some(session) = self.itself.get().cloned() {
+            let listener = self.listener.clone();
+            self.recorder
+                .start(move || Some(session.upgrade()?.env()), move || listener());
+        }
+    }
+
+    /// Catches up with work on the history, which no scan sees.
+    pub(super) fn then_show_history<T>(&self, result: Result<T>) -> Result<T> {
+        let result = self.recorder.after(result);
+        (self.listener)();
+        result
+    }
+
+    /// Records what has changed without waiting for a pause.
+    pub(super) fn record_now(&self) {
+        if self.recorder.record(&self.env()) {
+            (self.listener)();
+        }
+    }
+
     /// Hears that the user has returned to the window, which is when unwatched changes are looked for.
     pub fn focused(&self) {
         self.workspace().watcher.focused();
+        // Only the open projects are watched.
+        self.recorder.poke();
     }
 
     /// The latest survey of the project that is shown, with all its agents.
@@ -189,6 +233,7 @@ impl Session {
         WindowFacts {
             recovery_fault: edit::recover(&workspace.env).err(),
             watch_fault: workspace.watch_fault(),
+            recorded: self.recorder.revision(),
             is_demo: locked(&self.workspaces).is_demo(),
         }
     }
@@ -230,10 +275,11 @@ impl Session {
         paths.map_or(Stale::Everything, Stale::Paths)
     }
 
-    pub(super) fn apply(&self, plan: &Plan) -> Result<Applied> {
+    pub(super) fn apply(&self, proposal: &Proposal) -> Result<Applied> {
+        let plan = &proposal.plan;
         let env = self.env();
         let result = self.catch_up_after(|| {
-            let result = plan.apply(&env);
+            let result = proposal.apply(&env);
             let touched = self.touched_by(result.as_ref().ok().and_then(Option::as_ref));
             (result, touched)
         });

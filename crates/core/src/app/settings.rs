@@ -79,6 +79,9 @@ pub enum Setting {
     ReadUsage {
         on: bool,
     },
+    KeepVersions {
+        on: bool,
+    },
     Demo {
         on: bool,
     },
@@ -155,6 +158,7 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
                 Usage::forget(&env)?;
             }
         }
+        Setting::KeepVersions { on } => crate::versions::turn(&env, on)?,
         Setting::Demo { on: true } => session.open_demo()?,
         Setting::Demo { on: false } => session.remove_scratch(),
     }

@@ -78,6 +78,8 @@ pub enum Error {
         path: PathBuf,
         version: i64,
     },
+    /// The store of versions cannot be read or written. Damage has the kind `InvalidData`.
+    Store(io::Error),
     /// A source cannot be fetched.
     Fetch {
         from: String,
@@ -188,6 +190,10 @@ impl Error {
                 "{path} was written by a newer Skillscope, in format {version}. It was left untouched; update Skillscope to use it.",
                 path = show(path),
                 version
+            ),
+            Store(cause) => msg!(
+                "The store of versions cannot be used: {cause}.",
+                cause = Phrase::of_io(cause)
             ),
             Fetch { from, cause } => msg!(
                 "Cannot fetch {from}: {cause}. Nothing was changed.",

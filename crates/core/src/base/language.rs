@@ -28,6 +28,7 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         include_str!("../../locales/zh-CN/changing.json"),
         include_str!("../../locales/zh-CN/app.json"),
         include_str!("../../locales/zh-CN/triggers.json"),
+        include_str!("../../locales/zh-CN/versions.json"),
     ];
     let parse = |json| serde_json::from_str::<HashMap<String, String>>(json).expect("a valid catalogue");
     catalogues.into_iter().flat_map(parse).collect()

@@ -1,10 +1,13 @@
-//! Changes to an agent's settings that concern no one skill: plugins, trust and roots.
+//! Changes to an agent's settings that concern no one skill: plugins, trust, roots and our hook.
 
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::paths;
 use crate::model::{AgentId, Scope};
+use crate::os::{command_text, files, own_process};
 use crate::survey::Handle;
+use std::path::Path;
 
 pub(super) fn switch_plugin(
     builder: &mut PlanBuilder,
@@ -83,4 +86,54 @@ pub(super) fn add_root(builder: &mut PlanBuilder, agent: AgentId, root: &Handle)
         path = builder.show(&folder),
         agent = agent.title()
     ))
+}
+
+/// What an agent's hook runs. `None` for `program` means the command line that was installed beside this program.
+fn snapshot_command(program: Option<&Path>) -> Result<String> {
+    let program = program.map(Path::to_owned).or_else(own_process::command_line);
+    let lasting = program.filter(|program| !own_process::is_transient(program));
+    let quoted = lasting.and_then(|program| command_text::quote(&paths::slashed(&program)));
+    let missing = || {
+        Error::Refused(msg!(
+            "That needs the command line, skillscope, installed beside this program in a place where it stays."
+        ))
+    };
+    Ok(format!("{} snapshot", quoted.ok_or_else(missing)?))
+}
+
+/// Whether the program that a hook's command names is still there.
+pub fn runs_a_program(command: &str) -> bool {
+    let words = command_text::split(command).unwrap_or_default();
+    words
+        .first()
+        .map(Path::new)
+        .is_some_and(|program| program.is_relative() || files::is_file(program))
+}
+
+pub(super) fn start_hook(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    on: bool,
+    program: Option<&Path>,
+) -> Result<Phrase> {
+    let name = agent.title();
+    let Some(hooks) = agent.rules().start_hooks(builder.plan.env) else {
+        return Err(Error::Refused(msg!(
+            "Skillscope knows no hook that {name} runs when it starts.",
+            name
+        )));
+    };
+    let command = on.then(|| snapshot_command(program)).transpose()?;
+    hooks.set(&mut builder.plan, command.as_deref())?;
+    if on && hooks.are_all_off(&builder.plan.disk) {
+        builder.plan.warn(msg!(
+            "It will not run while {path} has disableAllHooks.",
+            path = builder.show(&hooks.file)
+        ));
+    }
+    Ok(if on {
+        msg!("Had {name} record versions when it starts", name)
+    } else {
+        msg!("Stopped {name} from recording versions when it starts", name)
+    })
 }

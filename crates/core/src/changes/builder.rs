@@ -19,6 +19,8 @@ use crate::sources::record::RecordChanges;
 use crate::store::sets::Sets;
 use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey, Target};
+use crate::versions::history::SkillId;
+use crate::versions::ours::Concerned;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -49,6 +51,10 @@ pub struct PlanBuilder<'a> {
     /// The real folders, as they were, of the skills that go on the shelf.
     pub shelved: HashSet<PathBuf>,
     pub unmet: Vec<Unmet>,
+    /// The skills whose news from outside it answers.
+    pub settled: Vec<SkillId>,
+    /// The real folders that it fills from their sources.
+    pub delivered: Vec<PathBuf>,
 }
 
 impl<'a> PlanBuilder<'a> {
@@ -70,11 +76,18 @@ impl<'a> PlanBuilder<'a> {
             shelving: HashSet::new(),
             shelved: HashSet::new(),
             unmet: Vec::new(),
+            settled: Vec::new(),
+            delivered: Vec::new(),
         }
     }
 
-    pub fn finish(self, summary: Phrase, outcomes: Outcomes) -> Proposal {
+    pub fn finish(self, summary: Phrase, mut outcomes: Outcomes) -> Proposal {
         Proposal {
+            concerned: Concerned {
+                settled: self.settled,
+                delivered: self.delivered,
+                ..std::mem::take(&mut outcomes.concerned)
+            },
             plan: self.plan.finish(summary),
             left_out: self.batch.left_out(),
             subjects: self.subjects,

@@ -1,7 +1,7 @@
 //! Brings an agent under its budget, with some room to spare: least used first, by the gentlest means that it has.
 
 use super::builder::PlanBuilder;
-use super::{Intent, machine, switch};
+use super::{Intent, switch};
 use crate::agents::Switch;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
@@ -200,7 +200,7 @@ impl<'a> Settable<'a> {
 
 /// For each project but the open one, the agent's verdicts on the skills that lie in it.
 pub fn own_skills_elsewhere(survey: &Survey, agent: AgentId) -> Result<Vec<Vec<Skill>>> {
-    let disk = machine::only(survey, &Default::default());
+    let disk = survey.disk_with_only(&Default::default());
     let own = |project: &PathBuf| {
         let mut skills = agent.scan(&disk, &survey.env.in_project(project).as_trusted()).skills;
         skills.retain(|skill| skill.real.starts_with(project));

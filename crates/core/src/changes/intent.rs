@@ -1,11 +1,12 @@
 //! What a user can ask for.
 
-use super::{Pick, Resolution, SetChange};
+use super::{Pick, Resolution, SetChange, WantedVersion};
 use crate::model::{AgentId, Scope};
 use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};
 use crate::survey::Handle;
 use crate::triggers::examples::Example;
+use crate::versions::history::SkillId;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -63,6 +64,21 @@ pub enum Intent {
     Trash { skills: Vec<Handle> },
     /// Brings something back from the trash.
     Restore { item: String },
+    /// Brings back kept versions of skills or of single files, and the links that led to the skills.
+    RestoreVersions { wanted: Vec<WantedVersion> },
+    /// Merges an edit that was overwritten into the present version. `resolved` is by file.
+    MergeEdit {
+        skill: SkillId,
+        resolved: BTreeMap<String, Resolution>,
+    },
+    /// Has the agent run `snapshot` when it starts, or ends that.
+    StartHook {
+        agent: AgentId,
+        on: bool,
+        /// Our command line. `None` means the one beside this program.
+        #[serde(skip)]
+        program: Option<std::path::PathBuf>,
+    },
     /// Replaces `skill` with a link to `keep`, which must be identical.
     ReplaceWithLink { skill: Handle, keep: Handle },
 

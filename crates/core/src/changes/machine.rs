@@ -15,10 +15,10 @@ use crate::projects::are_related;
 use crate::projects::git::Git;
 use crate::store::OwnFiles;
 use crate::survey::Survey;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Whose verdicts a change can alter.
 #[derive(Clone, Copy, PartialEq)]
@@ -140,7 +140,7 @@ fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles, with_
             .flat_map(|by_sets| &by_sets.changed)
             .cloned(),
     );
-    let concerned = only(survey, &names);
+    let concerned = survey.disk_with_only(&names);
     if !with_settings {
         return concerned;
     }
@@ -165,7 +165,7 @@ fn concerned_only(builder: &PlanBuilder, steps: &[&Step], ours: &OwnFiles, with_
     if names.len() == count {
         concerned
     } else {
-        only(survey, &names)
+        survey.disk_with_only(&names)
     }
 }
 
@@ -186,33 +186,4 @@ fn names_at(survey: &Survey, reals: &[PathBuf]) -> HashSet<String> {
         .flat_map_iter(|view| view.skills.iter().filter(is_touched))
         .collect();
     touched.into_iter().map(|skill| skill.name.clone()).collect()
-}
-
-/// The survey's disk, on which its roots show only the skills of these names. Whatever it has not seen shows too.
-pub fn only(survey: &Survey, names: &HashSet<String>) -> Disk {
-    let disk = survey.disk.aside();
-    let mut kept = HashSet::default();
-    for (_, skill) in names.iter().flat_map(|name| survey.named(name)) {
-        for way in skill.locations().chain([&skill.real]).flat_map(|path| path.ancestors()) {
-            if !kept.insert(way) {
-                break;
-            }
-        }
-    }
-    let mut hidden: HashMap<PathBuf, HashSet<&OsStr>> = HashMap::default();
-    for view in &survey.views {
-        for skills in view.skills.chunk_by(|one, other| one.root == other.root) {
-            let root = &view.root_of(&skills[0]).path;
-            let entries = skills
-                .iter()
-                .filter_map(|skill| skill.path.strip_prefix(root).ok()?.iter().next());
-            hidden.entry(disk.real(root)).or_default().extend(entries);
-        }
-    }
-    for at in kept.into_iter().map(|way: &Path| disk.resolve_parents(way)) {
-        if let (Some(entries), Some(name)) = (hidden.get_mut(paths::parent(&at)), at.file_name()) {
-            entries.remove(name);
-        }
-    }
-    disk.hiding(&hidden)
 }

@@ -6,6 +6,7 @@
 //! 3. `verify` runs the agents' real rules in every project, and compares the outcome with what was expected.
 //! 4. `preview` tells the difference.
 
+mod apply;
 mod batch;
 mod builder;
 mod extras;
@@ -33,6 +34,7 @@ mod merge;
 mod pin;
 mod private;
 mod rename;
+mod restore;
 mod sets;
 mod share;
 mod switch;
@@ -42,12 +44,15 @@ pub mod undo;
 mod update;
 mod use_sets;
 
+pub use agent_settings::runs_a_program;
 pub use batch::{Choice, LeftOut, Options};
+pub use builder::agent_names;
 pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
 pub use install::Pick;
 pub use intent::{Copies, Intent};
 pub use private::PRIVATE_FILES;
+pub use restore::WantedVersion;
 pub use sets::{JOIN, SetChange};
 pub use share::{DISPLACING, folder_in};
 pub use trash::empty_trash;
@@ -80,6 +85,7 @@ pub struct Proposal {
     pub extras: Vec<extras::Extra>,
     unmet: Vec<Unmet>,
     outcomes: Outcomes,
+    concerned: crate::versions::ours::Concerned,
     /// Of the project that it is about, where that is not the open one.
     elsewhere: Option<Survey>,
 }
@@ -244,6 +250,9 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
         } => share::share(builder, skills, agents, *scope, *copy),
         Trash { skills } => trash::trash(builder, skills),
         Restore { item } => trash::restore(builder, item),
+        RestoreVersions { wanted } => restore::restore_versions(builder, wanted),
+        MergeEdit { skill, resolved } => restore::merge_edit(builder, *skill, resolved),
+        StartHook { agent, on, program } => agent_settings::start_hook(builder, *agent, *on, program.as_deref()),
         ReplaceWithLink { skill, keep } => merge::replace_with_link(builder, skill, keep),
         Dedupe { names } => merge::dedupe(builder, names),
         KeepOne {
@@ -258,7 +267,7 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
         ChangeSet { set, change } => sets::change_set(builder, set, change),
         UseSets { sets, .. } => use_sets::use_sets(builder, sets),
         KeepOn { skill, kept, .. } => use_sets::keep_on(builder, skill, *kept),
-        RepairSets => Ok(msg!("Brought all sets in step")),
+        RepairSets => Ok(msg!("Reapplied all sets")),
         Shelve { set, shelved } => sets::shelve(builder, set, *shelved),
         Note { skill, text } => sets::note_on(builder, skill, text),
         SaveFile {

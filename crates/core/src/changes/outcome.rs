@@ -7,6 +7,7 @@ use crate::disk::Disk;
 use crate::edit::{Moves, trash};
 use crate::model::{AgentId, Skill, View};
 use crate::os::environment::Environment;
+use crate::versions::ours::{Concerned, Written};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -58,6 +59,7 @@ pub struct Outcomes {
     pub merged: BTreeSet<PathBuf>,
     /// False if the plan writes nothing that an agent could read.
     pub reaches_agents: bool,
+    pub concerned: Concerned,
 }
 
 impl Outcomes {
@@ -71,6 +73,7 @@ impl Outcomes {
         let planned = reached.disk.with_plan_of(&builder.plan.disk).for_many_projects();
         let moves = Moves::of(builder.plan.steps());
         let trash = trash::real_folder(&survey.env);
+        let written = Written::by(builder.plan.steps());
         let outcome = |(index, agent): (usize, AgentId)| {
             let views = |env| [&reached.disk, &planned].map(|disk| agent.scan(disk, env));
             let env = &machine.envs[index];
@@ -90,7 +93,8 @@ impl Outcomes {
                     &Comparison::new(env, [&before, &after], &planned, &moves, &trash),
                 ));
             }
-            Outcome {
+            let concerned = Concerned::between(env, [(&reached.disk, &before), (&planned, &after)], &written);
+            let outcome = Outcome {
                 env: index,
                 agent,
                 names: comparison.names(&expected.merged),
@@ -99,20 +103,19 @@ impl Outcomes {
                     && (before.budget != after.budget || !claims(&before).eq(claims(&after))),
                 costs_trust,
                 violations,
-            }
+            };
+            (outcome, concerned)
         };
         let pairs = reached
             .envs
             .iter()
             .flat_map(|&index| survey.views.iter().map(move |view| (index, view.agent)));
-        let all = Vec::from_iter(pairs)
-            .into_par_iter()
-            .map(outcome)
-            .filter(|outcome| !outcome.is_empty())
-            .collect();
+        let (mut all, concerned): (Vec<_>, Vec<_>) = Vec::from_iter(pairs).into_par_iter().map(outcome).unzip();
+        all.retain(|outcome| !outcome.is_empty());
         Self {
             envs: machine.envs.clone(),
             all,
+            concerned: Concerned::joined(concerned),
             merged: expected.merged.clone(),
             reaches_agents: !reached.envs.is_empty(),
         }

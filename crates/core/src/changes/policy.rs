@@ -50,6 +50,9 @@ impl<'a> Policy<'a> {
         };
         match intent {
             New { .. } | Rename { .. } | Move { .. } | Duplicate { .. } | Restore { .. } => usual(one, Skills),
+            RestoreVersions { wanted } => usual(Batching::Of(wanted.len()), Nothing),
+            MergeEdit { .. } => usual(one, Nothing),
+            StartHook { .. } => reaching(Reach::Nothing, usual(one, Nothing)),
             Trash { skills } => usual(Batching::Of(skills.len()), Skills),
             Share { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Skills),
             Install { picks, .. } => usual(Batching::Of(picks.len()), Skills),
@@ -119,11 +122,11 @@ fn upkeep_of(intent: &Intent) -> Upkeep {
         Trash { .. } | Sync { .. } => Upkeep::Around,
         New { .. } | Duplicate { .. } | Restore { .. } | Share { .. } | Install { .. } | Update { .. } => Upkeep::After,
         ReplaceWithLink { .. } | Dedupe { .. } | KeepOne { .. } | Fix { .. } | AddRoot { .. } => Upkeep::After,
-        InstallDraft { .. } | RollBackDraft { .. } => Upkeep::After,
+        InstallDraft { .. } | RollBackDraft { .. } | RestoreVersions { .. } | MergeEdit { .. } => Upkeep::After,
         Hide { .. } | Note { .. } | SaveFile { .. } | ChangeExamples { .. } | Describe { .. } => Upkeep::None,
         AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | SaveTemplate { .. } | DiscardDraft { .. } => {
             Upkeep::None
         }
-        Pin { .. } | Export { .. } | Trust { .. } => Upkeep::None,
+        Pin { .. } | Export { .. } | Trust { .. } | StartHook { .. } => Upkeep::None,
     }
 }

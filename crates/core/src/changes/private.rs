@@ -10,8 +10,9 @@ use crate::disk::IgnoreFiles;
 use crate::projects::git::Repository;
 use crate::sources::pinned::Kept;
 use crate::sources::private::{PrivacyRule, Private};
-use crate::sources::record::{self, InstallRecord, Original};
+use crate::sources::record::{self, InstallRecord};
 use crate::sources::tree::Item;
+use crate::store::listing::FileState;
 use crate::survey::Target;
 use std::path::Path;
 
@@ -77,17 +78,19 @@ pub(super) fn hold_back_private_edits(
     };
     let known_private = kept.private.len();
     for name in Vec::from_iter(kept.tree.keys().filter(&mut is_private).cloned()) {
-        let now = Original::of(&kept.tree[&name]).plain_hash();
+        let now = kept.tree[&name].state().plain_hash();
         let original = record.and_then(|record| record.files.get(&name));
         let stored = disk.read_up_to(&store.join(&name), TREE_BYTES).ok().map(Item::plain);
         let known = original
-            .map(Original::plain_hash)
+            .map(FileState::plain_hash)
             .into_iter()
-            .chain(stored.iter().map(|item| Original::of(item).plain_hash()));
+            .chain(stored.iter().map(|item| item.state().plain_hash()));
         if known.into_iter().any(|known| known == now) {
             continue;
         }
-        match stored.or_else(|| Some(Item::plain(original?.text()?.into_bytes()))) {
+        // Without its original, the file stays home.
+        let as_it_came = || record?.original_text(builder.plan.env, &name).ok()?;
+        match stored.or_else(|| Some(Item::plain(as_it_came()?.into_bytes()))) {
             Some(earlier) => kept.tree.insert(
                 name.clone(),
                 Item::File {

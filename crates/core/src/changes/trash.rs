@@ -319,11 +319,13 @@ pub(super) fn restore(builder: &mut PlanBuilder, item: &str) -> Result<Phrase> {
     Ok(msg!("Restored {name} from the trash", name))
 }
 
-/// Deletes these items for good, with the records of where they were installed from.
+/// Deletes these items for good, with their versions and the records of where they were installed from.
 pub fn empty_trash(env: &Environment, ids: &[String]) -> Result<()> {
+    let mut origins = Vec::new();
     edit::exclusively(env, |_| {
         let installs = record::all(env)?;
         for item_folder in ids.iter().filter_map(|id| trash::item_folder(env, id)) {
+            origins.extend(trash::origin_of(env, &item_folder)?);
             trash::erase(env, &item_folder)?;
             for (file, _) in installs
                 .iter()
@@ -333,5 +335,6 @@ pub fn empty_trash(env: &Environment, ids: &[String]) -> Result<()> {
             }
         }
         Ok(())
-    })
+    })?;
+    crate::versions::bounds::forget_removed(env, &origins)
 }

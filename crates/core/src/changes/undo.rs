@@ -7,6 +7,7 @@ use super::machine::{Machine, Reach, Reached};
 use super::preview::{self, Preview};
 use super::{Proposal, follow, upkeep};
 use crate::base::error::{Error, Result};
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::edit::step::{Content, Step};
@@ -19,6 +20,7 @@ use crate::store::migrate::OldProjectSets;
 use crate::store::project_sets::{self, ProjectSets, WrittenFile};
 use crate::store::{OwnFiles, records};
 use crate::survey::Survey;
+use crate::versions::ours;
 use std::borrow::Borrow;
 use std::path::PathBuf;
 
@@ -44,7 +46,13 @@ pub fn apply<S: Borrow<Survey>>(
 ) -> Result<(Change, Vec<Note>)> {
     edit::exclusively(env, |journal| {
         let (undo_redo, proposal) = prepare(survey().borrow(), journal, id, direction)?;
-        Ok((undo_redo.commit(journal)?, proposal.plan.notes))
+        let Proposal { plan, concerned, .. } = proposal;
+        let summary = match direction {
+            Direction::Undo => msg!("Undone: {summary}", summary = plan.summary),
+            Direction::Redo => plan.summary.clone(),
+        };
+        let change = ours::around(env, &plan, &summary, &concerned, || undo_redo.commit(journal))?;
+        Ok((change, plan.notes))
     })
 }
 

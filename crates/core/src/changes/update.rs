@@ -6,8 +6,8 @@ use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::sources::Upstream;
 use crate::sources::merge::{self, Merged};
-use crate::sources::record::Originals;
 use crate::sources::tree::{self, Item, Links, Tree};
+use crate::store::listing::Listing;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,7 +28,7 @@ pub(super) struct ThreeWays<'a> {
     pub name: &'a str,
     /// The real folder.
     pub folder: &'a Path,
-    pub base: &'a Originals,
+    pub base: &'a Listing,
     pub mine: &'a Tree,
     pub theirs: &'a Tree,
 }
@@ -101,7 +101,7 @@ pub(super) fn merge<'s>(
     resolution: impl Fn(&str) -> Option<&'s Resolution>,
 ) -> Result<bool> {
     let mut changes = Vec::new();
-    for (file, merged) in merge::files(ways.base, ways.mine, ways.theirs) {
+    for (file, merged) in merge::files(builder.plan.env, ways.base, ways.mine, ways.theirs)? {
         let new = resolve(ways, &file, merged, resolution(&file))?;
         changes.push((file, new));
     }
@@ -110,7 +110,12 @@ pub(super) fn merge<'s>(
     Ok(has_changes)
 }
 
-fn resolve(ways: &ThreeWays, file: &str, merged: Merged, resolution: Option<&Resolution>) -> Result<Option<Item>> {
+pub(super) fn resolve(
+    ways: &ThreeWays,
+    file: &str,
+    merged: Merged,
+    resolution: Option<&Resolution>,
+) -> Result<Option<Item>> {
     let mine = ways.mine.get(file);
     let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
     Ok(match (merged, resolution) {

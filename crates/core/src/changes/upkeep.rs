@@ -187,10 +187,9 @@ fn tell_of_moves(builder: &mut PlanBuilder, moved: &shelf::Moved) {
         .extend(moved.returned.iter().map(|returned| returned.target.real.clone()));
     if !moved.arrived.is_empty() {
         let names = Phrase::skills(moved.arrived.iter().map(|target| &target.name));
-        builder.plan.note(msg!(
-            "From now on, only the projects that use their sets get {names}.",
-            names
-        ));
+        builder
+            .plan
+            .note(msg!("Sets now decide which projects get a link to {names}.", names));
     }
     if !moved.returned.is_empty() {
         let names = Phrase::skills(moved.returned.iter().map(|returned| &returned.target.name));

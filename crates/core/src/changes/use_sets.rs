@@ -53,7 +53,7 @@ pub(super) fn use_sets(builder: &mut PlanBuilder, names: &[String]) -> Result<Ph
     let sets = Vec::from_iter(names.iter().cloned()).join(", ");
     let summary = match (names.is_empty(), earlier == names) {
         (true, _) => msg!("{project} no longer uses sets", project),
-        (false, true) => msg!("Brought {project} in step with its sets", project),
+        (false, true) => msg!("Reapplied the sets of {project}", project),
         (false, false) => msg!("{project} now uses {sets}", project, sets),
     };
     Ok(besides
@@ -72,7 +72,7 @@ pub(super) fn keep_on(builder: &mut PlanBuilder, name: &str, kept: bool) -> Resu
     }
     builder.projects()?.keep_on(folder, name, None, kept);
     Ok(if kept {
-        msg!("Kept {name} on in {project}", name, project)
+        msg!("Chose to keep {name} on in {project}", name, project)
     } else {
         msg!("Left {name} to the sets of {project}", name, project)
     })
@@ -105,7 +105,9 @@ pub(super) fn note_switch(
     {
         builder.projects()?.keep_on(folder, name, Some(agent), on);
         if on {
-            builder.plan.note(msg!("It stays on in this project, beside its sets."));
+            builder
+                .plan
+                .note(msg!("This project's sets will not switch it off again."));
         }
     }
     Ok(())

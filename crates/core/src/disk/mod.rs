@@ -330,6 +330,15 @@ impl Disk {
         }
     }
 
+    /// The same, to be read bit by bit.
+    pub fn open_real(&self, real: &Path) -> io::Result<Box<dyn io::Read>> {
+        match self.planned.at(real) {
+            Some(PlannedEntry::File(bytes)) => Ok(Box::new(io::Cursor::new(bytes))),
+            Some(PlannedEntry::Real(source)) => Ok(Box::new(files::open(&source)?)),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
     pub fn read_text(&self, path: &Path) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&self.read(path)?).into_owned())
     }

@@ -10,7 +10,7 @@ use crate::os::environment::Environment;
 use crate::os::{files, write};
 use crate::store::{JOURNAL_FOLDER, Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The journal keeps at most this many changes, besides those whose skills are still in the trash.
@@ -159,13 +159,37 @@ impl<'a> Journal<'a> {
 
     pub fn contents(&self, id: u32, wanted: &str) -> Result<Vec<u8>> {
         let path = self.folder_of(id).join(paths::inside(wanted).unwrap_or(Path::new("")));
-        let bytes = files::read(&path).map_err(Error::reading(&path))?;
+        let bytes = match files::read(&path) {
+            Err(error) if files::is_absence(&error) => {
+                return Err(Error::Refused(msg!(
+                    "The history no longer has the files of that change."
+                )));
+            }
+            bytes => bytes.map_err(Error::reading(&path))?,
+        };
         if hash(&bytes) != wanted {
             return Err(Error::reading(&path)(
                 msg!("the copy is damaged").into_io(std::io::ErrorKind::InvalidData),
             ));
         }
         Ok(bytes)
+    }
+
+    /// Erases its copies of the files at or below these real paths. The changes that wrote them can no longer be turned.
+    pub fn erase_copies_of(&self, tops: &HashSet<&Path>) -> Result<()> {
+        for entry in self.entries()? {
+            let JournalEntry { change, steps, .. } = entry?;
+            let is_inside = |step: &&Step| step.paths().flat_map(Path::ancestors).any(|above| tops.contains(above));
+            for name in steps
+                .iter()
+                .filter(is_inside)
+                .flat_map(Step::hashes)
+                .filter_map(paths::inside)
+            {
+                write::erase(&self.folder_of(change.id).join(name))?;
+            }
+        }
+        Ok(())
     }
 
     fn redo_file(&self) -> PathBuf {
@@ -203,7 +227,7 @@ impl<'a> Journal<'a> {
         records::save(self.env, &self.redo_file(), &RedoStack { ids })
     }
 
-    /// Drops the oldest changes past the limits. Install records and trash items hold all that they need themselves.
+    /// Drops the oldest changes past the limits. Install records and trash items need nothing of them.
     pub fn prune_after(&self, latest: u32) -> Result<()> {
         if !(latest as usize).is_multiple_of(ALWAYS_KEPT) && self.size_of(latest)? < LARGE_CHANGE {
             return Ok(());

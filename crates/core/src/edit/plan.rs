@@ -31,8 +31,10 @@ pub struct Plan {
     pub notes: Vec<Note>,
     pub steps: Vec<Step>,
     pub blobs: Blobs,
+    /// The texts that its records name, for the store of versions.
+    pub originals: Vec<std::sync::Arc<str>>,
     /// What it moves or relies on, each with its digest. It is refused once one of them has changed.
-    pub relied_on: Vec<(PathBuf, Option<String>)>,
+    pub relied_on: Vec<(PathBuf, String)>,
     /// The projects that use sets. They join our list, whoever else has named them.
     pub projects: Vec<PathBuf>,
     /// The paths that it writes to keep those in step. An undo does without them where they have changed since.

@@ -67,7 +67,7 @@ impl<'a> Planner<'a> {
         self.plan
             .relied_on
             .par_iter_mut()
-            .for_each(|(path, digest)| *digest = rehearsal::digest_of(&now, path).ok());
+            .for_each(|(path, digest)| *digest = rehearsal::digest_of(&now, path));
         Plan {
             summary,
             disk: self.disk,
@@ -97,7 +97,7 @@ impl<'a> Planner<'a> {
 
     /// Refuses the plan if what is at this located path changes before the plan is applied.
     pub fn rely_on(&mut self, path: &Path) {
-        self.plan.relied_on.push((path.to_owned(), None));
+        self.plan.relied_on.push((path.to_owned(), String::new()));
     }
 
     pub fn note(&mut self, phrase: Phrase) {
@@ -301,6 +301,8 @@ impl<'a> Planner<'a> {
 
     /// Writes one of our own records as part of the plan, so that undo takes it back too.
     pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
+        let files = record.originals().into_iter().flat_map(|files| files.values());
+        self.plan.originals.extend(files.filter_map(|file| file.text.clone()));
         let before = self.read_if_present(file)?;
         self.replace(file, before, records::encode(self.env, record))
     }

@@ -9,9 +9,12 @@ use crate::base::paths;
 use crate::disk::{Clutter, Disk, PlannedEntry};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::store::OwnFiles;
+use crate::store::{OwnFiles, listing};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+/// A digest in the journal that starts otherwise is from an earlier release, and cannot be compared.
+const DIGEST: &str = "listing:";
 
 pub struct Rules {
     /// A step on one of these is dropped if it no longer fits.
@@ -41,11 +44,12 @@ pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: 
                     return Err(Error::Changed(to.to_path_buf()));
                 }
                 if from.starts_with(&trash) {
-                    *digest = digest_of(&disk, from).ok();
+                    *digest = Some(digest_of(&disk, from));
                 } else if rules.is_redo
                     && to.starts_with(&trash)
-                    && digest.is_some()
-                    && *digest != digest_of(&disk, from).ok()
+                    && digest
+                        .as_ref()
+                        .is_some_and(|known| known.starts_with(DIGEST) && *known != digest_of(&disk, from))
                 {
                     return Err(Error::Changed(from.to_path_buf()));
                 }
@@ -110,25 +114,9 @@ fn holds(disk: &Disk, path: &Path, content: Option<&Content>) -> bool {
     }
 }
 
-/// Tells a skill from another that has been put in its place.
-pub(super) fn digest_of(disk: &Disk, at: &Path) -> Result<String> {
-    let line = |path: &Path, kind| {
-        let content = match kind {
-            Kind::File => hash(&disk.read_up_to(path, TREE_BYTES).map_err(Error::reading(path))?),
-            _ => format!("{:?}", disk.link_target(path)),
-        };
-        Ok(format!("{:?} {content}\n", paths::relative(path, at)))
-    };
-    let lines: Result<String> = match disk.kind(at) {
-        Some(Kind::Folder) => {
-            let walk = disk.walk(
-                at,
-                &[Clutter::Litter, Clutter::Cache, Clutter::Git, Clutter::Dependencies],
-            );
-            walk.map(|walked| walked.and_then(|walked| line(&walked.path, walked.kind)))
-                .collect()
-        }
-        kind => line(at, kind.unwrap_or(Kind::Other)),
-    };
-    Ok(hash(lines?.as_bytes()))
+/// Tells a skill from another that has been put in its place. Permissions do not count, since a planned file has none.
+pub(super) fn digest_of(disk: &Disk, at: &Path) -> String {
+    let files = listing::read(disk, at);
+    let lines = String::from_iter(files.iter().map(|(name, file)| format!("{name:?} {}\n", file.hash)));
+    format!("{DIGEST}{}", hash(lines.as_bytes()))
 }

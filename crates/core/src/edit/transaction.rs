@@ -18,20 +18,12 @@ use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::write;
-use crate::store::{BaseDirs, StoredPath, projects, records};
+use crate::store::{BaseDirs, StoredPath, contents, projects, records};
 use std::io::ErrorKind;
 use std::path::Path;
 
 impl Plan {
-    /// Makes the change. `None` means that there was nothing to do.
-    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
-        if self.steps.is_empty() && self.projects.is_empty() {
-            return Ok(None);
-        }
-        exclusively(env, |journal| self.apply_in(journal))
-    }
-
-    /// For a caller that is inside `exclusively`.
+    /// Makes the change, for a caller that is inside `exclusively`. `None` means that there was nothing to do.
     pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
         let env = journal.env;
         projects::remember(env, &self.projects)?;
@@ -39,10 +31,11 @@ impl Plan {
             return Ok(None);
         }
         let now = Disk::default();
-        let has_changed = |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path).ok() != *digest;
+        let has_changed = |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path) != *digest;
         if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
             return Err(Error::Changed(path.clone()));
         }
+        contents::keep_originals(env, self.originals.iter().map(|text| &**text))?;
         let mut blobs = self.blobs.clone();
         let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
         if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {

@@ -205,6 +205,25 @@ pub fn erase(env: &Environment, item_folder: &Path) -> Result<()> {
     write::erase(&item_folder.with_extension("json"))
 }
 
+/// The ids of the items that these steps put into the trash.
+pub fn items_of(env: &Environment, steps: &[Step]) -> HashSet<String> {
+    let trash = real_folder(env);
+    let id = |step: &Step| match step {
+        Step::Put {
+            path,
+            after: Some(Content::Folder { .. }),
+            ..
+        } if path.parent() == Some(&trash) => Some(paths::file_name(path)),
+        _ => None,
+    };
+    steps.iter().filter_map(id).collect()
+}
+
+/// Where an item was before it went to the trash.
+pub fn origin_of(env: &Environment, item_folder: &Path) -> Result<Option<PathBuf>> {
+    Ok(record_of(env, item_folder)?.map(|record| record.from.to_path_buf()))
+}
+
 /// Whether anything that these steps put into the trash is still there.
 pub fn holds_any_of(env: &Environment, steps: &[Step]) -> bool {
     let trash = real_folder(env);

@@ -173,6 +173,34 @@ pub fn id(path: &Path) -> Option<FileId> {
         .filter(|id| !matches!(id, FileId::Inode { inode_number: 0, .. }))
 }
 
+/// Stays the same when the file or folder is moved, and never passes to one that is made in its place.
+pub fn birthmark(metadata: &Metadata) -> Option<String> {
+    let born = metadata.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    #[cfg(unix)]
+    let number = std::os::unix::fs::MetadataExt::ino(metadata);
+    #[cfg(not(unix))]
+    let number = 0;
+    Some(format!("{number} {}", born.as_nanos()))
+}
+
+/// The top folder of the disk that this real path is on.
+pub fn mount_point(path: &Path) -> &Path {
+    let device = |path: &Path| match id(path)? {
+        FileId::Inode { device_id, .. } => Some(device_id),
+        FileId::LowRes {
+            volume_serial_number, ..
+        } => Some(volume_serial_number.into()),
+        FileId::HighRes {
+            volume_serial_number, ..
+        } => Some(volume_serial_number),
+    };
+    let own = device(path);
+    path.ancestors()
+        .take_while(|above| device(above) == own)
+        .last()
+        .unwrap_or(path)
+}
+
 /// Whether the file has hard links elsewhere.
 #[cfg(unix)]
 pub fn has_other_names(path: &Path) -> bool {

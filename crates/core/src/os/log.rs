@@ -86,7 +86,9 @@ pub fn redacted(text: &str, home: &Path) -> String {
 /// `None` for a refusal, which is an ordinary answer and may quote a skill.
 pub fn failure(error: &Error) -> Option<String> {
     match error {
-        Error::Read { .. } | Error::Write { .. } | Error::Locked(_) | Error::Newer { .. } => Some(error.to_string()),
+        Error::Read { .. } | Error::Write { .. } | Error::Locked(_) | Error::Newer { .. } | Error::Store(_) => {
+            Some(error.to_string())
+        }
         Error::BadSettings { path, .. } => Some(format!("{} cannot be used.", path.display())),
         Error::Stuck { cause, .. } => Some(format!(
             "A change cannot be taken back. {}",

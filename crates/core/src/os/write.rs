@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Comes before each write, where tests put their faults.
-fn checkpoint() -> io::Result<()> {
+pub fn checkpoint() -> io::Result<()> {
     #[cfg(test)]
     super::faults::strike()?;
     Ok(())
@@ -110,6 +110,24 @@ pub fn create_folders(path: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Makes the folder if it is missing, for its owner alone. So are the folders above it that have to be made.
+fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    change_entry(path, || builder.recursive(true).create(path))
+}
+
+/// Makes an empty file of our own that only its owner can read, unless it is there.
+pub fn create_private(path: &Path) -> Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    create_private_folder(parent(path))
+        .and_then(|()| change_entry(path, || options.append(true).create(true).open(path).map(drop)))
+        .map_err(Error::writing(path))
 }
 
 pub fn remove_empty_folder(path: &Path) -> io::Result<()> {
@@ -229,9 +247,8 @@ pub struct LockGuard(#[expect(dead_code, reason = "closing it ends the lock")] F
 pub fn lock_data_folder(folder: &Path) -> Result<LockGuard> {
     let lock = || {
         if !folder.is_dir() {
-            create_folders(folder)?;
             // The journal keeps copies of settings files, which may hold keys.
-            set_mode(folder, Some(0o700))?;
+            create_private_folder(folder)?;
         }
         // Windows cannot lock a file that is open for appending only.
         let file = OpenOptions::new()

@@ -53,6 +53,12 @@ impl Repository {
         files.verdict(at, false).is_whitelist() && !files.ignores(at)
     }
 
+    /// The full name of the branch that is checked out, or else the commit.
+    pub fn head(&self, disk: &Disk) -> Option<String> {
+        let written = disk.read_text(&self.own.join("HEAD")).ok()?;
+        Some(written.trim_start_matches("ref:").trim().to_owned())
+    }
+
     pub fn has_a_stash(&self, disk: &Disk) -> bool {
         disk.exists(&self.common.join("logs").join("refs").join("stash"))
     }

@@ -1,13 +1,16 @@
 //! Merges an update three ways: the files as they came, as they are, and as they now are upstream.
 
-use super::record::{Original, Originals};
 use super::tree::{Item, Mode, OWN_FILE, Tree};
 use super::{found, locks};
+use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::text;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::{HIDE_KEY, Node, Value};
+use crate::os::environment::Environment;
 use crate::os::platform;
+use crate::store::contents;
+use crate::store::listing::{FileState, Listing};
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -47,7 +50,12 @@ struct Texts {
 }
 
 /// What must happen to each file that upstream has changed. All others stay as they are.
-pub fn files(base: &Originals, mine: &Tree, theirs: &Tree) -> Vec<(String, Merged)> {
+pub fn files(env: &Environment, base: &Listing, mine: &Tree, theirs: &Tree) -> Result<Vec<(String, Merged)>> {
+    let has_changed =
+        |side: &Tree, path: &str, was: &FileState| side.get(path).is_some_and(|item| hash(item.bytes()) != was.hash);
+    let base = contents::with_texts(env, base, |path, was| {
+        has_changed(theirs, path, was) && has_changed(mine, path, was)
+    })?;
     let paths: BTreeSet<_> = base.keys().chain(theirs.keys()).collect();
     let mut changes = Vec::new();
     for path in paths {
@@ -56,10 +64,10 @@ pub fn files(base: &Originals, mine: &Tree, theirs: &Tree) -> Vec<(String, Merge
             merged => changes.push((path.clone(), merged)),
         }
     }
-    changes
+    Ok(changes)
 }
 
-fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option<&Item>) -> Merged {
+fn file(path: &str, base: Option<&FileState>, mine: Option<&Item>, theirs: Option<&Item>) -> Merged {
     let is_original = |item: Option<&Item>| match (item, base) {
         (Some(item), Some(base)) => hash(item.bytes()) == base.hash,
         (item, base) => item.is_none() && base.is_none(),
@@ -89,7 +97,7 @@ fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option
     if mine.is_none() && base.is_some() && locks::is_left_out_by_skills(path) {
         return Merged::Clean(None);
     }
-    let is_untouched = mine.map(|item| Original::of(item).plain_hash()) == base.map(Original::plain_hash);
+    let is_untouched = mine.map(|item| item.state().plain_hash()) == base.map(FileState::plain_hash);
     // Without its own file it is no skill, so that loss is never taken for an edit.
     if (path == OWN_FILE && mine.is_none()) || is_untouched {
         Merged::Clean(
@@ -107,7 +115,7 @@ fn file(path: &str, base: Option<&Original>, mine: Option<&Item>, theirs: Option
     }
 }
 
-fn merged_mode(base: Option<&Original>, mine: Mode, theirs: Mode) -> Mode {
+fn merged_mode(base: Option<&FileState>, mine: Mode, theirs: Mode) -> Mode {
     let executable = match base.and_then(|base| base.executable) {
         _ if platform::IS_WINDOWS => mine.executable,
         Some(was) if was == theirs.executable => mine.executable,
@@ -118,12 +126,12 @@ fn merged_mode(base: Option<&Original>, mine: Mode, theirs: Mode) -> Mode {
 }
 
 /// `None` if one of them is no text.
-fn texts(path: &str, base: Option<&Original>, mine: &[u8], theirs: &[u8], mode: Mode) -> Option<Merged> {
+fn texts(path: &str, base: Option<&FileState>, mine: &[u8], theirs: &[u8], mode: Mode) -> Option<Merged> {
     let plain = |text: &str| text::with_lf(text::without_bom(text));
     let saved = str::from_utf8(mine).ok()?;
     let theirs = plain(str::from_utf8(theirs).ok()?);
     let texts = Texts {
-        base: plain(&base.map_or(Some(String::new()), Original::text)?),
+        base: plain(&base.map_or(Some("".into()), |base| base.text.clone())?),
         mine: plain(saved),
         saved: saved.to_owned(),
         is_own_file: path == OWN_FILE,

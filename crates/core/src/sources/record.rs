@@ -1,4 +1,5 @@
-//! What we remember of an install: its source, its commit and the files as they came.
+//! What we remember of an install: its source, its commit and the files as they came. The store of
+//! versions has their texts.
 //!
 //! Records are written by the same plans as the skills, so undo takes them back too.
 
@@ -6,20 +7,17 @@ use super::source::Source;
 use super::tree::{self, Item, Tree};
 use crate::base::error::Result;
 use crate::base::hash::hash;
-use crate::base::text;
+
 use crate::disk::Disk;
 use crate::edit::{Moves, Planner};
 use crate::os::environment::Environment;
-use crate::store::{Record, Relocation, StoredPath, records};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use crate::store::listing::{FileState, Listing, PIECE_BYTES, Shape};
+use crate::store::{Record, Relocation, StoredPath, contents, records};
+
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
-
-/// Only text up to this size can be merged, so only that is kept whole.
-const KEPT_LIMIT: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InstallRecord {
@@ -30,71 +28,51 @@ pub struct InstallRecord {
     /// Its name in the source.
     pub name: String,
     pub commit: Option<String>,
-    pub files: Originals,
+    pub files: Listing,
     /// The `skills` installer's hash of this version, if it was restored by that. The installed files may have another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub locked_hash: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Original {
-    #[serde(rename = "stamp")]
-    pub hash: String,
-    base64: Option<String>,
-    /// Older records do not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub executable: Option<bool>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_link: bool,
-}
-
-pub type Originals = BTreeMap<String, Original>;
-
-impl Original {
-    pub fn text(&self) -> Option<String> {
-        String::from_utf8(STANDARD.decode(self.base64.as_ref()?).ok()?).ok()
-    }
-
-    fn target(&self) -> Option<String> {
-        if self.is_link { self.text() } else { None }
-    }
-
-    /// The same whatever line ends and BOM a checkout has given a text.
-    pub fn plain_hash(&self) -> String {
-        match self.text() {
-            Some(text) => hash(text::with_lf(text::without_bom(&text)).as_bytes()),
-            None => self.hash.clone(),
+/// With each text that could be merged, for the store to keep.
+pub fn originals(tree: &Tree) -> Listing {
+    let original = |item: &Item| {
+        let text = str::from_utf8(item.bytes()).ok();
+        FileState {
+            text: text
+                .filter(|text| item.target().is_none() && text.len() <= PIECE_BYTES)
+                .map(Into::into),
+            ..item.state()
         }
-    }
-
-    pub fn of(item: &Item) -> Self {
-        let is_kept = item.bytes().len() <= KEPT_LIMIT && str::from_utf8(item.bytes()).is_ok();
-        Self {
-            hash: hash(item.bytes()),
-            base64: is_kept.then(|| STANDARD.encode(item.bytes())),
-            executable: Some(item.mode().executable),
-            is_link: matches!(item, Item::Link(_)),
-        }
-    }
-}
-
-pub fn originals(tree: &Tree) -> Originals {
-    tree.iter()
-        .map(|(path, item)| (path.clone(), Original::of(item)))
-        .collect()
+    };
+    tree.iter().map(|(path, item)| (path.clone(), original(item))).collect()
 }
 
 /// Stands for a skill's files on every system: line ends and run bits do not count, and a link counts as its copy.
-pub fn digest(files: &Originals) -> String {
+pub fn digest(files: &Listing) -> String {
     let mut listing = String::new();
-    for (path, file) in tree::without_links(files, Original::target) {
+    for (path, file) in tree::without_links(files, FileState::target) {
+        if file.shape == Shape::EmptyFolder {
+            continue;
+        }
         listing += &format!("{} {}\0", file.plain_hash(), path.nfc());
     }
     format!("sha256:{}", hash(listing.as_bytes()))
 }
 
 pub fn digest_of(tree: &Tree) -> String {
-    digest(&originals(tree))
+    digest(&tree.iter().map(|(path, item)| (path.clone(), item.state())).collect())
+}
+
+impl InstallRecord {
+    /// `None` if the file was no text, or the store has lost it.
+    pub fn original_text(&self, env: &Environment, file: &str) -> Result<Option<String>> {
+        let mut files = contents::with_texts(env, &self.files, |name, _| name == file)?;
+        Ok(files
+            .remove(file)
+            .and_then(|file| file.text)
+            .map(|text| text.to_string()))
+    }
 }
 
 fn folder(env: &Environment) -> PathBuf {
@@ -102,6 +80,12 @@ fn folder(env: &Environment) -> PathBuf {
 }
 
 impl Record for InstallRecord {
+    const VERSION: i64 = 3;
+
+    fn originals(&self) -> Vec<&Listing> {
+        vec![&self.files]
+    }
+
     fn relocate(&mut self, relocation: &Relocation) {
         relocation.stored(&mut self.folder);
         match &mut self.source {
@@ -215,16 +199,6 @@ impl RecordChanges {
 }
 
 fn write(plan: &mut Planner, file: &Path, record: InstallRecord, folder: &Path) -> Result<()> {
-    let before = plan.read_if_present(file)?;
-    plan.replace(
-        file,
-        before,
-        records::encode(
-            plan.env,
-            &InstallRecord {
-                folder: StoredPath::from(&folder),
-                ..record
-            },
-        ),
-    )
+    let folder = StoredPath::from(&folder);
+    plan.save(file, &InstallRecord { folder, ..record })
 }

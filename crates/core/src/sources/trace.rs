@@ -2,7 +2,6 @@
 
 use super::fetcher::{FetchedSource, Fetcher};
 use super::locks::{self, Evidence};
-use super::record::Original;
 use super::source::Source;
 use super::tree::{self, Item, OWN_FILE, Tree};
 use crate::base::error::Result;
@@ -140,7 +139,7 @@ impl Search<'_> {
         let mut distance = theirs.keys().filter(|path| !mine.contains_key(*path)).count();
         for (path, own) in &mine {
             distance += match theirs.get(path) {
-                Some(other) if Original::of(own).plain_hash() == Original::of(other).plain_hash() => 0,
+                Some(other) if own.state().plain_hash() == other.state().plain_hash() => 0,
                 Some(other) => changed_lines(own, other),
                 None => 1,
             };

@@ -9,12 +9,13 @@ use crate::disk::{Clutter, Disk};
 use crate::edit::Planner;
 use crate::os::files::{self, Kind};
 use crate::os::platform;
+use crate::store::listing::FileState;
+pub use crate::store::listing::OWN_FILE;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 /// What never counts as part of a skill that travels.
 pub const LEFT_OUT: [Clutter; 3] = [Clutter::Litter, Clutter::Cache, Clutter::Git];
-pub const OWN_FILE: &str = "SKILL.md";
 /// As many links as Linux follows in one path.
 const HOPS: usize = 40;
 
@@ -80,6 +81,17 @@ impl Item {
         match self {
             Item::File { .. } => None,
             Item::Link(target) => Some(target.clone()),
+        }
+    }
+
+    pub fn state(&self) -> FileState {
+        let state = match self {
+            Item::File { bytes, .. } => FileState::of_bytes(bytes),
+            Item::Link(target) => FileState::link(target.clone()),
+        };
+        FileState {
+            executable: Some(self.mode().executable),
+            ..state
         }
     }
 

@@ -330,11 +330,7 @@ impl Upstream {
         let mut subpath = record.subpath.clone();
         let mut contents = snapshot.contents(&subpath)?;
         if contents.is_none() {
-            let text = record
-                .files
-                .get(OWN_FILE)
-                .and_then(|own| own.text())
-                .unwrap_or_default();
+            let text = record.original_text(env, OWN_FILE)?.unwrap_or_default();
             let old = FoundSkill::new(subpath, text, &snapshot.title);
             subpath = found::successor(&old, snapshot.skills()?)
                 .ok_or_else(|| self.gone())?
@@ -354,28 +350,16 @@ impl Upstream {
             locked_hash: None,
             ..record.clone()
         };
-        self.compare(record, next, contents.tree)
+        self.compare(fetcher.env, record, next, contents.tree)
     }
 
-    fn compare(&mut self, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
+    fn compare(&mut self, env: &Environment, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
         let mine = tree::read(&record.folder, Links::Kept)?;
-        self.files.clear();
-        for (file, merged) in merge::files(&record.files, &mine, &theirs) {
-            let to = |new: Option<&Item>| FileUpdate::between(&file, mine.get(&file), new);
-            self.files.push(match merged {
-                Merged::Clean(item) => to(item.as_ref()),
-                Merged::Whole => FileUpdate {
-                    conflict: true,
-                    ..to(theirs.get(&file))
-                },
-                Merged::Lines(conflict) => FileUpdate {
-                    conflict: true,
-
-                    pieces: conflict.pieces.clone(),
-                    ..to(Some(&conflict.taking_theirs()))
-                },
-            });
-        }
+        let merged = merge::files(env, &record.files, &mine, &theirs)?;
+        self.files = merged
+            .iter()
+            .map(|(file, merged)| FileUpdate::of(file, merged, mine.get(file), theirs.get(file)))
+            .collect();
         self.state = if self.files.is_empty() {
             UpdateState::Current
         } else {
@@ -416,7 +400,7 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
             continue;
         }
         upstream.failure = None;
-        if let Err(error) = upstream.compare(record, update.next.clone(), update.theirs.clone()) {
+        if let Err(error) = upstream.compare(env, record, update.next.clone(), update.theirs.clone()) {
             upstream.state = UpdateState::Failed;
             upstream.failure = Some(env.translate(error.phrase()));
         }
@@ -425,6 +409,23 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
 }
 
 impl FileUpdate {
+    /// The rows start from `present`. `other` is the file on the side that is merged in.
+    pub fn of(file: &str, merged: &Merged, present: Option<&Item>, other: Option<&Item>) -> Self {
+        let to = |new: Option<&Item>| Self::between(file, present, new);
+        match merged {
+            Merged::Clean(item) => to(item.as_ref()),
+            Merged::Whole => Self {
+                conflict: true,
+                ..to(other)
+            },
+            Merged::Lines(conflict) => Self {
+                conflict: true,
+                pieces: conflict.pieces.clone(),
+                ..to(Some(&conflict.taking_theirs()))
+            },
+        }
+    }
+
     fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
         Self {
             file: file.to_owned(),

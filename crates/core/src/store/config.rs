@@ -47,6 +47,8 @@ pub struct Config {
     pub silenced_checks: Vec<String>,
     /// Leaves the agents' conversation logs unread.
     pub no_usage: bool,
+    /// Keeps no versions of skills.
+    pub no_versions: bool,
     /// Allows searches of the community index.
     pub market: bool,
     /// Another index to search, in place of the usual one.

@@ -1,5 +1,6 @@
 //! Reads what earlier releases stored.
 
+use super::listing::{FileState, Shape};
 use super::project_sets::{Original, ProjectSets, Written, WrittenFile, WrittenLink};
 use super::sets::Sets;
 use super::shelf::{RemovedLink, Shelf, Shelved};
@@ -11,6 +12,7 @@ use crate::base::{json_text, paths};
 use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
+use base64::Engine;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -298,4 +300,43 @@ fn links_to_the_shelf(disk: &Disk, env: &Environment) -> Result<Vec<WrittenLink>
         }
     }
     Ok(links.into_values().collect())
+}
+
+/// A file in a record of any version. Up to version 2, a text or a link's target stood in the record itself.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StoredFileState {
+    stamp: String,
+    plain: Option<String>,
+    pieces: Vec<String>,
+    executable: Option<bool>,
+    private: bool,
+    shape: Shape,
+    base64: Option<String>,
+    is_link: bool,
+}
+
+impl From<StoredFileState> for FileState {
+    fn from(stored: StoredFileState) -> Self {
+        let decode = |encoded| String::from_utf8(base64::engine::general_purpose::STANDARD.decode(encoded).ok()?).ok();
+        let mut state = FileState {
+            hash: stored.stamp,
+            plain: stored.plain,
+            pieces: stored.pieces,
+            executable: stored.executable,
+            private: stored.private,
+            shape: stored.shape,
+            text: None,
+        };
+        match stored.base64.and_then(decode) {
+            Some(target) if stored.is_link => state.shape = Shape::Link(target),
+            Some(text) => {
+                let plain = FileState::of_bytes(text.as_bytes()).plain_hash();
+                state.plain = (plain != state.hash).then_some(plain);
+                state.text = Some(text.into());
+            }
+            None => {}
+        }
+        state
+    }
 }

@@ -2,8 +2,10 @@
 
 mod base_dirs;
 pub mod config;
+pub mod contents;
 pub mod dismissed;
 pub mod library_settings;
+pub mod listing;
 pub mod migrate;
 pub mod notices;
 mod own_files;

@@ -1,6 +1,7 @@
 //! Our own JSON files. One from a newer release is refused untouched, and a damaged one is set aside.
 
 use super::base_dirs::{BaseDirs, Relocation};
+use super::listing::Listing;
 use super::notices;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
@@ -14,11 +15,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-const VERSION: i64 = 2;
-
 pub trait Record: Serialize + DeserializeOwned {
+    const VERSION: i64 = 2;
     /// Whether it holds paths of this machine, and so must say where the home was.
     const HAS_PATHS: bool = true;
+
+    /// The files whose texts the store of versions must have before this record is written.
+    fn originals(&self) -> Vec<&Listing> {
+        Vec::new()
+    }
 
     /// Corrects each path that it holds, for a home that has moved since it was written.
     fn relocate(&mut self, relocation: &Relocation);
@@ -46,7 +51,7 @@ pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
 
 pub fn encode<T: Record>(env: &Environment, record: &T) -> Vec<u8> {
     to_json(&Envelope {
-        version: VERSION,
+        version: T::VERSION,
         base_dirs: T::HAS_PATHS.then(|| BaseDirs::of(env)),
         record,
     })
@@ -57,7 +62,7 @@ pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<
     let damaged = |error| Error::reading(path)(io::Error::new(io::ErrorKind::InvalidData, error));
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let value: serde_json::Value = serde_json::from_slice(json).map_err(damaged)?;
-    if let Some(version) = value["version"].as_i64().filter(|version| *version > VERSION) {
+    if let Some(version) = value["version"].as_i64().filter(|version| *version > T::VERSION) {
         return Err(Error::Newer {
             path: path.to_owned(),
             version,

@@ -5,6 +5,7 @@ mod handle;
 mod index;
 pub mod likeness;
 pub mod mentions;
+mod narrowing;
 
 pub use handle::{Handle, Target};
 
@@ -362,7 +363,7 @@ impl Survey {
 }
 
 /// What a package manager or an agent has put here, though no agent loads it as such from this project.
-fn installed_under(path: &Path) -> Option<Phrase> {
+pub fn installed_under(path: &Path) -> Option<Phrase> {
     let path = paths::slashed(path);
     let name = |pattern: &regex::Regex| Some(pattern.captures(&path)?[1].to_owned());
     let package = name(pattern!(r"(?:^|/)(?:node_modules|site-packages)/((?:@[^/]+/)?[^/]+)"));

@@ -87,6 +87,33 @@ pub fn case(kind: &str, home: &Home) -> Intent {
             name: "b".into(),
             root,
         },
+        "restore-a-version" | "restore-what-is-gone" | "merge-edit" => {
+            let record = || crate::versions::snapshot(&home.env).unwrap();
+            record();
+            let skill = super::versions::id(home, A);
+            if kind == "restore-what-is-gone" {
+                std::fs::remove_dir_all(home.path(A)).unwrap();
+                home.remove(".claude/skills/a");
+            } else {
+                home.write(&format!("{A}/same.md"), "mine");
+                record();
+                home.write(&format!("{A}/same.md"), "same\n");
+                home.write(&format!("{A}/new/theirs.md"), "theirs");
+            }
+            record();
+            match kind {
+                "merge-edit" => Intent::MergeEdit {
+                    skill,
+                    resolved: BTreeMap::new(),
+                },
+                _ => super::versions::restore(skill, (kind == "restore-a-version").then_some(2)),
+            }
+        }
+        "start-hook" => Intent::StartHook {
+            agent: agent("claude"),
+            on: true,
+            program: Some(home.path("bin/skillscope")),
+        },
         "hide" => Intent::Hide { skills, hidden: true },
         "switch" => Intent::Switch {
             copies: Copies::TheOneGiven,
@@ -307,7 +334,11 @@ impl Intent {
     }
 }
 
-pub const CASES: [&str; 42] = [
+pub const CASES: [&str; 46] = [
+    "restore-a-version",
+    "restore-what-is-gone",
+    "merge-edit",
+    "start-hook",
     "new",
     "rename",
     "move",

@@ -107,7 +107,7 @@ fn state(home: &Home) -> BTreeMap<PathBuf, String> {
             "{file:?}"
         );
         let is_bookkeeping = file.parent() == Some(&data) && name != "sets.json";
-        if !is_bookkeeping && !file.starts_with(data.join("journal")) {
+        if !is_bookkeeping && !file.starts_with(data.join("journal")) && !file.starts_with(data.join("versions")) {
             state.insert(
                 file.clone(),
                 std::fs::read(file).unwrap_or_default().escape_ascii().to_string(),

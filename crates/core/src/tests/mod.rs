@@ -39,6 +39,8 @@ mod updates;
 mod usage;
 mod verdicts;
 mod verification;
+mod version_sequences;
+mod versions;
 
 pub use needs::Need;
 pub(crate) use needs::need;

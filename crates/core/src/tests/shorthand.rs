@@ -50,15 +50,18 @@ impl Proposal {
         preview::of(self, survey)
     }
 
-    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
-        self.plan.apply(env)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.plan.is_empty()
     }
 
     pub fn notes(&self) -> Vec<String> {
         self.plan.notes.iter().map(|note| note.phrase.english()).collect()
+    }
+}
+
+impl crate::edit::Plan {
+    /// The steps alone, with no versions recorded.
+    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
+        crate::edit::exclusively(env, |journal| self.apply_in(journal))
     }
 }

@@ -73,7 +73,7 @@ export function commands(workspace: Workspace): Command[] {
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
     sync: { label: t("Pin and sync"), run: () => fetching.showSync() },
     library: view("library", t("Library setup")),
-    history: view("history", t("History and trash")),
+    activity: view("activity", t("Activity")),
     "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },
     settings: view("settings", t("Settings"), ["Mod+,"]),
     demo: { label: t("Open the demo"), run: () => openDemo(workspace) },

@@ -14,6 +14,7 @@
   import Markdown from "../reading/Markdown.svelte";
   import SkillSets from "../sets/SkillSets.svelte";
   import Uses from "../usage/Uses.svelte";
+  import SkillVersions from "../versions/SkillVersions.svelte";
   import AddedFolder from "./AddedFolder.svelte";
   import AgentTable from "./AgentTable.svelte";
   import Copies from "./Copies.svelte";
@@ -78,6 +79,7 @@
               ["instructions", t("Instructions")],
               ["frontmatter", t("Frontmatter")],
               ["files", t("Files"), detail.files.length + detail.moreFiles],
+              ["versions", t("Versions")],
               ["checks", t("Checks"), review.value ? findings.length : undefined],
               ["safety", t("Safety read")],
               ["triggers", t("Triggers")],
@@ -99,6 +101,8 @@
           {#await import("../triggers/Triggers.svelte") then { default: Triggers }}
             {#key detail.id}<Triggers skill={detail.id} />{/key}
           {/await}
+        {:else if tab === "versions"}
+          {#key detail.id}<SkillVersions skill={detail.id} />{/key}
         {:else if tab === "usage"}
           <Uses skill={detail.id} />
         {:else}

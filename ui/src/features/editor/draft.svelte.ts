@@ -61,7 +61,7 @@ export class Draft {
   async #read(): Promise<void> {
     const disk = await ask({ ask: "openFile", skill: this.skill, file: this.file, masked: false });
     if (disk.text === null && (this.isDirty || disk.unsaved))
-      throw t("The file on disk is no longer text. Yours is kept under History and trash.");
+      throw t("The file on disk is no longer text. Yours is kept under Activity.");
     if (!this.disk && disk.unsaved) {
       this.text = disk.unsaved.text;
       this.#base = disk.unsaved.base;

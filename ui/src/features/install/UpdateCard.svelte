@@ -23,16 +23,7 @@
   const { skill, name, source } = $derived(upstream);
   const [mark, word] = $derived(STATES[upstream.state]);
 
-  /** Missing until every conflict is decided. */
-  const resolved = $derived.by(() => {
-    const all: Record<string, Resolution> = {};
-    for (const file of upstream.files.filter(({ conflict }) => conflict)) {
-      const settlement = merges.settlement(skill, file);
-      if (!settlement) return undefined;
-      all[file.file] = settlement;
-    }
-    return all;
-  });
+  const resolved = $derived(merges.settlements(skill, upstream.files));
 </script>
 
 <section class="card" aria-label={name}>

@@ -5,6 +5,7 @@ import EyeOff from "~icons/lucide/eye-off";
 import FolderSync from "~icons/lucide/folder-sync";
 import KeyRound from "~icons/lucide/key-round";
 import Lightbulb from "~icons/lucide/lightbulb";
+import RotateCcw from "~icons/lucide/rotate-ccw";
 import TriangleAlert from "~icons/lucide/triangle-alert";
 import Unlink from "~icons/lucide/unlink";
 import type { AdviceKind, NextStep } from "../../backend";
@@ -15,6 +16,7 @@ import { t } from "../../words";
 import { fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
+  lost: { tone: "warn", icon: RotateCcw },
   secret: { tone: "bad", icon: KeyRound },
   settings: { tone: "bad", icon: CircleX },
   rejected: { tone: "bad", icon: CircleX },
@@ -44,6 +46,8 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
       return { label: t("Show the collisions"), run: () => workspace.go("collisions") };
     case "show-projects":
       return { label: t("Show the projects"), run: () => workspace.go("projects") };
+    case "show-activity":
+      return { label: t("Show what changed"), run: () => workspace.go("activity") };
     case "trash":
       return { label: t("Remove…"), run: () => trash(workspace, step.skills) };
     case "fix":

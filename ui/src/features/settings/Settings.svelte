@@ -6,6 +6,7 @@
   import { perform } from "../changes/actions";
   import { runCommand } from "../commands/commands";
   import Setup from "../triggers/Setup.svelte";
+  import Keeping from "../versions/Keeping.svelte";
   import Agents from "./Agents.svelte";
   import Checks from "./Checks.svelte";
   import Market from "./Market.svelte";
@@ -60,6 +61,8 @@
       )}
 
       <Agents {overview} />
+
+      <Keeping />
 
       <h2>{t("Context size")}</h2>
       <label class="line">

@@ -21,6 +21,7 @@ use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::disk::{Disk, Document};
 use crate::model::AgentId;
 
+use super::kit::hooks::StartHooks;
 use super::kit::logs::{Logs, OwnCount};
 use crate::base::error::Result;
 use crate::base::language::msg;
@@ -221,6 +222,13 @@ impl Agent for Claude {
 
     fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
         settings::folder_keys(&Settings::or_empty(disk, &state_file(env)).value["projects"])
+    }
+
+    fn start_hooks(&self, env: &Environment) -> Option<StartHooks> {
+        Some(StartHooks {
+            file: personal_file(env, Scope::User),
+            dialect: Dialect::Strict,
+        })
     }
 
     fn headless(&self) -> Option<&'static Headless> {

@@ -246,6 +246,11 @@ pub trait Agent: Sync {
         None
     }
 
+    /// Where it takes a command to run when it starts, if we have seen it run one.
+    fn start_hooks(&self, _env: &Environment) -> Option<super::hooks::StartHooks> {
+        None
+    }
+
     fn trust(&self, _: &mut Planner) -> Result<()> {
         Err(self.cannot(msg!("trust a project")))
     }

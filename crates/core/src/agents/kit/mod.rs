@@ -5,6 +5,7 @@ pub mod edits;
 pub mod family;
 pub mod glob;
 pub mod headless;
+pub mod hooks;
 mod ignores;
 pub mod logs;
 pub mod plugins;

@@ -1,5 +1,6 @@
 //! From a survey to the data that the window shows, one file for each page or pane.
 
+pub mod activity;
 pub mod choices;
 pub mod collisions;
 pub mod copies;
@@ -14,3 +15,4 @@ pub mod prompt;
 pub mod rows;
 pub mod triggers;
 pub mod usage;
+pub mod versions;

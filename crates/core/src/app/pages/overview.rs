@@ -27,6 +27,8 @@ use ts_rs::TS;
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     revision: u32,
+    /// Grows whenever the history of versions changes.
+    recorded: u32,
     quick: bool,
     project: Folder,
     /// Its folder has been renamed, moved or removed.
@@ -138,6 +140,7 @@ impl AgentSummary {
 pub struct WindowFacts {
     pub recovery_fault: Option<Error>,
     pub watch_fault: Option<String>,
+    pub recorded: u32,
     pub is_demo: bool,
 }
 
@@ -186,6 +189,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
 
     Overview {
         revision: snapshot.revision,
+        recorded: window.recorded,
         quick,
         project: folder(&env.project),
         is_project_gone: !survey.disk.is_folder(&env.project),

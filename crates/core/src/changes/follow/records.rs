@@ -22,6 +22,7 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     if !moves.is_empty() {
         follow_in_drafts(&mut builder.plan, &moves)?;
     }
+    builder.delivered = builder.installs.folders().map(Into::into).collect();
     std::mem::take(&mut builder.installs).plan(&mut builder.plan)
 }
 

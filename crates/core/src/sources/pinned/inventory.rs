@@ -9,8 +9,9 @@ use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 use crate::sources::private::Private;
-use crate::sources::record::{self, InstallRecord, Originals};
+use crate::sources::record::{self, InstallRecord};
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
+use crate::store::listing::Listing;
 use crate::store::shelf::Shelf;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -73,7 +74,7 @@ pub struct Inventory {
     /// Whether a skill's private files count as part of it.
     pub with_private: bool,
     /// The files that the store has of each name. One that the user has included stays so.
-    pinned: BTreeMap<String, Originals>,
+    pinned: BTreeMap<String, Listing>,
 }
 
 impl Inventory {

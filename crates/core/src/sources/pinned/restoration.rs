@@ -8,11 +8,12 @@ use crate::os::environment::Environment;
 use crate::sources::Progress;
 use crate::sources::fetcher::Fetcher;
 use crate::sources::locks::{Evidence, Locked};
-use crate::sources::record::{self, InstallRecord, Originals};
+use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::{Source, without_secrets};
 use crate::sources::trace::{self, Search, Traced, Version};
 use crate::sources::tree::Tree;
 use crate::sources::upstream::adopted;
+use crate::store::listing::Listing;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -29,11 +30,11 @@ pub struct Arrival {
     /// What the skill's files should be. `None` leaves them as they are.
     pub files: Option<Tree>,
     /// What the files that are here started from.
-    pub base: Originals,
+    pub base: Listing,
     /// The record that it should have from now on, but for its folder.
     pub record: Option<InstallRecord>,
     /// Its files in the store.
-    pub stored: Originals,
+    pub stored: Listing,
     pub notes: Vec<Phrase>,
 }
 
@@ -45,7 +46,7 @@ struct Local<'a> {
     kept: Option<Kept>,
     record: Option<&'a InstallRecord>,
     stored: Option<Tree>,
-    base: Option<&'a Originals>,
+    base: Option<&'a Listing>,
     /// `None` if it is missing.
     standing: Option<Standing>,
 }
@@ -220,9 +221,9 @@ impl Local<'_> {
     }
 
     /// For a copy that we have no record of, the version that is closest to it.
-    fn traced_base(&self, fetcher: &mut Fetcher, source: &Source, pinned: &Tree) -> Result<Originals> {
+    fn traced_base(&self, fetcher: &mut Fetcher, source: &Source, pinned: &Tree) -> Result<Listing> {
         let Some(kept) = &self.kept else {
-            return Ok(Originals::new());
+            return Ok(Listing::new());
         };
         let search = Search {
             source,

@@ -9,9 +9,10 @@ use crate::disk::Disk;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::sources::locks::{self, APM_LOCK, Evidence, Locked, SKILLS_LOCK};
-use crate::sources::record::{self, Originals};
+use crate::sources::record;
 use crate::sources::source::without_secrets;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
+use crate::store::listing::Listing;
 use crate::survey::Survey;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -162,13 +163,13 @@ impl Setup {
     }
 
     /// The files that the skill's own started from, if we know.
-    pub fn base<'a>(name: &str, kept: &Kept, inventory: &'a Inventory, synced: &'a Synced) -> Option<&'a Originals> {
+    pub fn base<'a>(name: &str, kept: &Kept, inventory: &'a Inventory, synced: &'a Synced) -> Option<&'a Listing> {
         let installed = || Some(&inventory.records.get(&kept.held.folder)?.files);
         synced.stored(name).or_else(installed)
     }
 
     /// `stored` and `base` are as the methods of those names give them.
-    pub fn standing(&self, name: &str, kept: &Kept, stored: Option<&Tree>, base: Option<&Originals>) -> Standing {
+    pub fn standing(&self, name: &str, kept: &Kept, stored: Option<&Tree>, base: Option<&Listing>) -> Standing {
         if let Some(locked) = self.locked.get(name) {
             let restored_by = kept.locked_hash.clone().map(Evidence::FolderHash);
             let is_as_locked = restored_by.as_ref() == Some(&locked.evidence) || locked.evidence.fits(&kept.tree);

@@ -21,7 +21,7 @@
         doomed.length === 1
           ? t("Delete {name} for good?", { name: doomed[0]?.name })
           : t("Delete {total} items for good?", { total: doomed.length }),
-      text: t("This is the one thing in Skillscope that cannot be undone."),
+      text: t("That cannot be undone. The kept versions of a deleted skill are erased too."),
       confirm: t("Delete for good"),
       run: () => app.attempt(ask({ ask: "eraseFromTrash", items: doomed.map(({ id }) => id) })),
     };

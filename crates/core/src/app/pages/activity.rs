@@ -1,0 +1,222 @@
+//! What has changed, by whomever, on one timeline.
+
+use crate::advice::activity::{self, Group};
+use crate::base::error::Result;
+use crate::base::language::msg;
+use crate::changes::agent_names;
+use crate::edit::trash::{self, TrashItem};
+use crate::edit::{Change, Journal};
+use crate::os::environment::Environment;
+use crate::versions::history::{self, History, SkillId};
+use crate::versions::news::{self, OutsideChange, OutsideKind};
+use crate::versions::{self, compare};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// One page of the timeline takes this many outside events for each of its rows, since many can be one row.
+const EVENTS_A_ROW: u32 = 20;
+/// Only so many items have their lines counted.
+const COUNTED: usize = 30;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    is_on: bool,
+    /// Why the versions are not up to date.
+    fault: Option<String>,
+    news: Vec<OutsideItem>,
+    /// The latest first.
+    earlier: Vec<TimelineEntry>,
+    has_more: bool,
+}
+
+#[derive(Serialize, TS)]
+#[serde(tag = "by", rename_all = "kebab-case")]
+pub enum TimelineEntry {
+    Outside(OutsideItem),
+    /// With what it put into the trash, as long as that is there.
+    Us {
+        change: Change,
+        trashed: Vec<TrashItem>,
+    },
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OutsideItem {
+    title: String,
+    /// What happened, in a few words.
+    summary: String,
+    #[ts(type = "number")]
+    at: u64,
+    /// The gravest first.
+    changes: Vec<ChangedSkill>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangedSkill {
+    skill: SkillId,
+    event: u32,
+    name: String,
+    path: String,
+    kind: OutsideKind,
+    before: Option<u32>,
+    after: Option<u32>,
+    is_loss: bool,
+    is_by_git: bool,
+    overwrites_an_edit: bool,
+    can_restore: bool,
+    /// What its files do not show.
+    remarks: Vec<String>,
+}
+
+impl TimelineEntry {
+    fn at(&self) -> u64 {
+        match self {
+            TimelineEntry::Outside(item) => item.at,
+            TimelineEntry::Us { change, .. } => change.at,
+        }
+    }
+}
+
+pub fn news_count(env: &Environment) -> Result<usize> {
+    Ok(activity::grouped(news::load(env)?, true).len())
+}
+
+/// A store that fails leaves our own history to be shown.
+pub fn of(env: &Environment, limit: u32, mut fault: Option<String>) -> Result<Activity> {
+    let is_on = versions::is_on(env).unwrap_or(false);
+    let outside = history::if_any(env, |history| {
+        let news = if is_on { news::all(history)? } else { Vec::new() };
+        let earlier = news::earlier(history, &news, limit * EVENTS_A_ROW)?;
+        let has_more = history.outside_events(limit * EVENTS_A_ROW + 1)?.len() as u32 > limit * EVENTS_A_ROW;
+        let items = |changes, is_news| {
+            let groups = activity::grouped(changes, is_news).into_iter().enumerate();
+            Vec::from_iter(groups.map(|(index, group)| item(env, history, &group, is_news && index < COUNTED)))
+        };
+        Ok((items(news, true), items(earlier, false), has_more))
+    });
+    let (news, outside, has_more) = outside.unwrap_or_else(|error| {
+        fault = Some(env.message(&error));
+        Default::default()
+    });
+    let mut earlier = Vec::from_iter(outside.into_iter().map(TimelineEntry::Outside));
+    let in_the_trash = TrashItem::all(env)?;
+    for entry in Journal::of(env).entries()?.take(limit as usize + 1) {
+        let entry = entry?;
+        let ids = trash::items_of(env, &entry.steps);
+        earlier.push(TimelineEntry::Us {
+            change: entry.shown(env),
+            trashed: in_the_trash
+                .iter()
+                .filter(|item| ids.contains(&item.id))
+                .cloned()
+                .collect(),
+        });
+    }
+    earlier.sort_by_key(|entry| std::cmp::Reverse(entry.at()));
+    let has_more = has_more || earlier.len() > limit as usize;
+    earlier.truncate(limit as usize);
+    Ok(Activity {
+        is_on,
+        fault,
+        news,
+        earlier,
+        has_more,
+    })
+}
+
+fn item(env: &Environment, history: &History, group: &Group, counts_lines: bool) -> OutsideItem {
+    let summary = match &group.0[..] {
+        [only] if only.branch.is_none() => match only.kind {
+            OutsideKind::Gone => msg!("Removed outside Skillscope"),
+            OutsideKind::Unloaded => msg!(
+                "No longer loaded by {agents}",
+                agents = agent_names(activity::losers(only))
+            ),
+            OutsideKind::Changed => match counts_lines.then(|| line_counts(env, history, only)).flatten() {
+                Some((added, removed)) => msg!("Changed outside Skillscope, +{added} −{removed} lines", added, removed),
+                None => msg!("Changed outside Skillscope"),
+            },
+            OutsideKind::New => msg!("Added outside Skillscope"),
+            OutsideKind::Moved => msg!("Moved or renamed"),
+            OutsideKind::Unreadable => msg!("Cannot be read"),
+        },
+        _ => group.tally(),
+    };
+    OutsideItem {
+        title: env.translate(group.title(env)),
+        summary: env.translate(summary),
+        at: group.at(),
+
+        changes: group.0.iter().map(|change| changed_skill(env, change)).collect(),
+    }
+}
+
+/// Added and removed. `None` where no line has changed, or the versions cannot be read, which the diff then says.
+fn line_counts(env: &Environment, history: &History, change: &OutsideChange) -> Option<(usize, usize)> {
+    let files = compare::differences(env, history, &change.skill, [change.before, change.after]).ok()?;
+    let changed = || {
+        files
+            .iter()
+            .flat_map(|file| file.rows.iter().flatten())
+            .filter(|row| row.changed)
+    };
+    let counts = (
+        changed().filter(|row| row.new.is_some()).count(),
+        changed().filter(|row| row.old.is_some()).count(),
+    );
+    (counts != (0, 0)).then_some(counts)
+}
+
+fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
+    use OutsideKind::{Changed, Gone, Unloaded, Unreadable};
+    let skill = &change.skill;
+    let mut remarks = Vec::new();
+    if let Some(from) = &change.moved_from {
+        remarks.push(msg!("It was at {path}.", path = env.show_from_home(from)));
+    }
+    let had_it = activity::losers(change);
+    if change.kind == Gone && change.branch.is_none() && skill.state.is_gone && !had_it.is_empty() {
+        remarks.push(msg!("{agents} had it.", agents = agent_names(had_it)));
+    }
+    for (agent, why) in &change.lost_by {
+        remarks.push(msg!(
+            "{agent} no longer loads it. {why}",
+            agent = agent.title(),
+            why = *why
+        ));
+    }
+    if let Some(unreadable) = skill.unreadable.as_ref().filter(|_| change.kind == Unreadable) {
+        remarks.push(msg!(
+            "{why} So we cannot tell whether the skill is still there.",
+            why = unreadable.why
+        ));
+    }
+    if let Some(owner) = &skill.place.owner {
+        remarks.push(msg!("It belongs to something else ({owner}).", owner = *owner));
+    }
+    let lacks_a_link = || skill.links.iter().any(|link| !crate::os::files::is_present(&link.at));
+    let differs_now = skill.state.is_gone || change.before != Some(skill.state.version);
+    let can_restore = match change.kind {
+        Gone | Changed => differs_now,
+        Unloaded => lacks_a_link(),
+        Unreadable => true,
+        _ => false,
+    };
+    ChangedSkill {
+        skill: skill.id,
+        event: change.event,
+        name: skill.name.clone(),
+        path: env.show_from_home(&change.path),
+        kind: change.kind,
+        before: change.before,
+        after: change.after,
+        is_loss: change.is_loss(),
+        is_by_git: change.branch.is_some(),
+        overwrites_an_edit: change.overwrites_an_edit,
+        can_restore: can_restore && skill.place.owner.is_none(),
+        remarks: remarks.into_iter().map(|remark| env.translate(remark)).collect(),
+    }
+}

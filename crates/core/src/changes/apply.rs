@@ -1,0 +1,37 @@
+//! Makes a change that has been worked out, between two recordings of the skills that it concerns.
+
+use super::Proposal;
+use super::outcome::Outcomes;
+use crate::base::error::Result;
+use crate::edit::{self, Change, Journal, Plan};
+use crate::os::environment::Environment;
+use crate::versions::ours;
+
+impl Proposal {
+    /// `None` means that there was nothing to do.
+    pub fn apply(&self, env: &Environment) -> Result<Option<Change>> {
+        if self.plan.is_empty() && self.plan.projects.is_empty() {
+            return Ok(None);
+        }
+        edit::exclusively(env, |journal| self.apply_in(journal))
+    }
+
+    /// For a caller that is inside `exclusively`.
+    pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
+        let Self { plan, concerned, .. } = self;
+        ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))
+    }
+
+    /// Its pictures of the disk are large, and applying does not need them.
+    pub fn without_preview(self) -> Self {
+        Self {
+            plan: Plan {
+                disk: Default::default(),
+                ..self.plan
+            },
+            outcomes: Outcomes::default(),
+            elsewhere: None,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds an edit that a later version from outside has overwritten, and merges it into that version.
+
+use super::history::{Cause, Event, History, Tracked};
+use super::news;
+use crate::base::error::Result;
+use crate::os::environment::Environment;
+use crate::sources::merge::{self, Merged};
+use crate::sources::record;
+use crate::sources::tree::{Item, Mode, Tree};
+use crate::store::contents::Contents;
+use crate::store::listing::{FileState, Listing, Shape};
+
+pub struct OverwrittenEdit {
+    /// The version that has the edit.
+    pub version: u32,
+    /// What the edit started from.
+    pub base: Listing,
+    /// Of the edited and the present version, only the files that the edit concerns.
+    pub mine: Tree,
+    pub theirs: Tree,
+}
+
+/// `None` for what is not kept, and for a folder.
+pub fn item(store: &Contents, file: &FileState) -> Result<Option<Item>> {
+    let mode = Mode {
+        executable: file.executable == Some(true),
+        private: file.private,
+    };
+    Ok(match &file.shape {
+        Shape::Link(target) => Some(Item::Link(target.clone())),
+        _ => store.bytes(file)?.map(|bytes| Item::File { bytes, mode }),
+    })
+}
+
+/// Whether the event came with a new version of the files, and not by editing them.
+fn is_an_arrival(events: &[Event], index: usize) -> bool {
+    let Some(before) = index.checked_sub(1).map(|before| &events[before]) else {
+        return true;
+    };
+    let event = &events[index];
+    match event.cause {
+        Cause::Checkout(_) | Cause::Found => true,
+        _ => (event.is_replaced || before.state.is_gone) && event.state.version != before.state.version,
+    }
+}
+
+/// The index of the event that brought the version which `events[index]` replaced.
+fn replaced_version(events: &[Event], index: usize) -> Option<usize> {
+    let before = events[index.checked_sub(1)?].state.version;
+    let is_new = events[index].state.version != before && events[index].cause == Cause::Outside;
+    events
+        .iter()
+        .position(|event| event.state.version == before)
+        .filter(|_| is_new)
+}
+
+/// Whether an installer's new folder took the place of one that had been edited, as far as the events tell.
+pub fn overwrites_an_edit(events: &[Event], index: usize) -> bool {
+    let is_an_edit = |edited| !is_an_arrival(events, edited) && !events[edited].is_delivery;
+    is_an_arrival(events, index) && replaced_version(events, index).is_some_and(is_an_edit)
+}
+
+/// `None` unless the present version came from outside, and lacks something of an edit before it.
+pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Result<Option<OverwrittenEdit>> {
+    let events = history.events(skill.id)?;
+    let present = events
+        .iter()
+        .position(|event| event.state.version == skill.state.version);
+    let Some(present) = present.filter(|_| !skill.state.is_gone && skill.place.owner.is_none()) else {
+        return Ok(None);
+    };
+    let mut unseen = news::first_unseen(skill, &events).unwrap_or(present)..present;
+    let overwriting = unseen
+        .find(|index| overwrites_an_edit(&events, *index))
+        .unwrap_or(present);
+    let Some(edited) = replaced_version(&events, overwriting) else {
+        return Ok(None);
+    };
+    let arrival = (0..=edited)
+        .rfind(|index| is_an_arrival(&events, *index) || events[*index].is_delivery)
+        .unwrap_or(0);
+    // Our record of an install knows the files as they came, also where an edit was there before any version.
+    let knows_better = events[arrival].is_delivery || events[arrival].cause == Cause::Found;
+    let installed = if knows_better {
+        record::by_folder(env)?.remove(skill.path())
+    } else {
+        None
+    };
+    let is_installed = installed.is_some();
+    let base = match installed {
+        Some(record) => Some(record.files),
+        None => history.listing_of(&events[arrival].state)?,
+    };
+    let sides = (
+        history.listing_of(&events[edited].state)?,
+        history.listing_of(&skill.state)?,
+    );
+    let (Some(mut base), (Some(mine), Some(theirs))) = (base, sides) else {
+        return Ok(None);
+    };
+    let hash_in = |files: &Listing, name: &String| {
+        files
+            .get(name)
+            .filter(|file| file.shape != Shape::EmptyFolder)
+            .map(|file| file.hash.clone())
+    };
+    let mut names = Vec::from_iter(base.keys().chain(mine.keys()).cloned());
+    names.retain(|name| hash_in(&base, name) != hash_in(&mine, name) && hash_in(&mine, name) != hash_in(&theirs, name));
+    let mut trees = [Tree::new(), Tree::new()];
+    let mut mergeable = Vec::new();
+    for name in names {
+        let read = |files: &Listing| files.get(&name).map(|file| item(history.store, file)).transpose();
+        let items = [read(&mine)?, read(&theirs)?];
+        if items.iter().all(|item| !matches!(item, Some(None))) {
+            for (tree, item) in trees.iter_mut().zip(items) {
+                tree.extend(item.flatten().map(|item| (name.clone(), item)));
+            }
+            mergeable.push(name);
+        }
+    }
+    base.retain(|name, _| mergeable.contains(name));
+    let [mine, theirs] = trees;
+    let edit = OverwrittenEdit {
+        version: events[edited].state.version,
+        base,
+        mine,
+        theirs,
+    };
+    let merged = edit.merged(env)?;
+    // Someone who goes on editing changes their own lines too, and has overwritten nothing.
+    let is_by_another = is_an_arrival(&events, overwriting) || matches!(events[edited].cause, Cause::Ours(_));
+    let has_a_clean_part = merged.iter().any(|(_, merged)| matches!(merged, Merged::Clean(_)));
+    Ok((has_a_clean_part || (!merged.is_empty() && (is_by_another || is_installed))).then_some(edit))
+}
+
+impl OverwrittenEdit {
+    /// What must happen to each file of the present version.
+    pub fn merged(&self, env: &Environment) -> Result<Vec<(String, Merged)>> {
+        let mut all = merge::files(env, &self.base, &self.mine, &self.theirs)?;
+        let is_untold = |name: &&String| all.iter().all(|(told, _)| told != *name);
+        let names = std::collections::BTreeSet::from_iter(self.base.keys().chain(self.mine.keys()));
+        let as_edited = names
+            .into_iter()
+            .filter(is_untold)
+            .map(|name| (name.clone(), Merged::Clean(self.mine.get(name).cloned())));
+        all.extend(Vec::from_iter(as_edited));
+        all.retain(|(name, merged)| !matches!(merged, Merged::Clean(item) if item.as_ref() == self.theirs.get(name)));
+        Ok(all)
+    }
+}

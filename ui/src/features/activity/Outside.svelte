@@ -1,0 +1,89 @@
+<!-- One item from outside: a skill's change, or all that one event did. -->
+<script lang="ts">
+  import type { ChangedSkill, OutsideItem, OutsideKind } from "../../backend";
+  import Disclosure from "../../parts/Disclosure.svelte";
+  import { skillCount, when } from "../../parts/format";
+  import Long from "../../parts/Long.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import { markAsSeen, restore } from "../versions/actions";
+  import SkillChange from "./SkillChange.svelte";
+
+  const workspace = useWorkspace();
+
+  const KINDS: Record<OutsideKind, string> = {
+    gone: t("gone"),
+    unloaded: t("no longer loaded"),
+    changed: t("changed"),
+    new: t("new"),
+    moved: t("moved"),
+    unreadable: t("unknown"),
+  };
+  const { item, isNews }: { item: OutsideItem; isNews: boolean } = $props();
+  const only = $derived(item.changes.length === 1 ? item.changes[0] : undefined);
+  const restorable = $derived(item.changes.filter(({ canRestore, isByGit }) => canRestore && !isByGit));
+  const gone = $derived(restorable.filter(({ kind }) => kind === "gone"));
+
+  function label({ kind, before }: ChangedSkill): string {
+    if (kind === "unloaded") return t("Restore its links…");
+    return kind === "changed" ? t("Restore version {version}…", { version: before }) : t("Restore it…");
+  }
+  const bringBack = (changes: ChangedSkill[]): void =>
+    restore(
+      workspace,
+      changes.map(({ skill, before }) => ({ skill, version: before, file: null })),
+    );
+</script>
+
+<header class="line wrap">
+  <h2 class="title">{item.title}</h2>
+  <div class="line wrap end">
+    {#if isNews}
+      <button class="button" onclick={() => markAsSeen(workspace, item.changes)}>{t("Mark as seen")}</button>
+    {/if}
+    {#if gone.length > 0 && gone.length < restorable.length}
+      <button class="button" onclick={() => bringBack(gone)}>{t("Restore only what is gone…")}</button>
+    {/if}
+    {#if restorable.length > 0}
+      <button class={["button", { main: isNews && only?.kind !== "unreadable" }]} onclick={() => bringBack(restorable)}>
+        {only ? label(only) : t("Restore {skills}…", { skills: skillCount(restorable.length) })}
+      </button>
+    {/if}
+  </div>
+</header>
+<p class="dim">{item.summary} · {when(item.at)}</p>
+{#if item.changes[0]?.isByGit}
+  <p class="note">{t("Git has these skills on the other branch, so switching back brings them back.")}</p>
+{/if}
+{#if only}
+  <SkillChange change={only} />
+{:else}
+  <div class="card">
+    <Long items={item.changes}>
+      {#snippet children(shown)}
+        {#each shown as change (`${change.skill} ${change.event}`)}
+          <Disclosure class="member" startsOpen={false}>
+            {#snippet title()}<b>{change.name}</b>
+              <span class="dim small">{change.overwritesAnEdit ? t("edit overwritten") : KINDS[change.kind]}</span>
+            {/snippet}
+            <div class="stack inside">
+              {#if change.canRestore}
+                <div><button class="button" onclick={() => bringBack([change])}>{label(change)}</button></div>
+              {/if}
+              <SkillChange {change} />
+            </div>
+          </Disclosure>
+        {/each}
+      {/snippet}
+    </Long>
+  </div>
+{/if}
+
+<style>
+  .card > :global(.member + .member) {
+    border-top: 1px solid var(--line);
+  }
+  .inside {
+    padding: 12px 14px;
+  }
+</style>

@@ -1,0 +1,34 @@
+<!-- What happened to one skill, with its diff and the way to its other versions. -->
+<script lang="ts">
+  import type { ChangedSkill } from "../../backend";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import MergeOffer from "../versions/MergeOffer.svelte";
+  import VersionDiff from "../versions/VersionDiff.svelte";
+  import Versions from "../versions/Versions.svelte";
+
+  const { change }: { change: ChangedSkill } = $props();
+  const { skill, before, after } = $derived(change);
+  const versions = live(() => ({ ask: "versions", skill }));
+  const last = $derived(versions.value?.versions.at(-1)?.version);
+  let showsAll = $state(false);
+</script>
+
+<p class="line wrap">
+  <span class="path">{change.path}</span>
+  <button class="link end" onclick={() => (showsAll = !showsAll)}>
+    {showsAll ? t("Show only this change") : t("Show all its versions")}
+  </button>
+</p>
+{#each change.remarks as remark (remark)}<p class="note">{remark}</p>{/each}
+{#if showsAll}
+  <Versions {skill} />
+{:else if versions.value}
+  {#if change.kind === "gone" && versions.value.isGone && before !== null && last !== undefined && last > before}
+    <p class="note warn">{t("It was changed before it went. Its last state is version {last}.", { last })}</p>
+  {/if}
+  {#if after === last}<MergeOffer of={versions.value} />{/if}
+  {#if before !== after}<VersionDiff of={versions.value} left={before} right={after} />{/if}
+{:else if versions.failure}
+  <p class="note bad" role="alert">{versions.failure.message}</p>
+{/if}

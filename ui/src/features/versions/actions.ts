@@ -1,0 +1,41 @@
+// What the buttons about versions do.
+import { ask, type ChangedSkill, type WantedVersion } from "../../backend";
+import type { Workspace } from "../../state/workspace.svelte";
+import { t } from "../../words";
+import { confirm } from "../changes/actions";
+
+export function restore(workspace: Workspace, wanted: WantedVersion[]): void {
+  const file = wanted[0]?.file;
+  const ofSkills = wanted.length === 1 ? t("Restore this skill?") : t("Restore these skills?");
+  confirm(workspace, file ? t("Restore {file}?", { file }) : ofSkills, t("Restore"), { do: "restore-versions", wanted });
+}
+
+export async function markAsSeen(workspace: Workspace, changes: ChangedSkill[]): Promise<void> {
+  const shown = changes.map(({ skill, event }) => ({ skill, event }));
+  await workspace.app.attempt(ask({ ask: "markAsSeen", shown }));
+  await workspace.refresh();
+}
+
+/** Without a skill, it forgets those of every skill. */
+export function forget(workspace: Workspace, of?: { skill: number; name: string; isGone: boolean }): void {
+  const { app } = workspace;
+  async function run(): Promise<void> {
+    const holders = await app.attempt(ask({ ask: "forget", skill: of?.skill ?? null }));
+    if (!holders) return;
+    const others = holders.map((path) => t("The versions of {path} have one of those files too.", { path }));
+    app.tell([t("The versions are erased."), ...others]);
+    await workspace.refresh();
+  }
+  const ofOne = of?.isGone
+    ? t("They are erased for good, with the history's copies of its files. The skill cannot be restored from them.")
+    : t(
+        "They are erased for good, with the history's copies of its files, so your changes to it can no longer be undone. Its present files become its first version: if they hold a key, take that out first.",
+      );
+  app.dialog = {
+    kind: "warn",
+    title: of ? t("Forget the versions of {name}?", { name: of.name }) : t("Forget all versions?"),
+    text: of ? ofOne : t("They are erased for good, also those of skills that are gone. Undo and the trash stay."),
+    confirm: t("Forget them"),
+    run,
+  };
+}
