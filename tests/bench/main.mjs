@@ -6,10 +6,11 @@ import { copyMemory, growth, previews, PROJECTS, rename, TIMES_LARGER } from "./
 import { generate } from "./homes.mjs";
 import { scan } from "./scan.mjs";
 import { sync } from "./sync.mjs";
+import { FILE_MEGABYTES, snapshotMemory, snapshots } from "./versions.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use changes sync").split(" ");
-const SIZES = PARTS.some((part) => ["scan", "launch", "use"].includes(part)) ? [100, 1000, 10000] : [];
+const PARTS = (process.env.PARTS ?? "scan launch use changes sync versions").split(" ");
+const SIZES = PARTS.some((part) => ["scan", "launch", "use", "versions"].includes(part)) ? [100, 1000, 10000] : [];
 const CHANGES = Number(process.env.CHANGES ?? 500);
 const given = process.argv.slice(2);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
@@ -41,6 +42,11 @@ if (PARTS.includes("changes")) {
   line("Preview of a rename against a scan", ratio(renaming.many, renaming.scan, "ms"));
   line(`The same in ${PROJECTS[1]} projects against ${PROJECTS[0]}`, ratio(renaming.many, renaming.few, "ms"));
 }
+if (PARTS.includes("versions")) {
+  const [small, large] = snapshotMemory(join(scratch, "memory"));
+  console.log("A first snapshot");
+  line(`Memory with files of ${FILE_MEGABYTES[1]} MB against ${FILE_MEGABYTES[0]} MB`, ratio(large, small, "MB"));
+}
 let previous;
 for (const place of places) {
   console.log(place.home);
@@ -54,6 +60,12 @@ for (const place of places) {
       line("Memory against the home before", ratio(now.megabytes, previous.megabytes, "MB"));
     }
     previous = now;
+  }
+  if (PARTS.includes("versions")) {
+    const { first, git, again, list, megabytes } = snapshots(place, scratch);
+    line("First snapshot against git add -A", ratio(first, git, "ms"));
+    line("One with nothing to record against list", ratio(again, list, "ms"));
+    line("Size of the store", `${megabytes.toFixed(0)} MB`);
   }
   if (PARTS.includes("launch")) {
     const { ours, empty, overview, megabytes } = await launches(place);

@@ -13,7 +13,6 @@ const AGENTS = {
   claude: { folder: ".claude", allOff: { disableAllHooks: true } },
   gemini: { folder: ".gemini", allOff: { hooksConfig: { enabled: false } } },
   qwen: { folder: ".qwen", allOff: { disableAllHooks: true } },
-  droid: { folder: ".factory", allOff: { hooks: { hooksDisabled: true } } },
   copilot: { folder: ".copilot", inProject: ".github", allOff: { disableAllHooks: true } },
 };
 const OWN_HOOK = { hooks: { SessionStart: [{ hooks: [{ type: "command", command: "touch $ROOT/ran" }] }] } };
@@ -65,7 +64,7 @@ async function faults(agent, place, { records, copy, after, isAllOff = false }) 
     const file = at(settingsOf(agent));
     const settings = JSON.parse(readFileSync(file, "utf8"));
     const { allOff } = AGENTS[agent];
-    writeFileSync(file, JSON.stringify({ ...settings, ...allOff, hooks: { ...settings.hooks, ...allOff.hooks } }));
+    writeFileSync(file, JSON.stringify({ ...settings, ...allOff }));
   }
   edit(BETWEEN);
   await start(agent, place);
@@ -95,7 +94,7 @@ async function faultsInRequest(agent, place) {
 }
 
 function* checks() {
-  for (const agent of chosen.length ? chosen : ["claude"]) {
+  for (const agent of chosen.length ? chosen : Object.keys(AGENTS)) {
     if (!AGENTS[agent]) throw new Error(`${agent} is not one of ${Object.keys(AGENTS).join(", ")}`);
     for (const [title, life] of Object.entries(LIVES))
       yield [`${agent}: ${title}`, withTree(treeOf(agent), (place) => faults(agent, place, life))];

@@ -98,7 +98,7 @@ test("changes many at once with one undo, and keeps history and trash across a r
   await again.sees("+ disable-model-invocation: true");
   await again.click("Trash");
   await again.click("Restore");
-  await again.sees("Restored b from the trash");
+  await again.sees("Restored b from the trash", ".timeline");
   await again.click("Empty the trash");
   await again.click("Delete for good");
   await again.sees("The trash is empty.");

@@ -157,4 +157,10 @@ export async function tour(test, { theme, language, size }, visit) {
   home.write("team/notes/SKILL.md", skill("notes", "Does more."));
   await click("Check for updates");
   await stop("updates", ".diff");
+  home.write(".agents/skills/notes/SKILL.md", skill("notes", "Rewritten outside."));
+  await window.clickOn("nav .top > :last-child");
+  await window.clickOn(".band + ul:has(~ .band) .choice");
+  await stop("outside change", ".diff .head");
+  await click("Show all its versions");
+  await stop("versions", "table [type=radio]");
 }

@@ -25,7 +25,8 @@ export type View =
   | "activity"
   | "settings";
 
-type DetailTab = "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts" | "versions";
+type DetailTab =
+  "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts" | "versions";
 
 /** What the workspace needs to know of the text in the editor. */
 interface OpenDraft {

@@ -70,6 +70,7 @@ pub static AMP: Table = Table {
         ..Namesakes::EXACT
     },
     switches: Switches::None,
+    start_hooks: None,
     finish: None,
     frame: ["<available_skills>\n", "</available_skills>"],
     entry: |skill, _| scan::xml_entry(&skill.name, skill.described(), &paths::text(&skill.path)),

@@ -64,6 +64,7 @@ pub static CLINE: Table = Table {
         ..Namesakes::EXACT
     },
     switches: Switches::InSkill("disabled"),
+    start_hooks: None,
     finish: None,
     frame: ["Available skills: ", ""],
     entry: |skill, _| format!("{}, ", skill.name),

@@ -83,6 +83,7 @@ pub static DROID: Table = Table {
         project: Some(project_settings),
         admin: None,
     }),
+    start_hooks: None,
     finish: None,
     frame: ["", ""],
     entry: |skill, _| {

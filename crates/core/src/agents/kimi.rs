@@ -68,6 +68,7 @@ pub static KIMI: Table = Table {
         ..Namesakes::EXACT
     },
     switches: Switches::None,
+    start_hooks: None,
     finish: None,
     frame: ["", ""],
     entry: |skill, _| {

@@ -88,6 +88,7 @@ pub static OPENCLAW: Table = Table {
         project: None,
         admin: None,
     }),
+    start_hooks: None,
     finish: Some(check_requirements),
     frame: ["<available_skills>\n", "</available_skills>"],
     entry: |skill, _| {

@@ -1,5 +1,6 @@
 //! Qwen Code: one level deep, the working folder only, and forgiving of bad YAML.
 
+use super::kit::hooks::StartHooks;
 use super::kit::program::Program;
 use super::kit::scan::{Scan, wrong_type};
 use super::kit::settings::{Dialect, Settings, strings};
@@ -67,6 +68,7 @@ pub static QWEN: Table = Table {
     },
     namesakes: Namesakes::EXACT,
     switches: Switches::InSettings(SETTINGS),
+    start_hooks: Some(|env| StartHooks::new((SETTINGS.user)(env), SETTINGS.dialect)),
     finish: Some(|scan| {
         off_by_default(scan);
         fit_listing(scan);

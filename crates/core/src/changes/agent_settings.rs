@@ -127,7 +127,7 @@ pub(super) fn start_hook(
     hooks.set(&mut builder.plan, command.as_deref())?;
     if on && hooks.are_all_off(&builder.plan.disk) {
         builder.plan.warn(msg!(
-            "It will not run while {path} has disableAllHooks.",
+            "It will not run while {path} turns all hooks off.",
             path = builder.show(&hooks.file)
         ));
     }

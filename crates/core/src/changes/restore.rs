@@ -230,7 +230,9 @@ impl Rewrite<'_> {
             let at = self.skill.entry_at(self.path, name);
             let file = &present[name];
             if file.shape == Shape::EmptyFolder {
-                builder.plan.delete_folder_if_empty(&at)?;
+                for folder in at.ancestors().take_while(|folder| *folder != self.path) {
+                    builder.plan.delete_folder_if_empty(folder)?;
+                }
             } else if self.is_recorded && file.shape != Shape::Unread {
                 old.insert(on_the_disk(name), present_item(builder, &at, file)?);
                 removals.extend((!new.contains_key(name)).then(|| (on_the_disk(name), None)));

@@ -349,9 +349,13 @@ fn every_recorded_version_comes_back_byte_for_byte() {
         }
         let mut is_back = |files: &Files| back.contains(files) || life.skills().values().any(|now| now == files);
         prop_assert!(life.seen.iter().flat_map(BTreeMap::values).all(&mut is_back));
-        let back = BTreeSet::from_iter(versions.into_iter().map(|(skill, version)| life.restore(skill, version)));
-        prop_assert_eq!(life.recorded.difference(&back).next(), None);
-        prop_assert_eq!(back.difference(&life.existed).next(), None);
+        for (skill, version) in versions {
+
+            let files = life.restore(skill, version);
+            prop_assert!(life.existed.contains(&files), "version {version} of {skill} came back as {files:?}");
+            life.recorded.remove(&files);
+        }
+        prop_assert_eq!(life.recorded.first(), None);
     });
     let [taken, effective, kills] = [taken, effective, kills].map(AtomicUsize::into_inner);
     assert!(

@@ -428,9 +428,22 @@ fn a_plugins_skill_is_noted_as_changed_and_its_files_are_not_kept() {
         )
     };
     let home = recorded(&format!(
-        "//- .claude/plugins/known_marketplaces.json\n{{\"m\":{{\"source\":{{\"source\":\"github\",\"repo\":\"o/m\"}},\"installLocation\":\"$HOME/m\",\"lastUpdated\":\"2026-01-01T00:00:00.000Z\"}}}}\n//- .claude/settings.json\n{{\"enabledPlugins\":{{\"kit@m\":true}}}}\n//- .claude/plugins/installed_plugins.json\n{}\n//- .claude/plugins/cache/m/kit/1/skills/a = a\n//- .claude/plugins/cache/m/kit/1/skills/b = b\n//- .claude/plugins/cache/m/kit/2/skills/b = b",
+        r#"
+        //- .claude/plugins/known_marketplaces.json
+        {{ "m": {{ "source": {{ "source": "github" }}, "installLocation": "$HOME/market" }} }}
+        //- market/.claude-plugin/marketplace.json
+        {{ "plugins": [{{ "name": "kit", "source": "./kit" }}] }}
+        //- .claude/settings.json
+        {{ "enabledPlugins": {{ "kit@m": true }} }}
+        //- .claude/plugins/installed_plugins.json
+        {}
+        //- .claude/plugins/cache/m/kit/1/skills/a = a
+        //- .claude/plugins/cache/m/kit/1/skills/b = b
+        //- .claude/plugins/cache/m/kit/2/skills/b = b
+    "#,
         installed(1)
     ));
+
     let text = skill("a", "Second.\n");
     home.write(".claude/plugins/cache/m/kit/2/skills/a/SKILL.md", &text);
     let home_text = crate::base::paths::slashed(&home.env.home);

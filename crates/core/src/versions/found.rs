@@ -4,7 +4,7 @@ use super::history::{Link, Place};
 use crate::base::language::Phrase;
 use crate::base::paths;
 use crate::disk::{Clutter, Disk, built_in};
-use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
+use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 use crate::store::StoredPath;
 use crate::survey::installed_under;
@@ -64,12 +64,15 @@ impl Sighting {
             _ if skill.is_usable() => Load::Yes,
             _ => Load::No(skill.reason.as_ref().map(|reason| view.agent.explain(reason, env))),
         };
+        // A folder among the user's own skills can be a plugin too.
+        let holds_it = |other: &Root| other.kind == RootKind::Standard && root.path.starts_with(&other.path);
+        let is_owned = root.is_owned() && !view.roots.iter().any(holds_it);
         let sighting = |path: PathBuf| Sighting {
             place: Place {
                 is_lone_file: path == skill.real,
                 root: StoredPath::from(&root.path),
                 project: is_in_a_project.then(|| StoredPath::from(&env.project)),
-                owner: root.is_owned().then(|| root.heading()),
+                owner: is_owned.then(|| root.heading()),
             },
             path,
             name: skill.name.clone(),
@@ -167,7 +170,7 @@ pub fn gather(mut sightings: Vec<Sighting>) -> HashMap<PathBuf, Found> {
             found.loads.push((sighting.agent, sighting.load));
         }
         found.is_skipped &= sighting.is_skipped;
-        found.place.owner = found.place.owner.take().or(sighting.place.owner);
+        found.place.owner.take_if(|_| sighting.place.owner.is_none());
         sighting
             .links
             .into_iter()

@@ -121,7 +121,9 @@
           {@render list(earlier, t("Earlier"))}
         {/if}
         {#if hasMore}
-          <p class="remark"><button class="link" onclick={() => (limit += PAGE)}>{t("Show earlier changes")}</button></p>
+          <p class="remark">
+            <button class="link" onclick={() => (limit += PAGE)}>{t("Show earlier changes")}</button>
+          </p>
         {/if}
       {/snippet}
     </Loaded>
@@ -176,7 +178,7 @@
   .remark {
     padding: 10px 14px;
   }
-  .remark:empty {
+  .remark:not(p, :has(> :global(*))) {
     display: none;
   }
   .note {

@@ -1,6 +1,6 @@
-<!-- What can be missed while the window is closed, and the hooks that narrow it. As an offer, it goes once they are on. -->
+<!-- What can be missed while the window is closed, and the hooks that narrow it. As an offer, it goes once one is on. -->
 <script lang="ts">
-  import type { HookState } from "../../backend";
+  import type { AgentId, HookState } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -11,7 +11,12 @@
 
   const { isOffer = false }: { isOffer?: boolean } = $props();
   const keeping = live(() => ({ ask: "keeping" }));
-  const hooks = $derived(keeping.value?.hooks.filter(({ state }) => !isOffer || state !== "on") ?? []);
+  const all = $derived(keeping.value?.hooks ?? []);
+  const off = $derived(all.filter(({ state }) => state === "off"));
+  const set = $derived(all.filter(({ state }) => state !== "off" && !(isOffer && state === "on")));
+  const isCovered = $derived(isOffer && all.some(({ state }) => state === "on"));
+  const turn = (agent: AgentId, on: boolean): ((event: MouseEvent) => void) =>
+    onFirstClick(() => perform(workspace, { do: "start-hook", agent, on }));
 
   function told(state: HookState, agent: string): string {
     if (state === "on") return t("{agent} records versions when it starts.", { agent });
@@ -20,20 +25,33 @@
   }
 </script>
 
-{#if keeping.value}
+{#if keeping.value && (!isCovered || set.length > 0)}
   <div class={["stack", { small: isOffer }]}>
-    {#if !isOffer || hooks.length > 0 || keeping.value.hooks.length === 0}
+    {#if !isCovered}
       <p class="dim">
         {t("While this window is closed, a version that comes and goes between two snapshots is missed.")}
       </p>
+      {#if off.length > 0}
+        <p class="line wrap">
+          <span class="dim">{t("Take a snapshot at each start of:")}</span>
+          {#each off as { agent } (agent)}
+            {const name = $derived(workspace.nameOf(agent))}
+            <button
+              class="link"
+              aria-label={t("Take a snapshot whenever {agent} starts", { agent: name })}
+              onclick={turn(agent, true)}
+            >
+              {name}
+            </button>
+          {/each}
+        </p>
+      {/if}
     {/if}
-    {#each hooks as { agent, state } (agent)}
-      {const name = $derived(workspace.nameOf(agent))}
-      {const on = $derived(state === "off" || state === "broken")}
+    {#each set as { agent, state } (agent)}
       <p>
-        {#if state !== "off"}{told(state, name)}{/if}
-        <button class="link" onclick={onFirstClick(() => perform(workspace, { do: "start-hook", agent, on }))}>
-          {on ? t("Take a snapshot whenever {agent} starts", { agent: name }) : t("Remove the hook")}
+        {told(state, workspace.nameOf(agent))}
+        <button class="link" onclick={turn(agent, state === "broken")}>
+          {state === "broken" ? t("Repair") : t("Remove the hook")}
         </button>
       </p>
     {/each}
@@ -44,7 +62,7 @@
   .stack {
     gap: 4px;
   }
-  .link {
-    white-space: normal;
+  .wrap {
+    gap: 0 10px;
   }
 </style>

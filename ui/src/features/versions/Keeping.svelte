@@ -31,6 +31,8 @@
       )}
     </p>
     <Hooks />
-    {#if bytes > 0}<div><button class="button" onclick={() => forget(workspace)}>{t("Forget all versions…")}</button></div>{/if}
+    {#if bytes > 0}<div>
+        <button class="button" onclick={() => forget(workspace)}>{t("Forget all versions…")}</button>
+      </div>{/if}
   {/snippet}
 </Loaded>

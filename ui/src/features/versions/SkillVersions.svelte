@@ -24,7 +24,9 @@
 {#if keeping.value?.isOn === false}
   <p class="note line">
     {t("Versions are off, so changes from outside are neither shown nor kept.")}
-    <button class="link end" onclick={() => workspace.set({ set: "keep-versions", on: true })}>{t("Keep versions")}</button>
+    <button class="link end" onclick={() => workspace.set({ set: "keep-versions", on: true })}>
+      {t("Keep versions")}
+    </button>
   </p>
 {/if}
 <Loaded from={id}>

@@ -12,7 +12,11 @@
 
   const workspace = useWorkspace();
 
-  const WORDS: Record<Difference, string> = { changed: t("changed"), "only-left": t("removed"), "only-right": t("new") };
+  const WORDS: Record<Difference, string> = {
+    changed: t("changed"),
+    "only-left": t("removed"),
+    "only-right": t("new"),
+  };
   const { of, left, right }: { of: SkillVersions; left: number | null; right: number | null } = $props();
   const answer = live(() => ({ ask: "compareVersions", skill: of.skill, left, right }));
   const current = $derived(of.versions.find(({ current }) => current)?.version);

@@ -27,7 +27,9 @@
   {#snippet children(all)}
     {#if all && all.versions.length > 0}
       {#if all.isOwned}
-        <p class="note">{t("It belongs to a plugin or a package, so its changes are noted and its files are not kept.")}</p>
+        <p class="note">
+          {t("It belongs to a plugin or a package, so its changes are noted and its files are not kept.")}
+        </p>
       {/if}
       <MergeOffer of={all} />
       <Long items={all.versions.toReversed()}>
@@ -35,7 +37,9 @@
           <table class="rows" aria-label={t("Versions")}>
             {#if numbers.length > 1}
               <thead class="dim small">
-                <tr><th class="tight">{t("From")}</th><th class="tight">{t("To")}</th><th>{t("Version")}</th><td></td></tr>
+                <tr>
+                  <th class="tight">{t("From")}</th><th class="tight">{t("To")}</th><th>{t("Version")}</th><td></td>
+                </tr>
               </thead>
             {/if}
             <tbody>
@@ -65,7 +69,9 @@
                     <b>{version}</b>
                     {summary} <span class="dim small">{when(at)}</span>
                     {#if not_kept.length > 0 && !all.isOwned}
-                      <p class="dim small">{t("Too large or unreadable, and not kept: {files}", { files: named(not_kept) })}</p>
+                      <p class="dim small">
+                        {t("Too large or unreadable, and not kept: {files}", { files: named(not_kept) })}
+                      </p>
                     {/if}
                   </th>
                   <td class="tight">

@@ -7,7 +7,10 @@ import { confirm } from "../changes/actions";
 export function restore(workspace: Workspace, wanted: WantedVersion[]): void {
   const file = wanted[0]?.file;
   const ofSkills = wanted.length === 1 ? t("Restore this skill?") : t("Restore these skills?");
-  confirm(workspace, file ? t("Restore {file}?", { file }) : ofSkills, t("Restore"), { do: "restore-versions", wanted });
+  confirm(workspace, file ? t("Restore {file}?", { file }) : ofSkills, t("Restore"), {
+    do: "restore-versions",
+    wanted,
+  });
 }
 
 export async function markAsSeen(workspace: Workspace, changes: ChangedSkill[]): Promise<void> {

@@ -225,10 +225,7 @@ impl Agent for Claude {
     }
 
     fn start_hooks(&self, env: &Environment) -> Option<StartHooks> {
-        Some(StartHooks {
-            file: personal_file(env, Scope::User),
-            dialect: Dialect::Strict,
-        })
+        Some(StartHooks::new(personal_file(env, Scope::User), Dialect::Strict))
     }
 
     fn headless(&self) -> Option<&'static Headless> {

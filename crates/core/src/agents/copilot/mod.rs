@@ -5,6 +5,7 @@ mod plugins;
 mod read;
 
 use super::kit::edits::{self, SettingsEdits};
+use super::kit::hooks::StartHooks;
 use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings, strings};
@@ -184,6 +185,10 @@ impl Agent for Copilot {
             return Err(self.cannot(msg!("switch a plugin for one project")));
         }
         edits::editing(plan, |edits| plugins::switch(edits, id, on))
+    }
+
+    fn start_hooks(&self, env: &Environment) -> Option<StartHooks> {
+        Some(StartHooks::new(settings_file(env), Dialect::Commented))
     }
 
     fn logs(&self, env: &Environment) -> Option<Logs> {

@@ -5,6 +5,7 @@ mod logs;
 mod read;
 
 use super::kit::edits::{self, SettingsEdits};
+use super::kit::hooks::StartHooks;
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings, strings};
@@ -173,6 +174,13 @@ impl Agent for Gemini {
         .into_iter()
         .flat_map(settings::folder_keys)
         .collect()
+    }
+
+    fn start_hooks(&self, env: &Environment) -> Option<StartHooks> {
+        Some(StartHooks {
+            are_off: |settings| settings["hooksConfig"]["enabled"] == false,
+            ..StartHooks::new(settings_file(env, Scope::User), Dialect::Commented)
+        })
     }
 
     fn logs(&self, env: &Environment) -> Option<Logs> {

@@ -15,6 +15,8 @@ const AT_START: [&str; 2] = ["hooks", "SessionStart"];
 pub struct StartHooks {
     pub file: PathBuf,
     pub dialect: Dialect,
+    /// Whether these settings turn every hook off.
+    pub are_off: fn(&Value) -> bool,
 }
 
 /// Whether it runs our `snapshot` and nothing else, from wherever the program lay then.
@@ -25,6 +27,14 @@ fn is_ours(hook: &Value) -> bool {
 }
 
 impl StartHooks {
+    pub fn new(file: PathBuf, dialect: Dialect) -> Self {
+        Self {
+            file,
+            dialect,
+            are_off: |settings| settings["disableAllHooks"] == true,
+        }
+    }
+
     fn settings(&self, disk: &Disk) -> Value {
         Settings::read(disk, &self.file, self.dialect).unwrap_or_default().value
     }
@@ -38,7 +48,7 @@ impl StartHooks {
     }
 
     pub fn are_all_off(&self, disk: &Disk) -> bool {
-        self.settings(disk)["disableAllHooks"] == true
+        (self.are_off)(&self.settings(disk))
     }
 
     /// `None` takes ours out. The user's other hooks stay.

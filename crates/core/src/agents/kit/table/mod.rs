@@ -13,6 +13,7 @@ use super::program::Program;
 use super::scan::Scan;
 use super::walk::{Found, Walk};
 use super::{Agent, AgentInfo, Renaming};
+use crate::agents::kit::hooks::StartHooks;
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
@@ -38,6 +39,7 @@ pub struct Table {
     pub reading: Reading,
     pub namesakes: Namesakes,
     pub switches: Switches,
+    pub start_hooks: Option<fn(&Environment) -> StartHooks>,
     /// What is left to judge once every skill is read and has its rank.
     pub finish: Option<fn(&mut Scan)>,
     /// The lines before and after the entries.
@@ -116,6 +118,10 @@ impl Namesakes {
 }
 
 impl Agent for Table {
+    fn start_hooks(&self, env: &Environment) -> Option<crate::agents::kit::hooks::StartHooks> {
+        Some(self.start_hooks?(env))
+    }
+
     fn info(&self) -> &'static AgentInfo {
         self.info
     }
