@@ -42,10 +42,15 @@ impl<'a> Request<'a> {
     }
 
     pub fn skills(&mut self, given: &Skills) -> Result<Vec<Handle>> {
+        self.each(given, Self::skill)
+    }
+
+    /// What `find` makes of each argument.
+    pub fn each<T>(&mut self, given: &Skills, find: impl Fn(&Self, &str) -> Result<T>) -> Result<Vec<T>> {
         self.options.keep_going = given.keep_going;
         let mut skills = Vec::new();
         for name in &given.skills {
-            match self.skill(name) {
+            match find(self, name) {
                 Err(Failure::Core(error)) if given.keep_going => {
                     self.unknown.push(LeftOutSkill {
                         name: name.clone(),

@@ -3,17 +3,19 @@
 use crate::arguments::{Consent, Restore};
 use crate::changes::Request;
 use crate::print::{self, AMBER, DIM, safe};
-use crate::{Context, Result};
+use crate::{Context, Result, preview};
 use serde_json::{Value, json};
 use skillscope_core::base::error::{self, Error};
 use skillscope_core::base::paths;
+use skillscope_core::changes::preview::{Preview, ShownNote};
 use skillscope_core::changes::{Intent, WantedVersion};
+use skillscope_core::edit::NoteSeverity;
 use skillscope_core::model::AgentId;
 use skillscope_core::os::own_process;
 use skillscope_core::versions::history::{self, History, Tracked};
-use skillscope_core::versions::lookup::{self, Meant};
+use skillscope_core::versions::lookup::{self, Meant, Purpose};
 use skillscope_core::versions::news::{self, OutsideChange, OutsideKind};
-use skillscope_core::versions::{self, bounds, list};
+use skillscope_core::versions::{self, forgetting, list};
 use std::io::Write;
 
 pub fn snapshot(context: &Context) -> Result {
@@ -138,12 +140,12 @@ fn tell(context: &Context, changes: &[OutsideChange]) -> Result {
 fn find<T>(
     context: &Context,
     given: &str,
-    is_likely: fn(&Tracked) -> bool,
+    purpose: Purpose,
     work: impl Fn(&History, Meant) -> error::Result<T>,
 ) -> Result<T> {
     let env = &context.env;
     let found = history::if_any(env, |history| {
-        work(history, lookup::find(env, history, given, &context.here, is_likely)?).map(Some)
+        work(history, lookup::find(env, history, given, &context.here, purpose)?).map(Some)
     })?;
     Ok(found.ok_or_else(|| Error::refused("No versions are kept."))?)
 }
@@ -159,15 +161,10 @@ fn one_skill(given: &str, meant: Meant) -> error::Result<Tracked> {
 
 pub fn list(context: &Context, given: &str, json: bool) -> Result {
     catch_up(context);
-    let (skill, versions) = find(
-        context,
-        given,
-        |_| false,
-        |history, meant| {
-            let skill = one_skill(given, meant)?;
-            Ok((skill.clone(), list::of(&context.env, history, &skill)?))
-        },
-    )?;
+    let (skill, versions) = find(context, given, Purpose::List, |history, meant| {
+        let skill = one_skill(given, meant)?;
+        Ok((skill.clone(), list::of(&context.env, history, &skill)?))
+    })?;
     if json {
         let path = skill.file_at(skill.path());
         let (gone, kept) = (skill.state.is_gone, skill.place.owner.is_none());
@@ -193,7 +190,9 @@ pub fn list(context: &Context, given: &str, json: bool) -> Result {
             )?;
         }
     }
-    if skill.place.owner.is_some() {
+    if !versions::is_on(&context.env)? {
+        writeln!(out, "Versions are off, so later changes are not among these.")?;
+    } else if skill.place.owner.is_some() {
         writeln!(
             out,
             "It belongs to a plugin or a package, so its contents are not kept."
@@ -218,21 +217,18 @@ pub fn restore(
     }: Restore,
 ) -> Result {
     catch_up(context);
-    let mut wanted = Vec::new();
-    for name in &given.skills {
-        let has_changed = |skill: &Tracked| skill.has_news();
-        let skills = find(context, name, has_changed, |history, meant| match meant {
+    let mut request = Request::new(context);
+    let skills = request.each(&given, |_, name| {
+        find(context, name, Purpose::Restore, |history, meant| match meant {
             Meant::Root(skills) if version.is_none() && file.is_none() => lookup::to_restore(history, skills),
             meant => Ok(vec![one_skill(name, meant)?]),
-        })?;
-        wanted.extend(skills.iter().map(|skill| WantedVersion {
-            skill: skill.id,
-            version,
-            file: file.clone(),
-        }));
-    }
-    let mut request = Request::new(context);
-    request.options.keep_going = given.keep_going;
+        })
+    })?;
+    let wanted = Vec::from_iter(skills.iter().flatten().map(|skill| WantedVersion {
+        skill: skill.id,
+        version,
+        file: file.clone(),
+    }));
     request.offer(Intent::RestoreVersions { wanted }, &consent, true)
 }
 
@@ -240,29 +236,27 @@ pub fn forget(context: &Context, given: &str, consent: &Consent) -> Result {
     let env = &context.env;
     // Only then is it known which of the files are still on the disk.
     catch_up(context);
-    let skill = find(context, given, |_| false, |_, meant| one_skill(given, meant))?;
+    let skill = find(context, given, Purpose::Forget, |_, meant| one_skill(given, meant))?;
     let mut out = print::out();
-    let what = safe(&format!("{} at {}", skill.name, env.show_from_home(skill.path())));
-    if !consent.yes || consent.write.dry_run {
-        writeln!(
-            out,
-            "This erases every version of {what} for good, and the history's copies of its files."
-        )?;
-        if consent.write.dry_run {
-            return Ok(());
-        }
-        print::confirm(&mut out, "Go ahead?", "--yes")?;
+    let what = format!("{} at {}", skill.name, env.show_from_home(skill.path()));
+    let mut told = Preview {
+        summary: format!("Erased every version of {what} for good, and the history's copies of its files"),
+        ..Preview::default()
+    };
+    if consent.write.dry_run {
+        return Ok(preview::tell(&mut out, &told, true)?);
     }
-    let holders = bounds::forget(env, Some(&[skill.id]))?;
+    if !consent.yes {
+        let question = format!("Erase every version of {what} for good, and the history's copies of its files?");
+        print::confirm(&mut out, &question, "--yes")?;
+    }
+    let remarks = forgetting::forget_skill(env, skill.id)?;
     catch_up(context);
-    writeln!(out, "Erased the versions of {what}.")?;
-    for holder in holders {
-        print::warning(&format!(
-            "The versions of {} have one of those files too.",
-            env.show_from_home(&holder)
-        ));
-    }
-    Ok(out.flush()?)
+    told.notes.extend(remarks.iter().map(|remark| ShownNote {
+        severity: NoteSeverity::Warning,
+        message: remark.english(),
+    }));
+    Ok(preview::tell(&mut out, &told, false)?)
 }
 
 pub fn hook(context: &Context, off: bool, dry_run: bool) -> Result {

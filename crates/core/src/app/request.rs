@@ -226,11 +226,11 @@ requests! { |session|
     /// `None` stands for no files at all.
     CompareVersions { skill: SkillId, left: Option<u32>, right: Option<u32> } -> Vec<FileDifference> =
         versions::compare(&session.env(), skill, [left, right])?;
-    /// `None` means every skill. The answer has the other skills that hold one of the erased files.
+    /// `None` means every skill. The answer tells where any of the files stay.
     Forget { skill: Option<SkillId> } -> Vec<String> = {
-        let holders = versions::forget(&session.env(), skill);
+        let remarks = versions::forget(&session.env(), skill);
         session.record_now();
-        session.then_show_history(holders)?
+        session.then_show_history(remarks)?
     };
     Keeping -> Keeping = versions::keeping(&session.survey())?;
 

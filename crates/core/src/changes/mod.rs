@@ -31,10 +31,12 @@ mod fix;
 mod hide;
 mod install;
 mod merge;
+mod merge_edit;
 mod pin;
 mod private;
 mod rename;
 mod restore;
+mod rewrite;
 mod sets;
 mod share;
 mod switch;
@@ -251,7 +253,7 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
         Trash { skills } => trash::trash(builder, skills),
         Restore { item } => trash::restore(builder, item),
         RestoreVersions { wanted } => restore::restore_versions(builder, wanted),
-        MergeEdit { skill, resolved } => restore::merge_edit(builder, *skill, resolved),
+        MergeEdit { skill, resolved } => merge_edit::merge_edit(builder, *skill, resolved),
         StartHook { agent, on, program } => agent_settings::start_hook(builder, *agent, *on, program.as_deref()),
         ReplaceWithLink { skill, keep } => merge::replace_with_link(builder, skill, keep),
         Dedupe { names } => merge::dedupe(builder, names),

@@ -89,7 +89,7 @@ pub(super) fn hold_back_private_edits(
             continue;
         }
         // Without its original, the file stays home.
-        let as_it_came = || record?.original_text(builder.plan.env, &name).ok()?;
+        let as_it_came = || record?.original_text(builder.plan.env, &name);
         match stored.or_else(|| Some(Item::plain(as_it_came()?.into_bytes()))) {
             Some(earlier) => kept.tree.insert(
                 name.clone(),

@@ -1,20 +1,18 @@
-//! Brings back versions of skills, and merges an overwritten edit. The present files are recorded first, as before any
-//! change, and what the store does not have goes to the trash.
+//! Brings back versions of skills. The present files are recorded first, as before any change, and what the store does
+//! not have goes to the trash.
 
 use super::builder::{PlanBuilder, names};
-use super::update::{self, Resolution, ThreeWays, change_items};
+use super::rewrite::Rewrite;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::edit::trash::{self, TrashItem};
 use crate::os::files::Kind;
-use crate::sources::tree::{Item, Mode, Tree};
-use crate::store::listing::{self, FILE_BYTES, FileState, Listing, OWN_FILE, Shape};
+use crate::store::listing::{self, Listing};
 use crate::survey::Target;
-use crate::versions::history::{self, History, SkillId, Tracked};
-use crate::versions::{edits, lookup};
+use crate::versions::history::{self, Cause, History, SkillId, Tracked};
+use crate::versions::lookup;
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use ts_rs::TS;
 
@@ -25,10 +23,6 @@ pub struct WantedVersion {
     pub version: Option<u32>,
     /// One file of it alone.
     pub file: Option<String>,
-}
-
-fn read<T>(builder: &PlanBuilder, mut work: impl FnMut(&History) -> Result<T>) -> Result<T> {
-    history::if_any(builder.plan.env, |history| work(history).map(Some))?.ok_or_else(history::nothing_kept)
 }
 
 fn target_of(skill: &Tracked) -> Target {
@@ -113,6 +107,9 @@ fn restore_one(builder: &mut PlanBuilder, history: &History, skill: &Tracked, wa
         ));
     }
     let mut files = history.listing(skill, version)?;
+    if wanted.file.is_none() {
+        warn_of_our_later_changes(builder, history, skill, version)?;
+    }
     let is_last = version == skill.state.version && wanted.file.is_none();
     if skill.state.is_gone
         && is_last
@@ -120,6 +117,15 @@ fn restore_one(builder: &mut PlanBuilder, history: &History, skill: &Tracked, wa
         && let Some(item) = in_the_trash(builder, path, &files)?
     {
         return trash::restore(&mut builder.plan, &item).map(|_| version);
+    }
+    let is_lost = |name: &&String| builder.plan.disk.kind(&path.join(name)).is_none();
+    let lost = Vec::from_iter(skill.signs.left_out.iter().filter(is_lost).cloned());
+    if skill.state.is_gone && !lost.is_empty() {
+        builder.plan.warn(msg!(
+            "{name} also had these, which no version keeps: {folders}.",
+            name,
+            folders = lost.join(", ")
+        ));
     }
     // A folder above it may have become a link.
     let path = &builder.plan.disk.resolve_parents(path);
@@ -165,6 +171,27 @@ fn restore_one(builder: &mut PlanBuilder, history: &History, skill: &Tracked, wa
     Ok(version)
 }
 
+/// The user may mean to be rid of an outside change alone, and not of an update or a rename that came after it.
+fn warn_of_our_later_changes(
+    builder: &mut PlanBuilder,
+    history: &History,
+    skill: &Tracked,
+    version: u32,
+) -> Result<()> {
+    for event in history.versions(skill.id)? {
+        if let Cause::Ours(change) = event.cause
+            && event.state.version > version
+        {
+            builder.plan.warn(msg!(
+                "The restored files of {name} are from before this change of yours: {change}.",
+                name = skill.name,
+                change
+            ));
+        }
+    }
+    Ok(())
+}
+
 /// The item that has just these files. It also has what no version keeps, such as a checkout's `.git`.
 fn in_the_trash(builder: &PlanBuilder, path: &Path, files: &Listing) -> Result<Option<String>> {
     let env = builder.plan.env;
@@ -173,118 +200,6 @@ fn in_the_trash(builder: &PlanBuilder, path: &Path, files: &Listing) -> Result<O
         item.from == env.show(path) && at.is_some_and(|at| listing::read(&builder.plan.disk, &at) == *files)
     };
     Ok(TrashItem::all(env)?.into_iter().find(is_it).map(|item| item.id))
-}
-
-struct Rewrite<'a> {
-    history: &'a History<'a>,
-    skill: &'a Tracked,
-    path: &'a Path,
-    /// The present files will be a version.
-    is_recorded: bool,
-}
-
-impl Rewrite<'_> {
-    fn plan(&self, builder: &mut PlanBuilder, present: &Listing, wanted: &Listing) -> Result<()> {
-        let mut new = BTreeMap::new();
-        let mut not_kept = Vec::new();
-        for (name, file) in wanted.iter().filter(|(name, file)| present.get(*name) != Some(file)) {
-            match edits::item(self.history.store, file)? {
-                Some(item) => drop(new.insert(name.clone(), Some(item))),
-                None if file.shape == Shape::EmptyFolder => {}
-                None if name == OWN_FILE => return Err(history::nothing_kept()),
-                None => not_kept.push(name.as_str()),
-            }
-        }
-        if !not_kept.is_empty() {
-            builder.plan.warn(msg!(
-                "These files of {name} were not kept, and stay as they are: {files}.",
-                name = self.skill.name,
-                files = not_kept.join(", ")
-            ));
-        }
-        // Of what the version could not tell, nothing is known to be new.
-        let is_untold = |name: &str| {
-            wanted
-                .iter()
-                .any(|(top, file)| file.shape == Shape::Unread && listing::is_within(name, top))
-        };
-        let is_in_the_way = |name: &str| wanted.keys().any(|other| listing::is_within(other, name));
-        let mut going = BTreeSet::from_iter(new.keys().filter(|name| present.contains_key(*name)).cloned());
-        for (name, file) in present
-            .iter()
-            .filter(|(name, _)| !wanted.contains_key(*name) && *name != listing::THE_REST)
-        {
-            let is_spare = self.is_recorded && file.shape != Shape::Unread && !is_untold(name);
-            if is_spare || (file.shape != Shape::EmptyFolder && is_in_the_way(name)) {
-                going.insert(name.clone());
-            }
-        }
-        let (folder, name_of) = match self.skill.place.is_lone_file {
-            true => (paths::parent(self.path), Some(paths::file_name(self.path))),
-            false => (self.path, None),
-        };
-        let on_the_disk = |name: &String| name_of.clone().unwrap_or_else(|| name.clone());
-        let mut old = Tree::new();
-        let mut removals = Vec::new();
-        for name in &going {
-            let at = self.skill.entry_at(self.path, name);
-            let file = &present[name];
-            if file.shape == Shape::EmptyFolder {
-                for folder in at.ancestors().take_while(|folder| *folder != self.path) {
-                    builder.plan.delete_folder_if_empty(folder)?;
-                }
-            } else if self.is_recorded && file.shape != Shape::Unread {
-                old.insert(on_the_disk(name), present_item(builder, &at, file)?);
-                removals.extend((!new.contains_key(name)).then(|| (on_the_disk(name), None)));
-            } else {
-                builder.trash(&at, &paths::file_name(&at))?;
-            }
-        }
-        let was_edited = builder.expected.edited.contains(folder);
-        change_items(builder, folder, &old, removals)?;
-        for name in new.keys() {
-            // A folder that has taken a file's place may still hold what no version keeps.
-            let at = self.skill.entry_at(self.path, name);
-            if builder.plan.disk.kind(&at).is_some() && !old.contains_key(&on_the_disk(name)) {
-                builder.trash(&at, &paths::file_name(&at))?;
-            }
-        }
-        change_items(
-            builder,
-            folder,
-            &old,
-            new.into_iter().map(|(name, item)| (on_the_disk(&name), item)).collect(),
-        )?;
-        if !was_edited {
-            builder.expected.edited.remove(folder);
-        }
-        builder.expected.edited.insert(self.path.to_owned());
-        for (name, _) in wanted.iter().filter(|(_, file)| file.shape == Shape::EmptyFolder) {
-            let at = self.skill.entry_at(self.path, name);
-            if builder.plan.disk.kind(&at).is_some_and(|kind| kind != Kind::Folder) {
-                builder.trash(&at, &paths::file_name(&at))?;
-            }
-            builder.plan.folder(&at)?;
-        }
-        Ok(())
-    }
-}
-
-fn present_item(builder: &PlanBuilder, at: &Path, file: &FileState) -> Result<Item> {
-    Ok(match file.target() {
-        Some(target) => Item::Link(target),
-        None => Item::File {
-            bytes: builder
-                .plan
-                .disk
-                .read_up_to(at, FILE_BYTES)
-                .map_err(Error::reading(at))?,
-            mode: Mode {
-                executable: file.executable == Some(true),
-                private: file.private,
-            },
-        },
-    })
 }
 
 /// Makes again the links that led agents to the skill, where their places are free and they would lead to it.
@@ -311,11 +226,22 @@ fn restore_links(builder: &mut PlanBuilder, skill: &Tracked) -> Result<()> {
                 && (path.starts_with(&aim) || aim.starts_with(&path))
         };
         let Some(index) = waiting.iter().position(fits) else {
-            return Ok(());
+            break;
         };
         let link = waiting.remove(index);
         builder.plan.link(&link.at, &link.target)?;
     }
+    for link in waiting {
+        let leads_to = builder.plan.disk.real(&link.at);
+        if builder.plan.disk.kind(&link.at).is_some() && !path.starts_with(&leads_to) && !leads_to.starts_with(&path) {
+            builder.plan.warn(msg!(
+                "Something else is now at {path}, so the link to {name} is not made again.",
+                path = builder.show(&link.at),
+                name = skill.name
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// An agent's folder, such as `.claude`, can be made again, but not the folder that holds it.
@@ -323,53 +249,4 @@ fn is_in_a_lost_project(disk: &crate::disk::Disk, link: &Path) -> bool {
     let missing = link.ancestors().skip(1).take_while(|above| !disk.exists(above));
     let missing = Vec::from_iter(missing.map(paths::file_name));
     missing.iter().rev().skip(1).any(|name| name.starts_with('.'))
-}
-
-/// `resolved` is by file. In it, "mine" is the edit and "theirs" the present version.
-pub(super) fn merge_edit(
-    builder: &mut PlanBuilder,
-    skill: SkillId,
-    resolved: &BTreeMap<String, Resolution>,
-) -> Result<Phrase> {
-    let env = builder.plan.env;
-    let (skill, edit) = read(builder, |history| {
-        let skill = history.skill(skill)?;
-        let edit = edits::overwritten(env, history, &skill)?;
-        Ok((skill, edit))
-    })?;
-    let name = &skill.name;
-    let edit = edit.ok_or_else(|| Error::Refused(msg!("{name} lacks no earlier edit.", name)))?;
-    let folder = if skill.place.is_lone_file {
-        paths::parent(skill.path())
-    } else {
-        skill.path()
-    };
-    let ways = ThreeWays {
-        name,
-        folder,
-        base: &edit.base,
-        mine: &edit.mine,
-        theirs: &edit.theirs,
-    };
-    let present = listing::read(&builder.plan.disk, skill.path());
-    let mut old = Tree::new();
-    let mut changes = Vec::new();
-    for (file, merged) in edit.merged(env)? {
-        let at = skill.entry_at(skill.path(), &file);
-        let theirs = edit.theirs.get(&file);
-        if present.get(&file).map(|file| file.hash.clone()) != theirs.map(|item| item.state().hash) {
-            return Err(Error::Changed(at));
-        }
-        let on_the_disk = paths::slashed(&paths::relative(&at, folder));
-        old.extend(theirs.map(|item| (on_the_disk.clone(), item.clone())));
-        changes.push((on_the_disk, update::resolve(&ways, &file, merged, resolved.get(&file))?));
-    }
-    change_items(builder, folder, &old, changes)?;
-    builder.subjects.push(target_of(&skill).real);
-    builder.settled.push(skill.id);
-    Ok(msg!(
-        "Merged the edit from version {version} into {name}",
-        version = edit.version,
-        name
-    ))
 }

@@ -336,5 +336,5 @@ pub fn empty_trash(env: &Environment, ids: &[String]) -> Result<()> {
         }
         Ok(())
     })?;
-    crate::versions::bounds::forget_removed(env, &origins)
+    crate::versions::forgetting::forget_removed(env, &origins)
 }

@@ -101,7 +101,7 @@ pub(super) fn merge<'s>(
     resolution: impl Fn(&str) -> Option<&'s Resolution>,
 ) -> Result<bool> {
     let mut changes = Vec::new();
-    for (file, merged) in merge::files(builder.plan.env, ways.base, ways.mine, ways.theirs)? {
+    for (file, merged) in merge::files(builder.plan.env, ways.base, ways.mine, ways.theirs) {
         let new = resolve(ways, &file, merged, resolution(&file))?;
         changes.push((file, new));
     }

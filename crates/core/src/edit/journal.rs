@@ -175,6 +175,11 @@ impl<'a> Journal<'a> {
         Ok(bytes)
     }
 
+    /// The file with this hash, if any change has a copy of it.
+    pub fn any_copy_of(&self, hash: &str) -> Option<Vec<u8>> {
+        self.ids().ok()?.into_iter().find_map(|id| self.contents(id, hash).ok())
+    }
+
     /// Erases its copies of the files at or below these real paths. The changes that wrote them can no longer be turned.
     pub fn erase_copies_of(&self, tops: &HashSet<&Path>) -> Result<()> {
         for entry in self.entries()? {

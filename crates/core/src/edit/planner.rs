@@ -257,6 +257,11 @@ impl<'a> Planner<'a> {
     }
 
     pub fn folder(&mut self, path: &Path) -> Result<()> {
+        self.folder_with_mode(path, None)
+    }
+
+    /// A folder that is there already keeps its mode.
+    pub fn folder_with_mode(&mut self, path: &Path, mode: Option<u32>) -> Result<()> {
         match self.disk.resolve(path) {
             (_, Some(Kind::Folder)) => Ok(()),
             (_, Some(_)) => Err(Error::Refused(msg!(
@@ -266,7 +271,7 @@ impl<'a> Planner<'a> {
             (real, None) if real.parent().is_none() => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
             (real, None) => self
                 .make_room(&real)
-                .map(|at| self.put(&at, None, Some(Content::Folder { mode: None }))),
+                .map(|at| self.put(&at, None, Some(Content::Folder { mode }))),
         }
     }
 

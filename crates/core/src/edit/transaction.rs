@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
-use crate::os::write;
+use crate::os::{log, write};
 use crate::store::{BaseDirs, StoredPath, contents, projects, records};
 use std::io::ErrorKind;
 use std::path::Path;
@@ -35,7 +35,13 @@ impl Plan {
         if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
             return Err(Error::Changed(path.clone()));
         }
-        contents::keep_originals(env, self.originals.iter().map(|text| &**text))?;
+        // A store that fails stops no change. The journal has these texts too, for as long as it has the change.
+        if let Err(error) = contents::keep_originals(env, self.originals.iter().map(|text| &**text)) {
+            tracing::warn!(
+                cause = log::failure(&error),
+                "the originals of an install were not stored"
+            );
+        }
         let mut blobs = self.blobs.clone();
         let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
         if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {

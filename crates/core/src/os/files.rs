@@ -176,11 +176,17 @@ pub fn id(path: &Path) -> Option<FileId> {
 /// Stays the same when the file or folder is moved, and never passes to one that is made in its place.
 pub fn birthmark(metadata: &Metadata) -> Option<String> {
     let born = metadata.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
-    #[cfg(unix)]
-    let number = std::os::unix::fs::MetadataExt::ino(metadata);
-    #[cfg(not(unix))]
-    let number = 0;
-    Some(format!("{number} {}", born.as_nanos()))
+    Some(format!("{} {}", inode(metadata), born.as_nanos()))
+}
+
+#[cfg(unix)]
+pub fn inode(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
+}
+
+#[cfg(not(unix))]
+pub fn inode(_: &Metadata) -> u64 {
+    0
 }
 
 /// The top folder of the disk that this real path is on.

@@ -194,32 +194,15 @@ pub fn files_to_commit(env: &Environment, top: &Path, path: &str) -> Option<Vec<
     Some(tagged.map(|(tag, file)| (file.into(), tag != "?")).collect())
 }
 
-/// The files that differ between a branch or a commit and what is checked out. Paths start at `top`.
-pub fn files_changed_since(env: &Environment, top: &Path, earlier: &str) -> Option<Vec<String>> {
-    let words = [
-        "diff-tree",
-        "-r",
-        "-z",
-        "--name-only",
-        "--end-of-options",
-        earlier,
-        "HEAD",
-        "--",
-    ];
-    paths_from(env, top, &words)
-}
-
 fn list_files(env: &Environment, folder: &Path, options: &[&str]) -> Option<Vec<String>> {
-    paths_from(env, folder, &[&["ls-files", "-z"], options].concat())
-}
-
-fn paths_from(env: &Environment, folder: &Path, words: &[&str]) -> Option<Vec<String>> {
     let variables = env.variables.iter().filter(|(name, _)| !name.starts_with("GIT_"));
     // Given a bare name and a PATH of its own, a command would copy this whole process to start.
     let mut command = Command::new(which::which_in("git", env.var("PATH"), &env.home).unwrap_or("git".into()));
     command.env_clear().envs(variables).current_dir(folder);
     // A repository can name a program as its file monitor, which listing would start.
-    command.args(["-c", "core.fsmonitor=false"]).args(words);
+    command
+        .args(["-c", "core.fsmonitor=false", "ls-files", "-z"])
+        .args(options);
     if let Some(top) = folder.ancestors().find(|above| files::is_present(&above.join(".git"))) {
         // Git would otherwise pass over a damaged repository, and answer for the one around it.
         command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));

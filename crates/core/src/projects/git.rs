@@ -59,6 +59,17 @@ impl Repository {
         Some(written.trim_start_matches("ref:").trim().to_owned())
     }
 
+    /// The commit that a branch is at, by its full name, without starting git. A reftable gives none.
+    pub fn commit_of(&self, disk: &Disk, branch: &str) -> Option<String> {
+        let packed = || {
+            let all = disk.read_text(&self.common.join("packed-refs")).ok()?;
+            all.lines()
+                .find_map(|line| Some(line.strip_suffix(branch)?.strip_suffix(' ')?.to_owned()))
+        };
+        let loose = disk.read_text(&self.common.join(paths::inside(branch)?)).ok();
+        loose.map(|commit| commit.trim().to_owned()).or_else(packed)
+    }
+
     pub fn has_a_stash(&self, disk: &Disk) -> bool {
         disk.exists(&self.common.join("logs").join("refs").join("stash"))
     }

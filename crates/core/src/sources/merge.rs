@@ -1,15 +1,15 @@
 //! Merges an update three ways: the files as they came, as they are, and as they now are upstream.
 
 use super::tree::{Item, Mode, OWN_FILE, Tree};
-use super::{found, locks};
-use crate::base::error::Result;
+use super::{found, locks, record};
+
 use crate::base::hash::hash;
 use crate::base::text;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::{HIDE_KEY, Node, Value};
 use crate::os::environment::Environment;
 use crate::os::platform;
-use crate::store::contents;
+
 use crate::store::listing::{FileState, Listing};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -50,12 +50,12 @@ struct Texts {
 }
 
 /// What must happen to each file that upstream has changed. All others stay as they are.
-pub fn files(env: &Environment, base: &Listing, mine: &Tree, theirs: &Tree) -> Result<Vec<(String, Merged)>> {
+pub fn files(env: &Environment, base: &Listing, mine: &Tree, theirs: &Tree) -> Vec<(String, Merged)> {
     let has_changed =
         |side: &Tree, path: &str, was: &FileState| side.get(path).is_some_and(|item| hash(item.bytes()) != was.hash);
-    let base = contents::with_texts(env, base, |path, was| {
+    let base = record::with_texts(env, base, |path, was| {
         has_changed(theirs, path, was) && has_changed(mine, path, was)
-    })?;
+    });
     let paths: BTreeSet<_> = base.keys().chain(theirs.keys()).collect();
     let mut changes = Vec::new();
     for path in paths {
@@ -64,7 +64,7 @@ pub fn files(env: &Environment, base: &Listing, mine: &Tree, theirs: &Tree) -> R
             merged => changes.push((path.clone(), merged)),
         }
     }
-    Ok(changes)
+    changes
 }
 
 fn file(path: &str, base: Option<&FileState>, mine: Option<&Item>, theirs: Option<&Item>) -> Merged {

@@ -9,10 +9,11 @@ use crate::base::error::Result;
 use crate::base::hash::hash;
 
 use crate::disk::Disk;
-use crate::edit::{Moves, Planner};
+use crate::edit::{Journal, Moves, Planner};
 use crate::os::environment::Environment;
+use crate::store::contents::Contents;
 use crate::store::listing::{FileState, Listing, PIECE_BYTES, Shape};
-use crate::store::{Record, Relocation, StoredPath, contents, records};
+use crate::store::{Record, Relocation, StoredPath, records};
 
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -64,14 +65,25 @@ pub fn digest_of(tree: &Tree) -> String {
     digest(&tree.iter().map(|(path, item)| (path.clone(), item.state())).collect())
 }
 
+/// With the text of each file that `is_needed` picks. Where the store has lost one, the change that wrote it may have it.
+pub fn with_texts(env: &Environment, files: &Listing, is_needed: impl Fn(&str, &FileState) -> bool) -> Listing {
+    let mut files = files.clone();
+    for (name, file) in &mut files {
+        if file.text.is_none() && file.shape.is_file() && is_needed(name, file) {
+            let stored = Contents::if_any(env, |store| store.piece(&file.hash)).unwrap_or_default();
+            let bytes = stored.or_else(|| Journal::of(env).any_copy_of(&file.hash));
+            let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+            file.text = text.filter(|text| text.len() <= PIECE_BYTES).map(Into::into);
+        }
+    }
+    files
+}
+
 impl InstallRecord {
-    /// `None` if the file was no text, or the store has lost it.
-    pub fn original_text(&self, env: &Environment, file: &str) -> Result<Option<String>> {
-        let mut files = contents::with_texts(env, &self.files, |name, _| name == file)?;
-        Ok(files
-            .remove(file)
-            .and_then(|file| file.text)
-            .map(|text| text.to_string()))
+    /// `None` if the file was no text, or is lost.
+    pub fn original_text(&self, env: &Environment, file: &str) -> Option<String> {
+        let mut files = with_texts(env, &self.files, |name, _| name == file);
+        Some(files.remove(file)?.text?.to_string())
     }
 }
 

@@ -330,7 +330,7 @@ impl Upstream {
         let mut subpath = record.subpath.clone();
         let mut contents = snapshot.contents(&subpath)?;
         if contents.is_none() {
-            let text = record.original_text(env, OWN_FILE)?.unwrap_or_default();
+            let text = record.original_text(env, OWN_FILE).unwrap_or_default();
             let old = FoundSkill::new(subpath, text, &snapshot.title);
             subpath = found::successor(&old, snapshot.skills()?)
                 .ok_or_else(|| self.gone())?
@@ -355,7 +355,7 @@ impl Upstream {
 
     fn compare(&mut self, env: &Environment, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
         let mine = tree::read(&record.folder, Links::Kept)?;
-        let merged = merge::files(env, &record.files, &mine, &theirs)?;
+        let merged = merge::files(env, &record.files, &mine, &theirs);
         self.files = merged
             .iter()
             .map(|(file, merged)| FileUpdate::of(file, merged, mine.get(file), theirs.get(file)))

@@ -3,7 +3,7 @@
 //! `versions` keeps its history in the same file. Every write is a transaction, so a kill or a full disk leaves the
 //! last one whole. A damaged file is set aside, and a new one is begun.
 
-use super::listing::{FileState, Listing};
+use super::listing::FileState;
 use super::notices;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
@@ -244,22 +244,4 @@ pub fn keep_originals<'a>(env: &Environment, texts: impl Iterator<Item = &'a str
             Ok(())
         })
     })
-}
-
-/// With the text of each file that `is_needed` picks, where the store has it.
-pub fn with_texts(env: &Environment, files: &Listing, is_needed: impl Fn(&str, &FileState) -> bool) -> Result<Listing> {
-    let mut files = files.clone();
-    let mut needed = Vec::from_iter(
-        (files.iter_mut()).filter(|(name, file)| file.text.is_none() && file.shape.is_file() && is_needed(name, file)),
-    );
-    if !needed.is_empty() {
-        Contents::if_any(env, |store| {
-            for (_, file) in &mut needed {
-                let text = store.piece(&file.hash)?.and_then(|bytes| String::from_utf8(bytes).ok());
-                file.text = text.map(Into::into);
-            }
-            Ok(())
-        })?;
-    }
-    Ok(files)
 }

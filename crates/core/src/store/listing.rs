@@ -22,6 +22,9 @@ pub const FILE_BYTES: u64 = 100 << 20;
 /// A file is read and stored in pieces of this size. Only a text of one piece can be merged.
 pub const PIECE_BYTES: usize = 1 << 20;
 
+/// What a new file gets, under either common umask or as a private one.
+const USUAL_MODES: [u32; 6] = [0o644, 0o664, 0o755, 0o775, 0o600, 0o700];
+
 /// By the path inside the skill, with slashes. A skill of one file has that as `SKILL.md`, whatever its name.
 pub type Listing = BTreeMap<String, FileState>;
 
@@ -42,6 +45,9 @@ pub struct FileState {
     /// Only its owner may read it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
+    /// Its permission bits, where those two do not tell them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u32>,
     #[serde(skip_serializing_if = "Shape::is_file")]
     pub shape: Shape,
     /// The text itself, until the store has it.
@@ -128,6 +134,8 @@ pub struct Unopened {
     entries: Vec<Entry>,
     /// The folders that cannot be listed.
     refused: Vec<String>,
+    /// The clutter that is not made again by itself.
+    pub left_out: Vec<String>,
     started: SystemTime,
 }
 
@@ -143,6 +151,7 @@ impl Unopened {
         let mut found = Self {
             entries: Vec::new(),
             refused: Vec::new(),
+            left_out: Vec::new(),
             started: SystemTime::now(),
         };
         if kind != Kind::Folder {
@@ -157,8 +166,14 @@ impl Unopened {
                 found.refused.push(own_name());
                 continue;
             };
-            let mut inside = Vec::from_iter(listed.iter().filter(|entry| Clutter::of(&entry.name).is_none()));
-            inside.retain(|entry| entry.kind != Kind::Other);
+            let mut inside = Vec::new();
+            for entry in listed.iter().filter(|entry| entry.kind != Kind::Other) {
+                match Clutter::of(&entry.name) {
+                    None => inside.push(entry),
+                    Some(Clutter::Litter | Clutter::Cache) => {}
+                    Some(_) => found.left_out.push(format!("{prefix}{}", entry.name.to_string_lossy())),
+                }
+            }
             inside.sort_by_key(|entry| !paths::is_skill_md(entry.name.as_ref()));
             let room = TREE_FILES.saturating_sub(found.entries.len() + waiting.len());
             if inside.len() > room {
@@ -211,7 +226,9 @@ impl Unopened {
             stamp.update(changed.as_nanos().to_le_bytes());
             stamp.update(since_1970(metadata.modified().ok()?).as_nanos().to_le_bytes());
             stamp.update(metadata.len().to_le_bytes());
+            stamp.update(files::inode(metadata).to_le_bytes());
         }
+        self.left_out.iter().for_each(|name| stamp.update(name));
         self.refused.is_empty().then(|| hex::encode(&stamp.finalize()[..12]))
     }
 
@@ -224,9 +241,14 @@ impl Unopened {
             let size = entry.metadata.as_ref().map_or(0, Metadata::len);
             let state = match entry.kind {
                 Kind::Folder => Ok(FileState::without_contents(Shape::EmptyFolder, String::new())),
-                Kind::Link => (disk.link_target(&entry.path))
-                    .map(|target| FileState::link(paths::slashed(&target)))
-                    .ok_or(io::ErrorKind::NotFound.into()),
+                Kind::Link => match disk.link_target(&entry.path) {
+                    Some(target) if target.to_str().is_some() => Ok(FileState::link(paths::slashed(&target))),
+                    Some(target) => Ok(FileState::without_contents(
+                        Shape::Unread,
+                        hash(target.as_os_str().as_encoded_bytes()),
+                    )),
+                    None => Err(io::ErrorKind::NotFound.into()),
+                },
                 Kind::File if size <= FILE_BYTES.min(room) => {
                     room -= size;
                     entry.read(disk, &mut keep)
@@ -282,6 +304,7 @@ impl Entry {
         let mode = self.metadata.as_ref().and_then(files::mode).unwrap_or(0o644);
         state.executable = Some(mode & 0o100 != 0);
         state.private = files::is_for_its_owner(mode);
+        state.mode = Some(mode & 0o777).filter(|mode| !USUAL_MODES.contains(mode));
         Ok(state)
     }
 }

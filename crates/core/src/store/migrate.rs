@@ -311,6 +311,7 @@ pub struct StoredFileState {
     pieces: Vec<String>,
     executable: Option<bool>,
     private: bool,
+    mode: Option<u32>,
     shape: Shape,
     base64: Option<String>,
     is_link: bool,
@@ -325,6 +326,7 @@ impl From<StoredFileState> for FileState {
             pieces: stored.pieces,
             executable: stored.executable,
             private: stored.private,
+            mode: stored.mode,
             shape: stored.shape,
             text: None,
         };

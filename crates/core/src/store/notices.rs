@@ -31,6 +31,13 @@ pub fn set_aside(env: &Environment, paths: &[&Path], what: Phrase) -> Result<()>
     Ok(())
 }
 
+/// Each earlier file of this name that has been set aside.
+pub fn set_aside_as(env: &Environment, file: &Path) -> Result<Vec<PathBuf>> {
+    let holders = records::inside(&folder(env))?;
+    let all = holders.iter().map(|holder| holder.join(paths::file_name(file)));
+    Ok(all.filter(|file| files::is_present(file)).collect())
+}
+
 /// What has been set aside since the user last dismissed these notices, the earliest first.
 pub fn notices(env: &Environment) -> Result<Vec<String>> {
     let mut notices = Vec::new();

@@ -136,7 +136,7 @@ fn version_1_opens_whole() {
     let (_, install) = crate::sources::record::all(&home.env).unwrap().remove(0);
     assert_eq!(install.source.title(&home.env), "https://example.com/skills.git#main");
     assert_eq!(
-        install.original_text(&home.env, "SKILL.md").unwrap().unwrap(),
+        install.original_text(&home.env, "SKILL.md").unwrap(),
         home.read(".agents/skills/b/SKILL.md")
     );
     let library = &config.library;

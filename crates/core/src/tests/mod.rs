@@ -4,11 +4,13 @@
 mod adoption;
 mod advice;
 mod agents_setups;
+mod branch_switches;
 mod cases;
 mod change_sequences;
 mod changes;
 mod checks;
 mod fixes;
+mod forgetting;
 mod formats;
 mod frontmatter_edits;
 mod install;

@@ -3,7 +3,7 @@
 use super::cases::install;
 use super::{Home, agent, need, tree, undo};
 use crate::advice::activity;
-use crate::changes::{self, Copies, Intent, Resolution, WantedVersion};
+use crate::changes::{Copies, Intent, Resolution, WantedVersion};
 use crate::edit::trash::TrashItem;
 use crate::os::faults::{self, Fault};
 use crate::store::contents::{self, Contents};
@@ -11,17 +11,17 @@ use crate::store::notices;
 use crate::versions::history::{self, SkillId};
 use crate::versions::lookup::{self, Meant};
 use crate::versions::news::{self, OutsideChange};
-use crate::versions::{self, bounds, edits, list};
+use crate::versions::{self, edits, forgetting, list};
 use insta::assert_snapshot;
 use std::fs;
 
-const A: &str = ".agents/skills/a";
+pub const A: &str = ".agents/skills/a";
 
 pub fn snapshot(home: &Home) {
     versions::snapshot(&home.env).unwrap();
 }
 
-fn recorded(text: &str) -> Home {
+pub fn recorded(text: &str) -> Home {
     let home = tree(text);
     snapshot(&home);
     home
@@ -29,7 +29,7 @@ fn recorded(text: &str) -> Home {
 
 fn meant(home: &Home, given: &str) -> Meant {
     history::with(&home.env, |history| {
-        lookup::find(&home.env, history, given, &home.env.home, |_| false)
+        lookup::find(&home.env, history, given, &home.env.home, lookup::Purpose::List)
     })
     .unwrap()
 }
@@ -67,7 +67,7 @@ fn restore_root(home: &Home, root: &str) -> Intent {
 }
 
 /// A line for each change, after a snapshot.
-fn news(home: &Home) -> String {
+pub fn news(home: &Home) -> String {
     snapshot(home);
     let short = |path: &std::path::Path| home.env.show_from_home(path).replace("~/", "");
     let line = |change: &OutsideChange| {
@@ -95,20 +95,20 @@ pub fn versions_of(home: &Home, skill: SkillId) -> Vec<list::Version> {
     .unwrap()
 }
 
-fn summaries(home: &Home, given: &str) -> String {
+pub fn summaries(home: &Home, given: &str) -> String {
     let line = |version: list::Version| format!("{} {}\n", version.version, version.summary);
     versions_of(home, id(home, given)).into_iter().map(line).collect()
 }
 
-fn skill(name: &str, body: &str) -> String {
+pub fn skill(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Does {name}.\n---\n{body}")
 }
 
-fn write_a(home: &Home, body: &str) {
+pub fn write_a(home: &Home, body: &str) {
     home.write(&format!("{A}/SKILL.md"), skill("a", body));
 }
 
-fn remove(home: &Home, folder: &str) {
+pub fn remove(home: &Home, folder: &str) {
     fs::remove_dir_all(home.path(folder)).unwrap();
 }
 
@@ -136,7 +136,7 @@ pub fn noise(seed: u64, length: usize) -> Vec<u8> {
     std::iter::repeat_with(next).flatten().take(length).collect()
 }
 
-fn store_has(home: &Home, text: &str) -> bool {
+pub fn store_has(home: &Home, text: &str) -> bool {
     Contents::with(&home.env, |store| store.has(&crate::base::hash::hash(text.as_bytes()))).unwrap()
 }
 
@@ -356,43 +356,6 @@ fn a_project_that_is_seen_for_the_first_time_has_no_news() {
 }
 
 #[test]
-fn a_branch_switch_is_no_loss_and_does_not_explain_what_git_never_had() {
-    need!(Git);
-    let mut home = tree("//- code/.agents/skills/a = a");
-    home.env.project = home.path("code");
-    home.env
-        .variables
-        .extend(std::env::var("PATH").map(|path| ("PATH".to_owned(), path)));
-    let git = |words: &str| {
-        let mut command = std::process::Command::new("git");
-        command
-            .args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"])
-            .args(words.split(' '));
-        let output = command
-            .current_dir(home.path("code"))
-            .env("HOME", &home.env.home)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{output:?}");
-    };
-    ["init -b main", "add -A", "commit -m a", "checkout -b topic"]
-        .into_iter()
-        .for_each(git);
-    home.write("code/.agents/skills/b/SKILL.md", skill("b", "Steps.\n"));
-    ["add -A", "commit -m b"].into_iter().for_each(git);
-    home.write("code/.agents/skills/c/SKILL.md", skill("c", "Untracked.\n"));
-    snapshot(&home);
-    git("checkout main");
-    remove(&home, "code/.agents/skills/c");
-    assert_eq!(
-        news(&home),
-        "Gone code/.agents/skills/b on main\nGone code/.agents/skills/c LOSS"
-    );
-    git("checkout topic");
-    assert_eq!(news(&home), "Gone code/.agents/skills/c LOSS");
-}
-
-#[test]
 fn an_agent_that_stops_loading_a_skill_is_news_and_hundreds_from_one_event_are_one_item() {
     let home = tree("//- .claude/skills/a = a");
     for number in 0..120 {
@@ -568,69 +531,13 @@ fn what_a_full_store_cannot_take_is_named_and_is_taken_once_there_is_room() {
 }
 
 #[test]
-fn forgetting_leaves_no_trace_of_a_key_in_the_data_folder() {
-    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/b = b");
-    let key = hex::encode(noise(7, 40));
-    write_a(&home, &key);
-    home.write(".agents/skills/b/copy.md", skill("a", &key));
-    snapshot(&home);
-    home.perform(Intent::Hide {
-        skills: vec![home.skill(A)],
-        hidden: true,
-    })
-    .unwrap();
-    write_a(&home, "Clean.\n");
-    home.remove(".agents/skills/b/copy.md");
-    snapshot(&home);
-    let packed = contents::Packed::new("", skill("a", &key).as_bytes()).deflated;
-    let traces = || {
-        let disk = crate::disk::Disk::default();
-        let files = disk
-            .walk(&home.env.data_folder(), &[])
-            .filter_map(|walked| fs::read(walked.unwrap().path).ok());
-        files
-            .filter(|bytes| {
-                [key.as_bytes(), &packed]
-                    .iter()
-                    .any(|trace| memchr::memmem::find(bytes, trace).is_some())
-            })
-            .count()
-    };
-    assert_eq!(traces(), 3);
-    let forget = |given| bounds::forget(&home.env, Some(&[id(&home, given)])).unwrap();
-    assert_eq!(Vec::from_iter(forget("a")), [home.path(".agents/skills/b")]);
-    forget("b");
-    assert_eq!((traces(), news(&home)), (0, String::new()));
-    assert_eq!(summaries(&home, "a"), "5 As Skillscope found it\n");
-    assert!(undo(&home.env, None).is_err());
-}
-
-#[test]
-fn a_removed_skill_comes_out_of_the_trash_and_emptying_that_forgets_it() {
-    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/a/node_modules/x.js");
-    let whole = home.snapshot();
-    let trash = || {
-        home.perform(Intent::Trash {
-            skills: vec![home.skill(A)],
-        })
-        .unwrap()
-    };
-    trash();
-    home.perform(restore(1, None)).unwrap();
-    assert_eq!(home.snapshot(), whole);
-    trash();
-    changes::empty_trash(&home.env, &[TrashItem::all(&home.env).unwrap().remove(0).id]).unwrap();
-    assert!(!store_has(&home, &skill("a", "Steps.\n")));
-}
-
-#[test]
 fn while_versions_are_off_nothing_is_kept_but_the_originals_of_installs() {
     let home = recorded("//- .agents/skills/b = b\n//- source/a = a");
     versions::turn(&home.env, false).unwrap();
     home.write(".agents/skills/b/more.md", "More.");
     home.perform(install(&home, "source", false)).unwrap();
     assert_eq!(news(&home), "");
-    bounds::forget(&home.env, None).unwrap();
+    forgetting::forget_all(&home.env).unwrap();
     assert!(
         !store_has(&home, "More.")
             && !store_has(&home, &skill("b", "Steps.\n"))
@@ -735,4 +642,166 @@ fn the_hook_goes_in_once_and_out_again_beside_the_users_own() {
     assert_eq!(home.read(".claude/settings.json").matches("snapshot").count(), 2);
     hook(false, "skillscope");
     assert_eq!(home.read(".claude/settings.json"), own);
+}
+
+#[test]
+fn a_restore_tells_what_it_takes_back_and_what_it_cannot_bring_back() {
+    need!(SymbolicLinks);
+    let home = recorded(
+        "//- .agents/skills/a = a\n//- .agents/skills/a/.git/HEAD\n//- .claude/skills/a -> ../../.agents/skills/a",
+    );
+    home.perform(Intent::Hide {
+        skills: vec![home.skill(A)],
+        hidden: true,
+    })
+    .unwrap();
+    remove(&home, A);
+    home.remove(".claude/skills/a");
+    home.write(".claude/skills/a/notes.md", "No skill.");
+    snapshot(&home);
+    let told = home.perform(restore(1, Some(1))).unwrap();
+    for words in [
+        "from before this change of yours: Hid a from the model.",
+        "a also had these, which no version keeps: .git.",
+        "so the link to a is not made again.",
+    ] {
+        assert!(told.contains(words), "{told}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn what_others_could_not_read_comes_back_so() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = tree(
+        "//- .agents/skills/a = a\n//- .agents/skills/a/keys/one\n//- .agents/skills/a/run.sh\n//- .agents/skills/a/fixed",
+    );
+    fs::create_dir(home.path(A).join("empty")).unwrap();
+    let modes = [
+        ("", 0o750),
+        ("keys", 0o700),
+        ("empty", 0o700),
+        ("keys/one", 0o640),
+        ("run.sh", 0o750),
+        ("fixed", 0o444),
+    ];
+    let at = |name| home.path(A).join(name);
+    for (name, mode) in modes {
+        fs::set_permissions(at(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    snapshot(&home);
+    let now = || modes.map(|(name, _)| (name, at(name).metadata().unwrap().permissions().mode() & 0o777));
+    remove(&home, A);
+    home.perform(restore(1, Some(1))).unwrap();
+    assert_eq!(now(), modes);
+    fs::remove_file(at("fixed")).unwrap();
+    fs::write(at("fixed"), "Another.").unwrap();
+    for (name, mode) in [("fixed", 0o444), ("keys/one", 0o644)] {
+        fs::set_permissions(at(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    home.perform(restore(1, Some(1))).unwrap();
+    assert_eq!((now(), fs::read(at("fixed")).unwrap()), (modes, b"\n".to_vec()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_whose_target_is_no_text_is_named_as_not_kept() {
+    use std::os::unix::ffi::OsStrExt;
+    need!(AnyBytesInNames);
+    let home = tree("//- .agents/skills/a = a");
+    std::os::unix::fs::symlink(std::ffi::OsStr::from_bytes(b"caf\xe9"), home.path(A).join("link")).unwrap();
+    snapshot(&home);
+    assert_eq!(versions_of(&home, 1)[0].not_kept, ["link"]);
+}
+
+#[test]
+fn two_skills_that_swap_places_are_both_read_again() {
+    let home = tree("");
+    for (name, body) in [("a", "One.\n"), ("b", "Two.\n")] {
+        home.write(&format!(".agents/skills/{name}/SKILL.md"), skill("x", body));
+    }
+    // Only files that have rested get a stamp.
+    std::thread::sleep(std::time::Duration::from_millis(60));
+    snapshot(&home);
+    for (from, to) in [(A, "aside"), (".agents/skills/b", A), ("aside", ".agents/skills/b")] {
+        rename(&home, from, to);
+    }
+    assert_eq!(news(&home), "Changed .agents/skills/a\nChanged .agents/skills/b");
+}
+
+#[test]
+fn a_name_means_the_skill_that_is_here_and_nothing_is_guessed_between_two_that_need_it() {
+    use lookup::Purpose::{Forget, List, Restore};
+    let mut home = recorded("//- .agents/skills/a = a\n//- shop/.agents/skills/a = a\n//- .agents/skills/b = b");
+    let find = |home: &Home, given: &str, purpose| {
+        let found = history::with(&home.env, |history| {
+            lookup::find(&home.env, history, given, &home.env.home, purpose)
+        });
+        match found {
+            Ok(Meant::Skill(skill)) => home.env.show_from_home(skill.path()),
+            Ok(Meant::Root(_)) => "a root".into(),
+            Err(_) => "none".into(),
+        }
+    };
+    remove(&home, "shop/.agents/skills/a");
+    rename(&home, ".agents/skills/b", ".agents/skills/c");
+    home.write(".agents/skills/c/SKILL.md", skill("c", "Steps.\n"));
+    snapshot(&home);
+    assert_eq!(find(&home, "a", Restore), "~/shop/.agents/skills/a");
+    assert_eq!(
+        ["b", "~/.agents/skills/b", ""].map(|given| find(&home, given, List)),
+        ["~/.agents/skills/c", "~/.agents/skills/c", "none"]
+    );
+    write_a(&home, "Second.\n");
+    snapshot(&home);
+    assert_eq!(find(&home, "a", Restore), "none");
+    see(&home);
+    assert_eq!(
+        [List, Forget].map(|purpose| find(&home, "a", purpose)),
+        ["~/.agents/skills/a", "none"]
+    );
+    home.write("shop/.agents/skills/a/SKILL.md", skill("a", "Back.\n"));
+    snapshot(&home);
+    home.env.project = home.env.home.clone();
+    assert_eq!(find(&home, "a", Restore), "~/.agents/skills/a");
+}
+
+#[test]
+fn a_damaged_copy_of_a_file_is_made_again_with_the_next_version() {
+    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/a/notes.md\nNotes.");
+    let damage = "UPDATE pieces SET deflated = x'00' WHERE hash = ?";
+    let hash = crate::base::hash::hash(b"Notes.\n");
+    Contents::with(&home.env, |store| Ok(store.connection.execute(damage, [&hash])?)).unwrap();
+    write_a(&home, "Second.\n");
+    snapshot(&home);
+    remove(&home, A);
+    home.perform(restore(1, Some(2))).unwrap();
+    assert_eq!(home.read(&format!("{A}/notes.md")), "Notes.\n");
+}
+
+#[test]
+fn an_install_and_its_update_do_without_a_store_that_cannot_be_used() {
+    let home = recorded("//- .agents/skills/b = b");
+    Contents::with(&home.env, |store| {
+        Ok(store.connection.pragma_update(None, "user_version", 99)?)
+    })
+    .unwrap();
+    home.write("source/a/SKILL.md", skill("a", "One.\n\nTwo.\n\nThree.\n"));
+    home.perform(install(&home, "source", false)).unwrap();
+    write_a(&home, "My one.\n\nTwo.\n\nThree.\n");
+    home.write("source/a/SKILL.md", skill("a", "One.\n\nTwo.\n\nTheir three.\n"));
+    home.perform(super::updates::update(&home, None)).unwrap();
+    assert_eq!(
+        home.read(&format!("{A}/SKILL.md")),
+        skill("a", "My one.\n\nTwo.\n\nTheir three.\n")
+    );
+}
+
+#[test]
+fn while_versions_are_off_the_last_one_is_current_only_if_the_disk_has_it() {
+    let home = recorded("//- .agents/skills/a = a");
+    versions::turn(&home.env, false).unwrap();
+    assert!(versions_of(&home, 1)[0].current);
+    write_a(&home, "Second.\n");
+    assert!(!versions_of(&home, 1)[0].current);
 }

@@ -1,24 +1,20 @@
-//! Keeps the store within its limit, and erases versions for good.
+//! Keeps the store within its limit.
 
-use super::history::{self, Cause, Event, History, SkillId, State};
+use super::history::{self, Event, History, State};
 use super::news;
 use crate::base::error::Result;
 use crate::edit;
 use crate::os::environment::Environment;
-use crate::os::write;
 use crate::sources::pinned::Synced;
 use crate::sources::record;
-use crate::store::contents;
 use crate::store::listing::Listing;
 use foldhash::{HashMap, HashSet};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 pub const STORE_BYTES: u64 = 2 << 30;
 const DAY: u64 = 24 * 60 * 60 * 1000;
 
 /// The listing's own piece, and those of its files.
-fn pieces_of(history: &History, state: &State) -> Result<HashSet<String>> {
+pub(super) fn pieces_of(history: &History, state: &State) -> Result<HashSet<String>> {
     let mut pieces = named_by(history.listing_of(state)?.as_ref());
     pieces.insert(state.listing.clone());
     Ok(pieces)
@@ -29,7 +25,7 @@ fn named_by<'a>(listings: impl IntoIterator<Item = &'a Listing>) -> HashSet<Stri
     files.flat_map(|file| file.needed_pieces()).cloned().collect()
 }
 
-fn installed_originals(env: &Environment) -> Result<HashSet<String>> {
+pub(super) fn installed_originals(env: &Environment) -> Result<HashSet<String>> {
     Ok(named_by(record::all(env)?.iter().map(|(_, record)| &record.files)))
 }
 
@@ -92,106 +88,4 @@ fn thin_to(history: &History, originals: &HashSet<String>, wanted: u64) -> Resul
         .keys()
         .filter(|hash| users.get(*hash).is_none_or(|count| *count == 0));
     unused.try_for_each(|hash| history.store.erase(hash))
-}
-
-/// Erases all versions of these skills, or with `None` of every skill, and the copies of their files in the journal. What
-/// is on the disk becomes the first version again at the next snapshot.
-///
-/// Returns the other skills whose versions have a file of an earlier version too.
-pub fn forget(env: &Environment, skills: Option<&[SkillId]>) -> Result<BTreeSet<PathBuf>> {
-    let _alone = write::lock_data_folder(&contents::folder(env))?;
-    edit::exclusively(env, |journal| {
-        let originals = installed_originals(env)?;
-        let is_meant = |skill: SkillId| skills.is_none_or(|skills| skills.contains(&skill));
-        history::if_any(env, |history| {
-            let (going, staying): (Vec<_>, Vec<_>) = history
-                .all_events()?
-                .into_iter()
-                .partition(|event| is_meant(event.skill));
-            // Forgetting all versions is about the store, and leaves undo as it is.
-            if skills.is_some() {
-                journal.erase_copies_of(&going.iter().map(|event| &*event.state.path).collect())?;
-            }
-            history.changing(|_| erase(history, &going, &staying, &originals))
-        })
-    })
-}
-
-/// Forgets the skills at or below these paths that a change of ours has removed. One that lives on there is spared.
-pub fn forget_removed(env: &Environment, origins: &[PathBuf]) -> Result<()> {
-    let removed = history::if_any(env, |history| {
-        let mut removed = Vec::new();
-        for origin in origins {
-            for skill in history
-                .skills_at(origin)?
-                .into_iter()
-                .chain(history.skills_below(origin)?)
-            {
-                let end = history.events(skill.id)?.pop().filter(|last| last.state.is_gone);
-                removed.extend(
-                    end.filter(|end| matches!(end.cause, Cause::Ours(_)))
-                        .map(|end| end.skill),
-                );
-            }
-        }
-        Ok(removed)
-    })?;
-    if removed.is_empty() {
-        Ok(())
-    } else {
-        forget(env, Some(&removed)).map(drop)
-    }
-}
-
-fn erase(
-    history: &History,
-    going: &[Event],
-    staying: &[Event],
-    originals: &HashSet<String>,
-) -> Result<BTreeSet<PathBuf>> {
-    let mut of_the_past = HashSet::default();
-    for event in going {
-        of_the_past.extend(pieces_of(history, &event.state)?);
-        history.remove_event(event.id)?;
-    }
-    // An undo may bring back the record that names one of the others.
-    let mut needed = HashSet::from_iter(
-        history
-            .store
-            .originals()?
-            .into_iter()
-            .filter(|hash| !of_the_past.contains(hash)),
-    );
-    needed.extend(originals.iter().cloned());
-    for id in BTreeSet::from_iter(going.iter().map(|event| event.skill)) {
-        let mut skill = history.skill(id)?;
-        if skill.state.is_gone {
-            history.remove(id)?;
-            continue;
-        }
-        for piece in pieces_of(history, &skill.state)? {
-            of_the_past.remove(&piece);
-        }
-        skill.mark_as_seen();
-        skill.state.listing.clear();
-        skill.signs.stamp = None;
-        history.save(&mut skill)?;
-    }
-    let mut holders = BTreeMap::new();
-    for event in staying {
-        let pieces = pieces_of(history, &event.state)?;
-        if !pieces.is_disjoint(&of_the_past) {
-            holders.insert(event.skill, event.state.path.to_path_buf());
-        }
-        needed.extend(pieces);
-    }
-    for (hash, _) in history
-        .store
-        .all_pieces()?
-        .iter()
-        .filter(|(hash, _)| !needed.contains(hash))
-    {
-        history.store.erase(hash)?;
-    }
-    Ok(holders.into_values().collect())
 }

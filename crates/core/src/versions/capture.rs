@@ -14,6 +14,7 @@ use crate::store::StoredPath;
 use crate::store::contents::{Contents, Packed};
 use crate::store::listing::{self, Listing, OWN_FILE, Opened, PIECE_BYTES, Shape, Unopened};
 use foldhash::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::UNIX_EPOCH;
@@ -101,13 +102,14 @@ impl<'a> Capture<'a> {
             }
         }
         let unopened = Unopened::at(self.disk, path, kind);
-        let mut stamp = unopened.stamp();
+        let mut stamp = (unopened.stamp()).map(|stamp| format!("{stamp} {:o}", files::mode(&metadata).unwrap_or(0)));
         if stamp.is_some() && known.is_some_and(|known| known.signs.stamp == stamp && !known.state.is_gone) {
             return Look::Unchanged;
         }
         let changed_at = unopened
             .changed_at()
             .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let left_out = unopened.left_out.clone();
         let mut is_whole = true;
         let Opened { mut listing, refused } = unopened.open(self.disk, |hash, bytes| {
             is_whole &= place.owner.is_some() || self.keep(hash, bytes, false);
@@ -151,6 +153,8 @@ impl<'a> Capture<'a> {
                 is_distinctive: text.len() >= DISTINCTIVE_BYTES,
                 head: None,
                 mount: self.mount_of(paths::parent(path)),
+                closed_folders: closed_folders(path, &listing),
+                left_out,
             },
         })
     }
@@ -185,7 +189,9 @@ impl<'a> Capture<'a> {
 
     /// Returns false if there is no room for it. What `is_needed` always has room.
     fn keep(&self, hash: &str, bytes: &[u8], is_needed: bool) -> bool {
-        if !self.was_empty && locked(&self.store).has(hash).unwrap_or_else(|error| self.fail(error)) {
+        // Reading it back finds a damaged copy while the file is at hand.
+        let is_stored = || locked(&self.store).piece(hash).map(|piece| piece.is_some());
+        if !self.was_empty && is_stored().unwrap_or_else(|error| self.fail(error)) {
             return true;
         }
         {
@@ -232,6 +238,23 @@ impl<'a> Capture<'a> {
         self.flush();
         locked(&self.batch).failure.take().map_or(Ok(()), Err)
     }
+}
+
+fn closed_folders(skill: &Path, files: &Listing) -> BTreeMap<String, u32> {
+    let above_files = files
+        .keys()
+        .flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end]));
+    let empty = files.iter().filter(|(_, file)| file.shape == Shape::EmptyFolder);
+    let names = above_files
+        .chain(empty.map(|(name, _)| &**name))
+        .chain([listing::THE_REST]);
+    let closed = |name: &str| {
+        let folder = files::metadata(&skill.join(name))
+            .ok()
+            .filter(files::Metadata::is_dir)?;
+        Some((name.to_owned(), files::mode(&folder).filter(|mode| mode & 0o001 == 0)?))
+    };
+    BTreeSet::from_iter(names).into_iter().filter_map(closed).collect()
 }
 
 /// Why a skill that is not at its place may still be there.

@@ -44,7 +44,7 @@ pub fn differences(
             .try_fold(true, |all, file| is_kept(history, file).map(|is_kept| all && is_kept))?
         {
             note = Some(msg!(
-                "It is too large or could not be read, so its contents are not kept."
+                "Its contents are not kept: it was too large or could not be read, or our copy is damaged."
             ));
         } else if rows_left == 0 {
             note = note.or(Some(msg!("There are too many changes to show its lines.")));

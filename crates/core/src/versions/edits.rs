@@ -126,7 +126,7 @@ pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Res
         mine,
         theirs,
     };
-    let merged = edit.merged(env)?;
+    let merged = edit.merged(env);
     // Someone who goes on editing changes their own lines too, and has overwritten nothing.
     let is_by_another = is_an_arrival(&events, overwriting) || matches!(events[edited].cause, Cause::Ours(_));
     let has_a_clean_part = merged.iter().any(|(_, merged)| matches!(merged, Merged::Clean(_)));
@@ -135,8 +135,8 @@ pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Res
 
 impl OverwrittenEdit {
     /// What must happen to each file of the present version.
-    pub fn merged(&self, env: &Environment) -> Result<Vec<(String, Merged)>> {
-        let mut all = merge::files(env, &self.base, &self.mine, &self.theirs)?;
+    pub fn merged(&self, env: &Environment) -> Vec<(String, Merged)> {
+        let mut all = merge::files(env, &self.base, &self.mine, &self.theirs);
         let is_untold = |name: &&String| all.iter().all(|(told, _)| told != *name);
         let names = std::collections::BTreeSet::from_iter(self.base.keys().chain(self.mine.keys()));
         let as_edited = names
@@ -145,6 +145,6 @@ impl OverwrittenEdit {
             .map(|name| (name.clone(), Merged::Clean(self.mine.get(name).cloned())));
         all.extend(Vec::from_iter(as_edited));
         all.retain(|(name, merged)| !matches!(merged, Merged::Clean(item) if item.as_ref() == self.theirs.get(name)));
-        Ok(all)
+        all
     }
 }

@@ -62,7 +62,7 @@ pub struct Place {
     pub owner: Option<Phrase>,
 }
 
-/// What tells, at the next snapshot, whether it has changed, moved or been unplugged.
+/// What is known of it beside its files. It tells whether it has changed, moved or been unplugged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Signs {
     pub stamp: Option<String>,
@@ -73,6 +73,19 @@ pub struct Signs {
     pub head: Option<String>,
     /// The top of its disk, if that is not the home's.
     pub mount: Option<StoredPath>,
+    /// The permission bits of each folder that others may not enter, by its name in the listing.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub closed_folders: BTreeMap<String, u32>,
+    /// What it has that no version keeps, such as `.git`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    /// The full name of the branch, or else the commit.
+    pub name: String,
+    pub commit: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,7 +142,7 @@ pub struct Facts {
     /// Each agent that has been asked, by its id, with its own folder at the time.
     pub agents: BTreeMap<String, String>,
     /// What each repository with skills has checked out, by its top.
-    pub heads: BTreeMap<String, String>,
+    pub heads: BTreeMap<String, Head>,
     base_dirs: Option<BaseDirs>,
 }
 

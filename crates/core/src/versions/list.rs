@@ -4,8 +4,10 @@ use super::compare;
 use super::history::{Cause, History, Tracked};
 use crate::base::error::Result;
 use crate::base::language::msg;
+use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::sources::record;
+use crate::store::listing;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -38,6 +40,8 @@ pub enum Author {
 
 /// The earliest first.
 pub fn of(env: &Environment, history: &History, skill: &Tracked) -> Result<Vec<Version>> {
+    // While versions are off, the last one may be behind the disk.
+    let on_the_disk = (!super::is_on(env)?).then(|| listing::read(&Disk::default(), skill.path()));
     let mut versions = Vec::new();
     for event in history.versions(skill.id)? {
         let Some(files) = history.listing_of(&event.state)? else {
@@ -59,7 +63,9 @@ pub fn of(env: &Environment, history: &History, skill: &Tracked) -> Result<Vec<V
             digest: record::digest(&files),
             files: files.len(),
             not_kept: compare::not_kept(history, &files)?,
-            current: event.state.version == skill.state.version && !skill.state.is_gone,
+            current: event.state.version == skill.state.version
+                && !skill.state.is_gone
+                && on_the_disk.as_ref().is_none_or(|now| *now == files),
         });
     }
     Ok(versions)

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::os::environment::Environment;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub enum Meant {
     Skill(Box<Tracked>),
@@ -14,35 +14,36 @@ pub enum Meant {
     Root(Vec<Tracked>),
 }
 
-/// `given` is a name, a skill's folder or file, a link to one, or a root. A relative path starts at `from`. Where a name
-/// fits several, those that `is_likely` picks come first, and then those that are not gone.
-pub fn find(
-    env: &Environment,
-    history: &History,
-    given: &str,
-    from: &Path,
-    is_likely: impl Fn(&Tracked) -> bool,
-) -> Result<Meant> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    List,
+    Restore,
+    /// It cannot be taken back, so nothing is guessed between a skill that is gone and one that is there.
+    Forget,
+}
+
+/// `given` is a name, a skill's folder or file, a link to one, or a root, also as it was before a move. A relative path
+/// starts at `from`.
+pub fn find(env: &Environment, history: &History, given: &str, from: &Path, purpose: Purpose) -> Result<Meant> {
+    if given.is_empty() {
+        return Err(Error::NoSuchSkill(String::new()));
+    }
     let mut all = history.skills()?;
     all.retain(|skill| !skill.state.is_gone || (skill.place.owner.is_none() && !skill.is_forgotten()));
     let only = |mut fitting: Vec<&Tracked>| {
-        let is_here = |skill: &Tracked| {
-            skill
-                .place
-                .project
-                .as_deref()
-                .is_none_or(|project| env.project.starts_with(project))
-        };
-        let preferences: [&dyn Fn(&Tracked) -> bool; 4] =
-            [&is_likely, &is_here, &|skill| !skill.state.is_gone, &|skill| {
-                skill.place.owner.is_none()
-            }];
+        let preferences: [&dyn Fn(&Tracked) -> bool; 4] = [
+            &|skill| (skill.place.project.as_deref()).is_none_or(|project| env.project.starts_with(project)),
+            &|skill| skill.place.owner.is_none(),
+            &|skill| purpose != Purpose::Restore || skill.has_news(),
+            &|skill| purpose == Purpose::Forget || !skill.state.is_gone || skill.has_news(),
+        ];
         for is_preferred in preferences {
             if fitting.iter().any(|skill| is_preferred(skill)) {
                 fitting.retain(|skill| is_preferred(skill));
             }
         }
-        fitting.sort_by_key(|skill| (skill.path(), std::cmp::Reverse(skill.id)));
+        let comes_later = |skill: &Tracked| skill.state.is_gone != (purpose == Purpose::Restore);
+        fitting.sort_by_key(|skill| (skill.path(), comes_later(skill), std::cmp::Reverse(skill.id)));
         fitting.dedup_by_key(|skill| skill.path());
         match fitting[..] {
             [] => None,
@@ -78,10 +79,21 @@ pub fn find(
     let found = only(among(&|skill| skill.name == given))
         .or_else(|| ways.iter().find_map(|way| only(among(&|skill| is_at(skill, way)))))
         .or_else(|| only(among(&|skill| skill.path().file_name() == Some(given.as_ref()))));
-    found.unwrap_or_else(|| match among(&is_inside) {
-        inside if inside.is_empty() => Err(Error::NoSuchSkill(given.to_owned())),
-        inside => Ok(Meant::Root(inside.into_iter().cloned().collect())),
-    })
+    if let Some(found) = found {
+        return found;
+    }
+    let inside = among(&is_inside);
+    if !inside.is_empty() {
+        return Ok(Meant::Root(inside.into_iter().cloned().collect()));
+    }
+    let mut events = history.all_events()?;
+    let was_there = |earlier: &Path| {
+        let is_its_path = |way: &PathBuf| way == earlier || (paths::is_skill_md(way) && paths::parent(way) == earlier);
+        earlier.file_name() == Some(given.as_ref()) || ways.iter().any(is_its_path)
+    };
+    events.retain(|event| was_there(&event.state.path));
+    only(among(&|skill| events.iter().any(|event| event.skill == skill.id)))
+        .unwrap_or_else(|| Err(Error::NoSuchSkill(given.to_owned())))
 }
 
 /// The version that the user saw last. For one that they have never seen, it is the one before the present.

@@ -3,7 +3,8 @@
 use super::bounds::STORE_BYTES;
 use super::found::{self, Sighting};
 use super::history::{self, History, SkillId, Tracked};
-use super::recording::{self, Occasion, Recording};
+use super::recording::{Occasion, Recording};
+use super::updates;
 use crate::base::error::Result;
 use crate::base::language::Phrase;
 use crate::base::paths;
@@ -171,7 +172,7 @@ fn record(
     }
     .run(history, &Vec::from_iter(known.into_values()))?;
     history.changing(|_| {
-        recording::save(history, recorded.updates)?;
+        updates::save(history, recorded.updates)?;
         for &id in settled {
             if let Some(mut skill) = history.find(id)? {
                 skill.unseen_from = None;

@@ -3,7 +3,8 @@
 use super::bounds::{self, STORE_BYTES};
 use super::found::{self, Sighting};
 use super::history::{self, Facts, History, Tracked};
-use super::recording::{self, Occasion, Recording};
+use super::recording::{Occasion, Recording};
+use super::updates;
 use crate::base::error::Result;
 use crate::edit;
 use crate::model::{AgentId, Scope, View};
@@ -140,7 +141,7 @@ fn record(env: &Environment, config: &Config, history: &mut History, facts: Fact
         }
         *stored = next;
         stored.last_snapshot = Some(started);
-        recording::save(history, recorded.updates)?;
+        updates::save(history, recorded.updates)?;
         Ok(Some(is_visible))
     })
 }

@@ -32,7 +32,7 @@
         </p>
       {/if}
       <MergeOffer of={all} />
-      <Long items={all.versions.toReversed()}>
+      <Long items={[...all.versions].reverse()}>
         {#snippet children(shown)}
           <table class="rows" aria-label={t("Versions")}>
             {#if numbers.length > 1}

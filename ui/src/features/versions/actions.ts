@@ -23,11 +23,10 @@ export async function markAsSeen(workspace: Workspace, changes: ChangedSkill[]):
 export function forget(workspace: Workspace, of?: { skill: number; name: string; isGone: boolean }): void {
   const { app } = workspace;
   async function run(): Promise<void> {
-    const holders = await app.attempt(ask({ ask: "forget", skill: of?.skill ?? null }));
-    if (!holders) return;
-    const others = holders.map((path) => t("The versions of {path} have one of those files too.", { path }));
-    app.tell([t("The versions are erased."), ...others]);
-    await workspace.refresh();
+    const remarks = await app.attempt(ask({ ask: "forget", skill: of?.skill ?? null }));
+    if (!remarks) return;
+    app.tell([t("The versions are erased."), ...remarks]);
+await workspace.refresh();
   }
   const ofOne = of?.isGone
     ? t("They are erased for good, with the history's copies of its files. The skill cannot be restored from them.")

@@ -8,10 +8,10 @@ use crate::sources::FileUpdate;
 use crate::sources::merge::Merged;
 use crate::survey::likeness::FileDifference;
 use crate::survey::{Handle, Survey};
-use crate::versions::bounds::{self, STORE_BYTES};
+use crate::versions::bounds::STORE_BYTES;
 use crate::versions::history::{self, SkillId};
 use crate::versions::list::{self, Version};
-use crate::versions::{self, compare, edits};
+use crate::versions::{self, compare, edits, forgetting};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -87,7 +87,7 @@ pub fn of(env: &Environment, skill: SkillId) -> Result<Option<SkillVersions>> {
             };
             overwritten = Some(Overwritten {
                 version: edit.version,
-                files: edit.merged(env)?.iter().map(update).collect(),
+                files: edit.merged(env).iter().map(update).collect(),
             });
         }
         Ok(Some(SkillVersions {
@@ -107,10 +107,13 @@ pub fn compare(env: &Environment, skill: SkillId, versions: [Option<u32>; 2]) ->
     })
 }
 
-/// Returns the other skills that hold a file of what was erased.
+/// Returns what the user should know of files that stay.
 pub fn forget(env: &Environment, skill: Option<SkillId>) -> Result<Vec<String>> {
-    let holders = bounds::forget(env, skill.as_ref().map(std::slice::from_ref))?;
-    Ok(holders.iter().map(|path| env.show_from_home(path)).collect())
+    let remarks = skill.map_or_else(
+        || forgetting::forget_all(env),
+        |skill| forgetting::forget_skill(env, skill),
+    )?;
+    Ok(remarks.into_iter().map(|remark| env.translate(remark)).collect())
 }
 
 pub fn keeping(survey: &Survey) -> Result<Keeping> {
