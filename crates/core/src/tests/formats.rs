@@ -332,3 +332,24 @@ fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     );
     assert!(home.verdicts("pi").starts_with("disabled"));
 }
+
+/// It has no journal, so the original that the update merges from can only come from the store.
+#[test]
+fn records_of_version_3_and_a_store_of_version_1_open_whole() {
+    use super::versions::{id, news, restore};
+    need!(SymbolicLinks);
+    let home = sample(include_str!("../../formats/3.txt"));
+    home.write(
+        ".local/share/skillscope/versions/store.sqlite",
+        include_bytes!("../../formats/store-1.sqlite"),
+    );
+    assert_eq!(news(&home), "Changed .agents/skills/a\nGone .agents/skills/gone LOSS");
+    home.perform(restore(id(&home, "gone"), None)).unwrap();
+    assert_eq!(home.read(".claude/skills/gone/scripts/run.sh"), "true\n");
+    assert_eq!(crate::sources::pinned::Synced::all(&home.env).unwrap().len(), 1);
+    home.perform(super::updates::update(&home, None)).unwrap();
+    assert!(
+        home.read(".agents/skills/a/SKILL.md")
+            .ends_with("My one.\n\nTwo.\n\nTheir three.\n")
+    );
+}
