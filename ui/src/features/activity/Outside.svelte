@@ -53,7 +53,7 @@
 </header>
 <p class="dim">{item.summary} · {when(item.at)}</p>
 {#if item.changes[0]?.isByGit}
-  <p class="note">{t("Git has these skills on the other branch, so switching back brings them back.")}</p>
+  <p class="note">{t("A branch switch did this, and switching back undoes it.")}</p>
 {/if}
 {#if only}
   <SkillChange change={only} />

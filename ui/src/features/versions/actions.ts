@@ -26,7 +26,7 @@ export function forget(workspace: Workspace, of?: { skill: number; name: string;
     const remarks = await app.attempt(ask({ ask: "forget", skill: of?.skill ?? null }));
     if (!remarks) return;
     app.tell([t("The versions are erased."), ...remarks]);
-await workspace.refresh();
+    await workspace.refresh();
   }
   const ofOne = of?.isGone
     ? t("They are erased for good, with the history's copies of its files. The skill cannot be restored from them.")
