@@ -269,7 +269,7 @@ impl Life {
                 return self.ours(|home| {
                     home.perform(Intent::Hide {
                         skills: vec![handle(home)],
-                        hidden: pick % 4 > 0,
+                        hidden: !pick.is_multiple_of(4),
                     })
                     .is_ok()
                 });

@@ -20,12 +20,13 @@ struct Looks<'a> {
     nameless: &'a str,
 }
 
+/// What the two have in common.
 #[derive(Clone, Copy, PartialEq)]
 enum Evidence {
-    SameFolder,
-    SameFiles,
-    SameButForTheName,
-    SameName,
+    Folder,
+    Files,
+    AllButTheName,
+    Name,
 }
 
 impl Looks<'_> {
@@ -37,10 +38,10 @@ impl Looks<'_> {
             ..
         } = self.place;
         let key = match evidence {
-            Evidence::SameFolder => self.signs.birthmark.clone()?,
-            Evidence::SameFiles => self.listing.to_owned(),
-            Evidence::SameButForTheName => self.signs.is_distinctive.then(|| self.nameless.to_owned())?,
-            Evidence::SameName => format!("{:?} {project:?}", self.name),
+            Evidence::Folder => self.signs.birthmark.clone()?,
+            Evidence::Files => self.listing.to_owned(),
+            Evidence::AllButTheName => self.signs.is_distinctive.then(|| self.nameless.to_owned())?,
+            Evidence::Name => format!("{:?} {project:?}", self.name),
         };
         Some(format!("{is_lone_file} {owner:?} {key}"))
     }
@@ -51,7 +52,7 @@ pub fn pair(left: &[&Tracked], arrivals: &[Arrival]) -> Vec<Option<usize>> {
     use Evidence::*;
     let mut pairs = vec![None; arrivals.len()];
     let mut is_taken = vec![false; left.len()];
-    for evidence in [SameFolder, SameFiles, SameButForTheName, SameName] {
+    for evidence in [Folder, Files, AllButTheName, Name] {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::default();
         for (index, skill) in left.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
             let looks = Looks {
@@ -89,7 +90,7 @@ pub fn pair(left: &[&Tracked], arrivals: &[Arrival]) -> Vec<Option<usize>> {
                     (None, project) => *is_news || *project == found.place.project,
                     (Some(_), project) => project.is_some() && found.place.project.is_some(),
                 };
-                !is_taken[**index] && (evidence == SameFolder || (has_just_left && fits))
+                !is_taken[**index] && (evidence == Folder || (has_just_left && fits))
             };
             let candidates = looks.key(evidence).and_then(|key| by_key.get(&key));
             *pair = candidates
