@@ -99,3 +99,18 @@ test("offers the hook in one click, marks news as seen, and can be turned off", 
   await window.click("Activity", "nav");
   await window.sees("Versions are off");
 });
+
+test("shows a loss that a hook has recorded first, and has it again when its restore is undone", async (t) => {
+  const { window, home } = await openRecorded(t, { [A]: skill("a"), ".agents/skills/b/SKILL.md": skill("b") });
+  rmSync(home.path(".agents/skills/b"), { recursive: true });
+  snapshot(home);
+  await window.sees("1 new", "nav .tag");
+  await window.clickOn("nav .top > :last-child");
+  await window.click("Restore it…");
+  await window.sees("Restore b?", "dialog");
+  await window.click("Restore");
+  await window.sees("Nothing has changed outside Skillscope.");
+  await eventually(() => window.run("return document.activeElement.matches('.timeline .choice')"));
+  await window.click("Undo", "footer");
+  await window.sees("b Gone", ".timeline");
+});

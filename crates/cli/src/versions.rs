@@ -123,9 +123,9 @@ fn tell(context: &Context, changes: &[OutsideChange]) -> Result {
                 .map(|(agent, why)| format!("{} no longer loads it. {}", agent.name(), why.english())),
         );
         remarks.extend(
-            change
-                .overwrites_an_edit
-                .then(|| "It has overwritten an edit, which the window can merge.".into()),
+            change.overwritten.map(|version| {
+                format!("It has overwritten the edit in version {version}, which the window can merge.")
+            }),
         );
         for remark in remarks {
             writeln!(out, "         {DIM}{}{DIM:#}", safe(&remark))?;

@@ -102,7 +102,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: number, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -184,7 +184,15 @@ at: number,
  */
 undone: boolean, };
 
-export type ChangedSkill = { skill: number, event: number, name: string, path: string, kind: OutsideKind, before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, canRestore: boolean, 
+export type ChangedSkill = { skill: number, event: number, name: string, path: string, root: string, 
+/**
+ * For one that is there, to show it in the list.
+ */
+handle: Handle | null, kind: OutsideKind, 
+/**
+ * The version to compare with, and to restore.
+ */
+before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, canRestore: boolean, 
 /**
  * What its files do not show.
  */
@@ -754,6 +762,8 @@ entry: string | null,
  */
 tokens: number, };
 
+export type NewsCount = { total: number, hasALoss: boolean, };
+
 export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "show-activity" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
 
 export type NoteSeverity = "warning" | "info";
@@ -1176,7 +1186,11 @@ listing: string, results: Array<ExampleResult>, };
 
 export type Theme = "system" | "light" | "dark";
 
-export type TimelineEntry = { "by": "outside" } & OutsideItem | { "by": "us", change: Change, trashed: Array<TrashItem>, };
+export type TimelineEntry = { "by": "outside" } & OutsideItem | { "by": "us", change: Change, trashed: Array<TrashItem>, 
+/**
+ * Its files are erased, so it stays as it is.
+ */
+isForgotten: boolean, };
 
 export type ToolName = "list_skills" | "read_skill" | "read_skill_file" | "run_skill_script" | "propose_skill";
 

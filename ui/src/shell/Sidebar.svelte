@@ -61,7 +61,14 @@
   <div class="top">
     {@render page(House, t("Overview"), "overview", workspace.checkup.value?.actions.length)}
     {@render page(Folder, t("Projects"), "projects")}
-    {@render page(RotateCcw, t("Activity"), "activity", news ? t("{total, number} new", { total: news }) : undefined)}
+    <SidebarEntry
+      icon={RotateCcw}
+      label={t("Activity")}
+      total={news?.total ? t("{total, number} new", { total: news.total }) : undefined}
+      isWarning={news?.hasALoss}
+      isCurrent={workspace.view === "activity"}
+      onclick={() => workspace.go("activity")}
+    />
   </div>
   <h2>{t("As seen by")}</h2>
   {#if overview.agents.length > 1}{@render skills(List, t("All agents"), null, overview.skills)}{/if}

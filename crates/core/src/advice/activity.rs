@@ -19,7 +19,7 @@ pub struct Group(pub Vec<OutsideChange>);
 pub fn grouped(mut changes: Vec<OutsideChange>, losses_first: bool) -> Vec<Group> {
     changes.sort_by_key(|change| change.noticed);
     let mut groups = Vec::new();
-    for event in changes.chunk_by(|one, next| next.noticed - one.noticed <= ONE_EVENT) {
+    for event in events(&changes) {
         let mut by_cause: BTreeMap<_, Vec<OutsideChange>> = BTreeMap::new();
         for change in event {
             let place = &change.skill.place;
@@ -53,6 +53,29 @@ pub fn grouped(mut changes: Vec<OutsideChange>, losses_first: bool) -> Vec<Group
     }
     groups.sort_by_cached_key(|group| (losses_first && !group.is_loss(), std::cmp::Reverse(group.at())));
     groups
+}
+
+/// What is noticed close together is one event, until a skill changes a second time.
+fn events(changes: &[OutsideChange]) -> Vec<Vec<&OutsideChange>> {
+    let mut events: Vec<Vec<&OutsideChange>> = Vec::new();
+    let mut skills = BTreeSet::new();
+    for at_once in changes.chunk_by(|one, next| one.noticed == next.noticed) {
+        let is_close = |event: &Vec<&OutsideChange>| {
+            event
+                .last()
+                .is_some_and(|last| at_once[0].noticed - last.noticed <= ONE_EVENT)
+        };
+        let repeats = at_once.iter().any(|change| skills.contains(&change.skill.id));
+        match events.last_mut() {
+            Some(event) if is_close(event) && !repeats => event.extend(at_once),
+            _ => {
+                events.push(at_once.iter().collect());
+                skills.clear();
+            }
+        }
+        skills.extend(at_once.iter().map(|change| change.skill.id));
+    }
+    events
 }
 
 impl Group {
@@ -140,7 +163,7 @@ impl Adviser<'_> {
                 msg!("{skills} is gone", skills),
                 msg!("{skills} are gone", skills),
             )
-        } else if all(|change| change.overwrites_an_edit) {
+        } else if all(|change| change.overwritten.is_some()) {
             msg!("An edit of {skills} was overwritten", skills)
         } else if all(|change| !change.lost_by.is_empty()) {
             let agents = crate::changes::agent_names(losses.iter().flat_map(losers));

@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::mutex::locked;
 use crate::os::environment::Environment;
 use crate::os::{log, own_process};
-use crate::versions;
+use crate::versions::{self, history};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -22,6 +22,8 @@ pub struct Recorder {
     /// Grows whenever the history has changed.
     revision: AtomicU32,
     fault: Mutex<Option<String>>,
+    /// Of the history as the window was last told of it. A hook or a command may have recorded since.
+    fingerprint: Mutex<String>,
 }
 
 impl Recorder {
@@ -69,7 +71,9 @@ impl Recorder {
             env.message(error)
         });
         let earlier = std::mem::replace(&mut *locked(&self.fault), fault.clone());
-        let is_news = recorded.unwrap_or(false) || earlier != fault;
+        let fingerprint = history::if_any(env, |history| history.fingerprint()).unwrap_or_default();
+        let is_another = std::mem::replace(&mut *locked(&self.fingerprint), fingerprint.clone()) != fingerprint;
+        let is_news = recorded.unwrap_or(false) || is_another || earlier != fault;
         self.revision.fetch_add(is_news.into(), Ordering::Relaxed);
         is_news
     }

@@ -218,7 +218,7 @@ requests! { |session|
     // Versions
     /// `limit` is the number of earlier entries.
     Activity { limit: u32 } -> Activity = activity::of(&session.env(), limit, session.recorder.fault())?;
-    NewsCount -> usize = activity::news_count(&session.env())?;
+    NewsCount -> activity::NewsCount = activity::news_count(&session.env())?;
     RecordNow -> () = session.record_now();
     MarkAsSeen { shown: Vec<Shown> } -> () = session.then_show_history(news::mark_as_seen(&session.env(), &shown))?;
     VersionsId { skill: Handle } -> Option<SkillId> = versions::id_of(&session.survey(), &skill)?;

@@ -20,7 +20,7 @@ pub(super) fn merge_edit(
     let env = builder.plan.env;
     let found = history::if_any(env, |history| {
         let skill = history.skill(skill)?;
-        Ok(Some((edits::overwritten(env, history, &skill)?, skill)))
+        Ok(Some((edits::overwritten(history, &skill)?, skill)))
     })?;
     let (edit, skill) = found.ok_or_else(history::nothing_kept)?;
     let name = &skill.name;

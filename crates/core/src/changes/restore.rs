@@ -10,7 +10,7 @@ use crate::edit::trash::{self, TrashItem};
 use crate::os::files::Kind;
 use crate::store::listing::{self, Listing};
 use crate::survey::Target;
-use crate::versions::history::{self, Cause, History, SkillId, Tracked};
+use crate::versions::history::{self, Cause, Event, History, SkillId, Tracked};
 use crate::versions::lookup;
 use serde::Deserialize;
 use std::path::Path;
@@ -33,6 +33,7 @@ pub(super) fn restore_versions(builder: &mut PlanBuilder, wanted: &[WantedVersio
     builder.projects()?;
     let env = builder.plan.env;
     let mut restored = Vec::new();
+    let mut writes_files = false;
     let found = history::if_any(env, |history| {
         let mut skills = Vec::new();
         for wanted in wanted {
@@ -50,6 +51,7 @@ pub(super) fn restore_versions(builder: &mut PlanBuilder, wanted: &[WantedVersio
                 restored.push((target, version, wanted.file.clone()));
             }
         }
+        writes_files = !builder.plan.steps().is_empty();
         for (skill, _) in skills.iter().filter(|(_, wanted)| wanted.file.is_none()) {
             if restored
                 .iter()
@@ -68,6 +70,7 @@ pub(super) fn restore_versions(builder: &mut PlanBuilder, wanted: &[WantedVersio
         builder.plan.focus_on(Some(only.real.clone()));
     }
     Ok(match &restored[..] {
+        [(only, _, None)] if !writes_files => msg!("Restored the links to {name}", name = only.name),
         [(only, version, Some(file))] => msg!(
             "Restored {file} in {name} to version {version}",
             file,
@@ -178,7 +181,18 @@ fn warn_of_our_later_changes(
     skill: &Tracked,
     version: u32,
 ) -> Result<()> {
+    let mut standing: Vec<Event> = Vec::new();
     for event in history.versions(skill.id)? {
+        // An undo or a restore leads back to earlier files, and takes back what came after those.
+        match standing
+            .iter()
+            .position(|earlier| earlier.state.listing == event.state.listing)
+        {
+            Some(earlier) => standing.truncate(earlier + 1),
+            None => standing.push(event),
+        }
+    }
+    for event in standing {
         if let Cause::Ours(change) = event.cause
             && event.state.version > version
         {

@@ -25,18 +25,22 @@ impl Rewrite<'_> {
         let mut new = self.differing_items(builder, present, wanted)?;
         for name in self.going(present, wanted, &new) {
             let (at, file) = (self.entry(name), &present[name]);
-            let is_alike = |other: &FileState| {
-                let kind = |file: &FileState| (file.shape.is_file(), file.executable, file.private, file.mode);
-                kind(file) == kind(other) && file.shape.is_file()
-            };
             if file.shape != Shape::EmptyFolder && (!self.is_recorded || file.shape == Shape::Unread) {
                 builder.trash(&at, &paths::file_name(&at))?;
-            } else if wanted.get(name).is_some_and(is_alike)
+            } else if let Some(other) = wanted
+                .get(name)
+                .filter(|other| other.shape.is_file() && file.shape.is_file())
                 && builder.plan.writable(&at).is_ok()
-                && let Some(item) = new.remove(name)
+                && let Some(Item::File { bytes, mode }) = new.remove(name)
             {
-                let before = (builder.plan.disk.read_up_to(&at, FILE_BYTES)).map_err(Error::reading(&at))?;
-                builder.plan.replace(&at, Some(before), item.bytes().to_vec())?;
+                if (file.executable, file.private, file.mode) == (other.executable, other.private, other.mode) {
+                    let before = (builder.plan.disk.read_up_to(&at, FILE_BYTES)).map_err(Error::reading(&at))?;
+                    builder.plan.replace(&at, Some(before), bytes)?;
+                } else {
+                    builder
+                        .plan
+                        .rewrite(&at, bytes, other.mode.or(mode.bits()).unwrap_or(0o644))?;
+                }
             } else {
                 if file.shape != Shape::EmptyFolder {
                     builder.plan.delete_file(&at)?;

@@ -46,7 +46,10 @@ pub fn apply<S: Borrow<Survey>>(
 ) -> Result<(Change, Vec<Note>)> {
     edit::exclusively(env, |journal| {
         let (undo_redo, proposal) = prepare(survey().borrow(), journal, id, direction)?;
-        let Proposal { plan, concerned, .. } = proposal;
+        let Proposal {
+            plan, mut concerned, ..
+        } = proposal;
+        concerned.is_undo_or_redo = true;
         let summary = match direction {
             Direction::Undo => msg!("Undone: {summary}", summary = plan.summary),
             Direction::Redo => plan.summary.clone(),

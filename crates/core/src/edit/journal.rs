@@ -19,6 +19,8 @@ const BYTE_LIMIT: u64 = 256 << 20;
 /// These latest changes stay whatever their size. Pruning also waits for this many new ones, or for a large one.
 const ALWAYS_KEPT: usize = 20;
 const LARGE_CHANGE: u64 = 8 << 20;
+/// An empty file that marks a change whose copies of files were erased.
+const FORGOTTEN: &str = "forgotten";
 
 /// One entry of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
@@ -180,21 +182,34 @@ impl<'a> Journal<'a> {
         self.ids().ok()?.into_iter().find_map(|id| self.contents(id, hash).ok())
     }
 
-    /// Erases its copies of the files at or below these real paths. The changes that wrote them can no longer be turned.
-    pub fn erase_copies_of(&self, tops: &HashSet<&Path>) -> Result<()> {
+    /// Erases its copies of the files at or below these real paths. Returns the changes that had any.
+    pub fn erase_copies_of(&self, tops: &HashSet<&Path>) -> Result<Vec<u32>> {
+        let mut ids = Vec::new();
         for entry in self.entries()? {
             let JournalEntry { change, steps, .. } = entry?;
             let is_inside = |step: &&Step| step.paths().flat_map(Path::ancestors).any(|above| tops.contains(above));
-            for name in steps
-                .iter()
-                .filter(is_inside)
-                .flat_map(Step::hashes)
-                .filter_map(paths::inside)
-            {
+            let names = Vec::from_iter(
+                steps
+                    .iter()
+                    .filter(is_inside)
+                    .flat_map(Step::hashes)
+                    .filter_map(paths::inside),
+            );
+            for name in &names {
                 write::erase(&self.folder_of(change.id).join(name))?;
             }
+            ids.extend((!names.is_empty()).then_some(change.id));
         }
-        Ok(())
+        Ok(ids)
+    }
+
+    /// It can no longer be undone or redone.
+    pub fn mark_as_forgotten(&self, id: u32) -> Result<()> {
+        write::save(&self.folder_of(id).join(FORGOTTEN), b"")
+    }
+
+    pub fn is_forgotten(&self, id: u32) -> bool {
+        files::is_present(&self.folder_of(id).join(FORGOTTEN))
     }
 
     fn redo_file(&self) -> PathBuf {

@@ -304,6 +304,16 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
+    /// Gives a file other contents and permissions in one step.
+    pub fn rewrite(&mut self, real: &Path, bytes: Vec<u8>, mode: u32) -> Result<()> {
+        self.writable(paths::parent(real))?;
+        self.note_hard_links(real);
+        let before = self.content(real, TREE_BYTES)?;
+        let after = self.file(bytes, Some(mode));
+        self.put(real, Some(before), Some(after));
+        Ok(())
+    }
+
     /// Writes one of our own records as part of the plan, so that undo takes it back too.
     pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
         let files = record.originals().into_iter().flat_map(|files| files.values());

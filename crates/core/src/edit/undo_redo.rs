@@ -59,6 +59,10 @@ impl UndoRedo {
                 let entry = journal.entry(id)?;
                 if entry.change.undone != (direction == Direction::Redo) {
                     return Err(nothing());
+                } else if journal.is_forgotten(id) {
+                    return Err(Error::Refused(msg!(
+                        "The history no longer has the files of that change."
+                    )));
                 }
                 let gone = msg!(
                     "What change {id} needs is no longer in the trash, so it stays as it is.",
@@ -73,7 +77,7 @@ impl UndoRedo {
         Ok(undo_redo)
     }
 
-    /// Steps over the changes whose skills have been deleted for good.
+    /// Steps over the changes whose skills have been deleted for good, or forgotten.
     fn next(journal: &Journal, direction: Direction) -> Result<Option<UndoRedo>> {
         let ids = match direction {
             Direction::Undo => journal.ids()?,
@@ -82,6 +86,7 @@ impl UndoRedo {
         let mut erased = HashSet::new();
         for id in ids {
             if let Some(entry) = journal.load(id)?
+                && !journal.is_forgotten(id)
                 && entry.change.undone == (direction == Direction::Redo)
                 && let Some(undo_redo) = Self::of(journal, entry, &mut erased)?
             {

@@ -205,9 +205,17 @@ impl Unopened {
         });
     }
 
-    /// When any of it was last written.
-    pub fn changed_at(&self) -> Option<SystemTime> {
-        self.entries.iter().filter_map(Entry::changed_at).max()
+    /// When each of its files was last written, in milliseconds since 1970.
+    pub fn times(&self) -> impl Iterator<Item = u64> {
+        let files = self.entries.iter().filter(|entry| entry.kind != Kind::Folder);
+        files.filter_map(|file| {
+            Some(
+                file.changed_at()?
+                    .duration_since(SystemTime::UNIX_EPOCH)
+                    .ok()?
+                    .as_millis() as u64,
+            )
+        })
     }
 
     /// Equal at two times only if nothing was written in between. `None` while that cannot be told: a file that has just

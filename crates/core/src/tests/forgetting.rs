@@ -5,7 +5,7 @@ use super::versions::{A, id, news, noise, recorded, remove, restore, skill, snap
 use super::{Home, undo};
 use crate::base::language::Phrase;
 use crate::changes::{self, Intent};
-use crate::edit::trash::TrashItem;
+use crate::edit::{trash::TrashItem, undo_redo};
 use crate::store::contents;
 use crate::versions::forgetting;
 use insta::assert_snapshot;
@@ -57,7 +57,8 @@ fn forgetting_leaves_no_trace_of_a_key_in_the_data_folder() {
     forget(&home, "b");
     assert_eq!((traces(), news(&home)), (0, String::new()));
     assert_eq!(summaries(&home, "a"), "5 As Skillscope found it\n");
-    assert!(undo(&home.env, None).is_err());
+    assert_eq!(undo_redo::next(&home.env, undo_redo::Direction::Undo).unwrap(), None);
+    assert!(undo(&home.env, Some(1)).is_err());
 }
 
 #[test]

@@ -432,7 +432,7 @@ fn an_edit_that_an_installer_overwrote_is_merged_into_the_new_version() {
     snapshot(&home);
     let has_an_offer = || {
         history::with(&home.env, |history| {
-            Ok(edits::overwritten(&home.env, history, &history.skill(1)?)?.is_some())
+            Ok(edits::overwritten(history, &history.skill(1)?)?.is_some())
         })
         .unwrap()
     };
@@ -804,4 +804,98 @@ fn while_versions_are_off_the_last_one_is_current_only_if_the_disk_has_it() {
     assert!(versions_of(&home, 1)[0].current);
     write_a(&home, "Second.\n");
     assert!(!versions_of(&home, 1)[0].current);
+}
+
+#[test]
+fn an_edit_that_is_overwritten_in_place_is_a_loss_and_one_that_stays_is_not() {
+    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/a/notes.md\nNotes.\n//- .agents/skills/b = b");
+    let copy_over = |body: &str| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        write_a(&home, body);
+        home.write(&format!("{A}/notes.md"), "Notes.\n");
+    };
+    write_a(&home, "Steps.\nMine.\n");
+    snapshot(&home);
+    copy_over("Steps.\n");
+    assert_eq!(news(&home), "Changed .agents/skills/a LOSS");
+    assert_eq!(news::load(&home.env).unwrap()[0].overwritten, Some(2));
+    see(&home);
+    write_a(&home, "Steps.\nMine.\n");
+    snapshot(&home);
+    copy_over("Theirs.\n\nSteps.\nMine.\n");
+    assert_eq!(news(&home), "Changed .agents/skills/a");
+    see(&home);
+
+    let b = ".agents/skills/b/SKILL.md";
+    home.perform(Intent::Hide {
+        skills: vec![home.skill(".agents/skills/b")],
+        hidden: true,
+    })
+    .unwrap();
+    let hidden = home.read(b);
+    home.write(b, skill("b", "Theirs.\n"));
+    assert_eq!(news(&home), "Changed .agents/skills/b LOSS");
+    home.write(b, hidden.replace("Steps", "Theirs"));
+    assert_eq!(news(&home), "Changed .agents/skills/b");
+}
+
+#[test]
+fn a_loss_is_news_again_when_its_restore_is_undone() {
+    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/b = b");
+    write_a(&home, "Theirs.\n");
+    remove(&home, ".agents/skills/b");
+    let losses = news(&home);
+    home.perform(restore_root(&home, ".agents/skills")).unwrap();
+    undo(&home.env, None).unwrap();
+    assert_eq!(news(&home), losses);
+    super::redo(&home.env, None).unwrap();
+    assert_eq!(news(&home), "");
+    home.perform(Intent::Trash {
+        skills: vec![home.skill(".agents/skills/b")],
+    })
+    .unwrap();
+    undo(&home.env, None).unwrap();
+    super::redo(&home.env, None).unwrap();
+    assert_eq!(news(&home), "");
+}
+
+#[test]
+fn a_move_out_of_an_agents_sight_is_no_loss_and_a_skill_that_went_while_versions_were_off_is_one() {
+    let home = recorded("//- .claude/skills/a = a\n//- .agents/skills/b = b\n//- .claude/settings.json\n{}");
+    rename(&home, ".claude/skills/a", A);
+    assert_eq!(news(&home), "Moved .agents/skills/a from .claude/skills/a -claude");
+    see(&home);
+    versions::turn(&home.env, false).unwrap();
+    remove(&home, ".agents/skills/b");
+    versions::turn(&home.env, true).unwrap();
+    assert_eq!(news(&home), "Gone .agents/skills/b LOSS");
+}
+
+#[test]
+fn versions_are_in_the_order_of_their_times_and_no_earlier_item_has_a_skill_twice() {
+    let home = recorded("//- .agents/skills/a = a");
+    for file in ["one", "two", "three", "four"] {
+        std::thread::sleep(std::time::Duration::from_millis(15));
+        home.write(&format!("{A}/{file}"), file);
+        snapshot(&home);
+    }
+    home.perform(restore(1, Some(1))).unwrap();
+    assert!(versions_of(&home, 1).is_sorted_by_key(|version| version.at));
+    let earlier = history::with(&home.env, |history| news::earlier(history, &[], 100)).unwrap();
+    assert_eq!(activity::grouped(earlier, false).len(), 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_bit_comes_back_in_one_step() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = recorded("//- .agents/skills/a = a");
+    let file = home.path(A).join("SKILL.md");
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o755)).unwrap();
+    home.perform(restore(1, Some(1))).unwrap();
+    assert_eq!(crate::edit::Change::files(&home.env, 1).unwrap().len(), 1);
+    let runs = || file.metadata().unwrap().permissions().mode() & 0o111;
+    assert_eq!(runs(), 0);
+    undo(&home.env, None).unwrap();
+    assert_eq!(runs(), 0o111);
 }

@@ -12,12 +12,11 @@ use crate::os::environment::Environment;
 use crate::os::files::{self, Kind};
 use crate::store::StoredPath;
 use crate::store::contents::{Contents, Packed};
-use crate::store::listing::{self, Listing, OWN_FILE, Opened, PIECE_BYTES, Shape, Unopened};
+use crate::store::listing::{self, FileState, Listing, OWN_FILE, Opened, PIECE_BYTES, Shape, Unopened};
 use foldhash::{HashMap, HashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::UNIX_EPOCH;
 
 const BATCH_BYTES: usize = 4 << 20;
 /// A `SKILL.md` shorter than this, as from a template, can equal another's by chance.
@@ -33,7 +32,8 @@ pub enum Look {
 pub struct Captured {
     pub listing: String,
     pub nameless: String,
-    pub changed_at: Option<u64>,
+    /// Every file was written again, also one whose contents stayed.
+    pub is_copied_over: bool,
     /// Without the head.
     pub signs: Signs,
 }
@@ -106,9 +106,7 @@ impl<'a> Capture<'a> {
         if stamp.is_some() && known.is_some_and(|known| known.signs.stamp == stamp && !known.state.is_gone) {
             return Look::Unchanged;
         }
-        let changed_at = unopened
-            .changed_at()
-            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let (first_written, written) = (unopened.times().min(), unopened.times().max());
         let left_out = unopened.left_out.clone();
         let mut is_whole = true;
         let Opened { mut listing, refused } = unopened.open(self.disk, |hash, bytes| {
@@ -120,6 +118,12 @@ impl<'a> Capture<'a> {
         if let Some(known) = known.filter(|_| !refused.is_empty()) {
             self.fill_in(&mut listing, &refused, known);
         }
+        let is_copied_over = known.is_some_and(|known| {
+            let has_stayed =
+                |(name, file): (&String, &FileState)| file.shape.is_file() && listing.get(name) == Some(file);
+            known.signs.written.is_some_and(|last| first_written > Some(last))
+                && self.last_listing(known).iter().any(has_stayed)
+        });
         let json = history::to_json(&listing);
         let listing_hash = hash(json.as_bytes());
         self.keep(&listing_hash, json.as_bytes(), true);
@@ -146,10 +150,11 @@ impl<'a> Capture<'a> {
         Look::Read(Captured {
             listing: listing_hash,
             nameless: hash(history::to_json(&listing).as_bytes())[..24].to_owned(),
-            changed_at: changed_at.map(|since| since.as_millis() as u64),
+            is_copied_over,
             signs: Signs {
                 stamp,
                 birthmark: files::birthmark(&metadata),
+                written,
                 is_distinctive: text.len() >= DISTINCTIVE_BYTES,
                 head: None,
                 mount: self.mount_of(paths::parent(path)),
@@ -159,13 +164,14 @@ impl<'a> Capture<'a> {
         })
     }
 
+    fn last_listing(&self, known: &Tracked) -> Listing {
+        let listing = History::new(self.env, &mut locked(&self.store)).listing_of(&known.state);
+        listing.unwrap_or_else(|error| self.fail(error)).unwrap_or_default()
+    }
+
     /// What cannot be read is unknown, so it counts as it last was.
     fn fill_in(&self, listing: &mut Listing, refused: &[String], known: &Tracked) {
-        let earlier = History {
-            store: &mut locked(&self.store),
-        }
-        .listing_of(&known.state);
-        let earlier = earlier.unwrap_or_else(|error| self.fail(error)).unwrap_or_default();
+        let earlier = self.last_listing(known);
         for name in refused {
             let files = Vec::from_iter(earlier.iter().filter(|(file, _)| listing::is_within(file, name)));
             if !files.is_empty() {

@@ -77,8 +77,11 @@ fn what_lines_do_not_show(sides: [Option<&FileState>; 2]) -> Option<Phrase> {
     let runs = sides.map(|side| side.is_some_and(|file| file.executable == Some(true)));
     match sides {
         [Some(file), _] | [_, Some(file)] if file.shape == Shape::EmptyFolder => Some(msg!("It is an empty folder.")),
-        [Some(_), Some(_)] if runs[0] != runs[1] => Some(msg!("Only one of them is executable.")),
-        [Some(old), Some(new)] if old.private != new.private => Some(msg!("Only one of them can be read by others.")),
+        [Some(_), Some(_)] if runs == [false, true] => Some(msg!("It has become executable.")),
+        [Some(_), Some(_)] if runs == [true, false] => Some(msg!("It is no longer executable.")),
+        [Some(old), Some(new)] if (old.private, old.mode) != (new.private, new.mode) => {
+            Some(msg!("Its permissions have changed."))
+        }
         _ => None,
     }
 }

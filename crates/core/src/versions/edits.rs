@@ -54,14 +54,17 @@ fn replaced_version(events: &[Event], index: usize) -> Option<usize> {
         .filter(|_| is_new)
 }
 
-/// Whether an installer's new folder took the place of one that had been edited, as far as the events tell.
-pub fn overwrites_an_edit(events: &[Event], index: usize) -> bool {
-    let is_an_edit = |edited| !is_an_arrival(events, edited) && !events[edited].is_delivery;
-    is_an_arrival(events, index) && replaced_version(events, index).is_some_and(is_an_edit)
+/// Whether an edit may have been lost: an installer's folder took the place of one that had been edited, or something
+/// from outside followed an edit that was made here.
+pub fn may_overwrite_an_edit(events: &[Event], index: usize) -> bool {
+    replaced_version(events, index).is_some_and(|edited| {
+        let is_an_edit = !is_an_arrival(events, edited) && !events[edited].is_delivery;
+        is_an_edit && (is_an_arrival(events, index) || matches!(events[edited].cause, Cause::Ours(_)))
+    })
 }
 
 /// `None` unless the present version came from outside, and lacks something of an edit before it.
-pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Result<Option<OverwrittenEdit>> {
+pub fn overwritten(history: &History, skill: &Tracked) -> Result<Option<OverwrittenEdit>> {
     let events = history.events(skill.id)?;
     let present = events
         .iter()
@@ -71,7 +74,7 @@ pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Res
     };
     let mut unseen = news::first_unseen(skill, &events).unwrap_or(present)..present;
     let overwriting = unseen
-        .find(|index| overwrites_an_edit(&events, *index))
+        .find(|index| may_overwrite_an_edit(&events, *index))
         .unwrap_or(present);
     let Some(edited) = replaced_version(&events, overwriting) else {
         return Ok(None);
@@ -82,13 +85,16 @@ pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Res
     // Our record of an install knows the files as they came, also where an edit was there before any version.
     let knows_better = events[arrival].is_delivery || events[arrival].cause == Cause::Found;
     let installed = if knows_better {
-        record::by_folder(env)?.remove(skill.path())
+        if history.installs.get().is_none() {
+            history.installs.set(record::by_folder(history.env)?).ok();
+        }
+        history.installs.get().and_then(|installs| installs.get(skill.path()))
     } else {
         None
     };
     let is_installed = installed.is_some();
     let base = match installed {
-        Some(record) => Some(record.files),
+        Some(record) => Some(record.files.clone()),
         None => history.listing_of(&events[arrival].state)?,
     };
     let sides = (
@@ -126,7 +132,7 @@ pub fn overwritten(env: &Environment, history: &History, skill: &Tracked) -> Res
         mine,
         theirs,
     };
-    let merged = edit.merged(env);
+    let merged = edit.merged(history.env);
     // Someone who goes on editing changes their own lines too, and has overwritten nothing.
     let is_by_another = is_an_arrival(&events, overwriting) || matches!(events[edited].cause, Cause::Ours(_));
     let has_a_clean_part = merged.iter().any(|(_, merged)| matches!(merged, Merged::Clean(_)));

@@ -5,7 +5,7 @@ use super::history::{self, Cause, Event, History, SkillId};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::secrets;
-use crate::edit::{self, trash::TrashItem};
+use crate::edit::{self, Journal, trash::TrashItem};
 use crate::os::environment::Environment;
 use crate::os::write;
 use crate::store::{contents, notices};
@@ -40,7 +40,11 @@ pub fn forget_skill(env: &Environment, skill: SkillId) -> Result<Vec<Phrase>> {
             path = env.show_from_home(file)
         )
     }));
-    remarks.extend(forget(env, Some(&skills))?);
+    let (more, changes) = forget(env, Some(&skills))?;
+    remarks.extend(more);
+    changes
+        .into_iter()
+        .try_for_each(|id| Journal::of(env).mark_as_forgotten(id))?;
     let is_from_there = |item: &TrashItem| places.iter().any(|place| Path::new(&item.from).starts_with(place));
     if TrashItem::all(env)?.iter().any(is_from_there) {
         remarks.push(msg!("The trash has files of it too. Delete them there."));
@@ -50,10 +54,11 @@ pub fn forget_skill(env: &Environment, skill: SkillId) -> Result<Vec<Phrase>> {
 
 /// This is about the store alone, and leaves undo as it is.
 pub fn forget_all(env: &Environment) -> Result<Vec<Phrase>> {
-    forget(env, None)
+    Ok(forget(env, None)?.0)
 }
 
 /// Forgets the skills at or below these paths that a change of ours has removed. One that lives on there is spared.
+/// An undo passes over what has left the trash, so a change that has other skills too can still be undone.
 pub fn forget_removed(env: &Environment, origins: &[PathBuf]) -> Result<()> {
     let removed = history::if_any(env, |history| {
         let mut removed = Vec::new();
@@ -79,14 +84,16 @@ pub fn forget_removed(env: &Environment, origins: &[PathBuf]) -> Result<()> {
     }
 }
 
-fn forget(env: &Environment, skills: Option<&[SkillId]>) -> Result<Vec<Phrase>> {
+/// Returns the remarks, and the changes whose copies are erased.
+fn forget(env: &Environment, skills: Option<&[SkillId]>) -> Result<(Vec<Phrase>, Vec<u32>)> {
+    let mut changes = Vec::new();
     let _alone = write::lock_data_folder(&contents::folder(env))?;
     let mut remarks = edit::exclusively(env, |journal| {
         let is_meant = |event: &Event| skills.is_none_or(|skills| skills.contains(&event.skill));
         history::if_any(env, |history| {
             let (going, staying): (Vec<_>, Vec<_>) = history.all_events()?.into_iter().partition(is_meant);
             if skills.is_some() {
-                journal.erase_copies_of(&going.iter().map(|event| &*event.state.path).collect())?;
+                changes = journal.erase_copies_of(&going.iter().map(|event| &*event.state.path).collect())?;
             }
             history.changing(|_| erase(env, history, &going, &staying))
         })
@@ -97,7 +104,7 @@ fn forget(env: &Environment, skills: Option<&[SkillId]>) -> Result<Vec<Phrase>> 
             path = env.show_from_home(file)
         )
     }));
-    Ok(remarks)
+    Ok((remarks, changes))
 }
 
 fn holds_a_key(history: &History, piece: &str) -> Result<bool> {

@@ -4,12 +4,14 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::os::environment::Environment;
+use crate::sources::record::InstallRecord;
 use crate::store::contents::Contents;
 use crate::store::listing::{Listing, OWN_FILE};
 use crate::store::{BaseDirs, Relocation, StoredPath};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -33,8 +35,17 @@ pub struct Tracked {
     pub lost_at: u64,
     /// The first event that the user has not seen.
     pub unseen_from: Option<u32>,
+    pub answered: Option<Answered>,
     pub unreadable: Option<Unreadable>,
     pub signs: Signs,
+}
+
+/// The news that a restore or a merge has ended. It is news again if that is undone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answered {
+    pub unseen_from: u32,
+    /// As the change from outside had left it. `None` if it was gone.
+    pub listing: Option<String>,
 }
 
 /// A skill's files, and where they lie.
@@ -67,6 +78,8 @@ pub struct Place {
 pub struct Signs {
     pub stamp: Option<String>,
     pub birthmark: Option<String>,
+    /// When any of its files was last written, in milliseconds since 1970.
+    pub written: Option<u64>,
     /// Its text is long enough not to be another's by chance.
     pub is_distinctive: bool,
     /// What is checked out in the repository around it.
@@ -112,7 +125,7 @@ pub struct Event {
     pub at: u64,
     pub cause: Cause,
     pub state: State,
-    /// The whole folder was made anew, as installers do.
+    /// The whole folder was made anew or copied over, as installers do.
     pub is_replaced: bool,
     /// We installed or updated it from its source.
     pub is_delivery: bool,
@@ -182,6 +195,7 @@ impl Tracked {
 
     pub fn mark_as_seen(&mut self) {
         self.unseen_from = None;
+        self.answered = None;
         self.lost_by.clear();
         if let Some(unreadable) = &mut self.unreadable {
             unreadable.is_seen = true;
@@ -198,7 +212,10 @@ impl Tracked {
 }
 
 pub struct History<'a> {
+    pub env: &'a Environment,
     pub store: &'a mut Contents,
+    /// The records of installs by their folders, once they are needed.
+    pub(super) installs: OnceCell<HashMap<PathBuf, InstallRecord>>,
 }
 
 /// Runs `work` on the history, which is begun if need be.
@@ -228,9 +245,17 @@ fn key(path: &Path) -> &[u8] {
 }
 
 impl<'a> History<'a> {
+    pub(super) fn new(env: &'a Environment, store: &'a mut Contents) -> Self {
+        Self {
+            env,
+            store,
+            installs: OnceCell::new(),
+        }
+    }
+
     /// Follows a home that has moved since the store was last opened.
-    fn of(env: &Environment, store: &'a mut Contents) -> Result<Self> {
-        let history = Self { store };
+    fn of(env: &'a Environment, store: &'a mut Contents) -> Result<Self> {
+        let history = Self::new(env, store);
         let now = BaseDirs::of(env);
         let has_moved = |facts: &Facts| Relocation::between(facts.base_dirs.clone()?, now.clone());
         let facts = history.facts()?;
@@ -259,6 +284,7 @@ impl<'a> History<'a> {
             skill.relocate(relocation);
             // A copy of a folder is no sign of an installer.
             skill.signs.birthmark = None;
+            skill.signs.written = None;
             self.save(&mut skill)?;
         }
         let mut update = self
@@ -381,6 +407,16 @@ impl<'a> History<'a> {
     /// The latest first.
     pub fn outside_events(&self, limit: u32) -> Result<Vec<Event>> {
         self.events_where("is_outside ORDER BY id DESC LIMIT ?", [limit])
+    }
+
+    /// Differs once there is something else to show of changes from outside, whichever Skillscope recorded it.
+    pub fn fingerprint(&self) -> Result<String> {
+        let query = "SELECT count(*) || ' ' || total(id) FROM events WHERE is_outside";
+        let mut all: String = self.store.connection.query_row(query, [], |row| row.get(0))?;
+        for skill in self.skills_with_news()? {
+            all += &to_json(&(skill.id, skill.unseen_from, skill.lost_by, skill.unreadable));
+        }
+        Ok(crate::base::hash::hash(all.as_bytes()))
     }
 
     /// Returns its id.

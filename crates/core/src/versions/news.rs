@@ -1,5 +1,6 @@
 //! What has happened outside since the user last looked: the net change of each skill, from its events.
 
+use super::edits;
 use super::history::{self, Cause, Event, History, SkillId, State, Tracked};
 use crate::base::error::Result;
 use crate::base::language::Phrase;
@@ -42,8 +43,8 @@ pub struct OutsideChange {
     /// Git has switched to this branch, which explains it.
     pub branch: Option<String>,
     pub lost_by: Vec<(AgentId, Phrase)>,
-    /// An installer made the folder anew, over an edit.
-    pub overwrites_an_edit: bool,
+    /// The version with an edit that it has overwritten.
+    pub overwritten: Option<u32>,
     pub at: u64,
     pub noticed: u64,
     /// The last event that it tells of.
@@ -59,8 +60,8 @@ pub struct Shown {
 
 impl OutsideChange {
     pub fn is_loss(&self) -> bool {
-        let has_lost = self.kind == OutsideKind::Gone || !self.lost_by.is_empty() || self.overwrites_an_edit;
-        has_lost && self.branch.is_none()
+        let is_unloaded = !self.lost_by.is_empty() && self.kind != OutsideKind::Moved;
+        (self.kind == OutsideKind::Gone || is_unloaded || self.overwritten.is_some()) && self.branch.is_none()
     }
 
     pub fn shown(&self) -> Shown {
@@ -80,7 +81,7 @@ impl OutsideChange {
             moved_from: None,
             branch: None,
             lost_by: Vec::new(),
-            overwrites_an_edit: false,
+            overwritten: None,
             at: event.at,
             noticed: event.noticed,
             event: event.id,
@@ -94,12 +95,12 @@ impl OutsideChange {
         let outside = || (first..events.len()).filter(|index| events[*index].cause.is_outside());
         let latest = outside().next_back()?;
         let state_before = |index: usize| Some(&events[index.checked_sub(1)?].state);
-        let overwritten = outside().find(|index| super::edits::overwrites_an_edit(events, *index));
+        let overwritten = outside().find(|index| edits::may_overwrite_an_edit(events, *index));
         let mut base: Option<&State> = state_before(first).filter(|state| !state.is_gone);
         // Installing the same version again takes an edit away, and ends where the user last looked.
-        if let Some(index) =
-            overwritten.filter(|_| base.is_some_and(|base| base.listing == now.listing) && last.cause.is_outside())
-        {
+        if let Some(index) = overwritten.filter(|_| {
+            base.is_some_and(|base| base.listing == now.listing) && events[latest].state.listing == now.listing
+        }) {
             base = state_before(index);
         }
         let has_moved =
@@ -112,7 +113,7 @@ impl OutsideChange {
             {
                 return None;
             }
-            _ if now.is_gone && last.cause.is_outside() => OutsideKind::Gone,
+            _ if now.is_gone && events[latest].state.is_gone => OutsideKind::Gone,
             _ if now.is_gone => return None,
             None => OutsideKind::New,
             Some(base) if base.nameless == now.nameless && moved_from.is_some() => OutsideKind::Moved,
@@ -133,7 +134,10 @@ impl OutsideChange {
             before: base.map(|base| base.version).or(now.is_gone.then_some(now.version)),
             moved_from: moved_from.map(|base| base.path.to_path_buf()),
             branch,
-            overwrites_an_edit: overwritten.is_some() && !now.is_gone,
+            overwritten: overwritten
+                .and_then(state_before)
+                .filter(|_| !now.is_gone)
+                .map(|edited| edited.version),
             at: events[latest].at,
             noticed: events[latest].noticed,
             ..Self::at_event(skill, last, kind)
@@ -165,7 +169,10 @@ pub fn of_skill(history: &History, skill: &Tracked) -> Result<Option<OutsideChan
     }
     let lost = |(agent, why): (&String, &Phrase)| Some((agent.parse().ok()?, why.clone()));
     let lost_by = Vec::from_iter(skill.lost_by.iter().filter_map(lost).filter(|_| !skill.state.is_gone));
-    let change = first_unseen(skill, &events).and_then(|first| OutsideChange::over(skill, &events, first));
+    let mut change = first_unseen(skill, &events).and_then(|first| OutsideChange::over(skill, &events, first));
+    if let Some(change) = change.as_mut().filter(|change| change.overwritten.is_some()) {
+        change.overwritten = edits::overwritten(history, skill)?.map(|edit| edit.version);
+    }
     let change = change.or_else(|| (!lost_by.is_empty()).then(|| of_state(OutsideKind::Unloaded, skill.lost_at)));
     Ok(change.map(|change| OutsideChange { lost_by, ..change }))
 }
@@ -272,7 +279,11 @@ pub fn earlier(history: &History, news: &[OutsideChange], limit: u32) -> Result<
         }
         let mut events = history.events(skill.id)?;
         events.retain(|other| other.id <= event.id);
-        changes.extend(OutsideChange::over(&skill, &events, events.len().saturating_sub(1)));
+        let change = OutsideChange::over(&skill, &events, events.len().saturating_sub(1));
+        changes.extend(change.map(|change| OutsideChange {
+            overwritten: None,
+            ..change
+        }));
     }
     Ok(changes)
 }

@@ -27,6 +27,7 @@ pub struct Concerned {
     pub settled: Vec<SkillId>,
     /// The real folders that it fills from their sources.
     pub delivered: Vec<PathBuf>,
+    pub is_undo_or_redo: bool,
 }
 
 /// The paths that a plan writes, and the folders above them.
@@ -123,6 +124,7 @@ pub fn around<T>(
             moves,
             delivered: &concerned.delivered,
             restored: &concerned.settled,
+            is_undo_or_redo: concerned.is_undo_or_redo,
         },
     );
     Ok(done)

@@ -41,6 +41,7 @@ pub enum Occasion<'a> {
         delivered: &'a [PathBuf],
         /// Each takes its place back from any skill that has come to lie there.
         restored: &'a [SkillId],
+        is_undo_or_redo: bool,
     },
 }
 
@@ -213,7 +214,7 @@ impl Recording<'_> {
 
     /// A skill in a project or a folder that we have only now come to know is not new on the disk.
     pub(super) fn is_news(&self, found: &Found, captured: &Captured) -> bool {
-        let is_recent = |last| found.place.project.is_none() && captured.changed_at > Some(last);
+        let is_recent = |last| found.place.project.is_none() && captured.signs.written > Some(last);
         let is_in_a_known_root = self.facts.roots.contains(&*found.place.root.to_string_lossy());
         self.facts
             .last_snapshot

@@ -26,7 +26,7 @@ pub fn is_on(env: &Environment) -> Result<bool> {
     Ok(!Config::load(env)?.no_versions)
 }
 
-/// What happens while they are off is no news afterwards.
+/// Of what happens while they are off, only a skill that has gone is news afterwards.
 pub fn turn(env: &Environment, on: bool) -> Result<()> {
     Config::update(env, |config| config.no_versions = !on)?;
     if on {
@@ -94,7 +94,10 @@ fn record(env: &Environment, config: &Config, history: &mut History, facts: Fact
     agents.extend(AgentId::all().filter(was_asked));
     let agents = Vec::from_iter(agents);
     let store = &mut *history.store;
-    let (survey, known) = rayon::join(|| Survey::new(home.clone(), &agents), || History { store }.skills());
+    let (survey, known) = rayon::join(
+        || Survey::new(home.clone(), &agents),
+        || History::new(env, store).skills(),
+    );
     let known = known?;
     let mut next = facts.clone();
     let mut sightings = Vec::new();

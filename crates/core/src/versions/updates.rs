@@ -3,7 +3,7 @@
 use super::capture::{Captured, Look};
 use super::checkouts::Checkouts;
 use super::found::{self, Found, Load};
-use super::history::{Cause, Event, History, Signs, State, Tracked, Unreadable};
+use super::history::{Answered, Cause, Event, History, Signs, State, Tracked, Unreadable};
 use super::recording::{Occasion, Recording, Visit};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
@@ -59,6 +59,9 @@ impl Recording<'_> {
             let cause = self.cause(known, &skill, found.zip(captured), checkouts);
             self.event(known, &skill, captured, cause, now)
         });
+        if let Some(known) = known.filter(|_| has_changed) {
+            self.note_answer(known, &mut skill);
+        }
         let is_visible = event.is_some()
             || known.is_some_and(|known| (&known.lost_by, &known.unreadable) != (&skill.lost_by, &skill.unreadable));
         (known != Some(&skill)).then_some(Update {
@@ -79,10 +82,11 @@ impl Recording<'_> {
         let is_reborn =
             |known: &Tracked| known.signs.birthmark.is_some() && known.signs.birthmark != skill.signs.birthmark;
         // A move or a removed file leaves the times of the other files as they were.
+        let earliest = known
+            .and_then(|known| known.signs.written)
+            .max(self.facts.last_snapshot);
         let is_its_time = |at: &u64| {
-            let was_written =
-                |known: &Tracked| known.state.listing != skill.state.listing && Some(*at) > self.facts.last_snapshot;
-            *at <= now && (!self.is_snapshot() || known.is_none_or(was_written))
+            *at <= now && !self.is_ours() && (Some(*at) > earliest || skill.state.version == 1 && cause == Cause::Found)
         };
         let delivered = match self.occasion {
             Occasion::AfterOurChange { delivered, .. } => delivered,
@@ -93,12 +97,13 @@ impl Recording<'_> {
             skill: skill.id,
             noticed: now,
             at: read
-                .and_then(|captured| captured.changed_at)
+                .and_then(|captured| captured.signs.written)
                 .filter(is_its_time)
                 .unwrap_or(now),
             cause,
             state: skill.state.clone(),
-            is_replaced: !skill.place.is_lone_file && known.is_some_and(is_reborn),
+            is_replaced: !skill.place.is_lone_file
+                && (known.is_some_and(is_reborn) || (!self.is_ours() && read.is_some_and(|read| read.is_copied_over))),
             is_delivery: delivered.iter().any(|folder| folder == skill.path()),
         }
     }
@@ -116,7 +121,8 @@ impl Recording<'_> {
         let is_owned = skill.place.owner.is_some();
         let is_news = match known {
             None => !is_owned && read.is_some_and(|(found, captured)| self.is_news(found, captured)),
-            Some(known) if known.is_forgotten() || (self.is_snapshot() && self.facts.last_snapshot.is_none()) => false,
+            Some(known) if known.is_forgotten() => false,
+            Some(_) if self.is_snapshot() && self.facts.last_snapshot.is_none() && !skill.state.is_gone => false,
             Some(known) => !is_owned || known.state.listing != skill.state.listing,
         };
         if !is_news {
@@ -125,6 +131,27 @@ impl Recording<'_> {
         checkouts
             .switch_behind(known, skill)
             .map_or(Cause::Outside, Cause::Checkout)
+    }
+
+    /// For a skill that has changed.
+    fn note_answer(&self, known: &Tracked, skill: &mut Tracked) {
+        let listing = |state: &State| (!state.is_gone).then(|| state.listing.clone());
+        match self.occasion {
+            Occasion::AfterOurChange { restored, .. } if restored.contains(&skill.id) => {
+                skill.answered = known.unseen_from.map(|unseen_from| Answered {
+                    unseen_from,
+                    listing: listing(&known.state),
+                });
+            }
+            Occasion::AfterOurChange {
+                is_undo_or_redo: true, ..
+            } => {
+                if let Some(answered) = &known.answered {
+                    skill.unseen_from = (answered.listing == listing(&skill.state)).then_some(answered.unseen_from);
+                }
+            }
+            _ => skill.answered = None,
+        }
     }
 
     /// Takes down the skill's name and links, and which agents load it.
@@ -205,6 +232,7 @@ impl Tracked {
             lost_by: Default::default(),
             lost_at: 0,
             unseen_from: None,
+            answered: None,
             unreadable: None,
             signs: Signs::default(),
         }

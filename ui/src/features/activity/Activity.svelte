@@ -1,6 +1,7 @@
 <!-- What has changed, by whomever: a timeline, beside the entry that is chosen in it. -->
 <script lang="ts">
   import { ask, type OutsideItem, type TimelineEntry } from "../../backend";
+  import { returnFocus } from "../../parts/focus";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
   import { useWorkspace } from "../../state/context";
@@ -36,8 +37,14 @@
   const news = $derived(activity.value?.news.map((item) => row({ by: "outside", ...item }, true)) ?? []);
   const earlier = $derived(activity.value?.earlier.map((entry) => row(entry, false)) ?? []);
   const rows = $derived([...news, ...earlier]);
+  /** When a part of an item is restored, the rest of it stays in view. */
+  let shownSkills = new Set<number>();
+  const hasAShownSkill = ({ entry }: Row): boolean =>
+    entry.by === "outside" && entry.changes.some(({ skill }) => shownSkills.has(skill));
   const shown = $derived(
-    chosen === "trash" || chosen === "unsaved" ? chosen : (rows.find(({ key }) => key === chosen) ?? rows[0]),
+    chosen === "trash" || chosen === "unsaved"
+      ? chosen
+      : (rows.find(({ key }) => key === chosen) ?? news.find(hasAShownSkill) ?? rows[0]),
   );
   const standingAfter = (id: number): number =>
     earlier.filter(({ entry }) => entry.by === "us" && entry.change.id > id && !entry.change.undone).length;
@@ -52,7 +59,12 @@
 
   // What arrives while the user reads must not take the place of what they read.
   $effect(() => {
-    if (typeof shown === "object") chosen = shown.key;
+    if (typeof shown !== "object") return;
+    shownSkills = new Set(shown.entry.by === "outside" ? shown.entry.changes.map(({ skill }) => skill) : []);
+    if (chosen === shown.key) return;
+    chosen = shown.key;
+    // The button that ended the last item has gone with it.
+    returnFocus(document.querySelector(".timeline [aria-current=true]"));
   });
 
   function onkeydown(event: KeyboardEvent): void {

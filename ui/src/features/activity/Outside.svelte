@@ -24,6 +24,8 @@
   const restorable = $derived(item.changes.filter(({ canRestore, isByGit }) => canRestore && !isByGit));
   const gone = $derived(restorable.filter(({ kind }) => kind === "gone"));
 
+  const roots = $derived([...new Set(item.changes.map(({ root }) => root))].sort());
+
   function label({ kind, before }: ChangedSkill): string {
     if (kind === "unloaded") return t("Restore its links…");
     return kind === "changed" ? t("Restore version {version}…", { version: before }) : t("Restore it…");
@@ -31,6 +33,7 @@
   const bringBack = (changes: ChangedSkill[]): void =>
     restore(
       workspace,
+      changes.length === 1 ? (changes[0]?.name ?? "") : skillCount(changes.length),
       changes.map(({ skill, before }) => ({ skill, version: before, file: null })),
     );
 </script>
@@ -45,7 +48,10 @@
       <button class="button" onclick={() => bringBack(gone)}>{t("Restore only what is gone…")}</button>
     {/if}
     {#if restorable.length > 0}
-      <button class={["button", { main: isNews && only?.kind !== "unreadable" }]} onclick={() => bringBack(restorable)}>
+      <button
+        class={["button", { main: isNews && only?.kind !== "unreadable" && !only?.overwritesAnEdit }]}
+        onclick={() => bringBack(restorable)}
+      >
         {only ? label(only) : t("Restore {skills}…", { skills: skillCount(restorable.length) })}
       </button>
     {/if}
@@ -58,6 +64,19 @@
 {#if only}
   <SkillChange change={only} />
 {:else}
+  {#if roots.length > 1}
+    <Long items={roots}>
+      {#snippet children(shown)}{#each shown as root (root)}
+          {const inside = $derived(restorable.filter((change) => change.root === root))}
+          <p class="line">
+            <span class="path">{root}</span>
+            {#if inside.length > 0}<button class="link end" onclick={() => bringBack(inside)}>
+                {t("Restore {skills}…", { skills: skillCount(inside.length) })}
+              </button>{/if}
+          </p>
+        {/each}{/snippet}
+    </Long>
+  {/if}
   <div class="card">
     <Long items={item.changes}>
       {#snippet children(shown)}

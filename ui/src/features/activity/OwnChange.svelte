@@ -14,8 +14,14 @@
   const app = useApp();
   const workspace = useWorkspace();
 
-  /** `later` is how many changes after it still stand. */
-  const { change, trashed, later }: { change: Change; trashed: TrashItem[]; later: number } = $props();
+  interface Props {
+    change: Change;
+    trashed: TrashItem[];
+    isForgotten: boolean;
+    /** How many changes after it still stand. */
+    later: number;
+  }
+  const { change, trashed, isForgotten, later }: Props = $props();
   const { summary, at, undone } = $derived(change);
   const files = live(() => ({ ask: "changedFiles", id: change.id }));
 
@@ -37,15 +43,16 @@
 
 <header class="line">
   <h2 class="title">{undone ? t("Undone: {summary}", { summary }) : summary}</h2>
-  <button
-    class="button end"
-    aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
-    onclick={onFirstClick(() => turn(change))}
-  >
-    {undone ? t("Redo") : t("Undo")}
-  </button>
+  {#if !isForgotten}<button
+      class="button end"
+      aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
+      onclick={onFirstClick(() => turn(change))}
+    >
+      {undone ? t("Redo") : t("Undo")}
+    </button>{/if}
 </header>
 <p class="dim">{t("By you")} · {when(at)}</p>
+{#if isForgotten}<p class="note">{t("The versions of its files are erased, so it stays as it is.")}</p>{/if}
 <Long items={trashed}>
   {#snippet children(shown)}
     {#each shown as { id, name } (id)}

@@ -1,14 +1,17 @@
 <!-- What happened to one skill, with its diff and the way to its other versions. -->
 <script lang="ts">
   import type { ChangedSkill } from "../../backend";
+  import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import MergeOffer from "../versions/MergeOffer.svelte";
   import VersionDiff from "../versions/VersionDiff.svelte";
   import Versions from "../versions/Versions.svelte";
 
+  const workspace = useWorkspace();
+
   const { change }: { change: ChangedSkill } = $props();
-  const { skill, before, after } = $derived(change);
+  const { skill, before, after, handle } = $derived(change);
   const versions = live(() => ({ ask: "versions", skill }));
   const last = $derived(versions.value?.versions.at(-1)?.version);
   let showsAll = $state(false);
@@ -16,6 +19,9 @@
 
 <p class="line wrap">
   <span class="path">{change.path}</span>
+  {#if handle !== null}<button class="link" onclick={() => workspace.showAnywhere(handle)}>
+      {t("Show the skill")}
+    </button>{/if}
   <button class="link end" onclick={() => (showsAll = !showsAll)}>
     {showsAll ? t("Show only this change") : t("Show all its versions")}
   </button>

@@ -33,7 +33,7 @@
         })}
         {#if !resolved}{t("Choose a side in each conflict to merge it.")}{/if}
       </span>
-      <button class="button end" disabled={!resolved} onclick={merge}>{t("Merge the edit…")}</button>
+      <button class="button main end" disabled={!resolved} onclick={merge}>{t("Merge the edit…")}</button>
     </div>
     {#each conflicts as file (file.file)}
       <Disclosure startsOpen>

@@ -40,7 +40,10 @@
             {/if}
             {#if canRestoreFiles && difference !== "only-right" && files.length > 1}
               <p class="part">
-                <button class="link" onclick={() => restore(workspace, [{ skill: of.skill, version: left, file }])}>
+                <button
+                  class="link"
+                  onclick={() => restore(workspace, file, [{ skill: of.skill, version: left, file }])}
+                >
                   {t("Restore only this file…")}
                 </button>
               </p>

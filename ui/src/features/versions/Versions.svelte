@@ -81,7 +81,7 @@
                       <button
                         class="link"
                         aria-label={t("Restore version {version}…", { version })}
-                        onclick={() => restore(workspace, [{ skill, version, file: null }])}
+                        onclick={() => restore(workspace, all.name, [{ skill, version, file: null }])}
                       >
                         {t("Restore…")}
                       </button>

@@ -4,13 +4,9 @@ import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { confirm } from "../changes/actions";
 
-export function restore(workspace: Workspace, wanted: WantedVersion[]): void {
-  const file = wanted[0]?.file;
-  const ofSkills = wanted.length === 1 ? t("Restore this skill?") : t("Restore these skills?");
-  confirm(workspace, file ? t("Restore {file}?", { file }) : ofSkills, t("Restore"), {
-    do: "restore-versions",
-    wanted,
-  });
+/** `what` names the skills, or the one file. */
+export function restore(workspace: Workspace, what: string, wanted: WantedVersion[]): void {
+  confirm(workspace, t("Restore {what}?", { what }), t("Restore"), { do: "restore-versions", wanted });
 }
 
 export async function markAsSeen(workspace: Workspace, changes: ChangedSkill[]): Promise<void> {

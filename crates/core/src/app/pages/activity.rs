@@ -7,6 +7,7 @@ use crate::changes::agent_names;
 use crate::edit::trash::{self, TrashItem};
 use crate::edit::{Change, Journal};
 use crate::os::environment::Environment;
+use crate::survey::Handle;
 use crate::versions::history::{self, History, SkillId};
 use crate::versions::news::{self, OutsideChange, OutsideKind};
 use crate::versions::{self, compare};
@@ -38,6 +39,9 @@ pub enum TimelineEntry {
     Us {
         change: Change,
         trashed: Vec<TrashItem>,
+        /// Its files are erased, so it stays as it is.
+        #[serde(rename = "isForgotten")]
+        is_forgotten: bool,
     },
 }
 
@@ -60,7 +64,11 @@ pub struct ChangedSkill {
     event: u32,
     name: String,
     path: String,
+    root: String,
+    /// For one that is there, to show it in the list.
+    handle: Option<Handle>,
     kind: OutsideKind,
+    /// The version to compare with, and to restore.
     before: Option<u32>,
     after: Option<u32>,
     is_loss: bool,
@@ -69,6 +77,13 @@ pub struct ChangedSkill {
     can_restore: bool,
     /// What its files do not show.
     remarks: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NewsCount {
+    total: usize,
+    has_a_loss: bool,
 }
 
 impl TimelineEntry {
@@ -80,8 +95,12 @@ impl TimelineEntry {
     }
 }
 
-pub fn news_count(env: &Environment) -> Result<usize> {
-    Ok(activity::grouped(news::load(env)?, true).len())
+pub fn news_count(env: &Environment) -> Result<NewsCount> {
+    let groups = activity::grouped(news::load(env)?, true);
+    Ok(NewsCount {
+        total: groups.len(),
+        has_a_loss: groups.iter().any(Group::is_loss),
+    })
 }
 
 /// A store that fails leaves our own history to be shown.
@@ -108,6 +127,7 @@ pub fn of(env: &Environment, limit: u32, mut fault: Option<String>) -> Result<Ac
         let ids = trash::items_of(env, &entry.steps);
         earlier.push(TimelineEntry::Us {
             change: entry.shown(env),
+            is_forgotten: Journal::of(env).is_forgotten(entry.change.id),
             trashed: in_the_trash
                 .iter()
                 .filter(|item| ids.contains(&item.id))
@@ -149,14 +169,19 @@ fn item(env: &Environment, history: &History, group: &Group, counts_lines: bool)
         title: env.translate(group.title(env)),
         summary: env.translate(summary),
         at: group.at(),
-
         changes: group.0.iter().map(|change| changed_skill(env, change)).collect(),
     }
 }
 
 /// Added and removed. `None` where no line has changed, or the versions cannot be read, which the diff then says.
 fn line_counts(env: &Environment, history: &History, change: &OutsideChange) -> Option<(usize, usize)> {
-    let files = compare::differences(env, history, &change.skill, [change.before, change.after]).ok()?;
+    let files = compare::differences(
+        env,
+        history,
+        &change.skill,
+        [change.overwritten.or(change.before), change.after],
+    )
+    .ok()?;
     let changed = || {
         files
             .iter()
@@ -198,7 +223,13 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
         remarks.push(msg!("It belongs to something else ({owner}).", owner = *owner));
     }
     let lacks_a_link = || skill.links.iter().any(|link| !crate::os::files::is_present(&link.at));
-    let differs_now = skill.state.is_gone || change.before != Some(skill.state.version);
+    let before = change.overwritten.or(change.before);
+    let is_in_sight = skill
+        .place
+        .project
+        .as_deref()
+        .is_none_or(|project| env.project.starts_with(project));
+    let differs_now = skill.state.is_gone || before != Some(skill.state.version);
     let can_restore = match change.kind {
         Gone | Changed => differs_now,
         Unloaded => lacks_a_link(),
@@ -210,12 +241,15 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
         event: change.event,
         name: skill.name.clone(),
         path: env.show_from_home(&change.path),
+        root: env.show_from_home(&skill.place.root),
+        handle: (!skill.state.is_gone && skill.unreadable.is_none() && is_in_sight)
+            .then(|| Handle::of(&skill.file_at(skill.path()))),
         kind: change.kind,
-        before: change.before,
+        before,
         after: change.after,
         is_loss: change.is_loss(),
         is_by_git: change.branch.is_some(),
-        overwrites_an_edit: change.overwrites_an_edit,
+        overwrites_an_edit: change.overwritten.is_some(),
         can_restore: can_restore && skill.place.owner.is_none(),
         remarks: remarks.into_iter().map(|remark| env.translate(remark)).collect(),
     }

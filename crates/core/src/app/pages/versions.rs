@@ -77,7 +77,10 @@ pub fn of(env: &Environment, skill: SkillId) -> Result<Option<SkillVersions>> {
             return Ok(None);
         };
         let mut overwritten = None;
-        if let Some(edit) = edits::overwritten(env, history, &skill)? {
+        // While versions are off, the last one may be behind the disk.
+        if versions::is_on(env)?
+            && let Some(edit) = edits::overwritten(history, &skill)?
+        {
             let update = |(file, merged): &(String, Merged)| {
                 let [mine, present] = [&edit.mine, &edit.theirs].map(|tree| tree.get(file));
                 match merged {
