@@ -40,7 +40,7 @@ test("a double click on a switch, Undo or Restore does it once, and Delete for g
   await window.gone("dialog");
   await window.click("Activity");
   await window.sees("Undone: Hid a", "main");
-  assert.equal((await window.all("[aria-label=Changes] > li")).length, 2);
+  assert.equal((await window.all("[aria-label=Earlier] > li")).length, 2);
   await window.click("Trash");
   await window.doubleClick("td .link", () => window.gone("tbody tr:nth-child(2)"));
 

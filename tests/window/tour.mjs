@@ -1,6 +1,7 @@
 // A walk through every view, on the demo's home with the Library switched on.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { eventually, skill } from "../home.mjs";
+import { environment, eventually, program, skill } from "../home.mjs";
 import { connect } from "../mcp/client.mjs";
 import { open } from "./open.mjs";
 
@@ -81,8 +82,8 @@ export async function tour(test, { theme, language, size }, visit) {
   for (const [place, name, css] of [
     [2, "frontmatter", "th.path"],
     [3, "files", "pre.note"],
-    [4, "checks", "ul.stack"],
-    [6, "triggers", "[name=request]"],
+    [5, "checks", "ul.stack"],
+    [7, "triggers", "[name=request]"],
   ]) {
     await tab(place);
     await stop(name, css);
@@ -133,7 +134,7 @@ export async function tour(test, { theme, language, size }, visit) {
     ["Never used", "main .nothing"],
     ["Prompt preview", "main pre"],
     ["Library setup", "[name=runner]"],
-    ["Activity", ".files"],
+
     ["Settings", "[name=endpoint]"],
     ["Drafts", ".markdown"],
   ];
@@ -157,8 +158,14 @@ export async function tour(test, { theme, language, size }, visit) {
   home.write("team/notes/SKILL.md", skill("notes", "Does more."));
   await click("Check for updates");
   await stop("updates", ".diff");
+  execFileSync(program("skillscope"), ["changes", "--seen"], { cwd: home.path("shop"), env: environment(home.top) });
   home.write(".agents/skills/notes/SKILL.md", skill("notes", "Rewritten outside."));
   await window.clickOn("nav .top > :last-child");
+  await window.sees(say("By you"), ".timeline");
+  const rows = await window.all(".band ~ .band + ul .choice");
+  const ours = rows.findIndex((row) => row.includes(say("By you")));
+  await window.clickOn(`.band ~ .band + ul > :nth-child(${ours + 1}) .choice`);
+  await stop("own change", ".files");
   await window.clickOn(".band + ul:has(~ .band) .choice");
   await stop("outside change", ".diff .head");
   await click("Show all its versions");
