@@ -63,6 +63,7 @@ fn as_json(context: &Context, changes: &[OutsideChange], is_on: bool) -> Value {
             "at": change.at,
             "before": change.before,
             "after": change.after,
+            "overwritten": change.overwritten,
             "kept": skill.place.owner.is_none(),
             "lost_by": Vec::from_iter(change.lost_by.iter().map(lost)),
             "branch": change.branch,
@@ -75,7 +76,8 @@ fn as_json(context: &Context, changes: &[OutsideChange], is_on: bool) -> Value {
     json!({
         "schema": 1,
         "enabled": is_on,
-        "changes": all(&|change| is_of_files(change) && change.branch.is_none()),
+        "changes": all(&|change| is_of_files(change) && change.branch.is_none() && !change.is_as_seen),
+        "taken_back": all(&|change| change.is_as_seen),
         "unloaded": all(&|change| change.kind == OutsideKind::Unloaded),
         "unreadable": all(&|change| change.kind == OutsideKind::Unreadable),
         "by_branch_switch": all(&|change| change.branch.is_some()),

@@ -40,7 +40,7 @@ pub(super) fn merge_edit(
     let present = listing::read(&builder.plan.disk, skill.path());
     let mut old = Tree::new();
     let mut changes = Vec::new();
-    for (file, merged) in edit.merged(env) {
+    for (file, merged) in edit.merged() {
         let at = skill.entry_at(skill.path(), &file);
         let theirs = edit.theirs.get(&file);
         if present.get(&file).map(|file| file.hash.clone()) != theirs.map(|item| item.state().hash) {

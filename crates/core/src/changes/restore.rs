@@ -164,10 +164,17 @@ fn restore_one(builder: &mut PlanBuilder, history: &History, skill: &Tracked, wa
     }
     // What is left of a skill that is gone is in no version.
     let is_recorded = is_a_skill && crate::versions::is_on(builder.plan.env).unwrap_or(false);
+    let mut closed_folders = skill.signs.closed_folders.clone();
+    let of_the_version = history
+        .events(skill.id)?
+        .into_iter()
+        .filter(|event| event.state.version == version);
+    closed_folders.extend(of_the_version.flat_map(|event| event.closed_folders));
     Rewrite {
         history,
         skill,
         path,
+        closed_folders,
         is_recorded,
     }
     .plan(builder, &present, &files)?;

@@ -16,6 +16,8 @@ pub struct Rewrite<'a> {
     pub history: &'a History<'a>,
     pub skill: &'a Tracked,
     pub path: &'a Path,
+    /// The modes for folders that it makes.
+    pub closed_folders: BTreeMap<String, u32>,
     /// The present files will be a version.
     pub is_recorded: bool,
 }
@@ -62,7 +64,7 @@ impl Rewrite<'_> {
         for (name, _) in wanted.iter().filter(|(_, file)| file.shape == Shape::EmptyFolder) {
             if builder.plan.disk.kind(&self.entry(name)) != Some(Kind::Folder) {
                 let at = self.make_room(builder, name)?;
-                let mode = self.skill.signs.closed_folders.get(name).map(|mode| mode | 0o700);
+                let mode = self.closed_folders.get(name).map(|mode| mode | 0o700);
                 builder.plan.folder_with_mode(&at, mode)?;
             }
         }
@@ -127,7 +129,7 @@ impl Rewrite<'_> {
         if builder.plan.disk.kind(&at).is_some() {
             builder.trash(&at, &paths::file_name(&at))?;
         }
-        let closed = self.skill.signs.closed_folders.iter();
+        let closed = self.closed_folders.iter();
         let mut closed =
             Vec::from_iter(closed.filter(|(folder, _)| *folder != name && listing::is_within(name, folder)));
         closed.sort_by_key(|(folder, _)| *folder != listing::THE_REST);

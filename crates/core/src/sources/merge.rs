@@ -56,6 +56,11 @@ pub fn files(env: &Environment, base: &Listing, mine: &Tree, theirs: &Tree) -> V
     let base = record::with_texts(env, base, |path, was| {
         has_changed(theirs, path, was) && has_changed(mine, path, was)
     });
+    with_known_texts(&base, mine, theirs)
+}
+
+/// The same for a `base` that has its texts with it.
+pub fn with_known_texts(base: &Listing, mine: &Tree, theirs: &Tree) -> Vec<(String, Merged)> {
     let paths: BTreeSet<_> = base.keys().chain(theirs.keys()).collect();
     let mut changes = Vec::new();
     for path in paths {

@@ -205,17 +205,10 @@ impl Unopened {
         });
     }
 
-    /// When each of its files was last written, in milliseconds since 1970.
-    pub fn times(&self) -> impl Iterator<Item = u64> {
-        let files = self.entries.iter().filter(|entry| entry.kind != Kind::Folder);
-        files.filter_map(|file| {
-            Some(
-                file.changed_at()?
-                    .duration_since(SystemTime::UNIX_EPOCH)
-                    .ok()?
-                    .as_millis() as u64,
-            )
-        })
+    /// When any of it was last written, in milliseconds since 1970.
+    pub fn last_written(&self) -> Option<u64> {
+        let last = self.entries.iter().filter_map(Entry::changed_at).max()?;
+        Some(last.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_millis() as u64)
     }
 
     /// Equal at two times only if nothing was written in between. `None` while that cannot be told: a file that has just

@@ -86,3 +86,15 @@ fn it_explains_an_edit_that_was_committed_and_not_one_that_was_thrown_away() {
         "Changed code/.agents/skills/a on main\nGone code/.agents/skills/b LOSS"
     );
 }
+
+#[test]
+fn edits_that_were_committed_are_not_overwritten_by_it() {
+    need!(Git);
+    let home = on_a_topic();
+    for body in ["Of the topic.\nOne.\n", "Of the topic.\nOne.\nTwo.\n"] {
+        write(&home, "a", body);
+        snapshot(&home);
+    }
+    git(&home, "branch earlier; commit -am more; checkout earlier");
+    assert_eq!(news(&home), "");
+}

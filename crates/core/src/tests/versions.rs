@@ -694,6 +694,10 @@ fn what_others_could_not_read_comes_back_so() {
     remove(&home, A);
     home.perform(restore(1, Some(1))).unwrap();
     assert_eq!(now(), modes);
+    fs::remove_dir_all(at("keys")).unwrap();
+    snapshot(&home);
+    home.perform(restore(1, Some(1))).unwrap();
+    assert_eq!(now(), modes);
     fs::remove_file(at("fixed")).unwrap();
     fs::write(at("fixed"), "Another.").unwrap();
     for (name, mode) in [("fixed", 0o444), ("keys/one", 0o644)] {
@@ -807,36 +811,55 @@ fn while_versions_are_off_the_last_one_is_current_only_if_the_disk_has_it() {
 }
 
 #[test]
-fn an_edit_that_is_overwritten_in_place_is_a_loss_and_one_that_stays_is_not() {
-    let home = recorded("//- .agents/skills/a = a\n//- .agents/skills/a/notes.md\nNotes.\n//- .agents/skills/b = b");
-    let copy_over = |body: &str| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        write_a(&home, body);
-        home.write(&format!("{A}/notes.md"), "Notes.\n");
-    };
-    write_a(&home, "Steps.\nMine.\n");
-    snapshot(&home);
-    copy_over("Steps.\n");
-    assert_eq!(news(&home), "Changed .agents/skills/a LOSS");
-    assert_eq!(news::load(&home.env).unwrap()[0].overwritten, Some(2));
-    see(&home);
-    write_a(&home, "Steps.\nMine.\n");
-    snapshot(&home);
-    copy_over("Theirs.\n\nSteps.\nMine.\n");
-    assert_eq!(news(&home), "Changed .agents/skills/a");
-    see(&home);
+fn an_edit_that_is_overwritten_in_place_is_a_loss_and_editing_on_is_none() {
+    const FIRST: &str = "One.\n\nTwo.\n\nThree.\n";
+    const MINE: &str = "My one.\n\nTwo.\n\nThree.\n";
+    const MORE: &str = "My one.\n\nMy two.\n\nThree.\n";
+    const THEIRS: &str = "One.\n\nTwo.\n\nTheir three.\n";
+    let cases: [(&[&str], Option<u32>); 7] = [
+        (&[MINE, FIRST], Some(2)),
+        (&[MINE, MORE, THEIRS], Some(3)),
+        (&[MINE, THEIRS, "One.\n\nTwo.\n\nTheir three.\n\nFour.\n"], Some(2)),
+        (&[MINE, "My nicer one.\n\nTwo.\n\nThree.\n"], None),
+        (&[MINE, MORE, MINE], None),
+        (&[MINE, "My one.\n\nTwo.\n\nTheir three.\n"], None),
+        (&[MINE, FIRST, MORE], None),
+    ];
+    for (texts, lost) in cases {
+        let home = tree("");
+        for text in [&[FIRST], texts].concat() {
+            write_a(&home, text);
+            snapshot(&home);
+        }
+        let change = news::load(&home.env).unwrap().remove(0);
+        let told = (change.overwritten, change.is_loss(), change.is_as_seen);
+        assert_eq!(told, (lost, lost.is_some(), texts.last() == Some(&FIRST)), "{texts:?}");
+    }
+}
 
-    let b = ".agents/skills/b/SKILL.md";
+#[test]
+fn an_edit_of_ours_that_is_overwritten_is_a_loss_and_a_passing_file_is_none() {
+    let home = recorded("//- .agents/skills/a = a");
+    home.write(&format!("{A}/.SKILL.md.swp"), "An editor's.");
+    snapshot(&home);
+    home.remove(&format!("{A}/.SKILL.md.swp"));
+    assert_eq!(news(&home), "");
     home.perform(Intent::Hide {
-        skills: vec![home.skill(".agents/skills/b")],
+        skills: vec![home.skill(A)],
         hidden: true,
     })
     .unwrap();
-    let hidden = home.read(b);
-    home.write(b, skill("b", "Theirs.\n"));
-    assert_eq!(news(&home), "Changed .agents/skills/b LOSS");
-    home.write(b, hidden.replace("Steps", "Theirs"));
-    assert_eq!(news(&home), "Changed .agents/skills/b");
+    write_a(&home, "Theirs.\n");
+    assert_eq!(news(&home), "Changed .agents/skills/a LOSS");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_whose_file_makes_way_for_a_link_to_it_has_moved() {
+    let home = recorded("//- .agents/skills/a = a");
+    rename(&home, ".agents/skills/a/SKILL.md", "notes/a.md");
+    std::os::unix::fs::symlink(home.path("notes/a.md"), home.path(A).join("SKILL.md")).unwrap();
+    assert_eq!(news(&home), "Moved notes/a.md from .agents/skills/a");
 }
 
 #[test]

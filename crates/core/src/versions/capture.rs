@@ -12,7 +12,7 @@ use crate::os::environment::Environment;
 use crate::os::files::{self, Kind};
 use crate::store::StoredPath;
 use crate::store::contents::{Contents, Packed};
-use crate::store::listing::{self, FileState, Listing, OWN_FILE, Opened, PIECE_BYTES, Shape, Unopened};
+use crate::store::listing::{self, Listing, OWN_FILE, Opened, PIECE_BYTES, Shape, Unopened};
 use foldhash::{HashMap, HashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -32,8 +32,7 @@ pub enum Look {
 pub struct Captured {
     pub listing: String,
     pub nameless: String,
-    /// Every file was written again, also one whose contents stayed.
-    pub is_copied_over: bool,
+
     /// Without the head.
     pub signs: Signs,
 }
@@ -106,7 +105,7 @@ impl<'a> Capture<'a> {
         if stamp.is_some() && known.is_some_and(|known| known.signs.stamp == stamp && !known.state.is_gone) {
             return Look::Unchanged;
         }
-        let (first_written, written) = (unopened.times().min(), unopened.times().max());
+        let written = unopened.last_written();
         let left_out = unopened.left_out.clone();
         let mut is_whole = true;
         let Opened { mut listing, refused } = unopened.open(self.disk, |hash, bytes| {
@@ -118,12 +117,6 @@ impl<'a> Capture<'a> {
         if let Some(known) = known.filter(|_| !refused.is_empty()) {
             self.fill_in(&mut listing, &refused, known);
         }
-        let is_copied_over = known.is_some_and(|known| {
-            let has_stayed =
-                |(name, file): (&String, &FileState)| file.shape.is_file() && listing.get(name) == Some(file);
-            known.signs.written.is_some_and(|last| first_written > Some(last))
-                && self.last_listing(known).iter().any(has_stayed)
-        });
         let json = history::to_json(&listing);
         let listing_hash = hash(json.as_bytes());
         self.keep(&listing_hash, json.as_bytes(), true);
@@ -150,7 +143,6 @@ impl<'a> Capture<'a> {
         Look::Read(Captured {
             listing: listing_hash,
             nameless: hash(history::to_json(&listing).as_bytes())[..24].to_owned(),
-            is_copied_over,
             signs: Signs {
                 stamp,
                 birthmark: files::birthmark(&metadata),

@@ -125,10 +125,13 @@ pub struct Event {
     pub at: u64,
     pub cause: Cause,
     pub state: State,
-    /// The whole folder was made anew or copied over, as installers do.
+    /// The whole folder was made anew, as installers do.
     pub is_replaced: bool,
     /// We installed or updated it from its source.
     pub is_delivery: bool,
+    /// As in `Signs`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub closed_folders: BTreeMap<String, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -284,7 +287,7 @@ impl<'a> History<'a> {
             skill.relocate(relocation);
             // A copy of a folder is no sign of an installer.
             skill.signs.birthmark = None;
-            skill.signs.written = None;
+
             self.save(&mut skill)?;
         }
         let mut update = self

@@ -45,6 +45,8 @@ pub struct OutsideChange {
     pub lost_by: Vec<(AgentId, Phrase)>,
     /// The version with an edit that it has overwritten.
     pub overwritten: Option<u32>,
+    /// Its files are again those that the user saw last.
+    pub is_as_seen: bool,
     pub at: u64,
     pub noticed: u64,
     /// The last event that it tells of.
@@ -82,6 +84,7 @@ impl OutsideChange {
             branch: None,
             lost_by: Vec::new(),
             overwritten: None,
+            is_as_seen: false,
             at: event.at,
             noticed: event.noticed,
             event: event.id,
@@ -95,14 +98,7 @@ impl OutsideChange {
         let outside = || (first..events.len()).filter(|index| events[*index].cause.is_outside());
         let latest = outside().next_back()?;
         let state_before = |index: usize| Some(&events[index.checked_sub(1)?].state);
-        let overwritten = outside().find(|index| edits::may_overwrite_an_edit(events, *index));
-        let mut base: Option<&State> = state_before(first).filter(|state| !state.is_gone);
-        // Installing the same version again takes an edit away, and ends where the user last looked.
-        if let Some(index) = overwritten.filter(|_| {
-            base.is_some_and(|base| base.listing == now.listing) && events[latest].state.listing == now.listing
-        }) {
-            base = state_before(index);
-        }
+        let base: Option<&State> = state_before(first).filter(|state| !state.is_gone);
         let has_moved =
             |index: usize| state_before(index).is_some_and(|before| before.path != events[index].state.path);
         let moved_from = base.filter(|base| base.path != now.path && outside().any(has_moved));
@@ -134,10 +130,6 @@ impl OutsideChange {
             before: base.map(|base| base.version).or(now.is_gone.then_some(now.version)),
             moved_from: moved_from.map(|base| base.path.to_path_buf()),
             branch,
-            overwritten: overwritten
-                .and_then(state_before)
-                .filter(|_| !now.is_gone)
-                .map(|edited| edited.version),
             at: events[latest].at,
             noticed: events[latest].noticed,
             ..Self::at_event(skill, last, kind)
@@ -170,8 +162,14 @@ pub fn of_skill(history: &History, skill: &Tracked) -> Result<Option<OutsideChan
     let lost = |(agent, why): (&String, &Phrase)| Some((agent.parse().ok()?, why.clone()));
     let lost_by = Vec::from_iter(skill.lost_by.iter().filter_map(lost).filter(|_| !skill.state.is_gone));
     let mut change = first_unseen(skill, &events).and_then(|first| OutsideChange::over(skill, &events, first));
-    if let Some(change) = change.as_mut().filter(|change| change.overwritten.is_some()) {
-        change.overwritten = edits::overwritten(history, skill)?.map(|edit| edit.version);
+    if let Some(edit) = edits::lost(history, skill, &events)? {
+        // Putting the same version back takes an edit away, and ends where the user last looked.
+        let taken_back = || OutsideChange {
+            before: Some(edit.version),
+            is_as_seen: true,
+            ..OutsideChange::at_event(skill, last, OutsideKind::Changed)
+        };
+        change.get_or_insert_with(taken_back).overwritten = Some(edit.version);
     }
     let change = change.or_else(|| (!lost_by.is_empty()).then(|| of_state(OutsideKind::Unloaded, skill.lost_at)));
     Ok(change.map(|change| OutsideChange { lost_by, ..change }))
@@ -279,11 +277,7 @@ pub fn earlier(history: &History, news: &[OutsideChange], limit: u32) -> Result<
         }
         let mut events = history.events(skill.id)?;
         events.retain(|other| other.id <= event.id);
-        let change = OutsideChange::over(&skill, &events, events.len().saturating_sub(1));
-        changes.extend(change.map(|change| OutsideChange {
-            overwritten: None,
-            ..change
-        }));
+        changes.extend(OutsideChange::over(&skill, &events, events.len().saturating_sub(1)));
     }
     Ok(changes)
 }

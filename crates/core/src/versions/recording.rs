@@ -150,7 +150,7 @@ impl Recording<'_> {
             (Some(found), _) => capture.look(path, &found.place, *known),
             // A plugin's old versions stay on the disk.
             (None, Some(known)) if known.place.owner.is_some() && self.is_snapshot() => return Look::Absent,
-            (None, Some(known)) if self.disk.resolve_parents(path) == *path => {
+            (None, Some(known)) if self.disk.resolve_parents(path) == *path && !self.only_leads_to_another(known) => {
                 capture.look(path, &known.place, Some(known))
             }
             (None, _) => Look::Absent,
@@ -161,6 +161,12 @@ impl Recording<'_> {
             }
             (look, _) => look,
         }
+    }
+
+    /// Its `SKILL.md` has made way for a link to a skill that was found elsewhere.
+    fn only_leads_to_another(&self, skill: &Tracked) -> bool {
+        let real = self.disk.real(&skill.file_at(skill.path()));
+        !real.starts_with(skill.path()) && real.ancestors().take(2).any(|place| self.found.contains_key(place))
     }
 
     pub(super) fn is_snapshot(&self) -> bool {

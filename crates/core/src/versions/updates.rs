@@ -102,8 +102,8 @@ impl Recording<'_> {
                 .unwrap_or(now),
             cause,
             state: skill.state.clone(),
-            is_replaced: !skill.place.is_lone_file
-                && (known.is_some_and(is_reborn) || (!self.is_ours() && read.is_some_and(|read| read.is_copied_over))),
+            is_replaced: !skill.place.is_lone_file && known.is_some_and(is_reborn),
+            closed_folders: skill.signs.closed_folders.clone(),
             is_delivery: delivered.iter().any(|folder| folder == skill.path()),
         }
     }

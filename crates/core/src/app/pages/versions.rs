@@ -90,7 +90,7 @@ pub fn of(env: &Environment, skill: SkillId) -> Result<Option<SkillVersions>> {
             };
             overwritten = Some(Overwritten {
                 version: edit.version,
-                files: edit.merged(env).iter().map(update).collect(),
+                files: edit.merged().iter().map(update).collect(),
             });
         }
         Ok(Some(SkillVersions {
