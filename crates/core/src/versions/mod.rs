@@ -18,6 +18,7 @@ mod moves;
 pub mod news;
 pub mod ours;
 mod recording;
+mod rows;
 mod snapshot;
 mod updates;
 
