@@ -157,8 +157,11 @@ impl Spellings {
         match self.0.get(&text::folded(&given.to_string_lossy())) {
             Some(names) if names.iter().any(|name| name == given) => None,
             Some(names) => names.first().cloned(),
-            // Windows also knows a file by a short name, such as `PROGRA~1`.
-            None if cfg!(windows) && !path.is_symlink() => path.canonicalize().ok()?.file_name().map(Into::into),
+            // Windows also knows a file by a short name, such as `PROGRA~1`. It may also be newer than the listing.
+            None if cfg!(windows) && !path.is_symlink() => {
+                let real = path.canonicalize().ok()?;
+                real.file_name().filter(|name| *name != given).map(Into::into)
+            }
             None => None,
         }
     }
@@ -174,7 +177,11 @@ pub fn id(path: &Path) -> Option<FileId> {
 }
 
 /// Stays the same when the file or folder is moved, and never passes to one that is made in its place.
-pub fn birthmark(metadata: &Metadata) -> Option<String> {
+pub fn birthmark(path: &Path, metadata: &Metadata) -> Option<String> {
+    // Windows hands the time of creation on to what soon takes the same name. Unlike an inode, its ids are not used again.
+    if cfg!(windows) {
+        return Some(format!("{:?}", id(path)?));
+    }
     let born = metadata.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
     Some(format!("{} {}", inode(metadata), born.as_nanos()))
 }
@@ -270,4 +277,18 @@ pub fn is_executable(metadata: &Metadata) -> bool {
 
 pub fn is_for_its_owner(mode: u32) -> bool {
     mode & 0o044 == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// To be told that a name is spelt otherwise, as itself, would send a scan round for ever.
+    #[test]
+    fn a_name_that_is_newer_than_the_listing_needs_no_correcting() {
+        let home = crate::tests::tree("");
+        let spellings = Spellings::of(&home.path(""));
+        home.write("New/file", "");
+        assert_eq!(spellings.correct(&home.path("New")), None);
+    }
 }

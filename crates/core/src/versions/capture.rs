@@ -145,7 +145,7 @@ impl<'a> Capture<'a> {
             nameless: hash(history::to_json(&listing).as_bytes())[..24].to_owned(),
             signs: Signs {
                 stamp,
-                birthmark: files::birthmark(&metadata),
+                birthmark: files::birthmark(path, &metadata),
                 written,
                 is_distinctive: text.len() >= DISTINCTIVE_BYTES,
                 head: None,
