@@ -922,3 +922,31 @@ fn a_run_bit_comes_back_in_one_step() {
     undo(&home.env, None).unwrap();
     assert_eq!(runs(), 0o111);
 }
+
+#[test]
+fn a_snapshot_that_races_with_a_change_of_ours_records_no_edit_twice() {
+    let home = recorded("//- .agents/skills/a = a");
+    for round in 0..30u64 {
+        home.write(&format!("{A}/data"), noise(round, 200_000));
+        let hide = Intent::Hide {
+            skills: vec![home.skill(A)],
+            hidden: round % 2 == 0,
+        };
+        let proposal = crate::changes::plan(&home.survey(), &hide, &Default::default()).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| snapshot(&home));
+            std::thread::sleep(std::time::Duration::from_millis(round));
+            proposal.apply(&home.env).unwrap();
+        });
+    }
+    let events = history::with(&home.env, |history| history.events(1)).unwrap();
+    let told = Vec::from_iter(
+        events
+            .iter()
+            .map(|event| (event.state.version, event.cause.is_outside())),
+    );
+    assert_eq!(
+        told,
+        Vec::from_iter((1..=61).map(|version| (version, version % 2 == 0)))
+    );
+}

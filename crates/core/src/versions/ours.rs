@@ -107,7 +107,9 @@ pub fn around<T>(
     }
     let attempt = |sightings: &[Sighting], settled: &[SkillId], occasion: Occasion| {
         let recorded = history::with(env, |history| {
-            record(env, history, &plan.steps, sightings, settled, occasion)
+            // Only the one snapshot that is under way can come in between, since the next waits for our change.
+            while !record(env, history, &plan.steps, sightings, settled, occasion)? {}
+            Ok(())
         });
         if let Err(error) = recorded {
             tracing::warn!(cause = log::failure(&error), "a change of our own was not recorded");
@@ -130,6 +132,7 @@ pub fn around<T>(
     Ok(done)
 }
 
+/// False if something else has written to the history meanwhile.
 fn record(
     env: &Environment,
     history: &mut History,
@@ -137,7 +140,8 @@ fn record(
     sightings: &[Sighting],
     settled: &[SkillId],
     occasion: Occasion,
-) -> Result<()> {
+) -> Result<bool> {
+    let facts = history.facts()?;
     let mut found = found::gather(sightings.to_vec());
     found.retain(|_, found| found.place.owner.is_none());
     let written = BTreeSet::from_iter(steps.iter().flat_map(Step::paths));
@@ -167,13 +171,16 @@ fn record(
     let recorded = Recording {
         env,
         disk: &Disk::default(),
-        facts: &history.facts()?,
+        facts: &facts,
         found: &found,
         occasion,
         limit: STORE_BYTES,
     }
     .run(history, &Vec::from_iter(known.into_values()))?;
-    history.changing(|_| {
+    history.changing(|stored| {
+        if stored.generation != facts.generation {
+            return Ok(false);
+        }
         updates::save(history, recorded.updates)?;
         for &id in settled {
             if let Some(mut skill) = history.find(id)? {
@@ -181,6 +188,6 @@ fn record(
                 history.save(&mut skill)?;
             }
         }
-        Ok(())
+        Ok(true)
     })
 }
