@@ -613,6 +613,16 @@ fn a_skill_that_may_not_be_read_is_unknown_and_not_gone() {
             .assert()
             .success();
     }
+    if is_root
+        && Command::new("true")
+            .uid(65534)
+            .current_dir(home.path(""))
+            .status()
+            .is_err()
+    {
+        let line = b"\na_skill_that_may_not_be_read: skipped for want of a disk that lets another user in\n";
+        return std::io::Write::write_all(&mut std::io::stdout(), line).unwrap();
+    }
     let counts = || {
         let mut command = Command::new(&program);
         command

@@ -53,6 +53,8 @@ pub struct PlanBuilder<'a> {
     pub unmet: Vec<Unmet>,
     /// The skills whose news from outside it answers.
     pub settled: Vec<SkillId>,
+    /// The skill that it merges an overwritten edit into.
+    pub merged: Option<SkillId>,
     /// The real folders that it fills from their sources.
     pub delivered: Vec<PathBuf>,
 }
@@ -77,6 +79,7 @@ impl<'a> PlanBuilder<'a> {
             shelved: HashSet::new(),
             unmet: Vec::new(),
             settled: Vec::new(),
+            merged: None,
             delivered: Vec::new(),
         }
     }
@@ -85,6 +88,7 @@ impl<'a> PlanBuilder<'a> {
         Proposal {
             concerned: Concerned {
                 settled: self.settled,
+                merged: self.merged,
                 delivered: self.delivered,
                 ..std::mem::take(&mut outcomes.concerned)
             },

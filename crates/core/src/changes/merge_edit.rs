@@ -53,6 +53,7 @@ pub(super) fn merge_edit(
     change_items(builder, folder, &old, changes)?;
     builder.subjects.push(skill.file_at(skill.path()));
     builder.settled.push(skill.id);
+    builder.merged = Some(skill.id);
     Ok(msg!(
         "Merged the edit from version {version} into {name}",
         version = edit.version,

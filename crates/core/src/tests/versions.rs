@@ -424,6 +424,11 @@ fn a_plugins_skill_is_noted_as_changed_and_its_files_are_not_kept() {
 
 #[test]
 fn an_edit_that_an_installer_overwrote_is_merged_into_the_new_version() {
+    merge_after(reinstall_a);
+    merge_after(write_a);
+}
+
+fn merge_after(overwrite_a: fn(&Home, &str)) {
     let home = tree("");
     write_a(&home, "One.\n\nTwo.\n\nThree.\n");
     snapshot(&home);
@@ -437,7 +442,7 @@ fn an_edit_that_an_installer_overwrote_is_merged_into_the_new_version() {
         .unwrap()
     };
     assert!(!has_an_offer());
-    reinstall_a(&home, "One.\n\nTwo.\n\nTheir three.\n");
+    overwrite_a(&home, "One.\n\nTwo.\n\nTheir three.\n");
     snapshot(&home);
     let merge = |resolved: &[(&str, Resolution)]| Intent::MergeEdit {
         skill: id(&home, "a"),
@@ -454,7 +459,7 @@ fn an_edit_that_an_installer_overwrote_is_merged_into_the_new_version() {
     assert_eq!(home.read(&format!("{A}/mine.md")), "My notes.");
     assert!(!has_an_offer() && news(&home).is_empty());
 
-    reinstall_a(&home, "Their one.\n\nTwo.\n\nTheir three.\n\nFour.\n");
+    overwrite_a(&home, "Their one.\n\nTwo.\n\nTheir three.\n\nFour.\n");
     snapshot(&home);
     assert!(home.refusal(merge(&[])).contains("both changed SKILL.md"));
     home.perform(merge(&[("SKILL.md", Resolution::Mine)])).unwrap();
@@ -749,6 +754,7 @@ fn a_name_means_the_skill_that_is_here_and_nothing_is_guessed_between_two_that_n
     };
     remove(&home, "shop/.agents/skills/a");
     rename(&home, ".agents/skills/b", ".agents/skills/c");
+    snapshot(&home);
     home.write(".agents/skills/c/SKILL.md", skill("c", "Steps.\n"));
     snapshot(&home);
     assert_eq!(find(&home, "a", Restore), "~/shop/.agents/skills/a");

@@ -106,7 +106,7 @@ fn edit_before(
         return Ok(None);
     };
     let arrival = (0..=edited)
-        .rfind(|index| is_an_arrival(events, *index) || events[*index].is_delivery)
+        .rfind(|index| is_an_arrival(events, *index) || events[*index].is_delivery || events[index + 1].is_merge)
         .unwrap_or(0);
     // Our record of an install knows the files as they came, also where an edit was there before any version.
     let knows_better = events[arrival].is_delivery || events[arrival].cause == Cause::Found;

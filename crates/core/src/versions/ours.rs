@@ -27,6 +27,8 @@ pub struct Concerned {
     pub settled: Vec<SkillId>,
     /// The real folders that it fills from their sources.
     pub delivered: Vec<PathBuf>,
+    /// The one that it merges an overwritten edit into.
+    pub merged: Option<SkillId>,
     pub is_undo_or_redo: bool,
 }
 
@@ -126,6 +128,7 @@ pub fn around<T>(
             moves,
             delivered: &concerned.delivered,
             restored: &concerned.settled,
+            merged: concerned.merged,
             is_undo_or_redo: concerned.is_undo_or_redo,
         },
     );

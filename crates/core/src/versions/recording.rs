@@ -41,6 +41,7 @@ pub enum Occasion<'a> {
         delivered: &'a [PathBuf],
         /// Each takes its place back from any skill that has come to lie there.
         restored: &'a [SkillId],
+        merged: Option<SkillId>,
         is_undo_or_redo: bool,
     },
 }

@@ -122,6 +122,9 @@ pub struct Event {
     pub is_replaced: bool,
     /// We installed or updated it from its source.
     pub is_delivery: bool,
+    /// We merged an edit into the version before, which later edits therefore start from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_merge: bool,
     /// As in `Signs`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub closed_folders: BTreeMap<String, u32>,

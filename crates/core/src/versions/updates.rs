@@ -104,6 +104,7 @@ impl Recording<'_> {
             state: skill.state.clone(),
             is_replaced: !skill.place.is_lone_file && known.is_some_and(is_reborn),
             closed_folders: skill.signs.closed_folders.clone(),
+            is_merge: matches!(self.occasion, Occasion::AfterOurChange { merged, .. } if merged == Some(skill.id)),
             is_delivery: delivered.iter().any(|folder| folder == skill.path()),
         }
     }
