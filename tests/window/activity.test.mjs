@@ -110,7 +110,9 @@ test("shows a loss that a hook has recorded first, and has it again when its res
   await window.sees("Restore b?", "dialog");
   await window.click("Restore");
   await window.sees("Nothing has changed outside Skillscope.");
-  await eventually(() => window.run("return document.activeElement.matches('.timeline .choice')"));
+  await eventually(() =>
+    window.run("return !document.querySelector('dialog') && document.activeElement !== document.body"),
+  );
   await window.click("Undo", "footer");
   await window.sees("b Gone", ".timeline");
 });

@@ -57,13 +57,16 @@
   // The page says why a snapshot has failed.
   ask({ ask: "recordNow" }).catch(() => undefined);
 
+  let hasMovedOn = false;
   // What arrives while the user reads must not take the place of what they read.
   $effect(() => {
     if (typeof shown !== "object") return;
     shownSkills = new Set(shown.entry.by === "outside" ? shown.entry.changes.map(({ skill }) => skill) : []);
-    if (chosen === shown.key) return;
+    hasMovedOn ||= chosen !== shown.key;
     chosen = shown.key;
-    // The button that ended the last item has gone with it.
+    // The button that ended the last item has gone with it. That can be before its dialog has closed.
+    if (!hasMovedOn || workspace.app.dialog) return;
+    hasMovedOn = false;
     returnFocus(document.querySelector(".timeline [aria-current=true]"));
   });
 
