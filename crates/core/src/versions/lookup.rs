@@ -32,7 +32,7 @@ pub fn find(env: &Environment, history: &History, given: &str, from: &Path, purp
     all.retain(|skill| !skill.state.is_gone || (skill.place.owner.is_none() && !skill.is_forgotten()));
     let only = |mut fitting: Vec<&Tracked>| {
         let preferences: [&dyn Fn(&Tracked) -> bool; 4] = [
-            &|skill| (skill.place.project.as_deref()).is_none_or(|project| env.project.starts_with(project)),
+            &|skill| skill.place.is_reached_from(&env.project),
             &|skill| skill.place.owner.is_none(),
             &|skill| purpose != Purpose::Restore || skill.has_news(),
             &|skill| purpose == Purpose::Forget || !skill.state.is_gone || skill.has_news(),

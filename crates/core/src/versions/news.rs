@@ -66,6 +66,11 @@ impl OutsideChange {
         (self.kind == OutsideKind::Gone || is_unloaded || self.overwritten.is_some()) && self.branch.is_none()
     }
 
+    /// The version with the lost edit, or else the one before the change.
+    pub fn worth_restoring(&self) -> Option<u32> {
+        self.overwritten.or(self.before)
+    }
+
     pub fn shown(&self) -> Shown {
         Shown {
             skill: self.skill.id,

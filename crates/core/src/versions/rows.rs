@@ -158,6 +158,15 @@ pub struct Facts {
     pub(super) base_dirs: Option<BaseDirs>,
 }
 
+impl Place {
+    /// Whether agents that run in this folder can come across the skill.
+    pub fn is_reached_from(&self, folder: &Path) -> bool {
+        self.project
+            .as_deref()
+            .is_none_or(|project| folder.starts_with(project))
+    }
+}
+
 impl Cause {
     pub fn is_outside(&self) -> bool {
         matches!(self, Cause::Outside | Cause::Checkout(_))

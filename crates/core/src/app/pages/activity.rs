@@ -175,13 +175,7 @@ fn item(env: &Environment, history: &History, group: &Group, counts_lines: bool)
 
 /// Added and removed. `None` where no line has changed, or the versions cannot be read, which the diff then says.
 fn line_counts(env: &Environment, history: &History, change: &OutsideChange) -> Option<(usize, usize)> {
-    let files = compare::differences(
-        env,
-        history,
-        &change.skill,
-        [change.overwritten.or(change.before), change.after],
-    )
-    .ok()?;
+    let files = compare::differences(env, history, &change.skill, [change.worth_restoring(), change.after]).ok()?;
     let changed = || {
         files
             .iter()
@@ -223,12 +217,8 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
         remarks.push(msg!("It belongs to something else ({owner}).", owner = *owner));
     }
     let lacks_a_link = || skill.links.iter().any(|link| !crate::os::files::is_present(&link.at));
-    let before = change.overwritten.or(change.before);
-    let is_in_sight = skill
-        .place
-        .project
-        .as_deref()
-        .is_none_or(|project| env.project.starts_with(project));
+    let before = change.worth_restoring();
+    let is_in_sight = skill.place.is_reached_from(&env.project);
     let differs_now = skill.state.is_gone || before != Some(skill.state.version);
     let can_restore = match change.kind {
         Gone | Changed => differs_now,
