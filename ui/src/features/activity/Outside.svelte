@@ -59,7 +59,7 @@
 </header>
 <p class="dim">{item.summary} · {when(item.at)}</p>
 {#if item.changes[0]?.isByGit}
-  <p class="note">{t("A branch switch did this, and switching back undoes it.")}</p>
+  <p class="note">{t("A branch switch did this.")}</p>
 {/if}
 {#if only}
   <SkillChange change={only} />
