@@ -1,20 +1,26 @@
 import assert from "node:assert/strict";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { eventually, makeHome, skill } from "../home.mjs";
+import { makeHome, skill } from "../home.mjs";
 import { commit, run, serve } from "../installers/forge.mjs";
 import { open } from "./open.mjs";
 
-test("a project with a manifest says what is missing, fetches only when asked, and undoes", async (t) => {
+const FILE = "shop/.agents/skills/notes/SKILL.md";
+
+async function teammate(t) {
   const other = makeHome(t, { "repo/notes/SKILL.md": skill("notes") });
   commit(other.path("repo"));
   const forge = await serve(other.path("repo"));
   t.after(forge.close);
-  const place = { home: other.top, project: other.path("shop") };
-  await run("skillscope", ["install", forge.url, "--scope", "project", "--share", "claude", "--yes"], place);
-  await run("skillscope", ["pin"], place);
+  const call = (...words) => run("skillscope", words, { home: other.top, project: other.path("shop") });
+  await call("install", forge.url, "--scope", "project", "--share", "claude", "--yes");
+  await call("pin");
   forge.fetches = 0;
+  return { other, forge, call };
+}
 
+test("a project with a manifest says what is missing, fetches only when asked, and undoes", async (t) => {
+  const { other, forge } = await teammate(t);
   const { window, home } = await open(t, { "shop/skillscope.toml": other.read("shop/skillscope.toml") });
   await window.sees("Missing or different: notes.");
   await window.click("See what a sync would do");
@@ -31,23 +37,50 @@ test("a project with a manifest says what is missing, fetches only when asked, a
   await window.sees("It is missing.");
 });
 
-test("pins a project and a home, and restores the home", async (t) => {
-  const file = ".agents/skills/mine/SKILL.md";
-  const { window, home } = await open(t, { [file]: skill("mine"), "shop/.agents/skills/ours/SKILL.md": skill("ours") });
-  await window.click("Install and update");
-  await window.click("Pin and sync");
+test("a pulled manifest raises the banner, and a conflict with it is settled by its lines", async (t) => {
+  const { other, call } = await teammate(t);
+  const { window, home } = await open(t, {
+    "shop/skillscope.toml": other.read("shop/skillscope.toml"),
+    [FILE]: skill("notes"),
+    "shop/.claude/skills/notes": { link: "../../.agents/skills/notes" },
+  });
+  await window.click("Projects", "nav");
+  await window.sees("Everything matches");
+  await window.click("Pi", "nav");
+  other.write("repo/notes/SKILL.md", skill("notes", "Theirs."));
+  commit(other.path("repo"));
+  await call("update", "--yes");
+  home.write("shop/skillscope.toml", other.read("shop/skillscope.toml"));
+  await window.sees("Missing or different: notes.");
+  home.write(FILE, skill("notes", "Mine."));
+  await window.click("See what a sync would do");
+  await window.click("Fetch and sync…");
+  await window.sees("You and the team both changed it.", "dialog");
+  await window.click("Take theirs");
+  await window.find("dialog [aria-disabled=false]");
+  await window.click("Sync");
+  await window.sees("Everything matches");
+  assert.equal(home.read(FILE), skill("notes", "Theirs."));
+});
+
+test("pins a project, and leaves out a skill from this machine until it is ticked", async (t) => {
+  const { window, home } = await open(t, {
+    "shop/.agents/skills/ours/SKILL.md": skill("ours"),
+    "Downloads/brief/SKILL.md": skill("brief"),
+  });
+  await run("skillscope", ["install", "~/Downloads/brief", "--scope", "project", "--yes"], {
+    home: home.top,
+    project: home.path("shop"),
+  });
+  await window.click("Projects", "nav");
   await window.click("Pin this project…");
+  await window.sees("It comes from this machine", "dialog");
   await window.click("Pin");
   await window.sees("1 skill in skillscope.toml");
-
-  await window.fill("[name=setup]", "~/dotfiles");
-  await window.click("Pin to it…");
+  await window.click("Pin this project…");
+  await window.click("Pin it, and I will commit its folder");
+  await window.find("dialog [aria-disabled=false]");
   await window.click("Pin");
-  await window.gone("dialog");
-  assert.equal(home.read("dotfiles/skills/mine/SKILL.md"), skill("mine"));
-  rmSync(home.path(".agents/skills/mine"), { recursive: true });
-  await window.click("Compare with it");
-  await window.click("Sync…");
-  await window.click("Sync");
-  await eventually(() => assert.equal(home.read(file), skill("mine")));
+  await window.sees("2 skills in skillscope.toml");
+  assert.ok(!home.read("shop/skillscope.toml").includes("Downloads"));
 });

@@ -170,4 +170,13 @@ export async function tour(test, { theme, language, size }, visit) {
   await stop("outside change", ".diff .head");
   await click("Show all its versions");
   await stop("versions", "table [type=radio]");
+  await window.clickOn("nav .top > :last-child");
+  await window.clickOn(".timeline > .choice");
+  await window.fill("[name=place]", "~/Dropbox\n");
+  await stop("first sync", "[name=by-itself]");
+  await window.clickOn("main .main");
+  await window.gone("[name=place]");
+  home.write("Dropbox/skills/notes/SKILL.md", skill("notes", "Edited there."));
+  await window.clickOn(".timeline header > :last-child");
+  await stop("other machines", ".card .tag");
 }

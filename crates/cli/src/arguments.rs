@@ -170,9 +170,9 @@ pub enum Command {
     Install(Install),
     /// Check installed skills for updates, and merge them with your edits
     Update(Update),
-    /// Write skillscope.toml, from which sync restores this project's skills, or your whole home's
+    /// Write what has changed in this project, or in your whole home, into skillscope.toml
     Pin(Pin),
-    /// Make this project, or your home, match skillscope.toml
+    /// Take what has changed in skillscope.toml, or sync your home with other machines
     Sync(Sync),
     /// Search the community index
     Search {
@@ -543,11 +543,20 @@ pub struct Pin {
     /// With --scope user, the folder to keep the set-up in
     #[arg(long, value_name = "DIR")]
     pub to: Option<String>,
-    /// Include .env and its like, ignored files, and those that only you may read
-    #[arg(long)]
-    pub with_private: bool,
+    #[command(flatten)]
+    pub including: Including,
     #[command(flatten)]
     pub consent: Consent,
+}
+
+#[derive(Args)]
+pub struct Including {
+    /// Send this skill although it was left out, with its private files; in a project, pin it to be committed
+    #[arg(long, value_name = "NAME")]
+    pub include: Vec<String>,
+    /// Include keys, .env and its like, ignored files, and those that only you may read
+    #[arg(long)]
+    pub with_private: bool,
 }
 
 #[derive(Args)]
@@ -555,18 +564,26 @@ pub struct Sync {
     /// Whose skills to restore [default: project]
     #[arg(long, value_parser = scope())]
     pub scope: Option<Scope>,
-    /// With --scope user, the folder that the set-up was pinned to
+    /// With --scope user, the folder or git address to sync with in both directions [default: the last one]
+    #[arg(long, value_name = "PLACE", conflicts_with = "from")]
+    pub with: Option<String>,
+    /// With --scope user, only take what has changed in this folder
     #[arg(long, value_name = "DIR")]
     pub from: Option<String>,
-    /// Fetch and write nothing, and exit with 1 on any difference
+    /// Change nothing, and exit with 1 on any difference
     #[arg(long)]
     pub check: bool,
     /// Whose lines to take where you and the pinned version changed the same ones
     #[arg(long, value_parser = side())]
     pub keep: Option<Resolution>,
-    /// Leave out the skills that fail, and exit with 1 if there were any
+    /// Limit --keep to this skill, and settle by it what the skill waits for
+    #[arg(long = "for", value_name = "NAME", requires = "keep")]
+    pub keep_for: Vec<String>,
+    /// In a project, leave out the skills that fail, and exit with 1 if there were any
     #[arg(long)]
     pub keep_going: bool,
+    #[command(flatten)]
+    pub including: Including,
     #[command(flatten)]
     pub consent: Consent,
 }

@@ -26,9 +26,13 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(context: &'a Context) -> Self {
+        Self::in_survey(context, context.wide_survey())
+    }
+
+    pub fn in_survey(context: &'a Context, survey: Survey) -> Self {
         Self {
             context,
-            survey: context.wide_survey(),
+            survey,
             options: Options::default(),
             has_left_out: false,
             unknown: Vec::new(),

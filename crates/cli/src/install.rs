@@ -13,7 +13,7 @@ use skillscope_core::survey::{Handle, Survey};
 use skillscope_core::{checks, sources};
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
-use std::sync::Arc;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,22 +22,21 @@ pub fn cancellable<T>(
     what: &str,
     fetch: impl FnOnce(&Progress) -> skillscope_core::base::error::Result<T>,
 ) -> Result<T> {
-    static FETCHING: AtomicBool = AtomicBool::new(true);
-    let progress = Arc::<Progress>::default();
-    let _ = ctrlc::set_handler({
-        let progress = progress.clone();
-        move || {
-            if FETCHING.load(Relaxed) {
-                progress.cancel()
-            } else {
-                std::process::exit(130)
-            }
+    static FETCHING: AtomicBool = AtomicBool::new(false);
+    static PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
+    FETCHING.store(true, Relaxed);
+    // It is set already from the second fetch on.
+    let _ = ctrlc::set_handler(|| {
+        if FETCHING.load(Relaxed) {
+            PROGRESS.cancel()
+        } else {
+            std::process::exit(130)
         }
     });
     if std::io::stderr().is_terminal() {
         eprintln!("{what}… Ctrl+C cancels.");
     }
-    let result = fetch(&progress);
+    let result = fetch(&PROGRESS);
     FETCHING.store(false, Relaxed);
     Ok(result?)
 }

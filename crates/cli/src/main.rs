@@ -14,6 +14,7 @@ mod preview;
 mod print;
 mod sets;
 mod sync;
+mod sync_home;
 mod triggers;
 mod versions;
 mod views;

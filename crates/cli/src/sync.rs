@@ -1,112 +1,133 @@
-//! `pin` and `sync`.
+//! `pin` and `sync` for a project.
 
 use crate::arguments::{Pin, Sync};
 use crate::changes::Request;
 use crate::install::cancellable;
-use crate::print::{self, BOLD, safe};
-use crate::{Context, Failure, Result};
+use crate::print::{self, BOLD, DIM, safe};
+use crate::{Context, Failure, Result, sync_home};
 use skillscope_core::base::error::Error;
 use skillscope_core::changes::drift::SetupStatus;
 use skillscope_core::changes::preview::{Preview, ShownNote};
-use skillscope_core::changes::{Intent, drift};
+use skillscope_core::changes::{self, Intent, drift};
 use skillscope_core::edit::NoteSeverity;
 use skillscope_core::model::Scope;
-use skillscope_core::sources;
 use skillscope_core::sources::pinned::Setup;
+use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::PathBuf;
-
-/// The folder that holds the home's set-up, or `None` for the project's.
-fn home_folder(context: &Context, scope: Option<Scope>, folder: Option<&str>, flag: &str) -> Result<Option<PathBuf>> {
-    match (scope, folder) {
-        (Some(Scope::User), Some(folder)) => Ok(Some(context.env.resolve(folder, &context.here))),
-        (None | Some(Scope::Project), None) => Ok(None),
-        _ => Err(Error::refused(format!("--scope user and {flag} DIR go together.")).into()),
-    }
-}
 
 pub fn pin(context: &Context, mut given: Pin) -> Result {
-    let to = home_folder(context, given.scope, given.to.as_deref(), "--to")?;
+    match (given.scope, &given.to) {
+        (Some(Scope::User), Some(to)) => return sync_home::pin(context, to, &given.including, given.consent),
+        (None | Some(Scope::Project), None) => {}
+        _ => return Err(Error::refused("--scope user and --to DIR go together.").into()),
+    }
     let mut request = Request::new(context);
     request.options.keep_going = true;
-    request.options.include_all = given.with_private;
-    let scope = given.scope.unwrap_or(Scope::Project);
-    let intent = Intent::Pin {
-        to: to.map(|to| to.to_string_lossy().into()),
-        adopted: cancellable("Pinning", |progress| {
-            sources::adoptable(&request.survey, scope, progress)
-        })?,
-    };
-    given.consent.yes |= !request.plan(&intent)?.plan.has_warnings();
-    request.offer(intent, &given.consent, given.consent.write.dry_run)
+    let ticks = given
+        .including
+        .include
+        .iter()
+        .map(|name| format!("{} {name}", changes::COMMIT));
+    request.options.include.extend(ticks);
+    let adopted = cancellable("Pinning", |progress| changes::adoptable(&request.survey, progress))?;
+    let intent = Intent::Pin { adopted };
+    let proposal = request.plan(&intent)?;
+    given.consent.yes |= !proposal.plan.has_warnings();
+    request.offer(intent, &given.consent, given.consent.write.dry_run)?;
+    if proposal.left_out.iter().any(|skill| skill.choice.is_some()) {
+        writeln!(
+            print::out(),
+            "{DIM}To pin one of those, and commit its folder: --include NAME{DIM:#}"
+        )?;
+    }
+    Ok(())
 }
 
 pub fn sync(context: &Context, given: Sync) -> Result {
+    if given.scope == Some(Scope::User) {
+        return sync_home::sync(context, given);
+    } else if given.from.is_some() || given.with.is_some() {
+        return Err(Error::refused("--from and --with need --scope user.").into());
+    }
     let mut request = Request::new(context);
     request.options.keep_going = given.keep_going;
-    let setup = match home_folder(context, given.scope, given.from.as_deref(), "--from")? {
-        Some(folder) => Setup::of_home(&folder)?,
-        None => Setup::of_project(&request.survey)?.ok_or_else(|| {
-            Error::refused("This project has no skillscope.toml, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin")
-        })?,
-    };
-    let mut out = print::out();
+    let mut setup = Setup::of_project(&request.survey)?.ok_or_else(|| {
+        Error::refused("This project has no skillscope.toml of its own, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin")
+    })?;
+    if given.check {
+        cancellable("Checking", |progress| setup.verify(&context.env, progress))?;
+    }
     if given.check || !given.consent.yes {
         let status = drift::status(&request.survey, &setup)?;
-        tell(&mut out, &status)?;
-        if given.check {
-            return if status.drifts.is_empty() {
-                Ok(())
-            } else {
-                Err(Failure::Reported)
-            };
+        tell(&status)?;
+        if given.check && !status.drifts.is_empty() {
+            return Err(Failure::Reported);
         }
-        if !status.drifts.iter().any(|drift| drift.sync_mends) {
+        let has_work = status.drifts.iter().any(|drift| drift.sync_mends);
+        if !has_work || !may_fetch(&status.file, &status.sources, given.consent.write.dry_run)? {
             return Ok(());
-        }
-        for source in &status.sources {
-            writeln!(out, "It may fetch from {}", safe(source))?;
-        }
-        out.flush()?;
-        if given.consent.write.dry_run && !(print::is_for_json() && status.sources.is_empty()) {
-            let message = "Dry run, nothing fetched or written. Add --yes to fetch, and see the files.".to_owned();
-            let notes = vec![ShownNote {
-                severity: NoteSeverity::Warning,
-                message,
-            }];
-            let summary = format!("Synced with {}", status.file);
-            return Ok(crate::preview::tell(
-                &mut out,
-                &Preview {
-                    summary,
-                    notes,
-                    ..Preview::default()
-                },
-                true,
-            )?);
-        }
-        if !status.sources.is_empty() {
-            print::confirm(&mut out, "Fetch?", "--yes")?;
         }
     }
     let restoration = cancellable("Fetching", |progress| setup.clone().fetch(&context.env, progress))?;
+    let mut resolved = std::collections::BTreeMap::new();
+    if let Some(side) = given.keep.as_ref().filter(|_| !given.keep_for.is_empty()) {
+        for skill in restoration
+            .conflicts(&context.env)?
+            .into_iter()
+            .filter(|skill| given.keep_for.contains(&skill.name))
+        {
+            resolved.insert(
+                skill.name,
+                skill.files.into_iter().map(|file| (file.file, side.clone())).collect(),
+            );
+        }
+    }
     let intent = Intent::Sync {
         restoration: Some(restoration.into()),
-        keep: given.keep,
+        keep: given.keep.filter(|_| given.keep_for.is_empty()),
+        resolved,
     };
     request.offer(intent, &given.consent, false)?;
     if given.consent.write.dry_run {
         return Ok(());
     }
     let status = drift::status(&context.wide_survey(), &setup)?;
-    tell(&mut out, &status)?;
+    tell(&status)?;
     if status.drifts.iter().any(|drift| drift.sync_mends) {
-        return Err(Error::refused("Not everything could be made to match.").into());
+        return Err(Error::refused(
+            "Not everything could be made to match. For a conflict, add --keep mine or --keep theirs.",
+        )
+        .into());
     }
     Ok(())
 }
 
-fn tell(out: &mut impl Write, status: &SetupStatus) -> Result {
+/// Names the addresses, and asks. False if a dry run ends here, since it would have to fetch.
+pub fn may_fetch(with: &str, sources: &BTreeSet<String>, is_dry_run: bool) -> Result<bool> {
+    let mut out = print::out();
+    for source in sources {
+        writeln!(out, "It may fetch from {}", safe(source))?;
+    }
+    out.flush()?;
+    if is_dry_run && !(print::is_for_json() && sources.is_empty()) {
+        let message = "Dry run, nothing fetched or written. Add --yes to fetch, and see the files.".to_owned();
+        let severity = NoteSeverity::Warning;
+        let preview = Preview {
+            summary: format!("Synced with {with}"),
+            notes: vec![ShownNote { severity, message }],
+            ..Preview::default()
+        };
+        crate::preview::tell(&mut out, &preview, true)?;
+        return Ok(false);
+    }
+    if !sources.is_empty() {
+        print::confirm(&mut out, "Fetch?", "--yes")?;
+    }
+    Ok(true)
+}
+
+fn tell(status: &SetupStatus) -> Result {
+    let mut out = print::out();
     if status.drifts.is_empty() {
         writeln!(out, "Everything matches {}.", safe(&status.file))?;
     } else {
@@ -114,6 +135,14 @@ fn tell(out: &mut impl Write, status: &SetupStatus) -> Result {
     }
     for drift in &status.drifts {
         writeln!(out, "  {BOLD}{}{BOLD:#}: {}", safe(&drift.name), safe(&drift.text))?;
+    }
+    if !status.absent.is_empty() {
+        let names = Vec::from_iter(status.absent.iter().map(String::as_str)).join(", ");
+        writeln!(
+            out,
+            "Its sets also name skills that have no source, and are not on this machine: {}",
+            safe(&names)
+        )?;
     }
     Ok(out.flush()?)
 }

@@ -30,6 +30,9 @@ pub mod usage;
 pub mod projects;
 
 pub mod sets;
+
+pub mod sync;
+
 pub mod versions;
 
 pub mod changes;

@@ -102,7 +102,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, search: Array<Listing>, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, syncConflicts: Array<SkillConflicts>, search: Array<Listing>, homeStatus: SyncStatus | null, lookAtPlace: SyncStatus, syncHome: Synced, cancelSync: null, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -244,6 +244,16 @@ export type Concern = "invisible-text" | "download-and-run" | "credentials" | "r
 
 export type Copies = "the-one-given" | "every-one-of-its-name";
 
+export type Decision = { 
+/**
+ * Of the difference that it answers. It counts for nothing once either side has changed again.
+ */
+token: string, 
+/**
+ * For the skill as a whole.
+ */
+side: Resolution | null, files: { [key in string]: Resolution }, };
+
 export type Detail = { id: Handle, name: string, path: string, 
 /**
  * Every location that leads to the same file.
@@ -291,6 +301,8 @@ export type DiffRow = { old: DiffLine | null, new: DiffLine | null,
 changed: boolean, };
 
 export type Difference = "changed" | "only-left" | "only-right";
+
+export type DifferenceKind = "conflict" | "waiting" | "withheld" | "incoming" | "outgoing" | "plugin";
 
 export type DraftRow = { id: string, name: string, at: number, 
 /**
@@ -592,15 +604,11 @@ remove: Array<string>, } | { "do": "describe", skill: Handle, description: strin
 /**
  * By skill, and then by file.
  */
-resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "pin", 
+resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "pin", } | { "do": "sync", 
 /**
- * A relative path starts at the home.
+ * By the skill's name, and then by file.
  */
-to: string | null, } | { "do": "sync", 
-/**
- * Without it, a skill with a conflict does not fit.
- */
-keep: Resolution | null, } | { "do": "export", skills: Array<Handle>, 
+resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "export", skills: Array<Handle>, 
 /**
  * The file's path, which ends in `.zip`.
  */
@@ -848,7 +856,11 @@ language: Language, languageSetting: Language, panes: { [key in string]: number 
 /**
  * The tools that the user has added, with their folders.
  */
-tools: { [key in string]: Array<string> }, demo: boolean, readsUsage: boolean, market: boolean, marketEndpoint: string, 
+tools: { [key in string]: Array<string> }, demo: boolean, readsUsage: boolean, 
+/**
+ * The place that the home syncs with, without any password.
+ */
+syncWith: string | null, syncByItself: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -1012,7 +1024,13 @@ export type Ran = {
  */
 exit_code: number | null, stdout: string, stderr: string, timed_out: boolean, truncated: boolean, sandbox: string, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup", from: string | null, } | { "ask": "preparePin", scope: Scope, } | { "ask": "prepareSync", from: string | null, hash: string, } | { "ask": "search", text: string, } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Remark = { name: string, text: string, 
+/**
+ * Including the skill would take along what it names.
+ */
+canInclude: boolean, };
+
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup" } | { "ask": "preparePin" } | { "ask": "prepareSync", hash: string, } | { "ask": "syncConflicts" } | { "ask": "search", text: string, } | { "ask": "homeStatus" } | { "ask": "lookAtPlace", place: string, } | { "ask": "syncHome", place: string | null, wishes: Wishes, unattended: boolean, } | { "ask": "cancelSync" } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Resolution = "mine" | "theirs" | { "text": string };
 
@@ -1102,7 +1120,7 @@ shelved: number,
  */
 projects: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "keep-versions", on: boolean, } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "keep-versions", on: boolean, } | { "set": "sync-by-itself", on: boolean, } | { "set": "stop-syncing" } | { "set": "demo", on: boolean, };
 
 export type SetupStatus = { 
 /**
@@ -1126,6 +1144,10 @@ sources: Array<string>,
  */
 drifts: Array<Drift>, 
 /**
+ * The members of its sets that neither it nor this machine has.
+ */
+absent: Array<string>, 
+/**
  * Stands for what the user is shown, and may agree to.
  */
 hash: string, };
@@ -1142,6 +1164,8 @@ id: string, question: string, label: string, is_ticked: boolean, };
 
 export type ShownNote = { severity: NoteSeverity, message: string, };
 
+export type SkillConflicts = { name: string, files: Array<FileUpdate>, };
+
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
 
 export type SkillVersions = { skill: number, name: string, isGone: boolean, 
@@ -1157,6 +1181,64 @@ versions: Array<Version>, overwritten: Overwritten | null, };
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
+
+export type SyncDifference = { kind: DifferenceKind, 
+/**
+ * The skill's. Empty for anything else.
+ */
+id: string, name: string, text: string, 
+/**
+ * A decision must name it.
+ */
+token: string, 
+/**
+ * Those in conflict.
+ */
+files: Array<FileUpdate>, 
+/**
+ * The words for choosing each side, where that would settle it.
+ */
+mine: string | null, theirs: string | null, 
+/**
+ * The lines that install a plugin.
+ */
+commands: Array<string>, };
+
+export type SyncStatus = { 
+/**
+ * As people read it.
+ */
+place: string, 
+/**
+ * When the place was last looked at, in milliseconds since 1970.
+ */
+seenAt: number, 
+/**
+ * The place has no manifest.
+ */
+isNew: boolean, 
+/**
+ * Those that need the user come first.
+ */
+differences: Array<SyncDifference>, 
+/**
+ * What does not travel.
+ */
+remarks: Array<Remark>, 
+/**
+ * The addresses that a sync would fetch from.
+ */
+sources: Array<string>, };
+
+export type Synced = { 
+/**
+ * What it changed on this machine.
+ */
+changes: Array<Change>, 
+/**
+ * How many skills the place got or lost.
+ */
+given: number, warnings: Array<ShownNote>, status: SyncStatus, };
 
 export type Tally = { 
 /**
@@ -1429,3 +1511,13 @@ version: number | null,
 file: string | null, };
 
 export type Whom = "nobody" | "model" | "agent";
+
+export type Wishes = { 
+/**
+ * By the skill's id.
+ */
+decisions: { [key in string]: Decision }, 
+/**
+ * The names of the skills that travel with their keys and their private files.
+ */
+include: Array<string>, };

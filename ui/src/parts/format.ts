@@ -30,6 +30,15 @@ export function ago(time: string, now = Date.now()): string {
   return days < 730 ? words.format(-Math.floor(days / 30), "month") : words.format(-Math.floor(days / 365), "year");
 }
 
+/** "just now", "10 minutes ago", and from a day on as `ago` has it. */
+export function since(time: number, now: number): string {
+  const minutes = Math.max(0, Math.floor((now - time) / 60_000));
+  const words = new Intl.RelativeTimeFormat(locale(), { numeric: "auto" });
+  if (minutes === 0) return t("just now");
+  if (minutes < 60) return words.format(-minutes, "minute");
+  return now - time < DAY ? words.format(-Math.floor(minutes / 60), "hour") : ago(new Date(time).toISOString(), now);
+}
+
 /** How much of a budget is needed, in percent. Any excess shows as more than 100. */
 export const share = ({ needed, limit }: { needed: number; limit: number }): number =>
   Math.ceil((100 * needed) / limit);

@@ -19,7 +19,7 @@
   );
   const problems = $derived(concerned.flatMap((agent) => agent.problems));
   // It takes every agent's view, which must not compete with the first paint.
-  const setup = live(() => (overview.quick ? undefined : { ask: "setup", from: null }));
+  const setup = live(() => (overview.quick ? undefined : { ask: "setup" }));
   const unsynced = $derived(setup.value?.drifts.filter(({ syncMends }) => syncMends).map(({ name }) => name) ?? []);
   const some = (names: string[]): string =>
     listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);
@@ -78,13 +78,13 @@
     <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Look now")}</button>
   </p>
 {/if}
-{#if setup.value && unsynced.length > 0 && workspace.view !== "install"}
+{#if setup.value && unsynced.length > 0 && workspace.view !== "projects"}
   <p class="line warn">
     <span>
       <b>{t("This project does not match its {file}.", { file: setup.value.file })}</b>
       {t("Missing or different: {names}.", { names: some([...new Set(unsynced)]) })}
     </span>
-    <button class="link end" onclick={() => workspace.fetching.showSync()}>{t("See what a sync would do")}</button>
+    <button class="link end" onclick={() => workspace.go("projects")}>{t("See what a sync would do")}</button>
   </p>
 {/if}
 {#each concerned as { id, name, ifTrusted } (id)}

@@ -11,12 +11,13 @@
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
   import SourceDialog from "../features/install/SourceDialog.svelte";
-  import SyncDialog from "../features/install/SyncDialog.svelte";
+
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
   import KeepOn from "../features/sets/KeepOn.svelte";
   import NewSet from "../features/sets/NewSet.svelte";
   import UseSets from "../features/sets/UseSets.svelte";
   import Diagnostics from "../features/settings/Diagnostics.svelte";
+  import SyncDialog from "../features/sync/SyncDialog.svelte";
   import TestDialog from "../features/triggers/TestDialog.svelte";
   import Fit from "../features/usage/Fit.svelte";
   import Modal from "../parts/Modal.svelte";

@@ -39,6 +39,16 @@
     workspace.list.filterBy(undefined);
     return workspace.showList(agent);
   }
+
+  const { syncing } = workspace;
+  const syncNeedsTheUser = $derived(
+    overview.syncWith !== null && (syncing.waiting > 0 || syncing.failure !== undefined),
+  );
+
+  function activityCount(): string | undefined {
+    if (syncNeedsTheUser) return t("Not in step");
+    return news?.total ? t("{total, number} new", { total: news.total }) : undefined;
+  }
 </script>
 
 {#snippet page(icon: Component, label: string, view: View, total?: number | string)}
@@ -64,8 +74,8 @@
     <SidebarEntry
       icon={RotateCcw}
       label={t("Activity")}
-      total={news?.total ? t("{total, number} new", { total: news.total }) : undefined}
-      isWarning={news?.hasALoss}
+      total={activityCount()}
+      isWarning={news?.hasALoss === true || syncNeedsTheUser}
       isCurrent={workspace.view === "activity"}
       onclick={() => workspace.go("activity")}
     />

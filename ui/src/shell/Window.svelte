@@ -110,6 +110,7 @@
     {#if later}<later.Dialogs />{/if}
     <Toast />
   {/key}
+  {#if later && hasAllRows}<later.Background />{/if}
 {:else}
   <p class="nothing" role="status">{workspace.failure}</p>
 {/if}

@@ -27,3 +27,5 @@ export const VIEWS = {
   activity: Activity,
   settings: Settings,
 };
+
+export { default as Background } from "../features/sync/Background.svelte";

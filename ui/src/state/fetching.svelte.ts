@@ -1,17 +1,16 @@
 // What is being fetched, and what has been. It outlives the view, so that looking elsewhere loses nothing.
 import { asFailure, ask } from "../backend";
-import type { Fetched, Handle, Listing, SetupStatus } from "../backend";
-import { t } from "../words";
+import type { Fetched, Handle, Listing } from "../backend";
+
 import type { App } from "./app.svelte";
 import { Merges } from "./merges.svelte";
 
-type Tab = "source" | "market" | "updates" | "sync";
+type Tab = "source" | "market" | "updates";
 
 export class Fetching {
   tab = $state<Tab>("source");
   source = $state("");
-  /** Where the home's set-up is kept. */
-  setupFolder = $state("");
+
   /** The bytes received, while a fetch runs. */
   bytes = $state<number>();
   failure = $state.raw<{ tab: Tab; message: string }>();
@@ -75,26 +74,6 @@ export class Fetching {
   #check(work: Promise<unknown>): Promise<void> {
     this.hasChecked = false;
     return this.#run("updates", work, () => (this.hasChecked = true));
-  }
-
-  showSync(): void {
-    this.#showPage();
-    this.tab = "sync";
-  }
-
-  /** The project, or with `to` the home. */
-  pin(to: string | null): Promise<void> {
-    const work = ask({ ask: "preparePin", scope: to === null ? "project" : "user" });
-    return this.#run("sync", work, () => {
-      const title = to === null ? t("Pin this project") : t("Pin your home");
-      this.#app.dialog = { kind: "confirm", title, confirm: t("Pin"), intent: { do: "pin", to } };
-    });
-  }
-
-  /** Fetches what `status` lacks, and shows the change. */
-  sync(from: string | null, { hash, file }: SetupStatus): Promise<void> {
-    const work = ask({ ask: "prepareSync", from, hash });
-    return this.#run("sync", work, () => (this.#app.dialog = { kind: "sync", file }));
   }
 
   /** Stops any fetch, and drops what is staged. */

@@ -10,6 +10,7 @@ import { Fetching } from "./fetching.svelte";
 import { List } from "./list.svelte";
 import type { SetFilter } from "./sets";
 import { Slow } from "./slow.svelte";
+import { Syncing } from "./syncing.svelte";
 
 export type View =
   | "skills"
@@ -46,6 +47,7 @@ export class Workspace {
   readonly app: App;
   readonly list = new List(this);
   readonly fetching: Fetching;
+  readonly syncing: Syncing;
 
   overview = $state.raw<Overview>();
   /** Why there is no overview. */
@@ -83,6 +85,7 @@ export class Workspace {
   constructor(app: App) {
     this.app = app;
     this.fetching = new Fetching(app, () => this.go("install"));
+    this.syncing = new Syncing(app, () => this.refresh());
   }
 
   refresh = oneAtATime(async () => {
@@ -169,6 +172,11 @@ export class Workspace {
   go(view: View): void {
     this.view = view;
     this.editing = undefined;
+  }
+
+  showMachines(): void {
+    this.syncing.isWanted = true;
+    this.go("activity");
   }
 
   async showList(agent: AgentId | null): Promise<void> {

@@ -194,6 +194,11 @@ impl<'de> serde::Deserialize<'de> for AgentId {
     }
 }
 
+/// The folders of the tools that we have not run, whether or not they are there.
+pub fn roots_of_other_tools(disk: &Disk, env: &Environment) -> impl Iterator<Item = crate::model::Root> {
+    others::roots(disk, env)
+}
+
 /// The existing folders that any agent's own records name as projects.
 pub fn recorded_projects(disk: &Disk, env: &Environment) -> Vec<std::path::PathBuf> {
     let named = AgentId::all().flat_map(|agent| agent.rules().projects(disk, env));

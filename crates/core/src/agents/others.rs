@@ -69,7 +69,7 @@ impl Agent for Others {
 }
 
 /// The user's own tools first, so that a folder goes by the name that they gave it.
-fn roots(disk: &Disk, env: &Environment) -> impl Iterator<Item = Root> {
+pub(super) fn roots(disk: &Disk, env: &Environment) -> impl Iterator<Item = Root> {
     let mut own = Vec::new();
     for (tool, folders) in Config::on(disk, env).unwrap_or_default().tools {
         for folder in folders {

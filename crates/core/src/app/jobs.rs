@@ -5,9 +5,9 @@ use crate::base::language::msg;
 use crate::base::mutex::locked;
 use crate::changes::Intent;
 use crate::changes::drift::{self, SetupStatus};
-use crate::model::Scope;
+
 use crate::os::environment::Environment;
-use crate::sources::pinned::{Restoration, Setup};
+use crate::sources::pinned::{Restoration, Setup, SkillConflicts};
 use crate::sources::{self, Listing, Offer, Progress, Staged, Upstream};
 use crate::store::config::Config;
 use crate::survey::{Handle, Survey};
@@ -35,17 +35,8 @@ pub struct Fetched {
     notes: Vec<String>,
 }
 
-/// The project's, or with `from` the home's in that folder.
-fn setup(survey: &Survey, from: Option<&str>) -> Result<Option<Setup>> {
-    let env = &survey.env;
-    match from {
-        Some(folder) => Setup::of_home(&env.resolve(folder.trim(), &env.home)).map(Some),
-        None => Setup::of_project(survey),
-    }
-}
-
-pub fn setup_status(survey: &Survey, from: Option<&str>) -> Result<Option<SetupStatus>> {
-    setup(survey, from)?
+pub fn setup_status(survey: &Survey) -> Result<Option<SetupStatus>> {
+    Setup::of_project(survey)?
         .map(|setup| drift::status(survey, &setup))
         .transpose()
 }
@@ -108,16 +99,16 @@ impl Jobs {
     }
 
     /// Looks up the sources of other installers' skills, for a pin.
-    pub fn prepare_pin(&self, survey: &Survey, scope: Scope) -> Result<()> {
-        let adoptable = sources::adoptable(survey, scope, &self.start())?;
+    pub fn prepare_pin(&self, survey: &Survey) -> Result<()> {
+        let adoptable = crate::changes::adoptable(survey, &self.start())?;
         locked(&self.0).adoptable = adoptable;
         Ok(())
     }
 
     /// `hash` is that of the status which the user has agreed to.
-    pub fn prepare_sync(&self, survey: &Survey, from: Option<&str>, hash: &str) -> Result<()> {
+    pub fn prepare_sync(&self, survey: &Survey, hash: &str) -> Result<()> {
         let env = &survey.env;
-        let Some(setup) = setup(survey, from)?.filter(|setup| setup.hash() == hash) else {
+        let Some(setup) = Setup::of_project(survey)?.filter(|setup| setup.hash() == hash) else {
             return Err(Error::Refused(msg!(
                 "The manifest has changed. Look at it again first."
             )));
@@ -125,6 +116,12 @@ impl Jobs {
         let restoration = setup.fetch(env, &self.start())?;
         locked(&self.0).restoration = Some(restoration.into());
         Ok(())
+    }
+
+    /// Those of the sync that was prepared last.
+    pub fn conflicts(&self, env: &Environment) -> Result<Vec<SkillConflicts>> {
+        let restoration = locked(&self.0).restoration.clone();
+        restoration.map_or(Ok(Vec::new()), |restoration| restoration.conflicts(env))
     }
 
     pub fn search(&self, env: &Environment, text: &str) -> Result<Vec<Listing>> {

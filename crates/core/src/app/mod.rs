@@ -15,6 +15,7 @@ mod request;
 mod session;
 mod settings;
 mod snapshot;
+mod syncing;
 mod trials;
 mod types;
 mod workspace;

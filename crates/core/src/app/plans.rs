@@ -42,7 +42,7 @@ pub struct PendingPlan {
 #[derive(Serialize, TS)]
 pub struct Applied {
     /// `None` if there was nothing to do.
-    change: Option<Change>,
+    pub(super) change: Option<Change>,
     notes: Vec<ShownNote>,
     focus: Option<Handle>,
 }

@@ -19,6 +19,7 @@ use super::pages::versions::{self, Keeping, SkillVersions};
 use super::plans::{Applied, PendingPlan};
 use super::session::{Session, log_failure};
 use super::settings::{self, Setting};
+use super::syncing::Synced;
 use crate::advice::projects::{self, ProjectSummary, SetSummary};
 use crate::advice::unused::{self, UnusedSkills};
 use crate::advice::{self, AdviceKind, Checkup};
@@ -32,11 +33,13 @@ use crate::edit::undo_redo::Direction;
 use crate::edit::{self, Change, FileChange};
 use crate::library::approval;
 use crate::library::run::Ran;
-use crate::model::{AgentId, Scope};
+use crate::model::AgentId;
+use crate::sources::pinned::SkillConflicts;
 use crate::sources::{Listing, Upstream};
 use crate::store::notices;
 use crate::survey::Handle;
 use crate::survey::likeness::FileDifference;
+use crate::sync::{SyncStatus, Wishes};
 use crate::triggers::ExampleResult;
 use crate::triggers::examples::Example;
 use crate::triggers::neighbours::Neighbour;
@@ -150,12 +153,22 @@ requests! { |session|
         session.jobs.give_source(&session.survey(), &skill, &source)?;
     /// The last check, held to what is on the disk now.
     Updates -> Vec<Upstream> = session.jobs.updates(&session.env())?;
-    /// The project against its manifest, or with `from` the home against the one in that folder.
-    Setup { from: Option<String> } -> Option<SetupStatus> = jobs::setup_status(&session.survey(), from.as_deref())?;
-    PreparePin { scope: Scope } -> () = session.jobs.prepare_pin(&session.survey(), scope)?;
-    PrepareSync { from: Option<String>, hash: String } -> () =
-        session.jobs.prepare_sync(&session.survey(), from.as_deref(), &hash)?;
+    /// The project against its manifest.
+    Setup -> Option<SetupStatus> = jobs::setup_status(&session.survey())?;
+    PreparePin -> () = session.jobs.prepare_pin(&session.survey())?;
+    PrepareSync { hash: String } -> () = session.jobs.prepare_sync(&session.survey(), &hash)?;
+    SyncConflicts -> Vec<SkillConflicts> = session.jobs.conflicts(&session.env())?;
     Search { text: String } -> Vec<Listing> = session.jobs.search(&session.env(), &text)?;
+
+    // Other machines
+    /// The home against the place that it syncs with, without the network.
+    HomeStatus -> Option<SyncStatus> = session.syncing.status(session)?;
+    /// The same for a place that is not chosen yet, which is fetched.
+    LookAtPlace { place: String } -> SyncStatus = session.syncing.look_at(session, &place)?;
+    /// With a `place`, that is the one from now on.
+    SyncHome { place: Option<String>, wishes: Wishes, unattended: bool } -> Synced =
+        session.syncing.run(session, place.as_deref(), &wishes, unattended)?;
+    CancelSync -> () = session.syncing.cancel();
 
     // Which skill a request calls for
     TriggerSetup -> TriggerSetup = triggers::setup(&session.env())?;

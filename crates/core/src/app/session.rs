@@ -10,6 +10,7 @@ use super::pages::usage;
 use super::plans::{Applied, PendingPlans};
 use super::recorder::Recorder;
 use super::snapshot::{Snapshot, last_list};
+use super::syncing::Syncing;
 use super::trials::Trials;
 use super::workspace::{Announcer, Workspace};
 use super::workspaces::Workspaces;
@@ -44,6 +45,7 @@ pub struct Session {
     workspaces: Mutex<Workspaces>,
     first_recovery: Once,
     pub(super) jobs: Jobs,
+    pub(super) syncing: Syncing,
     pub(super) trials: Trials,
     pub(super) plans: PendingPlans,
     pub(super) sent_rows: SentRows,
@@ -75,6 +77,7 @@ impl Session {
             workspaces: Mutex::new(Workspaces::new(env, announcer)),
             first_recovery: Once::new(),
             jobs: Jobs::default(),
+            syncing: Syncing::default(),
             trials: Trials::default(),
             plans: PendingPlans::default(),
             sent_rows: SentRows::default(),
@@ -160,6 +163,7 @@ impl Session {
     pub fn remove_scratch(&self) {
         self.jobs.clear();
         self.trials.cancel();
+        self.syncing.cancel();
         locked(&self.workspaces).leave_demo();
     }
 

@@ -82,6 +82,11 @@ pub enum Setting {
     KeepVersions {
         on: bool,
     },
+    SyncByItself {
+        on: bool,
+    },
+    /// Forgets the place. Nothing in it, or on this machine, is removed.
+    StopSyncing,
     Demo {
         on: bool,
     },
@@ -158,6 +163,8 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
                 Usage::forget(&env)?;
             }
         }
+        Setting::SyncByItself { on } => update(&|config| config.sync_by_itself = on)?,
+        Setting::StopSyncing => update(&|config| (config.sync_with, config.sync_by_itself) = (None, false))?,
         Setting::KeepVersions { on } => crate::versions::turn(&env, on)?,
         Setting::Demo { on: true } => session.open_demo()?,
         Setting::Demo { on: false } => session.remove_scratch(),

@@ -129,6 +129,12 @@ impl Batch {
         (!include_all && !include.contains(&id) && !include.contains(kind)).then_some(Choice { id, label })
     }
 
+    /// The same for a choice that the command line ticks by the skill's name, and that no other tick implies.
+    pub fn unticked_by_name(&self, kind: &str, target: &Target, label: Phrase) -> Option<Choice> {
+        let id = format!("{kind} {}", target.name);
+        (!self.options.include.contains(&id)).then_some(Choice { id, label })
+    }
+
     fn refuses_all(&self, has_choice: bool) -> bool {
         match self.batching {
             Batching::WhateverFits => false,

@@ -1,14 +1,12 @@
-//! How this machine differs from a set-up. It is told without the network, and without writing.
+//! How a project differs from its manifest. It is told without the network, and without writing.
 
+use super::team_sets;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
-use crate::sets::{self, Membership};
-use crate::sources::pinned::{Inventory, Kept, Setup, Standing, Synced};
-use crate::sources::record;
-use crate::store::sets::Sets;
+use crate::sources::pinned::{Inventory, Setup, Standing, Synced};
 use crate::survey::Survey;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -28,6 +26,8 @@ pub struct SetupStatus {
     pub sources: BTreeSet<String>,
     /// Empty if everything matches.
     pub drifts: Vec<Drift>,
+    /// The members of its sets that neither it nor this machine has.
+    pub absent: BTreeSet<String>,
     /// Stands for what the user is shown, and may agree to.
     pub hash: String,
 }
@@ -65,29 +65,35 @@ pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
             .keys()
             .filter(|name| !setup.manifest.skills.contains_key(*name))
         {
-            match dropped(name, &inventory, &synced) {
-                Some(_) => drifts.add(name, msg!("It has left the manifest, and would go to the trash."), true),
-                None => drifts.add(name, msg!("It is not in the manifest. Pin again to add it."), false),
+            let record = inventory.records.get(&inventory.copies[name][0].folder);
+            if let Some(new) = inventory.new_name(name, &setup.manifest, &synced) {
+                drifts.all.retain(|drift| drift.name != *new);
+                drifts.add(name, msg!("The team has renamed it to {new}.", new), true);
+            } else if inventory.has_left(name, &synced).is_some() {
+                drifts.add(name, msg!("It has left the manifest, and would go to the trash."), true);
+            } else if record.is_some_and(|record| record.source.is_personal(env)) {
+                drifts.add(
+                    name,
+                    msg!("It comes from this machine. To add it, commit its folder and pin again."),
+                    false,
+                );
+            } else {
+                drifts.add(name, msg!("It is not in the manifest. Pin again to add it."), false);
             }
         }
+        drifts.of_sets(survey, setup, &synced)?;
     }
-    drifts.of_sets(survey, setup)?;
+    let members = setup.manifest.sets.values().flat_map(|set| &set.skills);
+    let is_absent = |name: &&String| !setup.manifest.skills.contains_key(*name) && survey.named(name).next().is_none();
     Ok(SetupStatus {
         file: env.show(&setup.file),
         is_manifest: setup.is_manifest(),
         skills: setup.manifest.skills.len(),
         sources: setup.sources(),
         drifts: drifts.all,
+        absent: members.filter(is_absent).cloned().collect(),
         hash: setup.hash(),
     })
-}
-
-/// For a skill that the manifest lacks: its copy, if the manifest once had it and the user has not edited it.
-pub(super) fn dropped(name: &str, inventory: &Inventory, synced: &Synced) -> Option<Kept> {
-    synced.skills.get(name)?;
-    let kept = inventory.kept(name).ok()??;
-    let base = Setup::base(name, &kept, inventory, synced)?;
-    (record::digest(base) == kept.digest && kept.private.iter().all(|file| file.is_cache)).then_some(kept)
 }
 
 impl Drifts<'_> {
@@ -102,90 +108,84 @@ impl Drifts<'_> {
     fn of_skill(&mut self, setup: &Setup, name: &str, inventory: &Inventory, synced: &Synced) -> Result<()> {
         let pin = &setup.manifest.skills[name];
         let Some(kept) = inventory.kept(name)? else {
-            if pin.source.is_some() || pin.stored {
+            if inventory.is_in_the_home(name, &setup.manifest, synced) {
+                if inventory.is_updated_in_the_home(name, pin) {
+                    self.add(name, msg!("It was updated here. Pin again to record that."), false);
+                }
+            } else if pin.source.is_some() {
                 self.add(name, msg!("It is missing."), true);
             } else {
                 self.add(name, msg!("It is missing, and has no source to fetch it from."), false);
             }
             return Ok(());
         };
-        let stored = setup.stored(self.env, name)?;
-        match setup.standing(
-            name,
-            &kept,
-            stored.as_ref(),
-            Setup::base(name, &kept, inventory, synced),
-        ) {
-            Standing::Matches => {}
-            Standing::Edited if !setup.is_manifest() => {
-                self.add(name, msg!("Its hash is not the one that was locked."), false)
-            }
-            Standing::Edited => self.add(
+        match (setup.standing(name, &kept, inventory, synced), setup.is_manifest()) {
+            (Standing::Matches, _) => {}
+            (Standing::Edited, false) => self.add(name, msg!("Its hash is not the one that was locked."), false),
+            (Standing::Edited, true) => self.add(
                 name,
                 msg!("It has edits that are not pinned. A sync keeps them."),
                 false,
             ),
-            Standing::OtherVersion => self.add(name, msg!("Its files are not the pinned ones."), true),
-        }
-        match (pin.shelved, kept.held.shelved) {
-            (true, false) => self.add(name, msg!("It should load only in the projects of its sets."), true),
-            (false, true) => self.add(name, msg!("It should load everywhere."), true),
-            _ => {}
+            (Standing::UpdatedHere, _) => self.add(name, msg!("It was updated here. Pin again to record that."), false),
+            (Standing::OtherVersion, false) => self.add(name, msg!("Its hash is not the one that was locked."), true),
+            (Standing::OtherVersion, true) => self.add(name, msg!("Its files are not the pinned ones."), true),
         }
         // The `skills` installer does not record its agents, so one that lacks the skill may be meant to.
-        let agents_are_guessed = setup.locked.get(name).is_some_and(|locked| locked.folders.is_empty());
-        if kept.held.shelved || agents_are_guessed {
+        if setup.locked.get(name).is_some_and(|locked| locked.folders.is_empty()) {
             return Ok(());
         }
-        for agent in pin.known_agents() {
-            let is_off = pin.off.contains(agent.id());
-            let text = if !kept.held.agents.contains(&agent) {
-                msg!("{agent} does not have it.", agent = agent.title())
-            } else if is_off && !kept.held.off.contains(&agent) {
-                msg!("It should be off in {agent}.", agent = agent.title())
-            } else if !is_off && kept.held.off.contains(&agent) {
-                msg!("It should be on in {agent}.", agent = agent.title())
-            } else {
-                continue;
-            };
-            if setup.scope == Scope::User || agent != AgentId::LIBRARY {
-                self.add(name, text, true);
-            }
+        let had = |agent: &AgentId| {
+            synced
+                .pins
+                .get(name)
+                .is_some_and(|base| base.agents.contains(agent.id()))
+        };
+        for agent in (&pin.known_agents() - &kept.held.agents)
+            .into_iter()
+            .filter(|agent| *agent != AgentId::LIBRARY)
+        {
+            self.add(
+                name,
+                msg!("{agent} does not have it.", agent = agent.title()),
+                !had(&agent),
+            );
+        }
+        let unwanted = kept
+            .held
+            .agents
+            .iter()
+            .filter(|agent| had(agent) && !pin.agents.contains(agent.id()));
+        for agent in unwanted {
+            self.add(
+                name,
+                msg!("{agent} should no longer have it.", agent = agent.title()),
+                true,
+            );
         }
         Ok(())
     }
 
-    fn of_sets(&mut self, survey: &Survey, setup: &Setup) -> Result<()> {
-        let disk = Disk::default();
-        let manifest = &setup.manifest;
-        if setup.scope == Scope::User {
-            let own = Sets::on(&disk, self.env)?.sets;
-            let membership = Membership::new(survey)?;
-            for (name, pinned) in &manifest.sets {
-                let matches = |set: &&_| membership.names([*set]).is_superset(&pinned.skills);
-                if own
-                    .get(name)
-                    .filter(matches)
-                    .is_none_or(|set| set.always_on != pinned.always_on)
-                {
-                    self.add(name, msg!("This set is missing, or is not as pinned."), true);
-                }
-            }
-            return Ok(());
-        }
+    fn of_sets(&mut self, survey: &Survey, setup: &Setup, synced: &Synced) -> Result<()> {
         // Sets switch off the user's own skills. Where there are none, as in CI, they make no difference.
         let has_own_skills = survey.all_skills().any(|(view, skill)| {
             let root = view.root_of(skill);
             root.scope == Scope::User && root.kind != RootKind::BuiltIn
         });
-        if has_own_skills && !manifest.uses.is_empty() {
-            let used = sets::chosen(&disk, self.env)?;
-            for name in manifest.uses.difference(&used) {
-                self.add(name, msg!("The project should use this set."), true);
-            }
-            for name in used.difference(&manifest.uses) {
-                self.add(name, msg!("The project should not use this set."), true);
-            }
+        if !has_own_skills || (setup.manifest.uses.is_empty() && synced.sets.is_empty()) {
+            return Ok(());
+        }
+        for set in team_sets::compare(survey, &Disk::default(), &setup.manifest, synced)? {
+            let text = match (&set.here, &set.merged) {
+                _ if set.here == set.merged && set.there == set.merged => continue,
+                _ if set.here == set.merged => {
+                    msg!("This set, or its use, was changed here. Pin again to record that.")
+                }
+                (None, _) => msg!("The project should use this set."),
+                (_, None) => msg!("The project should not use this set."),
+                _ => msg!("The team has changed this set."),
+            };
+            self.add(&set.name, text, set.here != set.merged);
         }
         Ok(())
     }

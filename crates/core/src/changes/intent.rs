@@ -5,6 +5,7 @@ use crate::model::{AgentId, Scope};
 use crate::sources::pinned::Restoration;
 use crate::sources::{Staged, Upstream};
 use crate::survey::Handle;
+use crate::sync::Comparison;
 use crate::triggers::examples::Example;
 use crate::versions::history::SkillId;
 use serde::Deserialize;
@@ -158,22 +159,29 @@ pub enum Intent {
         /// By skill, and then by file.
         resolved: BTreeMap<String, BTreeMap<String, Resolution>>,
     },
-    /// Writes the project's manifest, or with `to` that of the whole home into that folder.
+    /// Writes into the project's manifest what has changed here.
     Pin {
-        /// A relative path starts at the home.
-        to: Option<String>,
         /// As `sources::adoptable` gives them.
         #[serde(skip)]
         adopted: Vec<Upstream>,
     },
-    /// Makes the project, or the home, match a set-up. `keep` is the side to take in every conflict.
+    /// Gives the project what has changed in its manifest. `keep` is the side to take in every conflict.
     Sync {
         /// As `Setup::fetch` gives it.
         #[serde(skip)]
         restoration: Option<Arc<Restoration>>,
-        /// Without it, a skill with a conflict does not fit.
+        /// Without it or a resolution, a skill with a conflict is left as it is.
+        #[serde(skip)]
         keep: Option<Resolution>,
+        /// By the skill's name, and then by file.
+        resolved: BTreeMap<String, BTreeMap<String, Resolution>>,
     },
+    /// Gives the home what has changed in its place.
+    #[serde(skip)]
+    Take(Arc<Comparison>),
+    /// Gives that place what has changed in the home.
+    #[serde(skip)]
+    Give(Arc<Comparison>),
     /// Packs skills into a zip file.
     Export {
         skills: Vec<Handle>,

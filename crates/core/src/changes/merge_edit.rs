@@ -1,7 +1,8 @@
 //! Merges an edit that a later version from outside has overwritten into that version.
 
+use super::Resolution;
 use super::builder::PlanBuilder;
-use super::update::{self, Resolution, ThreeWays, change_items};
+use super::update::{self, ThreeWays, change_items};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;

@@ -24,15 +24,18 @@ mod create;
 mod drafts;
 pub mod drift;
 mod examples;
+pub mod exchange;
 mod export;
 mod files;
 pub mod fit;
 mod fix;
+mod give;
 mod hide;
 mod install;
 mod merge;
 mod merge_edit;
 mod pin;
+mod pin_sets;
 mod private;
 mod rename;
 mod restore;
@@ -41,11 +44,14 @@ mod sets;
 mod share;
 mod switch;
 mod sync;
+mod take;
+mod team_sets;
 mod trash;
 pub mod undo;
 mod update;
 mod use_sets;
 
+pub use crate::sources::merge::Resolution;
 pub use agent_settings::runs_a_program;
 pub use batch::{Choice, LeftOut, Options};
 pub use builder::agent_names;
@@ -53,12 +59,13 @@ pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
 pub use install::Pick;
 pub use intent::{Copies, Intent};
+pub use pin::COMMIT;
+pub use pin_sets::adoptable;
 pub use private::PRIVATE_FILES;
 pub use restore::WantedVersion;
 pub use sets::{JOIN, SetChange};
 pub use share::{DISPLACING, folder_in};
 pub use trash::empty_trash;
-pub use update::Resolution;
 
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
@@ -290,8 +297,19 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             share,
         } => install::install(builder, staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
         Update { upstreams, resolved } => update::update(builder, upstreams, resolved),
-        Pin { to, adopted } => pin::pin(builder, to.as_deref(), adopted),
-        Sync { restoration, keep } => sync::sync(builder, restoration.as_ref().ok_or(Error::NotStaged)?, keep.as_ref()),
+        Pin { adopted } => pin::pin(builder, adopted),
+        Sync {
+            restoration,
+            keep,
+            resolved,
+        } => sync::sync(
+            builder,
+            restoration.as_ref().ok_or(Error::NotStaged)?,
+            keep.as_ref(),
+            resolved,
+        ),
+        Take(comparison) => take::take(builder, comparison),
+        Give(comparison) => give::give(builder, comparison),
         Export { skills, to } => export::export(builder, skills, to),
         InstallDraft { id } => drafts::install_draft(builder, id),
         RollBackDraft { id } => drafts::roll_back_draft(builder, id),

@@ -1,76 +1,119 @@
-//! Writing a manifest.
+//! Writes into a project's manifest what has changed on this machine. What a teammate has changed in it stays.
 
 use super::builder::PlanBuilder;
-use super::export::warn_of_secrets;
-use super::private::{hold_back_private_edits, leave_out_private, private_choice};
-use super::update::change_items;
+use super::pin_sets;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::model::{AgentId, Scope};
-use crate::sets::{self, Membership};
-use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Pin, PinnedSet, STORE, Synced};
-use crate::sources::record::{self, InstallRecord};
+use crate::projects::git::{Repository, Standing as InGit};
+use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Origin, Pin, Standing, Synced, SyncedSkill};
+use crate::sources::record::InstallRecord;
 use crate::sources::source::Source;
-use crate::sources::tree::{self, Links, OWN_FILE, Tree};
+use crate::sources::tree::{OWN_FILE, Tree};
 use crate::sources::{Upstream, found};
 use crate::survey::Target;
+use crate::sync::merge_members;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A manifest that is being written.
+/// The kind of choice by which the user says that a skill's folder will be committed.
+pub const COMMIT: &str = "commit";
+
+/// The manifest of the planner's project, while it is being written.
 pub(super) struct Pinning {
-    scope: Scope,
-    /// Its real folder.
-    top: PathBuf,
     pub earlier: Option<Manifest>,
     pub manifest: Manifest,
     pub synced: Synced,
 }
 
 impl Pinning {
-    pub fn earlier_pin(&self, name: &str) -> Option<Pin> {
-        self.earlier.as_ref()?.skills.get(name).cloned()
+    pub fn start(builder: &PlanBuilder) -> Result<Self> {
+        let env = builder.plan.env;
+        let disk = builder.plan.disk.fresh();
+        let file = env.project.join(MANIFEST);
+        if disk.link_target(&file).is_some() {
+            let path = builder.show(&file);
+            return Err(Error::Refused(msg!(
+                "{path} is a link, and is not written through.",
+                path
+            )));
+        }
+        let earlier = Manifest::read(&disk, &file)?;
+        if earlier
+            .as_ref()
+            .is_some_and(|manifest| manifest.scope() == Some(Scope::User))
+        {
+            return Err(Error::Refused(msg!(
+                "{path} is a home's manifest, and not this project's. Nothing is pinned.",
+                path = env.show_from_home(&file)
+            )));
+        }
+        let mut synced = Synced::of(&builder.plan.disk, env, &env.project)?;
+        if earlier.is_none() {
+            synced.clear();
+        }
+        Ok(Self {
+            manifest: earlier.clone().unwrap_or_else(|| Manifest::new(Scope::Project)),
+            earlier,
+            synced,
+        })
+    }
+
+    /// The manifest has all that this machine knows of the skill.
+    pub fn put(&mut self, name: &str, pin: Pin, kept: &Kept, record: Option<&InstallRecord>) {
+        self.synced.set(name, SyncedSkill::of(&pin, kept, record));
+        self.manifest.skills.insert(name.to_owned(), pin);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.manifest.skills.remove(name);
+        self.synced.remove(name);
+    }
+
+    pub fn write(&self, builder: &mut PlanBuilder) -> Result<()> {
+        let file = builder.plan.env.project.join(MANIFEST);
+        self.manifest.save(&mut builder.plan, &file, self.earlier.as_ref())?;
+        self.synced.save(&mut builder.plan)
     }
 }
 
-/// With `to`, it pins the home to that folder. `adopted` has the skills of other installers.
-pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstream]) -> Result<Phrase> {
+/// `adopted` has the skills of other installers.
+pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phrase> {
     let env = &builder.survey.env;
-    let mut pinning = match to.map(str::trim) {
-        Some("") => return Err(Error::Refused(msg!("Name the folder to keep the set-up in."))),
-        Some(to) => start_pinning(
-            builder,
-            Scope::User,
-            builder.plan.disk.real(&env.resolve(to, &env.home)),
-        )?,
-        None if env.is_in_project(&env.project) => start_pinning(builder, Scope::Project, env.project.clone())?,
-        None => {
-            return Err(Error::Refused(msg!(
-                "This is your home, and not a project. Pin your home to a folder instead."
-            )));
-        }
-    };
+    if !env.is_in_project(&env.project) {
+        return Err(Error::Refused(msg!(
+            "This is your home, and not a project. Pin your home to a folder instead."
+        )));
+    }
+    let mut pinning = Pinning::start(builder)?;
     adopt(builder, adopted);
-    let mut inventory = planned_inventory(builder, pinning.scope)?.with_store(&pinning.synced);
-    for (name, copies) in &inventory.copies.clone() {
-        let file = copies[0].folder.join(OWN_FILE);
-        let target = Target::at(file, name);
+    pin_sets::pin(builder, &mut pinning)?;
+    let inventory = planned_inventory(builder)?;
+    for (name, copies) in &inventory.copies {
+        let target = Target::at(copies[0].folder.join(OWN_FILE), name);
         if builder.batch.admit(&target) {
-            inventory.with_private = private_choice(builder, &target).is_none();
             builder.attempt(&target, |builder| pin_one(builder, &mut pinning, &inventory, &target))?;
         }
     }
-    let pinned = pinning.manifest.skills.keys();
-    for name in Vec::from_iter(pinned.filter(|name| !inventory.copies.contains_key(*name)).cloned()) {
-        unpin(builder, &mut pinning, &name)?;
+    for (name, pin) in pinning.manifest.skills.clone() {
+        let root = inventory.roots.root_for(&pin.known_agents());
+        // Where its whole folder has gone, as after `git clean`, nobody has removed it.
+        let is_removed = !inventory.copies.contains_key(&name)
+            && pinning.synced.was_here_as(&name, &pin)
+            && builder.plan.disk.kind(&root.join(&name)).is_none()
+            && builder.plan.disk.is_folder(root);
+        if is_removed {
+            builder.plan.warn(msg!(
+                "{name} is no longer in the project, so it leaves the manifest.",
+                name
+            ));
+            pinning.remove(&name);
+        }
     }
     let of_sets = builder.load_projects(&builder.survey.disk.aside())?.links();
     let is_a_sets = |stray: &Path| {
-        stray
-            .ancestors()
-            .take(2)
-            .any(|way| of_sets.contains(&builder.survey.disk.resolve_parents(way)))
+        (stray.ancestors().take(2)).any(|way| of_sets.contains(&builder.survey.disk.resolve_parents(way)))
     };
     for stray in Vec::from_iter(inventory.strays.iter().filter(|stray| !is_a_sets(stray))) {
         let why = msg!(
@@ -79,39 +122,21 @@ pub(super) fn pin(builder: &mut PlanBuilder, to: Option<&str>, adopted: &[Upstre
         );
         builder.leave_out_part(&Target::at(stray.clone(), &paths::file_name(stray)), why, None);
     }
-    pin_sets(builder, &mut pinning)?;
-    write_manifest(builder, &pinning)?;
+    pinning.write(builder)?;
     let count = pinning.manifest.skills.len();
     Ok(msg!(
         "Pinned {skills} in {path}",
         skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count)),
-        path = builder.show(&pinning.top.join(MANIFEST))
+        path = builder.show(&env.project.join(MANIFEST))
     ))
 }
 
-pub(super) fn start_pinning(builder: &PlanBuilder, scope: Scope, top: PathBuf) -> Result<Pinning> {
-    let env = &builder.survey.env;
-    let disk = builder.plan.disk.fresh();
-    let file = top.join(MANIFEST);
-    if scope == Scope::Project && disk.link_target(&file).is_some() {
-        return Err(Error::Refused(msg!(
-            "{path} is a link, and is not written through.",
-            path = builder.show(&file)
-        )));
-    }
-    let earlier = Manifest::read(&disk, &file)?;
-    Ok(Pinning {
-        scope,
-        synced: Synced::of(&builder.plan.disk, env, &top)?,
-        top,
-        manifest: earlier.clone().unwrap_or_default(),
-        earlier,
-    })
-}
-
-pub(super) fn planned_inventory(builder: &PlanBuilder, scope: Scope) -> Result<Inventory> {
-    let records = builder.installs.outcome(&builder.plan)?;
-    Inventory::of(&builder.plan.disk, &builder.survey.env, scope, records)
+pub(super) fn planned_inventory(builder: &PlanBuilder) -> Result<Inventory> {
+    Inventory::of(
+        &builder.plan.disk,
+        builder.plan.env,
+        builder.installs.outcome(&builder.plan)?,
+    )
 }
 
 fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
@@ -129,38 +154,9 @@ fn adopt(builder: &mut PlanBuilder, upstreams: &[Upstream]) {
 
 fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Inventory, target: &Target) -> Result<()> {
     let name = &*target.name;
-    let Some(mut kept) = inventory.kept(name)? else {
+    let Some(kept) = inventory.kept(name)? else {
         return Ok(());
     };
-    let record = inventory.records.get(&kept.held.folder);
-    if pinning.scope == Scope::User && !inventory.with_private {
-        let store = pinning.top.join(STORE).join(name);
-        hold_back_private_edits(builder, &mut kept, &store, record);
-    }
-    leave_out_private(builder, target, &kept.private);
-    let earlier = pinning.earlier_pin(name);
-    // Files that came with the project may be newer than our record of them, or have none.
-    let still_holds = |earlier: &&Pin| {
-        let is_as_pinned = [&earlier.digest, &earlier.edited].contains(&&Some(kept.digest.clone()));
-        earlier.source.is_some() && (record.is_none() || is_as_pinned)
-    };
-    let mut pin = match earlier.as_ref().filter(still_holds) {
-        Some(earlier) => earlier.clone(),
-        None => as_installed(builder, pinning, &kept, record),
-    };
-    let is_edited = pin.digest.as_ref().is_some_and(|digest| *digest != kept.digest);
-    pin.agents = ids(&kept.held.agents);
-    pin.off = ids(&kept.held.off);
-    pin.shelved = kept.held.shelved;
-    // Only a repository can be asked for an earlier version.
-    pin.stored = pinning.scope == Scope::User && (is_edited || pin.commit.is_none());
-    pin.edited = (pinning.scope == Scope::Project && is_edited).then(|| kept.digest.clone());
-    if pin.edited.is_some() {
-        builder.plan.note(msg!(
-            "{name} has edits, which reach others only if its folder is committed.",
-            name
-        ));
-    }
     for other in &kept.unlike {
         let why = msg!(
             "{other} differs from {path}, and is not pinned.",
@@ -169,48 +165,93 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
         );
         builder.leave_out_part(target, why, None);
     }
-    let was_stored = earlier.is_some_and(|earlier| earlier.stored);
-    if pin.stored {
-        store(builder, pinning, name, &kept, was_stored)?;
-    } else if was_stored {
-        unstore(builder, pinning, name)?;
-    }
-    let stored = if pin.stored {
-        record::originals(&kept.tree)
-    } else {
-        Default::default()
+    let record = inventory.records.get(&kept.held.folder);
+    let base = pinning.synced.pins.get(name).cloned();
+    let Some(earlier) = pinning.manifest.skills.get(name).cloned() else {
+        if inventory.has_left(name, &pinning.synced).is_some()
+            || inventory.new_name(name, &pinning.manifest, &pinning.synced).is_some()
+        {
+            builder.plan.note(msg!(
+                "{name} has left the manifest since your last sync, and is not put back.",
+                name
+            ));
+        } else if let Some(pin) = as_installed(builder, target, &kept, record) {
+            note_edits(builder, name, &pin);
+            pinning.put(name, pin, &kept, record);
+        }
+        return Ok(());
     };
-    pinning.synced.skills.insert(name.to_owned(), stored);
+    let agents_then = base.as_ref().map(|base| base.agents.clone()).unwrap_or_default();
+    let agents = merge_members(&agents_then, &ids(&kept.held.agents), &earlier.agents);
+    let is_unchanged_here = base
+        .as_ref()
+        .map_or(earlier.digest.as_ref(), |base| base.digest.as_ref())
+        == Some(&kept.digest);
+    let has_new_source =
+        earlier.source.is_none() && record.is_some_and(|record| origin_for_others(builder, record).is_some());
+    let pin = match Standing::of(&earlier, &kept, record, base.as_ref()) {
+        standing if standing == Standing::UpdatedHere || has_new_source => as_installed(builder, target, &kept, record),
+        Standing::OtherVersion => {
+            builder.plan.note(msg!(
+                "The manifest has another version of {name}, which stays. Sync to get it.",
+                name
+            ));
+            pinning
+                .manifest
+                .skills
+                .insert(name.to_owned(), Pin { agents, ..earlier });
+            return Ok(());
+        }
+        _ if is_unchanged_here => Some(earlier.clone()),
+        _ => Some(Pin {
+            edited: earlier
+                .digest
+                .as_ref()
+                .filter(|digest| **digest != kept.digest)
+                .map(|_| kept.digest.clone()),
+            ..earlier.clone()
+        }),
+    };
+    let pin = Pin {
+        agents,
+        ..pin.unwrap_or(earlier.clone())
+    };
+    if pin.edited != earlier.edited {
+        note_edits(builder, name, &pin);
+    }
+    // The agents that a teammate has taken out are still to be taken out here.
+    let known = SyncedSkill::of(
+        &Pin {
+            agents: ids(&kept.held.agents),
+            ..pin.clone()
+        },
+        &kept,
+        record,
+    );
     pinning.manifest.skills.insert(name.to_owned(), pin);
+    pinning.synced.set(name, known);
     Ok(())
 }
 
-/// The part of a pin that tells where the skill came from.
-pub(super) fn as_installed(
-    builder: &mut PlanBuilder,
-    pinning: &Pinning,
-    kept: &Kept,
-    record: Option<&InstallRecord>,
-) -> Pin {
-    // Another machine will not have this one's folders and archives.
-    let travels =
-        |record: &&InstallRecord| pinning.scope == Scope::Project || !matches!(record.source, Source::Local { .. });
-    let Some(record) = record.filter(travels) else {
-        return Pin::default();
-    };
-    let digest = record::digest(&record.files);
-    let mut pin = Pin {
-        path: record.subpath.clone(),
-        commit: record.commit.clone(),
-        edited: (digest != kept.digest).then(|| kept.digest.clone()),
-        digest: Some(digest),
-        name: name_in(&kept.tree).filter(|name| *name != record.name),
-        ..Pin::default()
-    };
-    pin.set_source(&record.source, &pinning.top);
+fn note_edits(builder: &mut PlanBuilder, name: &str, pin: &Pin) {
+    if pin.edited.is_some() {
+        builder.plan.note(msg!(
+            "{name} has edits, which reach others only if its folder is committed.",
+            name
+        ));
+    }
+}
+
+/// `None` for a source that a teammate could not reach.
+pub(super) fn origin_for_others(builder: &mut PlanBuilder, record: &InstallRecord) -> Option<Origin> {
+    let env = builder.plan.env;
+    let origin = Origin::of(env, record, Some(&env.project));
+    if record.source.is_personal(env) && !origin.source.starts_with("./") {
+        return None;
+    }
     if let Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url } = &record.source
         && url.contains("://")
-        && pin.source.as_ref() != Some(url)
+        && origin.source != *url
     {
         let name = &record.name;
         builder.plan.note(msg!(
@@ -218,108 +259,48 @@ pub(super) fn as_installed(
             name
         ));
     }
-    pin
+    Some(origin)
 }
 
-fn unpin(builder: &mut PlanBuilder, pinning: &mut Pinning, name: &str) -> Result<()> {
-    let note = msg!("{name} is not on this machine, so it leaves the manifest.", name);
-    // One that never arrived here is another machine's, and the user may have meant to sync first.
-    if pinning.synced.skills.remove(name).is_none() && pinning.scope == Scope::User {
-        builder.plan.warn(note);
-    } else {
-        builder.plan.note(note);
+/// A skill's entry as this machine has it. `None` if a teammate could get it neither from a source nor from git.
+pub(super) fn as_installed(
+    builder: &mut PlanBuilder,
+    target: &Target,
+    kept: &Kept,
+    record: Option<&InstallRecord>,
+) -> Option<Pin> {
+    let pin = Pin {
+        agents: ids(&kept.held.agents),
+        ..Pin::default()
+    };
+    if let Some((record, origin)) = record.and_then(|record| Some((record, origin_for_others(builder, record)?))) {
+        let pin = Pin {
+            edited: (origin.digest.as_ref() != Some(&kept.digest)).then(|| kept.digest.clone()),
+            name: name_in(&kept.tree).filter(|name| *name != record.name),
+            ..pin
+        };
+        return Some(pin.with_origin(Some(&origin)));
     }
-    if pinning.manifest.skills.remove(name).is_some_and(|pin| pin.stored) {
-        unstore(builder, pinning, name)?;
-    }
-    Ok(())
-}
-
-fn store(builder: &mut PlanBuilder, pinning: &Pinning, name: &str, kept: &Kept, was_stored: bool) -> Result<()> {
-    let folder = builder.plan.disk.real(&pinning.top.join(STORE)).join(name);
-    let exists = builder.plan.disk.kind(&folder).is_some();
-    if !was_stored || pinning.synced.stored(name).map(record::digest).as_ref() != Some(&kept.digest) {
-        warn_of_secrets(builder, name, &[&kept.held.folder], &kept.tree);
-    }
-    // The user may keep the skill itself there, and link to it.
-    if builder.plan.disk.real(&folder) == kept.held.folder {
-        return Ok(());
-    }
-    if folder.starts_with(&kept.held.folder)
-        || (exists && !was_stored)
-        || builder.plan.disk.link_target(&folder).is_some()
-    {
-        return Err(Error::Refused(msg!(
-            "{path} already exists, and is left alone.",
-            path = builder.show(&folder)
-        )));
-    }
-    let mut old = Tree::new();
-    if exists {
-        old = tree::read(&folder, Links::Kept)?;
-        let digest = record::digest_of(&old);
-        if digest == kept.digest && tree::has_same_modes(&old, &kept.tree) {
-            return Ok(());
+    let folder = &kept.held.folder;
+    let disk = builder.plan.disk.fresh();
+    let is_ignored =
+        || Repository::around(&disk, folder).is_some_and(|repository| repository.ignore_files(&disk).ignores(folder));
+    let why = match (builder.machine.git.standing(&folder.join(OWN_FILE), folder), record) {
+        (Some(InGit::Tracked), _) => return Some(pin),
+        (_, Some(_)) => msg!("It comes from this machine, so a teammate gets it only if its folder is committed."),
+        (Some(InGit::Unnoticed), None) if is_ignored() => {
+            msg!("It has no source and git ignores it, so a teammate gets it only if its folder is committed.")
         }
-        if digest != kept.digest && pinning.synced.stored(name).map(record::digest) != Some(digest) {
-            builder.plan.warn(msg!(
-                "{path} has changes that this machine lacks, and they would be replaced. Sync first to keep them.",
-                path = builder.show(&folder)
-            ));
-        }
-    }
-    let files: BTreeSet<_> = old.keys().chain(kept.tree.keys()).collect();
-    let changes = files
-        .into_iter()
-        .map(|file| (file.clone(), kept.tree.get(file).cloned()));
-    change_items(builder, &folder, &old, changes.collect())
-}
-
-fn unstore(builder: &mut PlanBuilder, pinning: &Pinning, name: &str) -> Result<()> {
-    let folder = pinning.top.join(STORE).join(name);
-    let is_in_use = builder
-        .survey
-        .verdicts(&builder.plan.disk.real(&folder.join(OWN_FILE)))
-        .next()
-        .is_some();
-    if builder.plan.disk.kind(&folder).is_some() && !is_in_use {
-        builder.trash(&folder, name)?;
-    }
-    Ok(())
-}
-
-/// A set of a folder or a source is pinned as the names that it has now.
-fn pin_sets(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()> {
-    let manifest = &mut pinning.manifest;
-    let own = builder.sets()?.sets;
-    let is_home = pinning.scope == Scope::User;
-    if !is_home {
-        manifest.uses = sets::chosen(&builder.plan.disk, &builder.survey.env)?;
-    }
-    let membership = Membership::new(builder.survey)?;
-    let wanted = own.iter().filter(|(name, _)| is_home || manifest.uses.contains(*name));
-    let pinned = wanted.map(|(name, set)| {
-        let skills = membership.names([set]);
-        let always_on = is_home && set.always_on;
-        (name.clone(), PinnedSet { skills, always_on })
-    });
-    manifest.sets = pinned.collect();
-    Ok(())
-}
-
-pub(super) fn write_manifest(builder: &mut PlanBuilder, pinning: &Pinning) -> Result<()> {
-    if let Some(fault) = pinning.manifest.fault() {
-        return Err(Error::Refused(msg!("Nothing is pinned, since {fault}.", fault)));
-    }
-    // A checkout may have given it other line ends, which are no reason to write.
-    if pinning.earlier.as_ref() != Some(&pinning.manifest) {
-        let file = pinning.top.join(MANIFEST);
-        let before = builder.plan.read_if_present(&file)?;
-        builder
-            .plan
-            .replace(&file, before, pinning.manifest.to_toml().into_bytes())?;
-    }
-    pinning.synced.save(&mut builder.plan)
+        (_, None) => return Some(pin),
+    };
+    let Some(choice) = builder
+        .batch
+        .unticked_by_name(COMMIT, target, msg!("Pin it, and I will commit its folder"))
+    else {
+        return Some(pin);
+    };
+    builder.leave_out_part(target, why, Some(choice));
+    None
 }
 
 pub(super) fn ids(agents: &BTreeSet<AgentId>) -> BTreeSet<String> {

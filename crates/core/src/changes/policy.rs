@@ -7,9 +7,9 @@ use super::machine::Reach;
 use super::upkeep::Upkeep;
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
-use crate::model::{AgentId, Scope};
-use crate::sources::pinned;
+use crate::model::AgentId;
 use crate::survey::{Handle, Survey};
+use crate::sync::Comparison;
 
 pub struct Policy<'a> {
     pub batching: Batching,
@@ -22,7 +22,8 @@ pub struct Policy<'a> {
 enum Viewpoint<'a> {
     OpenProject,
     Project(&'a Handle),
-    Home,
+    /// With the agents that a sync brings skills to.
+    Home(&'a Comparison),
     /// The open project, with the agents that are found but not shown. A merge must see every copy.
     EveryReader,
 }
@@ -44,10 +45,6 @@ impl<'a> Policy<'a> {
             ..usual(batching, Skills)
         };
         let reaching = |reach, policy| Policy { reach, ..policy };
-        let for_home = Policy {
-            viewpoint: Viewpoint::Home,
-            ..usual(Batching::Of(usize::MAX), Nothing)
-        };
         match intent {
             New { .. } | Rename { .. } | Move { .. } | Duplicate { .. } | Restore { .. } => usual(one, Skills),
             RestoreVersions { wanted } => usual(Batching::Of(wanted.len()), Nothing),
@@ -71,11 +68,11 @@ impl<'a> Policy<'a> {
                 viewpoint: project.as_ref().map_or(Viewpoint::OpenProject, Viewpoint::Project),
                 ..reaching(Reach::Project, usual(one, Nothing))
             },
-            Pin { to: Some(_), .. } => for_home,
-            Sync {
-                restoration: Some(restoration),
-                ..
-            } if restoration.setup.scope == Scope::User => for_home,
+            Take(comparison) => Policy {
+                viewpoint: Viewpoint::Home(comparison),
+                ..usual(Batching::WhateverFits, Nothing)
+            },
+            Give(_) => reaching(Reach::Nothing, usual(Batching::WhateverFits, Nothing)),
             Pin { .. } | Sync { .. } => usual(Batching::Of(usize::MAX), Nothing),
             Prefer { .. } | ChangeSet { .. } | Note { .. } | SaveTemplate { .. } => usual(one, Nothing),
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } => usual(one, Nothing),
@@ -93,7 +90,9 @@ impl<'a> Policy<'a> {
         let shown = open.agents();
         let env = match self.viewpoint {
             Viewpoint::OpenProject => return Ok(None),
-            Viewpoint::Home => pinned::environment_for(&open.env, Scope::User),
+            Viewpoint::Home(comparison) => {
+                return Ok(Some(comparison.survey().widened(&comparison.agents_afterwards())));
+            }
             Viewpoint::Project(handle) => {
                 let mut known = crate::projects::all(&open.env)?.into_iter();
                 let project = known.find(|folder| Handle::text_of(folder) == handle.text());
@@ -119,14 +118,15 @@ fn upkeep_of(intent: &Intent) -> Upkeep {
         Rename { .. } | Move { .. } | Switch { .. } | SwitchPlugin { .. } | Prefer { .. } | Fit { .. } => {
             Upkeep::Around
         }
-        Trash { .. } | Sync { .. } => Upkeep::Around,
+        Trash { .. } | Sync { .. } | Take(_) => Upkeep::Around,
         New { .. } | Duplicate { .. } | Restore { .. } | Share { .. } | Install { .. } | Update { .. } => Upkeep::After,
         ReplaceWithLink { .. } | Dedupe { .. } | KeepOne { .. } | Fix { .. } | AddRoot { .. } => Upkeep::After,
+        Pin { .. } => Upkeep::After,
         InstallDraft { .. } | RollBackDraft { .. } | RestoreVersions { .. } | MergeEdit { .. } => Upkeep::After,
         Hide { .. } | Note { .. } | SaveFile { .. } | ChangeExamples { .. } | Describe { .. } => Upkeep::None,
         AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | SaveTemplate { .. } | DiscardDraft { .. } => {
             Upkeep::None
         }
-        Pin { .. } | Export { .. } | Trust { .. } | StartHook { .. } => Upkeep::None,
+        Give(_) | Export { .. } | Trust { .. } | StartHook { .. } => Upkeep::None,
     }
 }

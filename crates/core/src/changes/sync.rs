@@ -1,90 +1,124 @@
-//! Making a project, or a home, match a set-up.
+//! Gives a project what has changed in its manifest, or in another installer's lock file.
 
 use super::builder::PlanBuilder;
+use super::pin::planned_inventory;
 use super::update::{ThreeWays, change_items, merge};
-use super::{Resolution, drift, switch};
+use super::{Resolution, team_sets};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::frontmatter::edit::New;
-use crate::model::{AgentId, Scope};
-use crate::sets::Membership;
-use crate::sources::pinned::{Arrival, Inventory, Manifest, Pin, Restoration, Synced};
+use crate::sources::merge::{self as files, Merged};
+use crate::sources::pinned::{
+    Arrival, Inventory, Kept, Manifest, Pin, Restoration, Standing, Synced, SyncedSet, SyncedSkill,
+};
 use crate::sources::record::InstallRecord;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::store::StoredPath;
-use crate::store::sets::SkillSet;
 use crate::survey::Target;
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use crate::sync::merge_members;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 /// One skill of the set-up.
 struct Wanted<'a> {
     name: &'a str,
     pin: &'a Pin,
+    base: Option<&'a SyncedSkill>,
     arrival: &'a Arrival,
     inventory: &'a Inventory,
-    /// The side to take in a conflict.
-    keep: Option<&'a Resolution>,
+    /// For a conflict in one of its files.
+    resolution: &'a dyn Fn(&str) -> Option<&'a Resolution>,
 }
 
-pub(super) fn sync(builder: &mut PlanBuilder, restoration: &Restoration, keep: Option<&Resolution>) -> Result<Phrase> {
+pub(super) fn sync(
+    builder: &mut PlanBuilder,
+    restoration: &Restoration,
+    keep: Option<&Resolution>,
+    resolved: &BTreeMap<String, BTreeMap<String, Resolution>>,
+) -> Result<Phrase> {
     let env = &builder.survey.env;
     let setup = &restoration.setup;
-    if setup.scope == Scope::Project && setup.top() != env.project {
+    if setup.top() != env.project {
         return Err(Error::NotStaged);
-    }
-    if matches!(keep, Some(Resolution::Text(_))) {
-        return Err(Error::Refused(msg!(
-            "A sync can keep your lines or take the pinned ones, but takes no text."
-        )));
     }
     let inventory = setup.inventory(&builder.plan.disk, env)?;
     let mut synced = Synced::of(&builder.plan.disk, env, setup.top())?;
-    let mut placed = Vec::new();
+    let mut taken = Vec::new();
     for (name, arrival) in &restoration.arrivals {
         let pin = &setup.manifest.skills[name];
-        let file = inventory.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
+        let file = inventory.roots.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
         let target = Target::at(file, name);
         let sync_one = |builder: &mut PlanBuilder| {
             let arrival = arrival.as_ref().map_err(|why| Error::Refused(why.clone()))?;
-            let inventory = &inventory;
-            let folders = sync_one(
-                builder,
-                &Wanted {
-                    name,
-                    pin,
-                    arrival,
-                    inventory,
-                    keep,
-                },
-            )?;
-            synced.skills.insert(name.clone(), arrival.stored.clone());
-            Ok(folders)
+            let wanted = Wanted {
+                name,
+                pin,
+                base: synced.pins.get(arrival.former_name.as_ref().unwrap_or(name)),
+                arrival,
+                inventory: &inventory,
+                resolution: &|file| resolved.get(name).and_then(|files| files.get(file)).or(keep),
+            };
+            sync_one(builder, &wanted, &target)
         };
-        if builder.batch.admit(&target)
-            && let Some(folders) = builder.attempt(&target, sync_one)?
-        {
-            placed.extend(folders.into_iter().map(|folder| (pin, folder)));
+        if builder.batch.admit(&target) && builder.attempt(&target, sync_one)? == Some(true) {
+            taken.push(name);
         }
     }
     if setup.is_manifest() {
         remove_dropped(builder, &setup.manifest, &inventory, &synced)?;
-        synced.skills.retain(|name, _| setup.manifest.skills.contains_key(name));
-        synced.save(&mut builder.plan)?;
-    }
-    match setup.scope {
-        Scope::User => {
-            sync_switches(builder, &placed)?;
-            sync_own_sets(builder, &setup.manifest)?;
-        }
-        Scope::Project => sync_used_sets(builder, &setup.manifest)?,
+        sync_sets(builder, &setup.manifest, &mut synced)?;
+        remember(builder, &setup.manifest, &taken, &inventory, &mut synced)?;
     }
     Ok(msg!("Synced with {path}", path = builder.show(&setup.file)))
 }
 
-/// Returns the real folders of its copies.
-fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> {
+/// The manifest becomes the base. What the user has changed here stays a change of theirs, for the next pin.
+fn remember(
+    builder: &mut PlanBuilder,
+    manifest: &Manifest,
+    taken: &[&String],
+    before: &Inventory,
+    synced: &mut Synced,
+) -> Result<()> {
+    let after = planned_inventory(builder)?;
+    for (name, pin) in &manifest.skills {
+        if before.is_in_the_home(name, manifest, synced) {
+            synced.set(
+                name,
+                SyncedSkill {
+                    pin: pin.clone(),
+                    ..SyncedSkill::default()
+                },
+            );
+        } else if let Some(kept) = after.kept(name).ok().flatten().filter(|_| taken.contains(&name)) {
+            let record = after.records.get(&kept.held.folder);
+            let mut known = SyncedSkill::of(pin, &kept, record);
+            let earlier = synced.pins.get(name);
+            match Standing::of(pin, &kept, record, earlier) {
+                Standing::Matches => {}
+                Standing::UpdatedHere => {
+                    (known.digest, known.installed) =
+                        (pin.digest.clone(), earlier.and_then(|base| base.installed.clone()))
+                }
+                _ => known.digest.clone_from(&pin.digest),
+            }
+            known.agents =
+                &(&known.agents | &earlier.map(|base| base.agents.clone()).unwrap_or_default()) & &pin.agents;
+            synced.set(name, known);
+        }
+    }
+    let names = Vec::from_iter(synced.pins.keys().chain(synced.skills.keys()).cloned());
+    for name in names.iter().filter(|name| !manifest.skills.contains_key(*name)) {
+        if !after.copies.contains_key(name) || after.new_name(name, manifest, synced).is_none() {
+            synced.remove(name);
+        }
+    }
+    synced.save(&mut builder.plan)
+}
+
+/// False if a conflict leaves it as it is.
+fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Result<bool> {
     let Wanted {
         name,
         pin,
@@ -92,25 +126,36 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
         inventory,
         ..
     } = *wanted;
+    let kept = inventory.kept(arrival.former_name.as_deref().unwrap_or(name))?;
+    if let Some(file) = kept.as_ref().and_then(|kept| conflict(builder, wanted, kept)) {
+        let why = msg!(
+            "You and the team both changed {file}. Choose between the two; until then it is untouched.",
+            file
+        );
+        builder.leave_out_part(target, why, None);
+        return Ok(false);
+    }
     arrival.notes.iter().for_each(|note| builder.plan.note(note.clone()));
-    let agents = pin.known_agents();
-    let root = inventory.root_for(&agents);
+    let roots = &inventory.roots;
+    let mut agents = pin.known_agents();
+    let mut served = roots.readers_of(roots.root_for(&agents));
     let mut folders = Vec::new();
-    let mut served = inventory.readers_of(root);
-    if let Some(kept) = inventory.kept(name)? {
-        folders = [vec![kept.held.folder], kept.twins].concat();
-        served = if kept.held.shelved {
-            agents.clone()
-        } else {
-            kept.held.agents
-        };
+    if let Some(kept) = &kept {
+        folders = [vec![kept.held.folder.clone()], kept.twins.clone()].concat();
+        served.clone_from(&kept.held.agents);
+        if let Some(base) = wanted.base {
+            let merged = merge_members(&base.agents, &super::pin::ids(&served), &pin.agents);
+            agents = merged.iter().filter_map(|id| id.parse().ok()).collect();
+        }
     } else if arrival.files.is_none() {
         builder
             .plan
             .warn(msg!("{name} is missing, and has no source to fetch it from.", name));
-        return Ok(folders);
+        return Ok(false);
     } else {
-        folders.push(builder.plan.disk.real(&root.join(name)));
+        let folder = roots.root_for(&agents).join(name);
+        builder.occupant(&folder)?;
+        folders.push(builder.plan.disk.real(&folder));
     }
     for folder in &folders {
         if let Some(files) = &arrival.files {
@@ -121,10 +166,58 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted) -> Result<Vec<PathBuf>> 
             builder.installs.set(&builder.plan, InstallRecord { folder, ..record });
         }
     }
-    for root in inventory.roots_to_link(&agents, &served) {
-        serve(builder, wanted, &root.join(name), &folders[0])?;
+    let old_name = arrival.former_name.as_deref().unwrap_or(name);
+    for root in roots.paths().filter(|_| kept.is_some()) {
+        let link = builder.plan.disk.resolve_parents(&root.join(old_name));
+        let readers = roots.readers_of(root);
+        let is_unwanted =
+            old_name != name || (!readers.is_subset(&agents) && !readers.is_disjoint(&(&served - &agents)));
+        if is_unwanted
+            && builder.plan.disk.link_target(&link).is_some()
+            && folders.contains(&builder.plan.disk.real(&link))
+        {
+            check_within_roots(builder, inventory, &link)?;
+            builder.expected.removed.extend(folders.iter().cloned());
+            builder.plan.delete_file(&link)?;
+        }
     }
-    Ok(folders)
+    for folder in folders.iter_mut().filter(|_| old_name != name) {
+        check_within_roots(builder, inventory, folder)?;
+        builder.set_field(
+            &folder.join(OWN_FILE),
+            "name",
+            New::Text(pin.name.as_deref().unwrap_or(name)),
+        )?;
+        builder.expected.edited.insert(folder.clone());
+        builder.plan.rename(folder, &folder.with_file_name(name))?;
+        folder.set_file_name(name);
+    }
+    let has_it = |root: &&Path| folders.contains(&builder.plan.disk.real(&root.join(name)));
+    let mut reached = BTreeSet::from_iter(roots.paths().filter(has_it).flat_map(|root| roots.readers_of(root)));
+    reached.extend(
+        (old_name == name)
+            .then(|| &served & &agents)
+            .into_iter()
+            .flatten()
+            .filter(|_| wanted.base.is_none()),
+    );
+    for root in roots.roots_to_link(&agents, &reached) {
+        serve(builder, inventory, &root.join(name), &folders[0])?;
+    }
+    Ok(true)
+}
+
+/// The first file in conflict that has no resolution.
+fn conflict(builder: &PlanBuilder, wanted: &Wanted, kept: &Kept) -> Option<String> {
+    let merged = files::files(
+        builder.plan.env,
+        &wanted.arrival.base,
+        &kept.tree,
+        wanted.arrival.files.as_ref()?,
+    );
+    let is_open =
+        |(file, merged): &(String, Merged)| !matches!(merged, Merged::Clean(_)) && (wanted.resolution)(file).is_none();
+    merged.into_iter().find(is_open).map(|(file, _)| file)
 }
 
 fn check_within_roots(builder: &PlanBuilder, inventory: &Inventory, path: &Path) -> Result<()> {
@@ -144,8 +237,8 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
         let all = files.iter().map(|(path, item)| (path.clone(), Some(item.clone())));
         change_items(builder, folder, &Tree::new(), all.collect())?;
         return match &wanted.pin.name {
-            Some(name) if !wanted.pin.stored => builder.set_field(&file, "name", New::Text(name)),
-            _ => Ok(()),
+            Some(name) => builder.set_field(&file, "name", New::Text(name)),
+            None => Ok(()),
         };
     }
     // A folder that has lost its SKILL.md is no skill to any agent, but may have its record.
@@ -160,14 +253,15 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
         theirs: files,
     };
     builder.subjects.push(file.clone());
-    merge(builder, &ways, |_| wanted.keep).map(drop)
+    merge(builder, &ways, wanted.resolution).map(drop)
 }
 
-fn serve(builder: &mut PlanBuilder, wanted: &Wanted, link: &Path, folder: &Path) -> Result<()> {
+pub(super) fn serve(builder: &mut PlanBuilder, inventory: &Inventory, link: &Path, folder: &Path) -> Result<()> {
     if builder.plan.disk.real(link) == folder {
         return Ok(());
     }
-    check_within_roots(builder, wanted.inventory, &builder.plan.disk.resolve_parents(link))?;
+    check_within_roots(builder, inventory, &builder.plan.disk.resolve_parents(link))?;
+    builder.occupant(link)?;
     if builder.plan.disk.kind(link).is_some() {
         builder.plan.note(msg!(
             "{path} already exists, and is left alone.",
@@ -193,13 +287,15 @@ fn remove_dropped(
         .keys()
         .filter(|name| !manifest.skills.contains_key(*name))
     {
-        let Some(kept) = drift::dropped(name, inventory, synced) else {
+        let is_renamed = inventory.new_name(name, manifest, synced).is_some();
+        let Some(kept) = inventory.has_left(name, synced).filter(|_| !is_renamed) else {
             continue;
         };
         let folders = [vec![kept.held.folder], kept.twins].concat();
         // Links go first, while they still show where they lead.
         let links = inventory
-            .roots()
+            .roots
+            .paths()
             .map(|root| builder.plan.disk.resolve_parents(&root.join(name)));
         let links = links.filter(|link| !folders.contains(link) && folders.contains(&builder.plan.disk.real(link)));
         for path in links.collect::<BTreeSet<_>>().iter().chain(&folders) {
@@ -211,93 +307,34 @@ fn remove_dropped(
     Ok(())
 }
 
-fn sync_switches(builder: &mut PlanBuilder, placed: &[(&Pin, PathBuf)]) -> Result<()> {
-    for agent in AgentId::all() {
-        let named: Vec<_> = placed
-            .iter()
-            .filter(|(pin, _)| pin.agents.contains(agent.id()))
-            .collect();
-        if named.is_empty() {
-            continue;
-        }
-        let view = builder.scan(agent, None);
-        let skills = view.by_file();
-        for on in [false, true] {
-            let meant = named.iter().filter(|(pin, _)| pin.off.contains(agent.id()) != on);
-            let mut files: HashSet<_> = meant
-                .map(|(_, folder)| builder.plan.disk.real(&folder.join(OWN_FILE)))
-                .collect();
-            files.retain(|file| skills.get(&**file).is_some_and(|skill| skill.is_off() == on));
-            if files.is_empty() {
-                continue;
-            }
-            switch::expect_switched(builder, &files, on);
-            for refusal in switch::write_switches(builder, agent, &files, on, None)? {
-                builder.plan.warn(refusal.error.phrase());
-            }
-        }
-    }
-    Ok(())
-}
-
-/// A set keeps the members that it has here. The manifest says of each skill whether it is shelved, and its sets follow.
-fn sync_own_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
-    let membership = Membership::new(builder.survey)?;
-    builder.change_sets(|sets| {
-        for (name, pinned) in &manifest.sets {
-            let set = sets.sets.entry(name.clone()).or_default();
-            let lacking = &pinned.skills - &membership.names([&*set]);
-            set.skills.extend(lacking);
-            set.always_on = pinned.always_on;
-            sets.removed.remove(name);
-        }
-        let shelved = BTreeSet::from_iter(
-            manifest
-                .skills
-                .iter()
-                .filter(|(_, pin)| pin.shelved)
-                .map(|(name, _)| name),
-        );
-        for (name, pinned) in &manifest.sets {
-            let has_come_back = |skill: &String| {
-                manifest.skills.contains_key(skill)
-                    && !shelved.contains(skill)
-                    && membership.shelf.skills.contains_key(skill)
-            };
-            if let Some(set) = sets
-                .sets
-                .get_mut(name)
-                .filter(|_| pinned.skills.iter().any(has_come_back))
-            {
-                set.shelved = false;
-            }
-        }
-        sets.shelve_those_of(&shelved);
-    })
-}
-
-/// A project may bring a set, but never changes one that the user has.
-fn sync_used_sets(builder: &mut PlanBuilder, manifest: &Manifest) -> Result<()> {
+/// Only a set that the user has taken from this project, or has pinned to it, is ever changed.
+fn sync_sets(builder: &mut PlanBuilder, manifest: &Manifest, synced: &mut Synced) -> Result<()> {
     let project = &builder.survey.env.project;
-    let used = builder.projects()?.chosen(project).clone();
-    if manifest.uses.is_empty() || used == manifest.uses {
-        return Ok(());
-    }
-    builder.change_sets(|sets| {
-        for name in &manifest.uses {
-            let skills = manifest
-                .sets
-                .get(name)
-                .map(|set| set.skills.clone())
-                .unwrap_or_default();
-            let brought = SkillSet {
-                skills,
-                ..Default::default()
-            };
-            sets.removed.remove(name);
-            sets.sets.entry(name.clone()).or_insert(brought);
+    let mut chosen = builder.projects()?.chosen(project).clone();
+    for set in team_sets::compare(builder.survey, &builder.plan.disk, manifest, synced)? {
+        chosen.retain(|local| *local != set.local && !(set.has_a_namesake && *local == set.name));
+        if let Some(merged) = &set.merged {
+            chosen.insert(set.local.clone());
+            if set.local != set.name && set.here.is_none() {
+                let (name, local) = (&set.name, &set.local);
+                builder.plan.note(msg!(
+                    "You have a set {name} of your own, so the team's is called {local} here.",
+                    name,
+                    local
+                ));
+            }
+            builder.change_sets(|sets| {
+                sets.removed.remove(&set.local);
+                let own = sets.sets.entry(set.local.clone()).or_default();
+                let here = set.here.clone().unwrap_or(own.skills.clone());
+                own.skills = &(&own.skills - &(&here - merged)) | &(merged - &here);
+            })?;
         }
-    })?;
-    builder.projects()?.choose(project, manifest.uses.clone());
+        if set.there.is_some() || synced.sets.contains_key(&set.name) {
+            let (local, skills) = (set.local, set.there);
+            synced.sets.insert(set.name, SyncedSet { local, skills });
+        }
+    }
+    builder.projects()?.choose(project, chosen);
     Ok(())
 }

@@ -3,25 +3,14 @@
 use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::{paths, text};
+use crate::base::paths;
 use crate::sources::Upstream;
-use crate::sources::merge::{self, Merged};
+use crate::sources::merge::{self, Merged, Resolution};
 use crate::sources::tree::{self, Item, Links, Tree};
 use crate::store::listing::Listing;
-use serde::Deserialize;
+
 use std::collections::BTreeMap;
 use std::path::Path;
-use ts_rs::TS;
-
-/// How the conflicts in one file are settled. In a text, all other changes of both sides stay.
-#[derive(Clone, Debug, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Resolution {
-    Mine,
-    Theirs,
-    /// The whole file, merged by hand.
-    Text(String),
-}
 
 /// The three states of one skill's files.
 pub(super) struct ThreeWays<'a> {
@@ -116,33 +105,15 @@ pub(super) fn resolve(
     merged: Merged,
     resolution: Option<&Resolution>,
 ) -> Result<Option<Item>> {
-    let mine = ways.mine.get(file);
-    let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
-    Ok(match (merged, resolution) {
-        (Merged::Clean(new), _) => new,
-        (_, None) => {
-            return Err(Error::Refused(msg!(
-                "You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.",
-                file,
-                name = ways.name
-            )));
-        }
-        (_, Some(Resolution::Text(text))) if text.lines().any(is_marker) => {
-            return Err(Error::Refused(msg!("{file} still has conflict markers.", file)));
-        }
-        (Merged::Lines(conflict), Some(Resolution::Mine)) => Some(conflict.keeping_mine()),
-        (Merged::Lines(conflict), Some(Resolution::Theirs)) => Some(conflict.taking_theirs()),
-        (Merged::Lines(conflict), Some(Resolution::Text(text))) => Some(conflict.resolved_as(text)),
-        (Merged::Whole, Some(Resolution::Mine)) => mine.cloned(),
-        (Merged::Whole, Some(Resolution::Theirs)) => ways.theirs.get(file).cloned(),
-        (Merged::Whole, Some(Resolution::Text(text))) => {
-            let saved = String::from_utf8_lossy(mine.map_or(&[], Item::bytes));
-            Some(Item::File {
-                bytes: text::with_line_endings_of(&saved, text).into_bytes(),
-                mode: mine.map(Item::mode).unwrap_or_default(),
-            })
-        }
-    })
+    match (merged, resolution) {
+        (Merged::Clean(new), _) => Ok(new),
+        (merged, Some(resolution)) => merged.resolved(file, [ways.mine.get(file), ways.theirs.get(file)], resolution),
+        (_, None) => Err(Error::Refused(msg!(
+            "You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.",
+            file,
+            name = ways.name
+        ))),
+    }
 }
 
 /// Gives files of the real `folder`, which holds `old`, their new states.

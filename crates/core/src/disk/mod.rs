@@ -330,7 +330,12 @@ impl Disk {
         }
     }
 
-    /// The same, to be read bit by bit.
+    /// The file on the disk, or the planned bytes, that a real path would hold.
+    pub fn source_of(&self, real: &Path) -> Option<PlannedEntry> {
+        self.planned.at(real)
+    }
+
+    /// A regular file at a real path, to be read bit by bit.
     pub fn open_real(&self, real: &Path) -> io::Result<Box<dyn io::Read>> {
         match self.planned.at(real) {
             Some(PlannedEntry::File(bytes)) => Ok(Box::new(io::Cursor::new(bytes))),

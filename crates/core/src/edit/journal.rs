@@ -1,6 +1,7 @@
 //! The record of changes: one folder for each, with its steps and every version of the files that it touched.
 
-use super::step::{self, Blobs, Content, Step};
+use super::blob::{Blob, Blobs};
+use super::step::{self, Content, Step};
 use super::trash;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
@@ -19,6 +20,8 @@ const BYTE_LIMIT: u64 = 256 << 20;
 /// These latest changes stay whatever their size. Pruning also waits for this many new ones, or for a large one.
 const ALWAYS_KEPT: usize = 20;
 const LARGE_CHANGE: u64 = 8 << 20;
+/// How many changes count as recent.
+const RECENT: usize = 200;
 /// An empty file that marks a change whose copies of files were erased.
 const FORGOTTEN: &str = "forgotten";
 
@@ -150,17 +153,26 @@ impl<'a> Journal<'a> {
     pub fn keep(&self, id: u32, blobs: &Blobs, steps: &[Step]) -> Result<()> {
         for hash in steps.iter().flat_map(Step::hashes) {
             let path = self.folder_of(id).join(hash);
-            if let Some(bytes) = blobs.get(hash)
+            if let Some(blob) = blobs.get(hash)
                 && !files::is_present(&path)
             {
-                write::save(&path, bytes)?;
+                write::create_folders(paths::parent(&path)).map_err(Error::writing(&path))?;
+                write::rename(&blob.stage(hash, &path, None)?, &path).map_err(Error::writing(&path))?;
             }
         }
         Ok(())
     }
 
+    fn copy_of(&self, id: u32, hash: &str) -> PathBuf {
+        self.folder_of(id).join(paths::inside(hash).unwrap_or(Path::new("")))
+    }
+
+    pub(super) fn blob(&self, id: u32, hash: &str) -> Blob {
+        Blob::File(self.copy_of(id, hash))
+    }
+
     pub fn contents(&self, id: u32, wanted: &str) -> Result<Vec<u8>> {
-        let path = self.folder_of(id).join(paths::inside(wanted).unwrap_or(Path::new("")));
+        let path = self.copy_of(id, wanted);
         let bytes = match files::read(&path) {
             Err(error) if files::is_absence(&error) => {
                 return Err(Error::Refused(msg!(
@@ -277,9 +289,23 @@ impl<'a> Journal<'a> {
             .sum())
     }
 
+    /// The real paths that one of our recent changes or undos removed, and that none has made again.
+    pub fn recently_removed(&self) -> Result<HashSet<PathBuf>> {
+        let mut is_removed: HashMap<PathBuf, bool> = HashMap::new();
+        for entry in self.entries()?.take(RECENT) {
+            for step in entry?.steps_to_run().iter().rev() {
+                let removes = !matches!(step, Step::Put { after: Some(_), .. });
+                for (path, goes) in step.paths().zip([removes, false]) {
+                    is_removed.entry(path.to_owned()).or_insert(goes);
+                }
+            }
+        }
+        is_removed.retain(|_, is_removed| *is_removed);
+        Ok(is_removed.into_keys().collect())
+    }
+
     /// For each real file, our recent edits of it, the latest first.
     pub fn recent_edits(&self) -> Result<HashMap<PathBuf, Vec<PastEdit>>> {
-        const RECENT: usize = 200;
         let mut edits: HashMap<PathBuf, Vec<PastEdit>> = HashMap::new();
         for entry in self.entries()?.take(RECENT) {
             let entry = entry?;

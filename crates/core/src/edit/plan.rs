@@ -1,11 +1,14 @@
 //! A plan: its steps, what it tells the user, and the state that it would leave.
 
-use super::step::{Blobs, Step};
+use super::blob::{Blob, Blobs};
+use super::step::Step;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::disk::Disk;
+use crate::os::staging::Staging;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// From the most to the least pressing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, ts_rs::TS)]
@@ -31,8 +34,10 @@ pub struct Plan {
     pub notes: Vec<Note>,
     pub steps: Vec<Step>,
     pub blobs: Blobs,
-    /// The texts that its records name, for the store of versions.
-    pub originals: Vec<std::sync::Arc<str>>,
+    /// The files that its records name. The store of versions keeps the texts among them, to merge from.
+    pub originals: Vec<Blob>,
+    /// Where its blobs were fetched to. They must last as long as it does.
+    pub staging: Vec<Arc<Staging>>,
     /// What it moves or relies on, each with its digest. It is refused once one of them has changed.
     pub relied_on: Vec<(PathBuf, String)>,
     /// The projects that use sets. They join our list, whoever else has named them.
@@ -50,9 +55,13 @@ impl Plan {
         self.steps.is_empty()
     }
 
-    pub fn contents(&self, hash: &str) -> Result<Vec<u8>> {
+    pub(super) fn blob(&self, hash: &str) -> Result<Blob> {
         let missing = || Error::reading(Path::new(hash))(std::io::ErrorKind::NotFound.into());
-        self.blobs.get(hash).map(|bytes| bytes.to_vec()).ok_or_else(missing)
+        self.blobs.get(hash).cloned().ok_or_else(missing)
+    }
+
+    pub fn contents(&self, hash: &str) -> Result<Vec<u8>> {
+        self.blob(hash)?.bytes()
     }
 
     pub fn has_warnings(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Collects steps into a plan. It sees the disk as the steps so far would leave it.
 
+use super::blob::{Blob, Blobs};
 use super::journal::{Journal, PastEdit};
 use super::plan::{Note, NoteSeverity, Plan};
 use super::rehearsal;
-use super::step::{Blobs, Content, Step};
+use super::step::{Content, Step};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::{Phrase, msg};
@@ -171,7 +172,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    fn note_hard_links(&mut self, real: &Path) {
+    pub(super) fn note_hard_links(&mut self, real: &Path) {
         if self.disk.has_other_names(real) {
             self.note(msg!(
                 "{path} is a hard link. It becomes a file of its own, and the others, as in a package store or a backup, keep the old contents.",
@@ -180,10 +181,9 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn file(&mut self, bytes: impl Into<Arc<[u8]>>, mode: Option<u32>) -> Content {
-        let bytes = bytes.into();
+    fn file(&mut self, bytes: Vec<u8>, mode: Option<u32>) -> Content {
         let hash = hash(&bytes);
-        self.plan.blobs.insert(hash.clone(), bytes);
+        self.plan.blobs.insert(hash.clone(), bytes.into());
         Content::File { hash, mode }
     }
 
@@ -191,7 +191,10 @@ impl<'a> Planner<'a> {
         self.disk.pretend(
             at,
             after.as_ref().map(|content| match content {
-                Content::File { hash, .. } => PlannedEntry::File(self.plan.blobs[hash].clone()),
+                Content::File { hash, .. } => match &self.plan.blobs[hash] {
+                    Blob::Bytes(bytes) => PlannedEntry::File(bytes.clone()),
+                    Blob::File(source) => PlannedEntry::Real(source.clone()),
+                },
                 Content::Link { target } => PlannedEntry::Link(target.to_path_buf()),
                 Content::Folder { .. } => PlannedEntry::Folder,
             }),
@@ -317,7 +320,8 @@ impl<'a> Planner<'a> {
     /// Writes one of our own records as part of the plan, so that undo takes it back too.
     pub fn save(&mut self, file: &Path, record: &impl Record) -> Result<()> {
         let files = record.originals().into_iter().flat_map(|files| files.values());
-        self.plan.originals.extend(files.filter_map(|file| file.text.clone()));
+        let texts = files.filter_map(|file| file.text.clone());
+        self.plan.originals.extend(texts.map(|text| Blob::Bytes(text.into())));
         let before = self.read_if_present(file)?;
         self.replace(file, before, records::encode(self.env, record))
     }
@@ -438,7 +442,9 @@ impl<'a> Planner<'a> {
         let mut tree = Vec::new();
         for path in paths {
             let content = self.content_on(&disk, &path, room)?;
-            room = room.saturating_sub(content.hash().map_or(0, |hash| self.plan.blobs[hash].len() as u64));
+            if let Some(Blob::Bytes(bytes)) = content.hash().map(|hash| &self.plan.blobs[hash]) {
+                room = room.saturating_sub(bytes.len() as u64);
+            }
             tree.push((path, content));
         }
         Ok(tree)

@@ -151,7 +151,7 @@ impl<'a> Pending<'a> {
         while let Some(step) = self.steps[..self.begun].last() {
             let back = step.reversed();
             if run::is_ready(&back)? {
-                run::perform(&back, &|hash| self.journal.contents(self.entry.change.id, hash))?;
+                run::perform(&back, &|hash| Ok(self.journal.blob(self.entry.change.id, hash)))?;
             } else if !run::is_ready(step)? {
                 left = step.paths().next().map(PathBuf::from);
                 // The steps before a move may be what makes its destination findable, as a trash record does.

@@ -1,8 +1,9 @@
 //! Runs one step on the disk, and only if the disk is as the step expects.
 
-use super::step::{Content, Contents, Step};
+use super::blob::{self, Blob};
+use super::step::{Content, Step};
 use crate::base::error::{Error, Result};
-use crate::base::hash::hash;
+
 use crate::base::paths::parent;
 use crate::disk::Clutter;
 use crate::os::files::{self, Kind};
@@ -21,7 +22,7 @@ fn holds(path: &Path, content: Option<&Content>) -> Result<bool> {
             Ok(metadata.is_symlink() && files::link_target(path)? == **target)
         }
         (Ok(metadata), Some(Content::File { hash: wanted, .. })) => {
-            Ok(metadata.is_file() && hash(&files::read(path)?) == *wanted)
+            Ok(metadata.is_file() && blob::hash_of_file(path)? == *wanted)
         }
     };
     compare().map_err(Error::reading(path))
@@ -65,7 +66,7 @@ pub fn is_ready(step: &Step) -> Result<bool> {
 }
 
 /// For a step that `check` has just passed.
-pub fn perform(step: &Step, contents: Contents) -> Result<()> {
+pub fn perform(step: &Step, contents: &dyn Fn(&str) -> Result<Blob>) -> Result<()> {
     match step {
         Step::Move { from, to, .. } => write::rename(from, to).map_err(Error::writing(from)),
         Step::Put {
@@ -73,7 +74,10 @@ pub fn perform(step: &Step, contents: Contents) -> Result<()> {
             after: Some(Content::File { hash, mode }),
             ..
         } => {
-            let written = put_file(step, path, &contents(hash)?, *mode);
+            // The new file takes the old one's name, so that a hard link to the old one keeps its contents.
+            let written = contents(hash)?
+                .stage(hash, path, *mode)
+                .and_then(|staged| checked_again(step, || write::rename(&staged, path).map_err(Error::writing(path))));
             if written.is_err() {
                 write::discard_staged(path);
             }
@@ -104,12 +108,6 @@ pub fn perform(step: &Step, contents: Contents) -> Result<()> {
             checked_again(step, || write::remove_file(path).map_err(Error::writing(path)))
         }
     }
-}
-
-/// The new file takes the old one's name, so that a hard link to the old one keeps its contents.
-fn put_file(step: &Step, path: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
-    let staged = write::stage(path, bytes, mode).map_err(Error::writing(path))?;
-    checked_again(step, || write::rename(&staged, path).map_err(Error::writing(path)))
 }
 
 /// Syncing takes long enough for someone else to write. An agent's lock is held only from here on.

@@ -2,7 +2,8 @@
 //!
 //! So two switches made at once both succeed, and one can be undone after the agent has saved another setting.
 
-use super::step::{Blobs, Content, Contents, Step};
+use super::blob::Blobs;
+use super::step::{Content, Contents, Step};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::{json_text, text, toml_text};

@@ -6,10 +6,6 @@ use crate::store::{Relocation, StoredPath};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-/// File contents by their hashes.
-pub type Blobs = HashMap<String, Arc<[u8]>>;
 
 /// Gives a step's file contents by their hash.
 pub type Contents<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;

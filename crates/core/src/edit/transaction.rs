@@ -9,9 +9,10 @@
 //! So all begun steps but the last are done, and none after it is. The last was checked just before, so for that one
 //! alone the disk can tell. `recovery` takes back exactly those steps.
 
+use super::blob::{Blob, Blobs};
 use super::journal::{Change, Journal, JournalEntry};
 use super::recovery::{self, Pending};
-use super::step::{Blobs, Step};
+use super::step::Step;
 use super::{Plan, Planner, rehearsal, run, settings_merge};
 use crate::base::error::{Error, Result};
 use crate::base::paths;
@@ -30,18 +31,7 @@ impl Plan {
         if self.steps.is_empty() {
             return Ok(None);
         }
-        let now = Disk::default();
-        let has_changed = |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path) != *digest;
-        if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
-            return Err(Error::Changed(path.clone()));
-        }
-        // A store that fails stops no change. The journal has these texts too, for as long as it has the change.
-        if let Err(error) = contents::keep_originals(env, self.originals.iter().map(|text| &**text)) {
-            tracing::warn!(
-                cause = log::failure(&error),
-                "the originals of an install were not stored"
-            );
-        }
+        self.prepare(env)?;
         let mut blobs = self.blobs.clone();
         let steps = settings_merge::fit(env, self.steps.clone(), &|hash| self.contents(hash), &mut blobs)?;
         if steps.iter().flat_map(Step::paths).any(|path| env.is_in_project(path)) {
@@ -66,6 +56,33 @@ impl Plan {
             &blobs,
         )
         .map(Some)
+    }
+
+    /// Runs the steps in their order, and keeps no history of them. It is for a plan that may stop after any step.
+    pub fn apply_without_history(&self, env: &Environment) -> Result<()> {
+        exclusively(env, |_| {
+            self.prepare(env)?;
+            self.steps.iter().try_for_each(|step| {
+                run::check(step)?;
+                run::perform(step, &|hash| self.blob(hash))
+            })
+        })
+    }
+
+    fn prepare(&self, env: &Environment) -> Result<()> {
+        let now = Disk::default();
+        let has_changed = |(path, digest): &&(std::path::PathBuf, _)| rehearsal::digest_of(&now, path) != *digest;
+        if let Some((path, _)) = self.relied_on.iter().find(has_changed) {
+            return Err(Error::Changed(path.clone()));
+        }
+        // A store that fails stops no change. The journal has these texts too, for as long as it has the change.
+        if let Err(error) = contents::keep_originals(env, self.originals.iter().filter_map(Blob::text)) {
+            tracing::warn!(
+                cause = log::failure(&error),
+                "the originals of a change were not stored"
+            );
+        }
+        Ok(())
     }
 }
 
@@ -126,7 +143,7 @@ fn run_all(pending: &mut Pending, blobs: &Blobs) -> Result<()> {
         let index = pending.begun;
         run::check(&step)?;
         pending.set_begun(index + 1)?;
-        match (run::perform(&step, &|hash| journal.contents(id, hash)), &step) {
+        match (run::perform(&step, &|hash| Ok(journal.blob(id, hash))), &step) {
             (Ok(()), _) => {}
             (Err(Error::Write { cause, .. }), Step::Move { from, to, .. })
                 if cause.kind() == ErrorKind::CrossesDevices =>

@@ -1,7 +1,8 @@
 //! Undo and redo: which change is next, and its steps fitted to what has happened since.
 
+use super::blob::{Blob, Blobs};
 use super::journal::{Change, Journal, JournalEntry};
-use super::step::{Blobs, Content, Step};
+use super::step::{Content, Step};
 use super::transaction::commit;
 use super::{Plan, Planner, rehearsal, settings_merge, trash};
 use crate::base::error::{Error, Result};
@@ -187,10 +188,9 @@ impl UndoRedo {
     }
 
     pub fn contents(&self, journal: &Journal, hash: &str) -> Result<Vec<u8>> {
-        self.blobs.get(hash).map_or_else(
-            || journal.contents(self.entry.change.id, hash),
-            |bytes| Ok(bytes.to_vec()),
-        )
+        self.blobs
+            .get(hash)
+            .map_or_else(|| journal.contents(self.entry.change.id, hash), Blob::bytes)
     }
 
     /// Those that stand, the latest first.

@@ -96,7 +96,10 @@ impl Git {
         }
         let errors = String::from_utf8_lossy(&ended.errors);
         let fatal = errors.lines().find_map(|line| line.strip_prefix("fatal: "));
-        let said = fatal.or(errors.lines().next()).unwrap_or_default();
+        let refusal = errors
+            .lines()
+            .find(|line| line.starts_with("remote: ") || line.starts_with(" ! "));
+        let said = fatal.or(refusal).or(errors.lines().next()).unwrap_or_default();
         Err(Failure::Failed(said.trim().trim_end_matches('.').to_owned()))
     }
 

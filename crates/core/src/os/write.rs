@@ -9,7 +9,7 @@ use crate::base::hash::hash;
 use crate::base::language::msg;
 use crate::base::paths::{self, parent};
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -174,7 +174,7 @@ pub fn discard_staged(path: &Path) {
 }
 
 /// Writes the new contents beside `path`, with the owner and permissions of the file that they are to replace.
-pub fn stage(path: &Path, bytes: &[u8], wanted_mode: Option<u32>) -> io::Result<PathBuf> {
+pub fn stage(path: &Path, mut contents: impl io::Read, wanted_mode: Option<u32>) -> io::Result<PathBuf> {
     let staged = staged_name(path);
     let old = fs::metadata(path).ok();
     discard_staged(path);
@@ -187,7 +187,7 @@ pub fn stage(path: &Path, bytes: &[u8], wanted_mode: Option<u32>) -> io::Result<
     }
     set_mode(&staged, wanted_mode.or(old.as_ref().and_then(mode)))?;
     checkpoint()?;
-    file.write_all(bytes)?;
+    io::copy(&mut contents, &mut file)?;
     file.sync_all()?;
     Ok(staged)
 }

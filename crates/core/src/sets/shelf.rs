@@ -4,7 +4,7 @@
 use super::movable::{Arrival, arrivals};
 use super::ties::{self, Moving, Ties};
 use super::{Catalog, Projects};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::edit::{Planner, trash};
@@ -209,6 +209,19 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
     }
     save(plan, shelf, first_folder)?;
     Ok(moved)
+}
+
+/// Puts one skill back where it was, for a change to its locations. Reconciling shelves it again. Returns its real file.
+pub fn take_off(plan: &mut Planner, home: &Survey, name: &str) -> Result<PathBuf> {
+    let mut shelf = Shelf::on(&plan.disk, plan.env)?;
+    let skill = shelf
+        .skills
+        .remove(name)
+        .ok_or_else(|| Error::NoSuchSkill(name.to_owned()))?;
+    let target = Target::at(plan.disk.real(&skill.at.join("SKILL.md")), name);
+    let real = put_back(plan, home, &target, &skill)?;
+    plan.save(&Shelf::file(plan.env), &shelf)?;
+    Ok(real)
 }
 
 /// Gives an entry to each folder on the shelf, and a link there to each entry that lies elsewhere.

@@ -71,6 +71,10 @@ pub fn is_safe_for_git(url: &str, reference: Option<&str>) -> bool {
     !url.starts_with('-') && !url.contains(char::is_control) && reference.is_none_or(is_plain)
 }
 
+pub fn is_bare_repository(path: &Path) -> bool {
+    files::is_file(&path.join("HEAD")) && files::is_folder(&path.join("objects"))
+}
+
 /// A relative path starts at `here`. A bare `a/b` is on GitHub, unless there is such a path.
 pub fn parse(text: &str, env: &Environment, here: &Path) -> Result<Wanted> {
     let text = text.trim();
@@ -115,8 +119,7 @@ fn of_address(text: &str, env: &Environment, here: &Path) -> Option<Wanted> {
         return None;
     }
     let path = env.resolve(text, here);
-    let is_bare_repository = files::is_file(&path.join("HEAD")) && files::is_folder(&path.join("objects"));
-    if files::is_present(&path) && !is_bare_repository {
+    if files::is_present(&path) && !is_bare_repository(&path) {
         return Some(Wanted::all_of(Source::Local { path }));
     }
     let (address, fragment) = text.split_once('#').unwrap_or((text, ""));

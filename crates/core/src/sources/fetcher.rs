@@ -19,7 +19,7 @@ use crate::os::environment::Environment;
 use crate::os::files::{self, Kind};
 use crate::os::staging::Staging;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -92,6 +92,21 @@ impl<'a> Fetcher<'a> {
                 reference: Some(commit.to_owned()),
             }),
             _ => self.latest(source),
+        }
+    }
+
+    /// Fetches several commits of one repository at once. What fails here fails again for its skill.
+    pub fn prefetch<'s>(&mut self, commits: impl IntoIterator<Item = (&'s Source, &'s str)>) {
+        let mut wanted: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for (source, commit) in commits {
+            if let Source::Git { url, .. } = source {
+                wanted.entry(url).or_default().insert(commit);
+            }
+        }
+        for (url, commits) in wanted.into_iter().filter(|(_, commits)| commits.len() > 1) {
+            if let Ok(repository) = self.repository(url) {
+                repository.borrow_mut().try_to_fetch(&Vec::from_iter(commits));
+            }
         }
     }
 
@@ -240,7 +255,7 @@ impl FetchedSource<'_> {
     }
 
     /// As the `skills` installer hashes the folder: with its clutter, and without what its links lead to.
-    pub fn folder_hash(&self, subpath: &str) -> Result<String> {
+    pub fn has_folder_hash(&self, subpath: &str, hash: &str) -> Result<bool> {
         let mut own = Tree::new();
         match &self.store {
             Store::Folder(top) => {
@@ -265,7 +280,10 @@ impl FetchedSource<'_> {
                 }
             }
         }
-        Ok(locks::folder_hash(&own))
+        let is_whole = locks::has_folder_hash(&own, hash);
+        // Of a skill at a repository's top, it may take the one file alone.
+        own.retain(|path, _| path == OWN_FILE);
+        Ok(is_whole || (subpath.is_empty() && locks::has_folder_hash(&own, hash)))
     }
 
     /// The skill in `subpath` as it would be installed here, or `None` if there is none.

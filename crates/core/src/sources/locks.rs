@@ -1,5 +1,7 @@
 //! What other installers have recorded of their skills: `skills`, `gh skill` and `apm`. We only ever read it.
 
+use super::address::Wanted;
+use super::record;
 use super::source::Source;
 use super::tree::{Item, Tree};
 use super::{address, found};
@@ -9,6 +11,7 @@ use crate::base::language::Phrase;
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
 use crate::os::environment::Environment;
+use crate::store::listing::Listing;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -29,6 +32,10 @@ pub struct Locked {
     pub evidence: Evidence,
     /// The folders that it was put in, from the project or the home. Only `apm` says.
     pub folders: Vec<String>,
+    /// Its address is a repository's, whatever it looks like.
+    pub is_repository: bool,
+    /// The folder of the source that it lies in.
+    pub within: String,
 }
 
 /// What tells the version that was installed from the source's others.
@@ -46,21 +53,27 @@ pub enum Evidence {
 impl Evidence {
     /// False if these files are surely not the ones that were recorded.
     pub fn fits(&self, tree: &Tree) -> bool {
-        // A checkout on Windows may have changed the line ends.
-        let as_committed =
-            |bytes: &[u8]| str::from_utf8(bytes).map_or(bytes.to_vec(), |text| text::with_lf(text).into_bytes());
         match self {
-            Evidence::FolderHash(hash) => {
-                let files = tree.iter().filter(|(_, item)| item.target().is_none());
-                let plain = files.map(|(path, item)| (path.clone(), Item::plain(as_committed(item.bytes()))));
-                folder_hash(tree) == *hash || folder_hash(&plain.collect()) == *hash
-            }
-            Evidence::Commit(_, hashes) => hashes.iter().all(|(path, wanted)| {
-                let bytes = tree.get(path).map(Item::bytes);
-                bytes.is_some_and(|bytes| hash(bytes) == *wanted || hash(&as_committed(bytes)) == *wanted)
-            }),
+            Evidence::FolderHash(hash) => has_folder_hash(tree, hash),
+            Evidence::Commit(_, hashes) => hashes.iter().all(|(path, hash)| has_file_hash(tree.get(path), hash)),
             Evidence::TreeId(_) | Evidence::Nothing => true,
         }
+    }
+
+    /// The same for the files as the source has them. `apm` points some links elsewhere as it installs, and hashes the result.
+    pub fn fits_the_source(&self, tree: &Tree) -> bool {
+        let Evidence::Commit(_, hashes) = self else {
+            return self.fits(tree);
+        };
+        let tree = super::tree::without_links(tree, Item::target);
+        let is_rewritten = |path: &str| {
+            let own = String::from_utf8_lossy(tree.get(path).map_or(&[], Item::bytes));
+            let mut targets = pattern!(r"\[[^\]]+\]\(([^)#?]+)[^)]*\)").captures_iter(&own);
+            let leaves = |target: &str| super::tree::resolve(&format!("{path}/../{target}"), |_| None).is_none();
+            path.ends_with(".md")
+                && targets.any(|link| leaves(&link[1]) || pattern!(r"\.(?:context|memory)\.md$").is_match(&link[1]))
+        };
+        (hashes.iter()).all(|(path, hash)| has_file_hash(tree.get(path), hash) || is_rewritten(path))
     }
 
     fn of_hash(hash: Option<&str>) -> Self {
@@ -88,8 +101,21 @@ impl Locked {
         }
     }
 
-    pub fn source(&self, env: &Environment) -> Result<Source> {
-        Ok(address::parse(&self.address, env, &env.project)?.source)
+    /// Its source, and the folder of that in which to look for it.
+    pub fn wanted(&self, env: &Environment) -> Result<Wanted> {
+        let mut wanted = address::parse(&self.address, env, &env.project)?;
+        if self.is_repository && matches!(wanted.source, Source::WellKnown { .. } | Source::Download { .. }) {
+            let (url, reference) = self
+                .address
+                .split_once('#')
+                .map_or((&*self.address, None), |(url, name)| (url, Some(name)));
+            let (url, reference) = (url.to_owned(), reference.map(str::to_owned));
+            wanted.source = Source::Git { url, reference };
+        }
+        if wanted.subpath.is_empty() {
+            wanted.subpath.clone_from(&self.within);
+        }
+        Ok(wanted)
     }
 }
 
@@ -125,20 +151,31 @@ pub fn of_skills(disk: &Disk, file: &Path) -> Result<Vec<Locked>> {
     let mut locked = Vec::new();
     for (name, entry) in lock["skills"].as_object().into_iter().flatten() {
         let text = |key| entry[key].as_str().filter(|text| !text.is_empty());
+        let source = text("source").unwrap_or_default();
         let address = match text("sourceType") {
             // Such a skill belongs to an npm package, and is updated with it.
             Some("node_modules") => continue,
-            Some("well-known") => {
-                let site = text("sourceUrl").and_then(|url| url.split("/.well-known/").next());
-                text("sourceBaseUrl").or(site)
-            }
-            _ => text("sourceUrl").or(text("source")),
+            Some("well-known") => match text("sourceBaseUrl").or(text("sourceUrl")).unwrap_or(source) {
+                url if url.contains("://") => url.split("/.well-known/").next().unwrap_or(url).to_owned(),
+                host => format!("https://{host}"),
+            },
+            Some("local") => text("sourceUrl").unwrap_or(source).replace('\\', "/"),
+            _ => text("sourceUrl").unwrap_or(source).to_owned(),
         };
-        let folder_of = |file| paths::slashed(Path::new(file).parent().unwrap_or("".as_ref()));
+        let is_on_github = text("sourceType") == Some("github") && pattern!(r"^[\w-]+/").is_match(source);
+        let folder_of =
+            |file: &str| paths::slashed(Path::new(&file.replace('\\', "/")).parent().unwrap_or("".as_ref()));
         locked.push(Locked {
             name: name.clone(),
-            label: text("source").unwrap_or_default().to_owned(),
-            address: with_reference(address.unwrap_or_default(), text("ref")),
+            label: source.to_owned(),
+            address: with_reference(&address, text("ref")),
+            is_repository: matches!(text("sourceType"), Some("git" | "github" | "gitlab")),
+            within: source
+                .splitn(3, '/')
+                .nth(2)
+                .filter(|_| is_on_github)
+                .unwrap_or_default()
+                .to_owned(),
             subpath: text("skillPath").map(folder_of),
             evidence: Evidence::of_hash(text("computedHash").or(text("skillFolderHash"))),
             folders: Vec::new(),
@@ -164,6 +201,8 @@ pub fn of_gh(name: &str, own_text: &str) -> Option<Locked> {
                 .into_owned()
         }),
         evidence: Evidence::of_hash(text("github-tree-sha")),
+        is_repository: text("github-repo").is_some(),
+        within: String::new(),
         folders: Vec::new(),
     })
 }
@@ -181,6 +220,10 @@ struct Dependency {
     host: Option<String>,
     port: Option<u16>,
     is_insecure: bool,
+    /// A proxy's path before the repository's.
+    registry_prefix: Option<String>,
+    source: Option<String>,
+    resolved_url: Option<String>,
     local_path: Option<String>,
     resolved_commit: Option<String>,
     resolved_ref: Option<String>,
@@ -192,13 +235,34 @@ struct Dependency {
 impl Dependency {
     fn address(&self) -> String {
         if let Some(path) = &self.local_path {
-            return path.clone();
+            return path.replace('\\', "/");
+        }
+        // A registry's name for a package means nothing on a git host, where a stranger may own it.
+        if self.is_from_a_registry() {
+            return self.resolved_url.clone().unwrap_or_default();
         }
         let scheme = if self.is_insecure { "http" } else { "https" };
         let host = self.host.as_deref().unwrap_or("github.com");
         let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
-        let url = format!("{scheme}://{host}{port}/{}.git", self.repo_url);
+        let prefix = self
+            .registry_prefix
+            .as_ref()
+            .map(|prefix| format!("{}/", prefix.trim_matches('/')));
+        let path = match Vec::from_iter(self.repo_url.split('/'))[..] {
+            [_, project, name] if host.ends_with(".visualstudio.com") => format!("{project}/_git/{name}"),
+            [owner, project, name] if host.ends_with("dev.azure.com") => format!("{owner}/{project}/_git/{name}"),
+            _ => format!("{}{}.git", prefix.unwrap_or_default(), self.repo_url),
+        };
+        let host = host
+            .strip_prefix("ssh.")
+            .filter(|rest| *rest == "dev.azure.com")
+            .unwrap_or(host);
+        let url = format!("{scheme}://{host}{port}/{}", path.replace(' ', "%20"));
         with_reference(&url, self.resolved_ref.as_deref())
+    }
+
+    fn is_from_a_registry(&self) -> bool {
+        self.source.as_deref() == Some("registry")
     }
 
     /// A package may hold several skills, and each has a copy for each agent.
@@ -222,6 +286,8 @@ impl Dependency {
                 label: self.local_path.clone().unwrap_or(self.repo_url.clone()),
                 address: self.address(),
                 subpath: is_alone.then(|| self.virtual_path.clone().unwrap_or_default()),
+                is_repository: self.local_path.is_none() && !self.is_from_a_registry(),
+                within: self.virtual_path.clone().unwrap_or_default(),
                 evidence: match &self.resolved_commit {
                     Some(commit) => Evidence::Commit(commit.clone(), hashes.collect()),
                     None => Evidence::Nothing,
@@ -242,7 +308,45 @@ pub fn of_apm(disk: &Disk, file: &Path) -> Result<Vec<Locked>> {
 }
 
 pub fn is_left_out_by_skills(path: &str) -> bool {
-    path.rsplit('/').next() == Some("metadata.json")
+    path.rsplit('/').next() == Some("metadata.json") || path.split('/').any(|part| part == "__pypackages__")
+}
+
+/// Whether `mine` is what an installer makes of these files.
+pub fn is_as_installed(original: &Listing, mine: &Tree) -> bool {
+    let mut original = super::tree::without_links(original, crate::store::listing::FileState::target);
+    original.retain(|path, _| !is_left_out_by_skills(path));
+    record::digest(&original) == record::digest_of(&super::trace::comparable(mine))
+}
+
+fn with_line_ends(item: &Item, end: &str) -> Vec<u8> {
+    let own = str::from_utf8(item.bytes()).ok().filter(|own| !own.contains('\0'));
+    own.map_or(item.bytes().to_vec(), |own| {
+        own.replace("\r\n", "\n").replace('\n', end).into_bytes()
+    })
+}
+
+fn has_file_hash(item: Option<&Item>, wanted: &str) -> bool {
+    let fits = |item: &Item| {
+        hash(item.bytes()) == wanted
+            || ["\n", "\r\n"]
+                .iter()
+                .any(|end| hash(&with_line_ends(item, end)) == wanted)
+    };
+    item.is_some_and(fits)
+}
+
+/// Whether some system's checkout of these files has this hash. On Windows git gives texts CRLF, and many repositories
+/// spare their shell scripts that.
+pub fn has_folder_hash(tree: &Tree, wanted: &str) -> bool {
+    let checkout = |[usual, of_scripts]: [&str; 2]| {
+        let files = tree.iter().filter(|(_, item)| item.target().is_none());
+        let end = |path: &str| if path.ends_with(".sh") { of_scripts } else { usual };
+        Tree::from_iter(files.map(|(path, item)| (path.clone(), Item::plain(with_line_ends(item, end(path))))))
+    };
+    let mut checkouts = [["\n", "\n"], ["\r\n", "\r\n"], ["\r\n", "\n"]]
+        .into_iter()
+        .map(checkout);
+    folder_hash(tree) == wanted || checkouts.any(|files| folder_hash(&files) == wanted)
 }
 
 /// The `skills` installer's hash: each file's path and bytes, in the order of JavaScript's `localeCompare`.

@@ -3,7 +3,9 @@
 use super::tree::{Item, Mode, OWN_FILE, Tree};
 use super::{found, locks, record};
 
+use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::base::text;
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::{HIDE_KEY, Node, Value};
@@ -24,6 +26,16 @@ pub enum Merged {
     Lines(Conflict),
     /// Both sides changed a file that has no lines to merge.
     Whole,
+}
+
+/// How the conflicts in one file are settled. In a text, all other changes of both sides stay.
+#[derive(Clone, Debug, serde::Deserialize, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Resolution {
+    Mine,
+    Theirs,
+    /// The whole file, merged by hand.
+    Text(String),
 }
 
 /// A stretch of a merged text.
@@ -194,6 +206,36 @@ fn pieces(marked: &str) -> Vec<Piece> {
     }
     pieces.push(Piece::Agreed { text });
     pieces
+}
+
+impl Merged {
+    /// The new state of `file`, of which each side has its own.
+    pub fn resolved(
+        self,
+        file: &str,
+        [mine, theirs]: [Option<&Item>; 2],
+        resolution: &Resolution,
+    ) -> Result<Option<Item>> {
+        let is_marker = |line: &str| line.starts_with("<<<<<<< ours") || line.starts_with(">>>>>>> theirs");
+        Ok(match (self, resolution) {
+            (Merged::Clean(new), _) => new,
+            (_, Resolution::Text(text)) if text.lines().any(is_marker) => {
+                return Err(Error::Refused(msg!("{file} still has conflict markers.", file)));
+            }
+            (Merged::Lines(conflict), Resolution::Mine) => Some(conflict.keeping_mine()),
+            (Merged::Lines(conflict), Resolution::Theirs) => Some(conflict.taking_theirs()),
+            (Merged::Lines(conflict), Resolution::Text(text)) => Some(conflict.resolved_as(text)),
+            (Merged::Whole, Resolution::Mine) => mine.cloned(),
+            (Merged::Whole, Resolution::Theirs) => theirs.cloned(),
+            (Merged::Whole, Resolution::Text(text)) => {
+                let saved = String::from_utf8_lossy(mine.map_or(&[], Item::bytes));
+                Some(Item::File {
+                    bytes: text::with_line_endings_of(&saved, text).into_bytes(),
+                    mode: mine.map(Item::mode).unwrap_or_default(),
+                })
+            }
+        })
+    }
 }
 
 impl Conflict {

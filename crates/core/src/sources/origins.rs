@@ -1,6 +1,7 @@
 //! Where skills came from: a package or plugin, one of our installs, or another installer.
 
 use super::locks::{self, APM_LOCK, Locked, SKILLS_LOCK};
+use super::pinned::{MANIFEST, ProjectPins};
 use super::record;
 use super::source::without_secrets;
 use crate::base::error::{Error, Result};
@@ -51,6 +52,20 @@ impl Origins {
         let user = by_name(&state.join(".skill-lock.json"));
         let project = by_name(&env.project.join(SKILLS_LOCK));
         let mut ours = HashMap::new();
+        // A clone has no records, and knows its skills' sources from the manifest.
+        if env.is_in_project(&env.project) && disk.exists(&env.project.join(MANIFEST)) {
+            let mut pins = ProjectPins::default();
+            for folder in survey
+                .all_skills()
+                .map(|(_, skill)| paths::parent(&skill.real))
+                .filter(|folder| env.is_in_project(folder))
+            {
+                let source = pins
+                    .of(env, folder)
+                    .and_then(|(pin, project)| pin.origin()?.source(env, project).ok());
+                ours.extend(source.map(|source| (folder.to_owned(), source.title(env))));
+            }
+        }
         for record in record::each(env) {
             match record {
                 Ok((_, record)) => drop(ours.insert(record.folder.to_path_buf(), record.source.title(env))),

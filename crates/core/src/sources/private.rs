@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".skillignore", ".clawhubignore"];
 
 /// A file or folder that stays home.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Private {
     /// From the skill's folder. A folder's ends in a slash.
     pub name: String,

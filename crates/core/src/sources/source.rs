@@ -29,6 +29,19 @@ pub enum Source {
 }
 
 impl Source {
+    /// Whether only this user on this machine can reach it. A repository outside the home may be on a shared disk.
+    pub fn is_personal(&self, env: &Environment) -> bool {
+        match self {
+            Source::Local { .. } => true,
+            Source::Git { url, .. } => {
+                let parsed = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
+                let path = parsed.and_then(|url| url.to_file_path().ok()).unwrap_or(url.into());
+                path.starts_with(&env.home) || path.starts_with(&env.real_home)
+            }
+            _ => false,
+        }
+    }
+
     pub fn title(&self, env: &Environment) -> String {
         match self {
             Source::Local { path } => env.show_from_home(path),

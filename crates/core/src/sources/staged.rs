@@ -75,12 +75,13 @@ impl Staged {
         }
         let mut fetcher = Fetcher::new(env, progress);
         settle_reference(&mut wanted, &mut fetcher)?;
+        let uncommitted = settle_repository(&mut wanted, &mut fetcher);
         let snapshot = fetcher.fetch(&wanted.source, &wanted.names)?;
         let mut stager = Stager {
             snapshot: &snapshot,
             staging: Staging::new(env)?,
             room: 4 * TREE_BYTES,
-            notes: snapshot.notes.clone(),
+            notes: snapshot.notes.iter().cloned().chain(uncommitted).collect(),
         };
         let chosen = choose(&snapshot, &wanted, &mut stager.notes)?;
         let offers = stager.offers(chosen, progress)?;
@@ -139,6 +140,38 @@ pub(super) fn settle_reference(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Re
         }
     }
     Ok(())
+}
+
+/// A folder that is a git repository is a git source, unless that would leave out changes to its skills. Returns why not.
+pub(super) fn settle_repository(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Option<Phrase> {
+    let disk = crate::disk::Disk::default();
+    let Source::Local { path } = &wanted.source else {
+        return None;
+    };
+    let top = Some(disk.real(path)).filter(|top| disk.exists(&top.join(".git")))?;
+    let repository = Source::Git {
+        url: paths::text(&top).into_owned(),
+        reference: None,
+    };
+    let (folder, committed) = (fetcher.latest(&wanted.source).ok()?, fetcher.latest(&repository).ok()?);
+    let is_committed = |found: &&FoundSkill| {
+        let Ok(Some(theirs)) = committed.contents(&found.subpath) else {
+            return false;
+        };
+        let is_shared = |path: &str| theirs.tree.contains_key(path) || tree::below(&theirs.tree, path).next().is_some();
+        let own = tree::read_to_share(&disk, &disk.real(&top.join(&found.subpath)), is_shared);
+        own.is_ok_and(|(own, _)| {
+            super::record::digest_of(&tree::as_installed(own)) == super::record::digest_of(&theirs.tree)
+        })
+    };
+    let Some(changed) = folder.skills().ok()?.iter().find(|found| !is_committed(found)) else {
+        wanted.source = repository;
+        return None;
+    };
+    Some(msg!(
+        "{path} has changes that are not committed, so the repository is read as a plain folder.",
+        path = fetcher.env.show_from_home(&top.join(&changed.subpath))
+    ))
 }
 
 /// The skills that are wanted, with every build of each.

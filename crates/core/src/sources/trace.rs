@@ -1,7 +1,7 @@
 //! Finds, in a source's history, the version of a skill that something else installed.
 
 use super::fetcher::{FetchedSource, Fetcher};
-use super::locks::{self, Evidence};
+use super::locks::{self, Evidence, Locked};
 use super::source::Source;
 use super::tree::{self, Item, OWN_FILE, Tree};
 use crate::base::error::Result;
@@ -35,9 +35,15 @@ struct Closest {
     version: Version,
 }
 
-/// The folder of the skill that another installer knows by this path, or else by this name.
-pub fn resolve_parents(snapshot: &FetchedSource, subpath: Option<&str>, name: &str) -> Result<Option<String>> {
-    let all = snapshot.skills()?;
+/// The folder of the skill that another installer knows by its path, or else by its name. It lies `within` that folder.
+pub fn locate(snapshot: &FetchedSource, locked: &Locked, within: &str) -> Result<Option<String>> {
+    let (subpath, name) = (locked.subpath.as_deref(), &locked.name);
+    let all = Vec::from_iter(
+        snapshot
+            .skills()?
+            .iter()
+            .filter(|found| tree::is_within(&found.subpath, within)),
+    );
     let at_its_path = all.iter().find(|found| Some(&*found.subpath) == subpath);
     let named = all.iter().filter(|found| found.is_named(name));
     let found = at_its_path.or(named.min_by_key(|found| (found.is_fixture(""), found.rank())));
@@ -64,7 +70,7 @@ impl Search<'_> {
         }
         // A source without a history still has an original, if the installed files are untouched.
         if let (Evidence::FolderHash(hash), Some(mine)) = (self.evidence, self.mine)
-            && locks::folder_hash(mine) == *hash
+            && locks::has_folder_hash(mine, hash)
         {
             return Ok(Traced::Certain(Version {
                 commit: None,
@@ -122,7 +128,7 @@ impl Search<'_> {
                 // The latest is known by its source, whatever its commit.
                 let is_latest = fetcher.latest(self.source)?.commit == version.commit;
                 let commit = version.commit.as_deref().filter(|_| !is_latest);
-                fetcher.at(self.source, commit)?.folder_hash(self.subpath)? == *hash
+                fetcher.at(self.source, commit)?.has_folder_hash(self.subpath, hash)?
             }
             (Evidence::TreeId(id), Source::Git { url, .. }, Some(commit)) => {
                 let found = fetcher.repository(url)?.borrow().tree_id(commit, self.subpath)?;

@@ -5,6 +5,7 @@ use super::found::{self, FoundSkill};
 use super::locks::{self, Evidence, Locked};
 use super::merge::{self, Merged, Piece};
 use super::origins::Origins;
+use super::pinned::{self, Pin, ProjectPins};
 use super::record::{self, InstallRecord};
 use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
@@ -15,7 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
 use crate::edit::trash;
-use crate::model::Scope;
+
 use crate::os::environment::Environment;
 use crate::os::files;
 use crate::survey::{Handle, Survey};
@@ -100,6 +101,8 @@ struct Installed {
 enum Origin {
     Ours(InstallRecord),
     Theirs(Locked),
+    /// A project's manifest, and that project.
+    Pinned(Box<Pin>, PathBuf),
 }
 
 /// Checks these skills, or with none given all that have a known source. Each source is fetched once.
@@ -124,12 +127,14 @@ pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Resul
     Ok([check_all(&survey.env, installed, progress)?, unknown].concat())
 }
 
-/// Checks the skills of this scope that only other installers have a record of.
-pub fn adoptable(survey: &Survey, scope: Scope, progress: &Progress) -> Result<Vec<Upstream>> {
+/// Checks the skills that only other installers have a record of, and that are wanted by their real folder and name.
+pub fn adoptable(
+    survey: &Survey,
+    is_wanted: impl Fn(&Path, &str) -> bool,
+    progress: &Progress,
+) -> Result<Vec<Upstream>> {
     let mut installed = installed(survey)?;
-    installed.retain(|folder, one| {
-        matches!(one.origin, Origin::Theirs(_)) && survey.env.is_in_project(folder) == (scope == Scope::Project)
-    });
+    installed.retain(|folder, one| matches!(one.origin, Origin::Theirs(_)) && is_wanted(folder, &one.name));
     check_all(&survey.env, installed, progress)
 }
 
@@ -153,6 +158,7 @@ pub fn upstream_from(
     let mut fetcher = Fetcher::new(env, progress);
     let mut wanted = address::parse(source, env, here)?;
     staged::settle_reference(&mut wanted, &mut fetcher)?;
+    staged::settle_repository(&mut wanted, &mut fetcher);
     let snapshot = fetcher.latest(&wanted.source)?;
     let mut builds = staged::choose(&snapshot, &wanted, &mut Vec::new())?;
     if wanted.names.is_empty() && (wanted.subpath.is_empty() || builds.len() > 1) {
@@ -190,6 +196,7 @@ fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progres
         let checked = match origin {
             Origin::Ours(record) => upstream.fetch(&mut fetcher, record),
             Origin::Theirs(locked) => upstream.trace(&mut fetcher, &folder, &locked),
+            Origin::Pinned(pin, project) => upstream.follow_pin(&mut fetcher, &folder, &pin, &project),
         };
         progress.advance(0)?;
         upstream.failure = checked.err().map(|error| env.translate(error.phrase()));
@@ -203,6 +210,7 @@ fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progres
 fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     let mut installed = BTreeMap::new();
     let trash = trash::real_folder(&survey.env);
+    let mut pins = ProjectPins::default();
     for (folder, record) in record::by_folder(&survey.env)? {
         if !files::is_folder(&folder) || folder.starts_with(&trash) {
             continue;
@@ -212,7 +220,12 @@ fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
         let one = Installed {
             skill: Handle::of(seen.map_or(&file, |skill| &skill.path)),
             name: seen.map_or(paths::file_name(&folder), |skill| skill.name.clone()),
-            origin: Origin::Ours(record),
+            origin: match pins.of(&survey.env, &folder) {
+                Some((pin, project)) if has_overtaken(&survey.env, &pin, &record) => {
+                    Origin::Pinned(pin.into(), project.into())
+                }
+                _ => Origin::Ours(record),
+            },
         };
         installed.insert(folder, one);
     }
@@ -228,11 +241,12 @@ fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
         if locked.is_none() && looked_at.insert(&skill.real) {
             locked = locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).unwrap_or_default());
         }
-        if let Some(locked) = locked {
+        let pinned = (pins.of(&survey.env, folder)).map(|(pin, project)| Origin::Pinned(pin.into(), project.into()));
+        if let Some(origin) = pinned.or(locked.map(Origin::Theirs)) {
             let one = Installed {
                 skill: Handle::of(&skill.path),
                 name: skill.name.clone(),
-                origin: Origin::Theirs(locked),
+                origin,
             };
             installed.insert(folder.to_owned(), one);
         }
@@ -240,8 +254,18 @@ fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     Ok(installed)
 }
 
+/// Whether a teammate's update has come with the project's files, which our record knows nothing of.
+fn has_overtaken(env: &Environment, pin: &Pin, record: &InstallRecord) -> bool {
+    let is_by_git = |digest: String| {
+        [&pin.digest, &pin.edited].contains(&&Some(digest.clone()))
+            || pinned::is_brought_by_git(env, &record.folder, &digest, record)
+    };
+    pin.digest != Some(record::digest(&record.files))
+        && tree::read(&record.folder, Links::Kept).is_ok_and(|mine| is_by_git(record::digest_of(&mine)))
+}
+
 /// The record that an install of this version would have left.
-pub(super) fn adopted(folder: &Path, source: &Source, name: &str, original: Version) -> InstallRecord {
+pub fn adopted(folder: &Path, source: &Source, name: &str, original: Version) -> InstallRecord {
     let own = original
         .tree
         .get(OWN_FILE)
@@ -283,15 +307,30 @@ impl Upstream {
         ))
     }
 
+    fn follow_pin(&mut self, fetcher: &mut Fetcher, folder: &Path, pin: &Pin, project: &Path) -> Result<()> {
+        let origin = pin.origin().ok_or_else(|| self.gone())?;
+        self.source = without_secrets(&origin.source);
+        let source = origin.source(fetcher.env, project)?;
+        let mut tree = tree::read(folder, Links::Kept)?;
+        if origin.digest != Some(record::digest_of(&tree)) {
+            tree = origin.fetch(fetcher, &source, &self.name)?.tree;
+        }
+        let (commit, subpath) = (origin.commit, origin.path);
+        self.adopt(
+            fetcher,
+            adopted(folder, &source, &self.name, Version { commit, subpath, tree }),
+        )
+    }
+
     /// For a skill that another installer put there.
     fn trace(&mut self, fetcher: &mut Fetcher, folder: &Path, locked: &Locked) -> Result<()> {
         let env = fetcher.env;
         self.source = without_secrets(&locked.label);
-        let source = locked.source(env)?;
+        let wanted = locked.wanted(env)?;
+        let source = wanted.source.clone();
         self.source = source.title(env);
         let latest = fetcher.latest(&source)?;
-        let now_at =
-            trace::resolve_parents(&latest, locked.subpath.as_deref(), &locked.name)?.ok_or_else(|| self.gone())?;
+        let now_at = trace::locate(&latest, locked, &wanted.subpath)?.ok_or_else(|| self.gone())?;
         let mine = tree::read(folder, Links::Kept)?;
         let envs: BTreeSet<_> = locked.subpath.iter().chain([&now_at]).collect();
         for subpath in envs {

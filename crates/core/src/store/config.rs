@@ -49,6 +49,10 @@ pub struct Config {
     pub no_usage: bool,
     /// Keeps no versions of skills.
     pub no_versions: bool,
+    /// The folder or git address that the home syncs with.
+    pub sync_with: Option<String>,
+    /// Lets the window sync at start and after changes.
+    pub sync_by_itself: bool,
     /// Allows searches of the community index.
     pub market: bool,
     /// Another index to search, in place of the usual one.

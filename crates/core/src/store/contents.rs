@@ -8,6 +8,7 @@ use super::notices;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::msg;
+use crate::base::text;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
 use flate2::Compression;
@@ -227,21 +228,34 @@ impl Contents {
     }
 }
 
-/// Stores the texts that a record is about to name.
-pub fn keep_originals<'a>(env: &Environment, texts: impl Iterator<Item = &'a str>) -> Result<()> {
-    let pack = |text: &str| Packed::new(&hash(text.as_bytes()), text.as_bytes());
-    let pieces = Vec::from_iter(texts.map(pack));
-    if pieces.is_empty() {
-        return Ok(());
+/// Stores the texts that a record is about to name: each as it is, and with LF and no BOM.
+pub fn keep_originals(env: &Environment, texts: impl Iterator<Item = String>) -> Result<()> {
+    const BATCH_BYTES: usize = 8 << 20;
+    let mut texts = texts.peekable();
+    while texts.peek().is_some() {
+        let mut batch = Vec::new();
+        let mut size = 0;
+        while size < BATCH_BYTES
+            && let Some(text) = texts.next()
+        {
+            let plain = text::with_lf(text::without_bom(&text));
+            size += text.len();
+            batch.extend((plain != text).then_some(plain));
+            batch.push(text);
+        }
+        Contents::with(env, |store| {
+            store.writing(|| {
+                let mut insert = store.connection.prepare("INSERT OR IGNORE INTO originals VALUES (?)")?;
+                for text in &batch {
+                    let hash = hash(text.as_bytes());
+                    if !store.has(&hash)? {
+                        store.put(&Packed::new(&hash, text.as_bytes()))?;
+                    }
+                    insert.execute([&hash])?;
+                }
+                Ok(())
+            })
+        })?;
     }
-    Contents::with(env, |store| {
-        store.writing(|| {
-            let mut insert = store.connection.prepare("INSERT OR IGNORE INTO originals VALUES (?)")?;
-            for piece in &pieces {
-                store.put(piece)?;
-                insert.execute([&piece.hash])?;
-            }
-            Ok(())
-        })
-    })
+    Ok(())
 }

@@ -294,15 +294,12 @@ pub fn case(kind: &str, home: &Home) -> Intent {
             }
         }
         "install-again" => install(home, "source", true).after(home, install(home, "source", true)),
-        "pin" => Intent::Pin {
-            to: Some("dotfiles".into()),
-            adopted: Vec::new(),
-        },
+        "pin" => home.giving("dotfiles"),
         "sync" => {
             let other = world_without_links();
-            other.perform(super::sync::pin(Some(&home.path("dotfiles")))).unwrap();
-            home.write("dotfiles/skills/a/new.md", "same\n");
-            super::sync::sync_home(home, "dotfiles", None)
+            other.write(".agents/skills/a/new.md", "same\n");
+            other.give(home.path("dotfiles"));
+            home.taking("dotfiles")
         }
         "change-examples" => Intent::ChangeExamples {
             skill,

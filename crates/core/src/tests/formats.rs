@@ -325,7 +325,7 @@ fn dismissed_items_stay_dismissed() {
 #[test]
 fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     let home = sample(include_str!("../../formats/synced.txt"));
-    home.perform(super::sync::sync_home(&home, "dotfiles", None)).unwrap();
+    home.take("dotfiles");
     assert_eq!(
         home.read(".claude/skills/b/SKILL.md"),
         "---\nname: b\ndescription: Does it better.\n---\nMine.\n"

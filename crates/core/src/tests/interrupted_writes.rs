@@ -126,7 +126,7 @@ fn survives(home: &Home, intent: &Intent, fault: Fault) {
         .plan
         .blobs
         .iter()
-        .map(|(hash, bytes)| (hash.clone(), bytes.to_vec()))
+        .map(|(hash, bytes)| (hash.clone(), bytes.bytes().unwrap()))
         .collect();
     serde_json::to_writer(
         std::io::BufWriter::new(&job),

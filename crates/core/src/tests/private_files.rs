@@ -8,7 +8,7 @@ use insta::assert_snapshot;
 use std::path::Path;
 
 #[test]
-fn private_files_stay_home_in_an_export_and_a_pin_until_they_are_ticked() {
+fn private_files_stay_home_in_an_export_until_they_are_ticked() {
     let home = tree(
         "
         //- .agents/skills/a = a
@@ -36,14 +36,6 @@ fn private_files_stay_home_in_an_export_and_a_pin_until_they_are_ticked() {
     assert_snapshot!(apply(&home, &export("a.zip"), false).left_out[0].reason, @"These are private, and stay on this machine: .env, .pytest_cache/, notes/run.log, out/");
     apply(&home, &export("all.zip"), true);
     assert_eq!([packed("a.zip"), packed("all.zip")], [4, 8]);
-
-    let pin = super::sync::pin(Some(&home.path("dotfiles")));
-    let is_pinned = || ["SKILL.md", ".env"].map(|file| home.path("dotfiles/skills/a").join(file).exists());
-    apply(&home, &pin, false);
-    assert_eq!(is_pinned(), [true, false]);
-    apply(&home, &pin, true);
-    apply(&home, &pin, false);
-    assert_eq!(is_pinned(), [true, true], "what the user has included stays so");
 }
 
 #[cfg(unix)]
@@ -185,25 +177,4 @@ fn a_diff_shows_no_value_of_a_file_for_secrets_and_no_password_in_an_address() {
         let parts = &rows[0].new.as_ref().unwrap().parts;
         assert_eq!(String::from_iter(parts.iter().map(|(_, part)| &**part)), shown);
     }
-}
-
-#[test]
-fn a_later_pin_takes_an_edit_of_a_private_file_only_if_that_is_ticked_again() {
-    let home = tree("//- .agents/skills/a = a");
-    let pin = Intent::Pin {
-        to: Some("dotfiles".into()),
-        adopted: Vec::new(),
-    };
-    home.write(".agents/skills/a/.env", "A=1\n");
-    apply(&home, &pin, true);
-    assert!(apply(&home, &pin, false).left_out.is_empty());
-    home.write(".agents/skills/a/.env", "A=1\nB=2\n");
-    assert_snapshot!(apply(&home, &pin, false).left_out[0].reason, @"These are private, and stay on this machine: .env");
-    home.perform(super::sync::sync_home(&home, "dotfiles", None)).unwrap();
-    assert_eq!(
-        [home.read("dotfiles/skills/a/.env"), home.read(".agents/skills/a/.env")],
-        ["A=1\n", "A=1\nB=2\n"]
-    );
-    apply(&home, &pin, true);
-    assert_eq!(home.read("dotfiles/skills/a/.env"), "A=1\nB=2\n");
 }

@@ -1,55 +1,47 @@
-//! A set-up is pinned on one machine, and restored on another.
+//! A project is pinned on one machine, and restored on a teammate's.
 
-use super::adoption::{FOLDER_HASH, apm_lock, repository, skills_lock};
 use super::sources::{home, skill};
 use super::updates::{check, edit, update};
 use super::{Home, agent, need};
-use crate::changes::{Copies, Intent, Pick, Resolution, SetChange};
+use crate::changes::{Intent, Pick, Resolution, SetChange};
 use crate::sources::pinned::Setup;
 use crate::sources::{Progress, UpdateState};
 use crate::tests::undo;
 use insta::assert_snapshot;
-use std::path::Path;
 
-const MANIFEST: &str = "shop/skillscope.toml";
+pub const MANIFEST: &str = "shop/skillscope.toml";
 const FILE: &str = "shop/.agents/skills/a/SKILL.md";
 const UPSTREAM: &str = "repo/a/SKILL.md";
 const TEXT: &str = "---\nname: a\ndescription: Does a.\n---\nOne.\n\nTwo.\n\nThree.\n";
 
-pub fn pin(to: Option<&Path>) -> Intent {
-    Intent::Pin {
-        to: to.map(|to| to.to_string_lossy().into()),
-        adopted: Vec::new(),
+pub fn pin() -> Intent {
+    Intent::Pin { adopted: Vec::new() }
+}
+
+fn sync_with(home: &Home, keep: Option<Resolution>) -> Intent {
+    Intent::Sync {
+        restoration: Some(setup(home).fetch(&home.env, &Progress::default()).unwrap().into()),
+        keep,
+        resolved: Default::default(),
     }
-}
-
-fn sync_with(home: &Home, setup: Setup, keep: Option<Resolution>) -> Intent {
-    let restoration = Some(setup.fetch(&home.env, &Progress::default()).unwrap().into());
-    Intent::Sync { restoration, keep }
-}
-
-pub fn sync_home(home: &Home, from: impl AsRef<Path>, keep: Option<Resolution>) -> Intent {
-    sync_with(home, Setup::of_home(&home.env.home.join(from)).unwrap(), keep)
 }
 
 fn setup(home: &Home) -> Setup {
     Setup::of_project(&home.survey()).unwrap().unwrap()
 }
 
-fn sync(home: &Home) -> Intent {
-    sync_with(home, setup(home), None)
+pub fn sync(home: &Home) -> Intent {
+    sync_with(home, None)
 }
 
-fn drifts_from(home: &Home, setup: &Setup) -> String {
-    let drifts = crate::changes::drift::status(&home.survey(), setup).unwrap().drifts;
+pub fn drifts(home: &Home) -> String {
+    let drifts = crate::changes::drift::status(&home.survey(), &setup(home))
+        .unwrap()
+        .drifts;
     drifts
         .iter()
         .map(|drift| format!("{}: {}\n", drift.name, drift.text))
         .collect()
-}
-
-fn drifts(home: &Home) -> String {
-    drifts_from(home, &setup(home))
 }
 
 fn install_in_project(home: &Home, source: &str, rename: Option<&str>) {
@@ -66,12 +58,13 @@ fn install_in_project(home: &Home, source: &str, rename: Option<&str>) {
     .unwrap();
 }
 
-fn pinned() -> Home {
-    let first = home("");
-    first.write(UPSTREAM, TEXT);
-    install_in_project(&first, &first.commit(), None);
-    first.perform(pin(None)).unwrap();
-    first
+/// The source lies outside the home, where a teammate can reach it.
+fn pinned() -> (Home, Home) {
+    let (first, forge) = (home(""), home(""));
+    forge.write(UPSTREAM, TEXT);
+    install_in_project(&first, &forge.commit(), None);
+    first.perform(pin()).unwrap();
+    (first, forge)
 }
 
 fn pull(from: &Home, to: &Home) {
@@ -84,22 +77,23 @@ fn teammate_of(first: &Home) -> Home {
     second
 }
 
-fn move_on(first: &Home, old: &str, new: &str) {
-    edit(first, UPSTREAM, old, new);
-    first.commit();
+fn move_on(first: &Home, forge: &Home, old: &str, new: &str) {
+    edit(forge, UPSTREAM, old, new);
+    forge.commit();
     first.perform(update(first, None)).unwrap();
 }
 
 #[test]
 fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
     need!(Git);
-    let first = pinned();
+    let (first, forge) = pinned();
     let manifest = first.read(MANIFEST);
-    let url = String::from(url::Url::from_file_path(first.path("repo")).unwrap());
+    let url = String::from(url::Url::from_file_path(forge.path("repo")).unwrap());
     let listed = crate::base::pattern!(r"agents = \[[^\]]*\]").replace(&manifest, "agents = [AGENTS]");
-    assert_snapshot!(listed.replace(&url, "URL").replace(&first.git("rev-parse HEAD"), "COMMIT"), @r#"
-    # Written by `skillscope pin`, which keeps no comments. `skillscope sync` installs these skills.
-    version = 1
+    assert_snapshot!(listed.replace(&url, "URL").replace(&forge.git("rev-parse HEAD"), "COMMIT"), @r#"
+    # Written by Skillscope. `skillscope sync` installs these skills.
+    version = 2
+    scope = "project"
 
     [skills.a]
     source = "URL"
@@ -108,18 +102,18 @@ fn the_manifest_is_readable_and_the_same_whatever_the_line_ends() {
     digest = "sha256:ef8b6d2fb2ee02c7a694eb1e99e4b74510021306172bacce6c2a1404b30217fa"
     agents = [AGENTS]
     "#);
-    assert!(manifest.contains("    \"claude\",\n") && manifest.contains("    \"pi\",\n"));
+    assert!(manifest.contains("\"claude\", ") && manifest.contains("\"pi\", "));
     edit(&first, FILE, "\n", "\r\n");
-    first.perform(pin(None)).unwrap();
+    first.perform(pin()).unwrap();
     assert_eq!((first.read(MANIFEST), drifts(&first)), (manifest, String::new()));
 }
 
 #[test]
 fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
     need!(Git);
-    let first = pinned();
-    edit(&first, UPSTREAM, "One.", "Later.");
-    first.commit();
+    let (first, forge) = pinned();
+    edit(&forge, UPSTREAM, "One.", "Later.");
+    forge.commit();
     let second = teammate_of(&first);
     let before = second.snapshot();
     assert_eq!(drifts(&second), "a: It is missing.\n");
@@ -129,7 +123,7 @@ fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
     assert_eq!(real("shop/.claude/skills/a/SKILL.md"), real(FILE));
     assert_eq!(drifts(&second), "");
     assert!(second.survey().plan(&sync(&second)).unwrap().is_empty());
-    assert!(second.survey().plan(&pin(None)).unwrap().is_empty());
+    assert!(second.survey().plan(&pin()).unwrap().is_empty());
     assert_eq!(check(&second).state, UpdateState::Available);
     undo(&second.env, None).unwrap();
     assert_eq!(second.snapshot(), before);
@@ -139,7 +133,7 @@ fn a_teammate_gets_the_pinned_commit_from_one_copy_in_one_change() {
 fn a_wrong_digest_installs_nothing() {
     need!(Git);
     let second = home("");
-    let first = pinned();
+    let (first, _forge) = pinned();
     pull(&first, &second);
     edit(&second, MANIFEST, "sha256:", "sha256:0");
     assert!(second.refusal(sync(&second)).contains("is not what was pinned"));
@@ -148,7 +142,7 @@ fn a_wrong_digest_installs_nothing() {
 #[test]
 fn an_update_moves_the_pin_and_a_sync_merges_it_with_local_edits() {
     need!(Git);
-    let first = pinned();
+    let (first, forge) = pinned();
     let second = teammate_of(&first);
     second.perform(sync(&second)).unwrap();
     edit(&second, FILE, "One.", "Mine.");
@@ -156,25 +150,30 @@ fn an_update_moves_the_pin_and_a_sync_merges_it_with_local_edits() {
         drifts(&second),
         "a: It has edits that are not pinned. A sync keeps them.\n"
     );
-    move_on(&first, "Three.", "Theirs.");
+    move_on(&first, &forge, "Three.", "Theirs.");
     pull(&first, &second);
     second.perform(sync(&second)).unwrap();
     assert!(second.read(FILE).ends_with("Mine.\n\nTwo.\n\nTheirs.\n"));
 
-    move_on(&first, "One.", "First.");
+    move_on(&first, &forge, "One.", "First.");
     pull(&first, &second);
-    assert!(second.refusal(sync(&second)).contains("both changed SKILL.md"));
-    second
-        .perform(sync_with(&second, setup(&second), Some(Resolution::Theirs)))
+    let conflicts = setup(&second)
+        .fetch(&second.env, &Progress::default())
+        .unwrap()
+        .conflicts(&second.env)
         .unwrap();
+    assert_eq!(conflicts[0].files[0].file, "SKILL.md");
+    second.perform(sync(&second)).unwrap();
+    assert!(second.read(FILE).contains("Mine.") && drifts(&second) == "a: Its files are not the pinned ones.\n");
+    second.perform(sync_with(&second, Some(Resolution::Theirs))).unwrap();
     assert_eq!(drifts(&second), "");
 }
 
 #[test]
 fn an_edited_older_copy_without_a_record_is_merged_too() {
     need!(Git);
-    let first = pinned();
-    move_on(&first, "Three.", "Theirs.");
+    let (first, forge) = pinned();
+    move_on(&first, &forge, "Three.", "Theirs.");
     let second = teammate_of(&first);
     second.write(FILE, TEXT.replace("One.", "Mine."));
     second.perform(sync(&second)).unwrap();
@@ -184,12 +183,12 @@ fn an_edited_older_copy_without_a_record_is_merged_too() {
 #[test]
 fn installs_and_removals_reach_a_teammate_and_their_own_skills_stay() {
     need!(Git);
-    let first = pinned();
+    let (first, forge) = pinned();
     let second = teammate_of(&first);
     second.perform(sync(&second)).unwrap();
     second.write("shop/.agents/skills/own/SKILL.md", skill("own"));
-    first.write("repo/b/SKILL.md", skill("b"));
-    install_in_project(&first, &format!("{}#@b", first.commit()), Some("c"));
+    forge.write("repo/b/SKILL.md", skill("b"));
+    install_in_project(&first, &format!("{}#@b", forge.commit()), Some("c"));
     let skills = vec![first.skill(FILE)];
     first.perform(Intent::Trash { skills }).unwrap();
     assert_eq!(drifts(&first), "");
@@ -206,9 +205,9 @@ fn installs_and_removals_reach_a_teammate_and_their_own_skills_stay() {
 #[test]
 fn skills_at_several_commits_of_one_repository_take_one_fetch() {
     need!(Git);
-    let first = pinned();
-    first.write("repo/b/SKILL.md", skill("b"));
-    install_in_project(&first, &format!("{}#@b", first.commit()), None);
+    let (first, forge) = pinned();
+    forge.write("repo/b/SKILL.md", skill("b"));
+    install_in_project(&first, &format!("{}#@b", forge.commit()), None);
     let mut second = teammate_of(&first);
     let log = second.path("git.log").display().to_string();
     second.env.variables.insert("GIT_TRACE".into(), log);
@@ -220,7 +219,7 @@ fn skills_at_several_commits_of_one_repository_take_one_fetch() {
 #[test]
 fn a_projects_sets_come_along() {
     need!(Git);
-    let first = pinned();
+    let (first, _forge) = pinned();
     first.write(".claude/skills/web/SKILL.md", skill("web"));
     let change = SetChange::Add(vec![first.skill(".claude/skills/web")]);
     first
@@ -236,7 +235,7 @@ fn a_projects_sets_come_along() {
         })
         .unwrap();
     assert!(!first.read("shop/skillscope.toml").contains("front"));
-    first.perform(pin(None)).unwrap();
+    first.perform(pin()).unwrap();
     let second = home("//- .claude/skills/web = web\n//- .claude/skills/other = other");
     pull(&first, &second);
     assert!(drifts(&second).contains("front: The project should use this set."));
@@ -249,7 +248,7 @@ fn a_projects_sets_come_along() {
 #[test]
 fn a_manifest_cannot_write_outside_the_roots() {
     need!(SymbolicLinks);
-    let first = pinned();
+    let (first, _forge) = pinned();
     for name in ["../../out", "a/b", "..", "C:", ".git"] {
         let second = teammate_of(&first);
         edit(&second, MANIFEST, "[skills.a]", &format!("[skills.'{name}']"));
@@ -271,104 +270,93 @@ fn a_manifest_cannot_write_outside_the_roots() {
 }
 
 #[test]
-fn another_installers_lock_file_is_restored_and_a_changed_hash_is_told() {
+fn comments_stay_and_a_teammates_pin_keeps_what_they_have_not_synced() {
     need!(Git);
-    let restore = |file: &str, lock: &dyn Fn(&Home) -> String| {
-        let home = home("//- .claude/settings.json\n{}");
-        home.write(file, lock(&home));
-        let notes = home.perform(sync(&home)).unwrap();
-        (
-            home.read("shop/.claude/skills/a/SKILL.md") == TEXT,
-            notes,
-            drifts(&home),
-        )
-    };
-    let (is_locked_version, _, drifts) = restore("shop/apm.lock.yaml", &|home| apm_lock(home, &repository(home)));
-    assert_eq!((is_locked_version, &*drifts), (true, ""));
-    let (is_locked_version, notes, drifts) = restore("shop/skills-lock.json", &|home| {
-        skills_lock(&repository(home), FOLDER_HASH)
-    });
-    assert_eq!((is_locked_version, &*drifts), (true, ""));
-    assert!(notes.contains("taken from the source's history"));
-    let (is_locked_version, notes, drifts) = restore("shop/skills-lock.json", &|home| {
-        skills_lock(&repository(home), &"0".repeat(64))
-    });
-    assert_eq!(
-        (is_locked_version, &*drifts),
-        (false, "a: Its hash is not the one that was locked.\n")
+    let (first, _forge) = pinned();
+    edit(
+        &first,
+        MANIFEST,
+        "[skills.a]\n",
+        "# For releases.\n[skills.a] # Ask first.\n",
     );
-    assert!(notes.contains("The hash of a has changed"));
+    let second = teammate_of(&first);
+    second.write("shop/.claude/skills/new/SKILL.md", skill("new"));
+    second.perform(pin()).unwrap();
+    assert!(second.read(MANIFEST).starts_with(&first.read(MANIFEST)) && second.read(MANIFEST).contains("[skills.new]"));
 }
 
 #[test]
-fn a_home_travels_with_its_own_skills_edits_sets_and_switches() {
+fn a_skill_from_this_machine_is_left_out_until_it_is_to_be_committed() {
     need!(Git);
-    let first =
-        home("//- .claude/skills/mine = mine\n//- .agents/skills/rare = rare\n//- .codex/config.toml\n//- repo/b = b");
-    first.write(UPSTREAM, TEXT);
-    first.install(&first.commit());
-    edit(&first, ".agents/skills/a/SKILL.md", "One.", "Mine.");
-    first.write(".claude/skills/mine/key.txt", format!("ghp_{}\n", "aB3".repeat(12)));
-    let change = SetChange::Add(vec![first.skill(".agents/skills/rare")]);
-    let skills = vec![first.skill(".agents/skills/b")];
-    for intent in [
-        Intent::ChangeSet {
-            set: "seldom".into(),
-            change,
-        },
-        Intent::Shelve {
-            set: "seldom".into(),
-            shelved: true,
-        },
-        Intent::Switch {
-            copies: Copies::TheOneGiven,
-            skills,
-            agents: vec![agent("codex")],
-            on: false,
-            scope: None,
-        },
-    ] {
-        first.perform(intent).unwrap();
+    let home = home("//- Downloads/a = a\n//- repo/b = b\n//- .agents/skills/c = c\n//- .agents/skills/c/.env");
+    home.commit();
+    for source in ["~/Downloads/a", "~/repo"] {
+        install_in_project(&home, source, None);
     }
-    let folder = first.path("dotfiles");
-    let plan = first.survey().plan(&pin(Some(&folder))).unwrap();
-    assert!(plan.plan.has_warnings() && plan.notes()[0].starts_with("mine/key.txt, line 1, looks like a key"));
-    plan.apply(&first.env).unwrap();
-    assert_eq!(
-        ["a", "b", "mine", "rare"].map(|name| folder.join("skills").join(name).exists()),
-        [true, false, true, true]
-    );
-
-    let second = home("//- .claude/settings.json\n{}\n//- .codex/config.toml");
-    second.perform(sync_home(&second, &folder, None)).unwrap();
-    for agent in ["claude", "codex", "pi"] {
-        let statuses = |home: &Home| {
-            crate::base::pattern!(r":\d+")
-                .replace_all(&home.verdicts(agent), "")
-                .into_owned()
-        };
-        assert_eq!(statuses(&second), statuses(&first));
-    }
-    assert_eq!(drifts_from(&second, &Setup::of_home(&folder).unwrap()), "");
-    second
-        .perform(Intent::Shelve {
-            set: "seldom".into(),
-            shelved: false,
-        })
+    home.add_to_set("web", ".agents/skills/c");
+    home.perform(Intent::UseSets {
+        sets: vec!["web".into()],
+        project: None,
+    })
+    .unwrap();
+    home.perform(pin()).unwrap();
+    assert!(!home.read(MANIFEST).contains("[skills."));
+    let include = ["a", "b", "c"]
+        .map(|name| format!("{} {name}", crate::changes::COMMIT))
+        .into();
+    let options = crate::changes::Options {
+        include,
+        ..Default::default()
+    };
+    crate::changes::plan(&home.survey(), &pin(), &options)
+        .unwrap()
+        .apply(&home.env)
         .unwrap();
-    assert_eq!(second.read(".agents/skills/rare/SKILL.md"), skill("rare"));
-
-    // Each machine's edits meet the other's, and the source's.
-    edit(&second, ".agents/skills/a/SKILL.md", "Two.", "Second.");
-    second.perform(pin(Some(&folder))).unwrap();
-    assert!(first.survey().plan(&pin(Some(&folder))).unwrap().plan.has_warnings());
-    first.perform(sync_home(&first, &folder, None)).unwrap();
-    edit(&first, UPSTREAM, "Three.", "Theirs.");
-    first.commit();
-    first.perform(update(&first, None)).unwrap();
+    let manifest = home.read(MANIFEST);
     assert!(
-        first
-            .read(".agents/skills/a/SKILL.md")
-            .ends_with("Mine.\n\nSecond.\n\nTheirs.\n")
+        manifest.matches("[skills.").count() == 3 && !manifest.contains("source"),
+        "{manifest}"
     );
+    assert!(home.path("shop/.agents/skills/c/SKILL.md").exists() && !home.path("shop/.agents/skills/c/.env").exists());
+}
+
+#[test]
+fn a_repository_that_is_typed_as_a_path_is_a_git_source_unless_it_has_uncommitted_skills() {
+    need!(Git);
+    let (home, forge) = (home(""), home("//- repo/a = a"));
+    let path = forge.path("repo").display().to_string();
+    forge.commit();
+    forge.write("repo/notes.txt", "Not committed, and no part of a skill.");
+    assert_eq!(home.fetch(&path).unwrap().commit, Some(forge.git("rev-parse HEAD")));
+    forge.write(UPSTREAM, TEXT);
+    let staged = home.fetch(&path).unwrap();
+    assert!(staged.commit.is_none() && staged.notes[0].contains("not committed"));
+}
+
+#[test]
+fn a_clone_with_committed_folders_updates_from_what_the_manifest_says() {
+    need!(Git);
+    let (first, forge) = pinned();
+    let second = teammate_of(&first);
+    second.write(FILE, TEXT);
+    assert_eq!(check(&second).state, UpdateState::Current);
+    second.perform(sync(&second)).unwrap();
+    move_on(&first, &forge, "One.", "Second edition.");
+    pull(&first, &second);
+    second.write(FILE, first.read(FILE));
+    edit(&forge, UPSTREAM, "Second", "Third");
+    forge.commit();
+    second.perform(update(&second, None)).unwrap();
+    assert!(second.read(FILE).contains("Third edition.") && drifts(&second).is_empty());
+}
+
+#[test]
+fn an_update_from_another_project_reaches_this_ones_manifest() {
+    need!(Git);
+    let (mut first, forge) = pinned();
+    first.write("blog/.git/HEAD", "");
+    let shop = std::mem::replace(&mut first.env.project, first.env.home.join("blog"));
+    move_on(&first, &forge, "One.", "Later.");
+    first.env.project = shop;
+    assert!(first.read(MANIFEST).contains(&forge.git("rev-parse HEAD")) && drifts(&first).is_empty());
 }

@@ -40,6 +40,7 @@ pub(super) fn thin(env: &Environment, limit: u64) -> Result<()> {
         needed.extend(named_by(
             Synced::all(env)?.iter().flat_map(|synced| synced.skills.values()),
         ));
+        needed.extend(crate::sync::Bases::hashes(env)?);
         history::with(env, |history| {
             history.changing(|_| thin_to(history, &needed, limit / 2))
         })

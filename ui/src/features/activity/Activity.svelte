@@ -7,6 +7,8 @@
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import Machines from "../sync/Machines.svelte";
+  import SyncLine from "../sync/SyncLine.svelte";
   import { markAsSeen } from "../versions/actions";
   import Hooks from "../versions/Hooks.svelte";
   import Outside from "./Outside.svelte";
@@ -16,6 +18,7 @@
   import UnsavedText from "./UnsavedText.svelte";
 
   const workspace = useWorkspace();
+  const { syncing } = workspace;
 
   interface Row {
     key: string;
@@ -25,8 +28,8 @@
 
   const PAGE = 100;
   let limit = $state(PAGE);
-  /** A row's key, or one of the two lists beside the timeline. */
-  let chosen = $state<string>();
+  /** A row's key, or one of the pages beside the timeline. */
+  let chosen = $state(syncing.waiting > 0 || syncing.failure ? "machines" : undefined);
   const activity = live(() => ({ ask: "activity", limit }));
 
   function row(entry: TimelineEntry, isNews: boolean): Row {
@@ -42,7 +45,7 @@
   const hasAShownSkill = ({ entry }: Row): boolean =>
     entry.by === "outside" && entry.changes.some(({ skill }) => shownSkills.has(skill));
   const shown = $derived(
-    chosen === "trash" || chosen === "unsaved"
+    chosen === "trash" || chosen === "unsaved" || chosen === "machines"
       ? chosen
       : (rows.find(({ key }) => key === chosen) ?? news.find(hasAShownSkill) ?? rows[0]),
   );
@@ -56,6 +59,16 @@
 
   // The page says why a snapshot has failed.
   ask({ ask: "recordNow" }).catch(() => undefined);
+
+  $effect.pre(() => {
+    if (syncing.isWanted) chosen = "machines";
+    syncing.isWanted = false;
+  });
+
+  async function sync(): Promise<void> {
+    const hasEnded = workspace.overview?.syncWith ? await syncing.run() : false;
+    if (!hasEnded || syncing.waiting > 0) chosen = "machines";
+  }
 
   let hasMovedOn = false;
   // What arrives while the user reads must not take the place of what they read.
@@ -108,7 +121,11 @@
       <button class="button" aria-pressed={shown === "unsaved"} onclick={() => (chosen = "unsaved")}>
         {t("Unsaved text")}
       </button>
+      <button class="button" onclick={() => (syncing.isRunning ? syncing.cancel() : sync())}>
+        {syncing.isRunning ? t("Cancel the sync") : t("Sync")}
+      </button>
     </header>
+    <SyncLine isCurrent={shown === "machines"} onclick={() => (chosen = "machines")} />
     <Loaded from={activity}>
       {#snippet children({ isOn, fault, hasMore, news: items })}
         {#if fault}<p class="note bad" role="alert">{t("Versions are not being recorded. {fault}", { fault })}</p>{/if}
@@ -149,6 +166,8 @@
       {#if shown === "trash"}
         <h2 class="title">{t("Trash")}</h2>
         <Trash />
+      {:else if shown === "machines"}
+        <Machines />
       {:else if shown === "unsaved"}
         <h2 class="title">{t("Unsaved text")}</h2>
         <UnsavedText />
@@ -174,7 +193,7 @@
     overflow: auto;
   }
   header {
-    padding: 16px 14px 12px;
+    padding: 16px 14px 8px;
   }
   .button[aria-pressed="true"] {
     background: var(--pick);

@@ -5,7 +5,7 @@ import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
-type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates" | "sync";
+type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates" | "sync" | "pin";
 type CommandId = FixedId | `agent ${string}`;
 
 export interface Command {
@@ -71,7 +71,8 @@ export function commands(workspace: Workspace): Command[] {
     prompt: view("prompt", t("Prompt preview")),
     install: view("install", t("Install and update")),
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
-    sync: { label: t("Pin and sync"), run: () => fetching.showSync() },
+    sync: { label: t("Sync with other machines"), run: () => workspace.showMachines() },
+    pin: view("projects", t("Pin and sync")),
     library: view("library", t("Library setup")),
     activity: view("activity", t("Activity")),
     "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },

@@ -1,4 +1,4 @@
-<!-- The conflicts in one file of an update, each with its choice, or the file to merge by hand. -->
+<!-- The conflicts in one file of an update or a sync, each with its choice, or the file to merge by hand. -->
 <script lang="ts">
   import type { FileUpdate, Handle } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
@@ -13,7 +13,12 @@
     ["mine", t("Keep mine")],
     ["theirs", t("Take theirs")],
   ];
-  const { skill, file }: { skill: Handle; file: FileUpdate } = $props();
+  const OTHERS = {
+    source: { who: t("You and the source both changed it."), head: t("At the source") },
+    machine: { who: t("This machine and another both changed it."), head: t("On the other machine") },
+    team: { who: t("You and the team both changed it."), head: t("The team's") },
+  };
+  const { skill, file, other = "source" }: { skill: Handle; file: FileUpdate; other?: keyof typeof OTHERS } = $props();
   const group = $props.id();
   const merge = $derived(merges.of(skill, file));
 
@@ -25,9 +30,8 @@
 
 <div class="part line">
   <span>
-    {file.pieces.length > 0
-      ? t("You and the source both changed these lines. All other changes of both stay.")
-      : t("You and the source both changed it.")}
+    {OTHERS[other].who}
+    {#if file.pieces.length > 0}{t("Choose for these lines. All other changes of both stay.")}{/if}
   </span>
   {#if file.pieces.length > 0}
     <label class="line end fixed">
@@ -73,7 +77,7 @@
     </div>
   {/each}
   {#if file.pieces.length === 0 && file.rows?.length}
-    <Diff rows={file.rows} heads={[t("Yours"), t("At the source")]} />
+    <Diff rows={file.rows} heads={[t("Yours"), OTHERS[other].head]} />
   {/if}
 {/if}
 {#if merge.outdated !== undefined}

@@ -5,12 +5,12 @@
   import { t } from "../../words";
   import Market from "./Market.svelte";
   import Source from "./Source.svelte";
-  import Sync from "./Sync.svelte";
+
   import Updates from "./Updates.svelte";
 
   const fetching = useFetching();
 
-  const Tab = $derived({ source: Source, market: Market, updates: Updates, sync: Sync }[fetching.tab]);
+  const Tab = $derived({ source: Source, market: Market, updates: Updates }[fetching.tab]);
 </script>
 
 <div class="page stack">
@@ -22,7 +22,6 @@
       ["source", t("From a source")],
       ["market", t("Market")],
       ["updates", t("Updates")],
-      ["sync", t("Pin and sync")],
     ]}
   />
   <Tab>

@@ -6,6 +6,7 @@
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
+  import Manifest from "../sync/Manifest.svelte";
   import ProjectCard from "./ProjectCard.svelte";
 
   const app = useApp();
@@ -33,6 +34,8 @@
   {/if}
   <Loaded from={answer}>
     {#snippet children(projects)}
+      {const open = $derived(projects.find(({ id }) => id === workspace.overview?.project.id))}
+      {#if open}<Manifest project={open.name} />{/if}
       {#each projects as project (project.id)}
         <ProjectCard {project} all={projects} />
       {:else}

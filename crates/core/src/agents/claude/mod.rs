@@ -170,6 +170,16 @@ impl Agent for Claude {
         set_override(edits, file, skill, earlier.as_deref())
     }
 
+    fn plugin_source(&self, disk: &Disk, env: &Environment, root: &Root) -> Option<String> {
+        let markets = Settings::or_empty(disk, &self.folder(env).join("plugins").join("known_marketplaces.json")).value;
+        let source = &markets[root.label.as_ref()?.rsplit_once('@')?.1]["source"];
+        source["repo"].as_str().or(source["url"].as_str()).map(str::to_owned)
+    }
+
+    fn install_plugin<'a>(&self, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
+        super::kit::plugins::from_a_marketplace("claude", "install", id, source)
+    }
+
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
         let file = match layers::repository_file(&plan.disk, plan.env) {

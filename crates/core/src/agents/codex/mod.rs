@@ -144,6 +144,23 @@ impl Agent for Codex {
         Ok(refusals)
     }
 
+    fn plugin_source(&self, disk: &Disk, env: &Environment, root: &Root) -> Option<String> {
+        let config: toml_edit::DocumentMut = disk
+            .read_settings(&self.folder(env).join("config.toml"))
+            .ok()?
+            .parse()
+            .ok()?;
+        let market = config
+            .get("marketplaces")?
+            .get(root.label.as_ref()?.rsplit_once('@')?.1)?;
+        let source = market.get("source")?.as_str()?;
+        (market.get("source_type")?.as_str()? != "local").then(|| source.to_owned())
+    }
+
+    fn install_plugin<'a>(&self, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
+        super::kit::plugins::from_a_marketplace("codex", "add", id, source)
+    }
+
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
             return Err(self.cannot(msg!("switch a plugin for one project")));

@@ -180,6 +180,10 @@ impl Agent for Copilot {
         })
     }
 
+    fn install_plugin<'a>(&self, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
+        super::kit::plugins::from_a_marketplace("copilot", "install", id, source)
+    }
+
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         if scope == Scope::Project {
             return Err(self.cannot(msg!("switch a plugin for one project")));

@@ -157,6 +157,16 @@ impl Agent for Gemini {
         })
     }
 
+    fn plugin_source(&self, disk: &Disk, _: &Environment, root: &Root) -> Option<String> {
+        let install = Settings::or_empty(disk, &root.path.with_file_name(".gemini-extension-install.json")).value;
+        let is_a_path = matches!(install["type"].as_str(), Some("link" | "local"));
+        install["source"].as_str().filter(|_| !is_a_path).map(str::to_owned)
+    }
+
+    fn install_plugin<'a>(&self, _: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
+        Vec::from_iter((!source.is_empty()).then(|| vec!["gemini", "extensions", "install", source]))
+    }
+
     fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
         edits::editing(plan, |edits| extensions::switch(edits, id, on, scope))
     }

@@ -9,7 +9,7 @@ use crate::base::language::{Phrase, msg};
 use crate::base::reason::Reason;
 use crate::disk::{Disk, Document};
 use crate::edit::Planner;
-use crate::model::{AgentId, Scope, Skill, View};
+use crate::model::{AgentId, Root, Scope, Skill, View};
 use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
@@ -184,6 +184,16 @@ pub trait Agent: Sync {
     /// `id` is one of its view's plugins.
     fn switch_plugin(&self, _: &mut Planner, _id: &str, _on: bool, _scope: Scope) -> Result<()> {
         Err(self.cannot(msg!("switch a plugin")))
+    }
+
+    /// Where the plugin that has this root was installed from, if its id does not say and that is no path.
+    fn plugin_source(&self, _: &Disk, _: &Environment, _root: &Root) -> Option<String> {
+        None
+    }
+
+    /// The commands that install a plugin, each as its words. `source` is empty where it is not known.
+    fn install_plugin<'a>(&self, _id: &'a str, _source: &'a str) -> Vec<Vec<&'a str>> {
+        Vec::new()
     }
 
     /// Whether its switch is a key in the skill's own file.

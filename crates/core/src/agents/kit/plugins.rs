@@ -122,3 +122,9 @@ pub fn declared(value: &Value) -> Vec<&str> {
 pub fn set_enabled(edits: &mut SettingsEdits, file: &Path, dialect: Dialect, id: &str, on: bool) -> Result<()> {
     edits.edit(file, dialect, |root| edits::set(root, &[ENABLED], id, Some(on.into())))
 }
+
+/// The commands of an agent whose plugins come from marketplaces. `source` is the marketplace's, or empty.
+pub fn from_a_marketplace<'a>(program: &'a str, verb: &'a str, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
+    let add = (!source.is_empty()).then(|| vec![program, "plugin", "marketplace", "add", source]);
+    add.into_iter().chain([vec![program, "plugin", verb, id]]).collect()
+}

@@ -136,6 +136,10 @@ impl Agent for Pi {
         switches::on(edits, view.root_of(skill), skill, scope)
     }
 
+    fn install_plugin<'a>(&self, id: &'a str, _: &'a str) -> Vec<Vec<&'a str>> {
+        vec![vec!["pi", "install", id]]
+    }
+
     fn switches_per_project(&self) -> bool {
         true
     }

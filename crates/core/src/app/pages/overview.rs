@@ -57,6 +57,9 @@ pub struct Overview {
     tools: BTreeMap<String, Vec<String>>,
     demo: bool,
     reads_usage: bool,
+    /// The place that the home syncs with, without any password.
+    sync_with: Option<String>,
+    sync_by_itself: bool,
     market: bool,
     market_endpoint: String,
     /// Why changes on disk are not being followed, if they are not.
@@ -217,6 +220,8 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
         tools: config.tools.clone(),
         demo: window.is_demo,
         reads_usage: !config.no_usage,
+        sync_with: config.sync_with.as_deref().map(crate::sources::source::without_secrets),
+        sync_by_itself: config.sync_by_itself,
         market: config.market,
         market_endpoint: config.market_address().into(),
         unwatched: window.watch_fault,

@@ -1,12 +1,17 @@
-//! A project's manifest follows changes to its skills. Only the entries that they concern are touched.
+//! A project's manifest follows changes to its skills, from whichever project they are made. Only the entries that they
+//! concern are touched.
 
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::changes::builder::PlanBuilder;
-use crate::changes::pin::{as_installed, ids, name_in, planned_inventory, start_pinning, write_manifest};
+use crate::changes::pin::{Pinning, as_installed, ids, name_in, planned_inventory};
 use crate::edit::Moves;
+use crate::edit::step::Step;
 use crate::model::Scope;
-use crate::sources::pinned::{Inventory, MANIFEST, Pin};
+use crate::sources::pinned::{Inventory, MANIFEST, Manifest, Pin};
+use crate::sources::tree::OWN_FILE;
+use crate::survey::Target;
+use crate::sync::merge_members;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -18,32 +23,42 @@ pub enum InManifest {
 }
 
 pub(super) fn follow(builder: &mut PlanBuilder, outdated: InManifest) {
-    let env = &builder.survey.env;
-    let file = env.project.join(MANIFEST);
-    if outdated == InManifest::Nothing || !env.is_in_project(&file) || !builder.plan.disk.fresh().exists(&file) {
-        return;
-    }
-    let without = builder.plan.clone();
-    if let Err(error) = follow_changes(builder) {
-        builder.plan = without;
-        builder.plan.warn(msg!(
-            "{path} is not kept current. {cause}",
-            path = builder.show(&file),
-            cause = error.phrase()
-        ));
+    let disk = builder.plan.disk.fresh();
+    for env in builder.machine.envs.iter().filter(|_| outdated == InManifest::Skills) {
+        let file = env.project.join(MANIFEST);
+        let written = builder.plan.steps().iter().flat_map(Step::paths);
+        let is_a_homes = || {
+            Manifest::read(&disk, &file).is_ok_and(|manifest| manifest.and_then(|one| one.scope()) == Some(Scope::User))
+        };
+        if !written
+            .chain(builder.installs.folders())
+            .any(|path| env.is_in_project(path))
+            || !disk.exists(&file)
+            || is_a_homes()
+        {
+            continue;
+        }
+        let without = builder.plan.clone();
+        if let Err(error) = builder.in_environment(env, follow_changes) {
+            builder.plan = without;
+            builder.plan.warn(msg!(
+                "{path} is not kept current. {cause}",
+                path = builder.show(&file),
+                cause = error.phrase()
+            ));
+        }
     }
 }
 
 fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
-    let env = &builder.survey.env;
-    let mut pinning = start_pinning(builder, Scope::Project, env.project.clone())?;
-    let before = Inventory::of(&builder.survey.disk, env, Scope::Project, Default::default())?;
-    let after = planned_inventory(builder, Scope::Project)?;
+    let mut pinning = Pinning::start(builder)?;
+    let before = Inventory::of(&builder.survey.disk.aside(), builder.plan.env, Default::default())?;
+    let after = planned_inventory(builder)?;
     let installed: HashSet<_> = builder.installs.folders().map(Path::to_owned).collect();
     let moves = Moves::of(builder.plan.steps());
+    let (entries, bases) = (pinning.manifest.skills.clone(), pinning.synced.pins.clone());
     for name in before.copies.keys().filter(|name| !after.copies.contains_key(*name)) {
-        pinning.manifest.skills.remove(name);
-        pinning.synced.skills.remove(name);
+        pinning.remove(name);
     }
     for (name, copies) in &after.copies {
         let is_installed = copies.iter().any(|held| installed.contains(&held.folder));
@@ -51,31 +66,50 @@ fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
             continue;
         }
         let Some(kept) = after.kept(name)? else { continue };
-        let former_name = before.copies.iter().find_map(|(former, copies)| {
-            let has_moved_here = copies
+        let record = after.records.get(&kept.held.folder);
+        let former = (before.copies.iter()).find(|(_, copies)| {
+            copies
                 .iter()
-                .any(|held| moves.destination(&held.folder) == kept.held.folder);
-            has_moved_here.then_some(former)
+                .any(|held| moves.destination(&held.folder) == kept.held.folder)
         });
-        let earlier = pinning
-            .earlier_pin(former_name.unwrap_or(name))
-            .filter(|_| !is_installed);
-        let pin = match earlier {
-            Some(earlier) if earlier.source.is_some() && former_name.is_some_and(|former| former != name) => Pin {
-                name: name_in(&kept.tree),
-                edited: Some(kept.digest.clone()),
-                ..earlier
-            },
-            Some(earlier) => earlier,
-            None => as_installed(builder, &pinning, &kept, after.records.get(&kept.held.folder)),
+        let former_name = former.map_or(name, |(name, _)| name);
+        let earlier = entries.get(former_name);
+        let agents_before = former
+            .iter()
+            .flat_map(|(_, copies)| *copies)
+            .flat_map(|held| ids(&held.agents));
+        let agents_now = ids(&kept.held.agents);
+        let agents = earlier.map_or(agents_now.clone(), |earlier| {
+            merge_members(&agents_before.collect(), &agents_now, &earlier.agents)
+        });
+        let Some(earlier) = earlier.filter(|_| !is_installed) else {
+            match as_installed(
+                builder,
+                &Target::at(kept.held.folder.join(OWN_FILE), name),
+                &kept,
+                record,
+            ) {
+                Some(pin) => pinning.put(name, Pin { agents, ..pin }, &kept, record),
+                None => pinning.remove(name),
+            }
+            continue;
         };
-        let agents = ids(&kept.held.agents);
-        pinning.manifest.skills.insert(name.clone(), Pin { agents, ..pin });
-        pinning.synced.skills.entry(name.clone()).or_default();
+        // The entry may be at a teammate's version, which this machine has still to take.
+        let mut pin = Pin {
+            agents,
+            ..earlier.clone()
+        };
+        if pin.source.is_some() && former_name != name {
+            (pin.name, pin.edited) = (name_in(&kept.tree), Some(kept.digest.clone()));
+        }
+        pinning.manifest.skills.insert(name.clone(), pin);
+        if let Some(mut base) = bases.get(former_name).cloned() {
+            (base.pin.agents, base.agents) = (agents_now.clone(), agents_now);
+            pinning.synced.set(name, base);
+        }
     }
-
     if pinning.earlier.as_ref() == Some(&pinning.manifest) {
         return Ok(());
     }
-    write_manifest(builder, &pinning)
+    pinning.write(builder)
 }

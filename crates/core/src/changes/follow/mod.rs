@@ -8,6 +8,7 @@ mod switches;
 
 pub use links::{mend_links_inside, renamed};
 pub use manifest::InManifest;
+pub use records::note_new_name;
 
 use super::builder::PlanBuilder;
 use super::machine::Reached;

@@ -47,20 +47,27 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
         builder.projects()?.follow_rename(old, new, is_shared);
         follow_on_shelf(builder, target, old, new)?;
         if !is_shared {
-            let file = records::new_file(&Renamed::folder(&survey.env), old.as_ref(), |file| {
-                builder.plan.disk.exists(file)
-            });
-            builder.plan.save(
-                &file,
-                &Renamed {
-                    from: old.clone(),
-                    to: new.to_owned(),
-                    at: records::now(),
-                },
-            )?;
+            remember_rename(builder, old, new)?;
         }
     }
     Ok(())
+}
+
+/// For a rename whose sets and notes come with it from another machine.
+pub fn note_new_name(builder: &mut PlanBuilder, old: &str, new: &str) -> Result<()> {
+    builder.projects()?.follow_rename(old, new, false);
+    remember_rename(builder, old, new)
+}
+
+fn remember_rename(builder: &mut PlanBuilder, old: &str, new: &str) -> Result<()> {
+    let is_taken = |file: &std::path::Path| builder.plan.disk.exists(file);
+    let file = records::new_file(&Renamed::folder(builder.plan.env), old.as_ref(), is_taken);
+    let renamed = Renamed {
+        from: old.to_owned(),
+        to: new.to_owned(),
+        at: records::now(),
+    };
+    builder.plan.save(&file, &renamed)
 }
 
 /// Its folder and its links have taken the new name, and so will those that it gets back.

@@ -1,37 +1,62 @@
 //! `skillscope.toml`. It may be a stranger's text, so it names skills and agents, and never a place to write to.
 
+use super::Origin;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::{paths, pattern, text};
-use crate::disk::Disk;
-use crate::model::AgentId;
-use crate::os::environment::Environment;
-use crate::sources::address;
-use crate::sources::source::{Source, without_secrets};
+use crate::base::limits::OPEN_BYTES;
+use crate::base::{paths, pattern, text, toml_text};
+use crate::disk::{Clutter, Disk};
+use crate::edit::Planner;
+use crate::model::{AgentId, Scope};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Not;
 use std::path::Path;
+use std::sync::Arc;
+use toml_edit::DocumentMut;
 
 pub const MANIFEST: &str = "skillscope.toml";
 /// The folder beside a home's manifest that holds the skills which no source has as they are.
 pub const STORE: &str = "skills";
-const VERSION: i64 = 1;
-const HEADING: &str =
+const VERSION: i64 = 2;
+const HEADING: &str = "# Written by Skillscope. `skillscope sync` installs these skills.\n";
+const HEADING_OF_VERSION_1: &str =
     "# Written by `skillscope pin`, which keeps no comments. `skillscope sync` installs these skills.\n";
+/// The last line of a home's manifest. One that is cut short would otherwise read as a smaller set-up.
+const END: &str = "[end]";
+
+/// For each machine that has written an entry, when it last did, in milliseconds since 1970.
+pub type Revision = BTreeMap<String, u64>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
     version: i64,
+    /// Version 1 does not say.
+    scope: Option<Scope>,
     /// The sets that the project uses.
     #[serde(default, rename = "use", skip_serializing_if = "BTreeSet::is_empty")]
     pub uses: BTreeSet<String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub sets: BTreeMap<String, PinnedSet>,
     /// By the name of the skill's folder.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub skills: BTreeMap<String, Pin>,
+    /// By the skill's name.
+    #[serde(default)]
+    pub notes: BTreeMap<String, String>,
+    /// By agent and then by id, where each comes from. That is empty where the id says it all.
+    #[serde(default)]
+    pub plugins: BTreeMap<String, BTreeMap<String, String>>,
+    /// Those of removed entries stay, which tells them from entries that were never there.
+    #[serde(default)]
+    pub revisions: BTreeMap<String, Revision>,
+    #[serde(default, skip_serializing)]
+    end: Option<IgnoredAny>,
+    /// The file as it was read.
+    #[serde(skip)]
+    written: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,11 +65,17 @@ pub struct PinnedSet {
     pub skills: BTreeSet<String>,
     #[serde(skip_serializing_if = "Not::not")]
     pub always_on: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub shelved: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Pin {
+    /// What stands for it through renames, if that is not its key.
+    pub id: Option<String>,
+    /// The name of its folder, if a namesake has taken that key.
+    pub folder: Option<String>,
     pub source: Option<String>,
     /// The branch or tag that updates follow.
     #[serde(rename = "ref")]
@@ -70,6 +101,23 @@ pub struct Pin {
     /// The agents in which it is switched off.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub off: BTreeSet<String>,
+    /// Those that list it without its description.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub name_only: BTreeSet<String>,
+    /// Those that keep it as a command alone.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unlisted: BTreeSet<String>,
+    /// Its locations in a home. Without them, `agents` decides.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub at: BTreeSet<String>,
+    /// Those of several locations that are no links.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub copies: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub single_file: bool,
+    /// By path, which tells whether they have all arrived.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -77,49 +125,111 @@ struct Heading {
     version: i64,
 }
 
-impl Default for Manifest {
-    fn default() -> Self {
+impl Manifest {
+    pub fn new(scope: Scope) -> Self {
         Self {
             version: VERSION,
+            scope: Some(scope),
             uses: BTreeSet::new(),
             sets: BTreeMap::new(),
             skills: BTreeMap::new(),
+            notes: BTreeMap::new(),
+            plugins: BTreeMap::new(),
+            revisions: BTreeMap::new(),
+            end: None,
+            written: None,
         }
     }
-}
 
-impl Manifest {
     /// `None` if there is no such file.
     pub fn read(disk: &Disk, file: &Path) -> Result<Option<Self>> {
         if !disk.exists(file) {
             return Ok(None);
         }
-        let whole = disk.read_text(file).map_err(Error::reading(file))?;
-        let toml = text::without_bom(&whole);
         let unusable = |line, cause| Error::BadSettings {
             path: file.to_owned(),
             line,
             cause,
         };
-        let unparsed = |error: toml_edit::de::Error| {
-            let line = error.span().map(|span| text::line_at(toml, span.start));
-            unusable(line, Phrase::verbatim(error.message()))
+        let bytes = disk.read_up_to(file, 8 * OPEN_BYTES).map_err(Error::reading(file))?;
+        let whole = String::from_utf8(bytes).map_err(|_| Error::Undecodable(file.to_owned()))?;
+        let toml = text::without_bom(&whole);
+        let parsed = toml_edit::de::from_str::<Self>(toml);
+        let version = match &parsed {
+            Ok(manifest) => manifest.version,
+            Err(_) => toml_edit::de::from_str(toml).map_or(0, |heading: Heading| heading.version),
         };
-        let Heading { version } = toml_edit::de::from_str(toml).map_err(unparsed)?;
         if version > VERSION {
             let path = file.to_owned();
             return Err(Error::Newer { path, version });
         }
-        let manifest: Self = toml_edit::de::from_str(toml).map_err(unparsed)?;
-        match manifest.fault() {
-            Some(fault) => Err(unusable(None, fault)),
-            None => Ok(Some(manifest)),
+        let manifest = parsed.map_err(|error| {
+            let line = error.span().map(|span| text::line_at(toml, span.start));
+            unusable(line, Phrase::verbatim(error.message()))
+        })?;
+        if version > 1 && manifest.scope != Some(Scope::Project) && manifest.end.is_none() {
+            return Err(unusable(
+                None,
+                msg!("it has not arrived whole: its last line, [end], is missing"),
+            ));
         }
+        if let Some(fault) = manifest.fault() {
+            return Err(unusable(None, fault));
+        }
+        let written = Some(whole.into());
+        Ok(Some(Self { written, ..manifest }))
     }
 
-    pub fn to_toml(&self) -> String {
-        let toml = toml_edit::ser::to_string_pretty(self).expect("a manifest holds only what TOML can");
-        format!("{HEADING}{toml}")
+    /// Whose it is. Version 1 shows that only by the keys that it uses.
+    pub fn scope(&self) -> Option<Scope> {
+        let pins = || self.skills.values();
+        let is_a_homes = pins().any(|pin| pin.stored || pin.shelved || !pin.off.is_empty())
+            || (self.uses.is_empty() && !self.sets.is_empty());
+        let is_a_projects = !self.uses.is_empty() || pins().any(|pin| pin.edited.is_some() || pin.source.is_none());
+        let by_its_keys = (is_a_homes.then_some(Scope::User)).or(is_a_projects.then_some(Scope::Project));
+        self.scope.or(by_its_keys)
+    }
+
+    pub fn is_version_1(&self) -> bool {
+        self.version == 1
+    }
+
+    /// Gives a home's manifest of version 1 today's form. A project's stays readable to teammates with that version.
+    pub fn upgrade_for_a_home(&mut self) {
+        self.version = VERSION;
+        self.scope = Some(Scope::User);
+    }
+
+    /// Plans to write it over `earlier`, as that was read. Only what differs is touched, so comments stay.
+    pub fn save(&self, plan: &mut Planner, file: &Path, earlier: Option<&Self>) -> Result<()> {
+        if let Some(fault) = self.fault() {
+            return Err(Error::Refused(msg!("Nothing is pinned, since {fault}.", fault)));
+        }
+        if earlier == Some(self) {
+            return Ok(());
+        }
+        let written = earlier.and_then(|earlier| earlier.written.as_deref());
+        let text = self.written_over(written.unwrap_or_default(), earlier);
+        let text = text.ok_or_else(|| Error::Changed(file.to_owned()))?;
+        plan.replace(file, written.map(|text| text.into()), text.into_bytes())
+    }
+
+    fn written_over(&self, written: &str, earlier: Option<&Self>) -> Option<String> {
+        let plain = text::with_lf(text::without_bom(written)).replace(HEADING_OF_VERSION_1, HEADING);
+        let plain = pattern!(r"\n?\n\[end\][ \t]*(?:\n|$)").replace(&plain, "\n");
+        let mut document: DocumentMut = plain.parse().ok()?;
+        let before = earlier.map_or(Ok(serde_json::json!({})), serde_json::to_value).ok()?;
+        toml_text::carry_over(document.as_table_mut(), &before, &serde_json::to_value(self).ok()?)?;
+        // New entries go between the old ones, where git can merge those of two people.
+        for (_, item) in document.iter_mut() {
+            item.as_table_mut().into_iter().for_each(|table| table.sort_values());
+        }
+        let heading = if earlier.is_none() { HEADING } else { "" };
+        let mut text = format!("{heading}{document}");
+        if self.scope == Some(Scope::User) {
+            text += &format!("\n{END}\n");
+        }
+        Some(text::with_line_endings_of(written, &text))
     }
 
     /// Whether a skill's folder can have this name on every system, and stay directly in its root.
@@ -127,14 +237,26 @@ impl Manifest {
         crate::base::paths::is_name_on_windows(name) && !name.starts_with('.')
     }
 
+    /// Whether a skill can have a file at this path.
+    pub fn allows_path(path: &str) -> bool {
+        let is_plain =
+            |part: &str| !matches!(part, "" | "." | "..") && Clutter::of(part.as_ref()) != Some(Clutter::Git);
+        paths::inside(path).is_some() && !path.contains('\\') && path.split('/').all(is_plain)
+    }
+
     pub fn fault(&self) -> Option<Phrase> {
         let mut spellings = HashSet::new();
         for (name, pin) in &self.skills {
-            if !Self::allows_name(name) || !spellings.insert(text::folded(name)) {
+            if !pin.folder.iter().chain([name]).all(|name| Self::allows_name(name))
+                || !spellings.insert(text::folded(name))
+            {
                 return Some(msg!("{name} cannot be the name of a skill's folder", name));
             }
             if !pin.path.is_empty() && (paths::inside(&pin.path).is_none() || pin.path.contains('\\')) {
                 return Some(msg!("the path of {name} leaves its source", name));
+            }
+            if !pin.files.keys().all(|path| Self::allows_path(path)) {
+                return Some(msg!("a file of {name} leaves its folder", name));
             }
             let is_id = |commit: &String| pattern!(r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$").is_match(commit);
             if !pin.commit.iter().all(is_id) {
@@ -150,41 +272,24 @@ impl Pin {
         self.agents.iter().filter_map(|id| id.parse().ok()).collect()
     }
 
-    /// Leaves out any password or token. `top` is the manifest's folder.
-    pub fn set_source(&mut self, source: &Source, top: &Path) {
-        let spelt = |path: &Path| match path.strip_prefix(top) {
-            Ok(rest) => format!("./{}", paths::slashed(rest)),
-            Err(_) => paths::slashed(path),
-        };
-        self.source = Some(match source {
-            Source::Local { path } => spelt(path),
-            Source::Git { url, .. } if Path::new(url).is_absolute() => spelt(url.as_ref()),
-            Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url } => without_secrets(url),
-        });
-        if let Source::Git { reference, .. } = source {
-            self.reference.clone_from(reference);
-        }
+    pub fn origin(&self) -> Option<Origin> {
+        Some(Origin {
+            source: self.source.clone()?,
+            reference: self.reference.clone(),
+            path: self.path.clone(),
+            commit: self.commit.clone(),
+            digest: self.digest.clone(),
+        })
     }
 
-    /// A source with a commit or a ref is a repository, whatever its address looks like.
-    pub fn source(&self, env: &Environment, top: &Path) -> Result<Option<Source>> {
-        let Some(address) = &self.source else {
-            return Ok(None);
-        };
-        let source = if address.starts_with(['.', '~', '/']) || Path::new(address).is_absolute() {
-            let path = env.resolve(address, top);
-            Source::Local { path }
-        } else {
-            address::parse(address, env, top)?.source
-        };
-        if self.commit.is_none() && self.reference.is_none() {
-            return Ok(Some(source));
+    pub fn with_origin(self, origin: Option<&Origin>) -> Self {
+        Self {
+            source: origin.map(|origin| origin.source.clone()),
+            reference: origin.and_then(|origin| origin.reference.clone()),
+            path: origin.map(|origin| origin.path.clone()).unwrap_or_default(),
+            commit: origin.and_then(|origin| origin.commit.clone()),
+            digest: origin.and_then(|origin| origin.digest.clone()),
+            ..self
         }
-        let url = match source {
-            Source::Local { path } => paths::text(&path).into_owned(),
-            Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url } => url,
-        };
-        let reference = self.reference.clone();
-        Ok(Some(Source::Git { url, reference }))
     }
 }

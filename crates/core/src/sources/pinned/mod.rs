@@ -1,13 +1,17 @@
-//! A set-up that can be made again elsewhere: its manifest, the skills that are here, and the fetch of those that lack.
+//! The manifest, and a project's side of it: the skills that are here, and the fetch of those that lack.
 
 mod inventory;
 mod manifest;
+mod origin;
 mod restoration;
+mod roots;
 mod setup;
 mod synced;
 
 pub use inventory::{Inventory, Kept, environment_for};
-pub use manifest::{MANIFEST, Manifest, Pin, PinnedSet, STORE};
-pub use restoration::{Arrival, Restoration};
+pub use manifest::{MANIFEST, Manifest, Pin, PinnedSet, Revision, STORE};
+pub use origin::{Origin, ProjectPins, is_brought_by_git};
+pub use restoration::{Arrival, Restoration, SkillConflicts};
+pub use roots::UsualRoots;
 pub use setup::{Setup, Standing};
-pub use synced::Synced;
+pub use synced::{Synced, SyncedSet, SyncedSkill};

@@ -1,27 +1,63 @@
-//! What a manifest held when this machine last wrote it or was made to match it.
+//! What a project's manifest held, and what this machine had, when the two last met.
 
+use super::{Kept, Pin};
 use crate::base::error::Result;
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::os::environment::Environment;
+use crate::sources::record::{self, InstallRecord};
 use crate::store::listing::Listing;
 use crate::store::{Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize, Deserialize)]
 pub struct Synced {
     /// The manifest's real folder.
     top: StoredPath,
-    /// Each with its files in the store, if it had any.
+    /// Up to version 3, and for homes too: the skills that were synced, each with its files in the store if it had any.
     pub skills: BTreeMap<String, Listing>,
+    #[serde(default)]
+    pub pins: BTreeMap<String, SyncedSkill>,
+    /// By the name in the manifest.
+    #[serde(default)]
+    pub sets: BTreeMap<String, SyncedSet>,
     #[serde(skip)]
     file: PathBuf,
 }
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SyncedSkill {
+    pub pin: Pin,
+    /// Of the project's copy. `None` for a skill that a set got from the user's home.
+    pub digest: Option<String>,
+    /// The digest of its install record.
+    pub installed: Option<String>,
+    pub agents: BTreeSet<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SyncedSet {
+    /// Its name among the user's sets.
+    pub local: String,
+    /// `None` if the project did not use it.
+    pub skills: Option<BTreeSet<String>>,
+}
+
+impl SyncedSkill {
+    pub fn of(pin: &Pin, kept: &Kept, record: Option<&InstallRecord>) -> Self {
+        Self {
+            pin: pin.clone(),
+            digest: Some(kept.digest.clone()),
+            installed: record.map(|record| record::digest(&record.files)),
+            agents: kept.held.agents.iter().map(|agent| agent.id().to_owned()).collect(),
+        }
+    }
+}
+
 impl Record for Synced {
-    const VERSION: i64 = 3;
+    const VERSION: i64 = 4;
 
     fn originals(&self) -> Vec<&Listing> {
         self.skills.values().collect()
@@ -47,6 +83,8 @@ impl Synced {
         Ok(Self {
             top: StoredPath::from(&top),
             skills: BTreeMap::new(),
+            pins: BTreeMap::new(),
+            sets: BTreeMap::new(),
             file: records::new_file(&folder, top, |file| disk.exists(file)),
         })
     }
@@ -58,8 +96,27 @@ impl Synced {
             .collect())
     }
 
-    pub fn stored(&self, name: &str) -> Option<&Listing> {
-        self.skills.get(name).filter(|files| !files.is_empty())
+    pub fn set(&mut self, name: &str, skill: SyncedSkill) {
+        self.skills.remove(name);
+        self.pins.insert(name.to_owned(), skill);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.skills.remove(name);
+        self.pins.remove(name);
+    }
+
+    /// For a manifest that starts anew. A set stays the one that it was.
+    pub fn clear(&mut self) {
+        self.skills.clear();
+        self.pins.clear();
+        self.sets.values_mut().for_each(|set| set.skills = None);
+    }
+
+    /// Whether the project had a copy of the skill, at the version that `pin` still has.
+    pub fn was_here_as(&self, name: &str, pin: &Pin) -> bool {
+        let is_as_then = |base: &SyncedSkill| base.digest.is_some() && base.pin.origin() == pin.origin();
+        self.pins.get(name).map_or(self.skills.contains_key(name), is_as_then)
     }
 
     pub fn save(&self, plan: &mut Planner) -> Result<()> {

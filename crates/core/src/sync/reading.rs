@@ -1,0 +1,304 @@
+//! Hashes a skill's files, here or in the place, without holding any of them. A folder in which nothing has been
+//! written since it was last read is not opened again.
+
+use super::state::{FileKey, Files};
+use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
+use crate::base::language::msg;
+use crate::base::limits::TREE_FILES;
+use crate::base::mutex::locked;
+use crate::base::paths;
+use crate::disk::{Clutter, Disk};
+use crate::edit::Blob;
+use crate::os::environment::Environment;
+use crate::os::files::{self, Kind};
+use crate::sources::pinned::Manifest;
+use crate::sources::private::{PrivacyRule, Private};
+use crate::sources::tree::{self, OWN_FILE};
+use crate::store::listing::{FileState, PIECE_BYTES, Unopened};
+use crate::store::{Record, Relocation, records};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Default)]
+pub struct Reading {
+    /// The real folder, or the real file of a skill that has none.
+    pub top: PathBuf,
+    pub files: Files,
+    /// What stays on this machine.
+    pub private: Vec<Private>,
+    /// The real files that are not simply at their path below the top.
+    elsewhere: BTreeMap<String, PathBuf>,
+}
+
+/// By a folder's stamp, what it held.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Stamps {
+    folders: BTreeMap<String, Stamped>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Stamped {
+    /// The `fingerprint` of its files.
+    files: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    private: Vec<Private>,
+}
+
+impl Record for Stamps {
+    const VERSION: i64 = 1;
+    const HAS_PATHS: bool = false;
+
+    fn relocate(&mut self, _: &Relocation) {}
+}
+
+pub struct Reader<'a> {
+    disk: &'a Disk,
+    earlier: Stamps,
+    /// By fingerprint.
+    known: HashMap<String, &'a Files>,
+    stamps: Mutex<Stamps>,
+}
+
+/// What a comparison has learnt that would spare the next one work.
+#[derive(Default)]
+pub struct NewStamps(Option<Stamps>);
+
+fn stamps_file(env: &Environment) -> PathBuf {
+    env.data_folder().join("sync-stamps.json")
+}
+
+fn fingerprint(files: &Files, with_modes: bool) -> String {
+    let mut lines = String::new();
+    for (path, key) in files {
+        let mode = if with_modes && key.executable { "x" } else { "" };
+        lines.extend([path, "\0", &key.hash, mode, "\0"]);
+    }
+    hash(lines.as_bytes())[..24].to_owned()
+}
+
+/// A stranger's place could link to any of the user's folders.
+fn is_in_the_place(disk: &Disk, folder: &Path) -> Result<bool> {
+    match [paths::parent(folder), folder].map(|path| disk.kind(path)) {
+        [Some(Kind::Folder), Some(Kind::Folder)] => Ok(true),
+        [None | Some(Kind::Folder), None] => Ok(false),
+        _ => Err(Error::Refused(msg!(
+            "{path} is in the way: it is not a folder.",
+            path = folder.display()
+        ))),
+    }
+}
+
+/// As a `FileKey` has it.
+pub fn hash_of(contents: &Blob) -> Result<String> {
+    let is_small = match contents {
+        Blob::Bytes(_) => true,
+        Blob::File(real) => files::metadata(real).map_err(Error::reading(real))?.len() <= PIECE_BYTES as u64,
+    };
+    if is_small {
+        Ok(FileState::of_bytes(&contents.bytes()?).plain_hash())
+    } else {
+        contents.hash()
+    }
+}
+
+pub fn key_of(real: &Path) -> Result<FileKey> {
+    let metadata = files::metadata(real).map_err(Error::reading(real))?;
+    Ok(FileKey {
+        hash: hash_of(&Blob::File(real.to_owned()))?,
+        executable: tree::Mode::of(files::mode(&metadata)).executable,
+        private: false,
+    })
+}
+
+impl Reading {
+    /// A skill's folder in the place, which may not be there.
+    pub fn of_the_place(disk: &Disk, folder: &Path) -> Result<Self> {
+        if is_in_the_place(disk, folder)? {
+            return Self::walked(disk, folder, None);
+        }
+        let top = folder.to_owned();
+        Ok(Self { top, ..Self::default() })
+    }
+
+    /// The real file at one of its paths.
+    pub fn file(&self, path: &str) -> PathBuf {
+        let usual = || paths::native(&self.top.join(path));
+        self.elsewhere.get(path).cloned().unwrap_or_else(usual)
+    }
+
+    /// A real file with these contents. The one at `path` is tried first.
+    pub fn find(&self, path: &str, hash: &str) -> Option<PathBuf> {
+        let mut files = self.files.get_key_value(path).into_iter().chain(&self.files);
+        files.find(|(_, key)| key.hash == hash).map(|(path, _)| self.file(path))
+    }
+
+    pub fn is_private(&self, path: &str) -> bool {
+        (self.private.iter()).any(|file| tree::is_within(path, file.name.trim_end_matches('/')))
+    }
+
+    /// The paths that links lead out of the skill, each with its real file. The folder of a linked `SKILL.md` is the
+    /// skill's own if it bears its name.
+    pub fn leading_out(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
+        let own = paths::parent(&self.file(OWN_FILE)).to_owned();
+        let is_in_own = move |real: &Path| own.file_name() == self.top.file_name() && real.starts_with(&own);
+        let is_outside = move |(path, real): &(&String, &PathBuf)| {
+            *path != OWN_FILE && !real.starts_with(&self.top) && !is_in_own(real)
+        };
+        self.elsewhere.iter().filter(is_outside)
+    }
+
+    /// Reads the private files as well, apart from caches.
+    pub fn including_private(&self, disk: &Disk) -> Result<Self> {
+        let mut all = Self::walked(disk, &self.top, Some(true))?;
+        for (path, key) in all.files.iter_mut().filter(|(path, _)| self.is_private(path)) {
+            let metadata = files::metadata(&self.top.join(path)).ok();
+            key.private = (metadata.as_ref().and_then(files::mode)).is_some_and(files::is_for_its_owner);
+        }
+        Ok(all)
+    }
+
+    /// `with_private` is `None` in the place, where nothing is private and no link is followed.
+    fn walked(disk: &Disk, top: &Path, with_private: Option<bool>) -> Result<Self> {
+        let mut reading = Self {
+            top: top.to_owned(),
+            ..Self::default()
+        };
+        let mut rule = with_private.map(|_| PrivacyRule::new(disk, top));
+        // Each real folder to read, with its path in the skill and the folders that links have led through.
+        let mut waiting = vec![(top.to_owned(), PathBuf::new(), Vec::new())];
+        while let Some((folder, prefix, mut above)) = waiting.pop() {
+            above.push(folder.clone());
+            let mut walk = disk.walk(&folder, &[Clutter::Litter, Clutter::Git]);
+            while let Some(walked) = walk.next() {
+                let walked = walked?;
+                let name = prefix.join(paths::relative(&walked.path, &folder));
+                let private = rule.as_mut().and_then(|rule| rule.judge(&name));
+                if let Some(private) = private.filter(|private| private.is_cache || with_private == Some(false)) {
+                    walk.skip_folder();
+                    reading.private.push(private);
+                    continue;
+                }
+                let is_followed = walked.kind == Kind::Link && rule.is_some();
+                let (real, kind) = if is_followed {
+                    disk.resolve(&walked.path)
+                } else {
+                    (walked.path.clone(), Some(walked.kind))
+                };
+                let is_loop = || walked.path.starts_with(&real) || above.iter().any(|known| known.starts_with(&real));
+                match kind {
+                    Some(Kind::File) if !crate::os::write::is_staged(&real) => reading.add(&name, real)?,
+                    Some(Kind::Folder) if is_followed && !is_loop() => waiting.push((real, name, above.clone())),
+                    _ if is_followed => {
+                        return Err(Error::Refused(msg!(
+                            "{name} in {path} is a link to nothing, or to a folder above it.",
+                            name = paths::slashed(&name),
+                            path = paths::file_name(top)
+                        )));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(reading)
+    }
+
+    fn add(&mut self, name: &Path, real: PathBuf) -> Result<()> {
+        let path = String::from_iter(paths::slashed(name).nfc());
+        if name.to_str().is_none() || !Manifest::allows_path(&path) {
+            return Err(Error::Refused(tree::misnamed(&paths::text(&real))));
+        }
+        if self.files.len() >= TREE_FILES {
+            let path = self.top.display();
+            return Err(Error::Refused(msg!("{path} holds more than 20,000 files.", path)));
+        }
+        self.files.insert(path.clone(), key_of(&real)?);
+        if real != self.file(&path) {
+            self.elsewhere.insert(path, real);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// `known` are the listings that a folder is likely to have.
+    pub fn new(disk: &'a Disk, env: &Environment, known: impl Iterator<Item = &'a Files>) -> Self {
+        Self {
+            disk,
+            // They only save time.
+            earlier: records::load(env, &stamps_file(env)).ok().flatten().unwrap_or_default(),
+            known: known.map(|files| (fingerprint(files, true), files)).collect(),
+            stamps: Mutex::default(),
+        }
+    }
+
+    /// A skill on this machine, by its real folder or file.
+    pub fn here(&self, top: &Path, is_single_file: bool) -> Result<Reading> {
+        if is_single_file {
+            let mut reading = Reading {
+                top: top.to_owned(),
+                ..Reading::default()
+            };
+            return reading.add(OWN_FILE.as_ref(), top.to_owned()).map(|()| reading);
+        }
+        self.read(top, Some(false), |stamped| self.known.get(stamped).copied())
+    }
+
+    /// A real folder of the place, which should hold `listed`. Its run bits say nothing.
+    pub fn there(&self, top: &Path, listed: &Files) -> Result<Reading> {
+        if !is_in_the_place(self.disk, top)? {
+            return Reading::of_the_place(self.disk, top);
+        }
+        self.read(top, None, |stamped| {
+            (stamped == fingerprint(listed, false)).then_some(listed)
+        })
+    }
+
+    fn read<'f>(
+        &self,
+        top: &Path,
+        with_private: Option<bool>,
+        known: impl Fn(&str) -> Option<&'f Files>,
+    ) -> Result<Reading> {
+        let side = if with_private.is_some() { "here" } else { "there" };
+        let stamp = Unopened::at(self.disk, top, Kind::Folder).stamp();
+        let stamp = stamp.map(|stamp| format!("{side} {stamp}"));
+        let stamped = stamp.as_ref().and_then(|stamp| self.earlier.folders.get(stamp));
+        let (reading, stamped) = match stamped.and_then(|stamped| Some((stamped, known(&stamped.files)?))) {
+            Some((stamped, files)) => {
+                let reading = Reading {
+                    top: top.to_owned(),
+                    files: files.clone(),
+                    private: stamped.private.clone(),
+                    elsewhere: BTreeMap::new(),
+                };
+                (reading, stamped.clone())
+            }
+            None => {
+                let reading = Reading::walked(self.disk, top, with_private)?;
+                let files = fingerprint(&reading.files, with_private.is_some());
+                let private = reading.private.clone();
+                (reading, Stamped { files, private })
+            }
+        };
+        // A stamp does not cover what links lead to.
+        if let Some(stamp) = stamp.filter(|_| reading.elsewhere.is_empty()) {
+            locked(&self.stamps).folders.insert(stamp, stamped);
+        }
+        Ok(reading)
+    }
+
+    pub fn finish(self) -> NewStamps {
+        let stamps = std::mem::take(&mut *locked(&self.stamps));
+        NewStamps((stamps != self.earlier).then_some(stamps))
+    }
+}
+
+impl NewStamps {
+    pub fn save(&self, env: &Environment) -> Result<()> {
+        (self.0.iter()).try_for_each(|stamps| records::save_under_lock(env, &stamps_file(env), stamps))
+    }
+}

@@ -1,0 +1,591 @@
+//! One skill's three states, what they merge to, and what keeps it from that.
+
+use super::bases::{Bases, Local};
+use super::comparison::{Decision, Wishes};
+use super::copies::LocalCopy;
+use super::fetching::{Fetched, FetchedSkill};
+use super::here::{self, Here};
+use super::locations::Locations;
+use super::merge::SkillMerge;
+use super::reading::{self, Reader, Reading};
+use super::state::{self, Files, Key, SkillState, Value};
+use super::there::{SPARES, There};
+use super::withholding;
+use crate::base::error::Error;
+use crate::base::hash::hash;
+use crate::base::language::{Phrase, msg};
+use crate::edit::Blob;
+use crate::os::environment::Environment;
+use crate::os::files::{self, Kind};
+use crate::sources::FileUpdate;
+use crate::sources::merge::Resolution;
+use crate::sources::pinned::Origin;
+use crate::sources::record::{self, InstallRecord};
+use crate::sources::tree::OWN_FILE;
+use crate::store::contents::Contents;
+use crate::store::listing::{FileState, Listing};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Skill {
+    pub id: String,
+    pub base: Option<SkillState>,
+    pub here: Option<SkillState>,
+    pub there: Option<SkillState>,
+    /// What both sides should have.
+    pub merged: Option<SkillState>,
+    pub copy: Option<LocalCopy>,
+    pub local: Local,
+    /// Its folder in the place, if it should have one.
+    pub stored: Option<Reading>,
+    /// While it has one, neither side changes.
+    pub obstacle: Option<Obstacle>,
+    /// Why this machine's changes do not go out until the user includes it.
+    pub withheld: Option<Phrase>,
+    /// The files in its folder there that are not as listed, and whose contents this machine has never had.
+    pub strays: Vec<String>,
+    /// The user has decided something about it.
+    pub is_settled: bool,
+    /// The user has chosen this machine's files over the strays.
+    pub replaces_strays: bool,
+    /// The source's version that `there` names, if that has been fetched.
+    pub fetched: Option<std::result::Result<Arc<FetchedSkill>, Phrase>>,
+    /// Stands for the states that a decision is about.
+    pub token: String,
+    /// The hashes of all that it has held here, or in a state that this machine has exchanged.
+    pub(super) known: HashSet<String>,
+    pub(super) has_record: bool,
+    unreached: BTreeSet<String>,
+    made: HashMap<String, Blob>,
+    spares: PathBuf,
+}
+
+pub enum Obstacle {
+    Conflict(Vec<FileUpdate>),
+    /// It waits, perhaps for a choice between the two sides. Each has the words for its button.
+    Question {
+        why: Phrase,
+        mine: Option<Phrase>,
+        theirs: Option<Phrase>,
+    },
+    NotFetched,
+}
+
+/// All that the skills of one comparison share.
+pub(super) struct Context<'a> {
+    pub env: &'a Environment,
+    pub locations: &'a Locations,
+    pub here: &'a Here<'a>,
+    pub there: &'a There,
+    pub bases: &'a Bases,
+    pub reader: &'a Reader<'a>,
+    pub records: &'a HashMap<PathBuf, InstallRecord>,
+    /// By name, what the release before revisions last synced with this place.
+    pub old_bases: &'a BTreeMap<String, Listing>,
+    pub fetched: &'a Fetched,
+    pub wishes: &'a Wishes,
+    pub largest_file: Option<u64>,
+}
+
+type Step = std::result::Result<(), Obstacle>;
+
+fn waiting(why: Phrase) -> Obstacle {
+    let (mine, theirs) = (None, None);
+    Obstacle::Question { why, mine, theirs }
+}
+
+impl From<Error> for Obstacle {
+    fn from(error: Error) -> Self {
+        waiting(error.phrase())
+    }
+}
+
+impl Skill {
+    pub(super) fn compare(context: &Context, id: String, copy: Option<LocalCopy>) -> Self {
+        let key = Key::Skill(id.clone());
+        let there = context.there.values.get(&key);
+        let base = context.bases.base(&key, &context.there.revision(&key), there);
+        let history = || context.bases.history(&key);
+        let states = history().filter_map(|entry| entry.value.as_ref()?.skill());
+        let mut skill = Self {
+            base: base.and_then(Value::skill).cloned(),
+            there: there.and_then(Value::skill).cloned(),
+            local: history().next().map(|entry| entry.local.clone()).unwrap_or_default(),
+            known: states
+                .flat_map(|state| state.files.values())
+                .map(|file| file.hash.clone())
+                .collect(),
+            spares: context.there.top.join(SPARES),
+            id,
+            copy,
+            ..Self::default()
+        };
+        skill.obstacle = skill.work_out(context, history().next().is_none()).err();
+        skill
+    }
+
+    fn work_out(&mut self, context: &Context, is_unknown: bool) -> Step {
+        let record = (self.copy.iter().flat_map(LocalCopy::holders)).find_map(|holder| context.records.get(holder));
+        self.read_there(context, record)?;
+        if self.base.is_none() {
+            self.base = self.stand_in_for_a_base(context, record, is_unknown);
+        }
+        let absence = self.read_here(context, record)?;
+        self.token = self.token_for(context);
+        let side = self.side_chosen(context.wishes);
+        match (absence, side) {
+            (None, _) => {}
+            (Some(_), Some(Resolution::Mine)) => self.is_settled = true,
+            (Some(_), Some(_)) => self.base = None,
+            (Some(_), None) if self.there.is_none() => {}
+            (Some(why), None) => {
+                let (mine, theirs) = (Some(msg!("Remove it everywhere")), Some(msg!("Put it back")));
+                return Err(Obstacle::Question { why, mine, theirs });
+            }
+        }
+        let mut theirs = self.there.clone();
+        if let (Some(theirs), Some(stored)) = (&mut theirs, self.stored.as_ref().filter(|_| !self.strays.is_empty())) {
+            match side {
+                Some(Resolution::Theirs) => {
+                    for path in std::mem::take(&mut self.strays) {
+                        let hash = stored.files[&path].hash.clone();
+                        theirs
+                            .files
+                            .entry(path.clone())
+                            .or_insert(stored.files[&path].clone())
+                            .hash = hash;
+                    }
+                    self.is_settled = true;
+                }
+                Some(_) => self.replaces_strays = true,
+                None => {}
+            }
+        }
+        match self.check_arrival(context, theirs.as_ref()) {
+            Err(Obstacle::Question { mine: Some(_), .. }) if matches!(side, Some(Resolution::Mine)) => {
+                self.is_settled = true;
+                self.merged.clone_from(&self.here);
+            }
+            arrival => {
+                arrival?;
+                self.merge(context, theirs.as_ref())?;
+            }
+        }
+        self.check_removal(context, side)?;
+        if self.merged != self.there && !context.wishes.includes(self.name()) {
+            self.withheld = withholding::cause(context, self, record);
+        }
+        Ok(())
+    }
+
+    /// Gives an entry of version 1 its files and its locations.
+    fn read_there(&mut self, context: &Context, record: Option<&InstallRecord>) -> Step {
+        let (Some(there), Some(pin)) = (&mut self.there, context.there.pin(&self.id)) else {
+            return Ok(());
+        };
+        self.fetched = there
+            .origin
+            .as_ref()
+            .and_then(|origin| context.fetched.0.get(origin).cloned());
+        if there.at.is_empty() {
+            let present = self.copy.iter().flat_map(|copy| copy.ways.keys().cloned()).collect();
+            let known = self.base.iter().flat_map(|base| base.at.iter().cloned());
+            let present = if self.copy.is_some() { present } else { known.collect() };
+            there.at = context.locations.for_agents(&there.name, &pin.known_agents(), present);
+        }
+        if pin.stored {
+            let folder = context.there.store().join(&context.there.labels[&self.id]);
+            let stored = context.reader.there(&folder, &there.files)?;
+            if there.files.is_empty() {
+                there.files.clone_from(&stored.files);
+            }
+            self.stored = Some(stored);
+        } else if there.files.is_empty() {
+            let at_hand = [
+                self.base.as_ref().map(|base| base.files.clone()),
+                record.map(|record| state::files_of(&record.files)),
+                self.reading().map(|reading| reading.files.clone()),
+                self.fetched
+                    .iter()
+                    .flatten()
+                    .map(|fetched| fetched.files.clone())
+                    .next(),
+            ];
+            let files = at_hand
+                .into_iter()
+                .flatten()
+                .find(|files| Some(state::digest(files)) == pin.digest);
+            self.there
+                .iter_mut()
+                .for_each(|there| there.files = files.clone().unwrap_or_default());
+        }
+        if self
+            .there
+            .as_ref()
+            .is_some_and(|there| there.files.contains_key(OWN_FILE))
+        {
+            return Ok(());
+        }
+        Err(self.lack_of_files(context))
+    }
+
+    /// Without a base of our own, both sides started from what was last synced by the earlier release, or else from what
+    /// was installed here.
+    fn stand_in_for_a_base(
+        &mut self,
+        context: &Context,
+        record: Option<&InstallRecord>,
+        is_unknown: bool,
+    ) -> Option<SkillState> {
+        let origin = record.and_then(|record| context.here.origin(record));
+        let is_akin = |ours: &Origin| {
+            self.there
+                .iter()
+                .flat_map(|there| &there.origin)
+                .any(|theirs| theirs.is_akin_to(ours))
+        };
+        let old = context
+            .old_bases
+            .get(&self.id)
+            .filter(|_| is_unknown && context.there.manifest.is_some());
+        let installed = record.filter(|_| old.is_some() || origin.iter().any(is_akin));
+        let listing = old
+            .filter(|files| !files.is_empty())
+            .or(installed.map(|record| &record.files));
+        let is_changed = |side: Option<&Files>, path: &str, was: &FileState| {
+            side.and_then(|files| files.get(path))
+                .is_some_and(|file| file.hash != was.plain_hash())
+        };
+        let sides = [
+            self.reading().map(|reading| &reading.files),
+            self.there.as_ref().map(|there| &there.files),
+        ];
+        let is_disputed = |path: &str, was: &FileState| sides.iter().all(|side| is_changed(*side, path, was));
+        // An older record may hold a text itself, or know it by another hash.
+        let with_texts = listing.map(|listing| record::with_texts(context.env, listing, is_disputed));
+        let texts = with_texts.iter().flat_map(Listing::values);
+        self.made
+            .extend(texts.filter_map(|file| Some((file.plain_hash(), Blob::Bytes(file.text.clone()?.into())))));
+        match (&self.copy, &self.there) {
+            (Some(copy), _) => Some(SkillState {
+                name: copy.name().to_owned(),
+                files: state::files_of(listing?),
+                origin,
+                ..SkillState::default()
+            }),
+            (None, Some(there)) => old.map(|_| SkillState {
+                files: listing.map_or_else(|| there.files.clone(), state::files_of),
+                ..there.clone()
+            }),
+            (None, None) => None,
+        }
+    }
+
+    /// Returns why it cannot be told whether the skill was removed, if so.
+    fn read_here(
+        &mut self,
+        context: &Context,
+        record: Option<&InstallRecord>,
+    ) -> std::result::Result<Option<Phrase>, Obstacle> {
+        let is_included = context.wishes.includes(self.name());
+        let Some(copy) = &mut self.copy else {
+            self.find_strays();
+            return Ok(context.here.without_a_copy(&mut self.base, &self.local).err());
+        };
+        if context.there.top.starts_with(&copy.holder) {
+            return Err(waiting(msg!("The folder to sync with lies inside this skill.")));
+        }
+        let reading = copy.reading.as_mut().map_err(|why| waiting(why.clone()))?;
+        if is_included && !reading.private.is_empty() {
+            *reading = reading.including_private(&context.locations.survey.disk)?;
+        }
+        let files = here::shared_files(reading, self.base.as_ref(), record);
+        self.known.extend(files.values().map(|file| file.hash.clone()));
+        let seen = context.here.with_a_copy(copy, files, &mut self.base, &self.local);
+        let known_origin = || self.base.as_ref()?.origin.clone();
+        self.has_record = record.is_some();
+        self.here = Some(SkillState {
+            origin: record
+                .and_then(|record| context.here.origin(record))
+                .or_else(known_origin),
+            ..seen.state
+        });
+        (self.local, self.unreached) = (seen.local, seen.unreached);
+        self.find_strays();
+        Ok(None)
+    }
+
+    fn find_strays(&mut self) {
+        let listed = self.there.iter().flat_map(|there| there.files.values());
+        self.known.extend(listed.map(|file| file.hash.clone()));
+        let stored = self.stored.iter().filter(|stored| !self.lives_in(&stored.top));
+        let strays = stored
+            .flat_map(|stored| &stored.files)
+            .filter(|(_, file)| !self.known.contains(&file.hash));
+        self.strays = strays.map(|(path, _)| path.clone()).collect();
+    }
+
+    fn token_for(&self, context: &Context) -> String {
+        if self.here == self.there && self.strays.is_empty() {
+            return String::new();
+        }
+        let [here, there] = [&self.here, &self.there].map(|side| side.as_ref().map(|side| (&side.name, &side.files)));
+        let strays = self
+            .stored
+            .iter()
+            .flat_map(|stored| self.strays.iter().map(|path| &stored.files[path]));
+        let revision = context.there.revision(&Key::Skill(self.id.clone()));
+        hash(format!("{here:?} {there:?} {:?} {revision:?}", Vec::from_iter(strays)).as_bytes())[..16].to_owned()
+    }
+
+    fn decision<'w>(&self, wishes: &'w Wishes) -> Option<&'w Decision> {
+        wishes
+            .decisions
+            .get(&self.id)
+            .filter(|decision| decision.token == self.token)
+    }
+
+    /// For the skill as a whole. A side for every conflict does not answer what only waits.
+    fn side_chosen<'w>(&self, wishes: &'w Wishes) -> Option<&'w Resolution> {
+        let named = wishes.keep.as_ref().filter(|_| wishes.keep_for.contains(self.name()));
+        self.decision(wishes)
+            .and_then(|decision| decision.side.as_ref())
+            .or(named)
+    }
+
+    fn check_arrival(&self, context: &Context, theirs: Option<&SkillState>) -> Step {
+        let has = |side: &Option<SkillState>, path: &String, hash: &String| {
+            (side.as_ref().and_then(|side| side.files.get(path))).is_some_and(|file| file.hash == *hash)
+        };
+        let is_removed_here =
+            self.here.is_none() && self.base.as_ref().map(|base| &base.files) == theirs.map(|theirs| &theirs.files);
+        let is_needed = |path: &String, hash: &String| {
+            !has(&self.here, path, hash) && (self.here.is_none() || !has(&self.base, path, hash))
+        };
+        let mut files = theirs.iter().flat_map(|theirs| &theirs.files);
+        let is_renamed = self.base.as_ref().map(|base| &base.name) != theirs.map(|theirs| &theirs.name);
+        if (is_removed_here && !is_renamed)
+            || files.all(|(path, file)| {
+                !is_needed(path, &file.hash) || self.contents(context.env, path, &file.hash).is_some()
+            })
+        {
+            return Ok(());
+        }
+        Err(self.lack_of_files(context))
+    }
+
+    fn lack_of_files(&self, context: &Context) -> Obstacle {
+        let has_source = self.there.as_ref().is_some_and(|there| there.origin.is_some());
+        let why = match &self.fetched {
+            None if has_source && self.stored.is_none() => return Obstacle::NotFetched,
+            Some(Err(why)) if self.stored.is_none() => why.clone(),
+            _ => msg!(
+                "Not all of its files have arrived in {path} yet.",
+                path = context.env.show_from_home(&context.there.top)
+            ),
+        };
+        let mine = self
+            .here
+            .as_ref()
+            .map(|_| msg!("Use this machine's version everywhere"));
+        Obstacle::Question {
+            why,
+            mine,
+            theirs: None,
+        }
+    }
+
+    fn merge(&mut self, context: &Context, theirs: Option<&SkillState>) -> Step {
+        let wishes = context.wishes;
+        let (decision, side) = (self.decision(wishes), self.side_chosen(wishes));
+        let for_all = wishes.keep.as_ref().filter(|_| wishes.keep_for.is_empty());
+        let mut merge = SkillMerge {
+            contents: &|path, hash| self.contents(context.env, path, hash),
+            resolution: &|path| {
+                let own = decision.and_then(|decision| decision.files.get(path));
+                own.or(side.filter(|_| path.is_empty() || decision.is_none()))
+                    .or(for_all)
+            },
+            made: HashMap::new(),
+            conflicts: Vec::new(),
+            has_two_names: false,
+            is_settled: false,
+        };
+        let merged = merge.run([self.base.as_ref(), self.here.as_ref(), theirs])?;
+        if let (true, Some(here), Some(there)) = (merge.has_two_names, &self.here, theirs) {
+            let (mine, theirs) = (&here.name, &there.name);
+            return Err(Obstacle::Question {
+                why: msg!(
+                    "It is named {mine} here, and {theirs} on another machine.",
+                    mine,
+                    theirs
+                ),
+                mine: Some(msg!("Call it {name}", name = mine)),
+                theirs: Some(msg!("Call it {name}", name = theirs)),
+            });
+        }
+        if !merge.conflicts.is_empty() {
+            return Err(Obstacle::Conflict(merge.conflicts));
+        }
+        let SkillMerge { made, is_settled, .. } = merge;
+        self.is_settled |= is_settled;
+        self.merged = merged;
+        self.made.extend(made);
+        Ok(())
+    }
+
+    /// A checkout may hold work that no machine has seen, and what lies behind a linked folder is not ours.
+    fn check_removal(&mut self, context: &Context, side: Option<&Resolution>) -> Step {
+        let Some(copy) = self.copy.as_ref().filter(|_| self.merged.is_none()) else {
+            return Ok(());
+        };
+        let disk = &context.locations.survey.disk;
+        let shelved = copy.shelved_as.as_ref().map(|_| &copy.holder);
+        let is_real = |path: &&PathBuf| matches!(disk.kind(path), Some(Kind::File | Kind::Folder));
+        let foreign = (copy.ways.values().filter(|way| !way.is_ours).map(|way| &way.located)).find(is_real);
+        let real = copy.ways.values().map(|way| &way.located).filter(is_real);
+        let checkout = real
+            .chain(shelved.filter(|_| foreign.is_none()))
+            .find(|folder| disk.exists(&folder.join(".git")));
+        let Some(path) = foreign.or(checkout).map(|path| context.env.show_from_home(path)) else {
+            return Ok(());
+        };
+        match side {
+            Some(Resolution::Mine) => {
+                self.is_settled = true;
+                self.merged.clone_from(&self.here);
+                Ok(())
+            }
+            Some(_) if foreign.is_none() => Ok(()),
+            _ => Err(Obstacle::Question {
+                why: match foreign {
+                    Some(_) => msg!(
+                        "It was removed on another machine. Here it lies in {path}, which is not ours to remove.",
+                        path
+                    ),
+                    None => msg!(
+                        "It was removed on another machine. Here {path} is a git checkout.",
+                        path
+                    ),
+                },
+                mine: Some(msg!("Keep it everywhere")),
+                theirs: foreign.is_none().then(|| msg!("Move it to the trash anyway")),
+            }),
+        }
+    }
+
+    pub fn key(&self) -> Key {
+        Key::Skill(self.id.clone())
+    }
+
+    /// As the user knows it.
+    pub fn name(&self) -> &str {
+        let state = self
+            .here
+            .as_ref()
+            .map(|here| &*here.name)
+            .or(self.copy.as_ref().map(LocalCopy::name));
+        let other = || self.there.as_ref().or(self.base.as_ref()).map(|state| &*state.name);
+        state.or_else(other).unwrap_or(&self.id)
+    }
+
+    pub fn local_with(&self, stored_as: Option<&String>) -> Local {
+        Local {
+            stored_as: stored_as.cloned(),
+            ..self.local.clone()
+        }
+    }
+
+    /// Whether the place lists contents that it does not have.
+    pub(super) fn lacks_files_there(&self) -> bool {
+        let Some((there, stored)) = self.there.as_ref().zip(self.stored.as_ref()) else {
+            return false;
+        };
+        let lacks = |(path, file): (&String, &state::FileKey)| {
+            stored.find(path, &file.hash).is_none() && !files::is_file(&self.spares.join(&file.hash))
+        };
+        !self.lives_in(&stored.top) && there.files.iter().any(lacks)
+    }
+
+    pub fn reading(&self) -> Option<&Reading> {
+        self.copy.as_ref()?.reading.as_ref().ok()
+    }
+
+    /// Whether this real folder is the skill itself. A user may keep it in the place, and link to it.
+    pub fn lives_in(&self, folder: &std::path::Path) -> bool {
+        let is_linked_into = self
+            .reading()
+            .is_some_and(|reading| reading.file(OWN_FILE).starts_with(folder));
+        is_linked_into
+            || self
+                .copy
+                .iter()
+                .flat_map(LocalCopy::holders)
+                .any(|holder| holder == folder)
+    }
+
+    /// A file's contents by their hash, from wherever they are.
+    pub fn contents(&self, env: &Environment, path: &str, hash: &str) -> Option<Blob> {
+        let on_a_side = || {
+            [self.reading(), self.stored.as_ref()]
+                .into_iter()
+                .flatten()
+                .find_map(|side| side.find(path, hash))
+        };
+        let fetched = || self.fetched.as_ref()?.as_ref().ok()?.contents.get(hash).cloned();
+        let private = self
+            .reading()
+            .filter(|reading| reading.is_private(path))
+            .map(|reading| reading.file(path));
+        let has_them = |file: &PathBuf| files::is_file(file) && reading::key_of(file).is_ok_and(|key| key.hash == hash);
+        let unlisted = || private.into_iter().chain([self.spares.join(hash)]).find(has_them);
+        let kept = || Contents::if_any(env, |store| store.piece(hash)).ok()?.map(Blob::from);
+        let on_the_disk = || on_a_side().or_else(fetched).or_else(unlisted).map(Blob::File);
+        self.made.get(hash).cloned().or_else(on_the_disk).or_else(kept)
+    }
+
+    /// Whether this machine's agents would see a difference if it took the merged state.
+    pub fn is_behind(&self) -> bool {
+        let (Some(here), Some(merged)) = (&self.here, &self.merged) else {
+            return self.obstacle.is_none() && self.here != self.merged;
+        };
+        let matters = |(agent, _): &(&String, _)| {
+            !self.unreached.contains(*agent) && agent.parse::<crate::model::AgentId>().is_ok()
+        };
+        (&here.name, &here.at, &here.files) != (&merged.name, &merged.at, &merged.files)
+            || !here
+                .switches
+                .iter()
+                .filter(matters)
+                .eq(merged.switches.iter().filter(matters))
+    }
+
+    /// The source's version that this machine should have a record of, and has not.
+    pub fn lacking_origin(&self) -> Option<&Origin> {
+        let origin = self.merged.as_ref()?.origin.as_ref()?;
+        let has_it = self.has_record
+            && self
+                .here
+                .as_ref()
+                .is_some_and(|here| here.origin.as_ref() == Some(origin));
+        (!has_it).then_some(origin)
+    }
+
+    /// The files of that version, if they are the ones that are here.
+    pub fn untouched_files(&self) -> Option<&Files> {
+        let files = &self.reading()?.files;
+        (self.lacking_origin()?.digest == Some(state::digest(files))).then_some(files)
+    }
+
+    pub fn has_to_take(&self) -> bool {
+        let can_be_recorded = matches!(self.fetched, Some(Ok(_))) || self.untouched_files().is_some();
+        self.obstacle.is_none()
+            && (self.is_behind() || self.is_settled || (self.lacking_origin().is_some() && can_be_recorded))
+    }
+
+    pub fn is_ahead(&self) -> bool {
+        self.obstacle.is_none() && self.merged != self.there
+    }
+}

@@ -1,0 +1,198 @@
+//! One side's state of an entry, in a form that is the same on every machine.
+
+use crate::base::pattern;
+use crate::sources::pinned::Origin;
+use crate::sources::{record, tree};
+use crate::store::listing::{FileState, Listing};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use unicode_normalization::UnicodeNormalization;
+
+/// Names an entry.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    /// By its id, which is the name that it had first.
+    Skill(String),
+    Set(String),
+    Note(String),
+    Plugin {
+        agent: String,
+        id: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Value {
+    Skill(Box<SkillState>),
+    Set(SetState),
+    /// A note, or where a plugin comes from.
+    Text(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SkillState {
+    /// Of its folder, or of its file without the ending.
+    pub name: String,
+    pub is_single_file: bool,
+    /// As `Locations` spells them.
+    pub at: BTreeSet<String>,
+    pub origin: Option<Origin>,
+    /// By the agent's id. One that has it on is not among them.
+    pub switches: BTreeMap<String, Switch>,
+    pub files: Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Switch {
+    Off,
+    NameOnly,
+    Unlisted,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SetState {
+    pub skills: BTreeSet<String>,
+    pub always_on: bool,
+    pub shelved: bool,
+}
+
+/// By the path in the skill, composed and with slashes. A link counts as what it leads to.
+pub type Files = BTreeMap<String, FileKey>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct FileKey {
+    /// A text's is the same whatever line ends and BOM it has.
+    pub hash: String,
+    pub executable: bool,
+    /// Only its owner may read it.
+    pub private: bool,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Key::Skill(id) => write!(out, "skills/{id}"),
+            Key::Set(name) => write!(out, "sets/{name}"),
+            Key::Note(name) => write!(out, "notes/{name}"),
+            Key::Plugin { agent, id } => write!(out, "plugins/{agent}/{id}"),
+        }
+    }
+}
+
+impl Key {
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(match text.split_once('/')? {
+            ("skills", id) => Key::Skill(id.into()),
+            ("sets", name) => Key::Set(name.into()),
+            ("notes", name) => Key::Note(name.into()),
+            ("plugins", rest) => {
+                let (agent, id) = rest.split_once('/')?;
+                let (agent, id) = (agent.into(), id.into());
+                Key::Plugin { agent, id }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Value {
+    pub fn skill(&self) -> Option<&SkillState> {
+        match self {
+            Value::Skill(skill) => Some(skill),
+            _ => None,
+        }
+    }
+}
+
+impl From<SkillState> for Value {
+    fn from(skill: SkillState) -> Self {
+        Value::Skill(skill.into())
+    }
+}
+
+impl From<FileKey> for String {
+    fn from(key: FileKey) -> Self {
+        let flag = |is_set, word| if is_set { word } else { "" };
+        key.hash + flag(key.executable, " executable") + flag(key.private, " private")
+    }
+}
+
+impl TryFrom<String> for FileKey {
+    type Error = &'static str;
+
+    fn try_from(mut text: String) -> Result<Self, Self::Error> {
+        let flags = text.split_off(text.find(' ').unwrap_or(text.len()));
+        if text.len() != 64 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err("a file's hash is not a SHA-256");
+        }
+        Ok(Self {
+            hash: text,
+            executable: flags.contains("executable"),
+            private: flags.contains("private"),
+        })
+    }
+}
+
+impl FileKey {
+    /// `None` leaves them to the user's umask.
+    pub fn mode(&self) -> Option<u32> {
+        let Self {
+            executable, private, ..
+        } = *self;
+        tree::Mode { executable, private }.bits()
+    }
+}
+
+pub fn files_of(listing: &Listing) -> Files {
+    let key = |file: &FileState| FileKey {
+        hash: file.plain_hash(),
+        executable: file.executable == Some(true),
+        private: false,
+    };
+    let flat = tree::without_links(listing, FileState::target);
+    let files = flat.iter().filter(|(_, file)| file.shape.is_file());
+    files.map(|(path, file)| (path.nfc().collect(), key(file))).collect()
+}
+
+/// As a manifest's `digest` has it.
+pub fn digest(files: &Files) -> String {
+    let state = |key: &FileKey| FileState {
+        hash: key.hash.clone(),
+        ..FileState::default()
+    };
+    record::digest(&files.iter().map(|(path, key)| (path.clone(), state(key))).collect())
+}
+
+pub fn has_same_contents(one: &Files, other: &Files) -> bool {
+    let contents = |(path, key): (&'_ String, &'_ FileKey)| (path.clone(), key.hash.clone());
+    one.iter().map(contents).eq(other.iter().map(contents))
+}
+
+/// The name of the skill at a location.
+pub fn name_at(location: &str, is_single_file: bool) -> &str {
+    let last = location.rsplit(['/', ':']).next().unwrap_or(location);
+    match pattern!(r"(?i)^(.+)\.md$").captures(last).filter(|_| is_single_file) {
+        Some(found) => found.get(1).map_or(last, |name| name.as_str()),
+        None => last,
+    }
+}
+
+impl SkillState {
+    /// Its locations as they would be under another name.
+    pub fn at_as(&self, name: &str) -> BTreeSet<String> {
+        let renamed = |location: &String| {
+            if name_at(location, self.is_single_file) != self.name {
+                return location.clone();
+            }
+            let start = location.rfind(['/', ':']).map_or(0, |before| before + 1);
+            let ending = &location[start + self.name.len()..];
+            format!("{}{name}{ending}", &location[..start])
+        };
+        self.at.iter().map(renamed).collect()
+    }
+}
