@@ -4,13 +4,16 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { copyMemory, growth, previews, PROJECTS, rename, TIMES_LARGER } from "./changes.mjs";
 import { generate } from "./homes.mjs";
+import { idleSync, syncMemory } from "./machines.mjs";
 import { scan } from "./scan.mjs";
 import { sync } from "./sync.mjs";
 import { FILE_MEGABYTES, snapshotMemory, snapshots } from "./versions.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use changes sync versions").split(" ");
-const SIZES = PARTS.some((part) => ["scan", "launch", "use", "versions"].includes(part)) ? [100, 1000, 10000] : [];
+const PARTS = (process.env.PARTS ?? "scan launch use changes sync machines versions").split(" ");
+const SIZES = PARTS.some((part) => ["scan", "launch", "use", "machines", "versions"].includes(part))
+  ? [100, 1000, 10000]
+  : [];
 const CHANGES = Number(process.env.CHANGES ?? 500);
 const given = process.argv.slice(2);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
@@ -29,6 +32,13 @@ if (PARTS.includes("sync")) {
   line("skills against sync", ratio(skills.ms, skillscope.ms, "ms"));
   line("apm against sync", ratio(apm.ms, skillscope.ms, "ms"));
   line("Fetches by sync, skills and apm", [skillscope, skills, apm].map(({ fetches }) => fetches).join(", "));
+}
+if (PARTS.includes("machines")) {
+  console.log("Memory to pin, sync and restore 600 MB");
+  for (const megabytes of [3, 300]) {
+    const peaks = syncMemory(join(scratch, "large"), megabytes);
+    line(`In files of ${megabytes} MB`, `${peaks.map(Math.round).join(", ")} MB`);
+  }
 }
 if (PARTS.includes("changes")) {
   console.log(`Previews of ${TIMES_LARGER} times as many skills`);
@@ -66,6 +76,11 @@ for (const place of places) {
     line("First snapshot against git add -A", ratio(first, git, "ms"));
     line("One with nothing to record against list", ratio(again, list, "ms"));
     line("Size of the store", `${megabytes.toFixed(0)} MB`);
+  }
+  if (PARTS.includes("machines")) {
+    const { first, again, list } = idleSync(place, scratch);
+    line("A sync with nothing to do against list", ratio(again, list, "ms"));
+    line("The first sync", `${(first / 1000).toFixed(1)} s`);
   }
   if (PARTS.includes("launch")) {
     const { ours, empty, overview, megabytes } = await launches(place);

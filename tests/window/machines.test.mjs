@@ -55,6 +55,9 @@ test("one button does both directions, and a conflict and a key wait for the use
   );
   assert.ok(!existsSync(`${place}/skills/keyed`));
   await window.sees("Not in step", "nav");
+  await window.click("Merge by hand");
+  await window.sees("SKILL.md still has conflict markers.", DETAILS);
+  await window.click("Merge by hand");
   await window.click("Keep mine");
   await window.click("Merge and sync");
   await window.sees("1 skill waits", ".timeline");

@@ -161,9 +161,9 @@ export async function tour(test, { theme, language, size }, visit) {
   execFileSync(program("skillscope"), ["changes", "--seen"], { cwd: home.path("shop"), env: environment(home.top) });
   home.write(".agents/skills/notes/SKILL.md", skill("notes", "Rewritten outside."));
   await window.clickOn("nav .top > :last-child");
-  await window.sees(say("By you"), ".timeline");
+  await window.sees(say("In Skillscope"), ".timeline");
   const rows = await window.all(".band ~ .band + ul .choice");
-  const ours = rows.findIndex((row) => row.includes(say("By you")));
+  const ours = rows.findIndex((row) => row.includes(say("In Skillscope")));
   await window.clickOn(`.band ~ .band + ul > :nth-child(${ours + 1}) .choice`);
   await stop("own change", ".files");
   await window.clickOn(".band + ul:has(~ .band) .choice");

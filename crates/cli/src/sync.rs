@@ -128,8 +128,10 @@ pub fn may_fetch(with: &str, sources: &BTreeSet<String>, is_dry_run: bool) -> Re
 
 fn tell(status: &SetupStatus) -> Result {
     let mut out = print::out();
-    if status.drifts.is_empty() {
+    if status.drifts.is_empty() && status.absent.is_empty() {
         writeln!(out, "Everything matches {}.", safe(&status.file))?;
+    } else if status.drifts.is_empty() {
+        writeln!(out, "Nothing is left to sync with {}.", safe(&status.file))?;
     } else {
         writeln!(out, "This differs from {}:", safe(&status.file))?;
     }

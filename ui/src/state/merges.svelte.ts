@@ -61,7 +61,8 @@ export class Merges {
   /** Missing until every conflict in the file is decided. */
   settlement(skill: Handle, file: FileUpdate): Resolution | undefined {
     const { sides, isByHand, text } = this.of(skill, file);
-    if (isByHand) return { text: text ?? joined(file.pieces, sides) };
+    const byHand = text ?? joined(file.pieces, sides);
+    if (isByHand) return /^(<{7} ours|>{7} theirs)/m.test(byHand) ? undefined : { text: byHand };
     const chosen = disputes(file).map((index) => sides[index]);
     if (chosen.includes(undefined)) return undefined;
     return chosen.every((side) => side === chosen[0]) ? chosen[0] : { text: joined(file.pieces, sides) };

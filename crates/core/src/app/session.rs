@@ -163,7 +163,7 @@ impl Session {
     pub fn remove_scratch(&self) {
         self.jobs.clear();
         self.trials.cancel();
-        self.syncing.cancel();
+        self.syncing.clear();
         locked(&self.workspaces).leave_demo();
     }
 

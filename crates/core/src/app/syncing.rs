@@ -50,6 +50,14 @@ impl Syncing {
         locked(&self.progress).cancel();
     }
 
+    /// Also removes what it has fetched.
+    pub fn clear(&self) {
+        self.cancel();
+        if let Ok(mut last) = self.last.try_lock() {
+            *last = Exchanged::default();
+        }
+    }
+
     /// `None` without a place, and for a repository whose last sync did not end.
     pub fn status(&self, session: &Session) -> Result<Option<SyncStatus>> {
         let last = locked(&self.last);
@@ -62,7 +70,8 @@ impl Syncing {
         if !open.is_known() {
             return Ok(None);
         }
-        let comparison = Comparison::of(env, &snapshot.agents, &open, &Wishes::default())?;
+        let comparison =
+            Comparison::with_fetched(env, &snapshot.agents, &open, &Wishes::default(), last.fetched.clone())?;
         exchange::refuse_if_gone(&comparison, &place)?;
         Ok(Some(last.explain(env, comparison.status())))
     }

@@ -33,7 +33,9 @@ pub struct DiffRow {
 pub fn of_file(path: &Path, old: &[u8], new: &[u8]) -> Option<Vec<DiffRow>> {
     let is_text = |bytes: &[u8]| !bytes.contains(&0) && bytes.len() as u64 <= crate::base::limits::OPEN_BYTES;
     let holds_secrets = path.iter().any(|name| secrets::is_for_secrets(&name.to_string_lossy()));
-    let holds_settings = pattern!(r"(?i)\.(?:json[c5]?|toml|ya?ml|ini)$").is_match(&paths::file_name(path));
+    let name = paths::file_name(path);
+    // Our manifest is made to be shared.
+    let holds_settings = pattern!(r"(?i)\.(?:json[c5]?|toml|ya?ml|ini)$").is_match(&name) && name != "skillscope.toml";
     let mask = |own: &String, other: &String| match holds_secrets {
         true => secrets::mask_whole(own),
         false => secrets::mask_for_diff(own, holds_settings.then_some(other)),

@@ -172,7 +172,7 @@ impl Drifts<'_> {
             let root = view.root_of(skill);
             root.scope == Scope::User && root.kind != RootKind::BuiltIn
         });
-        if !has_own_skills || (setup.manifest.uses.is_empty() && synced.sets.is_empty()) {
+        if !has_own_skills {
             return Ok(());
         }
         for set in team_sets::compare(survey, &Disk::default(), &setup.manifest, synced)? {

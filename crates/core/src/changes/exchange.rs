@@ -10,7 +10,7 @@ use crate::model::AgentId;
 use crate::os::environment::Environment;
 use crate::sources::Progress;
 use crate::store::config::Config;
-use crate::sync::{Bases, Comparison, DifferenceKind, OpenPlace, Place, SyncStatus};
+use crate::sync::{Bases, Comparison, DifferenceKind, Fetched, OpenPlace, Place, SyncStatus};
 use std::sync::Arc;
 
 /// Each round that fails has lost to another machine, which has then made progress.
@@ -35,6 +35,8 @@ pub struct Exchanged {
     pub given: Vec<String>,
     pub notes: Vec<Note>,
     pub left_out: Vec<LeftOut>,
+    /// What its conflicts need in order to be shown without the network.
+    pub fetched: Fetched,
 }
 
 /// A place that has lost its manifest is far more often out of reach than emptied.
@@ -64,6 +66,9 @@ impl Exchange<'_> {
             if !has_acted? {
                 current.remember_stamps()?;
                 let status = done.explain(self.env, current.status());
+                if status.has(DifferenceKind::Conflict) {
+                    done.fetched = current.fetched.clone();
+                }
                 return Ok((done, status));
             }
             comparison = current.again(self.shown, place)?;
@@ -100,7 +105,13 @@ impl Exchange<'_> {
         let proposal = plan(Intent::Give(comparison.clone()))?;
         done.left_out
             .extend(proposal.left_out.iter().filter(|one| !one.is_partial).cloned());
-        let write = || proposal.plan.apply_without_history(self.env);
+        let write = || {
+            // What nobody has a copy of must not go without one.
+            if comparison.skills.iter().any(|skill| skill.replaces_strays) {
+                return (self.apply)(&proposal).map(drop);
+            }
+            proposal.plan.apply_without_history(self.env)
+        };
         if outgoing.leaves_the_place() {
             return write().map(|()| false);
         }

@@ -207,7 +207,7 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
             edited: earlier
                 .digest
                 .as_ref()
-                .filter(|digest| **digest != kept.digest)
+                .filter(|_| !kept.has_digest(&earlier.digest))
                 .map(|_| kept.digest.clone()),
             ..earlier.clone()
         }),

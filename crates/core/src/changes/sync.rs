@@ -242,14 +242,16 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
         };
     }
     // A folder that has lost its SKILL.md is no skill to any agent, but may have its record.
+    let mine = tree::read_on(&builder.plan.disk, folder, Links::Kept)?;
     let recorded = wanted.inventory.records.get(folder).map(|record| &record.files);
+    let recorded = recorded.filter(|files| files.keys().any(|path| mine.contains_key(path)));
     let ways = ThreeWays {
         name: wanted.name,
         folder,
         base: recorded
             .filter(|_| wanted.arrival.base.is_empty())
             .unwrap_or(&wanted.arrival.base),
-        mine: &tree::read_on(&builder.plan.disk, folder, Links::Kept)?,
+        mine: &mine,
         theirs: files,
     };
     builder.subjects.push(file.clone());
@@ -299,8 +301,14 @@ fn remove_dropped(
             .map(|root| builder.plan.disk.resolve_parents(&root.join(name)));
         let links = links.filter(|link| !folders.contains(link) && folders.contains(&builder.plan.disk.real(link)));
         for path in links.collect::<BTreeSet<_>>().iter().chain(&folders) {
-            if inventory.is_within_roots(path) {
+            if !inventory.is_within_roots(path) {
+                continue;
+            } else if kept.private.is_empty() || !folders.contains(path) {
                 builder.trash(path, &paths::file_name(path))?;
+            } else {
+                let shared = kept.tree.keys().filter(|file| !kept.private.contains(*file));
+                let gone = shared.map(|file| (file.clone(), None)).collect();
+                change_items(builder, path, &kept.tree, gone)?;
             }
         }
     }

@@ -80,6 +80,7 @@ impl PlanBuilder<'_> {
         self.projects()?;
         if self.links_of_sets.remove(&at) && self.plan.disk.link_target(&at).is_some() {
             self.plan.delete_file(&at)?;
+            self.projects()?.release(&at);
         }
         if self.plan.disk.kind(&at).is_some() {
             return Ok(Some(folder.to_owned()));

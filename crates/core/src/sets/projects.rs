@@ -198,6 +198,15 @@ impl Projects {
             .collect()
     }
 
+    /// For one of those links that has given way. What comes in its place is not ours.
+    pub fn release(&mut self, at: &Path) {
+        for project in self.0.values_mut().filter(|project| project.links.contains(at)) {
+            project.links.remove(at);
+            let top = &project.env.project;
+            (project.record.written.links).retain(|link| paths::native(&top.join(&*link.path)) != at);
+        }
+    }
+
     /// The project whose record is in `file`, or was before the project moved, and then said `record`.
     pub fn with_record(&self, file: &Path, record: &ProjectSets) -> Option<PathBuf> {
         let disk = Disk::default();

@@ -6,7 +6,7 @@ use crate::disk::{Clutter, Disk, IgnoreFiles};
 use crate::os::files;
 use std::path::{Path, PathBuf};
 
-const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".skillignore", ".clawhubignore"];
+pub const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".skillignore", ".clawhubignore"];
 
 /// A file or folder that stays home.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -48,6 +48,12 @@ impl<'a> PrivacyRule<'a> {
             }
         }
         Ok(private)
+    }
+
+    /// Whether it holds back the file at this path in the skill, or a folder above it.
+    pub fn holds_back(&mut self, path: &str) -> bool {
+        let mut ways = Path::new(path).ancestors().filter(|way| !way.as_os_str().is_empty());
+        ways.any(|way| self.judge(way).is_some())
     }
 
     /// `name` is a path from the skill's folder. A link counts as what it leads to as well.

@@ -12,12 +12,13 @@ use crate::base::hash::hash;
 use crate::disk::Disk;
 use crate::edit::step::Step;
 use crate::edit::{Journal, Planner};
+use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::os::{files, own_process};
 use crate::sources::pinned::Revision;
 use crate::store::{Record, Relocation, StoredPath, records};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 /// A state is dropped once its entry has this many later ones.
@@ -43,6 +44,11 @@ pub struct Local {
     pub holder: Option<StoredPath>,
     /// Its folder's name in the place, if it had one.
     pub stored_as: Option<String>,
+    /// Of its real folder, which tells it wherever it is moved.
+    pub birthmark: Option<String>,
+    /// What was private until another machine changed the rules. It stays so until the user includes it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub private: BTreeSet<String>,
     /// By the agent's id, the file that has its switch.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub settings: BTreeMap<String, StoredPath>,
@@ -57,6 +63,8 @@ struct Exchange {
     /// Of the home's folder. A data folder that is copied to another machine must not take its name along.
     birthmark: Option<String>,
     place: String,
+    /// By agent, its own root. Where a variable or a profile has moved one, the home counts as another machine.
+    roots: BTreeMap<String, String>,
     is_take: bool,
     entries: BTreeMap<String, Entry>,
 }
@@ -90,6 +98,13 @@ fn folder(env: &Environment) -> PathBuf {
     env.data_folder().join("exchanges")
 }
 
+fn own_roots(env: &Environment) -> BTreeMap<String, String> {
+    let root = |agent: AgentId| env.show_from_home(&agent.rules().own_root(env, Scope::User));
+    AgentId::recorded()
+        .map(|agent| (agent.id().to_owned(), root(agent)))
+        .collect()
+}
+
 /// Whether `later` has seen all that `earlier` has.
 fn covers(later: &Revision, earlier: &Revision) -> bool {
     (earlier.iter()).all(|(machine, time)| later.get(machine).is_some_and(|seen| seen >= time))
@@ -106,6 +121,9 @@ impl Bases {
     /// `place` is as `Place::title` has it.
     pub fn load(env: &Environment, place: &str) -> Result<Self> {
         let mut exchanges: Vec<(PathBuf, Exchange)> = records::all(env, &folder(env))?;
+        let roots = own_roots(env);
+        let is_alike = |(agent, root): (&String, &String)| roots.get(agent).is_none_or(|now| now == root);
+        exchanges.retain(|(_, exchange)| exchange.roots.iter().all(is_alike));
         exchanges.sort_by_key(|(_, exchange)| exchange.serial);
         let serials: HashSet<_> = exchanges.iter().map(|(_, exchange)| exchange.serial).collect();
         let mut by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -128,10 +146,10 @@ impl Bases {
 
     /// The hash of every file in them. The store of versions must keep those texts.
     pub fn hashes(env: &Environment) -> Result<HashSet<String>> {
-        let bases = Self::load(env, "")?;
-        let files = bases
-            .values()
-            .filter_map(Value::skill)
+        let exchanges: Vec<(PathBuf, Exchange)> = records::all(env, &folder(env))?;
+        let entries = exchanges.iter().flat_map(|(_, exchange)| exchange.entries.values());
+        let files = entries
+            .filter_map(|entry| entry.value.as_ref()?.skill())
             .flat_map(|skill| skill.files.values());
         Ok(files.map(|file| file.hash.clone()).collect())
     }
@@ -210,6 +228,7 @@ impl Bases {
             machine,
             birthmark,
             place: self.place.clone(),
+            roots: own_roots(env),
             is_take,
             entries: BTreeMap::new(),
         };

@@ -11,14 +11,17 @@ use super::merge::Renames;
 use super::place::OpenPlace;
 use super::reading::{NewStamps, Reader};
 use super::skill::{Context, Obstacle, Skill};
-use super::state::{Key, SkillState, Value};
+use super::state::{self, Key, SkillState, Value};
 use super::status::Remarks;
 use super::there::There;
 use crate::base::error::Result;
 use crate::base::language::msg;
+use crate::base::reason::Code;
 use crate::disk::Disk;
+use crate::edit::unsaved;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
+use crate::os::files;
 use crate::sources::Progress;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::{Synced, environment_for};
@@ -85,7 +88,7 @@ pub struct Comparison {
     pub items: Vec<Item>,
     pub wishes: Wishes,
     pub(super) remarks: Remarks,
-    fetched: Fetched,
+    pub fetched: Fetched,
     stamps: NewStamps,
 }
 
@@ -98,12 +101,12 @@ impl std::fmt::Debug for Comparison {
 impl Comparison {
     /// `shown` are the agents that the user sees.
     pub fn of(env: &Environment, shown: &[AgentId], place: &OpenPlace, wishes: &Wishes) -> Result<Self> {
-        Self::with(env, shown, place, wishes, Fetched::default())
+        Self::with_fetched(env, shown, place, wishes, Fetched::default())
     }
 
     /// The same, as it is now. It keeps what has been fetched.
     pub fn again(&self, shown: &[AgentId], place: &OpenPlace) -> Result<Self> {
-        Self::with(&self.survey().env, shown, place, &self.wishes, self.fetched.clone())
+        Self::with_fetched(&self.survey().env, shown, place, &self.wishes, self.fetched.clone())
     }
 
     /// Fetches what this machine needs from the skills' sources, or with `for_giving` only what the place needs.
@@ -133,7 +136,7 @@ impl Comparison {
             .collect()
     }
 
-    fn with(
+    pub fn with_fetched(
         env: &Environment,
         shown: &[AgentId],
         place: &OpenPlace,
@@ -161,8 +164,13 @@ impl Comparison {
         let mut remarks = Remarks::default();
         let known_locations = states().flat_map(|state| state.at.iter().map(|at| (at, state.is_single_file)));
         let mut copies = copies::find(&locations, &known_locations.collect(), &mut remarks)?;
+        there.refuse_a_project(&disk, &env, &title, &copies)?;
         let reader = Reader::new(&disk, &env, states().map(|state| &state.files));
         let read = |copy: &mut LocalCopy| {
+            copy.birthmark = files::metadata(&copy.holder)
+                .ok()
+                .filter(|_| !copy.is_single_file)
+                .and_then(|folder| files::birthmark(&copy.holder, &folder));
             let reading = reader.here(&copy.holder, copy.is_single_file);
             copy.reading = reading.map_err(|error| error.phrase_with(&|path| env.show_from_home(path)));
         };
@@ -187,6 +195,7 @@ impl Comparison {
             fetched: &fetched,
             wishes,
             largest_file: place.largest_file(),
+            unsaved: &unsaved::all(&env)?,
         };
         let entries = Vec::from_iter(ids.into_iter().map(|id| (copies.remove(&id), id)));
         let skills: Vec<_> = (entries.into_par_iter())
@@ -237,11 +246,17 @@ impl Comparison {
         self.skills.iter().any(Skill::has_to_take) || self.items.iter().any(Item::has_to_take)
     }
 
-    /// Whether the base that is on record for a skill is the place's state.
-    pub fn has_recorded(&self, skill: &Skill) -> bool {
+    /// The base that is on record for a skill.
+    pub fn recorded(&self, skill: &Skill) -> Option<&SkillState> {
         let key = skill.key();
-        let recorded = self.bases.recorded(&key, &self.there.revision(&key));
-        recorded.and_then(Value::skill) == skill.there.as_ref()
+        self.bases.recorded(&key, &self.there.revision(&key))?.skill()
+    }
+
+    /// For a skill on which both sides agree: whether our record of it is out of date.
+    pub fn is_to_record(&self, skill: &Skill) -> bool {
+        let latest = self.bases.history(&skill.key()).next();
+        self.recorded(skill) != skill.there.as_ref()
+            || latest.is_some_and(|entry| entry.local.birthmark != skill.local.birthmark)
     }
 
     /// Spares the next comparison the reading of folders that have not changed.
@@ -283,6 +298,10 @@ fn known_skills<'a>(there: &'a There, bases: &'a Bases) -> BTreeMap<String, Know
         let known = Known {
             base: bases.base(key, &there.revision(key), theirs).and_then(Value::skill),
             there: theirs.and_then(Value::skill),
+            birthmark: bases
+                .history(key)
+                .next()
+                .and_then(|entry| entry.local.birthmark.as_ref()),
             latest: bases
                 .history(key)
                 .next()
@@ -307,6 +326,9 @@ fn renames(skills: &[Skill]) -> Renames {
             let names = [Some(base), skill.here.as_ref(), skill.there.as_ref()]
                 .into_iter()
                 .flatten();
+            // Sets know a skill by the name in its file, which moving its folder does not change.
+            let own = |state: &SkillState| state::own_key(&state.files).cloned();
+            let names = names.filter(|_| own(base) != own(merged));
             let old = names.map(|state| &state.name).filter(|name| **name != merged.name);
             renames.extend(old.map(|name| (name.clone(), merged.name.clone())));
         }
@@ -333,6 +355,17 @@ fn remark_on_settings(locations: &Locations, remarks: &mut Remarks) {
                 &name,
                 msg!("Its settings cannot be read, so its switches do not travel."),
             );
+        }
+        for skill in &view.skills {
+            let ignored = skill.reason.as_ref().filter(|reason| reason.code == Code::Ignored);
+            let file = ignored.and_then(|reason| reason.path.as_ref());
+            if let Some(file) = file.filter(|file| !file.starts_with(skill.folder())) {
+                let why = msg!(
+                    "{agent} skips skills by this file, which does not travel.",
+                    agent = agent.clone()
+                );
+                remarks.add(&env.show_from_home(file), why);
+            }
         }
         for root in (view.roots.iter()).filter(|root| root.kind == RootKind::Settings && root.exists) {
             let why = msg!(

@@ -19,6 +19,7 @@ pub struct LocalCopy {
     /// Its real folder, or its real file if it has none.
     pub holder: PathBuf,
     pub is_single_file: bool,
+    pub birthmark: Option<String>,
     /// By location.
     pub ways: BTreeMap<String, Way>,
     /// Its name on the shelf. Its ways are then those that it had before.
@@ -48,6 +49,7 @@ impl LocalCopy {
         Self {
             holder,
             is_single_file,
+            birthmark: None,
             ways: BTreeMap::new(),
             shelved_as: None,
             reading: Err(Phrase::default()),
@@ -64,7 +66,11 @@ impl LocalCopy {
         if self.is_single_file {
             holder.to_owned()
         } else {
-            disk.follow(holder, OWN_FILE.as_ref()).0
+            let path = self
+                .reading
+                .as_ref()
+                .map_or(OWN_FILE, |reading| state::own_path(&reading.files));
+            disk.follow(holder, path.as_ref()).0
         }
     }
 
@@ -77,6 +83,12 @@ impl LocalCopy {
         let own = self.ways.iter().min_by_key(|(_, way)| way.located != self.holder);
         own.map_or("", |(location, _)| state::name_at(location, self.is_single_file))
     }
+}
+
+pub fn holds_a_skill(disk: &Disk, folder: &Path) -> bool {
+    let is_own = |name: &Path| paths::is_skill_md(name) && disk.is_file(&folder.join(name));
+    let listed = || disk.list(&disk.real(folder)).unwrap_or_default();
+    is_own(OWN_FILE.as_ref()) || listed().iter().any(|entry| is_own(entry.name.as_ref()))
 }
 
 /// `known` has the locations that other machines or earlier syncs name, each with whether it is a single file. They count
@@ -100,7 +112,7 @@ pub fn find(locations: &Locations, known: &BTreeMap<&String, bool>, remarks: &mu
     let is_there = |known: &&Sighting| match known.is_single_file {
         _ if is_seen.contains(&known.path) => true,
         true => disk.is_file(&known.path),
-        false => disk.is_file(&known.path.join(OWN_FILE)),
+        false => holds_a_skill(disk, &known.path),
     };
     let present = Vec::from_iter(known_paths.iter().filter(is_there).chain(&sightings));
     let real_roots: HashMap<_, _> = locations.roots().map(|root| (root, disk.real(root))).collect();
@@ -128,7 +140,7 @@ pub fn find(locations: &Locations, known: &BTreeMap<&String, bool>, remarks: &mu
         copy.ways.insert(seen.location.clone(), way);
     }
     for (name, shelved) in Shelf::on(disk, &locations.survey.env)?.skills {
-        if !disk.is_file(&shelved.at.join(OWN_FILE)) {
+        if !holds_a_skill(disk, &shelved.at) {
             continue;
         }
         let holder = disk.real(&shelved.at);
@@ -180,7 +192,8 @@ fn seen_by_agents(locations: &Locations, remarks: &mut Remarks) -> Vec<Sighting>
             {
                 continue;
             } else if is_usual() {
-                looked_at.insert(file.as_os_str());
+                // Another agent may load what this one skips.
+                looked_at.extend((!is_skipped).then_some(file.as_os_str()));
                 units.push(in_usual_root(locations, skill, file));
             } else if !is_skipped {
                 units.extend(in_named_folder(locations, view, file));

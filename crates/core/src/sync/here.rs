@@ -143,7 +143,7 @@ impl<'a> Here<'a> {
         }
         if !base.is_single_file
             && base.files.keys().any(|file| disk.is_file(&path.join(file)))
-            && !self.is_left_for_private_files(&path)
+            && !self.is_left_for_private_files(&path.join(state::own_path(&base.files)))
         {
             return Absence::Unknown(msg!("{path} has lost its SKILL.md.", path = env.show_from_home(&path)));
         }
@@ -158,6 +158,9 @@ impl<'a> Here<'a> {
         let shelf = Shelf::folder(env);
         match outside.map(paths::parent) {
             Some(folder) if folder == disk.real(&shelf) && self.has_vanished(folder) => Absence::NotHereYet,
+            Some(folder) if folder == disk.real(&shelf) && self.has_a_stranger_on_the_shelf() => {
+                Absence::Unknown(msg!("The shelf was changed by hand. Repair your sets first."))
+            }
             Some(folder) if !folder.starts_with(disk.real(&root.path)) && self.has_vanished(folder) => {
                 Absence::Unknown(msg!("{path} cannot be read.", path = env.show_from_home(folder)))
             }
@@ -166,9 +169,23 @@ impl<'a> Here<'a> {
         }
     }
 
-    fn is_left_for_private_files(&self, folder: &Path) -> bool {
-        let own = folder.join(crate::sources::tree::OWN_FILE);
-        self.disk().kind(&own).is_none() && !self.has_vanished(&own)
+    fn has_a_stranger_on_the_shelf(&self) -> bool {
+        let known = self
+            .shelf
+            .skills
+            .values()
+            .map(|skill| &skill.at)
+            .chain(&self.shelf.neighbours);
+        let known = HashSet::<_>::from_iter(known.filter_map(|at| at.file_name()));
+        let folders = self.disk().folders_in(&Shelf::folder(&self.locations.survey.env));
+        folders
+            .iter()
+            .filter_map(|folder| folder.file_name())
+            .any(|name| !known.contains(name))
+    }
+
+    fn is_left_for_private_files(&self, own_file: &Path) -> bool {
+        self.disk().kind(own_file).is_none() && !self.has_vanished(own_file)
     }
 
     /// For a skill of the base that has no copy. It is no longer in the base if it is only not here yet.
@@ -208,6 +225,7 @@ impl<'a> Here<'a> {
             },
             local: Local {
                 holder: Some(StoredPath::from(&copy.holder)),
+                birthmark: copy.birthmark.clone(),
                 ..earlier.clone()
             },
             unreached: BTreeSet::new(),

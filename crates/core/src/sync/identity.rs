@@ -7,7 +7,7 @@ use crate::base::pattern;
 use crate::base::text;
 use crate::edit::Blob;
 use crate::os::environment::Environment;
-use crate::sources::tree::OWN_FILE;
+
 use crate::store::sets::Renamed;
 use std::collections::{BTreeMap, HashMap};
 
@@ -17,6 +17,8 @@ pub struct Known<'a> {
     pub there: Option<&'a SkillState>,
     /// As this machine last exchanged it. The place may have lost that.
     pub latest: Option<&'a SkillState>,
+    /// Of its folder then.
+    pub birthmark: Option<&'a String>,
 }
 
 /// By id. A copy that no entry is about gets a new one, and twins become one copy.
@@ -26,9 +28,11 @@ pub fn assign(
     copies: Vec<LocalCopy>,
 ) -> BTreeMap<String, LocalCopy> {
     let mut by_location = HashMap::new();
+    let mut by_birthmark = HashMap::new();
     let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, copy) in copies.iter().enumerate() {
         by_location.extend(copy.ways.keys().map(|location| (location.clone(), index)));
+        by_birthmark.extend(copy.birthmark.clone().map(|birthmark| (birthmark, index)));
         by_name.entry(copy.name().to_owned()).or_default().push(index);
     }
     let mut matching = Matching {
@@ -46,6 +50,25 @@ pub fn assign(
     let theirs = Vec::from_iter(known.iter().filter_map(|(id, known)| Some((id, known.there?))));
 
     // The surest evidence comes first.
+    for (id, state) in &ours {
+        let has_moved = |state: &SkillState, copy: &LocalCopy| copy.ways.keys().all(|at| !state.at.contains(at));
+        let same_folder = known[*id]
+            .birthmark
+            .and_then(|birthmark| by_birthmark.get(birthmark))
+            .copied();
+        matching.pair(&[(*id, *state)], |_| Vec::from_iter(same_folder), has_moved);
+    }
+    // Of two copies that another machine has parted, the entry stays with the one that it has kept there.
+    for (id, state) in &ours {
+        if let Some(there) = known[*id].there.filter(|there| !state.at.is_subset(&there.at)) {
+            let is_kept = |state: &SkillState, copy: &LocalCopy| {
+                copy.ways
+                    .keys()
+                    .any(|at| state.at.contains(at) && there.at.contains(at))
+            };
+            matching.pair(&[(*id, *state)], at_its_location, is_kept);
+        }
+    }
     matching.pair(&ours, at_its_location, has_same_files);
     matching.pair(&ours, at_its_location, |_, _| true);
     matching.pair(&ours, of_its_name, |_, _| true);
@@ -134,13 +157,13 @@ fn are_twins(one: &LocalCopy, other: &LocalCopy) -> bool {
 /// As after a rename outside the app, with or without the name in its frontmatter.
 fn differs_in_name_alone(state: &SkillState, copy: &LocalCopy) -> bool {
     let Ok(reading) = &copy.reading else { return false };
-    let (Some(old), Some(new)) = (state.files.get(OWN_FILE), reading.files.get(OWN_FILE)) else {
+    let (Some(old), Some(new)) = (state::own_key(&state.files), state::own_key(&reading.files)) else {
         return false;
     };
     if old.hash == new.hash {
         return true;
     }
-    let with_old_name = Blob::File(reading.file(OWN_FILE)).text().map(|own| {
+    let with_old_name = Blob::File(reading.own_file()).text().map(|own| {
         let own = text::with_lf(text::without_bom(&own));
         let name_line = pattern!(r"(?m)^name:.*$").find(&own).map_or(0..0, |line| line.range());
         let line = own[name_line.clone()].replacen(copy.name(), &state.name, 1);

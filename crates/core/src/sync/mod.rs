@@ -17,16 +17,19 @@ mod merge;
 mod outgoing;
 mod place;
 mod reading;
+mod sides;
 mod skill;
+mod stand_ins;
 mod state;
 mod status;
 mod there;
+mod waiting;
 mod withholding;
 
 pub use bases::{Bases, Entry, Local, NewBases};
 
 pub use comparison::{Comparison, Decision, Wishes};
-pub use copies::{LocalCopy, Way};
+pub use copies::{LocalCopy, Way, holds_a_skill};
 pub use fetching::{Fetched, FetchedSkill};
 pub use here::{Reported, switch_of};
 pub use items::Item;
@@ -36,6 +39,6 @@ pub use outgoing::Outgoing;
 pub use place::{OpenPlace, Place};
 pub use reading::{Reading, hash_of};
 pub use skill::{Obstacle, Skill};
-pub use state::{FileKey, Files, Key, SetState, SkillState, Switch, Value, digest};
+pub use state::{FileKey, Files, Key, SetState, SkillState, Switch, Value, digest, own_path};
 pub use status::{DifferenceKind, Remark, SyncDifference, SyncStatus};
 pub use there::{SPARES, There};

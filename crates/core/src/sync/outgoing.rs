@@ -19,6 +19,8 @@ use crate::sources::pinned::{Manifest, Pin};
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
+const EARLIER_DIGESTS: usize = 8;
+
 pub struct Outgoing<'a> {
     pub manifest: Manifest,
     pub bases: NewBases<'a>,
@@ -87,7 +89,7 @@ impl<'a> Outgoing<'a> {
             if let (Some(state), Some(stored)) = (&skill.there, &skill.stored) {
                 self.store(skill, &state.files, stored, false)?;
             }
-            if skill.obstacle.is_none() && skill.here == skill.there && !self.comparison.has_recorded(skill) {
+            if skill.obstacle.is_none() && skill.here == skill.there && self.comparison.is_to_record(skill) {
                 let local = skill.local_with(label.filter(|_| skill.stored.is_some()));
                 self.bases
                     .took(&key, there.revision(&key), skill.there.clone().map(Value::from), local);
@@ -109,6 +111,15 @@ impl<'a> Outgoing<'a> {
             new = Some((self.pin(skill, merged, &label, is_stored), label));
         }
         label.and_then(|label| self.manifest.skills.remove(label));
+        if let Some(old) = skill
+            .there
+            .as_ref()
+            .filter(|old| skill.merged.as_ref().is_none_or(|new| new.files != old.files))
+        {
+            let digests = &mut self.manifest.earlier.entry(skill.id.clone()).or_default().digests;
+            digests.insert(0, state::short_digest(&old.files));
+            digests.truncate(EARLIER_DIGESTS);
+        }
         let local = skill.local_with(new.as_ref().filter(|(pin, _)| pin.stored).map(|(_, label)| label));
         let revision = self
             .bases
@@ -137,11 +148,12 @@ impl<'a> Outgoing<'a> {
         let mut copies = match (&skill.copy, earlier) {
             (_, Some(earlier)) if earlier.at == state.at => earlier.copies.clone(),
             (Some(copy), _) => {
-                let ways = copy
-                    .ways
-                    .iter()
-                    .filter(|(_, way)| copy.holders().any(|holder| *holder == way.located));
-                ways.map(|(location, _)| location.clone()).collect()
+                // Where one root links to another, two locations are one folder.
+                let location_of = |holder: &PathBuf| {
+                    let ways = copy.ways.iter().filter(|(_, way)| way.located == *holder);
+                    Some(ways.min_by_key(|(_, way)| way.path != way.located)?.0.clone())
+                };
+                copy.holders().filter_map(location_of).collect()
             }
             (None, _) => BTreeSet::new(),
         };
@@ -171,7 +183,10 @@ impl<'a> Outgoing<'a> {
             || skills.iter().any(|other| other.lives_in(&stored.top));
         let may_go = |path: &String| {
             let file = stored.files.get(path);
-            !is_read && file.is_none_or(|file| skill.replaces_strays || skill.known.contains(&file.hash))
+            !is_read
+                && file.is_none_or(|file| {
+                    (skill.replaces_strays && skill.strays.contains(path)) || skill.known.contains(&file.hash)
+                })
         };
         let (mut puts, mut spares) = (Vec::new(), Vec::new());
         let mut is_whole = true;

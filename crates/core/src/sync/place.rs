@@ -84,6 +84,12 @@ impl Place {
     /// Without the network.
     pub fn as_last_fetched(&self, env: &Environment) -> Result<OpenPlace> {
         let (top, checkout) = match self {
+            Place::Folder(path) if path.ancestors().any(files::is_file) => {
+                return Err(Error::Refused(msg!(
+                    "{path} is in the way: it is not a folder.",
+                    path = env.show_from_home(path)
+                )));
+            }
             Place::Folder(path) => (path.clone(), None),
             Place::Git { url, branch } => {
                 let checkout = Checkout::lock(env, url, branch.as_deref())?;

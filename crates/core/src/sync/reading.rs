@@ -1,7 +1,7 @@
 //! Hashes a skill's files, here or in the place, without holding any of them. A folder in which nothing has been
 //! written since it was last read is not opened again.
 
-use super::state::{FileKey, Files};
+use super::state::{self, FileKey, Files};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::msg;
@@ -18,7 +18,7 @@ use crate::sources::tree::{self, OWN_FILE};
 use crate::store::listing::{FileState, PIECE_BYTES, Unopened};
 use crate::store::{Record, Relocation, records};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use unicode_normalization::UnicodeNormalization;
@@ -130,10 +130,27 @@ impl Reading {
         self.elsewhere.get(path).cloned().unwrap_or_else(usual)
     }
 
+    /// The real file that agents read.
+    pub fn own_file(&self) -> PathBuf {
+        self.file(state::own_path(&self.files))
+    }
+
     /// A real file with these contents. The one at `path` is tried first.
     pub fn find(&self, path: &str, hash: &str) -> Option<PathBuf> {
         let mut files = self.files.get_key_value(path).into_iter().chain(&self.files);
         files.find(|(_, key)| key.hash == hash).map(|(path, _)| self.file(path))
+    }
+
+    /// Counts what is at these paths as private too.
+    pub fn keep_private(&mut self, names: &BTreeSet<String>) {
+        for name in names {
+            let count = self.files.len();
+            self.files
+                .retain(|path, _| !tree::is_within(path, name.trim_end_matches('/')));
+            let (name, is_cache) = (name.clone(), false);
+            self.private
+                .extend((self.files.len() < count).then_some(Private { name, is_cache }));
+        }
     }
 
     pub fn is_private(&self, path: &str) -> bool {
@@ -143,10 +160,10 @@ impl Reading {
     /// The paths that links lead out of the skill, each with its real file. The folder of a linked `SKILL.md` is the
     /// skill's own if it bears its name.
     pub fn leading_out(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
-        let own = paths::parent(&self.file(OWN_FILE)).to_owned();
+        let own = paths::parent(&self.own_file()).to_owned();
         let is_in_own = move |real: &Path| own.file_name() == self.top.file_name() && real.starts_with(&own);
         let is_outside = move |(path, real): &(&String, &PathBuf)| {
-            *path != OWN_FILE && !real.starts_with(&self.top) && !is_in_own(real)
+            *path != state::own_path(&self.files) && !real.starts_with(&self.top) && !is_in_own(real)
         };
         self.elsewhere.iter().filter(is_outside)
     }
@@ -208,8 +225,13 @@ impl Reading {
 
     fn add(&mut self, name: &Path, real: PathBuf) -> Result<()> {
         let path = String::from_iter(paths::slashed(name).nfc());
-        if name.to_str().is_none() || !Manifest::allows_path(&path) {
+        if name.to_str().is_none() {
             return Err(Error::Refused(tree::misnamed(&paths::text(&real))));
+        } else if !Manifest::allows_path(&path) {
+            return Err(Error::Refused(msg!(
+                "{path} has a name that not every system allows. Rename it first.",
+                path
+            )));
         }
         if self.files.len() >= TREE_FILES {
             let path = self.top.display();

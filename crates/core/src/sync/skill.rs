@@ -4,7 +4,7 @@ use super::bases::{Bases, Local};
 use super::comparison::{Decision, Wishes};
 use super::copies::LocalCopy;
 use super::fetching::{Fetched, FetchedSkill};
-use super::here::{self, Here};
+use super::here::Here;
 use super::locations::Locations;
 use super::merge::SkillMerge;
 use super::reading::{self, Reader, Reading};
@@ -15,15 +15,17 @@ use crate::base::error::Error;
 use crate::base::hash::hash;
 use crate::base::language::{Phrase, msg};
 use crate::edit::Blob;
+use crate::edit::unsaved::UnsavedText;
 use crate::os::environment::Environment;
-use crate::os::files::{self, Kind};
+use crate::os::files;
 use crate::sources::FileUpdate;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::Origin;
-use crate::sources::record::{self, InstallRecord};
-use crate::sources::tree::OWN_FILE;
+
+use crate::sources::record::InstallRecord;
+
 use crate::store::contents::Contents;
-use crate::store::listing::{FileState, Listing};
+use crate::store::listing::Listing;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -57,8 +59,8 @@ pub struct Skill {
     /// The hashes of all that it has held here, or in a state that this machine has exchanged.
     pub(super) known: HashSet<String>,
     pub(super) has_record: bool,
-    unreached: BTreeSet<String>,
-    made: HashMap<String, Blob>,
+    pub(super) unreached: BTreeSet<String>,
+    pub(super) made: HashMap<String, Blob>,
     spares: PathBuf,
 }
 
@@ -87,11 +89,12 @@ pub(super) struct Context<'a> {
     pub fetched: &'a Fetched,
     pub wishes: &'a Wishes,
     pub largest_file: Option<u64>,
+    pub unsaved: &'a [UnsavedText],
 }
 
-type Step = std::result::Result<(), Obstacle>;
+pub(super) type Step = std::result::Result<(), Obstacle>;
 
-fn waiting(why: Phrase) -> Obstacle {
+pub(super) fn waiting(why: Phrase) -> Obstacle {
     let (mine, theirs) = (None, None);
     Obstacle::Question { why, mine, theirs }
 }
@@ -129,6 +132,9 @@ impl Skill {
     fn work_out(&mut self, context: &Context, is_unknown: bool) -> Step {
         let record = (self.copy.iter().flat_map(LocalCopy::holders)).find_map(|holder| context.records.get(holder));
         self.read_there(context, record)?;
+        if self.base.is_none() {
+            self.base = self.inherited_base(context).filter(|_| is_unknown);
+        }
         if self.base.is_none() {
             self.base = self.stand_in_for_a_base(context, record, is_unknown);
         }
@@ -174,157 +180,11 @@ impl Skill {
             }
         }
         self.check_removal(context, side)?;
+        self.check_unsaved_text(context)?;
         if self.merged != self.there && !context.wishes.includes(self.name()) {
             self.withheld = withholding::cause(context, self, record);
         }
         Ok(())
-    }
-
-    /// Gives an entry of version 1 its files and its locations.
-    fn read_there(&mut self, context: &Context, record: Option<&InstallRecord>) -> Step {
-        let (Some(there), Some(pin)) = (&mut self.there, context.there.pin(&self.id)) else {
-            return Ok(());
-        };
-        self.fetched = there
-            .origin
-            .as_ref()
-            .and_then(|origin| context.fetched.0.get(origin).cloned());
-        if there.at.is_empty() {
-            let present = self.copy.iter().flat_map(|copy| copy.ways.keys().cloned()).collect();
-            let known = self.base.iter().flat_map(|base| base.at.iter().cloned());
-            let present = if self.copy.is_some() { present } else { known.collect() };
-            there.at = context.locations.for_agents(&there.name, &pin.known_agents(), present);
-        }
-        if pin.stored {
-            let folder = context.there.store().join(&context.there.labels[&self.id]);
-            let stored = context.reader.there(&folder, &there.files)?;
-            if there.files.is_empty() {
-                there.files.clone_from(&stored.files);
-            }
-            self.stored = Some(stored);
-        } else if there.files.is_empty() {
-            let at_hand = [
-                self.base.as_ref().map(|base| base.files.clone()),
-                record.map(|record| state::files_of(&record.files)),
-                self.reading().map(|reading| reading.files.clone()),
-                self.fetched
-                    .iter()
-                    .flatten()
-                    .map(|fetched| fetched.files.clone())
-                    .next(),
-            ];
-            let files = at_hand
-                .into_iter()
-                .flatten()
-                .find(|files| Some(state::digest(files)) == pin.digest);
-            self.there
-                .iter_mut()
-                .for_each(|there| there.files = files.clone().unwrap_or_default());
-        }
-        if self
-            .there
-            .as_ref()
-            .is_some_and(|there| there.files.contains_key(OWN_FILE))
-        {
-            return Ok(());
-        }
-        Err(self.lack_of_files(context))
-    }
-
-    /// Without a base of our own, both sides started from what was last synced by the earlier release, or else from what
-    /// was installed here.
-    fn stand_in_for_a_base(
-        &mut self,
-        context: &Context,
-        record: Option<&InstallRecord>,
-        is_unknown: bool,
-    ) -> Option<SkillState> {
-        let origin = record.and_then(|record| context.here.origin(record));
-        let is_akin = |ours: &Origin| {
-            self.there
-                .iter()
-                .flat_map(|there| &there.origin)
-                .any(|theirs| theirs.is_akin_to(ours))
-        };
-        let old = context
-            .old_bases
-            .get(&self.id)
-            .filter(|_| is_unknown && context.there.manifest.is_some());
-        let installed = record.filter(|_| old.is_some() || origin.iter().any(is_akin));
-        let listing = old
-            .filter(|files| !files.is_empty())
-            .or(installed.map(|record| &record.files));
-        let is_changed = |side: Option<&Files>, path: &str, was: &FileState| {
-            side.and_then(|files| files.get(path))
-                .is_some_and(|file| file.hash != was.plain_hash())
-        };
-        let sides = [
-            self.reading().map(|reading| &reading.files),
-            self.there.as_ref().map(|there| &there.files),
-        ];
-        let is_disputed = |path: &str, was: &FileState| sides.iter().all(|side| is_changed(*side, path, was));
-        // An older record may hold a text itself, or know it by another hash.
-        let with_texts = listing.map(|listing| record::with_texts(context.env, listing, is_disputed));
-        let texts = with_texts.iter().flat_map(Listing::values);
-        self.made
-            .extend(texts.filter_map(|file| Some((file.plain_hash(), Blob::Bytes(file.text.clone()?.into())))));
-        match (&self.copy, &self.there) {
-            (Some(copy), _) => Some(SkillState {
-                name: copy.name().to_owned(),
-                files: state::files_of(listing?),
-                origin,
-                ..SkillState::default()
-            }),
-            (None, Some(there)) => old.map(|_| SkillState {
-                files: listing.map_or_else(|| there.files.clone(), state::files_of),
-                ..there.clone()
-            }),
-            (None, None) => None,
-        }
-    }
-
-    /// Returns why it cannot be told whether the skill was removed, if so.
-    fn read_here(
-        &mut self,
-        context: &Context,
-        record: Option<&InstallRecord>,
-    ) -> std::result::Result<Option<Phrase>, Obstacle> {
-        let is_included = context.wishes.includes(self.name());
-        let Some(copy) = &mut self.copy else {
-            self.find_strays();
-            return Ok(context.here.without_a_copy(&mut self.base, &self.local).err());
-        };
-        if context.there.top.starts_with(&copy.holder) {
-            return Err(waiting(msg!("The folder to sync with lies inside this skill.")));
-        }
-        let reading = copy.reading.as_mut().map_err(|why| waiting(why.clone()))?;
-        if is_included && !reading.private.is_empty() {
-            *reading = reading.including_private(&context.locations.survey.disk)?;
-        }
-        let files = here::shared_files(reading, self.base.as_ref(), record);
-        self.known.extend(files.values().map(|file| file.hash.clone()));
-        let seen = context.here.with_a_copy(copy, files, &mut self.base, &self.local);
-        let known_origin = || self.base.as_ref()?.origin.clone();
-        self.has_record = record.is_some();
-        self.here = Some(SkillState {
-            origin: record
-                .and_then(|record| context.here.origin(record))
-                .or_else(known_origin),
-            ..seen.state
-        });
-        (self.local, self.unreached) = (seen.local, seen.unreached);
-        self.find_strays();
-        Ok(None)
-    }
-
-    fn find_strays(&mut self) {
-        let listed = self.there.iter().flat_map(|there| there.files.values());
-        self.known.extend(listed.map(|file| file.hash.clone()));
-        let stored = self.stored.iter().filter(|stored| !self.lives_in(&stored.top));
-        let strays = stored
-            .flat_map(|stored| &stored.files)
-            .filter(|(_, file)| !self.known.contains(&file.hash));
-        self.strays = strays.map(|(path, _)| path.clone()).collect();
     }
 
     fn token_for(&self, context: &Context) -> String {
@@ -353,48 +213,6 @@ impl Skill {
         self.decision(wishes)
             .and_then(|decision| decision.side.as_ref())
             .or(named)
-    }
-
-    fn check_arrival(&self, context: &Context, theirs: Option<&SkillState>) -> Step {
-        let has = |side: &Option<SkillState>, path: &String, hash: &String| {
-            (side.as_ref().and_then(|side| side.files.get(path))).is_some_and(|file| file.hash == *hash)
-        };
-        let is_removed_here =
-            self.here.is_none() && self.base.as_ref().map(|base| &base.files) == theirs.map(|theirs| &theirs.files);
-        let is_needed = |path: &String, hash: &String| {
-            !has(&self.here, path, hash) && (self.here.is_none() || !has(&self.base, path, hash))
-        };
-        let mut files = theirs.iter().flat_map(|theirs| &theirs.files);
-        let is_renamed = self.base.as_ref().map(|base| &base.name) != theirs.map(|theirs| &theirs.name);
-        if (is_removed_here && !is_renamed)
-            || files.all(|(path, file)| {
-                !is_needed(path, &file.hash) || self.contents(context.env, path, &file.hash).is_some()
-            })
-        {
-            return Ok(());
-        }
-        Err(self.lack_of_files(context))
-    }
-
-    fn lack_of_files(&self, context: &Context) -> Obstacle {
-        let has_source = self.there.as_ref().is_some_and(|there| there.origin.is_some());
-        let why = match &self.fetched {
-            None if has_source && self.stored.is_none() => return Obstacle::NotFetched,
-            Some(Err(why)) if self.stored.is_none() => why.clone(),
-            _ => msg!(
-                "Not all of its files have arrived in {path} yet.",
-                path = context.env.show_from_home(&context.there.top)
-            ),
-        };
-        let mine = self
-            .here
-            .as_ref()
-            .map(|_| msg!("Use this machine's version everywhere"));
-        Obstacle::Question {
-            why,
-            mine,
-            theirs: None,
-        }
     }
 
     fn merge(&mut self, context: &Context, theirs: Option<&SkillState>) -> Step {
@@ -434,46 +252,6 @@ impl Skill {
         self.merged = merged;
         self.made.extend(made);
         Ok(())
-    }
-
-    /// A checkout may hold work that no machine has seen, and what lies behind a linked folder is not ours.
-    fn check_removal(&mut self, context: &Context, side: Option<&Resolution>) -> Step {
-        let Some(copy) = self.copy.as_ref().filter(|_| self.merged.is_none()) else {
-            return Ok(());
-        };
-        let disk = &context.locations.survey.disk;
-        let shelved = copy.shelved_as.as_ref().map(|_| &copy.holder);
-        let is_real = |path: &&PathBuf| matches!(disk.kind(path), Some(Kind::File | Kind::Folder));
-        let foreign = (copy.ways.values().filter(|way| !way.is_ours).map(|way| &way.located)).find(is_real);
-        let real = copy.ways.values().map(|way| &way.located).filter(is_real);
-        let checkout = real
-            .chain(shelved.filter(|_| foreign.is_none()))
-            .find(|folder| disk.exists(&folder.join(".git")));
-        let Some(path) = foreign.or(checkout).map(|path| context.env.show_from_home(path)) else {
-            return Ok(());
-        };
-        match side {
-            Some(Resolution::Mine) => {
-                self.is_settled = true;
-                self.merged.clone_from(&self.here);
-                Ok(())
-            }
-            Some(_) if foreign.is_none() => Ok(()),
-            _ => Err(Obstacle::Question {
-                why: match foreign {
-                    Some(_) => msg!(
-                        "It was removed on another machine. Here it lies in {path}, which is not ours to remove.",
-                        path
-                    ),
-                    None => msg!(
-                        "It was removed on another machine. Here {path} is a git checkout.",
-                        path
-                    ),
-                },
-                mine: Some(msg!("Keep it everywhere")),
-                theirs: foreign.is_none().then(|| msg!("Move it to the trash anyway")),
-            }),
-        }
     }
 
     pub fn key(&self) -> Key {
@@ -517,7 +295,7 @@ impl Skill {
     pub fn lives_in(&self, folder: &std::path::Path) -> bool {
         let is_linked_into = self
             .reading()
-            .is_some_and(|reading| reading.file(OWN_FILE).starts_with(folder));
+            .is_some_and(|reading| reading.own_file().starts_with(folder));
         is_linked_into
             || self
                 .copy

@@ -168,9 +168,23 @@ pub fn digest(files: &Files) -> String {
     record::digest(&files.iter().map(|(path, key)| (path.clone(), state(key))).collect())
 }
 
+pub fn short_digest(files: &Files) -> String {
+    digest(files)["sha256:".len()..][..12].to_owned()
+}
+
 pub fn has_same_contents(one: &Files, other: &Files) -> bool {
     let contents = |(path, key): (&'_ String, &'_ FileKey)| (path.clone(), key.hash.clone());
     one.iter().map(contents).eq(other.iter().map(contents))
+}
+
+/// The path of the file that agents read. Some take it in any letter case.
+pub fn own_path(files: &Files) -> &str {
+    let is_own = |path: &&String| path.eq_ignore_ascii_case(tree::OWN_FILE);
+    files.keys().find(is_own).map_or(tree::OWN_FILE, String::as_str)
+}
+
+pub fn own_key(files: &Files) -> Option<&FileKey> {
+    files.get(own_path(files))
 }
 
 /// The name of the skill at a location.

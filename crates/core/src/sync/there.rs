@@ -1,9 +1,10 @@
 //! The place's side: its manifest, as entries.
 
+use super::copies::{LocalCopy, holds_a_skill};
 use super::state::{self, FileKey, Files, Key, SetState, SkillState, Switch, Value};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::text;
+use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
@@ -39,14 +40,7 @@ impl There {
         let Some(manifest) = manifest else {
             return Ok(there);
         };
-        let has_project_skills = || {
-            let project = env.in_project(top);
-            let mut roots = AgentId::recorded().map(|agent| agent.rules().own_root(&project, Scope::Project));
-            project.is_in_project(top)
-                && roots.any(|root| {
-                    root != top.join(STORE) && manifest.skills.keys().any(|name| disk.exists(&root.join(name)))
-                })
-        };
+        let has_project_skills = || project_skills(disk, env, top).any(|name| manifest.skills.contains_key(&name));
         if manifest
             .scope()
             .map_or_else(has_project_skills, |scope| scope == Scope::Project)
@@ -83,6 +77,25 @@ impl There {
         }
         there.manifest = Some(manifest);
         Ok(there)
+    }
+
+    /// A home's skills must not land among a team's files. A repository of dotfiles looks like a project too, but its
+    /// skills are the home's.
+    pub(super) fn refuse_a_project(
+        &self,
+        disk: &Disk,
+        env: &Environment,
+        place: &str,
+        own: &[LocalCopy],
+    ) -> Result<()> {
+        let is_foreign = |name: String| own.iter().all(|copy| !copy.has_name(&name));
+        if self.manifest.is_none() && project_skills(disk, env, &self.top).any(is_foreign) {
+            return Err(Error::Refused(msg!(
+                "{place} is a project with skills of its own. Choose another place for your home's.",
+                place
+            )));
+        }
+        Ok(())
     }
 
     pub fn revision(&self, key: &Key) -> Revision {
@@ -154,6 +167,19 @@ impl There {
             (Key::Skill(_), _) => {}
         }
     }
+}
+
+/// The names of the skills that agents would find in the folder if it were a project.
+fn project_skills(disk: &Disk, env: &Environment, top: &Path) -> impl Iterator<Item = String> {
+    let project = env.in_project(top);
+    let roots = AgentId::recorded().map(|agent| agent.rules().own_root(&project, Scope::Project));
+    let roots = BTreeSet::from_iter(
+        roots.filter(|root| project.is_in_project(top) && root.starts_with(top) && *root != top.join(STORE)),
+    );
+    let folders = roots.into_iter().flat_map(|root| disk.folders_in(&root));
+    folders
+        .filter(|folder| holds_a_skill(disk, folder))
+        .map(|folder| paths::file_name(&folder))
 }
 
 fn state_of(label: &str, pin: &Pin) -> std::result::Result<SkillState, &'static str> {

@@ -66,7 +66,11 @@ fn keys_in(contents: &Blob) -> io::Result<Vec<(u32, String)>> {
         let mut piece = Vec::new();
         (&mut reader).take(PIECE_BYTES as u64).read_to_end(&mut piece)?;
         (&mut reader).take(PIECE_BYTES as u64).read_until(b'\n', &mut piece)?;
-        let piece = String::from_utf8_lossy(&piece);
+        let of_windows = piece
+            .starts_with(&[0xff, 0xfe])
+            .then(|| text::from_utf16(&piece))
+            .flatten();
+        let piece = of_windows.map_or_else(|| String::from_utf8_lossy(&piece), Into::into);
         if piece.is_empty() || piece.contains('\0') {
             return Ok(keys);
         }

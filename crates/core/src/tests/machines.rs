@@ -91,7 +91,8 @@ impl Home {
     /// What its agents have, with the texts, and its sets and notes.
     pub fn set_up(&self) -> String {
         let survey = self.survey();
-        let mut lines = Vec::from_iter(survey.all_skills().map(|(view, skill)| {
+        let skills = survey.all_skills().filter(|(_, skill)| skill.real.exists());
+        let mut lines = Vec::from_iter(skills.map(|(view, skill)| {
             let code = skill.reason.as_ref().map(|reason| reason.code);
             let files = crate::store::listing::read(&survey.disk, &survey.skill_path(&skill.real));
             let digest = &crate::sources::record::digest(&files)[7..15];

@@ -42,6 +42,7 @@ mod sources;
 mod store_of_versions;
 mod switches;
 mod sync;
+mod sync_edges;
 mod sync_homes;
 mod sync_sequences;
 mod systems;

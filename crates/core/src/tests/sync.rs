@@ -235,6 +235,7 @@ fn a_projects_sets_come_along() {
         })
         .unwrap();
     assert!(!first.read("shop/skillscope.toml").contains("front"));
+    assert!(drifts(&first).contains("front: This set, or its use, was changed here."));
     first.perform(pin()).unwrap();
     let second = home("//- .claude/skills/web = web\n//- .claude/skills/other = other");
     pull(&first, &second);
@@ -359,4 +360,24 @@ fn an_update_from_another_project_reaches_this_ones_manifest() {
     move_on(&first, &forge, "One.", "Later.");
     first.env.project = shop;
     assert!(first.read(MANIFEST).contains(&forge.git("rev-parse HEAD")) && drifts(&first).is_empty());
+}
+
+#[test]
+fn a_private_file_is_no_edit_and_outlives_a_skill_that_the_team_removes() {
+    need!(Git);
+    let (first, _forge) = pinned();
+    let second = teammate_of(&first);
+    second.perform(sync(&second)).unwrap();
+    second.write("shop/.agents/skills/a/.env", "A=1");
+    assert_eq!(drifts(&second), "");
+    first.trash("shop/.agents/skills/a");
+    pull(&first, &second);
+    second.perform(sync(&second)).unwrap();
+    assert!(!second.path(FILE).exists() && second.read("shop/.agents/skills/a/.env") == "A=1");
+}
+
+#[test]
+fn the_preview_of_a_pin_shows_the_manifests_other_lines() {
+    let rows = crate::base::diff::of_file(MANIFEST.as_ref(), b"version = 2\n", b"version = 2\nuse = []\n");
+    assert!(!format!("{:?}", rows.unwrap()).contains('•'));
 }

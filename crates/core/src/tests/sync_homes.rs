@@ -10,11 +10,11 @@ use insta::assert_snapshot;
 use std::fs;
 use std::path::PathBuf;
 
-const FILE: &str = ".agents/skills/a/SKILL.md";
-const TEXT: &str = "---\nname: a\ndescription: Does a.\n---\nOne.\n\nTwo.\n\nThree.\n";
+pub const FILE: &str = ".agents/skills/a/SKILL.md";
+pub const TEXT: &str = "---\nname: a\ndescription: Does a.\n---\nOne.\n\nTwo.\n\nThree.\n";
 
 /// Two machines that are in step, and their place.
-fn pair(files: &str) -> (Home, Home, PathBuf) {
+pub fn pair(files: &str) -> (Home, Home, PathBuf) {
     let (first, second) = (machine(files), machine(""));
     first.write(FILE, TEXT);
     let place = first.path("dotfiles");

@@ -422,7 +422,7 @@ impl World {
             for machine in 0..3 {
                 self.carry(machine, u64::MAX);
                 let (home, place) = (&self.homes[machine], self.place(machine));
-                let status = home.status(&place).unwrap();
+                let status = home.compared(&place, &Wishes::default(), false).unwrap().status();
                 let decisions = status
                     .differences
                     .iter()

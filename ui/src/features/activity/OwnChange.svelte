@@ -51,7 +51,7 @@
       {undone ? t("Redo") : t("Undo")}
     </button>{/if}
 </header>
-<p class="dim">{t("By you")} · {when(at)}</p>
+<p class="dim">{t("In Skillscope")} · {when(at)}</p>
 {#if isForgotten}<p class="note">{t("The versions of its files are erased, so it stays as it is.")}</p>{/if}
 <Long items={trashed}>
   {#snippet children(shown)}

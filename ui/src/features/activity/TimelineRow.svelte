@@ -14,7 +14,7 @@
     <b class={["clip", { dim: undone }]}>{undone ? t("Undone: {summary}", { summary }) : summary}</b>
     {#if entry.trashed.length > 0}<Tag mark="skipped" word={t("In the trash")} />{/if}
   </span>
-  <span class="below dim small clip">{t("By you")} · {when(at)}</span>
+  <span class="below dim small clip">{t("In Skillscope")} · {when(at)}</span>
 {:else}
   {const [first] = $derived(entry.changes)}
   <span class="line">

@@ -52,6 +52,9 @@
       aria-label={t("Merged text")}
       bind:value={() => merge.text ?? joined(file.pieces, merge.sides), (text) => merges.change(skill, file, { text })}
     ></textarea>
+    {#if !merges.settlement(skill, file)}
+      <p class="dim" role="status">{t("{file} still has conflict markers.", { file: file.file })}</p>
+    {/if}
   </div>
 {:else}
   {#each disputes(file) as index, count (index)}

@@ -1,5 +1,6 @@
 <!-- The home against the place that it shares with other machines. -->
 <script lang="ts">
+  import { returnFocus } from "../../parts/focus";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -12,13 +13,21 @@
   const place = $derived(workspace.overview?.syncWith);
   let isChoosing = $state(false);
 
+  let title = $state<HTMLElement>();
+
+  // Most buttons here go with what they settle.
+  $effect(() => {
+    void [place, isChoosing, syncing.status, syncing.isRunning];
+    returnFocus(document.querySelector("[name=place]") ?? title ?? null);
+  });
+
   async function stop(): Promise<void> {
     await workspace.set({ set: "stop-syncing" });
     syncing.forget();
   }
 </script>
 
-<h2 class="title">{t("Other machines")}</h2>
+<h2 class="title" tabindex="-1" bind:this={title}>{t("Other machines")}</h2>
 {#if !place || isChoosing}
   <ChoosePlace suggestion={place ?? ""} ondone={() => (isChoosing = false)} />
 {:else}

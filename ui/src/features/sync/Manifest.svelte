@@ -48,7 +48,10 @@
           <span class="dim">
             {t("{skills} in {source}", { skills: skillCount(status.skills), source: status.file })}
           </span>
-          {#if status.drifts.length === 0}<Tag mark="listed" word={t("Everything matches")} />{/if}
+          {#if status.drifts.length + status.absent.length === 0}<Tag
+              mark="listed"
+              word={t("Everything matches")}
+            />{/if}
         {/if}
         <button class="button end" onclick={pin}>{t("Pin this project…")}</button>
         {#if status && canSync}

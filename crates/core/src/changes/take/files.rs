@@ -6,7 +6,7 @@ use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
 use crate::edit::Blob;
 use crate::os::files::{self, Kind};
-use crate::sources::tree::{self, OWN_FILE};
+use crate::sources::tree;
 use crate::sync::{self, FileKey, Files, Skill, SkillState};
 use std::path::{Path, PathBuf};
 
@@ -59,9 +59,16 @@ pub(super) fn create(builder: &mut PlanBuilder, skill: &Skill, holder: &Path, st
     Ok(())
 }
 
-pub(super) fn change(builder: &mut PlanBuilder, skill: &Skill, holder: &Path, merged: &SkillState) -> Result<()> {
+/// Returns the private files that it has left as they are.
+pub(super) fn change(
+    builder: &mut PlanBuilder,
+    skill: &Skill,
+    holder: &Path,
+    merged: &SkillState,
+) -> Result<Vec<String>> {
+    let mut spared = Vec::new();
     let Some((here, reading)) = skill.here.as_ref().zip(skill.reading()) else {
-        return Ok(());
+        return Ok(spared);
     };
     builder.expected.edited.insert(holder.to_owned());
     let gone = here
@@ -87,6 +94,7 @@ pub(super) fn change(builder: &mut PlanBuilder, skill: &Skill, holder: &Path, me
         }
         let exists = builder.plan.disk.kind(&real) == Some(Kind::File);
         if reading.is_private(path) && exists && !old.is_some_and(|old| holds(builder, &real, old)) {
+            spared.extend((!holds(builder, &real, file)).then(|| path.clone()));
             continue;
         }
         let has_same_mode = old.is_some_and(|old| old.mode() == file.mode());
@@ -94,7 +102,7 @@ pub(super) fn change(builder: &mut PlanBuilder, skill: &Skill, holder: &Path, me
             continue;
         }
         // A link within the skill becomes a file, since the two now differ. One that leads out stands for its file.
-        let stands_for_its_file = exists && (path == OWN_FILE || !real.starts_with(holder));
+        let stands_for_its_file = exists && (path == sync::own_path(&merged.files) || !real.starts_with(holder));
         let to = if stands_for_its_file {
             real
         } else {
@@ -112,7 +120,7 @@ pub(super) fn change(builder: &mut PlanBuilder, skill: &Skill, holder: &Path, me
             .plan
             .put_file(&to, contents(builder, skill, path, file)?, mode)?;
     }
-    Ok(())
+    Ok(spared)
 }
 
 /// A file that is there keeps who may read it.

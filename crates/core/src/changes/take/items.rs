@@ -68,7 +68,7 @@ pub(super) fn note_agreement(builder: &mut PlanBuilder, comparison: &Comparison,
         .iter()
         .filter(|skill| !skill.has_to_take() && skill.obstacle.is_none())
     {
-        if skill.here == skill.there && !comparison.has_recorded(skill) {
+        if skill.here == skill.there && comparison.recorded(skill) != skill.there.as_ref() {
             let local = skill.local_with(there.labels.get(&skill.id).filter(|_| skill.stored.is_some()));
             bases.took(
                 &skill.key(),

@@ -13,10 +13,12 @@ use super::give::{keep_originals, target_of};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::sets::shelf;
+use crate::sources::private::IGNORE_FILES;
 use crate::sources::record::InstallRecord;
 use crate::store::{StoredPath, listing};
 use crate::survey::Target;
-use crate::sync::{Comparison, Local, Skill, SkillState, Value};
+use crate::sync::{Comparison, Local, Skill, SkillState, Value, own_path};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// One skill on its way to the merged state.
@@ -30,15 +32,11 @@ struct Taking<'a> {
 }
 
 impl Taking<'_> {
-    fn is_single_file(&self) -> bool {
-        (self.skill.merged.as_ref().or(self.skill.here.as_ref())).is_some_and(|state| state.is_single_file)
-    }
-
     /// The real files that agents read.
     fn own_files(&self, builder: &PlanBuilder) -> Vec<PathBuf> {
-        let own = |holder: &PathBuf| match self.is_single_file() {
-            true => holder.clone(),
-            false => builder.plan.disk.real(&holder.join(listing::OWN_FILE)),
+        let own = |holder: &PathBuf| match self.skill.merged.as_ref().or(self.skill.here.as_ref()) {
+            Some(state) if !state.is_single_file => builder.plan.disk.real(&holder.join(own_path(&state.files))),
+            _ => holder.clone(),
         };
         self.holders.iter().map(own).collect()
     }
@@ -78,7 +76,20 @@ pub(super) fn take(builder: &mut PlanBuilder, comparison: &Comparison) -> Result
         }
     }
     // What goes makes room for what moves, and that for what is new.
-    takings.sort_by_key(|taking| (taking.skill.merged.is_some(), taking.skill.here.is_none()));
+    let held = takings.iter().flat_map(|taking| {
+        taking
+            .skill
+            .here
+            .iter()
+            .flat_map(|here| &here.at)
+            .map(|at| (at, &taking.skill.id))
+    });
+    let held = HashMap::<_, _>::from_iter(held);
+    takings.sort_by_key(|Taking { skill, .. }| {
+        let waits = (skill.merged.iter().flat_map(|merged| &merged.at))
+            .any(|at| held.get(at).is_some_and(|id| **id != skill.id));
+        (skill.merged.is_some(), skill.here.is_none(), waits)
+    });
     switches::lift(builder, &takings)?;
     for taking in &mut takings {
         builder.attempt(&taking.target.clone(), |builder| take_one(builder, comparison, taking))?;
@@ -87,11 +98,7 @@ pub(super) fn take(builder: &mut PlanBuilder, comparison: &Comparison) -> Result
 
     let mut bases = comparison.bases.extend(builder.plan.env, true);
     for Taking { skill, base, local, .. } in &takings {
-        if skill.is_settled
-            || *base != skill.base
-            || (base.is_some() && skill.here.is_none())
-            || !comparison.has_recorded(skill)
-        {
+        if base.as_ref() != comparison.recorded(skill) || local.private != skill.local.private {
             let revision = comparison.there.revision(&skill.key());
             bases.took(&skill.key(), revision, base.clone().map(Value::from), local.clone());
             keep_originals(builder, skill, [base, &None]);
@@ -100,19 +107,29 @@ pub(super) fn take(builder: &mut PlanBuilder, comparison: &Comparison) -> Result
     items::take(builder, comparison, &mut bases)?;
     items::note_agreement(builder, comparison, &mut bases);
     bases.save(&mut builder.plan)?;
-    let changed = takings.iter().filter(|taking| taking.skill.is_behind());
-    let names = Vec::from_iter(changed.map(|taking| {
-        taking
-            .skill
-            .merged
-            .as_ref()
-            .map_or(&taking.target.name, |merged| &merged.name)
-    }));
-    let place = &comparison.place;
-    Ok(match names.is_empty() {
-        true => msg!("Synced with {path}", path = place),
-        false => msg!("Synced {skills} from {place}", skills = Phrase::skills(names), place),
-    })
+    Ok(summary(&takings, &comparison.place))
+}
+
+fn summary(takings: &[Taking], place: &str) -> Phrase {
+    let (mut changed, mut gone) = (Vec::new(), Vec::new());
+    for Taking { skill, target, .. } in takings.iter().filter(|taking| taking.skill.is_behind()) {
+        match &skill.merged {
+            Some(merged) => changed.push(&merged.name),
+            None => gone.push(&target.name),
+        }
+    }
+    let [skills, gone] = [changed, gone].map(|names| (!names.is_empty()).then(|| Phrase::skills(names)));
+    match (skills, gone) {
+        (None, None) => msg!("Synced with {path}", path = place),
+        (Some(skills), None) => msg!("Synced {skills} from {place}", skills, place),
+        (None, Some(gone)) => msg!("Synced with {place}, which removed {gone}", place, gone),
+        (Some(skills), Some(gone)) => msg!(
+            "Synced {skills} from {place}, which removed {gone}",
+            skills,
+            place,
+            gone
+        ),
+    }
 }
 
 /// The shelf remembers a skill's locations and switches, so it gives the skill back before those change.
@@ -128,17 +145,43 @@ fn off_the_shelf(builder: &mut PlanBuilder, taking: &mut Taking) -> Result<()> {
     Ok(())
 }
 
+fn ignore_files(state: &Option<SkillState>) -> Vec<(&String, &String)> {
+    let files = state
+        .iter()
+        .flat_map(|state| &state.files)
+        .map(|(path, file)| (path, &file.hash));
+    files
+        .filter(|(path, _)| IGNORE_FILES.iter().any(|name| path.ends_with(name)))
+        .collect()
+}
+
 fn take_one(builder: &mut PlanBuilder, comparison: &Comparison, taking: &mut Taking) -> Result<()> {
     let skill = taking.skill;
     builder
         .subjects
         .extend(skill.copy.as_ref().map(|_| taking.target.real.clone()));
+    if let Some(reading) = skill
+        .reading()
+        .filter(|_| ignore_files(&skill.here) != ignore_files(&skill.merged))
+    {
+        let private = reading.private.iter().filter(|file| !file.is_cache);
+        taking.local.private.extend(private.map(|file| file.name.clone()));
+    }
     let Some(merged) = &skill.merged else {
         return places::remove(builder, taking);
     };
-    if skill.here.is_some() {
-        for holder in &taking.holders {
-            files::change(builder, skill, holder, merged)?;
+    for holder in &taking.holders {
+        for path in files::change(builder, skill, holder, merged)? {
+            let why = msg!(
+                "{path} is private and has your edits, so another machine's do not reach it. Include it to merge them.",
+                path
+            );
+            builder.leave_out_part(&taking.target, why, None);
+            if let Some((base, here)) = taking.base.as_mut().zip(skill.here.as_ref()) {
+                base.files.remove(&path);
+                base.files
+                    .extend(here.files.get(&path).map(|file| (path, file.clone())));
+            }
         }
     }
     places::arrange(builder, comparison, taking, merged)?;

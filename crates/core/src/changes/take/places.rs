@@ -6,8 +6,8 @@ use crate::base::language::msg;
 use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
 use crate::os::files::Kind;
-use crate::sources::tree::OWN_FILE;
-use crate::sync::{Comparison, SkillState};
+
+use crate::sync::{Comparison, SkillState, holds_a_skill};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -129,8 +129,11 @@ fn make_room(builder: &mut PlanBuilder, at: &Path, may_fill: bool) -> Result<()>
     match disk.kind(at) {
         None => Ok(()),
         Some(Kind::Link) if !disk.exists(at) => builder.plan.delete_file(at),
-        Some(Kind::Folder) if may_fill && disk.kind(&at.join(OWN_FILE)).is_none() => Ok(()),
-        Some(_) => Err(Error::Taken(at.to_owned())),
+        Some(Kind::Folder) if may_fill && !holds_a_skill(disk, at) => Ok(()),
+        Some(_) => Err(Error::Refused(msg!(
+            "Another skill is at {path} on this machine. Rename one of the two.",
+            path = builder.show(at)
+        ))),
     }
 }
 

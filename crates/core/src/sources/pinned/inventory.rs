@@ -9,8 +9,10 @@ use crate::disk::Disk;
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 
+use crate::frontmatter::edit::{self, New};
+use crate::sources::private::PrivacyRule;
 use crate::sources::record::{self, InstallRecord};
-use crate::sources::tree::{self, Links, Tree};
+use crate::sources::tree::{self, Item, Links, OWN_FILE, Tree};
 use crate::store::shelf::Shelf;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -43,8 +45,33 @@ pub struct Kept {
     pub twins: Vec<PathBuf>,
     pub unlike: Vec<PathBuf>,
     pub tree: Tree,
-
+    /// The paths in it of the private files that did not come with it.
+    pub private: BTreeSet<String>,
+    /// Without those.
     pub digest: String,
+}
+
+impl Kept {
+    /// A source may have files that would be private here, so they may count or not.
+    pub fn has_digest(&self, digest: &Option<String>) -> bool {
+        let is_of_the_whole = |digest: &String| !self.private.is_empty() && *digest == record::digest_of(&self.tree);
+        digest
+            .as_ref()
+            .is_some_and(|digest| *digest == self.digest || is_of_the_whole(digest))
+    }
+
+    /// Whatever it has been renamed to.
+    fn is_as_installed(&self, record: &InstallRecord) -> bool {
+        let mut tree = self.tree.clone();
+        tree.retain(|path, _| !self.private.contains(path));
+        let renamed = |own: &Item| edit::in_skill(own.bytes(), "name", New::Text(&record.name)).ok();
+        tree.extend(
+            tree.get(OWN_FILE)
+                .and_then(renamed)
+                .map(|own| (OWN_FILE.to_owned(), Item::plain(own))),
+        );
+        [&self.digest, &record::digest_of(&tree)].contains(&&record::digest(&record.files))
+    }
 }
 
 pub struct Inventory {
@@ -142,15 +169,24 @@ impl Inventory {
         };
         let read = |folder| tree::read_on(&self.disk, folder, Links::Kept).map(tree::as_installed);
         let tree = read(&first.folder)?;
+        let installed = self.records.get(&first.folder).map(|record| &record.files);
+        let shared = |folder: &Path, tree: &Tree| {
+            let mut rule = PrivacyRule::new(&self.disk, folder);
+            let mut shared = tree.clone();
+            shared.retain(|path, _| installed.is_some_and(|files| files.contains_key(path)) || !rule.holds_back(path));
+            shared
+        };
+        let own = shared(&first.folder, &tree);
         let mut kept = Kept {
+            private: tree.keys().filter(|path| !own.contains_key(*path)).cloned().collect(),
             held: (*first).clone(),
             twins: Vec::new(),
             unlike: Vec::new(),
-            digest: record::digest_of(&tree),
+            digest: record::digest_of(&own),
             tree,
         };
         for other in others {
-            if record::digest_of(&read(&other.folder)?) == kept.digest {
+            if record::digest_of(&shared(&other.folder, &read(&other.folder)?)) == kept.digest {
                 kept.twins.push(other.folder.clone());
                 kept.held.agents.extend(&other.agents);
             } else {
@@ -167,14 +203,12 @@ impl Inventory {
             return None;
         }
         let kept = self.kept(name).ok()??;
-        let installed = self
-            .records
-            .get(&kept.held.folder)
-            .map(|record| record::digest(&record.files));
-        let pinned = base.into_iter().flat_map(|base| [&base.pin.digest, &base.pin.edited]);
-        let is_untouched = pinned
-            .chain([&installed])
-            .any(|digest| digest.as_ref() == Some(&kept.digest));
+        let is_pinned = base.is_some_and(|base| kept.has_digest(&base.pin.digest));
+        let is_untouched = is_pinned
+            || self
+                .records
+                .get(&kept.held.folder)
+                .is_some_and(|record| kept.is_as_installed(record));
         let has_a_checkout = self.disk.exists(&kept.held.folder.join(".git"));
         (is_untouched && !has_a_checkout).then_some(kept)
     }

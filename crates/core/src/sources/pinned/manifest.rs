@@ -52,6 +52,9 @@ pub struct Manifest {
     /// Those of removed entries stay, which tells them from entries that were never there.
     #[serde(default)]
     pub revisions: BTreeMap<String, Revision>,
+    /// By a skill's id. A machine that has lost its bases can tell by them that its copy is merely old.
+    #[serde(default)]
+    pub earlier: BTreeMap<String, Earlier>,
     #[serde(default, skip_serializing)]
     end: Option<IgnoredAny>,
     /// The file as it was read.
@@ -120,6 +123,12 @@ pub struct Pin {
     pub files: BTreeMap<String, String>,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Earlier {
+    /// The starts of the digests that a skill's files had, the latest first.
+    pub digests: Vec<String>,
+}
+
 #[derive(Deserialize)]
 struct Heading {
     version: i64,
@@ -136,6 +145,7 @@ impl Manifest {
             notes: BTreeMap::new(),
             plugins: BTreeMap::new(),
             revisions: BTreeMap::new(),
+            earlier: BTreeMap::new(),
             end: None,
             written: None,
         }

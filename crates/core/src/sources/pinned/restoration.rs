@@ -186,7 +186,7 @@ impl Local<'_> {
     /// The files that are here, if they are exactly the source's.
     fn untouched(&self) -> Option<&Tree> {
         let (kept, (origin, _)) = self.kept.as_ref().zip(self.source.as_ref())?;
-        (origin.digest.as_ref() == Some(&kept.digest)).then_some(&kept.tree)
+        (origin.digest == Some(record::digest_of(&kept.tree))).then_some(&kept.tree)
     }
 
     fn needs_original(&self) -> bool {

@@ -40,7 +40,7 @@ pub enum Standing {
 impl Standing {
     pub fn of(pin: &Pin, kept: &Kept, record: Option<&InstallRecord>, base: Option<&SyncedSkill>) -> Self {
         let installed = record.map(|record| record::digest(&record.files));
-        if pin.digest.is_none() || [&pin.digest, &pin.edited].contains(&&Some(kept.digest.clone())) {
+        if pin.digest.is_none() || kept.has_digest(&pin.digest) || kept.has_digest(&pin.edited) {
             return Standing::Matches;
         }
         match base.filter(|base| base.digest.is_some() && base.pin.origin() == pin.origin()) {
