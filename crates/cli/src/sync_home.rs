@@ -191,7 +191,7 @@ fn tell(status: &SyncStatus) -> Result {
     for difference in &status.differences {
         let name = safe(&difference.name);
         writeln!(out, "  {BOLD}{name}{BOLD:#}: {}", safe(&difference.text))?;
-        let conflict = (difference.kind == Conflict).then(|| ["Keep your lines", "Take the other machine's"]);
+        let conflict = (difference.kind == Conflict).then_some(["Keep your lines", "Take the other machine's"]);
         let sides = conflict.map_or([difference.mine.as_deref(), difference.theirs.as_deref()], |words| {
             words.map(Some)
         });

@@ -7,6 +7,7 @@ mod archive;
 pub mod catalog;
 mod download;
 pub mod fetcher;
+mod file_update;
 pub mod found;
 mod git;
 pub mod locks;
@@ -25,7 +26,8 @@ mod upstream;
 mod well_known;
 
 pub use archive::zip;
+pub use file_update::FileUpdate;
 pub use market::{Listing, search};
 pub use progress::Progress;
 pub use staged::{Offer, Staged};
-pub use upstream::{FileUpdate, UpdateState, Upstream, adoptable, adopted, refresh, upstream_from, upstreams};
+pub use upstream::{UpdateState, Upstream, adoptable, adopted, refresh, upstream_from, upstreams};

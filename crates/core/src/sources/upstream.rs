@@ -1,9 +1,10 @@
 //! Asks the sources of installed skills what they hold now.
 
 use super::fetcher::Fetcher;
+use super::file_update::FileUpdate;
 use super::found::{self, FoundSkill};
 use super::locks::{self, Evidence, Locked};
-use super::merge::{self, Merged, Piece};
+use super::merge;
 use super::origins::Origins;
 use super::pinned::{self, Pin, ProjectPins};
 use super::record::{self, InstallRecord};
@@ -11,7 +12,7 @@ use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use super::{Progress, address, staged};
-use crate::base::diff::{self, DiffRow};
+
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
@@ -75,20 +76,6 @@ pub struct Update {
     pub theirs: Tree,
     /// The installed files at the time of the check.
     pub mine: Tree,
-}
-
-/// What an update would do to one file.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct FileUpdate {
-    /// Its path in the skill.
-    pub file: String,
-    /// From the installed file to the merged one, which in a conflict has upstream's lines.
-    pub rows: Option<Vec<DiffRow>>,
-    /// Whether it needs a resolution.
-    pub conflict: bool,
-
-    /// For a conflict in text, both versions in pieces to choose from.
-    pub pieces: Vec<Piece>,
 }
 
 /// A skill with a known source.
@@ -445,37 +432,4 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-impl FileUpdate {
-    /// The rows start from `present`. `other` is the file on the side that is merged in.
-    pub fn of(file: &str, merged: &Merged, present: Option<&Item>, other: Option<&Item>) -> Self {
-        let to = |new: Option<&Item>| Self::between(file, present, new);
-        match merged {
-            Merged::Clean(item) => to(item.as_ref()),
-            Merged::Whole => Self {
-                conflict: true,
-                ..to(other)
-            },
-            Merged::Lines(conflict) => Self {
-                conflict: true,
-                pieces: conflict.pieces.clone(),
-                ..to(Some(&conflict.taking_theirs()))
-            },
-        }
-    }
-
-    fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
-        Self {
-            file: file.to_owned(),
-            rows: diff::of_file(
-                Path::new(&file),
-                old.map_or(&[], Item::bytes),
-                new.map_or(&[], Item::bytes),
-            ),
-            conflict: false,
-
-            pieces: Vec::new(),
-        }
-    }
 }

@@ -68,7 +68,7 @@ pub enum Obstacle {
     Conflict(Vec<FileUpdate>),
     /// It waits, perhaps for a choice between the two sides. Each has the words for its button.
     Question {
-        why: Phrase,
+        why: Box<Phrase>,
         mine: Option<Phrase>,
         theirs: Option<Phrase>,
     },
@@ -95,7 +95,11 @@ pub(super) struct Context<'a> {
 pub(super) type Step = std::result::Result<(), Obstacle>;
 
 pub(super) fn waiting(why: Phrase) -> Obstacle {
-    let (mine, theirs) = (None, None);
+    question(why, None, None)
+}
+
+pub(super) fn question(why: Phrase, mine: Option<Phrase>, theirs: Option<Phrase>) -> Obstacle {
+    let why = why.into();
     Obstacle::Question { why, mine, theirs }
 }
 
@@ -148,7 +152,7 @@ impl Skill {
             (Some(_), None) if self.there.is_none() => {}
             (Some(why), None) => {
                 let (mine, theirs) = (Some(msg!("Remove it everywhere")), Some(msg!("Put it back")));
-                return Err(Obstacle::Question { why, mine, theirs });
+                return Err(question(why, mine, theirs));
             }
         }
         let mut theirs = self.there.clone();
@@ -234,15 +238,13 @@ impl Skill {
         let merged = merge.run([self.base.as_ref(), self.here.as_ref(), theirs])?;
         if let (true, Some(here), Some(there)) = (merge.has_two_names, &self.here, theirs) {
             let (mine, theirs) = (&here.name, &there.name);
-            return Err(Obstacle::Question {
-                why: msg!(
-                    "It is named {mine} here, and {theirs} on another machine.",
-                    mine,
-                    theirs
-                ),
-                mine: Some(msg!("Call it {name}", name = mine)),
-                theirs: Some(msg!("Call it {name}", name = theirs)),
-            });
+            let why = msg!(
+                "It is named {mine} here, and {theirs} on another machine.",
+                mine,
+                theirs
+            );
+            let [mine, theirs] = [mine, theirs].map(|name| Some(msg!("Call it {name}", name)));
+            return Err(question(why, mine, theirs));
         }
         if !merge.conflicts.is_empty() {
             return Err(Obstacle::Conflict(merge.conflicts));

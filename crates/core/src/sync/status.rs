@@ -160,7 +160,7 @@ impl Comparison {
                 }];
             }
             Some(Obstacle::Question { why, mine, theirs }) if skill.strays.is_empty() || theirs.is_some() => {
-                return vec![question(why.clone(), mine.clone(), theirs.clone())];
+                return vec![question(*why.clone(), mine.clone(), theirs.clone())];
             }
             Some(Obstacle::NotFetched) if skill.copy.is_some() => {
                 return vec![one(Incoming, msg!("It was updated on another machine."))];

@@ -1,6 +1,6 @@
 //! What a skill waits for, apart from a conflict: its files, the user's word on a removal, or unsaved text.
 
-use super::skill::{Context, Obstacle, Skill, Step, waiting};
+use super::skill::{Context, Obstacle, Skill, Step, question, waiting};
 use super::state::SkillState;
 use crate::base::language::msg;
 use crate::os::files::Kind;
@@ -43,11 +43,7 @@ impl Skill {
             .here
             .as_ref()
             .map(|_| msg!("Use this machine's version everywhere"));
-        Obstacle::Question {
-            why,
-            mine,
-            theirs: None,
-        }
+        question(why, mine, None)
     }
 
     /// A checkout may hold work that no machine has seen, and what lies behind a linked folder is not ours.
@@ -73,8 +69,8 @@ impl Skill {
                 Ok(())
             }
             Some(_) if foreign.is_none() => Ok(()),
-            _ => Err(Obstacle::Question {
-                why: match foreign {
+            _ => Err(question(
+                match foreign {
                     Some(_) => msg!(
                         "It was removed on another machine. Here it lies in {path}, which is not ours to remove.",
                         path
@@ -84,9 +80,9 @@ impl Skill {
                         path
                     ),
                 },
-                mine: Some(msg!("Keep it everywhere")),
-                theirs: foreign.is_none().then(|| msg!("Move it to the trash anyway")),
-            }),
+                Some(msg!("Keep it everywhere")),
+                foreign.is_none().then(|| msg!("Move it to the trash anyway")),
+            )),
         }
     }
 

@@ -353,3 +353,18 @@ fn records_of_version_3_and_a_store_of_version_1_open_whole() {
             .ends_with("My one.\n\nTwo.\n\nTheir three.\n")
     );
 }
+
+/// Only the bases can tell a skill that was removed here from one that is new there.
+#[test]
+fn manifests_of_version_2_open_with_their_bases() {
+    let home = sample(include_str!("../../formats/manifest-2.txt"));
+    assert!(home.status("dotfiles").unwrap().differences.is_empty());
+    for folder in [".claude/skills/team/b", "shop/.agents/skills/c"] {
+        crate::os::write::erase(&home.path(folder)).unwrap();
+    }
+    let home_status = super::machines::told(&home.status("dotfiles").unwrap());
+    assert_eq!(home_status, "Outgoing b: It was removed here.\n");
+    assert!(home.read("shop/skillscope.toml").contains("[skills.c]"));
+    home.perform(super::sync::pin()).unwrap();
+    assert!(!home.read("shop/skillscope.toml").contains("[skills.c]"));
+}

@@ -14,6 +14,7 @@ mod fixes;
 mod forgetting;
 mod formats;
 mod frontmatter_edits;
+mod git_server;
 mod install;
 mod interrupted_writes;
 mod layers;

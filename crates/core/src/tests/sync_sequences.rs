@@ -4,6 +4,7 @@
 //! is back that somebody did, and all have the same set-up. At any time, two that say "in step" have the same one.
 
 use super::carrier::{Carrier, files_in};
+use super::git_server::{Server, serve};
 use super::machines::{assert_same, both_ways, machine, open, told};
 use super::{Home, agent, need, seeded, undo};
 use crate::changes::{Intent, Resolution, SetChange};
@@ -17,7 +18,7 @@ use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Mutex;
 
 const ROOTS: [&str; 4] = [
@@ -73,14 +74,6 @@ fn step() -> impl Strategy<Value = Step> {
 enum Transport {
     Folder(Carrier),
     Git { url: String, _server: Server },
-}
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
 }
 
 /// What was done to one skill, under whatever names.
@@ -173,7 +166,8 @@ impl World {
         carrier.keeps_copies = keeps_copies;
         Self {
             transport: if is_git {
-                serve(&forge)
+                let (url, _server) = serve(&forge);
+                Transport::Git { url, _server }
             } else {
                 Transport::Folder(carrier)
             },
@@ -511,38 +505,6 @@ impl World {
             ),
         }
         true
-    }
-}
-
-fn serve(forge: &Home) -> Transport {
-    super::sets_in_git::git(forge, "", "init -q --bare place.git");
-    let port = std::net::TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port();
-    // Started by `git`, the server would outlive the process that we can stop.
-    let programs = super::sets_in_git::git(forge, "", "--exec-path");
-    let mut daemon = Command::new(PathBuf::from(programs.trim()).join("git-daemon"));
-    daemon.env_clear().envs(&forge.env.variables).stderr(Stdio::null());
-    daemon.args([
-        "--listen=127.0.0.1",
-        "--export-all",
-        "--enable=receive-pack",
-        &format!("--port={port}"),
-    ]);
-    let server = Server(
-        daemon
-            .arg(format!("--base-path={}", forge.env.home.display()))
-            .spawn()
-            .unwrap(),
-    );
-    while std::net::TcpStream::connect(("127.0.0.1", port)).is_err() {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    Transport::Git {
-        url: format!("git://127.0.0.1:{port}/place.git"),
-        _server: server,
     }
 }
 

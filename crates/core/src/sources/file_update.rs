@@ -1,0 +1,53 @@
+//! One file of a merge, as the user is shown it.
+
+use super::merge::{Merged, Piece};
+use super::tree::Item;
+use crate::base::diff::{self, DiffRow};
+use serde::Serialize;
+use std::path::Path;
+use ts_rs::TS;
+
+/// What an update would do to one file.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FileUpdate {
+    /// Its path in the skill.
+    pub file: String,
+    /// From the installed file to the merged one, which in a conflict has upstream's lines.
+    pub rows: Option<Vec<DiffRow>>,
+    /// Whether it needs a resolution.
+    pub conflict: bool,
+    /// For a conflict in text, both versions in pieces to choose from.
+    pub pieces: Vec<Piece>,
+}
+
+impl FileUpdate {
+    /// The rows start from `present`. `other` is the file on the side that is merged in.
+    pub fn of(file: &str, merged: &Merged, present: Option<&Item>, other: Option<&Item>) -> Self {
+        let to = |new: Option<&Item>| Self::between(file, present, new);
+        match merged {
+            Merged::Clean(item) => to(item.as_ref()),
+            Merged::Whole => Self {
+                conflict: true,
+                ..to(other)
+            },
+            Merged::Lines(conflict) => Self {
+                conflict: true,
+                pieces: conflict.pieces.clone(),
+                ..to(Some(&conflict.taking_theirs()))
+            },
+        }
+    }
+
+    pub(super) fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
+        Self {
+            file: file.to_owned(),
+            rows: diff::of_file(
+                Path::new(&file),
+                old.map_or(&[], Item::bytes),
+                new.map_or(&[], Item::bytes),
+            ),
+            conflict: false,
+            pieces: Vec::new(),
+        }
+    }
+}
