@@ -69,6 +69,10 @@ impl Exchange<'_> {
                 if status.has(DifferenceKind::Conflict) {
                     done.fetched = current.fetched.clone();
                 }
+                // Freeing it would take a tenth of a sync with nothing to do. What was fetched must go before the program ends.
+                if current.fetched.is_empty() {
+                    rayon::spawn(move || drop(current));
+                }
                 return Ok((done, status));
             }
             comparison = current.again(self.shown, place)?;

@@ -8,7 +8,7 @@ use crate::disk::{Clutter, Disk};
 use crate::os::files::{self, Kind, Metadata};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -148,12 +148,7 @@ pub struct Opened {
 impl Unopened {
     /// `at` is a located path.
     pub fn at(disk: &Disk, at: &Path, kind: Kind) -> Self {
-        let mut found = Self {
-            entries: Vec::new(),
-            refused: Vec::new(),
-            left_out: Vec::new(),
-            started: SystemTime::now(),
-        };
+        let mut found = Self::empty();
         if kind != Kind::Folder {
             found.add(disk, OWN_FILE.into(), at.to_owned(), kind);
             return found;
@@ -193,6 +188,34 @@ impl Unopened {
             }
         }
         found
+    }
+
+    /// These files below the real folder `top`, and the folders above them. Nothing is listed.
+    pub fn only<'a>(disk: &Disk, top: &Path, files: impl Iterator<Item = &'a String>) -> Self {
+        let mut found = Self::empty();
+        let mut folders = BTreeSet::from([""]);
+        for file in files {
+            folders.extend(file.match_indices('/').map(|(end, _)| &file[..end]));
+            found.add(disk, file.clone(), paths::native(&top.join(file)), Kind::File);
+        }
+        for folder in folders {
+            let path = if folder.is_empty() {
+                top.to_owned()
+            } else {
+                paths::native(&top.join(folder))
+            };
+            found.add(disk, folder.to_owned(), path, Kind::Folder);
+        }
+        found
+    }
+
+    fn empty() -> Self {
+        Self {
+            entries: Vec::new(),
+            refused: Vec::new(),
+            left_out: Vec::new(),
+            started: SystemTime::now(),
+        }
     }
 
     fn add(&mut self, disk: &Disk, name: String, path: PathBuf, kind: Kind) {

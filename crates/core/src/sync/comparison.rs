@@ -1,7 +1,7 @@
 //! A whole home against its place. Making one fetches nothing and writes nothing.
 
 use super::bases::Bases;
-use super::copies::{self, LocalCopy};
+use super::copies;
 use super::fetching::Fetched;
 use super::here::{self, Here};
 use super::identity::{self, Known};
@@ -9,7 +9,7 @@ use super::items::{self, Item};
 use super::locations::Locations;
 use super::merge::Renames;
 use super::place::OpenPlace;
-use super::reading::{NewStamps, Reader};
+use super::reading::{Likely, NewStamps, Reader, Stamps};
 use super::skill::{Context, Obstacle, Skill};
 use super::state::{self, Key, SkillState, Value};
 use super::status::Remarks;
@@ -21,7 +21,7 @@ use crate::disk::Disk;
 use crate::edit::unsaved;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
-use crate::os::files;
+
 use crate::sources::Progress;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::{Synced, environment_for};
@@ -149,35 +149,32 @@ impl Comparison {
         let is_here =
             |agent: &AgentId| shown.contains(agent) || (agent.is_verified() && agent.rules().is_found(&disk, &env));
         let agents = Vec::from_iter(AgentId::all().filter(is_here));
-        let (there, (bases, survey)) = rayon::join(
-            || There::read(&disk, &env, &place.top),
+        let ((there, bases, stamps), survey) = rayon::join(
             || {
                 (
+                    There::read(&disk, &env, &place.top),
                     Bases::load(&env, &title),
-                    Survey::of(disk.clone(), env.clone(), &agents),
+                    Stamps::load(&env),
                 )
             },
+            || Survey::of(disk.clone(), env.clone(), &agents),
         );
         let (there, bases) = (there?, bases?);
         let states = || there.values.values().chain(bases.values()).filter_map(Value::skill);
         let locations = Locations::new(with_agents_of(survey, states()));
         let mut remarks = Remarks::default();
-        let known_locations = states().flat_map(|state| state.at.iter().map(|at| (at, state.is_single_file)));
-        let mut copies = copies::find(&locations, &known_locations.collect(), &mut remarks)?;
-        there.refuse_a_project(&disk, &env, &title, &copies)?;
-        let reader = Reader::new(&disk, &env, states().map(|state| &state.files));
-        let read = |copy: &mut LocalCopy| {
-            copy.birthmark = files::metadata(&copy.holder)
-                .ok()
-                .filter(|_| !copy.is_single_file)
-                .and_then(|folder| files::birthmark(&copy.holder, &folder));
-            let reading = reader.here(&copy.holder, copy.is_single_file);
-            copy.reading = reading.map_err(|error| error.phrase_with(&|path| env.show_from_home(path)));
-        };
-        copies.par_iter_mut().for_each(read);
-
         let known = known_skills(&there, &bases);
-        let mut copies = identity::assign(&env, &known, copies);
+        let reader = Reader::new(&disk, stamps);
+        let read_the_home = || -> Result<_> {
+            let known_locations = states().flat_map(|state| state.at.iter().map(|at| (at, state.is_single_file)));
+            let mut copies = copies::find(&locations, &known_locations.collect(), &mut remarks)?;
+            there.refuse_a_project(&disk, &env, &title, &copies)?;
+            let likely = Likely::of(known.values().flat_map(Known::lists));
+            copies.par_iter_mut().for_each(|copy| copy.read(&env, &reader, &likely));
+            Ok(identity::assign(&env, &known, copies))
+        };
+        let (copies, stored) = rayon::join(read_the_home, || reader.there(&there));
+        let mut copies = copies?;
         let ids = BTreeSet::from_iter(known.keys().chain(copies.keys()).cloned());
         let shelf = Shelf::on(&disk, &env)?;
         let here = Here::new(&locations, shelf, known.values().filter_map(|known| known.base));
@@ -189,7 +186,7 @@ impl Comparison {
             here: &here,
             there: &there,
             bases: &bases,
-            reader: &reader,
+            stored: &stored,
             records: &records,
             old_bases: &Synced::of(&disk, &env, &place.top)?.skills,
             fetched: &fetched,

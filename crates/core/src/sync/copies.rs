@@ -1,7 +1,7 @@
 //! The skills in a home, each once however many locations lead to it.
 
 use super::locations::Locations;
-use super::reading::Reading;
+use super::reading::{Likely, Reader, Reading};
 use super::state;
 use super::status::Remarks;
 use crate::base::error::Result;
@@ -9,6 +9,8 @@ use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::model::{Root, RootKind, Scope, Skill, Status, View};
+use crate::os::environment::Environment;
+use crate::os::files;
 use crate::sources::tree::OWN_FILE;
 use crate::store::shelf::Shelf;
 use rayon::prelude::*;
@@ -55,6 +57,13 @@ impl LocalCopy {
             reading: Err(Phrase::default()),
             twins: Vec::new(),
         }
+    }
+
+    pub fn read(&mut self, env: &Environment, reader: &Reader, likely: &Likely) {
+        let folder = files::metadata(&self.holder).ok().filter(|_| !self.is_single_file);
+        self.birthmark = folder.and_then(|folder| files::birthmark(&self.holder, &folder));
+        let reading = reader.here(&self.holder, self.is_single_file, likely);
+        self.reading = reading.map_err(|error| error.phrase_with(&|path| env.show_from_home(path)));
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &PathBuf> {
@@ -135,7 +144,7 @@ pub fn find(locations: &Locations, known: &BTreeMap<&String, bool>, remarks: &mu
             remarks.add(&locations.survey.env.show_from_home(&seen.path), why);
             continue;
         }
-        let is_single_file = kind == Some(crate::os::files::Kind::File);
+        let is_single_file = kind == Some(files::Kind::File);
         let copy = (copies.entry(holder.clone())).or_insert_with(|| LocalCopy::new(holder, is_single_file));
         copy.ways.insert(seen.location.clone(), way);
     }

@@ -1,8 +1,8 @@
 //! Tells which of a home's copies each entry is about.
 
 use super::copies::LocalCopy;
-use super::state::{self, SkillState};
-use super::there::There;
+use super::state::{self, Files, SkillState};
+use super::there::Labels;
 use crate::base::pattern;
 use crate::base::text;
 use crate::edit::Blob;
@@ -19,6 +19,20 @@ pub struct Known<'a> {
     pub latest: Option<&'a SkillState>,
     /// Of its folder then.
     pub birthmark: Option<&'a String>,
+}
+
+impl<'a> Known<'a> {
+    /// The lists of files that its copy is likely to hold.
+    pub fn lists(&self) -> impl Iterator<Item = &'a Files> + use<'a> {
+        let mut lists = Vec::from_iter(
+            [self.there, self.base, self.latest]
+                .into_iter()
+                .flatten()
+                .map(|state| &state.files),
+        );
+        lists.dedup();
+        lists.into_iter()
+    }
 }
 
 /// By id. A copy that no entry is about gets a new one, and twins become one copy.
@@ -113,11 +127,8 @@ impl Matching {
 
     fn finish(mut self, known: &BTreeMap<String, Known>) -> BTreeMap<String, LocalCopy> {
         let is_in_use = |known: &Known| known.base.or(known.there).or(known.latest).is_some();
-        let in_use = known
-            .iter()
-            .filter(|(_, known)| is_in_use(known))
-            .map(|(id, _)| id.clone());
-        let mut ids = Vec::from_iter(in_use.chain(self.assigned.keys().cloned()));
+        let in_use = known.iter().filter(|(_, known)| is_in_use(known)).map(|(id, _)| id);
+        let mut ids = Labels::of(in_use.chain(self.assigned.keys()));
         let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
         for (id, copy) in &self.assigned {
             by_name.entry(copy.name().to_owned()).or_default().push(id.clone());
@@ -130,8 +141,8 @@ impl Matching {
                 first.ways.extend(copy.ways);
                 continue;
             }
-            let id = There::free_label(copy.name(), ids.iter());
-            ids.push(id.clone());
+            let id = ids.free_for(copy.name(), None);
+            ids.take(&id);
             namesakes.push(id.clone());
             self.assigned.insert(id, copy);
         }

@@ -122,7 +122,7 @@ impl SkillMerge<'_> {
     }
 
     fn files(&mut self, sides: [&Files; 3], takes_their_name: bool) -> Result<Files> {
-        let mut files = Files::new();
+        let mut files = Files::default();
         for path in BTreeSet::from_iter(sides[1].keys().chain(sides[2].keys())) {
             let [base, here, there] = sides.map(|side| side.get(path));
             let key = match (scalar(&base, &here, &there), here, there) {

@@ -9,7 +9,7 @@ use super::comparison::Comparison;
 use super::reading::Reading;
 use super::skill::Skill;
 use super::state::{self, Files, Key, SkillState, Value};
-use super::there::{SPARES, There};
+use super::there::{Labels, SPARES, There};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
@@ -34,6 +34,11 @@ pub struct Outgoing<'a> {
     /// The skills that cannot be written, each with the cause.
     pub failed: Vec<(&'a Skill, Error)>,
     comparison: &'a Comparison,
+    labels: Labels,
+    /// The skills that the user keeps in the place, and links to.
+    residents: Vec<&'a Skill>,
+    /// The real roots that agents read.
+    roots: Vec<PathBuf>,
     /// The hashes that lie, or are about to lie, among the spares.
     spares: BTreeSet<String>,
     needed_spares: BTreeSet<String>,
@@ -56,6 +61,13 @@ impl Comparison {
             given: Vec::new(),
             failed: Vec::new(),
             comparison: self,
+            labels: Labels::of(self.there.labels.values()),
+            residents: self
+                .skills
+                .iter()
+                .filter(|skill| skill.lies_below(&self.there.top))
+                .collect(),
+            roots: self.locations.roots().map(|root| disk.real(root)).collect(),
             spares: spares.iter().map(|entry| entry.name.to_string_lossy().into()).collect(),
             needed_spares: BTreeSet::new(),
         };
@@ -100,9 +112,9 @@ impl<'a> Outgoing<'a> {
         let mut new = None;
         if let Some(merged) = &skill.merged {
             let is_renamed = skill.there.as_ref().is_none_or(|there| there.name != merged.name);
-            let others = self.manifest.skills.keys().filter(|other| Some(*other) != label);
+
             let label =
-                (label.filter(|_| !is_renamed).cloned()).unwrap_or_else(|| There::free_label(&merged.name, others));
+                (label.filter(|_| !is_renamed).cloned()).unwrap_or_else(|| self.labels.free_for(&merged.name, label));
             let is_stored = self.must_be_stored(merged);
             if is_stored {
                 let stored = Reading::of_the_place(&self.comparison.survey().disk, &there.store().join(&label))?;
@@ -110,7 +122,11 @@ impl<'a> Outgoing<'a> {
             }
             new = Some((self.pin(skill, merged, &label, is_stored), label));
         }
-        label.and_then(|label| self.manifest.skills.remove(label));
+        if let Some(label) = label {
+            self.manifest.skills.remove(label);
+            self.labels.release(label);
+        }
+        new.iter().for_each(|(_, label)| self.labels.take(label));
         if let Some(old) = skill
             .there
             .as_ref()
@@ -168,24 +184,19 @@ impl<'a> Outgoing<'a> {
 
     /// Makes the folder `stored` hold `files`. Unless `must_be_whole`, it passes over what this machine lacks.
     fn store(&mut self, skill: &Skill, files: &Files, stored: &Reading, must_be_whole: bool) -> Result<()> {
-        if skill.lives_in(&stored.top) || state::has_same_contents(files, &stored.files) {
+        if state::has_same_contents(files, &stored.files) || skill.lives_in(&stored.top) {
             return Ok(());
         }
-        let Comparison {
-            there,
-            skills,
-            locations,
-            ..
-        } = self.comparison;
+        let Comparison { there, locations, .. } = self.comparison;
         let (disk, env) = (&locations.survey.disk, &locations.survey.env);
         // Where agents read the place itself, a file at its path would give them a skill.
-        let is_read = locations.roots().any(|root| stored.top.starts_with(disk.real(root)))
-            || skills.iter().any(|other| other.lives_in(&stored.top));
+        let is_read = self.roots.iter().any(|root| stored.top.starts_with(root))
+            || self.residents.iter().any(|other| other.lives_in(&stored.top));
         let may_go = |path: &String| {
             let file = stored.files.get(path);
             !is_read
                 && file.is_none_or(|file| {
-                    (skill.replaces_strays && skill.strays.contains(path)) || skill.known.contains(&file.hash)
+                    (skill.replaces_strays && skill.strays.contains(path)) || skill.known.has(&file.hash)
                 })
         };
         let (mut puts, mut spares) = (Vec::new(), Vec::new());
@@ -283,17 +294,17 @@ impl<'a> Outgoing<'a> {
             for label in BTreeSet::from_iter(labels.filter(|label| unused.contains(label.as_str()))) {
                 let folder = there.store().join(label);
                 let was_the_skill = locals.iter().any(|local| local.holder.as_deref() == Some(&folder));
-                if was_the_skill || skills.iter().any(|other| other.lives_in(&folder)) {
+                if was_the_skill || self.residents.iter().any(|other| other.lives_in(&folder)) {
                     continue;
                 }
                 let Ok(left) = Reading::of_the_place(disk, &folder) else {
                     continue;
                 };
-                let known = left.files.iter().filter(|(_, file)| skill.known.contains(&file.hash));
+                let known = left.files.iter().filter(|(_, file)| skill.known.has(&file.hash));
                 self.deletions.extend(known.map(|(path, _)| left.file(path)));
             }
         }
-        let is_known = |hash: &&String| skills.iter().any(|skill| skill.known.contains(*hash));
+        let is_known = |hash: &&String| skills.iter().any(|skill| skill.known.has(*hash));
         let spent = self.spares.difference(&self.needed_spares).filter(is_known);
         self.deletions
             .extend(spent.map(|hash| paths::native(&there.top.join(SPARES).join(hash))));

@@ -2,9 +2,10 @@
 //! written since it was last read is not opened again.
 
 use super::state::{self, FileKey, Files};
+use super::there::There;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::limits::TREE_FILES;
 use crate::base::mutex::locked;
 use crate::base::paths;
@@ -17,6 +18,7 @@ use crate::sources::private::{PrivacyRule, Private};
 use crate::sources::tree::{self, OWN_FILE};
 use crate::store::listing::{FileState, PIECE_BYTES, Unopened};
 use crate::store::{Record, Relocation, records};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -36,7 +38,7 @@ pub struct Reading {
 
 /// By a folder's stamp, what it held.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Stamps {
+pub struct Stamps {
     folders: BTreeMap<String, Stamped>,
 }
 
@@ -58,8 +60,7 @@ impl Record for Stamps {
 pub struct Reader<'a> {
     disk: &'a Disk,
     earlier: Stamps,
-    /// By fingerprint.
-    known: HashMap<String, &'a Files>,
+
     stamps: Mutex<Stamps>,
 }
 
@@ -245,20 +246,33 @@ impl Reading {
     }
 }
 
+impl Stamps {
+    /// They only save time, so none are as good as unreadable ones.
+    pub fn load(env: &Environment) -> Self {
+        records::load(env, &stamps_file(env)).ok().flatten().unwrap_or_default()
+    }
+}
+
+/// The lists of files that a folder is likely to hold, by fingerprint.
+pub struct Likely<'a>(HashMap<String, &'a Files>);
+
+impl<'a> Likely<'a> {
+    pub fn of(lists: impl Iterator<Item = &'a Files>) -> Self {
+        Self(lists.map(|files| (fingerprint(files, true), files)).collect())
+    }
+}
+
 impl<'a> Reader<'a> {
-    /// `known` are the listings that a folder is likely to have.
-    pub fn new(disk: &'a Disk, env: &Environment, known: impl Iterator<Item = &'a Files>) -> Self {
+    pub fn new(disk: &'a Disk, earlier: Stamps) -> Self {
         Self {
             disk,
-            // They only save time.
-            earlier: records::load(env, &stamps_file(env)).ok().flatten().unwrap_or_default(),
-            known: known.map(|files| (fingerprint(files, true), files)).collect(),
+            earlier,
             stamps: Mutex::default(),
         }
     }
 
     /// A skill on this machine, by its real folder or file.
-    pub fn here(&self, top: &Path, is_single_file: bool) -> Result<Reading> {
+    pub fn here(&self, top: &Path, is_single_file: bool, likely: &Likely) -> Result<Reading> {
         if is_single_file {
             let mut reading = Reading {
                 top: top.to_owned(),
@@ -266,27 +280,41 @@ impl<'a> Reader<'a> {
             };
             return reading.add(OWN_FILE.as_ref(), top.to_owned()).map(|()| reading);
         }
-        self.read(top, Some(false), |stamped| self.known.get(stamped).copied())
+        let stamp = Unopened::at(self.disk, top, Kind::Folder).stamp();
+        self.read(top, stamp, Some(false), |stamped| likely.0.get(stamped).copied())
     }
 
-    /// A real folder of the place, which should hold `listed`. Its run bits say nothing.
-    pub fn there(&self, top: &Path, listed: &Files) -> Result<Reading> {
-        if !is_in_the_place(self.disk, top)? {
-            return Reading::of_the_place(self.disk, top);
-        }
-        self.read(top, None, |stamped| {
-            (stamped == fingerprint(listed, false)).then_some(listed)
-        })
+    /// By id, the folders that the place should have. Their run bits say nothing.
+    pub fn there<'t>(&self, there: &'t There) -> HashMap<&'t str, std::result::Result<Reading, Phrase>> {
+        let store = there.store();
+        let has_a_store = self.disk.kind(&store) == Some(Kind::Folder);
+        let read = |top: &Path, listed: &Files| {
+            // A file that is added changes the stamp of the folder that it is in.
+            let stamp = Unopened::only(self.disk, top, listed.keys())
+                .stamp()
+                .filter(|_| has_a_store && !listed.is_empty());
+            self.read(top, stamp, None, |stamped| {
+                (stamped == fingerprint(listed, false)).then_some(listed)
+            })
+        };
+        let stored = there.labels.par_iter().filter_map(|(id, label)| {
+            let pin = there.pin(id).filter(|pin| pin.stored)?;
+            Some((
+                &**id,
+                read(&store.join(label), &pin.files).map_err(|error| error.phrase()),
+            ))
+        });
+        stored.collect()
     }
 
     fn read<'f>(
         &self,
         top: &Path,
+        stamp: Option<String>,
         with_private: Option<bool>,
         known: impl Fn(&str) -> Option<&'f Files>,
     ) -> Result<Reading> {
         let side = if with_private.is_some() { "here" } else { "there" };
-        let stamp = Unopened::at(self.disk, top, Kind::Folder).stamp();
         let stamp = stamp.map(|stamp| format!("{side} {stamp}"));
         let stamped = stamp.as_ref().and_then(|stamp| self.earlier.folders.get(stamp));
         let (reading, stamped) = match stamped.and_then(|stamped| Some((stamped, known(&stamped.files)?))) {
@@ -300,7 +328,10 @@ impl<'a> Reader<'a> {
                 (reading, stamped.clone())
             }
             None => {
-                let reading = Reading::walked(self.disk, top, with_private)?;
+                let reading = match with_private {
+                    Some(_) => Reading::walked(self.disk, top, with_private)?,
+                    None => Reading::of_the_place(self.disk, top)?,
+                };
                 let files = fingerprint(&reading.files, with_private.is_some());
                 let private = reading.private.clone();
                 (reading, Stamped { files, private })

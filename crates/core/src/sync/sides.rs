@@ -23,9 +23,8 @@ impl Skill {
             let present = if self.copy.is_some() { present } else { known.collect() };
             there.at = context.locations.for_agents(&there.name, &pin.known_agents(), present);
         }
-        if pin.stored {
-            let folder = context.there.store().join(&context.there.labels[&self.id]);
-            let stored = context.reader.there(&folder, &there.files)?;
+        if let Some(stored) = context.stored.get(&*self.id) {
+            let stored = stored.clone().map_err(waiting)?;
             if there.files.is_empty() {
                 there.files.clone_from(&stored.files);
             }
@@ -80,7 +79,7 @@ impl Skill {
             *reading = reading.including_private(&context.locations.survey.disk)?;
         }
         let files = here::shared_files(reading, self.base.as_ref(), record);
-        self.known.extend(files.values().map(|file| file.hash.clone()));
+        self.known.add(&files);
         let seen = context.here.with_a_copy(copy, files, &mut self.base, &self.local);
         let known_origin = || self.base.as_ref()?.origin.clone();
         self.has_record = record.is_some();
@@ -96,12 +95,15 @@ impl Skill {
     }
 
     fn find_strays(&mut self, context: &Context) {
-        let listed = self.there.iter().flat_map(|there| there.files.values());
-        self.known.extend(listed.map(|file| file.hash.clone()));
-        let stored = self.stored.iter().filter(|stored| !self.lives_in(&stored.top));
+        let listed = self.there.as_ref().map(|there| &there.files);
+        listed.into_iter().for_each(|files| self.known.add(files));
+        let stored = self
+            .stored
+            .iter()
+            .filter(|stored| listed != Some(&stored.files) && !self.lives_in(&stored.top));
         let strays = stored
             .flat_map(|stored| &stored.files)
-            .filter(|(_, file)| !self.known.contains(&file.hash));
+            .filter(|(_, file)| !self.known.has(&file.hash));
         self.strays = strays.map(|(path, _)| path.clone()).collect();
         // Another machine may keep the skill itself there, with its private files.
         if let Some((stored, there)) = self

@@ -7,7 +7,7 @@ use super::fetching::{Fetched, FetchedSkill};
 use super::here::Here;
 use super::locations::Locations;
 use super::merge::SkillMerge;
-use super::reading::{self, Reader, Reading};
+use super::reading::{self, Reading};
 use super::state::{self, Files, Key, SkillState, Value};
 use super::there::{SPARES, There};
 use super::withholding;
@@ -28,7 +28,7 @@ use crate::store::contents::Contents;
 use crate::store::listing::Listing;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Default)]
 pub struct Skill {
@@ -56,12 +56,30 @@ pub struct Skill {
     pub fetched: Option<std::result::Result<Arc<FetchedSkill>, Phrase>>,
     /// Stands for the states that a decision is about.
     pub token: String,
-    /// The hashes of all that it has held here, or in a state that this machine has exchanged.
-    pub(super) known: HashSet<String>,
+    pub(super) known: KnownContents,
     pub(super) has_record: bool,
     pub(super) unreached: BTreeSet<String>,
     pub(super) made: HashMap<String, Blob>,
     spares: PathBuf,
+}
+
+/// All that a skill holds here, or has held in a state that this machine has exchanged. Few skills need to ask.
+#[derive(Default)]
+pub(super) struct KnownContents {
+    lists: Vec<Files>,
+    hashes: OnceLock<HashSet<String>>,
+}
+
+impl KnownContents {
+    pub fn add(&mut self, files: &Files) {
+        self.lists.push(files.clone());
+        self.hashes.take();
+    }
+
+    pub fn has(&self, hash: &str) -> bool {
+        let all = || self.lists.iter().flatten().map(|(_, file)| file.hash.clone()).collect();
+        self.hashes.get_or_init(all).contains(hash)
+    }
 }
 
 pub enum Obstacle {
@@ -82,7 +100,8 @@ pub(super) struct Context<'a> {
     pub here: &'a Here<'a>,
     pub there: &'a There,
     pub bases: &'a Bases,
-    pub reader: &'a Reader<'a>,
+    /// By id, the folders in the place.
+    pub stored: &'a HashMap<&'a str, std::result::Result<Reading, Phrase>>,
     pub records: &'a HashMap<PathBuf, InstallRecord>,
     /// By name, what the release before revisions last synced with this place.
     pub old_bases: &'a BTreeMap<String, Listing>,
@@ -120,15 +139,13 @@ impl Skill {
             base: base.and_then(Value::skill).cloned(),
             there: there.and_then(Value::skill).cloned(),
             local: history().next().map(|entry| entry.local.clone()).unwrap_or_default(),
-            known: states
-                .flat_map(|state| state.files.values())
-                .map(|file| file.hash.clone())
-                .collect(),
+
             spares: context.there.top.join(SPARES),
             id,
             copy,
             ..Self::default()
         };
+        states.for_each(|state| skill.known.add(&state.files));
         skill.obstacle = skill.work_out(context, history().next().is_none()).err();
         skill
     }
@@ -286,7 +303,7 @@ impl Skill {
         let lacks = |(path, file): (&String, &state::FileKey)| {
             stored.find(path, &file.hash).is_none() && !files::is_file(&self.spares.join(&file.hash))
         };
-        !self.lives_in(&stored.top) && there.files.iter().any(lacks)
+        there.files != stored.files && !self.lives_in(&stored.top) && there.files.iter().any(lacks)
     }
 
     pub fn reading(&self) -> Option<&Reading> {
@@ -304,6 +321,13 @@ impl Skill {
                 .iter()
                 .flat_map(LocalCopy::holders)
                 .any(|holder| holder == folder)
+    }
+
+    /// Whether it lives anywhere in this real folder.
+    pub(super) fn lies_below(&self, top: &std::path::Path) -> bool {
+        let mut holders = self.copy.iter().flat_map(LocalCopy::holders);
+        holders.any(|holder| holder.starts_with(top))
+            || self.reading().is_some_and(|own| own.own_file().starts_with(top))
     }
 
     /// A file's contents by their hash, from wherever they are.

@@ -2,6 +2,7 @@
 
 use crate::base::pattern;
 use crate::sources::pinned::Origin;
+pub use crate::sources::pinned::{FileKey, Files};
 use crate::sources::{record, tree};
 use crate::store::listing::{FileState, Listing};
 use serde::{Deserialize, Serialize};
@@ -60,19 +61,6 @@ pub struct SetState {
     pub shelved: bool,
 }
 
-/// By the path in the skill, composed and with slashes. A link counts as what it leads to.
-pub type Files = BTreeMap<String, FileKey>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct FileKey {
-    /// A text's is the same whatever line ends and BOM it has.
-    pub hash: String,
-    pub executable: bool,
-    /// Only its owner may read it.
-    pub private: bool,
-}
-
 impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -115,39 +103,6 @@ impl From<SkillState> for Value {
     }
 }
 
-impl From<FileKey> for String {
-    fn from(key: FileKey) -> Self {
-        let flag = |is_set, word| if is_set { word } else { "" };
-        key.hash + flag(key.executable, " executable") + flag(key.private, " private")
-    }
-}
-
-impl TryFrom<String> for FileKey {
-    type Error = &'static str;
-
-    fn try_from(mut text: String) -> Result<Self, Self::Error> {
-        let flags = text.split_off(text.find(' ').unwrap_or(text.len()));
-        if text.len() != 64 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err("a file's hash is not a SHA-256");
-        }
-        Ok(Self {
-            hash: text,
-            executable: flags.contains("executable"),
-            private: flags.contains("private"),
-        })
-    }
-}
-
-impl FileKey {
-    /// `None` leaves them to the user's umask.
-    pub fn mode(&self) -> Option<u32> {
-        let Self {
-            executable, private, ..
-        } = *self;
-        tree::Mode { executable, private }.bits()
-    }
-}
-
 pub fn files_of(listing: &Listing) -> Files {
     let key = |file: &FileState| FileKey {
         hash: file.plain_hash(),
@@ -173,8 +128,9 @@ pub fn short_digest(files: &Files) -> String {
 }
 
 pub fn has_same_contents(one: &Files, other: &Files) -> bool {
-    let contents = |(path, key): (&'_ String, &'_ FileKey)| (path.clone(), key.hash.clone());
-    one.iter().map(contents).eq(other.iter().map(contents))
+    let is_same =
+        |((one, ones), (other, others)): ((_, &FileKey), (_, &FileKey))| one == other && ones.hash == others.hash;
+    one.len() == other.len() && one.iter().zip(other).all(is_same)
 }
 
 /// The path of the file that agents read. Some take it in any letter case.

@@ -1,16 +1,16 @@
 //! The place's side: its manifest, as entries.
 
 use super::copies::{LocalCopy, holds_a_skill};
-use super::state::{self, FileKey, Files, Key, SetState, SkillState, Switch, Value};
+use super::state::{self, Key, SetState, SkillState, Switch, Value};
 use crate::base::error::{Error, Result};
-use crate::base::language::{Phrase, msg};
+use crate::base::language::msg;
 use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
 use crate::sources::pinned::{MANIFEST, Manifest, Pin, PinnedSet, Revision, STORE};
 use crate::store::sets::{Sets, SkillSet};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The folder for contents that cannot lie at their own path, because something unknown does. Each is named by its hash.
@@ -25,6 +25,30 @@ pub struct There {
     pub values: BTreeMap<Key, Value>,
     /// By a skill's id, its key in the manifest, which is its folder's name in the store too.
     pub labels: BTreeMap<String, String>,
+}
+
+/// The keys that are taken in a manifest. A new one differs from them all on every disk.
+pub struct Labels(HashSet<String>);
+
+impl Labels {
+    pub fn of<'a>(taken: impl Iterator<Item = &'a String>) -> Self {
+        Self(taken.map(|label| text::folded(label)).collect())
+    }
+
+    /// The first that is free for a skill of this name, where `own` counts as free.
+    pub fn free_for(&self, name: &str, own: Option<&String>) -> String {
+        let is_free = |folded: String| !self.0.contains(&folded) || own.is_some_and(|own| text::folded(own) == folded);
+        let mut labels = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}~{number}")));
+        labels.find(|label| is_free(text::folded(label))).unwrap_or_default()
+    }
+
+    pub fn take(&mut self, label: &str) {
+        self.0.insert(text::folded(label));
+    }
+
+    pub fn release(&mut self, label: &str) {
+        self.0.remove(&text::folded(label));
+    }
 }
 
 impl There {
@@ -52,16 +76,14 @@ impl There {
         }
         for (label, pin) in &manifest.skills {
             let id = pin.id.as_ref().unwrap_or(label);
-            let unusable = |cause| Error::BadSettings {
-                path: file.clone(),
-                line: None,
-                cause,
-            };
-            let skill = state_of(label, pin).map_err(|cause| unusable(Phrase::verbatim(cause)))?;
             if there.labels.insert(id.clone(), label.clone()).is_some() {
-                return Err(unusable(msg!("two skills have the id {id}", id)));
+                return Err(Error::BadSettings {
+                    path: file,
+                    line: None,
+                    cause: msg!("two skills have the id {id}", id),
+                });
             }
-            there.values.insert(Key::Skill(id.clone()), skill.into());
+            there.values.insert(Key::Skill(id.clone()), state_of(label, pin).into());
         }
         there.values.extend(sets_of(&manifest));
         for (name, note) in &manifest.notes {
@@ -111,22 +133,13 @@ impl There {
         self.top.join(STORE)
     }
 
-    /// A key for a skill that differs from all `taken` on every disk.
-    pub fn free_label<'a>(name: &str, taken: impl Iterator<Item = &'a String>) -> String {
-        let start = text::folded(name);
-        let taken = taken.map(|label| text::folded(label));
-        let taken = BTreeSet::from_iter(taken.filter(|label| label.starts_with(&start)));
-        let mut labels = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}~{number}")));
-        (labels.find(|label| !taken.contains(&text::folded(label)))).unwrap_or_default()
-    }
-
     /// The entry for a skill, without what only informs a reader.
     pub fn pin_for(id: &str, label: &str, skill: &SkillState, is_stored: bool) -> Pin {
         let with = |wanted| {
             let switches = skill.switches.iter().filter(move |(_, switch)| **switch == wanted);
             switches.map(|(agent, _)| agent.clone()).collect()
         };
-        let files = skill.files.iter().map(|(path, key)| (path.clone(), key.clone().into()));
+
         let pin = Pin {
             id: (id != label).then(|| id.to_owned()),
             folder: (skill.name != label).then(|| skill.name.clone()),
@@ -136,7 +149,7 @@ impl There {
             unlisted: with(Switch::Unlisted),
             at: skill.at.clone(),
             single_file: skill.is_single_file,
-            files: files.collect(),
+            files: skill.files.clone(),
             ..Pin::default()
         };
         pin.with_origin(skill.origin.as_ref())
@@ -182,8 +195,7 @@ fn project_skills(disk: &Disk, env: &Environment, top: &Path) -> impl Iterator<I
         .map(|folder| paths::file_name(&folder))
 }
 
-fn state_of(label: &str, pin: &Pin) -> std::result::Result<SkillState, &'static str> {
-    let file = |(path, key): (&String, &String)| FileKey::try_from(key.clone()).map(|key| (path.clone(), key));
+fn state_of(label: &str, pin: &Pin) -> SkillState {
     let lists = [
         (&pin.name_only, Switch::NameOnly),
         (&pin.unlisted, Switch::Unlisted),
@@ -193,14 +205,14 @@ fn state_of(label: &str, pin: &Pin) -> std::result::Result<SkillState, &'static 
     let mut at = pin.at.clone();
     // A single file is Markdown, so that a manifest cannot put any other kind into a root.
     at.retain(|location| !pin.single_file || state::name_at(location, true) != state::name_at(location, false));
-    Ok(SkillState {
+    SkillState {
         name: pin.folder.as_deref().unwrap_or(label).to_owned(),
         is_single_file: pin.single_file,
         at,
         origin: pin.origin(),
         switches: switches.collect(),
-        files: pin.files.iter().map(file).collect::<std::result::Result<Files, _>>()?,
-    })
+        files: pin.files.clone(),
+    }
 }
 
 /// Version 1 says which skills are shelved, and not which sets.

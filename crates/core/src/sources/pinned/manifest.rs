@@ -1,6 +1,6 @@
 //! `skillscope.toml`. It may be a stranger's text, so it names skills and agents, and never a place to write to.
 
-use super::Origin;
+use super::{Files, Origin};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
@@ -119,8 +119,8 @@ pub struct Pin {
     #[serde(skip_serializing_if = "Not::not")]
     pub single_file: bool,
     /// By path, which tells whether they have all arrived.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub files: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Files::is_empty")]
+    pub files: Files,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -163,18 +163,19 @@ impl Manifest {
         };
         let bytes = disk.read_up_to(file, 8 * OPEN_BYTES).map_err(Error::reading(file))?;
         let whole = String::from_utf8(bytes).map_err(|_| Error::Undecodable(file.to_owned()))?;
-        let toml = text::without_bom(&whole);
-        let parsed = toml_edit::de::from_str::<Self>(toml);
+        let plain = text::without_bom(&whole);
+        // Twice as quick as the parser that keeps comments.
+        let parsed = toml::from_str::<Self>(plain);
         let version = match &parsed {
             Ok(manifest) => manifest.version,
-            Err(_) => toml_edit::de::from_str(toml).map_or(0, |heading: Heading| heading.version),
+            Err(_) => toml::from_str(plain).map_or(0, |heading: Heading| heading.version),
         };
         if version > VERSION {
             let path = file.to_owned();
             return Err(Error::Newer { path, version });
         }
         let manifest = parsed.map_err(|error| {
-            let line = error.span().map(|span| text::line_at(toml, span.start));
+            let line = error.span().map(|span| text::line_at(plain, span.start));
             unusable(line, Phrase::verbatim(error.message()))
         })?;
         if version > 1 && manifest.scope != Some(Scope::Project) && manifest.end.is_none() {

@@ -1,5 +1,6 @@
 //! The manifest, and a project's side of it: the skills that are here, and the fetch of those that lack.
 
+mod files;
 mod inventory;
 mod manifest;
 mod origin;
@@ -8,6 +9,7 @@ mod roots;
 mod setup;
 mod synced;
 
+pub use files::{FileKey, Files};
 pub use inventory::{Inventory, Kept, environment_for};
 pub use manifest::{MANIFEST, Manifest, Pin, PinnedSet, Revision, STORE};
 pub use origin::{Origin, ProjectPins, is_brought_by_git};
