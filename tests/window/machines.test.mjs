@@ -54,7 +54,7 @@ test("one button does both directions, and a conflict and a key wait for the use
     assert.ok(existsSync(`${place}/skills/new`) && existsSync(home.path(".agents/skills/tax/more.md"))),
   );
   assert.ok(!existsSync(`${place}/skills/keyed`));
-  await window.sees("Not in step", "nav");
+  await window.sees("Activity Sync", "nav");
   await window.click("Merge by hand");
   await window.sees("SKILL.md still has conflict markers.", DETAILS);
   await window.click("Merge by hand");

@@ -84,3 +84,23 @@ test("pins a project, and leaves out a skill from this machine until it is ticke
   await window.sees("2 skills in skillscope.toml");
   assert.ok(!home.read("shop/skillscope.toml").includes("Downloads"));
 });
+
+test("follows a set that the command line changes, and says when git has left a conflict in the manifest", async (t) => {
+  const { window, home } = await open(t, {
+    ".agents/skills/css/SKILL.md": skill("css"),
+    ".agents/skills/tax/SKILL.md": skill("tax"),
+    "shop/.agents/skills/ours/SKILL.md": skill("ours"),
+  });
+  const call = (...words) => run("skillscope", words, { home: home.top, project: home.path("shop") });
+  await call("set", "add", "web", "css");
+  await window.sees("web", "nav");
+  await call("set", "use", "web", "--yes");
+  await call("pin", "--yes");
+  await window.click("Projects", "nav");
+  await window.sees("Everything matches");
+  await call("set", "add", "web", "ours");
+  await window.sees("This set, or its use, was changed here.");
+  await window.click("Pi", "nav");
+  home.write("shop/skillscope.toml", `<<<<<<< HEAD\n${home.read("shop/skillscope.toml")}=======\n>>>>>>> main\n`);
+  await window.sees("a conflict that git could not merge");
+});

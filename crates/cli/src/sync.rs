@@ -34,7 +34,7 @@ pub fn pin(context: &Context, mut given: Pin) -> Result {
     let proposal = request.plan(&intent)?;
     given.consent.yes |= !proposal.plan.has_warnings();
     request.offer(intent, &given.consent, given.consent.write.dry_run)?;
-    if proposal.left_out.iter().any(|skill| skill.choice.is_some()) {
+    if (proposal.left_out.iter().flat_map(|skill| &skill.choice)).any(|choice| choice.id.starts_with(changes::COMMIT)) {
         writeln!(
             print::out(),
             "{DIM}To pin one of those, and commit its folder: --include NAME{DIM:#}"
@@ -128,7 +128,7 @@ pub fn may_fetch(with: &str, sources: &BTreeSet<String>, is_dry_run: bool) -> Re
 
 fn tell(status: &SetupStatus) -> Result {
     let mut out = print::out();
-    if status.drifts.is_empty() && status.absent.is_empty() {
+    if status.drifts.is_empty() && status.remarks.is_empty() {
         writeln!(out, "Everything matches {}.", safe(&status.file))?;
     } else if status.drifts.is_empty() {
         writeln!(out, "Nothing is left to sync with {}.", safe(&status.file))?;
@@ -138,13 +138,8 @@ fn tell(status: &SetupStatus) -> Result {
     for drift in &status.drifts {
         writeln!(out, "  {BOLD}{}{BOLD:#}: {}", safe(&drift.name), safe(&drift.text))?;
     }
-    if !status.absent.is_empty() {
-        let names = Vec::from_iter(status.absent.iter().map(String::as_str)).join(", ");
-        writeln!(
-            out,
-            "Its sets also name skills that have no source, and are not on this machine: {}",
-            safe(&names)
-        )?;
+    for remark in &status.remarks {
+        writeln!(out, "{}", safe(remark))?;
     }
     Ok(out.flush()?)
 }

@@ -1144,9 +1144,9 @@ sources: Array<string>,
  */
 drifts: Array<Drift>, 
 /**
- * The members of its sets that neither it nor this machine has.
+ * What keeps an agent from having the team's skills, and is no difference from the file. Each is a sentence.
  */
-absent: Array<string>, 
+remarks: Array<string>, 
 /**
  * Stands for what the user is shown, and may agree to.
  */

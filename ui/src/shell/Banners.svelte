@@ -87,6 +87,7 @@
     <button class="link end" onclick={() => workspace.go("projects")}>{t("See what a sync would do")}</button>
   </p>
 {/if}
+{#if setup.failure && workspace.view !== "projects"}<p class="warn" role="status">{setup.failure.message}</p>{/if}
 {#each concerned as { id, name, ifTrusted } (id)}
   <!-- In the matrix, only distrust that costs a skill is worth a line. -->
   {#if ifTrusted && (ifTrusted.length > 0 || workspace.agent !== null)}

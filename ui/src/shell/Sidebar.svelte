@@ -46,7 +46,7 @@
   );
 
   function activityCount(): string | undefined {
-    if (syncNeedsTheUser) return t("Not in step");
+    if (syncNeedsTheUser) return t("Sync");
     return news?.total ? t("{total, number} new", { total: news.total }) : undefined;
   }
 </script>

@@ -12,6 +12,10 @@ use crate::library::{approval, drafts};
 use crate::model::AgentId;
 use crate::os::environment::Environment;
 use crate::os::watch::{Sources, Stale, Watched, Watcher};
+use crate::sets;
+use crate::sources::locks::{APM_LOCK, SKILLS_LOCK};
+use crate::sources::pinned::MANIFEST;
+use crate::store::sets::Sets;
 use crate::survey::Survey;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -261,6 +265,13 @@ impl Watched for Workspace {
             if disk.is_folder(&folder) && disk.list(&disk.real(&folder)).is_err() {
                 tracing::debug!(folder = %folder.display(), "cannot be listed, and is not watched");
             }
+        }
+        // So are the sets, which the command line changes too, and what a team shares.
+        if Sets::on(disk, env).and(sets::chosen(disk, env)).is_err() {
+            tracing::debug!("the sets cannot be read");
+        }
+        for name in [MANIFEST, SKILLS_LOCK, APM_LOCK] {
+            disk.exists(&env.project.join(name));
         }
         Sources::new(env, disk.seen())
     }

@@ -4,9 +4,10 @@ use super::team_sets;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::disk::Disk;
-use crate::model::{AgentId, RootKind, Scope};
+use crate::model::{AgentId, RootKind, Scope, Skill, Status};
 use crate::os::environment::Environment;
 use crate::sources::pinned::{Inventory, Setup, Standing, Synced};
+use crate::sources::tree::OWN_FILE;
 use crate::survey::Survey;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -26,8 +27,8 @@ pub struct SetupStatus {
     pub sources: BTreeSet<String>,
     /// Empty if everything matches.
     pub drifts: Vec<Drift>,
-    /// The members of its sets that neither it nor this machine has.
-    pub absent: BTreeSet<String>,
+    /// What keeps an agent from having the team's skills, and is no difference from the file. Each is a sentence.
+    pub remarks: Vec<String>,
     /// Stands for what the user is shown, and may agree to.
     pub hash: String,
 }
@@ -71,10 +72,12 @@ pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
                 drifts.add(name, msg!("The team has renamed it to {new}.", new), true);
             } else if inventory.has_left(name, &synced).is_some() {
                 drifts.add(name, msg!("It has left the manifest, and would go to the trash."), true);
+            } else if synced.had_from_a_source(name) {
+                drifts.add(name, msg!("The team has removed it, and your edits keep it here. Remove it, or pin to put it back for everyone."), false);
             } else if record.is_some_and(|record| record.source.is_personal(env)) {
                 drifts.add(
                     name,
-                    msg!("It comes from this machine. To add it, commit its folder and pin again."),
+                    msg!("It comes from this machine. A pin adds it once its folder is committed."),
                     false,
                 );
             } else {
@@ -83,17 +86,59 @@ pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
         }
         drifts.of_sets(survey, setup, &synced)?;
     }
-    let members = setup.manifest.sets.values().flat_map(|set| &set.skills);
-    let is_absent = |name: &&String| !setup.manifest.skills.contains_key(*name) && survey.named(name).next().is_none();
     Ok(SetupStatus {
         file: env.show(&setup.file),
         is_manifest: setup.is_manifest(),
         skills: setup.manifest.skills.len(),
         sources: setup.sources(),
         drifts: drifts.all,
-        absent: members.filter(is_absent).cloned().collect(),
+        remarks: remarks(survey, setup, &inventory)
+            .into_iter()
+            .map(|remark| env.translate(remark))
+            .collect(),
         hash: setup.hash(),
     })
+}
+
+fn remarks(survey: &Survey, setup: &Setup, inventory: &Inventory) -> Vec<Phrase> {
+    let mut remarks = Vec::new();
+    let members = setup.manifest.sets.values().flat_map(|set| &set.skills);
+    let is_absent = |name: &&String| !setup.manifest.skills.contains_key(*name) && survey.named(name).next().is_none();
+    let absent = BTreeSet::from_iter(members.filter(is_absent).map(String::as_str));
+    if !absent.is_empty() {
+        let names = Vec::from_iter(absent).join(", ");
+        remarks.push(msg!(
+            "Its sets also name skills that have no source, and are not on this machine: {names}.",
+            names
+        ));
+    }
+    for (name, copies) in (inventory.copies.iter()).filter(|(name, _)| setup.manifest.skills.contains_key(*name)) {
+        let file = survey.disk.real(&copies[0].folder.join(OWN_FILE));
+        let text = |real| survey.disk.read_real(real).ok();
+        for (view, teams) in survey
+            .verdicts(&file)
+            .filter(|(_, skill)| matches!(skill.status, Status::Shadowed | Status::Contested))
+        {
+            let is_a_rival = |other: &&Skill| {
+                other.name == teams.name && other.is_usable() && !survey.env.is_in_project(&other.real)
+            };
+            if let Some(own) = view
+                .skills
+                .iter()
+                .filter(is_a_rival)
+                .find(|own| text(&own.real) != text(&file))
+            {
+                let (agent, path) = (view.agent.title(), survey.env.show(&survey.skill_path(&own.path)));
+                remarks.push(msg!(
+                    "{agent} may use your own {path} in place of the team's {name}.",
+                    agent,
+                    path,
+                    name
+                ));
+            }
+        }
+    }
+    remarks
 }
 
 impl Drifts<'_> {
@@ -115,13 +160,17 @@ impl Drifts<'_> {
             } else if pin.source.is_some() {
                 self.add(name, msg!("It is missing."), true);
             } else {
-                self.add(name, msg!("It is missing, and has no source to fetch it from."), false);
+                self.add(name, msg!("It is missing, and has no source to fetch it from. Ask for its folder to be committed, or drop it with a pin."), false);
             }
             return Ok(());
         };
         match (setup.standing(name, &kept, inventory, synced), setup.is_manifest()) {
             (Standing::Matches, _) => {}
-            (Standing::Edited, false) => self.add(name, msg!("Its hash is not the one that was locked."), false),
+            (Standing::Edited, false) => self.add(
+                name,
+                msg!("Its hash is not the one that was locked, since it has edits. A sync keeps them."),
+                false,
+            ),
             (Standing::Edited, true) => self.add(
                 name,
                 msg!("It has edits that are not pinned. A sync keeps them."),

@@ -7,11 +7,11 @@ use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::model::{AgentId, Scope};
 use crate::projects::git::{Repository, Standing as InGit};
-use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Origin, Pin, Standing, Synced, SyncedSkill};
+use crate::sources::Upstream;
+use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Origin, Pin, Setup, Standing, Synced, SyncedSkill};
 use crate::sources::record::InstallRecord;
 use crate::sources::source::Source;
-use crate::sources::tree::{OWN_FILE, Tree};
-use crate::sources::{Upstream, found};
+use crate::sources::tree::OWN_FILE;
 use crate::survey::Target;
 use crate::sync::merge_members;
 use std::collections::BTreeSet;
@@ -19,6 +19,8 @@ use std::path::Path;
 
 /// The kind of choice by which the user says that a skill's folder will be committed.
 pub const COMMIT: &str = "commit";
+/// The kind of choice by which they give up an entry whose folder nobody has committed.
+const DROP: &str = "drop";
 
 /// The manifest of the planner's project, while it is being written.
 pub(super) struct Pinning {
@@ -109,18 +111,41 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
                 name
             ));
             pinning.remove(&name);
+        } else if pin.source.is_none() && !inventory.copies.contains_key(&name) {
+            let target = Target::at(root.join(&name).join(OWN_FILE), &name);
+            match builder
+                .batch
+                .unticked_by_name(DROP, &target, msg!("Drop it from the manifest"))
+            {
+                None => pinning.remove(&name),
+                choice => builder.leave_out_part(
+                    &target,
+                    msg!("It is missing, and has no source. Its entry stays."),
+                    choice,
+                ),
+            }
         }
+    }
+    if pinning.earlier.is_none() {
+        name_what_is_only_locked(builder, &inventory);
     }
     let of_sets = builder.load_projects(&builder.survey.disk.aside())?.links();
     let is_a_sets = |stray: &Path| {
         (stray.ancestors().take(2)).any(|way| of_sets.contains(&builder.survey.disk.resolve_parents(way)))
     };
     for stray in Vec::from_iter(inventory.strays.iter().filter(|stray| !is_a_sets(stray))) {
-        let why = msg!(
-            "{path} is not pinned: it is a single file, leads out of the project, or has a name that not every system allows.",
-            path = builder.show(stray)
-        );
-        builder.leave_out_part(&Target::at(stray.clone(), &paths::file_name(stray)), why, None);
+        let unit = builder.survey.skill_path(stray);
+        let why = if !env.is_in_project(&builder.survey.disk.real(stray)) {
+            msg!("It leads out of the project, so a teammate would not get it.")
+        } else if Manifest::allows_name(&paths::file_name(&unit)) {
+            msg!("It has no folder of its own.")
+        } else {
+            msg!("It has no folder or name of its own that every system allows.")
+        };
+        builder.leave_out_part(&Target::at(stray.clone(), &paths::file_name(&unit)), why, None);
+    }
+    if pinning.earlier.as_ref() == Some(&pinning.manifest) {
+        builder.plan.note(msg!("The manifest stays as it is."));
     }
     pinning.write(builder)?;
     let count = pinning.manifest.skills.len();
@@ -129,6 +154,21 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
         skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count)),
         path = builder.show(&env.project.join(MANIFEST))
     ))
+}
+
+/// Once there is a manifest, another installer's lock file no longer counts.
+fn name_what_is_only_locked(builder: &mut PlanBuilder, inventory: &Inventory) {
+    let Ok(Some(locks)) = Setup::of_project(builder.survey) else {
+        return;
+    };
+    for (name, pin) in (locks.manifest.skills.iter()).filter(|(name, _)| !inventory.copies.contains_key(*name)) {
+        let file = inventory.roots.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
+        let why = msg!(
+            "It is in {path}, and not in the project. Sync first, or the manifest will lack it.",
+            path = builder.show(&locks.file)
+        );
+        builder.leave_out_part(&Target::at(file, name), why, None);
+    }
 }
 
 pub(super) fn planned_inventory(builder: &PlanBuilder) -> Result<Inventory> {
@@ -176,6 +216,12 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
                 name
             ));
         } else if let Some(pin) = as_installed(builder, target, &kept, record) {
+            if pinning.synced.had_from_a_source(name) {
+                builder.plan.warn(msg!(
+                    "The team has removed {name}. You have edited it, so it goes back in for everyone.",
+                    name
+                ));
+            }
             note_edits(builder, name, &pin);
             pinning.put(name, pin, &kept, record);
         }
@@ -274,12 +320,11 @@ pub(super) fn as_installed(
         ..Pin::default()
     };
     if let Some((record, origin)) = record.and_then(|record| Some((record, origin_for_others(builder, record)?))) {
-        let pin = Pin {
+        return Some(Pin {
             edited: (origin.digest.as_ref() != Some(&kept.digest)).then(|| kept.digest.clone()),
-            name: name_in(&kept.tree).filter(|name| *name != record.name),
-            ..pin
-        };
-        return Some(pin.with_origin(Some(&origin)));
+            name: kept.name().filter(|name| *name != record.name),
+            ..pin.with_origin(Some(&origin))
+        });
     }
     let folder = &kept.held.folder;
     let disk = builder.plan.disk.fresh();
@@ -305,9 +350,4 @@ pub(super) fn as_installed(
 
 pub(super) fn ids(agents: &BTreeSet<AgentId>) -> BTreeSet<String> {
     agents.iter().map(|agent| agent.id().to_owned()).collect()
-}
-
-pub(super) fn name_in(tree: &Tree) -> Option<String> {
-    let fields = found::fields(&String::from_utf8_lossy(tree.get(OWN_FILE)?.bytes()))?;
-    fields.get("name")?.scalar().map(str::to_owned)
 }

@@ -7,6 +7,7 @@ use super::{Resolution, team_sets};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
+use crate::edit::unsaved;
 use crate::frontmatter::edit::New;
 use crate::sources::merge::{self as files, Merged};
 use crate::sources::pinned::{
@@ -110,14 +111,15 @@ fn remember(
     }
     let names = Vec::from_iter(synced.pins.keys().chain(synced.skills.keys()).cloned());
     for name in names.iter().filter(|name| !manifest.skills.contains_key(*name)) {
-        if !after.copies.contains_key(name) || after.new_name(name, manifest, synced).is_none() {
+        // One that has stayed is still one that the team has removed or renamed.
+        if !after.copies.contains_key(name) || !synced.had_from_a_source(name) {
             synced.remove(name);
         }
     }
     synced.save(&mut builder.plan)
 }
 
-/// False if a conflict leaves it as it is.
+/// False if it is left as it is.
 fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Result<bool> {
     let Wanted {
         name,
@@ -133,6 +135,12 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
             file
         );
         builder.leave_out_part(target, why, None);
+        return Ok(false);
+    }
+    let is_rewritten = arrival.files.is_some() || arrival.former_name.is_some();
+    if let Some(kept) = kept.as_ref().filter(|_| is_rewritten)
+        && waits_for_the_editor(builder, target, kept)?
+    {
         return Ok(false);
     }
     arrival.notes.iter().for_each(|note| builder.plan.note(note.clone()));
@@ -204,6 +212,28 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
     for root in roots.roots_to_link(&agents, &reached) {
         serve(builder, inventory, &root.join(name), &folders[0])?;
     }
+    Ok(true)
+}
+
+/// Leaves the skill out if the editor has unsaved text for one of its files.
+fn waits_for_the_editor(builder: &mut PlanBuilder, target: &Target, kept: &Kept) -> Result<bool> {
+    let is_its = |path: &Path| {
+        kept.twins
+            .iter()
+            .chain([&kept.held.folder])
+            .any(|folder| path.starts_with(folder))
+    };
+    let Some(text) = unsaved::all(builder.plan.env)?
+        .into_iter()
+        .find(|text| is_its(&text.path))
+    else {
+        return Ok(false);
+    };
+    let why = msg!(
+        "{path} has unsaved text. Save or discard that first.",
+        path = builder.show(&text.path)
+    );
+    builder.leave_out_part(target, why, None);
     Ok(true)
 }
 
@@ -293,6 +323,9 @@ fn remove_dropped(
         let Some(kept) = inventory.has_left(name, synced).filter(|_| !is_renamed) else {
             continue;
         };
+        if waits_for_the_editor(builder, &Target::at(kept.held.folder.join(OWN_FILE), name), &kept)? {
+            continue;
+        }
         let folders = [vec![kept.held.folder], kept.twins].concat();
         // Links go first, while they still show where they lead.
         let links = inventory

@@ -41,8 +41,8 @@ struct Envelope<'a, T> {
 #[derive(Deserialize)]
 struct Heading {
     version: i64,
-    #[serde(rename = "anchors")]
-    base_dirs: Option<BaseDirs>,
+    /// A later version may spell them otherwise.
+    anchors: Option<serde_json::Value>,
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
@@ -61,19 +61,16 @@ pub fn encode<T: Record>(env: &Environment, record: &T) -> Vec<u8> {
 pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<T> {
     let damaged = |error| Error::reading(path)(io::Error::new(io::ErrorKind::InvalidData, error));
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    let value: serde_json::Value = serde_json::from_slice(json).map_err(damaged)?;
-    if let Some(version) = value["version"].as_i64().filter(|version| *version > T::VERSION) {
-        return Err(Error::Newer {
-            path: path.to_owned(),
-            version,
-        });
+    let Heading { version, anchors } = serde_json::from_slice(json).map_err(damaged)?;
+    if version > T::VERSION {
+        let path = path.to_owned();
+        return Err(Error::Newer { path, version });
     }
-    let heading = Heading::deserialize(&value).map_err(damaged)?;
-    let mut record = T::deserialize(value).map_err(damaged)?;
-    let then = match heading.base_dirs {
+    let mut record: T = serde_json::from_slice(json).map_err(damaged)?;
+    let then = match anchors {
         _ if !T::HAS_PATHS => return Ok(record),
-        Some(base_dirs) if heading.version > 1 => base_dirs,
-        _ => BaseDirs::of_version_1(env),
+        Some(anchors) => BaseDirs::deserialize(anchors).map_err(damaged)?,
+        None => BaseDirs::of_version_1(env),
     };
     if let Some(relocation) = Relocation::between(then, BaseDirs::of(env)) {
         record.relocate(&relocation);

@@ -115,6 +115,9 @@ impl Matching {
         candidates: impl Fn(&SkillState) -> Vec<usize>,
         fits: impl Fn(&SkillState, &LocalCopy) -> bool,
     ) {
+        if self.assigned.len() == self.free.len() {
+            return;
+        }
         for (id, state) in entries {
             if self.assigned.contains_key(*id) {
                 continue;

@@ -44,7 +44,10 @@ fn named<'a>(env: &Environment, usual: impl Iterator<Item = &'a Root>) -> Vec<Na
     }
     let in_the_home = usual.filter(|root| is_usual(root) && root.path.starts_with(&env.home) && root.path != env.home);
     all.extend(in_the_home.map(|root| from_home(&root.path)));
-    let mut roots = Vec::from_iter(all.into_iter().map(|(prefix, path)| NamedRoot { prefix, path }));
+    let mut roots = Vec::from_iter(all.into_iter().map(|(prefix, path)| NamedRoot {
+        prefix,
+        path: paths::native(&paths::tidy(&path)),
+    }));
     let mut seen = BTreeSet::new();
     roots.retain(|root| seen.insert(root.prefix.clone()));
     roots.sort_by_key(|root| std::cmp::Reverse(root.path.iter().count()));
@@ -89,11 +92,22 @@ impl Locations {
 
     /// The root that `path` lies below.
     pub fn root_above(&self, path: &Path) -> Option<&NamedRoot> {
-        (self.roots.iter()).find(|root| path.starts_with(&root.path) && path != root.path)
+        self.roots_that_start(path)
+            .find(|root| path.starts_with(&root.path) && path != root.path)
     }
 
     pub fn is_root(&self, path: &Path) -> bool {
-        self.roots.iter().any(|root| root.path == path)
+        self.roots_that_start(path).any(|root| root.path == path)
+    }
+
+    /// Comparing bytes is far quicker than comparing a path's parts.
+    fn roots_that_start(&self, path: &Path) -> impl Iterator<Item = &NamedRoot> + use<'_> {
+        let path = paths::native(path);
+        (self.roots.iter()).filter(move |root| {
+            path.as_os_str()
+                .as_encoded_bytes()
+                .starts_with(root.path.as_os_str().as_encoded_bytes())
+        })
     }
 
     pub fn roots(&self) -> impl Iterator<Item = &Path> {

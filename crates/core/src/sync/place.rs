@@ -40,7 +40,7 @@ impl Place {
         let path = env.resolve(address, here);
         let url = if address::is_bare_repository(&path) {
             paths::text(&path).into_owned()
-        } else if pattern!(r"^(?:\w+://|\w[\w.-]*@\w[\w.-]*:)").is_match(address) {
+        } else if pattern!(r"(?-u)^(?:\w+://|\w[\w.-]*@\w[\w.-]*:)").is_match(address) {
             address.to_owned()
         } else if address.ends_with(".git") && !files::is_present(&path) {
             return Err(Error::Refused(msg!(

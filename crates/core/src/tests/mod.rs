@@ -47,6 +47,7 @@ mod sync_edges;
 mod sync_homes;
 mod sync_sequences;
 mod systems;
+mod team_edges;
 mod team_sequences;
 mod undo_and_records;
 mod updates;

@@ -26,7 +26,7 @@ fn sync_with(home: &Home, keep: Option<Resolution>) -> Intent {
     }
 }
 
-fn setup(home: &Home) -> Setup {
+pub fn setup(home: &Home) -> Setup {
     Setup::of_project(&home.survey()).unwrap().unwrap()
 }
 
@@ -59,7 +59,7 @@ fn install_in_project(home: &Home, source: &str, rename: Option<&str>) {
 }
 
 /// The source lies outside the home, where a teammate can reach it.
-fn pinned() -> (Home, Home) {
+pub fn pinned() -> (Home, Home) {
     let (first, forge) = (home(""), home(""));
     forge.write(UPSTREAM, TEXT);
     install_in_project(&first, &forge.commit(), None);
@@ -67,17 +67,17 @@ fn pinned() -> (Home, Home) {
     (first, forge)
 }
 
-fn pull(from: &Home, to: &Home) {
+pub fn pull(from: &Home, to: &Home) {
     to.write(MANIFEST, std::fs::read(from.path(MANIFEST)).unwrap());
 }
 
-fn teammate_of(first: &Home) -> Home {
+pub fn teammate_of(first: &Home) -> Home {
     let second = home("");
     pull(first, &second);
     second
 }
 
-fn move_on(first: &Home, forge: &Home, old: &str, new: &str) {
+pub fn move_on(first: &Home, forge: &Home, old: &str, new: &str) {
     edit(forge, UPSTREAM, old, new);
     forge.commit();
     first.perform(update(first, None)).unwrap();

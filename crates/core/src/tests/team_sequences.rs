@@ -25,6 +25,8 @@ enum Step {
     Rename,
     Remove,
     Member,
+    UpdateMember,
+    EditMember,
     Pin,
     Sync,
     Clean,
@@ -89,10 +91,19 @@ impl Team {
         }
     }
 
+    fn update(&self, home: &Home, born: &str, folder: &str) {
+        self.forge
+            .write(&format!("repo/{born}/SKILL.md"), text(born, self.clock));
+        self.forge.commit();
+        let upstreams = crate::sources::upstreams(&home.survey(), &[home.skill(folder)], &Progress::default()).unwrap();
+        let resolved = [(upstreams[0].skill.clone().into(), BTreeMap::new())].into();
+        home.perform(Intent::Update { upstreams, resolved }).unwrap();
+    }
+
     fn take(&mut self, step: Step, who: usize, pick: usize) -> bool {
         self.clock += 1;
         let (home, born) = (&self.homes[who], SKILLS[pick % 3]);
-        let folder = folder_of(home, born);
+        let (folder, member) = (folder_of(home, born), MEMBERS[pick % 2]);
         let is_current = |folder: &&String| {
             self.wanted
                 .get(born)
@@ -114,13 +125,7 @@ impl Team {
                     .insert(born, (born.into(), self.forge.git("rev-parse HEAD")));
             }
             (Step::Update, Some(folder)) => {
-                self.forge
-                    .write(&format!("repo/{born}/SKILL.md"), text(born, self.clock));
-                self.forge.commit();
-                let upstreams =
-                    crate::sources::upstreams(&home.survey(), &[home.skill(folder)], &Progress::default()).unwrap();
-                let resolved = [(upstreams[0].skill.clone().into(), BTreeMap::new())].into();
-                home.perform(Intent::Update { upstreams, resolved }).unwrap();
+                self.update(home, born, folder);
                 self.wanted.get_mut(born).unwrap().1 = self.forge.git("rev-parse HEAD");
             }
             (Step::Edit, Some(folder)) => {
@@ -137,8 +142,17 @@ impl Team {
                 self.wanted.remove(born);
                 self.edits.remove(&(who, born));
             }
-            (Step::Member, _) if who == 0 => {
-                let name = MEMBERS[pick % 2].to_owned();
+            (Step::UpdateMember, _) if who == 0 => {
+                self.update(home, member, &format!(".agents/skills/{member}"));
+                home.perform(pin()).unwrap();
+            }
+            (Step::EditMember, _) if self.members.contains(member) && folder_of(home, member).is_some() => {
+                home.write(&format!("shop/.agents/skills/{member}/mine.md"), "Mine.");
+                home.perform(pin()).unwrap();
+                self.edits.insert((who, member));
+            }
+            (Step::Member, _) if who == 0 && !self.edits.contains(&(1, member)) => {
+                let name = member.to_owned();
                 let change = match self.members.remove(&name) {
                     true => SetChange::Remove(vec![name]),
                     false => {
@@ -198,7 +212,22 @@ fn two_teammates_never_undo_each_other() {
     need!(Git);
     need!(SymbolicLinks);
     let step = proptest::sample::select(vec![
-        Install, Install, Install, Update, Update, Edit, Rename, Remove, Member, Pin, Pin, Sync, Sync, Clean,
+        Install,
+        Install,
+        Install,
+        Update,
+        Update,
+        Edit,
+        Rename,
+        Remove,
+        Member,
+        UpdateMember,
+        EditMember,
+        Pin,
+        Pin,
+        Sync,
+        Sync,
+        Clean,
     ]);
     let [taken, effective] = [0; 2].map(AtomicUsize::new);
     let config = ProptestConfig {
@@ -226,6 +255,10 @@ fn two_teammates_never_undo_each_other() {
             BTreeSet::from_iter(skills.filter(|skill| home.env.is_in_project(&skill.path) && !MEMBERS.contains(&&*skill.name)).map(version))
         });
         assert!(usable[0] == usable[1] && usable[0].len() == team.wanted.len(), "{usable:?}");
+        for name in &team.members {
+            let file = format!(".agents/skills/{name}/SKILL.md");
+            assert_eq!(team.homes[1].read(&format!("shop/{file}")), team.homes[0].read(&file));
+        }
         let mate = team.homes[1].verdicts("pi");
         assert!(mate.contains("disabled  .agents/skills/job-hunt"), "{mate}");
         assert!(MEMBERS.iter().all(|name| mate.contains(&format!("listed    shop/.agents/skills/{name}")) == team.members.contains(*name)), "{mate}");

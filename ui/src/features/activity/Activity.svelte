@@ -121,11 +121,8 @@
       <button class="button" aria-pressed={shown === "unsaved"} onclick={() => (chosen = "unsaved")}>
         {t("Unsaved text")}
       </button>
-      <button class="button" onclick={() => (syncing.isRunning ? syncing.cancel() : sync())}>
-        {syncing.isRunning ? t("Cancel the sync") : t("Sync")}
-      </button>
     </header>
-    <SyncLine isCurrent={shown === "machines"} onclick={() => (chosen = "machines")} />
+    <SyncLine isCurrent={shown === "machines"} onclick={() => (chosen = "machines")} onsync={sync} />
     <Loaded from={activity}>
       {#snippet children({ isOn, fault, hasMore, news: items })}
         {#if fault}<p class="note bad" role="alert">{t("Versions are not being recorded. {fault}", { fault })}</p>{/if}

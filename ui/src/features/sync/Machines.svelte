@@ -34,8 +34,10 @@
   <div class="line wrap">
     <code class="clip">{place}</code>
     {#if syncing.status?.differences.length === 0 && !syncing.failure}<Tag mark="listed" word={t("In step")} />{/if}
-    <button class="button end" onclick={() => (isChoosing = true)}>{t("Choose another place…")}</button>
-    <button class="button" onclick={stop}>{t("Stop syncing")}</button>
+    <span class="line end">
+      <button class="button" onclick={() => (isChoosing = true)}>{t("Choose another place…")}</button>
+      <button class="button" onclick={stop}>{t("Stop syncing")}</button>
+    </span>
   </div>
   <label class="line">
     <input

@@ -2,12 +2,13 @@
 <script lang="ts">
   import { asFailure, ask, type SetupStatus } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import { returnFocus } from "../../parts/focus";
   import Loaded from "../../parts/Loaded.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useApp } from "../../state/context";
   import type { Dialog } from "../../state/dialog";
   import { live } from "../../state/live.svelte";
-  import { listed, t } from "../../words";
+  import { t } from "../../words";
 
   const app = useApp();
 
@@ -15,6 +16,14 @@
   const setup = live(() => ({ ask: "setup" }));
   let isFetching = $state(false);
   let failure = $state<string>();
+
+  let title = $state<HTMLElement>();
+
+  // The banner that leads here goes, and so does the button once it has synced.
+  $effect(() => {
+    void [setup.value?.drifts.length, app.dialog];
+    returnFocus(title ?? null);
+  });
 
   async function fetchFor(dialog: Dialog, work: Promise<unknown>): Promise<void> {
     isFetching = true;
@@ -43,12 +52,12 @@
     {#snippet children(status)}
       {const canSync = $derived(status?.drifts.some(({ syncMends }) => syncMends))}
       <div class="part line wrap">
-        <b>{t("Share {project} with your team", { project })}</b>
+        <b tabindex="-1" bind:this={title}>{t("Share {project} with your team", { project })}</b>
         {#if status}
           <span class="dim">
             {t("{skills} in {source}", { skills: skillCount(status.skills), source: status.file })}
           </span>
-          {#if status.drifts.length + status.absent.length === 0}<Tag
+          {#if status.drifts.length + status.remarks.length === 0}<Tag
               mark="listed"
               word={t("Everything matches")}
             />{/if}
@@ -82,13 +91,7 @@
         {#each status.drifts as { name, text, syncMends }, index (index)}
           <p class="part drift"><b>{name}</b><span class={{ dim: !syncMends }}>{text}</span></p>
         {/each}
-        {#if status.absent.length > 0}
-          <p class="part dim">
-            {t("Its sets also name skills that have no source, and are not on this machine: {names}.", {
-              names: listed(status.absent),
-            })}
-          </p>
-        {/if}
+        {#each status.remarks as remark (remark)}<p class="part dim">{remark}</p>{/each}
       {/if}
     {/snippet}
   </Loaded>

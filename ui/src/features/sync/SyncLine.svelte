@@ -7,7 +7,7 @@
   const workspace = useWorkspace();
   const { syncing } = workspace;
 
-  const { isCurrent, onclick }: { isCurrent: boolean; onclick: () => void } = $props();
+  const { isCurrent, onclick, onsync }: { isCurrent: boolean; onclick: () => void; onsync: () => unknown } = $props();
   const place = $derived(workspace.overview?.syncWith);
   let now = $state(Date.now());
   $effect(() => {
@@ -22,21 +22,31 @@
   }
 </script>
 
-<button
-  class={["choice", { dim: !isCurrent, warn: place && (syncing.failure ?? syncing.waiting > 0) }]}
-  aria-current={isCurrent}
-  {onclick}
->
-  {words()}
-</button>
+<div class={["line", { warn: place && (syncing.failure ?? syncing.waiting > 0) }]}>
+  <button class={["choice", { dim: !isCurrent }]} aria-current={isCurrent} {onclick}>{words()}</button>
+  <button class="button fixed" onclick={() => (syncing.isRunning ? syncing.cancel() : onsync())}>
+    {syncing.isRunning ? t("Cancel the sync") : t("Sync")}
+  </button>
+</div>
 
 <style>
-  button {
-    padding: 8px 14px;
+  div {
+    padding-right: 14px;
+  }
+  .choice {
+    flex: 1;
+    min-width: 0;
+    padding: 10px 14px;
     overflow-wrap: anywhere;
   }
-  .warn {
-    color: var(--text);
+  div:has([aria-current="true"]) {
+    background: var(--pick);
+  }
+  div.warn {
     background: var(--warn-bg);
+  }
+  .warn .choice {
+    color: var(--text);
+    background: none;
   }
 </style>

@@ -4,7 +4,7 @@
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::changes::builder::PlanBuilder;
-use crate::changes::pin::{Pinning, as_installed, ids, name_in, planned_inventory};
+use crate::changes::pin::{Pinning, as_installed, ids, planned_inventory};
 use crate::edit::Moves;
 use crate::edit::step::Step;
 use crate::model::Scope;
@@ -100,7 +100,7 @@ fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
             ..earlier.clone()
         };
         if pin.source.is_some() && former_name != name {
-            (pin.name, pin.edited) = (name_in(&kept.tree), Some(kept.digest.clone()));
+            (pin.name, pin.edited) = (kept.name(), Some(kept.digest.clone()));
         }
         pinning.manifest.skills.insert(name.clone(), pin);
         if let Some(mut base) = bases.get(former_name).cloned() {

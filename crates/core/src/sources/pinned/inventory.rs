@@ -6,10 +6,10 @@ use super::{Manifest, Pin, Synced, UsualRoots};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
+use crate::frontmatter::edit::{self, New};
 use crate::model::{AgentId, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
-
-use crate::frontmatter::edit::{self, New};
+use crate::sources::found;
 use crate::sources::private::PrivacyRule;
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::tree::{self, Item, Links, OWN_FILE, Tree};
@@ -60,8 +60,14 @@ impl Kept {
             .is_some_and(|digest| *digest == self.digest || is_of_the_whole(digest))
     }
 
+    /// The one in its `SKILL.md`.
+    pub fn name(&self) -> Option<String> {
+        let fields = found::fields(&String::from_utf8_lossy(self.tree.get(OWN_FILE)?.bytes()))?;
+        fields.get("name")?.scalar().map(str::to_owned)
+    }
+
     /// Whatever it has been renamed to.
-    fn is_as_installed(&self, record: &InstallRecord) -> bool {
+    pub(super) fn is_as_installed(&self, record: &InstallRecord) -> bool {
         let mut tree = self.tree.clone();
         tree.retain(|path, _| !self.private.contains(path));
         let renamed = |own: &Item| edit::in_skill(own.bytes(), "name", New::Text(&record.name)).ok();

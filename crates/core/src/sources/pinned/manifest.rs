@@ -175,6 +175,10 @@ impl Manifest {
             return Err(Error::Newer { path, version });
         }
         let manifest = parsed.map_err(|error| {
+            if let Some(marker) = pattern!(r"(?m)^<{7} ").find(plain) {
+                let cause = msg!("it has a conflict that git could not merge. Settle that first");
+                return unusable(Some(text::line_at(plain, marker.start())), cause);
+            }
             let line = error.span().map(|span| text::line_at(plain, span.start));
             unusable(line, Phrase::verbatim(error.message()))
         })?;
@@ -229,7 +233,14 @@ impl Manifest {
         let plain = text::with_lf(text::without_bom(written)).replace(HEADING_OF_VERSION_1, HEADING);
         let plain = pattern!(r"\n?\n\[end\][ \t]*(?:\n|$)").replace(&plain, "\n");
         let mut document: DocumentMut = plain.parse().ok()?;
-        let before = earlier.map_or(Ok(serde_json::json!({})), serde_json::to_value).ok()?;
+        let mut earlier = earlier.cloned();
+        if let Some(earlier) = &mut earlier {
+            self.move_renamed(earlier, &mut document);
+        }
+        let before = earlier
+            .as_ref()
+            .map_or(Ok(serde_json::json!({})), serde_json::to_value)
+            .ok()?;
         toml_text::carry_over(document.as_table_mut(), &before, &serde_json::to_value(self).ok()?)?;
         // New entries go between the old ones, where git can merge those of two people.
         for (_, item) in document.iter_mut() {
@@ -241,6 +252,35 @@ impl Manifest {
             text += &format!("\n{END}\n");
         }
         Some(text::with_line_endings_of(written, &text))
+    }
+
+    /// Gives the entries that have been renamed their new keys, so that their comments go with them.
+    fn move_renamed(&self, earlier: &mut Self, document: &mut DocumentMut) -> Option<()> {
+        let only_in = |one: &Self, other: &Self| {
+            Vec::from_iter(
+                one.skills
+                    .keys()
+                    .filter(|key| !other.skills.contains_key(*key))
+                    .cloned(),
+            )
+        };
+        let (gone, mut new) = (only_in(earlier, self), only_in(self, earlier));
+        let is_alone = gone.len() == 1 && new.len() == 1;
+        let tables = document.get_mut("skills")?.as_table_like_mut()?;
+        for old_key in gone {
+            let old = &earlier.skills[&old_key];
+            let is_it = |key: &String| match (&self.skills[key], old.origin()) {
+                (pin, _) if !pin.at.is_empty() => pin.id.as_ref().unwrap_or(key) == old.id.as_ref().unwrap_or(&old_key),
+                (pin, Some(origin)) => pin.origin().is_some_and(|own| own.is_akin_to(&origin)),
+                (pin, None) => is_alone && pin.source.is_none(),
+            };
+            if let Some(key) = new.iter().position(is_it).map(|index| new.swap_remove(index)) {
+                let (table, pin) = tables.remove(&old_key).zip(earlier.skills.remove(&old_key))?;
+                tables.insert(&key, table);
+                earlier.skills.insert(key, pin);
+            }
+        }
+        Some(())
     }
 
     /// Whether a skill's folder can have this name on every system, and stay directly in its root.
@@ -293,8 +333,11 @@ impl Pin {
         })
     }
 
+    /// Edits that were made to another version say nothing of this one.
     pub fn with_origin(self, origin: Option<&Origin>) -> Self {
+        let is_the_same = self.digest.as_ref() == origin.and_then(|origin| origin.digest.as_ref());
         Self {
+            edited: self.edited.filter(|_| is_the_same),
             source: origin.map(|origin| origin.source.clone()),
             reference: origin.and_then(|origin| origin.reference.clone()),
             path: origin.map(|origin| origin.path.clone()).unwrap_or_default(),

@@ -40,7 +40,21 @@ pub enum Standing {
 impl Standing {
     pub fn of(pin: &Pin, kept: &Kept, record: Option<&InstallRecord>, base: Option<&SyncedSkill>) -> Self {
         let installed = record.map(|record| record::digest(&record.files));
-        if pin.digest.is_none() || kept.has_digest(&pin.digest) || kept.has_digest(&pin.edited) {
+        let is_only_renamed = |record| {
+            installed == pin.digest && pin.name.is_some() && kept.name() == pin.name && kept.is_as_installed(record)
+        };
+        // Git can merge one person's `edited` with another's update.
+        let is_left_behind = |base: &SyncedSkill| {
+            base.pin.digest != pin.digest
+                && base.digest == pin.edited
+                && base.installed == installed
+                && installed != pin.digest
+        };
+        if pin.digest.is_none()
+            || kept.has_digest(&pin.digest)
+            || (kept.has_digest(&pin.edited) && !base.is_some_and(is_left_behind))
+            || record.is_some_and(is_only_renamed)
+        {
             return Standing::Matches;
         }
         match base.filter(|base| base.digest.is_some() && base.pin.origin() == pin.origin()) {
@@ -72,8 +86,7 @@ impl Setup {
     /// The project's, if it has one.
     pub fn of_project(survey: &Survey) -> Result<Option<Setup>> {
         let env = &survey.env;
-        // On the survey's own disk, so that the window watches it.
-        survey.disk.exists(&env.project.join(MANIFEST));
+
         let disk = Disk::default();
         if !env.is_in_project(&env.project) {
             return Ok(None);

@@ -119,6 +119,13 @@ impl Synced {
         self.pins.get(name).map_or(self.skills.contains_key(name), is_as_then)
     }
 
+    /// Whether the manifest had the skill with a source, and the project a copy of it.
+    pub fn had_from_a_source(&self, name: &str) -> bool {
+        self.pins
+            .get(name)
+            .is_some_and(|base| base.digest.is_some() && base.pin.source.is_some())
+    }
+
     pub fn save(&self, plan: &mut Planner) -> Result<()> {
         plan.save(&self.file, self)
     }
