@@ -163,18 +163,18 @@ impl Comparison {
         let states = || there.values.values().chain(bases.values()).filter_map(Value::skill);
         let locations = Locations::new(with_agents_of(survey, states()));
         let mut remarks = Remarks::default();
-        let known = known_skills(&there, &bases);
         let reader = Reader::new(&disk, stamps);
         let read_the_home = || -> Result<_> {
             let known_locations = states().flat_map(|state| state.at.iter().map(|at| (at, state.is_single_file)));
             let mut copies = copies::find(&locations, &known_locations.collect(), &mut remarks)?;
             there.refuse_a_project(&disk, &env, &title, &copies)?;
+            let known = known_skills(&there, &bases);
             let likely = Likely::of(known.values().flat_map(Known::lists));
             copies.par_iter_mut().for_each(|copy| copy.read(&env, &reader, &likely));
-            Ok(identity::assign(&env, &known, copies))
+            Ok((identity::assign(&env, &known, copies), known))
         };
-        let (copies, stored) = rayon::join(read_the_home, || reader.there(&there));
-        let mut copies = copies?;
+        let (home, stored) = rayon::join(read_the_home, || reader.there(&there));
+        let (mut copies, known) = home?;
         let ids = BTreeSet::from_iter(known.keys().chain(copies.keys()).cloned());
         let shelf = Shelf::on(&disk, &env)?;
         let here = Here::new(&locations, shelf, known.values().filter_map(|known| known.base));
@@ -247,13 +247,6 @@ impl Comparison {
     pub fn recorded(&self, skill: &Skill) -> Option<&SkillState> {
         let key = skill.key();
         self.bases.recorded(&key, &self.there.revision(&key))?.skill()
-    }
-
-    /// For a skill on which both sides agree: whether our record of it is out of date.
-    pub fn is_to_record(&self, skill: &Skill) -> bool {
-        let latest = self.bases.history(&skill.key()).next();
-        self.recorded(skill) != skill.there.as_ref()
-            || latest.is_some_and(|entry| entry.local.birthmark != skill.local.birthmark)
     }
 
     /// Spares the next comparison the reading of folders that have not changed.

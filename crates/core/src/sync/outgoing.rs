@@ -101,7 +101,7 @@ impl<'a> Outgoing<'a> {
             if let (Some(state), Some(stored)) = (&skill.there, &skill.stored) {
                 self.store(skill, &state.files, stored, false)?;
             }
-            if skill.obstacle.is_none() && skill.here == skill.there && self.comparison.is_to_record(skill) {
+            if skill.obstacle.is_none() && skill.here == skill.there && skill.is_to_record {
                 let local = skill.local_with(label.filter(|_| skill.stored.is_some()));
                 self.bases
                     .took(&key, there.revision(&key), skill.there.clone().map(Value::from), local);
@@ -304,7 +304,7 @@ impl<'a> Outgoing<'a> {
                 self.deletions.extend(known.map(|(path, _)| left.file(path)));
             }
         }
-        let is_known = |hash: &&String| skills.iter().any(|skill| skill.known.has(*hash));
+        let is_known = |hash: &&String| skills.iter().any(|skill| skill.known.has(hash));
         let spent = self.spares.difference(&self.needed_spares).filter(is_known);
         self.deletions
             .extend(spent.map(|hash| paths::native(&there.top.join(SPARES).join(hash))));

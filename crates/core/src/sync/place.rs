@@ -40,7 +40,7 @@ impl Place {
         let path = env.resolve(address, here);
         let url = if address::is_bare_repository(&path) {
             paths::text(&path).into_owned()
-        } else if pattern!(r"(?-u)^(?:\w+://|\w[\w.-]*@\w[\w.-]*:)").is_match(address) {
+        } else if address.contains(':') && pattern!(r"(?-u)^(?:\w+://|\w[\w.-]*@\w[\w.-]*:)").is_match(address) {
             address.to_owned()
         } else if address.ends_with(".git") && !files::is_present(&path) {
             return Err(Error::Refused(msg!(
@@ -71,7 +71,10 @@ impl Place {
 
     /// As people read it, without any password.
     pub fn title(&self, env: &Environment) -> String {
-        without_secrets(&self.text(env))
+        match self {
+            Place::Folder(_) => self.text(env),
+            Place::Git { .. } => without_secrets(&self.text(env)),
+        }
     }
 
     /// Fetches a repository. No other Skillscope can use its clone while the result lives.

@@ -50,6 +50,8 @@ pub struct Skill {
     pub strays: Vec<String>,
     /// The user has decided something about it.
     pub is_settled: bool,
+    /// Our record of its base is out of date. That matters where both sides agree.
+    pub is_to_record: bool,
     /// The user has chosen this machine's files over the strays.
     pub replaces_strays: bool,
     /// The source's version that `there` names, if that has been fetched.
@@ -132,7 +134,8 @@ impl Skill {
     pub(super) fn compare(context: &Context, id: String, copy: Option<LocalCopy>) -> Self {
         let key = Key::Skill(id.clone());
         let there = context.there.values.get(&key);
-        let base = context.bases.base(&key, &context.there.revision(&key), there);
+        let revision = context.there.revision(&key);
+        let base = context.bases.base(&key, &revision, there);
         let history = || context.bases.history(&key);
         let states = history().filter_map(|entry| entry.value.as_ref()?.skill());
         let mut skill = Self {
@@ -146,7 +149,10 @@ impl Skill {
             ..Self::default()
         };
         states.for_each(|state| skill.known.add(&state.files));
-        skill.obstacle = skill.work_out(context, history().next().is_none()).err();
+        let latest = history().next();
+        skill.obstacle = skill.work_out(context, latest.is_none()).err();
+        skill.is_to_record = context.bases.recorded(&key, &revision).and_then(Value::skill) != skill.there.as_ref()
+            || latest.is_some_and(|entry| entry.local.birthmark != skill.local.birthmark);
         skill
     }
 
