@@ -44,7 +44,7 @@ pub fn drifts(home: &Home) -> String {
         .collect()
 }
 
-fn install_in_project(home: &Home, source: &str, rename: Option<&str>) {
+pub fn install_in_project(home: &Home, source: &str, rename: Option<&str>) {
     let rename = rename.map(str::to_owned);
     home.perform(Intent::Install {
         staged: Some(home.fetch(source).unwrap().into()),

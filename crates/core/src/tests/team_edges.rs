@@ -1,7 +1,7 @@
 //! Where two teammates' changes to a project meet, and what the window then says.
 
 use super::sources::{home, skill};
-use super::sync::{MANIFEST, drifts, move_on, pin, pinned, pull, setup, sync, teammate_of};
+use super::sync::{MANIFEST, drifts, install_in_project, move_on, pin, pinned, pull, setup, sync, teammate_of};
 use super::updates::edit;
 use super::{Home, need};
 use crate::changes::{self, Intent, Options};
@@ -148,4 +148,30 @@ fn gits_conflict_markers_are_named_with_their_line() {
         error.contains("line 2") && error.contains("git could not merge"),
         "{error}"
     );
+}
+
+#[test]
+fn a_rename_of_an_older_copy_still_gets_the_teams_version() {
+    need!(Git);
+    let (first, forge) = pinned();
+    let second = synced_teammate_of(&first);
+    move_on(&first, &forge, "One.", "Theirs.");
+    pull(&first, &second);
+    second.rename(FOLDER, "b").unwrap();
+    second.perform(sync(&second)).unwrap();
+    assert!(second.read("shop/.agents/skills/b/SKILL.md").contains("Theirs."));
+    assert_eq!(drifts(&second), "");
+}
+
+#[test]
+fn an_install_after_git_clean_makes_no_removals_of_the_other_skills() {
+    need!(Git);
+    let (first, forge) = pinned();
+    for folder in ["shop/.agents", "shop/.claude"] {
+        crate::os::write::erase(&first.path(folder)).unwrap();
+    }
+    forge.write("repo/b/SKILL.md", skill("b"));
+    install_in_project(&first, &format!("{}#@b", forge.commit()), None);
+    first.perform(pin()).unwrap();
+    assert_eq!(drifts(&first), "a: It is missing.\n");
 }

@@ -8,7 +8,7 @@ use crate::changes::pin::{Pinning, as_installed, ids, planned_inventory};
 use crate::edit::Moves;
 use crate::edit::step::Step;
 use crate::model::Scope;
-use crate::sources::pinned::{Inventory, MANIFEST, Manifest, Pin};
+use crate::sources::pinned::{Inventory, Kept, MANIFEST, Manifest, Pin, Standing};
 use crate::sources::tree::OWN_FILE;
 use crate::survey::Target;
 use crate::sync::merge_members;
@@ -60,6 +60,19 @@ fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
     for name in before.copies.keys().filter(|name| !after.copies.contains_key(*name)) {
         pinning.remove(name);
     }
+    // This change may bring back a folder that had gone as a whole. What it held would then look removed.
+    for (name, base) in bases
+        .iter()
+        .filter(|(name, base)| base.digest.is_some() && !before.copies.contains_key(*name))
+    {
+        if !builder
+            .survey
+            .disk
+            .is_folder(before.roots.root_for(&base.pin.known_agents()))
+        {
+            pinning.synced.remove(name);
+        }
+    }
     for (name, copies) in &after.copies {
         let is_installed = copies.iter().any(|held| installed.contains(&held.folder));
         if !is_installed && before.copies.get(name) == Some(copies) {
@@ -100,7 +113,9 @@ fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
             ..earlier.clone()
         };
         if pin.source.is_some() && former_name != name {
-            (pin.name, pin.edited) = (kept.name(), Some(kept.digest.clone()));
+            let standing = |old: Kept| Standing::of(earlier, &old, record, bases.get(former_name));
+            let is_behind = before.kept(former_name)?.map(standing) == Some(Standing::OtherVersion);
+            (pin.name, pin.edited) = (kept.name(), (!is_behind).then(|| kept.digest.clone()));
         }
         pinning.manifest.skills.insert(name.clone(), pin);
         if let Some(mut base) = bases.get(former_name).cloned() {
@@ -108,7 +123,7 @@ fn follow_changes(builder: &mut PlanBuilder) -> Result<()> {
             pinning.synced.set(name, base);
         }
     }
-    if pinning.earlier.as_ref() == Some(&pinning.manifest) {
+    if pinning.earlier.as_ref() == Some(&pinning.manifest) && pinning.synced.pins.len() == bases.len() {
         return Ok(());
     }
     pinning.write(builder)
