@@ -235,7 +235,7 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
         == Some(&kept.digest);
     let has_new_source =
         earlier.source.is_none() && record.is_some_and(|record| origin_for_others(builder, record).is_some());
-    let pin = match Standing::of(&earlier, &kept, record, base.as_ref()) {
+    let pin = match Standing::of(builder.plan.env, &earlier, &kept, record, base.as_ref()) {
         standing if standing == Standing::UpdatedHere || has_new_source => as_installed(builder, target, &kept, record),
         Standing::OtherVersion => {
             builder.plan.note(msg!(

@@ -61,13 +61,21 @@ pub(super) fn pin(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()
         }
     }
     let is_a_member = |manifest: &Manifest, name: &String| manifest.sets.values().any(|set| set.skills.contains(name));
-    let from_home = pinning.synced.pins.iter().filter(|(_, known)| known.digest.is_none());
-    let former = Vec::from_iter(
-        from_home
-            .map(|(name, _)| name.clone())
-            .filter(|name| !is_a_member(&pinning.manifest, name)),
-    );
-    former.iter().for_each(|name| pinning.remove(name));
+    let mut former = Vec::new();
+    for (name, base) in pinning.synced.pins.clone() {
+        if base.digest.is_some() || is_a_member(&pinning.manifest, &name) {
+            continue;
+        }
+        pinning.synced.remove(&name);
+        // One that a teammate has taken out of the set, and has left pinned, is the project's own now.
+        if pinning
+            .earlier
+            .as_ref()
+            .is_some_and(|earlier| is_a_member(earlier, &name))
+        {
+            former.extend(pinning.manifest.skills.remove(&name).map(|pin| (pin, base)));
+        }
+    }
     if members.is_empty() {
         return Ok(());
     }
@@ -76,7 +84,7 @@ pub(super) fn pin(builder: &mut PlanBuilder, pinning: &mut Pinning) -> Result<()
     for target in members.iter().filter_map(|name| own_skill(builder.survey, name)) {
         let name = paths::folder_name(&target.real);
         if seen.insert(target.real.clone()) && !inventory.copies.contains_key(&name) && builder.batch.admit(&target) {
-            builder.attempt(&target, |builder| carry(builder, pinning, &inventory, &target))?;
+            builder.attempt(&target, |builder| carry(builder, pinning, &inventory, &target, &former))?;
         }
     }
     Ok(())
@@ -91,7 +99,14 @@ fn own_skill(survey: &Survey, name: &str) -> Option<Target> {
         .map(|(_, skill)| Target::of(skill))
 }
 
-fn carry(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Inventory, target: &Target) -> Result<()> {
+/// `former` has the entries that this pin drops, each with its base. A renamed skill goes on from one of them.
+fn carry(
+    builder: &mut PlanBuilder,
+    pinning: &mut Pinning,
+    inventory: &Inventory,
+    target: &Target,
+    former: &[(Pin, SyncedSkill)],
+) -> Result<()> {
     let survey = builder.survey;
     let folder = survey.skill_path(&target.real);
     let name = paths::file_name(&folder);
@@ -104,29 +119,46 @@ fn carry(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Inventory
     agents.extend(inventory.roots.readers_of(inventory.roots.root_for(&BTreeSet::new())));
     let record = inventory.records.get(&folder);
     let origin = record.and_then(|record| origin_for_others(builder, record));
-    let earlier = pinning.manifest.skills.get(&name);
-    let base = pinning.synced.pins.get(&name);
-    let pin = match (origin, earlier) {
-        (Some(origin), None) => Pin {
-            agents: ids(&agents),
-            ..Pin::default()
-        }
-        .with_origin(Some(&origin)),
-        (Some(origin), Some(earlier))
-            if base.map_or(earlier.digest == origin.digest, |base| {
-                base.pin.origin() == earlier.origin()
-            }) =>
-        {
-            earlier.clone().with_origin(Some(&origin))
-        }
-        (_, Some(_)) => return Ok(()),
-        (None, None) => return offer_to_commit(builder, inventory, target, &agents),
+    let is_its =
+        |base: &SyncedSkill| (base.pin.origin().zip(origin.as_ref())).is_some_and(|(then, now)| then.is_akin_to(now));
+    let (earlier, base) = match (
+        pinning.manifest.skills.get(&name),
+        former.iter().find(|(_, base)| is_its(base)),
+    ) {
+        (None, Some((pin, base))) => (Some(pin), Some(base)),
+        (earlier, _) => (earlier, pinning.synced.pins.get(&name)),
     };
-    let known = SyncedSkill {
-        pin: pin.clone(),
-        ..SyncedSkill::default()
+    let Some((origin, record)) = origin.zip(record) else {
+        return if earlier.is_none() {
+            offer_to_commit(builder, inventory, target, &agents)
+        } else {
+            Ok(())
+        };
     };
-    pinning.synced.set(&name, known);
+    let is_behind = earlier.is_some_and(|earlier| {
+        base.map_or(earlier.digest != origin.digest, |base| {
+            base.pin.origin() != earlier.origin()
+        })
+    });
+    let mut pin = earlier.cloned().unwrap_or(Pin {
+        agents: ids(&agents),
+        ..Pin::default()
+    });
+    let mut known = base.cloned();
+    if !pinning.manifest.skills.contains_key(&name) {
+        (pin.name, pin.edited) = (
+            Some(target.name.clone()).filter(|own| *own == name && *own != record.name),
+            None,
+        );
+    }
+    if !is_behind {
+        pin = pin.with_origin(Some(&origin));
+        known = Some(SyncedSkill {
+            pin: pin.clone(),
+            ..SyncedSkill::default()
+        });
+    }
+    known.into_iter().for_each(|known| pinning.synced.set(&name, known));
     pinning.manifest.skills.insert(name, pin);
     Ok(())
 }

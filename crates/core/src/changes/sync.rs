@@ -96,7 +96,7 @@ fn remember(
             let record = after.records.get(&kept.held.folder);
             let mut known = SyncedSkill::of(pin, &kept, record);
             let earlier = synced.pins.get(name);
-            match Standing::of(pin, &kept, record, earlier) {
+            match Standing::of(builder.plan.env, pin, &kept, record, earlier) {
                 Standing::Matches => {}
                 Standing::UpdatedHere => {
                     (known.digest, known.installed) =
@@ -128,6 +128,10 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
         inventory,
         ..
     } = *wanted;
+    if let Some(why) = &arrival.waits {
+        builder.leave_out_part(target, why.clone(), None);
+        return Ok(false);
+    }
     let kept = inventory.kept(arrival.former_name.as_deref().unwrap_or(name))?;
     if let Some(file) = kept.as_ref().and_then(|kept| conflict(builder, wanted, kept)) {
         let why = msg!(

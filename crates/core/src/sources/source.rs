@@ -33,13 +33,17 @@ impl Source {
     pub fn is_personal(&self, env: &Environment) -> bool {
         match self {
             Source::Local { .. } => true,
-            Source::Git { url, .. } => {
-                let parsed = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
-                let path = parsed.and_then(|url| url.to_file_path().ok()).unwrap_or(url.into());
-                path.starts_with(&env.home) || path.starts_with(&env.real_home)
-            }
-            _ => false,
+            _ => self
+                .repository_path()
+                .is_some_and(|path| path.starts_with(&env.home) || path.starts_with(&env.real_home)),
         }
+    }
+
+    /// Of a repository on this machine's disks, however it was typed.
+    pub fn repository_path(&self) -> Option<PathBuf> {
+        let Source::Git { url, .. } = self else { return None };
+        let parsed = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
+        Some(parsed.and_then(|url| url.to_file_path().ok()).unwrap_or(url.into())).filter(|path| path.is_absolute())
     }
 
     pub fn title(&self, env: &Environment) -> String {

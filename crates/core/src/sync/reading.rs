@@ -34,6 +34,8 @@ pub struct Reading {
     pub private: Vec<Private>,
     /// The real files that are not simply at their path below the top.
     elsewhere: BTreeMap<String, PathBuf>,
+    /// The paths of the folders in it, if it was walked.
+    folders: Vec<String>,
 }
 
 /// By a folder's stamp, what it held.
@@ -210,6 +212,7 @@ impl Reading {
                 match kind {
                     Some(Kind::File) if !crate::os::write::is_staged(&real) => reading.add(&name, real)?,
                     Some(Kind::Folder) if is_followed && !is_loop() => waiting.push((real, name, above.clone())),
+                    Some(Kind::Folder) if !is_followed => reading.folders.push(paths::slashed(&name).nfc().collect()),
                     _ if is_followed => {
                         return Err(Error::Refused(msg!(
                             "{name} in {path} is a link to nothing, or to a folder above it.",
@@ -323,7 +326,7 @@ impl<'a> Reader<'a> {
                     top: top.to_owned(),
                     files: files.clone(),
                     private: stamped.private.clone(),
-                    elsewhere: BTreeMap::new(),
+                    ..Reading::default()
                 };
                 (reading, stamped.clone())
             }
@@ -337,8 +340,10 @@ impl<'a> Reader<'a> {
                 (reading, Stamped { files, private })
             }
         };
-        // A stamp does not cover what links lead to.
-        if let Some(stamp) = stamp.filter(|_| reading.elsewhere.is_empty()) {
+        // No stamp covers what links lead to, and the place's does not cover an empty folder.
+        let is_covered =
+            |folder: &String| with_private.is_some() || tree::below(&reading.files, folder).next().is_some();
+        if let Some(stamp) = stamp.filter(|_| reading.elsewhere.is_empty() && reading.folders.iter().all(is_covered)) {
             locked(&self.stamps).folders.insert(stamp, stamped);
         }
         Ok(reading)

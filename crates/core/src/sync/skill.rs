@@ -307,7 +307,8 @@ impl Skill {
             return false;
         };
         let lacks = |(path, file): (&String, &state::FileKey)| {
-            stored.find(path, &file.hash).is_none() && !files::is_file(&self.spares.join(&file.hash))
+            stored.files.get(path).is_none_or(|own| own.hash != file.hash)
+                && !files::is_file(&self.spares.join(&file.hash))
         };
         there.files != stored.files && !self.lives_in(&stored.top) && there.files.iter().any(lacks)
     }

@@ -146,3 +146,34 @@ fn a_key_in_a_file_that_powershell_saved_is_found() {
     );
     assert_snapshot!(first.sync(&place), @"Withheld a: run.ps1, line 1, looks like a key or token.");
 }
+
+#[test]
+fn what_is_added_or_renamed_by_hand_in_the_place_is_seen_after_its_folder_was_stamped() {
+    let (first, _, place) = pair("//- .agents/skills/a/docs/more.md\nMore.");
+    let stored = place.join("skills/a");
+    // A folder gets no stamp within a tick of its last change.
+    let settle = || {
+        std::thread::sleep(std::time::Duration::from_millis(60));
+        assert_eq!(first.sync(&place), "");
+    };
+    let differs = || !first.status(&place).unwrap().differences.is_empty();
+    settle();
+    fs::rename(stored.join("docs/more.md"), stored.join("docs/less.md")).unwrap();
+    assert!(differs());
+    settle();
+    fs::create_dir(stored.join("empty")).unwrap();
+    settle();
+    fs::write(stored.join("empty/new.md"), "New.").unwrap();
+    assert!(differs());
+}
+
+#[test]
+fn a_repository_in_the_home_is_spelt_from_there_also_if_it_was_typed_as_an_address() {
+    need!(Git);
+    let (first, _, place) = pair("//- repo/b = b");
+    first.commit();
+    first.install(url::Url::from_file_path(first.path("repo")).unwrap().as_str());
+    first.sync(&place);
+    let manifest = fs::read_to_string(place.join("skillscope.toml")).unwrap();
+    assert!(manifest.contains("source = \"~/repo\""), "{manifest}");
+}

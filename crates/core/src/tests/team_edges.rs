@@ -175,3 +175,94 @@ fn an_install_after_git_clean_makes_no_removals_of_the_other_skills() {
     first.perform(pin()).unwrap();
     assert_eq!(drifts(&first), "a: It is missing.\n");
 }
+
+#[test]
+fn an_update_before_the_sync_leaves_the_teams_removal_rename_and_fork() {
+    need!(Git);
+    for change in ["remove", "rename", "fork"] {
+        let (first, forge) = pinned();
+        let second = synced_teammate_of(&first);
+        let fork = home("");
+        fork.write("repo/a/SKILL.md", skill("a"));
+        match change {
+            "rename" => drop(first.rename(FOLDER, "b").unwrap()),
+            _ => drop(first.trash(FOLDER)),
+        }
+        if change == "fork" {
+            install_in_project(&first, &fork.commit(), None);
+        }
+        pull(&first, &second);
+        move_on(&second, &forge, "One.", "New.");
+        let sources = |home: &Home| {
+            Vec::from_iter(
+                setup(home)
+                    .manifest
+                    .skills
+                    .into_iter()
+                    .map(|(name, pin)| (name, pin.source)),
+            )
+        };
+        assert_eq!(sources(&second), sources(&first), "{change}");
+        second.perform(sync(&second)).unwrap();
+        assert_eq!(drifts(&second), "", "{change}");
+        assert!(change != "rename" || second.read("shop/.agents/skills/b/SKILL.md").contains("New."));
+    }
+}
+
+#[test]
+fn my_edit_goes_with_its_skill_when_the_team_gives_its_name_to_another() {
+    need!(Git);
+    let (first, forge) = pinned();
+    let second = synced_teammate_of(&first);
+    edit(&second, FILE, "Three.", "Mine.");
+    first.rename(FOLDER, "old").unwrap();
+    forge.write("repo/b/SKILL.md", skill("b"));
+    install_in_project(&first, &format!("{}#@b", forge.commit()), Some("a"));
+    pull(&first, &second);
+    second.perform(sync(&second)).unwrap();
+    assert!(drifts(&second).starts_with("a: It is missing."));
+    second.perform(sync(&second)).unwrap();
+    assert!(second.read("shop/.claude/skills/old/SKILL.md").contains("Mine."));
+    assert_eq!(second.read("shop/.claude/skills/a/SKILL.md"), first.read(FILE));
+}
+
+/// The first has the skill in the home, and the second gets it in the project.
+fn sharing_a_set() -> [Home; 3] {
+    let [first, forge] = [home(""), home("")];
+    forge.write("repo/a/SKILL.md", format!("{}One.\n", skill("a")));
+    first.install(&forge.commit());
+    first.add_to_set("web", ".agents/skills/a");
+    let sets = vec!["web".into()];
+    first.perform(Intent::UseSets { sets, project: None }).unwrap();
+    first.perform(pin()).unwrap();
+    [synced_teammate_of(&first), first, forge]
+}
+
+#[test]
+fn a_set_member_that_is_renamed_in_the_home_keeps_a_teammates_update() {
+    need!(Git);
+    let [second, first, forge] = sharing_a_set();
+    move_on(&second, &forge, "One.", "New.");
+    pull(&second, &first);
+    first.rename(".agents/skills/a", "b").unwrap();
+    first.perform(pin()).unwrap();
+    pull(&first, &second);
+    for home in [&second, &teammate_of(&first)] {
+        home.perform(sync(home)).unwrap();
+        let text = home.read("shop/.agents/skills/b/SKILL.md");
+        assert!(text.contains("name: b") && text.contains("New."), "{text}");
+        assert_eq!(drifts(home), "");
+    }
+}
+
+#[test]
+fn a_skill_that_a_teammate_has_taken_out_of_a_set_and_kept_stays_pinned() {
+    need!(Git);
+    let [second, first, _forge] = sharing_a_set();
+    let (set, change) = ("web".into(), changes::SetChange::Remove(vec!["a".into()]));
+    second.perform(Intent::ChangeSet { set, change }).unwrap();
+    second.perform(pin()).unwrap();
+    pull(&second, &first);
+    first.perform(pin()).unwrap();
+    assert!(first.read(MANIFEST).contains("[skills.a]"));
+}

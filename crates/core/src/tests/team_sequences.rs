@@ -128,6 +128,15 @@ impl Team {
                 self.update(home, born, folder);
                 self.wanted.get_mut(born).unwrap().1 = self.forge.git("rev-parse HEAD");
             }
+            // The other has removed or renamed it, and that stands.
+            (Step::Update, None) if let Some(folder) = &folder => {
+                self.update(home, born, folder);
+                let commit = self.forge.git("rev-parse HEAD");
+                self.wanted.entry(born).and_modify(|wanted| wanted.1 = commit);
+            }
+            (Step::Rename, None) if let Some(folder) = &folder => {
+                drop(home.rename(folder, &format!("{born}{}", self.clock)).unwrap())
+            }
             (Step::Edit, Some(folder)) => {
                 home.write(&format!("{folder}/mine.md"), "Mine.");
                 self.edits.insert((who, born));

@@ -2,7 +2,7 @@
 //!
 //! Every agent counts, whether or not it is on this machine, so that all machines come to the same answer.
 
-use super::{Manifest, Pin, Synced, UsualRoots};
+use super::{Manifest, Origin, Pin, Synced, UsualRoots};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
@@ -82,7 +82,7 @@ impl Kept {
 
 pub struct Inventory {
     disk: Disk,
-    env: Environment,
+    pub(super) env: Environment,
     pub roots: UsualRoots,
     /// By the name of the folder that agents find them in.
     pub copies: BTreeMap<String, Vec<InstalledCopy>>,
@@ -233,7 +233,20 @@ impl Inventory {
             .keys()
             .filter(is_new)
             .find(is_akin)
-            .filter(|_| !manifest.skills.contains_key(name))
+            .filter(|_| !manifest.skills.contains_key(name) || self.is_displaced(name, manifest, synced))
+    }
+
+    /// Whether the copy has edits, and the team has given its name to another skill and another name to it.
+    pub fn is_displaced(&self, name: &str, manifest: &Manifest, synced: &Synced) -> bool {
+        let known = |name: &str| synced.pins.get(name)?.pin.origin();
+        let Some(origin) = known(name) else { return false };
+        let is_akin = |other: Option<Origin>| other.is_some_and(|other| other.is_akin_to(&origin));
+        let has_become_it = |(other, pin): (&String, &Pin)| is_akin(pin.origin()) && !is_akin(known(other));
+        let is_edited =
+            |kept: Kept| (self.records.get(&kept.held.folder)).is_none_or(|record| !kept.is_as_installed(record));
+        manifest.skills.get(name).is_some_and(|pin| !is_akin(pin.origin()))
+            && manifest.skills.iter().any(has_become_it)
+            && self.kept(name).ok().flatten().is_some_and(is_edited)
     }
 
     /// Whether a set of the manifest gets this skill from the user's home, so that the project needs no copy.

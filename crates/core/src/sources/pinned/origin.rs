@@ -34,10 +34,12 @@ impl Origin {
             Some(rest) => format!("./{}", paths::slashed(rest)),
             None => env.show_from_home(path),
         };
-        let source = match &record.source {
-            Source::Local { path } => spelt(path),
-            Source::Git { url, .. } if Path::new(url).is_absolute() => spelt(url.as_ref()),
-            Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url } => without_secrets(url),
+        let source = match (&record.source, &record.source.repository_path()) {
+            (Source::Local { path }, _) => spelt(path),
+            (Source::Git { url, .. }, Some(path)) if Path::new(url).is_absolute() || record.source.is_personal(env) => {
+                spelt(path)
+            }
+            (Source::Git { url, .. } | Source::Download { url } | Source::WellKnown { url }, _) => without_secrets(url),
         };
         let reference = match &record.source {
             Source::Git { reference, .. } => reference.clone(),
@@ -122,5 +124,9 @@ impl ProjectPins {
 
 /// Whether git may have changed an installed skill's files behind its record.
 pub fn is_brought_by_git(env: &Environment, folder: &Path, digest: &str, record: &InstallRecord) -> bool {
-    record::digest(&record.files) != digest && git::tracked_files(env, folder).is_some_and(|files| !files.is_empty())
+    record::digest(&record.files) != digest && is_committed(env, folder)
+}
+
+pub(super) fn is_committed(env: &Environment, folder: &Path) -> bool {
+    git::tracked_files(env, folder).is_some_and(|files| !files.is_empty())
 }

@@ -36,6 +36,8 @@ pub struct Arrival {
     pub record: Option<InstallRecord>,
     /// The name that it has here, if a teammate has renamed it.
     pub former_name: Option<String>,
+    /// Why it cannot come in this sync.
+    pub waits: Option<Phrase>,
     pub notes: Vec<Phrase>,
 }
 
@@ -74,6 +76,9 @@ impl Setup {
         let mut arrivals = BTreeMap::new();
         for (name, local) in locals {
             let arrival = local.and_then(|local| match self.locked.get(name) {
+                None if inventory.is_displaced(name, &self.manifest, &synced) => {
+                    Ok(Arrival::displaced(inventory.new_name(name, &self.manifest, &synced)))
+                }
                 Some(locked) => local.arrival_as_locked(&mut fetcher, locked),
                 None => local.arrival(&mut fetcher),
             });
@@ -119,6 +124,7 @@ impl Setup {
                 .is_some_and(|new| new == name)
         };
         let former_name = inventory.copies.keys().find(is_renamed);
+
         let kept = inventory.kept(former_name.map_or(name, |old| old))?;
         let record = kept.as_ref().and_then(|kept| inventory.records.get(&kept.held.folder));
         let origin = self.manifest.skills[name].origin().filter(|_| self.is_manifest());
@@ -140,6 +146,25 @@ impl Setup {
             kept,
             record,
         })
+    }
+}
+
+impl Arrival {
+    /// For a name that an edited copy of another skill still has here. `new` is the name that this sync gives that.
+    fn displaced(new: Option<&String>) -> Self {
+        let waits = Some(match new {
+            Some(new) => msg!(
+                "The team has given this name to another skill. Sync again once yours has become {new}.",
+                new
+            ),
+            None => msg!(
+                "The team has given this name to another skill, and your copy has edits. Move that out of the way first."
+            ),
+        });
+        Self {
+            waits,
+            ..Self::default()
+        }
     }
 }
 
@@ -197,6 +222,7 @@ impl Local<'_> {
     fn arrival(self, fetcher: &mut Fetcher) -> Result<Arrival> {
         let mut arrival = Arrival {
             former_name: self.former_name.cloned(),
+
             ..Arrival::default()
         };
         let Some((origin, source)) = &self.source else {

@@ -1,5 +1,6 @@
 //! The skills that a project should have: those of a manifest, or else of another installer's lock file.
 
+use super::origin::is_committed;
 use super::{Inventory, Kept, MANIFEST, Manifest, Pin, Synced, SyncedSkill};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
@@ -38,17 +39,23 @@ pub enum Standing {
 }
 
 impl Standing {
-    pub fn of(pin: &Pin, kept: &Kept, record: Option<&InstallRecord>, base: Option<&SyncedSkill>) -> Self {
+    pub fn of(
+        env: &Environment,
+        pin: &Pin,
+        kept: &Kept,
+        record: Option<&InstallRecord>,
+        base: Option<&SyncedSkill>,
+    ) -> Self {
         let installed = record.map(|record| record::digest(&record.files));
         let is_only_renamed = |record| {
             installed == pin.digest && pin.name.is_some() && kept.name() == pin.name && kept.is_as_installed(record)
         };
-        // Git can merge one person's `edited` with another's update.
+        // Git can merge one person's `edited` with another's update. A committed folder then has both, and no other does.
         let is_left_behind = |base: &SyncedSkill| {
             base.pin.digest != pin.digest
                 && base.digest == pin.edited
-                && base.installed == installed
                 && installed != pin.digest
+                && !is_committed(env, &kept.held.folder)
         };
         if pin.digest.is_none()
             || kept.has_digest(&pin.digest)
@@ -178,7 +185,13 @@ impl Setup {
         match self.locked.get(name) {
             Some(_) if self.verified.contains(name) => Standing::Matches,
             Some(locked) => Standing::of_locked(locked, kept, record),
-            None => Standing::of(&self.manifest.skills[name], kept, record, synced.pins.get(name)),
+            None => Standing::of(
+                &inventory.env,
+                &self.manifest.skills[name],
+                kept,
+                record,
+                synced.pins.get(name),
+            ),
         }
     }
 }
