@@ -186,7 +186,7 @@ fn an_update_before_the_sync_leaves_the_teams_removal_rename_and_fork() {
         fork.write("repo/a/SKILL.md", skill("a"));
         match change {
             "rename" => drop(first.rename(FOLDER, "b").unwrap()),
-            _ => drop(first.trash(FOLDER)),
+            _ => first.trash(FOLDER),
         }
         if change == "fork" {
             install_in_project(&first, &fork.commit(), None);
