@@ -171,12 +171,12 @@ export async function tour(test, { theme, language, size }, visit) {
   await click("Show all its versions");
   await stop("versions", "table [type=radio]");
   await window.clickOn("nav .top > :last-child");
-  await window.clickOn(".timeline > .choice");
+  await window.clickOn(".timeline header + div > .choice");
   await window.fill("[name=place]", "~/Dropbox\n");
   await stop("first sync", "[name=by-itself]");
   await window.clickOn("main .main");
   await window.gone("[name=place]");
   home.write("Dropbox/skills/notes/SKILL.md", skill("notes", "Edited there."));
-  await window.clickOn(".timeline header > :last-child");
+  await window.clickOn(".timeline header + div > .button");
   await stop("other machines", ".card .tag");
 }
