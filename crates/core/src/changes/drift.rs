@@ -10,7 +10,7 @@ use crate::sources::pinned::{Inventory, Setup, Standing, Synced};
 use crate::sources::tree::OWN_FILE;
 use crate::survey::Survey;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use ts_rs::TS;
 
 /// A set-up against what is here.
@@ -112,30 +112,30 @@ fn remarks(survey: &Survey, setup: &Setup, inventory: &Inventory) -> Vec<Phrase>
             names
         ));
     }
-    for (name, copies) in (inventory.copies.iter()).filter(|(name, _)| setup.manifest.skills.contains_key(*name)) {
-        let file = survey.disk.real(&copies[0].folder.join(OWN_FILE));
-        let text = |real| survey.disk.read_real(real).ok();
-        for (view, teams) in survey
-            .verdicts(&file)
-            .filter(|(_, skill)| matches!(skill.status, Status::Shadowed | Status::Contested))
-        {
-            let is_a_rival = |other: &&Skill| {
-                other.name == teams.name && other.is_usable() && !survey.env.is_in_project(&other.real)
-            };
-            if let Some(own) = view
-                .skills
-                .iter()
-                .filter(is_a_rival)
-                .find(|own| text(&own.real) != text(&file))
-            {
-                let (agent, path) = (view.agent.title(), survey.env.show(&survey.skill_path(&own.path)));
-                remarks.push(msg!(
-                    "{agent} may use your own {path} in place of the team's {name}.",
-                    agent,
-                    path,
-                    name
-                ));
-            }
+    let pinned = (inventory.copies.iter()).filter(|(name, _)| setup.manifest.skills.contains_key(*name));
+    let names = HashMap::<_, _>::from_iter(
+        pinned.map(|(name, copies)| (survey.disk.real(&copies[0].folder.join(OWN_FILE)), name)),
+    );
+    let text = |skill: &Skill| survey.disk.read_real(&skill.real).ok();
+    for (view, teams) in survey
+        .all_skills()
+        .filter(|(_, skill)| matches!(skill.status, Status::Shadowed | Status::Contested))
+    {
+        let Some(name) = names.get(&teams.real) else { continue };
+        let is_a_rival = |other: &&Skill| {
+            other.name == teams.name
+                && other.is_usable()
+                && !survey.env.is_in_project(&other.real)
+                && text(other) != text(teams)
+        };
+        if let Some(rival) = view.skills.iter().find(is_a_rival) {
+            let (agent, path) = (view.agent.title(), survey.env.show(&survey.skill_path(&rival.path)));
+            remarks.push(msg!(
+                "{agent} may use your own {path} in place of the team's {name}.",
+                agent,
+                path,
+                name = *name
+            ));
         }
     }
     remarks

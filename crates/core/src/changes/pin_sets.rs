@@ -119,8 +119,7 @@ fn carry(
     agents.extend(inventory.roots.readers_of(inventory.roots.root_for(&BTreeSet::new())));
     let record = inventory.records.get(&folder);
     let origin = record.and_then(|record| origin_for_others(builder, record));
-    let is_its =
-        |base: &SyncedSkill| (base.pin.origin().zip(origin.as_ref())).is_some_and(|(then, now)| then.is_akin_to(now));
+    let is_its = |base: &SyncedSkill| origin.iter().any(|origin| base.pin.is_akin_to(origin));
     let (earlier, base) = match (
         pinning.manifest.skills.get(&name),
         former.iter().find(|(_, base)| is_its(base)),

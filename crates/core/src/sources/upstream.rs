@@ -12,12 +12,10 @@ use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use super::{Progress, address, staged};
-
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
 use crate::edit::trash;
-
 use crate::os::environment::Environment;
 use crate::os::files;
 use crate::survey::{Handle, Survey};

@@ -21,7 +21,6 @@ use crate::disk::Disk;
 use crate::edit::unsaved;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
-
 use crate::sources::Progress;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::{Synced, environment_for};

@@ -34,6 +34,7 @@ impl Fetched {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
     /// `wanted` has each skill's name. Each repository is fetched once.
     pub(super) fn add(
         &mut self,

@@ -7,7 +7,6 @@ use crate::base::pattern;
 use crate::base::text;
 use crate::edit::Blob;
 use crate::os::environment::Environment;
-
 use crate::store::sets::Renamed;
 use std::collections::{BTreeMap, HashMap};
 

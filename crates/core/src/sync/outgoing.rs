@@ -112,7 +112,6 @@ impl<'a> Outgoing<'a> {
         let mut new = None;
         if let Some(merged) = &skill.merged {
             let is_renamed = skill.there.as_ref().is_none_or(|there| there.name != merged.name);
-
             let label =
                 (label.filter(|_| !is_renamed).cloned()).unwrap_or_else(|| self.labels.free_for(&merged.name, label));
             let is_stored = self.must_be_stored(merged);

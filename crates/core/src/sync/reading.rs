@@ -62,7 +62,6 @@ impl Record for Stamps {
 pub struct Reader<'a> {
     disk: &'a Disk,
     earlier: Stamps,
-
     stamps: Mutex<Stamps>,
 }
 
@@ -250,7 +249,7 @@ impl Reading {
 }
 
 impl Stamps {
-    /// They only save time, so none are as good as unreadable ones.
+    /// They only save time, so a file that cannot be read counts as empty.
     pub fn load(env: &Environment) -> Self {
         records::load(env, &stamps_file(env)).ok().flatten().unwrap_or_default()
     }

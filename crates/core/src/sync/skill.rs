@@ -21,9 +21,7 @@ use crate::os::files;
 use crate::sources::FileUpdate;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::Origin;
-
 use crate::sources::record::InstallRecord;
-
 use crate::store::contents::Contents;
 use crate::store::listing::Listing;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};

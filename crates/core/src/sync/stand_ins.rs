@@ -6,7 +6,6 @@ use crate::edit::Blob;
 use crate::os::files;
 use crate::sources::pinned::Origin;
 use crate::sources::record::{self, InstallRecord};
-
 use crate::store::listing::{FileState, Listing};
 use std::time::{Duration, UNIX_EPOCH};
 

@@ -148,10 +148,8 @@ impl Following {
         let former_name = former.unwrap_or(name);
         let earlier = self.entries.get(former_name);
         let origin = record.map(|record| Origin::of(env, record, Some(&env.project)));
-        let has_its_source = |base: &&SyncedSkill| {
-            let origins = base.pin.origin().zip(origin.as_ref());
-            base.digest.is_some() && origins.is_some_and(|(then, now)| then.is_akin_to(now))
-        };
+        let has_its_source =
+            |base: &&SyncedSkill| base.digest.is_some() && origin.iter().any(|origin| base.pin.is_akin_to(origin));
         match (
             former.and_then(|former| self.bases.get(former)).filter(has_its_source),
             earlier,

@@ -6,7 +6,6 @@ use crate::base::language::msg;
 use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
 use crate::os::files::Kind;
-
 use crate::sync::{Comparison, SkillState, holds_a_skill};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

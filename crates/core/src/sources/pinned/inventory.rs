@@ -2,7 +2,7 @@
 //!
 //! Every agent counts, whether or not it is on this machine, so that all machines come to the same answer.
 
-use super::{Manifest, Origin, Pin, Synced, UsualRoots};
+use super::{Manifest, Pin, Synced, UsualRoots};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::disk::Disk;
@@ -223,11 +223,7 @@ impl Inventory {
     pub fn new_name<'m>(&self, name: &str, manifest: &'m Manifest, synced: &Synced) -> Option<&'m String> {
         let origin = synced.pins.get(name)?.pin.origin()?;
         let is_new = |other: &&String| !self.copies.contains_key(*other) && !synced.pins.contains_key(*other);
-        let is_akin = |other: &&String| {
-            manifest.skills[*other]
-                .origin()
-                .is_some_and(|other| other.is_akin_to(&origin))
-        };
+        let is_akin = |other: &&String| manifest.skills[*other].is_akin_to(&origin);
         manifest
             .skills
             .keys()
@@ -238,13 +234,14 @@ impl Inventory {
 
     /// Whether the copy has edits, and the team has given its name to another skill and another name to it.
     pub fn is_displaced(&self, name: &str, manifest: &Manifest, synced: &Synced) -> bool {
-        let known = |name: &str| synced.pins.get(name)?.pin.origin();
-        let Some(origin) = known(name) else { return false };
-        let is_akin = |other: Option<Origin>| other.is_some_and(|other| other.is_akin_to(&origin));
-        let has_become_it = |(other, pin): (&String, &Pin)| is_akin(pin.origin()) && !is_akin(known(other));
+        let Some(origin) = synced.pins.get(name).and_then(|base| base.pin.origin()) else {
+            return false;
+        };
+        let was_akin = |other: &String| synced.pins.get(other).is_some_and(|base| base.pin.is_akin_to(&origin));
+        let has_become_it = |(other, pin): (&String, &Pin)| pin.is_akin_to(&origin) && !was_akin(other);
         let is_edited =
             |kept: Kept| (self.records.get(&kept.held.folder)).is_none_or(|record| !kept.is_as_installed(record));
-        manifest.skills.get(name).is_some_and(|pin| !is_akin(pin.origin()))
+        manifest.skills.get(name).is_some_and(|pin| !pin.is_akin_to(&origin))
             && manifest.skills.iter().any(has_become_it)
             && self.kept(name).ok().flatten().is_some_and(is_edited)
     }

@@ -271,7 +271,7 @@ impl Manifest {
             let old = &earlier.skills[&old_key];
             let is_it = |key: &String| match (&self.skills[key], old.origin()) {
                 (pin, _) if !pin.at.is_empty() => pin.id.as_ref().unwrap_or(key) == old.id.as_ref().unwrap_or(&old_key),
-                (pin, Some(origin)) => pin.origin().is_some_and(|own| own.is_akin_to(&origin)),
+                (pin, Some(origin)) => pin.is_akin_to(&origin),
                 (pin, None) => is_alone && pin.source.is_none(),
             };
             if let Some(key) = new.iter().position(is_it).map(|index| new.swap_remove(index)) {
@@ -331,6 +331,11 @@ impl Pin {
             commit: self.commit.clone(),
             digest: self.digest.clone(),
         })
+    }
+
+    /// Whether it pins some version of that skill.
+    pub fn is_akin_to(&self, origin: &Origin) -> bool {
+        self.origin().is_some_and(|own| own.is_akin_to(origin))
     }
 
     /// Edits that were made to another version say nothing of this one.

@@ -124,7 +124,6 @@ impl Setup {
                 .is_some_and(|new| new == name)
         };
         let former_name = inventory.copies.keys().find(is_renamed);
-
         let kept = inventory.kept(former_name.map_or(name, |old| old))?;
         let record = kept.as_ref().and_then(|kept| inventory.records.get(&kept.held.folder));
         let origin = self.manifest.skills[name].origin().filter(|_| self.is_manifest());
@@ -222,7 +221,6 @@ impl Local<'_> {
     fn arrival(self, fetcher: &mut Fetcher) -> Result<Arrival> {
         let mut arrival = Arrival {
             former_name: self.former_name.cloned(),
-
             ..Arrival::default()
         };
         let Some((origin, source)) = &self.source else {

@@ -93,7 +93,6 @@ impl Setup {
     /// The project's, if it has one.
     pub fn of_project(survey: &Survey) -> Result<Option<Setup>> {
         let env = &survey.env;
-
         let disk = Disk::default();
         if !env.is_in_project(&env.project) {
             return Ok(None);
