@@ -73,7 +73,7 @@ pub fn status(survey: &Survey, setup: &Setup) -> Result<SetupStatus> {
             } else if inventory.has_left(name, &synced).is_some() {
                 drifts.add(name, msg!("It has left the manifest, and would go to the trash."), true);
             } else if synced.had_from_a_source(name) {
-                drifts.add(name, msg!("The team has removed it, and your edits keep it here. Remove it, or pin to put it back for everyone."), false);
+                drifts.add(name, msg!("The team has removed it, and a sync leaves your copy. Remove it, or pin to put it back for everyone."), false);
             } else if record.is_some_and(|record| record.source.is_personal(env)) {
                 drifts.add(
                     name,
@@ -131,7 +131,7 @@ fn remarks(survey: &Survey, setup: &Setup, inventory: &Inventory) -> Vec<Phrase>
         if let Some(rival) = view.skills.iter().find(is_a_rival) {
             let (agent, path) = (view.agent.title(), survey.env.show(&survey.skill_path(&rival.path)));
             remarks.push(msg!(
-                "{agent} may use your own {path} in place of the team's {name}.",
+                "{agent} may use {path} in place of the team's {name}.",
                 agent,
                 path,
                 name = *name
@@ -160,7 +160,7 @@ impl Drifts<'_> {
             } else if pin.source.is_some() {
                 self.add(name, msg!("It is missing."), true);
             } else {
-                self.add(name, msg!("It is missing, and has no source to fetch it from. Ask for its folder to be committed, or drop it with a pin."), false);
+                self.add(name, msg!("It is missing, and has no source to fetch it from. Ask for its folder to be committed, or drop its entry."), false);
             }
             return Ok(());
         };
@@ -168,7 +168,7 @@ impl Drifts<'_> {
             (Standing::Matches, _) => {}
             (Standing::Edited, false) => self.add(
                 name,
-                msg!("Its hash is not the one that was locked, since it has edits. A sync keeps them."),
+                msg!("Its hash is not the one that was locked. A sync leaves it as it is."),
                 false,
             ),
             (Standing::Edited, true) => self.add(

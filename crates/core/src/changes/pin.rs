@@ -218,7 +218,7 @@ fn pin_one(builder: &mut PlanBuilder, pinning: &mut Pinning, inventory: &Invento
         } else if let Some(pin) = as_installed(builder, target, &kept, record) {
             if pinning.synced.had_from_a_source(name) {
                 builder.plan.warn(msg!(
-                    "The team has removed {name}. You have edited it, so it goes back in for everyone.",
+                    "The team has removed {name}. This pin puts it back for everyone.",
                     name
                 ));
             }

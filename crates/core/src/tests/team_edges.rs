@@ -100,7 +100,7 @@ fn an_own_namesake_that_comes_first_is_named_unless_it_is_the_same() {
     assert!(
         remarks()
             .iter()
-            .any(|remark| remark.starts_with("Claude Code may use your own"))
+            .any(|remark| remark.starts_with("Claude Code may use ~/.claude/skills/a in place of"))
     );
 }
 
