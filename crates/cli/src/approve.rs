@@ -2,7 +2,7 @@
 
 use crate::arguments::Approve;
 use crate::print::{self, BOLD, safe};
-use crate::{Context, Result, install};
+use crate::{Context, Result};
 use skillscope_core::base::error::Error;
 use skillscope_core::library::{Approval, approval};
 use skillscope_core::model::AgentId;
@@ -43,7 +43,11 @@ pub fn approve(
         safe(&approval.name),
         safe(&approval.path)
     )?;
-    install::safety(&mut out, &survey, &skill)?;
+    crate::review::points(
+        &mut out,
+        &skillscope_core::review::installed::read(&survey, &survey.disk, &survey.target(&skill)?),
+        false,
+    )?;
     writeln!(
         out,
         "A model could run, with any arguments: {}",

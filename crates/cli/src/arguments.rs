@@ -110,6 +110,17 @@ pub enum Command {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Say what skills can do, each point with its line, and which need a look
+    Review(ReviewSkills),
+    /// Search every text file of every skill
+    Find {
+        /// Taken as it is, in any case
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// Print the matches as JSON
+        #[arg(long)]
+        json: bool,
+    },
     #[command(flatten)]
     Change(Change),
     /// List the agents, with the version that each was checked against and the one that is installed
@@ -465,6 +476,22 @@ pub struct Consent {
 }
 
 #[derive(Args)]
+pub struct ReviewSkills {
+    /// [default: every skill that an agent comes across]
+    #[arg(value_name = "SKILL")]
+    pub skills: Vec<String>,
+    /// Accept this skill's present points, so that only new ones show from now on
+    #[arg(long, value_name = "NAME", conflicts_with = "skills")]
+    pub accept: Vec<String>,
+    /// Print the review as JSON
+    #[arg(long, conflicts_with = "accept")]
+    pub json: bool,
+    /// Show what would be accepted, and change nothing
+    #[arg(long, requires = "accept")]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
 pub struct Restore {
     #[command(flatten)]
     pub given: Skills,
@@ -503,11 +530,16 @@ pub struct Install {
     /// Add what is installed to this set
     #[arg(long = "set", value_name = "SET")]
     pub sets: Vec<String>,
-    /// Also link it into this agent's own folder
-    #[arg(long, value_name = "ID")]
-    pub share: Vec<AgentId>,
+    /// Also link it into this agent's own folder, or with `all` into that of each agent that lacks it
+    #[arg(long, value_name = "ID", value_parser = agent_or_all)]
+    pub share: Vec<Option<AgentId>>,
     #[command(flatten)]
     pub consent: Consent,
+}
+
+/// `None` stands for all.
+fn agent_or_all(text: &str) -> Result<Option<AgentId>, <AgentId as std::str::FromStr>::Err> {
+    (text != "all").then(|| text.parse()).transpose()
 }
 
 fn side() -> impl TypedValueParser<Value = Resolution> {
@@ -528,6 +560,9 @@ pub struct Update {
     /// Whose lines to take where both changed the same ones
     #[arg(long, value_parser = side())]
     pub keep: Option<Resolution>,
+    /// Take this skill's new version although it needs a look
+    #[arg(long, value_name = "NAME")]
+    pub accept: Vec<String>,
     /// Give one skill this source, from now on
     #[arg(long, value_name = "SOURCE", requires = "skills")]
     pub from: Option<String>,
@@ -579,6 +614,9 @@ pub struct Sync {
     /// Limit --keep to this skill, and settle by it what the skill waits for
     #[arg(long = "for", value_name = "NAME", requires = "keep")]
     pub keep_for: Vec<String>,
+    /// Take this skill's new version although it needs a look
+    #[arg(long, value_name = "NAME")]
+    pub accept: Vec<String>,
     /// In a project, leave out the skills that fail, and exit with 1 if there were any
     #[arg(long)]
     pub keep_going: bool,

@@ -77,9 +77,17 @@ impl<'a> Request<'a> {
             .extend(sets.iter().map(|set| format!("{}:{set}", changes::JOIN)));
     }
 
+    /// The new versions of these skills may arrive though they need a look.
+    pub fn accept(&mut self, names: &[String]) {
+        self.options
+            .include
+            .extend(names.iter().map(|name| format!("{} {name}", changes::ACCEPT)));
+    }
+
     pub fn plan(&mut self, intent: &Intent) -> Result<Proposal> {
         let proposal = changes::plan(&self.survey, intent, &self.options)?;
         self.has_left_out |= self.options.keep_going && proposal.left_out.iter().any(|skill| !skill.is_partial);
+        self.has_left_out |= proposal.arrivals.iter().any(|arrival| arrival.is_held);
         Ok(proposal)
     }
 
@@ -227,7 +235,7 @@ impl<'a> Request<'a> {
         let proposal = self.plan(&intent)?;
         // The plan holds the files now, so the staging folder can go before any wait for an answer.
         drop(intent);
-        let preview = self.preview(&proposal);
+        let mut preview = self.preview(&proposal);
         let mut out = print::out();
         if !proposal.plan.is_empty() && (!consent.yes || consent.write.dry_run) {
             report(&mut out, &preview, "This would be the result: ", with_diff)?;
@@ -235,6 +243,7 @@ impl<'a> Request<'a> {
                 return self.end();
             }
             print::confirm(&mut out, "Go ahead?", "--yes")?;
+            preview.new.clear();
         }
         proposal.apply(&self.context.env)?;
         report(&mut out, &preview, "", false)?;

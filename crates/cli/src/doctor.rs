@@ -11,7 +11,12 @@ use std::io::Write;
 
 pub fn doctor(context: &Context, json: bool) -> Result {
     let survey = context.survey();
-    let checkup = advice::checkup(&survey, &checks::check(&survey, &checks::checkable(&survey))?)?;
+    let reviewed = skillscope_core::review::installed::outlines(&survey, &mut Default::default())?;
+    let checkup = advice::checkup(
+        &survey,
+        &checks::check(&survey, &checks::checkable(&survey))?,
+        &reviewed,
+    )?;
     if json {
         return Ok(print::json_with_schema(&checkup)?);
     }

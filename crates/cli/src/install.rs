@@ -9,7 +9,7 @@ use skillscope_core::changes::{Intent, Pick};
 use skillscope_core::model::Scope;
 use skillscope_core::sources::{Progress, Staged, UpdateState, Upstream};
 use skillscope_core::store::config::Config;
-use skillscope_core::survey::{Handle, Survey};
+use skillscope_core::survey::Handle;
 use skillscope_core::{checks, sources};
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
@@ -41,20 +41,6 @@ pub fn cancellable<T>(
     Ok(result?)
 }
 
-pub fn safety(out: &mut impl Write, survey: &Survey, skill: &Handle) -> Result {
-    for point in skillscope_core::checks::safety::of_skill(survey, skill)? {
-        writeln!(
-            out,
-            "  {AMBER}{:?}{AMBER:#} {}:{} {}",
-            point.concern,
-            safe(&point.file),
-            point.line,
-            safe(&point.what)
-        )?;
-    }
-    Ok(())
-}
-
 pub fn install(context: &Context, given: Install) -> Result {
     let staged = cancellable("Fetching", |progress| {
         Staged::fetch(&context.env, &given.source, &given.only, &context.here, progress)
@@ -76,7 +62,7 @@ pub fn install(context: &Context, given: Install) -> Result {
         let offer = offer.build_for(survey, &root)?;
         writeln!(out, "{BOLD}{}{BOLD:#}: {}", safe(&offer.name), safe(&offer.description))?;
         let skill = Handle::of(&offer.file);
-        safety(&mut out, survey, &skill)?;
+
         checks::check(survey, &[skill])?
             .iter()
             .flat_map(|report| &report.findings)
@@ -90,13 +76,18 @@ pub fn install(context: &Context, given: Install) -> Result {
             replace: given.replace,
         })
         .collect();
+    let found = || survey.agents().into_iter().filter(|agent| agent.is_verified());
+    let share = match given.share.contains(&None) {
+        true => found().collect(),
+        false => given.share.into_iter().flatten().collect(),
+    };
     request.join(&given.sets);
     request.offer(
         Intent::Install {
             staged: Some(staged.into()),
             picks,
             root,
-            share: given.share,
+            share,
         },
         &given.consent,
         false,
@@ -106,6 +97,7 @@ pub fn install(context: &Context, given: Install) -> Result {
 pub fn update(context: &Context, given: Update) -> Result {
     let mut request = Request::new(context);
     request.options.keep_going = true;
+    request.accept(&given.accept);
     let skills: Vec<_> = given
         .skills
         .iter()

@@ -12,6 +12,7 @@ mod install;
 mod mcp;
 mod preview;
 mod print;
+mod review;
 mod sets;
 mod sync;
 mod sync_home;
@@ -164,6 +165,8 @@ fn carry_out(command: Command, context: Context) -> Result {
             json,
             dry_run,
         } => check::run(&context, &paths, fix, json, dry_run),
+        Command::Review(given) => review::review(&context, given),
+        Command::Find { text, json } => review::find(&context, &text, json),
         Command::Install(given) => install::install(&context, given),
         Command::Update(given) => install::update(&context, given),
         Command::Pin(given) => sync::pin(&context, given),

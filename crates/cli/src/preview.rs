@@ -1,4 +1,4 @@
-//! Prints what a change does: the agents, the warnings, what is left out, and then the files.
+//! Prints what a change does: what is new in the versions that it brings, the agents, the warnings, what is left out, and then the files.
 
 use crate::print::{self, AMBER, BOLD, DIM, GREEN, RED, safe};
 use skillscope_core::base::diff::{DiffLine, DiffRow};
@@ -39,6 +39,12 @@ pub fn report(out: &mut impl Write, preview: &Preview, start: &str, with_diff: b
     if print::is_for_json() {
         HAS_PRINTED_JSON.store(true, Ordering::Relaxed);
         return print::json_with_schema(&masked(serde_json::to_value(preview)?));
+    }
+    for arrival in &preview.new {
+        crate::review::what_is_new(out, &arrival.name, &arrival.new)?;
+        if arrival.is_held {
+            crate::review::how_to_accept(out, &arrival.name)?;
+        }
     }
     writeln!(out, "{start}{BOLD}{}{BOLD:#}", safe(&preview.summary))?;
     if !preview.headline.is_empty() {

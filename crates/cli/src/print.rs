@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use skillscope_core::base::error::Error;
-use skillscope_core::base::secrets;
+use skillscope_core::base::{invisible, secrets};
 use skillscope_core::model::Status;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -35,11 +35,7 @@ pub fn out() -> impl Write {
     BufWriter::new(stream)
 }
 
-fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text on one line, with secrets masked and control characters spelt out.
+/// The text on one line, with secrets masked and control and invisible characters spelt out.
 pub fn safe(text: &str) -> String {
     lines(&text.replace(['\n', '\t'], " "))
 }
@@ -48,13 +44,14 @@ pub fn safe(text: &str) -> String {
 pub fn lines(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in secrets::mask(text).chars() {
-        if is_unsafe(c) && c != '\n' && c != '\t' {
+        let can_steer = c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if can_steer && c != '\n' && c != '\t' {
             safe.extend(c.escape_unicode())
         } else {
             safe.push(c)
         }
     }
-    safe
+    invisible::spelt_out(&safe).into_owned()
 }
 
 /// The status as a word, padded for a column.

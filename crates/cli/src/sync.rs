@@ -51,6 +51,7 @@ pub fn sync(context: &Context, given: Sync) -> Result {
     }
     let mut request = Request::new(context);
     request.options.keep_going = given.keep_going;
+    request.accept(&given.accept);
     let mut setup = Setup::of_project(&request.survey)?.ok_or_else(|| {
         Error::refused("This project has no skillscope.toml of its own, skills-lock.json or apm.lock.yaml. Write one with: skillscope pin")
     })?;

@@ -12,7 +12,7 @@ use skillscope_core::changes::exchange::{self, Exchange};
 use skillscope_core::model::AgentId;
 use skillscope_core::sources::{self, pinned::MANIFEST};
 use skillscope_core::store::config::Config;
-use skillscope_core::sync::DifferenceKind::{self, Conflict, Incoming, Outgoing, Waiting, Withheld};
+use skillscope_core::sync::DifferenceKind::{self, Conflict, Held, Incoming, Outgoing, Waiting, Withheld};
 use skillscope_core::sync::{Comparison, OpenPlace, Place, SyncStatus, Wishes};
 use std::io::Write;
 use std::sync::Arc;
@@ -92,6 +92,7 @@ pub fn sync(context: &Context, given: Sync) -> Result {
     let place = Place::parse(text, env, here)?;
     let wishes = Wishes {
         keep: given.keep.clone(),
+        accept: given.accept.iter().cloned().collect(),
         keep_for: given.keep_for.iter().cloned().collect(),
         ..wishes(&given.including)
     };
@@ -113,9 +114,9 @@ pub fn sync(context: &Context, given: Sync) -> Result {
         );
     }
     let failing: &[_] = if is_both_ways {
-        &[Conflict, Waiting, Withheld, Incoming, Outgoing]
+        &[Conflict, Held, Waiting, Withheld, Incoming, Outgoing]
     } else {
-        &[Conflict, Waiting, Incoming]
+        &[Conflict, Held, Waiting, Incoming]
     };
     let is_dry_run = given.consent.write.dry_run;
     if !given.consent.yes {
@@ -156,6 +157,9 @@ pub fn sync(context: &Context, given: Sync) -> Result {
         Config::update(env, |config| config.sync_with = Some(place.text(env)))?;
     }
     let mut out = print::out();
+    for arrival in &done.arrivals {
+        crate::review::what_is_new(&mut out, &arrival.name, &arrival.new)?;
+    }
     for change in &done.changes {
         writeln!(out, "{BOLD}{}{BOLD:#}", safe(&change.summary))?;
     }
@@ -191,6 +195,10 @@ fn tell(status: &SyncStatus) -> Result {
     for difference in &status.differences {
         let name = safe(&difference.name);
         writeln!(out, "  {BOLD}{name}{BOLD:#}: {}", safe(&difference.text))?;
+        crate::review::points(&mut out, &difference.new, true)?;
+        if difference.kind == Held {
+            crate::review::how_to_accept(&mut out, &difference.name)?;
+        }
         let conflict = (difference.kind == Conflict).then_some(["Keep your lines", "Take the other machine's"]);
         let sides = conflict.map_or([difference.mine.as_deref(), difference.theirs.as_deref()], |words| {
             words.map(Some)

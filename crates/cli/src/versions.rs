@@ -12,10 +12,11 @@ use skillscope_core::changes::{Intent, WantedVersion};
 use skillscope_core::edit::NoteSeverity;
 use skillscope_core::model::AgentId;
 use skillscope_core::os::own_process;
+use skillscope_core::review::Review;
 use skillscope_core::versions::history::{self, History, Tracked};
 use skillscope_core::versions::lookup::{self, Meant, Purpose};
 use skillscope_core::versions::news::{self, OutsideChange, OutsideKind};
-use skillscope_core::versions::{self, forgetting, list};
+use skillscope_core::versions::{self, compare, forgetting, list};
 use std::io::Write;
 
 pub fn snapshot(context: &Context) -> Result {
@@ -50,6 +51,12 @@ pub fn changes(context: &Context, json: bool, seen: bool) -> Result {
     Ok(())
 }
 
+fn what_is_new(context: &Context, change: &OutsideChange) -> error::Result<Review> {
+    history::if_any(&context.env, |history| {
+        compare::what_is_new(history, &change.skill, [change.before, change.after])
+    })
+}
+
 fn as_json(context: &Context, changes: &[OutsideChange], is_on: bool) -> Value {
     let entry = |change: &OutsideChange| {
         let skill = &change.skill;
@@ -67,6 +74,7 @@ fn as_json(context: &Context, changes: &[OutsideChange], is_on: bool) -> Value {
             "kept": skill.place.owner.is_none(),
             "lost_by": Vec::from_iter(change.lost_by.iter().map(lost)),
             "branch": change.branch,
+            "new": what_is_new(context, change).ok(),
         })
     };
     let all = |is_one: &dyn Fn(&OutsideChange) -> bool| {
@@ -129,6 +137,7 @@ fn tell(context: &Context, changes: &[OutsideChange]) -> Result {
                 format!("It has overwritten the edit in version {version}, which the window can merge.")
             }),
         );
+        crate::review::points(&mut out, &what_is_new(context, change)?, true)?;
         for remark in remarks {
             writeln!(out, "         {DIM}{}{DIM:#}", safe(&remark))?;
         }

@@ -21,6 +21,8 @@ pub mod agents;
 
 pub mod survey;
 
+pub mod review;
+
 pub mod checks;
 pub mod library;
 pub mod sources;

@@ -5,6 +5,7 @@
 
 pub mod activity;
 mod faults;
+mod looks;
 pub mod projects;
 mod sharing;
 mod tidying;
@@ -17,6 +18,7 @@ use crate::changes::{self, Intent};
 use crate::checks::Report;
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
+use crate::review::installed::Reviewed;
 use crate::store::dismissed;
 use crate::survey::{Handle, Survey, Target};
 use projects::{AgentCost, ProjectSummary};
@@ -59,6 +61,8 @@ pub struct Advice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum AdviceKind {
+    /// A skill can do something that a careful person would want to see. Only accepting that ends it.
+    Look,
     /// Something outside has removed a skill, overwritten an edit, or kept an agent from loading one.
     Lost,
     /// A skill holds a key or token.
@@ -101,6 +105,7 @@ pub enum NextStep {
     ShowCollisions,
     ShowProjects,
     ShowActivity,
+    ShowReview,
     Fix {
         skills: Vec<Handle>,
     },
@@ -151,6 +156,7 @@ impl NextStep {
             | ShowProblems
             | ShowCollisions
             | ShowActivity
+            | ShowReview
             | ShowProjects => return None,
         })
     }
@@ -163,6 +169,7 @@ impl NextStep {
             ShowListing { agent } => (&["prompt", "--agent"], vec![agent.id()]),
             ShowCollisions => (&["list"], vec![]),
             ShowProjects => (&["set", "list"], vec![]),
+            ShowReview => (&["review"], vec![]),
             ShowActivity => (&["changes"], vec![]),
             Fix { .. } => (&["check", "--fix"], vec![]),
             Fit { agent } => (&["fit", "--agent"], vec![agent.id()]),
@@ -209,7 +216,7 @@ struct Adviser<'a> {
 }
 
 /// `reports` are the checks' on every skill, or on those that have findings.
-pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
+pub fn checkup(survey: &Survey, reports: &[Report], reviewed: &[Reviewed]) -> Result<Checkup> {
     let inspection = changes::inspect_sets(survey)?;
     let projects = projects::using_sets(survey, &inspection);
     let mut adviser = Adviser {
@@ -218,6 +225,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
         actions: Vec::new(),
         remarks: Vec::new(),
     };
+    adviser.looks(reviewed);
     adviser.losses();
     adviser.secrets();
     let rejected = adviser.rejected();
@@ -256,6 +264,7 @@ pub fn checkup(survey: &Survey, reports: &[Report]) -> Result<Checkup> {
 /// The item stays away until it is about a skill that it was not about before.
 pub fn dismiss(env: &Environment, kind: AdviceKind, agent: Option<AgentId>, skills: &[String]) -> Result<()> {
     match kind {
+        AdviceKind::Look => Ok(()),
         AdviceKind::Lost => activity::dismiss_losses(env, skills),
         _ => dismissed::add(env, keys(kind, agent, skills)),
     }

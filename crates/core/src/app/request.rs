@@ -8,7 +8,8 @@ use super::pages::copies::{self, Figures, Named};
 use super::pages::detail::{self, Detail, Inspection, Page};
 use super::pages::diagnostics;
 use super::pages::editor::{self, FieldValue, OpenFile, Unsaved, UnsavedFile};
-use super::pages::findings::{self, Attention, CheckChoice, FindingGroup, Review};
+use super::pages::findings::{self, Attention, CheckChoice, FindingGroup};
+use super::pages::inside::{self, Abilities, LineInSkill};
 use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
 use super::pages::overview::{Opening, Overview};
 use super::pages::prompt::{self, Prompt};
@@ -28,12 +29,14 @@ use crate::base::error::{Error, Result};
 use crate::changes::drift::SetupStatus;
 use crate::changes::fit::{self, Fitting};
 use crate::changes::{self, Copies, Intent, Options};
+use crate::checks::Finding;
 use crate::edit::trash::TrashItem;
 use crate::edit::undo_redo::Direction;
 use crate::edit::{self, Change, FileChange};
 use crate::library::approval;
 use crate::library::run::Ran;
 use crate::model::AgentId;
+use crate::review::{Review, installed};
 use crate::sources::pinned::SkillConflicts;
 use crate::sources::{Listing, Upstream};
 use crate::store::notices;
@@ -119,8 +122,14 @@ requests! { |session|
     Attention -> Attention = session.attention()?;
     Findings -> Vec<FindingGroup> = session.workspace().findings()?;
     /// `text` is what the editor holds, if the skill is open there.
-    Review { skill: Handle, text: Option<String> } -> Review =
-        findings::review(&session.survey(), &skill, text.as_deref())?;
+    FindingsOf { skill: Handle, text: Option<String> } -> Vec<Finding> =
+        findings::of_skill(&session.survey(), &skill, text.as_deref())?;
+    Review { skill: Handle } -> Review = installed::of_skill(&session.survey(), &skill)?;
+    /// Of every skill that can do something.
+    Abilities -> Vec<Abilities> = session.workspace().abilities()?;
+    /// The first line of each skill that has the text. A later search ends this one.
+    Find { text: String } -> Vec<LineInSkill> = session.searches.in_all(&session.survey(), &text)?;
+    FindIn { skill: Handle, text: String } -> Vec<LineInSkill> = inside::lines_of(&session.survey(), &skill, &text)?;
     Checks -> Vec<CheckChoice> = findings::check_choices(&session.env());
     Uses { skill: Handle } -> Vec<AgentUses> = usage::of_skill(&session.survey(), &session.usage()?.unwrap_or_default(), &skill)?;
     Unused -> UnusedSkills = unused::of(&session.survey(), session.usage_report()?);
@@ -239,6 +248,8 @@ requests! { |session|
     /// `None` stands for no files at all.
     CompareVersions { skill: SkillId, left: Option<u32>, right: Option<u32> } -> Vec<FileDifference> =
         versions::compare(&session.env(), skill, [left, right])?;
+    NewInVersion { skill: SkillId, left: Option<u32>, right: Option<u32> } -> Review =
+        versions::what_is_new(&session.env(), skill, [left, right])?;
     /// `None` means every skill. The answer tells where any of the files stay.
     Forget { skill: Option<SkillId> } -> Vec<String> = {
         let remarks = versions::forget(&session.env(), skill);

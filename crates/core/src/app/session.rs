@@ -4,6 +4,7 @@ use super::demo;
 use super::jobs::Jobs;
 use super::pages::editor::EditedFiles;
 use super::pages::findings::Attention;
+use super::pages::inside::Searches;
 use super::pages::overview::{self, Opening, Overview, WindowFacts};
 use super::pages::rows::SentRows;
 use super::pages::usage;
@@ -47,6 +48,7 @@ pub struct Session {
     pub(super) jobs: Jobs,
     pub(super) syncing: Syncing,
     pub(super) trials: Trials,
+    pub(super) searches: Searches,
     pub(super) plans: PendingPlans,
     pub(super) sent_rows: SentRows,
     pub(super) edited: EditedFiles,
@@ -79,6 +81,7 @@ impl Session {
             jobs: Jobs::default(),
             syncing: Syncing::default(),
             trials: Trials::default(),
+            searches: Searches::default(),
             plans: PendingPlans::default(),
             sent_rows: SentRows::default(),
             edited: EditedFiles::default(),

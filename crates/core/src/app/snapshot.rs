@@ -7,8 +7,9 @@ use crate::disk::Disk;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
 use crate::os::{own_process, platform};
+use crate::review::installed::{self, Outline, Reviewed};
 use crate::store::config::Config;
-use crate::survey::Survey;
+use crate::survey::{BySkill, Survey};
 use std::sync::{Arc, OnceLock};
 
 /// How `last_agent` in the configuration names the matrix.
@@ -25,6 +26,7 @@ pub struct Snapshot {
     pub revision: u32,
     all_agents: OnceLock<Arc<Survey>>,
     reports: OnceLock<Vec<Report>>,
+    reviewed: OnceLock<Vec<Reviewed>>,
 }
 
 impl Snapshot {
@@ -46,6 +48,7 @@ impl Snapshot {
             revision,
             all_agents: OnceLock::new(),
             reports: OnceLock::new(),
+            reviewed: OnceLock::new(),
         }
     }
 
@@ -78,6 +81,15 @@ impl Snapshot {
         self.config.silenced_checks == other.config.silenced_checks
             && self.config.language == other.config.language
             && self.agents == other.agents
+    }
+
+    pub fn reviewed(&self, known: &mut BySkill<Outline>) -> Result<&[Reviewed]> {
+        if let Some(reviewed) = self.reviewed.get() {
+            return Ok(reviewed);
+        }
+        let survey = self.all_agents();
+        let reviewed = own_process::giving_way(0, || installed::outlines(survey, known))?;
+        Ok(self.reviewed.get_or_init(|| reviewed))
     }
 
     /// The skills that have findings.

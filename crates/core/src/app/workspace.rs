@@ -2,21 +2,23 @@
 
 use super::own_writes::OwnWrites;
 use super::pages::findings::{self, FindingGroup};
+use super::pages::inside::{self, Abilities};
 use super::snapshot::Snapshot;
 use crate::advice::{self, Checkup};
 use crate::base::error::Result;
 use crate::base::mutex::locked;
-use crate::checks::{Checked, Report};
+use crate::checks::Checked;
 use crate::disk::Disk;
 use crate::library::{approval, drafts};
 use crate::model::AgentId;
 use crate::os::environment::Environment;
 use crate::os::watch::{Sources, Stale, Watched, Watcher};
+use crate::review::installed::Outline;
 use crate::sets;
 use crate::sources::locks::{APM_LOCK, SKILLS_LOCK};
 use crate::sources::pinned::MANIFEST;
 use crate::store::sets::Sets;
-use crate::survey::Survey;
+use crate::survey::{BySkill, Survey};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
@@ -38,8 +40,8 @@ impl Announcer {
 
 /// Locks are taken in the order of the fields, and `state` is never held while the disk is read.
 pub struct Workspace {
-    /// Held while the checks run.
-    checked: Mutex<Checked>,
+    /// Held while the checks or the review run.
+    checked: Mutex<(Checked, BySkill<Outline>)>,
     /// Held for the length of a scan or a change of our own, so that none overtakes another.
     scanning: Mutex<OwnWrites>,
     state: Mutex<State>,
@@ -207,16 +209,31 @@ impl Workspace {
     }
 
     pub fn findings(&self) -> Result<Vec<FindingGroup>> {
-        self.with_reports(|survey, reports| Ok(findings::grouped(&survey.env, reports)))
+        self.with_results(|snapshot, checked, _| Ok(findings::grouped(snapshot.env(), snapshot.reports(checked)?)))
     }
 
     pub fn checkup(&self) -> Result<Checkup> {
-        self.with_reports(advice::checkup)
+        self.with_results(|snapshot, checked, outlines| {
+            advice::checkup(
+                snapshot.all_agents(),
+                snapshot.reports(checked)?,
+                snapshot.reviewed(outlines)?,
+            )
+        })
     }
 
-    /// Checks only the skills that have changed since the last call.
-    fn with_reports<T>(&self, work: impl FnOnce(&Survey, &[Report]) -> Result<T>) -> Result<T> {
-        let mut checked = locked(&self.checked);
+    pub fn abilities(&self) -> Result<Vec<Abilities>> {
+        self.with_results(|snapshot, _, outlines| {
+            Ok(inside::abilities(snapshot.all_agents(), snapshot.reviewed(outlines)?))
+        })
+    }
+
+    /// `work` gets the results for the skills that have not changed since the last call.
+    fn with_results<T>(
+        &self,
+        work: impl FnOnce(&Snapshot, &mut Checked, &mut BySkill<Outline>) -> Result<T>,
+    ) -> Result<T> {
+        let (checked, outlines) = &mut *locked(&self.checked);
         let mut snapshot = self.current();
         let unchecked = {
             // A later scan may have come in, and `unchecked` goes with the latest.
@@ -225,10 +242,13 @@ impl Workspace {
             state.unchecked.take()
         };
         match unchecked {
-            Stale::Paths(changed) => checked.forget(&changed),
-            Stale::Everything => *checked = Checked::default(),
+            Stale::Paths(changed) => {
+                checked.forget(&changed);
+                outlines.forget(&changed);
+            }
+            Stale::Everything => (*checked, *outlines) = Default::default(),
         }
-        work(snapshot.all_agents(), snapshot.reports(&mut checked)?)
+        work(&snapshot, checked, outlines)
     }
 }
 
@@ -261,7 +281,11 @@ impl Watched for Workspace {
         for agent in AgentId::all() {
             agent.rules().is_found(disk, env);
         }
-        for folder in [drafts::folder(env), approval::folder(env)] {
+        for folder in [
+            drafts::folder(env),
+            approval::folder(env),
+            crate::review::accepted::folder(env),
+        ] {
             if disk.is_folder(&folder) && disk.list(&disk.real(&folder)).is_err() {
                 tracing::debug!(folder = %folder.display(), "cannot be listed, and is not watched");
             }

@@ -1,6 +1,6 @@
-//! Two texts side by side, with the changed words marked. Line ends do not count.
+//! Two texts side by side, with the changed words marked and invisible characters spelt out. Line ends do not count.
 
-use super::{paths, pattern, secrets, text};
+use super::{invisible, paths, pattern, secrets, text};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 use std::path::Path;
@@ -63,10 +63,13 @@ fn compare(old: &str, new: &str, mask: impl Fn(&String, &String) -> String) -> V
             let mut right = Vec::new();
             for change in diff.iter_inline_changes(step) {
                 let line = |index: usize, masked: &[&str]| {
-                    let mut shown = masked[index].chars();
-                    let parts = change
-                        .iter_strings_lossy()
-                        .map(|(marked, part)| (marked, String::from_iter(shown.by_ref().take(part.chars().count()))));
+                    let (shown, mut at) = (masked[index], 0);
+                    let unseen = invisible::runs(shown);
+                    let parts = change.iter_strings_lossy().map(|(marked, part)| {
+                        let start = at;
+                        at += text::start(&shown[at..], part.chars().count()).len();
+                        (marked, invisible::part_spelt_out(shown, start..at, &unseen))
+                    });
                     DiffLine {
                         number: index + 1,
                         parts: parts.filter(|(_, part)| !part.is_empty()).collect(),

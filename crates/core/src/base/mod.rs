@@ -3,6 +3,7 @@
 pub mod diff;
 pub mod error;
 pub mod hash;
+pub mod invisible;
 pub mod json_text;
 pub mod language;
 pub mod limits;

@@ -1,5 +1,6 @@
 //! The skills of a bulk change, and those that it leaves out.
 
+use super::Arrival;
 use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
@@ -64,6 +65,8 @@ pub struct Batch {
     options: Options,
     batching: Batching,
     left_out: BTreeMap<Key, LeftOut>,
+    /// By location. Those that are held back stay from one attempt to the next.
+    pub arrivals: BTreeMap<PathBuf, Arrival>,
     /// The rest is about the attempt under way.
     pub agent: Option<AgentId>,
     members: Vec<(Option<AgentId>, Target)>,
@@ -78,6 +81,7 @@ impl Batch {
             options: options.clone(),
             batching,
             left_out: BTreeMap::new(),
+            arrivals: BTreeMap::new(),
             agent: None,
             members: Vec::new(),
             admitted: HashSet::new(),
@@ -96,8 +100,11 @@ impl Batch {
 
     pub fn start_over(&mut self) {
         let left_out = std::mem::take(&mut self.left_out);
+        let mut arrivals = std::mem::take(&mut self.arrivals);
+        arrivals.retain(|_, arrival| arrival.is_held);
         *self = Self {
             left_out,
+            arrivals,
             ..Self::new(&self.options, self.batching)
         };
     }
@@ -173,15 +180,19 @@ impl PlanBuilder<'_> {
         if self.batch.refuses_all(choice.is_some()) {
             return Err(error);
         }
+        self.hold_back(target, self.cause(&error), choice);
+        Ok(())
+    }
+
+    /// Leaves the skill out, and the others go ahead whatever was asked.
+    pub fn hold_back(&mut self, target: &Target, why: Phrase, choice: Option<Choice>) {
         let key = (self.batch.agent, target.path.clone());
         if !self.batch.left_out.contains_key(&key) {
-            let why = self.cause(&error);
             self.batch
                 .left_out
                 .insert(key, self.left_out(target, why, choice, false));
             self.batch.must_start_over = true;
         }
-        Ok(())
     }
 
     /// Says that a skill stays in the change, but that a part of what was asked is not done.

@@ -94,6 +94,7 @@ impl<'a> PlanBuilder<'a> {
             },
             plan: self.plan.finish(summary),
             left_out: self.batch.left_out(),
+            arrivals: std::mem::take(&mut self.batch.arrivals).into_values().collect(),
             subjects: self.subjects,
             extras: self.extras,
             unmet: self.unmet,

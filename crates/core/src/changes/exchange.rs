@@ -2,7 +2,7 @@
 //!
 //! Only taking is a change in the history. Giving alters nothing of the user's, and Undo must stay with what they did last.
 
-use super::{Intent, LeftOut, Options, Proposal, plan};
+use super::{Arrival, Intent, LeftOut, Options, Proposal, plan};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::edit::{Change, Note};
@@ -34,8 +34,10 @@ pub struct Exchanged {
     /// The names of the skills that the place got or lost.
     pub given: Vec<String>,
     pub notes: Vec<Note>,
+    /// What the versions that it took can do that the last could not.
+    pub arrivals: Vec<Arrival>,
     pub left_out: Vec<LeftOut>,
-    /// What its conflicts need in order to be shown without the network.
+    /// What its conflicts and the versions held back need in order to be shown without the network.
     pub fetched: Fetched,
 }
 
@@ -66,7 +68,7 @@ impl Exchange<'_> {
             if !has_acted? {
                 current.remember_stamps()?;
                 let status = done.explain(self.env, current.status());
-                if status.has(DifferenceKind::Conflict) {
+                if status.has(DifferenceKind::Conflict) || status.has(DifferenceKind::Held) {
                     done.fetched = current.fetched.clone();
                 }
                 // Freeing it would take a tenth of a sync with nothing to do. What was fetched must go before the program ends.
@@ -98,6 +100,7 @@ impl Exchange<'_> {
             done.left_out.clone_from(&proposal.left_out);
             if let Some(change) = (self.apply)(&proposal)? {
                 done.changes.push(change);
+                done.arrivals.extend(proposal.arrivals);
                 done.notes.extend(proposal.plan.notes);
                 return Ok(true);
             }

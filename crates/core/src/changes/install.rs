@@ -1,15 +1,17 @@
 //! Installing what was staged.
 
+use super::arrivals::IfItNeedsALook;
 use super::builder::{PlanBuilder, names};
 use super::{sets, share};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
-use crate::checks::safety;
+
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::check_name;
 use crate::model::{AgentId, Scope};
 use crate::sources::record::{self, InstallRecord};
+use crate::sources::tree::{self, Links, Tree};
 use crate::sources::{Offer, Staged};
 use crate::survey::{Handle, Target};
 use serde::Deserialize;
@@ -63,7 +65,11 @@ pub(super) fn install(
         arriving.push(pick.rename.as_ref().unwrap_or(&offer.name).clone());
         filled.insert(folder);
         if offer.subpath != general.subpath {
-            tell_of_build(builder, offer, general)?;
+            builder.plan.note(msg!(
+                "{name} comes from {path}, the build made for this folder.",
+                name = offer.name,
+                path = offer.subpath
+            ));
         }
     }
     if installed.is_empty() && !kept.is_empty() {
@@ -95,29 +101,6 @@ pub(super) fn install(
     ))
 }
 
-/// The user may have read the general build alone.
-fn tell_of_build(builder: &mut PlanBuilder, build: &Offer, general: &Offer) -> Result<()> {
-    builder.plan.note(msg!(
-        "{name} comes from {path}, the build made for this folder.",
-        name = build.name,
-        path = build.subpath
-    ));
-    let known = safety::of_skill(builder.survey, &Handle::of(&general.file))?;
-    for point in safety::of_skill(builder.survey, &Handle::of(&build.file))? {
-        if !known
-            .iter()
-            .any(|known| known.concern == point.concern && known.what == point.what)
-        {
-            builder.plan.warn(msg!(
-                "Only this build has, in {file}: {excerpt}",
-                file = point.file,
-                excerpt = point.excerpt
-            ));
-        }
-    }
-    Ok(())
-}
-
 fn check_destination(builder: &PlanBuilder, staged: &Staged, offer: &Offer, pick: &Pick, folder: &Path) -> Result<()> {
     if let Some(name) = &pick.rename {
         check_name(name)?;
@@ -146,7 +129,11 @@ fn install_one(
 ) -> Result<Target> {
     let name = paths::file_name(folder);
     let tree = staged.tree(offer)?;
+    let mut replaced = Tree::new();
     if let Some(occupant) = builder.occupant(folder)? {
+        // If it cannot be read, all that the new one can do is told.
+        replaced =
+            tree::read_on(&builder.plan.disk, &builder.plan.disk.real(&occupant), Links::Kept).unwrap_or_default();
         builder.trash(&occupant, &name)?;
     }
     for (path, item) in &tree {
@@ -167,9 +154,11 @@ fn install_one(
         locked_hash: None,
     };
     builder.installs.set(&builder.plan, record);
-    Ok(Target {
+    let target = Target {
         real: builder.plan.disk.real(&file),
         path: file,
         name,
-    })
+    };
+    builder.review_arrival(&target, &replaced, &tree, IfItNeedsALook::Tell)?;
+    Ok(target)
 }

@@ -159,6 +159,8 @@ pub enum Intent {
         /// By skill, and then by file.
         resolved: BTreeMap<String, BTreeMap<String, Resolution>>,
     },
+    /// Accepts points of the review, by their keys, so that only new ones show from now on.
+    Accept { shown: Vec<(Handle, Vec<String>)> },
     /// Writes into the project's manifest what has changed here.
     Pin {
         /// As `sources::adoptable` gives them.

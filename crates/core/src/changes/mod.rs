@@ -7,6 +7,7 @@
 //! 4. `preview` tells the difference.
 
 mod apply;
+mod arrivals;
 mod batch;
 mod builder;
 mod extras;
@@ -53,6 +54,7 @@ mod use_sets;
 
 pub use crate::sources::merge::Resolution;
 pub use agent_settings::runs_a_program;
+pub use arrivals::{ACCEPT, Arrival};
 pub use batch::{Choice, LeftOut, Options};
 pub use builder::agent_names;
 pub use create::{TEMPLATES, own_templates};
@@ -89,6 +91,8 @@ use upkeep::Upkeep;
 pub struct Proposal {
     pub plan: Plan,
     pub left_out: Vec<LeftOut>,
+    /// The versions that it brings or holds back, and that can do something new.
+    pub arrivals: Vec<Arrival>,
     /// The real files of the skills that it acts on, as they are before it.
     subjects: Vec<PathBuf>,
     pub extras: Vec<extras::Extra>,
@@ -297,6 +301,7 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             share,
         } => install::install(builder, staged.as_ref().ok_or(Error::NotStaged)?, picks, root, share),
         Update { upstreams, resolved } => update::update(builder, upstreams, resolved),
+        Accept { shown } => arrivals::accept(builder, shown),
         Pin { adopted } => pin::pin(builder, adopted),
         Sync {
             restoration,

@@ -49,7 +49,7 @@ impl<'a> Policy<'a> {
             New { .. } | Rename { .. } | Move { .. } | Duplicate { .. } | Restore { .. } => usual(one, Skills),
             RestoreVersions { wanted } => usual(Batching::Of(wanted.len()), Nothing),
             MergeEdit { .. } => usual(one, Nothing),
-            StartHook { .. } => reaching(Reach::Nothing, usual(one, Nothing)),
+            StartHook { .. } | Accept { .. } => reaching(Reach::Nothing, usual(one, Nothing)),
             Trash { skills } => usual(Batching::Of(skills.len()), Skills),
             Share { skills, agents, .. } => usual(Batching::Of(skills.len() * agents.len()), Skills),
             Install { picks, .. } => usual(Batching::Of(picks.len()), Skills),
@@ -127,6 +127,6 @@ fn upkeep_of(intent: &Intent) -> Upkeep {
         AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | SaveTemplate { .. } | DiscardDraft { .. } => {
             Upkeep::None
         }
-        Give(_) | Export { .. } | Trust { .. } | StartHook { .. } => Upkeep::None,
+        Give(_) | Export { .. } | Trust { .. } | StartHook { .. } | Accept { .. } => Upkeep::None,
     }
 }

@@ -1,5 +1,6 @@
 //! Gives a project what has changed in its manifest, or in another installer's lock file.
 
+use super::arrivals::IfItNeedsALook;
 use super::builder::PlanBuilder;
 use super::pin::planned_inventory;
 use super::update::{ThreeWays, change_items, merge};
@@ -28,6 +29,7 @@ struct Wanted<'a> {
     base: Option<&'a SyncedSkill>,
     arrival: &'a Arrival,
     inventory: &'a Inventory,
+    is_first_sync: bool,
     /// For a conflict in one of its files.
     resolution: &'a dyn Fn(&str) -> Option<&'a Resolution>,
 }
@@ -58,6 +60,7 @@ pub(super) fn sync(
                 base: synced.pins.get(arrival.former_name.as_ref().unwrap_or(name)),
                 arrival,
                 inventory: &inventory,
+                is_first_sync: synced.pins.is_empty() && synced.skills.is_empty(),
                 resolution: &|file| resolved.get(name).and_then(|files| files.get(file)).or(keep),
             };
             sync_one(builder, &wanted, &target)
@@ -171,7 +174,20 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
     }
     for folder in &folders {
         if let Some(files) = &arrival.files {
+            let read = |builder: &PlanBuilder| tree::read_on(&builder.plan.disk, folder, Links::Kept);
+            let old = if builder.plan.disk.is_folder(folder) {
+                read(builder)?
+            } else {
+                Tree::new()
+            };
             bring_files(builder, wanted, folder, files)?;
+            // A first sync is the user's request for all of the team's skills, as an install is for one.
+            let rule = if wanted.is_first_sync && old.is_empty() {
+                IfItNeedsALook::Tell
+            } else {
+                IfItNeedsALook::Hold
+            };
+            builder.review_arrival(target, &old, &read(builder)?, rule)?;
         }
         if let Some(record) = arrival.record.clone() {
             let folder = StoredPath::from(folder);

@@ -1,5 +1,6 @@
 //! Applying updates, merged with the user's edits.
 
+use super::arrivals::IfItNeedsALook;
 use super::builder::{PlanBuilder, names};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
@@ -8,6 +9,7 @@ use crate::sources::Upstream;
 use crate::sources::merge::{self, Merged, Resolution};
 use crate::sources::tree::{self, Item, Links, Tree};
 use crate::store::listing::Listing;
+use crate::survey::Target;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -33,7 +35,7 @@ pub(super) fn update(
     for upstream in upstreams {
         let resolved = resolved.get(upstream.skill.text()).unwrap_or(&unresolved);
         for target in builder.members(std::slice::from_ref(&upstream.skill))? {
-            if builder.attempt(&target, |builder| update_one(builder, upstream, resolved))? == Some(true) {
+            if builder.attempt(&target, |builder| update_one(builder, &target, upstream, resolved))? == Some(true) {
                 builder.subjects.push(target.real.clone());
                 updated.push(target);
             }
@@ -52,7 +54,12 @@ pub(super) fn update(
 }
 
 /// Returns whether there was anything to do.
-fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, resolved: &BTreeMap<String, Resolution>) -> Result<bool> {
+fn update_one(
+    builder: &mut PlanBuilder,
+    target: &Target,
+    upstream: &Upstream,
+    resolved: &BTreeMap<String, Resolution>,
+) -> Result<bool> {
     let Some(update) = upstream.update.as_deref() else {
         return Ok(false);
     };
@@ -79,6 +86,8 @@ fn update_one(builder: &mut PlanBuilder, upstream: &Upstream, resolved: &BTreeMa
     if !merge(builder, &ways, |file| resolved.get(file))? && !upstream.adopts {
         return Ok(false);
     }
+    let merged = tree::read_on(&builder.plan.disk, &update.record.folder, Links::Kept)?;
+    builder.review_arrival(target, &mine, &merged, IfItNeedsALook::Hold)?;
     builder.installs.set(&builder.plan, update.next.clone());
     Ok(true)
 }

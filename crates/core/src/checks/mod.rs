@@ -7,7 +7,6 @@ mod misreaders;
 mod reference;
 mod report;
 mod rules;
-pub mod safety;
 mod subject;
 
 pub use report::{Checked, Finding, Report, check, check_reusing, checkable, skills_at};

@@ -5,13 +5,12 @@ use crate::base::error::{Error, Result};
 use crate::base::language::Language;
 use crate::base::{paths, secrets, text};
 use crate::disk::Disk;
-use crate::model::{AgentId, RootKind, Status};
+use crate::model::{AgentId, Root, RootKind, Skill, Status};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
-use crate::survey::{Handle, Survey, Target};
+use crate::survey::{BySkill, Handle, Survey, Target};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use ts_rs::TS;
@@ -68,21 +67,12 @@ struct Looked {
 
 /// Results by real file, kept from one survey to the next.
 #[derive(Default)]
-pub struct Checked(foldhash::HashMap<OsString, Arc<Looked>>);
+pub struct Checked(BySkill<Looked>);
 
 impl Checked {
     /// Drops the skills that these paths are in or above.
     pub fn forget(&mut self, changed: &[PathBuf]) {
-        let around: foldhash::HashSet<_> = changed
-            .iter()
-            .flat_map(|path| path.ancestors())
-            .map(Path::as_os_str)
-            .collect();
-        let changed: foldhash::HashSet<_> = changed.iter().map(|path| path.as_os_str()).collect();
-        self.0.retain(|real, _| {
-            let mut folders = paths::folders_above(real);
-            !folders.next().is_some_and(|own| around.contains(own)) && !folders.any(|above| changed.contains(above))
-        });
+        self.0.forget(changed);
     }
 }
 
@@ -189,24 +179,12 @@ pub fn excerpt(text: &str, line: u32) -> String {
 
 /// Every skill that some agent comes across, apart from built-in ones and legacy commands.
 pub fn checkable(survey: &Survey) -> Vec<Handle> {
-    let mut by_file = foldhash::HashMap::default();
-    for (view, skill) in survey.all_skills() {
-        if !matches!(view.root_of(skill).kind, RootKind::BuiltIn | RootKind::Commands)
-            && !skill.folder().ends_with("commands")
-        {
-            let known = by_file.entry(skill.real.as_os_str()).or_insert(&skill.path);
-            if skill.path.as_os_str() == skill.real.as_os_str() {
-                *known = &skill.path;
-            }
-        }
-    }
-    let mut files = Vec::from_iter(by_file);
-    files.par_sort_unstable_by_key(|(real, _)| *real);
-    let disk = survey.disk.aside();
-    files
-        .into_par_iter()
-        .filter(|(real, _)| disk.is_real_file(Path::new(real)))
-        .map(|(_, path)| Handle::of(path))
+    let is_a_skill =
+        |root: &Root, skill: &Skill| root.kind != RootKind::Commands && !skill.folder().ends_with("commands");
+    survey
+        .skills_on_disk_where(is_a_skill)
+        .iter()
+        .map(|target| Handle::of(&target.path))
         .collect()
 }
 
@@ -239,17 +217,20 @@ pub fn check_reusing(survey: &Survey, skills: &[Handle], checked: &mut Checked) 
             .verdicts(real)
             .map(|(view, skill)| (view.agent, skill.status))
             .collect();
-        match checked.0.get(real.as_os_str()) {
+        match checked.0.get(real) {
             Some(known) if known.verdicts == verdicts => known.clone(),
             _ => Arc::new(inspect(survey, &disk, real, verdicts)),
         }
     };
     let looked: Vec<_> = targets.par_iter().map(recall).collect();
 
-    checked.0.clear();
+    checked.0 = targets
+        .iter()
+        .map(|target| &*target.real)
+        .zip(looked.iter().cloned())
+        .collect();
     let mut reports = Vec::new();
     for (target, looked) in targets.iter().zip(&looked) {
-        checked.0.insert(target.real.clone().into(), looked.clone());
         reports.push(Report {
             skill: Handle::of(&target.path),
             name: target.name.clone(),

@@ -3,6 +3,7 @@
 use super::merge::{Merged, Piece};
 use super::tree::Item;
 use crate::base::diff::{self, DiffRow};
+use crate::base::invisible;
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -18,6 +19,8 @@ pub struct FileUpdate {
     pub conflict: bool,
     /// For a conflict in text, both versions in pieces to choose from.
     pub pieces: Vec<Piece>,
+    /// The same pieces to show, with invisible characters spelt out.
+    pub shown: Vec<Piece>,
 }
 
 impl FileUpdate {
@@ -33,6 +36,7 @@ impl FileUpdate {
             Merged::Lines(conflict) => Self {
                 conflict: true,
                 pieces: conflict.pieces.clone(),
+                shown: conflict.pieces.iter().map(spelt_out).collect(),
                 ..to(Some(&conflict.taking_theirs()))
             },
         }
@@ -48,6 +52,18 @@ impl FileUpdate {
             ),
             conflict: false,
             pieces: Vec::new(),
+            shown: Vec::new(),
         }
+    }
+}
+
+fn spelt_out(piece: &Piece) -> Piece {
+    let spelt = |text: &String| invisible::spelt_out(text).into_owned();
+    match piece {
+        Piece::Agreed { text } => Piece::Agreed { text: spelt(text) },
+        Piece::Disputed { mine, theirs } => Piece::Disputed {
+            mine: spelt(mine),
+            theirs: spelt(theirs),
+        },
     }
 }

@@ -9,6 +9,7 @@ use crate::disk::{Clutter, Disk};
 use crate::edit::Planner;
 use crate::os::files::{self, Kind};
 use crate::os::platform;
+use crate::review::{self, Content, Review};
 use crate::store::listing::FileState;
 pub use crate::store::listing::OWN_FILE;
 use std::collections::{BTreeMap, HashMap};
@@ -176,6 +177,14 @@ pub fn without_links<T: Clone>(
         }
     }
     flat
+}
+
+/// What the `new` files can do that the `old` could not.
+pub fn what_is_new(old: &Tree, new: &Tree) -> Review {
+    review::between(old, new, |_, item| match item {
+        Item::File { bytes, .. } => Content::Bytes(bytes.into()),
+        Item::Link(target) => Content::Link(target.clone()),
+    })
 }
 
 pub fn has_same_modes(one: &Tree, other: &Tree) -> bool {

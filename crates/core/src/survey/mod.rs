@@ -1,12 +1,16 @@
 //! Every agent's view from one project, and the ways to point at a skill or a root in it.
 
+mod by_skill;
 pub mod contents;
 mod handle;
 mod index;
 pub mod likeness;
 pub mod mentions;
 mod narrowing;
+pub mod readable;
+pub mod search;
 
+pub use by_skill::BySkill;
 pub use handle::{Handle, Target};
 
 use crate::base::error::{Error, Result};

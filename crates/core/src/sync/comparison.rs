@@ -21,6 +21,7 @@ use crate::disk::Disk;
 use crate::edit::unsaved;
 use crate::model::{AgentId, RootKind, Scope};
 use crate::os::environment::Environment;
+use crate::review::accepted::Accepted;
 use crate::sources::Progress;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::{Synced, environment_for};
@@ -47,6 +48,9 @@ pub struct Wishes {
     /// Limits that side to the skills of these names, for which it also answers what waits.
     #[serde(skip)]
     pub keep_for: BTreeSet<String>,
+    /// The names of the skills that may arrive though they need a look.
+    #[serde(skip)]
+    pub accept: BTreeSet<String>,
     /// The records that other installers' skills are about to get.
     #[serde(skip)]
     pub adopted: Vec<InstallRecord>,
@@ -59,6 +63,8 @@ pub struct Decision {
     /// For the skill as a whole.
     pub side: Option<Resolution>,
     pub files: BTreeMap<String, Resolution>,
+    /// The user has seen what is new in it.
+    pub accepts: bool,
 }
 
 impl Wishes {
@@ -192,6 +198,7 @@ impl Comparison {
             wishes,
             largest_file: place.largest_file(),
             unsaved: &unsaved::all(&env)?,
+            accepted: &Accepted::load(&env)?,
         };
         let entries = Vec::from_iter(ids.into_iter().map(|id| (copies.remove(&id), id)));
         let skills: Vec<_> = (entries.into_par_iter())

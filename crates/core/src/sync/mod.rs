@@ -4,6 +4,7 @@
 //! in the place, and the `base` that both started from. `merge` decides each small key of an entry alone, and gives the
 //! state that both sides should have. Taking brings this machine to it, and giving the place.
 
+mod arriving;
 mod bases;
 mod checkout;
 mod comparison;

@@ -18,6 +18,8 @@ use crate::edit::Blob;
 use crate::edit::unsaved::UnsavedText;
 use crate::os::environment::Environment;
 use crate::os::files;
+use crate::review::Review;
+use crate::review::accepted::Accepted;
 use crate::sources::FileUpdate;
 use crate::sources::merge::Resolution;
 use crate::sources::pinned::Origin;
@@ -54,6 +56,10 @@ pub struct Skill {
     pub replaces_strays: bool,
     /// The source's version that `there` names, if that has been fetched.
     pub fetched: Option<std::result::Result<Arc<FetchedSkill>, Phrase>>,
+    /// What the version that arrives, or that is in conflict, can do that this machine's cannot.
+    pub new: Review,
+    /// The user accepts that with this sync.
+    pub is_accepted: bool,
     /// Stands for the states that a decision is about.
     pub token: String,
     pub(super) known: KnownContents,
@@ -91,6 +97,8 @@ pub enum Obstacle {
         theirs: Option<Phrase>,
     },
     NotFetched,
+    /// What is new in it is not accepted.
+    NeedsLook,
 }
 
 /// All that the skills of one comparison share.
@@ -109,6 +117,7 @@ pub(super) struct Context<'a> {
     pub wishes: &'a Wishes,
     pub largest_file: Option<u64>,
     pub unsaved: &'a [UnsavedText],
+    pub accepted: &'a Accepted,
 }
 
 pub(super) type Step = std::result::Result<(), Obstacle>;
@@ -149,6 +158,14 @@ impl Skill {
         states.for_each(|state| skill.known.add(&state.files));
         let latest = history().next();
         skill.obstacle = skill.work_out(context, latest.is_none()).err();
+        let on_offer = match &skill.obstacle {
+            _ if !skill.strays.is_empty() && skill.new.is_empty() => skill.stored.as_ref().map(|stored| &stored.files),
+            Some(Obstacle::Conflict(_)) => skill.there.as_ref().map(|there| &there.files),
+            _ => None,
+        };
+        if let Some(files) = on_offer {
+            skill.new = skill.what_is_new_in(context, files);
+        }
         skill.is_to_record = context.bases.recorded(&key, &revision).and_then(Value::skill) != skill.there.as_ref()
             || latest.is_some_and(|entry| entry.local.birthmark != skill.local.birthmark);
         skill
@@ -206,6 +223,7 @@ impl Skill {
         }
         self.check_removal(context, side)?;
         self.check_unsaved_text(context)?;
+        self.check_what_is_new(context)?;
         if self.merged != self.there && !context.wishes.includes(self.name()) {
             self.withheld = withholding::cause(context, self, record);
         }
@@ -225,7 +243,7 @@ impl Skill {
         hash(format!("{here:?} {there:?} {:?} {revision:?}", Vec::from_iter(strays)).as_bytes())[..16].to_owned()
     }
 
-    fn decision<'w>(&self, wishes: &'w Wishes) -> Option<&'w Decision> {
+    pub(super) fn decision<'w>(&self, wishes: &'w Wishes) -> Option<&'w Decision> {
         wishes
             .decisions
             .get(&self.id)

@@ -8,6 +8,7 @@ use super::state::{Key, SkillState, Value};
 use crate::base::language::{Phrase, msg};
 use crate::model::AgentId;
 use crate::os::command_text;
+use crate::review::Review;
 use crate::sources::FileUpdate;
 use crate::sources::private::Private;
 use crate::sources::tree;
@@ -37,6 +38,8 @@ pub struct SyncStatus {
 #[serde(rename_all = "kebab-case")]
 pub enum DifferenceKind {
     Conflict,
+    /// It can do something new that needs a look, and waits until that is accepted.
+    Held,
     /// For files that are on their way, for a disk, or for a choice.
     Waiting,
     /// Until the user includes it.
@@ -56,6 +59,8 @@ pub struct SyncDifference {
     pub text: String,
     /// A decision must name it.
     pub token: String,
+    /// What the version on offer can do that this machine's cannot.
+    pub new: Review,
     /// Those in conflict.
     pub files: Vec<FileUpdate>,
     /// The words for choosing each side, where that would settle it.
@@ -129,6 +134,7 @@ impl Comparison {
             name: name.to_owned(),
             text: self.survey().env.translate(text),
             token: String::new(),
+            new: Review::default(),
             files: Vec::new(),
             mine: None,
             theirs: None,
@@ -142,6 +148,11 @@ impl Comparison {
         let one = |kind, text| SyncDifference {
             id: skill.id.clone(),
             token: skill.token.clone(),
+            new: if matches!(kind, Withheld | Outgoing) {
+                Review::default()
+            } else {
+                skill.new.clone()
+            },
             ..self.difference(kind, skill.name(), text)
         };
         let question = |why, mine: Option<Phrase>, theirs: Option<Phrase>| SyncDifference {
@@ -161,6 +172,15 @@ impl Comparison {
             }
             Some(Obstacle::Question { why, mine, theirs }) if skill.strays.is_empty() || theirs.is_some() => {
                 return vec![question(*why.clone(), mine.clone(), theirs.clone())];
+            }
+            Some(Obstacle::NeedsLook) => {
+                let held = one(
+                    Held,
+                    msg!("Another machine's version can do something new that needs a look."),
+                );
+                let waiting = (skill.merged != skill.there)
+                    .then(|| one(Outgoing, outgoing(skill.there.as_ref(), skill.merged.as_ref())));
+                return [held].into_iter().chain(waiting).collect();
             }
             Some(Obstacle::NotFetched) if skill.copy.is_some() => {
                 return vec![one(Incoming, msg!("It was updated on another machine."))];

@@ -312,7 +312,7 @@ fn a_newer_version_is_refused_and_left_untouched() {
 #[test]
 fn dismissed_items_stay_dismissed() {
     let home = sample(include_str!("../../formats/dismissed.txt"));
-    let checkup = crate::advice::checkup(&home.survey(), &[]).unwrap();
+    let checkup = crate::advice::checkup(&home.survey(), &[], &[]).unwrap();
     assert_eq!(checkup.dismissed, 1);
     assert!(
         checkup

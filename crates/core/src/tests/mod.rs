@@ -31,6 +31,7 @@ mod previews;
 mod private_files;
 mod restoring;
 mod restoring_on_unix;
+mod review;
 mod safe_defaults;
 mod set_sequences;
 mod sets;

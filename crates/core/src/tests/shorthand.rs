@@ -33,7 +33,8 @@ impl Survey {
     }
 
     pub fn checkup(&self) -> Result<advice::Checkup> {
-        advice::checkup(self, &checks::check(self, &checks::checkable(self))?)
+        let reviewed = crate::review::installed::outlines(self, &mut Default::default())?;
+        advice::checkup(self, &checks::check(self, &checks::checkable(self))?, &reviewed)
     }
 
     pub fn usage(&self) -> Result<UsageReport> {

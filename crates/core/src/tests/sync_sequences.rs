@@ -402,6 +402,7 @@ impl World {
         });
         let has_two_names = difference.text.starts_with("It is named");
         (difference.kind == DifferenceKind::Conflict || has_two_names).then(|| Decision {
+            accepts: false,
             token: difference.token.clone(),
             side: Some(Resolution::Mine),
             files: files.collect(),

@@ -8,6 +8,8 @@ use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
 use crate::base::paths;
 use crate::os::environment::Environment;
+use crate::review::accepted::Accepted;
+use crate::review::{self, Content, Review, WhyUnread};
 use crate::store::listing::{FileState, Listing, OWN_FILE, PIECE_BYTES, Shape};
 use crate::survey::likeness::{Difference, FileDifference};
 use std::collections::BTreeSet;
@@ -71,6 +73,29 @@ pub fn differences(
         });
     }
     Ok(differences)
+}
+
+/// What the later version can do that the earlier could not. Of a plugin's skill no contents are kept to tell that.
+pub fn what_is_new(history: &History, skill: &Tracked, versions: [Option<u32>; 2]) -> Result<Review> {
+    if skill.place.owner.is_some() {
+        return Ok(Review::default());
+    }
+    let [old, new] =
+        versions.map(|version| version.map_or(Ok(Listing::new()), |version| history.listing(skill, version)));
+    let [mut old, mut new] = [old?, new?];
+    for files in [&mut old, &mut new] {
+        files.retain(|_, file| file.shape != Shape::EmptyFolder);
+    }
+    let review = review::between(&old, &new, |_, file| match (file.target(), &file.shape) {
+        (Some(target), _) => Content::Link(target),
+        (_, Shape::Unread) => Content::Unread(WhyUnread::Unreadable),
+        _ if (file.pieces.len() * PIECE_BYTES) as u64 > OPEN_BYTES => Content::Unread(WhyUnread::TooLarge),
+        _ => match text(history, Some(file)) {
+            Ok(Some(bytes)) => Content::Bytes(bytes.into()),
+            _ => Content::Unread(WhyUnread::Unreadable),
+        },
+    });
+    Ok(Accepted::load(history.env)?.mark(&skill.name, review))
 }
 
 fn what_lines_do_not_show(sides: [Option<&FileState>; 2]) -> Option<Phrase> {

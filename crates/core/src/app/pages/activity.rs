@@ -7,6 +7,7 @@ use crate::changes::agent_names;
 use crate::edit::trash::{self, TrashItem};
 use crate::edit::{Change, Journal};
 use crate::os::environment::Environment;
+use crate::review::{Ability, Level};
 use crate::survey::Handle;
 use crate::versions::history::{self, History, SkillId};
 use crate::versions::news::{self, OutsideChange, OutsideKind};
@@ -18,6 +19,8 @@ use ts_rs::TS;
 const EVENTS_A_ROW: u32 = 20;
 /// Only so many items have their lines counted.
 const COUNTED: usize = 30;
+/// Of each of those, so many skills are reviewed.
+const REVIEWED: usize = 100;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -75,6 +78,8 @@ pub struct ChangedSkill {
     is_by_git: bool,
     overwrites_an_edit: bool,
     can_restore: bool,
+    /// The gravest thing that is new in it and needs a look. It is worked out only for the first of the news.
+    to_look_at: Option<Ability>,
     /// What its files do not show.
     remarks: Vec<String>,
 }
@@ -169,8 +174,25 @@ fn item(env: &Environment, history: &History, group: &Group, counts_lines: bool)
         title: env.translate(group.title(env)),
         summary: env.translate(summary),
         at: group.at(),
-        changes: group.0.iter().map(|change| changed_skill(env, change)).collect(),
+        changes: Vec::from_iter(group.0.iter().enumerate().map(|(index, change)| {
+            ChangedSkill {
+                to_look_at: (counts_lines && index < REVIEWED)
+                    .then(|| to_look_at(history, change))
+                    .flatten(),
+                ..changed_skill(env, change)
+            }
+        })),
     }
+}
+
+/// `None` also where the versions cannot be read, which the diff then says.
+fn to_look_at(history: &History, change: &OutsideChange) -> Option<Ability> {
+    let new = compare::what_is_new(history, &change.skill, [change.worth_restoring(), change.after]).ok()?;
+    let open = new
+        .points
+        .iter()
+        .find(|point| point.level == Level::Look && !point.accepted);
+    open.map(|point| point.kind)
 }
 
 /// Added and removed. `None` where no line has changed, or the versions cannot be read, which the diff then says.
@@ -240,6 +262,7 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
         is_loss: change.is_loss(),
         is_by_git: change.branch.is_some(),
         overwrites_an_edit: change.overwritten.is_some(),
+        to_look_at: None,
         can_restore: can_restore && skill.place.owner.is_none(),
         remarks: remarks.into_iter().map(|remark| env.translate(remark)).collect(),
     }

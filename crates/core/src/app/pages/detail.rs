@@ -1,6 +1,6 @@
 //! Everything that the detail pane shows of one skill.
 
-use super::findings::{self, Review};
+use super::findings;
 use super::markup::{self, Markup};
 use crate::advice::verdicts::Verdict;
 use crate::base::error::{Error, Result};
@@ -8,12 +8,14 @@ use crate::base::language::{Language, msg};
 use crate::base::reason::Code;
 use crate::base::{paths, secrets, sentences, text};
 use crate::changes::Copies;
+use crate::checks::Finding;
 use crate::edit::unsaved;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{self, HIDE_KEY, Node, Value, edit, repair};
 use crate::library::Variable;
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
+use crate::review::{Review, installed};
 use crate::sources::origins::Origins;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -57,6 +59,7 @@ pub struct Detail {
 #[derive(Serialize, TS)]
 pub struct Inspection {
     detail: Detail,
+    findings: Vec<Finding>,
     review: Review,
     /// What it would add to every request.
     tokens: u32,
@@ -72,7 +75,8 @@ impl Inspection {
     pub fn of(env: &Environment, skill: &Handle) -> Result<Self> {
         let survey = apart(env);
         let detail = of(&survey, skill, Copies::TheOneGiven)?;
-        let review = findings::review(&survey, skill, None)?;
+        let findings = findings::of_skill(&survey, skill, None)?;
+        let review = installed::read(&survey, &survey.disk, &survey.target(skill)?);
         let told = detail
             .page
             .iter()
@@ -83,7 +87,12 @@ impl Inspection {
             .filter(|field| field.key == "description")
             .map(|field| text::tokens(&entry(field)))
             .sum();
-        Ok(Self { detail, review, tokens })
+        Ok(Self {
+            detail,
+            findings,
+            review,
+            tokens,
+        })
     }
 }
 

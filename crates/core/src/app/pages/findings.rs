@@ -2,7 +2,6 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::checks::safety::{self, Point};
 use crate::checks::{CHECKS, Check, Finding, Report, Severity, Subject};
 use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
@@ -44,12 +43,6 @@ pub struct FindingGroup {
 }
 
 #[derive(Serialize, TS)]
-pub struct Review {
-    findings: Vec<Finding>,
-    points: Vec<Point>,
-}
-
-#[derive(Serialize, TS)]
 pub struct CheckChoice {
     code: &'static str,
     title: &'static str,
@@ -88,8 +81,8 @@ fn empty_group(env: &Environment, finding: &Finding) -> FindingGroup {
     }
 }
 
-/// The findings on one skill and its safety read: of the file, or of `typed` as the editor would save it.
-pub fn review(survey: &Survey, skill: &Handle, typed: Option<&str>) -> Result<Review> {
+/// The findings on one skill: of the file, or of `typed` as the editor would save it.
+pub fn of_skill(survey: &Survey, skill: &Handle, typed: Option<&str>) -> Result<Vec<Finding>> {
     let real = survey.target(skill)?.real;
     let disk = survey.disk.fresh();
     let mut bytes = disk.read(&real).map_err(Error::reading(&real))?;
@@ -98,14 +91,7 @@ pub fn review(survey: &Survey, skill: &Handle, typed: Option<&str>) -> Result<Re
     {
         bytes = text::with_line_endings_of(saved, typed).into_bytes();
     }
-    let subject = Subject::new(survey, &disk, &real, bytes);
-    Ok(Review {
-        findings: subject.findings(typed.is_some()),
-        points: match typed {
-            Some(_) => Vec::new(),
-            None => safety::read(&subject),
-        },
-    })
+    Ok(Subject::new(survey, &disk, &real, bytes).findings(typed.is_some()))
 }
 
 pub fn check_choices(env: &Environment) -> Vec<CheckChoice> {

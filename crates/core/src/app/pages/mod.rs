@@ -8,6 +8,7 @@ pub mod detail;
 pub mod diagnostics;
 pub mod editor;
 pub mod findings;
+pub mod inside;
 pub mod library;
 mod markup;
 pub mod overview;

@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::changes;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
+use crate::review::Review;
 use crate::sources::FileUpdate;
 use crate::sources::merge::Merged;
 use crate::survey::likeness::FileDifference;
@@ -107,6 +108,12 @@ pub fn of(env: &Environment, skill: SkillId) -> Result<Option<SkillVersions>> {
 pub fn compare(env: &Environment, skill: SkillId, versions: [Option<u32>; 2]) -> Result<Vec<FileDifference>> {
     history::if_any(env, |history| {
         compare::differences(env, history, &history.skill(skill)?, versions)
+    })
+}
+
+pub fn what_is_new(env: &Environment, skill: SkillId, versions: [Option<u32>; 2]) -> Result<Review> {
+    history::if_any(env, |history| {
+        compare::what_is_new(history, &history.skill(skill)?, versions)
     })
 }
 

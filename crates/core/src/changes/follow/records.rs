@@ -6,6 +6,7 @@ use crate::disk::Disk;
 use crate::edit::step::Step;
 use crate::edit::{Moves, Planner};
 use crate::library::drafts;
+use crate::review::accepted::Accepted;
 use crate::store::sets::Renamed;
 use crate::store::shelf::Shelved;
 use crate::store::{StoredPath, records};
@@ -46,6 +47,7 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
         })?;
         builder.projects()?.follow_rename(old, new, is_shared);
         follow_on_shelf(builder, target, old, new)?;
+        Accepted::follow_rename(&mut builder.plan, old, new)?;
         if !is_shared {
             remember_rename(builder, old, new)?;
         }
@@ -56,6 +58,7 @@ fn follow_name(builder: &mut PlanBuilder, target: &Target, new: &str) -> Result<
 /// For a rename whose sets and notes come with it from another machine.
 pub fn note_new_name(builder: &mut PlanBuilder, old: &str, new: &str) -> Result<()> {
     builder.projects()?.follow_rename(old, new, false);
+    Accepted::follow_rename(&mut builder.plan, old, new)?;
     remember_rename(builder, old, new)
 }
 

@@ -8,7 +8,7 @@ pub use agents::{AgentChange, Load};
 pub use verdicts::Effect;
 
 use super::outcome::Comparison;
-use super::{LeftOut, Proposal};
+use super::{Arrival, LeftOut, Proposal};
 use crate::base::language::{Phrase, msg};
 use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
 use crate::model::View;
@@ -28,6 +28,8 @@ const FEW_SKILLS: usize = 2;
 pub struct Preview {
     /// What history will say of it.
     pub summary: String,
+    /// What arriving versions can do that the last could not, those that need a look first.
+    pub new: Vec<Arrival>,
     /// One sentence on what it does to the agents. Empty if it concerns none of their skills.
     pub headline: String,
     /// How many skills it acts on. Copies of one name are one skill.
@@ -147,7 +149,10 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
         .iter()
         .flat_map(|real| survey.target(&Handle::of(real)))
         .map(|target| target.name);
+    let mut new = proposal.arrivals.clone();
+    new.sort_by_key(|arrival| !arrival.new.needs_look);
     Preview {
+        new,
         summary: env.translate(plan.summary.clone()),
         headline: env.translate(headline.unwrap_or_default()),
         skills: BTreeSet::from_iter(names).len(),

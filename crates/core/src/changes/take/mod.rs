@@ -8,10 +8,12 @@ mod items;
 mod places;
 mod switches;
 
+use super::Arrival;
 use super::builder::PlanBuilder;
 use super::give::{keep_originals, target_of};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
+use crate::review::accepted::Accepted;
 use crate::sets::shelf;
 use crate::sources::private::IGNORE_FILES;
 use crate::sources::record::InstallRecord;
@@ -185,6 +187,18 @@ fn take_one(builder: &mut PlanBuilder, comparison: &Comparison, taking: &mut Tak
         }
     }
     places::arrange(builder, comparison, taking, merged)?;
+    if skill.is_accepted {
+        Accepted::add(&mut builder.plan, &merged.name, skill.new.keys())?;
+    }
+    if !skill.new.is_empty() {
+        let arrival = Arrival {
+            name: merged.name.clone(),
+            is_first: skill.here.is_none(),
+            is_held: false,
+            new: skill.new.clone(),
+        };
+        builder.batch.arrivals.insert(taking.target.path.clone(), arrival);
+    }
     if let Some(old) = skill.here.as_ref().filter(|here| here.name != merged.name) {
         super::follow::note_new_name(builder, &old.name, &merged.name)?;
     }

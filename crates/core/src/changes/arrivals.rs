@@ -1,0 +1,83 @@
+//! What a version that arrives can do that the last could not, and holding back one that needs a look.
+
+use super::builder::{PlanBuilder, names};
+use crate::base::error::{Error, Result};
+use crate::base::language::{Phrase, msg};
+use crate::review::accepted::Accepted;
+use crate::review::{Review, installed};
+use crate::sources::tree::{self, Tree};
+use crate::survey::{Handle, Target};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
+/// The kind of choice that lets a version in though it needs a look.
+pub const ACCEPT: &str = "accept";
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Arrival {
+    pub name: String,
+    /// There is no earlier version, so all that it can do is new.
+    pub is_first: bool,
+    /// It waits until it is accepted.
+    pub is_held: bool,
+    #[serde(flatten)]
+    pub new: Review,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfItNeedsALook {
+    /// The user has picked this very skill, and has nothing of it yet.
+    Tell,
+    Hold,
+}
+
+impl PlanBuilder<'_> {
+    /// For a skill whose files the plan has just changed from `old` to `new`.
+    pub fn review_arrival(&mut self, target: &Target, old: &Tree, new: &Tree, rule: IfItNeedsALook) -> Result<()> {
+        let review = tree::what_is_new(old, new);
+        if review.is_empty() {
+            return Ok(());
+        }
+        let new = Accepted::on(&self.survey.disk.aside(), self.plan.env)?.mark(&target.name, review);
+        let mut is_held = false;
+        if new.needs_look && rule == IfItNeedsALook::Hold {
+            match self.batch.unticked_by_name(ACCEPT, target, msg!("Accept it")) {
+                Some(choice) => {
+                    self.hold_back(target, msg!("It can do something new that needs a look."), Some(choice));
+                    is_held = true;
+                }
+                None => Accepted::add(&mut self.plan, &target.name, new.keys())?,
+            }
+        }
+        let arrival = Arrival {
+            name: target.name.clone(),
+            is_first: old.is_empty(),
+            is_held,
+            new,
+        };
+        self.batch.arrivals.insert(target.path.clone(), arrival);
+        Ok(())
+    }
+}
+
+/// `shown` has each skill with the keys of the points that the user saw. One that has come since is not accepted.
+pub(super) fn accept(builder: &mut PlanBuilder, shown: &[(Handle, Vec<String>)]) -> Result<Phrase> {
+    let survey = builder.survey;
+    let mut accepted = BTreeMap::new();
+    for (skill, keys) in shown {
+        let target = survey.target(skill)?;
+        let present = installed::of_skill(survey, skill)?;
+        let open = present
+            .points
+            .iter()
+            .filter(|point| !point.accepted && keys.contains(&point.key));
+        let open = Vec::from_iter(open.map(|point| &point.key));
+        if open.is_empty() && present.points.iter().any(|point| !point.accepted) {
+            return Err(Error::Changed(target.real));
+        }
+        Accepted::add(&mut builder.plan, &target.name, open)?;
+        accepted.insert(target.name.clone(), target);
+    }
+    Ok(msg!("Accepted what {names} can do", names = names(accepted.values())))
+}

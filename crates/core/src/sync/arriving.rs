@@ -1,0 +1,42 @@
+//! What another machine's version of a skill can do that this one's cannot, and holding back one that needs a look.
+
+use super::skill::{Context, Obstacle, Skill, Step};
+use super::state::Files;
+use crate::base::error::Error;
+use crate::review::{self, Content, Review, WhyUnread};
+
+impl Skill {
+    pub(super) fn what_is_new_in(&self, context: &Context, files: &Files) -> Review {
+        let none = Files::default();
+        let here = self.here.as_ref().map_or(&none, |here| &here.files);
+        let new = review::between(here, files, |path, file| {
+            match self.contents(context.env, path, &file.hash).map(|blob| blob.bytes()) {
+                Some(Ok(bytes)) => Content::Bytes(bytes.into()),
+                Some(Err(Error::Read { cause, .. })) if cause.kind() == std::io::ErrorKind::FileTooLarge => {
+                    Content::Unread(WhyUnread::TooLarge)
+                }
+                _ => Content::Unread(WhyUnread::Unreadable),
+            }
+        });
+        context.accepted.mark(self.name(), new)
+    }
+
+    /// A first sync is the user's request for all the skills that are there, as an install is for one.
+    pub(super) fn check_what_is_new(&mut self, context: &Context) -> Step {
+        let Some(merged) = &self.merged else { return Ok(()) };
+        self.new = self.what_is_new_in(context, &merged.files);
+        let is_first_sync = context.bases.keys().next().is_none() && context.old_bases.is_empty();
+        if !self.new.needs_look || (is_first_sync && self.here.is_none()) {
+            return Ok(());
+        }
+        let wishes = context.wishes;
+        self.is_accepted = self.decision(wishes).is_some_and(|decision| decision.accepts)
+            || wishes.accept.contains(self.name())
+            || wishes.accept.contains(&merged.name);
+        if self.is_accepted {
+            Ok(())
+        } else {
+            Err(Obstacle::NeedsLook)
+        }
+    }
+}
