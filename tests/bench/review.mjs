@@ -15,7 +15,10 @@ function histories(repository) {
   const versions = new Map();
   let latest = new Map();
   for (const commit of git("rev-list", "--first-parent", "--reverse", "HEAD").trim().split("\n")) {
-    const entries = git("ls-tree", "-r", "-t", "-z", commit).split("\0").filter(Boolean).map((row) => row.split("\t"));
+    const entries = git("ls-tree", "-r", "-t", "-z", commit)
+      .split("\0")
+      .filter(Boolean)
+      .map((row) => row.split("\t"));
     const ids = new Map(entries.map(([about, path]) => [path, about.split(" ")[2]]));
     const own = entries.filter(([about, path]) => about.startsWith("100") && path.endsWith("/SKILL.md"));
     latest = new Map(own.map(([, path]) => [posix.dirname(path), ids.get(posix.dirname(path))]));
@@ -37,15 +40,26 @@ function reviews(repository, ids) {
     mkdirSync(join(root, id), { recursive: true });
     execFileSync("tar", ["-x", "-C", join(root, id)], { input: archive.stdout });
   }
-  const json = execFileSync(program("skillscope"), ["review", "--json", "--agent", "pi"], { ...LARGE, cwd: home, env: environment(home) });
+  const json = execFileSync(program("skillscope"), ["review", "--json", "--agent", "pi"], {
+    ...LARGE,
+    cwd: home,
+    env: environment(home),
+  });
   rmSync(home, { recursive: true });
   return new Map(JSON.parse(json).skills.map((skill) => [dirname(skill.path).slice(root.length + 1), skill]));
 }
 
 const looks = (review) => review.points.filter(({ level }) => level === "look");
+const allowsAnyCommand = ({ kind, what }) =>
+  kind === "pre-approves-tools" && /^(\*|(bash|powershell|shell)(\([ *:]*\))?)$/i.test(what);
+const causesToHold = (review) => [
+  ...looks(review).map(({ key }) => key),
+  ...review.points.filter(allowsAnyCommand).map(() => "any"),
+];
 const share = (part, whole) => `${part} of ${whole} (${((100 * part) / Math.max(whole, 1)).toFixed(1)}%)`;
 const total = { skills: 0, atLook: 0, updates: 0, held: 0 };
-const summary = ({ skills, atLook, updates, held }) => `at look: ${share(atLook, skills)}, updates held back: ${share(held, updates)}`;
+const summary = ({ skills, atLook, updates, held }) =>
+  `at look: ${share(atLook, skills)}, updates held back: ${share(held, updates)}`;
 
 for (const repository of process.argv.slice(2)) {
   const { versions, latest } = histories(repository);
@@ -55,10 +69,11 @@ for (const repository of process.argv.slice(2)) {
     own.skills++;
     if (all.get(id).level !== "look") continue;
     own.atLook++;
-    for (const { kind, what, file, line } of looks(all.get(id))) console.log(`  ${folder}/${file}:${line}  ${kind}  ${what}`);
+    for (const { kind, what, file, line } of looks(all.get(id)))
+      console.log(`  ${folder}/${file}:${line}  ${kind}  ${what}`);
   }
   for (const ids of versions.values()) {
-    const known = ids.filter((id) => all.has(id)).map((id) => looks(all.get(id)).map(({ key }) => key));
+    const known = ids.filter((id) => all.has(id)).map((id) => causesToHold(all.get(id)));
     for (let at = 1; at < known.length; at++) {
       own.updates++;
       if (known[at].some((key) => !known[at - 1].includes(key))) own.held++;

@@ -24,6 +24,7 @@ let list: List;
 beforeEach(() => {
   list = new List({
     sets: [set("Fruit", "apple", "berry"), set("Red", "berry")],
+    abilities: new Map(),
     figures: figuresByName({
       apple: { uses: 2, last: "2026-03-01T00:00:00Z", differing: 0 },
       berry: { uses: 9, last: "2026-01-01T00:00:00Z", differing: 0 },

@@ -2,7 +2,7 @@
 
 use crate::arguments::{Consent, Install, Skills, Update};
 use crate::changes::Request;
-use crate::print::{self, AMBER, BOLD, RED, safe};
+use crate::print::{self, AMBER, BOLD, DIM, RED, safe};
 use crate::{Context, Failure, Result, check};
 use skillscope_core::base::error::Error;
 use skillscope_core::changes::{Intent, Pick};
@@ -16,6 +16,9 @@ use std::io::{IsTerminal, Write};
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+
+/// So many of an update's commits are shown.
+const COMMITS: usize = 10;
 
 /// Runs a fetch that Ctrl+C cancels cleanly, so that its staging folder goes too.
 pub fn cancellable<T>(
@@ -76,7 +79,7 @@ pub fn install(context: &Context, given: Install) -> Result {
             replace: given.replace,
         })
         .collect();
-    let found = || survey.agents().into_iter().filter(|agent| agent.is_verified());
+    let found = || skillscope_core::model::AgentId::recorded().filter(|agent| survey.view(*agent).is_ok());
     let share = match given.share.contains(&None) {
         true => found().collect(),
         false => given.share.into_iter().flatten().collect(),
@@ -118,6 +121,18 @@ pub fn update(context: &Context, given: Update) -> Result {
     let mut out = print::out();
     if upstreams.is_empty() {
         writeln!(out, "No skill has a recorded source.")?;
+    }
+    if skills.is_empty() {
+        for source in skillscope_core::advice::sources::all(survey, None)? {
+            if let Some(why) = source.unchecked {
+                writeln!(
+                    out,
+                    "{BOLD}{}{BOLD:#}: not checked. {}",
+                    safe(&source.title),
+                    safe(&why)
+                )?;
+            }
+        }
     }
     let mut is_troubled = false;
     let mut ready = Vec::new();
@@ -166,6 +181,27 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
         write!(out, " from {}", safe(&upstream.source))?;
     }
     writeln!(out, ": {state}")?;
+    if upstream.state == UpdateState::Available {
+        for commit in upstream.commits.iter().take(COMMITS) {
+            writeln!(
+                out,
+                "  {DIM}{} {}{DIM:#} {}",
+                &commit.id[..8],
+                print::time(commit.at),
+                safe(&commit.subject)
+            )?;
+        }
+        if upstream.commits.len() > COMMITS {
+            writeln!(
+                out,
+                "  {DIM}and {} earlier commits{DIM:#}",
+                upstream.commits.len() - COMMITS
+            )?;
+        }
+    }
+    if is_stuck {
+        crate::review::points(out, &upstream.new, true)?;
+    }
     for note in &upstream.notes {
         writeln!(out, "  {AMBER}note:{AMBER:#} {}", safe(note))?;
     }

@@ -1,5 +1,13 @@
 // Generated from the core. Refresh with: UPDATE=1 cargo test -p skillscope-core generated
 
+export type Abilities = { 
+/**
+ * Each way by which an agent reaches the skill.
+ */
+at: Array<Handle>, abilities: Array<Ability>, needsLook: boolean, };
+
+export type Ability = "hides-text" | "downloads-and-runs" | "sends-data" | "reads-secrets" | "changes-settings" | "runs-by-itself" | "pre-approves-tools" | "leaves-folder" | "runs-scripts" | "contacts-hosts";
+
 export type Action = "switch-off" | "switch-on" | "keep-on" | "hide" | "unhide" | "share" | "prefer" | "rename" | "copy-and-rename" | "fix" | "edit" | "trust" | "trash" | "move" | "switch-plugin-off" | "switch-plugin-on";
 
 export type Activity = { isOn: boolean, 
@@ -34,7 +42,7 @@ agent: AgentId | null,
  */
 command: string, step: NextStep, };
 
-export type AdviceKind = "lost" | "secret" | "settings" | "rejected" | "out-of-step" | "over-budget" | "dead-links" | "namesakes" | "copies" | "unread" | "unshared" | "other-errors";
+export type AdviceKind = "look" | "lost" | "secret" | "settings" | "rejected" | "out-of-step" | "over-budget" | "dead-links" | "namesakes" | "copies" | "unread" | "unshared" | "other-errors";
 
 export type AgentChange = { agent: AgentId, 
 /**
@@ -90,11 +98,7 @@ switchesPerProject: boolean, total: number, listed: number, tokens: number, budg
 /**
  * The names of the skills that it would load if it trusted the project; `None` if it does.
  */
-ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, 
-/**
- * Each plugin's id, and whether it is on.
- */
-plugins: { [key in string]: boolean }, };
+ifTrusted: Array<string> | null, collisions: Array<string>, problems: Array<Message>, };
 
 export type AgentUses = { agent: AgentId, status: Status, 
 /**
@@ -102,7 +106,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, review: Review, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, syncConflicts: Array<SkillConflicts>, search: Array<Listing>, homeStatus: SyncStatus | null, lookAtPlace: SyncStatus, syncHome: Synced, cancelSync: null, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, findingsOf: Array<Finding>, review: Review, abilities: Array<Abilities>, find: Array<LineInSkill>, findIn: Array<LineInSkill>, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, sources: Array<SourceSummary>, checkInTheBackground: null, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, syncConflicts: Array<SkillConflicts>, search: Array<Listing>, homeStatus: SyncStatus | null, lookAtPlace: SyncStatus, syncHome: Synced, cancelSync: null, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, newInVersion: Review, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -131,6 +135,28 @@ secrets: Array<string>,
  * The command that scripts run under. Empty means that there is no sandbox.
  */
 runner: string, digest: string, standing: Standing, };
+
+export type Arrival = { name: string, 
+/**
+ * There is no earlier version, so all that it can do is new.
+ */
+is_first: boolean, 
+/**
+ * The id of the choice that accepts it, if it needs one.
+ */
+choice: string | null, 
+/**
+ * It waits until it is accepted.
+ */
+is_held: boolean, level: Level, 
+/**
+ * Whether a point at `look` is not accepted.
+ */
+needs_look: boolean, 
+/**
+ * Those at `look` first.
+ */
+points: Array<Point>, unread: Array<Unread>, };
 
 export type Attention = { 
 /**
@@ -194,6 +220,10 @@ handle: Handle | null, kind: OutsideKind,
  */
 before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, canRestore: boolean, 
 /**
+ * The gravest thing that is new in it and needs a look. It is worked out only for the first of the news.
+ */
+toLookAt: Ability | null, 
+/**
  * What its files do not show.
  */
 remarks: Array<string>, };
@@ -240,7 +270,11 @@ rule: string,
  */
 canPrefer: boolean, names: Array<Collision>, };
 
-export type Concern = "invisible-text" | "download-and-run" | "credentials" | "runs-on-load" | "hooks" | "leaves-folder" | "pre-approved" | "comment" | "script" | "host";
+export type Commit = { id: string, 
+/**
+ * In milliseconds since 1970.
+ */
+at: number, subject: string, };
 
 export type Copies = "the-one-given" | "every-one-of-its-name";
 
@@ -252,7 +286,11 @@ token: string,
 /**
  * For the skill as a whole.
  */
-side: Resolution | null, files: { [key in string]: Resolution }, };
+side: Resolution | null, files: { [key in string]: Resolution }, 
+/**
+ * The user has seen what is new in it.
+ */
+accepts: boolean, };
 
 export type Detail = { id: Handle, name: string, path: string, 
 /**
@@ -302,7 +340,7 @@ changed: boolean, };
 
 export type Difference = "changed" | "only-left" | "only-right";
 
-export type DifferenceKind = "conflict" | "waiting" | "withheld" | "incoming" | "outgoing" | "plugin";
+export type DifferenceKind = "conflict" | "held" | "waiting" | "withheld" | "incoming" | "outgoing" | "plugin";
 
 export type DraftRow = { id: string, name: string, at: number, 
 /**
@@ -496,9 +534,17 @@ rows: Array<DiffRow> | null,
  */
 conflict: boolean, 
 /**
+ * In a conflict, which side has removed the file.
+ */
+removed_by: Side | null, 
+/**
  * For a conflict in text, both versions in pieces to choose from.
  */
-pieces: Array<Piece>, };
+pieces: Array<Piece>, 
+/**
+ * The same pieces to show, with invisible characters spelt out.
+ */
+shown: Array<Piece>, };
 
 export type Finding = { 
 /**
@@ -570,7 +616,7 @@ export type Hook = { agent: AgentId, state: HookState, };
 
 export type HookState = "off" | "on" | "broken" | "blocked";
 
-export type Inspection = { detail: Detail, review: Review, 
+export type Inspection = { detail: Detail, findings: Array<Finding>, review: Review, 
 /**
  * What it would add to every request.
  */
@@ -604,7 +650,7 @@ remove: Array<string>, } | { "do": "describe", skill: Handle, description: strin
 /**
  * By skill, and then by file.
  */
-resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "pin", } | { "do": "sync", 
+resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "accept", shown: Array<[Handle, Array<string>]>, } | { "do": "pin", } | { "do": "sync", 
 /**
  * By the skill's name, and then by file.
  */
@@ -646,6 +692,8 @@ is_partial: boolean,
  */
 choices: { [key in string]: Array<string> }, };
 
+export type Level = "none" | "ordinary" | "look";
+
 export type LibraryPage = { settings: LibrarySettings, 
 /**
  * The command that registers it with each agent.
@@ -677,6 +725,12 @@ time_limit: number,
  * The files of the skills that are switched off.
  */
 disabled: Array<string>, };
+
+export type LineInSkill = { 
+/**
+ * Each way by which an agent reaches the skill.
+ */
+at: Array<Handle>, file: string, line: number, text: string, };
 
 export type Listing = { 
 /**
@@ -772,7 +826,7 @@ tokens: number, };
 
 export type NewsCount = { total: number, hasALoss: boolean, };
 
-export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "show-activity" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
+export type NextStep = { "to": "show-line", skill: Handle, file: string, line: number, } | { "to": "show-skill", skill: Handle, } | { "to": "show-listing", agent: AgentId, } | { "to": "show-problems" } | { "to": "show-collisions" } | { "to": "show-projects" } | { "to": "show-activity" } | { "to": "show-review" } | { "to": "fix", skills: Array<Handle>, } | { "to": "fit", agent: AgentId, } | { "to": "use-sets", project: Handle, sets: Array<string>, } | { "to": "repair-sets" } | { "to": "trash", skills: Array<Handle>, } | { "to": "merge", names: Array<string>, } | { "to": "share", agents: Array<AgentId>, skills: Array<Handle>, scope: Scope, };
 
 export type NoteSeverity = "warning" | "info";
 
@@ -860,7 +914,7 @@ tools: { [key in string]: Array<string> }, demo: boolean, readsUsage: boolean,
 /**
  * The place that the home syncs with, without any password.
  */
-syncWith: string | null, syncByItself: boolean, market: boolean, marketEndpoint: string, 
+syncWith: string | null, syncByItself: boolean, checksUpdates: boolean, market: boolean, marketEndpoint: string, 
 /**
  * Why changes on disk are not being followed, if they are not.
  */
@@ -904,11 +958,7 @@ replace: boolean, };
 
 export type Piece = { "kind": "agreed", text: string, } | { "kind": "disputed", mine: string, theirs: string, };
 
-export type Point = { 
-/**
- * Why it is worth a look.
- */
-concern: Concern, 
+export type Point = { kind: Ability, level: Level, 
 /**
  * The path inside the skill.
  */
@@ -918,19 +968,27 @@ file: string,
  */
 line: number, 
 /**
- * The host, tool, path or character concerned.
+ * The host, secret, tool, path or command concerned.
  */
 what: string, 
 /**
  * The line itself, with secrets masked and invisible characters spelt out.
  */
-excerpt: string, };
+excerpt: string, accepted: boolean, 
+/**
+ * The same wherever the point moves among files of one kind, and another once it does something else.
+ */
+key: string, };
 
 export type Preview = { 
 /**
  * What history will say of it.
  */
 summary: string, 
+/**
+ * What arriving versions can do that the last could not, those that need a look first.
+ */
+new: Array<Arrival>, 
 /**
  * One sentence on what it does to the agents. Empty if it concerns none of their skills.
  */
@@ -1030,11 +1088,19 @@ export type Remark = { name: string, text: string,
  */
 canInclude: boolean, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "review", skill: Handle, text: string | null, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup" } | { "ask": "preparePin" } | { "ask": "prepareSync", hash: string, } | { "ask": "syncConflicts" } | { "ask": "search", text: string, } | { "ask": "homeStatus" } | { "ask": "lookAtPlace", place: string, } | { "ask": "syncHome", place: string | null, wishes: Wishes, unattended: boolean, } | { "ask": "cancelSync" } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "findingsOf", skill: Handle, text: string | null, } | { "ask": "review", skill: Handle, } | { "ask": "abilities" } | { "ask": "find", text: string, } | { "ask": "findIn", skill: Handle, text: string, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "sources" } | { "ask": "checkInTheBackground" } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup" } | { "ask": "preparePin" } | { "ask": "prepareSync", hash: string, } | { "ask": "syncConflicts" } | { "ask": "search", text: string, } | { "ask": "homeStatus" } | { "ask": "lookAtPlace", place: string, } | { "ask": "syncHome", place: string | null, wishes: Wishes, unattended: boolean, } | { "ask": "cancelSync" } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "newInVersion", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Resolution = "mine" | "theirs" | { "text": string };
 
-export type Review = { findings: Array<Finding>, points: Array<Point>, };
+export type Review = { level: Level, 
+/**
+ * Whether a point at `look` is not accepted.
+ */
+needs_look: boolean, 
+/**
+ * Those at `look` first.
+ */
+points: Array<Point>, unread: Array<Unread>, };
 
 export type Rewrite = { description: string, rows: Array<DiffRow>, before: Array<ExampleResult>, after: Array<ExampleResult>, };
 
@@ -1120,7 +1186,7 @@ shelved: number,
  */
 projects: Array<string>, };
 
-export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "keep-versions", on: boolean, } | { "set": "sync-by-itself", on: boolean, } | { "set": "stop-syncing" } | { "set": "demo", on: boolean, };
+export type Setting = { "set": "project", path: string, } | { "set": "theme", theme: Theme, } | { "set": "language", language: Language, } | { "set": "pane", pane: string, width: number | null, } | { "set": "last-agent", agent: AgentId | null, } | { "set": "add-folder", path: string, } | { "set": "remove-folder", root: Handle, } | { "set": "context-tokens", tokens: number | null, } | { "set": "show-agent", agent: AgentId, shown: boolean | null, } | { "set": "variable", name: string, value: string | null, } | { "set": "tool", name: string, folders: Array<string>, } | { "set": "silence", code: string, silenced: boolean, } | { "set": "market", on: boolean, } | { "set": "market-endpoint", address: string | null, } | { "set": "library", settings: LibrarySettings, } | { "set": "triggers", settings: TriggerSettings, } | { "set": "read-usage", on: boolean, } | { "set": "keep-versions", on: boolean, } | { "set": "sync-by-itself", on: boolean, } | { "set": "check-updates", on: boolean, } | { "set": "stop-syncing" } | { "set": "demo", on: boolean, };
 
 export type SetupStatus = { 
 /**
@@ -1164,6 +1230,8 @@ id: string, question: string, label: string, is_ticked: boolean, };
 
 export type ShownNote = { severity: NoteSeverity, message: string, };
 
+export type Side = "mine" | "theirs";
+
 export type SkillConflicts = { name: string, files: Array<FileUpdate>, };
 
 export type SkillFile = { path: string, size: number, unsaved: boolean, };
@@ -1178,6 +1246,52 @@ isOwned: boolean,
  */
 versions: Array<Version>, overwritten: Overwritten | null, };
 
+export type SourceKind = "installed" | "clone" | "plugin" | "package" | "managed" | "own" | "library";
+
+export type SourceSkill = { skill: Handle, 
+/**
+ * Each way by which an agent reaches it.
+ */
+at: Array<Handle>, name: string, 
+/**
+ * Every agent that would load it has it switched off.
+ */
+isOff: boolean, };
+
+export type SourceSummary = { kind: SourceKind, title: string, 
+/**
+ * As an install takes it, where one of our own came from it. What another installer calls it may mean something else to us.
+ */
+address: string | null, 
+/**
+ * For a plugin, whose it is.
+ */
+agent: AgentId | null, 
+/**
+ * Its id, where the agent has one switch for it all.
+ */
+plugin: string | null, 
+/**
+ * Whether any of it is switched on.
+ */
+isOn: boolean, skills: Array<SourceSkill>, 
+/**
+ * What it adds to each request of the agent that it costs most.
+ */
+tokens: number, 
+/**
+ * `None` without logs.
+ */
+uses: number | null, 
+/**
+ * Why we cannot look for its updates.
+ */
+unchecked: string | null, 
+/**
+ * The agents that come across its skills, and whose switches we know.
+ */
+agents: Array<AgentId>, };
+
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
@@ -1191,6 +1305,10 @@ id: string, name: string, text: string,
  * A decision must name it.
  */
 token: string, 
+/**
+ * What the version on offer can do that this machine's cannot.
+ */
+new: Review, 
 /**
  * Those in conflict.
  */
@@ -1332,6 +1450,8 @@ agent: AgentId | null, gap: Gap, skills: Array<string>, reason: string, step: Un
 
 export type UnmetStep = { "to": "trust" } | { "to": "choose-sets" } | { "to": "put-in-a-set", skills: Array<Handle>, } | { "to": "take-out-of", set: string, } | { "to": "show-skill", skill: Handle, } | { "to": "share", skills: Array<Handle>, };
 
+export type Unread = { file: string, why: WhyUnread, };
+
 export type Unsaved = { text: string, 
 /**
  * The hash of the file that the editing started from.
@@ -1391,6 +1511,14 @@ state: UpdateState,
  * Why it could not be checked.
  */
 failure: string | null, 
+/**
+ * What the updated skill could do that it cannot now. In a conflict, that counts the source's lines.
+ */
+new: Review, 
+/**
+ * Those that changed it since it was installed or updated, the latest first.
+ */
+commits: Array<Commit>, 
 /**
  * Those that an update would change.
  */
@@ -1511,6 +1639,8 @@ version: number | null,
 file: string | null, };
 
 export type Whom = "nobody" | "model" | "agent";
+
+export type WhyUnread = "too-large" | "not-text" | "dependencies" | "link" | "too-many-files" | "unreadable";
 
 export type Wishes = { 
 /**

@@ -32,6 +32,7 @@
   const problems = $derived(
     attention && overview.agents.reduce((sum, agent) => sum + agent.problems.length, attention.findings),
   );
+  const updates = $derived(workspace.fetching.available.length);
   const news = $derived(workspace.news.value);
   const filter = $derived(workspace.view === "skills" ? workspace.list.setFilter : undefined);
 
@@ -71,6 +72,12 @@
   <div class="top">
     {@render page(House, t("Overview"), "overview", workspace.checkup.value?.actions.length)}
     {@render page(Folder, t("Projects"), "projects")}
+    {@render page(
+      Download,
+      t("Sources"),
+      "sources",
+      updates > 0 ? t("{total, plural, one {# update} other {# updates}}", { total: updates }) : undefined,
+    )}
     <SidebarEntry
       icon={RotateCcw}
       label={t("Activity")}
@@ -107,7 +114,7 @@
   {#if overview.drafts !== null}{@render page(FilePen, t("Drafts"), "drafts", overview.drafts)}{/if}
   <h2>{t("Tools")}</h2>
   {@render page(MessageSquareText, t("Prompt preview"), "prompt")}
-  {@render page(Download, t("Install and update"), "install")}
+
   {@render page(Library, t("Library setup"), "library")}
   <SidebarEntry
     icon={FolderPlus}

@@ -43,7 +43,11 @@
     void workspace.revision;
     void workspace.allSets.refresh();
     void workspace.news.refresh();
-    const timer = setTimeout(() => void workspace.checkup.refresh().then(workspace.attention.refresh), 120);
+    void workspace.fetching.updates.refresh();
+    const timer = setTimeout(
+      () => void workspace.checkup.refresh().then(workspace.allAbilities.refresh).then(workspace.attention.refresh),
+      120,
+    );
     return () => clearTimeout(timer);
   });
 
@@ -110,7 +114,7 @@
     {#if later}<later.Dialogs />{/if}
     <Toast />
   {/key}
-  {#if later && hasAllRows}<later.Background />{/if}
+  {#if later && hasAllRows}<later.Background /><later.DailyCheck />{/if}
 {:else}
   <p class="nothing" role="status">{workspace.failure}</p>
 {/if}

@@ -2,13 +2,14 @@
 import Activity from "../features/activity/Activity.svelte";
 import Problems from "../features/checks/Problems.svelte";
 import Collisions from "../features/collisions/Collisions.svelte";
-import Install from "../features/install/Install.svelte";
+
 import Drafts from "../features/library/Drafts.svelte";
 import Library from "../features/library/Library.svelte";
 import Overview from "../features/overview/Overview.svelte";
 import Prompt from "../features/prompt/Prompt.svelte";
 import Projects from "../features/sets/Projects.svelte";
 import Settings from "../features/settings/Settings.svelte";
+import Sources from "../features/sources/Sources.svelte";
 import NeverUsed from "../features/usage/NeverUsed.svelte";
 import Dialogs from "./Dialogs.svelte";
 
@@ -22,10 +23,11 @@ export const VIEWS = {
   unused: NeverUsed,
   drafts: Drafts,
   prompt: Prompt,
-  install: Install,
+  sources: Sources,
   library: Library,
   activity: Activity,
   settings: Settings,
 };
 
 export { default as Background } from "../features/sync/Background.svelte";
+export { default as DailyCheck } from "../features/sources/DailyCheck.svelte";

@@ -4,11 +4,12 @@ import type { Fetched, Handle, Listing } from "../backend";
 
 import type { App } from "./app.svelte";
 import { Merges } from "./merges.svelte";
+import { Slow } from "./slow.svelte";
 
-type Tab = "source" | "market" | "updates";
+type Tab = "list" | "updates" | "source" | "market";
 
 export class Fetching {
-  tab = $state<Tab>("source");
+  tab = $state<Tab>("list");
   source = $state("");
 
   /** The bytes received, while a fetch runs. */
@@ -17,7 +18,13 @@ export class Fetching {
   fetched = $state.raw<Fetched>();
   listings = $state.raw<Listing[]>();
   /** The backend holds the check itself, and keeps it in line with the disk. */
-  hasChecked = $state(false);
+  readonly updates = new Slow({ ask: "updates" });
+  upstreams = $derived(this.updates.value ?? []);
+  available = $derived(this.upstreams.filter(({ state }) => state === "available"));
+  /** When all skills were last checked. */
+  checkedAt = $state<number>();
+  isCheckingQuietly = $state(false);
+  givenASource = $state<Handle>();
   readonly merges = new Merges();
   #turn = 0;
   readonly #app: App;
@@ -32,8 +39,7 @@ export class Fetching {
   async #run<T>(tab: Tab, work: Promise<T>, show: (answer: T) => void): Promise<void> {
     const turn = ++this.#turn;
     const isCurrent = (): boolean => turn === this.#turn;
-    this.#showPage();
-    this.tab = tab;
+    this.showTab(tab);
     this.bytes = 0;
     this.failure = undefined;
     const poll = setInterval(async () => {
@@ -64,16 +70,37 @@ export class Fetching {
 
   /** With no skills, all that have a known source. */
   checkUpdates(skills: Handle[]): Promise<void> {
-    return this.#check(ask({ ask: "checkUpdates", skills }));
+    this.givenASource = undefined;
+    return this.#run("updates", ask({ ask: "checkUpdates", skills }).then(this.updates.refresh), () => {
+      if (skills.length === 0) this.checkedAt = Date.now();
+    });
   }
 
   giveSource(skill: Handle, source: string): Promise<void> {
-    return this.#check(ask({ ask: "giveSource", skill, source }));
+    const check = ask({ ask: "giveSource", skill, source }).then(this.updates.refresh);
+    return this.#run("updates", check, () => (this.givenASource = skill));
   }
 
-  #check(work: Promise<unknown>): Promise<void> {
-    this.hasChecked = false;
-    return this.#run("updates", work, () => (this.hasChecked = true));
+  /** Beside whatever else is being fetched, and without leaving the page. */
+  async checkQuietly(): Promise<void> {
+    if (this.isCheckingQuietly) return;
+    this.isCheckingQuietly = true;
+    try {
+      await ask({ ask: "checkInTheBackground" });
+      await this.updates.refresh();
+      // Without a network nothing is known, and the next try should not wait for a day.
+      const isOffline = this.upstreams.length > 0 && this.upstreams.every(({ state }) => state === "failed");
+      if (!isOffline) this.checkedAt = Date.now();
+    } catch (thrown) {
+      const { kind, message } = asFailure(thrown);
+      if (kind !== "cancelled") this.failure = { tab: "updates", message };
+    }
+    this.isCheckingQuietly = false;
+  }
+
+  showTab(tab: Tab): void {
+    this.tab = tab;
+    this.#showPage();
   }
 
   /** Stops any fetch, and drops what is staged. */

@@ -1,10 +1,12 @@
 // The rows of the list or the matrix, and what the user has filtered and selected among them.
 import { SvelteSet } from "svelte/reactivity";
-import type { AgentId, Group, Handle, Row, RowsUpdate } from "../backend";
+import type { AgentId, Group, Handle, LineInSkill, Row, RowsUpdate } from "../backend";
 import type { Mark } from "../parts/status";
 import { toggle } from "../parts/toggle";
+import { t } from "../words";
 import { NOTHING_KNOWN } from "./by-name";
 import { hasMark, idsOf, namedExactly, prepare, search, standsFor, withCopies } from "./filter";
+import { byHandle, can, entryOf, type AbilityFilter, type ByHandle } from "./inside";
 import { isRow, itemsOf, keyOf, rankedSections, sectionsOf, withAddedFolders } from "./items";
 import type { Grouping, Item, Section } from "./items";
 import { nextOrder, sorted, titleOf, type Column, type Order } from "./order";
@@ -19,6 +21,8 @@ export class List {
   query = $state("");
   marks = new SvelteSet<Mark>();
   setFilter = $state.raw<SetFilter>();
+  abilityFilter = $state<AbilityFilter>();
+  #searched = $state.raw<{ text: string; bySkill: ByHandle<LineInSkill> }>();
   /** It holds in the matrix alone, in place of the grouping. */
   order = $state.raw<Order>();
   grouping = $state<Grouping>("source");
@@ -45,12 +49,31 @@ export class List {
     const filter = this.setFilter;
     return filter ? this.rows.filter(({ name }) => passes(filter, this.setsOf.get(name))) : this.rows;
   });
-  found = $derived(search(this.#inSet, this.groups, this.query));
+  #able = $derived.by(() => {
+    const filter = this.abilityFilter;
+    return filter ? this.#inSet.filter((row) => this.can(row, filter)) : this.#inSet;
+  });
+  toLookAt = $derived(idsOf(this.rows.filter((row) => this.can(row, "look"))));
+  /** What to look for inside the skills. One letter is in all of them. */
+  wanted = $derived(/^[ -~]?$/.test(this.query.trim()) ? undefined : this.query.trim());
+  /** The answer to that, once it has come. */
+  lines = $derived(this.#searched?.text === this.wanted ? this.#searched : undefined);
+  #byTheirRows = $derived(search(this.#able, this.groups, this.query));
+  #byTheirText = $derived.by(() => {
+    const lines = this.lines?.bySkill;
+    if (!lines?.size) return [];
+    const known = idsOf(this.#byTheirRows);
+    return this.#able.filter((row) => !known.has(row.id) && entryOf(row, lines));
+  });
+  #onlyByText = $derived(idsOf(this.#byTheirText));
+  found = $derived(this.#byTheirText.length === 0 ? this.#byTheirRows : this.#byTheirRows.concat(this.#byTheirText));
   shown = $derived.by(() => {
     const marks = [...this.marks];
     return marks.length === 0 ? this.found : this.found.filter((row) => marks.some((mark) => hasMark(row, mark)));
   });
-  isFiltered = $derived(this.query.trim() !== "" || this.marks.size > 0 || this.setFilter !== undefined);
+  isFiltered = $derived(
+    this.query.trim() !== "" || this.marks.size > 0 || this.setFilter !== undefined || this.abilityFilter !== undefined,
+  );
   #exact = $derived(namedExactly(this.shown, this.groups, this.query));
   #isSearching = $derived(this.query !== "");
   items = $derived(itemsOf(this.#sections(), (key) => !this.#isSearching && this.folded.has(key)));
@@ -64,14 +87,37 @@ export class List {
     this.#byName = byName;
   }
 
+  /** What only a skill's files have comes last, so that no row moves when that arrives. */
   #sections(): Section[] {
-    if (this.#exact.length > 0) return rankedSections(this.#exact, this.shown, this.groups, this.grouping);
-    if (this.agent === null && this.order && this.shown.length > 0) {
-      const rows = sorted(this.shown, this.order, this.#byName.figures);
+    const byText = this.#onlyByText;
+    if (byText.size === 0) return this.#sectionsOf(this.shown);
+    const rows = this.shown.filter(({ id }) => byText.has(id));
+    const rest = this.#sectionsOf(this.shown.filter(({ id }) => !byText.has(id)));
+    return rows.length === 0 ? rest : [...rest, { key: "text", title: t("In their files"), rows }];
+  }
+
+  #sectionsOf(shown: Row[]): Section[] {
+    if (this.#exact.length > 0) return rankedSections(this.#exact, shown, this.groups, this.grouping);
+    if (this.agent === null && this.order && shown.length > 0) {
+      const rows = sorted(shown, this.order, this.#byName.figures);
       return [{ key: "sorted", title: titleOf(this.order), rows }];
     }
-    const sections = sectionsOf(this.shown, this.groups, this.grouping);
+    const sections = sectionsOf(shown, this.groups, this.grouping);
     return this.grouping === "source" && !this.isFiltered ? withAddedFolders(sections, this.groups) : sections;
+  }
+
+  can(row: Row, filter: AbilityFilter): boolean {
+    return can(row, this.#byName.abilities, filter);
+  }
+
+  /** For a row that the search has found by its files alone. */
+  lineOf(row: Row): LineInSkill | undefined {
+    return this.lines && this.#onlyByText.has(row.id) ? entryOf(row, this.lines.bySkill) : undefined;
+  }
+
+  setLines(text: string, found: LineInSkill[]): void {
+    this.#searched = { text, bySkill: byHandle(found) };
+    if (this.index < 0) this.#followFilters();
   }
 
   #find(key: string | undefined): number {
@@ -229,6 +275,11 @@ export class List {
     this.#followFilters();
   }
 
+  filterByAbility(filter: AbilityFilter | undefined): void {
+    this.abilityFilter = filter;
+    this.#followFilters();
+  }
+
   sortBy(column: Column): void {
     this.order = nextOrder(this.order, column);
     this.cursor = undefined;
@@ -238,6 +289,7 @@ export class List {
   clearFilters(): void {
     this.marks.clear();
     this.setFilter = undefined;
+    this.abilityFilter = undefined;
     this.setQuery("");
   }
 

@@ -1,6 +1,6 @@
 // The home's sync with other machines. It outlives the view, since it also runs while the user looks elsewhere.
 import { asFailure, ask } from "../backend";
-import type { SyncDifference, SyncStatus, Wishes } from "../backend";
+import type { Decision, SyncDifference, SyncStatus, Wishes } from "../backend";
 import { oneAtATime } from "../parts/one-at-a-time";
 import { t } from "../words";
 import type { App } from "./app.svelte";
@@ -8,7 +8,7 @@ import type { App } from "./app.svelte";
 const NO_WISHES: Wishes = { decisions: {}, include: [] };
 
 export const needsTheUser = ({ kind }: SyncDifference): boolean =>
-  kind === "conflict" || kind === "waiting" || kind === "withheld";
+  kind === "conflict" || kind === "held" || kind === "waiting" || kind === "withheld";
 
 export class Syncing {
   /** Missing until it is known. */
@@ -21,6 +21,7 @@ export class Syncing {
   /** Activity is to open on the other machines. */
   isWanted = $state(false);
   waiting = $derived(this.status?.differences.filter(needsTheUser).length ?? 0);
+  #decisions: Partial<Record<string, Decision>> = {};
   #running: Promise<unknown> = Promise.resolve();
   readonly #app: App;
   readonly #catchUp: () => Promise<void>;
@@ -44,6 +45,14 @@ export class Syncing {
   /** With a `place`, that is the one from now on. Resolves to whether the sync ran to its end. */
   run(wishes: Partial<Wishes> = {}, place: string | null = null): Promise<boolean> {
     return this.#inTurn({ ...NO_WISHES, ...wishes }, place, false);
+  }
+
+  /** A skill can wait for one thing after another, so what was decided about the same states still holds. */
+  decide(id: string, news: Partial<Decision> & { token: string }): Promise<boolean> {
+    const earlier = this.#decisions[id]?.token === news.token ? this.#decisions[id] : undefined;
+    const decision = { side: null, files: {}, accepts: false, ...earlier, ...news };
+    this.#decisions = { ...this.#decisions, [id]: decision };
+    return this.run({ decisions: { [id]: decision } });
   }
 
   async runUnattended(): Promise<void> {

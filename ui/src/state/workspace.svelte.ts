@@ -7,6 +7,8 @@ import { setLocale, t } from "../words";
 import type { App } from "./app.svelte";
 import { figuresByName } from "./by-name";
 import { Fetching } from "./fetching.svelte";
+import { standsFor } from "./filter";
+import { byHandle, entryOf } from "./inside";
 import { List } from "./list.svelte";
 import type { SetFilter } from "./sets";
 import { Slow } from "./slow.svelte";
@@ -20,14 +22,14 @@ export type View =
   | "problems"
   | "unused"
   | "prompt"
-  | "install"
+  | "sources"
   | "library"
   | "drafts"
   | "activity"
   | "settings";
 
 type DetailTab =
-  "instructions" | "frontmatter" | "files" | "checks" | "safety" | "triggers" | "usage" | "scripts" | "versions";
+  "instructions" | "frontmatter" | "files" | "checks" | "review" | "triggers" | "usage" | "scripts" | "versions";
 
 /** What the workspace needs to know of the text in the editor. */
 interface OpenDraft {
@@ -66,6 +68,8 @@ export class Workspace {
   readonly news = new Slow({ ask: "newsCount" });
   readonly allSets = new Slow({ ask: "sets" });
   readonly allFigures = new Slow({ ask: "figures" });
+  readonly allAbilities = new Slow({ ask: "abilities" });
+  abilities = $derived(byHandle(this.allAbilities.value));
   sets = $derived(this.allSets.value ?? []);
   figures = $derived(figuresByName(this.allFigures.value));
 
@@ -84,7 +88,7 @@ export class Workspace {
 
   constructor(app: App) {
     this.app = app;
-    this.fetching = new Fetching(app, () => this.go("install"));
+    this.fetching = new Fetching(app, () => this.go("sources"));
     this.syncing = new Syncing(app, () => this.refresh());
   }
 
@@ -205,6 +209,19 @@ export class Workspace {
     this.list.selected = undefined;
     this.list.cursor = undefined;
     this.list.filterBy(filter);
+  }
+
+  /** The skills that need a look, with the first one's review open. */
+  async showReview(): Promise<void> {
+    this.list.clearFilters();
+    await Promise.all([this.showList(agentToShow(null, this.agents)), this.allAbilities.refresh()]);
+    this.list.filterByAbility("look");
+    this.detailTab = "review";
+    const [first] = this.list.shown;
+    if (first)
+      this.list.reveal(
+        entryOf(first, this.abilities, ({ needsLook }) => needsLook)?.at.find((at) => standsFor(first, at)) ?? first.id,
+      );
   }
 
   /** Throws if the setting is refused. */

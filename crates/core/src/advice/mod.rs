@@ -8,6 +8,7 @@ mod faults;
 mod looks;
 pub mod projects;
 mod sharing;
+pub mod sources;
 mod tidying;
 pub mod unused;
 pub mod verdicts;

@@ -22,6 +22,9 @@ pub struct Jobs(Mutex<State>);
 struct State {
     running: Arc<Progress>,
     staged: Option<Arc<Staged>>,
+    background: Arc<Progress>,
+    /// How many checks for updates have ended.
+    checks: u32,
     upstreams: Vec<Upstream>,
     adoptable: Vec<Upstream>,
     restoration: Option<Arc<Restoration>>,
@@ -61,6 +64,14 @@ impl Jobs {
         locked(&self.0).staged = None;
     }
 
+    /// For when the window closes, or shows another home.
+    pub fn end_all(&self) {
+        self.clear();
+        let mut state = locked(&self.0);
+        std::mem::take(&mut state.background).cancel();
+        state.upstreams.clear();
+    }
+
     pub fn fetch(&self, env: &Environment, source: &str) -> Result<Fetched> {
         let progress = self.start();
         let staged = Staged::fetch(env, source, &[], &env.project, &progress)?;
@@ -79,15 +90,38 @@ impl Jobs {
 
     pub fn check_updates(&self, survey: &Survey, skills: &[Handle]) -> Result<Vec<Upstream>> {
         let upstreams = sources::upstreams(survey, skills, &self.start())?;
-        locked(&self.0).upstreams.clone_from(&upstreams);
+        self.keep(&upstreams, skills.is_empty());
         Ok(upstreams)
+    }
+
+    pub fn check_in_the_background(&self, survey: &Survey) -> Result<()> {
+        let (progress, checks) = {
+            let state = locked(&self.0);
+            (state.background.clone(), state.checks)
+        };
+        let upstreams = sources::upstreams(survey, &[], &progress)?;
+        // What the user has asked for meanwhile is newer, and may be on the screen.
+        if locked(&self.0).checks == checks {
+            self.keep(&upstreams, true);
+        }
+        Ok(())
+    }
+
+    /// A check of some skills leaves what is known of the others.
+    fn keep(&self, upstreams: &[Upstream], is_of_all: bool) {
+        let mut state = locked(&self.0);
+        state.checks += 1;
+        state
+            .upstreams
+            .retain(|old| !is_of_all && upstreams.iter().all(|new| new.skill.text() != old.skill.text()));
+        state.upstreams.splice(..0, upstreams.iter().cloned());
     }
 
     /// Checks one skill against a source that it is to have from now on.
     pub fn give_source(&self, survey: &Survey, skill: &Handle, source: &str) -> Result<Vec<Upstream>> {
         let project = &survey.env.project;
         let upstreams = vec![sources::upstream_from(survey, skill, source, project, &self.start())?];
-        locked(&self.0).upstreams.clone_from(&upstreams);
+        self.keep(&upstreams, false);
         Ok(upstreams)
     }
 

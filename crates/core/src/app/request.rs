@@ -22,6 +22,7 @@ use super::session::{Session, log_failure};
 use super::settings::{self, Setting};
 use super::syncing::Synced;
 use crate::advice::projects::{self, ProjectSummary, SetSummary};
+use crate::advice::sources::SourceSummary;
 use crate::advice::unused::{self, UnusedSkills};
 use crate::advice::{self, AdviceKind, Checkup};
 use crate::base::diff::{self, DiffRow};
@@ -155,6 +156,9 @@ requests! { |session|
     Offer { offer: usize } -> Inspection = Inspection::of(&session.env(), &session.jobs.offered(offer)?)?;
     OfferFile { offer: usize, file: String } -> OpenFile =
         editor::open_uninstalled(&session.env(), &session.jobs.offered(offer)?, &file)?;
+    Sources -> Vec<SourceSummary> = advice::sources::all(&session.survey(), session.usage()?.as_ref())?;
+    /// Checks all skills beside whatever else is being fetched.
+    CheckInTheBackground -> () = session.jobs.check_in_the_background(&session.survey())?;
     /// With no skills, all that have a known source.
     CheckUpdates { skills: Vec<Handle> } -> Vec<Upstream> = session.jobs.check_updates(&session.survey(), &skills)?;
     /// Checks one skill against a source that it is to have from now on.

@@ -164,7 +164,7 @@ impl Session {
 
     /// Removes the demo's folder and the staging folder, if there are any.
     pub fn remove_scratch(&self) {
-        self.jobs.clear();
+        self.jobs.end_all();
         self.trials.cancel();
         self.syncing.clear();
         locked(&self.workspaces).leave_demo();

@@ -85,6 +85,9 @@ pub enum Setting {
     SyncByItself {
         on: bool,
     },
+    CheckUpdates {
+        on: bool,
+    },
     /// Forgets the place. Nothing in it, or on this machine, is removed.
     StopSyncing,
     Demo {
@@ -164,6 +167,7 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
             }
         }
         Setting::SyncByItself { on } => update(&|config| config.sync_by_itself = on)?,
+        Setting::CheckUpdates { on } => update(&|config| config.check_updates = on)?,
         Setting::StopSyncing => update(&|config| (config.sync_with, config.sync_by_itself) = (None, false))?,
         Setting::KeepVersions { on } => crate::versions::turn(&env, on)?,
         Setting::Demo { on: true } => session.open_demo()?,

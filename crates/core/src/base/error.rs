@@ -85,6 +85,11 @@ pub enum Error {
         from: String,
         cause: Phrase,
     },
+    /// A repository cannot be fetched, since git does not start.
+    NoGit {
+        from: String,
+        error: String,
+    },
     Cancelled,
     /// An install or update names files that are no longer staged.
     NotStaged,
@@ -199,6 +204,11 @@ impl Error {
                 "Cannot fetch {from}: {cause}. Nothing was changed.",
                 from,
                 cause = *cause
+            ),
+            NoGit { from, error } => msg!(
+                "Cannot fetch {from}: git is not installed, or does not work ({error}). Get it from https://git-scm.com/downloads, or install from an archive. Nothing was changed.",
+                from,
+                error
             ),
             Cancelled => msg!("Cancelled. Nothing was changed."),
             NotStaged => msg!("The source is no longer staged. Fetch it again."),

@@ -24,6 +24,7 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let catalogues = [
         include_str!("../../locales/zh-CN/reading.json"),
         include_str!("../../locales/zh-CN/checks.json"),
+        include_str!("../../locales/zh-CN/review.json"),
         include_str!("../../locales/zh-CN/sources.json"),
         include_str!("../../locales/zh-CN/changing.json"),
         include_str!("../../locales/zh-CN/app.json"),

@@ -19,6 +19,8 @@ pub struct Arrival {
     pub name: String,
     /// There is no earlier version, so all that it can do is new.
     pub is_first: bool,
+    /// The id of the choice that accepts it, if it needs one.
+    pub choice: Option<String>,
     /// It waits until it is accepted.
     pub is_held: bool,
     #[serde(flatten)]
@@ -41,7 +43,8 @@ impl PlanBuilder<'_> {
         }
         let new = Accepted::on(&self.survey.disk.aside(), self.plan.env)?.mark(&target.name, review);
         let mut is_held = false;
-        if new.needs_look && rule == IfItNeedsALook::Hold {
+        let needs_a_tick = new.needs_look && rule == IfItNeedsALook::Hold;
+        if needs_a_tick {
             match self.batch.unticked_by_name(ACCEPT, target, msg!("Accept it")) {
                 Some(choice) => {
                     self.hold_back(target, msg!("It can do something new that needs a look."), Some(choice));
@@ -53,6 +56,7 @@ impl PlanBuilder<'_> {
         let arrival = Arrival {
             name: target.name.clone(),
             is_first: old.is_empty(),
+            choice: needs_a_tick.then(|| format!("{ACCEPT} {}", target.name)),
             is_held,
             new,
         };

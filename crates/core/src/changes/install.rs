@@ -86,10 +86,9 @@ pub(super) fn install(
     }
     sets::offer_to_join(builder, &arriving, &root, Some(&staged.source.title(env)))?;
     // A skill that cannot be shared is installed all the same.
-    let shareable: Vec<_> = installed.iter().filter(|target| builder.batch.admit(target)).collect();
     let scope = env.is_in_project(&root).then_some(Scope::Project);
     for &agent in share {
-        share::put_in(builder, &builder.scan(agent, scope), &shareable, scope, false)?;
+        share::link_new(builder, agent, &installed, scope)?;
     }
     builder
         .plan

@@ -148,8 +148,72 @@ pub(super) fn share_where_lacking(
     Ok(())
 }
 
+/// For skills that have just been installed. One that the agent cannot be given stays installed, and a note says why.
+pub(super) fn link_new(
+    builder: &mut PlanBuilder,
+    agent: AgentId,
+    targets: &[Target],
+    scope: Option<Scope>,
+) -> Result<()> {
+    let before = builder.scan(agent, scope);
+    let root = agent
+        .rules()
+        .own_root(&builder.survey.env, scope.unwrap_or(Scope::User));
+    let known = before.by_file();
+    let mut linked = Vec::new();
+    for target in targets {
+        if known
+            .get(&*target.real)
+            .is_some_and(|skill| skill.status != Status::Skipped)
+        {
+            continue;
+        }
+        // A project's skill is linked whatever this user's home holds, since teammates have other homes.
+        let is_in_the_way = |skill: &&Skill| {
+            skill.status.is_loaded()
+                && skill.name == target.name
+                && (scope.is_none() || before.root_of(skill).scope == Scope::Project)
+        };
+        let place = folder_in(&root, paths::parent(&target.real), false);
+        let rival = before
+            .skills
+            .iter()
+            .find(is_in_the_way)
+            .map(|skill| skill.folder().to_owned());
+        match rival.or(builder.plan.disk.kind(&place).map(|_| place)) {
+            Some(path) => builder.plan.note(msg!(
+                "{agent} keeps its own {name}, at {path}.",
+                agent = agent.title(),
+                name = target.name,
+                path = builder.show(&path)
+            )),
+            None => linked.push((target, put_into(builder, target, &root, false)?)),
+        }
+    }
+    if linked.is_empty() {
+        return Ok(());
+    }
+    let after = builder.scan(agent, scope);
+    let known = after.by_file();
+    for (target, real) in linked
+        .into_iter()
+        .filter(|(_, real)| known.get(&**real).is_none_or(|skill| !skill.status.is_loaded()))
+    {
+        let why = match known.get(&*real) {
+            Some(skill) => would_stay(builder, agent, skill).phrase_with(&|path| builder.show(path)),
+            None => msg!(
+                "{agent} would still not find {name}.",
+                agent = agent.title(),
+                name = target.name
+            ),
+        };
+        builder.plan.note(why);
+    }
+    Ok(())
+}
+
 /// Puts skills into the own folder of the agent whose view `before` is. Returns those that it has put there.
-pub(super) fn put_in<'t>(
+fn put_in<'t>(
     builder: &mut PlanBuilder,
     before: &View,
     targets: &[&'t Target],

@@ -66,6 +66,11 @@ impl Git {
         }
     }
 
+    /// For a repository that is about to be made, whatever the user's settings say. It must have the remote's.
+    pub fn use_hash(&mut self, name: &str) {
+        self.variables.insert("GIT_DEFAULT_HASH".into(), name.into());
+    }
+
     /// Keeps SSH from prompting, unless the user has their own command for it.
     pub fn quieten_ssh(&mut self) {
         let has_own = ["GIT_SSH_COMMAND", "GIT_SSH"]

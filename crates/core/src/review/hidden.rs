@@ -14,8 +14,9 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     let mut line_end = 0;
     for run in invisible::runs(text.body) {
         let characters = &text.body[run.clone()];
-        // Editors leave these behind, and a script colours its output with an escape.
+        // Editors leave the first three behind, authors keep a fence from closing, and a script colours its output with an escape.
         let is_stray = matches!(characters, "\u{ad}" | "\u{feff}" | "\u{fe0f}")
+            || (characters == "\u{200b}" && text.body[run.end..].starts_with("```"))
             || (characters == "\x1b" && text.role != Role::Instructions);
         if run.start >= line_end {
             let level = if is_stray { Level::Ordinary } else { Level::Look };

@@ -6,6 +6,15 @@ use super::{Ability, Level, Point};
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
 
+/// Many skills have always allowed that. It needs a look only when an update starts to.
+pub fn allows_any_command(point: &Point) -> bool {
+    point.kind == Ability::PreApprovesTools
+        && has(
+            sign!(r"^(?:\*|(?:bash|powershell|shell)(?:\([\ *:]*\))?)$"),
+            &point.what,
+        )
+}
+
 pub fn read(text: &Text, points: &mut Vec<Point>) {
     let on_load = sign!(r"(?:^|\s)!`([^`\n]+)` | ^\ *```!\s*\n((?s:.+?))\n\ *```");
     for command in text.find(on_load) {
@@ -48,9 +57,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     };
     if let Some((at, tools)) = value("allowed-tools") {
         for tool in super::text::hits(sign!(r"[\w*:.-]+(?:\([^)]*\))?"), &tools).filter(|tool| tool.text != "null") {
-            let is_any_command = has(sign!(r"^(?:\*|(?:bash|powershell|shell)(?:\([\ *:]*\))?)$"), tool.text);
-            let level = if is_any_command { Level::Look } else { Level::Ordinary };
-            points.push(text.point(Ability::PreApprovesTools, level, at, tool.text));
+            points.push(text.point(Ability::PreApprovesTools, Level::Ordinary, at, tool.text));
         }
     }
     if let Some((at, hooks)) = value("hooks").filter(|(_, hooks)| !matches!(&**hooks, "null" | "{}" | "[]")) {

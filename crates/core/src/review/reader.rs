@@ -49,11 +49,18 @@ pub fn between<'a, T: PartialEq>(
     };
     let mut after = review(new);
     after.unread.retain(|unread| !is_unchanged(&unread.file));
-    if after.points.is_empty() {
-        after
-    } else {
-        after.beyond(&review(old))
+    if after.points.is_empty() || old.is_empty() {
+        return after;
     }
+    let before = review(old);
+    if !before.points.iter().any(instructions::allows_any_command) {
+        let granted = after
+            .points
+            .iter_mut()
+            .filter(|point| instructions::allows_any_command(point));
+        granted.for_each(|point| point.level = Level::Look);
+    }
+    after.beyond(&before)
 }
 
 fn role_of(path: &str, start: &[u8]) -> Role {

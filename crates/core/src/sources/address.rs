@@ -78,6 +78,17 @@ pub fn is_bare_repository(path: &Path) -> bool {
 /// A relative path starts at `here`. A bare `a/b` is on GitHub, unless there is such a path.
 pub fn parse(text: &str, env: &Environment, here: &Path) -> Result<Wanted> {
     let text = text.trim();
+    // A file manager's "Copy as path" puts it in quotes.
+    let unquoted = ['"', '\'']
+        .iter()
+        .find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote));
+    let text = unquoted.unwrap_or(text);
+    let is_a_path =
+        pattern!(r"(?i)^(?:[~.]{1,2}[/\\]|/|[a-z]:[/\\])|^[^:.]*\.(?:zip|skill|tar|tar\.gz|tgz)$").is_match(text);
+    let path = env.resolve(text.split('#').next().unwrap_or(text), here);
+    if is_a_path && !files::is_present(&path) && !files::is_present(&env.resolve(text, here)) {
+        return Err(Error::reading(&path)(std::io::ErrorKind::NotFound.into()));
+    }
     let wanted = match pattern!(r"^(?:\$ +)?(?:(?:npx|bunx|pnpx|pnpm dlx|yarn dlx) +(?:-\S+ +)*)?(?:skills(?:@\S+)? +(?:add|install)|gh +skill +install|apm +install) +(.+)$").captures(text) {
         Some(command) => of_command(&command[1], text.contains("gh skill"), env, here),
         None => of_address(text, env, here),
@@ -95,9 +106,15 @@ fn of_command(arguments: &str, names_follow_source: bool, env: &Environment, her
     let mut address = None;
     let mut names = Vec::new();
     let mut option = String::new();
+    let mut version = None;
     for word in shlex::split(arguments)? {
         if let Some(name) = word.strip_prefix("--skill=") {
             names.push(name.to_owned());
+        } else if let Some(pin) = word.strip_prefix("--pin=") {
+            version = Some(pin.to_owned());
+        } else if option == "--pin" {
+            version = Some(word);
+            option.clear();
         } else if word.starts_with('-') {
             option = word;
         } else if matches!(&*option, "--skill" | "-s") && (address.is_some() || !word.contains('/')) {
@@ -106,10 +123,19 @@ fn of_command(arguments: &str, names_follow_source: bool, env: &Environment, her
             address = Some(word);
             option.clear();
         } else if names_follow_source && option.is_empty() {
-            names.push(word);
+            let (name, own) = word
+                .split_once('@')
+                .map_or((&*word, None), |(name, own)| (name, Some(own)));
+            version = own.map(str::to_owned).or(version);
+            names.push(name.to_owned());
+        } else if names_follow_source {
+            option.clear();
         }
     }
     let mut wanted = of_address(&address?, env, here)?;
+    if let (Source::Git { reference, .. }, Some(version)) = (&mut wanted.source, version) {
+        *reference = Some(version);
+    }
     wanted.names.extend(names.into_iter().filter(|name| name != "*"));
     Some(wanted)
 }
@@ -118,7 +144,14 @@ fn of_address(text: &str, env: &Environment, here: &Path) -> Option<Wanted> {
     if text.is_empty() || text.contains(char::is_control) {
         return None;
     }
-    let path = env.resolve(text, here);
+    let by_url = url::Url::parse(text)
+        .ok()
+        .filter(|url| url.scheme() == "file" && url.fragment().is_none());
+    let is_no_repository = |path: &std::path::PathBuf| !files::is_present(&path.join(".git"));
+    let path = by_url
+        .and_then(|url| url.to_file_path().ok())
+        .filter(is_no_repository)
+        .unwrap_or_else(|| env.resolve(text, here));
     if files::is_present(&path) && !is_bare_repository(&path) {
         return Some(Wanted::all_of(Source::Local { path }));
     }
@@ -148,11 +181,8 @@ fn of_short_form(address: &str, reference: &str, env: &Environment) -> Option<Wa
         return Some(Wanted::in_git(&url, reference, subpath).named(name));
     }
     let found = pattern!(r"^(?:github:)?(\w[\w-]*/[\w.-]+?)(?:\.git)?(/.*|)$").captures(address)?;
-    let url = format!(
-        "https://{}/{}.git",
-        env.var("GH_HOST").unwrap_or("github.com"),
-        &found[1]
-    );
+    let host = env.var("GH_HOST").filter(|_| !address.starts_with("github:"));
+    let url = format!("https://{}/{}.git", host.unwrap_or("github.com"), &found[1]);
     Some(Wanted::in_git(&url, reference, &found[2]).named(name))
 }
 
@@ -178,6 +208,14 @@ fn of_web_address(address: &str, fragment: &str) -> Wanted {
             version.unwrap_or(reference),
             &decoded(value("path=").unwrap_or_default()),
         );
+    }
+    // A pack has an index of its own there, and a site's skill comes from that site.
+    if pattern!(r"^https://(?:www\.)?skills\.sh/p/[^/]+").is_match(page) {
+        return Wanted::all_of(Source::WellKnown { url: page.to_owned() });
+    }
+    if let Some(found) = pattern!(r"^https://(?:www\.)?skills\.sh/site/([\w.:-]+)/?([^/]*)$").captures(page) {
+        let url = format!("https://{}", &found[1]);
+        return Wanted::all_of(Source::WellKnown { url }).named(&found[2]);
     }
     if let Some(found) = pattern!(r"^https://(?:www\.)?skills\.sh/([\w-]+/[\w.-]+)/?([^/]*)$").captures(page) {
         return Wanted::in_git(&format!("https://github.com/{}.git", &found[1]), "", "").named(&found[2]);

@@ -47,6 +47,8 @@ pub struct Unpacker<'a> {
     progress: &'a Progress,
     bytes: u64,
     catalog: Catalog,
+    /// The id that `git archive` puts into a tar.
+    commit: Option<String>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -57,6 +59,7 @@ impl<'a> Unpacker<'a> {
             progress,
             bytes: 0,
             catalog: Catalog::default(),
+            commit: None,
         }
     }
 
@@ -156,7 +159,7 @@ impl<'a> Unpacker<'a> {
         // Even what is passed over has to be read, so that is bounded too.
         let mut tar = tar::Archive::new(bytes.take(4 * TREE_BYTES));
         for entry in tar.entries().map_err(damaged)? {
-            let entry = entry.map_err(damaged)?;
+            let mut entry = entry.map_err(damaged)?;
             let path = self.checked(folder, &self.name(&entry.path_bytes())?)?;
             let target = self.name(&entry.link_name_bytes().unwrap_or_default())?;
             let mode = entry.header().mode().ok();
@@ -168,6 +171,15 @@ impl<'a> Unpacker<'a> {
                 tar::EntryType::Link => {
                     let original = self.catalog.0.get(&self.checked(folder, &target)?).cloned();
                     self.add(path, original.ok_or_else(|| damaged(io::ErrorKind::NotFound.into()))?)?
+                }
+                tar::EntryType::XGlobalHeader if entry.size() < 4096 => {
+                    let fields = entry.pax_extensions().map_err(damaged)?.into_iter().flatten().flatten();
+                    let mut ids = fields
+                        .filter(|field| field.key() == Ok("comment"))
+                        .filter_map(|field| field.value().ok());
+                    self.commit = ids
+                        .find(|id| crate::base::pattern!(r"^[0-9a-f]{40,64}$").is_match(id))
+                        .map(Into::into);
                 }
                 _ => self.progress.advance(0)?,
             }
@@ -190,6 +202,13 @@ impl<'a> Unpacker<'a> {
     /// Takes back all that is below `folder`.
     pub fn forget(&mut self, folder: &str) {
         self.catalog.0.retain(|path, _| !tree::is_within(path, folder));
+    }
+
+    /// For a forge's archive of a commit, which has all in one folder. As in a commit, a link matters only to its skill.
+    pub fn finish_as_commit(self) -> (Catalog, Option<String>) {
+        let entries = self.catalog.0.into_iter();
+        let inside = entries.filter_map(|(path, entry)| Some((path.split_once('/')?.1.to_owned(), entry)));
+        (Catalog(inside.collect()), self.commit)
     }
 
     pub fn finish(self) -> Result<Catalog> {

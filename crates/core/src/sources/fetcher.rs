@@ -1,11 +1,12 @@
 //! What a source holds at one moment, whatever kind of source it is.
 
+use super::address::is_safe_for_git;
 use super::archive::{Format, Unpacker};
 use super::catalog::{Blob, Catalog, Contents, Entry};
 use super::download::{self, Downloader};
 use super::found::FoundSkill;
 use super::git::Repository;
-use super::source::{Source, unfetchable};
+use super::source::{LATEST_RELEASE, Source, unfetchable};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
 use super::well_known::Site;
 use super::{Progress, locks};
@@ -13,7 +14,7 @@ use crate::agents;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
-use crate::base::paths;
+use crate::base::{paths, pattern};
 use crate::disk::{Clutter, Disk};
 use crate::os::environment::Environment;
 use crate::os::files::{self, Kind};
@@ -73,6 +74,23 @@ impl<'a> Fetcher<'a> {
         Ok(self.repositories[url].clone())
     }
 
+    /// `None` without git, when a repository has only the archives that its host gives.
+    pub fn repository_if_any(&mut self, url: &str) -> Result<Option<Shared<'a>>> {
+        match self.repository(url) {
+            Err(Error::NoGit { .. }) => Ok(None),
+            repository => repository.map(Some),
+        }
+    }
+
+    /// Where there is no git, the address of GitHub's archive of that ref. Only git can tell which release is the latest.
+    fn archive_in_place_of_git(&mut self, url: &str, reference: Option<&str>) -> Option<String> {
+        let found = pattern!(r"^(https?://([^/@]+)/[\w.-]+/[\w.-]+?)(?:\.git)?/?$").captures(url)?;
+        let is_github = &found[2] == "github.com" || self.env.var("GH_HOST") == Some(&found[2]);
+        let is_plain = reference != Some(LATEST_RELEASE) && is_safe_for_git(url, reference);
+        (is_github && is_plain && matches!(self.repository_if_any(url), Ok(None)))
+            .then(|| format!("{}/archive/{}.tar.gz", &found[1], reference.unwrap_or("HEAD")))
+    }
+
     /// The source as it is now.
     pub fn latest(&mut self, source: &Source) -> Result<Rc<FetchedSource<'a>>> {
         if !self.fetched_sources.contains_key(source) {
@@ -122,6 +140,27 @@ impl<'a> Fetcher<'a> {
                 return Err(Error::reading(path)(std::io::ErrorKind::NotFound.into()));
             }
             Source::Local { path } if paths::is_skill_md(path) => Store::Folder(disk.real(paths::parent(path))),
+            Source::Git { url, reference }
+                if let Some(archive) = self.archive_in_place_of_git(url, reference.as_deref()) =>
+            {
+                let staging = Staging::new(self.env)?;
+                let downloader = Downloader {
+                    env: self.env,
+                    progress: self.progress,
+                };
+                let file = downloader.file(&download::parse(&archive)?, &staging).map_err(|error| match error {
+ Error::Fetch { cause, .. } => unfetchable(url, msg!("{cause}. Without git only a public repository can be fetched. Git is at https://git-scm.com/downloads", cause)),
+ other => other,
+ })?;
+                let mut unpacker = Unpacker::new(&title, &staging, self.progress);
+                unpacker.archive(&file, "")?;
+                let catalog;
+                (catalog, commit) = unpacker.finish_as_commit();
+                Store::Unpacked {
+                    catalog,
+                    _staging: staging,
+                }
+            }
             Source::Git { url, reference } => {
                 let repository = self.repository(url)?;
                 let id = repository.borrow_mut().fetch(reference.as_deref())?;

@@ -17,10 +17,19 @@ pub struct FileUpdate {
     pub rows: Option<Vec<DiffRow>>,
     /// Whether it needs a resolution.
     pub conflict: bool,
+    /// In a conflict, which side has removed the file.
+    pub removed_by: Option<Side>,
     /// For a conflict in text, both versions in pieces to choose from.
     pub pieces: Vec<Piece>,
     /// The same pieces to show, with invisible characters spelt out.
     pub shown: Vec<Piece>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Mine,
+    Theirs,
 }
 
 impl FileUpdate {
@@ -31,6 +40,11 @@ impl FileUpdate {
             Merged::Clean(item) => to(item.as_ref()),
             Merged::Whole => Self {
                 conflict: true,
+                removed_by: match (present, other) {
+                    (None, _) => Some(Side::Mine),
+                    (_, None) => Some(Side::Theirs),
+                    _ => None,
+                },
                 ..to(other)
             },
             Merged::Lines(conflict) => Self {
@@ -51,6 +65,7 @@ impl FileUpdate {
                 new.map_or(&[], Item::bytes),
             ),
             conflict: false,
+            removed_by: None,
             pieces: Vec::new(),
             shown: Vec::new(),
         }

@@ -150,7 +150,7 @@ pub fn successor<'a>(old: &FoundSkill, all: &'a [FoundSkill]) -> Option<&'a Foun
 }
 
 /// From 0 to 1, by the words in common.
-fn likeness(one: &str, other: &str) -> f64 {
+pub(super) fn likeness(one: &str, other: &str) -> f64 {
     let [one, other] = [one, other].map(|text| text.split_whitespace().collect::<HashSet<_>>());
     2.0 * one.intersection(&other).count() as f64 / (one.len() + other.len()).max(1) as f64
 }

@@ -5,17 +5,20 @@
 use super::address::is_safe_for_git;
 use super::catalog::{Blob, Catalog, Entry};
 use super::progress::Progress;
-use super::source::{unfetchable, without_secrets};
+use super::source::{LATEST_RELEASE, unfetchable, without_secrets};
 use super::tree::{self, Mode};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::mutex::locked;
-use crate::base::{paths, pattern};
+use crate::base::{invisible, paths, pattern, secrets, text};
 use crate::os::environment::Environment;
 use crate::os::git::{Failure, Git, Object, Objects};
 use crate::os::staging::Staging;
+use serde::Serialize;
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use ts_rs::TS;
 
 const PATIENCE: Duration = Duration::from_secs(600);
 /// Keeps an endless server from filling the disk. A skill's own limits count only its files.
@@ -24,13 +27,27 @@ const FETCH_LIMIT: u64 = 8 << 30;
 const VERSIONS: &str = "--max-count=300";
 const LINK_LIMIT: u64 = 4096;
 
+/// One commit, as an update shows it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Commit {
+    pub id: String,
+    /// In milliseconds since 1970.
+    #[ts(type = "number")]
+    pub at: u64,
+    pub subject: String,
+}
+
 pub struct Repository<'a> {
+    env: &'a Environment,
     progress: &'a Progress,
     url: String,
     /// The address that is being used, which may be SSH's.
     remote: String,
+    hash: &'static str,
     has_answered: bool,
     has_history: bool,
+    /// The commits whose recent history is here.
+    deepened: HashSet<String>,
     git: Git,
     objects: Mutex<Objects>,
     /// Last, so that the process which reads it has ended before it goes.
@@ -39,12 +56,19 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     /// Fetches nothing yet.
-    pub fn new(env: &Environment, url: &str, progress: &'a Progress) -> Result<Self> {
+    pub fn new(env: &'a Environment, url: &str, progress: &'a Progress) -> Result<Self> {
+        Self::with_hash(env, url, progress, "sha1")
+    }
+
+    fn with_hash(env: &'a Environment, url: &str, progress: &'a Progress, hash: &'static str) -> Result<Self> {
         let staging = Staging::new(env)?;
         let mut git = Git::new(env, staging.path(), url);
+        git.use_hash(hash);
         // On a Mac without the developer tools, `git` is a stub that starts and fails.
-        let unusable =
-            |error: String| unfetchable(url, msg!("git is not installed, or does not work ({error})", error));
+        let unusable = |error: String| Error::NoGit {
+            from: without_secrets(url),
+            error,
+        };
         match git.run(&["init", "--bare", "--quiet", "--template="], || true) {
             Ok(_) => {}
             Err(Failure::Stopped) => return Err(Error::Cancelled),
@@ -54,11 +78,14 @@ impl<'a> Repository<'a> {
         git.quieten_ssh();
         let objects = git.objects().map_err(|error| unusable(error.to_string()))?;
         Ok(Self {
+            env,
             progress,
             url: url.to_owned(),
             remote: url.to_owned(),
+            hash,
             has_answered: false,
             has_history: false,
+            deepened: HashSet::new(),
             git,
             objects: Mutex::new(objects),
             _staging: staging,
@@ -96,8 +123,8 @@ impl<'a> Repository<'a> {
         self.run(arguments).map_err(|failure| self.explain(failure))
     }
 
-    /// The names of the remote's branches and tags. Where HTTPS is refused, the user's SSH keys may be taken.
-    fn references(&mut self) -> Result<Vec<String>> {
+    /// The remote's branches and tags, as in `heads/main`. Where HTTPS is refused, the user's SSH keys may be taken.
+    fn listed_references(&mut self) -> Result<Vec<String>> {
         let list = |remote: &str| self.run(&["ls-remote", "--heads", "--tags", "--", remote]);
         let listing = match (list(&self.remote), over_ssh(&self.remote)) {
             (Ok(listing), _) => listing,
@@ -111,10 +138,44 @@ impl<'a> Repository<'a> {
             }
             (Err(failure), _) => return Err(self.explain(failure)),
         };
-        self.has_answered = true;
         let listing = String::from_utf8_lossy(&listing);
-        let names = pattern!(r"(?m)\trefs/(?:heads|tags)/(\S+)$").captures_iter(&listing);
+        // Git cannot fetch from a repository that has another hash, so nothing is here yet to lose.
+        if self.hash == "sha1" && listing.find('\t') == Some(64) {
+            let remote = self.remote.clone();
+            *self = Self {
+                remote,
+                ..Self::with_hash(self.env, &self.url, self.progress, "sha256")?
+            };
+        }
+        self.has_answered = true;
+        let names = pattern!(r"(?m)\trefs/((?:heads|tags)/[^\s^]+)$").captures_iter(&listing);
         Ok(names.map(|found| found[1].to_owned()).collect())
+    }
+
+    /// Their names alone.
+    fn references(&mut self) -> Result<Vec<String>> {
+        let all = self.listed_references()?;
+        Ok(all
+            .iter()
+            .filter_map(|name| Some(name.split_once('/')?.1.to_owned()))
+            .collect())
+    }
+
+    /// The default branch stands in where there is no release.
+    fn latest_release(&mut self) -> Result<String> {
+        let all = self.listed_references()?;
+        if all
+            .iter()
+            .any(|name| name.split_once('/').is_some_and(|(_, name)| name == LATEST_RELEASE))
+        {
+            return Ok(LATEST_RELEASE.into());
+        }
+        let numbered = all.iter().filter_map(|name| {
+            let version = pattern!(r"^tags/(?:[\w-]+-)?v?(\d+(?:\.\d+)*)$").captures(name)?;
+            let numbers: Option<Vec<u64>> = version[1].split('.').map(|number| number.parse().ok()).collect();
+            Some((numbers?, name))
+        });
+        Ok(numbered.max().map_or("HEAD".into(), |(_, name)| format!("refs/{name}")))
     }
 
     /// The branch or tag that `path` starts with, which may have slashes.
@@ -129,7 +190,10 @@ impl<'a> Repository<'a> {
         if !is_safe_for_git(&self.url, reference) {
             return Err(self.fail(msg!("its address or ref is not one that git can be given")));
         }
-        let name = reference.unwrap_or("HEAD");
+        let release = (reference == Some(LATEST_RELEASE))
+            .then(|| self.latest_release())
+            .transpose()?;
+        let name = release.as_deref().or(reference).unwrap_or("HEAD");
         let is_id = pattern!(r"^[0-9a-f]{7,64}$").is_match(name);
         if is_id && let Some(commit) = self.commit(name)? {
             return Ok(commit);
@@ -190,6 +254,38 @@ impl<'a> Repository<'a> {
         let folder = if folder.is_empty() { "." } else { folder };
         let listing = self.output(&["rev-list", VERSIONS, tip, "--", folder])?;
         Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
+    }
+
+    /// The commits after `old` and up to `tip` that changed `folder`, the latest first. `None` if `old` is not among those
+    /// that lead to `tip`.
+    pub fn commits_since(&mut self, old: &str, tip: &str, folder: &str) -> Result<Option<Vec<Commit>>> {
+        let leads_there = |this: &Self| this.run(&["merge-base", "--is-ancestor", old, tip]).is_ok();
+        if !pattern!(r"^[0-9a-f]{40,64}$").is_match(old) {
+            return Ok(None);
+        }
+        // Most updates are recent, and need not the whole history. A server may refuse that.
+        if !self.has_history && self.deepened.insert(tip.to_owned()) {
+            self.run(&["fetch", "--quiet", "--no-tags", "--depth=100", "--", &self.remote, tip])
+                .ok();
+        }
+        if !leads_there(self) {
+            self.fetch_history()?;
+            if !leads_there(self) {
+                return Ok(None);
+            }
+        }
+        let folder = if folder.is_empty() { "." } else { folder };
+        let range = format!("{old}..{tip}");
+        let listing = self.output(&["rev-list", VERSIONS, "--format=%H %ct %s", &range, "--", folder])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let commits = pattern!(r"(?m)^([0-9a-f]+) (\d{1,11}) (.*)$")
+            .captures_iter(&listing)
+            .map(|found| Commit {
+                id: found[1].to_owned(),
+                at: 1000 * found[2].parse().unwrap_or(0),
+                subject: text::cut(&invisible::spelt_out(&secrets::mask(&found[3])), 200, "…"),
+            });
+        Ok(Some(commits.collect()))
     }
 
     fn object(&self, name: &str) -> Result<Option<Object>> {

@@ -2,12 +2,12 @@
 
 use super::address::Wanted;
 use super::record;
-use super::source::Source;
+use super::source::{LATEST_RELEASE, Source, without_secrets};
 use super::tree::{Item, Tree};
 use super::{address, found};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
-use crate::base::language::Phrase;
+use crate::base::language::{Phrase, msg};
 use crate::base::{paths, pattern, text};
 use crate::disk::Disk;
 use crate::os::environment::Environment;
@@ -103,6 +103,12 @@ impl Locked {
 
     /// Its source, and the folder of that in which to look for it.
     pub fn wanted(&self, env: &Environment) -> Result<Wanted> {
+        if self.address.is_empty() {
+            return Err(Error::Refused(msg!(
+                "Its record names {source} without an address, so it is not looked for.",
+                source = without_secrets(&self.label)
+            )));
+        }
         let mut wanted = address::parse(&self.address, env, &env.project)?;
         if self.is_repository && matches!(wanted.source, Source::WellKnown { .. } | Source::Download { .. }) {
             let (url, reference) = self
@@ -135,8 +141,23 @@ fn unusable(file: &Path, cause: impl ToString) -> Error {
     }
 }
 
+/// As in `owner/repo`, which an address takes to be on GitHub.
+fn is_short(address: &str) -> bool {
+    pattern!(r"^\w[\w-]*/").is_match(address)
+}
+
+/// The name of something in a registry, or on another host, means nothing on GitHub, where a stranger may own it.
+fn unless_short(address: &str) -> String {
+    if is_short(address) { "" } else { address }.to_owned()
+}
+
+fn as_path(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    if is_short(&path) { format!("./{path}") } else { path }
+}
+
 fn with_reference(address: &str, reference: Option<&str>) -> String {
-    match reference {
+    match reference.filter(|_| !address.is_empty()) {
         Some(reference) => format!("{address}#{reference}"),
         None => address.to_owned(),
     }
@@ -159,8 +180,13 @@ pub fn of_skills(disk: &Disk, file: &Path) -> Result<Vec<Locked>> {
                 url if url.contains("://") => url.split("/.well-known/").next().unwrap_or(url).to_owned(),
                 host => format!("https://{host}"),
             },
-            Some("local") => text("sourceUrl").unwrap_or(source).replace('\\', "/"),
-            _ => text("sourceUrl").unwrap_or(source).to_owned(),
+            Some("local") => as_path(text("sourceUrl").unwrap_or(source)),
+            // The installer means github.com, whatever `GH_HOST` says.
+            Some("github") | None => match text("sourceUrl").unwrap_or(source) {
+                short if is_short(short) => format!("github:{short}"),
+                address => address.to_owned(),
+            },
+            Some(_) => unless_short(text("sourceUrl").unwrap_or(source)),
         };
         let is_on_github = text("sourceType") == Some("github") && pattern!(r"^[\w-]+/").is_match(source);
         let folder_of =
@@ -189,12 +215,23 @@ pub fn of_gh(name: &str, own_text: &str) -> Option<Locked> {
     let fields = found::fields(own_text)?;
     let text = |key| fields.get("metadata")?.get(key)?.scalar();
     let label = text("github-repo").or(text("local-path"))?;
-    let reference = text("github-pinned").or(text("github-ref"));
+    // Without a pin, the tag only says what was installed, and `gh` takes the newest release.
+    let followed = text("github-ref").map(|name| {
+        if name.starts_with("refs/tags/") {
+            LATEST_RELEASE
+        } else {
+            name
+        }
+    });
+    let reference = text("github-pinned").or(followed);
     let reference = reference.map(|name| pattern!(r"^refs/(?:heads|tags)/").replace(name, ""));
     Some(Locked {
         name: name.to_owned(),
         label: label.to_owned(),
-        address: with_reference(label, reference.as_deref()),
+        address: match text("github-repo") {
+            Some(address) => with_reference(address, reference.as_deref()),
+            None => as_path(label),
+        },
         subpath: text("github-path").map(|path| {
             pattern!(r"^\.(?:/|$)|/?(?:SKILL\.md)?$")
                 .replace_all(path, "")
@@ -235,11 +272,10 @@ struct Dependency {
 impl Dependency {
     fn address(&self) -> String {
         if let Some(path) = &self.local_path {
-            return path.replace('\\', "/");
+            return as_path(path);
         }
-        // A registry's name for a package means nothing on a git host, where a stranger may own it.
         if self.is_from_a_registry() {
-            return self.resolved_url.clone().unwrap_or_default();
+            return unless_short(self.resolved_url.as_deref().unwrap_or_default());
         }
         let scheme = if self.is_insecure { "http" } else { "https" };
         let host = self.host.as_deref().unwrap_or("github.com");

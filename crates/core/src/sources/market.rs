@@ -19,9 +19,14 @@ pub struct Listing {
     /// As `install` takes it.
     pub source: String,
     /// How often the index has seen it installed.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "count")]
     #[ts(type = "number")]
     pub installs: u64,
+}
+
+/// An index may say `null`.
+fn count<'de, D: serde::Deserializer<'de>>(json: D) -> std::result::Result<u64, D::Error> {
+    Ok(serde_json::Value::deserialize(json)?.as_u64().unwrap_or_default())
 }
 
 #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! Merges an update three ways: the files as they came, as they are, and as they now are upstream.
 
+use super::merge_fields::with_sound_frontmatter;
 use super::tree::{Item, Mode, OWN_FILE, Tree};
 use super::{found, locks, record};
 
@@ -22,7 +23,7 @@ const MARKER_LENGTH: usize = 201;
 pub enum Merged {
     /// The file's new state; `None` removes it.
     Clean(Option<Item>),
-    /// Both sides changed the same lines of a text.
+    /// Both sides changed the same lines of a text, or the same key of a frontmatter.
     Lines(Conflict),
     /// Both sides changed a file that has no lines to merge.
     Whole,
@@ -155,25 +156,27 @@ fn texts(path: &str, base: Option<&FileState>, mine: &[u8], theirs: &[u8], mode:
     };
     // A rename or a hide flag lies next to lines that upstream may have changed, and would collide with them.
     let neutral = |text: &str| ended(texts.with_choices(text, &texts.base));
+    let sides = [ended(texts.base.clone()), neutral(&texts.mine), neutral(&theirs)];
     let merged = diffy::MergeOptions::new()
         .set_conflict_style(diffy::ConflictStyle::Merge)
         .set_conflict_marker_length(MARKER_LENGTH)
-        .merge(&ended(texts.base.clone()), &neutral(&texts.mine), &neutral(&theirs));
-    Some(match merged {
-        Ok(mut text) => {
-            let keeps_my_ending = texts.base.ends_with('\n') == theirs.ends_with('\n');
-            if !if keeps_my_ending { &texts.mine } else { &theirs }.ends_with('\n') {
-                text.pop();
-            }
-            let bytes = texts.finished(&text);
-            Merged::Clean(Some(Item::File { bytes, mode }))
-        }
-        Err(marked) => Merged::Lines(Conflict {
-            pieces: pieces(&texts.with_choices(&marked, &texts.mine)),
-            mode,
-            texts,
-        }),
-    })
+        .merge(&sides[0], &sides[1], &sides[2]);
+    let mut pieces = match merged {
+        Ok(text) => vec![Piece::Agreed { text }],
+        Err(marked) => pieces(&texts.with_choices(&marked, &texts.mine)),
+    };
+    if texts.is_own_file {
+        pieces = with_sound_frontmatter(pieces, sides.each_ref().map(String::as_str));
+    }
+    let [Piece::Agreed { text }] = &mut pieces[..] else {
+        return Some(Merged::Lines(Conflict { pieces, mode, texts }));
+    };
+    let keeps_my_ending = texts.base.ends_with('\n') == theirs.ends_with('\n');
+    if !if keeps_my_ending { &texts.mine } else { &theirs }.ends_with('\n') {
+        text.pop();
+    }
+    let bytes = texts.finished(text);
+    Some(Merged::Clean(Some(Item::File { bytes, mode })))
 }
 
 /// A last line without its end would differ from the same line with something added below it.

@@ -66,11 +66,14 @@ impl Origins {
                 ours.extend(source.map(|source| (folder.to_owned(), source.title(env))));
             }
         }
-        for record in record::each(env) {
-            match record {
-                Ok((_, record)) => drop(ours.insert(record.folder.to_path_buf(), record.source.title(env))),
-                Err(error) => errors.push(error),
-            }
+        let records = record::each(env)
+            .into_iter()
+            .filter_map(|record| record.map_err(|error| errors.push(error)).ok());
+        let records = records
+            .map(|(_, record)| (record.folder.to_path_buf(), record))
+            .collect();
+        for (folder, record) in super::whereabouts::follow(survey, records) {
+            ours.insert(folder, record.source.title(env));
         }
         Self {
             errors,
@@ -84,6 +87,10 @@ impl Origins {
     /// For a plan that installs or moves skills. `ours` has the title of each source, by real folder.
     pub fn with_installs(self, ours: HashMap<PathBuf, String>) -> Self {
         Self { ours, ..self }
+    }
+
+    pub fn is_ours(&self, folder: &Path) -> bool {
+        self.ours.contains_key(folder)
     }
 
     /// The skill's entry in another installer's lock file.

@@ -11,6 +11,7 @@ use crate::base::hash::hash;
 use crate::disk::Disk;
 use crate::edit::{Journal, Moves, Planner};
 use crate::os::environment::Environment;
+use crate::os::files::Kind;
 use crate::store::contents::Contents;
 use crate::store::listing::{FileState, Listing, PIECE_BYTES, Shape};
 use crate::store::{Record, Relocation, StoredPath, records};
@@ -112,20 +113,27 @@ impl Record for InstallRecord {
 }
 
 /// Each record with the file that it is in, or why it cannot be read.
-pub fn each(env: &Environment) -> impl Iterator<Item = Result<(PathBuf, InstallRecord)>> {
+pub fn each(env: &Environment) -> Vec<Result<(PathBuf, InstallRecord)>> {
     let disk = Disk::default();
-    records::each::<InstallRecord>(env, &folder(env))
-        .into_iter()
-        .map(move |loaded| {
-            let (file, mut record) = loaded?;
-            // A folder above the skill may have moved since, leaving a link in its place.
-            record.folder = StoredPath::from(&disk.resolve_parents(&record.folder));
-            Ok((file, record))
-        })
+    let mut all = records::each::<InstallRecord>(env, &folder(env));
+    // The skill, or a folder above it, may have moved since and left a link in its place.
+    for (_, record) in all.iter_mut().flatten() {
+        record.folder = StoredPath::from(&disk.resolve_parents(&record.folder));
+    }
+    let mut taken = HashSet::<PathBuf>::from_iter(all.iter().flatten().map(|(_, record)| record.folder.to_path_buf()));
+    for (_, record) in all.iter_mut().flatten() {
+        if disk.link_target(&record.folder).is_some()
+            && let (real, Some(Kind::Folder)) = disk.resolve(&record.folder)
+            && taken.insert(real.clone())
+        {
+            record.folder = StoredPath::from(&real);
+        }
+    }
+    all
 }
 
 pub fn all(env: &Environment) -> Result<Vec<(PathBuf, InstallRecord)>> {
-    each(env).collect()
+    each(env).into_iter().collect()
 }
 
 /// By real folder.

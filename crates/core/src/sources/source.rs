@@ -7,6 +7,9 @@ use crate::os::environment::Environment;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
+/// As a ref, the tag of the highest version that is no pre-release, unless the repository has a ref of this very name.
+pub const LATEST_RELEASE: &str = "latest-release";
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Source {

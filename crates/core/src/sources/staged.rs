@@ -134,7 +134,9 @@ pub(super) fn settle_reference(wanted: &mut Wanted, fetcher: &mut Fetcher) -> Re
         && !wanted.subpath.is_empty()
     {
         let whole = tree::join(reference, &wanted.subpath);
-        if let Some(name) = fetcher.repository(url)?.borrow_mut().reference_at_start_of(&whole)? {
+        if let Some(repository) = fetcher.repository_if_any(url)?
+            && let Some(name) = repository.borrow_mut().reference_at_start_of(&whole)?
+        {
             wanted.subpath = whole[name.len()..].trim_start_matches('/').to_owned();
             *reference = name;
         }

@@ -5,7 +5,8 @@ use super::locks::{self, Evidence, Locked};
 use super::source::Source;
 use super::tree::{self, Item, OWN_FILE, Tree};
 use crate::base::error::Result;
-use std::collections::HashSet;
+use crate::store::listing::{FileState, Listing};
+use std::collections::{BTreeMap, HashSet};
 
 /// A skill as it once was in its source.
 pub struct Version {
@@ -81,6 +82,44 @@ impl Search<'_> {
         Ok(closest.map_or(Traced::Lost, |closest| Traced::Closest(closest.version)))
     }
 
+    /// The version among `later`, the latest first, that something else has brought the installed files up to since
+    /// they were `base`. Its changes are then no edits of the user's.
+    pub fn overtaking(&self, fetcher: &mut Fetcher, base: &Listing, later: &[String]) -> Result<Option<Version>> {
+        let Some(mine) = self.mine.filter(|mine| !locks::is_as_installed(base, mine)) else {
+            return Ok(None);
+        };
+        if let (Evidence::FolderHash(hash), false) = (self.evidence, matches!(self.source, Source::Git { .. })) {
+            let own = || Version {
+                commit: None,
+                subpath: self.subpath.to_owned(),
+                tree: mine.clone(),
+            };
+            return Ok(locks::has_folder_hash(mine, hash).then(own));
+        }
+        let mine = comparable(mine);
+        let hashes = |tree: &Tree| {
+            BTreeMap::from_iter(
+                tree.iter()
+                    .map(|(path, item)| (path.clone(), item.state().plain_hash())),
+            )
+        };
+        let (now, was) = (hashes(&mine), |path: &String| base.get(path).map(FileState::plain_hash));
+        for commit in later {
+            let Some(version) = self.version(fetcher, Some(commit))? else {
+                continue;
+            };
+            // A lock file can arrive without its files, as with a teammate's commit. Then none of them has changed.
+            let mut changed = hashes(&comparable(&version.tree))
+                .into_iter()
+                .filter(|(path, hash)| was(path).as_ref() != Some(hash));
+            let has_arrived = changed.all(|(path, _)| now.get(&path) != was(&path).as_ref());
+            if self.distance(&version) == Some(0) || (has_arrived && self.is_recorded(fetcher, &version)?) {
+                return Ok(Some(version));
+            }
+        }
+        Ok(None)
+    }
+
     /// Returns the version if it is the one, and else keeps it if it is the closest so far.
     fn weigh(
         &self,
@@ -108,7 +147,9 @@ impl Search<'_> {
         let (Source::Git { url, .. }, Some(tip)) = (self.source, fetcher.latest(self.source)?.commit.clone()) else {
             return Ok(Vec::new());
         };
-        let repository = fetcher.repository(url)?;
+        let Some(repository) = fetcher.repository_if_any(url)? else {
+            return Ok(Vec::new());
+        };
         repository.borrow_mut().fetch_history()?;
         repository.borrow().versions(&tip, self.subpath)
     }
@@ -131,9 +172,13 @@ impl Search<'_> {
                 fetcher.at(self.source, commit)?.has_folder_hash(self.subpath, hash)?
             }
             (Evidence::TreeId(id), Source::Git { url, .. }, Some(commit)) => {
-                let found = fetcher.repository(url)?.borrow().tree_id(commit, self.subpath)?;
-                found.as_ref() == Some(id)
+                let repository = fetcher.repository_if_any(url)?;
+                let found = repository
+                    .map(|repository| repository.borrow().tree_id(commit, self.subpath))
+                    .transpose()?;
+                found.flatten().as_ref() == Some(id)
             }
+            (Evidence::Commit(id, _), _, Some(commit)) => id == commit,
             _ => false,
         })
     }

@@ -3,10 +3,11 @@
 use super::fetcher::Fetcher;
 use super::file_update::FileUpdate;
 use super::found::{self, FoundSkill};
-use super::locks::{self, Evidence, Locked};
-use super::merge;
-use super::origins::Origins;
-use super::pinned::{self, Pin, ProjectPins};
+use super::git::Commit;
+use super::installed::{self, Installed, Origin};
+use super::locks::{Evidence, Locked};
+use super::merge::{self, Merged};
+use super::pinned::Pin;
 use super::record::{self, InstallRecord};
 use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
@@ -15,9 +16,10 @@ use super::{Progress, address, staged};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
-use crate::edit::trash;
 use crate::os::environment::Environment;
 use crate::os::files;
+use crate::review::Review;
+use crate::review::accepted::Accepted;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -52,6 +54,10 @@ pub struct Upstream {
     pub state: UpdateState,
     /// Why it could not be checked.
     pub failure: Option<String>,
+    /// What the updated skill could do that it cannot now. In a conflict, that counts the source's lines.
+    pub new: Review,
+    /// Those that changed it since it was installed or updated, the latest first.
+    pub commits: Vec<Commit>,
     /// Those that an update would change.
     pub files: Vec<FileUpdate>,
     /// What the user should know before they update.
@@ -63,6 +69,9 @@ pub struct Upstream {
     /// The record that its install would have left, for a skill that we did not install.
     #[serde(skip)]
     pub traced: Option<Arc<InstallRecord>>,
+    /// The digest in our record, if another installer has updated the skill since.
+    #[serde(skip)]
+    overtaken: Option<String>,
 }
 
 #[derive(Debug)]
@@ -76,29 +85,20 @@ pub struct Update {
     pub mine: Tree,
 }
 
-/// A skill with a known source.
-struct Installed {
-    skill: Handle,
-    name: String,
-    origin: Origin,
-}
-
-enum Origin {
-    Ours(InstallRecord),
-    Theirs(Locked),
-    /// A project's manifest, and that project.
-    Pinned(Box<Pin>, PathBuf),
-}
-
 /// Checks these skills, or with none given all that have a known source. Each source is fetched once.
 pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Result<Vec<Upstream>> {
-    let mut installed = installed(survey)?;
+    let mut installed = installed::all(survey)?;
     let mut wanted = HashSet::new();
     let mut unknown = Vec::new();
     for skill in only {
         let target = survey.target(skill)?;
         if !installed.contains_key(paths::parent(&target.real)) {
-            let why = msg!("There is no record of where {name} came from.", name = target.name);
+            let mut verdicts = survey.verdicts(&target.real);
+            let why = verdicts.find_map(|(view, skill)| installed::why_unchecked(survey, skill, view.root_of(skill)));
+            let why = why.unwrap_or(msg!(
+                "There is no record of where {name} came from.",
+                name = target.name
+            ));
             if only.len() == 1 {
                 return Err(Error::Refused(why));
             }
@@ -118,7 +118,7 @@ pub fn adoptable(
     is_wanted: impl Fn(&Path, &str) -> bool,
     progress: &Progress,
 ) -> Result<Vec<Upstream>> {
-    let mut installed = installed(survey)?;
+    let mut installed = installed::all(survey)?;
     installed.retain(|folder, one| matches!(one.origin, Origin::Theirs(_)) && is_wanted(folder, &one.name));
     check_all(&survey.env, installed, progress)
 }
@@ -179,7 +179,7 @@ fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progres
     for (folder, Installed { skill, name, origin }) in installed {
         let mut upstream = Upstream::unchecked(skill, name, String::new());
         let checked = match origin {
-            Origin::Ours(record) => upstream.fetch(&mut fetcher, record),
+            Origin::Ours(record, locked) => upstream.fetch(&mut fetcher, record, locked.as_deref()),
             Origin::Theirs(locked) => upstream.trace(&mut fetcher, &folder, &locked),
             Origin::Pinned(pin, project) => upstream.follow_pin(&mut fetcher, &folder, &pin, &project),
         };
@@ -189,64 +189,6 @@ fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progres
     }
     upstreams.sort_by(|a, b| a.source.cmp(&b.source));
     Ok(upstreams)
-}
-
-/// By real folder.
-fn installed(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
-    let mut installed = BTreeMap::new();
-    let trash = trash::real_folder(&survey.env);
-    let mut pins = ProjectPins::default();
-    for (folder, record) in record::by_folder(&survey.env)? {
-        if !files::is_folder(&folder) || folder.starts_with(&trash) {
-            continue;
-        }
-        let file = folder.join(OWN_FILE);
-        let seen = survey.verdicts(&file).next().map(|(_, skill)| skill);
-        let one = Installed {
-            skill: Handle::of(seen.map_or(&file, |skill| &skill.path)),
-            name: seen.map_or(paths::file_name(&folder), |skill| skill.name.clone()),
-            origin: match pins.of(&survey.env, &folder) {
-                Some((pin, project)) if has_overtaken(&survey.env, &pin, &record) => {
-                    Origin::Pinned(pin.into(), project.into())
-                }
-                _ => Origin::Ours(record),
-            },
-        };
-        installed.insert(folder, one);
-    }
-    let origins = Origins::read(survey);
-    let mut looked_at = HashSet::new();
-    for (view, skill) in survey.all_skills() {
-        let folder = paths::parent(&skill.real);
-        let root = view.root_of(skill);
-        if root.is_owned() || installed.contains_key(folder) || survey.skill_path(&skill.real) != folder {
-            continue;
-        }
-        let mut locked = origins.entry(skill, root).cloned();
-        if locked.is_none() && looked_at.insert(&skill.real) {
-            locked = locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).unwrap_or_default());
-        }
-        let pinned = (pins.of(&survey.env, folder)).map(|(pin, project)| Origin::Pinned(pin.into(), project.into()));
-        if let Some(origin) = pinned.or(locked.map(Origin::Theirs)) {
-            let one = Installed {
-                skill: Handle::of(&skill.path),
-                name: skill.name.clone(),
-                origin,
-            };
-            installed.insert(folder.to_owned(), one);
-        }
-    }
-    Ok(installed)
-}
-
-/// Whether a teammate's update has come with the project's files, which our record knows nothing of.
-fn has_overtaken(env: &Environment, pin: &Pin, record: &InstallRecord) -> bool {
-    let is_by_git = |digest: String| {
-        [&pin.digest, &pin.edited].contains(&&Some(digest.clone()))
-            || pinned::is_brought_by_git(env, &record.folder, &digest, record)
-    };
-    pin.digest != Some(record::digest(&record.files))
-        && tree::read(&record.folder, Links::Kept).is_ok_and(|mine| is_by_git(record::digest_of(&mine)))
 }
 
 /// The record that an install of this version would have left.
@@ -276,11 +218,14 @@ impl Upstream {
             source,
             state: UpdateState::Failed,
             failure: None,
+            new: Review::default(),
+            commits: Vec::new(),
             files: Vec::new(),
             notes: Vec::new(),
             adopts: false,
             update: None,
             traced: None,
+            overtaken: None,
         }
     }
 
@@ -344,10 +289,10 @@ impl Upstream {
     fn adopt(&mut self, fetcher: &mut Fetcher, record: InstallRecord) -> Result<()> {
         self.adopts = true;
         self.traced = Some(Arc::new(record.clone()));
-        self.fetch(fetcher, record)
+        self.fetch(fetcher, record, None)
     }
 
-    fn fetch(&mut self, fetcher: &mut Fetcher, record: InstallRecord) -> Result<()> {
+    fn fetch(&mut self, fetcher: &mut Fetcher, mut record: InstallRecord, locked: Option<&Locked>) -> Result<()> {
         let env = fetcher.env;
         self.source = record.source.title(env);
         let snapshot = fetcher.latest(&record.source)?;
@@ -374,16 +319,78 @@ impl Upstream {
             locked_hash: None,
             ..record.clone()
         };
-        self.compare(fetcher.env, record, next, contents.tree)
+        let mine = tree::read(&record.folder, Links::Kept)?;
+        let is_untouched = record::digest_of(&mine) == record::digest(&record.files);
+        if !is_untouched || record::digest(&next.files) != record::digest(&record.files) {
+            self.find_commits(fetcher, &record, &next)?;
+        }
+        let search = Search {
+            source: &record.source,
+            subpath: &next.subpath,
+            evidence: locked.map_or(&Evidence::Nothing, |locked| &locked.evidence),
+            mine: Some(&mine),
+        };
+        let later = Vec::from_iter(self.commits.iter().map(|commit| commit.id.clone()));
+        if !self.adopts
+            && let Some(version) = search.overtaking(fetcher, &record.files, &later)?
+        {
+            self.commits.truncate(
+                later
+                    .iter()
+                    .position(|id| Some(id) == version.commit.as_ref())
+                    .unwrap_or(0),
+            );
+            self.overtaken = Some(record::digest(&record.files));
+            record = adopted(&record.folder, &record.source, &record.name, version);
+        }
+        self.compare(fetcher.env, record, next, contents.tree, mine)
     }
 
-    fn compare(&mut self, env: &Environment, record: InstallRecord, next: InstallRecord, theirs: Tree) -> Result<()> {
-        let mine = tree::read(&record.folder, Links::Kept)?;
+    /// The files are here already, so a history that cannot be had is only a note.
+    fn find_commits(&mut self, fetcher: &mut Fetcher, record: &InstallRecord, next: &InstallRecord) -> Result<()> {
+        let (Source::Git { url, .. }, Some(old), Some(tip)) = (&record.source, &record.commit, &next.commit) else {
+            return Ok(());
+        };
+        let Some(repository) = fetcher.repository_if_any(url)?.filter(|_| old != tip) else {
+            return Ok(());
+        };
+        let note = match repository.borrow_mut().commits_since(old, tip, &next.subpath) {
+            Ok(Some(commits)) => {
+                self.commits = commits;
+                return Ok(());
+            }
+            Ok(None) => msg!(
+                "The source's history no longer leads from the commit that you have. It was rewritten, or the address has another owner now."
+            ),
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => msg!("Its commits are not known. {cause}", cause = error.phrase()),
+        };
+        self.notes.push(fetcher.env.translate(note));
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        env: &Environment,
+        record: InstallRecord,
+        next: InstallRecord,
+        theirs: Tree,
+        mine: Tree,
+    ) -> Result<()> {
         let merged = merge::files(env, &record.files, &mine, &theirs);
         self.files = merged
             .iter()
             .map(|(file, merged)| FileUpdate::of(file, merged, mine.get(file), theirs.get(file)))
             .collect();
+        let mut updated = mine.clone();
+        for (file, merged) in merged {
+            let sides = [mine.get(&file), theirs.get(&file)];
+            match Merged::resolved(merged, &file, sides, &merge::Resolution::Theirs)? {
+                Some(item) => updated.insert(file, item),
+                None => updated.remove(&file),
+            };
+        }
+        self.new = Accepted::load(env)?.mark(&self.name, tree::what_is_new(&mine, &updated));
         self.state = if self.files.is_empty() {
             UpdateState::Current
         } else {
@@ -416,7 +423,8 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
         let stored = records
             .remove(&*update.record.folder)
             .filter(|stored| stored.source == update.record.source);
-        upstream.adopts = stored.is_none();
+        upstream.adopts = stored.is_none() && upstream.traced.is_some();
+        let stored = stored.filter(|stored| upstream.overtaken != Some(record::digest(&stored.files)));
         let record = stored.or(upstream.traced.as_deref().cloned());
         let record = record.unwrap_or_else(|| update.record.clone());
         let is_same_base = record::digest(&record.files) == record::digest(&update.record.files);
@@ -424,7 +432,10 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
             continue;
         }
         upstream.failure = None;
-        if let Err(error) = upstream.compare(env, record, update.next.clone(), update.theirs.clone()) {
+        let mine = tree::read(&record.folder, Links::Kept);
+        if let Err(error) =
+            mine.and_then(|mine| upstream.compare(env, record, update.next.clone(), update.theirs.clone(), mine))
+        {
             upstream.state = UpdateState::Failed;
             upstream.failure = Some(env.translate(error.phrase()));
         }

@@ -53,6 +53,8 @@ pub struct Config {
     pub sync_with: Option<String>,
     /// Lets the window sync at start and after changes.
     pub sync_by_itself: bool,
+    /// Lets the window look for updates at start and daily.
+    pub check_updates: bool,
     /// Allows searches of the community index.
     pub market: bool,
     /// Another index to search, in place of the usual one.

@@ -122,6 +122,12 @@ impl Survey {
             .filter(move |(_, skill)| skill.real.as_os_str() == real.as_os_str())
     }
 
+    /// The location by which each agent reaches that file, once each.
+    pub fn ways_to(&self, real: &Path) -> Vec<Handle> {
+        let paths = self.verdicts(real).map(|(_, skill)| &*skill.path);
+        BTreeSet::from_iter(paths).into_iter().map(Handle::of).collect()
+    }
+
     /// Every agent's skills of this name.
     pub fn named(&self, name: &str) -> impl Iterator<Item = (&View, &Skill)> {
         let names = self.names.get_or_init(|| {

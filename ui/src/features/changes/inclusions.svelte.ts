@@ -1,6 +1,7 @@
 // The ticks by which the user includes what a change leaves out.
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { LeftOutSkill, ShownExtra } from "../../backend";
+import { toggle } from "../../parts/toggle";
 import { t } from "../../words";
 
 export class Inclusions {
@@ -21,6 +22,10 @@ export class Inclusions {
     for (const id of ids) this.#ids[wasTicked ? "delete" : "add"](id);
     if (Object.values(skill.choices).some((own = []) => this.has(own))) this.#skills.set(skill.name, skill);
     else this.#skills.delete(skill.name);
+  }
+
+  toggleOne(id: string): void {
+    toggle(this.#ids, id);
   }
 
   wants({ id, is_ticked }: ShownExtra): boolean {

@@ -113,7 +113,7 @@
   </div>
   {#if entries.length === 0}<Nothing
       text={t("Nothing matches.")}
-      step={t("Search the descriptions too")}
+      step={t("Search inside the skills too")}
       onstep={searchFurther}
     />{/if}
 </Modal>

@@ -5,7 +5,18 @@ import type { View, Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
-type FixedId = MenuCommand | "overview" | "projects" | "new-set" | "unused" | "drafts" | "updates" | "sync" | "pin";
+type FixedId =
+  | MenuCommand
+  | "sources"
+  | "review"
+  | "overview"
+  | "projects"
+  | "new-set"
+  | "unused"
+  | "drafts"
+  | "updates"
+  | "sync"
+  | "pin";
 type CommandId = FixedId | `agent ${string}`;
 
 export interface Command {
@@ -69,7 +80,9 @@ export function commands(workspace: Workspace): Command[] {
     unused: view("unused", t("Never used")),
     drafts: view("drafts", t("Drafts")),
     prompt: view("prompt", t("Prompt preview")),
-    install: view("install", t("Install and update")),
+    sources: view("sources", t("Sources")),
+    install: { label: t("Install a skill"), run: () => fetching.showTab("source") },
+    review: { label: t("Skills that need a look"), run: () => workspace.showReview() },
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
     sync: { label: t("Sync with other machines"), run: () => workspace.showMachines() },
     pin: view("projects", t("Pin and sync")),

@@ -6,12 +6,13 @@
   import { useList, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
-  import { fix } from "../changes/actions";
+  import { fix, perform } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
-  import Safety from "../checks/Safety.svelte";
+
   import Scripts from "../library/Scripts.svelte";
   import Fields from "../reading/Fields.svelte";
   import Markdown from "../reading/Markdown.svelte";
+  import SkillReview from "../review/SkillReview.svelte";
   import SkillSets from "../sets/SkillSets.svelte";
   import Uses from "../usage/Uses.svelte";
   import SkillVersions from "../versions/SkillVersions.svelte";
@@ -19,6 +20,7 @@
   import AgentTable from "./AgentTable.svelte";
   import Copies from "./Copies.svelte";
   import Files from "./Files.svelte";
+  import FoundLines from "./FoundLines.svelte";
   import Header from "./Header.svelte";
   import HideSwitch from "./HideSwitch.svelte";
   import VerdictCard from "./VerdictCard.svelte";
@@ -29,10 +31,13 @@
   const { skill, agent, onclose }: { skill: Handle; agent: AgentId | null; onclose: () => void } = $props();
   const answer = live(() => ({ ask: "detail", skill, copies: agent === null ? "every-one-of-its-name" : null }));
   const shown = $derived(answer.value?.id);
-  const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown, text: null } : undefined));
+  const findings = live(() =>
+    answer.value?.page && shown ? { ask: "findingsOf", skill: shown, text: null } : undefined,
+  );
+  const review = live(() => (answer.value?.page && shown ? { ask: "review", skill: shown } : undefined));
   const named = live(() => (shown ? { ask: "named", skill: shown } : undefined));
   const [own, ...others] = $derived(named.value?.copies ?? []);
-  const findings = $derived(review.value?.findings ?? []);
+  const open = $derived(review.value?.points.filter(({ accepted }) => !accepted));
   const isInLibrary = $derived(
     answer.value?.verdicts.some(({ agent, status }) => agent === LIBRARY && status !== null),
   );
@@ -63,6 +68,17 @@
       {const verdict = $derived(detail.verdicts.find((verdict) => verdict.agent === agent))}
       {const page = $derived(detail.page)}
       <Header {detail} {onclose} />
+      {#if review.value?.needs_look && tab !== "review"}
+        <p class="note warn line">
+          {t("It can do something that needs a look.")}<button
+            class="link end"
+            onclick={() => (workspace.detailTab = "review")}
+          >
+            {t("Show the review")}
+          </button>
+        </p>
+      {/if}
+      <FoundLines skill={detail.id} />
       {#key detail.id}<SkillSets {detail} note={named.value?.note ?? ""} />{/key}
       {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
       <AddedFolder skill={detail.id} />
@@ -80,8 +96,8 @@
               ["frontmatter", t("Frontmatter")],
               ["files", t("Files"), detail.files.length + detail.moreFiles],
               ["versions", t("Versions")],
-              ["checks", t("Checks"), review.value ? findings.length : undefined],
-              ["safety", t("Safety read")],
+              ["checks", t("Checks"), findings.value?.length],
+              ["review", t("Review"), open?.length],
               ["triggers", t("Triggers")],
               ["scripts", t("Scripts")],
               ["usage", t("Usage")],
@@ -108,15 +124,23 @@
         {:else}
           {const onshow = (file: string, line: number): unknown =>
             (workspace.editing = { skill: detail.id, file, line })}
-          <Loaded from={review}>
-            {#snippet children({ findings, points })}
-              {#if tab === "checks"}<Findings
+          {#if tab === "checks"}
+            <Loaded from={findings}>
+              {#snippet children(findings)}<Findings
                   {findings}
                   {onshow}
                   onfix={({ code }) => fix(workspace, [detail.id], code)}
-                />{:else}<Safety {points} {onshow} />{/if}
-            {/snippet}
-          </Loaded>
+                />{/snippet}
+            </Loaded>
+          {:else}
+            <Loaded from={review}>
+              {#snippet children(review)}<SkillReview
+                  {review}
+                  {onshow}
+                  onaccept={(keys) => perform(workspace, { do: "accept", shown: [[detail.id, keys]] })}
+                />{/snippet}
+            </Loaded>
+          {/if}
         {/if}
       {/if}
     {/snippet}

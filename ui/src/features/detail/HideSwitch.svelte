@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
+  import Knob from "../../parts/Knob.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
   import { confirm, hide } from "../changes/actions";
@@ -30,7 +31,7 @@
 
 <div class="line wrap">
   <button class="line" role="switch" aria-checked={hidden} disabled={detail.readOnly} onclick={onFirstClick(toggle)}>
-    <span class="switch"></span>{t("Hide from the model")}
+    <Knob isOn={hidden} />{t("Hide from the model")}
   </button>
 
   {#if verdict}<span class="end dim">
@@ -73,27 +74,5 @@
   [role="switch"] {
     font-weight: 500;
     outline-offset: 2px;
-  }
-  .switch {
-    width: 30px;
-    height: 18px;
-    border-radius: 9px;
-    background: #8d909b;
-    padding: 2px;
-  }
-  .switch::after {
-    content: "";
-    display: block;
-    width: 14px;
-    height: 14px;
-    border-radius: 7px;
-    background: #fff;
-    transition: transform 0.1s;
-  }
-  [aria-checked="true"] .switch {
-    background: var(--accent);
-  }
-  [aria-checked="true"] .switch::after {
-    transform: translateX(12px);
   }
 </style>

@@ -29,8 +29,10 @@
   const isOwnFile = $derived(file === (detail.value?.file ?? SKILL_FILE));
   const isMarkdown = /\.md$/i.test(file);
   const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.restedText } : undefined));
-  const review = live(() => (draft.disk && isOwnFile ? { ask: "review", skill, text: draft.restedText } : undefined));
-  const findings = $derived(review.value?.findings ?? []);
+  const checked = live(() =>
+    draft.disk && isOwnFile ? { ask: "findingsOf", skill, text: draft.restedText } : undefined,
+  );
+  const findings = $derived(checked.value ?? []);
   const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
   const descriptionOn = (page?: Page | null): string =>
     page?.fields.find(({ key }) => key === "description")?.value ?? "";
@@ -139,7 +141,7 @@
               tabs={[
                 ["preview", t("Preview")],
                 ["form", t("Frontmatter form")],
-                ["checks", t("Checks"), review.value ? findings.length : undefined],
+                ["checks", t("Checks"), checked.value ? findings.length : undefined],
                 ["triggers", t("Triggers")],
               ]}
             />{/if}
@@ -154,7 +156,7 @@
             >
               <SharedWords {skill} {description} />
             </Form>
-          {:else if isOwnFile && tab === "checks"}{#if review.value}<Findings
+          {:else if isOwnFile && tab === "checks"}{#if checked.value}<Findings
                 {findings}
                 onfix={mend}
                 onshow={show}
@@ -167,8 +169,8 @@
         </div>
       {/if}
     </div>
-    {#if review.failure}
-      <p class="gravest line" role="alert">{t("The checks failed: {cause}", { cause: review.failure.message })}</p>
+    {#if checked.failure}
+      <p class="gravest line" role="alert">{t("The checks failed: {cause}", { cause: checked.failure.message })}</p>
     {:else if gravest}
       <p class="gravest line" role="status">
         <SeverityTag severity={gravest.severity} />

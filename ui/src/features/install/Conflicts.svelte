@@ -23,14 +23,18 @@
   const merge = $derived(merges.of(skill, file));
 
   function linesAbove(index: number): string {
-    const above = file.pieces[index - 1];
+    const above = file.shown[index - 1];
     return above?.kind === "agreed" ? above.text.trimEnd().split("\n").slice(-CONTEXT_LINES).join("\n").trim() : "";
   }
 </script>
 
 <div class="part line">
   <span>
-    {OTHERS[other].who}
+    {#if file.removed_by === "theirs"}{t("You changed it, and the other side deleted it. Taking theirs deletes it.")}
+    {:else if file.removed_by === "mine"}{t(
+        "You deleted it, and the other side changed it. Taking theirs brings it back.",
+      )}
+    {:else}{OTHERS[other].who}{/if}
     {#if file.pieces.length > 0}{t("Choose for these lines. All other changes of both stay.")}{/if}
   </span>
   {#if file.pieces.length > 0}
@@ -58,7 +62,7 @@
   </div>
 {:else}
   {#each disputes(file) as index, count (index)}
-    {const piece = $derived(file.pieces[index])}
+    {const piece = $derived(file.shown[index])}
     <div class="part dispute" role="radiogroup" aria-label={t("Conflict {number}", { number: count + 1 })}>
       {#if linesAbove(index)}<pre class="above dim">{linesAbove(index)}</pre>{/if}
       {#each SIDES as [side, words] (side)}

@@ -1,8 +1,11 @@
 <!-- Where the chosen skills go, what happens to a name that is taken, and what each agent will make of it. -->
 <script lang="ts">
+  import { SvelteSet } from "svelte/reactivity";
+  import { LIBRARY } from "../../backend";
   import type { AgentId, Applied, Handle, Offer, Pick } from "../../backend";
   import { skillCount } from "../../parts/format";
   import TextBox from "../../parts/TextBox.svelte";
+  import { toggle } from "../../parts/toggle";
   import { useFetching, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -15,7 +18,7 @@
   const { offers, chosen }: { offers: Offer[]; chosen: number[] } = $props();
   const choices = live(() => ({ ask: "choices" }));
   let root = $state<Handle>();
-  let share = $state<AgentId[]>([]);
+  const unticked = new SvelteSet<AgentId>([LIBRARY]);
   const ways = $state<Record<number, "keep" | "rename" | "replace">>({});
   const names = $state<Record<number, string>>({});
 
@@ -50,7 +53,7 @@
         do: "install",
         picks: chosen.map(pickOf),
         root,
-        share: share.filter((id) => others.some((other) => other.id === id)),
+        share: others.map(({ id }) => id).filter((id) => !unticked.has(id)),
       }}
   ondone={show}
 >
@@ -64,7 +67,7 @@
     <div class="line wrap" role="group" aria-label={t("Also share with")}>
       <span class="dim">{t("Also share with")}</span>
       {#each others as { id, name } (id)}<label class="line">
-          <input type="checkbox" value={id} bind:group={share} />{name}
+          <input type="checkbox" value={id} checked={!unticked.has(id)} onchange={() => toggle(unticked, id)} />{name}
         </label>{/each}
     </div>
   {/if}

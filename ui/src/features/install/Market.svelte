@@ -45,7 +45,7 @@
             <th><b>{name}</b> <span class="path">{source}</span></th>
             <td class="tight dim">{t("Installs: {installs}", { installs })}</td>
             <td class="tight">
-              <button class="link" onclick={() => fetching.fetch(source)}>{t("Fetch and look")}</button>
+              <button class="link" onclick={() => fetching.fetch(source)}>{t("Preview")}</button>
             </td>
           </tr>
         {/each}

@@ -2,11 +2,13 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { SvelteSet } from "svelte/reactivity";
-  import type { Fetched } from "../../backend";
+  import type { Fetched, Offer } from "../../backend";
   import { skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import TextBox from "../../parts/TextBox.svelte";
   import { toggle } from "../../parts/toggle";
   import { useApp, useFetching } from "../../state/context";
+  import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import Reading from "../reading/Reading.svelte";
@@ -18,11 +20,17 @@
   const offers = $derived(fetched.offers);
   const ticked = new SvelteSet(untrack(() => (offers.length === 1 ? [0] : [])));
   let shown = $state(0);
+  let query = $state("");
+  const found = $derived.by(() => {
+    const words = fold(query).split(/\s+/);
+    const has = ({ name, description, subpath }: Offer): boolean =>
+      words.every((word) => fold(`${name} ${description} ${subpath}`).includes(word));
+    return offers.map((offer, index) => ({ ...offer, index })).filter(has);
+  });
   const answer = live(() => ({ ask: "offer", offer: shown }));
 
   function tickAll(on: boolean): void {
-    ticked.clear();
-    if (on) for (const index of offers.keys()) ticked.add(index);
+    for (const { index } of found) ticked[on ? "add" : "delete"](index);
   }
 </script>
 
@@ -31,10 +39,10 @@
     <input
       type="checkbox"
       name="all"
-      checked={ticked.size === offers.length}
+      checked={found.length > 0 && found.every(({ index }) => ticked.has(index))}
       onchange={({ currentTarget }) => tickAll(currentTarget.checked)}
     />
-    <b class="clip">{t("{skills} in {source}", { skills: skillCount(offers.length), source: fetched.source })}</b>
+    <b class="clip">{t("{skills} in {source}", { skills: skillCount(found.length), source: fetched.source })}</b>
   </label>
   {#if fetched.commit}<span class="path fixed">{fetched.commit.slice(0, 8)}</span>{/if}
   <button class="button end" onclick={() => fetching.cancel()}>{t("Discard")}</button>
@@ -48,21 +56,29 @@
 </div>
 {#each fetched.notes as note (note)}<p class="note warn">{note}</p>{/each}
 <div class="split">
-  <ul class="plain card" aria-label={t("Skills found")}>
-    {#each offers as { name, description, subpath }, index (subpath)}
-      <li class="line">
-        <input
-          type="checkbox"
-          aria-label={t("Install {name}", { name })}
-          checked={ticked.has(index)}
-          onchange={() => toggle(ticked, index)}
-        />
-        <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (shown = index)}>
-          <b class="clip">{name}</b><span class="dim small clip">{description}</span>
-        </button>
-      </li>
-    {/each}
-  </ul>
+  <div class="found stack">
+    {#if offers.length > 1}<TextBox
+        name="among"
+        aria-label={t("Search its skills")}
+        placeholder={t("Search its skills")}
+        bind:value={query}
+      />{/if}
+    <ul class="plain card" aria-label={t("Skills found")}>
+      {#each found as { name, description, subpath, index } (subpath)}
+        <li class="line">
+          <input
+            type="checkbox"
+            aria-label={t("Install {name}", { name })}
+            checked={ticked.has(index)}
+            onchange={() => toggle(ticked, index)}
+          />
+          <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (shown = index)}>
+            <b class="clip">{name}</b><span class="dim small clip">{description}</span>
+          </button>
+        </li>
+      {:else}<li class="none dim">{t("No skill matches.")}</li>{/each}
+    </ul>
+  </div>
   <section class="stack" aria-label={t("Details")}>
     <Loaded from={answer}>
       {#snippet children(inspection)}
@@ -83,10 +99,16 @@
     gap: 20px;
     align-items: start;
   }
-  ul.card {
+  .found {
     position: sticky;
     top: 0;
-    max-height: calc(100vh - 250px);
+    gap: 8px;
+  }
+  .none {
+    padding: 8px 10px;
+  }
+  ul.card {
+    max-height: calc(100vh - 290px);
     overflow: auto;
   }
   li {

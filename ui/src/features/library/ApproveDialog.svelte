@@ -5,7 +5,7 @@
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { listed, t } from "../../words";
-  import Safety from "../checks/Safety.svelte";
+  import SkillReview from "../review/SkillReview.svelte";
   import Sandbox from "./Sandbox.svelte";
 
   const app = useApp();
@@ -13,7 +13,7 @@
 
   const { skill, approval }: { skill: Handle; approval: Approval } = $props();
   const { name, path, scripts, variables, secrets, runner, digest } = $derived(approval);
-  const review = live(() => ({ ask: "review", skill, text: null }));
+  const review = live(() => ({ ask: "review", skill }));
   let isSecond = $state(false);
   let agreed = $state(false);
   const onclose = (): void => (app.dialog = undefined);
@@ -59,7 +59,7 @@
       </p>{/if}
     <Sandbox {runner} />
     {#if review.value}
-      <Safety points={review.value.points} {onshow} />
+      <SkillReview review={review.value} {onshow} />
     {/if}
   </Modal>
 {/if}

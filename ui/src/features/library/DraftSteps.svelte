@@ -9,7 +9,7 @@
   import { t } from "../../words";
   import { confirm, perform } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
-  import Safety from "../checks/Safety.svelte";
+  import SkillReview from "../review/SkillReview.svelte";
   import Differences from "../collisions/Differences.svelte";
   import Reading from "../reading/Reading.svelte";
   import TryScript from "./TryScript.svelte";
@@ -84,9 +84,9 @@
           </tbody>
         </table>
         <h2>{t("Checks")}</h2>
-        <Findings findings={inspection.review.findings} {onshow} />
-        <h2>{t("Safety read")}</h2>
-        <Safety points={inspection.review.points} {onshow} />
+        <Findings findings={inspection.findings} {onshow} />
+        <h2>{t("What it can do")}</h2>
+        <SkillReview review={inspection.review} {onshow} />
         {#if scripts.length > 0}<TryScript {id} {scripts} {runner} />{/if}
       {:else if step === 2 && namesake}
         <p>{t("It would replace {namesake}, which goes to the trash.", { namesake: namesake[0] })}</p>

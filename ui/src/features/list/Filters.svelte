@@ -1,17 +1,16 @@
 <!-- The statuses among the rows, each of which filters them. -->
 <script lang="ts">
   import Tag from "../../parts/Tag.svelte";
-  import { useList } from "../../state/context";
+
   import type { Chip } from "./chips";
 
-  const list = useList();
   const { chips }: { chips: Chip[] } = $props();
 </script>
 
 {#if chips.length > 0}
   <div class="line wrap chips">
-    {#each chips as { mark, words, isOn } (mark)}
-      <button class="chip" aria-pressed={isOn} onclick={() => list.toggleMark(mark)}>
+    {#each chips as { mark, words, isOn, toggle }, index (index)}
+      <button class="chip" aria-pressed={isOn} onclick={toggle}>
         <Tag {mark} word={words} />
       </button>
     {/each}

@@ -5,6 +5,7 @@
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import About from "./About.svelte";
   import Tick from "./Tick.svelte";
 
   const workspace = useWorkspace();
@@ -22,8 +23,9 @@
 
 <span class="name clip" title={row.description}>{row.name}</span>
 {#if row.copies}<Tag mark="shadowed" word={copies(row.copies.length + 1)} />{/if}
+{#if list.can(row, "look")}<Tag mark="warning" word={t("Needs a look")} />{/if}
 <SetNames names={sets.filter((set) => set !== list.setFilter?.set)} />
-<span class="about dim clip">{row.description.slice(0, 120)}</span>
+<span class="about dim clip"><About {row} text={row.description.slice(0, 120)} /></span>
 <Tick {row} />
 
 <style>

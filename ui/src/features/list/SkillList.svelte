@@ -3,6 +3,7 @@
   import { useList, useWorkspace } from "../../state/context";
   import { isRow } from "../../state/items";
   import { t } from "../../words";
+  import About from "./About.svelte";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
   import { onListKey } from "./keys";
@@ -41,10 +42,11 @@
             <b class="clip">{item.name}</b>
             <span class="end"></span>
             {#if item.wins}<span class="wins dim">{t("wins over {total}", { total: item.wins })}</span>{/if}
+            {#if list.can(item, "look")}<Tag mark="warning" word={t("Needs a look")} />{/if}
             {#if cell?.warning}<Tag mark="warning" word={cell.warning} />{/if}
             {#if cell && cell.status !== "listed"}<Tag mark={cell.status} />{/if}
           </div>
-          <p class="dim small clip">{item.cause ?? item.description.slice(0, 200)}</p>
+          <p class="dim small clip"><About row={item} text={item.cause ?? item.description.slice(0, 200)} /></p>
           <Tick row={item} />
         {:else}
           <Heading heading={item} />

@@ -36,7 +36,10 @@
     <div class={["above", { panes: !isMatrix }]}>
       <section class="column" aria-label={t("Skills")}>
         <Toolbar />
-        {#if list.items.length === 0}
+        {#if later}<later.Finder />{/if}
+        {#if list.items.length === 0 && list.wanted !== undefined && !list.lines}
+          <p class="nothing" role="status">{t("Searching inside the skills…")}</p>
+        {:else if list.items.length === 0}
           <Nothing text={t("No skill matches.")} step={t("Show all")} onstep={() => list.clearFilters()} />
         {:else if isMatrix}
           <Matrix />

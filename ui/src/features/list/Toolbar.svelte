@@ -2,6 +2,8 @@
   import ListFilter from "~icons/lucide/list-filter";
   import ListTree from "~icons/lucide/list-tree";
   import { MediaQuery } from "svelte/reactivity";
+  import type { Ability } from "../../backend";
+  import { ABILITIES } from "../../parts/abilities";
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
@@ -30,7 +32,13 @@
     label: isOn ? `✓ ${label}` : label,
     run,
   });
-  const filters = $derived(chips.map(({ mark, words, isOn }) => choice(words, isOn, () => list.toggleMark(mark))));
+  const filters = $derived(chips.map(({ words, isOn, toggle }) => choice(words, isOn, toggle)));
+  const abilities = $derived(
+    (Object.keys(ABILITIES) as Ability[]).map((ability) => {
+      const isOn = list.abilityFilter === ability;
+      return choice(ABILITIES[ability](), isOn, () => list.filterByAbility(isOn ? undefined : ability));
+    }),
+  );
   const sets = $derived(
     workspace.sets.length === 0 ? [] : [...workspace.sets.map(({ name }) => name), null].map(setChoice),
   );
@@ -65,11 +73,11 @@
       {#if !list.query && !isSmall.current}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
     </div>
     {#if isSmall.current}
-      <Menu label={t("Filter")} groups={[filters, sets, canGroup ? groupings : []]}>
+      <Menu label={t("Filter")} groups={[filters, sets, abilities, canGroup ? groupings : []]}>
         <ListFilter aria-hidden="true" />
       </Menu>
     {:else}
-      {#if sets.length > 0}<Menu label={t("Filter")} groups={[sets]}><ListFilter aria-hidden="true" /></Menu>{/if}
+      <Menu label={t("Filter")} groups={[sets, abilities]}><ListFilter aria-hidden="true" /></Menu>
       {#if canGroup}<Menu label={t("Group the list")} groups={[groupings]}><ListTree aria-hidden="true" /></Menu>{/if}
     {/if}
     <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>

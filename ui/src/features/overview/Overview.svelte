@@ -65,6 +65,7 @@
                   <button class={["button end", { main: index === 0 }]} onclick={button.run}>{button.label}</button>
                   <button
                     class="dismiss dim"
+                    style:visibility={kind === "look" ? "hidden" : undefined}
                     title={t("Dismiss")}
                     aria-label={t("Dismiss: {title}", { title })}
                     onclick={() => dismiss(advice)}

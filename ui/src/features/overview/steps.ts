@@ -6,6 +6,7 @@ import FolderSync from "~icons/lucide/folder-sync";
 import KeyRound from "~icons/lucide/key-round";
 import Lightbulb from "~icons/lucide/lightbulb";
 import RotateCcw from "~icons/lucide/rotate-ccw";
+import ScanEye from "~icons/lucide/scan-eye";
 import TriangleAlert from "~icons/lucide/triangle-alert";
 import Unlink from "~icons/lucide/unlink";
 import type { AdviceKind, NextStep } from "../../backend";
@@ -16,6 +17,7 @@ import { t } from "../../words";
 import { fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
+  look: { tone: "warn", icon: ScanEye },
   lost: { tone: "warn", icon: RotateCcw },
   secret: { tone: "bad", icon: KeyRound },
   settings: { tone: "bad", icon: CircleX },
@@ -48,6 +50,8 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
       return { label: t("Show the projects"), run: () => workspace.go("projects") };
     case "show-activity":
       return { label: t("Show what changed"), run: () => workspace.go("activity") };
+    case "show-review":
+      return { label: t("Review…"), run: () => workspace.showReview() };
     case "trash":
       return { label: t("Remove…"), run: () => trash(workspace, step.skills) };
     case "fix":

@@ -7,7 +7,8 @@
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import Findings from "../checks/Findings.svelte";
-  import Safety from "../checks/Safety.svelte";
+  import NewInVersion from "../review/NewInVersion.svelte";
+  import SkillReview from "../review/SkillReview.svelte";
   import Fields from "./Fields.svelte";
   import FileList from "./FileList.svelte";
   import FilePreview from "./FilePreview.svelte";
@@ -21,8 +22,8 @@
     file?: string;
   }
   const { name, inspection, open, file: first }: Props = $props();
-  const { detail, review, tokens } = $derived(inspection);
-  let tab = $state<"instructions" | "frontmatter" | "files" | "checks" | "safety">(
+  const { detail, findings, review, tokens } = $derived(inspection);
+  let tab = $state<"instructions" | "frontmatter" | "files" | "checks" | "review">(
     untrack(() => first) ? "files" : "instructions",
   );
   let file = $derived(first);
@@ -39,6 +40,11 @@
   <h2 class="clip">{name}</h2>
   <span class="end dim fixed">{t("≈ {tokens} tokens a turn", { tokens })}</span>
 </div>
+{#if review.needs_look && tab !== "review"}<NewInVersion
+    review={{ ...review, points: review.points.filter(({ level }) => level === "look"), unread: [] }}
+    isFirst
+    {onshow}
+  />{/if}
 <Tabs
   label={t("Contents")}
   bind:value={tab}
@@ -46,17 +52,17 @@
     ["instructions", t("Instructions")],
     ["frontmatter", t("Frontmatter")],
     ["files", t("Files"), detail.files.length + detail.moreFiles],
-    ["checks", t("Checks"), review.findings.length],
-    ["safety", t("Safety read"), review.points.length],
+    ["checks", t("Checks"), findings.length],
+    ["review", t("Review"), review.points.length],
   ]}
 />
 {#if tab === "files"}
   <FileList {detail} {current} onpick={onshow} />
   <Loaded from={opened}>{#snippet children(opened)}<FilePreview {opened} file={current} asSource />{/snippet}</Loaded>
 {:else if tab === "checks"}
-  <Findings findings={review.findings} {onshow} />
-{:else if tab === "safety"}
-  <Safety points={review.points} {onshow} />
+  <Findings {findings} {onshow} />
+{:else if tab === "review"}
+  <SkillReview {review} {onshow} />
 {:else if detail.page && tab === "frontmatter"}
   <Fields page={detail.page} />
 {:else if detail.page}

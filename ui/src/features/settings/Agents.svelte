@@ -4,7 +4,7 @@
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
-  import Plugins from "./Plugins.svelte";
+
   import Tools from "./Tools.svelte";
 
   const workspace = useWorkspace();
@@ -52,8 +52,6 @@
 </table>
 
 <Tools tools={overview.tools} />
-
-<Plugins agents={overview.agents} />
 
 <h2>{t("Variables")}</h2>
 <p class="dim">

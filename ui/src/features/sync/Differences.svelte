@@ -4,6 +4,7 @@
   import { useApp, useWorkspace } from "../../state/context";
   import { needsTheUser } from "../../state/syncing.svelte";
   import { t } from "../../words";
+  import Arrivals from "../changes/Arrivals.svelte";
   import NamedRows from "./NamedRows.svelte";
   import Question from "./Question.svelte";
 
@@ -18,6 +19,11 @@
   const of = (wanted: DifferenceKind): SyncStatus["differences"] =>
     status.differences.filter(({ kind }) => kind === wanted);
   const waiting = $derived(status.differences.filter(needsTheUser));
+  const arrivals = $derived(
+    status.differences
+      .filter((one) => one.new.points.length > 0 && (one.kind === "incoming" || !canDecide))
+      .map(({ name, new: news }) => ({ ...news, name, is_first: false, choice: null, is_held: false })),
+  );
   let copied = $state<string>();
 
   function include(name: string): void {
@@ -44,6 +50,7 @@
 {:else}
   <NamedRows title={t("Will wait for you")} rows={waiting} />
 {/if}
+<Arrivals {arrivals} />
 {#each GROUPS as [kind, title] (kind)}<NamedRows {title} rows={of(kind)} />{/each}
 {#if status.sources.length > 0}
   <div>

@@ -4,6 +4,7 @@
   import Tag from "../../parts/Tag.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import NewInVersion from "../review/NewInVersion.svelte";
   import ConflictFiles from "./ConflictFiles.svelte";
 
   const { syncing } = useWorkspace();
@@ -15,7 +16,7 @@
   const resolved = $derived(merges.settlements(key, files));
 
   function decide(decision: Partial<Decision>): void {
-    void syncing.run({ decisions: { [id]: { token, side: null, files: {}, ...decision } } });
+    void syncing.decide(id, { token, accepts: difference.new.needs_look, ...decision });
   }
 </script>
 
@@ -25,8 +26,11 @@
     {#if kind === "conflict"}
       <Tag mark="rejected" word={t("Conflict")} />
       <button class="button end" disabled={!resolved} onclick={() => decide({ files: resolved })}>
-        {t("Merge and sync")}
+        {difference.new.needs_look ? t("Accept, merge and sync") : t("Merge and sync")}
       </button>
+    {:else if kind === "held"}
+      <Tag mark="warning" word={t("Held back: needs a look")} />
+      <button class="button end" onclick={() => decide({})}>{t("Accept and sync")}</button>
     {:else if kind === "withheld"}
       <Tag mark="warning" word={t("Left out")} />
       <button class="button end" onclick={oninclude}>{t("Include it…")}</button>
@@ -34,6 +38,7 @@
       <Tag mark="warning" word={t("Waiting")} />
     {/if}
   </div>
+  <NewInVersion review={difference.new} isPart />
   {#if kind === "conflict"}
     <ConflictFiles {key} {files} other="machine" />
   {:else}

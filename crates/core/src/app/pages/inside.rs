@@ -4,7 +4,7 @@ use crate::base::error::{Error, Result};
 use crate::review::Ability;
 use crate::review::installed::Reviewed;
 use crate::survey::search::{Found, FoundLine, Search};
-use crate::survey::{Handle, Survey, Target};
+use crate::survey::{Handle, Survey};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -35,15 +35,10 @@ pub struct LineInSkill {
 #[derive(Default)]
 pub struct Searches(AtomicU32);
 
-fn ways_to(survey: &Survey, target: &Target) -> Vec<Handle> {
-    let paths = survey.verdicts(&target.real).map(|(_, skill)| &*skill.path);
-    BTreeSet::from_iter(paths).into_iter().map(Handle::of).collect()
-}
-
 pub fn abilities(survey: &Survey, reviewed: &[Reviewed]) -> Vec<Abilities> {
     let able = reviewed.iter().filter(|skill| !skill.outline.abilities.is_empty());
     Vec::from_iter(able.map(|skill| Abilities {
-        at: ways_to(survey, &skill.target),
+        at: survey.ways_to(&skill.target.real),
         abilities: skill.outline.abilities.clone(),
         needs_look: !skill.to_look_at.is_empty(),
     }))
@@ -55,7 +50,7 @@ fn shown(survey: &Survey, found: Found) -> Vec<LineInSkill> {
         .into_iter()
         .flat_map(|(skill, lines)| lines.into_iter().map(move |line| (skill, line)));
     Vec::from_iter(lines.map(|(skill, FoundLine { file, line, text, .. })| LineInSkill {
-        at: ways_to(survey, skill),
+        at: survey.ways_to(&skill.real),
         file,
         line: line as u32,
         text,

@@ -60,6 +60,7 @@ pub struct Overview {
     /// The place that the home syncs with, without any password.
     sync_with: Option<String>,
     sync_by_itself: bool,
+    checks_updates: bool,
     market: bool,
     market_endpoint: String,
     /// Why changes on disk are not being followed, if they are not.
@@ -116,8 +117,6 @@ pub struct AgentSummary {
     pub if_trusted: Option<Vec<String>>,
     pub collisions: Vec<String>,
     pub problems: Vec<Message>,
-    /// Each plugin's id, and whether it is on.
-    pub plugins: BTreeMap<String, bool>,
 }
 
 impl AgentSummary {
@@ -134,7 +133,6 @@ impl AgentSummary {
             if_trusted: None,
             collisions: Vec::new(),
             problems: Vec::new(),
-            plugins: BTreeMap::new(),
         }
     }
 }
@@ -222,6 +220,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
         reads_usage: !config.no_usage,
         sync_with: config.sync_with.as_deref().map(crate::sources::source::without_secrets),
         sync_by_itself: config.sync_by_itself,
+        checks_updates: config.check_updates,
         market: config.market,
         market_endpoint: config.market_address().into(),
         unwatched: window.watch_fault,
@@ -248,7 +247,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
         budget: view.budget,
-        plugins: view.plugins.clone(),
+
         if_trusted: (!view.trusted).then(|| gained_by_trust(survey, view)),
         collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
         problems: view

@@ -194,6 +194,7 @@ fn take_one(builder: &mut PlanBuilder, comparison: &Comparison, taking: &mut Tak
         let arrival = Arrival {
             name: merged.name.clone(),
             is_first: skill.here.is_none(),
+            choice: None,
             is_held: false,
             new: skill.new.clone(),
         };

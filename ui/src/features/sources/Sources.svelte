@@ -1,27 +1,29 @@
+<!-- Where skills come from: the sources that are here, their updates, and the ways to new ones. -->
 <script lang="ts">
   import { size } from "../../parts/format";
   import Tabs from "../../parts/Tabs.svelte";
   import { useFetching } from "../../state/context";
   import { t } from "../../words";
-  import Market from "./Market.svelte";
-  import Source from "./Source.svelte";
-
+  import Market from "../install/Market.svelte";
+  import Source from "../install/Source.svelte";
+  import SourceList from "./SourceList.svelte";
   import Updates from "./Updates.svelte";
 
   const fetching = useFetching();
 
-  const Tab = $derived({ source: Source, market: Market, updates: Updates }[fetching.tab]);
+  const Tab = $derived({ list: SourceList, updates: Updates, source: Source, market: Market }[fetching.tab]);
 </script>
 
 <div class="page stack">
-  <h1>{t("Install and update")}</h1>
+  <h1>{t("Sources")}</h1>
   <Tabs
-    label={t("Install and update")}
+    label={t("Sources")}
     bind:value={fetching.tab}
     tabs={[
-      ["source", t("From a source")],
+      ["list", t("Your sources")],
+      ["updates", t("Updates"), fetching.available.length],
+      ["source", t("Install")],
       ["market", t("Market")],
-      ["updates", t("Updates")],
     ]}
   />
   <Tab>

@@ -3,25 +3,30 @@
   import type { Resolution, UpdateState, Upstream } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
   import Disclosure from "../../parts/Disclosure.svelte";
+  import { when } from "../../parts/format";
+  import Several from "../../parts/Several.svelte";
   import type { Mark } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
-  import Conflicts from "./Conflicts.svelte";
+  import Conflicts from "../install/Conflicts.svelte";
+  import NewInVersion from "../review/NewInVersion.svelte";
 
   const app = useApp();
   const { merges } = useFetching();
 
   const STATES: Record<UpdateState, [Mark, string]> = {
     current: ["listed", t("Up to date")],
-    available: ["warning", t("Update available")],
+    available: ["hint", t("Update available")],
     differs: ["warning", t("Differs from its source")],
     failed: ["unknown", t("Not checked")],
   };
   const { upstream, onupdate }: { upstream: Upstream; onupdate: (resolved: Record<string, Resolution>) => void } =
     $props();
   const { skill, name, source } = $derived(upstream);
-  const [mark, word] = $derived(STATES[upstream.state]);
+  const [mark, word] = $derived(
+    upstream.new.needs_look ? (["warning", t("Held back: needs a look")] as const) : STATES[upstream.state],
+  );
 
   const resolved = $derived(merges.settlements(skill, upstream.files));
 </script>
@@ -34,13 +39,33 @@
     {#if upstream.state === "available"}
       <button class="button" disabled={!resolved} onclick={() => resolved && onupdate(resolved)}>{t("Update…")}</button>
     {:else if upstream.state !== "current"}
-      <button class="button" onclick={() => (app.dialog = { kind: "source", skill, name, source })}>
+      <button
+        class="button"
+        onclick={() =>
+          (app.dialog = { kind: "source", skill, name, source: upstream.state === "differs" ? source : "" })}
+      >
         {t("Give it a source…")}
       </button>
     {:else if upstream.adopts}
       <button class="button" onclick={() => onupdate({})}>{t("Record the source…")}</button>
     {/if}
   </div>
+  <NewInVersion review={upstream.new} isPart />
+  {#if upstream.commits.length > 0 && upstream.state === "available"}
+    <div class="part" role="group" aria-label={t("Commits")}>
+      <Several items={upstream.commits}>
+        {#snippet children({ id, at, subject })}
+          <p class="line">
+            <span class="path fixed">{id.slice(0, 8)}</span><span class="clip" title={subject}>{subject}</span><span
+              class="end dim small fixed"
+            >
+              {when(at)}
+            </span>
+          </p>
+        {/snippet}
+      </Several>
+    </div>
+  {/if}
   {#if upstream.failure}<p class="part">{upstream.failure}</p>{/if}
   {#each upstream.notes as note, index (index)}<p class="part dim">{note}</p>{/each}
   {#if upstream.state === "differs"}
@@ -49,7 +74,9 @@
     </p>
   {/if}
   {#each upstream.files as file, index (file.file)}
-    <Disclosure startsOpen={file.conflict || index < 2}>
+    <Disclosure
+      startsOpen={file.conflict || index < 2 || upstream.new.points.some((point) => point.file === file.file)}
+    >
       {#snippet title()}<code>{file.file}</code>
         {#if file.conflict}<Tag mark="rejected" word={t("Conflict")} />{/if}{/snippet}
       {#if file.conflict}

@@ -1,0 +1,183 @@
+//! Where the skills come from: each source with its skills, what they cost, and how much they are used.
+
+use crate::agents::Basis;
+use crate::base::error::Result;
+use crate::base::language::{Phrase, msg};
+use crate::base::paths;
+use crate::model::{AgentId, Root, RootKind, Skill, View};
+use crate::sources::installed::{clone_of, why_unchecked};
+use crate::sources::locks;
+use crate::sources::origins::Origins;
+use crate::sources::source::without_secrets;
+use crate::survey::{Handle, Survey};
+use crate::usage::{Usage, tally};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum SourceKind {
+    /// Whatever an install came from: a repository, a site, an archive or a folder.
+    Installed,
+    /// A git checkout that agents read as it is.
+    Clone,
+    Plugin,
+    Package,
+    Managed,
+    Own,
+    Library,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceSummary {
+    pub kind: SourceKind,
+    pub title: String,
+    /// As an install takes it, where one of our own came from it. What another installer calls it may mean something else to us.
+    pub address: Option<String>,
+    /// For a plugin, whose it is.
+    pub agent: Option<AgentId>,
+    /// Its id, where the agent has one switch for it all.
+    pub plugin: Option<String>,
+    /// Whether any of it is switched on.
+    pub is_on: bool,
+    pub skills: Vec<SourceSkill>,
+    /// What it adds to each request of the agent that it costs most.
+    pub tokens: u32,
+    /// `None` without logs.
+    pub uses: Option<usize>,
+    /// Why we cannot look for its updates.
+    pub unchecked: Option<String>,
+    /// The agents that come across its skills, and whose switches we know.
+    pub agents: BTreeSet<AgentId>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceSkill {
+    pub skill: Handle,
+    /// Each way by which an agent reaches it.
+    pub at: Vec<Handle>,
+    pub name: String,
+    /// Every agent that would load it has it switched off.
+    pub is_off: bool,
+}
+
+/// With the agent, for a plugin.
+type Key = (SourceKind, String, Option<AgentId>);
+
+impl SourceSummary {
+    fn empty((kind, title, agent): Key) -> Self {
+        Self {
+            kind,
+            title,
+            agent,
+            address: None,
+            plugin: None,
+            is_on: false,
+            skills: Vec::new(),
+            tokens: 0,
+            uses: None,
+            unchecked: None,
+            agents: BTreeSet::new(),
+        }
+    }
+}
+
+/// A skill counts for one source. A plugin without skills has its switch all the same.
+pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>> {
+    let uses = usage
+        .map(|usage| tally::by_file(survey, usage))
+        .transpose()?
+        .unwrap_or_default();
+    let origins = Origins::read(survey);
+    let mut sources: BTreeMap<Key, SourceSummary> = BTreeMap::new();
+    let mut tokens: HashMap<(Key, AgentId), u32> = HashMap::new();
+    for target in survey.skills_on_disk() {
+        let verdicts = Vec::from_iter(survey.verdicts(&target.real));
+        let owned = verdicts.iter().find(|(view, skill)| view.root_of(skill).is_owned());
+        let Some(&(view, skill)) = owned.or(verdicts.first()) else {
+            continue;
+        };
+        let key = key_of(survey, &origins, view, skill);
+        let source = sources.entry(key.clone()).or_insert_with(|| SourceSummary {
+            unchecked: (key.0 != SourceKind::Installed)
+                .then(|| why_unchecked(survey, skill, view.root_of(skill)))
+                .flatten()
+                .map(|why| survey.env.translate(why)),
+            ..SourceSummary::empty(key.clone())
+        });
+        if source.kind == SourceKind::Installed && origins.is_ours(paths::parent(&skill.real)) {
+            source.address = Some(source.title.clone());
+        }
+        let can_switch = |(view, _): &&(&View, &Skill)| view.agent.is_verified();
+        let switchable = || verdicts.iter().filter(can_switch);
+        let is_off = switchable().any(|(_, skill)| skill.is_off()) && !switchable().any(|(_, skill)| skill.is_usable());
+        source.is_on |= switchable().any(|(_, skill)| skill.status.claims_name() && !skill.is_off());
+        source.agents.extend(switchable().map(|(view, _)| view.agent));
+        if let Some(own) = uses.get(&*target.real) {
+            *source.uses.get_or_insert(0) += own.total();
+        }
+        for (view, skill) in &verdicts {
+            let total = tokens.entry((key.clone(), view.agent)).or_default();
+            *total += skill.tokens();
+            source.tokens = source.tokens.max(*total);
+        }
+        source.skills.push(SourceSkill {
+            skill: Handle::of(&target.path),
+            at: survey.ways_to(&target.real),
+            name: target.name,
+            is_off,
+        });
+    }
+    for view in &survey.views {
+        for (id, is_on) in &view.plugins {
+            let key = (SourceKind::Plugin, id.clone(), Some(view.agent));
+            let source = sources.entry(key.clone()).or_insert_with(|| SourceSummary::empty(key));
+            (source.plugin, source.is_on) = (Some(id.clone()), *is_on);
+        }
+    }
+    let mut sources = Vec::from_iter(sources.into_values());
+    for source in &mut sources {
+        source.skills.sort_by(|one, other| one.name.cmp(&other.name));
+    }
+    Ok(sources)
+}
+
+fn key_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> Key {
+    let (env, root) = (&survey.env, view.root_of(skill));
+    let label = |root: &Root| root.label.clone().unwrap_or_else(|| env.show(&root.path));
+    let of_gh = || {
+        let text = survey
+            .disk
+            .read_text(&skill.real)
+            .ok()
+            .filter(|text| text.contains("metadata:"))?;
+        Some(Phrase::verbatim(without_secrets(
+            &locks::of_gh(&skill.name, &text)?.label,
+        )))
+    };
+    let is_only_served = || {
+        survey
+            .verdicts(&skill.real)
+            .all(|(view, _)| view.agent.info().basis == Basis::Ours)
+    };
+    let (kind, title) = match root.kind {
+        RootKind::Plugin => return (SourceKind::Plugin, label(root), Some(view.agent)),
+        RootKind::Package => (SourceKind::Package, label(root)),
+        RootKind::Managed => (SourceKind::Managed, label(root)),
+        _ if let Some(origin) = origins.of(skill, root).or_else(of_gh) => {
+            (SourceKind::Installed, env.translate(origin))
+        }
+        _ if let Some(top) = clone_of(survey, &skill.real) => (SourceKind::Clone, env.show_from_home(top)),
+        _ if is_only_served() => (SourceKind::Library, env.translate(view.agent.title())),
+        _ if env.is_in_project(&skill.real) => (
+            SourceKind::Own,
+            env.translate(msg!("Written in {project}", project = paths::file_name(&env.project))),
+        ),
+        _ => (SourceKind::Own, env.translate(msg!("Your own"))),
+    };
+    (kind, title, None)
+}

@@ -1,0 +1,91 @@
+<!-- The rows of a review. A point that needs a look shows its line, and ordinary ones of a kind share a row. -->
+<script lang="ts">
+  import type { Point, Unread, WhyUnread } from "../../backend";
+  import { ABILITIES } from "../../parts/abilities";
+  import Long from "../../parts/Long.svelte";
+  import Tag from "../../parts/Tag.svelte";
+  import { t } from "../../words";
+  import Several from "../../parts/Several.svelte";
+
+  const WHY: Record<WhyUnread, string> = {
+    "too-large": t("over 8 MiB"),
+    "not-text": t("not text"),
+    dependencies: t("installed packages or a cache"),
+    link: t("a link"),
+    "too-many-files": t("with all after it, past 20,000 files"),
+    unreadable: t("cannot be opened"),
+  };
+  interface Props {
+    points: Point[];
+    unread?: Unread[];
+    /** Missing where the files cannot be opened. */
+    onshow?: (file: string, line: number) => unknown;
+  }
+  const { points, unread = [], onshow }: Props = $props();
+  const looks = $derived(points.filter(({ level }) => level === "look"));
+  const ordinary = $derived(points.filter(({ level }) => level !== "look"));
+  const kinds = $derived([...new Set(ordinary.map(({ kind }) => kind))]);
+</script>
+
+{#snippet place({ file, line }: Point)}
+  {#if onshow}
+    <button type="button" class="link path" onclick={() => onshow(file, line)}>{file}:{line}</button>
+  {:else}
+    <span class="path">{file}:{line}</span>
+  {/if}
+{/snippet}
+
+<Long items={looks}>
+  {#snippet children(shown)}
+    {#each shown as point (point.key)}
+      <div class="row">
+        <span><Tag mark={point.accepted ? "listed" : "warning"} word={ABILITIES[point.kind]()} /></span>
+        <div>
+          <p class="line"><code>{point.what}</code><span class="end place">{@render place(point)}</span></p>
+          {#if point.excerpt && point.excerpt !== point.what}<pre class="dim">{point.excerpt}</pre>{/if}
+        </div>
+      </div>
+    {/each}
+  {/snippet}
+</Long>
+{#each kinds as kind (kind)}
+  <div class="row">
+    <span class="dim">{ABILITIES[kind]()}</span>
+    <Several items={ordinary.filter((point) => point.kind === kind)}>
+      {#snippet children(point)}
+        <p class="line" title={point.excerpt}>
+          <code>{point.what}</code><span class="end place">{@render place(point)}</span>
+        </p>
+      {/snippet}
+    </Several>
+  </div>
+{/each}
+{#if unread.length > 0}
+  <div class="row">
+    <span class="dim">{t("Not read")}</span>
+    <Several items={unread}>
+      {#snippet children({ file, why })}
+        <p class="line"><code>{file}</code><span class="end place dim small">{WHY[why]}</span></p>
+      {/snippet}
+    </Several>
+  </div>
+{/if}
+
+<style>
+  .row {
+    display: grid;
+    grid-template-columns: 140px minmax(0, 1fr);
+    gap: 10px;
+    padding: 7px 14px;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+  .line {
+    align-items: baseline;
+  }
+  .place {
+    flex: none;
+    max-width: 45%;
+    text-align: end;
+  }
+</style>

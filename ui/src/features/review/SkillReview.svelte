@@ -1,0 +1,53 @@
+<!-- All that one skill can do. It is an aid to reading, and never calls a skill safe. -->
+<script lang="ts">
+  import type { Review } from "../../backend";
+  import Disclosure from "../../parts/Disclosure.svelte";
+  import { t } from "../../words";
+  import Points from "./Points.svelte";
+
+  interface Props {
+    review: Review;
+    onshow: (file: string, line: number) => unknown;
+    /** Gets the keys of the points that are shown. Missing for a skill that is not installed. */
+    onaccept?: (keys: string[]) => unknown;
+  }
+  const { review, onshow, onaccept }: Props = $props();
+  const accepted = $derived(review.points.filter(({ accepted }) => accepted));
+  const open = $derived(review.points.filter(({ accepted }) => !accepted));
+
+  function title(): string {
+    if (review.needs_look) return accepted.length > 0 ? t("Something new needs a look") : t("It needs a look");
+    if (open.length > 0) return accepted.length > 0 ? t("New since you accepted it") : t("It does what many skills do");
+    return accepted.length > 0 ? t("Nothing is new since you accepted it") : t("None of the usual patterns is here");
+  }
+</script>
+
+<section class="card" aria-label={t("What it can do")}>
+  <div class="head line">
+    <b>{title()}</b>
+    {#if onaccept && open.length > 0}
+      <button class="button end" onclick={() => onaccept(open.map(({ key }) => key))}>
+        {t("Accept these points")}
+      </button>
+    {/if}
+  </div>
+  <Points points={open} unread={review.unread} {onshow} />
+</section>
+{#if accepted.length > 0}
+  <Disclosure class="card" startsOpen={false}>
+    {#snippet title()}{t("{total, plural, one {# accepted point} other {# accepted points}}", {
+        total: accepted.length,
+      })}{/snippet}
+    <Points points={accepted} {onshow} />
+  </Disclosure>
+{/if}
+<p class="dim">
+  {t("Plain words can ask an agent for anything, so only reading the whole skill tells you what it does.")}
+</p>
+
+<style>
+  .head {
+    padding: 8px 14px;
+    min-height: 44px;
+  }
+</style>

@@ -1,0 +1,72 @@
+<!-- Every source that skills here come from, by kind. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { SourceKind } from "../../backend";
+  import Loaded from "../../parts/Loaded.svelte";
+  import Long from "../../parts/Long.svelte";
+  import { useFetching } from "../../state/context";
+  import { live } from "../../state/live.svelte";
+  import { t } from "../../words";
+  import SourceForm from "../install/SourceForm.svelte";
+  import SourceRow from "./SourceRow.svelte";
+
+  const fetching = useFetching();
+
+  const KINDS: [SourceKind, string][] = [
+    ["installed", t("Repositories and downloads")],
+    ["clone", t("Git clones")],
+    ["plugin", t("Plugins")],
+    ["package", t("Packages")],
+    ["managed", t("From an administrator")],
+    ["own", t("Without a source")],
+    ["library", t("Library")],
+  ];
+  const { children: progress }: { children: Snippet } = $props();
+  const sources = live(() => ({ ask: "sources" }));
+  const upstreams = $derived(new Map(fetching.upstreams.map((upstream) => [upstream.skill, upstream])));
+</script>
+
+<SourceForm />
+{@render progress()}
+<Loaded from={sources}>
+  {#snippet children(all)}
+    {#each KINDS as [kind, title] (kind)}
+      {const alike = $derived(all.filter((source) => source.kind === kind))}
+      {#if alike.length > 0}
+        <section class="card" aria-label={title}>
+          <div class="columns head small dim">
+            <h2>{title}</h2>
+            <span>{t("Skills")}</span><span>{t("Tokens a turn")}</span><span>{t("Uses")}</span>
+            <span class="updates">{t("Updates")}</span><span></span>
+          </div>
+          <Long items={alike}>
+            {#snippet children(shown)}
+              {#each shown as source (`${source.agent} ${source.title}`)}<SourceRow {source} {upstreams} />{/each}
+            {/snippet}
+          </Long>
+        </section>
+      {/if}
+    {/each}
+    {#if all.length === 0}<p class="dim">{t("No skills are here yet. Name a source above to install some.")}</p>{/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  section :global(.columns) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 48px 88px 48px 128px 30px;
+    gap: 12px;
+    align-items: center;
+    padding: 7px 14px;
+  }
+  section :global(.columns > span:not(.updates)) {
+    text-align: end;
+  }
+  .head {
+    background: var(--side);
+  }
+  h2 {
+    font-size: 13px;
+    color: var(--text);
+  }
+</style>
