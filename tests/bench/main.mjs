@@ -4,14 +4,15 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { copyMemory, growth, previews, PROJECTS, rename, TIMES_LARGER } from "./changes.mjs";
 import { generate } from "./homes.mjs";
+import { inside } from "./inside.mjs";
 import { idleSync, syncMemory } from "./machines.mjs";
 import { scan } from "./scan.mjs";
 import { sync } from "./sync.mjs";
 import { FILE_MEGABYTES, snapshotMemory, snapshots } from "./versions.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use changes sync machines versions").split(" ");
-const SIZES = PARTS.some((part) => ["scan", "launch", "use", "machines", "versions"].includes(part))
+const PARTS = (process.env.PARTS ?? "scan launch use changes sync machines versions inside").split(" ");
+const SIZES = PARTS.some((part) => ["scan", "launch", "use", "machines", "versions", "inside"].includes(part))
   ? [100, 1000, 10000]
   : [];
 const CHANGES = Number(process.env.CHANGES ?? 500);
@@ -81,6 +82,11 @@ for (const place of places) {
     const { first, again, list } = idleSync(place, scratch);
     line("A sync with nothing to do against list", ratio(again, list, "ms"));
     line("The first sync", `${(first / 1000).toFixed(1)} s`);
+  }
+  if (PARTS.includes("inside")) {
+    const { list, review, searches } = inside(place);
+    line("Review of all against list", ratio(review, list, "ms"));
+    for (const { text, find, rg } of searches) line(`Find "${text}" against rg + list`, ratio(find, rg + list, "ms"));
   }
   if (PARTS.includes("launch")) {
     const { ours, empty, overview, megabytes } = await launches(place);

@@ -105,8 +105,8 @@ test("an outside change and another machine's version both lead with what is new
   sync(other);
   home.write(".agents/skills/b/SKILL.md", `${skill("b")}Be\u200bbrief.\n`);
   const { window } = await openOn(home);
-  await window.sees("1 new", "nav");
   await window.click("Activity", "nav");
+  await window.clickOn(".timeline .choice:has(.tag)");
   await window.sees("Hides text", "[aria-label='New in this version']");
   await window.sees("Be<U+200B>brief.", ".diff");
   await window.clickOn(".timeline header + div > .choice");

@@ -235,6 +235,7 @@ requests! { |session|
     Undo { id: Option<u32> } -> Applied = session.undo_redo(id, Direction::Undo)?;
     Redo { id: Option<u32> } -> Applied = session.undo_redo(id, Direction::Redo)?;
     ChangedFiles { id: u32 } -> Vec<FileChange> = Change::files(&session.env(), id)?;
+    Arrivals { id: u32 } -> Vec<changes::Arrival> = changes::arrivals_of(&session.env(), id)?;
     Trash -> Vec<TrashItem> = TrashItem::all(&session.env())?;
     EraseFromTrash { items: Vec<String> } -> () = session.then_reread_ours(changes::empty_trash(&session.env(), &items))?;
     /// Leaves the files of a change that cannot be taken back as they are.

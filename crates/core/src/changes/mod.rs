@@ -54,7 +54,7 @@ mod use_sets;
 
 pub use crate::sources::merge::Resolution;
 pub use agent_settings::runs_a_program;
-pub use arrivals::{ACCEPT, Arrival};
+pub use arrivals::{ACCEPT, Arrival, arrivals_of};
 pub use batch::{Choice, LeftOut, Options};
 pub use builder::agent_names;
 pub use create::{TEMPLATES, own_templates};

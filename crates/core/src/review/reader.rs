@@ -9,7 +9,7 @@ use crate::base::limits::OPEN_BYTES;
 use crate::base::text;
 use crate::disk::Clutter;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub enum Content<'a> {
     Bytes(Cow<'a, [u8]>),
@@ -151,8 +151,16 @@ impl Reader {
         self.unread.push(Unread { file, why });
     }
 
+    /// An ordinary point adds nothing to one of its kind that needs a look on the same line.
     pub fn finish(mut self) -> Review {
         self.across.finish(&mut self.points);
+        let looks = self.points.iter().filter(|point| point.level == Level::Look);
+        let looks = HashSet::<_>::from_iter(looks.map(|point| (point.kind, point.file.clone(), point.line)));
+        self.points.retain(|point| {
+            point.level == Level::Look
+                || looks.is_empty()
+                || !looks.contains(&(point.kind, point.file.clone(), point.line))
+        });
         Review::of(self.points, self.unread)
     }
 }

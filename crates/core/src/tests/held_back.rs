@@ -94,7 +94,8 @@ fn the_other_updates_go_ahead_and_each_tells_what_is_new() {
         (home.read(".agents/skills/a/report.sh"), to_look_at(&home)),
         (LEAK.into(), vec![])
     );
-    undo(&home.env, None).unwrap();
+    let afterwards = changes::arrivals_of(&home.env, undo(&home.env, None).unwrap().id).unwrap();
+    assert!(afterwards.len() == 1 && afterwards[0].new.keys().eq(first.arrivals[0].new.keys()));
     assert_eq!(held(&update_all(&home, &[])), ["a"]);
 }
 

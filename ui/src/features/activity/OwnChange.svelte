@@ -9,6 +9,7 @@
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { perform, redo, undo } from "../changes/actions";
+  import Arrivals from "../changes/Arrivals.svelte";
   import FileChanges from "../changes/FileChanges.svelte";
 
   const app = useApp();
@@ -23,6 +24,7 @@
   }
   const { change, trashed, isForgotten, later }: Props = $props();
   const { summary, at, undone } = $derived(change);
+  const arrivals = live(() => ({ ask: "arrivals", id: change.id }));
   const files = live(() => ({ ask: "changedFiles", id: change.id }));
 
   function turn({ id, undone }: Change): void {
@@ -52,6 +54,7 @@
     </button>{/if}
 </header>
 <p class="dim">{t("In Skillscope")} · {when(at)}</p>
+<Arrivals arrivals={arrivals.value ?? []} />
 {#if isForgotten}<p class="note">{t("The versions of its files are erased, so it stays as it is.")}</p>{/if}
 <Long items={trashed}>
   {#snippet children(shown)}

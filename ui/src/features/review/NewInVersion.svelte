@@ -27,7 +27,7 @@
 
 {#if review.points.length + review.unread.length > 0}
   <section class={isPart ? "part" : "card"} aria-label={title()}>
-    <div class="head line"><b>{title()}</b><span class="end fixed">{@render children?.()}</span></div>
+    <div class="head line"><b>{title()}</b><span class="line end fixed">{@render children?.()}</span></div>
     <Points points={review.points} unread={review.unread} {onshow} />
   </section>
 {/if}

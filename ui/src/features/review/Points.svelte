@@ -37,12 +37,13 @@
 
 <Long items={looks}>
   {#snippet children(shown)}
-    {#each shown as point (point.key)}
+    {#each shown as point, index (point.key)}
       <div class="row">
         <span><Tag mark={point.accepted ? "listed" : "warning"} word={ABILITIES[point.kind]()} /></span>
         <div>
           <p class="line"><code>{point.what}</code><span class="end place">{@render place(point)}</span></p>
-          {#if point.excerpt && point.excerpt !== point.what}<pre class="dim">{point.excerpt}</pre>{/if}
+          {#if point.excerpt && ![point.what, shown[index - 1]?.excerpt].includes(point.excerpt)}<pre
+              class="dim">{point.excerpt}</pre>{/if}
         </div>
       </div>
     {/each}
@@ -53,8 +54,8 @@
     <span class="dim">{ABILITIES[kind]()}</span>
     <Several items={ordinary.filter((point) => point.kind === kind)}>
       {#snippet children(point)}
-        <p class="line" title={point.excerpt}>
-          <code>{point.what}</code><span class="end place">{@render place(point)}</span>
+        <p class="line" title={point.excerpt || point.what}>
+          <code class="clip">{point.what}</code><span class="end place">{@render place(point)}</span>
         </p>
       {/snippet}
     </Several>
@@ -74,7 +75,7 @@
 <style>
   .row {
     display: grid;
-    grid-template-columns: 140px minmax(0, 1fr);
+    grid-template-columns: 156px minmax(0, 1fr);
     gap: 10px;
     padding: 7px 14px;
     border-top: 1px solid var(--line);

@@ -75,7 +75,9 @@
   {/if}
   {#each upstream.files as file, index (file.file)}
     <Disclosure
-      startsOpen={file.conflict || index < 2 || upstream.new.points.some((point) => point.file === file.file)}
+      startsOpen={file.conflict ||
+        index < 2 ||
+        upstream.new.points.some((point) => point.file === file.file && point.level === "look")}
     >
       {#snippet title()}<code>{file.file}</code>
         {#if file.conflict}<Tag mark="rejected" word={t("Conflict")} />{/if}{/snippet}
