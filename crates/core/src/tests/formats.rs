@@ -323,7 +323,13 @@ fn dismissed_items_stay_dismissed() {
 }
 
 #[test]
-fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
+fn accepted_points_stay_accepted() {
+    let home = sample(include_str!("../../formats/accepted.txt"));
+    let review = crate::review::installed::of_skill(&home.survey(), &home.skill(".agents/skills/a")).unwrap();
+    assert!(review.level == crate::review::Level::Look && review.points.iter().all(|point| point.accepted));
+}
+
+#[test] fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     let home = sample(include_str!("../../formats/synced.txt"));
     home.take("dotfiles");
     assert_eq!(
