@@ -42,10 +42,9 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
             );
         }
     }
-    let decodings = text.find(&signs::DECODING);
-    if !decodings.is_empty() || has(signs::sign!(r"powershell|pwsh"), text.body) {
+    if !text.find(&signs::DECODING).is_empty() {
         let mut runs = text.find(&signs::DECODE_AND_RUN);
-        if runs.is_empty() && text.role == Role::Script && !decodings.is_empty() {
+        if runs.is_empty() && text.role == Role::Script {
             runs = text.find(&signs::EVALUATION);
         }
         for hit in runs {

@@ -3,17 +3,49 @@
 //! They match bytes, which is several times as fast. In a pattern white space does not count, and case does not unless
 //! it says `(?-i)`. A pattern's first group that matches is what a point shows.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexSet, RegexSetBuilder, SetMatches};
 use std::sync::LazyLock;
 
+const FLAGS: &str = "(?imx-u)";
+
 pub fn compile(source: &str) -> Regex {
-    let mut builder = RegexBuilder::new(source);
-    builder
-        .unicode(false)
-        .case_insensitive(true)
-        .ignore_whitespace(true)
-        .multi_line(true);
-    builder.build().expect("a valid pattern")
+    Regex::new(&format!("{FLAGS}{source}")).expect("a valid pattern")
+}
+
+/// Those that every text is searched for. Most have few of them, and one pass for all tells which in a tenth of the time.
+static IN_EVERY_TEXT: [&LazyLock<Regex>; 13] = [
+    &CALL,
+    &SECRET_VARIABLE,
+    &CREDENTIALS,
+    &WHOLE_ENVIRONMENT,
+    &FETCH_AND_RUN,
+    &PACKAGE_RUN,
+    &DECODING,
+    &ENCODED,
+    &OUT_OF_SIGHT,
+    &SECRECY,
+    &SETTINGS_FILE,
+    &SETTINGS_COMMAND,
+    &HOST,
+];
+
+pub struct Present(SetMatches);
+
+impl Present {
+    pub fn in_text(text: &str) -> Self {
+        static ALL: LazyLock<RegexSet> = LazyLock::new(|| {
+            let mut all = RegexSetBuilder::new(IN_EVERY_TEXT.map(|sign| sign.as_str()));
+            all.dfa_size_limit(24 << 20).build().expect("valid patterns")
+        });
+        Self(ALL.matches(text.as_bytes()))
+    }
+
+    pub fn rules_out(&self, sign: &Regex) -> bool {
+        let index = IN_EVERY_TEXT
+            .iter()
+            .position(|known| std::ptr::eq::<Regex>(&***known, sign));
+        index.is_some_and(|index| !self.0.matched(index))
+    }
 }
 
 /// Compiles a pattern once.
@@ -120,7 +152,7 @@ signs! {
     DECODE_AND_RUN = DECODER, r"[^\n]*?", INTO_INTERPRETER, "|", EVALUATOR, r"[^\n]*?", DECODER, r#"[^\n]*
         | \b(?:system\(|popen\(|execSync\(|subprocess\.\w+|(?:ba)?sh\ +-c\ +|eval\ +["'$`])[^\n]*?"#, DECODER, r#"[^\n]*
         | \b(?:powershell|pwsh)\b[^\n]*\ -(?:e|ec|enc|encodedcommand)\ +["']?[a-z0-9+/$]{8,}"#;
-    DECODING = DECODER;
+    DECODING = DECODER, r"| \b(?:powershell|pwsh)\b[^\n]*\ -(?:e|ec|enc|encodedcommand)\ ";
     ENCODED = r"[a-z0-9+/]{40,}={0,2} | (?:\\x[0-9a-f]{2}){12,}";
     COMMENT = r#"<!--\s*((?s:\S.*?))\s*(?:-->|\z) | ^\[[^\]\n]*\]:\ *(?:\#|<>)\ +[("'](.+)[)"']"#;
     /// Text that a page does not show, or that lies far to the right.

@@ -1,5 +1,6 @@
 //! One file's text, with the means to find a sign in it and to make a point of it.
 
+use super::signs::Present;
 use super::{Ability, Level, Point};
 use crate::base::hash::hash;
 use crate::base::{invisible, secrets, text};
@@ -24,6 +25,7 @@ pub struct Text<'a> {
     pub role: Role,
     /// With LF line ends.
     pub body: &'a str,
+    present: Present,
     line_starts: OnceCell<Vec<usize>>,
     blocks: OnceCell<Vec<Block>>,
 }
@@ -77,6 +79,7 @@ impl<'a> Text<'a> {
             file,
             role,
             body,
+            present: Present::in_text(body),
             line_starts: OnceCell::new(),
             blocks: OnceCell::new(),
         }
@@ -84,6 +87,9 @@ impl<'a> Text<'a> {
 
     /// Apart from those in a script's comments.
     pub fn find(&self, sign: &'static Regex) -> Vec<Hit<'a>> {
+        if self.present.rules_out(sign) {
+            return Vec::new();
+        }
         let is_comment = |hit: &Hit| {
             let span = self.line_span(hit.at);
             let line = self.body[span.start..hit.at].trim_start();

@@ -329,7 +329,8 @@ fn accepted_points_stay_accepted() {
     assert!(review.level == crate::review::Level::Look && review.points.iter().all(|point| point.accepted));
 }
 
-#[test] fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
+#[test]
+fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     let home = sample(include_str!("../../formats/synced.txt"));
     home.take("dotfiles");
     assert_eq!(
