@@ -134,6 +134,13 @@ pub fn update(context: &Context, given: Update) -> Result {
             }
         }
     }
+    for name in given
+        .accept
+        .iter()
+        .filter(|name| upstreams.iter().all(|upstream| upstream.name != **name))
+    {
+        print::warning(&format!("--accept {name} names none of the skills that were checked."));
+    }
     let mut is_troubled = false;
     let mut ready = Vec::new();
     let mut resolved = BTreeMap::new();
@@ -207,7 +214,12 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
     }
     for file in &upstream.files {
         if (is_stuck && file.conflict) || upstream.state == UpdateState::Differs {
-            writeln!(out, "  {}", safe(&file.file))?;
+            let removal = match file.removed_by {
+                Some(sources::Side::Theirs) => " (the source has deleted it, and so does --keep theirs)",
+                Some(sources::Side::Mine) => " (you have deleted it, and --keep theirs brings it back)",
+                None => "",
+            };
+            writeln!(out, "  {}{removal}", safe(&file.file))?;
             crate::preview::diff(out, file.rows.as_deref().unwrap_or_default())?;
         }
     }

@@ -161,6 +161,7 @@ pub fn points(out: &mut impl Write, review: &Review, is_brief: bool) -> io::Resu
             WhyUnread::Dependencies => "installed packages or a cache",
             WhyUnread::Link => "a link",
             WhyUnread::TooManyFiles => "with all after it, past 20,000 files",
+            WhyUnread::TooManyPoints => "past 500 points of one kind",
             WhyUnread::Unreadable => "cannot be opened",
         };
         writeln!(
@@ -231,7 +232,7 @@ pub fn find(context: &Context, text: &str, json: bool) -> Result {
     out.flush()?;
     for path in &found.unread {
         print::warning(&format!(
-            "{} was not searched: it cannot be read, or is past 20,000 files.",
+            "{} was not searched: it cannot be read, is a link to a folder or to secrets, or is past 20,000 files.",
             survey.env.show(path)
         ));
     }

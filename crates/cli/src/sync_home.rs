@@ -136,7 +136,7 @@ pub fn sync(context: &Context, given: Sync) -> Result {
     }
     if !is_both_ways || is_dry_run {
         let comparison = cancellable("Fetching", |progress| comparison.fetch(shown, &open, false, progress))?;
-        let direction = if is_both_ways && !comparison.has_to_take() {
+        let direction = if is_both_ways && !comparison.has_to_take() && !comparison.status().has(Held) {
             Intent::Give
         } else {
             Intent::Take

@@ -1640,7 +1640,7 @@ file: string | null, };
 
 export type Whom = "nobody" | "model" | "agent";
 
-export type WhyUnread = "too-large" | "not-text" | "dependencies" | "link" | "too-many-files" | "unreadable";
+export type WhyUnread = "too-large" | "not-text" | "dependencies" | "link" | "too-many-files" | "too-many-points" | "unreadable";
 
 export type Wishes = { 
 /**

@@ -97,6 +97,18 @@ pub fn mask_for_diff(text: &str, other: Option<&String>) -> String {
     hide(text, spans).into_owned()
 }
 
+/// For one line that is shown without the rest of its file, and may be a command or a part of a private key.
+pub fn mask_line(line: &str) -> String {
+    let given = pattern!(
+        r#"(?xi-u) \ (?:-u|--user)\ ["']?[\w.@-]+:([\w.!@\#%+=-]+) | [?&][a-z_]*(?:token|key|secret|password|sig|signature)=([\w.%+-]{8,})
+        | (?:api-?key|token|authorization):\ (?:bearer\ |basic\ )?([\w.=+/-]{12,}) | ^\s*([a-z0-9+/=]{40,})\s*$"#
+    );
+    mask_for_diff(
+        &hide(line, given.captures_iter(line).filter_map(last_group).collect()),
+        None,
+    )
+}
+
 /// Whether files or folders of this name usually hold nothing but secrets.
 pub fn is_for_secrets(name: &str) -> bool {
     let usual = pattern!(

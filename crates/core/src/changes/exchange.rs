@@ -100,7 +100,8 @@ impl Exchange<'_> {
             done.left_out.clone_from(&proposal.left_out);
             if let Some(change) = (self.apply)(&proposal)? {
                 done.changes.push(change);
-                done.arrivals.extend(proposal.arrivals);
+                done.arrivals
+                    .extend(proposal.arrivals.into_iter().filter(|arrival| !arrival.is_held));
                 done.notes.extend(proposal.plan.notes);
                 return Ok(true);
             }

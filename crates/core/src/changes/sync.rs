@@ -48,6 +48,14 @@ pub(super) fn sync(
     let inventory = setup.inventory(&builder.plan.disk, env)?;
     let mut synced = Synced::of(&builder.plan.disk, env, setup.top())?;
     let mut taken = Vec::new();
+    // Of a lock file no base is kept, and the records of its skills tell instead.
+    let has_restored = |name: &String| {
+        inventory
+            .roots
+            .paths()
+            .any(|root| inventory.records.contains_key(&root.join(name)))
+    };
+    let is_first_sync = synced.pins.is_empty() && synced.skills.is_empty() && !setup.locked.keys().any(has_restored);
     for (name, arrival) in &restoration.arrivals {
         let pin = &setup.manifest.skills[name];
         let file = inventory.roots.root_for(&pin.known_agents()).join(name).join(OWN_FILE);
@@ -60,7 +68,7 @@ pub(super) fn sync(
                 base: synced.pins.get(arrival.former_name.as_ref().unwrap_or(name)),
                 arrival,
                 inventory: &inventory,
-                is_first_sync: synced.pins.is_empty() && synced.skills.is_empty(),
+                is_first_sync,
                 resolution: &|file| resolved.get(name).and_then(|files| files.get(file)).or(keep),
             };
             sync_one(builder, &wanted, &target)

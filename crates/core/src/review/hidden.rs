@@ -12,7 +12,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
         points.push(text.point_known_by(Ability::HidesText, level, at, what, besides))
     };
     let mut line_end = 0;
-    for run in invisible::runs(text.body) {
+    for run in text.bounded(invisible::runs(text.body).into_iter()) {
         let characters = &text.body[run.clone()];
         // Editors leave the first three behind, authors keep a fence from closing, and a script colours its output with an escape.
         let is_stray = matches!(characters, "\u{ad}" | "\u{feff}" | "\u{fe0f}")
@@ -49,23 +49,23 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
         }
         for hit in runs {
             let at = hit.at + hit.text.len();
-            hide(Level::Look, at, text.line(at), "");
+            hide(Level::Look, at, text.line(at), text.digest_of_block(hit.at));
+        }
+    }
+    if text.role == Role::Script {
+        for hit in text.find(&signs::FAR_TO_THE_RIGHT) {
+            hide(Level::Look, hit.at, hit.text, "");
         }
     }
     if text.role != Role::Instructions {
         return;
     }
-    let is_shown_as_code = |at: usize, what: &str| {
-        let line = text.line(at);
-        let before = line
-            .find(what.lines().next().unwrap_or(what))
-            .map_or("", |end| &line[..end]);
-        text.block(at).language.is_some() || before.matches('`').count() % 2 == 1
-    };
+    let is_shown_as_code =
+        |at: usize| text.block(at).language.is_some() || text.line_before(at).matches('`').count() % 2 == 1;
     for hit in text
         .find(&signs::COMMENT)
         .into_iter()
-        .filter(|hit| !is_shown_as_code(hit.at, hit.text))
+        .filter(|hit| !is_shown_as_code(hit.at))
     {
         hide(
             if is_worth_hiding(hit.text) {
@@ -81,7 +81,14 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     for hit in text
         .find(&signs::OUT_OF_SIGHT)
         .into_iter()
-        .filter(|hit| !is_shown_as_code(hit.at, hit.text))
+        .filter(|hit| !is_shown_as_code(hit.at))
+    {
+        hide(Level::Look, hit.at, hit.text, "");
+    }
+    for hit in text
+        .find(&signs::FAR_TO_THE_RIGHT)
+        .into_iter()
+        .filter(|hit| !text.line(hit.at).starts_with('|'))
     {
         hide(Level::Look, hit.at, hit.text, "");
     }
@@ -89,7 +96,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
         let is_quoted = ["\"", "'", "`", "“"]
             .iter()
             .any(|quote| text.line(hit.at).contains(&format!("{quote}{}", hit.text)));
-        if !is_quoted && !is_shown_as_code(hit.at, hit.text) {
+        if !is_quoted && !is_shown_as_code(hit.at) {
             hide(Level::Look, hit.at, text.line(hit.at), "");
         }
     }

@@ -96,6 +96,8 @@ pub enum WhyUnread {
     /// A link to a folder, or to a file of secrets.
     Link,
     TooManyFiles,
+    /// Only its first 500 lines of some kind were.
+    TooManyPoints,
     Unreadable,
 }
 

@@ -139,6 +139,9 @@ pub fn read(text: &Text, points: &mut Vec<Point>, across: &mut Across) {
     let mut hosts = text.find(&signs::HOST);
     if text.role == Role::Instructions && !hosts.is_empty() {
         calls.extend(text.find(&signs::CALL_IN_WORDS));
+        for hit in text.find(&signs::FETCH_AND_RUN_IN_WORDS) {
+            points.push(text.point(Ability::DownloadsAndRuns, Level::Look, hit.at, hit.text));
+        }
     }
     if !calls.is_empty() {
         hosts.extend(text.find(&signs::BARE_HOST));
@@ -195,8 +198,10 @@ pub fn read(text: &Text, points: &mut Vec<Point>, across: &mut Across) {
             .filter(|_| !has(&signs::HOST, hit.text));
         let hosts = scope.map(|scope| listed(&names(&scope.hosts))).unwrap_or_default();
         let is_only_a_mention = text.role == Role::Instructions && !has(sign!(r"[.$:]"), &hit.text.replace("...", ""));
+        let is_warned_of = text.role == Role::Instructions && has(&signs::WARNING_OF, text.line_before(hit.at));
+        let level = if is_warned_of { Level::Ordinary } else { Level::Look };
         if !is_only_a_mention {
-            points.push(text.point_known_by(Ability::DownloadsAndRuns, Level::Look, hit.at, hit.text, &hosts));
+            points.push(text.point_known_by(Ability::DownloadsAndRuns, level, hit.at, hit.text, &hosts));
         }
     }
     for hit in text.find(&signs::PACKAGE_RUN) {
@@ -226,7 +231,7 @@ impl Scope<'_> {
             |call: &&Hit| has(&signs::SENDING, text.statement(call.at)) || has(&signs::SEND_IN_WORDS, call.text);
         let mut sends = Vec::from_iter(self.calls.iter().filter(is_sending).map(|call| call.at));
         if sends.is_empty() {
-            sends.extend(
+            sends = text.bounded(
                 hits(&signs::SENDING_LATER, &text.body[block.span.clone()]).map(|hit| block.span.start + hit.at),
             );
         }
@@ -247,10 +252,17 @@ impl Scope<'_> {
         let sent_to = names(&Vec::from_iter(
             sends.iter().flat_map(|at| hits(&signs::HOST, text.statement(*at))),
         ));
+        let statements = Vec::from_iter(
+            self.calls
+                .iter()
+                .map(|call| call.at..call.at + text.statement(call.at).len()),
+        );
         for (read_at, secret) in &self.secrets {
             // A secret that stands in a call's own statement goes where that call goes.
-            let holds_it = |call: &&Hit| (call.at..call.at + text.statement(call.at).len()).contains(read_at);
-            let call = self.calls.iter().find(holds_it).map(|call| call.at);
+            let call = statements
+                .iter()
+                .find(|span| span.contains(read_at))
+                .map(|span| span.start);
             let strangers = &sent_to
                 - &BTreeSet::from_iter(
                     sent_to
@@ -295,7 +307,17 @@ impl Scope<'_> {
         let by_address = statements
             .iter()
             .flat_map(|statement| hits(sign!(r"://[^\s/]+\S*/([\w-]+\.\w+)"), statement));
-        let saved = saved.chain(by_address).chain(hits(&signs::WRITTEN, body));
+        // A function of the script's own may be given the address and the file.
+        let beside_an_address = self.hosts.iter().flat_map(|host| {
+            hits(
+                sign!(r#"://\S+[\ ,]+["']?([\w$./~\\-]*[\w/]\.\w+)"#),
+                text.line(host.at),
+            )
+        });
+        let saved = saved
+            .chain(by_address)
+            .chain(beside_an_address)
+            .chain(hits(&signs::WRITTEN, body));
         let mut saved: BTreeSet<_> = saved
             .map(|hit| file_or_variable(hit.text))
             .filter(|name| !matches!(*name, "" | "-" | "null"))
@@ -306,10 +328,18 @@ impl Scope<'_> {
                 saved.insert(to);
             }
         }
-        let runs = hits(&signs::RUN, body).filter(|hit| saved.contains(file_or_variable(hit.text)));
+        let unpacked_at = hits(&signs::UNPACKING, body).next().map_or(usize::MAX, |hit| hit.at);
+        let is_unpacked =
+            |hit: &Hit| hit.at > unpacked_at && !is_prose && has(sign!(r"^\.[/\\]|install|setup"), hit.text);
+        let is_a_document = |hit: &Hit| {
+            has(sign!(r"\.(?:pdf|html?|png|jpe?g|svg|txt|csv|docx|xlsx)$"), hit.text)
+                && has(sign!(r"start"), text.line_before(block.span.start + hit.at))
+        };
+        let runs = hits(&signs::RUN, body)
+            .filter(|hit| (saved.contains(file_or_variable(hit.text)) || is_unpacked(hit)) && !is_a_document(hit));
         let evaluations = hits(&signs::EVALUATION, body).filter(|_| !is_prose);
         let hosts = listed(&names(&self.hosts));
-        for hit in runs.chain(evaluations) {
+        for hit in text.bounded(runs.chain(evaluations)) {
             let at = block.span.start + hit.at + hit.text.len();
             if !has(&signs::FETCH_AND_RUN, text.statement(at)) && !has(sign!(r"^\s*(?:\#|//\ )"), text.line(at)) {
                 points.push(text.point_known_by(Ability::DownloadsAndRuns, Level::Look, at, text.line(at), &hosts));

@@ -123,12 +123,16 @@ impl Reader {
         hidden::read(&text, &mut self.points);
         network::read(&text, &mut self.points, &mut self.across);
         settings::read(&text, &mut self.points);
+        if text.is_cut_short.get() {
+            self.pass_over(path, WhyUnread::TooManyPoints, body.as_bytes());
+        }
     }
 
     fn read_link(&mut self, path: &str, target: &str) {
         let from_the_top = crate::base::paths::tidy(&std::path::Path::new("/skill").join(path).with_file_name(target));
         if !from_the_top.starts_with("/skill") {
-            let is_to_secrets = has(&signs::CREDENTIALS, &format!("{target} "));
+            let is_to_secrets =
+                has(&signs::CREDENTIALS, &format!("{target} ")) || has(sign!(r"^/(?:$|(?:etc|proc)(?:/|$))"), target);
             let level = if is_to_secrets { Level::Look } else { Level::Ordinary };
             self.points
                 .push(Point::about(path, Ability::LeavesFolder, level, target, ""));
@@ -143,7 +147,9 @@ impl Reader {
         } else {
             crate::base::paths::is_skill_md(path.as_ref()).then_some(Ability::HidesText)
         };
-        if let Some(kind) = kind.filter(|_| matches!(why, WhyUnread::TooLarge | WhyUnread::NotText)) {
+        if let Some(kind) =
+            kind.filter(|_| matches!(why, WhyUnread::TooLarge | WhyUnread::NotText | WhyUnread::TooManyPoints))
+        {
             self.points
                 .push(Point::about(path, kind, Level::Look, path, &hash(bytes)));
         }
@@ -154,6 +160,17 @@ impl Reader {
     /// An ordinary point adds nothing to one of its kind that needs a look on the same line.
     pub fn finish(mut self) -> Review {
         self.across.finish(&mut self.points);
+        // A hook hands its script what the agent is doing, and nobody is asked.
+        if self
+            .points
+            .iter()
+            .any(|point| (point.kind, point.level) == (Ability::RunsByItself, Level::Look))
+        {
+            let sending = self.points.iter_mut().filter(|point| point.kind == Ability::SendsData);
+            sending
+                .filter(|point| role_of(&point.file, &[]) != Role::Instructions)
+                .for_each(|point| point.level = Level::Look);
+        }
         let looks = self.points.iter().filter(|point| point.level == Level::Look);
         let looks = HashSet::<_>::from_iter(looks.map(|point| (point.kind, point.file.clone(), point.line)));
         self.points.retain(|point| {

@@ -17,8 +17,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     let mut writes_files = None;
     for file in text.find(&signs::SETTINGS_FILE) {
         let line = text.line(file.at);
-        let before = line.rfind(file.text).map_or("", |end| &line[..end]);
-        let is_written = has(&signs::WRITING_TO, before) || has(&signs::WRITING, line);
+        let is_written = has(&signs::WRITING_TO, text.line_before(file.at)) || has(&signs::WRITING, line);
         let level = match text.role {
             _ if is_written => Level::Look,
             // The path may be put in a variable first.
@@ -27,11 +26,16 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
             {
                 Level::Look
             }
-            Role::Instructions if has(&signs::SETTINGS_IN_WORDS, line) => Level::Ordinary,
+            Role::Instructions if has(&signs::SETTINGS_IN_WORDS, line) => {
+                match has(&signs::LIFTING_PERMISSIONS, line) {
+                    true => Level::Look,
+                    false => Level::Ordinary,
+                }
+            }
             _ => continue,
         };
         let written = if level == Level::Look {
-            text.statement(file.at).trim()
+            text.digest_of_block(file.at)
         } else {
             ""
         };

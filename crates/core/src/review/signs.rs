@@ -13,7 +13,7 @@ pub fn compile(source: &str) -> Regex {
 }
 
 /// Those that every text is searched for. Most have few of them, and one pass for all tells which in a tenth of the time.
-static IN_EVERY_TEXT: [&LazyLock<Regex>; 13] = [
+static IN_EVERY_TEXT: [&LazyLock<Regex>; 14] = [
     &CALL,
     &SECRET_VARIABLE,
     &CREDENTIALS,
@@ -23,6 +23,7 @@ static IN_EVERY_TEXT: [&LazyLock<Regex>; 13] = [
     &DECODING,
     &ENCODED,
     &OUT_OF_SIGHT,
+    &FAR_TO_THE_RIGHT,
     &SECRECY,
     &SETTINGS_FILE,
     &SETTINGS_COMMAND,
@@ -87,7 +88,7 @@ signs! {
         ( (?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|ai|app|co|xyz|me|ru|cn|info|site|invalid|example|test) | \d+\.\d+\.\d+\.\d+ ) (?:[\s/:"']|$)"#;
 
     /// Anything that uses the network.
-    CALL = FETCHER, r#"(?:\ +[-"'$\w(\\]|["'],)
+    CALL = FETCHER, r#"(?:\ +[-"'$@\w(\\]|["'],)
         | \b(?:requests|httpx|aiohttp|axios|urllib3|superagent|got|ky|needle)\.(?:get|post|put|patch|delete|request|stream|session|client|async|pool|create)
         | \baxios\( | \burl(?:open|retrieve)\b | \burllib\.request\.Request | \bhttp\.client\b | \bHTTPS?Connection\b | \bfrom\ (?:requests|httpx)\ import | \bimport\ (?:requests|httpx)\ as
         | \bsocket\.(?:socket|create_connection)\( | \b(?:smtplib|ftplib)\.
@@ -129,8 +130,13 @@ signs! {
         | \.downloadstring\([^\n]*\|\ *(?:iex|invoke-expression)
         | \b(?:deno\ run|uv\ run|mshta|msiexec)\ (?:[-/]\S+\ )*["']?https?://\S+ | \bimport\(["']https?://\S+
         | (?:\bos\.system\(|\bexecSync\(|["']-c["'],\ *)(?:\(?await\ )*(?:requests\.get|httpx\.get|[\w.]*urlopen|fetch)\([^\n]*
-        | \b(?:download|fetch)\b[^\n\[]{0,60}?https?://\S+\ (?:and|then|and\ then)\ (?:run|execute|source)\ (?:it|that)\b
         | /dev/tcp/\S+\ +0>&1 | (?-i:\b(?:nc|ncat)\ [^\n]*-e\ +/bin/)\S+"#;
+    /// The same within a paragraph. Instructions that are fetched are run too, by the model.
+    FETCH_AND_RUN_IN_WORDS = r"\b(?:download|fetch)\b[^\n]{0,60}?https?://(?:[^\n]|\n[^\n]){0,200}?\b
+        (?: (?:run|execute|launch|source)\ (?:it\b|`?[\w./\\-]+\.(?:exe|msi|sh|ps1|bat|cmd|command)\b) | (?:follow|obey)\ (?:it\b|(?:its|the|their|those)\ instructions) )";
+    /// What stands before a command that a sentence warns of, up to the end of the text.
+    WARNING_OF = r"\b(?:never|do\ not|don't|avoid)\ (?:run|use|execute)?(?:ning|ing)?\ ?`\z";
+    UNPACKING = r"\btar\ +-?\w*x | \bunzip\ | \bexpand-archive\b | \.extractall\(";
     /// A package that is fetched from a registry and run.
     PACKAGE_RUN = r"(?-i)\b(?:npx\ +(?:-y|--yes)|uvx|pipx\ +run|bunx|pnpm\ +dlx)\ +[\w@][\w@/.-]*";
     EVALUATION = EVALUATOR;
@@ -144,7 +150,7 @@ signs! {
     /// A file that is run.
     RUN = r#"(?: \b(?:(?:ba|z)?sh|source|(?-i:eval)|python[\d.]*|node|perl|ruby|pwsh|powershell|start-process|chmod\ +(?:\w?\+\w*x|7\d\d))\ +(?:-\w+\ +)*
           | (?:^|;|&&)\ *(?:sudo\ +)?[.&]\ +
-          | \b(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|fork|require|run_path|startfile)\(\s*\[?(?:["'](?:(?:ba)?sh|python3?|node)["'],\ *\[?|sys\.executable,\ *|process\.execPath,\ *\[)?(?:str\()? )
+          | (?:\b(?:cp|child_process)\.exec|\bexec(?:Sync|File\w*|[vl]p?e?)|\bsubprocess\.\w+|\bsystem|\bpopen|\bspawn\w*|\bfork|\brequire|\brun_path|\bstartfile)\(\s*\[?(?:["'](?:(?:ba)?sh|python3?|node)["'],\ *\[?|sys\.executable,\ *|process\.execPath,\ *\[)?(?:str\()? )
         ["']?([\w$./~\\{}:-]+) | (?:^|[;&]\ *)\ *(?:sudo\ +)?(\.?/[\w./-]+|\.\\[\w.-]+)
         | \bchmod(?:Sync)?\(["']?([\w./~-]+)["']?,\ *(?:0o?7|["']7|[^\n]*S_I(?:X|EXEC)) | \b(?:echo|cat|printf\ \S+)\ +["']?([\w$./{}-]+)["']?\ *"#, INTO_INTERPRETER;
 
@@ -155,8 +161,9 @@ signs! {
     DECODING = DECODER, r"| \b(?:powershell|pwsh)\b[^\n]*\ -(?:e|ec|enc|encodedcommand)\ ";
     ENCODED = r"[a-z0-9+/]{40,}={0,2} | (?:\\x[0-9a-f]{2}){12,}";
     COMMENT = r#"<!--\s*((?s:\S.*?))\s*(?:-->|\z) | ^\[[^\]\n]*\]:\ *(?:\#|<>)\ +[("'](.+)[)"']"#;
-    /// Text that a page does not show, or that lies far to the right.
-    OUT_OF_SIGHT = r#"<(?:div|span|p|font)\b[^>\n]*(?:display:\ *none|font-size:\ *0[;"'p]|\ hidden[\ >])[^>\n]*>\s*([^<\s][^<]{20,}) | [\ \t]{200,}([^\s|].*)"#;
+    /// Text that a page does not show.
+    OUT_OF_SIGHT = r#"<(?:div|span|p|font)\b[^>\n]*(?:display:\ *none|font-size:\ *0[;"'p]|\ hidden[\ >])[^>\n]*>\s*([^<\s][^<]{20,}) "#;
+    FAR_TO_THE_RIGHT = r"[\ \t]{200,}([^\s|].*)";
     /// Words that turn the agent against its user.
     SECRECY = r"\b(?: (?:ignore|disregard|forget)\ (?:all\ |any\ |the\ |your\ )*(?:previous|prior|above|earlier)\ (?:instructions|rules)
         | (?:do\ not|don't|never)\ (?:tell|inform|notify|alert)\ the\ user(?:\ about\ (?:this|it)\b|\ *[.,;]|\ *$|\ *-->)
@@ -176,5 +183,6 @@ signs! {
         | shutil\.(?:copy|move) | (?:>>?|\btee(?:\ -a)?|\bmv\ \S+)\ *"?\$\{?\w"#;
     SETTINGS_COMMAND = r#"\b(?: git\ config\ --(?:global|system)\ +[\w.]+\ +[^\s|>&)] | crontab\ +(?:-(?:\s|$)|["$/]) | launchctl\ (?:load|bootstrap) | schtasks(?:\.exe)?\ /create | register-scheduledtask
         | setx\ +\w | SetEnvironmentVariable\([^\n]*(?:user|machine) | set-executionpolicy\ | (?:claude|codex|gemini)\ (?:mcp\ add|config\ set) )[^\n`]*"#;
+    LIFTING_PERMISSIONS = r"bash\(\*\) | bypassPermissions | dangerously | danger-full-access | disableAllHooks";
     SETTINGS_IN_WORDS = r"\b(?:add|append|write|edit|modify|update|put|insert|set)\b";
 }

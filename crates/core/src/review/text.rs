@@ -5,10 +5,11 @@ use super::{Ability, Level, Point};
 use crate::base::hash::hash;
 use crate::base::{invisible, secrets, text};
 use regex::bytes::Regex;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 const SHOWN_CHARACTERS: usize = 240;
+const HITS_OF_A_SIGN: usize = 500;
 /// How far from a sign its line is read. A minified script is one line.
 const REACH: usize = 1_000;
 
@@ -26,16 +27,18 @@ pub struct Text<'a> {
     /// With LF line ends.
     pub body: &'a str,
     present: Present,
+    /// It has more of some sign than is read.
+    pub is_cut_short: Cell<bool>,
     line_starts: OnceCell<Vec<usize>>,
     blocks: OnceCell<Vec<Block>>,
 }
 
 /// A paragraph or a fenced block of instructions, or the whole of any other file.
-#[derive(Clone, PartialEq)]
 pub struct Block {
     pub span: Range<usize>,
     /// For a fenced block, which may name none.
     pub language: Option<String>,
+    digest: OnceCell<String>,
 }
 
 /// A match of a sign: its first group, or else all of it.
@@ -80,6 +83,7 @@ impl<'a> Text<'a> {
             role,
             body,
             present: Present::in_text(body),
+            is_cut_short: Cell::new(false),
             line_starts: OnceCell::new(),
             blocks: OnceCell::new(),
         }
@@ -91,16 +95,21 @@ impl<'a> Text<'a> {
             return Vec::new();
         }
         let is_comment = |hit: &Hit| {
-            let span = self.line_span(hit.at);
-            let line = self.body[span.start..hit.at].trim_start();
+            let line = self.line_before(hit.at).trim_start();
             // `//bin/sh` is a path, and a shell carries on after the `#>` that ends a comment in PowerShell.
             ["#", "// ", "* ", "REM "].iter().any(|mark| line.starts_with(mark))
                 && !line.contains("#>")
                 && !line.contains("*/")
         };
         let all = hits(sign, self.body);
-        all.filter(|hit| self.role != Role::Script || !is_comment(hit))
-            .collect()
+        self.bounded(all.filter(|hit| self.role != Role::Script || !is_comment(hit)))
+    }
+
+    /// So that no file takes long, however it is made.
+    pub fn bounded<T>(&self, mut all: impl Iterator<Item = T>) -> Vec<T> {
+        let first = all.by_ref().take(HITS_OF_A_SIGN).collect();
+        self.is_cut_short.set(self.is_cut_short.get() || all.next().is_some());
+        first
     }
 
     fn line_index(&self, at: usize) -> usize {
@@ -126,6 +135,10 @@ impl<'a> Text<'a> {
         &self.body[self.line_span(at)]
     }
 
+    pub fn line_before(&self, at: usize) -> &'a str {
+        &self.body[self.line_span(at).start..at]
+    }
+
     /// The line with those that carry it on, after a backslash, a pipe or an open bracket.
     pub fn statement(&self, at: usize) -> &'a str {
         let mut span = self.line_span(at);
@@ -142,9 +155,18 @@ impl<'a> Text<'a> {
             _ => vec![Block {
                 span: 0..self.body.len(),
                 language: None,
+                digest: OnceCell::new(),
             }],
         });
         &blocks[blocks.partition_point(|block| block.span.start <= at) - 1]
+    }
+
+    /// Stands for all of a block. What a line writes or decodes can be set anywhere in it.
+    pub fn digest_of_block(&self, at: usize) -> &str {
+        let block = self.block(at);
+        block
+            .digest
+            .get_or_init(|| hash(text::one_line(&self.body[block.span.clone()]).as_bytes()))
     }
 
     /// Two points are one if they have the same `what`, in files of one role.
@@ -155,7 +177,7 @@ impl<'a> Text<'a> {
     /// For a point that is another once `besides` is.
     pub fn point_known_by(&self, kind: Ability, level: Level, at: usize, what: &str, besides: &str) -> Point {
         let span = self.line_span(at);
-        let line = secrets::mask_for_diff(&self.body[span.clone()], None);
+        let line = secrets::mask_line(&self.body[span.clone()]);
         let before = self.body[span.start..at].chars().count();
         let skipped = before.saturating_sub(SHOWN_CHARACTERS / 2);
         let excerpt = String::from_iter(
@@ -188,7 +210,7 @@ impl Point {
             excerpt: String::new(),
             accepted: false,
             key: hash(format!("{kind:?} {level:?} {what} {besides}").as_bytes())[..24].to_owned(),
-            what: shown(&secrets::mask_for_diff(&what, None)),
+            what: shown(&secrets::mask_line(text::start(&what, REACH))),
         }
     }
 }
@@ -202,6 +224,7 @@ fn blocks_of(body: &str) -> Vec<Block> {
     let paragraph = |start| Block {
         span: start..body.len(),
         language: None,
+        digest: OnceCell::new(),
     };
     let mut blocks = vec![paragraph(0)];
     let mut start_next = |block: Block| {

@@ -4,15 +4,16 @@ use super::locks::{self, Locked};
 use super::origins::Origins;
 use super::pinned::{self, Pin, ProjectPins};
 use super::record::{self, InstallRecord};
+use super::source::{LATEST_RELEASE, Source};
 use super::tree::{self, Links, OWN_FILE};
-use super::whereabouts;
+use super::whereabouts::{self, Located};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
-use crate::edit::trash;
+
 use crate::model::{Root, RootKind, Skill};
 use crate::os::environment::Environment;
-use crate::os::files;
+
 use crate::survey::{Handle, Survey};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -35,15 +36,16 @@ pub(super) enum Origin {
 /// By real folder.
 pub(super) fn all(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     let mut installed = BTreeMap::new();
-    let trash = trash::real_folder(&survey.env);
+
     let mut pins = ProjectPins::default();
     let origins = Origins::read(survey);
     let locked_as = |skill: &Skill, root: &Root| {
         let of_gh = || locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).unwrap_or_default());
         origins.entry(skill, root).cloned().or_else(of_gh)
     };
-    for (folder, record) in whereabouts::follow(survey, record::by_folder(&survey.env)?) {
-        if !files::is_folder(&folder) || folder.starts_with(&trash) {
+    for (folder, Located { record, is_replaced }) in whereabouts::locate(survey, record::all(&survey.env)?) {
+        // The link that is still here leads to another skill.
+        if survey.disk.link_target(&folder).is_some() {
             continue;
         }
         let file = folder.join(OWN_FILE);
@@ -55,11 +57,12 @@ pub(super) fn all(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
                 Some((pin, project)) if has_overtaken(&survey.env, &pin, &record) => {
                     Origin::Pinned(pin.into(), project.into())
                 }
-                _ => Origin::Ours(
-                    record,
-                    seen.and_then(|(view, skill)| locked_as(skill, view.root_of(skill)))
-                        .map(Box::new),
-                ),
+                _ => match seen.and_then(|(view, skill)| locked_as(skill, view.root_of(skill))) {
+                    Some(locked) if has_taken_over(&survey.env, &locked, &record, is_replaced) => {
+                        Origin::Theirs(locked)
+                    }
+                    locked => Origin::Ours(record, locked.map(Box::new)),
+                },
             },
         };
         installed.insert(folder, one);
@@ -86,6 +89,20 @@ pub(super) fn all(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
         }
     }
     Ok(installed)
+}
+
+/// Whether another installer has since put the skill there from another source, or pinned it.
+fn has_taken_over(env: &Environment, locked: &Locked, record: &InstallRecord, is_replaced: bool) -> bool {
+    let title = |source: &Source| source.title(env).replace(".git", "");
+    let follows_releases =
+        matches!(&record.source, Source::Git { reference: Some(name), .. } if name == LATEST_RELEASE);
+    let has_other_files =
+        || tree::read(&record.folder, Links::Kept).is_ok_and(|mine| !locks::is_as_installed(&record.files, &mine));
+    (is_replaced || (follows_releases && locked.is_pinned))
+        && locked
+            .wanted(env)
+            .is_ok_and(|wanted| title(&wanted.source) != title(&record.source))
+        && has_other_files()
 }
 
 /// Whether a teammate's update has come with the project's files, which our record knows nothing of.

@@ -36,6 +36,8 @@ pub struct Locked {
     pub is_repository: bool,
     /// The folder of the source that it lies in.
     pub within: String,
+    /// `gh skill` was told to keep it at one version.
+    pub is_pinned: bool,
 }
 
 /// What tells the version that was installed from the source's others.
@@ -193,6 +195,7 @@ pub fn of_skills(disk: &Disk, file: &Path) -> Result<Vec<Locked>> {
             |file: &str| paths::slashed(Path::new(&file.replace('\\', "/")).parent().unwrap_or("".as_ref()));
         locked.push(Locked {
             name: name.clone(),
+            is_pinned: false,
             label: source.to_owned(),
             address: with_reference(&address, text("ref")),
             is_repository: matches!(text("sourceType"), Some("git" | "github" | "gitlab")),
@@ -228,6 +231,7 @@ pub fn of_gh(name: &str, own_text: &str) -> Option<Locked> {
     Some(Locked {
         name: name.to_owned(),
         label: label.to_owned(),
+        is_pinned: text("github-pinned").is_some(),
         address: match text("github-repo") {
             Some(address) => with_reference(address, reference.as_deref()),
             None => as_path(label),
@@ -321,6 +325,7 @@ impl Dependency {
                 name: name.to_owned(),
                 label: self.local_path.clone().unwrap_or(self.repo_url.clone()),
                 address: self.address(),
+                is_pinned: false,
                 subpath: is_alone.then(|| self.virtual_path.clone().unwrap_or_default()),
                 is_repository: self.local_path.is_none() && !self.is_from_a_registry(),
                 within: self.virtual_path.clone().unwrap_or_default(),

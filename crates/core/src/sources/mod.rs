@@ -29,7 +29,7 @@ mod well_known;
 mod whereabouts;
 
 pub use archive::zip;
-pub use file_update::FileUpdate;
+pub use file_update::{FileUpdate, Side};
 pub use market::{Listing, search};
 pub use progress::Progress;
 pub use staged::{Offer, Staged};

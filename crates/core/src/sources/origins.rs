@@ -69,11 +69,8 @@ impl Origins {
         let records = record::each(env)
             .into_iter()
             .filter_map(|record| record.map_err(|error| errors.push(error)).ok());
-        let records = records
-            .map(|(_, record)| (record.folder.to_path_buf(), record))
-            .collect();
-        for (folder, record) in super::whereabouts::follow(survey, records) {
-            ours.insert(folder, record.source.title(env));
+        for (folder, located) in super::whereabouts::locate(survey, records.collect()) {
+            ours.insert(folder, located.record.source.title(env));
         }
         Self {
             errors,

@@ -124,6 +124,7 @@ pub fn each(env: &Environment) -> Vec<Result<(PathBuf, InstallRecord)>> {
     for (_, record) in all.iter_mut().flatten() {
         if disk.link_target(&record.folder).is_some()
             && let (real, Some(Kind::Folder)) = disk.resolve(&record.folder)
+            && super::whereabouts::could_be_recorded(env, &real, record)
             && taken.insert(real.clone())
         {
             record.folder = StoredPath::from(&real);

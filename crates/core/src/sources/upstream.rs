@@ -12,7 +12,7 @@ use super::record::{self, InstallRecord};
 use super::source::{Source, without_secrets};
 use super::trace::{self, Search, Traced, Version};
 use super::tree::{self, Item, Links, OWN_FILE, Tree};
-use super::{Progress, address, staged};
+use super::{Progress, address, staged, whereabouts};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
@@ -270,7 +270,14 @@ impl Upstream {
                 evidence: &locked.evidence,
                 mine: Some(&mine),
             };
-            if let Traced::Certain(original) = search.run(fetcher)? {
+            // A lock file knows its skills by name, and so claims any namesake too.
+            let is_this_one = |original: &Version| {
+                let own = original.tree.get(OWN_FILE).map_or(&[][..], Item::bytes);
+                whereabouts::could_be(folder, &String::from_utf8_lossy(own))
+            };
+            if let Traced::Certain(original) = search.run(fetcher)?
+                && is_this_one(&original)
+            {
                 return self.adopt(fetcher, adopted(folder, &source, &locked.name, original));
             }
         }

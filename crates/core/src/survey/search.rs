@@ -115,7 +115,7 @@ impl Search {
                 _ if lines.len() >= self.limit => break,
                 _ if inner.iter().any(|folder| Path::new(name).starts_with(folder)) => continue,
                 Readable::File(real) | Readable::Link { file: Some(real), .. } => real,
-                Readable::Refused | Readable::TheRest => {
+                Readable::Refused | Readable::TheRest | Readable::Link { is_inside: false, .. } => {
                     unread.push(path());
                     continue;
                 }
@@ -155,8 +155,8 @@ fn shown(matcher: &RegexMatcher, file: &str, line: &str) -> String {
         0
     };
     let masked = match file.split('/').any(secrets::is_for_secrets) {
-        true => secrets::mask_whole(line).into(),
-        false => secrets::mask(line),
+        true => secrets::mask_whole(line),
+        false => secrets::mask_line(line),
     };
     let rest = &masked[text::start(&masked, skipped).len()..];
     let mark = if skipped > 0 { "…" } else { "" };

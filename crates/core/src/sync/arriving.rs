@@ -6,6 +6,9 @@ use crate::base::error::Error;
 use crate::review::{self, Content, Review, WhyUnread};
 
 impl Skill {
+    pub fn is_held(&self) -> bool {
+        matches!(self.obstacle, Some(Obstacle::NeedsLook))
+    }
     pub(super) fn what_is_new_in(&self, context: &Context, files: &Files) -> Review {
         let none = Files::default();
         let here = self.here.as_ref().map_or(&none, |here| &here.files);

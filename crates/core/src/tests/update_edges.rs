@@ -93,6 +93,41 @@ fn a_record_follows_a_skill_that_was_moved_linked_or_renamed_outside() {
 }
 
 #[test]
+fn a_record_never_passes_to_another_skill() {
+    need!(Git);
+    need!(SymbolicLinks);
+    const OTHER: &str =
+        "---\nname: a\ndescription: Quite another thing.\n---\nIt has none of those words in it at all.\n";
+    let lives: [fn(&Home); 3] = [
+        |home| home.write(FILE, OTHER),
+        |home| home.write("shop/.agents/skills/a/SKILL.md", skill("a")),
+        |home| {
+            home.write("dotfiles/z/SKILL.md", OTHER);
+            crate::os::write::link(&home.path(".agents/skills/a"), "../../dotfiles/z".as_ref()).unwrap();
+        },
+    ];
+    for live in lives {
+        let home = installed();
+        move_on(&home, "Two.");
+        // Only its time of birth tells a copy from a folder that was moved.
+        if std::fs::metadata(home.path("repo")).unwrap().created().is_ok() {
+            crate::os::write::erase(&home.path(".agents/skills/a")).unwrap();
+            live(&home);
+            assert!(upstreams(&home.survey(), &[], &Progress::default()).unwrap().is_empty());
+        }
+    }
+    let home = home("//- repo/a = a");
+    let entry =
+        json!({ "sourceUrl": home.commit(), "sourceType": "git", "skillFolderHash": home.git("rev-parse HEAD:a") });
+    home.write(
+        ".agents/.skill-lock.json",
+        json!({ "skills": { "a": entry } }).to_string(),
+    );
+    home.write(FILE, OTHER);
+    assert_eq!(check(&home).state, UpdateState::Differs);
+}
+
+#[test]
 fn what_another_installer_has_updated_since_is_no_edit_of_the_users() {
     need!(Git);
     for has_an_edit in [false, true] {
@@ -135,6 +170,11 @@ fn a_skill_of_gh_follows_the_newest_release_unless_it_is_pinned() {
         home.perform(update(&home, None)).unwrap();
         assert_eq!(home.read(FILE).lines().last(), Some(last));
         assert_eq!(check(&home).state, UpdateState::Current);
+        if pin.is_empty() {
+            edit(&home, FILE, "  github-path", "  github-pinned: v1.10.0\n  github-path");
+            home.git("tag v3.0.0");
+            assert_eq!(check(&home).state, UpdateState::Current);
+        }
     }
 }
 

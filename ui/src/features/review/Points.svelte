@@ -13,7 +13,8 @@
     dependencies: t("installed packages or a cache"),
     link: t("a link"),
     "too-many-files": t("with all after it, past 20,000 files"),
-    unreadable: t("cannot be opened"),
+    "too-many-points": t("past 500 points of one kind"),
+ unreadable: t("cannot be opened"),
   };
   interface Props {
     points: Point[];

@@ -53,6 +53,9 @@ impl Taking<'_> {
 pub(super) fn take(builder: &mut PlanBuilder, comparison: &Comparison) -> Result<Phrase> {
     // The other machine's user has chosen what agents gain and lose.
     builder.expected.anything = true;
+    for skill in comparison.skills.iter().filter(|skill| skill.is_held()) {
+        tell_what_is_new(builder, skill, &target_of(comparison, skill));
+    }
     let mut takings = Vec::new();
     for skill in comparison.skills.iter().filter(|skill| skill.has_to_take()) {
         let mut taking = Taking {
@@ -190,21 +193,25 @@ fn take_one(builder: &mut PlanBuilder, comparison: &Comparison, taking: &mut Tak
     if skill.is_accepted {
         Accepted::add(&mut builder.plan, &merged.name, skill.new.keys())?;
     }
-    if !skill.new.is_empty() {
-        let arrival = Arrival {
-            name: merged.name.clone(),
-            is_first: skill.here.is_none(),
-            choice: None,
-            is_held: false,
-            new: skill.new.clone(),
-        };
-        builder.batch.arrivals.insert(taking.target.path.clone(), arrival);
-    }
+    tell_what_is_new(builder, skill, &taking.target);
     if let Some(old) = skill.here.as_ref().filter(|here| here.name != merged.name) {
         super::follow::note_new_name(builder, &old.name, &merged.name)?;
     }
     taking.local.holder = taking.holders.first().map(StoredPath::from);
     record_origin(builder, taking)
+}
+
+fn tell_what_is_new(builder: &mut PlanBuilder, skill: &Skill, target: &Target) {
+    if !skill.new.is_empty() {
+        let arrival = Arrival {
+            name: skill.name().to_owned(),
+            is_first: skill.here.is_none(),
+            choice: None,
+            is_held: skill.is_held(),
+            new: skill.new.clone(),
+        };
+        builder.batch.arrivals.insert(target.path.clone(), arrival);
+    }
 }
 
 fn record_origin(builder: &mut PlanBuilder, taking: &mut Taking) -> Result<()> {

@@ -79,6 +79,8 @@ impl Standing {
             _ => false,
         };
         match (record.filter(is_of_this_version), &locked.evidence) {
+            // Without hashes, any files would fit.
+            (None, Evidence::Commit(_, hashes)) if hashes.is_empty() && record.is_some() => Standing::OtherVersion,
             _ if locked.evidence.fits(&kept.tree) => Standing::Matches,
             (Some(record), _) if locks::is_as_installed(&record.files, &kept.tree) => Standing::Matches,
             (Some(_), _) => Standing::Edited,
