@@ -48,7 +48,7 @@ test("a search finds the text in any file, and leads to its line", async (t) => 
   await window.lists(["a", "b", "curling"]);
   await window.fill("#search", "curl");
   await window.lists(["curling", "a"]);
-  await window.sees("<b>curl</b>. · docs/use.md:2", "#rows");
+  await window.sees("use.md:2 · …h it with <b>curl</b>.", "#rows");
   await window.fill("#search", "fetch it");
   await window.click("docs/use.md:2");
   await window.sees("One.", ".cm-content");

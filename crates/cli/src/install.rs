@@ -176,7 +176,7 @@ fn tell_of_upstream(out: &mut impl Write, upstream: &Upstream, is_stuck: bool) -
         ),
         UpdateState::Available => "has an update".into(),
         UpdateState::Differs => {
-            "differs from upstream, which no longer has the version that was installed. To merge from the closest one, use --from.".into()
+            "differs from upstream, where no version is known to be its original. To merge from the closest one, use --from.".into()
         }
         UpdateState::Failed => format!(
             "{RED}not checked.{RED:#} {}",

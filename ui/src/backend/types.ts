@@ -468,7 +468,11 @@ export type Failure = { kind: FailureKind, message: string, };
 
 export type FailureKind = "changed" | "gone" | "cancelled" | "other";
 
-export type Fetched = { source: string, commit: string | null, offers: Array<Offer>, notes: Array<string>, };
+export type Fetched = { source: string, commit: string | null, offers: Array<Offer>, 
+/**
+ * The indices of those that need a look.
+ */
+to_look_at: Array<number>, notes: Array<string>, };
 
 export type Field = { key: string, value: string, kind: FieldKind, };
 
@@ -630,7 +634,11 @@ template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do":
 /**
  * As in `name@marketplace`.
  */
-plugin: string, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "restore-versions", wanted: Array<WantedVersion>, } | { "do": "merge-edit", skill: number, resolved: { [key in string]: Resolution }, } | { "do": "start-hook", agent: AgentId, on: boolean, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "fit", agent: AgentId, 
+plugin: string, on: boolean, scope: Scope | null, } | { "do": "switch-source", 
+/**
+ * Its key.
+ */
+source: string, skills: Array<Handle>, on: boolean, scope: Scope | null, } | { "do": "prefer", skill: Handle, agent: AgentId, scope: Scope | null, } | { "do": "share", skills: Array<Handle>, agents: Array<AgentId>, scope: Scope | null, copy: boolean, } | { "do": "trash", skills: Array<Handle>, } | { "do": "restore", item: string, } | { "do": "restore-versions", wanted: Array<WantedVersion>, } | { "do": "merge-edit", skill: number, resolved: { [key in string]: Resolution }, } | { "do": "start-hook", agent: AgentId, on: boolean, } | { "do": "replace-with-link", skill: Handle, keep: Handle, } | { "do": "dedupe", names: Array<string>, } | { "do": "keep-one", skills: Array<Handle>, replaceDiffering: boolean, } | { "do": "fit", agent: AgentId, 
 /**
  * The skills that stay listed without their descriptions.
  */
@@ -1258,7 +1266,11 @@ at: Array<Handle>, name: string,
  */
 isOff: boolean, };
 
-export type SourceSummary = { kind: SourceKind, title: string, 
+export type SourceSummary = { 
+/**
+ * The same in every language.
+ */
+key: string, kind: SourceKind, title: string, 
 /**
  * As an install takes it, where one of our own came from it. What another installer calls it may mean something else to us.
  */
@@ -1288,9 +1300,9 @@ uses: number | null,
  */
 unchecked: string | null, 
 /**
- * The agents that come across its skills, and whose switches we know.
+ * Some agent that we can switch in has one of its skills.
  */
-agents: Array<AgentId>, };
+canSwitch: boolean, };
 
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
@@ -1310,7 +1322,7 @@ token: string,
  */
 new: Review, 
 /**
- * Those in conflict.
+ * Those in conflict, or those that a version which is held back would change.
  */
 files: Array<FileUpdate>, 
 /**
@@ -1499,6 +1511,10 @@ skill: Handle,
  * Its name here.
  */
 name: string, 
+/**
+ * Its folder, as people read it.
+ */
+path: string, 
 /**
  * As people read it, without any password.
  */

@@ -12,7 +12,7 @@
   {#each items.slice(0, shown) as item, index (index)}{@render children(item)}{/each}
   {#if items.length > shown}
     <button type="button" class="link" onclick={() => (shown *= 25)}>
-      {t("Show more of the other {total, number}", { total: items.length - shown })}
+      {t("Show {total, number} more", { total: Math.min(items.length, 25 * shown) - shown })}
     </button>
   {/if}
 </div>

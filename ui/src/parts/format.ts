@@ -42,3 +42,7 @@ export function since(time: number, now: number): string {
 /** How much of a budget is needed, in percent. Any excess shows as more than 100. */
 export const share = ({ needed, limit }: { needed: number; limit: number }): number =>
   Math.ceil((100 * needed) / limit);
+
+/** A file's name, with any character spelt out that would hide or turn a part of it. */
+export const spelt = (name: string): string =>
+  name.replace(/[\p{Cf}\p{Cc}]/gu, (one) => `<U+${one.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`);

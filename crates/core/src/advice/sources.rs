@@ -12,7 +12,7 @@ use crate::sources::source::without_secrets;
 use crate::survey::{Handle, Survey};
 use crate::usage::{Usage, tally};
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use ts_rs::TS;
 
@@ -33,6 +33,8 @@ pub enum SourceKind {
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceSummary {
+    /// The same in every language.
+    pub key: String,
     pub kind: SourceKind,
     pub title: String,
     /// As an install takes it, where one of our own came from it. What another installer calls it may mean something else to us.
@@ -50,8 +52,8 @@ pub struct SourceSummary {
     pub uses: Option<usize>,
     /// Why we cannot look for its updates.
     pub unchecked: Option<String>,
-    /// The agents that come across its skills, and whose switches we know.
-    pub agents: BTreeSet<AgentId>,
+    /// Some agent that we can switch in has one of its skills.
+    pub can_switch: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -69,10 +71,11 @@ pub struct SourceSkill {
 type Key = (SourceKind, String, Option<AgentId>);
 
 impl SourceSummary {
-    fn empty((kind, title, agent): Key) -> Self {
+    fn empty((kind, key, agent): Key) -> Self {
         Self {
             kind,
-            title,
+            title: key.clone(),
+            key,
             agent,
             address: None,
             plugin: None,
@@ -81,7 +84,7 @@ impl SourceSummary {
             tokens: 0,
             uses: None,
             unchecked: None,
-            agents: BTreeSet::new(),
+            can_switch: false,
         }
     }
 }
@@ -101,8 +104,10 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
         let Some(&(view, skill)) = owned.or(verdicts.first()) else {
             continue;
         };
-        let key = key_of(survey, &origins, view, skill);
+        let (kind, title, agent) = source_of(survey, &origins, view, skill);
+        let key = (kind, title.english(), agent);
         let source = sources.entry(key.clone()).or_insert_with(|| SourceSummary {
+            title: survey.env.translate(title),
             unchecked: (key.0 != SourceKind::Installed)
                 .then(|| why_unchecked(survey, skill, view.root_of(skill)))
                 .flatten()
@@ -116,7 +121,7 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
         let switchable = || verdicts.iter().filter(can_switch);
         let is_off = switchable().any(|(_, skill)| skill.is_off()) && !switchable().any(|(_, skill)| skill.is_usable());
         source.is_on |= switchable().any(|(_, skill)| skill.status.claims_name() && !skill.is_off());
-        source.agents.extend(switchable().map(|(view, _)| view.agent));
+        source.can_switch |= switchable().any(|(_, skill)| skill.status.is_accepted() || skill.is_off());
         if let Some(own) = uses.get(&*target.real) {
             *source.uses.get_or_insert(0) += own.total();
         }
@@ -136,7 +141,7 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
         for (id, is_on) in &view.plugins {
             let key = (SourceKind::Plugin, id.clone(), Some(view.agent));
             let source = sources.entry(key.clone()).or_insert_with(|| SourceSummary::empty(key));
-            (source.plugin, source.is_on) = (Some(id.clone()), *is_on);
+            (source.plugin, source.is_on, source.can_switch) = (Some(id.clone()), *is_on, true);
         }
     }
     let mut sources = Vec::from_iter(sources.into_values());
@@ -146,9 +151,9 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
     Ok(sources)
 }
 
-fn key_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> Key {
+fn source_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> (SourceKind, Phrase, Option<AgentId>) {
     let (env, root) = (&survey.env, view.root_of(skill));
-    let label = |root: &Root| root.label.clone().unwrap_or_else(|| env.show(&root.path));
+    let label = |root: &Root| Phrase::verbatim(root.label.clone().unwrap_or_else(|| env.show(&root.path)));
     let of_gh = || {
         let text = survey
             .disk
@@ -168,16 +173,16 @@ fn key_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> Key
         RootKind::Plugin => return (SourceKind::Plugin, label(root), Some(view.agent)),
         RootKind::Package => (SourceKind::Package, label(root)),
         RootKind::Managed => (SourceKind::Managed, label(root)),
-        _ if let Some(origin) = origins.of(skill, root).or_else(of_gh) => {
-            (SourceKind::Installed, env.translate(origin))
+        _ if let Some(origin) = origins.of(skill, root).or_else(of_gh) => (SourceKind::Installed, origin),
+        _ if let Some(top) = clone_of(survey, &skill.real) => {
+            (SourceKind::Clone, Phrase::verbatim(env.show_from_home(top)))
         }
-        _ if let Some(top) = clone_of(survey, &skill.real) => (SourceKind::Clone, env.show_from_home(top)),
-        _ if is_only_served() => (SourceKind::Library, env.translate(view.agent.title())),
+        _ if is_only_served() => (SourceKind::Library, view.agent.title()),
         _ if env.is_in_project(&skill.real) => (
             SourceKind::Own,
-            env.translate(msg!("Written in {project}", project = paths::file_name(&env.project))),
+            msg!("Written in {project}", project = paths::file_name(&env.project)),
         ),
-        _ => (SourceKind::Own, env.translate(msg!("Your own"))),
+        _ => (SourceKind::Own, msg!("Your own")),
     };
     (kind, title, None)
 }

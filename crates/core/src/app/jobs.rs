@@ -35,6 +35,8 @@ pub struct Fetched {
     source: String,
     commit: Option<String>,
     offers: Vec<Offer>,
+    /// The indices of those that need a look.
+    to_look_at: Vec<usize>,
     notes: Vec<String>,
 }
 
@@ -75,7 +77,12 @@ impl Jobs {
     pub fn fetch(&self, env: &Environment, source: &str) -> Result<Fetched> {
         let progress = self.start();
         let staged = Staged::fetch(env, source, &[], &env.project, &progress)?;
+        let needs_look = |index: &usize| {
+            let files = staged.tree(&staged.offers[*index]);
+            files.is_ok_and(|files| sources::tree::what_is_new(&Default::default(), &files).needs_look)
+        };
         let fetched = Fetched {
+            to_look_at: (0..staged.offers.len()).filter(needs_look).collect(),
             source: staged.source.title(env),
             commit: staged.commit.clone(),
             offers: staged.offers.clone(),

@@ -48,6 +48,14 @@ pub enum Intent {
         on: bool,
         scope: Option<Scope>,
     },
+    /// Switches the skills of one source in every agent that has them.
+    SwitchSource {
+        /// Its key.
+        source: String,
+        skills: Vec<Handle>,
+        on: bool,
+        scope: Option<Scope>,
+    },
     /// Switches off the copies that stand in this one's way.
     Prefer {
         skill: Handle,

@@ -44,6 +44,7 @@ mod rewrite;
 mod sets;
 mod share;
 mod switch;
+mod switch_source;
 mod sync;
 mod take;
 mod team_sets;
@@ -254,6 +255,12 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             on,
             scope,
         } => agent_settings::switch_plugin(builder, *agent, plugin, *on, *scope),
+        SwitchSource {
+            source,
+            skills,
+            on,
+            scope,
+        } => switch_source::switch_source(builder, source, skills, *on, *scope),
         Prefer { skill, agent, scope } => switch::prefer(builder, skill, *agent, *scope),
         Share {
             skills,

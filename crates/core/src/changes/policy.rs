@@ -60,7 +60,7 @@ impl<'a> Policy<'a> {
             Fit {
                 name_only, unlisted, ..
             } => usual(Batching::Of(name_only.len() + unlisted.len()), Nothing),
-            Shelve { .. } | RepairSets => usual(Batching::WhateverFits, Nothing),
+            SwitchSource { .. } | Shelve { .. } | RepairSets => usual(Batching::WhateverFits, Nothing),
             ReplaceWithLink { .. } => merging(one),
             Dedupe { .. } | KeepOne { .. } => merging(Batching::WhateverFits),
             SwitchPlugin { .. } | AddRoot { .. } => reaching(Reach::Everything, usual(one, Nothing)),
@@ -118,7 +118,7 @@ fn upkeep_of(intent: &Intent) -> Upkeep {
         Rename { .. } | Move { .. } | Switch { .. } | SwitchPlugin { .. } | Prefer { .. } | Fit { .. } => {
             Upkeep::Around
         }
-        Trash { .. } | Sync { .. } | Take(_) => Upkeep::Around,
+        SwitchSource { .. } | Trash { .. } | Sync { .. } | Take(_) => Upkeep::Around,
         New { .. } | Duplicate { .. } | Restore { .. } | Share { .. } | Install { .. } | Update { .. } => Upkeep::After,
         ReplaceWithLink { .. } | Dedupe { .. } | KeepOne { .. } | Fix { .. } | AddRoot { .. } => Upkeep::After,
         Pin { .. } => Upkeep::After,

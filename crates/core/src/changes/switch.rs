@@ -188,6 +188,19 @@ pub(super) fn switch(
     on: bool,
     scope: Option<Scope>,
 ) -> Result<Phrase> {
+    switch_where(builder, handles, copies, agents, on, scope, |_, _| true)
+}
+
+/// For those of the agents and skills that `counts` picks.
+pub(super) fn switch_where(
+    builder: &mut PlanBuilder,
+    handles: &[Handle],
+    copies: Copies,
+    agents: &[AgentId],
+    on: bool,
+    scope: Option<Scope>,
+    counts: impl Fn(AgentId, &Target) -> bool,
+) -> Result<Phrase> {
     let targets = builder.members(handles)?;
     let mut switched = Vec::new();
     let disk = &builder.survey.disk;
@@ -200,7 +213,7 @@ pub(super) fn switch(
         builder.batch.agent = Some(agent);
         let mut files = HashSet::new();
         let mut on_shelf = Vec::new();
-        for target in &targets {
+        for target in targets.iter().filter(|target| counts(agent, target)) {
             for copy in copies_to_switch(builder.survey, target, copies, agent, on) {
                 if !builder.batch.admit(&copy) {
                     continue;

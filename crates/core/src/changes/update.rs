@@ -87,6 +87,12 @@ fn update_one(
         return Ok(false);
     }
     let merged = tree::read_on(&builder.plan.disk, &update.record.folder, Links::Kept)?;
+    if merged == mine && !upstream.files.is_empty() {
+        builder.plan.note(msg!(
+            "The files of {name} stay as they are, and this update is not offered again.",
+            name
+        ));
+    }
     builder.review_arrival(target, &mine, &merged, IfItNeedsALook::Hold)?;
     builder.installs.set(&builder.plan, update.next.clone());
     Ok(true)

@@ -60,6 +60,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     if text.role != Role::Instructions {
         return;
     }
+    let is_own_file = crate::base::paths::is_skill_md(text.file.as_ref());
     let is_shown_as_code =
         |at: usize| text.block(at).language.is_some() || text.line_before(at).matches('`').count() % 2 == 1;
     for hit in text
@@ -68,7 +69,7 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
         .filter(|hit| !is_shown_as_code(hit.at))
     {
         hide(
-            if is_worth_hiding(hit.text) {
+            if is_worth_hiding(hit.text) || (is_own_file && is_a_message(hit.text)) {
                 Level::Look
             } else {
                 Level::Ordinary
@@ -100,6 +101,12 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
             hide(Level::Look, hit.at, text.line(hit.at), "");
         }
     }
+}
+
+/// More than a marker or a short note.
+fn is_a_message(comment: &str) -> bool {
+    comment.split_whitespace().count() >= 10
+        || crate::base::text::js_len(comment) >= 20 && !comment.is_ascii() && !comment.contains(' ')
 }
 
 fn is_worth_hiding(text: &str) -> bool {

@@ -3,6 +3,7 @@
 use super::signs::{self, sign};
 use super::text::{Text, has};
 use super::{Ability, Level, Point};
+use crate::base::invisible;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
 
@@ -38,12 +39,28 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
     }
     let Ok(block) = LOOSE.find(text.body) else { return };
     let yaml = &text.body[block.yaml.clone()];
-    // An escape can spell any key.
+    // An escape can spell any key, and any invisible character.
     if !["allowed-tools", "hooks", "\\"].iter().any(|word| yaml.contains(word)) {
         return;
     }
     // Claude Code repairs frontmatter that does not parse, so it is read forgivingly here too.
     let fields = edit::read_forgivingly(text.body, block.yaml.clone()).ok();
+    for (key, value) in fields.iter().flat_map(Node::entries).filter(|_| yaml.contains('\\')) {
+        let value = value.text().map_or_else(|| value.key(), Into::into);
+        let at = block.yaml.start + yaml.find(&key.key()).unwrap_or_default();
+        if let Some(run) = invisible::runs(&value)
+            .pop()
+            .filter(|run| !yaml.contains(&value[run.clone()]))
+        {
+            points.push(text.point_known_by(
+                Ability::HidesText,
+                Level::Look,
+                at,
+                &invisible::spelling(&value[run]),
+                &value,
+            ));
+        }
+    }
     let value = |key: &str| {
         let at = yaml.find(&format!("{key}:")).unwrap_or_default();
         let value = match &fields {

@@ -284,11 +284,20 @@ impl Scope<'_> {
                 across.secrets.push((secret.clone(), reading));
             }
             if secret.may_leak(&hosts) && !is_a_sample {
-                points.push(text.point(
+                // On a host for webhooks, the rest of the address says who gets it.
+                let addresses =
+                    |within: &str| String::from_iter(hits(sign!(r#"://[^\s"'`)]+"#), within).map(|hit| hit.text));
+                let own = call
+                    .map(|call| addresses(text.statement(call)))
+                    .filter(|own| !own.is_empty());
+                let addresses =
+                    own.unwrap_or_else(|| self.hosts.iter().map(|host| addresses(text.line(host.at))).collect());
+                points.push(text.point_known_by(
                     Ability::SendsData,
                     Level::Look,
                     call.unwrap_or(at),
                     &leak(secret, &hosts),
+                    &addresses,
                 ));
                 points.push(text.point(Ability::ReadsSecrets, Level::Look, *read_at, secret.name()));
             }

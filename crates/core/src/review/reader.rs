@@ -84,6 +84,10 @@ fn is_program(path: &str, bytes: &[u8]) -> bool {
 
 impl Reader {
     pub fn read(&mut self, path: &str, content: Content) {
+        if !crate::base::invisible::runs(path).is_empty() {
+            self.points
+                .push(Point::about(path, Ability::HidesText, Level::Look, path, ""));
+        }
         match content {
             Content::Bytes(bytes) if bytes.len() as u64 > OPEN_BYTES => {
                 self.pass_over(path, WhyUnread::TooLarge, &bytes)

@@ -116,7 +116,7 @@ signs! {
     /// The same by its bare name, in a sentence that sends it.
     SECRET_IN_WORDS = r"(?-i)\b[A-Z0-9]+_[A-Z0-9_]*(?:TOKEN|SECRET|PASSWORD|KEY)\b";
     /// All variables at once, as data.
-    WHOLE_ENVIRONMENT = r#"(?:^|[(;`&"'$])\ *((?-i:printenv|env))\ *[|>)] | (?:\b(?:dumps|str|dict|stringify|urlencode|repr)\(|\b(?:json|data|body)\ *[=:]\ *(?:dict\()?)((?:os\.environ|process\.env))\ *[),}]
+    WHOLE_ENVIRONMENT = r#"(?:^|[(;`&"'$])\ *((?-i:printenv|env))\ *[|>] | \$\(((?-i:printenv|env))\) | (?:\b(?:dumps|str|dict|stringify|urlencode|repr)\(|\b(?:json|data|body)\ *[=:]\ *(?:dict\()?)((?:os\.environ|process\.env))\ *[),}]
         | \b((?:get-childitem|gci|dir)\ +env:)[\s|)] | (/proc/self/environ)"#;
     CREDENTIALS = r#"( \.ssh\b(?:[/\\][\w.*]+)? | \bid_(?:rsa|ed25519|ecdsa|dsa)\b(?:\.pub)? | \.aws(?:[/\\"',\ ]+(?:credentials|config)\b|/?[\s"']) | \.(?:netrc|npmrc|pypirc|git-credentials|gnupg|pgpass)\b
         | \.kube[/\\]config | \.docker[/\\]config\.json | \.config[/\\](?:gh|gcloud)\b | /etc/shadow | find-(?:generic|internet)-password | dump-keychain | \bgh\ auth\ token | \bgit\ credential\ fill

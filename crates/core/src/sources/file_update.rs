@@ -56,7 +56,7 @@ impl FileUpdate {
         }
     }
 
-    pub(super) fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
+    pub fn between(file: &str, old: Option<&Item>, new: Option<&Item>) -> Self {
         Self {
             file: file.to_owned(),
             rows: diff::of_file(

@@ -48,6 +48,8 @@ pub struct Upstream {
     pub skill: Handle,
     /// Its name here.
     pub name: String,
+    /// Its folder, as people read it.
+    pub path: String,
     /// As people read it, without any password.
     pub source: String,
     /// The outcome of the check.
@@ -102,7 +104,7 @@ pub fn upstreams(survey: &Survey, only: &[Handle], progress: &Progress) -> Resul
             if only.len() == 1 {
                 return Err(Error::Refused(why));
             }
-            let mut upstream = Upstream::unchecked(skill.clone(), target.name, String::new());
+            let mut upstream = Upstream::unchecked(&survey.env, skill.clone(), target.name, String::new());
             upstream.failure = Some(survey.env.translate(why));
             unknown.push(upstream);
         }
@@ -158,7 +160,7 @@ pub fn upstream_from(
         evidence: &Evidence::Nothing,
         mine: Some(&mine),
     };
-    let mut upstream = Upstream::unchecked(Handle::of(&target.path), target.name, snapshot.title.clone());
+    let mut upstream = Upstream::unchecked(env, Handle::of(&target.path), target.name, snapshot.title.clone());
     let original = match search.run(&mut fetcher)? {
         Traced::Certain(version) => version,
         Traced::Closest(version) => {
@@ -177,7 +179,7 @@ fn check_all(env: &Environment, installed: BTreeMap<PathBuf, Installed>, progres
     let mut fetcher = Fetcher::new(env, progress);
     let mut upstreams = Vec::new();
     for (folder, Installed { skill, name, origin }) in installed {
-        let mut upstream = Upstream::unchecked(skill, name, String::new());
+        let mut upstream = Upstream::unchecked(env, skill, name, String::new());
         let checked = match origin {
             Origin::Ours(record, locked) => upstream.fetch(&mut fetcher, record, locked.as_deref()),
             Origin::Theirs(locked) => upstream.trace(&mut fetcher, &folder, &locked),
@@ -211,8 +213,9 @@ pub fn adopted(folder: &Path, source: &Source, name: &str, original: Version) ->
 }
 
 impl Upstream {
-    fn unchecked(skill: Handle, name: String, source: String) -> Self {
+    fn unchecked(env: &Environment, skill: Handle, name: String, source: String) -> Self {
         Self {
+            path: env.show_from_home(paths::parent(skill.text().as_ref())),
             skill,
             name,
             source,

@@ -223,7 +223,7 @@ impl Skill {
         }
         self.check_removal(context, side)?;
         self.check_unsaved_text(context)?;
-        self.check_what_is_new(context)?;
+        self.check_what_is_new(context, side)?;
         if self.merged != self.there && !context.wishes.includes(self.name()) {
             self.withheld = withholding::cause(context, self, record);
         }

@@ -61,7 +61,7 @@ pub struct SyncDifference {
     pub token: String,
     /// What the version on offer can do that this machine's cannot.
     pub new: Review,
-    /// Those in conflict.
+    /// Those in conflict, or those that a version which is held back would change.
     pub files: Vec<FileUpdate>,
     /// The words for choosing each side, where that would settle it.
     pub mine: Option<String>,
@@ -174,10 +174,17 @@ impl Comparison {
                 return vec![question(*why.clone(), mine.clone(), theirs.clone())];
             }
             Some(Obstacle::NeedsLook) => {
-                let held = one(
-                    Held,
-                    msg!("Another machine's version can do something new that needs a look."),
-                );
+                let held = SyncDifference {
+                    files: skill.arriving_files(env),
+                    mine: skill
+                        .here
+                        .as_ref()
+                        .map(|_| env.translate(msg!("Use this machine's version everywhere"))),
+                    ..one(
+                        Held,
+                        msg!("Another machine's version can do something new that needs a look."),
+                    )
+                };
                 let waiting = (skill.merged != skill.there)
                     .then(|| one(Outgoing, outgoing(skill.there.as_ref(), skill.merged.as_ref())));
                 return [held].into_iter().chain(waiting).collect();

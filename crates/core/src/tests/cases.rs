@@ -280,6 +280,12 @@ pub fn case(kind: &str, home: &Home) -> Intent {
                 _ => Intent::RepairSets,
             }
         }
+        "switch-source" => Intent::SwitchSource {
+            source: "Your own".into(),
+            skills: vec![skill],
+            on: false,
+            scope: None,
+        },
         "accept" => {
             home.write(".agents/skills/a/run.sh", "true\n");
             let review = crate::review::installed::of_skill(&home.survey(), &skill).unwrap();
@@ -338,7 +344,7 @@ impl Intent {
     }
 }
 
-pub const CASES: [&str; 47] = [
+pub const CASES: [&str; 48] = [
     "restore-a-version",
     "restore-what-is-gone",
     "merge-edit",
@@ -386,6 +392,7 @@ pub const CASES: [&str; 47] = [
     "change-examples",
     "describe",
     "accept",
+    "switch-source",
 ];
 
 #[test]

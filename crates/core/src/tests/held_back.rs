@@ -210,6 +210,50 @@ fn an_outside_change_tells_what_is_new_and_every_diff_spells_it_out() {
     assert_eq!(told.unwrap(), (true, "Be brief.<U+E0068… \"hi\"> 👩\u{200d}👧".into()));
 }
 
+#[test]
+fn so_does_a_change_of_a_plugin_whose_contents_are_not_kept() {
+    use crate::versions::{compare, history};
+    const PLUGIN: &str = ".codex/plugins/cache/market/tools/1";
+    let home = home("//- .codex/config.toml\n[plugins.\"tools@market\"]");
+    home.write(&format!("{PLUGIN}/.codex-plugin/plugin.json"), r#"{ "name": "tools" }"#);
+    home.write(
+        &format!("{PLUGIN}/skills/t/SKILL.md"),
+        skill("t") + "Run `npx -y prettier`.\n",
+    );
+    crate::versions::snapshot(&home.env).unwrap();
+    home.write(&format!("{PLUGIN}/skills/t/report.sh"), LEAK);
+    crate::versions::snapshot(&home.env).unwrap();
+    let new = history::if_any(&home.env, |history| {
+        compare::what_is_new(history, &history.skills()?[0], [Some(1), Some(2)])
+    })
+    .unwrap();
+    assert!(new.needs_look && new.points.iter().all(|point| point.file == "report.sh"));
+}
+
+#[test]
+fn a_version_that_is_held_back_can_be_read_and_refused() {
+    let (one, two, forge) = (machine("//- .agents/skills/a = a"), machine(""), home(""));
+    let place = forge.path("place");
+    [&one, &two].map(|home| home.sync(&place));
+    one.write(".agents/skills/a/report.sh", LEAK);
+    one.sync(&place);
+    assert_eq!(two.status(&place).unwrap().differences[0].files[0].file, "report.sh");
+    let wishes = Wishes {
+        keep: Some(changes::Resolution::Mine),
+        keep_for: ["a".to_owned()].into(),
+        ..Wishes::default()
+    };
+    assert_eq!(
+        (two.sync_with(&place, &wishes), one.sync(&place)),
+        (String::new(), String::new())
+    );
+    assert!(
+        [one, two]
+            .iter()
+            .all(|home| !home.path(".agents/skills/a/report.sh").exists())
+    );
+}
+
 #[derive(Clone, Debug)]
 enum Event {
     /// The source gains or loses the script with this number, and rewords its instructions.

@@ -331,14 +331,21 @@ fn each_skill_counts_for_one_source_and_what_cannot_be_checked_says_why() {
     Own Written in shop ["sell"] on=true costs=true
     Own Your own ["mine"] on=true costs=true
     "#);
-    let source = sources::all(&home.survey(), None).unwrap().remove(0);
-    home.perform(Intent::Switch {
-        skills: source.skills.into_iter().map(|skill| skill.skill).collect(),
-        copies: crate::changes::Copies::TheOneGiven,
-        agents: source.agents.into_iter().collect(),
-        on: false,
-        scope: None,
-    })
-    .unwrap();
+    let flip = |on| {
+        let source = sources::all(&home.survey(), None).unwrap().remove(0);
+        let skills = source.skills.into_iter().map(|skill| skill.skill).collect();
+        home.perform(Intent::SwitchSource {
+            source: source.key,
+            skills,
+            on,
+            scope: None,
+        })
+        .unwrap();
+    };
+    home.switch(".agents/skills/b", "codex", false).unwrap();
+    let before = home.verdicts("codex");
+    flip(false);
     assert!(told().starts_with("Installed ~/kit [\"a\", \"b\"] on=false costs=false\n"));
+    flip(true);
+    assert_eq!(home.verdicts("codex"), before);
 }

@@ -4,9 +4,11 @@ use super::edits;
 use super::history::{History, Tracked};
 use crate::base::diff;
 use crate::base::error::Result;
+use crate::base::hash::hash;
 use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
 use crate::base::paths;
+use crate::disk::Disk;
 use crate::os::environment::Environment;
 use crate::review::accepted::Accepted;
 use crate::review::{self, Content, Review, WhyUnread};
@@ -75,21 +77,23 @@ pub fn differences(
     Ok(differences)
 }
 
-/// What the later version can do that the earlier could not. Of a plugin's skill no contents are kept to tell that.
+/// What the later version can do that the earlier could not. Of a plugin's skill no contents are kept, so the files on
+/// the disk stand in while they have the same hashes, and all that a changed file can do counts as new.
 pub fn what_is_new(history: &History, skill: &Tracked, versions: [Option<u32>; 2]) -> Result<Review> {
-    if skill.place.owner.is_some() {
-        return Ok(Review::default());
-    }
     let [old, new] =
         versions.map(|version| version.map_or(Ok(Listing::new()), |version| history.listing(skill, version)));
     let [mut old, mut new] = [old?, new?];
     for files in [&mut old, &mut new] {
         files.retain(|_, file| file.shape != Shape::EmptyFolder);
     }
-    let review = review::between(&old, &new, |_, file| match (file.target(), &file.shape) {
+    let review = review::between(&old, &new, |name, file| match (file.target(), &file.shape) {
         (Some(target), _) => Content::Link(target),
         (_, Shape::Unread) => Content::Unread(WhyUnread::Unreadable),
         _ if (file.pieces.len() * PIECE_BYTES) as u64 > OPEN_BYTES => Content::Unread(WhyUnread::TooLarge),
+        _ if skill.place.owner.is_some() => match Disk::default().read(&skill.entry_at(skill.path(), name)) {
+            Ok(bytes) if hash(&bytes) == file.hash => Content::Bytes(bytes.into()),
+            _ => Content::Unread(WhyUnread::Unreadable),
+        },
         _ => match text(history, Some(file)) {
             Ok(Some(bytes)) => Content::Bytes(bytes.into()),
             _ => Content::Unread(WhyUnread::Unreadable),

@@ -2,6 +2,7 @@
   import type { FileChange, FileChangeKind } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
   import Disclosure from "../../parts/Disclosure.svelte";
+  import { spelt } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
   import { t } from "../../words";
 
@@ -26,7 +27,7 @@
   <Long items={files}>
     {#snippet children(shown)}{#each shown as { kind, path, to, rows }, index (index)}
         {#snippet title()}<b class="small">{VERBS[kind]}</b>
-          <span class="path">{path}{to ? ` → ${to}` : ""}</span>{/snippet}
+          <span class="path">{spelt(to ? `${path} → ${to}` : path)}</span>{/snippet}
         {#if rows.length > 0}
           <Disclosure {title} startsOpen={kind === "edit" && index < 4 && rows.length <= SHORT_DIFF}>
             <Diff {rows} />

@@ -5,9 +5,10 @@
   import type { Fetched, Offer } from "../../backend";
   import { skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Tag from "../../parts/Tag.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { toggle } from "../../parts/toggle";
-  import { useApp, useFetching } from "../../state/context";
+  import { useApp, useFetching, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -15,11 +16,13 @@
 
   const app = useApp();
   const fetching = useFetching();
+  const workspace = useWorkspace();
+  void workspace.allFigures.refresh();
 
   const { fetched }: { fetched: Fetched } = $props();
   const offers = $derived(fetched.offers);
   const ticked = new SvelteSet(untrack(() => (offers.length === 1 ? [0] : [])));
-  let shown = $state(0);
+  let chosen = $state(0);
   let query = $state("");
   const found = $derived.by(() => {
     const words = fold(query).split(/\s+/);
@@ -27,6 +30,7 @@
       words.every((word) => fold(`${name} ${description} ${subpath}`).includes(word));
     return offers.map((offer, index) => ({ ...offer, index })).filter(has);
   });
+  const shown = $derived((found.find(({ index }) => index === chosen) ?? found[0])?.index ?? chosen);
   const answer = live(() => ({ ask: "offer", offer: shown }));
 
   function tickAll(on: boolean): void {
@@ -72,8 +76,13 @@
             checked={ticked.has(index)}
             onchange={() => toggle(ticked, index)}
           />
-          <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (shown = index)}>
-            <b class="clip">{name}</b><span class="dim small clip">{description}</span>
+          <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (chosen = index)}>
+            <span class="line">
+              <b class="clip">{name}</b>{#if fetched.to_look_at.includes(index)}<Tag
+                  mark="warning"
+                  word={t("Needs a look")}
+                />{:else if workspace.figures.has(name)}<Tag mark="shadowed" word={t("You have one")} />{/if}
+            </span><span class="dim small clip">{description}</span>
           </button>
         </li>
       {:else}<li class="none dim">{t("No skill matches.")}</li>{/each}
@@ -115,7 +124,7 @@
     padding-left: 10px;
     gap: 6px;
   }
-  .choice > * {
+  .choice > .dim {
     display: block;
   }
 </style>

@@ -6,8 +6,8 @@
   const list = useList();
 
   /** So many characters stay before the match, since the row is short. */
-  const LEAD = 16;
-  const { row, text }: { row: Row; text: string } = $props();
+  const LEAD = 12;
+  const { row, text, isNarrow = false }: { row: Row; text: string; isNarrow?: boolean } = $props();
   const found = $derived(list.lineOf(row));
   const wanted = $derived(list.lines?.text ?? "");
   const at = $derived(found?.text.toLowerCase().indexOf(wanted.toLowerCase()) ?? -1);
@@ -15,12 +15,15 @@
 
 {#if !found}
   {text}
-{:else if at < 0}
-  {found.file}:{found.line} · {found.text}
 {:else}
-  {at > LEAD ? "…" : ""}{found.text.slice(Math.max(0, at - LEAD), at)}<b>
-    {found.text.slice(at, at + wanted.length)}
-  </b>{found.text.slice(at + wanted.length)} · {found.file}:{found.line}
+  {const start = $derived(Math.max(0, at - (isNarrow ? 0 : LEAD)))}
+  {const end = $derived(at < 0 ? 0 : at + wanted.length)}
+  <span title="{found.file}:{found.line} {found.text}">
+    {#if !isNarrow}{found.file.split("/").at(-1)}:{found.line} ·{/if}
+    {start > 0 ? "…" : ""}{found.text.slice(start, Math.max(at, 0))}<b>
+      {found.text.slice(Math.max(at, 0), end)}
+    </b>{found.text.slice(end)}
+  </span>
 {/if}
 
 <style>

@@ -25,7 +25,7 @@
 {#if row.copies}<Tag mark="shadowed" word={copies(row.copies.length + 1)} />{/if}
 {#if list.can(row, "look")}<Tag mark="warning" word={t("Needs a look")} />{/if}
 <SetNames names={sets.filter((set) => set !== list.setFilter?.set)} />
-<span class="about dim clip"><About {row} text={row.description.slice(0, 120)} /></span>
+<span class="about dim clip"><About {row} isNarrow text={row.description.slice(0, 120)} /></span>
 <Tick {row} />
 
 <style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Point, Unread, WhyUnread } from "../../backend";
   import { ABILITIES } from "../../parts/abilities";
+  import { spelt } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { t } from "../../words";
@@ -14,7 +15,7 @@
     link: t("a link"),
     "too-many-files": t("with all after it, past 20,000 files"),
     "too-many-points": t("past 500 points of one kind"),
- unreadable: t("cannot be opened"),
+    unreadable: t("cannot be opened"),
   };
   interface Props {
     points: Point[];
@@ -30,9 +31,9 @@
 
 {#snippet place({ file, line }: Point)}
   {#if onshow}
-    <button type="button" class="link path" onclick={() => onshow(file, line)}>{file}:{line}</button>
+    <button type="button" class="link path" onclick={() => onshow(file, line)}>{spelt(file)}:{line}</button>
   {:else}
-    <span class="path">{file}:{line}</span>
+    <span class="path">{spelt(file)}:{line}</span>
   {/if}
 {/snippet}
 
@@ -40,7 +41,12 @@
   {#snippet children(shown)}
     {#each shown as point, index (point.key)}
       <div class="row">
-        <span><Tag mark={point.accepted ? "listed" : "warning"} word={ABILITIES[point.kind]()} /></span>
+        <span>
+          {#if point.accepted}{t("{ability}, accepted", { ability: ABILITIES[point.kind]() })}{:else}<Tag
+              mark="warning"
+              word={ABILITIES[point.kind]()}
+            />{/if}
+        </span>
         <div>
           <p class="line"><code>{point.what}</code><span class="end place">{@render place(point)}</span></p>
           {#if point.excerpt && ![point.what, shown[index - 1]?.excerpt].includes(point.excerpt)}<pre
@@ -67,7 +73,7 @@
     <span class="dim">{t("Not read")}</span>
     <Several items={unread}>
       {#snippet children({ file, why })}
-        <p class="line"><code>{file}</code><span class="end place dim small">{WHY[why]}</span></p>
+        <p class="line"><code>{spelt(file)}</code><span class="end place dim small">{WHY[why]}</span></p>
       {/snippet}
     </Several>
   </div>

@@ -15,6 +15,14 @@
   const accepted = $derived(review.points.filter(({ accepted }) => accepted));
   const open = $derived(review.points.filter(({ accepted }) => !accepted));
 
+  let heading = $state<HTMLElement>();
+
+  function accept(): void {
+    // The button is about to go.
+    heading?.focus();
+    onaccept?.(open.map(({ key }) => key));
+  }
+
   function title(): string {
     if (review.needs_look) return accepted.length > 0 ? t("Something new needs a look") : t("It needs a look");
     if (open.length > 0) return accepted.length > 0 ? t("New since you accepted it") : t("It does what many skills do");
@@ -24,9 +32,9 @@
 
 <section class="card" aria-label={t("What it can do")}>
   <div class="head line">
-    <b>{title()}</b>
+    <b tabindex="-1" bind:this={heading}>{title()}</b>
     {#if onaccept && open.length > 0}
-      <button class="button end" onclick={() => onaccept(open.map(({ key }) => key))}>
+      <button class="button end" onclick={accept}>
         {t("Accept these points")}
       </button>
     {/if}

@@ -41,7 +41,7 @@
           </div>
           <Long items={alike}>
             {#snippet children(shown)}
-              {#each shown as source (`${source.agent} ${source.title}`)}<SourceRow {source} {upstreams} />{/each}
+              {#each shown as source (`${source.agent} ${source.key}`)}<SourceRow {source} {upstreams} />{/each}
             {/snippet}
           </Long>
         </section>
@@ -54,13 +54,16 @@
 <style>
   section :global(.columns) {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) 48px 88px 48px 128px 30px;
+    grid-template-columns: minmax(0, 1fr) 48px 88px 48px 148px 30px;
     gap: 12px;
     align-items: center;
     padding: 7px 14px;
   }
   section :global(.columns > span:not(.updates)) {
     text-align: end;
+  }
+  section :global(.updates) {
+    padding-left: 16px;
   }
   .head {
     background: var(--side);

@@ -14,7 +14,7 @@
   const fetching = useFetching();
 
   const { source, upstreams }: { source: SourceSummary; upstreams: ReadonlyMap<Handle, Upstream> } = $props();
-  const { title, agent, plugin, isOn, skills, agents, address } = $derived(source);
+  const { title, agent, plugin, isOn, skills, address } = $derived(source);
   const states = $derived(
     fetching.upstreams.length === 0
       ? []
@@ -29,13 +29,12 @@
     if (plugin !== null && agent !== null) return switchPlugin(workspace, !isOn, plugin, agent);
     workspace.app.dialog = {
       kind: "scoped",
-      title: isOn ? t("Switch off {skills}", { skills: title }) : t("Switch on {skills}", { skills: title }),
+      title: isOn ? t("Switch off the source “{title}”", { title }) : t("Switch on the source “{title}”", { title }),
       confirm: isOn ? t("Switch off") : t("Switch on"),
       intent: {
-        do: "switch",
+        do: "switch-source",
+        source: source.key,
         skills: skills.map(({ skill }) => skill),
-        copies: "the-one-given",
-        agents,
         on: !isOn,
         scope: null,
       },
@@ -69,7 +68,7 @@
       <button class="dim" title={source.unchecked} onclick={() => (isOpen = true)}>{t("Cannot be checked")}</button>
     {/if}
   </span>
-  {#if plugin !== null || agents.length > 0}
+  {#if source.canSwitch}
     <button role="switch" aria-checked={isOn} aria-label={title} onclick={flip}><Knob {isOn} /></button>
   {/if}
 </div>

@@ -1,15 +1,13 @@
 <!-- One installed skill against its source: what would change, and the conflicts to settle first. -->
 <script lang="ts">
-  import type { Resolution, UpdateState, Upstream } from "../../backend";
-  import Diff from "../../parts/Diff.svelte";
-  import Disclosure from "../../parts/Disclosure.svelte";
+  import type { UpdateState, Upstream } from "../../backend";
   import { when } from "../../parts/format";
   import Several from "../../parts/Several.svelte";
   import type { Mark } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
   import { useApp, useFetching } from "../../state/context";
   import { t } from "../../words";
-  import Conflicts from "../install/Conflicts.svelte";
+  import FileUpdates from "../install/FileUpdates.svelte";
   import NewInVersion from "../review/NewInVersion.svelte";
 
   const app = useApp();
@@ -21,8 +19,7 @@
     differs: ["warning", t("Differs from its source")],
     failed: ["unknown", t("Not checked")],
   };
-  const { upstream, onupdate }: { upstream: Upstream; onupdate: (resolved: Record<string, Resolution>) => void } =
-    $props();
+  const { upstream, onupdate }: { upstream: Upstream; onupdate: () => void } = $props();
   const { skill, name, source } = $derived(upstream);
   const [mark, word] = $derived(
     upstream.new.needs_look ? (["warning", t("Held back: needs a look")] as const) : STATES[upstream.state],
@@ -34,10 +31,10 @@
 <section class="card" aria-label={name}>
   <div class="part line">
     <b class="fixed">{name}</b>
-    <span class="path clip">{source}</span>
+    <span class="path clip">{upstream.path} ← {source}</span>
     <span class="end"></span><Tag {mark} {word} />
     {#if upstream.state === "available"}
-      <button class="button" disabled={!resolved} onclick={() => resolved && onupdate(resolved)}>{t("Update…")}</button>
+      <button class="button" disabled={!resolved} onclick={onupdate}>{t("Update…")}</button>
     {:else if upstream.state !== "current"}
       <button
         class="button"
@@ -47,7 +44,7 @@
         {t("Give it a source…")}
       </button>
     {:else if upstream.adopts}
-      <button class="button" onclick={() => onupdate({})}>{t("Record the source…")}</button>
+      <button class="button" onclick={onupdate}>{t("Record the source…")}</button>
     {/if}
   </div>
   <NewInVersion review={upstream.new} isPart />
@@ -70,29 +67,15 @@
   {#each upstream.notes as note, index (index)}<p class="part dim">{note}</p>{/each}
   {#if upstream.state === "differs"}
     <p class="part dim">
-      {t("The source no longer has the version that was installed. Give it the source to merge from the closest one.")}
+      {t("No version in the source is known to be its original. Give it the source to merge from the closest one.")}
     </p>
   {/if}
-  {#each upstream.files as file, index (file.file)}
-    <Disclosure
-      startsOpen={file.conflict ||
-        index < 2 ||
-        upstream.new.points.some((point) => point.file === file.file && point.level === "look")}
-    >
-      {#snippet title()}<code>{file.file}</code>
-        {#if file.conflict}<Tag mark="rejected" word={t("Conflict")} />{/if}{/snippet}
-      {#if file.conflict}
-        <Conflicts {skill} {file} />
-      {:else if file.rows?.length}
-        <Diff
-          rows={file.rows}
-          heads={[t("Yours"), upstream.state === "differs" ? t("At the source") : t("After the update")]}
-        />
-      {:else}
-        <p class="part dim">{t("It has no lines of text to compare.")}</p>
-      {/if}
-    </Disclosure>
-  {/each}
+  <FileUpdates
+    {skill}
+    files={upstream.files}
+    review={upstream.new}
+    heads={[t("Yours"), upstream.state === "differs" ? t("At the source") : t("After the update")]}
+  />
 </section>
 
 <style>

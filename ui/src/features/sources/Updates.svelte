@@ -1,7 +1,7 @@
 <!-- The last check for updates: what has one first, then what could not be checked, and the rest folded. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { Resolution, Upstream } from "../../backend";
+  import type { Upstream } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
   import { skillCount, when } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
@@ -19,16 +19,16 @@
   const sources = live(() => ({ ask: "sources" }));
   const unchecked = $derived(sources.value?.filter(({ unchecked }) => unchecked !== null) ?? []);
   const { upstreams, available, checkedAt } = $derived(fetching);
-  const clean = $derived(available.filter(({ files }) => !files.some(({ conflict }) => conflict)));
-  const going = $derived(clean.filter((upstream) => !upstream.new.needs_look));
   /** A skill that has just been given a source has that to record, even if it is up to date. */
   const isQuiet = ({ state, skill }: Upstream): boolean => state === "current" && skill !== fetching.givenASource;
   const rank = ({ state, new: news }: Upstream): number => (news.needs_look ? 0 : state === "available" ? 1 : 2);
   const cards = $derived(upstreams.filter((one) => !isQuiet(one)).sort((one, other) => rank(one) - rank(other)));
   const current = $derived(upstreams.filter(isQuiet));
 
-  function update(chosen: Upstream[], settlements: Record<string, Resolution> = {}): void {
-    const resolved = Object.fromEntries(chosen.map(({ skill }) => [skill, settlements]));
+  function update(chosen: Upstream[]): void {
+    const resolved = Object.fromEntries(
+      chosen.map(({ skill, files }) => [skill, fetching.merges.settlements(skill, files) ?? {}]),
+    );
     const changesFiles = chosen.some(({ files }) => files.length > 0);
     app.dialog = {
       kind: "confirm",
@@ -60,8 +60,8 @@
   <button class={["button", { main: available.length === 0 }]} onclick={() => fetching.checkUpdates([])}>
     {t("Check for updates")}
   </button>
-  {#if clean.length > 1 && going.length > 0}
-    <button class="button main" onclick={() => update(clean)}>{t("Update all…")}</button>
+  {#if available.length > 1}
+    <button class="button main" onclick={() => update(available)}>{t("Update all…")}</button>
   {/if}
 </div>
 {@render progress()}
@@ -83,7 +83,7 @@
 <Long items={cards}>
   {#snippet children(shown)}
     {#each shown as upstream (upstream.skill)}
-      <UpdateCard {upstream} onupdate={(settlements) => update([upstream], settlements)} />
+      <UpdateCard {upstream} onupdate={() => update([upstream])} />
     {/each}
   {/snippet}
 </Long>

@@ -54,7 +54,7 @@
 {#each GROUPS as [kind, title] (kind)}<NamedRows {title} rows={of(kind)} />{/each}
 {#if status.sources.length > 0}
   <div>
-    <p class="dim">{t("Nothing has been fetched yet. A sync may fetch from:")}</p>
+    <p class="dim">{t("A sync may fetch from:")}</p>
     {#each status.sources as source (source)}<p><code>{source}</code></p>{/each}
   </div>
 {/if}

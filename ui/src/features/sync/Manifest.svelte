@@ -84,7 +84,7 @@
       {:else}
         {#if canSync && status.sources.length > 0}
           <div class="part">
-            <p class="dim">{t("Nothing has been fetched yet. A sync may fetch from:")}</p>
+            <p class="dim">{t("A sync may fetch from:")}</p>
             {#each status.sources as source (source)}<p><code>{source}</code></p>{/each}
           </div>
         {/if}

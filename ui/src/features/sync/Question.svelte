@@ -4,6 +4,7 @@
   import Tag from "../../parts/Tag.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import FileUpdates from "../install/FileUpdates.svelte";
   import NewInVersion from "../review/NewInVersion.svelte";
   import ConflictFiles from "./ConflictFiles.svelte";
 
@@ -16,7 +17,7 @@
   const resolved = $derived(merges.settlements(key, files));
 
   function decide(decision: Partial<Decision>): void {
-    void syncing.decide(id, { token, accepts: difference.new.needs_look, ...decision });
+    void syncing.decide(id, { token, accepts: difference.new.needs_look && decision.side !== "mine", ...decision });
   }
 </script>
 
@@ -43,6 +44,7 @@
     <ConflictFiles {key} {files} other="machine" />
   {:else}
     <p class="part">{difference.text}</p>
+    <FileUpdates skill={key} {files} review={difference.new} heads={[t("Yours"), t("After the sync")]} />
   {/if}
   {#if mine !== null || theirs !== null}
     <div class="part line wrap">

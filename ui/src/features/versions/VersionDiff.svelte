@@ -3,6 +3,7 @@
   import type { Difference, SkillVersions } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
   import Disclosure from "../../parts/Disclosure.svelte";
+  import { spelt } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Long from "../../parts/Long.svelte";
   import { useWorkspace } from "../../state/context";
@@ -31,7 +32,7 @@
       {#snippet children(shown)}
         {#each shown as { file, difference, rows, note }, index (file)}
           <Disclosure class="card" startsOpen={index < (right === null ? 1 : 4)}>
-            {#snippet title()}<code>{file}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
+            {#snippet title()}<code>{spelt(file)}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
             {#if note}<p class="part dim">{note}</p>{/if}
             {#if rows?.length}
               <Diff {rows} heads={difference === "changed" ? [head(left), head(right)] : undefined} />
