@@ -48,7 +48,7 @@ test("a search finds the text in any file, and leads to its line", async (t) => 
   await window.lists(["a", "b", "curling"]);
   await window.fill("#search", "curl");
   await window.lists(["curling", "a"]);
-  await window.sees("use.md:2 · …h it with <b>curl</b>.", "#rows");
+  await window.sees("use.md:2 · … it with <b>curl</b>.", "#rows");
   await window.fill("#search", "fetch it");
   await window.click("docs/use.md:2");
   await window.sees("One.", ".cm-content");
@@ -96,8 +96,9 @@ test("updates are found at start, one that needs a look is held back, and a sour
 });
 
 test("an outside change and another machine's version both lead with what is new", async (t) => {
-  const other = makeHome(t, { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b") });
+  // Homes go in this order, and the window must have ended before the other, which holds the place.
   const home = makeHome(t, {});
+  const other = makeHome(t, { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b") });
   const sync = (which) => run(which, "sync", "--scope", "user", "--with", other.path("Dropbox"), "--yes");
   [other, home].forEach(sync);
   run(home, "changes", "--seen");

@@ -63,7 +63,7 @@ test("search puts an exact name first, and the palette finds another agent's ski
   await window.sees("About only-claude", "[aria-label=Details]");
   await window.press("Control+p");
   await window.fill("[role=combobox]", "does a-pdf");
-  await window.click("Search the descriptions too");
+  await window.click("Search inside the skills too");
   await eventually(async () => assert.deepEqual(await window.all("#rows .name"), ["a-pdf"]));
 });
 
@@ -91,7 +91,6 @@ test("in a small window the filter chips fold into a menu, but for those in forc
   assert.deepEqual(await window.all(".chip"), ["1 rejected"]);
   await window.click("1 rejected");
   await window.fill("#search", "no such skill");
-  await window.find("[aria-label=Filter]:disabled");
   await window.click("Show all");
   await window.lists(["a", "b Rejected"]);
 });

@@ -164,9 +164,11 @@ export async function tour(test, { theme, language, size }, visit) {
   home.write(".agents/skills/notes/SKILL.md", skill("notes", "Rewritten outside."));
   await window.clickOn("nav .top > :last-child");
   await window.sees(say("In Skillscope"), ".timeline");
-  const rows = await window.all(".band ~ .band + ul .choice");
-  const ours = rows.findIndex((row) => row.includes(say("In Skillscope")));
-  await window.clickOn(`.band ~ .band + ul > :nth-child(${ours + 1}) .choice`);
+  await window.find(".band ~ .band");
+  await window.run(
+    "[...document.querySelectorAll('.timeline .choice')].find((row) => row.innerText.includes(arguments[0])).click()",
+    say("In Skillscope"),
+  );
   await stop("own change", ".files");
   await window.clickOn(".band + ul:has(~ .band) .choice");
   await stop("outside change", ".diff .head");

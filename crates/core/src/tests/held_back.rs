@@ -234,7 +234,8 @@ fn so_does_a_change_of_a_plugin_whose_contents_are_not_kept() {
 fn a_version_that_is_held_back_can_be_read_and_refused() {
     let (one, two, forge) = (machine("//- .agents/skills/a = a"), machine(""), home(""));
     let place = forge.path("place");
-    [&one, &two].map(|home| home.sync(&place));
+    one.sync(&place);
+ two.sync(&place);
     one.write(".agents/skills/a/report.sh", LEAK);
     one.sync(&place);
     assert_eq!(two.status(&place).unwrap().differences[0].files[0].file, "report.sh");
