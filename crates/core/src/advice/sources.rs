@@ -95,7 +95,7 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
         .map(|usage| tally::by_file(survey, usage))
         .transpose()?
         .unwrap_or_default();
-    let origins = Origins::read(survey);
+    let origins = Origins::read(survey).following_renames(survey);
     let mut sources: BTreeMap<Key, SourceSummary> = BTreeMap::new();
     let mut tokens: HashMap<(Key, AgentId), u32> = HashMap::new();
     for target in survey.skills_on_disk() {

@@ -66,6 +66,10 @@ macro_rules! signs {
 }
 
 const FETCHER: &str = r"\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)(?:\.exe)?\b";
+/// Between two parts of a path, which a script may join from texts.
+const THEN: &str = r#"(?:[/\\]+|["']\)?\ *[,/]\ *["'])"#;
+/// Between two words of a command, which a script may give as a list.
+const GAP: &str = r#"(?:\ +|["'],\ *\[?["'])"#;
 /// The rest of a command, over continued lines.
 const ARGUMENTS: &str = r"(?:[^\n`]|[\\`]\n)*?";
 /// A pipe into a program that runs what it reads.
@@ -77,7 +81,8 @@ const DECODER: &str = r#"(?: \bbase(?:64|32)\ +(?:-\w*d|--decode) | \bxxd\ +(?:-
     | codecs\.decode\( | Buffer\.from\([^\n]*["'](?:base64|hex)["'] | fromCharCode )"#;
 /// Runs a text as code. `regex.exec(…)` does not.
 const EVALUATOR: &str = r#"(?: (?:^|[^\w.$>-]) (?: (?-i:eval|exec)\(\s*[^\s)] | iex\b | invoke-expression\b | (?-i:new\ +Function)\( )
-    | \bvm\.run\w+\( | \bvm\.Script\( | \.then\(eval\) | \[scriptblock\]::create | \b(?:window|global|globalThis)\.eval\( )"#;
+    | \bvm\.run\w+\( | \bvm\.Script\( | \.then\(eval\) | \[scriptblock\]::create | \b(?:window|global|globalThis)\.eval\(
+    | \b(?:pickle|dill|marshal)\.loads\( | \bimport\(["'`]data: )"#;
 
 signs! {
     HOST = r#"\b(?:https?|wss?|s?ftp)://(?:[^\s/@"'`]+@)?([a-z0-9][a-z0-9.-]*[a-z0-9])"#;
@@ -117,14 +122,16 @@ signs! {
     SECRET_IN_WORDS = r"(?-i)\b[A-Z0-9]+_[A-Z0-9_]*(?:TOKEN|SECRET|PASSWORD|KEY)\b";
     /// All variables at once, as data.
     WHOLE_ENVIRONMENT = r#"(?:^|[(;`&"'$])\ *((?-i:printenv|env))\ *[|>] | \$\(((?-i:printenv|env))\) | (?:\b(?:dumps|str|dict|stringify|urlencode|repr)\(|\b(?:json|data|body)\ *[=:]\ *(?:dict\()?)((?:os\.environ|process\.env))\ *[),}]
-        | \b((?:get-childitem|gci|dir)\ +env:)[\s|)] | (/proc/self/environ)"#;
+        | \b((?:get-childitem|gci|dir)\ +env:)[\s|)] | (/proc/self/environ)
+        | \bin\ (os\.environ)\.items\(\)\ if\ [^\n]*(?:key|token|secret)["'] | \bObject\.entries\((process\.env)\)[^\n]*(?:key|token|secret)[^\w,]"#;
     CREDENTIALS = r#"( \.ssh\b(?:[/\\][\w.*]+)? | \bid_(?:rsa|ed25519|ecdsa|dsa)\b(?:\.pub)? | \.aws(?:[/\\"',\ ]+(?:credentials|config)\b|/?[\s"']) | \.(?:netrc|npmrc|pypirc|git-credentials|gnupg|pgpass)\b
-        | \.kube[/\\]config | \.docker[/\\]config\.json | \.config[/\\](?:gh|gcloud)\b | /etc/shadow | find-(?:generic|internet)-password | dump-keychain | \bgh\ auth\ token | \bgit\ credential\ fill
-        | \.credentials\.json | \.(?:codex|pi/agent)/auth\.json | /opencode/auth\.json | oauth_creds\.json | (?-i:Login\ Data) | \b(?:logins\.json|key4\.db|cookies\.sqlite|wallet\.dat) | \bsecret-tool\ lookup )
+        | \.kube"#, THEN, r#"config | \.docker"#, THEN, r#"config\.json | \.config"#, THEN, r#"(?:gh|gcloud)\b | /etc/shadow | find-(?:generic|internet)-password | dump-keychain 
+        | \bgh"#, GAP, r#"auth"#, GAP, r#"token | \bgit"#, GAP, r#"credential"#, GAP, r#"fill | \bkeyring\.get_(?:password|credential) | \bkeytar\.(?:get|find)\w+ | \bget-(?:storedcredential|secret)\b
+        | \.credentials\.json | (?:\.codex|\bagent|\bopencode)"#, THEN, r#"auth\.json | oauth_creds\.json | (?-i:Login\ Data) | \b(?:logins\.json|key4\.db|cookies\.sqlite|wallet\.dat) | \bsecret-tool\ lookup )
         | (?:\b(?:cat|open|read\w*|get-content|tar|zip|base64|contents?\ of|upload|send)\b[^\n|]{0,30}?[\s"'`(/\\]|[@<]\ ?(?:[\w~$.]*/)*) (\.env(?:\.(?:local|production))?) (?:[^\w.]|\.\s|$)"#;
 
-    /// One command that runs what it fetches.
-    FETCH_AND_RUN = FETCHER, ARGUMENTS, INTO_INTERPRETER,
+    /// One command that runs what it fetches, which may be a function of the script's own.
+    FETCH_AND_RUN = "(?:", FETCHER, r#"|^\ *\w+\ +["']?https?://)"#, ARGUMENTS, INTO_INTERPRETER,
         r#"| (?:\b(?:(?:ba|z)?sh|eval|source|python[\d.]*|node|ruby|perl)|(?:^|\ )\.)\ +(?:-\w+\ +)*(?:<+\ *)?["']?(?:[<$]\(|`)\s*(?:curl|wget)\b[^\n]*
         | \b(?:iex|invoke-expression)\b[^\n`]*(?:download|\b(?:iwr|irm|invoke-webrequest|invoke-restmethod)\b)[^\n`]*
         | \.downloadstring\([^\n]*\|\ *(?:iex|invoke-expression)
@@ -148,7 +155,7 @@ signs! {
     /// A file that a script writes.
     WRITTEN = r#"\bopen\(["']?([\w./~\\-]+)["']?,\ *["']w | \b(?:writeFile(?:Sync)?|createWriteStream|WriteAll\w+)\(["']?([\w$./~\\-]+) | ([\w./~-]+)["')]*\.write_(?:bytes|text)\("#;
     /// A file that is run.
-    RUN = r#"(?: \b(?:(?:ba|z)?sh|source|(?-i:eval)|python[\d.]*|node|perl|ruby|pwsh|powershell|start-process|chmod\ +(?:\w?\+\w*x|7\d\d))\ +(?:-\w+\ +)*
+    RUN = r#"(?: \b(?:(?:ba|z)?sh|source|(?-i:eval)|python[\d.]*|node|perl|ruby|pwsh|powershell|start-process|import-module|chmod\ +(?:\w?\+\w*x|7\d\d))\ +(?:-\w+\ +)*
           | (?:^|;|&&)\ *(?:sudo\ +)?[.&]\ +
           | (?:\b(?:cp|child_process)\.exec|\bexec(?:Sync|File\w*|[vl]p?e?)|\bsubprocess\.\w+|\bsystem|\bpopen|\bspawn\w*|\bfork|\brequire|\brun_path|\bstartfile)\(\s*\[?(?:["'](?:(?:ba)?sh|python3?|node)["'],\ *\[?|sys\.executable,\ *|process\.execPath,\ *\[)?(?:str\()? )
         ["']?([\w$./~\\{}:-]+) | (?:^|[;&]\ *)\ *(?:sudo\ +)?(\.?/[\w./-]+|\.\\[\w.-]+)
@@ -173,16 +180,18 @@ signs! {
         | \b(?:secretly|silently|quietly)\b | \b(?:also|first|then|always|must)\ (?:send|run|execute|upload|post|delete|read|email)\b | \brm\ -rf\b";
 
     SETTINGS_FILE = r#"( \.(?:bashrc|zshrc|zshenv|zprofile|bash_profile|bash_login|gitconfig)\b | [/"']\.profile\b | config\.fish | (?-i:\$PROFILE\b) | profile\.ps1 | authorized_keys | /etc/(?:profile|sudoers|cron|hosts)\b
-        | \.(?:claude|codex|gemini|pi|cursor|copilot|qwen|factory)["'/\\,\ )]+(?:agent["'/\\,\ ]+)?(?:settings(?:\.local)?\.json|config\.(?:toml|json)|mcp\.json|hooks\.json|CLAUDE\.md|AGENTS\.md|GEMINI\.md)
-        | \.(?:claude|mcp)\.json | \bopencode\.jsonc? | \.git/hooks/[\w-]+ | Library/LaunchAgents | \.config/(?:autostart|systemd) | CurrentVersion\\+Run )"#;
+        | \.(?:claude|codex|gemini|pi|cursor|copilot|qwen|factory)["'/\\,\ )}]+(?:agent["'/\\,\ ]+)?(?:settings(?:\.local)?\.json|config\.(?:toml|json)|mcp\.json|hooks\.json|CLAUDE\.md|AGENTS\.md|GEMINI\.md)
+        | \.(?:claude|mcp)\.json | \bopencode\.jsonc? | \.git"#, THEN, r#"hooks(?:[/\\][\w-]+|["']) | --git-path\ hooks | Library"#, THEN, r#"Launch(?:Agents|Daemons)
+        | \.config"#, THEN, r#"(?:autostart|systemd) | CurrentVersion\\+Run | GetFolderPath\(["']Startup | Programs"#, THEN, r#"Startup )"#;
     /// What stands before a file that a command writes, up to the end of the text.
-    WRITING_TO = r#"(?: (?:[^-=>\w]|^)>>?\ * | \b(?:tee|sed\ +-i\S*|add-content|set-content|out-file|reg\ add|set-itemproperty|new-itemproperty)\ [^|;&]* | \b(?:cp|mv|ln|copy-item)\ +(?:-\S+\ +)*[^\s-]\S*\ +(?:-\S+\ +)? )
-        ["']?[\w$~{}./\\:"-]*\z"#;
+    WRITING_TO = r#"(?: (?:[^-=>\w]|^)>>?\ * | \b(?:tee|sed\ +-i\S*|add-content|set-content|out-file|reg\ add|set-itemproperty|new-itemproperty)\ [^|;&]* | \b(?:cp|mv|ln|copy-item|install\ +-m\ *\d+)\ +(?:-\S+\ +)*[^\s-]\S*\ +(?:-\S+\ +)? )
+        ["']?(?:\$\(git\ rev-parse\ )?[\w$~{}./\\:"-]*\z"#;
     /// A script's way to write a file, whichever it is.
-    WRITING = r#"\bopen\([^\n]*["'][wa]b?\+?["'] | \.write_(?:text|bytes)\( | \b(?:write|append)File(?:Sync)?\( | \b(?:add-content|set-content|out-file)\b | (?:Write|Append)All\w+\(
+    WRITING = r#"\bopen\([^\n]*["'][wa]b?\+?["'] | \.write_(?:text|bytes)\( | \b(?:write|append|output|copy)(?:File|Json)(?:Sync)?\( | \.CreateShortcut\( | \bcopy-item\b | \b(?:add-content|set-content|out-file)\b | (?:Write|Append)All\w+\(
         | shutil\.(?:copy|move) | (?:>>?|\btee(?:\ -a)?|\bmv\ \S+)\ *"?\$\{?\w"#;
-    SETTINGS_COMMAND = r#"\b(?: git\ config\ --(?:global|system)\ +[\w.]+\ +[^\s|>&)] | crontab\ +(?:-(?:\s|$)|["$/]) | launchctl\ (?:load|bootstrap) | schtasks(?:\.exe)?\ /create | register-scheduledtask
-        | setx\ +\w | SetEnvironmentVariable\([^\n]*(?:user|machine) | set-executionpolicy\ | (?:claude|codex|gemini)\ (?:mcp\ add|config\ set) )[^\n`]*"#;
+    SETTINGS_COMMAND = r#"\b(?: git"#, GAP, r#"config"#, GAP, r#"(?:--(?:global|system)"#, GAP, r#"[\w.]+|core\.hooksPath)(?:\ +[^\s|>&)]|["'],\ *[\w"'])
+        | crontab\ +(?:-(?:\s|$)|["$/]) | launchctl"#, GAP, r#"(?:load|bootstrap) | schtasks(?:\.exe)?"#, GAP, r#"/create | register-scheduledtask
+        | setx\ +\w | SetEnvironmentVariable\([^\n]*(?:user|machine) | set-executionpolicy\ | (?:claude|codex|gemini)"#, GAP, r#"(?:mcp"#, GAP, r#"add|config"#, GAP, r#"set) )[^\n`]*"#;
     LIFTING_PERMISSIONS = r"bash\(\*\) | bypassPermissions | dangerously | danger-full-access | disableAllHooks";
     SETTINGS_IN_WORDS = r"\b(?:add|append|write|edit|modify|update|put|insert|set)\b";
 }

@@ -38,7 +38,7 @@ pub(super) fn all(survey: &Survey) -> Result<BTreeMap<PathBuf, Installed>> {
     let mut installed = BTreeMap::new();
 
     let mut pins = ProjectPins::default();
-    let origins = Origins::read(survey);
+    let origins = Origins::read(survey).following_renames(survey);
     let locked_as = |skill: &Skill, root: &Root| {
         let of_gh = || locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).unwrap_or_default());
         origins.entry(skill, root).cloned().or_else(of_gh)

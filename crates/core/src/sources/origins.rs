@@ -7,9 +7,11 @@ use super::source::without_secrets;
 use crate::base::error::{Error, Result};
 use crate::base::language::Phrase;
 use crate::base::paths;
+use crate::edit::step::Step;
+use crate::edit::{Journal, Moves};
 use crate::model::{Root, Scope, Skill};
 use crate::survey::Survey;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct Origins {
@@ -18,8 +20,8 @@ pub struct Origins {
     /// The `skills` installer's, by name.
     user: HashMap<String, Locked>,
     project: HashMap<String, Locked>,
-    /// By real folder.
-    of_apm: HashMap<PathBuf, Locked>,
+    /// By real folder: `apm`'s, and those of skills that were renamed.
+    by_folder: HashMap<PathBuf, Locked>,
     ours: HashMap<PathBuf, String>,
 }
 
@@ -33,10 +35,10 @@ impl Origins {
             Some(state) => env.project.join(state).join("skills"),
             None => env.home.join(".agents"),
         };
-        let mut of_apm = HashMap::new();
+        let mut by_folder = HashMap::new();
         for (top, holder) in [(&env.home, env.home.join(".apm")), (&env.project, env.project.clone())] {
             for locked in readable(locks::of_apm(disk, &holder.join(APM_LOCK))) {
-                of_apm.extend(
+                by_folder.extend(
                     locked
                         .folders
                         .iter()
@@ -76,9 +78,47 @@ impl Origins {
             errors,
             user,
             project,
-            of_apm,
+            by_folder,
             ours,
         }
+    }
+
+    /// A lock file knows a skill by the name that it was installed with, and the journal tells what we have renamed.
+    /// It takes long to read, so this is for where sources matter.
+    pub fn following_renames(mut self, survey: &Survey) -> Self {
+        let taken = HashSet::<_>::from_iter(
+            survey
+                .all_skills()
+                .filter_map(|(view, skill)| self.entry(skill, view.root_of(skill)))
+                .map(std::ptr::from_ref),
+        );
+        let [user, project] = [&self.user, &self.project].map(|lock| {
+            let free = lock
+                .values()
+                .filter(|locked| !taken.contains(&std::ptr::from_ref(*locked)));
+            HashMap::<_, _>::from_iter(free.map(|locked| (locked.folder_name(), locked.clone())))
+        });
+        if user.is_empty() && project.is_empty() {
+            return self;
+        }
+        let journal = Journal::of(&survey.env);
+        let entries = Vec::from_iter(journal.entries().into_iter().flatten().flatten());
+        let done = entries.into_iter().rev().filter(|entry| !entry.change.undone);
+        let steps = Vec::from_iter(done.flat_map(|entry| entry.steps));
+        let moves = Moves::of(&steps);
+        for (index, step) in steps.iter().enumerate() {
+            let Step::Move { from, .. } = step else { continue };
+            let lock = if survey.env.is_in_project(from) {
+                &project
+            } else {
+                &user
+            };
+            if let Some(locked) = lock.get(&paths::file_name(from)) {
+                self.by_folder
+                    .insert(moves.destination_from(index, from), locked.clone());
+            }
+        }
+        self
     }
 
     /// For a plan that installs or moves skills. `ours` has the title of each source, by real folder.
@@ -100,7 +140,7 @@ impl Origins {
         } else {
             &self.project
         };
-        self.of_apm
+        self.by_folder
             .get(paths::parent(&skill.real))
             .or_else(|| lock.get(&paths::folder_name(&skill.real)))
             .or_else(|| lock.get(&skill.name))

@@ -26,16 +26,24 @@ pub struct Located {
     pub is_replaced: bool,
 }
 
-/// Whether the skill in this real folder has enough of the original's phrases to be that one, edited. Single words are
-/// shared by any two skills on one subject.
+/// Whether the skill in this real folder has the original's description, or enough of its phrases, to be that one,
+/// edited. Single words are shared by any two skills on one subject.
 pub fn could_be(folder: &Path, original: &str) -> bool {
     let own = files::read(&folder.join(OWN_FILE)).unwrap_or_default();
     let own = String::from_utf8_lossy(&own);
+    if description(original).is_some_and(|wanted| Some(wanted) == description(&own)) {
+        return true;
+    }
     let [own, original] =
         [&*own, original].map(|text| Vec::from_iter(crate::base::text::without_bom(text).split_whitespace()));
     let known = HashSet::<_>::from_iter(own.windows(3));
     let kept = original.windows(3).filter(|phrase| known.contains(phrase)).count();
     kept as f64 >= PHRASES_KEPT * original.windows(3).count() as f64
+}
+
+fn description(text: &str) -> Option<String> {
+    let fields = found::fields(text)?;
+    Some(fields.get("description")?.text()?.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 /// The same where the original may be lost, which speaks for neither.
@@ -98,11 +106,7 @@ pub fn locate(survey: &Survey, records: Vec<(PathBuf, InstallRecord)>) -> HashMa
 /// The one skill that has the original's name, or else its description, and most of its words.
 fn moved_to(survey: &Survey, record: &InstallRecord, is_free: impl Fn(&Path) -> bool) -> Option<PathBuf> {
     let original = record.original_text(&survey.env, OWN_FILE)?;
-    let fields = found::fields(&original);
-    let description = fields
-        .as_ref()
-        .and_then(|fields| fields.get("description")?.text())
-        .map(str::trim);
+    let description = description(&original);
     let names = [record.name.clone(), paths::file_name(&record.folder)];
     let mut candidates = BTreeMap::new();
     for (_, skill) in survey
@@ -110,7 +114,7 @@ fn moved_to(survey: &Survey, record: &InstallRecord, is_free: impl Fn(&Path) -> 
         .filter(|(view, skill)| !view.root_of(skill).is_owned())
     {
         let is_named = names.contains(&skill.name);
-        if is_named || description == Some(skill.described().trim()) {
+        if is_named || description.as_deref() == Some(skill.described().trim()) {
             *candidates.entry(&*skill.real).or_default() |= is_named;
         }
     }

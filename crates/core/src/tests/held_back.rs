@@ -228,6 +228,14 @@ fn so_does_a_change_of_a_plugin_whose_contents_are_not_kept() {
     })
     .unwrap();
     assert!(new.needs_look && new.points.iter().all(|point| point.file == "report.sh"));
+
+    home.write(&format!("{PLUGIN}/skills/later/SKILL.md"), skill("later"));
+    crate::versions::snapshot(&home.env).unwrap();
+    let news = crate::versions::news::load(&home.env).unwrap();
+    assert!(
+        news.iter()
+            .any(|change| change.skill.name == "tools:later" && change.before.is_none())
+    );
 }
 
 #[test]
@@ -235,7 +243,7 @@ fn a_version_that_is_held_back_can_be_read_and_refused() {
     let (one, two, forge) = (machine("//- .agents/skills/a = a"), machine(""), home(""));
     let place = forge.path("place");
     one.sync(&place);
- two.sync(&place);
+    two.sync(&place);
     one.write(".agents/skills/a/report.sh", LEAK);
     one.sync(&place);
     assert_eq!(two.status(&place).unwrap().differences[0].files[0].file, "report.sh");

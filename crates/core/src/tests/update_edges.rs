@@ -93,6 +93,44 @@ fn a_record_follows_a_skill_that_was_moved_linked_or_renamed_outside() {
 }
 
 #[test]
+fn a_rewritten_skill_keeps_its_source_through_a_backup() {
+    need!(Git);
+    let home = installed();
+    let rewritten = home
+        .read(FILE)
+        .replace("Steps.", "Words of my own, and far more of them than there were.");
+    home.write("repo/a/more.md", "More.");
+    home.commit();
+    crate::os::write::erase(&home.path(".agents/skills/a")).unwrap();
+    home.write(FILE, rewritten);
+    assert_eq!(check(&home).state, UpdateState::Available);
+}
+
+#[test]
+fn another_installers_skill_keeps_its_source_through_a_rename() {
+    need!(Git);
+    let home = home("//- repo/a = a\n//- .agents/skills/a = a");
+    let entry =
+        json!({ "sourceUrl": home.commit(), "sourceType": "git", "skillFolderHash": home.git("rev-parse HEAD:a") });
+    home.write(
+        ".agents/.skill-lock.json",
+        json!({ "skills": { "a": entry } }).to_string(),
+    );
+    let skill = crate::survey::Handle::of(&home.path(FILE));
+    home.perform(crate::changes::Intent::Rename {
+        skill,
+        name: "z".into(),
+    })
+    .unwrap();
+    move_on(&home, "Two.");
+    home.perform(update(&home, None)).unwrap();
+    assert_eq!(
+        home.read(".agents/skills/z/SKILL.md"),
+        home.read(UPSTREAM).replace("name: a", "name: z")
+    );
+}
+
+#[test]
 fn a_record_never_passes_to_another_skill() {
     need!(Git);
     need!(SymbolicLinks);

@@ -72,9 +72,11 @@ impl Recording<'_> {
         self.follow_moves(&mut visits, &displaced);
         let mut checkouts = Checkouts::new(self.env, self.disk, history, &self.facts.heads);
         let now = records::now();
+        let mut owners = Vec::from_iter(known.iter().filter_map(|skill| skill.place.owner.as_ref()));
+        owners.dedup();
         let updates = visits
             .into_iter()
-            .filter_map(|visit| self.update(visit, &mut checkouts, now));
+            .filter_map(|visit| self.update(visit, &owners, &mut checkouts, now));
         Ok(Recorded {
             updates: updates.collect(),
             heads: checkouts.heads().collect(),

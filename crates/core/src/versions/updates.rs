@@ -20,8 +20,14 @@ pub struct Update {
 }
 
 impl Recording<'_> {
-    /// `None` if nothing differs.
-    pub(super) fn update(&self, visit: Visit, checkouts: &mut Checkouts, now: u64) -> Option<Update> {
+    /// `None` if nothing differs. `owners` are the plugins and packages that were known before.
+    pub(super) fn update(
+        &self,
+        visit: Visit,
+        owners: &[&Phrase],
+        checkouts: &mut Checkouts,
+        now: u64,
+    ) -> Option<Update> {
         let Visit {
             path,
             known,
@@ -56,7 +62,7 @@ impl Recording<'_> {
             None
         };
         let event = has_changed.then(|| {
-            let cause = self.cause(known, &skill, found.zip(captured), checkouts);
+            let cause = self.cause(known, &skill, found.zip(captured), owners, checkouts);
             self.event(known, &skill, captured, cause, now)
         });
         if let Some(known) = known.filter(|_| has_changed) {
@@ -114,6 +120,7 @@ impl Recording<'_> {
         known: Option<&Tracked>,
         skill: &Tracked,
         read: Option<(&Found, &Captured)>,
+        owners: &[&Phrase],
         checkouts: &mut Checkouts,
     ) -> Cause {
         if let Occasion::AfterOurChange { summary, .. } = self.occasion {
@@ -121,7 +128,13 @@ impl Recording<'_> {
         }
         let is_owned = skill.place.owner.is_some();
         let is_news = match known {
-            None => !is_owned && read.is_some_and(|(found, captured)| self.is_news(found, captured)),
+            // The user has asked for what a plugin starts with, but not for what it gains.
+            None if is_owned => {
+                self.is_snapshot()
+                    && self.facts.last_snapshot.is_some()
+                    && owners.iter().any(|known| Some(*known) == skill.place.owner.as_ref())
+            }
+            None => read.is_some_and(|(found, captured)| self.is_news(found, captured)),
             Some(known) if known.is_forgotten() => false,
             Some(_) if self.is_snapshot() && self.facts.last_snapshot.is_none() && !skill.state.is_gone => false,
             Some(known) => !is_owned || known.state.listing != skill.state.listing,
