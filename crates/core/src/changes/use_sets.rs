@@ -105,9 +105,10 @@ pub(super) fn note_switch(
     {
         builder.projects()?.keep_on(folder, name, Some(agent), on);
         if on {
-            builder
-                .plan
-                .note(msg!("This project's sets will not switch it off again."));
+            builder.plan.note(msg!(
+                "This project's sets will not switch {name} off again.",
+                name = *name
+            ));
         }
     }
     Ok(())

@@ -330,6 +330,25 @@ fn accepted_points_stay_accepted() {
 }
 
 #[test]
+fn what_was_off_before_its_source_stays_off() {
+    let home = sample(include_str!("../../formats/sources-off.txt"));
+    let skills = Vec::from([".agents/skills/a", ".agents/skills/b"].map(|folder| home.skill(folder)));
+    let source = "Your own".into();
+    home.perform(Intent::SwitchSource {
+        source,
+        skills,
+        on: true,
+        scope: None,
+    })
+    .unwrap();
+    let settings = home.read(".pi/agent/settings.json");
+    assert!(
+        settings.contains("-skills/b/") && !settings.contains("-skills/a/"),
+        "{settings}"
+    );
+}
+
+#[test]
 fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     let home = sample(include_str!("../../formats/synced.txt"));
     home.take("dotfiles");
