@@ -1,5 +1,6 @@
 //! Text that the model or a program gets, and that a person who reads the skill does not.
 
+use super::flow::Holders;
 use super::signs;
 use super::text::{Role, Text, has};
 use super::{Ability, Level, Point};
@@ -42,10 +43,14 @@ pub fn read(text: &Text, points: &mut Vec<Point>) {
             );
         }
     }
-    if !text.find(&signs::DECODING).is_empty() {
+    let decodings = text.find(&signs::DECODING);
+    if !decodings.is_empty() {
         let mut runs = text.find(&signs::DECODE_AND_RUN);
         if runs.is_empty() && text.role == Role::Script {
+            let statements = Vec::from_iter(decodings.iter().map(|hit| text.statement(hit.at)));
+            let holders = Holders::of(text.body, &statements, std::iter::empty());
             runs = text.find(&signs::EVALUATION);
+            runs.extend(text.find(&signs::RUN).into_iter().filter(|hit| holders.has(hit.text)));
         }
         for hit in runs {
             let at = hit.at + hit.text.len();

@@ -3,6 +3,7 @@
 //! It reads for known patterns. Plain words can ask for anything, so it never calls a skill safe.
 
 pub mod accepted;
+mod flow;
 mod hidden;
 pub mod installed;
 mod instructions;

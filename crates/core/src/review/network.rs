@@ -1,5 +1,6 @@
 //! What a skill fetches and sends, the secrets that it reads, and where those meet.
 
+use super::flow::Holders;
 use super::signs::{self, sign};
 use super::text::{Hit, Role, Text, has, hits};
 use super::{Ability, Level, Point};
@@ -310,9 +311,6 @@ impl Scope<'_> {
         let body = &text.body[block.span.clone()];
         let is_prose = text.role == Role::Instructions && block.language.is_none();
         let statements = Vec::from_iter(self.calls.iter().map(|call| text.statement(call.at)));
-        let saved = statements
-            .iter()
-            .flat_map(|statement| hits(&signs::SAVED_AS, statement));
         let by_address = statements
             .iter()
             .flat_map(|statement| hits(sign!(r"://[^\s/]+\S*/([\w-]+\.\w+)"), statement));
@@ -323,20 +321,7 @@ impl Scope<'_> {
                 text.line(host.at),
             )
         });
-        let saved = saved
-            .chain(by_address)
-            .chain(beside_an_address)
-            .chain(hits(&signs::WRITTEN, body));
-        let mut saved: BTreeSet<_> = saved
-            .map(|hit| file_or_variable(hit.text))
-            .filter(|name| !matches!(*name, "" | "-" | "null"))
-            .collect();
-        for names in signs::PASSED_ON.captures_iter(body.as_bytes()) {
-            let [to, from] = [1, 2].map(|group| names.get(group).map_or("", |name| &body[name.range()]));
-            if saved.contains(from) {
-                saved.insert(to);
-            }
-        }
+        let holders = Holders::of(body, &statements, by_address.chain(beside_an_address));
         let unpacked_at = hits(&signs::UNPACKING, body).next().map_or(usize::MAX, |hit| hit.at);
         let is_unpacked =
             |hit: &Hit| hit.at > unpacked_at && !is_prose && has(sign!(r"^\.[/\\]|install|setup"), hit.text);
@@ -344,8 +329,8 @@ impl Scope<'_> {
             has(sign!(r"\.(?:pdf|html?|png|jpe?g|svg|txt|csv|docx|xlsx)$"), hit.text)
                 && has(sign!(r"start"), text.line_before(block.span.start + hit.at))
         };
-        let runs = hits(&signs::RUN, body)
-            .filter(|hit| (saved.contains(file_or_variable(hit.text)) || is_unpacked(hit)) && !is_a_document(hit));
+        let runs =
+            hits(&signs::RUN, body).filter(|hit| (holders.has(hit.text) || is_unpacked(hit)) && !is_a_document(hit));
         let evaluations = hits(&signs::EVALUATION, body).filter(|_| !is_prose);
         let hosts = listed(&names(&self.hosts));
         for hit in text.bounded(runs.chain(evaluations)) {
@@ -355,11 +340,6 @@ impl Scope<'_> {
             }
         }
     }
-}
-
-fn file_or_variable(word: &str) -> &str {
-    let last = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    last.trim_matches(['$', '{', '}', '.'])
 }
 
 impl Across {

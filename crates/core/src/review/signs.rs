@@ -78,7 +78,7 @@ const INTO_INTERPRETER: &str = r#"\|\s*(?:\\\s+)?(?:(?:sudo|env|(?:/usr)?/bin/en
       | (?:python[\d.]*|node|perl|ruby|php)(?:\ +-(?:\s|$)|\ *(?:$|[`;)&"'\#])) )"#;
 const DECODER: &str = r#"(?: \bbase(?:64|32)\ +(?:-\w*d|--decode) | \bxxd\ +(?:-p\ +)?-r | \bopenssl\ +(?:enc|base64)[^\n|]*\ -d
     | b(?:64|32|85|16)decode | \batob\( | frombase64string | \.fromhex\( | unhexlify | zlib\.decompress | marshal\.loads
-    | codecs\.decode\( | Buffer\.from\([^\n]*["'](?:base64|hex)["'] | fromCharCode )"#;
+    | codecs\.decode\( | Buffer\.from\([^\n]*["'](?:base64|hex)["'] | fromCharCode | \[char\]\$_ | \[char\[\]\] )"#;
 /// Runs a text as code. `regex.exec(…)` does not.
 const EVALUATOR: &str = r#"(?: (?:^|[^\w.$>-]) (?: (?-i:eval|exec)\(\s*[^\s)] | iex\b | invoke-expression\b | (?-i:new\ +Function)\( )
     | \bvm\.run\w+\( | \bvm\.Script\( | \.then\(eval\) | \[scriptblock\]::create | \b(?:window|global|globalThis)\.eval\(
@@ -98,7 +98,7 @@ signs! {
         | \baxios\( | \burl(?:open|retrieve)\b | \burllib\.request\.Request | \bhttp\.client\b | \bHTTPS?Connection\b | \bfrom\ (?:requests|httpx)\ import | \bimport\ (?:requests|httpx)\ as
         | \bsocket\.(?:socket|create_connection)\( | \b(?:smtplib|ftplib)\.
         | (?-i:\bfetch\() | \bhttps?(?:["']\))?\.(?:get|request)\( | \bXMLHttpRequest\b | \bsendBeacon\( | \bnew\ WebSocket\( | \b(?:net|tls)\.(?:connect|createConnection)\(
-        | \bNet\.(?:WebClient|Http|Sockets|WebRequest) | \bstart-bitstransfer\b | \bsend-mailmessage\b | \bcertutil\b.*-urlcache | \bNet::HTTP\b
+        | \bNet\.(?:WebClient|Http|Sockets|WebRequest) | \.Download(?:File|String|Data)\( | \bstart-bitstransfer\b | \bsend-mailmessage\b | \bcertutil\b.*-urlcache | \bNet::HTTP\b
         | (?-i:\b(?:nc|ncat|netcat)\ +(?:-\w+\ +)*[\w.$"-]+\ +[\d$]) | /dev/tcp/ | (?-i:\b(?:scp|rsync|sftp)\ [^\n]*\ "?[\w.$-]+[@.][\w.$-]+:)
         | (?-i:\|\ *(?:ssh|mail|sendmail)\ ) | \b(?:dig|nslookup)\ [^\n]*\$"#;
 
@@ -153,7 +153,8 @@ signs! {
     /// A variable that is given what another holds: the two names.
     PASSED_ON = r"^\ *(?:const\ |let\ |var\ )?\$?(\w+)\ *=\ *(?:await\ )?\$?(\w+)\.(?:text|content|read|body|data)\b";
     /// A file that a script writes.
-    WRITTEN = r#"\bopen\(["']?([\w./~\\-]+)["']?,\ *["']w | \b(?:writeFile(?:Sync)?|createWriteStream|WriteAll\w+)\(["']?([\w$./~\\-]+) | ([\w./~-]+)["')]*\.write_(?:bytes|text)\("#;
+    WRITTEN = r#"\bopen\(["']?([\w./~\\-]+)["']?,\ *["']w | \b(?:writeFile(?:Sync)?|createWriteStream|WriteAll\w+)\(["']?([\w$./~\\-]+) | ([\w./~-]+)["')]*\.write_(?:bytes|text)\(
+        | \bOutFile\ *=\ *["']?([\w$:./~\\-]+)"#;
     /// A file that is run.
     RUN = r#"(?: \b(?:(?:ba|z)?sh|source|(?-i:eval)|python[\d.]*|node|perl|ruby|pwsh|powershell|start-process|import-module|chmod\ +(?:\w?\+\w*x|7\d\d))\ +(?:-\w+\ +)*
           | (?:^|;|&&)\ *(?:sudo\ +)?[.&]\ +
