@@ -114,7 +114,6 @@
   {#if overview.drafts !== null}{@render page(FilePen, t("Drafts"), "drafts", overview.drafts)}{/if}
   <h2>{t("Tools")}</h2>
   {@render page(MessageSquareText, t("Prompt preview"), "prompt")}
-
   {@render page(Library, t("Library setup"), "library")}
   <SidebarEntry
     icon={FolderPlus}

@@ -2,7 +2,6 @@
 import Activity from "../features/activity/Activity.svelte";
 import Problems from "../features/checks/Problems.svelte";
 import Collisions from "../features/collisions/Collisions.svelte";
-
 import Drafts from "../features/library/Drafts.svelte";
 import Library from "../features/library/Library.svelte";
 import Overview from "../features/overview/Overview.svelte";

@@ -13,7 +13,6 @@ use crate::survey::{Handle, Survey};
 use crate::usage::{Usage, tally};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
-
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
@@ -155,14 +154,8 @@ fn source_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> 
     let (env, root) = (&survey.env, view.root_of(skill));
     let label = |root: &Root| Phrase::verbatim(root.label.clone().unwrap_or_else(|| env.show(&root.path)));
     let of_gh = || {
-        let text = survey
-            .disk
-            .read_text(&skill.real)
-            .ok()
-            .filter(|text| text.contains("metadata:"))?;
-        Some(Phrase::verbatim(without_secrets(
-            &locks::of_gh(&skill.name, &text)?.label,
-        )))
+        let locked = locks::of_gh(&skill.name, &survey.disk.read_text(&skill.real).ok()?)?;
+        Some(Phrase::verbatim(without_secrets(&locked.label)))
     };
     let is_only_served = || {
         survey

@@ -137,7 +137,7 @@ impl Review {
     }
 
     /// Without the points that `earlier` has.
-    pub fn beyond(mut self, earlier: &Review) -> Review {
+    fn beyond(mut self, earlier: &Review) -> Review {
         let known: HashSet<_> = earlier.keys().collect();
         self.points.retain(|point| !known.contains(&point.key));
         Self::of(self.points, self.unread)

@@ -228,11 +228,9 @@ fn blocks_of(body: &str) -> Vec<Block> {
     };
     let mut blocks = vec![paragraph(0)];
     let mut start_next = |block: Block| {
-        blocks
-            .iter_mut()
-            .next_back()
-            .into_iter()
-            .for_each(|last| last.span.end = block.span.start);
+        if let Some(last) = blocks.last_mut() {
+            last.span.end = block.span.start;
+        }
         blocks.push(block);
     };
     let mut fence = None;

@@ -10,10 +10,8 @@ use super::whereabouts::{self, Located};
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
-
 use crate::model::{Root, RootKind, Skill};
 use crate::os::environment::Environment;
-
 use crate::survey::{Handle, Survey};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};

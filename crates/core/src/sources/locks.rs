@@ -215,6 +215,10 @@ pub fn of_skills(disk: &Disk, file: &Path) -> Result<Vec<Locked>> {
 
 /// `gh skill` keeps its record in the skill's own frontmatter.
 pub fn of_gh(name: &str, own_text: &str) -> Option<Locked> {
+    // Every skill is asked, and few have the key.
+    if !own_text.contains("metadata") {
+        return None;
+    }
     let fields = found::fields(own_text)?;
     let text = |key| fields.get("metadata")?.get(key)?.scalar();
     let label = text("github-repo").or(text("local-path"))?;

@@ -400,7 +400,10 @@ impl Upstream {
                 None => updated.remove(&file),
             };
         }
-        self.new = Accepted::load(env)?.mark(&self.name, tree::what_is_new(&mine, &updated));
+        self.new = tree::what_is_new(&mine, &updated);
+        if !self.new.points.is_empty() {
+            self.new = Accepted::load(env)?.mark(&self.name, std::mem::take(&mut self.new));
+        }
         self.state = if self.files.is_empty() {
             UpdateState::Current
         } else {
@@ -420,6 +423,9 @@ impl Upstream {
 ///
 /// A conflict keeps the user's text as it was at the check, so that a hand merge of an older text is refused.
 pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
+    if upstreams.is_empty() {
+        return Ok(());
+    }
     let mut records = record::by_folder(env)?;
     upstreams.retain(|one| {
         one.update

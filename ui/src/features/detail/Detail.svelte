@@ -8,7 +8,6 @@
   import { t } from "../../words";
   import { fix, perform } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
-
   import Scripts from "../library/Scripts.svelte";
   import Fields from "../reading/Fields.svelte";
   import Markdown from "../reading/Markdown.svelte";

@@ -1,7 +1,6 @@
 <!-- The statuses among the rows, each of which filters them. -->
 <script lang="ts">
   import Tag from "../../parts/Tag.svelte";
-
   import type { Chip } from "./chips";
 
   const { chips }: { chips: Chip[] } = $props();

@@ -4,7 +4,6 @@
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
-
   import Tools from "./Tools.svelte";
 
   const workspace = useWorkspace();

@@ -247,7 +247,6 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
         budget: view.budget,
-
         if_trusted: (!view.trusted).then(|| gained_by_trust(survey, view)),
         collisions: view.collisions().iter().map(|copies| copies[0].name.clone()).collect(),
         problems: view
