@@ -227,7 +227,7 @@ pub fn find(context: &Context, text: &str, json: bool) -> Result {
         )?;
     }
     if found.skills.is_empty() {
-        writeln!(out, "No skill has that text.")?;
+        writeln!(out, "None of the files that were searched has that text.")?;
     }
     out.flush()?;
     for path in &found.unread {

@@ -173,7 +173,7 @@ fn source_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> 
         _ if is_only_served() => (SourceKind::Library, view.agent.title()),
         _ if env.is_in_project(&skill.real) => (
             SourceKind::Own,
-            msg!("Written in {project}", project = paths::file_name(&env.project)),
+            msg!("Kept in {project}", project = paths::file_name(&env.project)),
         ),
         _ => (SourceKind::Own, msg!("Your own")),
     };

@@ -366,7 +366,7 @@ fn each_skill_counts_for_one_source_and_what_cannot_be_checked_says_why() {
     Installed ~/kit ["a", "b"] on=true costs=true
     Clone ~/.agents/skills/cloned ["c"] on=true costs=true It is a git clone. To update it, run git pull in ~/.agents/skills/cloned.
     Plugin tools@market ["tools:t"] on=true costs=true It is a plugin, which its agent installs and updates.
-    Own Written in shop ["sell"] on=true costs=true
+    Own Kept in shop ["sell"] on=true costs=true
     Own Your own ["mine"] on=true costs=true
     "#);
     let flip = |on| {

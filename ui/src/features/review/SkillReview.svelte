@@ -25,7 +25,8 @@
 
   function title(): string {
     if (review.needs_look) return accepted.length > 0 ? t("Something new needs a look") : t("It needs a look");
-    if (open.length > 0) return accepted.length > 0 ? t("New since you accepted it") : t("It does what many skills do");
+    if (open.length > 0)
+      return accepted.length > 0 ? t("New since you accepted it") : t("No point that was found needs a look");
     return accepted.length > 0 ? t("Nothing is new since you accepted it") : t("None of the usual patterns is here");
   }
 </script>

@@ -15,11 +15,8 @@
 
   const { source, upstreams }: { source: SourceSummary; upstreams: ReadonlyMap<Handle, Upstream> } = $props();
   const { title, agent, plugin, isOn, skills, address } = $derived(source);
-  const states = $derived(
-    fetching.upstreams.length === 0
-      ? []
-      : skills.flatMap(({ at }) => at.flatMap((handle) => upstreams.get(handle)?.state ?? [])),
-  );
+  /** One for each skill, which is missing until that has been checked. */
+  const states = $derived(skills.map(({ at }) => at.map((handle) => upstreams.get(handle)?.state).find(Boolean)));
   const available = $derived(states.filter((state) => state === "available").length);
   const hasTrouble = $derived(states.some((state) => state === "failed" || state === "differs"));
   let isOpen = $state(false);
@@ -58,7 +55,7 @@
       </button>
     {:else if hasTrouble}
       <button class="link" onclick={() => (fetching.tab = "updates")}>{t("Cannot be checked")}</button>
-    {:else if states.length > 0}
+    {:else if states.length > 0 && states.every((state) => state === "current")}
       <span class="dim">{t("Up to date")}</span>
     {:else if source.kind === "installed"}
       <button class="link" onclick={() => fetching.checkUpdates(skills.map(({ skill }) => skill))}>

@@ -67,7 +67,7 @@
 {@render progress()}
 {#if fetching.updates.failure}<p class="note bad" role="alert">{fetching.updates.failure.message}</p>{/if}
 {#if upstreams.length === 0 && fetching.bytes === undefined}
-  {#if checkedAt}
+  {#if checkedAt && sources.value?.every(({ kind }) => kind !== "installed")}
     <Nothing
       text={t("No skill has a recorded source yet.")}
       step={t("Install from a source")}
