@@ -1,29 +1,7 @@
 // Makes up homes: skills at every level, settings at every level, plugins, subfolders and worktrees.
-import { createHash } from "node:crypto";
-
-const NAMES = ["notes", "deploy", "review", "lint", "ship"];
-const json = JSON.stringify;
-
-/** Draws that depend on the seed alone. */
-function dice(seed) {
-  let drawn = 0;
-  const below = (count) => createHash("sha256").update(`${seed} ${drawn++}`).digest().readUInt32BE() % count;
-  const chance = (percent) => below(100) < percent;
-  return {
-    chance,
-    pick: (list) => list[below(list.length)],
-    some: (list, percent) => list.filter(() => chance(percent)),
-  };
-}
-
-function skill(draw, folder, name) {
-  const lines = [`name: ${draw.chance(85) ? name : draw.pick(NAMES)}`, `description: In ${folder}.`];
-  if (draw.chance(15)) lines.push("disable-model-invocation: true");
-  return [`${folder}/SKILL.md`, `---\n${lines.join("\n")}\n---\nSteps.\n`];
-}
-
-const skillsIn = (draw, root, percent = 35) =>
-  draw.some(NAMES, percent).map((name) => skill(draw, `${root}/${name}${draw.chance(10) ? "-2" : ""}`, name));
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
+import { dice, json, NAMES, skill, skillsIn, table } from "./homes/draw.mjs";
 
 const REPOSITORY = [
   ["r/.git/HEAD", "ref: refs/heads/main\n"],
@@ -67,7 +45,6 @@ function marketplace(draw, isShared) {
   return [...files, ["m/.claude-plugin/marketplace.json", json({ name: "m", owner: { name: "Example" }, plugins })]];
 }
 
-const table = (keys, value) => Object.fromEntries(keys.map((key) => [key, value()]));
 const pluginIds = (draw) => draw.some(PLUGINS, 25).map((name) => `${name}@m`);
 const enabledPlugins = (draw) => table(pluginIds(draw), () => draw.chance(50));
 const tomlPlugins = (draw) =>
@@ -142,37 +119,19 @@ const AGENTS = {
     settings: (draw) => json({ disabledSkills: draw.some(NAMES, 20) }),
     install: (_, id) => `install ${id}`,
   },
-  qwen: {
-    user: [".qwen", ".agents"],
-    project: [".qwen", ".agents"],
-    settingsFiles: {
-      user: [".qwen/settings.json"],
-      project: [".qwen/settings.json"],
-      admin: ["qwen-code/settings.json"],
-    },
-    settings: (draw) => json({ skills: { disabled: draw.some(NAMES, 20) } }),
-  },
-  droid: {
-    user: [".factory", ".agents"],
-    project: [".factory", ".agents"],
-    settingsFiles: {
-      user: [".factory/settings.json"],
-      project: [".factory/settings.json", ".factory/settings.local.json"],
-      admin: [],
-    },
-    settings: (draw) => json({ disabledSkills: draw.some(NAMES, 20) }),
-  },
-  kimi: { user: [".kimi-code", ".agents"], project: [".kimi-code", ".agents"] },
-  cline: { user: [".cline", ".agents"], project: [".cline", ".agents", ".claude"] },
-  amp: { user: [".config/amp", ".agents", ".claude"], project: [".agents", ".claude"] },
 };
+
+// The others have a file each in `homes`, where `frontmatter` adds lines to a skill, `files` adds files to the home, and
+// `env` gives its variables.
+for (const file of readdirSync(new URL("homes", import.meta.url)).filter((name) => name !== "draw.mjs"))
+  AGENTS[basename(file, ".mjs")] = (await import(`./homes/${file}`)).default;
 
 export const agentsWithHomes = Object.keys(AGENTS);
 
 /** A case without its answer. */
 export function randomHome(agent, seed) {
   const draw = dice(`${agent} ${seed}`);
-  const { user, project, settingsFiles = NO_FILES, settings, trust, install, density = 18 } = AGENTS[agent];
+  const { user, project, settingsFiles = NO_FILES, settings, trust, install, density = 18, ...own } = AGENTS[agent];
   const below = (bases, names) => bases.flatMap((base) => names.map((name) => `${base}/${name}`));
   const cwd = draw.pick(PROJECT_FOLDERS);
   const roots = [...below(["h"], user), ...below(PROJECT_FOLDERS, project)];
@@ -184,11 +143,12 @@ export function randomHome(agent, seed) {
   const files = [
     [`h/${user[0]}`, { dir: true }],
     ...(cwd.startsWith("w") || draw.chance(85) ? [...REPOSITORY, ...WORKTREE] : []),
-    ...roots.flatMap((root) => skillsIn(draw, `${root}/skills`, density)),
+    ...roots.flatMap((root) => skillsIn(draw, `${root}/skills`, density, own.frontmatter)),
     ...draw.some(settingsAt, 40).map((file) => [file, settings(draw, file)]),
     ...(trust && draw.chance(75) ? [trust(`$ROOT/${draw.pick(["r", cwd])}`)] : []),
+    ...(own.files?.(draw, cwd) ?? []),
   ];
-  const home = { id: `random home ${seed}`, systems: ["linux"], cwd };
+  const home = { id: `random home ${seed}`, systems: ["linux"], cwd, env: own.env?.(draw) };
   if (install && draw.chance(70)) {
     const isShared = draw.chance(30);
     files.push(...marketplace(draw, isShared));

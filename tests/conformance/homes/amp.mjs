@@ -1,0 +1,1 @@
+export default { user: [".config/amp", ".agents", ".claude"], project: [".agents", ".claude"] };

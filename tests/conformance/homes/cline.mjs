@@ -1,0 +1,1 @@
+export default { user: [".cline", ".agents"], project: [".cline", ".agents", ".claude"] };

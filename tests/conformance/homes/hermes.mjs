@@ -1,0 +1,1 @@
+export default { user: [".hermes"], project: [] };

@@ -1,0 +1,1 @@
+export default { user: [".kilo", ".config/kilo", ".agents"], project: [".kilo", ".agents"] };

@@ -1,0 +1,1 @@
+export default { user: [".kimi-code", ".agents"], project: [".kimi-code", ".agents"] };

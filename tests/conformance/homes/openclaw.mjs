@@ -1,0 +1,1 @@
+export default { user: [".openclaw", ".agents", ".openclaw/workspace"], project: [] };
