@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { differences } from "./answer.mjs";
+import { shareDifferences } from "./many.mjs";
 import { report, skillscope } from "./skillscope.mjs";
 import { asSeen, lacking, SYSTEM } from "./system.mjs";
 import { withTree } from "./tree.mjs";
@@ -14,6 +15,7 @@ const slashed = (text) => (SYSTEM === "windows" ? text.replaceAll("\\", "/") : t
 
 function faults(agent, testCase, place) {
   const { run, verdicts } = skillscope(binary, agent, place);
+  if (testCase.many) return shareDifferences(testCase, run("prompt"), JSON.parse(run("list", "--json")).skills);
   const lines = differences(agent, testCase.skills, verdicts());
   if (testCase.listing !== undefined) {
     const listing = slashed(run("prompt")).replaceAll(asSeen(place.root), "$ROOT").trimEnd();

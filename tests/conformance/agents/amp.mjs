@@ -21,6 +21,9 @@ export async function ask(place) {
   return { skills };
 }
 
+/** Its list stands in for the listing that cannot be seen. */
+export const listingOf = (_, skills) => skills.map(({ name, description }) => `${name}: ${description}\n`).join("");
+
 const skillFileIn = (folder) =>
   join(
     folder,
