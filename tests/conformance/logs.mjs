@@ -181,7 +181,7 @@ function withoutProse(key, value) {
   if (typeof value !== "string" || !/\s/.test(value)) return value;
   const entry = value.match(/^- unused: .*|<skill>\s*<name>unused<[^]*?<\/skill>/m);
   if (entry) return `…\n${entry[0]}\n…`;
-  const short = value.replace(/^(Relative paths|Note:) .*$/gm, "…");
+  const short = value.replace(/^(Relative paths|Note:) .*|loaded successfully.*/gm, "…");
   return /by-(model|command)|preloaded|legacy|SKILL\.md/.test(value) && value.length < 400 ? short : "…";
 }
 const cleaned = (line) => json(JSON.parse(line), withoutProse);
