@@ -24,9 +24,9 @@ function ofTheCore(path) {
     /fn word\(self\)([^]*?)\n}/g,
     /listing_notes: &\[([^]*?)\],\r?\n/g,
   ];
-  const ownName = /Basis::(Ours|Unverified),\s*switch/.test(text) ? "| name:" : "";
+
   return [
-    ...after(String.raw`msg!\(|\.local\(|title:|explanation:|precedence:|purpose:${ownName}`, text),
+    ...after(String.raw`msg!\(|\.local\(|title:|explanation:|precedence:|purpose:`, text),
     ...tables.flatMap((table) => within(table, text)),
   ];
 }

@@ -4,10 +4,16 @@ use crate::arguments::PluginCommand;
 use crate::changes::Request;
 use crate::print::{self, DIM, safe};
 use crate::{Context, Result};
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Command};
 use serde::Serialize;
 use serde_json::json;
+use skillscope_core::agents::{Evidence, Rule};
 use skillscope_core::changes::Intent;
 use skillscope_core::model::AgentId;
+use skillscope_core::os::surroundings;
+use skillscope_core::store::config::Config;
+use std::ffi::OsStr;
 use std::io::Write;
 
 /// Programs rely on these fields: add, but never change or remove.
@@ -18,6 +24,41 @@ struct AgentEntry {
     shown: bool,
     checked: Option<&'static str>,
     installed: Option<String>,
+    evidence: Evidence,
+    unknown: &'static [Rule],
+}
+
+/// Takes an agent's id, and offers those of the built-in ones to a shell's completion.
+#[derive(Clone)]
+pub struct IdParser;
+
+impl TypedValueParser for IdParser {
+    type Value = AgentId;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> std::result::Result<AgentId, clap::Error> {
+        by_id.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            AgentId::built_in().map(|agent| PossibleValue::new(agent.id())),
+        ))
+    }
+}
+
+/// Arguments are parsed before the settings are read, and those name the user's own tools.
+pub fn by_id(id: &str) -> std::result::Result<AgentId, String> {
+    let users_own = || {
+        let mut env = surroundings::home().ok()?;
+        Config::load(&env).ok()?.apply(&mut env);
+        AgentId::all(&env).find(|agent| agent.id() == id)
+    };
+    id.parse().or_else(|unknown| users_own().ok_or(unknown))
 }
 
 /// Programs rely on these fields: add, but never change or remove.
@@ -29,30 +70,33 @@ struct PluginEntry<'a> {
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
-    let shown = skillscope_core::agents::shown(&context.config, &context.env);
+    let shown = skillscope_core::agents::shown(&Default::default(), &context.env);
     let entry = |id: AgentId| AgentEntry {
         id,
         name: id.name(),
         shown: shown.contains(&id),
         checked: id.checked_version(),
         installed: id.installed_version(&context.env),
+        evidence: id.rules().evidence,
+        unknown: id.rules().unknown,
     };
     let is_asked = |id: &AgentId| context.options.agent.is_none_or(|asked| asked == *id);
-    let agents: Vec<_> = AgentId::all().filter(is_asked).map(entry).collect();
+    let agents: Vec<_> = AgentId::all(&context.env).filter(is_asked).map(entry).collect();
     if json {
         return Ok(print::json(&json!({ "schema": 1, "agents": agents }))?);
     }
     let mut out = print::out();
     for agent in agents {
         let state = if agent.shown { "shown" } else { "not shown" };
-        let checked = agent
-            .checked
-            .map_or("not verified".into(), |version| format!("checked against {version}"));
+        let checked = agent.checked.map_or_else(
+            || agent.evidence.words().english().to_lowercase(),
+            |version| format!("checked against {version}"),
+        );
         let installed = agent.installed.map(|version| format!(", {} installed", safe(&version)));
         let id = agent.id.id();
-        let name = agent.name;
+        let name = safe(agent.name);
         let installed = installed.unwrap_or_default();
-        writeln!(out, "{id:9} {name:12} {state:9}  {DIM}{checked}{installed}{DIM:#}")?;
+        writeln!(out, "{id:12} {name:18} {state:9}  {DIM}{checked}{installed}{DIM:#}")?;
     }
     Ok(out.flush()?)
 }

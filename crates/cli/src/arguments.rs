@@ -22,8 +22,8 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Where to look from")]
 pub struct Options {
-    /// Judge by this agent, whether or not it is found
-    #[arg(long, global = true, value_name = "ID", value_parser = PossibleValuesParser::new(AgentId::all().map(AgentId::id)).try_map(|id| id.parse::<AgentId>()))]
+    /// Judge by this agent, whether or not it is found. `skillscope agents` lists the ids
+    #[arg(long, global = true, value_name = "ID", value_parser = crate::agents::IdParser, hide_possible_values = true)]
     pub agent: Option<AgentId>,
     /// The folder that the agent runs in [default: the current folder]
     #[arg(long, global = true, value_name = "DIR")]
@@ -538,8 +538,8 @@ pub struct Install {
 }
 
 /// `None` stands for all.
-fn agent_or_all(text: &str) -> Result<Option<AgentId>, <AgentId as std::str::FromStr>::Err> {
-    (text != "all").then(|| text.parse()).transpose()
+fn agent_or_all(text: &str) -> Result<Option<AgentId>, String> {
+    (text != "all").then(|| crate::agents::by_id(text)).transpose()
 }
 
 fn side() -> impl TypedValueParser<Value = Resolution> {

@@ -79,9 +79,9 @@ pub fn install(context: &Context, given: Install) -> Result {
             replace: given.replace,
         })
         .collect();
-    let found = || skillscope_core::model::AgentId::recorded().filter(|agent| survey.view(*agent).is_ok());
+
     let share = match given.share.contains(&None) {
-        true => found().collect(),
+        true => survey.targets(),
         false => given.share.into_iter().flatten().collect(),
     };
     request.join(&given.sets);

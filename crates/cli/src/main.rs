@@ -104,7 +104,7 @@ impl Context {
         Survey::new(
             self.env.clone(),
             &self.options.agent.map_or_else(
-                || skillscope_core::agents::shown(&self.config, &self.env),
+                || skillscope_core::agents::shown(&Default::default(), &self.env),
                 |agent| vec![agent],
             ),
         )
@@ -112,7 +112,7 @@ impl Context {
 
     /// All agents found and the one asked for, since a change to a skill reaches them all.
     fn wide_survey(&self) -> Survey {
-        let mut agents = skillscope_core::agents::shown(&self.config, &self.env);
+        let mut agents = skillscope_core::agents::shown(&Default::default(), &self.env);
         agents.extend(self.options.agent.filter(|agent| !agents.contains(agent)));
         agents.sort();
         Survey::new(self.env.clone(), &agents)
@@ -127,7 +127,7 @@ impl Context {
     fn agent(&self) -> AgentId {
         self.options
             .agent
-            .unwrap_or_else(|| skillscope_core::agents::shown(&self.config, &self.env)[0])
+            .unwrap_or_else(|| skillscope_core::agents::shown(&Default::default(), &self.env)[0])
     }
 }
 

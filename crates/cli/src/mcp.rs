@@ -164,7 +164,7 @@ pub fn serve(context: Context) -> Result {
 pub fn setup(context: &Context) -> Result {
     let program = surroundings::program()?;
     let mut out = print::out();
-    let agents = AgentId::all().filter(|agent| context.options.agent.is_none_or(|wanted| wanted == *agent));
+    let agents = AgentId::built_in().filter(|agent| context.options.agent.is_none_or(|wanted| wanted == *agent));
     agents
         .filter_map(|agent| agent.registration(&program.to_string_lossy()))
         .try_for_each(|line| writeln!(out, "{line}"))?;

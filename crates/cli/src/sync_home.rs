@@ -26,7 +26,7 @@ fn wishes(including: &Including) -> Wishes {
 }
 
 fn shown(context: &Context) -> Vec<AgentId> {
-    agents::shown(&context.config, &context.env)
+    agents::shown(&Default::default(), &context.env)
 }
 
 pub fn pin(context: &Context, to: &str, including: &Including, mut consent: Consent) -> Result {

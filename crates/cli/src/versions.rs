@@ -20,7 +20,8 @@ use skillscope_core::versions::{self, compare, forgetting, list};
 use std::io::Write;
 
 pub fn snapshot(context: &Context) -> Result {
-    Ok(versions::snapshot(&context.env).map(drop)?)
+    let refreshed = skillscope_core::copies::refresh(&context.env);
+    Ok(versions::snapshot(&context.env).and(refreshed)?)
 }
 
 /// What is kept can be read and restored also when no more can be recorded, as on a full disk.
@@ -32,7 +33,7 @@ fn catch_up(context: &Context) {
 
 pub fn changes(context: &Context, json: bool, seen: bool) -> Result {
     let env = &context.env;
-    snapshot(context)?;
+    versions::snapshot(env)?;
     let is_on = versions::is_on(env)?;
     let changes = news::load(env)?;
     if json {

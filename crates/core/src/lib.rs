@@ -31,6 +31,8 @@ pub mod usage;
 
 pub mod projects;
 
+pub mod copies;
+
 pub mod sets;
 
 pub mod sync;

@@ -92,6 +92,10 @@ export type AgentSummary = { id: AgentId, name: string,
  */
 version: string | null, 
 /**
+ * Whether sharing with every agent serves it.
+ */
+getsSkills: boolean, 
+/**
  * Whether a project's settings can switch the user's skills off.
  */
 switchesPerProject: boolean, total: number, listed: number, tokens: number, budget: Budget | null, 
@@ -246,7 +250,7 @@ remarks: Array<string>, agents: Array<AgentCost>, projects?: Array<ProjectSummar
 
 export type Choices = { templates: Array<TemplateChoice>, roots: Array<RootChoice>, };
 
-export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "not-for-model" | "name-taken" | "name-built-in" | "name-contested" | "name-by-chance" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "unmet" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "no-body" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "shelved" | "link-as-text" | "other-account" | "link-leaves-root" | "unreadable" | "past-limit" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
+export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hide-flag" | "hide-policy" | "user-only" | "denied" | "undescribed" | "listing-off" | "left-out" | "not-for-model" | "name-taken" | "name-built-in" | "name-contested" | "name-by-chance" | "switched-off" | "not-allowed" | "plugin-off" | "skills-off" | "off-by-variable" | "uncallable" | "unmet" | "no-frontmatter" | "misplaced-frontmatter" | "unclosed-frontmatter" | "bom" | "utf16" | "not-utf8" | "yaml-error" | "yaml-colon" | "yaml-tab" | "yaml-repeated-key" | "yaml-aliases" | "no-description" | "no-name" | "wrong-type" | "other-product" | "name-refused" | "no-body" | "ignored" | "nested" | "file-in-root" | "too-deep" | "wrong-file-name" | "loose-file" | "not-in-folder" | "folder-skipped" | "dead-link" | "linked-file" | "not-a-file" | "path-not-utf8" | "too-big" | "too-many" | "untrusted" | "awaits-file" | "no-skills-flag" | "not-in-manifest" | "settings-broken" | "other-platform" | "other-environment" | "nobody-reads" | "shelved" | "link-as-text" | "other-account" | "link-leaves-root" | "unreadable" | "past-limit" | "rule-unknown" | "links-unknown" | "name-too-long" | "name-characters" | "name-hyphen-at-edge" | "name-double-hyphen" | "name-unlike-folder" | "description-too-long" | "hide-flag-not-boolean" | "hide-flag-ignored" | "frontmatter-discarded" | "not-verified" | "cut-instructions" | "copy-behind" | "copy-edited" | "settings-unparsable" | "settings-voided" | "settings-fatal" | "settings-locked" | "path-missing" | "not-markdown" | "package-missing" | "package-version" | "plugin-missing" | "plugin-conflict" | "link-loop" | "uneditable";
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
@@ -399,6 +403,8 @@ export type Element = { tag: string,
  * A link's or an image's address, or a numbered list's first number.
  */
 about?: string, children: Array<Markup>, };
+
+export type Evidence = "recorded" | "source" | "docs" | "standard";
 
 export type Example = { 
 /**
@@ -674,7 +680,15 @@ export type Keeping = { isOn: boolean,
  */
 bytes: number, limit: number, hooks: Array<Hook>, };
 
-export type KnownAgent = { id: AgentId, name: string, version: string | null, 
+export type KnownAgent = { id: AgentId, name: string, version: string | null, evidence: Evidence, 
+/**
+ * The same in words.
+ */
+basis: string, 
+/**
+ * Each rule of its own that is not known, in words.
+ */
+unknown: Array<string>, 
 /**
  * The version on this machine, where it can be read.
  */

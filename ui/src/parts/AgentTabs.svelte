@@ -10,11 +10,7 @@
     total?: (agent: AgentSummary) => number;
   }
   let { agents, value = $bindable(), total }: Props = $props();
-  const tabs = $derived(
-    agents
-      .filter(({ version }) => version !== null)
-      .map((agent): [AgentId, string, number?] => [agent.id, agent.name, total?.(agent)]),
-  );
+  const tabs = $derived(agents.map((agent): [AgentId, string, number?] => [agent.id, agent.name, total?.(agent)]));
 </script>
 
 {#if tabs.length > 1}<Tabs label={t("Agent")} {tabs} bind:value />{/if}

@@ -27,15 +27,18 @@
         skills: skillCount(overview.skills),
         agents: overview.agents.length,
       })}
-    {:else if agent.version === null}
-      {t("{skills}, judged by the standard and not verified against these tools", { skills: skillCount(agent.total) })}
     {:else}
       {t("{name} lists {listed} of {skills} · about {tokens} tokens a turn", {
         name: agent.name,
         listed: number(agent.listed),
         skills: skillCount(agent.total),
         tokens: number(agent.tokens),
-      })} <span class="version">{t("· rules of version {version}", { version: agent.version })}</span>
+      })}
+      <span class="version">
+        {agent.version
+          ? t("· rules of version {version}", { version: agent.version })
+          : `· ${workspace.known(agent.id)?.basis ?? ""}`}
+      </span>
     {/if}
   </span>
   <span class="end clip" role="status">

@@ -1,6 +1,6 @@
 // One project in the window: what the backend says of it, and where the user is in it.
 import { asFailure, ask, onChanged } from "../backend";
-import type { AgentId, AgentSummary, Applied, Handle, Overview, Setting } from "../backend";
+import type { AgentId, AgentSummary, KnownAgent, Applied, Handle, Overview, Setting } from "../backend";
 import { afterPaint } from "../parts/after-paint";
 import { oneAtATime } from "../parts/one-at-a-time";
 import { setLocale, t } from "../words";
@@ -74,8 +74,6 @@ export class Workspace {
   figures = $derived(figuresByName(this.allFigures.value));
 
   agents = $derived(this.overview?.agents ?? []);
-  /** Those whose rules were checked against the agent itself. */
-  verifiedAgents = $derived(this.agents.filter(({ version }) => version !== null));
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
@@ -163,14 +161,17 @@ export class Workspace {
     return this.agents.find(({ id }) => id === agent);
   }
 
-  /** For a page about one agent: this one if its rules are verified, else the first that is shown. */
-  verifiedOr(wanted: AgentSummary | undefined): AgentId {
-    if (wanted?.version) return wanted.id;
-    return this.agents[0]?.id ?? this.referenceAgent;
+  /** For a page about one agent: this one, or else the first that is shown. */
+  agentOr(wanted: AgentSummary | undefined): AgentId {
+    return (wanted ?? this.agents[0])?.id ?? this.referenceAgent;
+  }
+
+  known(agent: AgentId): KnownAgent | undefined {
+    return this.overview?.knownAgents.find(({ id }) => id === agent);
   }
 
   nameOf(agent: AgentId): string {
-    return this.overview?.knownAgents.find(({ id }) => id === agent)?.name ?? agent;
+    return this.known(agent)?.name ?? agent;
   }
 
   go(view: View): void {

@@ -73,7 +73,7 @@ impl<'a> Adviser<'a> {
         let rejections: Vec<_> = self
             .survey
             .all_skills()
-            .filter(|(view, skill)| view.agent.is_verified() && skill.status == Status::Rejected)
+            .filter(|(_, skill)| skill.status == Status::Rejected)
             .collect();
         let mut files = HashSet::new();
         let mut names = Vec::new();

@@ -230,7 +230,7 @@ pub fn checkup(survey: &Survey, reports: &[Report], reviewed: &[Reviewed]) -> Re
     adviser.losses();
     adviser.secrets();
     let rejected = adviser.rejected();
-    for view in survey.views.iter().filter(|view| view.agent.is_verified()) {
+    for view in &survey.views {
         adviser.settings(view);
         adviser.budget(view)?;
     }

@@ -78,12 +78,7 @@ impl AgentCost {
             tokens: view.skills.iter().map(Skill::tokens).sum(),
             budget_share: view.budget.map(Budget::share),
         };
-        survey
-            .views
-            .iter()
-            .filter(|view| view.agent.is_verified())
-            .map(cost)
-            .collect()
+        survey.views.iter().map(cost).collect()
     }
 }
 

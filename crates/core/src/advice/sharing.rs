@@ -87,7 +87,7 @@ impl Adviser<'_> {
 
     pub(super) fn unshared(&mut self) {
         let survey = self.survey;
-        let shown = Vec::from_iter(AgentId::recorded().filter(|agent| survey.view(*agent).is_ok()));
+        let shown = survey.targets_in(Scope::User);
         let usable = |belongs: &dyn Fn(&View, &Skill) -> bool| {
             let counts =
                 |view: &View, skill: &Skill| shown.contains(&view.agent) && skill.is_usable() && belongs(view, skill);
@@ -115,8 +115,9 @@ impl Adviser<'_> {
             each.reduce(|first, second| msg!("{first}, {second}", first, second))
         };
         let is_passed_over = |agent: &AgentId| !offer.agents.contains(agent) && !offer.full.contains(agent);
-        let reads_it =
-            |agent: &AgentId| agent.rules().reads_projects() && survey.view(*agent).is_ok_and(|view| view.trusted);
+        let reads_it = |agent: &AgentId| {
+            agent.rules().has_root(&survey.env, Scope::Project) && survey.view(*agent).is_ok_and(|view| view.trusted)
+        };
         let remarks = [
             lacking(&own, &|agent| offer.full.contains(agent))
                 .map(|agents| msg!("Not shared, since they would fill the budget: {agents}.", agents)),
@@ -151,8 +152,7 @@ impl Adviser<'_> {
 
     fn offer(&self, skills: &[&Skill], scope: Scope) -> Offer {
         let survey = self.survey;
-        let shown = AgentId::recorded()
-            .filter(|agent| survey.view(*agent).is_ok() && (scope == Scope::User || agent.rules().reads_projects()));
+        let shown = survey.targets_in(scope).into_iter();
         let (mut agents, full): (Vec<_>, Vec<_>) = shown.partition(|&agent| has_room(survey, agent, skills, scope));
         // A link in one agent's folder reaches every other that reads it.
         let spills = |skill: &Skill| {

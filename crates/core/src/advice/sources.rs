@@ -1,6 +1,5 @@
 //! Where the skills come from: each source with its skills, what they cost, and how much they are used.
 
-use crate::agents::Basis;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
@@ -116,8 +115,11 @@ pub fn all(survey: &Survey, usage: Option<&Usage>) -> Result<Vec<SourceSummary>>
         if source.kind == SourceKind::Installed && origins.is_ours(paths::parent(&skill.real)) {
             source.address = Some(source.title.clone());
         }
-        let can_switch = |(view, _): &&(&View, &Skill)| view.agent.is_verified();
-        let switchable = || verdicts.iter().filter(can_switch);
+        let switchable = || {
+            verdicts
+                .iter()
+                .filter(|(view, _)| view.agent.is_recorded() || view.agent == AgentId::LIBRARY)
+        };
         let is_off = switchable().any(|(_, skill)| skill.is_off()) && !switchable().any(|(_, skill)| skill.is_usable());
         source.is_on |= switchable().any(|(_, skill)| skill.status.claims_name() && !skill.is_off());
         source.can_switch |= switchable().any(|(_, skill)| skill.status.is_accepted() || skill.is_off());
@@ -160,7 +162,7 @@ fn source_of(survey: &Survey, origins: &Origins, view: &View, skill: &Skill) -> 
     let is_only_served = || {
         survey
             .verdicts(&skill.real)
-            .all(|(view, _)| view.agent.info().basis == Basis::Ours)
+            .all(|(view, _)| view.agent == AgentId::LIBRARY)
     };
     let (kind, title) = match root.kind {
         RootKind::Plugin => return (SourceKind::Plugin, label(root), Some(view.agent)),

@@ -1,6 +1,6 @@
 //! Each agent's verdict on one skill in words, with what the user can do about it.
 
-use crate::agents::Switch;
+use crate::agents::{Rule, Switch};
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
@@ -107,6 +107,8 @@ pub fn message(survey: &Survey, agent: AgentId, reason: &Reason) -> Message {
             | Code::Shelved
             | Code::NameByChance
             | Code::LinkLeavesRoot
+            | Code::CopyBehind
+            | Code::CopyEdited
     );
     let file = reason
         .path
@@ -188,14 +190,14 @@ fn on_the_shelf(survey: &Survey, skill: &Skill, mut verdict: Verdict) -> Verdict
     let shelf = Shelf::on(disk, env).unwrap_or_default();
     let is_off =
         |shelved: &Shelved| shelved.off.contains(agent.id()) && disk.real(&shelved.at.join("SKILL.md")) == skill.real;
-    if agent.info().switch == Switch::OneCopy && shelf.skills.values().any(is_off) {
+    if agent.rules().switch_reach() == Switch::OneCopy && shelf.skills.values().any(is_off) {
         let text = env.translate(msg!(
             "You have switched it off in {agent}, so no project links it in for {agent}.",
             agent = agent.title()
         ));
         verdict.cause = verdict.cause.map(|cause| Message { text, ..cause });
         verdict.actions.push(Action::SwitchOn);
-    } else if agent.rules().takes_links_in_projects()
+    } else if agent.rules().is_served_by_projects()
         && crate::sets::chosen(&disk.fresh(), env).is_ok_and(|sets| !sets.is_empty())
     {
         verdict.actions.push(Action::KeepOn);
@@ -223,7 +225,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
     let folder = survey
         .env
         .show(crate::base::paths::parent(&survey.skill_path(&target.path)));
-    let is_real = agent.is_verified();
+    let is_certain = agent.rules().knows(Rule::OtherFolders);
     let text = match view
         .skills
         .iter()
@@ -236,7 +238,13 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
             other = target.name,
             path = survey.env.show(&other.path)
         ),
-        None if !agent.rules().reads_projects() => {
+        None if !is_certain => msg!(
+            "{name} is not known to read {folder}. Its own folder is {user}.",
+            name,
+            folder,
+            user = own[usize::from(!agent.rules().has_root(&survey.env, Scope::User))]
+        ),
+        None if !agent.rules().has_root(&survey.env, Scope::Project) => {
             msg!(
                 "{name} does not read {folder}. Its own folder is {user}.",
                 name,
@@ -244,17 +252,15 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
                 user = own[0]
             )
         }
-        None if is_real => msg!(
+        None => msg!(
             "{name} does not read {folder}. Its own folders are {user} and {project}.",
             name,
             folder,
             user = own[0],
             project = own[1]
         ),
-        None => msg!("{folder} is not one of their own folders.", folder),
     };
-    let can_share = is_real
-        && survey.disk.exists(&target.real)
+    let can_share = survey.disk.exists(&target.real)
         && !view
             .skills
             .iter()
@@ -263,7 +269,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
         agent,
         skill: Handle::of(&target.path),
         status: None,
-        headline: survey.env.translate(if is_real {
+        headline: survey.env.translate(if is_certain {
             msg!("{name} does not see this skill.", name)
         } else {
             msg!("{name} may not see this skill.", name)
@@ -285,7 +291,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
 
 fn actions(view: &View, skill: &Skill) -> Vec<Action> {
     use Action::*;
-    let switch = view.agent.info().switch;
+    let switch = view.agent.rules().switch_reach();
     let root = view.root_of(skill);
     let by_copy = switch == Switch::OneCopy;
     let can_switch = switch != Switch::Nothing
@@ -309,7 +315,7 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         (_, Some(Code::Untrusted)) if !view.trusted => vec![Trust],
         (_, Some(Code::PluginOff)) if view.plugin_of(skill).is_some() => vec![SwitchPluginOn],
         (_, Some(Code::NameRefused)) => vec![Rename],
-        (_, Some(Code::NobodyReads)) => vec![Share],
+        (_, Some(Code::NobodyReads | Code::LinksUnknown)) => vec![Share],
         (_, Some(Code::Ignored)) => vec![Move],
         (_, Some(Code::DeadLink)) => vec![Trash],
         (_, Some(Code::TooDeep | Code::Nested | Code::FolderSkipped | Code::LinkedFile)) => vec![Share],
@@ -320,7 +326,12 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         actions.push(match warning.code {
             Code::HideFlagNotBoolean => Hide,
             Code::HideFlagIgnored if by_copy => Hide,
-            Code::HideFlagIgnored | Code::NotVerified | Code::CutInstructions => continue,
+            Code::HideFlagIgnored
+            | Code::NotVerified
+            | Code::RuleUnknown
+            | Code::CopyBehind
+            | Code::CopyEdited
+            | Code::CutInstructions => continue,
             Code::DescriptionTooLong | Code::FrontmatterDiscarded => Edit,
             _ => Rename,
         });

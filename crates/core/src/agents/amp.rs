@@ -3,9 +3,9 @@
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{Dialect, Settings};
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table, Winner};
+use super::kit::table::{self, Namesakes, Reach, Reading, RootSource, Table, Winner};
 use super::kit::walk::{Found, Walk};
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{Agent, Evidence, Loader, Places, SHARED_ROOT};
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
@@ -18,26 +18,25 @@ use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("amp");
 
-pub static AMP: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "Amp",
-        basis: Basis::Recorded("0.0.1790142911-g7618fb"),
-        switch: Switch::Nothing,
-        can_hide: false,
-        built_in: &[],
-        precedence: "In Amp your copy beats the project's, and any other folder beats Claude Code's.",
-        listing_notes: &[
-            "Amp's prompt cannot be seen without an account. These are the skills that it loads, in a usual form.",
-        ],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Amp",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "amp",
         package: "@ampcode/cli",
-    },
-    folder,
-    project_folder: ".agents",
+        checked: "0.0.1790142911-g7618fb",
+    }),
+    places: Places::at("~/.config/amp", SHARED_ROOT),
+    loader: Loader::Table(TABLE),
+    precedence: "In Amp your copy beats the project's, and any other folder beats Claude Code's.",
+    listing_notes: &[
+        "Amp's prompt cannot be seen without an account. These are the skills that it loads, in a usual form.",
+    ],
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Other(shared),
         RootSource::Own,
@@ -60,28 +59,20 @@ pub static AMP: Table = Table {
             closes: |line| fence::whole_line(line).map(|_| 0),
             may_stay_open: false,
         },
-        on_bad_yaml: OnBadYaml::Reject,
-        needs: Needs::NAME_AND_DESCRIPTION,
         takes_any_value: true,
         judge,
+        ..Reading::STANDARD
     },
     namesakes: Namesakes {
         in_one_root: Winner::ByChance,
         ..Namesakes::EXACT
     },
-    switches: Switches::None,
-    start_hooks: None,
-    finish: None,
-    frame: ["<available_skills>\n", "</available_skills>"],
     entry: |skill, _| scan::xml_entry(&skill.name, skill.described(), &paths::text(&skill.path)),
+    ..Table::USUAL
 };
 
-fn folder(env: &Environment) -> PathBuf {
-    env.home.join(".config").join("amp")
-}
-
 fn settings_file(env: &Environment) -> PathBuf {
-    folder(env).join("settings.json")
+    AGENT.folder(env).join("settings.json")
 }
 
 fn setting(scan: &Scan, key: &str) -> serde_json::Value {

@@ -1,9 +1,9 @@
 //! Cline: the user's copy beats the project's, the model gets names alone, and a skill's switch is in its own file.
 
 use super::kit::program::Program;
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table, Winner};
+use super::kit::table::{self, Namesakes, Needs, Reach, Reading, RootSource, Table, Winner};
 use super::kit::walk::Walk;
-use super::kit::{AgentInfo, Basis, Switch, scan};
+use super::kit::{Agent, Evidence, Loader, Places, Switches, scan};
 use crate::base::reason::Reason;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{Node, Value};
@@ -11,24 +11,24 @@ use crate::model::{AgentId, Skill};
 
 pub const ID: AgentId = AgentId::new("cline");
 
-pub static CLINE: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "Cline",
-        basis: Basis::Recorded("3.0.76"),
-        switch: Switch::EveryCopyOfTheName,
-        can_hide: false,
-        built_in: &[],
-        precedence: "In Cline your copy beats the project's, and .agents/skills beats .cline/skills.",
-        listing_notes: &["Cline tells the model only the names of skills, and no descriptions."],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Cline",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "cline",
         package: "cline",
-    },
-    folder: |env| env.folder("CLINE_DIR", ".cline"),
-    project_folder: ".cline",
+        checked: "3.0.76",
+    }),
+    places: Places::at("${CLINE_DIR:-~/.cline}", ".cline/skills"),
+    loader: Loader::Table(TABLE),
+    switches: Switches::InSkill("disabled"),
+    precedence: "In Cline your copy beats the project's, and .agents/skills beats .cline/skills.",
+    listing_notes: &["Cline tells the model only the names of skills, and no descriptions."],
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Shared,
         RootSource::Own,
@@ -39,7 +39,6 @@ pub static CLINE: Table = Table {
         dot_folders: true,
         ..Walk::EVERYWHERE
     },
-    adjust: None,
     reading: Reading {
         fences: Fences {
             bom: true,
@@ -48,26 +47,23 @@ pub static CLINE: Table = Table {
             closes: fence::line_start,
             may_stay_open: false,
         },
-        on_bad_yaml: OnBadYaml::Reject,
         needs: Needs {
             frontmatter: false,
             name: false,
             description: false,
             body: true,
         },
-        takes_any_value: false,
         judge,
+        ..Reading::STANDARD
     },
     namesakes: Namesakes {
         ignore_case: true,
         in_one_root: Winner::ByChance,
         ..Namesakes::EXACT
     },
-    switches: Switches::InSkill("disabled"),
-    start_hooks: None,
-    finish: None,
     frame: ["Available skills: ", ""],
     entry: |skill, _| format!("{}, ", skill.name),
+    ..Table::USUAL
 };
 
 fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {

@@ -3,11 +3,9 @@
 use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings};
-use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, SwitchFiles, Switches, Table,
-};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Table};
 use super::kit::walk::Walk;
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{Agent, Evidence, Loader, Place, Places, SwitchFiles, Switches};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
 use crate::disk::Disk;
@@ -20,26 +18,33 @@ use std::path::{Path, PathBuf};
 
 pub const ID: AgentId = AgentId::new("droid");
 
-pub static DROID: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "Droid",
-        basis: Basis::Recorded("0.225.2"),
-        switch: Switch::EveryCopyOfTheName,
-        can_hide: true,
-        built_in: &[],
-        precedence: "In Droid the copy in the nearest folder wins, and .factory/skills beats .agents/skills.",
-        listing_notes: &[
-            "Droid has a budget that grows with the model's context, and past it sends names alone. That is not shown here.",
-        ],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Droid",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "droid",
         package: "droid",
-    },
-    folder,
-    project_folder: ".factory",
+        checked: "0.225.2",
+    }),
+    places: Places::at("${FACTORY_HOME_OVERRIDE:-~}/.factory", ".factory/skills"),
+    loader: Loader::Table(TABLE),
+    switches: Switches::InSettings(SwitchFiles {
+        keys: &[DISABLED],
+        dialect: Dialect::Commented,
+        user: Place::By(|env| AGENT.folder(env).join("settings.json")),
+        project: Some(project_settings),
+        admin: |_| Vec::new(),
+    }),
+    can_hide: true,
+    precedence: "In Droid the copy in the nearest folder wins, and .factory/skills beats .agents/skills.",
+    listing_notes: &[
+        "Droid has a budget that grows with the model's context, and past it sends names alone. That is not shown here.",
+    ],
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Project(Reach::UpToGitRoot, &[".factory", ".agents", ".agent"]),
         RootSource::Own,
@@ -52,7 +57,6 @@ pub static DROID: Table = Table {
         opens_by_name: true,
         ..Walk::EVERYWHERE
     },
-    adjust: None,
     reading: Reading {
         fences: Fences {
             bom: false,
@@ -68,23 +72,14 @@ pub static DROID: Table = Table {
             description: false,
             body: true,
         },
-        takes_any_value: false,
         judge,
+        ..Reading::STANDARD
     },
     namesakes: Namesakes {
         ignore_case: true,
         rejected_hold: true,
         ..Namesakes::EXACT
     },
-    switches: Switches::InSettings(SwitchFiles {
-        form: Form::List(&[DISABLED]),
-        dialect: Dialect::Commented,
-        user: |env| folder(env).join("settings.json"),
-        project: Some(project_settings),
-        admin: None,
-    }),
-    start_hooks: None,
-    finish: None,
     frame: ["", ""],
     entry: |skill, _| {
         format!(
@@ -93,16 +88,13 @@ pub static DROID: Table = Table {
             text::cut(skill.described(), DESCRIPTION_LIMIT, "…")
         )
     },
+    ..Table::USUAL
 };
 
 const DISABLED: &str = "disabledSkills";
 
 fn home(env: &Environment) -> PathBuf {
     env.folder("FACTORY_HOME_OVERRIDE", "")
-}
-
-fn folder(env: &Environment) -> PathBuf {
-    home(env).join(".factory")
 }
 
 fn shared(scan: &mut Scan) -> Vec<Root> {

@@ -1,24 +1,21 @@
 //! Kilo Code: OpenCode's reading and permissions, with folders of its own. The last copy of a name that it finds wins.
 
-use super::kit::edits::SettingsEdits;
 use super::kit::family::{self, BORROWED, Family};
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::Dialect;
 use super::kit::table::{self, Namesakes, Winner};
 use super::kit::walk::Walk;
-use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
-use crate::base::error::Result;
+use super::kit::{
+    Agent, Evidence, InProjects, Loader, OwnSwitches, PerProject, Place, Places, Switch, Switches, Write,
+};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, pattern};
 use crate::disk::{Disk, Document};
-use crate::edit::Planner;
 use crate::frontmatter::repair;
-use crate::model::{AgentId, Root, Scope, Skill, View};
+use crate::model::{AgentId, Root, Scope, Skill};
 use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
-
-pub struct Kilo;
 
 pub const ID: AgentId = AgentId::new("kilo");
 
@@ -28,7 +25,7 @@ const CONFIG_NAMES: [&str; 4] = ["kilo.json", "kilo.jsonc", "opencode.json", "op
 const NAMES_IN_OWN_FOLDERS: [&str; 4] = ["kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"];
 
 static FAMILY: Family = Family {
-    agent: &Kilo,
+    agent: &AGENT,
     variables: "KILO",
     first_agent: "code",
     // A switch is never written to a file of OpenCode's name, which OpenCode would obey too.
@@ -43,93 +40,60 @@ const NAMESAKES: Namesakes = Namesakes {
     ..Namesakes::EXACT
 };
 
-impl Agent for Kilo {
-    fn info(&self) -> &'static AgentInfo {
-        &AgentInfo {
-            id: ID,
-            name: "Kilo Code",
-            basis: Basis::Recorded("7.7.9"),
-            switch: Switch::EveryCopyOfTheName,
-            can_hide: false,
-            built_in: &["kilo-config"],
-            precedence: "In Kilo Code a folder from the settings wins, then ~/.kilo, the project's .kilo, ~/.config/kilo, and last .agents and .claude.",
-            listing_notes: &[],
-            mcp_add: None,
-        }
-    }
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Kilo Code",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
+        command: "kilo",
+        package: "@kilocode/cli",
+        checked: "7.7.9",
+    }),
+    places: Places {
+        is_installed: Some(is_installed),
+        user_root: Some(Place::At("~/.kilo/skills")),
+        admin: Some(Place::By(|env| FAMILY.admin_folder(env))),
+        in_projects: InProjects::WhatLiesThere,
+        ..Places::at("${XDG_CONFIG_HOME:-~/.config}/kilo", ".kilo/skills")
+    },
+    loader: Loader::Own {
+        scan,
+        read: |_, document, skill| read(document, skill),
+    },
+    switches: Switches::Own(OwnSwitches {
+        reach: Switch::EveryCopyOfTheName,
+        write: Write::Each {
+            off: |edits, _, skill, scope| FAMILY.deny(edits, skill, scope),
+            on: |edits, _, skill, scope| FAMILY.allow(edits, skill, scope),
+        },
+        follow: |plan, renaming| FAMILY.follow(plan, renaming),
+        per_project: Some(PerProject {
+            files: |disk, env| FAMILY.project_settings(disk, env, ".kilo"),
+            switched_on: |disk, env, _, skills| FAMILY.named_here(disk, env, skills),
+        }),
+    }),
+    built_in: &["kilo-config"],
+    precedence: "In Kilo Code a folder from the settings wins, then ~/.kilo, the project's .kilo, ~/.config/kilo, and last .agents and .claude.",
 
-    fn folder(&self, env: &Environment) -> PathBuf {
-        env.folder("XDG_CONFIG_HOME", ".config").join("kilo")
-    }
+    ..Agent::USUAL
+};
 
-    fn is_found(&self, disk: &Disk, env: &Environment) -> bool {
-        disk.is_folder(&self.folder(env)) || OWN_NAMES.iter().any(|name| disk.is_folder(&env.home.join(name)))
-    }
+fn is_installed(disk: &Disk, env: &Environment) -> bool {
+    disk.is_folder(&AGENT.folder(env)) || OWN_NAMES.iter().any(|name| disk.is_folder(&env.home.join(name)))
+}
 
-    fn program(&self) -> Option<Program> {
-        Some(Program {
-            command: "kilo",
-            package: "@kilocode/cli",
-        })
+fn scan(scan: &mut Scan) {
+    let layers = FAMILY.layers(scan);
+    let mut roots = roots(scan.disk, scan.env);
+    let added = family::added_roots(&layers, scan.env);
+    roots.extend(added.into_iter().map(|root| (root, &Walk::EVERYWHERE)));
+    for (root, walk) in roots.into_iter().rev() {
+        add(scan, root, walk);
     }
-
-    fn takes_links_in_projects(&self) -> bool {
-        false
-    }
-
-    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
-        Some(FAMILY.admin_folder(env))
-    }
-
-    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
-        let base = match scope {
-            Scope::User => &env.home,
-            Scope::Project => &env.project,
-        };
-        base.join(".kilo").join("skills")
-    }
-
-    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read(document, skill)
-    }
-
-    fn scan(&self, scan: &mut Scan) {
-        let layers = FAMILY.layers(scan);
-        let mut roots = roots(scan.disk, scan.env);
-        let added = family::added_roots(&layers, scan.env);
-        roots.extend(added.into_iter().map(|root| (root, &Walk::EVERYWHERE)));
-        for (root, walk) in roots.into_iter().rev() {
-            add(scan, root, walk);
-        }
-        scan.merge_links();
-        let rivals = NAMESAKES.choose_winners(scan);
-        FAMILY.hide_denied(scan, &layers);
-        family::list(scan, table::told(scan, &rivals));
-    }
-
-    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        FAMILY.deny(edits, skill, scope)
-    }
-
-    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        FAMILY.allow(edits, skill, scope)
-    }
-
-    fn switches_per_project(&self) -> bool {
-        true
-    }
-
-    fn project_settings(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-        FAMILY.project_settings(disk, env, ".kilo")
-    }
-
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
-        FAMILY.named_here(disk, env, skills)
-    }
-
-    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        FAMILY.follow(plan, renaming)
-    }
+    scan.merge_links();
+    let rivals = NAMESAKES.choose_winners(scan);
+    FAMILY.hide_denied(scan, &layers);
+    family::list(scan, table::told(scan, &rivals));
 }
 
 fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
@@ -219,7 +183,7 @@ fn project_folders(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
 
 /// Weakest first.
 fn own_folders(disk: &Disk, env: &Environment) -> Vec<(PathBuf, Scope)> {
-    let mut folders = vec![(Kilo.folder(env), Scope::User)];
+    let mut folders = vec![(AGENT.folder(env), Scope::User)];
     let mut in_project = project_folders(disk, env);
     if !in_project.is_empty() {
         in_project.splice(..0, in_main_checkout(disk, env));
@@ -234,7 +198,7 @@ fn own_folders(disk: &Disk, env: &Environment) -> Vec<(PathBuf, Scope)> {
 }
 
 fn config_files(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-    let global = Kilo.folder(env);
+    let global = AGENT.folder(env);
     let mut files = vec![global.join("config.json")];
     files.extend(CONFIG_NAMES.map(|name| global.join(name)));
     files.extend(env.var("KILO_CONFIG").map(|file| env.resolve(file, &env.project)));

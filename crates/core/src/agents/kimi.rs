@@ -2,39 +2,37 @@
 
 use super::kit::program::Program;
 use super::kit::scan::{Scan, wrong_type};
-use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Switches, Table};
+use super::kit::table::{self, Namesakes, Reach, Reading, RootSource, Table};
 use super::kit::walk::{Found, Walk};
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{Agent, Evidence, Loader, Places};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::Disk;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{HIDE_KEY, Node};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
-use crate::os::environment::Environment;
-use std::path::PathBuf;
 use toml_edit::{DocumentMut, Item};
 
 pub const ID: AgentId = AgentId::new("kimi");
 
-pub static KIMI: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "Kimi Code",
-        basis: Basis::Recorded("2.1.0"),
-        switch: Switch::Nothing,
-        can_hide: true,
-        built_in: &[],
-        precedence: "In Kimi Code the project's copy beats yours, and .kimi-code/skills beats .agents/skills.",
-        listing_notes: &["Kimi Code cuts each description to 250 characters."],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Kimi Code",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "kimi",
         package: "@moonshot-ai/kimi-code",
-    },
-    folder,
-    project_folder: ".kimi-code",
+        checked: "2.1.0",
+    }),
+    places: Places::at("${KIMI_CODE_HOME:-~/.kimi-code}", ".kimi-code/skills"),
+    loader: Loader::Table(TABLE),
+    can_hide: true,
+    precedence: "In Kimi Code the project's copy beats yours, and .kimi-code/skills beats .agents/skills.",
+    listing_notes: &["Kimi Code cuts each description to 250 characters."],
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Project(Reach::GitRoot, &[".kimi-code", ".agents"]),
         RootSource::Own,
@@ -58,18 +56,13 @@ pub static KIMI: Table = Table {
             closes: |line| (line.trim() == "---").then_some(0),
             may_stay_open: false,
         },
-        on_bad_yaml: OnBadYaml::Reject,
-        needs: Needs::NAME_AND_DESCRIPTION,
-        takes_any_value: false,
         judge,
+        ..Reading::STANDARD
     },
     namesakes: Namesakes {
         ignore_case: true,
         ..Namesakes::EXACT
     },
-    switches: Switches::None,
-    start_hooks: None,
-    finish: None,
     frame: ["", ""],
     entry: |skill, _| {
         let description = text::cut(skill.described(), DESCRIPTION_LIMIT, "...");
@@ -79,18 +72,15 @@ pub static KIMI: Table = Table {
             paths::slashed(&skill.path)
         )
     },
+    ..Table::USUAL
 };
 
 const DESCRIPTION_LIMIT: usize = 250;
 
-fn folder(env: &Environment) -> PathBuf {
-    env.folder("KIMI_CODE_HOME", ".kimi-code")
-}
-
 fn added(scan: &mut Scan) -> Vec<Root> {
     let disk = scan.disk;
     let env = scan.env;
-    let file = folder(env).join("config.toml");
+    let file = AGENT.folder(env).join("config.toml");
     let config: DocumentMut =
         disk.read_settings(&file)
             .unwrap_or_default()

@@ -1,11 +1,15 @@
-//! The agents. Each is one module that states its rules with the tools in `kit`, and one line in `AGENTS`.
+//! The agents. Each is one `Agent` in a module, with a line in `AGENTS`, or one row of `tools.tsv`.
 
+mod documented;
 pub mod kit;
+mod presence;
+mod tools;
 mod unread;
 
 pub use kit::scan::xml_entry;
 pub use kit::walk::skill_files;
-pub use kit::{Agent, AgentInfo, Basis, Renaming, Switch};
+pub use kit::{Agent, Evidence, Renaming, Rule, Switch};
+pub use presence::{present, shown};
 
 use crate::base::language::Phrase;
 use crate::base::reason::Reason;
@@ -13,8 +17,8 @@ use crate::base::sentences;
 use crate::disk::Disk;
 use crate::model::{AgentId, View};
 use crate::os::environment::Environment;
-use crate::store::config::Config;
 use kit::scan::Scan;
+use std::sync::LazyLock;
 
 pub mod amp;
 pub mod claude;
@@ -29,29 +33,47 @@ pub mod kimi;
 pub mod library;
 pub mod openclaw;
 pub mod opencode;
-pub mod others;
 pub mod pi;
 pub mod qwen;
+pub mod zed;
 
-/// In the order in which they are shown.
-const AGENTS: &[&dyn Agent] = &[
-    &pi::Pi,
-    &claude::Claude,
-    &codex::Codex,
-    &gemini::Gemini,
-    &opencode::OpenCode,
-    &copilot::Copilot,
-    &qwen::QWEN,
-    &kimi::KIMI,
-    &cline::CLINE,
-    &droid::DROID,
-    &amp::AMP,
-    &openclaw::OPENCLAW,
-    &hermes::Hermes,
-    &kilo::Kilo,
-    &library::OurLibrary,
-    &others::Others,
+/// In the order in which they are shown. The tools of the table come after them, and last the user's own.
+static AGENTS: &[&Agent] = &[
+    &pi::AGENT,
+    &claude::AGENT,
+    &codex::AGENT,
+    &gemini::AGENT,
+    &opencode::AGENT,
+    &copilot::AGENT,
+    &qwen::AGENT,
+    &kimi::AGENT,
+    &cline::AGENT,
+    &droid::AGENT,
+    &amp::AGENT,
+    &openclaw::AGENT,
+    &hermes::AGENT,
+    &kilo::AGENT,
+    &zed::AGENT,
+    &documented::WINDSURF,
+    &documented::KIRO,
+    &documented::JUNIE,
+    &documented::TRAE,
+    &library::AGENT,
 ];
+
+static BUILT_IN: LazyLock<Vec<&Agent>> =
+    LazyLock::new(|| AGENTS.iter().copied().chain(&*tools::listed().leak()).collect());
+
+/// `None` for one of the user's own tools.
+fn rank(id: &str) -> Option<usize> {
+    static RANKS: LazyLock<foldhash::HashMap<&str, usize>> =
+        LazyLock::new(|| AgentId::built_in().map(AgentId::id).zip(0..).collect());
+    RANKS.get(id).copied()
+}
+
+fn by_id(id: &str) -> Option<&'static Agent> {
+    rank(id).map_or_else(|| tools::users_own_by_id(id), |rank| Some(BUILT_IN[rank]))
+}
 
 impl AgentId {
     /// Pi, which is shown where no agent is found.
@@ -59,66 +81,59 @@ impl AgentId {
     /// Skillscope's own registry.
     pub const LIBRARY: AgentId = library::ID;
 
-    /// Every agent, the reference first.
-    pub fn all() -> impl Iterator<Item = AgentId> {
-        AGENTS.iter().map(|agent| agent.info().id)
+    /// Those that are the same on every machine, the reference first.
+    pub fn built_in() -> impl Iterator<Item = AgentId> {
+        BUILT_IN.iter().map(|agent| agent.id)
+    }
+
+    /// With the user's own tools.
+    pub fn all(env: &Environment) -> impl Iterator<Item = AgentId> + use<> {
+        Self::built_in().chain(tools::users_own(env))
     }
 
     /// The agents whose rules were recorded from the real program.
     pub fn recorded() -> impl Iterator<Item = AgentId> {
-        Self::all().filter(|agent| agent.is_recorded())
+        AGENTS.iter().map(|agent| agent.id).filter(|agent| agent.is_recorded())
     }
 
     pub fn is_recorded(self) -> bool {
-        matches!(self.info().basis, Basis::Recorded(_))
+        self.rules().evidence == Evidence::Recorded
     }
 
     /// The version that its rules were checked against.
     pub fn checked_version(self) -> Option<&'static str> {
-        self.info().version()
+        match self {
+            Self::LIBRARY => Some(env!("CARGO_PKG_VERSION")),
+            _ => Some(self.rules().program?.checked),
+        }
     }
 
     /// The version that is installed, where that can be read without running anything.
     pub fn installed_version(self, env: &Environment) -> Option<String> {
-        self.rules().program()?.installed_version(&Disk::default(), env)
+        self.rules().program?.installed_version(&Disk::default(), env)
     }
 
     /// What people call it, in English.
     pub fn name(self) -> &'static str {
-        self.info().name
+        self.rules().name
     }
 
     /// Its name, for use in a sentence.
     pub fn title(self) -> Phrase {
-        Phrase::fixed(self.name())
+        match self {
+            Self::LIBRARY => crate::base::language::msg!("Library"),
+            _ => Phrase::verbatim(self.name()),
+        }
     }
 
     /// The command line that registers the Library with this agent. `program` is our own command line's.
     pub fn registration(self, program: &str) -> Option<String> {
-        Some(format!(
-            "{} {} mcp",
-            self.info().mcp_add?,
-            crate::os::command_text::quote(program)?
-        ))
+        let start = self.rules().abilities.mcp_add?;
+        Some(format!("{start} {} mcp", crate::os::command_text::quote(program)?))
     }
 
-    pub fn info(self) -> &'static AgentInfo {
-        self.rules().info()
-    }
-
-    pub fn is_verified(self) -> bool {
-        self.info().basis != Basis::Unverified
-    }
-
-    pub fn rules(self) -> &'static dyn Agent {
-        AGENTS[self.rank()]
-    }
-
-    fn rank(self) -> usize {
-        AGENTS
-            .iter()
-            .position(|agent| agent.info().id == self)
-            .expect("every agent's module is in the registry")
+    pub fn rules(self) -> &'static Agent {
+        by_id(self.id()).expect("every id comes from the registry")
     }
 
     pub fn scan(self, disk: &Disk, env: &Environment) -> View {
@@ -145,29 +160,10 @@ impl AgentId {
     }
 }
 
-/// The agents to show: those found, unless the settings say otherwise, and the reference if that leaves no real one.
-pub fn shown(config: &Config, env: &Environment) -> Vec<AgentId> {
-    let disk = Disk::default();
-    let mut shown: Vec<_> = AgentId::all()
-        .filter(|agent| is_chosen(*agent, config, &disk, env))
-        .collect();
-    if !AgentId::recorded().any(|agent| shown.contains(&agent)) {
-        shown.insert(0, AgentId::REFERENCE);
-    }
-    shown
-}
-
-fn is_chosen(agent: AgentId, config: &Config, disk: &Disk, env: &Environment) -> bool {
-    config
-        .agents
-        .get(agent.id())
-        .copied()
-        .unwrap_or_else(|| agent.rules().is_found(disk, env))
-}
-
 impl Ord for AgentId {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.rank().cmp(&other.rank())
+        let key = |agent: &Self| (rank(agent.id()).unwrap_or(usize::MAX), agent.id());
+        key(self).cmp(&key(other))
     }
 }
 
@@ -177,14 +173,13 @@ impl PartialOrd for AgentId {
     }
 }
 
+/// One of the user's own tools is known once `AgentId::all` has named it.
 impl std::str::FromStr for AgentId {
     type Err = String;
 
     fn from_str(id: &str) -> Result<Self, String> {
-        let known = || AgentId::all().map(AgentId::id).collect::<Vec<_>>().join(", ");
-        AgentId::all()
-            .find(|agent| agent.id() == id)
-            .ok_or_else(|| format!("the agents are {}", known()))
+        let unknown = || "`skillscope agents` lists the ids of the agents".to_owned();
+        by_id(id).map(|agent| agent.id).ok_or_else(unknown)
     }
 }
 
@@ -194,14 +189,9 @@ impl<'de> serde::Deserialize<'de> for AgentId {
     }
 }
 
-/// The folders of the tools that we have not run, whether or not they are there.
-pub fn roots_of_other_tools(disk: &Disk, env: &Environment) -> impl Iterator<Item = crate::model::Root> {
-    others::roots(disk, env)
-}
-
 /// The existing folders that any agent's own records name as projects.
 pub fn recorded_projects(disk: &Disk, env: &Environment) -> Vec<std::path::PathBuf> {
-    let named = AgentId::all().flat_map(|agent| agent.rules().projects(disk, env));
+    let named = AGENTS.iter().flat_map(|agent| (agent.abilities.projects)(disk, env));
     named
         .filter(|folder| folder.is_absolute() && disk.is_folder(folder))
         .map(|folder| disk.real(&folder))

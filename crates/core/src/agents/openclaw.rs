@@ -3,11 +3,9 @@
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{Dialect, Settings, strings};
-use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reading, RootSource, SwitchFiles, Switches, Table, Winner,
-};
+use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reading, RootSource, Table, Winner};
 use super::kit::walk::{Found, Walk};
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{Agent, Evidence, InProjects, Loader, Place, Places};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::Disk;
@@ -21,26 +19,30 @@ use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("openclaw");
 
-pub static OPENCLAW: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "OpenClaw",
-        basis: Basis::Recorded("2026.9.6"),
-        switch: Switch::EveryCopyOfTheName,
-        can_hide: true,
-        built_in: &[],
-        precedence: "In OpenClaw the workspace's copy wins, then ~/.agents/skills, then its own folder. It reads no project.",
-        listing_notes: &[
-            "These are the skills that OpenClaw says it shows the model, in a usual form. Its budget is not shown here.",
-        ],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "OpenClaw",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "openclaw",
         package: "openclaw",
+        checked: "2026.9.6",
+    }),
+    places: Places {
+        folder: Place::By(folder),
+        in_projects: InProjects::Nothing,
+        ..Places::USUAL
     },
-    folder,
-    project_folder: ".agents",
+    loader: Loader::Table(TABLE),
+    can_hide: true,
+    precedence: "In OpenClaw the workspace's copy wins, then ~/.agents/skills, then its own folder. It reads no project.",
+    listing_notes: &[
+        "These are the skills that OpenClaw says it shows the model, in a usual form. Its budget is not shown here.",
+    ],
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Other(workspace_and_shared),
         RootSource::Own,
@@ -76,25 +78,18 @@ pub static OPENCLAW: Table = Table {
             table::hide_by(fields, skill, &[HIDE_KEY], frontmatter::means_yes);
             Ok(())
         },
+        ..Reading::STANDARD
     },
     namesakes: Namesakes {
         in_one_root: Winner::LastFolder,
         ..Namesakes::EXACT
     },
-    switches: Switches::InSettings(SwitchFiles {
-        form: Form::Entries(&["skills", "entries"]),
-        dialect: Dialect::Loose,
-        user: settings_file,
-        project: None,
-        admin: None,
-    }),
-    start_hooks: None,
     finish: Some(check_requirements),
-    frame: ["<available_skills>\n", "</available_skills>"],
     entry: |skill, _| {
         let [name, description] = [&skill.name, skill.described()].map(text::escape_xml);
         scan::xml_entry(&name, &description, &paths::text(&skill.path))
     },
+    ..Table::USUAL
 };
 
 fn folder(env: &Environment) -> PathBuf {
@@ -151,10 +146,7 @@ fn check_requirements(scan: &mut Scan) {
     let env = scan.env;
     let settings = settings(scan);
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
-        let metadata = OPENCLAW
-            .reading
-            .field(disk, skill, "metadata")
-            .map(|node| node.to_json());
+        let metadata = TABLE.reading.field(disk, skill, "metadata").map(|node| node.to_json());
         // `clawdbot` is its earlier name.
         let asked = metadata
             .iter()

@@ -4,42 +4,46 @@ use super::kit::hooks::StartHooks;
 use super::kit::program::Program;
 use super::kit::scan::{Scan, wrong_type};
 use super::kit::settings::{Dialect, Settings, strings};
-use super::kit::table::{
-    self, Form, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, SwitchFiles, Switches, Table,
-};
+use super::kit::table::{self, OnBadYaml, Reach, Reading, RootSource, Table};
 use super::kit::walk::Walk;
-use super::kit::{AgentInfo, Basis, Switch};
+use super::kit::{Abilities, Agent, Evidence, Loader, Place, Places, SwitchFiles, Switches};
 use crate::base::reason::{Code, Reason};
 use crate::base::{pattern, text};
 use crate::frontmatter::fence::Fences;
 use crate::frontmatter::{HIDE_KEY, Node, Value};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
-use crate::os::environment::Environment;
 use crate::os::platform;
-use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("qwen");
 
-pub static QWEN: Table = Table {
-    info: &AgentInfo {
-        id: ID,
-        name: "Qwen Code",
-        basis: Basis::Recorded("0.24.4"),
-        switch: Switch::EveryCopyOfTheName,
-        can_hide: true,
-        built_in: &[],
-        precedence: "In Qwen Code the project's copy beats yours, and .qwen/skills beats .agents/skills.",
-        listing_notes: &[
-            "Past 8,000 characters, most of which its own skills take, Qwen Code sends only the first line of each description.",
-        ],
-        mcp_add: None,
-    },
-    program: Program {
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Qwen Code",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
         command: "qwen",
         package: "@qwen-code/qwen-code",
+        checked: "0.24.4",
+    }),
+    places: Places {
+        admin: Some(Place::At(ADMIN_FOLDER)),
+        ..Places::at("${QWEN_HOME:-~/.qwen}", ".qwen/skills")
     },
-    folder,
-    project_folder: ".qwen",
+    loader: Loader::Table(TABLE),
+    switches: Switches::InSettings(SETTINGS),
+    can_hide: true,
+    precedence: "In Qwen Code the project's copy beats yours, and .qwen/skills beats .agents/skills.",
+    listing_notes: &[
+        "Past 8,000 characters, most of which its own skills take, Qwen Code sends only the first line of each description.",
+    ],
+    abilities: Abilities {
+        start_hooks: Some(|env| StartHooks::new(SETTINGS.user.path(env), SETTINGS.dialect)),
+        ..Abilities::NONE
+    },
+    ..Agent::USUAL
+};
+
+const TABLE: Table = Table {
     sources: &[
         RootSource::Project(Reach::Here, &[".qwen", ".agents"]),
         RootSource::Own,
@@ -52,7 +56,6 @@ pub static QWEN: Table = Table {
         opens_by_name: true,
         ..Walk::EVERYWHERE
     },
-    adjust: None,
     reading: Reading {
         fences: Fences {
             bom: true,
@@ -62,48 +65,41 @@ pub static QWEN: Table = Table {
             may_stay_open: false,
         },
         on_bad_yaml: OnBadYaml::ReadLines,
-        needs: Needs::NAME_AND_DESCRIPTION,
         takes_any_value: true,
         judge,
+        ..Reading::STANDARD
     },
-    namesakes: Namesakes::EXACT,
-    switches: Switches::InSettings(SETTINGS),
-    start_hooks: Some(|env| StartHooks::new((SETTINGS.user)(env), SETTINGS.dialect)),
     finish: Some(|scan| {
         off_by_default(scan);
         fit_listing(scan);
     }),
-    frame: ["<available_skills>\n", "</available_skills>"],
     entry,
+    ..Table::USUAL
 };
 
 const SETTINGS: SwitchFiles = SwitchFiles {
-    form: Form::List(&["skills", "disabled"]),
+    keys: &["skills", "disabled"],
     dialect: Dialect::Commented,
-    user: |env| folder(env).join("settings.json"),
+    user: Place::By(|env| AGENT.folder(env).join("settings.json")),
     project: Some(|disk, env| {
         let folders = Reach::Here.folders(disk, env).into_iter();
         folders
             .map(|folder| folder.join(".qwen").join("settings.json"))
             .collect()
     }),
-    admin: Some(|env| {
-        env.system_path(platform::pick(
-            "/etc/qwen-code",
-            "/Library/Application Support/QwenCode",
-            r"C:\ProgramData\qwen-code",
-        ))
-    }),
+    admin: |env| vec![env.system_path(ADMIN_FOLDER).join("settings.json")],
 };
+
+const ADMIN_FOLDER: &str = platform::pick(
+    "/etc/qwen-code",
+    "/Library/Application Support/QwenCode",
+    r"C:\ProgramData\qwen-code",
+);
 
 /// In characters of entries. Past it, descriptions are cut to their first line, and nothing is left out.
 const BUDGET: usize = 8_000;
 /// What the bundled skills take of that.
 const BUNDLED: usize = 5_856;
-
-fn folder(env: &Environment) -> PathBuf {
-    env.folder("QWEN_HOME", ".qwen")
-}
 
 fn settings(scan: &Scan) -> Vec<Settings> {
     let files = SETTINGS.all(scan.disk, scan.env);
@@ -147,7 +143,7 @@ fn fit_listing(scan: &mut Scan) {
     let mut needed = BUNDLED;
     for &index in &listed {
         let mut skill = scan.view.skills[index].clone();
-        if let Some(when) = QWEN
+        if let Some(when) = TABLE
             .reading
             .field(scan.disk, &skill, "when_to_use")
             .as_ref()

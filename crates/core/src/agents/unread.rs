@@ -6,7 +6,6 @@ use super::kit::walk::Walk;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::model::{AgentId, Root, RootKind, Scope};
-use crate::store::config::Config;
 use crate::store::shelf::Shelf;
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,37 +17,32 @@ const WALK: Walk = Walk {
 };
 
 pub fn add(scan: &mut Scan) {
+    if scan.view.agent == AgentId::LIBRARY {
+        return;
+    }
     add_shared(scan);
     let shelf = Shelf::folder(scan.env);
-    if scan.view.agent.is_recorded() && scan.disk.is_folder(&shelf) {
+    if scan.disk.is_folder(&shelf) {
         add_skipped(scan, Root::new(shelf, RootKind::Shelf, Scope::User), Code::Shelved);
     }
 }
 
-/// For an agent that does not read that folder, so that they can be seen and shared.
+/// For an agent that does not read those folders, so that they can be seen and shared.
 fn add_shared(scan: &mut Scan) {
-    let disk = scan.disk;
-    let env = scan.env;
-    if !scan.view.agent.is_recorded() || scan.view.agent.rules().reads_shared() {
-        return;
-    }
-    let roots = [(&env.home, Scope::User), (&env.project, Scope::Project)]
-        .map(|(base, scope)| Root::new(base.join(".agents").join("skills"), RootKind::Unread, scope));
-    let roots: Vec<_> = roots.into_iter().filter(|root| disk.is_folder(&root.path)).collect();
-    if roots.is_empty() {
-        return;
-    }
-    // Settings that cannot be read are reported wherever they are shown.
-    let config = Config::on(disk, env).unwrap_or_default();
-    let mut chosen = AgentId::recorded()
-        .filter(|agent| super::is_chosen(*agent, &config, disk, env))
-        .peekable();
-    // Where none is, the reference agent is shown, which reads it.
-    if chosen.peek().is_none() || chosen.any(|agent| agent.rules().reads_shared()) {
-        return;
-    }
-    for root in roots {
-        add_skipped(scan, root, Code::NobodyReads);
+    let Scan { disk, env, .. } = *scan;
+    for (base, scope) in [(&env.home, Scope::User), (&env.project, Scope::Project)] {
+        let root = Root::new(base.join(".agents").join("skills"), RootKind::Unread, scope);
+        let reads = |agent: AgentId| {
+            let rules = agent.rules();
+            rules.places.reads_shared || (rules.has_root(env, scope) && rules.own_root(env, scope) == root.path)
+        };
+        if reads(scan.view.agent) || scan.view.reads(&root.path) || !disk.is_folder(&root.path) {
+            continue;
+        }
+        let mut shown = super::shown(disk, env).into_iter();
+        if !shown.any(|agent| agent != AgentId::LIBRARY && reads(agent)) {
+            add_skipped(scan, root, Code::NobodyReads);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Takes snapshots in the background while the window is open.
+//! Refreshes kept copies and takes snapshots, in the background, while the window is open.
 
 use crate::base::error::Result;
 use crate::base::mutex::locked;
@@ -65,7 +65,7 @@ impl Recorder {
 
     /// Returns whether the window has anything new to show.
     pub fn record(&self, env: &Environment) -> bool {
-        let recorded = versions::snapshot(env);
+        let recorded = crate::copies::refresh(env).and(versions::snapshot(env));
         let fault = recorded.as_ref().err().map(|error| {
             tracing::warn!(cause = log::failure(error), "a snapshot failed");
             env.message(error)

@@ -38,7 +38,7 @@ impl Snapshot {
         config.apply(&mut env);
         env.language = spoken(config.language);
         env.added.extend(config.added_folders.iter().cloned());
-        let agents = crate::agents::shown(&config, &env);
+        let agents = crate::agents::shown(&Disk::default(), &env);
         let shown = last_list(&config, &agents);
         Self {
             config_fault: fault.map(|error| env.translate(error.phrase())),

@@ -10,7 +10,6 @@ use crate::base::mutex::locked;
 use crate::checks::Checked;
 use crate::disk::Disk;
 use crate::library::{approval, drafts};
-use crate::model::AgentId;
 use crate::os::environment::Environment;
 use crate::os::watch::{Sources, Stale, Watched, Watcher};
 use crate::review::installed::Outline;
@@ -278,9 +277,7 @@ impl Watched for Workspace {
         }
         let Survey { disk, env, .. } = &**snapshot.all_agents();
         // An agent that is set up later must be noticed, so its folder counts as looked at.
-        for agent in AgentId::all() {
-            agent.rules().is_found(disk, env);
-        }
+        crate::agents::present(disk, env);
         for folder in [
             drafts::folder(env),
             approval::folder(env),

@@ -220,6 +220,10 @@ pub enum Code {
     Unreadable,
     /// It is past a limit of Skillscope's own.
     PastLimit,
+    /// The verdict turns on a rule of the agent's that is not known.
+    RuleUnknown,
+    /// It is reached through a link, and the agent is not known to follow links.
+    LinksUnknown,
     // Warnings, and for the stricter agents grounds for rejection.
     /// The name has more than 64 characters.
     NameTooLong,
@@ -243,6 +247,10 @@ pub enum Code {
     NotVerified,
     /// Claude Code cuts the Library's instructions before this entry ends.
     CutInstructions,
+    /// It is a kept copy whose original has changed.
+    CopyBehind,
+    /// It was a kept copy, until it was edited.
+    CopyEdited,
     // Problems with roots and settings.
     /// A settings file does not parse, and counts as empty.
     SettingsUnparsable,

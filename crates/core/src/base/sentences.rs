@@ -120,6 +120,14 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Cut for Claude Code",
             "Claude Code takes only {detail} characters from a server, and this description comes too late.",
         ),
+        CopyBehind => (
+            "Copy behind",
+            "{agent} has a copy of {path}, which has changed since. The open window, or your next change, refreshes the copy.",
+        ),
+        CopyEdited => (
+            "Edited copy",
+            "This copy was edited, so it no longer follows {path}. Compare the two, and keep one.",
+        ),
         PluginMissing => (
             "Plugin missing",
             "The plugin {detail} is switched on in {at}, but its files are gone. Install it again in {agent}, or switch it off.",
@@ -216,6 +224,11 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         NoSkillsFlag => ("--no-skills", "--no-skills leaves only the paths given with --skill."),
         NotInManifest => ("Not offered", "{path} does not name it among the package's skills."),
         SettingsBroken => ("Broken settings", "{agent} loads no skills while it cannot use {at}."),
+        RuleUnknown => ("Not known", "Of {agent}, it is not known {detail}."),
+        LinksUnknown => (
+            "Not known",
+            "It is behind a link, and {agent} is not known to follow links. Share the skill to give {agent} a copy.",
+        ),
         Unreadable => ("Unreadable", "It cannot be read: {detail}."),
         PastLimit => ("Past a limit", "It is past a limit of Skillscope's: {detail}."),
         NameTooLong => ("Invalid name", "The name has {detail} characters, and may have 64."),

@@ -65,7 +65,8 @@ fn write_plugin_switch(
 
 pub(super) fn trust(builder: &mut PlanBuilder, agent: AgentId) -> Result<Phrase> {
     builder.expected.anything = true;
-    agent.rules().trust(&mut builder.plan)?;
+    let cannot = || agent.rules().cannot(msg!("trust a project"));
+    agent.rules().abilities.trust.ok_or_else(cannot)?(&mut builder.plan)?;
     let name = agent.title();
     let project = builder.survey.env.show_from_home(&builder.survey.env.project);
     builder.plan.warn(msg!("Trust covers more than skills: {name} will also use this project's settings and run its extensions. It extends to every folder inside.", name));
@@ -80,7 +81,8 @@ pub(super) fn add_root(builder: &mut PlanBuilder, agent: AgentId, root: &Handle)
         .iter()
         .find(|path| Handle::text_of(path) == root.text());
     let folder = added.cloned().map_or_else(|| builder.survey.root(root), Ok)?;
-    agent.rules().add_root(&mut builder.plan, &folder)?;
+    let cannot = || agent.rules().cannot(msg!("add a folder to the settings"));
+    agent.rules().abilities.add_root.ok_or_else(cannot)?(&mut builder.plan, &folder)?;
     Ok(msg!(
         "Added {path} to {agent}'s settings",
         path = builder.show(&folder),

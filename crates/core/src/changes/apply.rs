@@ -3,8 +3,10 @@
 use super::Proposal;
 use super::outcome::Outcomes;
 use crate::base::error::Result;
+use crate::copies;
 use crate::edit::{self, Change, Journal, Plan};
 use crate::os::environment::Environment;
+use crate::os::log;
 use crate::versions::ours;
 
 impl Proposal {
@@ -19,7 +21,12 @@ impl Proposal {
     /// For a caller that is inside `exclusively`.
     pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
         let Self { plan, concerned, .. } = self;
-        ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))
+        let change = ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))?;
+        // The change stands, whatever becomes of copies that it is not about.
+        if let Err(error) = copies::refresh_in(journal) {
+            tracing::warn!(cause = log::failure(&error), "kept copies were not refreshed");
+        }
+        Ok(change)
     }
 
     /// Its pictures of the disk are large, and applying does not need them.

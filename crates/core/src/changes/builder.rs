@@ -16,6 +16,7 @@ use crate::model::{AgentId, Scope, View};
 use crate::os::environment::Environment;
 use crate::sets::{Projects, Unmet};
 use crate::sources::record::RecordChanges;
+use crate::store::copies::leads_to;
 use crate::store::sets::Sets;
 use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey, Target};
@@ -117,7 +118,9 @@ impl<'a> PlanBuilder<'a> {
 
     /// Moves what is at `path` to the trash, with agents expected to lose it. Returns the item's id.
     pub fn trash(&mut self, path: &Path, name: &str) -> Result<String> {
-        self.expected.removed.insert(self.plan.disk.real(path));
+        self.expected
+            .removed
+            .insert(leads_to(&self.plan.disk, self.plan.env, path));
         trash::put(&mut self.plan, path, name)
     }
 
@@ -147,13 +150,6 @@ impl<'a> PlanBuilder<'a> {
             reason,
         })?;
         self.plan.replace(file, Some(before), after)
-    }
-
-    /// The agents shown whose rules we know from running them.
-    pub fn real_agents(&self) -> Vec<AgentId> {
-        AgentId::recorded()
-            .filter(|agent| self.survey.view(*agent).is_ok())
-            .collect()
     }
 
     pub fn show(&self, path: &Path) -> String {
@@ -190,7 +186,7 @@ impl<'a> PlanBuilder<'a> {
             .survey
             .agents()
             .into_iter()
-            .filter(|agent| agent.info().built_in.contains(&name))
+            .filter(|agent| agent.rules().built_in.contains(&name))
         {
             self.plan
                 .warn(msg!("It replaces {agent}'s own {name}.", name, agent = agent.title()));

@@ -142,7 +142,7 @@ impl<'a> Settable<'a> {
             .agent
             .scan(&survey.disk.aside(), &env.in_project(&survey.disk.real(&env.home)));
         let mut of_projects = HashSet::new();
-        if view.agent.info().switch != Switch::OneCopy {
+        if view.agent.rules().switch_reach() != Switch::OneCopy {
             let elsewhere = own_skills_elsewhere(survey, view.agent)?;
             of_projects.extend(elsewhere.into_iter().flatten().map(|skill| skill.name));
         }
@@ -174,7 +174,7 @@ impl<'a> Settable<'a> {
     fn scope_for(&self, skill: &Skill) -> Option<Scope> {
         let root = self.view.root_of(skill);
         let agent = self.view.agent;
-        let by_copy = agent.info().switch == Switch::OneCopy;
+        let by_copy = agent.rules().switch_reach() == Switch::OneCopy;
         // An agent with one setting for a name cannot set one of a plugin's skills apart.
         if skill.claim == 0
             || matches!(root.kind, RootKind::BuiltIn | RootKind::Managed)

@@ -38,7 +38,9 @@ pub(super) fn hide_one(builder: &mut PlanBuilder, target: &Target, hidden: bool)
         .verdicts(&target.real)
         .filter(|(_, skill)| skill.status.is_accepted())
     {
-        view.agent.rules().hide(&mut builder.plan, skill, hidden)?;
+        if let Some(hide) = view.agent.rules().abilities.hide {
+            hide(&mut builder.plan, skill, hidden)?;
+        }
     }
     Ok(())
 }
@@ -48,7 +50,7 @@ fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
     for agent in survey
         .agents()
         .into_iter()
-        .filter(|agent| agent.info().switch != crate::agents::Switch::Nothing && !agent.info().can_hide)
+        .filter(|agent| agent.rules().switch_reach() != crate::agents::Switch::Nothing && !agent.rules().can_hide)
     {
         let is_listed = |target: &&Target| {
             survey

@@ -4,6 +4,8 @@ use super::builder::{PlanBuilder, names};
 use super::share::share_where_lacking;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::paths;
+use crate::copies;
 use crate::edit::trash;
 use crate::model::{RootKind, Scope};
 use crate::survey::{Handle, Target, likeness};
@@ -20,6 +22,8 @@ enum Home {
     AgentsOwnFolder,
     /// Reached only through links.
     OutsideRoots,
+    /// In the folder of a tool that needs a copy there in any case.
+    ToolsOwnFolder,
     /// Links into a project break when it moves.
     Project,
 }
@@ -125,14 +129,9 @@ pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_di
         .partition(|keep| home_of(builder, keep) == Home::Project);
     // What an agent has only in this project, it still lacks.
     builder.in_environment(builder.machine.home(), |builder| {
-        share_where_lacking(builder, &of_user, &builder.real_agents(), None)
+        share_where_lacking(builder, &of_user, &survey.targets_in(Scope::User), None)
     })?;
-    let readers = Vec::from_iter(
-        builder
-            .real_agents()
-            .into_iter()
-            .filter(|agent| agent.rules().reads_projects()),
-    );
+    let readers = survey.targets_in(Scope::Project);
     share_where_lacking(builder, &of_project, &readers, Some(Scope::Project))?;
     let left_out: HashSet<_> = builder.batch.left_out().into_iter().map(|copy| copy.name).collect();
     let (rest, whole): (Vec<_>, Vec<_>) = kept.iter().partition(|keep| left_out.contains(&keep.name));
@@ -226,6 +225,8 @@ fn home_of(builder: &PlanBuilder, copy: &Target) -> Home {
         Home::Repository
     } else if roots.iter().any(|root| root.kind == RootKind::Shared) {
         Home::SharedFolder
+    } else if copies::needed_by(&builder.survey.disk, &builder.survey.env, paths::parent(&copy.real)).is_some() {
+        Home::ToolsOwnFolder
     } else if roots.is_empty() {
         Home::OutsideRoots
     } else {
@@ -270,6 +271,17 @@ fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result
     builder.plan.rely_on(&kept);
     builder.plan.rely_on(&old);
     for path in &replaced {
+        let needed_by = copies::needed_by(&builder.plan.disk, builder.plan.env, path).filter(|_| links.is_none());
+        if let Some((agent, _)) = needed_by
+            && likeness::are_identical(builder.survey, &copy.real, &keep.real)
+        {
+            builder.plan.note(msg!(
+                "{agent} is not known to follow links, so its copy stays, and Skillscope keeps it current.",
+                agent = agent.title()
+            ));
+            builder.installs.hand_over(&old, &kept);
+            return copies::keep(&mut builder.plan, path, &kept);
+        }
         warn_of_crossing(builder, path, &kept);
         if links.is_some() {
             builder.plan.delete_file(path)?;
@@ -277,7 +289,7 @@ fn merge_into(builder: &mut PlanBuilder, copy: &Target, keep: &Target) -> Result
             trash::put(&mut builder.plan, path, &copy.name)?;
             builder.installs.hand_over(&old, &kept);
         }
-        builder.plan.link_to(path, &kept)?;
+        copies::link_or_keep(&mut builder.plan, path, &kept)?;
     }
     Ok(())
 }
@@ -290,6 +302,7 @@ fn only_links_to(builder: &PlanBuilder, copy: &Target, skill_path: &Path) -> Opt
         .survey
         .verdicts(&copy.real)
         .flat_map(|(_, skill)| skill.locations())
+        .filter(|path| !builder.survey.is_kept_copy(path))
     {
         let at = disk.resolve_parents(&builder.survey.skill_path(path));
         if disk.link_target(&at).is_none() || disk.real(&at) != skill_path {

@@ -115,7 +115,9 @@ fn carry(
         return Ok(());
     }
     let readers = survey.verdicts(&target.real).map(|(view, _)| view.agent);
-    let mut agents = BTreeSet::from_iter(readers.filter(|agent| agent.is_recorded() && agent.rules().reads_projects()));
+    let mut agents = BTreeSet::from_iter(
+        readers.filter(|agent| agent.is_recorded() && agent.rules().has_root(&survey.env, Scope::Project)),
+    );
     agents.extend(inventory.roots.readers_of(inventory.roots.root_for(&BTreeSet::new())));
     let record = inventory.records.get(&folder);
     let origin = record.and_then(|record| origin_for_others(builder, record));

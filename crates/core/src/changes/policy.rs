@@ -102,8 +102,9 @@ impl<'a> Policy<'a> {
             Viewpoint::EveryReader => {
                 // The reference agent reads the shared folder.
                 let is_found =
-                    |agent: &AgentId| *agent == AgentId::REFERENCE || agent.rules().is_found(&open.disk, &open.env);
-                let readers = Vec::from_iter(AgentId::all().filter(|agent| shown.contains(agent) || is_found(agent)));
+                    |agent: &AgentId| *agent == AgentId::REFERENCE || agent.rules().is_installed(&open.disk, &open.env);
+                let readers =
+                    Vec::from_iter(AgentId::all(&open.env).filter(|agent| shown.contains(agent) || is_found(agent)));
                 return Ok((readers != shown).then(|| Survey::of(open.disk.aside(), open.env.clone(), &readers)));
             }
         };

@@ -7,6 +7,7 @@ use super::switch::would_stay;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
+use crate::copies;
 use crate::disk::built_in;
 use crate::model::{AgentId, Scope, Skill, Status, View};
 use crate::survey::{Handle, Target, likeness};
@@ -162,10 +163,7 @@ pub(super) fn link_new(
     let known = before.by_file();
     let mut linked = Vec::new();
     for target in targets {
-        if known
-            .get(&*target.real)
-            .is_some_and(|skill| skill.status != Status::Skipped)
-        {
+        if known.get(&*target.real).is_some_and(|skill| skill.is_reached()) {
             continue;
         }
         // A project's skill is linked whatever this user's home holds, since teammates have other homes.
@@ -180,14 +178,15 @@ pub(super) fn link_new(
             .iter()
             .find(is_in_the_way)
             .map(|skill| skill.folder().to_owned());
-        match rival.or(builder.plan.disk.kind(&place).map(|_| place)) {
+        let is_taken = !copies::has_room(&builder.plan.disk, builder.plan.env, &place);
+        match rival.or(is_taken.then_some(place)) {
             Some(path) => builder.plan.note(msg!(
                 "{agent} keeps its own {name}, at {path}.",
                 agent = agent.title(),
                 name = target.name,
                 path = builder.show(&path)
             )),
-            None => linked.push((target, put_into(builder, target, &root, false)?)),
+            None => linked.push((target, put_into(builder, agent, target, &root, false)?)),
         }
     }
     if linked.is_empty() {
@@ -227,7 +226,9 @@ fn put_in<'t>(
     let known = before.by_file();
     let mut shared = Vec::new();
     for &target in targets {
-        let is_past_help = |skill: &&&Skill| skill.status != Status::Skipped || paths::parent(skill.folder()) == root;
+        let is_past_help = |skill: &&&Skill| {
+            skill.is_reached() || (skill.status == Status::Skipped && paths::parent(skill.folder()) == root)
+        };
         match known.get(&*target.real).filter(is_past_help) {
             Some(skill) if skill.status.is_loaded() => {}
             Some(skill) if builder.plan.disk.exists(&skill.path) && skill.status != Status::Shadowed => {
@@ -235,7 +236,7 @@ fn put_in<'t>(
             }
             _ => {
                 let copy = copy || copy_instead(builder, target).is_none();
-                if let Some(real) = builder.attempt(target, |builder| put_into(builder, target, &root, copy))? {
+                if let Some(real) = builder.attempt(target, |builder| put_into(builder, agent, target, &root, copy))? {
                     shared.push((target, real));
                 }
             }
@@ -262,14 +263,19 @@ pub fn folder_in(root: &Path, skill_path: &Path, is_loose: bool) -> PathBuf {
 }
 
 /// Returns the real file that the agent will find there.
-fn put_into(builder: &mut PlanBuilder, target: &Target, root: &Path, copy: bool) -> Result<PathBuf> {
+fn put_into(builder: &mut PlanBuilder, agent: AgentId, target: &Target, root: &Path, copy: bool) -> Result<PathBuf> {
     if !builder.plan.disk.exists(&target.real) {
         return Err(Error::NoSuchSkill(builder.show(&target.path)));
     }
     let skill_path = builder.survey.content_folder(target);
     let is_loose = skill_path == target.real;
     let folder = folder_in(root, &skill_path, is_loose);
-    if builder.plan.disk.kind(&folder).is_some() {
+    let keeps_a_copy = agent.rules().needs_copies() && !copy && !built_in::holds(&skill_path);
+    let plan = &mut builder.plan;
+    if keeps_a_copy && plan.disk.link_target(&folder).is_some() && plan.disk.real(&folder) == skill_path {
+        plan.delete_file(&folder)?;
+    }
+    if !copies::has_room(&plan.disk, plan.env, &folder) {
         return Err(Error::Refused(msg!(
             "{path} already exists, and is left alone.",
             path = builder.show(&folder)
@@ -277,7 +283,15 @@ fn put_into(builder: &mut PlanBuilder, target: &Target, root: &Path, copy: bool)
     }
     let file = folder.join("SKILL.md");
     let link = if is_loose { &file } else { &folder };
-    if copy || built_in::holds(&skill_path) {
+    if keeps_a_copy {
+        copies::keep(&mut builder.plan, &folder, &skill_path)?;
+        let why = msg!(
+            "{agent} is not known to follow links, so it gets a copy, which Skillscope keeps current.",
+            agent = agent.title()
+        );
+        builder.plan.note(why);
+        return Ok(target.real.clone());
+    } else if copy || built_in::holds(&skill_path) {
         copy_into(builder, target, &folder)?;
     } else if builder.plan.can_link(link, &skill_path) {
         builder.plan.link_to(link, &skill_path)?;

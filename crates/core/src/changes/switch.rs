@@ -18,7 +18,7 @@ const ROUNDS: usize = 6;
 /// The skills that show whether these files are switched. A switch by name shows on every copy of the name.
 fn meant<'v>(view: &'v View, files: &HashSet<PathBuf>) -> Vec<&'v Skill> {
     let own = view.skills.iter().filter(|skill| files.contains(&skill.real));
-    if view.agent.info().switch != Switch::EveryCopyOfTheName {
+    if view.agent.rules().switch_reach() != Switch::EveryCopyOfTheName {
         return own.collect();
     }
     let names: HashSet<_> = own.map(|skill| &skill.name).collect();
@@ -222,7 +222,8 @@ pub(super) fn switch_where(
                     let is_for_the_user = scope != Some(Scope::Project);
                     on_shelf.extend(is_for_the_user.then_some(name));
                     // Its path in a project is no name for the user's settings, so the shelf keeps such a switch.
-                    let is_by_path = agent.info().switch == Switch::OneCopy && !agent.rules().switches_in_the_skill();
+                    let is_by_path =
+                        agent.rules().switch_reach() == Switch::OneCopy && !agent.rules().switches_in_the_skill();
                     let is_unlinked =
                         |(view, skill): (&View, &Skill)| view.agent == agent && skill.has_code(Code::Shelved);
                     if (is_by_path && is_for_the_user) || (on && builder.survey.verdicts(&copy.real).any(is_unlinked)) {
@@ -294,7 +295,7 @@ fn is_held_back(skill: &Skill) -> bool {
 
 fn check_switchable(builder: &mut PlanBuilder, agent: AgentId, target: &Target, on: bool) -> Result<Skill> {
     let skill = read_by(builder, agent, target)?;
-    if agent.info().switch != Switch::EveryCopyOfTheName {
+    if agent.rules().switch_reach() != Switch::EveryCopyOfTheName {
         return Ok(skill);
     }
     if !on && !skill.status.is_accepted() {
@@ -321,7 +322,7 @@ pub(super) fn prefer(
     let before = builder.survey.view(agent)?;
     let target = builder.subject(handle)?;
     let skill = read_by(builder, agent, &target)?;
-    let by_copy = agent.info().switch == Switch::OneCopy;
+    let by_copy = agent.rules().switch_reach() == Switch::OneCopy;
     if !by_copy && skill.status != Status::Listed && !rivals(before, &skill).is_empty() {
         let what = msg!("switch off one copy of a name without the others; rename a copy or move it to the trash");
         return Err(agent.rules().cannot(what));

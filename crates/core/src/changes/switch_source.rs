@@ -54,7 +54,7 @@ pub(super) fn switch_source(
         });
         can_turn && !(on && before.skills.contains(&(agent.id().to_owned(), target.name.clone())))
     };
-    let agents = Vec::from_iter(survey.agents().into_iter().filter(|agent| agent.is_verified()));
+    let agents = survey.agents();
     let summary = switch::switch_where(builder, skills, Copies::TheOneGiven, &agents, on, scope, counts)?;
     if !on && !before.skills.is_empty() {
         builder.plan.save(&file, &before)?;

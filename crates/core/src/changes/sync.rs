@@ -8,6 +8,7 @@ use super::{Resolution, team_sets};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
+use crate::copies;
 use crate::edit::unsaved;
 use crate::frontmatter::edit::New;
 use crate::sources::merge::{self as files, Merged};
@@ -17,6 +18,7 @@ use crate::sources::pinned::{
 use crate::sources::record::InstallRecord;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
 use crate::store::StoredPath;
+use crate::store::copies::leads_to;
 use crate::survey::Target;
 use crate::sync::merge_members;
 use std::collections::{BTreeMap, BTreeSet};
@@ -208,13 +210,14 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
         let readers = roots.readers_of(root);
         let is_unwanted =
             old_name != name || (!readers.is_subset(&agents) && !readers.is_disjoint(&(&served - &agents)));
-        if is_unwanted
-            && builder.plan.disk.link_target(&link).is_some()
-            && folders.contains(&builder.plan.disk.real(&link))
-        {
+        let real = leads_to(&builder.plan.disk, builder.plan.env, &link);
+        if is_unwanted && real != link && folders.contains(&real) {
             check_within_roots(builder, inventory, &link)?;
             builder.expected.removed.extend(folders.iter().cloned());
-            builder.plan.delete_file(&link)?;
+            match builder.plan.disk.link_target(&link) {
+                Some(_) => builder.plan.delete_file(&link)?,
+                None => copies::release(&mut builder.plan, &link)?,
+            }
         }
     }
     for folder in folders.iter_mut().filter(|_| old_name != name) {
@@ -228,7 +231,7 @@ fn sync_one(builder: &mut PlanBuilder, wanted: &Wanted, target: &Target) -> Resu
         builder.plan.rename(folder, &folder.with_file_name(name))?;
         folder.set_file_name(name);
     }
-    let has_it = |root: &&Path| folders.contains(&builder.plan.disk.real(&root.join(name)));
+    let has_it = |root: &&Path| folders.contains(&leads_to(&builder.plan.disk, builder.plan.env, &root.join(name)));
     let mut reached = BTreeSet::from_iter(roots.paths().filter(has_it).flat_map(|root| roots.readers_of(root)));
     reached.extend(
         (old_name == name)
@@ -317,7 +320,7 @@ fn bring_files(builder: &mut PlanBuilder, wanted: &Wanted, folder: &Path, files:
 }
 
 pub(super) fn serve(builder: &mut PlanBuilder, inventory: &Inventory, link: &Path, folder: &Path) -> Result<()> {
-    if builder.plan.disk.real(link) == folder {
+    if leads_to(&builder.plan.disk, builder.plan.env, link) == folder {
         return Ok(());
     }
     check_within_roots(builder, inventory, &builder.plan.disk.resolve_parents(link))?;
@@ -328,6 +331,8 @@ pub(super) fn serve(builder: &mut PlanBuilder, inventory: &Inventory, link: &Pat
             path = builder.show(link)
         ));
         Ok(())
+    } else if copies::needed_by(&builder.plan.disk, builder.plan.env, link).is_some() {
+        copies::keep(&mut builder.plan, link, folder)
     } else if builder.plan.can_link(link, folder) {
         builder.plan.link_to(link, folder)
     } else {

@@ -159,7 +159,7 @@ fn switch_off_instead<'t>(
     for view in builder.survey.views.iter().filter(|_| !protected.is_empty()) {
         let skills = view.by_file();
         // A switch by name would also hit the user's own skill of that name.
-        let by_name = view.agent.info().switch == Switch::EveryCopyOfTheName;
+        let by_name = view.agent.rules().switch_reach() == Switch::EveryCopyOfTheName;
         let stays =
             |real: &PathBuf| builder.plan.disk.exists(real) && protected.iter().all(|(target, _)| target.real != *real);
         let has_namesake = |skill: &Skill| {

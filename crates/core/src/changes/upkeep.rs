@@ -270,9 +270,11 @@ fn expect(builder: &mut PlanBuilder, report: &Report) {
 
 /// A switch by path may have been turned on the shelf, where the agent's settings could not name the skill.
 fn restore_switches(builder: &mut PlanBuilder, returned: &[shelf::Returned]) -> Result<()> {
-    let by_path = |agent: &AgentId| agent.info().switch == Switch::OneCopy && !agent.rules().switches_in_the_skill();
+    let by_path =
+        |agent: &AgentId| agent.rules().switch_reach() == Switch::OneCopy && !agent.rules().switches_in_the_skill();
     for agent in builder
-        .real_agents()
+        .survey
+        .targets()
         .into_iter()
         .filter(|agent| !returned.is_empty() && by_path(agent))
     {

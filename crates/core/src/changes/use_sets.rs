@@ -207,7 +207,9 @@ fn offer_shelving(
                 && builder.offer("unshelve", name, question, Phrase::verbatim(name), is_idle))
         } else {
             let has_no_switch = |agent: AgentId| {
-                agent.is_recorded() && agent.rules().takes_links_in_projects() && !agent.rules().switches_per_project()
+                agent.gets_skills(&survey.disk, &survey.env)
+                    && agent.rules().is_served_by_projects()
+                    && !agent.rules().switches_per_project()
             };
             let is_loaded = |member: &String| {
                 survey
@@ -249,7 +251,7 @@ pub(super) fn conclude(builder: &mut PlanBuilder, report: &Report) -> Result<()>
         builder.offer_as(SHARED_FILE, file, question, label, *is_written);
     }
     let staying = report.unmet.iter().filter(|unmet| {
-        unmet.gap == Gap::StaysOn && unmet.agent.is_some_and(|agent| agent.rules().takes_links_in_projects())
+        unmet.gap == Gap::StaysOn && unmet.agent.is_some_and(|agent| agent.rules().is_served_by_projects())
     });
     let staying = BTreeSet::from_iter(staying.flat_map(|unmet| unmet.skills.iter().cloned()));
     let membership = Membership::new(builder.survey)?;

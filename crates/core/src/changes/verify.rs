@@ -167,7 +167,7 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
     let stay_on: HashSet<_> = were_on
         .filter_map(|skill| Some(&comparison.successor(skill)?.real))
         .collect();
-    let by_name = before.agent.info().switch == Switch::EveryCopyOfTheName;
+    let by_name = before.agent.rules().switch_reach() == Switch::EveryCopyOfTheName;
     let mut violations = Vec::new();
     for skill in off {
         let Some(successor) = comparison.successor(skill) else {

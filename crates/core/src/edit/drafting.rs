@@ -2,12 +2,15 @@
 
 use super::planner::Planner;
 use super::step::{Content, Step};
+use crate::os::files;
 use std::collections::HashMap;
 use std::path::Path;
 
 fn are_alike(one: Option<&Content>, other: Option<&Content>) -> bool {
     match (one, other) {
-        (Some(Content::File { hash, .. }), Some(Content::File { hash: other, .. })) => hash == other,
+        (Some(Content::File { hash, mode }), Some(Content::File { hash: other, mode: new })) => {
+            hash == other && mode.zip(*new).is_none_or(|(mode, new)| mode & 0o100 == new & 0o100)
+        }
         (Some(Content::Folder { .. }), Some(Content::Folder { .. })) => true,
         _ => one == other,
     }
@@ -31,7 +34,9 @@ impl Planner<'_> {
         ends.sort_by_key(|(_, (index, ..))| *index);
         self.locks.extend(draft.locks.clone());
         for (path, (_, before, after)) in ends {
-            if are_alike(before, after) {
+            // Another draft may have made the same folder.
+            let is_made = matches!((before, after), (None, Some(Content::Folder { .. }))) && self.disk.is_folder(path);
+            if are_alike(before, after) || is_made {
                 continue;
             }
             for hash in [before, after].into_iter().flatten().filter_map(Content::hash) {
@@ -44,6 +49,28 @@ impl Planner<'_> {
                 self.put(path, before.cloned(), None);
                 self.put(path, None, after.cloned());
             }
+        }
+    }
+
+    /// The same, for steps that only keep derived files in step.
+    pub fn take_over_as_upkeep(&mut self, draft: Planner) {
+        self.mark_as_upkeep(draft.steps().iter().flat_map(Step::paths).map(Path::to_owned));
+        self.take_over(draft);
+    }
+
+    /// The permission bits that the real file will have, if it has any.
+    pub fn mode_of(&self, real: &Path) -> Option<u32> {
+        let planned = |step: &Step| match step {
+            Step::Put {
+                path,
+                after: Some(Content::File { mode, .. }),
+                ..
+            } if **path == *real => *mode,
+            _ => None,
+        };
+        match self.disk.metadata(real) {
+            Some(metadata) => files::mode(&metadata),
+            None => self.steps().iter().rev().find_map(planned),
         }
     }
 

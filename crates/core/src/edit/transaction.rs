@@ -60,12 +60,15 @@ impl Plan {
 
     /// Runs the steps in their order, and keeps no history of them. It is for a plan that may stop after any step.
     pub fn apply_without_history(&self, env: &Environment) -> Result<()> {
-        exclusively(env, |_| {
-            self.prepare(env)?;
-            self.steps.iter().try_for_each(|step| {
-                run::check(step)?;
-                run::perform(step, &|hash| self.blob(hash))
-            })
+        exclusively(env, |journal| self.run_without_history(journal))
+    }
+
+    /// The same, for a caller that is inside `exclusively`.
+    pub fn run_without_history(&self, journal: &Journal) -> Result<()> {
+        self.prepare(journal.env)?;
+        self.steps.iter().try_for_each(|step| {
+            run::check(step)?;
+            run::perform(step, &|hash| self.blob(hash))
         })
     }
 

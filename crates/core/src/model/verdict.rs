@@ -222,6 +222,11 @@ impl Skill {
         self.status.is_loaded() && !self.is_off()
     }
 
+    /// The agent comes as far as the file, whatever it then makes of it.
+    pub fn is_reached(&self) -> bool {
+        self.status != Status::Skipped && !self.has_code(Code::LinksUnknown)
+    }
+
     pub fn locations(&self) -> impl Iterator<Item = &PathBuf> {
         std::iter::once(&self.path).chain(&self.also_at)
     }
@@ -280,10 +285,7 @@ pub struct View {
 impl View {
     /// How many skills the model is told of.
     pub fn listed(&self) -> usize {
-        // We do not know the entries of tools that we have not run.
-        let is_listed =
-            |skill: &&Skill| skill.entry.is_some() || (skill.status == Status::Listed && skill.reason.is_none());
-        self.skills.iter().filter(is_listed).count()
+        self.skills.iter().filter(|skill| skill.entry.is_some()).count()
     }
 
     /// For a view in full.
@@ -322,10 +324,19 @@ impl View {
 
     /// Of the skills that `count`, those that share a name, as indices in order.
     pub fn namesakes(&self, count: impl Fn(&Skill) -> bool) -> Vec<Vec<usize>> {
+        self.namesakes_by(|skill| count(skill).then_some(skill.name.as_str()))
+    }
+
+    /// The same by any key. A skill without one does not count.
+    pub fn namesakes_by<'a, K: Eq + std::hash::Hash>(
+        &'a self,
+        key: impl Fn(&'a Skill) -> Option<K>,
+    ) -> Vec<Vec<usize>> {
         let mut first = HashMap::with_capacity(self.skills.len());
         let mut shared = BTreeMap::new();
-        for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| count(skill)) {
-            let first = *first.entry(skill.name.as_str()).or_insert(index);
+        for (index, skill) in self.skills.iter().enumerate() {
+            let Some(key) = key(skill) else { continue };
+            let first = *first.entry(key).or_insert(index);
             if first != index {
                 shared.entry(first).or_insert_with(|| vec![first]).push(index);
             }

@@ -26,6 +26,10 @@ pub struct Environment {
     /// The codes of the checks that the user has silenced.
     pub silenced: Vec<String>,
     pub language: Language,
+    /// The agents that the user has chosen to show or to leave out, by id.
+    pub chosen_agents: BTreeMap<String, bool>,
+    /// The tools that the user has added, each with its folders as they were written.
+    pub tools: BTreeMap<String, Vec<String>>,
     /// The variables in `variables` that come from our settings. They are for the agents, and never move our own folders.
     pub from_settings: BTreeSet<String>,
 }
@@ -46,6 +50,8 @@ impl Environment {
             context_tokens: None,
             silenced: Vec::new(),
             language: Language::English,
+            chosen_agents: BTreeMap::new(),
+            tools: BTreeMap::new(),
             from_settings: BTreeSet::new(),
         }
     }

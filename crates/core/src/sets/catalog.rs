@@ -4,7 +4,7 @@ use super::Membership;
 use crate::agents::Switch;
 use crate::base::error::Result;
 use crate::base::reason::Code;
-use crate::model::{AgentId, RootKind, Skill, View};
+use crate::model::{AgentId, RootKind, Scope, Skill, View};
 use crate::store::sets::{Sets, SkillSet};
 use crate::store::shelf::Shelf;
 use crate::survey::{Survey, Target};
@@ -53,7 +53,7 @@ impl Catalog {
         for view in home
             .views
             .iter()
-            .filter(|view| view.agent.info().switch == Switch::OneCopy)
+            .filter(|view| view.agent.rules().switch_reach() == Switch::OneCopy)
         {
             let off = view
                 .skills
@@ -144,5 +144,12 @@ impl Catalog {
             real: best.real.clone(),
             content: self.home.content_folder(&Target::of(best)),
         })
+    }
+
+    /// Whether a project can give the agent one of the user's skills.
+    pub fn can_serve(&self, agent: AgentId) -> bool {
+        let Survey { disk, env, .. } = &self.home;
+        let rules = agent.rules();
+        agent.gets_skills(disk, env) && rules.is_served_by_projects() && rules.has_root(env, Scope::Project)
     }
 }

@@ -5,8 +5,10 @@ use super::unmet::{Cause, UnmetStep};
 use super::work::Work;
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
+use crate::copies;
 use crate::edit::Planner;
 use crate::model::{AgentId, Scope, Skill, Status, View};
+use crate::store::copies::leads_to;
 use crate::survey::{Handle, likeness};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -50,7 +52,7 @@ pub(super) fn source_of(work: &Work, name: &str) -> Option<Source> {
         let folder = paths::inside(name)?;
         let others = work.context.projects.0.values().map(|project| &project.env);
         [&work.env].into_iter().chain(others).find_map(|env| {
-            let roots = AgentId::all().map(|agent| agent.rules().own_root(env, Scope::Project));
+            let roots = AgentId::all(env).map(|agent| agent.rules().own_root(env, Scope::Project));
             let mut files = roots.map(|root| disk.real(&root.join(folder).join("SKILL.md")));
             let real = files.find(|real| env.is_in_project(real) && disk.is_file(real))?;
             Some(Source {
@@ -79,10 +81,12 @@ pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: 
         let has = |reach: &Reach| {
             reach
                 .copies(name, Some(source))
-                .any(|skill| skill.status != Status::Skipped && counts(skill))
+                .any(|skill| skill.is_reached() && counts(skill))
         };
         let lacking = reaches.iter().filter(|reach| wants(reach.view.agent) && !has(reach));
-        let lacking = Vec::from_iter(lacking.map(|reach| reach.view));
+        let mut lacking = Vec::from_iter(lacking.map(|reach| reach.view));
+        // A copy in the shared folder serves those that would take a link there too.
+        lacking.sort_by_key(|view| !view.agent.rules().needs_copies());
         // A link in the shared folder must not displace another agent's copy, or give it what it cannot switch off.
         let is_harmed = |reach: &Reach| {
             let agent = reach.view.agent;
@@ -93,28 +97,35 @@ pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: 
                     || (cannot_decline && (!has(reach) || catalog.is_off_by_path(agent, &source.real))))
         };
         let may_share = !lacking.is_empty() && !reaches.iter().any(is_harmed);
-        let mut served: Vec<PathBuf> = Vec::new();
+        let mut served: Vec<(PathBuf, bool)> = Vec::new();
         for view in lacking {
             let agent = view.agent;
             let mut roots = vec![shared.clone(), agent.rules().own_root(&work.env, Scope::Project)];
+            let needs_a_copy = agent.rules().needs_copies();
+            if needs_a_copy {
+                roots.remove(0);
+            }
             roots.retain(|root| *root != shared || (may_share && view.reads(root)));
-            let is_inside = work.env.is_in_project(&source.real) && agent.rules().reads_projects();
+            let is_inside = work.env.is_in_project(&source.real) && agent.rules().has_root(&work.env, Scope::Project);
             let mut obstacle = Some(msg!(
                 "A link in this project cannot give it to {agent} alone.",
                 agent = agent.title()
             ));
-            if !agent.rules().takes_links_in_projects() && !is_inside {
+            if !catalog.can_serve(agent) && !is_inside {
                 obstacle = Some(msg!(
                     "{agent} takes no skill through a link in a project.",
                     agent = agent.title()
                 ));
-            } else if served.iter().any(|root| view.reads(root)) {
+            } else if served
+                .iter()
+                .any(|(root, is_a_copy)| view.reads(root) && (*is_a_copy || !needs_a_copy))
+            {
                 continue;
             } else {
                 for root in roots {
-                    obstacle = place(plan, work, &root, source);
+                    obstacle = place(plan, work, &root, source, needs_a_copy);
                     if obstacle.is_none() {
-                        served.push(root);
+                        served.push((root, needs_a_copy));
                         break;
                     }
                 }
@@ -131,7 +142,7 @@ pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: 
 }
 
 /// Returns why it cannot.
-fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source) -> Option<Phrase> {
+fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source, as_a_copy: bool) -> Option<Phrase> {
     let root = plan.disk.real(root);
     let is_loose = source.content == source.real;
     let name = if is_loose {
@@ -140,13 +151,13 @@ fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source) -> O
         source.content.file_name()
     };
     let folder = root.join(name.unwrap_or_default());
-    let link = if is_loose {
+    let link = if is_loose && !as_a_copy {
         folder.join("SKILL.md")
     } else {
         folder.clone()
     };
-    if plan.disk.kind(&folder).is_some() {
-        let is_there = plan.disk.real(&link) == source.content;
+    if !copies::has_room(&plan.disk, plan.env, &folder) {
+        let is_there = leads_to(&plan.disk, plan.env, &link) == source.content;
         return (!is_there).then(|| {
             msg!(
                 "{path} already exists, and is left alone.",
@@ -164,7 +175,9 @@ fn place(plan: &mut Planner, work: &mut Work, root: &Path, source: &Source) -> O
     } else {
         source.content.clone()
     };
-    let made = if plan.can_link(&link, &source.content) {
+    let made = if as_a_copy {
+        copies::keep(plan, &link, &source.content)
+    } else if plan.can_link(&link, &source.content) {
         plan.link(&link, &target)
     } else {
         plan.link_to(&link, &target)

@@ -65,7 +65,9 @@ pub(super) fn arrivals(
         return Vec::new();
     }
     // Links in the folders of agents that are not shown must not break either.
-    let everyone = catalog.home.widened(&Vec::from_iter(AgentId::all()));
+    let everyone = catalog
+        .home
+        .widened(&crate::agents::present(&catalog.home.disk, &catalog.home.env));
     let mover = Mover::new(plan, catalog, &everyone, git);
     let committed = committed_links(&everyone, git, projects);
     let mut taken = BTreeSet::new();
@@ -93,7 +95,7 @@ fn committed_links(survey: &Survey, git: &Git, projects: &[&Environment]) -> Has
     let disk = &survey.disk;
     let roots = projects
         .iter()
-        .flat_map(|env| AgentId::all().map(|agent| agent.rules().own_root(env, Scope::Project)));
+        .flat_map(|env| AgentId::all(env).map(|agent| agent.rules().own_root(env, Scope::Project)));
     let roots = BTreeSet::from_iter(roots.map(|root| disk.real(&root)));
     let links = roots
         .iter()
@@ -118,13 +120,9 @@ struct Mover<'a> {
     holding_others: HashMap<&'a Path, &'a String>,
 }
 
-fn is_served_by_projects(agent: AgentId) -> bool {
-    agent.is_recorded() && agent.rules().takes_links_in_projects()
-}
-
 impl<'a> Mover<'a> {
     fn new(plan: &'a Planner<'a>, catalog: &'a Catalog, everyone: &'a Survey, git: &'a Git<'a>) -> Self {
-        let served = everyone.views.iter().filter(|view| is_served_by_projects(view.agent));
+        let served = everyone.views.iter().filter(|view| catalog.can_serve(view.agent));
         let roots = served.flat_map(|view| view.roots.iter().filter(|root| view.reads(&root.path)));
         let mut holding_others = HashMap::new();
         for (_, skill) in catalog.home.all_skills().filter(|(_, skill)| skill.is_usable()) {
@@ -152,7 +150,10 @@ impl<'a> Mover<'a> {
             return Err(several_copies());
         }
         let verdicts = || everyone.verdicts(&target.real);
-        let ways = verdicts().flat_map(|(_, skill)| skill.locations());
+        // Kept copies follow the skill by themselves.
+        let ways = verdicts()
+            .flat_map(|(_, skill)| skill.locations())
+            .filter(|path| !everyone.is_kept_copy(path));
         let ways = BTreeSet::from_iter(ways.map(|path| disk.resolve_parents(paths::parent(path))));
         let is_a_link = |way: &PathBuf| disk.link_target(way).is_some();
         let is_versioned = |way: &PathBuf| {
@@ -202,8 +203,8 @@ impl<'a> Mover<'a> {
         {
             let keeps_one = skill
                 .locations()
-                .any(|path| kept.contains(&disk.resolve_parents(paths::parent(path))));
-            if keeps_one || is_served_by_projects(view.agent) || !view.agent.is_recorded() {
+                .any(|path| kept.contains(&disk.resolve_parents(paths::parent(path))) || everyone.is_kept_copy(path));
+            if keeps_one || self.catalog.can_serve(view.agent) || view.agent == AgentId::LIBRARY {
                 continue;
             }
             let link = disk

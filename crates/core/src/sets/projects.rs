@@ -75,7 +75,7 @@ impl Project {
             .iter()
             .map(|link| (link, project.located(&link.path)));
         project.links = links
-            .filter(|(link, at)| link.is_at(disk, at))
+            .filter(|(link, at)| link.is_at(disk, &project.env, at))
             .map(|(_, at)| at)
             .collect();
         project

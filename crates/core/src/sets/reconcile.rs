@@ -8,12 +8,14 @@ use super::work::{Context, Work};
 use super::{Project, entries, links};
 use crate::base::error::Result;
 use crate::base::{json_text, paths};
+use crate::copies;
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::View;
 use crate::projects::git::Standing;
 use crate::projects::{are_related, record};
 use crate::store::StoredPath;
+use crate::store::copies::KeptCopy;
 use crate::store::project_sets::{ProjectSets, Written, WrittenFile, WrittenLink, mark_of};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -30,8 +32,7 @@ pub fn reconcile(plan: &mut Planner, context: &Context, only: Option<&Path>) -> 
         .collect();
     let mut reports = Vec::new();
     for (draft, own) in drafts {
-        plan.mark_as_upkeep(draft.steps().iter().flat_map(|step| step.paths()).map(Path::to_owned));
-        plan.take_over(draft);
+        plan.take_over_as_upkeep(draft);
         reports.extend(own);
     }
     for report in &reports {
@@ -166,8 +167,12 @@ fn take_back(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Re
     for link in &written.links {
         let at = project.located(&link.path);
         excludes.review(plan, &at, project.old_file.is_some());
-        let is_ours = link.is_at(&plan.disk, &at) || (was_copied && links::has_become_a_copy(work, &at));
-        if is_ours && git.standing(&at, paths::parent(&at)) != Some(Standing::Tracked) {
+        let is_ours = link.is_at(&plan.disk, plan.env, &at) || (was_copied && links::has_become_a_copy(work, &at));
+        if !is_ours || git.standing(&at, paths::parent(&at)) == Some(Standing::Tracked) {
+            continue;
+        } else if plan.disk.link_target(&at).is_none() && KeptCopy::at(&plan.disk, plan.env, &at).is_some() {
+            copies::release(plan, &at)?;
+        } else {
             let all = if plan.disk.link_target(&at).is_some() {
                 Vec::new()
             } else {

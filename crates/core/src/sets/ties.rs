@@ -187,7 +187,12 @@ fn settings_and_instructions(survey: &Survey, projects: &[&Environment]) -> BTre
         ));
     }
     let mut folders = BTreeSet::new();
-    for rules in AgentId::recorded().map(AgentId::rules) {
+    for rules in survey
+        .targets()
+        .into_iter()
+        .chain(AgentId::recorded())
+        .map(AgentId::rules)
+    {
         folders.insert(rules.folder(&survey.env));
         folders.extend(
             projects

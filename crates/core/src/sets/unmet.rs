@@ -6,7 +6,7 @@ use super::work::Work;
 use crate::base::language::{Phrase, msg};
 use crate::base::reason::Code;
 use crate::disk::Disk;
-use crate::model::{AgentId, Skill, Status, View};
+use crate::model::{AgentId, Scope, Skill, View};
 use crate::survey::Handle;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
@@ -209,7 +209,7 @@ impl Gaps<'_> {
         let known = self.work.causes.get(&(agent, name.to_owned()));
         let reason = found.and_then(|skill| skill.reason.as_ref());
         let why = match (known, reason) {
-            (Some(cause), _) if found.is_none_or(|skill| skill.status == Status::Skipped) => return cause.clone(),
+            (Some(cause), _) if found.is_none_or(|skill| !skill.is_reached()) => return cause.clone(),
             _ if is_off || found.is_some_and(Skill::is_off) => msg!(
                 "It is switched off in {agent}, and not by these sets.",
                 agent = agent.title()
@@ -231,7 +231,9 @@ impl Gaps<'_> {
         let (why, step) = match self.work.causes.get(&(view.agent, skill.name.clone())) {
             Some(cause) => return cause.clone(),
             None if rules.switches_per_project() => (msg!("Stronger settings keep it on in {agent}.", agent), None),
-            None if !rules.reads_projects() => (msg!("{agent} has the same skills in every project.", agent), None),
+            None if !rules.has_root(&self.work.env, Scope::Project) => {
+                (msg!("{agent} has the same skills in every project.", agent), None)
+            }
             None if root.is_owned() => (
                 msg!(
                     "{agent} cannot switch a plugin or a package off for one project.",

@@ -27,11 +27,8 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Those that are shown, and whose rules we know from running them.
     pub(super) fn agents(&self) -> Vec<AgentId> {
-        AgentId::recorded()
-            .filter(|agent| self.catalog.home.view(*agent).is_ok())
-            .collect()
+        self.catalog.home.targets()
     }
 
     pub(super) fn scan(&self, disk: &Disk, env: &Environment) -> Vec<View> {
@@ -97,7 +94,10 @@ impl<'a> Work<'a> {
             .chain(kept_on.keys())
             .flat_map(|name| catalog.home.named(name));
         let mut users_own = Vec::new();
-        for own in AgentId::all().map(|agent| before.real(&agent.rules().folder(&catalog.home.env))) {
+        for own in crate::agents::present(before, &catalog.home.env)
+            .into_iter()
+            .map(|agent| before.real(&agent.rules().folder(&catalog.home.env)))
+        {
             let entries = before.list(&own).unwrap_or_default();
             let links = entries
                 .iter()

@@ -104,6 +104,8 @@ impl Config {
     /// Puts the settings that bear on verdicts into `env`. Variables that are set there stay.
     pub fn apply(&self, env: &mut Environment) {
         env.context_tokens = self.context_tokens;
+        env.chosen_agents.clone_from(&self.agents);
+        env.tools.clone_from(&self.tools);
         env.silenced.clone_from(&self.silenced_checks);
         for (name, value) in &self.env {
             if !env.variables.contains_key(name) {

@@ -3,6 +3,7 @@
 mod base_dirs;
 pub mod config;
 pub mod contents;
+pub mod copies;
 pub mod dismissed;
 pub mod library_settings;
 pub mod listing;

@@ -1,11 +1,13 @@
 //! What the user wishes for one project, and all that we have written there to bring it about. The record lives with
 //! the project, its paths start there, and it names none of this machine.
 
+use super::copies::{KeptCopy, Standing};
 use super::records::Record;
 use super::sets::SkillSet;
 use super::{Relocation, StoredPath};
 use crate::base::hash::hash;
 use crate::disk::Disk;
+use crate::os::environment::Environment;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -75,9 +77,14 @@ impl WrittenLink {
     }
 
     /// `at` is its located path.
-    pub fn is_at(&self, disk: &Disk, at: &Path) -> bool {
-        disk.link_target(at)
-            .is_some_and(|target| mark_of_target(&target) == self.target)
+    pub fn is_at(&self, disk: &Disk, env: &Environment, at: &Path) -> bool {
+        let is_kept_copy =
+            || KeptCopy::at(disk, env, at).is_some_and(|copy| copy.standing(disk, env) != Standing::Edited);
+        match disk.link_target(at) {
+            Some(target) => mark_of_target(&target) == self.target,
+            // A kept copy has no target.
+            None => self.target == mark_of_target("".as_ref()) && is_kept_copy(),
+        }
     }
 }
 

@@ -20,6 +20,7 @@ use crate::disk::{Clutter, Disk, Identity};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
+use crate::store::copies::KeptCopy;
 use index::Index;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -92,6 +93,22 @@ impl Survey {
             .ok_or_else(|| Error::Refused(msg!("{agent} is not among the agents shown.", agent = agent.title())))
     }
 
+    /// Those of its agents that sharing with all, and sets, give skills to.
+    pub fn targets(&self) -> Vec<AgentId> {
+        let agents = self.views.iter().map(|view| view.agent);
+        agents
+            .filter(|agent| agent.gets_skills(&self.disk, &self.env))
+            .collect()
+    }
+
+    /// Those of them that have a root for this scope.
+    pub fn targets_in(&self, scope: Scope) -> Vec<AgentId> {
+        let agents = self.targets().into_iter();
+        agents
+            .filter(|agent| agent.rules().has_root(&self.env, scope))
+            .collect()
+    }
+
     pub fn agents(&self) -> Vec<AgentId> {
         self.views.iter().map(|view| view.agent).collect()
     }
@@ -103,7 +120,8 @@ impl Survey {
 
     /// The message that calling a skill, as `NAME ARGUMENTS`, becomes.
     pub fn expand(&self, agent: AgentId, call: &str) -> Result<String> {
-        agent.rules().expand(self.view(agent)?, &self.disk, &self.env, call)
+        let cannot = || agent.rules().cannot(msg!("show the message that a command becomes"));
+        agent.rules().abilities.expand.ok_or_else(cannot)?(self.view(agent)?, &self.disk, call)
     }
 
     pub fn all_skills(&self) -> impl Iterator<Item = (&View, &Skill)> {
@@ -216,11 +234,19 @@ impl Survey {
         (is_markdown || is_row()).then(|| path.to_owned())
     }
 
-    /// Whether the file at `path`, or its folder, is a link.
+    /// Whether the file at `path`, or its folder, is a link, or a kept copy that stands for one.
     pub fn is_through_link(&self, path: &Path) -> bool {
-        path.ancestors()
-            .take(2)
-            .any(|part| self.disk.kind(part) == Some(Kind::Link))
+        (path.ancestors().take(2)).any(|part| self.disk.kind(part) == Some(Kind::Link)) || self.is_kept_copy(path)
+    }
+
+    /// For one of the locations of a skill.
+    pub fn is_kept_copy(&self, path: &Path) -> bool {
+        let copy = KeptCopy::at(&self.disk, &self.env, paths::parent(path));
+        let original = copy.and_then(|copy| copy.original_file(&self.disk));
+        original.is_some_and(|real| {
+            self.verdicts(&real)
+                .any(|(_, skill)| skill.locations().any(|known| known == path))
+        })
     }
 
     pub fn target(&self, handle: &Handle) -> Result<Target> {
@@ -286,7 +312,7 @@ impl Survey {
             .disk
             .list(&holder)
             .is_ok_and(|entries| entries.iter().filter(|entry| !Clutter::is_litter(&entry.name)).count() > 1);
-        if has_own_files {
+        if has_own_files && !self.is_kept_copy(&target.path) {
             holder
         } else {
             self.skill_path(&target.real)

@@ -151,9 +151,8 @@ impl Comparison {
         let env = environment_for(env, Scope::User);
         let disk = Disk::default();
         let title = place.title(&env);
-        let is_here =
-            |agent: &AgentId| shown.contains(agent) || (agent.is_verified() && agent.rules().is_found(&disk, &env));
-        let agents = Vec::from_iter(AgentId::all().filter(is_here));
+        let is_here = |agent: &AgentId| shown.contains(agent) || agent.rules().is_installed(&disk, &env);
+        let agents = Vec::from_iter(AgentId::all(&env).filter(is_here));
         let ((there, bases, stamps), survey) = rayon::join(
             || {
                 (
@@ -242,7 +241,7 @@ impl Comparison {
             .flat_map(|merged| &merged.at);
         let owners = BTreeSet::from_iter(locations.filter_map(|at| Some(at.split_once(':')?.0)));
         let counts = |agent: &AgentId| self.survey().view(*agent).is_ok() || owners.contains(agent.id());
-        AgentId::all().filter(counts).collect()
+        AgentId::all(&self.survey().env).filter(counts).collect()
     }
 
     pub fn has_to_take(&self) -> bool {
@@ -279,7 +278,7 @@ fn to_fetch(skill: &Skill, for_giving: bool) -> Option<&crate::sources::pinned::
 fn with_agents_of<'a>(survey: Survey, states: impl Iterator<Item = &'a SkillState>) -> Survey {
     let named = BTreeSet::from_iter(states.flat_map(|state| state.switches.keys()).map(String::as_str));
     let counts = |agent: &AgentId| survey.view(*agent).is_ok() || named.contains(agent.id());
-    let agents = Vec::from_iter(AgentId::all().filter(counts));
+    let agents = Vec::from_iter(AgentId::all(&survey.env).filter(counts));
     if agents == survey.agents() {
         survey
     } else {

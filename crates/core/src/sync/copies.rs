@@ -12,6 +12,7 @@ use crate::model::{Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 use crate::os::files;
 use crate::sources::tree::OWN_FILE;
+use crate::store::copies::leads_to;
 use crate::store::shelf::Shelf;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -133,7 +134,13 @@ pub fn find(locations: &Locations, known: &BTreeMap<&String, bool>, remarks: &mu
         Way { path, located, is_ours }
     };
     let found: Vec<_> = (present.into_par_iter())
-        .map(|seen| (seen, way_to(&seen.path), disk.resolve(&seen.path)))
+        .map(|seen| {
+            (
+                seen,
+                way_to(&seen.path),
+                disk.resolve(&leads_to(disk, &locations.survey.env, &seen.path)),
+            )
+        })
         .collect();
 
     let mut copies: BTreeMap<PathBuf, LocalCopy> = BTreeMap::new();

@@ -35,7 +35,7 @@ pub enum Reported {
 }
 
 pub fn switch_of(agent: AgentId, skill: &Skill) -> Reported {
-    let is_by_name = agent.info().switch == agents::Switch::EveryCopyOfTheName;
+    let is_by_name = agent.rules().switch_reach() == agents::Switch::EveryCopyOfTheName;
     // A variable's name stands in place of a path.
     let settings = skill.reason.as_ref().filter(|reason| {
         let file = reason.path.as_deref();

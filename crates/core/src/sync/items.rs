@@ -130,7 +130,7 @@ fn plugins(survey: &Survey, base: &Side) -> Side {
     let can_tell = |agent: AgentId| {
         survey
             .view(agent)
-            .is_ok_and(|view| agent.rules().is_found(disk, env) && !here::has_unreadable_settings(view))
+            .is_ok_and(|view| agent.rules().is_installed(disk, env) && !here::has_unreadable_settings(view))
     };
     let mut plugins = base.clone();
     plugins.retain(|key, _| matches!(key, Key::Plugin { agent, .. } if !agent.parse().is_ok_and(can_tell)));
@@ -147,7 +147,7 @@ fn plugins(survey: &Survey, base: &Side) -> Side {
                     id: crate::sources::source::without_secrets(id),
                 };
                 // Two machines may have one plugin from two sources, and neither is a change.
-                let source = || view.agent.rules().plugin_source(disk, env, root).unwrap_or_default();
+                let source = || (view.agent.rules().plugins.source)(disk, env, root).unwrap_or_default();
                 let source = base
                     .get(&key)
                     .cloned()

@@ -3,7 +3,6 @@
 //! `claude:team/review` is below that agent's own root, wherever a machine has that. Any other root is spelt from `~`.
 //! A manifest may be a stranger's text, so a location leads only into a folder that an agent reads unasked.
 
-use crate::agents;
 use crate::base::paths;
 use crate::model::{AgentId, Root, RootKind, Scope, View};
 use crate::os::environment::Environment;
@@ -37,7 +36,7 @@ fn is_usual(root: &Root) -> bool {
 fn named<'a>(env: &Environment, usual: impl Iterator<Item = &'a Root>) -> Vec<NamedRoot> {
     let from_home = |path: &Path| (format!("{}/", env.show_from_home(path)), path.to_owned());
     let mut all = vec![from_home(&Root::shared(&env.home).path)];
-    for agent in AgentId::all() {
+    for agent in AgentId::recorded().chain([AgentId::LIBRARY]) {
         let (id, rules) = (agent.id(), agent.rules());
         all.push((format!("{id}:"), paths::native(&rules.own_root(env, Scope::User))));
         all.extend(rules.install_root(env).map(|path| (format!("{id}-installed:"), path)));
@@ -76,18 +75,15 @@ impl Locations {
     fn everyone(&self) -> &[View] {
         self.everyone.get_or_init(|| {
             let disk = self.survey.disk_with_only(&Default::default());
-            let agents = Vec::from_iter(AgentId::recorded().chain([AgentId::LIBRARY]));
+            let agents = Vec::from_iter(AgentId::all(&self.survey.env));
             // Not in parallel: the caller may be, and a thread that waits here would take on its other work.
             agents.iter().map(|agent| agent.scan(&disk, &self.survey.env)).collect()
         })
     }
 
     fn all_roots(&self) -> &[NamedRoot] {
-        self.all_roots.get_or_init(|| {
-            let Survey { env, disk, .. } = &self.survey;
-            let others = Vec::from_iter(agents::roots_of_other_tools(disk, env));
-            named(env, self.everyone().iter().flat_map(|view| &view.roots).chain(&others))
-        })
+        self.all_roots
+            .get_or_init(|| named(&self.survey.env, self.everyone().iter().flat_map(|view| &view.roots)))
     }
 
     /// The root that `path` lies below.
@@ -141,7 +137,15 @@ impl Locations {
     pub fn readers<'a>(&self, locations: impl IntoIterator<Item = &'a String>) -> BTreeSet<AgentId> {
         let roots = Vec::from_iter(locations.into_iter().filter_map(|location| self.root_of(location)));
         let own = |agent: AgentId| format!("{}:", agent.id());
-        let reads = |view: &&View| (roots.iter()).any(|root| view.reads(&root.path) || root.prefix == own(view.agent));
+        let reads = |view: &&View| {
+            let counts = |root: &Path| {
+                view.agent.is_recorded()
+                    || view.agent == AgentId::LIBRARY
+                    || (root == view.agent.rules().own_root(&self.survey.env, Scope::User)
+                        && root != Root::shared(&self.survey.env.home).path)
+            };
+            (roots.iter()).any(|root| (view.reads(&root.path) && counts(&root.path)) || root.prefix == own(view.agent))
+        };
         self.everyone().iter().filter(reads).map(|view| view.agent).collect()
     }
 

@@ -266,9 +266,7 @@ impl Comparison {
         let line = |words: &Vec<&str>| Some(words.iter().map(word).collect::<Option<Vec<_>>>()?.join(" "));
         let text = msg!("{agent} has this plugin on another machine.", agent = agent.title());
         Some(SyncDifference {
-            commands: agent
-                .rules()
-                .install_plugin(id, source)
+            commands: (agent.rules().plugins.install)(id, source)
                 .iter()
                 .filter_map(line)
                 .collect(),

@@ -68,7 +68,7 @@ pub fn listed(home: &Home, project: &str, agent: AgentId) -> String {
 
 pub fn shown_agents(home: &Home) -> Vec<AgentId> {
     let agents = home.survey().agents();
-    agents.into_iter().filter(|agent| agent.is_verified()).collect()
+    agents
 }
 
 fn members(home: &Home) -> String {

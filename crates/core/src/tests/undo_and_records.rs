@@ -266,7 +266,7 @@ fn undo_names_the_later_change_in_its_way() {
 fn switches_in_one_file_are_made_and_undone_in_any_order() {
     need!(SymbolicLinks);
     for id in crate::model::AgentId::recorded()
-        .filter(|agent| agent.info().switch != crate::agents::Switch::Nothing)
+        .filter(|agent| agent.rules().switch_reach() != crate::agents::Switch::Nothing)
         .chain([crate::model::AgentId::LIBRARY])
         .map(crate::model::AgentId::id)
     {

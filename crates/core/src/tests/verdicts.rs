@@ -274,17 +274,6 @@ fn over_budget_each_agent_cuts_in_its_own_way() {
 }
 
 #[test]
-fn other_tools_are_shown_only_where_their_folders_exist() {
-    let home = tree("//- .cursor/skills/a = another");
-    assert_eq!(home.survey().agents(), [agent("pi"), agent("other")]);
-    assert_eq!(
-        home.verdicts("other"),
-        "listed    .cursor/skills/a  NameUnlikeFolder :2\n"
-    );
-    assert_eq!(tree("").survey().agents(), [agent("pi")]);
-}
-
-#[test]
 fn a_command_becomes_the_skills_body_and_its_arguments() {
     let home = tree("");
     home.write(

@@ -39,7 +39,7 @@ impl<'a> RealAgent<'a> {
         let view = &stage.view;
         let agent = view.agent.title();
         let rules = view.agent.rules();
-        let (Some(program), Some(headless)) = (rules.program(), rules.headless()) else {
+        let (Some(program), Some(headless)) = (rules.program, rules.abilities.headless) else {
             return Err(Error::Refused(msg!(
                 "Skillscope knows no way to run {agent} here so that it can change nothing. Ask a model instead.",
                 agent

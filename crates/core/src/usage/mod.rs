@@ -90,10 +90,10 @@ impl Usage {
         for agent in agents {
             let known = self.agents.remove(agent.id());
             let mut record = known.clone().unwrap_or_default();
-            if let Some(logs) = agent.rules().logs(env) {
-                record.read_on(&logs);
+            if let Some(logs) = agent.rules().abilities.logs {
+                record.read_on(&logs(env));
             }
-            for OwnCount { name, uses, last } in agent.rules().own_counts(&Disk::default(), env) {
+            for OwnCount { name, uses, last } in (agent.rules().abilities.own_counts)(&Disk::default(), env) {
                 let last = last.and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
                 let last = last.map(|at| format!("{at:.3}"));
                 record.counts.insert(name, Count { uses, last });

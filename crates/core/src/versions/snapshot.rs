@@ -87,11 +87,11 @@ fn record(env: &Environment, config: &Config, history: &mut History, facts: Fact
         no_skills: false,
         ..env.in_project(&env.real_home)
     };
-    let mut agents = BTreeSet::from_iter(crate::agents::shown(config, env));
+    let mut agents = BTreeSet::from_iter(crate::agents::shown(&Default::default(), &home));
     // One whose folder has been deleted is no longer found, and has lost its skills with it.
     let was_asked =
         |agent: &AgentId| facts.agents.contains_key(agent.id()) && config.agents.get(agent.id()) != Some(&false);
-    agents.extend(AgentId::all().filter(was_asked));
+    agents.extend(AgentId::all(env).filter(was_asked));
     let agents = Vec::from_iter(agents);
     let store = &mut *history.store;
     let (survey, known) = rayon::join(

@@ -183,7 +183,7 @@ impl Recording<'_> {
         if let Occasion::Snapshot { steady } = self.occasion {
             agents.extend(steady);
         }
-        for agent in agents.into_iter().filter(|agent| agent.is_recorded()) {
+        for agent in agents.into_iter().filter(|agent| *agent != AgentId::LIBRARY) {
             if of(agent).any(|load| matches!(load, Load::Yes)) {
                 skill.loaded_by.insert(agent.id().into());
                 skill.lost_by.remove(agent.id());

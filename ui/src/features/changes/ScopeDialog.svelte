@@ -29,7 +29,7 @@
 <PlanDialog {title} {confirm} intent={asked}>
   {#if hasChoice}
     <fieldset class="line wrap" aria-label={t("Agents")}>
-      {#each workspace.verifiedAgents as { id, name } (id)}
+      {#each workspace.agents as { id, name } (id)}
         <label class="line"><input type="checkbox" value={id} bind:group={agents} /> {name}</label>
       {/each}
     </fieldset>

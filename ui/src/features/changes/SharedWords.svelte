@@ -9,7 +9,7 @@
 
   const PAUSE_MS = 200;
   const { skill, description }: { skill: Handle | null; description: string } = $props();
-  const agent = $derived(workspace.verifiedOr(workspace.summary(workspace.agent)));
+  const agent = $derived(workspace.agentOr(workspace.summary(workspace.agent)));
   let rested = $state("");
   const neighbours = live(() => (rested ? { ask: "sharingWords", agent, skill, description: rested } : undefined));
 

@@ -1,5 +1,5 @@
 // What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
-import { ask, LIBRARY } from "../../backend";
+import { ask } from "../../backend";
 import type { AgentId, Applied, Detail, Handle, Intent, Preview, Scope } from "../../backend";
 import { skillCount } from "../../parts/format";
 import type { Wording } from "../../state/dialog";
@@ -175,7 +175,7 @@ export function shareWithAgents(
 }
 
 function realAgents(workspace: Workspace): AgentId[] {
-  return workspace.verifiedAgents.map(({ id }) => id).filter((id) => id !== LIBRARY);
+  return workspace.agents.filter(({ getsSkills }) => getsSkills).map(({ id }) => id);
 }
 
 /** `replaceDiffering` is for a user who has had the differences in sight. */

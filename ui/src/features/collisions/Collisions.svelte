@@ -12,7 +12,7 @@
 
   const shown = workspace.summary(workspace.agent);
   const first = [shown, ...workspace.agents].find((agent) => agent?.collisions.length) ?? shown;
-  let agent = $state(workspace.verifiedOr(first));
+  let agent = $state(workspace.agentOr(first));
   let chosen = $state<string>();
   const answer = live(() => ({ ask: "collisions", agent }));
   const names = $derived(answer.value?.names ?? []);

@@ -2,7 +2,7 @@
 <script lang="ts">
   import ArrowDown from "~icons/lucide/arrow-down";
   import ArrowUp from "~icons/lucide/arrow-up";
-  import type { AgentSummary } from "../../backend";
+  import type { AgentSummary, Evidence } from "../../backend";
   import { number, share } from "../../parts/format";
   import Meter from "../../parts/Meter.svelte";
   import { useList, useWorkspace } from "../../state/context";
@@ -15,14 +15,20 @@
   const { columns }: { columns: Column[] } = $props();
   const TITLES: Record<Column, string> = { uses: t("Uses"), last: t("Last used"), tokens: t("Tokens") };
 
-  function cost({ version, budget, tokens }: AgentSummary): string {
-    if (version === null) return t("Not verified");
+  const EVIDENCE: Record<Evidence, string> = {
+    recorded: "",
+    source: t("From source"),
+    docs: t("From docs"),
+    standard: t("Standard"),
+  };
+
+  function cost({ budget, tokens }: AgentSummary): string {
     if (!budget) return t("≈ {tokens} tokens", { tokens: number(tokens) });
     return t("{share}% of budget", { share: share(budget) });
   }
 
-  const basis = ({ version }: AgentSummary): string =>
-    version ? t("Checked against version {version}", { version }) : t("Judged by the standard alone");
+  const basis = ({ id, version }: AgentSummary): string | undefined =>
+    version ? t("Checked against version {version}", { version }) : workspace.known(id)?.basis;
 </script>
 
 <b role="columnheader">{t("Skill")}</b>
@@ -31,6 +37,9 @@
     <b class="clip">{agent.name}</b>
     <small class="dim clip">{cost(agent)}</small>
     {#if agent.budget}<Meter budget={agent.budget} />{/if}
+    {#if !agent.version}<small class="dim clip">
+        {EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}
+      </small>{/if}
   </div>
 {/each}
 {#each columns as column (column)}

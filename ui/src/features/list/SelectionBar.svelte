@@ -34,7 +34,7 @@
       label: on ? t("Switch on in {agent}", { agent }) : t("Switch off in {agent}", { agent }),
       run: () => switchTo(workspace, on, skills, shown.id),
     };
-    if (workspace.verifiedAgents.length < 2) return [own];
+    if (workspace.agents.length < 2) return [own];
     return [own, { ...several, label: on ? t("Switch on in several agents…") : t("Switch off in several agents…") }];
   }
   const switchesOff = $derived(switches(false));
@@ -86,7 +86,7 @@
         <button class="button" onclick={onFirstClick(() => takeOut(set))}>{t("Take out of the set")}</button>
       {/if}
       {@render menu(t("Add to a set"), addToSetMenu(workspace, skills))}
-      {#if workspace.verifiedAgents.length > 1}{@render menu(t("Share"), [shares])}{/if}
+      {#if workspace.agents.length > 1}{@render menu(t("Share"), [shares])}{/if}
       {#if switchesOff.length > 1}
         {@render menu(t("Switch off"), [switchesOff])}
       {:else if switchesOff[0]}

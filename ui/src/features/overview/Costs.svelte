@@ -15,7 +15,7 @@
   <section class="field" aria-label={t("Agents")}>
     <h2 class="dim small">{t("Agents")}</h2>
     <ul class="plain card">
-      {#each workspace.verifiedAgents as { id, name, listed, tokens, budget } (id)}
+      {#each workspace.agents as { id, name, listed, tokens, budget } (id)}
         <li>
           <button class="choice" onclick={() => workspace.showList(id)}>
             <span class="line">

@@ -16,7 +16,7 @@
 
   const workspace = useWorkspace();
 
-  let agent = $state(workspace.verifiedOr(workspace.summary(workspace.agent)));
+  let agent = $state(workspace.agentOr(workspace.summary(workspace.agent)));
   let tab = $state<"listing" | "command">("listing");
   const answer = live(() => ({ ask: "prompt", agent }));
   const summary = $derived(workspace.summary(agent));

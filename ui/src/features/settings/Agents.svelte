@@ -1,14 +1,18 @@
 <!-- Which agents are shown, and the variables that move their folders. -->
 <script lang="ts">
-  import type { AgentId, Overview } from "../../backend";
+  import type { KnownAgent, Overview } from "../../backend";
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import AgentRows from "./AgentRows.svelte";
   import Tools from "./Tools.svelte";
 
   const workspace = useWorkspace();
 
   const { overview }: { overview: Overview } = $props();
+  const isHere = ({ id, found, shown }: KnownAgent): boolean => found || shown !== null || !!workspace.summary(id);
+  const others = $derived(overview.knownAgents.filter((agent) => !isHere(agent)));
+  let showsAll = $state(false);
   let name = $state("");
   let value = $state("");
 
@@ -18,37 +22,14 @@
     name = "";
     value = "";
   }
-
-  /** The box follows the setting, not the click. A choice that agrees with what was found needs no setting. */
-  function show(event: MouseEvent, agent: AgentId, shown: boolean, found: boolean): void {
-    event.preventDefault();
-    void workspace.set({ set: "show-agent", agent, shown: shown === found ? null : shown });
-  }
 </script>
 
 <h2>{t("Agents")}</h2>
-<table class="rows" aria-label={t("Agents")}>
-  <tbody>
-    {#each overview.knownAgents as { id, name, version, installed, folder, found } (id)}
-      {const shown = $derived(workspace.summary(id) !== undefined)}
-      <tr>
-        <th class="tight">
-          <label class="line">
-            <input type="checkbox" checked={shown} onclick={(event) => show(event, id, !shown, found)} />{name}
-          </label>
-        </th>
-        <td class="dim">
-          {found ? t("Found") : t("Not found")}
-          {#if version}<span class="path">{folder}</span>{/if}
-        </td>
-        <td class={["tight", { dim: installed === version }]}>
-          {installed ? t("{version} installed", { version: installed }) : ""}
-        </td>
-        <td class="tight dim">{version ? t("Checked against {version}", { version }) : t("Not verified")}</td>
-      </tr>
-    {/each}
-  </tbody>
-</table>
+<AgentRows agents={overview.knownAgents.filter(isHere)} label={t("Agents")} />
+<details bind:open={showsAll}>
+  <summary>{t("{count} agents that were not found", { count: others.length })}</summary>
+  {#if showsAll}<AgentRows agents={others} label={t("Agents that were not found")} />{/if}
+</details>
 
 <Tools tools={overview.tools} />
 

@@ -14,7 +14,7 @@
   /** The settings are missing while nobody can be asked for that agent. */
   const { children: content }: { children: Snippet<[AgentId, TriggerSettings | undefined]> } = $props();
   const setup = live(() => ({ ask: "triggerSetup" }));
-  let agent = $state(untrack(() => workspace.verifiedOr(workspace.summary(workspace.agent))));
+  let agent = $state(untrack(() => workspace.agentOr(workspace.summary(workspace.agent))));
   let isSettingUp = $state(false);
 </script>
 
@@ -26,9 +26,9 @@
     )}
     {const cannotRun = $derived(settings.ask === "agent" && !runnable.includes(agent))}
     <div class="line">
-      {#if workspace.verifiedAgents.length > 1}
+      {#if workspace.agents.length > 1}
         <select class="box" aria-label={t("Agent")} bind:value={agent}>
-          {#each workspace.verifiedAgents as { id, name } (id)}<option value={id}>{name}</option>{/each}
+          {#each workspace.agents as { id, name } (id)}<option value={id}>{name}</option>{/each}
         </select>
       {/if}
       <p class="dim small">

@@ -1,7 +1,6 @@
 //! Loads in Claude Code's conversation logs, which it deletes after 30 days, and its own counts, which it keeps.
 
-use super::Claude;
-use crate::agents::kit::Agent;
+use super::AGENT;
 use crate::agents::kit::logs::{self, Load, Logs, OwnCount, Store};
 use crate::agents::kit::settings::Settings;
 use crate::base::pattern;
@@ -13,7 +12,7 @@ const OPENING: &str = "Base directory for this skill: ";
 
 pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Claude.folder(env).join("projects")],
+        folders: vec![AGENT.folder(env).join("projects")],
         marks: &[OPENING, r#""status":"forked""#, r#""content":"/"#],
     };
     Logs { store, loads }

@@ -10,19 +10,20 @@ mod plugins;
 mod read;
 mod synced;
 
-use super::kit::plugins::{ENABLED, set_enabled};
+use super::kit::plugins::{ENABLED, from_a_marketplace, set_enabled};
 use super::kit::scan::{self, Scan};
 use super::kit::settings::{self, Dialect, Settings};
 use super::kit::walk::{ANY_DEPTH, Found, Shape, Walk};
+use super::kit::{
+    Abilities, Agent, Evidence, Loader, NameOnly, OwnSwitches, PerProject, Place, Places, Plugins, Renaming, Switch,
+    Switches, Write,
+};
 use crate::agents::kit::edits::{self, SettingsEdits};
-use crate::agents::kit::headless::Headless;
 use crate::agents::kit::program::Program;
-use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
-use crate::disk::{Disk, Document};
+use crate::disk::Disk;
 use crate::model::AgentId;
 
 use super::kit::hooks::StartHooks;
-use super::kit::logs::{Logs, OwnCount};
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::paths;
@@ -32,8 +33,6 @@ use crate::model::{Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 use layers::Layers;
 use std::path::{Path, PathBuf};
-
-pub struct Claude;
 
 pub const ID: AgentId = AgentId::new("claude");
 
@@ -62,223 +61,213 @@ const BUILT_IN: [&str; 42] = [
 const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
 const OVERRIDES: &str = "skillOverrides";
 
-impl Agent for Claude {
-    fn info(&self) -> &'static AgentInfo {
-        &AgentInfo {
-            id: ID,
-            name: "Claude Code",
-            basis: Basis::Recorded("2.1.358"),
-            switch: Switch::EveryCopyOfTheName,
-            can_hide: true,
-            built_in: &BUILT_IN,
-            precedence: "Claude Code goes by folder name. Your own copy beats the project's, and any skill beats a command.",
-            mcp_add: Some("claude mcp add --scope user skillscope --"),
-            listing_notes: &[
-                "The budget grows with the model's context. Over it, Claude Code keeps every name and drops whole descriptions, sparing the skills you have used.",
-            ],
-        }
-    }
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Claude Code",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
+        command: "claude",
+        package: "@anthropic-ai/claude-code",
+        checked: "2.1.358",
+    }),
+    places: Places {
+        admin: Some(Place::By(layers::managed_folder)),
+        reads_shared: false,
+        ..Places::at("${CLAUDE_CONFIG_DIR:-~/.claude}", ".claude/skills")
+    },
+    loader: Loader::Own {
+        scan,
+        read: |disk, document, skill| {
+            read::read(disk, document, skill, false);
+            Ok(())
+        },
+    },
+    switches: Switches::Own(OwnSwitches {
+        reach: Switch::EveryCopyOfTheName,
+        write: Write::Each {
+            off: switch_off,
+            on: switch_on,
+        },
+        follow,
+        per_project: Some(PerProject {
+            files: project_settings,
+            switched_on: switched_on_here,
+        }),
+    }),
+    can_hide: true,
+    built_in: &BUILT_IN,
+    precedence: "Claude Code goes by folder name. Your own copy beats the project's, and any skill beats a command.",
+    listing_notes: &[
+        "The budget grows with the model's context. Over it, Claude Code keeps every name and drops whole descriptions, sparing the skills you have used.",
+    ],
+    plugins: Plugins {
+        switch: Some(switch_plugin),
+        source: plugin_source,
+        install: |id, source| from_a_marketplace("claude", "install", id, source),
+    },
+    abilities: Abilities {
+        mcp_add: Some("claude mcp add --scope user skillscope --"),
+        name_only: Some(NameOnly {
+            claim: name_only_claim,
+            make_room,
+        }),
+        projects,
+        logs: Some(logs::logs),
+        own_counts: logs::own_counts,
+        headless: Some(&headless::HEADLESS),
+        start_hooks: Some(|env| StartHooks::new(personal_file(env, Scope::User), Dialect::Strict)),
+        ..Abilities::NONE
+    },
+    ..Agent::USUAL
+};
 
-    fn folder(&self, env: &Environment) -> PathBuf {
-        env.folder("CLAUDE_CONFIG_DIR", ".claude")
+fn scan(scan: &mut Scan) {
+    let layers = Layers::load(scan);
+    let user = AGENT.folder(scan.env);
+    let projects = project_bases(scan);
+    let managed = layers::managed_folder(scan.env).join(".claude").join("skills");
+    let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
+    let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
+    if scan.disk.exists(&managed) {
+        skills_in(scan, Root::new(managed, RootKind::Managed, Scope::User));
     }
+    for (path, scope) in own("skills") {
+        skills_in(scan, Root::standard(path, scope));
+    }
+    for (path, scope) in own("commands") {
+        commands_in(scan, Root::new(path, RootKind::Commands, scope), "");
+    }
+    apply_settings(scan, &layers);
+    plugins::load(scan, &layers);
+    synced::load(scan, &layers);
+    if layers
+        .variable(scan.env, SAFE_MODE)
+        .is_some_and(|value| value == "1" || value == "true")
+    {
+        let reason = Reason::from(Code::OffByVariable).detail(SAFE_MODE);
+        scan::overrule(&mut scan.view.skills, Status::Disabled, &reason);
+    }
+    scan.merge_links();
+    settle_names(scan);
+    listing::write(scan, &layers);
+}
 
-    fn program(&self) -> Option<Program> {
-        Some(Program {
-            command: "claude",
-            package: "@anthropic-ai/claude-code",
+fn switch_off(edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    if view.root_of(skill).kind == RootKind::Plugin {
+        return Err(AGENT.cannot(msg!("switch off one skill of a plugin; switch off the whole plugin")));
+    }
+    set_override(
+        edits,
+        &file_to_write(edits.plan, scope.unwrap_or(Scope::User)),
+        skill,
+        Some("off"),
+    )
+}
+
+fn switch_on(edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    let Some(Reason {
+        code: Code::SwitchedOff | Code::UserOnly | Code::NameOnly,
+        path: Some(file),
+        ..
+    }) = &skill.reason
+    else {
+        return Err(AGENT.cannot(msg!("switch this skill on by itself")));
+    };
+    if scope == Some(Scope::Project) && *file == personal_file(edits.env, Scope::User) {
+        return set_override(edits, &file_to_write(edits.plan, Scope::Project), skill, Some("on"));
+    }
+    let earlier = if skill.is_off() {
+        edits.earlier_word(file, &[OVERRIDES, &skill.name], "off")
+    } else {
+        None
+    };
+    set_override(edits, file, skill, earlier.as_deref())
+}
+
+fn plugin_source(disk: &Disk, env: &Environment, root: &Root) -> Option<String> {
+    let markets = Settings::or_empty(disk, &AGENT.folder(env).join("plugins").join("known_marketplaces.json")).value;
+    let source = &markets[root.label.as_ref()?.rsplit_once('@')?.1]["source"];
+    source["repo"].as_str().or(source["url"].as_str()).map(str::to_owned)
+}
+
+fn switch_plugin(plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
+    // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
+    let file = match layers::repository_file(&plan.disk, plan.env) {
+        Some(file) if scope == Scope::Project && plan.project_settings.is_none() => file,
+        _ => file_to_write(plan, scope),
+    };
+    edits::editing(plan, |edits| set_enabled(edits, &file, Dialect::Strict, id, on))
+}
+
+fn project_settings(_: &Disk, env: &Environment) -> Vec<PathBuf> {
+    vec![
+        personal_file(env, Scope::Project),
+        base(env, Scope::Project).join("settings.json"),
+    ]
+}
+
+fn switched_on_here(disk: &Disk, env: &Environment, view: &View, skills: &[&Skill]) -> Vec<PathBuf> {
+    let files = layers::own_files(disk, env)
+        .into_iter()
+        .filter(|file| env.is_in_project(file));
+    let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
+    let is_named = |skill: &&&Skill| {
+        files.iter().any(|file| match view.plugin_of(skill) {
+            Some(plugin) => file.value[ENABLED][plugin] == true,
+            None => file.value[OVERRIDES][&skill.name] == "on",
         })
-    }
+    };
+    skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
+}
 
-    fn reads_shared(&self) -> bool {
-        false
-    }
+fn name_only_claim(view: &View, skill: &Skill) -> Option<u32> {
+    (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::bare_entry(skill).encode_utf16().count() as u32)
+}
 
-    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
-        Some(layers::managed_folder(env))
-    }
-
-    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
-        base(env, scope).join("skills")
-    }
-
-    fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read::read(disk, document, skill, false);
+fn make_room(plan: &mut Planner, scope: Scope, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
+    let file = personal_file(plan.env, scope);
+    edits::editing(plan, |edits| {
+        for (skills, value) in [(name_only, "name-only"), (unlisted, "user-invocable-only")] {
+            for skill in skills {
+                set_override(edits, &file, skill, Some(value))?;
+            }
+        }
         Ok(())
-    }
+    })
+}
 
-    fn scan(&self, scan: &mut Scan) {
-        let layers = Layers::load(scan);
-        let user = self.folder(scan.env);
-        let projects = project_bases(scan);
-        let managed = layers::managed_folder(scan.env).join(".claude").join("skills");
-        let in_projects = |name| projects.iter().map(move |base| (base.join(name), Scope::Project));
-        let own = |name| std::iter::once((user.join(name), Scope::User)).chain(in_projects(name));
-        if scan.disk.exists(&managed) {
-            skills_in(scan, Root::new(managed, RootKind::Managed, Scope::User));
-        }
-        for (path, scope) in own("skills") {
-            skills_in(scan, Root::standard(path, scope));
-        }
-        for (path, scope) in own("commands") {
-            commands_in(scan, Root::new(path, RootKind::Commands, scope), "");
-        }
-        apply_settings(scan, &layers);
-        plugins::load(scan, &layers);
-        synced::load(scan, &layers);
-        if layers
-            .variable(scan.env, SAFE_MODE)
-            .is_some_and(|value| value == "1" || value == "true")
-        {
-            let reason = Reason::from(Code::OffByVariable).detail(SAFE_MODE);
-            scan::overrule(&mut scan.view.skills, Status::Disabled, &reason);
-        }
-        scan.merge_links();
-        settle_names(scan);
-        listing::write(scan, &layers);
-    }
+fn projects(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    settings::folder_keys(&Settings::or_empty(disk, &state_file(env)).value["projects"])
+}
 
-    fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        if view.root_of(skill).kind == RootKind::Plugin {
-            return Err(self.cannot(msg!("switch off one skill of a plugin; switch off the whole plugin")));
-        }
-        set_override(
-            edits,
-            &file_to_write(edits.plan, scope.unwrap_or(Scope::User)),
-            skill,
-            Some("off"),
-        )
-    }
-
-    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let Some(Reason {
-            code: Code::SwitchedOff | Code::UserOnly | Code::NameOnly,
-            path: Some(file),
-            ..
-        }) = &skill.reason
-        else {
-            return Err(self.cannot(msg!("switch this skill on by itself")));
-        };
-        if scope == Some(Scope::Project) && *file == personal_file(edits.env, Scope::User) {
-            return set_override(edits, &file_to_write(edits.plan, Scope::Project), skill, Some("on"));
-        }
-        let earlier = if skill.is_off() {
-            edits.earlier_word(file, &[OVERRIDES, &skill.name], "off")
-        } else {
-            None
-        };
-        set_override(edits, file, skill, earlier.as_deref())
-    }
-
-    fn plugin_source(&self, disk: &Disk, env: &Environment, root: &Root) -> Option<String> {
-        let markets = Settings::or_empty(disk, &self.folder(env).join("plugins").join("known_marketplaces.json")).value;
-        let source = &markets[root.label.as_ref()?.rsplit_once('@')?.1]["source"];
-        source["repo"].as_str().or(source["url"].as_str()).map(str::to_owned)
-    }
-
-    fn install_plugin<'a>(&self, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
-        super::kit::plugins::from_a_marketplace("claude", "install", id, source)
-    }
-
-    fn switch_plugin(&self, plan: &mut Planner, id: &str, on: bool, scope: Scope) -> Result<()> {
-        // A plugin's switch goes where Claude Code's own command puts it, which is the stronger of the local files.
-        let file = match layers::repository_file(&plan.disk, plan.env) {
-            Some(file) if scope == Scope::Project && plan.project_settings.is_none() => file,
-            _ => file_to_write(plan, scope),
-        };
-        edits::editing(plan, |edits| set_enabled(edits, &file, Dialect::Strict, id, on))
-    }
-
-    fn switches_per_project(&self) -> bool {
-        true
-    }
-
-    fn project_settings(&self, _: &Disk, env: &Environment) -> Vec<PathBuf> {
-        vec![
-            personal_file(env, Scope::Project),
-            base(env, Scope::Project).join("settings.json"),
-        ]
-    }
-
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, view: &View, skills: &[&Skill]) -> Vec<PathBuf> {
-        let files = layers::own_files(disk, env)
-            .into_iter()
-            .filter(|file| env.is_in_project(file));
-        let files: Vec<_> = files.map(|file| Settings::or_empty(disk, &file)).collect();
-        let is_named = |skill: &&&Skill| {
-            files.iter().any(|file| match view.plugin_of(skill) {
-                Some(plugin) => file.value[ENABLED][plugin] == true,
-                None => file.value[OVERRIDES][&skill.name] == "on",
-            })
-        };
-        skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
-    }
-
-    fn name_only_claim(&self, view: &View, skill: &Skill) -> Option<u32> {
-        (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::bare_entry(skill).encode_utf16().count() as u32)
-    }
-
-    fn make_room(&self, plan: &mut Planner, scope: Scope, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {
-        let file = personal_file(plan.env, scope);
-        edits::editing(plan, |edits| {
-            for (skills, value) in [(name_only, "name-only"), (unlisted, "user-invocable-only")] {
-                for skill in skills {
-                    set_override(edits, &file, skill, Some(value))?;
+fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+    let Some((old, new)) = renaming.names else {
+        return Ok(());
+    };
+    // A permission rule names a skill as `Skill(name)`, or with its arguments as `Skill(name *)`.
+    let renamed_rule = |rule: &str| {
+        let (start, rest) = ["Skill(/", "Skill("]
+            .iter()
+            .find_map(|start| Some((start, rule.strip_prefix(start)?)))?;
+        let rest = rest.strip_prefix(old)?;
+        (rest.starts_with([')', ' ']) || rest.starts_with(":*")).then(|| format!("{start}{new}{rest}"))
+    };
+    edits::editing(plan, |edits| {
+        for file in &layers::own_files(&edits.plan.disk, edits.env) {
+            edits.edit_if_usable(file, Dialect::Strict, |root| {
+                edits::rename_key(root, &[OVERRIDES], renaming);
+                for list in ["allow", "ask", "deny"] {
+                    edits::rename_entries(root, &["permissions", list], renaming, renamed_rule);
                 }
-            }
-            Ok(())
-        })
-    }
-
-    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-        settings::folder_keys(&Settings::or_empty(disk, &state_file(env)).value["projects"])
-    }
-
-    fn start_hooks(&self, env: &Environment) -> Option<StartHooks> {
-        Some(StartHooks::new(personal_file(env, Scope::User), Dialect::Strict))
-    }
-
-    fn headless(&self) -> Option<&'static Headless> {
-        Some(&headless::HEADLESS)
-    }
-
-    fn logs(&self, env: &Environment) -> Option<Logs> {
-        Some(logs::logs(env))
-    }
-
-    fn own_counts(&self, disk: &Disk, env: &Environment) -> Vec<OwnCount> {
-        logs::own_counts(disk, env)
-    }
-
-    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        let Some((old, new)) = renaming.names else {
-            return Ok(());
-        };
-        // A permission rule names a skill as `Skill(name)`, or with its arguments as `Skill(name *)`.
-        let renamed_rule = |rule: &str| {
-            let (start, rest) = ["Skill(/", "Skill("]
-                .iter()
-                .find_map(|start| Some((start, rule.strip_prefix(start)?)))?;
-            let rest = rest.strip_prefix(old)?;
-            (rest.starts_with([')', ' ']) || rest.starts_with(":*")).then(|| format!("{start}{new}{rest}"))
-        };
-        edits::editing(plan, |edits| {
-            for file in &layers::own_files(&edits.plan.disk, edits.env) {
-                edits.edit_if_usable(file, Dialect::Strict, |root| {
-                    edits::rename_key(root, &[OVERRIDES], renaming);
-                    for list in ["allow", "ask", "deny"] {
-                        edits::rename_entries(root, &["permissions", list], renaming, renamed_rule);
-                    }
-                })?;
-            }
-            Ok(())
-        })
-    }
+            })?;
+        }
+        Ok(())
+    })
 }
 
 fn base(env: &Environment, scope: Scope) -> PathBuf {
     match scope {
-        Scope::User => Claude.folder(env),
+        Scope::User => AGENT.folder(env),
         Scope::Project => env.project.join(".claude"),
     }
 }

@@ -1,8 +1,7 @@
 //! Which plugins Claude Code has, and whether each is on.
 
 use super::plugin_contents::{Contents, MANIFEST};
-use super::{Claude, Layers};
-use crate::agents::kit::Agent;
+use super::{AGENT, Layers};
 use crate::agents::kit::plugins::{Catalogues, ENABLED, Plugin};
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::Settings;
@@ -35,7 +34,7 @@ fn from_marketplaces(scan: &mut Scan, layers: &Layers) {
     let env = scan.env;
     let folder = match layers.variable(env, "CLAUDE_CODE_PLUGIN_CACHE_DIR") {
         Some(moved) => env.resolve(moved, &env.project),
-        None => Claude.folder(env).join("plugins"),
+        None => AGENT.folder(env).join("plugins"),
     };
     let installed = Settings::or_empty(disk, &folder.join("installed_plugins.json")).value;
     let markets = Settings::or_empty(disk, &folder.join("known_marketplaces.json")).value;

@@ -1,7 +1,6 @@
 //! Skills that Claude Code syncs from a claude.ai account. Loading them takes an account, so this follows its documentation.
 
-use super::{Claude, Layers, SKILLS};
-use crate::agents::kit::Agent;
+use super::{AGENT, Layers, SKILLS};
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::Settings;
 use crate::base::paths;
@@ -15,7 +14,7 @@ const SWITCH: &str = "syncClaudeAiSkills";
 
 /// It holds a folder for each account.
 pub fn folder(env: &Environment) -> PathBuf {
-    Claude.own_root(env, Scope::User).join("synced")
+    AGENT.own_root(env, Scope::User).join("synced")
 }
 
 /// Whether `file` lies in one of the accounts' skills.

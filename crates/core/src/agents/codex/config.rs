@@ -1,9 +1,9 @@
 //! Codex's `config.toml`: what it says about skills, and edits of its `[[skills.config]]` entries.
 
-use super::Codex;
+use super::AGENT;
 use super::layers::{Layer, Layers};
+use crate::agents::kit::Renaming;
 use crate::agents::kit::plugins::Plugin;
-use crate::agents::kit::{Agent, Renaming};
 use crate::base::language::Phrase;
 use std::collections::{HashMap, HashSet};
 
@@ -53,7 +53,7 @@ enum Target {
 }
 
 fn file(env: &Environment) -> PathBuf {
-    Codex.folder(env).join("config.toml")
+    AGENT.folder(env).join("config.toml")
 }
 
 impl Default for CodexConfig {

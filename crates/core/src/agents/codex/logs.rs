@@ -1,7 +1,6 @@
 //! Loads in Codex's conversation logs: a command that reads the skill's file, or the message that `$name` became.
 
-use super::Codex;
-use crate::agents::kit::Agent;
+use super::AGENT;
 
 use crate::agents::kit::logs::{self, Load, Logs, Store};
 use crate::base::pattern;
@@ -11,7 +10,7 @@ use serde_json::Value;
 pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
         folders: ["sessions", "archived_sessions"]
-            .map(|name| Codex.folder(env).join(name))
+            .map(|name| AGENT.folder(env).join(name))
             .into(),
         marks: &["SKILL.md"],
     };

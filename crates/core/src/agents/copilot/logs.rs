@@ -1,7 +1,6 @@
 //! Loads in Copilot CLI's conversation logs, which have an event for just that.
 
-use super::Copilot;
-use crate::agents::kit::Agent;
+use super::AGENT;
 use crate::agents::kit::logs::{Load, Logs, Store};
 use crate::os::environment::Environment;
 use serde_json::Value;
@@ -10,7 +9,7 @@ const EVENT: &str = "skill.invoked";
 
 pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Copilot.folder(env).join("session-state")],
+        folders: vec![AGENT.folder(env).join("session-state")],
         marks: &[EVENT],
     };
     Logs { store, loads }

@@ -1,7 +1,6 @@
 //! Copilot CLI's plugins. Their skills keep their own names, and a marketplace's entry has no say in which there are.
 
-use super::{COMMANDS, Copilot, SKILLS};
-use crate::agents::kit::Agent;
+use super::{AGENT, COMMANDS, SKILLS};
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::plugins::{self, Catalogues, ENABLED, Plugin, declared};
 use crate::agents::kit::scan::Scan;
@@ -29,7 +28,7 @@ const CATALOGUES: [&str; 4] = [
 
 /// What Copilot CLI keeps for itself, as against the user's settings.
 fn state_file(env: &Environment) -> PathBuf {
-    Copilot.folder(env).join("config.json")
+    AGENT.folder(env).join("config.json")
 }
 
 /// One that came from no marketplace goes by its bare name.

@@ -1,7 +1,6 @@
 //! Gemini CLI's extensions, which are its plugins. Each is on unless a rule for the project's folder says otherwise.
 
-use super::Gemini;
-use crate::agents::kit::Agent;
+use super::AGENT;
 use crate::agents::kit::edits::{self, SettingsEdits};
 use crate::agents::kit::plugins::Plugin;
 use crate::agents::kit::scan::Scan;
@@ -13,7 +12,7 @@ use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
 fn rules_file(env: &Environment) -> PathBuf {
-    Gemini.folder(env).join("extensions").join("extension-enablement.json")
+    AGENT.folder(env).join("extensions").join("extension-enablement.json")
 }
 
 /// Gemini CLI puts a slash at both ends, even before a drive's letter.

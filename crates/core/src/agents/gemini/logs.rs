@@ -1,7 +1,6 @@
 //! Loads in Gemini CLI's conversation logs. A message is written again as its calls go on, with the same time.
 
-use super::Gemini;
-use crate::agents::kit::Agent;
+use super::AGENT;
 use crate::agents::kit::logs::{Load, Logs, Store};
 use crate::os::environment::Environment;
 use serde_json::Value;
@@ -10,7 +9,7 @@ const TOOL: &str = "activate_skill";
 
 pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
-        folders: vec![Gemini.folder(env).join("tmp")],
+        folders: vec![AGENT.folder(env).join("tmp")],
         marks: &[TOOL],
     };
     Logs { store, loads }

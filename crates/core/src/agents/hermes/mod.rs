@@ -7,12 +7,12 @@ use super::kit::program::Program;
 use super::kit::scan::Scan;
 use super::kit::settings::{Dialect, Settings, strings};
 use super::kit::walk::{Found, Walk};
-use super::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
+use super::kit::{Agent, Evidence, InProjects, Loader, OwnSwitches, Place, Places, Renaming, Switch, Switches, Write};
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, pattern};
-use crate::disk::{Disk, Document};
+use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::{AgentId, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
@@ -20,8 +20,6 @@ use crate::os::platform;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-
-pub struct Hermes;
 
 pub const ID: AgentId = AgentId::new("hermes");
 
@@ -51,101 +49,89 @@ const SUPPORTING: [&str; 4] = ["references", "templates", "assets", "scripts"];
 const DESCRIPTION_LIMIT: usize = 60;
 const DISABLED: [&str; 2] = ["skills", "disabled"];
 
-impl Agent for Hermes {
-    fn info(&self) -> &'static AgentInfo {
-        &AgentInfo {
-            id: ID,
-            name: "Hermes Agent",
-            basis: Basis::Recorded("0.19.0"),
-            switch: Switch::EveryCopyOfTheName,
-            can_hide: false,
-            built_in: &[],
-            precedence: "In Hermes Agent its own folder beats those that its settings add. There it lists a name once in each category.",
-            listing_notes: &["Hermes Agent sends the first 60 characters of each description."],
-            mcp_add: None,
-        }
-    }
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Hermes Agent",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
+        command: "hermes",
+        package: "hermes-agent",
+        checked: "0.19.0",
+    }),
+    places: Places {
+        folder: Place::By(|env| profile(&Disk::default(), env)),
+        reads_shared: false,
+        in_projects: InProjects::Nothing,
+        ..Places::USUAL
+    },
+    loader: Loader::Own {
+        scan,
+        read: |_, document, skill| read::read(document, skill),
+    },
+    switches: Switches::Own(OwnSwitches {
+        reach: Switch::EveryCopyOfTheName,
+        write: Write::Each {
+            off: switch_off,
+            on: switch_on,
+        },
+        follow,
+        per_project: None,
+    }),
+    precedence: "In Hermes Agent its own folder beats those that its settings add. There it lists a name once in each category.",
+    listing_notes: &["Hermes Agent sends the first 60 characters of each description."],
 
-    fn folder(&self, env: &Environment) -> PathBuf {
-        profile(&Disk::default(), env)
-    }
+    ..Agent::USUAL
+};
 
-    fn program(&self) -> Option<Program> {
-        Some(Program {
-            command: "hermes",
-            package: "hermes-agent",
+fn scan(scan: &mut Scan) {
+    let env = scan.env;
+    let folder = profile(scan.disk, env);
+    let settings = scan.settings(&folder.join("config.yaml"), Dialect::Yaml);
+    add(scan, Root::standard(folder.join("skills"), Scope::User));
+    for entry in one_or_many(&settings.value["skills"]["external_dirs"]) {
+        let path = env.resolve(&with_variables(entry.trim(), env), &folder);
+        add(scan, Root::new(path, RootKind::Settings, Scope::User));
+    }
+    scan.merge_links();
+    apply_switches(scan, &settings);
+    settle_namesakes(scan);
+    list(scan);
+}
+
+fn switch_off(edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    if scope == Some(Scope::Project) {
+        return Err(AGENT.cannot(msg!("switch a skill off for one project")));
+    }
+    edit_switches(edits, |root| edits::add(root, &DISABLED, &skill.name))
+}
+
+fn switch_on(edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
+    let Some(Reason {
+        code: Code::SwitchedOff,
+        detail: Some(entry),
+        ..
+    }) = &skill.reason
+    else {
+        return Err(AGENT.cannot(msg!("switch this skill on by itself")));
+    };
+    if scope == Some(Scope::Project) {
+        let what = msg!("switch on for one project a skill that is off for the user");
+        return Err(AGENT.cannot(what));
+    }
+    edit_switches(edits, |root| edits::remove(root, &DISABLED, |known| known == entry))
+}
+
+fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
+    let Some((old, new)) = renaming.names else {
+        return Ok(());
+    };
+    let file = profile(&plan.disk, plan.env).join("config.yaml");
+    let renamed = |entry: &str| (entry.trim() == old).then(|| new.to_owned());
+    edits::editing(plan, |edits| {
+        edits.edit_if_usable(&file, Dialect::Yaml, |root| {
+            edits::rename_entries(root, &DISABLED, renaming, renamed);
         })
-    }
-
-    fn reads_shared(&self) -> bool {
-        false
-    }
-
-    fn reads_projects(&self) -> bool {
-        false
-    }
-
-    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
-        match scope {
-            Scope::User => self.folder(env).join("skills"),
-            Scope::Project => env.project.join(".agents").join("skills"),
-        }
-    }
-
-    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read::read(document, skill)
-    }
-
-    fn scan(&self, scan: &mut Scan) {
-        let env = scan.env;
-        let folder = profile(scan.disk, env);
-        let settings = scan.settings(&folder.join("config.yaml"), Dialect::Yaml);
-        add(scan, Root::standard(folder.join("skills"), Scope::User));
-        for entry in one_or_many(&settings.value["skills"]["external_dirs"]) {
-            let path = env.resolve(&with_variables(entry.trim(), env), &folder);
-            add(scan, Root::new(path, RootKind::Settings, Scope::User));
-        }
-        scan.merge_links();
-        switch_off(scan, &settings);
-        settle_namesakes(scan);
-        list(scan);
-    }
-
-    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        if scope == Some(Scope::Project) {
-            return Err(self.cannot(msg!("switch a skill off for one project")));
-        }
-        edit_switches(edits, |root| edits::add(root, &DISABLED, &skill.name))
-    }
-
-    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        let Some(Reason {
-            code: Code::SwitchedOff,
-            detail: Some(entry),
-            ..
-        }) = &skill.reason
-        else {
-            return Err(self.cannot(msg!("switch this skill on by itself")));
-        };
-        if scope == Some(Scope::Project) {
-            let what = msg!("switch on for one project a skill that is off for the user");
-            return Err(self.cannot(what));
-        }
-        edit_switches(edits, |root| edits::remove(root, &DISABLED, |known| known == entry))
-    }
-
-    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        let Some((old, new)) = renaming.names else {
-            return Ok(());
-        };
-        let file = profile(&plan.disk, plan.env).join("config.yaml");
-        let renamed = |entry: &str| (entry.trim() == old).then(|| new.to_owned());
-        edits::editing(plan, |edits| {
-            edits.edit_if_usable(&file, Dialect::Yaml, |root| {
-                edits::rename_entries(root, &DISABLED, renaming, renamed);
-            })
-        })
-    }
+    })
 }
 
 /// The folder of the profile in use.
@@ -211,7 +197,7 @@ fn passed_over(disk: &Disk, root: &Path, found: &Found) -> Option<Reason> {
 }
 
 /// An entry names a skill or its folder.
-fn switch_off(scan: &mut Scan, settings: &Settings) {
+fn apply_switches(scan: &mut Scan, settings: &Settings) {
     let entries = one_or_many(&settings.value[DISABLED[0]][DISABLED[1]]);
     let entries: HashMap<_, _> = entries.into_iter().map(|entry| (entry.trim(), entry)).collect();
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {

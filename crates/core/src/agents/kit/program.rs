@@ -11,6 +11,8 @@ pub struct Program {
     pub command: &'static str,
     /// Its name at npm.
     pub package: &'static str,
+    /// The version that the rules were checked against.
+    pub checked: &'static str,
 }
 
 impl Program {

@@ -9,6 +9,7 @@ use crate::frontmatter::fence::{Fences, LOOSE};
 use crate::frontmatter::{HIDE_KEY, Node, edit};
 use crate::model::{AgentId, PromptEntry, Root, Skill, Status, View};
 use crate::os::environment::Environment;
+use crate::store::copies::{KeptCopy, Standing};
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -97,6 +98,9 @@ impl<'a> Scan<'a> {
                 ..skill.clone()
             })),
             None => self.view.skills.extend(judge_all(found)),
+        }
+        if root.exists && KeptCopy::are_any_in(disk, self.env, &root.path) {
+            (self.view.skills[first..].par_iter_mut()).for_each(|skill| see_through_a_copy(disk, self.env, skill));
         }
         self.view.roots.push(root);
         &mut self.view.skills[first..]
@@ -208,11 +212,28 @@ pub fn main_checkout(disk: &Disk, top: &Path) -> Option<PathBuf> {
     git.parent()?.ends_with(".git/worktrees").then(|| main.to_owned())
 }
 
+/// A kept copy is one more way to its original, as a link is. The verdict is on the copy's own file.
+fn see_through_a_copy(disk: &Disk, env: &Environment, skill: &mut Skill) {
+    let Some(copy) = KeptCopy::at(disk, env, skill.folder()).filter(|_| paths::is_skill_md(&skill.path)) else {
+        return;
+    };
+    let standing = copy.standing(disk, env);
+    let warning = match standing {
+        Standing::Behind => Some(Code::CopyBehind),
+        Standing::Edited => Some(Code::CopyEdited),
+        _ => None,
+    };
+    skill.warnings.extend(warning.map(|code| Reason::at(code, &copy.of)));
+    if let Some(original) = copy.original_file(disk).filter(|_| standing.follows()) {
+        skill.real = original;
+    }
+}
+
 /// How far the agent is from reading a file by this way to it.
 fn distance(skill: &Skill) -> u8 {
     match &skill.reason {
         _ if skill.status == Status::Skipped => 2,
-        Some(reason) if reason.code == Code::PluginOff => 1,
+        Some(reason) if matches!(reason.code, Code::PluginOff | Code::LinksUnknown | Code::RuleUnknown) => 1,
         _ => 0,
     }
 }
@@ -301,7 +322,7 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
             Reason::from(Code::Unreadable).detail(error.clone()?.err()?),
         ),
     };
-    let unknown = matches!(reason.code, Code::PastLimit | Code::Unreadable);
+    let unknown = matches!(reason.code, Code::PastLimit | Code::Unreadable | Code::RuleUnknown);
     skill.judge(if unknown { Status::Unknown } else { status }, reason);
     let document = document.and_then(Result::ok);
     if shape == Shape::Loose {

@@ -2,31 +2,25 @@
 
 mod logs;
 
-use crate::agents::kit::edits::SettingsEdits;
+use super::kit::{Abilities, Agent, Evidence, Loader, OwnSwitches, PerProject, Place, Places, Switch, Switches, Write};
 use crate::agents::kit::family::{self, BORROWED, Family};
-use crate::agents::kit::logs::Logs;
 use crate::agents::kit::program::Program;
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::Dialect;
 use crate::agents::kit::walk::Walk;
-use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
-use crate::base::error::Result;
 use crate::base::reason::{Code, Reason};
-use crate::disk::{Disk, Document};
-use crate::edit::Planner;
-use crate::model::{AgentId, Root, Scope, Skill, Status, View};
+use crate::disk::Document;
+use crate::model::{AgentId, Root, Scope, Skill, Status};
 use crate::os::environment::Environment;
 use std::collections::HashSet;
 use std::path::PathBuf;
-
-pub struct OpenCode;
 
 pub const ID: AgentId = AgentId::new("opencode");
 
 const CONFIG_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 
 static FAMILY: Family = Family {
-    agent: &OpenCode,
+    agent: &AGENT,
     variables: "OPENCODE",
     first_agent: "build",
     config_names: &CONFIG_NAMES,
@@ -35,129 +29,97 @@ static FAMILY: Family = Family {
     read_settings: |scan, file| scan.vital_settings(file, Dialect::Commented),
 };
 
-impl Agent for OpenCode {
-    fn info(&self) -> &'static AgentInfo {
-        &AgentInfo {
-            id: ID,
-            name: "OpenCode",
-            basis: Basis::Recorded("1.19.5"),
-            switch: Switch::EveryCopyOfTheName,
-            can_hide: false,
-            built_in: &["customize-opencode"],
-            precedence: "OpenCode reads all copies at once and keeps whichever finishes last, so the winner changes from run to run.",
-            mcp_add: Some("opencode mcp add skillscope --"),
-            listing_notes: &["OpenCode has no budget. Where copies contest a name, the first stands in for them here."],
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "OpenCode",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
+        command: "opencode",
+        package: "opencode-ai",
+        checked: "1.19.5",
+    }),
+    places: Places {
+        admin: Some(Place::By(|env| FAMILY.admin_folder(env))),
+        ..Places::at("${XDG_CONFIG_HOME:-~/.config}/opencode", ".opencode/skills")
+    },
+    loader: Loader::Own {
+        scan,
+        read: |_, document, skill| read(document, skill),
+    },
+    switches: Switches::Own(OwnSwitches {
+        reach: Switch::EveryCopyOfTheName,
+        write: Write::Each {
+            off: |edits, _, skill, scope| FAMILY.deny(edits, skill, scope),
+            on: |edits, _, skill, scope| FAMILY.allow(edits, skill, scope),
+        },
+        follow: |plan, renaming| FAMILY.follow(plan, renaming),
+        per_project: Some(PerProject {
+            files: |disk, env| FAMILY.project_settings(disk, env, ".opencode"),
+            switched_on: |disk, env, _, skills| FAMILY.named_here(disk, env, skills),
+        }),
+    }),
+    built_in: &["customize-opencode"],
+    precedence: "OpenCode reads all copies at once and keeps whichever finishes last, so the winner changes from run to run.",
+    listing_notes: &["OpenCode has no budget. Where copies contest a name, the first stands in for them here."],
+    abilities: Abilities {
+        mcp_add: Some("opencode mcp add skillscope --"),
+        logs: Some(logs::logs),
+        ..Abilities::NONE
+    },
+    ..Agent::USUAL
+};
+
+fn scan(scan: &mut Scan) {
+    let env = scan.env;
+    let ancestors = scan.up_to_git_root();
+    let files = FAMILY.layers(scan);
+    let borrowed = FAMILY.borrowed(env);
+    for folder in ancestors.iter().filter(|folder| **folder != env.home) {
+        for name in &borrowed {
+            scan.root(
+                Root::standard(folder.join(name).join("skills"), Scope::Project),
+                &BORROWED,
+                read,
+            );
         }
     }
-
-    fn folder(&self, env: &Environment) -> PathBuf {
-        env.folder("XDG_CONFIG_HOME", ".config").join("opencode")
-    }
-
-    fn program(&self) -> Option<Program> {
-        Some(Program {
-            command: "opencode",
-            package: "opencode-ai",
-        })
-    }
-
-    fn admin_folder(&self, env: &Environment) -> Option<PathBuf> {
-        Some(FAMILY.admin_folder(env))
-    }
-
-    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
-        if scope == Scope::User {
-            self.folder(env)
-        } else {
-            env.project.join(".opencode")
+    for (folder, scope) in own_folders(env, &ancestors) {
+        for name in ["skills", "skill"] {
+            scan.root(Root::standard(folder.join(name), scope), &Walk::EVERYWHERE, read);
         }
-        .join("skills")
     }
-
-    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read(document, skill)
+    for name in borrowed {
+        scan.root(family::borrowed_from_home(env, name), &BORROWED, read);
     }
-
-    fn scan(&self, scan: &mut Scan) {
-        let env = scan.env;
-        let ancestors = scan.up_to_git_root();
-        let files = FAMILY.layers(scan);
-        let borrowed = FAMILY.borrowed(env);
-        for folder in ancestors.iter().filter(|folder| **folder != env.home) {
-            for name in &borrowed {
-                scan.root(
-                    Root::standard(folder.join(name).join("skills"), Scope::Project),
-                    &BORROWED,
-                    read,
-                );
-            }
+    for root in family::added_roots(&files, env) {
+        scan.root(root, &Walk::EVERYWHERE, read);
+    }
+    scan.merge_links();
+    FAMILY.hide_denied(scan, &files);
+    let mut order = scan.listed();
+    let mut unlisted_rivals = HashSet::new();
+    for copies in scan.namesakes() {
+        unlisted_rivals.extend(copies[1..].iter().copied());
+        let any_listed = copies
+            .iter()
+            .any(|&index| scan.view.skills[index].status == Status::Listed);
+        for (position, &index) in copies.iter().enumerate() {
+            let rival = Reason::at(
+                Code::NameContested,
+                &scan.view.skills[copies[usize::from(position == 0)]].path,
+            );
+            let skill = &mut scan.view.skills[index];
+            // The denial stays in sight, since it holds whichever copy wins.
+            let reason = skill
+                .reason
+                .take()
+                .filter(|reason| reason.code == Code::Denied && !any_listed)
+                .unwrap_or(rival);
+            skill.judge(Status::Contested, reason);
         }
-        for (folder, scope) in own_folders(env, &ancestors) {
-            for name in ["skills", "skill"] {
-                scan.root(Root::standard(folder.join(name), scope), &Walk::EVERYWHERE, read);
-            }
-        }
-        for name in borrowed {
-            scan.root(family::borrowed_from_home(env, name), &BORROWED, read);
-        }
-        for root in family::added_roots(&files, env) {
-            scan.root(root, &Walk::EVERYWHERE, read);
-        }
-        scan.merge_links();
-        FAMILY.hide_denied(scan, &files);
-        let mut order = scan.listed();
-        let mut unlisted_rivals = HashSet::new();
-        for copies in scan.namesakes() {
-            unlisted_rivals.extend(copies[1..].iter().copied());
-            let any_listed = copies
-                .iter()
-                .any(|&index| scan.view.skills[index].status == Status::Listed);
-            for (position, &index) in copies.iter().enumerate() {
-                let rival = Reason::at(
-                    Code::NameContested,
-                    &scan.view.skills[copies[usize::from(position == 0)]].path,
-                );
-                let skill = &mut scan.view.skills[index];
-                // The denial stays in sight, since it holds whichever copy wins.
-                let reason = skill
-                    .reason
-                    .take()
-                    .filter(|reason| reason.code == Code::Denied && !any_listed)
-                    .unwrap_or(rival);
-                skill.judge(Status::Contested, reason);
-            }
-        }
-        order.retain(|index| !unlisted_rivals.contains(index));
-        family::list(scan, order);
     }
-
-    fn switch_off(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        FAMILY.deny(edits, skill, scope)
-    }
-
-    fn switch_on(&self, edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        FAMILY.allow(edits, skill, scope)
-    }
-
-    fn switches_per_project(&self) -> bool {
-        true
-    }
-
-    fn project_settings(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-        FAMILY.project_settings(disk, env, ".opencode")
-    }
-
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
-        FAMILY.named_here(disk, env, skills)
-    }
-
-    fn logs(&self, env: &Environment) -> Option<Logs> {
-        Some(logs::logs(env))
-    }
-
-    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        FAMILY.follow(plan, renaming)
-    }
+    order.retain(|index| !unlisted_rivals.contains(index));
+    family::list(scan, order);
 }
 
 fn own_folders(env: &Environment, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)> {
@@ -167,9 +129,7 @@ fn own_folders(env: &Environment, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)
     let extra = env
         .var("OPENCODE_CONFIG_DIR")
         .map(|folder| env.resolve(folder, &env.project));
-    let for_user = [OpenCode.folder(env), env.home.join(".opencode")]
-        .into_iter()
-        .chain(extra);
+    let for_user = [AGENT.folder(env), env.home.join(".opencode")].into_iter().chain(extra);
     in_project
         .map(|folder| (folder.join(".opencode"), Scope::Project))
         .chain(for_user.map(|folder| (folder, Scope::User)))
@@ -178,7 +138,7 @@ fn own_folders(env: &Environment, ancestors: &[PathBuf]) -> Vec<(PathBuf, Scope)
 
 /// Those that are the user's to change, weakest first.
 fn config_files(env: &Environment, ancestors: &[PathBuf]) -> Vec<PathBuf> {
-    let global = OpenCode.folder(env);
+    let global = AGENT.folder(env);
     let mut files = vec![global.join("config.json")];
     files.extend(CONFIG_NAMES.map(|name| global.join(name)));
     files.extend(env.var("OPENCODE_CONFIG").map(|file| env.resolve(file, &env.project)));

@@ -12,26 +12,22 @@ mod trust;
 pub(super) use sources::{OWN, SHARED};
 
 use super::kit::scan::{self, Scan};
-use crate::agents::kit::edits::SettingsEdits;
-use crate::agents::kit::headless::Headless;
+use super::kit::{
+    Abilities, Agent, Evidence, Loader, OwnSwitches, PerProject, Place, Places, Plugins, Switch, Switches, Write,
+};
 use crate::agents::kit::program::Program;
 use crate::agents::kit::settings::{Settings, folder_keys};
-use crate::agents::kit::{Agent, AgentInfo, Basis, Renaming, Switch};
 use crate::model::AgentId;
 
-use super::kit::logs::Logs;
 use crate::base::error::{Error, Result};
 use crate::base::reason::{Code, Reason};
 use crate::base::text::{self, escape_xml};
 use crate::disk::{Disk, Document};
-use crate::edit::Planner;
 use crate::frontmatter::fence::{self, LOOSE};
 use crate::frontmatter::{HIDE_KEY, Node, standard};
 use crate::model::{Scope, Skill, Status, View};
 use crate::os::environment::Environment;
-use std::path::{Path, PathBuf};
-
-pub struct Pi;
+use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("pi");
 
@@ -45,132 +41,108 @@ fn base(env: &Environment, scope: Scope) -> PathBuf {
     }
 }
 
-impl Agent for Pi {
-    fn info(&self) -> &'static AgentInfo {
-        &AgentInfo {
-            id: ID,
-            name: "Pi",
-            basis: Basis::Recorded("1.11.0"),
-            switch: Switch::OneCopy,
-            can_hide: true,
-            built_in: &[],
-            precedence: "Pi keeps the first copy it finds: the project's, then yours, then packages, then added folders.",
-            mcp_add: Some("pi mcp add skillscope --"),
-            listing_notes: &[
-                "Pi sends no listing at all unless its read or bash tool is on.",
-                "Pi has no budget: every listed skill is sent in full with every request.",
-            ],
-        }
-    }
+pub static AGENT: Agent = Agent {
+    id: ID,
+    name: "Pi",
+    evidence: Evidence::Recorded,
+    program: Some(Program {
+        command: "pi",
+        package: "@earendil-works/pi-coding-agent",
+        checked: "1.11.0",
+    }),
+    places: Places {
+        folder: Place::By(|env| env.folder(FOLDER_VARIABLE, ".pi")),
+        user_root: Some(Place::By(|env| base(env, Scope::User).join("skills"))),
+        project_root: ".pi/skills",
+        ..Places::USUAL
+    },
+    loader: Loader::Own {
+        scan,
+        read: |_, document, skill| read(document, skill),
+    },
+    switches: Switches::Own(OwnSwitches {
+        reach: Switch::OneCopy,
+        write: Write::Each {
+            off: |edits, view, skill, scope| switches::off(edits, view.root_of(skill), skill, scope),
+            on: |edits, view, skill, scope| switches::on(edits, view.root_of(skill), skill, scope),
+        },
+        follow: switches::follow,
+        per_project: Some(PerProject {
+            switched_on: |disk, env, _, skills| switches::forced_on_by_project(disk, env, skills),
+            ..PerProject::OFF_ONLY
+        }),
+    }),
+    can_hide: true,
+    precedence: "Pi keeps the first copy it finds: the project's, then yours, then packages, then added folders.",
+    listing_notes: &[
+        "Pi sends no listing at all unless its read or bash tool is on.",
+        "Pi has no budget: every listed skill is sent in full with every request.",
+    ],
+    plugins: Plugins {
+        install: |id, _| vec![vec!["pi", "install", id]],
+        ..Plugins::NONE
+    },
+    abilities: Abilities {
+        mcp_add: Some("pi mcp add skillscope --"),
+        expand: Some(expand),
+        trust: Some(trust::grant),
+        add_root: Some(switches::add_root),
+        projects,
+        logs: Some(logs::logs),
+        headless: Some(&headless::HEADLESS),
+        ..Abilities::NONE
+    },
+    ..Agent::USUAL
+};
 
-    fn folder(&self, env: &Environment) -> PathBuf {
-        env.folder(FOLDER_VARIABLE, ".pi")
-    }
-
-    fn program(&self) -> Option<Program> {
-        Some(Program {
-            command: "pi",
-            package: "@earendil-works/pi-coding-agent",
-        })
-    }
-
-    fn own_root(&self, env: &Environment, scope: Scope) -> PathBuf {
-        base(env, scope).join("skills")
-    }
-
-    fn read(&self, _: &Disk, document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-        read(document, skill)
-    }
-
-    fn scan(&self, scan: &mut Scan) {
-        let user = settings::load(scan, Scope::User);
-        scan.view.trusted = trust::decide(scan, &user);
-        let project = settings::load(scan, Scope::Project);
-        let heeded = [scan.view.trusted.then_some(&project), Some(&user)];
-        scan.view.suggests_commands = Some(
-            heeded
-                .iter()
-                .flatten()
-                .find_map(|settings| settings.suggests_commands)
-                .unwrap_or(true),
-        );
-        sources::load(scan, &user, &project);
-        scan.first_of_each_name_wins();
-        scan.list(&scan.listed(), |skill| {
-            scan::xml_entry(
-                &escape_xml(&skill.name),
-                &escape_xml(skill.described()),
-                &escape_xml(&crate::base::paths::text(&skill.path)),
-            )
-        });
-    }
-
-    fn expand(&self, view: &View, disk: &Disk, _: &Environment, call: &str) -> Result<String> {
-        let call = call.strip_prefix("/skill:").unwrap_or(call);
-        let (name, arguments) = call.split_once(' ').unwrap_or((call, ""));
-        let Some(skill) = view
-            .skills
+fn scan(scan: &mut Scan) {
+    let user = settings::load(scan, Scope::User);
+    scan.view.trusted = trust::decide(scan, &user);
+    let project = settings::load(scan, Scope::Project);
+    let heeded = [scan.view.trusted.then_some(&project), Some(&user)];
+    scan.view.suggests_commands = Some(
+        heeded
             .iter()
-            .find(|skill| skill.status.is_loaded() && skill.name == name)
-        else {
-            return Ok(format!("/skill:{call}"));
-        };
-        let file = text::with_lf(&disk.read_text(&skill.path).map_err(Error::reading(&skill.path))?);
-        let location = skill.path.display();
-        let folder = skill.folder().display();
-        let body = text::js_trim(fence::body(&file));
-        let block = format!(
-            "<skill name=\"{name}\" location=\"{location}\">\nReferences are relative to {folder}.\n\n{body}\n</skill>"
-        );
-        Ok(match text::js_trim(arguments) {
-            "" => block,
-            arguments => format!("{block}\n\n{arguments}"),
-        })
-    }
+            .flatten()
+            .find_map(|settings| settings.suggests_commands)
+            .unwrap_or(true),
+    );
+    sources::load(scan, &user, &project);
+    scan.first_of_each_name_wins();
+    scan.list(&scan.listed(), |skill| {
+        scan::xml_entry(
+            &escape_xml(&skill.name),
+            &escape_xml(skill.described()),
+            &escape_xml(&crate::base::paths::text(&skill.path)),
+        )
+    });
+}
 
-    fn switch_off(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        switches::off(edits, view.root_of(skill), skill, scope)
-    }
+fn expand(view: &View, disk: &Disk, call: &str) -> Result<String> {
+    let call = call.strip_prefix("/skill:").unwrap_or(call);
+    let (name, arguments) = call.split_once(' ').unwrap_or((call, ""));
+    let Some(skill) = view
+        .skills
+        .iter()
+        .find(|skill| skill.status.is_loaded() && skill.name == name)
+    else {
+        return Ok(format!("/skill:{call}"));
+    };
+    let file = text::with_lf(&disk.read_text(&skill.path).map_err(Error::reading(&skill.path))?);
+    let location = skill.path.display();
+    let folder = skill.folder().display();
+    let body = text::js_trim(fence::body(&file));
+    let block = format!(
+        "<skill name=\"{name}\" location=\"{location}\">\nReferences are relative to {folder}.\n\n{body}\n</skill>"
+    );
+    Ok(match text::js_trim(arguments) {
+        "" => block,
+        arguments => format!("{block}\n\n{arguments}"),
+    })
+}
 
-    fn switch_on(&self, edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {
-        switches::on(edits, view.root_of(skill), skill, scope)
-    }
-
-    fn install_plugin<'a>(&self, id: &'a str, _: &'a str) -> Vec<Vec<&'a str>> {
-        vec![vec!["pi", "install", id]]
-    }
-
-    fn switches_per_project(&self) -> bool {
-        true
-    }
-
-    fn switched_on_here(&self, disk: &Disk, env: &Environment, _: &View, skills: &[&Skill]) -> Vec<PathBuf> {
-        switches::forced_on_by_project(disk, env, skills)
-    }
-
-    fn projects(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-        folder_keys(&Settings::or_empty(disk, &trust::file(env)).value)
-    }
-
-    fn headless(&self) -> Option<&'static Headless> {
-        Some(&headless::HEADLESS)
-    }
-
-    fn logs(&self, env: &Environment) -> Option<Logs> {
-        Some(logs::logs(env))
-    }
-
-    fn follow(&self, plan: &mut Planner, renaming: &Renaming) -> Result<()> {
-        switches::follow(plan, renaming)
-    }
-
-    fn trust(&self, plan: &mut Planner) -> Result<()> {
-        trust::grant(plan)
-    }
-
-    fn add_root(&self, plan: &mut Planner, folder: &Path) -> Result<()> {
-        switches::add_root(plan, folder)
-    }
+fn projects(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
+    folder_keys(&Settings::or_empty(disk, &trust::file(env)).value)
 }
 
 pub(super) fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {

@@ -4,10 +4,10 @@
 use super::packages::{self, Identity};
 use super::patterns::{self, Spellings};
 use super::settings::{file, resolve};
-use super::{Pi, base};
+use super::{AGENT, base};
+use crate::agents::kit::Renaming;
 use crate::agents::kit::edits::{self, Object, SettingsEdits};
 use crate::agents::kit::settings::{Dialect, Settings, strings};
-use crate::agents::kit::{Agent, Renaming};
 use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::paths;
@@ -37,7 +37,7 @@ pub fn off(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Option<
     if root.kind == RootKind::Added {
         let what =
             msg!("switch off a skill in an added folder, which bypasses the settings; remove the folder instead");
-        return Err(Pi.cannot(what));
+        return Err(AGENT.cannot(what));
     }
     mark(edits, root, skill, scope.unwrap_or(root.scope), '-')
 }
@@ -101,7 +101,7 @@ fn mark(edits: &mut SettingsEdits, root: &Root, skill: &Skill, scope: Scope, sig
         });
     }
     if root.scope == Scope::Project && scope == Scope::User {
-        return Err(Pi.cannot(msg!(
+        return Err(AGENT.cannot(msg!(
             "switch a project's package for the user; choose the project instead"
         )));
     }

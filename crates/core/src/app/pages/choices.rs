@@ -59,7 +59,7 @@ fn root_choice(survey: &Survey, root: &Root, readers: Vec<AgentId>) -> RootChoic
         made_for: Vec::new(),
         taken: Vec::new(),
     };
-    for agent in AgentId::all() {
+    for agent in AgentId::built_in() {
         let Some(installs) = agent.rules().install_root(env) else {
             continue;
         };

@@ -72,8 +72,8 @@ pub fn of(survey: &Survey, agent: AgentId) -> Result<Collisions> {
     };
     let names = view.collisions().into_par_iter().map(collision).collect();
     Ok(Collisions {
-        rule: survey.env.language.local(agent.info().precedence).into(),
-        can_prefer: agent.info().switch == Switch::OneCopy,
+        rule: survey.env.language.local(agent.rules().precedence).into(),
+        can_prefer: agent.rules().switch_reach() == Switch::OneCopy,
         names,
     })
 }

@@ -1,7 +1,6 @@
 //! A text for a bug report. It is in English, and holds no skill's text, no secret and not the home's path.
 
 use crate::app::snapshot::Snapshot;
-use crate::model::AgentId;
 use crate::os::{log, own_process};
 use crate::store::config::Config;
 
@@ -21,8 +20,8 @@ pub fn of(snapshot: &Snapshot, watch_fault: Option<String>) -> String {
     }
 
     lines.push("\nAgents".into());
-    for agent in AgentId::all() {
-        let is_found = agent.rules().is_found(&survey.disk, env);
+    for agent in crate::agents::present(&survey.disk, env) {
+        let is_found = agent.rules().is_installed(&survey.disk, env);
         let found = if is_found { "found" } else { "not found" };
         let shown = match survey.view(agent) {
             Ok(view) => format!("{} skills, {} problems", view.skills.len(), view.problems.len()),

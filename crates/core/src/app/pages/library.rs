@@ -78,7 +78,7 @@ pub fn page(env: &Environment) -> Result<LibraryPage> {
             "sudo mkdir -p /usr/local/bin && sudo ln -s {quoted} /usr/local/bin/"
         ));
     }
-    let registrations = AgentId::all().filter_map(|agent| Some((agent, agent.registration(&program)?)));
+    let registrations = AgentId::built_in().filter_map(|agent| Some((agent, agent.registration(&program)?)));
     Ok(LibraryPage {
         settings: Config::load(env)?.library,
         registrations: registrations.collect(),
@@ -127,7 +127,7 @@ pub fn trial(survey: &Survey, id: &str) -> Result<DraftTrial> {
         .filter(|(path, text)| run::interpreter(Path::new(path), text.as_bytes()).is_some());
     let namesake = crate::changes::installed_namesake(survey, &draft.name);
     let mut verdicts = Vec::new();
-    for agent in AgentId::all().filter(|agent| agent.is_verified()) {
+    for agent in crate::agents::present(&survey.disk, env) {
         verdicts.extend(verdict_on(survey, &draft, namesake.as_deref(), agent));
     }
     draft.staged(env, |folder| {

@@ -2,6 +2,7 @@
 
 use super::rows::RowsUpdate;
 use crate::advice::verdicts::Message;
+use crate::agents::Evidence;
 use crate::app::snapshot::{self, Snapshot};
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
@@ -90,8 +91,13 @@ pub struct Folder {
 #[derive(Serialize, TS)]
 pub struct KnownAgent {
     id: AgentId,
-    name: &'static str,
+    name: String,
     version: Option<&'static str>,
+    evidence: Evidence,
+    /// The same in words.
+    basis: String,
+    /// Each rule of its own that is not known, in words.
+    unknown: Vec<String>,
     /// The version on this machine, where it can be read.
     installed: Option<String>,
     folder: String,
@@ -107,6 +113,8 @@ pub struct AgentSummary {
     pub name: String,
     /// The version that its rules were checked against; `None` if they never were.
     pub version: Option<String>,
+    /// Whether sharing with every agent serves it.
+    pub gets_skills: bool,
     /// Whether a project's settings can switch the user's skills off.
     pub switches_per_project: bool,
     pub total: usize,
@@ -120,11 +128,12 @@ pub struct AgentSummary {
 }
 
 impl AgentSummary {
-    fn blank(id: AgentId) -> Self {
+    fn blank(survey: &Survey, id: AgentId) -> Self {
         Self {
             id,
+            gets_skills: id.gets_skills(&survey.disk, &survey.env),
             name: id.name().into(),
-            version: id.info().version().map(Into::into),
+            version: id.checked_version().map(Into::into),
             switches_per_project: id.rules().switches_per_project(),
             total: 0,
             listed: 0,
@@ -152,7 +161,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
     let config = &snapshot.config;
     let summary_of = |&agent: &AgentId| match survey.view(agent) {
         Ok(view) => summary(survey, view),
-        Err(_) => AgentSummary::blank(agent),
+        Err(_) => AgentSummary::blank(survey, agent),
     };
     let folder = |path: &PathBuf| Folder {
         id: Handle::of(path),
@@ -161,11 +170,19 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
     };
     let known = |id: AgentId| KnownAgent {
         id,
-        name: env.language.local(id.name()),
-        version: id.info().version(),
+        name: env.translate(id.title()),
+        version: id.checked_version(),
+        evidence: id.rules().evidence,
+        basis: env.translate(id.rules().evidence.words()),
+        unknown: id
+            .rules()
+            .unknown
+            .iter()
+            .map(|rule| env.translate(rule.question()))
+            .collect(),
         installed: if quick { None } else { id.installed_version(env) },
         folder: env.show_from_home(&id.rules().folder(env)),
-        found: id.rules().is_found(&survey.disk, env),
+        found: id.rules().is_installed(&survey.disk, env),
         shown: config.agents.get(id.id()).copied(),
     };
     let is_another_project = |path: &&PathBuf| **path != env.project && files::is_folder(path);
@@ -202,7 +219,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
             .collect(),
         added_folders: config.added_folders.iter().map(folder).collect(),
         agents: snapshot.agents.par_iter().map(summary_of).collect(),
-        known_agents: AgentId::all().map(known).collect(),
+        known_agents: AgentId::all(env).map(known).collect(),
         skills: skill_count(survey),
         last_agent: snapshot::last_list(config, &snapshot.agents),
         next_undo,
@@ -254,7 +271,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
             .iter()
             .map(|problem| crate::advice::verdicts::message(survey, agent, problem))
             .collect(),
-        ..AgentSummary::blank(agent)
+        ..AgentSummary::blank(survey, agent)
     }
 }
 

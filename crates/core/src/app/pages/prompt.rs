@@ -68,7 +68,7 @@ pub fn of(survey: &Survey, agent: AgentId) -> Result<Prompt> {
         listing: secrets::mask(&survey.listing(agent)).into_owned(),
         entries,
         notes: agent
-            .info()
+            .rules()
             .listing_notes
             .iter()
             .map(|note| survey.env.language.local(note).to_owned())

@@ -31,8 +31,8 @@ pub fn setup(env: &Environment) -> Result<TriggerSetup> {
     Ok(TriggerSetup {
         // A bad address or a locked keychain must not shut the form. Asking the model reports either.
         has_key: settings.ask == Whom::Model && endpoint::has_key(&settings.endpoint).unwrap_or(false),
-        runnable: AgentId::all()
-            .filter(|agent| agent.rules().headless().is_some())
+        runnable: AgentId::built_in()
+            .filter(|agent| agent.rules().abilities.headless.is_some())
             .collect(),
         settings,
     })

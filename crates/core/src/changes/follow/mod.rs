@@ -1,5 +1,6 @@
 //! The one place where links, switches and our records follow what a change has moved, renamed or removed.
 
+mod copies;
 mod excludes;
 mod links;
 mod manifest;
@@ -39,7 +40,7 @@ struct Sighting {
     has_namesake: bool,
 }
 
-/// Adds the steps on links, and on the entries that name a skill.
+/// Adds the steps on links, on kept copies, and on the entries that name a skill.
 pub fn on_the_disk(builder: &mut PlanBuilder, reached: &Reached) -> Result<()> {
     let takes_away = |step: &Step| match step {
         Step::Put { before, after, .. } => after.is_none() && !matches!(before, Some(Content::Folder { .. })),
@@ -50,7 +51,7 @@ pub fn on_the_disk(builder: &mut PlanBuilder, reached: &Reached) -> Result<()> {
         let locations = links::follow(builder, &reached.disk, &sightings)?;
         switches::follow_moved_skill(builder, &reached.disk, &sightings, &locations)?;
     }
-    Ok(())
+    copies::follow(builder)
 }
 
 /// Adds the last steps: git's excludes, and the switches that no entry could carry along.
@@ -86,9 +87,10 @@ fn scan_with_every_agent(builder: &PlanBuilder, reached: &Reached) -> Vec<Sighti
             skill: skill.clone(),
         })
     };
-    let pairs = reached
-        .envs
-        .iter()
-        .flat_map(|&env| AgentId::all().map(move |agent| (env, agent)));
+    let pairs = reached.envs.iter().flat_map(|&env| {
+        crate::agents::present(&reached.disk, &envs[env])
+            .into_iter()
+            .map(move |agent| (env, agent))
+    });
     Vec::from_iter(pairs).into_par_iter().filter_map(sighting).collect()
 }

@@ -5,7 +5,9 @@ use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
+use crate::copies;
 use crate::os::files::Kind;
+use crate::store::copies::{KeptCopy, leads_to};
 use crate::sync::{Comparison, SkillState, holds_a_skill};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,17 +16,23 @@ fn is_link(builder: &PlanBuilder, at: &Path) -> bool {
     builder.plan.disk.kind(at) == Some(Kind::Link)
 }
 
+fn is_kept_copy(builder: &PlanBuilder, at: &Path) -> bool {
+    KeptCopy::following(&builder.plan.disk, builder.plan.env, at).is_some()
+}
+
 pub(super) fn remove(builder: &mut PlanBuilder, taking: &Taking) -> Result<()> {
     let Some((copy, reading)) = taking.skill.copy.as_ref().zip(taking.skill.reading()) else {
         return Ok(());
     };
     let mut ways = Vec::from_iter(BTreeSet::from_iter(copy.ways.values().map(|way| &way.located)));
     // Links go first, while they still show where they lead.
-    ways.sort_by_key(|at| !is_link(builder, at));
-    let is_linked_alone = ways.iter().all(|at| is_link(builder, at));
+    let kept = Vec::from_iter(ways.iter().copied().filter(|at| is_kept_copy(builder, at)));
+    ways.sort_by_key(|at| !is_link(builder, at) && !kept.contains(at));
+    let is_linked_alone = ways.iter().all(|at| is_link(builder, at) || kept.contains(at));
     for at in ways {
         match builder.plan.disk.kind(at) {
             None => {}
+            Some(Kind::Folder) if kept.contains(&at) => copies::release(&mut builder.plan, at)?,
             Some(Kind::Link) if !is_linked_alone => builder.plan.delete_file(at)?,
             Some(Kind::Folder) => drop_folder(builder, taking, at, &reading.files)?,
             Some(_) => drop(builder.trash(at, &taking.target.name)?),
@@ -107,11 +115,17 @@ pub(super) fn arrange(
                 .copy
                 .as_ref()
                 .is_some_and(|copy| !copy.ways.contains_key(*location));
-        if taking.holders.contains(&builder.plan.disk.real(at)) || is_unknown_here {
+        if taking
+            .holders
+            .contains(&leads_to(&builder.plan.disk, builder.plan.env, at))
+            || is_unknown_here
+        {
             continue;
         }
         make_room(builder, at, false)?;
-        if builder.plan.can_link(at, &holder) {
+        if copies::needed_by(&builder.plan.disk, builder.plan.env, at).is_some() {
+            copies::keep(&mut builder.plan, at, &holder)?;
+        } else if builder.plan.can_link(at, &holder) {
             builder.plan.link_to(at, &holder)?;
         } else {
             builder.plan.note_copy(at);
@@ -147,7 +161,7 @@ fn leave_old_locations(
         return Ok(());
     };
     let mut old = Vec::from_iter(copy.ways.iter().filter(|(location, _)| !merged.at.contains(*location)));
-    old.sort_by_key(|(_, way)| !is_link(builder, &way.located));
+    old.sort_by_cached_key(|(_, way)| !is_link(builder, &way.located) && !is_kept_copy(builder, &way.located));
     for (location, way) in old {
         let at = &way.located;
         let is_the_last = taking.holders == [at.clone()];
@@ -159,6 +173,9 @@ fn leave_old_locations(
         let is_needed = wanted.iter().any(|(_, other)| other == at);
         match (builder.plan.disk.kind(at), new) {
             (None, _) => {}
+            (Some(Kind::Folder), _) if !is_needed && is_kept_copy(builder, at) => {
+                copies::release(&mut builder.plan, at)?
+            }
             (Some(Kind::Link), _) if !is_needed => builder.plan.delete_file(at)?,
             (Some(_), Some(new))
                 if !is_needed && (is_the_last || new.file_name() != at.file_name()) && taking.holders.contains(at) =>

@@ -17,7 +17,7 @@ fn switch_in(state: &Option<SkillState>, agent: AgentId) -> Option<Switch> {
 
 /// An entry for a skill's old name or path would stay behind, and meet the next skill there.
 pub(super) fn lift(builder: &mut PlanBuilder, takings: &[Taking]) -> Result<()> {
-    for agent in AgentId::all() {
+    for agent in AgentId::built_in() {
         let moving = takings
             .iter()
             .filter(|taking| taking.moves() && switch_in(&taking.skill.here, agent).is_some());
@@ -69,7 +69,7 @@ pub(super) fn set(builder: &mut PlanBuilder, comparison: &Comparison, takings: &
     let arrives = takings
         .iter()
         .any(|taking| taking.skill.here.is_none() || taking.moves());
-    let shown = builder.real_agents().into_iter().filter(|_| arrives);
+    let shown = builder.survey.targets().into_iter().filter(|_| arrives);
     for agent in named.into_iter().chain(shown).collect::<BTreeSet<_>>() {
         // A switch by name reaches the namesakes too, so all skills are held to their states.
         let mut wanted = HashMap::new();

@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
 fn run(skill: &Subject) -> Vec<Hit> {
     let name = skill.name();
     let mut hits = Vec::new();
-    for agent in AgentId::all().filter(|agent| agent.info().built_in.contains(&name.as_str())) {
+    for agent in AgentId::built_in().filter(|agent| agent.rules().built_in.contains(&name.as_str())) {
         let verdicts: Vec<_> = skill.survey.verdicts(skill.real).collect();
         let loads_it = verdicts
             .iter()

@@ -31,7 +31,7 @@ fn run(skill: &Subject) -> Vec<Hit> {
         return Vec::new();
     }
     let names = listing.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
-    let can_hide = listing.iter().any(|agent| agent.info().can_hide);
+    let can_hide = listing.iter().any(|agent| agent.rules().can_hide);
     let mut hit = Hit::at(
         skill.line_of(HIDE_KEY),
         msg!("It is meant to be hidden, but is still listed by {names}.", names),

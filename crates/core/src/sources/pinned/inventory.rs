@@ -13,6 +13,7 @@ use crate::sources::found;
 use crate::sources::private::PrivacyRule;
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::tree::{self, Item, Links, OWN_FILE, Tree};
+use crate::store::copies::leads_to;
 use crate::store::shelf::Shelf;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -97,7 +98,8 @@ pub struct Inventory {
 impl Inventory {
     pub fn of(disk: &Disk, env: &Environment, records: HashMap<PathBuf, InstallRecord>) -> Result<Self> {
         let env = environment_for(env, Scope::Project);
-        let agents: Vec<_> = AgentId::recorded().collect();
+        let has_skills = |agent: &AgentId| agent.is_recorded() || agent.is_in_the_project(disk, &env);
+        let agents: Vec<_> = AgentId::built_in().filter(has_skills).collect();
         let views: Vec<View> = agents.par_iter().map(|agent| agent.scan(disk, &env)).collect();
         let mut inventory = Self {
             roots: UsualRoots::of(&views, &env, Scope::Project),
@@ -132,14 +134,15 @@ impl Inventory {
 
     fn take_in(&mut self, by_folder: &mut BTreeMap<PathBuf, (String, InstalledCopy)>, view: &View, skill: &Skill) {
         let root = view.root_of(skill);
-        if root.is_owned() || root.kind == RootKind::Commands {
+        let counts = view.agent.is_recorded() || self.roots.readers_of(&root.path).contains(&view.agent);
+        if root.is_owned() || root.kind == RootKind::Commands || !counts {
             return;
         }
         let Some(file) = skill.locations().find(|path| self.env.is_in_project(path)) else {
             return;
         };
         let name = paths::folder_name(file);
-        let folder = self.disk.real(paths::parent(file));
+        let folder = leads_to(&self.disk, &self.env, paths::parent(file));
         let is_a_root = self.roots.paths().any(|root| root == paths::parent(file));
         let is_elsewhere = !self.env.is_in_project(&folder);
         if !paths::is_skill_md(file)

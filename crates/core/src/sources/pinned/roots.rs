@@ -18,17 +18,34 @@ pub struct UsualRoots {
 
 impl UsualRoots {
     pub fn of(views: &[View], env: &Environment, scope: Scope) -> Self {
+        let views = Vec::from_iter(
+            views
+                .iter()
+                .filter(|view| view.agent.is_recorded() || view.agent == AgentId::LIBRARY),
+        );
         let top = if scope == Scope::User { &env.home } else { &env.project };
         let own_root = |view: &View| paths::native(&view.agent.rules().own_root(env, scope));
         let mut roots: Vec<UsualRoot> = Vec::new();
-        for path in std::iter::once(top.join(".agents").join("skills")).chain(views.iter().map(own_root)) {
-            let reads = |view: &&View| {
-                let has_own = scope == Scope::User || view.agent.rules().reads_projects();
-                (has_own && own_root(view) == path) || view.reads(&path)
-            };
-            let readers = views.iter().filter(reads).map(|view| view.agent).collect();
+        for path in std::iter::once(top.join(".agents").join("skills")).chain(views.iter().copied().map(own_root)) {
+            let reads =
+                |view: &&View| (view.agent.rules().has_root(env, scope) && own_root(view) == path) || view.reads(&path);
+            let readers = views.iter().copied().filter(reads).map(|view| view.agent).collect();
             if roots.iter().all(|known| known.path != path) {
                 roots.push(UsualRoot { path, readers });
+            }
+        }
+        // Of a tool that we have not run, only a root of its own counts. Manifests would fill up with its name otherwise.
+        for agent in AgentId::built_in().filter(|agent| !agent.is_recorded() && *agent != AgentId::LIBRARY) {
+            let path = paths::native(&agent.rules().own_root(env, scope));
+            match roots.iter_mut().find(|known| known.path == path) {
+                None => roots.push(UsualRoot {
+                    path,
+                    readers: BTreeSet::from([agent]),
+                }),
+                Some(known) if known.readers.iter().all(|other| !other.is_recorded()) => {
+                    known.readers.insert(agent);
+                }
+                Some(_) => {}
             }
         }
         Self { roots }

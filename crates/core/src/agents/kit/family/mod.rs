@@ -29,7 +29,7 @@ type Folders = Vec<(PathBuf, Scope)>;
 
 /// What differs between the members.
 pub struct Family {
-    pub agent: &'static dyn Agent,
+    pub agent: &'static Agent,
     /// What the names of its variables start with.
     pub variables: &'static str,
     /// Which of its own agents a conversation starts with, unless a setting says.
@@ -51,7 +51,7 @@ impl Family {
     pub fn admin_folder(&self, env: &Environment) -> PathBuf {
         let windows = env.var("ProgramData").unwrap_or(r"C:\ProgramData");
         let shared = platform::pick("/etc", "/Library/Application Support", windows);
-        env.system_path(Path::new(shared).join(self.agent.info().id.id()))
+        env.system_path(Path::new(shared).join(self.agent.id.id()))
     }
 
     /// The other agents' folders that it reads.

@@ -4,8 +4,8 @@ use crate::agents::kit::scan::{self, wrong_type};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, pattern, text};
 use crate::disk::{Disk, Document};
-use crate::frontmatter::fence::Fences;
-use crate::frontmatter::{HIDE_KEY, Node, Value, dialect, repair};
+use crate::frontmatter::fence::{Fences, LOOSE};
+use crate::frontmatter::{HIDE_KEY, Node, Value, dialect, repair, standard};
 use crate::model::{Skill, Status};
 use std::ops::Range;
 
@@ -15,6 +15,8 @@ pub struct Reading {
     pub needs: Needs,
     /// Whether a name or description that YAML takes for something else than text is turned into text, or refused.
     pub takes_any_value: bool,
+    /// The first line of the instructions stands in for a missing description.
+    pub describes_by_first_line: bool,
     /// The agent's own rules for the fields, hiding among them.
     pub judge: fn(&Node, &mut Skill) -> Result<(), Reason>,
 }
@@ -45,7 +47,17 @@ impl Needs {
 }
 
 impl Reading {
-    pub(super) fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> Result<(), Reason> {
+    pub const STANDARD: Reading = Reading {
+        fences: LOOSE,
+        on_bad_yaml: OnBadYaml::Reject,
+        needs: Needs::NAME_AND_DESCRIPTION,
+        takes_any_value: false,
+        describes_by_first_line: false,
+        judge: warn_by_the_standard,
+    };
+
+    /// Returns the frontmatter.
+    pub(super) fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> Result<Node, Reason> {
         // A loose file, where an agent takes one, needs nothing.
         let is_loose = !paths::is_skill_md(&skill.path);
         let fields = match scan::yaml_range(document, &self.fences) {
@@ -70,7 +82,7 @@ impl Reading {
         }
         let description = self.text_at(&fields, "description")?;
         skill.description = description.map(|text| text::js_trim(&text).into());
-        if skill.described().is_empty() && is_loose {
+        if skill.described().is_empty() && (is_loose || self.describes_by_first_line) {
             skill.description = self.first_line(disk, skill).map(Into::into);
         } else if skill.described().is_empty() && self.needs.description {
             return Err(lacking(Code::NoDescription, "description"));
@@ -78,7 +90,7 @@ impl Reading {
         if self.needs.body && self.lacks_body(disk, document, skill) {
             return Err(Code::NoBody.into());
         }
-        (self.judge)(&fields, skill)
+        (self.judge)(&fields, skill).map(|()| fields)
     }
 
     /// One value of a skill's frontmatter, for a rule that applies only once all skills are known.
@@ -127,6 +139,15 @@ impl Reading {
             .find(|line| !line.is_empty())
             .map(str::to_owned)
     }
+}
+
+fn warn_by_the_standard(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
+    let too_long = standard::description_fault(skill.described());
+    (skill.warnings).extend(too_long.map(|fault| fault.line(fields.line_of("description"))));
+    let unlike = (skill.name != paths::folder_name(&skill.path)).then(|| Code::NameUnlikeFolder.into());
+    let faults = standard::name_faults(&skill.name).into_iter().chain(unlike);
+    (skill.warnings).extend(faults.map(|fault| fault.line(fields.line_of("name"))));
+    Ok(())
 }
 
 fn node(value: Value, line: u32) -> Node {

@@ -1,14 +1,20 @@
 //! The ways in which a table names its roots.
 
 use crate::agents::kit::scan::Scan;
+use crate::agents::kit::{Agent, Place};
 use crate::disk::Disk;
-use crate::model::{Root, Scope};
+use crate::model::{Root, RootKind, Scope};
 use crate::os::environment::Environment;
 use std::path::Path;
 
 pub enum RootSource {
-    /// `skills` in the agent's own folder.
+    /// The agent's own root for the user's skills.
     Own,
+    /// The same for a project's, in the working folder.
+    OwnInProject,
+    /// Another root of the user's.
+    User(Place),
+    Managed(Place),
     /// `~/.agents/skills`.
     Shared,
     /// `skills` in each of these folders, in each project folder within reach, the nearest first.
@@ -27,9 +33,21 @@ pub enum Reach {
 }
 
 impl RootSource {
-    pub(super) fn roots(&self, scan: &mut Scan, own_folder: &Path) -> Vec<Root> {
+    pub(super) fn roots(&self, agent: &Agent, scan: &mut Scan) -> Vec<Root> {
+        let env = scan.env;
+        let own = |scope| {
+            Vec::from_iter(
+                agent
+                    .has_root(env, scope)
+                    .then(|| Root::standard(agent.own_root(env, scope), scope)),
+            )
+        };
         match self {
-            RootSource::Own => vec![Root::standard(own_folder.join("skills"), Scope::User)],
+            RootSource::Own => own(Scope::User),
+            RootSource::OwnInProject if Reach::Here.folders(scan.disk, env).is_empty() => Vec::new(),
+            RootSource::OwnInProject => own(Scope::Project),
+            RootSource::User(place) => vec![Root::standard(place.path(env), Scope::User)],
+            RootSource::Managed(place) => vec![Root::new(place.path(env), RootKind::Managed, Scope::User)],
             RootSource::Shared => vec![Root::shared(&scan.env.home)],
             RootSource::Project(reach, names) => {
                 let folders = reach.folders(scan.disk, scan.env);
