@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { asSeen, fromSeen, IN_WINE } from "./system.mjs";
 
-const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid", "hermes"];
+const SILENT_ON_HIDDEN = ["qwen", "kimi", "droid", "hermes", "vscode", "antigravity"];
 
 /** With links resolved and each name as the disk spells it, since an agent may give the name that it asked for. */
 function spelt(path, root) {

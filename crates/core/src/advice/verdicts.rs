@@ -209,7 +209,12 @@ fn on_the_shelf(survey: &Survey, skill: &Skill, mut verdict: Verdict) -> Verdict
 fn can_be_fixed(survey: &Survey, skill: &Skill) -> bool {
     let mut codes = skill.reason.iter().chain(&skill.warnings).map(|reason| reason.code);
     let stumbles = skill.status == Status::Rejected
-        || codes.any(|code| matches!(code, Code::WrongFileName | Code::FrontmatterDiscarded));
+        || codes.any(|code| {
+            matches!(
+                code,
+                Code::WrongFileName | Code::FrontmatterDiscarded | Code::RestDiscarded
+            )
+        });
     let has_fix = |bytes| {
         Subject::new(survey, &survey.disk, &skill.real, bytes)
             .hits()
@@ -303,7 +308,8 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
         {
             return vec![SwitchOn];
         }
-        (_, Some(Code::NameBuiltIn)) => return vec![CopyAndRename, Prefer],
+        (_, Some(Code::NameBuiltIn)) if by_copy => return vec![CopyAndRename, Prefer],
+        (_, Some(Code::NameBuiltIn | Code::NameReserved)) => return vec![Rename],
         (_, Some(Code::NameTaken)) if crate::disk::built_in::holds(&skill.real) => return vec![Prefer],
         (_, Some(Code::NameTaken | Code::NameContested | Code::NameByChance | Code::ListedTwice)) => {
             return [by_copy.then_some(Prefer), Some(Rename), Some(Trash)]
@@ -329,10 +335,11 @@ fn actions(view: &View, skill: &Skill) -> Vec<Action> {
             Code::HideFlagIgnored
             | Code::NotVerified
             | Code::RuleUnknown
+            | Code::Uncertain
             | Code::CopyBehind
             | Code::CopyEdited
             | Code::CutInstructions => continue,
-            Code::DescriptionTooLong | Code::FrontmatterDiscarded => Edit,
+            Code::DescriptionTooLong | Code::FrontmatterDiscarded | Code::RestDiscarded => Edit,
             _ => Rename,
         });
     }

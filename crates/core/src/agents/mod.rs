@@ -21,20 +21,25 @@ use kit::scan::Scan;
 use std::sync::LazyLock;
 
 pub mod amp;
+pub mod antigravity;
 pub mod claude;
 pub mod cline;
 pub mod codex;
 pub mod copilot;
+pub mod cursor;
 pub mod droid;
 pub mod gemini;
+pub mod goose;
 pub mod hermes;
 pub mod kilo;
 pub mod kimi;
 pub mod library;
 pub mod openclaw;
 pub mod opencode;
+pub mod opencode2;
 pub mod pi;
 pub mod qwen;
+pub mod vscode;
 pub mod zed;
 
 /// In the order in which they are shown. The tools of the table come after them, and last the user's own.
@@ -44,6 +49,7 @@ static AGENTS: &[&Agent] = &[
     &codex::AGENT,
     &gemini::AGENT,
     &opencode::AGENT,
+    &opencode2::AGENT,
     &copilot::AGENT,
     &qwen::AGENT,
     &kimi::AGENT,
@@ -53,7 +59,11 @@ static AGENTS: &[&Agent] = &[
     &openclaw::AGENT,
     &hermes::AGENT,
     &kilo::AGENT,
+    &vscode::AGENT,
+    &cursor::AGENT,
+    &antigravity::AGENT,
     &zed::AGENT,
+    &goose::AGENT,
     &documented::WINDSURF,
     &documented::KIRO,
     &documented::JUNIE,

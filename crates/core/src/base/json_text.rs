@@ -20,10 +20,15 @@ pub const COMMENTED: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// What is written by hand as JSON5. Whether an agent takes it is settled before a file is edited.
+/// JSON5. Whether an agent takes it is settled before a file is edited.
 pub const LOOSE: ParseOptions = ParseOptions {
     allow_loose_object_property_names: true,
     allow_single_quoted_strings: true,
+    allow_hexadecimal_numbers: true,
+    allow_unary_plus_numbers: true,
+    allow_bare_decimal_point_numbers: true,
+    allow_non_finite_numbers: true,
+    allow_extended_string_escapes: true,
     ..COMMENTED
 };
 /// A new list of at most this many plain values goes on one line.

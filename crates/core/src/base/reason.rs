@@ -99,10 +99,20 @@ pub enum Code {
     Undescribed,
     /// A setting keeps all skills out of the prompt.
     ListingOff,
-    /// Even the bare names are over budget.
+    /// The listing is over budget, and not even its name is sent.
     LeftOut,
     /// Its `type` is one that the agent does not offer to the model.
     NotForModel,
+    /// A system prompt of the user's has no place for skills.
+    OwnPrompt,
+    /// The settings leave the agent without its tool for skills.
+    WithoutTool,
+    /// A rule of the agent's own denies its name.
+    NameReserved,
+    /// The agent lists only so many skills.
+    PastCount,
+    /// A key of the agent's own in the skill's file keeps it out of the prompt.
+    HiddenByKey,
     // Shadowed or contested.
     /// A namesake comes first.
     NameTaken,
@@ -127,6 +137,10 @@ pub enum Code {
     Uncallable,
     /// The skill asks for a system, program, variable or setting that is not there.
     Unmet,
+    /// Its plugin has it switched off.
+    OffInPlugin,
+    /// A policy in the settings forbids it.
+    Forbidden,
     // Rejected.
     /// The file has no frontmatter.
     NoFrontmatter,
@@ -162,6 +176,10 @@ pub enum Code {
     NameRefused,
     /// There is nothing after the frontmatter.
     NoBody,
+    /// Its text asks for a variable or a file that the agent denies to a project.
+    NamesOutside,
+    /// It has a key that the agent does not allow.
+    UnknownKey,
     // Skipped.
     /// An ignore file matches it.
     Ignored,
@@ -191,6 +209,14 @@ pub enum Code {
     TooBig,
     /// The agent stops before it gets this far in the root.
     TooMany,
+    /// Its plugin has no manifest that the agent accepts.
+    ManifestRefused,
+    /// A key of the agent's own in the skill's file makes it pass over the skill.
+    SkippedByKey,
+    /// It stands in for a tool that the agent has.
+    NotNeeded,
+    /// The agent loads only so many skills from one root.
+    TooManySkills,
     /// The agent does not trust the project.
     Untrusted,
     /// Its `paths` key holds it back until a matching file is read.
@@ -243,8 +269,12 @@ pub enum Code {
     HideFlagIgnored,
     /// The agent cannot read the frontmatter, and loads the skill without it.
     FrontmatterDiscarded,
+    /// The agent stops reading the frontmatter at a fault, and misses a key that matters.
+    RestDiscarded,
     /// The verdict follows the agent's documentation, since checking it takes an account.
     NotVerified,
+    /// The verdict also depends on something that no file tells.
+    Uncertain,
     /// Claude Code cuts the Library's instructions before this entry ends.
     CutInstructions,
     /// It is a kept copy whose original has changed.
@@ -274,6 +304,8 @@ pub enum Code {
     PluginConflict,
     /// A link leads back to a folder above it.
     LinkLoop,
+    /// The settings name a server to download skills from.
+    SkillsFromServer,
     // An edit that would change more than its one value.
     /// The edit has to be made in the editor.
     Uneditable,

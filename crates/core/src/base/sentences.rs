@@ -48,7 +48,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         LeftOut => (
             "Left out",
-            "Even the bare names are over {agent}'s budget, and this one comes too late.",
+            "The listing is over {agent}'s budget, and has no room left for this skill.",
         ),
         NameTaken => ("Shadowed", "{path} has the same name and comes first."),
         NameBuiltIn => (
@@ -127,6 +127,48 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         CopyEdited => (
             "Edited copy",
             "This copy was edited, so it no longer follows {path}. Compare the two, and keep one.",
+        ),
+        HiddenByKey => ("Hidden", "Its {detail} key keeps it out of the prompt."),
+        PastCount => (
+            "Left out",
+            "{agent} lists only the first {detail} skills by name, and this one comes too late.",
+        ),
+        NameReserved => (
+            "Name reserved",
+            "{agent} keeps any skill named {detail} out of the prompt. Rename it.",
+        ),
+        WithoutTool => (
+            "Listing off",
+            "{at} leaves {agent} without its {detail} tool, so it lists no skill.",
+        ),
+        Forbidden => ("Off", "The policy \"{detail}\" in {at} forbids it."),
+        OffInPlugin => ("Off", "{path} has it switched off in its extension."),
+        UnknownKey => (
+            "Unknown key",
+            "{at}: {agent} allows no key {detail} in a plugin's skill.",
+        ),
+        NamesOutside => (
+            "Asks for something outside",
+            "Its text has {detail}, and {agent} refuses that in a project's skill.",
+        ),
+        TooManySkills => (
+            "Too many",
+            "{agent} loads only the first {detail} skills of one folder.",
+        ),
+        NotNeeded => ("Not needed", "It stands in for {detail}, which {agent} has."),
+        SkippedByKey => ("Passed over", "{agent} passes over a skill with the key {detail}."),
+        Uncertain => ("Not certain", "This may not hold for {agent}: {detail}."),
+        SkillsFromServer => (
+            "Skills from a server",
+            "{agent} also downloads skills from {detail} at each start. Those are not shown here, and win over namesakes.",
+        ),
+        OwnPrompt => (
+            "Listing off",
+            "{path} replaces {agent}'s prompt, and has no place for skills.",
+        ),
+        ManifestRefused => (
+            "Plugin refused",
+            "{agent} loads nothing from {path}: the plugin's manifest is missing, or not as it must be.",
         ),
         PluginMissing => (
             "Plugin missing",
@@ -253,6 +295,10 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         HideFlagIgnored => (
             "Not hidden",
             "{agent} ignores disable-model-invocation, so the model still sees this skill.",
+        ),
+        RestDiscarded => (
+            "Frontmatter cut short",
+            "{at}: {agent} stops reading the frontmatter here, and misses the description or hide flag below.",
         ),
         FrontmatterDiscarded => (
             "Frontmatter lost",

@@ -131,6 +131,25 @@ pub fn cut(text: &str, limit: usize, mark: &str) -> String {
         .collect()
 }
 
+/// The same in UTF-16 units, as agents in JavaScript count.
+pub fn js_cut(text: &str, limit: usize, mark: &str) -> String {
+    if text.len() <= limit || js_len(text) <= limit {
+        return text.to_owned();
+    }
+    let mut room = limit.saturating_sub(js_len(mark));
+    let fits = |c: &char| room.checked_sub(c.len_utf16()).inspect(|left| room = *left).is_some();
+    text.chars().take_while(fits).chain(mark.chars()).collect()
+}
+
+/// A key that sorts names as JavaScript's `localeCompare` does: `_` and `-` before digits, and letter case last.
+pub fn as_collated(text: &str) -> (String, std::cmp::Reverse<String>) {
+    let rank = |c: char| " _-,;:!?./".find(c).map_or(c, |rank| char::from(rank as u8 + 1));
+    (
+        text.to_lowercase().chars().map(rank).collect(),
+        std::cmp::Reverse(text.to_owned()),
+    )
+}
+
 /// The nearest valid skill name, with room for a number after it. `None` if it has no Latin letter or digit.
 pub fn slug(name: &str) -> Option<String> {
     let lower = name.to_lowercase();

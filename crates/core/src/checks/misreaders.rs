@@ -31,7 +31,7 @@ impl Sample<'_> {
                 refusal: skill
                     .warnings
                     .into_iter()
-                    .find(|warning| warning.code == Code::FrontmatterDiscarded),
+                    .find(|warning| matches!(warning.code, Code::FrontmatterDiscarded | Code::RestDiscarded)),
                 result: Some((skill.status, skill.name, skill.description)),
             },
             Err(reason) => Reading {

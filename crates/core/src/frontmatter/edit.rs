@@ -64,7 +64,23 @@ pub fn in_yaml(file: &str, path: &[&str], new: New) -> Result<String, Reason> {
 
 /// Makes in a file that is all YAML the changes that lead from `old` to `new`, which may concern only lists of texts.
 pub fn carry_over(file: &str, old: &serde_json::Value, new: &serde_json::Value) -> Result<String, Reason> {
-    carry_over_at(file.to_owned(), &[], old, new)
+    let edited = carry_over_at(file.to_owned(), &[], old, new)?;
+    // An anchor can carry an edit to other places.
+    let is_as_wanted = without_empties(&super::settings(&edited)?) == without_empties(new);
+    if is_as_wanted {
+        Ok(edited)
+    } else {
+        Err(Code::Uneditable.into())
+    }
+}
+
+fn without_empties(value: &serde_json::Value) -> serde_json::Value {
+    let Some(entries) = value.as_object() else {
+        return value.clone();
+    };
+    let is_empty = |value: &serde_json::Value| *value == serde_json::json!([]) || *value == serde_json::json!({});
+    let entries = entries.iter().map(|(key, value)| (key, without_empties(value)));
+    entries.filter(|(_, value)| !is_empty(value)).collect()
 }
 
 fn carry_over_at(
@@ -84,7 +100,18 @@ fn carry_over_at(
         return Ok(file);
     }
     let items: Option<Vec<String>> = serde_json::from_value(new.clone()).map_err(|_| Code::Uneditable)?;
-    in_yaml(&file, path, items.as_deref().map_or(New::Nothing, New::List))
+    let edited = in_yaml(&file, path, items.as_deref().map_or(New::Nothing, New::List))?;
+    // Without a list of its own, a key has the one that `<<` gives it.
+    let is_inherited = items.is_none()
+        && !path
+            .iter()
+            .fold(&super::settings(&edited)?, |value, key| &value[key])
+            .is_null();
+    if is_inherited {
+        in_yaml(&file, path, New::List(&[]))
+    } else {
+        Ok(edited)
+    }
 }
 
 /// Parses YAML that only the forgiving agents accept, with each faulty value blanked out.

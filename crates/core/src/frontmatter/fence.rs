@@ -16,6 +16,8 @@ pub struct Fences {
     /// Given a later line, where in it the closing fence starts.
     pub closes: fn(&str) -> Option<usize>,
     pub may_stay_open: bool,
+    /// Blank lines may come before the opening fence.
+    pub blank_lines_first: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -47,6 +49,7 @@ pub const LOOSE: Fences = Fences {
     },
     closes: line_start,
     may_stay_open: false,
+    blank_lines_first: false,
 };
 
 impl Fences {
@@ -54,7 +57,8 @@ impl Fences {
         let skipped = text.len() - text::without_bom(text).len();
         let mut lines =
             text::lines(&text[skipped..]).map(|(at, line)| (at + skipped, line, line.trim_end_matches(['\r', '\n'])));
-        let Some((at, line, first)) = lines.next() else {
+        let Some((at, line, first)) = lines.find(|(_, _, line)| !self.blank_lines_first || !line.trim().is_empty())
+        else {
             return Err(Code::NoFrontmatter.into());
         };
         let ends_well = self.lone_cr || !line.ends_with('\r');

@@ -20,10 +20,12 @@ pub const HIDE_KEY: &str = "disable-model-invocation";
 /// The values of a settings file that is all YAML. A key without a value counts as absent.
 pub fn settings(file: &str) -> Result<serde_json::Value, Reason> {
     let start = file.len() - text::without_bom(file).len();
-    Ok(match parse(file, start..file.len())?.root.to_json() {
-        serde_json::Value::Null => serde_json::Map::new().into(),
-        values => without_nulls(values),
-    })
+    Ok(
+        match dialect::with_merges(&parse(file, start..file.len())?.root).to_json() {
+            serde_json::Value::Null => serde_json::Map::new().into(),
+            values => without_nulls(values),
+        },
+    )
 }
 
 fn without_nulls(value: serde_json::Value) -> serde_json::Value {

@@ -61,6 +61,13 @@ impl Node {
         }
     }
 
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
     pub fn entry(&self, key: &str) -> Option<&(Node, Node)> {
         self.entries().iter().rfind(|(name, _)| name.text() == Some(key))
     }

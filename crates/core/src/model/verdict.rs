@@ -210,7 +210,7 @@ impl Skill {
 
     /// Whether the agent's settings hold it back. For OpenCode, that leaves it `hidden`.
     pub fn is_off(&self) -> bool {
-        self.status == Status::Disabled || self.has_code(Code::Denied)
+        self.status == Status::Disabled || self.has_code(Code::Denied) || self.has_code(Code::NotAllowed)
     }
 
     pub fn has_code(&self, code: Code) -> bool {

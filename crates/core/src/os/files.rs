@@ -292,3 +292,15 @@ mod tests {
         assert_eq!(spellings.correct(&home.path("New")), None);
     }
 }
+
+/// Whether only root may change a real file and each folder above it. Windows' lists of rights are not read.
+pub fn is_the_administrators_alone(real: &Path) -> bool {
+    #[cfg(unix)]
+    let is_closed = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        metadata(path).is_ok_and(|own| own.uid() == 0 && own.mode() & 0o022 == 0)
+    };
+    #[cfg(not(unix))]
+    let is_closed = |_: &Path| true;
+    real.ancestors().all(is_closed)
+}

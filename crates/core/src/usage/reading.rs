@@ -29,8 +29,13 @@ impl AgentRecord {
                     note(self.read_lines(&log, &marks, logs));
                 }
             }
-            Store::Database(queries) if files::is_file(&queries.file) => note(self.read_rows(queries, logs)),
-            Store::Database(_) => {}
+            Store::Database { files, queries } => {
+                for file in files.iter().filter(|file| files::is_file(file)) {
+                    queries
+                        .iter()
+                        .for_each(|queries| note(self.read_rows(file, queries, logs)));
+                }
+            }
         }
     }
 
@@ -46,8 +51,8 @@ impl AgentRecord {
         if done == size {
             return Ok(());
         }
-        let mut reader = BufReader::with_capacity(1 << 18, files::open(log)?);
-        let mut at = reader.seek(io::SeekFrom::Start(done))?;
+        let mut reader = BufReader::with_capacity(1 << 18, open_at(log, done)?);
+        let mut at = done;
         let mut line = Vec::new();
         while reader.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line)? > 0 {
             at += line.len() as u64;
@@ -60,13 +65,16 @@ impl AgentRecord {
             }
             line.clear();
         }
-        self.read.insert(key, done);
+        self.read.insert(key, if is_packed(log) { size } else { done });
         Ok(())
     }
 
-    fn read_rows(&mut self, queries: &Queries, logs: &Logs) -> io::Result<()> {
-        let key = queries.file.to_string_lossy().into_owned();
-        let database = Database::open(&queries.file)?;
+    fn read_rows(&mut self, file: &Path, queries: &Queries, logs: &Logs) -> io::Result<()> {
+        let key = file.to_string_lossy().into_owned() + queries.name;
+        let database = Database::open(file)?;
+        if database.number(queries.applies)? == 0 {
+            return Ok(());
+        }
         let latest = database.number(queries.latest)?;
         let done = self.read.get(&key).map(|done| done.cast_signed());
         if done == Some(latest) {
@@ -102,7 +110,8 @@ impl AgentRecord {
 impl LogStart {
     /// Both are near the top, though Gemini CLI's logs name no folder.
     fn of(log: &Path) -> io::Result<Self> {
-        let (bytes, _) = files::read_start(log, 256 << 10)?;
+        let mut bytes = Vec::new();
+        open_at(log, 0)?.take(256 << 10).read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes);
         let first = |pattern: &regex::Regex| serde_json::from_str(pattern.captures(&text)?.get(1)?.as_str()).ok();
         Ok(Self {
@@ -110,6 +119,22 @@ impl LogStart {
             project: first(pattern!(r#""cwd": ?("(?:[^"\\]|\\.)+")"#)),
         })
     }
+}
+
+fn is_packed(log: &Path) -> bool {
+    log.extension().is_some_and(|ending| ending == "zst")
+}
+
+/// A packed log is read whole. What it repeats of the plain one that it was counts once.
+fn open_at(log: &Path, offset: u64) -> io::Result<Box<dyn Read>> {
+    let mut file = files::open(log)?;
+    if is_packed(log) {
+        return Ok(Box::new(
+            ruzstd::decoding::StreamingDecoder::new(file).map_err(io::Error::other)?,
+        ));
+    }
+    file.seek(io::SeekFrom::Start(offset))?;
+    Ok(Box::new(file))
 }
 
 fn logs_in(top: &Path) -> Vec<PathBuf> {
@@ -120,6 +145,6 @@ fn logs_in(top: &Path) -> Vec<PathBuf> {
         .filter(|walked| walked.kind == Kind::File);
     files
         .map(|walked| walked.path)
-        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"))
+        .filter(|path| pattern!(r"\.jsonl(\.zst)?$").is_match(&path.to_string_lossy()))
         .collect()
 }

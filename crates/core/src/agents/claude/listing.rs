@@ -6,13 +6,19 @@ use crate::agents::kit::settings::{Settings, strings};
 use crate::base::reason::Code;
 use crate::base::text;
 use crate::model::{Budget, PromptEntry, Skill, Status};
+use unicode_width::UnicodeWidthChar;
 
 /// The characters that the bundled skills' entries take.
-const BUNDLED: usize = 6_300;
+const BUNDLED: usize = 6_316;
 const ENTRY_LIMIT: usize = 1_536;
 
 pub fn bare_entry(skill: &Skill) -> String {
     format!("- {}\n", skill.name)
+}
+
+/// It counts columns on a terminal, of which a Chinese character takes two.
+pub fn width(entry: &str) -> usize {
+    entry.chars().map(|c| c.width().unwrap_or(1)).sum()
 }
 
 pub fn write(scan: &mut Scan, layers: &Layers) {
@@ -32,7 +38,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     let entry = |skill: &Skill| match &skill.reason {
         Some(_) => bare_entry(skill),
         None => {
-            let description = text::cut(skill.described(), entry_limit, "…");
+            let description = text::js_cut(skill.described(), entry_limit, "…");
             format!(
                 "- {}: {}\n",
                 skill.name,
@@ -43,10 +49,16 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     let order = scan.listed();
     scan.list(&order, entry);
 
-    let size = |skill: &Skill| skill.entry.as_ref().map_or(0, |entry| entry.length as usize);
-    for skill in &mut scan.view.skills {
-        skill.claim = size(skill) as u32;
+    for &index in &order {
+        let skill = &mut scan.view.skills[index];
+        let is_plain = skill.name.is_ascii() && skill.described().is_ascii();
+        skill.claim = skill
+            .entry
+            .as_ref()
+            .filter(|_| is_plain)
+            .map_or_else(|| width(&entry(skill)) as u32, |entry| entry.length);
     }
+    let size = |skill: &Skill| skill.claim as usize;
     let bundled = if layers
         .get(&["disableBundledSkills"])
         .is_some_and(|(_, value)| *value == true)
@@ -69,7 +81,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
             bundled
                 + order
                     .iter()
-                    .map(|&index| text::js_len(&bare_entry(&skills[index])))
+                    .map(|&index| width(&bare_entry(&skills[index])))
                     .sum::<usize>(),
         );
         let mut by_claim = order.clone();
@@ -78,7 +90,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
         });
         for index in by_claim {
             let short = bare_entry(&skills[index]);
-            match room.checked_sub(size(&skills[index]) - text::js_len(&short)) {
+            match room.checked_sub(size(&skills[index]) - width(&short)) {
                 Some(left) => room = left,
                 None => {
                     skills[index].judge(Status::Listed, Code::NoRoom);
@@ -96,7 +108,7 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
         .iter_mut()
         .filter(|skill| skill.status == Status::Listed && skill.reason.is_none())
     {
-        if skill.described().len() > entry_limit && skill.described().chars().count() > entry_limit {
+        if skill.described().len() > entry_limit && text::js_len(skill.described()) > entry_limit {
             skill.judge(Status::Listed, Code::Shortened);
         }
     }

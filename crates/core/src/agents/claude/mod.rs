@@ -147,7 +147,14 @@ fn scan(scan: &mut Scan) {
         let reason = Reason::from(Code::OffByVariable).detail(SAFE_MODE);
         scan::overrule(&mut scan.view.skills, Status::Disabled, &reason);
     }
-    scan.merge_links();
+    // A command that two plugins name is listed for each.
+    scan.merge_links_by(|root, skill| {
+        if root.kind == RootKind::Plugin && !paths::is_skill_md(&skill.path) {
+            &skill.name
+        } else {
+            ""
+        }
+    });
     settle_names(scan);
     listing::write(scan, &layers);
 }
@@ -221,7 +228,7 @@ fn switched_on_here(disk: &Disk, env: &Environment, view: &View, skills: &[&Skil
 }
 
 fn name_only_claim(view: &View, skill: &Skill) -> Option<u32> {
-    (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::bare_entry(skill).encode_utf16().count() as u32)
+    (view.root_of(skill).kind != RootKind::Plugin).then(|| listing::width(&listing::bare_entry(skill)) as u32)
 }
 
 fn make_room(plan: &mut Planner, scope: Scope, name_only: &[&Skill], unlisted: &[&Skill]) -> Result<()> {

@@ -16,14 +16,26 @@ const FENCES: Fences = Fences {
     closes: |line| line.find("---"),
     lone_cr: false,
     may_stay_open: false,
+    blank_lines_first: false,
 };
 const SIZE_LIMIT: u64 = 1_000_000;
+const FRONTMATTER_LIMIT: usize = 65_536;
 
 pub fn read(disk: &Disk, document: &Document, skill: &mut Skill, in_plugin: bool) {
     if document.size > SIZE_LIMIT {
         return skill.judge(
             Status::Skipped,
             Reason::from(Code::TooBig).detail(msg!("1,000,000 bytes")),
+        );
+    }
+    if document.head.len() > FRONTMATTER_LIMIT
+        && FENCES
+            .find(&document.head)
+            .is_ok_and(|block| text::js_len(&document.head[block.yaml]) > FRONTMATTER_LIMIT)
+    {
+        return skill.judge(
+            Status::Skipped,
+            Reason::from(Code::TooBig).detail(msg!("65,536 characters of frontmatter")),
         );
     }
     let fields = match fields(document) {

@@ -26,14 +26,20 @@ impl Layer {
 #[derive(Default)]
 pub struct Layers(Vec<Layer>);
 
-/// Where it is on Windows has not been checked.
-pub fn admin_folder(env: &Environment) -> Option<PathBuf> {
-    (!platform::IS_WINDOWS).then(|| env.system_path("/etc/codex"))
+pub fn admin_folder(env: &Environment) -> PathBuf {
+    let on_windows = Path::new(env.var("ProgramData").unwrap_or(r"C:\ProgramData"))
+        .join("OpenAI")
+        .join("Codex");
+    env.system_path(if platform::IS_WINDOWS {
+        on_windows
+    } else {
+        "/etc/codex".into()
+    })
 }
 
 impl Layers {
     pub fn around(user: Layer, disk: &Disk, env: &Environment) -> Self {
-        let admin = |name: &str| Layer::read(disk, admin_folder(env)?.join(name));
+        let admin = |name: &str| Layer::read(disk, admin_folder(env).join(name));
         let mut layers = Vec::from_iter(admin("managed_config.toml"));
         for folder in trusted_folders(&user, disk, env) {
             let path = folder.join(".codex").join("config.toml");

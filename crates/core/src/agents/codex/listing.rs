@@ -8,6 +8,10 @@ use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 use crate::model::{Budget, PromptEntry, Root, RootKind, Scope, Status};
 
 const DEFAULT_CONTEXT_TOKENS: i64 = 272_000;
+const LARGEST_CONTEXT_TOKENS: i64 = 872_000;
+const LARGEST_SETTING: i64 = 10_000;
+/// So much of the table of roots costs nothing.
+const FREE_TABLE_BYTES: usize = 143;
 const BYTES_PER_TOKEN: usize = 4;
 
 pub fn write(scan: &mut Scan, config: &CodexConfig) {
@@ -73,7 +77,13 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
         .map(i64::from)
         .or(config.context_tokens)
         .unwrap_or(DEFAULT_CONTEXT_TOKENS);
-    let limit = config.budget_tokens.unwrap_or(context / 50).max(0) as usize * BYTES_PER_TOKEN;
+    let limit = config
+        .budget_tokens
+        .map_or(context.min(LARGEST_CONTEXT_TOKENS) / 50, |tokens| {
+            tokens.min(LARGEST_SETTING)
+        })
+        .max(0) as usize
+        * BYTES_PER_TOKEN;
     // Codex counts whole tokens for each line.
     let cost = |line: &[&str]| {
         line.iter()
@@ -81,7 +91,13 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
             .sum::<usize>()
             .next_multiple_of(BYTES_PER_TOKEN)
     };
-    let table_cost = cost(&[&scan.view.frame.0]);
+    let table_cost = scan
+        .view
+        .frame
+        .0
+        .len()
+        .saturating_sub(FREE_TABLE_BYTES)
+        .next_multiple_of(BYTES_PER_TOKEN);
     let total = |characters| {
         table_cost
             + order
@@ -101,11 +117,25 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
     } else {
         lengths.partition_point(|&characters| total(characters) <= limit)
     };
+    // What is left goes round, a character to each in turn.
+    let mut kept = vec![characters; skills.len()];
+    let mut spare = limit.checked_sub(total(characters)).filter(|_| needed > limit);
+    while let Some(mut left) = spare.take() {
+        let mut has_grown = false;
+        for &index in &order {
+            let rise = cost(&entry(index, kept[index] + 1)) - cost(&entry(index, kept[index]));
+            if rise <= left && kept[index] < full && entry(index, kept[index]) != entry(index, full) {
+                (left, kept[index], has_grown) = (left - rise, kept[index] + 1, true);
+            }
+        }
+        spare = has_grown.then_some(left);
+    }
     let mut room = limit.saturating_sub(table_cost);
     let mut bundled = 0;
     for (position, &index) in order.iter().enumerate() {
         let skill = &mut skills[index];
         skill.claim = cost(&entry(index, full)) as u32;
+        let characters = kept[index];
         let line = entry(index, characters);
         let Some(left) = room.checked_sub(cost(&line)) else {
             skill.judge(Status::Hidden, Code::LeftOut);

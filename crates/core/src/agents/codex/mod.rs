@@ -3,13 +3,14 @@
 mod config;
 mod headless;
 mod layers;
+mod limits;
 mod listing;
 mod logs;
+mod plugins;
 mod read;
 
-use super::kit::plugins::{declared, from_a_marketplace};
+use super::kit::plugins::from_a_marketplace;
 use super::kit::scan::{self, Scan};
-use super::kit::settings::Settings;
 use super::kit::walk::Walk;
 use super::kit::{
     Abilities, Agent, Evidence, Loader, OwnSwitches, Places, Plugins, Refusal, Switch, Switches, Switching, Write,
@@ -35,8 +36,6 @@ const WALK: Walk = Walk {
     linked_files: false,
     ..Walk::EVERYWHERE
 };
-/// Codex stops after this many folders in one root, the root included.
-const FOLDER_LIMIT: usize = 2_000;
 
 pub static AGENT: Agent = Agent {
     id: ID,
@@ -94,7 +93,7 @@ fn scan(scan: &mut Scan) {
         let off = config.bundled_off.clone().filter(|_| root.kind == RootKind::BuiltIn);
         add(scan, root, off);
     }
-    plugins(scan, &config);
+    plugins::load(scan, &config);
     scan.merge_links();
     config.apply(&mut scan.view.skills);
     if let Some(problem) = broken {
@@ -199,8 +198,11 @@ fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
         .collect();
     roots.extend([Root::standard(own.clone(), Scope::User), Root::shared(&scan.env.home)]);
     roots.push(Root::new(own.join(".system"), RootKind::BuiltIn, Scope::User));
-    let admin = layers::admin_folder(scan.env);
-    roots.extend(admin.map(|folder| Root::new(folder.join("skills"), RootKind::Managed, Scope::User)));
+    roots.push(Root::new(
+        layers::admin_folder(scan.env).join("skills"),
+        RootKind::Managed,
+        Scope::User,
+    ));
     roots.extend(for_agents.iter().rev().map(|folder| in_project(folder, ".agents")));
     roots
 }
@@ -208,66 +210,12 @@ fn roots(scan: &Scan, config: &CodexConfig) -> Vec<Root> {
 fn add(scan: &mut Scan, root: Root, off: Option<Reason>) {
     let disk = scan.disk;
     let mut found = WALK.through(disk, &root.path);
-    if found.len() >= FOLDER_LIMIT {
-        let entries = disk.list(&disk.real(&root.path)).unwrap_or_default();
-        let mut folders = entries.iter().filter(|entry| {
-            entry.kind != crate::os::files::Kind::File && !entry.name.as_encoded_bytes().starts_with(b".")
-        });
-        if let Some(first_unread) = folders.nth(FOLDER_LIMIT - 1) {
-            let is_unread = |path: &Path| {
-                path.strip_prefix(&root.path)
-                    .is_ok_and(|rest| rest.iter().count() > 2 || rest.iter().next() >= Some(&first_unread.name))
-            };
-            for found in found
-                .iter_mut()
-                .filter(|found| found.skip.is_none() && is_unread(&found.path))
-            {
-                found.skip = Some(Reason::from(Code::TooMany).detail("2,000"));
-            }
-        }
-    }
+    limits::pass_over_the_excess(disk, &root.path, &mut found);
     let enclosure = (!found.is_empty()).then(|| read::Enclosure::of(disk, &root.path));
     let skills = scan.add(root, found, |document: &_, skill: &mut Skill| {
         read::read(disk, enclosure.as_ref(), document, skill)
     });
     if let Some(off) = off {
         scan::overrule(skills, Status::Disabled, &off);
-    }
-}
-
-/// Plugins are read from the cache: the version named `local`, else the highest.
-fn plugins(scan: &mut Scan, config: &CodexConfig) {
-    for plugin in config.plugins.iter().filter(|plugin| !plugin.marketplace().is_empty()) {
-        let versions = scan.disk.folders_in(
-            &AGENT
-                .folder(scan.env)
-                .join("plugins")
-                .join("cache")
-                .join(plugin.marketplace())
-                .join(plugin.name()),
-        );
-        let rank = |folder: &PathBuf| {
-            let version = paths::file_name(folder);
-            (
-                version == "local",
-                version.parse::<node_semver::Version>().ok(),
-                version,
-            )
-        };
-        let Some(folder) = versions.into_iter().max_by_key(rank) else {
-            scan.missing_plugin(plugin);
-            continue;
-        };
-        let manifest = read::plugin_manifest(scan.disk, &folder)
-            .unwrap_or_else(|| Settings::empty(&folder))
-            .value;
-        let mut named = declared(&manifest["skills"]);
-        named.extend(named.is_empty().then_some("skills"));
-        scan.plugin(plugin, |scan| {
-            for path in named {
-                let root = Root::new(paths::tidy(&folder.join(path)), RootKind::Plugin, Scope::User);
-                add(scan, root.labelled(&plugin.id), config.plugins_off.clone());
-            }
-        });
     }
 }

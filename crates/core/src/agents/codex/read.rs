@@ -21,7 +21,10 @@ const FENCES: Fences = Fences {
     closes: |line| (line.trim() == "---").then_some(0),
     lone_cr: false,
     may_stay_open: false,
+    blank_lines_first: false,
 };
+/// The folders in which a plugin may have its manifest, the strongest first.
+const HOLDERS: [&str; 3] = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 const POLICY_KEY: [&str; 2] = ["policy", "allow_implicit_invocation"];
 
 /// A real folder, and the plugin that it lies in. Most skills of a root share that answer.
@@ -31,6 +34,12 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
+    pub fn of_plugin(folder: PathBuf, name: &str) -> Self {
+        Self {
+            folder,
+            plugin: Some(name.to_owned()),
+        }
+    }
     pub fn of(disk: &Disk, root: &Path) -> Self {
         let folder = disk.real(root);
         Self {
@@ -128,9 +137,7 @@ fn mend(line: &str) -> Option<String> {
 }
 
 pub fn plugin_manifest(disk: &Disk, folder: &Path) -> Option<Settings> {
-    let mut manifests = [".codex-plugin", ".claude-plugin"]
-        .iter()
-        .map(|holder| folder.join(holder).join("plugin.json"));
+    let mut manifests = HOLDERS.iter().map(|holder| folder.join(holder).join("plugin.json"));
     manifests
         .find(|path| disk.exists(path))
         .map(|path| Settings::or_empty(disk, &path))
@@ -140,11 +147,7 @@ pub fn plugin_manifest(disk: &Disk, folder: &Path) -> Option<Settings> {
 fn enclosing_plugin(disk: &Disk, folder: &Path, known: Option<&Enclosure>) -> Option<String> {
     let known = known.filter(|known| folder.starts_with(&known.folder));
     let is_unknown = |above: &&Path| known.is_none_or(|known| above.as_os_str() != known.folder.as_os_str());
-    let is_holder = |above: &&Path| {
-        [".codex-plugin", ".claude-plugin"]
-            .iter()
-            .any(|holder| disk.holds(above, holder))
-    };
+    let is_holder = |above: &&Path| HOLDERS.iter().any(|holder| disk.holds(above, holder));
     let own = folder
         .ancestors()
         .take_while(is_unknown)

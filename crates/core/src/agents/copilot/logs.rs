@@ -7,6 +7,9 @@ use serde_json::Value;
 
 const EVENT: &str = "skill.invoked";
 
+/// A second load in one conversation.
+const AGAIN: &str = "skill.invoked_ref";
+
 pub fn logs(env: &Environment) -> Logs {
     let store = Store::Lines {
         folders: vec![AGENT.folder(env).join("session-state")],
@@ -21,5 +24,10 @@ fn loads(entry: &Value) -> Vec<Load> {
         skill: file.to_owned(),
         by_command: data["trigger"] == "user-invoked",
     };
-    Vec::from_iter(data["path"].as_str().filter(|_| entry["type"] == EVENT).map(load))
+    Vec::from_iter(
+        data["path"]
+            .as_str()
+            .filter(|_| entry["type"] == EVENT || entry["type"] == AGAIN)
+            .map(load),
+    )
 }

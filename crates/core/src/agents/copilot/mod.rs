@@ -20,6 +20,7 @@ use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::{AgentId, Budget, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
+use crate::os::files::FolderEntry;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -36,6 +37,8 @@ const COMMANDS: Walk = Walk {
 };
 /// In characters of entries.
 const BUDGET: usize = 15_000;
+/// For the line of bare names that follows them.
+const NAMES_BUDGET: usize = 4_954;
 
 pub static AGENT: Agent = Agent {
     id: ID,
@@ -46,7 +49,10 @@ pub static AGENT: Agent = Agent {
         package: "@github/copilot",
         checked: "1.0.102",
     }),
-    places: Places::at("${COPILOT_HOME:-~/.copilot}", ".github/skills"),
+    places: Places {
+        is_installed: Some(is_installed),
+        ..Places::at("${COPILOT_HOME:-~/.copilot}", ".github/skills")
+    },
     loader: Loader::Own { scan, read: read::read },
     switches: Switches::Own(OwnSwitches {
         reach: Switch::EveryCopyOfTheName,
@@ -60,7 +66,9 @@ pub static AGENT: Agent = Agent {
     can_hide: true,
     built_in: &["customize-cloud-agent", "github-pr-media"],
     precedence: "Copilot CLI keeps the first copy: the project's .github, .agents and .claude folders, then yours.",
-    listing_notes: &["Past about 15,000 characters of entries, Copilot CLI sends the remaining skills as bare names."],
+    listing_notes: &[
+        "Past about 15,000 characters of entries, Copilot CLI sends 5,000 characters of bare names, and leaves the rest out.",
+    ],
     plugins: Plugins {
         switch: Some(switch_plugin),
         install: |id, source| from_a_marketplace("copilot", "install", id, source),
@@ -74,6 +82,13 @@ pub static AGENT: Agent = Agent {
     },
     ..Agent::USUAL
 };
+
+/// VS Code keeps the user's skills in this folder too.
+fn is_installed(disk: &Disk, env: &Environment) -> bool {
+    let holds_more = |entries: &[FolderEntry]| entries.iter().any(|entry| entry.name != "skills");
+    (disk.list(&disk.real(&AGENT.folder(env))))
+        .is_ok_and(|entries| holds_more(&entries) || !super::vscode::AGENT.is_installed(disk, env))
+}
 
 fn scan(scan: &mut Scan) {
     let disk = scan.disk;
@@ -230,9 +245,11 @@ fn write_listing(scan: &mut Scan) {
         .env
         .var("SKILL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok())
+        .filter(|limit| *limit > 0)
         .unwrap_or(BUDGET);
     let mut needed = 0;
     let mut has_room = true;
+    let mut in_names = 0;
     for (position, index) in scan.listed().into_iter().enumerate() {
         let skill = &mut scan.view.skills[index];
         let location = if scan.view.roots[skill.root].scope == Scope::Project {
@@ -253,6 +270,11 @@ fn write_listing(scan: &mut Scan) {
             } else {
                 format!(", {name}")
             };
+            in_names += text::js_len(&entry);
+            if in_names > NAMES_BUDGET {
+                skill.judge(Status::Hidden, Code::LeftOut);
+                continue;
+            }
             skill.judge(Status::Listed, Code::NoRoom);
         }
         skill.entry = Some(PromptEntry::new(position, entry, scan.in_full));

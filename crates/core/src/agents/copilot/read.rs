@@ -15,9 +15,13 @@ const FENCES: Fences = Fences {
     closes: |line| fence::whole_line(line).map(|_| 0),
     lone_cr: false,
     may_stay_open: false,
+    blank_lines_first: false,
 };
 
 pub fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> Result<(), Reason> {
+    if document.size > 1 << 20 {
+        return Err(scan::too_big(1 << 20));
+    }
     let is_command = !paths::is_skill_md(&skill.path);
     let range = scan::yaml_range(document, &FENCES).or_else(|reason| {
         if is_command && reason.code == Code::NoFrontmatter {

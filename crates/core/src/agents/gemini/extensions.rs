@@ -2,44 +2,30 @@
 
 use super::AGENT;
 use crate::agents::kit::edits::{self, SettingsEdits};
-use crate::agents::kit::plugins::Plugin;
+use crate::agents::kit::extensions::{as_rule, folder_of, in_project};
 use crate::agents::kit::scan::Scan;
-use crate::agents::kit::settings::{Dialect, Settings, strings};
+use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::model::{Root, RootKind, Scope};
 use crate::os::environment::Environment;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 fn rules_file(env: &Environment) -> PathBuf {
     AGENT.folder(env).join("extensions").join("extension-enablement.json")
 }
 
-/// Gemini CLI puts a slash at both ends, even before a drive's letter.
-fn as_rule(folder: &Path) -> String {
-    format!("/{}/", paths::slashed(folder).trim_matches('/')).replace("//", "/")
-}
-
 pub fn load(scan: &mut Scan) {
     let disk = scan.disk;
     let rules = Settings::or_empty(disk, &rules_file(scan.env));
-    let project = as_rule(&scan.env.project);
-    // The last rule for this folder decides. A `!` switches off, and a final `*` takes in subfolders.
-    let applies = |rule: &&str| {
-        let path = rule.trim_start_matches('!');
-        path.strip_suffix('*')
-            .map_or(project == path, |above| project.starts_with(above))
-    };
     for installed in disk.folders_in(paths::parent(&rules.path)).into_iter().rev() {
         let install = Settings::or_empty(disk, &installed.join(".gemini-extension-install.json")).value;
-        let linked = install["source"].as_str().filter(|_| install["type"] == "link");
-        let folder = linked.map_or(installed.clone(), |source| installed.join(source));
+        let folder = folder_of(&installed, &install);
         let manifest = Settings::or_empty(disk, &folder.join("gemini-extension.json")).value;
         let name = manifest["name"]
             .as_str()
             .map_or_else(|| paths::file_name(&installed), str::to_owned);
-        let rule = strings(&rules.value[&name]["overrides"]).into_iter().rfind(applies);
-        let plugin = Plugin::stated(&name, rule.is_none_or(|rule| !rule.starts_with('!')), &rules);
+        let plugin = in_project(&rules, &name, scan.env);
         if manifest["name"].is_string() {
             let root = Root::new(folder.join("skills"), RootKind::Plugin, Scope::User).labelled(&name);
             scan.plugin(&plugin, |scan| super::add(scan, root));

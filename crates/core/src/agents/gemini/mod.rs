@@ -259,9 +259,12 @@ fn admin_files(env: &Environment) -> [PathBuf; 2] {
     [settings, defaults]
 }
 
-/// Gemini CLI passes over such a file if an ordinary user could change it, as they can any in their home.
+/// Gemini CLI passes over such a file if anyone but the administrator could change it.
 fn admin_settings(scan: &mut Scan, file: &std::path::Path) -> Settings {
-    if file.starts_with(&scan.env.home) {
+    let is_moved = scan.env.system_path("/") != std::path::Path::new("/");
+    let is_open =
+        !is_moved && scan.disk.exists(file) && !crate::os::files::is_the_administrators_alone(&scan.disk.real(file));
+    if file.starts_with(&scan.env.home) || is_open {
         return Settings::empty(file);
     }
     scan.vital_settings(file, Dialect::Commented)
@@ -298,20 +301,9 @@ fn is_trusted(scan: &mut Scan, files: &[Settings]) -> bool {
         .or(by_setting)
         .unwrap_or_else(|| {
             let rules = scan.vital_settings(&trust_file(env), Dialect::Commented).value;
-            let covers = |(path, rule): &(&String, &serde_json::Value)| {
-                let path = paths::tidy(&env.project.join(path));
-                env.project.starts_with(scan.disk.real(if *rule == "TRUST_PARENT" {
-                    paths::parent(&path)
-                } else {
-                    &path
-                }))
-            };
-            let deciding = rules
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(covers)
-                .max_by_key(|(path, _)| path.len());
-            deciding.is_some_and(|(_, rule)| rule == "TRUST_FOLDER" || rule == "TRUST_PARENT")
+            let covering = super::kit::extensions::trust_rules(scan.disk, env, &rules).into_iter();
+            covering
+                .max_by_key(|(written, ..)| written.len())
+                .is_some_and(|(.., trusts)| trusts)
         })
 }

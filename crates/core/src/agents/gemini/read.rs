@@ -14,6 +14,7 @@ const FENCES: Fences = Fences {
     closes: |line| is_fence(line).then_some(0),
     lone_cr: false,
     may_stay_open: false,
+    blank_lines_first: false,
 };
 
 fn is_fence(line: &str) -> bool {

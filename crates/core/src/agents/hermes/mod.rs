@@ -1,17 +1,19 @@
 //! Hermes Agent: reads no project, files skills under their folders as categories, and tells 60 characters of each.
 
+mod conditions;
 mod read;
 
 use super::kit::edits::{self, Object, SettingsEdits};
 use super::kit::program::Program;
 use super::kit::scan::Scan;
-use super::kit::settings::{Dialect, Settings, strings};
+use super::kit::settings::{Dialect, Settings};
+use super::kit::variables;
 use super::kit::walk::{Found, Walk};
 use super::kit::{Agent, Evidence, InProjects, Loader, OwnSwitches, Place, Places, Renaming, Switch, Switches, Write};
 use crate::base::error::Result;
 use crate::base::language::msg;
+use crate::base::paths;
 use crate::base::reason::{Code, Reason};
-use crate::base::{paths, pattern};
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::{AgentId, PromptEntry, Root, RootKind, Scope, Skill, Status, View};
@@ -88,12 +90,14 @@ fn scan(scan: &mut Scan) {
     let folder = profile(scan.disk, env);
     let settings = scan.settings(&folder.join("config.yaml"), Dialect::Yaml);
     add(scan, Root::standard(folder.join("skills"), Scope::User));
+    let variables = Variables::of(scan.disk, env, &folder);
     for entry in one_or_many(&settings.value["skills"]["external_dirs"]) {
-        let path = env.resolve(&with_variables(entry.trim(), env), &folder);
+        let path = env.resolve(&variables::filled(entry.trim(), |name| variables.get(name)), &folder);
         add(scan, Root::new(path, RootKind::Settings, Scope::User));
     }
     scan.merge_links();
-    apply_switches(scan, &settings);
+    apply_switches(scan, &settings, &variables);
+    conditions::apply(scan, &settings, &variables);
     settle_namesakes(scan);
     list(scan);
 }
@@ -118,7 +122,13 @@ fn switch_on(edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<S
         let what = msg!("switch on for one project a skill that is off for the user");
         return Err(AGENT.cannot(what));
     }
-    edit_switches(edits, |root| edits::remove(root, &DISABLED, |known| known == entry))
+    let variables = Variables::of(&edits.plan.disk, edits.env, &profile(&edits.plan.disk, edits.env));
+    edit_switches(edits, |root| {
+        if let Some(platform) = variables.platform() {
+            edits::remove(root, &["skills", "platform_disabled", platform], |known| known == entry)?;
+        }
+        edits::remove(root, &DISABLED, |known| known == entry)
+    })
 }
 
 fn follow(plan: &mut Planner, renaming: &Renaming) -> Result<()> {
@@ -141,6 +151,9 @@ fn profile(disk: &Disk, env: &Environment) -> PathBuf {
     } else {
         env.folder("HERMES_HOME", ".hermes")
     };
+    if paths::parent(&top).ends_with("profiles") {
+        return top;
+    }
     let chosen = disk.read_text(&top.join("active_profile")).unwrap_or_default();
     match paths::inside(chosen.trim()) {
         Some(name) if name != "default" => top.join("profiles").join(name),
@@ -148,9 +161,14 @@ fn profile(disk: &Disk, env: &Environment) -> PathBuf {
     }
 }
 
-/// One text stands for a list of it.
-fn one_or_many(value: &Value) -> Vec<&str> {
-    value.as_str().map_or_else(|| strings(value), |one| vec![one])
+/// One text stands for a list of it, and a number for its digits.
+fn one_or_many(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(one_or_many).collect(),
+        Value::String(text) => vec![text.clone()],
+        Value::Number(number) => vec![number.to_string()],
+        _ => Vec::new(),
+    }
 }
 
 fn edit_switches(edits: &mut SettingsEdits, change: impl FnOnce(&mut Object) -> Option<()>) -> Result<()> {
@@ -164,15 +182,37 @@ fn edit_switches(edits: &mut SettingsEdits, change: impl FnOnce(&mut Object) -> 
     })
 }
 
-/// Fills in each `$NAME` and `${NAME}` that is set.
-fn with_variables(text: &str, env: &Environment) -> String {
-    let value = |found: &regex::Captures| {
-        let name = found[1].trim_matches(['{', '}']);
-        env.var(name).unwrap_or(&found[0]).to_owned()
-    };
-    pattern!(r"\$([A-Za-z0-9_]+|\{[^}]*\})")
-        .replace_all(text, value)
-        .into_owned()
+/// Those in the profile's `.env` beat the process's.
+struct Variables<'a> {
+    env: &'a Environment,
+    own: HashMap<String, String>,
+}
+
+impl<'a> Variables<'a> {
+    fn of(disk: &Disk, env: &'a Environment, profile: &Path) -> Self {
+        let written = variables::in_env_file(disk, &profile.join(".env"));
+        let fill = |text: &str| variables::filled(text, |name| written.get(name).map(String::as_str).or(env.var(name)));
+        Self {
+            env,
+            own: written
+                .iter()
+                .map(|(name, value)| (name.clone(), fill(value)))
+                .collect(),
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&str> {
+        self.own
+            .get(name)
+            .map(String::as_str)
+            .or(self.env.var(name))
+            .filter(|value| !value.is_empty())
+    }
+
+    /// The command line names none.
+    fn platform(&self) -> Option<&str> {
+        self.get("HERMES_PLATFORM").or(self.get("HERMES_SESSION_PLATFORM"))
+    }
 }
 
 fn add(scan: &mut Scan, root: Root) {
@@ -197,9 +237,15 @@ fn passed_over(disk: &Disk, root: &Path, found: &Found) -> Option<Reason> {
 }
 
 /// An entry names a skill or its folder.
-fn apply_switches(scan: &mut Scan, settings: &Settings) {
-    let entries = one_or_many(&settings.value[DISABLED[0]][DISABLED[1]]);
-    let entries: HashMap<_, _> = entries.into_iter().map(|entry| (entry.trim(), entry)).collect();
+fn apply_switches(scan: &mut Scan, settings: &Settings, variables: &Variables) {
+    let mut entries = one_or_many(&settings.value[DISABLED[0]][DISABLED[1]]);
+    entries.extend(
+        variables
+            .platform()
+            .into_iter()
+            .flat_map(|platform| one_or_many(&settings.value["skills"]["platform_disabled"][platform])),
+    );
+    let entries: HashMap<_, _> = entries.iter().map(|entry| (entry.trim(), entry)).collect();
     for skill in scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded()) {
         let by_folder = || entries.get(&*paths::folder_name(&skill.path));
         if let Some(entry) = entries.get(&*skill.name).or_else(by_folder) {

@@ -2,7 +2,7 @@
 
 use crate::agents::kit::{scan, table};
 use crate::base::reason::{Code, Reason};
-use crate::disk::Document;
+use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{Node, Value, dialect};
 use crate::model::{Skill, Status};
@@ -14,6 +14,7 @@ const FENCES: Fences = Fences {
     opens: |line| line.starts_with("---").then_some(3),
     closes: |line| fence::whole_line(line).map(|_| 0),
     may_stay_open: false,
+    blank_lines_first: false,
 };
 
 pub fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
@@ -55,8 +56,20 @@ fn fields(document: &Document) -> Result<Node, Reason> {
     }
     match dialect::libyaml(&document.head, range.clone(), &document.yaml(range.clone())) {
         Err(fault) if fault.code != Code::PastLimit => Ok(table::by_lines(&document.head, range, |value| value)),
+        Ok(fields) if document.head.contains("<<") => Ok(dialect::with_merges(&fields)),
         resolved => resolved,
     }
+}
+
+/// Its frontmatter, if that may hold conditions.
+pub fn conditions(disk: &Disk, skill: &Skill) -> serde_json::Value {
+    let document = disk.document(&skill.real).ok();
+    let document =
+        document.filter(|document| document.head.contains("hermes") || document.head.contains("environments"));
+    document
+        .and_then(|document| fields(&document).ok())
+        .map(|fields| fields.to_json())
+        .unwrap_or_default()
 }
 
 fn systems(fields: &Node) -> Vec<&str> {

@@ -225,7 +225,12 @@ pub fn prune(root: &mut Object, keys: &[&str]) {
 
 /// Carries a rename into the list at `keys`. `renamed` gives the new form of an entry that names the skill.
 pub fn rename_entries(root: &mut Object, keys: &[&str], renaming: &Renaming, renamed: impl Fn(&str) -> Option<String>) {
-    let Some(list) = list_at(root, keys) else { return };
+    if let Some(list) = list_at(root, keys) {
+        rename_in(list, renaming, renamed);
+    }
+}
+
+pub fn rename_in(list: &mut Vec<Value>, renaming: &Renaming, renamed: impl Fn(&str) -> Option<String>) {
     for index in 0..list.len() {
         let Some(new) = list[index].as_str().and_then(&renamed).map(Value::from) else {
             continue;

@@ -11,18 +11,25 @@ pub struct Logs {
 
 /// Each entry is a JSON object with a `timestamp` in ISO 8601.
 pub enum Store {
-    /// An entry is a line of a `.jsonl` file.
+    /// An entry is a line of a `.jsonl` file, which may be packed as `.jsonl.zst`.
     Lines {
         folders: Vec<PathBuf>,
         /// Only lines with one of these texts are parsed.
         marks: &'static [&'static str],
     },
-    Database(Queries),
+    /// SQLite files, each of which is asked those of the queries that apply to it.
+    Database {
+        files: Vec<PathBuf>,
+        queries: &'static [Queries],
+    },
 }
 
 /// How to get entries from a SQLite file. Those that give rows take the result of `latest` at the last look.
 pub struct Queries {
-    pub file: PathBuf,
+    /// Tells how far these have read from how far others have, in one file.
+    pub name: &'static str,
+    /// Gives 0 if the file does not have their tables.
+    pub applies: &'static str,
     /// A number that grows with every change.
     pub latest: &'static str,
     pub entries: &'static str,

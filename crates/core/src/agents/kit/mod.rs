@@ -4,6 +4,7 @@ mod abilities;
 mod agent;
 pub mod edits;
 mod evidence;
+pub mod extensions;
 pub mod family;
 pub mod glob;
 pub mod headless;
@@ -18,6 +19,7 @@ pub mod settings;
 mod switch_files;
 mod switches;
 pub mod table;
+pub mod variables;
 pub mod walk;
 
 pub use abilities::{Abilities, NameOnly, Plugins};

@@ -7,7 +7,8 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::Disk;
-use crate::model::Status;
+use crate::frontmatter::standard;
+use crate::model::{Skill, Status};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -44,7 +45,9 @@ impl Scan<'_> {
     /// `load` adds the plugin's roots. Their skills are shown even while it is off.
     pub fn plugin(&mut self, plugin: &Plugin, load: impl FnOnce(&mut Self)) {
         let first = self.view.skills.len();
-        self.view.plugins.insert(plugin.id.clone(), plugin.is_on);
+        if self.view.agent.rules().plugins.switch.is_some() {
+            self.view.plugins.insert(plugin.id.clone(), plugin.is_on);
+        }
         load(self);
         if !plugin.is_on {
             scan::overrule(&mut self.view.skills[first..], Status::Disabled, &plugin.entry);
@@ -127,4 +130,28 @@ pub fn set_enabled(edits: &mut SettingsEdits, file: &Path, dialect: Dialect, id:
 pub fn from_a_marketplace<'a>(program: &'a str, verb: &'a str, id: &'a str, source: &'a str) -> Vec<Vec<&'a str>> {
     let add = (!source.is_empty()).then(|| vec![program, "plugin", "marketplace", "add", source]);
     add.into_iter().chain([vec![program, "plugin", verb, id]]).collect()
+}
+
+/// The manifest at the top of a plugin in the Agent Plugins format, which several agents take.
+pub fn portable_manifest(disk: &Disk, folder: &Path) -> Option<Settings> {
+    let manifest = Settings::or_empty(disk, &folder.join("plugin.json"));
+    (manifest.value["$schema"] == "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json").then_some(manifest)
+}
+
+/// In such a plugin a skill must keep to the standard, and the flag that hides is not part of that.
+pub fn hold_to_the_standard(skill: &mut Skill) {
+    if !skill.status.is_accepted() && !skill.has_code(Code::AwaitsFile) {
+        return;
+    }
+    let unlike = (skill.name != paths::folder_name(&skill.path)).then(|| Code::NameUnlikeFolder.into());
+    let mut faults = standard::name_faults(&skill.name)
+        .into_iter()
+        .chain(unlike)
+        .chain(standard::description_fault(skill.described()));
+    skill.reason = faults.next();
+    skill.status = if skill.reason.is_some() {
+        Status::Rejected
+    } else {
+        Status::Listed
+    };
 }

@@ -1,7 +1,7 @@
 //! The steps that agents have in common, from walking a root to writing the listing.
 
 use super::walk::{Found, Shape, Walk};
-use crate::base::language::msg;
+use crate::base::language::{Phrase, msg};
 use crate::base::reason::{Code, Reason};
 use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
@@ -108,10 +108,17 @@ impl<'a> Scan<'a> {
 
     /// Makes one skill of each file that was reached by several ways. The first way that was read stays.
     pub fn merge_links(&mut self) {
+        self.merge_links_by(|_, _| "");
+    }
+
+    /// The same, for an agent that tells ways to one file apart where their keys differ.
+    pub fn merge_links_by(&mut self, key: impl for<'s> Fn(&Root, &'s Skill) -> &'s str) {
         let mut seen = HashMap::with_capacity(self.view.skills.len());
         let mut repeats = Vec::new();
         for (index, skill) in self.view.skills.iter().enumerate() {
-            let first = *seen.entry(skill.real.as_os_str()).or_insert(index);
+            let first = *seen
+                .entry((skill.real.as_os_str(), key(self.view.root_of(skill), skill)))
+                .or_insert(index);
             repeats.extend((first != index).then_some((first, index)));
         }
         let skills = &mut self.view.skills;
@@ -139,6 +146,18 @@ impl<'a> Scan<'a> {
         }
         let mut stays = stays.into_iter();
         skills.retain(|_| stays.next().unwrap_or(true));
+    }
+
+    /// Marks the verdicts that may not hold, since they also depend on something that no file tells.
+    pub fn doubt(&mut self, concerns: impl Fn(&Root, &Skill) -> bool, why: Phrase) {
+        let reason = Reason::from(Code::Uncertain).detail(why);
+        let View { roots, skills, .. } = &mut self.view;
+        for skill in skills
+            .iter_mut()
+            .filter(|skill| skill.status.is_loaded() && concerns(&roots[skill.root], skill))
+        {
+            skill.warnings.push(reason.clone());
+        }
     }
 
     /// The loaded skills that share a name, as indices in scan order.
@@ -276,6 +295,10 @@ pub fn strict_fields(document: &Document, range: Range<usize>) -> Result<Node, R
     }
 }
 
+pub fn too_big(limit: u64) -> Reason {
+    Reason::from(Code::TooBig).detail(msg!("{limit} bytes", limit))
+}
+
 pub fn wrong_type(fields: &Node, key: &str) -> Reason {
     Reason::from(Code::WrongType).line(fields.line_of(key)).detail(key)
 }
@@ -322,8 +345,12 @@ fn judge(disk: &Disk, found: Found, root: usize, read: &impl Reader) -> Option<S
             Reason::from(Code::Unreadable).detail(error.clone()?.err()?),
         ),
     };
-    let unknown = matches!(reason.code, Code::PastLimit | Code::Unreadable | Code::RuleUnknown);
-    skill.judge(if unknown { Status::Unknown } else { status }, reason);
+    let status = match reason.code {
+        Code::PastLimit | Code::Unreadable | Code::RuleUnknown => Status::Unknown,
+        Code::TooBig => Status::Skipped,
+        _ => status,
+    };
+    skill.judge(status, reason);
     let document = document.and_then(Result::ok);
     if shape == Shape::Loose {
         let head = &document.as_ref()?.head;

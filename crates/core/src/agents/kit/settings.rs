@@ -22,6 +22,8 @@ pub enum Dialect {
     Commented,
     /// JSON5, whose keys may also be bare and whose strings may have single quotes.
     Loose,
+    /// VS Code's, which also gets over a missing comma or last brace.
+    Forgiving,
     Yaml,
 }
 
@@ -53,15 +55,15 @@ impl Settings {
         }
     }
 
-    /// `path` says where the text is from.
-    pub fn parse(path: &Path, text: String, dialect: Dialect) -> std::result::Result<Settings, Reason> {
+    /// Any value, and not only an object.
+    pub fn parse_any(path: &Path, text: &str, dialect: Dialect) -> std::result::Result<Value, Reason> {
         let fault = |line: usize, message: Phrase| {
             Reason::at(Code::SettingsUnparsable, path)
                 .line((line > 0).then_some(line as u32))
                 .detail(message)
         };
-        let value: Value = match dialect {
-            Dialect::Strict => serde_json::from_str(text::without_bom(&text)).map_err(|error| {
+        Ok(match dialect {
+            Dialect::Strict => serde_json::from_str(text::without_bom(text)).map_err(|error| {
                 fault(
                     error.line(),
                     Phrase::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
@@ -69,14 +71,28 @@ impl Settings {
             })?,
             Dialect::Commented | Dialect::Loose => {
                 let options = if dialect == Dialect::Loose { &LOOSE } else { &COMMENTED };
-                jsonc_parser::parse_to_serde_value(text::without_bom(&text), options)
+                jsonc_parser::parse_to_serde_value(text::without_bom(text), options)
                     .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
             }
-            Dialect::Yaml => frontmatter::settings(&text)
+            Dialect::Forgiving => {
+                let parse =
+                    |text: &str| jsonc_parser::parse_to_serde_value(text::without_bom(text), &Default::default());
+                parse(text)
+                    .or_else(|error| parse(&format!("{text}\n}}")).map_err(|_| error))
+                    .map_err(|error| fault(error.line_display(), Phrase::verbatim(error.kind())))?
+            }
+            Dialect::Yaml => frontmatter::settings(text)
                 .map_err(|reason| fault(reason.line.unwrap_or_default() as usize, msg!("it is not valid YAML")))?,
-        };
+        })
+    }
+
+    /// `path` says where the text is from.
+    pub fn parse(path: &Path, text: String, dialect: Dialect) -> std::result::Result<Settings, Reason> {
+        let value = Self::parse_any(path, &text, dialect)?;
         if !value.is_object() && !value.is_null() {
-            return Err(fault(1, msg!("expected an object")));
+            return Err(Reason::at(Code::SettingsUnparsable, path)
+                .line(1)
+                .detail(msg!("expected an object")));
         }
         Ok(Settings {
             path: path.to_owned(),

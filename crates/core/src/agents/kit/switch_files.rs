@@ -1,7 +1,7 @@
-//! Settings that have a list of the names that are off, in any letter case. The lists of all files add up.
+//! Settings that have a list of the names that are off. The lists of all files add up.
 
 use super::edits::{self, SettingsEdits};
-use super::places::Place;
+
 use super::scan::Scan;
 use super::settings::{Dialect, strings};
 use super::{Agent, Renaming};
@@ -19,38 +19,35 @@ pub struct SwitchFiles {
     /// Where the list is in a file.
     pub keys: &'static [&'static str],
     pub dialect: Dialect,
-    pub user: Place,
+    /// Two names are the same where this gives the same.
+    pub key_of: fn(&str) -> String,
+    pub user: fn(&Disk, &Environment) -> PathBuf,
     /// Those that count in this project, the one to write to first. `None` if projects have no say.
     pub project: Option<fn(&Disk, &Environment) -> Vec<PathBuf>>,
     /// The administrator's.
-    pub admin: fn(&Environment) -> Vec<PathBuf>,
+    pub admin: fn(&Disk, &Environment) -> Vec<PathBuf>,
 }
 
 impl SwitchFiles {
     /// Those that are the user's to change.
     fn own(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
         let mut files = self.project.map_or(Vec::new(), |files| files(disk, env));
-        files.push(self.user.path(env));
+        files.push((self.user)(disk, env));
         files
-    }
-
-    /// Every file that counts, strongest first.
-    pub fn all(&self, disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-        [(self.admin)(env), self.own(disk, env)].concat()
     }
 
     pub(super) fn apply(&self, scan: &mut Scan) {
         let mut off = HashMap::new();
-        for path in self.all(scan.disk, scan.env) {
+        for path in [(self.admin)(scan.disk, scan.env), self.own(scan.disk, scan.env)].concat() {
             let file = scan.settings(&path, self.dialect);
             for name in strings(self.keys.iter().fold(&file.value, |value, key| &value[key])) {
-                off.entry(name.to_lowercase())
+                off.entry((self.key_of)(name))
                     .or_insert_with(|| file.reason_at(Code::SwitchedOff, name));
             }
         }
         let loaded = scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded());
         for skill in loaded.filter(|_| !off.is_empty()) {
-            if let Some(reason) = off.get(&skill.name.to_lowercase()) {
+            if let Some(reason) = off.get(&(self.key_of)(&skill.name)) {
                 skill.judge(Status::Disabled, reason.clone());
             }
         }
@@ -58,7 +55,7 @@ impl SwitchFiles {
 
     pub(super) fn off(&self, agent: &Agent, edits: &mut SettingsEdits, skill: &Skill, scope: Scope) -> Result<()> {
         let file = match scope {
-            Scope::User => Some(self.user.path(edits.env)),
+            Scope::User => Some((self.user)(&edits.plan.disk, edits.env)),
             Scope::Project => (self.project).and_then(|all| all(&edits.plan.disk, edits.env).into_iter().next()),
         };
         let file = file.ok_or_else(|| agent.cannot(msg!("switch a skill off for one project")))?;
@@ -66,9 +63,9 @@ impl SwitchFiles {
     }
 
     pub(super) fn on(&self, edits: &mut SettingsEdits, file: &Path, skill: &Skill) -> Result<()> {
-        let name = skill.name.to_lowercase();
+        let name = (self.key_of)(&skill.name);
         edits.edit(file, self.dialect, |root| {
-            edits::remove(root, self.keys, |known| known.to_lowercase() == name)
+            edits::remove(root, self.keys, |known| (self.key_of)(known) == name)
         })
     }
 
@@ -76,7 +73,7 @@ impl SwitchFiles {
         let Some((old, new)) = renaming.names else {
             return Ok(());
         };
-        let renamed = |name: &str| (name.to_lowercase() == old.to_lowercase()).then(|| new.to_owned());
+        let renamed = |name: &str| ((self.key_of)(name) == (self.key_of)(old)).then(|| new.to_owned());
         edits::editing(plan, |edits| {
             for file in self.own(&edits.plan.disk, edits.env) {
                 edits.edit_if_usable(&file, self.dialect, |root| {

@@ -2,17 +2,25 @@
 
 mod logs;
 
+pub(super) use logs::logs;
+
 use super::kit::{Abilities, Agent, Evidence, Loader, OwnSwitches, PerProject, Place, Places, Switch, Switches, Write};
+use super::opencode2;
 use crate::agents::kit::family::{self, BORROWED, Family};
 use crate::agents::kit::program::Program;
 use crate::agents::kit::scan::{self, Scan};
 use crate::agents::kit::settings::Dialect;
+use crate::agents::kit::settings::Settings;
 use crate::agents::kit::walk::Walk;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
+use crate::disk::Disk;
 use crate::disk::Document;
+use crate::model::RootKind;
 use crate::model::{AgentId, Root, Scope, Skill, Status};
 use crate::os::environment::Environment;
 use std::collections::HashSet;
+use std::path::Path;
 use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("opencode");
@@ -26,7 +34,7 @@ static FAMILY: Family = Family {
     config_names: &CONFIG_NAMES,
     own_folders: |disk, env| own_folders(env, &scan::up_to_git_root(disk, env)),
     config_files: |disk, env| config_files(env, &scan::up_to_git_root(disk, env)),
-    read_settings: |scan, file| scan.vital_settings(file, Dialect::Commented),
+    read_settings,
 };
 
 pub static AGENT: Agent = Agent {
@@ -39,6 +47,7 @@ pub static AGENT: Agent = Agent {
         checked: "1.19.5",
     }),
     places: Places {
+        is_installed: Some(|disk, env| is_installed_as(ID, disk, env)),
         admin: Some(Place::By(|env| FAMILY.admin_folder(env))),
         ..Places::at("${XDG_CONFIG_HOME:-~/.config}/opencode", ".opencode/skills")
     },
@@ -63,7 +72,7 @@ pub static AGENT: Agent = Agent {
     listing_notes: &["OpenCode has no budget. Where copies contest a name, the first stands in for them here."],
     abilities: Abilities {
         mcp_add: Some("opencode mcp add skillscope --"),
-        logs: Some(logs::logs),
+        logs: Some(logs),
         ..Abilities::NONE
     },
     ..Agent::USUAL
@@ -91,7 +100,8 @@ fn scan(scan: &mut Scan) {
     for name in borrowed {
         scan.root(family::borrowed_from_home(env, name), &BORROWED, read);
     }
-    for root in family::added_roots(&files, env) {
+    for entry in family::added_paths(&files) {
+        let root = Root::new(env.resolve(entry, &env.project), RootKind::Settings, Scope::User);
         scan.root(root, &Walk::EVERYWHERE, read);
     }
     scan.merge_links();
@@ -160,7 +170,41 @@ fn config_files(env: &Environment, ancestors: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reason> {
-    family::read(document, skill, |line| {
-        family::with_bare_colon(line).map(|(key, value)| format!("{key}: |-\n  {value}"))
-    })
+    family::read(document, skill, mend)
+}
+
+pub(super) fn mend(line: &str) -> Option<String> {
+    family::with_bare_colon(line).map(|(key, value)| format!("{key}: |-\n  {value}"))
+}
+
+fn read_settings(scan: &mut Scan, path: &Path) -> Settings {
+    let file =
+        family::with_values(scan.disk, scan.env, path).unwrap_or_else(|| scan.vital_settings(path, Dialect::Commented));
+    if !file.value["permissions"].is_null() {
+        let reason = file.reason_at(Code::SettingsFatal, "permissions");
+        scan.view
+            .problems
+            .push(reason.detail(msg!("only OpenCode 2 knows the key permissions")));
+    }
+    file
+}
+
+/// Both versions have one folder and one command, so only one of them counts as installed: the one that the user has
+/// ticked, or else the one that the command leads to, or else version 2 if it has left its marks.
+pub(super) fn is_installed_as(version: AgentId, disk: &Disk, env: &Environment) -> bool {
+    let is_ticked = |version: &AgentId| env.chosen_agents.get(version.id()) == Some(&true);
+    let versions = [ID, opencode2::ID];
+    let folder = version.rules().folder(env);
+    let is_the_second = || match versions.iter().find_map(|version| version.installed_version(env)) {
+        Some(number) => !number.starts_with("0.") && !number.starts_with("1."),
+        None => {
+            let has_its_rules = |name: &&str| {
+                Settings::read(disk, &folder.join(name), Dialect::Commented)
+                    .is_ok_and(|file| file.value["permissions"].is_array())
+            };
+            disk.exists(&folder.join("service.json")) || CONFIG_NAMES.iter().any(has_its_rules)
+        }
+    };
+    let is_the_other_ticked = versions.iter().any(|other| *other != version && is_ticked(other));
+    disk.is_folder(&folder) && !is_the_other_ticked && is_the_second() == (version != ID)
 }

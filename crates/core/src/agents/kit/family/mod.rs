@@ -1,18 +1,21 @@
 //! What OpenCode and Kilo Code, which is built on it, have in common: the form of their settings, reading and listing.
 
+mod files;
 mod permissions;
 mod reading;
 mod switches;
 
-pub use reading::{read, with_bare_colon};
+pub use files::{filled, markdown_agents, note_downloads, with_values};
+pub use permissions::wildcard;
+pub use reading::{FENCES, fields, read, text_at, with_bare_colon};
 
 use super::Agent;
 use super::scan::{self, Scan};
 use super::settings::{Dialect, Settings, strings};
 use super::walk::Walk;
-use crate::base::{paths, pattern, text};
+use crate::base::{paths, text};
 use crate::disk::Disk;
-use crate::model::{Root, RootKind, Scope, Status};
+use crate::model::{Root, Scope, Status};
 use crate::os::environment::Environment;
 use crate::os::platform;
 use permissions::Permissions;
@@ -51,7 +54,7 @@ impl Family {
     pub fn admin_folder(&self, env: &Environment) -> PathBuf {
         let windows = env.var("ProgramData").unwrap_or(r"C:\ProgramData");
         let shared = platform::pick("/etc", "/Library/Application Support", windows);
-        env.system_path(Path::new(shared).join(self.agent.id.id()))
+        env.system_path(Path::new(shared).join(self.variables.to_lowercase()))
     }
 
     /// The other agents' folders that it reads.
@@ -68,15 +71,25 @@ impl Family {
 
     /// All settings, weakest first. Those in a variable have its name for a path.
     pub fn layers(&self, scan: &mut Scan) -> Vec<Settings> {
-        let env = scan.env;
+        let Scan { disk, env, .. } = *scan;
         let in_variable = |name| {
             let name = self.variable(name);
-            Settings::parse(name.as_ref(), env.var(&name)?.to_owned(), Dialect::Commented).ok()
+            Settings::parse(
+                name.as_ref(),
+                filled(disk, env, env.var(&name)?, &env.project),
+                Dialect::Commented,
+            )
+            .ok()
         };
         let mut layers = Vec::new();
         for file in (self.config_files)(scan.disk, env) {
             layers.push((self.read_settings)(scan, &file));
         }
+        layers.extend(
+            (self.own_folders)(disk, env)
+                .iter()
+                .flat_map(|(folder, _)| markdown_agents(disk, folder)),
+        );
         layers.extend(in_variable("CONFIG_CONTENT"));
         let admin = self.admin_folder(env);
         for name in self.config_names {
@@ -86,6 +99,7 @@ impl Family {
             rules.value = json!({ "permission": rules.value });
             layers.push(rules);
         }
+        note_downloads(scan, layers.iter());
         layers
     }
 
@@ -109,21 +123,14 @@ pub fn borrowed_from_home(env: &Environment, name: &str) -> Root {
     }
 }
 
-/// Those of the strongest settings that have `skills.paths`.
-pub fn added_roots(layers: &[Settings], env: &Environment) -> Vec<Root> {
-    let mut lists = layers.iter().map(|file| &file.value["skills"]["paths"]);
-    let written = lists.rfind(|paths| paths.is_array()).map(strings).unwrap_or_default();
-    let root = |entry| {
-        let path = env.resolve(&with_variables(entry, env), &env.project);
-        Root::new(path, RootKind::Settings, Scope::User)
-    };
-    written.into_iter().map(root).collect()
-}
-
-/// Fills in each `{env:NAME}`.
-fn with_variables(text: &str, env: &Environment) -> String {
-    let value = |found: &regex::Captures| env.var(&found[1]).unwrap_or_default();
-    pattern!(r"\{env:([^}]+)\}").replace_all(text, value).into_owned()
+/// The entries of the strongest settings that have `skills.paths`, or `skills` as a list.
+pub fn added_paths(layers: &[Settings]) -> Vec<&str> {
+    let mut lists = layers
+        .iter()
+        .flat_map(|file| [&file.value["skills"], &file.value["skills"]["paths"]]);
+    let mut written = lists.rfind(|paths| paths.is_array()).map(strings).unwrap_or_default();
+    written.retain(|entry| !entry.contains("://"));
+    written
 }
 
 /// Lists these skills by name.

@@ -11,6 +11,8 @@ struct Rule {
     /// A pattern for the skill's.
     pattern: String,
     denial: Option<Reason>,
+    /// Null, which takes out a weaker file's rule.
+    is_void: bool,
 }
 
 pub struct Permissions {
@@ -27,11 +29,16 @@ impl Permissions {
         // The rules of the agent that a conversation starts with come after all others.
         let chosen = files.iter().rev().find_map(|file| file.value["default_agent"].as_str());
         let agent = chosen.unwrap_or(first_agent);
-        rules.extend(merged(
-            files
-                .iter()
-                .flat_map(|file| rules_in(file, &file.value["agent"][agent])),
-        ));
+        // `build` is the first agent's name, or was.
+        let mut names = if agent == first_agent || agent == "build" {
+            vec!["build", first_agent]
+        } else {
+            vec![agent]
+        };
+        names.dedup();
+        rules.extend(merged(files.iter().flat_map(|file| {
+            names.iter().flat_map(|name| rules_in(file, &file.value["agent"][name]))
+        })));
         let mut by_name = HashMap::new();
         let mut patterns = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
@@ -67,6 +74,7 @@ fn rules_in(file: &Settings, holder: &Value) -> Vec<Rule> {
             tool: "skill".into(),
             pattern: "*".into(),
             denial,
+            is_void: false,
         });
     }
     for (tool, for_tool) in entries(&holder["permission"]) {
@@ -79,6 +87,7 @@ fn rules_in(file: &Settings, holder: &Value) -> Vec<Rule> {
                 tool: tool.to_owned(),
                 pattern: pattern.to_owned(),
                 denial,
+                is_void: action.is_null(),
             });
         }
     }
@@ -110,11 +119,12 @@ fn merged(rules: impl Iterator<Item = Rule>) -> Vec<Rule> {
             merged.push(rule);
         }
     }
+    merged.retain(|rule| !rule.is_void);
     merged.sort_by_key(|rule| tool_places[&rule.tool]);
     merged
 }
 
-fn wildcard(pattern: &str, name: &str) -> bool {
+pub fn wildcard(pattern: &str, name: &str) -> bool {
     if !pattern.contains(['*', '?']) {
         return pattern == name;
     }

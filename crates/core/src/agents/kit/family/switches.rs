@@ -21,6 +21,20 @@ fn rule_for<'a>(holder: &'a Value, name: &str) -> &'a Value {
     &holder[PERMISSIONS[0]][PERMISSIONS[1]][name]
 }
 
+/// OpenCode 2's list of rules, which beats the older form. Version 1 does not start with one, so we never add it.
+const LIST: &str = "permissions";
+
+fn is_for(rule: &Value, name: &str) -> bool {
+    rule["action"] == "skill" && rule["resource"] == name
+}
+
+fn is_named_in(holder: &Value, name: &str) -> bool {
+    rule_for(holder, name).is_string()
+        || holder[LIST]
+            .as_array()
+            .is_some_and(|rules| rules.iter().any(|rule| is_for(rule, name)))
+}
+
 impl Family {
     pub fn deny(&self, edits: &mut SettingsEdits, skill: &Skill, scope: Option<Scope>) -> Result<()> {
         let file = self.writable_file(edits, scope.unwrap_or(Scope::User));
@@ -54,6 +68,9 @@ impl Family {
         }
         let earlier = edits.earlier_word(file, &[PERMISSIONS[0], PERMISSIONS[1], &skill.name], "deny");
         edits.edit(file, Dialect::Commented, |root| {
+            if let Some(rules) = edits::list_at(root, &[LIST]) {
+                rules.retain(|rule| !is_for(rule, &skill.name) || rule["effect"] != "deny");
+            }
             edits::set(root, &PERMISSIONS, &skill.name, earlier.map(Into::into))
         })
     }
@@ -65,7 +82,7 @@ impl Family {
             .filter(|file| env.is_in_project(file))
             .flat_map(|file| Settings::read(disk, file, Dialect::Commented))
             .collect();
-        let is_named = |skill: &&&Skill| files.iter().any(|file| rule_for(&file.value, &skill.name).is_string());
+        let is_named = |skill: &&&Skill| files.iter().any(|file| is_named_in(&file.value, &skill.name));
         skills.iter().filter(is_named).map(|skill| skill.real.clone()).collect()
     }
 
@@ -85,6 +102,7 @@ impl Family {
             for file in (self.config_files)(&edits.plan.disk, env) {
                 edits.edit_if_usable(&file, Dialect::Commented, |root| {
                     edits::rename_key(root, &PERMISSIONS, renaming);
+                    rename_in_list(root, renaming);
                     let agents = edits::object_at(root, &["agent"])
                         .into_iter()
                         .flat_map(|agents| agents.values_mut());
@@ -129,6 +147,11 @@ impl Family {
             )));
         }
         edits.edit(file, Dialect::Commented, |root| {
+            if let Some(rules) = edits::list_at(root, &[LIST]) {
+                rules.retain(|rule| !is_for(rule, name));
+                rules.push(json!({ "action": "skill", "resource": name, "effect": action }));
+                return Some(());
+            }
             let mut rules = root;
             for key in PERMISSIONS {
                 let slot = rules.entry(key).or_insert_with(|| json!({}));
@@ -142,6 +165,21 @@ impl Family {
             rules.insert(name.to_owned(), action.into());
             Some(())
         })
+    }
+}
+
+fn rename_in_list(root: &mut edits::Object, renaming: &Renaming) {
+    let (Some((old, new)), Some(rules)) = (renaming.names, edits::list_at(root, &[LIST])) else {
+        return;
+    };
+    for rule in std::mem::take(rules) {
+        let renamed = is_for(&rule, old).then(|| {
+            let mut renamed = rule.clone();
+            renamed["resource"] = new.into();
+            renamed
+        });
+        rules.extend((renamed.is_none() || renaming.name_shared).then_some(rule));
+        rules.extend(renamed);
     }
 }
 

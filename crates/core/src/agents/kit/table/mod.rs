@@ -15,10 +15,13 @@ use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::{HIDE_KEY, Node};
-use crate::model::{Root, RootKind, Scope, Skill, Status};
+use crate::model::{Root, RootKind, Skill, Status};
 use crate::os::files::Kind;
 use std::collections::HashSet;
 use std::path::Path;
+
+/// For each folder on the way to a skill, its group among its neighbours, and its name.
+pub type Rank = Vec<(u8, std::ffi::OsString)>;
 
 pub struct Table {
     /// Strongest first.
@@ -26,13 +29,17 @@ pub struct Table {
     pub walk: Walk,
     /// Puts right what the walk cannot state, given the root.
     pub adjust: Option<fn(&Disk, &Root, &mut Found)>,
+    /// The order in which it takes what it finds in a root, if not by name.
+    pub order: Option<fn(&Root, &Found) -> Rank>,
     pub reading: Reading,
     pub namesakes: Namesakes,
     /// What is left to judge once every skill is read and has its rank.
     pub finish: Option<fn(&mut Scan)>,
     /// The lines before and after the entries.
     pub frame: [&'static str; 2],
-    pub entry: fn(&Skill, Scope) -> String,
+    pub entry: fn(&Skill, &Root) -> String,
+    /// Writes the listing of these skills in place of those two, for an agent with a budget.
+    pub list: Option<fn(&mut Scan, Vec<usize>)>,
 }
 
 impl Table {
@@ -46,9 +53,11 @@ impl Table {
             ..Walk::EVERYWHERE
         },
         adjust: None,
+        order: None,
         reading: Reading::STANDARD,
         namesakes: Namesakes::EXACT,
         finish: None,
+        list: None,
         frame: ["<available_skills>\n", "</available_skills>"],
         entry: |skill, _| scan::xml_entry(&skill.name, skill.described(), &paths::text(&skill.path)),
     };
@@ -73,6 +82,9 @@ impl Table {
             for root in source.roots(agent, scan) {
                 self.add(agent, scan, root);
             }
+            if let RootSource::Load(load) = source {
+                load(scan);
+            }
         }
         for (folder, scope) in agent.given_folders(scan.env) {
             self.add(agent, scan, Root::new(folder, RootKind::Standard, scope));
@@ -86,19 +98,23 @@ impl Table {
             finish(scan);
         }
         let order = told(scan, &rivals);
-        let scopes: Vec<_> = scan.view.roots.iter().map(|root| root.scope).collect();
+        if let Some(list) = self.list {
+            return list(scan, order);
+        }
+        let roots = scan.view.roots.clone();
         scan.view.frame = self.frame.map(str::to_owned).into();
-        scan.list(&order, |skill| (self.entry)(skill, scopes[skill.root]));
+        scan.list(&order, |skill| (self.entry)(skill, &roots[skill.root]));
     }
 
-    fn add(&self, agent: &Agent, scan: &mut Scan, root: Root) {
+    /// Returns the new skills.
+    pub fn add<'s>(&self, agent: &Agent, scan: &'s mut Scan, root: Root) -> &'s mut [Skill] {
         let disk = scan.disk;
         if scan.view.roots.iter().any(|known| known.path == root.path) {
-            return;
+            return &mut [];
         }
         let mut found = self.walk.through(disk, &root.path);
-        if self.namesakes.in_one_root == Winner::LastFolder {
-            found.reverse();
+        if let Some(order) = self.order {
+            found.sort_by_cached_key(|found| order(&root, found));
         }
         if let Some(adjust) = self.adjust {
             found.iter_mut().for_each(|found| adjust(disk, &root, found));
@@ -114,6 +130,7 @@ impl Table {
                 }
             }
         }
+        skills
     }
 }
 
@@ -139,4 +156,16 @@ pub fn told(scan: &Scan, rivals: &[usize]) -> Vec<usize> {
 pub fn folders_between<'a>(root: &Root, file: &'a Path) -> impl Iterator<Item = std::borrow::Cow<'a, str>> {
     let between = paths::parent(paths::parent(file)).strip_prefix(&root.path);
     between.into_iter().flatten().map(|name| name.to_string_lossy())
+}
+
+/// Skips what lies in or below a folder of such a name.
+pub fn pass_over(root: &Root, found: &mut Found, is_skipped: impl Fn(&str) -> bool) {
+    let mut folders = found
+        .path
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| folder.as_os_str().len() > root.path.as_os_str().len());
+    if let Some(name) = folders.find_map(|folder| folder.file_name()?.to_str().filter(|name| is_skipped(name))) {
+        found.skip.get_or_insert(Reason::from(Code::FolderSkipped).detail(name));
+    }
 }

@@ -17,7 +17,7 @@ pub struct Namesakes {
 #[derive(PartialEq)]
 pub enum Winner {
     FirstFolder,
-    LastFolder,
+
     /// It depends on the order in which the disk lists them.
     ByChance,
 }
@@ -32,6 +32,7 @@ impl Namesakes {
     fn holds_name(&self, skill: &Skill) -> bool {
         match skill.reason.as_ref().map(|reason| reason.code) {
             Some(Code::AwaitsFile) => true,
+            Some(Code::PluginOff | Code::SkillsOff | Code::NameBuiltIn) => false,
             Some(Code::NoName | Code::NoFrontmatter | Code::MisplacedFrontmatter | Code::Bom) => false,
             _ => skill.status.is_accepted() || (self.rejected_hold && skill.status == Status::Rejected),
         }

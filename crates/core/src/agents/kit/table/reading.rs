@@ -12,6 +12,10 @@ use std::ops::Range;
 pub struct Reading {
     pub fences: Fences,
     pub on_bad_yaml: OnBadYaml,
+    /// Its parser is the `yaml` package, which refuses a value that goes on at the margin.
+    pub wants_indents: bool,
+    /// In bytes.
+    pub size_limit: Option<u64>,
     pub needs: Needs,
     /// Whether a name or description that YAML takes for something else than text is turned into text, or refused.
     pub takes_any_value: bool,
@@ -50,6 +54,8 @@ impl Reading {
     pub const STANDARD: Reading = Reading {
         fences: LOOSE,
         on_bad_yaml: OnBadYaml::Reject,
+        wants_indents: false,
+        size_limit: None,
         needs: Needs::NAME_AND_DESCRIPTION,
         takes_any_value: false,
         describes_by_first_line: false,
@@ -57,7 +63,10 @@ impl Reading {
     };
 
     /// Returns the frontmatter.
-    pub(super) fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> Result<Node, Reason> {
+    pub fn read(&self, disk: &Disk, document: &Document, skill: &mut Skill) -> Result<Node, Reason> {
+        if let Some(limit) = self.size_limit.filter(|limit| document.size > *limit) {
+            return Err(scan::too_big(limit));
+        }
         // A loose file, where an agent takes one, needs nothing.
         let is_loose = !paths::is_skill_md(&skill.path);
         let fields = match scan::yaml_range(document, &self.fences) {
@@ -93,16 +102,22 @@ impl Reading {
         (self.judge)(&fields, skill).map(|()| fields)
     }
 
-    /// One value of a skill's frontmatter, for a rule that applies only once all skills are known.
-    pub fn field(&self, disk: &Disk, skill: &Skill, key: &str) -> Option<Node> {
+    /// For a rule that applies only once all skills are known.
+    pub fn frontmatter(&self, disk: &Disk, skill: &Skill) -> Option<Node> {
         let document = disk.document(&skill.real).ok()?;
         let range = scan::yaml_range(&document, &self.fences).ok()?;
-        self.fields(&document, range).ok()?.get(key).cloned()
+        self.fields(&document, range).ok()
     }
 
     fn fields(&self, document: &Document, range: Range<usize>) -> Result<Node, Reason> {
         let fault = match dialect::js_yaml(&document.head, range.clone(), &document.yaml(range.clone())) {
             Err(fault) if fault.code != Code::PastLimit => fault,
+            Ok(fields) if self.wants_indents => {
+                match dialect::continues_at_the_margin(&document.head, range.clone(), &fields) {
+                    Some(fault) => fault,
+                    None => return Ok(fields),
+                }
+            }
             resolved => return resolved,
         };
         match self.on_bad_yaml {

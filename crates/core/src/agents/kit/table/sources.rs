@@ -21,6 +21,8 @@ pub enum RootSource {
     Project(Reach, &'static [&'static str]),
     /// Roots that depend on settings or variables.
     Other(fn(&mut Scan) -> Vec<Root>),
+    /// Adds roots by itself, with `Table::add`.
+    Load(fn(&mut Scan)),
 }
 
 /// Which of the project folder and those above it count. The home never does.
@@ -59,6 +61,7 @@ impl RootSource {
                     .collect()
             }
             RootSource::Other(roots) => roots(scan),
+            RootSource::Load(_) => Vec::new(),
         }
     }
 }

@@ -1,13 +1,21 @@
 //! Cline: the user's copy beats the project's, the model gets names alone, and a skill's switch is in its own file.
 
+mod plugins;
+
 use super::kit::program::Program;
+use super::kit::scan::Scan;
+use super::kit::settings::{Settings, strings};
 use super::kit::table::{self, Namesakes, Needs, Reach, Reading, RootSource, Table, Winner};
 use super::kit::walk::Walk;
 use super::kit::{Agent, Evidence, Loader, Places, Switches, scan};
+use crate::base::reason::Code;
 use crate::base::reason::Reason;
+use crate::disk::Disk;
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{Node, Value};
+use crate::model::Status;
 use crate::model::{AgentId, Skill};
+use crate::os::environment::Environment;
 
 pub const ID: AgentId = AgentId::new("cline");
 
@@ -30,9 +38,12 @@ pub static AGENT: Agent = Agent {
 
 const TABLE: Table = Table {
     sources: &[
+        RootSource::Other(plugins::managed),
+        RootSource::Load(plugins::with_code),
         RootSource::Shared,
         RootSource::Own,
         RootSource::Project(Reach::GitRoot, &[".agents", ".claude", ".cline", ".clinerules"]),
+        RootSource::Load(plugins::portable),
     ],
     walk: Walk {
         depths: 0..=1,
@@ -46,7 +57,9 @@ const TABLE: Table = Table {
             opens: |line| (line == "---").then_some(3),
             closes: fence::line_start,
             may_stay_open: false,
+            blank_lines_first: false,
         },
+        wants_indents: true,
         needs: Needs {
             frontmatter: false,
             name: false,
@@ -61,6 +74,7 @@ const TABLE: Table = Table {
         in_one_root: Winner::ByChance,
         ..Namesakes::EXACT
     },
+    finish: Some(hide_all_without_the_tool),
     frame: ["Available skills: ", ""],
     entry: |skill, _| format!("{}, ", skill.name),
     ..Table::USUAL
@@ -78,4 +92,21 @@ fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
         None => table::off_in_file(fields, skill, "enabled", false),
     }
     Ok(())
+}
+
+fn settings(disk: &Disk, env: &Environment) -> Settings {
+    let moved = |variable| env.var(variable).map(|path| env.resolve(path, &env.project));
+    let data = moved("CLINE_DATA_DIR").unwrap_or(AGENT.folder(env).join("data"));
+    Settings::or_empty(
+        disk,
+        &moved("CLINE_GLOBAL_SETTINGS_PATH").unwrap_or(data.join("settings").join("global-settings.json")),
+    )
+}
+
+fn hide_all_without_the_tool(scan: &mut Scan) {
+    let settings = settings(scan.disk, scan.env);
+    if strings(&settings.value["disabledTools"]).contains(&"skills") {
+        let told = scan.view.skills.iter_mut().filter(|skill| skill.status.is_loaded());
+        told.for_each(|skill| skill.judge(Status::Hidden, settings.reason_at(Code::WithoutTool, "skills")));
+    }
 }

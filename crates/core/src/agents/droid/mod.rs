@@ -1,20 +1,20 @@
 //! Droid: any depth, plain names only, and a copy that it rejects still keeps its namesakes out.
 
+mod listing;
+mod settings;
+
 use super::kit::program::Program;
 use super::kit::scan::Scan;
-use super::kit::settings::{Dialect, Settings};
 use super::kit::table::{self, Namesakes, Needs, OnBadYaml, Reach, Reading, RootSource, Table};
 use super::kit::walk::Walk;
-use super::kit::{Agent, Evidence, Loader, Place, Places, SwitchFiles, Switches};
+use super::kit::{Agent, Evidence, Loader, Places, Switches};
 use crate::base::reason::{Code, Reason};
 use crate::base::text;
-use crate::disk::Disk;
 use crate::frontmatter::fence::{self, Fences};
-use crate::frontmatter::standard::DESCRIPTION_LIMIT;
 use crate::frontmatter::{HIDE_KEY, Node, Value};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill};
 use crate::os::environment::Environment;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const ID: AgentId = AgentId::new("droid");
 
@@ -27,28 +27,28 @@ pub static AGENT: Agent = Agent {
         package: "droid",
         checked: "0.225.2",
     }),
-    places: Places::at("${FACTORY_HOME_OVERRIDE:-~}/.factory", ".factory/skills"),
+    places: Places {
+        admin: Some(settings::ADMIN_FOLDER),
+        ..Places::at("${FACTORY_HOME_OVERRIDE:-~}/.factory", ".factory/skills")
+    },
     loader: Loader::Table(TABLE),
-    switches: Switches::InSettings(SwitchFiles {
-        keys: &[DISABLED],
-        dialect: Dialect::Commented,
-        user: Place::By(|env| AGENT.folder(env).join("settings.json")),
-        project: Some(project_settings),
-        admin: |_| Vec::new(),
-    }),
+    switches: Switches::InSettings(settings::FILES),
     can_hide: true,
     precedence: "In Droid the copy in the nearest folder wins, and .factory/skills beats .agents/skills.",
     listing_notes: &[
-        "Droid has a budget that grows with the model's context, and past it sends names alone. That is not shown here.",
+        "Droid's budget is 6% of the size at which it compacts a conversation. Over it, skills go by name alone.",
     ],
     ..Agent::USUAL
 };
 
 const TABLE: Table = Table {
     sources: &[
+        RootSource::Load(|scan| settings::add_plugins(scan, 0)),
         RootSource::Project(Reach::UpToGitRoot, &[".factory", ".agents", ".agent"]),
+        RootSource::Load(|scan| settings::add_plugins(scan, 1)),
         RootSource::Own,
         RootSource::Other(shared),
+        RootSource::Load(|scan| settings::add_plugins(scan, 2)),
     ],
     walk: Walk {
         depths: 1..=usize::MAX,
@@ -64,6 +64,7 @@ const TABLE: Table = Table {
             opens: |line| (line == "---").then_some(3),
             closes: fence::line_start,
             may_stay_open: false,
+            blank_lines_first: false,
         },
         on_bad_yaml: OnBadYaml::ReadLines,
         needs: Needs {
@@ -80,18 +81,10 @@ const TABLE: Table = Table {
         rejected_hold: true,
         ..Namesakes::EXACT
     },
-    frame: ["", ""],
-    entry: |skill, _| {
-        format!(
-            "{}: {}\n",
-            skill.name,
-            text::cut(skill.described(), DESCRIPTION_LIMIT, "…")
-        )
-    },
+    finish: Some(settings::doubt_for_an_account),
+    list: Some(listing::write),
     ..Table::USUAL
 };
-
-const DISABLED: &str = "disabledSkills";
 
 fn home(env: &Environment) -> PathBuf {
     env.folder("FACTORY_HOME_OVERRIDE", "")
@@ -105,29 +98,14 @@ fn shared(scan: &mut Scan) -> Vec<Root> {
     ]
 }
 
-/// In each folder, a list in the local settings replaces the one that the team shares.
-fn project_settings(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
-    let deciding = |folder: &Path| {
-        let local = folder.join(".factory").join("settings.local.json");
-        let has_list =
-            Settings::read(disk, &local, Dialect::Commented).is_ok_and(|file| file.value[DISABLED].is_array());
-        if has_list {
-            local
-        } else {
-            local.with_file_name("settings.json")
-        }
-    };
-    Reach::UpToGitRoot
-        .folders(disk, env)
-        .into_iter()
-        .map(deciding)
-        .collect()
-}
-
 fn judge(fields: &Node, skill: &mut Skill) -> Result<(), Reason> {
     table::plain_name_only(fields, skill)?;
     table::check_types(fields, &["license", "compatibility"], |value| {
         matches!(value, Value::Text(_))
+    })?;
+    table::check_types(fields, &["allowed-tools", "tools"], |value| match value {
+        Value::List(items) => items.iter().all(|item| item.text().is_some()),
+        other => matches!(other, Value::Text(_)),
     })?;
     table::check_types(fields, &["metadata"], |value| matches!(value, Value::Map(_)))?;
     table::check_types(fields, &[HIDE_KEY, "user-invocable", "enabled"], |value| {

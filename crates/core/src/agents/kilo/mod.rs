@@ -1,21 +1,23 @@
 //! Kilo Code: OpenCode's reading and permissions, with folders of its own. The last copy of a name that it finds wins.
 
+mod trust;
+
 use super::kit::family::{self, BORROWED, Family};
 use super::kit::program::Program;
 use super::kit::scan::{self, Scan};
-use super::kit::settings::Dialect;
 use super::kit::table::{self, Namesakes, Winner};
 use super::kit::walk::Walk;
 use super::kit::{
     Agent, Evidence, InProjects, Loader, OwnSwitches, PerProject, Place, Places, Switch, Switches, Write,
 };
-use crate::base::reason::{Code, Reason};
+use crate::base::reason::Reason;
 use crate::base::{paths, pattern};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::repair;
 use crate::model::{AgentId, Root, Scope, Skill};
 use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
+use trust::Walked;
 
 pub const ID: AgentId = AgentId::new("kilo");
 
@@ -32,7 +34,7 @@ static FAMILY: Family = Family {
     config_names: CONFIG_NAMES.split_at(2).0,
     own_folders,
     config_files,
-    read_settings: |scan, file| scan.settings(file, Dialect::Commented),
+    read_settings: trust::read_settings,
 };
 
 const NAMESAKES: Namesakes = Namesakes {
@@ -84,12 +86,26 @@ fn is_installed(disk: &Disk, env: &Environment) -> bool {
 
 fn scan(scan: &mut Scan) {
     let layers = FAMILY.layers(scan);
-    let mut roots = roots(scan.disk, scan.env);
-    let added = family::added_roots(&layers, scan.env);
-    roots.extend(added.into_iter().map(|root| (root, &Walk::EVERYWHERE)));
-    for (root, walk) in roots.into_iter().rev() {
-        add(scan, root, walk);
+    let Scan { disk, env, .. } = *scan;
+    let tops = tops(disk, env);
+    let mut walked = Vec::new();
+    for (root, walk) in roots(disk, env) {
+        let top = tops
+            .iter()
+            .find(|top| root.scope == Scope::Project && root.path.starts_with(top));
+        walked.push(Walked::of(disk, root, walk, top));
     }
+    for entry in family::added_paths(&layers) {
+        let (root, is_free) = trust::added_root(disk, env, &layers, entry);
+        walked.push(Walked::of(
+            disk,
+            root,
+            &Walk::EVERYWHERE,
+            Some(&tops[0]).filter(|_| !is_free),
+        ));
+    }
+    trust::add_all(scan, walked, &tops[0]);
+    trust::doubt_for_an_account(scan);
     scan.merge_links();
     let rivals = NAMESAKES.choose_winners(scan);
     FAMILY.hide_denied(scan, &layers);
@@ -107,22 +123,6 @@ fn read(document: &Document, skill: &mut Skill) -> std::result::Result<(), Reaso
 fn parted_after_quotes(line: &str) -> Option<String> {
     let parts = pattern!(r#"^([\w-]+: +(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*")) +(\w[^:]*: .*)$"#).captures(line)?;
     Some(format!("{}\n{}", &parts[1], &parts[2]))
-}
-
-/// A project's skill must really lie in the project.
-fn add(scan: &mut Scan, root: Root, walk: &Walk) {
-    if scan.view.roots.iter().any(|known| known.path == root.path) {
-        return;
-    }
-    let mut found = walk.through(scan.disk, &root.path);
-    let tops = tops(scan.disk, scan.env);
-    let top = tops.iter().find(|top| root.path.starts_with(top));
-    if let Some(top) = top.filter(|_| root.scope == Scope::Project) {
-        for found in found.iter_mut().filter(|found| !found.real.starts_with(top)) {
-            found.skip.get_or_insert_with(|| Reason::at(Code::LinkLeavesRoot, top));
-        }
-    }
-    scan.add(root, found, read);
 }
 
 /// The top of the repository, or outside one the project itself; then, for a worktree, the top of its main checkout.
@@ -150,6 +150,7 @@ fn roots(disk: &Disk, env: &Environment) -> Vec<(Root, &'static Walk)> {
     let mut roots = Vec::from_iter(
         borrowed
             .iter()
+            .filter(|name| **name != ".claude" || !has_moved_from_claude(disk, env))
             .map(|name| (family::borrowed_from_home(env, name), &BORROWED)),
     );
     let mut folders = in_main_checkout(disk, env);
@@ -212,4 +213,22 @@ fn config_files(disk: &Disk, env: &Environment) -> Vec<PathBuf> {
         files.extend(NAMES_IN_OWN_FOLDERS.map(|name| folder.join(name)));
     }
     files
+}
+
+/// Once it has copied Claude Code's skills, it no longer reads those of the user.
+fn has_moved_from_claude(disk: &Disk, env: &Environment) -> bool {
+    let is_moved = [
+        "CLAUDE_CONFIG_DIR",
+        "KILO_CONFIG_DIR",
+        "KILO_CONFIG",
+        "KILO_CONFIG_CONTENT",
+    ]
+    .iter()
+    .any(|name| env.var(name).is_some());
+    !is_moved
+        && disk.exists(
+            &env.folder("XDG_STATE_HOME", ".local/state")
+                .join("kilo")
+                .join("claude-migration.json"),
+        )
 }
