@@ -18,7 +18,7 @@ env:
 jobs:
   newest:
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v5
         with:
@@ -48,3 +48,4 @@ jobs:
             tests/conformance/cases
             tests/conformance/package.json
             tests/conformance/requirements.txt
+            tests/conformance/vscode/package.json

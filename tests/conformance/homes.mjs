@@ -153,8 +153,7 @@ export function randomHome(agent, seed) {
     const isShared = draw.chance(30);
     files.push(...marketplace(draw, isShared));
     const installs = draw.some(PLUGINS, 80).map((name) => install(draw, `${name}@m`));
-    // Two plugins that serve one file from a local folder are not modelled.
-    const source = isShared && installs.length > 1 ? "example/m" : draw.pick(["example/m", "$ROOT/m"]);
+    const source = draw.pick(["example/m", "$ROOT/m"]);
     const commands = [`marketplace add ${source}`, ...installs];
     home.setup = ["publish m", ...commands.map((command) => `${agent} plugin ${command}`)];
   }

@@ -12,9 +12,18 @@ const packages = Object.keys(dependencies).filter((name) => !name.startsWith("no
 const install = ["install", "--ignore-scripts", "--save-exact", "--no-audit", "--no-fund", "--loglevel=error"];
 execFileSync("npm", [...install, ...packages.map((name) => `${name}@latest`)], here);
 execFileSync("python3", ["-m", "venv", ".venv"], here);
-execFileSync(".venv/bin/pip", ["install", "--quiet", "--upgrade", "hermes-agent"], here);
-const { version } = await import("./agents/hermes.mjs");
-writeFileSync(new URL("requirements.txt", import.meta.url), `hermes-agent==${version}\n`);
+const WHEELS = { hermes: "hermes-agent", antigravity: "google-antigravity" };
+execFileSync(".venv/bin/pip", ["install", "--quiet", "--upgrade", ...Object.values(WHEELS)], here);
+const pin = async ([agent, wheel]) => `${wheel}==${(await import(`./agents/${agent}.mjs`)).version}\n`;
+writeFileSync(new URL("requirements.txt", import.meta.url), (await Promise.all(Object.entries(WHEELS).map(pin))).join(""));
+
+// A release of code-server can name a package that is not to be had. That must not keep the other agents from being checked.
+const pinned = readFileSync(new URL("vscode/package.json", import.meta.url));
+if (spawnSync("vscode/install.sh", ["newest"], here).status !== 0) {
+  console.log("vscode: the newest version does not install, so the pinned one is recorded");
+  writeFileSync(new URL("vscode/package.json", import.meta.url), pinned);
+  execFileSync("vscode/install.sh", here);
+}
 
 const isChosen = (file) => chosen.length === 0 || chosen.includes(file.split(/[-.]/)[0]);
 const files = readdirSync(new URL("cases", import.meta.url)).filter(isChosen);

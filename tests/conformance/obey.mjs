@@ -15,6 +15,7 @@ const ROOTS = {
   codex: ".codex",
   gemini: ".gemini",
   opencode: ".config/opencode",
+  opencode2: ".config/opencode",
   copilot: ".copilot",
   qwen: ".qwen",
   kimi: ".kimi-code",
@@ -24,6 +25,8 @@ const ROOTS = {
   openclaw: ".openclaw",
   hermes: ".hermes",
   kilo: ".kilo",
+  vscode: ".copilot",
+  antigravity: ".gemini/config",
 };
 const { values, positionals } = parseArgs({
   options: { only: { type: "string", default: "" } },
@@ -61,10 +64,12 @@ const WITH_A_PLUGIN = {
 
 const SWITCHING = ["switch off", "switch off, rename", "switch on"];
 const IN_A_PROJECT = ["share in the project", "shelve sets"];
-/** Two agents have no switch, two read no project, and Kilo Code follows no link out of one, so it keeps one to the shelf. */
+/** Four agents have no switch, two read no project, and Kilo Code follows no link out of one, so it keeps one to the shelf. */
 const IMPOSSIBLE = {
   kimi: SWITCHING,
   amp: SWITCHING,
+  vscode: SWITCHING,
+  antigravity: SWITCHING,
   openclaw: IN_A_PROJECT,
   hermes: IN_A_PROJECT,
   kilo: ["share in the project"],
@@ -115,7 +120,7 @@ function scenarios(agent) {
     "use a set, then none": [two, [...SETS, "set use A --yes", "set use --yes"], ["a", "b"]],
     new: [{}, ["new a --description a:#---"], ["a:#---"]],
   };
-  if (["pi", "claude", "gemini", "opencode", "qwen", "droid", "kilo"].includes(agent)) {
+  if (["pi", "claude", "gemini", "opencode", "opencode2", "qwen", "droid", "kilo"].includes(agent)) {
     all["switch off in the project"] = [two, ["disable a --scope project"], ["b"]];
     all["use one set, then another"] = [two, [...SETS, "set use A --yes", "set use B --yes"], ["b"]];
   }

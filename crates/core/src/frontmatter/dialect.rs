@@ -109,42 +109,6 @@ fn node(value: yaml_serde::Value, line: u32) -> Node {
     }
 }
 
-/// The `yaml` package wants each further line of a value in quotes or brackets indented past its key.
-pub fn continues_at_the_margin(file: &str, range: Range<usize>, root: &Node) -> Option<Reason> {
-    let source = &file[range];
-    let byte_at = |chars: usize| text::start(source, chars).len();
-    let mut waiting = Vec::from_iter(root.entries().iter().map(|(key, value)| (key, value)));
-    while let Some((key, value)) = waiting.pop() {
-        if value.plain {
-            waiting.extend(value.entries().iter().map(|(key, value)| (key, value)));
-            waiting.extend(value.items().iter().map(|item| (key, item)));
-            continue;
-        }
-        let written = &source[byte_at(value.chars.start)..byte_at(value.chars.end.max(value.chars.start))];
-        let before = &source[..byte_at(key.chars.start)];
-        let column = before.len() - before.rfind('\n').map_or(0, |end| end + 1);
-        let is_too_near = |line: &str| {
-            let rest = line.trim_start_matches(' ');
-            let least = if rest.starts_with([']', '}']) {
-                column
-            } else {
-                column + 1
-            };
-            !rest.trim().is_empty() && !rest.starts_with('#') && line.len() - rest.len() < least
-        };
-        let is_enclosed = written.starts_with(['"', '\'', '[', '{']);
-        if let Some(index) = written.lines().skip(1).position(is_too_near).filter(|_| is_enclosed) {
-            let cause = msg!("a value goes on in a line that is not indented");
-            return Some(
-                Reason::from(Code::YamlError)
-                    .line(value.line + 1 + index as u32)
-                    .detail(cause),
-            );
-        }
-    }
-    None
-}
-
 /// With the keys of each `<<` taken in, as YAML 1.1 has it. A map's own keys win, and then the first that gives one.
 pub fn with_merges(node: &Node) -> Node {
     let Value::Map(entries) = &node.value else {

@@ -4,6 +4,7 @@ use crate::agents::kit::scan::Scan;
 use crate::agents::kit::settings::{Dialect, Settings};
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
+use crate::model::Skill;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -30,14 +31,21 @@ pub struct Filter {
     file: Rc<Settings>,
     exclude: Vec<String>,
     include_only: Vec<String>,
+    /// The list at the top of a file may hold paths too, which start here.
+    paths_from: Option<PathBuf>,
 }
 
 impl Filter {
     /// `folder` is the way from the root to the skill.
-    pub fn refuses(&self, folder: &str) -> Option<Reason> {
+    pub fn refuses(&self, folder: &str, skill: &Skill) -> Option<Reason> {
         let name = folder.rsplit('/').next().unwrap_or_default();
         let is_named = |written: &&String| [folder, name].contains(&written.trim_end_matches('/'));
-        if let Some(written) = self.exclude.iter().find(is_named) {
+        let is_at = |written: &&String| {
+            self.paths_from
+                .as_ref()
+                .is_some_and(|base| paths::tidy(&base.join(written)) == skill.folder())
+        };
+        if let Some(written) = self.exclude.iter().find(|written| is_named(written) || is_at(written)) {
             return Some(self.file.reason_at(Code::SwitchedOff, written));
         }
         let is_let_through = self.include_only.is_empty() || self.include_only.iter().any(|name| is_named(&name));
@@ -96,6 +104,7 @@ impl Manifest {
             file: file.clone(),
             exclude: exclude.unwrap_or_default(),
             include_only: include_only.unwrap_or_default(),
+            paths_from: None,
         };
         let entry = |item: Item| {
             let mut places = bases.iter().map(|base| paths::tidy(&env.resolve(&item.path, base)));
@@ -103,7 +112,10 @@ impl Manifest {
             let filters = [inherited, &[filter(item.exclude, item.include_only)]].concat();
             Some(Entry { path, filters })
         };
-        self.excluded.push(filter(written.exclude, None));
+        self.excluded.push(Filter {
+            paths_from: bases.first().map(PathBuf::from),
+            ..filter(written.exclude, None)
+        });
         self.entries
             .extend(written.entries.into_iter().flatten().filter_map(entry));
         for further in written.inherits.into_iter().flatten().filter_map(entry) {

@@ -135,7 +135,7 @@ fn add(scan: &mut Scan, root: Root, filters: &[Filter]) {
     }
     for skill in skills.iter_mut().filter(|skill| skill.status.is_accepted()) {
         let way = way_to(&skill.path);
-        if let Some(entry) = filters.iter().find_map(|filter| filter.refuses(&way)) {
+        if let Some(entry) = filters.iter().find_map(|filter| filter.refuses(&way, skill)) {
             skill.judge(Status::Disabled, entry);
             let doubt =
                 || Reason::from(Code::Uncertain).detail(msg!("its SDK obeys this entry, and its editor may not"));

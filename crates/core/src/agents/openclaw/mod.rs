@@ -18,11 +18,13 @@ use crate::base::{paths, text};
 use crate::disk::{Disk, Document};
 use crate::frontmatter::fence::{self, Fences};
 use crate::frontmatter::{self, HIDE_KEY};
+use crate::model::View;
 use crate::model::{AgentId, RootKind, Skill, Status};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
 use config::Config;
 use roots::{Links, Persona, Source};
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -117,6 +119,30 @@ fn read(disk: &Disk, document: &Document, skill: &mut Skill) -> Result<(), Reaso
     READING.read(disk, document, skill).map(drop)
 }
 
+/// It links all plugins' skills into one root. The first plugin keeps a folder's name, and the last folder a skill's.
+fn pool_plugins(scan: &mut Scan) {
+    let View { roots, skills, .. } = &mut scan.view;
+    let of_a_plugin = |skill: &Skill| roots[skill.root].kind == RootKind::Plugin;
+    let first = skills.iter().position(of_a_plugin).unwrap_or_default();
+    let count = skills[first..].iter().take_while(|skill| of_a_plugin(skill)).count();
+    let pool = &mut skills[first..first + count];
+    let mut holders = HashMap::new();
+    for skill in pool.iter_mut().filter(|skill| skill.status.is_loaded()) {
+        let holder = holders
+            .entry(paths::folder_name(&skill.path))
+            .or_insert_with(|| skill.path.clone());
+        if *holder != skill.path {
+            skill.judge(Status::Shadowed, Reason::at(Code::NameTaken, holder));
+        }
+    }
+    pool.sort_by_cached_key(|skill| {
+        (
+            skill.status == Status::Shadowed,
+            Reverse(paths::folder_name(&skill.path)),
+        )
+    });
+}
+
 fn scan(scan: &mut Scan) {
     let Scan { disk, env, .. } = *scan;
     let config = Config::read(disk, env);
@@ -129,6 +155,7 @@ fn scan(scan: &mut Scan) {
         }
     }
     scan.merge_links();
+    pool_plugins(scan);
     Namesakes::EXACT.choose_winners(scan);
     let allowed = switches::allow_list(&config, &persona);
     let names = allowed

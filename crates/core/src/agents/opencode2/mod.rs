@@ -10,10 +10,11 @@ use super::kit::table;
 use super::kit::walk::Walk;
 use super::kit::{Abilities, Agent, Evidence, Loader, OwnSwitches, PerProject, Place, Places, Switch, Switches, Write};
 use super::opencode;
+use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
-use crate::base::{paths, text};
+use crate::base::{paths, pattern, text};
 use crate::disk::{Disk, Document};
-use crate::frontmatter::{HIDE_KEY, Node};
+use crate::frontmatter::{HIDE_KEY, Node, Value, dialect};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status};
 use crate::os::environment::Environment;
 use rules::Rules;
@@ -193,16 +194,20 @@ fn roots(disk: &Disk, env: &Environment, layers: &[Layer]) -> Vec<Root> {
     }
     let admin = FAMILY.admin_folder(env);
     roots.extend(["skill", "skills"].map(|name| Root::new(admin.join(name), RootKind::Managed, Scope::User)));
-    for Layer { file, .. } in layers {
-        let entries = [strings(&file.value["skills"]), strings(&file.value["skills"]["paths"])].concat();
-        for entry in entries.into_iter().filter(|entry| !entry.contains("://")) {
-            let root = Root::new(env.resolve(entry, &env.project), RootKind::Settings, Scope::User);
-            if roots.iter().all(|known| known.path != root.path) {
-                roots.push(root);
-            }
+    for entry in added(layers) {
+        let root = Root::new(env.resolve(entry, &env.project), RootKind::Settings, Scope::User);
+        if roots.iter().all(|known| known.path != root.path) {
+            roots.push(root);
         }
     }
     roots
+}
+
+fn added(layers: &[Layer]) -> impl Iterator<Item = &str> {
+    let lists = layers.iter().map(|layer| &layer.file.value["skills"]);
+    lists
+        .flat_map(|list| [strings(list), strings(&list["paths"])].concat())
+        .filter(|entry| !entry.contains("://"))
 }
 
 fn scan(scan: &mut Scan) {
@@ -214,7 +219,21 @@ fn scan(scan: &mut Scan) {
         for found in &mut found {
             table::pass_over(&root, found, |name| ["venv", "__pycache__"].contains(&name));
         }
-        scan.add(root, found, read);
+        let top = root.path.clone();
+        // It resolves the folders that it borrows, and a slash at the end keeps it from knowing an added one.
+        let is_borrowed = top.ends_with(".agents/skills") || top.ends_with(".claude/skills");
+        let has_slash = added(&layers).any(|entry| entry.ends_with('/') && env.resolve(entry, &env.project) == top);
+        for skill in scan
+            .add(root, found, read)
+            .iter_mut()
+            .filter(|skill| skill.folder() == top && skill.status.is_accepted())
+        {
+            if has_slash {
+                skill.name = paths::file_name(&top);
+            } else if is_borrowed && paths::is_skill_md(&skill.path) {
+                skill.name = paths::file_name(&disk.real(&top));
+            }
+        }
     }
     // Two links to one file are two skills, if they have two names.
     scan.merge_links_by(|_, skill| &skill.name);
@@ -235,6 +254,13 @@ fn scan(scan: &mut Scan) {
 }
 
 fn truth(node: &Node) -> Option<bool> {
+    if let Value::Number(number) = &node.value {
+        return number
+            .parse::<f64>()
+            .ok()
+            .filter(|number| [0.0, 1.0].contains(number))
+            .map(|number| number == 1.0);
+    }
     match &*node.scalar()?.trim().to_lowercase() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),
@@ -247,7 +273,9 @@ fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
         skill.name = paths::file_name(&skill.path.with_extension(""));
     }
     let fields = match scan::yaml_range(document, &family::FENCES) {
-        Ok(range) => family::fields(document, range, opencode::mend, true)?,
+        Ok(range) => dialect::with_merges(&family::fields(document, range, opencode::mend, true)?),
+        // It takes what follows the dashes for the name of a language.
+        Err(reason) if pattern!("^---[^-\r\n]").is_match(&document.head) => return Err(reason),
         Err(reason) if reason.code == Code::PastLimit || document.size == 0 => return Err(reason),
         Err(reason) => {
             let is_lost = reason.code != Code::NoFrontmatter;
@@ -256,6 +284,11 @@ fn read(document: &Document, skill: &mut Skill) -> Result<(), Reason> {
             return Ok(());
         }
     };
+    if !matches!(fields.value, Value::Map(_) | Value::Null) {
+        return Err(Reason::from(Code::YamlError)
+            .line(fields.line)
+            .detail(msg!("expected an object")));
+    }
     family::text_at(&fields, "name")?;
     skill.description = family::text_at(&fields, "description")?.map(Into::into);
     let by_metadata = fields.get("metadata").and_then(|metadata| metadata.get(AUTOINVOKE));

@@ -110,14 +110,13 @@ impl Reading {
     }
 
     fn fields(&self, document: &Document, range: Range<usize>) -> Result<Node, Reason> {
-        let fault = match dialect::js_yaml(&document.head, range.clone(), &document.yaml(range.clone())) {
+        let parsed = document.yaml(range.clone());
+        let resolved = match &*parsed {
+            Err(fault) if self.wants_indents => Err(fault.clone()),
+            _ => dialect::js_yaml(&document.head, range.clone(), &parsed),
+        };
+        let fault = match resolved {
             Err(fault) if fault.code != Code::PastLimit => fault,
-            Ok(fields) if self.wants_indents => {
-                match dialect::continues_at_the_margin(&document.head, range.clone(), &fields) {
-                    Some(fault) => fault,
-                    None => return Ok(fields),
-                }
-            }
             resolved => return resolved,
         };
         match self.on_bad_yaml {
