@@ -132,6 +132,16 @@ impl Node {
 pub fn parse(file: &str, range: Range<usize>) -> Parsed {
     let first_line = text::line_at(file, range.start);
     let source = &file[range];
+    parse_from(source, first_line).or_else(|fault| {
+        // Agents take a closing brace at the margin, and our parser does not. No other character changes its place.
+        match crate::base::pattern!(r"(?m)(\r?\n)\}([ \t]*\r?)$").replace_all(source, "}$1$2") {
+            Cow::Owned(moved) => parse_from(&moved, first_line).map_err(|_| fault),
+            Cow::Borrowed(_) => Err(fault),
+        }
+    })
+}
+
+fn parse_from(source: &str, first_line: u32) -> Parsed {
     let stand_ins: Vec<_> = STAND_INS
         .into_iter()
         .filter(|(real, _)| source.contains(real))

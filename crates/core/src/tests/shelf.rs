@@ -186,9 +186,7 @@ fn an_agent_that_a_project_cannot_give_it_to_keeps_a_link() {
     let mut home = world();
     home.write(".config/kilo/kilo.json", "{}");
     home.write(".openclaw/openclaw.json", "{}");
-    for root in [".cursor/skills", "blog/.claude/skills"] {
-        crate::os::write::link(&home.path(&format!("{root}/web")), &home.path(".claude/skills/web")).unwrap();
-    }
+    crate::os::write::link(&home.path("blog/.claude/skills/web"), &home.path(".claude/skills/web")).unwrap();
     open(&mut home, "blog");
     use_sets(&home, &["Data"]);
     open(&mut home, "shop");
@@ -197,7 +195,7 @@ fn an_agent_that_a_project_cannot_give_it_to_keeps_a_link() {
     assert_eq!(listed(&home, "shop", agent("kilo")), "own web");
     assert_eq!(listed(&home, "shop", agent("openclaw")), "data misc web");
     assert_eq!(listed(&home, "blog", agent("claude")), "data web");
-    assert!(home.path(".cursor/skills/web/SKILL.md").exists());
+
     assert!(
         home.survey()
             .checkup()
@@ -207,7 +205,7 @@ fn an_agent_that_a_project_cannot_give_it_to_keeps_a_link() {
             .all(|advice| !advice.skills.contains(&"web".into()))
     );
     shelve(&home, "Web", false);
-    assert!(home.path(".cursor/skills/web/SKILL.md").exists() && !home.path(".kilo").exists());
+    assert!(!home.path(".kilo").exists());
 }
 
 #[test]

@@ -101,6 +101,8 @@ fn each_way_of_loading_is_counted_once_and_for_whoever_asked() {
     #[rustfmt::skip]
     let samples = [
         ("copilot", ".copilot", "session-state/a", "copilot.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
+        // Twice in one conversation.
+        ("copilot", ".copilot", "session-state/a", "copilot-repeated.jsonl", [(0, 0), (2, 0), (0, 0), (0, 0)]),
         ("gemini", ".gemini", "tmp/shop/chats", "gemini.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
         // Through a script.
         ("pi", ".pi/agent", "sessions/a", "pi-nested.jsonl", [(0, 0), (1, 0), (0, 0), (0, 0)]),
@@ -139,6 +141,34 @@ fn opencodes_database_is_read_while_it_is_open_and_left_as_it_was() {
         FROM part WHERE instr(data, 'by-command')",
     );
     assert_eq!(counts(&home, "opencode")[..2], [(0, 2), (1, 0)].map(Some));
+}
+
+#[test]
+fn opencode_2_counts_what_it_has_taken_over_from_version_1_once() {
+    for (dump, by_model) in [("opencode2.sql", 1), ("opencode2-upgraded.sql", 3)] {
+        let home = with_skills(".config/opencode");
+        home.write(".config/opencode/service.json", "{}");
+        home.write(".local/share/opencode/opencode.db", "");
+        let database = rusqlite::Connection::open(home.path(".local/share/opencode/opencode.db")).unwrap();
+        database.execute_batch(&sample(&home, dump)).unwrap();
+        assert_eq!(
+            counts(&home, "opencode2"),
+            [(0, 1), (by_model, 0), (0, 0), (0, 0)].map(Some),
+            "{dump}"
+        );
+    }
+}
+
+#[test]
+fn a_log_that_codex_compresses_counts_as_before() {
+    let home = with_skills(".codex");
+    let text = sample(&home, "codex.jsonl");
+    let packed = ruzstd::encoding::compress_to_vec(text.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
+    home.write(".codex/sessions/a/1.jsonl.zst", packed);
+    let all = [(0, 1), (1, 0), (0, 0), (0, 0)].map(Some);
+    assert_eq!(counts(&home, "codex"), all);
+    home.write(".codex/sessions/a/1.jsonl", text);
+    assert_eq!(counts(&home, "codex"), all);
 }
 
 #[test]
