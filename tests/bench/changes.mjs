@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { environment, program, skill } from "../home.mjs";
 import { median } from "./figures.mjs";
-import { generate, write, writeSkill } from "./homes.mjs";
+import { AGENT_FOLDERS, generate, write, writeSkill } from "./homes.mjs";
 
 const ROUNDS = 5;
 /** Codex reads no more than 2,000 folders of a root. */
@@ -89,16 +89,6 @@ export function previews(folder) {
   };
 }
 
-const AGENT_FOLDERS = [
-  ".qwen",
-  ".kimi-code",
-  ".cline",
-  ".factory",
-  ".config/amp",
-  ".openclaw",
-  ".hermes",
-  ".config/kilo",
-];
 export const PROJECTS = [3, 30];
 
 /** With 1,000 skills in 14 agents. Each project is a repository with skills and settings of its own, and a link to the renamed skill. */

@@ -8,6 +8,30 @@ const WORDS =
     " ",
   );
 
+/** With the six of a generated home, these make 14 agents, and the editors 24. */
+export const AGENT_FOLDERS = [
+  ".qwen",
+  ".kimi-code",
+  ".cline",
+  ".factory",
+  ".config/amp",
+  ".openclaw",
+  ".hermes",
+  ".config/kilo",
+];
+export const EDITOR_FOLDERS = [
+  ".config/Code",
+  ".cursor",
+  ".gemini/config",
+  ".config/zed",
+  ".config/goose",
+  ".codeium/windsurf",
+  ".kiro",
+  ".junie",
+  ".trae",
+  ".roo",
+];
+
 export function writeSkill(folder, name, seed) {
   const words = (total) =>
     Array.from({ length: total }, () => WORDS[(seed = (seed * 48271 + 11) % 2147483647) % WORDS.length]).join(" ");

@@ -65,6 +65,7 @@ for (const place of places) {
     const now = scan(place);
     line("Pi's loader against list --agent pi", ratio(now.loader, now.pi, "ms"));
     line("All agents against Pi alone", ratio(now.all, now.pi, "ms"));
+    line("The same with 24 agents found", ratio(now.many, now.piAmongMany, "ms"));
     if (previous) {
       line("Rows against the home before", ratio(now.rows, previous.rows, "rows"));
       line("Time against the home before", ratio(now.all, previous.all, "ms"));

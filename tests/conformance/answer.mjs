@@ -37,6 +37,8 @@ export function comparable(skill, root) {
 /** Cline takes names that differ in letter case for one. */
 const areNamesakes = (a, b) => a.name.toLowerCase() === b.name.toLowerCase();
 
+const rootOf = ({ path }) => dirname(dirname(path));
+
 /** Hermes Agent cuts a description to 60 characters, of which the last three are dots, and cannot tell none from empty. */
 const agreesWithHermes = (ours = "", theirs) =>
   [...theirs].length > 50 && theirs.endsWith("...") ? ours.startsWith(theirs.slice(0, -3)) : ours === theirs;
@@ -68,7 +70,12 @@ export function differences(agent, expected, reported) {
     expected.some(
       (want) => want.name === s.name && want.status === "listed" && (!want.description || s.name.includes(":")),
     );
-  const extra = unmatched.filter((s) => !isUntold(s));
+  // Of two in one root Kilo Code takes either, and a rule against their name hides both.
+  const isDeniedAlike = (s) =>
+    agent === "kilo" &&
+    s.status === "hidden" &&
+    expected.some((want) => want.name === s.name && want.status === "hidden" && rootOf(want) === rootOf(s));
+  const extra = unmatched.filter((s) => !isUntold(s) && !isDeniedAlike(s));
   extra.push(...contested.filter((s) => !expected.some((want) => areNamesakes(s, want))));
   return [...lines, ...extra.map((s) => `extra   ${JSON.stringify(s)}`)];
 }

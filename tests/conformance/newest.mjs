@@ -15,7 +15,10 @@ execFileSync("python3", ["-m", "venv", ".venv"], here);
 const WHEELS = { hermes: "hermes-agent", antigravity: "google-antigravity" };
 execFileSync(".venv/bin/pip", ["install", "--quiet", "--upgrade", ...Object.values(WHEELS)], here);
 const pin = async ([agent, wheel]) => `${wheel}==${(await import(`./agents/${agent}.mjs`)).version}\n`;
-writeFileSync(new URL("requirements.txt", import.meta.url), (await Promise.all(Object.entries(WHEELS).map(pin))).join(""));
+writeFileSync(
+  new URL("requirements.txt", import.meta.url),
+  (await Promise.all(Object.entries(WHEELS).map(pin))).join(""),
+);
 
 // A release of code-server can name a package that is not to be had. That must not keep the other agents from being checked.
 const pinned = readFileSync(new URL("vscode/package.json", import.meta.url));

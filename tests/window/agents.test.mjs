@@ -5,6 +5,7 @@ import { open, openOnSkill } from "./open.mjs";
 
 const PLUGIN = {
   ".codex/config.toml": '[plugins."desk@team"]\nenabled = true\n',
+  ".codex/plugins/cache/team/desk/local/.codex-plugin/plugin.json": '{"name":"desk"}',
   ".codex/plugins/cache/team/desk/local/skills/quote/SKILL.md": skill("quote"),
 };
 
@@ -55,7 +56,22 @@ test("a tool of one's own is added by its name and folder", async (t) => {
   await window.click("Settings");
   await window.fill(`[aria-label="Tool's name"]`, "Pocket");
   await window.fill(`[aria-label="Tool's folder"]`, "~/pocket/skills\n");
-  await window.click("Other tools", "nav");
-  await window.sees("Pocket");
+  await window.click("Pocket", "nav");
   await window.sees("jot");
+});
+
+test("an editor says how we know its rules, and gets a copy that follows an edit made outside", async (t) => {
+  const { window, home } = await openOnSkill(t, {
+    ".claude/skills/minutes/SKILL.md": skill("minutes"),
+    ".kiro/settings.json": "{}",
+  });
+  await window.click("Share with Kiro");
+  await window.sees(".kiro/skills/minutes", "dialog");
+  await window.click("Share", "dialog");
+  await window.gone("dialog");
+  const edited = `${skill("minutes")}One more step.\n`;
+  home.write(".claude/skills/minutes/SKILL.md", edited);
+  await eventually(() => home.read(".kiro/skills/minutes/SKILL.md") === edited);
+  await window.click("Settings");
+  await window.sees("From its maker's docs", "[aria-label=Agents]");
 });

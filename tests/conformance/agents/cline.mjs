@@ -20,6 +20,8 @@ export async function ask(place) {
       description,
     }));
   // Its list leaves out the skills of plugins in the Agent Plugins format.
-const unnamed = listing.split(", ").filter((name) => name.includes(":") && !found.some((skill) => skill.name === name));
-return { skills: [...skills, ...unnamed.map((name) => ({ name, status: "listed" }))], listing };
+  const unnamed = listing
+    .split(", ")
+    .filter((name) => name.includes(":") && !found.some((skill) => skill.name === name));
+  return { skills: [...skills, ...unnamed.map((name) => ({ name, status: "listed" }))], listing };
 }

@@ -11,8 +11,8 @@ pub use kit::walk::skill_files;
 pub use kit::{Agent, Evidence, Renaming, Rule, Switch};
 pub use presence::{present, shown};
 
-use crate::base::language::Phrase;
-use crate::base::reason::Reason;
+use crate::base::language::{Phrase, msg};
+use crate::base::reason::{Code, Reason};
 use crate::base::sentences;
 use crate::disk::Disk;
 use crate::model::{AgentId, View};
@@ -131,7 +131,7 @@ impl AgentId {
     /// Its name, for use in a sentence.
     pub fn title(self) -> Phrase {
         match self {
-            Self::LIBRARY => crate::base::language::msg!("Library"),
+            Self::LIBRARY => msg!("Library"),
             _ => Phrase::verbatim(self.name()),
         }
     }
@@ -160,6 +160,14 @@ impl AgentId {
 
     fn carry_out(self, mut scan: Scan) -> View {
         self.rules().scan(&mut scan);
+        if scan
+            .view
+            .problems
+            .iter()
+            .any(|problem| problem.code == Code::SettingsFatal)
+        {
+            scan.doubt(|_, _| true, msg!("it does not start until its settings are mended"));
+        }
         unread::add(&mut scan);
         scan.finish()
     }

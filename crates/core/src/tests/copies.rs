@@ -39,7 +39,10 @@ fn shared() -> Home {
 fn a_copy_is_one_skill_with_its_original_and_says_when_it_is_behind() {
     let home = shared();
     assert_eq!(files_of(&home, COPY), files_of(&home, A));
-    assert_eq!(home.skill(COPY), home.skill(A));
+    assert_eq!(
+        home.survey().view(agent("kiro")).unwrap().skills[0].real,
+        home.path(".claude/skills/a/SKILL.md")
+    );
     assert!(
         home.survey()
             .plan(&Intent::Dedupe { names: Vec::new() })

@@ -349,6 +349,13 @@ fn what_was_off_before_its_source_stays_off() {
 }
 
 #[test]
+fn a_kept_copy_is_still_kept() {
+    let home = sample(include_str!("../../formats/copies.txt"));
+    crate::copies::refresh(&home.env).unwrap();
+    assert!(home.read(".kiro/skills/a/SKILL.md").contains("Does more."));
+}
+
+#[test]
 fn a_manifest_of_version_1_merges_from_what_was_last_synced() {
     let home = sample(include_str!("../../formats/synced.txt"));
     home.take("dotfiles");

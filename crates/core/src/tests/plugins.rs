@@ -21,6 +21,8 @@ const CODEX: &str = r#"
 //- .codex/config.toml
 [plugins."p@m"]
 enabled = true # for now
+//- .codex/plugins/cache/m/p/local/.codex-plugin/plugin.json
+{ "name": "p" }
 //- .codex/plugins/cache/m/p/local/skills/a = a
 "#;
 const COPILOT: &str = r#"

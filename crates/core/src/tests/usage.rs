@@ -153,7 +153,7 @@ fn opencode_2_counts_what_it_has_taken_over_from_version_1_once() {
         database.execute_batch(&sample(&home, dump)).unwrap();
         assert_eq!(
             counts(&home, "opencode2"),
-            [(0, 1), (by_model, 0), (0, 0), (0, 0)].map(Some),
+            [(0, 0), (0, 0), (by_model, 0), (0, 1)].map(Some),
             "{dump}"
         );
     }

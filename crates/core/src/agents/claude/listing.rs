@@ -71,8 +71,9 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     let stated = layers
         .variable(scan.env, "SLASH_COMMAND_TOOL_CHAR_BUDGET")
         .and_then(|limit| limit.parse().ok());
-    let limit = stated
-        .unwrap_or_else(|| (context_characters(scan) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize);
+    let limit = stated.unwrap_or_else(|| {
+        (context_characters(scan, layers) * number("skillListingBudgetFraction").unwrap_or(0.01)) as usize
+    });
     scan.view.budget = Some(Budget { needed, limit, bundled });
     if needed > limit {
         let state = Settings::or_empty(scan.disk, &super::state_file(scan.env));
@@ -115,7 +116,15 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
 }
 
 /// Measured budgets: 30,000 characters for the default model of a million tokens, 8,000 for one of 200,000.
-fn context_characters(scan: &Scan) -> f64 {
-    let tokens = scan.env.context_tokens.unwrap_or(1_000_000);
+fn context_characters(scan: &Scan, layers: &Layers) -> f64 {
+    let in_settings = || Some(layers.get(&["model"])?.1.as_str()?.contains("haiku"));
+    let by_variable = layers
+        .variable(scan.env, "ANTHROPIC_MODEL")
+        .map(|model| model.contains("haiku"));
+    let is_small = by_variable.or_else(in_settings) == Some(true);
+    let tokens = scan
+        .env
+        .context_tokens
+        .unwrap_or(if is_small { 200_000 } else { 1_000_000 });
     f64::from(tokens) * if tokens > 200_000 { 3.0 } else { 4.0 }
 }

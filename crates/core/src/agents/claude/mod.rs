@@ -157,6 +157,13 @@ fn scan(scan: &mut Scan) {
     });
     settle_names(scan);
     listing::write(scan, &layers);
+    let from_a_server = scan
+        .disk
+        .read_settings(&user.join("remote-settings.json"))
+        .unwrap_or_default();
+    if crate::base::pattern!("(?i)skill|plugin").is_match(&from_a_server) {
+        scan.doubt(|_, _| true, msg!("an organisation's account may switch it off"));
+    }
 }
 
 fn switch_off(edits: &mut SettingsEdits, view: &View, skill: &Skill, scope: Option<Scope>) -> Result<()> {

@@ -136,10 +136,38 @@ fn hide_all_without_the_tool(scan: &mut Scan) {
     } else if !prompt.trim().is_empty() && !pattern!(r"\$\{(skills|skills_section|base_prompt)\}").is_match(&prompt) {
         Reason::at(Code::OwnPrompt, &folder.join("SYSTEM.md"))
     } else {
-        return;
+        return doubt_for_another_main_agent(scan);
     };
     for index in scan.listed() {
         scan.view.skills[index].judge(Status::Hidden, reason.clone());
+    }
+}
+
+/// A file can take the place of its main agent, with a prompt and tools of its own.
+fn doubt_for_another_main_agent(scan: &mut Scan) {
+    let Scan { disk, env, .. } = *scan;
+    let top = super::kit::table::git_root(disk, env);
+    let bases = [
+        AGENT.folder(env),
+        env.home.join(".agents"),
+        top.join(".kimi-code"),
+        top.join(".agents"),
+    ];
+    let overrides = |folder: std::path::PathBuf| {
+        let entries = disk.list(&disk.real(&folder)).unwrap_or_default();
+        let mut texts = entries
+            .iter()
+            .filter_map(|entry| disk.read_settings(&folder.join(&entry.name)).ok());
+        texts.any(|text| {
+            pattern!(r"(?m)^override: *true").is_match(&text)
+                && pattern!(r#"(?m)^name: *["']?agent["']?\s*$"#).is_match(&text)
+        })
+    };
+    if bases.map(|base| base.join("agents")).into_iter().any(overrides) {
+        scan.doubt(
+            |_, _| true,
+            crate::base::language::msg!("a file of yours replaces its main agent, which may then list no skills"),
+        );
     }
 }
 

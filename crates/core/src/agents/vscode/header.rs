@@ -179,8 +179,11 @@ fn unquote(written: &str, is_closed: bool) -> String {
     if written.starts_with('\'') {
         return inner.replace("''", "'");
     }
-    let unescaped = pattern!(r"(?:\\u[[:xdigit:]]{4})+|\\.").replace_all(&inner, |escape: &regex::Captures| {
-        serde_json::from_str(&format!("\"{}\"", &escape[0])).unwrap_or_else(|_| escape[0].to_owned())
+    let escapes = pattern!(r"\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|[^NLP])");
+    let unescaped = escapes.replace_all(&inner, |escape: &regex::Captures| {
+        let alone = format!("\"{}\"", &escape[0]);
+        let parsed = crate::frontmatter::parse(&alone, 0..alone.len());
+        parsed.map_or_else(|_| escape[0].to_owned(), |yaml| yaml.root.key())
     });
     unescaped.into_owned()
 }

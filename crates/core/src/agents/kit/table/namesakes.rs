@@ -57,6 +57,9 @@ impl Namesakes {
             let first = copies[0];
             for &other in &copies[1..] {
                 let skills = &mut scan.view.skills;
+                if skills[other].status == Status::Shadowed {
+                    continue;
+                }
                 let scope_of = |index: usize| scan.view.roots[skills[index].root].scope;
                 let doubt = match scope_of(first) == scope_of(other) {
                     _ if !agent.knows(Rule::Namesakes) => Some(Rule::Namesakes),
