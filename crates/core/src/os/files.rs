@@ -279,6 +279,18 @@ pub fn is_for_its_owner(mode: u32) -> bool {
     mode & 0o044 == 0
 }
 
+/// Whether only root may change a real file and each folder above it. Windows' lists of rights are not read.
+pub fn is_the_administrators_alone(real: &Path) -> bool {
+    #[cfg(unix)]
+    let is_closed = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        metadata(path).is_ok_and(|own| own.uid() == 0 && own.mode() & 0o022 == 0)
+    };
+    #[cfg(not(unix))]
+    let is_closed = |_: &Path| true;
+    real.ancestors().all(is_closed)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -291,16 +303,4 @@ mod tests {
         home.write("New/file", "");
         assert_eq!(spellings.correct(&home.path("New")), None);
     }
-}
-
-/// Whether only root may change a real file and each folder above it. Windows' lists of rights are not read.
-pub fn is_the_administrators_alone(real: &Path) -> bool {
-    #[cfg(unix)]
-    let is_closed = |path: &Path| {
-        use std::os::unix::fs::MetadataExt;
-        metadata(path).is_ok_and(|own| own.uid() == 0 && own.mode() & 0o022 == 0)
-    };
-    #[cfg(not(unix))]
-    let is_closed = |_: &Path| true;
-    real.ancestors().all(is_closed)
 }

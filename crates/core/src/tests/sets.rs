@@ -67,8 +67,7 @@ pub fn listed(home: &Home, project: &str, agent: AgentId) -> String {
 }
 
 pub fn shown_agents(home: &Home) -> Vec<AgentId> {
-    let agents = home.survey().agents();
-    agents
+    home.survey().agents()
 }
 
 fn members(home: &Home) -> String {

@@ -115,16 +115,20 @@ pub fn write(scan: &mut Scan, layers: &Layers) {
     }
 }
 
-/// Measured budgets: 30,000 characters for the default model of a million tokens, 8,000 for one of 200,000.
+/// Up to generation 4.6 a model has 200,000 tokens unless `[1m]` follows its name, and a token counts as four characters.
 fn context_characters(scan: &Scan, layers: &Layers) -> f64 {
-    let in_settings = || Some(layers.get(&["model"])?.1.as_str()?.contains("haiku"));
-    let by_variable = layers
+    let in_settings = || Some(layers.get(&["model"])?.1.as_str()?.to_owned());
+    let model = layers
         .variable(scan.env, "ANTHROPIC_MODEL")
-        .map(|model| model.contains("haiku"));
-    let is_small = by_variable.or_else(in_settings) == Some(true);
-    let tokens = scan
-        .env
-        .context_tokens
-        .unwrap_or(if is_small { 200_000 } else { 1_000_000 });
-    f64::from(tokens) * if tokens > 200_000 { 3.0 } else { 4.0 }
+        .map(|model| model.to_string())
+        .or_else(in_settings)
+        .unwrap_or_default();
+    let is_older = crate::base::pattern!(r"claude-(3|[a-z]+-4(-[0-6])?(-\d{8}|-v|[\[@]|$))").is_match(&model);
+    let usual = if is_older && !model.ends_with("[1m]") {
+        200_000
+    } else {
+        1_000_000
+    };
+    let tokens = scan.env.context_tokens.unwrap_or(usual);
+    f64::from(tokens) * if is_older || tokens <= 200_000 { 4.0 } else { 3.0 }
 }

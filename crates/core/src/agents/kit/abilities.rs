@@ -12,14 +12,17 @@ use crate::model::{Root, Scope, Skill, View};
 use crate::os::environment::Environment;
 use std::path::{Path, PathBuf};
 
+type Expand = fn(&View, &Disk, &str) -> Result<String>;
+type Hide = fn(&mut Planner, &Skill, bool) -> Result<()>;
+
 pub struct Abilities {
     /// The command that registers an MCP server as `skillscope`, up to the server's own command.
     pub mcp_add: Option<&'static str>,
     /// The message that calling a skill becomes.
-    pub expand: Option<fn(&View, &Disk, &str) -> Result<String>>,
+    pub expand: Option<Expand>,
     pub name_only: Option<NameOnly>,
     /// What hiding takes, beyond the frontmatter key.
-    pub hide: Option<fn(&mut Planner, &Skill, bool) -> Result<()>>,
+    pub hide: Option<Hide>,
     pub trust: Option<fn(&mut Planner) -> Result<()>>,
     /// Writes a folder into its settings.
     pub add_root: Option<fn(&mut Planner, &Path) -> Result<()>>,

@@ -74,7 +74,10 @@ pub fn on(edits: &mut SettingsEdits, _: &View, skill: &Skill, scope: Option<Scop
         .filter(|(_, keys)| !keys.is_empty())
         .ok_or_else(by_itself)?;
     edits.edit(&file, Dialect::Loose, |root| match list_at(root, keys) {
-        Some(list) => Some(list.push(skill.name.as_str().into())),
+        Some(list) => {
+            list.push(skill.name.as_str().into());
+            Some(())
+        }
         None => edits::add(root, keys, &skill.name),
     })
 }
