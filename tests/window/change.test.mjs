@@ -66,7 +66,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.click("Replace with a link");
   await window.gone(weaker("d"));
   await window.click("Merge identical copies");
-  await window.click("Replace them with links");
+  await window.click("Merge them");
   await window.sees("No two skills share a name in Pi.");
   assert.equal(readlinkSync(home.path(".agents/skills/d")), "../../.pi/agent/skills/d");
   await window.click("Pi");

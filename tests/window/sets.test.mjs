@@ -24,7 +24,7 @@ test("opens on the overview, whose buttons mend one thing after another", async 
   await window.click("Overview");
   await window.sees("2 things need a look");
   await window.click("Merge copies…");
-  await window.click("Replace them with links");
+  await window.click("Merge them");
   await window.sees("1 thing needs a look");
   await window.click("Share…");
   await window.click("Share");

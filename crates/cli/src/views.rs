@@ -196,7 +196,7 @@ pub fn why(context: &Context, skill: &str) -> Result {
             print::status(verdict.status),
             safe(cause)
         )?;
-        let through = verdict.through.iter().map(|root| format!("Reached through {root}."));
+        let through = verdict.through.iter().cloned();
         let beaten = verdict
             .namesakes
             .iter()

@@ -1616,7 +1616,7 @@ cause: Message | null,
  */
 warnings: Array<Message>, 
 /**
- * The way by which the agent reaches it, where that is not the one asked about.
+ * How the agent reaches it, in a sentence, where that is by a copy or not by the way asked about.
  */
 through: string | null, 
 /**

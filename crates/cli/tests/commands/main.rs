@@ -470,10 +470,7 @@ fn dedupe_asks_first_and_merges_only_the_names_given() {
     ]);
     home.command(&["dedupe"]).assert().code(1);
     home.fails(1, &["dedupe", "absent", "--yes"]);
-    assert!(
-        home.run(&["dedupe", "a", "--yes"])
-            .contains("Replaced 1 identical skill with links")
-    );
+    assert!(home.run(&["dedupe", "a", "--yes"]).contains("Merged 1 identical skill"));
     assert!(home.path(".codex/skills/a").is_symlink() && !home.path(".codex/skills/b").is_symlink());
     assert_eq!(home.statuses(), ["listed"; 4]);
 }

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 
 /// In percent. Sharing that would take a budget beyond this is not offered, so the room that Fit makes stays free.
 const FULLEST_BUDGET: usize = 90;
+/// How many a remark names.
+const NAMED_AGENTS: usize = 4;
 
 /// What can be shared, as far as the agents' budgets allow.
 struct Offer {
@@ -111,8 +113,13 @@ impl Adviser<'_> {
                     )
                 })
             };
-            let each = shown.iter().filter(|agent| counts(agent)).filter_map(one);
-            each.reduce(|first, second| msg!("{first}, {second}", first, second))
+            let mut each = Vec::from_iter(shown.iter().filter(|agent| counts(agent)).filter_map(one));
+            if each.len() > NAMED_AGENTS + 1 {
+                let count = each.split_off(NAMED_AGENTS).len();
+                each.push(msg!("and {count} more agents", count));
+            }
+            each.into_iter()
+                .reduce(|first, second| msg!("{first}, {second}", first, second))
         };
         let is_passed_over = |agent: &AgentId| !offer.agents.contains(agent) && !offer.full.contains(agent);
         let reads_it = |agent: &AgentId| {
@@ -155,19 +162,26 @@ impl Adviser<'_> {
         let shown = survey.targets_in(scope).into_iter();
         let (mut agents, full): (Vec<_>, Vec<_>) = shown.partition(|&agent| has_room(survey, agent, skills, scope));
         // A link in one agent's folder reaches every other that reads it.
-        let spills = |skill: &Skill| {
-            let mut roots = agents
-                .iter()
-                .filter(|agent| lacks(survey, **agent, skill))
-                .map(|agent| paths::native(&agent.rules().own_root(&survey.env, scope)));
-            roots.any(|root| {
-                full.iter().any(|other| {
-                    lacks(survey, *other, skill) && survey.view(*other).is_ok_and(|view| view.reads(&root))
-                })
-            })
+        let spills = |agent: AgentId, skill: &Skill| {
+            let root = paths::native(&agent.rules().own_root(&survey.env, scope));
+            full.iter()
+                .any(|other| lacks(survey, *other, skill) && survey.view(*other).is_ok_and(|view| view.reads(&root)))
         };
-        let is_wanted = |skill: &&Skill| agents.iter().any(|agent| lacks(survey, *agent, skill)) && !spills(skill);
-        let skills = Vec::from_iter(skills.iter().copied().filter(is_wanted));
+        let wanted_by = |agents: &[AgentId]| {
+            let is_wanted = |skill: &&Skill| {
+                let mut lacking = agents.iter().filter(|agent| lacks(survey, **agent, skill)).peekable();
+                lacking.peek().is_some() && !lacking.any(|agent| spills(*agent, skill))
+            };
+            Vec::from_iter(skills.iter().copied().filter(is_wanted))
+        };
+        if wanted_by(&agents).is_empty() {
+            agents.retain(|agent| {
+                !lacked_by(survey, *agent, skills)
+                    .iter()
+                    .any(|skill| spills(*agent, skill))
+            });
+        }
+        let skills = wanted_by(&agents);
         agents.retain(|agent| !lacked_by(survey, *agent, &skills).is_empty());
         let handles = Vec::from_iter(skills.iter().map(|skill| Handle::of(&skill.path)));
         let step = |skills| NextStep::Share {
@@ -186,7 +200,7 @@ impl Adviser<'_> {
 }
 
 fn gain_of_a_link() -> Phrase {
-    msg!("A link gives an agent what lies in a folder that it does not read.")
+    msg!("Each gets a link, or a copy that is kept current if it is not known to follow links.")
 }
 
 /// An agent that has switched a skill off, has another of its name, or gets it in its set's projects, does not lack it.

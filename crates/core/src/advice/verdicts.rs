@@ -2,6 +2,7 @@
 
 use crate::agents::{Rule, Switch};
 use crate::base::error::Result;
+use crate::base::language::Phrase;
 use crate::base::language::msg;
 use crate::base::reason::{Code, Reason};
 use crate::base::sentences;
@@ -28,7 +29,7 @@ pub struct Verdict {
     pub cause: Option<Message>,
     /// What is amiss, but does not decide it.
     pub warnings: Vec<Message>,
-    /// The way by which the agent reaches it, where that is not the one asked about.
+    /// How the agent reaches it, in a sentence, where that is by a copy or not by the way asked about.
     pub through: Option<String>,
     /// The other copies of its name, in the agent's order.
     pub namesakes: Vec<Namesake>,
@@ -165,7 +166,7 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
             .iter()
             .map(|reason| message(survey, agent, reason))
             .collect(),
-        through: (skill.path != target.path).then(|| survey.env.show(&view.root_of(skill).path)),
+        through: way_to(survey, view, skill, target).map(|way| survey.env.translate(way)),
         namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
         tokens: skill.tokens(),
         plugin: view.plugin_of(skill).map(str::to_owned),
@@ -179,6 +180,19 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
         on_the_shelf(survey, skill, verdict)
     } else {
         verdict
+    }
+}
+
+fn way_to(survey: &Survey, view: &View, skill: &Skill, asked: &Target) -> Option<Phrase> {
+    let path = survey.env.show(&view.root_of(skill).path);
+    if survey.is_kept_copy(&skill.path) {
+        Some(msg!("Through a copy in {path}, which is kept current.", path))
+    } else if skill.path == asked.path {
+        None
+    } else if skill.path == skill.real {
+        Some(msg!("From {path}.", path))
+    } else {
+        Some(msg!("Through a link in {path}.", path))
     }
 }
 

@@ -16,7 +16,14 @@ impl AgentId {
     fn as_the_user_says(self, env: &Environment) -> Option<bool> {
         let is_left_out = |shown: &&bool| !**shown && !self.is_recorded() && self != Self::LIBRARY;
         let as_one_of_all = || env.chosen_agents.get("other").filter(is_left_out);
-        env.chosen_agents.get(self.id()).or_else(as_one_of_all).copied()
+        let versions = [super::opencode::ID, super::opencode2::ID];
+        let is_ticked = |version: &AgentId| env.chosen_agents.get(version.id()) == Some(&true);
+        let for_another_version = || (versions.contains(&self) && versions.iter().any(is_ticked)).then_some(false);
+        env.chosen_agents
+            .get(self.id())
+            .or_else(as_one_of_all)
+            .copied()
+            .or_else(for_another_version)
     }
 
     /// Whether sharing with every agent, and sets, serve it while it is shown. They do not serve a tool that only a

@@ -266,7 +266,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         NoSkillsFlag => ("--no-skills", "--no-skills leaves only the paths given with --skill."),
         NotInManifest => ("Not offered", "{path} does not name it among the package's skills."),
         SettingsBroken => ("Broken settings", "{agent} loads no skills while it cannot use {at}."),
-        RuleUnknown => ("Not known", "Of {agent}, it is not known {detail}."),
+        RuleUnknown => ("Not known", "For {agent}, we do not know {detail}."),
         LinksUnknown => (
             "Not known",
             "It is behind a link, and {agent} is not known to follow links. Share the skill to give {agent} a copy.",

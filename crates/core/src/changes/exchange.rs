@@ -56,6 +56,7 @@ pub fn refuse_if_gone(comparison: &Comparison, place: &Place) -> Result<()> {
 impl Exchange<'_> {
     /// `comparison` is of the place as it has just been opened. Returns also how the two compare afterwards.
     pub fn run(&self, place: &mut OpenPlace, mut comparison: Comparison) -> Result<(Exchanged, SyncStatus)> {
+        crate::copies::refresh(self.env)?;
         let mut done = Exchanged::default();
         let may_take = !self.is_unattended || !Bases::has_an_undone_take(self.env)?;
         for _ in 0..ROUNDS {

@@ -14,6 +14,7 @@ use crate::os::environment::Environment;
 use crate::projects::are_related;
 use crate::projects::git::Git;
 use crate::store::OwnFiles;
+use crate::store::copies::KeptCopy;
 use crate::survey::Survey;
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -90,7 +91,11 @@ impl Reached {
         let ours = OwnFiles::of(&survey.env);
         let is_seen = |step: &&Step| {
             let is_idle = matches!(step, Step::Put { before, after, .. } if before == after);
-            !is_idle && !step.paths().all(|path| ours.hold(path))
+            // A wish for a copy makes one skill of two, though no agent's file changes.
+            !is_idle
+                && step
+                    .paths()
+                    .any(|path| !ours.hold(path) || KeptCopy::is_a_wish(&builder.plan.disk, &survey.env, path))
         };
         let steps = Vec::from_iter(builder.plan.steps().iter().filter(is_seen));
         let is_reached = |index: &usize| match reach {

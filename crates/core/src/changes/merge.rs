@@ -84,7 +84,7 @@ fn merge_all(builder: &mut PlanBuilder, names: BTreeSet<&str>) -> Result<Phrase>
         msg!("1 identical skill"),
         msg!("{count} identical skills", count),
     );
-    Ok(msg!("Replaced {names} with links", names))
+    Ok(msg!("Merged {names}", names))
 }
 
 pub(super) fn keep_one(builder: &mut PlanBuilder, handles: &[Handle], replace_differing: bool) -> Result<Phrase> {

@@ -290,6 +290,9 @@ fn put_into(builder: &mut PlanBuilder, agent: AgentId, target: &Target, root: &P
             agent = agent.title()
         );
         builder.plan.note(why);
+        if let Some(script) = likeness::script_reaching_out(builder.survey, &target.real) {
+            builder.plan.warn(msg!("The {script} of {name} reaches outside the skill's folder, and might not find the same files from a copy.", script, name = target.name));
+        }
         return Ok(target.real.clone());
     } else if copy || built_in::holds(&skill_path) {
         copy_into(builder, target, &folder)?;

@@ -33,6 +33,11 @@ pub(super) fn would_stay(builder: &PlanBuilder, agent: AgentId, skill: &Skill) -
         .reason
         .as_ref()
         .map(|reason| agent.explain(reason, builder.plan.env));
+    if skill.status == Status::Unknown
+        && let Some(cause) = cause
+    {
+        return Error::NoEffect(msg!("{name} might not load. {cause}", name = skill.name, cause));
+    }
     Error::NoEffect(msg!(
         "{name} would be {status} in {agent}. {cause}",
         cause = cause.unwrap_or_else(|| Phrase::verbatim("")),

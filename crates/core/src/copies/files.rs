@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
+use crate::base::language::msg;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::edit::Planner;
@@ -9,7 +10,7 @@ use crate::os::files::Kind;
 use crate::projects::git::Repository;
 use crate::sources::private::PrivacyRule;
 use crate::store::copies::{KeptCopy, WrittenCopy, digest, original_listing};
-use crate::store::listing::{self, FILE_BYTES, Listing, Shape};
+use crate::store::listing::{self, FILE_BYTES, Listing, OWN_FILE, Shape};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -54,6 +55,8 @@ pub(super) fn write(plan: &mut Planner, copy: &KeptCopy) -> Result<()> {
     let original = original_listing(&disk, &of);
     let wanted = wanted(&disk, copy, &of, &original);
     let present = listing::read(&disk, &copy.at);
+    let was_there = WrittenCopy::at(&disk, plan.env, &copy.at)?.is_none_or(|written| written.was_there)
+        && present.contains_key(OWN_FILE);
     as_upkeep(plan, |plan| {
         for name in present.keys().filter(|name| !wanted.contains_key(*name)) {
             delete(plan, &copy.at, name)?;
@@ -88,6 +91,7 @@ pub(super) fn write(plan: &mut Planner, copy: &KeptCopy) -> Result<()> {
             at: copy.at.clone(),
             files,
             original: digest(&original),
+            was_there,
         };
         plan.save(&WrittenCopy::file(plan.env, &copy.at), &written)
     })
@@ -118,12 +122,22 @@ pub(super) fn remove(plan: &mut Planner, at: &Path, of: Option<&Path>) -> Result
             || written.files.get(name) == Some(&file.hash)
             || original.get(name).is_some_and(|other| other.hash == file.hash)
     });
+    if !is_ours {
+        plan.note(msg!(
+            "{path} has been edited, so it stays as a skill of its own.",
+            path = plan.env.show(at)
+        ));
+    }
     as_upkeep(plan, |plan| {
         for name in present.keys().filter(|_| is_ours) {
             delete(plan, at, name)?;
         }
         plan.delete_file(&WrittenCopy::file(plan.env, at))
     })
+}
+
+pub(super) fn forget(plan: &mut Planner, at: &Path) -> Result<()> {
+    as_upkeep(plan, |plan| plan.delete_file(&WrittenCopy::file(plan.env, at)))
 }
 
 pub(super) fn move_record(plan: &mut Planner, from: &Path, to: &Path) -> Result<()> {

@@ -3,6 +3,9 @@
 //! The wish is stored, and the files are derived from it. A copy that holds anything of the user's own is never touched.
 
 mod files;
+mod moved;
+
+pub use moved::find_again;
 
 use crate::agents::kit::SHARED_ROOT;
 use crate::base::error::Result;
@@ -97,8 +100,10 @@ pub fn redirect(plan: &mut Planner, old: &KeptCopy, new: &KeptCopy) -> Result<()
 pub fn reconcile(plan: &mut Planner, is_concerned: impl Fn(&KeptCopy) -> bool) -> Result<()> {
     let env = plan.env;
     for written in WrittenCopy::all(&plan.disk.fresh(), env)? {
-        if !plan.disk.exists(&KeptCopy::file(env, &written.at)) {
-            files::remove(plan, &written.at, None)?;
+        match plan.disk.exists(&KeptCopy::file(env, &written.at)) {
+            true => {}
+            false if written.was_there => files::forget(plan, &written.at)?,
+            false => files::remove(plan, &written.at, None)?,
         }
     }
     let shelf = Shelf::on(&plan.disk, env)?;
@@ -142,6 +147,11 @@ pub fn refresh(env: &Environment) -> Result<()> {
 /// The same, for a caller that is inside `exclusively`.
 pub fn refresh_in(journal: &Journal) -> Result<()> {
     let mut plan = Planner::new(journal.env, &Disk::default());
+    if moved::are_any(&plan)? {
+        for project in crate::projects::all(journal.env)? {
+            find_again(&mut plan, &project)?;
+        }
+    }
     reconcile(&mut plan, |_| true)?;
     plan.finish(Default::default()).run_without_history(journal)
 }

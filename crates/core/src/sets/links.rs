@@ -53,7 +53,7 @@ pub(super) fn source_of(work: &Work, name: &str) -> Option<Source> {
         let others = work.context.projects.0.values().map(|project| &project.env);
         [&work.env].into_iter().chain(others).find_map(|env| {
             let roots = AgentId::all(env).map(|agent| agent.rules().own_root(env, Scope::Project));
-            let mut files = roots.map(|root| disk.real(&root.join(folder).join("SKILL.md")));
+            let mut files = roots.map(|root| disk.real(&leads_to(disk, env, &root.join(folder)).join("SKILL.md")));
             let real = files.find(|real| env.is_in_project(real) && disk.is_file(real))?;
             Some(Source {
                 content: paths::parent(&real).to_owned(),
@@ -111,7 +111,12 @@ pub(super) fn link(plan: &mut Planner, work: &mut Work, views: &[View], wanted: 
                 "A link in this project cannot give it to {agent} alone.",
                 agent = agent.title()
             ));
-            if !catalog.can_serve(agent) && !is_inside {
+            if !agent.rules().has_root(&work.env, Scope::Project) {
+                obstacle = Some(msg!(
+                    "{agent} has the same skills in every project.",
+                    agent = agent.title()
+                ));
+            } else if !catalog.can_serve(agent) && !is_inside {
                 obstacle = Some(msg!(
                     "{agent} takes no skill through a link in a project.",
                     agent = agent.title()

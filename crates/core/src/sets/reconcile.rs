@@ -12,6 +12,7 @@ use crate::copies;
 use crate::disk::Disk;
 use crate::edit::Planner;
 use crate::model::View;
+use crate::os::files::Kind;
 use crate::projects::git::Standing;
 use crate::projects::{are_related, record};
 use crate::store::StoredPath;
@@ -164,12 +165,19 @@ fn take_back(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Re
         .place
         .as_ref()
         .is_some_and(|place| *place != mark_of(&project.env.project));
+    if was_copied {
+        copies::find_again(plan, &project.env.project)?;
+    }
     for link in &written.links {
         let at = project.located(&link.path);
         excludes.review(plan, &at, project.old_file.is_some());
-        let is_ours = link.is_at(&plan.disk, plan.env, &at) || (was_copied && links::has_become_a_copy(work, &at));
-        if !is_ours || git.standing(&at, paths::parent(&at)) == Some(Standing::Tracked) {
+        let is_ours = link.is_at(&plan.disk, plan.env, &at)
+            || ((was_copied || link.is_a_copy()) && links::has_become_a_copy(work, &at));
+        if git.standing(&at, paths::parent(&at)) == Some(Standing::Tracked) {
             continue;
+        } else if !is_ours {
+            let is_left = link.is_a_copy() && plan.disk.kind(&at) == Some(Kind::Folder);
+            work.left_copies.extend(is_left.then_some(at));
         } else if plan.disk.link_target(&at).is_none() && KeptCopy::at(&plan.disk, plan.env, &at).is_some() {
             copies::release(plan, &at)?;
         } else {
@@ -272,7 +280,7 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
     for path in personal
         .map(located)
         .filter(is_untracked)
-        .chain(work.links.iter().cloned())
+        .chain(work.links.union(&work.left_copies).cloned())
     {
         excludes.add(plan, &path);
     }
@@ -308,8 +316,12 @@ fn finish(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Resul
         written: Written {
             off,
             files,
-            links: work.links.iter().map(written_link).collect(),
-            place: work.links.first().map(|_| mark_of(&work.env.project)),
+            links: work.links.union(&work.left_copies).map(written_link).collect(),
+            place: work
+                .links
+                .first()
+                .or(work.left_copies.first())
+                .map(|_| mark_of(&work.env.project)),
             folders: folders.iter().map(stored).collect(),
         },
         ..old.clone()

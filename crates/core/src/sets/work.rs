@@ -61,6 +61,8 @@ pub(super) struct Work<'a> {
     users_own: Vec<PathBuf>,
     /// The located paths of the links that we make.
     pub links: BTreeSet<PathBuf>,
+    /// Copies that we made, and that are no longer ours to replace. They are still personal, and stay out of git.
+    pub left_copies: BTreeSet<PathBuf>,
     /// The real settings files that we write, each as it was without our entries.
     pub files: BTreeMap<PathBuf, Option<String>>,
     pub off: BTreeMap<String, BTreeSet<String>>,
@@ -116,6 +118,7 @@ impl<'a> Work<'a> {
             kept_on,
             users_own,
             links: BTreeSet::new(),
+            left_copies: BTreeSet::new(),
             files: BTreeMap::new(),
             off: BTreeMap::new(),
             plugins_off: BTreeSet::new(),

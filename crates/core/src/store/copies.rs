@@ -33,6 +33,9 @@ pub struct WrittenCopy {
     pub files: BTreeMap<String, String>,
     /// The digest of the original at that time.
     pub original: String,
+    /// The folder was the user's own before it was kept, so it stays when the wish is taken back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_there: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,6 +129,15 @@ impl WrittenCopy {
 impl KeptCopy {
     pub fn file(env: &Environment, at: &Path) -> PathBuf {
         file(env, "wanted", at)
+    }
+
+    /// Whether a step on this path makes, changes or ends a wish.
+    pub fn is_a_wish(disk: &Disk, env: &Environment, path: &Path) -> bool {
+        path.extension().is_some()
+            && path
+                .parent()
+                .and_then(Path::parent)
+                .is_some_and(|above| above.ends_with("wanted") && above == disk.real(&folder(env, "wanted")))
     }
 
     pub fn are_any(disk: &Disk, env: &Environment) -> bool {

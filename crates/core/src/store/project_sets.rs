@@ -78,13 +78,16 @@ impl WrittenLink {
 
     /// `at` is its located path.
     pub fn is_at(&self, disk: &Disk, env: &Environment, at: &Path) -> bool {
-        let is_kept_copy =
-            || KeptCopy::at(disk, env, at).is_some_and(|copy| copy.standing(disk, env) != Standing::Edited);
+        let is_ours = |copy: KeptCopy| !matches!(copy.standing(disk, env), Standing::Edited | Standing::Orphaned);
         match disk.link_target(at) {
             Some(target) => mark_of_target(&target) == self.target,
-            // A kept copy has no target.
-            None => self.target == mark_of_target("".as_ref()) && is_kept_copy(),
+            None => self.is_a_copy() && KeptCopy::at(disk, env, at).is_some_and(is_ours),
         }
+    }
+
+    /// A kept copy has no target.
+    pub fn is_a_copy(&self) -> bool {
+        self.target == mark_of_target("".as_ref())
     }
 }
 

@@ -232,8 +232,14 @@ impl<'a> Here<'a> {
         };
         if let Some(base) = base {
             for location in Vec::from_iter(base.at.difference(&seen.state.at).cloned()) {
+                let has_another = || {
+                    self.locations
+                        .path(&location)
+                        .is_some_and(|path| super::holds_a_skill(self.disk(), &path))
+                };
                 match self.absence(&location, base, &Local::default()) {
                     Absence::Removed => {}
+                    Absence::Unknown(_) if has_another() => {}
                     Absence::NotHereYet => drop(base.at.remove(&location)),
                     Absence::Unknown(_) => drop(seen.state.at.insert(location)),
                 }

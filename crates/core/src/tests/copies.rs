@@ -1,8 +1,10 @@
 //! Kept copies, which stand for links in the roots of tools that are not known to follow those.
 
+use super::sets_in_git::{commit, status};
 use super::{Home, agent, need, tree, undo};
 use crate::changes::{Intent, SetChange};
 use crate::copies::refresh;
+use crate::model::Scope;
 use crate::store::listing;
 use std::collections::BTreeMap;
 
@@ -129,4 +131,137 @@ fn a_shelved_set_reaches_the_tool_in_its_project_alone() {
     assert!(!home.path("shop/.kiro/skills/a").is_symlink());
     shelve(false);
     assert_eq!(home.verdicts("kiro"), "listed    .kiro/skills/a\n");
+}
+
+fn in_a_set() -> Home {
+    let home = world();
+    home.write("shop/README", "");
+    commit(&home, "shop");
+    let change = SetChange::Add(vec![home.skill(A)]);
+    home.perform(Intent::ChangeSet {
+        set: "Web".into(),
+        change,
+    })
+    .unwrap();
+    home.perform(Intent::UseSets {
+        sets: vec!["Web".into()],
+        project: None,
+    })
+    .unwrap();
+    home
+}
+
+fn edit(home: &Home, folder: &str) {
+    let file = format!("{folder}/SKILL.md");
+    home.write(&file, home.read(&file) + "Mine.\n");
+}
+
+fn move_the_project(home: &mut Home) {
+    std::fs::rename(home.path("shop"), home.path("store")).unwrap();
+    home.env = home.env.in_project(&home.path("store"));
+}
+
+#[test]
+fn a_sets_copy_stays_and_stays_out_of_git_whatever_befalls_it() {
+    need!(SymbolicLinks);
+    need!(Git);
+    let events: [fn(&mut Home); 4] = [
+        |home| edit(home, "shop/.kiro/skills/a"),
+        |home| std::fs::remove_dir_all(home.path(A)).unwrap(),
+        |home| {
+            std::fs::remove_dir_all(home.env.data_folder().join("copies")).unwrap();
+            edit(home, A);
+        },
+        |home| {
+            move_the_project(home);
+            edit(home, A);
+        },
+    ];
+    for (index, event) in events.into_iter().enumerate() {
+        let mut home = in_a_set();
+        event(&mut home);
+        let project = crate::base::paths::file_name(&home.env.project);
+        for _ in 0..2 {
+            home.perform(Intent::RepairSets).ok();
+            assert_eq!(status(&home, &project), "", "{index}");
+        }
+        let text = home.read(&format!("{project}/.kiro/skills/a/SKILL.md"));
+        assert_eq!(text.contains("Mine."), [0, 3].contains(&index), "{index}");
+    }
+}
+
+#[test]
+fn a_personal_skill_that_is_shared_into_a_project_stays_out_of_git() {
+    need!(Git);
+    let home = world();
+    home.write("shop/README", "");
+    commit(&home, "shop");
+    let skills = vec![home.skill(A)];
+    let intent = Intent::Share {
+        skills,
+        agents: vec![agent("kiro")],
+        scope: Some(Scope::Project),
+        copy: false,
+    };
+    home.perform(intent).unwrap();
+    assert_eq!(status(&home, "shop"), "");
+    edit(&home, "shop/.kiro/skills/a");
+    undo(&home.env, None).unwrap();
+    assert!(home.read("shop/.kiro/skills/a/SKILL.md").contains("Mine."));
+    assert_eq!(status(&home, "shop"), "");
+}
+
+#[test]
+fn a_projects_own_copy_follows_when_the_project_moves() {
+    let mut home = tree("//- shop/.claude/skills/a = a\n//- .claude/settings.json\n//- .kiro/settings.json");
+    let skills = vec![home.skill("shop/.claude/skills/a")];
+    let intent = Intent::Share {
+        skills,
+        agents: vec![agent("kiro")],
+        scope: Some(Scope::Project),
+        copy: false,
+    };
+    home.perform(intent).unwrap();
+    move_the_project(&mut home);
+    edit(&home, "store/.claude/skills/a");
+    refresh(&home.env).unwrap();
+    assert!(home.read("store/.kiro/skills/a/SKILL.md").contains("Mine."));
+}
+
+#[test]
+fn undoing_a_merge_leaves_the_tool_the_folder_that_it_had() {
+    let home = tree("//- .claude/skills/a = a\n//- .kiro/skills/a = a");
+    home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
+    edit(&home, A);
+    refresh(&home.env).unwrap();
+    undo(&home.env, None).unwrap();
+    refresh(&home.env).unwrap();
+    assert_eq!(home.verdicts("kiro"), "listed    .kiro/skills/a\n");
+}
+
+#[test]
+fn neither_a_merge_nor_an_edit_of_the_copy_is_reported_as_a_loss() {
+    let home = tree("//- .claude/skills/a = a\n//- .kiro/skills/a = a");
+    let news = || super::versions::news(&home);
+    crate::versions::snapshot(&home.env).unwrap();
+    home.perform(Intent::Dedupe { names: Vec::new() }).unwrap();
+    crate::versions::snapshot(&home.env).unwrap();
+    assert_eq!(news(), "");
+    edit(&home, COPY);
+    crate::versions::snapshot(&home.env).unwrap();
+    assert_eq!(news(), "Changed .kiro/skills/a");
+}
+
+#[test]
+fn a_copy_that_was_edited_travels_to_another_machine_as_a_skill_of_its_own() {
+    let (first, second, place) = super::sync_homes::pair("//- .kiro/settings.json");
+    second.write(".kiro/settings.json", "{}");
+    let sync = || first.sync(&place) + &second.sync(&place);
+    first.perform(share(&first, ".agents/skills/a", &["kiro"])).unwrap();
+    assert_eq!(sync(), "");
+    assert!(!second.path(COPY).is_symlink() && files_of(&second, COPY) == files_of(&first, COPY));
+    edit(&first, COPY);
+    assert_eq!(sync(), "");
+    assert!(second.read(".kiro/skills/a/SKILL.md").contains("Mine."));
+    assert!(!second.read(".agents/skills/a/SKILL.md").contains("Mine."));
 }

@@ -33,6 +33,7 @@ const WORLD: &str = r#"
     //- .codex/config.toml
     //- .gemini/settings.json
     //- .copilot/settings.json
+    //- .kiro/settings.json
     //- .config/opencode/opencode.json
     //- shop/.gitignore
     settings.local.json

@@ -3,10 +3,12 @@
 use super::history::{Link, Place};
 use crate::base::language::Phrase;
 use crate::base::paths;
+use crate::base::reason::Code;
 use crate::disk::{Clutter, Disk, built_in};
 use crate::model::{AgentId, Root, RootKind, Scope, Skill, Status, View};
 use crate::os::environment::Environment;
 use crate::store::StoredPath;
+use crate::store::copies::KeptCopy;
 use crate::survey::installed_under;
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -25,6 +27,8 @@ pub struct Sighting {
     agent: AgentId,
     load: Load,
     is_skipped: bool,
+    /// Through a kept copy.
+    is_second_hand: bool,
 }
 
 #[derive(Clone)]
@@ -67,6 +71,8 @@ impl Sighting {
         // A folder among the user's own skills can be a plugin too.
         let holds_it = |other: &Root| other.kind == RootKind::Standard && root.path.starts_with(&other.path);
         let is_owned = root.is_owned() && !view.roots.iter().any(holds_it);
+        let original_is_elsewhere =
+            links.is_empty() && skill.path != skill.real && KeptCopy::at(disk, env, skill.folder()).is_some();
         let sighting = |path: PathBuf| Sighting {
             place: Place {
                 is_lone_file: path == skill.real,
@@ -80,8 +86,18 @@ impl Sighting {
             agent: view.agent,
             load: load.clone(),
             is_skipped: skill.status == Status::Skipped,
+            is_second_hand: original_is_elsewhere,
         };
-        holders(disk, env, view, skill).into_iter().map(sighting).collect()
+        let mut all = Vec::from_iter(holders(disk, env, view, skill).into_iter().map(sighting));
+        // An agent whose copy was edited has not lost the original.
+        let edited = skill.warnings.iter().find(|warning| warning.code == Code::CopyEdited);
+        let original = edited.and_then(|warning| warning.path.clone());
+        all.extend(original.map(|path| Sighting {
+            load: Load::Unknown,
+            is_second_hand: true,
+            ..sighting(path)
+        }));
+        all
     }
 
     /// The same skill, which this agent no longer comes across.
@@ -155,7 +171,13 @@ pub fn sightings(disk: &Disk, env: &Environment, view: &View) -> Vec<Sighting> {
 /// By path. A skill that no agent reads and that lies in another's folder is a part of that one.
 pub fn gather(mut sightings: Vec<Sighting>) -> HashMap<PathBuf, Found> {
     // The home decides where a skill belongs, and a root that holds it comes before one that links to it.
-    sightings.sort_by_key(|sighting| (sighting.place.project.is_some(), !sighting.links.is_empty()));
+    sightings.sort_by_key(|sighting| {
+        (
+            sighting.place.project.is_some(),
+            sighting.is_second_hand,
+            !sighting.links.is_empty(),
+        )
+    });
     let mut all: HashMap<PathBuf, Found> = HashMap::default();
     for sighting in sightings {
         let counts = |found: &Found| found.place.project.is_some() == sighting.place.project.is_some();

@@ -38,7 +38,7 @@
   {#if "copy" in intent}
     <label class="line">
       <input type="checkbox" name="copy" bind:checked={copy} />
-      {t("Make a copy instead of a link")} <span class="dim">{t("(later edits will not reach it)")}</span>
+      {t("Make a separate copy")} <span class="dim">{t("(later edits will not reach it)")}</span>
     </label>
   {:else if !here}
     <p class="dim small">

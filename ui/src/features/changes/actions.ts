@@ -197,7 +197,7 @@ export function mergeCopies(workspace: Workspace, names: string[]): void {
     preview
       ? t("Merge the identical copies of {skills}", { skills: skillCount(preview.skills) })
       : t("Merge identical copies");
-  confirm(workspace, title, t("Replace them with links"), { do: "dedupe", names });
+  confirm(workspace, title, t("Merge them"), { do: "dedupe", names });
 }
 
 export function fit(workspace: Workspace, agent: AgentId): void {

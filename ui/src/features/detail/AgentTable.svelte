@@ -20,7 +20,7 @@
 
   function way({ skill, through }: Verdict): string {
     if (skill !== detail.id) return t("It has a copy of its own.");
-    return through ? t("Through a link in {path}.", { path: through }) : "";
+    return through ?? "";
   }
 </script>
 

@@ -29,7 +29,7 @@
 
 <div class="card">
   <div class="verdict line {MARKS[verdict.status ?? 'unseen'].tone}">
-    <p><b>{verdict.headline}</b> {verdict.cause?.text}</p>
+    <p><b>{verdict.headline}</b> {verdict.cause?.text ?? verdict.through}</p>
     <span class="end"></span>
     {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>
         {t("Open that file")}

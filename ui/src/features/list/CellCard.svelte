@@ -44,7 +44,7 @@
                 {message.text}
               </p>{/each}
             {#if verdict.through}<p class="dim">
-                {t("Through a link in {path}.", { path: verdict.through })}
+                {verdict.through}
               </p>{/if}
             <div class="line wrap" {@attach focusFirst}>
               {#each buttons as offer, index (index)}

@@ -35,9 +35,13 @@
   /** An agent's column that is narrower than this shows each verdict's icon alone. */
   const ROOM_FOR_A_WORD = 76;
   let width = $state(0);
-  const nameWidth = $derived(Math.min(300, Math.round(width * 0.3)));
+  const nameWidth = $derived(Math.min(300, Math.round(width * (workspace.agents.length > 14 ? 0.24 : 0.3))));
   const roomForAgents = $derived(columns.reduce((room, column) => room - WIDTHS[column], width - nameWidth));
   const isCrowded = $derived(width > 0 && roomForAgents < ROOM_FOR_A_WORD * workspace.agents.length);
+  const headHeight = $derived(isCrowded ? 104 : workspace.agents.every(({ version }) => version) ? 52 : 66);
+  /** No column gets narrower than its icon. Past that the table scrolls sideways. */
+  const ROOM_FOR_AN_ICON = 30;
+  const leastWidth = $derived(width - roomForAgents + ROOM_FOR_AN_ICON * workspace.agents.length + 8);
 
   function figure({ name, tokens }: Row, column: Column): string {
     if (column === "tokens") return number(tokens);
@@ -109,13 +113,14 @@
   bind:clientWidth={width}
   style:--name="{nameWidth}px"
   style:--agents={workspace.agents.length}
+  style:--least="{leastWidth}px"
   style:--figures={columns.map((column) => `${WIDTHS[column]}px`).join(" ")}
   {onkeydown}
 >
-  <div role="row" class="head">
-    <MatrixHead {columns} />
+  <div role="row" class="head" style:height="{headHeight}px">
+<MatrixHead {columns} isUpright={isCrowded} />
   </div>
-  <Items rowHeight={33} head={52}>
+  <Items rowHeight={33} head={headHeight}>
     {#snippet children(item, index)}
       <!-- svelte-ignore a11y_interactive_supports_focus (the grid has the focus and the keys) -->
       <div
@@ -168,6 +173,9 @@
 {/if}
 
 <style>
+  #rows > :global(*) {
+    min-width: var(--least);
+  }
   .head,
   .row {
     display: grid;
@@ -179,7 +187,6 @@
     position: sticky;
     top: 0;
     z-index: 1;
-    height: 52px;
     background: var(--bg);
   }
   .row > :first-child {

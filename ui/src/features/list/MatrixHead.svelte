@@ -12,7 +12,8 @@
   const workspace = useWorkspace();
   const list = useList();
 
-  const { columns }: { columns: Column[] } = $props();
+  /** Upright names fit columns that are as narrow as an icon. The cost is then in the tooltip. */
+  const { columns, isUpright }: { columns: Column[]; isUpright: boolean } = $props();
   const TITLES: Record<Column, string> = { uses: t("Uses"), last: t("Last used"), tokens: t("Tokens") };
 
   const EVIDENCE: Record<Evidence, string> = {
@@ -33,13 +34,15 @@
 
 <b role="columnheader">{t("Skill")}</b>
 {#each workspace.agents as agent (agent.id)}
-  <div role="columnheader" title="{agent.name} · {cost(agent)} · {basis(agent)}">
-    <b class="clip">{agent.name}</b>
-    <small class="dim clip">{cost(agent)}</small>
-    {#if agent.budget}<Meter budget={agent.budget} />{/if}
-    {#if !agent.version}<small class="dim clip">
-        {EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}
-      </small>{/if}
+  <div role="columnheader" class={["agent", { upright: isUpright }]} title="{agent.name} · {cost(agent)} · {basis(agent)}">
+    <div class="words">
+      <b class="clip">{agent.name}</b>
+      {#if !agent.version}
+        <small class="dim clip">{EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}</small>
+      {/if}
+      {#if !isUpright}<small class="dim clip">{cost(agent)}</small>{/if}
+    </div>
+    <div class="meter">{#if agent.budget}<Meter budget={agent.budget} />{/if}</div>
   </div>
 {/each}
 {#each columns as column (column)}
@@ -62,6 +65,22 @@
   b,
   small {
     display: block;
+  }
+  .upright {
+    padding: 0 3px 4px 1px;
+  }
+  .upright .words {
+    display: flex;
+    flex-direction: column;
+    justify-content: center;
+    width: 26px;
+    height: 88px;
+    writing-mode: vertical-rl;
+    rotate: 180deg;
+    line-height: 13px;
+  }
+  .upright small {
+    font-size: 10px;
   }
   button {
     gap: 2px;

@@ -192,7 +192,6 @@ fn read_settings(scan: &mut Scan, path: &Path) -> Settings {
 /// Both versions have one folder and one command, so only one of them counts as installed: the one that the user has
 /// ticked, or else the one that the command leads to, or else version 2 if it has left its marks.
 pub(super) fn is_installed_as(version: AgentId, disk: &Disk, env: &Environment) -> bool {
-    let is_ticked = |version: &AgentId| env.chosen_agents.get(version.id()) == Some(&true);
     let versions = [ID, opencode2::ID];
     let folder = version.rules().folder(env);
     let is_the_second = || match versions.iter().find_map(|version| version.installed_version(env)) {
@@ -205,6 +204,5 @@ pub(super) fn is_installed_as(version: AgentId, disk: &Disk, env: &Environment) 
             disk.exists(&folder.join("service.json")) || CONFIG_NAMES.iter().any(has_its_rules)
         }
     };
-    let is_the_other_ticked = versions.iter().any(|other| *other != version && is_ticked(other));
-    disk.is_folder(&folder) && !is_the_other_ticked && is_the_second() == (version != ID)
+    disk.is_folder(&folder) && is_the_second() == (version != ID)
 }

@@ -1,5 +1,5 @@
 //! A link that leads out of its repository means nothing on another machine, and names this one's folders. Each is
-//! listed in git's exclude file for as long as it is there.
+//! listed in git's exclude file for as long as it is there, and so is a kept copy of a skill from outside.
 
 use super::links::links_at;
 use crate::base::error::{Error, Result};
@@ -11,6 +11,8 @@ use crate::edit::Planner;
 use crate::edit::step::{Content, Step};
 use crate::projects::git::Repository;
 use crate::store::OwnFiles;
+use crate::store::copies::KeptCopy;
+use crate::store::records;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -67,9 +69,39 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
                 .insert(line, is_needed);
         }
     }
+    for copy in changed_wishes(builder)? {
+        let repository = Repository::around(&disk, paths::parent(&copy.at));
+        if let Some(repository) = repository.filter(|own| !copy.of.starts_with(&own.top)) {
+            // One that was edited outlives its wish, and is no less personal for that.
+            let lines = wanted.entry(repository.exclude_file()).or_default();
+            lines.insert(repository.exclude_line(&copy.at), disk.is_folder(&copy.at));
+        }
+    }
     wanted
         .iter()
         .try_for_each(|(file, lines)| write(&mut builder.plan, file, lines))
+}
+
+/// As they are before the plan, and after it. Sets keep their own copies out of git.
+fn changed_wishes(builder: &PlanBuilder) -> Result<Vec<KeptCopy>> {
+    let (env, disks) = (
+        builder.plan.env,
+        [builder.survey.disk.fresh(), builder.plan.disk.fresh()],
+    );
+    let mut copies = Vec::new();
+    for path in builder
+        .plan
+        .steps()
+        .iter()
+        .flat_map(Step::paths)
+        .filter(|path| KeptCopy::is_a_wish(&disks[1], env, path))
+    {
+        for disk in &disks {
+            copies.extend(records::load_on::<KeptCopy>(disk, env, path)?);
+        }
+    }
+    copies.retain(|copy| !builder.links_of_sets.contains(&*copy.at));
+    Ok(copies)
 }
 
 fn leads_out(disk: &Disk, link: &Path, top: &Path) -> bool {
