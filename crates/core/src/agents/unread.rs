@@ -39,8 +39,13 @@ fn add_shared(scan: &mut Scan) {
         if reads(scan.view.agent) || scan.view.reads(&root.path) || !disk.is_folder(&root.path) {
             continue;
         }
-        let mut shown = super::shown(disk, env).into_iter();
-        if !shown.any(|agent| agent != AgentId::LIBRARY && reads(agent)) {
+        let is_a_reader = |agent: &AgentId| *agent != AgentId::LIBRARY && reads(*agent);
+        // The first test nearly always settles it, and looks for fewer agents.
+        let is_read = AgentId::all(env)
+            .filter(is_a_reader)
+            .any(|agent| agent.is_chosen(disk, env))
+            || super::shown(disk, env).iter().any(is_a_reader);
+        if !is_read {
             add_skipped(scan, root, Code::NobodyReads);
         }
     }

@@ -23,7 +23,11 @@ pub struct Relocation {
 
 impl BaseDirs {
     pub fn of(env: &Environment) -> Self {
-        let disk = Disk::default();
+        Self::on(&Disk::default(), env)
+    }
+
+    /// With what `disk` knows already, which counts where a scan reads many records.
+    pub fn on(disk: &Disk, env: &Environment) -> Self {
         Self {
             home: StoredPath::from(&disk.real(&env.home)),
             data: StoredPath::from(&disk.real(&env.data_folder())),

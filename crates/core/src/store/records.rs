@@ -59,6 +59,10 @@ pub fn encode<T: Record>(env: &Environment, record: &T) -> Vec<u8> {
 
 /// `path` is for errors. A damaged record is an error of the kind `InvalidData`.
 pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<T> {
+    decode_on(&Disk::default(), env, path, json)
+}
+
+fn decode_on<T: Record>(disk: &Disk, env: &Environment, path: &Path, json: &[u8]) -> Result<T> {
     let damaged = |error| Error::reading(path)(io::Error::new(io::ErrorKind::InvalidData, error));
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let Heading { version, anchors } = serde_json::from_slice(json).map_err(damaged)?;
@@ -72,7 +76,7 @@ pub fn decode<T: Record>(env: &Environment, path: &Path, json: &[u8]) -> Result<
         Some(anchors) => BaseDirs::deserialize(anchors).map_err(damaged)?,
         None => BaseDirs::of_version_1(env),
     };
-    if let Some(relocation) = Relocation::between(then, BaseDirs::of(env)) {
+    if let Some(relocation) = Relocation::between(then, BaseDirs::on(disk, env)) {
         record.relocate(&relocation);
     }
     Ok(record)
@@ -107,7 +111,7 @@ pub fn load_on<T: Record>(disk: &Disk, env: &Environment, file: &Path) -> Result
     if !disk.exists(file) {
         return Ok(None);
     }
-    match decode(env, file, &disk.read_once(file).map_err(Error::reading(file))?) {
+    match decode_on(disk, env, file, &disk.read_once(file).map_err(Error::reading(file))?) {
         // What a plan wrote is whole, so this is the real file, which is set aside in the usual way.
         Err(Error::Read { .. }) => load(env, file),
         decoded => decoded.map(Some),

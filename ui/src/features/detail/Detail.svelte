@@ -82,7 +82,10 @@
       {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
       <AddedFolder skill={detail.id} />
       {#if verdict}<VerdictCard {detail} {verdict} />{/if}
-      {#if (agent === null || verdict?.warnings.some(({ code }) => code === "copy-edited")) && own && others.length > 0}<Copies {own} {others} />{/if}
+      {#if (agent === null || verdict?.warnings.some(({ code }) => code === "copy-edited")) && own && others.length > 0}<Copies
+          {own}
+          {others}
+        />{/if}
       {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
       {#if detail.unreadable}<p class="note bad" role="alert">{detail.unreadable}</p>{/if}
       {#if page}

@@ -23,7 +23,11 @@
   const names = $state<Record<number, string>>({});
 
   const destination = $derived(choices.value?.roots.find((choice) => choice.root === root));
-  const others = $derived(workspace.agents.filter(({ id, getsSkills }) => (getsSkills || id === LIBRARY) && !destination?.readers.includes(id)));
+  const others = $derived(
+    workspace.agents.filter(
+      ({ id, getsSkills }) => (getsSkills || id === LIBRARY) && !destination?.readers.includes(id),
+    ),
+  );
   const folder = (offer: number): string => offers[offer]?.folder ?? "";
   const taken = $derived(
     chosen.filter(

@@ -118,7 +118,7 @@
   {onkeydown}
 >
   <div role="row" class="head" style:height="{headHeight}px">
-<MatrixHead {columns} isUpright={isCrowded} />
+    <MatrixHead {columns} isUpright={isCrowded} />
   </div>
   <Items rowHeight={33} head={headHeight}>
     {#snippet children(item, index)}

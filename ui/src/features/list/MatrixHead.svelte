@@ -34,7 +34,11 @@
 
 <b role="columnheader">{t("Skill")}</b>
 {#each workspace.agents as agent (agent.id)}
-  <div role="columnheader" class={["agent", { upright: isUpright }]} title="{agent.name} · {cost(agent)} · {basis(agent)}">
+  <div
+    role="columnheader"
+    class={["agent", { upright: isUpright }]}
+    title="{agent.name} · {cost(agent)} · {basis(agent)}"
+  >
     <div class="words">
       <b class="clip">{agent.name}</b>
       {#if !agent.version}
@@ -42,7 +46,9 @@
       {/if}
       {#if !isUpright}<small class="dim clip">{cost(agent)}</small>{/if}
     </div>
-    <div class="meter">{#if agent.budget}<Meter budget={agent.budget} />{/if}</div>
+    <div class="meter">
+      {#if agent.budget}<Meter budget={agent.budget} />{/if}
+    </div>
   </div>
 {/each}
 {#each columns as column (column)}
