@@ -65,7 +65,7 @@ test("an editor says how we know its rules, and gets a copy that follows an edit
     ".claude/skills/minutes/SKILL.md": skill("minutes"),
     ".kiro/settings.json": "{}",
   });
-  await window.click("Share with Kiro");
+  await window.clickOn("[aria-label='Share (Kiro)']");
   await window.sees(".kiro/skills/minutes", "dialog");
   await window.click("Share", "dialog");
   await window.gone("dialog");
@@ -74,4 +74,38 @@ test("an editor says how we know its rules, and gets a copy that follows an edit
   await eventually(() => home.read(".kiro/skills/minutes/SKILL.md") === edited);
   await window.click("Settings");
   await window.sees("From its maker's docs", "[aria-label=Agents]");
+});
+
+test("with twenty agents no column's name is cut off, and the keys reach the last", async (t) => {
+  const folders =
+    ".claude .codex .gemini .copilot .qwen .kimi-code .cline .factory .openclaw .hermes .kilo .cursor .kiro .junie .trae .roo .augment .continue .codeium/windsurf .config/goose";
+  const files = Object.fromEntries(folders.split(" ").map((folder) => [`${folder}/marker`, ""]));
+  const { window } = await open(t, { ...files, ".agents/skills/minutes/SKILL.md": skill("minutes") });
+  await window.resize(900, 700);
+  await window.click("All agents", "nav");
+  await window.sees("Roo Code", "#rows");
+  const cut = () =>
+    window.run(
+      `return [...document.querySelectorAll("#rows .head b")].filter((b) => b.scrollHeight > b.clientHeight + 1 || b.scrollWidth > b.clientWidth + 3).map((b) => b.textContent)`,
+    );
+  await eventually(async () => assert.deepEqual(await cut(), []));
+  await window.clickOn("#rows .row [role=gridcell]:nth-child(2)");
+  await window.press("Escape");
+  for (let step = 0; step < 21; step++) await window.press("ArrowRight");
+  await eventually(() => window.run(`return document.querySelector("#rows").scrollLeft > 0`));
+});
+
+test("an install is shared with an editor too", async (t) => {
+  const { window, home } = await open(t, {
+    ".kiro/settings.json": "{}",
+    ".claude/settings.json": "{}",
+    "source/minutes/SKILL.md": skill("minutes"),
+  });
+  await window.click("Install a skill");
+  await window.fill("[name=source]", `${home.path("source")}\n`);
+  await window.click("Install 1 skill…");
+  await window.sees("Kiro", "[aria-label='Also share with']");
+  await window.sees("get minutes", "dialog");
+  await window.click("Install", "dialog");
+  await eventually(() => home.read(".kiro/skills/minutes/SKILL.md") === skill("minutes"));
 });

@@ -46,7 +46,8 @@ export async function ask(place) {
     .map(([, name, description]) => ({ name, status: "listed", description: description && unescapeXml(description) }))
     .filter(({ name }) => !bundled.has(name));
   // A command goes by its frontmatter's name, while the list of slash commands has its folder's.
-  const known = new Set(commands.flatMap((c) => [c.name, ...(c.aliases ?? [])]));
+  // A folder may have the name of a built-in command's alias, such as `review`.
+  const known = new Set(commands.flatMap((c) => [c.name, ...(c.builtin ? [] : (c.aliases ?? []))]));
   const folders = slashNames.filter((name) => !known.has(name));
   for (const command of commands.filter((c) => !c.builtin)) {
     const own = [command.name, ...(command.aliases ?? [])].find((n) => slashNames.includes(n));

@@ -27,6 +27,7 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         include_str!("../../locales/zh-CN/review.json"),
         include_str!("../../locales/zh-CN/sources.json"),
         include_str!("../../locales/zh-CN/changing.json"),
+        include_str!("../../locales/zh-CN/agents.json"),
         include_str!("../../locales/zh-CN/app.json"),
         include_str!("../../locales/zh-CN/triggers.json"),
         include_str!("../../locales/zh-CN/versions.json"),

@@ -66,3 +66,15 @@ fn a_long_line_is_shown_around_its_match() {
         format!("a min.js:1 …{}needle{}…\n", "字".repeat(40), "字".repeat(153))
     );
 }
+
+#[test]
+fn every_catalogue_is_built_in() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("locales/zh-CN");
+    for file in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let catalogue: std::collections::HashMap<String, String> =
+            serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        let is_used =
+            |(english, chinese): (&String, &String)| crate::base::language::Language::Chinese.local(english) == chinese;
+        assert!(catalogue.iter().all(is_used), "{}", file.display());
+    }
+}

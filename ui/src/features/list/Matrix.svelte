@@ -38,7 +38,7 @@
   const nameWidth = $derived(Math.min(300, Math.round(width * (workspace.agents.length > 14 ? 0.24 : 0.3))));
   const roomForAgents = $derived(columns.reduce((room, column) => room - WIDTHS[column], width - nameWidth));
   const isCrowded = $derived(width > 0 && roomForAgents < ROOM_FOR_A_WORD * workspace.agents.length);
-  const headHeight = $derived(isCrowded ? 104 : workspace.agents.every(({ version }) => version) ? 52 : 66);
+  const headHeight = $derived(isCrowded ? 116 : workspace.agents.every(({ version }) => version) ? 52 : 66);
   /** No column gets narrower than its icon. Past that the table scrolls sideways. */
   const ROOM_FOR_AN_ICON = 30;
   const leastWidth = $derived(width - roomForAgents + ROOM_FOR_AN_ICON * workspace.agents.length + 8);
@@ -55,6 +55,11 @@
     void workspace.revision;
     const timer = setTimeout(workspace.allFigures.refresh, 100);
     return () => clearTimeout(timer);
+  });
+
+  $effect(() => {
+    const head = document.querySelector(`#rows .head > :nth-child(${column + 1})`);
+    if (leastWidth > width) head?.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 
   function open(): void {
@@ -114,6 +119,7 @@
   style:--name="{nameWidth}px"
   style:--agents={workspace.agents.length}
   style:--least="{leastWidth}px"
+  style:--sideways={leastWidth > width ? "auto" : undefined}
   style:--figures={columns.map((column) => `${WIDTHS[column]}px`).join(" ")}
   {onkeydown}
 >

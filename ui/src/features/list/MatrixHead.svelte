@@ -80,7 +80,7 @@
     flex-direction: column;
     justify-content: center;
     width: 26px;
-    height: 88px;
+    height: 100px;
     writing-mode: vertical-rl;
     rotate: 180deg;
     line-height: 13px;

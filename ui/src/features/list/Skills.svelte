@@ -81,7 +81,7 @@
   .column :global(#rows) {
     flex: 1;
     min-height: 0;
-    overflow: hidden auto;
+    overflow: var(--sideways, hidden) auto;
     contain: strict;
     outline: none;
     -webkit-user-select: none;
