@@ -3,7 +3,7 @@ import { unescapeXml } from "./sandbox.mjs";
 import { generated } from "./tree.mjs";
 
 /** A generated name outside a path, and what leads from it to a description in any agent's listing. */
-const ENTRY = /\b([a-z][a-z-]*-\d{4})(?![\\/\d])(: (?!\(file: )| ?<\/name> ?<description> ?)?/g;
+const ENTRY = /\b([a-z][a-z-]*-\d{4})(?![\\/\d])(: (?!\(file: )| \(\S+SKILL\.md\): | ?<\/name> ?<description> ?)?/g;
 
 const folded = (text) => text.replace(/\s+/g, " ");
 

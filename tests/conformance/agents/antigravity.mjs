@@ -39,5 +39,7 @@ export async function ask(place) {
     path,
     description,
   }));
-  return { skills, listing };
+  const [told, leftOut] = listing.split(/\n\nThe following items were excluded[^:]*: (.*)/);
+  skills.push(...(leftOut?.split(", ") ?? []).map((name) => ({ name, status: "hidden" })));
+  return { skills, listing: told };
 }
