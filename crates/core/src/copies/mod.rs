@@ -8,15 +8,18 @@ mod moved;
 pub use moved::find_again;
 
 use crate::agents::kit::SHARED_ROOT;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::paths;
 use crate::disk::Disk;
 use crate::edit::{self, Journal, Planner};
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
+use crate::projects::excludes;
+use crate::projects::git::{self, Git, Repository};
 use crate::store::copies::{KeptCopy, Standing, WrittenCopy};
 use crate::store::shelf::Shelf;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// The tool whose own root holds `folder`, if it needs copies, and the scope of that root.
@@ -45,6 +48,11 @@ pub fn needed_by(disk: &Disk, env: &Environment, folder: &Path) -> Option<(Agent
         return None;
     }
     tools().find_map(scope_in).or_else(by_a_link)
+}
+
+/// The repository that holds a copy and not its original. Nothing of such a copy may reach a commit.
+pub fn foreign_repository(disk: &Disk, copy: &KeptCopy) -> Option<Repository> {
+    Repository::around(disk, paths::parent(&copy.at)).filter(|repository| !copy.of.starts_with(&repository.top))
 }
 
 /// Leads from `folder` to the skill at `real`, by a link or by what the tool there needs in its place.
@@ -106,6 +114,7 @@ pub fn reconcile(plan: &mut Planner, is_concerned: impl Fn(&KeptCopy) -> bool) -
             false => files::remove(plan, &written.at, None)?,
         }
     }
+    let git = Git::new(env);
     let shelf = Shelf::on(&plan.disk, env)?;
     let shelved = Vec::from_iter(shelf.skills.values().map(|skill| plan.disk.real(&skill.at)));
     for copy in KeptCopy::all(&plan.disk.fresh(), env)?
@@ -117,9 +126,16 @@ pub fn reconcile(plan: &mut Planner, is_concerned: impl Fn(&KeptCopy) -> bool) -
             && needed_by(&plan.disk, env, &copy.at)
                 .is_some_and(|(agent, scope)| scope == Scope::User && agent.rules().has_root(env, Scope::Project));
         let has_a_place = || plan.disk.is_folder(paths::parent(&copy.at)) && copy.original_file(&plan.disk).is_some();
+        let is_committed = || {
+            foreign_repository(&plan.disk, copy).is_some()
+                && git.standing(&copy.at, paths::parent(&copy.at)) == Some(git::Standing::Tracked)
+        };
         let mut draft = Planner::new(env, &plan.disk);
         let done = match copy.standing(&plan.disk.fresh(), env) {
             standing if standing.follows() && is_shelved => withdraw(&mut draft, copy),
+            Standing::Behind if is_committed() => Err(Error::Refused(msg!(
+                "Git tracks it, and its original is not in that repository."
+            ))),
             standing if standing.follows() => files::write(&mut draft, copy),
             Standing::Unmade if !is_shelved && has_a_place() => files::write(&mut draft, copy),
             _ => continue,
@@ -152,6 +168,28 @@ pub fn refresh_in(journal: &Journal) -> Result<()> {
             find_again(&mut plan, &project)?;
         }
     }
+    keep_out_of_git(&mut plan)?;
     reconcile(&mut plan, |_| true)?;
     plan.finish(Default::default()).run_without_history(journal)
+}
+
+/// A folder may have become a repository since it got its copy.
+fn keep_out_of_git(plan: &mut Planner) -> Result<()> {
+    let disk = plan.disk.fresh();
+    let mut lines: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    for copy in KeptCopy::all(&disk, plan.env)?
+        .iter()
+        .filter(|copy| disk.is_folder(&copy.at))
+    {
+        let is_ours = || disk.exists(&WrittenCopy::file(plan.env, &copy.at));
+        if let Some(repository) = foreign_repository(&disk, copy).filter(|_| is_ours()) {
+            lines
+                .entry(repository.exclude_file())
+                .or_default()
+                .insert(repository.exclude_line(&copy.at), true);
+        }
+    }
+    lines
+        .iter()
+        .try_for_each(|(file, lines)| excludes::write(plan, file, lines))
 }

@@ -1,5 +1,6 @@
 //! The one list of projects, and what git says of a path.
 
+pub mod excludes;
 pub mod git;
 pub mod record;
 

@@ -48,13 +48,19 @@ impl<'v> Reach<'v> {
 pub(super) fn source_of(work: &Work, name: &str) -> Option<Source> {
     let catalog = work.context.catalog;
     let disk = &catalog.home.disk;
+    let is_left_by_a_set = |file: &Path| {
+        work.context.projects.0.values().any(|project| {
+            let mut links = project.record.written.links.iter();
+            links.any(|link| link.is_a_copy() && project.located(&link.path) == paths::parent(file))
+        })
+    };
     let in_a_project = || {
         let folder = paths::inside(name)?;
         let others = work.context.projects.0.values().map(|project| &project.env);
         [&work.env].into_iter().chain(others).find_map(|env| {
             let roots = AgentId::all(env).map(|agent| agent.rules().own_root(env, Scope::Project));
             let mut files = roots.map(|root| disk.real(&leads_to(disk, env, &root.join(folder)).join("SKILL.md")));
-            let real = files.find(|real| env.is_in_project(real) && disk.is_file(real))?;
+            let real = files.find(|real| env.is_in_project(real) && disk.is_file(real) && !is_left_by_a_set(real))?;
             Some(Source {
                 content: paths::parent(&real).to_owned(),
                 real,

@@ -1,6 +1,6 @@
 //! Kept copies, which stand for links in the roots of tools that are not known to follow those.
 
-use super::sets_in_git::{commit, status};
+use super::sets_in_git::{commit, git, status};
 use super::{Home, agent, need, tree, undo};
 use crate::changes::{Intent, SetChange};
 use crate::copies::refresh;
@@ -196,14 +196,7 @@ fn a_personal_skill_that_is_shared_into_a_project_stays_out_of_git() {
     let home = world();
     home.write("shop/README", "");
     commit(&home, "shop");
-    let skills = vec![home.skill(A)];
-    let intent = Intent::Share {
-        skills,
-        agents: vec![agent("kiro")],
-        scope: Some(Scope::Project),
-        copy: false,
-    };
-    home.perform(intent).unwrap();
+    share_in_the_project(&home, A);
     assert_eq!(status(&home, "shop"), "");
     edit(&home, "shop/.kiro/skills/a");
     undo(&home.env, None).unwrap();
@@ -214,14 +207,7 @@ fn a_personal_skill_that_is_shared_into_a_project_stays_out_of_git() {
 #[test]
 fn a_projects_own_copy_follows_when_the_project_moves() {
     let mut home = tree("//- shop/.claude/skills/a = a\n//- .claude/settings.json\n//- .kiro/settings.json");
-    let skills = vec![home.skill("shop/.claude/skills/a")];
-    let intent = Intent::Share {
-        skills,
-        agents: vec![agent("kiro")],
-        scope: Some(Scope::Project),
-        copy: false,
-    };
-    home.perform(intent).unwrap();
+    share_in_the_project(&home, "shop/.claude/skills/a");
     move_the_project(&mut home);
     edit(&home, "store/.claude/skills/a");
     refresh(&home.env).unwrap();
@@ -264,4 +250,80 @@ fn a_copy_that_was_edited_travels_to_another_machine_as_a_skill_of_its_own() {
     assert_eq!(sync(), "");
     assert!(second.read(".kiro/skills/a/SKILL.md").contains("Mine."));
     assert!(!second.read(".agents/skills/a/SKILL.md").contains("Mine."));
+}
+
+fn share_in_the_project(home: &Home, folder: &str) {
+    let intent = Intent::Share {
+        skills: vec![home.skill(folder)],
+        agents: vec![agent("kiro")],
+        scope: Some(Scope::Project),
+        copy: false,
+    };
+    home.perform(intent).unwrap();
+}
+
+#[test]
+fn a_personal_copy_is_out_of_git_for_just_as_long_as_any_checkout_has_it() {
+    need!(Git);
+    let mut home = world();
+    home.write("blog/README", "");
+    commit(&home, "blog");
+    git(&home, "blog", "worktree add -q ../draft");
+    for folder in ["draft", "blog"] {
+        home.env = home.env.in_project(&home.path(folder));
+        share_in_the_project(&home, A);
+    }
+    undo(&home.env, None).unwrap();
+    assert_eq!(status(&home, "draft"), "");
+    home.perform(Intent::Trash {
+        skills: vec![home.skill(A)],
+    })
+    .unwrap();
+    home.write("blog/.kiro/skills/a/SKILL.md", "The team's.");
+    refresh(&home.env).unwrap();
+    assert_ne!(status(&home, "blog"), "");
+}
+
+#[test]
+fn a_personal_edit_reaches_no_commit_by_way_of_a_copy() {
+    need!(Git);
+    let mut home = world();
+    home.write("blog/README", "");
+    home.env = home.env.in_project(&home.path("blog"));
+    share_in_the_project(&home, A);
+    git(&home, "blog", "init -q");
+    refresh(&home.env).unwrap();
+    assert!(!status(&home, "blog").contains(".kiro"));
+    git(&home, "blog", "add -f .kiro");
+    commit(&home, "blog");
+    edit(&home, A);
+    refresh(&home.env).unwrap();
+    assert_eq!(status(&home, "blog"), "");
+    assert!(home.verdicts("kiro").contains("CopyBehind"));
+}
+
+#[test]
+fn a_sets_edited_copy_does_not_stand_in_for_a_skill_in_the_trash() {
+    need!(SymbolicLinks);
+    need!(Git);
+    let home = in_a_set();
+    edit(&home, "shop/.kiro/skills/a");
+    home.perform(Intent::Trash {
+        skills: vec![home.skill(A)],
+    })
+    .unwrap();
+    assert_eq!(home.verdicts("claude"), "");
+    assert!(home.read("shop/.kiro/skills/a/SKILL.md").contains("Mine."));
+}
+
+#[test]
+fn a_copy_that_outlives_its_original_does_so_on_the_other_machine_too() {
+    let (first, second, place) = super::sync_homes::pair("//- .kiro/settings.json");
+    let sync = || first.sync(&place) + &second.sync(&place);
+    first.perform(share(&first, ".agents/skills/a", &["kiro"])).unwrap();
+    assert_eq!(sync(), "");
+    std::fs::remove_dir_all(first.path(".agents/skills/a")).unwrap();
+    assert_eq!(sync(), "");
+    assert_eq!(files_of(&second, COPY), files_of(&first, COPY));
+    assert!(!second.path(".agents/skills/a").exists());
 }

@@ -4,15 +4,15 @@
 use super::links::links_at;
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
-use crate::base::{paths, text};
+use crate::base::paths;
 use crate::changes::builder::PlanBuilder;
+use crate::copies;
 use crate::disk::Disk;
-use crate::edit::Planner;
 use crate::edit::step::{Content, Step};
+use crate::projects::excludes;
 use crate::projects::git::Repository;
 use crate::store::OwnFiles;
 use crate::store::copies::KeptCopy;
-use crate::store::records;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -69,38 +69,40 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
                 .insert(line, is_needed);
         }
     }
-    for copy in changed_wishes(builder)? {
-        let repository = Repository::around(&disk, paths::parent(&copy.at));
-        if let Some(repository) = repository.filter(|own| !copy.of.starts_with(&own.top)) {
-            // One that was edited outlives its wish, and is no less personal for that.
+    for copy in changed_copies(builder)? {
+        let Some(repository) = copies::foreign_repository(&disk, &copy) else {
+            continue;
+        };
+        // One that was edited outlives its wish, and is no less personal for that.
+        let inside = paths::relative(&copy.at, &repository.top);
+        let is_needed = repository
+            .worktrees(&disk)
+            .iter()
+            .any(|top| disk.is_folder(&top.join(&inside)));
+        if !is_needed || !builder.links_of_sets.contains(&*copy.at) {
             let lines = wanted.entry(repository.exclude_file()).or_default();
-            lines.insert(repository.exclude_line(&copy.at), disk.is_folder(&copy.at));
+            lines.insert(repository.exclude_line(&copy.at), is_needed);
         }
     }
     wanted
         .iter()
-        .try_for_each(|(file, lines)| write(&mut builder.plan, file, lines))
+        .try_for_each(|(file, lines)| excludes::write(&mut builder.plan, file, lines))
 }
 
-/// As they are before the plan, and after it. Sets keep their own copies out of git.
-fn changed_wishes(builder: &PlanBuilder) -> Result<Vec<KeptCopy>> {
+/// Those that the plan makes, moves or takes away, as they are before it and after.
+fn changed_copies(builder: &PlanBuilder) -> Result<Vec<KeptCopy>> {
     let (env, disks) = (
         builder.plan.env,
         [builder.survey.disk.fresh(), builder.plan.disk.fresh()],
     );
+    let written = BTreeSet::from_iter(builder.plan.steps().iter().flat_map(Step::paths));
     let mut copies = Vec::new();
-    for path in builder
-        .plan
-        .steps()
-        .iter()
-        .flat_map(Step::paths)
-        .filter(|path| KeptCopy::is_a_wish(&disks[1], env, path))
-    {
-        for disk in &disks {
-            copies.extend(records::load_on::<KeptCopy>(disk, env, path)?);
-        }
+    for disk in disks.iter().filter(|_| !written.is_empty()) {
+        let is_changed = |copy: &KeptCopy| {
+            written.contains(&*copy.at) || written.contains(&*disk.real(&KeptCopy::file(env, &copy.at)))
+        };
+        copies.extend(KeptCopy::all(disk, env)?.into_iter().filter(is_changed));
     }
-    copies.retain(|copy| !builder.links_of_sets.contains(&*copy.at));
     Ok(copies)
 }
 
@@ -108,28 +110,4 @@ fn leads_out(disk: &Disk, link: &Path, top: &Path) -> bool {
     let leaves =
         |written: PathBuf| written.is_absolute() || !paths::tidy(&paths::parent(link).join(written)).starts_with(top);
     disk.link_target(link).is_some_and(leaves)
-}
-
-fn write(plan: &mut Planner, file: &Path, wanted: &BTreeMap<String, bool>) -> Result<()> {
-    let before = plan.read_if_present(file)?;
-    let old = str::from_utf8(before.as_deref().unwrap_or_default()).map_err(|_| Error::Undecodable(file.to_owned()))?;
-    let present = BTreeSet::from_iter(old.lines());
-    let stays = |line: &&str| wanted.get(line.trim_end_matches(['\r', '\n'])) != Some(&false);
-    let mut new: String = text::lines(old).map(|(_, line)| line).filter(stays).collect();
-    for (line, _) in wanted
-        .iter()
-        .filter(|(line, is_wanted)| **is_wanted && !present.contains(line.as_str()))
-    {
-        let start = if new.is_empty() || new.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        };
-        new.extend([start, line, "\n"]);
-    }
-    if new == old {
-        Ok(())
-    } else {
-        plan.replace(file, before, new.into_bytes())
-    }
 }

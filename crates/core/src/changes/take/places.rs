@@ -165,7 +165,10 @@ fn leave_old_locations(
     for (location, way) in old {
         let at = &way.located;
         let is_the_last = taking.holders == [at.clone()];
-        let is_its_link = |other: &Path| is_link(builder, other) && builder.plan.disk.real(other) == *at;
+        let is_its_link = |other: &Path| {
+            (is_link(builder, other) || is_kept_copy(builder, other))
+                && leads_to(&builder.plan.disk, builder.plan.env, other) == *at
+        };
         let is_free = |other: &&PathBuf| builder.plan.disk.kind(other).is_none() || is_its_link(other);
         let free = || wanted.iter().map(|(_, other)| other).filter(is_free);
         let beside = free().find(|other| paths::parent(other) == paths::parent(at));
@@ -182,6 +185,8 @@ fn leave_old_locations(
             {
                 if is_link(builder, &new) {
                     builder.plan.delete_file(&new)?;
+                } else {
+                    copies::release(&mut builder.plan, &new)?;
                 }
                 builder.expected.removed.insert(at.clone());
                 builder.plan.rename(at, &new)?;
