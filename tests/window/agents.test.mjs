@@ -90,8 +90,10 @@ test("with twenty agents no column's name is cut off, and the keys reach the las
     );
   await eventually(async () => assert.deepEqual(await cut(), []));
   await window.clickOn("#rows .row [role=gridcell]:nth-child(2)");
+  await window.sees("this skill", "[role=dialog]");
   await window.press("Escape");
-  for (let step = 0; step < 21; step++) await window.press("ArrowRight");
+  await eventually(() => window.run(`return document.activeElement.id === "rows"`));
+  for (let step = 0; step < 21; step++) await window.press("Right");
   await eventually(() => window.run(`return document.querySelector("#rows").scrollLeft > 0`));
 });
 

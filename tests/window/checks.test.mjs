@@ -15,7 +15,7 @@ test("finds a fault as it is typed, and fixes it from the editor", async (t) => 
   await window.press("Enter");
   await window.sees("argument-hint: [a] [b]", ".cm-line.error");
   await window.click("Checks 1");
-  await window.sees("Affects Pi, OpenCode, Copilot CLI, Kimi Code,");
+  await window.sees("Affects Pi, OpenCode, OpenCode 2, Copilot CLI, Kimi Code,");
   await window.click("Put it in quotes");
   await window.gone(".cm-line.error");
 

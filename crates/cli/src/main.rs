@@ -101,13 +101,12 @@ impl Context {
 
     /// The agent asked for, or else all that are found.
     fn survey(&self) -> Survey {
-        Survey::new(
-            self.env.clone(),
-            &self.options.agent.map_or_else(
-                || skillscope_core::agents::shown(&Default::default(), &self.env),
-                |agent| vec![agent],
-            ),
-        )
+        Survey::new(self.env.clone(), &self.agents())
+    }
+
+    fn agents(&self) -> Vec<AgentId> {
+        let shown = || skillscope_core::agents::shown(&Default::default(), &self.env);
+        self.options.agent.map_or_else(shown, |agent| vec![agent])
     }
 
     /// All agents found and the one asked for, since a change to a skill reaches them all.

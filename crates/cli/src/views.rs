@@ -7,6 +7,7 @@ use serde::Serialize;
 use skillscope_core::base::reason::Reason;
 use skillscope_core::base::secrets;
 use skillscope_core::changes::Copies;
+use skillscope_core::disk::Disk;
 use skillscope_core::model::{AgentId, RootKind, Skill, Status, View};
 use skillscope_core::os::environment::Environment;
 use skillscope_core::survey::Survey;
@@ -75,34 +76,61 @@ fn entry<'a>(View { agent, roots, .. }: &'a View, skill: &'a Skill, env: &Enviro
 }
 
 /// One entry a line. They are encoded on all cores, a batch at a time.
-fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
-    let env = &survey.env;
-    let mut is_first = true;
-    write!(out, "{{\"schema\": 1, \"skills\": [")?;
-    for (view, batch) in survey
-        .views
-        .iter()
-        .flat_map(|view| view.skills.chunks(1024).map(move |batch| (view, batch)))
-    {
-        let encode = |skills: &[Skill]| {
-            skills.iter().try_fold(Vec::with_capacity(1 << 16), |mut bytes, skill| {
-                bytes.extend(b",\n  ");
-                serde_json::to_writer(&mut bytes, &entry(view, skill, env)).map(|()| bytes)
-            })
-        };
+fn write_entries(out: &mut impl Write, view: &View, env: &Environment, is_first: &mut bool) -> std::io::Result<()> {
+    let encode = |skills: &[Skill]| {
+        skills.iter().try_fold(Vec::with_capacity(1 << 16), |mut bytes, skill| {
+            bytes.extend(b",\n  ");
+            serde_json::to_writer(&mut bytes, &entry(view, skill, env)).map(|()| bytes)
+        })
+    };
+    for batch in view.skills.chunks(1024) {
         for bytes in batch
             .par_chunks(64)
             .map(encode)
             .collect::<serde_json::Result<Vec<_>>>()?
         {
-            out.write_all(&bytes[usize::from(std::mem::take(&mut is_first))..])?;
+            out.write_all(&bytes[usize::from(std::mem::take(is_first))..])?;
         }
     }
-    let problems = survey.views.iter().flat_map(|View { agent, problems, .. }| {
-        problems.iter().map(|problem| Problem {
-            agent: *agent,
-            problem: worded(problem, *agent, env),
-        })
+    Ok(())
+}
+
+/// A few agents are judged while the last few are written and freed, so that many agents need no more memory.
+fn write_json(env: &Environment, agents: &[AgentId]) -> std::io::Result<()> {
+    let disk = Disk::default();
+    let mut groups = agents.chunks(rayon::current_num_threads());
+    let judge = |group: Option<&[AgentId]>| -> Vec<View> {
+        group
+            .unwrap_or_default()
+            .par_iter()
+            .map(|agent| agent.scan(&disk, env))
+            .collect()
+    };
+    let (mut is_first, mut problems) = (true, Vec::new());
+    let mut out = std::io::stdout();
+    write!(out, "{{\"schema\": 1, \"skills\": [")?;
+    let mut views = judge(groups.next());
+    while !views.is_empty() {
+        let next = groups.next();
+        let write = || -> std::io::Result<()> {
+            for view in views {
+                write_entries(&mut out, &view, env, &mut is_first)?;
+                problems.extend(view.problems.iter().map(|problem| (view.agent, problem.clone())));
+                if next.is_none() {
+                    std::mem::forget(view);
+                }
+            }
+            Ok(())
+        };
+        let written;
+        (written, views) = rayon::join(write, || judge(next));
+        written?;
+    }
+    // The process ends here, and freeing all that was read piece by piece would only delay that.
+    std::mem::forget(disk);
+    let problems = problems.iter().map(|(agent, problem)| Problem {
+        agent: *agent,
+        problem: worded(problem, *agent, env),
     });
     writeln!(
         out,
@@ -112,18 +140,16 @@ fn write_json(out: &mut impl Write, survey: &Survey) -> std::io::Result<()> {
 }
 
 pub fn list(context: &Context, json: bool) -> Result {
-    let survey = context.survey();
     if json {
-        write_json(&mut std::io::stdout().lock(), &survey)?;
-    } else {
-        let mut out = print::out();
-        survey
-            .views
-            .iter()
-            .try_for_each(|view| table(&mut out, view, &survey.env))?;
-        out.flush()?;
+        return Ok(write_json(&context.env, &context.agents())?);
     }
-    // The process ends here, and freeing a large survey piece by piece would only delay that.
+    let survey = context.survey();
+    let mut out = print::out();
+    survey
+        .views
+        .iter()
+        .try_for_each(|view| table(&mut out, view, &survey.env))?;
+    out.flush()?;
     std::mem::forget(survey);
     Ok(())
 }

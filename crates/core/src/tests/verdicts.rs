@@ -140,7 +140,7 @@ fn settings_that_pi_cannot_use_are_problems() {
     );
     home.env.trusted = None;
     assert_snapshot!(home.verdicts("pi"), @"
-    listed    .agents/skills/a
+    listed    .agents/skills/a  Uncertain
     problem   SettingsFatal .pi/agent/settings.json:1
     problem   SettingsFatal .pi/agent/trust.json:2
     problem   SettingsUnparsable shop/.pi/settings.json:1
