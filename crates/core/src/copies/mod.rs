@@ -39,7 +39,7 @@ pub fn needed_by(disk: &Disk, env: &Environment, folder: &Path) -> Option<(Agent
     let tools = || AgentId::all(env).filter(|agent| agent.rules().needs_copies());
     let by_a_link = || {
         let is_its = |agent: &AgentId| disk.real(&agent.rules().own_root(env, Scope::User)) == root;
-        let is_shared = AgentId::recorded().any(|agent| is_its(&agent)) || root.ends_with(SHARED_ROOT);
+        let is_shared = AgentId::recorded().any(|agent| is_its(&agent));
         tools()
             .find(|agent| !is_shared && is_its(agent))
             .map(|agent| (agent, Scope::User))
@@ -163,11 +163,10 @@ pub fn refresh(env: &Environment) -> Result<()> {
 /// The same, for a caller that is inside `exclusively`.
 pub fn refresh_in(journal: &Journal) -> Result<()> {
     let mut plan = Planner::new(journal.env, &Disk::default());
-    if moved::are_any(&plan)? {
-        for project in crate::projects::all(journal.env)? {
-            find_again(&mut plan, &project)?;
-        }
+    if !KeptCopy::are_any(&plan.disk, journal.env) {
+        return Ok(());
     }
+    find_again(&mut plan, || crate::projects::all(journal.env))?;
     keep_out_of_git(&mut plan)?;
     reconcile(&mut plan, |_| true)?;
     plan.finish(Default::default()).run_without_history(journal)

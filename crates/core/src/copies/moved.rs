@@ -6,38 +6,37 @@ use crate::base::paths;
 use crate::edit::Planner;
 use crate::store::copies::{KeptCopy, WrittenCopy};
 use crate::store::listing;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-/// The wishes whose root has gone.
-fn homeless(plan: &Planner) -> Result<Vec<KeptCopy>> {
-    let mut all = KeptCopy::all(&plan.disk.fresh(), plan.env)?;
-    all.retain(|copy| !plan.disk.exists(paths::parent(&copy.at)));
-    Ok(all)
-}
-
-pub(super) fn are_any(plan: &Planner) -> Result<bool> {
-    Ok(!homeless(plan)?.is_empty())
-}
-
-/// Turns to `project` the wishes whose copies lie there now, as we last wrote them.
-pub fn find_again(plan: &mut Planner, project: &Path) -> Result<()> {
-    for old in homeless(plan)? {
+/// Turns each wish whose root has gone to the project that has its copy now, as we last wrote it. The projects are
+/// asked for only if there is such a wish.
+pub fn find_again(plan: &mut Planner, projects: impl FnOnce() -> Result<BTreeSet<PathBuf>>) -> Result<()> {
+    let mut homeless = KeptCopy::all(&plan.disk.fresh(), plan.env)?;
+    homeless.retain(|copy| !plan.disk.exists(paths::parent(&copy.at)));
+    if homeless.is_empty() {
+        return Ok(());
+    }
+    let projects = projects()?;
+    for old in homeless {
         let disk = plan.disk.fresh();
         let Some(written) = WrittenCopy::at(&disk, plan.env, &old.at)? else {
             continue;
         };
-        let as_moved_from = |top: &Path| {
+        let as_moved = |top: &Path, project: &Path| {
             let at = paths::moved(&old.at, top, project).filter(|at| disk.is_folder(at))?;
-            let files = listing::read(&disk, &at);
-            let is_as_written = files.iter().map(|(name, file)| (name, &file.hash)).eq(&written.files);
             let of = paths::moved(&old.of, top, project).unwrap_or(old.of.to_path_buf());
-            (is_as_written && KeptCopy::at(&disk, plan.env, &at).is_none()).then(|| KeptCopy {
+            let is_it = written.matches(&listing::read(&disk, &at)) && KeptCopy::at(&disk, plan.env, &at).is_none();
+            is_it.then(|| KeptCopy {
                 at: (&at).into(),
                 of: (&of).into(),
             })
         };
-        let mut gone = old.at.ancestors().skip(2).take_while(|above| !disk.exists(above));
-        if let Some(new) = gone.find_map(as_moved_from) {
+        let gone = || old.at.ancestors().skip(2).take_while(|above| !disk.exists(above));
+        if let Some(new) = projects
+            .iter()
+            .find_map(|project| gone().find_map(|top| as_moved(top, project)))
+        {
             redirect(plan, &old, &new)?;
         }
     }

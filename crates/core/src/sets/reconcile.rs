@@ -166,7 +166,7 @@ fn take_back(plan: &mut Planner, work: &mut Work, excludes: &mut Excludes) -> Re
         .as_ref()
         .is_some_and(|place| *place != mark_of(&project.env.project));
     if was_copied {
-        copies::find_again(plan, &project.env.project)?;
+        copies::find_again(plan, || Ok([project.env.project.clone()].into()))?;
     }
     for link in &written.links {
         let at = project.located(&link.path);

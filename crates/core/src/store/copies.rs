@@ -113,6 +113,11 @@ pub fn digest(files: &Listing) -> String {
 }
 
 impl WrittenCopy {
+    /// Whether these are the very files that we wrote.
+    pub fn matches(&self, files: &Listing) -> bool {
+        files.iter().map(|(name, file)| (name, &file.hash)).eq(&self.files)
+    }
+
     pub fn file(env: &Environment, at: &Path) -> PathBuf {
         file(env, "written", at)
     }
@@ -190,10 +195,7 @@ impl KeptCopy {
                 .is_some_and(|written| written.files.get(name) == Some(&file.hash))
                 || original.get(name).is_some_and(|other| other.hash == file.hash)
         };
-        let is_as_written = |written: &WrittenCopy| {
-            written.original == digest(&original)
-                && files.iter().map(|(name, file)| (name, &file.hash)).eq(&written.files)
-        };
+        let is_as_written = |written: &WrittenCopy| written.original == digest(&original) && written.matches(&files);
         if !files.iter().all(is_known) {
             Standing::Edited
         } else if written.as_ref().is_some_and(is_as_written) {

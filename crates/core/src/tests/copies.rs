@@ -108,17 +108,7 @@ fn a_link_in_such_a_root_has_no_verdict_until_it_is_shared_again() {
 fn a_shelved_set_reaches_the_tool_in_its_project_alone() {
     need!(SymbolicLinks);
     let home = shared();
-    let change = SetChange::Add(vec![home.skill(A)]);
-    home.perform(Intent::ChangeSet {
-        set: "Web".into(),
-        change,
-    })
-    .unwrap();
-    home.perform(Intent::UseSets {
-        sets: vec!["Web".into()],
-        project: None,
-    })
-    .unwrap();
+    use_in_a_set(&home);
     let shelve = |shelved| {
         home.perform(Intent::Shelve {
             set: "Web".into(),
@@ -133,10 +123,7 @@ fn a_shelved_set_reaches_the_tool_in_its_project_alone() {
     assert_eq!(home.verdicts("kiro"), "listed    .kiro/skills/a\n");
 }
 
-fn in_a_set() -> Home {
-    let home = world();
-    home.write("shop/README", "");
-    commit(&home, "shop");
+fn use_in_a_set(home: &Home) {
     let change = SetChange::Add(vec![home.skill(A)]);
     home.perform(Intent::ChangeSet {
         set: "Web".into(),
@@ -148,6 +135,13 @@ fn in_a_set() -> Home {
         project: None,
     })
     .unwrap();
+}
+
+fn in_a_set() -> Home {
+    let home = world();
+    home.write("shop/README", "");
+    commit(&home, "shop");
+    use_in_a_set(&home);
     home
 }
 

@@ -47,6 +47,15 @@ impl<'a> Written<'a> {
         }
     }
 
+    pub fn has(&self, path: &Path) -> bool {
+        self.tops.contains(path)
+    }
+
+    /// Whether a step is at this path, below it or above it.
+    pub fn reaches(&self, path: &Path) -> bool {
+        self.holders.contains(path) || path.ancestors().any(|above| self.has(above))
+    }
+
     fn touches(&self, skill: &Skill) -> bool {
         let holds_one = paths::is_skill_md(&skill.real) && self.holders.contains(paths::parent(&skill.real));
         holds_one || skill.real.ancestors().any(|above| self.tops.contains(above))

@@ -3,12 +3,12 @@
 use crate::base::error::Result;
 use crate::changes::builder::PlanBuilder;
 use crate::copies;
-use crate::edit::step::Step;
 use crate::edit::{Moves, trash};
 use crate::store::copies::KeptCopy;
 use crate::store::shelf::Shelf;
+use crate::versions::ours::Written;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     let env = builder.plan.env;
@@ -21,23 +21,21 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
     let moves = Moves::of(builder.plan.steps());
     let trash = trash::real_folder(env);
     let moved = |path: &Path| Some(moves.destination(path)).filter(|to| !to.starts_with(&trash));
-    let written: HashSet<PathBuf> = builder
-        .plan
-        .steps()
-        .iter()
-        .flat_map(Step::paths)
-        .map(Into::into)
-        .collect();
-    let holders: HashSet<&Path> = written.iter().flat_map(|path| path.ancestors()).collect();
-    let is_touched = |path: &Path| holders.contains(path) || path.ancestors().any(|above| written.contains(above));
-    let changes_the_shelf = written.contains(&before.real(&Shelf::file(env)));
+    let written = Written::by(builder.plan.steps());
+    let changes_the_shelf = written.has(&before.real(&Shelf::file(env)));
+    let touched = KeptCopy::all(&builder.plan.disk.fresh(), env)?
+        .into_iter()
+        .filter_map(|old| {
+            let has_a_new_wish = written.has(&before.real(&KeptCopy::file(env, &old.at)));
+            let is_touched = changes_the_shelf
+                || has_a_new_wish
+                || written.reaches(&old.at)
+                || written.reaches(&old.of)
+                || old.original_file(&before).is_some_and(|file| written.reaches(&file));
+            is_touched.then_some((old, has_a_new_wish))
+        });
     let mut concerned = HashSet::new();
-    for old in KeptCopy::all(&builder.plan.disk.fresh(), env)? {
-        let has_a_new_wish = written.contains(&before.real(&KeptCopy::file(env, &old.at)));
-        let own_file = old.original_file(&before).filter(|file| is_touched(file));
-        if !changes_the_shelf && !has_a_new_wish && !is_touched(&old.at) && !is_touched(&old.of) && own_file.is_none() {
-            continue;
-        }
+    for (old, has_a_new_wish) in Vec::from_iter(touched) {
         // A wish that this plan has made, or turned back, knows the new places already.
         let place = |path: &Path| moved(path).filter(|_| !has_a_new_wish).unwrap_or(path.to_owned());
         let new = KeptCopy {
