@@ -185,7 +185,9 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
 
 fn way_to(survey: &Survey, view: &View, skill: &Skill, asked: &Target) -> Option<Phrase> {
     let path = survey.env.show(&view.root_of(skill).path);
-    if survey.is_kept_copy(&skill.path) {
+    if skill.warnings.iter().any(|warning| warning.code == Code::CopyBehind) {
+        Some(msg!("Through a copy in {path}.", path))
+    } else if survey.is_kept_copy(&skill.path) {
         Some(msg!("Through a copy in {path}, which is kept current.", path))
     } else if skill.path == asked.path {
         None

@@ -122,7 +122,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         CopyBehind => (
             "Copy behind",
-            "{agent} has a copy of {path}, which has changed since. The open window, or your next change, refreshes the copy.",
+            "{agent} has a copy of {path}, which has changed since. The open window, or your next change, refreshes the copy, unless it is committed to another repository.",
         ),
         CopyEdited => (
             "Edited copy",

@@ -47,18 +47,23 @@ pub(super) fn hide_one(builder: &mut PlanBuilder, target: &Target, hidden: bool)
 
 fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
     let survey = builder.survey;
-    for agent in survey
-        .agents()
-        .into_iter()
-        .filter(|agent| agent.rules().switch_reach() != crate::agents::Switch::Nothing && !agent.rules().can_hide)
-    {
+    for agent in survey.agents().into_iter().filter(|agent| !agent.rules().can_hide) {
         let is_listed = |target: &&Target| {
             survey
                 .verdicts(&target.real)
                 .any(|(view, skill)| view.agent == agent && skill.is_usable() && skill.status != Status::Hidden)
         };
         let listed: Vec<_> = targets.iter().filter(is_listed).cloned().collect();
-        if !listed.is_empty() {
+        if listed.is_empty() {
+            continue;
+        }
+        if agent.rules().switch_reach() == crate::agents::Switch::Nothing {
+            builder.plan.warn(msg!(
+                "{agent} is not known to obey this, and may still list {names}.",
+                agent = agent.title(),
+                names = names(&listed)
+            ));
+        } else {
             builder.plan.warn(msg!("This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
                 agent = agent.title(),
                 names = names(&listed)

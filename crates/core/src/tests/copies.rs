@@ -294,6 +294,13 @@ fn a_personal_edit_reaches_no_commit_by_way_of_a_copy() {
     refresh(&home.env).unwrap();
     assert_eq!(status(&home, "blog"), "");
     assert!(home.verdicts("kiro").contains("CopyBehind"));
+    let verdicts =
+        crate::advice::verdicts::verdicts(&home.survey(), &home.skill(A), crate::changes::Copies::TheOneGiven).unwrap();
+    let in_kiro = verdicts
+        .into_iter()
+        .find(|verdict| verdict.agent == agent("kiro"))
+        .unwrap();
+    assert!(!in_kiro.through.unwrap().contains("kept current"));
 }
 
 #[test]
@@ -320,4 +327,19 @@ fn a_copy_that_outlives_its_original_does_so_on_the_other_machine_too() {
     assert_eq!(sync(), "");
     assert_eq!(files_of(&second, COPY), files_of(&first, COPY));
     assert!(!second.path(".agents/skills/a").exists());
+}
+
+#[test]
+fn hiding_names_a_tool_that_is_not_known_to_obey() {
+    let home = shared();
+    let notes = home
+        .perform(Intent::Hide {
+            skills: vec![home.skill(A)],
+            hidden: true,
+        })
+        .unwrap();
+    assert!(
+        notes.contains("Kiro is not known to obey this, and may still list a."),
+        "{notes}"
+    );
 }

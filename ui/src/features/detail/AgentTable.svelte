@@ -18,6 +18,10 @@
   };
   const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
 
+  /** Of the others, the cause says what is known. */
+  const knowsItsFolders = (agent: AgentId): boolean =>
+    ["recorded", "source"].includes(workspace.known(agent)?.evidence ?? "");
+
   function way({ skill, through }: Verdict): string {
     if (skill !== detail.id) return t("It has a copy of its own.");
     return through ?? "";
@@ -33,7 +37,9 @@
         <th class="tight">{workspace.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={verdict.status} /></td>
         <td class={["cause dim", { clip: except !== null }]} title={cause}>
-          {offer?.action === "share" && !verdict.status ? t("It does not look in this folder") : cause}
+          {offer?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
+            ? t("It does not look in this folder")
+            : cause}
         </td>
         <td class="tight action">
           {#if offer}

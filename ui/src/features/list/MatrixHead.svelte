@@ -85,6 +85,9 @@
     rotate: 180deg;
     line-height: 13px;
   }
+  .upright .meter {
+    width: 26px;
+  }
   .upright small {
     font-size: 10px;
   }
