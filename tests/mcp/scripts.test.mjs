@@ -120,24 +120,3 @@ test("a secret needs its own confirmation, and a missing value stops the run", a
   assert.match(await refusal("run_skill_script", RUN), /may not declare the variable LD_PRELOAD/);
   assert.ok(!existsSync(home.path("shop/ran")));
 });
-
-test("a value in a real Secret Service comes before the environment, and reaches no file of ours", async (t) => {
-  const home = makeHome(t, withScript('echo "${#PHRASE} $PHRASE"', "env:\n  PHRASE: { secret: true }\n"));
-  const unlock =
-    'printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null; until dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner string:org.freedesktop.secrets >/dev/null; do sleep 0.1; done; echo "$DBUS_SESSION_BUS_ADDRESS"; cat';
-  const bus = spawn("dbus-run-session", ["sh", "-c", unlock], {
-    env: environment(home.top),
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  home.closers.push(() => (bus.stdin.end(), once(bus, "exit")));
-  const address = String(await once(bus.stdout, "data")).trim();
-  const { call, cli } = await connect(home, { DBUS_SESSION_BUS_ADDRESS: address, PHRASE: "short" });
-  cli(["approve", "a", "--yes", "--secret", "PHRASE"]);
-  assert.equal(cli(["secret", "a", "PHRASE"], `${SECRET}\r\n`).stderr, "");
-  assert.equal((await call("run_skill_script", RUN)).stdout, `${SECRET.length} [secret]\n`);
-  assert.equal(spawnSync("grep", ["-r", SECRET, home.top]).status, 1);
-  cli(["secret", "a", "PHRASE", "--clear"]);
-  assert.equal((await call("run_skill_script", RUN)).stdout, "5 [secret]\n");
-  home.write(`${A}/log.txt`, "It is short.");
-  assert.equal(await call("read_skill_file", { name: "a", path: "log.txt" }), "It is [secret].");
-});

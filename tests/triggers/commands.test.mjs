@@ -1,11 +1,11 @@
 // `try` and `test`, against a stand-in for the endpoint and for the agent.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { byLastWord, endpoint } from "../endpoint.mjs";
-import { environment, makeHome, program, skill } from "../home.mjs";
+import { makeHome, skill } from "../home.mjs";
+import { asking, run } from "./run.mjs";
 
 const EXAMPLES = ".agents/skills/notes/evals/trigger-evals.json";
 const examples = (...pairs) => JSON.stringify(pairs.map(([query, should_trigger]) => ({ query, should_trigger })));
@@ -13,16 +13,6 @@ const SKILLS = {
   ".agents/skills/charts/SKILL.md": skill("charts", "Draws plots and 报告."),
   ".agents/skills/notes/SKILL.md": skill("notes", "Writes the changelog for a release."),
 };
-
-function run(home, words, env = {}) {
-  const options = { cwd: home.path("shop"), env: { ...environment(home.top), ...env } };
-  return new Promise((done) =>
-    execFile(program("skillscope"), words, options, (error, out, errors) =>
-      done({ code: error?.code ?? 0, out, errors, json: out.startsWith("{") ? JSON.parse(out) : undefined }),
-    ),
-  );
-}
-const asking = ({ url }, runs = 1) => ["--endpoint", url, "--model", "m", "--runs", String(runs), "--json"];
 
 test("keeps hits, misses, false fires and errors apart, and names who took a miss", async (t) => {
   const all = examples(

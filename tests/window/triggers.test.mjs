@@ -60,6 +60,41 @@ test("keeps examples beside another tool's keys, and shows results before and af
   await window.sees("2 of 2 pass, and 1 of 2 did before");
   await window.sees("Miss → Hit");
   await window.gone("[aria-label=Examples] .warn");
+
+  await window.fill("[name=request]", "bake bread");
+  await window.click("should not trigger");
+  await window.click("Run them, 6 calls");
+  await window.sees("2 of 2 pass, and 1 of 2 did before the description changed. That counts the examples that both");
+  await window.click("Rename");
+  await window.fill("[name=name]", "release-notes\n");
+  await window.sees("These results are stale");
+  await window.sees("Miss → Hit");
+  await window.click("Set up");
+  await window.fill("[name=trigger-model]", "other\n");
+  await window.click("Done");
+  await window.sees("go to other at");
+  await window.click("Run them, 6 calls");
+  await window.sees("so it is not compared");
+});
+
+test("a run goes on while the user looks elsewhere or tries a request, whose answer goes stale", async (t) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const server = await endpoint(t, async (call) => (call.user === "the changelog" && (await held), byLastWord(call)));
+  const examples = '[{ "query": "the changelog", "should_trigger": true }]';
+  const { window, home } = await open(t, { ...SKILLS, ...setUp(server), [EXAMPLES]: examples });
+  await window.click("notes");
+  await window.click("Triggers");
+  await window.click("Run them, 2 calls");
+  await window.fill("[name=request]", "a summary\n");
+  await window.sees("No skill picked in 2 of 2");
+  await window.click("Settings", "nav");
+  await window.sees("Testing: 0 of 2 runs", "footer");
+  await window.click("Pi", "nav");
+  release();
+  await window.sees("Hits: 1");
+  home.write(NOTES, skill("notes", "Writes a summary."));
+  await window.sees("This answer is stale");
 });
 
 test("drafts examples and a description, and saves neither without a click", async (t) => {
@@ -81,6 +116,10 @@ test("drafts examples and a description, and saves neither without a click", asy
   await window.sees("Now: 1 of 2 pass Suggested: 2 of 2 pass");
   assert.doesNotMatch(server.calls.find(({ system }) => system.includes("You improve")).user, /two release|cake/);
   assert.equal(home.read(NOTES), SKILLS[NOTES]);
+  home.write(NOTES, skill("notes", "Edited elsewhere."));
+  await window.sees("The description has changed since this was suggested");
+  await window.sees("Edited elsewhere.", '[aria-label="The model\'s description"]');
+  home.write(NOTES, SKILLS[NOTES]);
   await window.click("Use this description");
   await eventually(() => assert.equal(home.read(NOTES), skill("notes", '"Use for: a release"')));
 });
@@ -99,7 +138,8 @@ test("a selection's run can be stopped, and a hidden skill is not tried", async 
   await window.click("Run their examples…");
   await window.click("Run them, 2 calls");
   await window.sees("0 of 2 runs", "dialog");
-  await window.click("Stop");
+  await window.click("Stop", "dialog");
+  await window.sees("You stopped it", "dialog");
   hangs = false;
   await window.click("Run them, 2 calls");
   await window.sees("taken by charts", "dialog");

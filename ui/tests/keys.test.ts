@@ -79,7 +79,7 @@ test("a text field keeps its characters and its own undo", () => {
 
 test("a change asked for twice at once is made once, but each undo by key counts", async () => {
   const asked = backend({ perform: () => ({ change: null, notes: [], focus: null }), undo: () => null });
-  const twice = (work: () => Promise<void>): Promise<unknown> => Promise.all([work(), work()]);
+  const twice = (work: () => Promise<unknown>): Promise<unknown> => Promise.all([work(), work()]);
   await twice(() => perform(workspace, { do: "restore", item: "1" }));
   await twice(() => undo(workspace, 7));
   await twice(() => undo(workspace));

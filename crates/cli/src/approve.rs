@@ -28,7 +28,7 @@ pub fn approve(
     let ((survey, skill, approval), mut out) = (find(context, &skill)?, print::out());
     if revoke {
         if !consent.write.dry_run {
-            approval.revoke(&context.env)?;
+            approval.revoke(&survey)?;
         }
         let verb = if consent.write.dry_run {
             "would no longer"
@@ -80,14 +80,14 @@ pub fn approve(
         let question = format!("Give its scripts the secrets {}?", approval.secrets.join(", "));
         print::confirm(&mut out, &question, &flags.join(" "))?;
     }
-    approval.grant(&context.env, &approval.secrets)?;
+    approval.grant(&survey, &approval.secrets)?;
     Ok(writeln!(out, "Approved.").and_then(|()| out.flush())?)
 }
 
 /// The value comes from standard input, since arguments are seen by other processes.
-pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, dry_run: bool) -> Result {
-    let ((.., approval), mut value) = (find(context, skill)?, String::new());
-    match clear || dry_run {
+pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, earlier: bool, dry_run: bool) -> Result {
+    let ((survey, skill, _), mut value) = (find(context, skill)?, String::new());
+    match clear || earlier || dry_run {
         true => {}
         false if std::io::stdin().is_terminal() => value = rpassword::prompt_password(format!("{}: ", safe(name)))?,
         false => drop(std::io::stdin().read_to_string(&mut value)?),
@@ -98,8 +98,11 @@ pub fn secret(context: &Context, skill: &str, name: &str, clear: bool, dry_run: 
             "Dry run, nothing written. The keychain's entry for {} would change.",
             safe(name)
         )?,
+        _ if earlier => approval::with_variable(&survey, &skill, name, |values, variable| values.inherit(variable))?,
         "" if !clear => return Err(Error::refused("No value was given.").into()),
-        value => approval.store_variable(name, Some(value))?,
+        value => approval::with_variable(&survey, &skill, name, |values, variable| {
+            values.store(variable, Some(value))
+        })?,
     }
     Ok(())
 }

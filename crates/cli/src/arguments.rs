@@ -5,6 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use skillscope_core::changes::Resolution;
 use skillscope_core::model::{AgentId, Scope};
+use skillscope_core::survey::Survey;
 use std::path::PathBuf;
 
 /// Shows every agent skill as each coding agent really sees it, says why, and puts it right.
@@ -96,20 +97,7 @@ pub enum Command {
         expand: Option<String>,
     },
     /// Report what is wrong with skills, and exit with 1 while an error remains
-    Check {
-        /// Skills, or folders to search for them [default: every skill that an agent comes across]
-        #[arg(value_name = "PATH")]
-        paths: Vec<String>,
-        /// Apply every fix that needs no guess, as one change
-        #[arg(long)]
-        fix: bool,
-        /// Print the findings as JSON
-        #[arg(long)]
-        json: bool,
-        /// Show what would change, and change nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
+    Check(crate::check::Check),
     /// Say what skills can do, each point with its line, and which need a look
     Review(ReviewSkills),
     /// Search every text file of every skill
@@ -208,6 +196,8 @@ pub enum Command {
         #[command(flatten)]
         consent: Consent,
     },
+    /// Put a skill under skills/ in a git checkout, for others to install. It commits and pushes nothing
+    Publish(crate::publish::Publish),
     /// Serve the Library over standard input and output
     Mcp {
         /// Print instead the command that registers it with each agent
@@ -223,6 +213,9 @@ pub enum Command {
         /// Remove the value instead
         #[arg(long)]
         clear: bool,
+        /// Give the skill the value that an earlier release stored for any skill
+        #[arg(long, conflicts_with = "clear")]
+        earlier: bool,
         #[command(flatten)]
         write: Write,
     },
@@ -295,15 +288,23 @@ pub enum Change {
     /// Create a skill
     New {
         name: String,
-        /// What it does and when to use it
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        description: String,
+        /// What it does and when to use it [default with --from or --from-file: the one there]
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present_any = ["from", "from_file"])]
+        description: Option<String>,
         /// The folder to create it in [default: the scope's .agents/skills, or the agent's own folder]
         #[arg(long = "in", value_name = "ROOT")]
         root: Option<String>,
         /// minimal, steps, script or references
         #[arg(long, value_name = "ID", default_value = "minimal")]
         template: String,
+        /// Start from a copy of this skill
+        #[arg(long, value_name = "SKILL", conflicts_with_all = ["template", "from_file"])]
+        from: Option<String>,
+        /// Start from this Markdown file, or with - from standard input
+        #[arg(long, value_name = "FILE", conflicts_with = "template")]
+        from_file: Option<String>,
+        #[command(flatten)]
+        share: Sharing,
         /// Add it to this set
         #[arg(long = "set", value_name = "SET")]
         sets: Vec<String>,
@@ -530,11 +531,24 @@ pub struct Install {
     /// Add what is installed to this set
     #[arg(long = "set", value_name = "SET")]
     pub sets: Vec<String>,
-    /// Also link it into this agent's own folder, or with `all` into that of each agent that lacks it
-    #[arg(long, value_name = "ID", value_parser = agent_or_all)]
-    pub share: Vec<Option<AgentId>>,
+    #[command(flatten)]
+    pub share: Sharing,
     #[command(flatten)]
     pub consent: Consent,
+}
+
+#[derive(Args)]
+pub struct Sharing {
+    /// Also link it into this agent's own folder, or with `all` into that of each agent that lacks it
+    #[arg(long, value_name = "ID", value_parser = agent_or_all)]
+    share: Vec<Option<AgentId>>,
+}
+
+impl Sharing {
+    pub fn agents(&self, survey: &Survey) -> Vec<AgentId> {
+        let named: Option<Vec<_>> = self.share.iter().copied().collect();
+        named.unwrap_or_else(|| survey.targets())
+    }
 }
 
 /// `None` stands for all.

@@ -6,7 +6,8 @@ use crate::print::{self, DIM, safe};
 use crate::{Context, Failure, Result};
 use skillscope_core::base::error::Error;
 use skillscope_core::changes::preview::{self, LeftOutSkill, Preview};
-use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, undo};
+use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, Start, undo};
+use skillscope_core::disk::Disk;
 use skillscope_core::edit;
 use skillscope_core::edit::undo_redo::Direction;
 use skillscope_core::model::Scope;
@@ -119,9 +120,17 @@ impl<'a> Request<'a> {
                 description,
                 root,
                 template,
+                from,
+                from_file,
+                share,
                 sets,
                 scoped,
             } => {
+                let start = match (from, from_file) {
+                    (Some(skill), _) => Start::Skill(self.skill(&skill)?),
+                    (_, Some(file)) => Start::Markdown(read_markdown(context, &file)?),
+                    _ => Start::Template(template),
+                };
                 self.join(&sets);
                 let usual = || {
                     self.survey
@@ -131,9 +140,10 @@ impl<'a> Request<'a> {
                 (
                     Intent::New {
                         name,
-                        description,
+                        description: description.unwrap_or_default(),
                         root,
-                        template,
+                        start,
+                        share: share.agents(&self.survey),
                     },
                     scoped.write,
                 )
@@ -249,6 +259,15 @@ impl<'a> Request<'a> {
         report(&mut out, &preview, "", false)?;
         self.end()
     }
+}
+
+fn read_markdown(context: &Context, file: &str) -> Result<String> {
+    if file == "-" {
+        return Ok(std::io::read_to_string(std::io::stdin())?);
+    }
+    let path = context.env.resolve(file, &context.here);
+    let bytes = Disk::default().read(&path).map_err(Error::reading(&path))?;
+    Ok(String::from_utf8(bytes).map_err(|_| Error::Undecodable(path))?)
 }
 
 pub fn make(context: &Context, change: Change) -> Result {

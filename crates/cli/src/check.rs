@@ -2,15 +2,48 @@
 
 use crate::print::{self, AMBER, BOLD, DIM, RED, safe};
 use crate::{Context, Failure, Result};
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 use skillscope_core::base::error::Error;
+use skillscope_core::base::paths;
 use skillscope_core::changes::{self, Intent, Options};
 use skillscope_core::checks;
 use skillscope_core::checks::{Finding, Report, Severity};
+use skillscope_core::disk::Disk;
 use skillscope_core::os::surroundings;
 use skillscope_core::survey::{Handle, Survey};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Check {
+    /// Skills, or folders to search for them [default: every skill that an agent comes across]
+    #[arg(value_name = "PATH")]
+    paths: Vec<String>,
+    /// Take the paths for changed files: check the skills that hold them, and pass over the others
+    #[arg(long)]
+    changed: bool,
+    /// Apply every fix that needs no guess, as one change
+    #[arg(long)]
+    fix: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
 
 /// Programs rely on these fields: add, but never change or remove.
 #[derive(Serialize)]
@@ -44,14 +77,54 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
     Ok(skills)
 }
 
-pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: bool) -> Result {
+/// The own file of each skill that holds one of these files, which need not be there any more.
+fn holders(context: &Context, changed: &[String]) -> Vec<String> {
+    let disk = Disk::default();
+    let own_file = |folder: &Path| {
+        let entries = disk.list(&disk.real(folder)).ok()?;
+        entries
+            .iter()
+            .map(|entry| folder.join(&*entry.name))
+            .find(|file| paths::is_skill_md(file))
+    };
+    let holder = |file: &String| {
+        let file = context.env.resolve(file, &context.here);
+        file.ancestors()
+            .take_while(|above| above.starts_with(&context.here))
+            .find_map(own_file)
+    };
+    let files = std::collections::BTreeSet::from_iter(changed.iter().filter_map(holder));
+    files.iter().map(|file| paths::text(file).into_owned()).collect()
+}
+
+/// As GitHub knows the file: from the top of its checkout, and not through a link.
+fn in_checkout(context: &Context, file: &Path) -> String {
+    let disk = Disk::default();
+    let real = disk.real(file);
+    let top = real.ancestors().find(|above| disk.exists(&above.join(".git")));
+    paths::slashed(&paths::relative(&real, top.unwrap_or(&disk.real(&context.here))))
+}
+
+pub fn run(context: &Context, given: Check) -> Result {
+    let Check { fix, dry_run, .. } = given;
+    let format = if given.json { Format::Json } else { given.format };
+    let json = format == Format::Json;
+    let paths = &if given.changed {
+        holders(context, &given.paths)
+    } else {
+        given.paths
+    };
+    let skills = |survey: &Survey, paths: &[String]| match paths {
+        [] if given.changed => Ok(Vec::new()),
+        _ => skills(context, survey, paths),
+    };
     let mut survey = context.survey();
     let mut out = print::out();
     let mut fields = serde_json::json!({});
     if fix {
         let wide = context.wide_survey();
         let intent = Intent::Fix {
-            skills: skills(context, &survey, paths)?,
+            skills: skills(&survey, paths)?,
             code: None,
         };
         let proposal = changes::plan(&wide, &intent, &Options::default())?;
@@ -62,7 +135,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         }
         if json && dry_run {
             fields = crate::preview::masked(serde_json::to_value(&preview).map_err(io::Error::other)?);
-        } else if !json && !proposal.plan.is_empty() {
+        } else if format == Format::Text && !proposal.plan.is_empty() {
             crate::preview::tell(&mut out, &preview, dry_run)?;
         }
     }
@@ -79,7 +152,7 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         .iter()
         .map(|given| renamed(given).map_or_else(|| given.clone(), |path| path.to_string_lossy().into_owned()))
         .collect();
-    let reports = checks::check(&survey, &skills(context, &survey, &paths)?)?;
+    let reports = checks::check(&survey, &skills(&survey, &paths)?)?;
     let all = || {
         reports
             .iter()
@@ -99,8 +172,17 @@ pub fn run(context: &Context, paths: &[String], fix: bool, json: bool, dry_run: 
         fields["findings"] = serde_json::json!(findings);
         print::json_with_schema(&fields)?;
     } else {
-        all()
-            .try_for_each(|(report, finding)| show(&mut out, &context.env.show(&file_of(report, finding)), finding))?;
+        for (report, finding) in all() {
+            let file = file_of(report, finding);
+            match format {
+                Format::Github => writeln!(
+                    out,
+                    "{}",
+                    crate::annotations::line(&in_checkout(context, &file), finding)
+                )?,
+                _ => show(&mut out, &context.env.show(&file), finding)?,
+            }
+        }
         let fixable = all().filter(|(_, finding)| finding.fix.is_some()).count();
         let advice = if fixable > 0 {
             format!(" --fix mends {fixable}.")

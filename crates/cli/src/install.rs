@@ -80,10 +80,7 @@ pub fn install(context: &Context, given: Install) -> Result {
         })
         .collect();
 
-    let share = match given.share.contains(&None) {
-        true => survey.targets(),
-        false => given.share.into_iter().flatten().collect(),
-    };
+    let share = given.share.agents(survey);
     request.join(&given.sets);
     request.offer(
         Intent::Install {

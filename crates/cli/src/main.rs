@@ -2,6 +2,7 @@
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod agents;
+mod annotations;
 mod approve;
 mod arguments;
 mod changes;
@@ -12,6 +13,7 @@ mod install;
 mod mcp;
 mod preview;
 mod print;
+mod publish;
 mod review;
 mod sets;
 mod sync;
@@ -158,12 +160,8 @@ fn carry_out(command: Command, context: Context) -> Result {
         Command::List { json } => views::list(&context, json),
         Command::Why { skill } => views::why(&context, &skill),
         Command::Prompt { expand } => views::prompt(&context, expand.as_deref()),
-        Command::Check {
-            paths,
-            fix,
-            json,
-            dry_run,
-        } => check::run(&context, &paths, fix, json, dry_run),
+        Command::Check(given) => check::run(&context, given),
+        Command::Publish(given) => publish::run(&context, given),
         Command::Review(given) => review::review(&context, given),
         Command::Find { text, json } => review::find(&context, &text, json),
         Command::Install(given) => install::install(&context, given),
@@ -184,8 +182,9 @@ fn carry_out(command: Command, context: Context) -> Result {
             skill,
             name,
             clear,
+            earlier,
             write,
-        } => approve::secret(&context, &skill, &name, clear, write.dry_run),
+        } => approve::secret(&context, &skill, &name, clear, earlier, write.dry_run),
         Command::Open { folder } => desktop::open(&context, folder),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -227,7 +226,7 @@ fn asks_for_preview_as_json(matches: &ArgMatches) -> bool {
 fn main() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if !matches!(arguments.command, Command::Check { .. }) && asks_for_preview_as_json(&matches) {
+    if !matches!(arguments.command, Command::Check(_)) && asks_for_preview_as_json(&matches) {
         print::keep_output_for_json();
     }
     match run(arguments).and_then(|()| Ok(preview::finish_json()?)) {

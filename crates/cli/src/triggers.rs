@@ -8,7 +8,7 @@ use skillscope_core::base::error::Error;
 use skillscope_core::survey::Survey;
 use skillscope_core::triggers::results::Suite;
 use skillscope_core::triggers::stage::Stage;
-use skillscope_core::triggers::{Asker, ExampleOutcome, ExampleResult, Trial};
+use skillscope_core::triggers::{Asker, ExampleOutcome, ExampleResult, Respondent, Trial};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
@@ -64,24 +64,26 @@ fn counted(picked: &[Option<String>]) -> Vec<(String, usize)> {
 pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result {
     let agent = context.agent();
     let survey = Survey::new(context.env.clone(), &[agent]);
-    let tally = asking
-        .trial(context)?
-        .ask(&Stage::of(&survey, agent), &[request])?
-        .remove(0);
+    let (trial, stage) = (asking.trial(context)?, Stage::of(&survey, agent));
+    let tally = trial.ask(&stage, &[request])?.remove(0);
+    let Respondent { model, provider } = trial.respondent();
+    let caveat = stage.general_obstacle().map(|why| context.env.translate(why));
     let mut causes = tally.errors.clone();
     causes.sort();
     causes.dedup();
     if asking.json {
         let errors = tally.errors.len();
-        print::json(
-            &json!({ "schema": 1, "agent": agent, "query": request, "picked": tally.picked, "errors": errors, "causes": causes }),
-        )?;
+        print::json(&json!({
+            "schema": 1, "agent": agent, "model": model, "provider": provider, "query": request,
+            "picked": tally.picked, "errors": errors, "causes": causes, "caveat": caveat,
+        }))?;
     } else {
         let mut out = print::out();
         for (name, times) in counted(&tally.picked) {
             writeln!(out, "{times} of {}  {name}", tally.picked.len())?;
         }
-        out.flush()?;
+        caveat.iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
+        print_respondent(&mut out, &trial.respondent())?;
     }
     causes.iter().for_each(print::error);
     if tally.picked.is_empty() {
@@ -99,11 +101,14 @@ pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
         .iter()
         .map(find)
         .collect::<skillscope_core::base::error::Result<Vec<_>>>()?;
-    let results = Suite::of(&survey, agent, &skills)?.run(&*asking.trial(context)?)?;
+    let trial = asking.trial(context)?;
+    let results = Suite::of(&survey, agent, &skills)?.run(&trial)?;
+    let Respondent { model, provider } = trial.respondent();
     if asking.json {
-        print::json(&json!({ "schema": 1, "agent": agent, "results": results }))?;
+        print::json(&json!({ "schema": 1, "agent": agent, "model": model, "provider": provider, "results": results }))?;
     } else {
         print_results(&results)?;
+        print_respondent(&mut print::out(), &trial.respondent())?;
     }
     if results.is_empty() {
         let why = "There are no examples to run. A skill keeps them in evals/trigger-evals.json.";
@@ -114,6 +119,15 @@ pub fn test(context: &Context, names: &[String], asking: &Asking) -> Result {
     } else {
         Err(Failure::Reported)
     }
+}
+
+fn print_respondent(out: &mut impl Write, Respondent { model, provider }: &Respondent) -> std::io::Result<()> {
+    match (&**model, &**provider) {
+        ("", _) => {}
+        (model, "") => writeln!(out, "{DIM}Model: {}{DIM:#}", safe(model))?,
+        (model, provider) => writeln!(out, "{DIM}Model: {} ({}){DIM:#}", safe(model), safe(provider))?,
+    }
+    out.flush()
 }
 
 fn print_results(results: &[ExampleResult]) -> Result {

@@ -110,7 +110,7 @@ export type AgentUses = { agent: AgentId, status: Status,
  */
 uses: Uses | null, };
 
-export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, findingsOf: Array<Finding>, review: Review, abilities: Array<Abilities>, find: Array<LineInSkill>, findIn: Array<LineInSkill>, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, sources: Array<SourceSummary>, checkInTheBackground: null, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, syncConflicts: Array<SkillConflicts>, search: Array<Listing>, homeStatus: SyncStatus | null, lookAtPlace: SyncStatus, syncHome: Synced, cancelSync: null, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, obstacle: string | null, tryRequest: Tried, examples: Examples, countExamples: number, testExamples: Array<ExampleResult>, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, arrivals: Array<Arrival>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, newInVersion: Review, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: null, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
+export type Answers = { opening: Opening, overview: Overview, rows: RowsUpdate, follow: null, rescan: null, set: null, diagnostics: string, detail: Detail, collisions: Collisions, compare: Array<FileDifference>, prompt: Prompt, expand: string, attention: Attention, findings: Array<FindingGroup>, findingsOf: Array<Finding>, review: Review, abilities: Array<Abilities>, find: Array<LineInSkill>, findIn: Array<LineInSkill>, checks: Array<CheckChoice>, uses: Array<AgentUses>, unused: UnusedSkills, checkup: Checkup, dismiss: null, showDismissed: null, named: Named, figures: { [key in string]: Figures }, sets: Array<SetSummary>, projects: Array<ProjectSummary>, fitting: Fitting, fetch: Fetched, progress: number, cancel: null, offer: Inspection, offerFile: OpenFile, sources: Array<SourceSummary>, checkInTheBackground: null, checkUpdates: Array<Upstream>, giveSource: Array<Upstream>, updates: Array<Upstream>, setup: SetupStatus | null, preparePin: null, prepareSync: null, syncConflicts: Array<SkillConflicts>, search: Array<Listing>, homeStatus: SyncStatus | null, lookAtPlace: SyncStatus, syncHome: Synced, cancelSync: null, triggerSetup: TriggerSetup, storeEndpointKey: null, sharingWords: Array<Neighbour>, outlook: Outlook, examples: Examples, countExamples: number, tryRequest: Tried, testExamples: Tested, draftExamples: Array<Example>, rewrite: Rewrite, trialProgress: [number, number], cancelTrial: null, library: LibraryPage, scripts: Scripts, approve: null, revoke: null, storeVariable: null, inheritVariable: null, drafts: Array<DraftRow>, trial: DraftTrial, draftFile: OpenFile, tryDraft: Ran, choices: Choices, originals: Array<[Handle, string, string]>, inherited: Inherited, handover: Handover | null, preview: PendingPlan, apply: Applied, perform: Applied, undo: Applied, redo: Applied, changedFiles: Array<FileChange>, arrivals: Array<Arrival>, trash: Array<TrashItem>, eraseFromTrash: null, giveUpRecovery: null, dismissNotices: null, activity: Activity, newsCount: NewsCount, recordNow: null, markAsSeen: null, versionsId: number | null, versions: SkillVersions | null, compareVersions: Array<FileDifference>, newInVersion: Review, forget: Array<string>, keeping: Keeping, openFile: OpenFile, readPage: Page, setField: string, diffTexts: Array<DiffRow>, keepUnsaved: string, unsavedFiles: Array<UnsavedFile>, discardUnsaved: null, };
 
 export type Applied = { 
 /**
@@ -350,7 +350,11 @@ export type DraftRow = { id: string, name: string, at: number,
 /**
  * Where it is installed, if it is.
  */
-installed: string | null, };
+installed: string | null, 
+/**
+ * It was installed, and has gone to the trash since, as when a later draft took its place.
+ */
+replaced: boolean, };
 
 export type DraftTrial = { inspection: Inspection, 
 /**
@@ -360,7 +364,11 @@ verdicts: Array<[AgentId, Status, string | null]>, scripts: Array<string>, runne
 /**
  * The installed skill of the same name, and how the draft differs from it.
  */
-namesake: [string, Array<FileDifference>] | null, };
+namesake: [string, Array<FileDifference>] | null, 
+/**
+ * A built-in skill has its name, and comes first.
+ */
+shadowed: boolean, };
 
 export type Drift = { 
 /**
@@ -468,7 +476,11 @@ isStale: boolean,
 /**
  * How many examples would score a new description; `None` if there are too few.
  */
-heldOut: number | null, };
+heldOut: number | null, 
+/**
+ * As it is now, masked, and its hash.
+ */
+description: string, descriptionHash: string, };
 
 export type Failure = { kind: FailureKind, message: string, };
 
@@ -622,9 +634,17 @@ export type Group = { root: Handle, title: string, path: string, kind: RootKind,
 
 export type Handle = string;
 
+export type Handover = { 
+/**
+ * As people read it.
+ */
+folder: string, installLine: string, };
+
 export type Hook = { agent: AgentId, state: HookState, };
 
 export type HookState = "off" | "on" | "broken" | "blocked";
+
+export type Inherited = { name: string, description: string, };
 
 export type Inspection = { detail: Detail, findings: Array<Finding>, review: Review, 
 /**
@@ -632,11 +652,11 @@ export type Inspection = { detail: Detail, findings: Array<Finding>, review: Rev
  */
 tokens: number, };
 
-export type Intent = { "do": "new", name: string, description: string, root: Handle, 
+export type Intent = { "do": "new", name: string, 
 /**
- * The id of a built-in template, or of one of the user's.
+ * If it is empty, the one that `start` has stays.
  */
-template: string, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, copies: Copies, agents: Array<AgentId>, on: boolean, scope: Scope | null, } | { "do": "switch-plugin", agent: AgentId, 
+description: string, root: Handle, start: Start, share: Array<AgentId>, } | { "do": "rename", skill: Handle, name: string, } | { "do": "move", skill: Handle, root: Handle, } | { "do": "duplicate", skill: Handle, name: string, root: Handle, } | { "do": "hide", skills: Array<Handle>, hidden: boolean, } | { "do": "switch", skills: Array<Handle>, copies: Copies, agents: Array<AgentId>, on: boolean, scope: Scope | null, } | { "do": "switch-plugin", agent: AgentId, 
 /**
  * As in `name@marketplace`.
  */
@@ -660,7 +680,7 @@ add: Array<Example>,
 /**
  * The requests of those to take out.
  */
-remove: Array<string>, } | { "do": "describe", skill: Handle, description: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", 
+remove: Array<string>, } | { "do": "describe", skill: Handle, description: string, base: string, } | { "do": "save-back", id: string, } | { "do": "add-file", skill: Handle, file: string, } | { "do": "rename-file", skill: Handle, file: string, to: string, } | { "do": "delete-file", skill: Handle, file: string, } | { "do": "install", picks: Array<Pick>, root: Handle, share: Array<AgentId>, } | { "do": "update", 
 /**
  * By skill, and then by file.
  */
@@ -672,7 +692,7 @@ resolved: { [key in string]: { [key in string]: Resolution } }, } | { "do": "exp
 /**
  * The file's path, which ends in `.zip`.
  */
-to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, project: Handle | null, } | { "do": "add-root", agent: AgentId, root: Handle, };
+to: string, } | { "do": "publish", skill: Handle, to: string, } | { "do": "install-draft", id: string, } | { "do": "roll-back-draft", id: string, } | { "do": "discard-draft", id: string, } | { "do": "save-template", skill: Handle, } | { "do": "fix", skills: Array<Handle>, code: string | null, } | { "do": "trust", agent: AgentId, project: Handle | null, } | { "do": "add-root", agent: AgentId, root: Handle, };
 
 export type Keeping = { isOn: boolean, 
 /**
@@ -892,6 +912,16 @@ export type Origin = {
  */
 key: string, title: string, };
 
+export type Outlook = { 
+/**
+ * Why the agent's model cannot choose the skill, whatever the request.
+ */
+obstacle: string | null, 
+/**
+ * An answer holds for as long as this hash stays the same.
+ */
+listing: string, };
+
 export type OutsideItem = { title: string, 
 /**
  * What happened, in a few words.
@@ -1110,9 +1140,19 @@ export type Remark = { name: string, text: string,
  */
 canInclude: boolean, };
 
-export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "findingsOf", skill: Handle, text: string | null, } | { "ask": "review", skill: Handle, } | { "ask": "abilities" } | { "ask": "find", text: string, } | { "ask": "findIn", skill: Handle, text: string, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "sources" } | { "ask": "checkInTheBackground" } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup" } | { "ask": "preparePin" } | { "ask": "prepareSync", hash: string, } | { "ask": "syncConflicts" } | { "ask": "search", text: string, } | { "ask": "homeStatus" } | { "ask": "lookAtPlace", place: string, } | { "ask": "syncHome", place: string | null, wishes: Wishes, unattended: boolean, } | { "ask": "cancelSync" } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "obstacle", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "tryRequest", agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "testExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", agent: AgentId, skill: Handle, } | { "ask": "rewrite", agent: AgentId, skill: Handle, } | { "ask": "trialProgress" } | { "ask": "cancelTrial" } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "arrivals", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "newInVersion", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
+export type Request = { "ask": "opening" } | { "ask": "overview" } | { "ask": "rows", agent: AgentId | null, have: number | null, } | { "ask": "follow" } | { "ask": "rescan" } | { "ask": "set", setting: Setting, } | { "ask": "diagnostics" } | { "ask": "detail", skill: Handle, copies: Copies | null, } | { "ask": "collisions", agent: AgentId, } | { "ask": "compare", left: Handle, right: Handle, } | { "ask": "prompt", agent: AgentId, } | { "ask": "expand", agent: AgentId, call: string, } | { "ask": "attention" } | { "ask": "findings" } | { "ask": "findingsOf", skill: Handle, text: string | null, } | { "ask": "review", skill: Handle, } | { "ask": "abilities" } | { "ask": "find", text: string, } | { "ask": "findIn", skill: Handle, text: string, } | { "ask": "checks" } | { "ask": "uses", skill: Handle, } | { "ask": "unused" } | { "ask": "checkup" } | { "ask": "dismiss", kind: AdviceKind, agent: AgentId | null, skills: Array<string>, } | { "ask": "showDismissed" } | { "ask": "named", skill: Handle, } | { "ask": "figures" } | { "ask": "sets" } | { "ask": "projects" } | { "ask": "fitting", agent: AgentId, } | { "ask": "fetch", source: string, } | { "ask": "progress" } | { "ask": "cancel" } | { "ask": "offer", offer: number, } | { "ask": "offerFile", offer: number, file: string, } | { "ask": "sources" } | { "ask": "checkInTheBackground" } | { "ask": "checkUpdates", skills: Array<Handle>, } | { "ask": "giveSource", skill: Handle, source: string, } | { "ask": "updates" } | { "ask": "setup" } | { "ask": "preparePin" } | { "ask": "prepareSync", hash: string, } | { "ask": "syncConflicts" } | { "ask": "search", text: string, } | { "ask": "homeStatus" } | { "ask": "lookAtPlace", place: string, } | { "ask": "syncHome", place: string | null, wishes: Wishes, unattended: boolean, } | { "ask": "cancelSync" } | { "ask": "triggerSetup" } | { "ask": "storeEndpointKey", key: string | null, } | { "ask": "sharingWords", agent: AgentId, skill: Handle | null, description: string, } | { "ask": "outlook", agent: AgentId, skill: Handle, text: string | null, } | { "ask": "examples", agent: AgentId, skill: Handle, } | { "ask": "countExamples", agent: AgentId, skills: Array<Handle>, } | { "ask": "tryRequest", job: number, agent: AgentId, skill: Handle, text: string | null, request: string, } | { "ask": "testExamples", job: number, agent: AgentId, skills: Array<Handle>, } | { "ask": "draftExamples", job: number, agent: AgentId, skill: Handle, } | { "ask": "rewrite", job: number, agent: AgentId, skill: Handle, } | { "ask": "trialProgress", job: number, } | { "ask": "cancelTrial", job: number, } | { "ask": "library" } | { "ask": "scripts", skill: Handle, } | { "ask": "approve", skill: Handle, digest: string, secrets: Array<string>, } | { "ask": "revoke", skill: Handle, } | { "ask": "storeVariable", skill: Handle, name: string, value: string | null, } | { "ask": "inheritVariable", skill: Handle, name: string, } | { "ask": "drafts" } | { "ask": "trial", id: string, } | { "ask": "draftFile", id: string, file: string, } | { "ask": "tryDraft", id: string, file: string, arguments: string, } | { "ask": "choices" } | { "ask": "originals" } | { "ask": "inherited", start: Start, } | { "ask": "handover", skill: Handle, to: string, } | { "ask": "preview", intent: Intent, include: Array<string>, } | { "ask": "apply", plan: number, } | { "ask": "perform", intent: Intent, } | { "ask": "undo", id: number | null, } | { "ask": "redo", id: number | null, } | { "ask": "changedFiles", id: number, } | { "ask": "arrivals", id: number, } | { "ask": "trash" } | { "ask": "eraseFromTrash", items: Array<string>, } | { "ask": "giveUpRecovery" } | { "ask": "dismissNotices" } | { "ask": "activity", limit: number, } | { "ask": "newsCount" } | { "ask": "recordNow" } | { "ask": "markAsSeen", shown: Array<Shown>, } | { "ask": "versionsId", skill: Handle, } | { "ask": "versions", skill: number, } | { "ask": "compareVersions", skill: number, left: number | null, right: number | null, } | { "ask": "newInVersion", skill: number, left: number | null, right: number | null, } | { "ask": "forget", skill: number | null, } | { "ask": "keeping" } | { "ask": "openFile", skill: Handle, file: string, masked: boolean, } | { "ask": "readPage", text: string, } | { "ask": "setField", text: string, path: Array<string>, value: FieldValue | null, } | { "ask": "diffTexts", left: string, right: string, } | { "ask": "keepUnsaved", skill: Handle, file: string, unsaved: Unsaved | null, } | { "ask": "unsavedFiles" } | { "ask": "discardUnsaved", id: string, };
 
 export type Resolution = "mine" | "theirs" | { "text": string };
+
+export type Respondent = { 
+/**
+ * Several, if a router took turns.
+ */
+model: string, 
+/**
+ * The server, the agent's provider, or where the agent's key is from.
+ */
+provider: string, };
 
 export type Review = { level: Level, 
 /**
@@ -1124,7 +1164,11 @@ needs_look: boolean,
  */
 points: Array<Point>, unread: Array<Unread>, };
 
-export type Rewrite = { description: string, rows: Array<DiffRow>, before: Array<ExampleResult>, after: Array<ExampleResult>, };
+export type Rewrite = { description: string, 
+/**
+ * The hash of the description that it would replace.
+ */
+base: string, rows: Array<DiffRow>, before: Array<ExampleResult>, after: Array<ExampleResult>, };
 
 export type RootChoice = { root: Handle, title: string, path: string, readers: Array<AgentId>, 
 /**
@@ -1178,7 +1222,11 @@ export type Scripts = { approval: Approval,
 /**
  * The variables that have a value in the keychain. The values themselves never reach the window.
  */
-stored: Array<string>, };
+stored: Array<string>, 
+/**
+ * Those that lack one, and could have the one that an earlier release stored for any skill.
+ */
+inheritable: Array<string>, };
 
 export type SetChange = { "add": Array<Handle> } | { "add-folder": Handle } | { "add-origin": string } | { "remove": Array<string> } | { "always-on": boolean } | "delete";
 
@@ -1320,6 +1368,8 @@ canSwitch: boolean, };
 
 export type Standing = "not-approved" | "ended" | "secrets-unconfirmed" | "approved";
 
+export type Start = { "template": string } | { "skill": Handle } | { "markdown": string };
+
 export type Status = "listed" | "hidden" | "contested" | "shadowed" | "disabled" | "rejected" | "unknown" | "skipped";
 
 export type SyncDifference = { kind: DifferenceKind, 
@@ -1404,11 +1454,17 @@ at: number,
 /**
  * The model or the agent.
  */
-asked: string, description: string, 
+asked: string, respondent: Respondent, 
+/**
+ * The hash of the other skills in the listing. Empty if that is not known.
+ */
+neighbours: string, description: string, 
 /**
  * The hash of the listing.
  */
 listing: string, results: Array<ExampleResult>, };
+
+export type Tested = { results: Array<ExampleResult>, respondent: Respondent, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -1438,7 +1494,11 @@ export type Tried = {
 /**
  * What the agent calls the skill.
  */
-name: string, tally: Tally, 
+name: string, tally: Tally, respondent: Respondent, 
+/**
+ * The hash of the listing that was sent.
+ */
+listing: string, 
 /**
  * Of this skill and of each that was picked, by name.
  */
@@ -1488,7 +1548,7 @@ export type UnsavedFile = { id: string, path: string, text: string,
 /**
  * The skill and the file's path in it, unless the file is gone or out of sight.
  */
-source: [Handle, string] | null, };
+source: [Handle, string] | null, gone: boolean, };
 
 export type Unused = { name: string, files: Array<Handle>, 
 /**

@@ -10,6 +10,8 @@
   import Palette from "../features/commands/Palette.svelte";
   import ExportDialog from "../features/install/ExportDialog.svelte";
   import InstallDialog from "../features/install/InstallDialog.svelte";
+  import PublishDialog from "../features/install/PublishDialog.svelte";
+  import Published from "../features/install/Published.svelte";
   import SourceDialog from "../features/install/SourceDialog.svelte";
 
   import ApproveDialog from "../features/library/ApproveDialog.svelte";
@@ -48,6 +50,10 @@
     <ApproveDialog skill={dialog.skill} approval={dialog.approval} />
   {:else if dialog.kind === "export"}
     <ExportDialog skills={dialog.skills} name={dialog.name} />
+  {:else if dialog.kind === "publish"}
+    <PublishDialog skill={dialog.skill} name={dialog.name} />
+  {:else if dialog.kind === "published"}
+    <Published name={dialog.name} handover={dialog.handover} {onclose} />
   {:else if dialog.kind === "scoped"}
     <ScopeDialog title={dialog.title} confirm={dialog.confirm} intent={dialog.intent} />
   {:else if dialog.kind === "fit"}
@@ -61,7 +67,7 @@
   {:else if dialog.kind === "keep-on"}
     <KeepOn project={dialog.project} />
   {:else if dialog.kind === "file"}
-    <FileDialog skill={dialog.skill} file={dialog.file} />
+    <FileDialog skill={dialog.skill} file={dialog.file} ondone={dialog.ondone} />
   {:else if dialog.kind === "folder"}
     <FolderDialog purpose={dialog.purpose} />
   {:else if dialog.kind === "compare"}

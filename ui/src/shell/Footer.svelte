@@ -41,6 +41,12 @@
       </span>
     {/if}
   </span>
+  {#each workspace.trials.running as job (job)}
+    <span class="figures">
+      {job.total > 0 ? t("Testing: {done} of {total} runs", { done: job.done, total: job.total }) : t("Asking…")}
+      <button class="link" onclick={job.cancel}>{t("Stop")}</button>
+    </span>
+  {/each}
   <span class="end clip" role="status">
     {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
   </span>

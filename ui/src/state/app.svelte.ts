@@ -19,9 +19,14 @@ export class App {
     }
   }
 
-  /** Shows notes that need no answer, if there are any. */
+  /** After a success. It shows notes that need no answer, if there are any. */
   tell(lines: string[]): void {
     if (lines.length > 0) this.toast = { lines, failed: false };
+    else this.dropFailure();
+  }
+
+  dropFailure(): void {
+    if (this.toast?.failed) this.toast = undefined;
   }
 
   resize = async (pane: string, width: number | undefined): Promise<void> => {

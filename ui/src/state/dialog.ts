@@ -1,4 +1,4 @@
-import type { AgentId, Approval, Handle, Intent, Offer, Preview, ProjectSummary } from "../backend";
+import type { AgentId, Approval, Handle, Handover, Intent, Offer, Preview, ProjectSummary } from "../backend";
 
 /** The intents that can be for the user or for one project. */
 export type ScopedIntent = Extract<Intent, { scope: unknown }>;
@@ -24,6 +24,8 @@ export type Dialog =
   | { kind: "source"; skill: Handle; name: string; source: string }
   | { kind: "sync"; file: string }
   | { kind: "approve"; skill: Handle; approval: Approval }
+  | { kind: "publish"; skill: Handle; name: string }
+  | { kind: "published"; name: string; handover: Handover }
   | { kind: "export"; skills: Handle[]; name: string }
   | { kind: "scoped"; title: Wording; confirm: Wording; intent: ScopedIntent }
   | {
@@ -39,7 +41,7 @@ export type Dialog =
   | { kind: "new-set"; skills: Handle[] }
   | { kind: "use-sets"; project: ProjectChoice }
   | { kind: "keep-on"; project: ProjectSummary }
-  | { kind: "file"; skill: Handle; file?: string }
+  | { kind: "file"; skill: Handle; file?: string; ondone: (file: string) => void }
   | { kind: "folder"; purpose: "project" | "add-folder" }
   | { kind: "compare"; left: Handle; right: Handle; heads: [string, string] }
   | { kind: "warn"; title: string; text: string; confirm: string; run: () => unknown };

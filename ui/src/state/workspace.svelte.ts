@@ -13,6 +13,7 @@ import { List } from "./list.svelte";
 import type { SetFilter } from "./sets";
 import { Slow } from "./slow.svelte";
 import { Syncing } from "./syncing.svelte";
+import { Trials } from "./trials.svelte";
 
 export type View =
   | "skills"
@@ -50,6 +51,7 @@ export class Workspace {
   readonly list = new List(this);
   readonly fetching: Fetching;
   readonly syncing: Syncing;
+  readonly trials = new Trials(() => this.lookAgain());
 
   overview = $state.raw<Overview>();
   /** Why there is no overview. */
@@ -81,6 +83,7 @@ export class Workspace {
   /** A change has been made, and the overview does not tell of it yet. */
   isCatchingUp = $derived(this.#catchingUp > 0);
   #underWay: string[] = [];
+  #setting: Promise<unknown> = Promise.resolve();
   /** Grows whenever an answer may have gone stale, as after each scan of the disk. */
   revision = $derived((this.overview?.revision ?? 0) + (this.overview?.recorded ?? 0) + this.#looks);
 
@@ -175,6 +178,7 @@ export class Workspace {
   }
 
   go(view: View): void {
+    if (view !== this.view) this.app.dropFailure();
     this.view = view;
     this.editing = undefined;
   }
@@ -232,8 +236,10 @@ export class Workspace {
     await ask({ ask: "set", setting });
   }
 
+  /** Settings take turns, since a form sends all its values with each change. */
   async set(setting: Setting): Promise<void> {
-    await this.app.attempt(this.trySetting(setting));
+    this.#setting = this.#setting.then(() => this.app.attempt(this.trySetting(setting)));
+    await this.#setting;
     await this.refresh();
   }
 

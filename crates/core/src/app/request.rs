@@ -2,7 +2,7 @@
 
 use super::jobs::{self, Fetched};
 use super::pages::activity::{self, Activity};
-use super::pages::choices::{self, Choices};
+use super::pages::choices::{self, Choices, Handover, Inherited};
 use super::pages::collisions::{self, Collisions};
 use super::pages::copies::{self, Figures, Named};
 use super::pages::detail::{self, Detail, Inspection, Page};
@@ -14,7 +14,7 @@ use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
 use super::pages::overview::{Opening, Overview};
 use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
-use super::pages::triggers::{self, Examples, Tried, TriggerSetup};
+use super::pages::triggers::{self, Examples, Outlook, Tested, Tried, TriggerSetup};
 use super::pages::usage::{self, AgentUses};
 use super::pages::versions::{self, Keeping, SkillVersions};
 use super::plans::{Applied, PendingPlan};
@@ -29,7 +29,7 @@ use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
 use crate::changes::drift::SetupStatus;
 use crate::changes::fit::{self, Fitting};
-use crate::changes::{self, Copies, Intent, Options};
+use crate::changes::{self, Copies, Intent, Options, Start};
 use crate::checks::Finding;
 use crate::edit::trash::TrashItem;
 use crate::edit::undo_redo::Direction;
@@ -44,7 +44,6 @@ use crate::store::notices;
 use crate::survey::Handle;
 use crate::survey::likeness::FileDifference;
 use crate::sync::{SyncStatus, Wishes};
-use crate::triggers::ExampleResult;
 use crate::triggers::examples::Example;
 use crate::triggers::neighbours::Neighbour;
 use crate::triggers::results::Suite;
@@ -190,23 +189,24 @@ requests! { |session|
     SharingWords { agent: AgentId, skill: Option<Handle>, description: String } -> Vec<Neighbour> =
         triggers::sharing_words(&session.survey(), agent, skill.as_ref(), &description)?;
     /// `text` is what the editor holds, if the skill is open there.
-    Obstacle { agent: AgentId, skill: Handle, text: Option<String> } -> Option<String> =
-        triggers::obstacle(&session.survey(), agent, &skill, text.as_deref())?;
-    TryRequest { agent: AgentId, skill: Handle, text: Option<String>, request: String } -> Tried =
-        triggers::try_request(&session.survey(), agent, &skill, text.as_deref(), &request, &*session.trial()?)?;
+    Outlook { agent: AgentId, skill: Handle, text: Option<String> } -> Outlook =
+        triggers::outlook(&session.survey(), agent, &skill, text.as_deref())?;
     Examples { agent: AgentId, skill: Handle } -> Examples = triggers::examples(&session.survey(), agent, &skill)?;
     /// How many of these skills' examples can be run.
     CountExamples { agent: AgentId, skills: Vec<Handle> } -> usize =
         Suite::of(&session.survey(), agent, &skills)?.requests().len();
-    TestExamples { agent: AgentId, skills: Vec<Handle> } -> Vec<ExampleResult> =
-        Suite::of(&session.survey(), agent, &skills)?.run(&*session.trial()?)?;
-    DraftExamples { agent: AgentId, skill: Handle } -> Vec<Example> =
-        suggest::draft_examples(&session.survey(), agent, &skill, &*session.trial()?)?;
-    Rewrite { agent: AgentId, skill: Handle } -> Rewrite =
-        suggest::rewrite(&session.survey(), agent, &skill, &*session.trial()?)?;
+    /// `job` is a number by which the window follows and stops it.
+    TryRequest { job: u32, agent: AgentId, skill: Handle, text: Option<String>, request: String } -> Tried =
+        session.trial(job, |survey, trial| triggers::try_request(survey, agent, &skill, text.as_deref(), &request, trial))?;
+    TestExamples { job: u32, agent: AgentId, skills: Vec<Handle> } -> Tested =
+        session.trial(job, |survey, trial| triggers::test(survey, agent, &skills, trial))?;
+    DraftExamples { job: u32, agent: AgentId, skill: Handle } -> Vec<Example> =
+        session.trial(job, |survey, trial| suggest::draft_examples(survey, agent, &skill, trial))?;
+    Rewrite { job: u32, agent: AgentId, skill: Handle } -> Rewrite =
+        session.trial(job, |survey, trial| suggest::rewrite(survey, agent, &skill, trial))?;
     /// The runs that are done, and all that are known to be needed.
-    TrialProgress -> (usize, usize) = session.trials.progress();
-    CancelTrial -> () = session.trials.cancel();
+    TrialProgress { job: u32 } -> (usize, usize) = session.trials.progress(job);
+    CancelTrial { job: u32 } -> () = session.trials.cancel(job);
 
     // The Library
     Library -> LibraryPage = library::page(&session.env())?;
@@ -214,10 +214,13 @@ requests! { |session|
     /// `secrets` are those that the second confirmation named.
     Approve { skill: Handle, digest: String, secrets: Vec<String> } -> () =
         library::approve(&session.survey(), &skill, &digest, &secrets)?;
-    Revoke { skill: Handle } -> () = approval::of_skill(&session.survey(), &skill)?.revoke(&session.env())?;
+    Revoke { skill: Handle } -> () = approval::of_skill(&session.survey(), &skill)?.revoke(&session.survey())?;
     /// `None` takes the value out of the keychain.
     StoreVariable { skill: Handle, name: String, value: Option<String> } -> () =
-        approval::of_skill(&session.survey(), &skill)?.store_variable(&name, value.as_deref())?;
+        approval::with_variable(&session.survey(), &skill, &name, |values, variable| values.store(variable, value.as_deref()))?;
+    /// Gives the skill the value that an earlier release stored for any skill.
+    InheritVariable { skill: Handle, name: String } -> () =
+        approval::with_variable(&session.survey(), &skill, &name, |values, variable| values.inherit(variable))?;
     Drafts -> Vec<DraftRow> = library::drafts(&session.env())?;
     Trial { id: String } -> DraftTrial = library::trial(&session.survey(), &id)?;
     DraftFile { id: String, file: String } -> OpenFile = library::open_draft_file(&session.env(), &id, &file)?;
@@ -226,6 +229,11 @@ requests! { |session|
 
     // Changes
     Choices -> Choices = choices::of(&session.survey());
+    Originals -> Vec<(Handle, String, String)> = choices::originals(&session.survey());
+    /// The name and description that a new skill would have from what it starts from.
+    Inherited { start: Start } -> Inherited = choices::inherited(&session.survey(), &start)?;
+    /// With an empty `to`, for the checkout that the skill is likeliest to go to, if there is one.
+    Handover { skill: Handle, to: String } -> Option<Handover> = choices::handover(&session.survey(), &skill, &to)?;
     /// Works out a plan and holds it for `Apply`.
     Preview { intent: Intent, include: Vec<String> } -> PendingPlan =
         session.plans.preview(&session.survey_to_plan_from(), &session.jobs.supply(intent), include)?;
@@ -265,13 +273,17 @@ requests! { |session|
 
     // The editor
     OpenFile { skill: Handle, file: String, masked: bool } -> OpenFile =
-        editor::open(&session.survey(), &skill, &file, masked)?;
+        if masked {
+            editor::preview(&session.survey(), &skill, &file)?
+        } else {
+            session.edited.open(&session.survey(), &skill, &file)?
+        };
     ReadPage { text: String } -> Page = Page::of(&text, session.snapshot().env().language);
     SetField { text: String, path: Vec<String>, value: Option<FieldValue> } -> String =
         editor::with_field(&text, &path, value.as_ref())?;
     DiffTexts { left: String, right: String } -> Vec<DiffRow> = diff::rows(&left, &right);
     /// `None` drops the text that was kept.
-    KeepUnsaved { skill: Handle, file: String, unsaved: Option<Unsaved> } -> () =
+    KeepUnsaved { skill: Handle, file: String, unsaved: Option<Unsaved> } -> String =
         session.edited.keep_unsaved(&session.survey(), &skill, &file, unsaved)?;
     UnsavedFiles -> Vec<UnsavedFile> = editor::unsaved_files(&session.survey())?;
     DiscardUnsaved { id: String } -> () = session.then_reread_ours(editor::discard_unsaved(&session.env(), &id))?;

@@ -165,7 +165,7 @@ impl Session {
     /// Removes the demo's folder and the staging folder, if there are any.
     pub fn remove_scratch(&self) {
         self.jobs.end_all();
-        self.trials.cancel();
+        self.trials.cancel_all();
         self.syncing.clear();
         locked(&self.workspaces).leave_demo();
     }
@@ -322,8 +322,12 @@ impl Session {
         tally::report(&self.survey(), self.usage()?.as_ref())
     }
 
-    pub(super) fn trial(&self) -> Result<Arc<crate::triggers::Trial>> {
-        self.trials.start(&self.env())
+    pub(super) fn trial<T>(
+        &self,
+        job: u32,
+        work: impl FnOnce(&Survey, &crate::triggers::Trial) -> Result<T>,
+    ) -> Result<T> {
+        self.trials.run(&self.env(), job, |trial| work(&self.survey(), trial))
     }
 
     pub(super) fn attention(&self) -> Result<Attention> {

@@ -107,7 +107,7 @@ impl<'t> Writer<'t> {
         Self {
             text,
             line_end: text::line_end(text),
-            indent: pattern!(r#"(?m)^([ \t]+)""#)
+            indent: pattern!(r#"(?m)^([ \t]+)["{]"#)
                 .captures(text)
                 .and_then(|line| line.get(1))
                 .map_or("  ", |it| it.as_str()),

@@ -7,6 +7,7 @@ use crate::copies;
 use crate::edit::{self, Change, Journal, Plan};
 use crate::os::environment::Environment;
 use crate::os::log;
+use crate::triggers::results::KeptRuns;
 use crate::versions::ours;
 
 impl Proposal {
@@ -22,6 +23,7 @@ impl Proposal {
     pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
         let Self { plan, concerned, .. } = self;
         let change = ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))?;
+        KeptRuns::follow(journal.env, &plan.steps);
         // The change stands, whatever becomes of copies that it is not about.
         if let Err(error) = copies::refresh_in(journal) {
             tracing::warn!(cause = log::failure(&error), "kept copies were not refreshed");

@@ -1,17 +1,19 @@
-//! New skills, from a template or as a copy.
+//! New skills, from a template, from pasted text or as a copy.
 
 use super::builder::PlanBuilder;
 use super::follow::mend_links_inside;
-use super::private;
+use super::new_from_text::with_frontmatter;
+use super::{Start, private, share};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
-use crate::checks::Subject;
+use crate::checks::{Fix, HIDES_BUILT_IN, Severity, Subject};
 use crate::disk::Disk;
 use crate::frontmatter::edit::New;
-use crate::frontmatter::quote;
 use crate::frontmatter::standard::{check_description, check_name};
+use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
+use crate::sources::found;
 use crate::survey::{Handle, Target};
 use std::path::{Path, PathBuf};
 
@@ -76,25 +78,78 @@ pub(super) fn create(
     name: &str,
     description: &str,
     root: &Handle,
-    template: &str,
+    start: &Start,
+    share: &[AgentId],
 ) -> Result<Phrase> {
     check_name(name)?;
-    check_description(description)?;
     let root = builder.survey.root(root)?;
     super::sets::offer_to_join(builder, &[name.to_owned()], &root, None)?;
     let folder = root.join(name);
-    let own = own_templates(&builder.survey.env);
-    let file = folder.join("SKILL.md");
     if let Some(occupant) = builder.occupant(&folder)? {
         return Err(Error::Taken(occupant));
-    } else if let Some(template) = TEMPLATES.iter().find(|known| known.id == template) {
-        let content = format!(
-            "---\nname: {}\ndescription: {}\n---\n\n# {name}\n\n{}",
-            quote(name),
-            quote(description),
-            text::with_lf(template.body)
-        );
-        builder.plan.create(&file, content.into_bytes(), false)?;
+    }
+    let mut file = folder.join("SKILL.md");
+    match start {
+        Start::Template(id) => {
+            check_description(description)?;
+            from_template(builder, id, &folder)?;
+        }
+        Start::Skill(skill) => file = copy_into(builder, &builder.survey.target(skill)?, &folder)?,
+        Start::Markdown(pasted) => from_markdown(builder, pasted, &file)?,
+    }
+    builder.set_field(&file, "name", New::Text(name))?;
+    let given = found::field(&builder.plan.read(&file)?, "description").filter(|_| description.is_empty());
+    let description = given.as_deref().unwrap_or(description);
+    check_description(description)?;
+    if given.is_none() {
+        builder.set_field(&file, "description", New::Text(description))?;
+    }
+
+    let target = Target {
+        real: builder.plan.disk.real(&file),
+        path: file,
+        name: name.to_owned(),
+    };
+    let bytes = builder.plan.read(&target.real)?;
+    for finding in Subject::new(builder.survey, &builder.plan.disk, &target.real, bytes).findings(false) {
+        match finding.severity {
+            _ if finding.code == HIDES_BUILT_IN => {}
+            Severity::Hint => builder.plan.note(Phrase::verbatim(finding.message)),
+            _ => builder.plan.warn(Phrase::verbatim(finding.message)),
+        }
+    }
+    builder.warn_of_built_in_name(name);
+    let scope = builder.survey.env.is_in_project(&root).then_some(Scope::Project);
+    for &agent in share {
+        share::link_new(builder, agent, std::slice::from_ref(&target), scope)?;
+    }
+    builder.plan.focus_on(Some(target.path));
+    Ok(msg!("Created {name}", name))
+}
+
+/// A model or a web page often gives frontmatter that is not quite YAML. The checks' fixes mend what they can.
+fn from_markdown(builder: &mut PlanBuilder, pasted: &str, file: &Path) -> Result<()> {
+    let mut text = with_frontmatter(pasted)?;
+    loop {
+        let subject = Subject::new(builder.survey, &builder.plan.disk, file, text.clone().into_bytes());
+        let fix = subject
+            .hits()
+            .filter(|_| subject.fault.is_some())
+            .find_map(|(_, hit)| hit.fix);
+        let Some((_, Fix::Text(fixed))) = fix else {
+            return builder.plan.create(file, text.into_bytes(), false);
+        };
+        text = fixed;
+    }
+}
+
+fn from_template(builder: &mut PlanBuilder, id: &str, folder: &Path) -> Result<()> {
+    let own = own_templates(&builder.survey.env);
+    if let Some(template) = TEMPLATES.iter().find(|known| known.id == id) {
+        let content = with_frontmatter(&format!("# {}\n\n{}", paths::file_name(folder), template.body))?;
+        builder
+            .plan
+            .create(&folder.join("SKILL.md"), content.into_bytes(), false)?;
         for (path, content) in template.files {
             builder.plan.create(
                 &paths::tidy(&folder.join(path)),
@@ -102,14 +157,12 @@ pub(super) fn create(
                 content.starts_with("#!"),
             )?;
         }
-    } else if let Some(source) = own.iter().find(|own| paths::file_name(own) == template) {
+    } else if let Some(source) = own.iter().find(|own| paths::file_name(own) == id) {
         copy_into(
             builder,
             &builder.survey.target(&Handle::of(&source.join("SKILL.md")))?,
-            &folder,
+            folder,
         )?;
-        builder.set_field(&file, "name", New::Text(name))?;
-        builder.set_field(&file, "description", New::Text(description))?;
     } else {
         let ids: Vec<_> = TEMPLATES
             .iter()
@@ -118,17 +171,11 @@ pub(super) fn create(
             .collect();
         return Err(Error::Refused(msg!(
             "There is no template {template}. Choose from {names}.",
-            template,
+            template = id,
             names = ids.join(", ")
         )));
     }
-    let real = builder.plan.disk.real(&file);
-    let findings = Subject::new(builder.survey, &builder.plan.disk, &real, builder.plan.read(&real)?).findings(false);
-    findings
-        .into_iter()
-        .for_each(|finding| builder.plan.note(Phrase::verbatim(finding.message)));
-    builder.plan.focus_on(Some(file));
-    Ok(msg!("Created {name}", name))
+    Ok(())
 }
 
 pub(super) fn save_template(builder: &mut PlanBuilder, skill: &Handle) -> Result<Phrase> {
@@ -154,6 +201,7 @@ pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, r
     super::sets::offer_to_join(builder, &[name.to_owned()], &root, None)?;
     let file = copy_into(builder, &target, &root.join(name))?;
     builder.set_field(&file, "name", New::Text(name))?;
+    builder.warn_of_built_in_name(name);
     builder.plan.focus_on(Some(file));
     Ok(msg!("Copied {old} as {name}", name, old = target.name))
 }

@@ -4,8 +4,10 @@ use super::builder::PlanBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::frontmatter::edit::New;
+use crate::library::approval;
 use crate::survey::Handle;
 use crate::triggers::examples::{self, Example};
+use crate::triggers::suggest::description_hash;
 
 pub(super) fn change_examples(
     builder: &mut PlanBuilder,
@@ -25,11 +27,15 @@ pub(super) fn change_examples(
     let after = examples::changed(builder.plan.env, &file, written, add, remove)?;
     builder.edit(&target);
     builder.plan.replace(&file, before, after.into_bytes())?;
+    approval::carry_over(builder.survey, &mut builder.plan, &target)?;
     Ok(msg!("Changed the examples of {name}", name = target.name))
 }
 
-pub(super) fn describe(builder: &mut PlanBuilder, skill: &Handle, description: &str) -> Result<Phrase> {
+pub(super) fn describe(builder: &mut PlanBuilder, skill: &Handle, description: &str, base: &str) -> Result<Phrase> {
     let target = builder.subject(skill)?;
+    if description_hash(&builder.plan.read(&target.real)?) != base {
+        return Err(Error::Changed(target.real));
+    }
     builder.edit(&target);
     builder.set_field(&target.real, "description", New::Text(description))?;
     Ok(msg!("Changed the description of {name}", name = target.name))

@@ -80,7 +80,7 @@ fn warn_of_upload(builder: &mut PlanBuilder, name: &str, tree: &Tree) {
     }
 }
 
-fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
+pub(super) fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Result<Tree> {
     let own = Item::plain(builder.plan.read(&target.real)?);
     let whole = builder.survey.content_folder(target);
     let mut tree = Tree::new();

@@ -6,6 +6,7 @@ use crate::base::hash::hash;
 use crate::base::language::{Phrase, msg};
 use crate::base::limits::OPEN_BYTES;
 use crate::base::text;
+use crate::edit::unsaved;
 use crate::survey::{Handle, Target};
 use std::path::PathBuf;
 
@@ -42,6 +43,14 @@ pub(super) fn save_file(
     })
 }
 
+pub(super) fn save_back(builder: &mut PlanBuilder, id: &str) -> Result<Phrase> {
+    let mut kept = unsaved::all(builder.plan.env)?.into_iter();
+    let kept = kept.find(|kept| unsaved::id(&kept.path) == id);
+    let kept = kept.ok_or_else(|| Error::Refused(msg!("That text is no longer kept.")))?;
+    builder.plan.create(&kept.path, kept.text.into_bytes(), false)?;
+    Ok(msg!("Saved {path} again", path = builder.show(&kept.path)))
+}
+
 /// A file other than the skill's own, which is renamed and removed with the skill.
 fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(Target, PathBuf)> {
     let target = builder.subject(skill)?;
@@ -56,6 +65,11 @@ fn other_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<(
 }
 
 pub(super) fn add_file(builder: &mut PlanBuilder, skill: &Handle, file: &str) -> Result<Phrase> {
+    if file.ends_with(['/', '\\']) {
+        return Err(Error::Refused(msg!(
+            "Add the file's name after the folder, as in references/notes.md."
+        )));
+    }
     let (target, path) = other_file(builder, skill, file)?;
     builder.plan.create(&path, Vec::new(), false)?;
     Ok(msg!("Added {file} to {name}", file, name = target.name))

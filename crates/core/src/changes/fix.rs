@@ -26,7 +26,8 @@ pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&s
             other => other,
         })?;
         if let Some(applied @ 1..) = applied {
-            builder.edit(&target);
+            builder.warn_if_owned(&target);
+            builder.expected.fixed.insert(builder.survey.skill_path(&target.real));
             builder.subjects.push(target.real.clone());
             fixed.push(target);
             count += applied;

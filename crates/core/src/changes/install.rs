@@ -143,6 +143,10 @@ fn install_one(
         builder.set_field(&file, "name", New::Text(&name))?;
     }
     builder.warn_of_built_in_name(&name);
+    // Some agents go by the folder, and the others by the name in the file.
+    if pick.rename.is_none() && offer.name != name {
+        builder.warn_of_built_in_name(&offer.name);
+    }
     let record = InstallRecord {
         folder: (&builder.plan.disk.real(folder)).into(),
         source: staged.source.clone(),

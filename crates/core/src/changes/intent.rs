@@ -16,13 +16,14 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Deserialize, ts_rs::TS)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 pub enum Intent {
-    /// Makes a skill from a template.
+    /// Makes a skill in `root`, and links it into the own folders of the `share` agents.
     New {
         name: String,
+        /// If it is empty, the one that `start` has stays.
         description: String,
         root: Handle,
-        /// The id of a built-in template, or of one of the user's.
-        template: String,
+        start: Start,
+        share: Vec<AgentId>,
     },
     /// Renames a skill and its folder. Links and settings follow.
     Rename { skill: Handle, name: String },
@@ -144,8 +145,14 @@ pub enum Intent {
         /// The requests of those to take out.
         remove: Vec<String>,
     },
-    /// Gives a skill another description.
-    Describe { skill: Handle, description: String },
+    /// Gives a skill another description, in place of the one whose hash is `base`.
+    Describe {
+        skill: Handle,
+        description: String,
+        base: String,
+    },
+    /// Writes unsaved text to its file, which has gone.
+    SaveBack { id: String },
     /// Adds an empty file to a skill.
     AddFile { skill: Handle, file: String },
     /// Renames a file inside a skill.
@@ -198,6 +205,8 @@ pub enum Intent {
         /// The file's path, which ends in `.zip`.
         to: String,
     },
+    /// Puts a skill under `skills/` in a checkout.
+    Publish { skill: Handle, to: String },
     /// Installs a skill that an agent has proposed.
     InstallDraft { id: String },
     /// Restores what the draft replaced.
@@ -212,6 +221,16 @@ pub enum Intent {
     Trust { agent: AgentId, project: Option<Handle> },
     /// Writes an added folder into the agent's own settings.
     AddRoot { agent: AgentId, root: Handle },
+}
+
+/// What a new skill is made from.
+#[derive(Clone, Debug, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    /// The id of a built-in template, or of one of the user's.
+    Template(String),
+    Skill(Handle),
+    Markdown(String),
 }
 
 /// Which files a skill stands for.

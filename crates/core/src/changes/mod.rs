@@ -35,9 +35,11 @@ mod hide;
 mod install;
 mod merge;
 mod merge_edit;
+pub mod new_from_text;
 mod pin;
 mod pin_sets;
 mod private;
+mod publish;
 mod rename;
 mod restore;
 mod rewrite;
@@ -61,10 +63,11 @@ pub use builder::agent_names;
 pub use create::{TEMPLATES, own_templates};
 pub use drafts::installed_namesake;
 pub use install::Pick;
-pub use intent::{Copies, Intent};
+pub use intent::{Copies, Intent, Start};
 pub use pin::COMMIT;
 pub use pin_sets::adoptable;
 pub use private::PRIVATE_FILES;
+pub use publish::{DESPITE_ERRORS, REPLACING};
 pub use restore::WantedVersion;
 pub use sets::{JOIN, SetChange};
 pub use share::{DISPLACING, folder_in};
@@ -236,8 +239,9 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             name,
             description,
             root,
-            template,
-        } => create::create(builder, name, description, root, template),
+            start,
+            share,
+        } => create::create(builder, name, description, root, start, share),
         Rename { skill, name } => rename::rename(builder, skill, name),
         Move { skill, root } => rename::move_to(builder, skill, root),
         Duplicate { skill, name, root } => create::duplicate(builder, skill, name, root),
@@ -297,7 +301,13 @@ fn own_steps(builder: &mut PlanBuilder, intent: &Intent) -> Result<Phrase> {
             base,
         } => files::save_file(builder, skill, file, text, base),
         ChangeExamples { skill, add, remove } => examples::change_examples(builder, skill, add, remove),
-        Describe { skill, description } => examples::describe(builder, skill, description),
+        Describe {
+            skill,
+            description,
+            base,
+        } => examples::describe(builder, skill, description, base),
+        SaveBack { id } => files::save_back(builder, id),
+        Publish { skill, to } => publish::publish(builder, skill, to),
         AddFile { skill, file } => files::add_file(builder, skill, file),
         RenameFile { skill, file, to } => files::rename_file(builder, skill, file, to),
         DeleteFile { skill, file } => files::delete_file(builder, skill, file),

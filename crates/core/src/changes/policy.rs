@@ -76,7 +76,7 @@ impl<'a> Policy<'a> {
             Pin { .. } | Sync { .. } => usual(Batching::Of(usize::MAX), Nothing),
             Prefer { .. } | ChangeSet { .. } | Note { .. } | SaveTemplate { .. } => usual(one, Nothing),
             SaveFile { .. } | AddFile { .. } | RenameFile { .. } | DeleteFile { .. } => usual(one, Nothing),
-            ChangeExamples { .. } | Describe { .. } => usual(one, Nothing),
+            ChangeExamples { .. } | Describe { .. } | SaveBack { .. } | Publish { .. } => usual(one, Nothing),
             InstallDraft { .. } | RollBackDraft { .. } | DiscardDraft { .. } => usual(one, Nothing),
         }
     }
@@ -122,7 +122,7 @@ fn upkeep_of(intent: &Intent) -> Upkeep {
         SwitchSource { .. } | Trash { .. } | Sync { .. } | Take(_) => Upkeep::Around,
         New { .. } | Duplicate { .. } | Restore { .. } | Share { .. } | Install { .. } | Update { .. } => Upkeep::After,
         ReplaceWithLink { .. } | Dedupe { .. } | KeepOne { .. } | Fix { .. } | AddRoot { .. } => Upkeep::After,
-        Pin { .. } => Upkeep::After,
+        Pin { .. } | SaveBack { .. } | Publish { .. } => Upkeep::After,
         InstallDraft { .. } | RollBackDraft { .. } | RestoreVersions { .. } | MergeEdit { .. } => Upkeep::After,
         Hide { .. } | Note { .. } | SaveFile { .. } | ChangeExamples { .. } | Describe { .. } => Upkeep::None,
         AddFile { .. } | RenameFile { .. } | DeleteFile { .. } | SaveTemplate { .. } | DiscardDraft { .. } => {

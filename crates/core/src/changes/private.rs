@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::disk::IgnoreFiles;
 use crate::projects::git::Repository;
 
-use crate::sources::private::{PrivacyRule, Private};
+use crate::disk::private::{PrivacyRule, Private};
 
 use crate::survey::Target;
 use std::path::Path;

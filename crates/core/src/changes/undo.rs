@@ -20,6 +20,7 @@ use crate::store::migrate::OldProjectSets;
 use crate::store::project_sets::{self, ProjectSets, WrittenFile};
 use crate::store::{OwnFiles, records};
 use crate::survey::Survey;
+use crate::triggers::results::KeptRuns;
 use crate::versions::ours;
 use std::borrow::Borrow;
 use std::path::PathBuf;
@@ -55,6 +56,7 @@ pub fn apply<S: Borrow<Survey>>(
             Direction::Redo => plan.summary.clone(),
         };
         let change = ours::around(env, &plan, &summary, &concerned, || undo_redo.commit(journal))?;
+        KeptRuns::follow(env, &plan.steps);
         Ok((change, plan.notes))
     })
 }

@@ -20,6 +20,8 @@ pub struct Expected {
     pub removed: HashSet<PathBuf>,
     /// What it writes to. Whatever those files then say stands.
     pub edited: HashSet<PathBuf>,
+    /// What it fixes. Every agent keeps it, under whatever name it then reads.
+    pub fixed: HashSet<PathBuf>,
     /// The skill that every agent keeps under a new name.
     pub renamed: Option<PathBuf>,
     /// The copies that give way to an identical one, and those that they give way to.
@@ -122,7 +124,8 @@ fn losses(expected: &Expected, comparison: &Comparison) -> Vec<Violation> {
             continue;
         }
         let is_removed = covers(&expected.removed, &skill.real);
-        let may_change_name = is_removed || expected.renamed.as_ref() == Some(&skill.real);
+        let may_change_name =
+            is_removed || expected.renamed.as_ref() == Some(&skill.real) || covers(&expected.fixed, &skill.real);
         if !may_change_name && usable.contains(&skill.name) {
             continue;
         }
@@ -176,8 +179,8 @@ fn switched_back_on(expected: &Expected, comparison: &Comparison) -> Vec<Violati
         let is_on =
             !successor.is_off() && successor.status.claims_name() && !(by_name && successor.status == Status::Shadowed);
         let decided_in = skill.reason.as_ref().and_then(|reason| reason.path.as_deref());
-        let by_its_own_word =
-            covers(&expected.edited, &skill.real) && decided_in.is_none_or(|file| file.starts_with(skill.folder()));
+        let by_its_own_word = (covers(&expected.edited, &skill.real) || covers(&expected.fixed, &skill.real))
+            && decided_in.is_none_or(|file| file.starts_with(skill.folder()));
         let is_expected =
             expected.on.contains(&skill.name) || by_its_own_word || (expected.anything && successor.real == skill.real);
         if !is_on || is_expected || (!by_name && stay_on.contains(&successor.real)) {

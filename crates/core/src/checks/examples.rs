@@ -14,6 +14,7 @@ pub const EXAMPLES: &[(&str, &[u8])] = &[
     ("invalid-name", b"---\nname: Release_Notes\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSteps.\n"),
     ("invalid-yaml", b"---\nname: notes\ndescription: Writes release notes from the commits. Use when preparing a release.\ntools:\n  - a\n b: c\n- d\n---\nSteps.\n"),
     ("key-separator", b"---\nname: notes\ndescription\xef\xbc\x9aWrites release notes from the commits. Use when preparing a release.\n---\nSteps.\n"),
+    ("link-as-text", b"../../../core/notes/SKILL.md"),
     ("missing-description", b"---\nname: notes\n---\nSteps.\n"),
     ("missing-frontmatter", b"# Notes\n"),
     ("missing-name", b"---\ndescription: Writes release notes from the commits. Use when preparing a release.\n---\nSteps.\n"),

@@ -56,6 +56,47 @@ fn is_known_key(word: &str) -> bool {
     KEYS.iter().chain(&OTHER_KEYS).any(|key| plain(key) == plain(word))
 }
 
+/// Whether the line, whatever its indent, is one of the known keys with its colon.
+pub fn is_known_entry(line: &str) -> bool {
+    repair::split(line).is_some_and(|(key, _)| !key.contains(char::is_uppercase) && is_known_key(key))
+}
+
+/// Whether it is a key and a value, however they are joined.
+pub fn looks_like_an_entry(line: &str) -> bool {
+    Misjoined::of(line).is_some()
+        || repair::split(line).is_some_and(|(key, _)| !key.contains(char::is_uppercase) || is_known_key(key))
+}
+
+/// Whether a line break between these two falls in a script that has no spaces.
+pub fn need_no_space(before: char, after: char) -> bool {
+    let spaceless = pattern!(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u{3001}-\u{303f}\u{30fc}\u{ff01}-\u{ff5e}]");
+    [before, after]
+        .iter()
+        .all(|c| spaceless.is_match(c.encode_utf8(&mut [0; 4])))
+}
+
+/// Whether the line break before this offset, with any indent after it, stands for nothing.
+pub fn breaks_a_word(text: &str, line_start: usize) -> bool {
+    let before = text[..line_start]
+        .strip_suffix('\n')
+        .and_then(|before| before.chars().next_back());
+    let after = text[line_start..].trim_start_matches([' ', '\t']).chars().next();
+    before
+        .zip(after)
+        .is_some_and(|(before, after)| need_no_space(before, after))
+}
+
+pub fn on_one_line(value: &str) -> String {
+    let mut joined = String::new();
+    for (at, line) in crate::base::text::lines(value) {
+        if at > 0 && !breaks_a_word(value, at) {
+            joined.push(' ');
+        }
+        joined.push_str(line.trim());
+    }
+    joined
+}
+
 /// Whether `value` is of the kind that `key` takes. With only a space between them, that is all that marks a key.
 fn takes(key: &str, value: &str) -> bool {
     match key {
@@ -83,15 +124,14 @@ fn is_linking(word: &str) -> bool {
 }
 
 /// Whether the line stops where a sentence cannot.
-fn breaks_off(line: &str) -> bool {
+pub fn breaks_off(line: &str) -> bool {
     line.ends_with([',', '，', '、', ';']) || line.rsplit(' ').next().is_some_and(is_linking)
 }
 
 /// Whether the line could be a key that has lost its colon, or its place at the margin.
 fn could_be_a_key(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    Misjoined::of(line).is_some()
-        || repair::split(line).is_some_and(|(key, _)| !key.contains(char::is_uppercase) || is_known_key(key))
+    looks_like_an_entry(line)
         || is_known_key(first)
         || is_known_key(
             &line

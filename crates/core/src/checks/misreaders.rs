@@ -1,6 +1,6 @@
 //! Which agents a finding affects, by having each of them read the file as it is and as it would be once fixed.
 
-use super::{Fix, Hit};
+use super::{Fix, Hit, Subject};
 use crate::base::paths;
 use crate::base::reason::{Code, Reason};
 use crate::disk::{Disk, Document};
@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 /// A skill's file, whose contents need not be those on the disk.
 pub struct Sample<'a> {
-    pub disk: &'a Disk,
-    pub real: &'a Path,
-    pub bytes: &'a [u8],
+    disk: &'a Disk,
+    real: &'a Path,
+    bytes: &'a [u8],
     /// Decoded, so that a fault of the encoding does not cover up one of the text.
-    pub text: &'a str,
+    text: &'a str,
 }
 
 struct Reading {
@@ -23,7 +23,27 @@ struct Reading {
     refusal: Option<Reason>,
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    pub fn of(skill: &'a Subject) -> Self {
+        Self {
+            disk: skill.disk,
+            real: skill.real,
+            bytes: &skill.bytes,
+            text: &skill.text,
+        }
+    }
+
+    /// Whether any agent that loads the file would not load one of these bytes.
+    pub fn is_lost_with(&self, bytes: &[u8]) -> bool {
+        let (before, after) = (document(self.bytes), document(bytes));
+        let loads = |agent, document| {
+            self.read_by(agent, document)
+                .result
+                .is_some_and(|(status, ..)| status.is_loaded())
+        };
+        AgentId::built_in().any(|agent| loads(agent, &before) && !loads(agent, &after))
+    }
+
     fn read_by(&self, agent: AgentId, document: &Document) -> Reading {
         let mut skill = Skill::unread(paths::folder_name(self.real), self.real.into(), self.real.into(), 0);
         match agent.rules().read(self.disk, document, &mut skill) {

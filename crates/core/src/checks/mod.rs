@@ -4,6 +4,7 @@ mod examples;
 mod intended;
 mod lines;
 mod misreaders;
+mod proof;
 mod reference;
 mod report;
 mod rules;
@@ -20,6 +21,8 @@ use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
+
+pub const HIDES_BUILT_IN: &str = rules::hides_built_in::CHECK.code;
 
 /// How much a finding matters, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]

@@ -82,8 +82,14 @@ fn heeded(env: &Environment) -> impl Iterator<Item = &'static Check> {
 }
 
 impl Subject<'_> {
-    /// Every hit of every check that is not silenced.
+    /// Every hit of every check that is not silenced. Each fix has been proved.
     pub fn hits(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
+        self.proposals()
+            .map(|(check, hit)| (check, self.with_proved_fix(check, hit)))
+    }
+
+    /// The same as the rules give them.
+    pub(super) fn proposals(&self) -> impl Iterator<Item = (&'static Check, Hit)> {
         heeded(&self.survey.env).flat_map(|check| {
             let hits = match check.run {
                 Run::OnText(run) => run(self),
@@ -109,7 +115,7 @@ impl Subject<'_> {
 
     pub fn findings(&self, with_text: bool) -> Vec<Finding> {
         let mut findings: Vec<_> = self
-            .hits()
+            .proposals()
             .map(|(check, hit)| self.finding(check, hit, with_text))
             .collect();
         findings.sort_by_key(|finding| (finding.severity, finding.line));
@@ -118,6 +124,9 @@ impl Subject<'_> {
 
     fn finding(&self, check: &Check, hit: Hit, with_text: bool) -> Finding {
         let language = self.survey.env.language;
+        // A fix that does not hold still shows who reads this line otherwise.
+        let agents = check.affects.agents(Some((&super::misreaders::Sample::of(self), &hit)));
+        let hit = self.with_proved_fix(check, hit);
         let other = hit
             .file
             .as_ref()
@@ -126,13 +135,7 @@ impl Subject<'_> {
             Some((_, Fix::Text(text))) if with_text => Some(text.clone()),
             _ => None,
         };
-        let sample = super::misreaders::Sample {
-            disk: self.disk,
-            real: self.real,
-            bytes: &self.bytes,
-            text: &self.text,
-        };
-        let agents = check.affects.agents(Some((&sample, &hit)));
+
         Finding {
             agents,
             excerpt: excerpt(other.map_or(&self.text, |other| &other.text), hit.line),

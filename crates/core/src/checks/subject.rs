@@ -7,13 +7,14 @@ use crate::base::{paths, text};
 use crate::disk::{Clutter, Disk};
 use crate::frontmatter::edit::{self, New};
 use crate::frontmatter::fence::LOOSE;
-use crate::frontmatter::{self, Node, quote};
+use crate::frontmatter::{self, Node, double_quote, quote};
 use crate::os::files::Kind;
 use crate::survey::Survey;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// Larger files beside the skill's own are data, and are not read.
 const OTHER_FILE_LIMIT: u64 = 512 << 10;
@@ -38,7 +39,7 @@ pub struct Subject<'a> {
     pub repeated: Option<Reason>,
     pub written: Vec<Written>,
     code_spans: OnceCell<Vec<Range<usize>>>,
-    others: OnceCell<Vec<OtherFile>>,
+    others: Rc<OnceCell<Vec<OtherFile>>>,
 }
 
 pub struct OtherFile {
@@ -88,7 +89,15 @@ impl<'a> Subject<'a> {
             repeated,
             written,
             code_spans: OnceCell::new(),
-            others: OnceCell::new(),
+            others: Rc::default(),
+        }
+    }
+
+    /// The same skill with other contents in its own file.
+    pub(super) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        Self {
+            others: self.others.clone(),
+            ..Self::new(self.survey, self.disk, self.real, bytes)
         }
     }
 
@@ -158,9 +167,15 @@ impl<'a> Subject<'a> {
         if comment.contains('\n') || !intended::is_one_text(&entry.key, value) {
             return None;
         }
-        let joined = value.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let joined = intended::on_one_line(value);
         let text = intended::text_of(&entry.key, &joined)?;
-        self.spliced(entry.span.start..entry.span.start + value.len(), &quote(text))
+        // Before a comment, a bare text would look as if it were cut short.
+        let quoted = if comment.is_empty() {
+            quote(text)
+        } else {
+            double_quote(text)
+        };
+        self.spliced(entry.span.start..entry.span.start + value.len(), &quoted)
     }
 
     pub fn with_field(&self, key: &str, new: New) -> Option<Fix> {

@@ -10,6 +10,7 @@ mod identity;
 mod ignored;
 mod memo;
 mod planned;
+pub mod private;
 mod remembered;
 mod walk;
 

@@ -5,8 +5,10 @@ use super::step::{Content, Step};
 use super::{run, unsaved};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
+use crate::base::paths;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
+use crate::store::variable_owners::Owners;
 use crate::store::{notices, records};
 use std::path::PathBuf;
 
@@ -113,6 +115,7 @@ impl<'a> Pending<'a> {
         write::discard_staged(&self.journal.file_of(id));
         self.journal.note_for_redo(&self.entry.change)?;
         unsaved::follow(self.journal.env, asked, &|hash| self.journal.contents(id, hash));
+        follow_with_variables(self.journal.env, asked);
         self.clear()?;
         self.journal.prune_after(id)
     }
@@ -207,4 +210,27 @@ fn begun_at_most(steps: &[Step]) -> Result<usize> {
         }
     }
     Ok(begun)
+}
+
+/// A skill's values in the keychain stay its own, wherever it goes. On a failure it does without them.
+fn follow_with_variables(env: &Environment, steps: &[Step]) {
+    let followed = Owners::follow(env, |owners| {
+        let mut written = std::collections::HashSet::new();
+        for step in steps {
+            match step {
+                Step::Move { from, to, .. } => owners.moved(from, to),
+                Step::Put { path, before, .. } => {
+                    if written.insert(&**path) && before.is_none() && paths::is_skill_md(path) {
+                        owners.made(paths::parent(path));
+                    }
+                }
+            }
+        }
+    });
+    if let Err(error) = followed {
+        tracing::warn!(
+            cause = crate::os::log::failure(&error),
+            "variables did not follow a change"
+        );
+    }
 }

@@ -8,7 +8,7 @@ mod scalar;
 pub mod standard;
 mod yaml;
 
-pub use scalar::quote;
+pub use scalar::{double_quote, quote};
 pub use yaml::{Node, Parsed, Value, parse};
 
 use crate::base::reason::Reason;

@@ -1,16 +1,18 @@
 //! A person's leave to run one skill's scripts. It holds for that real folder with exactly those contents.
 
 use super::run;
+use super::values::Values;
 use super::variables::Variable;
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::msg;
 use crate::disk::Disk;
+use crate::edit::Planner;
 use crate::os::environment::Environment;
 use crate::os::files::mode;
 use crate::os::write;
 use crate::store::{Record, Relocation, StoredPath, records};
-use crate::survey::{Handle, Survey};
+use crate::survey::{Handle, Survey, Target};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -64,10 +66,49 @@ pub fn folder(env: &Environment) -> PathBuf {
 }
 
 pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
-    let target = survey.target(skill)?;
-    let disk = survey.disk.fresh();
+    on_disk(survey, &survey.disk.fresh(), survey.target(skill)?)
+}
+
+/// For one that the skill declares.
+pub fn with_variable(
+    survey: &Survey,
+    skill: &Handle,
+    name: &str,
+    work: impl FnOnce(&Values, &Variable) -> Result<()>,
+) -> Result<()> {
+    let approval = of_skill(survey, skill)?;
+    let variable = approval.variables.iter().find(|variable| variable.name == name);
+    let variable = variable.ok_or_else(|| Error::Refused(msg!("The skill declares no variable {name}.", name)))?;
+    work(&approval.values(survey)?, variable)
+}
+
+/// Keeps an approval through a plan that changes only the skill's examples, which are requests and no code.
+pub fn carry_over(survey: &Survey, plan: &mut Planner, target: &Target) -> Result<()> {
+    let Some((file, grant)) = grant_for(&survey.env, &survey.skill_path(&target.real))? else {
+        return Ok(());
+    };
+    let digest_on = |disk: &Disk| {
+        on_disk(survey, disk, target.clone())
+            .ok()
+            .map(|approval| approval.digest)
+    };
+    match (digest_on(&survey.disk.fresh()), digest_on(&plan.disk)) {
+        (Some(before), Some(digest)) if before == grant.digest => plan.save(&file, &Grant { digest, ..grant }),
+        _ => Ok(()),
+    }
+}
+
+/// The real folder of each skill that has been approved, with the secrets that were confirmed for it.
+pub(super) fn confirmed_secrets(env: &Environment) -> Result<BTreeMap<PathBuf, Vec<String>>> {
+    let grants = records::all::<Grant>(env, &folder(env))?.into_iter();
+    Ok(grants
+        .map(|(_, grant)| (grant.folder.to_path_buf(), grant.secrets))
+        .collect())
+}
+
+fn on_disk(survey: &Survey, disk: &Disk, target: Target) -> Result<Approval> {
     let env = &survey.env;
-    let (at, (files, is_complete)) = (survey.skill_path(&target.real), survey.files_of(&disk, &target.real));
+    let (at, (files, is_complete)) = (survey.skill_path(&target.real), survey.files_of(disk, &target.real));
     if !is_complete {
         return Err(Error::Refused(msg!(
             "Not every file of {name} can be read, so it cannot be approved.",
@@ -101,7 +142,7 @@ pub fn of_skill(survey: &Survey, skill: &Handle) -> Result<Approval> {
         .map(|variable| variable.name.clone())
         .collect();
     let digest = hash(lines.as_bytes());
-    let grant = if is_the_projects(env, &disk) {
+    let grant = if is_the_projects(env, disk) {
         None
     } else {
         grant_for(env, &at)?
@@ -148,7 +189,9 @@ fn is_the_projects(env: &Environment, disk: &Disk) -> bool {
 
 impl Approval {
     /// Approves the contents that this describes. Scripts run only if `secrets` names every secret.
-    pub fn grant(&self, env: &Environment, secrets: &[String]) -> Result<()> {
+    pub fn grant(&self, survey: &Survey, secrets: &[String]) -> Result<()> {
+        let env = &survey.env;
+        self.values(survey)?.settle_owners()?;
         let record = Grant {
             folder: StoredPath::from(&self.folder),
             digest: self.digest.clone(),
@@ -162,7 +205,12 @@ impl Approval {
     }
 
     /// Ends the approval, if there is one.
-    pub fn revoke(&self, env: &Environment) -> Result<()> {
-        grant_for(env, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
+    pub fn revoke(&self, survey: &Survey) -> Result<()> {
+        self.values(survey)?.settle_owners()?;
+        grant_for(&survey.env, &self.folder)?.map_or(Ok(()), |(file, _)| write::erase(&file))
+    }
+
+    pub fn values<'a>(&self, survey: &'a Survey) -> Result<Values<'a>> {
+        Values::of(survey, &self.folder)
     }
 }

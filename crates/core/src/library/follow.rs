@@ -1,4 +1,4 @@
-//! Tells a server when the tools or prompts that the Library offers have changed on disk.
+//! Tells a server when the tools, prompts or skills that the Library offers have changed on disk.
 
 use super::{Library, Tool};
 use crate::base::mutex::locked;
@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 struct Offered {
     tools: Vec<Tool>,
     prompts: Vec<(String, String)>,
+    skills: Vec<(String, String)>,
 }
 
 #[derive(Default)]
@@ -51,6 +52,11 @@ impl<F: Fn() + Send + Sync> Watched for Follower<F> {
         let offered = Offered {
             tools: library.tools(),
             prompts: library.prompts(),
+            skills: library
+                .to_serve()
+                .into_iter()
+                .map(|(name, description)| (name.to_owned(), description))
+                .collect(),
         };
         let mut last = locked(&self.last);
         let has_changed = last.offered.as_ref().is_some_and(|old| *old != offered);

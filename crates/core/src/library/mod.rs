@@ -7,7 +7,9 @@ pub mod drafts;
 mod follow;
 pub mod run;
 mod search;
+mod served;
 mod tools;
+pub mod values;
 mod variables;
 
 pub use approval::Approval;

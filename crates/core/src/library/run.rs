@@ -64,7 +64,8 @@ pub struct Script<'a> {
     pub folder: &'a Path,
     pub file: &'a Path,
     pub arguments: &'a [String],
-    pub variables: &'a [Variable],
+    /// Each with its value, if it has one.
+    pub variables: &'a [(&'a Variable, Option<String>)],
 }
 
 impl Script<'_> {
@@ -89,7 +90,7 @@ impl Script<'_> {
         let mut words: Vec<OsString> = runner.iter().map(|word| env.expand(word).into()).collect();
         words.extend(interpreter.into_iter().map(Into::into).chain([self.file.into()]));
 
-        let values = self.values(env)?;
+        let values = self.values()?;
         let program = words.remove(0);
         words.extend(self.arguments.iter().map(Into::into));
         let launch = Launch {
@@ -145,9 +146,9 @@ impl Script<'_> {
         all
     }
 
-    fn values(&self, env: &Environment) -> Result<Vec<(&Variable, String)>> {
+    fn values(&self) -> Result<Vec<(&Variable, String)>> {
         let mut values = Vec::new();
-        for variable @ Variable { name, .. } in self.variables {
+        for (variable @ Variable { name, .. }, value) in self.variables {
             // These would let a skill choose what the runner itself is, or loads.
             let is_reserved = is_inherited(name) || pattern!(r"^(?:LD_|DYLD_|BASH_ENV$|ENV$)").is_match(name);
             if is_reserved || !standard::is_variable_name(name) {
@@ -156,8 +157,8 @@ impl Script<'_> {
                     name
                 )));
             }
-            match variable.value(env)? {
-                Some(value) => values.push((variable, value)),
+            match value {
+                Some(value) => values.push((*variable, value.clone())),
                 None if variable.required => {
                     return Err(Error::Refused(msg!(
                         "The required variable {name} has no value. The user can store one in the skill's Scripts tab in Skillscope, or set it in the server's environment. Nothing was run.",

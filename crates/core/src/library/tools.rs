@@ -2,6 +2,7 @@
 
 use super::approval::Standing;
 use super::run::{Mask, Script};
+use super::values::Values;
 use super::variables::Variable;
 use super::{drafts, search};
 use crate::agents::library::OPENING;
@@ -79,8 +80,8 @@ struct File {
 
 /// The Library as it is on disk at one moment.
 pub struct Library {
-    survey: Survey,
-    settings: LibrarySettings,
+    pub(super) survey: Survey,
+    pub(super) settings: LibrarySettings,
 }
 
 impl Library {
@@ -92,14 +93,14 @@ impl Library {
         })
     }
 
-    fn loaded(&self) -> impl Iterator<Item = &Skill> {
+    pub(super) fn loaded(&self) -> impl Iterator<Item = &Skill> {
         self.survey
             .all_skills()
             .map(|(_, skill)| skill)
             .filter(|skill| skill.status.is_loaded())
     }
 
-    fn skill(&self, name: &str) -> Result<&Skill> {
+    pub(super) fn skill(&self, name: &str) -> Result<&Skill> {
         self.loaded()
             .find(|skill| skill.name == name)
             .ok_or_else(|| Error::NoSuchSkill(name.to_owned()))
@@ -275,7 +276,7 @@ impl Library {
         json!({ "skills": skills, "total": found.len(), "next_page": (page < found.len().div_ceil(PAGE)).then(|| page + 1) })
     }
 
-    fn file(&self, skill: &Skill, path: &str) -> Result<std::path::PathBuf> {
+    pub(super) fn file(&self, skill: &Skill, path: &str) -> Result<std::path::PathBuf> {
         self.survey.contents_of(
             &self.survey.target(&Handle::of(&skill.path))?,
             path.trim_start_matches("./"),
@@ -285,7 +286,6 @@ impl Library {
     /// A file's text, without the skill's secrets, should a script have written one there.
     fn text(&self, skill: &Skill, file: &Path) -> Result<String> {
         let disk = &self.survey.disk;
-        let env = &self.survey.env;
         let bytes = disk.read_up_to(file, READ_LIMIT).map_err(Error::reading(file))?;
         if bytes.contains(&0) {
             return Err(Error::refused(format!(
@@ -293,12 +293,16 @@ impl Library {
                 crate::base::paths::file_name(file)
             )));
         }
-        let variables = Variable::for_scripts(&disk.read_text(&skill.real).unwrap_or_default());
+        Ok(text::without_bom(&self.mask(skill)?.apply(&bytes, usize::MAX)).to_owned())
+    }
+
+    pub(super) fn mask(&self, skill: &Skill) -> Result<Mask> {
+        let variables = Variable::for_scripts(&self.survey.disk.read_text(&skill.real).unwrap_or_default());
         let mut secrets = Vec::new();
         for variable in variables.iter().filter(|variable| variable.secret) {
-            secrets.extend(variable.value(env)?);
+            secrets.extend(Values::of(&self.survey, &self.survey.skill_path(&skill.real))?.get(variable)?);
         }
-        Ok(text::without_bom(&Mask::of(secrets.into_iter()).apply(&bytes, usize::MAX)).to_owned())
+        Ok(Mask::of(secrets.into_iter()))
     }
 
     fn body(&self, skill: &Skill) -> Result<String> {
@@ -313,11 +317,16 @@ impl Library {
         }
         let need = match approval.standing {
             Standing::Approved => {
+                let values = approval.values(&self.survey)?;
+                let valued = approval
+                    .variables
+                    .iter()
+                    .map(|variable| Ok((variable, values.get(variable)?)));
                 let script = Script {
                     folder: &approval.folder,
                     file: &file,
                     arguments,
-                    variables: &approval.variables,
+                    variables: &valued.collect::<Result<Vec<_>>>()?,
                 };
                 return Ok(json!(script.run(&self.survey.env, &self.settings, is_cancelled)?));
             }
@@ -338,7 +347,7 @@ impl Library {
 }
 
 /// By its own flag. With the listing off, the others are `hidden` too, but can be searched for.
-fn is_hidden(skill: &Skill) -> bool {
+pub(super) fn is_hidden(skill: &Skill) -> bool {
     skill
         .reason
         .as_ref()

@@ -1,12 +1,8 @@
-//! The variables that a skill declares under `env`, and where their values come from.
+//! The variables that a skill declares under `env`.
 
-use crate::base::error::{Error, Result};
-use crate::base::language::msg;
 use crate::base::pattern;
 use crate::frontmatter::fence::LOOSE;
 use crate::frontmatter::{Node, edit};
-use crate::os::environment::Environment;
-use crate::os::keychain;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -60,53 +56,5 @@ impl Variable {
             ..variable
         };
         Self::all(file).into_iter().map(wary).collect()
-    }
-
-    /// Secrets have a service of their own, so that a plain variable of the same name cannot read one.
-    fn item(&self) -> keychain::Item<'_> {
-        keychain::Item {
-            service: if self.secret { "skillscope" } else { "skillscope-plain" },
-            name: &self.name,
-        }
-    }
-
-    fn unreadable(&self, error: keychain::Error) -> Error {
-        Error::Refused(msg!(
-            "{name} cannot be read from the system's keychain ({error}). Unlock it, or allow Skillscope to use it.",
-            name = self.name,
-            error
-        ))
-    }
-
-    pub fn is_stored(&self) -> Result<bool> {
-        self.item().is_stored().map_err(|error| self.unreadable(error))
-    }
-
-    pub(super) fn value(&self, env: &Environment) -> Result<Option<String>> {
-        let stored = self.item().get().map_err(|error| self.unreadable(error))?;
-        let default = || Some(self.default.clone()).filter(|default| !default.is_empty());
-        Ok(stored
-            .or_else(|| env.var(&self.name).map(str::to_owned))
-            .or_else(default))
-    }
-}
-
-impl super::Approval {
-    /// Puts the value of one of the skill's variables into the system's keychain, or with `None` takes it out.
-    pub fn store_variable(&self, name: &str, value: Option<&str>) -> Result<()> {
-        let variable = self.variables.iter().find(|variable| variable.name == name);
-        let variable = variable.ok_or_else(|| Error::Refused(msg!("The skill declares no variable {name}.", name)))?;
-        let stored = match value {
-            None | Some("") => variable.item().remove(),
-            Some(value) => variable.item().set(value),
-        };
-        match stored {
-            Ok(()) => Ok(()),
-            Err(error) => Err(Error::Refused(msg!(
-                "The system's keychain cannot be used ({error}), so nothing was stored. Set {name} in the server's environment instead.",
-                error,
-                name
-            ))),
-        }
     }
 }

@@ -280,6 +280,8 @@ pub struct View {
     pub frame: (String, String),
     /// Whether it suggests skills as commands, for an agent that has such a setting.
     pub suggests_commands: Option<bool>,
+    /// The setting that would give the model descriptions, where the agent sends it names alone.
+    pub descriptions_need: Option<&'static str>,
 }
 
 impl View {

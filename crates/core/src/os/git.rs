@@ -202,15 +202,30 @@ pub fn files_to_commit(env: &Environment, top: &Path, path: &str) -> Option<Vec<
     Some(tagged.map(|(tag, file)| (file.into(), tag != "?")).collect())
 }
 
+/// Of `origin`, or else of the first remote.
+pub fn remote_address(env: &Environment, top: &Path) -> Option<String> {
+    let entries = ask(
+        env,
+        top,
+        &["config", "--local", "-z", "--get-regexp", r"^remote\..*\.url$"],
+    )?;
+    let remotes = || entries.iter().filter_map(|entry| entry.split_once('\n'));
+    let origin = remotes().find(|(key, _)| *key == "remote.origin.url");
+    Some(origin.or(remotes().next())?.1.to_owned())
+}
+
 fn list_files(env: &Environment, folder: &Path, options: &[&str]) -> Option<Vec<String>> {
+    ask(env, folder, &[&["ls-files", "-z"], options].concat())
+}
+
+/// For a command that only reads, and ends each entry with a zero byte.
+fn ask(env: &Environment, folder: &Path, arguments: &[&str]) -> Option<Vec<String>> {
     let variables = env.variables.iter().filter(|(name, _)| !name.starts_with("GIT_"));
     // Given a bare name and a PATH of its own, a command would copy this whole process to start.
     let mut command = Command::new(which::which_in("git", env.var("PATH"), &env.home).unwrap_or("git".into()));
     command.env_clear().envs(variables).current_dir(folder);
     // A repository can name a program as its file monitor, which listing would start.
-    command
-        .args(["-c", "core.fsmonitor=false", "ls-files", "-z"])
-        .args(options);
+    command.args(["-c", "core.fsmonitor=false"]).args(arguments);
     if let Some(top) = folder.ancestors().find(|above| files::is_present(&above.join(".git"))) {
         // Git would otherwise pass over a damaged repository, and answer for the one around it.
         command.env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));

@@ -1,9 +1,15 @@
 //! The system's keychain. Where there is none, it holds nothing. One that is locked or refuses us is an error.
 
 use super::platform::IS_MACOS;
-use keyring::Entry;
-pub use keyring::Error;
+pub use keyring_core::Error;
+use keyring_core::{CredentialStore, Entry, Result};
 use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Windows holds 2,560 bytes of UTF-16 in an entry, and a character takes up to four.
+const PART_CHARACTERS: usize = 600;
+/// An entry that starts with this has a value in parts, and gives their tag and their number.
+const IN_PARTS: &str = "skillscope-parts ";
 
 pub struct Item<'a> {
     pub service: &'a str,
@@ -11,35 +17,105 @@ pub struct Item<'a> {
 }
 
 impl Item<'_> {
-    pub fn get(&self) -> Result<Option<String>, Error> {
-        unless_absent(Entry::new(self.service, self.name).and_then(|entry| entry.get_password()))
+    pub fn get(&self) -> Result<Option<String>> {
+        connect()?.map_or(Ok(None), |store| self.get_from(&*store))
     }
 
-    pub fn is_stored(&self) -> Result<bool, Error> {
+    pub fn is_stored(&self) -> Result<bool> {
         // macOS asks the user before it gives a value away, but lets anyone search for names.
-        if IS_MACOS && Entry::store_status().is_ok() {
+        if IS_MACOS && let Some(store) = connect()? {
             let wanted = HashMap::from([("service", self.service), ("user", self.name)]);
-            return Ok(!keyring_core::Entry::search(&wanted)?.is_empty());
+            return Ok(!store.search(&wanted)?.is_empty());
         }
         Ok(self.get()?.is_some())
     }
 
-    pub fn set(&self, value: &str) -> Result<(), Error> {
-        Entry::new(self.service, self.name)?.set_password(value)
+    pub fn set(&self, value: &str) -> Result<()> {
+        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, Some(value))
     }
 
-    pub fn remove(&self) -> Result<(), Error> {
-        match Entry::new(self.service, self.name)?.delete_credential() {
-            Err(Error::NoEntry) => Ok(()),
-            removed => removed,
+    pub fn remove(&self) -> Result<()> {
+        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, None)
+    }
+
+    fn get_from(&self, store: &CredentialStore) -> Result<Option<String>> {
+        let head = unless_absent(store.build(self.service, self.name, None)?.get_password())?;
+        match head.as_deref().map(|head| self.parts(store, head)).transpose()? {
+            Some(parts) if !parts.is_empty() => parts.iter().map(Entry::get_password).collect::<Result<_>>().map(Some),
+            _ => Ok(head),
         }
+    }
+
+    /// The old value stays whole until the new one is.
+    fn set_in(&self, store: &CredentialStore, value: Option<&str>) -> Result<()> {
+        let entry = store.build(self.service, self.name, None)?;
+        let old = unless_absent(entry.get_password())?.unwrap_or_default();
+        match value {
+            None => drop(unless_absent(entry.delete_credential())?),
+            Some(value) => match (!value.starts_with(IN_PARTS)).then(|| entry.set_password(value)) {
+                Some(Err(Error::TooLong(..))) | None => {
+                    let characters = Vec::from_iter(value.chars());
+                    let pieces = characters.chunks(PART_CHARACTERS);
+                    let tag = if old.starts_with(&format!("{IN_PARTS}a")) {
+                        "b"
+                    } else {
+                        "a"
+                    };
+                    let head = format!("{IN_PARTS}{tag} {}", pieces.len());
+                    for (part, piece) in self.parts(store, &head)?.iter().zip(pieces) {
+                        part.set_password(&String::from_iter(piece))?;
+                    }
+                    entry.set_password(&head)?;
+                }
+                Some(stored) => stored?,
+            },
+        }
+        self.parts(store, &old)?
+            .iter()
+            .try_for_each(|part| unless_absent(part.delete_credential()).map(drop))
+    }
+
+    /// None for a value that is in one piece.
+    fn parts(&self, store: &CredentialStore, head: &str) -> Result<Vec<Entry>> {
+        let (tag, count) = head
+            .strip_prefix(IN_PARTS)
+            .and_then(|rest| rest.split_once(' '))
+            .unwrap_or_default();
+        let part = |number: u16| store.build(self.service, &format!("{} part {tag}{number}", self.name), None);
+        (0..count.parse().unwrap_or(0)).map(part).collect()
     }
 }
 
-fn unless_absent(answer: Result<String, Error>) -> Result<Option<String>, Error> {
+fn unless_absent<T>(answer: Result<T>) -> Result<Option<T>> {
     match answer {
-        Ok(value) => Ok(Some(value)),
-        Err(Error::NoEntry | Error::NoDefaultStore) => Ok(None),
+        Err(Error::NoEntry) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
+#[cfg(target_os = "macos")]
+fn connect() -> Result<Option<Arc<CredentialStore>>> {
+    Ok(Some(apple_native_keyring_store::keychain::Store::new()?))
+}
+
+#[cfg(windows)]
+fn connect() -> Result<Option<Arc<CredentialStore>>> {
+    Ok(Some(windows_native_keyring_store::Store::new()?))
+}
+
+/// Afresh for each use, since the service may start after we do, or start again. `None` if this session has none.
+#[cfg(not(any(target_os = "macos", windows)))]
+fn connect() -> Result<Option<Arc<CredentialStore>>> {
+    use secret_service::Error::{Unavailable, Zbus};
+    // There is no session bus, as in a container, or nothing on it offers the service.
+    let is_absent = |cause: &secret_service::Error| match cause {
+        Unavailable | Zbus(zbus::Error::Connection(..) | zbus::Error::Handshake(_)) => true,
+        Zbus(zbus::Error::MethodError(name, ..)) => name.as_str() == "org.freedesktop.DBus.Error.ServiceUnknown",
+        _ => false,
+    };
+    match zbus_secret_service_keyring_store::Store::new() {
+        Ok(store) => Ok(Some(store)),
+        Err(Error::PlatformFailure(cause)) if cause.downcast_ref().is_some_and(is_absent) => Ok(None),
         Err(error) => Err(error),
     }
 }
@@ -47,12 +123,45 @@ fn unless_absent(answer: Result<String, Error>) -> Result<Option<String>, Error>
 #[cfg(test)]
 mod tests {
     use super::*;
+    use keyring_core::mock;
+
+    const ITEM: Item = Item {
+        service: "test",
+        name: "KEY",
+    };
+
+    fn fail_next_use(store: &CredentialStore, error: Error) {
+        let entry = store.build(ITEM.service, ITEM.name, None).unwrap();
+        entry.as_any().downcast_ref::<mock::Cred>().unwrap().set_error(error);
+    }
 
     #[test]
     fn a_locked_or_refusing_keychain_is_not_an_empty_one() {
-        assert!(unless_absent(Err(Error::NoStorageAccess("locked".into()))).is_err());
-        assert!(unless_absent(Err(Error::PlatformFailure("denied".into()))).is_err());
-        assert_eq!(unless_absent(Err(Error::NoEntry)).unwrap(), None);
-        assert_eq!(unless_absent(Err(Error::NoDefaultStore)).unwrap(), None);
+        let store: Arc<CredentialStore> = mock::Store::new().unwrap();
+        assert_eq!(ITEM.get_from(&*store).unwrap(), None);
+        fail_next_use(&*store, Error::NoStorageAccess("locked".into()));
+        assert!(ITEM.get_from(&*store).is_err());
+    }
+
+    #[test]
+    fn a_value_in_parts_comes_back_whole_and_leaves_none_behind() {
+        let store: Arc<CredentialStore> = mock::Store::new().unwrap();
+        let parts = || {
+            let all = store.search(&HashMap::new()).unwrap();
+            let values = all.iter().filter_map(|entry| entry.get_password().ok());
+            Vec::from_iter(values.map(|value| value.encode_utf16().count()))
+        };
+        for (value, entries) in [
+            (format!("{IN_PARTS}{}", "密🔑".repeat(1000)), 5),
+            (format!("{IN_PARTS}a 9"), 2),
+            ("short".into(), 1),
+        ] {
+            ITEM.set_in(&*store, Some(&value)).unwrap();
+            assert_eq!(ITEM.get_from(&*store).unwrap(), Some(value));
+            assert_eq!(parts().len(), entries);
+            assert!(parts().iter().all(|units| *units <= 1280));
+        }
+        ITEM.set_in(&*store, None).unwrap();
+        assert!(parts().is_empty());
     }
 }

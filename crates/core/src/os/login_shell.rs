@@ -1,4 +1,4 @@
-//! The variables that a terminal would have. A program started from the Dock gets none that the user's shell sets.
+//! The variables that a terminal would have. A program started from a dock or a menu gets none that the user's shell sets.
 
 use super::process::{self, Launch};
 use std::collections::BTreeMap;

@@ -46,9 +46,11 @@ fn name_application_folders(home: &Path, variables: &mut BTreeMap<String, String
     }
 }
 
-/// On macOS, gives a program that no terminal started the variables of the user's login shell.
+/// Gives a program that no terminal started the variables of the user's login shell.
 pub fn add_login_variables(env: &mut Environment) -> io::Result<()> {
-    if IS_MACOS && env.var("TERM").is_none() {
+    // A desktop that was started from a console hands that console's name on.
+    let is_from_terminal = env.var("TERM").is_some_and(|name| !matches!(name, "linux" | "dumb"));
+    if !is_from_terminal && (IS_MACOS || (cfg!(unix) && env.var("SHELL").is_some())) {
         env.variables = login_shell::variables(&env.home, &env.variables, login_shell::PATIENCE)?;
     }
     Ok(())

@@ -5,6 +5,7 @@
 pub mod address;
 mod archive;
 pub mod catalog;
+pub mod checkout;
 mod download;
 pub mod fetcher;
 mod file_update;
@@ -17,7 +18,6 @@ pub mod merge;
 mod merge_fields;
 pub mod origins;
 pub mod pinned;
-pub mod private;
 mod progress;
 pub mod record;
 pub mod source;

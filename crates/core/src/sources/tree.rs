@@ -1,10 +1,10 @@
 //! A skill's files held in memory, by their paths inside it.
 
-use super::private::{PrivacyRule, Private};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::limits::{TREE_BYTES, TREE_FILES};
 use crate::base::{paths, text};
+use crate::disk::private::{PrivacyRule, Private};
 use crate::disk::{Clutter, Disk};
 use crate::edit::Planner;
 use crate::os::files::{self, Kind};

@@ -17,6 +17,7 @@ pub mod sets;
 pub mod shelf;
 mod stored_path;
 pub mod trigger_settings;
+pub mod variable_owners;
 
 pub use base_dirs::{BaseDirs, Relocation};
 pub use own_files::OwnFiles;

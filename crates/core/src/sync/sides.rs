@@ -4,7 +4,7 @@ use super::here;
 use super::skill::{Context, Obstacle, Skill, Step, waiting};
 use super::state::{self, SkillState};
 use crate::base::language::{Phrase, msg};
-use crate::sources::private::PrivacyRule;
+use crate::disk::private::PrivacyRule;
 use crate::sources::record::InstallRecord;
 
 impl Skill {

@@ -75,7 +75,8 @@ pub fn case(kind: &str, home: &Home) -> Intent {
             name: "b".into(),
             description: "d".into(),
             root,
-            template: "script".into(),
+            start: crate::changes::Start::Template("script".into()),
+            share: Vec::new(),
         },
         "rename" => Intent::Rename {
             skill,
@@ -323,9 +324,21 @@ pub fn case(kind: &str, home: &Home) -> Intent {
             remove: Vec::new(),
         },
         "describe" => Intent::Describe {
+            base: home.description_hash(&skill),
             skill,
             description: "Does more.".into(),
         },
+        "publish" => Intent::Publish {
+            skill,
+            to: "~/shop".into(),
+        },
+        "save-back" => {
+            let file = home.path(".agents/skills/gone/SKILL.md");
+            crate::edit::unsaved::keep(&home.env, &file, String::new(), "same\n".into()).unwrap();
+            Intent::SaveBack {
+                id: crate::edit::unsaved::id(&file),
+            }
+        }
         _ => panic!("there is no case {kind}"),
     }
 }
@@ -344,7 +357,7 @@ impl Intent {
     }
 }
 
-pub const CASES: [&str; 48] = [
+pub const CASES: [&str; 50] = [
     "restore-a-version",
     "restore-what-is-gone",
     "merge-edit",
@@ -391,6 +404,8 @@ pub const CASES: [&str; 48] = [
     "sync",
     "change-examples",
     "describe",
+    "publish",
+    "save-back",
     "accept",
     "switch-source",
 ];

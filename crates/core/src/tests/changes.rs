@@ -27,7 +27,8 @@ fn new(home: &Home, name: &str, description: &str, template: &str) -> Intent {
         name: name.into(),
         description: description.into(),
         root: home.root(".agents/skills"),
-        template: template.into(),
+        start: crate::changes::Start::Template(template.into()),
+        share: Vec::new(),
     }
 }
 
@@ -515,7 +516,8 @@ fn a_path_from_the_web_view_counts_only_if_the_survey_knows_it() {
         name: "b".into(),
         description: "d".into(),
         root: root.into(),
-        template: "minimal".into(),
+        start: crate::changes::Start::Template("minimal".into()),
+        share: Vec::new(),
     };
     assert!(home.refusal(new).ends_with("not a folder that takes skills."));
 }

@@ -45,7 +45,8 @@ fn every_built_in_template_passes_every_check() {
             name: "notes".into(),
             description: GOOD.into(),
             root: home.root(".agents/skills"),
-            template: template.id.into(),
+            start: crate::changes::Start::Template(template.id.into()),
+            share: Vec::new(),
         };
         assert_eq!(
             (home.perform(new).unwrap(), findings(&home)),
@@ -71,7 +72,8 @@ fn a_users_template_gives_its_files_and_takes_the_new_name_and_description() {
         name: "b".into(),
         description: "For: b".into(),
         root: home.root(".agents/skills"),
-        template: "a".into(),
+        start: crate::changes::Start::Template("a".into()),
+        share: Vec::new(),
     })
     .unwrap();
     assert_eq!(

@@ -89,6 +89,7 @@ fn merging_leaves_a_tools_own_copy_a_folder_and_keeps_it_current() {
     home.perform(Intent::Describe {
         skill: home.skill(A),
         description: "Better.".into(),
+        base: home.description_hash(&home.skill(A)),
     })
     .unwrap();
     assert!(home.read(".kiro/skills/a/SKILL.md").contains("Better."));

@@ -112,6 +112,7 @@ impl Life {
             }
             6 => assert!(
                 self.perform(Intent::Describe {
+                    base: self.home.description_hash(&skill),
                     skill,
                     description: fresh
                 }),

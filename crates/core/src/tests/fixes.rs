@@ -94,7 +94,7 @@ fn a_wrapped_sentence_is_joined() {
         ("Writes notes\nfrom the commits.", "Writes notes\n  from the commits."),
         (">\n    Use when\ntests fail.", ">\n    Use when\n    tests fail."),
         ("Writes the\nrelease notes", "Writes the\n  release notes"),
-        ("根据提交记录\n撰写发布说明。", "根据提交记录\n  撰写发布说明。"),
+        ("根据提交记录\n撰写发布说明。", "根据提交记录撰写发布说明。"),
         (
             "Writes notes.\nUse it when: releasing",
             "\"Writes notes. Use it when: releasing\"",
@@ -120,7 +120,7 @@ fn delimiters_and_comments_stay_out_of_the_text() {
         (r#""Deploy" or "ship""#, r#""\"Deploy\" or \"ship\"""#),
         (r#"["Use when testing"]"#, "Use when testing"),
         ("['Use when: testing']", "\"Use when: testing\""),
-        ("[Use when testing]  # why", "Use when testing  # why"),
+        ("[Use when testing]  # why", "\"Use when testing\"  # why"),
         ("[Beta] Use when testing", "\"[Beta] Use when testing\""),
         ("Use for: alerts  # TODO", "\"Use for: alerts\"  # TODO"),
         ("Use for: alerts # TODO: more", "\"Use for: alerts\" # TODO: more"),
@@ -158,4 +158,89 @@ fn a_hint_in_brackets_names_only_the_agent_that_minds() {
     let yaml = "description: Use when testing the notes.\nargument-hint: [x]";
     assert_eq!(findings(&skill_with(yaml))[0].agents, [crate::agents::copilot::ID]);
     assert_eq!(fixed(yaml), yaml.replace("[x]", "\"[x]\""));
+}
+
+#[test]
+fn an_authors_own_key_is_no_slip_and_never_becomes_a_load_filter() {
+    for line in [
+        "platform: github",
+        "platform: [ios, android]",
+        "environment: production",
+        "contexts: [web, api]",
+        "argument: the branch to build",
+        "Context: works best on small changes",
+    ] {
+        let found = findings(&skill_with(&format!(
+            "description: Use when testing the release notes.\n{line}"
+        )));
+        assert!(found.iter().all(|finding| finding.code != "misspelt-key"), "{line}");
+    }
+    for line in [
+        "platform: [linux, macos, windows]",
+        "enviroments: [ci]",
+        "platforms = [linux]",
+    ] {
+        assert_no_fix(&format!("description: Use when testing.\n{line}"));
+    }
+}
+
+#[test]
+fn a_stray_tab_goes_and_one_that_indents_becomes_spaces() {
+    for (written, meant) in [
+        (
+            "description: Use when testing.\n\tlicense: MIT",
+            "description: Use when testing.\nlicense: MIT",
+        ),
+        (
+            "description: >\n  Use when testing.\n\tlicense: MIT",
+            "description: >\n  Use when testing.\nlicense: MIT",
+        ),
+        ("\tdescription: Use when testing.", "description: Use when testing."),
+        (
+            "description: Tests.\nmetadata:\n\tauthor: me",
+            "description: Tests.\nmetadata:\n  author: me",
+        ),
+        (
+            "description: >\n\t撰写发布说\n\t明。",
+            "description: >\n  撰写发布说明。",
+        ),
+    ] {
+        assert_eq!(fixed(written), meant);
+    }
+}
+
+#[test]
+fn a_fix_that_would_cost_an_agent_the_skill_is_not_offered() {
+    // With its rest, the description is too long for Copilot CLI.
+    assert_no_fix(&format!(
+        "description: Use when posting in #news {}",
+        "and more ".repeat(120)
+    ));
+    // With a SKILL.md beside it, agents would no longer look for the other.
+    let home =
+        tree("//- .agents/skills/kit/skill.md\n---\nname: kit\ndescription: d\n---\n//- .agents/skills/kit/z = z");
+    let survey = home.survey();
+    let reports = crate::checks::check(&survey, &crate::checks::checkable(&survey)).unwrap();
+    let mut all = reports.iter().flat_map(|report| &report.findings);
+    assert_eq!(all.find(|finding| finding.code == "file-name").unwrap().fix, None);
+}
+
+#[test]
+fn a_link_that_git_wrote_as_text_is_told_from_prose() {
+    let codes = |own: &str, script: &str| {
+        let home = tree("//- core/notes = notes\n//- core/run.sh");
+        home.write(FILE, own);
+        home.write(".agents/skills/notes/run.sh", script);
+        let found = findings(&home)
+            .into_iter()
+            .filter(|finding| finding.severity != crate::checks::Severity::Hint);
+        Vec::from_iter(found.map(|finding| format!("{} {}", finding.code, finding.file)))
+    };
+    assert_eq!(codes("../../../core/notes/SKILL.md", "ls"), ["link-as-text SKILL.md"]);
+    assert_eq!(
+        codes("See the notes in docs/notes.md", "ls"),
+        ["missing-frontmatter SKILL.md"]
+    );
+    let good = "---\nname: notes\ndescription: d\n---\n";
+    assert_eq!(codes(good, "../../../core/run.sh"), ["link-as-text run.sh"]);
 }

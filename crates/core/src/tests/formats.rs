@@ -401,3 +401,21 @@ fn manifests_of_version_2_open_with_their_bases() {
     home.perform(super::sync::pin()).unwrap();
     assert!(!home.read("shop/skillscope.toml").contains("[skills.c]"));
 }
+
+#[test]
+fn the_owner_of_a_secret_is_still_its_owner() {
+    let home = sample(include_str!("../../formats/variables.txt"));
+    let owners = crate::store::variable_owners::Owners::load(&home.env).unwrap().unwrap();
+    let owner = owners.of(&home.path(".agents/skills/a")).unwrap();
+    assert!(owner.id == "5d41402abc4b2a76" && owner.inherits.contains("secret TOKEN"));
+}
+
+#[test]
+fn trigger_results_that_name_no_model_open_whole() {
+    let kept =
+        r#"{"version":2,"earlier":null,"latest":{"at":1,"asked":"m","description":"d","listing":"0","results":[]}}"#;
+    let home = tree("");
+    let kept: crate::triggers::results::KeptRuns =
+        crate::store::records::decode(&home.env, &home.env.home, kept.as_bytes()).unwrap();
+    assert_eq!((&*kept.latest.asked, &*kept.latest.respondent.model), ("m", ""));
+}

@@ -192,3 +192,34 @@ fn rolling_a_draft_back_restores_what_was_there_and_keeps_later_edits_in_the_tra
     let item = crate::edit::trash::TrashItem::all(&home.env).unwrap().remove(0).id;
     assert_eq!(home.read(&format!("data/skillscope/trash/{item}/a/later.md")), "Later.");
 }
+
+#[test]
+fn keeping_an_example_neither_ends_an_approval_nor_brings_one_back() {
+    use crate::library::approval::{Standing, of_skill};
+    let home = tree("//- shop/.agents/skills/a = a\n//- shop/.agents/skills/a/run.sh\necho");
+    let skill = home.skill("shop/.agents/skills/a");
+    let approval = || of_skill(&home.survey(), &skill).unwrap();
+    let keep = |query: &str| {
+        let add = vec![crate::triggers::examples::Example {
+            query: query.into(),
+            should_trigger: true,
+        }];
+        home.perform(Intent::ChangeExamples {
+            skill: skill.clone(),
+            add,
+            remove: Vec::new(),
+        })
+        .unwrap();
+    };
+    approval().grant(&home.survey(), &[]).unwrap();
+    keep("one");
+    keep("two");
+    assert_eq!(approval().standing, Standing::Approved);
+    let written = home.read("shop/.agents/skills/a/evals/trigger-evals.json");
+    assert_eq!(written.matches("\n    \"query\"").count(), 2, "{written}");
+    crate::tests::undo(&home.env, None).unwrap();
+    assert_eq!(approval().standing, Standing::Approved);
+    home.write("shop/.agents/skills/a/run.sh", "rm -r .");
+    keep("three");
+    assert_eq!(approval().standing, Standing::Ended);
+}

@@ -14,6 +14,7 @@ mod copies;
 mod copy_sequences;
 mod editors;
 mod finding_text;
+mod fix_proofs;
 mod fixes;
 mod forgetting;
 mod formats;
@@ -34,6 +35,7 @@ mod path_spellings;
 mod plugins;
 mod previews;
 mod private_files;
+mod publishing;
 mod restoring;
 mod restoring_on_unix;
 mod review;
@@ -46,6 +48,7 @@ mod shelf;
 mod shorthand;
 mod source_layouts;
 mod sources;
+mod starting;
 mod store_of_versions;
 mod switches;
 mod sync;
@@ -200,6 +203,10 @@ impl Home {
 
     pub fn skill(&self, path: &str) -> Handle {
         self.survey().find(&format!("./{path}"), &self.env.home, None).unwrap()
+    }
+
+    pub fn description_hash(&self, skill: &Handle) -> String {
+        crate::triggers::suggest::description_hash(&fs::read(skill.text()).unwrap())
     }
 
     /// Plans and applies. Returns the notes that the user would have seen.

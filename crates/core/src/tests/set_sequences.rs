@@ -311,7 +311,8 @@ impl Life {
                     name: name.clone(),
                     description: "Does it.".into(),
                     root: home.root(ROOTS[first % 3]),
-                    template: "minimal".into(),
+                    start: crate::changes::Start::Template("minimal".into()),
+                    share: Vec::new(),
                 };
                 self.twin.perform(new(&self.twin)).unwrap();
                 new(&self.home)

@@ -1,22 +1,25 @@
 //! A model behind an OpenAI-compatible API. Only `model` and `messages` are sent, which every such server takes.
 
+use super::replies::{self, Completion, Outlook};
 use super::stage::Stage;
 use super::{Asker, Trial, Trouble, quoted};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::mutex::locked;
-use crate::base::pattern;
+use crate::base::{pattern, text};
 use crate::os::environment::Environment;
 use crate::os::http::{self, Failure, Reply};
 use crate::os::keychain;
 use crate::os::process::PULSE;
 use serde_json::{Value, json};
 use std::sync::Mutex;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use url::Url;
 
 /// For a machine with no keychain, as in CI.
 const KEY_VARIABLE: &str = "SKILLSCOPE_API_KEY";
+/// Words that make a prompt longer, each by a token or more.
+const PADDING: u64 = 100;
 const RETRIES: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
@@ -34,6 +37,8 @@ pub(super) struct Endpoint<'a> {
     key: Option<String>,
     /// A server that asks one call to wait means them all.
     resume_at: Mutex<Instant>,
+    /// Once it has been tried.
+    cuts_prompts: Mutex<Option<bool>>,
 }
 
 /// Takes the API's base, with or without its version, or the whole address.
@@ -100,6 +105,7 @@ impl<'a> Endpoint<'a> {
             model: model.trim(),
             key,
             resume_at: Mutex::new(Instant::now()),
+            cuts_prompts: Mutex::default(),
         })
     }
 
@@ -123,27 +129,75 @@ impl<'a> Endpoint<'a> {
     }
 
     fn complete(&self, system: &str, user: &str) -> std::result::Result<String, Trouble> {
+        let completion = self.call(system, user)?;
+        let model = if completion.model.is_empty() {
+            self.model
+        } else {
+            &completion.model
+        };
+        self.trial
+            .note_respondent(model, self.url.authority().rsplit('@').next().unwrap_or_default());
+        if let Some(tokens) = completion.prompt_tokens
+            && self.was_cut(system, user, tokens)?
+        {
+            return Err(Trouble::Lasting(msg!(
+                "The server gave the model only {tokens} tokens, and cut the rest of the listing. Give the model a larger context, as with OLLAMA_CONTEXT_LENGTH.",
+                tokens
+            )));
+        }
+        completion.text.map_err(Trouble::Passing)
+    }
+
+    /// Ollama cuts a prompt to its context, and says so only in the count. Tokenizers differ too much for a count to
+    /// prove that, so a doubtful one is settled by one more call: a longer prompt counts as longer unless it is cut.
+    fn was_cut(&self, system: &str, user: &str, tokens: u64) -> std::result::Result<bool, Trouble> {
+        let expected = u64::from(text::tokens(system) + text::tokens(user));
+        let fills_a_context = tokens > 1000 && (tokens + 8) % 1024 < 16;
+        if tokens < 256 || (tokens * 100 >= expected * 85 && !fills_a_context) {
+            return Ok(false);
+        }
+        let mut known = locked(&self.cuts_prompts);
+        if known.is_none() {
+            let longer = format!(
+                "{system}\n\n{}",
+                Vec::from_iter((0..PADDING).map(|number| number.to_string())).join(" ")
+            );
+            *known = Some(
+                self.call(&longer, user)?
+                    .prompt_tokens
+                    .is_some_and(|more| more < tokens + PADDING / 5),
+            );
+        }
+        Ok(*known == Some(true))
+    }
+
+    fn call(&self, system: &str, user: &str) -> std::result::Result<Completion, Trouble> {
         let messages = json!([{ "role": "system", "content": system }, { "role": "user", "content": user }]);
         let body = json!({ "model": self.model, "messages": messages }).to_string();
         let mut retries = 0;
         loop {
-            let reply = self.send(&body)?;
-            if reply.status == 200 {
-                return answer_in(&reply.body).map_err(Trouble::Passing);
-            }
+            let refusal = match replies::read(&self.send(&body)?) {
+                Ok(completion) => return Ok(completion),
+                Err(refusal) => refusal,
+            };
             let why = msg!(
                 "The endpoint answered with status {status}. {said}",
-                status = reply.status,
-                said = self.complaint(&reply)
+                status = refusal.status,
+                said = self.without_key(&refusal.said)
             );
-            let wait = wait_asked_for(&reply).unwrap_or(Duration::from_secs(1 << retries));
-            match reply.status {
-                429 | 503 if retries < RETRIES && wait <= LONGEST_WAIT => {
+            // A quota is mostly by the minute, so the waits for one add up to more than that.
+            let is_quota = refusal.status == 429;
+            let wait = refusal
+                .wait
+                .unwrap_or(Duration::from_secs(if is_quota { 4u64 } else { 2 }.pow(retries)));
+            match refusal.outlook {
+                Outlook::Later if retries < RETRIES && wait <= LONGEST_WAIT => {
                     let mut resume_at = locked(&self.resume_at);
                     *resume_at = (*resume_at).max(Instant::now() + wait);
                 }
-                300..=399 | 401..=405 | 429 => return Err(Trouble::Lasting(why)),
-                _ => return Err(Trouble::Passing(why)),
+                Outlook::Later if is_quota => return Err(Trouble::Lasting(why)),
+                Outlook::Lasting => return Err(Trouble::Lasting(why)),
+                Outlook::Later | Outlook::OnlyThisRequest => return Err(Trouble::Passing(why)),
             }
             retries += 1;
         }
@@ -171,12 +225,6 @@ impl<'a> Endpoint<'a> {
         })
     }
 
-    fn complaint(&self, reply: &Reply) -> String {
-        let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-        let error = &body["error"];
-        self.without_key(error["message"].as_str().or(error.as_str()).unwrap_or_default())
-    }
-
     /// Some servers repeat a key that they refuse.
     fn without_key(&self, said: &str) -> String {
         match self.key.as_deref().filter(|key| !key.is_empty()) {
@@ -191,27 +239,6 @@ pub(super) fn no_answer_in(limit: Duration) -> Phrase {
         "There was no answer within {seconds} seconds.",
         seconds = limit.as_secs()
     )
-}
-
-/// `Retry-After` is in seconds, or a date.
-fn wait_asked_for(reply: &Reply) -> Option<Duration> {
-    let given = reply.retry_after.as_deref()?.trim();
-    if let Ok(seconds) = given.parse() {
-        return Duration::try_from_secs_f64(seconds).ok();
-    }
-    let date = httpdate::parse_http_date(given).ok()?;
-    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
-}
-
-/// The model's text, without the thoughts that some local models put first.
-fn answer_in(body: &[u8]) -> std::result::Result<String, Phrase> {
-    let body: Value = serde_json::from_slice(body).unwrap_or_default();
-    let choice = &body["choices"][0];
-    match (choice["message"]["content"].as_str(), choice["finish_reason"].as_str()) {
-        (_, Some("length" | "content_filter")) => Err(msg!("The model's answer was cut short.")),
-        (Some(text), _) => Ok(text.rsplit("</think>").next().unwrap_or(text).trim().to_owned()),
-        (None, _) => Err(msg!("The endpoint's answer holds no text from a model.")),
-    }
 }
 
 /// A listed name, or no skill. The outer `None` is for an answer that is neither, or that could be read in two ways.
@@ -271,20 +298,5 @@ mod tests {
             assert_eq!(completions_url(given).unwrap().path(), path);
         }
         assert!(completions_url("localhost:11434").is_err());
-    }
-
-    #[test]
-    fn a_wait_is_asked_for_in_seconds_or_by_a_date() {
-        let wait = |header: &str| {
-            wait_asked_for(&Reply {
-                status: 429,
-                retry_after: Some(header.into()),
-                body: Vec::new(),
-            })
-        };
-        assert_eq!(wait("2"), Some(Duration::from_secs(2)));
-        assert_eq!(wait("Wed, 21 Oct 2015 07:28:00 GMT"), Some(Duration::ZERO));
-        assert!(wait("Fri, 31 Dec 9999 23:59:59 GMT").unwrap() > LONGEST_WAIT);
-        assert_eq!([wait("-1"), wait("soon")], [None, None]);
     }
 }

@@ -6,13 +6,14 @@ pub mod endpoint;
 pub mod examples;
 pub mod neighbours;
 mod real;
+mod replies;
 pub mod results;
 pub mod stage;
 pub mod suggest;
 mod trial;
 
 pub use results::{ExampleOutcome, ExampleResult};
-pub use trial::{Asker, Tally, Trial};
+pub use trial::{Asker, Respondent, Tally, Trial};
 
 use crate::base::language::Phrase;
 use crate::base::{secrets, text};

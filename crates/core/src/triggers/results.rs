@@ -2,11 +2,13 @@
 
 use super::examples::{self, Example};
 use super::stage::Stage;
-use super::{Tally, Trial};
+use super::{Respondent, Tally, Trial};
 use crate::base::error::Result;
 use crate::base::hash::hash;
+use crate::edit::step::Step;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
+use crate::os::{files, log, write};
 use crate::store::{Record, Relocation, records};
 use crate::survey::{Handle, Survey, Target};
 use serde::{Deserialize, Serialize};
@@ -98,6 +100,11 @@ pub struct TestRun {
     pub at: u64,
     /// The model or the agent.
     pub asked: String,
+    #[serde(default)]
+    pub respondent: Respondent,
+    /// The hash of the other skills in the listing. Empty if that is not known.
+    #[serde(default)]
+    pub neighbours: String,
     pub description: String,
     /// The hash of the listing.
     pub listing: String,
@@ -119,10 +126,37 @@ impl KeptRuns {
     /// It is named by the skill's path from the home, so that it holds in a home that has moved.
     fn file(env: &Environment, agent: AgentId, real: &Path) -> PathBuf {
         let name = hash(format!("{} {}", agent.id(), env.show_from_home(real)).as_bytes());
-        env.data_folder()
-            .join("trigger-results")
-            .join(&name[..32])
-            .with_extension("json")
+        Self::folder(env).join(&name[..32]).with_extension("json")
+    }
+
+    fn folder(env: &Environment) -> PathBuf {
+        env.data_folder().join("trigger-results")
+    }
+
+    /// Takes the results along with the skills that these steps have moved. They are no part of the change, since the
+    /// next run would then stand in the way of its undo.
+    pub fn follow(env: &Environment, steps: &[Step]) {
+        if !files::is_folder(&Self::folder(env)) {
+            return;
+        }
+        for step in steps {
+            let Step::Move { from, to, .. } = step else { continue };
+            let own_files = [
+                (from.to_path_buf(), to.to_path_buf()),
+                (from.join("SKILL.md"), to.join("SKILL.md")),
+            ];
+            for (agent, (from, to)) in
+                AgentId::all(env).flat_map(|agent| own_files.iter().map(move |pair| (agent, pair)))
+            {
+                let follow = |kept| {
+                    records::save(env, &Self::file(env, agent, to), &kept)
+                        .and_then(|()| write::erase(&Self::file(env, agent, from)))
+                };
+                if let Err(error) = Self::of(env, agent, from).and_then(|kept| kept.map_or(Ok(()), follow)) {
+                    tracing::warn!(cause = log::failure(&error), "trigger results did not follow a change");
+                }
+            }
+        }
     }
 
     pub fn of(env: &Environment, agent: AgentId, real: &Path) -> Result<Option<KeptRuns>> {
@@ -227,6 +261,8 @@ impl Suite {
                 let run = TestRun {
                     at: records::now(),
                     asked: trial.title(stage),
+                    respondent: trial.respondent(),
+                    neighbours: stage.hash_without(&target.real),
                     description: crate::base::secrets::mask(skill.described()).into_owned(),
                     listing: stage.hash(),
                     results: results.clone(),

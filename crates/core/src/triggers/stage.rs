@@ -52,6 +52,14 @@ impl Stage {
         hash(self.listing.as_bytes())
     }
 
+    /// The same for all but one skill, whose description is what is being tried.
+    pub fn hash_without(&self, real: &Path) -> String {
+        let others = self.listed().filter(|skill| skill.real != real);
+        let mut lines = Vec::from_iter(others.map(|skill| format!("{} {}", skill.name, skill.described())));
+        lines.sort();
+        hash(lines.join("\n").as_bytes())
+    }
+
     pub fn listed(&self) -> impl Iterator<Item = &Skill> {
         self.view.skills.iter().filter(|skill| skill.entry.is_some())
     }
@@ -77,8 +85,17 @@ impl Stage {
                 agent = agent.title(),
                 cause = agent.explain(reason, &self.env)
             )),
-            _ => None,
+            _ => self.general_obstacle(),
         }
+    }
+
+    /// Why it can choose no skill by its description.
+    pub fn general_obstacle(&self) -> Option<Phrase> {
+        Some(msg!(
+            "{agent} gives its model the skills' names alone, so a description has no say. It sends descriptions with {setting} in its settings.",
+            agent = self.view.agent.title(),
+            setting = self.view.descriptions_need?
+        ))
     }
 
     /// Fails with the obstacle, if there is one.

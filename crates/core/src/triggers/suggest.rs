@@ -6,9 +6,11 @@ use super::stage::Stage;
 use super::{ExampleResult, Trial, quoted};
 use crate::base::diff::{self, DiffRow};
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::language::msg;
 use crate::base::{secrets, text};
 use crate::frontmatter::edit::{self, New};
+use crate::frontmatter::fence::LOOSE;
 use crate::model::{AgentId, Skill};
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -32,6 +34,8 @@ const DESCRIBING: &str = "You improve the descriptions of a coding agent's skill
 #[derive(Serialize, TS)]
 pub struct Rewrite {
     pub description: String,
+    /// The hash of the description that it would replace.
+    pub base: String,
     pub rows: Vec<DiffRow>,
     pub before: Vec<ExampleResult>,
     pub after: Vec<ExampleResult>,
@@ -64,6 +68,22 @@ impl Split {
         let can_judge = split.held_out.iter().any(|example| example.should_trigger);
         (examples.len() >= FEWEST_EXAMPLES && can_judge).then_some(split)
     }
+}
+
+/// Of a skill's own file.
+pub fn description_hash(file: &[u8]) -> String {
+    let text = String::from_utf8_lossy(file);
+    let fields = LOOSE
+        .find(&text)
+        .and_then(|block| edit::read_forgivingly(&text, block.yaml));
+    hash(
+        fields
+            .ok()
+            .as_ref()
+            .and_then(|fields| fields.get("description")?.scalar())
+            .unwrap_or_default()
+            .as_bytes(),
+    )
 }
 
 fn introduced(skill: &Skill) -> String {
@@ -110,7 +130,13 @@ pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -
             "A description is scored on examples that the model has not seen. That takes four, of which two should trigger."
         )));
     };
-    let stage = Stage::of(survey, agent);
+    // Before the model is asked, so that an edit while it thinks does not pass for the one that it saw.
+    let saved = survey
+        .disk
+        .fresh()
+        .read(&target.real)
+        .map_err(Error::reading(&target.real))?;
+    let stage = Stage::with_edit(survey, agent, &target.real, saved.clone());
     let skill = stage.choosable(&target.real)?;
     let metadata = format!("{}\nExamples: {}", introduced(skill), serde_json::json!(shown));
     let answer = Endpoint::of(env, trial)?.complete_once(&format!("{DESCRIBING}\n\n{}", stage.listing), &metadata)?;
@@ -125,11 +151,6 @@ pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -
         )));
     }
 
-    let saved = survey
-        .disk
-        .fresh()
-        .read(&target.real)
-        .map_err(Error::reading(&target.real))?;
     let edited =
         edit::in_skill(&saved, "description", New::Text(&description)).map_err(|reason| Error::Uneditable {
             path: target.real.clone(),
@@ -145,6 +166,7 @@ pub fn rewrite(survey: &Survey, agent: AgentId, skill: &Handle, trial: &Trial) -
         Ok(judged.collect())
     };
     Ok(Rewrite {
+        base: description_hash(&saved),
         before: score(&stage)?,
         after: score(&Stage::with_edit(survey, agent, &target.real, edited))?,
         rows: diff::rows(&secrets::mask(skill.described()), &description),

@@ -10,7 +10,8 @@ use crate::base::mutex::locked;
 use crate::os::environment::Environment;
 use crate::store::config::Config;
 use crate::store::trigger_settings::Whom;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
@@ -44,6 +45,17 @@ pub struct Trial {
     is_cancelled: AtomicBool,
     done: AtomicUsize,
     total: AtomicUsize,
+    respondent: Mutex<Respondent>,
+}
+
+/// Who answered, as far as that is known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Respondent {
+    /// Several, if a router took turns.
+    pub model: String,
+    /// The server, the agent's provider, or where the agent's key is from.
+    pub provider: String,
 }
 
 /// What became of one request.
@@ -88,6 +100,7 @@ impl Trial {
             is_cancelled: AtomicBool::new(false),
             done: AtomicUsize::new(0),
             total: AtomicUsize::new(0),
+            respondent: Mutex::default(),
         })
     }
 
@@ -103,6 +116,20 @@ impl Trial {
     /// The runs that are done, and all that are known to be needed.
     pub fn progress(&self) -> (usize, usize) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    pub fn respondent(&self) -> Respondent {
+        locked(&self.respondent).clone()
+    }
+
+    pub(super) fn note_respondent(&self, model: &str, provider: &str) {
+        let known = &mut *locked(&self.respondent);
+        for (known, said) in [(&mut known.model, model), (&mut known.provider, provider)] {
+            let said = super::quoted(said);
+            let mut all = BTreeSet::from_iter(known.split(", ").chain([&*said]));
+            all.remove("");
+            *known = Vec::from_iter(all).join(", ");
+        }
     }
 
     /// Who was asked, in a word or two.

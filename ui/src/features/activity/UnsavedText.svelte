@@ -6,11 +6,16 @@
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import { perform } from "../changes/actions";
 
   const app = useApp();
   const workspace = useWorkspace();
 
   const unsaved = live(() => (workspace.editing ? undefined : { ask: "unsavedFiles" }));
+
+  async function saveBack(id: string): Promise<void> {
+    if (await perform(workspace, { do: "save-back", id })) await app.attempt(ask({ ask: "discardUnsaved", id }));
+  }
 
   function discard(id: string, path: string): void {
     const run = (): unknown => app.attempt(ask({ ask: "discardUnsaved", id }));
@@ -26,11 +31,14 @@
 
 <Loaded from={unsaved}>
   {#snippet children(files)}
-    {#each files as { id, path, text, source } (id)}
+    {#each files as { id, path, text, source, gone } (id)}
       <div class="card">
         <div class="card-head line">
           <span class="path">{path}</span>
-          <span class="end dim small">{source ? "" : t("The file is gone, or in another project.")}</span>
+          <span class="end dim small">
+            {gone ? t("The file is gone.") : source ? "" : t("The file is in another project.")}
+          </span>
+          {#if gone}<button class="link" onclick={() => saveBack(id)}>{t("Save it where it was")}</button>{/if}
           {#if source}<button class="link" onclick={() => (workspace.editing = { skill: source[0], file: source[1] })}>
               {t("Go on editing")}
             </button>{/if}

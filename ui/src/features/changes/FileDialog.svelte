@@ -5,8 +5,10 @@
   import { t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
 
-  const { skill, file }: { skill: Handle; file?: string } = $props();
+  const { skill, file, ondone }: { skill: Handle; file?: string; ondone: (file: string) => void } = $props();
   let path = $derived(file ?? "");
+  /** The values are taken now, since they go with the dialog. */
+  const show = $derived(ondone.bind(null, path.replaceAll("\\", "/")));
   const intent: Intent = $derived(
     file === undefined ? { do: "add-file", skill, file: path } : { do: "rename-file", skill, file, to: path },
   );
@@ -16,6 +18,7 @@
   title={file === undefined ? t("Add a file") : t("Rename {file}", { file })}
   confirm={file === undefined ? t("Add the file") : t("Rename")}
   intent={path && path !== file ? intent : undefined}
+  ondone={show}
 >
   <label class="field">
     <span>{t("Path inside the skill")}</span>

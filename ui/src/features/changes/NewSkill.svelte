@@ -1,23 +1,36 @@
+<script lang="ts" module>
+  /** It outlasts the dialog, which a stray Escape closes. */
+  let pasted = $state("");
+</script>
+
 <script lang="ts">
-  import type { Applied, Handle } from "../../backend";
+  import type { AgentId, Applied, Handle, Start } from "../../backend";
   import { number } from "../../parts/format";
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import AlsoShare from "./AlsoShare.svelte";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
   import SharedWords from "./SharedWords.svelte";
+  import StartChoice from "./StartChoice.svelte";
 
   const workspace = useWorkspace();
 
   const choices = live(() => ({ ask: "choices" }));
-  let name = $state("");
-  let description = $state("");
+  let start = $state.raw<Start>();
+  const inherited = live(() => start && { ask: "inherited", start });
+  /** What is typed takes the place of what the start has. */
+  let typedName = $state<string>();
+  let typedDescription = $state<string>();
+  const name = $derived(typedName ?? inherited.value?.name ?? "");
+  const description = $derived(typedDescription ?? inherited.value?.description ?? "");
   let root = $state<Handle>();
-  let template = $state("minimal");
+  let share = $state.raw<AgentId[]>([]);
 
   async function show({ focus }: Applied): Promise<void> {
+    pasted = "";
     if (focus !== null) await workspace.showAnywhere(focus);
   }
 </script>
@@ -25,12 +38,14 @@
 <PlanDialog
   title={t("New skill")}
   confirm={t("Create the skill")}
-  intent={name && root ? { do: "new", name, description: description.trim(), root, template } : undefined}
+  intent={name && root && start
+    ? { do: "new", name, description: typedDescription?.trim() ?? "", root, start, share }
+    : undefined}
   ondone={show}
 >
   <label class="field">
     <span>{t("Name")}</span>
-    <TextBox name="name" placeholder="release-notes" bind:value={name} />
+    <TextBox name="name" placeholder="release-notes" bind:value={() => name, (text) => (typedName = text)} />
   </label>
   <label class="field">
     <span>{t("Description")}</span>
@@ -41,7 +56,7 @@
       name="description"
       rows="3"
       placeholder={t("Writes release notes from the commits since the last tag. Use when preparing a release.")}
-      bind:value={description}></textarea>
+      bind:value={() => description, (text) => (typedDescription = text)}></textarea>
     <span class="line dim small">
       <span>
         {t("The model chooses by this alone: say what it does, when to use it, and the words a user would say.")}
@@ -51,16 +66,12 @@
   </label>
   <SharedWords skill={null} {description} />
   {#if choices.value}
-    <div class="pair">
-      <RootChoice roots={choices.value.roots} agent={workspace.agent} bind:value={root} />
-      <label class="field">
-        <span>{t("Template")}</span>
-        <select class="box" name="template" bind:value={template}>
-          {#each choices.value.templates as { id, title } (id)}<option value={id}>{title}</option>{/each}
-        </select>
-        <span class="dim small">{choices.value.templates.find(({ id }) => id === template)?.purpose}</span>
-      </label>
-    </div>
+    <StartChoice templates={choices.value.templates} bind:pasted onchange={(chosen) => (start = chosen)} />
+    <RootChoice roots={choices.value.roots} agent={workspace.agent} bind:value={root} />
+    <AlsoShare
+      readers={choices.value.roots.find((choice) => choice.root === root)?.readers ?? []}
+      onchange={(agents) => (share = agents)}
+    />
   {/if}
   <p class="dim small">
     {t(
@@ -70,11 +81,6 @@
 </PlanDialog>
 
 <style>
-  .pair {
-    display: grid;
-    grid-template-columns: 3fr 2fr;
-    gap: 12px;
-  }
   .length {
     flex: none;
     align-self: start;

@@ -16,15 +16,17 @@ export const about =
 
 const messages = ({ notes }: Applied): string[] => notes.map(({ message }) => message);
 
-export const perform = (workspace: Workspace, intent: Intent): Promise<void> =>
-  workspace.once(JSON.stringify(intent), () => performNow(workspace, intent));
-
-async function performNow(workspace: Workspace, intent: Intent): Promise<void> {
-  workspace.app.toast = undefined;
-  const applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
-  if (!applied) return;
-  workspace.app.tell(applied.change ? messages(applied) : [t("There was nothing to change.")]);
-  await workspace.catchUpWith(applied);
+/** Resolves to whether the change was made. */
+export async function perform(workspace: Workspace, intent: Intent): Promise<boolean> {
+  let applied: Applied | undefined;
+  await workspace.once(JSON.stringify(intent), async () => {
+    workspace.app.toast = undefined;
+    applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
+    if (!applied) return;
+    workspace.app.tell(applied.change ? messages(applied) : [t("There was nothing to change.")]);
+    await workspace.catchUpWith(applied);
+  });
+  return applied !== undefined;
 }
 
 export function confirm(workspace: Workspace, title: Wording, confirm: Wording, intent: Intent): void {
@@ -68,7 +70,7 @@ export async function hide(workspace: Workspace, skills: Handle[], hidden: boole
       return confirm(workspace, title, t("Go ahead"), intent);
     }
   }
-  return perform(workspace, intent);
+  await perform(workspace, intent);
 }
 
 export function trash(workspace: Workspace, skills: Handle[]): void {

@@ -42,6 +42,10 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
         label: t("Give it a source…"),
         run: () => (workspace.app.dialog = { kind: "source", skill: id, name: detail.name, source: "" }),
       });
+    elsewhere.push({
+      label: t("Add to a repository…"),
+      run: () => (workspace.app.dialog = { kind: "publish", skill: id, name: detail.name }),
+    });
     elsewhere.push(exportAs(workspace, [id], detail.name));
   }
   return [outside, elsewhere, [trashItem(workspace, [id])]];

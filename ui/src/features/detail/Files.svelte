@@ -15,16 +15,17 @@
   const skill = $derived(detail.id);
   const current = $derived(detail.files.some(({ path }) => path === file) && file ? file : detail.file);
   const opened = live(() => ({ ask: "openFile", skill, file: current, masked: true }));
+  const choose = (path: string): void => void (file = path);
 </script>
 
-<FileList {detail} {current} onpick={(path) => (file = path)} />
+<FileList {detail} {current} onpick={choose} />
 <div class="line wrap actions">
   {#if opened.value?.text != null}<button class="link" onclick={() => edit(workspace, detail, current)}>
       {t("Edit this file")}
     </button>{/if}
   <button class="link" onclick={() => app.attempt(openInEditor(skill, current))}>{t("Open outside")}</button>
   {#if current !== SKILL_FILE && detail.hasFolder}
-    <button class="link" onclick={() => (app.dialog = { kind: "file", skill, file: current })}>
+    <button class="link" onclick={() => (app.dialog = { kind: "file", skill, file: current, ondone: choose })}>
       {t("Rename this file")}
     </button>
     <button
@@ -39,7 +40,7 @@
       {t("Delete this file")}
     </button>
   {/if}
-  {#if detail.hasFolder}<button class="link end" onclick={() => (app.dialog = { kind: "file", skill })}>
+  {#if detail.hasFolder}<button class="link end" onclick={() => (app.dialog = { kind: "file", skill, ondone: choose })}>
       {t("Add a file")}
     </button>{/if}
 </div>

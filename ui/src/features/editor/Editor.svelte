@@ -30,7 +30,7 @@
   const isMarkdown = /\.md$/i.test(file);
   const page = live(() => (draft.disk && isMarkdown ? { ask: "readPage", text: draft.restedText } : undefined));
   const checked = live(() =>
-    draft.disk && isOwnFile ? { ask: "findingsOf", skill, text: draft.restedText } : undefined,
+    draft.disk && isOwnFile && !draft.isGone ? { ask: "findingsOf", skill, text: draft.restedText } : undefined,
   );
   const findings = $derived(checked.value ?? []);
   const gravest = $derived(findings.find(({ severity }) => severity !== "hint"));
@@ -110,15 +110,25 @@
     >
       {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
     </select>
-    <span class="end dim clip" role="status">{draft.isDirty ? t("Not saved yet") : t("Saved")}</span>
+    <span class="end dim clip" role="status">{draft.isDirty || draft.isGone ? t("Not saved yet") : t("Saved")}</span>
     {#if draft.isDirty}<button class="button" onclick={discard}>{t("Discard")}</button>{/if}
-    <button class="button main" disabled={!draft.isDirty || draft.isInConflict} onclick={() => draft.save()}>
+    <button
+      class="button main"
+      disabled={!draft.isDirty || draft.isInConflict || draft.isGone}
+      onclick={() => draft.save()}
+    >
       {t("Save")}
     </button>
   </header>
   {#each [draft.failure, draft.disk?.locked].filter(Boolean) as trouble, index (index)}
     <p class="trouble" role="alert">{trouble}</p>
   {/each}
+  {#if draft.isGone}
+    <p class="trouble line" role="alert">
+      {t("This file has been moved or deleted. What you type is kept under Activity.")}
+      <button class="button end" onclick={() => draft.saveBack()}>{t("Save it where it was")}</button>
+    </p>
+  {/if}
   {#if draft.isInConflict}<Conflict {draft} />{/if}
   {#if draft.disk?.text === null}
     <p class="nothing">{t("This file is not text, so it cannot be edited here.")}</p>
@@ -145,7 +155,7 @@
                 ["triggers", t("Triggers")],
               ]}
             />{/if}
-          {#if isOwnFile && tab !== "form" && (tab === "triggers" || description !== savedDescription)}
+          {#if isOwnFile && !draft.isGone && tab !== "form" && (tab === "triggers" || description !== savedDescription)}
             <SharedWords {skill} {description} />
           {/if}
           {#if page.value && isOwnFile && tab === "form"}

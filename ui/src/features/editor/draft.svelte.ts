@@ -18,12 +18,15 @@ export class Draft {
   disk = $state.raw<OpenFile>();
   /** Why the file cannot be read, or was not saved. */
   failure = $state<string>();
+  /** The file was open, and has been moved or deleted since. */
+  isGone = $state(false);
   /** The hash of the version that the typed text grew from. */
   #base = $state("");
   /** Reads, saves and form edits take turns. */
   #queue = Promise.resolve();
   /** The unsaved text that the backend holds. */
   #kept: Unsaved | null = null;
+
   #pause = onPause(() => void this.#rest(), PAUSE_MS, LONGEST_WAIT_MS);
 
   isDirty = $derived(this.disk?.text != null && this.text !== this.disk.text);
@@ -53,7 +56,9 @@ export class Draft {
 
   #inTurn(work: () => Promise<void>): Promise<void> {
     this.#queue = this.#queue.then(work).catch((thrown: unknown) => {
-      this.failure = asFailure(thrown).message;
+      const { kind, message } = asFailure(thrown);
+      this.isGone = kind === "gone" && this.disk !== undefined;
+      this.failure = this.isGone ? undefined : message;
     });
     return this.#queue;
   }
@@ -72,6 +77,7 @@ export class Draft {
     if (!this.#pause.isWaiting()) this.restedText = this.text;
     this.#kept = disk.unsaved;
     this.disk = disk;
+    this.isGone = false;
     this.failure = undefined;
     if (disk.unsaved && !this.isDirty) await this.#keep();
   }
@@ -119,6 +125,18 @@ export class Draft {
       }
       await this.#read();
       // Whatever was typed during the save grew from what was saved.
+      if (this.disk?.text === text) this.#base = this.disk.hash;
+      await this.#rest();
+    });
+  }
+
+  /** Makes the file again where it was, with the text in the editor. */
+  saveBack(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { skill, file, text } = this;
+      const id = await ask({ ask: "keepUnsaved", skill, file, unsaved: { text, base: this.#base } });
+      await ask({ ask: "perform", intent: { do: "save-back", id } });
+      await this.#read();
       if (this.disk?.text === text) this.#base = this.disk.hash;
       await this.#rest();
     });

@@ -1,14 +1,12 @@
 <!-- Where the chosen skills go, what happens to a name that is taken, and what each agent will make of it. -->
 <script lang="ts">
-  import { SvelteSet } from "svelte/reactivity";
-  import { LIBRARY } from "../../backend";
   import type { AgentId, Applied, Handle, Offer, Pick } from "../../backend";
   import { skillCount } from "../../parts/format";
   import TextBox from "../../parts/TextBox.svelte";
-  import { toggle } from "../../parts/toggle";
   import { useFetching, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
+  import AlsoShare from "../changes/AlsoShare.svelte";
   import PlanDialog from "../changes/PlanDialog.svelte";
   import RootChoice from "../changes/RootChoice.svelte";
 
@@ -18,16 +16,11 @@
   const { offers, chosen }: { offers: Offer[]; chosen: number[] } = $props();
   const choices = live(() => ({ ask: "choices" }));
   let root = $state<Handle>();
-  const unticked = new SvelteSet<AgentId>([LIBRARY]);
+  let share = $state.raw<AgentId[]>([]);
   const ways = $state<Record<number, "keep" | "rename" | "replace">>({});
   const names = $state<Record<number, string>>({});
 
   const destination = $derived(choices.value?.roots.find((choice) => choice.root === root));
-  const others = $derived(
-    workspace.agents.filter(
-      ({ id, getsSkills }) => (getsSkills || id === LIBRARY) && !destination?.readers.includes(id),
-    ),
-  );
   const folder = (offer: number): string => offers[offer]?.folder ?? "";
   const taken = $derived(
     chosen.filter(
@@ -57,7 +50,7 @@
         do: "install",
         picks: chosen.map(pickOf),
         root,
-        share: others.map(({ id }) => id).filter((id) => !unticked.has(id)),
+        share,
       }}
   ondone={show}
 >
@@ -67,14 +60,7 @@
       installing
       bind:value={root}
     />{/if}
-  {#if others.length > 0}
-    <div class="line wrap" role="group" aria-label={t("Also share with")}>
-      <span class="dim">{t("Also share with")}</span>
-      {#each others as { id, name } (id)}<label class="line">
-          <input type="checkbox" value={id} checked={!unticked.has(id)} onchange={() => toggle(unticked, id)} />{name}
-        </label>{/each}
-    </div>
-  {/if}
+  <AlsoShare readers={destination?.readers ?? []} onchange={(agents) => (share = agents)} />
   {#each taken as offer (offer)}
     <div class="line">
       <label class="field">

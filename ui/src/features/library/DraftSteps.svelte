@@ -64,10 +64,12 @@
     {/if}
   </div>
   {#if installed}<p class="note">
-      {t("It is installed at {installed}. Rolling back restores what was there.", { installed })}
+      {draft.replaced
+        ? t("It was installed, and has since been replaced or moved to the trash.")
+        : t("It is installed at {installed}. Rolling back restores what was there.", { installed })}
     </p>{/if}
   <Loaded from={trial}>
-    {#snippet children({ inspection, verdicts, scripts, runner, namesake })}
+    {#snippet children({ inspection, verdicts, scripts, runner, namesake, shadowed })}
       {#if step === 1}
         <h2>{t("In each agent's own folder, it would be")}</h2>
         <table class="rows" aria-label={t("Verdicts")}>
@@ -92,7 +94,11 @@
         <p>{t("It would replace {namesake}, which goes to the trash.", { namesake: namesake[0] })}</p>
         <Differences files={namesake[1]} heads={[t("Installed"), t("Draft")]} />
       {:else}
-        {#if step === 2}<p>{t("No installed skill has this name. It would go to the Library's custom layer.")}</p>{/if}
+        {#if step === 2 && shadowed}<p class="note warn">
+            {t("A built-in skill has this name and comes first, so the Library would not offer this one.")}
+          </p>{:else if step === 2}<p>
+            {t("No installed skill has this name. It would go to the Library's custom layer.")}
+          </p>{/if}
         <Reading {name} {inspection} {file} open={(file) => ({ ask: "draftFile", id, file })} />
       {/if}
     {/snippet}

@@ -24,10 +24,12 @@
       {#if current}
         <div class="split">
           <ul class="plain" aria-label={t("Drafts")}>
-            {#each drafts as { id, name, at, installed } (id)}
+            {#each drafts as { id, name, at, installed, replaced } (id)}
               <li>
                 <button class="choice" aria-current={id === current.id} onclick={() => (chosen = id)}>
-                  <b class="clip">{name}</b><span class="dim small clip">{installed ? t("Installed") : when(at)}</span>
+                  <b class="clip">{name}</b><span class="dim small clip">
+                    {installed && !replaced ? t("Installed") : when(at)}
+                  </span>
                 </button>
               </li>
             {/each}

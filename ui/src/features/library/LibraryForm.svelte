@@ -8,16 +8,25 @@
 
   const TOOLS: ToolName[] = ["list_skills", "read_skill", "read_skill_file", "run_skill_script", "propose_skill"];
   const { settings }: { settings: LibrarySettings } = $props();
-  /** Runs ahead of the file, so that a second change does not take back the first. */
-  let shown = $derived(settings);
+  /** Runs ahead of the file until that has been read again, so that a second change does not take back the first. */
+  let ahead = $state.raw<LibrarySettings>();
+  let underWay = 0;
+  const shown = $derived(ahead ?? settings);
+  $effect(() => {
+    void settings;
+    if (underWay === 0) ahead = undefined;
+  });
 
-  function set(change: Partial<LibrarySettings>): void {
-    shown = { ...shown, ...change };
-    void workspace.set({ set: "library", settings: shown });
+  async function set(change: Partial<LibrarySettings>): Promise<void> {
+    ahead = { ...shown, ...change };
+    underWay++;
+    await workspace.set({ set: "library", settings: ahead });
+    underWay--;
+    workspace.lookAgain();
   }
 
   function setTimeLimit(input: HTMLInputElement): void {
-    if (input.reportValidity()) set({ time_limit: input.valueAsNumber });
+    if (input.reportValidity()) void set({ time_limit: input.valueAsNumber });
   }
 
   const lines = (text: string): string[] =>

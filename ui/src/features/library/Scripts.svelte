@@ -37,7 +37,7 @@
 </script>
 
 <Loaded from={answer}>
-  {#snippet children({ approval, stored })}
+  {#snippet children({ approval, stored, inheritable })}
     {const [mark, word, meaning] = $derived(STANDINGS[approval.standing])}
     {#if approval.scripts.length === 0}
       <p class="nothing">{t("It has no scripts.")}</p>
@@ -68,7 +68,7 @@
             autocomplete="off"
             aria-label={name}
             placeholder={stored.includes(name)
-              ? t("Stored in the keychain")
+              ? t("Stored in the keychain, for this skill alone")
               : t("Taken from the server's environment, or the default")}
           />
           <button class="button">{t("Store in the keychain")}</button>
@@ -78,6 +78,14 @@
             </button>
           {/if}
         </div>
+        {#if inheritable.includes(name)}
+          <p class="line dim small">
+            {t("An earlier version of Skillscope stored a value of this name, perhaps for another skill.")}
+            <button type="button" class="link" onclick={() => send({ ask: "inheritVariable", skill, name })}>
+              {t("Give it to this skill")}
+            </button>
+          </p>
+        {/if}
       </form>
     {/each}
   {/snippet}

@@ -55,9 +55,9 @@
     [trashItem(workspace, files)],
   ]);
 
-  function takeOut(set: string): Promise<void> {
+  async function takeOut(set: string): Promise<void> {
     const remove = list.shown.filter(({ id }) => list.isTicked(id)).map(({ name }) => name);
-    return changeSet(workspace, set, { remove });
+    await changeSet(workspace, set, { remove });
   }
 
   function tickAll(): void {

@@ -33,8 +33,9 @@
     app.dialog = { kind: "use-sets", project: { id: project.id, name: project.name, sets } };
   }
 
-  const repair = (): Promise<void> => perform(workspace, { do: "use-sets", sets: project.sets, project: project.id });
-  const letGo = (skill: string): Promise<void> =>
+  const repair = (): Promise<boolean> =>
+    perform(workspace, { do: "use-sets", sets: project.sets, project: project.id });
+  const letGo = (skill: string): Promise<boolean> =>
     perform(workspace, { do: "keep-on", skill, kept: false, project: project.id });
 
   function withoutSets(): string {

@@ -5,7 +5,7 @@ import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { confirm, perform } from "../changes/actions";
 
-export const changeSet = (workspace: Workspace, set: string, change: SetChange): Promise<void> =>
+export const changeSet = (workspace: Workspace, set: string, change: SetChange): Promise<boolean> =>
   perform(workspace, { do: "change-set", set, change });
 
 /** The sets that there are, and then a new one. */

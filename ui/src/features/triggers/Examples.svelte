@@ -1,7 +1,7 @@
 <!-- A skill's examples, each with its last result and the one from before the description changed. -->
 <script lang="ts">
   import X from "~icons/lucide/x";
-  import type { AgentId, Example, ExampleResult, Handle, TestRun, TriggerSettings } from "../../backend";
+  import type { AgentId, Handle, TriggerSettings } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
@@ -9,10 +9,11 @@
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
-  import { Job } from "./job.svelte";
+
+  import { compare, resultIn } from "./comparison";
   import JobLine from "./JobLine.svelte";
   import Outcome from "./Outcome.svelte";
-  import { detailsOf, scoreOf, summaryOf } from "./outcomes";
+  import { detailsOf, respondentOf, scoreOf, summaryOf } from "./outcomes";
   import Suggest from "./Suggest.svelte";
 
   const workspace = useWorkspace();
@@ -20,20 +21,13 @@
   const { agent, skill, settings }: { agent: AgentId; skill: Handle; settings?: TriggerSettings } = $props();
   const answer = live(() => ({ ask: "examples", agent, skill }));
   const runnable = live(() => ({ ask: "countExamples", agent, skills: [skill] }));
-  const job = new Job();
+  const job = $derived(workspace.trials.job("testExamples", workspace.overview?.project.id, agent, skill));
+  /** Such a run is not kept, so only this tells of it. */
+  const unanswered = $derived(job.answer?.results.every(({ outcome }) => outcome === "error") && job.answer.results[0]);
 
-  async function run(): Promise<void> {
-    const results = await job.run({ ask: "testExamples", agent, skills: [skill] });
-    // Such a run is not kept, so only this tells of it.
-    if (results?.every(({ outcome }) => outcome === "error")) job.failure = results[0]?.causes.join(" ");
-    workspace.lookAgain();
-  }
+  const run = (): Promise<void> => job.run((job) => ({ ask: "testExamples", job, agent, skills: [skill] }));
 
-  function resultIn(run: TestRun | null, { query, should_trigger }: Example): ExampleResult | undefined {
-    return run?.results.find((result) => result.query === query && result.should_trigger === should_trigger);
-  }
-
-  const remove = (query: string): Promise<void> =>
+  const remove = (query: string): Promise<boolean> =>
     perform(workspace, { do: "change-examples", skill, add: [], remove: [query] });
 </script>
 
@@ -47,20 +41,38 @@
     {/if}
   </div>
   <JobLine {job} />
+  {#if unanswered}<p class="note bad" role="alert">{unanswered.causes.join(" ")}</p>{/if}
   <Loaded from={answer}>
-    {#snippet children({ examples, latest, earlier, isStale, heldOut })}
-      {#if latest}
+    {#snippet children({ examples, latest, earlier, isStale, heldOut, description, descriptionHash })}
+      {const comparison = $derived(earlier && latest && compare(earlier, latest, examples))}
+      {const results = $derived(examples.flatMap((example) => resultIn(latest, example) ?? []))}
+      {#if latest && results.length > 0}
         <div role="status">
-          <p>{summaryOf(latest.results)}</p>
+          <p>{summaryOf(results)}</p>
           <p class="dim small">
-            {latest.asked} · {when(latest.at)}
-            {#if earlier}
-              · {t("{after} pass, and {before} did before the description changed", {
-                after: scoreOf(latest.results),
-                before: scoreOf(earlier.results),
-              })}
+            {respondentOf(latest.respondent) || latest.asked} · {when(latest.at)}
+            {#if results.length < examples.length}
+              · {t("{total} not run yet", { total: examples.length - results.length })}
             {/if}
           </p>
+          {#if earlier && comparison?.kind === "other-model"}
+            <p class="dim small">
+              {t("The run before the description changed asked {model}, so it is not compared.", {
+                model: respondentOf(earlier.respondent) || earlier.asked,
+              })}
+            </p>
+          {:else if comparison?.kind === "alike" && comparison.after.length > 0}
+            <p class="dim small">
+              {t("{after} pass, and {before} did before the description changed.", {
+                after: scoreOf(comparison.after),
+                before: scoreOf(comparison.before),
+              })}
+              {#if comparison.after.length < results.length}{t(
+                  "That counts the examples that both runs answered.",
+                )}{/if}
+              {#if comparison.neighboursChanged}{t("Other skills have changed since then too.")}{/if}
+            </p>
+          {/if}
         </div>
         {#if isStale}<p class="note warn">{t("These results are stale: the listing has changed since.")}</p>{/if}
       {/if}
@@ -73,7 +85,7 @@
           <tbody>
             {#each examples as example, index (index)}
               {const result = $derived(resultIn(latest, example))}
-              {const before = $derived(resultIn(earlier, example))}
+              {const before = $derived(comparison?.kind === "alike" ? resultIn(earlier, example) : undefined)}
               <tr>
                 <td class="tight dim small">
                   {example.should_trigger ? t("should trigger") : t("should not trigger")}
@@ -100,7 +112,12 @@
           </tbody>
         </table>
       {/if}
-      {#if settings?.ask === "model"}<Suggest {agent} {skill} calls={heldOut && 1 + 2 * heldOut * settings.runs} />{/if}
+      {#if settings?.ask === "model"}<Suggest
+          {agent}
+          {skill}
+          present={{ description, hash: descriptionHash }}
+          calls={heldOut && 1 + 2 * heldOut * settings.runs}
+        />{/if}
     {/snippet}
   </Loaded>
 </section>

@@ -1,11 +1,9 @@
-<!-- A job's progress with Cancel, or its failure. Calls cost money, so the job ends with its place in the window. -->
+<!-- A job's progress with Stop, or why it has no answer. -->
 <script lang="ts">
-  import { onDestroy, untrack } from "svelte";
+  import type { Job } from "../../state/trials.svelte";
   import { t } from "../../words";
-  import type { Job } from "./job.svelte";
 
-  const { job }: { job: Job } = $props();
-  onDestroy(untrack(() => job.cancel));
+  const { job }: { job: Pick<Job, "isRunning" | "wasStopped" | "done" | "total" | "failure" | "cancel"> } = $props();
 </script>
 
 {#if job.isRunning}
@@ -18,6 +16,8 @@
   </p>
 {:else if job.failure}
   <p class="note bad" role="alert">{job.failure}</p>
+{:else if job.wasStopped}
+  <p class="note" role="status">{t("You stopped it, so it has no result.")}</p>
 {/if}
 
 <style>

@@ -1,27 +1,22 @@
 <!-- Runs the examples of several skills, and lists those that did not pass. -->
 <script lang="ts">
-  import type { AgentId, ExampleResult, Handle } from "../../backend";
+  import type { AgentId, Handle } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
-  import { Job } from "./job.svelte";
+
   import JobLine from "./JobLine.svelte";
   import Outcome from "./Outcome.svelte";
-  import { detailsOf, summaryOf } from "./outcomes";
+  import { detailsOf, respondentOf, summaryOf } from "./outcomes";
 
   const workspace = useWorkspace();
 
   const { agent, skills, runs }: { agent: AgentId; skills: Handle[]; runs: number } = $props();
   const runnable = live(() => ({ ask: "countExamples", agent, skills }));
-  const job = new Job();
-  let results = $state.raw<ExampleResult[]>();
+  const job = $derived(workspace.trials.job("testExamples", workspace.overview?.project.id, agent, skills));
 
-  async function run(): Promise<void> {
-    results = undefined;
-    results = await job.run({ ask: "testExamples", agent, skills });
-    workspace.lookAgain();
-  }
+  const run = (): Promise<void> => job.run((job) => ({ ask: "testExamples", job, agent, skills }));
 </script>
 
 <Loaded from={runnable}>
@@ -38,8 +33,9 @@
   {/snippet}
 </Loaded>
 <JobLine {job} />
-{#if results}
-  <p role="status"><b>{summaryOf(results)}</b></p>
+{#if job.answer}
+  {const { results, respondent } = $derived(job.answer)}
+  <p role="status"><b>{summaryOf(results)}</b> <span class="dim small">{respondentOf(respondent)}</span></p>
   <table class="rows">
     <tbody>
       {#each results.filter(({ passed }) => !passed) as result, index (index)}

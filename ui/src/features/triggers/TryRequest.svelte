@@ -1,13 +1,14 @@
 <!-- Which skill one request calls for, with the winner's description beside this skill's. -->
 <script lang="ts">
-  import type { AgentId, Handle, Tried } from "../../backend";
+  import type { AgentId, Handle } from "../../backend";
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
-  import { Job } from "./job.svelte";
+
   import JobLine from "./JobLine.svelte";
+  import { respondentOf } from "./outcomes";
 
   const workspace = useWorkspace();
 
@@ -19,19 +20,16 @@
     canAsk: boolean;
   }
   const { agent, skill, text, canAsk }: Props = $props();
-  const obstacle = live(() => ({ ask: "obstacle", agent, skill, text }));
-  const job = new Job();
-  let typed = $state("");
-  let shown = $state.raw<{ request: string; text: string | null; tried: Tried }>();
+  const outlook = live(() => ({ ask: "outlook", agent, skill, text }));
+  const obstacle = $derived(outlook.value?.obstacle);
+  const job = $derived(workspace.trials.job("tryRequest", workspace.overview?.project.id, agent, skill));
+  let typed = $derived(job.request?.request ?? "");
   const request = $derived(typed.trim());
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    if (!canAsk || !request || obstacle.value) return;
-    const asked = { request, text };
-    shown = undefined;
-    const tried = await job.run({ ask: "tryRequest", agent, skill, ...asked });
-    if (tried) shown = { ...asked, tried };
+    if (canAsk && request && !obstacle)
+      await job.run((job) => ({ ask: "tryRequest", job, agent, skill, request, text }));
   }
 
   /** The most often first. */
@@ -40,13 +38,13 @@
     return [...new Set(picked)].map((name): [string | null, number] => [name, times(name)]).sort((a, b) => b[1] - a[1]);
   }
 
-  function keep(should_trigger: boolean): Promise<void> {
+  function keep(should_trigger: boolean): Promise<boolean> {
     return perform(workspace, { do: "change-examples", skill, add: [{ query: request, should_trigger }], remove: [] });
   }
 </script>
 
 <section class="stack" aria-label={t("Try a request")}>
-  {#if obstacle.value}<p class="note warn">{obstacle.value}</p>{/if}
+  {#if obstacle}<p class="note warn">{obstacle}</p>{/if}
   <form class="line" onsubmit={submit}>
     <TextBox
       name="request"
@@ -54,7 +52,7 @@
       placeholder={t("A request, as a user would type it")}
       bind:value={typed}
     />
-    <button class="button main" disabled={!canAsk || !request || job.isRunning || !!obstacle.value}>
+    <button class="button main" disabled={!canAsk || !request || job.isRunning || !!obstacle}>
       {t("Try it")}
     </button>
   </form>
@@ -66,12 +64,19 @@
     </p>
   {/if}
   <JobLine {job} />
-  {#if shown}
-    {const { name, tally, descriptions } = $derived(shown.tried)}
+  {#if job.answer}
+    {const { name, tally, descriptions, respondent, listing } = $derived(job.answer)}
     {const picks = $derived(counted(tally.picked))}
     {const rival = $derived(picks.find(([picked]) => picked !== null && picked !== name)?.[0])}
     <div class="card stack" role="status">
-      <p class="dim small clip">{shown.request}{shown.text === text ? "" : ` · ${t("before your last edit")}`}</p>
+      <p class="line dim small">
+        <span class="clip">{job.request?.request}</span><span class="end">{respondentOf(respondent)}</span>
+      </p>
+      {#if outlook.value && outlook.value.listing !== listing}
+        <p class="note warn">
+          {t("This answer is stale: it is from before your last edit, or another change to the listing.")}
+        </p>
+      {/if}
       {#each picks as [picked, times] (picked)}
         <p>
           <b>{picked ?? t("No skill")}</b>

@@ -1,5 +1,5 @@
 // The words and counts for what became of examples.
-import type { ExampleOutcome, ExampleResult, TriggerSettings } from "../../backend";
+import type { ExampleOutcome, ExampleResult, Respondent, TriggerSettings } from "../../backend";
 import type { Mark } from "../../parts/status";
 import { t } from "../../words";
 
@@ -37,6 +37,9 @@ export function detailsOf({ skill, outcome, picked, taken_by, errors, causes }: 
   if (errors > 0) parts.push(t("{errors} without an answer: {causes}", { errors, causes: causes.join(" ") }));
   return parts.join(" · ");
 }
+
+export const respondentOf = ({ model, provider }: Respondent): string =>
+  model && provider ? `${model} (${provider})` : model;
 
 export function whatIsSent({ ask, endpoint, model }: TriggerSettings, agent: string): string {
   if (ask === "agent") return t("This runs {agent} with your own account. It can read, and change nothing.", { agent });

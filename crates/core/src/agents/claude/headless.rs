@@ -1,11 +1,16 @@
 //! Claude Code with tools that only read. Its Skill tool is offered but needs a permission that nobody gives, so a call
 //! shows in the output, loads nothing, and is not counted as a use.
 
-use crate::agents::kit::headless::{Event, Headless, text, words};
-use serde_json::Value;
+use super::{layers, plugins, state_file};
+use crate::agents::kit::headless::{Event, Headless, Invocation, RunSetup, text, words};
+use crate::agents::kit::settings::{Settings, strings};
+use crate::base::language::{Phrase, msg};
+use crate::base::paths;
+use serde_json::{Value, json};
 
 pub const HEADLESS: Headless = Headless {
-    arguments: |_| Ok(words(ARGUMENTS)),
+    trusts,
+    prepare,
     events,
 };
 
@@ -15,24 +20,98 @@ const ARGUMENTS: &[&str] = &[
     "stream-json",
     "--verbose",
     "--no-session-persistence",
-    "--strict-mcp-config",
     "--tools",
     "Skill,Read,Glob,Grep",
     "--permission-mode",
     "dontAsk",
-    "--settings",
-    r#"{"disableAllHooks":true,"disableSkillShellExecution":true,"permissions":{"ask":["Skill"]}}"#,
 ];
+const KEY: &str = "ANTHROPIC_API_KEY";
+
+/// With `--print` it asks nobody, and takes the project's settings, which can name another server.
+fn trusts(setup: &RunSetup) -> bool {
+    let its_files = [".claude", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".mcp.json"];
+    plugins::is_trusted(setup.disk, setup.env) || !setup.project_has_any(&its_files)
+}
+
+fn prepare(setup: &RunSetup) -> Result<Invocation, Phrase> {
+    let mut arguments = words(ARGUMENTS);
+    let mut settings = json!({
+        "disableAllHooks": true,
+        "disableSkillShellExecution": true,
+        "permissions": { "ask": ["Skill"], "deny": ["mcp__*"] },
+    });
+    // Beside an administrator's list of servers, it refuses the flag that leaves all of them out.
+    let managed = layers::managed_folder(setup.env).join("managed-mcp.json");
+    if setup.disk.exists(&managed) {
+        let servers = Settings::or_empty(setup.disk, &managed).value;
+        let names = servers["mcpServers"]
+            .as_object()
+            .into_iter()
+            .flat_map(|servers| servers.keys());
+        settings["deniedMcpServers"] = names.map(|name| json!({ "serverName": name })).collect();
+    } else {
+        arguments.push("--strict-mcp-config".into());
+    }
+    // On Windows it starts through a batch file, which JSON does not survive as an argument.
+    let file = setup.program.file(&settings.to_string())?;
+    arguments.extend(["--settings".into(), paths::text(&file).into_owned()]);
+    let without = if must_do_without_key(setup)? {
+        vec![KEY]
+    } else {
+        Vec::new()
+    };
+    Ok(Invocation {
+        arguments,
+        without,
+        ..Invocation::default()
+    })
+}
+
+/// In a terminal it uses a key from the environment only once the user has agreed. With `--print` the key always wins.
+fn must_do_without_key(setup: &RunSetup) -> Result<bool, Phrase> {
+    let Some(key) = setup.env.var(KEY).map(str::trim) else {
+        return Ok(false);
+    };
+    // It remembers a key by its last 20 characters.
+    let end = key.char_indices().rev().nth(19).map_or(key, |(at, _)| &key[at..]);
+    let state = Settings::or_empty(setup.disk, &state_file(setup.env)).value;
+    let was = |answer: &str| strings(&state["customApiKeyResponses"][answer]).contains(&end);
+    if was("approved") {
+        return Ok(false);
+    }
+    let has_account = setup.program.ask(&["auth", "status"], &[KEY])?.json()?["loggedIn"] == true;
+    if !has_account && was("rejected") {
+        return Err(msg!(
+            "You have told Claude Code not to use the key in ANTHROPIC_API_KEY, and it is not signed in. Nothing was sent."
+        ));
+    }
+    Ok(has_account)
+}
 
 fn events(line: &Value) -> Vec<Event> {
-    match line["type"].as_str() {
-        Some("assistant") => {
-            let blocks = line["message"]["content"].as_array().into_iter().flatten();
-            blocks.filter_map(tool_use).collect()
+    match (line["type"].as_str(), line["subtype"].as_str()) {
+        (Some("system"), Some("init")) => {
+            let provider = line["apiKeySource"].as_str().filter(|source| *source != "none");
+            let loaded = [&line["skills"], &line["slash_commands"]].into_iter().flat_map(strings);
+            vec![
+                Event::Respondent {
+                    model: text(&line["model"]),
+                    provider: provider.unwrap_or_default().to_owned(),
+                },
+                Event::Loaded(loaded.map(str::to_owned).collect()),
+            ]
         }
-        Some("user") => vec![Event::Step],
-        Some("result") if line["is_error"] == true => vec![Event::Failed(text(&line["result"]))],
-        Some("result") => vec![Event::Finished],
+        (Some("system"), Some("api_retry")) => vec![Event::Failed(text(&line["error"]))],
+        // It words a failure as an answer of the model's.
+        (Some("assistant"), _) if line["error"].is_null() => {
+            let blocks = line["message"]["content"].as_array().into_iter().flatten();
+            blocks
+                .filter_map(tool_use)
+                .chain([Event::Turn(text(&line["message"]["id"]))])
+                .collect()
+        }
+        (Some("result"), _) if line["is_error"] == true => vec![Event::Failed(text(&line["result"]))],
+        (Some("result"), _) => vec![Event::Finished],
         _ => Vec::new(),
     }
 }

@@ -133,7 +133,7 @@ fn in_skill_roots(scan: &mut Scan, layers: &Layers) {
             };
             let first = scan.view.skills.len();
             scan.plugin(&plugin, |scan| contents.load(scan, None));
-            if root.scope == Scope::Project && !is_trusted(scan) {
+            if root.scope == Scope::Project && !is_trusted(scan.disk, scan.env) {
                 let reason = Reason::at(Code::Untrusted, &super::state_file(scan.env));
                 scan::overrule(&mut scan.view.skills[first..], Status::Skipped, &reason);
             }
@@ -158,11 +158,10 @@ fn with_manifest_folder(scan: &Scan, root: &Root) -> Vec<PathBuf> {
     folders
 }
 
-fn is_trusted(scan: &Scan) -> bool {
-    scan.env.trusted.unwrap_or_else(|| {
-        let state = Settings::or_empty(scan.disk, &super::state_file(scan.env));
-        scan.env
-            .project
+pub(super) fn is_trusted(disk: &crate::disk::Disk, env: &crate::os::environment::Environment) -> bool {
+    env.trusted.unwrap_or_else(|| {
+        let state = Settings::or_empty(disk, &super::state_file(env));
+        env.project
             .ancestors()
             .any(|folder| state.value["projects"][paths::slashed(folder)]["hasTrustDialogAccepted"] == true)
     })

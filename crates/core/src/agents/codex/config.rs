@@ -52,7 +52,7 @@ enum Target {
     Name(String),
 }
 
-fn file(env: &Environment) -> PathBuf {
+pub(super) fn file(env: &Environment) -> PathBuf {
     AGENT.folder(env).join("config.toml")
 }
 

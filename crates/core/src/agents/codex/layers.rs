@@ -13,6 +13,11 @@ pub struct Layer {
 }
 
 impl Layer {
+    pub fn of_user(disk: &Disk, env: &Environment) -> Layer {
+        let path = super::config::file(env);
+        Layer::read(disk, path.clone()).unwrap_or(Layer { path, top: Item::None })
+    }
+
     fn read(disk: &Disk, path: PathBuf) -> Option<Layer> {
         let document: DocumentMut = disk.read_settings(&path).ok()?.parse().ok()?;
         Some(Layer {
@@ -48,6 +53,11 @@ impl Layers {
         layers.push(user);
         layers.extend(admin("config.toml"));
         Self(layers)
+    }
+
+    /// A user's file that cannot be read counts as an empty one.
+    pub fn load(disk: &Disk, env: &Environment) -> Self {
+        Self::around(Layer::of_user(disk, env), disk, env)
     }
 
     pub fn find(&self, keys: &[&str]) -> Option<(&Path, &Item)> {

@@ -155,4 +155,5 @@ pub fn write(scan: &mut Scan, config: &CodexConfig) {
         skill.entry = Some(PromptEntry::new(position, line.concat(), scan.in_full));
     }
     scan.view.budget = Some(Budget { needed, limit, bundled });
+    scan.view.descriptions_need = (!config.sends_descriptions).then_some("features.omit_skill_descriptions = false");
 }

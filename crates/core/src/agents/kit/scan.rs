@@ -45,6 +45,7 @@ impl<'a> Scan<'a> {
             budget: None,
             frame: ("<available_skills>\n".into(), "</available_skills>".into()),
             suggests_commands: None,
+            descriptions_need: None,
         };
         Self {
             disk,

@@ -1,10 +1,13 @@
-//! What a new skill can start from, and where it can go.
+//! What a new skill can start from, and where a skill can go.
 
+use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::paths;
-use crate::changes::{TEMPLATES, own_templates};
+use crate::changes::{Start, TEMPLATES, new_from_text, own_templates};
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::os::environment::Environment;
+use crate::sources::checkout::Checkout;
+use crate::sources::found;
 use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -97,4 +100,66 @@ fn templates(env: &Environment) -> Vec<TemplateChoice> {
         purpose: env.translate(msg!("Your own, from {path}", path = env.show_from_home(&folder))),
     });
     built_in.into_iter().chain(own).collect()
+}
+
+#[derive(Serialize, TS)]
+pub struct Inherited {
+    name: String,
+    description: String,
+}
+
+pub fn inherited(survey: &Survey, start: &Start) -> Result<Inherited> {
+    let file = match start {
+        Start::Template(_) => Vec::new(),
+        Start::Skill(skill) => survey
+            .disk
+            .fresh()
+            .read(&survey.target(skill)?.real)
+            .unwrap_or_default(),
+        Start::Markdown(pasted) => new_from_text::tidied(pasted).into_bytes(),
+    };
+    let field = |key| found::field(&file, key).unwrap_or_default().trim().to_owned();
+    Ok(Inherited {
+        name: if matches!(start, Start::Skill(_)) {
+            String::new()
+        } else {
+            field("name")
+        },
+        description: field("description"),
+    })
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Handover {
+    /// As people read it.
+    folder: String,
+    install_line: String,
+}
+
+pub fn handover(survey: &Survey, skill: &Handle, to: &str) -> Result<Option<Handover>> {
+    let target = survey.target(skill)?;
+    let checkout = match to.trim() {
+        "" => Checkout::likeliest(survey, &target)?,
+        to => Some(Checkout::at(survey, to)?),
+    };
+    let name = found::field(&survey.disk.fresh().read(&target.real).unwrap_or_default(), "name");
+    Ok(checkout.map(|checkout| Handover {
+        folder: survey.env.show_from_home(&checkout.top),
+        install_line: checkout.install_line(name.as_ref().unwrap_or(&target.name)),
+    }))
+}
+
+/// The skills that a new one can start from, each with its name and its folder.
+pub fn originals(survey: &Survey) -> Vec<(Handle, String, String)> {
+    let mut skills = survey.skills_on_disk_where(|_, skill| skill.status.is_accepted());
+    skills.sort_by(|one, other| one.name.cmp(&other.name));
+    let shown = |skill: crate::survey::Target| {
+        (
+            Handle::of(&skill.path),
+            skill.name,
+            survey.env.show(paths::parent(&skill.path)),
+        )
+    };
+    skills.into_iter().map(shown).collect()
 }

@@ -57,6 +57,7 @@ pub struct UnsavedFile {
     pub text: String,
     /// The skill and the file's path in it, unless the file is gone or out of sight.
     pub source: Option<(Handle, String)>,
+    pub gone: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -67,12 +68,15 @@ pub enum FieldValue {
     List(Vec<String>),
 }
 
+pub fn preview(survey: &Survey, skill: &Handle, file: &str) -> Result<OpenFile> {
+    open_at(survey, &survey.contents_of(&survey.target(skill)?, file)?, true)
+}
+
 /// A preview has its secrets `masked`; the editor must show what it would save.
-pub fn open(survey: &Survey, skill: &Handle, file: &str, masked: bool) -> Result<OpenFile> {
+fn open_at(survey: &Survey, path: &Path, masked: bool) -> Result<OpenFile> {
     let env = &survey.env;
-    let path = survey.contents_of(&survey.target(skill)?, file)?;
     let disk = survey.disk.fresh();
-    let bytes = disk.read(&path).map_err(Error::reading(&path))?;
+    let bytes = disk.read(path).map_err(Error::reading(path))?;
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
     let mut opened = OpenFile {
         text: None,
@@ -80,18 +84,18 @@ pub fn open(survey: &Survey, skill: &Handle, file: &str, masked: bool) -> Result
         locked: None,
         image: None,
         markup: None,
-        unsaved: unsaved::load(env, &path)?.map(|record| Unsaved {
+        unsaved: unsaved::load(env, path)?.map(|record| Unsaved {
             text: record.text,
             base: record.base,
         }),
     };
     if str::from_utf8(&bytes).is_err() {
-        opened.locked = Some(env.translate(Error::Undecodable(env.show(&path).into()).phrase()));
+        opened.locked = Some(env.translate(Error::Undecodable(env.show(path).into()).phrase()));
     } else if disk
-        .metadata(&path)
+        .metadata(path)
         .is_some_and(|metadata| metadata.permissions().readonly())
     {
-        opened.locked = Some(env.translate(Error::ReadOnly(env.show(&path).into()).phrase()));
+        opened.locked = Some(env.translate(Error::ReadOnly(env.show(path).into()).phrase()));
     }
     if let Some((_, kind)) = IMAGES.iter().find(|(known, _)| ending == *known) {
         let encoded = base64::engine::general_purpose::STANDARD.encode(&bytes);
@@ -113,7 +117,7 @@ pub fn open(survey: &Survey, skill: &Handle, file: &str, masked: bool) -> Result
 
 /// A preview of a file of a skill that no agent has yet.
 pub fn open_uninstalled(env: &Environment, skill: &Handle, file: &str) -> Result<OpenFile> {
-    open(&detail::apart(env), skill, file, true)
+    preview(&detail::apart(env), skill, file)
 }
 
 pub fn unsaved_files(survey: &Survey) -> Result<Vec<UnsavedFile>> {
@@ -121,6 +125,7 @@ pub fn unsaved_files(survey: &Survey) -> Result<Vec<UnsavedFile>> {
         id: unsaved::id(&record.path),
         path: survey.env.show(&record.path),
         source: source_of(survey, &record.path),
+        gone: !survey.disk.fresh().exists(&record.path),
         text: record.text,
     };
     Ok(unsaved::all(&survey.env)?.into_iter().map(told).collect())
@@ -177,26 +182,50 @@ struct EditedFile {
     file: String,
 }
 
-impl EditedFiles {
-    /// `None` drops the text that was kept.
-    pub fn keep_unsaved(&self, survey: &Survey, skill: &Handle, file: &str, text: Option<Unsaved>) -> Result<()> {
-        let edited = EditedFile {
+impl EditedFile {
+    fn new(skill: &Handle, file: &str) -> Self {
+        Self {
             skill: skill.text().to_owned(),
             file: file.to_owned(),
-        };
-        // Held to the end, so that two texts are not written at once.
+        }
+    }
+}
+
+impl EditedFiles {
+    /// For the editor. A file that it had open and that has gone fails as a skill that is gone.
+    pub fn open(&self, survey: &Survey, skill: &Handle, file: &str) -> Result<OpenFile> {
+        let path = self.path_of(survey, skill, file)?;
+        if !survey.disk.fresh().exists(&path) {
+            return Err(Error::NoSuchSkill(survey.env.show(&path)));
+        }
+        open_at(survey, &path, false)
+    }
+
+    fn path_of(&self, survey: &Survey, skill: &Handle, file: &str) -> Result<PathBuf> {
         let mut known = locked(&self.0);
-        let path = match survey
+        let edited = EditedFile::new(skill, file);
+        let found = survey
             .target(skill)
-            .and_then(|target| survey.contents_of(&target, file))
-        {
-            Ok(path) => path,
-            Err(error) => known.get(&edited).cloned().ok_or(error)?,
+            .and_then(|target| survey.contents_of(&target, file));
+        // Until the next scan, a link that has gone still has a skill, and would lead to a path that never was.
+        let path = match (found, known.get(&edited)) {
+            (Ok(path), Some(known)) if !survey.disk.fresh().exists(&path) => known.clone(),
+            (Err(_), Some(known)) => known.clone(),
+            (found, _) => found?,
         };
         known.insert(edited, path.clone());
+        Ok(path)
+    }
+
+    /// `None` drops the text that was kept. Returns the id that the text has.
+    pub fn keep_unsaved(&self, survey: &Survey, skill: &Handle, file: &str, text: Option<Unsaved>) -> Result<String> {
+        let path = self.path_of(survey, skill, file)?;
+        // Held to the end, so that two texts are not written at once.
+        let _alone = locked(&self.0);
         match text {
-            Some(Unsaved { text, base }) => unsaved::keep(&survey.env, &path, base, text),
-            None => unsaved::discard(&survey.env, &path),
+            Some(Unsaved { text, base }) => unsaved::keep(&survey.env, &path, base, text)?,
+            None => unsaved::discard(&survey.env, &path)?,
         }
+        Ok(unsaved::id(&path))
     }
 }

@@ -37,6 +37,8 @@ pub struct Scripts {
     approval: Approval,
     /// The variables that have a value in the keychain. The values themselves never reach the window.
     stored: Vec<String>,
+    /// Those that lack one, and could have the one that an earlier release stored for any skill.
+    inheritable: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -47,6 +49,8 @@ pub struct DraftRow {
     at: u64,
     /// Where it is installed, if it is.
     installed: Option<String>,
+    /// It was installed, and has gone to the trash since, as when a later draft took its place.
+    replaced: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -58,6 +62,8 @@ pub struct DraftTrial {
     runner: String,
     /// The installed skill of the same name, and how the draft differs from it.
     namesake: Option<(String, Vec<FileDifference>)>,
+    /// A built-in skill has its name, and comes first.
+    shadowed: bool,
 }
 
 fn own_file(folder: &Path) -> Handle {
@@ -89,20 +95,27 @@ pub fn page(env: &Environment) -> Result<LibraryPage> {
 
 pub fn scripts(survey: &Survey, skill: &Handle) -> Result<Scripts> {
     let approval = approval::of_skill(survey, skill)?;
-    let mut stored = Vec::new();
+    let values = approval.values(survey)?;
+    let (mut stored, mut inheritable) = (Vec::new(), Vec::new());
     for variable in &approval.variables {
-        if variable.is_stored()? {
+        if values.is_stored(variable)? {
             stored.push(variable.name.clone());
+        } else if values.can_inherit(variable)? {
+            inheritable.push(variable.name.clone());
         }
     }
-    Ok(Scripts { stored, approval })
+    Ok(Scripts {
+        approval,
+        stored,
+        inheritable,
+    })
 }
 
 /// `digest` is that of the contents that the user was shown.
 pub fn approve(survey: &Survey, skill: &Handle, digest: &str, secrets: &[String]) -> Result<()> {
     let approval = approval::of_skill(survey, skill)?;
     if approval.digest == digest {
-        approval.grant(&survey.env, secrets)
+        approval.grant(survey, secrets)
     } else {
         Err(Error::Changed(approval.path.into()))
     }
@@ -113,6 +126,10 @@ pub fn drafts(env: &Environment) -> Result<Vec<DraftRow>> {
         id,
         name: draft.name,
         at: draft.at,
+        replaced: draft
+            .installed
+            .as_ref()
+            .is_some_and(|installed| installed.folder.starts_with(crate::edit::trash::real_folder(env))),
         installed: draft.installed.map(|installed| env.show(&installed.folder)),
     };
     Ok(drafts::all(env)?.into_iter().map(row).collect())
@@ -136,6 +153,9 @@ pub fn trial(survey: &Survey, id: &str) -> Result<DraftTrial> {
             Ok((env.show(&survey.skill_path(old)), differences))
         };
         Ok(DraftTrial {
+            shadowed: verdicts
+                .iter()
+                .any(|(agent, status, _)| *agent == AgentId::LIBRARY && *status == Status::Shadowed),
             inspection: Inspection::of(env, &own_file(folder))?,
             verdicts,
             scripts: scripts.map(|(path, _)| path.clone()).collect(),

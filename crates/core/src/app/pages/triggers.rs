@@ -4,15 +4,16 @@ use crate::base::error::{Error, Result};
 use crate::base::{secrets, text};
 use crate::model::AgentId;
 use crate::os::environment::Environment;
+use crate::sources::found;
 use crate::store::config::Config;
 use crate::store::trigger_settings::{TriggerSettings, Whom};
 use crate::survey::{Handle, Survey};
 use crate::triggers::examples::{self, Example};
 use crate::triggers::neighbours::{self, Neighbour};
-use crate::triggers::results::{KeptRuns, TestRun};
+use crate::triggers::results::{ExampleResult, KeptRuns, Suite, TestRun};
 use crate::triggers::stage::Stage;
-use crate::triggers::suggest::Split;
-use crate::triggers::{Tally, Trial, endpoint};
+use crate::triggers::suggest::{self, Split};
+use crate::triggers::{Respondent, Tally, Trial, endpoint};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use ts_rs::TS;
@@ -54,13 +55,23 @@ pub struct Examples {
     is_stale: bool,
     /// How many examples would score a new description; `None` if there are too few.
     held_out: Option<usize>,
+    /// As it is now, masked, and its hash.
+    description: String,
+    description_hash: String,
 }
 
 pub fn examples(survey: &Survey, agent: AgentId, skill: &Handle) -> Result<Examples> {
     let target = survey.target(skill)?;
     let examples = examples::of(survey, &target)?;
     let kept = KeptRuns::of(&survey.env, agent, &target.real)?;
+    let file = survey
+        .disk
+        .fresh()
+        .read(&target.real)
+        .map_err(Error::reading(&target.real))?;
     Ok(Examples {
+        description: secrets::mask(&found::field(&file, "description").unwrap_or_default()).into_owned(),
+        description_hash: suggest::description_hash(&file),
         held_out: Split::of(&examples).map(|split| split.held_out.len()),
         examples,
         is_stale: kept
@@ -83,11 +94,21 @@ fn stage_for(survey: &Survey, agent: AgentId, real: &std::path::Path, typed: Opt
     Ok(Stage::of(survey, agent))
 }
 
-/// Why the agent's model cannot choose the skill, whatever the request.
-pub fn obstacle(survey: &Survey, agent: AgentId, skill: &Handle, typed: Option<&str>) -> Result<Option<String>> {
+#[derive(Serialize, TS)]
+pub struct Outlook {
+    /// Why the agent's model cannot choose the skill, whatever the request.
+    obstacle: Option<String>,
+    /// An answer holds for as long as this hash stays the same.
+    listing: String,
+}
+
+pub fn outlook(survey: &Survey, agent: AgentId, skill: &Handle, typed: Option<&str>) -> Result<Outlook> {
     let real = survey.target(skill)?.real;
     let stage = stage_for(survey, agent, &real, typed)?;
-    Ok(stage.obstacle(&real).map(|why| survey.env.translate(why)))
+    Ok(Outlook {
+        obstacle: stage.obstacle(&real).map(|why| survey.env.translate(why)),
+        listing: stage.hash(),
+    })
 }
 
 #[derive(Serialize, TS)]
@@ -95,6 +116,9 @@ pub struct Tried {
     /// What the agent calls the skill.
     name: String,
     tally: Tally,
+    respondent: Respondent,
+    /// The hash of the listing that was sent.
+    listing: String,
     /// Of this skill and of each that was picked, by name.
     descriptions: BTreeMap<String, String>,
 }
@@ -118,6 +142,8 @@ pub fn try_request(
         .collect();
     Ok(Tried {
         name: own.name.clone(),
+        respondent: trial.respondent(),
+        listing: stage.hash(),
         tally,
         descriptions,
     })
@@ -132,4 +158,18 @@ pub fn sharing_words(
     let own = skill.map(|skill| survey.target(skill)).transpose()?;
     let own = own.as_ref().map(|target| &*target.real);
     Ok(neighbours::sharing_words(survey.view(agent)?, own, description))
+}
+
+#[derive(Serialize, TS)]
+pub struct Tested {
+    results: Vec<ExampleResult>,
+    respondent: Respondent,
+}
+
+pub fn test(survey: &Survey, agent: AgentId, skills: &[Handle], trial: &Trial) -> Result<Tested> {
+    let results = Suite::of(survey, agent, skills)?.run(trial)?;
+    Ok(Tested {
+        results,
+        respondent: trial.respondent(),
+    })
 }

@@ -43,7 +43,7 @@ pub(super) fn remove(builder: &mut PlanBuilder, taking: &Taking) -> Result<()> {
 
 fn drop_folder(builder: &mut PlanBuilder, taking: &Taking, folder: &Path, shared: &crate::sync::Files) -> Result<()> {
     let disk = builder.plan.disk.fresh();
-    let mut private = crate::sources::private::PrivacyRule::new(&disk, folder).all()?;
+    let mut private = crate::disk::private::PrivacyRule::new(&disk, folder).all()?;
     private.retain(|file| !file.is_cache);
     if private.is_empty() || disk.exists(&folder.join(".git")) {
         return builder.trash(folder, &taking.target.name).map(drop);

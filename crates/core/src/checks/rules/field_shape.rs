@@ -12,7 +12,7 @@ pub const CHECK: Check = Check {
     run: Run::OnText(run),
 };
 
-const PLATFORMS: [&str; 5] = ["linux", "darwin", "macos", "windows", "win32"];
+pub const PLATFORMS: [&str; 5] = ["linux", "darwin", "macos", "windows", "win32"];
 
 fn words(node: &Node) -> Option<Vec<&str>> {
     match &node.value {

@@ -13,7 +13,9 @@ pub const CHECK: Check = Check {
 
 fn run(skill: &Subject) -> Vec<Hit> {
     let message = match skill.yaml.as_ref().map_err(|reason| reason.code) {
-        Err(Code::NoFrontmatter) => msg!("The file has no frontmatter."),
+        Err(Code::NoFrontmatter) if super::link_as_text::own_target(skill).is_none() => {
+            msg!("The file has no frontmatter.")
+        }
         Err(Code::UnclosedFrontmatter) => msg!("The frontmatter has no closing --- line."),
         Err(Code::PastLimit) => msg!("The frontmatter is larger than 256 KiB, or has no closing --- line."),
         _ => return Vec::new(),

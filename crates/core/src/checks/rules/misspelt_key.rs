@@ -1,6 +1,8 @@
+use super::field_shape::PLATFORMS;
 use crate::base::language::msg;
 use crate::base::text;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
+use crate::frontmatter::Value;
 use crate::frontmatter::{KEYS, Node};
 
 pub const CHECK: Check = Check {
@@ -13,7 +15,14 @@ pub const CHECK: Check = Check {
 };
 
 /// Keys in their own right that are one letter from one of `KEYS`.
-const OTHERS: [&str; 4] = ["authors", "versions", "content", "disallowed-tools"];
+const OTHERS: [&str; 6] = [
+    "authors",
+    "versions",
+    "content",
+    "disallowed-tools",
+    "environment",
+    "argument",
+];
 
 /// The known key that this one is a slip for.
 pub fn meant(key: &str) -> Option<&'static str> {
@@ -43,10 +52,29 @@ fn is_slip_for(key: &str, known: &str) -> bool {
     }
 }
 
+/// These four are everyday words, which authors use for notes of their own. Only the value shows that one is meant.
+fn fits(value: &Node, key: &str) -> bool {
+    let words = match &value.value {
+        Value::List(items) => items.iter().map(Node::text).collect(),
+        _ => value.text().map(|text| vec![text]),
+    };
+    let all = |is_one: fn(&str) -> bool| {
+        words
+            .as_ref()
+            .is_some_and(|words| words.iter().all(|word| is_one(word)))
+    };
+    match key {
+        "platforms" => all(|word| PLATFORMS.contains(&word)),
+        "context" => value.text() == Some("fork"),
+        "environments" | "arguments" => matches!(value.value, Value::List(_)) && all(|word| !word.contains(' ')),
+        _ => true,
+    }
+}
+
 fn run(skill: &Subject) -> Vec<Hit> {
-    let hit = |(key, _): &(Node, Node)| {
+    let hit = |(key, value): &(Node, Node)| {
         let written = key.text()?;
-        let meant = meant(written)?;
+        let meant = meant(written).filter(|meant| fits(value, meant))?;
         let (start, line) = text::lines(&skill.text).nth(key.line as usize - 1)?;
         let mut hit = Hit::at(
             key.line,

@@ -7,27 +7,28 @@ mod cut_by_hash;
 mod env_shape;
 mod field_shape;
 mod file_name;
-mod flag_not_boolean;
-mod hides_built_in;
+pub(super) mod flag_not_boolean;
+pub(super) mod hides_built_in;
 mod home_path;
 mod invalid_name;
 mod invalid_yaml;
 mod key_separator;
+mod link_as_text;
 mod long_body;
 mod long_compatibility;
 mod long_description;
 mod missing_description;
 mod missing_frontmatter;
-mod missing_name;
-mod misspelt_key;
+pub(super) mod missing_name;
+pub(super) mod misspelt_key;
 mod name_unlike_folder;
 mod needs_quotes;
 mod no_trigger;
 mod not_text;
 mod not_utf_8;
-mod partly_hidden;
+pub(super) mod partly_hidden;
 mod placeholder;
-mod repeated_key;
+pub(super) mod repeated_key;
 mod script_not_executable;
 mod secret;
 mod similar_description;
@@ -46,6 +47,7 @@ pub const CHECKS: &[&super::Check] = &[
     &not_utf_8::CHECK,
     &bom::CHECK,
     &text_before_fence::CHECK,
+    &link_as_text::CHECK,
     &missing_frontmatter::CHECK,
     &tab_indent::CHECK,
     &key_separator::CHECK,

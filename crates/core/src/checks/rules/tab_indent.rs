@@ -1,5 +1,6 @@
 use crate::base::language::msg;
 use crate::base::text;
+use crate::checks::intended;
 use crate::checks::{Affects, Check, Hit, Run, Severity, Subject};
 use crate::frontmatter::repair;
 
@@ -16,18 +17,56 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     let (Ok(yaml), Some(_)) = (skill.yaml.clone(), &skill.fault) else {
         return Vec::new();
     };
-    let lines = || text::lines(&skill.text[yaml.clone()]);
-    let Some((at, _)) = lines().find(|(_, line)| line.starts_with('\t')) else {
+    let mut first = None;
+    let mut mended = String::new();
+    // Whether indented lines can be entries of the last key at the margin.
+    let mut takes_entries = false;
+    for (at, line) in text::lines(&skill.text[yaml.clone()]) {
+        let at = yaml.start + at;
+        let Some(spaced) = repair::untabbed(line) else {
+            if let Some((_, value)) = repair::split(line).filter(|_| !line.starts_with(' ')) {
+                takes_entries = value.is_empty() || value.starts_with(['#', '&', '{', '[']);
+            }
+            mended.push_str(line);
+            continue;
+        };
+        let is_stray = !takes_entries && is_a_key(line, &mended);
+        first.get_or_insert((at, is_stray));
+        if is_stray {
+            takes_entries = repair::split(line).is_some_and(|(_, value)| value.is_empty());
+            mended.push_str(line.trim_start());
+        } else if intended::breaks_a_word(&skill.text, at) && !takes_entries && !is_in_literal(&mended) {
+            mended.pop();
+            mended.push_str(line.trim_start());
+        } else {
+            mended.push_str(&spaced);
+        }
+    }
+    let Some((at, is_stray)) = first else {
         return Vec::new();
     };
-    let spaced: String = lines()
-        .map(|(_, line)| repair::untabbed(line).unwrap_or_else(|| line.to_owned()))
-        .collect();
-    vec![
-        Hit::at(
-            skill.line_at(yaml.start + at),
-            msg!("This line is indented with a tab."),
-        )
-        .fix(msg!("Indent with spaces"), skill.spliced(yaml, &spaced)),
-    ]
+    let label = if is_stray {
+        msg!("Remove the tab")
+    } else {
+        msg!("Indent with spaces")
+    };
+    let hit = Hit::at(skill.line_at(at), msg!("This line is indented with a tab."));
+    vec![hit.fix(label, skill.spliced(yaml, &mended))]
+}
+
+/// Below a value that takes no entries, a line is a key of its own, or more of that value.
+fn is_a_key(line: &str, above: &str) -> bool {
+    let is_lower_case = repair::split(line).is_some_and(|(key, _)| !key.contains(char::is_uppercase));
+    let is_block = last_value(above).starts_with(['|', '>']);
+    intended::is_known_entry(line) || (is_lower_case && !is_block && !intended::breaks_off(above.trim_end()))
+}
+
+fn is_in_literal(above: &str) -> bool {
+    last_value(above).starts_with('|')
+}
+
+/// How the value of the last key at the margin starts.
+fn last_value(above: &str) -> &str {
+    let mut at_margin = above.lines().rev().filter(|line| !line.starts_with(' '));
+    at_margin.find_map(repair::split).map_or("", |(_, value)| value)
 }

@@ -18,7 +18,9 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     }
     let has_colon = |entry: &&Written| {
         let value = skill.value(entry);
+        // A line that starts with a tab has a check of its own.
         entry.at_margin.is_empty()
+            && !value.contains("\n\t")
             && !value.starts_with(['|', '>'])
             && repair::has_bare_colon(&value.replace('\n', " "))
             && !repair::parses_alone(value)

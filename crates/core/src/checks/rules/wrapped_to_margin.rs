@@ -16,12 +16,18 @@ pub const CHECK: Check = Check {
 pub fn run(skill: &Subject) -> Vec<Hit> {
     let mut hits = Vec::new();
     for entry in &skill.written {
-        let Some(&(_, line)) = entry.at_margin.first() else {
+        let Some(&(at, line)) = entry.at_margin.first() else {
             continue;
         };
         let hit = Hit::at(line, msg!("The {key} goes on here without an indent.", key = entry.key));
         if skill.fault.is_some() {
-            hits.push(hit.fix(msg!("Indent it"), indented(skill, entry)));
+            let is_joined = intended::breaks_a_word(&skill.text, at) && !skill.value(entry).starts_with('|');
+            let label = if is_joined {
+                msg!("Join the lines")
+            } else {
+                msg!("Indent it")
+            };
+            hits.push(hit.fix(label, indented(skill, entry)));
         } else if entry.key == "description" && is_taken_for_a_key(skill, line) {
             hits.push(hit.fix(msg!("Put it in quotes"), skill.quoted(entry)));
         }
@@ -48,7 +54,12 @@ fn indented(skill: &Subject, entry: &Written) -> Option<Fix> {
     let indent = " ".repeat(if width == 0 { 2 } else { width });
     let mut indented = value.to_owned();
     for (at, _) in entry.at_margin.iter().rev() {
-        indented.insert_str(at - entry.span.start, &indent);
+        let at = at - entry.span.start;
+        if !value.starts_with('|') && intended::breaks_a_word(value, at) {
+            indented.remove(at - 1);
+        } else {
+            indented.insert_str(at, &indent);
+        }
     }
     skill.spliced(entry.span.clone(), &indented)
 }

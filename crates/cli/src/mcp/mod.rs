@@ -1,10 +1,14 @@
 //! `mcp`: the Library over standard input and output. Each request sees the disk as it is then.
 
+mod skills;
+
 use crate::{Context, Result, print};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
-    GetPromptResult, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt,
-    PromptArgument, PromptMessage, Role, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    GetPromptResult, GetSkillRequestParams, GetSkillResult, Implementation, ListPromptsResult, ListResourcesResult,
+    ListSkillsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage,
+    ReadResourceRequestParams, ReadResourceResponse, Role, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -39,12 +43,19 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
-        ServerConfig::new(tools.enable_prompts().enable_prompts_list_changed().build())
-            .with_server_info(Implementation::new("skillscope", env!("CARGO_PKG_VERSION")))
-            .with_instructions(
-                self.library()
-                    .map_or_else(|error| error.message.into(), |library| library.instructions()),
-            )
+        let prompts = tools.enable_prompts().enable_prompts_list_changed();
+        ServerConfig::new(
+            prompts
+                .enable_resources()
+                .enable_resources_list_changed()
+                .enable_skills()
+                .build(),
+        )
+        .with_server_info(Implementation::new("skillscope", env!("CARGO_PKG_VERSION")))
+        .with_instructions(
+            self.library()
+                .map_or_else(|error| error.message.into(), |library| library.instructions()),
+        )
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListToolsResult> {
@@ -98,6 +109,22 @@ impl ServerHandler for Server {
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 
+    async fn list_skills(&self, page: Option<PaginatedRequestParams>, _: Request) -> Answer<ListSkillsResult> {
+        skills::list(&self.library()?, page.and_then(|page| page.cursor))
+    }
+
+    async fn get_skill(&self, call: GetSkillRequestParams, _: Request) -> Answer<GetSkillResult> {
+        skills::get(&self.library()?, &call.uri)
+    }
+
+    async fn list_resources(&self, _: Option<PaginatedRequestParams>, _: Request) -> Answer<ListResourcesResult> {
+        Ok(skills::resources(&self.library()?))
+    }
+
+    async fn read_resource(&self, call: ReadResourceRequestParams, _: Request) -> Answer<ReadResourceResponse> {
+        Ok(skills::read(&self.library()?, &call.uri)?.into())
+    }
+
     /// Clients that initialize hear of changes unasked.
     async fn on_initialized(&self, NotificationContext { peer, .. }: NotificationContext<RoleServer>) {
         let mut changes = self.changes.clone();
@@ -106,6 +133,7 @@ impl ServerHandler for Server {
                 let _ = (
                     peer.notify_tool_list_changed().await,
                     peer.notify_prompt_list_changed().await,
+                    peer.notify_resource_list_changed().await,
                 );
             }
         });
@@ -122,7 +150,11 @@ impl ServerHandler for Server {
         loop {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),
-                Ok(()) = changes.changed() => drop((sink.notify_tool_list_changed().await, sink.notify_prompt_list_changed().await)),
+                Ok(()) = changes.changed() => drop((
+                    sink.notify_tool_list_changed().await,
+                    sink.notify_prompt_list_changed().await,
+                    sink.notify_resource_list_changed().await,
+                )),
             }
         }
     }
