@@ -30,6 +30,7 @@ test("a pasted skill outlasts Escape, brings its name, and reaches every agent",
     ),
   );
 
+  await window.gone("dialog");
   await window.click("New skill");
   await window.choose("[name=template]", "One of your skills");
   await window.choose("[name=original]", "a · ~/.agents/skills/a");

@@ -9,11 +9,11 @@ use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::checks::{Fix, HIDES_BUILT_IN, Severity, Subject};
 use crate::disk::Disk;
+use crate::frontmatter;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::{check_description, check_name};
 use crate::model::{AgentId, Scope};
 use crate::os::environment::Environment;
-use crate::sources::found;
 use crate::survey::{Handle, Target};
 use std::path::{Path, PathBuf};
 
@@ -98,7 +98,7 @@ pub(super) fn create(
         Start::Markdown(pasted) => from_markdown(builder, pasted, &file)?,
     }
     builder.set_field(&file, "name", New::Text(name))?;
-    let given = found::field(&builder.plan.read(&file)?, "description").filter(|_| description.is_empty());
+    let given = frontmatter::field(&builder.plan.read(&file)?, "description").filter(|_| description.is_empty());
     let description = given.as_deref().unwrap_or(description);
     check_description(description)?;
     if given.is_none() {

@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::paths;
 use crate::checks::{Severity, Subject};
+use crate::frontmatter;
 use crate::projects::git::Repository;
 use crate::sources::checkout::Checkout;
 use crate::sources::found;
@@ -56,7 +57,7 @@ pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Re
 fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: Option<InstallRecord>) -> Result<()> {
     let survey = builder.survey;
     let ours = standalone_tree(builder, target)?;
-    let name = found::field(ours[OWN_FILE].bytes(), "name").unwrap_or_else(|| target.name.clone());
+    let name = frontmatter::field(ours[OWN_FILE].bytes(), "name").unwrap_or_else(|| target.name.clone());
     let base = known.as_ref().filter(|record| checkout.is(&record.source));
     let subpath = base.map_or_else(
         || format!("skills/{}", found::folder_for(&name, "")),

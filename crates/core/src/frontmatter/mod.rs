@@ -36,6 +36,30 @@ fn without_nulls(value: serde_json::Value) -> serde_json::Value {
     valued.map(|(key, value)| (key, without_nulls(value))).collect()
 }
 
+/// One value of a skill's file, as a person reads it: where the YAML is not valid, by its lines.
+pub fn field(file: &[u8], key: &str) -> Option<String> {
+    let file = String::from_utf8_lossy(file);
+    let yaml = fence::LOOSE.find(&file).ok()?.yaml;
+    if let Ok(parsed) = parse(&file, yaml.clone()) {
+        return Some(parsed.root.get(key)?.scalar()?.to_owned());
+    }
+    let mut lines = file[yaml]
+        .lines()
+        .skip_while(|line| !line.starts_with(&format!("{key}:")));
+    let first = lines.next()?[key.len() + 1..].trim();
+    let rest = lines.take_while(|line| line.starts_with(' ') || repair::split(line).is_none());
+    let parts = [first]
+        .into_iter()
+        .chain(rest.map(str::trim))
+        .filter(|part| !matches!(*part, "" | ">" | "|" | ">-" | "|-"));
+    let value = Vec::from_iter(parts).join(" ");
+    Some(if repair::is_quoted(&value) {
+        value[1..value.len() - 1].to_owned()
+    } else {
+        value
+    })
+}
+
 /// Whether a value reads as yes to a person, and to Claude Code. Most agents take only `true`.
 pub fn means_yes(node: &Node) -> bool {
     node.scalar().is_some_and(|text| {

@@ -33,11 +33,6 @@ pub fn fields(text: &str) -> Option<Node> {
     }
 }
 
-/// One value of a skill's own file, as its author meant it.
-pub fn field(file: &[u8], key: &str) -> Option<String> {
-    Some(fields(&String::from_utf8_lossy(file))?.get(key)?.scalar()?.to_owned())
-}
-
 impl FoundSkill {
     /// `title` is the source's, which names a skill at its top that has no name of its own.
     pub fn new(subpath: String, text: String, title: &str) -> Self {

@@ -93,3 +93,18 @@ fn the_name_of_an_agents_own_command_is_pointed_out_once() {
         1
     );
 }
+
+#[test]
+fn a_description_is_read_also_from_frontmatter_that_is_not_yaml() {
+    for written in [
+        "Use for: notes and more",
+        "Use for: notes\nand more",
+        "\"Use for: notes and more\"\nx: a: b",
+    ] {
+        let file = format!("---\r\ndescription: {written}\r\nname: a\r\n---\r\n");
+        assert_eq!(
+            crate::frontmatter::field(file.as_bytes(), "description").unwrap(),
+            "Use for: notes and more"
+        );
+    }
+}

@@ -9,8 +9,8 @@ use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::language::msg;
 use crate::base::{secrets, text};
+use crate::frontmatter;
 use crate::frontmatter::edit::{self, New};
-use crate::frontmatter::fence::LOOSE;
 use crate::model::{AgentId, Skill};
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -72,18 +72,7 @@ impl Split {
 
 /// Of a skill's own file.
 pub fn description_hash(file: &[u8]) -> String {
-    let text = String::from_utf8_lossy(file);
-    let fields = LOOSE
-        .find(&text)
-        .and_then(|block| edit::read_forgivingly(&text, block.yaml));
-    hash(
-        fields
-            .ok()
-            .as_ref()
-            .and_then(|fields| fields.get("description")?.scalar())
-            .unwrap_or_default()
-            .as_bytes(),
-    )
+    hash(frontmatter::field(file, "description").unwrap_or_default().as_bytes())
 }
 
 fn introduced(skill: &Skill) -> String {

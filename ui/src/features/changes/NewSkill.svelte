@@ -73,11 +73,13 @@
       onchange={(agents) => (share = agents)}
     />
   {/if}
-  <p class="dim small">
-    {t(
-      "A skill advises and cannot enforce. What always applies belongs in AGENTS.md, a new ability in a tool, and what must never be skipped in a hook.",
-    )}
-  </p>
+  {#if !name}
+    <p class="dim small">
+      {t(
+        "A skill advises and cannot enforce. What always applies belongs in AGENTS.md, a new ability in a tool, and what must never be skipped in a hook.",
+      )}
+    </p>
+  {/if}
 </PlanDialog>
 
 <style>

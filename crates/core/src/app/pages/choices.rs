@@ -4,10 +4,10 @@ use crate::base::error::Result;
 use crate::base::language::msg;
 use crate::base::paths;
 use crate::changes::{Start, TEMPLATES, new_from_text, own_templates};
+use crate::frontmatter;
 use crate::model::{AgentId, Root, RootKind, Scope};
 use crate::os::environment::Environment;
 use crate::sources::checkout::Checkout;
-use crate::sources::found;
 use crate::store::shelf::Shelf;
 use crate::survey::{Handle, Survey};
 use serde::Serialize;
@@ -118,7 +118,7 @@ pub fn inherited(survey: &Survey, start: &Start) -> Result<Inherited> {
             .unwrap_or_default(),
         Start::Markdown(pasted) => new_from_text::tidied(pasted).into_bytes(),
     };
-    let field = |key| found::field(&file, key).unwrap_or_default().trim().to_owned();
+    let field = |key| frontmatter::field(&file, key).unwrap_or_default().trim().to_owned();
     Ok(Inherited {
         name: if matches!(start, Start::Skill(_)) {
             String::new()
@@ -143,7 +143,7 @@ pub fn handover(survey: &Survey, skill: &Handle, to: &str) -> Result<Option<Hand
         "" => Checkout::likeliest(survey, &target)?,
         to => Some(Checkout::at(survey, to)?),
     };
-    let name = found::field(&survey.disk.fresh().read(&target.real).unwrap_or_default(), "name");
+    let name = frontmatter::field(&survey.disk.fresh().read(&target.real).unwrap_or_default(), "name");
     Ok(checkout.map(|checkout| Handover {
         folder: survey.env.show_from_home(&checkout.top),
         install_line: checkout.install_line(name.as_ref().unwrap_or(&target.name)),

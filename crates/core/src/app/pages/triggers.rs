@@ -2,9 +2,9 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::{secrets, text};
+use crate::frontmatter;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
-use crate::sources::found;
 use crate::store::config::Config;
 use crate::store::trigger_settings::{TriggerSettings, Whom};
 use crate::survey::{Handle, Survey};
@@ -70,7 +70,7 @@ pub fn examples(survey: &Survey, agent: AgentId, skill: &Handle) -> Result<Examp
         .read(&target.real)
         .map_err(Error::reading(&target.real))?;
     Ok(Examples {
-        description: secrets::mask(&found::field(&file, "description").unwrap_or_default()).into_owned(),
+        description: secrets::mask(&frontmatter::field(&file, "description").unwrap_or_default()).into_owned(),
         description_hash: suggest::description_hash(&file),
         held_out: Split::of(&examples).map(|split| split.held_out.len()),
         examples,
