@@ -4,3 +4,7 @@
   entry: skillscope check --changed
   language: system
   require_serial: true
+  # Links count too. A commit that only deletes names no file, and a name with a dash in front would pass for an option.
+  types: []
+  always_run: true
+  exclude: ^-

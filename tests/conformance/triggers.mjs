@@ -92,6 +92,9 @@ const signedIn = (answers) => ({
   env: { ANTHROPIC_API_KEY: KEY, CLAUDE_CODE_OAUTH_TOKEN: "subscription" },
   files: { "h/.claude.json": JSON.stringify({ customApiKeyResponses: answers }) },
 });
+const piSettings = (more) => ({
+  "h/.pi/agent/settings.json": JSON.stringify({ defaultProvider: "m", defaultModel: "m", ...more }),
+});
 const codexConfig = (more) => ({ "h/.codex/config.toml": `${AGENTS.codex.files["h/.codex/config.toml"]}\n${more}` });
 
 /**
@@ -109,11 +112,30 @@ function scenarios(id, skills, leak) {
           "h/.pi/agent/settings.json": '{"defaultProvider":"own","defaultModel":"m"}',
           "h/.pi/agent/extensions/own.js": BY_EXTENSION.replace("NAME", "own"),
         },
-        refused: /provider in Pi is own/,
+        refused: /own.js may decide/,
       },
       "a provider that an extension redirects": {
         files: { "h/.pi/agent/extensions/own.js": BY_EXTENSION.replace("NAME", "m") },
-        refused: /provider in Pi is m/,
+        refused: /own.js may decide/,
+      },
+      "a redirection in a package, by a name that is worked out": {
+        files: {
+          ...piSettings({ packages: ["$ROOT/h/kit"] }),
+          "h/kit/extensions/own.ts": BY_EXTENSION.replace('"NAME"', "String('m')"),
+        },
+        refused: /own.ts may decide/,
+      },
+      "an extension for another provider": {
+        ...pick,
+        files: { "h/.pi/agent/extensions/own.js": BY_EXTENSION.replace("NAME", "own") },
+      },
+      "a model that is not there": {
+        files: piSettings({ defaultModel: "gone" }),
+        refused: /does not offer your model gone/,
+      },
+      "a default that is not enabled": {
+        files: piSettings({ enabledModels: ["own/m"] }),
+        refused: /your model m of own/,
       },
       "an untrusted project": { files: { "h/p/.pi/settings.json": "{}" }, refused: /does not trust/ },
       "four turns": { calls: [look, look, look, look, mine], picked: [null] },
@@ -135,6 +157,14 @@ function scenarios(id, skills, leak) {
           }),
         },
       },
+      "a declined key in its settings": {
+        files: {
+          ...signedIn({ rejected: [KEY.slice(-20)] }).files,
+          "h/.claude/settings.json": JSON.stringify({ env: { ANTHROPIC_API_KEY: KEY } }),
+        },
+        refused: /told Claude Code not to use/,
+      },
+      "a skill that is not there": { ...pick, calls: [load("invented"), mine] },
       "a mode without skills": { env: { CLAUDE_CODE_SIMPLE: "1" }, cause: /without your skills/, calls: ["hang"] },
       "an untrusted project": { files: { "h/p/.claude/settings.json": "{}" }, refused: /does not trust/ },
       "four turns": { calls: [look, look, look, look, look, mine], picked: [null] },
@@ -154,6 +184,8 @@ function scenarios(id, skills, leak) {
         sent: ["Top rule.", "Own rule."],
         unsent: "spawn_agent",
       },
+      "a skill read from its folder": { ...pick, calls: [shell(`cd ${skills}/mine && cat SKILL.md`)] },
+      "a SKILL.md in no known folder": { calls: [shell("cat SKILL.md")], cause: /does not say which/ },
       "a provider that cannot be reached": {
         files: {
           "h/.codex/config.toml": AGENTS.codex.files["h/.codex/config.toml"].replace(

@@ -8,6 +8,7 @@ import { commit, run, serve } from "./forge.mjs";
 
 test("the installer and Skillscope both take the line, and a later edit goes the same way", async (t) => {
   const author = makeHome(t, {
+    "team/SKILL.md": skill("top"),
     "team/skills/other/SKILL.md": skill("other"),
     ".agents/skills/notes/SKILL.md": skill("notes", "撰写发布说明。"),
     ".agents/skills/notes/scripts/run.sh": "#!/bin/sh\n",

@@ -27,6 +27,8 @@ const list = (client, params) => client.request({ method: "skills/list", params 
 test("each file has the size and digest of its manifest, and nothing private is served", async (t) => {
   const home = makeHome(t, FILES);
   writeFileSync(home.path(`${A}/logo.png`), Buffer.from([0x89, 0, 0xff]));
+  for (const encoding of ["latin1", "utf16le"])
+    writeFileSync(home.path(`${A}/${encoding}.txt`), "é open sesame", encoding);
   const { client } = await connect(home, { PHRASE: "open sesame" });
   assert.deepEqual(client.getServerCapabilities().extensions, { "io.modelcontextprotocol/skills": {} });
   const { skills } = await list(client);

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { test } from "node:test";
-import { environment, eventually, makeHome, skill } from "../home.mjs";
+import { eventually, makeHome, skill } from "../home.mjs";
 import { connect, settings } from "./client.mjs";
 
 const A = "shop/.agents/skills/a";

@@ -77,6 +77,10 @@ test("a secret is its skill's alone, follows it, and never passes to one that ta
   cli(["undo"]);
   cli(["undo"]);
   assert.equal(await gets("a"), SECRET.length);
+  cli(["snapshot"]);
+  rmSync(home.path("shop/.agents/skills/a"), { recursive: true });
+  cli(["restore", "a", "--yes"]);
+  assert.equal(await gets("a"), SECRET.length);
   rmSync(home.path("shop/.agents/skills/a"), { recursive: true });
   putInItsPlace();
   assert.equal(await gets("a"), 0);
@@ -92,6 +96,9 @@ test("an earlier release's secret stays with the skill that it was confirmed for
   await gets("a");
   rmSync(home.path(".local/share/skillscope/variable-owners.json"));
 
+  // The first use is in another project, whose only skill declares the name too.
+  for (const [path, text] of Object.entries(wanting("u"))) home.write(path.replace("shop", "blog"), text);
+  cli(["secret", "u", "PHRASE", "--project", "../blog"], "its own");
   assert.deepEqual([await gets("b"), await gets("a"), await gets("b")], [0, SECRET.length, 0]);
   cli(["secret", "b", "PHRASE", "--earlier"]);
   assert.equal(await gets("b"), SECRET.length);

@@ -64,7 +64,7 @@ test("pre-commit checks the skills that a commit touches, and can fix them", (t)
     );
   }
 
-  assert.match(tryToCommit("README.md", "No skill.").said, /Check skills\.+Passed/);
+  assert.match(tryToCommit("-README.md", "No skill.").said, /Check skills\.+Passed/);
   const leak = tryToCommit(
     "skills/写 作/scripts/run.sh",
     `KEY=${["ghp", "x7Qm2Vt9Kd4Zr8Wn1Hs6Yb3Lf5Pj0Gc9Ue2A"].join("_")}\n`,
@@ -74,6 +74,12 @@ test("pre-commit checks the skills that a commit touches, and can fix them", (t)
     [1, true, false],
   );
   assert.equal(tryToCommit("skills/写 作/scripts/run.sh", "echo\n").status, 0);
+
+  home.write("team/skills/old/gone.md", "");
+  run(home, "team", "git", "add", "--all");
+  run(home, "team", "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-nm", "Add");
+  run(home, "team", "git", "rm", "skills/old/gone.md");
+  assert.match(run(home, "team", "pre-commit", "run").said, /unquoted-colon/);
 
   configure(["--fix"]);
   assert.match(tryToCommit("skills/old/notes.md", "More.").said, /files were modified by this hook/);

@@ -71,6 +71,8 @@ test("Ollama: a listing that is cut to the context is no miss, whatever the toke
   for (const [context, lettersInAToken, expected] of [
     [4096, 4, []],
     [3000, 4, []],
+    [5000, 4, []],
+    [30, 4, []],
     [Infinity, 4, [null, null]],
     [Infinity, 7, [null, null]],
   ]) {

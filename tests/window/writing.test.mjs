@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
-import { open, openOnSkill } from "./open.mjs";
+import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const FILE = ".agents/skills/a/SKILL.md";
 
@@ -14,7 +14,7 @@ async function typeAtTheEnd(window, text) {
 }
 
 test("a pasted skill outlasts Escape, brings its name, and reaches every agent", async (t) => {
-  const { window, home } = await open(t, { [FILE]: skill("a"), ".claude/settings.json": "{}" });
+  const { window, home } = await open(t, { ...TRUSTED, [FILE]: skill("a"), ".claude/settings.json": "{}" });
   await window.click("New skill");
   await window.choose("[name=template]", "Pasted Markdown");
   await window.fill("[name=markdown]", skill("doctor", "Use when ill."));
@@ -34,7 +34,7 @@ test("a pasted skill outlasts Escape, brings its name, and reaches every agent",
   await window.click("New skill");
   await window.choose("[name=template]", "One of your skills");
   await window.choose("[name=original]", "a · ~/.agents/skills/a");
-  await window.click("Claude Code", "dialog [role=group]");
+  await window.clickOn("dialog input[value=claude]");
   await window.fill("[name=name]", "b\n");
   await eventually(() => assert.match(home.read(".agents/skills/b/SKILL.md"), /name: b\ndescription: Does a./));
   assert.ok(!existsSync(home.path(".claude/skills/b")));

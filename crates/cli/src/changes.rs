@@ -5,6 +5,7 @@ use crate::preview::{report, tell};
 use crate::print::{self, DIM, safe};
 use crate::{Context, Failure, Result};
 use skillscope_core::base::error::Error;
+use skillscope_core::base::text;
 use skillscope_core::changes::preview::{self, LeftOutSkill, Preview};
 use skillscope_core::changes::{self, Copies, Intent, Options, Proposal, Start, undo};
 use skillscope_core::disk::Disk;
@@ -267,7 +268,8 @@ fn read_markdown(context: &Context, file: &str) -> Result<String> {
     }
     let path = context.env.resolve(file, &context.here);
     let bytes = Disk::default().read(&path).map_err(Error::reading(&path))?;
-    Ok(String::from_utf8(bytes).map_err(|_| Error::Undecodable(path))?)
+    let text = String::from_utf8(bytes).or_else(|error| text::from_utf16(error.as_bytes()).ok_or(error));
+    Ok(text.map_err(|_| Error::refused(format!("{} is not UTF-8 or UTF-16.", path.display())))?)
 }
 
 pub fn make(context: &Context, change: Change) -> Result {

@@ -10,7 +10,7 @@ use skillscope_core::changes::{self, Intent, Options};
 use skillscope_core::checks;
 use skillscope_core::checks::{Finding, Report, Severity};
 use skillscope_core::disk::Disk;
-use skillscope_core::os::surroundings;
+use skillscope_core::os::{git, surroundings};
 use skillscope_core::survey::{Handle, Survey};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub struct Check {
     /// Skills, or folders to search for them [default: every skill that an agent comes across]
     #[arg(value_name = "PATH")]
     paths: Vec<String>,
-    /// Take the paths for changed files: check the skills that hold them, and pass over the others
+    /// Take the paths for changed files: check the skills that hold them or have lost a file, and pass over the others
     #[arg(long)]
     changed: bool,
     /// Apply every fix that needs no guess, as one change
@@ -77,7 +77,7 @@ fn skills(context: &Context, survey: &Survey, given: &[String]) -> Result<Vec<Ha
     Ok(skills)
 }
 
-/// The own file of each skill that holds one of these files, which need not be there any more.
+/// The own file of each skill that holds one of these files, or has lost one since the last commit.
 fn holders(context: &Context, changed: &[String]) -> Vec<String> {
     let disk = Disk::default();
     let own_file = |folder: &Path| {
@@ -87,13 +87,17 @@ fn holders(context: &Context, changed: &[String]) -> Vec<String> {
             .map(|entry| folder.join(&*entry.name))
             .find(|file| paths::is_skill_md(file))
     };
-    let holder = |file: &String| {
-        let file = context.env.resolve(file, &context.here);
+    let holder = |file: PathBuf| {
+        let top = file.ancestors().position(|above| disk.exists(&above.join(".git")));
         file.ancestors()
-            .take_while(|above| above.starts_with(&context.here))
+            .take(top.map_or(usize::MAX, |top| top + 1))
             .find_map(own_file)
     };
-    let files = std::collections::BTreeSet::from_iter(changed.iter().filter_map(holder));
+    let given = changed.iter().map(|file| context.env.resolve(file, &context.here));
+    let deleted = git::deleted_files(&context.env, &context.here)
+        .into_iter()
+        .map(|file| context.here.join(file));
+    let files = std::collections::BTreeSet::from_iter(given.chain(deleted).filter_map(holder));
     files.iter().map(|file| paths::text(file).into_owned()).collect()
 }
 

@@ -2,8 +2,9 @@
 
 use crate::arguments::Consent;
 use crate::changes::Request;
-use crate::{Context, Result};
+use crate::{Context, Result, print};
 use clap::Args;
+use skillscope_core::base::error::Error;
 use skillscope_core::changes::{self, Intent};
 
 #[derive(Args)]
@@ -33,15 +34,16 @@ pub fn run(context: &Context, mut given: Publish) -> Result {
     let skill = request.skill(&given.skill)?;
     let name = request.survey.target(&skill)?.name;
     let choices = [
-        (given.replace, changes::REPLACING),
-        (given.accept, changes::ACCEPT),
-        (given.anyway, changes::DESPITE_ERRORS),
+        (given.replace, changes::REPLACING, "--replace"),
+        (given.accept, changes::ACCEPT, "--accept"),
+        (given.anyway, changes::DESPITE_ERRORS, "--anyway"),
     ];
-    let ticked = choices.iter().filter(|(is_ticked, _)| *is_ticked);
+    let ticked = choices.iter().filter(|(is_ticked, ..)| *is_ticked);
     request
         .options
         .include
-        .extend(ticked.map(|(_, kind)| format!("{kind} {name}")));
+        .extend(ticked.map(|(_, kind, _)| format!("{kind} {name}")));
+    request.options.keep_going = true;
     request.options.include_all = given.with_private;
     let to = given
         .to
@@ -50,6 +52,23 @@ pub fn run(context: &Context, mut given: Publish) -> Result {
         skill,
         to: to.unwrap_or_default(),
     };
-    given.consent.yes |= !request.plan(&intent)?.plan.has_warnings();
+    let proposal = request.plan(&intent)?;
+    for skill in proposal.left_out.iter().filter(|skill| !skill.is_partial) {
+        let waits_for = |kind: &str| {
+            skill
+                .choice
+                .as_ref()
+                .is_some_and(|choice| choice.id == format!("{kind} {name}"))
+        };
+        if let Some((.., flag)) = choices.iter().find(|(_, kind, _)| waits_for(kind)) {
+            proposal
+                .arrivals
+                .iter()
+                .try_for_each(|arrival| crate::review::points(&mut print::out(), &arrival.new, false))?;
+            let why = context.env.translate(skill.why.clone());
+            return Err(Error::refused(format!("{why} Nothing was changed. {flag} goes ahead.")).into());
+        }
+    }
+    given.consent.yes |= !proposal.plan.has_warnings();
     request.offer(intent, &given.consent, false)
 }

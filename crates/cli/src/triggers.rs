@@ -67,7 +67,7 @@ pub fn try_request(context: &Context, request: &str, asking: &Asking) -> Result 
     let (trial, stage) = (asking.trial(context)?, Stage::of(&survey, agent));
     let tally = trial.ask(&stage, &[request])?.remove(0);
     let Respondent { model, provider } = trial.respondent();
-    let caveat = stage.general_obstacle().map(|why| context.env.translate(why));
+    let caveat = stage.caveat().map(|why| context.env.translate(why));
     let mut causes = tally.errors.clone();
     causes.sort();
     causes.dedup();

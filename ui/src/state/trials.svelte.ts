@@ -51,7 +51,8 @@ export class Job<K extends Kind = Kind> {
 
   async #look(): Promise<void> {
     const [done, total] = await ask({ ask: "trialProgress", job: this.#number });
-    if (total > 0) [this.done, this.total] = [done, total];
+    this.done = done;
+    this.total = total;
   }
 
   cancel = (): void => {

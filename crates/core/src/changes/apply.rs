@@ -5,8 +5,10 @@ use super::outcome::Outcomes;
 use crate::base::error::Result;
 use crate::copies;
 use crate::edit::{self, Change, Journal, Plan};
+use crate::library::values;
 use crate::os::environment::Environment;
 use crate::os::log;
+use crate::store::variable_owners::Owners;
 use crate::triggers::results::KeptRuns;
 use crate::versions::ours;
 
@@ -16,6 +18,12 @@ impl Proposal {
         if self.plan.is_empty() && self.plan.projects.is_empty() {
             return Ok(None);
         }
+        if let Err(error) = values::settle_owners(env) {
+            tracing::warn!(
+                cause = log::failure(&error),
+                "stored values were not given their owners"
+            );
+        }
         edit::exclusively(env, |journal| self.apply_in(journal))
     }
 
@@ -24,6 +32,14 @@ impl Proposal {
         let Self { plan, concerned, .. } = self;
         let change = ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))?;
         KeptRuns::follow(journal.env, &plan.steps);
+        if let Err(error) = Owners::follow(journal.env, |owners| {
+            self.made.iter().for_each(|folder| owners.made(folder))
+        }) {
+            tracing::warn!(
+                cause = log::failure(&error),
+                "an earlier skill's values were not let go"
+            );
+        }
         // The change stands, whatever becomes of copies that it is not about.
         if let Err(error) = copies::refresh_in(journal) {
             tracing::warn!(cause = log::failure(&error), "kept copies were not refreshed");

@@ -58,6 +58,8 @@ pub struct PlanBuilder<'a> {
     pub merged: Option<SkillId>,
     /// The real folders that it fills from their sources.
     pub delivered: Vec<PathBuf>,
+    /// The real folders of the skills that it makes anew, and that nothing of an earlier one there must pass to.
+    pub made: Vec<PathBuf>,
 }
 
 impl<'a> PlanBuilder<'a> {
@@ -82,6 +84,7 @@ impl<'a> PlanBuilder<'a> {
             settled: Vec::new(),
             merged: None,
             delivered: Vec::new(),
+            made: Vec::new(),
         }
     }
 
@@ -97,6 +100,7 @@ impl<'a> PlanBuilder<'a> {
             left_out: self.batch.left_out(),
             arrivals: std::mem::take(&mut self.batch.arrivals).into_values().collect(),
             subjects: self.subjects,
+            made: self.made,
             extras: self.extras,
             unmet: self.unmet,
             outcomes,

@@ -105,6 +105,7 @@ pub(super) fn create(
         builder.set_field(&file, "description", New::Text(description))?;
     }
 
+    builder.made.push(builder.plan.disk.real(&folder));
     let target = Target {
         real: builder.plan.disk.real(&file),
         path: file,
@@ -123,8 +124,28 @@ pub(super) fn create(
     for &agent in share {
         share::link_new(builder, agent, std::slice::from_ref(&target), scope)?;
     }
+    if share.is_empty() {
+        note_who_lacks(builder, &target, scope);
+    }
     builder.plan.focus_on(Some(target.path));
     Ok(msg!("Created {name}", name))
+}
+
+fn note_who_lacks(builder: &mut PlanBuilder, target: &Target, scope: Option<Scope>) {
+    let mut lacking = builder.survey.targets_in(scope.unwrap_or(Scope::User));
+    lacking.retain(|agent| {
+        builder
+            .scan(*agent, scope)
+            .skill(&target.real)
+            .is_none_or(|skill| !skill.is_reached())
+    });
+    if !lacking.is_empty() {
+        let agents = Vec::from_iter(lacking.iter().map(|agent| agent.name())).join(", ");
+        builder.plan.note(msg!(
+            "Until it is shared with them, these do not get it: {agents}.",
+            agents
+        ));
+    }
 }
 
 /// A model or a web page often gives frontmatter that is not quite YAML. The checks' fixes mend what they can.
@@ -200,6 +221,7 @@ pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, r
     }
     super::sets::offer_to_join(builder, &[name.to_owned()], &root, None)?;
     let file = copy_into(builder, &target, &root.join(name))?;
+    builder.made.push(builder.plan.disk.real(&root.join(name)));
     builder.set_field(&file, "name", New::Text(name))?;
     builder.warn_of_built_in_name(name);
     builder.plan.focus_on(Some(file));

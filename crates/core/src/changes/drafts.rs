@@ -57,6 +57,7 @@ pub(super) fn install_draft(builder: &mut PlanBuilder, id: &str) -> Result<Phras
     for (path, text, runs) in draft.files_in(&folder) {
         builder.plan.create(&path, text.into(), runs)?;
     }
+    builder.made.push(builder.plan.disk.real(&folder));
     draft.installed = Some(Installed {
         folder: StoredPath::from(&builder.plan.disk.real(&folder)),
         replaced,

@@ -155,7 +155,9 @@ fn install_one(
         commit: staged.commit.clone(),
         files: record::originals(&tree),
         locked_hash: None,
+        handed_over: Vec::new(),
     };
+    builder.made.push(record.folder.to_path_buf());
     builder.installs.set(&builder.plan, record);
     let target = Target {
         real: builder.plan.disk.real(&file),

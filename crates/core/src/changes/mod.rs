@@ -99,6 +99,8 @@ pub struct Proposal {
     pub arrivals: Vec<Arrival>,
     /// The real files of the skills that it acts on, as they are before it.
     subjects: Vec<PathBuf>,
+    /// The real folders of the skills that it makes anew.
+    made: Vec<PathBuf>,
     pub extras: Vec<extras::Extra>,
     unmet: Vec<Unmet>,
     outcomes: Outcomes,

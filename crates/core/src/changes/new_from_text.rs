@@ -3,16 +3,38 @@
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::limits::OPEN_BYTES;
-use crate::base::reason::Code;
+
 use crate::base::{pattern, text};
 use crate::frontmatter::fence::LOOSE;
+
+/// So much around a skill in a code block is a chat's own words, and no part of the skill.
+const CHAT_WORDS: usize = 500;
 
 /// As a file would hold it. A chat gives a skill in a code block, and a clipboard adds blank lines.
 pub fn tidied(pasted: &str) -> String {
     let text = text::with_lf(text::without_bom(pasted));
     let text = pattern!(r"\A\s*\n").replace(text.trim_end(), "");
-    let block = pattern!(r"(?s)\A(?:`{3,}|~{3,})(?:markdown|md|yaml)?\n(---\n.*)\n(?:`{3,}|~{3,})\z").captures(&text);
-    format!("{}\n", block.as_ref().map_or(&*text, |block| &block[1]))
+    let block = pattern!(r"(?ms)\A(.*?)^(?:`{3,}|~{3,})(?:markdown|md|yaml)?\n(---\n.*)\n(?:`{3,}|~{3,})$(.*)\z")
+        .captures(&text);
+    let is_all_that_matters = |block: &regex::Captures| {
+        block[1].len() + block[3].len() <= CHAT_WORDS && !text.starts_with(['#', '-']) && has_frontmatter(&block[2])
+    };
+    format!(
+        "{}\n",
+        block
+            .as_ref()
+            .filter(|block| is_all_that_matters(block))
+            .map_or(&*text, |block| &block[2])
+    )
+}
+
+/// A text may also open with a rule.
+fn has_frontmatter(text: &str) -> bool {
+    let has_a_key = |yaml: &str| pattern!(r"(?mi)^\s*(?:name|description)\s*[:：]").is_match(yaml);
+    LOOSE.find(text).map_or_else(
+        |_| text.starts_with("---") && has_a_key(text),
+        |block| has_a_key(&text[block.yaml]),
+    )
 }
 
 /// With frontmatter for the name and the description to go into.
@@ -23,10 +45,11 @@ pub(super) fn with_frontmatter(pasted: &str) -> Result<String> {
         return Err(Error::Refused(msg!("A skill must be text, of at most 8 MiB.")));
     }
     let text = tidied(pasted);
-    Ok(match LOOSE.find(&text) {
-        Err(reason) if matches!(reason.code, Code::NoFrontmatter | Code::MisplacedFrontmatter) => {
-            format!("---\nname:\ndescription:\n---\n\n{text}")
-        }
-        _ => text,
-    })
+    if !has_frontmatter(&text) {
+        return Ok(format!("---\nname:\ndescription:\n---\n\n{text}"));
+    }
+    match LOOSE.find(&text) {
+        Ok(_) => Ok(text),
+        Err(_) => Err(Error::Refused(msg!("The frontmatter has no closing --- line."))),
+    }
 }

@@ -19,12 +19,16 @@ use crate::sources::merge::{self, Merged};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::Source;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
-use crate::survey::{Handle, Target};
+use crate::store::listing::{FileState, Listing};
+use crate::survey::{Handle, Survey, Target};
+use std::collections::HashSet;
 use std::path::Path;
 
 /// The kinds of choice that add a skill with errors, and that put it in the place of another.
 pub const DESPITE_ERRORS: &str = "errors";
 pub const REPLACING: &str = "replace";
+
+const STATES_KEPT: usize = 20;
 
 /// An empty `to` stands for the checkout that the skill was added to last.
 pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Result<Phrase> {
@@ -38,7 +42,7 @@ pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Re
         ("", Some(checkout)) => checkout,
         ("", None) => {
             return Err(Error::Refused(msg!(
-                "{name} has no repository yet. Give the folder of a checkout.",
+                "{name} has no repository, or its checkout has moved. Give the folder of a checkout.",
                 name = target.name
             )));
         }
@@ -58,11 +62,16 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
     let survey = builder.survey;
     let ours = standalone_tree(builder, target)?;
     let name = frontmatter::field(ours[OWN_FILE].bytes(), "name").unwrap_or_else(|| target.name.clone());
-    let base = known.as_ref().filter(|record| checkout.is(&record.source));
-    let subpath = base.map_or_else(
-        || format!("skills/{}", found::folder_for(&name, "")),
-        |record| record.subpath.clone(),
-    );
+    let base = known
+        .as_ref()
+        .filter(|record| checkout.is(survey, &record.source) || has_moved_to(survey, record, checkout));
+    if let Some(record) = base.filter(|record| !checkout.has_reached(&survey.env, record)) {
+        return Err(Error::Refused(msg!(
+            "That checkout lacks the commit that your {name} came from. Pull there first.",
+            name = record.name
+        )));
+    }
+    let subpath = settle_place(builder, target, checkout, base, &name)?;
     let folder = builder.plan.disk.real(&checkout.top.join(&subpath));
     let own_folder = survey.skill_path(&target.real);
     if folder == own_folder {
@@ -79,7 +88,7 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
     }
     let mut theirs = Tree::new();
     if builder.plan.disk.kind(&folder).is_some() {
-        theirs = tree::read_on(&builder.plan.disk.fresh(), &folder, Links::Kept)?;
+        theirs = tree::read_on(&builder.plan.disk, &folder, Links::Kept)?;
     }
     match base.filter(|_| theirs.contains_key(OWN_FILE)) {
         Some(base) => bring_edits(builder, base, &folder, &theirs, &ours)?,
@@ -111,10 +120,90 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
             commit: None,
             files: record::originals(&ours),
             locked_hash: None,
+            handed_over: states(base, &theirs, &ours),
         };
         remember(builder, known, record);
     }
     note_install_line(builder, checkout, &name)
+}
+
+/// Whether the checkout that the skill was added to has gone, and this one has the skill in the same place.
+fn has_moved_to(survey: &Survey, record: &InstallRecord, checkout: &Checkout) -> bool {
+    let disk = survey.disk.fresh();
+    let is_gone = matches!(&record.source, Source::Local { path } if !disk.exists(path));
+    let own = disk
+        .read(&checkout.top.join(&record.subpath).join(OWN_FILE))
+        .map(|bytes| FileState::of_bytes(&bytes));
+    let is_known = |own: FileState| {
+        record
+            .handed_over
+            .iter()
+            .filter_map(|state| state.get(OWN_FILE))
+            .any(|known| known.plain_hash() == own.plain_hash())
+    };
+    is_gone && own.is_ok_and(is_known)
+}
+
+/// Its folder there: where it was added before, or where the repository has its name. That folder follows a rename.
+fn settle_place(
+    builder: &mut PlanBuilder,
+    target: &Target,
+    checkout: &Checkout,
+    base: Option<&InstallRecord>,
+    name: &str,
+) -> Result<String> {
+    let survey = builder.survey;
+    let own_folder = survey.skill_path(&target.real);
+    let before = base.and_then(|record| {
+        let is_there = builder
+            .plan
+            .disk
+            .exists(&checkout.top.join(&record.subpath).join(OWN_FILE));
+        is_there
+            .then(|| record.subpath.clone())
+            .or_else(|| checkout.place_of(&record.name))
+    });
+    let folder_name = found::folder_for(name, "");
+    let Some(before) = before else {
+        let subpath = checkout.place_of(name).unwrap_or(format!("skills/{folder_name}"));
+        let is_anothers = |record: &InstallRecord| {
+            *record.folder != own_folder
+                && record.subpath == subpath
+                && !record.handed_over.is_empty()
+                && checkout.is(survey, &record.source)
+                && survey.disk.exists(&record.folder)
+        };
+        if let Some(other) = record::by_folder(&survey.env)?.into_values().find(is_anothers) {
+            return Err(Error::Refused(msg!(
+                "{subpath} there is your skill at {path}. Add that one again first, or choose another name.",
+                subpath,
+                path = builder.show(&other.folder)
+            )));
+        }
+        return Ok(subpath);
+    };
+    let (parent, old_name) = before.rsplit_once('/').unwrap_or(("", &before));
+    let renamed = tree::join(parent, &folder_name);
+    let old = builder.plan.disk.real(&checkout.top.join(&before));
+    let is_renamed = base.is_some_and(|record| record.name != name) && !before.is_empty() && old_name != folder_name;
+    if !is_renamed || old == own_folder || !old.starts_with(&checkout.top) {
+        return Ok(before);
+    }
+    builder.expected.edited.insert(old.clone());
+    builder.plan.rename(&old, &old.with_file_name(&folder_name))?;
+    Ok(renamed)
+}
+
+/// What the repository has had of the skill, for `InstallRecord::base_of`.
+fn states(base: Option<&InstallRecord>, theirs: &Tree, ours: &Tree) -> Vec<Listing> {
+    let mut states = vec![record::originals(ours)];
+    if let Some(base) = base.filter(|_| !theirs.is_empty()) {
+        states.extend([&base.files].into_iter().chain(&base.handed_over).cloned());
+    }
+    let mut seen = HashSet::new();
+    states.retain(|state| seen.insert(record::digest(state)));
+    states.truncate(STATES_KEPT);
+    states
 }
 
 /// What others have changed in the repository stays.
@@ -125,8 +214,14 @@ fn bring_edits(
     theirs: &Tree,
     ours: &Tree,
 ) -> Result<()> {
+    let grew_from = base.base_of(builder.plan.env, theirs);
+    if record::digest(&grew_from) != record::digest(&base.files) {
+        builder.plan.warn(msg!(
+            "The repository lacks edits that you added before, as on another branch. They go there again."
+        ));
+    }
     let mut changes = Vec::new();
-    for (file, merged) in merge::files(builder.plan.env, &base.files, theirs, ours) {
+    for (file, merged) in merge::files(builder.plan.env, &grew_from, theirs, ours) {
         let Merged::Clean(new) = merged else {
             return Err(Error::Refused(msg!(
                 "{file} has changed both here and in the repository. Update {name} first, which merges the two.",
@@ -214,7 +309,11 @@ fn remember(builder: &mut PlanBuilder, known: Option<InstallRecord>, record: Ins
             new = record.source.title(env),
             old = known.source.title(env)
         )),
-        Some(known) if record::digest(&known.files) == record::digest(&record.files) => return,
+        Some(known)
+            if known.subpath == record.subpath && record::digest(&known.files) == record::digest(&record.files) =>
+        {
+            return;
+        }
         _ => {}
     }
     builder.installs.set(&builder.plan, record);

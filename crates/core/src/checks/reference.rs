@@ -11,9 +11,12 @@ const INTRODUCTION: &str = "# Checks
 <!-- Generated from the checks. Refresh with: UPDATE=1 cargo test -p skillscope-core generated -->
 
 Findings appear in the editor as you type, in a skill's **Checks** tab, under **Problems**, and from `skillscope check`.
-An error means that some agent drops or misreads the skill, or that it holds a secret. A fix is offered only where
-it needs no guess, and can be previewed and undone. To silence a check, untick it in Settings, or add its code to
-`silenced_checks` in `config.toml`.
+An error means that some agent drops or misreads the skill, or that it holds a secret. To silence a check, untick it
+in Settings, or add its code to `silenced_checks` in `config.toml`.
+
+A fix is tried before it is offered, and can be previewed and undone. It must remove its finding, add no error or warning, cost no
+agent the skill, and keep your words. Once a fix has made the frontmatter readable, the checks may find faults that were in it
+all along.
 
 For a fault in the frontmatter, a finding names the agents whose own rules stumble over that very file. The last column
 has them for a typical file. [How often a finding is false](check-accuracy.md) was measured on public skills.

@@ -5,7 +5,6 @@ use super::step::{Content, Step};
 use super::{run, unsaved};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::paths;
 use crate::os::environment::Environment;
 use crate::os::{files, write};
 use crate::store::variable_owners::Owners;
@@ -215,15 +214,9 @@ fn begun_at_most(steps: &[Step]) -> Result<usize> {
 /// A skill's values in the keychain stay its own, wherever it goes. On a failure it does without them.
 fn follow_with_variables(env: &Environment, steps: &[Step]) {
     let followed = Owners::follow(env, |owners| {
-        let mut written = std::collections::HashSet::new();
         for step in steps {
-            match step {
-                Step::Move { from, to, .. } => owners.moved(from, to),
-                Step::Put { path, before, .. } => {
-                    if written.insert(&**path) && before.is_none() && paths::is_skill_md(path) {
-                        owners.made(paths::parent(path));
-                    }
-                }
+            if let Step::Move { from, to, .. } = step {
+                owners.moved(from, to);
             }
         }
     });

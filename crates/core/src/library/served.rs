@@ -1,6 +1,7 @@
 //! The Library's skills as whole folders, for hosts that load skills over MCP's Skills extension.
 
 use super::Library;
+use super::run::Mask;
 use super::tools::is_hidden;
 use crate::base::error::{Error, Result};
 use crate::disk::private::PrivacyRule;
@@ -42,19 +43,13 @@ impl Library {
         }
         let skill = self.skill(name)?;
         let mask = self.mask(skill)?;
-        let read = |file: &std::path::Path| -> Result<Vec<u8>> {
-            let bytes = self
-                .survey
+        let read = |file: &std::path::Path| {
+            self.survey
                 .disk
                 .read_up_to(file, MOST_BYTES)
-                .map_err(Error::reading(file))?;
-            Ok(if str::from_utf8(&bytes).is_ok() {
-                mask.apply(&bytes, usize::MAX).into_bytes()
-            } else {
-                bytes
-            })
+                .map_err(Error::reading(file))
         };
-        let own = with_name(read(&skill.real)?, skill);
+        let own = with_name(mask.apply(&read(&skill.real)?, usize::MAX).into_bytes(), skill);
         let text = String::from_utf8_lossy(&own);
         let fields = LOOSE
             .find(&text)
@@ -69,7 +64,9 @@ impl Library {
         let mut room = MOST_BYTES.saturating_sub(own.len() as u64);
         let mut files = BTreeMap::from([(OWN_FILE.to_owned(), own)]);
         for (path, file) in self.other_files(skill) {
-            let bytes = read(&file)?;
+            let Some(bytes) = without_secrets(read(&file)?, &mask) else {
+                continue;
+            };
             room = room
                 .checked_sub(bytes.len() as u64)
                 .filter(|_| files.len() < MOST_FILES)
@@ -96,6 +93,16 @@ impl Library {
         let inside = open.filter_map(|name| Some((name.clone(), self.file(skill, &name).ok()?)));
         inside.filter(|(_, file)| disk.is_file(file)).collect()
     }
+}
+
+/// Only UTF-8 can be masked without harm. Any other file is served as it is, or with a secret in it not at all.
+fn without_secrets(bytes: Vec<u8>, mask: &Mask) -> Option<Vec<u8>> {
+    if str::from_utf8(&bytes).is_ok() && !bytes.contains(&0) {
+        return Some(mask.apply(&bytes, usize::MAX).into_bytes());
+    }
+    // Without its zero bytes, a token in UTF-16 reads as one in ASCII.
+    let plain = Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != 0));
+    (mask.apply(&plain, usize::MAX) == String::from_utf8_lossy(&plain)).then_some(bytes)
 }
 
 /// The Library falls back on the folder's name, and the extension wants one in the file.

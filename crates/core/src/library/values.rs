@@ -4,12 +4,15 @@ use super::approval;
 use super::variables::Variable;
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
+use crate::base::paths;
+use crate::disk::Disk;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
+use crate::os::files;
 use crate::os::keychain::{self, Item};
 use crate::store::variable_owners::Owners;
 use crate::survey::Survey;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub struct Values<'a> {
@@ -31,38 +34,54 @@ fn item<'a>(variable: &Variable, name: &'a str) -> Item<'a> {
     }
 }
 
-/// An earlier release's secret goes to the skills that the user confirmed it for, or else to the only one that declares
-/// it. Any other must be given it. A value that is no secret stays with all that declare it.
-fn first_owners(survey: &Survey) -> Result<Owners> {
-    let confirmed = approval::confirmed_secrets(&survey.env)?;
-    let view = AgentId::LIBRARY.scan(&survey.disk, &survey.env);
+/// An earlier release's secret goes to the skills that the user confirmed it for, in any project. One that was never
+/// confirmed goes to the only skill that declares it. A value that is no secret stays with all that declare it.
+fn first_owners(env: &Environment, disk: &Disk) -> Result<Owners> {
+    let confirmed = approval::confirmed_secrets(env)?;
+    let mut owners = Owners::default();
+    for (folder, secrets) in &confirmed {
+        owners
+            .entry(folder)
+            .inherits
+            .extend(secrets.iter().map(|name| inheritance(name, true)));
+    }
+    let view = AgentId::LIBRARY.scan(disk, env);
+    let in_sight = view.skills.iter().map(|skill| skill.real.clone());
     let mut declarers: BTreeMap<(String, bool), Vec<PathBuf>> = BTreeMap::new();
-    for skill in &view.skills {
-        let Some(document) = survey
-            .disk
-            .document(&skill.real)
+    for file in BTreeSet::from_iter(in_sight.chain(confirmed.keys().map(|folder| folder.join("SKILL.md")))) {
+        let Some(document) = disk
+            .document(&file)
             .ok()
             .filter(|document| document.head.contains("env"))
         else {
             continue;
         };
+        let folder = if paths::is_skill_md(&file) {
+            paths::parent(&file)
+        } else {
+            &file
+        };
         for Variable { name, secret, .. } in Variable::for_scripts(&document.head) {
-            declarers
-                .entry((name, secret))
-                .or_default()
-                .push(survey.skill_path(&skill.real));
+            declarers.entry((name, secret)).or_default().push(folder.to_owned());
         }
     }
-    let mut owners = Owners::default();
-    for ((name, is_secret), mut folders) in declarers {
-        if is_secret && folders.len() > 1 {
-            folders.retain(|folder| confirmed.get(folder).is_some_and(|secrets| secrets.contains(&name)));
-        }
-        for folder in folders {
-            owners.entry(&folder).inherits.insert(inheritance(&name, is_secret));
+    for ((name, is_secret), folders) in declarers {
+        let name = inheritance(&name, is_secret);
+        if !is_secret || (folders.len() == 1 && !owners.is_inherited(&name)) {
+            folders
+                .iter()
+                .for_each(|folder| owners.entry(folder).inherits.extend([name.clone()]));
         }
     }
     Ok(owners)
+}
+
+/// Before a change can move a skill away from the approval that an earlier release gave it.
+pub fn settle_owners(env: &Environment) -> Result<()> {
+    if files::is_folder(&approval::folder(env)) && Owners::load(env)?.is_none() {
+        Owners::update(env, &first_owners(env, &Disk::default())?, |_| ())?;
+    }
+    Ok(())
 }
 
 /// A skill that inherits a plain value must not get a secret by declaring the name anew.
@@ -78,7 +97,7 @@ impl<'a> Values<'a> {
     pub fn of(survey: &'a Survey, folder: &Path) -> Result<Self> {
         let owners = match Owners::load(&survey.env)? {
             Some(owners) => owners,
-            None => first_owners(survey)?,
+            None => first_owners(&survey.env, &survey.disk)?,
         };
         Ok(Self {
             env: &survey.env,
@@ -169,7 +188,8 @@ impl<'a> Values<'a> {
         let was_last_heir = Owners::update(self.env, &self.owners, |owners| {
             owners.entry(&self.folder).inherits.remove(&name) && !owners.is_inherited(&name)
         })?;
-        if was_last_heir {
+        // Only a removal takes the earlier value away. It may be that of a skill which is out of sight.
+        if was_last_heir && value.is_none_or(str::is_empty) {
             item(variable, &variable.name).remove().map_err(unusable)?;
         }
         Ok(())

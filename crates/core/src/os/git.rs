@@ -202,6 +202,30 @@ pub fn files_to_commit(env: &Environment, top: &Path, path: &str) -> Option<Vec<
     Some(tagged.map(|(tag, file)| (file.into(), tag != "?")).collect())
 }
 
+/// Since the last commit, at or below the folder, and from it.
+pub fn deleted_files(env: &Environment, folder: &Path) -> Vec<String> {
+    let arguments = [
+        "diff-index",
+        "-z",
+        "--name-only",
+        "--relative",
+        "--diff-filter=D",
+        "HEAD",
+        "--",
+    ];
+    ask(env, folder, &arguments).unwrap_or_default()
+}
+
+/// Whether what is checked out has this commit in its history.
+pub fn has_reached(env: &Environment, top: &Path, commit: &str) -> bool {
+    ask(
+        env,
+        top,
+        &["merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"],
+    )
+    .is_some()
+}
+
 /// Of `origin`, or else of the first remote.
 pub fn remote_address(env: &Environment, top: &Path) -> Option<String> {
     let entries = ask(

@@ -1,13 +1,14 @@
 //! The system's keychain. Where there is none, it holds nothing. One that is locked or refuses us is an error.
 
-use super::platform::IS_MACOS;
+use super::platform::{IS_MACOS, IS_WINDOWS};
 pub use keyring_core::Error;
 use keyring_core::{CredentialStore, Entry, Result};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Windows holds 2,560 bytes of UTF-16 in an entry, and a character takes up to four.
-const PART_CHARACTERS: usize = 600;
+/// The UTF-16 units that one entry holds. A character takes one or two.
+const ROOM_ON_WINDOWS: usize = 1280;
+const ROOM: usize = if IS_WINDOWS { ROOM_ON_WINDOWS } else { usize::MAX };
 /// An entry that starts with this has a value in parts, and gives their tag and their number.
 const IN_PARTS: &str = "skillscope-parts ";
 
@@ -31,11 +32,11 @@ impl Item<'_> {
     }
 
     pub fn set(&self, value: &str) -> Result<()> {
-        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, Some(value))
+        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, Some(value), ROOM)
     }
 
     pub fn remove(&self) -> Result<()> {
-        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, None)
+        self.set_in(&*connect()?.ok_or(Error::NoDefaultStore)?, None, ROOM)
     }
 
     fn get_from(&self, store: &CredentialStore) -> Result<Option<String>> {
@@ -47,28 +48,28 @@ impl Item<'_> {
     }
 
     /// The old value stays whole until the new one is.
-    fn set_in(&self, store: &CredentialStore, value: Option<&str>) -> Result<()> {
+    fn set_in(&self, store: &CredentialStore, value: Option<&str>, room: usize) -> Result<()> {
         let entry = store.build(self.service, self.name, None)?;
         let old = unless_absent(entry.get_password())?.unwrap_or_default();
         match value {
             None => drop(unless_absent(entry.delete_credential())?),
-            Some(value) => match (!value.starts_with(IN_PARTS)).then(|| entry.set_password(value)) {
-                Some(Err(Error::TooLong(..))) | None => {
-                    let characters = Vec::from_iter(value.chars());
-                    let pieces = characters.chunks(PART_CHARACTERS);
-                    let tag = if old.starts_with(&format!("{IN_PARTS}a")) {
-                        "b"
-                    } else {
-                        "a"
-                    };
-                    let head = format!("{IN_PARTS}{tag} {}", pieces.len());
-                    for (part, piece) in self.parts(store, &head)?.iter().zip(pieces) {
-                        part.set_password(&String::from_iter(piece))?;
-                    }
-                    entry.set_password(&head)?;
+            Some(value) if value.encode_utf16().count() <= room && !value.starts_with(IN_PARTS) => {
+                entry.set_password(value)?
+            }
+            Some(value) => {
+                let characters = Vec::from_iter(value.chars());
+                let pieces = characters.chunks(room / 2);
+                let tag = if old.starts_with(&format!("{IN_PARTS}a")) {
+                    "b"
+                } else {
+                    "a"
+                };
+                let head = format!("{IN_PARTS}{tag} {}", pieces.len());
+                for (part, piece) in self.parts(store, &head)?.iter().zip(pieces) {
+                    part.set_password(&String::from_iter(piece))?;
                 }
-                Some(stored) => stored?,
-            },
+                entry.set_password(&head)?;
+            }
         }
         self.parts(store, &old)?
             .iter()
@@ -152,16 +153,16 @@ mod tests {
             Vec::from_iter(values.map(|value| value.encode_utf16().count()))
         };
         for (value, entries) in [
-            (format!("{IN_PARTS}{}", "密🔑".repeat(1000)), 5),
+            ("密🔑".repeat(1000), 5),
             (format!("{IN_PARTS}a 9"), 2),
             ("short".into(), 1),
         ] {
-            ITEM.set_in(&*store, Some(&value)).unwrap();
+            ITEM.set_in(&*store, Some(&value), ROOM_ON_WINDOWS).unwrap();
             assert_eq!(ITEM.get_from(&*store).unwrap(), Some(value));
             assert_eq!(parts().len(), entries);
-            assert!(parts().iter().all(|units| *units <= 1280));
+            assert!(parts().iter().all(|units| *units <= ROOM_ON_WINDOWS));
         }
-        ITEM.set_in(&*store, None).unwrap();
+        ITEM.set_in(&*store, None, ROOM_ON_WINDOWS).unwrap();
         assert!(parts().is_empty());
     }
 }

@@ -5,7 +5,10 @@ use super::source::{Source, without_secrets};
 use crate::base::error::{Error, Result};
 use crate::base::language::msg;
 use crate::base::{paths, pattern};
+use crate::disk::Disk;
+use crate::os::environment::Environment;
 use crate::os::{command_text, git};
+use crate::{agents, frontmatter};
 
 use crate::survey::{Survey, Target};
 use std::path::PathBuf;
@@ -60,16 +63,42 @@ impl Checkout {
             .find_map(|(_, record)| Checkout::of_record(survey, record)))
     }
 
-    /// Whether the source is this checkout, or the repository that it is a clone of.
-    pub fn is(&self, source: &Source) -> bool {
-        match source {
-            Source::Local { path } => *path == self.top,
-            Source::Git { url, .. } => self
-                .remote
+    /// Whether the source is this checkout, another of its repository, or that repository.
+    pub fn is(&self, survey: &Survey, source: &Source) -> bool {
+        let is_its_remote = |url: &str| {
+            self.remote
                 .as_ref()
-                .is_some_and(|remote| host_and_path(remote) == host_and_path(url)),
+                .is_some_and(|remote| host_and_path(remote) == host_and_path(url))
+        };
+        match source {
+            Source::Local { path } if *path == self.top => true,
+            Source::Local { path } => match Checkout::at(survey, &paths::text(path)) {
+                Ok(other) => other.remote.as_deref().is_some_and(is_its_remote),
+                Err(_) => false,
+            },
+            Source::Git { url, .. } => {
+                is_its_remote(url) || source.repository_path().is_some_and(|path| path == self.top)
+            }
             _ => false,
         }
+    }
+
+    pub fn has_reached(&self, env: &Environment, record: &InstallRecord) -> bool {
+        record
+            .commit
+            .as_ref()
+            .is_none_or(|commit| git::has_reached(env, &self.top, commit))
+    }
+
+    /// Where under `skills/` it has a skill of this name.
+    pub fn place_of(&self, name: &str) -> Option<String> {
+        let disk = Disk::default();
+        let has_name =
+            |file: &PathBuf| frontmatter::field(&disk.read(file).unwrap_or_default(), "name").as_deref() == Some(name);
+        let file = agents::skill_files(&disk, &self.top.join("skills"))
+            .into_iter()
+            .find(has_name)?;
+        Some(paths::slashed(&paths::relative(paths::parent(&file), &self.top)))
     }
 
     /// For the `skills` installer. Skillscope takes the same line as a source.
@@ -82,7 +111,13 @@ impl Checkout {
             None => paths::slashed(&self.top),
         };
         let word = |text: &str| command_text::quote(text).unwrap_or_default();
-        format!("npx skills add {} --skill {}", word(&source), word(name))
+        // It looks no further than a skill at the top, unless it is told to.
+        let depth = if Disk::default().exists(&self.top.join("SKILL.md")) {
+            " --full-depth"
+        } else {
+            ""
+        };
+        format!("npx skills add {} --skill {}{depth}", word(&source), word(name))
     }
 }
 

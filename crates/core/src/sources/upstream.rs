@@ -209,6 +209,7 @@ pub fn adopted(folder: &Path, source: &Source, name: &str, original: Version) ->
         subpath: original.subpath,
         commit: original.commit,
         locked_hash: None,
+        handed_over: Vec::new(),
     }
 }
 
@@ -329,6 +330,7 @@ impl Upstream {
             locked_hash: None,
             ..record.clone()
         };
+        record.files = record.base_of(env, &contents.tree);
         let mine = tree::read(&record.folder, Links::Kept)?;
         let is_untouched = record::digest_of(&mine) == record::digest(&record.files);
         if !is_untouched || record::digest(&next.files) != record::digest(&record.files) {

@@ -207,6 +207,7 @@ fn a_stray_tab_goes_and_one_that_indents_becomes_spaces() {
     ] {
         assert_eq!(fixed(written), meant);
     }
+    assert_no_fix("description: |\n\tUse when releasing.\n\tmodel: any that is fast");
 }
 
 #[test]

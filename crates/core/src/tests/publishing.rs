@@ -8,8 +8,6 @@ use proptest::test_runner::TestRunner;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-const THERE: &str = "team/skills/a";
-
 fn world() -> Home {
     tree(
         "
@@ -127,6 +125,59 @@ fn a_link_to_a_file_that_stays_home_is_told_as_broken() {
     );
 }
 
+#[test]
+fn it_goes_where_the_repository_has_its_name_and_its_folder_follows_a_rename() {
+    let home = world();
+    home.write(
+        "team/skills/writing/a/SKILL.md",
+        "---\nname: a\ndescription: Another.\n---\n",
+    );
+    let intent = publish(&home, ".agents/skills/a", "~/team");
+    assert!(
+        home.refusal(intent.clone())
+            .contains("different skill at ~/team/skills/writing/a")
+    );
+    with_ticks(&home, &intent, &["replace a"]).apply(&home.env).unwrap();
+    home.perform(Intent::Rename {
+        skill: home.skill(".agents/skills/a"),
+        name: "b".into(),
+    })
+    .unwrap();
+    home.write(
+        ".agents/skills/a/SKILL.md",
+        "---\nname: a\ndescription: A new one.\n---\n",
+    );
+    assert!(
+        home.refusal(publish(&home, ".agents/skills/a", "~/team"))
+            .contains("is your skill at ~/.agents/skills/b")
+    );
+
+    std::fs::rename(home.path("team"), home.path("moved")).unwrap();
+    home.perform(publish(&home, ".agents/skills/b", "~/moved")).unwrap();
+    assert!(home.read("moved/skills/writing/b/SKILL.md").contains("name: b\n"));
+    assert!(!home.path("moved/skills/writing/a").exists());
+}
+
+#[test]
+fn on_a_branch_without_the_last_edit_an_update_keeps_it_and_it_is_added_again() {
+    let text = |one: &str, two: &str| format!("{one}\n\nMiddle.\n\n{two}\n");
+    let home = world();
+    home.write(".agents/skills/a/notes.md", text("One.", "Two."));
+    home.perform(publish(&home, ".agents/skills/a", "~/team")).unwrap();
+    home.write(".agents/skills/a/notes.md", text("Mine.", "Two."));
+    home.perform(publish(&home, ".agents/skills/a", "")).unwrap();
+    home.write("team/skills/a/notes.md", text("One.", "Theirs."));
+    let upstreams = crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
+    home.perform(Intent::Update {
+        upstreams,
+        resolved: BTreeMap::new(),
+    })
+    .unwrap();
+    assert_eq!(home.read(".agents/skills/a/notes.md"), text("Mine.", "Theirs."));
+    home.perform(publish(&home, ".agents/skills/a", "")).unwrap();
+    assert_eq!(home.read("team/skills/a/notes.md"), text("Mine.", "Theirs."));
+}
+
 #[derive(Clone, Debug)]
 enum Event {
     /// One of a few files, here or in the repository.
@@ -139,6 +190,8 @@ enum Event {
     Rename,
     /// As `git clean` does before the first commit.
     CleanTheRepository,
+    /// As a reset or a switch of branch does.
+    TakeBackTheLastEdits,
 }
 
 fn event() -> impl Strategy<Value = Event> {
@@ -147,6 +200,7 @@ fn event() -> impl Strategy<Value = Event> {
         4 => Just(Event::Publish),
         3 => Just(Event::Update),
         1 => Just(Event::Rename),
+        3 => Just(Event::TakeBackTheLastEdits),
         1 => Just(Event::CleanTheRepository),
     ]
 }
@@ -176,14 +230,20 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
     let run = |events: Vec<Event>| {
         let home = world();
         let mut here = ".agents/skills/a".to_owned();
+        let mut there = "team/skills/a".to_owned();
+        // What the repository had before the last time, until anything else changes there.
+        let mut earlier: Option<Model> = None;
         home.perform(publish(&home, &here, "~/team")).unwrap();
         let mut model = Model::new();
         for (number, event) in events.iter().enumerate() {
-            let is_there = home.path(THERE).exists();
+            let is_there = home.path(&there).exists();
+            if !matches!(event, Event::TakeBackTheLastEdits | Event::Edit { is_here: true, .. }) {
+                earlier = None;
+            }
             match event {
                 Event::Edit { is_here, file } if *is_here || is_there => {
                     let (file, text) = (format!("{file}.md"), format!("Edit {number}.\n"));
-                    home.write(&format!("{}/{file}", if *is_here { &here } else { THERE }), &text);
+                    home.write(&format!("{}/{file}", if *is_here { &here } else { &there }), &text);
                     model.entry(file).or_default()[usize::from(!is_here)] = Some(text);
                 }
                 Event::Publish => {
@@ -191,7 +251,12 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                         model.values_mut().for_each(|sides| sides[2] = None);
                     }
                     let is_done = home.perform(publish(&home, &here, "")).is_ok();
+                    let is_as_agreed = model.values().all(|sides| sides[1] == sides[2]);
+                    earlier = (is_there && is_done && is_as_agreed).then(|| model.clone());
                     prop_assert_eq!(is_done, exchange(&mut model, 0, 1));
+                    if is_done {
+                        there = here.replace(".agents", "team");
+                    }
                     exchanges.set(exchanges.get() + u32::from(is_done));
                 }
                 Event::Update if is_there => {
@@ -204,6 +269,16 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                         .is_ok();
                     prop_assert_eq!(is_done, exchange(&mut model, 1, 0));
                     exchanges.set(exchanges.get() + u32::from(is_done));
+                }
+                Event::TakeBackTheLastEdits if let Some(earlier) = earlier.take() => {
+                    for (file, sides) in &mut model {
+                        let old = earlier.get(file).and_then(|sides| sides[1].clone());
+                        match &old {
+                            Some(text) => home.write(&format!("{there}/{file}"), text),
+                            None => drop(std::fs::remove_file(home.path(&format!("{there}/{file}")))),
+                        }
+                        (sides[1], sides[2]) = (old.clone(), old);
+                    }
                 }
                 Event::Rename => {
                     let name = format!("a{number}");
@@ -222,9 +297,9 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
             }
             for (file, sides) in &model {
                 let read = |folder: &str| std::fs::read_to_string(home.path(&format!("{folder}/{file}"))).ok();
-                prop_assert_eq!(&[read(&here), read(THERE)], &sides[..2], "{} after {:?}", file, event);
+                prop_assert_eq!(&[read(&here), read(&there)], &sides[..2], "{} after {:?}", file, event);
             }
-            let has_private_file = [&here, THERE].map(|folder| home.path(folder).join(".env").exists());
+            let has_private_file = [&here, &there].map(|folder| home.path(folder).join(".env").exists());
             prop_assert_eq!(has_private_file, [true, false]);
         }
         Ok(())

@@ -49,6 +49,16 @@ fn pasted_markdown_keeps_its_text_and_its_other_keys() {
             "",
             whole.replace("Use when writing.", "\"Use for: writing.\""),
         ),
+        (
+            format!("Here it is:\n\n```md\n{pasted}```\n\nAnything else?"),
+            "",
+            whole.to_owned(),
+        ),
+        (
+            "---\nA rule.".into(),
+            "Mine.",
+            "---\nname: notes\ndescription: Mine.\n---\n\n---\nA rule.\n".into(),
+        ),
         (pasted.clone(), "Mine.", whole.replace("Use when writing.", "Mine.")),
         (
             "# Notes\n\n---\nMore.".into(),

@@ -149,17 +149,18 @@ impl<'a> Endpoint<'a> {
     }
 
     /// Ollama cuts a prompt to its context, and says so only in the count. Tokenizers differ too much for a count to
-    /// prove that, so a doubtful one is settled by one more call: a longer prompt counts as longer unless it is cut.
+    /// prove that, so it is settled by one more call: a longer prompt counts as longer unless it is cut.
     fn was_cut(&self, system: &str, user: &str, tokens: u64) -> std::result::Result<bool, Trouble> {
         let expected = u64::from(text::tokens(system) + text::tokens(user));
-        let fills_a_context = tokens > 1000 && (tokens + 8) % 1024 < 16;
-        if tokens < 256 || (tokens * 100 >= expected * 85 && !fills_a_context) {
+        // No context is so small as to cut a short prompt, and some proxies count nothing.
+        if expected < 1000 || tokens < 16 || tokens * 2 > expected * 3 {
             return Ok(false);
         }
         let mut known = locked(&self.cuts_prompts);
         if known.is_none() {
+            // At the start, since a server may count only what is not in its cache.
             let longer = format!(
-                "{system}\n\n{}",
+                "{}\n\n{system}",
                 Vec::from_iter((0..PADDING).map(|number| number.to_string())).join(" ")
             );
             *known = Some(

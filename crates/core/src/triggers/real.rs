@@ -1,7 +1,7 @@
 //! The user's own agent, run for one request and stopped the moment that it asks for a skill.
 
 use super::endpoint::no_answer_in;
-use super::stage::Stage;
+use super::stage::{Stage, names_a_skills_file_alone};
 use super::{Trial, Trouble, quoted};
 use crate::agents::kit::headless::{Event, Headless, Invocation, Program, Reply, RunSetup};
 use crate::base::error::{Error, Result};
@@ -41,8 +41,23 @@ struct Listener {
     turns: usize,
     turn: Option<String>,
     tools: usize,
+    /// The names of the skills that the agent says it has.
+    loaded: Option<Vec<String>>,
+    /// The model has read a `SKILL.md` in a folder that the agent does not tell.
+    is_unclear: bool,
     last_failure: Option<String>,
     answer: Option<Answer>,
+}
+
+impl Listener {
+    fn no_skill(&self) -> Answer {
+        if self.is_unclear {
+            return Err(Trouble::Passing(msg!(
+                "The model read a SKILL.md, and the agent does not say which."
+            )));
+        }
+        Ok(None)
+    }
 }
 
 impl Program for RealAgent<'_> {
@@ -198,10 +213,21 @@ impl<'a> RealAgent<'a> {
 
     fn answer_in(&self, event: Event, listener: &mut Listener) -> Option<Answer> {
         match event {
+            // The agent tells the model of a name that it does not have, and the model may try again.
+            Event::Called(name)
+                if listener.loaded.as_ref().is_some_and(|loaded| !loaded.contains(&name))
+                    && self.stage.named(&name).is_none() => {}
             Event::Called(name) => return Some(Ok(Some(quoted(&name)))),
-            Event::Reached(text) => return self.stage.reached_by(&text).map(|skill| Ok(Some(skill.name.clone()))),
-            Event::Finished => return Some(Ok(None)),
-            Event::Loaded(names) => return self.lacks_all_skills(&names).map(|why| Err(Trouble::Lasting(why))),
+            Event::Reached(text) => match self.stage.reached_by(&text) {
+                Some(skill) => return Some(Ok(Some(skill.name.clone()))),
+                None => listener.is_unclear |= names_a_skills_file_alone(&text),
+            },
+            Event::Finished => return Some(listener.no_skill()),
+            Event::Loaded(names) => {
+                return self
+                    .lacks_all_skills(listener.loaded.insert(names))
+                    .map(|why| Err(Trouble::Lasting(why)));
+            }
             Event::Respondent { model, provider } => self.trial.note_respondent(&model, &provider),
             Event::Turn(id) => {
                 listener.turns += usize::from(listener.turn.as_ref().is_some_and(|last| *last != id));
@@ -218,7 +244,7 @@ impl<'a> RealAgent<'a> {
             );
             return Some(Err(Trouble::Passing(why)));
         }
-        (listener.turns >= MOST_TURNS).then_some(Ok(None))
+        (listener.turns >= MOST_TURNS).then(|| listener.no_skill())
     }
 
     /// As in a mode that does not look for them.

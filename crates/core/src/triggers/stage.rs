@@ -20,6 +20,10 @@ pub struct Stage {
     pub is_edited: bool,
 }
 
+fn is_cut(code: Code) -> bool {
+    matches!(code, Code::NameOnly | Code::NoRoom | Code::LeftOut)
+}
+
 impl Stage {
     pub fn of(survey: &Survey, agent: AgentId) -> Stage {
         Stage::new(agent.scan_in_full(&survey.disk, &survey.env), &survey.env, false)
@@ -78,7 +82,7 @@ impl Stage {
         let Some(skill) = self.skill(real) else {
             return Some(msg!("{agent} does not come across this skill.", agent = agent.title()));
         };
-        let is_cut = |code| matches!(code, Code::NameOnly | Code::NoRoom | Code::LeftOut);
+
         match &skill.reason {
             Some(reason) if skill.entry.is_none() || is_cut(reason.code) => Some(msg!(
                 "{agent} does not give its model this skill's description. {cause}",
@@ -89,8 +93,24 @@ impl Stage {
         }
     }
 
+    /// For an answer that is about no skill in particular: what the model was not told.
+    pub fn caveat(&self) -> Option<Phrase> {
+        let agent = self.view.agent.title();
+        let is_cut = |skill: &&Skill| skill.reason.as_ref().is_some_and(|reason| is_cut(reason.code));
+        self.general_obstacle()
+            .or(match self.view.skills.iter().filter(is_cut).count() {
+                _ if self.listed().next().is_none() => Some(msg!("{agent} lists no skill to its model here.", agent)),
+                0 => None,
+                count => Some(msg!(
+                    "Skills whose description {agent} does not give its model: {count}.",
+                    agent,
+                    count
+                )),
+            })
+    }
+
     /// Why it can choose no skill by its description.
-    pub fn general_obstacle(&self) -> Option<Phrase> {
+    fn general_obstacle(&self) -> Option<Phrase> {
         Some(msg!(
             "{agent} gives its model the skills' names alone, so a description has no say. It sends descriptions with {setting} in its settings.",
             agent = self.view.agent.title(),
@@ -114,6 +134,16 @@ impl Stage {
             paths.map(|path| paths::slashed(path)).collect()
         };
         let is_named_in_full = |skill: &&Skill| ways(skill).iter().any(|way| text.contains(way));
+        // As in `cd FOLDER && cat SKILL.md`.
+        let is_entered = |skill: &&Skill| {
+            let folder = format!("/{}", paths::folder_name(&skill.path));
+            let ends_a_path = |(at, _): (usize, &str)| {
+                text[at + folder.len()..]
+                    .trim_start_matches('/')
+                    .starts_with([' ', ';', '"', '\'', '&'])
+            };
+            names_a_skills_file_alone(&text) && text.match_indices(&folder).any(ends_a_path)
+        };
         let is_named_by_its_end = |skill: &&Skill| {
             let end = format!("{}/{}", paths::folder_name(&skill.path), paths::file_name(&skill.path));
             let starts_a_name =
@@ -123,5 +153,11 @@ impl Stage {
         self.listed()
             .find(is_named_in_full)
             .or_else(|| self.listed().find(is_named_by_its_end))
+            .or_else(|| self.listed().find(is_entered))
     }
+}
+
+/// Without a folder before it.
+pub(super) fn names_a_skills_file_alone(command: &str) -> bool {
+    crate::base::pattern!(r#"(?:^|[\s"'])(?:\./)?SKILL\.md"#).is_match(command)
 }

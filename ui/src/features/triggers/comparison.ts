@@ -14,13 +14,15 @@ const differ = (one: string, other: string): boolean => one !== "" && other !== 
 
 /** Only the present examples count, and only those that had an answer in both runs. */
 export function compare(earlier: TestRun, latest: TestRun, examples: Example[]): Comparison {
-  const [then, now] = [earlier.respondent, latest.respondent];
+  const then = earlier.respondent;
+  const now = latest.respondent;
   if (earlier.asked !== latest.asked || differ(then.model, now.model) || differ(then.provider, now.provider))
     return { kind: "other-model" };
   const before: ExampleResult[] = [];
   const after: ExampleResult[] = [];
   for (const example of examples) {
-    const [old, current] = [resultIn(earlier, example), resultIn(latest, example)];
+    const old = resultIn(earlier, example);
+    const current = resultIn(latest, example);
     if (!old || !current || old.outcome === "error" || current.outcome === "error") continue;
     before.push(old);
     after.push(current);

@@ -69,18 +69,37 @@ fn prepare(setup: &RunSetup) -> Result<Invocation, Phrase> {
 
 /// In a terminal it uses a key from the environment only once the user has agreed. With `--print` the key always wins.
 fn must_do_without_key(setup: &RunSetup) -> Result<bool, Phrase> {
-    let Some(key) = setup.env.var(KEY).map(str::trim) else {
+    let state = Settings::or_empty(setup.disk, &state_file(setup.env)).value;
+    // It remembers a key by its last 20 characters.
+    let was = |answer: &str, key: &str| {
+        let end = key
+            .trim()
+            .char_indices()
+            .rev()
+            .nth(19)
+            .map_or(key, |(at, _)| &key.trim()[at..]);
+        strings(&state["customApiKeyResponses"][answer]).contains(&end)
+    };
+    let mut files = layers::own_files(setup.disk, setup.env).into_iter();
+    let stated = files.find_map(|file| {
+        Some((
+            Settings::or_empty(setup.disk, &file).value["env"][KEY]
+                .as_str()?
+                .to_owned(),
+            file,
+        ))
+    });
+    if let Some((_, file)) = stated.filter(|(key, _)| was("rejected", key)) {
+        return Err(msg!(
+            "{path} has a key that you told Claude Code not to use, and that a test would be billed to. Nothing was sent.",
+            path = setup.env.show_from_home(&file)
+        ));
+    }
+    let Some(key) = setup.env.var(KEY).filter(|key| !was("approved", key)) else {
         return Ok(false);
     };
-    // It remembers a key by its last 20 characters.
-    let end = key.char_indices().rev().nth(19).map_or(key, |(at, _)| &key[at..]);
-    let state = Settings::or_empty(setup.disk, &state_file(setup.env)).value;
-    let was = |answer: &str| strings(&state["customApiKeyResponses"][answer]).contains(&end);
-    if was("approved") {
-        return Ok(false);
-    }
     let has_account = setup.program.ask(&["auth", "status"], &[KEY])?.json()?["loggedIn"] == true;
-    if !has_account && was("rejected") {
+    if !has_account && was("rejected", key) {
         return Err(msg!(
             "You have told Claude Code not to use the key in ANTHROPIC_API_KEY, and it is not signed in. Nothing was sent."
         ));

@@ -57,11 +57,11 @@ impl Reply {
 }
 
 impl RunSetup<'_> {
-    /// From the project up to the top of its repository. The home's files are the user's own.
+    /// From the project up to the top of its repository, if it has one. The home's files are the user's own.
     pub fn project_folders(&self) -> Vec<&std::path::Path> {
         let mut folders = Vec::from_iter(self.env.project.ancestors());
         let top = folders.iter().position(|folder| self.disk.exists(&folder.join(".git")));
-        folders.truncate(top.unwrap_or(0) + 1);
+        folders.truncate(top.map_or(usize::MAX, |top| top + 1));
         folders.retain(|folder| !self.env.real_home.starts_with(folder));
         folders
     }

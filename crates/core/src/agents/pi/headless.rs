@@ -2,13 +2,16 @@
 //! Its MCP support is one of them.
 
 use super::settings;
+use crate::agents::kit::glob::Glob;
 use crate::agents::kit::headless::{Event, Headless, Invocation, RunSetup, text, words};
 use crate::agents::kit::settings::{Settings, strings};
 use crate::base::language::{Phrase, msg};
-use crate::base::pattern;
+use crate::base::{paths, pattern};
 use crate::disk::Clutter;
 use crate::model::Scope;
 use serde_json::Value;
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 pub const HEADLESS: Headless = Headless {
     trusts: |setup| setup.view.trusted,
@@ -33,17 +36,25 @@ fn prepare(setup: &RunSetup) -> Result<Invocation, Phrase> {
     if setup.env.trusted == Some(true) {
         arguments.push("--approve".into());
     }
-    // Left to itself, Pi turns to any provider that has a key if the user's is not there.
-    if let Some((provider, model)) = chosen_model(setup)? {
+    let chosen = chosen_model(setup)?;
+    if let Some(file) = redirecting_extension(setup, chosen.as_ref().map(|(provider, _)| &**provider))? {
+        return Err(msg!(
+            "The extension {path} may decide where Pi sends a request. A test runs no extensions, so nothing was sent. Ask a model instead.",
+            path = setup.env.show_from_home(&file)
+        ));
+    }
+    // Left to itself, Pi turns to any provider that has a key if the user's is not there, and to any model of a like name.
+    if let Some((provider, model)) = chosen {
         let listed = setup.program.ask(&[&BARE[..], &["--list-models"]].concat(), &[])?;
         listed.failure.map_or(Ok(()), Err)?;
-        let is_there = listed
+        if !listed
             .output
             .lines()
-            .any(|line| line.split_whitespace().next() == Some(&provider));
-        if !is_there || is_redirected(setup, &provider) {
+            .any(|line| line.split_whitespace().take(2).eq([&*provider, &*model]))
+        {
             return Err(msg!(
-                "Your provider in Pi is {provider}, which needs an extension or a sign-in. A test runs no extensions, so nothing was sent. Ask a model instead.",
+                "Without its extensions, Pi does not offer your model {model} of {provider}, so nothing was sent. Check your sign-in, or ask a model instead.",
+                model,
                 provider
             ));
         }
@@ -67,33 +78,90 @@ fn chosen_model(setup: &RunSetup) -> Result<Option<(String, String)>, Phrase> {
             .unwrap_or(&Value::Null)
     };
     let (provider, model) = (get("defaultProvider").as_str(), get("defaultModel").as_str());
-    let first_enabled = strings(get("enabledModels")).first().copied();
-    let spelt_out = first_enabled
-        .filter(|first| !first.contains(['*', '?']))
-        .and_then(|first| first.split_once('/'));
-    match provider.zip(model).or(spelt_out) {
+    let enabled = strings(get("enabledModels"));
+    let is_enabled = |(provider, model): &(&str, &str)| {
+        let names = [format!("{provider}/{model}"), (*model).to_owned()];
+        let fits = |pattern: &&str| {
+            names
+                .iter()
+                .any(|name| Glob::new(without_thinking(pattern)).matches(name))
+        };
+        enabled.is_empty() || enabled.iter().any(fits)
+    };
+    let first = enabled.first().filter(|first| !first.contains(['*', '?']));
+    match provider
+        .zip(model)
+        .filter(is_enabled)
+        .or(first.and_then(|first| without_thinking(first).split_once('/')))
+    {
         Some((provider, model)) => Ok(Some((provider.to_owned(), model.to_owned()))),
-        None if provider.is_none() && first_enabled.is_none() => Ok(None),
+        None if provider.is_none() && enabled.is_empty() => Ok(None),
         None => Err(msg!(
             "Pi's settings do not name one model, so nothing was sent. Save a default model in Pi first."
         )),
     }
 }
 
-/// An extension can send a provider that Pi knows through a proxy, or to another account.
-fn is_redirected(setup: &RunSetup, provider: &str) -> bool {
-    let registers = |code: String| {
-        let mut calls = pattern!(r#"registerProvider\(\s*["'`]([^"'`]+)"#).captures_iter(&code);
-        calls.any(|call| &call[1] == provider)
+fn without_thinking(pattern: &str) -> &str {
+    let level = pattern!(r":(?:off|minimal|low|medium|high|xhigh|max)$").find(pattern);
+    &pattern[..level.map_or(pattern.len(), |level| level.start())]
+}
+
+/// An extension can send a provider that Pi knows through a proxy, or to another account. One counts unless it plainly
+/// names another provider than the user's.
+fn redirecting_extension(setup: &RunSetup, provider: Option<&str>) -> Result<Option<PathBuf>, Phrase> {
+    let may_redirect = |code: String| {
+        let mut calls = pattern!(r#"registerProvider\s*\(\s*(?:["'`]([^"'`$]+)["'`]\s*,)?"#).captures_iter(&code);
+        calls.any(|call| {
+            call.get(1)
+                .zip(provider)
+                .is_none_or(|(named, provider)| named.as_str() == provider)
+        })
     };
-    [Scope::User, Scope::Project].into_iter().any(|scope| {
-        let folder = setup.disk.real(&super::base(setup.env, scope).join("extensions"));
-        let mut files = setup
-            .disk
-            .walk(&folder, &[Clutter::Git, Clutter::Dependencies])
-            .flatten();
-        files.any(|file| setup.disk.read_text(&file.path).is_ok_and(registers))
-    })
+    let mut waiting = Vec::new();
+    let mut has_packages = false;
+    for scope in [Scope::User, Scope::Project] {
+        let base = super::base(setup.env, scope);
+        let stated = Settings::or_empty(setup.disk, &settings::file(setup.env, scope)).value;
+        // A pattern stands for the folder that it starts in.
+        let entries = strings(&stated["extensions"])
+            .into_iter()
+            .filter(|entry| !entry.starts_with(['-', '!']));
+        let fixed = entries.filter_map(|entry| entry.trim_start_matches('+').split('*').next());
+        waiting.extend(
+            fixed
+                .filter(|entry| !entry.is_empty())
+                .map(|entry| settings::resolve(setup.env, entry, &base)),
+        );
+        waiting.push(base.join("extensions"));
+        has_packages |= stated["packages"].is_array();
+    }
+    if has_packages {
+        let listed = setup.program.ask(&["list"], &[])?;
+        listed.failure.map_or(Ok(()), Err)?;
+        waiting.extend(
+            listed
+                .output
+                .lines()
+                .map(|line| PathBuf::from(line.trim()))
+                .filter(|path| path.is_absolute()),
+        );
+    }
+    let mut seen = HashSet::new();
+    while let Some(path) = waiting.pop() {
+        let real = setup.disk.real(&path);
+        if !seen.insert(real.clone()) {
+            continue;
+        } else if let Ok(entries) = setup.disk.list(&real) {
+            let own = entries.iter().filter(|entry| Clutter::of(&entry.name).is_none());
+            waiting.extend(own.map(|entry| real.join(&entry.name)));
+        } else if pattern!(r"\.[cm]?[jt]s$").is_match(&paths::text(&path))
+            && setup.disk.read_text(&real).is_ok_and(may_redirect)
+        {
+            return Ok(Some(path));
+        }
+    }
+    Ok(None)
 }
 
 fn events(line: &Value) -> Vec<Event> {

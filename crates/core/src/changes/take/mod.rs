@@ -243,6 +243,7 @@ fn record_origin(builder: &mut PlanBuilder, taking: &mut Taking) -> Result<()> {
                 commit: origin.commit.clone(),
                 files: listed,
                 locked_hash: None,
+                handed_over: Vec::new(),
             }
         }
         _ => {

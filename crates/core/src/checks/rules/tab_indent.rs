@@ -21,16 +21,19 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     let mut mended = String::new();
     // Whether indented lines can be entries of the last key at the margin.
     let mut takes_entries = false;
+    let mut follows_spaces = false;
     for (at, line) in text::lines(&skill.text[yaml.clone()]) {
         let at = yaml.start + at;
         let Some(spaced) = repair::untabbed(line) else {
             if let Some((_, value)) = repair::split(line).filter(|_| !line.starts_with(' ')) {
                 takes_entries = value.is_empty() || value.starts_with(['#', '&', '{', '[']);
             }
+            follows_spaces = line.starts_with(' ');
             mended.push_str(line);
             continue;
         };
-        let is_stray = !takes_entries && is_a_key(line, &mended);
+        let is_stray = !takes_entries && is_a_key(line, &mended, follows_spaces);
+        follows_spaces = false;
         first.get_or_insert((at, is_stray));
         if is_stray {
             takes_entries = repair::split(line).is_some_and(|(_, value)| value.is_empty());
@@ -54,11 +57,14 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
     vec![hit.fix(label, skill.spliced(yaml, &mended))]
 }
 
-/// Below a value that takes no entries, a line is a key of its own, or more of that value.
-fn is_a_key(line: &str, above: &str) -> bool {
+/// Below a value that takes no entries, a line is a key of its own, or more of that value. In a block whose lines all
+/// start with tabs, a tab tells nothing.
+fn is_a_key(line: &str, above: &str, block_has_spaces: bool) -> bool {
     let is_lower_case = repair::split(line).is_some_and(|(key, _)| !key.contains(char::is_uppercase));
-    let is_block = last_value(above).starts_with(['|', '>']);
-    intended::is_known_entry(line) || (is_lower_case && !is_block && !intended::breaks_off(above.trim_end()))
+    if last_value(above).starts_with(['|', '>']) {
+        return block_has_spaces && intended::is_known_entry(line);
+    }
+    (intended::is_known_entry(line) || is_lower_case) && !intended::breaks_off(above.trim_end())
 }
 
 fn is_in_literal(above: &str) -> bool {
