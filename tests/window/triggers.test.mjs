@@ -91,10 +91,13 @@ test("a run goes on while the user looks elsewhere or tries a request, whose ans
   await window.click("Settings", "nav");
   await window.sees("Testing: 0 of 2 runs", "footer");
   await window.click("Pi", "nav");
-  release();
-  await window.sees("Hits: 1");
   home.write(NOTES, skill("notes", "Writes a summary."));
   await window.sees("This answer is stale");
+  await window.click("Rename");
+  await window.fill("[name=name]", "memos\n");
+  await window.gone("dialog");
+  release();
+  await window.sees("Hits: 1");
 });
 
 test("drafts examples and a description, and saves neither without a click", async (t) => {

@@ -16,6 +16,8 @@ export class Job<K extends Kind = Kind> {
   done = $state(0);
   total = $state(0);
   failure = $state<string>();
+  /** What the user has typed for it. */
+  typed = $state("");
   /** What was asked last. */
   request = $state.raw<RequestOf<K>>();
   answer = $state.raw<Answers[K]>();

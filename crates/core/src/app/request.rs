@@ -230,6 +230,7 @@ requests! { |session|
     // Changes
     Choices -> Choices = choices::of(&session.survey());
     Originals -> Vec<(Handle, String, String)> = choices::originals(&session.survey());
+    BuiltInNamesakes { name: String } -> Vec<AgentId> = session.survey().having_built_in(&name);
     /// The name and description that a new skill would have from what it starts from.
     Inherited { start: Start } -> Inherited = choices::inherited(&session.survey(), &start)?;
     /// With an empty `to`, for the checkout that the skill is likeliest to go to, if there is one.

@@ -186,12 +186,7 @@ impl<'a> PlanBuilder<'a> {
     }
 
     pub fn warn_of_built_in_name(&mut self, name: &str) {
-        for agent in self
-            .survey
-            .agents()
-            .into_iter()
-            .filter(|agent| agent.rules().built_in.contains(&name))
-        {
+        for agent in self.survey.having_built_in(name) {
             self.plan
                 .warn(msg!("It replaces {agent}'s own {name}.", name, agent = agent.title()));
         }

@@ -9,6 +9,7 @@ use crate::base::language::{Phrase, msg};
 use crate::base::{paths, text};
 use crate::checks::{Fix, HIDES_BUILT_IN, Severity, Subject};
 use crate::disk::Disk;
+use crate::disk::private::{PrivacyRule, Private};
 use crate::frontmatter;
 use crate::frontmatter::edit::New;
 use crate::frontmatter::standard::{check_description, check_name};
@@ -94,7 +95,7 @@ pub(super) fn create(
             check_description(description)?;
             from_template(builder, id, &folder)?;
         }
-        Start::Skill(skill) => file = copy_into(builder, &builder.survey.target(skill)?, &folder)?,
+        Start::Skill(skill) => file = from_skill(builder, &builder.survey.target(skill)?, &folder)?,
         Start::Markdown(pasted) => from_markdown(builder, pasted, &file)?,
     }
     builder.set_field(&file, "name", New::Text(name))?;
@@ -146,6 +147,24 @@ fn note_who_lacks(builder: &mut PlanBuilder, target: &Target, scope: Option<Scop
             agents
         ));
     }
+}
+
+/// The other skill's private files are its own.
+fn from_skill(builder: &mut PlanBuilder, target: &Target, folder: &Path) -> Result<PathBuf> {
+    let source = builder.survey.content_folder(target);
+    let choice = private::private_choice(builder, target);
+    if choice.is_none() || source == target.real {
+        return copy_into(builder, target, folder);
+    }
+    let private = PrivacyRule::new(&builder.plan.disk.fresh(), &source).all()?;
+    if !private.is_empty() {
+        let why = msg!(
+            "These are private, and are not copied: {files}",
+            files = private::listed(&private)
+        );
+        builder.leave_out_part(target, why, choice);
+    }
+    copy_sparing(builder, target, folder, &private)
 }
 
 /// A model or a web page often gives frontmatter that is not quite YAML. The checks' fixes mend what they can.
@@ -230,20 +249,25 @@ pub(super) fn duplicate(builder: &mut PlanBuilder, skill: &Handle, name: &str, r
 
 /// Copies a skill to `folder`, and returns the copy's file. A loose file gains a folder.
 pub(super) fn copy_into(builder: &mut PlanBuilder, target: &Target, folder: &Path) -> Result<PathBuf> {
+    let private = private::open_to_git(builder, target, &builder.survey.content_folder(target), folder)?;
+    let file = copy_sparing(builder, target, folder, &private)?;
+    if !private.is_empty() {
+        let why = msg!(
+            "These are private, and git would commit them there: {files}",
+            files = private::listed(&private)
+        );
+        builder.leave_out_part(target, why, private::private_choice(builder, target));
+    }
+    Ok(file)
+}
+
+fn copy_sparing(builder: &mut PlanBuilder, target: &Target, folder: &Path, private: &[Private]) -> Result<PathBuf> {
     let source = builder.survey.content_folder(target);
     if builder.plan.disk.kind(folder).is_some() {
         return Err(Error::Taken(folder.to_owned()));
     } else if source != target.real {
-        let private = private::open_to_git(builder, target, &source, folder)?;
         let spared = Vec::from_iter(private.iter().map(|file| source.join(&file.name)));
         builder.plan.copy_without(&source, folder, &spared)?;
-        if !private.is_empty() {
-            let why = msg!(
-                "These are private, and git would commit them there: {files}",
-                files = private::listed(&private)
-            );
-            builder.leave_out_part(target, why, private::private_choice(builder, target));
-        }
         let copy = builder.plan.disk.real(folder);
         mend_links_inside(&mut builder.plan, &builder.survey.disk.fresh(), &source, &copy)?;
     }

@@ -22,6 +22,7 @@ pub(super) fn export(builder: &mut PlanBuilder, handles: &[Handle], to: &str) ->
     let mut taken = HashSet::new();
     for target in &targets {
         if let Some(tree) = builder.attempt(target, |builder| standalone_tree(builder, target))? {
+            warn_of_contents(builder, target, &tree);
             warn_of_upload(builder, &target.name, &tree);
             let stem = found::folder_for(&target.name, "");
             let mut folders = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
@@ -92,14 +93,16 @@ pub(super) fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Res
     }
     tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
     tree.insert("SKILL.md".into(), own);
-    warn_of_secrets(
-        builder,
-        &target.name,
-        &[&whole, &builder.survey.skill_path(&target.real)],
-        &tree,
-    );
     builder.subjects.push(target.real.clone());
     Ok(tree)
+}
+
+pub(super) fn warn_of_contents(builder: &mut PlanBuilder, target: &Target, tree: &Tree) {
+    let folders = [
+        builder.survey.content_folder(target),
+        builder.survey.skill_path(&target.real),
+    ];
+    warn_of_secrets(builder, &target.name, &[&folders[0], &folders[1]], tree);
 }
 
 /// For files that are about to leave this machine. They were read from the first of the skill's own `folders`.

@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
 use crate::base::text;
 use crate::checks::{Fix, Subject};
+use crate::frontmatter::{HIDE_KEY, Node};
 use crate::survey::{Handle, Target};
 
 /// More than any one file needs, so that two fixes cannot undo each other for ever.
@@ -40,14 +41,21 @@ pub(super) fn fix(builder: &mut PlanBuilder, handles: &[Handle], code: Option<&s
 fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Result<usize> {
     let mut real = target.real.clone();
     let mut is_hidden = false;
+    let mut flagged_at_first = None;
+    let is_flagged = |skill: &Subject| skill.field(HIDE_KEY).is_some_and(Node::is_true);
     for applied in 0..ROUNDS {
         let Ok(bytes) = builder.plan.disk.read(&real) else {
             return Ok(applied);
         };
         let subject = Subject::new(builder.survey, &builder.plan.disk, &real, bytes.clone());
+        let was_flagged = *flagged_at_first.get_or_insert(is_flagged(&subject));
         let fixes = subject
             .hits()
-            .filter(|(check, _)| code.is_none_or(|code| code == check.code))
+            // A flag that a fix has made true hides the skill from every agent, and not only from those that read it.
+            .filter(|(check, hit)| {
+                code.is_none_or(|code| code == check.code)
+                    || (!was_flagged && matches!(hit.fix, Some((_, Fix::Hide))) && is_flagged(&subject))
+            })
             .filter_map(|(_, hit)| hit.fix);
         // The verdicts behind that finding are those from before the plan, and do not show its fix.
         let Some(fix) = fixes

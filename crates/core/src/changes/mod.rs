@@ -132,7 +132,12 @@ fn plan_by(policy: Policy, open: &Survey, intent: &Intent, options: &Options) ->
     // A skill that is left out may have left half its steps behind, so the plan starts over without it.
     loop {
         // What the plan reads beyond the survey is not watched, and must not stay for the next plan.
-        let planner = Planner::new(&survey.env, &survey.disk.aside());
+        let disk = if policy.writes_elsewhere {
+            survey.disk.fresh()
+        } else {
+            survey.disk.aside()
+        };
+        let planner = Planner::new(&survey.env, &disk);
         let mut builder = PlanBuilder::new(survey, &machine, planner, &mut batch);
         upkeep::before_own_steps(&mut builder, policy.upkeep)?;
         let summary = own_steps(&mut builder, intent)?;

@@ -7,24 +7,25 @@ use crate::base::limits::OPEN_BYTES;
 use crate::base::{pattern, text};
 use crate::frontmatter::fence::LOOSE;
 
-/// So much around a skill in a code block is a chat's own words, and no part of the skill.
+/// So much around a whole skill is a chat's own words, and no part of the skill.
 const CHAT_WORDS: usize = 500;
 
 /// As a file would hold it. A chat gives a skill in a code block, and a clipboard adds blank lines.
 pub fn tidied(pasted: &str) -> String {
     let text = text::with_lf(text::without_bom(pasted));
     let text = pattern!(r"\A\s*\n").replace(text.trim_end(), "");
-    let block = pattern!(r"(?ms)\A(.*?)^(?:`{3,}|~{3,})(?:markdown|md|yaml)?\n(---\n.*)\n(?:`{3,}|~{3,})$(.*)\z")
-        .captures(&text);
-    let is_all_that_matters = |block: &regex::Captures| {
-        block[1].len() + block[3].len() <= CHAT_WORDS && !text.starts_with(['#', '-']) && has_frontmatter(&block[2])
+    let in_a_block = pattern!(r"(?ms)\A(.*?)^(?:`{3,}|~{3,})(?:markdown|md|yaml)?\n(---\n.*)\n(?:`{3,}|~{3,})$(.*)\z");
+    let after_words = pattern!(r"(?ms)\A(.*?)^(---\n.*)()\z");
+    let is_all_that_matters = |found: &regex::Captures| {
+        found[1].len() + found[3].len() <= CHAT_WORDS && !text.starts_with(['#', '-']) && has_frontmatter(&found[2])
     };
+    let found = in_a_block.captures(&text).or_else(|| after_words.captures(&text));
     format!(
         "{}\n",
-        block
+        found
             .as_ref()
-            .filter(|block| is_all_that_matters(block))
-            .map_or(&*text, |block| &block[2])
+            .filter(|found| is_all_that_matters(found))
+            .map_or(&*text, |found| &found[2])
     )
 }
 

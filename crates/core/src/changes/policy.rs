@@ -16,6 +16,8 @@ pub struct Policy<'a> {
     pub reach: Reach,
     pub manifest: InManifest,
     pub upkeep: Upkeep,
+    /// It writes where no agent reads, so nothing that the survey knows of that place is kept current.
+    pub writes_elsewhere: bool,
     viewpoint: Viewpoint<'a>,
 }
 
@@ -38,6 +40,7 @@ impl<'a> Policy<'a> {
             reach: Reach::Skills,
             manifest,
             upkeep: upkeep_of(intent),
+            writes_elsewhere: matches!(intent, Publish { .. } | SaveBack { .. }),
             viewpoint: Viewpoint::OpenProject,
         };
         let merging = |batching| Policy {

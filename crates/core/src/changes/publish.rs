@@ -5,11 +5,11 @@
 
 use super::arrivals::IfItNeedsALook;
 use super::builder::PlanBuilder;
-use super::export::standalone_tree;
+use super::export::{standalone_tree, warn_of_contents};
 use super::update::change_items;
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::checks::{Severity, Subject};
 use crate::frontmatter;
 use crate::projects::git::Repository;
@@ -28,6 +28,7 @@ use std::path::Path;
 pub const DESPITE_ERRORS: &str = "errors";
 pub const REPLACING: &str = "replace";
 
+const LINKED_FILES: &str = "linked";
 const STATES_KEPT: usize = 20;
 
 /// An empty `to` stands for the checkout that the skill was added to last.
@@ -60,7 +61,9 @@ pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Re
 
 fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: Option<InstallRecord>) -> Result<()> {
     let survey = builder.survey;
-    let ours = standalone_tree(builder, target)?;
+    let mut ours = standalone_tree(builder, target)?;
+    leave_out_links(builder, target, &mut ours);
+    warn_of_contents(builder, target, &ours);
     let name = frontmatter::field(ours[OWN_FILE].bytes(), "name").unwrap_or_else(|| target.name.clone());
     let base = known
         .as_ref()
@@ -127,6 +130,24 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
     note_install_line(builder, checkout, &name)
 }
 
+/// A link can lead to any of the user's files.
+fn leave_out_links(builder: &mut PlanBuilder, target: &Target, files: &mut Tree) {
+    let Some(choice) = builder.batch.unticked(LINKED_FILES, target, msg!("Copy them in")) else {
+        return;
+    };
+    let (disk, whole) = (&builder.plan.disk, builder.survey.content_folder(target));
+    let is_outside = |file: &String| file != OWN_FILE && !disk.real(&whole.join(file)).starts_with(&whole);
+    let outside = Vec::from_iter(files.keys().filter(|file| is_outside(file)).cloned());
+    if !outside.is_empty() {
+        files.retain(|file, _| !outside.contains(file));
+        let why = msg!(
+            "These are linked from outside the skill, and stay on this machine: {files}",
+            files = text::cut(&outside.join(", "), 300, "…")
+        );
+        builder.leave_out_part(target, why, Some(choice));
+    }
+}
+
 /// Whether the checkout that the skill was added to has gone, and this one has the skill in the same place.
 fn has_moved_to(survey: &Survey, record: &InstallRecord, checkout: &Checkout) -> bool {
     let disk = survey.disk.fresh();
@@ -171,7 +192,7 @@ fn settle_place(
                 && record.subpath == subpath
                 && !record.handed_over.is_empty()
                 && checkout.is(survey, &record.source)
-                && survey.disk.exists(&record.folder)
+                && builder.plan.disk.exists(&record.folder)
         };
         if let Some(other) = record::by_folder(&survey.env)?.into_values().find(is_anothers) {
             return Err(Error::Refused(msg!(
@@ -320,9 +341,17 @@ fn remember(builder: &mut PlanBuilder, known: Option<InstallRecord>, record: Ins
 }
 
 fn note_install_line(builder: &mut PlanBuilder, checkout: &Checkout, name: &str) -> Result<()> {
-    builder.plan.note(msg!(
-        "Skillscope commits and pushes nothing. Once you have, others install it with: {line}",
-        line = checkout.install_line(name)
-    ));
+    let line = checkout.install_line(name);
+    builder.plan.note(if checkout.has_remote() {
+        msg!(
+            "Skillscope commits and pushes nothing. Once you have, others install it with: {line}",
+            line
+        )
+    } else {
+        msg!(
+            "The repository has no remote yet, so this line works only on this machine: {line}",
+            line
+        )
+    });
     Ok(())
 }

@@ -1,13 +1,15 @@
 //! The one gate that every fix passes before it is offered. A rule only proposes a fix, and may be wrong about it.
 //!
-//! The result must be rid of the finding, have no new one, cost no agent the skill, and keep the author's words.
+//! The result must be rid of the finding, have no new one, cost no agent the skill, keep the author's words, and allow
+//! nothing that needs a look.
 
 use super::misreaders::Sample;
 use super::rules::{flag_not_boolean, missing_name, misspelt_key, partly_hidden, repeated_key};
 use super::{CHECKS, Check, Fix, Hit, Run, Severity, Subject, intended};
 use crate::base::{paths, pattern, text};
 use crate::frontmatter::{Node, Value};
-use std::collections::HashMap;
+use crate::review::{self, Content};
+use std::collections::{BTreeMap, HashMap};
 
 /// A fix takes along at most this many fixes of the faults that it brings to light.
 const MOST_FOLLOWERS: usize = 8;
@@ -43,7 +45,7 @@ impl<'a> Subject<'a> {
             let has_come_to_light = self.fields.is_none() && after.fields.is_some();
             let is_new = |code: &str| code != partly_hidden::CHECK.code && faults.get(code) > before.get(code);
             let adds_none = has_come_to_light || !faults.keys().any(|code| is_new(code));
-            if is_removed && adds_none && !self.costs_an_agent(&after) {
+            if is_removed && adds_none && !self.costs_an_agent(&after) && !self.gives_it_new_powers(&after) {
                 return Some(match fix {
                     Fix::Text(_) => Fix::Text(after.text),
                     _ if followers == 0 => fix,
@@ -89,6 +91,12 @@ impl<'a> Subject<'a> {
             lines.any(|line| line.starts_with(&format!("{key}:")))
         };
         LOAD_FILTERS.iter().any(|key| has(after, key) && !has(self, key)) || Sample::of(self).is_lost_with(&after.bytes)
+    }
+
+    /// As a key that allows tools does once it is spelt right.
+    fn gives_it_new_powers(&self, after: &Subject) -> bool {
+        let [old, new] = [self, after].map(|skill| BTreeMap::from([("SKILL.md".to_owned(), skill.text.as_bytes())]));
+        review::between(&old, &new, |_, bytes| Content::Bytes((*bytes).into())).needs_look
     }
 
     /// Agents look no further into a folder that has a `SKILL.md`.

@@ -83,6 +83,10 @@ impl Checkout {
         }
     }
 
+    pub fn has_remote(&self) -> bool {
+        self.remote.is_some()
+    }
+
     pub fn has_reached(&self, env: &Environment, record: &InstallRecord) -> bool {
         record
             .commit

@@ -103,6 +103,13 @@ impl Sets {
 }
 
 impl Renamed {
+    pub fn name_today(name: String, renames: &[Renamed]) -> String {
+        renames.iter().fold(
+            name,
+            |name, renamed| if renamed.from == name { renamed.to.clone() } else { name },
+        )
+    }
+
     pub fn folder(env: &Environment) -> PathBuf {
         env.data_folder().join("renames")
     }

@@ -113,6 +113,15 @@ impl Survey {
         self.views.iter().map(|view| view.agent).collect()
     }
 
+    /// The agents that come with a command or a skill of this name.
+    pub fn having_built_in(&self, name: &str) -> Vec<AgentId> {
+        Vec::from_iter(
+            self.agents()
+                .into_iter()
+                .filter(|agent| agent.rules().built_in.contains(&name)),
+        )
+    }
+
     /// The listing that the model gets, without the agent's own sentences and bundled skills.
     pub fn listing(&self, agent: AgentId) -> String {
         agent.scan_in_full(&self.disk, &self.env).listing()

@@ -217,6 +217,7 @@ fn a_fix_that_would_cost_an_agent_the_skill_is_not_offered() {
         "description: Use when posting in #news {}",
         "and more ".repeat(120)
     ));
+    assert_no_fix("description: Use when testing.\nallowed_tools: Bash(*)");
     // With a SKILL.md beside it, agents would no longer look for the other.
     let home =
         tree("//- .agents/skills/kit/skill.md\n---\nname: kit\ndescription: d\n---\n//- .agents/skills/kit/z = z");

@@ -52,6 +52,36 @@ fn it_leaves_private_files_home_gives_the_line_and_can_be_undone() {
 }
 
 #[test]
+fn a_file_linked_from_outside_goes_only_if_it_is_ticked() {
+    need!(SymbolicLinks);
+    let home = world();
+    home.write("work/diary.md", "Private.");
+    crate::os::write::link(&home.path(".agents/skills/a/work"), &home.path("work")).unwrap();
+    let intent = publish(&home, ".agents/skills/a", "~/team");
+    home.perform(intent.clone()).unwrap();
+    assert!(!home.path("team/skills/a/work").exists());
+    with_ticks(&home, &intent, &["linked"]).apply(&home.env).unwrap();
+    assert_eq!(home.read("team/skills/a/work/diary.md"), "Private.");
+}
+
+#[test]
+fn a_preview_sees_the_checkout_as_it_is_now() {
+    let home = world();
+    let survey = home.survey();
+    let intent = publish(&home, ".agents/skills/a", "~/team");
+    let preview = || {
+        let proposal = changes::plan(&survey, &intent, &Options::keep_going()).unwrap();
+        changes::preview::of(&proposal, &survey);
+        proposal
+    };
+    preview().apply(&home.env).unwrap();
+    assert!(preview().plan.is_empty());
+    std::fs::remove_dir_all(home.path("team/skills")).unwrap();
+    preview().apply(&home.env).unwrap();
+    assert!(home.path("team/skills/a/notes.md").exists());
+}
+
+#[test]
 fn a_bad_place_is_refused() {
     need!(SymbolicLinks);
     let home = world();
@@ -60,7 +90,7 @@ fn a_bad_place_is_refused() {
     home.write("linked/.git/HEAD", "");
     crate::os::write::link(&home.path("linked/skills"), &home.path("plain")).unwrap();
     for (to, cause) in [
-        ("", "no repository yet"),
+        ("", "has no repository"),
         ("~/missing", "no folder"),
         ("~/plain", "not a git checkout"),
         ("~/team/docs", "the one at ~/team"),

@@ -59,6 +59,7 @@ fn pasted_markdown_keeps_its_text_and_its_other_keys() {
             "Mine.",
             "---\nname: notes\ndescription: Mine.\n---\n\n---\nA rule.\n".into(),
         ),
+        (format!("Here it is:\n\n{pasted}"), "", whole.to_owned()),
         (pasted.clone(), "Mine.", whole.replace("Use when writing.", "Mine.")),
         (
             "# Notes\n\n---\nMore.".into(),
@@ -86,11 +87,12 @@ fn pasted_markdown_keeps_its_text_and_its_other_keys() {
 
 #[test]
 fn a_skill_gives_its_files_and_stays_as_it_is() {
-    let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/style.md\nHouse style.");
+    let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/style.md\nHouse style.\n//- .agents/skills/a/.env");
     home.perform(new(&home, "notes", "", Start::Skill(home.skill(".agents/skills/a"))))
         .unwrap();
     assert_eq!(home.read(FILE), "---\nname: notes\ndescription: Does a.\n---\nSteps.\n");
     assert_eq!(home.read(".agents/skills/notes/style.md"), "House style.\n");
+    assert!(!home.path(".agents/skills/notes/.env").exists());
     assert!(home.read(".agents/skills/a/SKILL.md").contains("name: a\n"));
 }
 

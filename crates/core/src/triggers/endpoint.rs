@@ -111,6 +111,11 @@ impl<'a> Endpoint<'a> {
 
     pub fn pick(&self, stage: &Stage, request: &str) -> std::result::Result<Option<String>, Trouble> {
         let answer = self.complete(&format!("{CHOOSING}\n\n{}\n\n{ANSWERING}", stage.listing), request)?;
+        if answer.is_empty() {
+            return Err(Trouble::Passing(msg!(
+                "The endpoint's answer holds no text from a model."
+            )));
+        }
         let names: Vec<_> = stage.listed().map(|skill| &*skill.name).collect();
         choice(&answer, &names).ok_or_else(|| {
             Trouble::Passing(msg!(

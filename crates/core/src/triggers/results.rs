@@ -5,10 +5,12 @@ use super::stage::Stage;
 use super::{Respondent, Tally, Trial};
 use crate::base::error::Result;
 use crate::base::hash::hash;
+use crate::disk::Disk;
 use crate::edit::step::Step;
-use crate::model::AgentId;
+use crate::model::{AgentId, Skill};
 use crate::os::environment::Environment;
 use crate::os::{files, log, write};
+use crate::store::sets::Renamed;
 use crate::store::{Record, Relocation, records};
 use crate::survey::{Handle, Survey, Target};
 use serde::{Deserialize, Serialize};
@@ -231,8 +233,27 @@ impl Suite {
             .collect()
     }
 
+    /// The user may rename or move a skill while its examples run.
+    fn file_now(&self, target: &Target, started: u64) -> Result<PathBuf> {
+        if files::is_file(&target.real) {
+            return Ok(target.real.clone());
+        }
+        let mut renames = Renamed::all(&self.stage.env)?;
+        renames.retain(|renamed| renamed.at >= started);
+        let name = Renamed::name_today(target.name.clone(), &renames);
+        let view = self.stage.view.agent.scan(&Disk::default(), &self.stage.env);
+        let is_it = |skill: &&Skill| skill.name == name && self.stage.skill(&skill.real).is_none();
+        Ok(view
+            .skills
+            .iter()
+            .find(is_it)
+            .map_or(&target.real, |skill| &skill.real)
+            .clone())
+    }
+
     pub fn run(&self, trial: &Trial) -> Result<Vec<ExampleResult>> {
         let stage = &self.stage;
+        let started = records::now();
         let mut tallies = trial.ask(stage, &self.requests())?.into_iter();
         let mut all = Vec::new();
         for Member {
@@ -267,7 +288,7 @@ impl Suite {
                     listing: stage.hash(),
                     results: results.clone(),
                 };
-                KeptRuns::keep(&stage.env, stage.view.agent, &target.real, run)?;
+                KeptRuns::keep(&stage.env, stage.view.agent, &self.file_now(target, started)?, run)?;
             }
             all.extend(results);
         }

@@ -148,7 +148,7 @@ impl Usage {
         }
         let mut counts: HashMap<String, Count> = HashMap::new();
         for (name, count) in record.iter().flat_map(|record| &record.counts) {
-            let sum = counts.entry(name_today(name.clone(), &renames)).or_default();
+            let sum = counts.entry(Renamed::name_today(name.clone(), &renames)).or_default();
             sum.uses += count.uses;
             sum.last = sum.last.take().max(count.last.clone());
         }
@@ -225,7 +225,7 @@ fn key_of(disk: &Disk, path: &Path, renames: &[Renamed]) -> PathBuf {
     } else {
         paths::file_name(path)
     };
-    name_today(name, renames).into()
+    Renamed::name_today(name, renames).into()
 }
 
 /// For a file in another project, an identical copy that this one has.
@@ -237,13 +237,4 @@ fn twin_here(survey: &Survey, real: &Path) -> Option<PathBuf> {
         .into_iter()
         .find(|own| likeness::are_identical(survey, own, real))
         .cloned()
-}
-
-fn name_today(mut name: String, renames: &[Renamed]) -> String {
-    for renamed in renames {
-        if renamed.from == name {
-            name.clone_from(&renamed.to);
-        }
-    }
-    name
 }

@@ -1,6 +1,8 @@
 <script lang="ts" module>
-  /** It outlasts the dialog, which a stray Escape closes. */
+  // What is typed outlasts the dialog, which a stray Escape closes. It takes the place of what the start has.
   let pasted = $state("");
+  let typedName = $state<string>();
+  let typedDescription = $state<string>();
 </script>
 
 <script lang="ts">
@@ -9,7 +11,7 @@
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { listed, t } from "../../words";
   import AlsoShare from "./AlsoShare.svelte";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
@@ -18,19 +20,23 @@
 
   const workspace = useWorkspace();
 
+  // A field that was left empty takes the start's text again.
+  if (!typedName) typedName = undefined;
+  if (!typedDescription) typedDescription = undefined;
+
   const choices = live(() => ({ ask: "choices" }));
   let start = $state.raw<Start>();
   const inherited = live(() => start && { ask: "inherited", start });
-  /** What is typed takes the place of what the start has. */
-  let typedName = $state<string>();
-  let typedDescription = $state<string>();
   const name = $derived(typedName ?? inherited.value?.name ?? "");
   const description = $derived(typedDescription ?? inherited.value?.description ?? "");
+  const namesakes = live(() => (name ? { ask: "builtInNamesakes", name } : undefined));
   let root = $state<Handle>();
   let share = $state.raw<AgentId[]>([]);
 
   async function show({ focus }: Applied): Promise<void> {
     pasted = "";
+    typedName = undefined;
+    typedDescription = undefined;
     if (focus !== null) await workspace.showAnywhere(focus);
   }
 </script>
@@ -45,7 +51,12 @@
 >
   <label class="field">
     <span>{t("Name")}</span>
-    <TextBox name="name" placeholder="release-notes" bind:value={() => name, (text) => (typedName = text)} />
+    <TextBox name="name" placeholder="changelog" bind:value={() => name, (text) => (typedName = text)} />
+    {#if namesakes.value?.length}<span class="note warn">
+        {t("A command or skill of this name comes with {agents}. Yours would take its place.", {
+          agents: listed(namesakes.value.map((id) => workspace.nameOf(id))),
+        })}
+      </span>{/if}
   </label>
   <label class="field">
     <span>{t("Description")}</span>

@@ -78,7 +78,7 @@
   function onkeydown(event: KeyboardEvent): void {
     if (chordOf(event) === "Mod+S") {
       event.preventDefault();
-      void draft.save();
+      void (draft.isGone ? draft.saveBack() : draft.save());
     }
   }
 

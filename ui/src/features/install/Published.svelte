@@ -16,7 +16,11 @@
 </script>
 
 <Modal title={t("{name} is in {folder}", { name, folder: handover.folder })} {onclose}>
-  <p>{t("Commit and push it. Then others install it with this line, in a terminal or in Skillscope:")}</p>
+  <p>
+    {handover.hasRemote
+      ? t("Commit and push it. Then others install it with this line, in a terminal or in Skillscope:")
+      : t("The repository has no remote yet, so this line works only on this machine. Add one, and push.")}
+  </p>
   <div class="note line">
     <code>{handover.installLine}</code>
     <button type="button" class="button end" onclick={copy}>{isCopied ? t("Copied") : t("Copy")}</button>

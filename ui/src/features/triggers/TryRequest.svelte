@@ -23,8 +23,7 @@
   const outlook = live(() => ({ ask: "outlook", agent, skill, text }));
   const obstacle = $derived(outlook.value?.obstacle);
   const job = $derived(workspace.trials.job("tryRequest", workspace.overview?.project.id, agent, skill));
-  let typed = $derived(job.request?.request ?? "");
-  const request = $derived(typed.trim());
+  const request = $derived(job.typed.trim());
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -50,7 +49,7 @@
       name="request"
       aria-label={t("A request, as a user would type it")}
       placeholder={t("A request, as a user would type it")}
-      bind:value={typed}
+      bind:value={job.typed}
     />
     <button class="button main" disabled={!canAsk || !request || job.isRunning || !!obstacle}>
       {t("Try it")}

@@ -48,15 +48,19 @@ const COMMANDS: Walk = Walk {
     ..Walk::EVERYWHERE
 };
 const RESERVED_FOLDERS: [&str; 2] = ["synced", "anthropic-skills"];
-/// As it reports them without a terminal, so those that need one are missing.
+/// Those that it reports without a terminal, and then some that it knows by name and offers only in one.
 #[rustfmt::skip]
-const BUILT_IN: [&str; 42] = [
+const BUILT_IN: [&str; 75] = [
     "agents", "auto-mode-setup", "autocompact", "batch", "claude-api", "clear", "code-review",
     "color", "compact", "config", "context", "dataviz", "debug", "deep-research",
     "doctor", "effort", "fast", "fewer-permission-prompts", "focus", "goal", "heapdump",
     "init", "insights", "list-agents", "loop", "mcp", "model", "output-style",
     "plugin-authoring", "recap", "reload-plugins", "reload-skills", "rename", "run", "run-skill-generator",
     "security-review", "simplify", "team-onboarding", "update-config", "usage", "verify", "workflow-authoring",
+
+    "add-dir", "branch", "btw", "bug", "copy", "cost", "diff", "exit", "export", "feedback", "fork", "help", "hooks",
+    "ide", "login", "logout", "memory", "permissions", "plan", "plugin", "release-notes", "resume", "rewind", "sandbox",
+    "skills", "stats", "status", "statusline", "tasks", "terminal-setup", "theme", "upgrade", "vim",
 ];
 const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
 const OVERRIDES: &str = "skillOverrides";

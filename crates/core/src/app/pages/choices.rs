@@ -135,6 +135,7 @@ pub struct Handover {
     /// As people read it.
     folder: String,
     install_line: String,
+    has_remote: bool,
 }
 
 pub fn handover(survey: &Survey, skill: &Handle, to: &str) -> Result<Option<Handover>> {
@@ -146,6 +147,7 @@ pub fn handover(survey: &Survey, skill: &Handle, to: &str) -> Result<Option<Hand
     let name = frontmatter::field(&survey.disk.fresh().read(&target.real).unwrap_or_default(), "name");
     Ok(checkout.map(|checkout| Handover {
         folder: survey.env.show_from_home(&checkout.top),
+        has_remote: checkout.has_remote(),
         install_line: checkout.install_line(name.as_ref().unwrap_or(&target.name)),
     }))
 }
