@@ -107,3 +107,16 @@ test("an earlier release's secret stays with the skill that it was confirmed for
   cli(["secret", "b", "PHRASE", "--clear"]);
   assert.deepEqual([await gets("b"), isStored()], [0, false]);
 });
+
+test("an earlier release's secret follows a rename that is the first thing done", async (t) => {
+  const { home, cli, gets } = await world(t, ["a", "b"]);
+  const env = await startKeychain(home);
+  spawnSync("secret-tool", ["store", "--label=old", "service", "skillscope", "username", "PHRASE"], {
+    env,
+    input: SECRET,
+  });
+  await gets("a");
+  rmSync(home.path(".local/share/skillscope/variable-owners.json"));
+  cli(["rename", "a", "c"]);
+  assert.deepEqual([await gets("c"), await gets("b")], [SECRET.length, 0]);
+});

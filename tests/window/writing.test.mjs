@@ -1,9 +1,11 @@
 // From a new skill to a repository, with life outside the app on the way.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { eventually, skill } from "../home.mjs";
-import { open, openOnSkill, TRUSTED } from "./open.mjs";
+import { environment, eventually, makeHome, program, skill } from "../home.mjs";
+import { commit } from "../installers/forge.mjs";
+import { open, openOn, openOnSkill, TRUSTED } from "./open.mjs";
 
 const FILE = ".agents/skills/a/SKILL.md";
 
@@ -96,4 +98,28 @@ test("adds a skill to a repository, gives the line, and offers that repository a
   await window.sees("team/skills/a/SKILL.md", "dialog");
   await window.click("Add it");
   await eventually(() => assert.equal(home.read("team/skills/a/SKILL.md"), skill("a", "Better.")));
+});
+
+test("a checkout that lacks an added edit offers no update, also by an earlier check", async (t) => {
+  const home = makeHome(t, { [FILE]: skill("a"), "team/README.md": "" });
+  const run = (file, ...args) => execFileSync(file, args, { cwd: home.path("team"), env: environment(home.top) });
+  commit(home.path("team"));
+  run(program("skillscope"), "publish", "a", "--to", ".");
+  commit(home.path("team"));
+  const { window } = await openOn(home);
+  async function isUpToDate() {
+    await window.click("Sources", "nav");
+    await window.click("Check for updates");
+    await window.sees("up to date");
+    assert.doesNotMatch(await window.run("return document.body.innerText"), /Update available/);
+  }
+  await isUpToDate();
+  home.write(FILE, skill("a", "Better."));
+  run(program("skillscope"), "publish", "a");
+  await window.sees("Added a to", "footer");
+  await window.click("Overview", "nav");
+  await window.click("Sources", "nav");
+  await window.sees("up to date");
+  run("git", "checkout", "--", ".");
+  await isUpToDate();
 });

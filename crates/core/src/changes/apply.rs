@@ -18,18 +18,18 @@ impl Proposal {
         if self.plan.is_empty() && self.plan.projects.is_empty() {
             return Ok(None);
         }
-        if let Err(error) = values::settle_owners(env) {
-            tracing::warn!(
-                cause = log::failure(&error),
-                "stored values were not given their owners"
-            );
-        }
         edit::exclusively(env, |journal| self.apply_in(journal))
     }
 
     /// For a caller that is inside `exclusively`.
     pub fn apply_in(&self, journal: &Journal) -> Result<Option<Change>> {
         let Self { plan, concerned, .. } = self;
+        if let Err(error) = values::settle_owners(journal.env) {
+            tracing::warn!(
+                cause = log::failure(&error),
+                "stored values were not given their owners"
+            );
+        }
         let change = ours::around(journal.env, plan, &plan.summary, concerned, || plan.apply_in(journal))?;
         KeptRuns::follow(journal.env, &plan.steps);
         if let Err(error) = Owners::follow(journal.env, |owners| {

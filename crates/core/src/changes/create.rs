@@ -2,7 +2,7 @@
 
 use super::builder::PlanBuilder;
 use super::follow::mend_links_inside;
-use super::new_from_text::with_frontmatter;
+use super::new_from_text::{Pasted, with_frontmatter};
 use super::{Start, private, share};
 use crate::base::error::{Error, Result};
 use crate::base::language::{Phrase, msg};
@@ -169,7 +169,21 @@ fn from_skill(builder: &mut PlanBuilder, target: &Target, folder: &Path) -> Resu
 
 /// A model or a web page often gives frontmatter that is not quite YAML. The checks' fixes mend what they can.
 fn from_markdown(builder: &mut PlanBuilder, pasted: &str, file: &Path) -> Result<()> {
-    let mut text = with_frontmatter(pasted)?;
+    let pasted = Pasted::new(pasted);
+    let target = Target::at(file.to_owned(), &paths::folder_name(file));
+    let choice = builder.batch.unticked("whole", &target, msg!("Keep all of it"));
+    let mut text = with_frontmatter(if choice.is_some() {
+        pasted.skill()
+    } else {
+        &pasted.whole
+    })?;
+    if choice.is_some() && !pasted.around().is_empty() {
+        let why = msg!(
+            "Only the skill in this text is taken, and not the words around it: {words}",
+            words = text::cut(&pasted.around(), 200, "…")
+        );
+        builder.leave_out_part(&target, why, choice);
+    }
     loop {
         let subject = Subject::new(builder.survey, &builder.plan.disk, file, text.clone().into_bytes());
         let fix = subject
@@ -186,7 +200,11 @@ fn from_markdown(builder: &mut PlanBuilder, pasted: &str, file: &Path) -> Result
 fn from_template(builder: &mut PlanBuilder, id: &str, folder: &Path) -> Result<()> {
     let own = own_templates(&builder.survey.env);
     if let Some(template) = TEMPLATES.iter().find(|known| known.id == id) {
-        let content = with_frontmatter(&format!("# {}\n\n{}", paths::file_name(folder), template.body))?;
+        let content = with_frontmatter(&format!(
+            "# {}\n\n{}",
+            paths::file_name(folder),
+            text::with_lf(template.body)
+        ))?;
         builder
             .plan
             .create(&folder.join("SKILL.md"), content.into_bytes(), false)?;

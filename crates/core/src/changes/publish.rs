@@ -19,8 +19,8 @@ use crate::sources::merge::{self, Merged};
 use crate::sources::record::{self, InstallRecord};
 use crate::sources::source::Source;
 use crate::sources::tree::{self, Links, OWN_FILE, Tree};
-use crate::store::listing::{FileState, Listing};
-use crate::survey::{Handle, Survey, Target};
+use crate::store::listing::Listing;
+use crate::survey::{Handle, Target};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -64,10 +64,12 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
     let mut ours = standalone_tree(builder, target)?;
     leave_out_links(builder, target, &mut ours);
     warn_of_contents(builder, target, &ours);
+    // No agent's verdict on it changes.
+    builder.subjects.clear();
     let name = frontmatter::field(ours[OWN_FILE].bytes(), "name").unwrap_or_else(|| target.name.clone());
     let base = known
         .as_ref()
-        .filter(|record| checkout.is(survey, &record.source) || has_moved_to(survey, record, checkout));
+        .filter(|record| checkout.is(survey, &record.source) || record.has_been_in(&survey.env, &checkout.top));
     if let Some(record) = base.filter(|record| !checkout.has_reached(&survey.env, record)) {
         return Err(Error::Refused(msg!(
             "That checkout lacks the commit that your {name} came from. Pull there first.",
@@ -94,7 +96,11 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
         theirs = tree::read_on(&builder.plan.disk, &folder, Links::Kept)?;
     }
     match base.filter(|_| theirs.contains_key(OWN_FILE)) {
-        Some(base) => bring_edits(builder, base, &folder, &theirs, &ours)?,
+        Some(base) => {
+            keep_what_is_withheld(builder, &own_folder, base, &theirs, &mut ours);
+            let grew_from = base.base_of(&survey.env, &checkout.top, &theirs);
+            bring_edits(builder, base, &grew_from, &folder, &theirs, &ours)?;
+        }
         None if record::digest_of(&theirs) == record::digest_of(&ours) => {}
         None if !theirs.is_empty() && !make_way(builder, target, &folder)? => return Ok(()),
         None => change_items(
@@ -148,21 +154,20 @@ fn leave_out_links(builder: &mut PlanBuilder, target: &Target, files: &mut Tree)
     }
 }
 
-/// Whether the checkout that the skill was added to has gone, and this one has the skill in the same place.
-fn has_moved_to(survey: &Survey, record: &InstallRecord, checkout: &Checkout) -> bool {
-    let disk = survey.disk.fresh();
-    let is_gone = matches!(&record.source, Source::Local { path } if !disk.exists(path));
-    let own = disk
-        .read(&checkout.top.join(&record.subpath).join(OWN_FILE))
-        .map(|bytes| FileState::of_bytes(&bytes));
-    let is_known = |own: FileState| {
-        record
-            .handed_over
-            .iter()
-            .filter_map(|state| state.get(OWN_FILE))
-            .any(|known| known.plain_hash() == own.plain_hash())
-    };
-    is_gone && own.is_ok_and(is_known)
+/// A file that went there with a tick, and now stays behind, is not one that the user has deleted.
+fn keep_what_is_withheld(
+    builder: &PlanBuilder,
+    own_folder: &Path,
+    base: &InstallRecord,
+    theirs: &Tree,
+    ours: &mut Tree,
+) {
+    for (file, item) in theirs {
+        if base.files.contains_key(file) && !ours.contains_key(file) && builder.plan.disk.exists(&own_folder.join(file))
+        {
+            ours.insert(file.clone(), item.clone());
+        }
+    }
 }
 
 /// Its folder there: where it was added before, or where the repository has its name. That folder follows a rename.
@@ -180,9 +185,12 @@ fn settle_place(
             .plan
             .disk
             .exists(&checkout.top.join(&record.subpath).join(OWN_FILE));
-        is_there
-            .then(|| record.subpath.clone())
-            .or_else(|| checkout.place_of(&record.name))
+        is_there.then(|| record.subpath.clone()).or_else(|| {
+            record
+                .names(&survey.env)
+                .iter()
+                .find_map(|name| checkout.place_of(name))
+        })
     });
     let folder_name = found::folder_for(name, "");
     let Some(before) = before else {
@@ -201,12 +209,24 @@ fn settle_place(
                 path = builder.show(&other.folder)
             )));
         }
+        if base.is_some_and(|record| record.has_been_in(&survey.env, &checkout.top)) {
+            builder.plan.warn(msg!(
+                "Somebody has deleted or renamed {name} in the repository. This adds it anew.",
+                name
+            ));
+        }
         return Ok(subpath);
     };
     let (parent, old_name) = before.rsplit_once('/').unwrap_or(("", &before));
     let renamed = tree::join(parent, &folder_name);
     let old = builder.plan.disk.real(&checkout.top.join(&before));
-    let is_renamed = base.is_some_and(|record| record.name != name) && !before.is_empty() && old_name != folder_name;
+    let is_renamed = base.is_some_and(|record| {
+        record
+            .names(&survey.env)
+            .iter()
+            .any(|old| old != name && found::folder_for(old, "") == old_name)
+    }) && !before.is_empty()
+        && old_name != folder_name;
     if !is_renamed || old == own_folder || !old.starts_with(&checkout.top) {
         return Ok(before);
     }
@@ -218,8 +238,10 @@ fn settle_place(
 /// What the repository has had of the skill, for `InstallRecord::base_of`.
 fn states(base: Option<&InstallRecord>, theirs: &Tree, ours: &Tree) -> Vec<Listing> {
     let mut states = vec![record::originals(ours)];
-    if let Some(base) = base.filter(|_| !theirs.is_empty()) {
-        states.extend([&base.files].into_iter().chain(&base.handed_over).cloned());
+    match base {
+        Some(base) => states.extend([&base.files].into_iter().chain(&base.handed_over).cloned()),
+        None if theirs.is_empty() => {}
+        None => states.push(record::originals(theirs)),
     }
     let mut seen = HashSet::new();
     states.retain(|state| seen.insert(record::digest(state)));
@@ -231,18 +253,18 @@ fn states(base: Option<&InstallRecord>, theirs: &Tree, ours: &Tree) -> Vec<Listi
 fn bring_edits(
     builder: &mut PlanBuilder,
     base: &InstallRecord,
+    grew_from: &Listing,
     folder: &Path,
     theirs: &Tree,
     ours: &Tree,
 ) -> Result<()> {
-    let grew_from = base.base_of(builder.plan.env, theirs);
-    if record::digest(&grew_from) != record::digest(&base.files) {
+    if record::digest(grew_from) != record::digest(&base.files) {
         builder.plan.warn(msg!(
             "The repository lacks edits that you added before, as on another branch. They go there again."
         ));
     }
     let mut changes = Vec::new();
-    for (file, merged) in merge::files(builder.plan.env, &grew_from, theirs, ours) {
+    for (file, merged) in merge::files(builder.plan.env, grew_from, theirs, ours) {
         let Merged::Clean(new) = merged else {
             return Err(Error::Refused(msg!(
                 "{file} has changed both here and in the repository. Update {name} first, which merges the two.",

@@ -76,10 +76,11 @@ fn first_owners(env: &Environment, disk: &Disk) -> Result<Owners> {
     Ok(owners)
 }
 
-/// Before a change can move a skill away from the approval that an earlier release gave it.
+/// Before a change can move a skill away from the approval that an earlier release gave it. The caller holds the data
+/// folder's lock.
 pub fn settle_owners(env: &Environment) -> Result<()> {
     if files::is_folder(&approval::folder(env)) && Owners::load(env)?.is_none() {
-        Owners::update(env, &first_owners(env, &Disk::default())?, |_| ())?;
+        first_owners(env, &Disk::default())?.save(env)?;
     }
     Ok(())
 }

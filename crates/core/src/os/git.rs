@@ -216,6 +216,30 @@ pub fn deleted_files(env: &Environment, folder: &Path) -> Vec<String> {
     ask(env, folder, &arguments).unwrap_or_default()
 }
 
+/// The ids of all that the files at or below `path` have held on this branch, the earliest first. It is empty if git
+/// cannot say, or names contents by another hash than SHA-1.
+pub fn contents_in_history(env: &Environment, top: &Path, path: &str) -> Vec<String> {
+    let only = format!(":(top,literal){path}");
+    let options = [
+        "--raw",
+        "--no-abbrev",
+        "--no-renames",
+        "--no-show-signature",
+        "--root",
+        "--reverse",
+        "--topo-order",
+        "--full-history",
+        "--format=",
+        "-z",
+    ];
+    let entries = ask(env, top, &[&["log"], &options[..], &["HEAD", "--", &only]].concat()).unwrap_or_default();
+    let change = crate::base::pattern!(r"^\s*:\d+ \d+ [0-9a-f]{40} ([0-9a-f]{40}) ");
+    entries
+        .iter()
+        .filter_map(|entry| Some(change.captures(entry)?[1].to_owned()))
+        .collect()
+}
+
 /// Whether what is checked out has this commit in its history.
 pub fn has_reached(env: &Environment, top: &Path, commit: &str) -> bool {
     ask(

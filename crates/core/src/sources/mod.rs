@@ -11,6 +11,7 @@ pub mod fetcher;
 mod file_update;
 pub mod found;
 mod git;
+mod handed_over;
 pub mod installed;
 pub mod locks;
 mod market;

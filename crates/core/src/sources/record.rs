@@ -7,7 +7,6 @@ use super::source::Source;
 use super::tree::{self, Item, Tree};
 use crate::base::error::Result;
 use crate::base::hash::hash;
-use crate::base::text;
 
 use crate::disk::Disk;
 use crate::edit::{Journal, Moves, Planner};
@@ -85,40 +84,6 @@ pub fn with_texts(env: &Environment, files: &Listing, is_needed: impl Fn(&str, &
 }
 
 impl InstallRecord {
-    /// What the source's files grew from. A checkout can go back to before an edit was added to it, by a switch of branch
-    /// or a reset, which must not pass for somebody taking the edit out. So each file's base is the state closest to it.
-    pub fn base_of(&self, env: &Environment, theirs: &Tree) -> Listing {
-        if self.handed_over.is_empty() {
-            return self.files.clone();
-        }
-        let states = Vec::from_iter(
-            self.originals()
-                .into_iter()
-                .map(|state| with_texts(env, state, |_, _| true)),
-        );
-        let closest = |name: &String| {
-            let distance = |state: &&Listing| match (state.get(name), theirs.get(name)) {
-                (None, None) => 0,
-                (Some(old), Some(now)) if old.plain_hash() == now.state().plain_hash() => 0,
-                (Some(FileState { text: Some(old), .. }), Some(now)) => {
-                    let (old, now) = (text::with_lf(old), text::with_lf(&String::from_utf8_lossy(now.bytes())));
-                    1 + HashSet::<&str>::from_iter(old.lines())
-                        .symmetric_difference(&now.lines().collect())
-                        .count()
-                }
-                _ => usize::MAX,
-            };
-            Some((name.clone(), states.iter().min_by_key(distance)?.get(name)?.clone()))
-        };
-        states
-            .iter()
-            .flat_map(Listing::keys)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .filter_map(closest)
-            .collect()
-    }
-
     /// `None` if the file was no text, or is lost.
     pub fn original_text(&self, env: &Environment, file: &str) -> Option<String> {
         let mut files = with_texts(env, &self.files, |name, _| name == file);

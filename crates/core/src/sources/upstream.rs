@@ -330,7 +330,9 @@ impl Upstream {
             locked_hash: None,
             ..record.clone()
         };
-        record.files = record.base_of(env, &contents.tree);
+        if let Source::Local { path } = &record.source {
+            record.files = record.base_of(env, path, &contents.tree);
+        }
         let mine = tree::read(&record.folder, Links::Kept)?;
         let is_untouched = record::digest_of(&mine) == record::digest(&record.files);
         if !is_untouched || record::digest(&next.files) != record::digest(&record.files) {
@@ -356,6 +358,21 @@ impl Upstream {
             record = adopted(&record.folder, &record.source, &record.name, version);
         }
         self.compare(fetcher.env, record, next, contents.tree, mine)
+    }
+
+    /// A checkout changes when the user adds to it or switches its branch, and is quickly read again.
+    fn look_at_checkout(&mut self, env: &Environment, record: InstallRecord) {
+        let mut now = Upstream::unchecked(env, self.skill.clone(), self.name.clone(), String::new());
+        let checked = now.fetch(&mut Fetcher::new(env, &Progress::default()), record, None);
+        now.failure = checked.err().map(|error| env.translate(error.phrase()));
+        let sides = |one: &Upstream| {
+            one.update
+                .as_ref()
+                .map(|update| [&update.record.files, &update.next.files].map(record::digest))
+        };
+        if sides(&now) != sides(self) || !self.files.iter().any(|file| file.conflict) {
+            *self = now;
+        }
     }
 
     /// The files are here already, so a history that cannot be had is only a note.
@@ -421,7 +438,7 @@ impl Upstream {
     }
 }
 
-/// Brings an earlier check into line with the disk, after an update, an undo or a loss. It fetches nothing.
+/// Brings an earlier check into line with the disk, after an update, an undo or a loss. It uses no network.
 ///
 /// A conflict keeps the user's text as it was at the check, so that a hand merge of an older text is refused.
 pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
@@ -438,9 +455,15 @@ pub fn refresh(env: &Environment, upstreams: &mut Vec<Upstream>) -> Result<()> {
         let Some(update) = upstream.update.clone() else {
             continue;
         };
-        let stored = records
-            .remove(&*update.record.folder)
-            .filter(|stored| stored.source == update.record.source);
+        let stored = records.remove(&*update.record.folder);
+        if let Some(stored) = stored
+            .as_ref()
+            .filter(|stored| !stored.handed_over.is_empty() && !upstream.adopts)
+        {
+            upstream.look_at_checkout(env, stored.clone());
+            continue;
+        }
+        let stored = stored.filter(|stored| stored.source == update.record.source);
         upstream.adopts = stored.is_none() && upstream.traced.is_some();
         let stored = stored.filter(|stored| upstream.overtaken != Some(record::digest(&stored.files)));
         let record = stored.or(upstream.traced.as_deref().cloned());

@@ -51,8 +51,12 @@ impl Owners {
         let _lock = write::lock_data_folder(&env.data_folder())?;
         let mut owners = Self::load(env)?.unwrap_or_else(|| first.clone());
         let result = change(&mut owners);
-        records::save(env, &Self::file(env), &owners)?;
+        owners.save(env)?;
         Ok(result)
+    }
+
+    pub fn save(&self, env: &Environment) -> Result<()> {
+        records::save(env, &Self::file(env), self)
     }
 
     pub fn of(&self, folder: &Path) -> Option<&Owner> {
@@ -87,7 +91,7 @@ impl Owners {
         if new.skills == old.skills {
             Ok(())
         } else {
-            records::save(env, &Self::file(env), &new)
+            new.save(env)
         }
     }
 

@@ -208,6 +208,8 @@ fn a_stray_tab_goes_and_one_that_indents_becomes_spaces() {
         assert_eq!(fixed(written), meant);
     }
     assert_no_fix("description: |\n\tUse when releasing.\n\tmodel: any that is fast");
+    assert_no_fix("description: |\n  Use when releasing.\n\tmodel: the big one\n  and more.");
+    assert_no_fix("description: |\n  Use when releasing.\n\tname: the name");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Adding a skill to a repository, and edits that then go both ways.
 
+use super::safe_defaults::{commit_all, git};
 use super::{Home, need, seeded, tree, undo};
 use crate::changes::{self, Intent, Options};
 use crate::sources::Progress;
@@ -61,6 +62,7 @@ fn a_file_linked_from_outside_goes_only_if_it_is_ticked() {
     home.perform(intent.clone()).unwrap();
     assert!(!home.path("team/skills/a/work").exists());
     with_ticks(&home, &intent, &["linked"]).apply(&home.env).unwrap();
+    home.perform(intent).unwrap();
     assert_eq!(home.read("team/skills/a/work/diary.md"), "Private.");
 }
 
@@ -189,6 +191,34 @@ fn it_goes_where_the_repository_has_its_name_and_its_folder_follows_a_rename() {
 }
 
 #[test]
+fn a_colleagues_revert_and_deletion_arrive_with_an_update() {
+    need!(Git);
+    let mut home = world();
+    home.perform(publish(&home, ".agents/skills/a", "~/team")).unwrap();
+    commit_all(&mut home, "team");
+    home.write(".agents/skills/a/notes.md", "Edited.\r\n");
+    home.write(".agents/skills/a/new.md", "New.\n");
+    home.perform(publish(&home, ".agents/skills/a", "")).unwrap();
+    for words in [
+        "-c core.autocrlf=input add -A",
+        "commit -q -m edit",
+        "checkout -q -f HEAD~1 -- .",
+        "rm -qf skills/a/new.md",
+        "commit -q -m revert",
+    ] {
+        git(&home, "team", words);
+    }
+    let upstreams = crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
+    home.perform(Intent::Update {
+        upstreams,
+        resolved: BTreeMap::new(),
+    })
+    .unwrap();
+    assert_eq!(home.read(".agents/skills/a/notes.md").trim(), "Mine.");
+    assert!(!home.path(".agents/skills/a/new.md").exists());
+}
+
+#[test]
 fn on_a_branch_without_the_last_edit_an_update_keeps_it_and_it_is_added_again() {
     let text = |one: &str, two: &str| format!("{one}\n\nMiddle.\n\n{two}\n");
     let home = world();
@@ -254,16 +284,23 @@ fn exchange(model: &mut Model, from: usize, to: usize) -> bool {
 
 #[test]
 fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
+    need!(Git);
     let config = seeded(30);
     let cases = config.cases;
     let exchanges = Cell::new(0);
     let run = |events: Vec<Event>| {
-        let home = world();
+        let mut home = world();
+        commit_all(&mut home, "team");
+        let commit = || ["add -A", "commit -q --allow-empty -m more"].map(|words| git(&home, "team", words));
         let mut here = ".agents/skills/a".to_owned();
         let mut there = "team/skills/a".to_owned();
         // What the repository had before the last time, until anything else changes there.
         let mut earlier: Option<Model> = None;
         home.perform(publish(&home, &here, "~/team")).unwrap();
+        commit();
+        // The window keeps its last check, and brings it into line with the disk.
+        let check = || crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
+        let mut checked = check();
         let mut model = Model::new();
         for (number, event) in events.iter().enumerate() {
             let is_there = home.path(&there).exists();
@@ -282,7 +319,8 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                     }
                     let is_done = home.perform(publish(&home, &here, "")).is_ok();
                     let is_as_agreed = model.values().all(|sides| sides[1] == sides[2]);
-                    earlier = (is_there && is_done && is_as_agreed).then(|| model.clone());
+                    let keeps_its_folder = there == here.replace(".agents", "team");
+                    earlier = (is_there && is_done && is_as_agreed && keeps_its_folder).then(|| model.clone());
                     prop_assert_eq!(is_done, exchange(&mut model, 0, 1));
                     if is_done {
                         there = here.replace(".agents", "team");
@@ -290,7 +328,11 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                     exchanges.set(exchanges.get() + u32::from(is_done));
                 }
                 Event::Update if is_there => {
-                    let upstreams = crate::sources::upstreams(&home.survey(), &[], &Progress::default()).unwrap();
+                    crate::sources::refresh(&home.env, &mut checked).unwrap();
+                    if checked.first().is_none_or(|one| one.update.is_none()) || number % 2 == 0 {
+                        checked = check();
+                    }
+                    let upstreams = checked.clone();
                     let is_done = home
                         .perform(Intent::Update {
                             upstreams,
@@ -301,12 +343,9 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                     exchanges.set(exchanges.get() + u32::from(is_done));
                 }
                 Event::TakeBackTheLastEdits if let Some(earlier) = earlier.take() => {
+                    git(&home, "team", "reset -q --hard HEAD~1");
                     for (file, sides) in &mut model {
                         let old = earlier.get(file).and_then(|sides| sides[1].clone());
-                        match &old {
-                            Some(text) => home.write(&format!("{there}/{file}"), text),
-                            None => drop(std::fs::remove_file(home.path(&format!("{there}/{file}")))),
-                        }
                         (sides[1], sides[2]) = (old.clone(), old);
                     }
                 }
@@ -324,6 +363,9 @@ fn no_edit_on_either_side_is_lost_and_nothing_private_leaves() {
                     model.values_mut().for_each(|sides| sides[1] = None);
                 }
                 _ => {}
+            }
+            if !matches!(event, Event::Edit { is_here: true, .. }) {
+                commit();
             }
             for (file, sides) in &model {
                 let read = |folder: &str| std::fs::read_to_string(home.path(&format!("{folder}/{file}"))).ok();

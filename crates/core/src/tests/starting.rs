@@ -120,3 +120,30 @@ fn a_description_is_read_also_from_frontmatter_that_is_not_yaml() {
         );
     }
 }
+
+#[test]
+fn only_a_whole_skill_is_taken_out_of_a_longer_text() {
+    use crate::changes::new_from_text::Pasted;
+    let skill = "---\nname: a\ndescription: d\n---\nRun:\n```sh\nls\n```\nThen:\n```\npwd\n```\nDone.\n";
+    for answer in [
+        format!(
+            "# 技能\n{}\n\n```markdown\n{skill}```\nSave it with:\n```sh\ncat\n```\n",
+            "好的。".repeat(100)
+        ),
+        format!("````\n{skill}````"),
+        format!("Here.\n\n---\n\n{skill}"),
+    ] {
+        assert_eq!(Pasted::new(&answer).skill(), skill);
+    }
+    for instructions in [
+        "Start with:\n```yaml\n---\ntitle: T\ndescription: One line\n---\n```\nThen write.\n".to_owned(),
+        "Sign it:\n---\nName: Ada\n---\nThen send.\n".to_owned(),
+        format!("{}\n```md\n{skill}```\n", "Write skills well. ".repeat(60)),
+    ] {
+        assert_eq!(Pasted::new(&instructions).skill(), instructions);
+    }
+    let home = tree("");
+    let pasted = Start::Markdown("---\nlicense: MIT\n---\nSteps.".into());
+    home.perform(new(&home, "notes", "Mine.", pasted)).unwrap();
+    assert_eq!(home.read(FILE).matches("---").count(), 2);
+}

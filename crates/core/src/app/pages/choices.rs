@@ -116,7 +116,7 @@ pub fn inherited(survey: &Survey, start: &Start) -> Result<Inherited> {
             .fresh()
             .read(&survey.target(skill)?.real)
             .unwrap_or_default(),
-        Start::Markdown(pasted) => new_from_text::tidied(pasted).into_bytes(),
+        Start::Markdown(pasted) => new_from_text::Pasted::new(pasted).skill().into(),
     };
     let field = |key| frontmatter::field(&file, key).unwrap_or_default().trim().to_owned();
     Ok(Inherited {

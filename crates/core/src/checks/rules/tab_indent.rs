@@ -32,7 +32,18 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             mended.push_str(line);
             continue;
         };
-        let is_stray = !takes_entries && is_a_key(line, &mended, follows_spaces);
+        let goes_on_below = skill.text[at + line.len()..yaml.end]
+            .trim_start_matches('\n')
+            .starts_with(' ');
+        let has_a_value =
+            repair::split(line).is_some_and(|(_, value)| !value.is_empty() && !value.starts_with(['|', '>']));
+        let is_inside_a_value = goes_on_below && has_a_value;
+        let is_repeated = repair::split(line).is_some_and(|(key, _)| {
+            skill.text[yaml.clone()]
+                .lines()
+                .any(|other| other.starts_with(&format!("{key}:")))
+        });
+        let is_stray = !takes_entries && !is_inside_a_value && !is_repeated && is_a_key(line, &mended, follows_spaces);
         follows_spaces = false;
         first.get_or_insert((at, is_stray));
         if is_stray {
