@@ -111,3 +111,12 @@ test("an install is shared with an editor too", async (t) => {
   await window.click("Install", "dialog");
   await eventually(() => home.read(".kiro/skills/minutes/SKILL.md") === skill("minutes"));
 });
+
+test("a window that no terminal started has the variables of the login shell", async (t) => {
+  const files = {
+    ".profile": 'export PI_CODING_AGENT_DIR="$HOME/elsewhere"\n',
+    "elsewhere/skills/far/SKILL.md": skill("far"),
+  };
+  const { window } = await open(t, files, ["shop"], { SHELL: "/bin/bash" });
+  await window.sees("Does far.");
+});
