@@ -53,6 +53,18 @@ test("takes a draft through test, review, install and roll back", async (t) => {
   assert.equal(home.read(`${A}/SKILL.md`), skill("a", "The old one."));
 });
 
+test("a draft that the Library would not offer says why", async (t) => {
+  const { window, home } = await open(t, { [`${A}/SKILL.md`]: skill("a") });
+  await window.click("Library setup");
+  await window.click("Let it propose drafts of skills, which only you can install");
+  await window.click("Drafts");
+  const { call } = await connect(home);
+  await call("propose_skill", { name: "write-a-skill", description: "Another one.", body: "Text." });
+  await window.click("Test it");
+  await window.click("Review it");
+  await window.sees("The Library would not offer it. A built-in skill has the same name");
+});
+
 test("a host skill that a built-in shadows can be copied under another name", async (t) => {
   const { window, home } = await open(t, { "team/write-a-skill/SKILL.md": skill("write-a-skill") });
   await window.click("Library setup");

@@ -11,6 +11,7 @@ use skillscope_core::checks;
 use skillscope_core::checks::{Finding, Report, Severity};
 use skillscope_core::disk::Disk;
 use skillscope_core::os::{git, surroundings};
+use skillscope_core::projects::git::Repository;
 use skillscope_core::survey::{Handle, Survey};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -105,8 +106,8 @@ fn holders(context: &Context, changed: &[String]) -> Vec<String> {
 fn in_checkout(context: &Context, file: &Path) -> String {
     let disk = Disk::default();
     let real = disk.real(file);
-    let top = real.ancestors().find(|above| disk.exists(&above.join(".git")));
-    paths::slashed(&paths::relative(&real, top.unwrap_or(&disk.real(&context.here))))
+    let top = Repository::around(&disk, &real).map_or_else(|| disk.real(&context.here), |repository| repository.top);
+    paths::slashed(&paths::relative(&real, &top))
 }
 
 pub fn run(context: &Context, given: Check) -> Result {

@@ -364,11 +364,7 @@ verdicts: Array<[AgentId, Status, string | null]>, scripts: Array<string>, runne
 /**
  * The installed skill of the same name, and how the draft differs from it.
  */
-namesake: [string, Array<FileDifference>] | null, 
-/**
- * A built-in skill has its name, and comes first.
- */
-shadowed: boolean, };
+namesake: [string, Array<FileDifference>] | null, };
 
 export type Drift = { 
 /**

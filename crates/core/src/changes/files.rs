@@ -44,8 +44,7 @@ pub(super) fn save_file(
 }
 
 pub(super) fn save_back(builder: &mut PlanBuilder, id: &str) -> Result<Phrase> {
-    let mut kept = unsaved::all(builder.plan.env)?.into_iter();
-    let kept = kept.find(|kept| unsaved::id(&kept.path) == id);
+    let kept = unsaved::with_id(builder.plan.env, id)?;
     let kept = kept.ok_or_else(|| Error::Refused(msg!("That text is no longer kept.")))?;
     builder.plan.create(&kept.path, kept.text.into_bytes(), false)?;
     Ok(msg!("Saved {path} again", path = builder.show(&kept.path)))

@@ -36,18 +36,17 @@ pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Re
     let survey = builder.survey;
     let target = survey.target(skill)?;
     let known = record::by_folder(&survey.env)?.remove(&survey.skill_path(&target.real));
-    let checkout = match (
-        to.trim(),
-        known.as_ref().and_then(|record| Checkout::of_record(survey, record)),
-    ) {
-        ("", Some(checkout)) => checkout,
-        ("", None) => {
-            return Err(Error::Refused(msg!(
-                "{name} has no repository, or its checkout has moved. Give the folder of a checkout.",
-                name = target.name
-            )));
-        }
-        (to, _) => Checkout::at(survey, to)?,
+    let checkout = match to.trim() {
+        "" => known
+            .as_ref()
+            .and_then(|record| Checkout::of_record(survey, record))
+            .ok_or_else(|| {
+                Error::Refused(msg!(
+                    "{name} has no repository, or its checkout has moved. Give the folder of a checkout.",
+                    name = target.name
+                ))
+            })?,
+        to => Checkout::at(survey, to)?,
     };
     if builder.batch.admit(&target) {
         add(builder, &target, &checkout, known)?;
@@ -84,7 +83,8 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
             "{name} lies in that repository already, so every edit is there.",
             name
         ));
-        return note_install_line(builder, checkout, &name);
+        note_install_line(builder, checkout, &name);
+        return Ok(());
     } else if !folder.starts_with(&checkout.top) || folder.starts_with(&own_folder) || own_folder.starts_with(&folder) {
         return Err(Error::Refused(msg!(
             "{path} leads out of the repository or into the skill itself, so nothing was changed.",
@@ -133,7 +133,8 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
         };
         remember(builder, known, record);
     }
-    note_install_line(builder, checkout, &name)
+    note_install_line(builder, checkout, &name);
+    Ok(())
 }
 
 /// A link can lead to any of the user's files.
@@ -156,17 +157,25 @@ fn leave_out_links(builder: &mut PlanBuilder, target: &Target, files: &mut Tree)
 
 /// A file that went there with a tick, and now stays behind, is not one that the user has deleted.
 fn keep_what_is_withheld(
-    builder: &PlanBuilder,
+    builder: &mut PlanBuilder,
     own_folder: &Path,
     base: &InstallRecord,
     theirs: &Tree,
     ours: &mut Tree,
 ) {
+    let mut kept = Vec::new();
     for (file, item) in theirs {
         if base.files.contains_key(file) && !ours.contains_key(file) && builder.plan.disk.exists(&own_folder.join(file))
         {
             ours.insert(file.clone(), item.clone());
+            kept.push(file.as_str());
         }
+    }
+    if !kept.is_empty() {
+        builder.plan.warn(msg!(
+            "These are left out now, but the repository has them from before, and keeps them: {files}",
+            files = text::cut(&kept.join(", "), 300, "…")
+        ));
     }
 }
 
@@ -211,7 +220,7 @@ fn settle_place(
         }
         if base.is_some_and(|record| record.has_been_in(&survey.env, &checkout.top)) {
             builder.plan.warn(msg!(
-                "Somebody has deleted or renamed {name} in the repository. This adds it anew.",
+                "The repository no longer has {name} where you added it. This adds it anew.",
                 name
             ));
         }
@@ -362,7 +371,7 @@ fn remember(builder: &mut PlanBuilder, known: Option<InstallRecord>, record: Ins
     builder.installs.set(&builder.plan, record);
 }
 
-fn note_install_line(builder: &mut PlanBuilder, checkout: &Checkout, name: &str) -> Result<()> {
+fn note_install_line(builder: &mut PlanBuilder, checkout: &Checkout, name: &str) {
     let line = checkout.install_line(name);
     builder.plan.note(if checkout.has_remote() {
         msg!(
@@ -375,5 +384,4 @@ fn note_install_line(builder: &mut PlanBuilder, checkout: &Checkout, name: &str)
             line
         )
     });
-    Ok(())
 }

@@ -147,8 +147,8 @@ impl<'a> Subject<'a> {
             intended::need_no_space(before, after).then_some((before, after))
         });
         gaps.any(|(before, after)| {
-            let is_the_authors = |gap: &str| self.text.contains(&format!("{before}{gap}{after}"));
-            is_the_authors("\n") || is_the_authors("\n\t")
+            let was_written_with = |gap: &str| self.text.contains(&format!("{before}{gap}{after}"));
+            was_written_with("\n") || was_written_with("\n\t")
         })
     }
 

@@ -75,6 +75,10 @@ pub fn all(env: &Environment) -> Result<Vec<UnsavedText>> {
         .collect())
 }
 
+pub fn with_id(env: &Environment, wanted: &str) -> Result<Option<UnsavedText>> {
+    Ok(all(env)?.into_iter().find(|kept| id(&kept.path) == wanted))
+}
+
 /// Keeps unsaved text with its file when that is renamed, moved or hidden. On any failure it stays as it was.
 pub fn follow(env: &Environment, steps: &[Step], contents: Contents) {
     let follow_all = || {

@@ -67,6 +67,21 @@ fn a_file_linked_from_outside_goes_only_if_it_is_ticked() {
 }
 
 #[test]
+fn a_file_that_has_become_private_is_named_as_one_that_the_repository_still_has() {
+    let home = world();
+    let intent = publish(&home, ".agents/skills/a", "~/team");
+    assert!(!home.perform(intent.clone()).unwrap().contains("from before"));
+    home.write(".agents/skills/a/.gitignore", "notes.md\n");
+    home.write(".agents/skills/a/notes.md", "Private now.\n");
+    let notes = home.perform(intent).unwrap();
+    assert!(
+        notes.contains("has them from before, and keeps them: notes.md"),
+        "{notes}"
+    );
+    assert_eq!(home.read("team/skills/a/notes.md"), "Mine.\n");
+}
+
+#[test]
 fn a_preview_sees_the_checkout_as_it_is_now() {
     let home = world();
     let survey = home.survey();

@@ -36,7 +36,7 @@
         <div class="card-head line">
           <span class="path">{path}</span>
           <span class="end dim small">
-            {gone ? t("The file is gone.") : source ? "" : t("The file is in another project.")}
+            {gone ? t("The file is gone.") : source ? "" : t("The file is not in any skill that is listed here.")}
           </span>
           {#if gone}<button class="link" onclick={() => saveBack(id)}>{t("Save it where it was")}</button>{/if}
           {#if source}<button class="link" onclick={() => (workspace.editing = { skill: source[0], file: source[1] })}>

@@ -53,7 +53,7 @@
     <span>{t("Name")}</span>
     <TextBox name="name" placeholder="changelog" bind:value={() => name, (text) => (typedName = text)} />
     {#if namesakes.value?.length}<span class="note warn">
-        {t("A command or skill of this name comes with {agents}. Yours would take its place.", {
+        {t("A command or skill of this name comes with {agents}. Another name avoids a clash.", {
           agents: listed(namesakes.value.map((id) => workspace.nameOf(id))),
         })}
       </span>{/if}

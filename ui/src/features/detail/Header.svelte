@@ -34,7 +34,7 @@
     </p>
   {:else if detail.origin && !detail.owner}
     <p class="dim small">
-      {t("Installed from {origin}.", { origin: detail.origin })}
+      {t("Its source is {origin}.", { origin: detail.origin })}
       <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>{t("Check for updates")}</button>
     </p>
   {/if}

@@ -1,6 +1,6 @@
 <!-- One draft on its way: read it, test it, review what it changes, install it, and roll it back. -->
 <script lang="ts">
-  import type { DraftRow } from "../../backend";
+  import { LIBRARY, type DraftRow } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Loaded from "../../parts/Loaded.svelte";
   import Tag from "../../parts/Tag.svelte";
@@ -69,7 +69,8 @@
         : t("It is installed at {installed}. Rolling back restores what was there.", { installed })}
     </p>{/if}
   <Loaded from={trial}>
-    {#snippet children({ inspection, verdicts, scripts, runner, namesake, shadowed })}
+    {#snippet children({ inspection, verdicts, scripts, runner, namesake })}
+      {const shadowed = $derived(verdicts.find(([agent, status]) => agent === LIBRARY && status === "shadowed"))}
       {#if step === 1}
         <h2>{t("In each agent's own folder, it would be")}</h2>
         <table class="rows" aria-label={t("Verdicts")}>
@@ -95,7 +96,8 @@
         <Differences files={namesake[1]} heads={[t("Installed"), t("Draft")]} />
       {:else}
         {#if step === 2 && shadowed}<p class="note warn">
-            {t("A built-in skill has this name and comes first, so the Library would not offer this one.")}
+            {t("The Library would not offer it.")}
+            {shadowed[2]}
           </p>{:else if step === 2}<p>
             {t("No installed skill has this name. It would go to the Library's custom layer.")}
           </p>{/if}

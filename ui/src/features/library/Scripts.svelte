@@ -68,7 +68,7 @@
             autocomplete="off"
             aria-label={name}
             placeholder={stored.includes(name)
-              ? t("Stored in the keychain, for this skill alone")
+              ? t("Stored in the keychain")
               : t("Taken from the server's environment, or the default")}
           />
           <button class="button">{t("Store in the keychain")}</button>

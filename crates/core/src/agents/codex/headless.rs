@@ -1,5 +1,6 @@
 //! Codex loads a skill with a shell command, so it must keep its shell. Its sandbox is given nothing to read but the
-//! skills and the project's instructions: with no program to start there, each command fails, and shows in the output all the same.
+//! skills and the project's instructions: with no program to start there, each command fails, and shows in the output
+//! all the same.
 
 use super::layers::{Layer, Layers};
 use crate::agents::kit::headless::{Event, Headless, Invocation, RunSetup, text, words};

@@ -146,7 +146,7 @@ fn source_of(survey: &Survey, file: &Path) -> Option<(Handle, String)> {
 }
 
 pub fn discard_unsaved(env: &Environment, id: &str) -> Result<()> {
-    match unsaved::all(env)?.iter().find(|record| unsaved::id(&record.path) == id) {
+    match unsaved::with_id(env, id)? {
         Some(record) => unsaved::discard(env, &record.path),
         None => Ok(()),
     }

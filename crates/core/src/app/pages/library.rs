@@ -62,8 +62,6 @@ pub struct DraftTrial {
     runner: String,
     /// The installed skill of the same name, and how the draft differs from it.
     namesake: Option<(String, Vec<FileDifference>)>,
-    /// A built-in skill has its name, and comes first.
-    shadowed: bool,
 }
 
 fn own_file(folder: &Path) -> Handle {
@@ -153,9 +151,6 @@ pub fn trial(survey: &Survey, id: &str) -> Result<DraftTrial> {
             Ok((env.show(&survey.skill_path(old)), differences))
         };
         Ok(DraftTrial {
-            shadowed: verdicts
-                .iter()
-                .any(|(agent, status, _)| *agent == AgentId::LIBRARY && *status == Status::Shadowed),
             inspection: Inspection::of(env, &own_file(folder))?,
             verdicts,
             scripts: scripts.map(|(path, _)| path.clone()).collect(),
