@@ -38,12 +38,7 @@ pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Resul
     memory::give_back_at_rest();
 
     if let Some(before) = frame_before {
-        let frame = session.frame();
-        if frame != before {
-            app.set_theme(frame::theme(&frame));
-            let menu = frame::menu(&app, &frame).map_err(failure)?;
-            app.set_menu(menu).map_err(failure)?;
-        }
+        frame::show(&app, &session.frame(), Some(&before)).map_err(failure)?;
     }
     Ok(Response::new(answer))
 }

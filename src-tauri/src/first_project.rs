@@ -1,23 +1,17 @@
 //! The project that the window opens on.
 
-use skillscope_core::base::error::Result;
 use skillscope_core::os::environment::Environment;
 use skillscope_core::os::surroundings;
 use skillscope_core::store::config::Config;
 use std::path::PathBuf;
 
 /// The project that was named, else the last one opened, else the current folder, else the home.
-pub fn env(home: Environment, named: Option<PathBuf>) -> Result<Environment> {
-    let project = match named {
-        Some(named) => {
-            surroundings::check_project(&named)?;
-            named
-        }
-        None => last_project(&home)
-            .or_else(|| surroundings::chosen_folder(&home))
-            .unwrap_or_else(|| home.home.clone()),
-    };
-    Ok(Environment::new(home.home, project, home.variables))
+pub fn env(home: Environment, named: Option<PathBuf>) -> Environment {
+    let project = named
+        .or_else(|| last_project(&home))
+        .or_else(|| surroundings::chosen_folder(&home))
+        .unwrap_or_else(|| home.home.clone());
+    Environment::new(home.home, project, home.variables)
 }
 
 fn last_project(home: &Environment) -> Option<PathBuf> {

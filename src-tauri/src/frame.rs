@@ -1,16 +1,32 @@
-//! Puts the core's menus and theme on the window.
+//! Puts the core's menus, theme and zoom on the window.
 
 use skillscope_core::app::{self as core_app, Frame, MenuCommand, MenuItem, SystemAction};
 use skillscope_core::store::config::Theme;
 use tauri::menu::{Menu, MenuEvent, MenuItemBuilder, Submenu, SubmenuBuilder};
-use tauri::{AppHandle, Emitter, Wry};
+use tauri::{AppHandle, Emitter, Manager, Wry};
 
 /// GTK has no ready-made item for quitting.
 const QUIT: &str = "quit";
 
 type Builder<'a> = SubmenuBuilder<'a, Wry, AppHandle>;
 
-pub fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<Wry>> {
+/// Puts on the window what differs from `before`, or else all of it.
+pub fn show(app: &AppHandle, frame: &Frame, before: Option<&Frame>) -> tauri::Result<()> {
+    if frame.theme != before.map_or(Theme::System, |before| before.theme) {
+        app.set_theme(theme(frame));
+    }
+    if before.is_none_or(|before| before.menus != frame.menus) {
+        app.set_menu(menu(app, frame)?)?;
+    }
+    if frame.zoom != before.map_or(100, |before| before.zoom) {
+        for window in app.webview_windows().values() {
+            window.set_zoom(f64::from(frame.zoom) / 100.0)?;
+        }
+    }
+    Ok(())
+}
+
+fn menu(app: &AppHandle, frame: &Frame) -> tauri::Result<Menu<Wry>> {
     let bar = Menu::new(app)?;
     for menu in &frame.menus {
         bar.append(&submenu(app, menu)?)?;
@@ -72,7 +88,7 @@ fn with_system_item<'a>(
 }
 
 /// `None` follows the system.
-pub fn theme(frame: &Frame) -> Option<tauri::Theme> {
+fn theme(frame: &Frame) -> Option<tauri::Theme> {
     match frame.theme {
         Theme::System => None,
         Theme::Light => Some(tauri::Theme::Light),

@@ -14,9 +14,11 @@ use skillscope_core::app::{Request, Session};
 use skillscope_core::os::{log, surroundings};
 use std::error::Error;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
+
+type Fault = Box<dyn Error + Send + Sync>;
 
 /// Shows every agent skill as each coding agent really sees it.
 #[derive(Parser)]
@@ -59,7 +61,11 @@ fn announce_scan(app: &OnceLock<AppHandle>) {
     }
 }
 
-fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Error>> {
+/// Asks the login shell, which can take a second, and starts the first scan.
+fn open_session(
+    Arguments { project, demo, verbose }: Arguments,
+    app: Arc<OnceLock<AppHandle>>,
+) -> Result<Arc<Session>, Fault> {
     let mut home = surroundings::home()?;
     // The shell may say where the log goes.
     let asked_shell = surroundings::add_login_variables(&mut home);
@@ -68,39 +74,56 @@ fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Er
         tracing::warn!(%cause, "the window runs without the login shell's variables");
     }
     let is_named = project.is_some();
-    let env = first_project::env(home, project)?;
+    let env = first_project::env(home, project);
     let project = env.project.clone();
-    let app_handle = Arc::new(OnceLock::new());
-    let session = Arc::new(Session::new(env, {
-        let app_handle = app_handle.clone();
-        move || announce_scan(&app_handle)
-    }));
+    let session = Arc::new(Session::new(env, move || announce_scan(&app)));
     if demo {
         session.open_demo()?;
     } else if is_named {
         session.open_project(&project);
     }
-    // The first scan runs while the web view starts.
     session.watch();
+    Ok(session)
+}
 
+fn take_over(app: &AppHandle, opening: JoinHandle<Result<Arc<Session>, Fault>>) -> Result<(), Fault> {
+    let session = opening.join().map_err(|_| "the session did not open")??;
     let frame = session.frame();
-    let theme = frame::theme(&frame);
-    let mut builder = tauri::Builder::default();
-    if !demo {
-        builder = builder.plugin(tauri_plugin_single_instance::init(on_second_start));
+    app.manage(session);
+    Ok(frame::show(app, &frame, None)?)
+}
+
+fn run(arguments: Arguments) -> Result<(), Fault> {
+    if let Some(project) = &arguments.project {
+        surroundings::check_project(project)?;
     }
+    let mut builder = tauri::Builder::default();
+    if !arguments.demo {
+        builder = builder.plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
+            // The main thread has its turn only once there is a session.
+            let own = app.clone();
+            let work = move || drop(std::thread::spawn(move || on_second_start(&own, arguments, folder)));
+            if let Err(cause) = app.run_on_main_thread(work) {
+                tracing::warn!(%cause, "a second start went unheard");
+            }
+        }));
+    }
+    let app_handle = Arc::new(OnceLock::new());
+    // The session opens while the window and the web view start.
+    let opening = std::thread::spawn({
+        let app_handle = app_handle.clone();
+        move || open_session(arguments, app_handle)
+    });
     let app = builder
-        .menu(move |app| frame::menu(app, &frame))
         .on_menu_event(frame::on_menu)
         .setup(move |app| {
-            if theme.is_some() {
-                app.set_theme(theme);
+            if let Err(error) = take_over(app.handle(), opening) {
+                give_up(&error);
             }
             Ok(())
         })
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::default().build())
-        .manage(session)
         .invoke_handler(tauri::generate_handler![
             commands::ask,
             commands::pick,
@@ -109,8 +132,10 @@ fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Er
             commands::open_link
         ])
         .on_window_event(|window, event| {
-            if matches!(event, WindowEvent::Focused(true)) {
-                window.state::<Arc<Session>>().focused();
+            if matches!(event, WindowEvent::Focused(true))
+                && let Some(session) = window.try_state::<Arc<Session>>()
+            {
+                session.focused();
             }
         })
         .build(tauri::generate_context!())?;
@@ -123,12 +148,7 @@ fn run(Arguments { project, demo, verbose }: Arguments) -> Result<(), Box<dyn Er
     Ok(())
 }
 
-fn main() -> ExitCode {
-    #[cfg(target_os = "linux")]
-    linux::prepare();
-    let Err(error) = run(Arguments::parse()) else {
-        return ExitCode::SUCCESS;
-    };
+fn give_up(error: &Fault) -> ! {
     tracing::error!(%error, "the window cannot start");
     eprintln!("error: {error}");
     // Windows and macOS give a window's program no console. On Linux, the usual cause is that there is no display.
@@ -139,5 +159,13 @@ fn main() -> ExitCode {
             .set_description(error.to_string())
             .show();
     }
-    ExitCode::FAILURE
+    std::process::exit(1)
+}
+
+fn main() {
+    #[cfg(target_os = "linux")]
+    linux::prepare();
+    if let Err(error) = run(Arguments::parse()) {
+        give_up(&error);
+    }
 }

@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { copyMemory, growth, previews, PROJECTS, rename, TIMES_LARGER } from "./changes.mjs";
+import { clicks } from "./clicks.mjs";
 import { generate } from "./homes.mjs";
 import { inside } from "./inside.mjs";
 import { idleSync, syncMemory } from "./machines.mjs";
@@ -11,7 +12,7 @@ import { sync } from "./sync.mjs";
 import { FILE_MEGABYTES, snapshotMemory, snapshots } from "./versions.mjs";
 import { inUse, launches } from "./window.mjs";
 
-const PARTS = (process.env.PARTS ?? "scan launch use changes sync machines versions inside").split(" ");
+const PARTS = (process.env.PARTS ?? "scan launch clicks use changes sync machines versions inside").split(" ");
 const SIZES = PARTS.some((part) => ["scan", "launch", "use", "machines", "versions", "inside"].includes(part))
   ? [100, 1000, 10000]
   : [];
@@ -33,6 +34,13 @@ if (PARTS.includes("sync")) {
   line("skills against sync", ratio(skills.ms, skillscope.ms, "ms"));
   line("apm against sync", ratio(apm.ms, skillscope.ms, "ms"));
   line("Fetches by sync, skills and apm", [skillscope, skills, apm].map(({ fetches }) => fetches).join(", "));
+}
+if (PARTS.includes("clicks")) {
+  const { empty, frame, whole, each } = await clicks(join(scratch, "clicks"));
+  console.log("Clicks against an empty window's start");
+  line("To the next frame (p95)", ratio(frame, empty, "ms"));
+  line("To the whole result (p95)", ratio(whole, empty, "ms"));
+  for (const one of each) line(`${one.name}, frame and whole (median)`, `${one.frame}, ${one.whole} ms`);
 }
 if (PARTS.includes("machines")) {
   console.log("Memory to pin, sync and restore 600 MB");

@@ -10,10 +10,12 @@ import { median, percentile, usage } from "./figures.mjs";
 import { writeSkill } from "./homes.mjs";
 
 const ROUNDS = 15;
-const HAS_OVERVIEW = `document.querySelector("[aria-label=Overview] h1")?.textContent.includes("look")`;
+/** Without a graphics card Skillscope turns OpenGL off, so the empty window does too. */
+export const EMPTY = [program("empty-window"), { WEBKIT_DISABLE_DMABUF_RENDERER: "1" }];
+const HAS_OVERVIEW = `document.querySelector("[aria-label=Overview] h1")?.textContent.includes("attention")`;
 
 /** Runs in the page: the time of the first frame after `condition` holds. */
-const when = (condition) => `new Promise((done) => {
+export const when = (condition) => `new Promise((done) => {
   const look = () => (${condition} ? setTimeout(() => done(Date.now())) : requestAnimationFrame(look));
   requestAnimationFrame(look);
 })`;
@@ -43,7 +45,7 @@ const STEPS = {
   scroll: cost(60, 60, `rows.scrollTop += 120; rows.dispatchEvent(new Event("scroll"))`),
 };
 
-async function untilIdle(window) {
+export async function untilIdle(window) {
   for (let before = -Infinity; usage(window.pid).cpu - before > 20; await sleep(700)) before = usage(window.pid).cpu;
 }
 
@@ -51,7 +53,7 @@ async function untilIdle(window) {
 const atRest = (window) => sleep(20_000).then(() => usage(window.pid));
 
 /** Skillscope's own files go to a scratch folder, so that each start is a first one and the home gets none. */
-async function start({ home, project }, binary, more) {
+export async function start({ home, project }, binary, more) {
   const own = mkdtempSync(join(tmpdir(), "bench-"));
   const env = { XDG_DATA_HOME: own, XDG_CACHE_HOME: own, TMPDIR: own, ...more };
   const window = await launch(home, binary ? [] : [project], { binary, env });
@@ -65,8 +67,7 @@ async function start({ home, project }, binary, more) {
 export async function launches(place) {
   const times = { empty: [], ours: [], overview: [] };
   const megabytes = {};
-  // Without a graphics card Skillscope turns OpenGL off, so the empty window does too.
-  const kinds = [["empty", program("empty-window"), { WEBKIT_DISABLE_DMABUF_RENDERER: "1" }], ["ours"]];
+  const kinds = [["empty", ...EMPTY], ["ours"]];
   for (let round = 0; round < ROUNDS; round++)
     for (const [kind, binary, env] of kinds) {
       const { window, stop, launchMs } = await start(place, binary, env);
@@ -90,7 +91,8 @@ export async function inUse(place, changes) {
   try {
     const figures = {};
     await untilIdle(window);
-    await window.click("0-probe");
+    await window.fill("#search", "0-probe");
+    await window.fill("#search", "");
     async function delay(condition, act) {
       await untilIdle(window);
       await window.run(`window.seen = ${when(condition)}`);

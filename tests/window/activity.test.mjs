@@ -25,7 +25,7 @@ test("records a rewrite by itself, shows its diff, restores it and undoes that",
   home.write(".agents/skills/a/run.sh", "curl example.invalid\n");
   await window.sees("Activity 1 new", "nav");
   await window.sees("2 Changed outside Skillscope");
-  await window.clickOn("nav .top > :last-child");
+  await window.visit("Activity");
   await window.sees("Changed outside Skillscope, +2 −1 lines", ".timeline");
   await window.sees("− Ask first. + Just do it.", ".diff");
   await window.click("Restore version 1…");
@@ -74,8 +74,8 @@ test("merges an edit that an installer overwrote, and forgets the versions", asy
 
   await window.clickOn("[aria-label='Compare from version 1']");
   await window.sees("Version 1 Version 4, on the disk", ".diff");
-  await window.click("Forget its versions…");
-  await window.click("Forget them");
+  await window.click("Erase its versions…");
+  await window.click("Erase them");
   await window.sees("5 As Skillscope found it");
   assert.equal((await window.all("table[aria-label=Versions] tbody tr")).length, 1);
 });
@@ -105,7 +105,7 @@ test("shows a loss that a hook has recorded first, and has it again when its res
   rmSync(home.path(".agents/skills/b"), { recursive: true });
   snapshot(home);
   await window.sees("1 new", "nav .tag");
-  await window.clickOn("nav .top > :last-child");
+  await window.visit("Activity");
   await window.click("Restore it…");
   await window.sees("Restore b?", "dialog");
   await window.click("Restore");

@@ -82,7 +82,7 @@ test("with twenty agents no column's name is cut off, and the keys reach the las
   const files = Object.fromEntries(folders.split(" ").map((folder) => [`${folder}/marker`, ""]));
   const { window } = await open(t, { ...files, ".agents/skills/minutes/SKILL.md": skill("minutes") });
   await window.resize(900, 700);
-  await window.click("All agents", "nav");
+  await window.view("Table of all agents");
   await window.sees("Roo Code", "#rows");
   const cut = () =>
     window.run(

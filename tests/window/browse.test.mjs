@@ -27,7 +27,7 @@ test("browses by source, and goes from a shadowed copy to the winner and back", 
   ]);
   await window.click("~/.pi/agent/skills/notes/SKILL.md");
   await window.sees("Pi does not use this copy here.");
-  await window.click("Frontmatter");
+  await window.click("About");
   await window.sees("license MIT");
   await window.click("Files 2");
   await window.click("scripts/log.sh");
@@ -45,7 +45,7 @@ test("filters by chip and by search, and works from the keyboard", async (t) => 
   await window.click("1 hidden");
   await window.click("1 rejected");
   await window.lists(["manual Hidden", "oncall Rejected"]);
-  await window.press("Control+k", "Escape");
+  await window.press("Control+f", "Escape");
   await window.lists(ALL);
   await window.fill("#search", "表格");
   await window.lists(["PDF Invalid name"]);
@@ -107,7 +107,7 @@ test("keeps a skill's markup as text", async (t) => {
 
 test("previews the prompt and a command", async (t) => {
   const { window, home } = await open(t, { ...MIXED, ".pi/agent/settings.json": '{ "enableSkillCommands": false }' });
-  await window.click("Prompt preview");
+  await window.view("Prompt preview");
   await window.sees("<name>PDF</name> <description>提取文本与表格。</description>");
   await window.sees("read or bash tool");
   await window.click("A /skill: command");
@@ -132,7 +132,7 @@ test("remembers the project and added folders, and puts a folder into Pi's setti
     "extra/a/SKILL.md": skill("a"),
     "blog/.pi/skills/b/SKILL.md": skill("b"),
   });
-  await window.click("Add folder…");
+  await window.view("Add a folder…");
   await window.fill("[name=path]", "~/extra\n");
   await window.sees("Added folder ~/extra (as --skill)");
   await window.clickOn(".project");

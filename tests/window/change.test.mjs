@@ -46,7 +46,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   ]);
   const { window, home } = await open(t, { ...TRUSTED, ...Object.fromEntries(pairs) });
   const weaker = (name) => `section[aria-label='~/.agents/skills/${name}']`;
-  await window.click("Name collisions");
+  await window.visit("Overview", "Name collisions");
   await window.sees("No copy of a reaches the prompt.");
   await window.sees("fast", ".added mark");
   await window.click("Use this copy");
@@ -69,7 +69,7 @@ test("settles collisions in each of the four ways, showing the outcome first", a
   await window.click("Merge them");
   await window.sees("No two skills share a name in Pi.");
   assert.equal(readlinkSync(home.path(".agents/skills/d")), "../../.pi/agent/skills/d");
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.lists(["a Off", "b", "c", "d", "e", "a", "b-2"]);
 });
 
@@ -100,7 +100,7 @@ test("changes many at once with one undo, and keeps history and trash across a r
   await again.click("Restore");
   await again.sees("Restored b from the trash", ".timeline");
   await again.click("Empty the trash");
-  await again.click("Delete for good");
+  await again.click("Delete permanently");
   await again.sees("The trash is empty.");
   assert.equal(home.read(".agents/skills/b/SKILL.md"), skill("b"));
 });
@@ -113,7 +113,7 @@ test("the matrix gives each cell's cause, and acts from a cell", async (t) => {
     ".agents/skills/manual/SKILL.md": skill("manual", "By hand.", "disable-model-invocation: true\n"),
     ".agents/skills/oncall/SKILL.md": skill("oncall", "Use for: pages"),
   });
-  await window.click("All agents");
+  await window.view("Table of all agents");
   await window.marks(["manual Hidden – Not hidden", "oncall Rejected – Listed"]);
   await window.click("Not hidden");
   await window.sees("Codex ignores disable-model-invocation", ".cell-card");

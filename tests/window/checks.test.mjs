@@ -41,7 +41,7 @@ test("fixes in bulk with one undo, and silences a check", async (t) => {
     ".agents/skills/c/SKILL.md": skill("other", GOOD),
   });
   await window.sees("Problems 3", "nav");
-  await window.click("Problems");
+  await window.visit("Overview", "Problems");
   await window.click("Fix all 2");
   await window.sees("Pi gets 2 skills.", "dialog");
   await window.click("Apply the fixes");
@@ -51,7 +51,7 @@ test("fixes in bulk with one undo, and silences a check", async (t) => {
   await window.click("Silence");
   await window.sees("No problems");
   await window.click("Undo");
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.lists(["a Rejected", "b Rejected", "other"]);
   await window.click("a");
   await window.click("Fix it");
@@ -63,15 +63,15 @@ test("shows usage, hides what was never used, and can be turned off", async (t) 
   const files = ["by-command", "by-model", "unused"].map((name) => [`.pi/agent/skills/${name}/SKILL.md`, skill(name)]);
   const { window, home } = await open(t, Object.fromEntries(files));
   utimesSync(home.path(".pi/agent/skills/unused/SKILL.md"), 1, 1);
-  await window.click("Never used");
+  await window.visit("Overview", "Never used");
   await window.sees("No data:");
   const log = readFileSync(new URL("../conformance/logs/pi.jsonl", import.meta.url), "utf8");
   home.write(".pi/agent/sessions/a/1.jsonl", log.replaceAll("$HOME", home.path("")));
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.click("by-command");
-  await window.click("Usage");
+  await window.click("About");
   await window.sees("Loaded 0 times by the model and 1 time by command");
-  await window.click("Never used");
+  await window.visit("Overview", "Never used");
   await window.sees("Logs read: Pi since");
   await window.click("All 1");
   await window.sees("Tokens saved a turn:");

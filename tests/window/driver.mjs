@@ -32,6 +32,9 @@ async function freePort() {
   return port;
 }
 
+/** They stand around the names in a sentence, and are invisible. */
+const NAME_MARKS = /[\u2068\u2069]/g;
+
 /** Runs in the page. Finds the visible control with these words, in the topmost layer that has one. */
 const FIND = `
   const [words, within] = arguments;
@@ -39,7 +42,7 @@ const FIND = `
   const controls = [...(within ? document.querySelectorAll(within) : [layer])].flatMap((scope) =>
     [...scope.querySelectorAll("button, summary, [role=menuitem], [role=treeitem], [role=gridcell], label")]);
   const shown = controls.filter((control) => !control.disabled && control.ariaDisabled !== "true" && getComputedStyle(control).visibility === "visible");
-  const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]];
+  const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]].map((name) => name?.replace(${NAME_MARKS}, ""));
   return shown.find((control) => named(control).includes(words)) ?? null;`;
 
 const MARKS = `return [...document.querySelectorAll("[role=grid] .row")].map((row) =>
@@ -104,10 +107,11 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       process.off("exit", kill);
       if (kill()) await ended;
     },
-    text: (css = "body") => run("return document.querySelector(arguments[0])?.innerText ?? ''", css),
+    text: async (css = "body") =>
+      (await run("return document.querySelector(arguments[0])?.innerText ?? ''", css)).replace(NAME_MARKS, ""),
     all: (css) =>
       run(
-        "return [...document.querySelectorAll(arguments[0])].map((found) => found.innerText.replace(/\\s+/g, ' ').trim())",
+        `return [...document.querySelectorAll(arguments[0])].map((found) => found.innerText.replace(${NAME_MARKS}, "").replace(/\\s+/g, " ").trim())`,
         css,
       ),
     /** Waits until `css` shows these words. */
@@ -121,7 +125,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       eventually(async () =>
         assert.deepEqual(await window.all("[role=treeitem][aria-level='2'] > :first-child"), rows),
       ),
-    /** Waits until the rows of the matrix are these, each given by its name and then each agent's verdict. */
+    /** Waits until the rows of the table are these, each given by its name and then each agent's verdict. */
     marks: (rows) => eventually(async () => assert.deepEqual(await run(MARKS), rows)),
     gone: (css) => eventually(() => run("return !document.querySelector(arguments[0])", css)),
     click: (words, within) =>
@@ -132,6 +136,28 @@ export async function launch(home, args = [], { binary = program("skillscope-des
         await run("arguments[0].scrollIntoView({ block: 'nearest' })", control);
         await call(`/element/${id(control)}/click`, {});
       }),
+    /** Goes to a place, and there to a tab. */
+    async visit(place, tab) {
+      await window.click(place, "nav");
+      if (tab)
+        await eventually(async () => {
+          const at = (await window.all("main header > [role=tablist] > *")).findIndex((words) => words.startsWith(tab));
+          return at >= 0 && window.clickOn(`main header > [role=tablist] > :nth-child(${at + 1})`);
+        });
+    },
+    /** Goes to the list of one agent, or of all. */
+    async asSeenBy(agent) {
+      await window.clickOn("nav > button:nth-of-type(3)");
+      await window.clickOn(".button.agent");
+      await window.click(agent, "[role=menu]");
+      await window.sees(agent, ".button.agent");
+    },
+    /** Chooses from the list's View menu. */
+    async view(choice) {
+      await window.clickOn("nav > button:nth-of-type(3)");
+      await window.clickOn(".button.agent + button");
+      await window.click(choice, "[role=menu]");
+    },
     clickOn: (css) => eventually(async () => void (await call(`/element/${id(await find(css))}/click`, {}))),
     /** The second click comes after `between`, by when the first may have changed what lies under the pointer. */
     async doubleClick(css, between) {

@@ -26,7 +26,7 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   commit(home);
   await window.click("Install a skill");
   await window.fill("[name=source]", `${pathToFileURL(home.path("repo"))}\n`);
-  await window.sees("Downloads and runs", "[aria-label='What it can do']");
+  await window.sees("Downloads and runs code", "[aria-label='What it can do']");
   await window.fill("[name=among]", "note");
   await window.sees("1 skill in");
   await window.clickOn("[aria-label='Install notes']");
@@ -70,7 +70,7 @@ test("a skill gets a source, each conflict gets its own side, and a hand merge i
   });
   commit(home);
   await window.click("More actions");
-  await window.click("Give it a source…");
+  await window.click("Set its source…");
   await window.fill("dialog [name=source]", `${pathToFileURL(home.path("repo"))}\n`);
   await window.click("Record the source…");
   await window.click("Record");

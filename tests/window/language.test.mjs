@@ -15,7 +15,7 @@ test("follows the system's language, reasons and findings too, until a setting o
   await window.click("English");
   // The window is drawn anew, and a click before that would be lost.
   await window.sees("Activity", "nav");
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.sees("Line 3: the description has a colon and no quotes.");
 });
 

@@ -18,9 +18,9 @@ test("approves a skill's scripts, with a second confirmation for its secret", as
   await window.click("Approve…");
   await window.sees("This is no sandbox", "dialog");
   await window.click("Approve");
-  await window.click("Its scripts may have PHRASE");
+  await window.click("Its scripts may use PHRASE");
   await refusal("run_skill_script", run);
-  await window.click("Give the secrets");
+  await window.click("Allow access");
   await window.sees("Revoke");
   assert.equal((await call("run_skill_script", run)).stdout, "ran\n");
   home.write(`${A}/run.sh`, "echo other");
@@ -29,10 +29,10 @@ test("approves a skill's scripts, with a second confirmation for its secret", as
 
 test("takes a draft through test, review, install and roll back", async (t) => {
   const { window, home } = await open(t, { [`${A}/SKILL.md`]: skill("a", "The old one.") });
-  await window.click("Library setup");
+  await window.visit("Sources", "Library");
   await window.sees("codex mcp add skillscope --");
   await window.click("Let it propose drafts of skills, which only you can install");
-  await window.click("Drafts");
+  await window.visit("Sources", "Drafts");
   const { call } = await connect(home);
   const files = [{ path: "hello.sh", content: 'echo "Hello, $1"' }];
   await call("propose_skill", { name: "a", description: "The new one.", body: "See [it](gone.md).", files });
@@ -55,9 +55,9 @@ test("takes a draft through test, review, install and roll back", async (t) => {
 
 test("a draft that the Library would not offer says why", async (t) => {
   const { window, home } = await open(t, { [`${A}/SKILL.md`]: skill("a") });
-  await window.click("Library setup");
+  await window.visit("Sources", "Library");
   await window.click("Let it propose drafts of skills, which only you can install");
-  await window.click("Drafts");
+  await window.visit("Sources", "Drafts");
   const { call } = await connect(home);
   await call("propose_skill", { name: "write-a-skill", description: "Another one.", body: "Text." });
   await window.click("Test it");
@@ -67,7 +67,7 @@ test("a draft that the Library would not offer says why", async (t) => {
 
 test("a host skill that a built-in shadows can be copied under another name", async (t) => {
   const { window, home } = await open(t, { "team/write-a-skill/SKILL.md": skill("write-a-skill") });
-  await window.click("Library setup");
+  await window.visit("Sources", "Library");
   await window.fill("[name=host_dirs]", "~/team");
   await window.press("Tab");
   await eventually(() => assert.match(home.read(CONFIG), /^version = 1\n[^]*\[library]\nhost_dirs = \["~\/team"]/));

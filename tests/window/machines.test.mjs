@@ -47,7 +47,7 @@ test("one button does both directions, and a conflict and a key wait for the use
   home.write(FILE, skill("notes", "Mine."));
   home.write(".agents/skills/keyed/SKILL.md", `${skill("keyed")}ghp_${"aB3".repeat(12)}\n`);
   home.write(".agents/skills/new/SKILL.md", skill("new"));
-  await window.clickOn("nav .top > :last-child");
+  await window.visit("Activity");
   await window.click("Sync", ".timeline");
   await window.sees("This machine and another both changed it.", DETAILS);
   await eventually(() =>

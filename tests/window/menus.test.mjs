@@ -8,7 +8,7 @@ const TWO = { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.m
 test("the palette and the context menu act on a skill, and a pane keeps its width", async (t) => {
   const { window, restart } = await openOnSkill(t, TWO);
   await window.lists(["a", "b Rejected"]);
-  await window.press("Control+p");
+  await window.press("Control+k");
   await window.fill("[role=combobox]", "hide from");
   await window.sees("Hide from the model", "[role=option]");
   await window.press("Enter");

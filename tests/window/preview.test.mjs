@@ -43,7 +43,7 @@ test("a row is found, explained and hidden as all its copies", async (t) => {
     ".agents/skills/keep/SKILL.md": skill("keep"),
     ".claude/skills/keep/SKILL.md": skill("keep", "Counts giraffes."),
   });
-  await window.click("All agents", "nav");
+  await window.view("Table of all agents");
   await window.fill("input[aria-label='Search skills']", "giraffe");
   await eventually(async () => assert.deepEqual(await window.all("[role=grid] .row .name"), ["keep"]));
   await window.clickOn("[role=grid] .row [role=gridcell]:nth-child(3)");
@@ -69,7 +69,7 @@ test("the overview is worked down to its end, and a dismissed item can come back
   // The item moves up when the first has gone, and a click before that could miss it.
   await window.sees("1 thing needs a look");
   await window.click("Dismiss: Copies of notes differ and collide");
-  await window.sees("Nothing needs a look");
+  await window.sees("Nothing needs attention");
   assert.ok(!existsSync(join(home.top, ".agents/skills/gone")));
   await window.click("Show 1 dismissed item again");
   await window.sees("Copies of notes differ and collide", OVERVIEW);
@@ -82,7 +82,7 @@ test("selecting all that was never used leaves out what is new", async (t) => {
     ".pi/agent/sessions/a/1.jsonl": '{"type":"session","timestamp":"2026-01-01T00:00:00.000Z"}\n',
   });
   utimesSync(join(home.top, ".agents/skills/old/SKILL.md"), 1, 1);
-  await window.click("Never used");
+  await window.visit("Overview", "Never used");
   await window.sees("New, or edited lately", "main");
   await window.clickOn(".row.head input");
   await window.click("Move to the trash…");

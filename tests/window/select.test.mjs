@@ -17,7 +17,7 @@ test("ticks rows, and acts on only those that a search leaves", async (t) => {
   await window.sees("2 skills selected", BAR);
   await window.click("Hide");
   await window.lists(["berry Hidden", "cherry Hidden"]);
-  await window.press("Control+k", "Escape");
+  await window.press("Control+f", "Escape");
   await window.lists(["apple", "berry Hidden", "cherry Hidden"]);
   await window.click("Select none");
   await window.gone(BAR);
@@ -26,7 +26,7 @@ test("ticks rows, and acts on only those that a search leaves", async (t) => {
 
 test("the bar covers neither the matrix nor the details", async (t) => {
   const { window } = await open(t, { ...TWO_AGENTS, ...shared("a", "b") });
-  await window.click("All agents");
+  await window.view("Table of all agents");
   await window.clickOn("[role=grid] [aria-label='Select a']");
   await window.find(BAR);
   assert.equal(await window.text("[aria-label=Details]"), "");
@@ -44,7 +44,7 @@ test("the bar covers neither the matrix nor the details", async (t) => {
 
 test("in the matrix, a key acts on the row under the cursor", async (t) => {
   const { window, home } = await open(t, { ...TWO_AGENTS, ...shared("a", "b") });
-  await window.click("All agents");
+  await window.view("Table of all agents");
   await window.clickOn("[role=grid] [aria-label='Select a']");
   await window.press("Down", "h");
   await window.sees("Hid b from the model");
@@ -53,15 +53,15 @@ test("in the matrix, a key acts on the row under the cursor", async (t) => {
 
 test("search puts an exact name first, and the palette finds another agent's skill", async (t) => {
   const { window } = await open(t, { ...TWO_AGENTS, ...shared("a-pdf", "pdf") });
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.fill("#search", "pdf");
   await window.lists(["pdf", "a-pdf"]);
-  await window.press("Control+p");
+  await window.press("Control+k");
   await window.fill("[role=combobox]", "only-cl");
   await window.sees("only-claude ~/.claude/skills", "[role=option]");
   await window.press("Enter");
   await window.sees("About only-claude", "[aria-label=Details]");
-  await window.press("Control+p");
+  await window.press("Control+k");
   await window.fill("[role=combobox]", "does a-pdf");
   await window.click("Search inside the skills too");
   await eventually(async () => assert.deepEqual(await window.all("#rows .name"), ["a-pdf"]));

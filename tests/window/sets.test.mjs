@@ -28,7 +28,7 @@ test("opens on the overview, whose buttons mend one thing after another", async 
   await window.sees("1 thing needs a look");
   await window.click("Share…");
   await window.click("Share");
-  await window.sees("Nothing needs a look");
+  await window.sees("Nothing needs attention");
   await window.sees("Claude Code 3 listed", "[aria-label=Agents]");
 });
 
@@ -39,7 +39,7 @@ test("copies of a name are one row, and one of them can be kept for every agent"
     ...inFolder(".codex/skills", "notes"),
     ".claude/skills/notes/SKILL.md": skill("notes", "Does it in another way, and at greater length."),
   });
-  await window.click("All agents");
+  await window.view("Table of all agents");
   await window.sees("3 copies, 1 differs", "[role=grid]");
   await window.click("Tokens");
   await window.click("Tokens");
@@ -78,7 +78,7 @@ test("gives two projects different skills, in an agent without a switch too", as
   await window.click("Web");
   await window.sees("Codex has no switch for one project", "dialog");
   await window.clickOn("[name='shelve:Data']");
-  await window.gone("[aria-label='Not as the sets say']");
+  await window.gone("[aria-label='Does not match the sets']");
   await window.click("Use these sets");
   await window.sees("Pi 1 listed", SHOP);
   await window.sees("Codex 1 listed", SHOP);
@@ -90,13 +90,13 @@ test("gives two projects different skills, in an agent without a switch too", as
   await window.sees("Some agents cannot switch skills off", "dialog");
   await window.click("Use these sets");
   await window.gone("dialog");
-  await window.click("All agents");
+  await window.view("Table of all agents");
   await window.marks(["css Skipped Skipped", "sql Listed Listed"]);
 
   home.write(".agents/skills/late/SKILL.md", skill("late"));
   await window.click("Projects");
-  await window.sees("Out of step with its sets. late", SHOP);
-  await window.click("Same sets as", SHOP);
+  await window.sees("This project does not match its sets. late", SHOP);
+  await window.click("Copy sets from", SHOP);
   await window.click("blog");
   await window.click("Use these sets");
   await window.sees("shop now uses Data", "footer");
@@ -131,7 +131,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
   await window.click("Stop keeping tax on");
   await window.sees("Pi 1 listed", SHOP);
 
-  await window.click("Pi", "nav");
+  await window.asSeenBy("Pi");
   await window.click("New skill");
   await window.fill("[name=name]", "html");
   await window.fill("[name=description]", "Writes pages. Use for markup.");

@@ -45,7 +45,7 @@ test("a double click on a switch, Undo or Restore does it once, and Delete for g
   await window.doubleClick("td .link", () => window.gone("tbody tr:nth-child(2)"));
 
   await window.click("Delete");
-  await window.sees("Delete for good", "dialog");
+  await window.sees("Delete permanently", "dialog");
   assert.equal(await window.text("dialog :focus"), "Cancel");
   await window.press("Enter");
   await window.gone("dialog");
@@ -55,8 +55,8 @@ test("a double click on a switch, Undo or Restore does it once, and Delete for g
 
 test("the footer has the figures of the agent whose prompt is shown", async (t) => {
   const { window } = await open(t, { ...TRUSTED, ...TWO, ".claude/skills/c/SKILL.md": skill("c") });
-  await window.click("Pi");
-  await window.click("Prompt preview");
+  await window.asSeenBy("Pi");
+  await window.view("Prompt preview");
   await window.click("Claude Code", "main");
   await window.sees("Claude Code lists 1 of 1 skill", "footer");
   await window.click("Settings");
@@ -71,10 +71,10 @@ test("says plainly that an agent does not read a folder, and that a skill was no
     ".claude/settings.json": "{}",
     ".pi/agent/sessions/a/1.jsonl": log,
   });
-  await window.click("Pi");
+  await window.asSeenBy("Pi");
   await window.click("a");
   await window.sees("It does not look in this folder", "[aria-label='Other agents']");
-  await window.click("Usage");
+  await window.click("About");
   await window.sees("No use found in the logs");
 });
 

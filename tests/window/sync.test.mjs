@@ -46,7 +46,7 @@ test("a pulled manifest raises the banner, and a conflict with it is settled by 
   });
   await window.click("Projects", "nav");
   await window.sees("Everything matches");
-  await window.click("Pi", "nav");
+  await window.asSeenBy("Pi");
   other.write("repo/notes/SKILL.md", skill("notes", "Theirs."));
   commit(other.path("repo"));
   await call("update", "--yes");
@@ -73,14 +73,14 @@ test("pins a project, and leaves out a skill from this machine until it is ticke
     project: home.path("shop"),
   });
   await window.click("Projects", "nav");
-  await window.click("Pin this project…");
+  await window.click("Pin this project's skills…");
   await window.sees("It comes from this machine", "dialog");
-  await window.click("Pin");
+  await window.click("Save to skillscope.toml");
   await window.sees("1 skill in skillscope.toml");
-  await window.click("Pin this project…");
-  await window.click("Pin it, and I will commit its folder");
+  await window.click("Pin this project's skills…");
+  await window.click("Pin it anyway (I will commit its folder)");
   await window.find("dialog [aria-disabled=false]");
-  await window.click("Pin");
+  await window.click("Save to skillscope.toml");
   await window.sees("2 skills in skillscope.toml");
   assert.ok(!home.read("shop/skillscope.toml").includes("Downloads"));
 });
@@ -100,7 +100,7 @@ test("follows a set that the command line changes, and says when git has left a 
   await window.sees("Everything matches");
   await call("set", "add", "web", "ours");
   await window.sees("This set, or its use, was changed here.");
-  await window.click("Pi", "nav");
+  await window.asSeenBy("Pi");
   home.write("shop/skillscope.toml", `<<<<<<< HEAD\n${home.read("shop/skillscope.toml")}=======\n>>>>>>> main\n`);
   await window.sees("a conflict that git could not merge");
 });

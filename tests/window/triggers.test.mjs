@@ -64,7 +64,9 @@ test("keeps examples beside another tool's keys, and shows results before and af
   await window.fill("[name=request]", "bake bread");
   await window.click("should not trigger");
   await window.click("Run them, 6 calls");
-  await window.sees("2 of 2 pass, and 1 of 2 did before the description changed. That counts the examples that both");
+  await window.sees(
+    "2 of 2 pass, and 1 of 2 passed before the description changed. That counts the examples that both",
+  );
   await window.click("Rename");
   await window.fill("[name=name]", "release-notes\n");
   await window.sees("These results are stale");
@@ -90,7 +92,7 @@ test("a run goes on while the user looks elsewhere or tries a request, whose ans
   await window.sees("No skill picked in 2 of 2");
   await window.click("Settings", "nav");
   await window.sees("Testing: 0 of 2 runs", "footer");
-  await window.click("Pi", "nav");
+  await window.asSeenBy("Pi");
   home.write(NOTES, skill("notes", "Writes a summary."));
   await window.sees("This answer is stale");
   await window.click("Rename");

@@ -98,7 +98,7 @@ pub enum Command {
     },
     /// Report what is wrong with skills, and exit with 1 while an error remains
     Check(crate::check::Check),
-    /// Say what skills can do, each point with its line, and which need a look
+    /// Say what skills can do, line by line, and which need review
     Review(ReviewSkills),
     /// Search every text file of every skill
     Find {
@@ -421,7 +421,7 @@ pub enum SetCommand {
         #[command(flatten)]
         write: Write,
     },
-    /// Bring every project in step with its sets
+    /// Bring every project in line with its sets
     Repair {
         #[command(flatten)]
         consent: Consent,
@@ -574,7 +574,7 @@ pub struct Update {
     /// Whose lines to take where both changed the same ones
     #[arg(long, value_parser = side())]
     pub keep: Option<Resolution>,
-    /// Take this skill's new version although it needs a look
+    /// Take this skill's new version although it needs review
     #[arg(long, value_name = "NAME")]
     pub accept: Vec<String>,
     /// Give one skill this source, from now on
@@ -628,7 +628,7 @@ pub struct Sync {
     /// Limit --keep to this skill, and settle by it what the skill waits for
     #[arg(long = "for", value_name = "NAME", requires = "keep")]
     pub keep_for: Vec<String>,
-    /// Take this skill's new version although it needs a look
+    /// Take this skill's new version although it needs review
     #[arg(long, value_name = "NAME")]
     pub accept: Vec<String>,
     /// In a project, leave out the skills that fail, and exit with 1 if there were any

@@ -190,7 +190,7 @@ pub fn run(context: &Context, given: Check) -> Result {
         }
         let fixable = all().filter(|(_, finding)| finding.fix.is_some()).count();
         let advice = if fixable > 0 {
-            format!(" --fix mends {fixable}.")
+            format!(" --fix fixes {fixable}.")
         } else {
             String::new()
         };

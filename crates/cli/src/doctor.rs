@@ -31,7 +31,7 @@ pub fn doctor(context: &Context, json: bool) -> Result {
         writeln!(out, "   {DIM}{}{DIM:#}", safe(&advice.command))?;
     }
     if checkup.actions.is_empty() {
-        writeln!(out, "Nothing needs a look.")?;
+        writeln!(out, "Nothing needs attention.")?;
     }
     for remark in &checkup.remarks {
         writeln!(out, "{DIM}{}{DIM:#}", safe(remark))?;
@@ -47,7 +47,7 @@ pub fn doctor(context: &Context, json: bool) -> Result {
             .unwrap_or_default();
         writeln!(
             out,
-            "{:12} lists {}, for about {} tokens a turn{share}",
+            "{:12} lists {}, for about {} tokens per request{share}",
             cost.agent.name(),
             cost.listed,
             cost.tokens

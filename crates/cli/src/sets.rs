@@ -152,7 +152,7 @@ fn list(context: &Context, survey: &Survey, json: bool) -> Result {
     if needs_repair {
         writeln!(
             out,
-            "This project is out of step with its sets. Mend that with: skillscope set repair"
+            "This project does not match its sets. Fix that with: skillscope set repair"
         )?;
     }
     crate::preview::unmet(&mut out, unmet)?;

@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import { t } from "../words";
   import type { Answer } from "./answer";
+  import Sentence from "./Sentence.svelte";
 
   const { from, children }: { from: Answer<T>; children: Snippet<[T]> } = $props();
 </script>
@@ -10,7 +11,7 @@
 {#if from.value !== undefined}
   {@render children(from.value)}
 {:else if from.failure}
-  <p class="note bad" role="alert">{from.failure.message}</p>
+  <p class="note bad" role="alert"><Sentence text={from.failure.message} /></p>
 {:else}
   <p class="nothing">{t("Loading…")}</p>
 {/if}

@@ -14,7 +14,7 @@
 {#if items.length > shown}
   <p>
     <button type="button" class="link" onclick={() => (shown *= 4)}>
-      {t("Show more of the other {total, number}", { total: items.length - shown })}
+      {t("Show more ({total, number} left)", { total: items.length - shown })}
     </button>
   </p>
 {/if}

@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import { t } from "../words";
   import { returnFocus } from "./focus";
+  import Sentence from "./Sentence.svelte";
 
   interface Props {
     title: string;
@@ -54,7 +55,7 @@
 
 <dialog {@attach open} {onclose} aria-label={title} class={{ wide, bare }} {onclick}>
   <form onsubmit={submit}>
-    {#if !bare}<h2>{title}</h2>{/if}
+    {#if !bare}<h2><Sentence text={title} /></h2>{/if}
     <div class="body stack">{@render children()}</div>
     {#if !bare}<footer class="line">
         <button type="button" class="button end" onclick={onclose}>{confirm ? t("Cancel") : t("Close")}</button>

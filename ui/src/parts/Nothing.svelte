@@ -1,10 +1,11 @@
 <!-- An empty state: why there is nothing here, and what to do next. -->
 <script lang="ts">
+  import Sentence from "./Sentence.svelte";
   const { text, step, onstep }: { text: string; step: string; onstep: () => unknown } = $props();
 </script>
 
 <div class="nothing stack">
-  <p>{text}</p>
+  <p><Sentence {text} /></p>
   <button type="button" class="button" onclick={() => onstep()}>{step}</button>
 </div>
 

@@ -2,8 +2,10 @@
 <script lang="ts">
   import { DropdownMenu } from "bits-ui";
   import { untrack } from "svelte";
+  import Check from "~icons/lucide/check";
   import { returnFocus } from "./focus";
   import type { MenuItem } from "./menu-item";
+  import Sentence from "./Sentence.svelte";
 
   interface Props {
     label: string;
@@ -43,9 +45,13 @@
     >
       {#each groups.filter((group) => group.length > 0) as group, index (index)}
         {#if index > 0}<DropdownMenu.Separator class="menu-rule" />{/if}
-        {#each group as { label, hint, meaning, run }, position (position)}
-          <DropdownMenu.Item class="menu-item" onSelect={() => setTimeout(run, 1)}>
-            {label}
+        {#each group as { label, hint, meaning, figure, isOn, run }, position (position)}
+          <DropdownMenu.Item class="menu-item" aria-current={isOn} onSelect={() => setTimeout(run, 1)}>
+            <div class="line">
+              {#if isOn !== undefined}<Check aria-hidden="true" visibility={isOn ? undefined : "hidden"} />{/if}
+              <span><Sentence text={label} /></span>
+              {#if figure}<span class="end dim small fixed">{figure}</span>{/if}
+            </div>
             {#if hint}<div class="path clip">{hint}</div>{/if}
             {#if meaning}<div class="dim small">{meaning}</div>{/if}
           </DropdownMenu.Item>

@@ -43,6 +43,12 @@
     color: var(--dim);
     white-space: nowrap;
   }
+  @media (max-width: 1100px) {
+    div {
+      column-gap: 8px;
+      font-size: 12px;
+    }
+  }
   [aria-selected="true"] {
     color: var(--text);
     box-shadow: 0 2px var(--accent);

@@ -6,7 +6,7 @@
 </script>
 
 <span class="tag" data-tone={look.tone}>
-  <look.icon aria-hidden="true" /><span class="clip">{word ?? look.word()}</span>
+  <look.icon aria-hidden="true" /><span>{word ?? look.word()}</span>
 </span>
 
 <style>
@@ -21,6 +21,7 @@
     border-radius: 9px;
     flex: none;
     vertical-align: top;
+    overflow-wrap: anywhere;
   }
   .tag :global(svg) {
     width: 12px;

@@ -17,4 +17,4 @@ export function chordOf(event: KeyboardEvent): string | undefined {
 }
 
 /** Keys as they are printed on this system's keyboard. */
-export const chord = (keys: string): string => keys.replace("Mod", isMac() ? "⌘" : "Ctrl").replaceAll("+", " ");
+export const chord = (keys: string): string => keys.replace("Mod", isMac() ? "⌘" : "Ctrl").replace(/\+(?=.)/g, " ");

@@ -16,6 +16,25 @@ import { t } from "../words";
 export type Mark = Status | "warning" | "hint" | "unseen";
 export type Tone = "ok" | "warn" | "bad" | "shadow" | "hide" | "off";
 
+/** From what most wants the user's eye to what is plain. */
+export const GRAVITY: Mark[] = [
+  "rejected",
+  "unknown",
+  "warning",
+  "contested",
+  "shadowed",
+  "hidden",
+  "disabled",
+  "skipped",
+  "unseen",
+  "listed",
+];
+
+/** A warning outweighs only a plain listing. */
+export function markOf(status: Status | null | undefined, warning: string | undefined): Mark {
+  return status === "listed" && warning !== undefined ? "warning" : (status ?? "unseen");
+}
+
 export const MARKS: Record<Mark, { word: () => string; tone: Tone; icon: typeof Check }> = {
   listed: { word: () => t("Listed"), tone: "ok", icon: Check },
   warning: { word: () => t("Warning"), tone: "warn", icon: TriangleAlert },

@@ -3,9 +3,10 @@
   import { ask, type Overview } from "../backend";
   import { trust } from "../features/changes/actions";
   import { andMore, skillCount } from "../parts/format";
+  import Sentence from "../parts/Sentence.svelte";
   import { useApp, useWorkspace } from "../state/context";
   import { live } from "../state/live.svelte";
-  import { listed, t } from "../words";
+  import { code, listed, some, t } from "../words";
 
   const app = useApp();
   const workspace = useWorkspace();
@@ -17,12 +18,15 @@
       ? overview.agents.filter(({ id }) => workspace.agent === null || id === workspace.agent)
       : [],
   );
-  const problems = $derived(concerned.flatMap((agent) => agent.problems));
+  const problems = $derived(workspace.agent === null ? [] : concerned.flatMap((agent) => agent.problems));
   // It takes every agent's view, which must not compete with the first paint.
   const setup = live(() => (overview.quick ? undefined : { ask: "setup" }));
   const unsynced = $derived(setup.value?.drifts.filter(({ syncMends }) => syncMends).map(({ name }) => name) ?? []);
-  const some = (names: string[]): string =>
-    listed(names.length > 4 ? [...names.slice(0, 3), t("{total} more", { total: names.length - 3 })] : names);
+  /** For all agents, only distrust that costs a skill is worth a line. */
+  const distrusting = $derived(
+    concerned.filter(({ ifTrusted }) => ifTrusted && (ifTrusted.length > 0 || workspace.agent !== null)),
+  );
+  const withheld = $derived([...new Set(distrusting.flatMap(({ ifTrusted }) => ifTrusted ?? []))]);
 </script>
 
 {#if overview.demo}
@@ -35,13 +39,15 @@
   </p>
 {/if}
 {#each [...overview.troubles, ...(workspace.failure ? [workspace.failure] : [])] as trouble, index (index)}
-  <p class="bad" role="alert">{trouble}</p>
+  <p class="bad" role="alert"><Sentence text={trouble} /></p>
 {/each}
-{#if workspace.allSets.failure}<p class="bad" role="alert">{workspace.allSets.failure.message}</p>{/if}
+{#if workspace.allSets.failure}<p class="bad" role="alert">
+    <Sentence text={workspace.allSets.failure.message} />
+  </p>{/if}
 {#if overview.isProjectGone}
   <p class="line warn" role="status">
     <span>
-      <b>{t("{path} is no longer there.", { path: overview.project.path })}</b>
+      <b><Sentence text={t("{path} is no longer there.", { path: overview.project.path })} /></b>
       {t("The project's folder was renamed, moved or removed, so only your own skills are shown.")}
     </span>
     <button class="link end" onclick={() => (app.dialog = { kind: "folder", purpose: "project" })}>
@@ -70,44 +76,53 @@
 {#if overview.unwatched}
   <p class="line warn">
     <span>
-      <b>{t("Not all changes on disk can be followed.")}</b>
-      {t("Skillscope looks again whenever you return to this window. The cause: {unwatched}", {
+      <b>{t("Some changes on disk cannot be detected automatically.")}</b>
+      {t("Skillscope rescans whenever you return to this window. The cause: {unwatched}", {
         unwatched: overview.unwatched,
       })}
     </span>
-    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Look now")}</button>
+    <button class="link end" onclick={() => app.attempt(ask({ ask: "rescan" }))}>{t("Rescan now")}</button>
   </p>
 {/if}
 {#if setup.value && unsynced.length > 0 && workspace.view !== "projects"}
   <p class="line warn">
     <span>
-      <b>{t("This project does not match its {file}.", { file: setup.value.file })}</b>
-      {t("Missing or different: {names}.", { names: some([...new Set(unsynced)]) })}
+      <b><Sentence text={t("This project does not match its {file}.", { file: setup.value.file })} /></b>
+      <Sentence text={t("Missing or different: {names}.", { names: some([...new Set(unsynced)].map(code)) })} />
     </span>
     <button class="link end" onclick={() => workspace.go("projects")}>{t("See what a sync would do")}</button>
   </p>
 {/if}
-{#if setup.failure && workspace.view !== "projects"}<p class="warn" role="status">{setup.failure.message}</p>{/if}
-{#each concerned as { id, name, ifTrusted } (id)}
-  <!-- In the matrix, only distrust that costs a skill is worth a line. -->
-  {#if ifTrusted && (ifTrusted.length > 0 || workspace.agent !== null)}
-    <p class="line warn">
-      <span>
-        <b>{t("{name} does not trust this project.", { name })}</b>
-        {ifTrusted.length > 0
-          ? t("If it did, it would also load {skills}: {names}.", {
-              skills: skillCount(ifTrusted.length),
-              names: some(ifTrusted),
-            })
-          : t("It ignores the project's settings.")}
-      </span>
-      <button class="link end" onclick={() => trust(workspace, id)}>{t("Trust the project…")}</button>
-    </p>
-  {/if}
-{/each}
+{#if setup.failure && workspace.view !== "projects"}<p class="warn" role="status">
+    <Sentence text={setup.failure.message} />
+  </p>{/if}
+{#if distrusting.length > 0}
+  <p class="line wrap warn">
+    <span class="words">
+      <b>
+        {t("{agents} {total, plural, one {does} other {do}} not trust this project.", {
+          agents: listed(distrusting.map(({ name }) => name)),
+          total: distrusting.length,
+        })}
+      </b>
+      <Sentence
+        text={withheld.length === 0
+          ? t("The project's settings are ignored.")
+          : t("Not loaded: {skills}.", {
+              skills: withheld.length > 3 ? skillCount(withheld.length) : listed(withheld.map(code)),
+            })}
+      />
+    </span>
+    {#each distrusting as { id, name } (id)}
+      <button class="link" onclick={() => trust(workspace, id)}>
+        {distrusting.length > 1 ? t("Trust it in {agent}…", { agent: name }) : t("Trust the project…")}
+      </button>
+    {/each}
+  </p>
+{/if}
 {#if problems[0]}
   <p class="line warn">
-    <span class="clip" title={problems[0].text}><b>{problems[0].tag}</b> · {problems[0].text}</span>
+    <span class="clip" title={problems[0].text}><b>{problems[0].tag}</b> · <Sentence text={problems[0].text} /></span>
     <button class="link end" onclick={() => workspace.go("problems")}>
       {problems.length > 1 ? t("See all {total}", { total: problems.length }) : t("See the problem")}
     </button>
@@ -124,6 +139,9 @@
   }
   button {
     flex: none;
+  }
+  .words {
+    flex: 1 1 300px;
   }
   .warn {
     background: var(--warn-bg);

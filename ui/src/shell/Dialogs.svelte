@@ -23,6 +23,7 @@
   import TestDialog from "../features/triggers/TestDialog.svelte";
   import Fit from "../features/usage/Fit.svelte";
   import Modal from "../parts/Modal.svelte";
+  import Sentence from "../parts/Sentence.svelte";
   import { useApp } from "../state/context";
   import { t } from "../words";
 
@@ -85,7 +86,7 @@
       }}
       {onclose}
     >
-      <p>{dialog.text}</p>
+      <p><Sentence text={dialog.text} /></p>
     </Modal>
   {:else}
     <PlaceDialog {dialog} />

@@ -3,13 +3,16 @@
   import { redo, undo } from "../features/changes/actions";
   import { onFirstClick } from "../parts/clicks";
   import { number, skillCount } from "../parts/format";
+  import Sentence from "../parts/Sentence.svelte";
   import { useWorkspace } from "../state/context";
   import { t } from "../words";
 
   const workspace = useWorkspace();
 
   const { overview }: { overview: Overview } = $props();
-  const agent = $derived(workspace.summary(workspace.pageAgent ?? workspace.agent));
+  const agent = $derived(
+    workspace.summary(workspace.pageAgent ?? (workspace.view === "skills" ? workspace.agent : null)),
+  );
   const change = $derived(overview.nextRedo ?? overview.nextUndo);
 
   function turn(): void {
@@ -28,8 +31,8 @@
         agents: overview.agents.length,
       })}
     {:else}
-      {t("{name} lists {listed} of {skills} · about {tokens} tokens a turn", {
-        name: agent.name,
+      {t("{agent} lists {listed} of {skills} · about {tokens} tokens per request", {
+        agent: agent.name,
         listed: number(agent.listed),
         skills: skillCount(agent.total),
         tokens: number(agent.tokens),
@@ -48,7 +51,7 @@
     </span>
   {/each}
   <span class="end clip" role="status">
-    {change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary}
+    <Sentence text={change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary} />
   </span>
   {#if change}
     <button class="link" aria-disabled={workspace.isCatchingUp} onclick={onFirstClick(turn)}>
@@ -66,5 +69,10 @@
   }
   .figures {
     flex: none;
+  }
+  @media (max-width: 860px) {
+    .version {
+      display: none;
+    }
   }
 </style>

@@ -10,12 +10,12 @@
 
   const { overview }: { overview: Overview } = $props();
   const groups = $derived([
-    overview.recentProjects.map(({ id, name, path }) => ({
+    [{ label: t("Open another project…"), run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
+    (workspace.otherProjects.value ?? []).map(({ id, name, path }) => ({
       label: name,
       hint: path,
       run: () => workspace.set({ set: "project", path: id }),
     })),
-    [{ label: t("Open another project…"), run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
   ]);
 </script>
 
@@ -27,7 +27,7 @@
   class="box line project"
 >
   <span class="words" title={overview.project.id}>
-    <b class="clip">{overview.project.name}</b>
+    <b>{overview.project.name}</b>
     <span class="path clip">{overview.project.path}</span>
   </span>
   <ChevronDown class="end dim" aria-hidden="true" />
@@ -35,9 +35,24 @@
 
 <style>
   :global(.project) {
+    flex: none;
     width: 100%;
   }
   .words {
     display: grid;
+    overflow-wrap: anywhere;
+  }
+  @media (max-width: 860px) {
+    :global(.project) {
+      position: relative;
+      padding: 8px 9px;
+    }
+    .words {
+      position: absolute;
+      width: 1px;
+      height: 1px;
+      overflow: hidden;
+      opacity: 0;
+    }
   }
 </style>

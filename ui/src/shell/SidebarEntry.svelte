@@ -11,8 +11,7 @@
     /** The count includes a loss. */
     isWarning?: boolean;
     isCurrent?: boolean;
-    /** It is the agent that the other pages are about. */
-    isInForce?: boolean;
+
     onclick: () => unknown;
   }
   const {
@@ -21,14 +20,19 @@
     total,
     isWarning = false,
     isCurrent = false,
-    isInForce = false,
+
     onclick,
   }: Props = $props();
 </script>
 
-<button class={["line", { strong: isCurrent || isInForce }]} aria-current={isCurrent ? "page" : undefined} {onclick}>
+<button
+  class={["line", { strong: isCurrent, warning: isWarning }]}
+  title={label}
+  aria-current={isCurrent ? "page" : undefined}
+  {onclick}
+>
   <Icon class="dim" aria-hidden="true" />
-  <span class="clip">{label}</span>
+  <span class="label">{label}</span>
   {#if isWarning}<span class="end"><Tag mark="warning" word={String(total)} /></span>
   {:else if total !== undefined}<span class="end dim small">
       {typeof total === "number" ? number(total) : total}
@@ -37,8 +41,10 @@
 
 <style>
   button {
+    flex: none;
     width: 100%;
-    padding: 4px 8px;
+    padding: 5px 8px;
+    overflow-wrap: anywhere;
     border-radius: 6px;
   }
   button:hover {
@@ -54,9 +60,22 @@
     flex: none;
     font-weight: 420;
   }
-  @media (max-height: 700px) {
+  @media (max-width: 860px) {
     button {
-      padding-block: 1.5px;
+      position: relative;
+      justify-content: center;
+      padding: 8px 0;
+    }
+    .label,
+    .end {
+      position: absolute;
+      width: 1px;
+      height: 1px;
+      overflow: hidden;
+      opacity: 0;
+    }
+    .warning {
+      background: var(--warn-bg);
     }
   }
 </style>

@@ -5,6 +5,7 @@
   import { runCommand } from "../features/commands/commands";
   import { onShortcut, spareComposition } from "../features/commands/keys";
   import Skills from "../features/list/Skills.svelte";
+  import Sentence from "../parts/Sentence.svelte";
   import Splitter from "../parts/Splitter.svelte";
   import { provideWorkspace } from "../state/context";
   import type { Workspace } from "../state/workspace.svelte";
@@ -19,7 +20,7 @@
   const { app } = workspace;
 
   let later = $state.raw<typeof import("./later")>();
-  const View = $derived(workspace.view === "skills" ? undefined : later?.VIEWS[workspace.view]);
+
   const hasStarted = $derived(workspace.overview !== undefined);
   const hasAllRows = $derived(workspace.overview?.quick === false);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
@@ -41,6 +42,8 @@
   $effect(() => {
     if (!hasAllRows) return;
     void workspace.revision;
+    void untrack(() => app.recheck());
+    void workspace.otherProjects.refresh();
     void workspace.allSets.refresh();
     void workspace.news.refresh();
     void workspace.fetching.updates.refresh();
@@ -105,24 +108,24 @@
           {/if}
           <!-- The list stays behind the editor, and keeps its scroll. -->
           <div class="view" style:visibility={workspace.editing && "hidden"}>
-            {#if workspace.view === "skills"}<Skills later={later?.listParts} />{:else if View}<View />{/if}
+            {#if workspace.view === "skills"}<Skills later={later?.listParts} />{:else if later}<later.Page />{/if}
           </div>
+          <Toast />
         </div>
       </main>
       <Footer overview={workspace.overview} />
     </div>
     {#if later}<later.Dialogs />{/if}
-    <Toast />
   {/key}
   {#if later && hasAllRows}<later.Background /><later.DailyCheck />{/if}
 {:else}
-  <p class="nothing" role="status">{workspace.failure}</p>
+  <p class="nothing" role="status"><Sentence text={workspace.failure} /></p>
 {/if}
 
 <style>
   .window {
     display: grid;
-    grid-template: minmax(0, 1fr) 30px / min(var(--sidebar, clamp(188px, 16vw, 216px)), 28vw) 0 1fr;
+    grid-template: minmax(0, 1fr) 30px / min(var(--sidebar, clamp(170px, 16vw, 216px)), 28vw) 0 1fr;
     height: 100vh;
   }
   main {
@@ -134,6 +137,14 @@
     position: relative;
     flex: 1;
     min-height: 0;
+  }
+  @media (max-width: 860px) {
+    .window {
+      grid-template-columns: 44px 0 1fr;
+    }
+    .window > :global([role="separator"]) {
+      visibility: hidden;
+    }
   }
   .view .view {
     position: absolute;

@@ -1,20 +1,35 @@
 // What the whole window shares, whichever project it shows.
 import { asFailure, ask } from "../backend";
+import type { Change } from "../backend";
+import { oneAtATime } from "../parts/one-at-a-time";
 import type { Dialog } from "./dialog";
+
+interface Toast {
+  lines: string[];
+  failed: boolean;
+  /** What has just been done or undone. */
+  change?: Change;
+  /** Resolves once the cause of the failure has gone. */
+  retry?: () => Promise<unknown>;
+}
+
+const ZOOMS = [50, 67, 80, 90, 100, 110, 125, 150, 175, 200];
 
 export class App {
   /** What the user is being asked. */
   dialog = $state.raw<Dialog>();
-  toast = $state.raw<{ lines: string[]; failed: boolean }>();
+  toast = $state.raw<Toast>();
+  /** In percent. */
+  zoom = 100;
   /** The widths that the user has given the panes. */
   panes = $state<Partial<Record<string, number>>>({});
 
-  /** Runs `work`, and tells the user if it fails. */
-  async attempt<T>(work: Promise<T>): Promise<T | undefined> {
+  /** Runs `work`, and tells the user if it fails. `retry` must change nothing. */
+  async attempt<T>(work: Promise<T>, retry?: Toast["retry"]): Promise<T | undefined> {
     try {
       return await work;
     } catch (thrown) {
-      this.toast = { lines: [asFailure(thrown).message], failed: true };
+      this.toast = { lines: [asFailure(thrown).message], failed: true, retry };
       return undefined;
     }
   }
@@ -24,6 +39,37 @@ export class App {
     if (lines.length > 0) this.toast = { lines, failed: false };
     else this.dropFailure();
   }
+
+  /** It joins the notes that have just been told. */
+  announce(change: Change): void {
+    this.toast = {
+      lines: this.toast?.failed === false && !this.toast.change ? this.toast.lines : [],
+      failed: false,
+      change,
+    };
+  }
+
+  /** After a change on the disk, which may have removed the cause of the failure that is shown. */
+  async recheck(): Promise<void> {
+    const toast = this.toast;
+    if (!toast?.retry || this.dialog) return;
+    const isGone = await toast.retry().then(
+      () => true,
+      () => false,
+    );
+    if (isGone && this.toast === toast) this.toast = undefined;
+  }
+
+  /** A step of 0 goes back to the actual size. */
+  zoomBy(step: -1 | 0 | 1): Promise<void> {
+    const further = step > 0 ? ZOOMS.find((zoom) => zoom > this.zoom) : ZOOMS.filter((zoom) => zoom < this.zoom).at(-1);
+    this.zoom = step === 0 ? 100 : (further ?? this.zoom);
+    return this.#keepZoom();
+  }
+
+  #keepZoom = oneAtATime(async () => {
+    await this.attempt(ask({ ask: "set", setting: { set: "zoom", percent: this.zoom } }));
+  });
 
   dropFailure(): void {
     if (this.toast?.failed) this.toast = undefined;

@@ -6,15 +6,15 @@ import type { App } from "./app.svelte";
 import { Merges } from "./merges.svelte";
 import { Slow } from "./slow.svelte";
 
-type Tab = "list" | "updates" | "source" | "market";
+export type SourcesTab = "list" | "updates" | "source" | "market";
 
 export class Fetching {
-  tab = $state<Tab>("list");
+  tab = $state<SourcesTab>("list");
   source = $state("");
 
   /** The bytes received, while a fetch runs. */
   bytes = $state<number>();
-  failure = $state.raw<{ tab: Tab; message: string }>();
+  failure = $state.raw<{ tab: SourcesTab; message: string }>();
   fetched = $state.raw<Fetched>();
   listings = $state.raw<Listing[]>();
   /** The backend holds the check itself, and keeps it in line with the disk. */
@@ -36,7 +36,7 @@ export class Fetching {
   }
 
   /** A new fetch cancels the one before, whose end then counts for nothing. */
-  async #run<T>(tab: Tab, work: Promise<T>, show: (answer: T) => void): Promise<void> {
+  async #run<T>(tab: SourcesTab, work: Promise<T>, show: (answer: T) => void): Promise<void> {
     const turn = ++this.#turn;
     const isCurrent = (): boolean => turn === this.#turn;
     this.showTab(tab);
@@ -98,7 +98,7 @@ export class Fetching {
     this.isCheckingQuietly = false;
   }
 
-  showTab(tab: Tab): void {
+  showTab(tab: SourcesTab): void {
     this.tab = tab;
     this.#showPage();
   }

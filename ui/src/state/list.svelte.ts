@@ -1,4 +1,4 @@
-// The rows of the list or the matrix, and what the user has filtered and selected among them.
+// The rows of the list or the table, and what the user has filtered and selected among them.
 import { SvelteSet } from "svelte/reactivity";
 import type { AgentId, Group, Handle, LineInSkill, Row, RowsUpdate } from "../backend";
 import type { Mark } from "../parts/status";
@@ -23,17 +23,27 @@ export class List {
   setFilter = $state.raw<SetFilter>();
   abilityFilter = $state<AbilityFilter>();
   #searched = $state.raw<{ text: string; bySkill: ByHandle<LineInSkill> }>();
-  /** It holds in the matrix alone, in place of the grouping. */
+  wantsTable = $state(false);
+  isTable = $derived(this.wantsTable && this.agent === null);
+  /** The window has no room for a pane beside the list. */
+  isNarrow = $state(false);
+  /** A pane stands beside the rows. Otherwise an open skill lies over them. */
+  isSplit = $derived(!this.isTable && !this.isNarrow);
+  /** It holds in the table alone, in place of the grouping. */
   order = $state.raw<Order>();
   grouping = $state<Grouping>("source");
   folded = new SvelteSet<string>();
 
-  /** The skill in the detail pane. Without one, an agent's list has the overview beside it. */
+  /** The skill in the detail pane. Without one, the list has the overview beside it. */
   selected = $state<Handle>();
   /** Its other locations, by which another agent's list may know it. */
   aliases: Handle[] = [];
   /** The key of the item that the keyboard is on. */
   cursor = $state<string>();
+  /** Where the keyboard is in a row: 0 is the skill's name, and the agents follow. */
+  column = $state(0);
+  /** The open card with one agent's verdict. */
+  card = $state.raw<{ skill: Handle; agent: AgentId; anchor: HTMLElement }>();
   /** Grows whenever the cursor should be scrolled into view. */
   jumps = $state(0);
   /** The open context menu. */
@@ -98,7 +108,7 @@ export class List {
 
   #sectionsOf(shown: Row[]): Section[] {
     if (this.#exact.length > 0) return rankedSections(this.#exact, shown, this.groups, this.grouping);
-    if (this.agent === null && this.order && shown.length > 0) {
+    if (this.isTable && this.order && shown.length > 0) {
       const rows = sorted(shown, this.order, this.#byName.figures);
       return [{ key: "sorted", title: titleOf(this.order), rows }];
     }
@@ -124,9 +134,8 @@ export class List {
     return key === undefined ? -1 : this.items.findIndex((item) => keyOf(item) === key);
   }
 
-  /** The matrix has no detail pane until a skill is opened, since it lies over the cells. */
   get #hasPane(): boolean {
-    return this.agent !== null || this.selected !== undefined;
+    return this.isSplit || this.selected !== undefined;
   }
 
   /** The version of that agent's rows that is here, so that the backend can send only what differs. */
@@ -144,19 +153,22 @@ export class List {
     if (rows.length > 0 || start + keep !== old.length) {
       this.rows = old.slice(0, start).concat(rows, old.slice(old.length - keep));
       prepare(rows, this.groups);
-      this.#dropLostTicks();
+      this.#keepTicks(isSame ? [] : old);
       this.#keepSelection(isSame ? old : [], place);
     }
     if (isSame) return;
     this.jumps++;
-    // The matrix opens with all its columns in sight.
-    if (agent === null) this.selected = undefined;
+    this.column = 0;
+    if (this.isTable) this.selected = undefined;
   }
 
-  #dropLostTicks(): void {
+  /** `others` are the rows of the list that was left, which may know a skill by another of its links or copies. */
+  #keepTicks(others: Row[]): void {
     if (this.#ticked.size === 0) return;
     const ids = idsOf(this.rows);
-    this.#setTicks([...this.#ticked].filter((id) => ids.has(id)));
+    const lost = new Set(others.filter(({ id }) => this.#ticked.has(id) && !ids.has(id)).map(({ name }) => name));
+    const byName = this.rows.filter(({ name }) => lost.delete(name)).map(keyOf);
+    this.#setTicks([...[...this.#ticked].filter((id) => ids.has(id)), ...byName]);
     this.#range = undefined;
   }
 
@@ -182,7 +194,7 @@ export class List {
     return this.items.slice(from).find(isRow) ?? this.items.slice(0, from).reverse().find(isRow);
   }
 
-  /** In the matrix, one row stands for every copy of a name. */
+  /** For all agents, one row stands for every copy of a name. */
   rowOf(skill: Handle): Row | undefined {
     return this.rows.find((row) => standsFor(row, skill));
   }
@@ -205,6 +217,7 @@ export class List {
 
   /** Moves the cursor, and shows the skill in the detail pane. */
   open(row: Row): void {
+    this.column = 0;
     this.selected = row.id;
     this.moveTo(row);
   }

@@ -1,4 +1,4 @@
-// The columns of the matrix by which its rows can be sorted.
+// The columns of the table by which its rows can be sorted.
 import type { Row } from "../backend";
 import { t } from "../words";
 import type { FiguresByName } from "./by-name";

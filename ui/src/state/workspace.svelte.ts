@@ -8,29 +8,16 @@ import type { App } from "./app.svelte";
 import { figuresByName } from "./by-name";
 import { Fetching } from "./fetching.svelte";
 import { standsFor } from "./filter";
+import { initialsOf } from "./initials";
 import { byHandle, entryOf } from "./inside";
 import { List } from "./list.svelte";
+import { isView, PLACE_OF, type View } from "./places";
 import type { SetFilter } from "./sets";
 import { Slow } from "./slow.svelte";
 import { Syncing } from "./syncing.svelte";
 import { Trials } from "./trials.svelte";
 
-export type View =
-  | "skills"
-  | "overview"
-  | "projects"
-  | "collisions"
-  | "problems"
-  | "unused"
-  | "prompt"
-  | "sources"
-  | "library"
-  | "drafts"
-  | "activity"
-  | "settings";
-
-type DetailTab =
-  "instructions" | "frontmatter" | "files" | "checks" | "review" | "triggers" | "usage" | "scripts" | "versions";
+type DetailTab = "instructions" | "files" | "checks" | "review" | "triggers" | "scripts" | "versions" | "about";
 
 /** What the workspace needs to know of the text in the editor. */
 interface OpenDraft {
@@ -39,10 +26,9 @@ interface OpenDraft {
   flushed: () => Promise<void>;
 }
 
-/** The agent that was wanted if it is shown, else the first; `null` for the matrix. */
+/** The agent that was wanted if it is shown, or the only one; `null` for all agents. */
 function agentToShow(wanted: AgentId | null, agents: AgentSummary[]): AgentId | null {
-  if (wanted === null && agents.length > 1) return null;
-  const shown = agents.find(({ id }) => id === wanted) ?? agents[0];
+  const shown = agents.length === 1 ? agents[0] : agents.find(({ id }) => id === wanted);
   return shown?.id ?? null;
 }
 
@@ -57,7 +43,8 @@ export class Workspace {
   /** Why there is no overview. */
   failure = $state<string>();
   view = $state<View>("skills");
-  /** Whose list is shown; `null` for the matrix of all. */
+  place = $derived(PLACE_OF[this.view]);
+  /** Whose list is shown; `null` for all agents. */
   agent = $state<AgentId | null>(null);
   /** The agent that the open page is about, if the page has its own choice of agent. */
   pageAgent = $state<AgentId>();
@@ -68,6 +55,7 @@ export class Workspace {
   readonly checkup = new Slow({ ask: "checkup" });
   readonly attention = new Slow({ ask: "attention" });
   readonly news = new Slow({ ask: "newsCount" });
+  readonly otherProjects = new Slow({ ask: "otherProjects" });
   readonly allSets = new Slow({ ask: "sets" });
   readonly allFigures = new Slow({ ask: "figures" });
   readonly allAbilities = new Slow({ ask: "abilities" });
@@ -76,6 +64,8 @@ export class Workspace {
   figures = $derived(figuresByName(this.allFigures.value));
 
   agents = $derived(this.overview?.agents ?? []);
+  initials = $derived(initialsOf(this.agents));
+  collisions = $derived(new Set(this.agents.flatMap((agent) => agent.collisions)).size);
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
@@ -106,7 +96,10 @@ export class Workspace {
     const { overview, rows } = await ask({ ask: "opening" });
     await setLocale(overview.language);
     this.agent = overview.lastAgent;
+    this.list.wantsTable = overview.table;
     this.list.update(overview.lastAgent, rows);
+    if (isView(overview.lastPage)) this.view = overview.lastPage;
+    this.app.zoom = overview.zoom;
     this.app.panes = overview.panes;
     this.overview = overview;
   }
@@ -179,8 +172,24 @@ export class Workspace {
 
   go(view: View): void {
     if (view !== this.view) this.app.dropFailure();
+    const hasMoved = view !== this.view;
     this.view = view;
     this.editing = undefined;
+    if (hasMoved) void this.#remember();
+  }
+
+  /** Forgetting where the user was is no reason to bother them; a broken configuration has its own banner. */
+  #remember = oneAtATime(async () => {
+    const position = { page: this.view, agent: this.agent, table: this.list.wantsTable };
+    await ask({ ask: "set", setting: { set: "position", ...position } }).catch(() => undefined);
+  });
+
+  async showTable(on: boolean): Promise<void> {
+    this.list.wantsTable = on;
+    // The table opens with all its columns in sight.
+    if (on) this.list.selected = undefined;
+    void this.#remember();
+    await this.showList(on ? null : this.agent);
   }
 
   showMachines(): void {
@@ -192,8 +201,7 @@ export class Workspace {
     this.go("skills");
     if (agent === this.agent) return;
     this.agent = agent;
-    // Forgetting the last list is no reason to bother the user; a broken configuration has its own banner.
-    ask({ ask: "set", setting: { set: "last-agent", agent } }).catch(() => undefined);
+    void this.#remember();
     await this.refresh();
   }
 
@@ -202,7 +210,7 @@ export class Workspace {
     this.list.reveal(skill);
   }
 
-  /** In the matrix, if the agent shown does not come across it. */
+  /** Among all agents' skills, if the agent shown does not come across it. */
   showAnywhere(skill: Handle): Promise<void> {
     return this.showSkill(skill, this.list.rowOf(skill) ? this.agent : null);
   }
@@ -255,7 +263,9 @@ export class Workspace {
   }
 
   /** Catches up with a change that was just made. */
-  async catchUpWith({ focus }: Applied): Promise<void> {
+  async catchUpWith({ change, focus }: Applied): Promise<void> {
+    // The editor says for itself that it has saved.
+    if (change && !this.editing) this.app.announce(change);
     this.#catchingUp++;
     await this.refresh();
     this.#catchingUp--;

@@ -102,7 +102,7 @@ impl Group {
                 .map(|change| change.skill.place.owner.as_ref().map(Phrase::english)),
         );
         match (&place.owner, roots.len()) {
-            _ if count == 1 => Phrase::verbatim(&first.skill.name),
+            _ if count == 1 => Phrase::name(&first.skill.name),
             (Some(owner), _) if owners.len() == 1 => msg!("{count} skills in {path}", count, path = *owner),
             (_, 1) => msg!(
                 "{count} skills in {path}",
@@ -169,7 +169,7 @@ impl Adviser<'_> {
             let agents = crate::changes::agent_names(losses.iter().flat_map(losers));
             msg!("{agents} stopped loading {skills}", agents, skills)
         } else {
-            msg!("{skills} went, stopped loading or lost an edit", skills)
+            msg!("{skills} disappeared, stopped loading or lost an edit", skills)
         };
         let gain = msg!("That happened outside Skillscope. Activity shows what changed, and has the earlier versions.");
         self.advise(AdviceKind::Lost, title, gain, NextStep::ShowActivity)

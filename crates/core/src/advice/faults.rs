@@ -121,8 +121,8 @@ impl<'a> Adviser<'a> {
         let can_fix = !fixable.is_empty() && self.does_something(&fix);
         let gain = match if can_fix { fixable.len() } else { 0 } {
             _ if names.len() == 1 => view.agent.explain(cause, &self.survey.env),
-            0 => msg!("They load once their frontmatter is mended by hand."),
-            count => msg!("A fix that needs no guess is ready for {count} of them.", count),
+            0 => msg!("They will load once you fix their frontmatter by hand."),
+            count => msg!("{count} of them can be fixed automatically.", count),
         };
         let step = if can_fix { fix } else { NextStep::ShowProblems };
         let advice = self.advise(AdviceKind::Rejected, title, gain, step);
@@ -157,7 +157,7 @@ impl<'a> Adviser<'a> {
             Some(obstacle) => (obstacle, NextStep::ShowListing { agent }),
             None => (
                 msg!(
-                    "It cuts {names} short. Make room from those that you use least instead.",
+                    "Descriptions are cut short for {names}. Make room by trimming the skills that you use least instead.",
                     names = Phrase::skills(&names)
                 ),
                 NextStep::Fit { agent },
@@ -200,17 +200,14 @@ impl<'a> Adviser<'a> {
         let (title, step) = match projects[..] {
             [] => return,
             [project] => (
-                msg!("{project} is out of step with its sets", project = project.name),
+                msg!("{project} does not match its sets", project = project.name),
                 NextStep::UseSets {
                     project: project.id.clone(),
                     sets: project.sets.clone(),
                 },
             ),
             _ => (
-                msg!(
-                    "{count} projects are out of step with their sets",
-                    count = projects.len()
-                ),
+                msg!("{count} projects do not match their sets", count = projects.len()),
                 NextStep::RepairSets,
             ),
         };

@@ -21,8 +21,8 @@ impl Adviser<'_> {
         let skills = Phrase::skills(&names);
         let title = Phrase::counted(
             names.len(),
-            msg!("{skills} can do something that needs a look", skills),
-            msg!("{skills} can do things that need a look", skills),
+            msg!("{skills} can do something that needs review", skills),
+            msg!("{skills} can do things that need review", skills),
         );
         let mut named = Vec::from_iter(names.iter().take(NAMED).map(String::as_str));
         named.extend((names.len() > NAMED).then_some("…"));

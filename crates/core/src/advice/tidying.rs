@@ -55,8 +55,8 @@ impl<'a> Adviser<'a> {
         if self.works_on_some(&skills, |skills| NextStep::Trash { skills }) {
             let title = Phrase::counted(
                 skills.len(),
-                msg!("The link {name} leads nowhere", name = names[0]),
-                msg!("{count} links lead nowhere", count = skills.len()),
+                msg!("The link {name} is broken", name = names[0]),
+                msg!("{count} links are broken", count = skills.len()),
             );
             let gain = Phrase::counted(
                 skills.len(),
@@ -67,7 +67,7 @@ impl<'a> Adviser<'a> {
                 .skills = names;
         } else if !names.is_empty() {
             self.remarks.push(msg!(
-                "Links that lead nowhere are not ours to remove: {names}.",
+                "Skillscope does not manage these broken links, so it leaves them: {names}.",
                 names = Phrase::skills(&names)
             ));
         }

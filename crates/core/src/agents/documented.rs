@@ -35,6 +35,7 @@ pub static WINDSURF: Agent = Agent {
 pub static KIRO: Agent = Agent {
     id: AgentId::new("kiro"),
     name: "Kiro",
+    initials: Some("Kr"),
     unknown: {
         use Rule::*;
         &[OtherFolders, Depth, Links, BadFiles, Hiding, Switch, Budget]

@@ -49,7 +49,7 @@ pub static AGENT: Agent = Agent {
         per_project: None,
     }),
     can_hide: true,
-    precedence: "The Library keeps the copy in the strongest layer: workspace, built in, host, then custom.",
+    precedence: "The Library keeps the copy in the highest-priority layer: workspace, built in, host, then custom.",
     listing_notes: &[
         "An agent gets this listing when it connects to the Library, in the server's instructions.",
         "Claude Code takes only the first 4,096 characters of them. A longer listing therefore starts with all names.",

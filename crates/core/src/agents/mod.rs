@@ -166,7 +166,7 @@ impl AgentId {
             .iter()
             .any(|problem| problem.code == Code::SettingsFatal)
         {
-            scan.doubt(|_, _| true, msg!("it does not start until its settings are mended"));
+            scan.doubt(|_, _| true, msg!("it does not start until its settings are fixed"));
         }
         unread::add(&mut scan);
         scan.finish()

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// The parts of the window that are not the web view's.
-#[derive(PartialEq)]
 pub struct Frame {
     /// Of the title bar and the menus.
     pub theme: Theme,
+    /// Of the web view, in percent.
+    pub zoom: u32,
     /// From left to right.
     pub menus: Vec<Menu>,
 }
@@ -75,12 +76,14 @@ pub enum MenuCommand {
     Redo,
     Palette,
     Search,
-    Matrix,
-    Collisions,
-    Problems,
-    Prompt,
-    Library,
+    Overview,
+    Skills,
+    Projects,
+    Sources,
     Activity,
+    ZoomIn,
+    ZoomOut,
+    ZoomReset,
     Keys,
     Demo,
     Diagnostics,
@@ -122,9 +125,15 @@ impl Session {
         };
         Frame {
             theme: config.theme,
+            zoom: zoom(&config),
             menus: bar.menus(),
         }
     }
+}
+
+/// A figure that was written by hand must not make the window unusable.
+pub fn zoom(config: &Config) -> u32 {
+    config.zoom.unwrap_or(100).clamp(50, 200)
 }
 
 struct Bar {
@@ -163,7 +172,7 @@ impl Bar {
     fn file(&self) -> Menu {
         let mut items = vec![
             self.keyed(MenuCommand::New, msg!("New skill"), "CmdOrCtrl+N"),
-            self.command(MenuCommand::Install, msg!("Install and update")),
+            self.command(MenuCommand::Install, msg!("Install a skill")),
             MenuItem::Separator,
             self.keyed(MenuCommand::Project, msg!("Open another project…"), "CmdOrCtrl+O"),
             self.command(MenuCommand::AddFolder, msg!("Add a folder…")),
@@ -202,15 +211,19 @@ impl Bar {
 
     fn view(&self) -> Menu {
         let mut items = vec![
-            self.keyed(MenuCommand::Palette, msg!("Command palette"), "CmdOrCtrl+P"),
-            self.keyed(MenuCommand::Search, msg!("Search skills"), "CmdOrCtrl+K"),
+            self.keyed(MenuCommand::Palette, msg!("Search everything"), "CmdOrCtrl+K"),
+            self.command(MenuCommand::Search, msg!("Filter the list")),
             MenuItem::Separator,
-            self.command(MenuCommand::Matrix, msg!("All agents")),
-            self.command(MenuCommand::Collisions, msg!("Name collisions")),
-            self.command(MenuCommand::Problems, msg!("Problems")),
-            self.command(MenuCommand::Prompt, msg!("Prompt preview")),
-            self.command(MenuCommand::Library, msg!("Library setup")),
+            self.command(MenuCommand::Overview, msg!("Overview")),
+            self.command(MenuCommand::Skills, msg!("Skills")),
+            self.command(MenuCommand::Projects, msg!("Projects")),
+            self.command(MenuCommand::Sources, msg!("Sources")),
             self.command(MenuCommand::Activity, msg!("Activity")),
+            MenuItem::Separator,
+            // The web view hears their keys itself, on any layout.
+            self.command(MenuCommand::ZoomIn, msg!("Zoom in")),
+            self.command(MenuCommand::ZoomOut, msg!("Zoom out")),
+            self.command(MenuCommand::ZoomReset, msg!("Actual size")),
         ];
         if self.is_macos {
             items.push(MenuItem::Separator);

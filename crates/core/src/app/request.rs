@@ -11,7 +11,7 @@ use super::pages::editor::{self, FieldValue, OpenFile, Unsaved, UnsavedFile};
 use super::pages::findings::{self, Attention, CheckChoice, FindingGroup};
 use super::pages::inside::{self, Abilities, LineInSkill};
 use super::pages::library::{self, DraftRow, DraftTrial, LibraryPage, Scripts};
-use super::pages::overview::{Opening, Overview};
+use super::pages::overview::{self, Folder, Opening, Overview};
 use super::pages::prompt::{self, Prompt};
 use super::pages::rows::RowsUpdate;
 use super::pages::triggers::{self, Examples, Outlook, Tested, Tried, TriggerSetup};
@@ -100,9 +100,10 @@ requests! { |session|
     /// All that the first paint needs.
     Opening -> Opening = session.opening()?;
     Overview -> Overview = session.overview();
-    /// `agent` is `None` for the matrix. `have` is the revision of the rows that the window holds.
+    /// `agent` is `None` for all agents. `have` is the revision of the rows that the window holds.
     Rows { agent: Option<AgentId>, have: Option<u32> } -> RowsUpdate =
         session.sent_rows.update(&session.snapshot(), agent, have, None)?;
+    OtherProjects -> Vec<Folder> = overview::other_projects(&session.env())?;
     Follow -> () = session.follow();
     Rescan -> () = session.then_rescan(Ok(()))?;
     Set { setting: Setting } -> () = settings::set(session, setting)?;

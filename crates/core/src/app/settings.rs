@@ -33,9 +33,14 @@ pub enum Setting {
         pane: String,
         width: Option<u32>,
     },
-    /// `None` for the matrix.
-    LastAgent {
+    /// Where the user is, for the next start. `agent` is `None` for all agents.
+    Position {
+        page: String,
         agent: Option<AgentId>,
+        table: bool,
+    },
+    Zoom {
+        percent: u32,
     },
     AddFolder {
         path: String,
@@ -109,8 +114,14 @@ pub fn set(session: &Session, setting: Setting) -> Result<()> {
             | Setting::Demo { .. }
     );
     match setting {
-        // These two change nothing that a scan finds.
-        Setting::LastAgent { agent } => return update(&|config| remember_list(config, agent)),
+        // These three change nothing that a scan finds.
+        Setting::Position { page, agent, table } => {
+            return update(&|config| {
+                remember_list(config, agent);
+                (config.last_page, config.table) = (Some(page.clone()), table);
+            });
+        }
+        Setting::Zoom { percent } => return update(&|config| config.zoom = Some(percent)),
         Setting::Pane { pane, width } => return update(&|config| put(&mut config.panes, &pane, width)),
         Setting::Project { path } => {
             session.open_project(&folder_at(&env, &path)?);
@@ -186,7 +197,7 @@ fn folder_at(env: &Environment, text: &str) -> Result<PathBuf> {
     if !files::is_folder(&path) {
         return Err(Error::Refused(msg!(
             "There is no folder at {path}.",
-            path = path.display()
+            path = env.show_from_home(&path)
         )));
     }
     Ok(path)

@@ -12,11 +12,11 @@ use crate::store::config::Config;
 use crate::survey::{BySkill, Survey};
 use std::sync::{Arc, OnceLock};
 
-/// How `last_agent` in the configuration names the matrix.
-const STORED_MATRIX: &str = "all";
+/// How `last_agent` in the configuration names all agents.
+const STORED_ALL: &str = "all";
 
 pub struct Snapshot {
-    /// Of the agent whose list is shown, or of none while the matrix is.
+    /// Of the agents whose list is shown.
     pub first: Arc<Survey>,
     pub agents: Vec<AgentId>,
     pub config: Config,
@@ -37,12 +37,13 @@ impl Snapshot {
         };
         config.apply(&mut env);
         env.language = spoken(config.language);
+        env.marks_names = true;
         env.added.extend(config.added_folders.iter().cloned());
         let agents = crate::agents::shown(&Disk::default(), &env);
-        let shown = last_list(&config, &agents);
+        let shown = last_list(&config, &agents).map_or(agents.clone(), |agent| vec![agent]);
         Self {
             config_fault: fault.map(|error| env.translate(error.phrase())),
-            first: Arc::new(Survey::of(disk, env, shown.as_slice())),
+            first: Arc::new(Survey::of(disk, env, &shown)),
             agents,
             config,
             revision,
@@ -105,19 +106,20 @@ impl Snapshot {
     }
 }
 
-/// The agent whose list the window showed last if it is still there, else the first. `None` for the matrix.
+/// The agent whose list the window showed last if it is still there, or the only one. `None` for all agents.
 pub fn last_list(config: &Config, agents: &[AgentId]) -> Option<AgentId> {
-    let stored = config.last_agent.as_deref();
-    if stored == Some(STORED_MATRIX) && agents.len() > 1 {
-        return None;
+    match agents {
+        [only] => Some(*only),
+        _ => agents
+            .iter()
+            .copied()
+            .find(|agent| Some(agent.id()) == config.last_agent.as_deref()),
     }
-    let last = agents.iter().find(|agent| Some(agent.id()) == stored);
-    last.or(agents.first()).copied()
 }
 
-/// `None` stands for the matrix.
+/// `None` stands for all agents.
 pub fn remember_list(config: &mut Config, agent: Option<AgentId>) {
-    config.last_agent = Some(agent.map_or(STORED_MATRIX, AgentId::id).to_owned());
+    config.last_agent = Some(agent.map_or(STORED_ALL, AgentId::id).to_owned());
 }
 
 /// The language that the window speaks under this setting.

@@ -165,13 +165,13 @@ impl Error {
                 line: Some(line),
                 cause,
             } => msg!(
-                "{path}, line {line}, cannot be used: {cause}. Mend it first; nothing was changed.",
+                "{path}, line {line}, cannot be used: {cause}. Fix it first; nothing was changed.",
                 path = show(path),
                 line,
                 cause = *cause
             ),
             BadSettings { path, cause, .. } => msg!(
-                "{path} cannot be used: {cause}. Mend it first; nothing was changed.",
+                "{path} cannot be used: {cause}. Fix it first; nothing was changed.",
                 path = show(path),
                 cause = *cause
             ),
@@ -197,7 +197,7 @@ impl Error {
                 version
             ),
             Store(cause) => msg!(
-                "The store of versions cannot be used: {cause}.",
+                "The version history cannot be used: {cause}.",
                 cause = Phrase::of_io(cause)
             ),
             Fetch { from, cause } => msg!(

@@ -36,6 +36,14 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     catalogues.into_iter().flat_map(parse).collect()
 });
 
+/// What stands around a name in a sentence for the window, which sets it as code. These are Unicode's isolates: they are
+/// invisible wherever the sentence is shown as plain text.
+pub const NAME_MARKS: [char; 2] = ['\u{2068}', '\u{2069}'];
+
+/// The slots whose text names a skill, a set, a file or a key.
+const NAME_SLOTS: &str = "name names old new to other caller called inner local set sets plugin branch source place \
+    path file files folder script target subpath link top user project key keys variable written meant";
+
 impl Language {
     /// A fixed text in this language. One that is not in the catalogue comes back as it is.
     pub fn local(self, english: &str) -> &str {
@@ -50,7 +58,8 @@ impl Language {
     fn append(self, text: &mut String, more: &str) {
         let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
         let (left, right) = (text.trim_end_matches(' '), more.trim_start_matches(' '));
-        let gap = match (left.chars().next_back(), right.chars().next()) {
+        let is_seen = |c: &char| !NAME_MARKS.contains(c);
+        let gap = match (left.chars().rfind(is_seen), right.chars().find(is_seen)) {
             _ if self != Language::Chinese => None,
             (Some(last), Some(first)) if is_han(last) && is_han(first) => Some(""),
             (Some(last), Some(first)) if is_han(last) && first.is_ascii_alphanumeric() => Some(" "),
@@ -94,12 +103,24 @@ impl Phrase {
         Phrase::fixed("{text}").with("text", &text.to_string())
     }
 
+    /// The name of a skill, a set or a file, on its own.
+    pub fn name(name: impl ToString) -> Phrase {
+        Phrase::fixed("{name}").with("name", &name.to_string())
+    }
+
     pub fn with(mut self, name: &'static str, value: &(impl ToValue + ?Sized)) -> Phrase {
         self.values.push((name.into(), value.to_value()));
         self
     }
 
     pub fn to(&self, language: Language) -> String {
+        self.worded(language, false)
+    }
+
+    /// With [`NAME_MARKS`] around each name, if `marks_names`.
+    pub fn worded(&self, language: Language, marks_names: bool) -> String {
+        let is_marked = |slot: &str| marks_names && NAME_SLOTS.split(' ').any(|known| known == slot);
+        let [start, end] = NAME_MARKS;
         // One pass over the pattern, so that braces in a user's text stay as they are.
         let mut parts = language.local(&self.english).split('{');
         let mut worded = parts.next().unwrap_or_default().to_owned();
@@ -107,10 +128,13 @@ impl Phrase {
             let slot = part.split_once('}');
             let value = slot.and_then(|(name, _)| self.values.iter().find(|(known, _)| known == name));
             match (value, slot) {
-                (Some((_, value)), Some((_, rest))) => {
+                (Some((slot, value)), Some((_, rest))) => {
                     match value {
+                        Value::Text(text) if is_marked(slot) => {
+                            language.append(&mut worded, &format!("{start}{text}{end}"))
+                        }
                         Value::Text(text) => language.append(&mut worded, text),
-                        Value::Phrase(inner) => language.append(&mut worded, &inner.to(language)),
+                        Value::Phrase(inner) => language.append(&mut worded, &inner.worded(language, marks_names)),
                     }
                     language.append(&mut worded, rest);
                 }
@@ -144,7 +168,7 @@ impl Phrase {
     /// One skill by its name, several by their number. Copies of one name are one skill.
     pub fn skills<'a>(names: impl IntoIterator<Item = &'a String>) -> Phrase {
         match Vec::from_iter(std::collections::BTreeSet::from_iter(names))[..] {
-            [only] => Phrase::verbatim(only),
+            [only] => Phrase::name(only),
             ref names => msg!("{count} skills", count = names.len()),
         }
     }
@@ -200,6 +224,18 @@ pub(crate) use msg;
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_marked_only_when_asked_and_keep_their_spaces_in_chinese() {
+        let phrase = Phrase::fixed("{agent}拒绝{names}的副本")
+            .with("agent", "Pi")
+            .with("names", &Phrase::name("notes"));
+        assert_eq!(phrase.to(Language::Chinese), "Pi 拒绝 notes 的副本");
+        assert_eq!(
+            phrase.worded(Language::Chinese, true),
+            "Pi 拒绝 \u{2068}notes\u{2069} 的副本"
+        );
+    }
 
     #[test]
     fn chinese_is_spaced_by_what_a_value_starts_and_ends_with() {

@@ -39,7 +39,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "It has no description, so {agent} loads it but does not tell the model.",
         ),
         AwaitsFile => (
-            "Dormant",
+            "Waits for a file",
             "Its paths key keeps it out until a file matching {detail} is read.",
         ),
         ListingOff => (
@@ -85,7 +85,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "There is nothing after the frontmatter, and {agent} wants instructions.",
         ),
         Unmet => (
-            "Needs something",
+            "Missing requirement",
             "Its metadata asks for {detail}, which {agent} does not find here.",
         ),
         NotForModel => (
@@ -93,7 +93,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Its type is {detail}, and {agent} does not tell the model of such skills.",
         ),
         LinkLeavesRoot => (
-            "Link out of the root",
+            "Link leaves the skills folder",
             "It is a link that leads out of {path}, and {agent} does not follow such links there.",
         ),
         Shelved => (
@@ -118,10 +118,10 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         CutInstructions => (
             "Cut for Claude Code",
-            "Claude Code takes only {detail} characters from a server, and this description comes too late.",
+            "Claude Code takes only {detail} characters from a server, and this description is past that limit.",
         ),
         CopyBehind => (
-            "Copy behind",
+            "Outdated copy",
             "{agent} has a copy of {path}, which has changed since. The open window, or your next change, refreshes the copy, unless it is committed to another repository.",
         ),
         CopyEdited => (
@@ -131,7 +131,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         HiddenByKey => ("Hidden", "Its {detail} key keeps it out of the prompt."),
         PastCount => (
             "Left out",
-            "{agent} lists only the first {detail} skills by name, and this one comes too late.",
+            "{agent} lists only the first {detail} skills in name order, and this one is past that limit.",
         ),
         NameReserved => (
             "Name reserved",
@@ -148,7 +148,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "{at}: {agent} allows no key {detail} in a plugin's skill.",
         ),
         NamesOutside => (
-            "Asks for something outside",
+            "Refers to outside content",
             "Its text has {detail}, and {agent} refuses that in a project's skill.",
         ),
         TooManySkills => (
@@ -156,11 +156,11 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "{agent} loads only the first {detail} skills of one folder.",
         ),
         NotNeeded => ("Not needed", "It stands in for {detail}, which {agent} has."),
-        SkippedByKey => ("Passed over", "{agent} passes over a skill with the key {detail}."),
+        SkippedByKey => ("Skipped for a key", "{agent} skips a skill that has the key {detail}."),
         Uncertain => ("Not certain", "This may not hold for {agent}: {detail}."),
         SkillsFromServer => (
             "Skills from a server",
-            "{agent} also downloads skills from {detail} at each start. Those are not shown here, and win over namesakes.",
+            "{agent} also downloads skills from {detail} at each start. Those are not shown here, and win over skills of the same name.",
         ),
         OwnPrompt => (
             "Listing off",
@@ -225,11 +225,11 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         FileInRoot => (
             "Behind a stray file",
-            "{path} makes the whole root one skill, so {agent} reads nothing beside it.",
+            "{path} makes the whole skills folder one skill, so {agent} reads no other skill there.",
         ),
         TooDeep => (
             "Too deep",
-            "It lies too deep: {agent} looks at most {detail} down from the root.",
+            "It is too deep: {agent} looks at most {detail} down from the skills folder.",
         ),
         WrongFileName => (
             "Wrong file name",
@@ -241,13 +241,13 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         NotInFolder => (
             "No folder",
-            "It lies directly in the root, and {agent} wants each skill in a folder of its own.",
+            "It is directly in the skills folder, and {agent} needs each skill in a folder of its own.",
         ),
         FolderSkipped => (
-            "Folder passed over",
+            "Folder skipped",
             "{agent} does not look inside a folder named {detail}.",
         ),
-        DeadLink => ("Dead link", "It is a link to {detail}, where there is nothing."),
+        DeadLink => ("Broken link", "It is a link to {detail}, where there is nothing."),
         LinkedFile => (
             "Linked file",
             "SKILL.md is itself a link. {agent} follows links to folders, but not to files.",
@@ -257,8 +257,11 @@ fn wording(code: Code) -> (&'static str, &'static str) {
             "Unreadable name",
             "A name in its path is not UTF-8, so {agent} cannot open it.",
         ),
-        TooBig => ("Too big", "{agent} passes over a file of more than {detail}."),
-        TooMany => ("Too many", "{agent} stops after {detail} folders in one root."),
+        TooBig => ("Too big", "{agent} skips a file of more than {detail}."),
+        TooMany => (
+            "Too many",
+            "{agent} stops after {detail} subfolders of one skills folder.",
+        ),
         Untrusted => (
             "Untrusted project",
             "{agent} does not trust this project, and reads none of its skills until it does.",
@@ -273,7 +276,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         Unreadable => ("Unreadable", "It cannot be read: {detail}."),
         PastLimit => ("Past a limit", "It is past a limit of Skillscope's: {detail}."),
-        NameTooLong => ("Invalid name", "The name has {detail} characters, and may have 64."),
+        NameTooLong => ("Invalid name", "The name has {detail} characters; the limit is 64."),
         NameCharacters => (
             "Invalid name",
             "A name should have only lower-case letters a–z, digits and hyphens.",
@@ -286,7 +289,7 @@ fn wording(code: Code) -> (&'static str, &'static str) {
         ),
         DescriptionTooLong => (
             "Long description",
-            "The description has {detail} characters, and may have 1,024.",
+            "The description has {detail} characters; the limit is 1,024.",
         ),
         HideFlagNotBoolean => (
             "Not hidden",
@@ -343,7 +346,7 @@ pub fn sentence(reason: &Reason, agent: Phrase, show: &dyn Fn(&Path) -> String) 
     let at = match (&reason.path, reason.line) {
         (Some(_), Some(line)) if pattern.contains("{at} ") => msg!("{path}, line {line},", path, line),
         (Some(_), Some(line)) => msg!("{path}, line {line}", path, line),
-        (Some(_), None) => Phrase::verbatim(&path),
+        (Some(_), None) => Phrase::name(&path),
         (None, line) => msg!("Line {line}", line = line.unwrap_or(1)),
     };
     let detail = match (reason.code, reason.detail.as_deref()) {

@@ -57,7 +57,7 @@ fn write_plugin_switch(
         }
     }
     Err(Error::NoEffect(msg!(
-        "Stronger settings decide whether {name} loads the plugin {plugin}.",
+        "Higher-priority settings decide whether {name} loads the plugin {plugin}.",
         name = agent.title(),
         plugin
     )))

@@ -54,7 +54,7 @@ impl PlanBuilder<'_> {
         if needs_a_tick {
             match self.batch.unticked_by_name(ACCEPT, target, msg!("Accept it")) {
                 Some(choice) => {
-                    self.hold_back(target, msg!("It can do something new that needs a look."), Some(choice));
+                    self.hold_back(target, msg!("It can do something new that needs review."), Some(choice));
                     is_held = true;
                 }
                 None => Accepted::add(&mut self.plan, &target.name, new.keys())?,

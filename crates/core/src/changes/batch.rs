@@ -201,7 +201,7 @@ impl PlanBuilder<'_> {
     }
 
     /// Under the heading "left out", the cause alone says it.
-    fn cause(&self, error: &Error) -> Phrase {
+    pub fn cause(&self, error: &Error) -> Phrase {
         match error {
             Error::NoEffect(cause) => cause.clone(),
             _ => error.phrase_with(&|path| self.show(path)),

@@ -208,7 +208,7 @@ impl<'a> PlanBuilder<'a> {
         }
         for (top, names) in by_repository {
             self.plan.warn(msg!(
-                "Git in {path} tracks what goes, and will show it as deleted: {names}.",
+                "Git in {path} tracks these, and will show them as deleted: {names}.",
                 path = self.survey.env.show_from_home(&top),
                 names = names.join(", ")
             ));

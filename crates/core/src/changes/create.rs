@@ -38,14 +38,14 @@ pub const TEMPLATES: [Template; 4] = [
     Template {
         id: "steps",
         title: "Step by step",
-        purpose: "A procedure, with checks and a way out",
+        purpose: "A procedure, with checks and a fallback",
         body: include_str!("../../templates/steps.md"),
         files: &[],
     },
     Template {
         id: "script",
         title: "With a script",
-        purpose: "Instructions around a script that does the exact part",
+        purpose: "Instructions, with a script for the steps that must be exact",
         body: include_str!("../../templates/script.md"),
         files: &[("scripts/run.sh", include_str!("../../templates/run.sh"))],
     },

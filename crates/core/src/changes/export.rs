@@ -12,6 +12,8 @@ use crate::survey::{Handle, Target};
 use std::collections::HashSet;
 use std::path::Path;
 
+const LINKED_FILES: &str = "linked";
+
 pub(super) fn export(builder: &mut PlanBuilder, handles: &[Handle], to: &str) -> Result<Phrase> {
     let to = builder.survey.env.resolve(to.trim(), &builder.survey.env.home);
     if to.extension().is_none_or(|ending| ending != "zip") {
@@ -93,8 +95,27 @@ pub(super) fn standalone_tree(builder: &mut PlanBuilder, target: &Target) -> Res
     }
     tree.retain(|path, _| !path.eq_ignore_ascii_case("SKILL.md"));
     tree.insert("SKILL.md".into(), own);
+    leave_out_links(builder, target, &mut tree);
     builder.subjects.push(target.real.clone());
     Ok(tree)
+}
+
+/// A link can lead to any of the user's files.
+fn leave_out_links(builder: &mut PlanBuilder, target: &Target, files: &mut Tree) {
+    let Some(choice) = builder.batch.unticked(LINKED_FILES, target, msg!("Copy them in")) else {
+        return;
+    };
+    let (disk, whole) = (&builder.plan.disk, builder.survey.content_folder(target));
+    let is_outside = |file: &String| file != tree::OWN_FILE && !disk.real(&whole.join(file)).starts_with(&whole);
+    let outside = Vec::from_iter(files.keys().filter(|file| is_outside(file)).cloned());
+    if !outside.is_empty() {
+        files.retain(|file, _| !outside.contains(file));
+        let why = msg!(
+            "These are linked from outside the skill, and stay on this machine: {files}",
+            files = text::cut(&outside.join(", "), 300, "…")
+        );
+        builder.leave_out_part(target, why, Some(choice));
+    }
 }
 
 pub(super) fn warn_of_contents(builder: &mut PlanBuilder, target: &Target, tree: &Tree) {

@@ -25,7 +25,7 @@ pub(super) fn merge_edit(
     })?;
     let (edit, skill) = found.ok_or_else(history::nothing_kept)?;
     let name = &skill.name;
-    let edit = edit.ok_or_else(|| Error::Refused(msg!("{name} lacks no earlier edit.", name)))?;
+    let edit = edit.ok_or_else(|| Error::Refused(msg!("{name} has no overwritten edit to merge.", name)))?;
     let folder = if skill.place.is_lone_file {
         paths::parent(skill.path())
     } else {

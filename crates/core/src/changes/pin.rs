@@ -85,7 +85,7 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
     let env = &builder.survey.env;
     if !env.is_in_project(&env.project) {
         return Err(Error::Refused(msg!(
-            "This is your home, and not a project. Pin your home to a folder instead."
+            "This is your home folder, not a project. Pin your own skills to a folder instead."
         )));
     }
     let mut pinning = Pinning::start(builder)?;
@@ -340,7 +340,7 @@ pub(super) fn as_installed(
     };
     let Some(choice) = builder
         .batch
-        .unticked_by_name(COMMIT, target, msg!("Pin it, and I will commit its folder"))
+        .unticked_by_name(COMMIT, target, msg!("Pin it anyway (I will commit its folder)"))
     else {
         return Some(pin);
     };

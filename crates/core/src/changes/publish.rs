@@ -28,7 +28,6 @@ use std::path::Path;
 pub const DESPITE_ERRORS: &str = "errors";
 pub const REPLACING: &str = "replace";
 
-const LINKED_FILES: &str = "linked";
 const STATES_KEPT: usize = 20;
 
 /// An empty `to` stands for the checkout that the skill was added to last.
@@ -61,7 +60,6 @@ pub(super) fn publish(builder: &mut PlanBuilder, skill: &Handle, to: &str) -> Re
 fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: Option<InstallRecord>) -> Result<()> {
     let survey = builder.survey;
     let mut ours = standalone_tree(builder, target)?;
-    leave_out_links(builder, target, &mut ours);
     warn_of_contents(builder, target, &ours);
     // No agent's verdict on it changes.
     builder.subjects.clear();
@@ -137,24 +135,6 @@ fn add(builder: &mut PlanBuilder, target: &Target, checkout: &Checkout, known: O
     Ok(())
 }
 
-/// A link can lead to any of the user's files.
-fn leave_out_links(builder: &mut PlanBuilder, target: &Target, files: &mut Tree) {
-    let Some(choice) = builder.batch.unticked(LINKED_FILES, target, msg!("Copy them in")) else {
-        return;
-    };
-    let (disk, whole) = (&builder.plan.disk, builder.survey.content_folder(target));
-    let is_outside = |file: &String| file != OWN_FILE && !disk.real(&whole.join(file)).starts_with(&whole);
-    let outside = Vec::from_iter(files.keys().filter(|file| is_outside(file)).cloned());
-    if !outside.is_empty() {
-        files.retain(|file, _| !outside.contains(file));
-        let why = msg!(
-            "These are linked from outside the skill, and stay on this machine: {files}",
-            files = text::cut(&outside.join(", "), 300, "…")
-        );
-        builder.leave_out_part(target, why, Some(choice));
-    }
-}
-
 /// A file that went there with a tick, and now stays behind, is not one that the user has deleted.
 fn keep_what_is_withheld(
     builder: &mut PlanBuilder,
@@ -213,7 +193,7 @@ fn settle_place(
         };
         if let Some(other) = record::by_folder(&survey.env)?.into_values().find(is_anothers) {
             return Err(Error::Refused(msg!(
-                "{subpath} there is your skill at {path}. Add that one again first, or choose another name.",
+                "{subpath} in the repository came from your skill at {path}. Add that one again first, or choose another name.",
                 subpath,
                 path = builder.show(&other.folder)
             )));

@@ -97,14 +97,14 @@ fn restore_one(builder: &mut PlanBuilder, history: &History, skill: &Tracked, wa
     }
     if let Some(unreadable) = &skill.unreadable {
         builder.plan.warn(msg!(
-            "{why} What is restored may come to stand beside the original, or over it.",
+            "{why} Restoring may duplicate the original, or override it.",
             why = unreadable.why
         ));
     }
     let version = wanted.version.map_or_else(|| lookup::last_seen(history, skill), Ok)?;
     if skill.state.is_gone && version < skill.state.version && wanted.version.is_none() {
         builder.plan.warn(msg!(
-            "{name} was changed before it went. Its last state stays kept as version {last}.",
+            "{name} was changed before it disappeared. Its last state is kept as version {last}.",
             name,
             last = skill.state.version
         ));

@@ -199,7 +199,7 @@ pub(super) fn link_new(
         .filter(|(_, real)| known.get(&**real).is_none_or(|skill| !skill.status.is_loaded()))
     {
         let why = match known.get(&*real) {
-            Some(skill) => would_stay(builder, agent, skill).phrase_with(&|path| builder.show(path)),
+            Some(skill) => builder.cause(&would_stay(builder, agent, skill)),
             None => msg!(
                 "{agent} would still not find {name}.",
                 agent = agent.title(),

@@ -233,7 +233,7 @@ fn offer_shelving(
 
 fn offer_to_shelve(builder: &mut PlanBuilder, set: &str, is_advised: bool) -> Result<bool> {
     let question = msg!(
-        "Some agents cannot switch skills off for one project. Let these sets load only in the projects that use them? Their skills then leave every other folder."
+        "Some agents cannot switch skills off for one project. Let these sets load only in the projects that use them? Their skills then load nowhere else."
     );
     let label = match builder.projects()?.users_of(set).count() {
         0 => msg!("{set} (no project uses it yet)", set),

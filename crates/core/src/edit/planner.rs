@@ -269,7 +269,7 @@ impl<'a> Planner<'a> {
             (_, Some(Kind::Folder)) => Ok(()),
             (_, Some(_)) => Err(Error::Refused(msg!(
                 "{path} is in the way: it is not a folder.",
-                path = path.display()
+                path = self.env.show(path)
             ))),
             (real, None) if real.parent().is_none() => Err(Error::reading(path)(std::io::ErrorKind::NotFound.into())),
             (real, None) => self
@@ -359,7 +359,7 @@ impl<'a> Planner<'a> {
         if self.disk.kind(&from) == Some(Kind::Folder) && self.disk.is_within(paths::parent(to), &from) {
             return Err(Error::Refused(msg!(
                 "{path} cannot move into itself.",
-                path = from.display()
+                path = self.env.show(&from)
             )));
         }
         let to = self.make_room(to)?;
@@ -432,7 +432,7 @@ impl<'a> Planner<'a> {
             }
         }
         if paths.len() > TREE_FILES + 1 {
-            let path = real.display();
+            let path = self.env.show(&real);
             return Err(Error::Refused(msg!(
                 "{path} holds more than 20,000 files, which is too many to copy.",
                 path

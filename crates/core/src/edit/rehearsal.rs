@@ -81,7 +81,7 @@ pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: 
                     if is_record && !is_item && (rules.forgives_records || disk.kind(path).is_none()) {
                         continue;
                     }
-                    return Err(Error::Changed(path.to_path_buf()));
+                    return Err(Error::Changed(as_it_lies_now(path, &fitting)));
                 }
                 let node = match after {
                     None => None,
@@ -95,6 +95,19 @@ pub fn rehearse(env: &Environment, steps: Vec<Step>, contents: Contents, rules: 
         fitting.push(step);
     }
     Ok((fitting, disk))
+}
+
+/// The user must find the file, and the moves before it are only pretended.
+fn as_it_lies_now(path: &Path, earlier: &[Step]) -> PathBuf {
+    let mut path = path.to_path_buf();
+    for step in earlier.iter().rev() {
+        if let Step::Move { from, to, .. } = step
+            && let Ok(inside) = path.strip_prefix(&**to)
+        {
+            path = from.components().chain(inside.components()).collect();
+        }
+    }
+    path
 }
 
 fn fits(disk: &Disk, path: &Path, before: &Option<Content>, after: &Option<Content>) -> bool {

@@ -83,7 +83,7 @@ pub fn restore(plan: &mut Planner, id: &str) -> Result<(String, PathBuf)> {
     if plan.disk.kind(&record.from).is_some() {
         return Err(Error::Refused(msg!(
             "Something else is now at {path}. Rename or remove it first.",
-            path = record.from.display()
+            path = env.show(&record.from)
         )));
     }
     let item = item_folder.join(record.from.file_name().unwrap_or_default());

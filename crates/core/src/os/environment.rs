@@ -26,6 +26,8 @@ pub struct Environment {
     /// The codes of the checks that the user has silenced.
     pub silenced: Vec<String>,
     pub language: Language,
+    /// Sentences have marks around the names in them, for the window.
+    pub marks_names: bool,
     /// The agents that the user has chosen to show or to leave out, by id.
     pub chosen_agents: BTreeMap<String, bool>,
     /// The tools that the user has added, each with its folders as they were written.
@@ -50,6 +52,7 @@ impl Environment {
             context_tokens: None,
             silenced: Vec::new(),
             language: Language::English,
+            marks_names: false,
             chosen_agents: BTreeMap::new(),
             tools: BTreeMap::new(),
             from_settings: BTreeSet::new(),
@@ -57,7 +60,7 @@ impl Environment {
     }
 
     pub fn translate(&self, phrase: Phrase) -> String {
-        phrase.to(self.language)
+        phrase.worded(self.language, self.marks_names)
     }
 
     /// In its language, with paths as it shows them.

@@ -45,13 +45,13 @@ impl Ability {
     pub fn words(self) -> Phrase {
         match self {
             Ability::HidesText => msg!("hides text"),
-            Ability::DownloadsAndRuns => msg!("downloads and runs"),
+            Ability::DownloadsAndRuns => msg!("downloads and runs code"),
             Ability::SendsData => msg!("sends data"),
             Ability::ReadsSecrets => msg!("reads a secret"),
             Ability::ChangesSettings => msg!("changes settings"),
-            Ability::RunsByItself => msg!("runs by itself"),
+            Ability::RunsByItself => msg!("runs automatically"),
             Ability::PreApprovesTools => msg!("pre-approves a tool"),
-            Ability::LeavesFolder => msg!("leaves its folder"),
+            Ability::LeavesFolder => msg!("reaches outside its folder"),
             Ability::RunsScripts => msg!("runs a script"),
             Ability::ContactsHosts => msg!("contacts a host"),
         }

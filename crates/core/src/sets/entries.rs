@@ -43,7 +43,7 @@ fn take_out_of(plan: &mut Planner, git: &Git, path: &Path, file: &mut WrittenFil
     };
     let unparsable = || {
         Error::Refused(msg!(
-            "{path} does not parse, so the switches in it cannot be taken back. Mend it first.",
+            "{path} cannot be parsed, so the switches in it cannot be undone. Fix it first.",
             path = plan.env.show_from_home(path)
         ))
     };

@@ -186,7 +186,7 @@ impl<'a> Mover<'a> {
                 .any(|above| ways.contains(&folder) && everyone.verdicts(&above.join("SKILL.md")).next().is_some())
         {
             return Err(msg!(
-                "An agent's settings, or the skill around it, need it where it is."
+                "It cannot move: an agent's settings, or the skill that contains it, depend on its location."
             ));
         }
         if let Some(error) = ways.iter().find_map(|way| plan.writable(paths::parent(way)).err()) {

@@ -142,7 +142,7 @@ pub fn reconcile(plan: &mut Planner, catalog: &Catalog, projects: &Projects, git
     for (file, name) in ties::naming_the_shelf(&catalog.home, &projects, &leaving) {
         let file = plan.env.show_from_home(&file);
         plan.warn(msg!(
-            "{file} names {name} by the path that it is leaving. Change it there by hand.",
+            "{file} refers to {name} by its old path. Change it there by hand.",
             file,
             name
         ));

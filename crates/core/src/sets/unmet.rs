@@ -230,7 +230,9 @@ impl Gaps<'_> {
         let root = view.root_of(skill);
         let (why, step) = match self.work.causes.get(&(view.agent, skill.name.clone())) {
             Some(cause) => return cause.clone(),
-            None if rules.switches_per_project() => (msg!("Stronger settings keep it on in {agent}.", agent), None),
+            None if rules.switches_per_project() => {
+                (msg!("Higher-priority settings keep it on in {agent}.", agent), None)
+            }
             None if !rules.has_root(&self.work.env, Scope::Project) => {
                 (msg!("{agent} has the same skills in every project.", agent), None)
             }

@@ -37,6 +37,12 @@ pub struct Config {
     pub panes: BTreeMap<String, u32>,
     /// The list that the window showed last: an agent's id, or `all`.
     pub last_agent: Option<String>,
+    /// The page that the window showed last.
+    pub last_page: Option<String>,
+    /// The skills of all agents are shown as a table.
+    pub table: bool,
+    /// The window's zoom in percent.
+    pub zoom: Option<u32>,
     /// The latest first.
     pub recent_projects: Vec<PathBuf>,
     /// Folders that the window adds for Pi, as `--skill` would.

@@ -92,7 +92,7 @@ impl Contents {
             Err(Error::Store(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
                 // Another Skillscope may have begun a new one already.
                 if files::id(&file) == identity {
-                    let what = msg!("The store of versions was damaged, so Skillscope has begun a new one.");
+                    let what = msg!("The version history was damaged, so Skillscope has started a new one.");
                     notices::set_aside(env, &[&file, &file.with_extension("sqlite-journal")], what)?;
                 }
                 attempt()

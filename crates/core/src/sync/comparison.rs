@@ -348,7 +348,7 @@ fn remark_on_settings(locations: &Locations, remarks: &mut Remarks) {
             let name = env.translate(agent.clone());
             remarks.add(
                 &name,
-                msg!("Its settings cannot be read, so its switches do not travel."),
+                msg!("Its settings cannot be read, so its switches are not synced."),
             );
         }
         for skill in &view.skills {
@@ -356,7 +356,7 @@ fn remark_on_settings(locations: &Locations, remarks: &mut Remarks) {
             let file = ignored.and_then(|reason| reason.path.as_ref());
             if let Some(file) = file.filter(|file| !file.starts_with(skill.folder())) {
                 let why = msg!(
-                    "{agent} skips skills by this file, which does not travel.",
+                    "{agent} skips skills because of this file, which is not synced.",
                     agent = agent.clone()
                 );
                 remarks.add(&env.show_from_home(file), why);
@@ -364,7 +364,7 @@ fn remark_on_settings(locations: &Locations, remarks: &mut Remarks) {
         }
         for root in (view.roots.iter()).filter(|root| root.kind == RootKind::Settings && root.exists) {
             let why = msg!(
-                "{agent} reads this folder by a setting, which does not travel. Its skills do.",
+                "{agent} reads this folder because of a setting that is not synced. The skills in it are synced.",
                 agent = agent.clone()
             );
             remarks.add(&env.show_from_home(&root.path), why);

@@ -158,9 +158,9 @@ impl<'a> Here<'a> {
         let shelf = Shelf::folder(env);
         match outside.map(paths::parent) {
             Some(folder) if folder == disk.real(&shelf) && self.has_vanished(folder) => Absence::NotHereYet,
-            Some(folder) if folder == disk.real(&shelf) && self.has_a_stranger_on_the_shelf() => {
-                Absence::Unknown(msg!("The shelf was changed by hand. Repair your sets first."))
-            }
+            Some(folder) if folder == disk.real(&shelf) && self.has_a_stranger_on_the_shelf() => Absence::Unknown(
+                msg!("The shelved-skills folder was changed by hand. Repair your sets first."),
+            ),
             Some(folder) if !folder.starts_with(disk.real(&root.path)) && self.has_vanished(folder) => {
                 Absence::Unknown(msg!("{path} cannot be read.", path = env.show_from_home(folder)))
             }

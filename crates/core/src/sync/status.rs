@@ -182,7 +182,7 @@ impl Comparison {
                         .map(|_| env.translate(msg!("Use this machine's version everywhere"))),
                     ..one(
                         Held,
-                        msg!("Another machine's version can do something new that needs a look."),
+                        msg!("Another machine's version can do something new that needs review."),
                     )
                 };
                 let waiting = (skill.merged != skill.there)
@@ -206,7 +206,7 @@ impl Comparison {
                 .here
                 .as_ref()
                 .map(|_| msg!("Use this machine's version everywhere"));
-            all.push(question(why, mine, Some(msg!("Take the files as they are there"))));
+            all.push(question(why, mine, Some(msg!("Use the files in the sync location"))));
         }
         if skill.is_behind() {
             all.push(one(Incoming, incoming(skill.here.as_ref(), skill.merged.as_ref())));

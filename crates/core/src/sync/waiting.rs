@@ -72,7 +72,7 @@ impl Skill {
             _ => Err(question(
                 match foreign {
                     Some(_) => msg!(
-                        "It was removed on another machine. Here it lies in {path}, which is not ours to remove.",
+                        "It was removed on another machine. Here it is in {path}, which Skillscope does not manage.",
                         path
                     ),
                     None => msg!(

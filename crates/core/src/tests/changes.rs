@@ -80,7 +80,7 @@ fn a_new_skill_is_refused_for_a_bad_or_taken_name() {
     A name should have only lower-case letters a–z, digits and hyphens.
     A name should have only lower-case letters a–z, digits and hyphens.
     A skill needs a description: it is all that the model sees when it chooses.
-    The description has 1025 characters, and may have 1,024.
+    The description has 1025 characters; the limit is 1,024.
     ");
 }
 

@@ -94,7 +94,7 @@ fn a_key_goes_from_the_originals_of_an_install_and_from_an_earlier_skill_in_that
     .unwrap();
     home.perform(install(&home, "source", true)).unwrap();
     assert_snapshot!(forget(&home, "a"), @r"
-        ~/.agents/skills/a/key.txt still seems to hold a key, and is kept again as it is now. Take the key out, and forget once more.
+        ~/.agents/skills/a/key.txt still seems to hold a key, and has been recorded again. Remove the key, then erase the versions again.
         The trash has files of it too. Delete them there.
     ");
     assert!(!store_has(&home, "Earlier.\n"));

@@ -133,8 +133,8 @@ fn a_home_gets_its_first_skills_and_later_ones_wait() {
     one.write(".agents/skills/c/SKILL.md", skill("c") + "Be\u{200b}brief.");
     one.sync(&place);
     two.write(".agents/skills/a/mine.md", "Mine.");
-    let waiting = "Held a: Another machine's version can do something new that needs a look.\n\
-        Held c: Another machine's version can do something new that needs a look.\nOutgoing a: It was edited here.\n";
+    let waiting = "Held a: Another machine's version can do something new that needs review.\n\
+        Held c: Another machine's version can do something new that needs review.\nOutgoing a: It was edited here.\n";
     assert_eq!(two.sync(&place), waiting);
     assert!(two.path(".agents/skills/b/notes.md").exists() && !two.path(".agents/skills/a/report.sh").exists());
     // Waiting is not taken for a removal.

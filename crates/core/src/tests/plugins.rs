@@ -102,7 +102,7 @@ fn the_switch_goes_where_it_can_take_effect() {
     home.write("shop/.claude/settings.json", on);
     assert_snapshot!(
         home.refusal(switch("claude", "p@m", false, Some(Scope::User))),
-        @"That would not work. Stronger settings decide whether Claude Code loads the plugin p@m."
+        @"That would not work. Higher-priority settings decide whether Claude Code loads the plugin p@m."
     );
     home.perform(switch("claude", "p@m", false, None)).unwrap();
     assert_snapshot!(home.verdicts("claude"), @"disabled  p/skills/a  PluginOff shop/.claude/settings.local.json:3");

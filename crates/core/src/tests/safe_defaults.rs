@@ -125,7 +125,7 @@ fn the_trash_spares_plugins_and_checkouts_and_says_what_git_tracks() {
     assert_snapshot!(told(&apply(&home, &trash(&home, &all), false)), @r#"
     Moved ours to the trash, and switched off 2 skills
     2 agents lose 3 skills.
-    Warning: Git in ~/shop tracks what goes, and will show it as deleted: ours.
+    Warning: Git in ~/shop tracks these, and will show them as deleted: ours.
     tool: It is part of the git checkout ~/.pi/agent/skills/kit. It stays on the disk, and is switched off in Pi. ["Move it to the trash anyway"]
     plugged: It belongs to something else (Plugin ext). It stays on the disk, and is switched off in Gemini CLI. []
     "#);
@@ -342,7 +342,7 @@ fn the_trash_warns_of_a_committed_link_that_goes_along() {
     let mut home = tree("//- .agents/skills/a = a\n//- shop/.claude/skills/a -> ../../../.agents/skills/a");
     commit_all(&mut home, "shop");
     let preview = apply(&home, &trash(&home, &[".agents/skills/a"]), false);
-    assert_snapshot!(preview.notes[0].message, @"Git in ~/shop tracks what goes, and will show it as deleted: .claude/skills/a.");
+    assert_snapshot!(preview.notes[0].message, @"Git in ~/shop tracks these, and will show them as deleted: .claude/skills/a.");
 }
 
 #[test]

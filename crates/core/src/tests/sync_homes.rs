@@ -374,7 +374,7 @@ fn a_strangers_manifest_writes_only_into_folders_that_agents_read() {
             .status(&place)
             .unwrap_err()
             .to_string()
-            .contains("leaves its folder")
+            .contains("reaches outside its folder")
     );
 }
 

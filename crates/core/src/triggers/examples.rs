@@ -46,7 +46,7 @@ fn entries(env: &Environment, file: &Path, written: &str) -> Result<Vec<(Example
     let path = env.show(file);
     let Some(Value::Array(values)) = json_text::parse(written) else {
         return Err(Error::Refused(msg!(
-            "{path} is not a JSON list of examples. Mend it first.",
+            "{path} is not a JSON list of examples. Fix it first.",
             path
         )));
     };

@@ -86,7 +86,7 @@ impl<'a> RealAgent<'a> {
         let rules = view.agent.rules();
         let (Some(program), Some(headless)) = (rules.program, rules.abilities.headless) else {
             return Err(Error::Refused(msg!(
-                "Skillscope knows no way to run {agent} here so that it can change nothing. Ask a model instead.",
+                "Skillscope cannot run {agent} read-only here. Ask a model instead.",
                 agent
             )));
         };
@@ -175,7 +175,7 @@ impl<'a> RealAgent<'a> {
     pub fn pick(&self, request: &str) -> Answer {
         if self.is_a_command(request) {
             return Err(Trouble::Passing(msg!(
-                "The agent would take this request for a command. Put it in other words."
+                "The agent would treat this request as a command. Rephrase it."
             )));
         }
         let mut listener = Listener::default();

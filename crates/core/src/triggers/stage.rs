@@ -80,7 +80,7 @@ impl Stage {
     pub fn obstacle(&self, real: &Path) -> Option<Phrase> {
         let agent = self.view.agent;
         let Some(skill) = self.skill(real) else {
-            return Some(msg!("{agent} does not come across this skill.", agent = agent.title()));
+            return Some(msg!("{agent} does not find this skill.", agent = agent.title()));
         };
 
         match &skill.reason {
@@ -112,7 +112,7 @@ impl Stage {
     /// Why it can choose no skill by its description.
     fn general_obstacle(&self) -> Option<Phrase> {
         Some(msg!(
-            "{agent} gives its model the skills' names alone, so a description has no say. It sends descriptions with {setting} in its settings.",
+            "{agent} gives its model only the skills' names, so a description has no effect. It sends descriptions with {setting} in its settings.",
             agent = self.view.agent.title(),
             setting = self.view.descriptions_need?
         ))

@@ -85,7 +85,7 @@ impl Trial {
             },
             (None, Whom::Nobody) => {
                 return Err(Error::Refused(msg!(
-                    "Trying requests is off. Choose a model or your own agent in Settings, or give --endpoint and --model, or --real."
+                    "Trigger tests are off. Choose a model or your own agent in Settings, or give --endpoint and --model, or --real."
                 )));
             }
         };

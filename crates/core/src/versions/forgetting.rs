@@ -36,7 +36,7 @@ pub fn forget_skill(env: &Environment, skill: SkillId) -> Result<Vec<Phrase>> {
     })?;
     let mut remarks = Vec::from_iter(with_a_key.iter().map(|file| {
         msg!(
-            "{path} still seems to hold a key, and is kept again as it is now. Take the key out, and forget once more.",
+            "{path} still seems to hold a key, and has been recorded again. Remove the key, then erase the versions again.",
             path = env.show_from_home(file)
         )
     }));
@@ -100,7 +100,7 @@ fn forget(env: &Environment, skills: Option<&[SkillId]>) -> Result<(Vec<Phrase>,
     })?;
     remarks.extend(notices::set_aside_as(env, &contents::file(env))?.iter().map(|file| {
         msg!(
-            "A damaged store was set aside, and may have those files too. To be sure, delete {path}.",
+            "A damaged version history was set aside, and may have those files too. To be sure, delete {path}.",
             path = env.show_from_home(file)
         )
     }));

@@ -134,7 +134,7 @@
         </div>
         {#if !isOn}
           <p class="remark dim">
-            {t("Versions are off, so changes from outside are neither shown nor kept.")}
+            {t("Version history is off, so changes made outside Skillscope are not shown or kept.")}
             <button class="link" onclick={() => workspace.set({ set: "keep-versions", on: true })}>
               {t("Keep versions")}
             </button>
@@ -175,7 +175,7 @@
       {:else if activity.value}
         <Nothing
           text={t(
-            "No changes yet. Whenever you, an agent or an installer changes a skill, it is listed here with its diff, and can be taken back.",
+            "No changes yet. Whenever you, an agent or an installer changes a skill, it is listed here with its diff, and can be undone.",
           )}
           step={t("Go to the skills")}
           onstep={() => workspace.go("skills")}

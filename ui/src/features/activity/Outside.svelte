@@ -4,6 +4,7 @@
   import Disclosure from "../../parts/Disclosure.svelte";
   import { skillCount, when } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { markAsSeen, restore } from "../versions/actions";
@@ -39,7 +40,7 @@
 </script>
 
 <header class="line wrap">
-  <h2 class="title">{item.title}</h2>
+  <h2 class="title"><Sentence text={item.title} /></h2>
   <div class="line wrap end">
     {#if isNews}
       <button class="button" onclick={() => markAsSeen(workspace, item.changes)}>{t("Mark as seen")}</button>
@@ -57,7 +58,7 @@
     {/if}
   </div>
 </header>
-<p class="dim">{item.summary} · {when(item.at)}</p>
+<p class="dim"><Sentence text={item.summary} /> · {when(item.at)}</p>
 {#if item.changes[0]?.isByGit}
   <p class="note">{t("A branch switch did this.")}</p>
 {/if}

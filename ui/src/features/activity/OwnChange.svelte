@@ -5,6 +5,7 @@
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -44,7 +45,7 @@
 </script>
 
 <header class="line">
-  <h2 class="title">{undone ? t("Undone: {summary}", { summary }) : summary}</h2>
+  <h2 class="title"><Sentence text={undone ? t("Undone: {summary}", { summary }) : summary} /></h2>
   {#if !isForgotten}<button
       class="button end"
       aria-label={undone ? t("Redo: {summary}", { summary }) : t("Undo: {summary}", { summary })}
@@ -53,14 +54,16 @@
       {undone ? t("Redo") : t("Undo")}
     </button>{/if}
 </header>
-<p class="dim">{t("In Skillscope")} · {when(at)}</p>
+<p class="dim">{t("In Skillscope")} · {when(at)} · {t("Change {id}", { id: String(change.id) })}</p>
 <Arrivals arrivals={arrivals.value ?? []} />
-{#if isForgotten}<p class="note">{t("The versions of its files are erased, so it stays as it is.")}</p>{/if}
+{#if isForgotten}<p class="note">
+    {t("The versions of its files were erased, so it cannot be undone or redone.")}
+  </p>{/if}
 <Long items={trashed}>
   {#snippet children(shown)}
     {#each shown as { id, name } (id)}
       <p class="note line">
-        {t("{name} is in the trash.", { name })}
+        <Sentence text={t("{name} is in the trash.", { name })} />
         <button class="link end" onclick={onFirstClick(() => perform(workspace, { do: "restore", item: id }))}>
           {t("Restore")}
         </button>

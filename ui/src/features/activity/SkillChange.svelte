@@ -1,6 +1,7 @@
 <!-- What happened to one skill, with its diff and the way to its other versions. -->
 <script lang="ts">
   import type { ChangedSkill } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -40,20 +41,20 @@
     {#if news.value.needs_look && openable !== null}
       {const keys = $derived(news.value.points.map(({ key }) => key))}
       <button class="button" onclick={() => perform(workspace, { do: "accept", shown: [[openable, keys]] })}>
-        {t("Accept these points")}
+        {t("Accept these capabilities")}
       </button>
     {/if}
   </NewInVersion>
-{:else if news.failure}<p class="note bad" role="alert">{news.failure.message}</p>{/if}
-{#each change.remarks as remark (remark)}<p class="note">{remark}</p>{/each}
+{:else if news.failure}<p class="note bad" role="alert"><Sentence text={news.failure.message} /></p>{/if}
+{#each change.remarks as remark (remark)}<p class="note"><Sentence text={remark} /></p>{/each}
 {#if showsAll}
   <Versions {skill} />
 {:else if versions.value}
   {#if change.kind === "gone" && versions.value.isGone && before !== null && last !== undefined && last > before}
-    <p class="note warn">{t("It was changed before it went. Its last state is version {last}.", { last })}</p>
+    <p class="note warn">{t("It was changed before it disappeared. Its last state is version {last}.", { last })}</p>
   {/if}
   {#if after === last}<MergeOffer of={versions.value} />{/if}
   {#if before !== after}<VersionDiff of={versions.value} left={before} right={after} />{/if}
 {:else if versions.failure}
-  <p class="note bad" role="alert">{versions.failure.message}</p>
+  <p class="note bad" role="alert"><Sentence text={versions.failure.message} /></p>
 {/if}

@@ -19,10 +19,10 @@
       kind: "warn",
       title:
         doomed.length === 1
-          ? t("Delete {name} for good?", { name: doomed[0]?.name })
-          : t("Delete {total} items for good?", { total: doomed.length }),
+          ? t("Delete {name} permanently?", { name: doomed[0]?.name })
+          : t("Delete {total} items permanently?", { total: doomed.length }),
       text: t("That cannot be undone. The kept versions of a deleted skill are erased too."),
-      confirm: t("Delete for good"),
+      confirm: t("Delete permanently"),
       run: () => app.attempt(ask({ ask: "eraseFromTrash", items: doomed.map(({ id }) => id) })),
     };
   }

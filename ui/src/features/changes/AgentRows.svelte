@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import type { AgentChange, AgentId } from "../../backend";
   import { number } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
   import { strainsBudget } from "./agent-changes";
@@ -63,7 +64,7 @@
           {step(percent(before.budget_share), percent(after.budget_share))}
         </td>
         <td class="small">
-          {#each remarks(change) as remark (remark)}<p class="dim">{remark}</p>{/each}
+          {#each remarks(change) as remark (remark)}<p class="dim"><Sentence text={remark} /></p>{/each}
           {#if strainsBudget(change)}{@render remedy?.(agent)}{/if}
         </td>
       </tr>

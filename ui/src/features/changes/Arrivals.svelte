@@ -45,7 +45,7 @@
 {@render cards(arrivals.filter(({ needs_look }) => needs_look))}
 {#if ordinary.flatMap(({ points, unread }) => [...points, ...unread]).length > UNFOLDED}
   <Disclosure class="card" startsOpen={false}>
-    {#snippet title()}{t("Ordinary new points in {skills}:", {
+    {#snippet title()}{t("New ordinary capabilities in {skills}:", {
         skills: ordinary.length === 1 ? ordinary[0]?.name : skillCount(ordinary.length),
       })}
       <span class="dim small">{kinds.map((kind) => ABILITIES[kind]()).join(" · ")}</span>{/snippet}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Effect } from "../../backend";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
@@ -31,7 +32,7 @@
             <th>{listed(agents)}</th>
             <td>
               <div class="path">{path.replace(/\/SKILL\.md$/, "")}</div>
-              {#if after?.cause}<div class="small">{after.cause}</div>{/if}
+              {#if after?.cause}<div class="small"><Sentence text={after.cause} /></div>{/if}
             </td>
             <td class="tight">
               <div class="line">

@@ -30,7 +30,7 @@
 {/if}
 {#if told && isOne}<div class="field">
     <span class="small">
-      {t("What {agent} will tell the model, for about {tokens} tokens a turn", {
+      {t("What {agent} will tell the model, at about {tokens} tokens per request", {
         agent: workspace.nameOf(told.agent),
         tokens: told.after?.tokens ?? 0,
       })}

@@ -1,6 +1,7 @@
 <!-- What a change can do besides. A tick makes it part of the same plan. -->
 <script lang="ts">
   import type { ShownExtra } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import type { Inclusions } from "./inclusions.svelte";
 
   const { extras, inclusions }: { extras: ShownExtra[]; inclusions: Inclusions } = $props();
@@ -13,7 +14,7 @@
 
 {#each questions as question (question)}
   <div class="note stack" role="group" aria-label={question}>
-    <p>{question}</p>
+    <p><Sentence text={question} /></p>
     <div class="line wrap">
       {#each answers(question) as extra (extra.id)}
         <label class="line">

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { asFailure, pick } from "../../backend";
   import Modal from "../../parts/Modal.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -62,5 +63,5 @@
     />
     <button type="button" class="button" onclick={browse}>{t("Browse…")}</button>
   </div>
-  {#if refusal}<p class="note bad" role="alert">{refusal}</p>{/if}
+  {#if refusal}<p class="note bad" role="alert"><Sentence text={refusal} /></p>{/if}
 </Modal>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import { asFailure, ask, type AgentId, type Applied, type PendingPlan, type Intent } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import type { Wording } from "../../state/dialog";
   import Modal from "../../parts/Modal.svelte";
   import { oneAtATime } from "../../parts/one-at-a-time";
@@ -104,10 +105,10 @@
         role="alert"
         {@attach (note) => note.scrollIntoView({ block: "nearest" })}
       >
-        {failure}
+        <Sentence text={failure} />
       </p>{/if}
     {#if refusal}
-      <p class="note bad">{refusal}</p>
+      <p class="note bad"><Sentence text={refusal} /></p>
     {:else if pending}
       <Preview {pending} {inclusions} bind:thenFit />
     {/if}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { AgentId, PendingPlan } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
   import { elsewhere, type ProjectGroup } from "./agent-changes";
@@ -70,7 +71,7 @@
 {/snippet}
 
 {#snippet plainNotes()}
-  {#each notes as { message } (message)}<p class="dim">{message}</p>{/each}
+  {#each notes as { message } (message)}<p class="dim"><Sentence text={message} /></p>{/each}
 {/snippet}
 
 <Arrivals arrivals={preview.new} {inclusions} />
@@ -80,12 +81,12 @@
         "Nothing changes unless you tick one of the choices below.",
       )}{:else}{t("There is nothing to change.")}{/if}
   </p>{/if}
-{#if preview.headline}<p class="headline">{preview.headline}</p>{/if}
-{#each warnings as { message } (message)}<p class="note warn">{message}</p>{/each}
+{#if preview.headline}<p class="headline"><Sentence text={preview.headline} /></p>{/if}
+{#each warnings as { message } (message)}<p class="note warn"><Sentence text={message} /></p>{/each}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
 {#if preview.unmet.length > 0}
   <section class="card">
-    <b class="heading">{t("Not as the sets say")}</b>
+    <b class="heading">{t("Does not match the sets")}</b>
     <UnmetList
       unmet={preview.unmet}
       namesProjects={preview.unmet.some(({ project }) => project !== here[0]?.project_path)}

@@ -1,6 +1,7 @@
 <!-- Where a skill goes, and who will read it there. -->
 <script lang="ts">
   import type { AgentId, Handle, RootChoice } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
 
@@ -23,7 +24,7 @@
 <label class="field">
   <span>{t("Folder")}</span>
   <select class="box" name="root" bind:value>
-    {#each roots as { root, title, path } (root)}<option value={root}>{title} · {path}</option>{/each}
+    {#each roots as { root, title, path } (root)}<option value={root}><Sentence text={title} /> · {path}</option>{/each}
   </select>
   <span class="dim small">{t("Read by {agents}.", { agents: listed(readers.map((id) => workspace.nameOf(id))) })}</span>
 </label>

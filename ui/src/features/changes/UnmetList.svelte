@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import type { Unmet } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
 
@@ -46,7 +47,7 @@
   }
 </script>
 
-<ul class="plain" aria-label={t("Not as the sets say")}>
+<ul class="plain" aria-label={t("Does not match the sets")}>
   {#each rows as { key, one, agents } (key)}
     <li class="line">
       <span class="who">
@@ -62,7 +63,7 @@
         {:else}
           <p>{what(one)}</p>
         {/if}
-        <p class="dim small">{one.reason}</p>
+        <p class="dim small"><Sentence text={one.reason} /></p>
       </div>
       {@render step?.(one)}
     </li>

@@ -5,6 +5,7 @@ import { skillCount } from "../../parts/format";
 import type { Wording } from "../../state/dialog";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
+import { strainsBudget } from "./agent-changes";
 
 /** Names the skills that the change acts on, and until that is known those that were chosen. */
 export const about =
@@ -21,7 +22,9 @@ export async function perform(workspace: Workspace, intent: Intent): Promise<boo
   let applied: Applied | undefined;
   await workspace.once(JSON.stringify(intent), async () => {
     workspace.app.toast = undefined;
-    applied = await workspace.app.attempt(ask({ ask: "perform", intent }));
+    applied = await workspace.app.attempt(ask({ ask: "perform", intent }), () =>
+      ask({ ask: "preview", intent, include: [] }),
+    );
     if (!applied) return;
     workspace.app.tell(applied.change ? messages(applied) : [t("There was nothing to change.")]);
     await workspace.catchUpWith(applied);
@@ -44,15 +47,8 @@ async function turnNow(workspace: Workspace, way: "undo" | "redo", id?: number):
   const applied = await workspace.app.attempt(ask({ ask: way, id: id ?? null }));
   await workspace.refresh();
   if (!applied?.change) return;
-  const { id: turned, summary } = applied.change;
-  const warnings = applied.notes.filter(({ severity }) => severity === "warning").map(({ message }) => message);
-  // The footer tells only of the latest change.
-  const inFooter = workspace.overview?.nextRedo ?? workspace.overview?.nextUndo;
-  if (turned === inFooter?.id && warnings.length === 0) return;
-  workspace.app.tell([
-    way === "undo" ? t("Undone: {summary}", { summary }) : t("Redone: {summary}", { summary }),
-    ...warnings,
-  ]);
+  workspace.app.tell(applied.notes.filter(({ severity }) => severity === "warning").map(({ message }) => message));
+  workspace.app.announce({ ...applied.change, undone: way === "undo" });
 }
 export const undo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "undo", id);
 export const redo = (workspace: Workspace, id?: number): Promise<void> => turn(workspace, "redo", id);
@@ -71,6 +67,30 @@ export async function hide(workspace: Workspace, skills: Handle[], hidden: boole
     }
   }
   await perform(workspace, intent);
+}
+
+/** Makes a change for one agent without a dialog, unless its preview holds something to know first. */
+export async function atOnce(
+  workspace: Workspace,
+  intent: Intent,
+  agent: AgentId,
+  askFirst: () => void,
+): Promise<void> {
+  const { app } = workspace;
+  // The dialog shows why it is refused.
+  const pending = await ask({ ask: "preview", intent, include: [] }).catch(() => undefined);
+  if (!pending || pending.empty) return askFirst();
+  const { notes, left_out, extras, agents } = pending.preview;
+  const isPlain =
+    left_out.length + extras.length === 0 &&
+    notes.every(({ severity }) => severity !== "warning") &&
+    agents.every((change) => change.agent === agent && !strainsBudget(change));
+  if (!isPlain) return askFirst();
+  app.toast = undefined;
+  const applied = await app.attempt(ask({ ask: "apply", plan: pending.plan }));
+  if (!applied) return;
+  app.tell(messages(applied));
+  await workspace.catchUpWith(applied);
 }
 
 export function trash(workspace: Workspace, skills: Handle[]): void {
@@ -153,12 +173,17 @@ export function share(workspace: Workspace, skills: Handle[], agent: AgentId): v
 }
 
 /** For skills as names, in as many agents as the user ticks. */
-export function switchInAgents(workspace: Workspace, on: boolean, skills: Handle[]): void {
+export function switchInAgents(
+  workspace: Workspace,
+  on: boolean,
+  skills: Handle[],
+  agents = realAgents(workspace),
+): void {
   workspace.app.dialog = {
     kind: "scoped",
     title: about(skills, (skills) => (on ? t("Switch on {skills}", { skills }) : t("Switch off {skills}", { skills }))),
     confirm: on ? t("Switch on") : t("Switch off"),
-    intent: { do: "switch", skills, copies: "every-one-of-its-name", agents: realAgents(workspace), on, scope: null },
+    intent: { do: "switch", skills, copies: "every-one-of-its-name", agents, on, scope: null },
   };
 }
 

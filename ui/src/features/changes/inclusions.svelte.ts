@@ -45,7 +45,7 @@ export class Inclusions {
     }));
     const included = [...this.#skills.values()]
       .filter(({ name }) => !leftOut.some((skill) => skill.name === name))
-      .map((skill) => ({ ...skill, reason: t("Without the tick: {reason}", { reason: skill.reason }) }));
+      .map((skill) => ({ ...skill, reason: t("If not ticked: {reason}", { reason: skill.reason }) }));
     const rank = ({ choices }: LeftOutSkill): number => (Object.keys(choices).length > 0 ? 0 : 1);
     return [...merged, ...included].sort((one, other) => rank(one) - rank(other) || (one.name < other.name ? -1 : 1));
   }

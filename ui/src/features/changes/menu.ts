@@ -39,7 +39,7 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
     });
     if (!readOnly && detail.owner === null)
       elsewhere.push({
-        label: t("Give it a source…"),
+        label: t("Set its source…"),
         run: () => (workspace.app.dialog = { kind: "source", skill: id, name: detail.name, source: "" }),
       });
     elsewhere.push({

@@ -27,7 +27,7 @@ export interface Offer extends MenuItem {
 export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): Offer[] {
   const { agent } = verdict;
   const skills = [verdict.skill];
-  // In the matrix, an agent's verdict may be on another copy than the one that is open.
+  // For all agents, an agent's verdict may be on another copy than the one that is open.
   const onItsCopy = (action: (copy: Detail) => unknown) => async (): Promise<void> => {
     const copy =
       verdict.skill === detail.id
@@ -48,7 +48,7 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
     "switch-plugin-off": [t("Switch off the plugin"), () => switchPlugin(workspace, false, plugin, agent)],
     "switch-plugin-on": [t("Switch on the plugin"), () => switchPlugin(workspace, true, plugin, agent)],
     hide: [
-      detail.page?.hidden ? t("Hide from {agent} too", { agent: who }) : t("Hide it properly"),
+      detail.page?.hidden ? t("Hide from {agent} too", { agent: who }) : t("Fix the hide flag"),
       () => hide(workspace, skills, true),
     ],
     unhide: [t("Unhide"), () => hide(workspace, skills, false)],
@@ -60,7 +60,7 @@ export function offers(workspace: Workspace, detail: Detail, verdict: Verdict): 
     edit: [t("Edit"), onItsCopy((copy) => edit(workspace, copy))],
     trust: [t("Trust the project"), () => trust(workspace, agent)],
     move: [t("Move to another folder…"), onItsCopy((copy) => move(workspace, copy))],
-    trash: [t("Move this to the trash"), () => trash(workspace, skills)],
+    trash: [t("Move this copy to the trash"), () => trash(workspace, skills)],
   };
   const meanings: Partial<Record<Action, string>> = { hide: hideMeaning(), "switch-off": switchOffMeaning() };
   return verdict.actions.map((action) => {

@@ -1,6 +1,7 @@
 <!-- The findings on one skill, each with its line, its reason and its fix. -->
 <script lang="ts">
   import type { Finding } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
   import SeverityTag from "./SeverityTag.svelte";
@@ -18,7 +19,7 @@
 <ul class="plain stack" aria-label={t("Findings")}>
   {#each findings as finding, index (index)}
     <li class="card">
-      <div class="line"><SeverityTag severity={finding.severity} /><b>{finding.message}</b></div>
+      <div class="line"><SeverityTag severity={finding.severity} /><b><Sentence text={finding.message} /></b></div>
       {#if finding.excerpt}<pre class="note">{finding.excerpt}</pre>{/if}
       <p class="dim small">
         {finding.explanation}

@@ -5,6 +5,7 @@
   import { number, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -28,15 +29,14 @@
 
 <div class="page stack">
   <header class="line">
-    <h1>{t("Problems")}</h1>
-    <span class="dim">{t("in the skills that your agents come across")}</span>
+    <span class="dim">{t("What the checks find in your skills, and settings that an agent cannot use.")}</span>
     {#if fixable.length > 0}<button class="button main end" onclick={() => fix(workspace, fixable, null)}>
         {t("Fix {skills}…", { skills: skillCount(fixable.length) })}
       </button>{/if}
   </header>
   {#each problems as { name, tag, text, file }, index (index)}
     <p class="note warn line">
-      <span><b>{name} · {tag}</b> · {text}</span>
+      <span><b>{name} · {tag}</b> · <Sentence {text} /></span>
       {#if file}<button class="link end" onclick={() => app.attempt(openInEditor(file))}>
           {t("Open the file")}
         </button>{/if}
@@ -58,7 +58,7 @@
                 </button>{/if}
               <button
                 class="link"
-                title={t("It can be brought back in Settings")}
+                title={t("You can turn this check back on in Settings")}
                 onclick={() => workspace.set({ set: "silence", code, silenced: true })}
               >
                 {t("Silence")}
@@ -69,7 +69,7 @@
                 <button class="link clip" title={skill} onclick={() => showFindings(skill)}>
                   {name}
                 </button>
-                <span>{finding.message} <span class="path">{finding.file}:{finding.line}</span></span>
+                <span><Sentence text={finding.message} /> <span class="path">{finding.file}:{finding.line}</span></span>
                 {#if finding.fix}<button class="link" onclick={() => fix(workspace, [skill], code)}>
                     {finding.fix}
                   </button>{/if}
@@ -99,9 +99,7 @@
     min-height: 31px;
     margin-bottom: 4px;
   }
-  h1 {
-    flex: none;
-  }
+
   .body {
     padding: 8px 14px;
     display: grid;

@@ -28,7 +28,7 @@
 <div class="master">
   <header>
     <div class="line">
-      <h1>{t("Name collisions")}</h1>
+      <span class="dim">{t("Skills that have the same name in one agent.")}</span>
       {#if hasIdentical}
         <button
           class="button end"

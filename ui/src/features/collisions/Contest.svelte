@@ -1,6 +1,7 @@
 <!-- The copies of one name, the ways to settle it, and how two of them differ. -->
 <script lang="ts">
   import { ask, type AgentId, type CollidingCopy, type Collision } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -41,11 +42,11 @@
     {rule}
     {canPrefer
       ? ""
-      : t("Its switch hits every copy of a name, so the way to choose is to rename or remove the others.")}
+      : t("This agent switches all copies of a name together. To choose one, rename or remove the others.")}
   </p>
   {#if collision.hiddenWinner}
     <p class="note warn">
-      <b>{t("No copy of {name} reaches the prompt.", { name: collision.name })}</b>
+      <b><Sentence text={t("No copy of {name} reaches the prompt.", { name: collision.name })} /></b>
       {t("The winner is hidden from the model, yet it still takes the name and shadows the rest.")}
       {canPrefer ? t("Unhide it, rename a copy, or use another.") : t("Unhide it, or rename a copy.")}
     </p>

@@ -13,10 +13,10 @@
   );
   const inTheList: [string[], string][] = [
     [["↑", "↓", "Home", "End"], t("Move; with Shift, select several")],
-    [["←", "→"], t("Fold a group, or move between cells")],
+    [["←", "→"], t("Fold a group, or move between a skill's agents")],
     [["Space"], t("Select the skill, or unselect it")],
     [["Mod+A"], t("Select every skill shown")],
-    [["Enter"], t("Edit the skill, or open the cell")],
+    [["Enter"], t("Edit the skill; on an agent, switch or share it")],
     [["F2"], t("Rename")],
     [["H"], t("Hide or unhide")],
     [["Delete"], t("Move to the trash")],
@@ -52,7 +52,7 @@
 <style>
   .columns {
     display: grid;
-    grid-template-columns: 1fr 1fr;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr));
     gap: 32px;
   }
   h3 {

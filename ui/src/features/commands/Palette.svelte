@@ -1,12 +1,14 @@
-<!-- Any command, an action on the selected skill, or a skill, by typing part of its name. -->
+<!-- One search for skills, their contents, projects and commands. -->
 <script lang="ts">
+  import type { Handle } from "../../backend";
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Modal from "../../parts/Modal.svelte";
-  import Nothing from "../../parts/Nothing.svelte";
+
   import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
+  import { byHandle, entryOf as lookUp } from "../../state/inside";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { skillActions } from "../changes/menu";
@@ -22,15 +24,20 @@
       ? { ask: "detail", skill: list.selected, copies: null }
       : undefined,
   );
+  type Section = [title: string, items: MenuItem[]];
+
   let query = $state("");
   let cursor = $state(0);
   const onclose = (): void => (app.dialog = undefined);
 
   const hasOtherAgents = $derived(list.agent !== null && workspace.agents.length > 1);
-  const matrix = live(() => (hasOtherAgents ? { ask: "rows", agent: null, have: null } : undefined));
+  const everyone = live(() => (hasOtherAgents ? { ask: "rows", agent: null, have: null } : undefined));
   const unseen = $derived.by((): Rows => {
     const column = workspace.agents.findIndex(({ id }) => id === list.agent);
-    return { rows: matrix.value?.rows.filter(({ cells }) => !cells[column]) ?? [], groups: matrix.value?.groups ?? [] };
+    return {
+      rows: everyone.value?.rows.filter(({ cells }) => !cells[column]) ?? [],
+      groups: everyone.value?.groups ?? [],
+    };
   });
 
   const actions = $derived.by((): MenuItem[] => {
@@ -51,27 +58,68 @@
     run: () => workspace.showAnywhere(id),
   });
 
+  const projects = $derived(
+    (workspace.otherProjects.value ?? []).map(({ id, name, path }) => ({
+      label: name,
+      hint: path,
+      run: () => workspace.set({ set: "project", path: id }),
+    })),
+  );
+
+  const PAUSE = 180;
+  const MOST_LINES = 8;
+  /** One letter is in every skill. */
+  const wanted = $derived(/^[ -~]?$/.test(query.trim()) ? undefined : query.trim());
+  let settled = $state<string>();
+  const found = live(() => (wanted !== undefined && settled === wanted ? { ask: "find", text: wanted } : undefined));
+  const isSearching = $derived(wanted !== undefined && !found.value && !found.failure);
+  $effect(() => {
+    const text = wanted;
+    const timer = setTimeout(() => (settled = text), PAUSE);
+    return () => clearTimeout(timer);
+  });
+
+  async function showInList(text: string, skill?: Handle): Promise<void> {
+    await workspace.showList(null);
+    list.clearFilters();
+    list.setQuery(text);
+    if (skill !== undefined) list.reveal(skill);
+  }
+
+  function contents(text: string, named: Match[]): MenuItem[] {
+    const lines = byHandle(found.value);
+    const known = new Set(named.map(({ id }) => id));
+    const all = [...list.rows, ...unseen.rows].flatMap((row) => {
+      const line = known.has(row.id) ? undefined : lookUp(row, lines);
+      return line ? [{ label: row.name, meaning: line.text, run: () => showInList(text, row.id) }] : [];
+    });
+    if (all.length <= MOST_LINES) return all;
+    const more = {
+      label: t("Show all {total, number} in the list", { total: all.length }),
+      run: () => showInList(text),
+    };
+    return [...all.slice(0, MOST_LINES), more];
+  }
+
+  /** What comes late comes last, so that nothing moves under the cursor. */
   const entries = $derived.by(() => {
     const words = fold(query).split(/\s+/);
+    const fits = (text: string): boolean => words.every((word) => fold(text).includes(word));
     const skills = findSkills([list, unseen], query);
-    return [
-      ...skills.filter(({ isExact }) => isExact).map(entryOf),
-      ...actions.filter(({ label }) => words.every((word) => fold(label).includes(word))),
-      ...skills.filter(({ isExact }) => !isExact).map(entryOf),
+    const ofSkills: Section = [t("Skills"), skills.map(entryOf)];
+    const others: Section[] = [
+      [t("Commands"), actions.filter(({ label }) => fits(label))],
+      [t("Projects"), projects.filter(({ label, hint }) => fits(`${label} ${hint}`))],
     ];
+    const isCommand = others.some(([, items]) => items.some(({ label }) => fold(label).startsWith(fold(query).trim())));
+    const sections = isCommand && !skills[0]?.isExact ? [...others, ofSkills] : [ofSkills, ...others];
+    if (wanted !== undefined) sections.push([t("In their files"), contents(wanted, skills)]);
+    return sections.flatMap(([title, items]) => items.map((item, at) => ({ ...item, title: at === 0 ? title : "" })));
   });
 
   function type(text: string): void {
     query = text;
     cursor = 0;
-  }
-
-  async function searchFurther(): Promise<void> {
-    const text = query;
-    onclose();
-    await workspace.showList(null);
-    list.marks.clear();
-    list.setQuery(text);
   }
 
   function run(index: number): void {
@@ -90,19 +138,20 @@
   }
 </script>
 
-<Modal title={t("Command palette")} bare onconfirm={() => run(cursor)} {onclose}>
+<Modal title={t("Search everything")} bare onconfirm={() => run(cursor)} {onclose}>
   <TextBox
     role="combobox"
-    aria-label={t("Type a command or the name of a skill")}
-    placeholder={t("Type a command or the name of a skill")}
+    aria-label={t("Search skills, their text, projects and commands")}
+    placeholder={t("Search skills, their text, projects and commands")}
     aria-expanded="true"
     aria-controls="entries"
     aria-activedescendant={entries[cursor] && `entry-${cursor}`}
     bind:value={() => query, type}
     {onkeydown}
   />
-  <div id="entries" role="listbox" aria-label={t("Commands")} tabindex="-1" hidden={entries.length === 0}>
-    {#each entries as { label, hint, meaning }, index (index)}
+  <div id="entries" role="listbox" aria-label={t("Results")} tabindex="-1" hidden={entries.length === 0}>
+    {#each entries as { title, label, hint, meaning }, index (index)}
+      {#if title}<div class="title dim small" role="presentation">{title}</div>{/if}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the field has the focus and the keys) -->
       <div id="entry-{index}" role="option" class="line" aria-selected={index === cursor} onclick={() => run(index)}>
         <span class="clip">{label} <span class="dim small">{meaning}</span></span><span class="end dim small clip">
@@ -111,17 +160,23 @@
       </div>
     {/each}
   </div>
-  {#if entries.length === 0}<Nothing
-      text={t("Nothing matches.")}
-      step={t("Search inside the skills too")}
-      onstep={searchFurther}
-    />{/if}
+  {#if found.failure && found.failure.kind !== "cancelled"}
+    <p class="note bad" role="alert">{found.failure.message}</p>
+  {:else if entries.length === 0}
+    <p class="nothing" role="status">
+      {isSearching ? t("Searching inside the skills…") : t("Nothing matches. Try fewer letters.")}
+    </p>
+  {/if}
 </Modal>
 
 <style>
   #entries {
     max-height: 50vh;
     overflow: auto;
+  }
+  .title {
+    padding: 6px 10px 2px;
+    font-weight: 600;
   }
   [role="option"] {
     padding: 6px 10px;

@@ -1,16 +1,20 @@
 // What can be done from anywhere in the window: by a key, the palette or the native menu.
 import { tick } from "svelte";
 import type { MenuCommand } from "../../backend";
-import type { View, Workspace } from "../../state/workspace.svelte";
+import type { View } from "../../state/places";
+import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
 import { redo, undo } from "../changes/actions";
 
 type FixedId =
   | MenuCommand
-  | "sources"
   | "review"
-  | "overview"
-  | "projects"
+  | "all"
+  | "table"
+  | "collisions"
+  | "problems"
+  | "prompt"
+  | "library"
   | "new-set"
   | "unused"
   | "drafts"
@@ -26,6 +30,8 @@ export interface Command {
   keys?: string[];
   /** Its keys mean something else in a text field. */
   notWhileTyping?: boolean;
+  /** It works while a dialog is open too. */
+  overDialogs?: boolean;
   run: () => unknown;
 }
 
@@ -52,17 +58,21 @@ export function commands(workspace: Workspace): Command[] {
   });
   const agents = workspace.agents.map(({ id, name }, index): [CommandId, Details] => [
     `agent ${id}`,
-    { label: t("As seen by {name}", { name }), keys: [`Mod+${index + 1}`], run: () => workspace.showList(id) },
+    {
+      label: t("Skills as {agent} sees them", { agent: name }),
+      keys: index < 9 ? [`Mod+${index + 1}`] : undefined,
+      run: () => workspace.showList(id),
+    },
   ]);
   // As a record, it cannot lack a command that the native menu has.
   const all: Record<FixedId, Details> = {
     new: { label: t("New skill"), keys: ["Mod+N"], run: () => (app.dialog = { kind: "new" }) },
-    search: { label: t("Search skills"), keys: ["Mod+K", "/", "Mod+F"], run: () => search(workspace) },
     palette: {
-      label: t("Command palette"),
-      keys: ["Mod+P", "Mod+Shift+P"],
+      label: t("Search everything"),
+      keys: ["Mod+K", "Mod+P", "Mod+Shift+P"],
       run: () => (app.dialog = { kind: "palette" }),
     },
+    search: { label: t("Filter the list"), keys: ["Mod+F", "/"], run: () => search(workspace) },
     project: {
       label: t("Open another project…"),
       keys: ["Mod+O"],
@@ -71,25 +81,30 @@ export function commands(workspace: Workspace): Command[] {
     undo: { label: t("Undo the last change"), keys: ["Mod+Z"], notWhileTyping: true, run: () => undo(workspace) },
     redo: { label: t("Redo"), keys: ["Mod+Shift+Z"], notWhileTyping: true, run: () => redo(workspace) },
     overview: view("overview", t("Overview")),
+    skills: view("skills", t("Skills")),
     projects: view("projects", t("Projects")),
+    sources: view("sources", t("Sources")),
+    activity: view("activity", t("Activity")),
     "new-set": { label: t("New set…"), run: () => (app.dialog = { kind: "new-set", skills: workspace.list.chosen }) },
-    matrix: { label: t("All agents"), keys: ["Mod+0"], run: () => workspace.showList(null) },
+    all: { label: t("Skills of all agents"), keys: ["Mod+Shift+A"], run: () => workspace.showList(null) },
+    table: { label: t("Table of all agents"), run: () => workspace.showTable(true) },
     ...Object.fromEntries(agents),
     collisions: view("collisions", t("Name collisions")),
     problems: view("problems", t("Problems")),
     unused: view("unused", t("Never used")),
     drafts: view("drafts", t("Drafts")),
     prompt: view("prompt", t("Prompt preview")),
-    sources: view("sources", t("Sources")),
     install: { label: t("Install a skill"), run: () => fetching.showTab("source") },
-    review: { label: t("Skills that need a look"), run: () => workspace.showReview() },
+    review: { label: t("Skills that need review"), run: () => workspace.showReview() },
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
     sync: { label: t("Sync with other machines"), run: () => workspace.showMachines() },
-    pin: view("projects", t("Pin and sync")),
-    library: view("library", t("Library setup")),
-    activity: view("activity", t("Activity")),
+    pin: view("projects", t("Share this project's skills with your team")),
+    library: view("library", t("Library")),
     "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },
     settings: view("settings", t("Settings"), ["Mod+,"]),
+    "zoom-in": { label: t("Zoom in"), keys: ["Mod++", "Mod+="], overDialogs: true, run: () => app.zoomBy(1) },
+    "zoom-out": { label: t("Zoom out"), keys: ["Mod+-"], overDialogs: true, run: () => app.zoomBy(-1) },
+    "zoom-reset": { label: t("Actual size"), keys: ["Mod+0"], overDialogs: true, run: () => app.zoomBy(0) },
     demo: { label: t("Open the demo"), run: () => openDemo(workspace) },
     keys: { label: t("Keyboard shortcuts"), keys: ["?", "F1"], run: () => (app.dialog = { kind: "keys" }) },
     diagnostics: { label: t("Copy diagnostics"), run: () => (app.dialog = { kind: "diagnostics" }) },
@@ -98,7 +113,6 @@ export function commands(workspace: Workspace): Command[] {
 }
 
 export function runCommand(workspace: Workspace, id: CommandId): void {
-  if (workspace.app.dialog) return;
   const command = commands(workspace).find((command) => command.id === id);
-  command?.run();
+  if (!workspace.app.dialog || command?.overDialogs) command?.run();
 }

@@ -30,11 +30,11 @@ const BROWSER_KEYS = new Set([
 ]);
 
 function commandFor(workspace: Workspace, chord: string, target: EventTarget | null): Command | undefined {
-  if (workspace.app.dialog) return undefined;
   const isTyping =
     target instanceof HTMLElement && target.closest("input, textarea, select, [contenteditable]") !== null;
   if (isTyping && chord.length === 1) return undefined;
   const command = commands(workspace).find(({ keys }) => keys?.includes(chord));
+  if (workspace.app.dialog && !command?.overDialogs) return undefined;
   if (command?.notWhileTyping && (isTyping || workspace.editing)) return undefined;
   return command;
 }

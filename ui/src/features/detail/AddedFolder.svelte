@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Handle, Row } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { perform } from "../changes/actions";
@@ -18,7 +19,7 @@
 
 {#if group?.kind === "added"}
   <p class="note line">
-    <span>{t("Pi reads {path} only when it is started with --skill.", { path: group.path })}</span>
+    <span><Sentence text={t("Pi reads {path} only when it is started with --skill.", { path: group.path })} /></span>
     <button
       class="link end"
       onclick={onFirstClick(() =>

@@ -1,11 +1,13 @@
-<!-- One skill's row of the matrix, with the causes spelt out. -->
+<!-- Each agent's verdict on one skill, with its cause and what would change it. -->
 <script lang="ts">
   import type { Action, AgentId, Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { offers } from "../changes/offers";
+  import { agreements } from "./agreement";
 
   const workspace = useWorkspace();
 
@@ -16,7 +18,7 @@
     "switch-off": t("Switch off"),
     "switch-on": t("Switch on"),
   };
-  const { detail, except }: { detail: Detail; except: AgentId | null } = $props();
+  const { detail, verdicts }: { detail: Detail; verdicts: Verdict[] } = $props();
 
   /** Of the others, the cause says what is known. */
   const knowsItsFolders = (agent: AgentId): boolean =>
@@ -28,18 +30,23 @@
   }
 </script>
 
-<table class="rows" aria-label={t("Other agents")}>
+<table class="rows" aria-label={t("Each agent")}>
   <tbody>
-    {#each detail.verdicts.filter(({ agent }) => agent !== except) as verdict (verdict.agent)}
+    {#each verdicts as verdict (verdict.agent)}
       {const offer = $derived(offers(workspace, detail, verdict)[0])}
-      {const cause = $derived((verdict.cause ?? verdict.warnings[0])?.text ?? way(verdict))}
+      {const [own] = $derived(agreements([verdict]))}
+      {const cause = $derived(
+        [verdict.cause?.text, ...verdict.warnings.map(({ text }) => text)].filter(Boolean).join(" ") || way(verdict),
+      )}
       <tr>
         <th class="tight">{workspace.nameOf(verdict.agent)}</th>
-        <td class="tight"><Tag mark={verdict.status} /></td>
-        <td class={["cause dim", { clip: except !== null }]} title={cause}>
-          {offer?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
-            ? t("It does not look in this folder")
-            : cause}
+        <td class="tight"><Tag mark={own?.mark ?? null} word={own?.word} /></td>
+        <td class="cause dim" title={cause}>
+          <Sentence
+            text={offer?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
+              ? t("It does not look in this folder")
+              : cause}
+          />
         </td>
         <td class="tight action">
           {#if offer}

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { LIBRARY } from "../../backend";
-  import type { AgentId, Handle } from "../../backend";
+  import type { AgentId, Handle, Verdict } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tabs from "../../parts/Tabs.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -9,20 +10,22 @@
   import { fix, perform } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
   import Scripts from "../library/Scripts.svelte";
-  import Fields from "../reading/Fields.svelte";
+
   import Markdown from "../reading/Markdown.svelte";
   import SkillReview from "../review/SkillReview.svelte";
-  import SkillSets from "../sets/SkillSets.svelte";
-  import Uses from "../usage/Uses.svelte";
+
   import SkillVersions from "../versions/SkillVersions.svelte";
+  import About from "./About.svelte";
   import AddedFolder from "./AddedFolder.svelte";
   import AgentTable from "./AgentTable.svelte";
   import Copies from "./Copies.svelte";
+  import Facts from "./Facts.svelte";
   import Files from "./Files.svelte";
   import FoundLines from "./FoundLines.svelte";
   import Header from "./Header.svelte";
-  import HideSwitch from "./HideSwitch.svelte";
+
   import VerdictCard from "./VerdictCard.svelte";
+  import Verdicts from "./Verdicts.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
@@ -40,11 +43,15 @@
   const isInLibrary = $derived(
     answer.value?.verdicts.some(({ agent, status }) => agent === LIBRARY && status !== null),
   );
-  const isOffered = (tab: string): boolean =>
-    (tab !== "scripts" || !!isInLibrary) && (tab !== "usage" || !!workspace.overview?.readsUsage);
+  const isOffered = (tab: string): boolean => tab !== "scripts" || !!isInLibrary;
   const tab = $derived(isOffered(workspace.detailTab) ? workspace.detailTab : "instructions");
   let file = $state<string>();
+  let showsAll = $state(false);
   let pane = $state<HTMLElement>();
+
+  /** The chosen agent's verdict has a card of its own where there is something to explain or to settle. */
+  const isNotable = ({ status, cause, warnings, namesakes }: Verdict): boolean =>
+    status !== "listed" || cause !== null || warnings.length + namesakes.length > 0;
 
   function showFile(path: string): void {
     workspace.detailTab = "files";
@@ -64,29 +71,26 @@
 <div class="page stack" bind:this={pane}>
   <Loaded from={answer}>
     {#snippet children(detail)}
-      {const verdict = $derived(detail.verdicts.find((verdict) => verdict.agent === agent))}
+      {const notable = $derived(detail.verdicts.find((verdict) => verdict.agent === agent && isNotable(verdict)))}
+      {const verdicts = $derived(detail.verdicts.filter((verdict) => verdict !== notable))}
       {const page = $derived(detail.page)}
       <Header {detail} {onclose} />
+      <Facts {detail} {others} oncopies={() => (showsAll = !showsAll)} />
+      {#if named.value?.note}<p class="note own"><Sentence text={named.value.note} /></p>{/if}
       {#if review.value?.needs_look && tab !== "review"}
         <p class="note warn line">
-          {t("It can do something that needs a look.")}<button
-            class="link end"
-            onclick={() => (workspace.detailTab = "review")}
-          >
-            {t("Show the review")}
-          </button>
+          {t("It can do something that needs review.")}
+          <button class="link end" onclick={() => (workspace.detailTab = "review")}>{t("Show the review")}</button>
         </p>
       {/if}
       <FoundLines skill={detail.id} />
-      {#key detail.id}<SkillSets {detail} note={named.value?.note ?? ""} />{/key}
-      {#if page}<HideSwitch {detail} hidden={page.hidden} {verdict} />{/if}
       <AddedFolder skill={detail.id} />
-      {#if verdict}<VerdictCard {detail} {verdict} />{/if}
-      {#if (agent === null || verdict?.warnings.some(({ code }) => code === "copy-edited")) && own && others.length > 0}<Copies
-          {own}
-          {others}
-        />{/if}
-      {#if detail.verdicts.length > 1}<AgentTable {detail} except={agent} />{/if}
+      {#if notable}<VerdictCard {detail} verdict={notable} />{/if}
+      {#if verdicts.length > 0}<Verdicts {detail} {verdicts} bind:isOpen={showsAll} />{/if}
+      {#if showsAll && verdicts.length > 0}<AgentTable {detail} {verdicts} />{/if}
+      {#if own && others.length > 0 && (showsAll || notable?.warnings.some(({ code }) => code === "copy-edited"))}
+        <Copies {own} {others} />
+      {/if}
       {#if detail.unreadable}<p class="note bad" role="alert">{detail.unreadable}</p>{/if}
       {#if page}
         <Tabs
@@ -95,22 +99,20 @@
           tabs={(
             [
               ["instructions", t("Instructions")],
-              ["frontmatter", t("Frontmatter")],
               ["files", t("Files"), detail.files.length + detail.moreFiles],
-              ["versions", t("Versions")],
               ["checks", t("Checks"), findings.value?.length],
               ["review", t("Review"), open?.length],
               ["triggers", t("Triggers")],
               ["scripts", t("Scripts")],
-              ["usage", t("Usage")],
+              ["versions", t("Versions")],
+              ["about", t("About")],
             ] as [typeof tab, string, number?][]
           ).filter(([tab]) => isOffered(tab))}
         />
         {#if tab === "instructions"}
-          <p class="description dim">{page.fields.find(({ key }) => key === "description")?.value.slice(0, 4000)}</p>
           {#key detail.id}<Markdown nodes={page.body} onfile={showFile} />{/key}
-        {:else if tab === "frontmatter"}
-          <Fields {page} />
+        {:else if tab === "about"}
+          <About {detail} {page} note={named.value?.note ?? ""} />
         {:else if tab === "files"}
           <Files {detail} bind:file />
         {:else if tab === "scripts"}
@@ -121,8 +123,6 @@
           {/await}
         {:else if tab === "versions"}
           {#key detail.id}<SkillVersions skill={detail.id} />{/key}
-        {:else if tab === "usage"}
-          <Uses skill={detail.id} />
         {:else}
           {const onshow = (file: string, line: number): unknown =>
             (workspace.editing = { skill: detail.id, file, line })}
@@ -151,14 +151,10 @@
 
 <style>
   .page {
-    gap: 14px;
+    gap: 10px;
+    padding: 12px clamp(14px, 1.8vw, 24px) 32px;
   }
-  .description {
-    font-size: 14px;
-    line-height: 1.55;
-    overflow-wrap: anywhere;
-  }
-  .description:empty {
-    display: none;
+  .own {
+    white-space: pre-wrap;
   }
 </style>

@@ -23,7 +23,7 @@
   {#if opened.value?.text != null}<button class="link" onclick={() => edit(workspace, detail, current)}>
       {t("Edit this file")}
     </button>{/if}
-  <button class="link" onclick={() => app.attempt(openInEditor(skill, current))}>{t("Open outside")}</button>
+  <button class="link" onclick={() => app.attempt(openInEditor(skill, current))}>{t("Open externally")}</button>
   {#if current !== SKILL_FILE && detail.hasFolder}
     <button class="link" onclick={() => (app.dialog = { kind: "file", skill, file: current, ondone: choose })}>
       {t("Rename this file")}

@@ -3,15 +3,17 @@
   import X from "~icons/lucide/x";
   import type { Detail } from "../../backend";
   import Menu from "../../parts/Menu.svelte";
-  import { useFetching, useWorkspace } from "../../state/context";
+  import Sentence from "../../parts/Sentence.svelte";
+  import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { edit, rename } from "../changes/actions";
   import { moreActions } from "../changes/menu";
 
   const workspace = useWorkspace();
-  const fetching = useFetching();
 
   const { detail, onclose }: { detail: Detail; onclose: () => void } = $props();
+  const description = $derived(detail.page?.fields.find(({ key }) => key === "description")?.value);
+  let isWhole = $state(false);
 </script>
 
 <header>
@@ -27,20 +29,16 @@
     <Menu label={t("More actions")} groups={moreActions(workspace, detail)}><Ellipsis aria-hidden="true" /></Menu>
     <button class="button" aria-label={t("Close the details")} onclick={onclose}><X /></button>
   </div>
-  <p class="path">{detail.path}{detail.linkTo ? ` → ${detail.linkTo}` : ""}</p>
-  {#if detail.owner && !detail.readOnly}
-    <p class="dim small">
-      {t("{owner}: its next update will overwrite any change made here.", { owner: detail.owner })}
-    </p>
-  {:else if detail.origin && !detail.owner}
-    <p class="dim small">
-      {t("Its source is {origin}.", { origin: detail.origin })}
-      <button class="link" onclick={() => fetching.checkUpdates([detail.id])}>{t("Check for updates")}</button>
-    </p>
+  {#if !detail.page}
+    <p class="path">{detail.path}{detail.linkTo ? ` → ${detail.linkTo}` : ""}</p>
+  {:else if description}
+    <button class={["description", { whole: isWhole }]} aria-expanded={isWhole} onclick={() => (isWhole = !isWhole)}>
+      <span>{description.slice(0, 4000)}</span>
+    </button>
   {/if}
   {#each detail.files.filter((file) => file.unsaved) as { path } (path)}
     <p class="note warn line">
-      <span>{t("You have unsaved text in {path}.", { path })}</span>
+      <span><Sentence text={t("You have unsaved text in {path}.", { path })} /></span>
       <button class="link end" onclick={() => (workspace.editing = { skill: detail.id, file: path })}>
         {t("Go on editing")}
       </button>
@@ -51,6 +49,25 @@
 <style>
   header > .line:first-child {
     align-items: start;
+    gap: 6px;
+  }
+  .description {
+    display: block;
+    margin-top: 6px;
+    overflow-wrap: anywhere;
+    -webkit-user-select: text;
+    user-select: text;
+  }
+  .description:not(.whole) span {
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+    overflow: hidden;
+  }
+  h1 {
+    font-size: clamp(16px, 1.5vw, 20px);
+    align-self: center;
   }
   .note {
     margin-top: 10px;

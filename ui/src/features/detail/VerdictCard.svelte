@@ -3,6 +3,7 @@
   import { openInEditor, type Detail, type Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Diff from "../../parts/Diff.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { MARKS } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
   import { useApp, useWorkspace } from "../../state/context";
@@ -29,7 +30,7 @@
 
 <div class="card">
   <div class="verdict line {MARKS[verdict.status ?? 'unseen'].tone}">
-    <p><b>{verdict.headline}</b> {verdict.cause?.text ?? verdict.through}</p>
+    <p><b><Sentence text={verdict.headline} /></b> <Sentence text={verdict.cause?.text ?? verdict.through} /></p>
     <span class="end"></span>
     {#if settings}<button class="link" onclick={() => app.attempt(openInEditor(settings))}>
         {t("Open that file")}
@@ -39,7 +40,7 @@
       </button>{/each}
   </div>
   {#each verdict.warnings as warning, index (index)}
-    <div class="part line"><Tag mark="warning" word={warning.tag} /><span>{warning.text}</span></div>
+    <div class="part line"><Tag mark="warning" word={warning.tag} /><span><Sentence text={warning.text} /></span></div>
   {/each}
   {#each verdict.namesakes.slice(0, 8) as other (other.id)}
     <div class="part line">

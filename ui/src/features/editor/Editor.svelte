@@ -4,6 +4,7 @@
   import { SKILL_FILE } from "../../backend";
   import type { Finding, Handle, Page } from "../../backend";
   import { chordOf } from "../../parts/keyboard";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tabs from "../../parts/Tabs.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -121,7 +122,7 @@
     </button>
   </header>
   {#each [draft.failure, draft.disk?.locked].filter(Boolean) as trouble, index (index)}
-    <p class="trouble" role="alert">{trouble}</p>
+    <p class="trouble" role="alert"><Sentence text={trouble} /></p>
   {/each}
   {#if draft.isGone}
     <p class="trouble line" role="alert">

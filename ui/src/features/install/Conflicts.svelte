@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { FileUpdate, Handle } from "../../backend";
   import Diff from "../../parts/Diff.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useFetching } from "../../state/context";
   import { disputes, joined, type Side } from "../../state/merges.svelte";
   import { t } from "../../words";
@@ -57,7 +58,7 @@
       bind:value={() => merge.text ?? joined(file.pieces, merge.sides), (text) => merges.change(skill, file, { text })}
     ></textarea>
     {#if !merges.settlement(skill, file)}
-      <p class="dim" role="status">{t("{file} still has conflict markers.", { file: file.file })}</p>
+      <p class="dim" role="status"><Sentence text={t("{file} still has conflict markers.", { file: file.file })} /></p>
     {/if}
   </div>
 {:else}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { AgentId, Applied, Handle, Offer, Pick } from "../../backend";
   import { skillCount } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -64,7 +65,7 @@
   {#each taken as offer (offer)}
     <div class="line">
       <label class="field">
-        <span>{t("The name {name} is taken there", { name: folder(offer) })}</span>
+        <span><Sentence text={t("The name {name} is taken there", { name: folder(offer) })} /></span>
         <select class="box" name="taken" bind:value={ways[offer]}>
           <option value="keep">{t("Keep what is there")}</option>
           <option value="rename">{t("Install under another name")}</option>

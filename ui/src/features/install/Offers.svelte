@@ -5,6 +5,7 @@
   import type { Fetched, Offer } from "../../backend";
   import { skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { toggle } from "../../parts/toggle";
@@ -58,7 +59,7 @@
     {ticked.size > 0 ? t("Install {skills}…", { skills: skillCount(ticked.size) }) : t("Install…")}
   </button>
 </div>
-{#each fetched.notes as note (note)}<p class="note warn">{note}</p>{/each}
+{#each fetched.notes as note (note)}<p class="note warn"><Sentence text={note} /></p>{/each}
 <div class="split">
   <div class="found stack">
     {#if offers.length > 1}<TextBox
@@ -80,8 +81,11 @@
             <span class="line">
               <b class="clip">{name}</b>{#if fetched.to_look_at.includes(index)}<Tag
                   mark="warning"
-                  word={t("Needs a look")}
-                />{:else if workspace.figures.has(name)}<Tag mark="shadowed" word={t("You have one")} />{/if}
+                  word={t("Needs review")}
+                />{:else if workspace.figures.has(name)}<Tag
+                  mark="shadowed"
+                  word={t("You have this name already")}
+                />{/if}
             </span><span class="dim small clip">{description}</span>
           </button>
         </li>

@@ -19,7 +19,7 @@
 </script>
 
 <Modal
-  title={t("Give {name} a source", { name })}
+  title={t("Set the source of {name}", { name })}
   confirm={t("Fetch and compare")}
   disabled={source.trim() === ""}
   onconfirm={fetch}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { ask, type Approval, type Handle } from "../../backend";
   import Modal from "../../parts/Modal.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { listed, t } from "../../words";
@@ -37,22 +38,26 @@
 
 {#if isSecond}
   <Modal
-    title={t("Give {name} your secrets?", { name })}
-    confirm={t("Give the secrets")}
+    title={t("Let {name} use your secrets?", { name })}
+    confirm={t("Allow access")}
     disabled={!agreed}
     onconfirm={approve}
     {onclose}
   >
     <p>{t("Skillscope masks these values in what a script prints, but a script can still send them anywhere.")}</p>
     <label class="line">
-      <input type="checkbox" name="agreed" bind:checked={agreed} />{t("Its scripts may have {names}", {
+      <input type="checkbox" name="agreed" bind:checked={agreed} />{t("Its scripts may use {names}", {
         names: listed(secrets),
       })}
     </label>
   </Modal>
 {:else}
   <Modal title={t("Approve the scripts of {name}?", { name })} confirm={t("Approve")} onconfirm={goOn} {onclose}>
-    <p>{t("A model that uses the Library can then run these files in {path}, with any arguments.", { path })}</p>
+    <p>
+      <Sentence
+        text={t("A model that uses the Library can then run these files in {path}, with any arguments.", { path })}
+      />
+    </p>
     <pre class="note">{scripts.join("\n")}</pre>
     {#if variables.length > 0}<p>
         {t("They get the variables {names}.", { names: listed(variables.map(({ name }) => name)) })}

@@ -3,6 +3,7 @@
   import { LIBRARY, type DraftRow } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Loaded from "../../parts/Loaded.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -72,7 +73,7 @@
     {#snippet children({ inspection, verdicts, scripts, runner, namesake })}
       {const shadowed = $derived(verdicts.find(([agent, status]) => agent === LIBRARY && status === "shadowed"))}
       {#if step === 1}
-        <h2>{t("In each agent's own folder, it would be")}</h2>
+        <h2>{t("Its status if installed in each agent's own folder")}</h2>
         <table class="rows" aria-label={t("Verdicts")}>
           <tbody>
             {#each verdicts as [agent, status, cause] (agent)}
@@ -80,7 +81,7 @@
                 <th class="tight">{workspace.nameOf(agent)}</th><td class="tight"><Tag mark={status} /></td><td
                   class="dim"
                 >
-                  {cause}
+                  <Sentence text={cause} />
                 </td>
               </tr>
             {/each}

@@ -18,7 +18,6 @@
 </script>
 
 <div class="master">
-  <header><h1>{t("Drafts")}</h1></header>
   <Loaded from={answer}>
     {#snippet children(drafts)}
       {#if current}

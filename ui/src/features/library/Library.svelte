@@ -1,6 +1,7 @@
 <!-- What the Library is, how an agent connects to it, and its settings. -->
 <script lang="ts">
   import { LIBRARY } from "../../backend";
+  import Disclosure from "../../parts/Disclosure.svelte";
   import Loaded from "../../parts/Loaded.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -25,17 +26,17 @@
 <div class="page">
   <div class="form">
     <div class="line">
-      <h1>{t("Library setup")}</h1>
+      <p>
+        {t(
+          "The Library serves skills over MCP. Use it for a tool that cannot load skills, or when you have more skills than a prompt should carry.",
+        )}
+      </p>
       <button class="button main end" onclick={show}>{t("Show its skills")}</button>
     </div>
-    <p class="dim">
-      {t(
-        "The Library serves skills over MCP, to agents that have no skills of their own or when you have more than a prompt should carry. Its layers, strongest first, are workspace, built in, host and custom.",
-      )}
-    </p>
     <Loaded from={answer}>
       {#snippet children({ settings, registrations, transient, pathCommand })}
         <h2>{t("Connect an agent")}</h2>
+        <p class="dim">{t("Run an agent's command once in a terminal.")}</p>
         {#if transient}
           <p class="note warn">
             {t(
@@ -67,8 +68,17 @@
             </button>
           </p>
         {/if}
-        <LibraryForm {settings} />
+        <Disclosure class="card" startsOpen={false}>
+          {#snippet title()}{t("Library settings")}{/snippet}
+          <div class="form settings"><LibraryForm {settings} /></div>
+        </Disclosure>
       {/snippet}
     </Loaded>
   </div>
 </div>
+
+<style>
+  .settings {
+    padding: 0 14px 14px;
+  }
+</style>

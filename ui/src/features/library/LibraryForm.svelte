@@ -62,8 +62,9 @@
 {/snippet}
 
 <h2>{t("Skills")}</h2>
+<p class="dim">{t("Where two have the same name, the first of these wins: workspace, built in, host, custom.")}</p>
 {@render folders("workspace_dirs", t("Workspace folders besides .agents/skills, one a line"), "docs/skills")}
-{@render folders("host_dirs", t("Host folders, strongest first, one a line"), "~/team/skills")}
+{@render folders("host_dirs", t("Host folders, highest priority first, one per line"), "~/team/skills")}
 {@render flag("builtin", t("Offer the built-in skills"))}
 <label class="field">
   <span>{t("Environment")}</span>

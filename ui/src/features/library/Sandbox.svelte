@@ -6,5 +6,5 @@
 {#if runner.trim()}
   <p class="note">{t("Scripts run under your runner: {runner}", { runner })}</p>
 {:else}
-  <p class="note warn">{t("This is no sandbox: scripts run with all of your rights.")}</p>
+  <p class="note warn">{t("This is not a sandbox: scripts run with all your permissions.")}</p>
 {/if}

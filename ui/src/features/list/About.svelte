@@ -1,6 +1,7 @@
 <!-- The words beside a row's name: the line that a search has found in its files, or else `text`. -->
 <script lang="ts">
   import type { Row } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useList } from "../../state/context";
 
   const list = useList();
@@ -14,7 +15,7 @@
 </script>
 
 {#if !found}
-  {text}
+  <Sentence {text} />
 {:else}
   {const start = $derived(Math.max(0, at - (isNarrow ? 0 : LEAD)))}
   {const end = $derived(at < 0 ? 0 : at + wanted.length)}

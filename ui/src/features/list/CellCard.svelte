@@ -1,8 +1,9 @@
-<!-- One agent's verdict on one skill, beside its cell in the matrix. -->
+<!-- One agent's verdict on one skill, beside its mark or its cell. -->
 <script lang="ts">
   import { Popover } from "bits-ui";
   import type { AgentId, Handle } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -12,7 +13,11 @@
 
   const { skill, agent, anchor, onclose }: { skill: Handle; agent: AgentId; anchor: HTMLElement; onclose: () => void } =
     $props();
-  const detail = live(() => ({ ask: "detail", skill, copies: "every-one-of-its-name" }));
+  const detail = live(() => ({
+    ask: "detail",
+    skill,
+    copies: workspace.list.agent === null ? "every-one-of-its-name" : null,
+  }));
   const focusFirst = (actions: HTMLElement): void => actions.querySelector("button")?.focus();
 
   /** The card goes first, so that a dialog can take the focus. */
@@ -37,14 +42,14 @@
         {#snippet children(detail)}
           {#each detail.verdicts.filter((verdict) => verdict.agent === agent) as verdict (verdict.agent)}
             {const buttons = $derived(offers(workspace, detail, verdict))}
-            <b>{verdict.headline}</b>
+            <b><Sentence text={verdict.headline} /></b>
             {#each [...(verdict.cause ? [verdict.cause] : []), ...verdict.warnings] as message, index (index)}<p
                 class="dim"
               >
-                {message.text}
+                <Sentence text={message.text} />
               </p>{/each}
             {#if verdict.through}<p class="dim">
-                {verdict.through}
+                <Sentence text={verdict.through} />
               </p>{/if}
             <div class="line wrap" {@attach focusFirst}>
               {#each buttons as offer, index (index)}

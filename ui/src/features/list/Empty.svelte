@@ -1,16 +1,21 @@
 <script lang="ts">
+  import Sentence from "../../parts/Sentence.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import AgentChoice from "./AgentChoice.svelte";
 
   const app = useApp();
   const workspace = useWorkspace();
   const list = useList();
 
+  /** Some agents look in every folder above the project, up to the top of the disk. */
+  const looked = $derived(list.groups.filter(({ exists, path }) => exists || !/^(\/|\.\.|[A-Z]:)/.test(path)));
   const who = $derived(list.agent ? workspace.nameOf(list.agent) : undefined);
 </script>
 
 <div class="page">
   <div class="stack">
+    {#if list.agent !== null && workspace.agents.length > 1}<div><AgentChoice /></div>{/if}
     <h1>{who ? t("{agent} has no skills here", { agent: who }) : t("No skills yet")}</h1>
     <p class="dim">
       {t(
@@ -31,9 +36,11 @@
     <h2>{t("Where Skillscope looked")}</h2>
     <table class="rows">
       <tbody>
-        {#each list.groups as group, index (index)}
+        {#each looked as group, index (index)}
           <tr>
-            <th class="tight">{group.title}</th><td class="path">{group.path}</td><td class="tight dim">
+            <th class="tight"><Sentence text={group.title} /></th><td class="path">{group.path}</td><td
+              class="tight dim"
+            >
               {group.exists ? t("No skills") : t("No such folder")}
             </td>
           </tr>

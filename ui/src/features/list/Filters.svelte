@@ -6,20 +6,11 @@
   const { chips }: { chips: Chip[] } = $props();
 </script>
 
-{#if chips.length > 0}
-  <div class="line wrap chips">
-    {#each chips as { mark, words, isOn, toggle }, index (index)}
-      <button class="chip" aria-pressed={isOn} onclick={toggle}>
-        <Tag {mark} word={words} />
-      </button>
-    {/each}
-  </div>
-{/if}
+{#each chips as { mark, words, isOn, toggle }, index (index)}
+  <button class="chip" aria-pressed={isOn} onclick={toggle}><Tag {mark} word={words} /></button>
+{/each}
 
 <style>
-  .chips {
-    gap: 5px 6px;
-  }
   .chip {
     display: flex;
     border-radius: 9px;

@@ -2,6 +2,7 @@
   import ChevronDown from "~icons/lucide/chevron-down";
   import ChevronRight from "~icons/lucide/chevron-right";
   import { number } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import type { Heading } from "../../state/items";
   import { t } from "../../words";
 
@@ -10,14 +11,14 @@
 
 <div class="heading line" title={heading.group?.root}>
   {#if heading.folded}<ChevronRight aria-hidden="true" />{:else}<ChevronDown aria-hidden="true" />{/if}
-  <b class="clip">{heading.title}</b>
+  <b><Sentence text={heading.title} /></b>
   <span class="path clip">{heading.group?.path}{heading.group?.kind === "added" ? ` ${t("(as --skill)")}` : ""}</span>
   <b class="end dim">{number(heading.total)}</b>
 </div>
 
 <style>
   .heading {
-    height: 28px;
+    min-height: 28px;
     padding: 0 12px 0 8px;
     gap: 6px;
     background: var(--side);
@@ -27,6 +28,7 @@
   b {
     flex: none;
     max-width: 70%;
+    overflow-wrap: anywhere;
   }
   .heading :global(svg) {
     color: var(--dim);

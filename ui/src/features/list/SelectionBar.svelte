@@ -22,7 +22,7 @@
   const files = $derived(list.withCopies(skills));
   const shown = $derived(workspace.summary(workspace.agent));
 
-  /** In one agent's list the rows are files, and in the matrix they are names. */
+  /** In one agent's list the rows are files, and for all agents they are names. */
   function switches(on: boolean): MenuItem[] {
     const several = {
       label: on ? t("Switch on…") : t("Switch off…"),

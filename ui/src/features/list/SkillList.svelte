@@ -1,17 +1,32 @@
 <script lang="ts">
-  import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
   import { isRow } from "../../state/items";
   import { t } from "../../words";
-  import About from "./About.svelte";
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
   import { onListKey } from "./keys";
   import { onItemClick, onItemMenu } from "./mouse";
-  import Tick from "./Tick.svelte";
+  import SkillRow from "./SkillRow.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
+
+  const MARK_WIDTH = 24;
+  const ROOM_FOR_A_NAME = 270;
+  let width = $state(0);
+  const agents = $derived(workspace.agents.filter(({ id }) => list.agent === null || id === list.agent));
+  const isCrowded = $derived(width > 0 && width - MARK_WIDTH * agents.length < ROOM_FOR_A_NAME);
+  const isOnAMark = $derived(list.column > 0 && isRow(list.current));
+  const cursorId = $derived(isOnAMark ? `mark-${list.index}-${list.column}` : `item-${list.index}`);
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (isOnAMark && (event.key === "Enter" || event.key === " ")) {
+      event.preventDefault();
+      document.getElementById(cursorId)?.click();
+    } else {
+      onListKey(workspace, event);
+    }
+  }
 </script>
 
 <div
@@ -20,8 +35,9 @@
   tabindex="0"
   aria-label={t("Skills by source")}
   aria-multiselectable="true"
-  aria-activedescendant={list.index < 0 ? undefined : `item-${list.index}`}
-  onkeydown={(event) => onListKey(workspace, event)}
+  aria-activedescendant={list.index < 0 ? undefined : cursorId}
+  bind:clientWidth={width}
+  {onkeydown}
 >
   <Items rowHeight={46}>
     {#snippet children(item, index)}
@@ -29,28 +45,14 @@
       <div
         id="item-{index}"
         role="treeitem"
-        class={{ row: isRow(item), cursor: index === list.index }}
+        class={{ row: isRow(item), cursor: index === list.index && !isOnAMark }}
         aria-level={isRow(item) ? 2 : 1}
-        aria-selected={isRow(item) && (item.id === list.selected || list.isTicked(item.id))}
+        aria-selected={isRow(item) && (list.isOpen(item) || list.isTicked(item.id))}
         aria-expanded={isRow(item) ? undefined : !item.folded}
         onclick={(event) => onItemClick(list, event, item)}
         oncontextmenu={(event) => onItemMenu(list, event, item)}
       >
-        {#if isRow(item)}
-          {const cell = $derived(item.cells[0])}
-          <div class="line">
-            <b class="clip">{item.name}</b>
-            <span class="end"></span>
-            {#if item.wins}<span class="wins dim">{t("wins over {total}", { total: item.wins })}</span>{/if}
-            {#if list.can(item, "look")}<Tag mark="warning" word={t("Needs a look")} />{/if}
-            {#if cell?.warning}<Tag mark="warning" word={cell.warning} />{/if}
-            {#if cell && cell.status !== "listed"}<Tag mark={cell.status} />{/if}
-          </div>
-          <p class="dim small clip"><About row={item} text={item.cause ?? item.description.slice(0, 200)} /></p>
-          <Tick row={item} />
-        {:else}
-          <Heading heading={item} />
-        {/if}
+        {#if isRow(item)}<SkillRow row={item} {index} {agents} {isCrowded} />{:else}<Heading heading={item} />{/if}
       </div>
     {/snippet}
   </Items>
@@ -58,8 +60,12 @@
 
 <style>
   .row {
-    height: 46px;
-    padding: 5px 12px 5px 36px;
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 0 8px;
+    min-height: 46px;
+    padding: 5px 12px 4px 36px;
     position: relative;
     --tick-top: 7px;
   }
@@ -68,16 +74,5 @@
   }
   .row[aria-selected="true"] {
     background: var(--pick);
-  }
-  .line {
-    gap: 6px;
-    height: 19px;
-  }
-  b {
-    font-weight: 560;
-  }
-  .wins {
-    font-size: 11.5px;
-    flex: none;
   }
 </style>

@@ -1,23 +1,47 @@
-<!-- The main view: one agent's list beside the overview or the open skill, or the matrix of all agents. -->
+<!-- The main view: the list beside the overview or the open skill, or the table of all agents. -->
 <script lang="ts">
+  import { tick } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import Nothing from "../../parts/Nothing.svelte";
   import Splitter from "../../parts/Splitter.svelte";
-  import { useApp, useList } from "../../state/context";
+  import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import Empty from "./Empty.svelte";
-  import Matrix from "./Matrix.svelte";
+  import { focusRows } from "./mouse";
   import SkillList from "./SkillList.svelte";
+  import Table from "./Table.svelte";
   import Toolbar from "./Toolbar.svelte";
 
   const app = useApp();
+  const workspace = useWorkspace();
   const list = useList();
 
   /** The first paint does without them. */
   const { later }: { later?: typeof import("./later") } = $props();
-  const isMatrix = $derived(list.agent === null);
+  const isNarrow = new MediaQuery("max-width: 860px");
+  const showsFigures = $derived(list.isTable || list.selected !== undefined);
+
+  $effect.pre(() => {
+    list.isNarrow = isNarrow.current;
+  });
+
+  $effect(() => {
+    void workspace.revision;
+    if (!showsFigures) return;
+    const timer = setTimeout(workspace.allFigures.refresh, 100);
+    return () => clearTimeout(timer);
+  });
+
+  async function closeCard(): Promise<void> {
+    list.card = undefined;
+    // The card holds the focus for as long as it is there.
+    await tick();
+    focusRows();
+  }
 
   function close(): void {
     list.selected = undefined;
+    focusRows();
   }
 </script>
 
@@ -25,7 +49,7 @@
   {#if later && list.selected !== undefined}
     <later.Detail skill={list.selected} agent={list.agent ?? null} onclose={close} />
   {:else if later}
-    <later.Overview />
+    <later.Overview isBeside />
   {/if}
 {/snippet}
 
@@ -33,7 +57,7 @@
   <Empty />
 {:else}
   <div class="column">
-    <div class={["above", { panes: !isMatrix }]}>
+    <div class={["above", { panes: list.isSplit }]}>
       <section class="column" aria-label={t("Skills")}>
         <Toolbar />
         {#if later}<later.Finder />{/if}
@@ -41,13 +65,13 @@
           <p class="nothing" role="status">{t("Searching inside the skills…")}</p>
         {:else if list.items.length === 0}
           <Nothing text={t("No skill matches.")} step={t("Show all")} onstep={() => list.clearFilters()} />
-        {:else if isMatrix}
-          <Matrix />
+        {:else if list.isTable}
+          <Table />
         {:else}
           <SkillList />
         {/if}
       </section>
-      {#if !isMatrix}<Splitter
+      {#if list.isSplit}<Splitter
           pane="list"
           label={t("Width of the list")}
           least={260}
@@ -58,8 +82,17 @@
       {#each list.menu ? [list.menu] : [] as menu (menu)}{#await import("./RowMenu.svelte") then { default: RowMenu }}<RowMenu
             {...menu}
           />{/await}{/each}
-      {#if !isMatrix || list.selected !== undefined}
-        <section class={{ drawer: isMatrix }} aria-label={list.selected === undefined ? t("Overview") : t("Details")}>
+      {#each list.card ? [list.card] : [] as card (card)}
+        {#await import("./CellCard.svelte") then { default: CellCard }}<CellCard
+            {...card}
+            onclose={closeCard}
+          />{/await}
+      {/each}
+      {#if list.isSplit || list.selected !== undefined}
+        <section
+          class={{ drawer: !list.isSplit }}
+          aria-label={list.selected === undefined ? t("Overview") : t("Details")}
+        >
           {@render detail()}
         </section>
       {/if}
@@ -96,7 +129,7 @@
     z-index: 2;
     position: absolute;
     inset: 0 0 0 auto;
-    width: min(660px, 74%);
+    width: min(560px, 100%);
     background: var(--bg);
     border-left: 1px solid var(--edge);
     box-shadow: var(--lift);

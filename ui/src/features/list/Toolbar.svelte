@@ -1,16 +1,15 @@
 <script lang="ts">
-  import ListFilter from "~icons/lucide/list-filter";
-  import ListTree from "~icons/lucide/list-tree";
+  import ChevronDown from "~icons/lucide/chevron-down";
   import { MediaQuery } from "svelte/reactivity";
   import type { Ability } from "../../backend";
   import { ABILITIES } from "../../parts/abilities";
-  import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import SetBar from "../sets/SetBar.svelte";
+  import AgentChoice from "./AgentChoice.svelte";
   import { chipsOf } from "./chips";
   import Filters from "./Filters.svelte";
   import { focusRows } from "./mouse";
@@ -19,20 +18,13 @@
   const workspace = useWorkspace();
   const list = useList();
 
-  const GROUPINGS = [
-    ["source", t("By source folder")],
-    ["origin", t("By package, plugin or repository")],
-  ] as const;
-  const canGroup = $derived(list.grouping === "origin" || list.rows.some((row) => row.origin));
   const chips = $derived(chipsOf(list));
-  /** In a small window the chips would take the room of several rows, so they fold into a menu. */
+  /** In a small window the chips would take the room of several rows, so only the menu has them all. */
   const isSmall = new MediaQuery("(max-width: 1100px), (max-height: 700px)");
+  const shownChips = $derived(chips.filter(({ mark, isOn }) => isOn || (!isSmall.current && mark !== "listed")));
 
-  const choice = (label: string, isOn: boolean, run: () => unknown): MenuItem => ({
-    label: isOn ? `✓ ${label}` : label,
-    run,
-  });
-  const filters = $derived(chips.map(({ words, isOn, toggle }) => choice(words, isOn, toggle)));
+  const choice = (label: string, isOn: boolean, run: () => unknown): MenuItem => ({ label, isOn, run });
+  const statuses = $derived(chips.map(({ words, isOn, toggle }) => choice(words, isOn, toggle)));
   const abilities = $derived(
     (Object.keys(ABILITIES) as Ability[]).map((ability) => {
       const isOn = list.abilityFilter === ability;
@@ -48,9 +40,18 @@
     return choice(set ?? t("In no set"), isOn, () => list.filterBy(isOn ? undefined : { set }));
   }
 
-  const groupings = $derived(
-    GROUPINGS.map(([by, label]) => choice(label, by === list.grouping, () => (list.grouping = by))),
-  );
+  const layouts = $derived([
+    choice(t("List"), !list.isTable, () => workspace.showTable(false)),
+    choice(t("Table of all agents"), list.isTable, () => workspace.showTable(true)),
+  ]);
+  const groupings = $derived([
+    choice(t("By source folder"), list.grouping === "source", () => (list.grouping = "source")),
+    choice(t("By package, plugin or repository"), list.grouping === "origin", () => (list.grouping = "origin")),
+  ]);
+  const more = [
+    choice(t("Prompt preview"), false, () => workspace.go("prompt")),
+    choice(t("Add a folder…"), false, () => (app.dialog = { kind: "folder", purpose: "add-folder" })),
+  ];
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Escape") list.clearFilters();
@@ -60,46 +61,46 @@
   }
 </script>
 
+{#snippet menu(label: string, groups: MenuItem[][])}
+  <Menu {label} {groups} align="start">{label}<ChevronDown aria-hidden="true" /></Menu>
+{/snippet}
+
 <div class="tools">
+  <div class="line wrap">
+    <AgentChoice />
+    {@render menu(t("View"), [workspace.agents.length > 1 ? layouts : [], groupings, more])}
+    <button class="button main end" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
+  </div>
   <div class="line">
-    <div class="search">
-      <TextBox
-        id="search"
-        placeholder={t("Search skills")}
-        aria-label={t("Search skills")}
-        bind:value={() => list.query, (query) => list.setQuery(query)}
-        {onkeydown}
-      />
-      {#if !list.query && !isSmall.current}<span class="dim small" aria-hidden="true">{chord("Mod+K")}</span>{/if}
-    </div>
-    {#if isSmall.current}
-      <Menu label={t("Filter")} groups={[filters, sets, abilities, canGroup ? groupings : []]}>
-        <ListFilter aria-hidden="true" />
-      </Menu>
-    {:else}
-      <Menu label={t("Filter")} groups={[sets, abilities]}><ListFilter aria-hidden="true" /></Menu>
-      {#if canGroup}<Menu label={t("Group the list")} groups={[groupings]}><ListTree aria-hidden="true" /></Menu>{/if}
-    {/if}
-    <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
+    <TextBox
+      id="search"
+      placeholder={t("Filter by name or text")}
+      aria-label={t("Filter the list")}
+      bind:value={() => list.query, (query) => list.setQuery(query)}
+      {onkeydown}
+    />
+    {@render menu(t("Filter"), [statuses, sets, abilities])}
   </div>
   {#if list.setFilter}<SetBar name={list.setFilter.set} />{/if}
-  <Filters chips={isSmall.current ? chips.filter(({ isOn }) => isOn) : chips} />
+  {#if shownChips.length + workspace.collisions > 0}
+    <div class="line wrap chips">
+      <Filters chips={shownChips} />
+      {#if workspace.collisions > 0}
+        <button class="link small" onclick={() => workspace.go("collisions")}>
+          {t("{total, plural, one {# name collision} other {# name collisions}}", { total: workspace.collisions })}
+        </button>
+      {/if}
+    </div>
+  {/if}
 </div>
 
 <style>
   .tools {
-    padding: 12px;
+    padding: 12px 12px 10px;
     display: grid;
     gap: 8px;
   }
-  .search {
-    position: relative;
-    flex: 1;
-  }
-  .search span {
-    position: absolute;
-    right: 10px;
-    top: 7px;
-    pointer-events: none;
+  .chips {
+    gap: 5px 6px;
   }
 </style>

@@ -38,7 +38,7 @@ function abilityChips(list: List): Chip[] {
     return [{ mark: "hint", words: ABILITIES[filter](), isOn: true, toggle: () => list.filterByAbility(undefined) }];
   const total = list.toLookAt.size === 0 ? 0 : list.found.filter(({ id }) => list.toLookAt.has(id)).length;
   if (total === 0 && !filter) return [];
-  const words = t("{total, plural, one {# needs a look} other {# need a look}}", { total });
+  const words = t("{total, plural, one {# needs review} other {# need review}}", { total });
   return [
     {
       mark: "warning",

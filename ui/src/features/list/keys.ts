@@ -1,4 +1,4 @@
-// The keys in the list and the matrix. They act on the row under the cursor.
+// The keys in the list and the table. They act on the row under the cursor.
 import { ask, type Detail, type Row } from "../../backend";
 import { chordOf } from "../../parts/keyboard";
 import { isRow, type Heading } from "../../state/items";
@@ -42,10 +42,18 @@ function openMenu(list: List): void {
   list.menu = { skills: list.targets, at };
 }
 
-/** A skill that has no file to read cannot be edited, renamed or hidden. */
+/** A skill that has no file to read cannot be edited or renamed. */
 async function withFile(workspace: Workspace, row: Row, act: (detail: Detail) => unknown): Promise<void> {
   const detail = await workspace.app.attempt(ask({ ask: "detail", skill: row.id, copies: null }));
   if (detail?.page) act(detail);
+}
+
+/** It goes by the skill under the cursor. If that has no file, the others are hidden. */
+async function toggleHidden(workspace: Workspace, row: Row): Promise<void> {
+  const { app, list } = workspace;
+  const skills = list.withCopies(list.targets);
+  const detail = await app.attempt(ask({ ask: "detail", skill: row.id, copies: null }));
+  if (detail) await hide(workspace, skills, !detail.page?.hidden);
 }
 
 function onRow(workspace: Workspace, row: Row, key: string): Action | undefined {
@@ -54,16 +62,19 @@ function onRow(workspace: Workspace, row: Row, key: string): Action | undefined 
     case " ":
       return () => list.toggleTick(row);
     case "ArrowLeft":
-      return () => moveToHeading(list);
+      return () => (list.column > 0 ? list.column-- : moveToHeading(list));
+    case "ArrowRight":
+      return () => (list.column = Math.min(list.column + 1, row.cells.length));
     case "ContextMenu":
       return () => openMenu(list);
     case "Enter":
+      // Where an open skill lies over the rows, the cursor alone does not open it.
+      if (!list.isSplit && list.selected === undefined) return () => list.open(row);
       return () => withFile(workspace, row, (detail) => edit(workspace, detail));
     case "F2":
       return () => withFile(workspace, row, (detail) => rename(workspace, detail));
     case "H":
-      return () =>
-        withFile(workspace, row, ({ page }) => hide(workspace, list.withCopies(list.targets), !page?.hidden));
+      return () => toggleHidden(workspace, row);
     default:
       return undefined;
   }

@@ -1,4 +1,4 @@
-// The mouse in the list and the matrix.
+// The mouse in the list and the table.
 import { hasMod } from "../../parts/keyboard";
 import { isRow, type Item } from "../../state/items";
 import type { List } from "../../state/list.svelte";

@@ -1,5 +1,6 @@
 <!-- Each agent's count and cost, and the projects that use sets. -->
 <script lang="ts">
+  import AgentMark from "../../parts/AgentMark.svelte";
   import { number, share } from "../../parts/format";
   import Meter from "../../parts/Meter.svelte";
   import SetNames from "../../parts/SetNames.svelte";
@@ -19,10 +20,12 @@
         <li>
           <button class="choice" onclick={() => workspace.showList(id)}>
             <span class="line">
-              <b>{name}</b><span class="end dim">{t("{total} listed", { total: number(listed) })}</span>
+              <AgentMark initials={workspace.initials.get(id)} /><b>{name}</b><span class="end dim">
+                {t("{total} listed", { total: number(listed) })}
+              </span>
             </span>
             <span class="line dim">
-              {t("{tokens} tokens a turn", { tokens: number(tokens) })}
+              {t("{tokens} tokens per request", { tokens: number(tokens) })}
               {#if budget}<span class="end">{t("{share}% of budget", { share: share(budget) })}</span>{/if}
             </span>
             {#if budget}<Meter {budget} />{/if}

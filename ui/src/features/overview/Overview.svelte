@@ -3,14 +3,17 @@
   import X from "~icons/lucide/x";
   import { ask, type Advice } from "../../backend";
   import Loaded from "../../parts/Loaded.svelte";
-  import { skillCount } from "../../parts/format";
+  import { number, skillCount } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import Costs from "./Costs.svelte";
+  import { otherPages } from "./pages";
   import { buttonFor, LOOKS } from "./steps";
 
   const workspace = useWorkspace();
 
+  const { isBeside = false }: { isBeside?: boolean } = $props();
   const total = $derived(workspace.checkup.value?.actions.length);
   const overview = $derived(workspace.overview);
 
@@ -26,14 +29,14 @@
 
   function headline(): string {
     if (total === undefined) return t("Overview");
-    if (total === 0) return t("Nothing needs a look");
-    return t("{total, plural, one {# thing needs a look} other {# things need a look}}", { total });
+    if (total === 0) return t("Nothing needs attention");
+    return t("{total, plural, one {# thing needs attention} other {# things need attention}}", { total });
   }
 </script>
 
 <div class="page stack">
   <header>
-    <h1>{headline()}</h1>
+    <svelte:element this={isBeside ? "h1" : "h2"} class="headline">{headline()}</svelte:element>
     {#if overview && !overview.quick}
       <p class="dim">
         {t("{skills}, as they load in {project}", {
@@ -42,6 +45,14 @@
         })}
       </p>
     {/if}
+    {#if isBeside}<p class="line wrap pages">
+        {#each otherPages(workspace) as [view, label, total] (view)}
+          <button class="link" aria-label={label} onclick={() => workspace.go(view)}>
+            {label}
+            {total ? number(total) : ""}
+          </button>
+        {/each}
+      </p>{/if}
   </header>
   <div class="columns">
     <section class="field" aria-label={t("Most important first")}>
@@ -59,8 +70,8 @@
                 <li class="line">
                   <span class="icon" data-tone={look.tone}><look.icon aria-hidden="true" /></span>
                   <div>
-                    <b>{title}</b>
-                    <p class="dim">{gain}</p>
+                    <b><Sentence text={title} /></b>
+                    <p class="dim"><Sentence text={gain} /></p>
                   </div>
                   <button class={["button end", { main: index === 0 }]} onclick={button.run}>{button.label}</button>
                   <button
@@ -76,7 +87,7 @@
             </ul>{/if}
           {#if remarks.length > 0}
             <h2 class="dim small later">{t("Left as it is")}</h2>
-            {#each remarks as remark (remark)}<p class="dim">{remark}</p>{/each}
+            {#each remarks as remark (remark)}<p class="dim"><Sentence text={remark} /></p>{/each}
           {/if}
           {#if dismissed > 0}
             <p class="later">
@@ -99,11 +110,18 @@
     container-type: inline-size;
     gap: 16px;
   }
+  h2.headline {
+    font-size: 16px;
+  }
+  .pages {
+    gap: 2px 16px;
+    margin-top: 4px;
+  }
   .columns {
     display: grid;
     gap: 20px 28px;
     align-items: start;
-    max-width: 1100px;
+    max-width: 1280px;
   }
   @container (min-width: 860px) {
     .columns {
@@ -120,6 +138,18 @@
   }
   li + li {
     border-top: 1px solid var(--line);
+  }
+  li > div {
+    flex: 1;
+  }
+  @container (max-width: 480px) {
+    li {
+      flex-wrap: wrap;
+      gap: 6px 12px;
+    }
+    li > div {
+      flex: 1 1 calc(100% - 48px);
+    }
   }
   .later {
     margin-top: 12px;

@@ -29,7 +29,10 @@
 
 <div class="whole">
   <header class="stack">
-    <h1>{t("Prompt preview")}</h1>
+    <div class="line">
+      <h1>{t("Prompt preview")}</h1>
+      <button class="button end" onclick={() => workspace.go("skills")}>{t("Back to the skills")}</button>
+    </div>
     <AgentTabs agents={workspace.agents} bind:value={agent} />
   </header>
   <Loaded from={answer}>
@@ -38,7 +41,7 @@
         {#if summary}
           <p>
             <b>
-              {t("{skills}, about {tokens} tokens with every request.", {
+              {t("{skills}, about {tokens} tokens per request.", {
                 skills: skillCount(summary.listed),
                 tokens: number(summary.tokens),
               })}

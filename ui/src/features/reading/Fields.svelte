@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { Page } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import { t } from "../../words";
 
   const { page }: { page: Page } = $props();
 </script>
 
-{#if page.fault}<p class="note bad">{page.fault}</p>{/if}
+{#if page.fault}<p class="note bad"><Sentence text={page.fault} /></p>{/if}
 {#if page.fields.length > 0}
   <table class="rows" aria-label={t("Frontmatter")}>
     <tbody>

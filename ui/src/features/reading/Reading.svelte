@@ -38,7 +38,7 @@
 
 <div class="line">
   <h2 class="clip">{name}</h2>
-  <span class="end dim fixed">{t("≈ {tokens} tokens a turn", { tokens })}</span>
+  <span class="end dim fixed">{t("≈ {tokens} tokens per request", { tokens })}</span>
 </div>
 {#if review.needs_look && tab !== "review"}<NewInVersion
     review={{ ...review, points: review.points.filter(({ level }) => level === "look"), unread: [] }}

@@ -13,8 +13,8 @@
     "not-text": t("not text"),
     dependencies: t("installed packages or a cache"),
     link: t("a link"),
-    "too-many-files": t("with all after it, past 20,000 files"),
-    "too-many-points": t("past 500 points of one kind"),
+    "too-many-files": t("this and all later files: over the limit of 20,000"),
+    "too-many-points": t("over the limit of 500 matches of one kind"),
     unreadable: t("cannot be opened"),
   };
   interface Props {

@@ -24,10 +24,9 @@
   }
 
   function title(): string {
-    if (review.needs_look) return accepted.length > 0 ? t("Something new needs a look") : t("It needs a look");
-    if (open.length > 0)
-      return accepted.length > 0 ? t("New since you accepted it") : t("No point that was found needs a look");
-    return accepted.length > 0 ? t("Nothing is new since you accepted it") : t("None of the usual patterns is here");
+    if (review.needs_look) return accepted.length > 0 ? t("Something new needs review") : t("It needs review");
+    if (open.length > 0) return accepted.length > 0 ? t("New since you accepted it") : t("Nothing found needs review");
+    return accepted.length > 0 ? t("Nothing is new since you accepted it") : t("No known pattern was found");
   }
 </script>
 
@@ -36,7 +35,7 @@
     <b tabindex="-1" bind:this={heading}>{title()}</b>
     {#if onaccept && open.length > 0}
       <button class="button end" onclick={accept}>
-        {t("Accept these points")}
+        {t("Accept these capabilities")}
       </button>
     {/if}
   </div>
@@ -44,14 +43,14 @@
 </section>
 {#if accepted.length > 0}
   <Disclosure class="card" startsOpen={false}>
-    {#snippet title()}{t("{total, plural, one {# accepted point} other {# accepted points}}", {
+    {#snippet title()}{t("{total, plural, one {# accepted capability} other {# accepted capabilities}}", {
         total: accepted.length,
       })}{/snippet}
     <Points points={accepted} {onshow} />
   </Disclosure>
 {/if}
 <p class="dim">
-  {t("Plain words can ask an agent for anything, so only reading the whole skill tells you what it does.")}
+  {t("Ordinary text can tell an agent to do anything. Read the whole skill to know what it does.")}
 </p>
 
 <style>

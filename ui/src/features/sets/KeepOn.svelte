@@ -28,7 +28,7 @@
         <input type="radio" name="skill" checked={name === skill} onchange={() => (picked = name)} />{name}
       </label>
     {:else}
-      <p class="dim">{t("Its sets leave out no such skill.")}</p>
+      <p class="dim">{t("No matching skill is left out by its sets.")}</p>
     {/each}
   </div>
 </PlanDialog>

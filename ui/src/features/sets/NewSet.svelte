@@ -1,9 +1,10 @@
 <!-- Names a new set: of the selected skills, or without any of all that one source has. -->
 <script lang="ts">
-  import type { Handle, Intent, SetChange } from "../../backend";
+  import type { Handle, Intent, RowsUpdate, SetChange } from "../../backend";
   import { skillCount } from "../../parts/format";
   import TextBox from "../../parts/TextBox.svelte";
   import { useList, useWorkspace } from "../../state/context";
+  import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
 
@@ -15,16 +16,19 @@
     change: SetChange;
   }
 
-  function sourcesOfRows(): Source[] {
-    const folders = list.groups
-      .filter(({ kind }, index) => kind !== "built-in" && list.rows.some(({ group }) => group === index))
+  /** A plugin's or a package's folder changes with its version, so it is offered by its name alone. */
+  function sourcesOf({ groups, rows }: RowsUpdate): Source[] {
+    const filled = new Set(rows.flatMap(({ group, copies = [] }) => [group, ...copies.map((copy) => copy.group)]));
+    const folders = groups
+      .filter(({ kind }, index) => !["built-in", "plugin", "package"].includes(kind) && filled.has(index))
       .map(({ root, title, path }) => ({ label: `${title} · ${path}`, change: { "add-folder": root } }));
-    const origins = new Map(list.rows.flatMap(({ origin }) => (origin ? [[origin.key, origin.title] as const] : [])));
+    const origins = new Map(rows.flatMap(({ origin }) => (origin ? [[origin.key, origin.title] as const] : [])));
     return [...folders, ...[...origins].map(([key, label]) => ({ label, change: { "add-origin": key } }))];
   }
 
   const { skills }: { skills: Handle[] } = $props();
-  const sources = sourcesOfRows();
+  const all = live(() => (skills.length === 0 ? { ask: "rows", agent: null, have: null } : undefined));
+  const sources = $derived(all.value ? sourcesOf(all.value) : []);
   let typed = $state("");
   let source = $state(0);
 

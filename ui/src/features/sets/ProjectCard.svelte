@@ -90,7 +90,9 @@
       {/if}
       <span class="end"></span>
       {#if others.length > 0}
-        <Menu label={t("Same sets as")} groups={[others]}>{t("Same sets as")}<ChevronDown aria-hidden="true" /></Menu>
+        <Menu label={t("Copy sets from")} groups={[others]}>
+          {t("Copy sets from")}<ChevronDown aria-hidden="true" />
+        </Menu>
       {/if}
       {#if workspace.sets.length > 0 || project.sets.length > 0}
         <button class="button" onclick={() => choose(project.sets)}>{t("Choose sets…")}</button>
@@ -98,7 +100,7 @@
     </div>
     {#if project.keptOn.length > 0 || project.leftOut.length > 0}
       <div class="line wrap small">
-        {#if project.keptOn.length > 0}<span class="dim">{t("Also on here")}</span>{/if}
+        {#if project.keptOn.length > 0}<span class="dim">{t("Also kept on")}</span>{/if}
         {#each project.keptOn as name (name)}
           <button class="line kept" aria-label={t("Stop keeping {name} on", { name })} onclick={() => letGo(name)}>
             {name}<X aria-hidden="true" />
@@ -114,7 +116,7 @@
     {#if project.needsRepair}
       <p class="note warn line">
         <span class="clip" title={project.outOfStep.join(", ")}>
-          <b>{t("Out of step with its sets.")}</b>
+          <b>{t("This project does not match its sets.")}</b>
           {project.outOfStep.length > 3 ? skillCount(project.outOfStep.length) : listed(project.outOfStep)}
         </span>
         <button class="link end" onclick={repair}>{t("Repair")}</button>

@@ -18,19 +18,17 @@
 </script>
 
 <div class="page stack">
-  <header class="line">
+  <header class="line wrap">
     <h1>{t("Projects")}</h1>
     <span class="end"></span>
     {#if (answer.value ?? []).filter(({ needsRepair }) => needsRepair).length > 1}
       <button class="button" onclick={() => perform(workspace, { do: "repair-sets" })}>{t("Repair all")}</button>
     {/if}
+    <button class="button" onclick={() => (app.dialog = { kind: "new-set", skills: [] })}>{t("New set…")}</button>
     <button class="button" onclick={openAnother}>{t("Open another project…")}</button>
   </header>
   {#if workspace.sets.length === 0}
-    <p class="note line">
-      <span>{t("A set is a named group of skills. A project that uses sets has only those, and its own.")}</span>
-      <button class="link end" onclick={() => (app.dialog = { kind: "new-set", skills: [] })}>{t("New set…")}</button>
-    </p>
+    <p class="dim">{t("A set is a named group of skills. A project that uses sets has only those, and its own.")}</p>
   {/if}
   <Loaded from={answer}>
     {#snippet children(projects)}
@@ -51,6 +49,6 @@
 
 <style>
   .page > :global(*) {
-    max-width: 980px;
+    max-width: 1280px;
   }
 </style>

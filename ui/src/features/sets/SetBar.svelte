@@ -59,7 +59,7 @@
 <section class="line note" aria-label={t("Set")}>
   <b class="clip">{name ?? t("In no set")}</b>
   <span class="dim small clip about">
-    {set ? about(set) : t("Your own among these go off in a project that uses sets.")}
+    {set ? about(set) : t("Those that are your own are switched off in projects that use sets.")}
   </span>
   {#if set}
     <button class="link" onclick={() => workspace.go("projects")}>{t("Use in a project")}</button>

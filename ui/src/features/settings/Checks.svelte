@@ -25,7 +25,7 @@
 
 <h2>{t("Checks")}</h2>
 <details>
-  <summary>{silenced > 0 ? t("{silenced} silenced", { silenced }) : t("All are on")}</summary>
+  <summary>{silenced > 0 ? t("{silenced} silenced", { silenced }) : t("All checks are on")}</summary>
   <div>
     {#each checks.value ?? [] as { code, title, silenced } (code)}
       <label class="line" title={code}>

@@ -15,12 +15,12 @@
   const workspace = useWorkspace();
 
   const THEMES: [Theme, string][] = [
-    ["system", t("As the system")],
+    ["system", t("Same as the system")],
     ["light", t("Light")],
     ["dark", t("Dark")],
   ];
   const LANGUAGES: [Language, string][] = [
-    ["system", t("As the system")],
+    ["system", t("Same as the system")],
     ["en", "English"],
     ["zh-CN", "简体中文"],
   ];
@@ -80,7 +80,9 @@
 
       <h2>{t("Added folders")}</h2>
       <p class="dim">
-        {t("Shown as Pi would load them with --skill. Pi reads one unasked only once it is in Pi's own settings.")}
+        {t(
+          "Shown as Pi would load them with --skill. Pi reads such a folder automatically only once it is in Pi's own settings.",
+        )}
       </p>
       {#each overview.addedFolders as { id: root, path } (root)}
         <div class="note line">
@@ -102,8 +104,8 @@
         </button>
       </div>
 
-      <h2>{t("Trying requests")}</h2>
-      <p class="dim">{t("Who is asked which skill a request calls for, on a skill's Triggers tab.")}</p>
+      <h2>{t("Trigger tests")}</h2>
+      <p class="dim">{t("Choose the model or agent that runs the tests on a skill's Triggers tab.")}</p>
       <Setup />
 
       <Market />

@@ -22,7 +22,7 @@
 <h2>{t("Your own tools")}</h2>
 <p class="dim">
   {t(
-    "For a tool that is not listed, add each folder that it takes skills from. One that does not start at ~ or at the top of the disk is in the project. The tool is then shown as an agent of its own.",
+    "For a tool that is not listed, add each folder that it reads skills from. A relative path is taken from the project. The tool is then shown as an agent of its own.",
   )}
 </p>
 {#each Object.entries(tools) as [tool, folders] (tool)}

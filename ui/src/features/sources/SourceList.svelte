@@ -36,7 +36,7 @@
         <section class="card" aria-label={title}>
           <div class="columns head small dim">
             <h2>{title}</h2>
-            <span>{t("Skills")}</span><span>{t("Tokens a turn")}</span><span>{t("Uses")}</span>
+            <span>{t("Skills")}</span><span>{t("Tokens per request")}</span><span>{t("Uses")}</span>
             <span class="updates">{t("Updates")}</span><span></span>
           </div>
           <Long items={alike}>

@@ -6,6 +6,7 @@
   import { number } from "../../parts/format";
   import Knob from "../../parts/Knob.svelte";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import { switchPlugin } from "../changes/actions";
@@ -42,7 +43,7 @@
 <div class={["columns", { dim: !isOn }]}>
   <button class="line name" aria-expanded={isOpen} {title} onclick={() => (isOpen = !isOpen)}>
     <Chevron class="fixed" aria-hidden="true" />
-    <b class="clip">{title}</b>
+    <b class="clip"><Sentence text={title} /></b>
     {#if agent}<span class="dim small fixed">{workspace.nameOf(agent)}</span>{/if}
   </button>
   <span>{number(skills.length)}</span>
@@ -71,7 +72,7 @@
 </div>
 {#if isOpen}
   <div class="inside stack">
-    {#if source.unchecked !== null}<p class="dim">{source.unchecked}</p>{/if}
+    {#if source.unchecked !== null}<p class="dim"><Sentence text={source.unchecked} /></p>{/if}
     <Long items={skills}>
       {#snippet children(shown)}
         <ul class="plain line wrap" aria-label={t("Skills")}>

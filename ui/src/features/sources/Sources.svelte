@@ -1,7 +1,8 @@
 <!-- Where skills come from: the sources that are here, their updates, and the ways to new ones. -->
 <script lang="ts">
   import { size } from "../../parts/format";
-  import Tabs from "../../parts/Tabs.svelte";
+
+  import Sentence from "../../parts/Sentence.svelte";
   import { useFetching } from "../../state/context";
   import { t } from "../../words";
   import Market from "../install/Market.svelte";
@@ -15,17 +16,6 @@
 </script>
 
 <div class="page stack">
-  <h1>{t("Sources")}</h1>
-  <Tabs
-    label={t("Sources")}
-    bind:value={fetching.tab}
-    tabs={[
-      ["list", t("Your sources")],
-      ["updates", t("Updates"), fetching.available.length],
-      ["source", t("Install")],
-      ["market", t("Market")],
-    ]}
-  />
   <Tab>
     {#if fetching.bytes !== undefined}
       <p class="note line" role="status">
@@ -33,7 +23,7 @@
         <button class="link end" onclick={() => fetching.cancel()}>{t("Cancel")}</button>
       </p>
     {:else if fetching.failure?.tab === fetching.tab}
-      <p class="note bad" role="alert">{fetching.failure.message}</p>
+      <p class="note bad" role="alert"><Sentence text={fetching.failure.message} /></p>
     {/if}
   </Tab>
 </div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { UpdateState, Upstream } from "../../backend";
   import { when } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import Several from "../../parts/Several.svelte";
   import type { Mark } from "../../parts/status";
   import Tag from "../../parts/Tag.svelte";
@@ -22,7 +23,7 @@
   const { upstream, onupdate }: { upstream: Upstream; onupdate: () => void } = $props();
   const { skill, name, source } = $derived(upstream);
   const [mark, word] = $derived(
-    upstream.new.needs_look ? (["warning", t("Held back: needs a look")] as const) : STATES[upstream.state],
+    upstream.new.needs_look ? (["warning", t("Held back: needs review")] as const) : STATES[upstream.state],
   );
 
   const resolved = $derived(merges.settlements(skill, upstream.files));
@@ -41,10 +42,12 @@
         onclick={() =>
           (app.dialog = { kind: "source", skill, name, source: upstream.state === "differs" ? source : "" })}
       >
-        {t("Give it a source…")}
+        {t("Set its source…")}
       </button>
     {:else if upstream.adopts}
-      <button class="button" onclick={onupdate}>{t("Record the source…")}</button>
+      <button class="button" title={t("No file changes. Later updates then merge with your edits.")} onclick={onupdate}>
+        {t("Record the source…")}
+      </button>
     {/if}
   </div>
   <NewInVersion review={upstream.new} isPart />
@@ -63,11 +66,11 @@
       </Several>
     </div>
   {/if}
-  {#if upstream.failure}<p class="part">{upstream.failure}</p>{/if}
-  {#each upstream.notes as note, index (index)}<p class="part dim">{note}</p>{/each}
+  {#if upstream.failure}<p class="part"><Sentence text={upstream.failure} /></p>{/if}
+  {#each upstream.notes as note, index (index)}<p class="part dim"><Sentence text={note} /></p>{/each}
   {#if upstream.state === "differs"}
     <p class="part dim">
-      {t("No version in the source is known to be its original. Give it the source to merge from the closest one.")}
+      {t("Its original version was not found in the source. Set its source to merge from the closest version.")}
     </p>
   {/if}
   <FileUpdates

@@ -6,6 +6,7 @@
   import { skillCount, when } from "../../parts/format";
   import Long from "../../parts/Long.svelte";
   import Nothing from "../../parts/Nothing.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useApp, useFetching, useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -65,7 +66,9 @@
   {/if}
 </div>
 {@render progress()}
-{#if fetching.updates.failure}<p class="note bad" role="alert">{fetching.updates.failure.message}</p>{/if}
+{#if fetching.updates.failure}<p class="note bad" role="alert">
+    <Sentence text={fetching.updates.failure.message} />
+  </p>{/if}
 {#if upstreams.length === 0 && fetching.bytes === undefined}
   {#if checkedAt && sources.value?.every(({ kind }) => kind !== "installed")}
     <Nothing
@@ -90,7 +93,9 @@
 {#snippet rows(all: [string, string][])}
   <Long items={all}>
     {#snippet children(shown)}
-      {#each shown as [name, text], index (index)}<p class="row"><b>{name}</b><span class="dim">{text}</span></p>{/each}
+      {#each shown as [name, text], index (index)}<p class="row">
+          <b>{name}</b><span class="dim"><Sentence {text} /></span>
+        </p>{/each}
     {/snippet}
   </Long>
 {/snippet}

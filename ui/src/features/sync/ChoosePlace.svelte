@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { asFailure, ask, pick, type SyncStatus } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -55,7 +56,7 @@
 
 <p class="dim">
   {t(
-    "Your skills, sets, switches and notes are merged with those of every machine that uses the same place. That is a folder, which Dropbox or its like may carry, or a git repository, which should be private.",
+    "Your skills, sets, switches and notes are merged with those of every machine that syncs to the same place. Use a folder, such as one in Dropbox, or a git repository, which should be private.",
   )}
 </p>
 <form class="line" {onsubmit}>
@@ -75,18 +76,20 @@
     <button class="link end" onclick={() => syncing.cancel()}>{t("Cancel")}</button>
   </p>
 {:else if shown?.refusal}
-  <p class="note bad" role="alert">{shown.refusal}</p>
+  <p class="note bad" role="alert"><Sentence text={shown.refusal} /></p>
 {:else if shown?.status}
   <div class="line wrap">
     <label class="line">
       <input type="checkbox" name="by-itself" bind:checked={isByItself} />{t(
-        "Sync by itself, at start and after changes",
+        "Sync automatically, at start and after changes",
       )}
     </label>
     <button class="button main end" onclick={start}>{t("Sync")}</button>
   </div>
   {#if shown.status.isNew}
-    <p class="note">{t("Nothing has been synced with {place} yet.", { place: shown.status.place })}</p>
+    <p class="note">
+      <Sentence text={t("Nothing has been synced with {place} yet.", { place: shown.status.place })} />
+    </p>
   {:else if shown.status.differences.length === 0}
     <p class="note">{t("This machine has all that is there.")}</p>
   {/if}

@@ -48,7 +48,7 @@
     <Question {difference} oninclude={() => include(difference.name)} />
   {/each}
 {:else}
-  <NamedRows title={t("Will wait for you")} rows={waiting} />
+  <NamedRows title={t("Will need your decision")} rows={waiting} />
 {/if}
 <Arrivals {arrivals} />
 {#each GROUPS as [kind, title] (kind)}<NamedRows {title} rows={of(kind)} />{/each}
@@ -70,7 +70,7 @@
     {/each}
   {/snippet}
 </NamedRows>
-<NamedRows title={t("Does not travel")} rows={status.remarks}>
+<NamedRows title={t("Not included in the sync")} rows={status.remarks}>
   {#snippet more({ name, canInclude })}
     {#if canInclude && canDecide}
       <span><button class="link" onclick={() => include(name)}>{t("Include them…")}</button></span>

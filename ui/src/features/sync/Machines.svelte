@@ -1,6 +1,7 @@
 <!-- The home against the place that it shares with other machines. -->
 <script lang="ts">
   import { returnFocus } from "../../parts/focus";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -33,7 +34,7 @@
 {:else}
   <div class="line wrap">
     <code class="clip">{place}</code>
-    {#if syncing.status?.differences.length === 0 && !syncing.failure}<Tag mark="listed" word={t("In step")} />{/if}
+    {#if syncing.status?.differences.length === 0 && !syncing.failure}<Tag mark="listed" word={t("In sync")} />{/if}
     <span class="line end">
       <button class="button" onclick={() => (isChoosing = true)}>{t("Choose another place…")}</button>
       <button class="button" onclick={stop}>{t("Stop syncing")}</button>
@@ -45,8 +46,8 @@
       name="by-itself"
       checked={workspace.overview?.syncByItself}
       onchange={({ currentTarget }) => workspace.set({ set: "sync-by-itself", on: currentTarget.checked })}
-    />{t("Sync by itself, at start and after changes")}
+    />{t("Sync automatically, at start and after changes")}
   </label>
-  {#if syncing.failure}<p class="note bad" role="alert">{syncing.failure}</p>{/if}
+  {#if syncing.failure}<p class="note bad" role="alert"><Sentence text={syncing.failure} /></p>{/if}
   {#if syncing.status}<Differences status={syncing.status} canDecide />{/if}
 {/if}

@@ -4,6 +4,7 @@
   import { skillCount } from "../../parts/format";
   import { returnFocus } from "../../parts/focus";
   import Loaded from "../../parts/Loaded.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useApp } from "../../state/context";
   import type { Dialog } from "../../state/dialog";
@@ -40,7 +41,12 @@
 
   const pin = (): Promise<void> =>
     fetchFor(
-      { kind: "confirm", title: t("Pin this project"), confirm: t("Pin"), intent: { do: "pin" } },
+      {
+        kind: "confirm",
+        title: t("Pin this project's skills"),
+        confirm: t("Save to skillscope.toml"),
+        intent: { do: "pin" },
+      },
       ask({ ask: "preparePin" }),
     );
   const sync = ({ file, hash }: SetupStatus): Promise<void> =>
@@ -62,7 +68,7 @@
               word={t("Everything matches")}
             />{/if}
         {/if}
-        <button class="button end" onclick={pin}>{t("Pin this project…")}</button>
+        <button class="button end" onclick={pin}>{t("Pin this project's skills…")}</button>
         {#if status && canSync}
           <button class="button main" onclick={() => sync(status)}>
             {status.sources.length > 0 ? t("Fetch and sync…") : t("Sync…")}
@@ -75,11 +81,13 @@
           <button class="link end" onclick={() => app.attempt(ask({ ask: "cancel" }))}>{t("Cancel")}</button>
         </p>
       {:else if failure}
-        <div class="part"><p class="note bad" role="alert">{failure}</p></div>
+        <div class="part"><p class="note bad" role="alert"><Sentence text={failure} /></p></div>
       {/if}
       {#if !status}
         <p class="part dim">
-          {t("Pinning writes skillscope.toml. Commit it, and a teammate gets the same skills in one step.")}
+          {t(
+            "Pinning records this project's skills in skillscope.toml. Commit it, and a teammate gets the same skills in one step.",
+          )}
         </p>
       {:else}
         {#if canSync && status.sources.length > 0}
@@ -89,9 +97,9 @@
           </div>
         {/if}
         {#each status.drifts as { name, text, syncMends }, index (index)}
-          <p class="part drift"><b>{name}</b><span class={{ dim: !syncMends }}>{text}</span></p>
+          <p class="part drift"><b>{name}</b><span class={{ dim: !syncMends }}><Sentence {text} /></span></p>
         {/each}
-        {#each status.remarks as remark (remark)}<p class="part dim">{remark}</p>{/each}
+        {#each status.remarks as remark (remark)}<p class="part dim"><Sentence text={remark} /></p>{/each}
       {/if}
     {/snippet}
   </Loaded>

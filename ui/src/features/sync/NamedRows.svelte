@@ -2,6 +2,7 @@
 <script lang="ts" generics="Row extends { name: string; text: string }">
   import type { Snippet } from "svelte";
   import { number } from "../../parts/format";
+  import Sentence from "../../parts/Sentence.svelte";
   import { t } from "../../words";
 
   const FIRST = 12;
@@ -15,7 +16,7 @@
     {#each isWhole ? rows : rows.slice(0, FIRST) as row, index (index)}
       <div class="part row">
         <b>{row.name}</b>
-        <div class="about"><span>{row.text}</span>{@render more?.(row)}</div>
+        <div class="about"><span><Sentence text={row.text} /></span>{@render more?.(row)}</div>
       </div>
     {/each}
     {#if rows.length > FIRST && !isWhole}

@@ -1,6 +1,7 @@
 <!-- One skill that a sync leaves alone, with the choices that settle it. -->
 <script lang="ts">
   import type { Decision, SyncDifference } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
   import { useFetching, useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -30,7 +31,7 @@
         {difference.new.needs_look ? t("Accept, merge and sync") : t("Merge and sync")}
       </button>
     {:else if kind === "held"}
-      <Tag mark="warning" word={t("Held back: needs a look")} />
+      <Tag mark="warning" word={t("Held back: needs review")} />
       <button class="button end" onclick={() => decide({})}>{t("Accept and sync")}</button>
     {:else if kind === "withheld"}
       <Tag mark="warning" word={t("Left out")} />
@@ -43,7 +44,7 @@
   {#if kind === "conflict"}
     <ConflictFiles {key} {files} other="machine" />
   {:else}
-    <p class="part">{difference.text}</p>
+    <p class="part"><Sentence text={difference.text} /></p>
     <FileUpdates skill={key} {files} review={difference.new} heads={[t("Yours"), t("After the sync")]} />
   {/if}
   {#if mine !== null || theirs !== null}

@@ -8,7 +8,7 @@ export function summary({ place, seenAt, differences, remarks }: SyncStatus, now
   const waiting = differences.filter(needsTheUser).length;
   const plugins = differences.filter(({ kind }) => kind === "plugin").length;
   if (waiting > 0) {
-    return t("Not in step with {place}: {total, plural, one {# skill waits} other {# skills wait}}", {
+    return t("Not in sync with {place}: {total, plural, one {# skill waits} other {# skills wait}}", {
       place,
       total: waiting,
     });
@@ -21,8 +21,8 @@ export function summary({ place, seenAt, differences, remarks }: SyncStatus, now
   }
   const time = since(seenAt, now);
   const total = plugins + remarks.length;
-  if (total === 0) return t("In step with {place}, {time}", { place, time });
-  return t("In step with {place}, {time}, apart from {total, plural, one {# thing} other {# things}}", {
+  if (total === 0) return t("In sync with {place}, {time}", { place, time });
+  return t("In sync with {place}, {time}, apart from {total, plural, one {# thing} other {# things}}", {
     place,
     time,
     total,

@@ -63,7 +63,7 @@
             </p>
           {:else if comparison?.kind === "alike" && comparison.after.length > 0}
             <p class="dim small">
-              {t("{after} pass, and {before} did before the description changed.", {
+              {t("{after} pass now; {before} passed before the description changed.", {
                 after: scoreOf(comparison.after),
                 before: scoreOf(comparison.before),
               })}

@@ -1,5 +1,6 @@
 <!-- A job's progress with Stop, or why it has no answer. -->
 <script lang="ts">
+  import Sentence from "../../parts/Sentence.svelte";
   import type { Job } from "../../state/trials.svelte";
   import { t } from "../../words";
 
@@ -15,7 +16,7 @@
     <button type="button" class="button" onclick={job.cancel}>{t("Stop")}</button>
   </p>
 {:else if job.failure}
-  <p class="note bad" role="alert">{job.failure}</p>
+  <p class="note bad" role="alert"><Sentence text={job.failure} /></p>
 {:else if job.wasStopped}
   <p class="note" role="status">{t("You stopped it, so it has no result.")}</p>
 {/if}

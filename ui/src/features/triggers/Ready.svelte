@@ -33,11 +33,9 @@
       {/if}
       <p class="dim small">
         {#if isOff}
-          {t(
-            "Find out whether a request calls for this skill or for a neighbour. Nothing is sent until you set this up.",
-          )}
+          {t("Test whether a request triggers this skill or a similar one. Nothing is sent until you set this up.")}
         {:else if cannotRun}
-          {t("{agent} cannot be run so that it changes nothing. Ask a model instead.", { agent: name })}
+          {t("{agent} cannot be run read-only. Ask a model instead.", { agent: name })}
         {:else}
           {whatIsSent(settings, name)}
         {/if}

@@ -10,7 +10,7 @@
   const workspace = useWorkspace();
 
   const CHOICES: [Whom, string][] = [
-    ["nobody", t("Nobody")],
+    ["nobody", t("None (testing is off)")],
     ["agent", t("My own agent")],
     ["model", t("A model")],
   ];
@@ -53,7 +53,7 @@
 
 <Loaded from={setup}>
   {#snippet children({ settings, hasKey, runnable })}
-    <fieldset class="line wrap" aria-label={t("Whom to ask")}>
+    <fieldset class="line wrap" aria-label={t("Test with")}>
       {#each CHOICES as [value, words] (value)}
         <label class="line">
           <input type="radio" name="whom" checked={settings.ask === value} onchange={() => change({ ask: value })} />
@@ -64,7 +64,7 @@
     {#if settings.ask === "agent"}
       <p class="dim small">
         {t(
-          "{agents} can be run so that they change nothing and count no use; other agents cannot. Each run goes to the agent's own model, with whatever it reads, and ends when a skill is asked for.",
+          "{agents} can be run read-only, without adding to usage counts; other agents cannot. Each run is sent to the agent's own model, with whatever it reads, and ends when a skill is requested.",
           { agents: listed(runnable.map((agent) => workspace.nameOf(agent))) },
         )}
       </p>

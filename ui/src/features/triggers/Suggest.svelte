@@ -54,7 +54,7 @@
       {t("Suggest a description, {calls} calls", { calls })}
     </button>
   {:else}
-    <span class="dim small">{t("With four examples, of which two should trigger, it can suggest a description.")}</span>
+    <span class="dim small">{t("To suggest a description, it needs four examples, of which two should trigger.")}</span>
   {/if}
 </div>
 <JobLine job={drafting} />
@@ -101,7 +101,7 @@
         </span>{/if}
       <button class="button end" onclick={() => (rewriting.answer = undefined)}>{t("Discard")}</button>
       {#if isOvertaken}
-        <button class="button" onclick={() => use(description)}>{t("Replace the newer one")}</button>
+        <button class="button" onclick={() => use(description)}>{t("Replace the current description")}</button>
       {:else}
         <button class="button main" onclick={() => use(description)}>{t("Use this description")}</button>
       {/if}

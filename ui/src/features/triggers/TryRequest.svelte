@@ -1,6 +1,7 @@
 <!-- Which skill one request calls for, with the winner's description beside this skill's. -->
 <script lang="ts">
   import type { AgentId, Handle } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -43,7 +44,7 @@
 </script>
 
 <section class="stack" aria-label={t("Try a request")}>
-  {#if obstacle}<p class="note warn">{obstacle}</p>{/if}
+  {#if obstacle}<p class="note warn"><Sentence text={obstacle} /></p>{/if}
   <form class="line" onsubmit={submit}>
     <TextBox
       name="request"

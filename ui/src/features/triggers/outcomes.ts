@@ -5,21 +5,24 @@ import { t } from "../../words";
 
 export const OUTCOMES: Record<ExampleOutcome, { mark: Mark; word: () => string }> = {
   hit: { mark: "listed", word: () => t("Hit") },
-  quiet: { mark: "listed", word: () => t("Passed over") },
+  quiet: { mark: "listed", word: () => t("Correctly not triggered") },
   miss: { mark: "rejected", word: () => t("Miss") },
-  "false-fire": { mark: "warning", word: () => t("False fire") },
+  "false-fire": { mark: "warning", word: () => t("False trigger") },
   error: { mark: "skipped", word: () => t("No answer") },
 };
 
 export function summaryOf(results: ExampleResult[]): string {
   const total = (wanted: ExampleOutcome): number => results.filter(({ outcome }) => outcome === wanted).length;
-  return t("Hits: {hits} · passed over: {quiet} · misses: {misses} · false fires: {fires} · no answer: {errors}", {
-    hits: total("hit"),
-    quiet: total("quiet"),
-    misses: total("miss"),
-    fires: total("false-fire"),
-    errors: total("error"),
-  });
+  return t(
+    "Hits: {hits} · correctly not triggered: {quiet} · misses: {misses} · false triggers: {fires} · no answer: {errors}",
+    {
+      hits: total("hit"),
+      quiet: total("quiet"),
+      misses: total("miss"),
+      fires: total("false-fire"),
+      errors: total("error"),
+    },
+  );
 }
 
 /** An example that had no answer counts neither way. */
@@ -33,7 +36,8 @@ export function detailsOf({ skill, outcome, picked, taken_by, errors, causes }: 
   const parts = [];
   const times = picked.filter((name) => name === skill).length;
   if (picked.length > 0) parts.push(t("picked in {times} of {total}", { times, total: picked.length }));
-  if (outcome === "miss") parts.push(taken_by ? t("taken by {name}", { name: taken_by }) : t("no skill was picked"));
+  if (outcome === "miss")
+    parts.push(taken_by ? t("{name} was picked instead", { name: taken_by }) : t("no skill was picked"));
   if (errors > 0) parts.push(t("{errors} without an answer: {causes}", { errors, causes: causes.join(" ") }));
   return parts.join(" · ");
 }

@@ -6,6 +6,7 @@
   import { ago, number, share, skillCount } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Meter from "../../parts/Meter.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { toggle } from "../../parts/toggle";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
@@ -48,7 +49,7 @@
   title={t("Fit {agent} to its budget", { agent: workspace.nameOf(agent) })}
   confirm={chosen.some(({ means }) => means === "switched-off")
     ? t("Switch off {skills}", { skills: skillCount(chosen.length) })
-    : t("Make room from {skills}", { skills: skillCount(chosen.length) })}
+    : t("Trim {skills} in the listing", { skills: skillCount(chosen.length) })}
   {intent}
 >
   <Loaded from={answer}>
@@ -58,7 +59,7 @@
         <span>{t("Now")}</span><Meter {budget} /><b>{number(share(budget))}%</b>
         <span>{t("After")}</span><Meter budget={after} /><b>{number(share(after))}%</b>
       </div>
-      {#if obstacle && chosen.length === 0}<p class="note warn">{obstacle}</p>{/if}
+      {#if obstacle && chosen.length === 0}<p class="note warn"><Sentence text={obstacle} /></p>{/if}
       <p class="dim small">
         {t("The least used come first. Only the agent's own settings change, and no skill's file.")}
       </p>

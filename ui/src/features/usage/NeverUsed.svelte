@@ -65,7 +65,6 @@
 </script>
 
 <div class="whole" style:--agents={agents.length}>
-  <h1>{t("Never used")}</h1>
   <Loaded from={answer}>
     {#snippet children({ enabled, logs })}
       {#if !enabled}
@@ -91,7 +90,7 @@
           <p class="dim">
             {t("No log shows these skills, or an identical copy, being loaded in any project.")}
             {t("Logs read: {logs}.", { logs: listed(logs.map(span)) })}
-            {t("The figures are tokens a turn.")}
+            {t("The figures are tokens per request.")}
             {#if takenByAll.length < shown.length}{t(
                 "Selecting all leaves out the {total, number} with a grey label.",
                 { total: shown.length - takenByAll.length },
@@ -143,7 +142,7 @@
     <section class="selection" aria-label={t("Selection")}>
       <div class="line wrap">
         <b>{t("{skills} selected", { skills: skillCount(chosen.length) })}</b>
-        <span class="dim">{t("Tokens saved a turn: {savings}", { savings: listed(savings) })}</span>
+        <span class="dim">{t("Tokens saved per request: {savings}", { savings: listed(savings) })}</span>
         <div class="line end">
           <button class="button main" onclick={hide}>{t("Hide…")}</button>
           <button class="button" onclick={() => switchInAgents(workspace, false, files)}>{t("Switch off…")}</button>
@@ -161,11 +160,9 @@
     flex-direction: column;
     height: 100%;
   }
-  h1 {
-    padding: 16px 24px 8px;
-  }
+
   .about {
-    padding: 0 24px 4px;
+    padding: 16px 24px 4px;
     gap: 8px;
   }
   .row {

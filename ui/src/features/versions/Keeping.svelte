@@ -32,7 +32,7 @@
     </p>
     <Hooks />
     {#if bytes > 0}<div>
-        <button class="button" onclick={() => forget(workspace)}>{t("Forget all versions…")}</button>
+        <button class="button" onclick={() => forget(workspace)}>{t("Erase all versions…")}</button>
       </div>{/if}
   {/snippet}
 </Loaded>

@@ -23,7 +23,7 @@
 
 {#if keeping.value?.isOn === false}
   <p class="note line">
-    {t("Versions are off, so changes from outside are neither shown nor kept.")}
+    {t("Version history is off, so changes made outside Skillscope are not shown or kept.")}
     <button class="link end" onclick={() => workspace.set({ set: "keep-versions", on: true })}>
       {t("Keep versions")}
     </button>

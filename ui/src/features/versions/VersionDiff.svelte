@@ -6,6 +6,7 @@
   import { spelt } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -33,7 +34,7 @@
         {#each shown as { file, difference, rows, note }, index (file)}
           <Disclosure class="card" startsOpen={index < (right === null ? 1 : 4)}>
             {#snippet title()}<code>{spelt(file)}</code> <span class="dim small">{WORDS[difference]}</span>{/snippet}
-            {#if note}<p class="part dim">{note}</p>{/if}
+            {#if note}<p class="part dim"><Sentence text={note} /></p>{/if}
             {#if rows?.length}
               <Diff {rows} heads={difference === "changed" ? [head(left), head(right)] : undefined} />
             {:else if !note}

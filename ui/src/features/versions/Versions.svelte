@@ -3,6 +3,7 @@
   import { when } from "../../parts/format";
   import Loaded from "../../parts/Loaded.svelte";
   import Long from "../../parts/Long.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
@@ -67,7 +68,7 @@
                   {/if}
                   <th>
                     <b>{version}</b>
-                    {summary} <span class="dim small">{when(at)}</span>
+                    <Sentence text={summary} /> <span class="dim small">{when(at)}</span>
                     {#if not_kept.length > 0 && !all.isOwned}
                       <p class="dim small">
                         {t("Too large or unreadable, and not kept: {files}", { files: named(not_kept) })}
@@ -94,7 +95,7 @@
         {/snippet}
       </Long>
       {#if left !== undefined && right !== undefined}<VersionDiff of={all} {left} {right} />{/if}
-      <p><button class="link" onclick={() => forget(workspace, all)}>{t("Forget its versions…")}</button></p>
+      <p><button class="link" onclick={() => forget(workspace, all)}>{t("Erase its versions…")}</button></p>
     {:else}
       <p class="note">{t("No version of it is kept.")}</p>
     {/if}

@@ -25,15 +25,17 @@ export function forget(workspace: Workspace, of?: { skill: number; name: string;
     await workspace.refresh();
   }
   const ofOne = of?.isGone
-    ? t("They are erased for good, with the history's copies of its files. The skill cannot be restored from them.")
+    ? t("They are erased permanently, with the history's copies of its files. The skill cannot be restored from them.")
     : t(
-        "They are erased for good, with the history's copies of its files, so your changes to it can no longer be undone. Its present files become its first version: if they hold a key, take that out first.",
+        "They are erased permanently, with the history's copies of its files, so your changes to it can no longer be undone. Its current files become its first version: if they hold a key, remove that first.",
       );
   app.dialog = {
     kind: "warn",
-    title: of ? t("Forget the versions of {name}?", { name: of.name }) : t("Forget all versions?"),
-    text: of ? ofOne : t("They are erased for good, also those of skills that are gone. Undo and the trash stay."),
-    confirm: t("Forget them"),
+    title: of ? t("Erase the versions of {name}?", { name: of.name }) : t("Erase all versions?"),
+    text: of
+      ? ofOne
+      : t("They are erased permanently, including those of skills that are gone. Undo and the trash are not affected."),
+    confirm: t("Erase them"),
     run,
   };
 }

@@ -22,6 +22,7 @@ pub const ID: AgentId = AgentId::new("cline");
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Cline",
+    initials: Some("Cn"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "cline",

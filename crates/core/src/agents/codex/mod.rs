@@ -40,6 +40,7 @@ const WALK: Walk = Walk {
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Codex",
+    initials: Some("Cx"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "codex",

@@ -43,6 +43,7 @@ const NAMES_BUDGET: usize = 4_954;
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Copilot CLI",
+    initials: Some("Cp"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "copilot",

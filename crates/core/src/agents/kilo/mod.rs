@@ -45,6 +45,7 @@ const NAMESAKES: Namesakes = Namesakes {
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Kilo Code",
+    initials: Some("Kl"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "kilo",

@@ -16,6 +16,8 @@ use crate::model::{AgentId, Skill};
 pub struct Agent {
     pub id: AgentId,
     pub name: &'static str,
+    /// Its mark in the window, where the first two letters of its name are another agent's too.
+    pub initials: Option<&'static str>,
     pub evidence: Evidence,
     /// The rules on which the evidence is silent. A verdict that turns on one of them says so.
     pub unknown: &'static [Rule],
@@ -49,6 +51,7 @@ impl Agent {
     pub const USUAL: Agent = Agent {
         id: AgentId::new(""),
         name: "",
+        initials: None,
         evidence: Evidence::Standard,
         unknown: &[],
         program: None,

@@ -242,7 +242,9 @@ impl Walker<'_> {
             return Err(Reason::from(Code::PastLimit).detail(msg!("it lies more than 32 folders deep")));
         }
         match self.folders.fetch_add(1, Ordering::Relaxed) {
-            FOLDER_LIMIT => Err(Reason::from(Code::PastLimit).detail(msg!("its root holds more than 200,000 folders"))),
+            FOLDER_LIMIT => {
+                Err(Reason::from(Code::PastLimit).detail(msg!("its skills folder holds more than 200,000 folders")))
+            }
             count if count > FOLDER_LIMIT => Ok(Default::default()),
             _ => self
                 .disk

@@ -33,6 +33,7 @@ pub const ID: AgentId = AgentId::new("openclaw");
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "OpenClaw",
+    initials: Some("Ow"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "openclaw",

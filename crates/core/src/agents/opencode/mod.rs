@@ -40,6 +40,7 @@ static FAMILY: Family = Family {
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "OpenCode",
+    initials: Some("OC"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "opencode",

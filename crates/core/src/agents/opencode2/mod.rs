@@ -25,6 +25,7 @@ pub const ID: AgentId = AgentId::new("opencode2");
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "OpenCode 2",
+    initials: Some("O2"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "opencode",

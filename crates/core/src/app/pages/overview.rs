@@ -2,7 +2,8 @@
 
 use super::rows::RowsUpdate;
 use crate::advice::verdicts::Message;
-use crate::agents::Evidence;
+use crate::agents::{Evidence, Switch};
+use crate::app::frame;
 use crate::app::snapshot::{self, Snapshot};
 use crate::base::error::{Error, Result};
 use crate::base::language::Language;
@@ -14,14 +15,14 @@ use crate::model::{AgentId, Budget, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::files;
 use crate::sources::origins::Origins;
-use crate::store::config::Theme;
+use crate::store::config::{Config, Theme};
 use crate::store::notices;
 use crate::survey::{Handle, Survey};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use ts_rs::TS;
 
 #[derive(Serialize, TS)]
@@ -34,13 +35,15 @@ pub struct Overview {
     project: Folder,
     /// Its folder has been renamed, moved or removed.
     is_project_gone: bool,
-    recent_projects: Vec<Folder>,
     added_folders: Vec<Folder>,
     agents: Vec<AgentSummary>,
     known_agents: Vec<KnownAgent>,
     skills: usize,
-    /// Whose list to open with; `None` for the matrix.
+    /// Whose list to open with; `None` for all agents.
     last_agent: Option<AgentId>,
+    last_page: Option<String>,
+    table: bool,
+    zoom: u32,
     /// The changes that a plain undo and a plain redo would turn.
     next_undo: Option<Change>,
     next_redo: Option<Change>,
@@ -88,6 +91,25 @@ pub struct Folder {
     path: String,
 }
 
+impl Folder {
+    fn at(path: &Path, env: &Environment) -> Self {
+        Self {
+            id: Handle::of(path),
+            name: paths::file_name(path),
+            path: env.show_from_home(path),
+        }
+    }
+}
+
+/// Every known project but the open one, those that were opened lately first.
+pub fn other_projects(env: &Environment) -> Result<Vec<Folder>> {
+    let mut all = Config::load(env)?.recent_projects;
+    all.extend(crate::projects::all(env)?);
+    let mut seen = HashSet::from_iter([env.project.clone()]);
+    all.retain(|path| files::is_folder(path) && seen.insert(path.clone()));
+    Ok(all.iter().map(|path| Folder::at(path, env)).collect())
+}
+
 #[derive(Serialize, TS)]
 pub struct KnownAgent {
     id: AgentId,
@@ -111,12 +133,16 @@ pub struct KnownAgent {
 pub struct AgentSummary {
     pub id: AgentId,
     pub name: String,
+    /// Two letters that stand for it in a row, unless it is to have the first two of its name.
+    pub initials: Option<&'static str>,
     /// The version that its rules were checked against; `None` if they never were.
     pub version: Option<String>,
     /// Whether sharing with every agent serves it.
     pub gets_skills: bool,
     /// Whether a project's settings can switch the user's skills off.
     pub switches_per_project: bool,
+    /// Whether a single skill can be switched off in it at all.
+    pub can_switch: bool,
     pub total: usize,
     pub listed: usize,
     pub tokens: u32,
@@ -133,6 +159,8 @@ impl AgentSummary {
             id,
             gets_skills: id.gets_skills(&survey.disk, &survey.env),
             name: id.name().into(),
+            initials: id.rules().initials,
+            can_switch: id.rules().switch_reach() != Switch::Nothing,
             version: id.checked_version().map(Into::into),
             switches_per_project: id.rules().switches_per_project(),
             total: 0,
@@ -163,11 +191,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
         Ok(view) => summary(survey, view),
         Err(_) => AgentSummary::blank(survey, agent),
     };
-    let folder = |path: &PathBuf| Folder {
-        id: Handle::of(path),
-        name: paths::file_name(path),
-        path: env.show_from_home(path),
-    };
+    let folder = |path: &PathBuf| Folder::at(path, env);
     let known = |id: AgentId| KnownAgent {
         id,
         name: env.translate(id.title()),
@@ -185,7 +209,6 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
         found: id.rules().is_installed(&survey.disk, env),
         shown: config.agents.get(id.id()).copied(),
     };
-    let is_another_project = |path: &&PathBuf| **path != env.project && files::is_folder(path);
 
     let told = |error: Error| env.translate(error.phrase());
     let mut troubles = Vec::from_iter(snapshot.config_fault.clone());
@@ -211,17 +234,15 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
         quick,
         project: folder(&env.project),
         is_project_gone: !survey.disk.is_folder(&env.project),
-        recent_projects: config
-            .recent_projects
-            .iter()
-            .filter(is_another_project)
-            .map(folder)
-            .collect(),
+
         added_folders: config.added_folders.iter().map(folder).collect(),
         agents: snapshot.agents.par_iter().map(summary_of).collect(),
         known_agents: AgentId::all(env).map(known).collect(),
         skills: skill_count(survey),
         last_agent: snapshot::last_list(config, &snapshot.agents),
+        last_page: config.last_page.clone(),
+        table: config.table,
+        zoom: frame::zoom(config),
         next_undo,
         next_redo,
         unsaved,

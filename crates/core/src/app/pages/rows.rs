@@ -1,4 +1,4 @@
-//! The list for one agent and the matrix for all, and how either changed since it was last sent.
+//! The list for one agent and the one for all, and how either changed since it was last sent.
 
 use crate::app::snapshot::Snapshot;
 use crate::base::error::Result;
@@ -51,7 +51,7 @@ pub struct Row {
     pub cause: Option<String>,
     /// The most that it adds to a request of any of these agents.
     pub tokens: u32,
-    /// In the matrix, the other files of its name.
+    /// In the list for all agents, the other files of its name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(optional, as = "Option<_>")]
     pub copies: Vec<RowCopy>,
@@ -125,7 +125,7 @@ struct Table {
 }
 
 impl SentRows {
-    /// `agent` is `None` for the matrix. `have` is the revision that the window says it holds.
+    /// `agent` is `None` for all agents. `have` is the revision that the window says it holds.
     pub fn update(
         &self,
         snapshot: &Snapshot,
@@ -138,7 +138,7 @@ impl SentRows {
         let most = most.unwrap_or(usize::MAX);
         let Table { groups, rows } = match agent {
             Some(agent) => list(survey, survey.view(agent)?, &origins, most),
-            None => matrix(survey, &origins, most),
+            None => of_all(survey, &origins, most),
         };
         let mut sent = locked(&self.0);
         let old: &[Row] = match &*sent {
@@ -165,6 +165,11 @@ fn cell(skill: &Skill, language: Language) -> Cell {
         status: skill.status,
         warning: warning.map(|reason| sentences::tag(reason.code, language)),
     }
+}
+
+fn cause(survey: &Survey, view: &View, skill: &Skill) -> Option<String> {
+    let reason = skill.reason.as_ref().filter(|_| !skill.status.is_accepted())?;
+    Some(survey.env.translate(view.agent.explain(reason, &survey.env)))
 }
 
 fn group_of_root(survey: &Survey, root: &Root) -> Group {
@@ -217,10 +222,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
     }
     let row = |skill: &Skill| Row {
         cells: vec![Some(cell(skill, env.language))],
-        cause: match &skill.reason {
-            Some(reason) if !skill.status.is_accepted() => Some(env.translate(view.agent.explain(reason, env))),
-            _ => None,
-        },
+        cause: cause(survey, view, skill),
         wins: wins.get(skill.path.as_os_str()).copied(),
         ..bare_row(skill, view.root_of(skill), skill.root, origins, env.language)
     };
@@ -231,7 +233,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
 }
 
 /// One row for each name, under the root where its main copy really lies.
-fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
+fn of_all(survey: &Survey, origins: &Origins, most: usize) -> Table {
     let mut roots: Vec<(&Root, AgentId)> = survey
         .views
         .iter()
@@ -239,9 +241,15 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
         .collect();
     // A folder that several agents read is named after the one it belongs to.
     let is_own = |(root, agent): &(&Root, AgentId)| root.path.starts_with(agent.rules().folder(&survey.env));
+    // With the home open as the project, an agent may call the user's folders the project's.
+    let first = if survey.env.project == survey.env.real_home {
+        Scope::User
+    } else {
+        Scope::Project
+    };
     roots.sort_by_key(|entry| {
         (
-            entry.0.scope == Scope::User,
+            entry.0.scope != first,
             entry.0.kind != RootKind::Shared,
             entry.0.kind != RootKind::Standard,
             !is_own(entry),
@@ -302,8 +310,13 @@ fn matrix(survey: &Survey, origins: &Origins, most: usize) -> Table {
             .iter()
             .map(|skill| skill.map(|skill| cell(skill, survey.env.language)))
             .collect();
+        // An agent's refusal says more than the description, and so does the reason why none loads it.
+        let refused = seen().find(|(_, skill)| matches!(skill.status, Status::Rejected | Status::Unknown));
+        let (judge, judged) = refused.unwrap_or((view, skill));
+        let is_unread = refused.is_some() || seen().all(|(_, skill)| !skill.status.is_accepted());
         Some(Row {
             cells,
+            cause: is_unread.then(|| cause(survey, judge, judged)).flatten(),
             tokens: seen().map(|(_, skill)| skill.tokens()).max()?,
             ..bare_row(
                 skill,
@@ -361,6 +374,9 @@ fn folded(rows: Vec<Row>) -> Vec<Row> {
             }
         }
         row.tokens = row.tokens.max(copy.tokens);
+        if row.cells.iter().flatten().all(|cell| cell.status.is_accepted()) {
+            row.cause = None;
+        }
         row.copies.push(RowCopy {
             id: copy.id,
             description: copy.description,

@@ -48,7 +48,7 @@ pub(super) fn follow(builder: &mut PlanBuilder) -> Result<()> {
         let inside = paths::relative(link, &repository.top);
         if leads_out(&disk, link, &repository.top) && repository.insists_on(&disk, link) {
             let why = msg!(
-                "A .gitignore has git commit {path}, which would be a link to this machine. Make a copy instead.",
+                "Because of a .gitignore, git would commit {path}, a link that works only on this machine. Make a copy instead.",
                 path = builder.show(link)
             );
             builder.leave_out_cause_of(

@@ -117,15 +117,17 @@ fn remove_dead_link(builder: &mut PlanBuilder, at: &Path) -> Result<()> {
     let folder = paths::parent(at);
     let path = builder.show(at);
     if builder.survey.owner(folder).is_some() || builder.plan.writable(folder).is_err() {
-        builder
-            .plan
-            .warn(msg!("{path} will lead nowhere, and is not ours to remove.", path));
+        builder.plan.warn(msg!(
+            "{path} will become a broken link. Skillscope does not manage it, so it stays.",
+            path
+        ));
         return Ok(());
     }
     if builder.plan.disk.is_file(&folder.join("SKILL.md")) {
-        builder
-            .plan
-            .warn(msg!("{path} links to what goes, so that skill loses it too.", path));
+        builder.plan.warn(msg!(
+            "{path} links to something being removed, so that skill loses it too.",
+            path
+        ));
     }
 
     builder.plan.delete_file(at)?;

@@ -205,7 +205,7 @@ fn leave_old_locations(
             }
             _ => {
                 let why = msg!(
-                    "It stays in {path}, which other agents read too, or which is not ours to change.",
+                    "It stays in {path}, which other agents read too, or which Skillscope does not manage.",
                     path = builder.show(paths::parent(&way.path))
                 );
                 builder.leave_out_part(&taking.target, why, None);

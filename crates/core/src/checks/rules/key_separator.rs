@@ -33,7 +33,7 @@ pub fn run(skill: &Subject) -> Vec<Hit> {
             if misjoined.is_surely_a_key(before) {
                 let mended = format!("{key}:{}", if value.is_empty() { "" } else { " " });
                 hit = hit.fix(
-                    msg!("Put them in"),
+                    msg!("Use a plain colon and space"),
                     skill.spliced(at..at + line.len() - value.len(), &mended),
                 );
             }

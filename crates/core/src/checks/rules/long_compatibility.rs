@@ -17,6 +17,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if length <= 500 {
         return Vec::new();
     }
-    let message = msg!("compatibility has {length} characters, and may have 500.", length);
+    let message = msg!("compatibility has {length} characters; the limit is 500.", length);
     vec![Hit::at(skill.line_of("compatibility"), message)]
 }

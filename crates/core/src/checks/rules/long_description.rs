@@ -18,6 +18,6 @@ fn run(skill: &Subject) -> Vec<Hit> {
     if length <= DESCRIPTION_LIMIT {
         return Vec::new();
     }
-    let message = msg!("The description has {length} characters, and may have 1,024.", length);
+    let message = msg!("The description has {length} characters; the limit is 1,024.", length);
     vec![Hit::at(skill.line_of("description"), message)]
 }

@@ -34,7 +34,10 @@ fn run(skill: &Subject) -> Vec<Hit> {
     let can_hide = listing.iter().any(|agent| agent.rules().can_hide);
     let mut hit = Hit::at(
         skill.line_of(HIDE_KEY),
-        msg!("It is meant to be hidden, but is still listed by {names}.", names),
+        msg!(
+            "It is meant to be hidden, but is still listed by {agents}.",
+            agents = names
+        ),
     );
     if can_hide {
         hit = hit.fix(msg!("Hide it wherever that is possible"), Fix::Hide);

@@ -6,7 +6,7 @@ use crate::os::files;
 pub const CHECK: Check = Check {
     code: "script-not-executable",
     severity: Severity::Warning,
-    title: "Script without its run bit",
+    title: "Script not executable",
     explanation: "The instructions run the script by its path alone, which fails unless it is executable.",
     affects: Affects::Nobody,
     run: Run::OnText(run),

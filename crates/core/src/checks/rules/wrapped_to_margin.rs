@@ -7,7 +7,7 @@ use crate::frontmatter::{Node, repair};
 pub const CHECK: Check = Check {
     code: "wrapped-to-margin",
     severity: Severity::Error,
-    title: "Value wrapped to the margin",
+    title: "Continued line not indented",
     explanation: "A value may go on over several lines only if those lines are indented.",
     affects: Affects::Misreaders,
     run: Run::OnText(run),

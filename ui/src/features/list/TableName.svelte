@@ -1,4 +1,4 @@
-<!-- The first cell of a row in the matrix: the name, its copies and its sets. -->
+<!-- The first cell of a row in the table: the name, its copies and its sets. -->
 <script lang="ts">
   import type { Row } from "../../backend";
   import SetNames from "../../parts/SetNames.svelte";
@@ -21,22 +21,19 @@
   }
 </script>
 
-<span class="name clip" title={row.description}>{row.name}</span>
+<span class="name" title={row.description}>{row.name}</span>
 {#if row.copies}<Tag mark="shadowed" word={copies(row.copies.length + 1)} />{/if}
-{#if list.can(row, "look")}<Tag mark="warning" word={t("Needs a look")} />{/if}
+{#if list.can(row, "look")}<Tag mark="warning" word={t("Needs review")} />{/if}
 <SetNames names={sets.filter((set) => set !== list.setFilter?.set)} />
 <span class="about dim clip"><About {row} isNarrow text={row.description.slice(0, 120)} /></span>
 <Tick {row} />
 
 <style>
   .name {
-    flex: none;
-    max-width: 100%;
+    overflow-wrap: anywhere;
     font-weight: 520;
   }
-  .name + :global(.tag) {
-    flex: initial;
-  }
+
   .about {
     flex: 1 1 0;
   }

@@ -1,8 +1,7 @@
 <!-- Skills down, agents across. A cell opens its cause, and what would change it. -->
 <script lang="ts">
-  import { tick } from "svelte";
   import { MediaQuery } from "svelte/reactivity";
-  import type { AgentId, Handle, Row } from "../../backend";
+  import type { Row } from "../../backend";
   import { ago, number } from "../../parts/format";
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
@@ -12,18 +11,15 @@
   import Heading from "./Heading.svelte";
   import Items from "./Items.svelte";
   import { onListKey } from "./keys";
-  import MatrixHead from "./MatrixHead.svelte";
-  import MatrixName from "./MatrixName.svelte";
-  import { focusRows, onItemClick, onItemMenu } from "./mouse";
+  import TableHead from "./TableHead.svelte";
+  import TableName from "./TableName.svelte";
+  import { onItemClick, onItemMenu } from "./mouse";
 
   const workspace = useWorkspace();
   const list = useList();
 
-  /** 0 is the skill's name, and the agents follow. */
-  let column = $state(0);
-  let opened = $state.raw<{ skill: Handle; agent: AgentId; anchor: HTMLElement }>();
   const current = $derived(list.current);
-  const cellId = $derived(current && `cell-${list.index}-${isRow(current) ? column : 0}`);
+  const cellId = $derived(current && `cell-${list.index}-${isRow(current) ? list.column : 0}`);
 
   const isSmall = new MediaQuery("(max-width: 1000px)");
   const hasUses = $derived([...workspace.figures.values()].some(({ uses }) => uses !== null));
@@ -33,12 +29,12 @@
   });
   const WIDTHS: Record<Column, number> = { uses: 56, last: 96, tokens: 72 };
   /** An agent's column that is narrower than this shows each verdict's icon alone. */
-  const ROOM_FOR_A_WORD = 76;
+  const ROOM_FOR_A_WORD = 96;
   let width = $state(0);
   const nameWidth = $derived(Math.min(300, Math.round(width * (workspace.agents.length > 14 ? 0.24 : 0.3))));
   const roomForAgents = $derived(columns.reduce((room, column) => room - WIDTHS[column], width - nameWidth));
   const isCrowded = $derived(width > 0 && roomForAgents < ROOM_FOR_A_WORD * workspace.agents.length);
-  const headHeight = $derived(isCrowded ? 116 : workspace.agents.every(({ version }) => version) ? 52 : 66);
+  const headHeight = $derived(isCrowded ? 128 : workspace.agents.every(({ version }) => version) ? 52 : 66);
   /** No column gets narrower than its icon. Past that the table scrolls sideways. */
   const ROOM_FOR_AN_ICON = 30;
   const leastWidth = $derived(width - roomForAgents + ROOM_FOR_AN_ICON * workspace.agents.length + 8);
@@ -52,57 +48,29 @@
   }
 
   $effect(() => {
-    void workspace.revision;
-    const timer = setTimeout(workspace.allFigures.refresh, 100);
-    return () => clearTimeout(timer);
-  });
-
-  $effect(() => {
-    const head = document.querySelector(`#rows .head > :nth-child(${column + 1})`);
+    const head = document.querySelector(`#rows .head > :nth-child(${list.column + 1})`);
     if (leastWidth > width) head?.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 
-  function open(): void {
-    const agent = workspace.agents[column - 1];
+  function openCard(): void {
+    const agent = workspace.agents[list.column - 1];
     const anchor = document.getElementById(cellId ?? "");
-    if (!isRow(current)) return;
-    if (agent && anchor) opened = { skill: current.id, agent: agent.id, anchor };
-    else list.open(current);
+    if (isRow(current) && agent && anchor) list.card = { skill: current.id, agent: agent.id, anchor };
   }
 
-  async function close(): Promise<void> {
-    opened = undefined;
-    // The card holds the focus for as long as it is there.
-    await tick();
-    focusRows();
-  }
-
-  function onNameClick(event: MouseEvent, item: Item): void {
-    column = 0;
-    onItemClick(list, event, item);
-  }
-
-  function onCellClick(item: Item, clicked: number): void {
+  function onCellClick(item: Item, column: number): void {
     list.moveTo(item);
-    column = clicked;
-    open();
-  }
-
-  /** Whether the key opens the cell's card, or the detail pane, rather than editing or ticking as it does in the list. */
-  function opens(key: string): boolean {
-    if (column > 0) return key === "Enter" || key === " ";
-    return key === "Enter" && list.selected === undefined;
+    list.column = column;
+    openCard();
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step && isRow(current)) column = Math.max(0, Math.min(workspace.agents.length, column + step));
-    else if (isRow(current) && opens(event.key)) open();
-    else {
+    if (list.column > 0 && isRow(current) && (event.key === "Enter" || event.key === " ")) {
+      event.preventDefault();
+      openCard();
+    } else {
       onListKey(workspace, event);
-      return;
     }
-    event.preventDefault();
   }
 </script>
 
@@ -124,7 +92,7 @@
   {onkeydown}
 >
   <div role="row" class="head" style:height="{headHeight}px">
-    <MatrixHead {columns} isUpright={isCrowded} />
+    <TableHead {columns} isUpright={isCrowded} />
   </div>
   <Items rowHeight={33} head={headHeight}>
     {#snippet children(item, index)}
@@ -141,9 +109,9 @@
           id="cell-{index}-0"
           role="gridcell"
           class={{ cursor: cellId === `cell-${index}-0` }}
-          onclick={(event) => onNameClick(event, item)}
+          onclick={(event) => onItemClick(list, event, item)}
         >
-          {#if isRow(item)}<MatrixName row={item} />{:else}<Heading heading={item} />{/if}
+          {#if isRow(item)}<TableName row={item} />{:else}<Heading heading={item} />{/if}
         </div>
         {#each isRow(item) ? item.cells : [] as cell, at (at)}
           {const id = $derived(`cell-${index}-${at + 1}`)}
@@ -151,7 +119,11 @@
           <div
             {id}
             role="gridcell"
-            class={{ cursor: cellId === id, open: opened && cellId === id }}
+            class={{
+              plain: cell?.status === "listed" && !cell.warning,
+              cursor: cellId === id,
+              open: list.card && cellId === id,
+            }}
             onclick={() => onCellClick(item, at + 1)}
           >
             {#if !cell}
@@ -170,13 +142,6 @@
     {/snippet}
   </Items>
 </div>
-
-{#if opened}
-  {#await import("./CellCard.svelte") then { default: CellCard }}{#key opened}<CellCard
-        {...opened}
-        onclose={close}
-      />{/key}{/await}
-{/if}
 
 <style>
   #rows > :global(*) {
@@ -197,13 +162,13 @@
   }
   .row > :first-child {
     padding: 0 8px 0 36px;
-    gap: 6px;
-    overflow: hidden;
+    gap: 0 6px;
+    flex-wrap: wrap;
   }
   .row {
     position: relative;
     --tick-top: 9px;
-    height: 33px;
+    min-height: 33px;
     border-bottom: 1px solid var(--line);
   }
   .row > * {
@@ -228,10 +193,17 @@
     font-variant-numeric: tabular-nums;
   }
   /* The word stays for screen readers, and a click shows the cause. */
+  .plain :global(.tag > span),
   .crowded .row > :not(:first-child) :global(.tag > span) {
     position: absolute;
     opacity: 0;
     width: 1px;
+  }
+  .plain :global(.tag) {
+    color: var(--dim);
+  }
+  .crowded :global(.about:not(:has(b))) {
+    display: none;
   }
   .dash {
     padding-left: 9px;

@@ -1,4 +1,4 @@
-<!-- The heads of the matrix's columns: each agent with its cost, and the figures that sort the rows. -->
+<!-- The heads of the table's columns: each agent with its cost, and the figures that sort the rows. -->
 <script lang="ts">
   import ArrowDown from "~icons/lucide/arrow-down";
   import ArrowUp from "~icons/lucide/arrow-up";
@@ -40,11 +40,11 @@
     title="{agent.name} · {cost(agent)} · {basis(agent)}"
   >
     <div class="words">
-      <b class="clip">{agent.name}</b>
+      <b>{agent.name}</b>
       {#if !agent.version}
-        <small class="dim clip">{EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}</small>
+        <small class="dim">{EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}</small>
       {/if}
-      {#if !isUpright}<small class="dim clip">{cost(agent)}</small>{/if}
+      {#if !isUpright}<small class="dim">{cost(agent)}</small>{/if}
     </div>
     <div class="meter">
       {#if agent.budget}<Meter budget={agent.budget} />{/if}
@@ -56,7 +56,7 @@
   <div role="columnheader" aria-sort={order && (order.isRising ? "ascending" : "descending")}>
     <button class="line" onclick={() => list.sortBy(column)} onkeydown={(event) => event.stopPropagation()}>
       {#if order?.isRising}<ArrowUp aria-hidden="true" />{:else if order}<ArrowDown aria-hidden="true" />{/if}
-      <b class="clip">{TITLES[column]}</b>
+      <b>{TITLES[column]}</b>
     </button>
   </div>
 {/each}
@@ -80,7 +80,7 @@
     flex-direction: column;
     justify-content: center;
     width: 26px;
-    height: 100px;
+    height: 112px;
     writing-mode: vertical-rl;
     rotate: 180deg;
     line-height: 13px;

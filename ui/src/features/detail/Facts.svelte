@@ -1,0 +1,47 @@
+<!-- One line under a skill's description: where it is from, how much it is used, what it costs, and its sets. -->
+<script lang="ts">
+  import type { Detail, NamedCopy } from "../../backend";
+  import Sentence from "../../parts/Sentence.svelte";
+  import { useWorkspace } from "../../state/context";
+  import { t } from "../../words";
+  import SkillSets from "../sets/SkillSets.svelte";
+  import HideSwitch from "./HideSwitch.svelte";
+
+  const workspace = useWorkspace();
+
+  /** `others` are the other copies of its name. */
+  const { detail, others, oncopies }: { detail: Detail; others: NamedCopy[]; oncopies: () => void } = $props();
+  const uses = $derived(workspace.figures.get(detail.name)?.uses ?? null);
+  const verdicts = $derived(
+    detail.verdicts.filter(({ agent }) => workspace.agent === null || agent === workspace.agent),
+  );
+  const tokens = $derived(Math.max(0, ...verdicts.map(({ tokens }) => tokens)));
+  const facts = $derived(
+    [
+      detail.origin !== null && t("From {origin}", { origin: detail.origin }),
+      uses !== null && (uses === 0 ? t("never used") : t("{uses, plural, one {# use} other {# uses}}", { uses })),
+      tokens > 0 && t("≈ {tokens} tokens", { tokens }),
+    ].filter(Boolean),
+  );
+
+  function copies(): string {
+    const total = others.length + 1;
+    const differing = others.filter(({ identical }) => !identical).length;
+    if (differing === 0) return t("{total} copies", { total });
+    return t("{total} copies, {differing, plural, one {# differs} other {# differ}}", { total, differing });
+  }
+</script>
+
+<div class="line wrap small facts">
+  {#if facts.length > 0}<span class="dim"><Sentence text={facts.join(" · ")} /></span>{/if}
+  {#if others.length > 0}<button class="link" onclick={oncopies}>{copies()}</button>{/if}
+  <SkillSets {detail} />
+  {#if detail.page}<span class="end"><HideSwitch {detail} hidden={detail.page.hidden} /></span>{/if}
+</div>
+
+<style>
+  .facts {
+    gap: 2px 10px;
+    overflow-wrap: anywhere;
+  }
+</style>
