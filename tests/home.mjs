@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 20_000);
 
 export const program = (name) =>
   join(process.env.SKILLSCOPE_PROGRAMS ?? fileURLToPath(new URL("../target/debug", import.meta.url)), name);

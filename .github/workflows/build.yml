@@ -41,8 +41,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A .deb needs the C library that it was built with, or a later one.
-        system: [ubuntu-22.04, macos-15, macos-15-intel, windows-2025]
+        system: [macos-15, macos-15-intel, windows-2025]
+        include:
+          # A .deb needs the C library that it was built with, or a later one. So it is built on Debian 12.
+          - system: ubuntu-24.04
+            container: rust:1.95-bookworm
+    container: ${{ matrix.container }}
     env:
       IS_RELEASE: ${{ github.ref_type == 'tag' }}
     steps:
@@ -60,20 +64,15 @@ jobs:
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       # Dependencies' build scripts run here, where there is no secret yet.
       - run: scripts/package --build-only
-      - name: Import the certificate for Windows, if there is one
-        if: env.IS_RELEASE == 'true' && runner.os == 'Windows'
-        shell: pwsh
+      - name: Set up signing for Windows, if there is an account
+        if: env.IS_RELEASE == 'true' && runner.os == 'Windows' && vars.AZURE_SIGNING_ENDPOINT != ''
         env:
-          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
-          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+          ENDPOINT: ${{ vars.AZURE_SIGNING_ENDPOINT }}
+          ACCOUNT: ${{ vars.AZURE_SIGNING_ACCOUNT }}
+          PROFILE: ${{ vars.AZURE_SIGNING_PROFILE }}
         run: |
-          if (-not $env:CERTIFICATE) { exit 0 }
-          $file = Join-Path $env:RUNNER_TEMP certificate.pfx
-          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
-          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
-          $imported = Import-PfxCertificate $file -CertStoreLocation Cert:\CurrentUser\My -Password $password
-          Remove-Item $file
-          "WINDOWS_THUMBPRINT=$($imported.Thumbprint)" >> $env:GITHUB_ENV
+          cargo install --locked artifact-signing-cli@0.12
+          echo "WINDOWS_SIGN_COMMAND=artifact-signing-cli -e $ENDPOINT -a $ACCOUNT -c $PROFILE %1" >>"$GITHUB_ENV"
       - run: scripts/package --bundle-only
         env:
           APPLE_CERTIFICATE: ${{ github.ref_type == 'tag' && secrets.APPLE_CERTIFICATE || '' }}
@@ -82,14 +81,14 @@ jobs:
           APPLE_ID: ${{ github.ref_type == 'tag' && secrets.APPLE_ID || '' }}
           APPLE_PASSWORD: ${{ github.ref_type == 'tag' && secrets.APPLE_PASSWORD || '' }}
           APPLE_TEAM_ID: ${{ github.ref_type == 'tag' && secrets.APPLE_TEAM_ID || '' }}
+          AZURE_CLIENT_ID: ${{ github.ref_type == 'tag' && secrets.AZURE_CLIENT_ID || '' }}
+          AZURE_CLIENT_SECRET: ${{ github.ref_type == 'tag' && secrets.AZURE_CLIENT_SECRET || '' }}
+          AZURE_TENANT_ID: ${{ github.ref_type == 'tag' && secrets.AZURE_TENANT_ID || '' }}
       - uses: actions/upload-artifact@v6
         with:
           name: skillscope-${{ runner.os }}-${{ runner.arch }}
           if-no-files-found: error
-          path: |
-            target/release/bundle/deb/*.deb
-            target/release/bundle/dmg/*.dmg
-            target/release/bundle/nsis/*.exe
+          path: target/release/dist/*
 
   release:
     if: github.ref_type == 'tag'
@@ -103,7 +102,8 @@ jobs:
           pattern: skillscope-*
           path: bundles
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes bundles/*/*
+      - run: cd bundles && sha256sum -- * >../SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes bundles/* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

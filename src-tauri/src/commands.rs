@@ -1,6 +1,6 @@
 //! What the web view can call: the core's requests, and the few things that need the desktop.
 
-use crate::{frame, memory};
+use crate::frame;
 use skillscope_core::app::{Failure, Request, Session};
 use skillscope_core::base::error::Error;
 use skillscope_core::os::surroundings;
@@ -35,7 +35,6 @@ pub async fn ask(app: AppHandle, session: Shared<'_>, request: Request) -> Resul
         .map_err(failure)?;
     let answer = answer.map_err(|error| session.failure(error))?;
     FIRST_ANSWER.call_once(|| tracing::debug!("the web view has had its first answer"));
-    memory::give_back_at_rest();
 
     if let Some(before) = frame_before {
         frame::show(&app, &session.frame(), Some(&before)).map_err(failure)?;

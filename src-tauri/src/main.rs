@@ -7,7 +7,6 @@ mod first_project;
 mod frame;
 #[cfg(target_os = "linux")]
 mod linux;
-mod memory;
 
 use clap::Parser;
 use skillscope_core::app::{Request, Session};
@@ -17,6 +16,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
+
+/// A scan makes many small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Fault = Box<dyn Error + Send + Sync>;
 
@@ -165,6 +168,8 @@ fn give_up(error: &Fault) -> ! {
 fn main() {
     #[cfg(target_os = "linux")]
     linux::prepare();
+    // Otherwise freed memory goes back to the system only at a thread's next allocation, which an idle one never makes.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     if let Err(error) = run(Arguments::parse()) {
         give_up(&error);
     }

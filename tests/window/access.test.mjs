@@ -14,16 +14,28 @@ const SPILLS = `return [...document.querySelectorAll("html, .page, dialog .body"
 const CORRECTED = `return [...document.querySelectorAll("input:is([type=text], [type=url]), textarea:not([readonly]), [contenteditable=true]")]
   .filter((field) => field.spellcheck || field.getAttribute("autocorrect") !== "off").map((field) => field.outerHTML.slice(0, 100))`;
 
+/** Names and figures, which must be whole. Descriptions and paths may end in dots. */
+const CUT_OFF = `return [...document.querySelectorAll(":is(nav, footer, .tools) :is(b, .label, .end.small, .figures), #rows :is(.name, .tag, .figure, .marks, b, [role=columnheader] small), h1")]
+  .filter((part) => {
+    const box = part.getBoundingClientRect();
+    const around = part.closest("#rows, nav, footer, main")?.getBoundingClientRect();
+    return box.width > 1 && (part.scrollWidth > part.clientWidth + 1 || box.right > around?.right + 1);
+  }).map((part) => part.textContent)`;
+/** With the demo's six and the Library, these make twelve. */
+const MORE_AGENTS = [".qwen", ".cursor", ".hermes", ".gemini/config", ".config/Code"];
+
 for (const look of [
-  { theme: "light", language: "en" },
-  { theme: "dark", language: "zh-CN", size: [900, 600] },
+  { theme: "light", language: "en", size: [960, 700], agents: MORE_AGENTS },
+  { theme: "dark", language: "zh-CN", size: [960, 600], agents: MORE_AGENTS },
+  { theme: "light", language: "en", size: [1380, 900], zoom: 200 },
 ])
-  test(`axe-core finds nothing serious, nothing spills sideways and no field corrects text: ${look.theme}, ${look.language}`, async (t) => {
+  test(`axe-core finds nothing serious, nothing spills or is cut off, and no field corrects text: ${look.theme}, ${look.language}, ${look.zoom ?? 100}%`, async (t) => {
     const faults = [];
     await tour(t, look, async (name, window) => {
       for (const fault of await window.run(AUDIT))
         if (!faults.some((known) => known.endsWith(fault))) faults.push(`${name}: ${fault}`);
       for (const field of await window.run(CORRECTED)) faults.push(`${name}: it corrects what is typed in ${field}`);
+      for (const words of await window.run(CUT_OFF)) faults.push(`${name}: "${words}" is cut off`);
       if (await window.run(SPILLS)) faults.push(`${name}: it scrolls sideways`);
     });
     assert.deepEqual(faults, []);

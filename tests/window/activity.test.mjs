@@ -97,7 +97,7 @@ test("offers the hook in one click, marks news as seen, and can be turned off", 
   await window.clickOn("[name=versions]");
   await eventually(() => home.read(".config/skillscope/config.toml").includes("no_versions = true"));
   await window.click("Activity", "nav");
-  await window.sees("Versions are off");
+  await window.sees("Version history is off");
 });
 
 test("shows a loss that a hook has recorded first, and has it again when its restore is undone", async (t) => {

@@ -11,7 +11,8 @@ const PLUGIN = {
 
 test("a plugin is switched off from one of its skills, and on again under Sources", async (t) => {
   const { window, home } = await openOnSkill(t, PLUGIN);
-  await window.click("Switch off the plugin");
+  await window.click("Details");
+  await window.click("Switch off the plugin (Codex)");
   await window.sees("hooks and MCP servers", "dialog");
   await window.click("Switch off", "dialog");
   await window.gone("dialog");
@@ -56,7 +57,7 @@ test("a tool of one's own is added by its name and folder", async (t) => {
   await window.click("Settings");
   await window.fill(`[aria-label="Tool's name"]`, "Pocket");
   await window.fill(`[aria-label="Tool's folder"]`, "~/pocket/skills\n");
-  await window.click("Pocket", "nav");
+  await window.asSeenBy("Pocket");
   await window.sees("jot");
 });
 
@@ -65,7 +66,7 @@ test("an editor says how we know its rules, and gets a copy that follows an edit
     ".claude/skills/minutes/SKILL.md": skill("minutes"),
     ".kiro/settings.json": "{}",
   });
-  await window.clickOn("[aria-label='Share (Kiro)']");
+  await window.click("Share…", "[aria-label=Verdicts]");
   await window.sees(".kiro/skills/minutes", "dialog");
   await window.click("Share", "dialog");
   await window.gone("dialog");

@@ -80,7 +80,7 @@ test("follows edits, new roots, link targets, ignore files and settings, keeping
   home.write("shop/.pi/skills/z/SKILL.md", skill("z"));
   await window.sees("Pi does not use this copy here.");
   renameSync(home.path("shop/.pi"), home.path("shop/old"));
-  await window.sees("Pi lists this skill.");
+  await window.sees("Listed Pi", "[aria-label=Verdicts]");
   home.write("shop/.pi/skills/y/SKILL.md", skill("y"));
   await window.sees("of 302 skills");
   rmSync(home.path("shop/.pi/skills/y"), { recursive: true });
@@ -118,7 +118,7 @@ test("previews the prompt and a command", async (t) => {
 
 test("says what an untrusted project holds, and trusts it only when asked to", async (t) => {
   const { window, home } = await open(t, { "shop/.pi/skills/a/SKILL.md": skill("a") });
-  await window.sees("Pi does not trust this project. If it did, it would also load 1 skill: a.");
+  await window.sees("Pi does not trust this project. Not loaded: a.");
   await window.click("Trust the project…");
   await window.sees("run its extensions", "dialog");
   await window.click("Trust the project");
@@ -132,7 +132,7 @@ test("remembers the project and added folders, and puts a folder into Pi's setti
     "extra/a/SKILL.md": skill("a"),
     "blog/.pi/skills/b/SKILL.md": skill("b"),
   });
-  await window.view("Add a folder…");
+  await window.click("Add a folder…");
   await window.fill("[name=path]", "~/extra\n");
   await window.sees("Added folder ~/extra (as --skill)");
   await window.clickOn(".project");

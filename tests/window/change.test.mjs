@@ -105,7 +105,7 @@ test("changes many at once with one undo, and keeps history and trash across a r
   assert.equal(home.read(".agents/skills/b/SKILL.md"), skill("b"));
 });
 
-test("the matrix gives each cell's cause, and acts from a cell", async (t) => {
+test("the table gives each cell's cause, and acts from a cell", async (t) => {
   const { window, home } = await open(t, {
     ...TRUSTED,
     ".claude/settings.json": "{}",

@@ -40,7 +40,7 @@ test("fixes in bulk with one undo, and silences a check", async (t) => {
     ".agents/skills/b/SKILL.md": skill("b", "Use when: release notes are due"),
     ".agents/skills/c/SKILL.md": skill("other", GOOD),
   });
-  await window.sees("Problems 3", "nav");
+  await window.sees("Problems 3", "[aria-label=Overview]");
   await window.visit("Overview", "Problems");
   await window.click("Fix all 2");
   await window.sees("Pi gets 2 skills.", "dialog");
@@ -74,12 +74,13 @@ test("shows usage, hides what was never used, and can be turned off", async (t) 
   await window.visit("Overview", "Never used");
   await window.sees("Logs read: Pi since");
   await window.click("All 1");
-  await window.sees("Tokens saved a turn:");
+  await window.sees("Tokens saved per request:");
   await window.click("Hide…");
   await window.click("Hide them");
   await window.sees("Hid unused from the model");
   await window.click("Settings");
   await window.click("Count uses from the agents' conversation logs");
-  await eventually(async () => !(await window.text("nav")).includes("Never used"));
+  await window.visit("Overview", "Never used");
+  await window.sees("does not read your agents' logs");
   assert.ok(!existsSync(home.path(".local/share/skillscope/usage.json")));
 });

@@ -24,6 +24,9 @@ const KEYS = {
   F10: "\uE03A",
 };
 
+/** Selects a control whose label ends in a name, as in "Select deploy". */
+export const labelled = (words, name) => `[aria-label="${words} \u2068${name}\u2069"]`;
+
 async function freePort() {
   const server = createServer();
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -42,8 +45,10 @@ const FIND = `
   const controls = [...(within ? document.querySelectorAll(within) : [layer])].flatMap((scope) =>
     [...scope.querySelectorAll("button, summary, [role=menuitem], [role=treeitem], [role=gridcell], label")]);
   const shown = controls.filter((control) => !control.disabled && control.ariaDisabled !== "true" && getComputedStyle(control).visibility === "visible");
-  const named = (control) => [control.getAttribute("aria-label"), control.innerText.trim(), control.innerText.trim().split("\\n")[0]].map((name) => name?.replace(${NAME_MARKS}, ""));
-  return shown.find((control) => named(control).includes(words)) ?? null;`;
+  const named = (control) => [control.getAttribute("aria-label"), control.querySelector(".name, .label")?.textContent, control.innerText.trim(), control.innerText.trim().split("\\n")[0]].map((name) => name?.replace(${NAME_MARKS}, ""));
+  const found = shown.find((control) => named(control).includes(words));
+  // The middle of a row may be an agent's mark.
+  return found?.querySelector(".name") ?? found ?? null;`;
 
 const MARKS = `return [...document.querySelectorAll("[role=grid] .row")].map((row) =>
   [...row.querySelectorAll(".name, [role=gridcell]:not(:first-child, .figure)")].map((cell) => cell.innerText.trim()).join(" "));`;
@@ -222,9 +227,9 @@ export async function launch(home, args = [], { binary = program("skillscope-des
         await call("/actions", undefined, "DELETE");
       }
     },
-    async resize(width, height) {
+    async resize(width, height, zoom = 100) {
       await call("/window/rect", { width, height });
-      await eventually(() => run("return innerWidth === arguments[0]", width));
+      await eventually(() => run("return innerWidth === arguments[0]", (100 * width) / zoom));
     },
     async screenshot(file) {
       await run(START_BLINKING);

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { eventually, skill } from "../home.mjs";
+import { labelled } from "./driver.mjs";
 import { open, openOnSkill } from "./open.mjs";
 
 const FILE = ".agents/skills/notes/SKILL.md";
@@ -29,7 +30,7 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   await window.sees("Downloads and runs code", "[aria-label='What it can do']");
   await window.fill("[name=among]", "note");
   await window.sees("1 skill in");
-  await window.clickOn("[aria-label='Install notes']");
+  await window.clickOn(labelled("Install", "notes"));
   await window.click("Install 1 skill…");
   await window.sees("Pi gets notes.", "dialog");
   await window.click("Install", "dialog");

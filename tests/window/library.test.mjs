@@ -16,7 +16,7 @@ test("approves a skill's scripts, with a second confirmation for its secret", as
   const run = { name: "a", path: "run.sh" };
   await window.click("Scripts");
   await window.click("Approve…");
-  await window.sees("This is no sandbox", "dialog");
+  await window.sees("This is not a sandbox", "dialog");
   await window.click("Approve");
   await window.click("Its scripts may use PHRASE");
   await refusal("run_skill_script", run);
@@ -30,6 +30,7 @@ test("approves a skill's scripts, with a second confirmation for its secret", as
 test("takes a draft through test, review, install and roll back", async (t) => {
   const { window, home } = await open(t, { [`${A}/SKILL.md`]: skill("a", "The old one.") });
   await window.visit("Sources", "Library");
+  await window.click("Library settings");
   await window.sees("codex mcp add skillscope --");
   await window.click("Let it propose drafts of skills, which only you can install");
   await window.visit("Sources", "Drafts");
@@ -56,6 +57,7 @@ test("takes a draft through test, review, install and roll back", async (t) => {
 test("a draft that the Library would not offer says why", async (t) => {
   const { window, home } = await open(t, { [`${A}/SKILL.md`]: skill("a") });
   await window.visit("Sources", "Library");
+  await window.click("Library settings");
   await window.click("Let it propose drafts of skills, which only you can install");
   await window.visit("Sources", "Drafts");
   const { call } = await connect(home);
@@ -68,6 +70,7 @@ test("a draft that the Library would not offer says why", async (t) => {
 test("a host skill that a built-in shadows can be copied under another name", async (t) => {
   const { window, home } = await open(t, { "team/write-a-skill/SKILL.md": skill("write-a-skill") });
   await window.visit("Sources", "Library");
+  await window.click("Library settings");
   await window.fill("[name=host_dirs]", "~/team");
   await window.press("Tab");
   await eventually(() => assert.match(home.read(CONFIG), /^version = 1\n[^]*\[library]\nhost_dirs = \["~\/team"]/));

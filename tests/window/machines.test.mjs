@@ -30,7 +30,7 @@ test("an empty home offers to restore, shows what would come, and remembers the 
   await window.sees("It is not on this machine yet.", "[aria-label='Comes to this machine']");
   assert.ok(!existsSync(home.path(FILE)));
   await window.click("Sync", DETAILS);
-  await window.sees("In step with", ".timeline");
+  await window.sees("In sync with", ".timeline");
   assert.equal(home.read(FILE), skill("notes"));
   assert.match(home.read(".config/skillscope/config.toml"), /sync_with = .*Dropbox/);
   await window.click("Undo");
@@ -63,7 +63,7 @@ test("one button does both directions, and a conflict and a key wait for the use
   await window.sees("1 skill waits", ".timeline");
   await window.click("Include it…");
   await window.click("Include it", "dialog");
-  await window.sees("In step with", ".timeline");
+  await window.sees("In sync with", ".timeline");
   await sync();
   assert.equal(other.read(FILE), skill("notes", "Mine."));
 

@@ -16,6 +16,7 @@ test("a share shows each agent's figures, and replaces a namesake only when that
     ".agents/skills/notes/SKILL.md": skill("notes"),
     ".claude/skills/notes/SKILL.md": skill("notes", "Counts giraffes."),
   });
+  await window.asSeenBy("Pi");
   await window.lists(["a", "b", "notes"]);
   await window.clickOn("[aria-level='2']");
   await window.press("Control+a");
@@ -44,7 +45,7 @@ test("a row is found, explained and hidden as all its copies", async (t) => {
     ".claude/skills/keep/SKILL.md": skill("keep", "Counts giraffes."),
   });
   await window.view("Table of all agents");
-  await window.fill("input[aria-label='Search skills']", "giraffe");
+  await window.fill("#search", "giraffe");
   await eventually(async () => assert.deepEqual(await window.all("[role=grid] .row .name"), ["keep"]));
   await window.clickOn("[role=grid] .row [role=gridcell]:nth-child(3)");
   await window.sees("Claude Code lists this skill.", ".cell-card");
@@ -62,12 +63,12 @@ test("the overview is worked down to its end, and a dismissed item can come back
     ".agents/skills/notes/SKILL.md": skill("notes", "Counts giraffes."),
     ".agents/skills/gone": { link: "nowhere" },
   });
-  await window.sees("2 things need a look");
+  await window.sees("2 things need attention");
   await window.click("Remove…", OVERVIEW);
   await window.click("Move to the trash", "dialog footer");
   await window.gone("dialog");
   // The item moves up when the first has gone, and a click before that could miss it.
-  await window.sees("1 thing needs a look");
+  await window.sees("1 thing needs attention");
   await window.click("Dismiss: Copies of notes differ and collide");
   await window.sees("Nothing needs attention");
   assert.ok(!existsSync(join(home.top, ".agents/skills/gone")));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
+import { labelled } from "./driver.mjs";
 import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const shared = (...names) => Object.fromEntries(names.map((name) => [`.agents/skills/${name}/SKILL.md`, skill(name)]));
@@ -9,7 +10,7 @@ const BAR = "[aria-label=Selection]";
 
 test("ticks rows, and acts on only those that a search leaves", async (t) => {
   const { window } = await open(t, shared("apple", "berry", "cherry"));
-  await window.clickOn("[aria-label='Select apple']");
+  await window.clickOn(labelled("Select", "apple"));
   await window.sees("1 skill selected", BAR);
   await window.click("Select all");
   await window.sees("3 skills selected", BAR);
@@ -24,10 +25,10 @@ test("ticks rows, and acts on only those that a search leaves", async (t) => {
   await window.gone("#rows :checked");
 });
 
-test("the bar covers neither the matrix nor the details", async (t) => {
+test("the bar covers neither the table nor the details", async (t) => {
   const { window } = await open(t, { ...TWO_AGENTS, ...shared("a", "b") });
   await window.view("Table of all agents");
-  await window.clickOn("[role=grid] [aria-label='Select a']");
+  await window.clickOn(labelled("Select", "a"));
   await window.find(BAR);
   assert.equal(await window.text("[aria-label=Details]"), "");
   await window.click("b");
@@ -42,10 +43,10 @@ test("the bar covers neither the matrix nor the details", async (t) => {
   await window.marks(["a Listed Listed", "b Listed –", "only-claude – Listed"]);
 });
 
-test("in the matrix, a key acts on the row under the cursor", async (t) => {
+test("in the table, a key acts on the row under the cursor", async (t) => {
   const { window, home } = await open(t, { ...TWO_AGENTS, ...shared("a", "b") });
   await window.view("Table of all agents");
-  await window.clickOn("[role=grid] [aria-label='Select a']");
+  await window.clickOn(labelled("Select", "a"));
   await window.press("Down", "h");
   await window.sees("Hid b from the model");
   assert.equal(home.read(".agents/skills/a/SKILL.md"), skill("a"));
@@ -63,8 +64,9 @@ test("search puts an exact name first, and the palette finds another agent's ski
   await window.sees("About only-claude", "[aria-label=Details]");
   await window.press("Control+k");
   await window.fill("[role=combobox]", "does a-pdf");
-  await window.click("Search inside the skills too");
-  await eventually(async () => assert.deepEqual(await window.all("#rows .name"), ["a-pdf"]));
+  await window.sees("In their files a-pdf", "#entries");
+  await window.press("Enter");
+  await window.lists(["a-pdf"]);
 });
 
 test("says how Hide and Switch off differ wherever both are offered", async (t) => {
@@ -73,8 +75,9 @@ test("says how Hide and Switch off differ wherever both are offered", async (t) 
     await window.sees("Hide edits the skill", css);
     await window.sees("Switch off edits one agent's settings", css);
   }
+  await window.click("Details");
   await explains("[aria-label=Details]");
-  await window.clickOn("[aria-label='Select a']");
+  await window.clickOn(labelled("Select", "a"));
   await explains(BAR);
   await window.rightClick("#item-1");
   await explains("[role=menu]");
@@ -82,7 +85,7 @@ test("says how Hide and Switch off differ wherever both are offered", async (t) 
 
 test("in a small window the filter chips fold into a menu, but for those in force", async (t) => {
   const { window } = await open(t, { ...shared("a"), ".agents/skills/b/SKILL.md": skill("b", "Use for: pages") });
-  await eventually(async () => assert.deepEqual(await window.all(".chip"), ["1 listed", "1 rejected"]));
+  await eventually(async () => assert.deepEqual(await window.all(".chip"), ["1 rejected"]));
   await window.resize(900, 600);
   await window.gone(".chip");
   await window.click("Filter");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
+import { labelled } from "./driver.mjs";
 import { open, TRUSTED } from "./open.mjs";
 
 const inFolder = (folder, ...names) =>
@@ -10,22 +11,22 @@ const inFolder = (folder, ...names) =>
 const SHOP = "[aria-label=shop]";
 const OVERVIEW = "[aria-label=Overview]";
 
-test("opens on the overview, whose buttons mend one thing after another", async (t) => {
+test("opens on the overview, whose buttons fix one thing after another", async (t) => {
   const { window } = await open(t, {
     ...TRUSTED,
     ...inFolder(".pi/agent/skills", "twice", "mine"),
     ...inFolder(".claude/skills", "twice"),
     ".pi/agent/skills/colon/SKILL.md": skill("colon", "Use for: pages"),
   });
-  await window.sees("3 things need a look", OVERVIEW);
-  await window.lists(["colon Rejected", "mine", "twice"]);
+  await window.sees("3 things need attention", OVERVIEW);
+  await window.lists(["colon Rejected", "mine", "twice 2 copies"]);
   await window.click("Fix…");
   await window.click("Apply the fixes");
   await window.click("Overview");
-  await window.sees("2 things need a look");
+  await window.sees("2 things need attention");
   await window.click("Merge copies…");
   await window.click("Merge them");
-  await window.sees("1 thing needs a look");
+  await window.sees("1 thing needs attention");
   await window.click("Share…");
   await window.click("Share");
   await window.sees("Nothing needs attention");
@@ -45,6 +46,7 @@ test("copies of a name are one row, and one of them can be kept for every agent"
   await window.click("Tokens");
   await window.marks(["z Listed – –", "notes Listed Listed Listed"]);
   await window.click("notes");
+  await window.click("3 copies, 1 differs", "[aria-label=Details]");
   await window.click("Compare");
   await window.sees("greater length", "dialog");
   await window.click("Close");
@@ -66,7 +68,7 @@ test("gives two projects different skills, in an agent without a switch too", as
     ["css", "Web"],
     ["sql", "Data"],
   ]) {
-    await window.clickOn(`[aria-label='Select ${name}']`);
+    await window.clickOn(labelled("Select", name));
     await window.click("Add to a set", "[aria-label=Selection]");
     await window.click("New set…");
     await window.fill("[name=name]", `${set}\n`);
@@ -105,7 +107,7 @@ test("gives two projects different skills, in an agent without a switch too", as
 
 test("a project's card repairs it, keeps one more skill on and asks for trust, and a new skill joins a set", async (t) => {
   const { window, home } = await open(t, { ...inFolder(".agents/skills", "css", "sql", "tax"), "shop/.git/HEAD": "" });
-  await window.clickOn("[aria-label='Select css']");
+  await window.clickOn(labelled("Select", "css"));
   await window.click("Add to a set", "[aria-label=Selection]");
   await window.click("New set…");
   await window.fill("[name=name]", "Web\n");
@@ -144,6 +146,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
 test("a note is kept outside the skill, also when the next skill is opened at once", async (t) => {
   const { window, home } = await open(t, inFolder(".agents/skills", "a", "b"));
   await window.click("a");
+  await window.click("About");
   await window.click("Add a private note");
   await window.fill("[aria-label='Private note']", "<b>Ask first</b>");
   await window.click("b");

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skill } from "../home.mjs";
+import { labelled } from "./driver.mjs";
 import { open, openOnSkill, TRUSTED } from "./open.mjs";
 
 const TWO = { ".agents/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b") };
@@ -28,11 +29,11 @@ test("switching project closes the editor, and keeps its text", async (t) => {
   await window.sees("half a thought", ".cm-content");
 });
 
-test("a double click on a switch, Undo or Restore does it once, and Delete for good starts on Cancel", async (t) => {
+test("a double click on a switch, Undo or Restore does it once, and Delete permanently starts on Cancel", async (t) => {
   const { window } = await openOnSkill(t, TWO);
   await window.doubleClick("[role=switch]", () => window.find("[role=switch][aria-checked=true]"));
   await window.doubleClick("footer .link[aria-disabled=false]", () => window.sees("Redo", "footer"));
-  await window.clickOn("[aria-label='Select a']");
+  await window.clickOn(labelled("Select", "a"));
   await window.lists(["a", "b"]);
   await window.press("Control+a", "Delete");
   await window.sees("Pi loses 2 skills.", "dialog");
@@ -59,8 +60,10 @@ test("the footer has the figures of the agent whose prompt is shown", async (t) 
   await window.view("Prompt preview");
   await window.click("Claude Code", "main");
   await window.sees("Claude Code lists 1 of 1 skill", "footer");
-  await window.click("Settings");
+  await window.click("Back to the skills");
   await window.sees("Pi lists 2 of 2 skills", "footer");
+  await window.click("Settings");
+  await window.sees("3 skills across 2 agents", "footer");
 });
 
 test("says plainly that an agent does not read a folder, and that a skill was not used", async (t) => {
@@ -73,7 +76,8 @@ test("says plainly that an agent does not read a folder, and that a skill was no
   });
   await window.asSeenBy("Pi");
   await window.click("a");
-  await window.sees("It does not look in this folder", "[aria-label='Other agents']");
+  await window.click("Details");
+  await window.sees("It does not look in this folder", "[aria-label='Each agent']");
   await window.click("About");
   await window.sees("No use found in the logs");
 });
@@ -83,14 +87,14 @@ test("each entry of the sidebar has an icon, and each empty page a next step", a
     ".config/skillscope/config.toml": "[library]\ndrafts = true\nbuiltin = false\n",
     ...TRUSTED,
   });
-  await window.sees("Drafts", "nav");
+
   assert.deepEqual(await window.all("nav button:not(:has(> svg))"), []);
   const pages = [
-    [["Name collisions"], "Show its skills", "Pi has no skills here"],
-    [["Problems"], "See what each skill costs", "Prompt preview"],
-    [["Never used"], "See what each skill costs", "Prompt preview"],
-    [["Prompt preview"], "Show its skills", "Pi has no skills here"],
-    [["Drafts"], "Set up the Library", "Library setup"],
+    [["Overview", "Name collisions"], "Show its skills", "Pi has no skills here"],
+    [["Overview", "Problems"], "See what each skill costs", "Prompt preview"],
+    [[], "Show its skills", "Pi has no skills here"],
+    [["Overview", "Never used"], "See what each skill costs", "Prompt preview"],
+    [["Sources", "Drafts"], "Set up the Library", "Connect an agent"],
     [["Activity"], "Go to the skills", "Pi has no skills here"],
     [["Activity", "Trash"], "Go to the skills", "Pi has no skills here"],
     [["Activity", "Unsaved text"], "Go to the skills", "Pi has no skills here"],

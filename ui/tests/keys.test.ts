@@ -29,7 +29,8 @@ function toBeTrashed(): unknown {
   return dialog?.kind === "confirm" && dialog.intent.do === "trash" ? names(dialog.intent.skills) : undefined;
 }
 
-test("in the matrix a key acts on the row under the cursor, though no skill is open", () => {
+test("in the table a key acts on the row under the cursor, though no skill is open", () => {
+  workspace.list.wantsTable = true;
   inList("End", "ArrowUp", "Delete");
   expect(workspace.list.selected).toBeUndefined();
   expect(toBeTrashed()).toEqual(["b"]);

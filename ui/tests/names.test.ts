@@ -39,6 +39,7 @@ test("a row is found by any of its copies, and stands for all of them", () => {
 });
 
 test("a column sorts from the most, then from the least, and then the sources are back", () => {
+  list.wantsTable = true;
   list.sortBy("uses");
   expect(drawn(list)).toEqual(["[Most used first]", "berry", "apple", "constructor"]);
   list.sortBy("last");

@@ -942,7 +942,7 @@ export type Overview = { revision: number,
 /**
  * Grows whenever the history of versions changes.
  */
-recorded: number, quick: boolean, project: Folder, 
+recorded: number, project: Folder, 
 /**
  * Its folder has been renamed, moved or removed.
  */

@@ -13,6 +13,7 @@ export function size(bytes: number): string {
   return bytes < 1e6 ? `${roughly(bytes / 1000)} kB` : `${roughly(bytes / 1e6)} MB`;
 }
 
+export const distinct = (names: string[]): number => new Set(names).size;
 export const skillCount = (total: number): string => t("{total, plural, one {# skill} other {# skills}}", { total });
 export const andMore = (total: number): string => t("And {total, number} more.", { total });
 

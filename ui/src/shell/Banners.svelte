@@ -19,8 +19,8 @@
       : [],
   );
   const problems = $derived(workspace.agent === null ? [] : concerned.flatMap((agent) => agent.problems));
-  // It takes every agent's view, which must not compete with the first paint.
-  const setup = live(() => (overview.quick ? undefined : { ask: "setup" }));
+  // It must not compete with the first paint.
+  const setup = live(() => (workspace.hasAllRows ? { ask: "setup" } : undefined));
   const unsynced = $derived(setup.value?.drifts.filter(({ syncMends }) => syncMends).map(({ name }) => name) ?? []);
   /** For all agents, only distrust that costs a skill is worth a line. */
   const distrusting = $derived(

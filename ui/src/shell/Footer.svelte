@@ -23,9 +23,7 @@
 
 <footer class="line small dim">
   <span class="figures">
-    {#if overview.quick}
-      <!-- The first look leaves some skills out, so it has no totals. -->
-    {:else if !agent}
+    {#if !agent}
       {t("{skills} across {agents, plural, one {# agent} other {# agents}}", {
         skills: skillCount(overview.skills),
         agents: overview.agents.length,

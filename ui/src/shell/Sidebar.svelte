@@ -69,7 +69,7 @@
     />
   </div>
   {@render entry(House, t("Overview"), "overview", workspace.checkup.value?.actions.length || undefined)}
-  {@render entry(List, t("Skills"), "skills", overview.quick ? undefined : overview.skills)}
+  {@render entry(List, t("Skills"), "skills", overview.skills)}
   {@render entry(Folder, t("Projects"), "projects")}
   {@render entry(Download, t("Sources"), "sources", sourcesCount())}
   {@render entry(RotateCcw, t("Activity"), "activity", activityCount(), news?.hasALoss === true || syncNeedsTheUser)}

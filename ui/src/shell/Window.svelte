@@ -22,7 +22,7 @@
   let later = $state.raw<typeof import("./later")>();
 
   const hasStarted = $derived(workspace.overview !== undefined);
-  const hasAllRows = $derived(workspace.overview?.quick === false);
+  const hasAllRows = $derived(workspace.hasAllRows);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
   function install(path: string): void {
@@ -67,7 +67,8 @@
 
   function rescueFocus(): void {
     if (document.activeElement !== document.body) return;
-    const home = document.getElementById("rows") ?? document.querySelector<HTMLElement>("nav [aria-current]");
+    const rows = workspace.view === "skills" ? document.getElementById("rows") : null;
+    const home = rows ?? document.querySelector<HTMLElement>("nav [aria-current]");
     home?.focus();
   }
 
@@ -106,9 +107,12 @@
               {#key workspace.editing}<Editor {...workspace.editing} />{/key}
             {/await}
           {/if}
-          <!-- The list stays behind the editor, and keeps its scroll. -->
+          <!-- The list stays behind the editor and the other pages, and keeps its scroll. -->
           <div class="view" style:visibility={workspace.editing && "hidden"}>
-            {#if workspace.view === "skills"}<Skills later={later?.listParts} />{:else if later}<later.Page />{/if}
+            {#if workspace.view !== "skills" && later}<later.Page />{/if}
+            <div class="view" style:visibility={workspace.view === "skills" ? undefined : "hidden"}>
+              <Skills later={later?.listParts} />
+            </div>
           </div>
           <Toast />
         </div>

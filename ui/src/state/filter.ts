@@ -23,6 +23,13 @@ export function withCopies(rows: Row[], skills: Handle[]): Handle[] {
   return [...all];
 }
 
+/** Those of the skills that `rows` have, by the same handle or else by the name that they had among `others`. */
+export function sameSkills(skills: Handle[], others: Row[], rows: Row[]): Handle[] {
+  const [wanted, ids] = [new Set(skills), idsOf(rows)];
+  const lost = new Set(others.filter(({ id }) => wanted.has(id) && !ids.has(id)).map(({ name }) => name));
+  return rows.filter(({ id, name }) => wanted.has(id) || lost.delete(name)).map(({ id }) => id);
+}
+
 const BATCH = 250;
 /** A row keeps its own text for searching, since a lookup for each of thousands would take longer than the search. */
 const HAYSTACK = Symbol();

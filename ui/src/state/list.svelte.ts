@@ -5,7 +5,7 @@ import type { Mark } from "../parts/status";
 import { toggle } from "../parts/toggle";
 import { t } from "../words";
 import { NOTHING_KNOWN } from "./by-name";
-import { hasMark, idsOf, namedExactly, prepare, search, standsFor, withCopies } from "./filter";
+import { hasMark, idsOf, namedExactly, prepare, sameSkills, search, standsFor, withCopies } from "./filter";
 import { byHandle, can, entryOf, type AbilityFilter, type ByHandle } from "./inside";
 import { isRow, itemsOf, keyOf, rankedSections, sectionsOf, withAddedFolders } from "./items";
 import type { Grouping, Item, Section } from "./items";
@@ -165,10 +165,7 @@ export class List {
   /** `others` are the rows of the list that was left, which may know a skill by another of its links or copies. */
   #keepTicks(others: Row[]): void {
     if (this.#ticked.size === 0) return;
-    const ids = idsOf(this.rows);
-    const lost = new Set(others.filter(({ id }) => this.#ticked.has(id) && !ids.has(id)).map(({ name }) => name));
-    const byName = this.rows.filter(({ name }) => lost.delete(name)).map(keyOf);
-    this.#setTicks([...[...this.#ticked].filter((id) => ids.has(id)), ...byName]);
+    this.#setTicks(sameSkills([...this.#ticked], others, this.rows));
     this.#range = undefined;
   }
 

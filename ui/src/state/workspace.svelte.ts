@@ -1,7 +1,8 @@
 // One project in the window: what the backend says of it, and where the user is in it.
 import { asFailure, ask, onChanged } from "../backend";
-import type { AgentId, AgentSummary, KnownAgent, Applied, Handle, Overview, Setting } from "../backend";
+import type { AgentId, AgentSummary, KnownAgent, Applied, Handle, Overview, ProjectSummary, Setting } from "../backend";
 import { afterPaint } from "../parts/after-paint";
+import { distinct } from "../parts/format";
 import { oneAtATime } from "../parts/one-at-a-time";
 import { setLocale, t } from "../words";
 import type { App } from "./app.svelte";
@@ -40,6 +41,8 @@ export class Workspace {
   readonly trials = new Trials(() => this.lookAgain());
 
   overview = $state.raw<Overview>();
+  /** The first paint has only enough to fill the window. */
+  hasAllRows = $state(false);
   /** Why there is no overview. */
   failure = $state<string>();
   view = $state<View>("skills");
@@ -51,6 +54,8 @@ export class Workspace {
   detailTab = $state<DetailTab>("instructions");
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   draft: OpenDraft | undefined;
+  /** What Projects showed last, which takes a while to work out again. */
+  lastProjects: { revision: number; projects: ProjectSummary[] } | undefined;
 
   readonly checkup = new Slow({ ask: "checkup" });
   readonly attention = new Slow({ ask: "attention" });
@@ -65,7 +70,7 @@ export class Workspace {
 
   agents = $derived(this.overview?.agents ?? []);
   initials = $derived(initialsOf(this.agents));
-  collisions = $derived(new Set(this.agents.flatMap((agent) => agent.collisions)).size);
+  collisions = $derived(distinct(this.agents.flatMap((agent) => agent.collisions)));
   /** The agent as which added folders are shown, and which stands in where no other is chosen. */
   referenceAgent: AgentId = $derived(this.overview?.knownAgents[0]?.id ?? "");
   #looks = $state(0);
@@ -115,6 +120,7 @@ export class Workspace {
     if (!hasRows || this.agent !== this.list.agent) await this.#showRows();
     if (overview.project.id !== this.overview?.project.id) this.#closeEditor();
     this.overview = overview;
+    this.hasAllRows = true;
   }
 
   /** Its skill may not be in the project that has been opened. */

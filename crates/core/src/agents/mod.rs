@@ -168,6 +168,10 @@ impl AgentId {
         {
             scan.doubt(|_, _| true, msg!("it does not start until its settings are fixed"));
         }
+        scan.doubt(
+            |_, skill| skill.path.as_os_str() != skill.real.as_os_str() && crate::os::links::is_guarded(&skill.path),
+            msg!("Windows refuses its link to programs that are started here, so use another terminal or share a copy"),
+        );
         unread::add(&mut scan);
         scan.finish()
     }

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::mutex::locked;
 use crate::os::environment::Environment;
-use crate::os::{log, own_process};
+use crate::os::log;
 use crate::versions::{self, history};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
@@ -42,7 +42,7 @@ impl Recorder {
         let recorder = Arc::downgrade(self);
         std::thread::spawn(move || {
             while let Some((env, recorder)) = env().zip(recorder.upgrade()) {
-                if own_process::giving_way(0, || recorder.record(&env)) {
+                if recorder.record(&env) {
                     announce();
                 }
                 drop(recorder);

@@ -22,7 +22,7 @@ use crate::edit::undo_redo::Direction;
 use crate::edit::{self, Change};
 use crate::os::environment::Environment;
 use crate::os::watch::Stale;
-use crate::os::{files, log, own_process};
+use crate::os::{files, log};
 use crate::store::config::{self, Config};
 use crate::survey::{Handle, Survey};
 use crate::usage::Usage;
@@ -94,8 +94,7 @@ impl Session {
         self.itself.get_or_init(|| Arc::downgrade(self));
         locked(&self.workspaces).watch();
         let workspace = self.workspace();
-        // The web view is starting, and needs a core to itself.
-        std::thread::spawn(move || own_process::giving_way(1, || workspace.first_scan()));
+        std::thread::spawn(move || _ = workspace.current().all_agents());
     }
 
     /// Sets up the watches and starts to record versions. Both would delay the first rows and the overview.
@@ -221,18 +220,18 @@ impl Session {
     pub(super) fn opening(&self) -> Result<Opening> {
         let workspace = self.workspace();
         let facts = self.facts(&workspace);
-        let snapshot = workspace.first_scan();
+        let snapshot = workspace.current();
         let agent = last_list(&snapshot.config, &snapshot.agents);
         Ok(Opening {
             rows: self.sent_rows.update(&snapshot, agent, None, Some(FIRST_ROWS))?,
-            overview: overview::of(&snapshot, facts, true),
+            overview: overview::of(&snapshot, facts),
         })
     }
 
     pub(super) fn overview(&self) -> Overview {
         let workspace = self.workspace();
         let facts = self.facts(&workspace);
-        overview::of(&workspace.current(), facts, false)
+        overview::of(&workspace.current(), facts)
     }
 
     /// Another Skillscope may have been killed in the middle of a change, so each overview starts with a recovery.
@@ -398,19 +397,6 @@ mod tests {
         ask(&session, json!({ "ask": "perform", "intent": intent }));
         assert_eq!(names(&shop), ["sell"]);
         assert_eq!(names(&blog), ["post"]);
-    }
-
-    #[test]
-    fn only_the_first_paint_does_without_the_skills_inside_skills() {
-        let home = tree("//- .agents/skills/a = a\n//- .agents/skills/a/examples/b = b");
-        let session = Session::new(home.env.clone(), || ());
-        let names =
-            |update: &Value| Value::from_iter(update["rows"].as_array().unwrap().iter().map(|row| row["name"].clone()));
-        assert_eq!(names(&ask(&session, json!({ "ask": "opening" }))["rows"]), json!(["a"]));
-        assert_eq!(
-            names(&ask(&session, json!({ "ask": "rows", "agent": "pi" }))),
-            json!(["a", "b"])
-        );
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::checks::{self, Checked, Report};
 use crate::disk::Disk;
 use crate::model::AgentId;
 use crate::os::environment::Environment;
-use crate::os::{own_process, platform};
+use crate::os::platform;
 use crate::review::installed::{self, Outline, Reviewed};
 use crate::store::config::Config;
 use crate::survey::{BySkill, Survey};
@@ -89,7 +89,7 @@ impl Snapshot {
             return Ok(reviewed);
         }
         let survey = self.all_agents();
-        let reviewed = own_process::giving_way(0, || installed::outlines(survey, known))?;
+        let reviewed = installed::outlines(survey, known)?;
         Ok(self.reviewed.get_or_init(|| reviewed))
     }
 
@@ -99,8 +99,7 @@ impl Snapshot {
             return Ok(reports);
         }
         let survey = self.all_agents();
-        let mut reports =
-            own_process::giving_way(0, || checks::check_reusing(survey, &checks::checkable(survey), checked))?;
+        let mut reports = checks::check_reusing(survey, &checks::checkable(survey), checked)?;
         reports.retain(|report| !report.findings.is_empty());
         Ok(self.reports.get_or_init(|| reports))
     }

@@ -19,7 +19,7 @@ use crate::sources::pinned::MANIFEST;
 use crate::store::sets::Sets;
 use crate::survey::{BySkill, Survey};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// What all workspaces of one window share.
@@ -98,26 +98,6 @@ impl Workspace {
             self.announce();
             snapshot
         })
-    }
-
-    /// For the first paint: whatever scan there is, or else a quick one.
-    pub fn first_scan(&self) -> Arc<Snapshot> {
-        let latest = || locked(&self.state).snapshot.clone();
-        latest().unwrap_or_else(|| {
-            let alone = locked(&self.scanning);
-            latest().unwrap_or_else(|| self.quick_scan(alone))
-        })
-    }
-
-    fn quick_scan(&self, _alone: MutexGuard<OwnWrites>) -> Arc<Snapshot> {
-        // Nothing has been read yet, so nothing is stale.
-        locked(&self.state).unscanned = None;
-        let revision = self.announcer.revisions.fetch_add(1, Ordering::Relaxed);
-        let snapshot = Arc::new(Snapshot::new(self.env.clone(), Disk::for_quick_scan(), revision));
-        let mut state = locked(&self.state);
-        // So that all else waits for a whole scan, which builds on what this one has read.
-        state.unscanned.get_or_insert(Stale::NOTHING);
-        state.snapshot.insert(snapshot).clone()
     }
 
     fn if_current(&self) -> Option<Arc<Snapshot>> {
@@ -271,10 +251,8 @@ impl Watched for Workspace {
     }
 
     fn sources(&self) -> Sources {
-        let mut snapshot = self.first_scan();
-        if snapshot.first.disk.is_quick_scan {
-            snapshot = self.current();
-        }
+        let latest = locked(&self.state).snapshot.clone();
+        let snapshot = latest.unwrap_or_else(|| self.current());
         let Survey { disk, env, .. } = &**snapshot.all_agents();
         // An agent that is set up later must be noticed, so its folder counts as looked at.
         crate::agents::present(disk, env);
@@ -325,18 +303,6 @@ mod tests {
         });
         let workspace = Workspace::new(home.env.clone(), Arc::new(announcer));
         (workspace, move || told.load(Ordering::Relaxed))
-    }
-
-    #[test]
-    fn a_glance_does_not_pass_for_current_while_the_whole_scan_runs() {
-        let home = tree("//- .agents/skills/a = a");
-        let (workspace, _) = workspace(&home);
-        assert!(workspace.first_scan().first.disk.is_quick_scan);
-        std::thread::scope(|scope| {
-            scope.spawn(|| workspace.current());
-            let first = std::iter::repeat_with(|| workspace.if_current()).flatten().next();
-            assert!(!first.unwrap().first.disk.is_quick_scan);
-        });
     }
 
     #[test]

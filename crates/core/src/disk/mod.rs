@@ -78,18 +78,9 @@ pub struct Disk {
     planned: Arc<Planned>,
     /// What scans have made of each root, on a disk that is to be scanned from many projects.
     roots: Option<Arc<Memo<Arc<dyn Any + Send + Sync>>>>,
-    /// Walks stay out of the folders inside a skill that the agent does not enter. Only skipped rows are then missing.
-    pub is_quick_scan: bool,
 }
 
 impl Disk {
-    pub fn for_quick_scan() -> Disk {
-        Disk {
-            is_quick_scan: true,
-            ..Disk::default()
-        }
-    }
-
     /// The parents of `at` must hold no links.
     fn probe(&self, at: &Path) -> Option<Probe> {
         let source = match self.planned.at(at)? {

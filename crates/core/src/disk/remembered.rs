@@ -86,7 +86,6 @@ impl Disk {
             }),
             planned: self.planned.clone(),
             roots: None,
-            is_quick_scan: false,
         }
     }
 

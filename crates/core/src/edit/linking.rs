@@ -79,6 +79,7 @@ impl Planner<'_> {
         let area = |path: &Path| [&self.env.project, &home].iter().position(|top| path.starts_with(top));
         let is_near = area(&at).is_some() && area(&at) == area(real);
         if links::means(&at, real).junction && self.disk.is_folder(real) {
+            self.note(msg!("Over SSH and in some terminals, Windows does not let an agent follow a link. A separate copy works there too."));
             self.link(path, real)
         } else if is_near {
             self.link(path, &paths::relative(real, paths::parent(&at)))

@@ -26,8 +26,21 @@ pub(super) fn make(path: &Path, target: &Path) -> io::Result<()> {
     system::make(path, target)
 }
 
+/// Whether Windows keeps this process from following a link on the way to `path`. Its Redirection Guard does that, over
+/// SSH and in some terminals, with every link that no administrator made.
+pub fn is_guarded(path: &Path) -> bool {
+    const ERROR_UNTRUSTED_MOUNT_POINT: i32 = 448;
+    #[cfg(test)]
+    if PRETENDED_GUARD.get() {
+        return true;
+    }
+    cfg!(windows)
+        && std::fs::metadata(path).is_err_and(|error| error.raw_os_error() == Some(ERROR_UNTRUSTED_MOUNT_POINT))
+}
+
 #[cfg(test)]
 thread_local! {
+    pub static PRETENDED_GUARD: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
     /// Lets a test plan as on another system.
     pub static PRETENDED: std::cell::Cell<Option<Means>> = const { std::cell::Cell::new(None) };
 }

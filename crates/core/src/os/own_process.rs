@@ -1,4 +1,4 @@
-//! This process: the system that it runs on, the files that came with it, and its threads.
+//! This process: the system that it runs on, and the files that came with it.
 
 use super::files;
 use std::path::{Path, PathBuf};
@@ -39,28 +39,6 @@ pub fn is_transient(program: &Path) -> bool {
 /// Where scratch folders are made.
 pub fn scratch_folder() -> PathBuf {
     std::env::temp_dir()
-}
-
-/// Runs parallel work on threads of its own, which give way to the window and leave it `spare_cores`.
-pub fn giving_way<T: Send>(spare_cores: usize, work: impl FnOnce() -> T + Send) -> T {
-    let threads = rayon::current_num_threads().saturating_sub(spare_cores).max(1);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-    match pool.start_handler(|_| give_way()).build() {
-        Ok(pool) => pool.install(work),
-        Err(cause) => {
-            tracing::debug!(%cause, "work in the background has no threads of its own");
-            work()
-        }
-    }
-}
-
-/// Lowers the calling thread's priority, where the system allows that for one thread. At the lowest it would get next to
-/// nothing while another program is busy.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    if let Err(cause) = rustix::process::nice(4) {
-        tracing::debug!(%cause, "a thread keeps its priority");
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod by_skill;
 pub mod contents;
 mod handle;
-mod index;
+
 pub mod likeness;
 pub mod mentions;
 mod narrowing;
@@ -21,11 +21,15 @@ use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
 use crate::store::copies::KeptCopy;
-use index::Index;
+
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+/// A view's index, and a skill's in it.
+type Position = (usize, usize);
 
 /// What was on the disk at one moment, as each agent sees it.
 pub struct Survey {
@@ -33,10 +37,11 @@ pub struct Survey {
     pub disk: Disk,
     /// One for each agent, in the order given.
     pub views: Vec<View>,
-    locations: OnceLock<Index>,
-    files: OnceLock<Index>,
-    /// Each name's skills, as a view's index and a skill's.
-    names: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
+    /// By each handle's text, the first skill that is reached there, and the path.
+    locations: OnceLock<HashMap<String, (Position, PathBuf)>>,
+    /// By each real file.
+    files: OnceLock<HashMap<OsString, Vec<Position>>>,
+    names: OnceLock<HashMap<String, Vec<Position>>>,
     /// The folders that hold more than a `SKILL.md` in them could claim: roots, the project, the home and those above.
     containers: OnceLock<HashSet<Identity>>,
 }
@@ -141,12 +146,24 @@ impl Survey {
 
     /// Each agent's verdict on the file at `real`, for those that come across it.
     pub fn verdicts<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = (&'a View, &'a Skill)> {
-        let files = self
-            .files
-            .get_or_init(|| Index::of(&self.views, |skill| std::iter::once(&skill.real)));
-        files
-            .find(&self.views, real)
-            .filter(move |(_, skill)| skill.real.as_os_str() == real.as_os_str())
+        let files = self.files.get_or_init(|| {
+            let mut files: HashMap<OsString, Vec<Position>> = HashMap::new();
+            for (position, skill) in self.positions() {
+                files.entry(skill.real.clone().into()).or_default().push(position);
+            }
+            files
+        });
+        let positions = files.get(real.as_os_str()).into_iter().flatten();
+        positions.map(|&(view, skill)| (&self.views[view], &self.views[view].skills[skill]))
+    }
+
+    fn positions(&self) -> impl Iterator<Item = (Position, &Skill)> {
+        self.views.iter().enumerate().flat_map(|(at, view)| {
+            view.skills
+                .iter()
+                .enumerate()
+                .map(move |(index, skill)| ((at, index), skill))
+        })
     }
 
     /// The location by which each agent reaches that file, once each.
@@ -159,10 +176,8 @@ impl Survey {
     pub fn named(&self, name: &str) -> impl Iterator<Item = (&View, &Skill)> {
         let names = self.names.get_or_init(|| {
             let mut names: HashMap<String, Vec<_>> = HashMap::new();
-            for (view, skills) in self.views.iter().map(|view| &view.skills).enumerate() {
-                for (index, skill) in skills.iter().enumerate() {
-                    names.entry(skill.name.clone()).or_default().push((view, index));
-                }
+            for (position, skill) in self.positions() {
+                names.entry(skill.name.clone()).or_default().push(position);
             }
             names
         });
@@ -259,15 +274,24 @@ impl Survey {
     }
 
     pub fn target(&self, handle: &Handle) -> Result<Target> {
-        let locations = self.locations.get_or_init(|| Index::of(&self.views, Skill::locations));
-        for (_, skill) in locations.find(&self.views, Path::new(&handle.text)) {
-            if let Some(path) = skill.locations().find(|path| Handle::text_of(path) == handle.text) {
-                return Ok(Target {
-                    path: path.clone(),
-                    real: skill.real.clone(),
-                    name: skill.name.clone(),
-                });
+        let locations = self.locations.get_or_init(|| {
+            let mut locations = HashMap::new();
+            for (position, skill) in self.positions() {
+                for path in skill.locations() {
+                    locations
+                        .entry(Handle::text_of(path))
+                        .or_insert_with(|| (position, path.clone()));
+                }
             }
+            locations
+        });
+        if let Some(((view, skill), path)) = locations.get(&handle.text) {
+            let Skill { real, name, .. } = &self.views[*view].skills[*skill];
+            return Ok(Target {
+                path: path.clone(),
+                real: real.clone(),
+                name: name.clone(),
+            });
         }
         let path = handle
             .vetted

@@ -291,7 +291,7 @@ fn a_site_gives_what_it_can_and_only_what_is_asked_for() {
 }
 
 #[test]
-fn an_export_holds_the_files_behind_links_and_says_what_an_upload_would_refuse() {
+fn an_export_holds_linked_files_only_when_asked_and_says_what_an_upload_would_refuse() {
     need!(SymbolicLinks);
     let home = home(
         "
@@ -306,14 +306,29 @@ fn an_export_holds_the_files_behind_links_and_says_what_an_upload_would_refuse()
         //- .pi/agent/skills/a/shared.md -> ../../../../notes/shared.md
     ",
     );
-    let export = Intent::Export {
+    let export = |to: &str| Intent::Export {
         skills: vec![home.skill(".pi/agent/skills/a")],
-        to: "~/out.zip".into(),
+        to: to.into(),
     };
-    assert_snapshot!(home.perform(export).unwrap(), @r"
-    a/shared.md links to ~/notes/shared.md, which would be copied too.
-    An upload to claude.ai would refuse a: it has keys beyond the standard's (argument-hint).
-    ");
+    assert!(
+        home.perform(export("~/plain.zip"))
+            .unwrap()
+            .contains("An upload to claude.ai would refuse a: it has keys beyond the standard's (argument-hint).")
+    );
+    home.install("plain.zip");
+    assert!(!home.path(".agents/skills/a/shared.md").exists());
+    home.remove(".agents/skills/a");
+
+    let options = crate::changes::Options {
+        include_all: true,
+        ..Default::default()
+    };
+    let whole = crate::changes::plan(&home.survey(), &export("~/out.zip"), &options).unwrap();
+    assert_eq!(
+        whole.plan.notes[0].phrase.english(),
+        "a/shared.md links to ~/notes/shared.md, which would be copied too."
+    );
+    whole.apply(&home.env).unwrap();
     home.install("out.zip");
     assert!(!home.path(".agents/skills/a/shared.md").is_symlink());
     assert_eq!(home.read(".agents/skills/a/shared.md"), "Shared.\n");

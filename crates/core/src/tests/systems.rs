@@ -3,7 +3,7 @@
 use super::{Home, agent, need, sources, tree};
 use crate::changes::Intent;
 use crate::edit::Planner;
-use crate::os::links::{Means, PRETENDED};
+use crate::os::links::{Means, PRETENDED, PRETENDED_GUARD};
 use crate::tests::undo;
 use insta::assert_snapshot;
 use std::path::Path;
@@ -45,6 +45,22 @@ fn where_no_link_can_be_made_sharing_announces_a_copy_and_merging_is_refused() {
     assert!(home.refusal(merge).contains("cannot make a link"));
     undo(&home.env, None).unwrap();
     assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn where_windows_guards_links_a_linked_skill_is_not_certain_and_a_plain_one_is() {
+    need!(SymbolicLinks);
+    let home = tree("//- .agents/skills/a = a\n//- .claude/skills/b = b");
+    PRETENDED.set(Some(JUNCTIONS_ONLY));
+    assert!(
+        home.perform(share(&home, ".agents/skills/a"))
+            .unwrap()
+            .contains("Over SSH")
+    );
+    PRETENDED_GUARD.set(true);
+    let view = agent("claude").scan(&Default::default(), &home.env);
+    let doubts = Vec::from_iter(view.skills.iter().map(|skill| (&*skill.name, skill.warnings.len())));
+    assert_eq!(doubts, [("a", 1), ("b", 0)]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 <!-- One search for skills, their contents, projects and commands. -->
 <script lang="ts">
-  import type { Handle } from "../../backend";
+  import type { Handle, LineInSkill } from "../../backend";
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Modal from "../../parts/Modal.svelte";
@@ -79,24 +79,26 @@
     return () => clearTimeout(timer);
   });
 
-  async function showInList(text: string, skill?: Handle): Promise<void> {
+  async function showInList(text: string, lines: LineInSkill[], skill?: Handle): Promise<void> {
     await workspace.showList(null);
     list.clearFilters();
     list.setQuery(text);
+    list.setLines(text, lines);
     if (skill !== undefined) list.reveal(skill);
   }
 
   function contents(text: string, named: Match[]): MenuItem[] {
-    const lines = byHandle(found.value);
+    const hits = found.value ?? [];
+    const lines = byHandle(hits);
     const known = new Set(named.map(({ id }) => id));
     const all = [...list.rows, ...unseen.rows].flatMap((row) => {
       const line = known.has(row.id) ? undefined : lookUp(row, lines);
-      return line ? [{ label: row.name, meaning: line.text, run: () => showInList(text, row.id) }] : [];
+      return line ? [{ label: row.name, meaning: line.text, run: () => showInList(text, hits, row.id) }] : [];
     });
     if (all.length <= MOST_LINES) return all;
     const more = {
       label: t("Show all {total, number} in the list", { total: all.length }),
-      run: () => showInList(text),
+      run: () => showInList(text, hits),
     };
     return [...all.slice(0, MOST_LINES), more];
   }

@@ -6,6 +6,7 @@
   import Tag from "../../parts/Tag.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
+  import { hideMeaning, switchOffMeaning } from "../changes/meanings";
   import { offers } from "../changes/offers";
   import { agreements } from "./agreement";
 
@@ -33,7 +34,8 @@
 <table class="rows" aria-label={t("Each agent")}>
   <tbody>
     {#each verdicts as verdict (verdict.agent)}
-      {const offer = $derived(offers(workspace, detail, verdict)[0])}
+      {const all = $derived(offers(workspace, detail, verdict))}
+      {const shown = $derived(all.filter(({ action }, index) => index === 0 || action.startsWith("switch-")))}
       {const [own] = $derived(agreements([verdict]))}
       {const cause = $derived(
         [verdict.cause?.text, ...verdict.warnings.map(({ text }) => text)].filter(Boolean).join(" ") || way(verdict),
@@ -43,13 +45,13 @@
         <td class="tight"><Tag mark={own?.mark ?? null} word={own?.word} /></td>
         <td class="cause dim" title={cause}>
           <Sentence
-            text={offer?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
+            text={all[0]?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
               ? t("It does not look in this folder")
               : cause}
           />
         </td>
         <td class="tight action">
-          {#if offer}
+          {#each shown as offer (offer.action)}
             <button
               class="link"
               aria-label="{SHORT[offer.action] ?? offer.label} ({workspace.nameOf(verdict.agent)})"
@@ -58,16 +60,21 @@
             >
               {SHORT[offer.action] ?? offer.label}
             </button>
-          {/if}
+          {/each}
         </td>
       </tr>
     {/each}
   </tbody>
 </table>
+<p class="dim small">{hideMeaning()} {switchOffMeaning()}</p>
 
 <style>
   table :is(th, td) {
     vertical-align: top !important;
+  }
+  .link {
+    display: block;
+    margin-left: auto;
   }
   .cause {
     max-width: 0;

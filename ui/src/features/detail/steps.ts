@@ -1,18 +1,33 @@
 // The one button on a line of agents that agree.
-import type { Action, Detail } from "../../backend";
+import type { Action, Detail, Verdict } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { fit, shareWithAgents, switchInAgents } from "../changes/actions";
+import { fit, shareWithAgents, switchInAgents, switchTo } from "../changes/actions";
+import { switchOffMeaning } from "../changes/meanings";
 import { offers } from "../changes/offers";
 import type { Agreement } from "./agreement";
 
 /** These change the skill itself, and so serve all agents at once. */
 const ON_THE_SKILL: Action[] = ["fix", "edit", "rename", "hide", "trash", "move"];
 
+/** In one agent's list it is for that agent, and otherwise for all that have a switch. */
+function switchOff(workspace: Workspace, detail: Detail, listing: Verdict[]): MenuItem | undefined {
+  const own = listing.find(({ agent }) => agent === workspace.agent);
+  const agents = listing.filter(({ actions }) => actions.includes("switch-off")).map(({ agent }) => agent);
+  const meaning = switchOffMeaning();
+  if (own && agents.includes(own.agent))
+    return { label: t("Switch off…"), meaning, run: () => switchTo(workspace, false, [own.skill], own.agent) };
+  if (workspace.agent === null && agents.length > 0)
+    return { label: t("Switch off…"), meaning, run: () => switchInAgents(workspace, false, [detail.id], agents) };
+  const withPlugin = workspace.agent === null ? listing[0] : own;
+  return withPlugin && offers(workspace, detail, withPlugin).find(({ action }) => action === "switch-plugin-off");
+}
+
 export function stepFor(workspace: Workspace, detail: Detail, { mark, verdicts }: Agreement): MenuItem | undefined {
   const [first] = verdicts;
-  if (!first || mark === "listed") return undefined;
+  if (!first) return undefined;
+  if (mark === "listed") return switchOff(workspace, detail, verdicts);
   const isCutShort =
     first.cause?.code === "no-room" || first.cause?.code === "shortened" || first.cause?.code === "left-out";
   const budget = workspace.summary(first.agent)?.budget;

@@ -12,11 +12,16 @@
 
   const { row, index, agents }: { row: Row; index: number; agents: AgentSummary[] } = $props();
 
-  function onclick(event: MouseEvent & { currentTarget: HTMLElement }, agent: AgentId): void {
+  let busy = $state<AgentId>();
+
+  async function onclick(event: MouseEvent & { currentTarget: HTMLElement }, agent: AgentId): Promise<void> {
     event.stopPropagation();
     focusRows();
     // The second click of a double click would take the first one back.
-    if (event.detail <= 1) void onMark(workspace, row, agent, event.currentTarget);
+    if (event.detail > 1) return;
+    busy = agent;
+    await onMark(workspace, row, agent, event.currentTarget);
+    busy = undefined;
   }
 </script>
 
@@ -28,6 +33,7 @@
       id="mark-{index}-{at + 1}"
       class={{ cursor: index === list.index && list.column === at + 1 }}
       tabindex="-1"
+      aria-busy={busy === agent.id}
       title={label}
       aria-label={label}
       onclick={(event) => onclick(event, agent.id)}
@@ -45,6 +51,9 @@
   }
   button {
     border-radius: 5px;
+  }
+  [aria-busy="true"] {
+    opacity: 0.4;
   }
   button:hover {
     box-shadow: 0 0 0 1px var(--dim);

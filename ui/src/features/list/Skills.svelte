@@ -19,7 +19,8 @@
   /** The first paint does without them. */
   const { later }: { later?: typeof import("./later") } = $props();
   const isNarrow = new MediaQuery("max-width: 860px");
-  const showsFigures = $derived(list.isTable || list.selected !== undefined);
+  const isInSight = $derived(workspace.view === "skills");
+  const showsFigures = $derived(isInSight && (list.isTable || list.selected !== undefined));
 
   $effect.pre(() => {
     list.isNarrow = isNarrow.current;
@@ -54,13 +55,13 @@
 {/snippet}
 
 {#if list.rows.length === 0}
-  <Empty />
+  {#if isInSight}<Empty />{/if}
 {:else}
   <div class="column">
     <div class={["above", { panes: list.isSplit }]}>
       <section class="column" aria-label={t("Skills")}>
         <Toolbar />
-        {#if later}<later.Finder />{/if}
+        {#if later && isInSight}<later.Finder />{/if}
         {#if list.items.length === 0 && list.wanted !== undefined && !list.lines}
           <p class="nothing" role="status">{t("Searching inside the skills…")}</p>
         {:else if list.items.length === 0}
@@ -88,7 +89,7 @@
             onclose={closeCard}
           />{/await}
       {/each}
-      {#if list.isSplit || list.selected !== undefined}
+      {#if isInSight && (list.isSplit || list.selected !== undefined)}
         <section
           class={{ drawer: !list.isSplit }}
           aria-label={list.selected === undefined ? t("Overview") : t("Details")}
@@ -97,7 +98,7 @@
         </section>
       {/if}
     </div>
-    {#if later && list.chosen.length > 0}<later.SelectionBar />{/if}
+    {#if later && isInSight && list.chosen.length > 0}<later.SelectionBar />{/if}
   </div>{/if}
 
 <style>

@@ -30,7 +30,7 @@ export function onMark(workspace: Workspace, row: Row, agent: AgentId, anchor: H
   const copies = list.agent === null ? "every-one-of-its-name" : "the-one-given";
   const cell = row.cells[list.agent === null ? workspace.agents.findIndex(({ id }) => id === agent) : 0];
   const mark = markOf(cell?.status, cell?.warning);
-  return workspace.once("mark", async () => {
+  return workspace.once(`mark ${agent} ${row.id}`, async () => {
     const detail = await workspace.app.attempt(ask({ ask: "detail", skill: row.id, copies }));
     const verdict = detail?.verdicts.find((verdict) => verdict.agent === agent);
     if (!verdict) return;

@@ -37,7 +37,7 @@
 <div class="page stack">
   <header>
     <svelte:element this={isBeside ? "h1" : "h2"} class="headline">{headline()}</svelte:element>
-    {#if overview && !overview.quick}
+    {#if overview}
       <p class="dim">
         {t("{skills}, as they load in {project}", {
           skills: skillCount(overview.skills),
@@ -101,7 +101,7 @@
         {/snippet}
       </Loaded>
     </section>
-    {#if overview && !overview.quick}<Costs />{/if}
+    {#if overview}<Costs />{/if}
   </div>
 </div>
 

@@ -1,5 +1,6 @@
 <!-- Every project that we or the agents know of, with its sets and what each agent lists in it. -->
 <script lang="ts">
+  import { untrack } from "svelte";
   import Loaded from "../../parts/Loaded.svelte";
   import Nothing from "../../parts/Nothing.svelte";
   import { useApp, useWorkspace } from "../../state/context";
@@ -12,7 +13,12 @@
   const app = useApp();
   const workspace = useWorkspace();
 
-  const answer = live(() => ({ ask: "projects" }));
+  const fresh = live(() => ({ ask: "projects" }));
+  const last = workspace.lastProjects?.revision === workspace.revision ? workspace.lastProjects.projects : undefined;
+  const answer = $derived({ value: fresh.value ?? (fresh.failure ? undefined : last), failure: fresh.failure });
+  $effect(() => {
+    if (fresh.value) workspace.lastProjects = { revision: untrack(() => workspace.revision), projects: fresh.value };
+  });
 
   const openAnother = (): unknown => (app.dialog = { kind: "folder", purpose: "project" });
 </script>

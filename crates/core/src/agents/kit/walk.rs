@@ -319,9 +319,9 @@ impl Walker<'_> {
                     && folder.depth + BARE_LEVELS < DEPTH_LIMIT
                     && self.is_bare(&child(folder.real, &entry.name), BARE_LEVELS - 1)
             };
-            let is_unseen = folder.skip.is_some() || folder.depth >= *self.walk.depths.end();
+
             match entry.kind {
-                Kind::Folder if (is_unseen && self.disk.is_quick_scan) || is_bare() => return,
+                Kind::Folder if is_bare() => return,
                 Kind::File if !entry.name.eq_ignore_ascii_case("SKILL.md") => return,
                 _ => {}
             }

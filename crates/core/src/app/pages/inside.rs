@@ -62,7 +62,7 @@ impl Searches {
         let turn = self.0.fetch_add(1, Ordering::Relaxed) + 1;
         let is_latest = || self.0.load(Ordering::Relaxed) == turn;
         let (search, skills) = (Search::new(text, 1)?, survey.skills_on_disk());
-        let found = crate::os::own_process::giving_way(1, || search.run(survey, &skills, is_latest));
+        let found = search.run(survey, &skills, is_latest);
         if is_latest() {
             Ok(shown(survey, found))
         } else {

@@ -31,7 +31,6 @@ pub struct Overview {
     revision: u32,
     /// Grows whenever the history of versions changes.
     recorded: u32,
-    quick: bool,
     project: Folder,
     /// Its folder has been renamed, moved or removed.
     is_project_gone: bool,
@@ -77,7 +76,7 @@ pub struct Overview {
     troubles: Vec<String>,
 }
 
-/// A quick overview, and the first rows of the list that it names.
+/// The overview, and the first rows of the list that it names.
 #[derive(Serialize, TS)]
 pub struct Opening {
     pub overview: Overview,
@@ -153,27 +152,6 @@ pub struct AgentSummary {
     pub problems: Vec<Message>,
 }
 
-impl AgentSummary {
-    fn blank(survey: &Survey, id: AgentId) -> Self {
-        Self {
-            id,
-            gets_skills: id.gets_skills(&survey.disk, &survey.env),
-            name: id.name().into(),
-            initials: id.rules().initials,
-            can_switch: id.rules().switch_reach() != Switch::Nothing,
-            version: id.checked_version().map(Into::into),
-            switches_per_project: id.rules().switches_per_project(),
-            total: 0,
-            listed: 0,
-            tokens: 0,
-            budget: None,
-            if_trusted: None,
-            collisions: Vec::new(),
-            problems: Vec::new(),
-        }
-    }
-}
-
 /// What the overview tells that no scan knows.
 pub struct WindowFacts {
     pub recovery_fault: Option<Error>,
@@ -182,15 +160,10 @@ pub struct WindowFacts {
     pub is_demo: bool,
 }
 
-/// In a `quick` one, only the agent on the screen has its figures.
-pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
-    let survey = if quick { &snapshot.first } else { snapshot.all_agents() };
+pub fn of(snapshot: &Snapshot, window: WindowFacts) -> Overview {
+    let survey = snapshot.all_agents();
     let env = &survey.env;
     let config = &snapshot.config;
-    let summary_of = |&agent: &AgentId| match survey.view(agent) {
-        Ok(view) => summary(survey, view),
-        Err(_) => AgentSummary::blank(survey, agent),
-    };
     let folder = |path: &PathBuf| Folder::at(path, env);
     let known = |id: AgentId| KnownAgent {
         id,
@@ -204,7 +177,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
             .iter()
             .map(|rule| env.translate(rule.question()))
             .collect(),
-        installed: if quick { None } else { id.installed_version(env) },
+        installed: id.installed_version(env),
         folder: env.show_from_home(&id.rules().folder(env)),
         found: id.rules().is_installed(&survey.disk, env),
         shown: config.agents.get(id.id()).copied(),
@@ -212,9 +185,7 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
 
     let told = |error: Error| env.translate(error.phrase());
     let mut troubles = Vec::from_iter(snapshot.config_fault.clone());
-    if !quick {
-        troubles.extend(Origins::read(survey).errors.into_iter().map(told));
-    }
+    troubles.extend(Origins::read(survey).errors.into_iter().map(told));
     let mut next = |direction| or_trouble(undo_redo::next(env, direction), env, &mut troubles);
     let next_undo = next(Direction::Undo);
     let next_redo = next(Direction::Redo);
@@ -231,12 +202,11 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts, quick: bool) -> Overview {
     Overview {
         revision: snapshot.revision,
         recorded: window.recorded,
-        quick,
         project: folder(&env.project),
         is_project_gone: !survey.disk.is_folder(&env.project),
 
         added_folders: config.added_folders.iter().map(folder).collect(),
-        agents: snapshot.agents.par_iter().map(summary_of).collect(),
+        agents: survey.views.par_iter().map(|view| summary(survey, view)).collect(),
         known_agents: AgentId::all(env).map(known).collect(),
         skills: skill_count(survey),
         last_agent: snapshot::last_list(config, &snapshot.agents),
@@ -281,6 +251,13 @@ fn or_trouble<T: Default>(result: Result<T>, env: &Environment, troubles: &mut V
 fn summary(survey: &Survey, view: &View) -> AgentSummary {
     let agent = view.agent;
     AgentSummary {
+        id: agent,
+        name: agent.name().into(),
+        initials: agent.rules().initials,
+        version: agent.checked_version().map(Into::into),
+        gets_skills: agent.gets_skills(&survey.disk, &survey.env),
+        switches_per_project: agent.rules().switches_per_project(),
+        can_switch: agent.rules().switch_reach() != Switch::Nothing,
         total: view.skills.len(),
         listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
@@ -292,7 +269,6 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
             .iter()
             .map(|problem| crate::advice::verdicts::message(survey, agent, problem))
             .collect(),
-        ..AgentSummary::blank(survey, agent)
     }
 }
 
