@@ -99,6 +99,12 @@ export async function launch(home, args = [], { binary = program("skillscope-des
     eventually(
       async () => (await run("return document.querySelector(arguments[0])", css)) ?? assert.fail(`nothing is ${css}`),
     );
+  let isZoomed = false;
+  async function clickElement(element) {
+    // The driver's own pointer misses on a zoomed page.
+    await run("arguments[0].scrollIntoView({ block: 'nearest' })", element);
+    await (isZoomed ? run("arguments[0].click()", element) : call(`/element/${id(element)}/click`, {}));
+  }
   const keys = (actions) => call("/actions", { actions: [{ type: "key", id: "keys", actions }] });
 
   const window = {
@@ -138,8 +144,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
         const control = await run(FIND, words, within ?? null);
         if (!control)
           throw new Error(`no control named "${words}". The window shows: ${(await window.text()).slice(0, 1500)}`);
-        await run("arguments[0].scrollIntoView({ block: 'nearest' })", control);
-        await call(`/element/${id(control)}/click`, {});
+        await clickElement(control);
       }),
     /** Goes to a place, and there to a tab. */
     async visit(place, tab) {
@@ -163,7 +168,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       await window.clickOn(".button.agent + button");
       await window.click(choice, "[role=menu]");
     },
-    clickOn: (css) => eventually(async () => void (await call(`/element/${id(await find(css))}/click`, {}))),
+    clickOn: (css) => eventually(async () => clickElement(await find(css))),
     /** The second click comes after `between`, by when the first may have changed what lies under the pointer. */
     async doubleClick(css, between) {
       const point = await run(
@@ -228,6 +233,7 @@ export async function launch(home, args = [], { binary = program("skillscope-des
       }
     },
     async resize(width, height, zoom = 100) {
+      isZoomed = zoom !== 100;
       await call("/window/rect", { width, height });
       await eventually(() => run("return innerWidth === arguments[0]", (100 * width) / zoom));
     },

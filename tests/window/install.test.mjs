@@ -45,6 +45,7 @@ test("looks, installs, edits, updates, settles a conflict and undoes", async (t)
   await window.click("Back");
   home.write("repo/notes/SKILL.md", notes("First.", "Two."));
   commit(home);
+  await window.click("More actions");
   await window.click("Check for updates");
   await window.sees("First.", ".added");
   await window.click("Update…");

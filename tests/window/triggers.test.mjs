@@ -51,7 +51,7 @@ test("keeps examples beside another tool's keys, and shows results before and af
   await window.fill("[name=request]", "draw plots");
   await window.click("should not trigger");
   await window.click("Run them, 4 calls");
-  await window.sees("passed over: 1 · misses: 1");
+  await window.sees("correctly not triggered: 1 · misses: 1");
   assert.ok(home.read(EXAMPLES).startsWith(theirs.slice(0, -6)));
 
   home.write(NOTES, skill("notes", "Writes the changelog of a release."));
@@ -147,7 +147,7 @@ test("a selection's run can be stopped, and a hidden skill is not tried", async 
   await window.sees("You stopped it", "dialog");
   hangs = false;
   await window.click("Run them, 2 calls");
-  await window.sees("taken by charts", "dialog");
+  await window.sees("charts was picked instead", "dialog");
   await window.click("Close");
 
   await window.click("Hide from the model");

@@ -6,7 +6,8 @@
   const isPlain = $derived(mark === "listed" || mark === "unseen");
 </script>
 
-<span class={mark} data-tone={isPlain ? undefined : MARKS[mark].tone} aria-hidden="true">{initials}</span>
+<span class={mark} data-tone={isPlain ? undefined : MARKS[mark].tone} data-initials={initials} aria-hidden="true"
+></span>
 
 <style>
   span {
@@ -21,6 +22,10 @@
     line-height: 16px;
     text-align: center;
     white-space: nowrap;
+  }
+  /* They are a picture of the name, and no words to read out or to copy. */
+  span::before {
+    content: attr(data-initials);
   }
   .listed {
     color: var(--dim);

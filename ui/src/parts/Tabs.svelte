@@ -35,19 +35,13 @@
   div {
     display: flex;
     flex-wrap: wrap;
-    gap: 0 clamp(10px, 1.4vw, 20px);
+    gap: 0 clamp(14px, 1.4vw, 20px);
     border-bottom: 1px solid var(--line);
   }
   button {
     padding: 6px 0;
     color: var(--dim);
     white-space: nowrap;
-  }
-  @media (max-width: 1100px) {
-    div {
-      column-gap: 8px;
-      font-size: 12px;
-    }
   }
   [aria-selected="true"] {
     color: var(--text);

@@ -37,6 +37,8 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
       label: t("Save as a template"),
       run: () => perform(workspace, { do: "save-template", skill: id }),
     });
+    if (detail.origin !== null && detail.owner === null)
+      elsewhere.push({ label: t("Check for updates"), run: () => workspace.fetching.checkUpdates([id]) });
     if (!readOnly && detail.owner === null)
       elsewhere.push({
         label: t("Set its source…"),

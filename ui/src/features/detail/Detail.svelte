@@ -154,6 +154,12 @@
     gap: 10px;
     padding: 12px clamp(14px, 1.8vw, 24px) 32px;
   }
+  @media (max-width: 1100px) {
+    .page > :global([role="tablist"]) {
+      column-gap: 9px;
+      font-size: 12px;
+    }
+  }
   .own {
     white-space: pre-wrap;
   }

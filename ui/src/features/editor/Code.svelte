@@ -62,7 +62,7 @@
           close: t("close"),
         }),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": t("Text of {file}", { file }) }),
+        EditorView.contentAttributes.of({ tabindex: "0", "aria-label": t("Text of {file}", { file }) }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged) return;
           const typed = state.doc.toString();

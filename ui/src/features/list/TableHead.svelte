@@ -82,6 +82,7 @@
     width: 26px;
     height: 112px;
     writing-mode: vertical-rl;
+    text-orientation: sideways;
     rotate: 180deg;
     line-height: 13px;
   }

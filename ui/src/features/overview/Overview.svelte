@@ -67,22 +67,24 @@
                 {const { kind, title, gain, step } = $derived(advice)}
                 {const look = $derived(LOOKS[kind])}
                 {const button = $derived(buttonFor(workspace, step))}
-                <li class="line">
+                <li class="line wrap">
                   <span class="icon" data-tone={look.tone}><look.icon aria-hidden="true" /></span>
                   <div>
                     <b><Sentence text={title} /></b>
                     <p class="dim"><Sentence text={gain} /></p>
                   </div>
-                  <button class={["button end", { main: index === 0 }]} onclick={button.run}>{button.label}</button>
-                  <button
-                    class="dismiss dim"
-                    style:visibility={kind === "look" ? "hidden" : undefined}
-                    title={t("Dismiss")}
-                    aria-label={t("Dismiss: {title}", { title })}
-                    onclick={() => dismiss(advice)}
-                  >
-                    <X aria-hidden="true" />
-                  </button>
+                  <span class="line end steps">
+                    <button class={["button", { main: index === 0 }]} onclick={button.run}>{button.label}</button>
+                    <button
+                      class="dismiss dim"
+                      style:visibility={kind === "look" ? "hidden" : undefined}
+                      title={t("Dismiss")}
+                      aria-label={t("Dismiss: {title}", { title })}
+                      onclick={() => dismiss(advice)}
+                    >
+                      <X aria-hidden="true" />
+                    </button>
+                  </span>
                 </li>{/each}
             </ul>{/if}
           {#if remarks.length > 0}
@@ -107,7 +109,6 @@
 
 <style>
   .page {
-    container-type: inline-size;
     gap: 16px;
   }
   h2.headline {
@@ -117,22 +118,25 @@
     gap: 2px 16px;
     margin-top: 4px;
   }
+  /* WebKit's container queries ignore the zoom, so both this and the items wrap by their own widths. */
   .columns {
-    display: grid;
+    display: flex;
+    flex-wrap: wrap;
     gap: 20px 28px;
     align-items: start;
     max-width: 1280px;
   }
-  @container (min-width: 860px) {
-    .columns {
-      grid-template-columns: 1fr 300px;
-    }
+  .columns > section {
+    flex: 1000 1 530px;
+  }
+  .columns > :global(div) {
+    flex: 1 1 300px;
   }
   section > .note:first-child {
     font-weight: inherit;
   }
   li {
-    gap: 14px;
+    gap: 6px 14px;
     padding: 11px 14px;
     overflow-wrap: anywhere;
   }
@@ -140,19 +144,13 @@
     border-top: 1px solid var(--line);
   }
   li > div {
-    flex: 1;
-  }
-  @container (max-width: 480px) {
-    li {
-      flex-wrap: wrap;
-      gap: 6px 12px;
-    }
-    li > div {
-      flex: 1 1 calc(100% - 48px);
-    }
+    flex: 1 1 240px;
   }
   .later {
     margin-top: 12px;
+  }
+  .steps {
+    gap: 14px;
   }
   .dismiss {
     display: grid;

@@ -252,7 +252,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
     let agent = view.agent;
     AgentSummary {
         id: agent,
-        name: agent.name().into(),
+        name: survey.env.translate(agent.title()),
         initials: agent.rules().initials,
         version: agent.checked_version().map(Into::into),
         gets_skills: agent.gets_skills(&survey.disk, &survey.env),
