@@ -74,6 +74,7 @@ test("a host skill that a built-in shadows can be copied under another name", as
   await window.fill("[name=host_dirs]", "~/team");
   await window.press("Tab");
   await eventually(() => assert.match(home.read(CONFIG), /^version = 1\n[^]*\[library]\nhost_dirs = \["~\/team"]/));
+  await window.sees("Show its skills", "main .main");
   await window.click("Show its skills");
   await window.click("1 shadowed");
   await window.click("write-a-skill");

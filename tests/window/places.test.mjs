@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, lstatSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, skill } from "../home.mjs";
-import { open } from "./open.mjs";
+import { open, TRUSTED } from "./open.mjs";
 
 const THREE_AGENTS = {
   ".pi/agent/settings.json": "{}\n",
@@ -137,4 +137,36 @@ test("ticks stay on skills that another list knows by another link", async (t) =
   await window.asSeenBy("All agents");
   await window.lists(["deploy", "oncall Rejected"]);
   await window.find("#item-1 :checked");
+});
+
+test("marks keep a project's skill in its project, and none of several quick clicks is lost", async (t) => {
+  const { window, home } = await open(t, {
+    ...THREE_AGENTS,
+    "shop/.agents/skills/sell/SKILL.md": skill("sell"),
+    ...TRUSTED,
+  });
+  await window.lists(["sell", "deploy", "oncall Rejected"]);
+  await window.run(
+    "for (const css of arguments) document.querySelector(css).click()",
+    mark(1, "Claude Code"),
+    mark(3, "Pi"),
+    mark(3, "Codex"),
+  );
+  for (const state of [
+    `${mark(1, "Claude Code")} .listed`,
+    `${mark(3, "Pi")} .disabled`,
+    `${mark(3, "Codex")} .disabled`,
+  ])
+    await window.find(state);
+  assert.ok(existsSync(home.path("shop/.claude/skills/sell")));
+  assert.ok(!existsSync(home.path(".claude/skills/sell")));
+});
+
+test("a skill that is reached by a search is not switched by Enter, wherever the keys were in a row", async (t) => {
+  const { window } = await open(t, THREE_AGENTS);
+  await window.click("oncall", "#rows");
+  await window.press("Right", "Control+f");
+  await window.type("deploy");
+  await window.press("Down", "Enter");
+  await window.find(".cm-content");
 });

@@ -77,7 +77,7 @@ test("says plainly that an agent does not read a folder, and that a skill was no
   await window.asSeenBy("Pi");
   await window.click("a");
   await window.click("Details");
-  await window.sees("It does not look in this folder", "[aria-label='Each agent']");
+  await window.sees("Claude Code does not read ~/.agents/skills.", "[aria-label='Each agent']");
   await window.click("About");
   await window.sees("No use found in the logs");
 });

@@ -102,11 +102,7 @@ getsSkills: boolean,
 /**
  * Whether a project's settings can switch the user's skills off.
  */
-switchesPerProject: boolean, 
-/**
- * Whether a single skill can be switched off in it at all.
- */
-canSwitch: boolean, total: number, listed: number, tokens: number, budget: Budget | null, 
+switchesPerProject: boolean, total: number, listed: number, tokens: number, budget: Budget | null, 
 /**
  * The names of the skills that it would load if it trusted the project; `None` if it does.
  */
@@ -202,7 +198,11 @@ export type Cell = { status: Status,
 /**
  * A word for a listing that is less than whole, or for the first warning.
  */
-warning?: string, };
+warning?: string, 
+/**
+ * Where switching is the one plain thing to do with it, whether that switches it on.
+ */
+switch?: boolean, };
 
 export type Change = { 
 /**
@@ -316,7 +316,11 @@ linkTo: string | null, origin: string | null,
 /**
  * Set if an update of a package or plugin would overwrite changes.
  */
-owner: string | null, readOnly: boolean, verdicts: Array<Verdict>, 
+owner: string | null, readOnly: boolean, 
+/**
+ * It is the open project's own.
+ */
+inProject: boolean, verdicts: Array<Verdict>, 
 /**
  * `None` if there is no file to read.
  */

@@ -44,7 +44,8 @@
     flex: none;
     width: 100%;
     padding: 5px 8px;
-    overflow-wrap: anywhere;
+    flex-wrap: wrap;
+    row-gap: 2px;
     border-radius: 6px;
   }
   button:hover {
@@ -52,6 +53,12 @@
   }
   button[aria-current] {
     background: var(--pick);
+  }
+  .label {
+    flex: 1 1 0;
+    min-width: 4em;
+    max-width: calc(100% - 22px);
+    overflow-wrap: break-word;
   }
   .strong {
     font-weight: 560;
@@ -69,6 +76,7 @@
     .label,
     .end {
       position: absolute;
+      min-width: 0;
       width: 1px;
       height: 1px;
       overflow: hidden;

@@ -66,8 +66,12 @@
   });
 
   function rescueFocus(): void {
-    if (document.activeElement !== document.body) return;
-    const rows = workspace.view === "skills" ? document.getElementById("rows") : null;
+    const focused = document.activeElement ?? document.body;
+    if (focused !== document.body && getComputedStyle(focused).visibility === "visible") return;
+    const rows =
+      workspace.view === "skills"
+        ? (document.querySelector<HTMLElement>(".drawer.whole") ?? document.getElementById("rows"))
+        : null;
     const home = rows ?? document.querySelector<HTMLElement>("nav [aria-current]");
     home?.focus();
   }
@@ -75,7 +79,7 @@
   // When the control that had the focus goes with a dialog or the editor, the keys must still lead somewhere.
   $effect(() => {
     if (app.dialog || workspace.editing) return;
-    void workspace.revision;
+    void [workspace.revision, workspace.view];
     const timer = setTimeout(rescueFocus, 20);
     return () => clearTimeout(timer);
   });

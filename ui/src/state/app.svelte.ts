@@ -21,6 +21,7 @@ export class App {
   toast = $state.raw<Toast>();
   /** In percent. */
   zoom = 100;
+  #keptZoom = 100;
   /** The widths that the user has given the panes. */
   panes = $state<Partial<Record<string, number>>>({});
 
@@ -60,6 +61,10 @@ export class App {
     if (isGone && this.toast === toast) this.toast = undefined;
   }
 
+  startAt(zoom: number): void {
+    this.zoom = this.#keptZoom = zoom;
+  }
+
   /** A step of 0 goes back to the actual size. */
   zoomBy(step: -1 | 0 | 1): Promise<void> {
     const further = step > 0 ? ZOOMS.find((zoom) => zoom > this.zoom) : ZOOMS.filter((zoom) => zoom < this.zoom).at(-1);
@@ -68,7 +73,11 @@ export class App {
   }
 
   #keepZoom = oneAtATime(async () => {
-    await this.attempt(ask({ ask: "set", setting: { set: "zoom", percent: this.zoom } }));
+    const percent = this.zoom;
+    const keep = (percent: number): Promise<null> => ask({ ask: "set", setting: { set: "zoom", percent } });
+    const isKept = (await this.attempt(keep(percent), () => keep(this.#keptZoom))) !== undefined;
+    if (isKept) this.#keptZoom = percent;
+    else this.zoom = this.#keptZoom;
   });
 
   dropFailure(): void {

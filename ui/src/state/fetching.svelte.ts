@@ -6,7 +6,8 @@ import type { App } from "./app.svelte";
 import { Merges } from "./merges.svelte";
 import { Slow } from "./slow.svelte";
 
-export type SourcesTab = "list" | "updates" | "source" | "market";
+export const SOURCES_TABS = ["list", "updates", "source", "market"] as const;
+export type SourcesTab = (typeof SOURCES_TABS)[number];
 
 export class Fetching {
   tab = $state<SourcesTab>("list");

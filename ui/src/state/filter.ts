@@ -25,7 +25,8 @@ export function withCopies(rows: Row[], skills: Handle[]): Handle[] {
 
 /** Those of the skills that `rows` have, by the same handle or else by the name that they had among `others`. */
 export function sameSkills(skills: Handle[], others: Row[], rows: Row[]): Handle[] {
-  const [wanted, ids] = [new Set(skills), idsOf(rows)];
+  const wanted = new Set(skills);
+  const ids = idsOf(rows);
   const lost = new Set(others.filter(({ id }) => wanted.has(id) && !ids.has(id)).map(({ name }) => name));
   return rows.filter(({ id, name }) => wanted.has(id) || lost.delete(name)).map(({ id }) => id);
 }

@@ -153,6 +153,8 @@ export class List {
     if (rows.length > 0 || start + keep !== old.length) {
       this.rows = old.slice(0, start).concat(rows, old.slice(old.length - keep));
       prepare(rows, this.groups);
+      // Its anchor may now be in another skill's row.
+      this.card = undefined;
       this.#keepTicks(isSame ? [] : old);
       this.#keepSelection(isSame ? old : [], place);
     }
@@ -235,6 +237,7 @@ export class List {
   }
 
   toggleTick(row: Row): void {
+    this.column = 0;
     this.moveTo(row);
     toggle(this.#ticked, row.id);
     // The bar that comes with the first tick may take the room of this row.
@@ -305,6 +308,7 @@ export class List {
 
   /** The cursor and the detail pane leave a skill that a filter takes away, and go to one that is named exactly. */
   #followFilters(): void {
+    this.column = 0;
     this.jumps++;
     // The overview stays until a skill is searched for or chosen.
     if (this.selected === undefined && this.query === "") {
@@ -326,6 +330,7 @@ export class List {
     if (row && this.#find(row.id) < 0) this.clearFilters();
     if (row && this.#find(row.id) < 0) this.folded.clear();
     this.selected = skill;
+    this.column = 0;
     this.cursor = row?.id ?? skill;
     this.#range = undefined;
     this.jumps++;

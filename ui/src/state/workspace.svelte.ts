@@ -7,7 +7,7 @@ import { oneAtATime } from "../parts/one-at-a-time";
 import { setLocale, t } from "../words";
 import type { App } from "./app.svelte";
 import { figuresByName } from "./by-name";
-import { Fetching } from "./fetching.svelte";
+import { Fetching, SOURCES_TABS } from "./fetching.svelte";
 import { standsFor } from "./filter";
 import { initialsOf } from "./initials";
 import { byHandle, entryOf } from "./inside";
@@ -103,8 +103,10 @@ export class Workspace {
     this.agent = overview.lastAgent;
     this.list.wantsTable = overview.table;
     this.list.update(overview.lastAgent, rows);
-    if (isView(overview.lastPage)) this.view = overview.lastPage;
-    this.app.zoom = overview.zoom;
+    const [page = null, tab] = overview.lastPage?.split("/") ?? [];
+    if (isView(page)) this.view = page;
+    this.fetching.tab = SOURCES_TABS.find((known) => known === tab) ?? "list";
+    this.app.startAt(overview.zoom);
     this.app.panes = overview.panes;
     this.overview = overview;
   }
@@ -178,15 +180,20 @@ export class Workspace {
 
   go(view: View): void {
     if (view !== this.view) this.app.dropFailure();
-    const hasMoved = view !== this.view;
+    const hasMoved = view !== this.view || view === "sources";
     this.view = view;
     this.editing = undefined;
+    this.list.card = undefined;
     if (hasMoved) void this.#remember();
   }
 
   /** Forgetting where the user was is no reason to bother them; a broken configuration has its own banner. */
   #remember = oneAtATime(async () => {
-    const position = { page: this.view, agent: this.agent, table: this.list.wantsTable };
+    const position = {
+      page: this.view === "sources" ? `sources/${this.fetching.tab}` : this.view,
+      agent: this.agent,
+      table: this.list.wantsTable,
+    };
     await ask({ ask: "set", setting: { set: "position", ...position } }).catch(() => undefined);
   });
 

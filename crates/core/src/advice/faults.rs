@@ -122,7 +122,7 @@ impl<'a> Adviser<'a> {
         let gain = match if can_fix { fixable.len() } else { 0 } {
             _ if names.len() == 1 => view.agent.explain(cause, &self.survey.env),
             0 => msg!("They will load once you fix their frontmatter by hand."),
-            count => msg!("{count} of them can be fixed automatically.", count),
+            count => msg!("{count} of those skills can be fixed automatically.", count),
         };
         let step = if can_fix { fix } else { NextStep::ShowProblems };
         let advice = self.advise(AdviceKind::Rejected, title, gain, step);

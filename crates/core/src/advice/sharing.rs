@@ -95,7 +95,10 @@ impl Adviser<'_> {
                 |view: &View, skill: &Skill| shown.contains(&view.agent) && skill.is_usable() && belongs(view, skill);
             Vec::from_iter(by_name(survey, counts).into_values().map(|copies| copies[0].1))
         };
-        let own = usable(&is_the_users);
+        // What needs review is not spread before the user has accepted it.
+        let to_review = self.actions.iter().find(|advice| advice.kind == AdviceKind::Look);
+        let mut own = usable(&is_the_users);
+        own.retain(|skill| to_review.is_none_or(|advice| !advice.skills.contains(&skill.name)));
         let of_project = usable(&|view, skill| {
             let root = view.root_of(skill);
             root.scope == Scope::Project && !root.is_owned() && survey.env.is_in_project(&skill.real)
@@ -200,7 +203,7 @@ impl Adviser<'_> {
 }
 
 fn gain_of_a_link() -> Phrase {
-    msg!("Each gets a link, or a copy that is kept current if it is not known to follow links.")
+    msg!("Sharing gives each agent a link, or a copy where it needs one.")
 }
 
 /// An agent that has switched a skill off, has another of its name, or gets it in its set's projects, does not lack it.

@@ -310,7 +310,8 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
     }
 }
 
-fn actions(view: &View, skill: &Skill) -> Vec<Action> {
+/// The likeliest first.
+pub fn actions(view: &View, skill: &Skill) -> Vec<Action> {
     use Action::*;
     let switch = view.agent.rules().switch_reach();
     let root = view.root_of(skill);

@@ -30,6 +30,7 @@ const CLAUDE_LIMIT: usize = 4_096;
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Library",
+    initials: Some("Li"),
     evidence: Evidence::Source,
     places: Places {
         folder: Place::By(|env| env.data_folder().join(LIBRARY_FOLDER)),

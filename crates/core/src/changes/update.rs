@@ -124,7 +124,7 @@ pub(super) fn resolve(
         (Merged::Clean(new), _) => Ok(new),
         (merged, Some(resolution)) => merged.resolved(file, [ways.mine.get(file), ways.theirs.get(file)], resolution),
         (_, None) => Err(Error::Refused(msg!(
-            "You and upstream both changed {file} in {name}. Choose between the two first; the skill is untouched.",
+            "You and the source both changed {file} in {name}. Choose between the two first; the skill is untouched.",
             file,
             name = ways.name
         ))),

@@ -112,5 +112,5 @@ fn a_store_that_was_set_aside_is_named() {
     let home = recorded("//- .agents/skills/a = a");
     fs::write(contents::file(&home.env), [7; 5_000]).unwrap();
     snapshot(&home);
-    assert!(forget(&home, "a").starts_with("A damaged store was set aside"));
+    assert!(forget(&home, "a").starts_with("A damaged version history was set aside"));
 }

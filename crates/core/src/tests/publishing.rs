@@ -196,7 +196,7 @@ fn it_goes_where_the_repository_has_its_name_and_its_folder_follows_a_rename() {
     );
     assert!(
         home.refusal(publish(&home, ".agents/skills/a", "~/team"))
-            .contains("is your skill at ~/.agents/skills/b")
+            .contains("came from your skill at ~/.agents/skills/b")
     );
 
     std::fs::rename(home.path("team"), home.path("moved")).unwrap();

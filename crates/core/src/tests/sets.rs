@@ -363,7 +363,7 @@ fn settings_that_do_not_parse_hold_up_no_other_agent_and_lose_our_entries_once_t
     home.write("shop/.pi/settings.json", "{");
     use_sets(&home, &["Data"]);
     assert_eq!(listed(&home, "shop", agent("claude")), "data own");
-    assert!(unmet(&home, "").contains("does not parse"));
+    assert!(unmet(&home, "").contains("cannot be parsed"));
     use_sets(&home, &[]);
     home.write("shop/.pi/settings.json", whole);
     assert_eq!(out_of_step(&home), ["data misc"]);

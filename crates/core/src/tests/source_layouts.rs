@@ -317,7 +317,7 @@ fn an_export_holds_linked_files_only_when_asked_and_says_what_an_upload_would_re
     );
     home.install("plain.zip");
     assert!(!home.path(".agents/skills/a/shared.md").exists());
-    home.remove(".agents/skills/a");
+    std::fs::remove_dir_all(home.path(".agents/skills/a")).unwrap();
 
     let options = crate::changes::Options {
         include_all: true,

@@ -108,7 +108,7 @@ fn a_damaged_store_is_set_aside_and_a_newer_one_is_left_alone() {
         })
         .unwrap();
         assert_eq!((news(&home), versions_of(&home, 1).len()), (String::new(), 2));
-        assert!(notices::notices(&home.env).unwrap()[0].contains("store of versions was damaged"));
+        assert!(notices::notices(&home.env).unwrap()[0].contains("version history was damaged"));
     }
     let home = recorded("//- .agents/skills/a = a");
     Contents::with(&home.env, |store| {

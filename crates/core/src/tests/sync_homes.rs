@@ -374,7 +374,7 @@ fn a_strangers_manifest_writes_only_into_folders_that_agents_read() {
             .status(&place)
             .unwrap_err()
             .to_string()
-            .contains("reaches outside its folder")
+            .contains("leaves its folder")
     );
 }
 

@@ -100,7 +100,7 @@ fn a_conflict_leaves_the_skill_untouched_until_it_is_settled() {
     edit(&home, FILE, "Two.", "Mine.");
     edit(&home, UPSTREAM, "Two.", "Theirs.");
     home.commit();
-    assert_snapshot!(home.refusal(update(&home, None)), @"You and upstream both changed SKILL.md in a. Choose between the two first; the skill is untouched.");
+    assert_snapshot!(home.refusal(update(&home, None)), @"You and the source both changed SKILL.md in a. Choose between the two first; the skill is untouched.");
     let pieces = serde_json::json!(check(&home).files[0].pieces);
     assert_eq!([&pieces[1]["mine"], &pieces[1]["theirs"]], ["Mine.\n", "Theirs.\n"]);
     let marked = "<<<<<<< ours\nMine.\n=======\nTheirs.\n>>>>>>> theirs\n".to_owned();

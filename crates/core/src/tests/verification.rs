@@ -283,11 +283,16 @@ fn a_skill_that_is_linked_file_by_file_is_renamed_and_exported_whole() {
     })
     .unwrap();
     assert_eq!(home.read(".claude/skills/b/end.md"), "Regards.\n");
-    home.perform(Intent::Export {
+    let export = Intent::Export {
         skills: vec![home.skill(".claude/skills/b")],
         to: "b.zip".into(),
-    })
-    .unwrap();
+    };
+    let with_links = crate::changes::Options {
+        include_all: true,
+        ..Default::default()
+    };
+    let proposal = crate::changes::plan(&home.survey(), &export, &with_links).unwrap();
+    proposal.apply(&home.env).unwrap();
     let mut zip = zip::ZipArchive::new(fs::File::open(home.path("b.zip")).unwrap()).unwrap();
     assert_eq!(
         std::io::read_to_string(zip.by_name("b/end.md").unwrap()).unwrap(),

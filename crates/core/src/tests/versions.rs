@@ -416,3 +416,30 @@ fn versions_are_in_the_order_of_their_times_and_no_earlier_item_has_a_skill_twic
     let earlier = history::with(&home.env, |history| news::earlier(history, &[], 100)).unwrap();
     assert_eq!(activity::grouped(earlier, false).len(), 4);
 }
+
+#[test]
+fn a_link_from_the_home_to_a_projects_skill_is_no_loss_for_the_agents_that_load_it_there() {
+    need!(SymbolicLinks);
+    let home = recorded("//- .claude/CLAUDE.md\n//- .codex/config.toml\n//- shop/.agents/skills/a = a");
+    home.perform(Intent::Share {
+        skills: vec![home.skill("shop/.agents/skills/a")],
+        agents: vec![agent("claude")],
+        scope: Some(crate::model::Scope::User),
+        copy: false,
+    })
+    .unwrap();
+    assert_eq!(news(&home), "");
+}
+
+#[test]
+fn an_undo_that_an_outside_edit_blocks_names_the_file_where_it_is_now() {
+    let home = tree("//- .agents/skills/a = a");
+    let (skill, name) = (home.skill(A), "b".into());
+    home.perform(Intent::Rename { skill, name }).unwrap();
+    home.write(".agents/skills/b/SKILL.md", "Edited outside.");
+    let refusal = home.env.message(&undo(&home.env, None).unwrap_err());
+    assert!(
+        refusal.starts_with("~/.agents/skills/b/SKILL.md has changed"),
+        "{refusal}"
+    );
+}

@@ -180,7 +180,13 @@ pub fn gather(mut sightings: Vec<Sighting>) -> HashMap<PathBuf, Found> {
     });
     let mut all: HashMap<PathBuf, Found> = HashMap::default();
     for sighting in sightings {
-        let counts = |found: &Found| found.place.project.is_some() == sighting.place.project.is_some();
+        // A link from the home does not take a project's own skill from the agents that load it there.
+        let is_at_home = sighting
+            .place
+            .project
+            .as_ref()
+            .is_some_and(|project| sighting.path.starts_with(&**project));
+        let counts = |found: &Found| is_at_home || found.place.project.is_some() == sighting.place.project.is_some();
         let found = all.entry(sighting.path).or_insert_with(|| Found {
             name: sighting.name,
             place: sighting.place.clone(),

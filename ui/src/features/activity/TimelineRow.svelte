@@ -12,14 +12,16 @@
 {#if entry.by === "us"}
   {const { summary, at, undone } = $derived(entry.change)}
   <span class="line">
-    <b class={["clip", { dim: undone }]}><Sentence text={undone ? t("Undone: {summary}", { summary }) : summary} /></b>
+    <b class={["whole-name", { dim: undone }]}>
+      <Sentence text={undone ? t("Undone: {summary}", { summary }) : summary} />
+    </b>
     {#if entry.trashed.length > 0}<Tag mark="skipped" word={t("In the trash")} />{/if}
   </span>
   <span class="below dim small clip">{t("In Skillscope")} · {when(at)}</span>
 {:else}
   {const [first] = $derived(entry.changes)}
   <span class="line">
-    <b class="clip"><Sentence text={entry.title} /></b>
+    <b class="whole-name"><Sentence text={entry.title} /></b>
     {#if first && isNews}<KindTag
         change={entry.changes.find(({ toLookAt }) => toLookAt) ?? entry.changes.find(({ isLoss }) => isLoss) ?? first}
       />{/if}

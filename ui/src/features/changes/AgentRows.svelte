@@ -5,7 +5,7 @@
   import { number } from "../../parts/format";
   import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
-  import { listed, t } from "../../words";
+  import { code, listed, t } from "../../words";
   import { strainsBudget } from "./agent-changes";
 
   const workspace = useWorkspace();
@@ -30,7 +30,7 @@
   const step = (before: string, after: string): string => (before === after ? before : `${before} → ${after}`);
   const percent = (share: number | null): string => (share === null ? "" : `${number(share)}%`);
   const some = (names: string[]): string =>
-    names.length > NAMED ? t("{total, number} skills", { total: names.length }) : listed(names);
+    names.length > NAMED ? t("{total, number} skills", { total: names.length }) : listed(names.map(code));
 
   function remarks({ lost, replaced, gained, unlisted, before, after }: AgentChange): string[] {
     const said = [];

@@ -6,7 +6,7 @@
   import { useWorkspace } from "../../state/context";
   import type { Dialog } from "../../state/dialog";
   import { live } from "../../state/live.svelte";
-  import { t } from "../../words";
+  import { code, t } from "../../words";
   import PlanDialog from "./PlanDialog.svelte";
   import RootChoice from "./RootChoice.svelte";
 
@@ -39,7 +39,7 @@
   }
 </script>
 
-<PlanDialog title={`${verb} ${dialog.name}`} confirm={verb} {intent} ondone={dialog.thenEdit ? edit : undefined}>
+<PlanDialog title={`${verb} ${code(dialog.name)}`} confirm={verb} {intent} ondone={dialog.thenEdit ? edit : undefined}>
   {#if dialog.kind !== "move"}
     <label class="field">
       <span>{t("New name")}</span>

@@ -42,7 +42,7 @@
     </label>
   {:else if !here}
     <p class="dim small">
-      {t("Otherwise it goes into your own settings, or the project's where only those can take effect.")}
+      {t("Unticked, it applies in all your projects, unless only this project's settings can make the change.")}
     </p>
   {/if}
 </PlanDialog>

@@ -5,7 +5,7 @@
   import { skillCount } from "../../parts/format";
   import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
-  import { listed, t } from "../../words";
+  import { code, listed, t } from "../../words";
 
   const workspace = useWorkspace();
 
@@ -33,7 +33,7 @@
   });
 
   function what({ gap, skills }: Unmet): string {
-    const names = skills.length > NAMED ? skillCount(skills.length) : listed(skills);
+    const names = skills.length > NAMED ? skillCount(skills.length) : listed(skills.map(code));
     switch (gap) {
       case "missing":
         return t("Missing: {names}", { names });
@@ -61,7 +61,7 @@
             <p>{listed(one.skills)}</p>
           </details>
         {:else}
-          <p>{what(one)}</p>
+          <p><Sentence text={what(one)} /></p>
         {/if}
         <p class="dim small"><Sentence text={one.reason} /></p>
       </div>

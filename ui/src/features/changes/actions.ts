@@ -1,5 +1,5 @@
 // What the buttons, menus and keys do. Anything with more than one obvious effect is previewed first.
-import { ask } from "../../backend";
+import { ask, SKILL_FILE } from "../../backend";
 import type { AgentId, Applied, Detail, Handle, Intent, Preview, Scope } from "../../backend";
 import { skillCount } from "../../parts/format";
 import type { Wording } from "../../state/dialog";
@@ -69,20 +69,30 @@ export async function hide(workspace: Workspace, skills: Handle[], hidden: boole
   await perform(workspace, intent);
 }
 
-/** Makes a change for one agent without a dialog, unless its preview holds something to know first. */
-export async function atOnce(
-  workspace: Workspace,
-  intent: Intent,
-  agent: AgentId,
-  askFirst: () => void,
-): Promise<void> {
+/** A project's own skill stays in its project unless the user says otherwise. */
+export const scopeOf = ({ inProject }: Detail): Scope | null => (inProject ? "project" : null);
+
+let lastAtOnce: Promise<unknown> = Promise.resolve();
+
+/**
+ * Makes a change for one agent without a dialog, unless its preview holds something to know first. Such changes take
+ * turns, since each makes the previews before it stale.
+ */
+export function atOnce(...given: Parameters<typeof applyIfPlain>): Promise<void> {
+  const turn = lastAtOnce.then(() => applyIfPlain(...given));
+  lastAtOnce = turn.catch(() => undefined);
+  return turn;
+}
+
+async function applyIfPlain(workspace: Workspace, intent: Intent, agent: AgentId, askFirst: () => void): Promise<void> {
   const { app } = workspace;
   // The dialog shows why it is refused.
   const pending = await ask({ ask: "preview", intent, include: [] }).catch(() => undefined);
   if (!pending || pending.empty) return askFirst();
-  const { notes, left_out, extras, agents } = pending.preview;
+  const { notes, left_out, extras, agents, written_projects, files } = pending.preview;
   const isPlain =
-    left_out.length + extras.length === 0 &&
+    left_out.length + extras.length + written_projects.length === 0 &&
+    !files.some(({ kind, path }) => kind === "edit" && path.endsWith(SKILL_FILE)) &&
     notes.every(({ severity }) => severity !== "warning") &&
     agents.every((change) => change.agent === agent && !strainsBudget(change));
   if (!isPlain) return askFirst();
@@ -163,12 +173,12 @@ export function prefer(workspace: Workspace, skill: Handle, agent: AgentId): voi
   };
 }
 
-export function share(workspace: Workspace, skills: Handle[], agent: AgentId): void {
+export function share(workspace: Workspace, skills: Handle[], agent: AgentId, scope: Scope | null): void {
   workspace.app.dialog = {
     kind: "scoped",
     title: about(skills, (skills) => t("Share {skills} with {agent}", { skills, agent: workspace.nameOf(agent) })),
     confirm: t("Share"),
-    intent: { do: "share", skills, agents: [agent], scope: null, copy: false },
+    intent: { do: "share", skills, agents: [agent], scope, copy: false },
   };
 }
 

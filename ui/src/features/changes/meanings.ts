@@ -2,4 +2,5 @@
 import { t } from "../../words";
 
 export const hideMeaning = (): string => t("Hide edits the skill: it runs only when you call it.");
-export const switchOffMeaning = (): string => t("Switch off edits one agent's settings: it does not run there at all.");
+export const switchOffMeaning = (): string =>
+  t("Switch off edits one agent's settings: its model no longer gets the skill.");

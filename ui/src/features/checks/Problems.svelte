@@ -66,7 +66,7 @@
             </p>
             {#each findings as [skill, name, finding], index (index)}
               <div class="finding">
-                <button class="link clip" title={skill} onclick={() => showFindings(skill)}>
+                <button class="link whole-name" title={skill} onclick={() => showFindings(skill)}>
                   {name}
                 </button>
                 <span><Sentence text={finding.message} /> <span class="path">{finding.file}:{finding.line}</span></span>

@@ -52,7 +52,7 @@
             {#each names as { name, copies, hiddenWinner } (name)}
               <li>
                 <button class="choice" aria-current={name === current.name} onclick={() => (chosen = name)}>
-                  <b class="clip">{name}</b>
+                  <b class="whole-name">{name}</b>
                   <span class="dim small">
                     {copies.slice(1).every(({ identicalTo }) => identicalTo === 0)
                       ? t("{total} identical copies", { total: copies.length })

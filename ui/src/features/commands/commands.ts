@@ -37,6 +37,7 @@ export interface Command {
 
 async function search(workspace: Workspace): Promise<void> {
   workspace.go("skills");
+  if (workspace.list.isNarrow) workspace.list.selected = undefined;
   await tick();
   const box = document.querySelector<HTMLInputElement>("#search");
   box?.focus();

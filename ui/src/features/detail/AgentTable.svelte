@@ -1,6 +1,6 @@
 <!-- Each agent's verdict on one skill, with its cause and what would change it. -->
 <script lang="ts">
-  import type { Action, AgentId, Detail, Verdict } from "../../backend";
+  import type { Action, Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Sentence from "../../parts/Sentence.svelte";
   import Tag from "../../parts/Tag.svelte";
@@ -21,10 +21,6 @@
   };
   const { detail, verdicts }: { detail: Detail; verdicts: Verdict[] } = $props();
 
-  /** Of the others, the cause says what is known. */
-  const knowsItsFolders = (agent: AgentId): boolean =>
-    ["recorded", "source"].includes(workspace.known(agent)?.evidence ?? "");
-
   function way({ skill, through }: Verdict): string {
     if (skill !== detail.id) return t("It has a copy of its own.");
     return through ?? "";
@@ -43,12 +39,8 @@
       <tr>
         <th class="tight">{workspace.nameOf(verdict.agent)}</th>
         <td class="tight"><Tag mark={own?.mark ?? null} word={own?.word} /></td>
-        <td class="cause dim" title={cause}>
-          <Sentence
-            text={all[0]?.action === "share" && !verdict.status && knowsItsFolders(verdict.agent)
-              ? t("It does not look in this folder")
-              : cause}
-          />
+        <td class="cause dim">
+          <Sentence text={cause} />
         </td>
         <td class="tight action">
           {#each shown as offer (offer.action)}

@@ -37,7 +37,9 @@
     {const step = $derived(stepFor(workspace, detail, agreement))}
     <li class="line">
       <Tag {mark} {word} />
-      <span class={{ dim: mark === "listed" }} title={listed(names(agreement))}>{who(agreement)}</span>
+      {#if !cause?.startsWith(who(agreement))}<span class={{ dim: mark === "listed" }} title={listed(names(agreement))}>
+          {who(agreement)}
+        </span>{/if}
       <span class="cause dim clip" title={cause}><Sentence text={cause} /></span>
       {#if step}<button class="link" title={step.meaning} onclick={onFirstClick(step.run)}>{step.label}</button>{/if}
       {#if index === all.length - 1}{@render details()}{/if}

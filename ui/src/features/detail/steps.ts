@@ -3,7 +3,7 @@ import type { Action, Detail, Verdict } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { fit, shareWithAgents, switchInAgents, switchTo } from "../changes/actions";
+import { fit, scopeOf, shareWithAgents, switchInAgents, switchTo } from "../changes/actions";
 import { switchOffMeaning } from "../changes/meanings";
 import { offers } from "../changes/offers";
 import type { Agreement } from "./agreement";
@@ -42,7 +42,7 @@ export function stepFor(workspace: Workspace, detail: Detail, { mark, verdicts }
   const skills = [first.skill];
   switch (offer.action) {
     case "share":
-      return { label: t("Share…"), run: () => shareWithAgents(workspace, skills, agents) };
+      return { label: t("Share…"), run: () => shareWithAgents(workspace, skills, agents, scopeOf(detail)) };
     case "switch-on":
       return { label: t("Switch on…"), run: () => switchInAgents(workspace, true, skills, agents) };
     case "switch-off":

@@ -102,7 +102,7 @@
     <button class="button" onclick={() => (workspace.editing = undefined)}>
       <ArrowLeft aria-hidden="true" />{t("Back")}
     </button>
-    <h1 class="clip">{detail.value?.name ?? file}</h1>
+    <h1>{detail.value?.name ?? file}</h1>
     <select
       class="box"
       aria-label={t("File")}
@@ -111,7 +111,7 @@
     >
       {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
     </select>
-    <span class="end dim clip" role="status">{draft.isDirty || draft.isGone ? t("Not saved yet") : t("Saved")}</span>
+    <span class="end dim fixed" role="status">{draft.isDirty || draft.isGone ? t("Not saved yet") : t("Saved")}</span>
     {#if draft.isDirty}<button class="button" onclick={discard}>{t("Discard")}</button>{/if}
     <button
       class="button main"
@@ -204,6 +204,7 @@
     background: var(--bg);
   }
   header {
+    flex-wrap: wrap;
     padding: 12px;
     border-bottom: 1px solid var(--line);
   }

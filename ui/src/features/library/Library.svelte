@@ -31,10 +31,17 @@
           "The Library serves skills over MCP. Use it for a tool that cannot load skills, or when you have more skills than a prompt should carry.",
         )}
       </p>
-      <button class="button main end" onclick={show}>{t("Show its skills")}</button>
+      <button class="button main end" onclick={show}>
+        {workspace.summary(LIBRARY) ? t("Show its skills") : t("Show it beside your agents")}
+      </button>
     </div>
     <Loaded from={answer}>
       {#snippet children({ settings, registrations, transient, pathCommand })}
+        <p class="dim">
+          {t(
+            "It serves the project's .agents/skills. To add yours, share them with it, or name their folder in its settings.",
+          )}
+        </p>
         <h2>{t("Connect an agent")}</h2>
         <p class="dim">{t("Run an agent's command once in a terminal.")}</p>
         {#if transient}

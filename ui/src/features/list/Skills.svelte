@@ -20,6 +20,8 @@
   const { later }: { later?: typeof import("./later") } = $props();
   const isNarrow = new MediaQuery("max-width: 860px");
   const isInSight = $derived(workspace.view === "skills");
+  /** In a narrow window, an open skill lies over the whole list. */
+  const isCovered = $derived(list.isNarrow && list.selected !== undefined);
   const showsFigures = $derived(isInSight && (list.isTable || list.selected !== undefined));
 
   $effect.pre(() => {
@@ -40,10 +42,19 @@
     focusRows();
   }
 
-  function close(): void {
+  async function close(): Promise<void> {
     list.selected = undefined;
+    await tick();
     focusRows();
   }
+
+  function onkeydown({ key, defaultPrevented }: KeyboardEvent): void {
+    if (key === "Escape" && !defaultPrevented && isCovered) void close();
+  }
+
+  $effect(() => {
+    if (isCovered) document.querySelector<HTMLElement>(".drawer")?.focus();
+  });
 </script>
 
 {#snippet detail()}
@@ -59,7 +70,7 @@
 {:else}
   <div class="column">
     <div class={["above", { panes: list.isSplit }]}>
-      <section class="column" aria-label={t("Skills")}>
+      <section class="column" aria-label={t("Skills")} inert={isCovered}>
         <Toolbar />
         {#if later && isInSight}<later.Finder />{/if}
         {#if list.items.length === 0 && list.wanted !== undefined && !list.lines}
@@ -90,8 +101,11 @@
           />{/await}
       {/each}
       {#if isInSight && (list.isSplit || list.selected !== undefined)}
+        <!-- svelte-ignore a11y_no_noninteractive_element_interactions (it has the keys while it covers the list) -->
         <section
-          class={{ drawer: !list.isSplit }}
+          tabindex="-1"
+          {onkeydown}
+          class={{ drawer: !list.isSplit, whole: isCovered }}
           aria-label={list.selected === undefined ? t("Overview") : t("Details")}
         >
           {@render detail()}
@@ -125,6 +139,12 @@
   .column :global(#rows:focus-visible .cursor) {
     outline: 2px solid var(--accent);
     outline-offset: -2px;
+  }
+  section {
+    outline: none;
+  }
+  .drawer.whole {
+    width: 100%;
   }
   .drawer {
     z-index: 2;

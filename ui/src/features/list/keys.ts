@@ -92,6 +92,7 @@ function actionFor(workspace: Workspace, event: KeyboardEvent): Action | undefin
 
   const key = event.shiftKey && event.key === "F10" ? "ContextMenu" : chordOf(event);
   if (key === "Mod+A") return () => list.tickAll();
+  if (key === "Escape" && list.column > 0 && !list.isTable) return () => (list.column = 0);
   if (key === "Escape" && list.chosen.length > 0) return () => list.clearTicks();
   if (key === "Escape" && list.selected !== undefined) return () => (list.selected = undefined);
   if (key === "Delete" || key === "Mod+Backspace") return () => trash(workspace, list.withCopies(list.targets));

@@ -8,6 +8,7 @@
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
   import Costs from "./Costs.svelte";
+  import Legend from "./Legend.svelte";
   import { otherPages } from "./pages";
   import { buttonFor, LOOKS } from "./steps";
 
@@ -52,7 +53,8 @@
             {total ? number(total) : ""}
           </button>
         {/each}
-      </p>{/if}
+      </p>
+      <Legend />{/if}
   </header>
   <div class="columns">
     <section class="field" aria-label={t("Most important first")}>

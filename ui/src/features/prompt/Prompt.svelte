@@ -72,7 +72,7 @@
             {#snippet children({ id, name, tokens, mark })}
               <button class="choice" onclick={() => workspace.showSkill(id, agent)}>
                 <span class="line">
-                  <span class="clip">{name}</span>{#if mark}<Tag mark="warning" word={mark} />{/if}<span
+                  <span class="name">{name}</span>{#if mark}<Tag mark="warning" word={mark} />{/if}<span
                     class="end dim tokens"
                   >
                     {number(tokens)}
@@ -126,6 +126,9 @@
     flex-direction: column;
     height: 100%;
   }
+  .whole {
+    overflow: auto;
+  }
   header {
     padding: 16px 24px 0;
     gap: 4px;
@@ -138,8 +141,8 @@
   .split {
     display: grid;
     grid-template: 100% / clamp(230px, 26vw, 360px) 1fr;
-    flex: 1;
-    min-height: 0;
+    flex: 1 0 280px;
+    height: 0;
     border-top: 1px solid var(--line);
   }
   section + section {
@@ -152,8 +155,9 @@
     border-bottom: 1px solid var(--line);
   }
   .choice {
-    height: 28px;
-    padding: 0 16px 0 24px;
+    min-height: 28px;
+    padding: 4px 16px 4px 24px;
+    overflow-wrap: anywhere;
   }
   .tokens {
     flex: none;

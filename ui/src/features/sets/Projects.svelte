@@ -34,7 +34,11 @@
     <button class="button" onclick={openAnother}>{t("Open another project…")}</button>
   </header>
   {#if workspace.sets.length === 0}
-    <p class="dim">{t("A set is a named group of skills. A project that uses sets has only those, and its own.")}</p>
+    <p class="dim">
+      {t(
+        "A set is a named group of skills. Give a project its sets, and your other skills go off there in each agent that allows it.",
+      )}
+    </p>
   {/if}
   <Loaded from={answer}>
     {#snippet children(projects)}

@@ -40,7 +40,9 @@
   </fieldset>
   <p class="dim small">
     {sets.length > 0
-      ? t("Your other skills go off in this project and its worktrees. Its own skills stay on.")
+      ? t(
+          "Your other skills go off in this project and its worktrees, in each agent that allows it. Its own skills stay on.",
+        )
       : t("With no set, this project has the skills that load everywhere.")}
   </p>
 </PlanDialog>

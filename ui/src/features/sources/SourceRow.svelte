@@ -67,7 +67,15 @@
     {/if}
   </span>
   {#if source.canSwitch}
-    <button role="switch" aria-checked={isOn} aria-label={title} onclick={flip}><Knob {isOn} /></button>
+    <button
+      role="switch"
+      aria-checked={isOn}
+      aria-label={title}
+      title={isOn ? t("Switch off…") : t("Switch on…")}
+      onclick={flip}
+    >
+      <Knob {isOn} />
+    </button>
   {/if}
 </div>
 {#if isOpen}

@@ -86,7 +86,7 @@
       {#if !status}
         <p class="part dim">
           {t(
-            "Pinning records this project's skills in skillscope.toml. Commit it, and a teammate gets the same skills in one step.",
+            "Pinning records this project's skills in skillscope.toml. Commit it, with the folder of each skill that has no source, and a teammate gets the same skills.",
           )}
         </p>
       {:else}

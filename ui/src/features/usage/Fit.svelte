@@ -61,7 +61,10 @@
       </div>
       {#if obstacle && chosen.length === 0}<p class="note warn"><Sentence text={obstacle} /></p>{/if}
       <p class="dim small">
-        {t("The least used come first. Only the agent's own settings change, and no skill's file.")}
+        {skills.some(({ uses }) => uses)
+          ? t("The least used come first.")
+          : t("No log shows a use of these, so the costliest come first.")}
+        {t("Only the agent's own settings change, and no skill's file.")}
       </p>
       <div class="card">
         <VList

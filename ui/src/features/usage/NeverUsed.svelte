@@ -124,7 +124,9 @@
                   checked={ticked.has(name)}
                   onchange={() => toggle(ticked, name)}
                 />
-                <button class="link clip" title={name} onclick={() => workspace.showAnywhere(first)}>{name}</button>
+                <button class="link whole-name" title={name} onclick={() => workspace.showAnywhere(first)}>
+                  {name}
+                </button>
                 {#if spared}<span class="fixed small spared" data-tone="off">{spared}</span>{/if}<span
                   class="path clip"
                 >
@@ -169,7 +171,7 @@
     display: grid;
     grid-template-columns: minmax(45%, 1fr) repeat(var(--agents), minmax(0, 92px));
     align-items: center;
-    height: 32px;
+    min-height: 32px;
     flex: none;
     padding: 0 24px;
     border-bottom: 1px solid var(--line);

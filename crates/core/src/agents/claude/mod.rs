@@ -68,6 +68,7 @@ const OVERRIDES: &str = "skillOverrides";
 pub static AGENT: Agent = Agent {
     id: ID,
     name: "Claude Code",
+    initials: Some("CC"),
     evidence: Evidence::Recorded,
     program: Some(Program {
         command: "claude",

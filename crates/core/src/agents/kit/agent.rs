@@ -16,7 +16,7 @@ use crate::model::{AgentId, Skill};
 pub struct Agent {
     pub id: AgentId,
     pub name: &'static str,
-    /// Its mark in the window, where the first two letters of its name are another agent's too.
+    /// Its mark in the window, where the first two letters of its name would not tell it.
     pub initials: Option<&'static str>,
     pub evidence: Evidence,
     /// The rules on which the evidence is silent. A verdict that turns on one of them says so.

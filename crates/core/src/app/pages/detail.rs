@@ -41,6 +41,8 @@ pub struct Detail {
     /// Set if an update of a package or plugin would overwrite changes.
     pub owner: Option<String>,
     pub read_only: bool,
+    /// It is the open project's own.
+    pub in_project: bool,
     pub verdicts: Vec<Verdict>,
     /// `None` if there is no file to read.
     pub page: Option<Page>,
@@ -254,6 +256,7 @@ pub fn of(survey: &Survey, handle: &Handle, copies: Copies) -> Result<Detail> {
                 .metadata(real)
                 .is_some_and(|metadata| metadata.permissions().readonly()),
         verdicts: crate::advice::verdicts::verdicts(survey, handle, copies)?,
+        in_project: survey.env.is_in_project(real),
         page,
         unreadable,
         more_files: listed.len().saturating_sub(FILES_SHOWN),

@@ -2,7 +2,7 @@
 
 use super::rows::RowsUpdate;
 use crate::advice::verdicts::Message;
-use crate::agents::{Evidence, Switch};
+use crate::agents::Evidence;
 use crate::app::frame;
 use crate::app::snapshot::{self, Snapshot};
 use crate::base::error::{Error, Result};
@@ -140,8 +140,7 @@ pub struct AgentSummary {
     pub gets_skills: bool,
     /// Whether a project's settings can switch the user's skills off.
     pub switches_per_project: bool,
-    /// Whether a single skill can be switched off in it at all.
-    pub can_switch: bool,
+
     pub total: usize,
     pub listed: usize,
     pub tokens: u32,
@@ -257,7 +256,7 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         version: agent.checked_version().map(Into::into),
         gets_skills: agent.gets_skills(&survey.disk, &survey.env),
         switches_per_project: agent.rules().switches_per_project(),
-        can_switch: agent.rules().switch_reach() != Switch::Nothing,
+
         total: view.skills.len(),
         listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),

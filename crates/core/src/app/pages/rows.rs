@@ -1,5 +1,6 @@
 //! The list for one agent and the one for all, and how either changed since it was last sent.
 
+use crate::advice::verdicts::{self, Action};
 use crate::app::snapshot::Snapshot;
 use crate::base::error::Result;
 use crate::base::language::Language;
@@ -35,6 +36,10 @@ pub struct Cell {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub warning: Option<&'static str>,
+    /// Where switching is the one plain thing to do with it, whether that switches it on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub switch: Option<bool>,
 }
 
 #[derive(Clone, PartialEq, Serialize, TS)]
@@ -152,7 +157,7 @@ impl SentRows {
     }
 }
 
-fn cell(skill: &Skill, language: Language) -> Cell {
+fn cell(view: &View, skill: &Skill, language: Language) -> Cell {
     let warning = if skill.status == Status::Listed {
         // A listed skill has a reason only if its listing is less than whole.
         skill.warnings.first().or(skill.reason.as_ref())
@@ -161,7 +166,13 @@ fn cell(skill: &Skill, language: Language) -> Cell {
     } else {
         None
     };
+    let switch = match verdicts::actions(view, skill).first() {
+        Some(Action::SwitchOn) if skill.status != Status::Listed => Some(true),
+        Some(Action::SwitchOff) if skill.status == Status::Listed && warning.is_none() => Some(false),
+        _ => None,
+    };
     Cell {
+        switch,
         status: skill.status,
         warning: warning.map(|reason| sentences::tag(reason.code, language)),
     }
@@ -221,7 +232,7 @@ fn list(survey: &Survey, view: &View, origins: &Origins, most: usize) -> Table {
         }
     }
     let row = |skill: &Skill| Row {
-        cells: vec![Some(cell(skill, env.language))],
+        cells: vec![Some(cell(view, skill, env.language))],
         cause: cause(survey, view, skill),
         wins: wins.get(skill.path.as_os_str()).copied(),
         ..bare_row(skill, view.root_of(skill), skill.root, origins, env.language)
@@ -308,7 +319,8 @@ fn of_all(survey: &Survey, origins: &Origins, most: usize) -> Table {
         };
         let cells = skills
             .iter()
-            .map(|skill| skill.map(|skill| cell(skill, survey.env.language)))
+            .zip(&survey.views)
+            .map(|(skill, view)| skill.map(|skill| cell(view, skill, survey.env.language)))
             .collect();
         // An agent's refusal says more than the description, and so does the reason why none loads it.
         let refused = seen().find(|(_, skill)| matches!(skill.status, Status::Rejected | Status::Unknown));
