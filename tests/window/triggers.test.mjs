@@ -57,7 +57,7 @@ test("keeps examples beside another tool's keys, and shows results before and af
   home.write(NOTES, skill("notes", "Writes the changelog of a release."));
   await window.sees("These results are stale");
   await window.click("Run them, 4 calls");
-  await window.sees("2 of 2 pass, and 1 of 2 did before");
+  await window.sees("2 of 2 pass now; 1 of 2 passed before");
   await window.sees("Miss → Hit");
   await window.gone("[aria-label=Examples] .warn");
 

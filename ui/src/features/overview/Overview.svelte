@@ -48,7 +48,7 @@
     {/if}
     {#if isBeside}<p class="line wrap pages">
         {#each otherPages(workspace) as [view, label, total] (view)}
-          <button class="link" aria-label={label} onclick={() => workspace.go(view)}>
+          <button class="link" onclick={() => workspace.go(view)}>
             {label}
             {total ? number(total) : ""}
           </button>
