@@ -1,4 +1,4 @@
-// node review.mjs REPOSITORY...   How often real skills, and real updates of them, need a look. See docs/review.md.
+// node review.mjs REPOSITORY...   How often real skills, and real updates of them, need review. See docs/accuracy.md.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

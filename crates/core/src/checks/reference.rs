@@ -15,11 +15,11 @@ An error means that some agent drops or misreads the skill, or that it holds a s
 in Settings, or add its code to `silenced_checks` in `config.toml`.
 
 A fix is tried before it is offered, and can be previewed and undone. It must remove its finding, add no error or warning, cost no
-agent the skill, keep your words, and allow nothing that [needs a look](review.md). Once a fix has made the frontmatter or a flag
+agent the skill, keep your words, and allow nothing that [needs review](guide/review.md). Once a fix has made the frontmatter or a flag
 readable, the checks may find faults that were there all along.
 
 For a fault in the frontmatter, a finding names the agents whose own rules stumble over that very file. The last column
-has them for a typical file. [How often a finding is false](check-accuracy.md) was measured on public skills.
+has them for a typical file. [How often a finding is false](accuracy.md) was measured on public skills.
 
 | Code | Severity | Why it matters | Dropped or misread by |
 |---|---|---|---|
