@@ -91,6 +91,7 @@ export async function inUse(place, changes) {
   try {
     const figures = {};
     await untilIdle(window);
+    // A search opens the skill, wherever its row is.
     await window.fill("#search", "0-probe");
     await window.fill("#search", "");
     async function delay(condition, act) {
