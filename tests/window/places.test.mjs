@@ -52,6 +52,13 @@ test("a mark switches or shares at once, by mouse or keys, and one that is not p
   await window.sees("Shared deploy with Claude Code", ".toast");
   assert.ok(lstatSync(home.path(".claude/skills/deploy")).isSymbolicLink());
 
+  await window.click("deploy", "#rows");
+  await window.click("More actions");
+  await window.click("Stop sharing with Claude Code…");
+  await window.click("Move to the trash", "dialog");
+  await window.find(`${mark(1, "Claude Code")} .unseen`);
+  await window.find(`${mark(1, "Pi")} .listed`);
+
   await window.clickOn(mark(2, "Pi"));
   await window.sees("the description has a colon", ".cell-card");
 });

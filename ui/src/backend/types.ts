@@ -1688,6 +1688,10 @@ warnings: Array<Message>,
  */
 through: string | null, 
 /**
+ * The link in the agent's own folder by which it has the skill, as sharing makes them.
+ */
+link: Handle | null, 
+/**
  * The other copies of its name, in the agent's order.
  */
 namesakes: Array<Namesake>, 

@@ -31,6 +31,8 @@ pub struct Verdict {
     pub warnings: Vec<Message>,
     /// How the agent reaches it, in a sentence, where that is by a copy or not by the way asked about.
     pub through: Option<String>,
+    /// The link in the agent's own folder by which it has the skill, as sharing makes them.
+    pub link: Option<Handle>,
     /// The other copies of its name, in the agent's order.
     pub namesakes: Vec<Namesake>,
     /// An estimate of what the skill adds to every request.
@@ -155,6 +157,11 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
         path: survey.env.show(&other.path),
         status: other.status,
     };
+    let root = view.root_of(skill);
+    let is_shared = root.path == agent.rules().own_root(&survey.env, root.scope)
+        && root.kind == RootKind::Standard
+        && survey.disk.link_target(skill.folder()).is_some()
+        && survey.verdicts(&skill.real).any(|(_, other)| other.path == other.real);
     let verdict = Verdict {
         agent,
         skill: Handle::of(&target.path),
@@ -167,6 +174,7 @@ fn seen(survey: &Survey, view: &View, skill: &Skill, target: &Target) -> Verdict
             .map(|reason| message(survey, agent, reason))
             .collect(),
         through: way_to(survey, view, skill, target).map(|way| survey.env.translate(way)),
+        link: is_shared.then(|| Handle::of(&skill.path)),
         namesakes: view.skills.iter().filter(is_namesake).map(namesake).collect(),
         tokens: skill.tokens(),
         plugin: view.plugin_of(skill).map(str::to_owned),
@@ -303,6 +311,7 @@ fn unseen(survey: &Survey, view: &View, target: &Target) -> Verdict {
         }),
         warnings: Vec::new(),
         through: None,
+        link: None,
         namesakes: Vec::new(),
         tokens: 0,
         plugin: None,

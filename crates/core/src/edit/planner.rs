@@ -432,7 +432,7 @@ impl<'a> Planner<'a> {
             }
         }
         if paths.len() > TREE_FILES + 1 {
-            let path = self.env.show(&real);
+            let path = self.env.show(real);
             return Err(Error::Refused(msg!(
                 "{path} holds more than 20,000 files, which is too many to copy.",
                 path

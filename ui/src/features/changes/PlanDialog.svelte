@@ -98,7 +98,7 @@
   onclose={() => (app.dialog = undefined)}
 >
   {@render children?.()}
-  <div class="stack outcome" aria-live="polite" aria-busy={isWorking}>
+  <div class={["stack outcome", { refused: refusal }]} aria-live="polite" aria-busy={isWorking}>
     {#if isWorking && !pending && !refusal}<p>{t("Loading…")}</p>{/if}
     {#if failure && failure !== refusal}<p
         class="note bad"
@@ -116,6 +116,11 @@
 </Modal>
 
 <style>
+  /* A long form must not hide why it is refused. */
+  .refused {
+    position: sticky;
+    bottom: 0;
+  }
   /* Most previews come before this would be seen. */
   .outcome[aria-busy="true"] {
     opacity: 0.35;

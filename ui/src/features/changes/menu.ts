@@ -50,7 +50,17 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
     });
     elsewhere.push(exportAs(workspace, [id], detail.name));
   }
-  return [outside, elsewhere, [trashItem(workspace, [id])]];
+  const links = detail.verdicts.flatMap(({ agent, link }) =>
+    link === null
+      ? []
+      : [
+          {
+            label: t("Stop sharing with {agent}…", { agent: workspace.nameOf(agent) }),
+            run: () => trash(workspace, [link]),
+          },
+        ],
+  );
+  return [outside, elsewhere, [...links, trashItem(workspace, [id])]];
 }
 
 export function skillActions(workspace: Workspace, detail: Detail): MenuItem[][] {

@@ -41,7 +41,7 @@
   <p class="dim">
     {rule}
     {canPrefer
-      ? ""
+      ? t("Using a copy switches off those that come before it.")
       : t("This agent switches all copies of a name together. To choose one, rename or remove the others.")}
   </p>
   {#if collision.hiddenWinner}

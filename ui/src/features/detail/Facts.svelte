@@ -20,7 +20,7 @@
     [
       detail.origin !== null && t("From {origin}", { origin: detail.origin }),
       uses !== null && (uses === 0 ? t("never used") : t("{uses, plural, one {# use} other {# uses}}", { uses })),
-      tokens > 0 && t("≈ {tokens} tokens", { tokens }),
+      tokens > 0 && (verdicts.length > 1 ? t("up to {tokens} tokens", { tokens }) : t("≈ {tokens} tokens", { tokens })),
     ].filter(Boolean),
   );
 

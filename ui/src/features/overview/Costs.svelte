@@ -33,6 +33,9 @@
         </li>
       {/each}
     </ul>
+    {#if workspace.agents.some(({ budget }) => budget)}<p class="dim small">
+        {t("A budget is the room that an agent has for skills' descriptions. Its bundled skills take some of it.")}
+      </p>{/if}
   </section>
   {#if projects.length > 0}
     <section class="field" aria-label={t("Projects")}>
