@@ -58,7 +58,7 @@ test("calls nothing for a hidden skill, a broken file, or before it is set up", 
   assert.equal(code, 1);
   assert.match(json.results[0].causes[0], /example 1 needs a query, and should_trigger/);
   assert.match(json.results[1].causes[0], /Pi does not give its model this skill's description/);
-  assert.match((await run(home, ["try", "plots"])).errors, /is off/);
+  assert.match((await run(home, ["try", "plots"])).errors, /are off/);
   assert.deepEqual(server.calls, []);
 });
 
@@ -115,6 +115,6 @@ test("an agent is stopped when it asks for a skill, or after a few steps", async
   assert.deepEqual((await ask("--pick")).json.picked, ["notes"]);
   assert.deepEqual((await ask("wander")).json.picked, [null]);
   assert.match((await ask("other")).errors, /Pi ended without an answer. No model is set up./);
-  assert.match((await ask("/skill:notes go")).errors, /for a command/);
+  assert.match((await ask("/skill:notes go")).errors, /as a command/);
   assert.match((await ask("go", "--agent", "gemini")).errors, /no way to run Gemini CLI/);
 });

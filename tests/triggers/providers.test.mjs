@@ -91,7 +91,7 @@ test("Codex: no miss is reported while it sends names alone", async (t) => {
   const home = makeHome(t, { ...SKILLS, ".agents/skills/charts/evals/trigger-evals.json": examples });
   const server = await endpoint(t, () => "NONE");
   const result = async () => (await run(home, ["test", "--agent", "codex", ...asking(server)])).json.results[0];
-  assert.match((await result()).causes[0], /names alone.*omit_skill_descriptions/);
+  assert.match((await result()).causes[0], /only the skills.*omit_skill_descriptions/);
   assert.deepEqual(server.calls, []);
   home.write(".codex/config.toml", "features.omit_skill_descriptions = false\n");
   assert.equal((await result()).outcome, "miss");
