@@ -116,5 +116,5 @@ test("an agent is stopped when it asks for a skill, or after a few steps", async
   assert.deepEqual((await ask("wander")).json.picked, [null]);
   assert.match((await ask("other")).errors, /Pi ended without an answer. No model is set up./);
   assert.match((await ask("/skill:notes go")).errors, /as a command/);
-  assert.match((await ask("go", "--agent", "gemini")).errors, /no way to run Gemini CLI/);
+  assert.match((await ask("go", "--agent", "gemini")).errors, /cannot run Gemini CLI read-only/);
 });

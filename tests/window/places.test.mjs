@@ -48,6 +48,7 @@ test("a mark switches or shares at once, by mouse or keys, and one that is not p
   await window.find(`${mark(1, "Codex")} .listed`);
   assert.equal(home.read(".codex/config.toml"), "");
 
+  await eventually(() => window.run("return document.activeElement.id === 'rows'"));
   await window.press("Home", "Down", "Right", "Right", "Enter");
   await window.sees("Shared deploy with Claude Code", ".toast");
   assert.ok(lstatSync(home.path(".claude/skills/deploy")).isSymbolicLink());

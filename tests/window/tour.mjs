@@ -138,7 +138,12 @@ export async function tour(test, { theme, language, size, zoom = 100, agents = [
   await overlay("cell", ".cell-card button");
   await window.fill("#search", "report");
   await window.asSeenBy(say("Library"));
-  await click("report", "#rows");
+  await window.find("[role=tree]");
+  await eventually(async () => {
+    // Rows are refilled as the search's answers come.
+    await click("report", "#rows");
+    return (await window.text("section h1")) === "report";
+  });
   await click("Scripts");
   await stop("scripts", "[type=password]");
   await click("Approve…");
