@@ -65,7 +65,7 @@ test("keeps examples beside another tool's keys, and shows results before and af
   await window.click("should not trigger");
   await window.click("Run them, 6 calls");
   await window.sees(
-    "2 of 2 pass, and 1 of 2 passed before the description changed. That counts the examples that both",
+    "2 of 2 pass now; 1 of 2 passed before the description changed. That counts the examples that both",
   );
   await window.click("Rename");
   await window.fill("[name=name]", "release-notes\n");
