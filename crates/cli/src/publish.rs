@@ -16,7 +16,7 @@ pub struct Publish {
     /// Move a different skill that is in its place to the trash
     #[arg(long)]
     replace: bool,
-    /// Go ahead though the review finds something that needs review
+    /// Go ahead though the skill needs review
     #[arg(long)]
     accept: bool,
     /// Go ahead though the checks find an error

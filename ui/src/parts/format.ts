@@ -15,6 +15,10 @@ export function size(bytes: number): string {
 
 export const distinct = (names: string[]): number => new Set(names).size;
 export const skillCount = (total: number): string => t("{total, plural, one {# skill} other {# skills}}", { total });
+export const copyCount = (total: number, differing = 0): string =>
+  differing === 0
+    ? t("{total} copies", { total })
+    : t("{total} copies, {differing, plural, one {# differs} other {# differ}}", { total, differing });
 export const andMore = (total: number): string => t("And {total, number} more.", { total });
 
 export const day = (time: string): string => new Date(time).toLocaleDateString(locale(), { dateStyle: "medium" });

@@ -12,7 +12,6 @@
   import Settings from "../features/settings/Settings.svelte";
   import Sources from "../features/sources/Sources.svelte";
   import NeverUsed from "../features/usage/NeverUsed.svelte";
-  import Sentence from "../parts/Sentence.svelte";
   import Tabs from "../parts/Tabs.svelte";
   import { useFetching, useWorkspace } from "../state/context";
   import type { SourcesTab } from "../state/fetching.svelte";
@@ -63,7 +62,7 @@
 <div class="place">
   {#if head}
     <header>
-      <h1><Sentence text={head.title} /></h1>
+      <h1>{head.title}</h1>
       <Tabs label={head.title} tabs={head.tabs} bind:value={current, choose} />
     </header>
   {/if}

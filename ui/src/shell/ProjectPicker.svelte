@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronDown from "~icons/lucide/chevron-down";
   import type { Overview } from "../backend";
+  import { projectItems } from "../features/commands/projects";
   import Menu from "../parts/Menu.svelte";
   import { useApp, useWorkspace } from "../state/context";
   import { t } from "../words";
@@ -11,11 +12,7 @@
   const { overview }: { overview: Overview } = $props();
   const groups = $derived([
     [{ label: t("Open another project…"), run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
-    (workspace.otherProjects.value ?? []).map(({ id, name, path }) => ({
-      label: name,
-      hint: path,
-      run: () => workspace.set({ set: "project", path: id }),
-    })),
+    projectItems(workspace),
   ]);
 </script>
 

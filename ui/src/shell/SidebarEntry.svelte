@@ -11,18 +11,9 @@
     /** The count includes a loss. */
     isWarning?: boolean;
     isCurrent?: boolean;
-
     onclick: () => unknown;
   }
-  const {
-    icon: Icon,
-    label,
-    total,
-    isWarning = false,
-    isCurrent = false,
-
-    onclick,
-  }: Props = $props();
+  const { icon: Icon, label, total, isWarning = false, isCurrent = false, onclick }: Props = $props();
 </script>
 
 <button

@@ -22,7 +22,6 @@
   let later = $state.raw<typeof import("./later")>();
 
   const hasStarted = $derived(workspace.overview !== undefined);
-  const hasAllRows = $derived(workspace.hasAllRows);
   const systemIsDark = new MediaQuery("prefers-color-scheme: dark");
 
   function install(path: string): void {
@@ -40,7 +39,7 @@
 
   // Other agents, checks and logs take time, so they wait until all rows are there and the changes pause.
   $effect(() => {
-    if (!hasAllRows) return;
+    if (!workspace.hasAllRows) return;
     void workspace.revision;
     void untrack(() => app.recheck());
     void workspace.otherProjects.refresh();
@@ -125,7 +124,7 @@
     </div>
     {#if later}<later.Dialogs />{/if}
   {/key}
-  {#if later && hasAllRows}<later.Background /><later.DailyCheck />{/if}
+  {#if later && workspace.hasAllRows}<later.Background /><later.DailyCheck />{/if}
 {:else}
   <p class="nothing" role="status"><Sentence text={workspace.failure} /></p>
 {/if}

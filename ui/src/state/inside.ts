@@ -4,6 +4,13 @@ import type { Abilities, Ability, Handle, Row } from "../backend";
 export type AbilityFilter = Ability | "look";
 export type ByHandle<T> = ReadonlyMap<Handle, T>;
 
+/** How long the typing must pause before the skills' files are searched, in milliseconds. */
+export const SEARCH_PAUSE = 180;
+
+/** What to look for inside the skills. One letter is in all of them. */
+export const wantedInside = (query: string): string | undefined =>
+  /^[ -~]?$/.test(query.trim()) ? undefined : query.trim();
+
 export function byHandle<T extends { at: Handle[] }>(all: T[] = []): ByHandle<T> {
   const map = new Map<Handle, T>();
   for (const one of all) for (const handle of one.at) map.set(handle, one);

@@ -6,7 +6,7 @@ import { toggle } from "../parts/toggle";
 import { t } from "../words";
 import { NOTHING_KNOWN } from "./by-name";
 import { hasMark, idsOf, namedExactly, prepare, sameSkills, search, standsFor, withCopies } from "./filter";
-import { byHandle, can, entryOf, type AbilityFilter, type ByHandle } from "./inside";
+import { byHandle, can, entryOf, wantedInside, type AbilityFilter, type ByHandle } from "./inside";
 import { isRow, itemsOf, keyOf, rankedSections, sectionsOf, withAddedFolders } from "./items";
 import type { Grouping, Item, Section } from "./items";
 import { nextOrder, sorted, titleOf, type Column, type Order } from "./order";
@@ -64,8 +64,8 @@ export class List {
     return filter ? this.#inSet.filter((row) => this.can(row, filter)) : this.#inSet;
   });
   toLookAt = $derived(idsOf(this.rows.filter((row) => this.can(row, "look"))));
-  /** What to look for inside the skills. One letter is in all of them. */
-  wanted = $derived(/^[ -~]?$/.test(this.query.trim()) ? undefined : this.query.trim());
+  /** What to look for inside the skills. */
+  wanted = $derived(wantedInside(this.query));
   /** The answer to that, once it has come. */
   lines = $derived(this.#searched?.text === this.wanted ? this.#searched : undefined);
   #byTheirRows = $derived(search(this.#able, this.groups, this.query));

@@ -3,7 +3,6 @@
 mod by_skill;
 pub mod contents;
 mod handle;
-
 pub mod likeness;
 pub mod mentions;
 mod narrowing;
@@ -21,7 +20,6 @@ use crate::model::{AgentId, Root, RootKind, Scope, Skill, View};
 use crate::os::environment::Environment;
 use crate::os::files::Kind;
 use crate::store::copies::KeptCopy;
-
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;

@@ -181,12 +181,13 @@ pub fn gather(mut sightings: Vec<Sighting>) -> HashMap<PathBuf, Found> {
     let mut all: HashMap<PathBuf, Found> = HashMap::default();
     for sighting in sightings {
         // A link from the home does not take a project's own skill from the agents that load it there.
-        let is_at_home = sighting
+        let is_its_projects_own = sighting
             .place
             .project
             .as_ref()
             .is_some_and(|project| sighting.path.starts_with(&**project));
-        let counts = |found: &Found| is_at_home || found.place.project.is_some() == sighting.place.project.is_some();
+        let counts =
+            |found: &Found| is_its_projects_own || found.place.project.is_some() == sighting.place.project.is_some();
         let found = all.entry(sighting.path).or_insert_with(|| Found {
             name: sighting.name,
             place: sighting.place.clone(),

@@ -1,7 +1,6 @@
 <!-- What a new skill starts from: a template, one of the user's skills, or pasted Markdown. -->
 <script lang="ts">
   import type { Handle, Start, TemplateChoice } from "../../backend";
-  import Sentence from "../../parts/Sentence.svelte";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
 
@@ -31,7 +30,7 @@
     <span>{t("Start from")}</span>
     <select class="box" name="template" bind:value={choice}>
       <optgroup label={t("Templates")}>
-        {#each templates as { id, title } (id)}<option value={id}><Sentence text={title} /></option>{/each}
+        {#each templates as { id, title } (id)}<option value={id}>{title}</option>{/each}
       </optgroup>
       <option value={SKILL}>{t("One of your skills")}</option>
       <option value={MARKDOWN}>{t("Pasted Markdown")}</option>

@@ -4,15 +4,16 @@
   import { chord } from "../../parts/keyboard";
   import type { MenuItem } from "../../parts/menu-item";
   import Modal from "../../parts/Modal.svelte";
-
+  import Sentence from "../../parts/Sentence.svelte";
   import TextBox from "../../parts/TextBox.svelte";
   import { useApp, useList, useWorkspace } from "../../state/context";
   import { fold } from "../../state/filter";
-  import { byHandle, entryOf as lookUp } from "../../state/inside";
+  import { byHandle, entryOf as lookUp, SEARCH_PAUSE, wantedInside } from "../../state/inside";
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import { skillActions } from "../changes/menu";
   import { commands } from "./commands";
+  import { projectItems } from "./projects";
   import { findSkills, type Match, type Rows } from "./skills";
 
   const app = useApp();
@@ -58,24 +59,16 @@
     run: () => workspace.showAnywhere(id),
   });
 
-  const projects = $derived(
-    (workspace.otherProjects.value ?? []).map(({ id, name, path }) => ({
-      label: name,
-      hint: path,
-      run: () => workspace.set({ set: "project", path: id }),
-    })),
-  );
+  const projects = $derived(projectItems(workspace));
 
-  const PAUSE = 180;
   const MOST_LINES = 8;
-  /** One letter is in every skill. */
-  const wanted = $derived(/^[ -~]?$/.test(query.trim()) ? undefined : query.trim());
+  const wanted = $derived(wantedInside(query));
   let settled = $state<string>();
   const found = live(() => (wanted !== undefined && settled === wanted ? { ask: "find", text: wanted } : undefined));
   const isSearching = $derived(wanted !== undefined && !found.value && !found.failure);
   $effect(() => {
     const text = wanted;
-    const timer = setTimeout(() => (settled = text), PAUSE);
+    const timer = setTimeout(() => (settled = text), SEARCH_PAUSE);
     return () => clearTimeout(timer);
   });
 
@@ -163,7 +156,7 @@
     {/each}
   </div>
   {#if found.failure && found.failure.kind !== "cancelled"}
-    <p class="note bad" role="alert">{found.failure.message}</p>
+    <p class="note bad" role="alert"><Sentence text={found.failure.message} /></p>
   {:else if entries.length === 0}
     <p class="nothing" role="status">
       {isSearching ? t("Searching inside the skills…") : t("Nothing matches. Try fewer letters.")}

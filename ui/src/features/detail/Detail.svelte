@@ -10,10 +10,8 @@
   import { fix, perform } from "../changes/actions";
   import Findings from "../checks/Findings.svelte";
   import Scripts from "../library/Scripts.svelte";
-
   import Markdown from "../reading/Markdown.svelte";
   import SkillReview from "../review/SkillReview.svelte";
-
   import SkillVersions from "../versions/SkillVersions.svelte";
   import About from "./About.svelte";
   import AddedFolder from "./AddedFolder.svelte";
@@ -76,7 +74,7 @@
       {const page = $derived(detail.page)}
       <Header {detail} {onclose} />
       <Facts {detail} {others} oncopies={() => (showsAll = !showsAll)} />
-      {#if named.value?.note}<p class="note own"><Sentence text={named.value.note} /></p>{/if}
+      {#if named.value?.note}<p class="note own">{named.value.note}</p>{/if}
       {#if review.value?.needs_look && tab !== "review"}
         <p class="note warn line">
           {t("It can do something that needs review.")}
@@ -91,7 +89,7 @@
       {#if own && others.length > 0 && (showsAll || notable?.warnings.some(({ code }) => code === "copy-edited"))}
         <Copies {own} {others} />
       {/if}
-      {#if detail.unreadable}<p class="note bad" role="alert">{detail.unreadable}</p>{/if}
+      {#if detail.unreadable}<p class="note bad" role="alert"><Sentence text={detail.unreadable} /></p>{/if}
       {#if page}
         <Tabs
           label={t("Contents")}

@@ -1,6 +1,7 @@
 <!-- One line under a skill's description: where it is from, how much it is used, what it costs, and its sets. -->
 <script lang="ts">
   import type { Detail, NamedCopy } from "../../backend";
+  import { copyCount } from "../../parts/format";
   import Sentence from "../../parts/Sentence.svelte";
   import { useWorkspace } from "../../state/context";
   import { t } from "../../words";
@@ -23,18 +24,12 @@
       tokens > 0 && (verdicts.length > 1 ? t("up to {tokens} tokens", { tokens }) : t("≈ {tokens} tokens", { tokens })),
     ].filter(Boolean),
   );
-
-  function copies(): string {
-    const total = others.length + 1;
-    const differing = others.filter(({ identical }) => !identical).length;
-    if (differing === 0) return t("{total} copies", { total });
-    return t("{total} copies, {differing, plural, one {# differs} other {# differ}}", { total, differing });
-  }
+  const differing = $derived(others.filter(({ identical }) => !identical).length);
 </script>
 
 <div class="line wrap small facts">
   {#if facts.length > 0}<span class="dim"><Sentence text={facts.join(" · ")} /></span>{/if}
-  {#if others.length > 0}<button class="link" onclick={oncopies}>{copies()}</button>{/if}
+  {#if others.length > 0}<button class="link" onclick={oncopies}>{copyCount(others.length + 1, differing)}</button>{/if}
   <SkillSets {detail} />
   {#if detail.page}<span class="end"><HideSwitch {detail} hidden={detail.page.hidden} /></span>{/if}
 </div>

@@ -2,11 +2,10 @@
 <script lang="ts">
   import { asFailure, ask } from "../../backend";
   import { useList, useWorkspace } from "../../state/context";
+  import { SEARCH_PAUSE } from "../../state/inside";
 
   const workspace = useWorkspace();
   const list = useList();
-
-  const PAUSE = 180;
 
   $effect(() => {
     void workspace.revision;
@@ -23,7 +22,7 @@
         list.setLines(text, []);
         if (kind !== "cancelled") workspace.app.tell([message]);
       }
-    }, PAUSE);
+    }, SEARCH_PAUSE);
     return () => {
       isCurrent = false;
       clearTimeout(timer);

@@ -140,7 +140,6 @@ pub struct AgentSummary {
     pub gets_skills: bool,
     /// Whether a project's settings can switch the user's skills off.
     pub switches_per_project: bool,
-
     pub total: usize,
     pub listed: usize,
     pub tokens: u32,
@@ -203,7 +202,6 @@ pub fn of(snapshot: &Snapshot, window: WindowFacts) -> Overview {
         recorded: window.recorded,
         project: folder(&env.project),
         is_project_gone: !survey.disk.is_folder(&env.project),
-
         added_folders: config.added_folders.iter().map(folder).collect(),
         agents: survey.views.par_iter().map(|view| summary(survey, view)).collect(),
         known_agents: AgentId::all(env).map(known).collect(),
@@ -256,7 +254,6 @@ fn summary(survey: &Survey, view: &View) -> AgentSummary {
         version: agent.checked_version().map(Into::into),
         gets_skills: agent.gets_skills(&survey.disk, &survey.env),
         switches_per_project: agent.rules().switches_per_project(),
-
         total: view.skills.len(),
         listed: view.listed(),
         tokens: view.skills.iter().map(Skill::tokens).sum(),
