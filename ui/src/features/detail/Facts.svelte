@@ -20,7 +20,8 @@
   const facts = $derived(
     [
       detail.origin !== null && t("From {origin}", { origin: detail.origin }),
-      uses !== null && (uses === 0 ? t("never used") : t("{uses, plural, one {# use} other {# uses}}", { uses })),
+      uses !== null &&
+        (uses === 0 ? t("no use in the logs") : t("{uses, plural, one {# use} other {# uses}}", { uses })),
       tokens > 0 && (verdicts.length > 1 ? t("up to {tokens} tokens", { tokens }) : t("≈ {tokens} tokens", { tokens })),
     ].filter(Boolean),
   );

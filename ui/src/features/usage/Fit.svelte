@@ -40,7 +40,7 @@
 
   function used({ uses, last }: Candidate): string {
     if (uses === null) return "";
-    if (last === null) return t("never used");
+    if (last === null) return t("no use in the logs");
     return t("{uses, plural, one {# use} other {# uses}}, {when}", { uses, when: ago(last) });
   }
 </script>
