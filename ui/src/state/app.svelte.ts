@@ -15,6 +15,12 @@ interface Toast {
 
 const ZOOMS = [50, 67, 80, 90, 100, 110, 125, 150, 175, 200];
 
+const passes = (work: () => Promise<unknown>): Promise<boolean> =>
+  work().then(
+    () => true,
+    () => false,
+  );
+
 export class App {
   /** What the user is being asked. */
   dialog = $state.raw<Dialog>();
@@ -30,7 +36,9 @@ export class App {
     try {
       return await work;
     } catch (thrown) {
-      this.toast = { lines: [asFailure(thrown).message], failed: true, retry };
+      // A retry that passes even now, as a preview does on a full disk, cannot tell when the cause has gone.
+      const canTell = retry !== undefined && !(await passes(retry));
+      this.toast = { lines: [asFailure(thrown).message], failed: true, retry: canTell ? retry : undefined };
       return undefined;
     }
   }
@@ -54,10 +62,7 @@ export class App {
   async recheck(): Promise<void> {
     const toast = this.toast;
     if (!toast?.retry || this.dialog) return;
-    const isGone = await toast.retry().then(
-      () => true,
-      () => false,
-    );
+    const isGone = await passes(toast.retry);
     if (isGone && this.toast === toast) this.toast = undefined;
   }
 
