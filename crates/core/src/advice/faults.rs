@@ -109,11 +109,8 @@ impl<'a> Adviser<'a> {
                 agent = view.agent.title(),
                 names = Phrase::skills(&names)
             ),
-            count => msg!(
-                "{count} of your agents reject {names}",
-                count,
-                names = Phrase::skills(&names)
-            ),
+            count if names.len() == 1 => msg!("{count} of your agents reject {name}", count, name = names[0]),
+            _ => msg!("Some of your agents reject {names}", names = Phrase::skills(&names)),
         };
         let fix = NextStep::Fix {
             skills: fixable.clone(),

@@ -126,6 +126,7 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
             }
         }
     }
+    name_what_is_not_committed(builder, &pinning.manifest, &inventory);
     if pinning.earlier.is_none() {
         name_what_is_only_locked(builder, &inventory);
     }
@@ -154,6 +155,22 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
         skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count)),
         path = builder.show(&env.project.join(MANIFEST))
     ))
+}
+
+/// A skill without a source reaches a teammate through git alone.
+fn name_what_is_not_committed(builder: &mut PlanBuilder, manifest: &Manifest, inventory: &Inventory) {
+    let git = &builder.machine.git;
+    let untracked = (manifest.skills.iter())
+        .filter(|(_, pin)| pin.source.is_none())
+        .filter_map(|(name, _)| Some(&inventory.copies.get(name)?.first()?.folder))
+        .filter(|folder| git.standing(&folder.join(OWN_FILE), paths::parent(folder)) == Some(InGit::Untracked));
+    let shown = Vec::from_iter(untracked.map(|folder| builder.show(folder)));
+    if !shown.is_empty() {
+        builder.plan.note(msg!(
+            "A teammate gets a skill without a source only through git. Commit these too: {path}",
+            path = shown.join(", ")
+        ));
+    }
 }
 
 /// Once there is a manifest, another installer's lock file no longer counts.

@@ -1,5 +1,6 @@
 //! Where two teammates' changes to a project meet, and what the window then says.
 
+use super::safe_defaults::{commit_all, git};
 use super::sources::{home, skill};
 use super::sync::{MANIFEST, drifts, install_in_project, move_on, pin, pinned, pull, setup, sync, teammate_of};
 use super::updates::edit;
@@ -113,6 +114,27 @@ fn a_first_pin_names_what_is_only_in_a_lock_file() {
         format!(r#"{{ "version": 1, "skills": {{ "lint": {entry} }} }}"#),
     );
     assert!(left_out(&home, pin()).starts_with("lint: It is in "));
+}
+
+#[test]
+fn a_pin_names_the_folders_that_git_does_not_have_yet() {
+    need!(Git);
+    let mut home = home("//- shop/.agents/skills/old = old");
+    commit_all(&mut home, "shop");
+    home.write(
+        "shop/.agents/skills/new/SKILL.md",
+        "---\nname: new\ndescription: New.\n---\n",
+    );
+    let to_commit = || {
+        let notes = changes::plan(&home.survey(), &pin(), &Options::default())
+            .unwrap()
+            .plan
+            .notes;
+        (notes.iter()).find_map(|note| Some(note.phrase.english().split_once("Commit these too: ")?.1.to_owned()))
+    };
+    assert_eq!(to_commit().as_deref(), Some(".agents/skills/new"));
+    git(&home, "shop", "add -A");
+    assert_eq!(to_commit(), None);
 }
 
 #[test]

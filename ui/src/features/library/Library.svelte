@@ -43,7 +43,11 @@
           )}
         </p>
         <h2>{t("Connect an agent")}</h2>
-        <p class="dim">{t("Run an agent's command once in a terminal.")}</p>
+        <p class="dim">
+          {t(
+            "Run an agent's command once in a terminal, and restart the agent. It is connected once it has the tool list_skills.",
+          )}
+        </p>
         {#if transient}
           <p class="note warn">
             {t(

@@ -3,7 +3,7 @@
   import ChevronDown from "~icons/lucide/chevron-down";
   import ChevronRight from "~icons/lucide/chevron-right";
   import type { Handle, SourceSummary, Upstream } from "../../backend";
-  import { number } from "../../parts/format";
+  import { distinct, number } from "../../parts/format";
   import Knob from "../../parts/Knob.svelte";
   import Long from "../../parts/Long.svelte";
   import Sentence from "../../parts/Sentence.svelte";
@@ -46,7 +46,7 @@
     <b class="clip"><Sentence text={title} /></b>
     {#if agent}<span class="dim small fixed">{workspace.nameOf(agent)}</span>{/if}
   </button>
-  <span>{number(skills.length)}</span>
+  <span>{number(distinct(skills.map(({ name }) => name)))}</span>
   <span>{number(source.tokens)}</span>
   <span>{source.uses === null ? "–" : number(source.uses)}</span>
   <span class="updates">
