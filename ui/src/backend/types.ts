@@ -230,7 +230,11 @@ handle: Handle | null, kind: OutsideKind,
 /**
  * The version to compare with, and to restore.
  */
-before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, canRestore: boolean, 
+before: number | null, after: number | null, isLoss: boolean, isByGit: boolean, overwritesAnEdit: boolean, 
+/**
+ * A restore would take back a change of ours too.
+ */
+includesOurs: boolean, canRestore: boolean, 
 /**
  * The gravest thing that is new in it and needs a look. It is worked out only for the first of the news.
  */
@@ -1049,6 +1053,10 @@ summary: string,
  * What arriving versions can do that the last could not, those that need a look first.
  */
 new: Array<Arrival>, 
+/**
+ * What it does to each skill, by name, where the verdicts would not say.
+ */
+details: Array<[string, string]>, 
 /**
  * One sentence on what it does to the agents. Empty if it concerns none of their skills.
  */

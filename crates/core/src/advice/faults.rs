@@ -70,25 +70,12 @@ impl<'a> Adviser<'a> {
 
     /// Returns their real files.
     pub(super) fn rejected(&mut self) -> HashSet<&'a Path> {
-        let rejections: Vec<_> = self
-            .survey
-            .all_skills()
-            .filter(|(_, skill)| skill.status == Status::Rejected)
-            .collect();
-        let mut files = HashSet::new();
-        let mut names = Vec::new();
-        for (_, skill) in &rejections {
-            if files.insert(&*skill.real) {
-                names.push(skill.name.clone());
-            }
-        }
-        let Some((view, cause)) = rejections
-            .first()
-            .and_then(|(view, skill)| Some((view, skill.reason.as_ref()?)))
-        else {
-            return files;
-        };
-        let agents: BTreeSet<_> = rejections.iter().map(|(view, _)| view.agent).collect();
+        let mut rejections = Vec::from_iter(
+            self.survey
+                .all_skills()
+                .filter(|(_, skill)| skill.status == Status::Rejected),
+        );
+        let files = HashSet::from_iter(rejections.iter().map(|(_, skill)| &*skill.real));
         let has_fix = |report: &&Report| {
             report
                 .findings
@@ -96,13 +83,22 @@ impl<'a> Adviser<'a> {
                 .any(|finding| finding.severity == Severity::Error && finding.fix.is_some())
         };
         let is_rejected = |report: &&Report| self.real_file(report).is_some_and(|real| files.contains(&*real));
-        let fixable: Vec<_> = self
-            .reports
-            .iter()
-            .filter(has_fix)
-            .filter(is_rejected)
-            .map(|report| report.skill.clone())
-            .collect();
+        let fixable = Vec::from_iter(self.reports.iter().filter(has_fix).filter(is_rejected));
+        // What has just broken outside is better restored than mended by hand.
+        rejections.retain(|(_, skill)| {
+            !self.tells_of(AdviceKind::Lost, &skill.name) || fixable.iter().any(|report| report.name == skill.name)
+        });
+        let fixable = Vec::from_iter(fixable.iter().map(|report| report.skill.clone()));
+        let mut named = HashSet::new();
+        let first_verdicts = rejections.iter().filter(|(_, skill)| named.insert(&skill.real));
+        let names = Vec::from_iter(first_verdicts.map(|(_, skill)| skill.name.clone()));
+        let Some((view, cause)) = rejections
+            .first()
+            .and_then(|(view, skill)| Some((view, skill.reason.as_ref()?)))
+        else {
+            return files;
+        };
+        let agents: BTreeSet<_> = rejections.iter().map(|(view, _)| view.agent).collect();
         let title = match agents.len() {
             1 => msg!(
                 "{agent} rejects {names}",
@@ -154,7 +150,7 @@ impl<'a> Adviser<'a> {
             Some(obstacle) => (obstacle, NextStep::ShowListing { agent }),
             None => (
                 msg!(
-                    "Descriptions are cut short for {names}. Make room by trimming the skills that you use least instead.",
+                    "Descriptions are cut short for {names}. Make room by choosing which skills it can do without.",
                     names = Phrase::skills(&names)
                 ),
                 NextStep::Fit { agent },
@@ -235,7 +231,10 @@ impl<'a> Adviser<'a> {
                 .iter()
                 .any(|finding| finding.severity == Severity::Error && finding.code != "secret")
         };
-        let is_told = |report: &&Report| self.real_file(report).is_some_and(|real| rejected.contains(&*real));
+        let is_told = |report: &&Report| {
+            self.tells_of(AdviceKind::Unread, &report.name)
+                || self.real_file(report).is_some_and(|real| rejected.contains(&*real))
+        };
         let reports: Vec<_> = self
             .reports
             .iter()

@@ -24,11 +24,12 @@ impl Adviser<'_> {
             msg!("{skills} can do something that needs review", skills),
             msg!("{skills} can do things that need review", skills),
         );
-        let mut named = Vec::from_iter(names.iter().take(NAMED).map(String::as_str));
-        named.extend((names.len() > NAMED).then_some("…"));
+        let named = (names.iter().take(NAMED).map(Phrase::name))
+            .chain((names.len() > NAMED).then(|| Phrase::verbatim("…")))
+            .reduce(|first, second| msg!("{first}, {second}", first, second));
         let gain = match names.len() {
             1 => msg!("Found in it: {kinds}.", kinds),
-            _ => msg!("Found in {names}: {kinds}.", names = named.join(", "), kinds),
+            _ => msg!("Found in {names}: {kinds}.", names = named.unwrap_or_default(), kinds),
         };
         self.advise(AdviceKind::Look, title, gain, NextStep::ShowReview).skills = names.into_iter().collect();
     }

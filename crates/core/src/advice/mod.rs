@@ -294,6 +294,11 @@ impl Adviser<'_> {
         })
     }
 
+    /// Whether advice of this kind has been given on the skill.
+    fn tells_of(&self, kind: AdviceKind, name: &String) -> bool {
+        (self.actions.iter()).any(|advice| advice.kind == kind && advice.skills.contains(name))
+    }
+
     fn does_something(&self, step: &NextStep) -> bool {
         step.intent()
             .is_some_and(|intent| changes::does_something(self.survey, &intent))

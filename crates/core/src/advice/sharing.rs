@@ -73,12 +73,21 @@ impl Adviser<'_> {
             let offer = self.offer(&skills, scope);
             let (gain, step) = if offer.agents.is_empty() {
                 let skill = Handle::of(&first.path);
-                let gain = Phrase::counted(
-                    names.len(),
-                    msg!("Its page says why."),
-                    msg!("Each skill's page says why."),
-                );
-                (gain, NextStep::ShowSkill { skill })
+                let cause = survey
+                    .verdicts(&first.real)
+                    .find_map(|(view, skill)| Some(view.agent.explain(skill.reason.as_ref()?, &survey.env)));
+                let gain = cause
+                    .filter(|_| names.len() == 1)
+                    .unwrap_or(msg!("Each skill's page says why."));
+                let fix = NextStep::Fix {
+                    skills: skills.iter().map(|skill| Handle::of(&skill.path)).collect(),
+                };
+                let step = if self.does_something(&fix) {
+                    fix
+                } else {
+                    NextStep::ShowSkill { skill }
+                };
+                (gain, step)
             } else {
                 (gain_of_a_link(), offer.step)
             };
@@ -96,9 +105,8 @@ impl Adviser<'_> {
             Vec::from_iter(by_name(survey, counts).into_values().map(|copies| copies[0].1))
         };
         // What needs review is not spread before the user has accepted it.
-        let to_review = self.actions.iter().find(|advice| advice.kind == AdviceKind::Look);
         let mut own = usable(&is_the_users);
-        own.retain(|skill| to_review.is_none_or(|advice| !advice.skills.contains(&skill.name)));
+        own.retain(|skill| !self.tells_of(AdviceKind::Look, &skill.name));
         let of_project = usable(&|view, skill| {
             let root = view.root_of(skill);
             root.scope == Scope::Project && !root.is_owned() && survey.env.is_in_project(&skill.real)
@@ -247,18 +255,22 @@ fn has_room(survey: &Survey, agent: AgentId, skills: &[&Skill], scope: Scope) ->
         disk.pretend(&link, Some(PlannedEntry::Link(target)));
     }
     let after = agent.scan(&disk, &survey.env);
-    let Some(budget) = after.budget.filter(|_| scope == Scope::User) else {
+    if scope == Scope::Project {
         return fits(&after);
+    }
+    // The open project may switch skills off, so what every other has is read off the home.
+    let home = survey.env.in_project(&disk.real(&survey.env.home));
+    let at_home = agent.scan(&disk, &home);
+    let fits_elsewhere = |projects: Vec<Vec<Skill>>| {
+        let has_room_for = |own| {
+            at_home
+                .budget
+                .is_none_or(|budget| budget.needed + claimed(own) <= budget.limit)
+        };
+        projects.iter().all(has_room_for)
     };
-    let here = after
-        .skills
-        .iter()
-        .filter(|skill| survey.env.is_in_project(&skill.real));
-    let everywhere = budget.needed.saturating_sub(claimed(here));
-    let fits_elsewhere =
-        |projects: Vec<Vec<Skill>>| projects.iter().all(|own| everywhere + claimed(own) <= budget.limit);
     // The checkup has already failed if the projects cannot be listed.
-    fits(&after) && fit::own_skills_elsewhere(survey, agent).is_ok_and(fits_elsewhere)
+    fits(&after) && fits(&at_home) && fit::own_skills_elsewhere(survey, agent).is_ok_and(fits_elsewhere)
 }
 
 fn claimed<'s>(skills: impl IntoIterator<Item = &'s Skill>) -> usize {

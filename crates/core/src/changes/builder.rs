@@ -52,6 +52,8 @@ pub struct PlanBuilder<'a> {
     /// The real folders, as they were, of the skills that go on the shelf.
     pub shelved: HashSet<PathBuf>,
     pub unmet: Vec<Unmet>,
+    /// What it does to each skill, by name, where the verdicts would not say.
+    pub details: Vec<(String, Phrase)>,
     /// The skills whose news from outside it answers.
     pub settled: Vec<SkillId>,
     /// The skill that it merges an overwritten edit into.
@@ -81,6 +83,7 @@ impl<'a> PlanBuilder<'a> {
             shelving: HashSet::new(),
             shelved: HashSet::new(),
             unmet: Vec::new(),
+            details: Vec::new(),
             settled: Vec::new(),
             merged: None,
             delivered: Vec::new(),
@@ -103,6 +106,7 @@ impl<'a> PlanBuilder<'a> {
             made: self.made,
             extras: self.extras,
             unmet: self.unmet,
+            details: self.details,
             outcomes,
             elsewhere: None,
         }

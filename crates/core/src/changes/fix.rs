@@ -49,19 +49,17 @@ fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Re
         };
         let subject = Subject::new(builder.survey, &builder.plan.disk, &real, bytes.clone());
         let was_flagged = *flagged_at_first.get_or_insert(is_flagged(&subject));
-        let fixes = subject
+        let fix = subject
             .hits()
             // A flag that a fix has made true hides the skill from every agent, and not only from those that read it.
             .filter(|(check, hit)| {
                 code.is_none_or(|code| code == check.code)
                     || (!was_flagged && matches!(hit.fix, Some((_, Fix::Hide))) && is_flagged(&subject))
             })
-            .filter_map(|(_, hit)| hit.fix);
-        // The verdicts behind that finding are those from before the plan, and do not show its fix.
-        let Some(fix) = fixes
-            .map(|(_, fix)| fix)
-            .find(|fix| !(is_hidden && matches!(fix, Fix::Hide)))
-        else {
+            .filter_map(|(_, hit)| hit.fix)
+            // The verdicts behind that finding are those from before the plan, and do not show its fix.
+            .find(|(_, fix)| !(is_hidden && matches!(fix, Fix::Hide)));
+        let Some((what, fix)) = fix else {
             return Ok(applied);
         };
         match fix {
@@ -89,6 +87,7 @@ fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Re
                 builder.plan.focus_on(Some(target.path.with_file_name("SKILL.md")));
             }
         }
+        builder.details.push((target.name.clone(), what));
     }
     Ok(ROUNDS)
 }

@@ -1,12 +1,14 @@
 //! Hiding from the model: the frontmatter key, and whatever else an agent that reads the skill needs.
 
 use super::builder::{PlanBuilder, names};
+use crate::agents::Switch;
 use crate::base::error::Result;
 use crate::base::language::{Phrase, msg};
 use crate::frontmatter::HIDE_KEY;
 use crate::frontmatter::edit::New;
-use crate::model::Status;
+use crate::model::{AgentId, Status};
 use crate::survey::{Handle, Target};
+use std::collections::BTreeSet;
 
 pub(super) fn hide(builder: &mut PlanBuilder, handles: &[Handle], hidden: bool) -> Result<Phrase> {
     let targets = builder.members(handles)?;
@@ -47,27 +49,35 @@ pub(super) fn hide_one(builder: &mut PlanBuilder, target: &Target, hidden: bool)
 
 fn note_agents_that_cannot_hide(builder: &mut PlanBuilder, targets: &[Target]) {
     let survey = builder.survey;
-    for agent in survey.agents().into_iter().filter(|agent| !agent.rules().can_hide) {
-        let is_listed = |target: &&Target| {
-            survey
-                .verdicts(&target.real)
-                .any(|(view, skill)| view.agent == agent && skill.is_usable() && skill.status != Status::Hidden)
-        };
-        let listed: Vec<_> = targets.iter().filter(is_listed).cloned().collect();
-        if listed.is_empty() {
-            continue;
-        }
-        if agent.rules().switch_reach() == crate::agents::Switch::Nothing {
-            builder.plan.warn(msg!(
-                "{agent} is not known to obey this, and may still list {names}.",
-                agent = agent.title(),
-                names = names(&listed)
-            ));
-        } else {
-            builder.plan.warn(msg!("This has no effect in {agent}, which cannot hide a skill and still lists {names}. Only switching off works there.",
-                agent = agent.title(),
-                names = names(&listed)
-            ));
-        }
+    let mut still_listed = Vec::new();
+    for target in targets {
+        let verdicts = survey.verdicts(&target.real);
+        let listing = verdicts.filter(|(view, skill)| {
+            !view.agent.rules().can_hide && skill.is_usable() && skill.status != Status::Hidden
+        });
+        still_listed.extend(listing.map(|(view, _)| (view.agent, &target.name)));
+    }
+    let (without_switch, with_switch): (Vec<_>, Vec<_>) =
+        (still_listed.into_iter()).partition(|(agent, _)| agent.rules().switch_reach() == Switch::Nothing);
+    let told = |listed: &[(AgentId, &String)]| {
+        let agents = BTreeSet::from_iter(listed.iter().map(|(agent, _)| *agent))
+            .into_iter()
+            .map(AgentId::title);
+        let agents = agents.reduce(|first, second| msg!("{first}, {second}", first, second))?;
+        Some((agents, Phrase::skills(listed.iter().map(|(_, name)| *name))))
+    };
+    if let Some((agents, names)) = told(&with_switch) {
+        builder.plan.warn(msg!(
+            "This has no effect in {agents}, which will still list {names}. Only switching off works there.",
+            agents,
+            names
+        ));
+    }
+    if let Some((agents, names)) = told(&without_switch) {
+        builder.plan.warn(msg!(
+            "This is not known to work in {agents}, so count on {names} being listed there.",
+            agents,
+            names
+        ));
     }
 }

@@ -103,6 +103,7 @@ pub struct Proposal {
     made: Vec<PathBuf>,
     pub extras: Vec<extras::Extra>,
     unmet: Vec<Unmet>,
+    details: Vec<(String, Phrase)>,
     outcomes: Outcomes,
     concerned: crate::versions::ours::Concerned,
     /// Of the project that it is about, where that is not the open one.

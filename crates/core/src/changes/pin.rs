@@ -127,6 +127,7 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
         }
     }
     name_what_is_not_committed(builder, &pinning.manifest, &inventory);
+    name_new_entries(builder, &pinning);
     if pinning.earlier.is_none() {
         name_what_is_only_locked(builder, &inventory);
     }
@@ -153,8 +154,20 @@ pub(super) fn pin(builder: &mut PlanBuilder, adopted: &[Upstream]) -> Result<Phr
     Ok(msg!(
         "Pinned {skills} in {path}",
         skills = Phrase::counted(count, msg!("1 skill"), msg!("{count} skills", count)),
-        path = builder.show(&env.project.join(MANIFEST))
+        path = env.show_from_home(&env.project.join(MANIFEST))
     ))
+}
+
+fn name_new_entries(builder: &mut PlanBuilder, pinning: &Pinning) {
+    for (name, pin) in &pinning.manifest.skills {
+        if (pinning.earlier.as_ref()).is_none_or(|earlier| !earlier.skills.contains_key(name)) {
+            let how = match &pin.source {
+                Some(source) => msg!("Pin it from {source}", source),
+                None => msg!("Pin it as a folder of this project"),
+            };
+            builder.details.push((name.clone(), how));
+        }
+    }
 }
 
 /// A skill without a source reaches a teammate through git alone.

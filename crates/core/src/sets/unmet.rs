@@ -245,7 +245,7 @@ impl Gaps<'_> {
             ),
             None if catalog.sets_with(&skill.name).next().is_none() => (
                 msg!(
-                    "{agent} has no switch for one project. Put such skills in a set, which can then load only in its projects.",
+                    "{agent} has no switch for one project. To keep these out, put them in another set and make it load only in its projects. They then leave every project that does not use that set.",
                     agent
                 ),
                 Some(UnmetStep::PutInASet {

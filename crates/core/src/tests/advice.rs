@@ -179,6 +179,27 @@ fn keeping_one_copy_serves_every_agent_and_spares_a_copy_that_differs() {
 }
 
 #[test]
+fn a_preview_warns_of_a_new_collision_only_where_no_copy_wins() {
+    let home = tree("//- .agents/skills/a = a\n//- .codex/skills/a = a\n//- .pi/agent/skills/a = a");
+    let switch = |on| Intent::Switch {
+        copies: Copies::TheOneGiven,
+        skills: vec![home.skill(".agents/skills/a")],
+        agents: vec![agent("pi"), agent("codex")],
+        on,
+        scope: None,
+    };
+    let collisions = |on| {
+        let survey = home.survey();
+        let notes = survey.plan(&switch(on)).unwrap().preview(&survey).notes;
+        let messages = notes.into_iter().map(|note| note.message);
+        String::from_iter(messages.filter(|message| message.contains("several copies")))
+    };
+    assert_eq!(collisions(false), "");
+    home.perform(switch(false)).unwrap();
+    assert_snapshot!(collisions(true), @"After this, several copies of a load in Codex. A call by name may reach either, or none.");
+}
+
+#[test]
 fn switching_a_name_reaches_each_agents_own_copy() {
     let home = tree(COPIES);
     let before = home.verdicts("pi") + &home.verdicts("codex");
@@ -359,6 +380,49 @@ fn no_share_is_offered_that_would_overfill_another_project() {
         ".claude.json",
         serde_json::json!({ "projects": { home.path("blog").to_str().unwrap(): {} } }).to_string(),
     );
+    assert_eq!(advice(&home), "");
+}
+
+#[test]
+fn room_that_only_the_open_projects_switches_make_is_no_room_for_sharing() {
+    let home = crowded(".claude");
+    home.write(".pi/agent/skills/mine/SKILL.md", super::versions::skill("mine", ""));
+    let off = serde_json::Map::from_iter((0..60).map(|number| (format!("s{number}"), "off".into())));
+    home.write(
+        "shop/.claude/settings.local.json",
+        serde_json::json!({ "skillOverrides": off }).to_string(),
+    );
+    let checkup = home.survey().checkup().unwrap();
+    assert_snapshot!(advice(&home), @"Unshared: Pi cannot see 2 skills");
+    assert_eq!(
+        checkup.remarks,
+        ["Not shared, since they would fill the budget: Claude Code (mine)."]
+    );
+}
+
+#[test]
+fn one_fault_is_one_item() {
+    let home = super::versions::recorded("//- .pi/agent/skills/a = a");
+    home.write(".pi/agent/skills/a/SKILL.md", "oops");
+    super::versions::snapshot(&home);
+    assert_snapshot!(advice(&home), @"Lost: Pi stopped loading a");
+    super::versions::see(&home);
+    assert_snapshot!(advice(&home), @"Rejected: Pi rejects a");
+}
+
+#[test]
+fn a_skill_under_the_wrong_file_name_is_one_item_whose_fix_says_what_it_does() {
+    need!(ExactDisk);
+    let home = tree("//- .pi/agent/skills/keep = keep");
+    home.write(".pi/agent/skills/a/skill.md", super::versions::skill("a", ""));
+    assert_snapshot!(advice(&home), @"Unread: No agent reads a");
+    let survey = home.survey();
+    let fix = survey.checkup().unwrap().actions[0].step.intent().unwrap();
+    assert_eq!(
+        survey.plan(&fix).unwrap().preview(&survey).details,
+        [("a".into(), "Rename it to SKILL.md".into())]
+    );
+    home.perform(fix).unwrap();
     assert_eq!(advice(&home), "");
 }
 

@@ -340,7 +340,7 @@ fn hiding_names_a_tool_that_is_not_known_to_obey() {
         })
         .unwrap();
     assert!(
-        notes.contains("Kiro is not known to obey this, and may still list a."),
+        notes.contains("This is not known to work in Kiro, so count on a being listed there."),
         "{notes}"
     );
 }

@@ -334,7 +334,7 @@ fn a_bulk_change_does_what_it_can_as_one_change() {
         skills: all(),
         hidden: true,
     };
-    assert_snapshot!(home.survey().plan_what_fits(&hide).unwrap().notes().concat(), @"This has no effect in Gemini CLI, which cannot hide a skill and still lists 18 skills. Only switching off works there.");
+    assert_snapshot!(home.survey().plan_what_fits(&hide).unwrap().notes().concat(), @"This has no effect in Gemini CLI, which will still list 18 skills. Only switching off works there.");
     assert_eq!(do_what_fits(&home, hide).lines().count(), 2);
     assert_eq!(home.verdicts("pi").matches("hidden").count(), 20);
 

@@ -240,6 +240,23 @@ fn our_changes_are_versions_and_no_news_and_hide_none() {
 }
 
 #[test]
+fn news_says_when_its_comparison_includes_a_later_change_of_ours() {
+    let home = recorded("//- .agents/skills/a = a");
+    let includes_ours = || {
+        snapshot(&home);
+        news::load(&home.env).unwrap()[0].includes_ours
+    };
+    write_a(&home, "Edited outside.");
+    assert!(!includes_ours());
+    home.perform(Intent::Hide {
+        skills: vec![home.skill(A)],
+        hidden: true,
+    })
+    .unwrap();
+    assert!(includes_ours());
+}
+
+#[test]
 fn a_root_that_cannot_be_read_and_a_project_that_has_left_are_unknown() {
     need!(SymbolicLinks);
     let home = recorded("//- usb/skills/a = a\n//- .agents/skills -> ../usb/skills\n//- shop/.agents/skills/b = b");

@@ -47,6 +47,8 @@ pub struct OutsideChange {
     pub overwritten: Option<u32>,
     /// Its files are again those that the user saw last.
     pub is_as_seen: bool,
+    /// Between `before` and `after`, a change of ours has made a version too.
+    pub includes_ours: bool,
     pub at: u64,
     pub noticed: u64,
     /// The last event that it tells of.
@@ -90,6 +92,7 @@ impl OutsideChange {
             lost_by: Vec::new(),
             overwritten: None,
             is_as_seen: false,
+            includes_ours: false,
             at: event.at,
             noticed: event.noticed,
             event: event.id,
@@ -131,7 +134,12 @@ impl OutsideChange {
         if base.is_none() && now.is_gone && is_all_gits {
             return None;
         }
+        let is_our_version = |index: usize| {
+            let Event { cause, state, .. } = &events[index];
+            matches!(cause, Cause::Ours(_)) && state_before(index).is_some_and(|before| before.listing != state.listing)
+        };
         Some(Self {
+            includes_ours: kind == OutsideKind::Changed && (first..events.len()).any(is_our_version),
             before: base.map(|base| base.version).or(now.is_gone.then_some(now.version)),
             moved_from: moved_from.map(|base| base.path.to_path_buf()),
             branch,

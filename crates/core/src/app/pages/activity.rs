@@ -77,6 +77,8 @@ pub struct ChangedSkill {
     is_loss: bool,
     is_by_git: bool,
     overwrites_an_edit: bool,
+    /// A restore would take back a change of ours too.
+    includes_ours: bool,
     can_restore: bool,
     /// The gravest thing that is new in it and needs a look. It is worked out only for the first of the news.
     to_look_at: Option<Ability>,
@@ -218,6 +220,9 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
     if let Some(from) = &change.moved_from {
         remarks.push(msg!("It was at {path}.", path = env.show_from_home(from)));
     }
+    if change.includes_ours {
+        remarks.push(msg!("You have changed it in Skillscope since. This comparison includes that, and a restore would take it back too."));
+    }
     let had_it = activity::losers(change);
     if change.kind == Gone && change.branch.is_none() && skill.state.is_gone && !had_it.is_empty() {
         remarks.push(msg!("{agents} had it.", agents = agent_names(had_it)));
@@ -262,6 +267,7 @@ fn changed_skill(env: &Environment, change: &OutsideChange) -> ChangedSkill {
         is_loss: change.is_loss(),
         is_by_git: change.branch.is_some(),
         overwrites_an_edit: change.overwritten.is_some(),
+        includes_ours: change.includes_ours,
         to_look_at: None,
         can_restore: can_restore && skill.place.owner.is_none(),
         remarks: remarks.into_iter().map(|remark| env.translate(remark)).collect(),

@@ -4,11 +4,12 @@ use crate::base::language::{Phrase, msg};
 use crate::changes::Proposal;
 use crate::changes::builder::agent_names;
 use crate::changes::outcome::{Comparison, NameChanges, Outcome};
-use crate::model::{AgentId, Budget, View};
+use crate::model::{AgentId, Budget, Skill, View};
 use crate::os::environment::Environment;
 use crate::survey::{Handle, Survey};
 use rayon::prelude::*;
 use serde::Serialize;
+use std::collections::BTreeSet;
 use ts_rs::TS;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -145,4 +146,27 @@ pub fn warnings(proposal: &Proposal, survey: &Survey, changes: &[AgentChange]) -
         ));
     }
     warnings
+}
+
+/// Of the names that an agent comes to have twice, with no rule for which copy wins.
+pub fn new_collisions(here: &[Comparison]) -> Option<Phrase> {
+    fn doubled(view: &View) -> BTreeSet<&String> {
+        let namesakes = view.namesakes(Skill::is_usable).into_iter();
+        namesakes.map(|copies| &view.skills[copies[0]].name).collect()
+    }
+    let mut new = Vec::new();
+    for one in here {
+        let (before, after) = (doubled(one.before), doubled(one.after));
+        // A collision that is only renamed is not new.
+        if after.len() > before.len() {
+            new.extend(after.difference(&before).map(|name| (one.after.agent, *name)));
+        }
+    }
+    (!new.is_empty()).then(|| {
+        msg!(
+            "After this, several copies of {skills} load in {agents}. A call by name may reach either, or none.",
+            skills = Phrase::skills(new.iter().map(|(_, name)| *name)),
+            agents = agent_names(new.iter().map(|(agent, _)| *agent))
+        )
+    })
 }

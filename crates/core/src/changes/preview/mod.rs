@@ -30,6 +30,8 @@ pub struct Preview {
     pub summary: String,
     /// What arriving versions can do that the last could not, those that need a look first.
     pub new: Vec<Arrival>,
+    /// What it does to each skill, by name, where the verdicts would not say.
+    pub details: Vec<(String, String)>,
     /// One sentence on what it does to the agents. Empty if it concerns none of their skills.
     pub headline: String,
     /// How many skills it acts on. Copies of one name are one skill.
@@ -130,7 +132,9 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
     }
     effects.sort_by_key(|effect| !effect.is_loss);
 
-    let warnings = agents::warnings(proposal, survey, &agents).into_iter();
+    let warnings = agents::warnings(proposal, survey, &agents)
+        .into_iter()
+        .chain(agents::new_collisions(&here));
     let warnings = Vec::from_iter(warnings.map(|phrase| Note {
         severity: NoteSeverity::Warning,
         phrase,
@@ -154,6 +158,12 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
     Preview {
         new,
         summary: env.translate(plan.summary.clone()),
+        details: Vec::from_iter(
+            proposal
+                .details
+                .iter()
+                .map(|(name, what)| (name.clone(), env.translate(what.clone()))),
+        ),
         headline: env.translate(headline.unwrap_or_default()),
         skills: BTreeSet::from_iter(names).len(),
         agents,
