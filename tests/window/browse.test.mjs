@@ -118,7 +118,7 @@ test("previews the prompt and a command", async (t) => {
 
 test("says what an untrusted project holds, and trusts it only when asked to", async (t) => {
   const { window, home } = await open(t, { "shop/.pi/skills/a/SKILL.md": skill("a") });
-  await window.sees("Pi does not trust this project. Not loaded: a.");
+  await window.sees("Pi does not trust this project. Not loaded from this project: a.");
   await window.click("Trust the project…");
   await window.sees("run its extensions", "dialog");
   await window.click("Trust the project");

@@ -36,6 +36,24 @@ test("creates, renames and hides a skill, and undoes each step", async (t) => {
   assert.ok(!existsSync(home.path(".agents")));
 });
 
+test("keeping the copy that wins switches the other off, and the palette opens the trash", async (t) => {
+  const { window, home } = await open(t, {
+    ...TRUSTED,
+    ".pi/agent/skills/a/SKILL.md": skill("a", "Does it well."),
+    ".agents/skills/a/SKILL.md": skill("a", "Does it fast."),
+  });
+  await window.visit("Overview", "Name collisions");
+  await window.click("Keep using this copy", "section[aria-label='~/.pi/agent/skills/a']");
+  await window.click("Switch off");
+  await window.gone("section[aria-label='~/.agents/skills/a']");
+  assert.match(home.read(".pi/agent/settings.json"), /"-[^"]*\.agents\/skills\/a/);
+  assert.equal(home.read(".agents/skills/a/SKILL.md"), skill("a", "Does it fast."));
+
+  await window.press("Control+k");
+  await window.fill("[role=combobox]", "open the trash\n");
+  await window.sees("The trash is empty", "main");
+});
+
 test("settles collisions in each of the four ways, showing the outcome first", async (t) => {
   const pairs = ["a", "b", "c", "d", "e"].flatMap((name) => [
     [

@@ -105,6 +105,25 @@ test("gives two projects different skills, in an agent without a switch too", as
   assert.ok(existsSync(home.path("shop/.agents/skills/sql/SKILL.md")));
 });
 
+test("a new set takes the skills that are ticked in its dialog, and the palette finds it", async (t) => {
+  const { window } = await open(t, { ...TRUSTED, ...inFolder(".agents/skills", "css", "sql", "tax") });
+  await window.click("Projects");
+  await window.click("New set…");
+  await window.fill("[name=name]", "Books");
+  await window.clickOn("dialog [aria-label=sql]");
+  await window.fill("[name=among]", "TA");
+  await window.gone("dialog [aria-label=sql]");
+  await window.clickOn("dialog [aria-label=tax]");
+  await window.sees("2 skills selected", "dialog");
+  await window.click("Make the set");
+  await window.sees("Books 2", "nav");
+
+  await window.click("Sources", "nav");
+  await window.press("Control+k");
+  await window.fill("[role=combobox]", "books\n");
+  await window.lists(["sql", "tax"]);
+});
+
 test("a project's card repairs it, keeps one more skill on and asks for trust, and a new skill joins a set", async (t) => {
   const { window, home } = await open(t, { ...inFolder(".agents/skills", "css", "sql", "tax"), "shop/.git/HEAD": "" });
   await window.clickOn(labelled("Select", "css"));

@@ -70,7 +70,8 @@ export async function tour(test, { theme, language, size, zoom = 100, agents = [
 
   await window.find("[id^=mark-][aria-label^='Copilot CLI']");
   await stop("all agents", ".aside");
-  await click("deploy", "#rows");
+  await window.press("Control+k");
+  await window.fill("[role=combobox]", "deploy\n");
   await click("Details");
   await stop("verdicts", "table.rows");
   await click("Less");

@@ -3,7 +3,7 @@
   import { DropdownMenu } from "bits-ui";
   import { untrack } from "svelte";
   import Check from "~icons/lucide/check";
-  import { returnFocus } from "./focus";
+  import { isByKeys, returnFocus } from "./focus";
   import type { MenuItem } from "./menu-item";
   import Sentence from "./Sentence.svelte";
 
@@ -25,6 +25,12 @@
     returnFocus(home);
   }
 
+  function focusFirstItem(event: Event): void {
+    if (!isByKeys()) return;
+    event.preventDefault();
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".menu-item")?.focus());
+  }
+
   /** A click on the button that opened it closes it by itself. */
   function spareButton(event: PointerEvent): void {
     if (place instanceof Node && place.contains(event.target as Node)) event.preventDefault();
@@ -42,6 +48,7 @@
       collisionPadding={8}
       preventScroll={false}
       onInteractOutside={spareButton}
+      onOpenAutoFocus={focusFirstItem}
     >
       {#each groups.filter((group) => group.length > 0) as group, index (index)}
         {#if index > 0}<DropdownMenu.Separator class="menu-rule" />{/if}

@@ -108,7 +108,7 @@
       <Sentence
         text={withheld.length === 0
           ? t("The project's settings are ignored.")
-          : t("Not loaded: {skills}.", {
+          : t("Not loaded from this project: {skills}.", {
               skills: withheld.length > 3 ? skillCount(withheld.length) : listed(withheld.map(code)),
             })}
       />

@@ -49,7 +49,11 @@
     </span>
   {/each}
   <span class="end clip" role="status">
-    <Sentence text={change?.undone ? t("Undone: {summary}", { summary: change.summary }) : change?.summary} />
+    <Sentence
+      text={change?.undone
+        ? t("Undone: {summary}", { summary: change.summary })
+        : change && t("Last change: {summary}", { summary: change.summary })}
+    />
   </span>
   {#if change}
     <button class="link" aria-disabled={workspace.isCatchingUp} onclick={onFirstClick(turn)}>

@@ -66,7 +66,7 @@
       <Tabs label={head.title} tabs={head.tabs} bind:value={current, choose} />
     </header>
   {/if}
-  <div class="body">
+  <div id="page" tabindex="-1">
     {#if Shown}<Shown />{/if}
   </div>
 </div>
@@ -80,8 +80,14 @@
   header {
     padding: 16px 24px 0;
   }
-  .body {
+  #page {
     flex: 1;
     height: 0;
+    outline: none;
+  }
+  @media (max-width: 640px) {
+    header {
+      padding: 8px 12px 0;
+    }
   }
 </style>

@@ -11,6 +11,10 @@
 
   const { overview }: { overview: Overview } = $props();
   const groups = $derived([
+    // The button of a narrow sidebar has no room for the name.
+    workspace.list.isNarrow
+      ? [{ label: overview.project.name, hint: overview.project.path, isOn: true, run: () => workspace.go("projects") }]
+      : [],
     [{ label: t("Open another project…"), run: () => (app.dialog = { kind: "folder", purpose: "project" }) }],
     projectItems(workspace),
   ]);

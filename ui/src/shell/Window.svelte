@@ -5,6 +5,7 @@
   import { runCommand } from "../features/commands/commands";
   import { onShortcut, spareComposition } from "../features/commands/keys";
   import Skills from "../features/list/Skills.svelte";
+  import { noteInput } from "../parts/focus";
   import Sentence from "../parts/Sentence.svelte";
   import Splitter from "../parts/Splitter.svelte";
   import { provideWorkspace } from "../state/context";
@@ -67,23 +68,23 @@
   function rescueFocus(): void {
     const focused = document.activeElement ?? document.body;
     if (focused !== document.body && getComputedStyle(focused).visibility === "visible") return;
-    const rows =
-      workspace.view === "skills"
-        ? (document.querySelector<HTMLElement>(".drawer.whole") ?? document.getElementById("rows"))
-        : null;
-    const home = rows ?? document.querySelector<HTMLElement>("nav [aria-current]");
-    home?.focus();
+    const homes = [...(workspace.view === "skills" ? [".drawer.whole", "#rows"] : ["#page"]), "nav [aria-current]"];
+    homes
+      .map((home) => document.querySelector<HTMLElement>(home))
+      .find(Boolean)
+      ?.focus();
   }
 
   // When the control that had the focus goes with a dialog or the editor, the keys must still lead somewhere.
   $effect(() => {
     if (app.dialog || workspace.editing) return;
-    void [workspace.revision, workspace.view];
+    void [workspace.revision, workspace.view, workspace.fetching.tab, workspace.list.chosen.length > 0];
     const timer = setTimeout(rescueFocus, 20);
     return () => clearTimeout(timer);
   });
 </script>
 
+<svelte:document onkeydowncapture={noteInput} onpointerdowncapture={noteInput} />
 <svelte:window
   onkeydowncapture={spareComposition}
   onkeydown={(event) => onShortcut(workspace, event)}

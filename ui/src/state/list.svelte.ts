@@ -27,6 +27,8 @@ export class List {
   isTable = $derived(this.wantsTable && this.agent === null);
   /** The window has no room for a pane beside the list. */
   isNarrow = $state(false);
+  /** The window has room for only a few rows, as at 200%. */
+  isShort = $state(false);
   /** A pane stands beside the rows. Otherwise an open skill lies over them. */
   isSplit = $derived(!this.isTable && !this.isNarrow);
   /** It holds in the table alone, in place of the grouping. */

@@ -18,8 +18,6 @@ export class Syncing {
   #checkFailure = $state<string>();
   failure = $derived(this.#runFailure ?? this.#checkFailure);
   isRunning = $state(false);
-  /** Activity is to open on the other machines. */
-  isWanted = $state(false);
   waiting = $derived(this.status?.differences.filter(needsTheUser).length ?? 0);
   #decisions: Partial<Record<string, Decision>> = {};
   #running: Promise<unknown> = Promise.resolve();

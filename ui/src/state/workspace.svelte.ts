@@ -51,6 +51,8 @@ export class Workspace {
   agent = $state<AgentId | null>(null);
   /** The agent that the open page is about, if the page has its own choice of agent. */
   pageAgent = $state<AgentId>();
+  /** The page beside the timeline that Activity is to turn to. */
+  activityPage = $state<"machines" | "trash">();
   detailTab = $state<DetailTab>("instructions");
   editing = $state.raw<{ skill: Handle; file: string; line?: number }>();
   draft: OpenDraft | undefined;
@@ -205,8 +207,8 @@ export class Workspace {
     await this.showList(on ? null : this.agent);
   }
 
-  showMachines(): void {
-    this.syncing.isWanted = true;
+  showInActivity(page: "machines" | "trash"): void {
+    this.activityPage = page;
     this.go("activity");
   }
 

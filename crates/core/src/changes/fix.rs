@@ -56,7 +56,10 @@ fn fix_one(builder: &mut PlanBuilder, target: &Target, code: Option<&str>) -> Re
                 code.is_none_or(|code| code == check.code)
                     || (!was_flagged && matches!(hit.fix, Some((_, Fix::Hide))) && is_flagged(&subject))
             })
-            .filter_map(|(_, hit)| hit.fix)
+            .filter_map(|(_, hit)| {
+                hit.fix
+                    .map(|(what, fix)| (msg!("{fault} Fix: {what}.", fault = hit.message, what), fix))
+            })
             // The verdicts behind that finding are those from before the plan, and do not show its fix.
             .find(|(_, fix)| !(is_hidden && matches!(fix, Fix::Hide)));
         let Some((what, fix)) = fix else {

@@ -104,7 +104,7 @@ pub struct Hit {
     /// A file of the skill other than its own.
     file: Option<String>,
     line: u32,
-    message: Phrase,
+    pub message: Phrase,
     /// Overrides the check's own.
     severity: Option<Severity>,
     pub fix: Option<(Phrase, Fix)>,

@@ -420,7 +420,10 @@ fn a_skill_under_the_wrong_file_name_is_one_item_whose_fix_says_what_it_does() {
     let fix = survey.checkup().unwrap().actions[0].step.intent().unwrap();
     assert_eq!(
         survey.plan(&fix).unwrap().preview(&survey).details,
-        [("a".into(), "Rename it to SKILL.md".into())]
+        [(
+            "a".into(),
+            "The file is named skill.md. Fix: Rename it to SKILL.md.".into()
+        )]
     );
     home.perform(fix).unwrap();
     assert_eq!(advice(&home), "");

@@ -61,12 +61,12 @@
   ask({ ask: "recordNow" }).catch(() => undefined);
 
   $effect.pre(() => {
-    if (syncing.isWanted) chosen = "machines";
-    syncing.isWanted = false;
+    if (workspace.activityPage) chosen = workspace.activityPage;
+    workspace.activityPage = undefined;
   });
 
   async function sync(): Promise<void> {
-    const hasEnded = workspace.overview?.syncWith ? await syncing.run() : false;
+    const hasEnded = await syncing.run();
     if (!hasEnded || syncing.waiting > 0) chosen = "machines";
   }
 
@@ -219,5 +219,24 @@
     font-size: 20px;
     letter-spacing: -0.01em;
     overflow-wrap: anywhere;
+  }
+  @media (max-width: 640px) {
+    .panes {
+      display: block;
+      overflow: auto;
+    }
+    .timeline {
+      max-height: 60%;
+      border-bottom: 1px solid var(--edge);
+    }
+    header {
+      padding-top: 8px;
+    }
+    .page {
+      height: auto;
+    }
+    .page :global(.title) {
+      font-size: 16px;
+    }
   }
 </style>

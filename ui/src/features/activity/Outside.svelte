@@ -50,7 +50,10 @@
     {/if}
     {#if restorable.length > 0}
       <button
-        class={["button", { main: isNews && only?.kind !== "unreadable" && !only?.overwritesAnEdit }]}
+        class={[
+          "button",
+          { main: isNews && only?.kind !== "unreadable" && !only?.overwritesAnEdit && !only?.includesOurs },
+        ]}
         onclick={() => bringBack(restorable)}
       >
         {only ? label(only) : t("Restore {skills}…", { skills: skillCount(restorable.length) })}

@@ -34,10 +34,12 @@
 
   function remarks({ lost, replaced, gained, unlisted, before, after }: AgentChange): string[] {
     const said = [];
-    if (lost.length > 0) said.push(t("Loses {skills}", { skills: some(lost) }));
+    const more = after.listed - before.listed;
+    if (lost.length > NAMED && lost.length + unlisted.length - gained.length > -more)
+      said.push(t("Loses {skills}, some of them unlisted", { skills: some(lost) }));
+    else if (lost.length > 0) said.push(t("Loses {skills}", { skills: some(lost) }));
     if (replaced.length > 0) said.push(t("Uses another copy of {skills}", { skills: some(replaced) }));
     if (unlisted.length > 0) said.push(t("Stops listing {skills}", { skills: some(unlisted) }));
-    const more = after.listed - before.listed;
     if (gained.length > 0 && said.length === 0 && more < gained.length)
       said.push(t("Gets {skills} ({total, number} unlisted)", { skills: some(gained), total: gained.length - more }));
     else if (gained.length > 0 && more !== gained.length) said.push(t("Gets {skills}", { skills: some(gained) }));
@@ -71,7 +73,7 @@
     {/each}
     {#if unchanged.length > 0}
       <tr>
-        <th scope="row">{unchanged.map((agent) => workspace.nameOf(agent)).join(", ")}</th>
+        <th scope="row">{listed(unchanged.map((agent) => workspace.nameOf(agent)))}</th>
         <td class="figure dim">{t("no change")}</td>
         <td colspan="2"></td>
       </tr>
@@ -79,7 +81,7 @@
     {#if asHere.length > 0}
       <tr>
         <td colspan="4" class="dim small">
-          {t("As above: {agents}", { agents: asHere.map((agent) => workspace.nameOf(agent)).join(", ") })}
+          {t("As above: {agents}", { agents: listed(asHere.map((agent) => workspace.nameOf(agent))) })}
         </td>
       </tr>
     {/if}

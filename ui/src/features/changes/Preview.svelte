@@ -2,7 +2,9 @@
 <script lang="ts">
   import type { AgentId, PendingPlan } from "../../backend";
   import Disclosure from "../../parts/Disclosure.svelte";
+  import { distinct } from "../../parts/format";
   import Sentence from "../../parts/Sentence.svelte";
+  import Several from "../../parts/Several.svelte";
   import { useWorkspace } from "../../state/context";
   import { listed, t } from "../../words";
   import { elsewhere, type ProjectGroup } from "./agent-changes";
@@ -40,6 +42,7 @@
   const held = $derived(preview.new.filter(({ is_held }) => is_held).map(({ name }) => name));
   const leftOut = $derived(preview.left_out.filter(({ name }) => !held.includes(name)));
   const waitsForATick = $derived(leftOut.some(({ choices }) => Object.keys(choices).length > 0));
+  const strayAgents = $derived(distinct(preview.unmet.flatMap(({ agent }) => agent ?? [])));
   const warnings = $derived(preview.notes.filter(({ severity }) => severity === "warning"));
   const notes = $derived(preview.notes.filter(({ severity }) => severity !== "warning"));
 
@@ -81,8 +84,18 @@
         "Nothing changes unless you tick one of the choices below.",
       )}{:else}{t("There is nothing to change.")}{/if}
   </p>{/if}
+{#if preview.details.length > 0}
+  <Several items={preview.details}>
+    {#snippet children([name, what])}<p><code>{name}</code> <Sentence text={what} /></p>{/snippet}
+  </Several>
+{/if}
 {#if preview.headline}<p class="headline"><Sentence text={preview.headline} /></p>{/if}
 {#each warnings as { message } (message)}<p class="note warn"><Sentence text={message} /></p>{/each}
+{#if strayAgents > 0}<p class="note warn">
+    {t("{total, plural, one {# agent} other {# agents}} cannot follow the sets in full. The reasons are below.", {
+      total: strayAgents,
+    })}
+  </p>{/if}
 {#if here.length > 0}<AgentRows heading={t("Agent")} changes={here} {unchanged} {remedy} />{/if}
 {#if preview.unmet.length > 0}
   <section class="card">

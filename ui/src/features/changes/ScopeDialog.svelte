@@ -42,7 +42,7 @@
     </label>
   {:else if !here}
     <p class="dim small">
-      {t("Unticked, it applies in all your projects, unless only this project's settings can make the change.")}
+      {t("Otherwise it applies in all your projects. A project's own skill changes only in that project.")}
     </p>
   {/if}
 </PlanDialog>

@@ -51,7 +51,7 @@
   {#each rows as { key, one, agents } (key)}
     <li class="line">
       <span class="who">
-        {agents.join(", ")}
+        {listed(agents)}
         {#if namesProjects}<span class="path">{one.project}</span>{/if}
       </span>
       <div>

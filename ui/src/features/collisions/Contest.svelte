@@ -28,6 +28,16 @@
     if (detail) rename(workspace, detail, true);
   }
 
+  function switchOffAllBut(winner: CollidingCopy): void {
+    const others = copies.filter((copy) => copy !== winner).map(({ id }) => id);
+    workspace.app.dialog = {
+      kind: "scoped",
+      title: t("Switch off the other copies in {agent}", { agent: workspace.nameOf(agent) }),
+      confirm: t("Switch off"),
+      intent: { do: "switch", skills: others, copies: "the-one-given", agents: [agent], on: false, scope: null },
+    };
+  }
+
   function link(copy: CollidingCopy, keep: CollidingCopy): void {
     confirm(workspace, t("Replace {path} with a link?", { path: copy.path }), t("Replace with a link"), {
       do: "replace-with-link",
@@ -64,6 +74,8 @@
       <div class="choices line wrap">
         {#if canPrefer && !wins}<button class="button main" onclick={() => prefer(workspace, copy.id, agent)}>
             {t("Use this copy")}
+          </button>{:else if canPrefer}<button class="button main" onclick={() => switchOffAllBut(copy)}>
+            {t("Keep using this copy")}
           </button>{/if}
         <button class="button" onclick={() => keepBoth(copy)}>{t("Keep both, rename this")}</button>
         {#if twin}<button

@@ -61,6 +61,10 @@
 
   const projects = $derived(projectItems(workspace));
 
+  const sets = $derived(
+    workspace.sets.map(({ name }) => ({ label: name, run: () => workspace.showSet({ set: name }) })),
+  );
+
   const MOST_LINES = 8;
   const wanted = $derived(wantedInside(query));
   let settled = $state<string>();
@@ -105,6 +109,7 @@
     const others: Section[] = [
       [t("Commands"), actions.filter(({ label }) => fits(label))],
       [t("Projects"), projects.filter(({ label, hint }) => fits(`${label} ${hint}`))],
+      [t("Sets"), sets.filter(({ label }) => fits(label))],
     ];
     const isCommand = others.some(([, items]) => items.some(({ label }) => fold(label).startsWith(fold(query).trim())));
     const sections = isCommand && !skills[0]?.isExact ? [...others, ofSkills] : [ofSkills, ...others];

@@ -20,6 +20,7 @@ type FixedId =
   | "drafts"
   | "updates"
   | "sync"
+  | "trash"
   | "pin";
 type CommandId = FixedId | `agent ${string}`;
 
@@ -98,8 +99,9 @@ export function commands(workspace: Workspace): Command[] {
     install: { label: t("Install a skill"), run: () => fetching.showTab("source") },
     review: { label: t("Skills that need review"), run: () => workspace.showReview() },
     updates: { label: t("Check for updates"), run: () => fetching.checkUpdates([]) },
-    sync: { label: t("Sync with other machines"), run: () => workspace.showMachines() },
-    pin: view("projects", t("Share this project's skills with your team")),
+    sync: { label: t("Sync with other machines"), run: () => workspace.showInActivity("machines") },
+    trash: { label: t("Open the trash"), run: () => workspace.showInActivity("trash") },
+    pin: view("projects", t("Pin this project's skills, to share them with your team")),
     library: view("library", t("Library")),
     "add-folder": { label: t("Add a folder…"), run: () => (app.dialog = { kind: "folder", purpose: "add-folder" }) },
     settings: view("settings", t("Settings"), ["Mod+,"]),

@@ -75,4 +75,28 @@
   table .action {
     text-align: right !important;
   }
+  @media (max-width: 1100px) {
+    tr {
+      display: flex;
+      flex-wrap: wrap;
+      column-gap: 12px;
+      padding: 5px 0;
+      border-bottom: 1px solid var(--line);
+    }
+    table.rows tr > * {
+      width: auto;
+      max-width: none;
+      padding: 0;
+      border: 0;
+    }
+    .action {
+      display: flex;
+      gap: 12px;
+      margin-left: auto;
+    }
+    .cause {
+      order: 1;
+      flex-basis: 100%;
+    }
+  }
 </style>

@@ -158,6 +158,12 @@
       font-size: 12px;
     }
   }
+  @media (max-height: 720px) {
+    .page {
+      gap: 6px;
+      padding-top: 8px;
+    }
+  }
   .own {
     white-space: pre-wrap;
   }

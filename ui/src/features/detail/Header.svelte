@@ -72,4 +72,14 @@
   .note {
     margin-top: 10px;
   }
+  @media (max-width: 1100px) {
+    header :global(.button) {
+      min-height: 26px;
+      padding: 2px 6px;
+      font-size: 12px;
+    }
+    .description {
+      margin-top: 3px;
+    }
+  }
 </style>

@@ -1,5 +1,6 @@
 <!-- What the agents do with a skill, in at most three lines. Agents that agree share one. -->
 <script lang="ts">
+  import { MediaQuery } from "svelte/reactivity";
   import type { Detail, Verdict } from "../../backend";
   import { onFirstClick } from "../../parts/clicks";
   import Sentence from "../../parts/Sentence.svelte";
@@ -12,6 +13,7 @@
   const workspace = useWorkspace();
 
   const MOST_LINES = 3;
+  const isSmall = new MediaQuery("max-width: 1100px");
   let { detail, verdicts, isOpen = $bindable() }: { detail: Detail; verdicts: Verdict[]; isOpen: boolean } = $props();
   const all = $derived(agreements(verdicts));
   const own = $derived(all.length > MOST_LINES ? all.slice(0, MOST_LINES - 1) : all);
@@ -21,7 +23,8 @@
 
   function who(agreement: Agreement): string {
     const total = agreement.verdicts.length;
-    return total > 2 && total === workspace.agents.length ? t("All {total} agents", { total }) : some(names(agreement));
+    if (total > 2 && total === workspace.agents.length) return t("All {total} agents", { total });
+    return total > 2 && isSmall.current ? t("{total} agents", { total }) : some(names(agreement));
   }
 </script>
 
@@ -72,5 +75,10 @@
   }
   .count {
     gap: 3px;
+  }
+  @media (max-height: 720px) {
+    li {
+      padding-block: 3px;
+    }
   }
 </style>

@@ -40,9 +40,12 @@
   const description = $derived(descriptionOn(page.value));
   const savedDescription = $derived(descriptionOn(detail.value?.page));
   let tab = $state<"preview" | "form" | "checks" | "triggers">("preview");
+  /** A narrow window has room for the text or for the pane, and not for both. */
+  let showsPane = $state(false);
   let goal = $state.raw(untrack(() => (given.line === undefined ? undefined : { line: given.line })));
 
   function show(other: string, line: number): void {
+    showsPane = false;
     if (other === file) goal = { line };
     else workspace.editing = { skill, file: other, line };
   }
@@ -50,6 +53,7 @@
   function explain(finding: Finding): void {
     tab = "checks";
     show(finding.file, finding.line);
+    showsPane = true;
   }
 
   /** A fix of the text alone is made in the editor. One of the encoding or of other files is a change of its own. */
@@ -111,6 +115,9 @@
     >
       {#each detail.value?.files ?? [{ path: file }] as { path } (path)}<option>{path}</option>{/each}
     </select>
+    {#if isMarkdown}<button class="button turn" onclick={() => (showsPane = !showsPane)}>
+        {showsPane ? t("Show the text") : t("Preview")}
+      </button>{/if}
     <span class="end dim fixed" role="status">{draft.isDirty || draft.isGone ? t("Not saved yet") : t("Saved")}</span>
     {#if draft.isDirty}<button class="button" onclick={discard}>{t("Discard")}</button>{/if}
     <button
@@ -134,7 +141,7 @@
   {#if draft.disk?.text === null}
     <p class="nothing">{t("This file is not text, so it cannot be edited here.")}</p>
   {:else if draft.disk}
-    <div class="split">
+    <div class={["split", { turned: showsPane && isMarkdown }]}>
       <Code
         {goal}
         marked={findings.filter((finding) => finding.file === file && finding.severity !== "hint")}
@@ -236,5 +243,24 @@
   .page {
     border-left: 1px solid var(--line);
     padding-top: 8px;
+  }
+  .turn {
+    display: none;
+  }
+  @media (max-width: 640px) {
+    header {
+      padding: 6px 12px;
+      row-gap: 4px;
+    }
+    select.box {
+      max-width: 130px;
+    }
+    .turn {
+      display: inline-flex;
+    }
+    .split:not(.turned) > .page,
+    .turned > :global(:not(.page)) {
+      display: none;
+    }
   }
 </style>

@@ -78,8 +78,8 @@
             onchange={() => toggle(ticked, index)}
           />
           <button class="choice" aria-current={index === shown} title={subpath} onclick={() => (chosen = index)}>
-            <span class="line">
-              <b class="clip">{name}</b>{#if fetched.to_look_at.includes(index)}<Tag
+            <span class="line wrap title">
+              <b class="whole-name">{name}</b>{#if fetched.to_look_at.includes(index)}<Tag
                   mark="warning"
                   word={t("Needs review")}
                 />{:else if workspace.figures.has(name)}<Tag
@@ -121,7 +121,7 @@
     padding: 8px 10px;
   }
   ul.card {
-    max-height: calc(100vh - 290px);
+    max-height: max(160px, 100vh - 290px);
     overflow: auto;
   }
   li {
@@ -130,5 +130,16 @@
   }
   .choice > .dim {
     display: block;
+  }
+  .title {
+    row-gap: 0;
+  }
+  @media (max-width: 640px) {
+    .split {
+      grid-template-columns: 100%;
+    }
+    .found {
+      position: static;
+    }
   }
 </style>

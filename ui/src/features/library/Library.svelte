@@ -32,7 +32,7 @@
         )}
       </p>
       <button class="button main end" onclick={show}>
-        {workspace.summary(LIBRARY) ? t("Show its skills") : t("Show it beside your agents")}
+        {workspace.summary(LIBRARY) ? t("Show its skills") : t("Add it to your list of agents")}
       </button>
     </div>
     <Loaded from={answer}>

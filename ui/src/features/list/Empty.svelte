@@ -25,7 +25,9 @@
     <div class="line wrap">
       <button class="button main" onclick={() => (app.dialog = { kind: "new" })}>{t("Create a skill")}</button>
       <button class="button" onclick={() => workspace.fetching.showTab("source")}>{t("Install a skill")}</button>
-      <button class="button" onclick={() => workspace.showMachines()}>{t("Restore from another machine…")}</button>
+      <button class="button" onclick={() => workspace.showInActivity("machines")}>
+        {t("Restore from another machine…")}
+      </button>
       {#if !workspace.overview?.demo}<button class="button" onclick={() => workspace.set({ set: "demo", on: true })}>
           {t("Open the demo")}
         </button>{/if}

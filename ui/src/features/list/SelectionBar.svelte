@@ -96,5 +96,5 @@
       <Menu label={t("More for the selection")} groups={more}><Ellipsis aria-hidden="true" /></Menu>
     </div>
   </div>
-  <p class="dim small">{switchOffMeaning()} {hideMeaning()}</p>
+  {#if !list.isShort}<p class="dim small">{switchOffMeaning()} {hideMeaning()}</p>{/if}
 </section>

@@ -19,6 +19,7 @@
   /** The first paint does without them. */
   const { later }: { later?: typeof import("./later") } = $props();
   const isNarrow = new MediaQuery("max-width: 860px");
+  const isShort = new MediaQuery("max-height: 520px");
   const isInSight = $derived(workspace.view === "skills");
   /** In a narrow window, an open skill lies over the whole list. */
   const isCovered = $derived(list.isNarrow && list.selected !== undefined);
@@ -26,6 +27,7 @@
 
   $effect.pre(() => {
     list.isNarrow = isNarrow.current;
+    list.isShort = isShort.current;
   });
 
   $effect(() => {

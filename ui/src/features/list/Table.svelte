@@ -2,6 +2,7 @@
 <script lang="ts">
   import { MediaQuery } from "svelte/reactivity";
   import type { Row } from "../../backend";
+  import { isByKeys } from "../../parts/focus";
   import { ago, number } from "../../parts/format";
   import Tag from "../../parts/Tag.svelte";
   import { useList, useWorkspace } from "../../state/context";
@@ -34,7 +35,10 @@
   const nameWidth = $derived(Math.min(300, Math.round(width * (workspace.agents.length > 14 ? 0.24 : 0.3))));
   const roomForAgents = $derived(columns.reduce((room, column) => room - WIDTHS[column], width - nameWidth));
   const isCrowded = $derived(width > 0 && roomForAgents < ROOM_FOR_A_WORD * workspace.agents.length);
-  const headHeight = $derived(isCrowded ? 128 : workspace.agents.every(({ version }) => version) ? 52 : 66);
+  const headHeight = $derived.by(() => {
+    if (isCrowded) return list.isShort ? 30 : 128;
+    return workspace.agents.every(({ version }) => version) ? 52 : 66;
+  });
   /** No column gets narrower than its icon. Past that the table scrolls sideways. */
   const ROOM_FOR_AN_ICON = 30;
   const leastWidth = $derived(width - roomForAgents + ROOM_FOR_AN_ICON * workspace.agents.length + 8);
@@ -50,6 +54,10 @@
   $effect(() => {
     const head = document.querySelector(`#rows .head > :nth-child(${list.column + 1})`);
     if (leastWidth > width) head?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // The open skill gives way to the cell that the keys have reached.
+    const drawer = document.querySelector(".drawer:not(.whole)")?.getBoundingClientRect();
+    if (list.column > 0 && head && drawer && head.getBoundingClientRect().right > drawer.left && isByKeys())
+      list.selected = undefined;
   });
 
   function openCard(): void {
@@ -92,7 +100,7 @@
   {onkeydown}
 >
   <div role="row" class="head" style:height="{headHeight}px">
-    <TableHead {columns} isUpright={isCrowded} />
+    <TableHead {columns} {isCrowded} />
   </div>
   <Items rowHeight={33} head={headHeight}>
     {#snippet children(item, index)}

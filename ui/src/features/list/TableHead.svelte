@@ -12,8 +12,9 @@
   const workspace = useWorkspace();
   const list = useList();
 
-  /** Upright names fit columns that are as narrow as an icon. The cost is then in the tooltip. */
-  const { columns, isUpright }: { columns: Column[]; isUpright: boolean } = $props();
+  /** Crowded columns are as narrow as an icon. They have upright names, or initials, and the cost is in the tooltip. */
+  const { columns, isCrowded }: { columns: Column[]; isCrowded: boolean } = $props();
+  const hasInitials = $derived(isCrowded && list.isShort);
   const TITLES: Record<Column, string> = { uses: t("Uses"), last: t("Last used"), tokens: t("Tokens") };
 
   const EVIDENCE: Record<Evidence, string> = {
@@ -36,15 +37,15 @@
 {#each workspace.agents as agent (agent.id)}
   <div
     role="columnheader"
-    class={["agent", { upright: isUpright }]}
+    class={["agent", { crowded: isCrowded, upright: isCrowded && !hasInitials }]}
     title="{agent.name} · {cost(agent)} · {basis(agent)}"
   >
     <div class="words">
-      <b>{agent.name}</b>
-      {#if !agent.version}
+      <b>{hasInitials ? workspace.initials.get(agent.id) : agent.name}</b>
+      {#if !agent.version && !hasInitials}
         <small class="dim">{EVIDENCE[workspace.known(agent.id)?.evidence ?? "recorded"]}</small>
       {/if}
-      {#if !isUpright}<small class="dim">{cost(agent)}</small>{/if}
+      {#if !isCrowded}<small class="dim">{cost(agent)}</small>{/if}
     </div>
     <div class="meter">
       {#if agent.budget}<Meter budget={agent.budget} />{/if}
@@ -72,8 +73,9 @@
   small {
     display: block;
   }
-  .upright {
+  .crowded {
     padding: 0 3px 4px 1px;
+    text-align: center;
   }
   .upright .words {
     display: flex;
@@ -85,8 +87,9 @@
     text-orientation: sideways;
     rotate: 180deg;
     line-height: 13px;
+    text-align: start;
   }
-  .upright .meter {
+  .crowded .meter {
     width: 26px;
   }
   .upright small {

@@ -65,10 +65,19 @@
   <Menu {label} {groups} align="start">{label}<ChevronDown aria-hidden="true" /></Menu>
 {/snippet}
 
-<div class="tools">
+{#snippet collisions()}
+  {#if workspace.collisions > 0}
+    <button class="link small" onclick={() => workspace.go("collisions")}>
+      {t("{total, plural, one {# name collision} other {# name collisions}}", { total: workspace.collisions })}
+    </button>
+  {/if}
+{/snippet}
+
+<div class={["tools", { tight: list.isShort }]}>
   <div class="line wrap">
     <AgentChoice />
     {@render menu(t("View"), [workspace.agents.length > 1 ? layouts : [], groupings, more])}
+    {#if list.isShort}{@render collisions()}{/if}
     <button class="button main end" onclick={() => (app.dialog = { kind: "new" })}>{t("New skill")}</button>
   </div>
   <div class="line">
@@ -82,14 +91,10 @@
     {@render menu(t("Filter"), [statuses, sets, abilities])}
   </div>
   {#if list.setFilter}<SetBar name={list.setFilter.set} />{/if}
-  {#if shownChips.length + workspace.collisions > 0}
+  {#if shownChips.length > 0 || (workspace.collisions > 0 && !list.isShort)}
     <div class="line wrap chips">
       <Filters chips={shownChips} />
-      {#if workspace.collisions > 0}
-        <button class="link small" onclick={() => workspace.go("collisions")}>
-          {t("{total, plural, one {# name collision} other {# name collisions}}", { total: workspace.collisions })}
-        </button>
-      {/if}
+      {#if !list.isShort}{@render collisions()}{/if}
     </div>
   {/if}
 </div>
@@ -102,5 +107,9 @@
   }
   .chips {
     gap: 5px 6px;
+  }
+  .tight {
+    padding: 4px 8px;
+    gap: 4px;
   }
 </style>

@@ -1,5 +1,4 @@
 import { ABILITIES } from "../../parts/abilities";
-import { number } from "../../parts/format";
 import { MARKS, type Mark } from "../../parts/status";
 import { tally } from "../../state/filter";
 import type { List } from "../../state/list.svelte";
@@ -14,7 +13,7 @@ export interface Chip {
 
 function wordsFor(mark: Mark, total: number): string {
   if (mark === "warning") return t("{total, plural, one {# warning} other {# warnings}}", { total });
-  return `${number(total)} ${MARKS[mark].word().toLowerCase()}`;
+  return t("{total, number} {verdict}", { total, verdict: MARKS[mark].word().toLowerCase() });
 }
 
 /** One for each mark that the search has found, and for each that is in force. */

@@ -41,7 +41,13 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
     case "show-problems":
       return { label: t("Show the problems"), run: () => workspace.go("problems") };
     case "show-skill":
-      return { label: t("Show the skill"), run: () => workspace.showAnywhere(step.skill) };
+      return {
+        label: t("Show the skill"),
+        run: () => {
+          workspace.detailTab = "instructions";
+          return workspace.showAnywhere(step.skill);
+        },
+      };
     case "show-listing":
       return { label: t("Show its skills"), run: () => workspace.showList(step.agent) };
     case "show-collisions":

@@ -96,4 +96,10 @@
     max-width: 45%;
     text-align: end;
   }
+  @media (max-width: 1100px) {
+    .row {
+      grid-template-columns: 100%;
+      gap: 2px;
+    }
+  }
 </style>

@@ -25,7 +25,10 @@
 
   function title(): string {
     if (review.needs_look) return accepted.length > 0 ? t("Something new needs review") : t("It needs review");
-    if (open.length > 0) return accepted.length > 0 ? t("New since you accepted it") : t("Nothing found needs review");
+    if (open.length > 0)
+      return accepted.length > 0
+        ? t("New since you accepted it")
+        : t("It can do the following, none of which needs review");
     return accepted.length > 0 ? t("Nothing is new since you accepted it") : t("No known pattern was found");
   }
 </script>
@@ -33,7 +36,7 @@
 <section class="card" aria-label={t("What it can do")}>
   <div class="head line">
     <b tabindex="-1" bind:this={heading}>{title()}</b>
-    {#if onaccept && open.length > 0}
+    {#if onaccept && open.length > 0 && (review.needs_look || accepted.length > 0)}
       <button class="button end" onclick={accept}>
         {t("Accept these capabilities")}
       </button>

@@ -1,5 +1,6 @@
-<!-- Names a new set: of the selected skills, or without any of all that one source has. -->
+<!-- Names a new set: of the selected skills, or without any of those that are picked here, or of a whole source. -->
 <script lang="ts">
+  import { SvelteSet } from "svelte/reactivity";
   import type { Handle, Intent, RowsUpdate, SetChange } from "../../backend";
   import { skillCount } from "../../parts/format";
   import TextBox from "../../parts/TextBox.svelte";
@@ -7,6 +8,7 @@
   import { live } from "../../state/live.svelte";
   import { t } from "../../words";
   import PlanDialog from "../changes/PlanDialog.svelte";
+  import SkillPicker from "./SkillPicker.svelte";
 
   const workspace = useWorkspace();
   const list = useList();
@@ -30,11 +32,14 @@
   const all = live(() => (skills.length === 0 ? { ask: "rows", agent: null, have: null } : undefined));
   const sources = $derived(all.value ? sourcesOf(all.value) : []);
   let typed = $state("");
-  let source = $state(0);
+  /** An index into `sources`. With none, the skills are picked one by one. */
+  let source = $state<number | null>(null);
+  const picked = new SvelteSet<Handle>();
 
   const name = $derived(typed.trim());
   const intent = $derived.by((): Intent | undefined => {
-    const change = skills.length > 0 ? { add: skills } : sources[source]?.change;
+    const add = [...skills, ...picked];
+    const change = source === null ? add.length > 0 && { add } : sources[source]?.change;
     return name && change ? { do: "change-set", set: name, change } : undefined;
   });
 </script>
@@ -51,12 +56,15 @@
   </label>
   {#if skills.length === 0}
     <label class="field">
-      <span>{t("With every skill of this source, now and later")}</span>
+      <span>{t("Skills")}</span>
       <select class="box" name="source" bind:value={source}>
-        {#each sources as { label }, index (index)}<option value={index}>{label}</option>{/each}
+        <option value={null}>{t("Those that I tick")}</option>
+        <optgroup label={t("Every skill of a source, now and later")}>
+          {#each sources as { label }, index (index)}<option value={index}>{label}</option>{/each}
+        </optgroup>
       </select>
     </label>
-    <p class="dim small">{t("For a set of single skills, tick them in the list and choose Add to a set.")}</p>
+    {#if source === null && all.value}<SkillPicker rows={all.value.rows} {picked} />{/if}
   {/if}
   {#if workspace.sets.some((set) => set.name === name)}
     <p class="note warn">{t("There is a set of that name. The skills will be added to it.")}</p>

@@ -21,12 +21,13 @@
 </script>
 
 <SetNames names={sets} />
-<Menu
-  label={t("Sets")}
-  class="link"
-  align="start"
-  isWorded
-  groups={[leaving, ...addToSetMenu(workspace, [detail.id], sets)]}
->
-  {sets.length > 0 ? t("Change its sets") : t("Add to a set")}
-</Menu>
+<!-- The bar for ticked skills has a control of the same name. -->
+{#if list.chosen.length === 0}<Menu
+    label={t("Sets")}
+    class="link"
+    align="start"
+    isWorded
+    groups={[leaving, ...addToSetMenu(workspace, [detail.id], sets)]}
+  >
+    {sets.length > 0 ? t("Change its sets") : t("Add to a set")}
+  </Menu>{/if}

@@ -36,8 +36,10 @@
         <section class="card" aria-label={title}>
           <div class="columns head small dim">
             <h2>{title}</h2>
-            <span>{t("Skills")}</span><span>{t("Tokens per request")}</span><span>{t("Uses")}</span>
-            <span class="updates">{t("Updates")}</span><span></span>
+            <span>{t("Skills")}</span><span title={t("In the agent that it costs most")}>
+              {t("Tokens per request")}
+            </span><span>{t("Uses")}</span>
+            <span class="updates">{t("Updates")}</span><span>{t("On")}</span>
           </div>
           <Long items={alike}>
             {#snippet children(shown)}
@@ -71,5 +73,14 @@
   h2 {
     font-size: 13px;
     color: var(--text);
+  }
+  @media (max-width: 760px) {
+    section :global(.columns) {
+      grid-template-columns: 36px 72px 36px minmax(0, 1fr) 30px;
+      gap: 2px 8px;
+    }
+    section :global(.columns > :first-child) {
+      grid-column: 1 / -1;
+    }
   }
 </style>

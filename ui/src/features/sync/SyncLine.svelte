@@ -23,10 +23,15 @@
 </script>
 
 <div class={["line", { warn: place && (syncing.failure ?? syncing.waiting > 0) }]}>
-  <button class={["choice", { dim: !isCurrent }]} aria-current={isCurrent} {onclick}>{words()}</button>
-  <button class="button fixed" onclick={() => (syncing.isRunning ? syncing.cancel() : onsync())}>
-    {syncing.isRunning ? t("Cancel the sync") : t("Sync")}
+  <button class={["choice", place ? { dim: !isCurrent } : "offer"]} aria-current={isCurrent} {onclick}>
+    {words()}
   </button>
+  {#if place || syncing.isRunning}<button
+      class="button fixed"
+      onclick={() => (syncing.isRunning ? syncing.cancel() : onsync())}
+    >
+      {syncing.isRunning ? t("Cancel the sync") : t("Sync")}
+    </button>{/if}
 </div>
 
 <style>
@@ -48,5 +53,9 @@
   .warn .choice {
     color: var(--text);
     background: none;
+  }
+  .offer {
+    color: var(--accent);
+    font-weight: 520;
   }
 </style>

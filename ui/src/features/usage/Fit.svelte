@@ -18,9 +18,9 @@
   const ROW = 28;
   const ROWS_IN_SIGHT = 8;
   const MEANS: Record<Means, string> = {
-    "name-only": t("Listed by name only"),
-    unlisted: t("Only by command"),
-    "switched-off": t("Switched off"),
+    "name-only": t("List its name only"),
+    unlisted: t("Keep it as a command only"),
+    "switched-off": t("Switch off"),
   };
 
   const { agent }: { agent: AgentId } = $props();

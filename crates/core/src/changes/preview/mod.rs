@@ -10,6 +10,7 @@ pub use verdicts::Effect;
 use super::outcome::Comparison;
 use super::{Arrival, LeftOut, Proposal};
 use crate::base::language::{Phrase, msg};
+use crate::base::secrets;
 use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
 use crate::model::View;
 use crate::os::environment::Environment;
@@ -162,7 +163,7 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
             proposal
                 .details
                 .iter()
-                .map(|(name, what)| (name.clone(), env.translate(what.clone()))),
+                .map(|(name, what)| (name.clone(), secrets::mask(&env.translate(what.clone())).into_owned())),
         ),
         headline: env.translate(headline.unwrap_or_default()),
         skills: BTreeSet::from_iter(names).len(),
