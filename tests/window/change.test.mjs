@@ -54,6 +54,37 @@ test("keeping the copy that wins switches the other off, and the palette opens t
   await window.sees("The trash is empty", "main");
 });
 
+test("keeping a project's own copy leaves the user's on elsewhere", async (t) => {
+  const { window, home } = await open(t, {
+    ...TRUSTED,
+    "shop/.pi/skills/a/SKILL.md": skill("a", "Does it well."),
+    ".pi/agent/skills/a/SKILL.md": skill("a", "Does it fast."),
+  });
+  await window.visit("Overview", "Name collisions");
+  await window.click("Keep using this copy");
+  await window.click("Switch off");
+  await window.sees("Switched off a spare copy of a in Pi", "footer:not(dialog *)");
+  assert.equal(home.read(".pi/agent/settings.json"), TRUSTED[".pi/agent/settings.json"]);
+  assert.match(home.read("shop/.pi/settings.json"), /agent\/skills\/a/);
+});
+
+test("a long preview scrolls by key, and counts a skill that only some agents get as left out in part", async (t) => {
+  const { window } = await open(t, {
+    ...TRUSTED,
+    ".codex/config.toml": "",
+    ".claude/skills/plain/SKILL.md": skill("plain"),
+    ".claude/skills/marked/SKILL.md": `\uFEFF${skill("marked")}`,
+    ".hermes/.keep": "",
+  });
+  await window.visit("Overview", "To do");
+  await window.click("Share…");
+  await window.sees("Share 2 skills", "dialog h2");
+  await window.sees("1 skill left out in part", "dialog");
+  await window.run("document.querySelector('dialog form').style.maxHeight = '250px'");
+  await window.press("Down");
+  assert.ok(await window.run("return document.querySelector('dialog .body').scrollTop > 0"));
+});
+
 test("settles collisions in each of the four ways, showing the outcome first", async (t) => {
   const pairs = ["a", "b", "c", "d", "e"].flatMap((name) => [
     [

@@ -110,10 +110,10 @@ test("a new set takes the skills that are ticked in its dialog, and the palette 
   await window.click("Projects");
   await window.click("New set…");
   await window.fill("[name=name]", "Books");
-  await window.clickOn("dialog [aria-label=sql]");
+  await window.clickOn("#pickable-1");
   await window.fill("[name=among]", "TA");
-  await window.gone("dialog [aria-label=sql]");
-  await window.clickOn("dialog [aria-label=tax]");
+  await window.gone("#pickable-1");
+  await window.clickOn("#pickable-0");
   await window.sees("2 skills selected", "dialog");
   await window.click("Make the set");
   await window.sees("Books 2", "nav");
@@ -122,6 +122,38 @@ test("a new set takes the skills that are ticked in its dialog, and the palette 
   await window.press("Control+k");
   await window.fill("[role=combobox]", "books\n");
   await window.lists(["sql", "tax"]);
+});
+
+test("a set is made by keyboard, and says which copy other projects get and which members are not seen", async (t) => {
+  const { window } = await open(t, {
+    ...TRUSTED,
+    ...inFolder(".agents/skills", "sql", "tax", "tax-forms"),
+    ...inFolder("shop/.agents/skills", "sql", "till"),
+    ".claude/skills/only-claude/SKILL.md": skill("only-claude"),
+  });
+  await window.click("Projects");
+  await window.click("New set…");
+  await window.fill("[name=name]", "Books");
+  await window.fill("[name=among]", "tax");
+  await window.press("Down", "Enter");
+  await window.fill("[name=among]", "only\n");
+  await window.fill("[name=among]", "sql\n");
+  await window.sees("3 skills selected", "dialog");
+  await window.sees("Other projects will get your own sql, from ~/.agents/skills/sql.", "dialog");
+  await window.click("Make the set");
+  await window.gone("dialog");
+  await window.click("Choose sets…");
+  assert.equal(await window.run("return document.activeElement.value"), "Books");
+  await window.press("Escape");
+
+  await window.click("Books", "nav");
+  await window.clickOn(".button.agent");
+  await window.click("Pi", "[role=menu]");
+  await window.sees("Not seen here: only-claude.");
+  await window.sees("tax-forms", "#rows");
+  await window.click("Projects");
+  await window.click("Skills", "nav");
+  await window.sees("till", "#rows");
 });
 
 test("a project's card repairs it, keeps one more skill on and asks for trust, and a new skill joins a set", async (t) => {

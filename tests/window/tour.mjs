@@ -129,11 +129,12 @@ export async function tour(test, { theme, language, size, zoom = 100, agents = [
   await stop("set", "section.note");
   await click("Projects", "nav");
   await stop("projects", "dl");
+  await click("New set…");
+  await overlay("skills for a set", "dialog [role=option]");
   await click("Choose sets…");
   await click("Core");
   await overlay("use sets", "dialog [aria-disabled=false]");
   await window.view(say("Table of all agents"));
-  await click("Show all");
   await window.fill("#search", "oncall");
   await window.clickOn("[role=gridcell] + [role=gridcell] [data-tone=bad]");
   await overlay("cell", ".cell-card button");

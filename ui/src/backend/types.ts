@@ -266,6 +266,10 @@ export type Code = "name-only" | "no-room" | "shortened" | "listed-twice" | "hid
 
 export type CollidingCopy = { id: Handle, source: string, path: string, status: Status, 
 /**
+ * Of the root that the agent finds it in.
+ */
+scope: Scope, 
+/**
  * The first other copy with the same contents.
  */
 identicalTo: number | null, };

@@ -37,7 +37,8 @@
     const opener = document.activeElement;
     dialog.showModal();
     const button = cautious ? "footer button:first-child" : "footer button:last-child";
-    const first = dialog.querySelector<HTMLElement>("input[type=text]") ?? dialog.querySelector<HTMLElement>(button);
+    const first =
+      dialog.querySelector<HTMLElement>("input[type=text], [data-first]") ?? dialog.querySelector<HTMLElement>(button);
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
     return () => returnFocus(opener);
@@ -45,6 +46,16 @@
 
   function onclick({ target, currentTarget }: MouseEvent): void {
     if (bare && target === currentTarget) onclose();
+  }
+
+  let body: HTMLElement;
+
+  /** The focus starts on a button below the text, from where the browser would scroll nothing. */
+  function scrollText(event: KeyboardEvent): void {
+    const pages = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9 }[event.key];
+    if (pages === undefined) return;
+    event.preventDefault();
+    body.scrollBy({ top: pages * body.clientHeight });
   }
 
   function submit(event: SubmitEvent): void {
@@ -56,10 +67,14 @@
 <dialog {@attach open} {onclose} aria-label={title} class={{ wide, bare }} {onclick}>
   <form onsubmit={submit}>
     {#if !bare}<h2><Sentence text={title} /></h2>{/if}
-    <div class="body stack">{@render children()}</div>
+    <div class="body stack" bind:this={body}>{@render children()}</div>
     {#if !bare}<footer class="line">
-        <button type="button" class="button end" onclick={onclose}>{confirm ? t("Cancel") : t("Close")}</button>
-        {#if confirm}<button class="button main" aria-disabled={disabled || dimmed}>{confirm}</button>{/if}
+        <button type="button" class="button end" onclick={onclose} onkeydown={scrollText}>
+          {confirm ? t("Cancel") : t("Close")}
+        </button>
+        {#if confirm}<button class="button main" aria-disabled={disabled || dimmed} onkeydown={scrollText}>
+            {confirm}
+          </button>{/if}
       </footer>{/if}
   </form>
 </dialog>

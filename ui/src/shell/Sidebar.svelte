@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Component } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import Download from "~icons/lucide/download";
   import Folder from "~icons/lucide/folder";
   import House from "~icons/lucide/house";
@@ -21,7 +22,8 @@
 
   const { overview }: { overview: Overview } = $props();
   const news = $derived(workspace.news.value);
-  const set = $derived(workspace.view === "skills" ? workspace.list.setFilter?.set : undefined);
+  const isNarrow = new MediaQuery("max-width: 860px");
+  const set = $derived(workspace.view === "skills" && !isNarrow.current ? workspace.list.setFilter?.set : undefined);
 
   const { syncing } = workspace;
   const syncNeedsTheUser = $derived(
@@ -29,7 +31,7 @@
   );
 
   function go(place: Place): void {
-    if (place === "skills" && set) workspace.list.filterBy(undefined);
+    if (place === "skills" && workspace.list.setFilter?.set) workspace.list.filterBy(undefined);
     workspace.go(place);
   }
 

@@ -6,7 +6,7 @@ use crate::base::language::{Phrase, msg};
 use crate::sets::Membership;
 use crate::store::StoredPath;
 use crate::store::sets::SkillSet;
-use crate::survey::Handle;
+use crate::survey::{Handle, Target};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -74,6 +74,7 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
             if targets.iter().any(|target| env.is_in_project(&target.real)) {
                 builder.plan.remember(&env.project);
             }
+            warn_of_namesakes(builder, &targets)?;
             set.skills.extend(targets.iter().map(|target| target.name.clone()));
             msg!("Added {names} to the set {name}", name, names = names(&targets))
         }
@@ -110,6 +111,29 @@ pub(super) fn change_set(builder: &mut PlanBuilder, name: &str, change: &SetChan
     };
     save_set(builder, name, set)?;
     Ok(summary)
+}
+
+/// A set holds names, and for a name the user's own skill comes before a project's.
+fn warn_of_namesakes(builder: &mut PlanBuilder, targets: &[Target]) -> Result<()> {
+    let survey = builder.survey;
+    let has_namesake = |target: &&Target| {
+        survey.env.is_in_project(&target.real) && survey.named(&target.name).any(|(_, other)| other.real != target.real)
+    };
+    let doubled = Vec::from_iter(targets.iter().filter(has_namesake));
+    if doubled.is_empty() {
+        return Ok(());
+    }
+    let catalog = builder.catalog(&None)?;
+    for target in doubled {
+        if let Some(source) = catalog.source(&target.name).filter(|source| source.real != target.real) {
+            builder.plan.warn(msg!(
+                "Other projects will get your own {name}, from {path}. To give them this project's copy, rename it first.",
+                name = target.name,
+                path = builder.show(&source.content)
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// A set of a whole source becomes a list of what that has now, since it can make no exceptions.

@@ -270,8 +270,18 @@ pub(super) fn switch_where(
     builder.batch.agent = None;
     let names = names(switched.iter().map(|(_, target)| *target));
     let agent = agent_names(switched.iter().map(|(agent, _)| *agent));
+    let leaves_a_copy = |(agent, target): &(AgentId, &Target)| {
+        let mut named = builder.survey.named(&target.name);
+        copies == Copies::TheOneGiven
+            && agent.rules().switch_reach() == Switch::OneCopy
+            && named.any(|(view, other)| {
+                view.agent == *agent && other.status.is_loaded() && targets.iter().all(|one| one.real != other.real)
+            })
+    };
     Ok(if on {
         msg!("Switched on {names} in {agent}", names, agent)
+    } else if !switched.is_empty() && switched.iter().all(leaves_a_copy) {
+        msg!("Switched off a spare copy of {names} in {agent}", names, agent)
     } else {
         msg!("Switched off {names} in {agent}", names, agent)
     })

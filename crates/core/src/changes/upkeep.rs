@@ -90,7 +90,7 @@ impl PlanBuilder<'_> {
         Ok((is_the_users && self.plan.disk.kind(&shelved).is_some()).then_some(shelved))
     }
 
-    fn catalog(&self, installs: &Option<HashMap<PathBuf, String>>) -> Result<Catalog> {
+    pub(super) fn catalog(&self, installs: &Option<HashMap<PathBuf, String>>) -> Result<Catalog> {
         let env = pinned::environment_for(&self.survey.env, Scope::User);
         Catalog::new(
             Survey::of(self.plan.disk.clone(), env, &self.survey.agents()),

@@ -121,7 +121,7 @@ impl Catalog {
     }
 
     /// Of several copies, the one on the shelf, or else the one that most agents use. A plugin's skill needs its plugin, and a command is no skill.
-    pub(super) fn source(&self, name: &str) -> Option<Source> {
+    pub fn source(&self, name: &str) -> Option<Source> {
         let can_be_linked = |(view, skill): &(&View, &Skill)| {
             let is_a_skill =
                 skill.status.is_accepted() || skill.has_code(Code::Shelved) || skill.has_code(Code::NobodyReads);

@@ -17,7 +17,9 @@
   function heading(): string {
     if (skills.length === 0) return t("Nothing is left out");
     if (whole === skills.length) return t("{skills} left out", { skills: skillCount(whole) });
-    return t("{skills} left out, wholly or in part", { skills: skillCount(skills.length) });
+    const partly = skillCount(skills.length - whole);
+    if (whole === 0) return t("{skills} left out in part", { skills: partly });
+    return t("{skills} left out, and {partly} in part", { skills: skillCount(whole), partly });
   }
 </script>
 

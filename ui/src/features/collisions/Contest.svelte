@@ -30,11 +30,13 @@
 
   function switchOffAllBut(winner: CollidingCopy): void {
     const others = copies.filter((copy) => copy !== winner).map(({ id }) => id);
+    // Outside this project, the others have no such copy to give way to.
+    const scope = winner.scope === "project" ? "project" : null;
     workspace.app.dialog = {
       kind: "scoped",
       title: t("Switch off the other copies in {agent}", { agent: workspace.nameOf(agent) }),
       confirm: t("Switch off"),
-      intent: { do: "switch", skills: others, copies: "the-one-given", agents: [agent], on: false, scope: null },
+      intent: { do: "switch", skills: others, copies: "the-one-given", agents: [agent], on: false, scope },
     };
   }
 

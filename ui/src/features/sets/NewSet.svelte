@@ -54,6 +54,9 @@
     <span>{t("Name")}</span>
     <TextBox name="name" bind:value={typed} />
   </label>
+  {#if workspace.sets.some((set) => set.name === name)}
+    <p class="note warn">{t("There is a set of that name. The skills will be added to it.")}</p>
+  {/if}
   {#if skills.length === 0}
     <label class="field">
       <span>{t("Skills")}</span>
@@ -65,8 +68,5 @@
       </select>
     </label>
     {#if source === null && all.value}<SkillPicker rows={all.value.rows} {picked} />{/if}
-  {/if}
-  {#if workspace.sets.some((set) => set.name === name)}
-    <p class="note warn">{t("There is a set of that name. The skills will be added to it.")}</p>
   {/if}
 </PlanDialog>

@@ -5,8 +5,9 @@
   import type { SetSummary } from "../../backend";
   import type { MenuItem } from "../../parts/menu-item";
   import Menu from "../../parts/Menu.svelte";
+  import Sentence from "../../parts/Sentence.svelte";
   import { useList, useWorkspace } from "../../state/context";
-  import { listed, t } from "../../words";
+  import { code, listed, some, t } from "../../words";
   import { changeSet, removeSet, shelve } from "./actions";
 
   const workspace = useWorkspace();
@@ -15,6 +16,12 @@
   /** `null` for the skills that are in no set. */
   const { name }: { name: string | null } = $props();
   const set = $derived(workspace.sets.find((set) => set.name === name));
+
+  /** Such as another project's own skills. */
+  const unseen = $derived.by(() => {
+    const seen = new Set(list.rows.map((row) => row.name));
+    return set?.skills.filter((skill) => !seen.has(skill)) ?? [];
+  });
 
   function about({ sources, always_on, only_in_its_projects, projects }: SetSummary): string {
     const parts = [
@@ -67,6 +74,11 @@
   {/if}
   <button class="button" aria-label={t("Show all")} onclick={() => list.filterBy(undefined)}><X /></button>
 </section>
+{#if unseen.length > 0}
+  <p class="dim small" title={listed(unseen)}>
+    <Sentence text={t("Not seen here: {skills}.", { skills: some(unseen.map(code)) })} />
+  </p>
+{/if}
 
 <style>
   section {

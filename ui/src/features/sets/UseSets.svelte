@@ -28,6 +28,7 @@
           <input
             type="checkbox"
             aria-label={name}
+            data-first
             value={name}
             checked={sets.includes(name)}
             onchange={() => (sets = sets.includes(name) ? sets.filter((other) => other !== name) : [...sets, name])}

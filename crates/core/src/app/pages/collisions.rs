@@ -2,7 +2,7 @@
 
 use crate::agents::Switch;
 use crate::base::error::Result;
-use crate::model::{AgentId, Skill, Status};
+use crate::model::{AgentId, Scope, Skill, Status};
 use crate::survey::{Handle, Survey, likeness};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -35,6 +35,8 @@ pub struct CollidingCopy {
     pub source: String,
     pub path: String,
     pub status: Status,
+    /// Of the root that the agent finds it in.
+    pub scope: Scope,
     /// The first other copy with the same contents.
     pub identical_to: Option<usize>,
 }
@@ -58,6 +60,7 @@ pub fn of(survey: &Survey, agent: AgentId) -> Result<Collisions> {
             source: survey.env.translate(view.root_of(skill).heading()),
             path: survey.env.show(&survey.skill_path(&skill.path)),
             status: skill.status,
+            scope: view.root_of(skill).scope,
             identical_to: prints[index]
                 .as_ref()
                 .and_then(|print| holders[print].iter().copied().find(|&other| other != index)),

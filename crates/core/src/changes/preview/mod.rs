@@ -8,7 +8,7 @@ pub use agents::{AgentChange, Load};
 pub use verdicts::Effect;
 
 use super::outcome::Comparison;
-use super::{Arrival, LeftOut, Proposal};
+use super::{Arrival, Proposal};
 use crate::base::language::{Phrase, msg};
 use crate::base::secrets;
 use crate::edit::{FileChange, Moves, Note, NoteSeverity, file_changes, trash};
@@ -175,7 +175,7 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
             .map(|other| env.show_from_home(&other.project))
             .collect(),
         notes: ShownNote::all(env, plan.notes.iter().chain(&warnings)),
-        left_out: by_skill(env, &proposal.left_out),
+        left_out: by_skill(survey, proposal),
         extras: Vec::from_iter(proposal.extras.iter().map(|extra| ShownExtra {
             id: extra.id.clone(),
             question: env.translate(extra.question.clone()),
@@ -189,10 +189,13 @@ pub fn of(proposal: &Proposal, open: &Survey) -> Preview {
 }
 
 /// Those with a choice come first, since they ask something of the user.
-fn by_skill(env: &Environment, left_out: &[LeftOut]) -> Vec<LeftOutSkill> {
+fn by_skill(survey: &Survey, proposal: &Proposal) -> Vec<LeftOutSkill> {
+    let env = &survey.env;
+    // What is left out for one agent may be changed for another.
+    let changed = BTreeSet::from_iter(proposal.subjects.iter().map(|real| survey.skill_path(real)));
     let mut skills: BTreeMap<&String, LeftOutSkill> = BTreeMap::new();
     let word = |phrase: &Phrase| env.translate(phrase.clone()).trim_end().to_owned();
-    for one in left_out {
+    for one in &proposal.left_out {
         let skill = skills.entry(&one.name).or_insert_with(|| LeftOutSkill {
             name: one.name.clone(),
             path: env.show(&one.path),
@@ -203,7 +206,7 @@ fn by_skill(env: &Environment, left_out: &[LeftOut]) -> Vec<LeftOutSkill> {
         if !skill.reason.contains(&word(&one.why)) {
             skill.reason = format!("{}\n{}", skill.reason, word(&one.why));
         }
-        skill.is_partial &= one.is_partial;
+        skill.is_partial &= one.is_partial || changed.contains(&survey.disk.real(&one.path));
         if let Some(choice) = &one.choice {
             skill
                 .choices
