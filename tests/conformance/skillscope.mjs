@@ -19,10 +19,11 @@ export function skillscope(binary, agent, { root, home, cwd, args, env }) {
   function run(...command) {
     const words = [...command, "--agent", agent, "--project", asSeen(cwd), ...args];
     if (!IN_WINE) return execFileSync(binary, words, options);
-    // Wine sets USERPROFILE by itself, so the home is named again inside it.
+    // Wine sets USERPROFILE by itself and drops HOME, so the home is named again inside it.
     const { SKILLSCOPE_WINE, WINEPREFIX } = process.env;
     const wine = { ...variables, WINEPREFIX, WINEDEBUG: "-all", LANG: "C.UTF-8" };
-    const line = ["cmd", "/c", "set", `USERPROFILE=${asSeen(home)}&&`, asSeen(binary).replaceAll("/", "\\"), ...words];
+    const homes = ["USERPROFILE", "HOME"].flatMap((name) => ["set", `${name}=${asSeen(home)}&&`]);
+    const line = ["cmd", "/c", ...homes, asSeen(binary).replaceAll("/", "\\"), ...words];
     const start = () => execFileSync(SKILLSCOPE_WINE, line, { ...options, env: wine });
     try {
       return start();
