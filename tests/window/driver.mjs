@@ -53,6 +53,18 @@ const FIND = `
 const MARKS = `return [...document.querySelectorAll("[role=grid] .row")].map((row) =>
   [...row.querySelectorAll(".name, [role=gridcell]:not(:first-child, .figure)")].map((cell) => cell.innerText.trim()).join(" "));`;
 
+/** Runs in the page. What loads late can push a control from under the pointer. That click is swallowed, to be made again. */
+const AIM = `const control = arguments[0];
+  const aim = new AbortController();
+  let hasMissed = false;
+  addEventListener("click", (event) => {
+    hasMissed = control.isConnected && !control.contains(event.target);
+    if (!hasMissed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, { capture: true, once: true, signal: aim.signal });
+  window.endAim = () => (aim.abort(), hasMissed);`;
+
 /** Runs in the page. Without OpenGL, a screenshot waits for the next paint, which a page at rest never has. */
 const START_BLINKING = `
   const dot = document.body.appendChild(document.createElement("div"));
@@ -101,9 +113,17 @@ export async function launch(home, args = [], { binary = program("skillscope-des
     );
   let isZoomed = false;
   async function clickElement(element) {
-    // The driver's own pointer misses on a zoomed page.
     await run("arguments[0].scrollIntoView({ block: 'nearest' })", element);
-    await (isZoomed ? run("arguments[0].click()", element) : call(`/element/${id(element)}/click`, {}));
+    // The driver's own pointer misses on a zoomed page.
+    if (isZoomed) return void (await run("arguments[0].click()", element));
+    await run(AIM, element);
+    let hasMissed;
+    try {
+      await call(`/element/${id(element)}/click`, {});
+    } finally {
+      hasMissed = await run("return window.endAim?.()");
+    }
+    if (hasMissed) throw new Error("the control moved from under the pointer");
   }
   const keys = (actions) => call("/actions", { actions: [{ type: "key", id: "keys", actions }] });
 
