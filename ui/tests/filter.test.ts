@@ -76,3 +76,11 @@ test("the palette ranks an exact name, then its beginning, however many others m
   );
   expect(matches.slice(0, 3).map(({ name }) => name)).toEqual(["pdf", "pdf-forms", "0-pdf"]);
 });
+
+test("the palette has each copy that is folded into a row, with its own folder", () => {
+  const rows = [row("pdf", { group: 0, copies: [{ id: "other/pdf", description: "", group: 1 }] })];
+  expect(findSkills([{ rows, groups: GROUPS }], "pdf").map(({ id, folder }) => [id, folder])).toEqual([
+    [rows[0]?.id, GROUPS[0]?.path],
+    ["other/pdf", GROUPS[1]?.path],
+  ]);
+});

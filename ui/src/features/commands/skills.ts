@@ -16,7 +16,7 @@ export interface Match {
 
 const MOST = 20;
 
-/** The skills with every typed word in their name: an exact name first, then names that start with the text. */
+/** Each copy of the skills with every typed word in their name: an exact name first, then names that start with the text. */
 export function findSkills(sources: Rows[], typed: string): Match[] {
   const query = fold(typed).trim();
   if (query === "") return [];
@@ -25,13 +25,14 @@ export function findSkills(sources: Rows[], typed: string): Match[] {
   const starting: Match[] = [];
   const others: Match[] = [];
   for (const { rows, groups } of sources) {
-    for (const { id, name, group } of rows) {
-      const folded = fold(name);
+    for (const row of rows) {
+      const folded = fold(row.name);
       if (!words.every((word) => folded.includes(word))) continue;
-      const match = { id, name, folder: groups[group]?.path, isExact: folded === query };
-      if (match.isExact) exact.push(match);
-      else if (folded.startsWith(query)) starting.push(match);
-      else others.push(match);
+      const isExact = folded === query;
+      const rank = isExact ? exact : folded.startsWith(query) ? starting : others;
+      for (const { id, group } of [row, ...(row.copies ?? [])]) {
+        rank.push({ id, name: row.name, folder: groups[group]?.path, isExact });
+      }
     }
   }
   return [...exact, ...starting, ...others].slice(0, MOST);
