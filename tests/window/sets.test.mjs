@@ -183,6 +183,7 @@ test("a project's card repairs it, keeps one more skill on and asks for trust, a
   await window.sees("Pi 2 listed", SHOP);
   await window.click("Stop keeping tax on");
   await window.sees("Pi 1 listed", SHOP);
+  await eventually(() => window.run("return document.activeElement.id === 'page'"));
 
   await window.asSeenBy("Pi");
   await window.click("New skill");

@@ -5,6 +5,22 @@ export function returnFocus(opener: Element | null): void {
   });
 }
 
+/** WebKit sends no event when the element that has the focus leaves the page. Returns what ends the watch. */
+export function onFocusedRemoved(run: () => void): () => void {
+  let focused = document.activeElement;
+  const note = (): void => void (focused = document.activeElement);
+  const observer = new MutationObserver(() => {
+    if (focused?.isConnected === false) run();
+    note();
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  document.addEventListener("focusin", note);
+  return () => {
+    observer.disconnect();
+    document.removeEventListener("focusin", note);
+  };
+}
+
 /** WebKit's own `:focus-visible` misses some moves by key, and holds at the start, before any. */
 export function noteInput(event: Event): void {
   const isKey = event instanceof KeyboardEvent;

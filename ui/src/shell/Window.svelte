@@ -5,7 +5,7 @@
   import { runCommand } from "../features/commands/commands";
   import { onShortcut, spareComposition } from "../features/commands/keys";
   import Skills from "../features/list/Skills.svelte";
-  import { noteInput } from "../parts/focus";
+  import { noteInput, onFocusedRemoved } from "../parts/focus";
   import Sentence from "../parts/Sentence.svelte";
   import Splitter from "../parts/Splitter.svelte";
   import { provideWorkspace } from "../state/context";
@@ -75,12 +75,16 @@
       ?.focus();
   }
 
-  // When the control that had the focus goes with a dialog or the editor, the keys must still lead somewhere.
+  // When the control that had the focus goes, as with a dialog or the editor, the keys must still lead somewhere.
   $effect(() => {
     if (app.dialog || workspace.editing) return;
     void [workspace.revision, workspace.view, workspace.fetching.tab, workspace.list.chosen.length > 0];
-    const timer = setTimeout(rescueFocus, 20);
-    return () => clearTimeout(timer);
+    let timer = setTimeout(rescueFocus, 20);
+    const stopWatching = onFocusedRemoved(() => (timer = setTimeout(rescueFocus, 20)));
+    return () => {
+      clearTimeout(timer);
+      stopWatching();
+    };
   });
 </script>
 
