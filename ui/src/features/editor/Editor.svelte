@@ -192,7 +192,7 @@
     {:else if gravest}
       <p class="gravest line" role="status">
         <SeverityTag severity={gravest.severity} />
-        <button class="clip" onclick={() => explain(gravest)}>
+        <button class="message" onclick={() => explain(gravest)}>
           {t("Line {line}: {message}", { line: gravest.line, message: gravest.message })}
         </button>
         {#if gravest.fix}<button class="link end" onclick={() => mend(gravest)}>{gravest.fix}</button>{/if}
@@ -231,6 +231,12 @@
   .gravest {
     padding: 6px 12px;
     border-top: 1px solid var(--line);
+  }
+  .message {
+    min-width: 0;
+    max-height: calc(3 * 1.45em);
+    overflow: hidden;
+    overflow-wrap: anywhere;
   }
   .split {
     display: grid;

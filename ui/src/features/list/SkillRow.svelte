@@ -25,7 +25,7 @@
   {#if ownWarning}<Tag mark="warning" word={ownWarning} />{/if}
   {#if verdict}<Tag {...verdict} />{/if}
 </div>
-<p class={["dim small clip", { beside: isCrowded }]}>
+<p class={["dim small clip", { beside: isCrowded }]} title={row.cause}>
   <About {row} text={row.cause ?? row.description.slice(0, 200)} />
 </p>
 <Marks {row} {index} {agents} />
