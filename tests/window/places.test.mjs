@@ -56,7 +56,8 @@ test("a mark switches or shares at once, by mouse or keys, and one that is not p
   await window.click("deploy", "#rows");
   await window.click("More actions");
   await window.click("Stop sharing with Claude Code…");
-  await window.click("Move to the trash", "dialog");
+  await window.sees("Stop sharing this skill with Claude Code?", "dialog");
+  await window.click("Stop sharing", "dialog footer");
   await window.find(`${mark(1, "Claude Code")} .unseen`);
   await window.find(`${mark(1, "Pi")} .listed`);
 

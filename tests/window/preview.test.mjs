@@ -65,6 +65,7 @@ test("the overview is worked down to its end, and a dismissed item can come back
   });
   await window.sees("2 things need attention");
   await window.click("Remove…", OVERVIEW);
+  await window.sees("Move the broken link to the trash?", "dialog");
   await window.click("Move to the trash", "dialog footer");
   await window.gone("dialog");
   // The item moves up when the first has gone, and a click before that could miss it.

@@ -122,6 +122,18 @@ export function trash(workspace: Workspace, skills: Handle[]): void {
   if (skills.length > 0) confirm(workspace, title, button, { do: "trash", skills });
 }
 
+export function trashBrokenLinks(workspace: Workspace, links: Handle[]): void {
+  const title = t("Move {total, plural, one {the broken link} other {the broken links}} to the trash?", {
+    total: links.length,
+  });
+  confirm(workspace, title, t("Move to the trash"), { do: "trash", skills: links });
+}
+
+export function stopSharing(workspace: Workspace, link: Handle, agent: AgentId): void {
+  const title = t("Stop sharing this skill with {agent}?", { agent: workspace.nameOf(agent) });
+  confirm(workspace, title, t("Stop sharing"), { do: "trash", skills: [link] });
+}
+
 /** `code` is the check whose fixes to apply; `null` applies all. */
 export function fix(workspace: Workspace, skills: Handle[], code: string | null): void {
   confirm(

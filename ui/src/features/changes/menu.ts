@@ -3,7 +3,7 @@ import { openInEditor, reveal, type Detail, type Handle } from "../../backend";
 import type { MenuItem } from "../../parts/menu-item";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { duplicate, edit, hide, move, perform, rename, trash } from "./actions";
+import { duplicate, edit, hide, move, perform, rename, stopSharing, trash } from "./actions";
 import { hideMeaning } from "./meanings";
 import { offers } from "./offers";
 
@@ -56,7 +56,7 @@ export function moreActions(workspace: Workspace, detail: Detail): MenuItem[][] 
       : [
           {
             label: t("Stop sharing with {agent}…", { agent: workspace.nameOf(agent) }),
-            run: () => trash(workspace, [link]),
+            run: () => stopSharing(workspace, link, agent),
           },
         ],
   );

@@ -14,7 +14,7 @@ import type { MenuItem } from "../../parts/menu-item";
 import type { Tone } from "../../parts/status";
 import type { Workspace } from "../../state/workspace.svelte";
 import { t } from "../../words";
-import { fit, fix, mergeCopies, perform, shareWithAgents, trash } from "../changes/actions";
+import { fit, fix, mergeCopies, perform, shareWithAgents, trashBrokenLinks } from "../changes/actions";
 
 export const LOOKS: Record<AdviceKind, { tone: Tone; icon: typeof Copy }> = {
   look: { tone: "warn", icon: ScanEye },
@@ -59,7 +59,7 @@ export function buttonFor(workspace: Workspace, step: NextStep): MenuItem {
     case "show-review":
       return { label: t("Review…"), run: () => workspace.showReview() };
     case "trash":
-      return { label: t("Remove…"), run: () => trash(workspace, step.skills) };
+      return { label: t("Remove…"), run: () => trashBrokenLinks(workspace, step.skills) };
     case "fix":
       return { label: t("Fix…"), run: () => fix(workspace, step.skills, null) };
     case "fit":
