@@ -1,7 +1,7 @@
 // Runs Skillscope's command line on a case's tree, and puts its verdicts in comparable form.
 import { execFileSync } from "node:child_process";
 import { comparable } from "./answer.mjs";
-import { asSeen, IN_WINE } from "./system.mjs";
+import { asSeen, IN_WINE, SYSTEM } from "./system.mjs";
 
 const COMPARED = ["listed", "hidden", "shadowed", "contested"];
 
@@ -13,6 +13,8 @@ export function skillscope(binary, agent, { root, home, cwd, args, env }) {
     HOME: home,
     USERPROFILE: asSeen(home),
     SKILLSCOPE_SYSTEM_ROOT: asSeen(root),
+    // The cases have this folder where Linux has it.
+    ...(SYSTEM === "windows" && { HERMES_HOME: `${asSeen(home)}/.hermes` }),
     ...env,
   };
   const options = { cwd, env: variables, encoding: "utf8", stdio: "pipe", timeout: 60_000, maxBuffer: 1 << 28 };
