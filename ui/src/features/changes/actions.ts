@@ -103,7 +103,8 @@ async function applyIfPlain(workspace: Workspace, intent: Intent, agent: AgentId
   await workspace.catchUpWith(applied);
 }
 
-export function trash(workspace: Workspace, skills: Handle[]): void {
+/** `plain` has the dialog's words, for as long as the preview switches nothing off instead. */
+export function trash(workspace: Workspace, skills: Handle[], plain: { title?: string; button?: string } = {}): void {
   /** What belongs to something else is only switched off, and is left out in part. */
   function counts(preview: Preview | undefined): { moved: number; off: number } {
     const off = preview?.left_out.filter(({ is_partial }) => is_partial).length ?? 0;
@@ -111,13 +112,15 @@ export function trash(workspace: Workspace, skills: Handle[]): void {
   }
   function title(preview: Preview | undefined): string {
     const { moved, off } = counts(preview);
-    if (off === 0) return about(skills, (skills) => t("Move {skills} to the trash?", { skills }))(preview);
+    if (off === 0)
+      return plain.title ?? about(skills, (skills) => t("Move {skills} to the trash?", { skills }))(preview);
     if (moved === 0) return t("Switch off {skills} instead?", { skills: skillCount(off) });
     return t("Move {moved} to the trash, and switch off {off}?", { moved: skillCount(moved), off: skillCount(off) });
   }
   function button(preview: Preview | undefined): string {
     const { moved, off } = counts(preview);
-    return moved === 0 && off > 0 ? t("Switch off") : t("Move to the trash");
+    if (off === 0) return plain.button ?? t("Move to the trash");
+    return moved === 0 ? t("Switch off") : t("Move to the trash");
   }
   if (skills.length > 0) confirm(workspace, title, button, { do: "trash", skills });
 }
@@ -126,12 +129,12 @@ export function trashBrokenLinks(workspace: Workspace, links: Handle[]): void {
   const title = t("Move {total, plural, one {the broken link} other {the broken links}} to the trash?", {
     total: links.length,
   });
-  confirm(workspace, title, t("Move to the trash"), { do: "trash", skills: links });
+  trash(workspace, links, { title });
 }
 
 export function stopSharing(workspace: Workspace, link: Handle, agent: AgentId): void {
   const title = t("Stop sharing this skill with {agent}?", { agent: workspace.nameOf(agent) });
-  confirm(workspace, title, t("Stop sharing"), { do: "trash", skills: [link] });
+  trash(workspace, [link], { title, button: t("Stop sharing") });
 }
 
 /** `code` is the check whose fixes to apply; `null` applies all. */
